@@ -1,0 +1,60 @@
+//! The bytes of a file, cheap to share.
+
+use std::fmt;
+use std::sync::Arc;
+
+/// What a file holds. Clones share the bytes.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Contents(Stored);
+
+/// Text is kept as a string, so that a document can share it without checking it again.
+#[derive(Clone, PartialEq, Eq)]
+enum Stored {
+    Text(Arc<String>),
+    Binary(Arc<Vec<u8>>),
+}
+
+impl Contents {
+    /// The bytes.
+    pub fn bytes(&self) -> &[u8] {
+        match &self.0 {
+            Stored::Text(text) => text.as_bytes(),
+            Stored::Binary(bytes) => bytes,
+        }
+    }
+
+    /// The text, if the bytes are UTF-8.
+    pub fn text(&self) -> Option<&Arc<String>> {
+        match &self.0 {
+            Stored::Text(text) => Some(text),
+            Stored::Binary(_) => None,
+        }
+    }
+}
+
+impl From<Vec<u8>> for Contents {
+    fn from(bytes: Vec<u8>) -> Self {
+        String::from_utf8(bytes).map_or_else(
+            |error| Self(Stored::Binary(Arc::new(error.into_bytes()))),
+            Self::from,
+        )
+    }
+}
+
+impl From<String> for Contents {
+    fn from(text: String) -> Self {
+        Self(Stored::Text(Arc::new(text)))
+    }
+}
+
+impl From<&str> for Contents {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
+}
+
+impl fmt::Debug for Contents {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        String::from_utf8_lossy(self.bytes()).fmt(formatter)
+    }
+}

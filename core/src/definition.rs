@@ -1,0 +1,67 @@
+//! How a game tells Playbench which collections it has.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::grid::Tile;
+use crate::values::RecordType;
+
+/// A game that a project can name in `games`.
+#[derive(Clone, Debug)]
+pub struct GameDefinition {
+    /// The name in `playbench.ron` and on the command line.
+    pub name: &'static str,
+    /// The name that players see.
+    pub title: &'static str,
+    /// The collections that it brings.
+    pub collections: Vec<CollectionDefinition>,
+}
+
+/// A collection whose schema comes from a Rust type.
+#[derive(Clone, Debug)]
+pub struct CollectionDefinition {
+    /// Its name.
+    pub name: &'static str,
+    /// A glob of its RON files.
+    pub files: &'static str,
+    /// Its JSON Schema.
+    pub schema: String,
+    /// Its grid, if its records have one.
+    pub grid: Option<GridDefinition>,
+}
+
+impl CollectionDefinition {
+    /// The collection of `T`, kept in the RON files that the glob `files` matches.
+    pub fn of<T: RecordType>(files: &'static str) -> Self {
+        Self {
+            name: T::COLLECTION,
+            files,
+            schema: json_schema::<T>(),
+            grid: None,
+        }
+    }
+}
+
+/// The JSON Schema of `T`, as the text of a file.
+pub fn json_schema<T: JsonSchema>() -> String {
+    format!("{:#}\n", schemars::schema_for!(T).as_value())
+}
+
+/// The part of each record that is a CSV file.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct GridDefinition {
+    /// A glob of the CSV files.
+    pub files: String,
+    /// The field that a file's rows fill.
+    pub field: String,
+    /// The tiles.
+    #[schemars(length(min = 1, max = 1024))]
+    pub palette: Vec<Tile>,
+    /// The code of an empty cell. It is the first tile's unless given.
+    pub empty: Option<u32>,
+    /// The rows that a new record starts with.
+    #[serde(default)]
+    #[schemars(length(max = 256), inner(length(max = 256)))]
+    pub starter: Vec<Vec<u32>>,
+}

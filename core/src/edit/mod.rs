@@ -1,0 +1,135 @@
+//! Transactions: named changes to a project's files, made by address and written as text.
+
+mod records;
+mod rewrite;
+mod values;
+
+use std::collections::HashMap;
+
+use crate::contents::Contents;
+use crate::files::File;
+use crate::finding::Finding;
+use crate::grid::Encoding;
+use crate::path::ProjectPath;
+use crate::project::Project;
+use crate::{codes, limits};
+
+/// Why an edit was not made, in a designer's words.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct EditError(String);
+
+impl From<String> for EditError {
+    fn from(message: String) -> Self {
+        Self(message)
+    }
+}
+
+/// A change to any number of files that is undone, saved and recovered as one.
+///
+/// Each edit sees those before it. Nothing is touched until a workspace applies the transaction.
+#[derive(Clone, Debug)]
+pub struct Transaction {
+    pub(crate) name: String,
+    pub(crate) before: Project,
+    pub(crate) after: Project,
+}
+
+impl Transaction {
+    /// Starts a transaction that changes nothing yet.
+    pub fn new(project: &Project, name: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            before: project.clone(),
+            after: project.clone(),
+        }
+    }
+
+    /// The project as the transaction leaves it.
+    pub fn project(&self) -> &Project {
+        &self.after
+    }
+
+    /// Replaces the whole text of a file, keeping its encoding.
+    pub fn replace_text(&mut self, path: &ProjectPath, text: String) -> Result<(), EditError> {
+        let contents = match self.after.files().contents(path) {
+            Some(old) if path.has_extension("csv") => {
+                let (_, encoding) = Encoding::decode(old);
+                encoding.encode(&text).ok_or_else(|| {
+                    format!(
+                        "`{path}` is saved as {}, which lacks one of these characters",
+                        encoding.name()
+                    )
+                })?
+            }
+            Some(old) if old.text().is_some() => text.into(),
+            _ => return Err(format!("`{path}` is not UTF-8 text, so it is not rewritten").into()),
+        };
+        self.put([(path.clone(), Some(contents))])
+    }
+
+    /// Creates, replaces or deletes files.
+    fn put(
+        &mut self,
+        changes: impl IntoIterator<Item = (ProjectPath, Option<Contents>)>,
+    ) -> Result<(), EditError> {
+        if let Some(newer) = self.before.newer_format() {
+            return Err(newer.to_string().into());
+        }
+        let mut files = self.after.files().clone();
+        for (path, contents) in changes {
+            if contents
+                .as_ref()
+                .is_some_and(|contents| contents.bytes().len() as u64 > limits::FILE_BYTES)
+            {
+                return Err(format!(
+                    "`{path}` would be larger than {} MB, which is the limit",
+                    limits::FILE_BYTES >> 20
+                )
+                .into());
+            }
+            if let Some(File::Unreadable(_, reason)) = files.get(&path) {
+                return Err(format!("{path}: {reason}").into());
+            }
+            files.put(&path, contents.map(File::Read));
+        }
+        self.after = self.after.with_files(files);
+        Ok(())
+    }
+
+    /// The load errors that the project has with the transaction and did not have without it.
+    pub fn new_errors(&self) -> Vec<&Finding> {
+        // Lines move with an edit, and so does the help that cites them, so neither tells findings apart.
+        let identity = |finding: &Finding| {
+            (
+                finding.code,
+                finding.file.clone(),
+                finding.address.as_ref().map(|at| at.record()),
+                finding.message.clone(),
+            )
+        };
+        let mut old = HashMap::new();
+        for finding in self.before.findings() {
+            *old.entry(identity(finding)).or_insert(0_usize) += 1;
+        }
+        let is_new = |finding: &&Finding| {
+            old.get_mut(&identity(finding))
+                .and_then(|count| count.checked_sub(1).map(|less| *count = less))
+                .is_none()
+        };
+        self.after
+            .findings()
+            .iter()
+            .filter(|finding| finding.is_error())
+            .filter(is_new)
+            .collect()
+    }
+
+    /// Refuses an edit that has nested values past the limit, which would leave the file unreadable.
+    fn refuse_too_deep(&self) -> Result<(), EditError> {
+        self.new_errors()
+            .into_iter()
+            .find(|finding| finding.code == codes::TOO_DEEP.name())
+            .map_or(Ok(()), |finding| Err(finding.message.clone().into()))
+    }
+}

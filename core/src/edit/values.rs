@@ -1,0 +1,354 @@
+//! The edits that every form makes: set, insert, remove and move, each at an address.
+
+use serde_json::Value as Json;
+
+use super::{EditError, Transaction};
+use crate::address::{Address, Step};
+use crate::contents::Contents;
+use crate::grid::Grid;
+use crate::path::ProjectPath;
+use crate::project::{Place, Project, Record};
+use crate::ron::{Document, Items, Kind, Node, Style};
+use crate::schema::{Form, Role, ShapeId, Starter, Variant, Writer, to_json};
+
+impl Transaction {
+    /// Gives the value at `address` a new value, adding the field or key if it is left out.
+    pub fn set(&mut self, address: &Address, value: &Json) -> Result<(), EditError> {
+        let project = self.after.clone();
+        let record = project.find(address)?;
+        let located = record.locate(address.steps())?;
+        let steps = located.address.steps();
+        if record.cell_at(steps).is_some() {
+            let mut rows = record.json()[record
+                .collection()
+                .grid
+                .as_ref()
+                .map_or("", |grid| &grid.field)]
+            .take();
+            put(&mut rows, &steps[1..], value.clone(), &mut |_| Json::Null);
+            let rows: Vec<Vec<u32>> = serde_json::from_value(rows)
+                .map_err(|_| "a grid is a list of rows, each a list of tile codes".to_owned())?;
+            return self.set_grid(
+                address,
+                &Grid::from_rows(
+                    &rows,
+                    record
+                        .collection()
+                        .grid
+                        .as_ref()
+                        .map_or(0, |grid| grid.palette.empty),
+                ),
+            );
+        }
+        if let Some(grid) = &record.collection().grid
+            && (steps.is_empty() || steps == [Step::Name("id".to_owned())])
+        {
+            return Err(format!("the id and the `{}` of this record are the name and the cells of its CSV file: set its fields one by one", grid.field).into());
+        }
+        self.rewrite(record, |writer, root| {
+            let (place, rest) = root.follow(steps);
+            let Some((step, deeper)) = rest.split_first() else {
+                return Ok((place.node, writer.rewritten(place, value)?));
+            };
+            // The value is under something that is left out, so that is what gets written.
+            let whole = located
+                .address
+                .record()
+                .then(steps[..steps.len() - rest.len()].iter().cloned());
+            let container = place.required();
+            let (target, deeper) = match step {
+                Step::Name(_) if can_hold_entries(container) => {
+                    (whole.then([step.clone()]), deeper)
+                }
+                _ => (whole, rest),
+            };
+            let mut json = record.locate(target.steps())?.value.unwrap_or_default();
+            let mut start = |depth: usize| {
+                let shape = record
+                    .locate(target.then(deeper[..depth].iter().cloned()).steps())
+                    .ok()
+                    .and_then(|at| at.shape);
+                shape.map_or(Json::Null, |shape| {
+                    project.starter(address.collection(), writer.schema.required(shape))
+                })
+            };
+            put(&mut json, deeper, value.clone(), &mut start);
+            match step {
+                Step::Name(name) if can_hold_entries(container) => {
+                    let mut items = Items::of(container.node);
+                    writer.put_entry(container, &mut items, name, &json)?;
+                    Ok((container.node, items.join()))
+                }
+                _ => Ok((place.node, writer.rewritten(place, &json)?)),
+            }
+        })
+    }
+
+    /// Like [`Self::set`], with the value given as RON text, which must fit its type.
+    pub fn set_ron(&mut self, address: &Address, ron: &str) -> Result<(), EditError> {
+        let record = self.after.find(address)?;
+        let value = match record.locate(address.steps())?.shape {
+            Some(shape) => record.collection().schema.parse(shape, ron)?,
+            None => {
+                let document = Document::parse(ron.to_owned());
+                document.problems.first().map_or_else(
+                    || Ok(to_json(document.root())),
+                    |problem| Err(problem.to_string()),
+                )?
+            }
+        };
+        self.set(address, &value)
+    }
+
+    /// Adds an item to the list at `address`, so that it stands at `index`.
+    pub fn insert(
+        &mut self,
+        address: &Address,
+        index: usize,
+        value: &Json,
+    ) -> Result<(), EditError> {
+        self.edit_list(
+            address,
+            index.checked_sub(1).as_slice(),
+            |list| list.insert(index, value.clone()),
+            |writer, items, shape| {
+                items.insert(index, None, &writer.value(shape, value)?, writer.style);
+                Ok(())
+            },
+        )
+    }
+
+    /// Moves an item of the list at `address`, with its comments.
+    pub fn move_item(
+        &mut self,
+        address: &Address,
+        from: usize,
+        to: usize,
+    ) -> Result<(), EditError> {
+        let in_json = |list: &mut Vec<Json>| {
+            let item = list.remove(from);
+            list.insert(to, item);
+        };
+        self.edit_list(address, &[from, to], in_json, |_, items, _| {
+            items.reorder(from, to);
+            Ok(())
+        })
+    }
+
+    /// Takes away an item of a list, a key of a map, or a field, which then has its default.
+    pub fn remove(&mut self, address: &Address) -> Result<(), EditError> {
+        let project = self.after.clone();
+        let record = project.find(address)?;
+        let (step, parent) = address
+            .steps()
+            .split_last()
+            .ok_or_else(|| format!("`{address}` is a record, not a part of one"))?;
+        let parent = record.locate(parent)?;
+        let name = match step {
+            Step::Name(name) => name,
+            Step::Index(index) => {
+                return self.edit_list(
+                    &parent.address,
+                    &[*index],
+                    |list| drop(list.remove(*index)),
+                    |_, items, _| {
+                        items.remove(*index);
+                        Ok(())
+                    },
+                );
+            }
+        };
+        if written(record, &parent.address).is_some_and(can_hold_entries) {
+            return self.rewrite(record, |_, root| {
+                let node = root.follow(parent.address.steps()).0.required().node;
+                let mut items = Items::of(node);
+                items.remove_where(|item| item.has_key(name));
+                Ok((node, items.join()))
+            });
+        }
+        match parent.value {
+            Some(Json::Object(mut entries)) if !parent.address.steps().is_empty() => {
+                entries.shift_remove(name);
+                self.set(&parent.address, &entries.into())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Replaces the tiles of the record at `address`.
+    pub fn set_grid(&mut self, address: &Address, grid: &Grid) -> Result<(), EditError> {
+        let record = self.after.find(address)?;
+        let (path, sheet) = record
+            .unit
+            .paths
+            .grid
+            .as_ref()
+            .zip(record.unit.sheet.as_ref())
+            .ok_or_else(|| format!("`{}` has no grid that can be read", record.address()))?;
+        let contents = sheet
+            .with_grid(grid)
+            .map_err(|reason| format!("{path}: {reason}"))?;
+        self.put([(path.clone(), Some(contents))])
+    }
+
+    /// Edits a list in its text if it is written, and else in its default. `indices` must be items of it.
+    fn edit_list(
+        &mut self,
+        address: &Address,
+        indices: &[usize],
+        in_json: impl FnOnce(&mut Vec<Json>),
+        in_text: impl FnOnce(Writer<'_>, &mut Items<'_>, ShapeId) -> Result<(), String>,
+    ) -> Result<(), EditError> {
+        let project = self.after.clone();
+        let record = project.find(address)?;
+        let located = record.locate(address.steps())?;
+        let schema = &record.collection().schema;
+        let (Some(Form::List { item, .. }), Json::Array(mut list)) = (
+            located
+                .shape
+                .map(|shape| &schema[schema.required(shape)].form),
+            located.value.unwrap_or(Json::Array(Vec::new())),
+        ) else {
+            return Err(format!("`{address}` is not a list").into());
+        };
+        if let Some(index) = indices.iter().find(|&&index| index >= list.len()) {
+            return Err(format!("`{address}` has no item {index}").into());
+        }
+        if written(record, &located.address).is_none_or(|place| place.node.kind() != Kind::List) {
+            in_json(&mut list);
+            return self.set(address, &list.into());
+        }
+        self.rewrite(record, |writer, root| {
+            let node = root.follow(located.address.steps()).0.required().node;
+            let mut items = Items::of(node);
+            in_text(writer, &mut items, *item)?;
+            Ok((node, items.join()))
+        })
+    }
+
+    /// Replaces the text of one node of a record. A grid that has no RON file yet gets one.
+    fn rewrite(
+        &mut self,
+        record: Record<'_>,
+        edit: impl for<'a> FnOnce(Writer<'_>, Place<'a>) -> Result<(Node<'a>, String), String>,
+    ) -> Result<(), EditError> {
+        refuse_damaged(record)?;
+        let schema = &record.collection().schema;
+        let blank = Document::parse(format!("{}(\n)\n", Style::NEW_FILE_HEAD));
+        let root = record.node().unwrap_or(blank.root());
+        let (node, text) = edit(
+            Writer {
+                schema,
+                style: &Style::of(root.document()),
+            },
+            Place::root(schema, root),
+        )?;
+        if text == node.source() {
+            return Ok(());
+        }
+        let unchanged = self.clone();
+        self.put([(ron_path(record)?, Some(spliced(node, &text)))])?;
+        self.refuse_too_deep().inspect_err(|_| *self = unchanged)
+    }
+}
+
+pub(super) fn refuse_damaged(record: Record<'_>) -> Result<(), String> {
+    record.damage().map_or(Ok(()), |finding| {
+        Err(format!("the file must be mended first: {finding}"))
+    })
+}
+
+/// The text of a document with `text` in place of `node`.
+pub(super) fn spliced(node: Node<'_>, text: &str) -> Contents {
+    let old = node.document().text();
+    [&old[..node.span().start()], text, &old[node.span().end()..]]
+        .concat()
+        .into()
+}
+
+/// The RON file that a record has, or that it would have: beside its grid, where the glob allows.
+fn ron_path(record: Record<'_>) -> Result<ProjectPath, String> {
+    let (grid, files) = (record.file(), &record.collection().files);
+    let beside = Some(grid.folder().join(&format!("{}.ron", grid.stem())))
+        .filter(|path| files.matches(path));
+    record
+        .unit
+        .paths
+        .ron
+        .clone()
+        .or(beside)
+        .or_else(|| files.path_for(grid.stem()))
+        .ok_or_else(|| {
+            format!(
+                "no file for `{}` can match `{}`",
+                record.id(),
+                files.as_str()
+            )
+        })
+}
+
+fn written<'a>(record: Record<'a>, address: &Address) -> Option<Place<'a>> {
+    let (place, rest) = record.place()?.follow(address.steps());
+    rest.is_empty().then(|| place.required())
+}
+
+fn can_hold_entries(place: Place<'_>) -> bool {
+    match place.form() {
+        Form::Struct { .. } => place.node.is_struct(),
+        Form::Map { .. } => place.node.kind() == Kind::Map,
+        Form::Any => matches!(place.node.kind(), Kind::Struct | Kind::Map),
+        _ => false,
+    }
+}
+
+/// Puts `value` at `steps` in `json`. `start` gives what stands at a depth where nothing does yet.
+fn put(mut json: &mut Json, steps: &[Step], value: Json, start: &mut dyn FnMut(usize) -> Json) {
+    for (depth, step) in steps.iter().enumerate() {
+        if json.is_null() {
+            *json = start(depth);
+        }
+        json = match (json, step) {
+            (Json::Object(entries), Step::Name(name)) => entries.entry(name).or_insert(Json::Null),
+            (Json::Array(items), Step::Index(index)) if *index < items.len() => &mut items[*index],
+            _ => return,
+        };
+    }
+    *json = value;
+}
+
+#[doc(hidden)]
+impl Project {
+    /// The value that a new part of a collection's record starts with.
+    pub fn starter(&self, collection: &str, shape: ShapeId) -> Json {
+        self.with_starter(collection, |starter| starter.value(shape, 0))
+    }
+
+    /// The value that a variant starts with.
+    pub fn variant_starter(&self, collection: &str, variant: &Variant) -> Json {
+        self.with_starter(collection, |starter| starter.variant(variant, 0))
+    }
+
+    fn with_starter(&self, collection: &str, make: impl FnOnce(&mut Starter<'_>) -> Json) -> Json {
+        let example = |role: &Role| match role {
+            Role::Reference(target) => self
+                .records(target)
+                .find(|record| !record.is_draft())
+                .map(|record| record.id().to_owned()),
+            role => self
+                .files()
+                .paths()
+                .find(|path| role.admits(path))
+                .map(ProjectPath::to_string),
+        };
+        let language = self.languages()[0];
+        self.collection(collection)
+            .map_or(Json::Null, |collection| {
+                make(&mut Starter {
+                    schema: &collection.schema,
+                    example: &example,
+                    language,
+                    parts: 0,
+                })
+            })
+    }
+}

@@ -1,0 +1,222 @@
+//! Reads a project's folder from the disk.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use walkdir::WalkDir;
+
+use crate::files::{File, Files};
+use crate::path::ProjectPath;
+use crate::schema::Role;
+use crate::{codes, limits};
+
+/// With more hints than this, reading everything is about as quick.
+const MANY_HINTS: usize = 64;
+
+/// A project's folder as it was last read.
+#[derive(Clone, Debug)]
+pub(crate) struct Folder {
+    pub(crate) root: PathBuf,
+    pub(crate) files: Files,
+    /// Where each symbolic link in the project leads.
+    pub(crate) links: BTreeMap<ProjectPath, PathBuf>,
+}
+
+impl Folder {
+    pub(crate) fn read(root: &Path) -> Self {
+        let mut folder = Self {
+            root: root.to_owned(),
+            files: Files::default(),
+            links: BTreeMap::new(),
+        };
+        folder.rescan(&[ProjectPath::root()]);
+        folder
+    }
+
+    /// Reads again the files and folders in `hints`, and returns the paths that have changed.
+    pub(crate) fn rescan(&mut self, hints: &[ProjectPath]) -> Vec<ProjectPath> {
+        let before = self.files.clone();
+        let everything = [ProjectPath::root()];
+        for hint in if hints.len() > MANY_HINTS {
+            &everything
+        } else {
+            hints
+        } {
+            self.links.retain(|path, _| !path.is_within(hint));
+            let listed = self.list(hint);
+            let found: BTreeMap<_, _> = listed
+                .into_par_iter()
+                .filter_map(|path| Some((read(&self.root, &path)?, path)))
+                .map(|(file, path)| (path, file))
+                .collect();
+            for gone in before
+                .paths()
+                .filter(|path| path.is_within(hint) && !found.contains_key(*path))
+            {
+                self.files.put(gone, None);
+            }
+            for (path, file) in found {
+                self.files.put(&path, Some(file));
+            }
+        }
+        before.differences(&self.files)
+    }
+
+    /// The files at or under `start` that may be content.
+    fn list(&mut self, start: &ProjectPath) -> Vec<ProjectPath> {
+        if !self.is_reachable(start) {
+            return Vec::new();
+        }
+        let top = start.under(&self.root);
+        let is_wanted = |entry: &walkdir::DirEntry| {
+            entry.depth() == 0
+                || !(is_litter(&entry.file_name().to_string_lossy())
+                    || entry.file_type().is_dir() && is_foreign(entry.path()))
+        };
+        let mut listed = Vec::new();
+        for entry in WalkDir::new(&top)
+            .follow_links(true)
+            .into_iter()
+            .filter_entry(is_wanted)
+        {
+            // A link that leads nowhere is an error here. Reading it says so, if it matters.
+            let (place, is_link, is_folder) = match &entry {
+                Ok(entry) => (
+                    entry.path(),
+                    entry.path_is_symlink(),
+                    entry.file_type().is_dir(),
+                ),
+                Err(error) => match error.path() {
+                    Some(place) if error.loop_ancestor().is_none() => {
+                        (place, place.is_symlink(), false)
+                    }
+                    _ => continue,
+                },
+            };
+            let names = place.strip_prefix(&top).unwrap_or(Path::new("")).iter();
+            let path = names.fold(start.clone(), |path, name| {
+                path.join(&name.to_string_lossy())
+            });
+            if is_link && path != ProjectPath::root() && !is_litter(path.name()) {
+                self.links
+                    .extend(link_target(place).map(|target| (path.clone(), target)));
+            }
+            if !is_folder && !is_litter(path.name()) {
+                listed.push(path);
+            }
+        }
+        listed
+    }
+
+    /// Whether a walk from the root would come to `path`, under exactly that name.
+    fn is_reachable(&self, path: &ProjectPath) -> bool {
+        let mut place = self.root.clone();
+        for name in path.as_str().split('/').filter(|name| !name.is_empty()) {
+            // Where the file system ignores case, only the listing knows the true name.
+            let is_listed = || {
+                fs::read_dir(&place).is_ok_and(|entries| {
+                    entries
+                        .flatten()
+                        .any(|entry| entry.file_name().to_string_lossy() == name)
+                })
+            };
+            if is_litter(name) || !is_listed() {
+                return false;
+            }
+            place.push(name);
+            if is_foreign(&place) {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// Whether a name is hidden, or is one that editors and spreadsheets leave beside a file.
+pub(crate) fn is_litter(name: &str) -> bool {
+    name.starts_with('.') || name.starts_with("~$") || name.ends_with('~')
+}
+
+/// Whether a folder is another project, or a cache such as Cargo's `target`.
+fn is_foreign(folder: &Path) -> bool {
+    ProjectPath::manifest().under(folder).exists()
+        || folder.join("CACHEDIR.TAG").exists()
+        || folder.ends_with("node_modules")
+}
+
+/// Where a link leads, also when nothing is there at the moment.
+fn link_target(link: &Path) -> Option<PathBuf> {
+    dunce::canonicalize(link).ok().or_else(|| {
+        let target = link.parent()?.join(fs::read_link(link).ok()?);
+        Some(
+            dunce::canonicalize(target.parent()?)
+                .ok()?
+                .join(target.file_name()?),
+        )
+    })
+}
+
+pub(crate) fn is_document(path: &ProjectPath) -> bool {
+    path.has_extension("ron") || path.has_extension("csv")
+}
+
+fn read(root: &Path, path: &ProjectPath) -> Option<File> {
+    let place = path.under(root);
+    if Role::Art.admits(path) || Role::Sound.admits(path) {
+        let metadata = fs::metadata(place).ok().filter(fs::Metadata::is_file)?;
+        return Some(File::Asset {
+            bytes: metadata.len(),
+            modified: metadata.modified().ok(),
+        });
+    }
+    if !is_document(path) && !path.has_extension("json") {
+        return None;
+    }
+    match read_bytes(&place) {
+        Ok(bytes) => Some(File::Read(bytes.into())),
+        Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+            Some(File::Unreadable(codes::TOO_LARGE, error.to_string()))
+        }
+        Err(_) if path.as_str().contains(char::REPLACEMENT_CHARACTER) => Some(File::Unreadable(
+            codes::UNREADABLE_FILE,
+            "the name of this file is not UTF-8".to_owned(),
+        )),
+        Err(error) if error.kind() == io::ErrorKind::NotFound && !place.is_symlink() => None,
+        Err(error) => Some(File::Unreadable(
+            codes::UNREADABLE_FILE,
+            format!("this file cannot be read: {error}"),
+        )),
+    }
+}
+
+/// Reads a whole file, unless it is past the limit or is one, such as a pipe, that may never end.
+pub(crate) fn read_bytes(place: &Path) -> io::Result<Vec<u8>> {
+    let too_large = || {
+        io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!(
+                "the file is larger than {} MB, which is the limit",
+                limits::FILE_BYTES >> 20
+            ),
+        )
+    };
+    let metadata = fs::metadata(place)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    if metadata.len() > limits::FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    fs::File::open(place)?
+        .take(limits::FILE_BYTES + 1)
+        .read_to_end(&mut bytes)?;
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        Err(too_large())
+    } else {
+        Ok(bytes)
+    }
+}

@@ -1,0 +1,13 @@
+//! Grids of tiles, kept in CSV files as spreadsheets save them.
+
+mod cells;
+mod encoding;
+mod palette;
+mod rewrite;
+mod sheet;
+mod tiles;
+
+pub(crate) use encoding::Encoding;
+pub use palette::{Palette, Tile};
+pub(crate) use sheet::Sheet;
+pub use tiles::{Cell, Grid};

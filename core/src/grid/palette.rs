@@ -1,0 +1,98 @@
+//! The tiles that a collection's grids are made of.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::tiles::{Cell, Grid};
+use crate::values::{Art, Color};
+
+/// One kind of tile.
+#[derive(Clone, Debug, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Tile {
+    /// The number that stands for it in a CSV file.
+    #[schemars(range(max = 65535))]
+    pub code: u32,
+    /// What designers call it.
+    pub name: String,
+    /// The picture on it in the painter.
+    pub art: Option<Art>,
+    /// The colour under that picture.
+    pub color: Option<Color>,
+    /// The code of the tile that it stands on, which is left behind when it moves.
+    pub over: Option<u32>,
+    /// What it is one of, if a grid must have exactly one of those: `"player"`.
+    pub exactly_one: Option<String>,
+}
+
+/// The tiles of a collection's grids.
+#[derive(Clone, Debug)]
+pub struct Palette {
+    /// The tiles, in the order in which the painter shows them.
+    pub tiles: Vec<Tile>,
+    /// The code of an empty cell.
+    pub empty: u32,
+}
+
+impl Palette {
+    /// The tile that has this code.
+    pub fn tile(&self, code: u32) -> Option<&Tile> {
+        self.tiles.iter().find(|tile| tile.code == code)
+    }
+
+    /// The legal codes, for a message.
+    pub(crate) fn legend(&self) -> String {
+        let tiles: Vec<String> = self
+            .tiles
+            .iter()
+            .map(|tile| format!("{} {}", tile.code, tile.name))
+            .collect();
+        format!("the codes are {}", tiles.join(", "))
+    }
+
+    /// The things of which a grid has exactly one.
+    pub(crate) fn singles(&self) -> Vec<&str> {
+        let mut singles: Vec<&str> = self
+            .tiles
+            .iter()
+            .filter_map(|tile| tile.exactly_one.as_deref())
+            .collect();
+        singles.sort_unstable();
+        singles.dedup();
+        singles
+    }
+
+    /// The cells that hold a `single`.
+    pub(crate) fn cells_of(&self, grid: &Grid, single: &str) -> Vec<Cell> {
+        let codes: Vec<u32> = self
+            .tiles
+            .iter()
+            .filter(|tile| tile.exactly_one.as_deref() == Some(single))
+            .map(|tile| tile.code)
+            .collect();
+        grid.cells()
+            .filter(|(_, code)| codes.contains(code))
+            .map(|(cell, _)| cell)
+            .collect()
+    }
+
+    /// Puts a tile in a cell. A tile of which there is exactly one moves there from where it was.
+    pub fn paint(&self, grid: &mut Grid, cell: Cell, code: u32) {
+        if let (Some(single), Some(_)) = (
+            self.tile(code).and_then(|tile| tile.exactly_one.as_deref()),
+            grid.get(cell),
+        ) {
+            for old in self.cells_of(grid, single) {
+                grid.set(old, self.under(grid.get(old).unwrap_or(self.empty)));
+            }
+        }
+        grid.set(cell, code);
+    }
+
+    /// What is left of a tile when that which stands on it is taken away.
+    pub fn under(&self, code: u32) -> u32 {
+        self.tile(code)
+            .and_then(|tile| tile.over)
+            .unwrap_or(self.empty)
+    }
+}

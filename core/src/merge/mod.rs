@@ -1,0 +1,184 @@
+//! Three-way merging of a file that was changed both here and on disk.
+
+mod lines;
+mod structure;
+
+use crate::contents::Contents;
+use crate::grid::{Grid, Sheet};
+use crate::path::ProjectPath;
+use crate::ron::Document;
+
+/// Whose change is kept where two changes meet.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    /// The unsaved edit.
+    Ours,
+    /// The change on disk.
+    Theirs,
+}
+
+impl Side {
+    fn of<T>(self, ours: T, theirs: T) -> T {
+        if self == Self::Ours { ours } else { theirs }
+    }
+}
+
+/// A place that both sides changed, each in its own way.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Clash {
+    /// Where, for a designer: `desk.price`, `cell C4`, `line 3`.
+    pub place: String,
+    /// What the unsaved edit has there. There is nothing if it deleted it.
+    pub ours: Option<String>,
+    /// What the disk has there.
+    pub theirs: Option<String>,
+}
+
+/// The three versions of something that is merged.
+#[derive(Clone, Copy)]
+pub(crate) struct Versions<T> {
+    /// What both sides started from.
+    pub(crate) base: T,
+    pub(crate) ours: T,
+    pub(crate) theirs: T,
+}
+
+impl<T> Versions<T> {
+    fn map<U>(self, mut convert: impl FnMut(T) -> U) -> Versions<U> {
+        Versions {
+            base: convert(self.base),
+            ours: convert(self.ours),
+            theirs: convert(self.theirs),
+        }
+    }
+
+    fn as_ref(&self) -> Versions<&T> {
+        Versions {
+            base: &self.base,
+            ours: &self.ours,
+            theirs: &self.theirs,
+        }
+    }
+
+    fn all(&self, holds: impl Fn(&T) -> bool) -> bool {
+        holds(&self.base) && holds(&self.ours) && holds(&self.theirs)
+    }
+
+    /// The result, if at most one side has changed or both have changed alike.
+    fn agreed(self) -> Option<T>
+    where
+        T: PartialEq,
+    {
+        if self.ours == self.base || self.ours == self.theirs {
+            Some(self.theirs)
+        } else {
+            (self.theirs == self.base).then_some(self.ours)
+        }
+    }
+}
+
+impl<T> Versions<Option<T>> {
+    fn transpose(self) -> Option<Versions<T>> {
+        Some(Versions {
+            base: self.base?,
+            ours: self.ours?,
+            theirs: self.theirs?,
+        })
+    }
+}
+
+/// Merges one file, and gathers the clashes.
+struct Merger {
+    side: Side,
+    clashes: Vec<Clash>,
+}
+
+impl Merger {
+    fn clash(&mut self, place: impl Into<String>, ours: Option<&str>, theirs: Option<&str>) {
+        let shown = |text: &str| text.trim().to_owned();
+        self.clashes.push(Clash {
+            place: place.into(),
+            ours: ours.map(shown),
+            theirs: theirs.map(shown),
+        });
+    }
+
+    fn contents(&mut self, path: &ProjectPath, versions: Versions<&Contents>) -> Option<Contents> {
+        if path.has_extension("csv") {
+            return self.grid(versions.map(|contents| Sheet::parse(contents, Grid::BLANK)));
+        }
+        let texts = versions.map(Contents::text).transpose()?;
+        let documents = texts.map(|text| Document::parse(text.clone()));
+        let is_whole =
+            path.has_extension("ron") && documents.all(|document| !document.is_damaged());
+        Some(
+            if is_whole {
+                self.documents(documents.as_ref())
+            } else {
+                self.lines(texts.map(|text| text.as_str()), None)
+            }
+            .into(),
+        )
+    }
+
+    /// Cell by cell, in the dialect on disk. A change of size merges only with a change of dialect or title.
+    fn grid(&mut self, sheets: Versions<Sheet>) -> Option<Contents> {
+        let grids = sheets.as_ref().map(|sheet| &sheet.grid);
+        let titles = sheets.as_ref().map(Sheet::title);
+        let frame = if titles.ours != titles.base {
+            titles.agreed().map(|_| &sheets.ours)?
+        } else {
+            &sheets.theirs
+        };
+        let merged = grids.agreed().cloned().or_else(|| {
+            grids.all(|grid| grid.size() == grids.base.size()).then(|| {
+                Grid::from_fn(grids.base.width(), grids.base.height(), |cell| {
+                    let codes = grids.map(|grid| grid.get(cell).unwrap_or(Grid::BLANK));
+                    codes.agreed().unwrap_or_else(|| {
+                        let texts = sheets
+                            .as_ref()
+                            .map(|sheet| &sheet.text[sheet.span_of(cell).range()]);
+                        self.clash(
+                            format!("cell {}", sheets.theirs.name_of(cell)),
+                            Some(texts.ours),
+                            Some(texts.theirs),
+                        );
+                        self.side.of(codes.ours, codes.theirs)
+                    })
+                })
+            })
+        })?;
+        frame.with_grid(&merged).ok()
+    }
+}
+
+/// Merges two changed versions of a file, of which any may be absent. Where they clash, `side` wins.
+pub(crate) fn merge(
+    path: &ProjectPath,
+    versions: Versions<Option<&Contents>>,
+    side: Side,
+) -> (Option<Contents>, Vec<Clash>) {
+    if let Some(agreed) = versions.agreed() {
+        return (agreed.cloned(), Vec::new());
+    }
+    let mut merger = Merger {
+        side,
+        clashes: Vec::new(),
+    };
+    if let Some(merged) = versions
+        .transpose()
+        .and_then(|versions| merger.contents(path, versions))
+    {
+        return (Some(merged), merger.clashes);
+    }
+    let shown = |contents: &Contents| crate::grid::Encoding::decode(contents).0.to_string();
+    let whole = Clash {
+        place: "the whole file".to_owned(),
+        ours: versions.ours.map(shown),
+        theirs: versions.theirs.map(shown),
+    };
+    (
+        side.of(versions.ours, versions.theirs).cloned(),
+        vec![whole],
+    )
+}

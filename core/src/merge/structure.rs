@@ -1,0 +1,280 @@
+//! Merges RON field by field and record by record, comments included.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use super::{Merger, Versions};
+use crate::ron::{Document, Item, Items, Kind, Node, Token, tokens};
+
+/// What makes an item the same item in another version.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Identity {
+    /// Its field's name, its key, or its id, and how many of that name stand before it.
+    Named(String, usize),
+    /// Its position in the base.
+    Position(usize),
+    /// The text of an item that is not in the base, and how many like it stand before it.
+    New(String, usize),
+}
+
+impl Merger {
+    pub(super) fn documents(&mut self, documents: Versions<&Document>) -> String {
+        let roots = documents.map(Document::root);
+        let before = self.trivia(
+            roots.map(|root| &root.document().text()[..root.span().start()]),
+            "the top of the file",
+        );
+        let value = self.value(roots, "");
+        before
+            + &value
+            + &self.trivia(
+                roots.map(|root| &root.document().text()[root.span().end()..]),
+                "the end of the file",
+            )
+    }
+
+    fn value(&mut self, nodes: Versions<Node<'_>>, place: &str) -> String {
+        let sources = nodes.map(Node::source);
+        if let Some(agreed) = sources.agreed() {
+            return agreed.to_owned();
+        }
+        let is_alike = |node: &Node<'_>| node.is_container() && node.name() == nodes.base.name();
+        if nodes.all(is_alike)
+            && (nodes.all(|node| node.kind() == nodes.base.kind())
+                || nodes.all(|node| node.is_struct()))
+        {
+            return self.container(nodes.map(Items::of), place);
+        }
+        self.clash(
+            if place.is_empty() {
+                "the whole file"
+            } else {
+                place
+            },
+            Some(sources.ours),
+            Some(sources.theirs),
+        );
+        self.side.of(sources.ours, sources.theirs).to_owned()
+    }
+
+    /// White space and comments. A change of spacing alone gives way to any other change.
+    fn trivia(&mut self, texts: Versions<&str>, place: &str) -> String {
+        if let Some(agreed) = texts.agreed() {
+            return agreed.to_owned();
+        }
+        let words = texts.map(|text| text.split_whitespace().collect::<Vec<_>>());
+        if words.ours == words.base || words.theirs == words.base {
+            return if words.ours == words.base {
+                texts.theirs
+            } else {
+                texts.ours
+            }
+            .to_owned();
+        }
+        let place = format!(
+            "a comment at {}",
+            if place.is_empty() {
+                "the top of the file"
+            } else {
+                place
+            }
+        );
+        // Lines of two versions could open or close a block comment, or a bracket, between them.
+        if texts.all(|text| {
+            !text.contains("/*")
+                && tokens(text).all(|(token, _)| matches!(token, Token::Blank | Token::Comment))
+        }) {
+            return self.lines(texts, Some(&place));
+        }
+        self.clash(place, Some(texts.ours), Some(texts.theirs));
+        self.side.of(texts.ours, texts.theirs).to_owned()
+    }
+
+    fn container(&mut self, versions: Versions<Items<'_>>, place: &str) -> String {
+        let identities = versions
+            .as_ref()
+            .map(|items| identities(items, &versions.base));
+        let positions = identities
+            .as_ref()
+            .map(|identities| identities.iter().zip(0..).collect::<HashMap<_, usize>>());
+        let mut merged = versions.theirs.clone();
+        merged.head = self.trivia(versions.as_ref().map(|items| items.head.as_str()), place);
+        merged.foot = self.trivia(versions.as_ref().map(|items| items.foot.as_str()), place);
+        merged.has_last_comma = versions
+            .as_ref()
+            .map(|items| items.has_last_comma)
+            .agreed()
+            .unwrap_or(true);
+        merged.items = order(identities.as_ref())
+            .into_iter()
+            .filter_map(|identity| {
+                let [base, ours, theirs] = [
+                    (&versions.base, &positions.base),
+                    (&versions.ours, &positions.ours),
+                    (&versions.theirs, &positions.theirs),
+                ]
+                .map(|(items, positions)| {
+                    positions
+                        .get(identity)
+                        .map(|&position| &items.items[position])
+                });
+                let inner = match identity {
+                    Identity::Named(name, _) if place.is_empty() => name.clone(),
+                    Identity::Named(name, _) => format!("{place}.{name}"),
+                    Identity::Position(index) => format!("{place}[{index}]"),
+                    Identity::New(..) => place.to_owned(),
+                };
+                self.item(Versions { base, ours, theirs }, &inner)
+            })
+            .collect();
+        merged.join()
+    }
+
+    fn item<'a>(&mut self, versions: Versions<Option<&Item<'a>>>, place: &str) -> Option<Item<'a>> {
+        let Some(items) = versions.transpose() else {
+            // One side added or removed it. Spacing is no reason to ask.
+            let meaning = versions.map(|item| {
+                item.map(|item| {
+                    [&item.comment, &item.value, &item.tail]
+                        .map(|text| text.split_whitespace().collect::<String>())
+                })
+            });
+            let kept = match meaning.as_ref().agreed() {
+                Some(_) if meaning.ours == meaning.base => versions.theirs,
+                Some(_) => versions.ours,
+                None => {
+                    self.clash(
+                        place,
+                        versions.ours.map(|item| item.value.as_str()),
+                        versions.theirs.map(|item| item.value.as_str()),
+                    );
+                    self.side.of(versions.ours, versions.theirs)
+                }
+            };
+            return kept.cloned();
+        };
+        let mut part =
+            |text: for<'b> fn(&'b Item<'a>) -> &'b str| self.trivia(items.map(text), place);
+        let (space, comment, key) = (
+            part(|item| &item.space),
+            part(|item| &item.comment),
+            part(|item| &item.key),
+        );
+        let (gap, tail) = (part(|item| &item.gap), part(|item| &item.tail));
+        let value = self.value(items.map(|item| item.node).transpose()?, place);
+        Some(Item {
+            space,
+            comment,
+            key,
+            value,
+            gap,
+            tail,
+            ..Item::default()
+        })
+    }
+}
+
+/// The identity of each item. Those with no name are matched with the base by their text, and
+/// failing that by position.
+fn identities(own: &Items<'_>, base: &Items<'_>) -> Vec<Identity> {
+    let name = |item: &Item<'_>| {
+        item.name.clone().or_else(|| {
+            item.node
+                .filter(|node| node.kind() == Kind::Struct)?
+                .get("id")?
+                .as_str()
+                .map(Into::into)
+        })
+    };
+    let is_tuple = own.items.len() == base.items.len() && base.is_tuple();
+    let mut unmatched: HashMap<&str, VecDeque<usize>> = HashMap::new();
+    for (position, item) in base
+        .items
+        .iter()
+        .enumerate()
+        .filter(|(_, item)| name(item).is_none())
+    {
+        unmatched
+            .entry(&item.value)
+            .or_default()
+            .push_back(position);
+    }
+    let is_in_place = |position: usize| {
+        is_tuple
+            || base
+                .items
+                .get(position)
+                .zip(own.items.get(position))
+                .is_some_and(|(old, new)| old.value == new.value)
+    };
+    unmatched
+        .values_mut()
+        .for_each(|positions| positions.retain(|&position| !is_in_place(position)));
+    let matches: Vec<Option<usize>> = own
+        .items
+        .iter()
+        .enumerate()
+        .map(|(position, item)| {
+            if is_in_place(position) {
+                Some(position)
+            } else {
+                unmatched.get_mut(item.value.as_str())?.pop_front()
+            }
+        })
+        .collect();
+    let mut left_over: HashSet<usize> = unmatched.into_values().flatten().collect();
+    let (mut counts, mut next) = (HashMap::new(), 0);
+    let mut count = |text: &str| {
+        let seen = counts.entry(text.to_owned()).or_insert(0);
+        *seen += 1;
+        *seen - 1
+    };
+    let identity = |(item, matched): (&Item<'_>, Option<usize>)| {
+        // A changed item is the one of the base that follows its neighbour, if that one is gone.
+        match (name(item), matched.or_else(|| left_over.take(&next))) {
+            (Some(name), _) => Identity::Named(name.clone(), count(&name)),
+            (None, Some(position)) => {
+                next = position + 1;
+                Identity::Position(position)
+            }
+            (None, None) => Identity::New(item.value.clone(), count(&item.value)),
+        }
+    };
+    own.items.iter().zip(matches).map(identity).collect()
+}
+
+/// Every identity of either side: in our order if we have reordered, and else in theirs.
+fn order(versions: Versions<&Vec<Identity>>) -> Vec<&Identity> {
+    let sets = versions.map(|identities| identities.iter().collect::<HashSet<_>>());
+    let have_reordered = !versions
+        .ours
+        .iter()
+        .filter(|identity| sets.base.contains(identity))
+        .eq(versions
+            .base
+            .iter()
+            .filter(|identity| sets.ours.contains(identity)));
+    let (leading, leading_set, other) = if have_reordered {
+        (versions.ours, &sets.ours, versions.theirs)
+    } else {
+        (versions.theirs, &sets.theirs, versions.ours)
+    };
+    // What only the other side has goes after the shared item that it follows there.
+    let mut followers: HashMap<Option<&Identity>, Vec<&Identity>> = HashMap::new();
+    let mut anchor = None;
+    for identity in other {
+        if leading_set.contains(identity) {
+            anchor = Some(identity)
+        } else {
+            followers.entry(anchor).or_default().push(identity)
+        }
+    }
+    let mut after = |anchor| followers.remove(&anchor).unwrap_or_default();
+    after(None)
+        .into_iter()
+        .chain(
+            leading
+                .iter()
+                .flat_map(|identity| [vec![identity], after(Some(identity))].concat()),
+        )
+        .collect()
+}

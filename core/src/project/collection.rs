@@ -1,0 +1,114 @@
+//! What a collection is: its name, its files and the type of its records.
+
+use globset::{GlobBuilder, GlobMatcher};
+
+use crate::grid::{Grid, Palette};
+use crate::path::ProjectPath;
+use crate::schema::Schema;
+use crate::span::Span;
+
+/// A set of records of one type.
+#[derive(Debug)]
+pub struct Collection {
+    /// Its name.
+    pub name: String,
+    /// The game that brings it, unless it is the project's own.
+    pub game: Option<&'static str>,
+    /// The type of its records.
+    pub schema: Schema,
+    /// Its grid, if its records have one.
+    pub grid: Option<CollectionGrid>,
+    pub(crate) files: FilePattern,
+    /// Where the manifest declares it.
+    pub(super) span: Span,
+}
+
+/// The part of each record of a collection that is a CSV file.
+#[derive(Debug)]
+pub struct CollectionGrid {
+    /// The field that the rows fill.
+    pub field: String,
+    /// The tiles.
+    pub palette: Palette,
+    pub(crate) files: FilePattern,
+    pub(crate) starter: Grid,
+}
+
+impl Collection {
+    /// Whether the file at `path` is one of the collection's.
+    pub fn claims(&self, path: &ProjectPath) -> bool {
+        *path != ProjectPath::manifest()
+            && (self.files.matches(path)
+                || self
+                    .grid
+                    .as_ref()
+                    .is_some_and(|grid| grid.files.matches(path)))
+    }
+
+    /// The files of which each holds a record, or a list of them.
+    pub(crate) fn main_files(&self) -> &FilePattern {
+        self.grid.as_ref().map_or(&self.files, |grid| &grid.files)
+    }
+}
+
+/// A glob of files that have one extension.
+#[derive(Debug)]
+pub(crate) struct FilePattern {
+    glob: GlobMatcher,
+    extension: &'static str,
+}
+
+impl FilePattern {
+    pub(super) fn new(written: &str, extension: &'static str) -> Result<Self, String> {
+        let glob = ProjectPath::new(written).map_err(|outside| outside.to_string())?;
+        let glob = with_lower_extension(&glob, extension);
+        let glob = GlobBuilder::new(&glob)
+            .literal_separator(true)
+            .build()
+            .map_err(|error| format!("this is not a valid glob: {}", error.kind()))?;
+        // A set says when a glob is too large to compile, where a lone matcher would panic.
+        globset::GlobSet::new([&glob])
+            .map_err(|error| format!("this is not a valid glob: {}", error.kind()))?;
+        Ok(Self {
+            glob: glob.compile_matcher(),
+            extension,
+        })
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        self.glob.glob().glob()
+    }
+
+    /// The extension may be in any case.
+    pub(crate) fn matches(&self, path: &ProjectPath) -> bool {
+        path.has_extension(self.extension)
+            && self
+                .glob
+                .is_match(with_lower_extension(path, self.extension))
+    }
+
+    /// A path that matches, named `stem` if the glob leaves its name open.
+    pub(crate) fn path_for(&self, stem: &str) -> Option<ProjectPath> {
+        let mut glob = self.as_str().replace("**/", "");
+        while let Some((before, rest)) = glob.split_once('{')
+            && let Some((choices, after)) = rest.split_once('}')
+        {
+            glob = format!(
+                "{before}{}{after}",
+                choices.split(',').next().unwrap_or_default()
+            );
+        }
+        let path = ProjectPath::new(&glob.replace("**", "*").replace('*', stem)).ok()?;
+        let with_extension = ProjectPath::new(&format!("{path}.{}", self.extension)).ok()?;
+        [path, with_extension]
+            .into_iter()
+            .find(|path| self.matches(path))
+    }
+}
+
+fn with_lower_extension(path: &ProjectPath, extension: &str) -> String {
+    match path.as_str().rsplit_once('.') {
+        Some((before, _)) if path.has_extension(extension) => format!("{before}.{extension}"),
+        _ => path.to_string(),
+    }
+}

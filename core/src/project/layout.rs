@@ -1,0 +1,369 @@
+//! Works out a project's collections from its manifest, its games and its schema files.
+
+use std::sync::Arc;
+
+use super::collection::{Collection, CollectionGrid, FilePattern};
+use super::manifest::{CollectionEntry, Manifest};
+use super::source;
+use crate::definition::{GameDefinition, GridDefinition};
+use crate::files::{File, Files};
+use crate::finding::{Finding, Problem};
+use crate::grid::{Grid, Palette};
+use crate::path::ProjectPath;
+use crate::ron::{Document, Node};
+use crate::schema::{self, Schema, unwrap_some};
+use crate::span::Span;
+use crate::wording::{quoted, suggestion};
+use crate::{codes, id};
+
+/// The size of a new grid where the collection gives no `starter`.
+const NEW_GRID_SIDE: usize = 8;
+
+#[derive(Debug, Default)]
+pub(super) struct Layout {
+    pub(super) languages: Vec<String>,
+    pub(super) games: Vec<&'static str>,
+    pub(super) collections: Vec<Arc<Collection>>,
+    /// The faults of the manifest and of the schemas.
+    pub(super) findings: Vec<Finding>,
+    /// The manifest and the schema files, as they were read.
+    pub(super) inputs: Vec<(ProjectPath, Option<File>)>,
+    /// The schema file of each collection whose records cannot be checked for a fault in it.
+    pub(super) broken_schemas: Vec<(String, ProjectPath)>,
+    manifest_text: Arc<String>,
+}
+
+impl Layout {
+    pub(super) fn read(files: &Files, games: &[GameDefinition]) -> Self {
+        let path = ProjectPath::manifest();
+        let mut layout = Self {
+            inputs: vec![(path.clone(), files.get(&path).cloned())],
+            ..Self::default()
+        };
+        let mut document = match source::text(&path, files.get(&path)) {
+            Ok(text) => Document::parse(text),
+            Err(finding) => {
+                return Self {
+                    findings: vec![*finding],
+                    ..layout
+                };
+            }
+        };
+        document.extensions.implicit_some = true;
+        layout.manifest_text = document.text().clone();
+        let problems = Manifest::read(&document).map_or_else(
+            |problems| problems,
+            |manifest| {
+                let mut reader = Reader {
+                    layout: &mut layout,
+                    files,
+                    problems: Vec::new(),
+                };
+                reader.manifest(manifest, document.root(), games);
+                reader.problems
+            },
+        );
+        layout
+            .findings
+            .extend(Problem::all_in_file(problems, &path, document.text()));
+        Finding::sort(&mut layout.findings);
+        layout.findings.dedup();
+        layout
+    }
+
+    /// Whether none of the files that it was read from has changed.
+    pub(super) fn is_current(&self, files: &Files) -> bool {
+        self.inputs
+            .iter()
+            .all(|(path, file)| files.get(path) == file.as_ref())
+    }
+
+    pub(super) fn empty_collection(&self, collection: &Collection) -> Finding {
+        let problem = Problem::new(
+            codes::EMPTY_COLLECTION,
+            collection.span,
+            format!("the collection `{}` is empty", collection.name),
+        );
+        problem
+            .with_help(format!(
+                "its files are `{}`",
+                collection.main_files().as_str()
+            ))
+            .in_file(&ProjectPath::manifest(), &self.manifest_text)
+    }
+
+    /// Whether every collection that the manifest means to declare is known.
+    pub(super) fn is_complete(&self) -> bool {
+        let manifest = ProjectPath::manifest();
+        !self
+            .findings
+            .iter()
+            .any(|finding| finding.file == manifest && finding.is_error())
+    }
+}
+
+struct Reader<'a> {
+    layout: &'a mut Layout,
+    files: &'a Files,
+    /// The faults of the manifest.
+    problems: Vec<Problem>,
+}
+
+impl Reader<'_> {
+    fn manifest(&mut self, manifest: Manifest, root: Node<'_>, known: &[GameDefinition]) {
+        self.layout.languages = manifest.languages;
+        let mut games: Vec<(&GameDefinition, Span)> = Vec::new();
+        for (name, node) in manifest
+            .games
+            .iter()
+            .zip(root.get("games").into_iter().flat_map(Node::children))
+        {
+            match known.iter().find(|game| game.name == name) {
+                Some(_) if games.iter().any(|(game, _)| game.name == name) => {}
+                Some(game) => games.push((game, node.span())),
+                None => {
+                    let problem = Problem::new(
+                        codes::UNKNOWN_GAME,
+                        node.span(),
+                        format!("there is no game {}", quoted(name)),
+                    );
+                    self.problems.push(
+                        problem.with_help(suggestion(name, known.iter().map(|game| game.name))),
+                    );
+                }
+            }
+        }
+        self.layout.games = games.iter().map(|(game, _)| game.name).collect();
+        let brought = games
+            .iter()
+            .flat_map(|(game, _)| &game.collections)
+            .map(|collection| collection.name);
+        let names: Vec<&str> = brought
+            .chain(manifest.collections.keys().map(String::as_str))
+            .collect();
+        for &(game, span) in &games {
+            for definition in &game.collections {
+                let collection = built_in_schema(&definition.schema, &names).and_then(|schema| {
+                    let grid = definition.grid.as_ref().map(collection_grid).transpose()?;
+                    Ok(Collection {
+                        name: definition.name.to_owned(),
+                        game: Some(game.name),
+                        schema,
+                        grid,
+                        files: FilePattern::new(definition.files, "ron")?,
+                        span,
+                    })
+                });
+                self.add(
+                    collection
+                        .map_err(|message| Problem::new(codes::INVALID_COLLECTION, span, message)),
+                );
+            }
+        }
+        for ((name, entry), (key, node)) in manifest
+            .collections
+            .iter()
+            .zip(root.get("collections").into_iter().flat_map(Node::entries))
+        {
+            let collection = self.own_collection(name, entry, key.span(), node, &names);
+            self.add(collection);
+        }
+    }
+
+    fn add(&mut self, collection: Result<Collection, Problem>) {
+        match collection {
+            Ok(collection) => self.layout.collections.push(Arc::new(collection)),
+            Err(problem) => self.problems.push(problem),
+        }
+    }
+
+    fn own_collection(
+        &mut self,
+        name: &str,
+        entry: &CollectionEntry,
+        span: Span,
+        node: Node<'_>,
+        names: &[&str],
+    ) -> Result<Collection, Problem> {
+        let span_of = |field: &str| {
+            node.get(field)
+                .map_or(span, |value| unwrap_some(value).head())
+        };
+        let invalid = |field: &str, message: String| {
+            Problem::new(codes::INVALID_COLLECTION, span_of(field), message)
+        };
+        if let Some(fault) = id::id_fault(name) {
+            return Err(invalid(
+                "",
+                format!("a collection's name follows the rules of an id, and {fault}"),
+            ));
+        }
+        if self
+            .layout
+            .collections
+            .iter()
+            .any(|other| id::folded(&other.name) == id::folded(name))
+        {
+            return Err(invalid(
+                "",
+                format!("the project already has a collection {}", quoted(name)),
+            )
+            .with_help("give this one another name"));
+        }
+        let grid = entry
+            .grid
+            .as_ref()
+            .map(collection_grid)
+            .transpose()
+            .map_err(|message| invalid("grid", message))?;
+        let files = match (&entry.files, &grid) {
+            (Some(files), _) => files.clone(),
+            (None, Some(grid)) => format!("{}.ron", grid.files.as_str().trim_end_matches(".csv")),
+            (None, None) => {
+                return Err(invalid(
+                    "",
+                    "the collection does not say which files are its own".to_owned(),
+                )
+                .with_help("add `files: \"folder/*.ron\"`"));
+            }
+        };
+        let files = FilePattern::new(&files, "ron").map_err(|message| invalid("files", message))?;
+        let schema = match (&entry.schema, &grid) {
+            (Some(path), _) => {
+                let path = ProjectPath::new(path).map_err(|outside| {
+                    Problem::new(
+                        codes::OUTSIDE_PROJECT,
+                        span_of("schema"),
+                        outside.to_string(),
+                    )
+                })?;
+                self.schema_file(&path, names, |message| invalid("schema", message))
+                    .unwrap_or_else(|| {
+                        self.layout.broken_schemas.push((name.to_owned(), path));
+                        Schema::of_any_record()
+                    })
+            }
+            (None, Some(_)) => Schema::of_any_record(),
+            (None, None) => {
+                return Err(invalid("", "the collection has no schema".to_owned())
+                    .with_help("add `schema: \"schemas/name.schema.json\"`"));
+            }
+        };
+        Ok(Collection {
+            name: name.to_owned(),
+            game: None,
+            schema,
+            grid,
+            files,
+            span,
+        })
+    }
+
+    /// Reads a schema file and reports its faults. `in_manifest` places a fault at the file's mention.
+    fn schema_file(
+        &mut self,
+        path: &ProjectPath,
+        names: &[&str],
+        in_manifest: impl Fn(String) -> Problem,
+    ) -> Option<Schema> {
+        let file = self.files.get(path);
+        self.layout.inputs.push((path.clone(), file.cloned()));
+        if file.is_none() {
+            let others = self
+                .files
+                .paths()
+                .filter(|other| other.has_extension("json"))
+                .map(ProjectPath::as_str);
+            self.problems.push(
+                in_manifest(format!("the project has no JSON file `{path}`"))
+                    .with_help(suggestion(path.as_str(), others)),
+            );
+            return None;
+        }
+        let text = source::text(path, file)
+            .map_err(|finding| self.layout.findings.push(*finding))
+            .ok()?;
+        let (schema, mut problems) = schema::compile(&text, names);
+        let schema = schema.and_then(|schema| {
+            schema
+                .of_records()
+                .map_err(|message| {
+                    problems.push(Problem::new(codes::INVALID_SCHEMA, Span::at(0), message))
+                })
+                .ok()
+        });
+        self.layout
+            .findings
+            .extend(Problem::all_in_file(problems, path, &text));
+        schema
+    }
+}
+
+fn built_in_schema(text: &str, names: &[&str]) -> Result<Schema, String> {
+    match schema::compile(&Arc::new(text.to_owned()), names) {
+        (Some(schema), problems) if problems.is_empty() => schema.of_records(),
+        (_, problems) => Err(format!(
+            "the game's schema is at fault: {}",
+            problems
+                .iter()
+                .map(Problem::to_string)
+                .collect::<Vec<_>>()
+                .join("; ")
+        )),
+    }
+}
+
+fn collection_grid(definition: &GridDefinition) -> Result<CollectionGrid, String> {
+    let tiles = definition.palette.clone();
+    let palette = Palette {
+        empty: definition
+            .empty
+            .or(tiles.first().map(|tile| tile.code))
+            .unwrap_or(0),
+        tiles,
+    };
+    if let Some(tile) = palette.tiles.iter().find(|tile| {
+        palette
+            .tiles
+            .iter()
+            .filter(|other| other.code == tile.code)
+            .count()
+            > 1
+    }) {
+        return Err(format!("two tiles have the code {}", tile.code));
+    }
+    let mut named = palette
+        .tiles
+        .iter()
+        .filter_map(|tile| tile.over)
+        .chain([palette.empty])
+        .chain(definition.starter.iter().flatten().copied());
+    if let Some(code) = named.find(|&code| palette.tile(code).is_none()) {
+        return Err(format!("the palette has no tile with the code {code}"));
+    }
+    if definition.field == "id" {
+        return Err("a grid cannot fill the field `id`".to_owned());
+    }
+    let mut starter = Grid::from_rows(&definition.starter, palette.empty);
+    if starter.width() == 0 {
+        starter = Grid::from_fn(
+            NEW_GRID_SIDE.max(palette.singles().len()),
+            NEW_GRID_SIDE,
+            |_| palette.empty,
+        );
+        for (x, single) in palette.singles().into_iter().enumerate() {
+            palette
+                .tiles
+                .iter()
+                .filter(|tile| tile.exactly_one.as_deref() == Some(single))
+                .take(1)
+                .for_each(|tile| starter.set([x, 0], tile.code));
+        }
+    }
+    Ok(CollectionGrid {
+        field: definition.field.clone(),
+        palette,
+        files: FilePattern::new(&definition.files, "csv")?,
+        starter,
+    })
+}

@@ -1,0 +1,413 @@
+//! A project at one moment: its collections, their records, and the findings on them.
+
+mod build;
+mod changes;
+mod collection;
+mod layout;
+mod links;
+mod manifest;
+mod place;
+mod record;
+mod shelf;
+mod source;
+mod unit;
+
+use std::collections::HashSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use changes::Change;
+pub use collection::{Collection, CollectionGrid};
+pub use manifest::FORMAT;
+pub(crate) use place::Place;
+pub use record::{Located, Record};
+pub(crate) use unit::Unit;
+
+use crate::address::Address;
+use crate::codes;
+use crate::definition::GameDefinition;
+use crate::files::{File, Files};
+use crate::finding::{Code, Finding, Problem, Severity};
+use crate::folder::{self, Folder};
+use crate::path::ProjectPath;
+use crate::save::{self, SaveError};
+use crate::schema::Use;
+use crate::span::Span;
+use crate::values::RecordType;
+use crate::wording::{quoted, suggestion};
+use layout::Layout;
+use shelf::Shelf;
+
+/// Why a folder cannot be opened. What is wrong inside a project is a [`Finding`] instead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum OpenError {
+    /// The folder has no `playbench.ron`.
+    #[error("there is no project in `{}`: it has no playbench.ron", .0.display())]
+    NoProject(PathBuf),
+    /// A save was cut off, and what it left cannot be put in order.
+    #[error("an earlier save was cut off, and cannot be completed: {0}")]
+    Interrupted(#[from] SaveError),
+}
+
+/// The content of a project, checked. It never changes, and clones share all of it.
+#[derive(Clone, Debug)]
+pub struct Project {
+    root: Arc<Path>,
+    games: Arc<[GameDefinition]>,
+    files: Files,
+    layout: Arc<Layout>,
+    shelves: Arc<[Shelf]>,
+    /// For each unit in turn, its uses of what is not there.
+    broken_uses: Arc<[Arc<[Use]>]>,
+    findings: Arc<[Finding]>,
+}
+
+/// Reads the project at `root`, having first completed any save that was cut off.
+pub(crate) fn read_folder(root: &Path) -> Result<Folder, OpenError> {
+    let no_project = || OpenError::NoProject(root.to_owned());
+    let root = std::path::absolute(root).map_err(|_| no_project())?;
+    if !ProjectPath::manifest().under(&root).exists() {
+        return Err(no_project());
+    }
+    save::recover(&root)?;
+    Ok(Folder::read(&root))
+}
+
+impl Project {
+    /// Reads and checks the project in the folder `root`. `games` are those that it may name.
+    pub fn open(root: &Path, games: Vec<GameDefinition>) -> Result<Self, OpenError> {
+        let folder = read_folder(root)?;
+        Ok(Self::from_files(&folder.root, games, folder.files))
+    }
+
+    /// The load findings, in a fixed order: all that keeps content from being read as its type.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The records of `T`'s collection in the order of their files, or the errors in that collection.
+    pub fn load<T: RecordType>(&self) -> Result<Vec<T>, Vec<Finding>> {
+        let errors = self.errors_in(T::COLLECTION);
+        if !errors.is_empty() {
+            return Err(errors);
+        }
+        let typed = |record: Record<'_>| {
+            let misfit = |error| {
+                vec![record.finding(
+                    codes::WRONG_TYPE,
+                    &record.address(),
+                    format!("the game cannot read this record: {error}"),
+                )]
+            };
+            serde_json::from_value(record.json()).map_err(misfit)
+        };
+        self.records(T::COLLECTION).map(typed).collect()
+    }
+
+    /// Like [`Self::load`], for a collection that a game cannot do without: no records is an error too.
+    pub fn load_some<T: RecordType>(&self) -> Result<Vec<T>, Vec<Finding>> {
+        let records = self.load()?;
+        let empty = self
+            .shelf(T::COLLECTION)
+            .filter(|_| records.is_empty())
+            .map(|shelf| self.layout.empty_collection(&shelf.collection));
+        empty.map_or(Ok(records), |finding| Err(vec![finding]))
+    }
+
+    /// The records of `T`'s collection that have no load error, so that play checks need not wait for the rest.
+    pub fn load_sound<T: RecordType>(&self) -> Vec<T> {
+        let faulty: HashSet<Address> = self
+            .errors_in(T::COLLECTION)
+            .iter()
+            .filter_map(|finding| finding.address.as_ref().map(Address::record))
+            .collect();
+        let sound = self
+            .records(T::COLLECTION)
+            .filter(|record| record.damage().is_none() && !faulty.contains(&record.address()));
+        sound
+            .filter_map(|record| serde_json::from_value(record.json()).ok())
+            .collect()
+    }
+
+    fn errors_in(&self, collection: &str) -> Vec<Finding> {
+        let manifest = ProjectPath::manifest();
+        let shelf = self.shelf(collection);
+        let broken_schema = self
+            .layout
+            .broken_schemas
+            .iter()
+            .find(|(name, _)| name == collection)
+            .map(|(_, path)| path);
+        let is_about_it = |file: &ProjectPath| match shelf {
+            Some(shelf) => {
+                shelf.collection.claims(file)
+                    || broken_schema.is_some_and(|schema| file == schema || *file == manifest)
+            }
+            None => *file == manifest,
+        };
+        let mut errors: Vec<Finding> = self
+            .findings
+            .iter()
+            .filter(|finding| finding.is_error() && is_about_it(&finding.file))
+            .cloned()
+            .collect();
+        if shelf.is_none() && errors.is_empty() {
+            let problem = Problem::new(
+                codes::INVALID_COLLECTION,
+                Span::at(0),
+                format!("the project has no collection `{collection}`"),
+            );
+            errors.push(
+                problem
+                    .with_help("add its game to `games`, or the collection to `collections`")
+                    .in_file(&manifest, ""),
+            );
+        }
+        errors
+    }
+
+    /// The languages of the project's text. The first is the one it is written in.
+    pub fn languages(&self) -> Vec<&str> {
+        let listed = self.layout.languages.iter().map(String::as_str);
+        listed
+            .chain(self.layout.languages.is_empty().then_some("en"))
+            .collect()
+    }
+
+    /// The bytes of a picture or sound that content names.
+    pub fn asset(&self, path: &str) -> io::Result<Vec<u8>> {
+        let path = ProjectPath::new(path).map_err(io::Error::other)?;
+        match self.files.get(&path).ok_or(io::ErrorKind::NotFound)? {
+            File::Read(contents) => Ok(contents.bytes().to_vec()),
+            _ => folder::read_bytes(&path.under(&self.root)),
+        }
+    }
+
+    /// A play finding at a value: content that loads, but makes a bad game.
+    ///
+    /// On a draft it is only a note. There is none if the record waives it, or does not exist.
+    pub fn play_finding(
+        &self,
+        code: Code,
+        address: &Address,
+        message: impl Into<String>,
+    ) -> Option<Finding> {
+        let record = self.record(address)?;
+        let finding = record.finding(code, address, message.into());
+        let severity = if record.is_draft() {
+            Severity::Note
+        } else {
+            finding.severity
+        };
+        (!record
+            .unit
+            .waives(record.entry, finding.code, finding.severity))
+        .then_some(Finding {
+            severity,
+            ..finding
+        })
+    }
+
+    fn shelf(&self, collection: &str) -> Option<&Shelf> {
+        self.shelves
+            .iter()
+            .find(|shelf| shelf.collection.name == collection)
+    }
+
+    fn units(&self) -> impl Iterator<Item = &Arc<Unit>> {
+        self.shelves.iter().flat_map(|shelf| &shelf.units)
+    }
+
+    pub(crate) fn units_of(&self, collection: &str) -> &[Arc<Unit>] {
+        self.shelf(collection).map_or(&[], |shelf| &shelf.units)
+    }
+
+    /// The record that has taken `id`, in whatever case or Unicode form.
+    pub(crate) fn record_alike(&self, collection: &str, id: &str) -> Option<Record<'_>> {
+        self.shelf(collection)?.find_alike(id)
+    }
+}
+
+/// What Playbench's own tools need. It is no part of the library's promise.
+#[doc(hidden)]
+impl Project {
+    /// Checks files that need not be on any disk.
+    pub fn from_files(root: &Path, games: Vec<GameDefinition>, files: Files) -> Self {
+        Self::build(root.into(), games.into(), files, None)
+    }
+
+    /// The same project with other files. Only those that differ are parsed.
+    pub fn with_files(&self, files: Files) -> Self {
+        if files == self.files {
+            self.clone()
+        } else {
+            Self::build(self.root.clone(), self.games.clone(), files, Some(self))
+        }
+    }
+
+    /// Whether `other` is this very version of the project.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shelves, &other.shelves)
+    }
+
+    /// Its folder.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// Its files.
+    pub fn files(&self) -> &Files {
+        &self.files
+    }
+
+    /// The text of a RON, CSV or JSON file, which findings' spans count in.
+    pub fn text(&self, path: &ProjectPath) -> Option<Arc<String>> {
+        let contents = self.files.contents(path)?;
+        if path.has_extension("csv") {
+            Some(crate::grid::Encoding::decode(contents).0)
+        } else {
+            contents.text().cloned()
+        }
+    }
+
+    /// The games that the manifest names.
+    pub fn games(&self) -> impl Iterator<Item = &GameDefinition> {
+        self.layout
+            .games
+            .iter()
+            .filter_map(|name| self.games.iter().find(|game| game.name == *name))
+    }
+
+    /// Whether the manifest was read without an error.
+    pub fn has_sound_manifest(&self) -> bool {
+        self.layout.is_complete()
+    }
+
+    /// The finding that says so, if the project's format is newer than this program's.
+    pub fn newer_format(&self) -> Option<&Finding> {
+        self.layout
+            .findings
+            .iter()
+            .find(|finding| finding.code == codes::NEWER_FORMAT.name())
+    }
+
+    /// The manifest and the schema files.
+    pub fn layout_files(&self) -> impl Iterator<Item = &ProjectPath> {
+        self.layout
+            .inputs
+            .iter()
+            .filter(|(_, file)| file.is_some())
+            .map(|(path, _)| path)
+    }
+
+    /// How many files were checked.
+    pub fn file_count(&self) -> usize {
+        let layout_files: HashSet<_> = self.layout_files().collect();
+        layout_files.len()
+            + self
+                .units()
+                .map(|unit| unit.paths.iter().count())
+                .sum::<usize>()
+    }
+
+    /// How many records were checked.
+    pub fn record_count(&self) -> usize {
+        self.units().map(|unit| unit.entries.len()).sum()
+    }
+
+    /// The collections: each game's in turn, then the project's own.
+    pub fn collections(&self) -> impl Iterator<Item = &Collection> {
+        self.layout.collections.iter().map(Arc::as_ref)
+    }
+
+    /// The collection of this name, or why there is none.
+    pub fn collection(&self, name: &str) -> Result<&Collection, String> {
+        self.shelf(name)
+            .map(|shelf| &*shelf.collection)
+            .ok_or_else(|| {
+                match self
+                    .layout
+                    .findings
+                    .iter()
+                    .find(|finding| finding.is_error())
+                {
+                    Some(cause) if !self.has_sound_manifest() => cause.to_string(),
+                    _ => format!(
+                        "there is no collection {}: {}",
+                        quoted(name),
+                        suggestion(name, self.collections().map(|other| other.name.as_str()))
+                    ),
+                }
+            })
+    }
+
+    /// The records of a collection, in the order of their files.
+    pub fn records(&self, collection: &str) -> impl Iterator<Item = Record<'_>> + use<'_> {
+        self.shelf(collection).into_iter().flat_map(Shelf::records)
+    }
+
+    /// The record that `address` lies in: the first, if its id stands twice.
+    pub fn record(&self, address: &Address) -> Option<Record<'_>> {
+        self.shelf(address.collection())?.find(address.id())
+    }
+
+    /// The one record that `address` lies in, or why there is not exactly one.
+    pub fn find(&self, address: &Address) -> Result<Record<'_>, String> {
+        let (collection, id) = (&self.collection(address.collection())?.name, address.id());
+        if let Some((later, first)) = self.shelf(collection).and_then(|shelf| {
+            shelf
+                .repeats()
+                .find(|(later, first)| later.id() == id && first.id() == id)
+        }) {
+            return Err(format!(
+                "two records have the id {}, in `{}` and in `{}`: change one of them first",
+                quoted(id),
+                first.file(),
+                later.file()
+            ));
+        }
+        self.record(address).ok_or_else(|| {
+            let hiding = self
+                .units_of(collection)
+                .iter()
+                .filter(|unit| unit.may_hide(id))
+                .find_map(|unit| unit.damage(unit.paths.ron.as_ref()?));
+            let unknown = || {
+                format!(
+                    "there is no {} in `{collection}`: {}",
+                    quoted(id),
+                    suggestion(id, self.records(collection).map(Record::id))
+                )
+            };
+            hiding.map_or_else(unknown, Finding::to_string)
+        })
+    }
+
+    /// The values that refer to the record at `address`.
+    pub fn uses_of(&self, address: &Address) -> Vec<Address> {
+        let role = crate::schema::Role::Reference(address.collection().to_owned());
+        self.units()
+            .flat_map(|unit| unit.uses_of(&role, address.id()))
+            .collect()
+    }
+
+    /// Whether content of one of these collections is kept in the file at `path`, or names it.
+    pub fn reads(&self, collections: &[&str], path: &ProjectPath) -> bool {
+        let mut shelves = collections.iter().filter_map(|name| self.shelf(name));
+        *path == ProjectPath::manifest()
+            || shelves.any(|shelf| {
+                shelf.collection.claims(path)
+                    || shelf.units.iter().any(|unit| unit.names_asset(path))
+            })
+    }
+
+    /// A value that changes whenever the file at `path` does.
+    pub fn version_of(&self, path: &ProjectPath) -> Option<u64> {
+        self.files.get(path).map(|file| match file {
+            File::Read(contents) => xxhash_rust::xxh3::xxh3_64(contents.bytes()),
+            other => xxhash_rust::xxh3::xxh3_64(format!("{other:?}").as_bytes()),
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! Walks from a record to a value in it, through its text and its schema together.
+
+use crate::address::Step;
+use crate::ron::{Kind, Node};
+use crate::schema::{Form, Schema, ShapeId, unwrap_some};
+
+/// A value that is written in a document.
+#[derive(Clone, Copy)]
+pub(crate) struct Place<'a> {
+    schema: &'a Schema,
+    pub(crate) shape: ShapeId,
+    pub(crate) node: Node<'a>,
+    /// Whether the node is a variant whose brackets hold this value's fields or items.
+    pub(crate) is_inline_payload: bool,
+}
+
+impl<'a> Place<'a> {
+    pub(crate) fn root(schema: &'a Schema, record: Node<'a>) -> Self {
+        Self {
+            schema,
+            shape: schema.root(),
+            node: record,
+            is_inline_payload: false,
+        }
+    }
+
+    pub(crate) fn form(self) -> &'a Form {
+        &self.schema[self.shape].form
+    }
+
+    pub(crate) fn at(self, shape: ShapeId, node: Node<'a>) -> Self {
+        Self {
+            shape,
+            node,
+            is_inline_payload: false,
+            ..self
+        }
+    }
+
+    /// The value inside an optional one, or else the value itself.
+    pub(crate) fn required(self) -> Self {
+        if let Form::Optional(inner) = self.form() {
+            self.at(*inner, unwrap_some(self.node))
+        } else {
+            self
+        }
+    }
+
+    /// The part at `step`, if it is written.
+    pub(crate) fn part(self, step: &Step) -> Option<Self> {
+        let whole = self.required();
+        let shape = self.schema.part(whole.shape, step)?;
+        let node = match (whole.form(), step, whole.node.kind()) {
+            (Form::Enum(variants), Step::Name(name), _) => {
+                let variant = variants
+                    .iter()
+                    .find(|variant| variant.name == *name && whole.node.name() == Some(name))?;
+                return Some(Self {
+                    is_inline_payload: variant.is_inline,
+                    ..self.at(shape, variant.payload_in(whole.node)?.node)
+                });
+            }
+            (Form::Struct { .. } | Form::Any, Step::Name(name), Kind::Struct)
+            | (Form::Map { .. } | Form::Any, Step::Name(name), Kind::Map) => {
+                whole.node.get(name)?
+            }
+            (Form::Tuple(_) | Form::Any, Step::Index(index), Kind::Tuple)
+            | (Form::List { .. } | Form::Any, Step::Index(index), Kind::List) => {
+                whole.node.children().nth(*index)?
+            }
+            _ => return None,
+        };
+        Some(self.at(shape, node))
+    }
+
+    /// Follows `steps` as far as they are written. Returns where it got to, and the steps left.
+    pub(crate) fn follow(mut self, mut steps: &[Step]) -> (Self, &[Step]) {
+        while let Some((step, rest)) = steps.split_first()
+            && let Some(part) = self.part(step)
+        {
+            (self, steps) = (part, rest);
+        }
+        (self, steps)
+    }
+
+    /// The part whose text holds `offset`, and the step to it.
+    pub(crate) fn part_at(self, offset: usize) -> Option<(Step, Self)> {
+        let whole = self.required();
+        let step = match (whole.form(), whole.node.kind()) {
+            (Form::Enum(_), _) => Step::Name(
+                whole
+                    .node
+                    .name()
+                    .filter(|_| !whole.node.head().holds(offset))?
+                    .to_owned(),
+            ),
+            (_, Kind::Struct | Kind::Map) => {
+                let (key, _) = whole.node.entries().find(|(key, value)| {
+                    (key.span().start()..value.span().end()).contains(&offset)
+                })?;
+                Step::Name(key.key().into_owned())
+            }
+            _ => Step::Index(
+                whole
+                    .node
+                    .children()
+                    .position(|child| child.span().holds(offset))?,
+            ),
+        };
+        self.part(&step).map(|part| (step, part))
+    }
+}
+
+impl Schema {
+    /// The shape of the part of `shape` at `step`.
+    pub fn part(&self, shape: ShapeId, step: &Step) -> Option<ShapeId> {
+        let shape = self.required(shape);
+        match (&self[shape].form, step) {
+            (Form::Any, _) => Some(shape),
+            (Form::Struct { fields, others, .. }, Step::Name(name)) => fields
+                .iter()
+                .find(|field| field.name == *name)
+                .map(|field| field.shape)
+                .or(*others),
+            (Form::Map { value, .. }, Step::Name(_)) => Some(*value),
+            (Form::Enum(variants), Step::Name(name)) => {
+                variants
+                    .iter()
+                    .find(|variant| variant.name == *name)?
+                    .payload
+            }
+            (Form::List { item, .. }, Step::Index(_)) => Some(*item),
+            (Form::Tuple(items), Step::Index(index)) => items.get(*index).copied(),
+            _ => None,
+        }
+    }
+}

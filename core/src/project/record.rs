@@ -1,0 +1,277 @@
+//! One record of a project, and the values in it.
+
+use serde_json::Value as Json;
+
+use super::collection::Collection;
+use super::place::Place;
+use super::unit::{Entry, Unit};
+use crate::address::{Address, Step};
+use crate::finding::{Code, Finding, Problem};
+use crate::grid::{Cell, Grid};
+use crate::path::ProjectPath;
+use crate::ron::Node;
+use crate::schema::{Form, Role, ShapeId};
+use crate::span::Span;
+use crate::wording::{counted, quoted, suggestion};
+
+/// A record that has an id, however wrong the rest of it is.
+#[derive(Clone, Copy)]
+pub struct Record<'a> {
+    pub(crate) unit: &'a Unit,
+    pub(crate) entry: &'a Entry,
+}
+
+/// A value in a record.
+pub struct Located {
+    /// Its address, with every step spelled out.
+    pub address: Address,
+    /// Its type, unless it is in a grid.
+    pub shape: Option<ShapeId>,
+    /// The value, unless it is a field or key that is left out and has no default.
+    pub value: Option<Json>,
+}
+
+impl<'a> Record<'a> {
+    /// The id.
+    pub fn id(self) -> &'a str {
+        &self.entry.id
+    }
+
+    /// The address.
+    pub fn address(self) -> Address {
+        self.unit.address(self.entry)
+    }
+
+    /// The collection that it is in.
+    pub fn collection(self) -> &'a Collection {
+        &self.unit.collection
+    }
+
+    /// Whether it is marked as unfinished.
+    pub fn is_draft(self) -> bool {
+        self.entry.is_draft
+    }
+
+    /// The files that it stands in: a grid's CSV first.
+    pub fn files(self) -> impl Iterator<Item = &'a ProjectPath> {
+        self.unit.paths.iter()
+    }
+
+    /// The file that makes it a record.
+    pub fn file(self) -> &'a ProjectPath {
+        self.files().next().expect("a unit has at least one file")
+    }
+
+    /// Its tiles, if its collection has a grid.
+    pub fn grid(self) -> Option<&'a Grid> {
+        self.unit.sheet.as_ref().map(|sheet| &sheet.grid)
+    }
+
+    /// A cell of its grid as a spreadsheet names it.
+    pub fn cell_name(self, cell: Cell) -> Option<String> {
+        self.unit.sheet.as_ref().map(|sheet| sheet.name_of(cell))
+    }
+
+    pub(crate) fn node(self) -> Option<Node<'a>> {
+        self.unit.node(self.entry)
+    }
+
+    pub(crate) fn place(self) -> Option<Place<'a>> {
+        self.node()
+            .map(|node| Place::root(&self.collection().schema, node))
+    }
+
+    /// Why its fields cannot be edited, if their file is broken.
+    pub fn damage(self) -> Option<&'a Finding> {
+        let path = self.unit.paths.ron.as_ref().filter(|_| {
+            self.unit
+                .document
+                .as_ref()
+                .is_none_or(|document| document.is_damaged())
+        })?;
+        self.unit.damage(path)
+    }
+
+    /// The record as JSON, with defaults filled in.
+    pub fn json(self) -> Json {
+        let schema = &self.collection().schema;
+        let mut fields = match self
+            .node()
+            .filter(|node| node.is_struct())
+            .map(|node| schema.read(schema.root(), node))
+        {
+            Some(Json::Object(fields)) => fields,
+            _ => schema.read_fields(schema.fields(), None),
+        };
+        if let Some(grid) = &self.collection().grid {
+            fields.shift_insert(0, "id".to_owned(), self.id().into());
+            fields.insert(
+                grid.field.clone(),
+                self.grid().into_iter().flat_map(Grid::rows).collect(),
+            );
+        }
+        fields.into()
+    }
+
+    /// The first field that holds art: what stands for the record in a list.
+    pub fn art(self) -> Option<String> {
+        let schema = &self.collection().schema;
+        let field = schema.fields().iter().find(|field| {
+            matches!(
+                schema[schema.required(field.shape)].form,
+                Form::String {
+                    role: Role::Art,
+                    ..
+                }
+            )
+        })?;
+        let written = self
+            .node()
+            .and_then(|node| node.get(&field.name))
+            .map(|node| schema.read(field.shape, node));
+        written
+            .or_else(|| schema.default_of(field))?
+            .as_str()
+            .map(str::to_owned)
+    }
+
+    /// The text of a value, if it is written.
+    pub fn source(self, steps: &[Step]) -> Option<&'a str> {
+        let (place, rest) = self.place()?.follow(steps);
+        rest.is_empty().then(|| place.node.source())
+    }
+
+    /// Finds a value, or says why there is none. A step may leave out the name of a variant.
+    pub fn locate(self, steps: &[Step]) -> Result<Located, String> {
+        let schema = &self.collection().schema;
+        let mut located = Located {
+            address: self.address(),
+            shape: Some(schema.root()),
+            value: Some(self.json()),
+        };
+        let mut steps = steps.iter().peekable();
+        while let Some(&step) = steps.peek() {
+            let Located {
+                address,
+                shape,
+                value,
+            } = located;
+            let shape = shape.map(|shape| schema.required(shape));
+            let variant = shape
+                .zip(value.as_ref())
+                .and_then(|(shape, value)| schema.variant_of(shape, value))
+                .filter(|(_, payload)| payload.is_some());
+            let step = match (step, variant, &value) {
+                (step, Some((variant, _)), _) if *step != Step::Name(variant.name.clone()) => {
+                    Step::Name(variant.name.clone())
+                }
+                (Step::Index(key), _, Some(Json::Object(_))) => steps
+                    .next()
+                    .map_or(step.clone(), |_| Step::Name(key.to_string())),
+                _ => steps.next().unwrap_or(step).clone(),
+            };
+            let is_grid = address.steps().is_empty()
+                && self
+                    .collection()
+                    .grid
+                    .as_ref()
+                    .is_some_and(|grid| step == Step::Name(grid.field.clone()));
+            let part_shape = shape
+                .filter(|_| !is_grid)
+                .and_then(|shape| schema.part(shape, &step));
+            let part = match (value, &step) {
+                (Some(Json::Array(mut items)), Step::Index(index)) if *index < items.len() => {
+                    Some(items.swap_remove(*index))
+                }
+                (Some(Json::Array(items)), Step::Index(_)) => {
+                    return Err(format!(
+                        "`{address}` has {}, counted from 0",
+                        counted(items.len(), "item")
+                    ));
+                }
+                (Some(Json::Object(mut entries)), Step::Name(name))
+                    if part_shape.is_some() || is_grid =>
+                {
+                    entries.remove(name)
+                }
+                (None | Some(Json::Null), Step::Name(_)) if part_shape.is_some() => None,
+                (_, step) => return Err(self.no_such_part(&address, shape, step)),
+            };
+            located = Located {
+                address: address.then([step]),
+                shape: part_shape,
+                value: part,
+            };
+        }
+        Ok(located)
+    }
+
+    fn no_such_part(self, address: &Address, shape: Option<ShapeId>, step: &Step) -> String {
+        match (
+            shape.map(|shape| &self.collection().schema[shape].form),
+            step,
+        ) {
+            (Some(Form::Struct { fields, .. }), Step::Name(name)) => {
+                format!(
+                    "`{address}` has no field {}: {}",
+                    quoted(name),
+                    suggestion(name, fields.iter().map(|field| field.name.as_str()))
+                )
+            }
+            _ => format!("`{address}` has no part {}", quoted(&step.to_string())),
+        }
+    }
+
+    /// The cell that `steps` name, if they lead into the grid: the top left one if they name no cell.
+    pub fn cell_at(self, steps: &[Step]) -> Option<Cell> {
+        let field = Step::Name(self.collection().grid.as_ref()?.field.clone());
+        match steps.strip_prefix(&[field])? {
+            [Step::Index(y), Step::Index(x)] => Some([*x, *y]),
+            _ => Some([0, 0]),
+        }
+    }
+
+    /// A finding at a value of this record, or as near to it as anything is written.
+    pub(super) fn finding(self, code: Code, address: &Address, message: String) -> Finding {
+        let cell = self.cell_at(address.steps());
+        let (file, text, span) = match (
+            self.place().zip(self.unit.paths.ron.as_ref()),
+            &self.unit.sheet,
+        ) {
+            (Some((place, path)), _) if cell.is_none() => {
+                let node = place.follow(address.steps()).0.node;
+                (path, node.document().text().as_str(), node.head())
+            }
+            (_, sheet) => (
+                self.file(),
+                self.main_text(),
+                sheet
+                    .as_ref()
+                    .map_or(Span::at(0), |sheet| sheet.span_of(cell.unwrap_or_default())),
+            ),
+        };
+        Problem::new(code, span, message)
+            .about(address.clone())
+            .in_file(file, text)
+    }
+
+    /// The text of [`Self::file`].
+    pub(super) fn main_text(self) -> &'a str {
+        let grid = self.unit.sheet.as_ref().map(|sheet| sheet.text.as_str());
+        grid.or(self
+            .unit
+            .document
+            .as_ref()
+            .map(|document| document.text().as_str()))
+            .unwrap_or_default()
+    }
+
+    /// Where its id is written.
+    pub(super) fn id_place(self) -> (&'a ProjectPath, Span) {
+        let written = self
+            .node()
+            .filter(|_| self.collection().grid.is_none())
+            .and_then(|node| node.get("id"));
+        (self.file(), written.map_or(Span::at(0), Node::span))
+    }
+}

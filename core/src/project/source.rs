@@ -1,0 +1,54 @@
+//! Gets at a file's bytes or text, or says why there are none.
+
+use std::sync::Arc;
+
+use crate::codes;
+use crate::contents::Contents;
+use crate::files::File;
+use crate::finding::{Finding, Problem};
+use crate::path::ProjectPath;
+use crate::span::Span;
+
+pub(super) fn contents<'a>(
+    path: &ProjectPath,
+    file: Option<&'a File>,
+) -> Result<&'a Contents, Box<Finding>> {
+    let (code, message) = match file {
+        Some(File::Read(contents)) => return Ok(contents),
+        Some(File::Unreadable(code, message)) => (*code, message.as_str()),
+        Some(File::Asset { .. }) => (codes::UNREADABLE_FILE, "this file is not text"),
+        None => (codes::UNREADABLE_FILE, "this file does not exist"),
+    };
+    Err(Problem::new(code, Span::at(0), message)
+        .in_file(path, "")
+        .into())
+}
+
+/// The text of a file that must be UTF-8.
+pub(super) fn text(path: &ProjectPath, file: Option<&File>) -> Result<Arc<String>, Box<Finding>> {
+    let contents = contents(path, file)?;
+    // UTF-16 of plain letters is valid UTF-8 too, with a zero for every other byte.
+    let is_wide = contents.bytes().iter().take(2).any(|&byte| byte == 0);
+    contents
+        .text()
+        .filter(|_| !is_wide)
+        .cloned()
+        .ok_or_else(|| {
+            let valid = contents
+                .bytes()
+                .utf8_chunks()
+                .next()
+                .filter(|_| !is_wide)
+                .map_or("", |chunk| chunk.valid());
+            let encoding = crate::grid::Encoding::decode(contents).1.name();
+            let problem = Problem::new(
+                codes::NOT_UTF8,
+                Span::at(valid.len()),
+                format!("this file is not UTF-8; it looks like {encoding}"),
+            );
+            problem
+                .with_help("save it as UTF-8 in your text editor")
+                .in_file(path, valid)
+                .into()
+        })
+}

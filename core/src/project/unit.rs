@@ -1,0 +1,382 @@
+//! The smallest part of a project that is checked by itself: a RON file, or a grid with its RON.
+
+use std::sync::Arc;
+
+use super::collection::Collection;
+use super::place::Place;
+use super::source;
+use crate::address::Address;
+use crate::files::{File, Files};
+use crate::finding::{Finding, Problem, Severity};
+use crate::grid::Sheet;
+use crate::path::ProjectPath;
+use crate::ron::{Document, Kind, Node};
+use crate::schema::{Checker, Role, Use, unwrap_some};
+use crate::span::Span;
+use crate::wording::quoted;
+use crate::{codes, id};
+
+/// The files of a unit. It has at least one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct UnitPaths {
+    pub(crate) grid: Option<ProjectPath>,
+    pub(crate) ron: Option<ProjectPath>,
+}
+
+impl UnitPaths {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &ProjectPath> {
+        self.grid.iter().chain(&self.ron)
+    }
+}
+
+/// A record that has an id.
+#[derive(Debug)]
+pub(crate) struct Entry {
+    pub(crate) id: Box<str>,
+    /// The record in the unit's document. A grid may have no document.
+    pub(crate) node: Option<u32>,
+    pub(crate) is_draft: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct Unit {
+    pub(crate) collection: Arc<Collection>,
+    pub(crate) paths: UnitPaths,
+    inputs: Vec<Option<File>>,
+    pub(crate) document: Option<Document>,
+    pub(crate) sheet: Option<Sheet>,
+    pub(crate) entries: Vec<Entry>,
+    /// The references and asset paths in the document, in order.
+    pub(super) uses: Vec<Use>,
+    /// The faults that can be seen without looking at any other file.
+    pub(super) findings: Vec<Finding>,
+}
+
+impl Unit {
+    pub(super) fn check(collection: &Arc<Collection>, paths: UnitPaths, files: &Files) -> Self {
+        let inputs = paths.iter().map(|path| files.get(path).cloned()).collect();
+        let mut findings = Vec::new();
+        let document = paths
+            .ron
+            .as_ref()
+            .and_then(|path| {
+                source::text(path, files.get(path))
+                    .map_err(|finding| findings.push(*finding))
+                    .ok()
+            })
+            .map(Document::parse);
+        let sheet = paths
+            .grid
+            .as_ref()
+            .zip(collection.grid.as_ref())
+            .and_then(|(path, grid)| {
+                let contents = source::contents(path, files.get(path))
+                    .map_err(|finding| findings.push(*finding))
+                    .ok()?;
+                Some(Sheet::parse(contents, grid.palette.empty))
+            });
+        let mut unit = Self {
+            collection: collection.clone(),
+            paths,
+            inputs,
+            document,
+            sheet,
+            entries: Vec::new(),
+            uses: Vec::new(),
+            findings,
+        };
+        let problems = if collection.grid.is_some() {
+            unit.check_grid_record()
+        } else {
+            unit.check_records()
+        };
+        unit.findings.extend(unit.findings_in_document(problems));
+        unit.findings.extend(unit.findings_in_sheet());
+        unit
+    }
+
+    /// Whether it was read from the same files for the same collection.
+    pub(super) fn is_current(&self, collection: &Arc<Collection>, files: &Files) -> bool {
+        Arc::ptr_eq(&self.collection, collection)
+            && self
+                .paths
+                .iter()
+                .zip(&self.inputs)
+                .all(|(path, file)| files.get(path) == file.as_ref())
+    }
+
+    /// Whether a record with this id may stand in a part of it that could not be read.
+    pub(super) fn may_hide(&self, id: &str) -> bool {
+        let follows_id_field = |before: &str| {
+            before
+                .trim_end_matches(|c: char| c.is_whitespace() || "\"'“:=".contains(c))
+                .ends_with("id")
+        };
+        let is_whole_word =
+            |after: &str| !after.starts_with(|c: char| c.is_alphanumeric() || c == '_');
+        match &self.document {
+            Some(document) => {
+                let text = document.text();
+                document.is_damaged()
+                    && text.match_indices(id).any(|(at, _)| {
+                        follows_id_field(&text[..at]) && is_whole_word(&text[at + id.len()..])
+                    })
+            }
+            None => self.paths.ron.is_some() && self.collection.grid.is_none(),
+        }
+    }
+
+    /// The finding that says why the file at `path` cannot be read as it stands.
+    pub(crate) fn damage(&self, path: &ProjectPath) -> Option<&Finding> {
+        let first = self.document.as_ref().and_then(|document| {
+            document
+                .problems
+                .iter()
+                .find(|problem| problem.code != codes::DUPLICATE_KEY)
+        });
+        self.findings.iter().find(|finding| {
+            finding.file == *path && first.is_none_or(|problem| problem.span == finding.span)
+        })
+    }
+
+    fn check_records(&mut self) -> Vec<Problem> {
+        let Some(document) = &self.document else {
+            return Vec::new();
+        };
+        let root = document.root();
+        let mut checker = Checker::new(&self.collection.schema, document);
+        let mut problems = document.problems.clone();
+        let is_list = root.kind() == Kind::List;
+        for node in root
+            .children()
+            .filter(|_| is_list)
+            .chain((!is_list).then_some(root))
+        {
+            checker.record(node, &[]);
+            let Some((id_node, id)) = node
+                .get("id")
+                .and_then(|id| Some((id, id.as_str()?)))
+                .filter(|_| node.kind() == Kind::Struct)
+            else {
+                continue;
+            };
+            problems.extend(
+                id::id_fault(&id)
+                    .map(|fault| Problem::new(codes::INVALID_ID, id_node.span(), fault)),
+            );
+            self.entries.push(Entry {
+                id: id.into(),
+                node: Some(node.index()),
+                is_draft: self.is_draft(node),
+            });
+        }
+        self.uses = checker.uses;
+        problems.extend(checker.problems);
+        problems
+    }
+
+    fn check_grid_record(&mut self) -> Vec<Problem> {
+        let Some(path) = self.paths.iter().next() else {
+            return Vec::new();
+        };
+        let id = id::composed(path.stem());
+        let root = self.document.as_ref().map(Document::root);
+        self.entries.push(Entry {
+            id: id.as_str().into(),
+            node: root.map(Node::index),
+            is_draft: root.is_some_and(|root| self.is_draft(root)),
+        });
+        let (Some(document), Some(grid)) = (&self.document, &self.collection.grid) else {
+            return Vec::new();
+        };
+        let root = document.root();
+        let mut checker = Checker::new(&self.collection.schema, document);
+        checker.record(root, &["id", &grid.field]);
+        let mut problems = [document.problems.clone(), checker.problems].concat();
+        if let Some(node) = root.get("id")
+            && node
+                .as_str()
+                .is_some_and(|written| id::composed(&written) != id)
+        {
+            let problem = Problem::new(
+                codes::INVALID_ID,
+                node.span(),
+                format!("this record's id is the name of its file, {}", quoted(&id)),
+            );
+            problems.push(problem.with_help("take this field away, or rename the files"));
+        }
+        if self.paths.grid.is_none() {
+            let help = grid
+                .files
+                .path_for(&id)
+                .map(|path| format!("add `{path}`, or delete this file"));
+            problems = vec![
+                Problem::new(
+                    codes::MISSING_GRID,
+                    root.head(),
+                    "this file has no CSV file of the same name",
+                )
+                .with_any_help(help),
+            ];
+        } else if let Some(node) = root.get(&grid.field) {
+            problems.retain(|problem| !(node.span().holds(problem.span.start())));
+            let problem = Problem::new(
+                codes::INVALID_VALUE,
+                node.head(),
+                format!(
+                    "`{}` comes from the CSV file, and cannot be given here",
+                    grid.field
+                ),
+            );
+            problems.push(problem.with_help("take this field away"));
+        }
+        self.uses = checker.uses;
+        problems
+    }
+
+    fn is_draft(&self, record: Node<'_>) -> bool {
+        self.collection.schema.field("draft").is_some()
+            && record
+                .get("draft")
+                .is_some_and(|draft| unwrap_some(draft).as_bool() == Some(true))
+    }
+
+    fn findings_in_sheet(&self) -> Vec<Finding> {
+        let (Some(path), Some(sheet), Some(grid), [entry]) = (
+            &self.paths.grid,
+            &self.sheet,
+            &self.collection.grid,
+            &self.entries[..],
+        ) else {
+            return Vec::new();
+        };
+        let record = self.address(entry);
+        let rows = record.field(&grid.field);
+        let mut problems: Vec<Problem> = sheet
+            .check(&grid.palette)
+            .into_iter()
+            .map(|(problem, cell)| {
+                problem.about(cell.map_or_else(|| rows.clone(), |[x, y]| rows.item(y).item(x)))
+            })
+            .collect();
+        if let Some(fault) = id::id_fault(&entry.id) {
+            problems.push(
+                Problem::new(
+                    codes::INVALID_ID,
+                    Span::at(0),
+                    format!("the name of this file is its id, and {fault}"),
+                )
+                .with_help("rename the file")
+                .about(record.clone()),
+            );
+        }
+        let missing = self.collection.schema.fields().iter().filter(|field| {
+            field.is_required
+                && field.name != "id"
+                && field.name != grid.field
+                && self.paths.ron.is_none()
+        });
+        problems.extend(missing.map(|field| {
+            let problem = Problem::new(
+                codes::MISSING_FIELD,
+                Span::at(0),
+                format!("the field `{}` is missing", field.name),
+            );
+            let help = self
+                .collection
+                .files
+                .path_for(path.stem())
+                .map(|ron| format!("give it in `{ron}`"));
+            problem.with_any_help(help).about(record.field(&field.name))
+        }));
+        problems.retain(|problem| !self.waives(entry, problem.code.name(), problem.severity()));
+        Problem::all_in_file(problems, path, &sheet.text)
+    }
+
+    /// Places problems of the document: each gets its line, and the address of the value that it is in.
+    pub(super) fn findings_in_document(&self, problems: Vec<Problem>) -> Vec<Finding> {
+        let (Some(path), Some(document)) = (&self.paths.ron, &self.document) else {
+            return Vec::new();
+        };
+        let addressed = problems.into_iter().filter_map(|problem| {
+            match self.address_at(problem.span.start()) {
+                Some((entry, address)) => {
+                    (!self.waives(entry, problem.code.name(), problem.severity()))
+                        .then(|| problem.about(address))
+                }
+                None => Some(problem),
+            }
+        });
+        Problem::all_in_file(addressed.collect(), path, document.text())
+    }
+
+    pub(crate) fn address(&self, entry: &Entry) -> Address {
+        Address::new(&self.collection.name, &*entry.id)
+    }
+
+    pub(crate) fn node(&self, entry: &Entry) -> Option<Node<'_>> {
+        Some(self.document.as_ref()?.node(entry.node?))
+    }
+
+    /// The record whose text holds `offset`.
+    pub(super) fn entry_at(&self, offset: usize) -> Option<(&Entry, Node<'_>)> {
+        let after = self.entries.partition_point(|entry| {
+            self.node(entry)
+                .is_some_and(|node| node.span().start() <= offset)
+        });
+        let entry = self.entries.get(after.checked_sub(1)?)?;
+        self.node(entry)
+            .filter(|node| node.span().holds(offset))
+            .map(|node| (entry, node))
+    }
+
+    /// Each use with its role and its node.
+    fn named(&self) -> impl Iterator<Item = (&Role, Node<'_>)> {
+        self.document.iter().flat_map(|document| {
+            self.uses
+                .iter()
+                .map(|used| (used.role(&self.collection.schema), document.node(used.node)))
+        })
+    }
+
+    /// The addresses of the values that are `name` in `role`.
+    pub(super) fn uses_of(&self, role: &Role, name: &str) -> Vec<Address> {
+        let offsets = self
+            .named()
+            .filter(|(own, node)| *own == role && node.as_str().is_some_and(|own| own == name))
+            .map(|(_, node)| node.span().start());
+        offsets
+            .filter_map(|offset| self.address_at(offset))
+            .map(|(_, address)| address)
+            .collect()
+    }
+
+    pub(super) fn names_asset(&self, path: &ProjectPath) -> bool {
+        self.named().any(|(role, node)| {
+            role.admits(path)
+                && node
+                    .as_str()
+                    .is_some_and(|name| ProjectPath::new(&name).is_ok_and(|own| own == *path))
+        })
+    }
+
+    /// The record that holds `offset`, and the address of the innermost value there.
+    fn address_at(&self, offset: usize) -> Option<(&Entry, Address)> {
+        let (entry, record) = self.entry_at(offset)?;
+        let mut place = Place::root(&self.collection.schema, record);
+        let steps = std::iter::from_fn(|| {
+            let (step, part) = place.part_at(offset)?;
+            place = part;
+            Some(step)
+        });
+        Some((entry, self.address(entry).then(steps)))
+    }
+
+    /// Whether the record's `allow` waives findings of this kind.
+    pub(super) fn waives(&self, entry: &Entry, code: &str, severity: Severity) -> bool {
+        let allowed = || self.node(entry)?.get("allow").map(unwrap_some)?.get(code);
+        severity == Severity::Warning
+            && self.collection.schema.field("allow").is_some()
+            && allowed().is_some()
+    }
+}

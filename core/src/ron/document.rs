@@ -1,0 +1,256 @@
+//! A RON file as its text plus a tree of spans over that text.
+
+use std::borrow::Cow;
+use std::sync::Arc;
+
+use super::literal::{self, Number};
+use super::{parser, scanner};
+use crate::finding::Problem;
+use crate::span::Span;
+
+/// What a node is, as far as the text alone can tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Bool,
+    Number,
+    String,
+    /// A bare name: a field, a variant or `None`.
+    Name,
+    /// `(a: 1)` or `Name(a: 1)`. Its children are names and values in turn.
+    Struct,
+    /// `(1, 2)`, `Name(1)` or `()`.
+    Tuple,
+    List,
+    /// Its children are keys and values in turn.
+    Map,
+    /// A character, a byte string or a range: valid RON that no schema describes.
+    Exotic,
+    /// Text that could not be read, or that is missing. A problem says why.
+    Error,
+}
+
+/// A node as it is stored. Nodes lie in the order of the text, each followed by its descendants.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Slot {
+    pub(super) span: Span,
+    /// The number of nodes in its subtree, itself included.
+    pub(super) size: u32,
+    pub(super) kind: Kind,
+    /// Whether a fault of syntax lies in it.
+    pub(super) is_damaged: bool,
+}
+
+/// The extensions that a file enables and that change how it is read or written.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Extensions {
+    pub(crate) implicit_some: bool,
+    pub(crate) explicit_struct_names: bool,
+}
+
+/// Parsed RON. The text is kept whole, so nothing of it can be lost.
+#[derive(Debug)]
+pub(crate) struct Document {
+    text: Arc<String>,
+    slots: Vec<Slot>,
+    pub(crate) extensions: Extensions,
+    pub(crate) problems: Vec<Problem>,
+    /// Stretches whose reading is a guess, and about which nothing more should be said.
+    guesses: Vec<Span>,
+}
+
+impl Document {
+    /// Parses any text. What is wrong with it is in [`Self::problems`].
+    pub(crate) fn parse(text: impl Into<Arc<String>>) -> Self {
+        let text = text.into();
+        let parser::Parsed {
+            mut slots,
+            extensions,
+            problems,
+            guesses,
+        } = parser::parse(&text);
+        slots.shrink_to_fit();
+        Self {
+            text,
+            slots,
+            extensions,
+            problems,
+            guesses,
+        }
+    }
+
+    pub(crate) fn text(&self) -> &Arc<String> {
+        &self.text
+    }
+
+    pub(crate) fn root(&self) -> Node<'_> {
+        self.node(0)
+    }
+
+    /// The node whose [`Node::index`] this is.
+    pub(crate) fn node(&self, index: u32) -> Node<'_> {
+        Node {
+            document: self,
+            index,
+        }
+    }
+
+    /// Whether the text's form is broken. A repeated key or a `NaN` leaves it whole.
+    pub(crate) fn is_damaged(&self) -> bool {
+        self.root().is_damaged()
+    }
+
+    pub(crate) fn is_guess(&self, span: Span) -> bool {
+        self.guesses.iter().any(|guess| guess.holds(span.start()))
+    }
+}
+
+/// A value in a document.
+#[derive(Clone, Copy)]
+pub(crate) struct Node<'a> {
+    document: &'a Document,
+    index: u32,
+}
+
+impl<'a> Node<'a> {
+    fn slot(self) -> &'a Slot {
+        &self.document.slots[self.index as usize]
+    }
+
+    pub(crate) fn document(self) -> &'a Document {
+        self.document
+    }
+
+    pub(crate) fn index(self) -> u32 {
+        self.index
+    }
+
+    pub(crate) fn kind(self) -> Kind {
+        self.slot().kind
+    }
+
+    pub(crate) fn span(self) -> Span {
+        self.slot().span
+    }
+
+    pub(crate) fn is_damaged(self) -> bool {
+        self.slot().is_damaged
+    }
+
+    pub(crate) fn source(self) -> &'a str {
+        &self.document.text[self.span().range()]
+    }
+
+    pub(crate) fn is_container(self) -> bool {
+        matches!(
+            self.kind(),
+            Kind::Struct | Kind::Tuple | Kind::List | Kind::Map
+        )
+    }
+
+    /// Whether the node can be read as a struct. `()` is a struct with no fields.
+    pub(crate) fn is_struct(self) -> bool {
+        self.kind() == Kind::Struct || (self.kind() == Kind::Tuple && self.slot().size == 1)
+    }
+
+    pub(crate) fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        let end = self.index + self.slot().size;
+        let mut next = self.index + 1;
+        std::iter::from_fn(move || {
+            let child = (next < end).then(|| self.document.node(next))?;
+            next += child.slot().size;
+            Some(child)
+        })
+    }
+
+    /// The names and values of a struct, or the keys and values of a map.
+    pub(crate) fn entries(self) -> impl Iterator<Item = (Node<'a>, Node<'a>)> + Clone {
+        let has_entries = matches!(self.kind(), Kind::Struct | Kind::Map);
+        let mut children = self.children();
+        std::iter::from_fn(move || has_entries.then(|| children.next().zip(children.next()))?)
+    }
+
+    /// The value under a field's name or a map's key.
+    pub(crate) fn get(self, name: &str) -> Option<Node<'a>> {
+        self.entries()
+            .find(|(key, _)| key.key() == name)
+            .map(|(_, value)| value)
+    }
+
+    /// The one child of a node that has exactly one.
+    pub(crate) fn only_child(self) -> Option<Node<'a>> {
+        let mut children = self.children();
+        children.next().filter(|_| children.next().is_none())
+    }
+
+    /// A bare name, or the name before a bracket.
+    pub(crate) fn name(self) -> Option<&'a str> {
+        let written = match self.kind() {
+            Kind::Name | Kind::Bool => self.source(),
+            Kind::Struct | Kind::Tuple => {
+                let end = scanner::name_end(self.source(), 0)?;
+                let has_bracket =
+                    self.source()[scanner::trivia_end(self.source(), end)..].starts_with('(');
+                has_bracket.then(|| &self.source()[..end])?
+            }
+            _ => return None,
+        };
+        Some(written.strip_prefix("r#").unwrap_or(written))
+    }
+
+    /// The first token of the node: what a finding about the node as a whole points at.
+    pub(crate) fn head(self) -> Span {
+        if !self.is_container() {
+            return self.span();
+        }
+        let length =
+            scanner::name_end(self.source(), 0).unwrap_or(self.source().ceil_char_boundary(1));
+        Span::new(self.span().start(), self.span().start() + length)
+    }
+
+    /// What lies between the brackets of an undamaged container.
+    pub(crate) fn inside(self) -> Span {
+        let name = scanner::name_end(self.source(), 0).unwrap_or(0);
+        let open = self.span().start() + scanner::trivia_end(self.source(), name);
+        Span::new(open + 1, self.span().end() - 1)
+    }
+
+    pub(crate) fn as_bool(self) -> Option<bool> {
+        (self.kind() == Kind::Bool).then(|| self.source() == "true")
+    }
+
+    pub(crate) fn as_number(self) -> Option<Number> {
+        let source = (self.kind() == Kind::Number).then(|| self.source())?;
+        literal::number(source)
+            .or_else(|| literal::byte(source).map(|byte| Number::Integer(byte.into())))
+    }
+
+    pub(crate) fn as_str(self) -> Option<Cow<'a, str>> {
+        (self.kind() == Kind::String).then(|| literal::string(self.source()))?
+    }
+
+    /// The value in `Some(value)`.
+    pub(crate) fn as_some(self) -> Option<Node<'a>> {
+        (self.kind() == Kind::Tuple && self.name() == Some("Some")).then(|| self.only_child())?
+    }
+
+    pub(crate) fn is_none(self) -> bool {
+        self.kind() == Kind::Name && self.source() == "None"
+    }
+
+    /// The node as the name of a field or the key of a map, the same however it is spelled.
+    pub(crate) fn key(self) -> Cow<'a, str> {
+        key(self.kind(), self.source())
+    }
+}
+
+pub(super) fn key(kind: Kind, source: &str) -> Cow<'_, str> {
+    match kind {
+        Kind::Name => source.strip_prefix("r#").unwrap_or(source).into(),
+        Kind::String => literal::string(source).unwrap_or(source.into()),
+        Kind::Number => match literal::number(source) {
+            Some(Number::Integer(integer)) => integer.to_string().into(),
+            _ => source.into(),
+        },
+        _ => source.into(),
+    }
+}

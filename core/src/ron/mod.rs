@@ -1,0 +1,21 @@
+//! RON text: a lossless parser that recovers from faults, and rewriting that keeps the text's style.
+//!
+//! Nothing here knows about schemas.
+
+mod brackets;
+mod document;
+mod items;
+mod literal;
+mod parser;
+mod print;
+mod recovery;
+mod scanner;
+#[cfg(test)]
+mod tests;
+
+pub(crate) use document::{Document, Kind, Node};
+pub(crate) use items::{Item, Items};
+pub(crate) use literal::{Number, is_name};
+pub(crate) use print::{Ron, Shaping, Style};
+pub(crate) use recovery::conflict_markers;
+pub use scanner::{Token, tokens};

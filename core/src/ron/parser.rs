@@ -1,0 +1,499 @@
+//! Builds the tree of a RON text. `recovery` holds what it does on meeting a fault.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::document::{self, Extensions, Kind, Slot};
+use super::literal::{self, Number};
+use super::scanner::{self, Unclosed};
+use crate::finding::Problem;
+use crate::span::{BYTE_ORDER_MARK, Span};
+use crate::wording::{quoted, suggestion};
+use crate::{codes, limits};
+
+pub(super) struct Parsed {
+    pub(super) slots: Vec<Slot>,
+    pub(super) extensions: Extensions,
+    pub(super) problems: Vec<Problem>,
+    pub(super) guesses: Vec<Span>,
+}
+
+pub(super) fn parse(text: &str) -> Parsed {
+    let by_brackets = Parser::new(text, false).run();
+    if !by_brackets.has_stray_bracket {
+        return by_brackets.parsed;
+    }
+    // Brackets that do not pair up cannot say which of them is at fault. Indentation often can.
+    let by_indentation = Parser::new(text, true).run();
+    if by_indentation.parsed.problems.len() <= by_brackets.parsed.problems.len() {
+        by_indentation.parsed
+    } else {
+        by_brackets.parsed
+    }
+}
+
+/// A container whose closing bracket is still to come.
+#[derive(Clone, Copy)]
+pub(super) struct Open {
+    pub(super) offset: usize,
+    pub(super) closer: u8,
+    pub(super) slot: usize,
+    /// The indentation of its line, once an item shows that its items are indented further.
+    pub(super) indentation: Option<usize>,
+}
+
+pub(super) struct Parser<'a> {
+    pub(super) text: &'a str,
+    pub(super) at: usize,
+    pub(super) parsed: Parsed,
+    pub(super) open: Vec<Open>,
+    /// Counts faults of form, the unreported ones too.
+    pub(super) faults: usize,
+    pub(super) follows_indentation: bool,
+    pub(super) has_stray_bracket: bool,
+    pub(super) has_given_up: bool,
+    pub(super) is_in_conflict: bool,
+    /// The keys of the container that is being closed. It is kept to save allocating.
+    keys: Vec<(Cow<'a, str>, Span)>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, follows_indentation: bool) -> Self {
+        Self {
+            text,
+            at: if text.starts_with(BYTE_ORDER_MARK) {
+                BYTE_ORDER_MARK.len()
+            } else {
+                0
+            },
+            parsed: Parsed {
+                slots: Vec::new(),
+                extensions: Extensions::default(),
+                problems: Vec::new(),
+                guesses: Vec::new(),
+            },
+            open: Vec::new(),
+            faults: 0,
+            follows_indentation,
+            has_stray_bracket: false,
+            has_given_up: false,
+            is_in_conflict: false,
+            keys: Vec::new(),
+        }
+    }
+
+    fn run(mut self) -> Self {
+        self.skip_trivia();
+        while self.peek() == Some(b'#') {
+            self.attribute();
+            self.skip_trivia();
+        }
+        self.item_without_key();
+        self.skip_trivia();
+        if self.peek().is_some() {
+            self.text_after_the_end();
+        }
+        self.parsed.slots[0].is_damaged = self.faults > 0;
+        self
+    }
+
+    #[inline]
+    pub(super) fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.at).copied()
+    }
+
+    #[inline]
+    pub(super) fn skip_trivia(&mut self) {
+        self.at = scanner::trivia_end(self.text, self.at);
+        while matches!(self.peek(), Some(b'<' | b'=' | b'|' | b'>' | b'/'))
+            && self.skip_broken_trivia()
+        {
+            self.at = scanner::trivia_end(self.text, self.at);
+        }
+    }
+
+    /// Passes `expected` and the trivia after it, if it comes next.
+    fn eat(&mut self, expected: &str) -> bool {
+        let is_next = self.text[self.at..].starts_with(expected);
+        if is_next {
+            self.at += expected.len();
+            self.skip_trivia();
+        }
+        is_next
+    }
+
+    #[inline]
+    pub(super) fn leaf(&mut self, kind: Kind, end: usize) {
+        self.parsed.slots.push(Slot {
+            span: Span::new(self.at, end),
+            size: 1,
+            kind,
+            is_damaged: false,
+        });
+        self.at = end;
+    }
+
+    fn attribute(&mut self) {
+        let start = self.at;
+        let is_whole = ["#", "!", "["].iter().all(|token| self.eat(token))
+            && self.attribute_body()
+            && self.eat("]");
+        if !is_whole {
+            let end = crate::span::line_end(self.text, start);
+            let problem = Problem::new(
+                codes::SYNTAX,
+                Span::new(start, end),
+                "this line is not an attribute that RON knows",
+            );
+            self.fault(problem.with_help("an attribute looks like `#![enable(implicit_some)]`, and a comment starts with `//`"));
+            self.at = end;
+        }
+    }
+
+    fn attribute_body(&mut self) -> bool {
+        if self.eat("type") || self.eat("schema") {
+            let Some(Ok(end)) = self
+                .eat("=")
+                .then(|| scanner::quoted_end(self.text, self.at))
+                .flatten()
+            else {
+                return false;
+            };
+            self.at = scanner::trivia_end(self.text, end);
+            return true;
+        }
+        if !(self.eat("enable") && self.eat("(")) {
+            return false;
+        }
+        while let Some(end) = scanner::name_end(self.text, self.at) {
+            self.enable(Span::new(self.at, end));
+            self.at = scanner::trivia_end(self.text, end);
+            if !self.eat(",") {
+                break;
+            }
+        }
+        self.eat(")")
+    }
+
+    fn enable(&mut self, span: Span) {
+        let name = &self.text[span.range()];
+        let problem = match name {
+            "implicit_some" => return self.parsed.extensions.implicit_some = true,
+            "explicit_struct_names" => return self.parsed.extensions.explicit_struct_names = true,
+            "unwrap_newtypes" | "unwrap_variant_newtypes" => {
+                Problem::new(codes::UNSUPPORTED_EXTENSION, span, format!("the extension `{name}` is not supported"))
+                    .with_help("a schema cannot tell where it applies; remove it, and write the brackets that it left out")
+            }
+            _ => {
+                // Whoever misspells the extension has written the rest of the file for it.
+                self.parsed.extensions.implicit_some = true;
+                Problem::new(codes::SYNTAX, span, format!("RON has no extension {}", quoted(name)))
+                    .with_help(suggestion(name, ["implicit_some", "explicit_struct_names"]))
+            }
+        };
+        self.report(problem);
+    }
+
+    /// The root, or an item of a list.
+    fn item_without_key(&mut self) {
+        if self.is_at_field() {
+            self.struct_without_opener()
+        } else {
+            self.value()
+        }
+    }
+
+    /// Adds exactly one node, with its descendants.
+    pub(super) fn value(&mut self) {
+        match self.peek() {
+            Some(b'(') => self.container(Kind::Tuple, self.at),
+            Some(b'[') => self.container(Kind::List, self.at),
+            Some(b'{') => self.container(Kind::Map, self.at),
+            Some(b'.') if self.text[self.at..].starts_with("..") => self.range(self.at),
+            Some(b'0'..=b'9' | b'+' | b'-' | b'.') => {
+                self.number(scanner::number_end(self.text, self.at))
+            }
+            None | Some(b',' | b')' | b']' | b'}') => self.missing_value(),
+            Some(_) => match (
+                scanner::quoted_end(self.text, self.at),
+                scanner::name_end(self.text, self.at),
+            ) {
+                (Some(end), _) => self.quoted(end),
+                (None, Some(end)) => self.named(end),
+                (None, None) => self.unreadable(),
+            },
+        }
+    }
+
+    fn named(&mut self, end: usize) {
+        let name = &self.text[self.at..end];
+        let next = scanner::trivia_end(self.text, end);
+        if name.starts_with(['i', 'N'])
+            && literal::number(name).is_some()
+            && !self.text[next..].starts_with('(')
+        {
+            self.number(end);
+        } else if matches!(name, "true" | "false") {
+            self.leaf(Kind::Bool, end);
+        } else if self.text[next..].starts_with('(') {
+            let start = std::mem::replace(&mut self.at, next);
+            self.container(Kind::Tuple, start);
+        } else if self.is_unquoted_text(end, next) {
+            self.unreadable();
+        } else {
+            self.leaf(Kind::Name, end);
+        }
+    }
+
+    fn number(&mut self, end: usize) {
+        let (span, source) = (Span::new(self.at, end), &self.text[self.at..end]);
+        if self.text[end..].starts_with("..") {
+            return self.range(end);
+        }
+        match literal::number(source) {
+            Some(Number::Float(float)) if !float.is_finite() => {
+                let message = format!("{} is not a number that a game can use", quoted(source));
+                self.report(
+                    Problem::new(codes::NOT_FINITE, span, message)
+                        .with_help("write a finite number"),
+                );
+                self.leaf(Kind::Error, end);
+            }
+            Some(_) => self.leaf(Kind::Number, end),
+            None => {
+                let problem = Problem::new(
+                    codes::SYNTAX,
+                    span,
+                    format!("{} is not a number", quoted(source)),
+                );
+                self.fault(problem.with_help(
+                    "a number looks like `12` or `-0.5`, and text goes between double quotes",
+                ));
+                self.leaf(Kind::Error, end);
+            }
+        }
+    }
+
+    fn range(&mut self, dots: usize) {
+        let mut end = dots
+            + if self.text[dots..].starts_with("..=") {
+                3
+            } else {
+                2
+            };
+        let next = scanner::trivia_end(self.text, end);
+        if self.text[next..]
+            .starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-' | '.'))
+        {
+            end = scanner::number_end(self.text, next);
+        }
+        self.leaf(Kind::Exotic, end);
+    }
+
+    fn quoted(&mut self, end: Result<usize, Unclosed>) {
+        let Some(end) = end.ok().filter(|&end| !self.has_run_past_its_end(end)) else {
+            return self.unclosed_string();
+        };
+        let source = &self.text[self.at..end];
+        let is_bytes = source.starts_with('b');
+        let literal = &source[usize::from(is_bytes)..];
+        if literal.starts_with('r') || (literal.starts_with('"') && !literal.contains('\\')) {
+            return self.leaf(if is_bytes { Kind::Exotic } else { Kind::String }, end);
+        }
+        let inside = end - literal.len() + 1;
+        let whole = |message| Problem::new(codes::SYNTAX, Span::new(self.at, end), message);
+        let kind = match literal::unescaped(&self.text[inside..end - 1]).map(String::from_utf8) {
+            Err(escape) => {
+                let span = Span::new(inside + escape.start, inside + escape.end);
+                let message = format!(
+                    "{} has no meaning in text",
+                    quoted(&self.text[span.range()])
+                );
+                Err(Problem::new(codes::SYNTAX, span, message)
+                    .with_help("write `\\\\` for a backslash, and `/` in a path"))
+            }
+            Ok(_) if literal::byte(source).is_some() => Ok(Kind::Number),
+            Ok(_) if is_bytes && literal.starts_with('"') => Ok(Kind::Exotic),
+            Ok(Err(_)) => Err(whole("the `\\x` escapes in this text are not UTF-8")),
+            Ok(Ok(_)) if literal.starts_with('"') => Ok(Kind::String),
+            Ok(Ok(text)) if !is_bytes && text.chars().count() == 1 => Ok(Kind::Exotic),
+            Ok(Ok(_)) => Err(whole("text goes between double quotes, not single ones")),
+        };
+        let kind = kind.unwrap_or_else(|problem| {
+            self.fault(problem);
+            Kind::Error
+        });
+        self.leaf(kind, end);
+    }
+
+    /// Reads the container whose opening bracket is next. `start` is where its name starts, if it has one.
+    fn container(&mut self, kind: Kind, start: usize) {
+        if self.open.len() >= limits::NESTING {
+            let message = format!(
+                "brackets nest more than {} deep, which is the limit",
+                limits::NESTING
+            );
+            self.give_up(Problem::new(
+                codes::TOO_DEEP,
+                Span::new(self.at, self.at + 1),
+                message,
+            ));
+            return self.leaf(Kind::Error, self.at);
+        }
+        let opener = self.at;
+        self.at += 1;
+        self.items(kind, start, opener);
+    }
+
+    /// Reads the items of a container, and its closing bracket.
+    pub(super) fn items(&mut self, mut kind: Kind, start: usize, opener: usize) {
+        let closer = match kind {
+            Kind::List => b']',
+            Kind::Map => b'}',
+            _ => b')',
+        };
+        let (slot, faults_before) = (self.parsed.slots.len(), self.faults);
+        self.parsed.slots.push(Slot {
+            span: Span::at(start),
+            size: 1,
+            kind,
+            is_damaged: false,
+        });
+        self.open.push(Open {
+            offset: opener,
+            closer,
+            slot,
+            indentation: None,
+        });
+        let mut end = self.at;
+        self.skip_trivia();
+        if kind == Kind::Tuple && self.is_at_first_field() {
+            kind = Kind::Struct;
+        }
+        let mut wants_comma = false;
+        loop {
+            if self.peek() == Some(closer) && !self.follows_indentation {
+                self.at += 1;
+                end = self.at;
+                break;
+            }
+            if let Some(closed_at) = self.ends_oddly(end) {
+                end = closed_at;
+                break;
+            }
+            if self.peek() == Some(b',') && wants_comma {
+                (self.at, wants_comma) = (self.at + 1, false);
+            } else if self.skip_stray_separator(wants_comma) {
+                wants_comma = false;
+            } else {
+                if wants_comma {
+                    self.missing_comma(end);
+                }
+                kind = self.item(kind);
+                wants_comma = true;
+            }
+            end = self.at;
+            self.skip_trivia();
+        }
+        self.open.pop();
+        let size = (self.parsed.slots.len() - slot) as u32;
+        self.parsed.slots[slot] = Slot {
+            span: Span::new(start, end),
+            size,
+            kind,
+            is_damaged: self.faults > faults_before,
+        };
+        if matches!(kind, Kind::Struct | Kind::Map) {
+            self.report_repeated_keys(slot);
+        }
+    }
+
+    /// Reads one item, and returns what the container has turned out to be.
+    fn item(&mut self, container: Kind) -> Kind {
+        match container {
+            Kind::Struct => self.field(),
+            Kind::Map => {
+                self.value();
+                self.colon_and_value();
+            }
+            Kind::List => self.item_without_key(),
+            _ if self.is_at_field() => {
+                self.field_among_values(container);
+                return Kind::Error;
+            }
+            _ => self.value(),
+        }
+        container
+    }
+
+    pub(super) fn field(&mut self) {
+        match scanner::name_end(self.text, self.at) {
+            Some(end) => {
+                self.leaf(Kind::Name, end);
+                self.colon_and_value();
+            }
+            None => self.field_without_name(),
+        }
+    }
+
+    pub(super) fn colon_and_value(&mut self) {
+        let key_end = self.at;
+        self.skip_trivia();
+        if self.peek() == Some(b':') {
+            self.at += 1;
+        } else if !self.missing_colon(key_end) {
+            return;
+        }
+        let colon_end = self.at;
+        self.skip_trivia();
+        if matches!(self.peek(), None | Some(b',' | b')' | b']' | b'}')) || self.is_at_field() {
+            self.at = colon_end;
+            self.missing_value();
+        } else {
+            self.value();
+        }
+    }
+
+    /// Whether `name:` comes next.
+    #[inline]
+    pub(super) fn is_at_field(&self) -> bool {
+        scanner::name_end(self.text, self.at)
+            .is_some_and(|end| self.text[scanner::trivia_end(self.text, end)..].starts_with(':'))
+    }
+
+    fn report_repeated_keys(&mut self, container: usize) {
+        /// Up to this many keys, comparing each with each is quicker than hashing.
+        const FEW: usize = 24;
+        let mut keys = std::mem::take(&mut self.keys);
+        let slots = &self.parsed.slots;
+        let mut index = container + 1;
+        while let Some(key) = slots.get(index) {
+            if key.kind != Kind::Error {
+                keys.push((
+                    document::key(key.kind, &self.text[key.span.range()]),
+                    key.span,
+                ));
+            }
+            index += key.size as usize;
+            index += slots.get(index).map_or(0, |value| value.size as usize);
+        }
+        let mut seen = HashSet::new();
+        for (position, (key, span)) in keys.iter().enumerate() {
+            let is_repeat = if keys.len() <= FEW {
+                keys[..position].iter().any(|(earlier, _)| earlier == key)
+            } else {
+                !seen.insert(key)
+            };
+            if is_repeat {
+                let problem = Problem::new(
+                    codes::DUPLICATE_KEY,
+                    *span,
+                    format!("{} is given twice", quoted(key)),
+                );
+                self.report(problem.with_help("keep one of the two"));
+            }
+        }
+        keys.clear();
+        self.keys = keys;
+    }
+}

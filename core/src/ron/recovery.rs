@@ -1,0 +1,390 @@
+//! What the parser does on meeting a fault: say what was most likely meant, once, and read on.
+
+use super::document::Kind;
+use super::parser::Parser;
+use super::scanner;
+use crate::finding::Problem;
+use crate::span::{Span, line_end, starts_line};
+use crate::wording::quoted;
+use crate::{codes, limits};
+
+/// What may follow a value.
+const DELIMITERS: [char; 5] = [',', ':', ')', ']', '}'];
+
+/// How far along a line a guess looks, so that one huge line costs no more than many short ones.
+pub(super) const LOOKAHEAD_BYTES: usize = 4096;
+
+impl<'a> Parser<'a> {
+    /// Reports something that leaves the form of the text whole.
+    pub(super) fn report(&mut self, problem: Problem) {
+        let is_in_guess = self
+            .parsed
+            .guesses
+            .last()
+            .is_some_and(|guess| guess.holds(problem.span.start()));
+        if self.has_given_up || is_in_guess {
+            return;
+        }
+        if self.parsed.problems.len() < limits::FAULTS_PER_FILE {
+            self.parsed.problems.push(problem);
+        } else {
+            let message = format!(
+                "after {} faults, the rest of this file is not read",
+                limits::FAULTS_PER_FILE
+            );
+            self.give_up(Problem::new(codes::SYNTAX, problem.span, message));
+        }
+    }
+
+    /// Reports a fault of form.
+    pub(super) fn fault(&mut self, problem: Problem) {
+        self.faults += 1;
+        self.report(problem);
+    }
+
+    pub(super) fn syntax(&mut self, span: Span, message: impl Into<String>) {
+        self.fault(Problem::new(codes::SYNTAX, span, message));
+    }
+
+    /// Reports a last problem. The containers that are open close where they stand.
+    pub(super) fn give_up(&mut self, problem: Problem) {
+        if !self.has_given_up {
+            self.parsed.problems.push(problem);
+            self.parsed.guesses.push(Span::new(0, self.text.len()));
+        }
+        self.faults += 1;
+        self.has_given_up = true;
+    }
+
+    pub(super) fn next_character(&self) -> Span {
+        Span::new(self.at, self.text.ceil_char_boundary(self.at + 1))
+    }
+
+    pub(super) fn rest_of_line(&self, from: usize) -> &'a str {
+        let near = &self.text[..self.text.floor_char_boundary(from + LOOKAHEAD_BYTES)];
+        &near[from..line_end(near, from)]
+    }
+
+    /// Passes a comment that is never closed, or the markers of a conflict and its second side.
+    pub(super) fn skip_broken_trivia(&mut self) -> bool {
+        let line = self.rest_of_line(self.at);
+        let span = Span::new(self.at, self.at + line.len());
+        if line.starts_with("/*") {
+            self.give_up(Problem::new(
+                codes::SYNTAX,
+                Span::new(self.at, self.at + 2),
+                "this comment is never closed with `*/`",
+            ));
+            self.at = self.text.len();
+            return true;
+        }
+        if !["<<<<<<<", "|||||||", "=======", ">>>>>>>"]
+            .iter()
+            .any(|marker| line.starts_with(marker))
+        {
+            return false;
+        }
+        let opens = line.starts_with('<');
+        if opens || !self.is_in_conflict {
+            self.fault(conflict_markers(span));
+        }
+        let last_marker = (self.is_in_conflict && line.starts_with(['|', '=']))
+            .then(|| self.text[self.at..].find("\n>>>>>>>"))
+            .flatten();
+        self.at = line_end(
+            self.text,
+            self.at + last_marker.map_or(0, |length| length + 1),
+        );
+        self.is_in_conflict = opens;
+        true
+    }
+
+    pub(super) fn text_after_the_end(&mut self) {
+        self.has_stray_bracket = true;
+        if self.parsed.slots[0].kind != Kind::Error {
+            let problem = Problem::new(
+                codes::SYNTAX,
+                self.next_character(),
+                "the file goes on after its last closing bracket",
+            );
+            self.fault(
+                problem.with_help(
+                    "a file holds one value: put several records in a list, `[(…), (…)]`",
+                ),
+            );
+        }
+    }
+
+    pub(super) fn missing_value(&mut self) {
+        let is_empty_file = self.open.is_empty() && self.peek().is_none();
+        self.syntax(
+            Span::at(self.at),
+            if is_empty_file {
+                "the file holds no value"
+            } else {
+                "a value is missing here"
+            },
+        );
+        self.leaf(Kind::Error, self.at);
+    }
+
+    pub(super) fn missing_comma(&mut self, previous_end: usize) {
+        // What could not be read, or was never closed, may have swallowed the comma.
+        let follows_fault = self
+            .parsed
+            .slots
+            .last()
+            .is_some_and(|last| last.kind == Kind::Error)
+            || self
+                .parsed
+                .guesses
+                .last()
+                .is_some_and(|guess| guess.end() == previous_end);
+        let starts_item = self.text[self.at..]
+            .starts_with(|c: char| c.is_alphanumeric() || "_\"'([{+-.".contains(c));
+        if !follows_fault && starts_item {
+            self.syntax(Span::at(previous_end), "a comma is missing here");
+        }
+    }
+
+    /// Passes a comma too many, a semicolon meant as a comma, or a bracket that closes nothing.
+    pub(super) fn skip_stray_separator(&mut self, wants_comma: bool) -> bool {
+        let span = self.next_character();
+        match self.peek() {
+            Some(b',') => self.syntax(span, "there is one comma too many"),
+            Some(b';') if wants_comma => self.syntax(span, "items are separated by `,`, not `;`"),
+            Some(bracket @ (b')' | b']' | b'}')) => {
+                self.syntax(
+                    span,
+                    format!("this `{}` closes nothing", char::from(bracket)),
+                );
+                self.at += usize::from(self.text[span.end()..].starts_with(','));
+            }
+            _ => return false,
+        }
+        self.at += 1;
+        true
+    }
+
+    /// Returns whether a value follows all the same. If none does, it adds a node in its place.
+    pub(super) fn missing_colon(&mut self, key_end: usize) -> bool {
+        let is_key_unreadable = self
+            .parsed
+            .slots
+            .last()
+            .is_some_and(|key| key.kind == Kind::Error);
+        if self.peek() == Some(b'=') {
+            self.syntax(self.next_character(), "a name is followed by `:`, not `=`");
+            self.at += 1;
+            return true;
+        }
+        let has_value =
+            !matches!(self.peek(), None | Some(b',' | b')' | b']' | b'}')) && !self.is_at_field();
+        if !is_key_unreadable {
+            self.syntax(
+                Span::at(key_end),
+                if has_value {
+                    "a `:` is missing here"
+                } else {
+                    "a `:` and a value are missing here"
+                },
+            );
+        }
+        if !has_value {
+            self.at = key_end;
+            // A lone word is more likely a stray value than a field.
+            if let Some(key) = self
+                .parsed
+                .slots
+                .last_mut()
+                .filter(|key| key.kind == Kind::Name)
+            {
+                key.kind = Kind::Error;
+            }
+            self.leaf(Kind::Error, key_end);
+        }
+        has_value
+    }
+
+    /// Whether the first item in round brackets is a field, though perhaps a misspelt one.
+    pub(super) fn is_at_first_field(&self) -> bool {
+        if let Some(Ok(end)) = scanner::quoted_end(self.text, self.at) {
+            return self.text[scanner::trivia_end(self.text, end)..].starts_with(':');
+        }
+        scanner::name_end(self.text, self.at).is_some_and(|end| {
+            let next = scanner::trivia_end(self.text, end);
+            self.text[next..].starts_with([':', '='])
+                || (next > end
+                    && self.text[next..]
+                        .starts_with(|c: char| c.is_ascii_digit() || "\"[{".contains(c)))
+        })
+    }
+
+    pub(super) fn field_without_name(&mut self) {
+        if self.is_at_first_field() {
+            self.syntax(self.next_character(), "the name of a field has no quotes");
+            self.value();
+            return self.colon_and_value();
+        }
+        let (start, faults_before) = (self.next_character(), self.faults);
+        self.leaf(Kind::Error, self.at);
+        self.value();
+        if self.faults == faults_before {
+            let problem = Problem::new(
+                codes::SYNTAX,
+                start,
+                "this value has no field name before it",
+            );
+            let is_decimal_comma = self.text[..start.start()]
+                .strip_suffix(',')
+                .is_some_and(|before| before.ends_with(|c: char| c.is_ascii_digit()));
+            self.fault(problem.with_help(if is_decimal_comma {
+                "a number is written with a point, as in `1.5`"
+            } else {
+                "a field looks like `name: value`"
+            }));
+            self.has_stray_bracket |= self.text[start.range()] == *"(";
+        }
+    }
+
+    pub(super) fn field_among_values(&mut self, container: Kind) {
+        if container != Kind::Error {
+            self.syntax(
+                self.next_character(),
+                "these brackets mix values that have names with values that have none",
+            );
+            self.has_stray_bracket = true;
+        }
+        self.field();
+    }
+
+    pub(super) fn struct_without_opener(&mut self) {
+        self.has_stray_bracket = true;
+        if self.open.len() >= limits::NESTING {
+            return self.unreadable();
+        }
+        let slot = self.parsed.slots.len();
+        self.syntax(Span::at(self.at), "a `(` is missing before this field");
+        self.items(Kind::Struct, self.at, self.at);
+        self.parsed.slots[slot].is_damaged = true;
+    }
+
+    /// Whether the name that ends at `end` is the first word of text that lacks its quotes.
+    pub(super) fn is_unquoted_text(&self, end: usize, next: usize) -> bool {
+        let rest = &self.text[next..];
+        if rest.is_empty()
+            || rest.starts_with(DELIMITERS)
+            || rest.starts_with([';', '='])
+            || self.text[end..next].contains('\n')
+        {
+            return false;
+        }
+        let is_next_field =
+            scanner::name_end(self.text, next).is_some_and(|end| self.text[end..].starts_with(':'));
+        !is_next_field
+    }
+
+    /// Takes all up to the next delimiter as one unreadable value.
+    pub(super) fn unreadable(&mut self) {
+        let line = self.rest_of_line(self.at);
+        let first = self.next_character().range().len();
+        let mut length = line
+            .get(first..)
+            .and_then(|rest| rest.find([',', ')', ']', '}']))
+            .map_or(line.len(), |length| first + length)
+            .max(first);
+        let source = self.text[self.at..self.at + length].trim_end();
+        let problem = |message: String, length| {
+            Problem::new(codes::SYNTAX, Span::new(self.at, self.at + length), message)
+        };
+        let problem = match line.find('"') {
+            Some(quote) if has_odd_quotes(line) && !line[..quote].contains(':') => {
+                length = quote + 1;
+                problem(
+                    "the quote that opens this text is missing".to_owned(),
+                    length,
+                )
+            }
+            _ if source.starts_with(['“', '”', '‘', '’']) => {
+                length = line[first..]
+                    .find(['”', '’', '"'])
+                    .map_or(length, |end| line.ceil_char_boundary(first + end + 1));
+                problem(
+                    "text goes between straight quotes (\"), not curly ones".to_owned(),
+                    length,
+                )
+            }
+            _ if source.starts_with('#') => {
+                length = if starts_line(self.text, self.at) {
+                    line.len()
+                } else {
+                    length
+                };
+                problem(format!("{} cannot be read", quoted(source)), length).with_help(
+                    "a comment starts with `//`, and a colour goes between double quotes",
+                )
+            }
+            _ if source.is_empty() => problem(
+                "this is a space of a kind that RON does not allow".to_owned(),
+                first,
+            ),
+            _ => problem(format!("{} cannot be read", quoted(source)), source.len())
+                .with_help("text goes between double quotes"),
+        };
+        self.fault(problem);
+        self.leaf(Kind::Error, self.at + length);
+    }
+
+    /// Whether the quote at `end` more likely opens the next string than closes this one.
+    #[inline]
+    pub(super) fn has_run_past_its_end(&self, end: usize) -> bool {
+        let rest = &self.text[scanner::trivia_end(self.text, end)..];
+        if rest.is_empty() || rest.starts_with(DELIMITERS) {
+            return false;
+        }
+        let is_glued_on = self.text[end..].starts_with(|c: char| !c.is_whitespace());
+        let spans_lines = self.text[self.at..end].contains('\n');
+        (is_glued_on || spans_lines)
+            && (self.peek() == Some(b'\'') && spans_lines
+                || has_odd_quotes(self.rest_of_line(self.at)))
+    }
+
+    pub(super) fn unclosed_string(&mut self) {
+        let line = self.rest_of_line(self.at);
+        let problem = Problem::new(
+            codes::SYNTAX,
+            self.next_character(),
+            "this text is never closed",
+        );
+        self.fault(problem.with_help("put a `\"` at its end"));
+        self.parsed
+            .guesses
+            .push(Span::new(self.at, self.at + line.len() + 1));
+        // The text ends at the last run of delimiters before the next quote or field on its line.
+        let before_next = &line[..line[1..]
+            .find(['"', ':'])
+            .map_or(line.len(), |length| length + 1)];
+        let up_to_delimiter = before_next
+            .rfind(DELIMITERS)
+            .map_or(before_next, |last| &before_next[..last]);
+        let length = up_to_delimiter
+            .trim_end_matches(|c: char| c.is_whitespace() || DELIMITERS.contains(&c))
+            .len();
+        self.leaf(Kind::Error, self.at + length);
+    }
+}
+
+fn has_odd_quotes(line: &str) -> bool {
+    (line.matches('"').count() - line.matches("\\\"").count()) % 2 == 1
+}
+
+pub(crate) fn conflict_markers(span: Span) -> Problem {
+    Problem::new(
+        codes::MERGE_CONFLICT,
+        span,
+        "these are Git conflict markers: a merge was left unfinished",
+    )
+    .with_help(
+        "keep the lines that you want, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines",
+    )
+}

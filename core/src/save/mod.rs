@@ -1,0 +1,125 @@
+//! Writes files so that a failure or a crash at any moment loses nothing.
+
+mod journal;
+mod lock;
+mod replace;
+#[cfg(test)]
+mod tests;
+
+use std::io;
+use std::path::Path;
+
+use crate::contents::Contents;
+use crate::path::ProjectPath;
+pub(crate) use journal::{is_saving, recover};
+use replace::Staged;
+
+/// Why files were not saved. They are then all as they were.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SaveError {
+    /// Another program changed the file after it was read.
+    #[error("`{0}` was changed by another program, and is not overwritten")]
+    ChangedOnDisk(ProjectPath),
+    /// An unsaved edit and a change on disk meet, and neither has been chosen.
+    #[error("`{0}` was changed on disk where it has unsaved edits: choose which to keep")]
+    Conflict(ProjectPath),
+    /// The file is marked read-only, as version control does until it is checked out.
+    #[error("`{0}` is read-only: check it out or make it writable, then save again")]
+    ReadOnly(ProjectPath),
+    /// Another writer holds the project's lock.
+    #[error("another program is saving this project, and has not finished")]
+    Locked,
+    /// The project was made by a newer program.
+    #[error("{0}")]
+    NewerFormat(String),
+    /// The system refused.
+    #[error("`{path}` cannot be written: {source}")]
+    Io {
+        /// The file.
+        path: ProjectPath,
+        /// What the system said.
+        source: io::Error,
+    },
+}
+
+fn failed(path: &ProjectPath) -> impl Fn(io::Error) -> SaveError {
+    move |source| SaveError::Io {
+        path: path.clone(),
+        source,
+    }
+}
+
+/// A file as it was read, and as it is to be. It may be absent in either.
+#[derive(Clone, Debug)]
+pub(crate) struct Write {
+    pub(crate) path: ProjectPath,
+    pub(crate) old: Option<Contents>,
+    pub(crate) new: Option<Contents>,
+}
+
+impl Write {
+    fn reversed(&self) -> Self {
+        Self {
+            path: self.path.clone(),
+            old: self.new.clone(),
+            new: self.old.clone(),
+        }
+    }
+}
+
+/// The moments of a save at which a test can make it fail.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Step {
+    Stage(usize),
+    Journal,
+    Commit(usize),
+    Finish,
+}
+
+/// Makes all of `writes`, or none.
+pub(crate) fn save(root: &Path, writes: &[Write]) -> Result<(), SaveError> {
+    save_in_steps(root, writes, &mut |_| Ok(()))
+}
+
+fn save_in_steps(
+    root: &Path,
+    writes: &[Write],
+    before: &mut dyn FnMut(Step) -> io::Result<()>,
+) -> Result<(), SaveError> {
+    let _lock = lock::acquire(root)?;
+    journal::recover_locked(root)?;
+    let mut staged = Vec::new();
+    for (index, write) in writes.iter().enumerate() {
+        before(Step::Stage(index)).map_err(failed(&write.path))?;
+        staged.push(Staged::new(root, write)?);
+    }
+    // One rename needs no journal: it happens or it does not.
+    let needs_journal = writes.len() > 1;
+    if needs_journal {
+        before(Step::Journal).map_err(failed(&journal::path()))?;
+        journal::begin(root, writes)?;
+    }
+    for (index, (write, staged)) in writes.iter().zip(staged).enumerate() {
+        if let Err(error) = before(Step::Commit(index))
+            .map_err(failed(&write.path))
+            .and_then(|()| staged.commit())
+        {
+            // If undoing fails as well, the journal stays, and the next command completes the save.
+            if needs_journal
+                && writes[..index]
+                    .iter()
+                    .rev()
+                    .all(|done| replace::write(root, &done.reversed()).is_ok())
+            {
+                journal::end(root)?;
+            }
+            return Err(error);
+        }
+    }
+    if needs_journal {
+        before(Step::Finish).map_err(failed(&journal::path()))?;
+        journal::end(root)?;
+    }
+    Ok(())
+}

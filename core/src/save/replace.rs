@@ -1,0 +1,155 @@
+//! Replaces one file in one step: write beside it, sync, rename over it.
+
+use std::fs::{self, File};
+use std::io::{self, Write as _};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::{SaveError, Write, failed};
+use crate::contents::Contents;
+use crate::folder::read_bytes;
+
+/// How often, and how far apart, a file that another program holds is tried.
+const TRIES: u32 = 10;
+const PAUSE: Duration = Duration::from_millis(50);
+
+/// A write whose bytes are safely on the disk, under a temporary name.
+pub(super) struct Staged<'a> {
+    write: &'a Write,
+    /// Where the file stands in the project.
+    place: PathBuf,
+    /// The file itself, past any link.
+    target: PathBuf,
+}
+
+pub(super) fn write(root: &Path, write: &Write) -> Result<(), SaveError> {
+    Staged::new(root, write)?.commit()
+}
+
+/// What a file holds, if it exists.
+pub(super) fn current(place: &Path) -> io::Result<Option<Contents>> {
+    match read_bytes(place) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        read => read.map(|bytes| Some(bytes.into())),
+    }
+}
+
+/// The temporary name for a file. It is always the same, so a crash leaves at most one behind.
+pub(super) fn temporary(target: &Path) -> PathBuf {
+    let name =
+        xxhash_rust::xxh3::xxh3_64(target.file_name().unwrap_or_default().as_encoded_bytes());
+    target.with_file_name(format!(".playbench-{name:016x}.tmp"))
+}
+
+impl<'a> Staged<'a> {
+    pub(super) fn new(root: &Path, write: &'a Write) -> Result<Self, SaveError> {
+        let place = write.path.under(root);
+        let staged = Self {
+            write,
+            target: dunce::canonicalize(&place).unwrap_or_else(|_| place.clone()),
+            place,
+        };
+        staged.refuse_changed()?;
+        // Root may write any file, and a rename ignores the mode for everyone, so it is read here.
+        let permissions = fs::metadata(&staged.target)
+            .ok()
+            .map(|metadata| metadata.permissions());
+        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(SaveError::ReadOnly(write.path.clone()));
+        }
+        if let Some(new) = &write.new {
+            staged
+                .write_temporary(new, permissions)
+                .map_err(failed(&write.path))?;
+        }
+        Ok(staged)
+    }
+
+    fn write_temporary(
+        &self,
+        contents: &Contents,
+        permissions: Option<fs::Permissions>,
+    ) -> io::Result<()> {
+        self.target.parent().map_or(Ok(()), fs::create_dir_all)?;
+        let temporary = temporary(&self.target);
+        remove_if_there(&temporary)?;
+        let mut file = File::create_new(temporary)?;
+        permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+        file.write_all(contents.bytes())?;
+        file.sync_all()
+    }
+
+    fn refuse_changed(&self) -> Result<(), SaveError> {
+        let current = patiently(|| current(&self.target)).map_err(failed(&self.write.path))?;
+        if current == self.write.old {
+            Ok(())
+        } else {
+            Err(SaveError::ChangedOnDisk(self.write.path.clone()))
+        }
+    }
+
+    /// Puts the new file in place, unless the old one has changed meanwhile.
+    pub(super) fn commit(self) -> Result<(), SaveError> {
+        self.refuse_changed()?;
+        let replace = || {
+            if self.write.new.is_some() {
+                fs::rename(temporary(&self.target), &self.target)
+            } else {
+                remove_if_there(&self.place)
+            }
+        };
+        patiently(replace).map_err(failed(&self.write.path))?;
+        // The rename has happened. Some systems cannot sync a folder, which is no reason to report a failure.
+        let _ = self
+            .target
+            .parent()
+            .map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
+        Ok(())
+    }
+}
+
+impl Drop for Staged<'_> {
+    fn drop(&mut self) {
+        // It is gone after a commit. One that stays is hidden, and is replaced by the next save.
+        let _ = fs::remove_file(temporary(&self.target));
+    }
+}
+
+pub(super) fn remove_if_there(place: &Path) -> io::Result<()> {
+    fs::remove_file(place).or_else(|error| {
+        if error.kind() == io::ErrorKind::NotFound {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
+}
+
+/// Tries again for a moment while another program holds the file, as Excel does on Windows.
+pub(super) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    /// Windows' codes for a denied access, a sharing violation and a lock violation.
+    const HELD_ON_WINDOWS: [i32; 3] = [5, 32, 33];
+    let is_held = |error: &io::Error| {
+        error.kind() == io::ErrorKind::ResourceBusy
+            || (cfg!(windows)
+                && error
+                    .raw_os_error()
+                    .is_some_and(|code| HELD_ON_WINDOWS.contains(&code)))
+    };
+    for _ in 1..TRIES {
+        match attempt() {
+            Err(error) if is_held(&error) => std::thread::sleep(PAUSE),
+            other => return other,
+        }
+    }
+    attempt().map_err(|error| {
+        if is_held(&error) {
+            io::Error::new(
+                error.kind(),
+                format!("another program has it open; close it there and save again ({error})"),
+            )
+        } else {
+            error
+        }
+    })
+}

@@ -1,0 +1,224 @@
+use std::fs;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use tempfile::TempDir;
+
+use super::*;
+
+const STEPS: [Step; 8] = [
+    Step::Stage(0),
+    Step::Stage(1),
+    Step::Stage(2),
+    Step::Journal,
+    Step::Commit(0),
+    Step::Commit(1),
+    Step::Commit(2),
+    Step::Finish,
+];
+const OLD: [&str; 2] = ["a.ron: (x: 1, y: 1)", "b.ron: (x: 2, y: 2)"];
+const NEW: [&str; 2] = ["a.ron: (x: 10, y: 1)", "c.ron: (x: 3)"];
+
+/// A folder, and writes that change one file in it, delete one and create one.
+fn three_writes() -> (TempDir, Vec<Write>) {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name, old: Option<&str>, new: Option<&str>| {
+        old.inspect(|old| fs::write(folder.path().join(name), old).unwrap());
+        Write {
+            path: ProjectPath::new(name).unwrap(),
+            old: old.map(Into::into),
+            new: new.map(Into::into),
+        }
+    };
+    let writes = vec![
+        write("a.ron", Some("(x: 1, y: 1)"), Some("(x: 10, y: 1)")),
+        write("b.ron", Some("(x: 2, y: 2)"), None),
+        write("c.ron", None, Some("(x: 3)")),
+    ];
+    (folder, writes)
+}
+
+/// Every file, hidden ones too, as `name: text`.
+fn listing(folder: &TempDir) -> Vec<String> {
+    let entries = fs::read_dir(folder.path())
+        .unwrap()
+        .map(Result::unwrap)
+        .filter(|entry| entry.file_name() != ".playbench-lock");
+    let mut files: Vec<_> = entries
+        .map(|entry| {
+            format!(
+                "{}: {}",
+                entry.file_name().display(),
+                fs::read_to_string(entry.path()).unwrap()
+            )
+        })
+        .collect();
+    files.sort();
+    files
+}
+
+fn crash_at(step: Step, folder: &TempDir, writes: &[Write]) {
+    let mut crash = |now| {
+        if now == step {
+            std::panic::resume_unwind(Box::new(()))
+        } else {
+            Ok(())
+        }
+    };
+    assert!(
+        catch_unwind(AssertUnwindSafe(|| save_in_steps(
+            folder.path(),
+            writes,
+            &mut crash
+        )))
+        .is_err()
+    );
+}
+
+#[test]
+fn a_save_leaves_only_the_new_files() {
+    let (folder, writes) = three_writes();
+    save(folder.path(), &writes).unwrap();
+    assert_eq!(listing(&folder), NEW);
+}
+
+#[test]
+fn a_failure_at_any_step_leaves_the_old_files_and_says_why() {
+    for step in &STEPS[..7] {
+        let (folder, writes) = three_writes();
+        let mut fail = |now| {
+            if now == *step {
+                Err(io::ErrorKind::StorageFull.into())
+            } else {
+                Ok(())
+            }
+        };
+        let error = save_in_steps(folder.path(), &writes, &mut fail).unwrap_err();
+        assert!(
+            error
+                .to_string()
+                .contains("cannot be written: no storage space"),
+            "{error}"
+        );
+        assert_eq!(listing(&folder), OLD, "{step:?}");
+    }
+}
+
+#[test]
+fn after_a_crash_at_any_step_the_project_is_wholly_old_or_wholly_new() {
+    for (index, step) in STEPS.into_iter().enumerate() {
+        let (folder, writes) = three_writes();
+        crash_at(step, &folder, &writes);
+        recover(folder.path()).unwrap();
+        assert_eq!(
+            listing(&folder),
+            if index < 4 { OLD } else { NEW },
+            "{step:?}"
+        );
+    }
+}
+
+#[test]
+fn recovery_keeps_a_later_edit_to_a_file_that_was_saved() {
+    let (folder, writes) = three_writes();
+    crash_at(Step::Commit(1), &folder, &writes);
+    fs::write(folder.path().join("a.ron"), "(x: 10, y: 5)").unwrap();
+    recover(folder.path()).unwrap();
+    assert_eq!(listing(&folder), ["a.ron: (x: 10, y: 5)", NEW[1]]);
+}
+
+#[test]
+fn recovery_goes_back_rather_than_overwrite_a_later_edit() {
+    let (folder, writes) = three_writes();
+    crash_at(Step::Commit(1), &folder, &writes);
+    fs::write(folder.path().join("b.ron"), "(x: 2, y: 5)").unwrap();
+    recover(folder.path()).unwrap();
+    assert_eq!(
+        listing(&folder),
+        [
+            "a.ron.unsaved: (x: 10, y: 1)",
+            OLD[0],
+            "b.ron: (x: 2, y: 5)",
+            "c.ron.unsaved: (x: 3)"
+        ]
+    );
+}
+
+#[test]
+fn a_change_made_just_before_the_rename_is_not_overwritten() {
+    let (folder, writes) = three_writes();
+    let mut interfere = |now| {
+        if now == Step::Commit(2) {
+            fs::write(folder.path().join("c.ron"), "(theirs: 1)")
+        } else {
+            Ok(())
+        }
+    };
+    let error = save_in_steps(folder.path(), &writes, &mut interfere).unwrap_err();
+    assert!(matches!(error, SaveError::ChangedOnDisk(path) if path.as_str() == "c.ron"));
+    assert_eq!(listing(&folder), [OLD[0], OLD[1], "c.ron: (theirs: 1)"]);
+}
+
+#[test]
+fn a_read_only_file_is_refused_before_any_is_written() {
+    let (folder, writes) = three_writes();
+    let file = folder.path().join("b.ron");
+    let mut permissions = fs::metadata(&file).unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&file, permissions).unwrap();
+    assert!(
+        matches!(save(folder.path(), &writes), Err(SaveError::ReadOnly(path)) if path.as_str() == "b.ron")
+    );
+    assert_eq!(listing(&folder), OLD);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_permissions_survive() {
+    use std::os::unix::fs::{PermissionsExt, symlink};
+    let (folder, writes) = three_writes();
+    let (link, target) = (folder.path().join("a.ron"), folder.path().join("real.ron"));
+    fs::rename(&link, &target).unwrap();
+    symlink("real.ron", &link).unwrap();
+    fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+    save(folder.path(), &writes[..1]).unwrap();
+    assert!(link.is_symlink());
+    assert_eq!(fs::read_to_string(&target).unwrap(), "(x: 10, y: 1)");
+    assert_eq!(
+        fs::metadata(&target).unwrap().permissions().mode() & 0o777,
+        0o640
+    );
+}
+
+#[test]
+fn a_held_file_is_tried_again_and_then_refused() {
+    let held_for = |mut tries: u32| {
+        replace::patiently(move || {
+            if tries == 0 {
+                Ok(())
+            } else {
+                (tries -= 1, Err(io::ErrorKind::ResourceBusy.into())).1
+            }
+        })
+    };
+    held_for(2).unwrap();
+    assert!(
+        held_for(100)
+            .unwrap_err()
+            .to_string()
+            .contains("another program has it open")
+    );
+}
+
+#[test]
+fn a_second_writer_waits_for_the_first() {
+    let (folder, writes) = three_writes();
+    let first = lock::acquire(folder.path()).unwrap();
+    std::thread::scope(|scope| {
+        let second = scope.spawn(|| save(folder.path(), &writes));
+        std::thread::sleep(std::time::Duration::from_millis(100));
+        assert_eq!(listing(&folder), OLD);
+        drop(first);
+        second.join().unwrap().unwrap();
+    });
+    assert_eq!(listing(&folder), NEW);
+}

@@ -1,0 +1,539 @@
+//! Checks a RON value against its shape, and notes the records and files that it names.
+
+use std::collections::HashSet;
+use std::fmt::Display;
+
+use super::read::unwrap_some;
+use super::role::{Role, is_emoji, parse_color};
+use super::shape::{Bounds, Field, Form, Length, Schema, ShapeId, Variant};
+use super::write::same_value;
+use crate::codes;
+use crate::finding::{Code, Problem, Severity};
+use crate::path::ProjectPath;
+use crate::ron::{Document, Kind, Node, Number};
+use crate::wording::{counted, nearest, quoted, suggestion};
+
+/// A string that names a record or a file. Its shape's role says which.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Use {
+    pub(crate) node: u32,
+    shape: u32,
+}
+
+impl Use {
+    pub(crate) fn role(self, schema: &Schema) -> &Role {
+        match &schema[ShapeId(self.shape as usize)].form {
+            Form::String { role, .. } => role,
+            _ => &Role::Plain,
+        }
+    }
+}
+
+/// What a message calls a value: its field, or a phrase where it has none.
+#[derive(Clone, Copy)]
+enum Subject<'a> {
+    Field(&'a str),
+    Phrase(&'a str),
+}
+
+impl Display for Subject<'_> {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Field(name) => write!(formatter, "`{name}`"),
+            Self::Phrase(phrase) => formatter.write_str(phrase),
+        }
+    }
+}
+
+pub(crate) struct Checker<'a> {
+    schema: &'a Schema,
+    document: &'a Document,
+    pub(crate) problems: Vec<Problem>,
+    pub(crate) uses: Vec<Use>,
+    /// For each struct that is being checked, which of its fields were met.
+    met: Vec<bool>,
+}
+
+impl<'a> Checker<'a> {
+    pub(crate) fn new(schema: &'a Schema, document: &'a Document) -> Self {
+        Self {
+            schema,
+            document,
+            problems: Vec::new(),
+            uses: Vec::new(),
+            met: Vec::new(),
+        }
+    }
+
+    /// Checks a value that messages call `phrase`.
+    pub(crate) fn value(&mut self, shape: ShapeId, node: Node<'a>, phrase: &str) {
+        self.check(shape, node, Subject::Phrase(phrase));
+    }
+
+    /// Checks a record. The fields in `supplied` have their values from elsewhere.
+    pub(crate) fn record(&mut self, node: Node<'a>, supplied: &[&str]) {
+        match &self.schema[self.schema.root].form {
+            Form::Struct {
+                fields,
+                is_closed,
+                others,
+            } if node.is_struct() => self.structure(node, fields, *is_closed, *others, supplied),
+            _ => self.value(self.schema.root, node, "a record"),
+        }
+    }
+
+    fn report(&mut self, code: Code, node: Node<'_>, message: String, help: Option<String>) {
+        if !self.document.is_guess(node.span()) {
+            self.problems
+                .push(Problem::new(code, node.head(), message).with_any_help(help));
+        }
+    }
+
+    fn check(&mut self, id: ShapeId, node: Node<'a>, subject: Subject<'_>) {
+        let shape = &self.schema[id];
+        let problems_before = self.problems.len();
+        match (&shape.form, node.kind()) {
+            (_, Kind::Error) => return,
+            (Form::Any, _) | (Form::Bool, Kind::Bool) => {}
+            (Form::Unit, Kind::Tuple | Kind::Name) if node.children().next().is_none() => {}
+            (Form::Integer(bounds), Kind::Number) => match node.as_number() {
+                Some(Number::Integer(integer)) => {
+                    self.number(node, integer, integer as f64, bounds, subject)
+                }
+                _ => self.wrong_type(&shape.form, node, subject),
+            },
+            (Form::Float(bounds), Kind::Number) => {
+                let float = node.as_number().map_or(0.0, Number::as_float);
+                self.number(
+                    node,
+                    Plain(float),
+                    float,
+                    &Bounds {
+                        low: Plain(bounds.low),
+                        high: Plain(bounds.high),
+                        step: bounds.step,
+                    },
+                    subject,
+                );
+            }
+            (Form::String { .. }, Kind::String) => self.string(id, node, subject),
+            (Form::Optional(inner), _) => self.optional(*inner, node, subject),
+            (
+                Form::List {
+                    item,
+                    length,
+                    is_set,
+                },
+                Kind::List,
+            ) => {
+                let count = node
+                    .children()
+                    .map(|child| self.check(*item, child, Subject::Phrase("this item")))
+                    .count();
+                self.length(node, count, length, "item", subject);
+                if *is_set {
+                    self.repeats(*item, node);
+                }
+            }
+            (Form::Tuple(items), Kind::Tuple) => {
+                items.iter().zip(node.children()).for_each(|(item, child)| {
+                    self.check(*item, child, Subject::Phrase("this item"))
+                });
+                self.length(
+                    node,
+                    node.children().count(),
+                    &(items.len()..=items.len()),
+                    "value",
+                    subject,
+                );
+            }
+            (
+                Form::Map {
+                    key, value, length, ..
+                },
+                Kind::Map,
+            ) => {
+                for (name, entry) in node.entries() {
+                    self.check(*key, name, Subject::Phrase("this key"));
+                    self.check(*value, entry, Subject::Phrase("this entry"));
+                }
+                self.length(node, node.entries().count(), length, "key", subject);
+            }
+            (
+                Form::Struct {
+                    fields,
+                    is_closed,
+                    others,
+                },
+                _,
+            ) if node.is_struct() => self.structure(node, fields, *is_closed, *others, &[]),
+            (Form::Enum(variants), _) if node.name().is_some() => self.variant(variants, node),
+            (form, _) => self.wrong_type(form, node, subject),
+        }
+        if !shape.choices.is_empty() && self.problems.len() == problems_before && !node.is_damaged()
+        {
+            self.choice(id, node, subject);
+        }
+    }
+
+    fn wrong_type(&mut self, form: &Form, node: Node<'_>, subject: Subject<'_>) {
+        if node.is_damaged() {
+            return;
+        }
+        let text = node.as_str();
+        let help = match (form, &text) {
+            (Form::String { .. }, _) if !node.is_container() && !node.is_none() => Some(format!(
+                "write {}",
+                quoted(&format!("\"{}\"", node.source()))
+            )),
+            (Form::Integer(_) | Form::Float(_), Some(text)) if text.parse::<f64>().is_ok() => {
+                Some("take away the quotes".to_owned())
+            }
+            (Form::Integer(_), None) if node.kind() == Kind::Number => {
+                Some("a whole number has no point and no exponent".to_owned())
+            }
+            (Form::Bool, _) => nearest(&node.key(), ["true", "false"])
+                .map(|near| format!("did you mean `{near}`?")),
+            (Form::Enum(variants), Some(text)) => Some(format!(
+                "a variant has no quotes; {}",
+                suggestion(text, variants.iter().map(|variant| variant.name.as_str()))
+            )),
+            (Form::Enum(variants), None) => Some(suggestion(
+                "",
+                variants.iter().map(|variant| variant.name.as_str()),
+            )),
+            _ => None,
+        };
+        self.report(
+            codes::WRONG_TYPE,
+            node,
+            format!(
+                "{subject} must be {}, not {}",
+                form.noun(),
+                quoted(node.source())
+            ),
+            help,
+        );
+    }
+
+    fn number<T: PartialOrd + Display>(
+        &mut self,
+        node: Node<'_>,
+        value: T,
+        float: f64,
+        bounds: &Bounds<T>,
+        subject: Subject<'_>,
+    ) {
+        let Bounds { low, high, step } = bounds;
+        if value < *low || value > *high {
+            let message = format!(
+                "{subject} is {}, which is too {}",
+                quoted(node.source()),
+                if value < *low { "small" } else { "large" }
+            );
+            self.report(
+                codes::OUT_OF_RANGE,
+                node,
+                message,
+                Some(format!("the allowed range is {low} to {high}")),
+            );
+        } else if let Some(step) = step
+            && (float / step - (float / step).round()).abs() > 1e-9
+        {
+            self.report(
+                codes::INVALID_VALUE,
+                node,
+                format!("{subject} must be a multiple of {step}"),
+                None,
+            );
+        }
+    }
+
+    fn length(
+        &mut self,
+        node: Node<'_>,
+        count: usize,
+        length: &Length,
+        noun: &str,
+        subject: Subject<'_>,
+    ) {
+        if length.contains(&count) || node.is_damaged() {
+            return;
+        }
+        let allowed = match (*length.start(), *length.end()) {
+            (least, most) if least == most => format!("exactly {least}"),
+            (least, _) if count < least => format!("at least {least}"),
+            (_, most) => format!("at most {most}"),
+        };
+        self.report(
+            codes::WRONG_LENGTH,
+            node,
+            format!(
+                "{subject} has {}, but must have {allowed}",
+                counted(count, noun)
+            ),
+            None,
+        );
+    }
+
+    fn repeats(&mut self, item: ShapeId, list: Node<'a>) {
+        let mut seen = HashSet::new();
+        for child in list.children().filter(|child| child.kind() != Kind::Error) {
+            if !seen.insert(self.schema.read(item, child)) {
+                self.report(
+                    codes::INVALID_VALUE,
+                    child,
+                    format!("{} stands twice in this list", quoted(child.source())),
+                    None,
+                );
+            }
+        }
+    }
+
+    fn choice(&mut self, shape: ShapeId, node: Node<'a>, subject: Subject<'_>) {
+        let (choices, value) = (&self.schema[shape].choices, self.schema.read(shape, node));
+        if !choices.iter().any(|choice| same_value(choice, &value)) {
+            let spelled: Vec<String> = choices
+                .iter()
+                .map(|choice| self.schema.print(shape, choice))
+                .collect();
+            let help = suggestion(node.source(), spelled.iter().map(String::as_str));
+            self.report(
+                codes::INVALID_VALUE,
+                node,
+                format!("{subject} cannot be {}", quoted(node.source())),
+                Some(help),
+            );
+        }
+    }
+
+    fn string(&mut self, shape: ShapeId, node: Node<'a>, subject: Subject<'_>) {
+        let Form::String {
+            role,
+            length,
+            pattern,
+        } = &self.schema[shape].form
+        else {
+            return;
+        };
+        if *role == Role::Plain && *length == (0..=usize::MAX) && pattern.is_none() {
+            return;
+        }
+        let text = node.as_str().unwrap_or_default();
+        self.length(node, text.chars().count(), length, "character", subject);
+        if let Some(pattern) = pattern
+            && !pattern.is_match(&text)
+        {
+            self.report(
+                codes::INVALID_VALUE,
+                node,
+                format!("{subject} does not match the pattern `{pattern}`"),
+                None,
+            );
+        }
+        let (noun, help) = match role {
+            Role::Plain => return,
+            Role::Color if parse_color(&text).is_some() => return,
+            Role::Color => ("a colour", "a colour looks like `\"#ff8800\"`"),
+            Role::Art if is_emoji(&text) => return,
+            Role::Art => (
+                "art",
+                "art is an emoji, or the path of an .svg or .png file in the project",
+            ),
+            Role::Sound => (
+                "a sound",
+                "a sound is the path of a .wav, .ogg, .mp3 or .flac file in the project",
+            ),
+            Role::Reference(_) => {
+                return self.uses.push(Use {
+                    node: node.index(),
+                    shape: shape.0 as u32,
+                });
+            }
+        };
+        match ProjectPath::new(&text) {
+            Ok(path) if role.admits(&path) => self.uses.push(Use {
+                node: node.index(),
+                shape: shape.0 as u32,
+            }),
+            Err(outside) if *role != Role::Color => self.report(
+                codes::OUTSIDE_PROJECT,
+                node,
+                outside.to_string(),
+                Some("copy the file into the project".to_owned()),
+            ),
+            _ => self.report(
+                codes::INVALID_VALUE,
+                node,
+                format!("{} is not {noun}", quoted(node.source())),
+                Some(help.to_owned()),
+            ),
+        }
+    }
+
+    fn optional(&mut self, inner: ShapeId, node: Node<'a>, subject: Subject<'_>) {
+        if node.is_none() {
+            return;
+        }
+        let problems_before = self.problems.len();
+        self.check(inner, unwrap_some(node), subject);
+        if node.as_some().is_none()
+            && !self.document.extensions.implicit_some
+            && self.problems.len() == problems_before
+            && !node.is_damaged()
+        {
+            let help = format!(
+                "write {}, or start the file with `#![enable(implicit_some)]`",
+                quoted(&format!("Some({})", node.source()))
+            );
+            self.report(
+                codes::WRONG_TYPE,
+                node,
+                format!("{subject} is optional, so it must be `None` or `Some(…)`"),
+                Some(help),
+            );
+        }
+    }
+
+    fn structure(
+        &mut self,
+        node: Node<'a>,
+        fields: &'a [Field],
+        is_closed: bool,
+        others: Option<ShapeId>,
+        supplied: &[&str],
+    ) {
+        let first = self.met.len();
+        self.met.resize(first + fields.len(), false);
+        let mut unknown = Vec::new();
+        // Fields mostly stand in the schema's order, so the search starts after the last one found.
+        let mut next = 0;
+        for (key, value) in node.entries().filter(|(key, _)| key.kind() != Kind::Error) {
+            let name = key.key();
+            match (
+                (next..fields.len())
+                    .chain(0..next)
+                    .find(|&index| fields[index].name == name),
+                others,
+            ) {
+                (Some(index), _) => {
+                    (self.met[first + index], next) = (true, index + 1);
+                    self.check(fields[index].shape, value, Subject::Field(&name));
+                }
+                (None, Some(others)) => self.check(others, value, Subject::Field(&name)),
+                (None, None) => unknown.push(key),
+            }
+        }
+        for key in unknown {
+            self.unknown_field(key, fields, first, is_closed);
+        }
+        for (index, field) in fields.iter().enumerate() {
+            if field.is_required
+                && !self.met[first + index]
+                && !node.is_damaged()
+                && !supplied.contains(&field.name.as_str())
+            {
+                let help = format!(
+                    "add `{}: …`, which is {}",
+                    field.name,
+                    self.schema[field.shape].form.noun()
+                );
+                self.report(
+                    codes::MISSING_FIELD,
+                    node,
+                    format!("the field `{}` is missing", field.name),
+                    Some(help),
+                );
+            }
+        }
+        self.met.truncate(first);
+    }
+
+    /// A misspelt field is one fault, so the field that was meant does not count as missing.
+    fn unknown_field(&mut self, key: Node<'a>, fields: &[Field], first: usize, is_closed: bool) {
+        if self.document.is_guess(key.span()) {
+            return;
+        }
+        let name = key.key();
+        let unmet = fields
+            .iter()
+            .zip(&self.met[first..])
+            .filter(|(_, is_met)| !**is_met)
+            .map(|(field, _)| field.name.as_str());
+        let meant = nearest(&name, unmet)
+            .and_then(|meant| fields.iter().position(|field| field.name == meant));
+        let help = match meant {
+            Some(index) => format!("did you mean `{}`?", fields[index].name),
+            None => suggestion(&name, fields.iter().map(|field| field.name.as_str())),
+        };
+        meant
+            .into_iter()
+            .for_each(|index| self.met[first + index] = true);
+        let is_error = is_closed || meant.is_some_and(|index| fields[index].is_required);
+        let problem = Problem::new(
+            codes::UNKNOWN_FIELD,
+            key.span(),
+            format!("there is no field {}", quoted(&name)),
+        )
+        .with_help(help);
+        self.problems.push(problem.with_severity(if is_error {
+            Severity::Error
+        } else {
+            Severity::Warning
+        }));
+    }
+
+    fn variant(&mut self, variants: &'a [Variant], node: Node<'a>) {
+        let name = node.name().unwrap_or_default();
+        let Some(variant) = variants.iter().find(|variant| variant.name == name) else {
+            let help = suggestion(name, variants.iter().map(|variant| variant.name.as_str()));
+            return self.report(
+                codes::UNKNOWN_VARIANT,
+                node,
+                format!("there is no variant {}", quoted(name)),
+                Some(help),
+            );
+        };
+        let needs = match (variant.payload_in(node), variant.payload) {
+            (Some(payload), _) => {
+                return self.check(payload.shape, payload.node, Subject::Field(name));
+            }
+            (None, None) if !node.is_container() => return,
+            (None, _) if node.is_damaged() => return,
+            (None, None) => "no brackets after it".to_owned(),
+            (None, Some(shape)) if variant.is_inline => {
+                format!("{} after it", self.schema[shape].form.noun())
+            }
+            (None, Some(shape)) => format!(
+                "round brackets after it that hold {}",
+                self.schema[shape].form.noun()
+            ),
+        };
+        self.report(
+            codes::WRONG_TYPE,
+            node,
+            format!("`{name}` needs {needs}"),
+            None,
+        );
+    }
+}
+
+/// A bound that prints as a person would write it, however large or close to zero it is.
+#[derive(PartialEq, PartialOrd)]
+struct Plain(f64);
+
+impl Display for Plain {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let short = |float: f64| float.to_string().len() <= 12;
+        match self.0 {
+            float if short(float) => write!(formatter, "{float}"),
+            float if short(float.next_down()) => {
+                write!(formatter, "just above {}", float.next_down() + 0.0)
+            }
+            float if short(float.next_up()) => {
+                write!(formatter, "just below {}", float.next_up() + 0.0)
+            }
+            float => write!(formatter, "{float:.3e}"),
+        }
+    }
+}

@@ -1,0 +1,273 @@
+//! A schema once it is read: a table of shapes that may refer to each other.
+
+use std::ops::Index;
+
+use serde_json::Value as Json;
+
+use super::role::Role;
+
+/// Names a shape in its schema.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShapeId(pub(super) usize);
+
+/// The type of a collection's records.
+#[derive(Debug)]
+pub struct Schema {
+    pub(super) shapes: Vec<Shape>,
+    pub(super) root: ShapeId,
+}
+
+impl Schema {
+    /// The type of records about which nothing is known but that they have an id.
+    pub(crate) fn of_any_record() -> Self {
+        let form = Form::Struct {
+            fields: Vec::new(),
+            is_closed: false,
+            others: Some(ShapeId(0)),
+        };
+        let mut schema = Self {
+            shapes: vec![
+                Shape::default(),
+                Shape {
+                    form,
+                    ..Shape::default()
+                },
+            ],
+            root: ShapeId(1),
+        };
+        schema.require_id();
+        schema
+    }
+
+    /// The schema as the type of records, which have fields and an id whether it says so or not.
+    pub(crate) fn of_records(mut self) -> Result<Self, String> {
+        match &self[self.root].form {
+            Form::Struct { .. } => self.require_id(),
+            Form::Any => return Ok(Self::of_any_record()),
+            Form::Map { value, .. } if matches!(self[*value].form, Form::Any) => {
+                return Ok(Self::of_any_record());
+            }
+            _ => return Err(
+                "a collection's schema describes one record, so it is an object with `properties`"
+                    .to_owned(),
+            ),
+        }
+        match self.field("id").map(|id| &self[id.shape].form) {
+            Some(Form::String { .. }) => Ok(self),
+            _ => Err("a record's `id` must be a string".to_owned()),
+        }
+    }
+
+    fn require_id(&mut self) {
+        let shape = ShapeId(self.shapes.len());
+        self.shapes.push(Shape {
+            form: Form::String {
+                role: Role::Plain,
+                length: 0..=usize::MAX,
+                pattern: None,
+            },
+            ..Shape::default()
+        });
+        if let Form::Struct { fields, .. } = &mut self.shapes[self.root.0].form {
+            match fields.iter_mut().find(|field| field.name == "id") {
+                Some(id) => id.is_required = true,
+                None => fields.insert(
+                    0,
+                    Field {
+                        name: "id".to_owned(),
+                        shape,
+                        is_required: true,
+                        help: None,
+                        default: None,
+                    },
+                ),
+            }
+        }
+    }
+
+    /// The shape of a whole record.
+    pub fn root(&self) -> ShapeId {
+        self.root
+    }
+
+    /// The fields of a whole record.
+    pub fn fields(&self) -> &[Field] {
+        match &self[self.root].form {
+            Form::Struct { fields, .. } => fields,
+            _ => &[],
+        }
+    }
+
+    /// The field of a whole record that has this name.
+    pub fn field(&self, name: &str) -> Option<&Field> {
+        self.fields().iter().find(|field| field.name == name)
+    }
+
+    /// The shape inside an optional one, or else the shape itself.
+    pub fn required(&self, shape: ShapeId) -> ShapeId {
+        if let Form::Optional(inner) = self[shape].form {
+            inner
+        } else {
+            shape
+        }
+    }
+
+    /// The value that a field has when it is left out, if it then has one.
+    pub fn default_of(&self, field: &Field) -> Option<Json> {
+        let is_optional = matches!(self[field.shape].form, Form::Optional(_));
+        field
+            .default
+            .clone()
+            .or(is_optional.then_some(Json::Null))
+            .filter(|_| !field.is_required)
+    }
+}
+
+impl Index<ShapeId> for Schema {
+    type Output = Shape;
+
+    fn index(&self, id: ShapeId) -> &Shape {
+        &self.shapes[id.0]
+    }
+}
+
+/// The type of one value.
+#[derive(Clone, Debug, Default)]
+pub struct Shape {
+    /// What values it has.
+    pub form: Form,
+    /// The name of the type.
+    pub name: Option<String>,
+    /// What the type is for.
+    pub help: Option<String>,
+    /// The value to start from.
+    pub default: Option<Json>,
+    /// The only values allowed, if this is not empty.
+    pub choices: Vec<Json>,
+}
+
+/// The kinds of value.
+#[derive(Clone, Debug, Default)]
+pub enum Form {
+    /// Anything: the schema says nothing, or nothing that can be enforced.
+    #[default]
+    Any,
+    /// `()`.
+    Unit,
+    /// `true` or `false`.
+    Bool,
+    /// A whole number.
+    Integer(Bounds<i128>),
+    /// Any finite number.
+    Float(Bounds<f64>),
+    /// Text.
+    String {
+        /// What the text stands for.
+        role: Role,
+        /// How many characters it may have.
+        length: Length,
+        /// What it must match.
+        pattern: Option<regex_lite::Regex>,
+    },
+    /// `None`, or a value of the shape, which is not itself optional.
+    Optional(ShapeId),
+    /// Any number of values of one shape.
+    List {
+        /// The shape of each item.
+        item: ShapeId,
+        /// How many items it may have.
+        length: Length,
+        /// Whether no item may stand twice.
+        is_set: bool,
+    },
+    /// A value of each of these shapes.
+    Tuple(Vec<ShapeId>),
+    /// Values under keys.
+    Map {
+        /// The shape of each key: text or a whole number.
+        key: ShapeId,
+        /// The shape of each value.
+        value: ShapeId,
+        /// How many entries it may have.
+        length: Length,
+        /// Whether it is text by language.
+        is_text: bool,
+    },
+    /// Named fields.
+    Struct {
+        /// The fields, in the schema's order.
+        fields: Vec<Field>,
+        /// Whether a field of another name is an error, not a warning.
+        is_closed: bool,
+        /// The shape of fields of other names, if the schema welcomes them.
+        others: Option<ShapeId>,
+    },
+    /// One of several variants.
+    Enum(Vec<Variant>),
+}
+
+impl Form {
+    /// What a value of this form is, for a message.
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::Any => "a value",
+            Self::Unit => "`()`",
+            Self::Bool => "`true` or `false`",
+            Self::Integer(_) => "a whole number",
+            Self::Float(_) => "a number",
+            Self::String {
+                role: Role::Reference(_),
+                ..
+            } => "an id in double quotes",
+            Self::String { .. } => "text in double quotes",
+            Self::Optional(_) => "`None` or `Some(…)`",
+            Self::List { .. } => "a list, `[…]`",
+            Self::Tuple(_) => "values in round brackets, `(…, …)`",
+            Self::Map { is_text: true, .. } => "text by language, `{\"en\": \"…\"}`",
+            Self::Map { .. } => "a map, `{key: value}`",
+            Self::Struct { .. } => "fields in round brackets, `(name: value)`",
+            Self::Enum(_) => "the name of a variant",
+        }
+    }
+}
+
+/// A field of a struct.
+#[derive(Clone, Debug)]
+pub struct Field {
+    /// Its name.
+    pub name: String,
+    /// Its type.
+    pub shape: ShapeId,
+    /// Whether it must be written.
+    pub is_required: bool,
+    /// What it is for.
+    pub help: Option<String>,
+    pub(super) default: Option<Json>,
+}
+
+/// A variant of an enum.
+#[derive(Clone, Debug)]
+pub struct Variant {
+    /// Its name.
+    pub name: String,
+    /// What it stands for.
+    pub help: Option<String>,
+    /// The type of what it carries.
+    pub payload: Option<ShapeId>,
+    /// Whether the payload's fields or items stand directly in the variant's brackets.
+    pub(crate) is_inline: bool,
+}
+
+/// The numbers that a value may be.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds<T> {
+    /// The least.
+    pub low: T,
+    /// The greatest.
+    pub high: T,
+    /// What it must be a multiple of.
+    pub step: Option<f64>,
+}
+
+/// How many characters, items or entries a value may have.
+pub type Length = std::ops::RangeInclusive<usize>;

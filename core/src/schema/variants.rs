@@ -1,0 +1,167 @@
+//! Recognises the ways in which JSON Schema spells an enum, an optional value and a mere wrapper.
+
+use serde_json::Value as Json;
+
+use super::compile::Compiler;
+use super::forms::take_closed;
+use super::keywords::{Keywords, pointer_to};
+use super::shape::Variant;
+use crate::ron;
+
+fn is_null(schema: &Json) -> bool {
+    schema.get("type").is_some_and(|name| name == "null")
+        || schema.get("const").is_some_and(Json::is_null)
+}
+
+/// Reads a combination of one schema with nothing, or with null.
+/// Returns that schema, its place, and whether null is allowed.
+pub(super) fn take_wrapper<'a>(keywords: &mut Keywords<'a>) -> Option<(&'a Json, String, bool)> {
+    ["allOf", "anyOf", "oneOf"].into_iter().find_map(|keyword| {
+        let branches = keywords.peek(keyword)?.as_array()?;
+        let index = match &branches[..] {
+            [_] => 0,
+            [first, second] if keyword != "allOf" && is_null(first) != is_null(second) => {
+                usize::from(is_null(first))
+            }
+            _ => return None,
+        };
+        // schemars writes an enum with one variant this way too.
+        if keyword == "oneOf" && tag(&branches[index]).is_some() {
+            return None;
+        }
+        let (_, pointer) = keywords.take(keyword)?;
+        Some((
+            &branches[index],
+            format!("{pointer}/{index}"),
+            branches.len() == 2,
+        ))
+    })
+}
+
+/// The names that a schema allows, if it allows nothing else but null.
+fn names<'a>(choices: Option<&'a Json>, only: Option<&'a Json>) -> Option<Vec<&'a str>> {
+    let choices = choices
+        .and_then(Json::as_array)
+        .map(Vec::as_slice)
+        .or(only.map(std::slice::from_ref))?;
+    let names: Vec<&str> = choices
+        .iter()
+        .filter(|choice| !choice.is_null())
+        .map(|choice| choice.as_str().filter(|name| is_variant(name)))
+        .collect::<Option<_>>()?;
+    (!names.is_empty()).then_some(names)
+}
+
+/// Whether `name` reads as an identifier. Choices such as `"1.5"` or `"two words"` stay strings.
+fn is_variant(name: &str) -> bool {
+    ron::is_name(name)
+        && !name.contains('.')
+        && !name.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-'))
+}
+
+/// The one property of an externally tagged variant: its name and its schema.
+fn tag(branch: &Json) -> Option<(&str, &Json)> {
+    let properties = branch
+        .get("properties")?
+        .as_object()
+        .filter(|properties| properties.len() == 1)?;
+    properties
+        .iter()
+        .next()
+        .filter(|(name, _)| ron::is_name(name))
+        .map(|(name, payload)| (name.as_str(), payload))
+}
+
+fn unit(name: &str, help: Option<&str>) -> Variant {
+    Variant {
+        name: name.to_owned(),
+        help: help.map(str::to_owned),
+        payload: None,
+        is_inline: false,
+    }
+}
+
+impl<'a> Compiler<'a> {
+    /// Reads the schema as an enum, if it is one: its variants, and whether null is allowed too.
+    pub(super) fn variants(&mut self, keywords: &mut Keywords<'a>) -> Option<(Vec<Variant>, bool)> {
+        if let Some(names) = names(keywords.peek("enum"), keywords.peek("const")) {
+            let is_nullable = keywords
+                .peek("enum")
+                .and_then(Json::as_array)
+                .is_some_and(|choices| choices.contains(&Json::Null));
+            for keyword in ["enum", "const", "type"] {
+                keywords.take(keyword);
+            }
+            return Some((
+                names.into_iter().map(|name| unit(name, None)).collect(),
+                is_nullable,
+            ));
+        }
+        let keyword = ["oneOf", "anyOf"]
+            .into_iter()
+            .find(|keyword| keywords.peek(keyword).is_some())?;
+        let mut rest = keywords.clone();
+        let (branches, pointer) = rest.take(keyword)?;
+        let branches: Vec<(&Json, String)> = branches
+            .as_array()?
+            .iter()
+            .enumerate()
+            .map(|(index, branch)| self.followed(branch, format!("{pointer}/{index}")))
+            .collect();
+        let is_variant = |branch: &Json| {
+            names(branch.get("enum"), branch.get("const")).is_some() || tag(branch).is_some()
+        };
+        if branches.is_empty()
+            || rest.peek("properties").is_some()
+            || !branches
+                .iter()
+                .all(|(branch, _)| is_variant(branch) || is_null(branch))
+        {
+            return None;
+        }
+        rest.take("type");
+        *keywords = rest;
+        let variants: Vec<Variant> = branches
+            .iter()
+            .flat_map(|(branch, pointer)| self.branch(branch, pointer))
+            .collect();
+        (!variants.is_empty())
+            .then(|| (variants, branches.iter().any(|(branch, _)| is_null(branch))))
+    }
+
+    /// The schema that a branch refers to, or else the branch.
+    fn followed(&self, branch: &'a Json, pointer: String) -> (&'a Json, String) {
+        let target = branch
+            .get("$ref")
+            .and_then(Json::as_str)
+            .and_then(|reference| self.target(reference, String::new()).ok());
+        target.unwrap_or((branch, pointer))
+    }
+
+    fn branch(&mut self, branch: &'a Json, pointer: &str) -> Vec<Variant> {
+        if let Ok(mut keywords) = Keywords::of(branch, pointer) {
+            take_closed(&mut keywords);
+            for keyword in ["type", "enum", "const", "properties", "required"] {
+                keywords.take(keyword);
+            }
+            self.warn_of_unread(&keywords);
+        }
+        let help = branch.get("description").and_then(Json::as_str);
+        let Some((name, payload)) = tag(branch) else {
+            return names(branch.get("enum"), branch.get("const"))
+                .into_iter()
+                .flatten()
+                .map(|name| unit(name, help))
+                .collect();
+        };
+        let shape = self.shape(
+            payload,
+            &pointer_to(&pointer_to(pointer, "properties"), name),
+        );
+        vec![Variant {
+            payload: Some(shape),
+            is_inline: payload.get("$ref").is_none(),
+            ..unit(name, help)
+        }]
+    }
+}

@@ -1,0 +1,281 @@
+//! A project that is being edited: unsaved work over what is on disk, with one undo history.
+
+mod history;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+pub use history::Direction;
+use history::History;
+
+use crate::contents::Contents;
+use crate::definition::GameDefinition;
+use crate::edit::{EditError, Transaction};
+use crate::files::{File, Files};
+use crate::folder::Folder;
+use crate::merge::{Clash, Side, Versions, merge};
+use crate::path::ProjectPath;
+use crate::project::{self, OpenError, Project};
+use crate::save::{self, SaveError, Write};
+
+/// A file whose unsaved edits did not start from what is on disk now.
+#[derive(Debug)]
+struct Divergence {
+    /// What they started from.
+    base: Option<Contents>,
+    /// Where they meet the change on disk. There are none if the file is merely gone or unreadable.
+    clashes: Vec<Clash>,
+}
+
+/// A project that is being edited.
+#[derive(Debug)]
+pub struct Workspace {
+    disk: Folder,
+    /// The project with its unsaved edits.
+    project: Project,
+    history: History,
+    divergences: BTreeMap<ProjectPath, Divergence>,
+}
+
+impl Workspace {
+    /// Opens the project in the folder `root`. `games` are those that it may name.
+    pub fn open(root: &Path, games: Vec<GameDefinition>) -> Result<Self, OpenError> {
+        let disk = project::read_folder(root)?;
+        let project = Project::from_files(&disk.root, games, disk.files.clone());
+        Ok(Self {
+            disk,
+            project,
+            history: History::default(),
+            divergences: BTreeMap::new(),
+        })
+    }
+
+    /// The project with its unsaved edits.
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    /// Makes a transaction's edits, as one step of the history.
+    ///
+    /// Transactions of one `gesture`, such as a drag or a run of typing, share a step.
+    pub fn apply(
+        &mut self,
+        transaction: Transaction,
+        gesture: Option<u64>,
+    ) -> Result<(), EditError> {
+        let Transaction {
+            name,
+            before,
+            after,
+        } = transaction;
+        if before.files() != self.project.files() {
+            return Err(format!("the project changed while \"{name}\" was being prepared").into());
+        }
+        if after.files() != before.files() {
+            self.history
+                .record(name, before.files(), after.files(), gesture);
+            self.show(after);
+        }
+        Ok(())
+    }
+
+    /// Builds a transaction and applies it, or else changes nothing.
+    pub fn edit(
+        &mut self,
+        name: &str,
+        build: impl FnOnce(&mut Transaction) -> Result<(), EditError>,
+    ) -> Result<(), EditError> {
+        let mut transaction = Transaction::new(&self.project, name);
+        build(&mut transaction)?;
+        self.apply(transaction, None)
+    }
+
+    /// Lets nothing more join the last step.
+    pub fn end_gesture(&mut self) {
+        self.history.end_gesture();
+    }
+
+    /// The name of the step that [`Self::travel`] would undo or redo.
+    pub fn next_step(&self, direction: Direction) -> Option<&str> {
+        self.history.next(direction)
+    }
+
+    /// Undoes or redoes one step. Returns whether there was one.
+    pub fn travel(&mut self, direction: Direction) -> bool {
+        self.history
+            .travel(direction, self.project.files())
+            .map(|files| self.show(self.project.with_files(files)))
+            .is_some()
+    }
+
+    /// Makes `project` the current one, and sees which clashes it still has.
+    fn show(&mut self, project: Project) {
+        self.project = project;
+        self.divergences.retain(|path, divergence| {
+            let Some(theirs) = self.disk.files.contents(path) else {
+                return true;
+            };
+            divergence.clashes = merge(
+                path,
+                Versions {
+                    base: divergence.base.as_ref(),
+                    ours: self.project.files().contents(path),
+                    theirs: Some(theirs),
+                },
+                Side::Ours,
+            )
+            .1;
+            !divergence.clashes.is_empty()
+        });
+    }
+
+    /// The files that differ from the disk.
+    pub fn unsaved(&self) -> Vec<ProjectPath> {
+        self.disk.files.differences(self.project.files())
+    }
+
+    /// The files in which an unsaved edit and a change on disk meet, and where.
+    pub fn conflicts(&self) -> impl Iterator<Item = (&ProjectPath, &[Clash])> {
+        self.divergences
+            .iter()
+            .filter(|(_, divergence)| !divergence.clashes.is_empty())
+            .map(|(path, divergence)| (path, divergence.clashes.as_slice()))
+    }
+
+    /// Settles the clashes of a file for one side. Giving up our side is a step that can be undone.
+    pub fn resolve(&mut self, path: &ProjectPath, side: Side) {
+        let Some(Divergence { base, .. }) = self.divergences.remove(path) else {
+            return;
+        };
+        let before = self.project.files().clone();
+        let (merged, _) = merge(
+            path,
+            Versions {
+                base: base.as_ref(),
+                ours: before.contents(path),
+                theirs: self.disk.files.contents(path),
+            },
+            side,
+        );
+        let mut after = before.clone();
+        after.put(path, merged.map(File::Read));
+        if after != before {
+            self.history.record(
+                format!("Take {} from disk", path.name()),
+                &before,
+                &after,
+                None,
+            );
+            self.show(self.project.with_files(after));
+        }
+    }
+
+    /// Takes in what has changed on disk at or under `hints`. Returns the files that had changed.
+    pub fn refresh(&mut self, hints: &[ProjectPath]) -> Vec<ProjectPath> {
+        let old_disk = self.disk.files.clone();
+        let changed = self.disk.rescan(hints);
+        let mut files = self.project.files().clone();
+        for path in &changed {
+            self.take_in(path, &old_disk, &mut files);
+        }
+        self.show(self.project.with_files(files));
+        changed
+    }
+
+    fn take_in(&mut self, path: &ProjectPath, old_disk: &Files, files: &mut Files) {
+        let (ours, theirs) = (
+            files.contents(path).cloned(),
+            self.disk.files.contents(path),
+        );
+        let is_edited = files.get(path) != old_disk.get(path);
+        let last_seen = old_disk.contents(path).cloned();
+        let base = self
+            .divergences
+            .remove(path)
+            .filter(|_| is_edited)
+            .map_or_else(|| last_seen.clone(), |divergence| divergence.base);
+        let with_change = |base: &Option<Contents>, ours: Option<&Contents>, side| {
+            merge(
+                path,
+                Versions {
+                    base: base.as_ref(),
+                    ours,
+                    theirs,
+                },
+                side,
+            )
+            .0
+        };
+        if is_edited {
+            self.divergences.insert(
+                path.clone(),
+                Divergence {
+                    base: base.clone(),
+                    clashes: Vec::new(),
+                },
+            );
+            // A file that is deleted under unsaved edits keeps them.
+            if theirs.is_none() && ours.is_some() {
+                return;
+            }
+        }
+        let merged = if is_edited {
+            with_change(&base, ours.as_ref(), Side::Ours)
+        } else {
+            theirs.cloned()
+        };
+        let history_base = last_seen.or(base);
+        self.history
+            .rebase(path, ours.as_ref(), merged.as_ref(), |version| {
+                with_change(&history_base, version, Side::Theirs)
+            });
+        files.put(
+            path,
+            if merged.as_ref() == theirs {
+                self.disk.files.get(path).cloned()
+            } else {
+                merged.map(File::Read)
+            },
+        );
+    }
+
+    /// Writes every unsaved file, or none. Returns their paths.
+    ///
+    /// Changes on disk are merged in first. After a failure the edits are still here.
+    pub fn save(&mut self) -> Result<Vec<ProjectPath>, SaveError> {
+        self.refresh(&[self.unsaved(), vec![ProjectPath::manifest()]].concat());
+        self.save_as_read()
+    }
+
+    /// Like [`Self::save`], but fails if a file has changed on disk since it was read.
+    pub fn save_as_read(&mut self) -> Result<Vec<ProjectPath>, SaveError> {
+        if let Some((path, _)) = self.conflicts().next() {
+            return Err(SaveError::Conflict(path.clone()));
+        }
+        let paths = self.unsaved();
+        if paths.is_empty() {
+            return Ok(paths);
+        }
+        // Unsaved text in the manifest may claim any format. It is the one on disk that counts.
+        if let Some(newer) = self
+            .project
+            .newer_format()
+            .filter(|newer| !paths.contains(&newer.file))
+        {
+            return Err(SaveError::NewerFormat(newer.to_string()));
+        }
+        let write = |path: &ProjectPath| Write {
+            path: path.clone(),
+            old: self.disk.files.contents(path).cloned(),
+            new: self.project.files().contents(path).cloned(),
+        };
+        save::save(
+            &self.disk.root,
+            &paths.iter().map(write).collect::<Vec<_>>(),
+        )?;
+        self.disk.files = self.project.files().clone();
+        self.divergences.clear();
+        self.history.end_gesture();
+        Ok(paths)
+    }
+}

@@ -1,0 +1,189 @@
+use insta::assert_snapshot;
+
+use crate::fixture::*;
+
+#[test]
+fn the_fixture_is_clean() {
+    let project = project(&[]);
+    assert_eq!(
+        (
+            report(&project).as_str(),
+            project.file_count(),
+            project.record_count()
+        ),
+        ("", 4, 3)
+    );
+}
+
+#[test]
+fn three_faults_give_three_findings_after_korean_text_and_with_crlf() {
+    let text = "\u{feff}[\r\n  (id: \"검\", name: {\"ko\": \"검과 방패\"} price: 1),\r\n  /* 비싼 */ (id: \"방패\", price: \"둘\"),\r\n  (id: \"활\", price: 3, needs: [\"방페\"]),\r\n]";
+    assert_snapshot!(report(&with_items(text)), @r#"
+    error[syntax] items/all.ron:2:34: a comma is missing here
+    error[wrong-type] items/all.ron:3:30: `price` must be a whole number, not `"둘"`
+    error[unknown-reference] items/all.ron:4:31: there is no `방페` in `items` (did you mean `방패`?)
+    "#);
+}
+
+#[test]
+fn a_misspelt_name_gets_the_nearest() {
+    let text = r#"[(id: "a", pirce: 1), (id: "sword", price: 1, rarity: Rar, effects: [Damage(ammount: 1)]), (id: "b", price: 1, needs: ["swrod"])]"#;
+    assert_snapshot!(report(&with_items(text)), @r"
+    error[unknown-field] items/all.ron:1:12: there is no field `pirce` (did you mean `price`?)
+    error[unknown-variant] items/all.ron:1:55: there is no variant `Rar` (did you mean `Rare`?)
+    error[unknown-field] items/all.ron:1:77: there is no field `ammount` (did you mean `amount`?)
+    error[unknown-reference] items/all.ron:1:120: there is no `swrod` in `items` (did you mean `sword`?)
+    ");
+}
+
+#[test]
+fn values_that_do_not_fit_their_type() {
+    let text = r#"[
+(id: "a", price: 1.0),
+(id: "b", price: -1),
+(id: "c", price: 1000),
+(id: "d"),
+(id: "e", price: 1, rarity: "Rare"),
+(id: "f", price: 1, art: "🐱"),
+(id: "g", price: 1, effects: [Gold, Glow(1), Twice(Twice(Gold("x")))]),
+(id: "h", price: 1, size: (width: 1, height: 1, depth: 1)),
+(id: i, price: 1),
+5,
+]"#;
+    assert_snapshot!(report(&with_items(text)), @r#"
+    error[wrong-type] items/all.ron:2:18: `price` must be a whole number, not `1.0` (a whole number has no point and no exponent)
+    error[out-of-range] items/all.ron:3:18: `price` is `-1`, which is too small (the allowed range is 0 to 999)
+    error[out-of-range] items/all.ron:4:18: `price` is `1000`, which is too large (the allowed range is 0 to 999)
+    error[missing-field] items/all.ron:5:1: the field `price` is missing (add `price: …`, which is a whole number)
+    error[wrong-type] items/all.ron:6:29: `rarity` must be the name of a variant, not `"Rare"` (a variant has no quotes; did you mean `Rare`?)
+    error[wrong-type] items/all.ron:7:26: `art` is optional, so it must be `None` or `Some(…)` (write `Some("🐱")`, or start the file with `#![enable(implicit_some)]`)
+    error[wrong-type] items/all.ron:8:31: `Gold` needs round brackets after it that hold a whole number
+    error[wrong-type] items/all.ron:8:37: `Glow` needs no brackets after it
+    error[wrong-type] items/all.ron:8:63: `Gold` must be a whole number, not `"x"`
+    warning[unknown-field] items/all.ron:9:49: there is no field `depth` (choose from `width`, `height`)
+    error[wrong-type] items/all.ron:10:6: `id` must be text in double quotes, not `i` (write `"i"`)
+    error[wrong-type] items/all.ron:11:1: a record must be fields in round brackets, `(name: value)`, not `5`
+    "#);
+}
+
+#[test]
+fn ids_are_valid_and_unique_across_files() {
+    let more = r#"[(id: "Sword", price: 1), (id: "stone", price: 1), (id: "a.b", price: 1), (id: "nul", price: 1)]"#;
+    assert_snapshot!(report(&project(&[("items/more.ron", more.as_bytes())])), @r"
+    error[duplicate-id] items/more.ron:1:7: the id `Sword` is already taken in `items` (it also stands at items/all.ron:6 as `sword`, which differs only in case or Unicode form)
+    error[duplicate-id] items/more.ron:1:32: the id `stone` is already taken in `items` (it also stands at items/all.ron:16)
+    error[invalid-id] items/more.ron:1:57: an id cannot contain `.`
+    error[invalid-id] items/more.ron:1:80: `nul` cannot be an id, since Windows allows no file of that name
+    ");
+}
+
+#[test]
+fn only_a_draft_may_refer_to_a_draft() {
+    let text = r#"[(id: "a", price: 1, draft: true), (id: "b", price: 1, needs: ["a"], draft: true),
+(id: "c", price: 1, needs: ["a"])]"#;
+    assert_snapshot!(report(&with_items(text)), @r"error[draft-reference] items/all.ron:2:29: `a` is a draft, and finished content cannot refer to one (finish it, or make this record a draft too)");
+}
+
+#[test]
+fn assets_must_be_in_the_project_under_their_exact_name() {
+    let text = r#"[(id: "a", price: 1, art: Some("art/gem.png")),
+(id: "b", price: 1, art: Some("art/Gem.png")),
+(id: "c", price: 1, art: Some("../gem.png")),
+(id: "d", price: 1, art: Some("gem"))]"#;
+    assert_snapshot!(report(&project(&[("items/all.ron", text.as_bytes()), ("art/gem.png", b"")])), @r#"
+    error[missing-asset] items/all.ron:2:31: the project has no file `art/Gem.png` (did you mean `art/gem.png`? Capitals count)
+    error[outside-project] items/all.ron:3:31: the path `../gem.png` leads outside the project (copy the file into the project)
+    error[invalid-value] items/all.ron:4:31: `"gem"` is not art (art is an emoji, or the path of an .svg or .png file in the project)
+    "#);
+}
+
+#[test]
+fn a_record_that_cannot_be_read_is_not_also_a_missing_reference() {
+    let users = r#"(id: "user", price: 1, needs: ["sword", "axe"])"#;
+    assert_snapshot!(report(&project(&[("items/all.ron", br#"(id: "sword, price: 1)"#), ("items/user.ron", users.as_bytes())])), @r#"
+    error[syntax] items/all.ron:1:6: this text is never closed (put a `"` at its end)
+    error[unknown-reference] items/user.ron:1:41: there is no `axe` in `items` (choose from `user`)
+    "#);
+}
+
+#[test]
+fn text_that_is_not_utf8_is_a_finding() {
+    let (korean, ..) =
+        encoding_rs::EUC_KR.encode("(\n  id: \"a\", // 한국어로 쓴 긴 설명입니다\n  price: 1)");
+    assert_snapshot!(report(&project(&[("items/all.ron", &korean)])), @r"error[not-utf8] items/all.ron:2:15: this file is not UTF-8; it looks like EUC-KR (save it as UTF-8 in your text editor)");
+}
+
+#[test]
+fn a_check_does_not_pass_by_looking_at_nothing() {
+    let manifest = MANIFEST.replace("items/*.ron", "itmes/*.ron");
+    assert_snapshot!(report(&project(&[("playbench.ron", manifest.as_bytes())])), @r"
+    warning[unclaimed-file] items/all.ron:1:1: no collection claims this file, so nothing in it is checked or played (move it to a collection's folder, or add a collection to playbench.ron)
+    warning[empty-collection] playbench.ron:4:9: the collection `items` is empty (its files are `itmes/*.ron`)
+    ");
+}
+
+#[test]
+fn faults_of_the_manifest() {
+    let of = |manifest: &str| report(&project(&[("playbench.ron", manifest.as_bytes())]));
+    let manifests = [
+        "(format: 2, future: true)",
+        "(formt: 1)",
+        r#"(format: 1, games: ["chess"])"#,
+        r#"(format: 1, collections: {"items": (files: "../*.ron", schema: "item.schema.json")})"#,
+        r#"(format: 1, collections: {"items": (files: "items/[", schema: "item.schema.json")})"#,
+        r#"(format: 1, collections: {"items": (files: "items/*.ron", schema: "items.schema.json")})"#,
+    ];
+    assert_snapshot!(manifests.map(of).concat(), @r"
+    error[newer-format] playbench.ron:1:10: this project has format 2, which is newer than this program's format 1 (open it with a newer Playbench)
+    error[unknown-field] playbench.ron:1:2: there is no field `formt` (did you mean `format`?)
+    error[unknown-game] playbench.ron:1:21: there is no game `chess` (there are none to choose from)
+    error[invalid-collection] playbench.ron:1:44: the path `../*.ron` leads outside the project
+    error[invalid-collection] playbench.ron:1:44: this is not a valid glob: unclosed character class; missing ']'
+    error[invalid-collection] playbench.ron:1:67: the project has no JSON file `items.schema.json` (did you mean `item.schema.json`?)
+    ");
+}
+
+#[test]
+fn a_finding_knows_its_value() {
+    let project = with_items(&ITEMS.replace("amount: 3", "amount: x"));
+    assert_eq!(
+        project.findings()[0].address,
+        Some(at("items/sword.effects[0].Damage.amount"))
+    );
+    assert_eq!(
+        project.uses_of(&at("items/stone")),
+        [at("items/sword.needs[0]")]
+    );
+}
+
+#[test]
+fn a_project_built_by_changes_equals_one_built_afresh() {
+    let user = r#"(id: "user", price: 1, needs: ["stone"])"#.as_bytes();
+    let versions = [
+        ITEMS.to_owned(),
+        ITEMS.replace("id: \"stone\"", "id: \"rock\""),
+        ITEMS.replace("price: 1)", "price: 1, draft: true)"),
+        "[".to_owned(),
+        ITEMS.to_owned(),
+    ];
+    let mut changed = project(&[]);
+    for items in versions {
+        let fresh = project(&[
+            ("items/all.ron", items.as_bytes()),
+            ("items/user.ron", user),
+        ]);
+        changed = changed.with_files(fresh.files().clone());
+        assert_eq!(changed.findings(), fresh.findings());
+    }
+}
+
+#[test]
+fn a_file_past_the_limit_is_refused_unread() {
+    let (folder, mut workspace) = workspace();
+    std::fs::File::create(folder.path().join("items/huge.ron"))
+        .unwrap()
+        .set_len(playbench_core::tooling::FILE_BYTES + 1)
+        .unwrap();
+    workspace.refresh(&[path("items")]);
+    assert_snapshot!(report(workspace.project()), @r"error[too-large] items/huge.ron:1:1: the file is larger than 256 MB, which is the limit");
+}
