@@ -1,0 +1,68 @@
+//! What every game is: `state + content + input → state + events`.
+
+use playbench_core::{Finding, GameDefinition, Project};
+use serde::Serialize;
+use serde_json::{Map, Value as Json};
+
+pub const TICKS_PER_SECOND: u32 = 60;
+
+/// How a play begins.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Start {
+    /// The id of the stage, battle or arena to go straight to.
+    pub at: Option<String>,
+    pub seed: u64,
+}
+
+impl Default for Start {
+    fn default() -> Self {
+        Self { at: None, seed: 1 }
+    }
+}
+
+/// The state of a game. It refers to content only by id, so the content can change under it.
+pub trait Game: Clone + Serialize + 'static {
+    /// The game's records, loaded into their types.
+    type Content;
+    type Input;
+    /// What has happened, for a player to turn into sound and movement.
+    type Event: std::fmt::Debug;
+
+    fn definition() -> GameDefinition;
+
+    /// The content, or the findings that keep it from being played.
+    fn load(project: &Project) -> Result<Self::Content, Vec<Finding>>;
+
+    /// The play findings on whatever of the game's content loads.
+    fn check(project: &Project) -> Vec<Finding>;
+
+    /// Fails if `start` names what the content does not have.
+    fn start(content: &Self::Content, start: &Start) -> Result<Self, String>;
+
+    /// Fails if the input names what the content does not have. What the rules refuse is no failure.
+    fn apply(
+        &mut self,
+        content: &Self::Content,
+        input: &Self::Input,
+    ) -> Result<Vec<Self::Event>, String>;
+
+    /// Lets one tick pass.
+    fn tick(&mut self, content: &Self::Content) -> Vec<Self::Event>;
+
+    /// Fits the state to new content. Returns what a designer should be told about that.
+    fn reload(&mut self, old: &Self::Content, new: &Self::Content) -> Vec<String>;
+
+    /// The commands of headless play, each as its usage: `buy ID`.
+    const COMMANDS: &'static [&'static str];
+
+    /// Reads a command of headless play. There is none if it does not fit its usage.
+    fn parse(command: &str, argument: &str) -> Option<Self::Input>;
+
+    /// The state as headless play prints it, with `tick`.
+    fn report(&self, content: &Self::Content) -> Map<String, Json>;
+
+    /// XXH3 of the state as JSON, which is the same on every platform.
+    fn hash(&self) -> u64 {
+        xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(self).expect("a state has only string keys"))
+    }
+}

@@ -1,0 +1,177 @@
+//! One try at a stage: where the cat and the boxes are, and how they got there.
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+
+use serde::Serialize;
+
+use super::level::{Cell, Direction, Level};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Move {
+    pub direction: Direction,
+    pub is_push: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Attempt {
+    pub player: Cell,
+    /// Each box keeps its position in this list as it moves.
+    pub boxes: Vec<Cell>,
+    pub moves: u32,
+    pub pushes: u32,
+    /// The moves that can be undone.
+    done: Vec<Move>,
+    undone: Vec<Direction>,
+    /// Whether the grid has changed since the first move, which makes the moves no solution of it.
+    has_grid_changed: bool,
+}
+
+/// What became of an attempt when its grid changed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Refit {
+    AllStayed,
+    BoxesReset,
+    Restarted,
+}
+
+impl Attempt {
+    pub fn new(level: Level<'_>) -> Self {
+        Self {
+            player: level.player(),
+            boxes: level.boxes(),
+            moves: 0,
+            pushes: 0,
+            done: Vec::new(),
+            undone: Vec::new(),
+            has_grid_changed: false,
+        }
+    }
+
+    /// Whether every box is on a goal. A stage with no box is never solved, so that it can be walked.
+    pub fn is_solved(&self, level: Level<'_>) -> bool {
+        !self.boxes.is_empty() && self.boxes.iter().all(|&cell| level.is_goal(cell))
+    }
+
+    fn box_at(&self, cell: Cell) -> Option<usize> {
+        self.boxes.iter().position(|&own| own == cell)
+    }
+
+    /// Moves the cat, unless it is blocked or the stage is solved.
+    pub fn step(&mut self, level: Level<'_>, direction: Direction) -> Option<Move> {
+        let made = self.advance(level, direction)?;
+        self.undone.clear();
+        Some(made)
+    }
+
+    fn advance(&mut self, level: Level<'_>, direction: Direction) -> Option<Move> {
+        let ahead = direction.from(self.player);
+        let (pushed, behind) = (self.box_at(ahead), direction.from(ahead));
+        let is_box_blocked =
+            pushed.is_some() && (!level.is_open(behind) || self.box_at(behind).is_some());
+        if !level.is_open(ahead) || is_box_blocked || self.is_solved(level) {
+            return None;
+        }
+        if let Some(index) = pushed {
+            self.boxes[index] = behind;
+            self.pushes += 1;
+        }
+        let made = Move {
+            direction,
+            is_push: pushed.is_some(),
+        };
+        self.done.push(made);
+        (self.player, self.moves) = (ahead, self.moves + 1);
+        Some(made)
+    }
+
+    /// Takes back the last move, unless a wall has been put where it came from.
+    pub fn undo(&mut self, level: Level<'_>) -> Option<Move> {
+        let last = self
+            .done
+            .pop_if(|last| level.is_open(last.direction.opposite().from(self.player)))?;
+        if let Some(index) = self
+            .box_at(last.direction.from(self.player))
+            .filter(|_| last.is_push)
+        {
+            self.boxes[index] = self.player;
+            self.pushes -= 1;
+        }
+        (self.player, self.moves) = (last.direction.opposite().from(self.player), self.moves - 1);
+        self.undone.push(last.direction);
+        Some(last)
+    }
+
+    pub fn redo(&mut self, level: Level<'_>) -> Option<Move> {
+        let made = self.advance(level, *self.undone.last()?)?;
+        self.undone.pop();
+        Some(made)
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.done.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.undone.is_empty()
+    }
+
+    /// The moves as LURD, if they solve the grid as it is now.
+    pub fn solution(&self, level: Level<'_>) -> Option<String> {
+        let letter = |made: &Move| {
+            if made.is_push {
+                made.direction.letter().to_ascii_uppercase()
+            } else {
+                made.direction.letter()
+            }
+        };
+        (self.is_solved(level) && !self.has_grid_changed)
+            .then(|| self.done.iter().map(letter).collect())
+    }
+
+    /// The shortest walk to `target` that pushes nothing.
+    pub fn walk_to(&self, level: Level<'_>, target: Cell) -> Option<Vec<Direction>> {
+        let boxes: BTreeSet<Cell> = self.boxes.iter().copied().collect();
+        let (mut came_by, mut frontier) = (
+            BTreeMap::from([(self.player, None)]),
+            VecDeque::from([self.player]),
+        );
+        while let Some(cell) = frontier
+            .pop_front()
+            .filter(|_| !came_by.contains_key(&target))
+        {
+            for direction in Direction::ALL {
+                let next = direction.from(cell);
+                if level.is_open(next) && !boxes.contains(&next) && !came_by.contains_key(&next) {
+                    came_by.insert(next, Some(direction));
+                    frontier.push_back(next);
+                }
+            }
+        }
+        let (mut walk, mut cell) = (Vec::new(), target);
+        while let Some(direction) = *came_by.get(&cell)? {
+            walk.push(direction);
+            cell = direction.opposite().from(cell);
+        }
+        walk.reverse();
+        Some(walk)
+    }
+
+    /// Goes on on a changed grid, keeping as much as still fits.
+    pub(super) fn refit(&mut self, old: Level<'_>, new: Level<'_>) -> Refit {
+        let do_boxes_stay =
+            old.boxes() == new.boxes() && self.boxes.iter().all(|&cell| new.is_open(cell));
+        if !do_boxes_stay {
+            (self.boxes, self.done, self.undone) = (new.boxes(), Vec::new(), Vec::new());
+        }
+        if !new.is_open(self.player) || self.boxes.contains(&self.player) {
+            *self = Self::new(new);
+            return Refit::Restarted;
+        }
+        self.has_grid_changed = self.moves > 0 || self.player != new.player();
+        if do_boxes_stay {
+            Refit::AllStayed
+        } else {
+            Refit::BoxesReset
+        }
+    }
+}

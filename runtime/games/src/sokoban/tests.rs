@@ -1,0 +1,335 @@
+use std::path::Path;
+
+use playbench_core::ProjectPath;
+use proptest::prelude::*;
+
+use super::*;
+
+const FURNITURE: &str = r#"[
+    (id: "desk", name: {}, art: "📚", price: 8),
+    (id: "lamp", name: {}, art: "💡", price: 2, requires: ["desk"]),
+    (id: "idea", name: {}, art: "💡", price: 0, draft: true),
+]"#;
+
+/// A grid from rows of `#` wall, `.` goal, `$` box, `_` outside, `@` player, `*` and `+` on a goal, split by `/`.
+fn csv(rows: &str) -> String {
+    let row = |row: &str| {
+        row.chars()
+            .map(|symbol| "# .$_@*+".find(symbol).unwrap().to_string())
+            .collect::<Vec<_>>()
+            .join(",")
+            + "\n"
+    };
+    rows.split('/').map(row).collect()
+}
+
+/// A project of these files under `sokoban/`. Grids are given as [`csv`] takes them.
+fn project(files: &[(&str, &str)]) -> Project {
+    let file = |&(name, text): &(&str, &str)| {
+        let text = if name.ends_with(".csv") {
+            csv(text)
+        } else {
+            format!("#![enable(implicit_some)]\n{text}")
+        };
+        (
+            ProjectPath::new(&format!("sokoban/{name}")).unwrap(),
+            text.into(),
+        )
+    };
+    let usual = [
+        ("../playbench.ron", r#"(format: 1, games: ["sokoban"])"#),
+        ("furniture.ron", FURNITURE),
+        ("settings.ron", r#"(id: "settings")"#),
+    ];
+    Project::from_files(
+        Path::new(""),
+        playbench_schemas::games(),
+        usual.iter().chain(files).map(file).collect(),
+    )
+}
+
+struct Play {
+    content: Content,
+    game: Sokoban,
+}
+
+impl Play {
+    fn of(files: &[(&str, &str)]) -> Self {
+        let content = Sokoban::load(&project(files)).unwrap();
+        Self {
+            game: Sokoban::start(&content, &Start::default()).unwrap(),
+            content,
+        }
+    }
+
+    fn on(rows: &str) -> Self {
+        Self::of(&[("stages/a.csv", rows)])
+    }
+
+    /// Gives commands, separated by commas, and returns the last one's events.
+    fn give(&mut self, commands: &str) -> Vec<Event> {
+        let apply = |command: &str| {
+            let (command, argument) = command.split_once(' ').unwrap_or((command, ""));
+            self.game
+                .apply(&self.content, &Sokoban::parse(command, argument).unwrap())
+                .unwrap()
+        };
+        commands
+            .split(", ")
+            .map(apply)
+            .collect::<Vec<_>>()
+            .pop()
+            .unwrap()
+    }
+
+    fn reload(&mut self, files: &[(&str, &str)]) -> Vec<String> {
+        let old = std::mem::replace(&mut self.content, Sokoban::load(&project(files)).unwrap());
+        self.game.reload(&old, &self.content)
+    }
+
+    fn positions(&self) -> (Cell, Vec<Cell>) {
+        (self.game.attempt.player, self.game.attempt.boxes.clone())
+    }
+}
+
+#[test]
+fn a_move_checks_two_cells() {
+    for blocked in ["@#$.", "@_$.", "$.@", "@$#.", "@$_.", ".@$", "@$$.."] {
+        let mut play = Play::on(blocked);
+        let before = play.game.clone();
+        assert_eq!(
+            play.give("right"),
+            [Event::Blocked(Direction::Right)],
+            "{blocked}"
+        );
+        assert_eq!(play.give("up"), [Event::Blocked(Direction::Up)]);
+        assert_eq!(play.game, before);
+    }
+    let mut play = Play::on("@ $ .");
+    play.give("right, right");
+    assert_eq!(
+        (
+            play.positions(),
+            play.game.attempt.moves,
+            play.game.attempt.pushes
+        ),
+        (([2, 0], vec![[3, 0]]), 2, 1)
+    );
+}
+
+#[test]
+fn the_first_clear_pays_and_unlocks_the_next_stage() {
+    let mut play = Play::of(&[
+        ("stages/s2.csv", "@$.."),
+        ("stages/s10.csv", "@$."),
+        ("stages/s10.ron", "(reward: 25)"),
+        ("stages/s11.csv", "@$."),
+    ]);
+    let unlocked =
+        |play: &Play| [0, 1, 2].map(|index| play.game.progress.is_unlocked(&play.content, index));
+    assert_eq!(unlocked(&play), [true, false, false]);
+    assert_eq!(play.give("right")[1], Event::Cleared { paid: 10, stars: 3 });
+    assert_eq!(
+        (
+            unlocked(&play),
+            play.content
+                .stage_after("s2")
+                .map(|stage| stage.id.as_str())
+        ),
+        ([true, true, false], Some("s10"))
+    );
+    assert_eq!(play.give("right"), [Event::Blocked(Direction::Right)]);
+    play.give("undo, redo, restart, right, stage s10, right");
+    assert_eq!(play.game.progress.coins, 35);
+}
+
+#[test]
+fn stars_compare_pushes_with_par() {
+    let play = Play::of(&[("stages/a.csv", "@$."), ("stages/a.ron", "(par: 10)")]);
+    assert_eq!(
+        [10, 11, 15, 16].map(|pushes| play.content.stars(&play.content.stages[0], pushes)),
+        [3, 2, 2, 1]
+    );
+}
+
+#[test]
+fn a_draft_can_be_tried_but_is_no_part_of_the_progression() {
+    let mut play = Play::of(&[
+        ("stages/a.csv", "@$."),
+        ("stages/a.ron", "(draft: true, order: 1)"),
+        ("stages/b.csv", "@$."),
+    ]);
+    assert_eq!(
+        (play.game.stage.as_str(), play.content.progression().len()),
+        ("b", 1)
+    );
+    assert_eq!(
+        play.give("stage a, right")[1],
+        Event::Cleared { paid: 0, stars: 3 }
+    );
+    assert_eq!(play.give("buy idea"), [Event::NotBought(Offer::NotInShop)]);
+}
+
+#[test]
+fn an_item_is_bought_once_with_enough_coins_and_in_its_turn() {
+    let mut play = Play::on("@$.");
+    assert_eq!(
+        play.give("coins 7, buy desk"),
+        [Event::NotBought(Offer::Short(1))]
+    );
+    assert_eq!(
+        play.give("buy lamp"),
+        [Event::NotBought(Offer::Needs("desk".to_owned()))]
+    );
+    assert_eq!(
+        play.give("coins 20, buy desk, buy desk"),
+        [Event::NotBought(Offer::SoldOut)]
+    );
+    assert_eq!(play.give("buy lamp"), [Event::Bought("lamp".to_owned())]);
+    assert_eq!(play.game.progress.coins, 10);
+}
+
+#[test]
+fn a_changed_grid_keeps_what_still_fits() {
+    let changes = [
+        ("@ $  ./#     ", [2, 0], [3, 0], "stay where"),
+        ("@   $./      ", [2, 0], [4, 0], "parcels go back"),
+        ("@ $  ./      /$.    ", [0, 0], [2, 0], "restarts"),
+        ("@ #$ ./      ", [0, 0], [3, 0], "restarts"),
+    ];
+    for (changed, player, first_box, note) in changes {
+        let mut play = Play::on("@ $  ./      ");
+        play.give("right, right");
+        assert!(
+            play.reload(&[("stages/a.csv", changed)])[0].contains(note),
+            "{changed}"
+        );
+        assert_eq!(
+            (play.positions().0, play.positions().1[0]),
+            (player, first_box),
+            "{changed}"
+        );
+    }
+    let mut play = Play::on("@$   .");
+    play.give("right, right");
+    play.reload(&[("stages/a.csv", "@$ # .")]);
+    assert_eq!(play.positions(), ([2, 0], vec![[1, 0]]));
+}
+
+#[test]
+fn undo_does_not_walk_into_a_new_wall_and_a_changed_grid_gives_no_solution() {
+    let mut play = Play::on("@  $.");
+    play.give("right, right, right");
+    assert_eq!(
+        play.game
+            .attempt
+            .solution(play.game.level(&play.content))
+            .as_deref(),
+        Some("rrR")
+    );
+    play.give("undo");
+    play.reload(&[("stages/a.csv", "@# $.")]);
+    assert_eq!(play.give("undo"), []);
+    play.give("right");
+    assert!(
+        play.game.is_solved(&play.content)
+            && play
+                .game
+                .attempt
+                .solution(play.game.level(&play.content))
+                .is_none()
+    );
+}
+
+#[test]
+fn a_reload_follows_renames_and_never_alters_progress() {
+    let mut play = Play::on("@$ .");
+    play.give("right, right, buy desk, restart, right");
+    let progress = play.game.progress.clone();
+    let furniture = r#"[(id: "table", name: {}, art: "📚", price: 8, was: ["desk"])]"#;
+    assert_eq!(
+        play.reload(&[
+            ("stages/b.csv", "@$ ."),
+            ("stages/b.ron", r#"(was: ["a"])"#),
+            ("furniture.ron", furniture)
+        ]),
+        [""; 0]
+    );
+    assert_eq!(
+        (play.game.stage.as_str(), play.game.attempt.moves),
+        ("b", 1)
+    );
+    assert_eq!(play.game.report(&play.content)["owned"], json!(["table"]));
+    assert_eq!(
+        play.reload(&[("stages/c.csv", "@*")]),
+        ["The stage b is gone, so c starts"]
+    );
+    assert_eq!(play.game.progress, progress);
+}
+
+#[test]
+fn a_click_walks_the_shortest_way_and_pushes_nothing() {
+    let play = Play::on("@$ ./   #");
+    let walk = |target| {
+        play.game
+            .attempt
+            .walk_to(play.game.level(&play.content), target)
+            .map(|walk| walk.into_iter().map(Direction::letter).collect::<String>())
+    };
+    assert_eq!(
+        [
+            walk([2, 0]).as_deref(),
+            walk([0, 0]).as_deref(),
+            walk([1, 0]).as_deref(),
+            walk([3, 1]).as_deref()
+        ],
+        [Some("drru"), Some(""), None, None]
+    );
+}
+
+#[test]
+fn play_findings_do_not_wait_for_other_files_and_spare_drafts() {
+    let files = [
+        ("stages/a.csv", "@ ."),
+        ("stages/b.csv", "@$$."),
+        ("stages/c.csv", "@$"),
+        ("stages/c.ron", "(draft: true)"),
+        ("stages/d.csv", "$"),
+    ];
+    let findings: Vec<_> = crate::check(&project(&files))
+        .iter()
+        .map(|finding| {
+            format!(
+                "{} {} {}",
+                finding.file.name(),
+                finding.severity,
+                finding.code
+            )
+        })
+        .collect();
+    assert_eq!(
+        findings,
+        [
+            "a.csv error no-box",
+            "b.csv error too-few-goals",
+            "c.csv note too-few-goals",
+            "d.csv error tile-count"
+        ]
+    );
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(64) })]
+
+    #[test]
+    fn undo_and_redo_retrace_any_play(commands in prop::collection::vec(prop::sample::select(&["left", "right", "up", "down"][..]), 1..60)) {
+        let mut play = Play::on("     / $$ #/ @$  /  #../    .");
+        let start = play.positions();
+        play.give(&commands.join(", "));
+        let end = play.game.clone();
+        play.give(&vec!["undo"; commands.len()].join(", "));
+        prop_assert_eq!((play.positions(), play.game.attempt.moves, play.game.attempt.pushes), (start, 0, 0));
+        play.give(&vec!["redo"; commands.len()].join(", "));
+        prop_assert_eq!(play.game.hash(), end.hash());
+    }
+}

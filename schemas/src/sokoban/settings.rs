@@ -1,0 +1,102 @@
+//! The numbers and the look of the game as a whole.
+
+use playbench_core::{Art, Color, RecordType};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::MOST_COINS;
+
+/// The settings of Parcel Cat. The defaults are there so that a bare folder of stages can be played.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The game reads the first record, whatever its id.
+    pub id: String,
+    /// The coins that a new player has.
+    #[schemars(range(max = MOST_COINS))]
+    pub starting_coins: u32,
+    /// The coins that the first clear of a stage pays, unless the stage has its own reward.
+    #[schemars(range(max = MOST_COINS))]
+    pub reward: u32,
+    /// The most pushes that still earn two stars, in percent of the stage's par.
+    #[schemars(range(min = 100, max = 1000))]
+    pub two_stars_percent: u32,
+    /// What a stage is drawn with.
+    pub pictures: Pictures,
+    /// The game's palette.
+    pub colors: Colors,
+}
+
+impl RecordType for Settings {
+    const COLLECTION: &'static str = "sokoban_settings";
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            id: "settings".to_owned(),
+            starting_coins: 0,
+            reward: 10,
+            two_stars_percent: 150,
+            pictures: Pictures::default(),
+            colors: Colors::default(),
+        }
+    }
+}
+
+/// What a stage is drawn with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Pictures {
+    /// The player.
+    pub cat: Art,
+    /// A box.
+    pub parcel: Art,
+    /// A goal.
+    pub spot: Art,
+    /// A wall.
+    pub wall: Art,
+    /// The money.
+    pub coin: Art,
+}
+
+impl Default for Pictures {
+    fn default() -> Self {
+        Self {
+            cat: "🐱".into(),
+            parcel: "📦".into(),
+            spot: "🎯".into(),
+            wall: "🧱".into(),
+            coin: "🪙".into(),
+        }
+    }
+}
+
+/// The game's palette.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Colors {
+    /// Behind everything.
+    pub background: Color,
+    /// Cards and buttons.
+    pub card: Color,
+    /// Words.
+    pub text: Color,
+    /// What the player should do next.
+    pub accent: Color,
+    /// The floor of a stage.
+    pub floor: Color,
+}
+
+impl Default for Colors {
+    fn default() -> Self {
+        let grey = |level| Color([level, level, level, u8::MAX]);
+        Self {
+            background: grey(0x30),
+            card: grey(0x48),
+            text: grey(0xf0),
+            accent: Color([0xe0, 0xb0, 0x40, u8::MAX]),
+            floor: grey(0xd0),
+        }
+    }
+}
