@@ -1,1 +1,61 @@
-fn main() {}
+//! The `playbench` command: arguments and wiring.
+
+#![forbid(unsafe_code)]
+
+mod arguments;
+mod check;
+mod failure;
+mod new;
+mod play;
+mod report;
+mod values;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use arguments::{Arguments, Command};
+use clap::{CommandFactory, Parser};
+use failure::Failure;
+use playbench_core::{Project, ProjectPath};
+
+fn main() -> ExitCode {
+    run(Arguments::parse()).unwrap_or_else(Failure::report)
+}
+
+fn run(Arguments { project, command }: Arguments) -> Result<ExitCode, Failure> {
+    let root = || {
+        project
+            .clone()
+            .or_else(nearest_project)
+            .ok_or(Failure::NoProject)
+    };
+    match command.unwrap_or(Command::Edit) {
+        Command::Edit => play::edit(project.or_else(nearest_project))?,
+        Command::New(arguments) => new::run(&arguments)?,
+        Command::Play(arguments) => play::run(open(&root()?)?, arguments)?,
+        Command::Check(arguments) => return check::run(open(&root()?)?, &arguments),
+        Command::Get { address } => values::get(&open(&root()?)?, &address)?,
+        Command::Set { address, value } => values::set(&root()?, &address, &value)?,
+        Command::Completions { shell } => {
+            // The generator panics on a closed pipe, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "playbench", &mut script);
+            io::stdout().write_all(&script)?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn open(root: &Path) -> Result<Project, Failure> {
+    Ok(Project::open(root, playbench_schemas::games())?)
+}
+
+/// The nearest project at or above the working folder, or else the one in `./content`.
+fn nearest_project() -> Option<PathBuf> {
+    let here = std::env::current_dir().ok()?;
+    here.ancestors()
+        .map(Path::to_owned)
+        .chain([here.join("content")])
+        .find(|folder| ProjectPath::manifest().under(folder).exists())
+}

@@ -89,6 +89,17 @@ impl Palette {
         grid.set(cell, code);
     }
 
+    /// Reads tiles as a spreadsheet copies them, or says why the text is none.
+    pub fn read(&self, text: &str) -> Result<Grid, String> {
+        let sheet = super::Sheet::parse(&text.into(), self.empty);
+        let fault = sheet
+            .check(self)
+            .into_iter()
+            .map(|(problem, _)| problem)
+            .find(|problem| problem.is_error() && problem.code != crate::codes::TILE_COUNT);
+        fault.map_or(Ok(sheet.grid), |problem| Err(problem.to_string()))
+    }
+
     /// What is left of a tile when that which stands on it is taken away.
     pub fn under(&self, code: u32) -> u32 {
         self.tile(code)

@@ -62,6 +62,14 @@ impl<'a> Record<'a> {
         self.files().next().expect("a unit has at least one file")
     }
 
+    /// Where its text starts: in its RON file, or else in its grid's.
+    pub fn source_place(self) -> (&'a ProjectPath, usize) {
+        (
+            self.unit.paths.ron.as_ref().unwrap_or(self.file()),
+            self.node().map_or(0, |node| node.span().start()),
+        )
+    }
+
     /// Its tiles, if its collection has a grid.
     pub fn grid(self) -> Option<&'a Grid> {
         self.unit.sheet.as_ref().map(|sheet| &sheet.grid)

@@ -193,11 +193,9 @@ fn links_and_permissions_survive() {
 fn a_held_file_is_tried_again_and_then_refused() {
     let held_for = |mut tries: u32| {
         replace::patiently(move || {
-            if tries == 0 {
-                Ok(())
-            } else {
-                (tries -= 1, Err(io::ErrorKind::ResourceBusy.into())).1
-            }
+            let left = tries.checked_sub(1);
+            tries = left.unwrap_or(0);
+            left.map_or(Ok(()), |_| Err(io::ErrorKind::ResourceBusy.into()))
         })
     };
     held_for(2).unwrap();

@@ -18,8 +18,17 @@ const CHECKS: [Check; 1] = [sokoban::Sokoban::check];
 
 /// Every finding on a project, load findings and play findings together, in their fixed order.
 pub fn check(project: &Project) -> Vec<Finding> {
-    let mut findings = project.findings().to_vec();
-    findings.extend(CHECKS.iter().flat_map(|check| check(project)));
+    with_load_findings(project, &play_findings(project))
+}
+
+/// The slow half of [`check`].
+pub fn play_findings(project: &Project) -> Vec<Finding> {
+    CHECKS.iter().flat_map(|check| check(project)).collect()
+}
+
+/// The quick half of [`check`].
+pub fn with_load_findings(project: &Project, play_findings: &[Finding]) -> Vec<Finding> {
+    let mut findings = [project.findings(), play_findings].concat();
     Finding::sort(&mut findings);
     findings
 }

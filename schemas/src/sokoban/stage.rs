@@ -91,7 +91,7 @@ impl Tile {
     /// How the painter shows it.
     fn in_palette(self) -> playbench_core::Tile {
         let (name, art) = match self {
-            Self::Wall => ("wall", Some("🧱")),
+            Self::Wall => ("wall", None),
             Self::Floor => ("floor", None),
             Self::Goal => ("goal", Some("🎯")),
             Self::Box => ("box", Some("📦")),
@@ -101,7 +101,7 @@ impl Tile {
             Self::PlayerOnGoal => ("player on goal", Some("🐱")),
         };
         let color = match self.ground() {
-            Self::Wall => Some([0x8a, 0x5a, 0x44, 0xff]),
+            Self::Wall => Some([0xa8, 0x62, 0x5a, 0xff]),
             Self::Goal => Some([0x9f, 0xd8, 0xa8, 0xff]),
             Self::Outside => None,
             _ => Some([0xf3, 0xe3, 0xc3, 0xff]),

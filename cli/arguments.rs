@@ -1,0 +1,123 @@
+//! The commands and their flags. Scripts rely on these names, so none is renamed or dropped.
+
+use std::path::PathBuf;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use playbench_core::{Address, Watching};
+
+/// Edit game content, play it live and check it in CI.
+#[derive(Parser)]
+#[command(name = "playbench", version)]
+pub(crate) struct Arguments {
+    /// The project's folder [default: the nearest playbench.ron at or above here, else ./content]
+    #[arg(short = 'C', value_name = "DIR", global = true)]
+    pub(crate) project: Option<PathBuf>,
+    #[command(subcommand)]
+    pub(crate) command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    /// Open the editor (the default)
+    Edit,
+    /// Write a new project from the sample
+    New(New),
+    /// Play a game, reloading its content as it is saved
+    Play(Play),
+    /// Report every finding, and exit with 1 on any error
+    Check(Check),
+    /// Print a value as JSON, with defaults filled in
+    Get {
+        /// A record or a value in it: furniture/desk, furniture/desk.price
+        address: Address,
+    },
+    /// Change one value, and nothing else in its file
+    Set {
+        /// The value to change: furniture/desk.price
+        address: Address,
+        /// Its new value, in RON: 30, Wall, '"some text"'
+        #[arg(allow_hyphen_values = true)]
+        value: String,
+    },
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+fn game_names() -> PossibleValuesParser {
+    PossibleValuesParser::new(playbench_schemas::games().iter().map(|game| game.name))
+}
+
+#[derive(Args)]
+pub(crate) struct New {
+    /// A folder that is empty, or does not exist yet
+    #[arg(value_name = "DIR")]
+    pub(crate) folder: PathBuf,
+    /// The games to include [default: all, or none with --empty]
+    #[arg(long, value_delimiter = ',', value_parser = game_names())]
+    pub(crate) games: Option<Vec<String>>,
+    /// Leave out the sample's content
+    #[arg(long)]
+    pub(crate) empty: bool,
+}
+
+#[derive(Args)]
+pub(crate) struct Play {
+    /// The game [default: a menu]
+    #[arg(value_parser = game_names())]
+    pub(crate) game: Option<String>,
+    /// Go straight to this stage, locked or not
+    #[arg(long, value_name = "ID", requires = "game")]
+    pub(crate) start: Option<String>,
+    /// The seed of all that is random
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub(crate) seed: u64,
+    /// Read commands from standard input and print JSON, with no window
+    #[arg(long, requires = "game")]
+    pub(crate) headless: bool,
+    #[command(flatten)]
+    pub(crate) polling: Polling,
+}
+
+#[derive(Args)]
+pub(crate) struct Check {
+    #[arg(long, value_enum, default_value_t = Format::Text)]
+    pub(crate) format: Format,
+    /// Exit with 1 on a warning too
+    #[arg(long)]
+    pub(crate) deny_warnings: bool,
+    /// Report again after every save, until stopped
+    #[arg(long)]
+    pub(crate) watch: bool,
+    #[command(flatten)]
+    pub(crate) polling: Polling,
+}
+
+#[derive(Args)]
+pub(crate) struct Polling {
+    /// Notice saves by reading the files again and again, for drives that give no events
+    #[arg(long)]
+    poll: bool,
+}
+
+impl Polling {
+    pub(crate) fn watching(&self) -> Watching {
+        if self.poll {
+            Watching::Polling
+        } else {
+            Watching::Events
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    /// For people
+    Text,
+    /// One object, for scripts
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// SARIF 2.1.0, for code scanning
+    Sarif,
+}

@@ -1,0 +1,88 @@
+//! `play` and `edit`: the commands that run until they are closed.
+
+use std::path::PathBuf;
+
+use playbench_core::Project;
+use playbench_games::Start;
+use playbench_player::{HeadlessError, Playable};
+
+use crate::arguments::Play;
+use crate::failure::Failure;
+
+pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
+    if let Some(newer) = project.newer_format() {
+        return Err(Failure::refused(newer));
+    }
+    let game = arguments
+        .game
+        .as_deref()
+        .map(|name| find_game(&project, name))
+        .transpose()?;
+    let start = Start {
+        at: arguments.start.clone(),
+        seed: arguments.seed,
+    };
+    match game.filter(|_| arguments.headless) {
+        Some(game) => {
+            (game.headless)(&project, start, arguments.polling.watching()).map_err(|error| {
+                match error {
+                    HeadlessError::Start(message) => Failure::Refused(message),
+                    HeadlessError::Output(error) => Failure::Output(error),
+                }
+            })
+        }
+        None => in_window(project, game, start, &arguments),
+    }
+}
+
+/// A manifest that is broken may yet name the game once it is mended, so that is no refusal.
+fn find_game(project: &Project, name: &str) -> Result<&'static Playable, Failure> {
+    let is_listed = project.games().any(|game| game.name == name) || !project.has_sound_manifest();
+    playbench_player::game(name)
+        .filter(|_| is_listed)
+        .ok_or_else(|| {
+            Failure::Refused(format!(
+                "this project does not have the game `{name}`: add it to `games` in playbench.ron"
+            ))
+        })
+}
+
+#[cfg(feature = "window")]
+fn in_window(
+    project: Project,
+    game: Option<&Playable>,
+    start: Start,
+    arguments: &Play,
+) -> Result<(), Failure> {
+    let view = game
+        .map(|game| (game.view)(&project, start.clone()))
+        .transpose()
+        .map_err(Failure::Refused)?;
+    let title = game.map_or("Playbench", |game| (game.definition)().title);
+    playbench_player::window::play(project, title, view, start, arguments.polling.watching())
+        .map_err(Failure::no_window)
+}
+
+#[cfg(feature = "window")]
+pub(crate) fn edit(root: Option<PathBuf>) -> Result<(), Failure> {
+    let workspace = root
+        .map(|root| playbench_core::tooling::Workspace::open(&root, playbench_schemas::games()))
+        .transpose()?;
+    if let Some(newer) = workspace
+        .as_ref()
+        .and_then(|workspace| workspace.project().newer_format())
+    {
+        return Err(Failure::refused(newer));
+    }
+    playbench_editor::run(workspace, crate::new::write_sample).map_err(Failure::no_window)
+}
+
+#[cfg(not(feature = "window"))]
+fn in_window(_: Project, _: Option<&Playable>, _: Start, _: &Play) -> Result<(), Failure> {
+    edit(None)
+}
+
+#[cfg(not(feature = "window"))]
+pub(crate) fn edit(_: Option<PathBuf>) -> Result<(), Failure> {
+    Err(Failure::no_window("this build has none"))
+}

@@ -1,0 +1,70 @@
+//! The findings on a project, in each of the formats that `check` prints.
+
+mod hosted;
+mod text;
+
+use std::io::{self, Write};
+
+use playbench_core::{Finding, Project, Severity, counted};
+use serde::Serialize;
+
+use crate::arguments::Format;
+
+/// Its JSON is the `json` format.
+#[derive(Serialize)]
+pub(crate) struct Report<'a> {
+    #[serde(skip)]
+    project: &'a Project,
+    findings: Vec<Finding>,
+    pub(crate) errors: usize,
+    pub(crate) warnings: usize,
+    files: usize,
+    records: usize,
+}
+
+impl<'a> Report<'a> {
+    pub(crate) fn of(project: &'a Project) -> Self {
+        let findings = playbench_games::check(project);
+        let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| {
+            findings
+                .iter()
+                .filter(|finding| finding.severity == severity)
+                .count()
+        });
+        Self {
+            project,
+            findings,
+            errors,
+            warnings,
+            files: project.file_count(),
+            records: project.record_count(),
+        }
+    }
+
+    pub(crate) fn print(&self, format: Format) -> io::Result<()> {
+        let text = match format {
+            Format::Text => return anstream::stdout().write_all(text::render(self).as_bytes()),
+            Format::Json => serde_json::to_string(self)?,
+            Format::Github => hosted::github(self),
+            Format::Sarif => hosted::sarif(self).to_string(),
+        };
+        writeln!(io::stdout(), "{text}")
+    }
+
+    fn summary(&self) -> String {
+        let Self {
+            errors,
+            warnings,
+            files,
+            records,
+            ..
+        } = *self;
+        format!(
+            "Checked {} in {}: {}, {}",
+            counted(records, "record"),
+            counted(files, "file"),
+            counted(errors, "error"),
+            counted(warnings, "warning")
+        )
+    }
+}

@@ -1,0 +1,34 @@
+# Checks the content on every push and pull request.
+#
+# Set the repository variable PLAYBENCH_GIT to the git URL that Playbench is built from
+# (Settings > Secrets and variables > Actions > Variables).
+name: Content
+
+on: [push, pull_request]
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    runs-on: ubuntu-latest
+    env:
+      PLAYBENCH_GIT: ${{ vars.PLAYBENCH_GIT }}
+    steps:
+      - uses: actions/checkout@v4
+
+      - name: Restore the checker
+        id: checker
+        uses: actions/cache@v4
+        with:
+          path: ~/.cargo/bin/playbench
+          key: playbench-VERSION-${{ runner.os }}-${{ vars.PLAYBENCH_GIT }}
+
+      - name: Install the checker
+        if: steps.checker.outputs.cache-hit != 'true'
+        run: >
+          cargo install playbench --locked --no-default-features
+          --git "${PLAYBENCH_GIT:?set the repository variable PLAYBENCH_GIT}"
+
+      - name: Check the content
+        run: playbench check --format github --deny-warnings

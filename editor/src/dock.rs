@@ -1,0 +1,305 @@
+//! The tabs, and where they are docked.
+
+use std::collections::HashMap;
+
+use egui::{Id, Ui, WidgetText};
+use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use playbench_core::{Address, ProjectPath};
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::with_icon;
+use serde::{Deserialize, Serialize};
+
+use crate::desk::Desk;
+use crate::panels::{self, PlayPanel, Tree};
+use crate::record::RecordView;
+use crate::source::SourceView;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Tab {
+    Project,
+    Problems,
+    Play,
+    /// Holds the middle of the window while no document is open.
+    Start,
+    Record(Address),
+    Source(ProjectPath),
+}
+
+impl Tab {
+    fn is_document(&self) -> bool {
+        matches!(self, Self::Record(_) | Self::Source(_))
+    }
+}
+
+pub(crate) type Layout = DockState<Tab>;
+
+fn usual_layout(has_games: bool) -> Layout {
+    let mut layout = Layout::new(vec![Tab::Start]);
+    let tree = layout.main_surface_mut();
+    let [mut middle, _] = tree.split_left(NodeIndex::root(), 0.18, vec![Tab::Project]);
+    if has_games {
+        [middle, _] = tree.split_right(middle, 0.6, vec![Tab::Play]);
+    }
+    tree.split_below(middle, 0.8, vec![Tab::Problems]);
+    layout
+}
+
+/// What the tabs show.
+#[derive(Default)]
+pub(crate) struct Views {
+    pub(crate) tree: Tree,
+    pub(crate) play: PlayPanel,
+    pub(crate) records: HashMap<Address, RecordView>,
+    pub(crate) sources: HashMap<ProjectPath, SourceView>,
+}
+
+pub(crate) struct Dock {
+    pub(crate) layout: Layout,
+    /// The document that commands apply to.
+    pub(crate) current: Option<Tab>,
+    /// A document that was only looked at. The next one that is opened takes its tab.
+    glance: Option<Tab>,
+}
+
+impl Dock {
+    pub(crate) fn new(layout: Option<Layout>, has_games: bool) -> Self {
+        let is_usable = |layout: &Layout| {
+            layout.find_tab(&Tab::Project).is_some()
+                && layout.find_tab(&Tab::Play).is_some() == has_games
+        };
+        let mut dock = Self {
+            layout: layout
+                .filter(is_usable)
+                .unwrap_or_else(|| usual_layout(has_games)),
+            current: None,
+            glance: None,
+        };
+        dock.find_current();
+        dock
+    }
+
+    pub(crate) fn current_record(&self) -> Option<&Address> {
+        if let Some(Tab::Record(address)) = &self.current {
+            Some(address)
+        } else {
+            None
+        }
+    }
+
+    /// Brings a tab to the front, adding it beside the current document if it is not there.
+    pub(crate) fn open(&mut self, tab: Tab) {
+        if self.layout.find_tab(&tab).is_none() {
+            self.add(tab.clone());
+        }
+        if let Some(path) = self.layout.find_tab(&tab)
+            && self.layout.set_active_tab(path).is_ok()
+            && tab.is_document()
+        {
+            self.layout.set_focused_node_and_surface(path.node_path());
+            self.current = Some(tab);
+        }
+    }
+
+    fn add(&mut self, tab: Tab) {
+        let is_spare = |own: &Tab| *own == Tab::Start || Some(own) == self.glance.as_ref();
+        if tab.is_document()
+            && let Some((_, spare)) = self
+                .layout
+                .iter_all_tabs_mut()
+                .find(|(_, own)| is_spare(own))
+        {
+            *spare = tab.clone();
+        } else {
+            let beside = self
+                .current
+                .as_ref()
+                .and_then(|current| self.layout.find_tab(current));
+            beside
+                .into_iter()
+                .for_each(|path| self.layout.set_focused_node_and_surface(path.node_path()));
+            self.layout.push_to_focused_leaf(tab.clone());
+        }
+        self.glance = Some(tab).filter(Tab::is_document);
+    }
+
+    /// Keeps the current document's tab from being taken by the next one.
+    pub(crate) fn keep_current(&mut self) {
+        self.glance
+            .take_if(|glance| Some(&*glance) == self.current.as_ref());
+    }
+
+    /// Closes a document. The last one leaves a placeholder, so that the panels stay where they are.
+    pub(crate) fn close(&mut self, tab: &Tab) {
+        if self
+            .layout
+            .iter_all_tabs()
+            .filter(|(_, own)| own.is_document())
+            .count()
+            > 1
+        {
+            self.layout
+                .find_tab(tab)
+                .and_then(|path| self.layout.remove_tab(path));
+        } else {
+            self.layout
+                .iter_all_tabs_mut()
+                .filter(|(_, own)| *own == tab)
+                .for_each(|(_, own)| *own = Tab::Start);
+        }
+        self.find_current();
+    }
+
+    /// The document in the focused panel, or else the one that was current, or else any that is showing.
+    fn find_current(&mut self) {
+        let showing: Vec<_> = self
+            .layout
+            .iter_leaves()
+            .filter_map(|(path, leaf)| {
+                Some((
+                    path,
+                    leaf.tabs
+                        .get(leaf.active.0)
+                        .filter(|tab| tab.is_document())?,
+                ))
+            })
+            .collect();
+        let rank = |(path, tab): &&(_, &Tab)| {
+            (
+                Some(*path) != self.layout.focused_leaf(),
+                Some(*tab) != self.current.as_ref(),
+            )
+        };
+        self.current = showing
+            .iter()
+            .min_by_key(rank)
+            .map(|(_, tab)| (*tab).clone());
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, views: &mut Views) {
+        let mut viewer = Viewer {
+            desk,
+            views,
+            current: self.current.clone(),
+            closed: None,
+        };
+        let area = DockArea::new(&mut self.layout)
+            .style(style(ui))
+            .tab_context_menus(false);
+        area.show_leaf_close_all_buttons(false)
+            .show_leaf_collapse_buttons(false)
+            .show_inside(ui, &mut viewer);
+        viewer.closed.iter().for_each(|tab| self.close(tab));
+        self.find_current();
+    }
+}
+
+fn style(ui: &Ui) -> egui_dock::Style {
+    let (mut style, colors) = (egui_dock::Style::from_egui(ui.style()), colors(ui));
+    (
+        style.tab_bar.bg_fill,
+        style.tab_bar.hline_color,
+        style.tab_bar.height,
+    ) = (colors.deep, colors.line, 28.0);
+    (
+        style.tab_bar.corner_radius,
+        style.main_surface_border_rounding,
+    ) = (0.into(), 0.into());
+    (
+        style.separator.color_idle,
+        style.separator.color_hovered,
+        style.separator.color_dragged,
+    ) = (colors.line, colors.accent, colors.accent);
+    (
+        style.tab.tab_body.stroke,
+        style.tab.tab_body.inner_margin,
+        style.tab.tab_body.corner_radius,
+    ) = (egui::Stroke::NONE, 0.into(), 0.into());
+    for tab in [
+        &mut style.tab.active,
+        &mut style.tab.focused,
+        &mut style.tab.hovered,
+    ] {
+        (tab.bg_fill, tab.outline_color, tab.text_color) = (colors.panel, colors.line, colors.text);
+    }
+    let inactive = &mut style.tab.inactive;
+    (
+        inactive.bg_fill,
+        inactive.outline_color,
+        inactive.text_color,
+    ) = (colors.deep, colors.deep, colors.faint);
+    style
+}
+
+struct Viewer<'a> {
+    desk: &'a mut Desk,
+    views: &'a mut Views,
+    current: Option<Tab>,
+    closed: Option<Tab>,
+}
+
+impl TabViewer for Viewer<'_> {
+    type Tab = Tab;
+
+    fn id(&mut self, tab: &mut Tab) -> Id {
+        Id::unique(&*tab)
+    }
+
+    fn title(&mut self, tab: &mut Tab) -> WidgetText {
+        match tab {
+            Tab::Project => with_icon(Icon::FolderTree, "Project"),
+            Tab::Problems if self.desk.findings.is_empty() => {
+                with_icon(Icon::ListChecks, "Problems")
+            }
+            Tab::Problems => with_icon(
+                Icon::ListChecks,
+                &format!("Problems ({})", self.desk.findings.len()),
+            ),
+            Tab::Play => with_icon(Icon::Gamepad2, "Game"),
+            Tab::Start => "Start".to_owned(),
+            Tab::Record(address) => address.id().to_owned(),
+            Tab::Source(path) => with_icon(Icon::Code, path.name()),
+        }
+        .into()
+    }
+
+    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        let Self {
+            desk,
+            views,
+            current,
+            ..
+        } = self;
+        match tab {
+            Tab::Project => views.tree.show(ui, desk, current.as_ref()),
+            Tab::Problems => panels::problems(ui, desk),
+            Tab::Play => views.play.show(ui),
+            Tab::Start => drop(ui.centered_and_justified(|ui| {
+                ui.weak("Pick something in the project, or press Ctrl+N for something new.")
+            })),
+            Tab::Record(address) => views
+                .records
+                .entry(address.clone())
+                .or_default()
+                .show(ui, desk, address),
+            Tab::Source(path) => views
+                .sources
+                .entry(path.clone())
+                .or_default()
+                .show(ui, desk, path),
+        }
+    }
+
+    fn is_closeable(&self, tab: &Tab) -> bool {
+        tab.is_document()
+    }
+
+    fn on_close(&mut self, tab: &mut Tab) -> egui_dock::tab_viewer::OnCloseResponse {
+        self.closed = Some(tab.clone());
+        egui_dock::tab_viewer::OnCloseResponse::Ignore
+    }
+
+    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
+        [false; 2]
+    }
+}

@@ -1,0 +1,321 @@
+//! The widgets for values that have parts: structs, tuples, lists, maps and text by language.
+
+use egui::{Align, Frame, Key, Layout, RichText, Sense, TextEdit, Ui, vec2};
+use playbench_core::Address;
+use playbench_core::tooling::{Form as Kind, Length, Role, ShapeId, Step};
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::{icon_button, with_icon};
+use serde_json::{Map, Value as Json};
+
+use super::{FIELD_MARGIN, Form, Slot};
+
+/// A form shows this many items of a list or map. The source view has the rest.
+const SHOWN_ITEMS: usize = 300;
+
+/// An item that is being dragged to another place in its list.
+struct Dragged {
+    list: Address,
+    index: usize,
+}
+
+fn boxed(ui: &mut Ui, add_rows: impl FnOnce(&mut Ui)) {
+    Frame::new()
+        .stroke((1.0, colors(ui).line))
+        .corner_radius(6)
+        .inner_margin(6)
+        .show(ui, add_rows);
+}
+
+/// Runs `add_value` in the room that `buttons` icon buttons leave at the right.
+fn beside_buttons(ui: &mut Ui, buttons: u8, add_value: impl FnOnce(&mut Ui)) {
+    ui.allocate_ui_with_layout(
+        vec2(
+            (ui.available_width() - 32.0 * f32::from(buttons)).max(120.0),
+            0.0,
+        ),
+        Layout::top_down(Align::Min),
+        add_value,
+    );
+}
+
+impl Form<'_> {
+    /// Shows a value's parts, and returns whether it is the kind of group that its shape says.
+    pub(super) fn group(&mut self, ui: &mut Ui, slot: Slot<'_>) -> bool {
+        match (&self.schema[slot.shape].form, slot.value) {
+            (Kind::Struct { fields, .. }, Json::Object(_))
+                if self
+                    .record
+                    .source(slot.address.steps())
+                    .is_none_or(|source| !source.starts_with('{')) =>
+            {
+                boxed(ui, |ui| {
+                    fields
+                        .iter()
+                        .for_each(|field| self.field(ui, slot.address, field, slot.value));
+                    self.other_fields(ui, slot, None);
+                })
+            }
+            (Kind::Tuple(shapes), Json::Array(items)) if shapes.len() == items.len() => {
+                for (index, (&shape, value)) in shapes.iter().zip(items).enumerate() {
+                    ui.push_id(index, |ui| {
+                        self.value(
+                            ui,
+                            Slot {
+                                address: &slot.address.item(index),
+                                shape,
+                                value,
+                            },
+                        )
+                    });
+                }
+            }
+            (Kind::List { item, length, .. }, Json::Array(items)) => {
+                self.list(ui, slot, *item, length, items)
+            }
+            (
+                Kind::Map {
+                    value,
+                    is_text: true,
+                    ..
+                },
+                Json::Object(entries),
+            ) => self.translations(ui, slot, *value, entries),
+            (Kind::Map { key, .. }, Json::Object(entries)) => {
+                entries
+                    .iter()
+                    .take(SHOWN_ITEMS)
+                    .for_each(|(name, value)| self.keyed(ui, slot, name, value));
+                self.new_key(ui, slot, *key, entries);
+            }
+            _ => return false,
+        }
+        true
+    }
+
+    /// The fields that the schema welcomes without naming them, but for the one that is a grid.
+    pub(super) fn other_fields(&mut self, ui: &mut Ui, whole: Slot<'_>, grid: Option<&str>) {
+        let Kind::Struct { fields, .. } = &self.schema[whole.shape].form else {
+            return;
+        };
+        let others = whole
+            .value
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(name, _)| {
+                Some(name.as_str()) != grid && fields.iter().all(|field| field.name != **name)
+            });
+        others
+            .take(SHOWN_ITEMS)
+            .for_each(|(name, value)| self.keyed(ui, whole, name, value));
+    }
+
+    /// An entry that can be removed.
+    fn keyed(&mut self, ui: &mut Ui, whole: Slot<'_>, name: &str, value: &Json) {
+        let Some(shape) = self.schema.part(whole.shape, &Step::Name(name.to_owned())) else {
+            return;
+        };
+        let address = whole.address.field(name);
+        let slot = Slot {
+            address: &address,
+            shape,
+            value,
+        };
+        Self::row(ui, &address, name, |ui| {
+            ui.horizontal_top(|ui| {
+                beside_buttons(ui, 1, |ui| self.value(ui, slot));
+                if icon_button(ui, Icon::X, &format!("Remove {}", slot.name())).clicked() {
+                    self.edit("Remove", &address, |edit| edit.remove(&address));
+                }
+            });
+        });
+    }
+
+    fn new_key(&mut self, ui: &mut Ui, map: Slot<'_>, key: ShapeId, entries: &Map<String, Json>) {
+        let add = |ui: &mut Ui, is_enabled| {
+            ui.add_enabled(is_enabled, egui::Button::new(with_icon(Icon::Plus, "Add")))
+                .accessible_name(format!("Add to {}", map.name()))
+        };
+        let typed = |ui: &mut Ui| {
+            let id = ui.scope_id().with("new key");
+            let mut name: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+            let field = ui
+                .add(
+                    TextEdit::singleline(&mut name)
+                        .hint_text("key")
+                        .desired_width(120.0)
+                        .margin(FIELD_MARGIN),
+                )
+                .accessible_name(format!("New key of {}", map.name()));
+            let is_added = add(ui, !name.is_empty()).clicked()
+                || (field.lost_focus()
+                    && !name.is_empty()
+                    && ui.input(|input| input.key_pressed(Key::Enter)));
+            let added = is_added.then(|| std::mem::take(&mut name));
+            ui.data_mut(|data| data.insert_temp(id, name));
+            added
+        };
+        let name = match &self.schema[key].form {
+            Kind::String {
+                role: Role::Reference(collection),
+                ..
+            } => self.pick_record(&add(ui, true), collection),
+            _ => ui.horizontal(typed).inner,
+        };
+        if let Some(name) = name.filter(|name| !entries.contains_key(name))
+            && let Some(shape) = self.schema.part(map.shape, &Step::Name(name.clone()))
+        {
+            self.set(
+                Slot {
+                    address: &map.address.field(name),
+                    shape,
+                    value: &Json::Null,
+                },
+                &self.starter(shape),
+                None,
+            );
+        }
+    }
+
+    /// A field for each of the project's languages, and for any other that the text has.
+    fn translations(
+        &mut self,
+        ui: &mut Ui,
+        text: Slot<'_>,
+        shape: ShapeId,
+        entries: &Map<String, Json>,
+    ) {
+        let (languages, nothing) = (self.project.languages(), Json::from(""));
+        let others = entries
+            .keys()
+            .map(String::as_str)
+            .filter(|language| !languages.contains(language));
+        for language in languages.iter().copied().chain(others).take(SHOWN_ITEMS) {
+            let row = |ui: &mut Ui| {
+                ui.add_sized(
+                    [22.0, 24.0],
+                    egui::Label::new(RichText::new(language).monospace().weak()).extend(),
+                );
+                self.value(
+                    ui,
+                    Slot {
+                        address: &text.address.field(language),
+                        shape,
+                        value: entries.get(language).unwrap_or(&nothing),
+                    },
+                );
+            };
+            ui.push_id(language, |ui| ui.horizontal_top(row));
+        }
+    }
+
+    fn list(
+        &mut self,
+        ui: &mut Ui,
+        list: Slot<'_>,
+        shape: ShapeId,
+        length: &Length,
+        items: &[Json],
+    ) {
+        for (index, value) in items.iter().enumerate().take(SHOWN_ITEMS) {
+            let address = list.address.item(index);
+            let row = ui
+                .push_id(index, |ui| {
+                    ui.horizontal_top(|ui| {
+                        self.item(
+                            ui,
+                            list,
+                            Slot {
+                                address: &address,
+                                shape,
+                                value,
+                            },
+                            index,
+                            items.len() > *length.start(),
+                        )
+                    })
+                })
+                .response;
+            if let Some(dragged) = row
+                .dnd_hover_payload::<Dragged>()
+                .filter(|dragged| dragged.list == *list.address && dragged.index != index)
+            {
+                ui.painter().hline(
+                    row.rect.x_range(),
+                    if dragged.index < index {
+                        row.rect.bottom() + 3.0
+                    } else {
+                        row.rect.top() - 3.0
+                    },
+                    (2.0, colors(ui).accent),
+                );
+                if row.dnd_release_payload::<Dragged>().is_some() {
+                    self.edit("Reorder", list.address, |edit| {
+                        edit.move_item(list.address, dragged.index, index)
+                    });
+                }
+            }
+        }
+        (items.len() > SHOWN_ITEMS).then(|| {
+            ui.weak(format!(
+                "and {} more, in the source",
+                items.len() - SHOWN_ITEMS
+            ))
+        });
+        let add = ui
+            .add_enabled(
+                items.len() < *length.end(),
+                egui::Button::new(with_icon(Icon::Plus, "Add")),
+            )
+            .accessible_name(format!("Add to {}", list.name()));
+        let added = match &self.schema[shape].form {
+            Kind::String {
+                role: Role::Reference(collection),
+                ..
+            } => self.pick_record(&add, collection).map(Json::from),
+            _ => add.clicked().then(|| self.starter(shape)),
+        };
+        added.iter().for_each(|value| {
+            self.edit("Add to", list.address, |edit| {
+                edit.insert(list.address, items.len(), value)
+            })
+        });
+    }
+
+    fn item(&mut self, ui: &mut Ui, list: Slot<'_>, item: Slot<'_>, index: usize, can_go: bool) {
+        let grip = egui::Button::new(RichText::new(Icon::GripVertical.unicode()).weak())
+            .frame(false)
+            .sense(Sense::click_and_drag());
+        let grip = ui
+            .add(grip)
+            .accessible_name(format!("Move {}", item.name()))
+            .on_hover_text("Drag to reorder")
+            .on_hover_cursor(egui::CursorIcon::Grab);
+        grip.dnd_set_drag_payload(Dragged {
+            list: list.address.clone(),
+            index,
+        });
+        egui::Popup::menu(&grip).show(|ui| {
+            let count = list.value.as_array().map_or(0, Vec::len);
+            for (name, to) in [
+                ("Move up", index.checked_sub(1)),
+                ("Move down", Some(index + 1).filter(|&to| to < count)),
+            ] {
+                if ui
+                    .add_enabled(to.is_some(), egui::Button::new(name))
+                    .clicked()
+                    && let Some(to) = to
+                {
+                    self.edit("Reorder", list.address, |edit| {
+                        edit.move_item(list.address, index, to)
+                    });
+                }
+            }
+        });
+        beside_buttons(ui, 1, |ui| self.value(ui, item));
+        if can_go && icon_button(ui, Icon::X, &format!("Remove {}", item.name())).clicked() {
+            self.edit("Remove", item.address, |edit| edit.remove(item.address));
+        }
+    }
+}

@@ -1,0 +1,330 @@
+//! The form of a record, made from its schema. Showing a value never changes it.
+
+mod groups;
+mod pickers;
+mod scalars;
+
+use egui::{Align, Label, Layout, RichText, Ui, vec2};
+use playbench_core::tooling::{
+    EditError, Field, Form as Kind, Record, Role, Schema, ShapeId, Transaction,
+};
+use playbench_core::{Address, Project};
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::icon_button;
+use serde_json::Value as Json;
+
+use crate::desk::Desk;
+use crate::panels::finding_note;
+
+/// The fields that Playbench itself reads and that few records need. They are folded away at the end.
+const SELDOM_NEEDED: [&str; 2] = ["was", "allow"];
+
+const FIELD_MARGIN: egui::Margin = egui::Margin::symmetric(6, 4);
+
+/// One value of the record, with all that is needed to show it.
+#[derive(Clone, Copy)]
+struct Slot<'a> {
+    address: &'a Address,
+    shape: ShapeId,
+    value: &'a Json,
+}
+
+impl Slot<'_> {
+    /// What the value is called where its label does not say: `footprint.width`.
+    fn name(self) -> String {
+        self.address
+            .steps()
+            .iter()
+            .map(ToString::to_string)
+            .collect::<String>()
+            .trim_start_matches('.')
+            .to_owned()
+    }
+}
+
+pub(crate) struct Form<'a> {
+    desk: &'a mut Desk,
+    project: &'a Project,
+    record: Record<'a>,
+    schema: &'a Schema,
+    reveal: Option<Address>,
+}
+
+impl<'a> Form<'a> {
+    pub(crate) fn new(
+        desk: &'a mut Desk,
+        project: &'a Project,
+        record: Record<'a>,
+        reveal: Option<Address>,
+    ) -> Self {
+        Self {
+            desk,
+            project,
+            record,
+            schema: &record.collection().schema,
+            reveal,
+        }
+    }
+
+    pub(crate) fn show(mut self, ui: &mut Ui) {
+        let (address, value) = (self.record.address(), self.record.json());
+        self.schema[self.schema.root()]
+            .help
+            .iter()
+            .for_each(|help| drop(ui.weak(help)));
+        self.notes(ui, &address, false);
+        ui.add_space(4.0);
+        let grid = self
+            .record
+            .collection()
+            .grid
+            .as_ref()
+            .map(|grid| grid.field.as_str());
+        let fields = self
+            .schema
+            .fields()
+            .iter()
+            .filter(|field| field.name != "id" && Some(field.name.as_str()) != grid);
+        let (seldom, usual): (Vec<&Field>, Vec<&Field>) =
+            fields.partition(|field| SELDOM_NEEDED.contains(&field.name.as_str()));
+        usual
+            .iter()
+            .for_each(|field| self.field(ui, &address, field, &value));
+        let whole = Slot {
+            address: &address,
+            shape: self.schema.root(),
+            value: &value,
+        };
+        self.other_fields(ui, whole, grid);
+        if !seldom.is_empty() {
+            let is_wanted = self.reveal.as_ref().is_some_and(|wanted| {
+                seldom
+                    .iter()
+                    .any(|field| wanted.is_within(&address.field(&field.name)))
+            });
+            let header =
+                egui::CollapsingHeader::new(RichText::new("Former ids and waived warnings").weak())
+                    .open(is_wanted.then_some(true));
+            header.show_unindented(ui, |ui| {
+                seldom
+                    .iter()
+                    .for_each(|field| self.field(ui, &address, field, &value))
+            });
+        }
+    }
+
+    /// A labelled row. Labels of nested rows are narrower.
+    fn row(
+        ui: &mut Ui,
+        address: &Address,
+        label: &str,
+        add_value: impl FnOnce(&mut Ui),
+    ) -> egui::Response {
+        let size = vec2(
+            if address.steps().len() > 1 {
+                84.0
+            } else {
+                124.0
+            },
+            ui.spacing().interact_size.y,
+        );
+        let row = |ui: &mut Ui| {
+            let label =
+                ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+                    ui.set_min_size(size);
+                    ui.add(Label::new(label).truncate().sense(egui::Sense::CLICK))
+                });
+            ui.vertical(add_value);
+            label.inner
+        };
+        ui.push_id(address, |ui| ui.horizontal_top(row).inner).inner
+    }
+
+    fn field(&mut self, ui: &mut Ui, parent: &Address, field: &Field, fields: &Json) {
+        let address = parent.field(&field.name);
+        let label = Self::row(ui, &address, &in_words(&field.name), |ui| {
+            match fields.get(&field.name) {
+                Some(value) => self.value(
+                    ui,
+                    Slot {
+                        address: &address,
+                        shape: field.shape,
+                        value,
+                    },
+                ),
+                None => {
+                    self.absent(
+                        ui,
+                        Slot {
+                            address: &address,
+                            shape: field.shape,
+                            value: &Json::Null,
+                        },
+                        if field.is_required {
+                            "Missing"
+                        } else {
+                            "Not set"
+                        },
+                    );
+                    self.notes(ui, &address, true);
+                }
+            }
+        });
+        let label = label.on_hover_text(
+            field
+                .help
+                .iter()
+                .fold(field.name.clone(), |name, help| format!("{help}\n\n{name}")),
+        );
+        if !field.is_required && self.record.source(address.steps()).is_some() {
+            label.context_menu(|ui| {
+                if ui.button("Reset to default").clicked() {
+                    self.edit("Reset", &address, |edit| edit.remove(&address));
+                }
+            });
+        }
+    }
+
+    /// Shows a value with its findings, and brings it into view if that was asked for.
+    fn value(&mut self, ui: &mut Ui, slot: Slot<'_>) {
+        let shown = ui.vertical(|ui| {
+            let has_parts = self.widget(ui, slot);
+            self.notes(ui, slot.address, !has_parts);
+        });
+        // Parts are drawn first, so the innermost value that holds the wanted one takes it.
+        if self
+            .reveal
+            .take_if(|wanted| wanted.is_within(slot.address))
+            .is_some()
+        {
+            shown.response.scroll_to_me(Some(Align::Center));
+        }
+    }
+
+    /// Returns whether the value's parts were shown too, each with its own findings.
+    fn widget(&mut self, ui: &mut Ui, slot: Slot<'_>) -> bool {
+        let shape = &self.schema[slot.shape];
+        match (&shape.form, slot.value) {
+            _ if !shape.choices.is_empty() => self.choice(ui, slot),
+            (Kind::Optional(inner), _) => {
+                return self.optional(
+                    ui,
+                    Slot {
+                        shape: *inner,
+                        ..slot
+                    },
+                );
+            }
+            (Kind::Unit, Json::Null) => {}
+            (Kind::Bool, &Json::Bool(is_on)) => self.switch(ui, slot, is_on),
+            (Kind::Integer(bounds), Json::Number(_)) => self.integer(ui, slot, *bounds),
+            (Kind::Float(bounds), Json::Number(_)) => self.float(ui, slot, *bounds),
+            (
+                Kind::String {
+                    role: Role::Plain, ..
+                },
+                Json::String(text),
+            ) => self.text(ui, slot, text),
+            (
+                Kind::String {
+                    role: Role::Color, ..
+                },
+                Json::String(text),
+            ) => self.color(ui, slot, text),
+            (
+                Kind::String {
+                    role: Role::Reference(collection),
+                    ..
+                },
+                Json::String(id),
+            ) => self.reference(ui, slot, collection, id),
+            (Kind::String { role, .. }, Json::String(path)) => self.asset(ui, slot, role, path),
+            (Kind::Enum(variants), _) => return self.variant(ui, slot, variants),
+            _ if self.group(ui, slot) => return true,
+            _ => self.as_ron(ui, slot),
+        }
+        false
+    }
+
+    /// `slot` has the shape of the value that may be there.
+    fn optional(&mut self, ui: &mut Ui, slot: Slot<'_>) -> bool {
+        if slot.value.is_null()
+            && self
+                .record
+                .source(slot.address.steps())
+                .is_none_or(|source| source == "None")
+        {
+            self.absent(ui, slot, "Not set");
+            return false;
+        }
+        let row = |ui: &mut Ui| {
+            let room = vec2(ui.available_width() - 36.0, 0.0);
+            let has_parts = ui
+                .allocate_ui_with_layout(room, Layout::top_down(Align::Min), |ui| {
+                    self.widget(ui, slot)
+                })
+                .inner;
+            if icon_button(ui, Icon::X, &format!("Clear {}", slot.name())).clicked() {
+                self.edit("Clear", slot.address, |edit| {
+                    edit.set(slot.address, &Json::Null)
+                });
+            }
+            has_parts
+        };
+        ui.horizontal_top(row).inner
+    }
+
+    fn absent(&mut self, ui: &mut Ui, slot: Slot<'_>, word: &str) {
+        ui.horizontal(|ui| {
+            ui.colored_label(colors(ui).faint, word);
+            if icon_button(ui, Icon::Plus, &format!("Set {}", slot.name())).clicked() {
+                self.set(slot, &self.starter(self.schema.required(slot.shape)), None);
+            }
+        });
+    }
+
+    /// The findings at `address`, and with `is_deep` those in its parts.
+    fn notes(&self, ui: &mut Ui, address: &Address, is_deep: bool) {
+        let findings = self
+            .desk
+            .findings_in(address)
+            .filter(|finding| is_deep || finding.address.as_ref() == Some(address));
+        findings.for_each(|finding| finding_note(ui, finding));
+    }
+
+    fn starter(&self, shape: ShapeId) -> Json {
+        self.project.starter(&self.record.collection().name, shape)
+    }
+
+    fn set(&mut self, slot: Slot<'_>, value: &Json, gesture: Option<egui::Id>) {
+        self.desk
+            .edit(&format!("Set {}", slot.address.short()), gesture, |edit| {
+                edit.set(slot.address, value)
+            });
+    }
+
+    fn edit(
+        &mut self,
+        verb: &str,
+        address: &Address,
+        build: impl FnOnce(&mut Transaction) -> Result<(), EditError>,
+    ) {
+        self.desk
+            .edit(&format!("{verb} {}", address.short()), None, build);
+    }
+}
+
+/// A name from a schema as a designer would write it: `two_stars` and `TwoStars` are "Two stars".
+fn in_words(name: &str) -> String {
+    let mut words = heck::ToSnakeCase::to_snake_case(name).replace('_', " ");
+    words
+        .get_mut(..1)
+        .into_iter()
+        .for_each(str::make_ascii_uppercase);
+    if words.is_empty() {
+        name.to_owned()
+    } else {
+        words
+    }
+}

@@ -1,0 +1,258 @@
+//! The widgets for values that are chosen: variants, records, pictures and sounds.
+
+use egui::{Button, ComboBox, Key, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui};
+use playbench_core::tooling::{Role, Variant};
+use playbench_core::{Address, Project};
+use playbench_player::window::Icon;
+use playbench_player::window::art::Picture;
+use playbench_player::window::widgets::icon_button;
+use serde_json::Value as Json;
+
+use super::scalars::TEXT_WIDTH;
+use super::{Form, Slot, in_words};
+use crate::desk::Request;
+
+const ROW_HEIGHT: f32 = 26.0;
+const PICKER_WIDTH: f32 = 170.0;
+
+/// Something that can be picked.
+struct Candidate {
+    value: String,
+    name: String,
+    art: Option<String>,
+}
+
+/// A list to search, under `button`. Returns the value that was picked.
+fn search(
+    project: &Project,
+    button: &Response,
+    candidates: impl FnOnce() -> Vec<Candidate>,
+) -> Option<String> {
+    let popup = Popup::from_toggle_button_response(button)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .width(260.0);
+    let list = |ui: &mut Ui| {
+        let mut query: String = ui
+            .data(|data| data.get_temp(button.id))
+            .filter(|_| !button.clicked())
+            .unwrap_or_default();
+        ui.add(
+            TextEdit::singleline(&mut query)
+                .hint_text("Search")
+                .desired_width(f32::INFINITY)
+                .return_key(None),
+        )
+        .accessible_name("Search")
+        .request_focus();
+        let wanted = query.to_lowercase();
+        ui.data_mut(|data| data.insert_temp(button.id, query));
+        let found: Vec<Candidate> = candidates()
+            .into_iter()
+            .filter(|candidate| candidate.name.to_lowercase().contains(&wanted))
+            .collect();
+        let mut picked = found
+            .first()
+            .filter(|_| !button.clicked() && ui.input(|input| input.key_pressed(Key::Enter)));
+        found.is_empty().then(|| ui.weak("Nothing matches"));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        ScrollArea::vertical()
+            .max_height(260.0)
+            .min_scrolled_height(260.0)
+            .auto_shrink([false, true])
+            .show_rows(ui, ROW_HEIGHT, found.len(), |ui, rows| {
+                for candidate in &found[rows] {
+                    let row = with_art(ui, project, candidate.art.as_deref(), &candidate.name)
+                        .frame_when_inactive(false)
+                        .right_text("");
+                    picked = picked.or(ui
+                        .add(row.min_size([ui.available_width(), ROW_HEIGHT].into()))
+                        .clicked()
+                        .then_some(candidate));
+                }
+            });
+        picked
+            .map(|candidate| candidate.value.clone())
+            .inspect(|_| ui.close())
+    };
+    popup.show(list)?.inner
+}
+
+fn with_art<'a>(ui: &Ui, project: &Project, art: Option<&str>, words: &'a str) -> Button<'a> {
+    Button::opt_image_and_text(
+        art.map(|art| Picture::of(ui.ctx(), project, art, 18.0).image(18.0)),
+        Some(words.into()),
+    )
+    .truncate()
+}
+
+impl Form<'_> {
+    /// A button that offers the records of a collection. Returns the id that was picked.
+    pub(super) fn pick_record(&self, button: &Response, collection: &str) -> Option<String> {
+        let candidate = |record: playbench_core::tooling::Record<'_>| Candidate {
+            value: record.id().to_owned(),
+            name: record.id().to_owned(),
+            art: record.art(),
+        };
+        search(self.project, button, || {
+            self.project.records(collection).map(candidate).collect()
+        })
+    }
+
+    pub(super) fn reference(&mut self, ui: &mut Ui, slot: Slot<'_>, collection: &str, id: &str) {
+        ui.horizontal(|ui| {
+            let target = self.project.record(&Address::new(collection, id));
+            let button = with_art(
+                ui,
+                self.project,
+                target.and_then(|record| record.art()).as_deref(),
+                id,
+            )
+            .right_text(Icon::ChevronDown.unicode().to_string());
+            let button = ui
+                .add(button.min_size([PICKER_WIDTH.min(ui.available_width() - 34.0), 0.0].into()))
+                .accessible_name(slot.name());
+            self.pick_record(&button, collection)
+                .into_iter()
+                .for_each(|id| self.set(slot, &id.into(), None));
+            if let Some(target) = target
+                && icon_button(ui, Icon::ArrowUpRight, &format!("Go to {id}")).clicked()
+            {
+                self.desk.requests.push(Request::Show(target.address()));
+            }
+        });
+    }
+
+    pub(super) fn asset(&mut self, ui: &mut Ui, slot: Slot<'_>, role: &Role, path: &str) {
+        let (project, schema, is_art) = (self.project, self.schema, *role == Role::Art);
+        ui.horizontal(|ui| {
+            let button = if is_art {
+                Button::image(Picture::of(ui.ctx(), project, path, 32.0).image(32.0))
+            } else {
+                Button::new(Icon::Music.unicode().to_string())
+            };
+            let button = ui
+                .add(button)
+                .accessible_name(format!("Pick {}", slot.name()))
+                .on_hover_text("Pick");
+            let candidates = || {
+                let files = project
+                    .files()
+                    .paths()
+                    .filter(|path| role.admits(path))
+                    .map(|path| (path.as_str(), path.as_str()));
+                let emoji = emojis::iter()
+                    .filter(|emoji| {
+                        is_art && emoji.unicode_version() <= emojis::UnicodeVersion::new(17, 0)
+                    })
+                    .map(|emoji| (emoji.as_str(), emoji.name()));
+                files
+                    .chain(emoji)
+                    .map(|(value, name)| Candidate {
+                        value: value.to_owned(),
+                        name: name.to_owned(),
+                        art: is_art.then(|| value.to_owned()),
+                    })
+                    .collect()
+            };
+            search(project, &button, candidates)
+                .into_iter()
+                .for_each(|picked| self.set(slot, &picked.into(), None));
+            self.entry(ui, slot, path, TEXT_WIDTH - 54.0, |text| {
+                schema.parse(slot.shape, &schema.print(slot.shape, &text.into()))
+            });
+        });
+    }
+
+    /// One of a fixed set of values.
+    pub(super) fn choice(&mut self, ui: &mut Ui, slot: Slot<'_>) {
+        let shown = |value: &Json| {
+            value
+                .as_str()
+                .map_or_else(|| value.to_string(), str::to_owned)
+        };
+        let choices = self.schema[slot.shape]
+            .choices
+            .iter()
+            .map(|choice| (shown(choice), None, choice));
+        if let Some(choice) = drop_down(ui, slot, &shown(slot.value), choices) {
+            self.set(slot, choice, None);
+        }
+    }
+
+    /// Returns whether a payload was shown.
+    pub(super) fn variant(&mut self, ui: &mut Ui, slot: Slot<'_>, variants: &[Variant]) -> bool {
+        let current = self.schema.variant_of(slot.shape, slot.value);
+        let shown = current.map_or_else(
+            || {
+                self.record
+                    .source(slot.address.steps())
+                    .unwrap_or_default()
+                    .chars()
+                    .take(24)
+                    .collect()
+            },
+            |(variant, _)| in_words(&variant.name),
+        );
+        let choices = variants
+            .iter()
+            .map(|variant| (in_words(&variant.name), variant.help.as_deref(), variant));
+        if let Some(variant) = drop_down(ui, slot, &shown, choices).filter(|chosen| {
+            current.is_none_or(|(own, payload)| own.name != chosen.name || payload.is_none())
+        }) {
+            self.set(
+                slot,
+                &self
+                    .project
+                    .variant_starter(&self.record.collection().name, variant),
+                None,
+            );
+        }
+        let Some((
+            Variant {
+                name,
+                payload: Some(shape),
+                ..
+            },
+            Some(value),
+        )) = current
+        else {
+            return false;
+        };
+        ui.push_id(name, |ui| {
+            self.value(
+                ui,
+                Slot {
+                    address: &slot.address.field(name),
+                    shape: *shape,
+                    value,
+                },
+            )
+        });
+        true
+    }
+}
+
+/// Each choice is its name, its help and what is returned if it is picked.
+fn drop_down<'a, T>(
+    ui: &mut Ui,
+    slot: Slot<'_>,
+    shown: &str,
+    choices: impl Iterator<Item = (String, Option<&'a str>, T)>,
+) -> Option<T> {
+    let list = |ui: &mut Ui| {
+        let is_clicked = |(name, help, _): &(String, Option<&str>, T)| {
+            help.iter()
+                .fold(ui.selectable_label(name == shown, name), |row, &help| {
+                    row.on_hover_text(help)
+                })
+                .clicked()
+        };
+        choices.filter(is_clicked).last().map(|(.., choice)| choice)
+    };
+    let drop_down = ComboBox::from_id_salt(slot.address)
+        .selected_text(shown)
+        .width(PICKER_WIDTH.min(ui.available_width()))
+        .show_ui(ui, list);
+    drop_down.response.accessible_name(slot.name());
+    drop_down.inner?
+}

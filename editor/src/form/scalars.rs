@@ -1,0 +1,194 @@
+//! The widgets for values that are typed: numbers, text and colours.
+
+use egui::{Key, Modifiers, RichText, TextEdit, Ui};
+use playbench_core::Color;
+use playbench_core::tooling::{Bounds, parse_color};
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::icon_button;
+use serde_json::{Number, Value as Json};
+
+use super::{FIELD_MARGIN, Form, Slot};
+
+const NUMBER_WIDTH: f32 = 84.0;
+pub(super) const TEXT_WIDTH: f32 = 320.0;
+
+/// What is in a field that is being typed in, which may not be a value yet.
+#[derive(Clone, Default)]
+struct Draft {
+    text: String,
+    /// The value that the field last read or wrote. If the value is another, someone else has changed it.
+    value: Json,
+}
+
+impl Form<'_> {
+    /// A field that writes each time its text is a value, and says why while it is not.
+    /// Returns whether it has the keyboard.
+    pub(super) fn entry(
+        &mut self,
+        ui: &mut Ui,
+        slot: Slot<'_>,
+        shown: &str,
+        width: f32,
+        parse: impl Fn(&str) -> Result<Json, String>,
+    ) -> bool {
+        let id = ui.scope_id().with("entry");
+        let draft = ui
+            .data(|data| data.get_temp::<Draft>(id))
+            .filter(|draft| draft.value == *slot.value && ui.memory(|memory| memory.has_focus(id)));
+        let mut draft = draft.unwrap_or_else(|| Draft {
+            text: shown.to_owned(),
+            value: slot.value.clone(),
+        });
+        let field = ui
+            .add(
+                TextEdit::singleline(&mut draft.text)
+                    .id(id)
+                    .desired_width(width.min(ui.available_width() - 12.0))
+                    .margin(FIELD_MARGIN),
+            )
+            .accessible_name(slot.name());
+        self.desk.typing_in(&field);
+        match parse(draft.text.trim()) {
+            Ok(value) if field.changed() => {
+                self.set(slot, &value, Some(id));
+                draft.value = value;
+            }
+            Err(reason) if field.has_focus() && draft.text != shown => {
+                egui::Tooltip::for_widget(&field)
+                    .show(|ui| ui.colored_label(colors(ui).error, reason));
+            }
+            _ => {}
+        }
+        ui.data_mut(|data| data.insert_temp(id, draft));
+        field.has_focus()
+    }
+
+    /// A field for a number, with buttons and arrow keys that make it `stepped` up or down.
+    fn number(&mut self, ui: &mut Ui, slot: Slot<'_>, stepped: impl Fn(i8) -> Json) {
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let schema = self.schema;
+            let has_focus = self.entry(ui, slot, &slot.value.to_string(), NUMBER_WIDTH, |text| {
+                schema.parse(slot.shape, text)
+            });
+            for (sign, icon, verb, key) in [
+                (-1, Icon::Minus, "Decrease", Key::ArrowDown),
+                (1, Icon::Plus, "Increase", Key::ArrowUp),
+            ] {
+                let by_key =
+                    has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+                if icon_button(ui, icon, &format!("{verb} {}", slot.name())).clicked() || by_key {
+                    self.set(slot, &stepped(sign), Some(ui.scope_id()));
+                }
+            }
+        });
+    }
+
+    pub(super) fn integer(
+        &mut self,
+        ui: &mut Ui,
+        slot: Slot<'_>,
+        Bounds { low, high, step }: Bounds<i128>,
+    ) {
+        let now = slot
+            .value
+            .as_number()
+            .and_then(Number::as_i128)
+            .unwrap_or(0);
+        let step = step.map_or(1, |step| (step as i128).clamp(1, i64::MAX.into()));
+        self.number(ui, slot, |sign| {
+            Number::from_i128((now + i128::from(sign) * step).clamp(low, high)).into()
+        });
+    }
+
+    pub(super) fn float(
+        &mut self,
+        ui: &mut Ui,
+        slot: Slot<'_>,
+        Bounds { low, high, step }: Bounds<f64>,
+    ) {
+        let now = slot.value.as_f64().unwrap_or(0.0);
+        let step = step.unwrap_or(if now.abs() < 10.0 { 0.1 } else { 1.0 });
+        // Rounding keeps 0.1 + 0.2 from being written with seventeen digits.
+        let rounded = |sum: f64| format!("{sum:.9}").parse().unwrap_or(sum);
+        self.number(ui, slot, |sign| {
+            rounded(now + f64::from(sign) * step)
+                .clamp(low, high)
+                .into()
+        });
+    }
+
+    pub(super) fn switch(&mut self, ui: &mut Ui, slot: Slot<'_>, mut is_on: bool) {
+        if ui
+            .add(egui::Checkbox::without_text(&mut is_on))
+            .accessible_name(slot.name())
+            .changed()
+        {
+            self.set(slot, &is_on.into(), None);
+        }
+    }
+
+    pub(super) fn text(&mut self, ui: &mut Ui, slot: Slot<'_>, text: &str) {
+        let mut text = text.to_owned();
+        let new_line = egui::KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter);
+        let field = TextEdit::multiline(&mut text)
+            .desired_rows(1)
+            .return_key(new_line)
+            .desired_width(TEXT_WIDTH.min(ui.available_width() - 12.0))
+            .margin(FIELD_MARGIN);
+        let field = ui.add(field).accessible_name(slot.name());
+        self.desk.typing_in(&field);
+        if field.changed() {
+            self.set(slot, &text.into(), Some(field.id));
+        }
+    }
+
+    pub(super) fn color(&mut self, ui: &mut Ui, slot: Slot<'_>, text: &str) {
+        ui.horizontal(|ui| {
+            let mut channels = parse_color(text).unwrap_or([0, 0, 0, u8::MAX]);
+            let button = ui
+                .color_edit_button_srgba_unmultiplied(&mut channels)
+                .accessible_name(format!("Pick {}", slot.name()));
+            if button.changed() {
+                self.set(slot, &String::from(Color(channels)).into(), Some(button.id));
+            }
+            self.entry(ui, slot, text, NUMBER_WIDTH, |text| {
+                parse_color(text)
+                    .map(|_| text.into())
+                    .ok_or_else(|| "a colour looks like #ff8800".to_owned())
+            });
+        });
+    }
+
+    /// A value that has no widget of its own, or does not fit its type, is edited as its text.
+    pub(super) fn as_ron(&mut self, ui: &mut Ui, slot: Slot<'_>) {
+        let schema = self.schema;
+        let source = self
+            .record
+            .source(slot.address.steps())
+            .map_or_else(|| schema.print(slot.shape, slot.value), str::to_owned);
+        ui.horizontal(|ui| {
+            if source.contains('\n') {
+                ui.label(
+                    RichText::new(format!("{} …", source.lines().next().unwrap_or_default()))
+                        .monospace(),
+                );
+            } else {
+                self.entry(ui, slot, &source, TEXT_WIDTH - 40.0, |text| {
+                    schema.parse(slot.shape, text)
+                });
+            }
+            if schema.parse(slot.shape, &source).is_err()
+                && icon_button(
+                    ui,
+                    Icon::RotateCcw,
+                    &format!("Replace {} with a valid value", slot.name()),
+                )
+                .clicked()
+            {
+                self.set(slot, &self.starter(slot.shape), None);
+            }
+        });
+    }
+}

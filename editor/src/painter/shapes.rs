@@ -1,0 +1,243 @@
+//! What the painter's tools do to a grid. Nothing here draws.
+
+use playbench_core::tooling::{Cell, GRID_SIDE, Grid, Palette};
+
+/// A rectangle of cells, both corners included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Area {
+    pub(super) first: Cell,
+    pub(super) last: Cell,
+}
+
+impl Area {
+    pub(super) fn between(a: Cell, b: Cell) -> Self {
+        Self {
+            first: [0, 1].map(|axis| a[axis].min(b[axis])),
+            last: [0, 1].map(|axis| a[axis].max(b[axis])),
+        }
+    }
+
+    /// The area of `size` cells, of which there is at least one, from `first` on.
+    pub(super) fn at(first: Cell, size: [usize; 2]) -> Self {
+        Self {
+            first,
+            last: [0, 1].map(|axis| first[axis] + size[axis].max(1) - 1),
+        }
+    }
+
+    pub(super) fn size(self) -> [usize; 2] {
+        [0, 1].map(|axis| self.last[axis] - self.first[axis] + 1)
+    }
+
+    pub(super) fn holds(self, cell: Cell) -> bool {
+        [0, 1]
+            .iter()
+            .all(|&axis| (self.first[axis]..=self.last[axis]).contains(&cell[axis]))
+    }
+
+    pub(super) fn cells(self) -> impl Iterator<Item = Cell> {
+        (self.first[1]..=self.last[1])
+            .flat_map(move |y| (self.first[0]..=self.last[0]).map(move |x| [x, y]))
+    }
+
+    pub(super) fn outline(self) -> impl Iterator<Item = Cell> {
+        self.cells().filter(move |cell| {
+            [0, 1]
+                .iter()
+                .any(|&axis| cell[axis] == self.first[axis] || cell[axis] == self.last[axis])
+        })
+    }
+
+    /// The area moved as the pointer was, from `from` to `to`, but no further than `size` allows.
+    pub(super) fn dragged(self, from: Cell, to: Cell, size: [usize; 2]) -> Self {
+        Self::at(
+            [0, 1].map(|axis| {
+                (self.first[axis] + to[axis])
+                    .saturating_sub(from[axis])
+                    .min(size[axis].saturating_sub(self.size()[axis]))
+            }),
+            self.size(),
+        )
+    }
+}
+
+/// The cells of a straight line, in order.
+pub(super) fn line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
+    let steps = from[0].abs_diff(to[0]).max(from[1].abs_diff(to[1]));
+    (0..=steps).map(move |step| {
+        [0, 1].map(|axis| {
+            (from[axis] * (steps - step) + to[axis] * step + steps / 2)
+                .checked_div(steps)
+                .unwrap_or(from[axis])
+        })
+    })
+}
+
+/// The cells that hold the same tile as `start` and are joined to it.
+pub(super) fn region(grid: &Grid, start: Cell) -> Vec<Cell> {
+    let (mut rest, code) = (grid.clone(), grid.get(start));
+    let (mut cells, mut frontier) = (Vec::new(), vec![start]);
+    while let Some(cell @ [x, y]) = frontier.pop() {
+        if let Some(own) = rest.get(cell).filter(|&own| Some(own) == code) {
+            rest.set(cell, !own);
+            cells.push(cell);
+            frontier.extend([
+                [x + 1, y],
+                [x, y + 1],
+                [x.wrapping_sub(1), y],
+                [x, y.wrapping_sub(1)],
+            ]);
+        }
+    }
+    cells
+}
+
+pub(super) fn copy(grid: &Grid, area: Area, palette: &Palette) -> Grid {
+    let [width, height] = area.size();
+    Grid::from_fn(width, height, |[x, y]| {
+        grid.get([area.first[0] + x, area.first[1] + y])
+            .unwrap_or(palette.empty)
+    })
+}
+
+/// Takes away what is in `area`. What stands on a tile leaves that tile behind.
+pub(super) fn erase(grid: &mut Grid, area: Area, palette: &Palette) {
+    for cell in area.cells() {
+        grid.set(cell, palette.under(grid.get(cell).unwrap_or(palette.empty)));
+    }
+}
+
+/// Puts `block` with its top left at `at`. The grid grows if the block does not fit.
+pub(super) fn paste(grid: &mut Grid, block: &Grid, at: Cell, palette: &Palette) {
+    *grid = resized(
+        grid,
+        [0, 1].map(|axis| {
+            grid.size()[axis]
+                .max(at[axis] + block.size()[axis])
+                .min(GRID_SIDE)
+        }),
+        [0, 0],
+        palette,
+    );
+    block
+        .cells()
+        .for_each(|([x, y], code)| palette.paint(grid, [at[0] + x, at[1] + y], code));
+}
+
+/// The grid at another size. Each part of `anchor` is 0, 1 or 2: the start, the middle or the end stays.
+pub(super) fn resized(
+    grid: &Grid,
+    size: [usize; 2],
+    anchor: [usize; 2],
+    palette: &Palette,
+) -> Grid {
+    let shift = [0, 1]
+        .map(|axis| (grid.size()[axis] as isize - size[axis] as isize) * anchor[axis] as isize / 2);
+    Grid::from_fn(size[0], size[1], |cell| {
+        grid.get([0, 1].map(|axis| cell[axis].wrapping_add_signed(shift[axis])))
+            .unwrap_or(palette.empty)
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Turn {
+    FlipAcross,
+    FlipDown,
+    Clockwise,
+}
+
+pub(super) fn turned(grid: &Grid, turn: Turn) -> Grid {
+    let [width, height] = grid.size();
+    let code = |cell| grid.get(cell).unwrap_or_default();
+    match turn {
+        Turn::FlipAcross => Grid::from_fn(width, height, |[x, y]| code([width - 1 - x, y])),
+        Turn::FlipDown => Grid::from_fn(width, height, |[x, y]| code([x, height - 1 - y])),
+        Turn::Clockwise => Grid::from_fn(height, width, |[x, y]| code([y, height - 1 - x])),
+    }
+}
+
+/// A block as a spreadsheet puts it on the clipboard.
+pub(super) fn to_text(block: &Grid) -> String {
+    block
+        .rows()
+        .map(|row| {
+            row.iter()
+                .map(u32::to_string)
+                .collect::<Vec<_>>()
+                .join("\t")
+                + "\n"
+        })
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn rows(grid: &Grid) -> Vec<&[u32]> {
+        grid.rows().collect()
+    }
+
+    fn sample() -> (Grid, Palette) {
+        (
+            Grid::from_rows(&[vec![1, 2, 3], vec![1, 1, 2]], 0),
+            Palette {
+                tiles: Vec::new(),
+                empty: 0,
+            },
+        )
+    }
+
+    #[test]
+    fn a_line_has_no_gaps() {
+        assert_eq!(
+            line([3, 0], [0, 1]).collect::<Vec<_>>(),
+            [[3, 0], [2, 0], [1, 1], [0, 1]]
+        );
+        assert_eq!(line([2, 2], [2, 2]).collect::<Vec<_>>(), [[2, 2]]);
+    }
+
+    #[test]
+    fn a_region_does_not_leak_through_corners() {
+        assert_eq!(
+            [[0, 0], [1, 0], [9, 9]].map(|start| region(&sample().0, start).len()),
+            [3, 1, 0]
+        );
+    }
+
+    #[test]
+    fn turns_and_flips() {
+        let (grid, _) = sample();
+        assert_eq!(
+            rows(&turned(&grid, Turn::Clockwise)),
+            [[1, 1], [1, 2], [2, 3]]
+        );
+        assert_eq!(
+            rows(&turned(&grid, Turn::FlipAcross)),
+            [[3, 2, 1], [2, 1, 1]]
+        );
+        assert_eq!(rows(&turned(&grid, Turn::FlipDown)), [[1, 1, 2], [1, 2, 3]]);
+    }
+
+    #[test]
+    fn resizing_keeps_the_anchor() {
+        let (grid, palette) = sample();
+        assert_eq!(
+            rows(&resized(&grid, [2, 3], [2, 2], &palette)),
+            [[0, 0], [2, 3], [1, 2]]
+        );
+        assert_eq!(
+            rows(&resized(&grid, [5, 1], [1, 0], &palette)),
+            [[0, 1, 2, 3, 0]]
+        );
+    }
+
+    #[test]
+    fn a_dragged_area_stops_at_the_edges() {
+        let area = Area::between([2, 2], [1, 1]);
+        assert_eq!(
+            [[0, 9], [3, 0]].map(|to| area.dragged([2, 2], to, [5, 5]).first),
+            [[0, 3], [2, 0]]
+        );
+    }
+}

@@ -1,0 +1,211 @@
+//! The painter's tools and palette, and the keys that choose them.
+
+use egui::{
+    Align2, DragValue, FontId, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Role, Sense,
+    StrokeKind, Ui, WidgetInfo, vec2,
+};
+use playbench_core::tooling::{GRID_SIDE, Palette};
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::{icon_button, icon_toggle};
+
+use super::shapes::{self, Turn};
+use super::stroke::Tool;
+use super::tiles::Tiles;
+use super::{Painter, Subject};
+
+const SWATCH: f32 = 30.0;
+
+/// Each tile's code with its digit: the code itself if all fit on the keys, and else its position.
+fn digits(palette: &Palette) -> impl Iterator<Item = (u32, Option<u32>)> {
+    let are_codes_digits = palette.tiles.iter().all(|tile| tile.code < 10);
+    (0..).zip(&palette.tiles).map(move |(position, tile)| {
+        (
+            tile.code,
+            Some(if are_codes_digits {
+                tile.code
+            } else {
+                position
+            })
+            .filter(|&digit| digit < 10),
+        )
+    })
+}
+
+impl Painter {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui, subject: &mut Subject<'_>) {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (tool, icon, key, _) in Tool::ALL {
+            if icon_toggle(
+                ui,
+                icon,
+                &format!("{tool:?} ({})", key.name()),
+                self.tool == tool,
+            )
+            .clicked()
+            {
+                self.tool = tool;
+            }
+        }
+        ui.separator();
+        let turns = [
+            (
+                Turn::FlipAcross,
+                Icon::FlipHorizontal2,
+                "Flip left to right",
+            ),
+            (Turn::FlipDown, Icon::FlipVertical2, "Flip top to bottom"),
+            (Turn::Clockwise, Icon::RotateCw, "Turn clockwise"),
+        ];
+        for (turn, icon, name) in turns {
+            if icon_button(ui, icon, name).clicked() {
+                self.turn(subject, turn);
+            }
+        }
+        let resize = icon_button(ui, Icon::Scaling, "Resize");
+        if resize.clicked() {
+            self.new_size = subject.grid.size();
+        }
+        Popup::from_toggle_button_response(&resize)
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| self.resize_menu(ui, subject));
+        ui.separator();
+        for (icon, name, factor) in [
+            (Icon::ZoomOut, "Zoom out", 0.8),
+            (Icon::ZoomIn, "Zoom in", 1.25),
+        ] {
+            if icon_button(ui, icon, name).clicked() {
+                self.camera.zoom_by(factor, egui::Vec2::ZERO);
+            }
+        }
+        if icon_button(ui, Icon::Scan, "Fit to view").clicked() {
+            self.camera = super::Camera::default();
+        }
+    }
+
+    /// Turns the selection, or else the whole grid.
+    fn turn(&mut self, subject: &mut Subject<'_>, turn: Turn) {
+        let (mut grid, palette) = (subject.grid.clone(), subject.palette);
+        match self.selection {
+            Some(area) => {
+                let block = shapes::turned(&shapes::copy(&grid, area, palette), turn);
+                shapes::erase(&mut grid, area, palette);
+                shapes::paste(&mut grid, &block, area.first, palette);
+                self.selection = Some(shapes::Area::at(area.first, block.size()));
+            }
+            None => grid = shapes::turned(&grid, turn),
+        }
+        subject.commit(
+            if turn == Turn::Clockwise {
+                "Turn"
+            } else {
+                "Flip"
+            },
+            &grid,
+        );
+    }
+
+    fn resize_menu(&mut self, ui: &mut Ui, subject: &mut Subject<'_>) {
+        egui::Grid::new("size").show(ui, |ui| {
+            for (side, name) in self.new_size.iter_mut().zip(["Columns", "Rows"]) {
+                let label = ui.label(name);
+                ui.add(DragValue::new(side).range(1..=GRID_SIDE).speed(0.1))
+                    .labelled_by(label.id);
+                ui.end_row();
+            }
+        });
+        ui.weak("What is there stays at");
+        for (y, down) in ["top", "middle", "bottom"].into_iter().enumerate() {
+            ui.horizontal(|ui| {
+                for (x, across) in ["left", "centre", "right"].into_iter().enumerate() {
+                    if icon_toggle(
+                        ui,
+                        Icon::Dot,
+                        &format!("{down} {across}"),
+                        self.anchor == [x, y],
+                    )
+                    .clicked()
+                    {
+                        self.anchor = [x, y];
+                    }
+                }
+            });
+        }
+        if ui.button("Apply size").clicked() {
+            subject.commit(
+                "Resize",
+                &shapes::resized(subject.grid, self.new_size, self.anchor, subject.palette),
+            );
+            self.selection = None;
+            ui.close();
+        }
+    }
+
+    pub(super) fn palette(&mut self, ui: &mut Ui, subject: &Subject<'_>) {
+        let (tiles, colors) = (
+            Tiles::new(ui, &subject.desk.project(), subject.palette, SWATCH),
+            colors(ui),
+        );
+        ui.spacing_mut().item_spacing.x = 2.0;
+        for (tile, (code, digit)) in subject.palette.tiles.iter().zip(digits(subject.palette)) {
+            let (rect, response) =
+                ui.allocate_exact_size(vec2(SWATCH + 18.0, SWATCH + 6.0), Sense::CLICK);
+            let is_chosen = self.code(subject.palette) == code;
+            response
+                .widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &tile.name));
+            if is_chosen || response.hovered() {
+                ui.painter().rect_filled(
+                    rect,
+                    5,
+                    if is_chosen {
+                        colors.selected
+                    } else {
+                        colors.hovered
+                    },
+                );
+            }
+            let swatch = Rect::from_min_size(rect.min + vec2(15.0, 3.0), vec2(SWATCH, SWATCH));
+            ui.painter().rect(
+                swatch,
+                0,
+                colors.deep,
+                (1.0, colors.line),
+                StrokeKind::Outside,
+            );
+            tiles.paint(ui, code, swatch);
+            digit.map(|digit| {
+                ui.painter().text(
+                    rect.left_center() + vec2(4.0, 0.0),
+                    Align2::LEFT_CENTER,
+                    digit,
+                    FontId::proportional(12.0),
+                    colors.faint,
+                )
+            });
+            if response.on_hover_text(&tile.name).clicked() {
+                self.choose(code);
+            }
+        }
+        ui.add_space(6.0);
+        subject
+            .palette
+            .tile(self.code(subject.palette))
+            .map(|tile| ui.label(&tile.name));
+    }
+
+    /// Takes the keys that choose a tool or a tile.
+    pub(super) fn choosing_keys(&mut self, ui: &Ui, palette: &Palette) {
+        let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        Tool::ALL
+            .into_iter()
+            .filter(|(_, _, key, _)| is_pressed(*key))
+            .for_each(|(tool, ..)| self.tool = tool);
+        digits(palette)
+            .filter(|(_, digit)| {
+                digit
+                    .and_then(|digit| Key::from_name(&digit.to_string()))
+                    .is_some_and(is_pressed)
+            })
+            .for_each(|(code, _)| self.choose(code));
+    }
+}

@@ -1,0 +1,388 @@
+//! The project tree: each game's collections with their records, then the files.
+
+use std::collections::{HashMap, HashSet};
+
+use egui::{
+    Align2, Color32, FontId, Frame, Rect, Response, Role, ScrollArea, Sense, TextEdit, Ui,
+    UiBuilder, WidgetInfo, vec2,
+};
+use playbench_core::tooling::{Collection, Record, Step};
+use playbench_core::{Address, Project, ProjectPath, Severity};
+use playbench_player::window::Icon;
+use playbench_player::window::art::Picture;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::{icon_button, severity_look};
+
+use crate::commands::Command;
+use crate::desk::{Desk, Request};
+use crate::dock::Tab;
+use crate::painter::thumbnail;
+
+const ROW_HEIGHT: f32 = 24.0;
+/// The branch of files. No collection can have this name, since a name has no `/`.
+const FILES: &str = "/";
+
+enum Row {
+    Heading(&'static str),
+    /// A collection, or the files, with how many rows it holds.
+    Branch(String, usize),
+    Record(Address),
+    File(ProjectPath),
+}
+
+/// How many findings lie in something, and the worst of them.
+type Count = Option<(usize, Severity)>;
+
+#[derive(Default)]
+pub(crate) struct Tree {
+    filter: String,
+    /// The branches that are not as they start: collections start open, and the files closed.
+    toggled: HashSet<String>,
+    rows: Vec<(Row, Count)>,
+    /// The version of the desk that the rows were made from.
+    version: Option<u64>,
+    /// The tab whose row was last brought into view.
+    followed: Option<Tab>,
+}
+
+/// A collection's records as they are listed: by their `order` if they have one, else as in their files.
+pub(crate) fn records_in_order<'a>(
+    project: &'a Project,
+    collection: &Collection,
+) -> Vec<Record<'a>> {
+    let mut records: Vec<_> = project.records(&collection.name).collect();
+    if collection.schema.field("order").is_some() {
+        let order = |record: &Record<'_>| {
+            record
+                .locate(&[Step::Name("order".to_owned())])
+                .ok()?
+                .value?
+                .as_i64()
+        };
+        records.sort_by_cached_key(|record| order(record).unwrap_or(i64::MAX));
+    }
+    records
+}
+
+impl Tree {
+    fn is_open(&self, branch: &str) -> bool {
+        !self.filter.is_empty() || self.toggled.contains(branch) == (branch == FILES)
+    }
+
+    fn rebuild(&mut self, desk: &Desk) {
+        let (project, filter) = (desk.workspace.project(), self.filter.trim().to_lowercase());
+        let is_wanted = |name: &str| filter.is_empty() || name.to_lowercase().contains(&filter);
+        let add = |count: Count, severity: Severity| {
+            Some(count.map_or((1, severity), |(count, worst)| {
+                (count + 1, worst.min(severity))
+            }))
+        };
+        let (mut by_record, mut by_file) = (HashMap::new(), HashMap::new());
+        for finding in &desk.findings {
+            let counts = finding
+                .address
+                .as_ref()
+                .map(|address| by_record.entry(address.record()).or_default())
+                .into_iter();
+            counts
+                .chain([by_file.entry(&finding.file).or_default()])
+                .for_each(|count| *count = add(*count, finding.severity));
+        }
+        let count_where = |holds: &dyn Fn(&ProjectPath) -> bool| {
+            desk.findings
+                .iter()
+                .filter(|finding| holds(&finding.file))
+                .map(|finding| finding.severity)
+                .fold(None, add)
+        };
+        let mut rows = Vec::new();
+        let branch = |rows: &mut Vec<_>, name: &str, count, leaves: Vec<(Row, Count)>| {
+            rows.push((Row::Branch(name.to_owned(), leaves.len()), count));
+            rows.extend(leaves.into_iter().filter(|_| self.is_open(name)));
+        };
+        let mut heading = None;
+        for collection in project.collections() {
+            let title = project
+                .games()
+                .find(|game| Some(game.name) == collection.game)
+                .map_or("Your collections", |game| game.title);
+            rows.extend(
+                (heading.replace(title) != Some(title)).then_some((Row::Heading(title), None)),
+            );
+            let records = records_in_order(project, collection)
+                .into_iter()
+                .filter(|record| is_wanted(record.id()))
+                .map(Record::address);
+            let leaves = records
+                .map(|address| {
+                    (
+                        by_record.get(&address).copied().flatten(),
+                        Row::Record(address),
+                    )
+                })
+                .map(|(count, row)| (row, count))
+                .collect();
+            branch(
+                &mut rows,
+                &collection.name,
+                count_where(&|path| collection.claims(path)),
+                leaves,
+            );
+        }
+        let files = project
+            .files()
+            .paths()
+            .filter(|path| project.files().contents(path).is_some() && is_wanted(path.as_str()));
+        rows.push((Row::Heading("Text"), None));
+        branch(
+            &mut rows,
+            FILES,
+            count_where(&|_| true),
+            files
+                .map(|path| {
+                    (
+                        Row::File(path.clone()),
+                        by_file.get(path).copied().flatten(),
+                    )
+                })
+                .collect(),
+        );
+        (self.rows, self.version) = (rows, Some(desk.version));
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, current: Option<&Tab>) {
+        Frame::new().inner_margin(6).show(ui, |ui| {
+            let filter = TextEdit::singleline(&mut self.filter)
+                .hint_text("Filter")
+                .prefix(Icon::Search.unicode().to_string())
+                .desired_width(f32::INFINITY);
+            if ui
+                .add(filter)
+                .accessible_name("Filter the project")
+                .changed()
+                || self.version != Some(desk.version)
+            {
+                self.rebuild(desk);
+            }
+            ui.spacing_mut().item_spacing.y = 0.0;
+            let is_current = |row: &Row| match (row, current) {
+                (Row::Record(own), Some(Tab::Record(address))) => own == address,
+                (Row::File(own), Some(Tab::Source(path))) => own == path,
+                _ => false,
+            };
+            let has_moved =
+                std::mem::replace(&mut self.followed, current.cloned()).as_ref() != current;
+            let follow = has_moved
+                .then(|| self.rows.iter().position(|(row, _)| is_current(row)))
+                .flatten();
+            let mut toggled = None;
+            ScrollArea::vertical().auto_shrink(false).show_rows(
+                ui,
+                ROW_HEIGHT,
+                self.rows.len(),
+                |ui, shown| {
+                    if let Some(index) = follow {
+                        let top =
+                            ui.cursor().top() + (index as f32 - shown.start as f32) * ROW_HEIGHT;
+                        ui.scroll_to_rect(
+                            Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT),
+                            None,
+                        );
+                    }
+                    for (row, count) in &self.rows[shown] {
+                        toggled =
+                            toggled
+                                .take()
+                                .or(self.row(ui, desk, row, *count, is_current(row)));
+                    }
+                },
+            );
+            if let Some(branch) = toggled {
+                self.toggled = &self.toggled ^ &HashSet::from([branch]);
+                self.rebuild(desk);
+                ui.request_repaint();
+            }
+        });
+    }
+
+    /// Draws a row. Returns the name of its branch if that is to be opened or closed.
+    fn row(
+        &self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        row: &Row,
+        count: Count,
+        is_current: bool,
+    ) -> Option<String> {
+        let (project, colors) = (desk.project(), colors(ui));
+        let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
+        let mut line = Line {
+            ui,
+            rect,
+            count,
+            is_current,
+        };
+        match row {
+            Row::Heading(title) => line.words(
+                4.0,
+                &title.to_uppercase(),
+                FontId::proportional(11.0),
+                colors.faint,
+            ),
+            Row::Branch(name, size) => {
+                let shown = if name == FILES { "files" } else { name };
+                let is_clicked = line.button(shown).clicked();
+                line.icon(
+                    4.0,
+                    if self.is_open(name) {
+                        Icon::ChevronDown
+                    } else {
+                        Icon::ChevronRight
+                    },
+                );
+                if name != FILES && line.trailing_button(Icon::Plus, &format!("New in {name}")) {
+                    desk.requests.push(Request::New(name.clone()));
+                }
+                line.trailing_words(&size.to_string(), colors.faint);
+                line.name(24.0, shown, colors.text);
+                return is_clicked.then(|| name.clone());
+            }
+            Row::Record(address) => {
+                let (record, response) =
+                    (project.record(address)?, line.button(&address.to_string()));
+                let picture =
+                    Rect::from_center_size(rect.left_center() + vec2(33.0, 0.0), vec2(18.0, 18.0));
+                match record.art() {
+                    _ if record.grid().is_some() => thumbnail(line.ui, record, picture),
+                    Some(art) => Picture::of(line.ui.ctx(), &project, &art, picture.width()).paint(
+                        line.ui,
+                        picture,
+                        Color32::WHITE,
+                    ),
+                    None => line.icon(26.0, Icon::Box),
+                }
+                record
+                    .is_draft()
+                    .then(|| line.trailing_words("draft", colors.faint));
+                line.name(48.0, address.id(), colors.text);
+                desk.requests
+                    .extend(response.clicked().then(|| Request::Show(address.clone())));
+                response.context_menu(|ui| {
+                    for (name, command) in [
+                        ("Play", Command::Play),
+                        ("Show source", Command::Source),
+                        ("Duplicate…", Command::Duplicate),
+                        ("Delete…", Command::Delete),
+                    ] {
+                        desk.requests.extend(
+                            ui.button(name)
+                                .clicked()
+                                .then(|| Request::Run(command, address.clone())),
+                        );
+                    }
+                });
+            }
+            Row::File(path) => {
+                let is_clicked = line
+                    .button(path.as_str())
+                    .on_hover_text(path.as_str())
+                    .clicked();
+                desk.requests
+                    .extend(is_clicked.then(|| Request::ShowSource(path.clone(), None)));
+                line.icon(26.0, Icon::FileText);
+                line.name(
+                    48.0,
+                    path.name(),
+                    if desk.unsaved.contains(path) {
+                        colors.accent
+                    } else {
+                        colors.text
+                    },
+                );
+            }
+        }
+        None
+    }
+}
+
+/// A row that is being drawn. What goes at its right end is drawn first, and takes from `rect`.
+struct Line<'a> {
+    ui: &'a mut Ui,
+    rect: Rect,
+    count: Count,
+    is_current: bool,
+}
+
+impl Line<'_> {
+    /// Makes the whole row a button. It does not take the keyboard, so Delete goes to the record.
+    fn button(&self, name: &str) -> Response {
+        let response = self
+            .ui
+            .interact(self.rect, self.ui.next_auto_id().with(name), Sense::CLICK);
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, self.is_current, name));
+        if self.is_current || response.hovered() {
+            self.ui.painter().rect_filled(
+                self.rect,
+                4,
+                if self.is_current {
+                    colors(self.ui).selected
+                } else {
+                    colors(self.ui).raised
+                },
+            );
+        }
+        response
+    }
+
+    fn icon(&self, left: f32, icon: Icon) {
+        self.words(
+            left,
+            &icon.unicode().to_string(),
+            FontId::proportional(14.0),
+            colors(self.ui).faint,
+        );
+    }
+
+    fn words(&self, left: f32, words: &str, font: FontId, color: Color32) {
+        let mut job = egui::text::LayoutJob::simple_singleline(words.to_owned(), font, color);
+        job.wrap = egui::text::TextWrapping::truncate_at_width(self.rect.width() - left);
+        let galley = self.ui.painter().layout_job(job);
+        self.ui.painter().galley(
+            self.rect.left_center() + vec2(left, -galley.size().y / 2.0),
+            galley,
+            color,
+        );
+    }
+
+    fn name(&mut self, left: f32, name: &str, color: Color32) {
+        if let Some((count, severity)) = self.count {
+            let (icon, color) = severity_look(self.ui, severity);
+            self.trailing_words(&format!("{} {count}", icon.unicode()), color);
+        }
+        self.words(left, name, FontId::proportional(14.0), color);
+    }
+
+    fn trailing_words(&mut self, words: &str, color: Color32) {
+        let drawn = self.ui.painter().text(
+            self.rect.right_center() - vec2(6.0, 0.0),
+            Align2::RIGHT_CENTER,
+            words,
+            FontId::proportional(12.0),
+            color,
+        );
+        self.rect.max.x = drawn.left() - 2.0;
+    }
+
+    fn trailing_button(&mut self, icon: Icon, name: &str) -> bool {
+        let (rest, place) = self.rect.split_left_right_at_x(self.rect.right() - 30.0);
+        self.rect = rest;
+        icon_button(
+            &mut self
+                .ui
+                .new_child(UiBuilder::new().id_salt(name).max_rect(place)),
+            icon,
+            name,
+        )
+        .clicked()
+    }
+}

@@ -1,0 +1,52 @@
+//! What the editor remembers between runs. None of it is content, so losing it costs no work.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use egui::ThemePreference;
+use serde::{Deserialize, Serialize};
+
+use crate::dock::Layout;
+
+const RECENT_PROJECTS: usize = 8;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Preferences {
+    pub(crate) theme: ThemePreference,
+    /// The latest first, each with its layout as it was left.
+    pub(crate) recent: Vec<(PathBuf, Layout)>,
+}
+
+pub(crate) fn usual_file() -> Option<PathBuf> {
+    Some(
+        directories::ProjectDirs::from("", "", "playbench")?
+            .config_dir()
+            .join("editor.ron"),
+    )
+}
+
+impl Preferences {
+    pub(crate) fn read(file: Option<&Path>) -> Self {
+        file.and_then(|file| ron::from_str(&fs::read_to_string(file).ok()?).ok())
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn write(&self, file: &Path) -> Result<(), Box<dyn std::error::Error>> {
+        file.parent().map_or(Ok(()), fs::create_dir_all)?;
+        Ok(fs::write(file, ron::to_string(self)?)?)
+    }
+
+    pub(crate) fn layout_of(&self, root: &Path) -> Option<Layout> {
+        self.recent
+            .iter()
+            .find(|(known, _)| known == root)
+            .map(|(_, layout)| layout.clone())
+    }
+
+    pub(crate) fn remember(&mut self, root: &Path, layout: Layout) {
+        self.recent.retain(|(known, _)| known != root);
+        self.recent.insert(0, (root.to_owned(), layout));
+        self.recent.truncate(RECENT_PROJECTS);
+    }
+}

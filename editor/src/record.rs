@@ -1,0 +1,110 @@
+//! A record's tab: its painter if it has a grid, and its form.
+
+use egui::{Align, Frame, Layout, Margin, RichText, ScrollArea, Ui};
+use playbench_core::tooling::Record;
+use playbench_core::{Address, Project};
+use playbench_player::window::Icon;
+use playbench_player::window::widgets::{icon_button, labelled_button};
+
+use crate::commands::Command;
+use crate::desk::{Desk, Request};
+use crate::form::Form;
+use crate::painter::Painter;
+use crate::panels::finding_note;
+
+#[derive(Default)]
+pub(crate) struct RecordView {
+    /// For a record with a grid, whether its form is shown in place of the painter.
+    shows_form: bool,
+    painter: Painter,
+    /// The value to bring into view.
+    reveal: Option<Address>,
+}
+
+impl RecordView {
+    /// Brings a field or a cell into view.
+    pub(crate) fn reveal(&mut self, project: &Project, address: &Address) {
+        if let Some(record) = project
+            .record(address)
+            .filter(|_| !address.steps().is_empty())
+        {
+            let cell = record.cell_at(address.steps());
+            self.shows_form = cell.is_none();
+            self.reveal = self.shows_form.then(|| address.clone());
+            cell.filter(|_| address.steps().len() > 1)
+                .into_iter()
+                .for_each(|cell| self.painter.reveal(cell));
+        }
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, address: &Address) {
+        let project = desk.project();
+        let Some(record) = project.record(address) else {
+            let reason = project.find(address).err().unwrap_or_default();
+            return drop(ui.centered_and_justified(|ui| {
+                ui.weak(format!("This record is not there now.\n{reason}"))
+            }));
+        };
+        Frame::new()
+            .inner_margin(Margin::symmetric(10, 6))
+            .show(ui, |ui| ui.horizontal(|ui| self.header(ui, desk, record)));
+        if record.collection().grid.is_some() && !self.shows_form {
+            return self.painter.show(ui, desk, record);
+        }
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            Frame::new()
+                .inner_margin(Margin::symmetric(14, 6))
+                .show(ui, |ui| {
+                    if let Some(damage) = record.damage() {
+                        finding_note(ui, damage);
+                        if labelled_button(ui, Icon::Code, "Mend it in the source").clicked() {
+                            desk.requests.push(Request::ShowSource(
+                                damage.file.clone(),
+                                Some(damage.span.start()),
+                            ));
+                        }
+                        ui.disable();
+                    }
+                    Form::new(desk, &project, record, self.reveal.take()).show(ui);
+                });
+        });
+    }
+
+    fn header(&mut self, ui: &mut Ui, desk: &mut Desk, record: Record<'_>) {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            let mut run = |is_clicked: bool, command| {
+                desk.requests
+                    .extend(is_clicked.then(|| Request::Run(command, record.address())))
+            };
+            if record.collection().game.is_some() {
+                run(
+                    labelled_button(ui, Icon::Play, "Play")
+                        .on_hover_text("Play this (F5)")
+                        .clicked(),
+                    Command::Play,
+                );
+            }
+            run(
+                icon_button(ui, Icon::Trash2, "Delete record").clicked(),
+                Command::Delete,
+            );
+            run(
+                icon_button(ui, Icon::Copy, "Duplicate record").clicked(),
+                Command::Duplicate,
+            );
+            run(
+                icon_button(ui, Icon::Code, "Show source").clicked(),
+                Command::Source,
+            );
+            if record.collection().grid.is_some() {
+                ui.separator();
+                ui.selectable_value(&mut self.shows_form, true, "Fields");
+                ui.selectable_value(&mut self.shows_form, false, "Paint");
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(egui::Label::new(RichText::new(record.id()).heading()).truncate())
+                    .on_hover_text(record.file().as_str())
+            });
+        });
+    }
+}

@@ -1,0 +1,125 @@
+//! The screen that is shown while no project is open.
+
+use std::path::{Path, PathBuf};
+
+use egui::{CentralPanel, RichText, TextEdit, Ui};
+use playbench_core::tooling::Workspace;
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::labelled_button;
+
+use crate::WriteSample;
+use crate::job::Job;
+use crate::preferences::Preferences;
+
+const WIDTH: f32 = 520.0;
+
+pub(crate) struct Welcome {
+    write_sample: WriteSample,
+    /// It can always be typed, since some desktops have no dialog to offer.
+    folder: String,
+    browsing: Option<Job<Option<PathBuf>>>,
+    opening: Option<Job<Result<Workspace, String>>>,
+    error: Option<String>,
+}
+
+impl Welcome {
+    pub(crate) fn new(write_sample: WriteSample) -> Self {
+        let home = directories::UserDirs::new().map(|folders| {
+            folders
+                .document_dir()
+                .unwrap_or(folders.home_dir())
+                .to_owned()
+        });
+        Self {
+            write_sample,
+            folder: home
+                .unwrap_or_default()
+                .join("my-game")
+                .display()
+                .to_string(),
+            browsing: None,
+            opening: None,
+            error: None,
+        }
+    }
+
+    /// Returns a project once one has been opened.
+    pub(crate) fn show(&mut self, ui: &mut Ui, preferences: &Preferences) -> Option<Workspace> {
+        if let Some(Some(folder)) = Job::finish(&mut self.browsing) {
+            self.folder = folder.display().to_string();
+        }
+        CentralPanel::default().show(ui, |ui| {
+            let column = egui::Rect::from_center_size(
+                ui.max_rect().center(),
+                [WIDTH.min(ui.available_width()), ui.available_height() * 0.6].into(),
+            );
+            ui.scope_builder(egui::UiBuilder::new().max_rect(column), |ui| {
+                ui.add_enabled_ui(self.opening.is_none(), |ui| self.column(ui, preferences))
+            });
+        });
+        Job::finish(&mut self.opening)?
+            .map_err(|error| self.error = Some(error))
+            .ok()
+    }
+
+    fn column(&mut self, ui: &mut Ui, preferences: &Preferences) {
+        ui.label(RichText::new("Playbench").size(40.0));
+        ui.weak("Edit game content, play it live and check it.");
+        ui.add_space(24.0);
+        let label = ui.label("Project folder");
+        ui.horizontal(|ui| {
+            ui.add(
+                TextEdit::singleline(&mut self.folder).desired_width(ui.available_width() - 110.0),
+            )
+            .labelled_by(label.id);
+            if labelled_button(ui, Icon::FolderSearch, "Browse…").clicked() {
+                self.browsing = Some(Job::start(ui.ctx(), || {
+                    rfd::FileDialog::new().pick_folder()
+                }));
+            }
+        });
+        ui.horizontal(|ui| {
+            let folder = PathBuf::from(self.folder.trim());
+            if labelled_button(ui, Icon::Sparkles, "New from sample").clicked() {
+                self.open(ui, &folder, self.write_sample);
+            }
+            if labelled_button(ui, Icon::FolderOpen, "Open").clicked() {
+                self.open(ui, &folder, |_| Ok(()));
+            }
+            self.opening.is_some().then(|| ui.spinner());
+        });
+        self.error
+            .iter()
+            .for_each(|error| drop(ui.colored_label(colors(ui).error, error)));
+        ui.add_space(24.0);
+        ui.weak(if preferences.recent.is_empty() {
+            "Projects that you open are listed here."
+        } else {
+            "Recent"
+        });
+        for (root, _) in &preferences.recent {
+            if ui.link(root.display().to_string()).clicked() {
+                self.open(ui, root, |_| Ok(()));
+            }
+        }
+    }
+
+    fn open(&mut self, ui: &Ui, folder: &Path, prepare: WriteSample) {
+        let folder = folder.to_owned();
+        let open = move || {
+            if folder.as_os_str().is_empty() {
+                return Err("type the path of a folder first".to_owned());
+            }
+            prepare(&folder)?;
+            let workspace = Workspace::open(&folder, playbench_schemas::games())
+                .map_err(|error| error.to_string())?;
+            workspace
+                .project()
+                .newer_format()
+                .map(ToString::to_string)
+                .map_or(Ok(workspace), Err)
+        };
+        (self.opening, self.error) = (Some(Job::start(ui.ctx(), open)), None);
+    }
+}

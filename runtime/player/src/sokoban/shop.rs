@@ -1,0 +1,76 @@
+//! The shop.
+
+use egui::{Align2, Color32};
+use playbench_games::sokoban::{Input, Offer};
+use playbench_schemas::sokoban::Furniture;
+
+use super::{Screen, Table, amount, header};
+use crate::window::widgets::with_icon;
+use crate::window::{Canvas, Icon, Look};
+
+pub(super) fn show(canvas: &mut Canvas<'_>, table: &mut Table<'_>, back: Screen) -> Option<Screen> {
+    let (room, next) = header(canvas, table, "Shop", back);
+    let (content, language) = (table.content, canvas.language());
+    let name_of = |item: &Furniture| item.name.get(language).unwrap_or(&item.id).to_owned();
+    let items: Vec<&Furniture> = content.shop().collect();
+    canvas.cards(room, items.len(), [88.0, 108.0], |canvas, index, rect| {
+        let (item, offer) = (
+            items[index],
+            table.state.progress.offer(content, items[index]),
+        );
+        let look = Look::Plain.only_if(offer == Offer::ForSale);
+        let card = canvas.card(
+            rect,
+            &format!("Buy {} for {}", name_of(item), item.price),
+            look,
+        );
+        let is_faded = matches!(offer, Offer::SoldOut | Offer::Needs(_));
+        canvas.art(
+            &item.art,
+            canvas.place(rect, Align2::CENTER_TOP, [0.0, 10.0], [44.0, 44.0]),
+            Color32::WHITE.gamma_multiply(if is_faded { 0.35 } else { 1.0 }),
+        );
+        let name = canvas.place(rect, Align2::CENTER_TOP, [0.0, 59.0], [82.0, 16.0]);
+        canvas.text(
+            name,
+            Align2::CENTER_CENTER,
+            &name_of(item),
+            12.0,
+            if is_faded {
+                canvas.palette.faint()
+            } else {
+                canvas.palette.text
+            },
+        );
+        let tag = canvas.place(rect, Align2::CENTER_BOTTOM, [0.0, -6.0], [82.0, 20.0]);
+        let say = |icon, words: &str, color| {
+            canvas.text(
+                tag,
+                Align2::CENTER_CENTER,
+                &with_icon(icon, words),
+                11.0,
+                color,
+            )
+        };
+        match &offer {
+            Offer::SoldOut => say(Icon::Check, "Sold out", canvas.palette.accent),
+            Offer::Needs(id) => {
+                let needed = content.item(id).map_or_else(|_| id.clone(), name_of);
+                say(Icon::Lock, &needed, canvas.palette.faint());
+                card.on_hover_text(format!("Buy {needed} first"));
+            }
+            Offer::Short(coins) => {
+                amount(canvas, content, tag, item.price, canvas.palette.faint());
+                card.on_hover_text(format!("{coins} more to earn"));
+            }
+            Offer::ForSale | Offer::NotInShop => {
+                amount(canvas, content, tag, item.price, canvas.palette.accent);
+                if card.clicked() {
+                    table.give(&Input::Buy(item.id.clone()));
+                    canvas.ui.request_repaint();
+                }
+            }
+        }
+    });
+    next
+}

@@ -1,0 +1,314 @@
+//! The screen on which a stage is played, and the card that says it is cleared.
+
+use std::collections::VecDeque;
+
+use egui::{Align2, Key, Rect, Sense, Vec2, vec2};
+use playbench_games::sokoban::{Cell, Direction, Event, Input, Sokoban};
+
+use super::board::{Board, spot_of};
+use super::{Screen, Table, amount, header, stars, title_of};
+use crate::window::{Canvas, Icon, Look};
+
+/// The part of the way to its cell that a thing covers in a tick.
+const EASING: f32 = 0.35;
+const TICKS_PER_WALKED_CELL: u32 = 4;
+/// How long the cleared card takes to come in, after a pause to see the last push.
+const CLEARED_TICKS: u32 = 36;
+
+/// Each direction's keys, icon and name.
+const ARROWS: [(Direction, [Key; 2], Icon, &str); 4] = [
+    (
+        Direction::Left,
+        [Key::ArrowLeft, Key::A],
+        Icon::ArrowLeft,
+        "Left",
+    ),
+    (Direction::Up, [Key::ArrowUp, Key::W], Icon::ArrowUp, "Up"),
+    (
+        Direction::Right,
+        [Key::ArrowRight, Key::D],
+        Icon::ArrowRight,
+        "Right",
+    ),
+    (
+        Direction::Down,
+        [Key::ArrowDown, Key::S],
+        Icon::ArrowDown,
+        "Down",
+    ),
+];
+
+#[derive(Default)]
+pub(super) struct StageScreen {
+    /// Where the cat, then each parcel, is drawn. They trail the state.
+    spots: Vec<Vec2>,
+    /// The rest of a walk that a click asked for.
+    walk: VecDeque<Direction>,
+    ticks: u32,
+    /// What the last clear paid, and for how many ticks it has been shown.
+    cleared: Option<(u32, u32)>,
+}
+
+fn targets(state: &Sokoban) -> Vec<Vec2> {
+    std::iter::once(&state.attempt.player)
+        .chain(&state.attempt.boxes)
+        .copied()
+        .map(spot_of)
+        .collect()
+}
+
+fn step_of(direction: Direction) -> Vec2 {
+    spot_of(direction.from([1, 1])) - vec2(1.0, 1.0)
+}
+
+fn input_of(key: Key) -> Option<Input> {
+    match key {
+        Key::Z | Key::Backspace => Some(Input::Undo),
+        Key::Y => Some(Input::Redo),
+        Key::R => Some(Input::Restart),
+        _ => ARROWS
+            .iter()
+            .find(|(_, keys, ..)| keys.contains(&key))
+            .map(|(direction, ..)| Input::Move(*direction)),
+    }
+}
+
+impl StageScreen {
+    /// Gives the rules an input of the player's, which ends any walk.
+    pub(super) fn give(&mut self, table: &mut Table<'_>, input: &Input) {
+        self.walk.clear();
+        self.pass_on(table, input);
+    }
+
+    fn pass_on(&mut self, table: &mut Table<'_>, input: &Input) {
+        for event in table.give(input) {
+            match event {
+                Event::Started(_) => (self.spots, self.cleared) = (targets(table.state), None),
+                Event::Blocked(direction) => {
+                    self.spots.first_mut().into_iter().for_each(|cat| {
+                        *cat = spot_of(table.state.attempt.player) + step_of(direction) * 0.18
+                    });
+                    self.walk.clear();
+                }
+                Event::Cleared { paid, .. } => self.cleared = Some((paid, 0)),
+                _ => self.cleared = None,
+            }
+        }
+    }
+
+    pub(super) fn tick(&mut self, table: &mut Table<'_>) {
+        self.ticks = self.ticks.wrapping_add(1);
+        if self.ticks.is_multiple_of(TICKS_PER_WALKED_CELL)
+            && let Some(direction) = self.walk.pop_front()
+        {
+            // A parcel may have been put in the way since the walk was planned.
+            if table
+                .state
+                .attempt
+                .boxes
+                .contains(&direction.from(table.state.attempt.player))
+            {
+                self.walk.clear()
+            } else {
+                self.pass_on(table, &Input::Move(direction))
+            }
+        }
+        for (spot, target) in self.spots.iter_mut().zip(targets(table.state)) {
+            *spot = if (target - *spot).length() < 0.01 {
+                target
+            } else {
+                *spot + (target - *spot) * EASING
+            };
+        }
+        self.cleared = self
+            .cleared
+            .map(|(paid, ticks)| (paid, CLEARED_TICKS.min(ticks + 1)));
+    }
+
+    pub(super) fn is_moving(&self, state: &Sokoban) -> bool {
+        !self.walk.is_empty()
+            || self.spots != targets(state)
+            || self.cleared.is_some_and(|(_, ticks)| ticks < CLEARED_TICKS)
+    }
+
+    pub(super) fn show(&mut self, canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
+        canvas
+            .keys
+            .iter()
+            .filter_map(|&key| input_of(key))
+            .for_each(|input| self.give(table, &input));
+        let (content, stage) = (table.content, table.state.stage(table.content));
+        let (room, next) = header(canvas, table, title_of(canvas, stage), Screen::StageSelect);
+        let (room, controls) = room.split_top_bottom_at_y(room.bottom() - 92.0 * canvas.unit);
+        let board = Board::fit(
+            canvas,
+            table.state.level(content),
+            &content.settings,
+            room.shrink2(vec2(10.0, 2.0) * canvas.unit),
+        );
+        let clicks =
+            canvas
+                .ui
+                .interact(board.rect, canvas.ui.scope_id().with("board"), Sense::CLICK);
+        if let Some(position) = clicks.interact_pointer_pos().filter(|_| clicks.clicked()) {
+            self.go_towards(table, board.cell_from_screen(position));
+        }
+        self.controls(canvas, table, controls);
+        if self.spots.len() != 1 + table.state.attempt.boxes.len() {
+            self.spots = targets(table.state);
+        }
+        board.paint(canvas, self.spots[0], &self.spots[1..]);
+        let after_clear = table
+            .state
+            .is_solved(content)
+            .then(|| self.cleared_card(canvas, table, room));
+        after_clear.flatten().or(next)
+    }
+
+    /// A click next to the cat moves or pushes. One further off walks there.
+    fn go_towards(&mut self, table: &mut Table<'_>, cell: Cell) {
+        let attempt = &table.state.attempt;
+        match Direction::ALL
+            .into_iter()
+            .find(|direction| direction.from(attempt.player) == cell)
+        {
+            Some(direction) => self.give(table, &Input::Move(direction)),
+            None => {
+                self.walk = attempt
+                    .walk_to(table.state.level(table.content), cell)
+                    .unwrap_or_default()
+                    .into()
+            }
+        }
+    }
+
+    fn controls(&mut self, canvas: &Canvas<'_>, table: &mut Table<'_>, rect: Rect) {
+        let rect = canvas.place(rect, Align2::CENTER_CENTER, [0.0, 0.0], [380.0, 76.0]);
+        let attempt = &table.state.attempt;
+        let par = table
+            .state
+            .stage(table.content)
+            .par
+            .map_or_else(String::new, |par| format!("   Par {par}"));
+        let counts = format!("Moves {}   Pushes {}{par}", attempt.moves, attempt.pushes);
+        canvas.label(
+            canvas.place(rect, Align2::LEFT_TOP, [2.0, 0.0], [270.0, 22.0]),
+            Align2::LEFT_CENTER,
+            &counts,
+            14.0,
+            canvas.palette.text,
+        );
+        let history = [
+            (
+                Input::Undo,
+                Icon::Undo2,
+                "Undo move",
+                "Z",
+                attempt.can_undo(),
+            ),
+            (
+                Input::Redo,
+                Icon::Redo2,
+                "Redo move",
+                "Y",
+                attempt.can_redo(),
+            ),
+            (Input::Restart, Icon::RotateCcw, "Restart", "R", true),
+        ];
+        for (index, (input, icon, name, key, is_enabled)) in history.into_iter().enumerate() {
+            let button = canvas.place(
+                rect,
+                Align2::LEFT_TOP,
+                [index as f32 * 50.0, 27.0],
+                [44.0, 32.0],
+            );
+            canvas.text(
+                canvas.place(button, Align2::CENTER_BOTTOM, [0.0, 18.0], [44.0, 14.0]),
+                Align2::CENTER_CENTER,
+                key,
+                11.0,
+                canvas.palette.faint(),
+            );
+            if canvas.icon_button(button, icon, name, Look::Plain.only_if(is_enabled)) {
+                self.give(table, &input);
+            }
+        }
+        for (direction, _, icon, name) in ARROWS {
+            let [right, down] = step_of(direction).min(vec2(1.0, 0.0)).into();
+            if canvas.icon_button(
+                canvas.place(
+                    rect,
+                    Align2::RIGHT_BOTTOM,
+                    [(right - 1.0) * 44.0, down * 38.0 - 3.0],
+                    [39.0, 32.0],
+                ),
+                icon,
+                name,
+                Look::Plain,
+            ) {
+                self.give(table, &Input::Move(direction));
+            }
+        }
+    }
+
+    fn cleared_card(
+        &mut self,
+        canvas: &Canvas<'_>,
+        table: &mut Table<'_>,
+        room: Rect,
+    ) -> Option<Screen> {
+        let (content, stage) = (table.content, table.state.stage(table.content));
+        let (paid, ticks) = self.cleared.unwrap_or((0, CLEARED_TICKS));
+        let arrived = egui::emath::easing::back_out(
+            (2.0 * ticks as f32 / CLEARED_TICKS as f32 - 1.0).max(0.0),
+        );
+        if arrived <= 0.0 {
+            return None;
+        }
+        let card = canvas.place(
+            room,
+            Align2::CENTER_CENTER,
+            [0.0, (1.0 - arrived) * 60.0],
+            [250.0, 196.0],
+        );
+        canvas.fill(card.expand(2.0 * canvas.unit), 16.0, canvas.palette.accent);
+        canvas.fill(card, 14.0, canvas.palette.background);
+        let row = |down, size| canvas.place(card, Align2::CENTER_TOP, [0.0, down], size);
+        canvas.label(
+            row(12.0, [230.0, 34.0]),
+            Align2::CENTER_CENTER,
+            "Cleared!",
+            27.0,
+            canvas.palette.text,
+        );
+        stars(
+            canvas,
+            row(54.0, [132.0, 38.0]),
+            content.stars(stage, table.state.attempt.pushes),
+        );
+        if paid > 0 {
+            amount(
+                canvas,
+                content,
+                row(104.0, [230.0, 22.0]),
+                paid,
+                canvas.palette.accent,
+            );
+        }
+        let button =
+            |right| canvas.place(card, Align2::CENTER_BOTTOM, [right, -18.0], [106.0, 36.0]);
+        let next = content.stage_after(&stage.id);
+        let wants_shop = canvas.button(button(-57.0), "Shop", Look::Plain);
+        let goes_on = canvas.button(
+            button(57.0),
+            if next.is_some() { "Next" } else { "Stages" },
+            Look::Main,
+        ) || canvas.is_pressed(&[Key::Enter, Key::Space]);
+        match next {
+            _ if !goes_on => return wants_shop.then_some(Screen::Shop),
+            Some(next) => self.give(table, &Input::Stage(next.id.clone())),
+            None => return Some(Screen::StageSelect),
+        }
+        Some(Screen::Stage)
+    }
+}

@@ -1,0 +1,48 @@
+//! Opens the one window of the program.
+
+use eframe::{App, CreationContext};
+
+/// Why no window could be opened.
+#[derive(Debug, thiserror::Error)]
+pub enum WindowError {
+    #[error("there is no display")]
+    NoDisplay,
+    #[error("the window cannot be opened: {0}")]
+    Refused(String),
+}
+
+/// Runs an app in a window of this size, until the window is closed.
+pub fn launch<A: App + 'static>(
+    title: &str,
+    size: [f32; 2],
+    make: impl FnOnce(&egui::Context) -> A,
+) -> Result<(), WindowError> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(all(unix, not(target_os = "macos")))
+        && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"]
+            .into_iter()
+            .any(is_set)
+    {
+        return Err(WindowError::NoDisplay);
+    }
+    let viewport = egui::ViewportBuilder::default()
+        .with_inner_size(size)
+        .with_min_inner_size([360.0, 300.0])
+        .with_app_id("playbench");
+    let viewport = super::art::window_icon()
+        .into_iter()
+        .fold(viewport, egui::ViewportBuilder::with_icon);
+    let create = |creation: &CreationContext<'_>| {
+        super::theme::install(&creation.egui_ctx);
+        Ok(Box::new(make(&creation.egui_ctx)) as Box<dyn App>)
+    };
+    eframe::run_native(
+        title,
+        eframe::NativeOptions {
+            viewport,
+            ..Default::default()
+        },
+        Box::new(create),
+    )
+    .map_err(|error| WindowError::Refused(error.to_string()))
+}

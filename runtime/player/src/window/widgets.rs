@@ -1,0 +1,44 @@
+//! Small widgets that the playtest bar and the editor share.
+
+use egui::{Button, Color32, Response, RichText, Ui, vec2};
+use lucide_icons::Icon;
+use playbench_core::Severity;
+
+use super::theme::colors;
+
+/// An icon with words after it.
+pub fn with_icon(icon: Icon, words: &str) -> String {
+    format!("{}  {words}", icon.unicode())
+}
+
+/// A button that shows an icon and words, and is known by the words.
+pub fn labelled_button(ui: &mut Ui, icon: Icon, words: &str) -> Response {
+    ui.button(with_icon(icon, words)).accessible_name(words)
+}
+
+/// A button that shows only an icon. Its name is shown on hover.
+pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
+    icon_toggle(ui, icon, name, false)
+}
+
+/// Like [`icon_button`], and lit while `is_on`.
+pub fn icon_toggle(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Response {
+    let button = Button::selectable(is_on, RichText::new(icon.unicode()).size(15.0))
+        .min_size(vec2(26.0, 24.0));
+    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 5.0);
+    let response = ui.add(button);
+    ui.spacing_mut().button_padding.x = padding;
+    response
+        .accessible_name(name)
+        .on_hover_text(name)
+        .on_disabled_hover_text(name)
+}
+
+/// The icon and the colour of a finding.
+pub fn severity_look(ui: &Ui, severity: Severity) -> (Icon, Color32) {
+    match severity {
+        Severity::Error => (Icon::CircleX, colors(ui).error),
+        Severity::Warning => (Icon::TriangleAlert, colors(ui).warning),
+        _ => (Icon::Info, colors(ui).faint),
+    }
+}
