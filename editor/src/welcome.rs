@@ -87,7 +87,7 @@ impl Welcome {
             if labelled_button(ui, Icon::FolderOpen, "Open").clicked() {
                 self.open(ui, &folder, |_| Ok(()));
             }
-            self.opening.is_some().then(|| ui.spinner());
+            self.opening.is_some().then(|| ui.weak("Opening…"));
         });
         self.error
             .iter()

@@ -362,7 +362,7 @@ impl Painter {
             )
         });
         if placement.side >= SMALLEST_RULED_CELL {
-            let rule = (1.0, egui::Color32::from_gray(110).gamma_multiply(0.3));
+            let rule = (1.0, egui::Color32::from_gray(60).gamma_multiply(0.45));
             (visible.first[0]..=visible.last[0]).for_each(|x| {
                 _ = painter.vline(
                     placement.screen_from_cell([x, 0]).left(),

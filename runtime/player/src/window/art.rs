@@ -97,7 +97,7 @@ fn load(project: &Project, art: &str, side: u32) -> Option<ColorImage> {
     ))
 }
 
-fn emoji(emoji: &str, side: u32) -> Option<ColorImage> {
+pub(super) fn emoji(emoji: &str, side: u32) -> Option<ColorImage> {
     // Keyboards add or omit the mark that asks for a coloured emoji, as they please.
     let asset = SvgTwemojiAsset::from_emoji(emoji)
         .or_else(|| SvgTwemojiAsset::from_emoji(&emoji.replace('\u{fe0f}', "")))?;

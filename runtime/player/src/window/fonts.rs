@@ -1,5 +1,9 @@
 //! The fonts of the window: egui's own, the icons, and whatever the system has for other scripts.
 
+use egui::epaint::text::{
+    FontPriority, GlyphBitmap, GlyphRasterizer, GlyphRasterizerRequest, RasterizedGlyph,
+    has_emoji_presentation,
+};
 use egui::{Context, FontData, FontDefinitions, FontFamily, FontId};
 use playbench_core::Project;
 
@@ -17,6 +21,25 @@ pub(super) fn install(context: &Context) {
         .or_default()
         .insert(1, "icons".to_owned());
     context.set_fonts(fonts);
+    context.add_glyph_rasterizer(
+        GlyphRasterizer::new("playbench emoji", emoji_glyph).with_priority(FontPriority::Highest),
+    );
+}
+
+/// An emoji in text is drawn as the game draws it, whatever fonts the system has.
+fn emoji_glyph(request: &GlyphRasterizerRequest<'_>) -> Option<RasterizedGlyph> {
+    let side = request.font_size_px.round().max(1.0);
+    let image = has_emoji_presentation(request.cluster)
+        .then(|| super::art::emoji(request.cluster, side as u32))??;
+    let bitmap = GlyphBitmap {
+        image,
+        offset_px: egui::vec2(1.0, (-0.85 * side).round()),
+        is_color: true,
+    };
+    Some(RasterizedGlyph {
+        bitmap,
+        advance_px: side + 2.0,
+    })
 }
 
 /// What to install, if no font on this system can show one of the project's languages.

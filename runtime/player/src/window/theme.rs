@@ -89,6 +89,7 @@ fn dress(style: &mut Style, colors: &Colors) {
         spacing.button_padding,
         spacing.interact_size,
     ) = (vec2(6.0, 6.0), vec2(8.0, 3.0), vec2(24.0, 24.0));
+    (spacing.icon_width, spacing.icon_width_inner) = (18.0, 11.0);
     (spacing.window_margin, spacing.menu_margin) = (Margin::same(16), Margin::same(6));
 
     let visuals = &mut style.visuals;
@@ -130,4 +131,6 @@ fn dress(style: &mut Style, colors: &Colors) {
         (state.fg_stroke.color, state.corner_radius, state.expansion) =
             (colors.text, CornerRadius::same(5), 0.0);
     }
+    // This is the box of a checkbox, which has nothing else to be seen by.
+    widgets.inactive.bg_fill = colors.hovered;
 }
