@@ -3,8 +3,10 @@
 mod attempt;
 mod checks;
 mod content;
+pub mod formats;
 mod level;
 mod progress;
+pub mod solver;
 #[cfg(test)]
 mod tests;
 

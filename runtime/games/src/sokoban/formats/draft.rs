@@ -1,0 +1,81 @@
+//! A level as a file gives it, whatever the format, and the checks that make it an entry.
+
+use playbench_core::tooling::FILE_BYTES;
+use playbench_schemas::sokoban::Tile;
+
+use super::board::{Reader, Row, Spelling};
+use super::{BadLevel, Entry, run_length};
+use crate::sokoban::{Level, solver};
+
+/// A longer solution is dropped.
+const MOST_MOVES: usize = 1_000_000;
+
+/// A move looks at every box, and this many looks cost as much as one cell does.
+const BOXES_PER_CELL: usize = 16;
+
+#[derive(Default)]
+pub(super) struct Draft {
+    pub(super) line: usize,
+    pub(super) rows: Vec<Row>,
+    pub(super) spelling: Spelling,
+    pub(super) title: Option<String>,
+    pub(super) author: Option<String>,
+    /// Texts that may be solutions, not yet expanded.
+    pub(super) solutions: Vec<String>,
+}
+
+/// How many more cells and moves a file may expand to, so that a small one cannot fill the memory.
+pub(super) struct Allowance(pub(super) usize);
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self(FILE_BYTES as usize)
+    }
+}
+
+impl Allowance {
+    fn spend(&mut self, amount: usize) {
+        self.0 = self.0.saturating_sub(amount);
+    }
+}
+
+impl Draft {
+    pub(super) fn finish(self, level: usize, allowance: &mut Allowance) -> Result<Entry, BadLevel> {
+        let bad = |line, reason| BadLevel {
+            level,
+            line,
+            reason,
+        };
+        if allowance.0 == 0 {
+            let reason = format!("the file expands to more than {} MB", FILE_BYTES >> 20);
+            return Err(bad(self.line, reason));
+        }
+        let mut reader = Reader::default();
+        let added = self.rows.iter().try_for_each(|(line, text)| {
+            (reader.add_line(text, self.spelling)).map_err(|reason| bad(*line, reason))
+        });
+        allowance.spend(reader.area());
+        added?;
+        let grid = (reader.finish(self.spelling)).map_err(|reason| bad(self.line, reason))?;
+        Ok(Entry {
+            solution: (self.solutions.iter()).find_map(|text| replayed(&grid, text, allowance)),
+            grid,
+            title: self.title,
+            author: self.author,
+            line: self.line,
+        })
+    }
+}
+
+fn replayed(grid: &[Vec<Tile>], text: &str, allowance: &mut Allowance) -> Option<String> {
+    let text: String = text.split_whitespace().collect();
+    let moves = run_length::expand(&text, MOST_MOVES.min(allowance.0)).ok()?;
+    let level = Level(grid);
+    let cost_of_move = 1 + level.boxes().len() / BOXES_PER_CELL;
+    let cost = moves.len().saturating_mul(cost_of_move);
+    if cost > allowance.0 {
+        return None;
+    }
+    allowance.spend(cost + level.size().iter().product::<usize>());
+    Some(solver::replay(level, &moves).ok()?.lurd)
+}

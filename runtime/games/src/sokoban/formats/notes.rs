@@ -1,0 +1,93 @@
+//! Reads the lines around the boards, and decides which board each belongs to.
+
+use super::lines::Line;
+
+pub(super) fn value<'a>(lines: &[Line<'a>], key: &str) -> Option<&'a str> {
+    lines.iter().find_map(|line| match *line {
+        Line::Key(name, value) if name.eq_ignore_ascii_case(key) => Some(value),
+        _ => None,
+    })
+}
+
+/// Each run of moves, put together again from the lines that it was wrapped over.
+pub(super) fn solutions(lines: &[Line<'_>]) -> impl Iterator<Item = String> {
+    fn moves<'a>(line: &Line<'a>) -> Option<&'a str> {
+        match *line {
+            Line::Solution(moves) | Line::Moves(moves) => Some(moves),
+            _ => None,
+        }
+    }
+    lines
+        .chunk_by(|one, next| moves(one).is_some() && matches!(next, Line::Moves(_)))
+        .map(|run| run.iter().filter_map(moves).collect::<String>())
+        .filter(|moves| !moves.is_empty())
+}
+
+fn texts<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = &'a str> {
+    lines.iter().filter_map(|line| match *line {
+        Line::Text(text) if text.contains(char::is_alphanumeric) => Some(text),
+        _ => None,
+    })
+}
+
+/// The title in a heading with no `Title:`. More than two lines of text are prose.
+pub(super) fn bare_title_before<'a>(heading: &[Line<'a>]) -> Option<&'a str> {
+    match texts(heading).count() {
+        0..=2 => texts(heading).next(),
+        _ => texts(&heading[heading.len() - 1..]).next(),
+    }
+}
+
+/// The title on the first line after a board.
+pub(super) fn bare_title_after<'a>(notes: &[Line<'a>]) -> Option<&'a str> {
+    let first = notes.iter().position(|&line| line != Line::Blank)?;
+    texts(&notes[first..=first]).next()
+}
+
+/// Where a file puts its titles, which shows before its first board and after its last.
+#[derive(Clone, Copy)]
+pub(super) struct Habit {
+    are_keys_after: bool,
+    are_bare_titles_after: bool,
+}
+
+impl Habit {
+    pub(super) fn new(head: &[Line<'_>], tail: &[Line<'_>]) -> Self {
+        Self {
+            are_keys_after: value(tail, "title").is_some(),
+            are_bare_titles_after: texts(head).next().is_none() && bare_title_after(tail).is_some(),
+        }
+    }
+
+    /// Splits the lines before a board into those that are not its own, and its heading.
+    ///
+    /// Only the last paragraph can be a heading. If that touches one board it goes with that one,
+    /// and if it touches both or neither, the file's habit decides.
+    pub(super) fn split<'a, 'b>(
+        self,
+        gap: &'b [Line<'a>],
+        is_first: bool,
+    ) -> (&'b [Line<'a>], &'b [Line<'a>]) {
+        let Some(last) = gap.iter().rposition(|&line| line != Line::Blank) else {
+            return (gap, &[]);
+        };
+        let blank = gap[..last].iter().rposition(|&line| line == Line::Blank);
+        let start = blank.map_or(0, |blank| blank + 1);
+        let paragraph = &gap[start..=last];
+        let (touches_previous, touches_next) = (start == 0 && !is_first, last + 1 == gap.len());
+        let is_text = |line| matches!(line, Line::Text(_));
+        let is_solution = |line| matches!(line, Line::Solution(_) | Line::Moves(_));
+        let heading_start = match (touches_previous, touches_next) {
+            (true, false) => None,
+            (false, true) => Some(start),
+            _ if value(paragraph, "title").is_some() && !self.are_keys_after => Some(start),
+            _ if self.are_bare_titles_after => None,
+            (true, true) => is_text(gap[last]).then_some(last),
+            (false, false) => {
+                let has_moves = paragraph.iter().copied().any(is_solution);
+                (is_text(gap[start]) && !has_moves).then_some(start)
+            }
+        };
+        gap.split_at(heading_start.unwrap_or(gap.len()))
+    }
+}

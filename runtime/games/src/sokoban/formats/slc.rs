@@ -1,0 +1,114 @@
+//! `.slc` collections: XML with a `<Level>` for each board and an `<L>` for each row.
+//!
+//! The parser reads no DTD and opens nothing, so only XML's own five entities are known.
+
+use quick_xml::escape::resolve_predefined_entity;
+use quick_xml::events::{BytesRef, BytesStart, Event};
+use quick_xml::{Reader, XmlVersion};
+
+use super::draft::Draft;
+use super::one_line;
+
+type Fault = Box<dyn std::error::Error>;
+
+/// A text collection may start with `<` too, in a title.
+pub(super) fn is_xml(text: &str) -> bool {
+    let text = text.trim_start();
+    let openings = ["<?xml", "<!", "<SokobanLevels", "<Level"];
+    openings.iter().any(|opening| text.starts_with(opening))
+        || (text.starts_with('<') && text.contains("</Level>"))
+}
+
+pub(super) fn drafts(text: &str) -> Result<Vec<Draft>, String> {
+    let mut reader = Reader::from_str(text);
+    reader.config_mut().expand_empty_elements = true;
+    let mut collection = Collection::default();
+    let (mut line, mut counted) = (1, 0);
+    loop {
+        let position = (reader.buffer_position() as usize).clamp(counted, text.len());
+        let passed = &text.as_bytes()[counted..position];
+        line += passed.iter().filter(|&&byte| byte == b'\n').count();
+        counted = position;
+        let taken = match reader.read_event() {
+            Ok(Event::Eof) if collection.depth == 0 => return Ok(collection.drafts),
+            Ok(Event::Eof) => Err("the file ends inside an element".into()),
+            Ok(event) => collection.take(event, line),
+            Err(error) => Err(error.into()),
+        };
+        taken.map_err(|fault| format!("the XML is broken at line {line}: {fault}"))?;
+    }
+}
+
+#[derive(Default)]
+struct Collection {
+    drafts: Vec<Draft>,
+    author: Option<String>,
+    depth: usize,
+    /// The level that is open.
+    level: Option<Draft>,
+    /// The line and the text of the element opened last.
+    line: usize,
+    text: String,
+}
+
+impl Collection {
+    fn take(&mut self, event: Event<'_>, line: usize) -> Result<(), Fault> {
+        match event {
+            Event::Start(tag) => self.open(&tag, line)?,
+            Event::End(tag) => self.close(tag.local_name().as_ref()),
+            Event::Text(text) => self.text += &text.decode()?,
+            Event::CData(text) => self.text += &text.decode()?,
+            Event::GeneralRef(reference) => self.text += &resolve(&reference)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn open(&mut self, tag: &BytesStart<'_>, line: usize) -> Result<(), Fault> {
+        (self.depth, self.line) = (self.depth + 1, line);
+        self.text.clear();
+        match tag.local_name().as_ref() {
+            b"LevelCollection" => self.author = attribute(tag, "Copyright")?,
+            b"Level" if self.level.is_some() => return Err("a level is inside a level".into()),
+            b"Level" => {
+                self.level = Some(Draft {
+                    line,
+                    title: attribute(tag, "Id")?,
+                    author: attribute(tag, "Copyright")?.or_else(|| self.author.clone()),
+                    ..Draft::default()
+                });
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, name: &[u8]) {
+        self.depth = self.depth.saturating_sub(1);
+        let text = std::mem::take(&mut self.text);
+        match (name, &mut self.level) {
+            (b"L", Some(level)) => level.rows.push((self.line, text)),
+            (b"Solution", Some(level)) => level.solutions.push(text),
+            (b"Level", level) => self.drafts.extend(level.take()),
+            _ => {}
+        }
+    }
+}
+
+fn attribute(tag: &BytesStart<'_>, name: &str) -> Result<Option<String>, Fault> {
+    Ok(match tag.try_get_attribute(name)? {
+        Some(found) => one_line(&found.normalized_value(XmlVersion::Implicit1_0)?),
+        None => None,
+    })
+}
+
+fn resolve(reference: &BytesRef<'_>) -> Result<String, Fault> {
+    if let Some(symbol) = reference.resolve_char_ref()? {
+        return Ok(symbol.into());
+    }
+    let name = reference.decode()?;
+    let text = resolve_predefined_entity(&name);
+    Ok(text
+        .ok_or_else(|| format!("the entity &{name}; is not one of XML's own"))?
+        .to_owned())
+}
