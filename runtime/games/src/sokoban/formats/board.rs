@@ -114,9 +114,29 @@ impl Reader {
             for [x, y] in floor_outside(Level(&grid)) {
                 grid[y][x] = Tile::Outside;
             }
+            grid = without_margins(&grid);
         }
         Ok(grid)
     }
+}
+
+/// How far a board is indented is a matter of the file, not of the level.
+fn without_margins(grid: &[Vec<Tile>]) -> Vec<Vec<Tile>> {
+    let level = Level(grid);
+    let span = |axis: usize| {
+        let inside = level
+            .cells()
+            .filter(|&cell| level.tile(cell) != Tile::Outside);
+        let (first, end) = inside.fold((usize::MAX, 0), |(first, end), cell| {
+            (first.min(cell[axis]), end.max(cell[axis] + 1))
+        });
+        first.min(end)..end
+    };
+    let (columns, rows) = (span(0), span(1));
+    grid[rows]
+        .iter()
+        .map(|row| row[columns.clone()].to_vec())
+        .collect()
 }
 
 /// The floor that is open to the edge. Where the player can walk stays floor, gap in the wall or not.

@@ -115,16 +115,18 @@ fn is_number(line: &str) -> bool {
 }
 
 fn is_row(line: &str) -> bool {
+    let tiles = line
+        .matches(|symbol| symbol != ' ' && is_tile(symbol))
+        .count();
+    let strays = line
+        .matches(|symbol| symbol != '|' && !is_tile(symbol))
+        .count();
     if !line.contains(['#', '|']) {
         // With no wall to go by, "1." and "2-1" are titles.
-        return line.chars().all(is_tile);
+        return strays == 0 || (line.contains(['@', '$']) && tiles > 2 * strays);
     }
-    let tiles = line
-        .chars()
-        .filter(|&symbol| symbol != ' ' && is_tile(symbol));
-    let strays = (line.chars()).filter(|&symbol| !is_tile(symbol) && symbol != '|');
     let is_walled = line.starts_with('#') && line.ends_with('#');
-    !is_number(line) && (is_well_formed(line) || is_walled || tiles.count() >= strays.count())
+    !is_number(line) && (is_well_formed(line) || is_walled || tiles >= strays)
 }
 
 fn could_be_title(line: &str) -> bool {

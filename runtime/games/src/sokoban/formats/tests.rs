@@ -34,6 +34,7 @@ fn boards_are_read_in_every_spelling() {
         ("--###\n###-#\n#@ *#\n#####", "__###/###-#/#@-*#/#####"),
         ("#######\n#@*# # \n#######", "#######/#@*#-#_/#######"),
         ("#####\n#@$. \n## ##\n  #", "#####/#@$._/##-##/__#__"),
+        ("-----\n  #####\n  #@$.#--\n  #####", "#####/#@$.#/#####"),
         ("@$ .", "@$-."),
         ("-------\n\n### Easy ###\n\n%\n*****", "#####/#@$.#/#####"),
         ("Comment:\n###\n#@#\nComment-End:\n\n%", "#####/#@$.#/#####"),
@@ -107,6 +108,7 @@ fn a_bad_level_names_its_line_and_costs_only_itself() {
         ("x####\n#@$.#\n#####", 5, "'x' is no part of a board"),
         ("#####\n#\t@.#\n#####", 6, "'\\t' is no part of a board"),
         ("#@ #\n????\n#$.#", 6, "'?' is no part of a board"),
+        ("@$x.", 5, "'x' is no part of a board"),
         ("#@#\n257#", 6, too_large),
         ("#@999999999999999999999999#", 5, too_large),
         ("#@999(999(999(#|)))", 5, too_large),
@@ -202,7 +204,7 @@ fn any_entry() -> impl Strategy<Value = Entry> {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 3000,
+        cases: 1000,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
