@@ -41,6 +41,7 @@ codes! {
     UNKNOWN_TILE = error "unknown-tile",
     TILE_COUNT = error "tile-count",
     MISSING_GRID = error "missing-grid",
+    DOUBTFUL_ROW = warning "doubtful-row",
     EMPTY_ROW = warning "empty-row",
 
     NEWER_FORMAT = error "newer-format",

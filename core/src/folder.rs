@@ -175,7 +175,7 @@ fn read(root: &Path, path: &ProjectPath) -> Option<File> {
     if !is_document(path) && !path.has_extension("json") {
         return None;
     }
-    match read_bytes(&place) {
+    match read_file(&place) {
         Ok(bytes) => Some(File::Read(bytes.into())),
         Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
             Some(File::Unreadable(codes::TOO_LARGE, error.to_string()))
@@ -193,7 +193,7 @@ fn read(root: &Path, path: &ProjectPath) -> Option<File> {
 }
 
 /// Reads a whole file, unless it is past the limit or is one, such as a pipe, that may never end.
-pub(crate) fn read_bytes(place: &Path) -> io::Result<Vec<u8>> {
+pub fn read_file(place: &Path) -> io::Result<Vec<u8>> {
     let too_large = || {
         io::Error::new(
             io::ErrorKind::FileTooLarge,

@@ -77,9 +77,10 @@ pub mod tooling {
     pub use crate::address::Step;
     pub use crate::codes::LOAD_CODES;
     pub use crate::contents::Contents;
-    pub use crate::edit::{EditError, Transaction};
+    pub use crate::edit::{EditError, NewGrid, Transaction};
     pub use crate::files::Files;
-    pub use crate::grid::{Cell, Grid, Palette};
+    pub use crate::folder::read_file;
+    pub use crate::grid::{Cell, Grid, Palette, decode, table};
     pub use crate::limits::{FILE_BYTES, GRID_SIDE, NESTING};
     pub use crate::merge::{Clash, Side};
     pub use crate::project::{Change, Collection, CollectionGrid, FORMAT, Located, Record};

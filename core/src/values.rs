@@ -9,12 +9,18 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use crate::address::Address;
 use crate::schema::{is_emoji, parse_color};
 
 /// The Rust type of a collection's records. It has a string field `id`.
 pub trait RecordType: DeserializeOwned + JsonSchema {
     /// The name of the collection.
     const COLLECTION: &'static str;
+
+    /// The address of the record that has this id.
+    fn address(id: &str) -> Address {
+        Address::new(Self::COLLECTION, id)
+    }
 }
 
 /// Gives a type a schema that is written out at each use, so that its keywords stand at the field.

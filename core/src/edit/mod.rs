@@ -6,6 +6,8 @@ mod values;
 
 use std::collections::HashMap;
 
+pub use records::NewGrid;
+
 use crate::contents::Contents;
 use crate::files::File;
 use crate::finding::Finding;

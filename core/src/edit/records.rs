@@ -1,18 +1,30 @@
 //! Creates, duplicates and deletes whole records.
 
+use std::collections::HashMap;
+
 use serde_json::Value as Json;
 
 use super::values::{refuse_damaged, spliced};
 use super::{EditError, Transaction};
 use crate::address::Address;
 use crate::contents::Contents;
-use crate::grid::Sheet;
+use crate::grid::{Grid, Sheet};
 use crate::id;
 use crate::path::ProjectPath;
 use crate::project::{Collection, Project, Record};
 use crate::ron::{Document, Items, Kind, Node, Ron, Style};
 use crate::schema::{Form, Writer};
 use crate::wording::quoted;
+
+/// A record with a grid that is to be created.
+pub struct NewGrid {
+    /// Its id.
+    pub id: String,
+    /// Its tiles.
+    pub grid: Grid,
+    /// Its other fields. With none, it gets no RON file.
+    pub fields: serde_json::Map<String, Json>,
+}
 
 #[doc(hidden)]
 impl Project {
@@ -59,12 +71,44 @@ impl Transaction {
         let Some(grid) = &collection.grid else {
             return self.add_to_file(collection, &path, &fields.into());
         };
-        self.refuse_taken(&path)?;
-        self.put([(path, Some(Sheet::fresh(&grid.starter)))])?;
         fields.retain(|name, _| name != "id" && *name != grid.field);
-        fields
-            .iter()
-            .try_for_each(|(name, value)| self.set(&address.field(name), value))
+        self.create_grids(
+            &collection.name,
+            &[NewGrid {
+                id: address.id().to_owned(),
+                grid: grid.starter.clone(),
+                fields,
+            }],
+        )
+    }
+
+    /// Adds records to a collection that has a grid, all in one go.
+    pub fn create_grids(&mut self, collection: &str, records: &[NewGrid]) -> Result<(), EditError> {
+        let project = self.after.clone();
+        let collection = project.collection(collection)?;
+        let writer = Writer {
+            schema: &collection.schema,
+            style: &Style::new_file(),
+        };
+        let mut files = Vec::new();
+        for NewGrid { id, grid, fields } in records {
+            self.refuse_id(&Address::new(&collection.name, id))?;
+            let path = project.file_for_new(&collection.name, id)?;
+            if !fields.is_empty() {
+                files.push((
+                    collection.ron_beside(&path)?,
+                    Some(
+                        Style::file(
+                            &writer.value(collection.schema.root(), &fields.clone().into())?,
+                        )
+                        .into(),
+                    ),
+                ));
+            }
+            files.push((path, Some(Sheet::fresh(grid))));
+        }
+        self.refuse_taken(files.iter().map(|(path, _)| path))?;
+        self.put(files)
     }
 
     fn add_to_file(
@@ -80,7 +124,7 @@ impl Transaction {
             .iter()
             .find(|unit| unit.paths.ron.as_ref() == Some(path))
         else {
-            self.refuse_taken(path)?;
+            self.refuse_taken([path])?;
             let value = Writer {
                 schema,
                 style: &Style::new_file(),
@@ -147,7 +191,7 @@ impl Transaction {
             record.node(),
         ) {
             (Some(paths), _) => {
-                paths.iter().try_for_each(|path| self.refuse_taken(path))?;
+                self.refuse_taken(&paths)?;
                 let contents = record.files().map(|path| {
                     match record.node().filter(|_| path.has_extension("ron")) {
                         Some(node) => Some(spliced(node, &with_id(node, id))),
@@ -202,20 +246,29 @@ impl Transaction {
             .map_or(Ok(()), Err)
     }
 
-    fn refuse_taken(&self, path: &ProjectPath) -> Result<(), String> {
-        if path.as_str().split('/').any(crate::folder::is_litter) {
-            return Err(format!(
-                "`{path}` is the name of a temporary file, which would not be read"
-            ));
-        }
-        let taken = self
+    fn refuse_taken<'a>(
+        &'a self,
+        paths: impl IntoIterator<Item = &'a ProjectPath>,
+    ) -> Result<(), String> {
+        let mut taken: HashMap<_, _> = self
             .after
             .files()
             .paths()
-            .find(|other| id::folded(other.as_str()) == id::folded(path.as_str()));
-        taken.map_or(Ok(()), |other| {
-            Err(format!("the file `{other}` already exists"))
-        })
+            .map(|path| (id::folded(path.as_str()), path))
+            .collect();
+        for path in paths {
+            if path.as_str().split('/').any(crate::folder::is_litter) {
+                return Err(format!(
+                    "`{path}` is the name of a temporary file, which would not be read"
+                ));
+            }
+            taken
+                .insert(id::folded(path.as_str()), path)
+                .map_or(Ok(()), |other| {
+                    Err(format!("the file `{other}` already exists"))
+                })?;
+        }
+        Ok(())
     }
 }
 

@@ -7,7 +7,7 @@ use crate::address::{Address, Step};
 use crate::contents::Contents;
 use crate::grid::Grid;
 use crate::path::ProjectPath;
-use crate::project::{Place, Project, Record};
+use crate::project::{Located, Place, Project, Record};
 use crate::ron::{Document, Items, Kind, Node, Style};
 use crate::schema::{Form, Role, ShapeId, Starter, Variant, Writer, to_json};
 
@@ -27,7 +27,11 @@ impl Transaction {
             .take();
             put(&mut rows, &steps[1..], value.clone(), &mut |_| Json::Null);
             let rows: Vec<Vec<u32>> = serde_json::from_value(rows)
-                .map_err(|_| "a grid is a list of rows, each a list of tile codes".to_owned())?;
+                .ok()
+                .filter(|rows: &Vec<Vec<u32>>| {
+                    !rows.iter().flatten().any(|&code| code == Grid::BLANK)
+                })
+                .ok_or_else(|| "a grid is a list of rows, each a list of tile codes".to_owned())?;
             return self.set_grid(
                 address,
                 &Grid::from_rows(
@@ -87,8 +91,11 @@ impl Transaction {
     /// Like [`Self::set`], with the value given as RON text, which must fit its type.
     pub fn set_ron(&mut self, address: &Address, ron: &str) -> Result<(), EditError> {
         let record = self.after.find(address)?;
-        let value = match record.locate(address.steps())?.shape {
-            Some(shape) => record.collection().schema.parse(shape, ron)?,
+        let Located { address, shape, .. } = record.locate(address.steps())?;
+        let schema = &record.collection().schema;
+        let is_untyped = shape.is_some_and(|shape| matches!(schema[shape].form, Form::Any));
+        let value = match shape {
+            Some(shape) => schema.parse(shape, ron)?,
             None => {
                 let document = Document::parse(ron.to_owned());
                 document.problems.first().map_or_else(
@@ -97,7 +104,22 @@ impl Transaction {
                 )?
             }
         };
-        self.set(address, &value)
+        self.set(&address, &value)?;
+        // With no type to go by, JSON cannot say which form of RON was meant, so the text goes in as it is.
+        let project = self.after.clone();
+        let record = project
+            .find(&address)
+            .ok()
+            .filter(|record| is_untyped && record.source(address.steps()).is_some());
+        let given = Document::parse(ron.to_owned());
+        record.map_or(Ok(()), |record| {
+            self.rewrite(record, |_, root| {
+                Ok((
+                    root.follow(address.steps()).0.node,
+                    given.root().source().to_owned(),
+                ))
+            })
+        })
     }
 
     /// Adds an item to the list at `address`, so that it stands at `index`.
@@ -247,7 +269,13 @@ impl Transaction {
             return Ok(());
         }
         let unchanged = self.clone();
-        self.put([(ron_path(record)?, Some(spliced(node, &text)))])?;
+        let path = record
+            .unit
+            .paths
+            .ron
+            .clone()
+            .map_or_else(|| record.collection().ron_beside(record.file()), Ok)?;
+        self.put([(path, Some(spliced(node, &text)))])?;
         self.refuse_too_deep().inspect_err(|_| *self = unchanged)
     }
 }
@@ -264,27 +292,6 @@ pub(super) fn spliced(node: Node<'_>, text: &str) -> Contents {
     [&old[..node.span().start()], text, &old[node.span().end()..]]
         .concat()
         .into()
-}
-
-/// The RON file that a record has, or that it would have: beside its grid, where the glob allows.
-fn ron_path(record: Record<'_>) -> Result<ProjectPath, String> {
-    let (grid, files) = (record.file(), &record.collection().files);
-    let beside = Some(grid.folder().join(&format!("{}.ron", grid.stem())))
-        .filter(|path| files.matches(path));
-    record
-        .unit
-        .paths
-        .ron
-        .clone()
-        .or(beside)
-        .or_else(|| files.path_for(grid.stem()))
-        .ok_or_else(|| {
-            format!(
-                "no file for `{}` can match `{}`",
-                record.id(),
-                files.as_str()
-            )
-        })
 }
 
 fn written<'a>(record: Record<'a>, address: &Address) -> Option<Place<'a>> {

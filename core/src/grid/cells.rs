@@ -1,5 +1,7 @@
 //! Cuts CSV text into cells, keeping the span of each so that it can be changed in place.
 
+use super::encoding::decode;
+use crate::contents::Contents;
 use crate::span::{BYTE_ORDER_MARK, Span};
 
 /// How much of a file is enough to tell its delimiter.
@@ -41,19 +43,27 @@ pub(super) fn read(cell: &str) -> Reading {
     // `1,000` may well be a thousand, so only a point may have that many zeros after it.
     let is_whole =
         fraction.bytes().all(|digit| digit == b'0') && !(text.contains(',') && fraction.len() == 3);
+    let number = text
+        .replacen(',', ".", 1)
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite());
+    let span_of = |part: &str| {
+        cell.find(part)
+            .map_or(Span::at(0), |start| Span::new(start, start + part.len()))
+    };
     match digits.parse() {
         _ if text.is_empty() => Reading::Empty,
         Ok(code) if is_whole && digits.bytes().all(|digit| digit.is_ascii_digit()) => {
-            let start = cell.find(digits).unwrap_or(0);
-            Reading::Code(code, Span::new(start, start + digits.len()))
+            Reading::Code(code, span_of(digits))
         }
-        _ if text
-            .replacen(',', ".", 1)
-            .parse::<f64>()
-            .is_ok_and(f64::is_finite) =>
+        // A column that is formatted as scientific saves a 4 as `4.00E+00`.
+        _ if let Some(code) = number
+            .filter(|number| text.contains(['e', 'E']) && f64::from(*number as u32) == *number) =>
         {
-            Reading::OtherNumber
+            Reading::Code(code as u32, span_of(text))
         }
+        _ if number.is_some() => Reading::OtherNumber,
         _ => Reading::Words,
     }
 }
@@ -144,6 +154,22 @@ fn quoted_end(bytes: &[u8], start: usize) -> Option<usize> {
         at += 2 + bytes[at + 1..].iter().position(|&byte| byte == b'"')?;
     }
     Some(at)
+}
+
+/// The cells of a small CSV file in any dialect, row by row.
+pub fn table(contents: &Contents) -> Vec<Vec<String>> {
+    let text = decode(contents);
+    let text = &text[..text.floor_char_boundary(SAMPLE_BYTES)];
+    let (delimiter, start) = dialect(text);
+    let cells: Vec<TextCell> = cells(text, delimiter, start).collect();
+    cells
+        .chunk_by(|cell, _| !cell.ends_row)
+        .map(|row| {
+            row.iter()
+                .map(|cell| bare(&text[cell.span.range()]).to_owned())
+                .collect()
+        })
+        .collect()
 }
 
 /// A place as a spreadsheet names it: `C4`.

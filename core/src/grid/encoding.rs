@@ -13,14 +13,24 @@ const SAMPLE_BYTES: usize = 64 * 1024;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Encoding(&'static encoding_rs::Encoding);
 
+/// The text of a file in whatever encoding it has.
+pub fn decode(contents: &Contents) -> Arc<String> {
+    Encoding::decode(contents).0
+}
+
 impl Encoding {
     /// The text of a file, and an encoding that turns that text into the same bytes again.
     pub(crate) fn decode(contents: &Contents) -> (Arc<String>, Self) {
         let bytes = contents.bytes();
-        let guess = match (encoding_rs::Encoding::for_bom(bytes), bytes) {
+        // With no mark, UTF-16 shows in the zero that goes with each line break or digit.
+        let wide = bytes
+            .chunks_exact(2)
+            .take(SAMPLE_BYTES)
+            .find(|pair| matches!(pair, [b'\n' | b'0'..=b'9', 0] | [0, b'\n' | b'0'..=b'9']));
+        let guess = match (encoding_rs::Encoding::for_bom(bytes), wide) {
             (Some((marked, _)), _) => marked,
-            (None, [1..=255, 0, ..]) => UTF_16LE,
-            (None, [0, 1..=255, ..]) => UTF_16BE,
+            (None, Some([_, 0])) => UTF_16LE,
+            (None, Some(_)) => UTF_16BE,
             (None, _) if contents.text().is_some() => UTF_8,
             (None, _) => {
                 let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);

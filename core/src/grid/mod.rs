@@ -7,7 +7,9 @@ mod rewrite;
 mod sheet;
 mod tiles;
 
+pub use cells::table;
 pub(crate) use encoding::Encoding;
+pub use encoding::decode;
 pub use palette::{Palette, Tile};
 pub(crate) use sheet::Sheet;
 pub use tiles::{Cell, Grid};

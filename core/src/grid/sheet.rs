@@ -225,10 +225,13 @@ impl Sheet {
     }
 
     /// Whether nothing suggests that the file was cut off. Any start of a grid is a grid too.
-    pub(crate) fn looks_complete(&self) -> bool {
-        let last_cell = self.grid.cells().last();
-        self.text.ends_with(['\r', '\n']) && last_cell.is_some()
-            || last_cell.is_some_and(|(_, code)| code != Grid::BLANK)
+    pub(crate) fn looks_complete(&self, before: Option<&Self>) -> bool {
+        let ends_well = self
+            .grid
+            .cells()
+            .last()
+            .is_some_and(|(_, code)| code != Grid::BLANK || self.text.ends_with(['\r', '\n']));
+        ends_well && before.is_none_or(|before| before.rows.len() <= self.rows.len())
     }
 
     /// The text of a cell. For one that is empty, it is the start of the row.
@@ -269,6 +272,39 @@ impl Sheet {
         ])
     }
 
+    /// A stage's number, or numbers for its columns, cannot be told from tiles for sure.
+    fn doubtful_first_row(&self) -> Option<Problem> {
+        let [first, second, ..] = &self.rows[..] else {
+            return None;
+        };
+        let codes = self.grid.rows().next()?;
+        let what = match &first.filled[..] {
+            [(cell, Reading::Code(..))]
+                if cell.place[0] == self.margin && second.filled.len() > 2 =>
+            {
+                "a title"
+            }
+            _ if codes.len() > 3
+                && codes[0] <= 1
+                && codes
+                    .windows(2)
+                    .all(|pair| pair[0].checked_add(1) == Some(pair[1])) =>
+            {
+                "a header"
+            }
+            _ => return None,
+        };
+        let message = format!(
+            "row {} looks like {what}, but is read as tiles from cell {} on",
+            first.number + 1,
+            self.name_of([0, 0])
+        );
+        Some(
+            Problem::new(codes::DOUBTFUL_ROW, first.span, message)
+                .with_help("if it is no part of the grid, delete it or put a word in it"),
+        )
+    }
+
     /// The faults of the grid under `palette`, each with its cell if it has one.
     pub(crate) fn check(&self, palette: &Palette) -> Vec<(Problem, Option<Cell>)> {
         let mut problems: Vec<_> = self
@@ -276,6 +312,7 @@ impl Sheet {
             .iter()
             .map(|problem| (problem.clone(), None))
             .collect();
+        problems.extend(self.doubtful_first_row().map(|problem| (problem, None)));
         let unknown = self
             .grid
             .cells()

@@ -4,7 +4,7 @@ mod lines;
 mod structure;
 
 use crate::contents::Contents;
-use crate::grid::{Grid, Sheet};
+use crate::grid::{Cell, Grid, Sheet};
 use crate::path::ProjectPath;
 use crate::ron::Document;
 
@@ -121,7 +121,7 @@ impl Merger {
         )
     }
 
-    /// Cell by cell, in the dialect on disk. A change of size merges only with a change of dialect or title.
+    /// Cell by cell, in the dialect on disk.
     fn grid(&mut self, sheets: Versions<Sheet>) -> Option<Contents> {
         let grids = sheets.as_ref().map(|sheet| &sheet.grid);
         let titles = sheets.as_ref().map(Sheet::title);
@@ -130,26 +130,65 @@ impl Merger {
         } else {
             &sheets.theirs
         };
-        let merged = grids.agreed().cloned().or_else(|| {
-            grids.all(|grid| grid.size() == grids.base.size()).then(|| {
-                Grid::from_fn(grids.base.width(), grids.base.height(), |cell| {
-                    let codes = grids.map(|grid| grid.get(cell).unwrap_or(Grid::BLANK));
-                    codes.agreed().unwrap_or_else(|| {
-                        let texts = sheets
-                            .as_ref()
-                            .map(|sheet| &sheet.text[sheet.span_of(cell).range()]);
-                        self.clash(
-                            format!("cell {}", sheets.theirs.name_of(cell)),
-                            Some(texts.ours),
-                            Some(texts.theirs),
-                        );
-                        self.side.of(codes.ours, codes.theirs)
+        let merged = grids
+            .agreed()
+            .cloned()
+            .or_else(|| onto_resized(grids.base, grids.ours, grids.theirs))
+            .or_else(|| onto_resized(grids.base, grids.theirs, grids.ours))
+            .or_else(|| {
+                grids.all(|grid| grid.size() == grids.base.size()).then(|| {
+                    Grid::from_fn(grids.base.width(), grids.base.height(), |cell| {
+                        let codes = grids.map(|grid| grid.get(cell).unwrap_or(Grid::BLANK));
+                        codes.agreed().unwrap_or_else(|| {
+                            let texts = sheets
+                                .as_ref()
+                                .map(|sheet| &sheet.text[sheet.span_of(cell).range()]);
+                            self.clash(
+                                format!("cell {}", sheets.theirs.name_of(cell)),
+                                Some(texts.ours),
+                                Some(texts.theirs),
+                            );
+                            self.side.of(codes.ours, codes.theirs)
+                        })
                     })
                 })
-            })
-        })?;
+            })?;
         frame.with_grid(&merged).ok()
     }
+}
+
+/// The cells that were `painted`, put on a grid that was only `resized`, if it is plain where they go.
+fn onto_resized(base: &Grid, painted: &Grid, resized: &Grid) -> Option<Grid> {
+    if painted.size() != base.size() || resized.size() == base.size() {
+        return None;
+    }
+    let [across, down] =
+        [0, 1].map(|axis| resized.size()[axis] as isize - base.size()[axis] as isize);
+    let moved = |[x, y]: Cell, [right, down]: [isize; 2]| {
+        [x.wrapping_add_signed(right), y.wrapping_add_signed(down)]
+    };
+    let mut shifts: Vec<_> = [0, across / 2, across]
+        .into_iter()
+        .flat_map(|x| [0, down / 2, down].map(|y| [x, y]))
+        .collect();
+    shifts.sort_unstable();
+    shifts.dedup();
+    shifts.retain(|&shift| {
+        base.cells().all(|(cell, code)| {
+            resized
+                .get(moved(cell, shift))
+                .is_none_or(|own| own == code)
+        })
+    });
+    let ([shift], mut merged) = (<[_; 1]>::try_from(shifts).ok()?, resized.clone());
+    for (cell, code) in painted
+        .cells()
+        .filter(|&(cell, code)| base.get(cell) != Some(code))
+    {
+        merged.get(moved(cell, shift))?;
+        merged.set(moved(cell, shift), code);
+    }
+    Some(merged)
 }
 
 /// Merges two changed versions of a file, of which any may be absent. Where they clash, `side` wins.
@@ -171,7 +210,7 @@ pub(crate) fn merge(
     {
         return (Some(merged), merger.clashes);
     }
-    let shown = |contents: &Contents| crate::grid::Encoding::decode(contents).0.to_string();
+    let shown = |contents: &Contents| crate::grid::decode(contents).to_string();
     let whole = Clash {
         place: "the whole file".to_owned(),
         ours: versions.ours.map(shown),

@@ -174,7 +174,7 @@ impl Merger {
 }
 
 /// The identity of each item. Those with no name are matched with the base by their text, and
-/// failing that by position.
+/// failing that by their likeness.
 fn identities(own: &Items<'_>, base: &Items<'_>) -> Vec<Identity> {
     let name = |item: &Item<'_>| {
         item.name.clone().or_else(|| {
@@ -209,7 +209,7 @@ fn identities(own: &Items<'_>, base: &Items<'_>) -> Vec<Identity> {
     unmatched
         .values_mut()
         .for_each(|positions| positions.retain(|&position| !is_in_place(position)));
-    let matches: Vec<Option<usize>> = own
+    let mut matches: Vec<Option<usize>> = own
         .items
         .iter()
         .enumerate()
@@ -221,25 +221,83 @@ fn identities(own: &Items<'_>, base: &Items<'_>) -> Vec<Identity> {
             }
         })
         .collect();
-    let mut left_over: HashSet<usize> = unmatched.into_values().flatten().collect();
-    let (mut counts, mut next) = (HashMap::new(), 0);
+    let mut left_over: Vec<usize> = unmatched.into_values().flatten().collect();
+    left_over.sort_unstable();
+    let changed: Vec<usize> = (0..matches.len())
+        .filter(|&position| matches[position].is_none() && name(&own.items[position]).is_none())
+        .collect();
+    for (new, old) in pairs(own, &changed, base, &left_over) {
+        matches[new] = Some(old);
+    }
+    let mut counts = HashMap::new();
     let mut count = |text: &str| {
         let seen = counts.entry(text.to_owned()).or_insert(0);
         *seen += 1;
         *seen - 1
     };
-    let identity = |(item, matched): (&Item<'_>, Option<usize>)| {
-        // A changed item is the one of the base that follows its neighbour, if that one is gone.
-        match (name(item), matched.or_else(|| left_over.take(&next))) {
-            (Some(name), _) => Identity::Named(name.clone(), count(&name)),
-            (None, Some(position)) => {
-                next = position + 1;
-                Identity::Position(position)
-            }
-            (None, None) => Identity::New(item.value.clone(), count(&item.value)),
-        }
+    let identity = |(item, matched): (&Item<'_>, Option<usize>)| match (name(item), matched) {
+        (Some(name), _) => Identity::Named(name.clone(), count(&name)),
+        (None, Some(position)) => Identity::Position(position),
+        (None, None) => Identity::New(item.value.clone(), count(&item.value)),
     };
     own.items.iter().zip(matches).map(identity).collect()
+}
+
+/// Which of the `changed` items are which of the base's that are `gone`. A wrong pair would put an edit
+/// on another item, where a missed one only asks a question, so each must be the other's clear best.
+fn pairs(
+    own: &Items<'_>,
+    changed: &[usize],
+    base: &Items<'_>,
+    gone: &[usize],
+) -> Vec<(usize, usize)> {
+    /// With more pairs than this to weigh, only those in the same position are.
+    const MOST_PAIRS: usize = 10_000;
+    let parts = |items: &Items<'_>, position: usize| -> Vec<String> {
+        let node = items.items[position].node;
+        node.into_iter()
+            .flat_map(Node::children)
+            .map(|part| part.source().split_whitespace().collect())
+            .collect()
+    };
+    let likeness = |new: usize, old: usize| {
+        let shared = parts(own, new)
+            .iter()
+            .zip(parts(base, old))
+            .filter(|(new, old)| *new == old)
+            .count();
+        (shared, new == old && own.items.len() == base.items.len())
+    };
+    if changed.len().saturating_mul(gone.len()) > MOST_PAIRS {
+        return changed
+            .iter()
+            .filter(|&&new| own.items.len() == base.items.len() && gone.binary_search(&new).is_ok())
+            .map(|&new| (new, new))
+            .collect();
+    }
+    let is_best = |&(new, old): &(usize, usize)| {
+        let rivals = changed
+            .iter()
+            .filter(|&&other| other != new)
+            .map(|&other| (other, old));
+        rivals
+            .chain(
+                gone.iter()
+                    .filter(|&&other| other != old)
+                    .map(|&other| (new, other)),
+            )
+            .all(|(a, b)| likeness(a, b) < likeness(new, old))
+    };
+    let best_for = |&new: &usize| {
+        gone.iter()
+            .map(|&old| (new, old))
+            .max_by_key(|&(new, old)| likeness(new, old))
+    };
+    changed
+        .iter()
+        .filter_map(best_for)
+        .filter(is_best)
+        .collect()
 }
 
 /// Every identity of either side: in our order if we have reordered, and else in theirs.

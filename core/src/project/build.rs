@@ -64,7 +64,9 @@ impl Project {
             );
         }
         findings.extend(project.shelves.iter().flat_map(links::repeated_ids));
+        findings.extend(links::broken_defaults(&project));
         Finding::sort(&mut findings);
+        findings.dedup();
         project.findings = findings.into();
         project
     }

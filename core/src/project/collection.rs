@@ -45,6 +45,20 @@ impl Collection {
                     .is_some_and(|grid| grid.files.matches(path)))
     }
 
+    /// The RON file for a grid that has none yet: beside it, where the glob allows.
+    pub(crate) fn ron_beside(&self, grid: &ProjectPath) -> Result<ProjectPath, String> {
+        let beside = Some(grid.folder().join(&format!("{}.ron", grid.stem())))
+            .filter(|path| self.files.matches(path));
+        beside
+            .or_else(|| self.files.path_for(grid.stem()))
+            .ok_or_else(|| {
+                format!(
+                    "no RON file for `{grid}` can match `{}`",
+                    self.files.as_str()
+                )
+            })
+    }
+
     /// The files of which each holds a record, or a list of them.
     pub(crate) fn main_files(&self) -> &FilePattern {
         self.grid.as_ref().map_or(&self.files, |grid| &grid.files)

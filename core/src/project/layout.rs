@@ -28,8 +28,10 @@ pub(super) struct Layout {
     pub(super) findings: Vec<Finding>,
     /// The manifest and the schema files, as they were read.
     pub(super) inputs: Vec<(ProjectPath, Option<File>)>,
-    /// The schema file of each collection whose records cannot be checked for a fault in it.
-    pub(super) broken_schemas: Vec<(String, ProjectPath)>,
+    /// The schema file of each of the project's own collections.
+    pub(super) schema_files: Vec<(String, ProjectPath)>,
+    /// The collections whose records cannot be checked, for a fault in their schema.
+    pub(super) unchecked: Vec<String>,
     manifest_text: Arc<String>,
 }
 
@@ -237,9 +239,12 @@ impl Reader<'_> {
                         outside.to_string(),
                     )
                 })?;
+                self.layout
+                    .schema_files
+                    .push((name.to_owned(), path.clone()));
                 self.schema_file(&path, names, |message| invalid("schema", message))
                     .unwrap_or_else(|| {
-                        self.layout.broken_schemas.push((name.to_owned(), path));
+                        self.layout.unchecked.push(name.to_owned());
                         Schema::of_any_record()
                     })
             }

@@ -15,7 +15,7 @@ use crate::{codes, id};
 
 /// How many names are compared in all for "did you mean", so that many faults in a large project
 /// do not cost their product.
-const COMPARISONS: usize = 2_000_000;
+const COMPARISONS: usize = 300_000;
 
 impl Project {
     /// The uses in `unit` that name nothing, or a draft that they may not name.
@@ -40,6 +40,52 @@ impl Project {
         };
         unit.uses.iter().copied().filter(is_broken).collect()
     }
+}
+
+/// The defaults in the project's own schemas that name a record or a file that is not there.
+pub(super) fn broken_defaults(project: &Project) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (name, path) in &project.layout.schema_files {
+        let targets = project
+            .shelf(name)
+            .into_iter()
+            .flat_map(|shelf| &shelf.collection.schema.default_targets);
+        let problems = targets.filter_map(|target| match &target.role {
+            Role::Reference(collection) => project
+                .shelf(collection)?
+                .find(&target.name)
+                .is_none()
+                .then(|| {
+                    Problem::new(
+                        codes::UNKNOWN_REFERENCE,
+                        target.span,
+                        format!(
+                            "this default names {}, which is not in `{collection}`",
+                            quoted(&target.name)
+                        ),
+                    )
+                }),
+            _ => (!project
+                .files
+                .contains(&ProjectPath::new(&target.name).ok()?))
+            .then(|| {
+                Problem::new(
+                    codes::MISSING_ASSET,
+                    target.span,
+                    format!(
+                        "this default names the file {}, which is not in the project",
+                        quoted(&target.name)
+                    ),
+                )
+            }),
+        });
+        findings.extend(Problem::all_in_file(
+            problems.collect(),
+            path,
+            &project.text(path).unwrap_or_default(),
+        ));
+    }
+    findings
 }
 
 /// Puts broken uses into words.

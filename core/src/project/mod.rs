@@ -134,16 +134,18 @@ impl Project {
     fn errors_in(&self, collection: &str) -> Vec<Finding> {
         let manifest = ProjectPath::manifest();
         let shelf = self.shelf(collection);
-        let broken_schema = self
-            .layout
-            .broken_schemas
-            .iter()
-            .find(|(name, _)| name == collection)
-            .map(|(_, path)| path);
+        let is_its_schema = |file: &ProjectPath| {
+            self.layout
+                .schema_files
+                .iter()
+                .any(|(name, path)| name == collection && path == file)
+        };
         let is_about_it = |file: &ProjectPath| match shelf {
             Some(shelf) => {
                 shelf.collection.claims(file)
-                    || broken_schema.is_some_and(|schema| file == schema || *file == manifest)
+                    || is_its_schema(file)
+                    || (*file == manifest
+                        && self.layout.unchecked.iter().any(|name| name == collection))
             }
             None => *file == manifest,
         };
@@ -181,7 +183,7 @@ impl Project {
         let path = ProjectPath::new(path).map_err(io::Error::other)?;
         match self.files.get(&path).ok_or(io::ErrorKind::NotFound)? {
             File::Read(contents) => Ok(contents.bytes().to_vec()),
-            _ => folder::read_bytes(&path.under(&self.root)),
+            _ => folder::read_file(&path.under(&self.root)),
         }
     }
 
@@ -266,7 +268,7 @@ impl Project {
     pub fn text(&self, path: &ProjectPath) -> Option<Arc<String>> {
         let contents = self.files.contents(path)?;
         if path.has_extension("csv") {
-            Some(crate::grid::Encoding::decode(contents).0)
+            Some(crate::grid::decode(contents))
         } else {
             contents.text().cloned()
         }

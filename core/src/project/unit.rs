@@ -1,5 +1,6 @@
 //! The smallest part of a project that is checked by itself: a RON file, or a grid with its RON.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::collection::Collection;
@@ -46,6 +47,8 @@ pub(crate) struct Unit {
     pub(crate) document: Option<Document>,
     pub(crate) sheet: Option<Sheet>,
     pub(crate) entries: Vec<Entry>,
+    /// The words in the records whose id is missing or is no text. One of them may be meant as that id.
+    unnamed: HashSet<String>,
     /// The references and asset paths in the document, in order.
     pub(super) uses: Vec<Use>,
     /// The faults that can be seen without looking at any other file.
@@ -82,6 +85,7 @@ impl Unit {
             document,
             sheet,
             entries: Vec::new(),
+            unnamed: HashSet::new(),
             uses: Vec::new(),
             findings,
         };
@@ -117,10 +121,11 @@ impl Unit {
         match &self.document {
             Some(document) => {
                 let text = document.text();
-                document.is_damaged()
-                    && text.match_indices(id).any(|(at, _)| {
-                        follows_id_field(&text[..at]) && is_whole_word(&text[at + id.len()..])
-                    })
+                self.unnamed.contains(id)
+                    || document.is_damaged()
+                        && text.match_indices(id).any(|(at, _)| {
+                            follows_id_field(&text[..at]) && is_whole_word(&text[at + id.len()..])
+                        })
             }
             None => self.paths.ron.is_some() && self.collection.grid.is_none(),
         }
@@ -158,6 +163,11 @@ impl Unit {
                 .and_then(|id| Some((id, id.as_str()?)))
                 .filter(|_| node.kind() == Kind::Struct)
             else {
+                self.unnamed.extend(
+                    node.entries()
+                        .filter(|(_, value)| !value.is_container())
+                        .map(|(_, value)| value.key().into_owned()),
+                );
                 continue;
             };
             problems.extend(

@@ -147,6 +147,7 @@ impl<'a> Parser<'a> {
             );
             self.fault(problem.with_help("an attribute looks like `#![enable(implicit_some)]`, and a comment starts with `//`"));
             self.at = end;
+            self.parsed.extensions.implicit_some |= self.text[start..end].contains("implicit");
         }
     }
 
@@ -197,7 +198,7 @@ impl<'a> Parser<'a> {
     /// The root, or an item of a list.
     fn item_without_key(&mut self) {
         if self.is_at_field() {
-            self.struct_without_opener()
+            self.without_opener(Kind::Struct)
         } else {
             self.value()
         }
@@ -444,8 +445,17 @@ impl<'a> Parser<'a> {
         } else if !self.missing_colon(key_end) {
             return;
         }
+        if self.peek() == Some(b':') {
+            self.syntax(self.next_character(), "there is one `:` too many");
+            self.at += 1;
+        }
         let colon_end = self.at;
         self.skip_trivia();
+        if self.follows_indentation
+            && let Some(kind) = self.unopened_value(key_end)
+        {
+            return self.without_opener(kind);
+        }
         if matches!(self.peek(), None | Some(b',' | b')' | b']' | b'}')) || self.is_at_field() {
             self.at = colon_end;
             self.missing_value();

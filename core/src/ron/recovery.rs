@@ -4,7 +4,7 @@ use super::document::Kind;
 use super::parser::Parser;
 use super::scanner;
 use crate::finding::Problem;
-use crate::span::{Span, line_end, starts_line};
+use crate::span::{Span, indentation, line_end, starts_line};
 use crate::wording::quoted;
 use crate::{codes, limits};
 
@@ -28,17 +28,17 @@ impl<'a> Parser<'a> {
         if self.parsed.problems.len() < limits::FAULTS_PER_FILE {
             self.parsed.problems.push(problem);
         } else {
-            let message = format!(
-                "after {} faults, the rest of this file is not read",
-                limits::FAULTS_PER_FILE
-            );
-            self.give_up(Problem::new(codes::SYNTAX, problem.span, message));
+            self.give_up(too_many(problem.span));
         }
     }
 
     /// Reports a fault of form.
     pub(super) fn fault(&mut self, problem: Problem) {
         self.faults += 1;
+        // Faults within a guess are not reported, but they cost as much time as any.
+        if self.faults > 2 * limits::FAULTS_PER_FILE {
+            return self.give_up(too_many(problem.span));
+        }
         self.report(problem);
     }
 
@@ -160,6 +160,17 @@ impl<'a> Parser<'a> {
                 );
                 self.at += usize::from(self.text[span.end()..].starts_with(','));
             }
+            Some(bracket @ (b'(' | b'[' | b'{'))
+                if wants_comma
+                    && self.follows_indentation
+                    && self.rest_of_line(span.end()).trim().is_empty()
+                    && !starts_line(self.text, self.at) =>
+            {
+                self.syntax(
+                    span,
+                    format!("a comma is needed here, not `{}`", char::from(bracket)),
+                );
+            }
             _ => return false,
         }
         self.at += 1;
@@ -258,14 +269,31 @@ impl<'a> Parser<'a> {
         self.field();
     }
 
-    pub(super) fn struct_without_opener(&mut self) {
+    /// Whether what follows the colon of the field at `key` is the inside of a struct or map.
+    pub(super) fn unopened_value(&self, key: usize) -> Option<Kind> {
+        if self.is_at_field() {
+            let is_deeper = starts_line(self.text, self.at)
+                && indentation(self.text, self.at).len() > indentation(self.text, key).len();
+            return is_deeper.then_some(Kind::Struct);
+        }
+        (self.peek() == Some(b'"') && self.is_at_first_field()).then_some(Kind::Map)
+    }
+
+    pub(super) fn without_opener(&mut self, kind: Kind) {
         self.has_stray_bracket = true;
         if self.open.len() >= limits::NESTING {
             return self.unreadable();
         }
         let slot = self.parsed.slots.len();
-        self.syntax(Span::at(self.at), "a `(` is missing before this field");
-        self.items(Kind::Struct, self.at, self.at);
+        self.syntax(
+            Span::at(self.at),
+            if kind == Kind::Map {
+                "a `{` is missing before this key"
+            } else {
+                "a `(` is missing before this field"
+            },
+        );
+        self.items(kind, self.at, self.at);
         self.parsed.slots[slot].is_damaged = true;
     }
 
@@ -372,6 +400,17 @@ impl<'a> Parser<'a> {
             .len();
         self.leaf(Kind::Error, self.at + length);
     }
+}
+
+fn too_many(span: Span) -> Problem {
+    Problem::new(
+        codes::SYNTAX,
+        span,
+        format!(
+            "after {} faults or more, the rest of this file is not read",
+            limits::FAULTS_PER_FILE
+        ),
+    )
 }
 
 fn has_odd_quotes(line: &str) -> bool {

@@ -354,6 +354,22 @@ fn one_slip_gives_one_fault_and_costs_no_other_record() {
             r#"    id: "b", price: 2),"#,
             "3:5 a `(` is missing before this field",
         ),
+        (
+            r#"    (id: "b", price:: 2),"#,
+            "3:21 there is one `:` too many",
+        ),
+        (
+            r#"    (id: "b", name: "en": "B", "ko": "비"}, price: 2),"#,
+            "3:21 a `{` is missing before this key",
+        ),
+        (
+            "    (\n        id: \"b\",\n    ){",
+            "5:6 a comma is needed here, not `{`",
+        ),
+        (
+            "    (\n        size:\n            width: 1,\n        ),\n    ),",
+            "5:13 a `(` is missing before this field",
+        ),
         ("    # a note", "3:5 `# a note` cannot be read"),
         (
             "    (\n        id: \"b\",\n        tags: [\"x\",\n        price: 2,\n    ),",
@@ -450,6 +466,12 @@ fn nesting_past_the_limit_is_refused_with_one_fault() {
 
 #[test]
 fn garbage_is_not_reported_without_end() {
+    assert!(
+        faults(&format!("[({}", "r#\"".repeat(40_000)))
+            .last()
+            .unwrap()
+            .contains("the rest of this file is not read")
+    );
     assert_eq!(
         faults(&format!("[{}]", "$,".repeat(100_000))).len(),
         crate::limits::FAULTS_PER_FILE + 1

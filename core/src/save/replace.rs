@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{SaveError, Write, failed};
 use crate::contents::Contents;
-use crate::folder::read_bytes;
+use crate::folder::read_file;
 
 /// How often, and how far apart, a file that another program holds is tried.
 const TRIES: u32 = 10;
@@ -28,7 +28,7 @@ pub(super) fn write(root: &Path, write: &Write) -> Result<(), SaveError> {
 
 /// What a file holds, if it exists.
 pub(super) fn current(place: &Path) -> io::Result<Option<Contents>> {
-    match read_bytes(place) {
+    match read_file(place) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         read => read.map(|bytes| Some(bytes.into())),
     }

@@ -13,6 +13,9 @@ use crate::path::ProjectPath;
 use crate::ron::{Document, Kind, Node, Number};
 use crate::wording::{counted, nearest, quoted, suggestion};
 
+/// Only this many faults of a file get the nearest name, which costs a look at every name there is.
+const SUGGESTIONS: usize = 200;
+
 /// A string that names a record or a file. Its shape's role says which.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Use {
@@ -87,6 +90,14 @@ impl<'a> Checker<'a> {
             self.problems
                 .push(Problem::new(code, node.head(), message).with_any_help(help));
         }
+    }
+
+    fn suggest<'b>(
+        &self,
+        name: &str,
+        candidates: impl IntoIterator<Item = &'b str>,
+    ) -> Option<String> {
+        (self.problems.len() < SUGGESTIONS).then(|| suggestion(name, candidates))
     }
 
     fn check(&mut self, id: ShapeId, node: Node<'a>, subject: Subject<'_>) {
@@ -194,14 +205,12 @@ impl<'a> Checker<'a> {
             }
             (Form::Bool, _) => nearest(&node.key(), ["true", "false"])
                 .map(|near| format!("did you mean `{near}`?")),
-            (Form::Enum(variants), Some(text)) => Some(format!(
-                "a variant has no quotes; {}",
-                suggestion(text, variants.iter().map(|variant| variant.name.as_str()))
-            )),
-            (Form::Enum(variants), None) => Some(suggestion(
-                "",
-                variants.iter().map(|variant| variant.name.as_str()),
-            )),
+            (Form::Enum(variants), Some(text)) => self
+                .suggest(text, variants.iter().map(|variant| variant.name.as_str()))
+                .map(|help| format!("a variant has no quotes; {help}")),
+            (Form::Enum(variants), None) => {
+                self.suggest("", variants.iter().map(|variant| variant.name.as_str()))
+            }
             _ => None,
         };
         self.report(
@@ -295,14 +304,15 @@ impl<'a> Checker<'a> {
         if !choices.iter().any(|choice| same_value(choice, &value)) {
             let spelled: Vec<String> = choices
                 .iter()
+                .take_while(|_| self.problems.len() < SUGGESTIONS)
                 .map(|choice| self.schema.print(shape, choice))
                 .collect();
-            let help = suggestion(node.source(), spelled.iter().map(String::as_str));
+            let help = self.suggest(node.source(), spelled.iter().map(String::as_str));
             self.report(
                 codes::INVALID_VALUE,
                 node,
                 format!("{subject} cannot be {}", quoted(node.source())),
-                Some(help),
+                help,
             );
         }
     }
@@ -486,12 +496,12 @@ impl<'a> Checker<'a> {
     fn variant(&mut self, variants: &'a [Variant], node: Node<'a>) {
         let name = node.name().unwrap_or_default();
         let Some(variant) = variants.iter().find(|variant| variant.name == name) else {
-            let help = suggestion(name, variants.iter().map(|variant| variant.name.as_str()));
+            let help = self.suggest(name, variants.iter().map(|variant| variant.name.as_str()));
             return self.report(
                 codes::UNKNOWN_VARIANT,
                 node,
                 format!("there is no variant {}", quoted(name)),
-                Some(help),
+                help,
             );
         };
         let needs = match (variant.payload_in(node), variant.payload) {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::keywords::{Checked, ENFORCED, Fault, Keywords, pointer_to};
-use super::shape::{Form, Schema, Shape, ShapeId};
+use super::keywords::{Checked, ENFORCED, Fault, Keywords, STANDARD, pointer_to};
+use super::shape::{DefaultTarget, Form, Schema, Shape, ShapeId};
 use crate::finding::{Code, Problem};
 use crate::ron::Document;
 use crate::span::{BYTE_ORDER_MARK, Span};
@@ -51,19 +51,34 @@ pub(crate) fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schem
         mut notes,
         ..
     } = compiler;
-    let mut schema = Schema { shapes, root };
+    let mut schema = Schema {
+        shapes,
+        root,
+        default_targets: Vec::new(),
+    };
     schema.settle();
-    notes.extend(
-        defaults
-            .into_iter()
-            .filter_map(|(shape, default, pointer)| {
-                let message = format!(
-                    "this default is not valid: {}",
-                    schema.fault_of(shape, default)?
-                );
-                Some((codes::INVALID_SCHEMA, Fault { pointer, message }, None))
-            }),
-    );
+    schema.fill_defaults();
+    for (shape, default, pointer) in defaults {
+        match schema.targets_of(shape, default) {
+            Ok(targets) => {
+                schema
+                    .default_targets
+                    .extend(targets.into_iter().map(|(role, name)| DefaultTarget {
+                        role,
+                        name,
+                        span: span_of(&document, &pointer),
+                    }))
+            }
+            Err(reason) => notes.push((
+                codes::INVALID_SCHEMA,
+                Fault {
+                    pointer,
+                    message: format!("this default is not valid: {reason}"),
+                },
+                None,
+            )),
+        }
+    }
     let mut problems: Vec<Problem> = notes
         .into_iter()
         .take(limits::FAULTS_PER_FILE)
@@ -246,7 +261,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn warn_of_unread(&mut self, keywords: &Keywords<'a>) {
         for (keyword, pointer) in keywords.unenforced() {
             let help = nearest(keyword, ENFORCED)
-                .filter(|&near| near != keyword)
+                .filter(|&near| near != keyword && !STANDARD.contains(&keyword))
                 .map(|near| format!("did you mean `{near}`?"));
             self.warn(
                 pointer,
@@ -290,6 +305,42 @@ impl<'a> Compiler<'a> {
 }
 
 impl Schema {
+    /// Fills in the fields that a default leaves out. A type may hold itself, so this goes only so deep.
+    fn fill_defaults(&mut self) {
+        const LEVELS: usize = 3;
+        let written: Vec<_> = self
+            .shapes
+            .iter()
+            .map(|shape| {
+                shape
+                    .default
+                    .clone()
+                    .filter(|default| default.is_object() || default.is_array())
+            })
+            .collect();
+        for _ in 0..LEVELS {
+            let filled = |(index, default): (usize, &Option<Json>)| {
+                Some((
+                    index,
+                    self.parse(
+                        ShapeId(index),
+                        &self.print(ShapeId(index), default.as_ref()?),
+                    )
+                    .ok()?,
+                ))
+            };
+            for (index, default) in written
+                .iter()
+                .enumerate()
+                .filter_map(filled)
+                .collect::<Vec<_>>()
+            {
+                self.shapes[index].default = Some(default);
+            }
+            self.settle();
+        }
+    }
+
     /// Completes what could not be known until every shape was defined.
     fn settle(&mut self) {
         for index in 0..self.shapes.len() {

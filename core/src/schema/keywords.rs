@@ -51,6 +51,14 @@ pub(super) const ENFORCED: [&str; 26] = [
     "x-kind",
 ];
 
+/// Keywords that look like those, but are no misspellings.
+pub(super) const STANDARD: [&str; 4] = [
+    "allOf",
+    "minProperties",
+    "maxProperties",
+    "unevaluatedProperties",
+];
+
 /// A fault in a schema.
 pub(super) struct Fault {
     /// A JSON pointer to its place.
@@ -83,7 +91,7 @@ impl<'a> Keywords<'a> {
             }),
             _ => Err(Fault {
                 pointer: pointer.to_owned(),
-                message: "a schema is an object, or `true`".to_owned(),
+                message: "a schema is an object, or `true`; a list of them for a tuple goes under `prefixItems`".to_owned(),
             }),
         }
     }

@@ -5,6 +5,7 @@ use std::ops::Index;
 use serde_json::Value as Json;
 
 use super::role::Role;
+use crate::span::Span;
 
 /// Names a shape in its schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,6 +16,16 @@ pub struct ShapeId(pub(super) usize);
 pub struct Schema {
     pub(super) shapes: Vec<Shape>,
     pub(super) root: ShapeId,
+    pub(crate) default_targets: Vec<DefaultTarget>,
+}
+
+/// A record or a file that a default names.
+#[derive(Debug)]
+pub(crate) struct DefaultTarget {
+    pub(crate) role: Role,
+    pub(crate) name: String,
+    /// Where the default stands in the schema's text.
+    pub(crate) span: Span,
 }
 
 impl Schema {
@@ -34,6 +45,7 @@ impl Schema {
                 },
             ],
             root: ShapeId(1),
+            default_targets: Vec::new(),
         };
         schema.require_id();
         schema

@@ -2,7 +2,8 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::check::Checker;
+use super::check::{Checker, Use};
+use super::role::Role;
 use super::shape::{Field, Form, Schema, ShapeId};
 use crate::ron::{self, Document, Ron, Style};
 use crate::wording::{quoted, suggestion};
@@ -210,15 +211,48 @@ impl Schema {
 
     /// Reads a value that is given as RON text, or says what is wrong with it.
     pub fn parse(&self, shape: ShapeId, ron: &str) -> Result<Json, String> {
+        self.checked(shape, ron)
+            .map(|(document, _)| self.read(shape, document.root()))
+    }
+
+    fn checked(&self, shape: ShapeId, ron: &str) -> Result<(Document, Vec<Use>), String> {
         let mut document = Document::parse(ron.to_owned());
         document.extensions.implicit_some = true;
         let mut checker = Checker::new(self, &document);
         checker.value(shape, document.root(), "the value");
+        let Checker { problems, uses, .. } = checker;
         // A field that is only warned of would be dropped, so it is refused too.
-        match document.problems.iter().chain(&checker.problems).next() {
+        match document.problems.iter().chain(&problems).next() {
             Some(problem) => Err(problem.to_string()),
-            None => Ok(self.read(shape, document.root())),
+            None => Ok((document, uses)),
         }
+    }
+
+    /// The records and files that a default names, or what is wrong with it.
+    /// An empty string is let through: it stands for "nothing yet".
+    pub(super) fn targets_of(
+        &self,
+        shape: ShapeId,
+        default: &Json,
+    ) -> Result<Vec<(Role, String)>, String> {
+        let written = Writer {
+            schema: self,
+            style: &Style::new_file(),
+        }
+        .value(shape, default)?;
+        if default == "" {
+            return Ok(Vec::new());
+        }
+        let (document, uses) = self.checked(shape, &written.inline())?;
+        Ok(uses
+            .iter()
+            .map(|used| {
+                (
+                    used.role(self).clone(),
+                    document.node(used.node).key().into_owned(),
+                )
+            })
+            .collect())
     }
 
     /// The value as RON on one line.
@@ -230,23 +264,5 @@ impl Schema {
         .value(shape, value)
         .unwrap_or_else(|_| untyped(value))
         .inline()
-    }
-
-    /// What is wrong with a default. An empty string is let through: it stands for "nothing yet".
-    pub(super) fn fault_of(&self, shape: ShapeId, default: &Json) -> Option<String> {
-        let written = Writer {
-            schema: self,
-            style: &Style::new_file(),
-        }
-        .value(shape, default);
-        written
-            .and_then(|ron| {
-                if default == "" {
-                    Ok(Json::Null)
-                } else {
-                    self.parse(shape, &ron.inline())
-                }
-            })
-            .err()
     }
 }

@@ -20,6 +20,7 @@ type Mount = (PathBuf, ProjectPath);
 pub(super) struct Watches {
     _watcher: RecommendedWatcher,
     mounts: Vec<Mount>,
+    root: Option<same_file::Handle>,
     /// The places whose removal or replacement leaves a watch deaf.
     anchors: Vec<PathBuf>,
 }
@@ -89,6 +90,7 @@ impl Watches {
         }
         Ok(Self {
             _watcher: watcher,
+            root: same_file::Handle::from_path(&folder.root).ok(),
             mounts,
             anchors,
         })
@@ -97,6 +99,7 @@ impl Watches {
     /// Whether the project's root and links still lead where they are watched.
     pub(super) fn are_current(&self, folder: &Folder) -> bool {
         self.mounts == mounts(folder)
+            && self.root == same_file::Handle::from_path(&folder.root).ok()
     }
 
     /// Whether the event may have left a watch deaf.

@@ -13,6 +13,10 @@ use crate::path::ProjectPath;
 use crate::ron::Document;
 use crate::save;
 
+/// How often it is made sure that the project's folder is still the one that is watched. No event
+/// says that a folder further up was replaced.
+const ROLL_CALL: Duration = Duration::from_secs(1);
+
 /// The least time between two polls. A large project waits longer, so that polling stays cheap.
 const POLL: Duration = Duration::from_millis(100);
 const POLL_IDLE_RATIO: u32 = 10;
@@ -88,22 +92,18 @@ impl Worker {
     }
 
     pub(super) fn run(mut self, messages: &Receiver<Message>) {
+        let mut roll_call = Instant::now() + ROLL_CALL;
         loop {
             let poll = if let Source::Polls { next, .. } = self.source {
-                Some(next)
+                next
             } else {
-                None
+                roll_call
             };
-            let wait = self
+            let deadline = self
                 .settle
                 .deadline()
-                .into_iter()
-                .chain(poll)
-                .min()
-                .map_or(Duration::MAX, |deadline| {
-                    deadline.saturating_duration_since(Instant::now())
-                });
-            match messages.recv_timeout(wait) {
+                .map_or(poll, |deadline| deadline.min(poll));
+            match messages.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
                 Ok(Message::Event(event)) => self.hear(event),
                 Ok(Message::Sync(done)) => {
                     self.sync();
@@ -111,6 +111,7 @@ impl Worker {
                 }
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => {
+                    roll_call = Instant::now() + ROLL_CALL;
                     self.poll();
                     self.look();
                 }
@@ -133,6 +134,9 @@ impl Worker {
     }
 
     fn poll(&mut self) {
+        if matches!(&self.source, Source::Events(watches) if !watches.are_current(&self.folder)) {
+            self.watch_again();
+        }
         let start = Instant::now();
         if let Source::Polls { seen, next } = &mut self.source
             && *next <= start
@@ -164,7 +168,12 @@ impl Worker {
         }
         let looks: Vec<_> = changed
             .iter()
-            .map(|path| (path.clone(), look_of(&fresh.files, path)))
+            .map(|path| {
+                (
+                    path.clone(),
+                    look_of(path, &self.folder.files, &fresh.files),
+                )
+            })
             .collect();
         if self.settle.accept(&looks, now) {
             self.hand_on(fresh, &changed);
@@ -190,14 +199,18 @@ impl Worker {
     }
 }
 
-fn look_of(files: &Files, path: &ProjectPath) -> Look {
+fn look_of(path: &ProjectPath, before: &Files, files: &Files) -> Look {
     let is_whole = match files.contents(path) {
         None if files.contains(path) => true,
         None => return Look::EmptyOrMissing,
         Some(contents) if contents.bytes().is_empty() => return Look::EmptyOrMissing,
-        Some(contents) if path.has_extension("csv") => {
-            Sheet::parse(contents, Grid::BLANK).looks_complete()
-        }
+        Some(contents) if path.has_extension("csv") => Sheet::parse(contents, Grid::BLANK)
+            .looks_complete(
+                before
+                    .contents(path)
+                    .map(|old| Sheet::parse(old, Grid::BLANK))
+                    .as_ref(),
+            ),
         Some(contents) if path.has_extension("json") => {
             serde_json::from_slice::<serde::de::IgnoredAny>(contents.bytes()).is_ok()
         }

@@ -125,6 +125,12 @@ impl History {
         self.gesture = None;
     }
 
+    /// The files as they were before `gesture`, if it is still going on.
+    pub(super) fn cancel(&mut self, gesture: u64, files: &Files) -> Option<Files> {
+        self.gesture.take_if(|own| *own == gesture)?;
+        Some(self.undo.pop()?.applied_to(files))
+    }
+
     pub(super) fn next(&self, direction: Direction) -> Option<&str> {
         if direction == Direction::Undo {
             &self.undo

@@ -95,6 +95,13 @@ impl Workspace {
         self.history.end_gesture();
     }
 
+    /// Takes back the last step without a trace, if it is of this gesture and that has not ended.
+    pub fn cancel_gesture(&mut self, gesture: u64) {
+        if let Some(files) = self.history.cancel(gesture, self.project.files()) {
+            self.show(self.project.with_files(files));
+        }
+    }
+
     /// The name of the step that [`Self::travel`] would undo or redo.
     pub fn next_step(&self, direction: Direction) -> Option<&str> {
         self.history.next(direction)
@@ -158,6 +165,18 @@ impl Workspace {
             side,
         );
         let mut after = before.clone();
+        // A grid and its RON file are one record, so if one is not deleted after all, nor is the other.
+        if merged.is_some() && !before.contains(path) {
+            let is_twin = |other: &&ProjectPath| {
+                (other.folder(), other.stem()) == (path.folder(), path.stem())
+                    && !before.contains(other)
+            };
+            self.disk
+                .files
+                .paths()
+                .filter(is_twin)
+                .for_each(|twin| after.put(twin, self.disk.files.get(twin).cloned()));
+        }
         after.put(path, merged.map(File::Read));
         if after != before {
             self.history.record(
@@ -188,46 +207,39 @@ impl Workspace {
             self.disk.files.contents(path),
         );
         let is_edited = files.get(path) != old_disk.get(path);
-        let last_seen = old_disk.contents(path).cloned();
-        let base = self
-            .divergences
-            .remove(path)
-            .filter(|_| is_edited)
-            .map_or_else(|| last_seen.clone(), |divergence| divergence.base);
-        let with_change = |base: &Option<Contents>, ours: Option<&Contents>, side| {
+        let earlier = self.divergences.remove(path).filter(|_| is_edited);
+        let mut divergence = earlier.unwrap_or_else(|| Divergence {
+            base: old_disk.contents(path).cloned(),
+            clashes: Vec::new(),
+        });
+        // A file that is deleted under unsaved edits keeps them.
+        if is_edited && theirs.is_none() && ours.is_some() {
+            self.divergences.insert(
+                path.clone(),
+                Divergence {
+                    clashes: Vec::new(),
+                    ..divergence
+                },
+            );
+            return;
+        }
+        // Our text has taken in all that the disk had so far, so only what is new since is merged.
+        let last_seen = old_disk.contents(path).or(divergence.base.as_ref());
+        let with_change = |ours: Option<&Contents>, side| {
             merge(
                 path,
                 Versions {
-                    base: base.as_ref(),
+                    base: last_seen,
                     ours,
                     theirs,
                 },
                 side,
             )
-            .0
         };
-        if is_edited {
-            self.divergences.insert(
-                path.clone(),
-                Divergence {
-                    base: base.clone(),
-                    clashes: Vec::new(),
-                },
-            );
-            // A file that is deleted under unsaved edits keeps them.
-            if theirs.is_none() && ours.is_some() {
-                return;
-            }
-        }
-        let merged = if is_edited {
-            with_change(&base, ours.as_ref(), Side::Ours)
-        } else {
-            theirs.cloned()
-        };
-        let history_base = last_seen.or(base);
+        let (merged, clashes) = with_change(ours.as_ref(), Side::Ours);
         self.history
             .rebase(path, ours.as_ref(), merged.as_ref(), |version| {
-                with_change(&history_base, version, Side::Theirs)
+                with_change(version, Side::Theirs).0
             });
         files.put(
             path,
@@ -237,6 +249,10 @@ impl Workspace {
                 merged.map(File::Read)
             },
         );
+        divergence.clashes.extend(clashes);
+        if !divergence.clashes.is_empty() {
+            self.divergences.insert(path.clone(), divergence);
+        }
     }
 
     /// Writes every unsaved file, or none. Returns their paths.

@@ -107,6 +107,19 @@ fn a_record_that_cannot_be_read_is_not_also_a_missing_reference() {
 }
 
 #[test]
+fn a_faulty_id_is_not_also_a_missing_reference() {
+    for faulty in ["id: stone", "idd: \"stone\""] {
+        assert_eq!(
+            with_items(&ITEMS.replace("id: \"stone\"", faulty))
+                .findings()
+                .len(),
+            1,
+            "{faulty}"
+        );
+    }
+}
+
+#[test]
 fn text_that_is_not_utf8_is_a_finding() {
     let (korean, ..) =
         encoding_rs::EUC_KR.encode("(\n  id: \"a\", // 한국어로 쓴 긴 설명입니다\n  price: 1)");

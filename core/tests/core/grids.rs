@@ -97,7 +97,7 @@ fn dialects(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
         ),
         (
             "UTF-16 with no mark",
-            wide(clean.to_owned(), u16::to_le_bytes),
+            wide(format!("현관\n{clean}"), u16::to_le_bytes),
         ),
         (
             "CP949",
@@ -158,6 +158,25 @@ fn saving_keeps_the_dialect_and_the_title() {
             "{name}"
         );
     }
+}
+
+#[test]
+fn numbers_that_may_be_a_title_or_a_header_are_not_read_in_silence() {
+    for top in ["1", "1,,,", "0,1,2,3"] {
+        assert!(
+            report(&room(format!("{top}\n{CLEAN}").as_bytes()))
+                .starts_with("warning[doubtful-row] rooms/hall.csv:1:1"),
+            "{top}"
+        );
+    }
+}
+
+#[test]
+fn scientific_notation_is_read() {
+    assert_eq!(
+        get(&room(b"5.00E+00,1e0,0.00E+00"), "rooms/hall.tiles"),
+        json!([[5, 1, 0]])
+    );
 }
 
 #[test]

@@ -154,7 +154,7 @@ fn grids_are_merged_by_cell() {
         ["cell C2"]
     );
     assert_eq!(
-        places(&diverged(HALL, "0,0,0\n0,5,0\n0,0,0\n", "0,0,0\n0,5,1\n").1),
+        places(&diverged(HALL, "0,0,0\n0,5,0\n0,0,0\n", "0,0,0\n0,5,4\n").1),
         ["the whole file"]
     );
 }
@@ -206,6 +206,94 @@ fn a_file_deleted_under_unsaved_edits_keeps_them() {
             on_disk.replace("0x10", "20")
         );
     }
+}
+
+#[test]
+fn what_the_disk_changed_and_changed_back_during_a_conflict_is_not_saved() {
+    let (folder, mut workspace) = diverged(
+        ALL,
+        &ITEMS.replace("0x10", "33"),
+        &ITEMS
+            .replace("0x10", "44")
+            .replace("price: 1)", "price: 777)"),
+    );
+    fs::write(folder.path().join(ALL), ITEMS).unwrap();
+    workspace.save().unwrap();
+    assert_eq!(
+        fs::read_to_string(folder.path().join(ALL)).unwrap(),
+        ITEMS.replace("0x10", "33")
+    );
+}
+
+#[test]
+fn an_edit_never_lands_on_another_item_of_a_list() {
+    let file = |items: &str| format!("(id: \"a\", price: 1, drops: [{items}])");
+    let (coin, sword) = (
+        "(item: 1, count: 1, chance: 50),",
+        "(item: 2, count: 1, chance: 5),",
+    );
+    let merged = |ours: String, theirs: String| {
+        let (folder, mut workspace) = diverged(ALL, ITEMS, &file(&[coin, sword].concat()));
+        workspace
+            .edit("Ours", |edit| edit.replace_text(&path(ALL), file(&ours)))
+            .unwrap();
+        fs::write(folder.path().join(ALL), file(&theirs)).unwrap();
+        workspace.refresh(&[path(ALL)]);
+        (text(workspace.project(), ALL), places(&workspace))
+    };
+    let (more_coins, likelier_sword) = (
+        coin.replace("count: 1", "count: 99"),
+        sword.replace('5', "6"),
+    );
+    assert_eq!(
+        merged(format!("{more_coins}{sword}"), likelier_sword.clone()),
+        (
+            file(&format!("{more_coins}{likelier_sword}")),
+            vec!["drops[0]".to_owned()]
+        )
+    );
+    assert_eq!(
+        merged(
+            [coin, &sword.replace("count: 1", "count: 2")].concat(),
+            likelier_sword
+        ),
+        (file("(item: 2, count: 2, chance: 6),"), Vec::new())
+    );
+}
+
+#[test]
+fn a_grid_that_is_not_deleted_after_all_keeps_its_ron_file() {
+    let (folder, mut workspace) = workspace();
+    workspace
+        .edit("Light", |edit| edit.set_ron(&at("rooms/hall.light"), "2"))
+        .unwrap();
+    workspace.save().unwrap();
+    workspace
+        .edit("Delete", |edit| edit.delete(&at("rooms/hall")))
+        .unwrap();
+    fs::write(folder.path().join(HALL), "0,5,1").unwrap();
+    workspace.refresh(&[path(HALL)]);
+    workspace.resolve(&path(HALL), Side::Theirs);
+    assert_eq!(
+        (
+            workspace.unsaved(),
+            get(workspace.project(), "rooms/hall.light")
+        ),
+        (Vec::new(), 2.into())
+    );
+}
+
+#[test]
+fn painted_cells_follow_a_resizing() {
+    let (_folder, workspace) = diverged(
+        HALL,
+        "0,0,0\n0,5,0\n0,0,0\n",
+        "Hall\n4,0,0,0\n4,0,5,1\n4,0,0,0\n",
+    );
+    assert_eq!(
+        (text(workspace.project(), HALL).as_str(), places(&workspace)),
+        ("Hall\n4,0,0,0\n4,0,5,0\n4,0,0,0\n", Vec::new())
+    );
 }
 
 #[test]

@@ -140,6 +140,36 @@ fn a_write_that_pauses_halfway() {
 }
 
 #[test]
+fn a_grid_that_pauses_at_the_end_of_a_row() {
+    let watched = Watched::start(Watching::Polling, |folder| folder.join("game"));
+    let mut file = File::create(watched.path("game/rooms/hall.csv")).unwrap();
+    file.write_all(b"0,0,0\n0,5,1\n").unwrap();
+    sleep(4 * PAUSE);
+    file.write_all(b"0,0,1\n").unwrap();
+    assert_eq!(
+        text(&watched.next(), "rooms/hall.csv"),
+        "0,0,0\n0,5,1\n0,0,1\n"
+    );
+}
+
+#[test]
+fn a_folder_above_the_root_replaced() {
+    let watched = Watched::start(Watching::Events, |folder| {
+        write_project(&folder.join("up/game"));
+        folder.join("up/game")
+    });
+    write_project(&watched.path("next/game"));
+    fs::write(watched.path("next/game/items/all.ron"), priced(20)).unwrap();
+    fs::rename(watched.path("up"), watched.path("old"))
+        .and_then(|()| fs::rename(watched.path("next"), watched.path("up")))
+        .unwrap();
+    watched.expect(20);
+    sleep(3 * PAUSE);
+    fs::write(watched.path("up/game/items/all.ron"), priced(21)).unwrap();
+    watched.expect(21);
+}
+
+#[test]
 fn a_folder_removed_and_restored() {
     let watched = Watched::plain();
     fs::remove_dir_all(watched.path("game/items")).unwrap();

@@ -165,6 +165,42 @@ fn a_broken_schema_is_one_error_at_its_place() {
 }
 
 #[test]
+fn defaults_are_filled_in_depth_and_their_targets_must_exist() {
+    let schema = r#"{"properties": {"stats": {"default": {}, "properties": {"hp": {"type": "integer", "default": 5}}},
+        "drop": {"x-ref": "items", "default": "b"}, "art": {"x-kind": "art", "default": "no.png"}}}"#;
+    let project = with_schema(schema, r#"(id: "a")"#);
+    assert_eq!(get(&project, "items/a.stats.hp"), 5);
+    assert_eq!(
+        project
+            .findings()
+            .iter()
+            .map(|finding| (finding.code, finding.line))
+            .collect::<Vec<_>>(),
+        [("unknown-reference", 2), ("missing-asset", 2)]
+    );
+}
+
+#[test]
+fn bounds_hold_beside_choices() {
+    assert_eq!(
+        with_field(r#"{"type": "integer", "enum": [1, 9], "maximum": 5}"#, "9").findings()[0].code,
+        "out-of-range"
+    );
+}
+
+#[test]
+fn a_value_with_no_type_is_set_as_it_is_given() {
+    let project = edited(&with_field("{}", "[Foo(a: 1)]"), |edit| {
+        edit.set_ron(&at("items/a.v"), "[Foo(a: 1), Baz(2)]")
+    })
+    .unwrap();
+    assert_eq!(
+        text(&project, "items/all.ron"),
+        r#"(id: "a", v: [Foo(a: 1), Baz(2)])"#
+    );
+}
+
+#[test]
 fn a_record_can_waive_a_warning_but_no_error() {
     let schema = r#"{"properties": {"n": {"type": "integer"}, "allow": {"additionalProperties": {"type": "string"}}}}"#;
     let record = r#"(id: "a", note: 1, n: "x", allow: {"unknown-field": "for the artist", "wrong-type": "no"})"#;
