@@ -1,6 +1,8 @@
 //! The commands and their flags. Scripts rely on these names, so none is renamed or dropped.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -40,6 +42,25 @@ pub(crate) enum Command {
         #[arg(allow_hyphen_values = true)]
         value: String,
     },
+    /// Solve a sokoban grid, or a collection of levels
+    Solve(Solve),
+    /// Add stages from a file, and update those whose ids it names: all of them, or none
+    Import {
+        /// The collection: stages
+        collection: String,
+        /// A collection of levels (.xsb, .sok, .slc, .txt) or a grid (.csv)
+        file: PathBuf,
+        /// Say what would change, and write nothing
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Write a collection to a file
+    Export {
+        /// The collection: stages
+        collection: String,
+        /// The file to write (.xsb)
+        file: PathBuf,
+    },
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -72,6 +93,9 @@ pub(crate) struct Play {
     /// The seed of all that is random
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(crate) seed: u64,
+    /// The player's save [default: one in the data folder; with --headless, none]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) save: Option<PathBuf>,
     /// Read commands from standard input and print JSON, with no window
     #[arg(long, requires = "game")]
     pub(crate) headless: bool,
@@ -91,6 +115,41 @@ pub(crate) struct Check {
     pub(crate) watch: bool,
     #[command(flatten)]
     pub(crate) polling: Polling,
+}
+
+#[derive(Args)]
+pub(crate) struct Solve {
+    /// A grid (.csv) or a collection of levels (.xsb, .sok, .slc, .txt)
+    pub(crate) file: PathBuf,
+    /// Solve only this level, counting from 1
+    #[arg(long, value_name = "N")]
+    pub(crate) level: Option<NonZeroUsize>,
+    /// Find the fewest pushes, not just any solution
+    #[arg(long)]
+    pub(crate) optimal: bool,
+    /// How long each level may take
+    #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
+    pub(crate) time_limit: Duration,
+    /// How many levels are solved at once [default: one for each core]
+    #[arg(long, value_name = "N")]
+    pub(crate) jobs: Option<NonZeroUsize>,
+    #[arg(long, value_enum, default_value_t = LineFormat::Text)]
+    pub(crate) format: LineFormat,
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    text.parse()
+        .ok()
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or("it is a number of seconds, from 0 up")
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum LineFormat {
+    /// For people
+    Text,
+    /// An object a line, for scripts
+    Json,
 }
 
 #[derive(Args)]

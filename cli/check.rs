@@ -5,6 +5,7 @@ use std::process::ExitCode;
 use std::sync::mpsc;
 
 use playbench_core::{Live, Project};
+use playbench_games::Memo;
 
 use crate::arguments::Check;
 use crate::failure::Failure;
@@ -14,7 +15,7 @@ pub(crate) fn run(project: Project, arguments: &Check) -> Result<ExitCode, Failu
     if arguments.watch {
         return watch(&project, arguments);
     }
-    let report = Report::of(&project);
+    let report = Report::of(&project, &Memo::default());
     // A reader that stops early must not turn a failed check into a passed one.
     report.print(arguments.format).or_else(|error| {
         if error.kind() == io::ErrorKind::BrokenPipe {
@@ -28,13 +29,14 @@ pub(crate) fn run(project: Project, arguments: &Check) -> Result<ExitCode, Failu
 }
 
 fn watch(project: &Project, arguments: &Check) -> Result<ExitCode, Failure> {
+    let memo = Memo::default();
     let (sender, saves) = mpsc::channel();
     let live = Live::start(project, arguments.polling.watching(), move || {
         sender.send(()).unwrap_or_default()
     });
     for project in std::iter::once(project.clone()).chain(saves.iter().filter_map(|()| live.poll()))
     {
-        Report::of(&project).print(arguments.format)?;
+        Report::of(&project, &memo).print(arguments.format)?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -4,10 +4,13 @@
 
 mod arguments;
 mod check;
+mod exchange;
 mod failure;
+mod levels;
 mod new;
 mod play;
 mod report;
+mod solve;
 mod values;
 
 use std::io::{self, Write};
@@ -37,6 +40,15 @@ fn run(Arguments { project, command }: Arguments) -> Result<ExitCode, Failure> {
         Command::Check(arguments) => return check::run(open(&root()?)?, &arguments),
         Command::Get { address } => values::get(&open(&root()?)?, &address)?,
         Command::Set { address, value } => values::set(&root()?, &address, &value)?,
+        Command::Solve(arguments) => return solve::run(&arguments),
+        Command::Import {
+            collection,
+            file,
+            dry_run,
+        } => exchange::import(&root()?, &collection, &file, dry_run)?,
+        Command::Export { collection, file } => {
+            exchange::export(&open(&root()?)?, &collection, &file)?
+        }
         Command::Completions { shell } => {
             // The generator panics on a closed pipe, so it writes to memory.
             let mut script = Vec::new();

@@ -23,14 +23,16 @@ pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
         seed: arguments.seed,
     };
     match game.filter(|_| arguments.headless) {
-        Some(game) => {
-            (game.headless)(&project, start, arguments.polling.watching()).map_err(|error| {
-                match error {
-                    HeadlessError::Start(message) => Failure::Refused(message),
-                    HeadlessError::Output(error) => Failure::Output(error),
-                }
-            })
-        }
+        Some(game) => (game.headless)(
+            &project,
+            start,
+            arguments.save.as_deref(),
+            arguments.polling.watching(),
+        )
+        .map_err(|error| match error {
+            HeadlessError::Start(message) => Failure::Refused(message),
+            HeadlessError::Output(error) => Failure::Output(error),
+        }),
         None => in_window(project, game, start, &arguments),
     }
 }
@@ -54,13 +56,26 @@ fn in_window(
     start: Start,
     arguments: &Play,
 ) -> Result<(), Failure> {
+    let save_of = |game: &Playable| {
+        arguments
+            .save
+            .clone()
+            .or_else(|| playbench_player::usual_save(&project, (game.definition)().name))
+    };
     let view = game
-        .map(|game| (game.view)(&project, start.clone()))
+        .map(|game| (game.view)(&project, start.clone(), save_of(game).as_deref()))
         .transpose()
         .map_err(Failure::Refused)?;
     let title = game.map_or("Playbench", |game| (game.definition)().title);
-    playbench_player::window::play(project, title, view, start, arguments.polling.watching())
-        .map_err(Failure::no_window)
+    playbench_player::window::play(
+        project,
+        title,
+        view,
+        start,
+        arguments.save.clone(),
+        arguments.polling.watching(),
+    )
+    .map_err(Failure::no_window)
 }
 
 #[cfg(feature = "window")]

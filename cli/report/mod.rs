@@ -6,6 +6,7 @@ mod text;
 use std::io::{self, Write};
 
 use playbench_core::{Finding, Project, Severity, counted};
+use playbench_games::Memo;
 use serde::Serialize;
 
 use crate::arguments::Format;
@@ -23,8 +24,8 @@ pub(crate) struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
-    pub(crate) fn of(project: &'a Project) -> Self {
-        let findings = playbench_games::check(project);
+    pub(crate) fn of(project: &'a Project, memo: &Memo) -> Self {
+        let findings = playbench_games::check(project, memo);
         let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| {
             findings
                 .iter()

@@ -63,7 +63,7 @@ impl Bench {
             Some(Tab::Record(address)) if project.record(&address).is_some() => {
                 self.show_value(&address)
             }
-            Some(source @ Tab::Source(_)) => self.dock.open(source),
+            Some(tab @ (Tab::Source(_) | Tab::Page { .. })) => self.dock.open(tab),
             gone => {
                 gone.iter().for_each(|tab| self.dock.close(tab));
                 first().iter().for_each(|address| self.show_value(address));
@@ -114,6 +114,7 @@ impl Bench {
         }
         let (version, before) = (self.desk.version, self.desk.project());
         self.views.play.follow(&before);
+        self.desk.game_state = self.views.play.report();
         let is_asking = self.dialog.is_some() || self.desk.workspace.conflicts().next().is_some();
         let by_key = if is_asking {
             None
@@ -184,6 +185,7 @@ impl Bench {
                 self.views.sources.entry(path.clone()).or_default().reveal = offset;
                 self.dock.open(Tab::Source(path));
             }
+            Request::Open(tab) => self.dock.open(tab),
             Request::New(collection) => self.dialog = Some(Dialog::new_record(collection)),
             Request::Run(command, address) => self.run(context, command, Some(address)),
         }

@@ -5,8 +5,10 @@ use std::sync::mpsc::{self, Receiver};
 use egui::{Context, Id};
 use playbench_core::tooling::{EditError, Transaction, Watcher, Workspace};
 use playbench_core::{Address, Finding, Project, ProjectPath, Watching, counted};
+use playbench_games::Memo;
 
 use crate::commands::Command;
+use crate::dock::Tab;
 use crate::job::Job;
 
 /// What a view asks of the window around it.
@@ -15,6 +17,8 @@ pub(crate) enum Request {
     Show(Address),
     /// Open the file's text, at this offset if there is one.
     ShowSource(ProjectPath, Option<usize>),
+    /// Open a view that a game has of its own.
+    Open(Tab),
     /// Ask for a new record of this collection.
     New(String),
     /// Carry out a command on this record.
@@ -40,7 +44,10 @@ pub(crate) struct Desk {
     pub(crate) requests: Vec<Request>,
     /// The text field that is writing into content, if one has the keyboard.
     pub(crate) content_field: Option<Id>,
+    /// The state of the game in the play panel, as headless play prints it.
+    pub(crate) game_state: Option<serde_json::Value>,
     play_findings: Vec<Finding>,
+    memo: Memo,
     checking: Option<Job<Vec<Finding>>>,
     /// The version that the latest check was started on.
     checked: Option<Project>,
@@ -66,7 +73,9 @@ impl Desk {
             status: Status::default(),
             requests: Vec::new(),
             content_field: None,
+            game_state: None,
             play_findings: Vec::new(),
+            memo: Memo::default(),
             checking: None,
             checked: None,
             changes_on_disk,
@@ -105,8 +114,9 @@ impl Desk {
                 .is_none_or(|checked| !checked.is_same(&project))
         {
             self.checked = Some(project.clone());
+            let memo = self.memo.clone();
             self.checking = Some(Job::start(context, move || {
-                playbench_games::play_findings(&project)
+                playbench_games::play_findings(&project, &memo)
             }));
         }
     }

@@ -256,7 +256,7 @@ pub(crate) fn conflict(context: &Context, desk: &mut Desk) {
     Modal::new(Id::unique("conflict")).show(context, |ui| {
         ui.set_width(WIDTH + 120.0);
         ui.heading(format!("{} changed on disk", path.name()));
-        ui.label("You have changed the same places. All other changes, yours and those on disk, are kept.");
+        ui.label("Your unsaved edits and the changes on disk cannot both be kept in the places below. Your choice is for those places only.");
         let shown = |side: &Option<String>| side.as_ref().map_or_else(|| "(deleted)".to_owned(), |text| text.lines().take(SHOWN_LINES).collect::<Vec<_>>().join("\n"));
         let rows = |ui: &mut Ui| {
             for heading in ["Where", "Yours", "On disk"] { ui.weak(heading); }

@@ -14,6 +14,7 @@ use crate::desk::Desk;
 use crate::panels::{self, PlayPanel, Tree};
 use crate::record::RecordView;
 use crate::source::SourceView;
+use crate::specialist::Specialists;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Tab {
@@ -24,11 +25,16 @@ pub(crate) enum Tab {
     Start,
     Record(Address),
     Source(ProjectPath),
+    /// A view that a game has of its own.
+    Page {
+        game: String,
+        name: String,
+    },
 }
 
 impl Tab {
     fn is_document(&self) -> bool {
-        matches!(self, Self::Record(_) | Self::Source(_))
+        matches!(self, Self::Record(_) | Self::Source(_) | Self::Page { .. })
     }
 }
 
@@ -41,7 +47,7 @@ fn usual_layout(has_games: bool) -> Layout {
     if has_games {
         [middle, _] = tree.split_right(middle, 0.6, vec![Tab::Play]);
     }
-    tree.split_below(middle, 0.8, vec![Tab::Problems]);
+    tree.split_below(middle, 0.84, vec![Tab::Problems]);
     layout
 }
 
@@ -50,6 +56,7 @@ fn usual_layout(has_games: bool) -> Layout {
 pub(crate) struct Views {
     pub(crate) tree: Tree,
     pub(crate) play: PlayPanel,
+    specialists: Specialists,
     pub(crate) records: HashMap<Address, RecordView>,
     pub(crate) sources: HashMap<ProjectPath, SourceView>,
 }
@@ -215,6 +222,7 @@ fn style(ui: &Ui) -> egui_dock::Style {
         style.tab.tab_body.inner_margin,
         style.tab.tab_body.corner_radius,
     ) = (egui::Stroke::NONE, 0.into(), 0.into());
+    style.separator.extra = 60.0;
     for tab in [
         &mut style.tab.active,
         &mut style.tab.focused,
@@ -258,6 +266,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Play => with_icon(Icon::Gamepad2, "Game"),
             Tab::Start => "Start".to_owned(),
             Tab::Record(address) => address.id().to_owned(),
+            Tab::Page { name, .. } => name.clone(),
             Tab::Source(path) => with_icon(Icon::Code, path.name()),
         }
         .into()
@@ -271,17 +280,25 @@ impl TabViewer for Viewer<'_> {
             ..
         } = self;
         match tab {
-            Tab::Project => views.tree.show(ui, desk, current.as_ref()),
+            Tab::Project => views
+                .tree
+                .show(ui, desk, &views.specialists, current.as_ref()),
             Tab::Problems => panels::problems(ui, desk),
             Tab::Play => views.play.show(ui),
             Tab::Start => drop(ui.centered_and_justified(|ui| {
                 ui.weak("Pick something in the project, or press Ctrl+N for something new.")
             })),
-            Tab::Record(address) => views
-                .records
-                .entry(address.clone())
-                .or_default()
-                .show(ui, desk, address),
+            Tab::Record(address) => views.records.entry(address.clone()).or_default().show(
+                ui,
+                desk,
+                &mut views.specialists,
+                address,
+            ),
+            Tab::Page { game, name } => views
+                .specialists
+                .of(Some(game))
+                .into_iter()
+                .for_each(|specialist| specialist.show_page(name, ui, desk)),
             Tab::Source(path) => views
                 .sources
                 .entry(path.clone())

@@ -14,7 +14,9 @@ mod painter;
 mod panels;
 mod preferences;
 mod record;
+mod sokoban;
 mod source;
+mod specialist;
 mod welcome;
 
 use std::path::Path;

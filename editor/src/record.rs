@@ -11,6 +11,7 @@ use crate::desk::{Desk, Request};
 use crate::form::Form;
 use crate::painter::Painter;
 use crate::panels::finding_note;
+use crate::specialist::Specialists;
 
 #[derive(Default)]
 pub(crate) struct RecordView {
@@ -37,7 +38,13 @@ impl RecordView {
         }
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, address: &Address) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        specialists: &mut Specialists,
+        address: &Address,
+    ) {
         let project = desk.project();
         let Some(record) = project.record(address) else {
             let reason = project.find(address).err().unwrap_or_default();
@@ -49,7 +56,9 @@ impl RecordView {
             .inner_margin(Margin::symmetric(10, 6))
             .show(ui, |ui| ui.horizontal(|ui| self.header(ui, desk, record)));
         if record.collection().grid.is_some() && !self.shows_form {
-            return self.painter.show(ui, desk, record);
+            return self
+                .painter
+                .show(ui, desk, specialists.of(record.collection().game), record);
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             Frame::new()

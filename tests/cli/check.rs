@@ -85,7 +85,7 @@ fn text() {
       |
       = help: the codes are 0 wall, 1 floor, 2 goal, 3 box, 4 outside, 5 player, 6 box on goal, 7 player on goal
 
-    Checked 5 records in 4 files: 4 errors, 1 warning
+    Checked 5 records in 6 files: 4 errors, 1 warning
     "#);
 }
 
@@ -110,7 +110,7 @@ fn github_gives_paths_from_the_repository() {
     ::error file=game/data/sokoban/furniture.ron,line=4,col=48,title=unknown-field::there is no field `pirce`%0Ahelp: did you mean `price`?
     ::error file=game/data/sokoban/furniture.ron,line=5,col=71,title=unknown-reference::there is no `dsek` in `furniture`%0Ahelp: did you mean `desk`?
     ::error file=game/data/sokoban/stages/first%2C draft.csv,line=2,col=7,title=unknown-tile::cell D2 holds `x`, which is no tile code%0Ahelp: the codes are 0 wall, 1 floor, 2 goal, 3 box, 4 outside, 5 player, 6 box on goal, 7 player on goal
-    Checked 5 records in 4 files: 4 errors, 1 warning
+    Checked 5 records in 6 files: 4 errors, 1 warning
     ");
 }
 

@@ -22,7 +22,8 @@ struct Draft {
 }
 
 impl Form<'_> {
-    /// A field that writes each time its text is a value, and says why while it is not.
+    /// A field that writes each time its text is a value. While it is not, it says why, and the value
+    /// is what it was before the typing began.
     /// Returns whether it has the keyboard.
     pub(super) fn entry(
         &mut self,
@@ -55,6 +56,18 @@ impl Form<'_> {
                 draft.value = value;
             }
             Err(reason) if field.has_focus() && draft.text != shown => {
+                // What was typed so far may have been a value, but not the one that is meant.
+                if field.changed() {
+                    self.desk
+                        .with_workspace(|workspace| workspace.cancel_gesture(id.value()));
+                    self.desk
+                        .complain(format!("{} is not changed: {reason}", slot.address.short()));
+                    let project = self.desk.project();
+                    draft.value = project
+                        .record(slot.address)
+                        .and_then(|record| record.locate(slot.address.steps()).ok()?.value)
+                        .unwrap_or_default();
+                }
                 egui::Tooltip::for_widget(&field)
                     .show(|ui| ui.colored_label(colors(ui).error, reason));
             }

@@ -15,6 +15,7 @@ use playbench_player::window::widgets::severity_look;
 
 use crate::desk::Desk;
 use crate::panels::finding_note;
+use crate::specialist::{Overlay, Specialist};
 use shapes::Area;
 use stroke::{Stroke, Tool};
 pub(crate) use tiles::thumbnail;
@@ -121,7 +122,13 @@ impl Painter {
         }
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, record: Record<'_>) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        mut specialist: Option<&mut dyn Specialist>,
+        record: Record<'_>,
+    ) {
         let Some((grid, definition)) = record
             .grid()
             .filter(|grid| grid.width() > 0)
@@ -148,6 +155,11 @@ impl Painter {
                 ui.horizontal_wrapped(|ui| self.toolbar(ui, &mut subject));
                 ui.horizontal_wrapped(|ui| self.palette(ui, &subject));
             });
+        let overlay = specialist.as_mut().map(|specialist| {
+            Panel::bottom("game bar")
+                .show(ui, |ui| specialist.painter_bar(ui, subject.desk, record))
+                .inner
+        });
         Panel::bottom("painter status")
             .show_separator_line(false)
             .show(ui, |ui| ui.horizontal(|ui| self.status(ui, &subject)));
@@ -166,9 +178,15 @@ impl Painter {
                 .memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none()))
         {
             self.choosing_keys(ui, subject.palette);
-            self.editing_keys(ui, &mut subject);
+            self.editing_keys(ui, &mut subject, specialist.as_deref());
         }
-        self.paint(ui, &subject, placement, bounds);
+        self.paint(
+            ui,
+            &subject,
+            &overlay.unwrap_or_default(),
+            placement,
+            bounds,
+        );
     }
 
     fn status(&self, ui: &mut Ui, subject: &Subject<'_>) {
@@ -284,17 +302,23 @@ impl Painter {
         }
     }
 
-    /// Copy, cut, paste, delete and select all.
-    fn editing_keys(&mut self, ui: &Ui, subject: &mut Subject<'_>) {
+    /// Copy, cut, paste, delete and select all. Tiles are copied as their game writes them, or else as
+    /// a spreadsheet does. Both can be pasted.
+    fn editing_keys(
+        &mut self,
+        ui: &Ui,
+        subject: &mut Subject<'_>,
+        specialist: Option<&dyn Specialist>,
+    ) {
         let (whole, palette) = (Area::at([0, 0], subject.grid.size()), subject.palette);
         for event in ui.input(|input| input.events.clone()) {
             let mut grid = subject.grid.clone();
             if matches!(event, Event::Copy | Event::Cut) {
-                ui.copy_text(shapes::to_text(&shapes::copy(
-                    &grid,
-                    self.selection.unwrap_or(whole),
-                    palette,
-                )));
+                let block = shapes::copy(&grid, self.selection.unwrap_or(whole), palette);
+                ui.copy_text(specialist.map_or_else(
+                    || shapes::to_text(&block),
+                    |specialist| specialist.text_of(&block),
+                ));
             }
             match (event, self.selection) {
                 (
@@ -318,12 +342,21 @@ impl Painter {
                     },
                     _,
                 ) if modifiers.command => (self.tool, self.selection) = (Tool::Select, Some(whole)),
-                (Event::Paste(text), selection) => match palette.read(&text) {
+                (Event::Paste(text), selection) => match read_block(&text, palette, specialist) {
                     Ok(block) => {
                         let at = self
                             .hovered
                             .or(selection.map(|area| area.first))
                             .unwrap_or_default();
+                        // A block with a player of its own is a whole grid, and takes this one's place.
+                        let is_whole = selection.is_none()
+                            && block.cells().any(|(_, code)| {
+                                palette
+                                    .tile(code)
+                                    .is_some_and(|tile| tile.exactly_one.is_some())
+                            });
+                        let at = if is_whole { [0, 0] } else { at };
+                        grid = if is_whole { block.clone() } else { grid };
                         shapes::paste(&mut grid, &block, at, palette);
                         (self.tool, self.selection) =
                             (Tool::Select, Some(Area::at(at, block.size())));
@@ -338,7 +371,14 @@ impl Painter {
         }
     }
 
-    fn paint(&self, ui: &Ui, subject: &Subject<'_>, placement: Placement, bounds: Rect) {
+    fn paint(
+        &self,
+        ui: &Ui,
+        subject: &Subject<'_>,
+        overlay: &Overlay,
+        placement: Placement,
+        bounds: Rect,
+    ) {
         let (painter, colors, view) = (ui.painter(), colors(ui), ui.clip_rect());
         let preview = self.stroke.as_ref().map(|stroke| {
             stroke.applied(
@@ -347,7 +387,10 @@ impl Painter {
                 ui.input(|input| input.modifiers.shift),
             )
         });
-        let grid = preview.as_ref().unwrap_or(subject.grid);
+        let grid = preview
+            .as_ref()
+            .or(overlay.shown.as_ref())
+            .unwrap_or(subject.grid);
         painter.rect_filled(view, 0, colors.deep);
         let tiles = Tiles::new(ui, &subject.desk.project(), subject.palette, placement.side);
         let visible = Area::between(
@@ -361,6 +404,17 @@ impl Painter {
                 placement.screen_from_cell(cell),
             )
         });
+        for &cell in overlay
+            .shaded
+            .iter()
+            .filter(|&&cell| visible.holds(cell) && grid.get(cell) == subject.grid.get(cell))
+        {
+            painter.rect_filled(
+                placement.screen_from_cell(cell),
+                0,
+                egui::Color32::from_black_alpha(55),
+            );
+        }
         if placement.side >= SMALLEST_RULED_CELL {
             let rule = (1.0, egui::Color32::from_gray(60).gamma_multiply(0.45));
             (visible.first[0]..=visible.last[0]).for_each(|x| {
@@ -417,4 +471,17 @@ impl Painter {
             outline(area, 2.0, colors.accent);
         }
     }
+}
+
+/// Text with a `#` in it, or with no digit, is no spreadsheet's.
+fn read_block(
+    text: &str,
+    palette: &Palette,
+    specialist: Option<&dyn Specialist>,
+) -> Result<Grid, String> {
+    let is_the_games = text.contains('#') || !text.contains(|c: char| c.is_ascii_digit());
+    specialist.filter(|_| is_the_games).map_or_else(
+        || palette.read(text),
+        |specialist| specialist.block_of(text),
+    )
 }

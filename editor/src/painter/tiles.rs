@@ -116,12 +116,25 @@ pub(crate) fn thumbnail(ui: &Ui, record: Record<'_>, rect: Rect) {
         .cells()
         .filter(|([x, y], _)| x % stride == 0 && y % stride == 0)
     {
-        mesh.add_colored_rect(
+        let (cell, tile) = (
             placement.screen_from_cell([x / stride, y / stride]),
-            palette
-                .tile(code)
-                .map_or(colors(ui).error, |tile| color_of(tile, palette)),
+            palette.tile(code),
         );
+        mesh.add_colored_rect(
+            cell,
+            tile.map_or(colors(ui).error, |tile| color_of(tile, palette)),
+        );
+        // What stands on a tile is a mark on it, and the one of its kind stands out.
+        if let Some(tile) = tile.filter(|tile| tile.over.is_some()) {
+            mesh.add_colored_rect(
+                cell.shrink(side * 0.2),
+                if tile.exactly_one.is_some() {
+                    Color32::ORANGE
+                } else {
+                    Color32::from_gray(70)
+                },
+            );
+        }
     }
     ui.painter().add(mesh);
 }

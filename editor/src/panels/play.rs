@@ -33,7 +33,7 @@ impl PlayPanel {
 
     fn start(&mut self, project: &Project, name: &'static str) {
         self.running = playbench_player::game(name)
-            .and_then(|game| (game.view)(project, Start::default()).ok())
+            .and_then(|game| (game.view)(project, Start::default(), None).ok())
             .map(|view| (name, view));
     }
 

@@ -17,6 +17,7 @@ use crate::commands::Command;
 use crate::desk::{Desk, Request};
 use crate::dock::Tab;
 use crate::painter::thumbnail;
+use crate::specialist::{Page, Specialists};
 
 const ROW_HEIGHT: f32 = 24.0;
 /// The branch of files. No collection can have this name, since a name has no `/`.
@@ -26,6 +27,7 @@ enum Row {
     Heading(&'static str),
     /// A collection, or the files, with how many rows it holds.
     Branch(String, usize),
+    Page(Tab, &'static Page),
     Record(Address),
     File(ProjectPath),
 }
@@ -69,7 +71,7 @@ impl Tree {
         !self.filter.is_empty() || self.toggled.contains(branch) == (branch == FILES)
     }
 
-    fn rebuild(&mut self, desk: &Desk) {
+    fn rebuild(&mut self, desk: &Desk, specialists: &Specialists) {
         let (project, filter) = (desk.workspace.project(), self.filter.trim().to_lowercase());
         let is_wanted = |name: &str| filter.is_empty() || name.to_lowercase().contains(&filter);
         let add = |count: Count, severity: Severity| {
@@ -106,9 +108,23 @@ impl Tree {
                 .games()
                 .find(|game| Some(game.name) == collection.game)
                 .map_or("Your collections", |game| game.title);
-            rows.extend(
-                (heading.replace(title) != Some(title)).then_some((Row::Heading(title), None)),
-            );
+            if heading.replace(title) != Some(title) {
+                let tab = |page: &Page| Tab::Page {
+                    game: collection.game.unwrap_or_default().to_owned(),
+                    name: page.name.to_owned(),
+                };
+                let pages = specialists
+                    .pages_of(collection.game)
+                    .iter()
+                    .filter(|page| is_wanted(page.name))
+                    .map(|page| Row::Page(tab(page), page));
+                rows.extend(
+                    [Row::Heading(title)]
+                        .into_iter()
+                        .chain(pages)
+                        .map(|row| (row, None)),
+                );
+            }
             let records = records_in_order(project, collection)
                 .into_iter()
                 .filter(|record| is_wanted(record.id()))
@@ -150,7 +166,13 @@ impl Tree {
         (self.rows, self.version) = (rows, Some(desk.version));
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, current: Option<&Tab>) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        specialists: &Specialists,
+        current: Option<&Tab>,
+    ) {
         Frame::new().inner_margin(6).show(ui, |ui| {
             let filter = TextEdit::singleline(&mut self.filter)
                 .hint_text("Filter")
@@ -162,12 +184,13 @@ impl Tree {
                 .changed()
                 || self.version != Some(desk.version)
             {
-                self.rebuild(desk);
+                self.rebuild(desk, specialists);
             }
             ui.spacing_mut().item_spacing.y = 0.0;
             let is_current = |row: &Row| match (row, current) {
                 (Row::Record(own), Some(Tab::Record(address))) => own == address,
                 (Row::File(own), Some(Tab::Source(path))) => own == path,
+                (Row::Page(own, _), Some(tab)) => own == tab,
                 _ => false,
             };
             let has_moved =
@@ -199,7 +222,7 @@ impl Tree {
             );
             if let Some(branch) = toggled {
                 self.toggled = &self.toggled ^ &HashSet::from([branch]);
-                self.rebuild(desk);
+                self.rebuild(desk, specialists);
                 ui.request_repaint();
             }
         });
@@ -246,6 +269,15 @@ impl Tree {
                 line.trailing_words(&size.to_string(), colors.faint);
                 line.name(24.0, shown, colors.text);
                 return is_clicked.then(|| name.clone());
+            }
+            Row::Page(tab, page) => {
+                desk.requests.extend(
+                    line.button(page.name)
+                        .clicked()
+                        .then(|| Request::Open(tab.clone())),
+                );
+                line.icon(4.0, page.icon);
+                line.name(24.0, page.name, colors.text);
             }
             Row::Record(address) => {
                 let (record, response) =

@@ -29,7 +29,7 @@ fn a_number_out_of_bounds_is_not_written() {
     let mut driver = Driver::on(GARDEN, |_| ());
     driver.fill("days", "3666");
     assert!(driver.shows("the allowed range is 1 to 365"));
-    assert!(driver.saved(PLANTS).contains("days: 36, // a fast kind"));
+    assert!(driver.saved(PLANTS).contains("days: 60, // a fast kind"));
 }
 
 #[test]
@@ -137,7 +137,7 @@ fn records_are_created_duplicated_and_deleted() {
         .click("Delete");
     assert_eq!(driver.saved(FURNITURE), before);
     driver.click("furniture/desk").press(&[Key::Delete]);
-    assert!(driver.shows("It has 3 uses") && driver.shows("furniture/radio.requires[0]"));
+    assert!(driver.shows("It has 4 uses") && driver.shows("furniture/radio.requires[0]"));
 }
 
 #[test]

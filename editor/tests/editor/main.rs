@@ -3,4 +3,5 @@
 mod driver;
 mod forms;
 mod painting;
+mod sokoban;
 mod trust;

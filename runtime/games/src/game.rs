@@ -2,7 +2,10 @@
 
 use playbench_core::{Finding, GameDefinition, Project};
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
+
+use crate::Memo;
 
 pub const TICKS_PER_SECOND: u32 = 60;
 
@@ -26,7 +29,9 @@ pub trait Game: Clone + Serialize + 'static {
     type Content;
     type Input;
     /// What has happened, for a player to turn into sound and movement.
-    type Event: std::fmt::Debug;
+    type Event: Clone + std::fmt::Debug;
+    /// The part of the state that outlasts quitting.
+    type Saved: Clone + Serialize + DeserializeOwned;
 
     fn definition() -> GameDefinition;
 
@@ -34,10 +39,14 @@ pub trait Game: Clone + Serialize + 'static {
     fn load(project: &Project) -> Result<Self::Content, Vec<Finding>>;
 
     /// The play findings on whatever of the game's content loads.
-    fn check(project: &Project) -> Vec<Finding>;
+    fn check(project: &Project, memo: &Memo) -> Vec<Finding>;
 
     /// Fails if `start` names what the content does not have.
-    fn start(content: &Self::Content, start: &Start) -> Result<Self, String>;
+    fn start(
+        content: &Self::Content,
+        start: &Start,
+        saved: Option<Self::Saved>,
+    ) -> Result<Self, String>;
 
     /// Fails if the input names what the content does not have. What the rules refuse is no failure.
     fn apply(
@@ -51,6 +60,11 @@ pub trait Game: Clone + Serialize + 'static {
 
     /// Fits the state to new content. Returns what a designer should be told about that.
     fn reload(&mut self, old: &Self::Content, new: &Self::Content) -> Vec<String>;
+
+    fn saved(&self, content: &Self::Content) -> Self::Saved;
+
+    /// The addresses of the records that the save names and the content does not have.
+    fn strays(&self, content: &Self::Content) -> Vec<String>;
 
     /// The commands of headless play, each as its usage: `buy ID`.
     const COMMANDS: &'static [&'static str];

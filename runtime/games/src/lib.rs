@@ -5,25 +5,30 @@
 #![forbid(unsafe_code)]
 
 mod game;
+mod memo;
 pub mod sokoban;
 
 pub use game::{Game, Start, TICKS_PER_SECOND};
+pub use memo::Memo;
 use playbench_core::{Finding, Project};
 
 /// A game's play findings.
-type Check = fn(&Project) -> Vec<Finding>;
+type Check = fn(&Project, &Memo) -> Vec<Finding>;
 
 /// The checks of every game.
 const CHECKS: [Check; 1] = [sokoban::Sokoban::check];
 
 /// Every finding on a project, load findings and play findings together, in their fixed order.
-pub fn check(project: &Project) -> Vec<Finding> {
-    with_load_findings(project, &play_findings(project))
+pub fn check(project: &Project, memo: &Memo) -> Vec<Finding> {
+    with_load_findings(project, &play_findings(project, memo))
 }
 
 /// The slow half of [`check`].
-pub fn play_findings(project: &Project) -> Vec<Finding> {
-    CHECKS.iter().flat_map(|check| check(project)).collect()
+pub fn play_findings(project: &Project, memo: &Memo) -> Vec<Finding> {
+    CHECKS
+        .iter()
+        .flat_map(|check| check(project, memo))
+        .collect()
 }
 
 /// The quick half of [`check`].
@@ -33,10 +38,23 @@ pub fn with_load_findings(project: &Project, play_findings: &[Finding]) -> Vec<F
     findings
 }
 
-/// The errors of several loads, each once.
-fn errors_of<const N: usize>(loads: [Option<Vec<Finding>>; N]) -> Vec<Finding> {
-    let mut errors: Vec<Finding> = loads.into_iter().flatten().flatten().collect();
-    Finding::sort(&mut errors);
-    errors.dedup();
-    errors
+/// Loads several collections, and gathers the errors of all.
+#[derive(Default)]
+struct Loader(Vec<Finding>);
+
+impl Loader {
+    fn take<T>(&mut self, load: Result<Vec<T>, Vec<Finding>>) -> Vec<T> {
+        load.map_err(|errors| self.0.extend(errors))
+            .unwrap_or_default()
+    }
+
+    fn finish<T>(mut self, content: T) -> Result<T, Vec<Finding>> {
+        Finding::sort(&mut self.0);
+        self.0.dedup();
+        if self.0.is_empty() {
+            Ok(content)
+        } else {
+            Err(self.0)
+        }
+    }
 }

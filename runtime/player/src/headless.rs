@@ -1,6 +1,7 @@
 //! Plays over pipes: a command a line in, a JSON object a line out.
 
 use std::io::{self, BufRead, Write};
+use std::path::Path;
 use std::sync::mpsc::{self, SyncSender};
 
 use playbench_core::{Live, Project, Watching, suggestion};
@@ -36,6 +37,7 @@ enum Message {
 pub(crate) fn play<G: Game>(
     project: &Project,
     start: Start,
+    save: Option<&Path>,
     watching: Watching,
 ) -> Result<(), HeadlessError> {
     let (sender, messages) = mpsc::sync_channel(LINES_AHEAD);
@@ -45,7 +47,7 @@ pub(crate) fn play<G: Game>(
         drop(waker.try_send(Message::ContentChanged))
     });
     std::thread::spawn(move || read_lines(&sender));
-    let mut host = Host::<G>::new(start);
+    let mut host = Host::<G>::new(start, save).map_err(HeadlessError::Start)?;
     offer(&mut host, Some(project.clone()))?;
     for message in messages {
         let line = match &message {
@@ -91,11 +93,21 @@ fn print(event: &Json) -> io::Result<()> {
     output.flush()
 }
 
+/// Warnings go to standard error, so that each command is still answered by one line.
+fn warn<G: Game>(host: &mut Host<G>) {
+    // With standard error closed there is nobody to warn.
+    let _ = host
+        .take_warnings()
+        .iter()
+        .try_for_each(|warning| writeln!(io::stderr(), "warning: {warning}"));
+}
+
 fn offer<G: Game>(host: &mut Host<G>, project: Option<Project>) -> Result<(), HeadlessError> {
     let Some(project) = project else {
         return Ok(());
     };
     let arrival = host.offer(&project).map_err(HeadlessError::Start)?;
+    warn(host);
     let state = || host.play.as_ref().map(|play| play.report());
     Ok(print(&match arrival {
         Arrival::Unrelated => return Ok(()),
@@ -118,7 +130,7 @@ fn obey<G: Game>(host: &mut Host<G>, line: &str) -> Result<Json, String> {
         .ok_or("the game has not started, since its content does not load")?;
     match (command, argument, G::parse(command, argument)) {
         (.., Some(input)) => drop(play.state.apply(&play.content, &input)?),
-        ("state" | "sync", "", _) => {}
+        ("state" | "sync", "", _) => return Ok(play.report()),
         ("step", ticks, _) => {
             let ticks = ticks
                 .parse()
@@ -129,7 +141,10 @@ fn obey<G: Game>(host: &mut Host<G>, line: &str) -> Result<Json, String> {
         }
         _ => return Err(misuse::<G>(command)),
     }
-    Ok(play.report())
+    let state = play.report();
+    host.keep();
+    warn(host);
+    Ok(state)
 }
 
 fn misuse<G: Game>(command: &str) -> String {

@@ -1,10 +1,13 @@
 //! Keeps one game running on the last content that loaded, while newer content is offered to it.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use playbench_core::{Finding, Project, ProjectPath};
 use playbench_games::{Game, Start};
 use serde_json::Value as Json;
+
+use crate::save::{Options, SaveFile};
 
 /// A game that is running.
 pub(crate) struct Play<G: Game> {
@@ -43,6 +46,12 @@ pub(crate) enum Arrival {
 
 pub(crate) struct Host<G: Game> {
     pub(crate) start: Start,
+    pub(crate) options: Options,
+    save: Option<SaveFile>,
+    /// The saved progress, until the game starts with it.
+    saved: Option<G::Saved>,
+    /// The saved ids that the player was last told the content lacks.
+    strays: Vec<String>,
     collections: Vec<&'static str>,
     /// The last version that was offered, whether or not it loaded.
     seen: Option<Project>,
@@ -52,19 +61,84 @@ pub(crate) struct Host<G: Game> {
 }
 
 impl<G: Game> Host<G> {
-    pub(crate) fn new(start: Start) -> Self {
+    /// With no `save`, none is read or written. It fails on a save that must not be touched.
+    pub(crate) fn new(start: Start, save: Option<&Path>) -> Result<Self, String> {
+        let (save, saved) = save
+            .map(|path| SaveFile::open(path, G::definition().name))
+            .transpose()?
+            .unzip();
+        let (options, saved) = saved
+            .flatten()
+            .map(|save| (save.options, save.progress))
+            .unzip();
         let collections = G::definition()
             .collections
             .iter()
             .map(|collection| collection.name)
             .collect();
-        Self {
+        Ok(Self {
             start,
+            options: options.unwrap_or_default(),
+            save,
+            saved,
+            strays: Vec::new(),
             collections,
             seen: None,
             play: None,
             findings: Vec::new(),
+        })
+    }
+
+    /// Writes the save, if what it holds has changed.
+    pub(crate) fn keep(&mut self) {
+        if let Some((save, play)) = self.save.as_mut().zip(self.play.as_ref()) {
+            save.write(&self.options, play.state.saved(&play.content));
         }
+    }
+
+    /// What the player has not yet been told about the save.
+    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+        let (Some(save), strays) = (
+            &mut self.save,
+            self.play
+                .as_ref()
+                .map(|play| play.state.strays(&play.content)),
+        ) else {
+            return Vec::new();
+        };
+        if let Some(strays) = strays.filter(|strays| *strays != self.strays) {
+            save.warnings.extend((!strays.is_empty()).then(|| {
+                format!(
+                    "The save names what the content no longer has, and keeps it: {}",
+                    strays.join(", ")
+                )
+            }));
+            self.strays = strays;
+        }
+        std::mem::take(&mut save.warnings)
+    }
+
+    /// Begins again with no progress. The save so far is set aside.
+    #[cfg(feature = "window")]
+    pub(crate) fn reset(&mut self) {
+        let Some(play) = &mut self.play else { return };
+        if let Ok(fresh) = G::start(
+            &play.content,
+            &Start {
+                at: None,
+                ..self.start.clone()
+            },
+            None,
+        ) && self.save.as_mut().is_none_or(SaveFile::retire)
+        {
+            play.state = fresh;
+        }
+    }
+
+    /// Makes the next version that is offered start the game, at its beginning.
+    #[cfg(feature = "window")]
+    pub(crate) fn start_over(&mut self) {
+        (self.start.at, self.seen, self.play) = (None, None, None);
     }
 
     /// Takes a version of the project. It fails only if the game cannot start where it was told to.
@@ -90,11 +164,15 @@ impl<G: Game> Host<G> {
             mut state,
         }) = self.play.take()
         else {
-            self.play = Some(Play {
-                project: project.clone(),
-                state: G::start(&content, &self.start)?,
-                content,
-            });
+            let state = G::start(&content, &self.start, self.saved.clone())?;
+            (self.play, self.saved) = (
+                Some(Play {
+                    project: project.clone(),
+                    state,
+                    content,
+                }),
+                None,
+            );
             return Ok(Arrival::Ready);
         };
         let files: Vec<ProjectPath> = (&files.unwrap_or_default()

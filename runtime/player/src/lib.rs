@@ -4,22 +4,28 @@
 
 mod headless;
 mod host;
+mod save;
 #[cfg(feature = "window")]
-mod sokoban;
+pub mod sokoban;
 #[cfg(feature = "window")]
 pub mod window;
+
+use std::path::Path;
 
 use playbench_core::{GameDefinition, Project, Watching};
 use playbench_games::sokoban::Sokoban;
 use playbench_games::{Game, Start};
 
 pub use headless::HeadlessError;
+pub use save::{usual_save, write_atomically};
+
+/// Plays over standard input and output, with a save if one is named, until the input ends.
+pub type PlayHeadless = fn(&Project, Start, Option<&Path>, Watching) -> Result<(), HeadlessError>;
 
 /// The ways in which one game can be played.
 pub struct Playable {
     pub definition: fn() -> GameDefinition,
-    /// Plays over standard input and output until the input ends.
-    pub headless: fn(&Project, Start, Watching) -> Result<(), HeadlessError>,
+    pub headless: PlayHeadless,
     #[cfg(feature = "window")]
     pub view: window::StartView,
 }

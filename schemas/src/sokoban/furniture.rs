@@ -1,6 +1,6 @@
 //! What the shop sells.
 
-use playbench_core::{Art, Ref, Text};
+use playbench_core::{Art, Color, Ref, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -27,6 +27,8 @@ pub struct Furniture {
     /// Where in the room it goes.
     #[serde(default)]
     pub place: Place,
+    /// For wallpaper and flooring, the colour behind the picture.
+    pub color: Option<Color>,
     /// The items that must be owned before it can be bought.
     #[serde(default)]
     #[schemars(extend("uniqueItems" = true))]

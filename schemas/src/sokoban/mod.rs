@@ -1,13 +1,18 @@
 //! The content of Parcel Cat.
 
 mod furniture;
+mod quest;
 mod settings;
 mod stage;
 
 pub use furniture::{Footprint, Furniture, Place};
 use playbench_core::{CollectionDefinition, GameDefinition};
-pub use settings::{Colors, Pictures, Settings};
+pub use quest::{Achievement, Condition, Counted, Quest, Reward, Task, TaskGroup};
+pub use settings::{Colors, Pictures, Room, Settings, Sounds};
 pub use stage::{Stage, Tile};
+
+/// The game's name in `playbench.ron` and on the command line.
+pub const NAME: &str = "sokoban";
 
 /// The most coins that anything costs or pays.
 const MOST_COINS: u32 = 1_000_000;
@@ -15,7 +20,7 @@ const MOST_COINS: u32 = 1_000_000;
 pub fn definition() -> GameDefinition {
     let stages = CollectionDefinition::of::<Stage>("sokoban/stages/**/*.ron");
     GameDefinition {
-        name: "sokoban",
+        name: NAME,
         title: "Parcel Cat",
         collections: vec![
             CollectionDefinition {
@@ -23,6 +28,10 @@ pub fn definition() -> GameDefinition {
                 ..stages
             },
             CollectionDefinition::of::<Furniture>("sokoban/{furniture.ron,furniture/*.ron}"),
+            CollectionDefinition::of::<Quest>("sokoban/{quests.ron,quests/*.ron}"),
+            CollectionDefinition::of::<Achievement>(
+                "sokoban/{achievements.ron,achievements/*.ron}",
+            ),
             CollectionDefinition::of::<Settings>("sokoban/settings.ron"),
         ],
     }

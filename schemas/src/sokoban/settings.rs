@@ -1,6 +1,6 @@
 //! The numbers and the look of the game as a whole.
 
-use playbench_core::{Art, Color, RecordType};
+use playbench_core::{Art, Color, RecordType, Sound};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +21,10 @@ pub struct Settings {
     /// The most pushes that still earn two stars, in percent of the stage's par.
     #[schemars(range(min = 100, max = 1000))]
     pub two_stars_percent: u32,
+    /// The size of the cat's room.
+    pub room: Room,
+    /// What is heard. Where there is no sound, there is silence.
+    pub sounds: Sounds,
     /// What a stage is drawn with.
     pub pictures: Pictures,
     /// The game's palette.
@@ -38,10 +42,59 @@ impl Default for Settings {
             starting_coins: 0,
             reward: 10,
             two_stars_percent: 150,
+            room: Room::default(),
+            sounds: Sounds::default(),
             pictures: Pictures::default(),
             colors: Colors::default(),
         }
     }
+}
+
+/// The cat's room, seen from the front: a wall above a floor.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Room {
+    /// Cells from left to right.
+    #[schemars(range(min = 1, max = 32))]
+    pub width: u8,
+    /// The wall's rows of cells.
+    #[schemars(range(min = 1, max = 32))]
+    pub wall_height: u8,
+    /// The floor's rows of cells.
+    #[schemars(range(min = 1, max = 32))]
+    pub floor_height: u8,
+}
+
+impl Default for Room {
+    fn default() -> Self {
+        Self {
+            width: 8,
+            wall_height: 3,
+            floor_height: 4,
+        }
+    }
+}
+
+/// What is heard.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Sounds {
+    /// Played round and round.
+    pub music: Option<Sound>,
+    /// The cat takes a step.
+    pub step: Option<Sound>,
+    /// The cat pushes a parcel, or puts down furniture.
+    pub push: Option<Sound>,
+    /// Something cannot be done.
+    pub blocked: Option<Sound>,
+    /// A stage is cleared.
+    pub clear: Option<Sound>,
+    /// An item is bought.
+    pub buy: Option<Sound>,
+    /// A quest is accepted, done or paid.
+    pub quest: Option<Sound>,
+    /// The curtain closes between two screens.
+    pub curtain: Option<Sound>,
 }
 
 /// What a stage is drawn with.

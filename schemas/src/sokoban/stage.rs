@@ -19,6 +19,8 @@ pub struct Stage {
     /// What players see it called. Without one, they see the id.
     #[serde(default)]
     pub title: Text,
+    /// Who made it.
+    pub author: Option<String>,
     /// Its place among the stages. Those with none come last, in the order of their ids.
     #[schemars(range(max = 1_000_000))]
     pub order: Option<u32>,
@@ -70,6 +72,24 @@ impl Tile {
         Self::BoxOnGoal,
         Self::PlayerOnGoal,
     ];
+
+    /// The tiles of rows of codes. What is no code counts as outside.
+    pub fn rows_of<'a>(codes: impl Iterator<Item = &'a [u32]>) -> Vec<Vec<Self>> {
+        let tile = |&code: &u32| {
+            Self::ALL
+                .get(code as usize)
+                .copied()
+                .unwrap_or(Self::Outside)
+        };
+        codes.map(|row| row.iter().map(tile).collect()).collect()
+    }
+
+    pub fn codes_of(tiles: &[Vec<Self>]) -> Vec<Vec<u32>> {
+        tiles
+            .iter()
+            .map(|row| row.iter().map(|&tile| tile as u32).collect())
+            .collect()
+    }
 
     /// What is left when the player or the box is taken away.
     pub fn ground(self) -> Self {

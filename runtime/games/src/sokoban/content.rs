@@ -1,49 +1,74 @@
 //! The game's records, loaded and put in order.
 
-use playbench_core::{Finding, Project, RecordType, suggestion};
+use playbench_core::{Address, Finding, Project, RecordType, suggestion};
 use playbench_schemas::Identified;
-use playbench_schemas::sokoban::{Furniture, Settings, Stage};
+use playbench_schemas::sokoban::{Achievement, Furniture, Quest, Settings, Stage};
+use serde::Serialize;
+
+/// The two collections whose records are played as quests.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub enum Book {
+    #[default]
+    Quests,
+    Achievements,
+}
+
+impl Book {
+    pub const BOTH: [Self; 2] = [Self::Quests, Self::Achievements];
+
+    pub fn collection(self) -> &'static str {
+        if self == Self::Quests {
+            Quest::COLLECTION
+        } else {
+            Achievement::COLLECTION
+        }
+    }
+
+    pub fn address(self, quest: &Quest) -> Address {
+        Address::new(self.collection(), &quest.id)
+    }
+}
 
 #[derive(Clone, Debug)]
 pub struct Content {
     /// The finished stages in the order of play, then the drafts. There is at least one.
     pub stages: Vec<Stage>,
     pub furniture: Vec<Furniture>,
+    quests: Vec<Quest>,
+    achievements: Vec<Quest>,
     pub settings: Settings,
+}
+
+/// Puts stages in the order of play, with the drafts last.
+pub fn sort_stages(stages: &mut [Stage]) {
+    let rank = |stage: &Stage| (stage.draft.0, stage.order.unwrap_or(u32::MAX));
+    stages.sort_by(|a, b| {
+        rank(a)
+            .cmp(&rank(b))
+            .then_with(|| alphanumeric_sort::compare_str(&a.id, &b.id))
+    });
 }
 
 impl Content {
     pub(super) fn load(project: &Project) -> Result<Self, Vec<Finding>> {
-        match (
-            project.load_some::<Stage>(),
-            project.load::<Furniture>(),
-            project.load::<Settings>(),
-        ) {
-            (Ok(stages), Ok(furniture), Ok(settings)) => Ok(Self::new(stages, furniture, settings)),
-            (stages, furniture, settings) => Err(crate::errors_of([
-                stages.err(),
-                furniture.err(),
-                settings.err(),
-            ])),
-        }
-    }
-
-    pub(super) fn new(
-        mut stages: Vec<Stage>,
-        furniture: Vec<Furniture>,
-        settings: Vec<Settings>,
-    ) -> Self {
-        let rank = |stage: &Stage| (stage.draft.0, stage.order.unwrap_or(u32::MAX));
-        stages.sort_by(|a, b| {
-            rank(a)
-                .cmp(&rank(b))
-                .then_with(|| alphanumeric_sort::compare_str(&a.id, &b.id))
-        });
-        Self {
-            stages,
-            furniture,
-            settings: settings.into_iter().next().unwrap_or_default(),
-        }
+        let mut loader = crate::Loader::default();
+        let mut content = Self {
+            stages: loader.take(project.load_some()),
+            furniture: loader.take(project.load()),
+            quests: loader.take(project.load()),
+            achievements: loader
+                .take(project.load::<Achievement>())
+                .into_iter()
+                .map(Quest::from)
+                .collect(),
+            settings: loader
+                .take(project.load())
+                .into_iter()
+                .next()
+                .unwrap_or_default(),
+        };
+        sort_stages(&mut content.stages);
+        loader.finish(content)
     }
 
     pub fn stage(&self, id: &str) -> Result<&Stage, String> {
@@ -52,6 +77,34 @@ impl Content {
 
     pub fn item(&self, id: &str) -> Result<&Furniture, String> {
         find(&self.furniture, id)
+    }
+
+    /// The quest of this id, or else the achievement.
+    pub fn quest(&self, id: &str) -> Result<(Book, &Quest), String> {
+        let achievement = || {
+            Quest::find(&self.achievements, id).map(|achievement| (Book::Achievements, achievement))
+        };
+        find(&self.quests, id)
+            .map(|quest| (Book::Quests, quest))
+            .or_else(|unknown| achievement().ok_or(unknown))
+    }
+
+    pub fn book(&self, book: Book) -> &[Quest] {
+        if book == Book::Quests {
+            &self.quests
+        } else {
+            &self.achievements
+        }
+    }
+
+    /// The quests, then the achievements, that players come to.
+    pub fn open_quests(&self) -> impl Iterator<Item = (Book, &Quest)> {
+        Book::BOTH.into_iter().flat_map(|book| {
+            self.book(book)
+                .iter()
+                .filter(|quest| !quest.draft.0)
+                .map(move |quest| (book, quest))
+        })
     }
 
     /// The stages that players come to, in order.
@@ -85,6 +138,16 @@ impl Content {
         };
         1 + u8::from(is_within(self.settings.two_stars_percent)) + u8::from(is_within(100))
     }
+}
+
+/// The ids that lead to `record`: its own, and the former ones that no other record has taken since.
+pub(super) fn ids_of<'a, T: Identified>(
+    records: &'a [T],
+    record: &'a T,
+) -> impl Iterator<Item = &'a str> {
+    record.ids().filter(|&id| {
+        id == record.id() || T::find(records, id).is_some_and(|found| found.id() == record.id())
+    })
 }
 
 fn find<'a, T: Identified + RecordType>(records: &'a [T], id: &str) -> Result<&'a T, String> {

@@ -2,26 +2,33 @@
 
 mod attempt;
 mod checks;
+mod commands;
 mod content;
 pub mod formats;
 mod level;
 mod progress;
+mod quests;
+pub mod room;
 pub mod solver;
 #[cfg(test)]
 mod tests;
 
 use attempt::Refit;
 pub use attempt::{Attempt, Move};
-pub use checks::CODES;
-pub use content::Content;
+pub use checks::{CODES, Prospects};
+pub use content::{Book, Content, sort_stages};
 pub use level::{Cell, Direction, Level};
 use playbench_core::{Finding, GameDefinition, Project};
+use playbench_schemas::Identified;
 use playbench_schemas::sokoban::Stage;
 pub use progress::{Best, Offer, Progress};
+use quests::Report;
+pub use quests::{QuestProgress, QuestState, coins_of};
+use room::{Misfit, Placed};
 use serde::Serialize;
-use serde_json::{Map, Value as Json, json};
+use serde_json::{Map, Value as Json};
 
-use crate::{Game, Start};
+use crate::{Game, Memo, Start};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -34,6 +41,12 @@ pub enum Input {
     Buy(String),
     /// Sets the coins, to try something out.
     Coins(u32),
+    Accept(String),
+    Cancel(String),
+    /// Takes the reward of one quest or achievement, or of all that are waiting.
+    Claim(Option<String>),
+    Place(String, Cell),
+    Store(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,12 +58,22 @@ pub enum Event {
     Cleared { paid: u32, stars: u8 },
     Bought(String),
     NotBought(Offer),
+    Accepted(String),
+    Cancelled(String),
+    ReadyToClaim(Book, String),
+    Completed(Book, String),
+    Placed(String),
+    NotPlaced(Misfit),
+    Stored(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Sokoban {
     tick: u64,
     stage: String,
+    /// Whether a change of the grid has solved the stage. A reload must not touch the save, so the
+    /// clear is counted with the next input.
+    is_clear_owed: bool,
     pub attempt: Attempt,
     pub progress: Progress,
 }
@@ -74,18 +97,137 @@ impl Sokoban {
         Event::Started(stage.id.clone())
     }
 
-    /// `event`, and the clear that it has brought about, if any.
-    fn with_clear(&mut self, content: &Content, event: Event) -> Vec<Event> {
-        let (stage, Attempt { pushes, moves, .. }) = (self.stage(content), &self.attempt);
-        let clear = self.is_solved(content).then_some(Best {
-            pushes: *pushes,
-            moves: *moves,
-        });
-        let cleared = clear.map(|clear| Event::Cleared {
-            paid: self.progress.clear(content, stage, clear),
-            stars: content.stars(stage, clear.pushes),
-        });
-        std::iter::once(event).chain(cleared).collect()
+    /// Something that happened in the stage, and all that follows from it. A draft counts for nothing.
+    fn in_stage(
+        &mut self,
+        content: &Content,
+        event: Option<Event>,
+        is_new_push: bool,
+    ) -> Vec<Event> {
+        let (stage, mut events) = (self.stage(content), Vec::from_iter(event));
+        let clear = Best {
+            pushes: self.attempt.pushes,
+            moves: self.attempt.moves,
+        };
+        let mut reports: Vec<_> = is_new_push
+            .then_some(Report::Push { stage: &stage.id })
+            .into_iter()
+            .collect();
+        if self.is_solved(content) {
+            let paid = if stage.draft.0 {
+                0
+            } else {
+                self.progress.clear(content, stage, clear)
+            };
+            events.push(Event::Cleared {
+                paid,
+                stars: content.stars(stage, clear.pushes),
+            });
+            reports.extend([Report::Clear { stage: &stage.id }, Report::Coins(paid)]);
+        }
+        events.extend(
+            reports
+                .into_iter()
+                .filter(|_| !stage.draft.0)
+                .flat_map(|report| self.progress.report(content, report)),
+        );
+        events
+    }
+
+    fn obey(&mut self, content: &Content, input: &Input) -> Result<Vec<Event>, String> {
+        let level = self.level(content);
+        let in_stage = match input {
+            Input::Move(direction) => match self.attempt.step(level, *direction) {
+                Some(made) => {
+                    return Ok(self.in_stage(content, Some(Event::Moved(made)), made.is_push));
+                }
+                None => return Ok(vec![Event::Blocked(*direction)]),
+            },
+            Input::Undo => self.attempt.undo(level).map(Event::Undid),
+            Input::Redo => self.attempt.redo(level).map(Event::Moved),
+            Input::Restart => Some(self.enter(self.stage(content))),
+            Input::Stage(id) => Some(self.enter(content.stage(id)?)),
+            Input::Buy(id) => return self.buy(content, id),
+            Input::Coins(coins) => {
+                self.progress.coins = *coins;
+                None
+            }
+            Input::Accept(id) => {
+                return content.quest(id).map(|(book, quest)| {
+                    Vec::from_iter(self.progress.accept(content, book, quest))
+                });
+            }
+            Input::Cancel(id) => {
+                return content.quest(id).map(|(book, quest)| {
+                    Vec::from_iter(self.progress.cancel(content, book, quest))
+                });
+            }
+            Input::Claim(Some(id)) => {
+                // A quest and an achievement may share an id, and then it means both.
+                content.quest(id)?;
+                let named = content
+                    .open_quests()
+                    .filter(|(_, quest)| quest.ids().any(|own| own == id));
+                return Ok(named
+                    .flat_map(|(book, quest)| self.progress.claim(content, book, quest))
+                    .collect());
+            }
+            Input::Claim(None) => return Ok(self.claim_all(content)),
+            Input::Place(id, at) => {
+                return self.arrange(content, id, Some(*at)).map(Vec::from_iter);
+            }
+            Input::Store(id) => return self.arrange(content, id, None).map(Vec::from_iter),
+        };
+        Ok(in_stage.map_or_else(Vec::new, |event| self.in_stage(content, Some(event), false)))
+    }
+
+    fn buy(&mut self, content: &Content, id: &str) -> Result<Vec<Event>, String> {
+        let item = content.item(id)?;
+        Ok(match self.progress.buy(content, item) {
+            Offer::ForSale => [
+                vec![Event::Bought(item.id.clone())],
+                self.progress
+                    .report(content, Report::Purchase { item: &item.id }),
+            ]
+            .concat(),
+            refused => vec![Event::NotBought(refused)],
+        })
+    }
+
+    /// Claiming one may leave another waiting, which is claimed too.
+    fn claim_all(&mut self, content: &Content) -> Vec<Event> {
+        let round = || {
+            Some(
+                content
+                    .open_quests()
+                    .flat_map(|(book, quest)| self.progress.claim(content, book, quest))
+                    .collect::<Vec<_>>(),
+            )
+        };
+        std::iter::from_fn(round)
+            .take_while(|events| !events.is_empty())
+            .flatten()
+            .collect()
+    }
+
+    /// Puts an item in the room, or takes it out. One that is not owned stays where it is not.
+    fn arrange(
+        &mut self,
+        content: &Content,
+        id: &str,
+        at: Option<Cell>,
+    ) -> Result<Option<Event>, String> {
+        let item = content.item(id)?;
+        Ok(self.progress.owns(content, item).then(|| match at {
+            Some(at) => self
+                .progress
+                .place(content, Placed { item, at })
+                .map_or_else(Event::NotPlaced, |()| Event::Placed(item.id.clone())),
+            None => {
+                self.progress.store(content, item);
+                Event::Stored(item.id.clone())
+            }
+        }))
     }
 }
 
@@ -93,10 +235,9 @@ impl Game for Sokoban {
     type Content = Content;
     type Input = Input;
     type Event = Event;
+    type Saved = Progress;
 
-    const COMMANDS: &'static [&'static str] = &[
-        "left", "right", "up", "down", "undo", "redo", "restart", "stage ID", "buy ID", "coins N",
-    ];
+    const COMMANDS: &'static [&'static str] = commands::USAGES;
 
     fn definition() -> GameDefinition {
         playbench_schemas::sokoban::definition()
@@ -106,52 +247,35 @@ impl Game for Sokoban {
         Content::load(project)
     }
 
-    fn check(project: &Project) -> Vec<Finding> {
-        checks::check(project)
+    fn check(project: &Project, memo: &Memo) -> Vec<Finding> {
+        checks::check(project, memo)
     }
 
-    fn start(content: &Content, start: &Start) -> Result<Self, String> {
+    fn start(content: &Content, start: &Start, saved: Option<Progress>) -> Result<Self, String> {
+        let progress = saved.unwrap_or_else(|| Progress::new(content));
+        let usual = || Ok(progress.up_next(content).unwrap_or(&content.stages[0]));
         let stage = start
             .at
             .as_ref()
-            .map_or(Ok(&content.stages[0]), |id| content.stage(id))?;
+            .map_or_else(usual, |id| content.stage(id))?;
         let mut game = Self {
             tick: 0,
+            is_clear_owed: false,
             stage: stage.id.clone(),
             attempt: Attempt::new(Level(&stage.grid)),
-            progress: Progress::default(),
+            progress,
         };
-        game.progress.coins = content.settings.starting_coins;
         game.apply(content, &Input::Restart)?;
         Ok(game)
     }
 
     fn apply(&mut self, content: &Content, input: &Input) -> Result<Vec<Event>, String> {
-        let level = self.level(content);
-        let may_have_solved = match input {
-            Input::Move(direction) => match self.attempt.step(level, *direction) {
-                Some(made) => Some(Event::Moved(made)),
-                None => return Ok(vec![Event::Blocked(*direction)]),
-            },
-            Input::Undo => self.attempt.undo(level).map(Event::Undid),
-            Input::Redo => self.attempt.redo(level).map(Event::Moved),
-            Input::Restart => Some(self.enter(self.stage(content))),
-            Input::Stage(id) => Some(self.enter(content.stage(id)?)),
-            Input::Buy(id) => {
-                let item = content.item(id)?;
-                let offer = self.progress.buy(content, item);
-                return Ok(vec![if offer == Offer::ForSale {
-                    Event::Bought(item.id.clone())
-                } else {
-                    Event::NotBought(offer)
-                }]);
-            }
-            Input::Coins(coins) => {
-                self.progress.coins = *coins;
-                None
-            }
+        let owed = if std::mem::take(&mut self.is_clear_owed) {
+            self.in_stage(content, None, false)
+        } else {
+            Vec::new()
         };
-        Ok(may_have_solved.map_or_else(Vec::new, |event| self.with_clear(content, event)))
+        Ok([owed, self.obey(content, input)?].concat())
     }
 
     fn tick(&mut self, _: &Content) -> Vec<Event> {
@@ -178,53 +302,23 @@ impl Game for Sokoban {
             Refit::BoxesReset => "The cat stays, and the parcels go back to the start",
             Refit::Restarted => "The cat's cell is taken, so the stage restarts",
         };
+        self.is_clear_owed = self.is_solved(new);
         vec![note.to_owned()]
     }
 
+    fn saved(&self, content: &Content) -> Progress {
+        self.progress.to_save(content)
+    }
+
+    fn strays(&self, content: &Content) -> Vec<String> {
+        self.progress.strays(content)
+    }
+
     fn parse(command: &str, argument: &str) -> Option<Input> {
-        Some(match (command, argument) {
-            ("left", "") => Input::Move(Direction::Left),
-            ("right", "") => Input::Move(Direction::Right),
-            ("up", "") => Input::Move(Direction::Up),
-            ("down", "") => Input::Move(Direction::Down),
-            ("undo", "") => Input::Undo,
-            ("redo", "") => Input::Redo,
-            ("restart", "") => Input::Restart,
-            (_, "") => return None,
-            ("stage", id) => Input::Stage(id.to_owned()),
-            ("buy", id) => Input::Buy(id.to_owned()),
-            ("coins", coins) => Input::Coins(coins.parse().ok()?),
-            _ => return None,
-        })
+        commands::parse(command, argument)
     }
 
     fn report(&self, content: &Content) -> Map<String, Json> {
-        let Attempt {
-            player,
-            boxes,
-            moves,
-            pushes,
-            ..
-        } = &self.attempt;
-        let mut boxes = boxes.clone();
-        boxes.sort_unstable();
-        let keys = [
-            ("tick", json!(self.tick)),
-            ("stage", json!(self.stage)),
-            ("player", json!(player)),
-            ("boxes", json!(boxes)),
-            ("moves", json!(moves)),
-            ("pushes", json!(pushes)),
-            ("solved", json!(self.is_solved(content))),
-            ("coins", json!(self.progress.coins)),
-            ("owned", json!(self.progress.owned(content))),
-            (
-                "shop",
-                content.shop().map(|item| (&item.id, item.price)).collect(),
-            ),
-        ];
-        keys.into_iter()
-            .map(|(key, value)| (key.to_owned(), value))
-            .collect()
+        commands::report(self, content)
     }
 }

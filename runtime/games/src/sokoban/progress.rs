@@ -1,26 +1,34 @@
-//! What a player has earned: clears, coins and furniture.
+//! What a player has earned: clears, coins, furniture and quests. It is what a save holds.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use playbench_core::RecordType;
 use playbench_schemas::Identified;
-use playbench_schemas::sokoban::{Furniture, Stage};
-use serde::Serialize;
+use playbench_schemas::sokoban::{Furniture, Quest, Stage};
+use serde::{Deserialize, Serialize};
 
-use super::content::Content;
+use super::content::{Book, Content, ids_of};
+use super::level::Cell;
+use super::quests::{QuestProgress, QuestState};
 
 /// The best clear of a stage: fewest pushes, then fewest moves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Best {
     pub pushes: u32,
     pub moves: u32,
 }
 
 /// Everything is kept under the id that it had when it was earned. A rename is followed on reading.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Progress {
     pub coins: u32,
-    bests: BTreeMap<String, Best>,
+    stages: BTreeMap<String, Best>,
     owned: BTreeSet<String>,
+    pub(super) placed: BTreeMap<String, Cell>,
+    quests: BTreeMap<String, QuestProgress>,
+    achievements: BTreeMap<String, QuestProgress>,
 }
 
 /// Whether an item can be bought.
@@ -37,22 +45,33 @@ pub enum Offer {
 }
 
 impl Progress {
+    pub(super) fn new(content: &Content) -> Self {
+        Self {
+            coins: content.settings.starting_coins,
+            ..Self::default()
+        }
+    }
+
     pub fn best(&self, content: &Content, stage: &Stage) -> Option<Best> {
-        own_ids(&content.stages, stage)
-            .filter_map(|id| self.bests.get(id))
+        ids_of(&content.stages, stage)
+            .filter_map(|id| self.stages.get(id))
             .min()
             .copied()
     }
 
     pub fn owns(&self, content: &Content, item: &Furniture) -> bool {
-        own_ids(&content.furniture, item).any(|id| self.owned.contains(id))
+        ids_of(&content.furniture, item).any(|id| self.owned.contains(id))
     }
 
     /// The ids of all that is owned. One that the content no longer has is kept.
     pub fn owned<'a>(&'a self, content: &'a Content) -> BTreeSet<&'a str> {
         self.owned
             .iter()
-            .map(|id| content.item(id).map_or(id, |item| &item.id).as_str())
+            .map(|id| {
+                Furniture::find(&content.furniture, id)
+                    .map_or(id, |item| &item.id)
+                    .as_str()
+            })
             .collect()
     }
 
@@ -67,18 +86,23 @@ impl Progress {
         index.checked_sub(1).is_none_or(is_cleared) || is_cleared(index)
     }
 
+    /// The first stage that is not cleared yet.
+    pub fn up_next<'a>(&self, content: &'a Content) -> Option<&'a Stage> {
+        content
+            .progression()
+            .iter()
+            .find(|stage| self.best(content, stage).is_none())
+    }
+
     /// Records a clear. Returns the coins that it pays.
     pub(super) fn clear(&mut self, content: &Content, stage: &Stage, clear: Best) -> u32 {
-        if stage.draft.0 {
-            return 0;
-        }
         let before = self.best(content, stage);
         let paid = if before.is_none() {
             content.reward(stage)
         } else {
             0
         };
-        self.bests.insert(
+        self.stages.insert(
             stage.id.clone(),
             before.map_or(clear, |before| before.min(clear)),
         );
@@ -106,15 +130,68 @@ impl Progress {
         let offer = self.offer(content, item);
         if offer == Offer::ForSale {
             self.coins -= item.price;
-            self.owned.insert(item.id.clone());
+            self.receive(content, item);
         }
         offer
     }
-}
 
-/// The ids that lead to `record`: its own, and the former ones that no other record has taken since.
-fn own_ids<'a, T: Identified>(records: &'a [T], record: &'a T) -> impl Iterator<Item = &'a str> {
-    record.ids().filter(|&id| {
-        id == record.id() || T::find(records, id).is_some_and(|found| found.id() == record.id())
-    })
+    pub(super) fn receive(&mut self, content: &Content, item: &Furniture) {
+        if !self.owns(content, item) {
+            self.owned.insert(item.id.clone());
+        }
+    }
+
+    pub(super) fn book(&self, book: Book) -> &BTreeMap<String, QuestProgress> {
+        if book == Book::Quests {
+            &self.quests
+        } else {
+            &self.achievements
+        }
+    }
+
+    pub(super) fn book_mut(&mut self, book: Book) -> &mut BTreeMap<String, QuestProgress> {
+        if book == Book::Quests {
+            &mut self.quests
+        } else {
+            &mut self.achievements
+        }
+    }
+
+    /// What goes into the save. A quest that is not saved is left out until it is complete, from
+    /// when on it must not pay again.
+    pub(super) fn to_save(&self, content: &Content) -> Self {
+        let mut saved = self.clone();
+        saved.quests.retain(|id, progress| {
+            progress.state == QuestState::Complete
+                || Quest::find(content.book(Book::Quests), id).is_none_or(|quest| quest.is_saved)
+        });
+        saved
+    }
+
+    /// The addresses of what is recorded here and that the content does not have.
+    pub(super) fn strays(&self, content: &Content) -> Vec<String> {
+        fn missing<'a, T: Identified>(
+            collection: &str,
+            records: &[T],
+            ids: impl Iterator<Item = &'a String>,
+        ) -> Vec<String> {
+            ids.filter(|id| T::find(records, id).is_none())
+                .map(|id| format!("{collection}/{id}"))
+                .collect()
+        }
+        let [quests, achievements] = Book::BOTH.map(|book| {
+            missing(
+                book.collection(),
+                content.book(book),
+                self.book(book).keys(),
+            )
+        });
+        [
+            missing(Stage::COLLECTION, &content.stages, self.stages.keys()),
+            missing(Furniture::COLLECTION, &content.furniture, self.owned.iter()),
+            quests,
+            achievements,
+        ]
+        .concat()
+    }
 }

@@ -1,12 +1,13 @@
 //! The title and the stage select.
 
-use egui::{Align2, Color32, Key};
+use egui::{Align2, Color32, Key, Rect};
 use playbench_games::Game;
-use playbench_games::sokoban::{Input, Level, Sokoban};
+use playbench_games::sokoban::{Input, Level, QuestState, Sokoban};
 
 use super::board::Board;
+use super::header::{header, stars};
 use super::stage::StageScreen;
-use super::{Screen, Table, header, stars, title_of};
+use super::{Screen, Table};
 use crate::window::{Canvas, Icon, Look};
 
 pub(super) fn title(canvas: &Canvas<'_>, table: &Table<'_>) -> Option<Screen> {
@@ -14,36 +15,80 @@ pub(super) fn title(canvas: &Canvas<'_>, table: &Table<'_>) -> Option<Screen> {
     let pictures = &table.content.settings.pictures;
     canvas.art(
         &pictures.cat,
-        at([-44.0, -118.0], [96.0, 96.0]),
+        at([-44.0, -138.0], [96.0, 96.0]),
         Color32::WHITE,
     );
     canvas.art(
         &pictures.parcel,
-        at([52.0, -108.0], [76.0, 76.0]),
+        at([52.0, -128.0], [76.0, 76.0]),
         Color32::WHITE,
     );
     canvas.label(
-        at([0.0, -30.0], [380.0, 56.0]),
+        at([0.0, -50.0], [380.0, 56.0]),
         Align2::CENTER_CENTER,
-        Sokoban::definition().title,
+        canvas.say(Sokoban::definition().title, "택배 고양이"),
         46.0,
         canvas.palette.text,
     );
-    canvas.text(
-        at([0.0, 10.0], [380.0, 20.0]),
-        Align2::CENTER_CENTER,
+    let motto = canvas.say(
         "Push every parcel onto a spot",
+        "소포를 모두 제자리로 밀어 주세요",
+    );
+    canvas.text(
+        at([0.0, -10.0], [380.0, 20.0]),
+        Align2::CENTER_CENTER,
+        motto,
         14.0,
         canvas.palette.faint(),
     );
-    let wants_play = canvas.button(at([0.0, 68.0], [190.0, 42.0]), "Play", Look::Main)
-        || canvas.is_pressed(&[Key::Enter, Key::Space]);
-    let wants_shop = canvas.button(at([0.0, 120.0], [190.0, 38.0]), "Shop", Look::Plain);
-    if wants_play {
-        Some(Screen::StageSelect)
-    } else {
-        wants_shop.then_some(Screen::Shop)
-    }
+    let wants_play = canvas.button(
+        at([0.0, 48.0], [240.0, 44.0]),
+        canvas.say("Play", "시작"),
+        Look::Main,
+    ) || canvas.is_pressed(&[Key::Enter, Key::Space]);
+    side_screens(canvas, table, at([0.0, 124.0], [240.0, 84.0]))
+        .or(wants_play.then_some(Screen::StageSelect))
+}
+
+/// Buttons for the four screens beside the stages, in the corners of `rect`.
+pub(super) fn side_screens(canvas: &Canvas<'_>, table: &Table<'_>, rect: Rect) -> Option<Screen> {
+    let screens = [
+        (Screen::Shop, canvas.say("Shop", "상점"), Align2::LEFT_TOP),
+        (Screen::Room, canvas.say("Room", "내 방"), Align2::RIGHT_TOP),
+        (
+            Screen::Quests,
+            canvas.say("Quests", "퀘스트"),
+            Align2::LEFT_BOTTOM,
+        ),
+        (
+            Screen::Options,
+            canvas.say("Options", "설정"),
+            Align2::RIGHT_BOTTOM,
+        ),
+    ];
+    let (content, progress) = (table.content, &table.state.progress);
+    let has_news = content.open_quests().any(|(book, quest)| {
+        progress.can_accept(content, book, quest)
+            || progress.quest(content, book, quest).state == QuestState::WaitingForCompletion
+    });
+    let is_clicked = |&(screen, name, corner): &(Screen, &str, Align2)| {
+        let button = canvas.place(rect, corner, [0.0, 0.0], [116.0, 37.0]);
+        let is_clicked = canvas.button(button, name, Look::Plain);
+        if screen == Screen::Quests && has_news {
+            canvas.fill(
+                canvas.place(button, Align2::RIGHT_TOP, [-6.0, 6.0], [9.0, 9.0]),
+                5.0,
+                canvas.palette.accent,
+            );
+        }
+        is_clicked
+    };
+    // Every button is drawn, whichever was clicked.
+    screens
+        .map(|entry| is_clicked(&entry).then_some(entry.0))
+        .into_iter()
+        .flatten()
+        .next()
 }
 
 pub(super) fn stage_select(
@@ -52,7 +97,12 @@ pub(super) fn stage_select(
     screen: &mut StageScreen,
     is_all_unlocked: bool,
 ) -> Option<Screen> {
-    let (room, next) = header(canvas, table, "Stages", Screen::Title);
+    let (room, next) = header(
+        canvas,
+        table,
+        canvas.say("Stages", "스테이지"),
+        Screen::Title,
+    );
     let (content, progress) = (table.content, &table.state.progress);
     let stages = if is_all_unlocked {
         &content.stages
@@ -65,7 +115,7 @@ pub(super) fn stage_select(
     let mut chosen = up_next.filter(|_| canvas.is_pressed(&[Key::Enter, Key::Space]));
     canvas.cards(room, stages.len(), [116.0, 116.0], |canvas, index, rect| {
         let (stage, look) = (&stages[index], Look::Plain.only_if(is_open(index)));
-        let name = format!("{}. {}", index + 1, title_of(canvas, stage));
+        let name = format!("{}. {}", index + 1, canvas.text_of(&stage.title, &stage.id));
         if canvas.card(rect, &name, look).clicked() {
             chosen = Some(index);
         }

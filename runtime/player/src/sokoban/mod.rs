@@ -1,19 +1,28 @@
 //! The screens of Parcel Cat.
 
 mod board;
+mod header;
 mod menus;
+mod quests;
+mod room;
+pub mod room_view;
 mod shop;
 mod stage;
 
-use egui::{Align2, Color32, DragValue, Key, Rect, Ui};
-use playbench_core::RecordType;
-use playbench_games::sokoban::{Content, Input, Sokoban};
-use playbench_schemas::sokoban::{Furniture, Stage};
+use egui::{Align2, Color32, DragValue, Ui};
+use playbench_core::{RecordType, Sound};
+use playbench_games::sokoban::{Book, Content, Event, Input, Move, Sokoban};
+use playbench_schemas::sokoban::{Achievement, Furniture, Quest, Stage};
 
-use crate::window::{Canvas, Icon, Look, Palette, Screens, Trial};
+use crate::window::{Canvas, Curtain, Palette, Screens, Trial, options};
+use header::header;
+use room::RoomScreen;
 use stage::StageScreen;
 
 type Table<'a> = crate::window::Table<'a, Sokoban>;
+
+/// How long the news of a quest is shown.
+const NEWS_TICKS: u32 = 150;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Screen {
@@ -22,23 +31,74 @@ enum Screen {
     StageSelect,
     Stage,
     Shop,
+    Room,
+    Quests,
+    Options,
 }
 
 #[derive(Default)]
 pub(crate) struct SokobanScreens {
-    screen: Screen,
-    /// The screen that the shop was entered from.
-    before_shop: Screen,
+    curtain: Curtain<Screen>,
+    /// The screen that the shop, the room, the quests and the options lead back to.
+    way_back: Screen,
     stage: StageScreen,
+    room: RoomScreen,
+    book: Book,
+    /// The quests that were just done or paid, and for how long the first has been shown.
+    news: Vec<Event>,
+    news_ticks: u32,
     is_all_unlocked: bool,
 }
 
 impl SokobanScreens {
-    fn go(&mut self, screen: Screen) {
-        if screen == Screen::Shop && self.screen != Screen::Shop {
-            self.before_shop = self.screen;
+    fn note_way_back(&mut self) {
+        if matches!(
+            self.curtain.screen,
+            Screen::Title | Screen::StageSelect | Screen::Stage
+        ) {
+            self.way_back = self.curtain.screen;
         }
-        self.screen = screen;
+    }
+
+    fn paint_news(&self, canvas: &Canvas<'_>, content: &Content) {
+        let (book, id, words) = match self.news.first() {
+            Some(Event::ReadyToClaim(book, id)) => (
+                book,
+                id,
+                canvas.say("Ready to claim", "보상을 받을 수 있어요"),
+            ),
+            Some(Event::Completed(book, id)) => (book, id, canvas.say("Complete!", "완료!")),
+            _ => return,
+        };
+        let Some(quest) = content.book(*book).iter().find(|quest| quest.id == *id) else {
+            return;
+        };
+        let shown = egui::emath::easing::cubic_out(
+            (self.news_ticks.min(NEWS_TICKS - self.news_ticks) as f32 / 12.0).min(1.0),
+        );
+        let card = canvas.place(
+            canvas.rect,
+            Align2::CENTER_TOP,
+            [0.0, shown * 54.0 - 50.0],
+            [210.0, 46.0],
+        );
+        canvas.fill(card, 12.0, canvas.palette.accent);
+        canvas.art(
+            &quest.icon,
+            canvas.place(card, Align2::LEFT_CENTER, [9.0, 0.0], [30.0, 30.0]),
+            Color32::WHITE,
+        );
+        let line = |down, words, size| {
+            canvas.text(
+                canvas.place(card, Align2::LEFT_CENTER, [48.0, down], [156.0, 18.0]),
+                Align2::LEFT_CENTER,
+                words,
+                size,
+                canvas.palette.background,
+            )
+        };
+        line(-8.0, canvas.text_of(&quest.name, &quest.id), 15.0);
+        line(10.0, words, 12.0);
     }
 }
 
@@ -57,45 +117,95 @@ impl Screens for SokobanScreens {
         }
     }
 
+    fn music(content: &Content) -> Option<&Sound> {
+        content.settings.sounds.music.as_ref()
+    }
+
+    fn hear(&mut self, event: &Event, table: &mut Table<'_>) {
+        let sounds = &table.content.settings.sounds;
+        table.play(match event {
+            Event::Moved(Move { is_push: true, .. }) | Event::Placed(_) => &sounds.push,
+            Event::Moved(_) | Event::Undid(_) | Event::Stored(_) | Event::Cancelled(_) => {
+                &sounds.step
+            }
+            Event::Blocked(_) | Event::NotBought(_) | Event::NotPlaced(_) => &sounds.blocked,
+            Event::Cleared { .. } => &sounds.clear,
+            Event::Bought(_) => &sounds.buy,
+            Event::Accepted(_) | Event::ReadyToClaim(..) | Event::Completed(..) => &sounds.quest,
+            Event::Started(_) => &None,
+        });
+        if matches!(event, Event::ReadyToClaim(..) | Event::Completed(..)) {
+            self.news.push(event.clone());
+        }
+    }
+
     fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_>) {
-        let next = match self.screen {
+        if self.curtain.is_closing() {
+            canvas.keys = &[];
+        }
+        let next = match self.curtain.screen {
             Screen::Title => menus::title(canvas, table),
             Screen::StageSelect => {
                 menus::stage_select(canvas, table, &mut self.stage, self.is_all_unlocked)
             }
             Screen::Stage => self.stage.show(canvas, table),
-            Screen::Shop => shop::show(canvas, table, self.before_shop),
+            Screen::Shop => shop::show(canvas, table, self.way_back),
+            Screen::Room => self.room.show(canvas, table, self.way_back),
+            Screen::Quests => quests::show(canvas, table, &mut self.book, self.way_back),
+            Screen::Options => {
+                let (room, next) =
+                    header(canvas, table, canvas.say("Options", "설정"), self.way_back);
+                options::show(canvas, room, table.options);
+                next
+            }
         };
-        if let Some(next) = next {
-            self.go(next);
-            canvas.ui.request_repaint();
+        self.paint_news(canvas, table.content);
+        self.curtain.paint(canvas);
+        if let Some(next) = next.filter(|&next| next != self.curtain.screen) {
+            self.note_way_back();
+            self.curtain.go(next);
+            table.play(&table.content.settings.sounds.curtain);
         }
     }
 
     fn tick(&mut self, table: &mut Table<'_>) {
+        self.curtain.tick();
         self.stage.tick(table);
+        self.news_ticks += u32::from(!self.news.is_empty());
+        if self.news_ticks == NEWS_TICKS {
+            self.news.remove(0);
+            self.news_ticks = 0;
+        }
     }
 
     fn is_moving(&self, state: &Sokoban) -> bool {
-        self.screen == Screen::Stage && self.stage.is_moving(state)
+        self.curtain.is_moving()
+            || !self.news.is_empty()
+            || (self.curtain.screen == Screen::Stage && self.stage.is_moving(state))
     }
 
     fn skip_menus(&mut self) {
-        self.go(Screen::Stage);
+        self.curtain.cut_to(Screen::Stage);
     }
 
     fn try_out(&mut self, Trial { address, is_fresh }: &Trial, table: &mut Table<'_>) {
-        match address.collection() {
-            Stage::COLLECTION => {
-                if *is_fresh || table.state.stage(table.content).id != address.id() {
-                    self.stage
-                        .give(table, &Input::Stage(address.id().to_owned()));
-                }
-                self.go(Screen::Stage);
-            }
-            Furniture::COLLECTION => self.go(Screen::Shop),
-            _ => self.go(Screen::Stage),
+        self.note_way_back();
+        self.book = if address.collection() == Achievement::COLLECTION {
+            Book::Achievements
+        } else {
+            Book::Quests
+        };
+        if address.collection() == Stage::COLLECTION
+            && (*is_fresh || table.state.stage(table.content).id != address.id())
+        {
+            self.stage
+                .give(table, &Input::Stage(address.id().to_owned()));
         }
+        self.curtain.cut_to(match address.collection() {
+            Furniture::COLLECTION => Screen::Shop,
+            Quest::COLLECTION | Achievement::COLLECTION => Screen::Quests,
+            _ => Screen::Stage,
+        });
     }
 
     fn tools(&mut self, ui: &mut Ui, table: &mut Table<'_>) {
@@ -111,85 +221,4 @@ impl Screens for SokobanScreens {
             }
         });
     }
-}
-
-/// Draws the top of a screen: a way back, a title and the coins.
-/// Returns the room below it, and the screen that the player asks for.
-fn header(
-    canvas: &Canvas<'_>,
-    table: &Table<'_>,
-    title: &str,
-    back: Screen,
-) -> (Rect, Option<Screen>) {
-    let (bar, rest) = canvas
-        .rect
-        .split_top_bottom_at_y(canvas.rect.top() + 54.0 * canvas.unit);
-    let is_leaving = canvas.icon_button(
-        canvas.place(bar, Align2::LEFT_CENTER, [10.0, 0.0], [38.0, 32.0]),
-        Icon::ChevronLeft,
-        "Back",
-        Look::Plain,
-    );
-    canvas.label(
-        bar.shrink2([96.0 * canvas.unit, 0.0].into()),
-        Align2::CENTER_CENTER,
-        title,
-        21.0,
-        canvas.palette.text,
-    );
-    let purse = canvas.place(bar, Align2::RIGHT_CENTER, [-10.0, 0.0], [80.0, 32.0]);
-    let coins = table.state.progress.coins;
-    let wants_shop = canvas
-        .card(purse, &format!("{coins} coins"), Look::Plain)
-        .on_hover_text("Shop")
-        .clicked();
-    amount(canvas, table.content, purse, coins, canvas.palette.text);
-    let next = if is_leaving || canvas.is_pressed(&[Key::Escape]) {
-        Some(back)
-    } else {
-        wants_shop.then_some(Screen::Shop)
-    };
-    (rest, next)
-}
-
-/// A coin and a number, in the middle of `rect`.
-fn amount(canvas: &Canvas<'_>, content: &Content, rect: Rect, coins: u32, color: Color32) {
-    let digits = coins.to_string();
-    let size = 16_f32.min(90.0 / digits.len() as f32);
-    let whole = canvas.place(
-        rect,
-        Align2::CENTER_CENTER,
-        [0.0, 0.0],
-        [22.0 + digits.len() as f32 * size * 0.62, 18.0],
-    );
-    canvas.art(
-        &content.settings.pictures.coin,
-        canvas.place(whole, Align2::LEFT_CENTER, [0.0, 0.0], [17.0, 17.0]),
-        Color32::WHITE,
-    );
-    canvas.text(whole, Align2::RIGHT_CENTER, &digits, size, color);
-}
-
-/// Three stars across `rect`, of which `earned` are lit.
-fn stars(canvas: &Canvas<'_>, rect: Rect, earned: u8) {
-    for (index, align) in (0..).zip([
-        Align2::LEFT_CENTER,
-        Align2::CENTER_CENTER,
-        Align2::RIGHT_CENTER,
-    ]) {
-        let tint = if index < earned {
-            Color32::WHITE
-        } else {
-            Color32::from_black_alpha(90)
-        };
-        canvas.art(
-            &"⭐".into(),
-            align.align_size_within_rect(egui::Vec2::splat(rect.height()), rect),
-            tint,
-        );
-    }
-}
-
-fn title_of<'a>(canvas: &Canvas<'_>, stage: &'a Stage) -> &'a str {
-    stage.title.get(canvas.language()).unwrap_or(&stage.id)
 }

@@ -4,13 +4,14 @@ use egui::{Align2, Color32};
 use playbench_games::sokoban::{Input, Offer};
 use playbench_schemas::sokoban::Furniture;
 
-use super::{Screen, Table, amount, header};
+use super::header::{amount, header};
+use super::{Screen, Table};
 use crate::window::widgets::with_icon;
 use crate::window::{Canvas, Icon, Look};
 
 pub(super) fn show(canvas: &mut Canvas<'_>, table: &mut Table<'_>, back: Screen) -> Option<Screen> {
-    let (room, next) = header(canvas, table, "Shop", back);
-    let (content, language) = (table.content, canvas.language());
+    let (room, next) = header(canvas, table, canvas.say("Shop", "상점"), back);
+    let (content, language) = (table.content, canvas.language);
     let name_of = |item: &Furniture| item.name.get(language).unwrap_or(&item.id).to_owned();
     let items: Vec<&Furniture> = content.shop().collect();
     canvas.cards(room, items.len(), [88.0, 108.0], |canvas, index, rect| {
@@ -53,21 +54,30 @@ pub(super) fn show(canvas: &mut Canvas<'_>, table: &mut Table<'_>, back: Screen)
             )
         };
         match &offer {
-            Offer::SoldOut => say(Icon::Check, "Sold out", canvas.palette.accent),
+            Offer::SoldOut => say(
+                Icon::Check,
+                canvas.say("Sold out", "품절"),
+                canvas.palette.accent,
+            ),
             Offer::Needs(id) => {
                 let needed = content.item(id).map_or_else(|_| id.clone(), name_of);
                 say(Icon::Lock, &needed, canvas.palette.faint());
-                card.on_hover_text(format!("Buy {needed} first"));
+                card.on_hover_text(canvas.say(
+                    format!("Buy {needed} first"),
+                    format!("먼저 필요해요: {needed}"),
+                ));
             }
             Offer::Short(coins) => {
                 amount(canvas, content, tag, item.price, canvas.palette.faint());
-                card.on_hover_text(format!("{coins} more to earn"));
+                card.on_hover_text(canvas.say(
+                    format!("{coins} more to earn"),
+                    format!("코인이 {coins}개 모자라요"),
+                ));
             }
             Offer::ForSale | Offer::NotInShop => {
                 amount(canvas, content, tag, item.price, canvas.palette.accent);
                 if card.clicked() {
                     table.give(&Input::Buy(item.id.clone()));
-                    canvas.ui.request_repaint();
                 }
             }
         }

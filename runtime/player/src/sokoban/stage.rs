@@ -6,7 +6,9 @@ use egui::{Align2, Key, Rect, Sense, Vec2, vec2};
 use playbench_games::sokoban::{Cell, Direction, Event, Input, Sokoban};
 
 use super::board::{Board, spot_of};
-use super::{Screen, Table, amount, header, stars, title_of};
+use super::header::{amount, header, stars};
+use super::menus::side_screens;
+use super::{Screen, Table};
 use crate::window::{Canvas, Icon, Look};
 
 /// The part of the way to its cell that a thing covers in a tick.
@@ -16,25 +18,30 @@ const TICKS_PER_WALKED_CELL: u32 = 4;
 const CLEARED_TICKS: u32 = 36;
 
 /// Each direction's keys, icon and name.
-const ARROWS: [(Direction, [Key; 2], Icon, &str); 4] = [
+const ARROWS: [(Direction, [Key; 2], Icon, [&str; 2]); 4] = [
     (
         Direction::Left,
         [Key::ArrowLeft, Key::A],
         Icon::ArrowLeft,
-        "Left",
+        ["Left", "왼쪽"],
     ),
-    (Direction::Up, [Key::ArrowUp, Key::W], Icon::ArrowUp, "Up"),
+    (
+        Direction::Up,
+        [Key::ArrowUp, Key::W],
+        Icon::ArrowUp,
+        ["Up", "위"],
+    ),
     (
         Direction::Right,
         [Key::ArrowRight, Key::D],
         Icon::ArrowRight,
-        "Right",
+        ["Right", "오른쪽"],
     ),
     (
         Direction::Down,
         [Key::ArrowDown, Key::S],
         Icon::ArrowDown,
-        "Down",
+        ["Down", "아래"],
     ),
 ];
 
@@ -45,6 +52,7 @@ pub(super) struct StageScreen {
     /// The rest of a walk that a click asked for.
     walk: VecDeque<Direction>,
     ticks: u32,
+    is_paused: bool,
     /// What the last clear paid, and for how many ticks it has been shown.
     cleared: Option<(u32, u32)>,
 }
@@ -77,6 +85,7 @@ impl StageScreen {
     /// Gives the rules an input of the player's, which ends any walk.
     pub(super) fn give(&mut self, table: &mut Table<'_>, input: &Input) {
         self.walk.clear();
+        self.is_paused = false;
         self.pass_on(table, input);
     }
 
@@ -91,7 +100,8 @@ impl StageScreen {
                     self.walk.clear();
                 }
                 Event::Cleared { paid, .. } => self.cleared = Some((paid, 0)),
-                _ => self.cleared = None,
+                Event::Moved(_) | Event::Undid(_) => self.cleared = None,
+                _ => {}
             }
         }
     }
@@ -132,13 +142,22 @@ impl StageScreen {
     }
 
     pub(super) fn show(&mut self, canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
-        canvas
-            .keys
-            .iter()
+        let keys = if self.is_paused { &[] } else { canvas.keys };
+        keys.iter()
             .filter_map(|&key| input_of(key))
             .for_each(|input| self.give(table, &input));
         let (content, stage) = (table.content, table.state.stage(table.content));
-        let (room, next) = header(canvas, table, title_of(canvas, stage), Screen::StageSelect);
+        let (room, next) = header(
+            canvas,
+            table,
+            canvas.text_of(&stage.title, &stage.id),
+            Screen::Stage,
+        );
+        // The way back from a stage is its pause menu.
+        if next == Some(Screen::Stage) {
+            self.is_paused = !self.is_paused;
+            self.walk.clear();
+        }
         let (room, controls) = room.split_top_bottom_at_y(room.bottom() - 92.0 * canvas.unit);
         let board = Board::fit(
             canvas,
@@ -158,11 +177,56 @@ impl StageScreen {
             self.spots = targets(table.state);
         }
         board.paint(canvas, self.spots[0], &self.spots[1..]);
+        if self.is_paused {
+            return self.pause_menu(canvas, table);
+        }
         let after_clear = table
             .state
             .is_solved(content)
             .then(|| self.cleared_card(canvas, table, room));
         after_clear.flatten().or(next)
+    }
+
+    fn pause_menu(&mut self, canvas: &Canvas<'_>, table: &Table<'_>) -> Option<Screen> {
+        canvas.ui.interact(
+            canvas.rect,
+            canvas.ui.scope_id().with("pause"),
+            Sense::CLICK,
+        );
+        canvas.fill(
+            canvas.rect,
+            0.0,
+            canvas.palette.background.gamma_multiply(0.9),
+        );
+        let at = |down, height| {
+            canvas.place(
+                canvas.rect,
+                Align2::CENTER_CENTER,
+                [0.0, down],
+                [240.0, height],
+            )
+        };
+        canvas.label(
+            at(-122.0, 40.0),
+            Align2::CENTER_CENTER,
+            canvas.say("Paused", "일시 정지"),
+            30.0,
+            canvas.palette.text,
+        );
+        if canvas.button(
+            at(-60.0, 44.0),
+            canvas.say("Resume", "계속하기"),
+            Look::Main,
+        ) || canvas.is_pressed(&[Key::Enter, Key::Space])
+        {
+            self.is_paused = false;
+        }
+        let wants_stages = canvas.button(
+            at(-8.0, 37.0),
+            canvas.say("Stages", "스테이지"),
+            Look::Plain,
+        );
+        side_screens(canvas, table, at(63.0, 84.0)).or(wants_stages.then_some(Screen::StageSelect))
     }
 
     /// A click next to the cat moves or pushes. One further off walks there.
@@ -189,8 +253,16 @@ impl StageScreen {
             .state
             .stage(table.content)
             .par
-            .map_or_else(String::new, |par| format!("   Par {par}"));
-        let counts = format!("Moves {}   Pushes {}{par}", attempt.moves, attempt.pushes);
+            .map_or_else(String::new, |par| {
+                format!("   {} {par}", canvas.say("Par", "기준"))
+            });
+        let counts = format!(
+            "{} {}   {} {}{par}",
+            canvas.say("Moves", "이동"),
+            attempt.moves,
+            canvas.say("Pushes", "밀기"),
+            attempt.pushes
+        );
         canvas.label(
             canvas.place(rect, Align2::LEFT_TOP, [2.0, 0.0], [270.0, 22.0]),
             Align2::LEFT_CENTER,
@@ -202,18 +274,24 @@ impl StageScreen {
             (
                 Input::Undo,
                 Icon::Undo2,
-                "Undo move",
+                canvas.say("Undo move", "되돌리기"),
                 "Z",
                 attempt.can_undo(),
             ),
             (
                 Input::Redo,
                 Icon::Redo2,
-                "Redo move",
+                canvas.say("Redo move", "다시 하기"),
                 "Y",
                 attempt.can_redo(),
             ),
-            (Input::Restart, Icon::RotateCcw, "Restart", "R", true),
+            (
+                Input::Restart,
+                Icon::RotateCcw,
+                canvas.say("Restart", "처음부터"),
+                "R",
+                true,
+            ),
         ];
         for (index, (input, icon, name, key, is_enabled)) in history.into_iter().enumerate() {
             let button = canvas.place(
@@ -233,7 +311,8 @@ impl StageScreen {
                 self.give(table, &input);
             }
         }
-        for (direction, _, icon, name) in ARROWS {
+        for (direction, _, icon, [english, korean]) in ARROWS {
+            let name = canvas.say(english, korean);
             let [right, down] = step_of(direction).min(vec2(1.0, 0.0)).into();
             if canvas.icon_button(
                 canvas.place(
@@ -277,7 +356,7 @@ impl StageScreen {
         canvas.label(
             row(12.0, [230.0, 34.0]),
             Align2::CENTER_CENTER,
-            "Cleared!",
+            canvas.say("Cleared!", "성공!"),
             27.0,
             canvas.palette.text,
         );
@@ -287,21 +366,27 @@ impl StageScreen {
             content.stars(stage, table.state.attempt.pushes),
         );
         if paid > 0 {
-            amount(
-                canvas,
-                content,
-                row(104.0, [230.0, 22.0]),
-                paid,
-                canvas.palette.accent,
+            let line = row(104.0, [230.0, 22.0]);
+            amount(canvas, content, line, paid, canvas.palette.accent);
+            canvas.name(
+                line,
+                &canvas.say(
+                    format!("{paid} coins earned"),
+                    format!("코인 {paid}개 획득"),
+                ),
             );
         }
         let button =
             |right| canvas.place(card, Align2::CENTER_BOTTOM, [right, -18.0], [106.0, 36.0]);
         let next = content.stage_after(&stage.id);
-        let wants_shop = canvas.button(button(-57.0), "Shop", Look::Plain);
+        let wants_shop = canvas.button(button(-57.0), canvas.say("Shop", "상점"), Look::Plain);
         let goes_on = canvas.button(
             button(57.0),
-            if next.is_some() { "Next" } else { "Stages" },
+            if next.is_some() {
+                canvas.say("Next", "다음")
+            } else {
+                canvas.say("Stages", "스테이지")
+            },
             Look::Main,
         ) || canvas.is_pressed(&[Key::Enter, Key::Space]);
         match next {

@@ -1,5 +1,7 @@
 //! The window of `playbench play`: a menu of the project's games, or one of them.
 
+use std::path::PathBuf;
+
 use egui::{Button, CentralPanel, Frame, RichText, Ui};
 use playbench_core::{Live, Project, Watching};
 use playbench_games::Start;
@@ -12,6 +14,10 @@ struct PlayApp {
     live: Live,
     start: Start,
     view: Option<Box<dyn View>>,
+    /// The save of whichever game is chosen, in place of its usual one.
+    save: Option<PathBuf>,
+    /// Why the chosen game did not start.
+    refusal: Option<String>,
     has_checked_fonts: bool,
 }
 
@@ -21,6 +27,7 @@ pub fn play(
     title: &str,
     view: Option<Box<dyn View>>,
     start: Start,
+    save: Option<PathBuf>,
     watching: Watching,
 ) -> Result<(), WindowError> {
     launch(title, [960.0, 720.0], |context| {
@@ -31,6 +38,8 @@ pub fn play(
             live,
             start,
             view,
+            save,
+            refusal: None,
             has_checked_fonts: false,
         }
     })
@@ -49,11 +58,21 @@ impl PlayApp {
                 )
                 .clicked()
             {
-                self.view = crate::game(game.name)
-                    .and_then(|game| (game.view)(&self.project, self.start.clone()).ok());
+                let save = self
+                    .save
+                    .clone()
+                    .or_else(|| crate::usual_save(&self.project, game.name));
+                let started = crate::game(game.name)
+                    .map(|game| (game.view)(&self.project, self.start.clone(), save.as_deref()));
+                self.view = started.and_then(|started| {
+                    started.map_err(|refusal| self.refusal = Some(refusal)).ok()
+                });
                 ui.request_repaint();
             }
         }
+        self.refusal
+            .iter()
+            .for_each(|refusal| drop(ui.colored_label(colors(ui).error, refusal)));
         if self.project.games().next().is_none() {
             let cause = self
                 .project

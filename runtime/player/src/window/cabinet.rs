@@ -2,6 +2,7 @@
 //! notices about content that has arrived.
 
 use std::collections::VecDeque;
+use std::path::Path;
 use std::time::Duration;
 
 use egui::{
@@ -13,7 +14,9 @@ use playbench_core::{Address, Project, counted};
 use playbench_games::{Game, Start, TICKS_PER_SECOND};
 use serde_json::Value as Json;
 
-use super::canvas::{Canvas, Palette};
+use super::canvas::Canvas;
+use super::screens::{Screens, Table};
+use super::speaker::Speaker;
 use super::theme::colors;
 use super::widgets::{icon_button, icon_toggle, with_icon};
 use crate::host::{Arrival, Host};
@@ -30,8 +33,9 @@ const NOTICE_SECONDS: f64 = 5.0;
 const NOTICE_LINES: usize = 4;
 const LOGGED_EVENTS: usize = 12;
 
-/// Starts a game in a window. It fails if the game cannot start where it is told to.
-pub type StartView = fn(&Project, Start) -> Result<Box<dyn View>, String>;
+/// Starts a game in a window. With no save it is a playtest, which keeps nothing and has no music.
+/// It fails if the game cannot start where it is told to, or with that save.
+pub type StartView = fn(&Project, Start, Option<&Path>) -> Result<Box<dyn View>, String>;
 
 /// A record that a designer wants to see in the game.
 #[derive(Clone, Debug)]
@@ -59,62 +63,14 @@ pub trait View {
     fn report(&self) -> Option<Json>;
 }
 
-/// A running game as its screens see it.
-pub(crate) struct Table<'a, G: Game> {
-    pub(crate) content: &'a G::Content,
-    pub(crate) state: &'a mut G,
-    log: &'a mut VecDeque<String>,
-}
-
-impl<G: Game> Table<'_, G> {
-    /// Gives the rules an input, and returns what happened.
-    pub(crate) fn give(&mut self, input: &G::Input) -> Vec<G::Event> {
-        let events = self
-            .state
-            .apply(self.content, input)
-            .unwrap_or_else(|message| {
-                self.log.push_front(message);
-                Vec::new()
-            });
-        self.note(&events);
-        events
-    }
-
-    fn note(&mut self, events: &[G::Event]) {
-        events
-            .iter()
-            .for_each(|event| self.log.push_front(format!("{event:?}")));
-        self.log.truncate(LOGGED_EVENTS);
-    }
-}
-
-/// The screens of one game. They hold only what is seen: the game's state is the rules' alone.
-pub(crate) trait Screens: Default + 'static {
-    type Game: Game;
-
-    fn palette(content: &<Self::Game as Game>::Content) -> Palette;
-
-    /// Draws the current screen, and gives the rules the player's input.
-    fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_, Self::Game>);
-
-    /// Moves what is animated on by one tick.
-    fn tick(&mut self, table: &mut Table<'_, Self::Game>);
-
-    /// Whether time has to pass. While it does not, nothing is drawn.
-    fn is_moving(&self, state: &Self::Game) -> bool;
-
-    /// Goes past the menus, into the play that the state is in.
-    fn skip_menus(&mut self);
-
-    fn try_out(&mut self, trial: &Trial, table: &mut Table<'_, Self::Game>);
-
-    /// The game's own entries in the playtest menu.
-    fn tools(&mut self, ui: &mut Ui, table: &mut Table<'_, Self::Game>);
-}
-
-pub(crate) fn view<S: Screens>(project: &Project, start: Start) -> Result<Box<dyn View>, String> {
+pub(crate) fn view<S: Screens>(
+    project: &Project,
+    start: Start,
+    save: Option<&Path>,
+) -> Result<Box<dyn View>, String> {
     let mut cabinet = Cabinet::<S> {
-        host: Host::new(start),
+        host: Host::new(start, save)?,
+        speaker: Speaker::default(),
         screens: S::default(),
         clock: Clock {
             speed: 1.0,
@@ -126,6 +82,10 @@ pub(crate) fn view<S: Screens>(project: &Project, start: Start) -> Result<Box<dy
         wanted: None,
     };
     cabinet.host.offer(project)?;
+    cabinet.warn();
+    if save.is_none() {
+        cabinet.host.options.music = 0;
+    }
     if cabinet.host.start.at.is_some() {
         cabinet.screens.skip_menus();
     }
@@ -144,6 +104,7 @@ struct Clock {
 #[derive(Default)]
 struct Notice {
     lines: Vec<String>,
+    is_warning: bool,
     /// When it goes. That is set once it is first shown.
     until: Option<f64>,
 }
@@ -151,6 +112,7 @@ struct Notice {
 struct Cabinet<S: Screens> {
     host: Host<S::Game>,
     screens: S,
+    speaker: Speaker,
     clock: Clock,
     log: VecDeque<String>,
     notice: Notice,
@@ -160,25 +122,62 @@ struct Cabinet<S: Screens> {
 }
 
 impl<S: Screens> Cabinet<S> {
-    /// Runs `act` on the screens, if the game has started.
+    /// Runs `act` on the screens, if the game has started, and sees to what follows: sound, the log, the save.
     fn with_table(&mut self, act: impl FnOnce(&mut S, &mut Table<'_, S::Game>, &Project)) {
-        if let Some(play) = &mut self.host.play {
-            act(
-                &mut self.screens,
-                &mut Table {
-                    content: &play.content,
-                    state: &mut play.state,
-                    log: &mut self.log,
-                },
-                &play.project,
-            );
+        let Some(play) = &mut self.host.play else {
+            return;
+        };
+        let options_before = self.host.options.clone();
+        let mut table = Table {
+            content: &play.content,
+            state: &mut play.state,
+            options: &mut self.host.options,
+            events: Vec::new(),
+            sounds: Vec::new(),
+            is_touched: false,
+        };
+        act(&mut self.screens, &mut table, &play.project);
+        let has_changed =
+            table.is_touched || !table.events.is_empty() || *table.options != options_before;
+        for event in std::mem::take(&mut table.events) {
+            self.screens.hear(&event, &mut table);
+            self.log.push_front(format!("{event:?}"));
+        }
+        self.log.truncate(LOGGED_EVENTS);
+        table.sounds.iter().for_each(|sound| {
+            self.speaker
+                .play(&play.project, sound, table.options.effects)
+        });
+        self.speaker
+            .keep_playing(&play.project, S::music(table.content), table.options.music);
+        if has_changed {
+            self.host.keep();
+        }
+        if has_changed || !self.speaker.warnings.is_empty() {
+            self.warn();
+        }
+    }
+
+    /// Shows any news of the save or of a sound.
+    fn warn(&mut self) {
+        let warnings = [
+            self.host.take_warnings(),
+            std::mem::take(&mut self.speaker.warnings),
+        ]
+        .concat();
+        if !warnings.is_empty() {
+            self.notice = Notice {
+                lines: warnings,
+                is_warning: true,
+                until: None,
+            };
         }
     }
 
     fn tick(&mut self) {
         self.with_table(|screens, table, _| {
             let events = table.state.tick(table.content);
-            table.note(&events);
+            table.events.extend(events);
             screens.tick(table);
         });
     }
@@ -232,17 +231,13 @@ impl<S: Screens> Cabinet<S> {
                 .config(stays_open)
                 .ui(ui, |ui| {
                     self.with_table(|screens, table, _| screens.tools(ui, table));
-                    if ui.button("Reset progress").clicked()
-                        && let Some(play) = &mut self.host.play
+                    if ui
+                        .button("Reset progress")
+                        .on_hover_text("A save is kept beside the new one")
+                        .clicked()
                     {
-                        play.state = S::Game::start(
-                            &play.content,
-                            &Start {
-                                at: None,
-                                ..self.host.start.clone()
-                            },
-                        )
-                        .unwrap_or_else(|_| play.state.clone());
+                        self.host.reset();
+                        self.warn();
                         self.screens = S::default();
                     }
                 });
@@ -296,10 +291,21 @@ impl<S: Screens> Cabinet<S> {
     /// Says, over the top of the game, why content was rejected or else what has arrived.
     fn notices(&mut self, ui: &mut Ui, rect: Rect) {
         let now = ui.input(|input| input.time);
-        let left = *self.notice.until.get_or_insert(now + NOTICE_SECONDS) - now;
+        let left =
+            *self.notice.until.get_or_insert(
+                now + NOTICE_SECONDS * if self.notice.is_warning { 3.0 } else { 1.0 },
+            ) - now;
         let (color, heading, lines) = match &self.host.findings[..] {
             [] if left <= 0.0 || self.notice.lines.is_empty() => return,
-            [] => (colors(ui).good, None, self.notice.lines.clone()),
+            [] => (
+                if self.notice.is_warning {
+                    colors(ui).warning
+                } else {
+                    colors(ui).good
+                },
+                None,
+                self.notice.lines.clone(),
+            ),
             findings => {
                 let heading = if self.host.play.is_some() {
                     "Playing the last content that loaded"
@@ -348,10 +354,7 @@ impl<S: Screens> View for Cabinet<S> {
             Ok(Arrival::Unrelated | Arrival::Ready | Arrival::Rejected) => Vec::new(),
             // The content was mended, but lacks the place to start at. It starts at its beginning.
             Err(message) => {
-                self.host = Host::new(Start {
-                    at: None,
-                    ..self.host.start.clone()
-                });
+                self.host.start_over();
                 self.offer(project);
                 vec![message]
             }
@@ -365,8 +368,12 @@ impl<S: Screens> View for Cabinet<S> {
             );
         }
         if !lines.is_empty() {
-            self.notice = Notice { lines, until: None };
+            self.notice = Notice {
+                lines,
+                ..Notice::default()
+            };
         }
+        self.warn();
         self.wanted.take().inspect(|trial| self.try_out(trial));
     }
 
@@ -394,7 +401,13 @@ impl<S: Screens> View for Cabinet<S> {
         screen.shrink_clip_rect(rect);
         self.with_table(|screens, table, project| {
             screens.show(
-                &mut Canvas::new(&mut screen, project, S::palette(table.content), &keys),
+                &mut Canvas::new(
+                    &mut screen,
+                    project,
+                    table.options,
+                    S::palette(table.content),
+                    &keys,
+                ),
                 table,
             )
         });

@@ -6,9 +6,10 @@ use egui::{
     vec2,
 };
 use lucide_icons::Icon;
-use playbench_core::{Art, Color, Project};
+use playbench_core::{Art, Color, Project, Text};
 
 use super::art::Picture;
+use crate::save::Options;
 
 /// A screen is laid out for at least this many units across and down.
 const LEAST_UNITS: Vec2 = vec2(400.0, 440.0);
@@ -55,16 +56,24 @@ pub(crate) struct Canvas<'a> {
     pub(crate) palette: Palette,
     /// The keys that were pressed in this frame, if the game has the keyboard.
     pub(crate) keys: &'a [Key],
-    project: &'a Project,
+    /// The language that the player reads.
+    pub(crate) language: &'a str,
+    pub(crate) project: &'a Project,
 }
 
 impl<'a> Canvas<'a> {
     pub(super) fn new(
         ui: &'a mut Ui,
         project: &'a Project,
+        options: &Options,
         palette: Palette,
         keys: &'a [Key],
     ) -> Self {
+        let languages = project.languages();
+        let language = languages
+            .iter()
+            .find(|&&language| Some(language) == options.language.as_deref())
+            .unwrap_or(&languages[0]);
         let rect = ui.max_rect();
         Self {
             ui,
@@ -72,6 +81,7 @@ impl<'a> Canvas<'a> {
             unit: Self::unit_of(rect),
             palette,
             keys,
+            language,
             project,
         }
     }
@@ -81,9 +91,18 @@ impl<'a> Canvas<'a> {
         (rect.size() / LEAST_UNITS).min_elem().clamp(0.4, 3.0)
     }
 
-    /// The language that content's text is shown in.
-    pub(crate) fn language(&self) -> &'a str {
-        self.project.languages()[0]
+    /// The game's own words, which it has in English and in Korean.
+    pub(crate) fn say<T>(&self, english: T, korean: T) -> T {
+        if self.language.split(['-', '_']).next() == Some("ko") {
+            korean
+        } else {
+            english
+        }
+    }
+
+    /// Content's text in the player's language, or `otherwise` if it has none in any.
+    pub(crate) fn text_of<'b>(&self, text: &'b Text, otherwise: &'b str) -> &'b str {
+        text.get(self.language).unwrap_or(otherwise)
     }
 
     pub(crate) fn is_pressed(&self, keys: &[Key]) -> bool {
@@ -110,6 +129,18 @@ impl<'a> Canvas<'a> {
             .rect_filled(rect, rounding * self.unit, color);
     }
 
+    /// A bar that is filled up to `share`, from 0 to 1.
+    pub(crate) fn meter(&self, rect: Rect, share: f32) {
+        self.fill(rect, 6.0, Color32::from_black_alpha(70));
+        if share > 0.0 {
+            self.fill(
+                rect.with_max_x(rect.left() + (rect.width() * share.min(1.0)).max(rect.height())),
+                6.0,
+                self.palette.accent,
+            );
+        }
+    }
+
     /// One line of words in `rect`, `size` units high, cut short if they do not fit.
     pub(crate) fn text(&self, rect: Rect, align: Align2, words: &str, size: f32, color: Color32) {
         let mut job = LayoutJob::simple_singleline(
@@ -129,13 +160,21 @@ impl<'a> Canvas<'a> {
     /// Like [`Self::text`], for words that a screen reader should find.
     pub(crate) fn label(&self, rect: Rect, align: Align2, words: &str, size: f32, color: Color32) {
         self.text(rect, align, words, size, color);
+        self.name(rect, words);
+    }
+
+    /// Tells a screen reader what is drawn in `rect`.
+    pub(crate) fn name(&self, rect: Rect, words: &str) {
         self.ui
-            .interact(
-                rect,
-                self.ui.scope_id().with(("label", words)),
-                Sense::hover(),
-            )
+            .interact(rect, self.id_at(rect, words), Sense::hover())
             .widget_info(|| WidgetInfo::labeled(Role::Label, true, words));
+    }
+
+    /// Two things may have one name, but never one place as well.
+    fn id_at(&self, rect: Rect, name: &str) -> egui::Id {
+        self.ui
+            .scope_id()
+            .with((name, rect.left() as i32, rect.top() as i32))
     }
 
     pub(crate) fn picture(&self, art: &Art, side: f32) -> Picture {
@@ -152,7 +191,7 @@ impl<'a> Canvas<'a> {
         let is_enabled = look != Look::Disabled;
         let response = self.ui.interact(
             rect,
-            self.ui.scope_id().with(name),
+            self.id_at(rect, name),
             if is_enabled {
                 Sense::CLICK
             } else {
@@ -187,6 +226,9 @@ impl<'a> Canvas<'a> {
                 color
             },
         );
+        if response.clicked() {
+            self.ui.request_repaint();
+        }
         if is_enabled {
             response.on_hover_cursor(CursorIcon::PointingHand)
         } else {
@@ -206,13 +248,20 @@ impl<'a> Canvas<'a> {
             .clicked()
     }
 
-    fn button_showing(&self, rect: Rect, shown: &str, name: &str, look: Look) -> Response {
+    /// A button that shows one thing, and is known by another name.
+    pub(crate) fn button_showing(
+        &self,
+        rect: Rect,
+        shown: &str,
+        name: &str,
+        look: Look,
+    ) -> Response {
         let response = self.card(rect, name, look);
         self.text(
             rect.shrink(2.0 * self.unit),
             Align2::CENTER_CENTER,
             shown,
-            17.0,
+            17_f32.min(0.55 * rect.height() / self.unit),
             self.color_on(look),
         );
         response
@@ -256,6 +305,7 @@ impl<'a> Canvas<'a> {
                         unit: self.unit,
                         palette: self.palette,
                         keys: &[],
+                        language: self.language,
                         project: self.project,
                     };
                     for (column, index) in (row * columns..count).take(columns).enumerate() {

@@ -15,11 +15,9 @@ pub(super) fn install(context: &Context) {
     );
     // After the text font, since the icon font has blank letters. Before egui's pictures, which
     // lie in the same private area of Unicode.
-    fonts
-        .families
-        .entry(FontFamily::Proportional)
-        .or_default()
-        .insert(1, "icons".to_owned());
+    let proportional = fonts.families.entry(FontFamily::Proportional).or_default();
+    // The monospace font has the arrows that the text font lacks.
+    proportional.splice(1..1, ["icons", "Hack"].map(str::to_owned));
     context.set_fonts(fonts);
     context.add_glyph_rasterizer(
         GlyphRasterizer::new("playbench emoji", emoji_glyph).with_priority(FontPriority::Highest),

@@ -90,6 +90,8 @@ fn dress(style: &mut Style, colors: &Colors) {
         spacing.interact_size,
     ) = (vec2(6.0, 6.0), vec2(8.0, 3.0), vec2(24.0, 24.0));
     (spacing.icon_width, spacing.icon_width_inner) = (18.0, 11.0);
+    // A list that goes on shows its bar without being hovered.
+    spacing.scroll.dormant_handle_opacity = 0.35;
     (spacing.window_margin, spacing.menu_margin) = (Margin::same(16), Margin::same(6));
 
     let visuals = &mut style.visuals;

@@ -105,6 +105,11 @@ impl Reader {
         Level(&self.grid).size().iter().product()
     }
 
+    /// What was read, whether or not it is a whole board.
+    pub(super) fn into_block(self) -> Vec<Vec<Tile>> {
+        padded(self.grid)
+    }
+
     pub(super) fn finish(self, spelling: Spelling) -> Result<Vec<Vec<Tile>>, String> {
         if !self.has_player {
             return Err("the board has no player".to_owned());

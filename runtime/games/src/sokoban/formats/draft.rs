@@ -18,6 +18,7 @@ pub(super) struct Draft {
     pub(super) line: usize,
     pub(super) rows: Vec<Row>,
     pub(super) spelling: Spelling,
+    pub(super) id: Option<String>,
     pub(super) title: Option<String>,
     pub(super) author: Option<String>,
     /// Texts that may be solutions, not yet expanded.
@@ -60,6 +61,7 @@ impl Draft {
         Ok(Entry {
             solution: (self.solutions.iter()).find_map(|text| replayed(&grid, text, allowance)),
             grid,
+            id: self.id,
             title: self.title,
             author: self.author,
             line: self.line,

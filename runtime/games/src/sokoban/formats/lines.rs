@@ -20,7 +20,7 @@ pub(super) enum Line<'a> {
 
 /// The keys that are common enough not to be mistaken for a title with a colon in it.
 const KEYS: &str = "title author authors outside id comment comments comment-end comment_end \
-    collection set copyright date description difficulty email homepage note notes url website";
+    collection set copyright date description difficulty email homepage note notes stage-id url website";
 
 pub(super) fn classify(text: &str) -> Vec<Line<'_>> {
     let sources: Vec<&str> = text.lines().collect();

@@ -20,6 +20,8 @@ use playbench_schemas::sokoban::Tile;
 pub struct Entry {
     /// Rows of one width, with exactly one player.
     pub grid: Vec<Vec<Tile>>,
+    /// The id of the stage that it was exported from.
+    pub id: Option<String>,
     pub title: Option<String>,
     pub author: Option<String>,
     /// LURD that the game's rules have replayed, with capitals for pushes.
@@ -73,7 +75,7 @@ pub fn read(text: &str) -> Result<Vec<Result<Entry, BadLevel>>, String> {
         .collect())
 }
 
-/// A collection as XSB, from which [`read`] gives the same grids, titles, authors and solutions.
+/// A collection as XSB, from which [`read`] gives the same grids, ids, titles, authors and solutions.
 ///
 /// A line break in a title or an author becomes a space.
 pub fn write_xsb(entries: &[Entry]) -> String {
@@ -81,6 +83,7 @@ pub fn write_xsb(entries: &[Entry]) -> String {
         let mut text = board_to_xsb(&entry.grid);
         let notes = [
             ("Title", &entry.title),
+            ("Stage-Id", &entry.id),
             ("Author", &entry.author),
             ("Solution", &entry.solution),
         ];
@@ -110,6 +113,29 @@ pub fn board_to_xsb(grid: &[Vec<Tile>]) -> String {
     } else {
         board::write(grid, board::Spelling::Literal) + "Outside: _\n"
     }
+}
+
+/// Any block of tiles as XSB: a board if it has a player, and else cell by cell.
+pub fn block_to_xsb(grid: &[Vec<Tile>]) -> String {
+    if grid.iter().flatten().any(|tile| tile.has_player()) {
+        board_to_xsb(grid)
+    } else {
+        board::write(grid, board::Spelling::Literal)
+    }
+}
+
+/// The first level in a text, or else the block of tiles that the text is.
+pub fn read_block(text: &str) -> Result<Vec<Vec<Tile>>, String> {
+    if let Some(Ok(entry)) = read(text).ok().and_then(|levels| levels.into_iter().next()) {
+        return Ok(entry.grid);
+    }
+    let mut reader = board::Reader::default();
+    text.trim_matches(['\r', '\n'])
+        .lines()
+        .try_for_each(|line| reader.add_line(line, board::Spelling::Literal))?;
+    Some(reader.into_block())
+        .filter(|block| block.iter().any(|row| !row.is_empty()))
+        .ok_or_else(|| "it is empty".to_owned())
 }
 
 /// A text trimmed and on one line, unless nothing is left of it.

@@ -194,6 +194,7 @@ fn any_entry() -> impl Strategy<Value = Entry> {
             tiles[player % (width * height)] = [Tile::Player, Tile::PlayerOnGoal][player % 2];
             Entry {
                 grid: tiles.chunks(width).take(height).map(Vec::from).collect(),
+                id: author.clone(),
                 title,
                 author,
                 solution: None,

@@ -41,6 +41,7 @@ pub(super) fn drafts(text: &str) -> Vec<Draft> {
                 _ => Spelling::Plain,
             },
             title: title.and_then(one_line),
+            id: value("stage-id").and_then(one_line),
             author: value("author").or(collection_author).and_then(one_line),
             solutions: notes::solutions(after)
                 .chain(notes::solutions(heading))

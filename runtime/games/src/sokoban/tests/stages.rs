@@ -1,96 +1,7 @@
-use std::path::Path;
-
-use playbench_core::ProjectPath;
 use proptest::prelude::*;
+use serde_json::json;
 
 use super::*;
-
-const FURNITURE: &str = r#"[
-    (id: "desk", name: {}, art: "📚", price: 8),
-    (id: "lamp", name: {}, art: "💡", price: 2, requires: ["desk"]),
-    (id: "idea", name: {}, art: "💡", price: 0, draft: true),
-]"#;
-
-/// A grid from rows of `#` wall, `.` goal, `$` box, `_` outside, `@` player, `*` and `+` on a goal, split by `/`.
-fn csv(rows: &str) -> String {
-    let row = |row: &str| {
-        row.chars()
-            .map(|symbol| "# .$_@*+".find(symbol).unwrap().to_string())
-            .collect::<Vec<_>>()
-            .join(",")
-            + "\n"
-    };
-    rows.split('/').map(row).collect()
-}
-
-/// A project of these files under `sokoban/`. Grids are given as [`csv`] takes them.
-fn project(files: &[(&str, &str)]) -> Project {
-    let file = |&(name, text): &(&str, &str)| {
-        let text = if name.ends_with(".csv") {
-            csv(text)
-        } else {
-            format!("#![enable(implicit_some)]\n{text}")
-        };
-        (
-            ProjectPath::new(&format!("sokoban/{name}")).unwrap(),
-            text.into(),
-        )
-    };
-    let usual = [
-        ("../playbench.ron", r#"(format: 1, games: ["sokoban"])"#),
-        ("furniture.ron", FURNITURE),
-        ("settings.ron", r#"(id: "settings")"#),
-    ];
-    Project::from_files(
-        Path::new(""),
-        playbench_schemas::games(),
-        usual.iter().chain(files).map(file).collect(),
-    )
-}
-
-struct Play {
-    content: Content,
-    game: Sokoban,
-}
-
-impl Play {
-    fn of(files: &[(&str, &str)]) -> Self {
-        let content = Sokoban::load(&project(files)).unwrap();
-        Self {
-            game: Sokoban::start(&content, &Start::default()).unwrap(),
-            content,
-        }
-    }
-
-    fn on(rows: &str) -> Self {
-        Self::of(&[("stages/a.csv", rows)])
-    }
-
-    /// Gives commands, separated by commas, and returns the last one's events.
-    fn give(&mut self, commands: &str) -> Vec<Event> {
-        let apply = |command: &str| {
-            let (command, argument) = command.split_once(' ').unwrap_or((command, ""));
-            self.game
-                .apply(&self.content, &Sokoban::parse(command, argument).unwrap())
-                .unwrap()
-        };
-        commands
-            .split(", ")
-            .map(apply)
-            .collect::<Vec<_>>()
-            .pop()
-            .unwrap()
-    }
-
-    fn reload(&mut self, files: &[(&str, &str)]) -> Vec<String> {
-        let old = std::mem::replace(&mut self.content, Sokoban::load(&project(files)).unwrap());
-        self.game.reload(&old, &self.content)
-    }
-
-    fn positions(&self) -> (Cell, Vec<Cell>) {
-        (self.game.attempt.player, self.game.attempt.boxes.clone())
-    }
-}
 
 #[test]
 fn a_move_checks_two_cells() {
@@ -287,37 +198,6 @@ fn a_click_walks_the_shortest_way_and_pushes_nothing() {
     );
 }
 
-#[test]
-fn play_findings_do_not_wait_for_other_files_and_spare_drafts() {
-    let files = [
-        ("stages/a.csv", "@ ."),
-        ("stages/b.csv", "@$$."),
-        ("stages/c.csv", "@$"),
-        ("stages/c.ron", "(draft: true)"),
-        ("stages/d.csv", "$"),
-    ];
-    let findings: Vec<_> = crate::check(&project(&files))
-        .iter()
-        .map(|finding| {
-            format!(
-                "{} {} {}",
-                finding.file.name(),
-                finding.severity,
-                finding.code
-            )
-        })
-        .collect();
-    assert_eq!(
-        findings,
-        [
-            "a.csv error no-box",
-            "b.csv error too-few-goals",
-            "c.csv note too-few-goals",
-            "d.csv error tile-count"
-        ]
-    );
-}
-
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::with_cases(64) })]
 
@@ -332,4 +212,13 @@ proptest! {
         play.give(&vec!["redo"; commands.len()].join(", "));
         prop_assert_eq!(play.game.hash(), end.hash());
     }
+}
+
+#[test]
+fn a_clear_that_a_reload_brings_about_is_paid_with_the_next_input() {
+    let mut play = Play::on("@$ .");
+    play.give("right");
+    play.reload(&[("stages/a.csv", "@$..")]);
+    assert_eq!(play.game.progress.coins, 0);
+    assert_eq!(play.give("left")[0], Event::Cleared { paid: 10, stars: 3 });
 }

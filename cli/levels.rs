@@ -1,0 +1,126 @@
+//! Reads sokoban levels from a file that is no part of a project: a collection, or one grid.
+
+use std::path::Path;
+
+use playbench_core::tooling::{Contents, decode, read_file, table};
+use playbench_core::{Project, ProjectPath, RecordType};
+use playbench_games::sokoban::formats::{self, BadLevel, Entry};
+use playbench_schemas::sokoban::{Stage, Tile};
+
+use crate::failure::Failure;
+
+pub(crate) fn is_grid(file: &Path) -> bool {
+    file.extension()
+        .is_some_and(|extension| extension.eq_ignore_ascii_case("csv"))
+}
+
+/// Every level of the file in order, each good or bad.
+pub(crate) fn read(file: &Path) -> Result<Vec<Result<Entry, BadLevel>>, Failure> {
+    let contents = contents_of(file).map_err(Failure::Refused)?;
+    if is_grid(file) {
+        return Ok(vec![read_grid(file, contents)]);
+    }
+    formats::read(&decode(&contents))
+        .map_err(|reason| Failure::Refused(format!("{}: {reason}", file.display())))
+}
+
+fn contents_of(file: &Path) -> Result<Contents, String> {
+    read_file(file)
+        .map(Contents::from)
+        .map_err(|error| format!("`{}` cannot be read: {error}", file.display()))
+}
+
+/// Reads a grid as the only stage of a project, so that it is read exactly as it would be in one.
+fn read_grid(file: &Path, contents: Contents) -> Result<Entry, BadLevel> {
+    let files = [
+        ("playbench.ron", r#"(format: 1, games: ["sokoban"])"#.into()),
+        ("sokoban/stages/only.csv", contents),
+    ];
+    let files = files
+        .into_iter()
+        .filter_map(|(name, contents)| Some((ProjectPath::new(name).ok()?, contents)));
+    let project = Project::from_files(Path::new(""), playbench_schemas::games(), files.collect());
+    let mut grid = project
+        .records(Stage::COLLECTION)
+        .find_map(|record| record.grid())
+        .map(|grid| Tile::rows_of(grid.rows()))
+        .unwrap_or_default();
+    let bad = |line: u32, reason: String| BadLevel {
+        level: 1,
+        line: line as usize,
+        reason,
+    };
+    let start_file = file.with_file_name(format!(
+        "stage{}",
+        file.file_name().unwrap_or_default().display()
+    ));
+    match project.findings().iter().find(|finding| finding.is_error()) {
+        None => {}
+        Some(finding)
+            if finding.code == "tile-count"
+                && start_file.exists()
+                && !grid.iter().flatten().any(|tile| tile.has_player()) =>
+        {
+            put_player(&mut grid, &start_file)
+                .map_err(|reason| bad(1, format!("{}: {reason}", start_file.display())))?;
+        }
+        Some(finding) => {
+            return Err(bad(
+                finding.line,
+                finding
+                    .help
+                    .iter()
+                    .fold(finding.message.clone(), |message, help| {
+                        format!("{message} ({help})")
+                    }),
+            ));
+        }
+    }
+    Ok(Entry {
+        grid,
+        id: None,
+        title: None,
+        author: None,
+        solution: None,
+        line: 1,
+    })
+}
+
+/// Unity projects keep the start beside the grid, in the columns `PosX` and `PosY` of a table.
+fn put_player(grid: &mut [Vec<Tile>], start_file: &Path) -> Result<(), String> {
+    let rows = table(&contents_of(start_file)?);
+    let column_of =
+        |row: &[String], name: &str| row.iter().position(|cell| cell.eq_ignore_ascii_case(name));
+    let header = rows
+        .iter()
+        .position(|row| column_of(row, "PosX").is_some())
+        .ok_or("it has no column `PosX`")?;
+    let values = rows[header + 1..]
+        .iter()
+        .find(|row| row.iter().any(|cell| !cell.is_empty()))
+        .ok_or("it has no row under its header")?;
+    let [x, y] = ["PosX", "PosY"].map(|name| {
+        let value = values
+            .get(column_of(&rows[header], name).ok_or(format!("it has no column `{name}`"))?)
+            .map_or("", String::as_str);
+        let number = value
+            .replace(',', ".")
+            .parse()
+            .ok()
+            .filter(|number: &f64| *number >= 0.0 && number.fract() == 0.0);
+        number.map(|number| number as usize).ok_or(format!(
+            "`{name}` is `{value}`, which is no whole number from 0 up"
+        ))
+    });
+    let (x, y) = (x?, y?);
+    match grid.get_mut(y).and_then(|row| row.get_mut(x)) {
+        Some(tile @ Tile::Floor) => *tile = Tile::Player,
+        Some(tile @ Tile::Goal) => *tile = Tile::PlayerOnGoal,
+        _ => {
+            return Err(format!(
+                "the start, column {x} and row {y} from 0 at the top left, is not a free cell of the grid"
+            ));
+        }
+    }
+    Ok(())
+}

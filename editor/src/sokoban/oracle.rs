@@ -1,0 +1,87 @@
+//! Solves grids on another thread: first any way at all, then in the fewest pushes.
+
+use std::collections::HashMap;
+
+use playbench_games::sokoban::solver::{self, Budget, Mode, Verdict};
+use playbench_games::sokoban::{Cell, Level};
+use playbench_schemas::sokoban::Tile;
+
+use crate::job::Job;
+
+const BUDGET: Budget = Budget {
+    states: 3_000_000,
+    memory_bytes: 512 << 20,
+};
+
+/// Past this many grids, those that are no longer wanted are forgotten.
+const REMEMBERED: usize = 256;
+
+type Tiles = Vec<Vec<Tile>>;
+
+/// What is known of a grid.
+pub(super) struct Knowledge {
+    pub(super) verdict: Verdict,
+    pub(super) dead_squares: Vec<Cell>,
+    /// Whether no further search will be made.
+    pub(super) is_final: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Oracle {
+    known: HashMap<Tiles, Knowledge>,
+    /// The grid that `job` is working on.
+    subject: Tiles,
+    job: Option<Job<Knowledge>>,
+}
+
+impl Oracle {
+    pub(super) fn knows(&self, tiles: &Tiles) -> Option<&Knowledge> {
+        self.known.get(tiles)
+    }
+
+    /// Keeps the search going on these grids. One on any other grid is cancelled.
+    pub(super) fn work_on(&mut self, context: &egui::Context, wanted: &[&Tiles]) {
+        if let Some(knowledge) = Job::finish(&mut self.job) {
+            self.known
+                .insert(std::mem::take(&mut self.subject), knowledge);
+        }
+        if self.known.len() > REMEMBERED + wanted.len() {
+            self.known.retain(|tiles, _| wanted.contains(&tiles));
+        }
+        if self.job.is_some() && wanted.contains(&&self.subject) {
+            return;
+        }
+        let unfinished = wanted
+            .iter()
+            .filter(|tiles| self.knows(tiles).is_none_or(|known| !known.is_final));
+        self.job = unfinished
+            .min_by_key(|tiles| self.knows(tiles).is_some())
+            .map(|&tiles| {
+                self.subject.clone_from(tiles);
+                let (tiles, so_far) = (
+                    tiles.clone(),
+                    self.known.get(tiles).map(|known| known.verdict.clone()),
+                );
+                Job::start_stoppable(context, move |should_stop| {
+                    search(Level(&tiles), so_far, should_stop)
+                })
+            });
+    }
+}
+
+fn search(level: Level<'_>, so_far: Option<Verdict>, should_stop: &dyn Fn() -> bool) -> Knowledge {
+    let mode = if so_far.is_some() {
+        Mode::FewestPushes
+    } else {
+        Mode::Quick
+    };
+    let found = solver::solve(level, mode, BUDGET, should_stop).verdict;
+    let is_final =
+        so_far.is_some() || !matches!(&found, Verdict::Solved(solution) if !solution.is_optimal);
+    let is_better = matches!(&found, Verdict::Solved(solution) if solution.is_optimal);
+    Knowledge {
+        verdict: so_far.filter(|_| !is_better).unwrap_or(found),
+        dead_squares: solver::dead_squares(level),
+        is_final,
+    }
+}

@@ -1,0 +1,105 @@
+//! The game as headless play speaks of it: commands in, the state out.
+
+use serde_json::{Map, Value as Json, json};
+
+use super::{Attempt, Book, Content, Direction, Input, Sokoban};
+
+pub(super) const USAGES: &[&str] = &[
+    "left",
+    "right",
+    "up",
+    "down",
+    "undo",
+    "redo",
+    "restart",
+    "stage ID",
+    "buy ID",
+    "coins N",
+    "accept ID",
+    "cancel ID",
+    "claim [ID]",
+    "place ID X Y",
+    "store ID",
+];
+
+pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
+    Some(match (command, argument) {
+        ("left", "") => Input::Move(Direction::Left),
+        ("right", "") => Input::Move(Direction::Right),
+        ("up", "") => Input::Move(Direction::Up),
+        ("down", "") => Input::Move(Direction::Down),
+        ("undo", "") => Input::Undo,
+        ("redo", "") => Input::Redo,
+        ("restart", "") => Input::Restart,
+        ("claim", "") => Input::Claim(None),
+        (_, "") => return None,
+        ("stage", id) => Input::Stage(id.to_owned()),
+        ("buy", id) => Input::Buy(id.to_owned()),
+        ("coins", coins) => Input::Coins(coins.parse().ok()?),
+        ("accept", id) => Input::Accept(id.to_owned()),
+        ("cancel", id) => Input::Cancel(id.to_owned()),
+        ("claim", id) => Input::Claim(Some(id.to_owned())),
+        ("store", id) => Input::Store(id.to_owned()),
+        ("place", rest) => {
+            let (rest, y) = rest.rsplit_once(' ')?;
+            let (id, x) = rest.trim_end().rsplit_once(' ')?;
+            Input::Place(id.trim_end().to_owned(), [x.parse().ok()?, y.parse().ok()?])
+        }
+        _ => return None,
+    })
+}
+
+pub(super) fn report(game: &Sokoban, content: &Content) -> Map<String, Json> {
+    let (
+        Attempt {
+            player,
+            boxes,
+            moves,
+            pushes,
+            ..
+        },
+        progress,
+    ) = (&game.attempt, &game.progress);
+    let mut boxes = boxes.clone();
+    boxes.sort_unstable();
+    let states = |wanted: Book| {
+        let quests = content
+            .open_quests()
+            .filter(move |(book, _)| *book == wanted);
+        quests
+            .map(|(book, quest)| (&quest.id, json!(progress.quest(content, book, quest).state)))
+            .collect()
+    };
+    let keys = [
+        ("tick", json!(game.tick)),
+        ("stage", json!(game.stage)),
+        ("player", json!(player)),
+        ("boxes", json!(boxes)),
+        ("moves", json!(moves)),
+        ("pushes", json!(pushes)),
+        ("solved", json!(game.is_solved(content))),
+        (
+            "solution",
+            json!(game.attempt.solution(game.level(content))),
+        ),
+        ("coins", json!(progress.coins)),
+        ("owned", json!(progress.owned(content))),
+        (
+            "placed",
+            progress
+                .room(content)
+                .iter()
+                .map(|placed| (&placed.item.id, json!(placed.at)))
+                .collect(),
+        ),
+        (
+            "shop",
+            content.shop().map(|item| (&item.id, item.price)).collect(),
+        ),
+        ("quests", states(Book::Quests)),
+        ("achievements", states(Book::Achievements)),
+    ];
+    keys.into_iter()
+        .map(|(key, value)| (key.to_owned(), value))
+        .collect()
+}

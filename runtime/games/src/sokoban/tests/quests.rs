@@ -1,0 +1,193 @@
+use serde_json::json;
+
+use super::*;
+
+/// A quest of groups separated by `|`, each of tasks such as `Pushes 2` separated by `+`.
+pub(super) fn quest(id: &str, groups: &str, more: &str) -> String {
+    let task = |task: &str| {
+        task.trim()
+            .rsplit_once(' ')
+            .map(|(counts, amount)| format!("(counts: {counts}, amount: {amount}),"))
+            .unwrap()
+    };
+    let groups: String = groups
+        .split('|')
+        .map(|group| {
+            format!(
+                "(tasks: [{}]),",
+                group.split('+').map(task).collect::<String>()
+            )
+        })
+        .collect();
+    format!("(id: \"{id}\", name: {{}}, icon: \"⭐\", groups: [{groups}], {more}),\n")
+}
+
+fn play(quests: &[String], achievements: &[String]) -> Play {
+    let [quests, achievements] =
+        [quests, achievements].map(|records| format!("[{}]", records.concat()));
+    Play::of(&[
+        ("stages/a.csv", "@$ ."),
+        ("stages/b.csv", "@$."),
+        ("quests.ron", &quests),
+        ("achievements.ron", &achievements),
+    ])
+}
+
+impl Play {
+    /// A quest's state, its group and that group's counts.
+    fn standing(&self, id: &str) -> (QuestState, usize, Vec<u32>) {
+        let (book, quest) = self.content.quest(id).unwrap();
+        let progress = self.game.progress.quest(&self.content, book, quest);
+        (
+            progress.state,
+            progress.group,
+            progress.tasks(quest).map(|(_, count)| count).collect(),
+        )
+    }
+}
+
+#[test]
+fn only_the_current_group_hears_and_its_last_report_goes_no_further() {
+    let mut play = play(&[quest("q", "Pushes 2 | Pushes 2 + Clears 2", "")], &[]);
+    play.give("right, restart, accept q, right");
+    assert_eq!(play.standing("q"), (QuestState::Running, 0, vec![1]));
+    play.give("undo, redo, restart, right");
+    assert_eq!(play.standing("q"), (QuestState::Running, 1, vec![0, 0]));
+    play.give("right, restart, right, right");
+    assert_eq!(play.standing("q"), (QuestState::Running, 1, vec![2, 1]));
+    assert_eq!(
+        play.give("stage b, right").last(),
+        Some(&Event::ReadyToClaim(Book::Quests, "q".to_owned()))
+    );
+}
+
+#[test]
+fn a_task_with_a_target_counts_only_that() {
+    let mut play = play(
+        &[quest(
+            "q",
+            r#"ClearsOf("b") 2 + PushesIn("b") 9 + PurchaseOf("lamp") 1 + Purchases 9 + CoinsEarned 99"#,
+            "",
+        )],
+        &[],
+    );
+    play.give("accept q, right, right, stage b, right, coins 50, buy desk, buy desk");
+    assert_eq!(play.standing("q").2, [1, 1, 0, 1, 20]);
+}
+
+#[test]
+fn a_reward_is_paid_exactly_once() {
+    let mut play = play(
+        &[quest(
+            "q",
+            "Pushes 1",
+            r#"rewards: [Coins(7), Item("lamp")]"#,
+        )],
+        &[],
+    );
+    play.give("claim q, accept q, claim, right");
+    assert_eq!(
+        (play.standing("q").0, play.game.progress.coins),
+        (QuestState::WaitingForCompletion, 0)
+    );
+    play.give("cancel q, claim q, claim q, claim, accept q, restart, right, claim");
+    let report = play.game.report(&play.content);
+    assert_eq!(
+        [&report["coins"], &report["owned"], &report["quests"]],
+        [&json!(7), &json!(["lamp"]), &json!({"q": "Complete"})]
+    );
+}
+
+#[test]
+fn conditions_gate_accepting_and_cancelling() {
+    let conditions = r#"accept_when: [QuestComplete("first"), StageCleared("a"), ItemOwned("desk"), CoinsHeld(2)], cancel_when: [CoinsHeld(5)]"#;
+    let steps = [
+        "accept first, stage b, right, claim",
+        "stage a, right, right",
+        "coins 8, buy desk",
+        "coins 2",
+    ];
+    for skipped in 0..=steps.len() {
+        let mut play = play(
+            &[
+                quest("first", "Pushes 1", ""),
+                quest("q", "Pushes 9", conditions),
+            ],
+            &[],
+        );
+        steps
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| *index != skipped)
+            .for_each(|(_, step)| drop(play.give(step)));
+        assert_eq!(
+            play.give("accept q").len(),
+            usize::from(skipped == steps.len()),
+            "{skipped}"
+        );
+        if skipped == steps.len() {
+            assert_eq!(play.give("restart, right, cancel q"), []);
+            play.give("coins 5, cancel q");
+            assert_eq!(play.standing("q").0, QuestState::Cancelled);
+            play.give("accept q");
+            assert_eq!(play.standing("q"), (QuestState::Running, 0, vec![0]));
+        }
+    }
+}
+
+#[test]
+fn achievements_run_from_the_start_and_one_reward_can_finish_the_next() {
+    let mut play = play(
+        &[],
+        &[
+            quest("rich", "CoinsEarned 5", "rewards: [Coins(1)]"),
+            quest("keen", "Pushes 1", "rewards: [Coins(5)]"),
+        ],
+    );
+    assert_eq!(play.give("cancel keen"), []);
+    assert_eq!(
+        play.give("right")[1..],
+        ["keen", "rich"].map(|id| Event::Completed(Book::Achievements, id.to_owned()))
+    );
+    assert_eq!(play.game.progress.coins, 6);
+}
+
+#[test]
+fn an_unsaved_quest_is_forgotten_unless_it_has_paid() {
+    let mut play = play(
+        &[quest(
+            "q",
+            "Pushes 2",
+            "is_saved: false, completes_by_itself: true",
+        )],
+        &[],
+    );
+    for (commands, after_restart) in [
+        ("accept q, right", QuestState::Inactive),
+        ("accept q, right, right", QuestState::Complete),
+    ] {
+        play.give(commands);
+        play.game = Sokoban::start(
+            &play.content,
+            &Start::default(),
+            Some(play.game.saved(&play.content)),
+        )
+        .unwrap();
+        assert_eq!(play.standing("q").0, after_restart);
+    }
+}
+
+#[test]
+fn a_quest_that_loses_its_current_group_can_still_be_finished() {
+    let mut play = play(&[quest("q", "Pushes 1 | Pushes 1 | Pushes 50", "")], &[]);
+    play.give("accept q, right, right");
+    play.reload(&[
+        ("stages/a.csv", "@$ ."),
+        (
+            "quests.ron",
+            &format!("[{}]", quest("r", "Pushes 1", "was: [\"q\"]")),
+        ),
+    ]);
+    play.give("restart, right");
+    assert_eq!(play.standing("r").0, QuestState::WaitingForCompletion);
+}

@@ -1,0 +1,230 @@
+//! A player's save: one versioned JSON file for each project and game, which every game shares the code of.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use playbench_core::Project;
+use playbench_core::tooling::read_file;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+/// The version of the save format that this program reads and writes.
+const VERSION: u64 = 1;
+
+/// The loudest that music and effects can be set.
+pub(crate) const FULL_VOLUME: u8 = 10;
+
+/// What a player has chosen, in any game.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Options {
+    /// With none, or one that the project lacks, it is the project's first.
+    pub(crate) language: Option<String>,
+    pub(crate) music: u8,
+    pub(crate) effects: u8,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            language: None,
+            music: FULL_VOLUME / 2,
+            effects: FULL_VOLUME - 2,
+        }
+    }
+}
+
+/// All of a save. A field that is not known makes it damaged, since saving again would drop that field.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Save<T> {
+    version: u64,
+    game: String,
+    pub(crate) options: Options,
+    pub(crate) progress: T,
+}
+
+/// Where a game's save is kept for a project, in the platform's data folder.
+pub fn usual_save(project: &Project, game: &str) -> Option<PathBuf> {
+    let root = project.root().canonicalize().ok()?;
+    let folder = format!(
+        "{}-{:016x}",
+        root.file_name().unwrap_or_default().display(),
+        xxhash_rust::xxh3::xxh3_64(root.as_os_str().as_encoded_bytes())
+    );
+    Some(
+        directories::ProjectDirs::from("", "", "playbench")?
+            .data_dir()
+            .join("saves")
+            .join(folder)
+            .join(format!("{game}.json")),
+    )
+}
+
+pub(crate) struct SaveFile {
+    path: PathBuf,
+    game: &'static str,
+    /// What the file held when it was last read or written.
+    known: Option<Vec<u8>>,
+    /// What a player has yet to be told.
+    pub(crate) warnings: Vec<String>,
+    is_failing: bool,
+}
+
+impl SaveFile {
+    /// Opens a save, which need not exist. A damaged one is set aside. It fails, touching nothing,
+    /// on one that is whole but not for this program and game.
+    pub(crate) fn open<T: DeserializeOwned>(
+        path: &Path,
+        game: &'static str,
+    ) -> Result<(Self, Option<Save<T>>), String> {
+        let refusal = |reason: String| {
+            format!(
+                "the save `{}` {reason}. It is left as it is: name another with `--save FILE`",
+                path.display()
+            )
+        };
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let known = read(&path).map_err(|error| refusal(format!("cannot be read: {error}")))?;
+        let mut file = Self {
+            path,
+            game,
+            known,
+            warnings: Vec::new(),
+            is_failing: false,
+        };
+        let Some(bytes) = &file.known else {
+            return Ok((file, None));
+        };
+        let json = serde_json::from_slice::<Json>(
+            bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes),
+        );
+        if let Ok(json) = &json {
+            if let Some(version) = json["version"]
+                .as_u64()
+                .filter(|&version| version > VERSION)
+            {
+                return Err(refusal(format!(
+                    "has version {version}, from a newer Playbench than this one, which reads version {VERSION}"
+                )));
+            }
+            if let Some(other) = json["game"].as_str().filter(|&other| other != game) {
+                return Err(refusal(format!("is for the game `{other}`")));
+            }
+        }
+        match json.and_then(serde_json::from_value) {
+            Ok(save) => Ok((file, Some(save))),
+            Err(fault) => {
+                let aside = file.set_aside("damaged").map_err(|error| {
+                    refusal(format!(
+                        "is damaged ({fault}), and cannot be set aside: {error}"
+                    ))
+                })?;
+                file.warnings.push(format!(
+                    "The save is damaged ({fault}). It is kept as {}, and a new one begins",
+                    aside.display()
+                ));
+                Ok((file, None))
+            }
+        }
+    }
+
+    /// Moves the file to a name beside it that nothing has, and returns that.
+    fn set_aside(&mut self, reason: &str) -> io::Result<PathBuf> {
+        let named = |number: u32| {
+            self.path.with_added_extension(if number == 1 {
+                reason.to_owned()
+            } else {
+                format!("{reason}-{number}")
+            })
+        };
+        let aside = (1..)
+            .map(named)
+            .find(|path| path.symlink_metadata().is_err())
+            .ok_or(io::ErrorKind::AlreadyExists)?;
+        fs::rename(&self.path, &aside)?;
+        self.known = None;
+        Ok(aside)
+    }
+
+    /// Sets the save aside for a new one to begin. Returns whether that could be done.
+    #[cfg(feature = "window")]
+    pub(crate) fn retire(&mut self) -> bool {
+        let result = self
+            .known
+            .is_some()
+            .then(|| self.set_aside("reset"))
+            .transpose();
+        self.warnings.extend(match &result {
+            Ok(aside) => aside
+                .as_ref()
+                .map(|aside| format!("The old save is kept as {}", aside.display())),
+            Err(error) => Some(format!(
+                "Nothing is reset, since the save cannot be set aside: {error}"
+            )),
+        });
+        result.is_ok()
+    }
+
+    /// Writes the save if it has changed. A failure is told once, and tried again with the next change.
+    pub(crate) fn write(&mut self, options: &Options, progress: impl Serialize) {
+        let save = Save {
+            version: VERSION,
+            game: self.game.to_owned(),
+            options: options.clone(),
+            progress,
+        };
+        let result = serde_json::to_vec_pretty(&save)
+            .map_err(io::Error::from)
+            .and_then(|bytes| self.replace(bytes));
+        let was_failing = std::mem::replace(&mut self.is_failing, result.is_err());
+        if let Err(error) = result
+            && !was_failing
+        {
+            self.warnings.push(format!(
+                "Progress is not being saved: {} cannot be written: {error}",
+                self.path.display()
+            ));
+        }
+    }
+
+    fn replace(&mut self, bytes: Vec<u8>) -> io::Result<()> {
+        if self.known.as_ref() == Some(&bytes) {
+            return Ok(());
+        }
+        if read(&self.path)?.is_some_and(|current| Some(&current) != self.known.as_ref()) {
+            let aside = self.set_aside("replaced")?;
+            self.warnings.push(format!(
+                "Another program has changed the save. What it wrote is kept as {}",
+                aside.display()
+            ));
+        }
+        write_atomically(&self.path, &bytes)?;
+        self.known = Some(bytes);
+        Ok(())
+    }
+}
+
+fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    read_file(path).map(Some).or_else(|error| {
+        if error.kind() == io::ErrorKind::NotFound {
+            Ok(None)
+        } else {
+            Err(error)
+        }
+    })
+}
+
+/// Makes a file hold `bytes`, or else leaves it as it was.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = std::path::absolute(path)?;
+    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+    fs::create_dir_all(folder)?;
+    // Created as any file is, it gets the usual permissions, not those of a temporary one.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    Ok(file.persist(&path).map(drop)?)
+}

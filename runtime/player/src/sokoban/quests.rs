@@ -1,0 +1,284 @@
+//! The screen of quests and achievements.
+
+use egui::{Align2, Color32, Rect};
+use playbench_core::Ref;
+use playbench_games::sokoban::{Book, Content, Input, QuestState, coins_of};
+use playbench_schemas::sokoban::{Condition, Counted, Furniture, Quest, Reward, Stage};
+
+use super::header::{amount, header};
+use super::{Screen, Table};
+use crate::window::widgets::with_icon;
+use crate::window::{Canvas, Icon, Look};
+
+/// A card has room for this many tasks. Those that are still to do come first.
+const SHOWN_TASKS: usize = 2;
+
+pub(super) fn show(
+    canvas: &mut Canvas<'_>,
+    table: &mut Table<'_>,
+    book: &mut Book,
+    back: Screen,
+) -> Option<Screen> {
+    let names = [
+        canvas.say("Quests", "퀘스트"),
+        canvas.say("Achievements", "업적"),
+    ];
+    let (room, next) = header(canvas, table, names[*book as usize], back);
+    let (tabs, room) = room.split_top_bottom_at_y(room.top() + 42.0 * canvas.unit);
+    for (own, right) in Book::BOTH.into_iter().zip([-80.0, 80.0]) {
+        if canvas.button(
+            canvas.place(tabs, Align2::CENTER_TOP, [right, 0.0], [152.0, 28.0]),
+            names[own as usize],
+            if own == *book {
+                Look::Main
+            } else {
+                Look::Plain
+            },
+        ) {
+            *book = own;
+        }
+    }
+    let (content, book) = (table.content, *book);
+    let mut quests: Vec<&Quest> = content
+        .book(book)
+        .iter()
+        .filter(|quest| !quest.draft.0)
+        .collect();
+    let progress = &table.state.progress;
+    quests.sort_by_key(|quest| match progress.quest(content, book, quest).state {
+        QuestState::Complete => 2,
+        QuestState::Inactive | QuestState::Cancelled
+            if !progress.can_accept(content, book, quest) =>
+        {
+            1
+        }
+        _ => 0,
+    });
+    canvas.cards(room, quests.len(), [372.0, 92.0], |canvas, index, rect| {
+        card(canvas, table, rect, book, quests[index])
+    });
+    next
+}
+
+fn card(canvas: &Canvas<'_>, table: &mut Table<'_>, rect: Rect, book: Book, quest: &Quest) {
+    let (content, progress, palette) = (table.content, &table.state.progress, canvas.palette);
+    let (own, name) = (
+        progress.quest(content, book, quest),
+        canvas.text_of(&quest.name, &quest.id),
+    );
+    let lacking = quest
+        .accept_when
+        .iter()
+        .find(|condition| !progress.meets(content, condition))
+        .filter(|_| matches!(own.state, QuestState::Inactive | QuestState::Cancelled));
+    let is_dim = lacking.is_some() || own.state == QuestState::Complete;
+    canvas.fill(
+        rect,
+        10.0,
+        palette
+            .card
+            .lerp_to_gamma(palette.background, if is_dim { 0.7 } else { 0.35 }),
+    );
+    canvas.art(
+        &quest.icon,
+        canvas.place(rect, Align2::LEFT_TOP, [12.0, 12.0], [36.0, 36.0]),
+        Color32::WHITE.gamma_multiply(if is_dim { 0.45 } else { 1.0 }),
+    );
+    canvas.text(
+        canvas.place(rect, Align2::LEFT_TOP, [3.0, 54.0], [54.0, 14.0]),
+        Align2::CENTER_CENTER,
+        canvas.text_of(&quest.category, ""),
+        10.0,
+        palette.faint(),
+    );
+    let line = |down, width| canvas.place(rect, Align2::LEFT_TOP, [60.0, down], [width, 18.0]);
+    let step = if quest.groups.len() > 1 && own.state == QuestState::Running {
+        format!("  ({}/{})", own.group + 1, quest.groups.len())
+    } else {
+        String::new()
+    };
+    canvas.label(
+        line(7.0, 220.0),
+        Align2::LEFT_CENTER,
+        &format!("{name}{step}"),
+        16.0,
+        if is_dim {
+            palette.faint()
+        } else {
+            palette.text
+        },
+    );
+    canvas.text(
+        line(26.0, 304.0),
+        Align2::LEFT_CENTER,
+        canvas.text_of(&quest.description, ""),
+        11.0,
+        palette.faint(),
+    );
+    let mut tasks: Vec<_> = own.tasks(quest).collect();
+    tasks.sort_by_key(|(task, count)| *count == task.amount);
+    for ((task, count), down) in tasks
+        .into_iter()
+        .take(SHOWN_TASKS)
+        .zip([46.0, 65.0])
+        .filter(|_| lacking.is_none())
+    {
+        canvas.text(
+            line(down, 160.0),
+            Align2::LEFT_CENTER,
+            &task_words(canvas, content, &task.counts),
+            12.0,
+            palette.text,
+        );
+        canvas.text(
+            line(down, 216.0),
+            Align2::RIGHT_CENTER,
+            &format!("{count}/{}", task.amount),
+            12.0,
+            palette.text,
+        );
+        canvas.meter(
+            canvas.place(
+                line(down, 216.0),
+                Align2::LEFT_BOTTOM,
+                [0.0, 1.0],
+                [216.0, 3.0],
+            ),
+            count as f32 / task.amount as f32,
+        );
+    }
+    if let Some(condition) = lacking {
+        canvas.text(
+            line(54.0, 300.0),
+            Align2::LEFT_CENTER,
+            &with_icon(Icon::Lock, &condition_words(canvas, content, condition)),
+            12.0,
+            palette.faint(),
+        );
+    }
+    rewards(
+        canvas,
+        content,
+        canvas.place(rect, Align2::RIGHT_TOP, [-8.0, 7.0], [56.0, 18.0]),
+        quest,
+    );
+    let button = canvas.place(rect, Align2::RIGHT_BOTTOM, [-9.0, -12.0], [76.0, 26.0]);
+    let (words, look, input) = match own.state {
+        QuestState::Complete => {
+            return canvas.text(
+                button,
+                Align2::CENTER_CENTER,
+                &with_icon(Icon::Check, canvas.say("Done", "완료")),
+                14.0,
+                palette.accent,
+            );
+        }
+        QuestState::WaitingForCompletion => (
+            canvas.say("Claim", "받기"),
+            Look::Main,
+            Input::Claim(Some(quest.id.clone())),
+        ),
+        _ if progress.can_accept(content, book, quest) => (
+            canvas.say("Accept", "수락"),
+            Look::Main,
+            Input::Accept(quest.id.clone()),
+        ),
+        _ if progress.can_cancel(content, book, quest) => (
+            canvas.say("Give up", "포기"),
+            Look::Plain,
+            Input::Cancel(quest.id.clone()),
+        ),
+        _ => return,
+    };
+    if canvas
+        .button_showing(button, words, &format!("{words}: {name}"), look)
+        .clicked()
+    {
+        table.give(&input);
+    }
+}
+
+/// The coins in `rect`, and the items from there on to the left.
+fn rewards(canvas: &Canvas<'_>, content: &Content, rect: Rect, quest: &Quest) {
+    let coins = coins_of(quest);
+    if coins > 0 {
+        amount(canvas, content, rect, coins, canvas.palette.accent);
+    }
+    let items = quest.rewards.iter().filter_map(|reward| {
+        if let Reward::Item(id) = reward {
+            content.item(id.id()).ok()
+        } else {
+            None
+        }
+    });
+    for (index, item) in items.take(3).enumerate() {
+        let right = if coins > 0 { -54.0 } else { -16.0 } - index as f32 * 22.0;
+        canvas.art(
+            &item.art,
+            canvas.place(rect, Align2::RIGHT_CENTER, [right, 0.0], [20.0, 20.0]),
+            Color32::WHITE,
+        );
+    }
+}
+
+fn stage_name<'a>(canvas: &Canvas<'_>, content: &'a Content, stage: &'a Ref<Stage>) -> &'a str {
+    content
+        .stage(stage.id())
+        .map_or(stage.id(), |stage| canvas.text_of(&stage.title, &stage.id))
+}
+
+fn item_name<'a>(canvas: &Canvas<'_>, content: &'a Content, item: &'a Ref<Furniture>) -> &'a str {
+    content
+        .item(item.id())
+        .map_or(item.id(), |item| canvas.text_of(&item.name, &item.id))
+}
+
+/// Tasks are put into words from their data, so that the two cannot drift apart.
+fn task_words(canvas: &Canvas<'_>, content: &Content, counted: &Counted) -> String {
+    let (pattern, name) = match counted {
+        Counted::Clears => (
+            canvas.say("Clear different stages", "서로 다른 스테이지 클리어"),
+            "",
+        ),
+        Counted::ClearsOf(stage) => (
+            canvas.say("Clear {}", "{} 클리어"),
+            stage_name(canvas, content, stage),
+        ),
+        Counted::Pushes => (canvas.say("Push parcels", "소포 밀기"), ""),
+        Counted::PushesIn(stage) => (
+            canvas.say("Push parcels in {}", "{}에서 소포 밀기"),
+            stage_name(canvas, content, stage),
+        ),
+        Counted::CoinsEarned => (canvas.say("Earn coins", "코인 벌기"), ""),
+        Counted::Purchases => (canvas.say("Buy items", "물건 사기"), ""),
+        Counted::PurchaseOf(item) => (
+            canvas.say("Buy: {}", "{} 사기"),
+            item_name(canvas, content, item),
+        ),
+    };
+    pattern.replace("{}", name)
+}
+
+fn condition_words(canvas: &Canvas<'_>, content: &Content, condition: &Condition) -> String {
+    let (pattern, name) = match condition {
+        Condition::QuestComplete(id) => (
+            canvas.say("After the quest {}", "퀘스트 {} 완료 후"),
+            content
+                .quest(id.id())
+                .map_or(id.id(), |(_, quest)| canvas.text_of(&quest.name, &quest.id)),
+        ),
+        Condition::StageCleared(stage) => (
+            canvas.say("After clearing {}", "{} 클리어 후"),
+            stage_name(canvas, content, stage),
+        ),
+        Condition::ItemOwned(item) => (
+            canvas.say("Once you own: {}", "{} 보유 시"),
+            item_name(canvas, content, item),
+        ),
+        Condition::CoinsHeld(coins) => (
+            canvas.say("With {} coins in hand", "코인 {}개 보유 시"),
+            &*coins.to_string(),
+        ),
+    };
+    pattern.replace("{}", name)
+}

@@ -1,0 +1,84 @@
+//! The curtain that closes on one screen and opens on the next.
+
+use egui::{Color32, Rect, Sense};
+
+use super::canvas::Canvas;
+
+/// How long it takes to close, and again to open.
+const TICKS: u8 = 10;
+const FOLDS: u8 = 6;
+
+/// The current screen of a game, and the curtain before it.
+#[derive(Default)]
+pub(crate) struct Curtain<S> {
+    pub(crate) screen: S,
+    /// The screen that it is closing for.
+    next: Option<S>,
+    /// How far it is closed, in ticks.
+    closed: u8,
+}
+
+impl<S> Curtain<S> {
+    pub(crate) fn go(&mut self, screen: S) {
+        self.next = Some(screen);
+    }
+
+    /// Changes the screen at once, as a designer wants.
+    pub(crate) fn cut_to(&mut self, screen: S) {
+        *self = Self {
+            screen,
+            next: None,
+            closed: 0,
+        };
+    }
+
+    /// Whether the current screen is being left, and so takes no more input.
+    pub(crate) fn is_closing(&self) -> bool {
+        self.next.is_some()
+    }
+
+    pub(crate) fn is_moving(&self) -> bool {
+        self.is_closing() || self.closed > 0
+    }
+
+    pub(crate) fn tick(&mut self) {
+        self.closed = if self.is_closing() {
+            TICKS.min(self.closed + 1)
+        } else {
+            self.closed.saturating_sub(1)
+        };
+        if let Some(next) = self.next.take_if(|_| self.closed == TICKS) {
+            self.screen = next;
+        }
+    }
+
+    pub(crate) fn paint(&self, canvas: &Canvas<'_>) {
+        if self.is_closing() {
+            canvas.ui.interact(
+                canvas.rect,
+                canvas.ui.scope_id().with("curtain"),
+                Sense::CLICK,
+            );
+        }
+        let fold = egui::emath::easing::sin_in_out(f32::from(self.closed) / f32::from(TICKS))
+            * canvas.rect.width()
+            / 2.0
+            / f32::from(FOLDS);
+        for index in (0..FOLDS).filter(|_| self.closed > 0) {
+            let color = canvas
+                .palette
+                .card
+                .lerp_to_gamma(Color32::BLACK, if index % 2 == 0 { 0.2 } else { 0.0 });
+            for left in [
+                canvas.rect.left() + f32::from(index) * fold,
+                canvas.rect.right() - f32::from(index + 1) * fold,
+            ] {
+                canvas.fill(
+                    Rect::from_x_y_ranges(left - 0.5..=left + fold + 0.5, canvas.rect.y_range()),
+                    0.0,
+                    color,
+                );
+            }
+        }
+    }
+}

@@ -1,0 +1,65 @@
+//! What a game gives a window, and what it gets there.
+
+use egui::Ui;
+use playbench_core::Sound;
+use playbench_games::Game;
+
+use super::cabinet::Trial;
+use super::canvas::{Canvas, Palette};
+use crate::save::Options;
+
+/// A running game as its screens see it.
+pub(crate) struct Table<'a, G: Game> {
+    pub(crate) content: &'a G::Content,
+    pub(crate) state: &'a mut G,
+    pub(crate) options: &'a mut Options,
+    /// What has happened, and is still to be heard.
+    pub(super) events: Vec<G::Event>,
+    pub(super) sounds: Vec<Sound>,
+    /// Whether the rules were given anything, which the save may then have to keep.
+    pub(super) is_touched: bool,
+}
+
+impl<G: Game> Table<'_, G> {
+    /// Gives the rules an input, and returns what happened. One that names what is not there does nothing.
+    pub(crate) fn give(&mut self, input: &G::Input) -> Vec<G::Event> {
+        let events = self.state.apply(self.content, input).unwrap_or_default();
+        self.events.extend(events.iter().cloned());
+        self.is_touched = true;
+        events
+    }
+
+    pub(crate) fn play(&mut self, sound: &Option<Sound>) {
+        self.sounds
+            .extend(sound.clone().filter(|sound| !self.sounds.contains(sound)));
+    }
+}
+
+/// The screens of one game. They hold only what is seen: the game's state is the rules' alone.
+pub(crate) trait Screens: Default + 'static {
+    type Game: Game;
+
+    fn palette(content: &<Self::Game as Game>::Content) -> Palette;
+
+    fn music(content: &<Self::Game as Game>::Content) -> Option<&Sound>;
+
+    /// Turns something that has happened into sound and news.
+    fn hear(&mut self, event: &<Self::Game as Game>::Event, table: &mut Table<'_, Self::Game>);
+
+    /// Draws the current screen, and gives the rules the player's input.
+    fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_, Self::Game>);
+
+    /// Moves what is animated on by one tick.
+    fn tick(&mut self, table: &mut Table<'_, Self::Game>);
+
+    /// Whether time has to pass. While it does not, nothing is drawn.
+    fn is_moving(&self, state: &Self::Game) -> bool;
+
+    /// Goes past the menus, into the play that the state is in.
+    fn skip_menus(&mut self);
+
+    fn try_out(&mut self, trial: &Trial, table: &mut Table<'_, Self::Game>);
+
+    /// The game's own entries in the playtest menu.
+    fn tools(&mut self, ui: &mut Ui, table: &mut Table<'_, Self::Game>);
+}
