@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 use std::fmt::Display;
 
+use super::bound::Plain;
 use super::read::unwrap_some;
 use super::role::{Role, is_emoji, parse_color};
-use super::shape::{Bounds, Field, Form, Length, Schema, ShapeId, Variant};
+use super::shape::{Bounds, Form, Length, Schema, ShapeId, Variant};
 use super::write::same_value;
 use crate::codes;
-use crate::finding::{Code, Problem, Severity};
+use crate::finding::{Code, Problem};
 use crate::path::ProjectPath;
 use crate::ron::{Document, Kind, Node, Number};
 use crate::wording::{counted, nearest, quoted, suggestion};
@@ -34,7 +35,7 @@ impl Use {
 
 /// What a message calls a value: its field, or a phrase where it has none.
 #[derive(Clone, Copy)]
-enum Subject<'a> {
+pub(super) enum Subject<'a> {
     Field(&'a str),
     Phrase(&'a str),
 }
@@ -49,12 +50,12 @@ impl Display for Subject<'_> {
 }
 
 pub(crate) struct Checker<'a> {
-    schema: &'a Schema,
-    document: &'a Document,
+    pub(super) schema: &'a Schema,
+    pub(super) document: &'a Document,
     pub(crate) problems: Vec<Problem>,
     pub(crate) uses: Vec<Use>,
     /// For each struct that is being checked, which of its fields were met.
-    met: Vec<bool>,
+    pub(super) met: Vec<bool>,
 }
 
 impl<'a> Checker<'a> {
@@ -85,7 +86,13 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn report(&mut self, code: Code, node: Node<'_>, message: String, help: Option<String>) {
+    pub(super) fn report(
+        &mut self,
+        code: Code,
+        node: Node<'_>,
+        message: String,
+        help: Option<String>,
+    ) {
         if !self.document.is_guess(node.span()) {
             self.problems
                 .push(Problem::new(code, node.head(), message).with_any_help(help));
@@ -100,7 +107,7 @@ impl<'a> Checker<'a> {
         (self.problems.len() < SUGGESTIONS).then(|| suggestion(name, candidates))
     }
 
-    fn check(&mut self, id: ShapeId, node: Node<'a>, subject: Subject<'_>) {
+    pub(super) fn check(&mut self, id: ShapeId, node: Node<'a>, subject: Subject<'_>) {
         let shape = &self.schema[id];
         let problems_before = self.problems.len();
         match (&shape.form, node.kind()) {
@@ -405,94 +412,6 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn structure(
-        &mut self,
-        node: Node<'a>,
-        fields: &'a [Field],
-        is_closed: bool,
-        others: Option<ShapeId>,
-        supplied: &[&str],
-    ) {
-        let first = self.met.len();
-        self.met.resize(first + fields.len(), false);
-        let mut unknown = Vec::new();
-        // Fields mostly stand in the schema's order, so the search starts after the last one found.
-        let mut next = 0;
-        for (key, value) in node.entries().filter(|(key, _)| key.kind() != Kind::Error) {
-            let name = key.key();
-            match (
-                (next..fields.len())
-                    .chain(0..next)
-                    .find(|&index| fields[index].name == name),
-                others,
-            ) {
-                (Some(index), _) => {
-                    (self.met[first + index], next) = (true, index + 1);
-                    self.check(fields[index].shape, value, Subject::Field(&name));
-                }
-                (None, Some(others)) => self.check(others, value, Subject::Field(&name)),
-                (None, None) => unknown.push(key),
-            }
-        }
-        for key in unknown {
-            self.unknown_field(key, fields, first, is_closed);
-        }
-        for (index, field) in fields.iter().enumerate() {
-            if field.is_required
-                && !self.met[first + index]
-                && !node.is_damaged()
-                && !supplied.contains(&field.name.as_str())
-            {
-                let help = format!(
-                    "add `{}: …`, which is {}",
-                    field.name,
-                    self.schema[field.shape].form.noun()
-                );
-                self.report(
-                    codes::MISSING_FIELD,
-                    node,
-                    format!("the field `{}` is missing", field.name),
-                    Some(help),
-                );
-            }
-        }
-        self.met.truncate(first);
-    }
-
-    /// A misspelt field is one fault, so the field that was meant does not count as missing.
-    fn unknown_field(&mut self, key: Node<'a>, fields: &[Field], first: usize, is_closed: bool) {
-        if self.document.is_guess(key.span()) {
-            return;
-        }
-        let name = key.key();
-        let unmet = fields
-            .iter()
-            .zip(&self.met[first..])
-            .filter(|(_, is_met)| !**is_met)
-            .map(|(field, _)| field.name.as_str());
-        let meant = nearest(&name, unmet)
-            .and_then(|meant| fields.iter().position(|field| field.name == meant));
-        let help = match meant {
-            Some(index) => format!("did you mean `{}`?", fields[index].name),
-            None => suggestion(&name, fields.iter().map(|field| field.name.as_str())),
-        };
-        meant
-            .into_iter()
-            .for_each(|index| self.met[first + index] = true);
-        let is_error = is_closed || meant.is_some_and(|index| fields[index].is_required);
-        let problem = Problem::new(
-            codes::UNKNOWN_FIELD,
-            key.span(),
-            format!("there is no field {}", quoted(&name)),
-        )
-        .with_help(help);
-        self.problems.push(problem.with_severity(if is_error {
-            Severity::Error
-        } else {
-            Severity::Warning
-        }));
-    }
-
     fn variant(&mut self, variants: &'a [Variant], node: Node<'a>) {
         let name = node.name().unwrap_or_default();
         let Some(variant) = variants.iter().find(|variant| variant.name == name) else {
@@ -525,25 +444,5 @@ impl<'a> Checker<'a> {
             format!("`{name}` needs {needs}"),
             None,
         );
-    }
-}
-
-/// A bound that prints as a person would write it, however large or close to zero it is.
-#[derive(PartialEq, PartialOrd)]
-struct Plain(f64);
-
-impl Display for Plain {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let short = |float: f64| float.to_string().len() <= 12;
-        match self.0 {
-            float if short(float) => write!(formatter, "{float}"),
-            float if short(float.next_down()) => {
-                write!(formatter, "just above {}", float.next_down() + 0.0)
-            }
-            float if short(float.next_up()) => {
-                write!(formatter, "just below {}", float.next_up() + 0.0)
-            }
-            float => write!(formatter, "{float:.3e}"),
-        }
     }
 }

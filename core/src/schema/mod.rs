@@ -1,8 +1,10 @@
 //! JSON Schema as the description of a record's type, and all that follows from it: checking a
 //! RON value, reading it as JSON, and writing JSON as RON.
 
+mod bound;
 mod check;
 mod compile;
+mod fields;
 mod forms;
 mod keywords;
 mod read;
