@@ -8,6 +8,7 @@ use playbench_core::tooling::{EditError, Grid, NewGrid, Transaction, Workspace};
 use playbench_core::{Address, Project, RecordType, counted};
 use playbench_games::sokoban::formats::{self, Entry};
 use playbench_games::sokoban::{Level, solver, sort_stages};
+use playbench_schemas::Identified;
 use playbench_schemas::sokoban::{Stage, Tile};
 use serde_json::{Map, Value as Json, json};
 
@@ -84,10 +85,12 @@ pub(crate) fn import(
         .into_iter()
         .collect::<Result<_, _>>()
         .map_err(|bad| refused(&bad))?;
-    let ids = ids_of(file, &entries).map_err(|reason| refused(&reason))?;
+    let stages = workspace.project().load_sound::<Stage>();
+    let ids =
+        ids_of(file, &entries, workspace.project(), &stages).map_err(|reason| refused(&reason))?;
     let mut transaction = Transaction::new(workspace.project(), "Import");
-    let (added, changed) = merge_in(&mut transaction, ids.into_iter().zip(&entries))
-        .map_err(|error| refused(&error))?;
+    let (added, changed) =
+        merge_in(&mut transaction, &stages, ids, &entries).map_err(|error| refused(&error))?;
     if let Some(finding) = transaction.new_errors().first() {
         return Err(refused(finding));
     }
@@ -97,6 +100,9 @@ pub(crate) fn import(
             .map_err(|error| refused(&error))?;
         workspace.save_as_read().map_err(|error| refused(&error))?;
     }
+    changed
+        .iter()
+        .try_for_each(|id| writeln!(io::stdout(), "Changes {id}"))?;
     let verb = if is_dry_run {
         "Would import"
     } else {
@@ -104,13 +110,23 @@ pub(crate) fn import(
     };
     Ok(writeln!(
         io::stdout(),
-        "{verb} {}: {added} new, {changed} changed",
-        counted(entries.len(), "stage")
+        "{verb} {}: {added} new, {} changed",
+        counted(entries.len(), "stage"),
+        changed.len()
     )?)
 }
 
-/// A level has the id that it names. Else it is named for the file, and in a collection for its number there.
-fn ids_of(file: &Path, entries: &[Entry]) -> Result<Vec<String>, String> {
+/// The stage that each level is, or becomes.
+///
+/// A level that names an id is that stage, and a lone grid is named for its file. Any other level is
+/// numbered after its file. Such an id says little, so it finds its stage by the board, or by number
+/// and title together, and otherwise gets an id that is free.
+fn ids_of(
+    file: &Path,
+    entries: &[Entry],
+    project: &Project,
+    stages: &[Stage],
+) -> Result<Vec<String>, String> {
     let stem: String = file
         .file_stem()
         .unwrap_or_default()
@@ -124,65 +140,130 @@ fn ids_of(file: &Path, entries: &[Entry]) -> Result<Vec<String>, String> {
             }
         })
         .collect();
-    let id_of = |(number, entry): (usize, &Entry)| {
-        entry.id.clone().unwrap_or_else(|| {
-            if levels::is_grid(file) {
-                stem.clone()
-            } else {
-                format!("{stem}_{number:03}")
-            }
-        })
+    let numbered = |number: usize| format!("{stem}_{number:03}");
+    let mut by_board: HashMap<_, Vec<&String>> = HashMap::new();
+    for stage in stages
+        .iter()
+        .rev()
+        .filter(|stage| stage.ids().any(|id| id.starts_with(&format!("{stem}_"))))
+    {
+        by_board
+            .entry(as_exchanged(stage))
+            .or_default()
+            .push(&stage.id);
+    }
+    let known = |entry: &Entry| match entry.id.as_ref().or(levels::is_grid(file).then_some(&stem)) {
+        Some(id) => Some(
+            Stage::find(stages, id)
+                .map_or(id, |stage| &stage.id)
+                .clone(),
+        ),
+        None => by_board.get_mut(&Some(entry.grid.clone()))?.pop().cloned(),
     };
-    let ids: Vec<String> = (1..).zip(entries).map(id_of).collect();
-    let mut firsts = HashMap::new();
-    let repeat = (1..)
-        .zip(&ids)
-        .find_map(|(number, id): (usize, _)| Some((firsts.insert(id, number)?, number, id)));
-    repeat.map_or(Ok(()), |(first, again, id)| {
-        Err(format!(
-            "levels {first} and {again} both have the id `{id}`"
-        ))
-    })?;
-    Ok(ids)
+    let known: Vec<Option<String>> = entries.iter().map(known).collect();
+    let mut taken = HashMap::new();
+    for (number, id) in (1_usize..)
+        .zip(&known)
+        .filter_map(|(number, id)| Some((number, id.clone()?)))
+    {
+        taken.insert(id.clone(), number).map_or(Ok(()), |first| {
+            Err(format!(
+                "levels {first} and {number} are both the stage `{id}`"
+            ))
+        })?;
+    }
+    let mut free = 1;
+    let mut choose = |number: usize, entry: &Entry| {
+        let is_edited = |stage: &&Stage| {
+            entry.title.is_some()
+                && stage.title.get(project.languages()[0]) == entry.title.as_deref()
+                && Level(&stage.grid).size() == Level(&entry.grid).size()
+        };
+        let edited = Stage::find(stages, &numbered(number))
+            .filter(is_edited)
+            .map(|stage| stage.id.clone())
+            .filter(|id| !taken.contains_key(id));
+        let is_free = |id: &String| {
+            !taken.contains_key(id)
+                && project.record(&Stage::address(id)).is_none()
+                && Stage::find(stages, id).is_none()
+        };
+        let id = edited.unwrap_or_else(|| {
+            free = (free..)
+                .find(|&free| is_free(&numbered(free)))
+                .unwrap_or(free);
+            numbered(free)
+        });
+        taken.insert(id.clone(), number);
+        id
+    };
+    Ok((1..)
+        .zip(entries)
+        .zip(known)
+        .map(|((number, entry), id)| id.unwrap_or_else(|| choose(number, entry)))
+        .collect())
 }
 
-/// Returns how many stages were added, and how many changed.
-fn merge_in<'a>(
+/// XSB cannot tell the outside from floor beyond the walls, so grids are compared as it gives them back.
+fn as_exchanged(stage: &Stage) -> Option<Vec<Vec<Tile>>> {
+    formats::read(&formats::board_to_xsb(&stage.grid))
+        .ok()?
+        .pop()?
+        .ok()
+        .map(|again| again.grid)
+}
+
+/// Returns how many stages were added, and the ids of those that were changed.
+fn merge_in(
     transaction: &mut Transaction,
-    levels: impl Iterator<Item = (String, &'a Entry)>,
-) -> Result<(usize, usize), EditError> {
-    let (project, mut new, mut changed) = (transaction.project().clone(), Vec::new(), 0);
-    let (language, known): (_, HashMap<_, _>) = (
+    stages: &[Stage],
+    ids: Vec<String>,
+    entries: &[Entry],
+) -> Result<(usize, Vec<String>), EditError> {
+    let (project, mut new, mut changed) = (transaction.project().clone(), Vec::new(), Vec::new());
+    let (language, last_order) = (
         project.languages()[0],
-        project
-            .load_sound::<Stage>()
-            .into_iter()
-            .map(|stage| (stage.id.clone(), stage))
-            .collect(),
+        stages
+            .iter()
+            .filter_map(|stage| stage.order)
+            .max()
+            .unwrap_or(0),
     );
-    for (id, entry) in levels {
+    for (id, entry) in ids.into_iter().zip(entries) {
         let address = Stage::address(&id);
         if project.record(&address).is_some() {
             let before = transaction.project().clone();
-            update(transaction, &address, known.get(&id), entry, language)?;
-            changed += usize::from(!transaction.project().is_same(&before));
-        } else {
-            let title = entry.title.as_ref().map(|title| json!({language: title}));
-            let fields = [
-                ("title", title),
-                ("author", entry.author.clone().map(Json::from)),
-                ("solution", entry.solution.clone().map(Json::from)),
-            ];
-            let fields: Map<_, _> = fields
-                .into_iter()
-                .filter_map(|(name, value)| Some((name.to_owned(), value?)))
-                .collect();
-            new.push(NewGrid {
-                id,
-                grid: grid_of(&entry.grid),
-                fields,
-            });
+            update(
+                transaction,
+                &address,
+                Stage::find(stages, &id),
+                entry,
+                language,
+            )?;
+            changed.extend((!transaction.project().is_same(&before)).then_some(id));
+            continue;
         }
+        // Numbered ids are in the file's order already. Named ones need an order to keep it.
+        let order = entry
+            .id
+            .as_ref()
+            .map(|_| json!(last_order as usize + 10 * (new.len() + 1)));
+        let title = entry.title.as_ref().map(|title| json!({language: title}));
+        let fields = [
+            ("title", title),
+            ("author", entry.author.clone().map(Json::from)),
+            ("order", order),
+            ("solution", entry.solution.clone().map(Json::from)),
+        ];
+        let fields: Map<_, _> = fields
+            .into_iter()
+            .filter_map(|(name, value)| Some((name.to_owned(), value?)))
+            .collect();
+        new.push(NewGrid {
+            id,
+            grid: grid_of(&entry.grid),
+            fields,
+        });
     }
     transaction.create_grids(Stage::COLLECTION, &new)?;
     Ok((new.len(), changed))
@@ -196,14 +277,6 @@ fn update(
     entry: &Entry,
     language: &str,
 ) -> Result<(), EditError> {
-    // XSB cannot tell the outside from floor beyond the walls, so grids are compared as XSB gives them back.
-    let as_exchanged = |old: &Stage| {
-        formats::read(&formats::board_to_xsb(&old.grid))
-            .ok()?
-            .pop()?
-            .ok()
-            .map(|again| again.grid)
-    };
     if old
         .and_then(as_exchanged)
         .is_none_or(|grid| grid != entry.grid)

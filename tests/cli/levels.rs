@@ -176,7 +176,7 @@ fn an_export_comes_back_by_id_and_touches_only_what_changed() {
             .run(&["import", "stages", "out/all.xsb"])
             .succeeded()
             .output,
-        "Imported 24 stages: 0 new, 1 changed\n"
+        "Changes doorstep\nImported 24 stages: 0 new, 1 changed\n"
     );
     assert_eq!(
         (
@@ -185,6 +185,65 @@ fn an_export_comes_back_by_id_and_touches_only_what_changed() {
         ),
         (json!(0), record)
     );
+}
+
+#[test]
+fn another_file_of_the_same_name_overwrites_nothing_and_a_level_is_known_by_its_board() {
+    let (sandbox, other) = (Sandbox::sample(), "######\n#@$ .#\n######\n\n");
+    let imports = [
+        (LEVELS.to_owned(), "2 new, 0"),
+        (other.to_owned(), "1 new, 0"),
+        ([other, LEVELS].concat(), "0 new, 0"),
+        (LEVELS.replace("#@ $#", "#@$ #"), "0 new, 1"),
+    ];
+    for (text, outcome) in imports {
+        sandbox.write("set.xsb", text);
+        assert!(
+            sandbox
+                .run(&["import", "stages", "set.xsb"])
+                .succeeded()
+                .output
+                .contains(outcome),
+            "{outcome}"
+        );
+    }
+    assert_eq!(
+        (stage_count(&sandbox), sandbox.get("stages/set_001.author")),
+        (27, json!("The tests"))
+    );
+}
+
+#[test]
+fn an_export_follows_a_rename_and_keeps_its_order_in_another_project() {
+    let sandbox = Sandbox::sample();
+    sandbox.run(&["export", "stages", "all.xsb"]).succeeded();
+    for extension in ["csv", "ron"] {
+        std::fs::rename(
+            sandbox.path(&format!("sokoban/stages/doorstep.{extension}")),
+            sandbox.path(&format!("sokoban/stages/front.{extension}")),
+        )
+        .unwrap();
+    }
+    sandbox
+        .run(&["set", "stages/front.was", "[\"doorstep\"]"])
+        .succeeded();
+    assert!(
+        sandbox
+            .run(&["import", "stages", "all.xsb"])
+            .succeeded()
+            .output
+            .contains("0 new, 0 changed")
+    );
+    sandbox
+        .run(&["new", "other", "--empty", "--games", "sokoban"])
+        .succeeded();
+    sandbox
+        .run(&["-C", "other", "import", "stages", "all.xsb"])
+        .succeeded();
+    sandbox
+        .run(&["-C", "other", "export", "stages", "again.xsb"])
+        .succeeded();
+    assert_eq!(sandbox.read("again.xsb"), sandbox.read("all.xsb"));
 }
 
 #[test]

@@ -204,7 +204,7 @@ fn removed_content_is_warned_of_and_kept() {
 fn a_reload_leaves_the_save_alone_and_another_writer_loses_nothing() {
     let sandbox = Sandbox::sample();
     let (mut game, _) = start(&sandbox);
-    game.give("accept warm_up, accept moving_in, coins 10, buy yarn");
+    game.give("accept warm_up, coins 10, buy yarn");
     let before = sandbox.read(SAVE);
     sandbox
         .run(&["set", "quests/warm_up.is_saved", "true"])

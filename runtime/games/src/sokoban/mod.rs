@@ -97,19 +97,16 @@ impl Sokoban {
         Event::Started(stage.id.clone())
     }
 
-    /// Something that happened in the stage, and all that follows from it. A draft counts for nothing.
-    fn in_stage(
-        &mut self,
-        content: &Content,
-        event: Option<Event>,
-        is_new_push: bool,
-    ) -> Vec<Event> {
+    /// Something that happened in the stage, and all that follows from it. Quests count only
+    /// what `is_new`, not what is redone, and nothing in a draft.
+    fn in_stage(&mut self, content: &Content, event: Option<Event>, is_new: bool) -> Vec<Event> {
+        let is_push = matches!(event, Some(Event::Moved(Move { is_push: true, .. })));
         let (stage, mut events) = (self.stage(content), Vec::from_iter(event));
         let clear = Best {
             pushes: self.attempt.pushes,
             moves: self.attempt.moves,
         };
-        let mut reports: Vec<_> = is_new_push
+        let mut reports: Vec<_> = (is_new && is_push)
             .then_some(Report::Push { stage: &stage.id })
             .into_iter()
             .collect();
@@ -123,7 +120,12 @@ impl Sokoban {
                 paid,
                 stars: content.stars(stage, clear.pushes),
             });
-            reports.extend([Report::Clear { stage: &stage.id }, Report::Coins(paid)]);
+            reports.extend(
+                is_new
+                    .then_some(Report::Clear { stage: &stage.id })
+                    .into_iter()
+                    .chain([Report::Coins(paid)]),
+            );
         }
         events.extend(
             reports
@@ -139,7 +141,7 @@ impl Sokoban {
         let in_stage = match input {
             Input::Move(direction) => match self.attempt.step(level, *direction) {
                 Some(made) => {
-                    return Ok(self.in_stage(content, Some(Event::Moved(made)), made.is_push));
+                    return Ok(self.in_stage(content, Some(Event::Moved(made)), true));
                 }
                 None => return Ok(vec![Event::Blocked(*direction)]),
             },
@@ -178,7 +180,13 @@ impl Sokoban {
             }
             Input::Store(id) => return self.arrange(content, id, None).map(Vec::from_iter),
         };
-        Ok(in_stage.map_or_else(Vec::new, |event| self.in_stage(content, Some(event), false)))
+        Ok(in_stage.map_or_else(Vec::new, |event| {
+            self.in_stage(
+                content,
+                Some(event),
+                !matches!(input, Input::Undo | Input::Redo),
+            )
+        }))
     }
 
     fn buy(&mut self, content: &Content, id: &str) -> Result<Vec<Event>, String> {
@@ -271,7 +279,7 @@ impl Game for Sokoban {
 
     fn apply(&mut self, content: &Content, input: &Input) -> Result<Vec<Event>, String> {
         let owed = if std::mem::take(&mut self.is_clear_owed) {
-            self.in_stage(content, None, false)
+            self.in_stage(content, None, true)
         } else {
             Vec::new()
         };

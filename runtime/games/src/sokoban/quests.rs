@@ -1,6 +1,6 @@
 //! How quests and achievements go from being accepted to being paid.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use playbench_schemas::sokoban::{Condition, Counted, Quest, Reward, Task};
 use serde::{Deserialize, Serialize};
@@ -26,8 +26,8 @@ pub struct QuestProgress {
     pub state: QuestState,
     /// The current group, from 0.
     pub group: usize,
-    /// What each task of that group has counted.
-    counts: Vec<u32>,
+    /// What the tasks of that group have counted, by its kind, so that they can be put in any order.
+    counts: BTreeMap<String, u32>,
     /// The stages that were cleared during that group.
     cleared: BTreeSet<String>,
 }
@@ -39,6 +39,19 @@ pub(super) enum Report<'a> {
     Push { stage: &'a str },
     Coins(u32),
     Purchase { item: &'a str },
+}
+
+/// What a count is kept under in a save.
+fn kind(counted: &Counted) -> String {
+    match counted {
+        Counted::Clears => "clears".to_owned(),
+        Counted::ClearsOf(stage) => format!("clears/{}", stage.id()),
+        Counted::Pushes => "pushes".to_owned(),
+        Counted::PushesIn(stage) => format!("pushes/{}", stage.id()),
+        Counted::CoinsEarned => "coins".to_owned(),
+        Counted::Purchases => "purchases".to_owned(),
+        Counted::PurchaseOf(item) => format!("purchases/{}", item.id()),
+    }
 }
 
 impl QuestProgress {
@@ -56,11 +69,11 @@ impl QuestProgress {
             .get(self.group)
             .into_iter()
             .flat_map(|group| &group.tasks);
-        tasks.enumerate().map(|(index, task)| {
+        tasks.map(|task| {
             (
                 task,
                 self.counts
-                    .get(index)
+                    .get(&kind(&task.counts))
                     .copied()
                     .unwrap_or(0)
                     .min(task.amount),
@@ -90,10 +103,19 @@ impl QuestProgress {
             }
             _ => 0,
         };
-        self.counts = self
-            .tasks(quest)
-            .map(|(task, count)| count.saturating_add(amount(task)).min(task.amount))
+        let tasks = quest
+            .groups
+            .get(self.group)
+            .into_iter()
+            .flat_map(|group| &group.tasks);
+        let heard: BTreeMap<String, u32> = tasks
+            .map(|task| (kind(&task.counts), amount(task)))
+            .filter(|(_, amount)| *amount > 0)
             .collect();
+        for (kind, amount) in heard {
+            let count = self.counts.entry(kind).or_default();
+            *count = count.saturating_add(amount);
+        }
         if let Report::Clear { stage } = report
             && self
                 .tasks(quest)

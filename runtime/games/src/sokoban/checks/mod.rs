@@ -1,5 +1,6 @@
 //! The play findings: content that loads, but makes a bad game.
 
+mod past;
 mod prospects;
 mod stages;
 

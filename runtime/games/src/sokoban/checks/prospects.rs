@@ -6,8 +6,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use playbench_core::{Address, RecordType, counted};
-use playbench_schemas::sokoban::{Condition, Counted, Furniture, Quest, Reward, Stage, Task};
+use playbench_schemas::sokoban::{Condition, Counted, Furniture, Quest, Stage, Task};
 
+use super::past::{Past, gifts_of, with_requirements};
 use super::{CANNOT_FINISH, CANNOT_START, Fault, REQUIREMENT_CYCLE, SHOP_TOO_DEAR, UNAFFORDABLE};
 use crate::sokoban::attempt::Attempt;
 use crate::sokoban::content::{Book, Content};
@@ -21,19 +22,12 @@ enum Obstacle {
     Waits(Address, Address),
 }
 
-/// What must have happened before a quest can be accepted.
-#[derive(Default)]
-struct Before<'a> {
-    /// The number of stages, from the first on.
-    stages: usize,
-    quests: BTreeMap<&'a str, &'a Quest>,
-    items: BTreeMap<&'a str, &'a Furniture>,
-}
-
 /// All that a player can come to own and complete.
 pub struct Prospects<'a> {
     content: &'a Content,
     reached: BTreeSet<Address>,
+    /// For each quest within reach, what lies behind a player who has completed it.
+    pasts: BTreeMap<Address, Past<'a>>,
     /// The items that quests within reach give away.
     gifts: BTreeSet<&'a str>,
     /// The coins that stages and quests within reach pay.
@@ -50,6 +44,7 @@ impl<'a> Prospects<'a> {
         let mut prospects = Self {
             content,
             reached: BTreeSet::new(),
+            pasts: BTreeMap::new(),
             gifts: BTreeSet::new(),
             earnings: 0,
         };
@@ -84,17 +79,12 @@ impl<'a> Prospects<'a> {
         }
         for (book, quest) in self.content.open_quests() {
             if !self.reached.contains(&book.address(quest))
-                && self.quest_obstacle(book, quest).is_none()
+                && let Ok(past) = self.follow(book, quest)
             {
                 self.reached.insert(book.address(quest));
+                self.pasts.insert(book.address(quest), past);
                 self.earnings += u64::from(coins_of(quest));
-                self.gifts.extend(quest.rewards.iter().filter_map(|reward| {
-                    if let Reward::Item(item) = reward {
-                        Some(item.id())
-                    } else {
-                        None
-                    }
-                }));
+                self.gifts.extend(gifts_of([quest]));
             }
         }
         self.reached.len() > before
@@ -115,20 +105,6 @@ impl<'a> Prospects<'a> {
             .sum()
     }
 
-    /// Adds an item to `items`, with all that must be bought before it can be had.
-    fn gather(&self, id: &str, items: &mut BTreeMap<&'a str, &'a Furniture>) {
-        let mut frontier: Vec<&Furniture> = self.content.item(id).into_iter().collect();
-        while let Some(item) = frontier.pop() {
-            if items.insert(&item.id, item).is_none() && !self.gifts.contains(item.id.as_str()) {
-                frontier.extend(
-                    item.requires
-                        .iter()
-                        .filter_map(|needed| self.content.item(needed.id()).ok()),
-                );
-            }
-        }
-    }
-
     fn waits_for(&self, from: Address, needed: Address) -> Option<Obstacle> {
         (!self.reached.contains(&needed)).then_some(Obstacle::Waits(from, needed))
     }
@@ -140,169 +116,93 @@ impl<'a> Prospects<'a> {
         let address = Furniture::address(&item.id);
         let mut requirements = item.requires.iter().enumerate();
         requirements.find_map(|(index, needed)| self.waits_for(address.field("requires").item(index), Furniture::address(needed.id()))).or_else(|| {
-            let mut items = BTreeMap::new();
-            self.gather(&item.id, &mut items);
+            let items = with_requirements(self.content, &item.id, &self.gifts);
             let (price, with) = (self.price_of(items.values().copied()), if items.len() > 1 { " with the items that it requires" } else { "" });
             let message = || format!("`{}` can never be afforded: it costs {price} coins{with}, and a player gets {} in all", item.id, self.coins());
             (price > self.coins()).then(|| Obstacle::Own(Fault::new(UNAFFORDABLE, address.field("price"), message(), "lower the price, or raise the rewards")))
         })
     }
 
-    fn before(&self, quest: &'a Quest) -> Before<'a> {
-        let (mut before, mut frontier) = (Before::default(), vec![quest]);
-        let position = |id: &str| {
-            self.content
-                .progression()
-                .iter()
-                .position(|stage| stage.id == id)
-                .map_or(0, |index| index + 1)
-        };
-        while let Some(quest) = frontier.pop() {
-            for condition in &quest.accept_when {
-                match condition {
-                    Condition::QuestComplete(id) => {
-                        let earlier = self.content.quest(id.id()).ok().map(|(_, earlier)| earlier);
-                        frontier.extend(earlier.filter(|earlier| {
-                            before.quests.insert(&earlier.id, earlier).is_none()
-                        }));
-                    }
-                    Condition::StageCleared(id) => {
-                        before.stages = before.stages.max(position(id.id()))
-                    }
-                    Condition::ItemOwned(id) => self.gather(id.id(), &mut before.items),
-                    Condition::CoinsHeld(_) => {}
-                }
-            }
+    /// Follows a player through a quest. Returns what then lies behind them.
+    fn follow(&self, book: Book, quest: &'a Quest) -> Result<Past<'a>, Box<Obstacle>> {
+        let (address, mut past) = (book.address(quest), Past::new(self.content));
+        let mut conditions: Vec<_> = quest.accept_when.iter().enumerate().collect();
+        // Coins are held beside all that the other conditions have cost, so they come last.
+        conditions.sort_by_key(|(_, condition)| matches!(condition, Condition::CoinsHeld(_)));
+        for (index, condition) in conditions {
+            self.meet(
+                address.field("accept_when").item(index),
+                condition,
+                &mut past,
+            )
+            .map_or(Ok(()), Err)?;
         }
-        for task in before
-            .quests
-            .clone()
-            .values()
-            .flat_map(|earlier| &earlier.groups)
-            .flat_map(|group| &group.tasks)
-        {
-            match &task.counts {
-                Counted::Clears => {
-                    before.stages = before
-                        .stages
-                        .max(task.amount as usize)
-                        .min(self.content.progression().len())
-                }
-                Counted::ClearsOf(id) => before.stages = before.stages.max(position(id.id())),
-                Counted::PurchaseOf(id) => self.gather(id.id(), &mut before.items),
-                _ => {}
-            }
-        }
-        before
-    }
-
-    fn quest_obstacle(&self, book: Book, quest: &'a Quest) -> Option<Obstacle> {
-        let (address, mut before) = (book.address(quest), self.before(quest));
-        for (index, condition) in quest.accept_when.iter().enumerate() {
-            let from = address.field("accept_when").item(index);
-            let spent = self.price_of(before.items.values().copied());
-            let never = |reason: String| {
-                Obstacle::Own(Fault::new(
-                    CANNOT_START,
-                    from.clone(),
-                    format!("`{}` can never start: {reason}", quest.id),
-                    "ask for less, or raise the rewards",
-                ))
-            };
-            let obstacle = match condition {
-                Condition::QuestComplete(id) => self.waits_for(from.clone(), Quest::address(id.id())),
-                Condition::StageCleared(id) => self.waits_for(from.clone(), Stage::address(id.id())),
-                Condition::ItemOwned(id) => self.waits_for(from.clone(), Furniture::address(id.id())).or_else(|| {
-                    let are_all_reached = before.items.values().all(|item| self.reached.contains(&Furniture::address(&item.id)));
-                    (are_all_reached && spent > self.coins()).then(|| never(format!("the items that it needs cost {spent} coins together, and a player gets {} in all", self.coins())))
-                }),
-                Condition::CoinsHeld(coins) => {
-                    let most = self.coins().saturating_sub(spent);
-                    (u64::from(*coins) > most).then(|| never(format!("it needs {coins} coins held, and a player can hold {most} by then")))
-                }
-            };
-            if obstacle.is_some() {
-                return obstacle;
-            }
-        }
-        let paid_before = self.pay_of(&self.content.progression()[..before.stages])
-            + before
-                .quests
-                .values()
-                .map(|earlier| u64::from(coins_of(earlier)))
-                .sum::<u64>();
-        let mut left = Left {
-            coins: self.earnings.saturating_sub(paid_before),
-            purchases: self.most_purchases(&before),
-        };
         for (group_index, group) in quest.groups.iter().enumerate() {
-            let task_address = |index| {
-                address
-                    .field("groups")
-                    .item(group_index)
-                    .field("tasks")
-                    .item(index)
-            };
-            if let Some(obstacle) = group.tasks.iter().enumerate().find_map(|(index, task)| {
-                self.task_obstacle(task_address(index), task, &before, &left)
-            }) {
-                return Some(obstacle);
-            }
-            // What one group has counted is gone for the next.
-            let most = |is_kind: fn(&Counted) -> bool| {
-                group
-                    .tasks
-                    .iter()
-                    .filter(|task| is_kind(&task.counts))
-                    .map(|task| u64::from(task.amount))
-                    .max()
-                    .unwrap_or(0)
-            };
-            left.coins -= most(|counts| *counts == Counted::CoinsEarned);
-            left.purchases = left.purchases.saturating_sub(most(|counts| {
-                matches!(counts, Counted::Purchases | Counted::PurchaseOf(_))
-            }));
+            let (tasks, mut after) = (
+                address.field("groups").item(group_index).field("tasks"),
+                past.clone(),
+            );
+            after.pass(group);
+            let obstacle =
+                |(index, task)| self.task_obstacle(tasks.item(index), task, &past, after.spent());
             group
                 .tasks
                 .iter()
-                .filter_map(|task| {
-                    if let Counted::PurchaseOf(id) = &task.counts {
-                        Some(id)
-                    } else {
-                        None
-                    }
-                })
-                .for_each(|id| self.gather(id.id(), &mut before.items));
+                .enumerate()
+                .find_map(obstacle)
+                .map_or(Ok(()), Err)?;
+            past = after;
         }
-        None
+        past.complete(quest);
+        Ok(past)
     }
 
-    /// How many more items can be bought, taking the cheapest first.
-    fn most_purchases(&self, before: &Before<'_>) -> u64 {
-        let mut prices: Vec<u64> = self
-            .content
-            .shop()
-            .filter(|item| !before.items.contains_key(item.id.as_str()))
-            .map(|item| item.price.into())
-            .collect();
-        prices.sort_unstable();
-        let pay = |coins: &mut u64, price| coins.checked_sub(price).map(|rest| *coins = rest);
-        prices
-            .into_iter()
-            .scan(
-                self.coins()
-                    .saturating_sub(self.price_of(before.items.values().copied())),
-                pay,
-            )
-            .count() as u64
+    /// Adds what a condition takes to `past`, and says what keeps it from ever holding.
+    fn meet(
+        &self,
+        address: Address,
+        condition: &Condition,
+        past: &mut Past<'a>,
+    ) -> Option<Obstacle> {
+        let needed = match condition {
+            Condition::QuestComplete(id) => {
+                self.pasts
+                    .get(&Quest::address(id.id()))
+                    .into_iter()
+                    .for_each(|earlier| past.join(earlier));
+                Some(Quest::address(id.id()))
+            }
+            Condition::StageCleared(id) => {
+                past.clear(id.id());
+                Some(Stage::address(id.id()))
+            }
+            Condition::ItemOwned(id) => {
+                past.own(id.id());
+                Some(Furniture::address(id.id()))
+            }
+            Condition::CoinsHeld(coins) => {
+                past.hold(*coins);
+                None
+            }
+        };
+        needed.and_then(|needed| self.waits_for(address.clone(), needed)).or_else(|| {
+            let reason = match (self.coins().checked_sub(past.spent()), condition) {
+                (None, _) => format!("the items that it needs cost {} coins together, and a player gets {} in all", past.spent(), self.coins()),
+                (Some(most), &Condition::CoinsHeld(coins)) if u64::from(coins) > most => format!("it needs {coins} coins held, and a player can hold {most} by then"),
+                _ => return None,
+            };
+            let message = format!("`{}` can never start: {reason}", address.id());
+            Some(Obstacle::Own(Fault::new(CANNOT_START, address, message, "ask for less, or raise the rewards")))
+        })
     }
 
+    /// `spent` is what a player has paid for items once the task's whole group is done.
     fn task_obstacle(
         &self,
         address: Address,
         task: &Task,
-        before: &Before<'_>,
-        left: &Left,
+        past: &Past<'_>,
+        spent: u64,
     ) -> Option<Obstacle> {
         let amount = u64::from(task.amount);
         let cleared = || {
@@ -313,13 +213,17 @@ impl<'a> Prospects<'a> {
         };
         let starts_solved =
             |stage: &Stage| Attempt::new(Level(&stage.grid)).is_solved(Level(&stage.grid));
+        let (coins_left, purchases_left) = (
+            self.earnings.saturating_sub(past.earned()),
+            past.purchases_left(self.coins()),
+        );
         let reason = match &task.counts {
             Counted::Clears if amount > cleared().count() as u64 => {
-                let (count, verb) = (
-                    cleared().count(),
-                    if cleared().count() == 1 { "is" } else { "are" },
-                );
-                format!("needs {amount} different stages cleared; there {verb} {count}")
+                let count = cleared().count();
+                format!(
+                    "needs {amount} different stages cleared; there {} {count}",
+                    if count == 1 { "is" } else { "are" }
+                )
             }
             Counted::Pushes if cleared().all(starts_solved) => {
                 "needs pushes, and no stage has a box to push".to_owned()
@@ -330,25 +234,32 @@ impl<'a> Prospects<'a> {
             Counted::ClearsOf(id) | Counted::PushesIn(id) => {
                 return self.waits_for(address, Stage::address(id.id()));
             }
-            Counted::CoinsEarned if amount > left.coins => format!(
-                "needs {} earned; by then {} can be",
-                counted(task.amount as usize, "coin"),
-                left.coins
+            Counted::CoinsEarned if amount > coins_left => format!(
+                "needs {} earned; by then {coins_left} can be",
+                counted(task.amount as usize, "coin")
             ),
-            Counted::Purchases if amount > left.purchases => format!(
-                "needs {} bought; at most {} can be by then",
-                counted(task.amount as usize, "item"),
-                left.purchases
+            Counted::Purchases if amount > purchases_left => format!(
+                "needs {} bought; at most {purchases_left} can be by then",
+                counted(task.amount as usize, "item")
             ),
             Counted::PurchaseOf(id) if amount > 1 => format!(
                 "needs `{}` bought {amount} times; an item is bought once",
                 id.id()
             ),
-            Counted::PurchaseOf(id) if before.items.contains_key(id.id()) => format!(
+            Counted::PurchaseOf(id) if past.owned.contains(id.id()) => format!(
                 "needs `{}` bought, which the player already owns by then",
                 id.id()
             ),
-            Counted::PurchaseOf(id) => return self.waits_for(address, Furniture::address(id.id())),
+            Counted::PurchaseOf(id)
+                if let Some(waits) =
+                    self.waits_for(address.clone(), Furniture::address(id.id())) =>
+            {
+                return Some(waits);
+            }
+            Counted::PurchaseOf(_) if spent > self.coins() => format!(
+                "needs {spent} coins spent by then; a player gets {} in all",
+                self.coins()
+            ),
             _ => return None,
         };
         let message = format!("`{}` can never be finished: it {reason}", address.id());
@@ -366,10 +277,12 @@ impl<'a> Prospects<'a> {
             .content
             .shop()
             .map(|item| (Furniture::address(&item.id), self.item_obstacle(item)));
-        let quests = self
-            .content
-            .open_quests()
-            .map(|(book, quest)| (book.address(quest), self.quest_obstacle(book, quest)));
+        let quests = self.content.open_quests().map(|(book, quest)| {
+            (
+                book.address(quest),
+                self.follow(book, quest).err().map(|obstacle| *obstacle),
+            )
+        });
         let obstacles: BTreeMap<Address, Obstacle> = items
             .chain(quests)
             .filter(|(address, _)| !self.reached.contains(address))
@@ -411,12 +324,6 @@ impl<'a> Prospects<'a> {
         }
         faults
     }
-}
-
-/// What is still there for a group of tasks to count.
-struct Left {
-    coins: u64,
-    purchases: u64,
 }
 
 /// The ids round the cycle that `start` is the first of, if it is the first of one.

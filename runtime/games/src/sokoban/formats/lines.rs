@@ -49,7 +49,36 @@ pub(super) fn classify(text: &str) -> Vec<Line<'_>> {
             lines[index] = Line::Row(sources[index]);
         }
     }
+    for index in 0..lines.len() {
+        let (before, after) = (
+            index.checked_sub(1).map(|before| lines[before]),
+            lines.get(index + 1).copied(),
+        );
+        let source = sources[index].trim();
+        match lines[index] {
+            // A wall with a note after it must not drop out of its board in silence.
+            Line::Text(_)
+                if source.starts_with("####")
+                    && [before, after]
+                        .iter()
+                        .any(|line| matches!(line, Some(Line::Row(_)))) =>
+            {
+                lines[index] = Line::Row(sources[index])
+            }
+            Line::Row(_) if matches!(before, Some(Line::Text(_))) && is_underline(source) => {
+                lines[index] = Line::Remark
+            }
+            _ => {}
+        }
+    }
     lines
+}
+
+fn is_underline(line: &str) -> bool {
+    line.len() > 2
+        && ['*', '.']
+            .iter()
+            .any(|&symbol| line.chars().all(|own| own == symbol))
 }
 
 fn classify_one(source: &str, follows_solution: bool) -> Line<'_> {
@@ -108,10 +137,11 @@ fn is_well_formed(row: &str) -> bool {
     (row.chars()).all(|symbol| board::tile(symbol).is_some() || is_repeat(symbol) || symbol == '|')
 }
 
-/// `#12`, which numbers a level.
+/// `#12` or `#1 (b)`, which numbers a level.
 fn is_number(line: &str) -> bool {
     let digits = line.strip_prefix('#').map_or("", str::trim_start);
-    !digits.is_empty() && digits.chars().all(|symbol| symbol.is_ascii_digit())
+    digits.starts_with(|symbol: char| symbol.is_ascii_digit())
+        && !digits.contains(|symbol| symbol == '|' || (symbol != ' ' && is_tile(symbol)))
 }
 
 fn is_row(line: &str) -> bool {
@@ -133,6 +163,16 @@ fn could_be_title(line: &str) -> bool {
     line.starts_with(';')
         || is_number(line)
         || (!line.starts_with('#') && line.contains(char::is_alphanumeric))
+}
+
+/// Whether rows are only a rule or a banner of `#`: they have no room and nothing in one.
+pub(super) fn is_decoration(rows: &[&str]) -> bool {
+    let is_room = rows.len() > 2 && rows.iter().all(|row| is_well_formed(row.trim()));
+    let has_things = |row: &&str| {
+        row.contains(['@', '$', '+', '|'])
+            || (is_well_formed(row.trim()) && row.contains(['.', '*', 'p', 'P', 'b', 'B']))
+    };
+    !is_room && !rows.iter().any(has_things)
 }
 
 /// Whether a row shows that its neighbours are a board, and not a rule or a banner in the notes.

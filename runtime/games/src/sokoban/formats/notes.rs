@@ -53,9 +53,20 @@ pub(super) struct Habit {
 
 impl Habit {
     pub(super) fn new(head: &[Line<'_>], tail: &[Line<'_>]) -> Self {
+        // With text at both ends, the title is the one that touches its board, or that has a number.
+        let rank = |text: &str, next_to_board: Option<&Line<'_>>| {
+            (
+                matches!(next_to_board, Some(Line::Text(_))),
+                text.ends_with(|symbol: char| symbol.is_ascii_digit()),
+            )
+        };
+        let (before, after) = (
+            texts(head).last().map(|text| rank(text, head.last())),
+            bare_title_after(tail).map(|text| rank(text, tail.first())),
+        );
         Self {
             are_keys_after: value(tail, "title").is_some(),
-            are_bare_titles_after: texts(head).next().is_none() && bare_title_after(tail).is_some(),
+            are_bare_titles_after: after > before,
         }
     }
 

@@ -24,6 +24,34 @@ fn rows(text: &str) -> String {
 }
 
 #[test]
+fn a_header_takes_no_title_from_the_levels() {
+    for text in [
+        "My set\n\n%Level 1\n\n%Level 2\n",
+        "; Copyright Bob\n\n%\n; Level 1\n\n%\n; Level 2\n",
+    ] {
+        assert_eq!(
+            entries(text)
+                .into_iter()
+                .filter_map(|entry| entry.title)
+                .collect::<Vec<_>>(),
+            ["Level 1", "Level 2"],
+            "{text:?}"
+        );
+    }
+}
+
+#[test]
+fn a_wall_with_a_note_after_it_is_refused_with_its_line() {
+    assert_eq!(
+        read("######\n#@$ .#\n###### by Bob Smith\n").unwrap()[0]
+            .as_ref()
+            .unwrap_err()
+            .line,
+        3
+    );
+}
+
+#[test]
 fn boards_are_read_in_every_spelling() {
     for (text, expected) in [
         ("%", "#####/#@$.#/#####"),
@@ -36,6 +64,12 @@ fn boards_are_read_in_every_spelling() {
         ("#####\n#@$. \n## ##\n  #", "#####/#@$._/##-##/__#__"),
         ("-----\n  #####\n  #@$.#--\n  #####", "#####/#@$.#/#####"),
         ("@$ .", "@$-."),
+        ("#1 (b)\n%", "#####/#@$.#/#####"),
+        ("Level 1\n*****\n%", "#####/#@$.#/#####"),
+        (
+            "##########\n# My set #\n##########\n\n%\n##########",
+            "#####/#@$.#/#####",
+        ),
         ("-------\n\n### Easy ###\n\n%\n*****", "#####/#@$.#/#####"),
         ("Comment:\n###\n#@#\nComment-End:\n\n%", "#####/#@$.#/#####"),
     ] {

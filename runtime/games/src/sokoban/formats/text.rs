@@ -56,7 +56,17 @@ pub(super) fn drafts(text: &str) -> Vec<Draft> {
 fn boards(lines: &[Line<'_>]) -> Vec<Range<usize>> {
     let (mut boards, mut start) = (Vec::new(), 0);
     for run in lines.chunk_by(|one, next| matches!((one, next), (Line::Row(_), Line::Row(_)))) {
-        if (run.iter()).any(|line| matches!(line, Line::Row(row) if lines::is_telling(row))) {
+        let rows: Vec<&str> = run
+            .iter()
+            .filter_map(|line| {
+                if let Line::Row(row) = line {
+                    Some(*row)
+                } else {
+                    None
+                }
+            })
+            .collect();
+        if rows.iter().any(|row| lines::is_telling(row)) && !lines::is_decoration(&rows) {
             boards.push(start..start + run.len());
         }
         start += run.len();

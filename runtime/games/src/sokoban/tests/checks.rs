@@ -170,3 +170,59 @@ fn faults_of_quests() {
     error[quest-cannot-finish] sokoban/quests.ron:13:54: `owned` can never be finished: it needs `desk` bought, which the player already owns by then (ask for less, or add what is missing)
     ");
 }
+
+#[test]
+fn what_earlier_quests_and_groups_have_used_up_is_gone() {
+    let after = r#"accept_when: [QuestComplete("first")]"#;
+    let chains = [
+        [
+            quest("first", "Purchases 2", ""),
+            quest("q", "Purchases 1", after),
+        ],
+        [
+            quest("first", "CoinsEarned 6", ""),
+            quest("q", "CoinsEarned 6", after),
+        ],
+        [
+            quest("first", "Pushes 1", r#"rewards: [Item("desk")]"#),
+            quest("q", r#"PurchaseOf("desk") 1"#, after),
+        ],
+        [
+            quest("first", "Pushes 1", ""),
+            quest("q", "CoinsEarned 6", "accept_when: [CoinsHeld(6)]"),
+        ],
+        [
+            quest("first", "Pushes 1", ""),
+            quest("q", r#"ClearsOf("a") 1 | CoinsEarned 1"#, ""),
+        ],
+        [
+            quest("first", "Pushes 1", ""),
+            quest(
+                "q",
+                r#"PurchaseOf("desk") 1 + PurchaseOf("lamp") 1 | Purchases 1"#,
+                "",
+            ),
+        ],
+    ];
+    for quests in chains {
+        let found = findings(&[("quests.ron", &list(&quests))]);
+        assert!(
+            found.lines().count() == 1 && found.contains("`q` can never be finished"),
+            "{}{found}",
+            quests[1]
+        );
+    }
+}
+
+#[test]
+fn what_must_be_bought_is_priced_together_gift_or_not() {
+    let items = list(&[item("desk", "price: 6"), item("lamp", "price: 6")]);
+    let quests = list(&[
+        quest("gift", "Pushes 1", r#"rewards: [Item("lamp")]"#),
+        quest("q", r#"PurchaseOf("desk") 1 + PurchaseOf("lamp") 1"#, ""),
+    ]);
+    assert!(
+        findings(&[("furniture.ron", &items), ("quests.ron", &quests)])
+            .contains("needs 12 coins spent by then; a player gets 10 in all")
+    );
+}

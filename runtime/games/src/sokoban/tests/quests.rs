@@ -191,3 +191,17 @@ fn a_quest_that_loses_its_current_group_can_still_be_finished() {
     play.give("restart, right");
     assert_eq!(play.standing("r").0, QuestState::WaitingForCompletion);
 }
+
+#[test]
+fn a_redone_clear_is_no_new_one_and_a_count_stays_with_its_task() {
+    let mut play = play(&[quest("q", r#"ClearsOf("a") 3"#, "")], &[]);
+    play.give("accept q, right, right, undo, redo");
+    play.reload(&[
+        ("stages/a.csv", "@$ ."),
+        (
+            "quests.ron",
+            &format!("[{}]", quest("q", r#"Purchases 3 + ClearsOf("a") 3"#, "")),
+        ),
+    ]);
+    assert_eq!(play.standing("q").2, [0, 1]);
+}
