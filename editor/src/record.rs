@@ -60,7 +60,7 @@ impl RecordView {
                 .painter
                 .show(ui, desk, specialists.of(record.collection().game), record);
         }
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             Frame::new()
                 .inner_margin(Margin::symmetric(14, 6))
                 .show(ui, |ui| {

@@ -113,7 +113,17 @@ impl RoomScreen {
             ),
         };
         let bar = canvas.place(bar, Align2::CENTER_CENTER, [0.0, 0.0], [376.0, 28.0]);
-        canvas.label(bar, Align2::LEFT_CENTER, hint, 14.0, canvas.palette.faint());
+        canvas.label(
+            bar,
+            if held.is_some() {
+                Align2::LEFT_CENTER
+            } else {
+                Align2::CENTER_CENTER
+            },
+            hint,
+            14.0,
+            canvas.palette.faint(),
+        );
         if let Some(item) = held
             && canvas.button(
                 canvas.place(bar, Align2::RIGHT_CENTER, [0.0, 0.0], [86.0, 26.0]),

@@ -129,7 +129,7 @@ impl<'a> RoomView<'a> {
             ui.ctx(),
             self.project,
             placed.item.art.as_str(),
-            rect.size().min_elem(),
+            rect.size().max_elem(),
         )
         .paint(ui, rect, tint);
     }
