@@ -63,7 +63,7 @@ impl Dialog {
 
     /// Returns the answer once there is one.
     pub(crate) fn show(&mut self, context: &Context, desk: &mut Desk) -> Option<Answer> {
-        let modal = Modal::new(Id::unique("dialog")).show(context, |ui| {
+        let modal = modal(context, "dialog").show(context, |ui| {
             ui.set_width(WIDTH);
             match self {
                 Self::New {
@@ -85,6 +85,10 @@ impl Dialog {
         let is_dismissed = modal.should_close();
         modal.inner.or(is_dismissed.then_some(Answer::Nothing))
     }
+}
+
+fn modal(context: &Context, name: &str) -> Modal {
+    Modal::new(Id::unique(name)).frame(egui::Frame::popup(&context.global_style()).inner_margin(16))
 }
 
 /// A row of buttons. The first is the main one, which Enter presses. Returns the position of the one pressed.
@@ -129,7 +133,7 @@ fn new_record(
         || "New record".to_owned(),
         |original| format!("Duplicate {}", original.id()),
     ));
-    egui::Grid::new("fields").show(ui, |ui| {
+    egui::Grid::new("fields").num_columns(2).show(ui, |ui| {
         if original.is_none() {
             let label = ui.label("In");
             let chosen = collection.clone();
@@ -253,7 +257,7 @@ pub(crate) fn conflict(context: &Context, desk: &mut Desk) {
         return;
     };
     context.memory_mut(|memory| memory.stop_text_input());
-    Modal::new(Id::unique("conflict")).show(context, |ui| {
+    modal(context, "conflict").show(context, |ui| {
         ui.set_width(WIDTH + 120.0);
         ui.heading(format!("{} changed on disk", path.name()));
         ui.label("Your unsaved edits and the changes on disk cannot both be kept in the places below. Your choice is for those places only.");
