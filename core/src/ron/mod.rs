@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows about schemas.
 
+mod attributes;
 mod brackets;
 mod document;
 mod items;

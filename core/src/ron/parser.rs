@@ -8,7 +8,7 @@ use super::literal::{self, Number};
 use super::scanner::{self, Unclosed};
 use crate::finding::Problem;
 use crate::span::{BYTE_ORDER_MARK, Span};
-use crate::wording::{quoted, suggestion};
+use crate::wording::quoted;
 use crate::{codes, limits};
 
 pub(super) struct Parsed {
@@ -112,16 +112,6 @@ impl<'a> Parser<'a> {
         }
     }
 
-    /// Passes `expected` and the trivia after it, if it comes next.
-    fn eat(&mut self, expected: &str) -> bool {
-        let is_next = self.text[self.at..].starts_with(expected);
-        if is_next {
-            self.at += expected.len();
-            self.skip_trivia();
-        }
-        is_next
-    }
-
     #[inline]
     pub(super) fn leaf(&mut self, kind: Kind, end: usize) {
         self.parsed.slots.push(Slot {
@@ -131,68 +121,6 @@ impl<'a> Parser<'a> {
             is_damaged: false,
         });
         self.at = end;
-    }
-
-    fn attribute(&mut self) {
-        let start = self.at;
-        let is_whole = ["#", "!", "["].iter().all(|token| self.eat(token))
-            && self.attribute_body()
-            && self.eat("]");
-        if !is_whole {
-            let end = crate::span::line_end(self.text, start);
-            let problem = Problem::new(
-                codes::SYNTAX,
-                Span::new(start, end),
-                "this line is not an attribute that RON knows",
-            );
-            self.fault(problem.with_help("an attribute looks like `#![enable(implicit_some)]`, and a comment starts with `//`"));
-            self.at = end;
-            self.parsed.extensions.implicit_some |= self.text[start..end].contains("implicit");
-        }
-    }
-
-    fn attribute_body(&mut self) -> bool {
-        if self.eat("type") || self.eat("schema") {
-            let Some(Ok(end)) = self
-                .eat("=")
-                .then(|| scanner::quoted_end(self.text, self.at))
-                .flatten()
-            else {
-                return false;
-            };
-            self.at = scanner::trivia_end(self.text, end);
-            return true;
-        }
-        if !(self.eat("enable") && self.eat("(")) {
-            return false;
-        }
-        while let Some(end) = scanner::name_end(self.text, self.at) {
-            self.enable(Span::new(self.at, end));
-            self.at = scanner::trivia_end(self.text, end);
-            if !self.eat(",") {
-                break;
-            }
-        }
-        self.eat(")")
-    }
-
-    fn enable(&mut self, span: Span) {
-        let name = &self.text[span.range()];
-        let problem = match name {
-            "implicit_some" => return self.parsed.extensions.implicit_some = true,
-            "explicit_struct_names" => return self.parsed.extensions.explicit_struct_names = true,
-            "unwrap_newtypes" | "unwrap_variant_newtypes" => {
-                Problem::new(codes::UNSUPPORTED_EXTENSION, span, format!("the extension `{name}` is not supported"))
-                    .with_help("a schema cannot tell where it applies; remove it, and write the brackets that it left out")
-            }
-            _ => {
-                // Whoever misspells the extension has written the rest of the file for it.
-                self.parsed.extensions.implicit_some = true;
-                Problem::new(codes::SYNTAX, span, format!("RON has no extension {}", quoted(name)))
-                    .with_help(suggestion(name, ["implicit_some", "explicit_struct_names"]))
-            }
-        };
-        self.report(problem);
     }
 
     /// The root, or an item of a list.
