@@ -14,6 +14,9 @@ pub use stage::{Stage, Tile};
 /// The game's name in `playbench.ron` and on the command line.
 pub const NAME: &str = "sokoban";
 
+/// The name that players see.
+pub const TITLE: &str = "Parcel Cat";
+
 /// The most coins that anything costs or pays.
 const MOST_COINS: u32 = 1_000_000;
 
@@ -21,7 +24,7 @@ pub fn definition() -> GameDefinition {
     let stages = CollectionDefinition::of::<Stage>("sokoban/stages/**/*.ron");
     GameDefinition {
         name: NAME,
-        title: "Parcel Cat",
+        title: TITLE,
         collections: vec![
             CollectionDefinition {
                 grid: Some(stage::grid("sokoban/stages/**/*.csv")),

@@ -1,8 +1,8 @@
 //! The title and the stage select.
 
 use egui::{Align2, Color32, Key, Rect};
-use playbench_games::Game;
-use playbench_games::sokoban::{Input, Level, QuestState, Sokoban};
+use playbench_games::sokoban::{Input, Level, QuestState};
+use playbench_schemas::sokoban::TITLE;
 
 use super::board::Board;
 use super::header::{header, stars};
@@ -26,7 +26,7 @@ pub(super) fn title(canvas: &Canvas<'_>, table: &Table<'_>) -> Option<Screen> {
     canvas.label(
         at([0.0, -50.0], [380.0, 56.0]),
         Align2::CENTER_CENTER,
-        canvas.say(Sokoban::definition().title, "택배 고양이"),
+        canvas.say(TITLE, "택배 고양이"),
         46.0,
         canvas.palette.text,
     );
