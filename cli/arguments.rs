@@ -55,12 +55,7 @@ pub(crate) enum Command {
         dry_run: bool,
     },
     /// Write a collection to a file
-    Export {
-        /// The collection: stages
-        collection: String,
-        /// The file to write (.xsb)
-        file: PathBuf,
-    },
+    Export(crate::export::Export),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }

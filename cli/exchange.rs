@@ -59,9 +59,10 @@ pub(crate) fn export(project: &Project, collection: &str, file: &Path) -> Result
         line: 0,
     };
     let entries: Vec<Entry> = stages.into_iter().map(entry).collect();
-    playbench_player::write_atomically(file, formats::write_xsb(&entries).as_bytes()).map_err(
-        |error| Failure::Refused(format!("`{}` cannot be written: {error}", file.display())),
-    )?;
+    playbench_core::tooling::write_atomically(file, formats::write_xsb(&entries).as_bytes())
+        .map_err(|error| {
+            Failure::Refused(format!("`{}` cannot be written: {error}", file.display()))
+        })?;
     Ok(writeln!(
         io::stdout(),
         "Exported {} to {}",

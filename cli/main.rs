@@ -5,6 +5,7 @@
 mod arguments;
 mod check;
 mod exchange;
+mod export;
 mod failure;
 mod levels;
 mod new;
@@ -46,9 +47,7 @@ fn run(Arguments { project, command }: Arguments) -> Result<ExitCode, Failure> {
             file,
             dry_run,
         } => exchange::import(&root()?, &collection, &file, dry_run)?,
-        Command::Export { collection, file } => {
-            exchange::export(&open(&root()?)?, &collection, &file)?
-        }
+        Command::Export(arguments) => export::run(&open(&root()?)?, &arguments)?,
         Command::Completions { shell } => {
             // The generator panics on a closed pipe, so it writes to memory.
             let mut script = Vec::new();

@@ -53,6 +53,8 @@ mod ron;
 mod save;
 mod schema;
 mod span;
+#[doc(hidden)]
+pub mod tooling;
 mod values;
 mod watch;
 mod wording;
@@ -68,27 +70,3 @@ pub use save::SaveError;
 pub use values::{Art, Color, RecordType, Ref, Sound, Text};
 pub use watch::{Live, Watching};
 pub use wording::{counted, suggestion};
-
-/// What Playbench's own editor and commands are built on.
-///
-/// Like every item that is hidden from the documentation, it may change in any release.
-#[doc(hidden)]
-pub mod tooling {
-    pub use crate::address::Step;
-    pub use crate::codes::LOAD_CODES;
-    pub use crate::contents::Contents;
-    pub use crate::edit::{EditError, NewGrid, Transaction};
-    pub use crate::files::Files;
-    pub use crate::folder::read_file;
-    pub use crate::grid::{Cell, Grid, Palette, decode, table};
-    pub use crate::limits::{FILE_BYTES, GRID_SIDE, NESTING};
-    pub use crate::merge::{Clash, Side};
-    pub use crate::project::{Change, Collection, CollectionGrid, FORMAT, Located, Record};
-    pub use crate::ron::{Token, tokens};
-    pub use crate::schema::{
-        Bounds, Field, Form, Length, Role, Schema, Shape, ShapeId, Variant, is_emoji, parse_color,
-    };
-    pub use crate::span::Span;
-    pub use crate::watch::Watcher;
-    pub use crate::workspace::{Direction, Workspace};
-}

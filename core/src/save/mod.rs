@@ -13,6 +13,7 @@ use crate::contents::Contents;
 use crate::path::ProjectPath;
 pub(crate) use journal::{is_saving, recover};
 use replace::Staged;
+pub use replace::write_atomically;
 
 /// Why files were not saved. They are then all as they were.
 #[derive(Debug, thiserror::Error)]

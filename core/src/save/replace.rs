@@ -41,6 +41,45 @@ pub(super) fn temporary(target: &Path) -> PathBuf {
     target.with_file_name(format!(".playbench-{name:016x}.tmp"))
 }
 
+/// Puts `bytes` safely on the disk under the name `temporary`, in the folder of `target`.
+fn write_beside(
+    target: &Path,
+    temporary: &Path,
+    bytes: &[u8],
+    permissions: Option<fs::Permissions>,
+) -> io::Result<()> {
+    target.parent().map_or(Ok(()), fs::create_dir_all)?;
+    remove_if_there(temporary)?;
+    let mut file = File::create_new(temporary)?;
+    permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+    file.write_all(bytes)?;
+    file.sync_all()
+}
+
+/// Makes a file that is no content hold `bytes`, or else leaves it as it was.
+pub fn write_atomically(place: &Path, bytes: &[u8]) -> io::Result<()> {
+    let target = dunce::canonicalize(place).or_else(|_| std::path::absolute(place))?;
+    let metadata = fs::metadata(&target).ok();
+    if metadata
+        .as_ref()
+        .is_some_and(|metadata| !metadata.is_file())
+    {
+        return Err(io::Error::other("it is not an ordinary file"));
+    }
+    let permissions = metadata.map(|metadata| metadata.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::new(
+            io::ErrorKind::PermissionDenied,
+            "it is read-only",
+        ));
+    }
+    // No lock keeps other writers of such a file out, so each has a temporary name of its own.
+    let temporary = temporary(&target).with_added_extension(std::process::id().to_string());
+    write_beside(&target, &temporary, bytes, permissions)
+        .and_then(|()| patiently(|| fs::rename(&temporary, &target)))
+        .inspect_err(|_| drop(fs::remove_file(&temporary)))
+}
+
 impl<'a> Staged<'a> {
     pub(super) fn new(root: &Path, write: &'a Write) -> Result<Self, SaveError> {
         let place = write.path.under(root);
@@ -58,25 +97,15 @@ impl<'a> Staged<'a> {
             return Err(SaveError::ReadOnly(write.path.clone()));
         }
         if let Some(new) = &write.new {
-            staged
-                .write_temporary(new, permissions)
-                .map_err(failed(&write.path))?;
+            write_beside(
+                &staged.target,
+                &temporary(&staged.target),
+                new.bytes(),
+                permissions,
+            )
+            .map_err(failed(&write.path))?;
         }
         Ok(staged)
-    }
-
-    fn write_temporary(
-        &self,
-        contents: &Contents,
-        permissions: Option<fs::Permissions>,
-    ) -> io::Result<()> {
-        self.target.parent().map_or(Ok(()), fs::create_dir_all)?;
-        let temporary = temporary(&self.target);
-        remove_if_there(&temporary)?;
-        let mut file = File::create_new(temporary)?;
-        permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
-        file.write_all(contents.bytes())?;
-        file.sync_all()
     }
 
     fn refuse_changed(&self) -> Result<(), SaveError> {

@@ -1,11 +1,11 @@
 //! A player's save: one versioned JSON file for each project and game, which every game shares the code of.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use playbench_core::Project;
-use playbench_core::tooling::read_file;
+use playbench_core::tooling::{read_file, write_atomically};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -215,16 +215,4 @@ fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
             Err(error)
         }
     })
-}
-
-/// Makes a file hold `bytes`, or else leaves it as it was.
-pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let path = std::path::absolute(path)?;
-    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    fs::create_dir_all(folder)?;
-    // Created as any file is, it gets the usual permissions, not those of a temporary one.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    Ok(file.persist(&path).map(drop)?)
 }
