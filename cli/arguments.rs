@@ -42,13 +42,28 @@ pub(crate) enum Command {
         #[arg(allow_hyphen_values = true)]
         value: String,
     },
+    /// List every use of a record
+    Refs {
+        /// The record: furniture/desk
+        #[arg(value_name = "COLLECTION/ID", value_parser = record)]
+        address: Address,
+    },
+    /// Give a record another id, in every use too
+    Rename {
+        /// The record: furniture/desk
+        #[arg(value_name = "COLLECTION/ID", value_parser = record)]
+        address: Address,
+        /// Its new id: bureau
+        #[arg(value_name = "NEW_ID")]
+        id: String,
+    },
     /// Solve a sokoban grid, or a collection of levels
     Solve(Solve),
-    /// Add stages from a file, and update those whose ids it names: all of them, or none
+    /// Add records from a file, and update those whose ids it names: all of them, or none
     Import {
-        /// The collection: stages
+        /// The collection, such as furniture
         collection: String,
-        /// A collection of levels (.xsb, .sok, .slc, .txt) or a grid (.csv)
+        /// A sheet (.csv, .xlsx) or .json; for stages also levels (.xsb, .sok, .slc, .txt) or a grid
         file: PathBuf,
         /// Say what would change, and write nothing
         #[arg(long)]
@@ -58,6 +73,18 @@ pub(crate) enum Command {
     Export(crate::export::Export),
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
+}
+
+fn record(text: &str) -> Result<Address, String> {
+    let address = text.parse::<Address>().map_err(|error| error.to_string())?;
+    if address == address.record() {
+        Ok(address)
+    } else {
+        Err(format!(
+            "it names a value, and a record is needed: `{}`",
+            address.record()
+        ))
+    }
 }
 
 fn game_names() -> PossibleValuesParser {

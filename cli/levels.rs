@@ -24,7 +24,7 @@ pub(crate) fn read(file: &Path) -> Result<Vec<Result<Entry, BadLevel>>, Failure>
         .map_err(|reason| Failure::Refused(format!("{}: {reason}", file.display())))
 }
 
-fn contents_of(file: &Path) -> Result<Contents, String> {
+pub(crate) fn contents_of(file: &Path) -> Result<Contents, String> {
     read_file(file)
         .map(Contents::from)
         .map_err(|error| format!("`{}` cannot be read: {error}", file.display()))
@@ -65,15 +65,7 @@ fn read_grid(file: &Path, contents: Contents) -> Result<Entry, BadLevel> {
                 .map_err(|reason| bad(1, format!("{}: {reason}", start_file.display())))?;
         }
         Some(finding) => {
-            return Err(bad(
-                finding.line,
-                finding
-                    .help
-                    .iter()
-                    .fold(finding.message.clone(), |message, help| {
-                        format!("{message} ({help})")
-                    }),
-            ));
+            return Err(bad(finding.line, finding.in_words()));
         }
     }
     Ok(Entry {

@@ -41,6 +41,8 @@ fn run(Arguments { project, command }: Arguments) -> Result<ExitCode, Failure> {
         Command::Check(arguments) => return check::run(open(&root()?)?, &arguments),
         Command::Get { address } => values::get(&open(&root()?)?, &address)?,
         Command::Set { address, value } => values::set(&root()?, &address, &value)?,
+        Command::Refs { address } => values::refs(&open(&root()?)?, &address)?,
+        Command::Rename { address, id } => values::rename(&root()?, &address, &id)?,
         Command::Solve(arguments) => return solve::run(&arguments),
         Command::Import {
             collection,

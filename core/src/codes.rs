@@ -44,6 +44,9 @@ codes! {
     DOUBTFUL_ROW = warning "doubtful-row",
     EMPTY_ROW = warning "empty-row",
 
+    MISSING_TRANSLATION = warning "missing-translation",
+    UNKNOWN_LANGUAGE = warning "unknown-language",
+    PLACEHOLDER_MISMATCH = warning "placeholder-mismatch",
     NEWER_FORMAT = error "newer-format",
     UNKNOWN_GAME = error "unknown-game",
     INVALID_COLLECTION = error "invalid-collection",

@@ -101,6 +101,15 @@ impl Finding {
         }
     }
 
+    /// The message with its help, for where its place is plain already.
+    #[doc(hidden)]
+    pub fn in_words(&self) -> String {
+        self.help.as_ref().map_or_else(
+            || self.message.clone(),
+            |help| format!("{} ({help})", self.message),
+        )
+    }
+
     /// Puts findings in the order in which they are always reported.
     pub fn sort(findings: &mut [Self]) {
         findings.sort_by(|a, b| {
@@ -114,11 +123,11 @@ impl fmt::Display for Finding {
         write!(
             formatter,
             "{}:{}:{}: {}",
-            self.file, self.line, self.column, self.message
-        )?;
-        self.help
-            .iter()
-            .try_for_each(|help| write!(formatter, " ({help})"))
+            self.file,
+            self.line,
+            self.column,
+            self.in_words()
+        )
     }
 }
 

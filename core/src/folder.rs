@@ -49,7 +49,12 @@ impl Folder {
             let listed = self.list(hint);
             let found: BTreeMap<_, _> = listed
                 .into_par_iter()
-                .filter_map(|path| Some((read(&self.root, &path)?, path)))
+                .filter_map(|path| {
+                    Some((
+                        read(&self.root, &path, before.contents(&path).is_some())?,
+                        path,
+                    ))
+                })
                 .map(|(file, path)| (path, file))
                 .collect();
             for gone in before
@@ -163,16 +168,17 @@ pub(crate) fn is_document(path: &ProjectPath) -> bool {
     path.has_extension("ron") || path.has_extension("csv")
 }
 
-fn read(root: &Path, path: &ProjectPath) -> Option<File> {
+/// A picture or sound is read only if it `was_read`, as one is that the editor added: undo needs its bytes.
+fn read(root: &Path, path: &ProjectPath, was_read: bool) -> Option<File> {
     let place = path.under(root);
-    if Role::Art.admits(path) || Role::Sound.admits(path) {
+    if Role::of_asset(path).is_some() && !was_read {
         let metadata = fs::metadata(place).ok().filter(fs::Metadata::is_file)?;
         return Some(File::Asset {
             bytes: metadata.len(),
             modified: metadata.modified().ok(),
         });
     }
-    if !is_document(path) && !path.has_extension("json") {
+    if !was_read && !is_document(path) && !path.has_extension("json") {
         return None;
     }
     match read_file(&place) {

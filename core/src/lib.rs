@@ -40,6 +40,7 @@ mod codes;
 mod contents;
 mod definition;
 mod edit;
+mod exchange;
 mod files;
 mod finding;
 mod folder;

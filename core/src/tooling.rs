@@ -5,13 +5,17 @@
 pub use crate::address::Step;
 pub use crate::codes::LOAD_CODES;
 pub use crate::contents::Contents;
-pub use crate::edit::{EditError, NewGrid, Transaction};
+pub use crate::edit::{Design, EditError, FieldKind, Presence, PreviewLine, Redesign, Transaction};
+pub use crate::exchange::{
+    Column, DecimalMark, Import, ImportError, Reading, Table, block_from_text, is_table,
+    text_from_block,
+};
 pub use crate::files::Files;
 pub use crate::folder::read_file;
 pub use crate::grid::{Cell, Grid, Palette, decode, table};
 pub use crate::limits::{FILE_BYTES, GRID_SIDE, NESTING};
 pub use crate::merge::{Clash, Side};
-pub use crate::project::{Change, Collection, CollectionGrid, FORMAT, Located, Record};
+pub use crate::project::{Change, Collection, CollectionGrid, FORMAT, Located, Mention, Record};
 pub use crate::ron::{Token, tokens};
 pub use crate::save::write_atomically;
 pub use crate::schema::{
@@ -19,4 +23,4 @@ pub use crate::schema::{
 };
 pub use crate::span::Span;
 pub use crate::watch::Watcher;
-pub use crate::workspace::{Direction, Workspace};
+pub use crate::workspace::{Direction, UnsavedWork, Workspace};

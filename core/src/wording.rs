@@ -22,6 +22,22 @@ pub(crate) fn quoted(text: &str) -> String {
     format!("`{}`", excerpt(text))
 }
 
+/// Names in a sentence: `` `a`, `b` and `c` ``.
+pub(crate) fn listed(names: Vec<&str>) -> String {
+    let mut shown: Vec<String> = names
+        .iter()
+        .take(LISTED_NAMES)
+        .map(|name| quoted(name))
+        .collect();
+    shown.extend(
+        (names.len() > shown.len()).then(|| format!("{} more", names.len() - LISTED_NAMES)),
+    );
+    match shown.split_last() {
+        Some((last, [_, ..])) => format!("{} and {last}", shown[..shown.len() - 1].join(", ")),
+        _ => shown.concat(),
+    }
+}
+
 /// A count with its noun: `1 file`, `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

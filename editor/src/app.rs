@@ -1,39 +1,38 @@
 //! The window: the welcome screen, or else a project on the bench.
 
-use std::path::PathBuf;
-
 use egui::{Context, Ui, ViewportCommand};
 use playbench_core::tooling::Workspace;
 
 use crate::WriteSample;
 use crate::bench::Bench;
 use crate::commands::Exit;
-use crate::preferences::Preferences;
+use crate::preferences::{Home, Preferences};
 use crate::welcome::Welcome;
 
 pub struct Editor {
     bench: Option<Bench>,
     welcome: Welcome,
     preferences: Preferences,
-    preferences_file: Option<PathBuf>,
+    home: Option<Home>,
     title: String,
 }
 
 impl Editor {
-    /// With no `preferences_file`, nothing is remembered.
+    /// With no `home`, nothing is remembered, and unsaved work does not outlast a crash.
     pub fn new(
         context: &Context,
         workspace: Option<Workspace>,
         write_sample: WriteSample,
-        preferences_file: Option<PathBuf>,
+        home: Option<Home>,
     ) -> Self {
-        let preferences = Preferences::read(preferences_file.as_deref());
+        let preferences =
+            Preferences::read(home.as_ref().map(|home| home.preferences_file.as_path()));
         context.set_theme(preferences.theme);
         let mut editor = Self {
             bench: None,
             welcome: Welcome::new(write_sample),
             preferences,
-            preferences_file,
+            home,
             title: String::new(),
         };
         workspace
@@ -49,7 +48,12 @@ impl Editor {
 
     fn open(&mut self, context: &Context, workspace: Workspace) {
         let layout = self.preferences.layout_of(workspace.project().root());
-        self.bench = Some(Bench::new(context, workspace, layout));
+        let journals = self
+            .home
+            .as_ref()
+            .zip(playbench_player::folder_name(workspace.project()))
+            .map(|(home, name)| home.journals.join(name));
+        self.bench = Some(Bench::new(context, workspace, layout, journals.as_deref()));
         self.remember(context);
     }
 
@@ -58,7 +62,10 @@ impl Editor {
         if let Some(bench) = &self.bench {
             self.preferences.remember(bench.root(), bench.layout());
         }
-        if let Some(file) = &self.preferences_file
+        if let Some(Home {
+            preferences_file: file,
+            ..
+        }) = &self.home
             && let Err(error) = self.preferences.write(file)
         {
             eprintln!(

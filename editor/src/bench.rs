@@ -1,5 +1,6 @@
 //! An open project: the menu bar, the docked views and the status line, and the commands that join them.
 
+use std::collections::VecDeque;
 use std::path::Path;
 
 use egui::{
@@ -11,18 +12,30 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::labelled_button;
 use playbench_player::window::{Icon, Trial, missing_font_advice};
 
-use crate::commands::{self, Command, Exit, Shortcuts};
+use crate::commands::{self, Command, Exit, Shortcuts, Subject};
 use crate::desk::{Desk, Request};
-use crate::dialogs::{self, Answer, Dialog};
+use crate::dialogs::{
+    self, Delete, Dialog, ExportDialog, Finder, ImportDialog, NameCollection, NewRecord, Rename,
+    Unsaved,
+};
 use crate::dock::{self, Dock, Tab, Views};
+use crate::dropping;
 use crate::panels::records_in_order;
+use crate::record::Side;
 
 pub(crate) struct Bench {
     desk: Desk,
     dock: Dock,
     views: Views,
     shortcuts: Shortcuts,
-    dialog: Option<Dialog>,
+    /// The questions that are waiting, the one that is shown first.
+    dialogs: VecDeque<Box<dyn Dialog>>,
+    /// Whether that one is about leaving.
+    is_leaving: bool,
+    /// Each rename that was made here, as the old address and the new.
+    renames: Vec<[Address; 2]>,
+    /// The version of the desk whose renames the tabs have followed.
+    renames_followed: Option<u64>,
     exit: Option<Exit>,
     has_checked_fonts: bool,
 }
@@ -32,15 +45,19 @@ impl Bench {
         context: &Context,
         workspace: Workspace,
         layout: Option<dock::Layout>,
+        journals: Option<&Path>,
     ) -> Self {
         let dock = Dock::new(layout, workspace.project().games().next().is_some());
-        let desk = Desk::new(context, workspace);
+        let desk = Desk::new(context, workspace, journals);
         let mut bench = Self {
             desk,
             dock,
             views: Views::default(),
             shortcuts: Shortcuts::default(),
-            dialog: None,
+            dialogs: VecDeque::new(),
+            is_leaving: false,
+            renames: Vec::new(),
+            renames_followed: None,
             exit: None,
             has_checked_fonts: false,
         };
@@ -63,7 +80,7 @@ impl Bench {
             Some(Tab::Record(address)) if project.record(&address).is_some() => {
                 self.show_value(&address)
             }
-            Some(tab @ (Tab::Source(_) | Tab::Page { .. })) => self.dock.open(tab),
+            Some(tab) if !matches!(tab, Tab::Record(_)) => self.dock.open(tab),
             gone => {
                 gone.iter().for_each(|tab| self.dock.close(tab));
                 first().iter().for_each(|address| self.show_value(address));
@@ -97,10 +114,28 @@ impl Bench {
 
     /// Leaves the project, having asked about unsaved work.
     pub(crate) fn leave(&mut self, exit: Exit) {
+        self.desk.finish_typing();
         if self.desk.unsaved.is_empty() {
-            self.exit = Some(exit)
-        } else {
-            self.dialog = Some(Dialog::Unsaved(exit))
+            self.exit = Some(exit);
+        } else if !std::mem::replace(&mut self.is_leaving, true) {
+            self.dialogs.push_front(Box::new(Unsaved(exit)));
+        }
+    }
+
+    /// The record that is open, or else the row of a table that the cursor is in.
+    fn subject(&self) -> Subject {
+        match &self.dock.current {
+            Some(Tab::Record(address)) => address.clone().into(),
+            Some(tab @ (Tab::Table(name) | Tab::Type(name))) => Subject {
+                collection: Some(name.clone()),
+                record: self
+                    .views
+                    .tables
+                    .get(name)
+                    .filter(|_| matches!(tab, Tab::Table(_)))
+                    .and_then(|table| table.current(name)),
+            },
+            _ => Subject::default(),
         }
     }
 
@@ -112,19 +147,25 @@ impl Bench {
                 .into_iter()
                 .for_each(|advice| self.desk.complain(advice));
         }
-        let (version, before) = (self.desk.version, self.desk.project());
+        let (version, before, subject) = (self.desk.version, self.desk.project(), self.subject());
         self.views.play.follow(&before);
-        self.desk.game_state = self.views.play.report();
-        let is_asking = self.dialog.is_some() || self.desk.workspace.conflicts().next().is_some();
+        self.follow_renames();
+        // Only what a game draws under its painter looks at its state.
+        let is_painting = self
+            .dock
+            .current_record()
+            .and_then(|address| before.record(address)?.grid())
+            .is_some();
+        self.desk.game_state = is_painting.then(|| self.views.play.report()).flatten();
+        let is_asking =
+            !self.dialogs.is_empty() || self.desk.workspace.conflicts().next().is_some();
         let by_key = if is_asking {
             None
         } else {
             self.shortcuts.read(ui, &self.desk)
         };
         let by_menu = Panel::top("menu")
-            .show(ui, |ui| {
-                commands::menu_bar(ui, &self.desk, self.dock.current_record().is_some())
-            })
+            .show(ui, |ui| commands::menu_bar(ui, &self.desk, &subject))
             .inner;
         let by_status = Panel::bottom("status")
             .show(ui, |ui| status_line(ui, &self.desk))
@@ -139,43 +180,71 @@ impl Bench {
         if self.dock.current != current {
             self.try_out(false);
         }
+        dropping::take_dropped(ui.ctx(), &mut self.desk, &subject);
         self.ask(ui.ctx());
-        let command = by_key.or(by_menu).or(by_status);
-        let has_acted = command.is_some() || !self.desk.requests.is_empty();
-        command
-            .into_iter()
-            .for_each(|command| self.run(ui.ctx(), command, self.dock.current_record().cloned()));
-        std::mem::take(&mut self.desk.requests)
-            .into_iter()
-            .for_each(|request| self.grant(ui.ctx(), request));
-        // Views that were drawn before the change have yet to show it.
-        if has_acted || self.desk.version != version {
+        self.desk.requests.extend(
+            by_key
+                .or(by_menu)
+                .or(by_status)
+                .map(|command| Request::Run(command, subject)),
+        );
+        // Views that were drawn before a change have yet to show it.
+        if !self.desk.requests.is_empty() || self.desk.version != version {
             ui.request_repaint();
         }
-        self.exit.take()
+        while !self.desk.requests.is_empty() {
+            self.desk.write_typed();
+            std::mem::take(&mut self.desk.requests)
+                .into_iter()
+                .for_each(|request| self.grant(ui.ctx(), request));
+        }
+        self.desk
+            .typing_wait()
+            .into_iter()
+            .for_each(|wait| ui.request_repaint_after(wait));
+        self.exit.take().inspect(|_| self.desk.clear())
     }
 
+    /// Shows the first question that is waiting. One about a conflict comes before any other.
     fn ask(&mut self, context: &Context) {
-        let Some(dialog) = &mut self.dialog else {
+        if self.desk.workspace.conflicts().next().is_some() && !self.is_leaving {
             return dialogs::conflict(context, &mut self.desk);
-        };
-        let Some(answer) = dialog.show(context, &mut self.desk) else {
-            return;
-        };
-        self.dialog = None;
-        match answer {
-            Answer::Nothing => {}
-            Answer::Created(address) => {
-                self.show_value(&address);
-                self.dock.keep_current();
-            }
-            Answer::Deleted(address) => self.dock.close(&Tab::Record(address)),
-            Answer::SaveAndLeave(exit) => {
-                self.save();
-                self.exit = self.desk.unsaved.is_empty().then_some(exit);
-            }
-            Answer::Leave(exit) => self.exit = Some(exit),
         }
+        if self
+            .dialogs
+            .pop_front_if(|dialog| dialogs::show(context, &mut self.desk, dialog.as_mut()))
+            .is_some()
+        {
+            self.is_leaving = false;
+            context.memory_mut(|memory| memory.stop_text_input());
+            context.request_repaint();
+        }
+    }
+
+    /// Gives the tab of a record that is gone to the record that it has become, by a rename or by undoing one.
+    fn follow_renames(&mut self) {
+        let project = self.desk.project();
+        if self.renames_followed.replace(self.desk.version) == Some(self.desk.version) {
+            return;
+        }
+        self.dock.retarget(|address| {
+            project.record(address).is_none().then_some(())?;
+            let mut others = self.renames.iter().rev().filter_map(|pair| {
+                pair.iter()
+                    .position(|own| own == address)
+                    .map(|side| &pair[1 - side])
+            });
+            let renamed_here = others
+                .find(|other| project.record(other).is_some())
+                .cloned();
+            renamed_here.or_else(|| {
+                Some(
+                    project
+                        .formerly(address.collection(), address.id())?
+                        .address(),
+                )
+            })
+        });
     }
 
     fn grant(&mut self, context: &Context, request: Request) {
@@ -186,8 +255,19 @@ impl Bench {
                 self.dock.open(Tab::Source(path));
             }
             Request::Open(tab) => self.dock.open(tab),
-            Request::New(collection) => self.dialog = Some(Dialog::new_record(collection)),
-            Request::Run(command, address) => self.run(context, command, Some(address)),
+            Request::Keep(tab) => {
+                self.dock.open(tab);
+                self.dock.keep_current();
+                self.try_out(false);
+            }
+            Request::Close(tab) => self.dock.close(&tab),
+            Request::Run(command, subject) => self.run(context, command, subject),
+            Request::Renamed(old, new) => self.renames.push([old, new]),
+            Request::Ask(dialog) => {
+                context.memory_mut(|memory| memory.stop_text_input());
+                self.dialogs.push_back(dialog);
+            }
+            Request::Leave(exit) => self.exit = Some(exit),
         }
     }
 
@@ -214,53 +294,80 @@ impl Bench {
         }
     }
 
-    fn run(&mut self, context: &Context, command: Command, record: Option<Address>) {
-        let project = self.desk.project();
-        match (command, record) {
-            (Command::New, record) => match record.map(|address| address.collection().to_owned()).or_else(|| Some(project.collections().next()?.name.clone())) {
-                Some(collection) => self.dialog = Some(Dialog::new_record(collection)),
-                None => self.desk.complain("The project has no collections yet: add a game or a collection to playbench.ron".to_owned()),
-            },
-            (Command::Save, _) => self.save(),
-            (Command::Leave(exit), _) => self.leave(exit),
-            (Command::Travel(direction), _) => {
-                let name = self.desk.workspace.next_step(direction).map(|name| format!("{direction:?}: {name}"));
-                self.desk.with_workspace(|workspace| workspace.travel(direction));
-                self.desk.say(name.unwrap_or_default());
+    fn run(&mut self, context: &Context, command: Command, subject: Subject) {
+        let (project, desk) = (self.desk.project(), &mut self.desk);
+        match (command, subject.collection.clone(), subject.record.clone()) {
+            (Command::New, collection, _) => {
+                match collection.or_else(|| Some(project.collections().next()?.name.clone())) {
+                    Some(collection) => desk.ask(NewRecord::of(collection)),
+                    None => desk.ask(NameCollection::default()),
+                }
             }
-            (Command::Copy, _) => context.send_viewport_cmd(ViewportCommand::RequestCopy),
-            (Command::Paste, _) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
-            (Command::Duplicate, Some(address)) => self.dialog = Some(Dialog::duplicate(&project, address)),
-            (Command::Delete, Some(address)) => self.dialog = Some(Dialog::Delete { uses: project.uses_of(&address), address }),
-            (Command::Source, Some(address)) => {
-                let place = project.record(&address).map(|record| record.source_place());
-                self.dock.keep_current();
-                place.into_iter().for_each(|(path, offset)| self.grant(context, Request::ShowSource(path.clone(), Some(offset))));
+            (Command::NewCollection, ..) => desk.ask(NameCollection::default()),
+            (Command::Save, ..) => drop(desk.save()),
+            (Command::Import, Some(collection), _) => desk.ask(ImportDialog::new(collection, None)),
+            (Command::Export, Some(collection), _) => desk.ask(ExportDialog::new(collection)),
+            (Command::Leave(exit), ..) => self.leave(exit),
+            (Command::Travel(direction), ..) => {
+                let name = desk
+                    .workspace
+                    .next_step(direction)
+                    .map(|name| format!("{direction:?}: {name}"));
+                desk.with_workspace(|workspace| workspace.travel(direction));
+                desk.say(name.unwrap_or_default());
             }
-            (Command::Play, record) => {
-                record.into_iter().for_each(|address| self.views.play.try_out(&project, &Trial { address, is_fresh: true }));
+            (Command::Copy, ..) => context.send_viewport_cmd(ViewportCommand::RequestCopy),
+            (Command::Paste, ..) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
+            (Command::Duplicate, _, Some(address)) => {
+                desk.ask(NewRecord::copy_of(&project, address))
+            }
+            (Command::Rename, _, Some(address)) => desk.ask(Rename::of(&project, address)),
+            (Command::Delete, _, Some(address)) => desk.ask(Delete::of(&project, address)),
+            (Command::GoTo | Command::Commands, ..) => desk.ask(Finder::new(
+                context,
+                desk,
+                &self.views.specialists,
+                subject,
+                command == Command::Commands,
+            )),
+            (Command::Play, _, record) if command.is_possible(desk, &subject) => {
+                record.into_iter().for_each(|address| {
+                    self.views.play.try_out(
+                        &project,
+                        &Trial {
+                            address,
+                            is_fresh: true,
+                        },
+                    )
+                });
                 self.dock.open(Tab::Play);
                 self.views.play.focus();
             }
-            (Command::ResetLayout, _) => {
-                let current = std::mem::replace(&mut self.dock, Dock::new(None, project.games().next().is_some())).current;
+            (Command::Source, _, Some(address)) => {
+                let place = project.record(&address).map(|record| record.source_place());
+                self.dock.keep_current();
+                desk.requests.extend(
+                    place.map(|(path, offset)| Request::ShowSource(path.clone(), Some(offset))),
+                );
+            }
+            (Command::UsedBy, _, Some(address)) => {
+                self.show_value(&address);
+                self.views.records.entry(address).or_default().side = Some(Side::Uses);
+            }
+            (Command::Table, Some(collection), _) => self.dock.open(Tab::Table(collection)),
+            (Command::Type, Some(collection), _) => self.dock.open(Tab::Type(collection)),
+            (Command::Translations, ..) => self.dock.open(Tab::Translations),
+            (Command::ResetLayout, ..) => {
+                let current = std::mem::replace(
+                    &mut self.dock,
+                    Dock::new(None, project.games().next().is_some()),
+                )
+                .current;
                 self.open_something(current);
             }
-            (Command::Duplicate | Command::Delete | Command::Source, None) => {}
-        }
-    }
-
-    fn save(&mut self) {
-        match self.desk.with_workspace(Workspace::save) {
-            Ok(saved) if saved.is_empty() => self.desk.say("Nothing to save".to_owned()),
-            Ok(saved) => self
-                .desk
-                .say(format!("Saved {}", counted(saved.len(), "file"))),
-            // A conflict has a question of its own.
-            Err(error @ playbench_core::SaveError::Conflict(_)) => {
-                self.desk.complain(format!("Not saved: {error}"))
-            }
-            Err(error) => self.dialog = Some(Dialog::NotSaved(error.to_string())),
+            (Command::Theme(theme), ..) => context.set_theme(theme),
+            // The command has nothing to apply to.
+            _ => {}
         }
     }
 }

@@ -1,8 +1,10 @@
 //! The editor's commands: their names, their keys and their menus.
 
 use egui::{
-    Button, Event, ImeEvent, Key, KeyboardShortcut, MenuBar, Modifiers, ThemePreference, Ui,
+    Button, Context, Event, ImeEvent, Key, KeyboardShortcut, MenuBar, Modifiers, ThemePreference,
+    Ui,
 };
+use playbench_core::Address;
 use playbench_core::tooling::Direction;
 
 use crate::desk::Desk;
@@ -17,54 +19,129 @@ pub(crate) enum Exit {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Command {
     New,
+    NewCollection,
     Save,
+    Import,
+    Export,
     Leave(Exit),
     Travel(Direction),
     Copy,
     Paste,
     Duplicate,
+    Rename,
     Delete,
-    Source,
+    GoTo,
+    Commands,
     Play,
+    Source,
+    UsedBy,
+    Table,
+    Type,
+    Translations,
     ResetLayout,
+    Theme(ThemePreference),
+}
+
+/// What a command applies to.
+#[derive(Clone, Default)]
+pub(crate) struct Subject {
+    pub(crate) collection: Option<String>,
+    pub(crate) record: Option<Address>,
+}
+
+impl From<Address> for Subject {
+    fn from(record: Address) -> Self {
+        Self {
+            collection: Some(record.collection().to_owned()),
+            record: Some(record),
+        }
+    }
+}
+
+/// Each menu, with its commands in groups.
+const MENUS: [(&str, &[&[Command]]); 3] = {
+    use Command::*;
+    [
+        (
+            "File",
+            &[
+                &[New, NewCollection, Save],
+                &[Import, Export],
+                &[Leave(Exit::Welcome), Leave(Exit::Quit)],
+            ],
+        ),
+        (
+            "Edit",
+            &[
+                &[Travel(Direction::Undo), Travel(Direction::Redo)],
+                &[Copy, Paste],
+                &[Duplicate, Rename, Delete],
+            ],
+        ),
+        (
+            "View",
+            &[
+                &[GoTo, Commands],
+                &[Play, Source, UsedBy, Table, Type, Translations],
+                &[
+                    ResetLayout,
+                    Theme(ThemePreference::Dark),
+                    Theme(ThemePreference::Light),
+                    Theme(ThemePreference::System),
+                ],
+            ],
+        ),
+    ]
+};
+
+const fn alone(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::NONE, key)
 }
 
 const fn control(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::COMMAND, key)
 }
 
+const fn control_shift(key: Key) -> KeyboardShortcut {
+    KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), key)
+}
+
 /// A shortcut with Shift comes before the same without, which would match it too.
 /// The menus show the first that a command has.
-const SHORTCUTS: [(KeyboardShortcut, Command); 13] = [
+const SHORTCUTS: [(KeyboardShortcut, Command); 17] = [
     (control(Key::N), Command::New),
     (control(Key::S), Command::Save),
     (control(Key::O), Command::Leave(Exit::Welcome)),
     (control(Key::Q), Command::Leave(Exit::Quit)),
-    (
-        KeyboardShortcut::new(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
-        Command::Travel(Direction::Redo),
-    ),
+    (control_shift(Key::Z), Command::Travel(Direction::Redo)),
     (control(Key::Y), Command::Travel(Direction::Redo)),
     (control(Key::Z), Command::Travel(Direction::Undo)),
     (control(Key::C), Command::Copy),
     (control(Key::V), Command::Paste),
     (control(Key::D), Command::Duplicate),
-    (
-        KeyboardShortcut::new(Modifiers::NONE, Key::Delete),
-        Command::Delete,
-    ),
+    (alone(Key::F2), Command::Rename),
+    (alone(Key::Delete), Command::Delete),
+    (control_shift(Key::P), Command::Commands),
+    (control(Key::P), Command::GoTo),
     (control(Key::U), Command::Source),
-    (
-        KeyboardShortcut::new(Modifiers::NONE, Key::F5),
-        Command::Play,
-    ),
+    (control(Key::T), Command::Table),
+    (alone(Key::F5), Command::Play),
 ];
 
 impl Command {
-    fn name(self, desk: &Desk) -> String {
+    /// Those that can be run by name. Copying and pasting need the keyboard where it was.
+    pub(crate) fn listed() -> impl Iterator<Item = Self> {
+        let all = MENUS.into_iter().flat_map(|(_, groups)| groups.concat());
+        all.filter(|command| !matches!(command, Self::Copy | Self::Paste | Self::Commands))
+    }
+
+    pub(crate) fn name(self, desk: &Desk) -> String {
         let name = match self {
             Self::New => "New…",
+            Self::NewCollection => "New collection…",
             Self::Save => "Save",
+            Self::Import => "Import…",
+            Self::Export => "Export…",
             Self::Leave(Exit::Welcome) => "Open another project…",
             Self::Leave(Exit::Quit) => "Quit",
             Self::Travel(direction) => {
@@ -78,19 +155,47 @@ impl Command {
             Self::Copy => "Copy",
             Self::Paste => "Paste",
             Self::Duplicate => "Duplicate…",
+            Self::Rename => "Rename…",
             Self::Delete => "Delete…",
-            Self::Source => "Show source",
+            Self::GoTo => "Go to anything…",
+            Self::Commands => "Commands…",
             Self::Play => "Play this",
+            Self::Source => "Show source",
+            Self::UsedBy => "Show uses",
+            Self::Table => "Show table",
+            Self::Type => "Edit type",
+            Self::Translations => "Show translations",
             Self::ResetLayout => "Reset layout",
+            Self::Theme(ThemePreference::Dark) => "Dark theme",
+            Self::Theme(ThemePreference::Light) => "Light theme",
+            Self::Theme(ThemePreference::System) => "Theme of the system",
         };
         name.to_owned()
     }
 
-    fn is_possible(self, desk: &Desk, has_record: bool) -> bool {
+    pub(crate) fn keys(self, context: &Context) -> String {
+        SHORTCUTS
+            .iter()
+            .find(|(_, own)| *own == self)
+            .map(|(shortcut, _)| context.format_shortcut(shortcut))
+            .unwrap_or_default()
+    }
+
+    pub(crate) fn is_possible(self, desk: &Desk, subject: &Subject) -> bool {
+        let project = desk.workspace.project();
+        let collection = subject
+            .collection
+            .as_ref()
+            .and_then(|name| project.collection(name).ok());
         match self {
             Self::Save => !desk.unsaved.is_empty(),
             Self::Travel(direction) => desk.workspace.next_step(direction).is_some(),
-            Self::Duplicate | Self::Delete | Self::Source => has_record,
+            Self::Duplicate | Self::Rename | Self::Delete | Self::Source | Self::UsedBy => {
+                subject.record.is_some()
+            }
+            Self::Import | Self::Export | Self::Table => collection.is_some(),
+            Self::Type => collection.is_some_and(|collection| collection.game.is_none()),
+            Self::Play => project.games().next().is_some(),
             _ => true,
         }
     }
@@ -114,18 +219,17 @@ impl Shortcuts {
             }
         }
         self.is_composing &= is_typing;
-        let is_typing_content = desk
-            .content_field
-            .is_some_and(|field| ui.memory(|memory| memory.has_focus(field)));
+        let focused = ui.memory(|memory| memory.focused());
         let is_heard = |command: Command| match command {
             // The system turns these keys into events of their own, which go to whatever has the keyboard.
             Command::Copy | Command::Paste => false,
             _ if self.is_composing => false,
-            Command::Save | Command::Play => true,
+            Command::Save | Command::Play | Command::GoTo | Command::Commands => true,
             // Typing into content is in the project's history. Any other field has its own.
-            Command::Travel(_) => !is_typing || is_typing_content,
+            Command::Travel(_) => !is_typing || focused == desk.content_field,
             // Where something has the keyboard, such as a selection in the painter, the key is meant for that.
-            Command::Delete => ui.memory(|memory| memory.focused().is_none()),
+            Command::Delete => focused.is_none(),
+            Command::Rename if focused.is_some() && focused == desk.cells => false,
             _ => !is_typing,
         };
         let heard = SHORTCUTS
@@ -138,68 +242,45 @@ impl Shortcuts {
     }
 }
 
-/// Draws the menu bar, and returns the command that was chosen.
-pub(crate) fn menu_bar(ui: &mut Ui, desk: &Desk, has_record: bool) -> Option<Command> {
-    use Command::*;
+/// Draws groups of commands as the entries of a menu, and returns the one that was chosen.
+pub(crate) fn menu(
+    ui: &mut Ui,
+    desk: &Desk,
+    subject: &Subject,
+    groups: &[&[Command]],
+) -> Option<Command> {
     let mut chosen = None;
-    let mut entries = |ui: &mut Ui, groups: &[&[Command]]| {
-        for (index, group) in groups.iter().enumerate() {
-            (index > 0).then(|| ui.separator());
-            for &command in *group {
-                let keys = SHORTCUTS
-                    .iter()
-                    .find(|(_, own)| *own == command)
-                    .map(|(shortcut, _)| ui.ctx().format_shortcut(shortcut));
-                let button =
-                    Button::new(command.name(desk)).shortcut_text(keys.unwrap_or_default());
-                if ui
-                    .add_enabled(command.is_possible(desk, has_record), button)
-                    .accessible_name(command.name(desk))
-                    .clicked()
-                {
-                    chosen = Some(command);
-                }
-            }
+    for (index, group) in groups.iter().enumerate() {
+        (index > 0).then(|| ui.separator());
+        for &command in *group {
+            let is_on = command == Command::Theme(ui.options(|options| options.theme_preference));
+            let button = Button::new(command.name(desk))
+                .shortcut_text(command.keys(ui.ctx()))
+                .selected(is_on);
+            let is_clicked = ui
+                .add_enabled(command.is_possible(desk, subject), button)
+                .accessible_name(command.name(desk))
+                .clicked();
+            chosen = chosen.or(is_clicked.then_some(command));
         }
-    };
+    }
+    chosen
+}
+
+/// Draws the menu bar, and returns the command that was chosen.
+pub(crate) fn menu_bar(ui: &mut Ui, desk: &Desk, subject: &Subject) -> Option<Command> {
+    let mut chosen = None;
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 8.0;
-        ui.menu_button("File", |ui| {
-            entries(
-                ui,
-                &[&[New, Save], &[Leave(Exit::Welcome), Leave(Exit::Quit)]],
-            )
-        });
-        ui.menu_button("Edit", |ui| {
-            entries(
-                ui,
-                &[
-                    &[Travel(Direction::Undo), Travel(Direction::Redo)],
-                    &[Copy, Paste],
-                    &[Duplicate, Delete],
-                ],
-            )
-        });
-        ui.menu_button("View", |ui| {
-            entries(ui, &[&[Play, Source], &[ResetLayout], &[]]);
-            for (theme, name) in [
-                (ThemePreference::Dark, "Dark theme"),
-                (ThemePreference::Light, "Light theme"),
-                (ThemePreference::System, "Theme of the system"),
-            ] {
-                if ui
-                    .radio(
-                        ui.options(|options| options.theme_preference) == theme,
-                        name,
-                    )
-                    .clicked()
-                {
-                    ui.set_theme(theme);
+        for (name, groups) in MENUS {
+            ui.menu_button(name, |ui| {
+                chosen = menu(ui, desk, subject, groups);
+                if name == "View" {
+                    ui.separator();
+                    egui::gui_zoom::zoom_menu_buttons(ui);
                 }
-            }
-            ui.separator();
-            egui::gui_zoom::zoom_menu_buttons(ui);
-        });
+            });
+        }
     });
     chosen
 }

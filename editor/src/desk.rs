@@ -1,15 +1,21 @@
 //! What every view works on: the project, its findings, and a way to ask for things.
 
+use std::collections::HashMap;
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
+use std::time::{Duration, Instant};
 
 use egui::{Context, Id};
-use playbench_core::tooling::{EditError, Transaction, Watcher, Workspace};
-use playbench_core::{Address, Finding, Project, ProjectPath, Watching, counted};
+use playbench_core::tooling::{EditError, Transaction, UnsavedWork, Watcher, Workspace};
+use playbench_core::{Address, Finding, Project, ProjectPath, SaveError, Watching, counted};
 use playbench_games::Memo;
+use playbench_player::window::Audition;
 
-use crate::commands::Command;
+use crate::commands::{Command, Exit, Subject};
+use crate::dialogs::{Dialog, NotSaved, Recovery};
 use crate::dock::Tab;
 use crate::job::Job;
+use crate::journal::{self, Claim, Journal};
 
 /// What a view asks of the window around it.
 pub(crate) enum Request {
@@ -17,13 +23,31 @@ pub(crate) enum Request {
     Show(Address),
     /// Open the file's text, at this offset if there is one.
     ShowSource(ProjectPath, Option<usize>),
-    /// Open a view that a game has of its own.
     Open(Tab),
-    /// Ask for a new record of this collection.
-    New(String),
-    /// Carry out a command on this record.
-    Run(Command, Address),
+    /// Open a tab that the next one is not to take the place of.
+    Keep(Tab),
+    Close(Tab),
+    /// Carry out a command on something other than what is open.
+    Run(Command, Subject),
+    /// A record has gone from the first address to the second.
+    Renamed(Address, Address),
+    Ask(Box<dyn Dialog>),
+    /// Leave the project, with no more questions.
+    Leave(Exit),
 }
+
+/// Values to set, and with none to take away.
+pub(crate) type Edits = Vec<(Address, Option<serde_json::Value>)>;
+
+/// What has been typed into a cell. A large file takes too long to edit on every key, so it waits for a pause.
+struct Typed {
+    name: String,
+    field: Id,
+    edits: Edits,
+    at: Instant,
+}
+
+const TYPING_PAUSE: Duration = Duration::from_millis(700);
 
 /// What the status line says.
 #[derive(Default)]
@@ -46,6 +70,13 @@ pub(crate) struct Desk {
     pub(crate) content_field: Option<Id>,
     /// The state of the game in the play panel, as headless play prints it.
     pub(crate) game_state: Option<serde_json::Value>,
+    /// The cells of the table that was last drawn.
+    pub(crate) cells: Option<Id>,
+    pub(crate) audition: Audition,
+    typed: Option<Typed>,
+    journal: Option<Journal>,
+    /// The positions of each record's findings.
+    findings_by_record: HashMap<Address, Vec<usize>>,
     play_findings: Vec<Finding>,
     memo: Memo,
     checking: Option<Job<Vec<Finding>>>,
@@ -56,8 +87,10 @@ pub(crate) struct Desk {
 }
 
 impl Desk {
-    pub(crate) fn new(context: &Context, workspace: Workspace) -> Self {
+    /// `journals` is where the unsaved work on this project is kept.
+    pub(crate) fn new(context: &Context, workspace: Workspace, journals: Option<&Path>) -> Self {
         let (sender, changes_on_disk) = mpsc::channel();
+        let journal = journals.map(|folder| Journal::start(context, folder));
         let context = context.clone();
         let watcher = Watcher::start(workspace.project(), Watching::Events, move |_, changed| {
             sender
@@ -74,6 +107,11 @@ impl Desk {
             requests: Vec::new(),
             content_field: None,
             game_state: None,
+            cells: None,
+            audition: Audition::default(),
+            typed: None,
+            journal,
+            findings_by_record: HashMap::new(),
             play_findings: Vec::new(),
             memo: Memo::default(),
             checking: None,
@@ -82,6 +120,10 @@ impl Desk {
             _watcher: watcher,
         };
         desk.take_stock();
+        journals
+            .into_iter()
+            .flat_map(journal::orphans)
+            .for_each(|orphan| Recovery::offer(&mut desk, orphan));
         desk
     }
 
@@ -92,6 +134,16 @@ impl Desk {
     /// Takes in what other threads have found. One check runs at a time, on the newest version.
     pub(crate) fn catch_up(&mut self, context: &Context) {
         let hints: Vec<ProjectPath> = self.changes_on_disk.try_iter().flatten().collect();
+        if self.typing_wait() == Some(Duration::ZERO) {
+            self.write_typed();
+        }
+        if let Some(failure) = self
+            .journal
+            .as_ref()
+            .and_then(|journal| journal.failures.try_recv().ok())
+        {
+            self.complain(failure);
+        }
         if !hints.is_empty() {
             match &self.with_workspace(|workspace| workspace.refresh(&hints))[..] {
                 [] => {}
@@ -121,16 +173,32 @@ impl Desk {
         }
     }
 
-    /// Does something to the workspace that may change the project.
+    /// Does something to the workspace that may change the project. What has been typed comes first.
     pub(crate) fn with_workspace<T>(&mut self, act: impl FnOnce(&mut Workspace) -> T) -> T {
-        let result = act(&mut self.workspace);
-        self.take_stock();
+        self.write_typed();
+        let (before, result) = (self.project(), act(&mut self.workspace));
+        let unsaved = self.workspace.unsaved();
+        if !before.is_same(self.workspace.project()) || unsaved != self.unsaved {
+            self.take_stock();
+        }
+        self.journal
+            .iter()
+            .for_each(|journal| journal.note(self.workspace.unsaved_work(), None));
         result
     }
 
     fn take_stock(&mut self) {
         self.findings =
             playbench_games::with_load_findings(self.workspace.project(), &self.play_findings);
+        self.findings_by_record.clear();
+        for (position, finding) in self.findings.iter().enumerate() {
+            finding.address.iter().for_each(|address| {
+                self.findings_by_record
+                    .entry(address.record())
+                    .or_default()
+                    .push(position)
+            });
+        }
         self.unsaved = self.workspace.unsaved();
         self.version += 1;
     }
@@ -142,16 +210,95 @@ impl Desk {
         gesture: Option<Id>,
         build: impl FnOnce(&mut Transaction) -> Result<(), EditError>,
     ) -> bool {
+        self.write_typed();
         let mut transaction = Transaction::new(self.workspace.project(), name);
-        let result = build(&mut transaction).and_then(|()| {
-            self.with_workspace(|workspace| {
-                workspace.apply(transaction, gesture.map(|id| id.value()))
-            })
-        });
+        match build(&mut transaction) {
+            Ok(()) => self.apply(transaction, gesture),
+            Err(error) => {
+                self.complain(format!("{name}: {error}"));
+                false
+            }
+        }
+    }
+
+    /// Like [`Self::edit`], for a transaction that is built already.
+    pub(crate) fn apply(&mut self, transaction: Transaction, gesture: Option<Id>) -> bool {
         self.status = Status::default();
+        let result = self
+            .with_workspace(|workspace| workspace.apply(transaction, gesture.map(|id| id.value())));
         result
-            .map_err(|error| self.complain(format!("{name}: {error}")))
+            .map_err(|error| self.complain(error.to_string()))
             .is_ok()
+    }
+
+    /// Has `edits` made at the next pause, or before anything else is done, in place of what `field` gave before.
+    pub(crate) fn typed(&mut self, name: String, field: Id, edits: Edits) {
+        self.typed = Some(Typed {
+            name,
+            field,
+            edits,
+            at: Instant::now(),
+        });
+    }
+
+    /// How long until what has been typed is due to be written.
+    pub(crate) fn typing_wait(&self) -> Option<Duration> {
+        self.typed
+            .as_ref()
+            .map(|typed| TYPING_PAUSE.saturating_sub(typed.at.elapsed()))
+    }
+
+    pub(crate) fn write_typed(&mut self) {
+        if let Some(Typed {
+            name, field, edits, ..
+        }) = self.typed.take()
+        {
+            self.edit(&name, Some(field), |edit| edit.set_all(edits));
+        }
+    }
+
+    pub(crate) fn finish_typing(&mut self) {
+        self.write_typed();
+        self.workspace.end_gesture();
+    }
+
+    /// Takes back all that `field` has written since it got the keyboard.
+    pub(crate) fn cancel_typing(&mut self, field: Id) {
+        self.typed = None;
+        self.with_workspace(|workspace| workspace.cancel_gesture(field.value()));
+    }
+
+    /// Returns whether all is now on disk.
+    pub(crate) fn save(&mut self) -> bool {
+        match self.with_workspace(Workspace::save) {
+            Ok(saved) if saved.is_empty() => self.say("Nothing to save".to_owned()),
+            Ok(saved) => self.say(format!("Saved {}", counted(saved.len(), "file"))),
+            // A conflict has a question of its own.
+            Err(error @ SaveError::Conflict(_)) => self.complain(format!("Not saved: {error}")),
+            Err(error) => self.ask(NotSaved(error.to_string())),
+        }
+        self.unsaved.is_empty()
+    }
+
+    /// Brings back the work of another editor. Its journal is removed once this editor's own has the work.
+    pub(crate) fn restore(&mut self, work: &UnsavedWork, claim: Option<Claim>) {
+        self.with_workspace(|workspace| workspace.restore(work));
+        if let Some(journal) = &self.journal {
+            journal.note(self.workspace.unsaved_work(), claim);
+        }
+        self.say("Restored. Save to keep it".to_owned());
+    }
+
+    /// Gives up any unsaved work for good, as the project is left.
+    pub(crate) fn clear(&mut self) {
+        self.journal
+            .take()
+            .into_iter()
+            .for_each(|journal| journal.note(UnsavedWork::default(), None));
+    }
+
+    pub(crate) fn ask(&mut self, dialog: impl Dialog + 'static) {
+        self.requests.push(Request::Ask(Box::new(dialog)));
     }
 
     /// Notes that a text field writes into content. Its run of typing is one step, which ends when it is left.
@@ -182,11 +329,18 @@ impl Desk {
         &'a self,
         address: &'a Address,
     ) -> impl Iterator<Item = &'a Finding> {
-        self.findings.iter().filter(|finding| {
-            finding
-                .address
-                .as_ref()
-                .is_some_and(|faulty| faulty.is_within(address))
-        })
+        let positions = self
+            .findings_by_record
+            .get(&address.record())
+            .into_iter()
+            .flatten();
+        positions
+            .map(|&position| &self.findings[position])
+            .filter(|finding| {
+                finding
+                    .address
+                    .as_ref()
+                    .is_some_and(|faulty| faulty.is_within(address))
+            })
     }
 }

@@ -7,14 +7,18 @@ use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
 use playbench_core::{Address, ProjectPath};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::with_icon;
+use playbench_player::window::widgets::{labelled_button, with_icon};
 use serde::{Deserialize, Serialize};
 
+use crate::designer;
 use crate::desk::Desk;
+use crate::dialogs::NameCollection;
 use crate::panels::{self, PlayPanel, Tree};
 use crate::record::RecordView;
 use crate::source::SourceView;
 use crate::specialist::Specialists;
+use crate::table::TableView;
+use crate::translations::Translations;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Tab {
@@ -25,6 +29,11 @@ pub(crate) enum Tab {
     Start,
     Record(Address),
     Source(ProjectPath),
+    /// The records of a collection.
+    Table(String),
+    /// The type of a collection.
+    Type(String),
+    Translations,
     /// A view that a game has of its own.
     Page {
         game: String,
@@ -34,7 +43,10 @@ pub(crate) enum Tab {
 
 impl Tab {
     fn is_document(&self) -> bool {
-        matches!(self, Self::Record(_) | Self::Source(_) | Self::Page { .. })
+        !matches!(
+            self,
+            Self::Project | Self::Problems | Self::Play | Self::Start
+        )
     }
 }
 
@@ -56,7 +68,9 @@ fn usual_layout(has_games: bool) -> Layout {
 pub(crate) struct Views {
     pub(crate) tree: Tree,
     pub(crate) play: PlayPanel,
-    specialists: Specialists,
+    pub(crate) specialists: Specialists,
+    pub(crate) tables: HashMap<String, TableView>,
+    translations: Translations,
     pub(crate) records: HashMap<Address, RecordView>,
     pub(crate) sources: HashMap<ProjectPath, SourceView>,
 }
@@ -127,13 +141,44 @@ impl Dock {
                 .for_each(|path| self.layout.set_focused_node_and_surface(path.node_path()));
             self.layout.push_to_focused_leaf(tab.clone());
         }
-        self.glance = Some(tab).filter(Tab::is_document);
+        // A table or a type is where records are reached from, so it stays when one is opened.
+        self.glance = Some(tab).filter(|tab| {
+            tab.is_document() && !matches!(tab, Tab::Table(_) | Tab::Type(_) | Tab::Translations)
+        });
     }
 
     /// Keeps the current document's tab from being taken by the next one.
     pub(crate) fn keep_current(&mut self) {
         self.glance
             .take_if(|glance| Some(&*glance) == self.current.as_ref());
+    }
+
+    /// Gives each record's tab to the record that `successor` names, if it names one that has no tab.
+    pub(crate) fn retarget(&mut self, successor: impl Fn(&Address) -> Option<Address>) {
+        let records = self.layout.iter_all_tabs().filter_map(|(_, tab)| {
+            if let Tab::Record(address) = tab {
+                Some(address)
+            } else {
+                None
+            }
+        });
+        let moves: Vec<[Tab; 2]> = records
+            .filter_map(|old| Some([old.clone(), successor(old)?].map(Tab::Record)))
+            .collect();
+        for [old, new] in moves {
+            if self.layout.find_tab(&new).is_some() {
+                self.close(&old);
+                continue;
+            }
+            let tabs = self
+                .layout
+                .iter_all_tabs_mut()
+                .map(|(_, tab)| tab)
+                .chain(&mut self.current)
+                .chain(&mut self.glance);
+            tabs.filter(|tab| **tab == old)
+                .for_each(|tab| *tab = new.clone());
+        }
     }
 
     /// Closes a document. The last one leaves a placeholder, so that the panels stay where they are.
@@ -239,6 +284,23 @@ fn style(ui: &Ui) -> egui_dock::Style {
     style
 }
 
+fn start(ui: &mut Ui, desk: &mut Desk) {
+    if desk.workspace.project().collections().next().is_some() {
+        return drop(ui.centered_and_justified(|ui| {
+            ui.weak("Pick something in the project, or press Ctrl+N for something new.")
+        }));
+    }
+    ui.vertical_centered(|ui| {
+        ui.add_space(ui.available_height() * 0.3);
+        ui.heading("What is your game made of?");
+        ui.weak("A collection holds records of one type: items, recipes, levels.");
+        ui.add_space(8.0);
+        labelled_button(ui, Icon::Plus, "Make a collection")
+            .clicked()
+            .then(|| desk.ask(NameCollection::default()));
+    });
+}
+
 struct Viewer<'a> {
     desk: &'a mut Desk,
     views: &'a mut Views,
@@ -268,6 +330,9 @@ impl TabViewer for Viewer<'_> {
             Tab::Record(address) => address.id().to_owned(),
             Tab::Page { name, .. } => name.clone(),
             Tab::Source(path) => with_icon(Icon::Code, path.name()),
+            Tab::Table(name) => with_icon(Icon::Table, name),
+            Tab::Type(name) => with_icon(Icon::Shapes, name),
+            Tab::Translations => with_icon(Icon::Languages, "Translations"),
         }
         .into()
     }
@@ -285,9 +350,14 @@ impl TabViewer for Viewer<'_> {
                 .show(ui, desk, &views.specialists, current.as_ref()),
             Tab::Problems => panels::problems(ui, desk),
             Tab::Play => views.play.show(ui),
-            Tab::Start => drop(ui.centered_and_justified(|ui| {
-                ui.weak("Pick something in the project, or press Ctrl+N for something new.")
-            })),
+            Tab::Start => start(ui, desk),
+            Tab::Table(name) => views
+                .tables
+                .entry(name.clone())
+                .or_default()
+                .show(ui, desk, name),
+            Tab::Type(name) => designer::show(ui, desk, name),
+            Tab::Translations => views.translations.show(ui, desk),
             Tab::Record(address) => views.records.entry(address.clone()).or_default().show(
                 ui,
                 desk,

@@ -18,12 +18,21 @@ pub(crate) struct Preferences {
     pub(crate) recent: Vec<(PathBuf, Layout)>,
 }
 
-pub(crate) fn usual_file() -> Option<PathBuf> {
-    Some(
-        directories::ProjectDirs::from("", "", "playbench")?
-            .config_dir()
-            .join("editor.ron"),
-    )
+/// Where the editor keeps what is no part of any project.
+pub struct Home {
+    pub preferences_file: PathBuf,
+    /// It has a folder for each project.
+    pub journals: PathBuf,
+}
+
+impl Home {
+    pub(crate) fn usual() -> Option<Self> {
+        let folders = directories::ProjectDirs::from("", "", "playbench")?;
+        Some(Self {
+            preferences_file: folders.config_dir().join("editor.ron"),
+            journals: folders.data_local_dir().join("unsaved"),
+        })
+    }
 }
 
 impl Preferences {

@@ -1,22 +1,32 @@
-//! A record's tab: its painter if it has a grid, and its form.
+//! A record's tab: its painter if it has a grid, its form, and its uses.
 
 use egui::{Align, Frame, Layout, Margin, RichText, ScrollArea, Ui};
-use playbench_core::tooling::Record;
+use playbench_core::tooling::{Mention, Record};
 use playbench_core::{Address, Project};
 use playbench_player::window::Icon;
 use playbench_player::window::widgets::{icon_button, labelled_button};
 
 use crate::commands::Command;
+use crate::derived::Derived;
 use crate::desk::{Desk, Request};
 use crate::form::Form;
 use crate::painter::Painter;
 use crate::panels::finding_note;
 use crate::specialist::Specialists;
+use crate::used_by;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Side {
+    Paint,
+    Fields,
+    Uses,
+}
 
 #[derive(Default)]
 pub(crate) struct RecordView {
-    /// For a record with a grid, whether its form is shown in place of the painter.
-    shows_form: bool,
+    /// With none, it is the painter for a record with a grid, and the form for any other.
+    pub(crate) side: Option<Side>,
+    uses: Derived<Vec<Mention>>,
     painter: Painter,
     /// The value to bring into view.
     reveal: Option<Address>,
@@ -30,8 +40,8 @@ impl RecordView {
             .filter(|_| !address.steps().is_empty())
         {
             let cell = record.cell_at(address.steps());
-            self.shows_form = cell.is_none();
-            self.reveal = self.shows_form.then(|| address.clone());
+            self.side = cell.is_none().then_some(Side::Fields);
+            self.reveal = cell.is_none().then(|| address.clone());
             cell.filter(|_| address.steps().len() > 1)
                 .into_iter()
                 .for_each(|cell| self.painter.reveal(cell));
@@ -55,7 +65,18 @@ impl RecordView {
         Frame::new()
             .inner_margin(Margin::symmetric(10, 6))
             .show(ui, |ui| ui.horizontal(|ui| self.header(ui, desk, record)));
-        if record.collection().grid.is_some() && !self.shows_form {
+        if self.side(record) == Side::Uses {
+            let uses = self.uses.get(&project, || project.uses_of(address));
+            Frame::new()
+                .inner_margin(Margin::symmetric(10, 6))
+                .show(ui, |ui| {
+                    uses.is_empty()
+                        .then(|| ui.weak(format!("Nothing refers to {}.", record.id())));
+                    used_by::list(ui, desk, address, uses, f32::INFINITY);
+                });
+            return;
+        }
+        if self.side(record) == Side::Paint {
             return self
                 .painter
                 .show(ui, desk, specialists.of(record.collection().game), record);
@@ -79,11 +100,19 @@ impl RecordView {
         });
     }
 
+    fn side(&self, record: Record<'_>) -> Side {
+        self.side.unwrap_or(if record.collection().grid.is_some() {
+            Side::Paint
+        } else {
+            Side::Fields
+        })
+    }
+
     fn header(&mut self, ui: &mut Ui, desk: &mut Desk, record: Record<'_>) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let mut run = |is_clicked: bool, command| {
                 desk.requests
-                    .extend(is_clicked.then(|| Request::Run(command, record.address())))
+                    .extend(is_clicked.then(|| Request::Run(command, record.address().into())))
             };
             if record.collection().game.is_some() {
                 run(
@@ -102,13 +131,34 @@ impl RecordView {
                 Command::Duplicate,
             );
             run(
+                icon_button(ui, Icon::Pencil, "Rename record").clicked(),
+                Command::Rename,
+            );
+            run(
                 icon_button(ui, Icon::Code, "Show source").clicked(),
                 Command::Source,
             );
-            if record.collection().grid.is_some() {
-                ui.separator();
-                ui.selectable_value(&mut self.shows_form, true, "Fields");
-                ui.selectable_value(&mut self.shows_form, false, "Paint");
+            ui.separator();
+            let project = desk.project();
+            let uses = format!(
+                "Used by {}",
+                self.uses
+                    .get(&project, || project.uses_of(&record.address()))
+                    .len()
+            );
+            let sides = [(Side::Uses, &*uses), (Side::Fields, "Fields")]
+                .into_iter()
+                .chain(
+                    record
+                        .collection()
+                        .grid
+                        .as_ref()
+                        .map(|_| (Side::Paint, "Paint")),
+                );
+            for (side, name) in sides {
+                ui.selectable_label(self.side(record) == side, name)
+                    .clicked()
+                    .then(|| self.side = Some(side));
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(egui::Label::new(RichText::new(record.id()).heading()).truncate())

@@ -113,7 +113,7 @@ fn import_keeps_title_author_and_solution_and_a_second_one_changes_nothing() {
             .run(&["import", "stages", "my.set.xsb", "--dry-run"])
             .succeeded()
             .output,
-        "Would import 2 stages: 2 new, 0 changed\n"
+        "stages/my_set_001 added\nstages/my_set_002 added\nWould import 2 stages: 2 new, 0 changed\n"
     );
     assert_eq!(stage_count(&sandbox), 24);
     sandbox.run(&["import", "stages", "my.set.xsb"]).succeeded();
@@ -176,7 +176,7 @@ fn an_export_comes_back_by_id_and_touches_only_what_changed() {
             .run(&["import", "stages", "out/all.xsb"])
             .succeeded()
             .output,
-        "Changes doorstep\nImported 24 stages: 0 new, 1 changed\n"
+        "doorstep: 1 cell changed\nImported 24 stages: 0 new, 1 changed\n"
     );
     assert_eq!(
         (

@@ -30,7 +30,7 @@ fn set_changes_exactly_one_line_of_a_file_from_windows() {
 #[test]
 fn get_fills_in_defaults() {
     let sandbox = Sandbox::of("tests/fixtures/garden");
-    let corn = json!({"id": "corn", "name": {"en": "Corn"}, "art": "🌽", "days": 90, "frost": 4.0, "tint": null, "season": "Summer",
+    let corn = json!({"id": "corn", "name": {"en": "Corn", "ko": "옥수수"}, "art": "🌽", "days": 90, "frost": 4.0, "tint": null, "season": "Summer",
         "spacing": [1, 1], "companions": {}, "harvest": []});
     assert_eq!(sandbox.get("plants/corn"), corn);
     assert_eq!(

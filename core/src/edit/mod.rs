@@ -1,20 +1,26 @@
 //! Transactions: named changes to a project's files, made by address and written as text.
 
+mod assets;
+mod design;
+mod patch;
+mod preview;
 mod records;
+mod rename;
 mod rewrite;
 mod values;
 
 use std::collections::HashMap;
 
-pub use records::NewGrid;
+pub use design::{Design, FieldKind, Presence, Redesign};
+pub use preview::PreviewLine;
 
 use crate::contents::Contents;
 use crate::files::File;
 use crate::finding::Finding;
 use crate::grid::Encoding;
+use crate::limits;
 use crate::path::ProjectPath;
 use crate::project::Project;
-use crate::{codes, limits};
 
 /// Why an edit was not made, in a designer's words.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -125,13 +131,5 @@ impl Transaction {
             .filter(|finding| finding.is_error())
             .filter(is_new)
             .collect()
-    }
-
-    /// Refuses an edit that has nested values past the limit, which would leave the file unreadable.
-    fn refuse_too_deep(&self) -> Result<(), EditError> {
-        self.new_errors()
-            .into_iter()
-            .find(|finding| finding.code == codes::TOO_DEEP.name())
-            .map_or(Ok(()), |finding| Err(finding.message.clone().into()))
     }
 }

@@ -2,29 +2,21 @@
 
 use std::collections::HashMap;
 
-use serde_json::Value as Json;
+use indexmap::IndexMap;
+use serde_json::{Map, Value as Json};
 
-use super::values::{refuse_damaged, spliced};
+use super::patch::Patch;
+use super::values::{grid_from_json, refuse_damaged, spliced};
 use super::{EditError, Transaction};
 use crate::address::Address;
 use crate::contents::Contents;
-use crate::grid::{Grid, Sheet};
+use crate::grid::Sheet;
 use crate::id;
 use crate::path::ProjectPath;
 use crate::project::{Collection, Project, Record};
 use crate::ron::{Document, Items, Kind, Node, Ron, Style};
 use crate::schema::{Form, Writer};
 use crate::wording::quoted;
-
-/// A record with a grid that is to be created.
-pub struct NewGrid {
-    /// Its id.
-    pub id: String,
-    /// Its tiles.
-    pub grid: Grid,
-    /// Its other fields. With none, it gets no RON file.
-    pub fields: serde_json::Map<String, Json>,
-}
 
 #[doc(hidden)]
 impl Project {
@@ -40,131 +32,154 @@ impl Project {
     /// The file that a new record would go in: the collection's last list, or else one of its own.
     pub fn file_for_new(&self, collection: &str, id: &str) -> Result<ProjectPath, String> {
         let collection = self.collection(collection)?;
-        let pattern = collection.main_files();
+        collection.file_for(id, self.last_list(collection))
+    }
+
+    fn last_list(&self, collection: &Collection) -> Option<&ProjectPath> {
         let is_list =
             |document: &Document| collection.grid.is_none() && document.root().kind() == Kind::List;
-        let list = self
-            .units_of(&collection.name)
-            .iter()
-            .rev()
-            .find(|unit| unit.document.as_ref().is_some_and(is_list));
-        list.and_then(|unit| unit.paths.ron.clone())
-            .or_else(|| pattern.path_for(id))
-            .ok_or_else(|| {
-                format!(
-                    "no file for {} can match `{}`",
-                    quoted(id),
-                    pattern.as_str()
-                )
-            })
+        let mut units = self.units_of(&collection.name).iter().rev();
+        units
+            .find(|unit| unit.document.as_ref().is_some_and(is_list))?
+            .paths
+            .ron
+            .as_ref()
+    }
+}
+
+impl Collection {
+    fn file_for(&self, id: &str, list: Option<&ProjectPath>) -> Result<ProjectPath, String> {
+        list.cloned()
+            .or_else(|| self.main_files().path_for(id))
+            .ok_or_else(|| self.no_file_for(id))
+    }
+
+    pub(super) fn no_file_for(&self, id: &str) -> String {
+        format!(
+            "no file for {} can match `{}`",
+            quoted(id),
+            self.main_files().as_str()
+        )
+    }
+}
+
+impl Record<'_> {
+    /// The paths that its files would have under another id, if they would still be its collection's.
+    pub(super) fn files_named(self, id: &str) -> Option<Vec<ProjectPath>> {
+        let beside = |path: &ProjectPath| {
+            Some(
+                path.folder()
+                    .join(&format!("{id}{}", &path.name()[path.stem().len()..])),
+            )
+            .filter(|path| self.collection().claims(path))
+        };
+        self.files().map(beside).collect()
     }
 }
 
 impl Transaction {
     /// Adds a record with valid starting values.
     pub fn create(&mut self, address: &Address) -> Result<(), EditError> {
-        let project = self.after.clone();
-        let collection = project.collection(address.collection())?;
-        self.refuse_id(address)?;
-        let path = project.file_for_new(&collection.name, address.id())?;
-        let mut fields = starting_fields(&project, collection, address.id());
-        let Some(grid) = &collection.grid else {
-            return self.add_to_file(collection, &path, &fields.into());
-        };
-        fields.retain(|name, _| name != "id" && *name != grid.field);
-        self.create_grids(
-            &collection.name,
-            &[NewGrid {
-                id: address.id().to_owned(),
-                grid: grid.starter.clone(),
-                fields,
-            }],
-        )
+        let collection = self.after.collection(address.collection())?;
+        let fields = starting_fields(&self.after, collection, address.id());
+        self.create_all(address.collection(), vec![fields])
     }
 
-    /// Adds records to a collection that has a grid, all in one go.
-    pub fn create_grids(&mut self, collection: &str, records: &[NewGrid]) -> Result<(), EditError> {
+    /// Adds records, all in one go. Each has an `id`, and one that lacks its grid gets the starting one.
+    pub fn create_all(
+        &mut self,
+        collection: &str,
+        records: Vec<Map<String, Json>>,
+    ) -> Result<(), EditError> {
         let project = self.after.clone();
         let collection = project.collection(collection)?;
-        let writer = Writer {
-            schema: &collection.schema,
-            style: &Style::new_file(),
-        };
-        let mut files = Vec::new();
-        for NewGrid { id, grid, fields } in records {
-            self.refuse_id(&Address::new(&collection.name, id))?;
-            let path = project.file_for_new(&collection.name, id)?;
-            if !fields.is_empty() {
-                files.push((
-                    collection.ron_beside(&path)?,
-                    Some(
-                        Style::file(
-                            &writer.value(collection.schema.root(), &fields.clone().into())?,
-                        )
-                        .into(),
-                    ),
-                ));
+        let (list, style) = (project.last_list(collection), Style::new_file());
+        let (mut by_file, mut new_files) = (IndexMap::<_, Vec<_>>::new(), Vec::new());
+        for mut fields in records {
+            let id = fields
+                .get("id")
+                .and_then(Json::as_str)
+                .unwrap_or_default()
+                .to_owned();
+            self.refuse_id(&Address::new(&collection.name, &id))?;
+            let path = collection.file_for(&id, list)?;
+            let Some(grid) = &collection.grid else {
+                by_file.entry(path).or_default().push(Json::from(fields));
+                continue;
+            };
+            let tiles = fields.shift_remove(&grid.field).map_or_else(
+                || Ok(grid.starter.clone()),
+                |rows| grid_from_json(rows, grid),
+            );
+            fields.shift_remove("id");
+            let written = written(collection, &style, &id, &fields.into())?;
+            if written.inline() != "()" {
+                new_files.push((collection.ron_beside(&path)?, Style::file(&written).into()));
             }
-            files.push((path, Some(Sheet::fresh(grid))));
+            new_files.push((
+                path,
+                Sheet::fresh(&tiles.map_err(|reason| format!("{id}: {reason}"))?),
+            ));
         }
-        self.refuse_taken(files.iter().map(|(path, _)| path))?;
-        self.put(files)
-    }
-
-    fn add_to_file(
-        &mut self,
-        collection: &Collection,
-        path: &ProjectPath,
-        record: &Json,
-    ) -> Result<(), EditError> {
-        let schema = &collection.schema;
-        let project = self.after.clone();
-        let Some(unit) = project
+        let units: HashMap<_, _> = project
             .units_of(&collection.name)
             .iter()
-            .find(|unit| unit.paths.ron.as_ref() == Some(path))
-        else {
-            self.refuse_taken([path])?;
-            let value = Writer {
-                schema,
-                style: &Style::new_file(),
-            }
-            .value(schema.root(), record)?;
-            let is_named_for_it = record["id"] == path.stem();
-            return self.put([(
-                path.clone(),
-                Some(
+            .filter_map(|unit| Some((unit.paths.ron.as_ref()?, unit)))
+            .collect();
+        let mut longer_files = Vec::new();
+        for (path, records) in by_file {
+            let all_written = |style: &Style| -> Result<Vec<Ron>, String> {
+                records
+                    .iter()
+                    .map(|record| {
+                        written(
+                            collection,
+                            style,
+                            record["id"].as_str().unwrap_or_default(),
+                            record,
+                        )
+                    })
+                    .collect()
+            };
+            let Some(unit) = units.get(&path) else {
+                let mut values = all_written(&style)?;
+                let is_named_for_it = matches!(&records[..], [only] if only["id"] == path.stem());
+                new_files.push((
+                    path,
                     Style::file(&if is_named_for_it {
-                        value
+                        values.remove(0)
                     } else {
-                        Ron::list(vec![value])
+                        Ron::list(values)
                     })
                     .into(),
-                ),
-            )]);
-        };
-        let Some(document) = unit
-            .document
-            .as_ref()
-            .filter(|document| !document.is_damaged())
-        else {
-            return Err(format!(
-                "the file must be mended first: {}",
-                unit.damage(path)
-                    .map_or(path.to_string(), ToString::to_string)
-            )
-            .into());
-        };
-        let style = Style::of(document);
-        let value = Writer {
-            schema,
-            style: &style,
+                ));
+                continue;
+            };
+            let Some(document) = unit
+                .document
+                .as_ref()
+                .filter(|document| !document.is_damaged())
+            else {
+                return Err(format!(
+                    "the file must be mended first: {}",
+                    unit.damage().map_or(path.to_string(), ToString::to_string)
+                )
+                .into());
+            };
+            let (style, list) = (Style::of(document), as_list(document));
+            let mut items = Items::of(list.root());
+            for value in all_written(&style)? {
+                items.insert(items.items.len(), None, &value, &style);
+            }
+            longer_files.push((path, spliced(list.root(), &items.join())));
         }
-        .value(schema.root(), record)?;
-        let list = as_list(document);
-        let mut items = Items::of(list.root());
-        items.insert(items.items.len(), None, &value, &style);
-        self.put([(path.clone(), Some(spliced(list.root(), &items.join())))])
+        self.refuse_taken(new_files.iter().map(|(path, _)| path), &[])?;
+        self.patch(
+            new_files
+                .into_iter()
+                .chain(longer_files)
+                .map(|(path, contents)| Patch::Whole(path, contents)),
+        )
     }
 
     /// Adds a copy of a record, with its comments, under another id.
@@ -174,24 +189,13 @@ impl Transaction {
         let copy = Address::new(original.collection(), id);
         self.refuse_id(&copy)?;
         refuse_damaged(record)?;
-        let beside = |path: &ProjectPath| {
-            Some(
-                path.folder()
-                    .join(&format!("{id}{}", &path.name()[path.stem().len()..])),
-            )
-            .filter(|path| record.collection().claims(path))
-        };
         let has_own_files = record.node().is_none_or(|node| node.index() == 0);
         match (
-            record
-                .files()
-                .map(beside)
-                .collect::<Option<Vec<_>>>()
-                .filter(|_| has_own_files),
+            record.files_named(id).filter(|_| has_own_files),
             record.node(),
         ) {
             (Some(paths), _) => {
-                self.refuse_taken(&paths)?;
+                self.refuse_taken(&paths, &[])?;
                 let contents = record.files().map(|path| {
                     match record.node().filter(|_| path.has_extension("ron")) {
                         Some(node) => Some(spliced(node, &with_id(node, id))),
@@ -203,14 +207,7 @@ impl Transaction {
             (None, Some(node)) if record.collection().grid.is_none() => {
                 self.put([(record.file().clone(), Some(with_copy(node, id)))])?
             }
-            (None, _) => {
-                return Err(format!(
-                    "no file for {} can match `{}`",
-                    quoted(id),
-                    record.collection().main_files().as_str()
-                )
-                .into());
-            }
+            (None, _) => return Err(record.collection().no_file_for(id).into()),
         }
         // The old ids of the original lead to the original alone.
         if record
@@ -246,14 +243,17 @@ impl Transaction {
             .map_or(Ok(()), Err)
     }
 
-    fn refuse_taken<'a>(
+    /// Refuses paths that a file has, in whatever case, unless that file is one of `leaving`.
+    pub(super) fn refuse_taken<'a>(
         &'a self,
         paths: impl IntoIterator<Item = &'a ProjectPath>,
+        leaving: &[&ProjectPath],
     ) -> Result<(), String> {
         let mut taken: HashMap<_, _> = self
             .after
             .files()
             .paths()
+            .filter(|path| !leaving.contains(path))
             .map(|path| (id::folded(path.as_str()), path))
             .collect();
         for path in paths {
@@ -272,22 +272,31 @@ impl Transaction {
     }
 }
 
+fn written(collection: &Collection, style: &Style, id: &str, record: &Json) -> Result<Ron, String> {
+    let schema = &collection.schema;
+    Writer { schema, style }
+        .value(schema.root(), record)
+        .map_err(|reason| format!("{id}: {reason}"))
+}
+
 /// The required fields of a new record. Text starts as the id, so that the record has a name.
-fn starting_fields(
-    project: &Project,
-    collection: &Collection,
-    id: &str,
-) -> serde_json::Map<String, Json> {
+fn starting_fields(project: &Project, collection: &Collection, id: &str) -> Map<String, Json> {
     let schema = &collection.schema;
     let start = |field: &crate::schema::Field| match schema[field.shape].form {
         _ if field.name == "id" => id.into(),
         Form::Map { is_text: true, .. } => Json::from_iter([(project.languages()[0], id)]),
-        _ => project.starter(&collection.name, field.shape),
+        _ => project.starter(schema, field.shape),
     };
     schema
         .fields()
         .iter()
-        .filter(|field| field.is_required)
+        .filter(|field| {
+            field.is_required
+                && collection
+                    .grid
+                    .as_ref()
+                    .is_none_or(|grid| grid.field != field.name)
+        })
         .map(|field| (field.name.clone(), start(field)))
         .collect()
 }

@@ -9,7 +9,7 @@ use crate::schema::{Field, Form, ShapeId, Writer, same_value};
 use crate::span::indentation;
 
 /// The text of `whole` with `text` in place of its `part`.
-fn with_part(whole: Node<'_>, part: Node<'_>, text: &str) -> String {
+pub(super) fn with_part(whole: Node<'_>, part: Node<'_>, text: &str) -> String {
     let start = whole.span().start();
     format!(
         "{}{text}{}",

@@ -1,91 +1,30 @@
 //! The edits that every form makes: set, insert, remove and move, each at an address.
 
+use std::sync::LazyLock;
+
 use serde_json::Value as Json;
 
+use super::patch::Patch;
 use super::{EditError, Transaction};
 use crate::address::{Address, Step};
 use crate::contents::Contents;
 use crate::grid::Grid;
-use crate::path::ProjectPath;
-use crate::project::{Located, Place, Project, Record};
+use crate::limits::GRID_SIDE;
+use crate::project::{CollectionGrid, Located, Place, Project, Record};
 use crate::ron::{Document, Items, Kind, Node, Style};
-use crate::schema::{Form, Role, ShapeId, Starter, Variant, Writer, to_json};
+use crate::schema::{Form, ShapeId, Writer, to_json};
+
+/// What the RON file of a grid starts as, once it needs one.
+pub(super) static BLANK_RECORD: LazyLock<Document> =
+    LazyLock::new(|| Document::parse(format!("{}(\n)\n", Style::NEW_FILE_HEAD)));
+
+/// The patch that an edit comes to. It has none if it changes nothing.
+type Planned = Result<Option<Patch>, String>;
 
 impl Transaction {
     /// Gives the value at `address` a new value, adding the field or key if it is left out.
     pub fn set(&mut self, address: &Address, value: &Json) -> Result<(), EditError> {
-        let project = self.after.clone();
-        let record = project.find(address)?;
-        let located = record.locate(address.steps())?;
-        let steps = located.address.steps();
-        if record.cell_at(steps).is_some() {
-            let mut rows = record.json()[record
-                .collection()
-                .grid
-                .as_ref()
-                .map_or("", |grid| &grid.field)]
-            .take();
-            put(&mut rows, &steps[1..], value.clone(), &mut |_| Json::Null);
-            let rows: Vec<Vec<u32>> = serde_json::from_value(rows)
-                .ok()
-                .filter(|rows: &Vec<Vec<u32>>| {
-                    !rows.iter().flatten().any(|&code| code == Grid::BLANK)
-                })
-                .ok_or_else(|| "a grid is a list of rows, each a list of tile codes".to_owned())?;
-            return self.set_grid(
-                address,
-                &Grid::from_rows(
-                    &rows,
-                    record
-                        .collection()
-                        .grid
-                        .as_ref()
-                        .map_or(0, |grid| grid.palette.empty),
-                ),
-            );
-        }
-        if let Some(grid) = &record.collection().grid
-            && (steps.is_empty() || steps == [Step::Name("id".to_owned())])
-        {
-            return Err(format!("the id and the `{}` of this record are the name and the cells of its CSV file: set its fields one by one", grid.field).into());
-        }
-        self.rewrite(record, |writer, root| {
-            let (place, rest) = root.follow(steps);
-            let Some((step, deeper)) = rest.split_first() else {
-                return Ok((place.node, writer.rewritten(place, value)?));
-            };
-            // The value is under something that is left out, so that is what gets written.
-            let whole = located
-                .address
-                .record()
-                .then(steps[..steps.len() - rest.len()].iter().cloned());
-            let container = place.required();
-            let (target, deeper) = match step {
-                Step::Name(_) if can_hold_entries(container) => {
-                    (whole.then([step.clone()]), deeper)
-                }
-                _ => (whole, rest),
-            };
-            let mut json = record.locate(target.steps())?.value.unwrap_or_default();
-            let mut start = |depth: usize| {
-                let shape = record
-                    .locate(target.then(deeper[..depth].iter().cloned()).steps())
-                    .ok()
-                    .and_then(|at| at.shape);
-                shape.map_or(Json::Null, |shape| {
-                    project.starter(address.collection(), writer.schema.required(shape))
-                })
-            };
-            put(&mut json, deeper, value.clone(), &mut start);
-            match step {
-                Step::Name(name) if can_hold_entries(container) => {
-                    let mut items = Items::of(container.node);
-                    writer.put_entry(container, &mut items, name, &json)?;
-                    Ok((container.node, items.join()))
-                }
-                _ => Ok((place.node, writer.rewritten(place, &json)?)),
-            }
-        })
+        self.patch(self.after.setting(address, value)?)
     }
 
     /// Like [`Self::set`], with the value given as RON text, which must fit its type.
@@ -113,12 +52,12 @@ impl Transaction {
             .filter(|record| is_untyped && record.source(address.steps()).is_some());
         let given = Document::parse(ron.to_owned());
         record.map_or(Ok(()), |record| {
-            self.rewrite(record, |_, root| {
+            self.patch(rewrite(record, |_, root| {
                 Ok((
                     root.follow(address.steps()).0.node,
                     given.root().source().to_owned(),
                 ))
-            })
+            })?)
         })
     }
 
@@ -129,7 +68,7 @@ impl Transaction {
         index: usize,
         value: &Json,
     ) -> Result<(), EditError> {
-        self.edit_list(
+        self.patch(self.after.edit_list(
             address,
             index.checked_sub(1).as_slice(),
             |list| list.insert(index, value.clone()),
@@ -137,7 +76,7 @@ impl Transaction {
                 items.insert(index, None, &writer.value(shape, value)?, writer.style);
                 Ok(())
             },
-        )
+        )?)
     }
 
     /// Moves an item of the list at `address`, with its comments.
@@ -151,16 +90,90 @@ impl Transaction {
             let item = list.remove(from);
             list.insert(to, item);
         };
-        self.edit_list(address, &[from, to], in_json, |_, items, _| {
-            items.reorder(from, to);
-            Ok(())
-        })
+        self.patch(
+            self.after
+                .edit_list(address, &[from, to], in_json, |_, items, _| {
+                    items.reorder(from, to);
+                    Ok(())
+                })?,
+        )
     }
 
     /// Takes away an item of a list, a key of a map, or a field, which then has its default.
     pub fn remove(&mut self, address: &Address) -> Result<(), EditError> {
-        let project = self.after.clone();
-        let record = project.find(address)?;
+        self.patch(self.after.removing(address)?)
+    }
+
+    /// Replaces the tiles of the record at `address`.
+    pub fn set_grid(&mut self, address: &Address, grid: &Grid) -> Result<(), EditError> {
+        self.patch(self.after.setting_grid(address, grid)?)
+    }
+}
+
+impl Project {
+    pub(super) fn setting(&self, address: &Address, value: &Json) -> Planned {
+        let record = self.find(address)?;
+        let located = record.locate(address.steps())?;
+        let steps = located.address.steps();
+        if let Some(grid) = record
+            .collection()
+            .grid
+            .as_ref()
+            .filter(|_| record.cell_at(steps).is_some())
+        {
+            let mut rows = record.json()[&grid.field].take();
+            put(&mut rows, &steps[1..], value.clone(), &mut |_| Json::Null);
+            return self.setting_grid(address, &grid_from_json(rows, grid)?);
+        }
+        if let Some(grid) = &record.collection().grid
+            && (steps.is_empty() || steps == [Step::Name("id".to_owned())])
+        {
+            return Err(format!(
+                "the id and the `{}` of this record are the name and the cells of its CSV file: set its fields one by one",
+                grid.field
+            ));
+        }
+        rewrite(record, |writer, root| {
+            let (place, rest) = root.follow(steps);
+            let Some((step, deeper)) = rest.split_first() else {
+                return Ok((place.node, writer.rewritten(place, value)?));
+            };
+            // The value is under something that is left out, so that is what gets written.
+            let whole = located
+                .address
+                .record()
+                .then(steps[..steps.len() - rest.len()].iter().cloned());
+            let container = place.required();
+            let (target, deeper) = match step {
+                Step::Name(_) if can_hold_entries(container) => {
+                    (whole.then([step.clone()]), deeper)
+                }
+                _ => (whole, rest),
+            };
+            let mut json = record.locate(target.steps())?.value.unwrap_or_default();
+            let mut start = |depth: usize| {
+                let shape = record
+                    .locate(target.then(deeper[..depth].iter().cloned()).steps())
+                    .ok()
+                    .and_then(|at| at.shape);
+                shape.map_or(Json::Null, |shape| {
+                    self.starter(writer.schema, writer.schema.required(shape))
+                })
+            };
+            put(&mut json, deeper, value.clone(), &mut start);
+            match step {
+                Step::Name(name) if can_hold_entries(container) => {
+                    let mut items = Items::of(container.node);
+                    writer.put_entry(container, &mut items, name, &json)?;
+                    Ok((container.node, items.join()))
+                }
+                _ => Ok((place.node, writer.rewritten(place, &json)?)),
+            }
+        })
+    }
+
+    pub(super) fn removing(&self, address: &Address) -> Planned {
+        let record = self.find(address)?;
         let (step, parent) = address
             .steps()
             .split_last()
@@ -181,7 +194,7 @@ impl Transaction {
             }
         };
         if written(record, &parent.address).is_some_and(can_hold_entries) {
-            return self.rewrite(record, |_, root| {
+            return rewrite(record, |_, root| {
                 let node = root.follow(parent.address.steps()).0.required().node;
                 let mut items = Items::of(node);
                 items.remove_where(|item| item.has_key(name));
@@ -191,15 +204,14 @@ impl Transaction {
         match parent.value {
             Some(Json::Object(mut entries)) if !parent.address.steps().is_empty() => {
                 entries.shift_remove(name);
-                self.set(&parent.address, &entries.into())
+                self.setting(&parent.address, &entries.into())
             }
-            _ => Ok(()),
+            _ => Ok(None),
         }
     }
 
-    /// Replaces the tiles of the record at `address`.
-    pub fn set_grid(&mut self, address: &Address, grid: &Grid) -> Result<(), EditError> {
-        let record = self.after.find(address)?;
+    pub(super) fn setting_grid(&self, address: &Address, grid: &Grid) -> Planned {
+        let record = self.find(address)?;
         let (path, sheet) = record
             .unit
             .paths
@@ -210,19 +222,18 @@ impl Transaction {
         let contents = sheet
             .with_grid(grid)
             .map_err(|reason| format!("{path}: {reason}"))?;
-        self.put([(path.clone(), Some(contents))])
+        Ok(Some(Patch::Whole(path.clone(), contents)))
     }
 
     /// Edits a list in its text if it is written, and else in its default. `indices` must be items of it.
     fn edit_list(
-        &mut self,
+        &self,
         address: &Address,
         indices: &[usize],
         in_json: impl FnOnce(&mut Vec<Json>),
         in_text: impl FnOnce(Writer<'_>, &mut Items<'_>, ShapeId) -> Result<(), String>,
-    ) -> Result<(), EditError> {
-        let project = self.after.clone();
-        let record = project.find(address)?;
+    ) -> Planned {
+        let record = self.find(address)?;
         let located = record.locate(address.steps())?;
         let schema = &record.collection().schema;
         let (Some(Form::List { item, .. }), Json::Array(mut list)) = (
@@ -231,53 +242,61 @@ impl Transaction {
                 .map(|shape| &schema[schema.required(shape)].form),
             located.value.unwrap_or(Json::Array(Vec::new())),
         ) else {
-            return Err(format!("`{address}` is not a list").into());
+            return Err(format!("`{address}` is not a list"));
         };
         if let Some(index) = indices.iter().find(|&&index| index >= list.len()) {
-            return Err(format!("`{address}` has no item {index}").into());
+            return Err(format!("`{address}` has no item {index}"));
         }
         if written(record, &located.address).is_none_or(|place| place.node.kind() != Kind::List) {
             in_json(&mut list);
-            return self.set(address, &list.into());
+            return self.setting(address, &list.into());
         }
-        self.rewrite(record, |writer, root| {
+        rewrite(record, |writer, root| {
             let node = root.follow(located.address.steps()).0.required().node;
             let mut items = Items::of(node);
             in_text(writer, &mut items, *item)?;
             Ok((node, items.join()))
         })
     }
+}
 
-    /// Replaces the text of one node of a record. A grid that has no RON file yet gets one.
-    fn rewrite(
-        &mut self,
-        record: Record<'_>,
-        edit: impl for<'a> FnOnce(Writer<'_>, Place<'a>) -> Result<(Node<'a>, String), String>,
-    ) -> Result<(), EditError> {
-        refuse_damaged(record)?;
-        let schema = &record.collection().schema;
-        let blank = Document::parse(format!("{}(\n)\n", Style::NEW_FILE_HEAD));
-        let root = record.node().unwrap_or(blank.root());
-        let (node, text) = edit(
-            Writer {
-                schema,
-                style: &Style::of(root.document()),
-            },
-            Place::root(schema, root),
-        )?;
-        if text == node.source() {
-            return Ok(());
-        }
-        let unchanged = self.clone();
-        let path = record
-            .unit
-            .paths
-            .ron
-            .clone()
-            .map_or_else(|| record.collection().ron_beside(record.file()), Ok)?;
-        self.put([(path, Some(spliced(node, &text)))])?;
-        self.refuse_too_deep().inspect_err(|_| *self = unchanged)
+/// Replaces the text of one node of a record. A grid that has no RON file yet gets one.
+fn rewrite(
+    record: Record<'_>,
+    edit: impl for<'a> FnOnce(Writer<'_>, Place<'a>) -> Result<(Node<'a>, String), String>,
+) -> Planned {
+    refuse_damaged(record)?;
+    let schema = &record.collection().schema;
+    let root = record.node().unwrap_or(BLANK_RECORD.root());
+    let (node, text) = edit(
+        Writer {
+            schema,
+            style: &Style::of(root.document()),
+        },
+        Place::root(schema, root),
+    )?;
+    Ok(match &record.unit.paths.ron {
+        _ if text == node.source() => None,
+        Some(path) => Some(Patch::Splice(path.clone(), node.span(), text)),
+        None => Some(Patch::Whole(
+            record.collection().ron_beside(record.file())?,
+            spliced(node, &text),
+        )),
+    })
+}
+
+/// The grid whose rows these are.
+pub(super) fn grid_from_json(rows: Json, grid: &CollectionGrid) -> Result<Grid, String> {
+    let rows: Vec<Vec<u32>> = serde_json::from_value(rows)
+        .ok()
+        .filter(|rows: &Vec<Vec<u32>>| !rows.iter().flatten().any(|&code| code == Grid::BLANK))
+        .ok_or("a grid is a list of rows, each a list of tile codes")?;
+    if rows.len() > GRID_SIDE || rows.iter().any(|row| row.len() > GRID_SIDE) {
+        return Err(format!(
+            "a grid can be at most {GRID_SIDE} × {GRID_SIDE}, which is the limit"
+        ));
     }
+    Ok(Grid::from_rows(&rows, grid.palette.empty))
 }
 
 pub(super) fn refuse_damaged(record: Record<'_>) -> Result<(), String> {
@@ -321,41 +340,4 @@ fn put(mut json: &mut Json, steps: &[Step], value: Json, start: &mut dyn FnMut(u
         };
     }
     *json = value;
-}
-
-#[doc(hidden)]
-impl Project {
-    /// The value that a new part of a collection's record starts with.
-    pub fn starter(&self, collection: &str, shape: ShapeId) -> Json {
-        self.with_starter(collection, |starter| starter.value(shape, 0))
-    }
-
-    /// The value that a variant starts with.
-    pub fn variant_starter(&self, collection: &str, variant: &Variant) -> Json {
-        self.with_starter(collection, |starter| starter.variant(variant, 0))
-    }
-
-    fn with_starter(&self, collection: &str, make: impl FnOnce(&mut Starter<'_>) -> Json) -> Json {
-        let example = |role: &Role| match role {
-            Role::Reference(target) => self
-                .records(target)
-                .find(|record| !record.is_draft())
-                .map(|record| record.id().to_owned()),
-            role => self
-                .files()
-                .paths()
-                .find(|path| role.admits(path))
-                .map(ProjectPath::to_string),
-        };
-        let language = self.languages()[0];
-        self.collection(collection)
-            .map_or(Json::Null, |collection| {
-                make(&mut Starter {
-                    schema: &collection.schema,
-                    example: &example,
-                    language,
-                    parts: 0,
-                })
-            })
-    }
 }

@@ -9,12 +9,12 @@ const SAMPLE_BYTES: usize = 64 * 1024;
 
 /// A cell of a CSV file.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct TextCell {
+pub(crate) struct TextCell {
     /// Its text, with any quotes and padding.
-    pub(super) span: Span,
+    pub(crate) span: Span,
     /// Its column and row as a spreadsheet counts them, from 0.
-    pub(super) place: [usize; 2],
-    pub(super) ends_row: bool,
+    pub(crate) place: [usize; 2],
+    pub(crate) ends_row: bool,
 }
 
 /// What a cell holds.
@@ -68,8 +68,8 @@ pub(super) fn read(cell: &str) -> Reading {
     }
 }
 
-/// The delimiter of `text`, and the offset of its first row.
-pub(super) fn dialect(text: &str) -> (u8, usize) {
+/// The delimiter that a first line such as `sep=;` names, and the offset of the first row.
+pub(crate) fn declared_delimiter(text: &str) -> (Option<u8>, usize) {
     let body = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
     let start = text.len() - body.len();
     let hint = body.strip_prefix('"').unwrap_or(body).as_bytes();
@@ -80,9 +80,18 @@ pub(super) fn dialect(text: &str) -> (u8, usize) {
     {
         let line = body.find(['\r', '\n']).unwrap_or(body.len());
         return (
-            *delimiter,
+            Some(*delimiter),
             start + line + break_length(&body.as_bytes()[line..]),
         );
+    }
+    (None, start)
+}
+
+/// The delimiter of a grid's `text`, and the offset of its first row.
+pub(super) fn dialect(text: &str) -> (u8, usize) {
+    let (declared, start) = declared_delimiter(text);
+    if let Some(delimiter) = declared {
+        return (delimiter, start);
     }
     let first_digit = text.find(|c: char| c.is_ascii_digit()).unwrap_or(0);
     let sample = &text[..text.floor_char_boundary(first_digit + SAMPLE_BYTES)];
@@ -113,7 +122,7 @@ pub(super) fn break_length(bytes: &[u8]) -> usize {
 }
 
 /// The cells from `start` on.
-pub(super) fn cells(text: &str, delimiter: u8, start: usize) -> impl Iterator<Item = TextCell> {
+pub(crate) fn cells(text: &str, delimiter: u8, start: usize) -> impl Iterator<Item = TextCell> {
     let bytes = text.as_bytes();
     let (mut at, mut place) = (start, [0, 0]);
     std::iter::from_fn(move || {
@@ -173,7 +182,7 @@ pub fn table(contents: &Contents) -> Vec<Vec<String>> {
 }
 
 /// A place as a spreadsheet names it: `C4`.
-pub(super) fn name([column, row]: [usize; 2]) -> String {
+pub(crate) fn name([column, row]: [usize; 2]) -> String {
     let letters: Vec<char> = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1))
         .map(|rest| char::from(b'A' + (rest % 26) as u8))
         .collect();

@@ -8,6 +8,7 @@ mod sheet;
 mod tiles;
 
 pub use cells::table;
+pub(crate) use cells::{cells, declared_delimiter, name as cell_name};
 pub(crate) use encoding::Encoding;
 pub use encoding::decode;
 pub use palette::{Palette, Tile};

@@ -22,6 +22,17 @@ pub enum Change {
     Grid(Address, Option<usize>),
 }
 
+impl Change {
+    /// What has changed.
+    pub fn address(&self) -> &Address {
+        let (Self::Added(address)
+        | Self::Removed(address)
+        | Self::Value(address, ..)
+        | Self::Grid(address, _)) = self;
+        address
+    }
+}
+
 impl fmt::Display for Change {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

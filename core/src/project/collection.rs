@@ -16,6 +16,10 @@ pub struct Collection {
     pub game: Option<&'static str>,
     /// The type of its records.
     pub schema: Schema,
+    /// The file that the type is read from, if the project has one for it.
+    pub schema_file: Option<ProjectPath>,
+    /// The languages that its text should be in. The manifest may list none.
+    pub(super) languages: Vec<String>,
     /// Its grid, if its records have one.
     pub grid: Option<CollectionGrid>,
     pub(crate) files: FilePattern,

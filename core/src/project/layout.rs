@@ -28,8 +28,6 @@ pub(super) struct Layout {
     pub(super) findings: Vec<Finding>,
     /// The manifest and the schema files, as they were read.
     pub(super) inputs: Vec<(ProjectPath, Option<File>)>,
-    /// The schema file of each of the project's own collections.
-    pub(super) schema_files: Vec<(String, ProjectPath)>,
     /// The collections whose records cannot be checked, for a fault in their schema.
     pub(super) unchecked: Vec<String>,
     manifest_text: Arc<String>,
@@ -151,6 +149,8 @@ impl Reader<'_> {
                         name: definition.name.to_owned(),
                         game: Some(game.name),
                         schema,
+                        schema_file: None,
+                        languages: self.layout.languages.clone(),
                         grid,
                         files: FilePattern::new(definition.files, "ron")?,
                         span,
@@ -230,6 +230,7 @@ impl Reader<'_> {
             }
         };
         let files = FilePattern::new(&files, "ron").map_err(|message| invalid("files", message))?;
+        let mut schema_file = None;
         let schema = match (&entry.schema, &grid) {
             (Some(path), _) => {
                 let path = ProjectPath::new(path).map_err(|outside| {
@@ -239,9 +240,7 @@ impl Reader<'_> {
                         outside.to_string(),
                     )
                 })?;
-                self.layout
-                    .schema_files
-                    .push((name.to_owned(), path.clone()));
+                schema_file = Some(path.clone());
                 self.schema_file(&path, names, |message| invalid("schema", message))
                     .unwrap_or_else(|| {
                         self.layout.unchecked.push(name.to_owned());
@@ -258,6 +257,8 @@ impl Reader<'_> {
             name: name.to_owned(),
             game: None,
             schema,
+            schema_file,
+            languages: self.layout.languages.clone(),
             grid,
             files,
             span,

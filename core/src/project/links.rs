@@ -45,11 +45,11 @@ impl Project {
 /// The defaults in the project's own schemas that name a record or a file that is not there.
 pub(super) fn broken_defaults(project: &Project) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for (name, path) in &project.layout.schema_files {
-        let targets = project
-            .shelf(name)
-            .into_iter()
-            .flat_map(|shelf| &shelf.collection.schema.default_targets);
+    for collection in project.collections() {
+        let Some(path) = &collection.schema_file else {
+            continue;
+        };
+        let targets = collection.schema.default_targets.iter();
         let problems = targets.filter_map(|target| match &target.role {
             Role::Reference(collection) => project
                 .shelf(collection)?

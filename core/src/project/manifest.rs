@@ -40,7 +40,7 @@ pub(super) struct CollectionEntry {
     pub(super) grid: Option<GridDefinition>,
 }
 
-static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
+pub(crate) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
     let (schema, problems) = schema::compile(&Arc::new(json_schema::<Manifest>()), &[]);
     schema.unwrap_or_else(|| panic!("the manifest's own schema is invalid: {problems:?}"))
 });

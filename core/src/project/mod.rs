@@ -6,10 +6,12 @@ mod collection;
 mod layout;
 mod links;
 mod manifest;
+mod mentions;
 mod place;
 mod record;
 mod shelf;
 mod source;
+mod starters;
 mod unit;
 
 use std::collections::HashSet;
@@ -19,7 +21,10 @@ use std::sync::Arc;
 
 pub use changes::Change;
 pub use collection::{Collection, CollectionGrid};
+use indexmap::IndexSet;
 pub use manifest::FORMAT;
+pub(crate) use manifest::SCHEMA as MANIFEST_SCHEMA;
+pub use mentions::Mention;
 pub(crate) use place::Place;
 pub use record::{Located, Record};
 pub(crate) use unit::Unit;
@@ -131,19 +136,14 @@ impl Project {
             .collect()
     }
 
-    fn errors_in(&self, collection: &str) -> Vec<Finding> {
+    pub(crate) fn errors_in(&self, collection: &str) -> Vec<Finding> {
         let manifest = ProjectPath::manifest();
         let shelf = self.shelf(collection);
-        let is_its_schema = |file: &ProjectPath| {
-            self.layout
-                .schema_files
-                .iter()
-                .any(|(name, path)| name == collection && path == file)
-        };
+
         let is_about_it = |file: &ProjectPath| match shelf {
             Some(shelf) => {
                 shelf.collection.claims(file)
-                    || is_its_schema(file)
+                    || shelf.collection.schema_file.as_ref() == Some(file)
                     || (*file == manifest
                         && self.layout.unchecked.iter().any(|name| name == collection))
             }
@@ -226,6 +226,31 @@ impl Project {
         self.shelf(collection).map_or(&[], |shelf| &shelf.units)
     }
 
+    pub(crate) fn shared_collection(&self, name: &str) -> Result<Arc<Collection>, String> {
+        self.shelf(name)
+            .map(|shelf| shelf.collection.clone())
+            .ok_or_else(|| self.no_such_collection(name))
+    }
+
+    fn no_such_collection(&self, name: &str) -> String {
+        match self.layout_error() {
+            Some(cause) if !self.has_sound_manifest() => cause.to_string(),
+            _ => format!(
+                "there is no collection {}: {}",
+                quoted(name),
+                suggestion(name, self.collections().map(|other| other.name.as_str()))
+            ),
+        }
+    }
+
+    /// The first error in the manifest or in a schema.
+    pub(crate) fn layout_error(&self) -> Option<&Finding> {
+        self.layout
+            .findings
+            .iter()
+            .find(|finding| finding.is_error())
+    }
+
     /// The record that has taken `id`, in whatever case or Unicode form.
     pub(crate) fn record_alike(&self, collection: &str, id: &str) -> Option<Record<'_>> {
         self.shelf(collection)?.find_alike(id)
@@ -272,6 +297,11 @@ impl Project {
         } else {
             contents.text().cloned()
         }
+    }
+
+    /// Whether the file at `path` is a RON, CSV or JSON file that could be read.
+    pub fn is_text(&self, path: &ProjectPath) -> bool {
+        self.files.contents(path).is_some() && crate::schema::Role::of_asset(path).is_none()
     }
 
     /// The games that the manifest names.
@@ -328,21 +358,7 @@ impl Project {
     pub fn collection(&self, name: &str) -> Result<&Collection, String> {
         self.shelf(name)
             .map(|shelf| &*shelf.collection)
-            .ok_or_else(|| {
-                match self
-                    .layout
-                    .findings
-                    .iter()
-                    .find(|finding| finding.is_error())
-                {
-                    Some(cause) if !self.has_sound_manifest() => cause.to_string(),
-                    _ => format!(
-                        "there is no collection {}: {}",
-                        quoted(name),
-                        suggestion(name, self.collections().map(|other| other.name.as_str()))
-                    ),
-                }
-            })
+            .ok_or_else(|| self.no_such_collection(name))
     }
 
     /// The records of a collection, in the order of their files.
@@ -375,7 +391,7 @@ impl Project {
                 .units_of(collection)
                 .iter()
                 .filter(|unit| unit.may_hide(id))
-                .find_map(|unit| unit.damage(unit.paths.ron.as_ref()?));
+                .find_map(|unit| unit.damage());
             let unknown = || {
                 format!(
                     "there is no {} in `{collection}`: {}",
@@ -387,12 +403,25 @@ impl Project {
         })
     }
 
-    /// The values that refer to the record at `address`.
-    pub fn uses_of(&self, address: &Address) -> Vec<Address> {
-        let role = crate::schema::Role::Reference(address.collection().to_owned());
-        self.units()
-            .flat_map(|unit| unit.uses_of(&role, address.id()))
-            .collect()
+    /// The project's languages, then any others that the text of a collection is in.
+    pub fn languages_in(&self, collection: &str) -> Vec<&str> {
+        let others = self
+            .units_of(collection)
+            .iter()
+            .flat_map(|unit| &unit.other_languages);
+        let all: IndexSet<&str> = self
+            .languages()
+            .into_iter()
+            .chain(others.map(String::as_str))
+            .collect();
+        Vec::from_iter(all)
+    }
+
+    /// Whether a collection has the same ids in the same order as in `other`. It may say no when it has.
+    pub fn has_same_records(&self, other: &Self, collection: &str) -> bool {
+        self.shelf(collection)
+            .zip(other.shelf(collection))
+            .is_some_and(|(own, other)| own.resolves_like(other))
     }
 
     /// Whether content of one of these collections is kept in the file at `path`, or names it.

@@ -1,5 +1,7 @@
 //! One record of a project, and the values in it.
 
+use std::borrow::Cow;
+
 use serde_json::Value as Json;
 
 use super::collection::Collection;
@@ -10,7 +12,7 @@ use crate::finding::{Code, Finding, Problem};
 use crate::grid::{Cell, Grid};
 use crate::path::ProjectPath;
 use crate::ron::Node;
-use crate::schema::{Form, Role, ShapeId};
+use crate::schema::{Form, Role, ShapeId, unwrap_some};
 use crate::span::Span;
 use crate::wording::{counted, quoted, suggestion};
 
@@ -91,13 +93,7 @@ impl<'a> Record<'a> {
 
     /// Why its fields cannot be edited, if their file is broken.
     pub fn damage(self) -> Option<&'a Finding> {
-        let path = self.unit.paths.ron.as_ref().filter(|_| {
-            self.unit
-                .document
-                .as_ref()
-                .is_none_or(|document| document.is_damaged())
-        })?;
-        self.unit.damage(path)
+        self.unit.damage()
     }
 
     /// The record as JSON, with defaults filled in.
@@ -141,6 +137,35 @@ impl<'a> Record<'a> {
             .or_else(|| schema.default_of(field))?
             .as_str()
             .map(str::to_owned)
+    }
+
+    /// What players know it as: its first text, in each language that it has.
+    pub fn names(self) -> impl Iterator<Item = Cow<'a, str>> {
+        let schema = &self.collection().schema;
+        let field = schema.fields().iter().find(|field| {
+            matches!(
+                schema[schema.required(field.shape)].form,
+                Form::Map { is_text: true, .. }
+            )
+        });
+        let text = field.and_then(|field| self.node()?.get(&field.name));
+        text.into_iter()
+            .flat_map(|text| unwrap_some(text).entries())
+            .filter_map(|(_, words)| words.as_str())
+    }
+
+    /// The address of each text by language in it, with its value.
+    pub fn texts(self) -> Vec<(Address, Json)> {
+        let (schema, mut texts) = (&self.collection().schema, Vec::new());
+        schema.walk(schema.root(), &self.json(), &mut |part| {
+            if matches!(part.form, Form::Map { is_text: true, .. }) && part.value.is_object() {
+                texts.push((
+                    self.address().then(part.steps.iter().cloned()),
+                    part.value.clone(),
+                ));
+            }
+        });
+        texts
     }
 
     /// The text of a value, if it is written.

@@ -1,6 +1,6 @@
 //! The smallest part of a project that is checked by itself: a RON file, or a grid with its RON.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::collection::Collection;
@@ -51,6 +51,8 @@ pub(crate) struct Unit {
     unnamed: HashSet<String>,
     /// The references and asset paths in the document, in order.
     pub(super) uses: Vec<Use>,
+    /// The languages of its text that the manifest does not list.
+    pub(super) other_languages: BTreeSet<String>,
     /// The faults that can be seen without looking at any other file.
     pub(super) findings: Vec<Finding>,
 }
@@ -87,6 +89,7 @@ impl Unit {
             entries: Vec::new(),
             unnamed: HashSet::new(),
             uses: Vec::new(),
+            other_languages: BTreeSet::new(),
             findings,
         };
         let problems = if collection.grid.is_some() {
@@ -131,8 +134,13 @@ impl Unit {
         }
     }
 
-    /// The finding that says why the file at `path` cannot be read as it stands.
-    pub(crate) fn damage(&self, path: &ProjectPath) -> Option<&Finding> {
+    /// The finding that says why its RON file cannot be read as it stands, if it has one that cannot.
+    pub(crate) fn damage(&self) -> Option<&Finding> {
+        let path = self
+            .paths
+            .ron
+            .as_ref()
+            .filter(|_| self.document.as_ref().is_none_or(Document::is_damaged))?;
         let first = self.document.as_ref().and_then(|document| {
             document
                 .problems
@@ -144,12 +152,18 @@ impl Unit {
         })
     }
 
+    fn checker<'a>(collection: &'a Collection, document: &'a Document) -> Checker<'a> {
+        let mut checker = Checker::new(&collection.schema, document);
+        checker.languages = Some(&collection.languages);
+        checker
+    }
+
     fn check_records(&mut self) -> Vec<Problem> {
         let Some(document) = &self.document else {
             return Vec::new();
         };
         let root = document.root();
-        let mut checker = Checker::new(&self.collection.schema, document);
+        let mut checker = Self::checker(&self.collection, document);
         let mut problems = document.problems.clone();
         let is_list = root.kind() == Kind::List;
         for node in root
@@ -157,6 +171,7 @@ impl Unit {
             .filter(|_| is_list)
             .chain((!is_list).then_some(root))
         {
+            checker.is_in_draft = self.is_draft(node);
             checker.record(node, &[]);
             let Some((id_node, id)) = node
                 .get("id")
@@ -177,10 +192,10 @@ impl Unit {
             self.entries.push(Entry {
                 id: id.into(),
                 node: Some(node.index()),
-                is_draft: self.is_draft(node),
+                is_draft: checker.is_in_draft,
             });
         }
-        self.uses = checker.uses;
+        (self.uses, self.other_languages) = (checker.uses, checker.other_languages);
         problems.extend(checker.problems);
         problems
     }
@@ -200,7 +215,8 @@ impl Unit {
             return Vec::new();
         };
         let root = document.root();
-        let mut checker = Checker::new(&self.collection.schema, document);
+        let mut checker = Self::checker(&self.collection, document);
+        checker.is_in_draft = self.is_draft(root);
         checker.record(root, &["id", &grid.field]);
         let mut problems = [document.problems.clone(), checker.problems].concat();
         if let Some(node) = root.get("id")
@@ -240,7 +256,7 @@ impl Unit {
             );
             problems.push(problem.with_help("take this field away"));
         }
-        self.uses = checker.uses;
+        (self.uses, self.other_languages) = (checker.uses, checker.other_languages);
         problems
     }
 
@@ -349,15 +365,19 @@ impl Unit {
         })
     }
 
-    /// The addresses of the values that are `name` in `role`.
-    pub(super) fn uses_of(&self, role: &Role, name: &str) -> Vec<Address> {
-        let offsets = self
+    /// The strings that are `name` in `role`, each with its address if its record has an id.
+    pub(super) fn uses_of(&self, role: &Role, name: &str) -> Vec<(Span, Option<Address>)> {
+        let spans = self
             .named()
             .filter(|(own, node)| *own == role && node.as_str().is_some_and(|own| own == name))
-            .map(|(_, node)| node.span().start());
-        offsets
-            .filter_map(|offset| self.address_at(offset))
-            .map(|(_, address)| address)
+            .map(|(_, node)| node.span());
+        spans
+            .map(|span| {
+                (
+                    span,
+                    self.address_at(span.start()).map(|(_, address)| address),
+                )
+            })
             .collect()
     }
 

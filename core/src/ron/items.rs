@@ -138,7 +138,7 @@ impl<'a> Items<'a> {
         let mut space = match neighbour {
             Some(_) => self.usual_space(index),
             None if self.foot.contains('\n')
-                || (self.node.kind() == Kind::List
+                || (matches!(self.node.kind(), Kind::List | Kind::Map)
                     && matches!(value, Ron::Group { closer: ')', .. })) =>
             {
                 self.has_last_comma = true;
@@ -188,7 +188,9 @@ impl<'a> Items<'a> {
 
     /// The white space between two items near `index`. A blank line counts only if all items have one.
     fn usual_space(&self, index: usize) -> String {
-        let later = &self.items[1..];
+        /// So many items tell a file's habit, and adding many then costs no more than their number.
+        const SAMPLE: usize = 100;
+        let later = &self.items[1..self.items.len().min(SAMPLE)];
         let near = &self.items[index.max(1).min(self.items.len() - 1)].space;
         match near.rfind('\n') {
             _ if later.len() > 1 && later.iter().all(|item| item.space == *near) => near.clone(),

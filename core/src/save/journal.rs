@@ -4,29 +4,10 @@ use std::fs;
 use std::io;
 use std::path::Path;
 
-use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::{Deserialize, Serialize};
-
-use super::{SaveError, Write, failed, lock, replace};
+use super::{SaveError, Write, failed, lock, replace, stored};
 use crate::contents::Contents;
 use crate::merge::{Side, Versions, merge};
 use crate::path::ProjectPath;
-
-const VERSION: u32 = 1;
-
-#[derive(Serialize, Deserialize)]
-struct Journal {
-    version: u32,
-    writes: Vec<StoredWrite>,
-}
-
-/// A [`Write`], with its bytes in Base64.
-#[derive(Serialize, Deserialize)]
-struct StoredWrite {
-    path: ProjectPath,
-    old: Option<String>,
-    new: Option<String>,
-}
 
 pub(super) fn path() -> ProjectPath {
     ProjectPath::root().join(".playbench-journal")
@@ -38,24 +19,7 @@ pub(crate) fn is_saving(root: &Path) -> bool {
 }
 
 pub(super) fn begin(root: &Path, writes: &[Write]) -> Result<(), SaveError> {
-    let stored = |contents: &Option<Contents>| {
-        contents
-            .as_ref()
-            .map(|contents| BASE64_STANDARD.encode(contents.bytes()))
-    };
-    let writes = writes
-        .iter()
-        .map(|write| StoredWrite {
-            path: write.path.clone(),
-            old: stored(&write.old),
-            new: stored(&write.new),
-        })
-        .collect();
-    let bytes = serde_json::to_vec(&Journal {
-        version: VERSION,
-        writes,
-    })
-    .map_err(|error| failed(&path())(error.into()))?;
+    let bytes = stored::to_bytes(writes).map_err(failed(&path()))?;
     replace::write(
         root,
         &Write {
@@ -68,30 +32,6 @@ pub(super) fn begin(root: &Path, writes: &[Write]) -> Result<(), SaveError> {
 
 pub(super) fn end(root: &Path) -> Result<(), SaveError> {
     replace::remove_if_there(&path().under(root)).map_err(failed(&path()))
-}
-
-fn read(root: &Path) -> io::Result<Vec<Write>> {
-    let journal: Journal = serde_json::from_slice(&fs::read(path().under(root))?)?;
-    if journal.version != VERSION {
-        return Err(io::Error::other("it was written by a newer Playbench"));
-    }
-    let contents = |stored: Option<String>| {
-        stored
-            .map(|text| BASE64_STANDARD.decode(text).map(Contents::from))
-            .transpose()
-            .map_err(io::Error::other)
-    };
-    journal
-        .writes
-        .into_iter()
-        .map(|write| {
-            Ok(Write {
-                path: write.path,
-                old: contents(write.old)?,
-                new: contents(write.new)?,
-            })
-        })
-        .collect()
 }
 
 /// Completes or undoes a save that was cut off, if there was one.
@@ -109,11 +49,13 @@ pub(super) fn recover_locked(root: &Path) -> Result<(), SaveError> {
     if !is_saving(root) {
         return Ok(());
     }
-    let writes = read(root).map_err(|error| {
-        failed(&path())(io::Error::other(format!(
-            "it is not a journal that can be read ({error}); delete it to go on"
-        )))
-    })?;
+    let writes = fs::read(path().under(root))
+        .and_then(|bytes| stored::from_bytes(&bytes))
+        .map_err(|error| {
+            failed(&path())(io::Error::other(format!(
+                "it is not a journal that can be read ({error}); delete it to go on"
+            )))
+        })?;
     let currents = writes
         .iter()
         .map(|write| replace::current(&write.path.under(root)).map_err(failed(&write.path)))

@@ -3,6 +3,7 @@
 mod journal;
 mod lock;
 mod replace;
+pub(crate) mod stored;
 #[cfg(test)]
 mod tests;
 

@@ -1,6 +1,6 @@
 //! Checks a RON value against its shape, and notes the records and files that it names.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::fmt::Display;
 
 use super::bound::Plain;
@@ -54,6 +54,12 @@ pub(crate) struct Checker<'a> {
     pub(super) document: &'a Document,
     pub(crate) problems: Vec<Problem>,
     pub(crate) uses: Vec<Use>,
+    /// The languages that text should be in. With none, text gets no warnings.
+    pub(crate) languages: Option<&'a [String]>,
+    /// The other languages that text was found in.
+    pub(crate) other_languages: BTreeSet<String>,
+    /// Whether the record is unfinished, so that its text may be too.
+    pub(crate) is_in_draft: bool,
     /// For each struct that is being checked, which of its fields were met.
     pub(super) met: Vec<bool>,
 }
@@ -65,6 +71,9 @@ impl<'a> Checker<'a> {
             document,
             problems: Vec::new(),
             uses: Vec::new(),
+            languages: None,
+            other_languages: BTreeSet::new(),
+            is_in_draft: false,
             met: Vec::new(),
         }
     }
@@ -167,7 +176,10 @@ impl<'a> Checker<'a> {
             }
             (
                 Form::Map {
-                    key, value, length, ..
+                    key,
+                    value,
+                    length,
+                    is_text,
                 },
                 Kind::Map,
             ) => {
@@ -176,6 +188,9 @@ impl<'a> Checker<'a> {
                     self.check(*value, entry, Subject::Phrase("this entry"));
                 }
                 self.length(node, node.entries().count(), length, "key", subject);
+                if *is_text {
+                    self.translations(id, node, subject);
+                }
             }
             (
                 Form::Struct {

@@ -6,9 +6,11 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::keywords::{Checked, ENFORCED, Fault, Keywords, STANDARD, pointer_to};
+use super::role::{Role, is_emoji};
 use super::shape::{DefaultTarget, Form, Schema, Shape, ShapeId};
+use crate::address::Step;
 use crate::finding::{Code, Problem};
-use crate::ron::Document;
+use crate::ron::{Document, Node};
 use crate::span::{BYTE_ORDER_MARK, Span};
 use crate::wording::{nearest, quoted};
 use crate::{codes, limits};
@@ -59,15 +61,10 @@ pub(crate) fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schem
     schema.settle();
     schema.fill_defaults();
     for (shape, default, pointer) in defaults {
-        match schema.targets_of(shape, default) {
-            Ok(targets) => {
-                schema
-                    .default_targets
-                    .extend(targets.into_iter().map(|(role, name)| DefaultTarget {
-                        role,
-                        name,
-                        span: span_of(&document, &pointer),
-                    }))
+        match schema.check_default(shape, default) {
+            Ok(()) => {
+                let targets = schema.targets_of(shape, default, &document, &pointer);
+                schema.default_targets.extend(targets);
             }
             Err(reason) => notes.push((
                 codes::INVALID_SCHEMA,
@@ -83,8 +80,12 @@ pub(crate) fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schem
         .into_iter()
         .take(limits::FAULTS_PER_FILE)
         .map(|(code, fault, help)| {
-            Problem::new(code, span_of(&document, &fault.pointer), fault.message)
-                .with_any_help(help)
+            Problem::new(
+                code,
+                entry_at(&document, &fault.pointer).0.head(),
+                fault.message,
+            )
+            .with_any_help(help)
         })
         .collect();
     problems.sort_by_key(|problem| problem.span);
@@ -95,7 +96,7 @@ pub(crate) fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schem
     )
 }
 
-fn parse_json(text: &str) -> Result<Json, Problem> {
+pub(crate) fn parse_json(text: &str) -> Result<Json, Problem> {
     let body = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
     serde_json::from_str(body).map_err(|error| {
         let line_start: usize = body
@@ -116,29 +117,32 @@ fn parse_json(text: &str) -> Result<Json, Problem> {
     })
 }
 
-/// The key or item that `pointer` names, or the nearest thing to it that can be found.
-fn span_of(document: &Document, pointer: &str) -> Span {
-    let (mut node, mut span) = (document.root(), document.root().head());
+/// The key and the value that `pointer` names, or the nearest that can be found. An item is its own key.
+fn entry_at<'a>(document: &'a Document, pointer: &str) -> (Node<'a>, Node<'a>) {
+    let mut entry = (document.root(), document.root());
     for name in pointer
         .split('/')
         .skip(1)
         .map(|name| name.replace("~1", "/").replace("~0", "~"))
     {
         let item = || {
-            node.children()
+            entry
+                .1
+                .children()
                 .nth(name.parse().ok()?)
                 .map(|item| (item, item))
         };
-        let Some((key, value)) = node
+        match entry
+            .1
             .entries()
             .find(|(key, _)| key.key() == name)
             .or_else(item)
-        else {
-            break;
-        };
-        (node, span) = (value, key.head());
+        {
+            Some(inner) => entry = inner,
+            None => break,
+        }
     }
-    span
+    entry
 }
 
 pub(super) struct Compiler<'a> {
@@ -229,7 +233,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn define(&mut self, mut keywords: Keywords<'a>, pointer: &str) -> Checked<Shape> {
-        let (name, is_nullable) = self.gather(&mut keywords, pointer)?;
+        let (name, home, is_nullable) = self.gather(&mut keywords, pointer)?;
         let text = |keyword| {
             keywords
                 .peek(keyword)
@@ -240,6 +244,8 @@ impl<'a> Compiler<'a> {
             name: name.or(text("title")),
             help: text("description"),
             default: keywords.peek("default").cloned(),
+            pointer: Some(pointer.to_owned()),
+            home: Some(home),
             ..Shape::default()
         };
         let is_nullable = is_nullable | self.fill(&mut shape, &mut keywords, pointer)?;
@@ -272,13 +278,13 @@ impl<'a> Compiler<'a> {
     }
 
     /// Takes in the keywords of every schema that this one merely wraps.
-    /// Returns the name of the type that it refers to, and whether a wrapper allows null.
+    /// Returns the name of the type that it refers to, the place of the innermost schema, and whether a wrapper allows null.
     fn gather(
         &mut self,
         keywords: &mut Keywords<'a>,
         pointer: &str,
-    ) -> Checked<(Option<String>, bool)> {
-        let (mut name, mut is_nullable) = (None, false);
+    ) -> Checked<(Option<String>, String, bool)> {
+        let (mut name, mut home, mut is_nullable) = (None, pointer.to_owned(), false);
         for _ in 0..limits::NESTING {
             let (wrapped, place) = if let Some((reference, place)) = keywords.string("$ref")? {
                 let (target, place) = self.target(reference, place)?;
@@ -290,9 +296,10 @@ impl<'a> Compiler<'a> {
                 is_nullable |= allows_null;
                 (wrapped, place)
             } else {
-                return Ok((name, is_nullable));
+                return Ok((name, home, is_nullable));
             };
             keywords.extend(Keywords::of(wrapped, &place)?);
+            home = place;
         }
         Err(Fault {
             pointer: pointer.to_owned(),
@@ -305,6 +312,39 @@ impl<'a> Compiler<'a> {
 }
 
 impl Schema {
+    /// The records and files that the default at `pointer` names. An empty string stands for "nothing yet".
+    fn targets_of(
+        &self,
+        shape: ShapeId,
+        default: &Json,
+        document: &Document,
+        pointer: &str,
+    ) -> Vec<DefaultTarget> {
+        let mut targets = Vec::new();
+        self.walk(shape, default, &mut |part| {
+            if let (Form::String { role, .. }, Json::String(name)) = (part.form, part.value)
+                && (matches!(role, Role::Reference(_))
+                    || !role.extensions().is_empty() && !is_emoji(name))
+                && !name.is_empty()
+            {
+                let pointer =
+                    part.steps
+                        .iter()
+                        .fold(pointer.to_owned(), |pointer, step| match step {
+                            Step::Name(name) => pointer_to(&pointer, name),
+                            Step::Index(index) => format!("{pointer}/{index}"),
+                        });
+                let (key, value) = entry_at(document, &pointer);
+                targets.push(DefaultTarget {
+                    role: role.clone(),
+                    name: name.clone(),
+                    span: if part.is_key { key } else { value }.span(),
+                });
+            }
+        });
+        targets
+    }
+
     /// Fills in the fields that a default leaves out. A type may hold itself, so this goes only so deep.
     fn fill_defaults(&mut self) {
         const LEVELS: usize = 3;

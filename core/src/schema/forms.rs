@@ -17,7 +17,9 @@ impl<'a> Compiler<'a> {
         keywords: &mut Keywords<'a>,
         pointer: &str,
     ) -> Checked<bool> {
-        if let Some((variants, is_nullable)) = self.variants(keywords) {
+        if let Some((variants, is_nullable)) =
+            self.variants(keywords, shape.home.as_deref().unwrap_or(pointer))
+        {
             shape.form = Form::Enum(variants);
             return Ok(is_nullable);
         }

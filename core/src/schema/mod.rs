@@ -11,13 +11,17 @@ mod read;
 mod role;
 mod shape;
 mod starter;
+mod translations;
 mod variants;
+mod walk;
 mod write;
 
 pub(crate) use check::{Checker, Use};
-pub(crate) use compile::compile;
+pub(crate) use compile::{compile, parse_json};
+pub(crate) use keywords::pointer_to;
 pub(crate) use read::{to_json, unwrap_some};
 pub use role::{Role, is_emoji, parse_color};
 pub use shape::{Bounds, Field, Form, Length, Schema, Shape, ShapeId, Variant};
 pub(crate) use starter::Starter;
+pub(crate) use variants::{is_null, is_variant_name};
 pub(crate) use write::{Writer, same_value};

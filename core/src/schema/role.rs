@@ -30,6 +30,13 @@ impl Role {
         }
     }
 
+    /// The role of a string that names the file at `path`, if that is a picture or a sound.
+    pub fn of_asset(path: &ProjectPath) -> Option<Self> {
+        [Self::Art, Self::Sound]
+            .into_iter()
+            .find(|role| role.admits(path))
+    }
+
     /// Whether a string in this role may name the file at `path`.
     pub fn admits(&self, path: &ProjectPath) -> bool {
         self.extensions()

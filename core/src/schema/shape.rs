@@ -24,7 +24,7 @@ pub struct Schema {
 pub(crate) struct DefaultTarget {
     pub(crate) role: Role,
     pub(crate) name: String,
-    /// Where the default stands in the schema's text.
+    /// Where the name stands in the schema's text.
     pub(crate) span: Span,
 }
 
@@ -115,6 +115,18 @@ impl Schema {
         self.fields().iter().find(|field| field.name == name)
     }
 
+    /// Whether any string of a record may have this role.
+    pub(crate) fn has_role(&self, role: &Role) -> bool {
+        self.shapes
+            .iter()
+            .any(|shape| matches!(&shape.form, Form::String { role: own, .. } if own == role))
+    }
+
+    /// Every shape, with its name in this schema.
+    pub(crate) fn all_shapes(&self) -> impl Iterator<Item = (ShapeId, &Shape)> {
+        (0..).map(ShapeId).zip(&self.shapes)
+    }
+
     /// The shape inside an optional one, or else the shape itself.
     pub fn required(&self, shape: ShapeId) -> ShapeId {
         if let Form::Optional(inner) = self[shape].form {
@@ -156,6 +168,10 @@ pub struct Shape {
     pub default: Option<Json>,
     /// The only values allowed, if this is not empty.
     pub choices: Vec<Json>,
+    /// A JSON pointer to its schema. A shape that the schema only implies has none.
+    pub pointer: Option<String>,
+    /// A JSON pointer to the keywords of its form, past any `$ref` or wrapper.
+    pub home: Option<String>,
 }
 
 /// The kinds of value.
@@ -268,6 +284,8 @@ pub struct Variant {
     pub payload: Option<ShapeId>,
     /// Whether the payload's fields or items stand directly in the variant's brackets.
     pub(crate) is_inline: bool,
+    /// A JSON pointer to the schema that names it. With its name, it tells it from every other.
+    pub(crate) pointer: String,
 }
 
 /// The numbers that a value may be.

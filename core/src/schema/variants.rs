@@ -8,7 +8,7 @@ use super::keywords::{Keywords, pointer_to};
 use super::shape::Variant;
 use crate::ron;
 
-fn is_null(schema: &Json) -> bool {
+pub(crate) fn is_null(schema: &Json) -> bool {
     schema.get("type").is_some_and(|name| name == "null")
         || schema.get("const").is_some_and(Json::is_null)
 }
@@ -47,13 +47,13 @@ fn names<'a>(choices: Option<&'a Json>, only: Option<&'a Json>) -> Option<Vec<&'
     let names: Vec<&str> = choices
         .iter()
         .filter(|choice| !choice.is_null())
-        .map(|choice| choice.as_str().filter(|name| is_variant(name)))
+        .map(|choice| choice.as_str().filter(|name| is_variant_name(name)))
         .collect::<Option<_>>()?;
     (!names.is_empty()).then_some(names)
 }
 
 /// Whether `name` reads as an identifier. Choices such as `"1.5"` or `"two words"` stay strings.
-fn is_variant(name: &str) -> bool {
+pub(crate) fn is_variant_name(name: &str) -> bool {
     ron::is_name(name)
         && !name.contains('.')
         && !name.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-'))
@@ -72,18 +72,23 @@ fn tag(branch: &Json) -> Option<(&str, &Json)> {
         .map(|(name, payload)| (name.as_str(), payload))
 }
 
-fn unit(name: &str, help: Option<&str>) -> Variant {
+fn unit(name: &str, help: Option<&str>, pointer: &str) -> Variant {
     Variant {
         name: name.to_owned(),
         help: help.map(str::to_owned),
         payload: None,
         is_inline: false,
+        pointer: pointer.to_owned(),
     }
 }
 
 impl<'a> Compiler<'a> {
     /// Reads the schema as an enum, if it is one: its variants, and whether null is allowed too.
-    pub(super) fn variants(&mut self, keywords: &mut Keywords<'a>) -> Option<(Vec<Variant>, bool)> {
+    pub(super) fn variants(
+        &mut self,
+        keywords: &mut Keywords<'a>,
+        home: &str,
+    ) -> Option<(Vec<Variant>, bool)> {
         if let Some(names) = names(keywords.peek("enum"), keywords.peek("const")) {
             let is_nullable = keywords
                 .peek("enum")
@@ -93,7 +98,10 @@ impl<'a> Compiler<'a> {
                 keywords.take(keyword);
             }
             return Some((
-                names.into_iter().map(|name| unit(name, None)).collect(),
+                names
+                    .into_iter()
+                    .map(|name| unit(name, None, home))
+                    .collect(),
                 is_nullable,
             ));
         }
@@ -151,7 +159,7 @@ impl<'a> Compiler<'a> {
             return names(branch.get("enum"), branch.get("const"))
                 .into_iter()
                 .flatten()
-                .map(|name| unit(name, help))
+                .map(|name| unit(name, help, pointer))
                 .collect();
         };
         let shape = self.shape(
@@ -161,7 +169,7 @@ impl<'a> Compiler<'a> {
         vec![Variant {
             payload: Some(shape),
             is_inline: payload.get("$ref").is_none(),
-            ..unit(name, help)
+            ..unit(name, help, pointer)
         }]
     }
 }

@@ -2,8 +2,7 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::check::{Checker, Use};
-use super::role::Role;
+use super::check::Checker;
 use super::shape::{Field, Form, Schema, ShapeId};
 use crate::ron::{self, Document, Ron, Style};
 use crate::wording::{quoted, suggestion};
@@ -71,7 +70,7 @@ impl Writer<'_> {
         })
     }
 
-    fn some(self, inner: Ron) -> Ron {
+    pub(crate) fn some(self, inner: Ron) -> Ron {
         let text = inner.inline();
         let looks_like_option = text == "None" || text.starts_with("Some(");
         if self.style.extensions.implicit_some && !looks_like_option {
@@ -211,48 +210,42 @@ impl Schema {
 
     /// Reads a value that is given as RON text, or says what is wrong with it.
     pub fn parse(&self, shape: ShapeId, ron: &str) -> Result<Json, String> {
-        self.checked(shape, ron)
-            .map(|(document, _)| self.read(shape, document.root()))
-    }
-
-    fn checked(&self, shape: ShapeId, ron: &str) -> Result<(Document, Vec<Use>), String> {
         let mut document = Document::parse(ron.to_owned());
         document.extensions.implicit_some = true;
         let mut checker = Checker::new(self, &document);
         checker.value(shape, document.root(), "the value");
-        let Checker { problems, uses, .. } = checker;
         // A field that is only warned of would be dropped, so it is refused too.
-        match document.problems.iter().chain(&problems).next() {
+        match document.problems.iter().chain(&checker.problems).next() {
             Some(problem) => Err(problem.to_string()),
-            None => Ok((document, uses)),
+            None => Ok(self.read(shape, document.root())),
         }
     }
 
-    /// The records and files that a default names, or what is wrong with it.
-    /// An empty string is let through: it stands for "nothing yet".
-    pub(super) fn targets_of(
-        &self,
-        shape: ShapeId,
-        default: &Json,
-    ) -> Result<Vec<(Role, String)>, String> {
-        let written = Writer {
-            schema: self,
-            style: &Style::new_file(),
+    /// The value with its defaults filled in, or what is wrong with it.
+    pub fn validate(&self, shape: ShapeId, value: &Json) -> Result<Json, String> {
+        self.parse(
+            shape,
+            &Writer {
+                schema: self,
+                style: &Style::new_file(),
+            }
+            .value(shape, value)?
+            .inline(),
+        )
+    }
+
+    /// Says what is wrong with a default. An empty string is let through: it stands for "nothing yet".
+    pub(super) fn check_default(&self, shape: ShapeId, default: &Json) -> Result<(), String> {
+        let is_nothing_yet = default == ""
+            && matches!(
+                self[self.required(shape)].form,
+                Form::String { .. } | Form::Any
+            );
+        if is_nothing_yet {
+            Ok(())
+        } else {
+            self.validate(shape, default).map(drop)
         }
-        .value(shape, default)?;
-        if default == "" {
-            return Ok(Vec::new());
-        }
-        let (document, uses) = self.checked(shape, &written.inline())?;
-        Ok(uses
-            .iter()
-            .map(|used| {
-                (
-                    used.role(self).clone(),
-                    document.node(used.node).key().into_owned(),
-                )
-            })
-            .collect())
     }
 
     /// The value as RON on one line.

@@ -1,12 +1,14 @@
 //! A project that is being edited: unsaved work over what is on disk, with one undo history.
 
 mod history;
+mod unsaved;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
 pub use history::Direction;
 use history::History;
+pub use unsaved::UnsavedWork;
 
 use crate::contents::Contents;
 use crate::definition::GameDefinition;

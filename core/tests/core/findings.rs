@@ -164,7 +164,12 @@ fn a_finding_knows_its_value() {
         Some(at("items/sword.effects[0].Damage.amount"))
     );
     assert_eq!(
-        project.uses_of(&at("items/stone")),
+        Vec::from_iter(
+            project
+                .uses_of(&at("items/stone"))
+                .into_iter()
+                .flat_map(|used| used.address)
+        ),
         [at("items/sword.needs[0]")]
     );
 }

@@ -14,13 +14,15 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::icon_button;
 use serde_json::Value as Json;
 
+pub(crate) use pickers::pick_asset;
+
 use crate::desk::Desk;
 use crate::panels::finding_note;
 
 /// The fields that Playbench itself reads and that few records need. They are folded away at the end.
-const SELDOM_NEEDED: [&str; 2] = ["was", "allow"];
+pub(crate) const SELDOM_NEEDED: [&str; 2] = ["was", "allow"];
 
-const FIELD_MARGIN: egui::Margin = egui::Margin::symmetric(6, 4);
+pub(crate) const FIELD_MARGIN: egui::Margin = egui::Margin::symmetric(6, 4);
 
 /// One value of the record, with all that is needed to show it.
 #[derive(Clone, Copy)]
@@ -294,7 +296,7 @@ impl<'a> Form<'a> {
     }
 
     fn starter(&self, shape: ShapeId) -> Json {
-        self.project.starter(&self.record.collection().name, shape)
+        self.project.starter(self.schema, shape)
     }
 
     fn set(&mut self, slot: Slot<'_>, value: &Json, gesture: Option<egui::Id>) {

@@ -85,6 +85,30 @@ fn with_art<'a>(ui: &Ui, project: &Project, art: Option<&str>, words: &'a str) -
     .truncate()
 }
 
+/// A list of the project's pictures and all emoji, or of its sounds, under `button`. Returns the one that was picked.
+pub(crate) fn pick_asset(project: &Project, button: &Response, role: &Role) -> Option<String> {
+    let is_art = *role == Role::Art;
+    let candidates = || {
+        let files = project
+            .files()
+            .paths()
+            .filter(|path| role.admits(path))
+            .map(|path| (path.as_str(), path.as_str()));
+        let emoji = emojis::iter()
+            .filter(|emoji| is_art && emoji.unicode_version() <= emojis::UnicodeVersion::new(17, 0))
+            .map(|emoji| (emoji.as_str(), emoji.name()));
+        files
+            .chain(emoji)
+            .map(|(value, name)| Candidate {
+                value: value.to_owned(),
+                name: name.to_owned(),
+                art: is_art.then(|| value.to_owned()),
+            })
+            .collect()
+    };
+    search(project, button, candidates)
+}
+
 impl Form<'_> {
     /// A button that offers the records of a collection. Returns the id that was picked.
     pub(super) fn pick_record(&self, button: &Response, collection: &str) -> Option<String> {
@@ -134,31 +158,19 @@ impl Form<'_> {
                 .add(button)
                 .accessible_name(format!("Pick {}", slot.name()))
                 .on_hover_text("Pick");
-            let candidates = || {
-                let files = project
-                    .files()
-                    .paths()
-                    .filter(|path| role.admits(path))
-                    .map(|path| (path.as_str(), path.as_str()));
-                let emoji = emojis::iter()
-                    .filter(|emoji| {
-                        is_art && emoji.unicode_version() <= emojis::UnicodeVersion::new(17, 0)
-                    })
-                    .map(|emoji| (emoji.as_str(), emoji.name()));
-                files
-                    .chain(emoji)
-                    .map(|(value, name)| Candidate {
-                        value: value.to_owned(),
-                        name: name.to_owned(),
-                        art: is_art.then(|| value.to_owned()),
-                    })
-                    .collect()
-            };
-            search(project, &button, candidates)
+            pick_asset(project, &button, role)
                 .into_iter()
                 .for_each(|picked| self.set(slot, &picked.into(), None));
+            if !is_art
+                && icon_button(ui, Icon::Volume2, &format!("Listen to {}", slot.name())).clicked()
+            {
+                match self.desk.audition.play(project, path) {
+                    Ok(()) => self.desk.say(format!("Playing {path}")),
+                    Err(reason) => self.desk.complain(reason),
+                }
+            }
             self.entry(ui, slot, path, TEXT_WIDTH - 54.0, |text| {
-                schema.parse(slot.shape, &schema.print(slot.shape, &text.into()))
+                schema.validate(slot.shape, &text.into())
             });
         });
     }
@@ -201,9 +213,7 @@ impl Form<'_> {
         }) {
             self.set(
                 slot,
-                &self
-                    .project
-                    .variant_starter(&self.record.collection().name, variant),
+                &self.project.variant_starter(self.schema, variant),
                 None,
             );
         }

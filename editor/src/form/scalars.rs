@@ -58,8 +58,7 @@ impl Form<'_> {
             Err(reason) if field.has_focus() && draft.text != shown => {
                 // What was typed so far may have been a value, but not the one that is meant.
                 if field.changed() {
-                    self.desk
-                        .with_workspace(|workspace| workspace.cancel_gesture(id.value()));
+                    self.desk.cancel_typing(id);
                     self.desk
                         .complain(format!("{} is not changed: {reason}", slot.address.short()));
                     let project = self.desk.project();

@@ -18,8 +18,8 @@ use crate::panels::finding_note;
 use crate::specialist::{Overlay, Specialist};
 use shapes::Area;
 use stroke::{Stroke, Tool};
-pub(crate) use tiles::thumbnail;
 use tiles::{Placement, Tiles};
+pub(crate) use tiles::{color_of, thumbnail};
 
 /// A cell is at most this large when the grid is fitted into view.
 const LARGEST_FITTED_CELL: f32 = 56.0;

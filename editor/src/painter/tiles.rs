@@ -41,7 +41,7 @@ impl Placement {
 }
 
 /// The colour under a tile. One that names none gets its own, unless it is the empty one.
-fn color_of(tile: &Tile, palette: &Palette) -> Color32 {
+pub(crate) fn color_of(tile: &Tile, palette: &Palette) -> Color32 {
     match tile.color {
         Some(Color([red, green, blue, opacity])) => {
             Color32::from_rgba_unmultiplied(red, green, blue, opacity)

@@ -1,5 +1,6 @@
 //! The panels around the documents: the project tree, the problems and the game.
 
+mod line;
 mod play;
 mod problems;
 mod tree;

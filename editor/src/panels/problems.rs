@@ -85,15 +85,9 @@ fn way_to(project: &playbench_core::Project, finding: &Finding) -> Request {
 /// A finding as it is shown beside what it is about.
 pub(crate) fn finding_note(ui: &mut Ui, finding: &Finding) {
     let (icon, color) = severity_look(ui, finding.severity);
-    let words = finding
-        .help
-        .iter()
-        .fold(finding.message.clone(), |message, help| {
-            format!("{message} ({help})")
-        });
     ui.add(
         egui::Label::new(
-            RichText::new(with_icon(icon, &words))
+            RichText::new(with_icon(icon, &finding.in_words()))
                 .color(color)
                 .size(13.0),
         )

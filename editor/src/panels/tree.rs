@@ -2,18 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use egui::{
-    Align2, Color32, FontId, Frame, Rect, Response, Role, ScrollArea, Sense, TextEdit, Ui,
-    UiBuilder, WidgetInfo, vec2,
-};
+use egui::{Color32, FontId, Frame, Rect, ScrollArea, TextEdit, Ui, vec2};
 use playbench_core::tooling::{Collection, Record, Step};
 use playbench_core::{Address, Project, ProjectPath, Severity};
 use playbench_player::window::Icon;
 use playbench_player::window::art::Picture;
 use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::{icon_button, severity_look};
 
-use crate::commands::Command;
+use super::line::{Count, Line};
+use crate::commands::{self, Command, Subject};
 use crate::desk::{Desk, Request};
 use crate::dock::Tab;
 use crate::painter::thumbnail;
@@ -23,17 +20,17 @@ const ROW_HEIGHT: f32 = 24.0;
 /// The branch of files. No collection can have this name, since a name has no `/`.
 const FILES: &str = "/";
 
+const OWN: &str = "Your collections";
+
 enum Row {
     Heading(&'static str),
     /// A collection, or the files, with how many rows it holds.
     Branch(String, usize),
-    Page(Tab, &'static Page),
+    /// A view that is not of one record, with its icon and its name.
+    Page(Tab, Icon, String),
     Record(Address),
     File(ProjectPath),
 }
-
-/// How many findings lie in something, and the worst of them.
-type Count = Option<(usize, Severity)>;
 
 #[derive(Default)]
 pub(crate) struct Tree {
@@ -107,7 +104,7 @@ impl Tree {
             let title = project
                 .games()
                 .find(|game| Some(game.name) == collection.game)
-                .map_or("Your collections", |game| game.title);
+                .map_or(OWN, |game| game.title);
             if heading.replace(title) != Some(title) {
                 let tab = |page: &Page| Tab::Page {
                     game: collection.game.unwrap_or_default().to_owned(),
@@ -117,7 +114,7 @@ impl Tree {
                     .pages_of(collection.game)
                     .iter()
                     .filter(|page| is_wanted(page.name))
-                    .map(|page| Row::Page(tab(page), page));
+                    .map(|page| Row::Page(tab(page), page.icon, page.name.to_owned()));
                 rows.extend(
                     [Row::Heading(title)]
                         .into_iter()
@@ -148,8 +145,17 @@ impl Tree {
         let files = project
             .files()
             .paths()
-            .filter(|path| project.files().contents(path).is_some() && is_wanted(path.as_str()));
+            .filter(|path| project.is_text(path) && is_wanted(path.as_str()));
+        rows.extend((heading != Some(OWN)).then_some((Row::Heading(OWN), None)));
         rows.push((Row::Heading("Text"), None));
+        rows.push((
+            Row::Page(
+                Tab::Translations,
+                Icon::Languages,
+                "Translations".to_owned(),
+            ),
+            None,
+        ));
         branch(
             &mut rows,
             FILES,
@@ -190,7 +196,8 @@ impl Tree {
             let is_current = |row: &Row| match (row, current) {
                 (Row::Record(own), Some(Tab::Record(address))) => own == address,
                 (Row::File(own), Some(Tab::Source(path))) => own == path,
-                (Row::Page(own, _), Some(tab)) => own == tab,
+                (Row::Page(own, ..), Some(tab)) => own == tab,
+                (Row::Branch(own, _), Some(Tab::Table(name))) => own == name,
                 _ => false,
             };
             let has_moved =
@@ -246,38 +253,69 @@ impl Tree {
             is_current,
         };
         match row {
-            Row::Heading(title) => line.words(
-                4.0,
-                &title.to_uppercase(),
-                FontId::proportional(11.0),
-                colors.faint,
-            ),
-            Row::Branch(name, size) => {
-                let shown = if name == FILES { "files" } else { name };
-                let is_clicked = line.button(shown).clicked();
-                line.icon(
+            Row::Heading(title) => {
+                if *title == OWN && line.trailing_button(Icon::Plus, "New collection") {
+                    desk.requests
+                        .push(Request::Run(Command::NewCollection, Subject::default()));
+                }
+                line.words(
                     4.0,
+                    &title.to_uppercase(),
+                    FontId::proportional(11.0),
+                    colors.faint,
+                );
+            }
+            Row::Branch(name, size) => {
+                let (collection, shown) = if name == FILES {
+                    (None, "files")
+                } else {
+                    (project.collection(name).ok(), name.as_str())
+                };
+                let response = line.button(shown);
+                let is_folded = line.leading_button(
                     if self.is_open(name) {
                         Icon::ChevronDown
                     } else {
                         Icon::ChevronRight
                     },
+                    &format!("Fold {shown}"),
                 );
-                if name != FILES && line.trailing_button(Icon::Plus, &format!("New in {name}")) {
-                    desk.requests.push(Request::New(name.clone()));
+                if let Some(collection) = collection {
+                    let subject = Subject {
+                        collection: Some(name.clone()),
+                        record: None,
+                    };
+                    let mut command = response.clicked().then_some(Command::Table);
+                    command = command.or(line
+                        .trailing_button(Icon::Plus, &format!("New in {name}"))
+                        .then_some(Command::New));
+                    if collection.game.is_none()
+                        && line.trailing_button(Icon::Shapes, &format!("Type of {name}"))
+                    {
+                        command = Some(Command::Type);
+                    }
+                    let groups: [&[Command]; 2] = [
+                        &[Command::New, Command::Table, Command::Type],
+                        &[Command::Import, Command::Export],
+                    ];
+                    response
+                        .context_menu(|ui| command = commands::menu(ui, desk, &subject, &groups));
+                    desk.requests
+                        .extend(command.map(|command| Request::Run(command, subject)));
                 }
                 line.trailing_words(&size.to_string(), colors.faint);
                 line.name(24.0, shown, colors.text);
-                return is_clicked.then(|| name.clone());
+                return (is_folded || collection.is_none() && response.clicked())
+                    .then(|| name.clone());
             }
-            Row::Page(tab, page) => {
+            Row::Page(tab, icon, name) => {
                 desk.requests.extend(
-                    line.button(page.name)
+                    line.button(name)
                         .clicked()
                         .then(|| Request::Open(tab.clone())),
                 );
-                line.icon(4.0, page.icon);
-                line.name(24.0, page.name, colors.text);
+                line.icon(4.0, *icon);
+                line.name(24.0, name, colors.text);
             }
             Row::Record(address) => {
                 let (record, response) =
@@ -300,18 +338,15 @@ impl Tree {
                 desk.requests
                     .extend(response.clicked().then(|| Request::Show(address.clone())));
                 response.context_menu(|ui| {
-                    for (name, command) in [
-                        ("Play", Command::Play),
-                        ("Show source", Command::Source),
-                        ("Duplicate…", Command::Duplicate),
-                        ("Delete…", Command::Delete),
-                    ] {
-                        desk.requests.extend(
-                            ui.button(name)
-                                .clicked()
-                                .then(|| Request::Run(command, address.clone())),
-                        );
-                    }
+                    let groups: [&[Command]; 2] = [
+                        &[Command::Play, Command::Source, Command::UsedBy],
+                        &[Command::Duplicate, Command::Rename, Command::Delete],
+                    ];
+                    let subject = address.clone().into();
+                    desk.requests.extend(
+                        commands::menu(ui, desk, &subject, &groups)
+                            .map(|command| Request::Run(command, subject)),
+                    );
                 });
             }
             Row::File(path) => {
@@ -334,87 +369,5 @@ impl Tree {
             }
         }
         None
-    }
-}
-
-/// A row that is being drawn. What goes at its right end is drawn first, and takes from `rect`.
-struct Line<'a> {
-    ui: &'a mut Ui,
-    rect: Rect,
-    count: Count,
-    is_current: bool,
-}
-
-impl Line<'_> {
-    /// Makes the whole row a button. It does not take the keyboard, so Delete goes to the record.
-    fn button(&self, name: &str) -> Response {
-        let response = self
-            .ui
-            .interact(self.rect, self.ui.next_auto_id().with(name), Sense::CLICK);
-        response.widget_info(|| WidgetInfo::selected(Role::Button, true, self.is_current, name));
-        if self.is_current || response.hovered() {
-            self.ui.painter().rect_filled(
-                self.rect,
-                4,
-                if self.is_current {
-                    colors(self.ui).selected
-                } else {
-                    colors(self.ui).raised
-                },
-            );
-        }
-        response
-    }
-
-    fn icon(&self, left: f32, icon: Icon) {
-        self.words(
-            left,
-            &icon.unicode().to_string(),
-            FontId::proportional(14.0),
-            colors(self.ui).faint,
-        );
-    }
-
-    fn words(&self, left: f32, words: &str, font: FontId, color: Color32) {
-        let mut job = egui::text::LayoutJob::simple_singleline(words.to_owned(), font, color);
-        job.wrap = egui::text::TextWrapping::truncate_at_width(self.rect.width() - left);
-        let galley = self.ui.painter().layout_job(job);
-        self.ui.painter().galley(
-            self.rect.left_center() + vec2(left, -galley.size().y / 2.0),
-            galley,
-            color,
-        );
-    }
-
-    fn name(&mut self, left: f32, name: &str, color: Color32) {
-        if let Some((count, severity)) = self.count {
-            let (icon, color) = severity_look(self.ui, severity);
-            self.trailing_words(&format!("{} {count}", icon.unicode()), color);
-        }
-        self.words(left, name, FontId::proportional(14.0), color);
-    }
-
-    fn trailing_words(&mut self, words: &str, color: Color32) {
-        let drawn = self.ui.painter().text(
-            self.rect.right_center() - vec2(6.0, 0.0),
-            Align2::RIGHT_CENTER,
-            words,
-            FontId::proportional(12.0),
-            color,
-        );
-        self.rect.max.x = drawn.left() - 2.0;
-    }
-
-    fn trailing_button(&mut self, icon: Icon, name: &str) -> bool {
-        let (rest, place) = self.rect.split_left_right_at_x(self.rect.right() - 30.0);
-        self.rect = rest;
-        icon_button(
-            &mut self
-                .ui
-                .new_child(UiBuilder::new().id_salt(name).max_rect(place)),
-            icon,
-            name,
-        )
-        .clicked()
     }
 }

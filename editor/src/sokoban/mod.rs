@@ -79,22 +79,3 @@ impl Specialist for SokobanViews {
 fn grid_of(tiles: &[Vec<Tile>]) -> Grid {
     Grid::from_rows(&Tile::codes_of(tiles), Tile::Outside as u32)
 }
-
-/// What is worked out from a version of the project, until there is another.
-struct Derived<T>(Option<(playbench_core::Project, T)>);
-
-impl<T> Default for Derived<T> {
-    fn default() -> Self {
-        Self(None)
-    }
-}
-
-impl<T> Derived<T> {
-    fn get(&mut self, project: &playbench_core::Project, work_out: impl FnOnce() -> T) -> &T {
-        self.0.take_if(|(known, _)| !known.is_same(project));
-        &self
-            .0
-            .get_or_insert_with(|| (project.clone(), work_out()))
-            .1
-    }
-}

@@ -13,7 +13,7 @@ use playbench_player::window::widgets::severity_look;
 use playbench_schemas::sokoban::{Condition, Furniture, Quest, Stage};
 use serde_json::{Value as Json, json};
 
-use super::Derived;
+use crate::derived::Derived;
 use crate::desk::{Desk, Request};
 
 const NODE: Vec2 = vec2(146.0, 34.0);

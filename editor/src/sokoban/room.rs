@@ -10,7 +10,7 @@ use playbench_player::sokoban::room_view::RoomView;
 use playbench_player::window::theme::colors;
 use playbench_schemas::sokoban::Furniture;
 
-use super::Derived;
+use crate::derived::Derived;
 use crate::desk::{Desk, Request};
 use crate::panels::finding_note;
 

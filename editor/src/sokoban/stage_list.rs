@@ -9,9 +9,9 @@ use playbench_games::sokoban::sort_stages;
 use playbench_player::window::theme::colors;
 use playbench_schemas::sokoban::Stage;
 
-use super::Derived;
 use super::oracle::Oracle;
 use super::verdict::verdict_look;
+use crate::derived::Derived;
 use crate::desk::{Desk, Request};
 use crate::painter::thumbnail;
 

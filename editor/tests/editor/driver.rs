@@ -8,7 +8,7 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use playbench_core::tooling::Workspace;
-use playbench_editor::Editor;
+use playbench_editor::{Editor, Home};
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
@@ -62,7 +62,10 @@ impl Driver {
     }
 
     pub(crate) fn start(workspace: Option<Workspace>, folder: TempDir) -> Self {
-        let preferences = folder.path().join(".preferences");
+        let home = Home {
+            preferences_file: folder.path().join(".preferences"),
+            journals: folder.path().join(".journals"),
+        };
         let builder = Harness::builder()
             .with_size([1440.0, 1400.0])
             .with_step_dt(0.05)
@@ -76,7 +79,7 @@ impl Driver {
                     &creation.egui_ctx,
                     workspace,
                     |folder| copy_folder(Path::new("content"), folder),
-                    Some(preferences),
+                    Some(home),
                 )
             });
         let mut driver = Self { harness, folder };

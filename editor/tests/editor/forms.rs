@@ -84,7 +84,7 @@ fn every_kind_of_value_has_a_widget() {
                 Coins(0),
             ],
         ),
-        (id: "corn", name: {"en": "Corn"}, art: "🌽", days: 90, frost: 4.0, season: Summer),
+        (id: "corn", name: {"en": "Corn", "ko": "옥수수"}, art: "🌽", days: 90, frost: 4.0, season: Summer),
     ]
     "#);
 }

@@ -17,7 +17,7 @@ use playbench_games::sokoban::Sokoban;
 use playbench_games::{Game, Start};
 
 pub use headless::HeadlessError;
-pub use save::usual_save;
+pub use save::{folder_name, usual_save};
 
 /// Plays over standard input and output, with a save if one is named, until the input ends.
 pub type PlayHeadless = fn(&Project, Start, Option<&Path>, Watching) -> Result<(), HeadlessError>;

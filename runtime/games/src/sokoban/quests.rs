@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
-use playbench_schemas::sokoban::{Condition, Counted, Quest, Reward, Task};
+use playbench_schemas::Identified;
+use playbench_schemas::sokoban::{Condition, Counted, Furniture, Quest, Reward, Stage, Task};
 use serde::{Deserialize, Serialize};
 
 use super::Event;
@@ -55,6 +56,23 @@ fn kind(counted: &Counted) -> String {
 }
 
 impl QuestProgress {
+    /// Moves each count that is kept under a former id of its target to the present one.
+    fn following_renames(mut self, content: &Content) -> Self {
+        for (kind, count) in std::mem::take(&mut self.counts) {
+            let present = kind.split_once('/').and_then(|(verb, id)| {
+                let id = if verb == "purchases" {
+                    &Furniture::find(&content.furniture, id)?.id
+                } else {
+                    &Stage::find(&content.stages, id)?.id
+                };
+                Some(format!("{verb}/{id}"))
+            });
+            let total = self.counts.entry(present.unwrap_or(kind)).or_default();
+            *total = total.saturating_add(count);
+        }
+        self
+    }
+
     fn running() -> Self {
         Self {
             state: QuestState::Running,
@@ -143,7 +161,7 @@ impl Progress {
     pub fn quest(&self, content: &Content, book: Book, quest: &Quest) -> QuestProgress {
         let known = ids_of(content.book(book), quest)
             .find_map(|id| self.book(book).get(id))
-            .cloned();
+            .map(|known| known.clone().following_renames(content));
         known.unwrap_or_else(|| {
             if book == Book::Achievements {
                 QuestProgress::running()

@@ -77,6 +77,11 @@ impl Picture {
     }
 }
 
+/// Whether `bytes` are a PNG or an SVG that can be drawn.
+pub fn is_picture(bytes: &[u8]) -> bool {
+    image::load_from_memory(bytes).is_ok() || svg(bytes, *SIDES.start()).is_some()
+}
+
 fn load(project: &Project, art: &str, side: u32) -> Option<ColorImage> {
     if is_emoji(art) {
         return emoji(art, side);

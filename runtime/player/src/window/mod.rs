@@ -22,3 +22,4 @@ pub use fonts::missing_font_advice;
 pub use launch::{WindowError, launch};
 pub use lucide_icons::Icon;
 pub(crate) use screens::{Screens, Table};
+pub use speaker::Audition;

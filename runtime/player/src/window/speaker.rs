@@ -24,6 +24,36 @@ pub(super) struct Speaker {
     pub(super) warnings: Vec<String>,
 }
 
+/// Lets a designer hear a sound file.
+#[derive(Default)]
+pub struct Audition {
+    speaker: Speaker,
+    playing: Option<StaticSoundHandle>,
+}
+
+impl Audition {
+    /// Plays the file in place of the last, or says why nothing is heard.
+    pub fn play(&mut self, project: &Project, path: &str) -> Result<(), String> {
+        self.playing
+            .iter_mut()
+            .for_each(|last| last.stop(Tween::default()));
+        // Forgotten, a file that cannot be played says so each time.
+        self.speaker.decoded.clear();
+        self.playing = self
+            .speaker
+            .start(project, &(path.to_owned(), None), Clone::clone);
+        let has_device =
+            cfg!(any(feature = "sound", windows, target_os = "macos")) && self.playing.is_some();
+        let silence =
+            || "Nothing is heard: there is no sound device, or this build has no sound".to_owned();
+        self.speaker
+            .warnings
+            .pop()
+            .or_else(|| (!has_device).then(silence))
+            .map_or(Ok(()), Err)
+    }
+}
+
 fn decibels(volume: u8) -> Decibels {
     Decibels(40.0 * (f32::from(volume.min(FULL_VOLUME)) / f32::from(FULL_VOLUME)).log10())
 }

@@ -34,6 +34,19 @@ pub fn icon_toggle(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Response
         .on_disabled_hover_text(name)
 }
 
+/// Like [`icon_toggle`], for a row that has little room.
+pub fn small_icon_toggle(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Response {
+    let color = if is_on {
+        colors(ui).accent
+    } else {
+        colors(ui).faint
+    };
+    let button = Button::new(RichText::new(icon.unicode()).size(14.0).color(color))
+        .frame(false)
+        .min_size(vec2(19.0, 22.0));
+    ui.add(button).accessible_name(name).on_hover_text(name)
+}
+
 /// The icon and the colour of a finding.
 pub fn severity_look(ui: &Ui, severity: Severity) -> (Icon, Color32) {
     match severity {

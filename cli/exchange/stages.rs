@@ -1,50 +1,34 @@
-//! `import` and `export` of stages.
+//! Stages to and from the files that sokoban players share.
 
 use std::collections::HashMap;
-use std::io::{self, Write};
 use std::path::Path;
 
-use playbench_core::tooling::{EditError, Grid, NewGrid, Transaction, Workspace};
-use playbench_core::{Address, Project, RecordType, counted};
-use playbench_games::sokoban::formats::{self, Entry};
+use playbench_core::tooling::{EditError, Import, Transaction};
+use playbench_core::{Address, Project, RecordType};
+use playbench_games::sokoban::formats::{self, BadLevel, Entry};
 use playbench_games::sokoban::{Level, solver, sort_stages};
 use playbench_schemas::Identified;
 use playbench_schemas::sokoban::{Stage, Tile};
 use serde_json::{Map, Value as Json, json};
 
-use crate::failure::Failure;
 use crate::levels;
 
-fn only_stages(project: &Project, collection: &str) -> Result<(), Failure> {
-    project.collection(collection).map_err(Failure::Refused)?;
-    if collection == Stage::COLLECTION {
-        Ok(())
-    } else {
-        Err(Failure::Refused(format!(
-            "only `stages` can be exchanged, not `{collection}`"
-        )))
-    }
+/// Whether a file's name says that it is a collection of levels.
+pub(super) fn is_level_file(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default();
+    ["xsb", "sok", "slc", "txt"]
+        .iter()
+        .any(|own| extension.eq_ignore_ascii_case(own))
 }
 
-pub(crate) fn export(project: &Project, collection: &str, file: &Path) -> Result<(), Failure> {
-    only_stages(project, collection)?;
-    if !file
-        .extension()
-        .is_some_and(|extension| extension.eq_ignore_ascii_case("xsb"))
-    {
-        return Err(Failure::Refused(format!(
-            "`{}` must end in .xsb",
-            file.display()
-        )));
-    }
+/// Writes every stage as XSB, in the order of play. Returns how many there are.
+pub(super) fn export(project: &Project, file: &Path) -> Result<usize, String> {
     let mut stages = project.load::<Stage>().map_err(|errors| {
-        Failure::Refused(
-            errors
-                .iter()
-                .map(ToString::to_string)
-                .collect::<Vec<_>>()
-                .join("\n"),
-        )
+        errors
+            .iter()
+            .map(ToString::to_string)
+            .collect::<Vec<_>>()
+            .join("\n")
     })?;
     sort_stages(&mut stages);
     let language = project.languages()[0];
@@ -59,62 +43,35 @@ pub(crate) fn export(project: &Project, collection: &str, file: &Path) -> Result
         line: 0,
     };
     let entries: Vec<Entry> = stages.into_iter().map(entry).collect();
-    playbench_core::tooling::write_atomically(file, formats::write_xsb(&entries).as_bytes())
-        .map_err(|error| {
-            Failure::Refused(format!("`{}` cannot be written: {error}", file.display()))
-        })?;
-    Ok(writeln!(
-        io::stdout(),
-        "Exported {} to {}",
-        counted(entries.len(), "stage"),
-        file.display()
-    )?)
+    project
+        .write_outside_content(file, formats::write_xsb(&entries).as_bytes())
+        .map(|()| entries.len())
 }
 
-pub(crate) fn import(
-    root: &Path,
-    collection: &str,
+/// Works out the import of a file's levels.
+pub(super) fn import(
+    project: &Project,
     file: &Path,
-    is_dry_run: bool,
-) -> Result<(), Failure> {
-    let mut workspace = Workspace::open(root, playbench_schemas::games())?;
-    only_stages(workspace.project(), collection)?;
-    let refused = |reason: &dyn std::fmt::Display| {
-        Failure::Refused(format!("{}: {reason}\nNothing is imported", file.display()))
-    };
-    let entries: Vec<Entry> = levels::read(file)?
+    entries: Vec<Result<Entry, BadLevel>>,
+) -> Result<Import, String> {
+    let entries: Vec<Entry> = entries
         .into_iter()
         .collect::<Result<_, _>>()
-        .map_err(|bad| refused(&bad))?;
-    let stages = workspace.project().load_sound::<Stage>();
-    let ids =
-        ids_of(file, &entries, workspace.project(), &stages).map_err(|reason| refused(&reason))?;
-    let mut transaction = Transaction::new(workspace.project(), "Import");
-    let (added, changed) =
-        merge_in(&mut transaction, &stages, ids, &entries).map_err(|error| refused(&error))?;
+        .map_err(|bad| bad.to_string())?;
+    let stages = project.load_sound::<Stage>();
+    let ids = ids_of(file, &entries, project, &stages)?;
+    let mut transaction = Transaction::new(project, "Import");
+    merge_in(&mut transaction, &stages, ids, &entries).map_err(|error| error.to_string())?;
     if let Some(finding) = transaction.new_errors().first() {
-        return Err(refused(finding));
+        return Err(finding.to_string());
     }
-    if !is_dry_run {
-        workspace
-            .apply(transaction, None)
-            .map_err(|error| refused(&error))?;
-        workspace.save_as_read().map_err(|error| refused(&error))?;
-    }
-    changed
-        .iter()
-        .try_for_each(|id| writeln!(io::stdout(), "Changes {id}"))?;
-    let verb = if is_dry_run {
-        "Would import"
-    } else {
-        "Imported"
-    };
-    Ok(writeln!(
-        io::stdout(),
-        "{verb} {}: {added} new, {} changed",
-        counted(entries.len(), "stage"),
-        changed.len()
-    )?)
+    Ok(Import {
+        changes: transaction
+            .project()
+            .changes_since(project, Stage::COLLECTION),
+        records: entries.len(),
+        transaction,
+    })
 }
 
 /// The stage that each level is, or becomes.
@@ -214,14 +171,13 @@ fn as_exchanged(stage: &Stage) -> Option<Vec<Vec<Tile>>> {
         .map(|again| again.grid)
 }
 
-/// Returns how many stages were added, and the ids of those that were changed.
 fn merge_in(
     transaction: &mut Transaction,
     stages: &[Stage],
     ids: Vec<String>,
     entries: &[Entry],
-) -> Result<(usize, Vec<String>), EditError> {
-    let (project, mut new, mut changed) = (transaction.project().clone(), Vec::new(), Vec::new());
+) -> Result<(), EditError> {
+    let (project, mut new) = (transaction.project().clone(), Vec::new());
     let (language, last_order) = (
         project.languages()[0],
         stages
@@ -233,7 +189,6 @@ fn merge_in(
     for (id, entry) in ids.into_iter().zip(entries) {
         let address = Stage::address(&id);
         if project.record(&address).is_some() {
-            let before = transaction.project().clone();
             update(
                 transaction,
                 &address,
@@ -241,7 +196,7 @@ fn merge_in(
                 entry,
                 language,
             )?;
-            changed.extend((!transaction.project().is_same(&before)).then_some(id));
+
             continue;
         }
         // Numbered ids are in the file's order already. Named ones need an order to keep it.
@@ -251,6 +206,8 @@ fn merge_in(
             .map(|_| json!(last_order as usize + 10 * (new.len() + 1)));
         let title = entry.title.as_ref().map(|title| json!({language: title}));
         let fields = [
+            ("id", Some(id.into())),
+            ("grid", Some(json!(entry.grid))),
             ("title", title),
             ("author", entry.author.clone().map(Json::from)),
             ("order", order),
@@ -260,14 +217,9 @@ fn merge_in(
             .into_iter()
             .filter_map(|(name, value)| Some((name.to_owned(), value?)))
             .collect();
-        new.push(NewGrid {
-            id,
-            grid: grid_of(&entry.grid),
-            fields,
-        });
+        new.push(fields);
     }
-    transaction.create_grids(Stage::COLLECTION, &new)?;
-    Ok((new.len(), changed))
+    transaction.create_all(Stage::COLLECTION, new)
 }
 
 /// Changes only what the level says otherwise than the stage does. What it does not say stays.
@@ -282,7 +234,7 @@ fn update(
         .and_then(as_exchanged)
         .is_none_or(|grid| grid != entry.grid)
     {
-        transaction.set_grid(address, &grid_of(&entry.grid))?;
+        transaction.set(&address.field("grid"), &json!(entry.grid))?;
     }
     let title = entry
         .title
@@ -298,8 +250,4 @@ fn update(
         })?;
     }
     Ok(())
-}
-
-fn grid_of(tiles: &[Vec<Tile>]) -> Grid {
-    Grid::from_rows(&Tile::codes_of(tiles), Tile::Outside as u32)
 }

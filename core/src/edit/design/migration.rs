@@ -1,0 +1,470 @@
+//! Rewrites the text of values for a redesign. What the change does not concern keeps its text.
+
+use std::cell::Cell;
+
+use serde_json::Value as Json;
+
+use super::Redesign;
+use super::kind::{FieldKind, Presence};
+use crate::address::Step;
+use crate::edit::rewrite::with_part;
+use crate::exchange::DecimalMark;
+use crate::project::{Place, Project};
+use crate::ron::{Item, Items, Kind, Ron, Style};
+use crate::schema::{Field, Form, Schema, ShapeId, Variant, Writer, same_value};
+
+pub(super) struct Migration<'a> {
+    project: &'a Project,
+    pub(super) old: &'a Schema,
+    /// The schema after the change, without its defaults.
+    pub(super) new: &'a Schema,
+    change: &'a Redesign,
+    pub(super) lost_values: Cell<usize>,
+}
+
+impl<'a> Migration<'a> {
+    pub(super) fn new(
+        project: &'a Project,
+        old: &'a Schema,
+        new: &'a Schema,
+        change: &'a Redesign,
+    ) -> Self {
+        Self {
+            project,
+            old,
+            new,
+            change,
+            lost_values: Cell::new(0),
+        }
+    }
+
+    fn lose(&self) {
+        self.lost_values.set(self.lost_values.get() + 1);
+    }
+
+    fn is_at(&self, shape: ShapeId, pointer: &str) -> bool {
+        self.old[shape].pointer.as_deref() == Some(pointer)
+    }
+
+    /// The shape in the new schema that stands where `shape` did.
+    fn successor(&self, shape: ShapeId) -> Result<ShapeId, String> {
+        let found = self.old[shape]
+            .pointer
+            .as_deref()
+            .and_then(|pointer| self.new.shape_at(pointer));
+        found.ok_or_else(|| "the changed part of the type cannot be found again".to_owned())
+    }
+
+    /// The text of the value at `place` once it fits the new schema.
+    pub(super) fn migrated(&self, style: &Style, place: Place<'_>) -> Result<String, String> {
+        let writer = Writer {
+            schema: self.new,
+            style,
+        };
+        match (self.change, place.form()) {
+            (_, Form::Optional(_)) if place.node.is_none() => Ok(place.node.source().to_owned()),
+            (_, Form::Optional(_)) if self.drops(place.required()) => Ok("None".to_owned()),
+            (_, Form::Optional(_)) => Ok(with_part(
+                place.node,
+                place.required().node,
+                &self.migrated(style, place.required())?,
+            )),
+            (Redesign::Retype { shape, kind }, _) if self.is_at(place.shape, shape) => {
+                self.retyped(writer, place, kind)
+            }
+            _ => self.with_parts_migrated(writer, place),
+        }
+    }
+
+    fn with_parts_migrated(&self, writer: Writer<'_>, place: Place<'_>) -> Result<String, String> {
+        let (node, form) = (place.node, place.form());
+        match (form, node.kind()) {
+            (Form::Enum(variants), _) => return self.variant(writer, place, variants),
+            (Form::Struct { .. }, _) if node.is_struct() => {}
+            (Form::List { .. }, Kind::List)
+            | (Form::Map { .. }, Kind::Map)
+            | (Form::Tuple(_), Kind::Tuple) => {}
+            _ => return Ok(node.source().to_owned()),
+        }
+        let (mut items, mut dropped) = (Items::of(node), Vec::new());
+        let mut keys = node.entries().map(|(key, _)| key);
+        for (index, item) in items.items.iter_mut().enumerate() {
+            let step = item.name.clone().map_or(Step::Index(index), Step::Name);
+            let key = if let Form::Map { key, .. } = form {
+                keys.next().map(|node| place.at(*key, node))
+            } else {
+                None
+            };
+            let Some(part) = self
+                .old
+                .part(place.shape, &step)
+                .zip(item.node)
+                .map(|(shape, node)| place.at(shape, node))
+            else {
+                continue;
+            };
+            if matches!(form, Form::List { .. } | Form::Map { .. })
+                && key.into_iter().chain([part]).any(|place| self.drops(place))
+            {
+                dropped.push(index);
+                continue;
+            }
+            item.value = self.migrated(writer.style, part)?;
+            if let Some(key) = key {
+                item.key.replace_range(
+                    ..key.node.source().len(),
+                    &self.migrated(writer.style, key)?,
+                );
+            }
+        }
+        dropped
+            .into_iter()
+            .rev()
+            .for_each(|index| items.remove(index));
+        if let Form::Struct { fields, .. } = form {
+            self.fields(writer, place, fields, &mut items)?;
+        }
+        Ok(items.join())
+    }
+
+    fn fields<'b>(
+        &self,
+        writer: Writer<'b>,
+        place: Place<'b>,
+        fields: &[Field],
+        items: &mut Items<'b>,
+    ) -> Result<(), String> {
+        let field_at = |pointer: &str| fields.iter().find(|field| self.is_at(field.shape, pointer));
+        let home = self.old[place.shape].home.as_deref().unwrap_or_default();
+        // With no value, the field gets the one that a new record would.
+        let add = |items: &mut Items<'b>, name: &str, value: Option<Json>| {
+            let owner = self.new.shape_from(home).zip(
+                self.new
+                    .shape_from(home)
+                    .and_then(|owner| self.new.part(owner, &Step::Name(name.to_owned()))),
+            );
+            let (owner, shape) = owner.ok_or("the changed field cannot be found again")?;
+            let value = value.unwrap_or_else(|| self.project.starter(self.new, shape));
+            writer.put_entry(
+                Place::root(writer.schema, place.node).at(owner, place.node),
+                items,
+                name,
+                &value,
+            )
+        };
+        match self.change {
+            Redesign::AddField {
+                owner,
+                name,
+                presence: Presence::Required,
+                ..
+            } if owner == home && place.node.get(name).is_none() => add(items, name, None)?,
+            Redesign::RenameField { field, name } if let Some(field) = field_at(field) => {
+                for (item, (key, _)) in items
+                    .items
+                    .iter_mut()
+                    .zip(place.node.entries())
+                    .filter(|(item, _)| item.has_key(&field.name))
+                {
+                    item.key
+                        .replace_range(..key.source().len(), &Ron::name(name).inline());
+                }
+            }
+            Redesign::RemoveField { field }
+                if let Some(field) = field_at(field)
+                    && place.node.get(&field.name).is_some() =>
+            {
+                self.lose();
+                items.remove_where(|item| item.has_key(&field.name));
+            }
+            Redesign::SetPresence { field, presence } if let Some(field) = field_at(field) => {
+                let default = self
+                    .old
+                    .default_of(field)
+                    .filter(|default| !default.is_null());
+                match (
+                    items
+                        .items
+                        .iter_mut()
+                        .find(|item| item.has_key(&field.name)),
+                    presence,
+                ) {
+                    (Some(item), _) => self.present(writer, field, presence, item)?,
+                    (None, Presence::Required) => add(items, &field.name, default)?,
+                    (None, Presence::Optional) if default.is_some() => {
+                        add(items, &field.name, default)?
+                    }
+                    (None, _) => {}
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Puts `Some` around the value of a field or takes it away, as its new presence needs.
+    fn present(
+        &self,
+        writer: Writer<'_>,
+        field: &Field,
+        presence: &Presence,
+        item: &mut Item<'_>,
+    ) -> Result<(), String> {
+        let (shape, Some(node)) = (self.successor(field.shape)?, item.node) else {
+            return Ok(());
+        };
+        let [was_optional, is_optional] = [
+            self.old.required(field.shape) != field.shape,
+            self.new.required(shape) != shape,
+        ];
+        if is_optional && !was_optional {
+            item.value = writer
+                .some(Ron::Atom(std::mem::take(&mut item.value)))
+                .inline();
+        } else if was_optional && !is_optional && node.is_none() {
+            let value = if let Presence::Default(value) = presence {
+                value.clone()
+            } else {
+                self.project.starter(self.new, shape)
+            };
+            item.value = writer.value(shape, &value)?.inline();
+        } else if let Some(inner) = node.as_some().filter(|_| was_optional && !is_optional) {
+            // Whatever the migration did, it did inside the brackets.
+            let [before, after] = [
+                inner.span().start() - node.span().start(),
+                node.span().end() - inner.span().end(),
+            ];
+            item.value = item.value[before..item.value.len() - after].to_owned();
+        }
+        Ok(())
+    }
+
+    /// Whether the value at `place` is of the variant that is removed, with nothing to replace it.
+    fn drops(&self, place: Place<'_>) -> bool {
+        let drops = matches!(self.change, Redesign::RemoveVariant { owner, variant, replacement: None } if self.is_variant(place, owner, variant));
+        drops.then(|| self.lose()).is_some()
+    }
+
+    fn is_variant(&self, place: Place<'_>, owner: &str, name: &str) -> bool {
+        matches!(place.form(), Form::Enum(_))
+            && self.old[place.shape].home.as_deref() == Some(owner)
+            && place.node.name() == Some(name)
+    }
+
+    fn variant(
+        &self,
+        writer: Writer<'_>,
+        place: Place<'_>,
+        variants: &[Variant],
+    ) -> Result<String, String> {
+        let node = place.node;
+        if let Redesign::RemoveVariant {
+            owner,
+            variant,
+            replacement,
+        } = self.change
+            && self.is_variant(place, owner, variant)
+        {
+            self.lose();
+            let default = self.old[place.shape]
+                .default
+                .as_ref()
+                .and_then(|default| self.old.variant_of(place.shape, default));
+            let wanted = replacement
+                .as_ref()
+                .or(default.map(|(default, _)| &default.name));
+            let kept = || variants.iter().filter(|other| other.name != *variant);
+            let chosen = kept()
+                .find(|other| Some(&other.name) == wanted)
+                .or_else(|| kept().next())
+                .ok_or("no variant is left")?;
+            return Ok(Writer {
+                schema: self.old,
+                ..writer
+            }
+            .value(
+                place.shape,
+                &self.replacement(place.shape, variant, chosen)?,
+            )?
+            .inline());
+        }
+        let mut text = match node
+            .name()
+            .and_then(|name| place.part(&Step::Name(name.to_owned())))
+        {
+            Some(payload) => match self.change {
+                Redesign::Retype { shape, .. } if self.is_at(payload.shape, shape) => {
+                    self.retyped_payload(writer, place, payload)?
+                }
+                _ => with_part(node, payload.node, &self.migrated(writer.style, payload)?),
+            },
+            None => node.source().to_owned(),
+        };
+        if let Redesign::RenameVariant {
+            owner,
+            variant,
+            name,
+        } = self.change
+            && self.is_variant(place, owner, variant)
+        {
+            text.replace_range(..node.head().range().len(), &Ron::name(name).inline());
+        }
+        Ok(text)
+    }
+
+    /// The value that `chosen` starts with, which must not hold the variant that is `removed`.
+    fn replacement(&self, shape: ShapeId, removed: &str, chosen: &Variant) -> Result<Json, String> {
+        let kept = self.old[shape]
+            .home
+            .as_deref()
+            .map(|home| self.new.variants_from(home))
+            .unwrap_or_default();
+        match kept.iter().find(|variant| variant.name == chosen.name) {
+            Some(variant) => Ok(self.project.variant_starter(self.new, variant)),
+            // An enum of one name is spelled so simply that it may have another home.
+            None if chosen.payload.is_none() => Ok(chosen.name.as_str().into()),
+            None => Err(format!(
+                "`{removed}` cannot be replaced with `{}`",
+                chosen.name
+            )),
+        }
+    }
+
+    /// A group's fields stand in the variant's own brackets, and any other value has those around it.
+    fn retyped_payload(
+        &self,
+        writer: Writer<'_>,
+        variant: Place<'_>,
+        payload: Place<'_>,
+    ) -> Result<String, String> {
+        let shape = self.successor(payload.shape)?;
+        let variants = self
+            .new
+            .variants_from(self.old[variant.shape].home.as_deref().unwrap_or_default());
+        let is_inline = variants
+            .iter()
+            .any(|own| own.payload == Some(shape) && own.is_inline);
+        let (name, text) = (
+            &variant.node.source()[..variant.node.head().range().len()],
+            self.migrated(writer.style, payload)?,
+        );
+        let text = match text
+            .strip_prefix('[')
+            .and_then(|list| list.strip_prefix(name))
+        {
+            Some(rest) if payload.is_inline_payload => format!("[{rest}"),
+            _ => text
+                .strip_prefix(name)
+                .filter(|_| payload.is_inline_payload)
+                .unwrap_or(&text)
+                .to_owned(),
+        };
+        Ok(if is_inline {
+            format!("{name}{text}")
+        } else {
+            format!("{name}({text})")
+        })
+    }
+
+    fn retyped(
+        &self,
+        writer: Writer<'_>,
+        place: Place<'_>,
+        kind: &FieldKind,
+    ) -> Result<String, String> {
+        let shape = self.new.required(self.successor(place.shape)?);
+        match (FieldKind::of(self.old, place.shape), kind, place.form()) {
+            (Some(old), FieldKind::List(item), _) if old == **item => {
+                return Ok(format!("[{}]", self.with_parts_migrated(writer, place)?));
+            }
+            (Some(FieldKind::List(old)), _, Form::List { item, .. })
+                if *old == *kind
+                    && let Some(first) = place.node.children().next() =>
+            {
+                place.node.children().skip(1).for_each(|_| self.lose());
+                return self.migrated(writer.style, place.at(*item, first));
+            }
+            _ => {}
+        }
+        let value = self.converted(&self.old.read(place.shape, place.node), shape);
+        let is_as_written = self
+            .new
+            .parse(shape, place.node.source())
+            .is_ok_and(|written| same_value(&written, &value));
+        Ok(if is_as_written {
+            place.node.source().to_owned()
+        } else {
+            writer.value(shape, &value)?.inline()
+        })
+    }
+
+    /// The value of the new `shape` that is nearest to `value`.
+    fn converted(&self, value: &Json, shape: ShapeId) -> Json {
+        let (new, language) = (self.new, self.project.languages()[0]);
+        let is_empty = |value: &Json| {
+            value.is_null() || value == "" || value.as_array().is_some_and(Vec::is_empty)
+        };
+        let found = match (&new[shape].form, value) {
+            (Form::List { item, .. }, Json::Array(items)) => Some(
+                items
+                    .iter()
+                    .map(|value| self.converted(value, *item))
+                    .collect(),
+            ),
+            (Form::List { item, .. }, _) => Some(Json::from_iter(
+                (!is_empty(value)).then(|| self.converted(value, *item)),
+            )),
+            (Form::Map { value: entry, .. }, Json::Object(entries)) => Some(
+                entries
+                    .iter()
+                    .map(|(key, value)| (key, self.converted(value, *entry)))
+                    .collect(),
+            ),
+            (
+                Form::Map {
+                    is_text: true,
+                    value: entry,
+                    ..
+                },
+                _,
+            ) => Some(Json::from_iter([(language, self.converted(value, *entry))])),
+            (Form::Map { .. } | Form::Struct { .. }, _) => None,
+            // Of several values, the first is kept.
+            (_, Json::Array(items)) => items
+                .first()
+                .map(|first| self.first_of(items.len(), first, shape)),
+            (_, Json::Object(entries)) => entries
+                .get(language)
+                .or(entries.values().next())
+                .map(|first| self.first_of(entries.len(), first, shape)),
+            (Form::Integer(_), Json::Number(number))
+                if let Some(float) = number.as_f64().filter(|float| float.fract() != 0.0) =>
+            {
+                new.validate(shape, &float.round().into())
+                    .ok()
+                    .inspect(|_| self.lose())
+            }
+            (Form::Integer(_) | Form::Float(_), Json::Bool(is_on)) => {
+                new.validate(shape, &u8::from(*is_on).into()).ok()
+            }
+            _ => new
+                .read_cell(
+                    shape,
+                    &value
+                        .as_str()
+                        .map_or_else(|| value.to_string(), str::to_owned),
+                    DecimalMark::Usual('.'),
+                )
+                .ok(),
+        };
+        found.unwrap_or_else(|| {
+            (!is_empty(value)).then(|| self.lose());
+            self.project.starter(new, shape)
+        })
+    }
+
+    fn first_of(&self, count: usize, first: &Json, shape: ShapeId) -> Json {
+        (1..count).for_each(|_| self.lose());
+        self.converted(first, shape)
+    }
+}

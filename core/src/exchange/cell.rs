@@ -1,0 +1,222 @@
+//! The text of a cell: how a value is shown in one, and how what a person put there is read.
+
+use serde_json::Value as Json;
+use unicode_normalization::UnicodeNormalization;
+
+use super::columns::{Column, Table};
+use super::mangled;
+use super::numbers::{self, DecimalMark};
+use crate::schema::{Form, Role, Schema, ShapeId, same_value};
+use crate::wording::{quoted, suggestion};
+
+/// What the text of a cell does to a value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reading {
+    /// Nothing: it says what the value is already.
+    Same,
+    /// It gives it this value, or with none takes it away.
+    Changed(Option<Json>),
+}
+
+impl Table {
+    /// A value of a column as the text of a cell.
+    pub fn text(&self, column: &Column, value: &Json) -> String {
+        column.shape.map_or_else(
+            || {
+                if value.is_null() {
+                    String::new()
+                } else {
+                    value.to_string()
+                }
+            },
+            |shape| self.collection.schema.cell_text(shape, value),
+        )
+    }
+
+    /// Reads the text of a cell whose value was `old`, or says why it is no value of its column.
+    pub fn read(
+        &self,
+        column: &Column,
+        old: &Json,
+        text: &str,
+        mark: DecimalMark,
+    ) -> Result<Reading, String> {
+        if alike(text, &self.text(column, old)) {
+            return Ok(Reading::Same);
+        }
+        let schema = &self.collection.schema;
+        let new = match column.shape {
+            None if text.trim().is_empty() => return Ok(Reading::Same),
+            None => Some(
+                serde_json::from_str::<Vec<Vec<u32>>>(text)
+                    .map_err(|_| "a grid looks like `[[0,0],[0,1]]`")?
+                    .into(),
+            ),
+            Some(shape) if text.trim().is_empty() => self.blank(column, shape)?,
+            Some(shape) => Some(schema.read_cell(shape, text, mark)?),
+        };
+        let is_same = new.as_ref().is_some_and(|new| {
+            same_value(new, old) || numbers::differ_past_spreadsheets_digits(new, old)
+        });
+        Ok(if is_same {
+            Reading::Same
+        } else {
+            Reading::Changed(new)
+        })
+    }
+
+    /// Like [`Self::read`], for a cell that has been through a spreadsheet, which may have spoilt it.
+    pub fn read_returned(
+        &self,
+        column: &Column,
+        old: &Json,
+        text: &str,
+        mark: DecimalMark,
+    ) -> Result<Reading, String> {
+        let shown = self.text(column, old);
+        match mangled::harm(&shown, text).filter(|_| {
+            !self.is_numeric(column) && !matches!(self.form(column), Form::Bool | Form::Enum(_))
+        }) {
+            Some(harm) if !alike(text, &shown) => Err(harm),
+            _ => self.read(column, old, text, mark),
+        }
+    }
+
+    /// What an empty cell stands for.
+    pub(super) fn blank(&self, column: &Column, shape: ShapeId) -> Result<Option<Json>, String> {
+        let schema = &self.collection.schema;
+        let empty = match &schema[shape].form {
+            _ if column.can_be_absent && column.default.is_none() => return Ok(None),
+            Form::Optional(_) => return Ok(Some(Json::Null)),
+            Form::String {
+                role: Role::Plain, ..
+            } => "".into(),
+            Form::List { .. } => Json::Array(Vec::new()),
+            Form::Map { .. } => Json::Object(serde_json::Map::new()),
+            _ => {
+                return column
+                    .default
+                    .clone()
+                    .map(Some)
+                    .ok_or_else(|| "it cannot be empty".to_owned());
+            }
+        };
+        schema
+            .validate(shape, &empty)
+            .map(Some)
+            .map_err(|_| "it cannot be empty".to_owned())
+    }
+}
+
+impl Schema {
+    /// A value as a person would type it: text without quotes, a list of names between commas, and RON for the rest.
+    pub fn cell_text(&self, shape: ShapeId, value: &Json) -> String {
+        let is_plain = |name: &&str| {
+            !name.is_empty() && name.trim() == *name && !name.contains([',', '[', '\n'])
+        };
+        match (&self[self.required(shape)].form, value) {
+            (_, Json::Null) => String::new(),
+            (Form::String { .. } | Form::Enum(_), Json::String(text)) => text.clone(),
+            (Form::Map { .. }, Json::Object(entries)) if entries.is_empty() => String::new(),
+            (Form::List { item, .. }, Json::Array(items))
+                if let Some(names) = items
+                    .iter()
+                    .map(|item| item.as_str().filter(is_plain))
+                    .collect::<Option<Vec<_>>>()
+                    && (names.is_empty() || self.is_name(*item)) =>
+            {
+                names.join(", ")
+            }
+            _ => self.print(self.required(shape), value),
+        }
+    }
+
+    /// Whether values of this shape can stand in a list with only commas between them.
+    fn is_name(&self, shape: ShapeId) -> bool {
+        match &self[shape].form {
+            Form::Enum(variants) => variants.iter().all(|variant| variant.payload.is_none()),
+            form => matches!(form, Form::String { .. }),
+        }
+    }
+
+    /// Reads what [`Self::cell_text`] gives, and the other ways in which people write the same.
+    pub fn read_cell(&self, shape: ShapeId, text: &str, mark: DecimalMark) -> Result<Json, String> {
+        let (shape, word) = (self.required(shape), text.trim());
+        let value = match &self[shape].form {
+            Form::String {
+                role: Role::Plain, ..
+            } => text.replace("\r\n", "\n").into(),
+            Form::String { .. } => word.into(),
+            form @ (Form::Integer(_) | Form::Float(_)) => {
+                return self.parse(
+                    shape,
+                    &numbers::plain(word, mark, matches!(form, Form::Integer(_)))?,
+                );
+            }
+            Form::Bool => match &*word.to_lowercase() {
+                "true" | "yes" | "y" | "1" => true.into(),
+                "false" | "no" | "n" | "0" => false.into(),
+                _ => return Err(format!("{} is neither `true` nor `false`", quoted(word))),
+            },
+            Form::Enum(variants) if !word.contains('(') => {
+                let names = || variants.iter().map(|variant| variant.name.as_str());
+                let name = names()
+                    .find(|name| *name == word)
+                    .or_else(|| only(names().filter(|name| loosely(name) == loosely(word))));
+                let name = name.ok_or_else(|| {
+                    format!(
+                        "there is no variant {} ({})",
+                        quoted(word),
+                        suggestion(word, names())
+                    )
+                })?;
+                return self.parse(shape, &crate::ron::Ron::name(name).inline());
+            }
+            Form::List { item, .. } if self.is_name(*item) && !word.starts_with('[') => {
+                let names = word
+                    .split([',', '\n'])
+                    .map(str::trim)
+                    .filter(|name| !name.is_empty());
+                names
+                    .map(|name| self.read_cell(*item, name, mark))
+                    .collect::<Result<_, _>>()?
+            }
+            Form::List { .. } if !word.starts_with('[') => {
+                return self.parse(shape, &format!("[{word}\n]"));
+            }
+            Form::Any
+                if word.starts_with(char::is_alphabetic)
+                    && !matches!(word, "true" | "false" | "None") =>
+            {
+                word.into()
+            }
+            _ => return self.parse(shape, word),
+        };
+        self.validate(shape, &value)
+    }
+}
+
+/// Whether two texts differ only as a trip through a spreadsheet makes them.
+fn alike(a: &str, b: &str) -> bool {
+    let letters = |text: &str| {
+        text.trim()
+            .replace("\r\n", "\n")
+            .replace('\r', "\n")
+            .nfc()
+            .collect::<String>()
+    };
+    a == b || letters(a) == letters(b)
+}
+
+/// A name without its case, spaces and punctuation.
+pub(super) fn loosely(name: &str) -> String {
+    name.nfkc()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// The item of an iterator that has exactly one.
+pub(super) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}

@@ -1,0 +1,118 @@
+//! Finds a sheet's header under whatever title it has, and matches its names with a table's columns.
+
+use std::collections::HashMap;
+
+use super::cell::{loosely, only};
+use super::columns::{Column, Table};
+use super::rows::Row;
+use crate::wording::{quoted, suggestion};
+
+/// The header is among this many rows that are not empty.
+const FIRST_ROWS: usize = 30;
+
+pub(super) struct Header<'a> {
+    /// Its position among the rows that are not empty.
+    pub(super) position: usize,
+    /// The sheet's column of ids.
+    pub(super) ids: usize,
+    /// Each other column of the sheet that is read, with what it is.
+    pub(super) columns: Vec<(usize, &'a Column)>,
+}
+
+/// The names of a table's columns, as a header may spell them.
+struct Names<'a>(HashMap<String, Vec<&'a Column>>);
+
+impl<'a> Names<'a> {
+    fn of(table: &'a Table) -> Self {
+        let mut names = HashMap::<_, Vec<_>>::new();
+        table
+            .columns
+            .iter()
+            .for_each(|column| names.entry(loosely(&column.name)).or_default().push(column));
+        Self(names)
+    }
+
+    fn find(&self, name: &str) -> Option<&'a Column> {
+        let alike = self.0.get(&loosely(name)).filter(|_| !is_left_out(name))?;
+        alike
+            .iter()
+            .copied()
+            .find(|column| column.name == name.trim())
+            .or_else(|| only(alike.iter().copied()))
+    }
+}
+
+/// A column whose name starts with `#` is for people alone.
+fn is_left_out(name: &str) -> bool {
+    name.trim_start().starts_with('#')
+}
+
+impl<'a> Header<'a> {
+    /// The position of the row that names the id and the most other columns, with how many it names.
+    pub(super) fn best_fit(
+        table: &Table,
+        rows: impl Iterator<Item = impl std::borrow::Borrow<Row>>,
+    ) -> Option<(usize, usize)> {
+        let names = Names::of(table);
+        let fit = |row: &Row| {
+            let named: Vec<&Column> = row
+                .cells
+                .iter()
+                .filter_map(|(_, cell)| names.find(cell.text().ok()?))
+                .collect();
+            named
+                .iter()
+                .any(|column| column.is_id())
+                .then_some(named.len())
+        };
+        let fits = rows
+            .take(FIRST_ROWS)
+            .enumerate()
+            .filter_map(|(position, row)| Some((position, fit(row.borrow())?)));
+        fits.min_by_key(|&(position, fit)| (std::cmp::Reverse(fit), position))
+    }
+
+    /// The header among `rows`, or all that is wrong with it.
+    pub(super) fn find(table: &'a Table, rows: &[Row]) -> Result<Self, Vec<String>> {
+        let all = || table.columns.iter().map(|column| column.name.as_str());
+        let Some((position, _)) = Self::best_fit(table, rows.iter()) else {
+            let some: Vec<&str> = all().take(4).collect();
+            return Err(vec![format!(
+                "it has no header: a row must name the columns, `id` among them, as in `{}`",
+                some.join(",")
+            )]);
+        };
+        let (row, names) = (&rows[position], Names::of(table));
+        let (mut columns, mut faults) = (Vec::<(usize, &Column)>::new(), Vec::new());
+        for (index, cell) in &row.cells {
+            let (name, place) = (cell.text().unwrap_or_default(), row.cell_name(*index));
+            match names.find(name) {
+                Some(column) => match columns.iter().find(|(_, earlier)| earlier.name == column.name) {
+                    Some((first, _)) => faults.push(format!("{place}: the column `{}` is in {} too", column.name, row.cell_name(*first))),
+                    None => columns.push((*index, column)),
+                },
+                None if is_left_out(name) => {}
+                None => faults.push(format!(
+                    "{place}: `{}` has no column {}: {} (to leave a column out, start its name with #)",
+                    table.collection.name,
+                    quoted(name),
+                    suggestion(name, all())
+                )),
+            }
+        }
+        let ids = columns
+            .iter()
+            .find(|(_, column)| column.is_id())
+            .map_or(0, |(index, _)| *index);
+        columns.retain(|(_, column)| !column.is_id());
+        if faults.is_empty() {
+            Ok(Self {
+                position,
+                ids,
+                columns,
+            })
+        } else {
+            Err(faults)
+        }
+    }
+}

@@ -1,0 +1,267 @@
+//! Brings a file's records into a collection: matched by id, and all of them or none.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::path::Path;
+
+use serde_json::{Map, Value as Json};
+
+use super::columns::Table;
+use super::header::Header;
+use super::{Format, delimited, json, mangled, sheet};
+use crate::address::{Address, Step};
+use crate::contents::Contents;
+use crate::edit::Transaction;
+use crate::finding::Finding;
+use crate::grid::decode;
+use crate::id;
+use crate::project::{Change, Project};
+use crate::schema::same_value;
+use crate::wording::quoted;
+
+/// So many faults are told. The rest are counted.
+const TOLD_FAULTS: usize = 200;
+
+/// An import that is ready to be applied.
+#[derive(Clone, Debug)]
+pub struct Import {
+    /// Its edits.
+    pub transaction: Transaction,
+    /// How many records the file has.
+    pub records: usize,
+    /// What it changes.
+    pub changes: Vec<Change>,
+}
+
+/// All that keeps a file from being imported. Each fault names its place and its cause.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ImportError(Vec<String>);
+
+impl ImportError {
+    /// A line for each fault.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        let untold = self.0.len().saturating_sub(TOLD_FAULTS);
+        self.0
+            .iter()
+            .take(TOLD_FAULTS)
+            .cloned()
+            .chain((untold > 0).then(|| format!("and {untold} more")))
+    }
+}
+
+impl fmt::Display for ImportError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.lines().collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl From<String> for ImportError {
+    fn from(fault: String) -> Self {
+        Self(vec![fault])
+    }
+}
+
+/// Says where a file has the value at these steps of a record, or else the record.
+type Locator<'a> = Box<dyn Fn(&[Step]) -> String + 'a>;
+
+/// A record as a file gives it.
+pub(super) struct Incoming<'a> {
+    pub(super) id: String,
+    /// The fields that the file speaks of. One with no value is taken away.
+    pub(super) fields: Vec<(String, Option<Json>)>,
+    pub(super) place: Locator<'a>,
+}
+
+/// Whether a CSV file is a table of a collection's records, not the grid of one.
+pub fn is_table(project: &Project, collection: &str, contents: &Contents) -> bool {
+    Table::of(project, collection).is_ok_and(|table| {
+        Header::best_fit(
+            &table,
+            delimited::read(&table, &decode(contents), b',').rows.iter(),
+        )
+        .is_some()
+    })
+}
+
+#[doc(hidden)]
+impl Project {
+    /// Works out the import of a file that holds `contents`. It adds new ids, and deletes nothing.
+    pub fn import(
+        &self,
+        collection: &str,
+        file: &Path,
+        contents: &Contents,
+    ) -> Result<Import, ImportError> {
+        let table = Table::of(self, collection)?;
+        if let Some(damage) = self.damage_in(collection).or_else(|| self.layout_error()) {
+            return Err(format!("the project must be mended first: {damage}").into());
+        }
+        let rows = match Format::of(file)? {
+            Format::Json => return self.take_in(&table, file, json::read(&table, contents)),
+            Format::Delimited(_) if contents.bytes().starts_with(b"PK\x03\x04") => {
+                return Err("it is a workbook, not text: let its name end in .xlsx"
+                    .to_owned()
+                    .into());
+            }
+            Format::Delimited(_)
+                if table.collection.grid.is_some() && !is_table(self, collection, contents) =>
+            {
+                return self.take_in(&table, file, lone_grid(&table, file, contents));
+            }
+            Format::Delimited(usual) => delimited::read(&table, &decode(contents), usual),
+            #[cfg(feature = "workbooks")]
+            Format::Workbook => super::workbook::read(&table, contents.bytes())?,
+        };
+        let header = Header::find(&table, &rows.rows).map_err(ImportError)?;
+        self.take_in(&table, file, sheet::read(self, &table, &header, &rows))
+    }
+
+    fn take_in(
+        &self,
+        table: &Table,
+        file: &Path,
+        (records, mut faults): (Vec<Incoming<'_>>, Vec<String>),
+    ) -> Result<Import, ImportError> {
+        let collection = &table.collection.name;
+        faults.extend(self.id_faults(collection, &records));
+        if !faults.is_empty() {
+            return Err(ImportError(faults));
+        }
+        let (mut edits, mut new) = (Vec::new(), Vec::new());
+        for record in &records {
+            let address = Address::new(collection, &record.id);
+            let fields = record.fields.iter().cloned();
+            match self.record(&address).map(|known| known.json()) {
+                Some(old) => edits.extend(
+                    fields
+                        .filter(|(name, value)| match (old.get(name), value) {
+                            (Some(old), Some(value)) => !same_value(old, value),
+                            (old, value) => old.is_some() != value.is_some(),
+                        })
+                        .map(|(name, value)| (address.field(name), value)),
+                ),
+                None => new.push(Map::from_iter(
+                    fields
+                        .filter_map(|(name, value)| Some((name, value?)))
+                        .chain([("id".to_owned(), record.id.as_str().into())]),
+                )),
+            }
+        }
+        let mut transaction = Transaction::new(
+            self,
+            format!("Import {}", file.file_name().unwrap_or_default().display()),
+        );
+        transaction
+            .set_all(edits)
+            .and_then(|()| transaction.create_all(collection, new))
+            .map_err(|error| error.to_string())?;
+
+        let by_id: HashMap<&str, &Incoming<'_>> = records
+            .iter()
+            .map(|record| (record.id.as_str(), record))
+            .collect();
+        let placed = |finding: &Finding| {
+            let own = finding
+                .address
+                .as_ref()
+                .filter(|address| address.collection() == collection);
+            match own.and_then(|address| Some((by_id.get(address.id())?, address))) {
+                Some((record, address)) => format!(
+                    "{} ({}): {}",
+                    (record.place)(address.steps()),
+                    address.short(),
+                    finding.in_words()
+                ),
+                None => finding.to_string(),
+            }
+        };
+        match &transaction.new_errors()[..] {
+            [] => Ok(Import {
+                changes: transaction.project().changes_since(self, collection),
+                records: records.len(),
+                transaction,
+            }),
+            errors => Err(ImportError(
+                errors.iter().map(|finding| placed(finding)).collect(),
+            )),
+        }
+    }
+
+    /// The ids that stand twice, that cannot be ids, or that are a known record's in disguise.
+    fn id_faults(&self, collection: &str, records: &[Incoming<'_>]) -> Vec<String> {
+        let given: HashSet<&str> = records.iter().map(|record| record.id.as_str()).collect();
+        let missing = mangled::Missing::among(
+            self.records(collection)
+                .map(|record| record.id())
+                .filter(|id| !given.contains(id)),
+        );
+        let renamed: HashMap<_, _> = self
+            .records(collection)
+            .flat_map(|record| record.former_ids().map(move |former| (former, record.id())))
+            .collect();
+        let mut seen = HashMap::new();
+        let mut fault = |position: usize, id: &str| {
+            let address = Address::new(collection, id);
+            if let Some(first) = seen.insert(id::folded(id).into_owned(), position) {
+                let first: &Incoming<'_> = &records[first];
+                return Some(format!(
+                    "the id {} is in {} too",
+                    quoted(id),
+                    (first.place)(address.field("id").steps())
+                ));
+            }
+            if self.record(&address).is_some() {
+                return self.find(&address).err();
+            }
+            let as_former = || {
+                renamed.get(id).map(|now| {
+                    format!(
+                        "{} has been renamed to `{now}`: change it here too",
+                        quoted(id)
+                    )
+                })
+            };
+            missing
+                .harm(id)
+                .or_else(as_former)
+                .or_else(|| self.new_id_fault(collection, id))
+        };
+        let id = [Step::Name("id".to_owned())];
+        (records.iter().enumerate())
+            .filter_map(|(position, record)| {
+                Some(format!(
+                    "{}: {}",
+                    (record.place)(&id),
+                    fault(position, &record.id).as_ref()?
+                ))
+            })
+            .collect()
+    }
+}
+
+/// A CSV file of tiles is the record that is named for it.
+fn lone_grid(
+    table: &Table,
+    file: &Path,
+    contents: &Contents,
+) -> (Vec<Incoming<'static>>, Vec<String>) {
+    let Some(grid) = &table.collection.grid else {
+        return Default::default();
+    };
+    match grid.palette.read(&decode(contents)) {
+        Ok(tiles) => {
+            let record = Incoming {
+                id: id::composed(&file.file_stem().unwrap_or_default().to_string_lossy()),
+                fields: vec![(grid.field.clone(), Some(tiles.rows().collect()))],
+                place: Box::new(|_| "the grid".to_owned()),
+            };
+            (vec![record], Vec::new())
+        }
+        Err(reason) => (
+            Vec::new(),
+            vec![format!(
+                "it has no header with `id`, and as a grid: {reason}"
+            )],
+        ),
+    }
+}

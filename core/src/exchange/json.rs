@@ -1,0 +1,83 @@
+//! Reads a JSON list of records.
+
+use std::sync::Arc;
+
+use serde_json::Value as Json;
+
+use super::columns::Table;
+use super::import::Incoming;
+use crate::address::Step;
+use crate::codes;
+use crate::contents::Contents;
+use crate::grid::decode;
+use crate::ron::Document;
+use crate::schema::parse_json;
+use crate::span::Positions;
+use crate::wording::{quoted, suggestion};
+
+/// The records of the file, and its faults. A field that a record leaves out stays as it is.
+pub(super) fn read(table: &Table, contents: &Contents) -> (Vec<Incoming<'static>>, Vec<String>) {
+    let records = match parse(decode(contents)) {
+        Ok(Json::Array(records)) => records,
+        Ok(record @ Json::Object(_)) if record.get("id").is_some() => vec![record],
+        Ok(_) => return (Vec::new(), vec!["it must be a list of records".to_owned()]),
+        Err(fault) => return (Vec::new(), vec![fault]),
+    };
+    let (schema, mut faults) = (&table.collection.schema, Vec::new());
+    let mut incoming = Vec::new();
+    for (number, record) in (1_usize..).zip(&records) {
+        let Some((given, id)) = record.as_object().zip(record["id"].as_str()) else {
+            faults.push(format!(
+                "record {number}: it must be an object with an `id` in double quotes"
+            ));
+            continue;
+        };
+        let mut fields = Vec::new();
+        for (name, value) in given.iter().filter(|(name, _)| *name != "id") {
+            let value = match schema.part(schema.root(), &Step::Name(name.clone())) {
+                _ if table
+                    .collection
+                    .grid
+                    .as_ref()
+                    .is_some_and(|grid| grid.field == *name) =>
+                {
+                    Ok(value.clone())
+                }
+                Some(shape) => schema.validate(shape, value),
+                None => Err(format!(
+                    "there is no field {} ({})",
+                    quoted(name),
+                    suggestion(
+                        name,
+                        schema.fields().iter().map(|field| field.name.as_str())
+                    )
+                )),
+            };
+            match value {
+                Ok(value) => fields.push((name.clone(), Some(value))),
+                Err(reason) => faults.push(format!("record {number} ({id}.{name}): {reason}")),
+            }
+        }
+        incoming.push(Incoming {
+            id: id.to_owned(),
+            fields,
+            place: Box::new(move |_| format!("record {number}")),
+        });
+    }
+    (incoming, faults)
+}
+
+fn parse(text: Arc<String>) -> Result<Json, String> {
+    // JSON is nearly RON, and our parser sees what a JSON reader lets through.
+    let document = Document::parse(text.clone());
+    let unseen = document
+        .problems
+        .iter()
+        .find(|problem| [codes::TOO_DEEP, codes::DUPLICATE_KEY].contains(&problem.code));
+    unseen
+        .map_or_else(|| parse_json(&text), |problem| Err(problem.clone()))
+        .map_err(|problem| {
+            let (line, column) = Positions::new(&text).of(problem.span.start());
+            format!("line {line}, column {column}: {}", problem.message)
+        })
+}

@@ -1,0 +1,64 @@
+//! Goes through a JSON value and its shape together.
+
+use serde_json::Value as Json;
+
+use super::shape::{Form, Schema, ShapeId};
+use crate::address::Step;
+
+/// A part of a value.
+#[derive(Clone, Copy)]
+pub(crate) struct Part<'a> {
+    /// The way to it. A key has the way to its entry.
+    pub(crate) steps: &'a [Step],
+    pub(crate) form: &'a Form,
+    pub(crate) value: &'a Json,
+    pub(crate) is_key: bool,
+}
+
+impl Schema {
+    /// Calls `visit` for `value` and for each of its parts that the shape describes.
+    pub(crate) fn walk(&self, shape: ShapeId, value: &Json, visit: &mut dyn FnMut(Part<'_>)) {
+        self.walk_from(&mut Vec::new(), shape, value, visit);
+    }
+
+    fn walk_from(
+        &self,
+        steps: &mut Vec<Step>,
+        shape: ShapeId,
+        value: &Json,
+        visit: &mut dyn FnMut(Part<'_>),
+    ) {
+        let form = &self[self.required(shape)].form;
+        visit(Part {
+            steps,
+            form,
+            value,
+            is_key: false,
+        });
+        let parts: Vec<(Step, &Json)> = match (form, value) {
+            (Form::Any, _) => return,
+            (_, Json::Array(items)) => (0..).map(Step::Index).zip(items).collect(),
+            (_, Json::Object(entries)) => entries
+                .iter()
+                .map(|(name, part)| (Step::Name(name.clone()), part))
+                .collect(),
+            _ => return,
+        };
+        for (step, part) in parts {
+            let Some(shape) = self.part(shape, &step) else {
+                continue;
+            };
+            steps.push(step);
+            if let (Form::Map { key, .. }, Some(Step::Name(name))) = (form, steps.last()) {
+                visit(Part {
+                    steps,
+                    form: &self[*key].form,
+                    value: &name.as_str().into(),
+                    is_key: true,
+                });
+            }
+            self.walk_from(steps, shape, part, visit);
+            steps.pop();
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! How one cell looks.
+
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{Color32, FontId, Rect, Stroke, TextFormat, Ui, Vec2, vec2};
+use playbench_core::{Finding, Project};
+use playbench_player::window::Icon;
+use playbench_player::window::art::Picture;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::severity_look;
+
+pub(super) const PADDING: f32 = 7.0;
+const PICTURE: f32 = 18.0;
+/// No cell is wide enough for more characters.
+const SHOWN_CHARACTERS: usize = 200;
+
+#[derive(Default)]
+pub(crate) struct Face {
+    /// What is copied, and typed over.
+    pub(crate) text: String,
+    pub(crate) art: Option<String>,
+    pub(crate) swatch: Option<Color32>,
+    /// For a yes or a no, which it is.
+    pub(crate) switch: Option<bool>,
+    pub(crate) is_number: bool,
+    /// Whether it is only a default.
+    pub(crate) is_faint: bool,
+    /// The text that it is about to get, and whether that fits it.
+    pub(crate) preview: Option<(String, bool)>,
+}
+
+impl Face {
+    /// About how wide it is.
+    pub(super) fn width(&self) -> f32 {
+        let letters: f32 = self
+            .text
+            .chars()
+            .take(SHOWN_CHARACTERS)
+            .map(|c| if c.len_utf8() > 2 { 14.0 } else { 7.4 })
+            .sum();
+        letters
+            + 2.0 * PADDING
+            + if self.art.is_some() || self.swatch.is_some() {
+                PICTURE + PADDING
+            } else {
+                0.0
+            }
+    }
+
+    pub(super) fn paint(&self, ui: &Ui, project: &Project, cell: Rect, finding: Option<&Finding>) {
+        let (colors, mut rect) = (colors(ui), cell.shrink2(vec2(PADDING, 0.0)));
+        if let Some((_, color)) = finding.map(|finding| severity_look(ui, finding.severity)) {
+            ui.painter()
+                .rect_filled(cell, 0, color.gamma_multiply(0.16));
+            let corner = cell.right_top();
+            ui.painter().add(egui::Shape::convex_polygon(
+                vec![corner, corner + vec2(0.0, 7.0), corner - vec2(7.0, 0.0)],
+                color,
+                Stroke::NONE,
+            ));
+        }
+        let picture = Rect::from_center_size(
+            rect.left_center() + vec2(PICTURE / 2.0, 0.0),
+            Vec2::splat(PICTURE),
+        );
+        self.art.iter().for_each(|art| {
+            Picture::of(ui.ctx(), project, art, PICTURE).paint(ui, picture, Color32::WHITE)
+        });
+        if let Some(color) = self.swatch {
+            ui.painter().rect_filled(picture.shrink(2.0), 3, color);
+        }
+        if self.art.is_some() || self.swatch.is_some() {
+            rect.min.x = picture.right() + PADDING;
+        }
+
+        let mut job = LayoutJob {
+            wrap: TextWrapping::truncate_at_width(rect.width()),
+            break_on_newline: false,
+            ..LayoutJob::default()
+        };
+        let mut add = |text: &str, color| {
+            let shown: String = text
+                .chars()
+                .take(SHOWN_CHARACTERS)
+                .map(|c| if c.is_control() { ' ' } else { c })
+                .collect();
+            job.append(
+                &shown,
+                0.0,
+                TextFormat::simple(FontId::proportional(14.0), color),
+            );
+        };
+        let own = if self.is_faint {
+            colors.faint
+        } else {
+            colors.text
+        };
+        match (&self.preview, self.switch) {
+            (Some((new, fits)), _) => {
+                self.is_number.then(|| {
+                    add(
+                        &format!("{} {} ", self.text, Icon::ArrowRight.unicode()),
+                        colors.faint,
+                    )
+                });
+                add(new, if *fits { colors.good } else { colors.error });
+            }
+            (None, Some(is_on)) => add(
+                &if is_on {
+                    Icon::SquareCheck
+                } else {
+                    Icon::Square
+                }
+                .unicode()
+                .to_string(),
+                own,
+            ),
+            // An emoji is its own picture.
+            (None, None) if self.art.as_ref() == Some(&self.text) && !self.text.contains('.') => {}
+            (None, None) => add(&self.text, own),
+        }
+        let galley = ui.painter().layout_job(job);
+        let left = if self.is_number {
+            rect.right() - galley.size().x
+        } else {
+            rect.left()
+        };
+        ui.painter().galley(
+            [left, rect.center().y - galley.size().y / 2.0].into(),
+            galley,
+            own,
+        );
+    }
+}

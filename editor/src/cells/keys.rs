@@ -1,0 +1,151 @@
+//! What the keyboard does to cells while none is being typed into.
+
+use egui::{Event, EventFilter, Id, Key, Modifiers, Ui};
+use playbench_core::tooling::{Cell, block_from_text};
+
+use super::layout::ROW_HEIGHT;
+use super::{Cells, Origin, Selection, Sheet, write};
+use crate::commands::Command;
+use crate::desk::{Desk, Request};
+
+/// Keeps these keys from moving the focus to another widget.
+pub(super) const OWN_KEYS: EventFilter = EventFilter {
+    tab: true,
+    horizontal_arrows: true,
+    vertical_arrows: true,
+    escape: false,
+};
+
+/// The cell that lies `step` from `cell`, or the nearest that there is.
+pub(super) fn stepped(cell: Cell, step: [isize; 2], size: [usize; 2]) -> Cell {
+    [0, 1].map(|axis| {
+        cell[axis]
+            .saturating_add_signed(step[axis])
+            .min(size[axis].saturating_sub(1))
+    })
+}
+
+impl Cells {
+    pub(super) fn read_keys(&mut self, ui: &Ui, desk: &mut Desk, sheet: &dyn Sheet, id: Id) {
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(id, OWN_KEYS));
+        if sheet.size()[1] == 0 {
+            return;
+        }
+        let mut events = ui
+            .input_mut(|input| std::mem::take(&mut input.events))
+            .into_iter();
+        let mut unused = Vec::new();
+        // What follows the key that begins the typing is for the field.
+        while self.typing.is_none()
+            && let Some(event) = events.next()
+        {
+            let cursor = self.selection.get_or_insert(Selection::of([0, 0])).anchor;
+            match &event {
+                Event::Copy => self.copy(ui, sheet),
+                Event::Cut => {
+                    self.copy(ui, sheet);
+                    self.clear(desk, sheet, "Cut");
+                }
+                Event::Paste(text) => self.paste(desk, sheet, &block_from_text(text)),
+                Event::Text(text) if text == " " => self.open(desk, sheet, cursor),
+                Event::Text(text) if cursor[0] > 0 => {
+                    self.start_typing(sheet, cursor, Some(text.clone()))
+                }
+                Event::Key {
+                    key,
+                    pressed: true,
+                    modifiers,
+                    ..
+                } if self.key(ui, desk, sheet, *key, *modifiers) => {}
+                _ => unused.push(event),
+            }
+        }
+        ui.input_mut(|input| input.events = unused.into_iter().chain(events).collect());
+    }
+
+    /// Returns whether the key has a meaning here.
+    fn key(
+        &mut self,
+        ui: &Ui,
+        desk: &mut Desk,
+        sheet: &dyn Sheet,
+        key: Key,
+        modifiers: Modifiers,
+    ) -> bool {
+        let (Some(selection), size) = (self.selection, sheet.size()) else {
+            return false;
+        };
+        let (cursor, far) = (
+            selection.anchor,
+            if modifiers.command { isize::MAX } else { 1 },
+        );
+        let page = (ui.available_height() / ROW_HEIGHT) as isize - 2;
+        let step = match key {
+            Key::ArrowLeft => [-far, 0],
+            Key::ArrowRight => [far, 0],
+            Key::ArrowUp => [0, -far],
+            Key::ArrowDown => [0, far],
+            Key::Tab => [if modifiers.shift { -1 } else { 1 }, 0],
+            Key::PageUp => [0, -page.max(1)],
+            Key::PageDown => [0, page.max(1)],
+            Key::Home => [isize::MIN, if modifiers.command { isize::MIN } else { 0 }],
+            Key::End => [isize::MAX, if modifiers.command { isize::MAX } else { 0 }],
+            _ => {
+                let mut run = |command| {
+                    desk.requests
+                        .push(Request::Run(command, sheet.address(cursor).record().into()))
+                };
+                match key {
+                    Key::A if modifiers.command => {
+                        self.selection = Some(Selection::of([0, 0]).resized(size))
+                    }
+                    Key::F2 if cursor[0] == 0 => run(Command::Rename),
+                    Key::Delete if selection.size() == [1, 1] && cursor[0] == 0 => {
+                        run(Command::Delete)
+                    }
+                    Key::Enter | Key::F2 => self.open(desk, sheet, cursor),
+                    Key::Delete | Key::Backspace => self.clear(desk, sheet, "Clear"),
+                    _ => return false,
+                }
+                return true;
+            }
+        };
+        if modifiers.shift && key != Key::Tab {
+            (self.selection, self.has_moved) = (
+                Some(Selection {
+                    reach: stepped(selection.reach, step, size),
+                    ..selection
+                }),
+                true,
+            );
+        } else {
+            self.select(stepped(cursor, step, size));
+        }
+        true
+    }
+
+    /// Goes to the record of a row's name, flips a switch, and begins to type into any other cell.
+    pub(super) fn open(&mut self, desk: &mut Desk, sheet: &dyn Sheet, cell: Cell) {
+        match sheet.faces(cell[1])[cell[0]].switch {
+            _ if cell[0] == 0 => desk.requests.push(Request::Show(sheet.address(cell))),
+            Some(is_on) => drop(write(
+                desk,
+                sheet,
+                "Set",
+                vec![(cell, (!is_on).to_string())],
+                Origin::Typed,
+            )),
+            None => self.start_typing(sheet, cell, None),
+        }
+    }
+
+    fn clear(&self, desk: &mut Desk, sheet: &dyn Sheet, verb: &str) {
+        write(
+            desk,
+            sheet,
+            verb,
+            self.editable().map(|cell| (cell, String::new())).collect(),
+            Origin::Typed,
+        );
+    }
+}

@@ -1,0 +1,345 @@
+//! Lays cells out under a header that stays in view, draws those that show, and follows the pointer.
+
+use std::ops::Range;
+
+use egui::{
+    Align, CursorIcon, Id, Label, Layout, Pos2, Rect, Role, ScrollArea, Sense, StrokeKind, Ui,
+    UiBuilder, WidgetInfo, pos2, vec2,
+};
+use playbench_core::tooling::Cell;
+use playbench_player::window::theme::colors;
+
+use super::face::PADDING;
+use super::{Cells, Selection, Sheet};
+use crate::desk::Desk;
+
+pub(super) const ROW_HEIGHT: f32 = 26.0;
+/// A column starts as wide as its first rows need, within these bounds.
+const USUAL_WIDTHS: [f32; 2] = [72.0, 230.0];
+const MEASURED_ROWS: usize = 50;
+/// What the buttons in a header take.
+const BUTTONS_WIDTH: f32 = 46.0;
+
+/// Where the cells are on the screen.
+struct Placement {
+    /// The left edge of each column, and the right edge of the last.
+    edges: Vec<f32>,
+    rows: usize,
+    /// Where the top left corner would be, if it did not stay in view.
+    origin: Pos2,
+    view: Rect,
+}
+
+impl Placement {
+    fn screen_from_cell(&self, [column, row]: Cell) -> Rect {
+        let left = if column == 0 {
+            self.view.left()
+        } else {
+            self.origin.x + self.edges[column]
+        };
+        Rect::from_min_size(
+            pos2(left, self.origin.y + (row + 1) as f32 * ROW_HEIGHT),
+            vec2(self.edges[column + 1] - self.edges[column], ROW_HEIGHT),
+        )
+    }
+
+    /// The nearest cell.
+    fn cell_from_screen(&self, position: Pos2) -> Cell {
+        let across = if self.clip(0).x_range().contains(position.x) {
+            0.0
+        } else {
+            position.x - self.origin.x
+        };
+        let column = self.edges[1..self.edges.len() - 1].partition_point(|edge| *edge <= across);
+        [
+            column,
+            (((position.y - self.origin.y) / ROW_HEIGHT - 1.0) as usize)
+                .min(self.rows.saturating_sub(1)),
+        ]
+    }
+
+    /// The part of the view that a column may show in.
+    fn clip(&self, column: usize) -> Rect {
+        let (first, rest) = self
+            .view
+            .split_left_right_at_x(self.view.left() + self.edges[1]);
+        if column == 0 { first } else { rest }
+    }
+
+    fn shown_columns(&self) -> impl Iterator<Item = usize> {
+        (0..self.edges.len() - 1).filter(|&column| {
+            self.screen_from_cell([column, 0])
+                .x_range()
+                .intersects(self.clip(column).x_range())
+        })
+    }
+
+    fn shown_rows(&self) -> Range<usize> {
+        let [first, last] = [self.view.left_top(), self.view.left_bottom()]
+            .map(|corner| self.cell_from_screen(corner)[1]);
+        first..(last + 1).min(self.rows)
+    }
+
+    fn body(&self) -> Rect {
+        self.view.with_min_y(self.view.top() + ROW_HEIGHT)
+    }
+}
+
+impl Cells {
+    fn edges(&mut self, sheet: &dyn Sheet) -> Vec<f32> {
+        let [columns, rows] = sheet.size();
+        if (0..columns).any(|column| !self.widths.contains_key(sheet.column_name(column))) {
+            let sample: Vec<_> = (0..rows.min(MEASURED_ROWS))
+                .map(|row| sheet.faces(row))
+                .collect();
+            for (column, name) in (0..columns).map(|column| (column, sheet.column_name(column))) {
+                let header = super::Face {
+                    text: name.to_owned(),
+                    ..Default::default()
+                }
+                .width()
+                    + BUTTONS_WIDTH;
+                let widest = sample
+                    .iter()
+                    .map(|faces| faces[column].width())
+                    .fold(header, f32::max);
+                self.widths
+                    .entry(name.to_owned())
+                    .or_insert(widest.clamp(USUAL_WIDTHS[0], USUAL_WIDTHS[1]).round());
+            }
+        }
+        let mut edges = vec![0.0];
+        (0..columns)
+            .for_each(|column| edges.push(edges[column] + self.widths[sheet.column_name(column)]));
+        edges
+    }
+
+    pub(super) fn draw(&mut self, ui: &mut Ui, desk: &mut Desk, sheet: &mut dyn Sheet, id: Id) {
+        let (edges, [columns, rows]) = (self.edges(sheet), sheet.size());
+        ui.painter()
+            .rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).deep);
+        ScrollArea::both()
+            .auto_shrink(false)
+            .animated(false)
+            .show_viewport(ui, |ui, viewport| {
+                // The spare row keeps the last one clear of the scroll bar.
+                let (origin, size) = (
+                    ui.max_rect().min,
+                    vec2(edges[columns], (rows + 2) as f32 * ROW_HEIGHT),
+                );
+                ui.allocate_space(size);
+                let placement = Placement {
+                    edges,
+                    rows,
+                    origin,
+                    view: viewport.translate(origin.to_vec2()),
+                };
+                self.follow_pointer(ui, desk, sheet, &placement, id);
+                self.draw_rows(ui, desk, sheet, &placement, id);
+                placement
+                    .shown_columns()
+                    .for_each(|column| self.draw_header(ui, sheet, &placement, column, id));
+                if let Some(reach) = self
+                    .selection
+                    .map(|selection| selection.reach)
+                    .filter(|_| std::mem::take(&mut self.has_moved))
+                {
+                    let cell = placement.screen_from_cell(reach);
+                    let clear = if reach[0] == 0 {
+                        cell.shrink2(vec2(cell.width() / 2.0, 0.0))
+                    } else {
+                        cell.with_min_x(cell.left() - placement.edges[1])
+                    };
+                    ui.scroll_to_rect(clear.with_min_y(cell.top() - ROW_HEIGHT), None);
+                }
+                if let Some(cell) = self.typing.as_ref().map(|typing| typing.cell) {
+                    self.type_on(ui, desk, sheet, id, placement.screen_from_cell(cell));
+                }
+            });
+    }
+
+    fn follow_pointer(
+        &mut self,
+        ui: &Ui,
+        desk: &mut Desk,
+        sheet: &dyn Sheet,
+        placement: &Placement,
+        id: Id,
+    ) {
+        let response = ui.interact(placement.body(), id, Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(Role::Grid, true, "Cells"));
+        desk.cells = Some(id);
+        let Some(pointer) = response
+            .interact_pointer_pos()
+            .filter(|_| placement.rows > 0)
+        else {
+            return;
+        };
+        let cell = placement.cell_from_screen(pointer);
+        let (is_pressed, is_extending) =
+            ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
+        match &mut self.selection {
+            Some(selection) if is_extending || !is_pressed && response.dragged() => {
+                (selection.reach, self.has_moved) = (cell, true)
+            }
+            _ if is_pressed => self.selection = Some(Selection::of(cell)),
+            _ => {}
+        }
+        if is_pressed {
+            response.request_focus();
+        }
+        let tick = placement.screen_from_cell(cell).left() + 3.5 * PADDING;
+        let is_on_switch =
+            || !is_extending && pointer.x < tick && sheet.faces(cell[1])[cell[0]].switch.is_some();
+        if placement.screen_from_cell(cell).contains(pointer)
+            && (response.double_clicked() || response.clicked() && is_on_switch())
+        {
+            self.open(desk, sheet, cell);
+        }
+    }
+
+    fn draw_rows(
+        &self,
+        ui: &mut Ui,
+        desk: &Desk,
+        sheet: &dyn Sheet,
+        placement: &Placement,
+        id: Id,
+    ) {
+        let (colors, clip, columns) = (
+            colors(ui),
+            ui.clip_rect(),
+            Vec::from_iter(placement.shown_columns()),
+        );
+        for row in placement.shown_rows() {
+            let faces = sheet.faces(row);
+            for &column in &columns {
+                let (cell, face) = ([column, row], &faces[column]);
+                let (rect, address) = (placement.screen_from_cell(cell), sheet.address(cell));
+                ui.set_clip_rect(
+                    clip.intersect(placement.clip(column))
+                        .intersect(placement.body()),
+                );
+                let is_selected = self
+                    .selection
+                    .is_some_and(|selection| selection.holds(cell));
+                let fill = if is_selected {
+                    colors.selected.gamma_multiply(0.7)
+                } else if column == 0 {
+                    colors.panel
+                } else {
+                    colors.deep
+                };
+                ui.painter().rect_filled(rect, 0, fill);
+                ui.painter().line(
+                    vec![
+                        rect.left_bottom() - vec2(0.0, 0.5),
+                        rect.right_bottom() - vec2(0.5, 0.5),
+                        rect.right_top() - vec2(0.5, 0.0),
+                    ],
+                    (1.0, colors.line),
+                );
+                let finding = desk
+                    .findings_in(&address)
+                    .min_by_key(|finding| finding.severity);
+                face.paint(ui, desk.workspace.project(), rect, finding);
+                if self
+                    .selection
+                    .is_some_and(|selection| selection.anchor == cell)
+                {
+                    ui.painter().rect_stroke(
+                        rect,
+                        0,
+                        (
+                            2.0,
+                            if ui.memory(|memory| memory.has_focus(id)) {
+                                colors.accent
+                            } else {
+                                colors.faint
+                            },
+                        ),
+                        StrokeKind::Inside,
+                    );
+                }
+                let response = ui.interact(rect, id.with(cell), Sense::hover());
+                let shown = face.preview.as_ref().map_or(&face.text, |(new, _)| new);
+                response.widget_info(|| {
+                    WidgetInfo::labeled(Role::Cell, true, format!("{}: {shown}", address.short()))
+                });
+                let hint = finding.map(|finding| finding.in_words()).or_else(|| {
+                    (face.width() > rect.width()).then(|| face.text.chars().take(1000).collect())
+                });
+                hint.into_iter()
+                    .for_each(|hint| drop(response.clone().on_hover_text(hint)));
+            }
+        }
+        ui.set_clip_rect(clip);
+    }
+
+    fn draw_header(
+        &mut self,
+        ui: &mut Ui,
+        sheet: &mut dyn Sheet,
+        placement: &Placement,
+        column: usize,
+        id: Id,
+    ) {
+        let rect = Rect::from_x_y_ranges(
+            placement.screen_from_cell([column, 0]).x_range(),
+            placement.view.top()..=placement.body().top(),
+        );
+        let name = sheet.column_name(column).to_owned();
+        let inside = UiBuilder::new()
+            .id_salt(&name)
+            .max_rect(
+                rect.with_min_x(rect.left() + PADDING)
+                    .shrink2(vec2(1.0, 0.0)),
+            )
+            .layout(Layout::right_to_left(Align::Center));
+        let mut header = ui.new_child(inside);
+        header.set_clip_rect(ui.clip_rect().intersect(placement.clip(column)));
+        header.painter().rect_filled(rect, 0, colors(ui).raised);
+        header.painter().vline(
+            rect.right() - 0.5,
+            rect.y_range(),
+            (1.0, colors(ui).hovered),
+        );
+        let whole = header.interact(rect, id.with(("header", &name)), Sense::CLICK);
+        whole.widget_info(|| {
+            WidgetInfo::labeled(Role::ColumnHeader, true, format!("Column {name}"))
+        });
+        if whole.clicked() && placement.rows > 0 {
+            let from = self
+                .selection
+                .filter(|_| ui.input(|input| input.modifiers.shift))
+                .map_or(column, |selection| selection.anchor[0]);
+            self.selection = Some(Selection {
+                anchor: [from, 0],
+                reach: [column, placement.rows - 1],
+            });
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        header.spacing_mut().item_spacing.x = 0.0;
+        sheet.header_buttons(&mut header, column);
+        header.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(&name).truncate())
+        });
+
+        let edge = header
+            .interact(
+                rect.with_min_x(rect.right() - 4.0),
+                id.with(("edge", &name)),
+                Sense::DRAG,
+            )
+            .on_hover_cursor(CursorIcon::ResizeColumn);
+        edge.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, format!("Width of {name}")));
+        if edge.dragged()
+            && let Some(width) = self.widths.get_mut(&name)
+        {
+            *width = (*width + edge.drag_delta().x).clamp(
+                USUAL_WIDTHS[0],
+                placement.view.width().max(USUAL_WIDTHS[1]) * 0.7,
+            );
+        }
+    }
+}

@@ -1,0 +1,168 @@
+//! Cells in rows and columns, used as in a spreadsheet. The table and the translations are both made of them.
+
+mod face;
+mod keys;
+mod layout;
+mod selection;
+mod typing;
+
+use egui::{Id, Ui};
+pub(crate) use face::Face;
+use playbench_core::tooling::{Cell, DecimalMark, text_from_block};
+use playbench_core::{Address, counted};
+pub(crate) use selection::Selection;
+use typing::Typing;
+
+use crate::desk::{Desk, Edits};
+
+/// How text came to be put in cells.
+#[derive(Clone, Copy)]
+pub(crate) enum Origin {
+    Typed,
+    /// From the clipboard, so a spreadsheet may have spoilt it.
+    Pasted(DecimalMark),
+}
+
+/// What the cells hold. The first column names each row, stays in view, and is not edited.
+pub(crate) trait Sheet {
+    /// How many columns and rows there are.
+    fn size(&self) -> [usize; 2];
+    fn column_name(&self, column: usize) -> &str;
+    /// Draws what stands in a column's header after its name, from the right.
+    fn header_buttons(&mut self, ui: &mut Ui, column: usize);
+    /// The value that a cell shows.
+    fn address(&self, cell: Cell) -> Address;
+    /// How each cell of a row looks, before its findings are added.
+    fn faces(&self, row: usize) -> Vec<Face>;
+    /// The words that a column's cells are chosen from, if there are such.
+    fn choices(&self, column: usize) -> Vec<String>;
+    /// The edits that put each text in its cell, or why one of them does not fit there.
+    fn edits(&self, texts: Vec<(Cell, String)>, origin: Origin) -> Result<Edits, String>;
+}
+
+#[derive(Default)]
+pub(crate) struct Cells {
+    pub(crate) selection: Option<Selection>,
+    typing: Option<Typing>,
+    /// By the names of their columns.
+    widths: std::collections::HashMap<String, f32>,
+    /// Whether the cursor has moved, and is to be brought into view.
+    has_moved: bool,
+}
+
+impl Cells {
+    pub(crate) fn select(&mut self, cell: Cell) {
+        (self.selection, self.has_moved) = (Some(Selection::of(cell)), true);
+    }
+
+    /// Ends any typing and forgets the selection, since their places now hold something else.
+    pub(crate) fn let_go(&mut self, desk: &mut Desk) {
+        if self.typing.take().is_some() {
+            desk.finish_typing();
+        }
+        self.selection = None;
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, sheet: &mut dyn Sheet) {
+        let id = ui.scope_id().with("cells");
+        if self
+            .selection
+            .is_some_and(|selection| !selection.fits(sheet.size()))
+        {
+            self.let_go(desk);
+        }
+        if self.typing.is_none() && ui.memory(|memory| memory.has_focus(id)) {
+            self.read_keys(ui, desk, sheet, id);
+        }
+        self.draw(ui, desk, sheet, id);
+    }
+
+    /// The selected cells that can be edited.
+    pub(crate) fn editable(&self) -> impl Iterator<Item = Cell> + use<> {
+        self.selection
+            .into_iter()
+            .flat_map(Selection::cells)
+            .filter(|[column, _]| *column > 0)
+    }
+
+    fn copy(&self, ui: &Ui, sheet: &dyn Sheet) {
+        let Some(selection) = self.selection else {
+            return;
+        };
+        let row = |row| {
+            sheet
+                .faces(row)
+                .drain(selection.columns())
+                .map(|face| face.text)
+                .collect()
+        };
+        ui.copy_text(text_from_block(
+            &selection.rows().map(row).collect::<Vec<_>>(),
+        ));
+    }
+
+    /// A block goes where the selection starts, and is repeated if the selection is a whole number of it.
+    fn paste(&mut self, desk: &mut Desk, sheet: &dyn Sheet, block: &[Vec<String>]) {
+        let Some(selection) = self.selection else {
+            return;
+        };
+        let size = [block.iter().map(Vec::len).max().unwrap_or(1), block.len()];
+        let target = selection.resized([0, 1].map(|axis| {
+            if selection.size()[axis] % size[axis] == 0 {
+                selection.size()[axis]
+            } else {
+                size[axis]
+            }
+        }));
+        if !target.fits(sheet.size()) {
+            return desk.complain(format!(
+                "Nothing is pasted: {} by {} do not fit from here",
+                counted(size[1], "row"),
+                counted(size[0], "column")
+            ));
+        }
+        let [left, top] = target.first();
+        let texts = target.cells().filter_map(|[x, y]| {
+            Some((
+                [x, y],
+                block[(y - top) % size[1]]
+                    .get((x - left) % size[0])?
+                    .clone(),
+            ))
+        });
+        let mark = DecimalMark::shown_by(block.iter().flatten().map(String::as_str), '.');
+        if write(desk, sheet, "Paste", texts.collect(), Origin::Pasted(mark)) {
+            self.selection = Some(target);
+        }
+    }
+}
+
+/// Puts texts in cells as one step, all of them or none. Returns whether it did.
+pub(crate) fn write(
+    desk: &mut Desk,
+    sheet: &dyn Sheet,
+    verb: &str,
+    texts: Vec<(Cell, String)>,
+    origin: Origin,
+) -> bool {
+    let edits = match sheet.edits(texts, origin) {
+        Ok(edits) => edits,
+        Err(reason) => {
+            desk.complain(format!("Nothing is changed: {reason}"));
+            return false;
+        }
+    };
+    let name = match &edits[..] {
+        [(only, _)] => format!("{verb} {}", only.short()),
+        _ => format!("{verb} {}", counted(edits.len(), "cell")),
+    };
+    let said = format!("Changed {}", counted(edits.len(), "cell"));
+    desk.edit(&name, None, |edit| edit.set_all(edits))
+        .then(|| desk.say(said))
+        .is_some()
+}
+
+/// The field that a cell is typed into.
+fn field_id(cells: Id) -> Id {
+    cells.with("field")
+}

@@ -1,0 +1,236 @@
+//! Typing into one cell, with the words that it may hold offered under it.
+
+use egui::text::{CCursor, CCursorRange};
+use egui::{
+    Area, Button, EventFilter, Frame, Id, Key, KeyboardShortcut, Modifiers, Order, Rect, TextEdit,
+    Ui, UiBuilder,
+};
+use playbench_core::tooling::Cell;
+use playbench_player::window::theme::colors;
+
+use super::keys::{OWN_KEYS, stepped};
+use super::{Cells, Origin, Sheet, field_id};
+use crate::desk::Desk;
+use crate::form::FIELD_MARGIN;
+
+/// So many words are offered at a time.
+const OFFERED: usize = 8;
+const LEAST_WIDTH: f32 = 140.0;
+
+pub(super) struct Typing {
+    pub(super) cell: Cell,
+    text: String,
+    /// Whether the desk has yet to hear of the text.
+    is_changed: bool,
+    /// Whether the field has had the keyboard.
+    has_begun: bool,
+    choices: Vec<String>,
+    /// What the offered words must contain.
+    sought: String,
+    refusal: Option<String>,
+}
+
+impl Typing {
+    /// The words that start with what is sought, then those that only contain it.
+    fn offered(&self) -> Vec<String> {
+        let mut found: Vec<_> = self
+            .choices
+            .iter()
+            .filter_map(|choice| Some((choice.to_lowercase().find(&self.sought)? > 0, choice)))
+            .collect();
+        found.sort_by_key(|(is_inside, _)| *is_inside);
+        found
+            .into_iter()
+            .take(OFFERED)
+            .map(|(_, choice)| choice.clone())
+            .collect()
+    }
+
+    fn set(&mut self, text: String) {
+        (self.text, self.is_changed) = (text, true);
+    }
+
+    fn tell(&mut self, desk: &mut Desk, sheet: &dyn Sheet, field: Id) {
+        if std::mem::take(&mut self.is_changed) {
+            // What was typed so far may have been a value, but not the one that is meant.
+            self.refusal = match sheet.edits(vec![(self.cell, self.text.clone())], Origin::Typed) {
+                Ok(edits) => {
+                    desk.typed(
+                        format!("Set {}", sheet.address(self.cell).short()),
+                        field,
+                        edits,
+                    );
+                    None
+                }
+                Err(reason) => {
+                    desk.cancel_typing(field);
+                    Some(reason)
+                }
+            };
+        }
+    }
+
+    /// Returns the word that was clicked, and whether the pointer is on the list.
+    fn under_field(&self, ui: &Ui, field: Rect, offered: &[String]) -> (Option<String>, bool) {
+        if offered.is_empty() && self.refusal.is_none() {
+            return (None, false);
+        }
+        let list = |ui: &mut Ui| {
+            ui.set_max_width(field.width().max(260.0));
+            ui.spacing_mut().item_spacing.y = 0.0;
+            self.refusal
+                .iter()
+                .filter(|_| offered.is_empty())
+                .for_each(|reason| drop(ui.colored_label(colors(ui).error, reason)));
+            let button = |word: &String| {
+                Button::selectable(*word == self.text, word.as_str())
+                    .right_text("")
+                    .min_size([LEAST_WIDTH, 24.0].into())
+            };
+            offered
+                .iter()
+                .filter(|word| ui.add(button(word)).clicked())
+                .last()
+                .cloned()
+        };
+        let area = Area::new(ui.scope_id().with("offered"))
+            .order(Order::Foreground)
+            .fixed_pos(field.left_bottom());
+        let shown = area.show(ui.ctx(), |ui| Frame::popup(ui.style()).show(ui, list).inner);
+        (
+            shown.inner,
+            ui.input(|input| input.pointer.latest_pos())
+                .is_some_and(|pointer| shown.response.rect.contains(pointer)),
+        )
+    }
+}
+
+impl Cells {
+    /// With no text that was `typed`, it starts from what the cell holds.
+    pub(super) fn start_typing(&mut self, sheet: &dyn Sheet, cell: Cell, typed: Option<String>) {
+        self.select(cell);
+        self.typing = Some(Typing {
+            cell,
+            is_changed: typed.is_some(),
+            has_begun: false,
+            sought: typed.as_deref().unwrap_or_default().to_lowercase(),
+            text: typed.unwrap_or_else(|| sheet.faces(cell[1]).swap_remove(cell[0]).text),
+            choices: sheet.choices(cell[0]),
+            refusal: None,
+        });
+    }
+
+    /// Draws the field over the cell at `rect`. `id` is that of the cells as a whole.
+    pub(super) fn type_on(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        sheet: &dyn Sheet,
+        id: Id,
+        rect: Rect,
+    ) {
+        let (Some(typing), field) = (&mut self.typing, field_id(id)) else {
+            return;
+        };
+        let offered = typing.offered();
+        let is_pressed = |modifiers, key| {
+            ui.input_mut(|input| {
+                input.modifiers.matches_exact(modifiers) && input.consume_key(modifiers, key)
+            })
+        };
+        let arrow = [(Key::ArrowDown, 1), (Key::ArrowUp, -1)]
+            .into_iter()
+            .find(|(key, _)| !typing.text.contains('\n') && is_pressed(Modifiers::NONE, *key));
+        if let Some((_, step)) = arrow.filter(|_| !offered.is_empty()) {
+            let next = offered
+                .iter()
+                .position(|word| *word == typing.text)
+                .map_or(0, |now| now.saturating_add_signed(step));
+            typing.set(offered[next.min(offered.len() - 1)].clone());
+        }
+        let leaving = [
+            (Modifiers::NONE, Key::Enter, [0, 1]),
+            (Modifiers::NONE, Key::Tab, [1, 0]),
+            (Modifiers::SHIFT, Key::Tab, [-1, 0]),
+        ];
+        let mut step = leaving
+            .into_iter()
+            .find(|(modifiers, key, _)| is_pressed(*modifiers, *key))
+            .map(|(.., step)| step);
+        step = step.or(arrow
+            .filter(|_| offered.is_empty())
+            .map(|(_, step)| [0, step]));
+        let is_cancelled = is_pressed(Modifiers::NONE, Key::Escape);
+
+        if !std::mem::replace(&mut typing.has_begun, true) {
+            let (mut state, end) = (
+                egui::text_edit::TextEditState::default(),
+                CCursor::new(typing.text.chars().count()),
+            );
+            state.cursor.set_char_range(Some(CCursorRange::two(
+                if typing.is_changed {
+                    end
+                } else {
+                    CCursor::new(0)
+                },
+                end,
+            )));
+            state.store(ui.ctx(), field);
+            ui.memory_mut(|memory| memory.request_focus(field));
+        }
+        let rect = rect.with_max_x(rect.right().max(rect.left() + LEAST_WIDTH));
+        let edit = TextEdit::multiline(&mut typing.text)
+            .id(field)
+            .desired_rows(1)
+            .desired_width(rect.width())
+            .lock_focus(true);
+        let edit = edit
+            .margin(FIELD_MARGIN)
+            .return_key(KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter));
+        let response = ui
+            .new_child(UiBuilder::new().max_rect(rect))
+            .add(edit)
+            .accessible_name("Text of the cell");
+        ui.memory_mut(|memory| {
+            memory.set_focus_lock_filter(
+                field,
+                EventFilter {
+                    escape: true,
+                    ..OWN_KEYS
+                },
+            )
+        });
+        if response.changed() {
+            (typing.is_changed, typing.sought) = (true, typing.text.trim().to_lowercase());
+        }
+        typing.tell(desk, sheet, field);
+
+        let (mut chosen, is_on_list) = typing.under_field(ui, response.rect, &offered);
+        step = step.or(chosen.as_ref().map(|_| [0, 0]));
+        // The start of a word stands for the first that is offered.
+        chosen = chosen.or_else(|| {
+            typing
+                .offered()
+                .into_iter()
+                .next()
+                .filter(|_| step.is_some() && typing.refusal.is_some())
+        });
+        chosen.into_iter().for_each(|word| typing.set(word));
+        typing.tell(desk, sheet, field);
+
+        let (cell, is_left) = (typing.cell, !response.has_focus() && !is_on_list);
+        match (&typing.refusal, step) {
+            _ if is_cancelled => desk.cancel_typing(field),
+            (None, Some(step)) => self.select(stepped(cell, step, sheet.size())),
+            (Some(reason), _) if is_left => desk.complain(format!("Nothing is changed: {reason}")),
+            _ if is_left => {}
+            _ => return,
+        }
+        desk.finish_typing();
+        self.typing = None;
+        if is_cancelled || !is_left {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        ui.request_repaint();
+    }
+}

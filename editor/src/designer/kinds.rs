@@ -1,0 +1,222 @@
+//! Kinds of value and presences in a designer's words, and the widgets that choose them.
+
+use egui::{ComboBox, Ui};
+use playbench_core::Project;
+use playbench_core::tooling::{Field, FieldKind, Presence, Schema, ShapeId};
+use serde_json::Value as Json;
+
+use crate::dialogs::{field, row};
+
+fn words(kind: &FieldKind) -> String {
+    match kind {
+        FieldKind::Text => "Plain text".to_owned(),
+        FieldKind::Translated => "Text by language".to_owned(),
+        FieldKind::Whole => "Whole number".to_owned(),
+        FieldKind::Number => "Number".to_owned(),
+        FieldKind::YesNo => "Yes or no".to_owned(),
+        FieldKind::Reference(collection) => format!("One of {collection}"),
+        FieldKind::Color => "Colour".to_owned(),
+        FieldKind::Art => "Picture".to_owned(),
+        FieldKind::Sound => "Sound".to_owned(),
+        FieldKind::Choice(_) => "Choice".to_owned(),
+        FieldKind::Group => "Group of fields".to_owned(),
+        FieldKind::List(item) => format!("List: {}", words(item).to_lowercase()),
+        FieldKind::Map(keys, value) => {
+            format!("{} by {}", words(value), keys.as_deref().unwrap_or("name"))
+        }
+    }
+}
+
+pub(super) fn kind_in_words(schema: &Schema, shape: ShapeId) -> String {
+    FieldKind::of(schema, shape).map_or_else(
+        || schema[schema.required(shape)].form.noun().replace('`', ""),
+        |kind| words(&kind),
+    )
+}
+
+pub(super) fn presence_in_words(schema: &Schema, field: &Field) -> String {
+    match Presence::of(schema, field) {
+        Presence::Required => "Required".to_owned(),
+        Presence::Optional => "Optional".to_owned(),
+        Presence::Default(value) => match schema.cell_text(field.shape, &value) {
+            text if text.is_empty() => "Starts empty".to_owned(),
+            text => format!("Starts {text}"),
+        },
+    }
+}
+
+/// How many values a field holds.
+#[derive(Clone, PartialEq)]
+enum Count {
+    One,
+    List,
+    /// One under each of some ids of this collection, or else under names of the designer's choosing.
+    Map(Option<String>),
+}
+
+impl Count {
+    fn words(&self) -> String {
+        match self {
+            Self::One => "Just one".to_owned(),
+            Self::List => "A list".to_owned(),
+            Self::Map(None) => "One for each name".to_owned(),
+            Self::Map(Some(collection)) => format!("One for each of some {collection}"),
+        }
+    }
+}
+
+/// A kind as it is being chosen.
+pub(super) struct KindChoice {
+    count: Count,
+    each: FieldKind,
+    options: String,
+}
+
+fn drop_down<T: PartialEq>(
+    ui: &mut Ui,
+    label: &str,
+    chosen: &mut T,
+    choices: impl Iterator<Item = T>,
+    words: impl Fn(&T) -> String,
+) {
+    let shown = words(chosen);
+    let list = |ui: &mut Ui| {
+        choices
+            .map(|choice| (words(&choice), choice))
+            .for_each(|(name, choice)| drop(ui.selectable_value(chosen, choice, name)))
+    };
+    row(ui, label, |ui| {
+        ComboBox::from_id_salt(label)
+            .selected_text(shown)
+            .width(240.0)
+            .height(440.0)
+            .show_ui(ui, list)
+            .response
+            .accessible_name(label)
+    });
+}
+
+impl KindChoice {
+    pub(super) fn of(kind: Option<FieldKind>) -> Self {
+        let (count, each) = match kind.unwrap_or(FieldKind::Text) {
+            FieldKind::List(item) => (Count::List, *item),
+            FieldKind::Map(keys, value) => (Count::Map(keys), *value),
+            one => (Count::One, one),
+        };
+        match each {
+            FieldKind::Choice(names) => Self {
+                count,
+                each: FieldKind::Choice(Vec::new()),
+                options: names.join(", "),
+            },
+            each => Self {
+                count,
+                each,
+                options: String::new(),
+            },
+        }
+    }
+
+    pub(super) fn show(&mut self, ui: &mut Ui, project: &Project) -> FieldKind {
+        use FieldKind::*;
+        let names = || {
+            project
+                .collections()
+                .map(|collection| collection.name.clone())
+        };
+        let kinds = [
+            Text,
+            Translated,
+            Whole,
+            Number,
+            YesNo,
+            Choice(Vec::new()),
+            Color,
+            Art,
+            Sound,
+            Group,
+        ]
+        .into_iter()
+        .chain(names().map(Reference));
+        drop_down(ui, "Kind", &mut self.each, kinds, words);
+        let each = match &self.each {
+            Choice(_) => {
+                field(ui, "Options", &mut self.options, "Common, Rare, Epic");
+                Choice(
+                    self.options
+                        .split(',')
+                        .map(str::trim)
+                        .filter(|name| !name.is_empty())
+                        .map(str::to_owned)
+                        .collect(),
+                )
+            }
+            other => other.clone(),
+        };
+        let counts = [Count::One, Count::List, Count::Map(None)]
+            .into_iter()
+            .chain(names().map(|name| Count::Map(Some(name))));
+        drop_down(ui, "How many", &mut self.count, counts, Count::words);
+        match &self.count {
+            Count::One => each,
+            Count::List => List(each.into()),
+            Count::Map(keys) => Map(keys.clone(), each.into()),
+        }
+    }
+}
+
+/// A presence as it is being chosen.
+pub(super) struct PresenceChoice {
+    /// A default in it stands for any.
+    chosen: Presence,
+    default: String,
+}
+
+impl PresenceChoice {
+    pub(super) fn required() -> Self {
+        Self {
+            chosen: Presence::Required,
+            default: String::new(),
+        }
+    }
+
+    pub(super) fn of(schema: &Schema, field: &Field) -> Self {
+        match Presence::of(schema, field) {
+            Presence::Default(value) => Self {
+                chosen: Presence::Default(Json::Null),
+                default: schema.cell_text(field.shape, &value),
+            },
+            chosen => Self {
+                chosen,
+                default: String::new(),
+            },
+        }
+    }
+
+    /// `read` turns the text of a default into its value.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        read: impl FnOnce(&str) -> Result<Json, String>,
+    ) -> Result<Presence, String> {
+        row(ui, "It is", |ui| {
+            for (presence, name) in [
+                (Presence::Required, "Required"),
+                (Presence::Optional, "Optional"),
+                (Presence::Default(Json::Null), "Has a default"),
+            ] {
+                ui.radio_value(&mut self.chosen, presence, name);
+            }
+        });
+        if !matches!(self.chosen, Presence::Default(_)) {
+            return Ok(self.chosen.clone());
+        }
+        field(
+            ui,
+            "Default",
+            &mut self.default,
+            "nothing: zero, no or empty",
+        );
+        read(&self.default).map(Presence::Default)
+    }
+}

@@ -1,0 +1,308 @@
+//! The type designer: the fields of one of the project's own collections, each a way to change it.
+
+mod kinds;
+mod plan;
+mod tiles;
+
+use std::collections::HashSet;
+
+use egui::{Align, Button, Frame, Layout, Margin, RichText, ScrollArea, Ui};
+use kinds::{kind_in_words, presence_in_words};
+use plan::Plan;
+use playbench_core::counted;
+use playbench_core::tooling::{Collection, Field, Form, Redesign, ShapeId, Variant};
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::{icon_button, labelled_button, with_icon};
+
+use crate::desk::{Desk, Request};
+use crate::dialogs::{Confirm, NameCollection};
+use crate::dock::Tab;
+use crate::panels::finding_note;
+
+/// The widths of a row's name, kind and presence.
+const NAME_WIDTH: f32 = 150.0;
+const PRESENCE_WIDTH: f32 = 104.0;
+const BUTTONS_WIDTH: f32 = 112.0;
+const INDENT: f32 = 18.0;
+/// Types that lie deeper than this are edited in the schema's text.
+const DEEPEST: u8 = 6;
+
+pub(crate) fn show(ui: &mut Ui, desk: &mut Desk, name: &str) {
+    let project = desk.project();
+    let collection = match project.collection(name) {
+        Ok(collection) => collection,
+        Err(reason) => return drop(ui.centered_and_justified(|ui| ui.weak(reason))),
+    };
+    Frame::new()
+        .inner_margin(Margin::symmetric(10, 6))
+        .show(ui, |ui| ui.horizontal(|ui| header(ui, desk, collection)));
+    let body = |ui: &mut Ui| {
+        let own = desk
+            .findings
+            .iter()
+            .filter(|finding| Some(&finding.file) == collection.schema_file.as_ref());
+        own.take(20).for_each(|finding| finding_note(ui, finding));
+        if collection.schema[collection.schema.root()].home.is_some() {
+            Outline {
+                desk,
+                collection,
+                shown: HashSet::new(),
+            }
+            .parts(ui, collection.schema.root(), name, 0);
+        } else {
+            ui.weak("Its fields can be edited here once playbench.ron gives it a sound schema with `properties`.");
+        }
+        collection
+            .grid
+            .iter()
+            .for_each(|grid| tiles::show(ui, desk, name, &grid.palette));
+    };
+    ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+        Frame::new()
+            .inner_margin(Margin::symmetric(10, 4))
+            .show(ui, body)
+    });
+}
+
+fn header(ui: &mut Ui, desk: &mut Desk, collection: &Collection) {
+    let name = &collection.name;
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        desk.requests.extend(
+            labelled_button(ui, Icon::Table, "Table")
+                .clicked()
+                .then(|| Request::Open(Tab::Table(name.clone()))),
+        );
+        if icon_button(ui, Icon::Trash2, "Delete collection").clicked() {
+            let records = counted(desk.workspace.project().records(name).count(), "record");
+            desk.ask(Confirm::of(desk, format!("Delete {name}"), |edit| {
+                edit.delete_collection(name)
+                    .map(|()| format!("Its type and its {records} go. Undo brings them back."))
+            }));
+        }
+        icon_button(ui, Icon::Pencil, "Rename collection")
+            .clicked()
+            .then(|| desk.ask(NameCollection::anew(name)));
+        if let Some(file) = &collection.schema_file
+            && icon_button(ui, Icon::Code, "Show the schema").clicked()
+        {
+            desk.requests.push(Request::ShowSource(file.clone(), None));
+        }
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(
+                egui::Label::new(RichText::new(format!("Fields of {name}")).heading()).truncate(),
+            )
+        });
+    });
+}
+
+/// A part of a row that asks for another value when it is clicked.
+fn cell(ui: &mut Ui, width: f32, words: RichText, action: &str) -> bool {
+    let button = Button::selectable(false, words).right_text("").truncate();
+    ui.add_sized([width, 26.0], button)
+        .accessible_name(action)
+        .on_hover_text(action)
+        .clicked()
+}
+
+struct Outline<'a> {
+    desk: &'a mut Desk,
+    collection: &'a Collection,
+    /// The homes of the types that are spread out above. One that is used twice, or holds itself, is spread once.
+    shown: HashSet<&'a str>,
+}
+
+impl<'a> Outline<'a> {
+    fn ask(&mut self, is_clicked: bool, plan: impl FnOnce(&Desk) -> Plan) {
+        if is_clicked {
+            self.desk.ask(plan(self.desk).dialog(&self.collection.name));
+        }
+    }
+
+    /// The fields or the options of a value, or of each item of it.
+    fn parts(&mut self, ui: &mut Ui, shape: ShapeId, name: &str, depth: u8) {
+        let schema = &self.collection.schema;
+        let inner = |shape: &ShapeId| match schema[*shape].form {
+            Form::Optional(inner)
+            | Form::List { item: inner, .. }
+            | Form::Map { value: inner, .. } => Some(inner),
+            _ => None,
+        };
+        let shape = &schema[std::iter::successors(Some(shape), inner)
+            .take(8)
+            .last()
+            .unwrap_or(shape)];
+        let Some(home) = shape.home.as_deref().filter(|_| {
+            depth < DEEPEST && matches!(shape.form, Form::Struct { .. } | Form::Enum(_))
+        }) else {
+            return;
+        };
+        let indented = |ui: &mut Ui, add: &mut dyn FnMut(&mut Ui) -> bool| {
+            ui.horizontal(|ui| {
+                ui.add_space(INDENT * f32::from(depth) + 4.0);
+                add(ui)
+            })
+            .inner
+        };
+        if !self.shown.insert(home) {
+            indented(ui, &mut |ui| {
+                ui.weak(format!(
+                    "{}, as above",
+                    shape.name.as_deref().unwrap_or("The same type")
+                ))
+                .clicked()
+            });
+            return;
+        }
+        let add = |ui: &mut Ui, noun: &str| {
+            let button = || {
+                Button::new(with_icon(Icon::Plus, &format!("Add {noun}")))
+                    .frame_when_inactive(depth == 0)
+            };
+            indented(ui, &mut |ui| {
+                ui.add(button())
+                    .accessible_name(format!("Add {noun} to {name}"))
+                    .clicked()
+            })
+        };
+        ui.spacing_mut().item_spacing = [2.0, 2.0].into();
+        match &shape.form {
+            Form::Struct { fields, .. } => {
+                let grid = self
+                    .collection
+                    .grid
+                    .as_ref()
+                    .filter(|_| depth == 0)
+                    .map(|grid| &grid.field);
+                fields
+                    .iter()
+                    .filter(|field| Some(&field.name) != grid)
+                    .for_each(|field| self.field(ui, field, depth));
+                self.ask(add(ui, "field"), |_| Plan::add_field(home));
+            }
+            Form::Enum(variants) => {
+                variants
+                    .iter()
+                    .for_each(|variant| self.variant(ui, home, variant, depth));
+                self.ask(add(ui, "option"), |_| Plan::add_variant(home));
+            }
+            _ => {}
+        }
+    }
+
+    /// Draws a row's background, and gives `add` the widths of its name and its kind.
+    fn row(ui: &mut Ui, depth: u8, add: impl FnOnce(&mut Ui, [f32; 2])) {
+        let indent = INDENT * f32::from(depth);
+        let kind = (ui.available_width() - NAME_WIDTH - PRESENCE_WIDTH - BUTTONS_WIDTH - 8.0)
+            .clamp(120.0, 320.0);
+        ui.horizontal(|ui| {
+            ui.add_space(indent);
+            Frame::new()
+                .fill(colors(ui).raised.gamma_multiply(0.45))
+                .corner_radius(5)
+                .show(ui, |ui| add(ui, [(NAME_WIDTH - indent).max(60.0), kind]));
+        });
+    }
+
+    fn field(&mut self, ui: &mut Ui, field: &'a Field, depth: u8) {
+        let (schema, name) = (&self.collection.schema, &field.name);
+        let pointer = schema[field.shape]
+            .pointer
+            .as_deref()
+            .filter(|_| depth > 0 || name != "id");
+        Self::row(ui, depth, |ui, [name_width, kind_width]| {
+            pointer.is_none().then(|| ui.disable());
+            let pointer = pointer.unwrap_or_default();
+            self.ask(
+                cell(
+                    ui,
+                    name_width,
+                    RichText::new(name),
+                    &format!("Rename {name}"),
+                ),
+                |_| Plan::rename_field(pointer, name),
+            );
+            self.ask(
+                cell(
+                    ui,
+                    kind_width,
+                    RichText::new(kind_in_words(schema, field.shape)).color(colors(ui).accent),
+                    &format!("Change the kind of {name}"),
+                ),
+                |_| Plan::retype(schema, field.shape, name),
+            );
+            self.ask(
+                cell(
+                    ui,
+                    PRESENCE_WIDTH,
+                    RichText::new(presence_in_words(schema, field)).weak(),
+                    &format!("Change whether {name} is needed"),
+                ),
+                |_| Plan::presence(schema, field),
+            );
+            let collection = self.collection;
+            self.ask(
+                icon_button(
+                    ui,
+                    Icon::SlidersHorizontal,
+                    &format!("Help and limits of {name}"),
+                )
+                .clicked(),
+                |desk| Plan::details(desk.workspace.project(), collection, field),
+            );
+            for (icon, way, is_up) in [
+                (Icon::ArrowUp, "up", true),
+                (Icon::ArrowDown, "down", false),
+            ] {
+                if icon_button(ui, icon, &format!("Move {name} {way}")).clicked() {
+                    match self.desk.project().redesign(
+                        &collection.name,
+                        &Redesign::MoveField {
+                            field: pointer.to_owned(),
+                            is_up,
+                        },
+                        &format!("Move {name} {way}"),
+                    ) {
+                        Ok(design) => drop(self.desk.apply(design.transaction, None)),
+                        Err(reason) => self.desk.complain(reason.to_string()),
+                    }
+                }
+            }
+            self.ask(
+                icon_button(ui, Icon::Trash2, &format!("Remove {name}")).clicked(),
+                |_| Plan::remove_field(pointer, name),
+            );
+        });
+        self.parts(ui, field.shape, name, depth + 1);
+    }
+
+    fn variant(&mut self, ui: &mut Ui, owner: &str, variant: &'a Variant, depth: u8) {
+        let (schema, name) = (&self.collection.schema, &variant.name);
+        Self::row(ui, depth, |ui, [name_width, kind_width]| {
+            self.ask(
+                cell(
+                    ui,
+                    name_width,
+                    RichText::new(name).color(colors(ui).warning),
+                    &format!("Rename {name}"),
+                ),
+                |_| Plan::rename_variant(owner, name),
+            );
+            if let Some(payload) = variant.payload {
+                let words = RichText::new(kind_in_words(schema, payload)).color(colors(ui).accent);
+                self.ask(
+                    cell(ui, kind_width, words, &format!("Change the kind of {name}")),
+                    |_| Plan::retype(schema, payload, name),
+                );
+            }
+            self.ask(
+                icon_button(ui, Icon::Trash2, &format!("Remove {name}")).clicked(),
+                |_| Plan::remove_variant(owner, name),
+            );
+        });
+        variant
+            .payload
+            .into_iter()
+            .for_each(|payload| self.parts(ui, payload, name, depth + 1));
+    }
+}

@@ -1,0 +1,336 @@
+//! The dialog in which a change to a type is filled in, with what it does to the records shown under it.
+
+use egui::{ComboBox, Ui};
+use playbench_core::tooling::{Collection, Field, FieldKind, Form, Redesign, Schema, ShapeId};
+use playbench_core::{Project, counted};
+use playbench_player::window::theme::colors;
+use serde_json::Value as Json;
+
+use super::kinds::{KindChoice, PresenceChoice};
+use crate::derived::{Reckoning, Version};
+use crate::desk::Desk;
+use crate::dialogs::{Dialog, Preview, WIDE, choice, field, row, verdict};
+
+/// Draws the fields of a change. Returns the change, or why they make none, or nothing while they are untouched.
+type Fields = Box<dyn FnMut(&mut Ui, &Project, &Schema) -> Option<Result<Redesign, String>>>;
+
+pub(super) struct Plan {
+    /// It starts with the verb for its button, and names the step in the history.
+    title: String,
+    fields: Fields,
+}
+
+impl Plan {
+    fn new(
+        title: String,
+        fields: impl FnMut(&mut Ui, &Project, &Schema) -> Option<Result<Redesign, String>> + 'static,
+    ) -> Self {
+        Self {
+            title,
+            fields: Box::new(fields),
+        }
+    }
+
+    pub(super) fn dialog(self, collection: &str) -> impl Dialog + use<> {
+        PlanDialog {
+            plan: self,
+            collection: collection.to_owned(),
+            outcome: Reckoning::default(),
+        }
+    }
+
+    pub(super) fn add_field(owner: &str) -> Self {
+        let (owner, mut name, mut kind, mut presence) = (
+            owner.to_owned(),
+            String::new(),
+            KindChoice::of(None),
+            PresenceChoice::required(),
+        );
+        Self::new("Add a field".to_owned(), move |ui, project, _| {
+            field(ui, "Name", &mut name, "a name such as max_health");
+            let kind = kind.show(ui, project);
+            let presence = presence.show(ui, |text| project.default_of_kind(&kind, text));
+            let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty())?;
+            Some(presence.map(|presence| Redesign::AddField {
+                owner: owner.clone(),
+                name,
+                kind,
+                presence,
+            }))
+        })
+    }
+
+    fn rename(old: &str, change: impl Fn(String) -> Redesign + 'static) -> Self {
+        let (old, mut name) = (old.to_owned(), old.to_owned());
+        Self::new(format!("Rename {old}"), move |ui, _, _| {
+            field(ui, "New name", &mut name, "");
+            (name.trim() != old).then(|| Ok(change(name.trim().to_owned())))
+        })
+    }
+
+    pub(super) fn rename_field(pointer: &str, old: &str) -> Self {
+        let field = pointer.to_owned();
+        Self::rename(old, move |name| Redesign::RenameField {
+            field: field.clone(),
+            name,
+        })
+    }
+
+    pub(super) fn remove_field(pointer: &str, name: &str) -> Self {
+        let change = Redesign::RemoveField {
+            field: pointer.to_owned(),
+        };
+        Self::new(format!("Remove {name}"), move |_, _, _| {
+            Some(Ok(change.clone()))
+        })
+    }
+
+    pub(super) fn retype(schema: &Schema, shape: ShapeId, name: &str) -> Self {
+        let (old, shape) = (
+            FieldKind::of(schema, shape),
+            schema[shape].pointer.clone().unwrap_or_default(),
+        );
+        let mut kind = KindChoice::of(old.clone());
+        Self::new(
+            format!("Change the kind of {name}"),
+            move |ui, project, _| {
+                let kind =
+                    Some(kind.show(ui, project)).filter(|kind| Some(kind) != old.as_ref())?;
+                Some(Ok(Redesign::Retype {
+                    shape: shape.clone(),
+                    kind,
+                }))
+            },
+        )
+    }
+
+    pub(super) fn presence(schema: &Schema, own: &Field) -> Self {
+        let (pointer, mut presence) = (
+            schema[own.shape].pointer.clone().unwrap_or_default(),
+            PresenceChoice::of(schema, own),
+        );
+        Self::new(
+            format!("Change whether {} is needed", own.name),
+            move |ui, project, schema| {
+                let shape = schema.shape_at(&pointer)?;
+                let presence =
+                    presence.show(ui, |text| project.default_from_text(schema, shape, text));
+                Some(presence.map(|presence| Redesign::SetPresence {
+                    field: pointer.clone(),
+                    presence,
+                }))
+            },
+        )
+    }
+
+    pub(super) fn details(project: &Project, collection: &Collection, own: &Field) -> Self {
+        let schema = &collection.schema;
+        let shape = schema[own.shape].pointer.clone().unwrap_or_default();
+        let limits: &[_] = match schema[schema.required(own.shape)].form {
+            Form::Integer(_) | Form::Float(_) => &[("minimum", "Least"), ("maximum", "Most")],
+            Form::List { .. } => &[("minItems", "Fewest items"), ("maxItems", "Most items")],
+            Form::String { .. } => &[("minLength", "Shortest"), ("maxLength", "Longest")],
+            _ => &[],
+        };
+        let text = collection
+            .schema_file
+            .as_ref()
+            .and_then(|file| project.text(file))
+            .unwrap_or_default();
+        let json: Json =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+        let written = |keyword: &str| {
+            json.pointer(&shape)
+                .and_then(|keywords| keywords.get(keyword))
+        };
+        let mut help = written("description")
+            .and_then(Json::as_str)
+            .unwrap_or_default()
+            .to_owned();
+        let mut limits: Vec<_> = limits
+            .iter()
+            .map(|&(keyword, label)| {
+                (
+                    keyword,
+                    label,
+                    written(keyword).map(Json::to_string).unwrap_or_default(),
+                )
+            })
+            .collect();
+        Self::new(
+            format!("Change the help and limits of {}", own.name),
+            move |ui, _, _| {
+                field(ui, "Help", &mut help, "what forms show on hover");
+                let limit = |(keyword, label, text): &mut (&'static str, &str, String)| {
+                    field(ui, label, text, "no limit");
+                    let number = Some(text.trim())
+                        .filter(|text| !text.is_empty())
+                        .map(|text| {
+                            text.parse()
+                                .map(Json::Number)
+                                .map_err(|_| format!("`{text}` is not a number"))
+                        });
+                    number.transpose().map(|number| (*keyword, number))
+                };
+                let help = (
+                    "description",
+                    Some(help.trim())
+                        .filter(|help| !help.is_empty())
+                        .map(Json::from),
+                );
+                let keywords: Vec<_> = std::iter::once(Ok(help))
+                    .chain(limits.iter_mut().map(limit))
+                    .collect();
+                Some(
+                    keywords
+                        .into_iter()
+                        .collect::<Result<_, _>>()
+                        .map(|keywords| Redesign::SetKeywords {
+                            shape: shape.clone(),
+                            keywords,
+                        }),
+                )
+            },
+        )
+    }
+
+    pub(super) fn add_variant(owner: &str) -> Self {
+        let (owner, mut name, mut has_payload, mut kind) = (
+            owner.to_owned(),
+            String::new(),
+            false,
+            KindChoice::of(Some(FieldKind::Whole)),
+        );
+        Self::new("Add an option".to_owned(), move |ui, project, _| {
+            field(ui, "Name", &mut name, "a name such as Legendary");
+            row(ui, "", |ui| {
+                ui.checkbox(&mut has_payload, "It carries a value")
+            });
+            let payload = has_payload.then(|| kind.show(ui, project));
+            let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty())?;
+            Some(Ok(Redesign::AddVariant {
+                owner: owner.clone(),
+                name,
+                payload,
+            }))
+        })
+    }
+
+    pub(super) fn rename_variant(owner: &str, old: &str) -> Self {
+        let (owner, variant) = (owner.to_owned(), old.to_owned());
+        Self::rename(old, move |name| Redesign::RenameVariant {
+            owner: owner.clone(),
+            variant: variant.clone(),
+            name,
+        })
+    }
+
+    pub(super) fn remove_variant(owner: &str, name: &str) -> Self {
+        const DROPPED: &str = "Nothing, wherever that can be";
+        let (owner, variant, mut replacement) = (owner.to_owned(), name.to_owned(), None::<String>);
+        Self::new(format!("Remove {name}"), move |ui, _, schema| {
+            let shown = replacement.as_deref().unwrap_or(DROPPED).to_owned();
+            let others = schema
+                .variants_from(&owner)
+                .iter()
+                .filter(|other| other.name != variant)
+                .map(|other| Some(other.name.clone()));
+            let list = |ui: &mut Ui| {
+                [None].into_iter().chain(others).for_each(|own| {
+                    drop(ui.selectable_value(
+                        &mut replacement,
+                        own.clone(),
+                        own.as_deref().unwrap_or(DROPPED),
+                    ))
+                })
+            };
+            row(ui, "In its place", |ui| {
+                ComboBox::from_id_salt("replacement")
+                    .selected_text(shown)
+                    .show_ui(ui, list)
+                    .response
+                    .accessible_name("In its place")
+            });
+            Some(Ok(Redesign::RemoveVariant {
+                owner: owner.clone(),
+                variant: variant.clone(),
+                replacement: replacement.clone(),
+            }))
+        })
+    }
+}
+
+/// A change, with how many records it rewrites and how many values it loses.
+type Outcome = Result<(Preview, usize, usize), String>;
+
+struct PlanDialog {
+    plan: Plan,
+    collection: String,
+    outcome: Reckoning<(Redesign, Version), Outcome>,
+}
+
+impl Dialog for PlanDialog {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        let project = desk.project();
+        let Ok(collection) = project.collection(&self.collection) else {
+            return Some(());
+        };
+        ui.heading(&self.plan.title);
+        let mut ready = None;
+        match (self.plan.fields)(ui, &project, &collection.schema) {
+            None => {}
+            Some(Err(reason)) => verdict(ui, Err(&reason)),
+            Some(Ok(change)) => {
+                let (collection, name) = (
+                    self.collection.clone(),
+                    format!("{} in {}", self.plan.title, self.collection),
+                );
+                self.outcome.follow(
+                    ui.ctx(),
+                    &project,
+                    (change, Version(project.clone())),
+                    move |project, (change, _)| {
+                        let design = project
+                            .redesign(&collection, &change, &name)
+                            .map_err(|error| error.to_string())?;
+                        Ok((
+                            Preview::of(design.transaction),
+                            design.records,
+                            design.lost_values,
+                        ))
+                    },
+                );
+                match self.outcome.current() {
+                    None => verdict(ui, Ok("Working out what it changes…")),
+                    Some(Err(reason)) => verdict(ui, Err(reason)),
+                    Some(Ok((preview, records, lost))) => {
+                        verdict(
+                            ui,
+                            Ok(&format!(
+                                "It rewrites {}, in one step that can be undone.",
+                                counted(*records, "record")
+                            )),
+                        );
+                        (*lost > 0).then(|| {
+                            ui.colored_label(
+                                colors(ui).warning,
+                                format!("{} cannot be kept.", counted(*lost, "value")),
+                            )
+                        });
+                        preview.show(ui);
+                        ready = Some(preview);
+                    }
+                }
+            }
+        }
+        let verb = self.plan.title.split(' ').next().unwrap_or_default();
+        if let (0, Some(preview)) = (choice(ui, ready.is_some(), &[verb, "Cancel"])?, ready) {
+            desk.apply(preview.transaction.clone(), None);
+        }
+        Some(())
+    }
+
+    fn width(&self) -> f32 {
+        WIDE
+    }
+}

@@ -1,0 +1,118 @@
+//! The palette of a collection's grids, in the type designer.
+
+use egui::{Button, Id, TextEdit, Ui};
+use playbench_core::tooling::{Palette, Role};
+use playbench_core::{Color, Tile, counted};
+use playbench_player::window::Icon;
+use playbench_player::window::art::Picture;
+use playbench_player::window::widgets::{icon_button, labelled_button};
+use serde_json::Value as Json;
+
+use crate::desk::Desk;
+use crate::dialogs::Confirm;
+use crate::form::{FIELD_MARGIN, pick_asset};
+use crate::painter::color_of;
+
+pub(super) fn show(ui: &mut Ui, desk: &mut Desk, collection: &str, palette: &Palette) {
+    ui.spacing_mut().item_spacing = [6.0, 4.0].into();
+    ui.add_space(12.0);
+    ui.heading("Tiles");
+    ui.weak("The number is what stands for a tile in the CSV files.");
+    for tile in &palette.tiles {
+        ui.push_id(tile.code, |ui| {
+            ui.horizontal(|ui| row(ui, desk, collection, palette, tile))
+        });
+    }
+    if labelled_button(ui, Icon::Plus, "Add tile").clicked() {
+        desk.edit("Add a tile", None, |edit| edit.add_tile(collection));
+    }
+}
+
+fn row(ui: &mut Ui, desk: &mut Desk, collection: &str, palette: &Palette, tile: &Tile) {
+    let (project, code) = (desk.project(), tile.code);
+    let set = |desk: &mut Desk, field: &str, value: Json, gesture: Option<Id>| {
+        desk.edit(&format!("Change tile {code}"), gesture, |edit| {
+            edit.set_tile(collection, code, field, value)
+        });
+    };
+    ui.add_sized(
+        [24.0, 24.0],
+        egui::Label::new(egui::RichText::new(code.to_string()).monospace()),
+    );
+
+    let [red, green, blue, _] = color_of(tile, palette).to_srgba_unmultiplied();
+    let mut channels = [red, green, blue];
+    let button = ui
+        .color_edit_button_srgb(&mut channels)
+        .accessible_name(format!("Colour of tile {code}"));
+    if button.changed() {
+        set(
+            desk,
+            "color",
+            String::from(Color([channels[0], channels[1], channels[2], u8::MAX])).into(),
+            Some(button.id),
+        );
+    }
+
+    let picture = tile
+        .art
+        .as_ref()
+        .map(|art| Button::image(Picture::of(ui.ctx(), &project, art.as_str(), 18.0).image(18.0)));
+    let button = picture
+        .unwrap_or_else(|| Button::new(Icon::Image.unicode().to_string()))
+        .min_size([36.0, 24.0].into());
+    let button = ui
+        .add(button)
+        .accessible_name(format!("Picture of tile {code}"))
+        .on_hover_text("Pick a picture. Right-click to have none");
+    if let Some(art) = pick_asset(&project, &button, &Role::Art)
+        .map(Json::from)
+        .or(button.secondary_clicked().then_some(Json::Null))
+    {
+        set(desk, "art", art, None);
+    }
+
+    let mut name = tile.name.clone();
+    let field = ui
+        .add(
+            TextEdit::singleline(&mut name)
+                .desired_width(160.0)
+                .margin(FIELD_MARGIN),
+        )
+        .accessible_name(format!("Name of tile {code}"));
+    desk.typing_in(&field);
+    field
+        .changed()
+        .then(|| set(desk, "name", name.into(), Some(field.id)));
+
+    if code == palette.empty {
+        ui.weak("What an empty cell is");
+        return;
+    }
+    let mut is_single = tile.exactly_one.is_some();
+    if ui
+        .checkbox(&mut is_single, "Exactly one in a grid")
+        .accessible_name(format!("Exactly one of tile {code}"))
+        .changed()
+    {
+        set(
+            desk,
+            "exactly_one",
+            is_single.then_some(tile.name.as_str()).into(),
+            None,
+        );
+    }
+    if icon_button(ui, Icon::Trash2, &format!("Remove tile {code}")).clicked() {
+        let outcome = |cells| {
+            format!(
+                "It is erased from {}. Undo brings it back.",
+                counted(cells, "cell")
+            )
+        };
+        desk.ask(Confirm::of(
+            desk,
+            format!("Remove the tile {}", tile.name),
+            |edit| edit.remove_tile(collection, code).map(outcome),
+        ));
+    }
+}

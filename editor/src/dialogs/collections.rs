@@ -1,0 +1,137 @@
+//! The questions about a collection of the project's own as a whole.
+
+use egui::Ui;
+use playbench_core::tooling::{EditError, Transaction};
+
+use super::{Dialog, Preview, WIDE, choice, field, row, verdict};
+use crate::desk::{Desk, Request};
+use crate::dock::Tab;
+
+/// Asks for the name of a new collection, or another name for `old`.
+#[derive(Default)]
+pub(crate) struct NameCollection {
+    old: Option<String>,
+    name: String,
+    has_grid: bool,
+    refusal: Option<String>,
+}
+
+impl NameCollection {
+    pub(crate) fn anew(old: &str) -> Self {
+        Self {
+            old: Some(old.to_owned()),
+            name: old.to_owned(),
+            ..Self::default()
+        }
+    }
+}
+
+impl Dialog for NameCollection {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        ui.heading(self.old.as_ref().map_or_else(
+            || "New collection".to_owned(),
+            |old| format!("Rename {old}"),
+        ));
+        let is_changed = field(ui, "Name", &mut self.name, "items, recipes, levels").changed();
+        self.refusal.take_if(|_| is_changed);
+        if self.old.is_none() {
+            row(ui, "Each is", |ui| {
+                ui.radio_value(&mut self.has_grid, false, "A set of fields");
+                ui.radio_value(&mut self.has_grid, true, "A grid of tiles, with fields");
+            });
+        }
+        let name = self.name.trim();
+        let fault = desk.workspace.project().collection_name_fault(name);
+        let hint = if self.old.is_some() {
+            "References to it follow. Its files stay where they are."
+        } else {
+            "You give it its fields next."
+        };
+        let is_begun = !name.is_empty() && self.old.as_deref() != Some(name);
+        verdict(
+            ui,
+            self.refusal
+                .as_deref()
+                .or(fault.as_deref())
+                .filter(|_| is_begun)
+                .map_or(Ok(hint), Err),
+        );
+        if choice(
+            ui,
+            fault.is_none(),
+            &[
+                if self.old.is_some() {
+                    "Rename"
+                } else {
+                    "Create"
+                },
+                "Cancel",
+            ],
+        )? == 1
+        {
+            return Some(());
+        }
+        let is_made = match &self.old {
+            Some(old) => desk.edit(&format!("Rename {old} to {name}"), None, |edit| {
+                edit.rename_collection(old, name)
+            }),
+            None => desk.edit(&format!("New collection {name}"), None, |edit| {
+                edit.create_collection(name, self.has_grid)
+            }),
+        };
+        self.refusal = (!is_made).then(|| desk.status.text.clone());
+        is_made.then(|| {
+            desk.requests
+                .push(Request::Keep(Tab::Type(name.to_owned())));
+            desk.requests
+                .extend(self.old.clone().map(|old| Request::Close(Tab::Type(old))));
+        })
+    }
+}
+
+/// Shows an edit that takes something away, and asks whether to make it.
+pub(crate) struct Confirm {
+    name: String,
+    /// What it does in words, and in lines.
+    outcome: Result<(String, Preview), EditError>,
+}
+
+impl Confirm {
+    /// `name` starts with the verb for its button. `build` says what it has done.
+    pub(crate) fn of(
+        desk: &Desk,
+        name: String,
+        build: impl FnOnce(&mut Transaction) -> Result<String, EditError>,
+    ) -> Self {
+        let mut transaction = Transaction::new(desk.workspace.project(), &name);
+        Self {
+            outcome: build(&mut transaction).map(|words| (words, Preview::of(transaction))),
+            name,
+        }
+    }
+}
+
+impl Dialog for Confirm {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        ui.heading(format!("{}?", self.name));
+        match &self.outcome {
+            Ok((words, preview)) => {
+                verdict(ui, Ok(words));
+                preview.show(ui);
+            }
+            Err(reason) => verdict(ui, Err(&reason.to_string())),
+        }
+        let verb = self.name.split(' ').next().unwrap_or_default();
+        if let (0, Ok((_, preview))) = (
+            choice(ui, self.outcome.is_ok(), &[verb, "Cancel"])?,
+            &self.outcome,
+        ) {
+            desk.apply(preview.transaction.clone(), None);
+        }
+        Some(())
+    }
+
+    fn width(&self) -> f32 {
+        WIDE
+    }
+}

@@ -1,0 +1,285 @@
+//! Goes to anything by a few letters of its name, or runs any command.
+
+use std::sync::Arc;
+
+use egui::{Atom, AtomExt, Button, Key, Modifiers, RichText, TextEdit, Ui};
+use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
+use nucleo_matcher::{Config, Matcher, Utf32Str};
+use playbench_core::Project;
+use playbench_player::window::Icon;
+use playbench_player::window::art::Picture;
+
+use super::{Dialog, WIDE};
+use crate::commands::{Command, Subject};
+use crate::derived::Reckoning;
+use crate::desk::{Desk, Request};
+use crate::dock::Tab;
+use crate::specialist::Specialists;
+
+const SHOWN: usize = 12;
+/// What is typed is a command's name if it starts with this.
+const COMMAND_MARK: char = '>';
+
+#[derive(Clone)]
+enum Goal {
+    Tab(Tab),
+    Command(Command),
+}
+
+#[derive(Clone)]
+struct Entry {
+    goal: Goal,
+    icon: Icon,
+    name: String,
+    /// What else it may be found by, shown after its name.
+    detail: String,
+}
+
+pub(crate) struct Finder {
+    text: String,
+    subject: Subject,
+    commands: Arc<[Entry]>,
+    pages: Arc<[Entry]>,
+    found: Reckoning<String, Vec<Entry>>,
+    chosen: usize,
+    /// Whether Enter was pressed before the search had caught up with the typing.
+    is_entered: bool,
+}
+
+impl Finder {
+    pub(crate) fn new(
+        context: &egui::Context,
+        desk: &Desk,
+        specialists: &Specialists,
+        subject: Subject,
+        is_for_commands: bool,
+    ) -> Self {
+        let command = |command: Command| Entry {
+            goal: Goal::Command(command),
+            icon: Icon::ChevronRight,
+            name: command.name(desk),
+            detail: command.keys(context),
+        };
+        let commands = Command::listed()
+            .filter(|command| command.is_possible(desk, &subject))
+            .map(command)
+            .collect();
+        let mut pages = vec![Entry {
+            goal: Goal::Tab(Tab::Translations),
+            icon: Icon::Languages,
+            name: "Translations".to_owned(),
+            detail: String::new(),
+        }];
+        for game in desk.workspace.project().games() {
+            pages.extend(
+                specialists
+                    .pages_of(Some(game.name))
+                    .iter()
+                    .map(|page| Entry {
+                        goal: Goal::Tab(Tab::Page {
+                            game: game.name.to_owned(),
+                            name: page.name.to_owned(),
+                        }),
+                        icon: page.icon,
+                        name: page.name.to_owned(),
+                        detail: game.title.to_owned(),
+                    }),
+            );
+        }
+        let text = String::from_iter(is_for_commands.then_some(COMMAND_MARK));
+        Self {
+            text,
+            subject,
+            commands,
+            pages: pages.into(),
+            found: Reckoning::default(),
+            chosen: 0,
+            is_entered: false,
+        }
+    }
+}
+
+/// Every table, type, record and file.
+fn places(project: &Project) -> impl Iterator<Item = Entry> {
+    let entry = |tab, icon, name: &str, detail: &str| Entry {
+        goal: Goal::Tab(tab),
+        icon,
+        name: name.to_owned(),
+        detail: detail.to_owned(),
+    };
+    let tables = project.collections().map(move |own| {
+        entry(
+            Tab::Table(own.name.clone()),
+            Icon::Table,
+            &own.name,
+            "table",
+        )
+    });
+    let types = project
+        .collections()
+        .filter(|own| own.game.is_none())
+        .map(move |own| entry(Tab::Type(own.name.clone()), Icon::Shapes, &own.name, "type"));
+    let records = project
+        .collections()
+        .flat_map(|own| project.records(&own.name))
+        .map(move |record| {
+            let detail = record
+                .names()
+                .chain([record.collection().name.as_str().into()])
+                .collect::<Vec<_>>()
+                .join(" · ");
+            entry(
+                Tab::Record(record.address()),
+                if record.grid().is_some() {
+                    Icon::Grid3x3
+                } else {
+                    Icon::Box
+                },
+                record.id(),
+                &detail,
+            )
+        });
+    let files = project
+        .files()
+        .paths()
+        .filter(|path| project.is_text(path))
+        .map(move |path| {
+            entry(
+                Tab::Source(path.clone()),
+                Icon::FileText,
+                path.name(),
+                path.as_str(),
+            )
+        });
+    tables.chain(types).chain(records).chain(files)
+}
+
+/// The entries that fit `text` best. A match in the name counts for more, and a shorter name wins a tie.
+fn best(text: &str, entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
+    let pattern = Pattern::new(
+        &text.replace('/', " "),
+        CaseMatching::Ignore,
+        Normalization::Smart,
+        AtomKind::Fuzzy,
+    );
+    let (mut matcher, mut buffer) = (Matcher::new(Config::DEFAULT), Vec::new());
+    let mut score = |words: &str| pattern.score(Utf32Str::new(words, &mut buffer), &mut matcher);
+    let mut ranked: Vec<_> = entries
+        .filter_map(|entry| {
+            let points = score(&format!("{} {}", entry.name, entry.detail))?
+                + score(&entry.name).unwrap_or(0);
+            Some((
+                (
+                    std::cmp::Reverse(points),
+                    if text.is_empty() { 0 } else { entry.name.len() },
+                ),
+                entry,
+            ))
+        })
+        .collect();
+    ranked.sort_by_key(|(rank, _)| *rank);
+    ranked
+        .into_iter()
+        .take(SHOWN)
+        .map(|(_, entry)| entry)
+        .collect()
+}
+
+impl Dialog for Finder {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+        let step = isize::from(is_pressed(Key::ArrowDown)) - isize::from(is_pressed(Key::ArrowUp));
+        self.is_entered |= is_pressed(Key::Enter);
+        let id = ui.scope_id().with("finder");
+        if !ui.memory(|memory| memory.has_focus(id)) {
+            // With no state of its own, the field starts with its cursor at the end.
+            ui.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(id));
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let field = TextEdit::singleline(&mut self.text)
+            .id(id)
+            .hint_text("A record, a table or a file, or > for a command")
+            .prefix(Icon::Search.unicode().to_string());
+        if ui
+            .add(
+                field
+                    .desired_width(f32::INFINITY)
+                    .margin(8)
+                    .return_key(None),
+            )
+            .accessible_name("Go to")
+            .changed()
+        {
+            self.chosen = 0;
+        }
+        let (project, commands, pages) =
+            (desk.project(), self.commands.clone(), self.pages.clone());
+        self.found.follow(
+            ui.ctx(),
+            &project,
+            self.text.clone(),
+            move |project, text| match text.strip_prefix(COMMAND_MARK) {
+                Some(name) => best(name.trim(), commands.iter().cloned()),
+                None => best(text.trim(), pages.iter().cloned().chain(places(project))),
+            },
+        );
+        let found = self.found.latest()?;
+        found.is_empty().then(|| ui.weak("Nothing matches"));
+        self.chosen = self
+            .chosen
+            .saturating_add_signed(step)
+            .min(found.len().saturating_sub(1));
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let row = |(index, entry): &(usize, &Entry)| {
+            let art = if let Goal::Tab(Tab::Record(address)) = &entry.goal {
+                project.record(address).and_then(|record| record.art())
+            } else {
+                None
+            };
+            let picture: Atom<'_> = art.map_or_else(
+                || RichText::new(entry.icon.unicode()).size(18.0).weak().into(),
+                |art| {
+                    Picture::of(ui.ctx(), &project, &art, 18.0)
+                        .image(18.0)
+                        .into()
+                },
+            );
+            let atoms = (
+                picture,
+                entry.name.as_str(),
+                Atom::grow(),
+                RichText::new(&entry.detail)
+                    .weak()
+                    .small()
+                    .atom_shrink(true),
+            );
+            let button = Button::selectable(*index == self.chosen, atoms)
+                .truncate()
+                .min_size([ui.available_width(), 28.0].into());
+            ui.add(button)
+                .accessible_name(format!("{} {}", entry.name, entry.detail).trim_end())
+                .clicked()
+        };
+        let clicked = found
+            .iter()
+            .enumerate()
+            .filter(row)
+            .last()
+            .map(|(_, entry)| entry);
+        let entered = self
+            .found
+            .current()
+            .filter(|_| std::mem::take(&mut self.is_entered))
+            .and_then(|found| found.get(self.chosen));
+        desk.requests.push(match clicked.or(entered)?.goal.clone() {
+            Goal::Tab(Tab::Record(address)) => Request::Show(address),
+            Goal::Tab(tab) => Request::Open(tab),
+            Goal::Command(command) => Request::Run(command, self.subject.clone()),
+        });
+        Some(())
+    }
+
+    fn width(&self) -> f32 {
+        WIDE
+    }
+}

@@ -1,0 +1,146 @@
+//! The questions that the editor stops to ask, and the parts that they are made of.
+
+mod collections;
+mod exchange;
+mod finder;
+mod preview;
+mod records;
+mod trust;
+
+pub(crate) use collections::{Confirm, NameCollection};
+use egui::{Button, Context, Id, Key, Modal, Response, ScrollArea, TextEdit, Ui};
+pub(crate) use exchange::{ExportDialog, ImportDialog};
+pub(crate) use finder::Finder;
+use playbench_player::window::theme::colors;
+pub(crate) use preview::Preview;
+pub(crate) use records::{Delete, NewRecord, Rename, UseAsset};
+pub(crate) use trust::{NotSaved, Recovery, Unsaved, conflict};
+
+use crate::desk::Desk;
+use crate::form::FIELD_MARGIN;
+
+const WIDTH: f32 = 420.0;
+/// The width of a dialog that shows what will change.
+pub(crate) const WIDE: f32 = 560.0;
+const LIST_HEIGHT: f32 = 220.0;
+/// How many files or clashes are listed.
+const LISTED: usize = 200;
+
+pub(crate) trait Dialog {
+    /// Returns something once it is answered, having done what the answer calls for.
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()>;
+
+    fn width(&self) -> f32 {
+        WIDTH
+    }
+}
+
+/// Returns whether the dialog is over.
+pub(crate) fn show(context: &Context, desk: &mut Desk, dialog: &mut dyn Dialog) -> bool {
+    let modal = modal(context, "dialog").show(context, |ui| {
+        let room = context.content_rect().size() - egui::vec2(64.0, 96.0);
+        ui.set_width(dialog.width().min(room.x));
+        ScrollArea::vertical()
+            .max_height(room.y)
+            .min_scrolled_height(room.y)
+            .show(ui, |ui| dialog.show(ui, desk))
+            .inner
+    });
+    modal.should_close() || modal.inner.is_some()
+}
+
+/// It hangs from near the top, so that its fields stay where they are while a preview under them grows.
+fn modal(context: &Context, name: &str) -> Modal {
+    let (id, top) = (
+        Id::unique(name),
+        (context.content_rect().height() * 0.1).min(80.0),
+    );
+    let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]);
+    Modal::new(id)
+        .area(area)
+        .frame(egui::Frame::popup(&context.global_style()).inner_margin(16))
+}
+
+/// A row of buttons. The first is the main one, which Enter presses. Returns the position of the one pressed.
+pub(crate) fn choice(ui: &mut Ui, is_main_possible: bool, names: &[&str]) -> Option<usize> {
+    ui.add_space(8.0);
+    let buttons = |ui: &mut Ui| {
+        let pressed: Vec<bool> = (names.iter().enumerate())
+            .map(|(index, &name)| {
+                ui.add_enabled(
+                    index > 0 || is_main_possible,
+                    Button::new(name)
+                        .selected(index == 0)
+                        .min_size([80.0, 26.0].into()),
+                )
+                .clicked()
+            })
+            .collect();
+        pressed.iter().position(|&is_pressed| is_pressed)
+    };
+    ui.horizontal(buttons)
+        .inner
+        .or((is_main_possible && ui.input(|input| input.key_pressed(Key::Enter))).then_some(0))
+}
+
+fn list(ui: &mut Ui, add_rows: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical()
+        .id_salt("list")
+        .max_height(LIST_HEIGHT)
+        .min_scrolled_height(LIST_HEIGHT)
+        .auto_shrink([false, true])
+        .show(ui, add_rows);
+}
+
+/// A labelled row of a dialog.
+pub(crate) fn row<T>(ui: &mut Ui, label: &str, add_value: impl FnOnce(&mut Ui) -> T) -> T {
+    let row = |ui: &mut Ui| {
+        let size = egui::vec2(84.0, ui.spacing().interact_size.y);
+        ui.allocate_ui_with_layout(
+            size,
+            egui::Layout::left_to_right(egui::Align::Center),
+            |ui| {
+                ui.set_min_size(size);
+                ui.label(label);
+            },
+        );
+        add_value(ui)
+    };
+    ui.horizontal(row).inner
+}
+
+/// A row with a field for text. It takes the keyboard, with its text selected, if nothing in the dialog has that.
+pub(crate) fn field(ui: &mut Ui, label: &str, text: &mut String, hint: &str) -> Response {
+    row(ui, label, |ui| bare_field(ui, label, text, hint))
+}
+
+fn bare_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Response {
+    let id = ui.scope_id().with(name);
+    if ui.memory(|memory| memory.focused().is_none())
+        && !egui::Popup::is_any_open(ui.ctx())
+        && !ui.is_sizing_pass()
+    {
+        let mut state = egui::text_edit::TextEditState::default();
+        let [start, end] = [0, text.chars().count()].map(egui::text::CCursor::new);
+        state
+            .cursor
+            .set_char_range(Some(egui::text::CCursorRange::two(start, end)));
+        state.store(ui.ctx(), id);
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    let edit = TextEdit::singleline(text)
+        .id(id)
+        .hint_text(hint)
+        .desired_width(f32::INFINITY)
+        .margin(FIELD_MARGIN)
+        .return_key(None);
+    ui.add(edit).accessible_name(name)
+}
+
+/// Says why what was typed will not do, or else what will happen.
+pub(crate) fn verdict(ui: &mut Ui, verdict: Result<&str, &str>) {
+    match verdict {
+        Ok(words) => ui.weak(words),
+        Err(fault) => ui.colored_label(colors(ui).error, fault),
+    };
+}

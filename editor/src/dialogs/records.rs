@@ -1,0 +1,256 @@
+//! The questions about one record: its id, its deletion, and a picture for it.
+
+use egui::{ComboBox, Ui};
+use playbench_core::tooling::{Form, Mention, Role, Table};
+use playbench_core::{Address, Project, ProjectPath, counted};
+use playbench_player::window::art::Picture;
+use playbench_player::window::theme::colors;
+
+use super::{Dialog, LIST_HEIGHT, choice, field, list, row, verdict};
+use crate::desk::{Desk, Request};
+use crate::dock::Tab;
+use crate::used_by;
+
+/// Asks for the id of a new record, which may be a copy of `original`.
+pub(crate) struct NewRecord {
+    collection: String,
+    id: String,
+    original: Option<Address>,
+    refusal: Option<String>,
+}
+
+impl NewRecord {
+    pub(crate) fn of(collection: String) -> Self {
+        Self {
+            collection,
+            id: String::new(),
+            original: None,
+            refusal: None,
+        }
+    }
+
+    pub(crate) fn copy_of(project: &Project, original: Address) -> Self {
+        let mut ids = (2..1000).map(|number| format!("{}_{number}", original.id()));
+        let id = ids
+            .find(|id| project.new_id_fault(original.collection(), id).is_none())
+            .unwrap_or_default();
+        Self {
+            collection: original.collection().to_owned(),
+            id,
+            original: Some(original),
+            refusal: None,
+        }
+    }
+}
+
+impl Dialog for NewRecord {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        let (
+            project,
+            Self {
+                collection,
+                id,
+                original,
+                refusal,
+            },
+        ) = (desk.project(), self);
+        ui.heading(original.as_ref().map_or_else(
+            || "New record".to_owned(),
+            |original| format!("Duplicate {}", original.id()),
+        ));
+        if original.is_none() {
+            let chosen = collection.clone();
+            let choices = |ui: &mut Ui| {
+                project.collections().for_each(|choice| {
+                    drop(ui.selectable_value(collection, choice.name.clone(), &choice.name))
+                })
+            };
+            row(ui, "In", |ui| {
+                ComboBox::from_id_salt("collection")
+                    .selected_text(chosen)
+                    .show_ui(ui, choices)
+                    .response
+                    .accessible_name("In")
+            });
+        }
+        let is_changed = field(ui, "Id", id, "a short name, such as big_desk").changed();
+        refusal.take_if(|_| is_changed);
+        let address = Address::new(&*collection, id.trim());
+        let fault = project.new_id_fault(collection, address.id());
+        match (
+            refusal.as_ref().or(fault.as_ref()),
+            project.file_for_new(collection, address.id()),
+        ) {
+            _ if id.is_empty() => verdict(ui, Ok("Other content will know it by this id.")),
+            (Some(fault), _) => verdict(ui, Err(fault)),
+            (None, Ok(file)) if original.is_none() => {
+                verdict(ui, Ok(&format!("It goes in {file}")))
+            }
+            (None, _) => verdict(ui, Ok("")),
+        }
+        if choice(ui, fault.is_none(), &["Create", "Cancel"])? == 1 {
+            return Some(());
+        }
+        let is_made = match original {
+            Some(original) => desk.edit(&format!("Duplicate {}", original.id()), None, |edit| {
+                edit.duplicate(original, address.id())
+            }),
+            None => desk.edit(&format!("New {}", address.id()), None, |edit| {
+                edit.create(&address)
+            }),
+        };
+        *refusal = (!is_made).then(|| desk.status.text.clone());
+        is_made.then(|| desk.requests.push(Request::Keep(Tab::Record(address))))
+    }
+}
+
+pub(crate) struct Rename {
+    address: Address,
+    uses: Vec<Mention>,
+    id: String,
+    fault: Option<String>,
+}
+
+impl Rename {
+    pub(crate) fn of(project: &Project, address: Address) -> Self {
+        Self {
+            uses: project.uses_of(&address),
+            id: address.id().to_owned(),
+            address,
+            fault: None,
+        }
+    }
+}
+
+impl Dialog for Rename {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        let old = self.address.id();
+        ui.heading(format!("Rename {old}"));
+        let is_changed = field(ui, "New id", &mut self.id, "").changed();
+        let (id, is_new) = (self.id.trim(), self.id.trim() != old);
+        if is_changed {
+            self.fault = desk
+                .workspace
+                .project()
+                .rename_fault(&self.address, id)
+                .filter(|_| is_new);
+        }
+        let uses = if self.uses.is_empty() {
+            "Nothing refers to it.".to_owned()
+        } else {
+            format!("{} will follow:", counted(self.uses.len(), "use"))
+        };
+        verdict(ui, self.fault.as_deref().map_or(Ok(&uses), Err));
+        if used_by::list(ui, desk, &self.address, &self.uses, LIST_HEIGHT)
+            || choice(ui, is_new && self.fault.is_none(), &["Rename", "Cancel"])? == 1
+        {
+            return Some(());
+        }
+        let is_made = desk.edit(&format!("Rename {old} to {id}"), None, |edit| {
+            edit.rename(&self.address, id)
+        });
+        self.fault = (!is_made).then(|| desk.status.text.clone());
+        is_made.then(|| {
+            desk.requests.push(Request::Renamed(
+                self.address.clone(),
+                Address::new(self.address.collection(), id),
+            ))
+        })
+    }
+}
+
+pub(crate) struct Delete {
+    address: Address,
+    uses: Vec<Mention>,
+}
+
+impl Delete {
+    pub(crate) fn of(project: &Project, address: Address) -> Self {
+        let mut uses = project.uses_of(&address);
+        uses.retain(|used| {
+            used.address
+                .as_ref()
+                .is_none_or(|user| !user.is_within(&address))
+        });
+        Self { address, uses }
+    }
+}
+
+impl Dialog for Delete {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        let Self { address, uses } = self;
+        ui.heading(format!("Delete {}?", address.id()));
+        if !uses.is_empty() {
+            ui.colored_label(
+                colors(ui).warning,
+                format!(
+                    "It has {}, which will be errors until you change them:",
+                    counted(uses.len(), "use")
+                ),
+            );
+        }
+        if used_by::list(ui, desk, address, uses, LIST_HEIGHT) {
+            return Some(());
+        }
+        ui.weak("Undo brings it back.");
+        if choice(ui, true, &["Delete", "Cancel"])? == 0
+            && desk.edit(&format!("Delete {}", address.id()), None, |edit| {
+                edit.delete(address)
+            })
+        {
+            desk.requests
+                .push(Request::Close(Tab::Record(address.clone())));
+        }
+        Some(())
+    }
+}
+
+/// Offers to put a picture or sound that was just copied in to use in the open record.
+pub(crate) struct UseAsset {
+    path: ProjectPath,
+    fields: Vec<Address>,
+    chosen: usize,
+}
+
+impl UseAsset {
+    /// There is no offer if the record has no field for it.
+    pub(crate) fn offer(project: &Project, record: &Address, path: &ProjectPath) -> Option<Self> {
+        let table = Table::of(project, record.collection()).ok()?;
+        let fitting = table.columns.iter().filter(
+            |column| matches!(table.form(column), Form::String { role, .. } if role.admits(path)),
+        );
+        let fields: Vec<Address> = fitting.map(|column| column.address(record)).collect();
+        (!fields.is_empty()).then(|| Self {
+            path: path.clone(),
+            fields,
+            chosen: 0,
+        })
+    }
+}
+
+impl Dialog for UseAsset {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        ui.horizontal(|ui| {
+            Role::Art.admits(&self.path).then(|| {
+                ui.add(
+                    Picture::of(ui.ctx(), &desk.project(), self.path.as_str(), 48.0)
+                        .image(48.0)
+                        .alt_text(self.path.name()),
+                )
+            });
+            ui.heading(format!("Use {} here?", self.path.name()));
+        });
+        list(ui, |ui| {
+            self.fields.iter().enumerate().for_each(|(index, field)| {
+                drop(ui.radio_value(&mut self.chosen, index, field.short()))
+            })
+        });
+        if choice(ui, true, &["Use it", "Only copy it"])? == 0 {
+            let field = &self.fields[self.chosen];
+            desk.edit(&format!("Set {}", field.short()), None, |edit| {
+                edit.set(field, &self.path.as_str().into())
+            });
+        }
+        Some(())
+    }
+}

@@ -1,0 +1,142 @@
+//! The questions that keep work from being lost.
+
+use std::time::Duration;
+
+use egui::{Context, RichText, Ui};
+use playbench_core::tooling::{Side, UnsavedWork};
+use playbench_core::{ProjectPath, counted};
+
+use super::{Dialog, LISTED, WIDTH, choice, list, modal};
+use crate::commands::Exit;
+use crate::desk::{Desk, Request};
+use crate::journal::{Claim, Orphan};
+
+fn files(ui: &mut Ui, paths: &[ProjectPath]) {
+    list(ui, |ui| {
+        paths
+            .iter()
+            .take(LISTED)
+            .for_each(|path| drop(ui.label(path.as_str())))
+    });
+}
+
+/// Asks before the project is left with unsaved work.
+pub(crate) struct Unsaved(pub(crate) Exit);
+
+impl Dialog for Unsaved {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        ui.heading("Save your work first?");
+        files(ui, &desk.unsaved);
+        let is_leaving = match choice(ui, true, &["Save", "Discard changes", "Cancel"])? {
+            0 => desk.save(),
+            answer => answer == 1,
+        };
+        desk.requests
+            .extend(is_leaving.then_some(Request::Leave(self.0)));
+        Some(())
+    }
+}
+
+/// Says why a save has failed.
+pub(crate) struct NotSaved(pub(crate) String);
+
+impl Dialog for NotSaved {
+    fn show(&mut self, ui: &mut Ui, _: &mut Desk) -> Option<()> {
+        ui.heading("Not saved");
+        ui.label(&self.0);
+        ui.weak("No file was changed, and your edits are still here.");
+        choice(ui, true, &["OK"]).map(drop)
+    }
+}
+
+/// Offers back the work of an editor that did not close in the usual way.
+pub(crate) struct Recovery {
+    claim: Option<Claim>,
+    work: UnsavedWork,
+    files: Vec<ProjectPath>,
+    age: Option<Duration>,
+}
+
+impl Recovery {
+    /// A journal whose work is all on disk is removed, and one that cannot be read is only told of.
+    pub(crate) fn offer(desk: &mut Desk, Orphan { claim, work, age }: Orphan) {
+        match work.map(|work| (desk.workspace.would_restore(&work), work)) {
+            Ok((files, _)) if files.is_empty() => claim.remove(),
+            Ok((files, work)) => desk.ask(Self {
+                claim: Some(claim),
+                work,
+                files,
+                age,
+            }),
+            Err(error) => desk.complain(format!(
+                "Unsaved work was left in {}, which cannot be read: {error}",
+                claim.file.display()
+            )),
+        }
+    }
+}
+
+impl Dialog for Recovery {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        ui.heading("Restore your unsaved work?");
+        let when = match self.age.map(|age| age.as_secs() as usize / 60) {
+            None => "last time".to_owned(),
+            Some(0) => "a moment ago".to_owned(),
+            Some(minutes @ ..120) => format!("{} ago", counted(minutes, "minute")),
+            Some(minutes @ ..2880) => format!("{} ago", counted(minutes / 60, "hour")),
+            Some(minutes) => format!("{} ago", counted(minutes / 1440, "day")),
+        };
+        ui.label(format!(
+            "The editor stopped before it could save what you changed {when}:"
+        ));
+        files(ui, &self.files);
+        ui.weak(
+            "It is merged with what has changed on disk since. Nothing is written until you save.",
+        );
+        match choice(ui, true, &["Restore", "Discard it", "Ask next time"])? {
+            0 => desk.restore(&self.work, self.claim.take()),
+            1 => self.claim.take().into_iter().for_each(Claim::remove),
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+/// Asks about the first file in which an unsaved edit and a change on disk meet, if there is one.
+/// It can come up in the middle of typing, so no key answers it.
+pub(crate) fn conflict(context: &Context, desk: &mut Desk) {
+    /// How many lines of each side of a clash are shown.
+    const SHOWN_LINES: usize = 12;
+    let Some((path, clashes)) = desk
+        .workspace
+        .conflicts()
+        .next()
+        .map(|(path, clashes)| (path.clone(), clashes.to_vec()))
+    else {
+        return;
+    };
+    context.memory_mut(|memory| memory.stop_text_input());
+    modal(context, "conflict").show(context, |ui| {
+        ui.set_width(WIDTH + 120.0);
+        ui.heading(format!("{} changed on disk", path.name()));
+        ui.label("Your unsaved edits and the changes on disk cannot both be kept in the places below. Your choice is for those places only.");
+        let shown = |side: &Option<String>| side.as_ref().map_or_else(|| "(deleted)".to_owned(), |text| text.lines().take(SHOWN_LINES).collect::<Vec<_>>().join("\n"));
+        let rows = |ui: &mut Ui| {
+            for heading in ["Where", "Yours", "On disk"] { ui.weak(heading); }
+            ui.end_row();
+            for clash in clashes.iter().take(LISTED) {
+                ui.label(&clash.place);
+                for side in [&clash.ours, &clash.theirs] { ui.label(RichText::new(shown(side)).monospace()); }
+                ui.end_row();
+            }
+        };
+        list(ui, |ui| drop(egui::Grid::new("clashes").striped(true).min_col_width(140.0).max_col_width(200.0).show(ui, rows)));
+        ui.horizontal(|ui| {
+            for (side, name) in [(Side::Ours, "Keep mine"), (Side::Theirs, "Take the disk's")] {
+                if ui.button(name).clicked() {
+                    desk.with_workspace(|workspace| workspace.resolve(&path, side));
+                }
+            }
+        });
+    });
+}

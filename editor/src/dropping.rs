@@ -1,0 +1,108 @@
+//! Files that are dropped on the window: pictures and sounds are copied in, and sheets are imported.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align2, Context, FontId, Id, LayerId, Order};
+use playbench_core::ProjectPath;
+use playbench_core::tooling::{Role, read_file};
+use playbench_player::window::art::is_picture;
+
+use crate::commands::Subject;
+use crate::desk::Desk;
+use crate::dialogs::{ImportDialog, UseAsset};
+
+pub(crate) fn take_dropped(context: &Context, desk: &mut Desk, subject: &Subject) {
+    if context.input(|input| !input.raw.hovered_files.is_empty()) {
+        let (painter, window) = (
+            context.layer_painter(LayerId::new(Order::Foreground, Id::unique("dropping"))),
+            context.content_rect(),
+        );
+        painter.rect_filled(window, 0, egui::Color32::from_black_alpha(170));
+        let words =
+            "Drop a picture or a sound to copy it into the project,\nor a sheet to import it";
+        painter.text(
+            window.center(),
+            Align2::CENTER_CENTER,
+            words,
+            FontId::proportional(22.0),
+            egui::Color32::WHITE,
+        );
+    }
+    let files: Vec<PathBuf> = context.input(|input| {
+        input
+            .raw
+            .dropped_files
+            .iter()
+            .map(|file| file.path().to_owned())
+            .collect()
+    });
+    let is_sheet = |file: &Path| {
+        file.extension().is_some_and(|own| {
+            ["csv", "tsv", "xlsx", "json"]
+                .iter()
+                .any(|sheet| own.eq_ignore_ascii_case(sheet))
+        })
+    };
+    match (&files[..], &subject.collection) {
+        ([], _) => {}
+        ([file], Some(collection)) if is_sheet(file) => {
+            desk.ask(ImportDialog::new(collection.clone(), Some(file)))
+        }
+        ([file], None) if is_sheet(file) => {
+            desk.complain("Open the collection that it is for, then drop it again".to_owned())
+        }
+        _ => copy_in(desk, &files, subject),
+    }
+}
+
+/// Copies all of the files as one step, or none.
+fn copy_in(desk: &mut Desk, files: &[PathBuf], subject: &Subject) {
+    let project = desk.project();
+    let game = subject
+        .collection
+        .as_ref()
+        .and_then(|name| project.collection(name).ok()?.game);
+    let mut paths = Vec::new();
+    let is_copied = desk.edit("Copy into the project", None, |edit| {
+        for file in files {
+            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            let inside = file
+                .strip_prefix(project.root())
+                .ok()
+                .and_then(|path| ProjectPath::new(path.to_str()?).ok());
+            if let Some(path) = inside
+                .filter(|path| project.files().contains(path) && Role::of_asset(path).is_some())
+            {
+                paths.push(path);
+                continue;
+            }
+            let bytes =
+                read_file(file).map_err(|error| format!("`{name}` cannot be read: {error}"))?;
+            if ProjectPath::new(&name).is_ok_and(|name| Role::Art.admits(&name))
+                && !is_picture(&bytes)
+            {
+                return Err(format!(
+                    "`{name}` is damaged, or is not the kind of picture that its name says"
+                )
+                .into());
+            }
+            paths.push(edit.add_asset(&name, bytes, game)?);
+        }
+        Ok(())
+    });
+    if is_copied {
+        desk.say(format!(
+            "The project now has {}",
+            paths
+                .iter()
+                .map(ProjectPath::as_str)
+                .collect::<Vec<_>>()
+                .join(", ")
+        ));
+        if let ([path], Some(record)) = (&paths[..], &subject.record) {
+            UseAsset::offer(&project, record, path)
+                .into_iter()
+                .for_each(|offer| desk.ask(offer));
+        }
+    }
+}

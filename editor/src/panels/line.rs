@@ -1,0 +1,103 @@
+//! Draws one row of the project tree.
+
+use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
+use playbench_core::Severity;
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::{icon_button, severity_look};
+
+/// How many findings lie in something, and the worst of them.
+pub(super) type Count = Option<(usize, Severity)>;
+
+/// A row that is being drawn. What goes at its right end is drawn first, and takes from `rect`.
+pub(super) struct Line<'a> {
+    pub(super) ui: &'a mut Ui,
+    pub(super) rect: Rect,
+    pub(super) count: Count,
+    pub(super) is_current: bool,
+}
+
+impl Line<'_> {
+    /// Makes the whole row a button. It does not take the keyboard, so Delete goes to the record.
+    pub(super) fn button(&self, name: &str) -> Response {
+        let response = self
+            .ui
+            .interact(self.rect, self.ui.next_auto_id().with(name), Sense::CLICK);
+        response.widget_info(|| WidgetInfo::selected(Role::Button, true, self.is_current, name));
+        if self.is_current || response.hovered() {
+            self.ui.painter().rect_filled(
+                self.rect,
+                4,
+                if self.is_current {
+                    colors(self.ui).selected
+                } else {
+                    colors(self.ui).raised
+                },
+            );
+        }
+        response
+    }
+
+    pub(super) fn icon(&self, left: f32, icon: Icon) {
+        self.words(
+            left,
+            &icon.unicode().to_string(),
+            FontId::proportional(14.0),
+            colors(self.ui).faint,
+        );
+    }
+
+    pub(super) fn words(&self, left: f32, words: &str, font: FontId, color: Color32) {
+        let mut job = egui::text::LayoutJob::simple_singleline(words.to_owned(), font, color);
+        job.wrap = egui::text::TextWrapping::truncate_at_width(self.rect.width() - left);
+        let galley = self.ui.painter().layout_job(job);
+        self.ui.painter().galley(
+            self.rect.left_center() + vec2(left, -galley.size().y / 2.0),
+            galley,
+            color,
+        );
+    }
+
+    pub(super) fn name(&mut self, left: f32, name: &str, color: Color32) {
+        if let Some((count, severity)) = self.count {
+            let (icon, color) = severity_look(self.ui, severity);
+            self.trailing_words(&format!("{} {count}", icon.unicode()), color);
+        }
+        self.words(left, name, FontId::proportional(14.0), color);
+    }
+
+    pub(super) fn trailing_words(&mut self, words: &str, color: Color32) {
+        let drawn = self.ui.painter().text(
+            self.rect.right_center() - vec2(6.0, 0.0),
+            Align2::RIGHT_CENTER,
+            words,
+            FontId::proportional(12.0),
+            color,
+        );
+        self.rect.max.x = drawn.left() - 2.0;
+    }
+
+    pub(super) fn leading_button(&self, icon: Icon, name: &str) -> bool {
+        let response = self.ui.interact(
+            self.rect.with_max_x(self.rect.left() + 22.0),
+            self.ui.next_auto_id().with(name),
+            Sense::CLICK,
+        );
+        response.widget_info(|| WidgetInfo::labeled(Role::Button, true, name));
+        self.icon(4.0, icon);
+        response.clicked()
+    }
+
+    pub(super) fn trailing_button(&mut self, icon: Icon, name: &str) -> bool {
+        let (rest, place) = self.rect.split_left_right_at_x(self.rect.right() - 27.0);
+        self.rect = rest;
+        icon_button(
+            &mut self
+                .ui
+                .new_child(UiBuilder::new().id_salt(name).max_rect(place)),
+            icon,
+            name,
+        )
+        .clicked()
+    }
+}

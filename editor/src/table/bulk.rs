@@ -1,0 +1,150 @@
+//! The bar that sets, adds to or multiplies every selected cell. The cells show the outcome first.
+
+use egui::{Button, Key, TextEdit, Ui};
+use playbench_core::counted;
+use playbench_core::tooling::{Column, Form, Table};
+use playbench_player::window::theme::colors;
+use serde_json::Value as Json;
+
+use super::sheet::TableSheet;
+use crate::cells::{Cells, Origin, write};
+use crate::desk::Desk;
+use crate::form::FIELD_MARGIN;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Verb {
+    #[default]
+    Set,
+    Add,
+    Multiply,
+}
+
+#[derive(Clone)]
+pub(super) enum Operation {
+    Set(String),
+    Add(f64),
+    Multiply(f64),
+}
+
+impl Operation {
+    /// The new text of a cell. Arithmetic leaves an empty one as it is, and rounds where the column is of whole numbers.
+    pub(super) fn text_for(
+        &self,
+        table: &Table,
+        column: &Column,
+        old: &Json,
+    ) -> Result<Option<String>, String> {
+        let result = match (self, old.as_f64()) {
+            (Self::Set(text), _) => return Ok(Some(text.clone())),
+            _ if old.is_null() => return Ok(None),
+            (_, None) => return Err("it is not a number".to_owned()),
+            // A whole number may have more digits than a float does.
+            (Self::Add(more), _)
+                if more.fract() == 0.0
+                    && let Some(whole) = old.as_number().and_then(serde_json::Number::as_i128) =>
+            {
+                return Ok(Some(whole.saturating_add(*more as i128).to_string()));
+            }
+            (Self::Add(more), Some(old)) => old + more,
+            (Self::Multiply(factor), Some(old)) => old * factor,
+        };
+        // Without its last digits, 15 × 0.9 is 13.5 as it is on paper.
+        let result: f64 = format!("{result:.13e}").parse().unwrap_or(result);
+        Ok(Some(
+            (if matches!(table.form(column), Form::Integer(_)) {
+                result.round()
+            } else {
+                result
+            } + 0.0)
+                .to_string(),
+        ))
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Bulk {
+    verb: Verb,
+    operand: String,
+}
+
+impl Bulk {
+    /// What has been typed, if anything has.
+    pub(super) fn operation(&self) -> Option<Result<Operation, String>> {
+        let text = Some(self.operand.trim()).filter(|text| !text.is_empty())?;
+        let number = text
+            .replacen(',', ".", 1)
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .ok_or_else(|| format!("`{text}` is not a number"));
+        Some(match self.verb {
+            Verb::Set => Ok(Operation::Set(text.to_owned())),
+            Verb::Add => number.map(Operation::Add),
+            Verb::Multiply => number.map(Operation::Multiply),
+        })
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        sheet: &TableSheet<'_>,
+        cells: &Cells,
+    ) {
+        ui.weak(counted(
+            cells
+                .selection
+                .map_or(0, |selection| selection.editable_count()),
+            "cell",
+        ));
+        let mut is_chosen = false;
+        for verb in [Verb::Set, Verb::Add, Verb::Multiply] {
+            is_chosen |= ui
+                .selectable_value(&mut self.verb, verb, format!("{verb:?}"))
+                .clicked();
+        }
+        let hint = ["to", "this much", "by"][self.verb as usize];
+        let field = ui
+            .add(
+                TextEdit::singleline(&mut self.operand)
+                    .hint_text(hint)
+                    .desired_width(110.0)
+                    .margin(FIELD_MARGIN),
+            )
+            .accessible_name("Value for the selected cells");
+        is_chosen.then(|| field.request_focus());
+        let [is_entered, is_dropped] = [Key::Enter, Key::Escape]
+            .map(|key| field.lost_focus() && ui.input(|input| input.key_pressed(key)));
+        let operation = self.operation();
+        let is_applied = ui
+            .add_enabled(
+                matches!(operation, Some(Ok(_))),
+                Button::new("Apply").selected(true),
+            )
+            .clicked()
+            || is_entered;
+        match operation {
+            _ if is_dropped => self.operand.clear(),
+            Some(Err(reason)) => drop(ui.colored_label(colors(ui).error, reason)),
+            Some(Ok(operation)) if is_applied => {
+                let texts = sheet.with_values(
+                    cells.editable().map(|cell| (cell, ())).collect(),
+                    |cell, old, ()| {
+                        Ok(operation
+                            .text_for(sheet.table, sheet.columns[cell[0]], old)?
+                            .map(|text| (cell, text)))
+                    },
+                );
+                let verb = ["Set", "Add to", "Multiply"][self.verb as usize];
+                match texts {
+                    Ok(texts) => drop(
+                        write(desk, sheet, verb, texts, Origin::Typed)
+                            .then(|| self.operand.clear()),
+                    ),
+                    Err(reason) => desk.complain(format!("Nothing is changed: {reason}")),
+                }
+            }
+            _ => {}
+        }
+    }
+}

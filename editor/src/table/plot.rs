@@ -1,0 +1,186 @@
+//! The plot of a numeric column, under the table.
+
+use std::sync::Arc;
+
+use egui::{Align, Layout, Panel, Ui};
+use egui_plot::{Bar, BarChart, Plot};
+use playbench_core::tooling::Cell;
+use playbench_core::{Address, counted};
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::icon_button;
+
+use super::sheet::TableSheet;
+use crate::derived::{Reckoning, Version};
+
+/// With more rows than this, the bars count the values in each part of their range.
+const MOST_BARS: usize = 200;
+const BINS: usize = 40;
+/// The plot's arithmetic overflows on numbers near the largest.
+const LARGEST: f64 = 1e100;
+
+/// Rows, equal only to themselves.
+#[derive(Clone)]
+struct Rows(Arc<[String]>);
+
+impl PartialEq for Rows {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+struct Figures {
+    summary: String,
+    bars: Vec<Bar>,
+    is_by_row: bool,
+}
+
+impl Figures {
+    /// Each value comes with its row.
+    fn of(values: &[(usize, f64)], ids: &[String]) -> Self {
+        let mut sorted: Vec<f64> = values.iter().map(|(_, value)| *value).collect();
+        sorted.sort_by(f64::total_cmp);
+        let (Some(&low), Some(&high)) = (sorted.first(), sorted.last()) else {
+            return Self {
+                summary: "no values".to_owned(),
+                bars: Vec::new(),
+                is_by_row: true,
+            };
+        };
+        let (count, is_by_row) = (sorted.len(), ids.len() <= MOST_BARS);
+        let [median, mean] = [
+            sorted[(count - 1) / 2].midpoint(sorted[count / 2]),
+            sorted.iter().sum::<f64>() / count as f64,
+        ]
+        .map(|figure| (figure * 100.0).round() / 100.0);
+        let bars = if is_by_row {
+            values
+                .iter()
+                .map(|&(row, value)| Bar::new(row as f64, value).name(&ids[row]).width(0.7))
+                .collect()
+        } else {
+            let (width, mut counts) = (
+                if high > low {
+                    (high - low) / BINS as f64
+                } else {
+                    1.0
+                },
+                [0_u32; BINS],
+            );
+            sorted
+                .iter()
+                .for_each(|value| counts[(((value - low) / width) as usize).min(BINS - 1)] += 1);
+            (0_u8..)
+                .zip(counts)
+                .map(|(bin, count)| {
+                    Bar::new(low + (f64::from(bin) + 0.5) * width, count.into()).width(width)
+                })
+                .collect()
+        };
+        Self {
+            summary: format!(
+                "{} from {low} to {high}, median {median}, mean {mean}",
+                counted(count, "value")
+            ),
+            bars,
+            is_by_row,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct ColumnPlot(Reckoning<(Version, String, Rows), Figures>);
+
+impl ColumnPlot {
+    /// Returns the cell whose bar was clicked.
+    pub(super) fn show(&mut self, ui: &mut Ui, sheet: &mut TableSheet<'_>) -> Option<Cell> {
+        let index = sheet
+            .columns
+            .iter()
+            .position(|column| Some(&column.name) == sheet.outlook.plotted.as_ref())?;
+        let (column, collection) = (
+            sheet.columns[index].clone(),
+            sheet.table.collection.name.clone(),
+        );
+        let (name, key) = (
+            column.name.clone(),
+            (
+                Version(sheet.project.clone()),
+                column.name.clone(),
+                Rows(sheet.rows.clone()),
+            ),
+        );
+        self.0.follow(
+            ui.ctx(),
+            sheet.project,
+            key,
+            move |project, (_, _, Rows(ids))| {
+                let value = |id: &String| {
+                    column
+                        .value(&project.record(&Address::new(&collection, id))?.json())
+                        .as_f64()
+                };
+                Figures::of(
+                    &ids.iter()
+                        .enumerate()
+                        .filter_map(|(row, id)| Some((row, value(id)?.clamp(-LARGEST, LARGEST))))
+                        .collect::<Vec<_>>(),
+                    &ids,
+                )
+            },
+        );
+        let (figures, rows) = (self.0.latest()?, sheet.rows.len());
+        let panel = |ui: &mut Ui| {
+            ui.horizontal(|ui| {
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                    sheet
+                        .outlook
+                        .plotted
+                        .take_if(|_| icon_button(ui, Icon::X, "Close the plot").clicked());
+                    ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                        ui.add(egui::Label::new(format!("{name}: {}", figures.summary)).truncate())
+                    });
+                })
+            });
+            let plot = Plot::new(&name)
+                .allow_drag(false)
+                .allow_zoom(false)
+                .allow_scroll(false)
+                .allow_boxed_zoom(false)
+                .include_y(0.0);
+            let chart = BarChart::new(
+                &name,
+                figures
+                    .bars
+                    .iter()
+                    .map(|bar| bar.clone().fill(colors(ui).accent))
+                    .collect(),
+            );
+            let chart = chart.element_formatter(Box::new(|bar, _| {
+                format!("{}\n{}", bar.name, bar.value).trim().to_owned()
+            }));
+            let shown = plot
+                .show_grid([false, true])
+                .show_axes([!figures.is_by_row, true])
+                .show(ui, |plot| {
+                    plot.bar_chart(chart);
+                    plot.pointer_coordinate()
+                });
+            let is_clicked = shown
+                .response
+                .accessible_name(format!("Plot of {name}"))
+                .clicked();
+            shown
+                .inner
+                .filter(|_| is_clicked && figures.is_by_row)
+                .map(|point| point.x.round() as usize)
+                .filter(|row| *row < rows)
+        };
+        let height = (ui.available_height() * 0.4).max(110.0);
+        Panel::bottom(ui.scope_id().with("plot"))
+            .exact_size(height)
+            .show(ui, panel)
+            .inner
+            .map(|row| [index, row])
+    }
+}

@@ -1,0 +1,257 @@
+//! What the cells of a collection's table hold.
+
+use egui::{Color32, Popup, PopupCloseBehavior, Ui};
+use playbench_core::tooling::{Cell, Column, DecimalMark, Form, Reading, Role, Table, parse_color};
+use playbench_core::{Address, Project};
+use playbench_player::window::Icon;
+use playbench_player::window::widgets::small_icon_toggle;
+use serde_json::Value as Json;
+
+use super::Outlook;
+use super::bulk::Operation;
+use crate::cells::{Face, Origin, Selection, Sheet};
+use crate::desk::Edits;
+
+/// A header's menu offers to filter by so many values.
+const FILTERED_VALUES: usize = 30;
+
+pub(super) struct TableSheet<'a> {
+    pub(super) project: &'a Project,
+    pub(super) table: &'a Table,
+    pub(super) columns: Vec<&'a Column>,
+    pub(super) rows: &'a std::sync::Arc<[String]>,
+    pub(super) outlook: &'a mut Outlook,
+    /// What is about to be done to some cells.
+    pub(super) preview: Option<(Selection, Operation)>,
+}
+
+impl TableSheet<'_> {
+    fn record(&self, row: usize) -> Address {
+        Address::new(&self.table.collection.name, &self.rows[row])
+    }
+
+    /// Calls `read` with each cell's value. A record is read once for a run of its cells.
+    pub(super) fn with_values<T, U>(
+        &self,
+        cells: Vec<(Cell, T)>,
+        mut read: impl FnMut(Cell, &Json, T) -> Result<Option<U>, String>,
+    ) -> Result<Vec<U>, String> {
+        let (mut results, mut known) = (Vec::new(), (usize::MAX, Json::Null));
+        for (cell @ [column, row], given) in cells {
+            if known.0 != row {
+                known = (row, self.project.find(&self.record(row))?.json());
+            }
+            let result = read(cell, self.columns[column].value(&known.1), given);
+            results.extend(
+                result.map_err(|reason| format!("{}: {reason}", self.address(cell).short()))?,
+            );
+        }
+        Ok(results)
+    }
+
+    fn menu(&mut self, ui: &mut Ui, index: usize) {
+        let column = self.columns[index];
+        column.help.iter().for_each(|help| {
+            drop(ui.add(egui::Label::new(egui::RichText::new(help).weak()).wrap()))
+        });
+        for (name, is_falling) in [("Sort rising", false), ("Sort falling", true)] {
+            let sort = Some((column.name.clone(), is_falling));
+            if ui
+                .selectable_label(self.outlook.query.sort == sort, name)
+                .clicked()
+            {
+                self.outlook.query.sort =
+                    sort.filter(|sort| self.outlook.query.sort.as_ref() != Some(sort));
+                ui.close();
+            }
+        }
+        if !column.is_id() && ui.button("Hide column").clicked() {
+            self.outlook.toggle(column);
+        }
+        let values = if matches!(self.table.form(column), Form::Bool) {
+            vec!["true".to_owned(), "false".to_owned()]
+        } else {
+            self.choices(index)
+        };
+        if (1..=FILTERED_VALUES).contains(&values.len()) {
+            ui.separator();
+            ui.weak("Show only");
+            egui::ScrollArea::vertical()
+                .max_height(300.0)
+                .show(ui, |ui| {
+                    for value in values {
+                        ui.checkbox(&mut self.outlook.query.asks_for(column, &value), &value)
+                            .changed()
+                            .then(|| self.outlook.query.toggle(column, &value));
+                    }
+                });
+        }
+    }
+}
+
+impl Sheet for TableSheet<'_> {
+    fn size(&self) -> [usize; 2] {
+        [self.columns.len(), self.rows.len()]
+    }
+
+    fn column_name(&self, column: usize) -> &str {
+        &self.columns[column].name
+    }
+
+    fn header_buttons(&mut self, ui: &mut Ui, index: usize) {
+        let (column, name) = (self.columns[index], &self.columns[index].name);
+        let sort = self
+            .outlook
+            .query
+            .sort
+            .as_ref()
+            .filter(|(sorted, _)| sorted == name);
+        let icon = sort.map_or(Icon::ChevronDown, |(_, is_falling)| {
+            if *is_falling {
+                Icon::ArrowDown
+            } else {
+                Icon::ArrowUp
+            }
+        });
+        let button = small_icon_toggle(
+            ui,
+            icon,
+            &format!("Sort or filter by {name}"),
+            sort.is_some(),
+        );
+        Popup::menu(&button)
+            .width(220.0)
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| self.menu(ui, index));
+        let is_plotted = self.outlook.plotted.as_ref() == Some(name);
+        if self.table.is_numeric(column)
+            && small_icon_toggle(ui, Icon::ChartColumn, &format!("Plot {name}"), is_plotted)
+                .clicked()
+        {
+            self.outlook.plotted = (!is_plotted).then(|| name.clone());
+        }
+    }
+
+    fn address(&self, [column, row]: Cell) -> Address {
+        if column == 0 {
+            self.record(row)
+        } else {
+            self.columns[column].address(&self.record(row))
+        }
+    }
+
+    fn faces(&self, row: usize) -> Vec<Face> {
+        let record = self.project.record(&self.record(row));
+        let json = record.map(|record| record.json()).unwrap_or_default();
+        let face = |(index, column): (usize, &&Column)| {
+            let (value, form) = (column.value(&json), self.table.form(column));
+            let role = if let Form::String { role, .. } = form {
+                Some(role)
+            } else {
+                None
+            };
+            let art = match (role, value.as_str()) {
+                _ if column.is_id() => record.and_then(|record| record.art()),
+                (Some(Role::Art), art) => art.map(str::to_owned),
+                (Some(Role::Reference(collection)), Some(id)) => self
+                    .project
+                    .record(&Address::new(collection, id))
+                    .and_then(|target| target.art()),
+                _ => None,
+            };
+            let preview = self
+                .preview
+                .as_ref()
+                .filter(|(selection, _)| index > 0 && selection.holds([index, row]))
+                .map(|(_, operation)| {
+                    let text = operation.text_for(self.table, column, value)?;
+                    Ok::<_, String>(text.map(|text| {
+                        (
+                            self.table
+                                .read(column, value, &text, DecimalMark::Usual('.'))
+                                .is_ok(),
+                            text,
+                        )
+                    }))
+                });
+            Face {
+                text: self.table.text(column, value),
+                art,
+                swatch: value
+                    .as_str()
+                    .filter(|_| role == Some(&Role::Color))
+                    .and_then(parse_color)
+                    .map(|[red, green, blue, opacity]| {
+                        Color32::from_rgba_unmultiplied(red, green, blue, opacity)
+                    }),
+                switch: value.as_bool().filter(|_| matches!(form, Form::Bool)),
+                is_number: value.is_number(),
+                is_faint: index > 0
+                    && record.is_none_or(|record| {
+                        record.source(self.address([index, row]).steps()).is_none()
+                    }),
+                preview: preview.and_then(|preview| {
+                    preview.map_or(Some((self.table.text(column, value), false)), |new| {
+                        new.map(|(fits, text)| (text, fits))
+                    })
+                }),
+            }
+        };
+        self.columns.iter().enumerate().map(face).collect()
+    }
+
+    fn choices(&self, column: usize) -> Vec<String> {
+        let (column, schema) = (self.columns[column], &self.table.collection.schema);
+        match (self.table.form(column), column.shape) {
+            (Form::Enum(variants), _) => variants
+                .iter()
+                .filter(|variant| variant.payload.is_none())
+                .map(|variant| variant.name.clone())
+                .collect(),
+            (
+                Form::String {
+                    role: Role::Reference(collection),
+                    ..
+                },
+                _,
+            ) => self
+                .project
+                .records(collection)
+                .map(|record| record.id().to_owned())
+                .collect(),
+            (_, shape) => shape
+                .iter()
+                .flat_map(|shape| &schema[schema.required(*shape)].choices)
+                .map(|choice| self.table.text(column, choice))
+                .collect(),
+        }
+    }
+
+    fn edits(&self, texts: Vec<(Cell, String)>, origin: Origin) -> Result<Edits, String> {
+        self.with_values(texts, |cell, old, text| {
+            let column = self.columns[cell[0]];
+            let reading = match origin {
+                Origin::Typed => self
+                    .table
+                    .read(column, old, &text, DecimalMark::Usual('.'))?,
+                Origin::Pasted(mark) => self.table.read_returned(column, old, &text, mark)?,
+            };
+            match (reading, self.table.form(column)) {
+                (Reading::Same, _) => Ok(None),
+                _ if column.is_id() => Err(format!(
+                    "its row has the id `{text}` in what is pasted, so the rows do not match"
+                )),
+                (
+                    Reading::Changed(Some(Json::String(id))),
+                    Form::String {
+                        role: Role::Reference(collection),
+                        ..
+                    },
+                ) if let Err(reason) = self.project.find(&Address::new(collection, &id)) => {
+                    Err(reason)
+                }
+                (Reading::Changed(value), _) => Ok(Some((self.address(cell), value))),
+            }
+        })
+    }
+}

@@ -1,0 +1,271 @@
+//! All of the project's text, with a column for each language.
+
+use std::collections::BTreeSet;
+
+use egui::{Align, Frame, Key, Layout, Margin, RichText, TextEdit, Ui};
+use playbench_core::tooling::{Cell, Step};
+use playbench_core::{Address, Project};
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::labelled_button;
+use serde_json::Value as Json;
+
+use crate::cells::{Cells, Face, Origin, Sheet};
+use crate::derived::{Reckoning, Version};
+use crate::desk::{Desk, Edits};
+use crate::form::FIELD_MARGIN;
+
+/// Every text of a project.
+struct Survey {
+    languages: Vec<String>,
+    /// Each with its words in lower case, to be searched.
+    texts: Vec<(Address, String)>,
+    /// How many texts each language has.
+    written: Vec<usize>,
+}
+
+impl Survey {
+    fn of(project: &Project) -> Self {
+        let mut languages: Vec<String> =
+            project.languages().into_iter().map(str::to_owned).collect();
+        let others: BTreeSet<&str> = project
+            .collections()
+            .flat_map(|collection| project.languages_in(&collection.name))
+            .collect();
+        languages.extend(
+            others
+                .into_iter()
+                .filter(|other| !project.languages().contains(other))
+                .map(str::to_owned),
+        );
+        let (mut texts, mut written) = (Vec::new(), vec![0; languages.len()]);
+        for record in project
+            .collections()
+            .flat_map(|collection| project.records(&collection.name))
+        {
+            // Text that a record does without needs no translation.
+            for (address, text) in record
+                .texts()
+                .into_iter()
+                .filter(|(address, _)| record.source(address.steps()).is_some())
+            {
+                let words = |language: &String| text[language].as_str().unwrap_or_default();
+                written
+                    .iter_mut()
+                    .zip(&languages)
+                    .for_each(|(count, language)| {
+                        *count += usize::from(!words(language).trim().is_empty())
+                    });
+                let searched = languages
+                    .iter()
+                    .map(words)
+                    .fold(address.to_string(), |all, words| all + "\n" + words);
+                texts.push((address, searched.to_lowercase()));
+            }
+        }
+        Self {
+            languages,
+            texts,
+            written,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Translations {
+    survey: Reckoning<Version, Survey>,
+    filter: String,
+    shows_only_problems: bool,
+    /// The rows stay while they are filled in, until the filter changes or texts come or go.
+    rows: Vec<Address>,
+    /// The texts and the languages that the rows were made from.
+    listed: (Vec<Address>, Vec<String>),
+    new_language: String,
+    cells: Cells,
+}
+
+impl Translations {
+    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let is_filtered_anew = Frame::new()
+            .inner_margin(Margin::symmetric(8, 5))
+            .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui, desk)).inner)
+            .inner;
+        let project = desk.project();
+        let is_new = self.survey.follow(
+            ui.ctx(),
+            &project,
+            Version(project.clone()),
+            |project, _| Survey::of(project),
+        );
+        let Some(survey) = self.survey.latest() else {
+            return drop(ui.centered_and_justified(|ui| ui.weak("Looking…")));
+        };
+        let addresses = || survey.texts.iter().map(|(address, _)| address);
+        if is_filtered_anew
+            || is_new && (!addresses().eq(&self.listed.0) || survey.languages != self.listed.1)
+        {
+            let filter = self.filter.trim().to_lowercase();
+            let is_wanted = |(address, words): &&(Address, String)| {
+                words.contains(&filter)
+                    && (!self.shows_only_problems || desk.findings_in(address).next().is_some())
+            };
+            self.rows = survey
+                .texts
+                .iter()
+                .filter(is_wanted)
+                .map(|(address, _)| address.clone())
+                .collect();
+            self.listed = (addresses().cloned().collect(), survey.languages.clone());
+            self.cells.let_go(desk);
+        }
+        if self.rows.is_empty() {
+            let words = if survey.texts.is_empty() {
+                "No record has text by language yet."
+            } else {
+                "No text is left to show."
+            };
+            return drop(ui.centered_and_justified(|ui| ui.weak(words)));
+        }
+        self.cells.show(
+            ui,
+            desk,
+            &mut TextSheet {
+                project: &project,
+                survey,
+                rows: &self.rows,
+            },
+        );
+    }
+
+    /// Returns whether the filter has changed.
+    fn toolbar(&mut self, ui: &mut Ui, desk: &mut Desk) -> bool {
+        let bar = |ui: &mut Ui| {
+            let is_clicked = labelled_button(ui, Icon::Plus, "Add language").clicked();
+            let field = ui
+                .add(
+                    TextEdit::singleline(&mut self.new_language)
+                        .hint_text("fr")
+                        .desired_width(48.0)
+                        .margin(FIELD_MARGIN),
+                )
+                .accessible_name("New language");
+            let language = self.new_language.trim();
+            if (is_clicked || field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)))
+                && desk.edit(&format!("Add the language {language}"), None, |edit| {
+                    edit.add_language(language)
+                })
+            {
+                self.new_language.clear();
+            }
+            ui.separator();
+            let filter = TextEdit::singleline(&mut self.filter)
+                .hint_text("Filter")
+                .prefix(Icon::Funnel.unicode().to_string());
+            ui.checkbox(&mut self.shows_only_problems, "Only problems")
+                .changed()
+                | ui.add(filter.desired_width(f32::INFINITY).margin(FIELD_MARGIN))
+                    .accessible_name("Filter the text")
+                    .changed()
+        };
+        ui.with_layout(Layout::right_to_left(Align::Center), bar)
+            .inner
+    }
+}
+
+struct TextSheet<'a> {
+    project: &'a Project,
+    survey: &'a Survey,
+    rows: &'a [Address],
+}
+
+impl TextSheet<'_> {
+    fn text(&self, row: usize) -> Json {
+        let located = self
+            .project
+            .record(&self.rows[row])
+            .and_then(|record| record.locate(self.rows[row].steps()).ok());
+        located
+            .and_then(|located| located.value)
+            .unwrap_or_default()
+    }
+}
+
+impl Sheet for TextSheet<'_> {
+    fn size(&self) -> [usize; 2] {
+        [self.survey.languages.len() + 1, self.rows.len()]
+    }
+
+    fn column_name(&self, column: usize) -> &str {
+        column
+            .checked_sub(1)
+            .map_or("Where", |language| &self.survey.languages[language])
+    }
+
+    fn header_buttons(&mut self, ui: &mut Ui, column: usize) {
+        if let Some(written) = column
+            .checked_sub(1)
+            .map(|language| self.survey.written[language])
+        {
+            let all = self.survey.texts.len();
+            ui.add_space(6.0);
+            ui.label(
+                RichText::new(format!("{written}/{all}"))
+                    .small()
+                    .color(if written < all {
+                        colors(ui).warning
+                    } else {
+                        colors(ui).faint
+                    }),
+            );
+        }
+    }
+
+    fn address(&self, [column, row]: Cell) -> Address {
+        if column == 0 {
+            self.rows[row].clone()
+        } else {
+            self.rows[row].field(self.column_name(column))
+        }
+    }
+
+    fn faces(&self, row: usize) -> Vec<Face> {
+        let (address, text) = (&self.rows[row], self.text(row));
+        let name = Face {
+            text: address.to_string(),
+            is_faint: true,
+            ..Face::default()
+        };
+        let words = |language: &String| Face {
+            text: text[language].as_str().unwrap_or_default().to_owned(),
+            ..Face::default()
+        };
+        std::iter::once(name)
+            .chain(self.survey.languages.iter().map(words))
+            .collect()
+    }
+
+    fn choices(&self, _: usize) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn edits(&self, texts: Vec<(Cell, String)>, _: Origin) -> Result<Edits, String> {
+        let mut edits = Vec::new();
+        for (cell @ [column, row], new) in texts {
+            let (address, text) = (self.address(cell), self.text(row));
+            match address.steps().last() {
+                Some(Step::Name(language))
+                    if column > 0 && text[language].as_str().unwrap_or_default() != new =>
+                {
+                    edits.push((address, (!new.is_empty()).then(|| new.into())));
+                }
+                _ if column == 0 && new != address.to_string() => {
+                    return Err(format!(
+                        "the row of {address} is for `{new}` in what is pasted, so the rows do not match"
+                    ));
+                }
+                _ => {}
+            }
+        }
+        Ok(edits)
+    }
+}

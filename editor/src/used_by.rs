@@ -1,0 +1,78 @@
+//! The list of a record's uses, each a way to where it stands.
+
+use egui::{Atom, AtomExt, Button, RichText, ScrollArea, Ui};
+use playbench_core::Address;
+use playbench_core::tooling::Mention;
+use playbench_player::window::art::Picture;
+use playbench_player::window::theme::colors;
+
+use crate::desk::{Desk, Request};
+
+const ROW_HEIGHT: f32 = 26.0;
+
+/// Lists the `uses` of the record at `address`. Returns whether one was followed.
+pub(crate) fn list(
+    ui: &mut Ui,
+    desk: &mut Desk,
+    address: &Address,
+    uses: &[Mention],
+    height: f32,
+) -> bool {
+    let project = desk.project();
+    if let Some(cause) = project.doubt_about_uses(address.collection()) {
+        ui.colored_label(
+            colors(ui).warning,
+            format!(
+                "There may be more uses in {}, which has to be mended first.",
+                cause.file
+            ),
+        );
+    }
+    let row = |ui: &mut Ui, used: &Mention| {
+        let art = used
+            .address
+            .as_ref()
+            .and_then(|user| project.record(user)?.art());
+        let picture = art.map_or_else(
+            || Atom::default().atom_size([18.0, 18.0].into()),
+            |art| {
+                Picture::of(ui.ctx(), &project, &art, 18.0)
+                    .image(18.0)
+                    .into()
+            },
+        );
+        let atoms = (
+            picture,
+            used.holder().atom_shrink(true),
+            Atom::grow(),
+            RichText::new(format!("{}:{}", used.file.name(), used.line))
+                .weak()
+                .small(),
+        );
+        ui.add(
+            Button::selectable(false, atoms)
+                .truncate()
+                .min_size([ui.available_width(), ROW_HEIGHT].into()),
+        )
+        .accessible_name(used.holder())
+        .clicked()
+    };
+    let rows = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let area = ScrollArea::vertical()
+            .max_height(height)
+            .auto_shrink([false, true]);
+        area.show_rows(ui, ROW_HEIGHT, uses.len(), |ui, shown| {
+            uses[shown].iter().filter(|used| row(ui, used)).last()
+        })
+        .inner
+    };
+    let followed = ui.scope(rows).inner;
+    desk.requests.extend(followed.map(|used| {
+        used.address.clone().map_or_else(
+            || Request::ShowSource(used.file.clone(), Some(used.span.start())),
+            Request::Show,
+        )
+    }));
+    followed.is_some()
+}
