@@ -1,9 +1,10 @@
-//! How a game tells Playbench which collections it has.
+//! How a game that is built into Playbench declares its collections.
 
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::grid::Tile;
+use crate::round_trip::{SchemaError, round_trip};
 use crate::values::RecordType;
 
 /// A game that a project can name in `games`.
@@ -28,6 +29,8 @@ pub struct CollectionDefinition {
     pub schema: String,
     /// Its grid, if its records have one.
     pub grid: Option<GridDefinition>,
+    /// Makes sure that its Rust type reads all that its schema allows.
+    pub round_trip: fn() -> Result<(), SchemaError>,
 }
 
 impl CollectionDefinition {
@@ -38,6 +41,7 @@ impl CollectionDefinition {
             files,
             schema: json_schema::<T>(),
             grid: None,
+            round_trip: round_trip::<T>,
         }
     }
 }

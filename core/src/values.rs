@@ -41,6 +41,8 @@ macro_rules! inline_schema {
 }
 
 /// The id of a record of type `T`. Content loads only if that record exists.
+///
+/// It cannot be the key of an ordinary map, where it would go unchecked: use a [`RefMap`].
 #[derive(Serialize, Deserialize)]
 #[serde(transparent, bound = "")]
 pub struct Ref<T> {
@@ -81,6 +83,97 @@ impl<T> fmt::Debug for Ref<T> {
 
 impl<T: RecordType> JsonSchema for Ref<T> {
     inline_schema!(format!("Ref_{}", T::COLLECTION), {"type": "string", "x-ref": T::COLLECTION});
+}
+
+/// A map from the ids of records of type `T` to values. Content loads only if those records exist.
+///
+/// ```
+/// # use playbench_core::{RecordType, RefMap};
+/// #[derive(serde::Deserialize, schemars::JsonSchema)]
+/// struct Item {
+///     id: String,
+///     made_of: RefMap<Item, u8>,
+/// }
+/// # impl RecordType for Item { const COLLECTION: &str = "items"; }
+///
+/// let axe: Item = ron::from_str(r#"(id: "axe", made_of: {"stick": 2, "flint": 1})"#)?;
+/// assert_eq!(axe.made_of.get("flint"), Some(&1));
+/// assert_eq!(axe.made_of.iter().next(), Some(("stick", &2)));
+/// # Ok::<(), ron::de::SpannedError>(())
+/// ```
+#[derive(Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct RefMap<T, V> {
+    entries: IndexMap<String, V>,
+    #[serde(skip)]
+    target: PhantomData<fn() -> T>,
+}
+
+impl<T, V> RefMap<T, V> {
+    /// The value under the id of a record.
+    pub fn get(&self, id: &str) -> Option<&V> {
+        self.entries.get(id)
+    }
+
+    /// The ids with their values, in the order in which they are written.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&str, &V)> {
+        self.entries.iter().map(|(id, value)| (id.as_str(), value))
+    }
+}
+
+// Deriving these would ask the same of `T`, of which the map holds none.
+impl<T, V> Default for RefMap<T, V> {
+    fn default() -> Self {
+        Self {
+            entries: IndexMap::new(),
+            target: PhantomData,
+        }
+    }
+}
+
+impl<T, V: Clone> Clone for RefMap<T, V> {
+    fn clone(&self) -> Self {
+        Self {
+            entries: self.entries.clone(),
+            target: PhantomData,
+        }
+    }
+}
+
+impl<T, V: PartialEq> PartialEq for RefMap<T, V> {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries
+    }
+}
+
+impl<T, V: Eq> Eq for RefMap<T, V> {}
+
+impl<T, V: fmt::Debug> fmt::Debug for RefMap<T, V> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.entries.fmt(formatter)
+    }
+}
+
+impl<T: RecordType, V: JsonSchema> JsonSchema for RefMap<T, V> {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        format!("RefMap_{}_to_{}", T::COLLECTION, V::schema_name()).into()
+    }
+
+    fn schema_id() -> Cow<'static, str> {
+        format!("playbench::RefMap<{}, {}>", T::COLLECTION, V::schema_id()).into()
+    }
+
+    fn json_schema(generator: &mut SchemaGenerator) -> Schema {
+        json_schema!({
+            "type": "object",
+            "propertyNames": generator.subschema_for::<Ref<T>>(),
+            "additionalProperties": generator.subschema_for::<V>(),
+        })
+    }
 }
 
 /// Text in each of the project's languages.

@@ -1,4 +1,4 @@
-//! The JSON Schemas in `json/` are those that the Rust types give.
+//! The JSON Schemas in `json/` are those that the Rust types give, and the types read what they allow.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -36,4 +36,13 @@ fn the_committed_schemas_are_not_stale() {
         committed == generated,
         "schemas/json is stale: run `UPDATE_SCHEMAS=1 cargo test -p playbench-schemas`"
     );
+}
+
+#[test]
+fn every_type_reads_all_that_its_schema_allows() {
+    for game in playbench_schemas::games() {
+        for collection in game.collections {
+            (collection.round_trip)().unwrap_or_else(|error| panic!("{error}"));
+        }
+    }
 }

@@ -14,7 +14,7 @@ pub struct ShapeId(pub(super) usize);
 /// The type of a collection's records.
 #[derive(Debug)]
 pub struct Schema {
-    pub(super) shapes: Vec<Shape>,
+    pub(crate) shapes: Vec<Shape>,
     pub(super) root: ShapeId,
     pub(crate) default_targets: Vec<DefaultTarget>,
 }

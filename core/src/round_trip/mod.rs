@@ -1,0 +1,157 @@
+//! Writes the schema of a Rust type, once it is shown that the type reads what the schema allows.
+
+mod sample;
+mod trial;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fmt, io};
+
+use serde_json::Value as Json;
+
+use crate::definition::json_schema;
+use crate::folder::read_file;
+use crate::ron::Document;
+use crate::save::write_atomically;
+use crate::schema::{self, Schema};
+use crate::values::RecordType;
+use trial::Readers;
+
+/// Why [`write_schema`] wrote nothing. Its message names each field at fault, and what to change.
+#[derive(Debug, thiserror::Error)]
+#[error(transparent)]
+pub struct SchemaError(Cause);
+
+#[derive(Debug, thiserror::Error)]
+enum Cause {
+    #[error("the type `{name}` cannot be content:{}", faults.iter().map(Fault::to_string).collect::<String>())]
+    Type { name: String, faults: Vec<Fault> },
+    #[error("`{}` cannot be written: {error}", path.display())]
+    File { path: PathBuf, error: io::Error },
+}
+
+#[derive(Debug)]
+struct Fault {
+    /// The way to the field, as in an address. It is empty for the record itself.
+    place: String,
+    reason: String,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.place.trim_start_matches('.') {
+            "" => write!(formatter, "\n  the record: {}", self.reason),
+            field => write!(formatter, "\n  `{field}`: {}", self.reason),
+        }
+    }
+}
+
+/// Writes the JSON Schema of `T` to the file at `path`, unless the file holds it already.
+///
+/// First it makes a sample of every field and variant, and has `T` read each one: as the RON that
+/// Playbench writes, through the `ron` crate, and as [`Project::load`](crate::Project::load) does.
+/// A schema cannot tell some forms of RON apart, so these are refused, with the name of the field:
+///
+/// - a newtype that is not `#[serde(transparent)]`
+/// - a fixed array, a `char`, or an `Option` directly in an `Option`
+/// - a map whose keys are an enum
+/// - `#[serde(flatten)]`, and tagging other than external
+/// - a tuple as a variant's only payload
+///
+/// ```
+/// #[derive(serde::Deserialize, schemars::JsonSchema)]
+/// struct Hero {
+///     id: String,
+///     start: [u8; 2],
+/// }
+///
+/// impl playbench_core::RecordType for Hero {
+///     const COLLECTION: &str = "heroes";
+/// }
+///
+/// let error = playbench_core::write_schema::<Hero>("hero.schema.json").unwrap_err();
+/// assert!(error.to_string().contains("`start`: a fixed array is not supported"));
+/// ```
+pub fn write_schema<T: RecordType>(path: impl AsRef<Path>) -> Result<(), SchemaError> {
+    round_trip::<T>()?;
+    let (path, text) = (path.as_ref(), json_schema::<T>());
+    // Writing the same text again would wake every program that watches the file.
+    if read_file(path).is_ok_and(|old| old == text.as_bytes()) {
+        return Ok(());
+    }
+    write_atomically(path, text.as_bytes()).map_err(|error| {
+        SchemaError(Cause::File {
+            path: path.to_owned(),
+            error,
+        })
+    })
+}
+
+/// Makes sure that `T` reads a sample of every branch of its own schema.
+pub(crate) fn round_trip<T: RecordType>() -> Result<(), SchemaError> {
+    let text = Arc::new(json_schema::<T>());
+    let faults = trial::faults(|| compile(&text), Readers::of::<T>());
+    if faults.is_empty() {
+        return Ok(());
+    }
+    Err(SchemaError(Cause::Type {
+        name: T::schema_name().into_owned(),
+        faults,
+    }))
+}
+
+/// Warnings are left to `check`: a keyword that is not enforced keeps no content from loading.
+fn compile(text: &Arc<String>) -> Result<Schema, Vec<Fault>> {
+    // There is no project yet, so every collection that the type refers to is taken to exist.
+    let json: Json = serde_json::from_str(text).unwrap_or_default();
+    let (schema, problems) = schema::compile(text, &referred_collections(&json));
+    let Some(schema) = schema else {
+        let document = Document::parse(text.clone());
+        let errors = problems.iter().filter(|problem| problem.is_error());
+        return Err(errors
+            .map(|problem| Fault {
+                place: place_at(&document, problem.span.start()),
+                reason: problem.to_string(),
+            })
+            .collect());
+    };
+    schema.of_records().map_err(|reason| {
+        vec![Fault {
+            place: String::new(),
+            reason,
+        }]
+    })
+}
+
+fn referred_collections(schema: &Json) -> Vec<&str> {
+    match schema {
+        Json::Object(keywords) => keywords
+            .values()
+            .flat_map(referred_collections)
+            .chain(keywords.get("x-ref").and_then(Json::as_str))
+            .collect(),
+        Json::Array(schemas) => schemas.iter().flat_map(referred_collections).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// The names of the type and the fields that lead to `offset` in a schema's text.
+fn place_at(schema: &Document, offset: usize) -> String {
+    let (mut node, mut place, mut holds_names) = (schema.root(), String::new(), false);
+    loop {
+        let entry = node
+            .entries()
+            .find(|(key, value)| key.span().holds(offset) || value.span().holds(offset));
+        if let Some((key, value)) = entry {
+            if holds_names {
+                place = format!("{place}.{}", key.key());
+            }
+            holds_names = !holds_names && matches!(&*key.key(), "properties" | "$defs");
+            node = value;
+        } else if let Some(item) = node.children().find(|item| item.span().holds(offset)) {
+            node = item;
+        } else {
+            return place;
+        }
+    }
+}
