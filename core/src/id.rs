@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 /// Leaves room for an extension within the 255 bytes that file systems give a name.
-const LONGEST_ID_BYTES: usize = 200;
+pub(crate) const LONGEST_ID_BYTES: usize = 200;
 
 /// Why `id` cannot be a record's id, if it cannot. Ids stand in addresses and name files.
 pub(crate) fn id_fault(id: &str) -> Option<String> {

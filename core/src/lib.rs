@@ -55,6 +55,7 @@
 #![warn(missing_docs)]
 
 mod address;
+mod bundle;
 mod codes;
 mod contents;
 mod definition;
@@ -94,6 +95,7 @@ pub use watch::Watching;
 // These serve Playbench's own games and commands, and may change in any release.
 #[doc(hidden)]
 pub use {
+    bundle::{Destination, ExportError, Exported},
     definition::{CollectionDefinition, GameDefinition, GridDefinition, json_schema},
     grid::Tile,
     save::SaveError,

@@ -2,6 +2,7 @@
 
 mod check;
 mod corpus;
+mod engines;
 mod headless;
 mod levels;
 mod manual;

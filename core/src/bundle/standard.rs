@@ -1,0 +1,374 @@
+//! Says in standard JSON Schema what a collection's shapes allow, for validators and code generators.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Map, Value as Json, json};
+
+use super::scalars::{self, Kind, add_length};
+use crate::limits::GRID_SIDE;
+use crate::project::{Collection, CollectionGrid};
+use crate::schema::{Field, Form, Role, Schema, ShapeId, Variant};
+
+/// The schema of the list of a collection's records.
+pub(super) fn schema_of(collection: &Collection) -> Json {
+    let schema = &collection.schema;
+    let mut translator = Translator {
+        schema,
+        definitions: Map::new(),
+        names: HashMap::new(),
+        pending: VecDeque::new(),
+    };
+    let root = &schema[schema.root()];
+    let fallback = format!("{} record", collection.name);
+    let name = translator.reserve(root.name.as_deref().unwrap_or(&fallback));
+    let record = translator.record(collection, &name);
+    translator.define(&name, described(record, root.help.as_deref()));
+    while let Some((shape, name)) = translator.pending.pop_front() {
+        let definition = translator.form(shape, &name);
+        translator.define(&name, definition);
+    }
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": collection.name,
+        "type": "array",
+        "items": reference(&name),
+        "$defs": translator.definitions,
+    })
+}
+
+struct Translator<'a> {
+    schema: &'a Schema,
+    definitions: Map<String, Json>,
+    /// The name of the definition of each type that has one.
+    names: HashMap<String, String>,
+    /// Types that have a name but no definition yet. A list, not recursion, so any chain is safe.
+    pending: VecDeque<(ShapeId, String)>,
+}
+
+impl Translator<'_> {
+    /// Takes a free name for a definition, in the form that most languages give a type.
+    fn reserve(&mut self, words: &str) -> String {
+        let mut stem = String::new();
+        for word in words.split(|character: char| !character.is_alphanumeric()) {
+            let mut letters = word.chars();
+            stem.extend(letters.next().into_iter().flat_map(char::to_uppercase));
+            stem.extend(letters);
+        }
+        if !stem.starts_with(char::is_alphabetic) {
+            stem.insert_str(0, "Type");
+        }
+        let (mut name, mut number) = (stem.clone(), 1);
+        while self.definitions.contains_key(&name) {
+            number += 1;
+            name = format!("{stem}{number}");
+        }
+        self.definitions.insert(name.clone(), Json::Null);
+        name
+    }
+
+    fn define(&mut self, name: &str, schema: Json) {
+        self.definitions[name] = merged(json!({"title": name}), schema);
+    }
+
+    /// A record has rules that its shape does not tell: those of its id, and of its grid.
+    fn record(&mut self, collection: &Collection, name: &str) -> Json {
+        let schema = self.schema;
+        let mut record = self.form(schema.root(), name);
+        let id = &mut record["properties"]["id"];
+        let rules = self.kind(scalars::id());
+        *id = match id.get("$ref") {
+            Some(_) => json!({"allOf": [rules, id.take()]}),
+            None => merged(rules, id.take()),
+        };
+        if let Some(grid) = &collection.grid {
+            let help = schema
+                .field(&grid.field)
+                .and_then(|field| field.help.as_deref());
+            record["properties"][&grid.field] = rows(grid, help);
+            if let Some(required) = record["required"].as_array_mut()
+                && !required.iter().any(|name| *name == grid.field)
+            {
+                required.push(grid.field.as_str().into());
+            }
+        }
+        record
+    }
+
+    /// The schema at a use of a shape. `place` names its type if nothing else does.
+    fn value(&mut self, id: ShapeId, place: &str) -> Json {
+        let shape = &self.schema[id];
+        let mut schema = described(self.bare(id, place), shape.help.as_deref());
+        if let Some(default) = &shape.default {
+            schema["default"] = default.clone();
+        }
+        schema
+    }
+
+    /// The same without annotations: a reference for a type that a generator will want to name.
+    fn bare(&mut self, id: ShapeId, place: &str) -> Json {
+        let shape = &self.schema[id];
+        let is_defined = match shape.form {
+            Form::Struct { .. } | Form::Enum(_) => true,
+            // Only what has a name can hold itself.
+            Form::List { .. } | Form::Tuple(_) | Form::Map { .. } => shape.name.is_some(),
+            _ => false,
+        };
+        if !is_defined {
+            return self.form(id, place);
+        }
+        // Each use of a type is a shape of its own, but all of them hold the very same parts.
+        let identity = format!("{:?}", (&shape.name, &shape.form, &shape.choices));
+        if !self.names.contains_key(&identity) {
+            let name = self.reserve(shape.name.as_deref().unwrap_or(place));
+            self.pending.push_back((id, name.clone()));
+            self.names.insert(identity.clone(), name);
+        }
+        reference(&self.names[&identity])
+    }
+
+    fn kind(&mut self, kind: Kind) -> Json {
+        if !self.names.contains_key(kind.name) {
+            let name = self.reserve(kind.name);
+            self.define(&name, kind.schema);
+            self.names.insert(kind.name.to_owned(), name);
+        }
+        reference(&self.names[kind.name])
+    }
+
+    fn form(&mut self, id: ShapeId, place: &str) -> Json {
+        let shape = &self.schema[id];
+        let mut schema = match &shape.form {
+            Form::Any => json!({}),
+            Form::Unit => json!({"type": "null"}),
+            Form::Bool => json!({"type": "boolean"}),
+            Form::Integer(bounds) => scalars::integer(bounds),
+            Form::Float(bounds) => scalars::float(bounds),
+            Form::String {
+                role,
+                length,
+                pattern,
+                ..
+            } => {
+                let mut schema = self.string(role);
+                add_length(&mut schema, "Length", length);
+                if let Some(pattern) = pattern {
+                    schema["pattern"] = pattern.as_str().into();
+                }
+                schema
+            }
+            Form::Optional(inner) => json!({"anyOf": [self.bare(*inner, place), {"type": "null"}]}),
+            Form::List {
+                item,
+                length,
+                is_set,
+                ..
+            } => {
+                let item = self.value(*item, &format!("{place} item"));
+                let mut schema = json!({"type": "array", "items": item});
+                add_length(&mut schema, "Items", length);
+                if *is_set {
+                    schema["uniqueItems"] = true.into();
+                }
+                schema
+            }
+            Form::Tuple(items) => self.tuple(items, place),
+            Form::Map {
+                key,
+                value,
+                length,
+                is_text,
+                ..
+            } => {
+                let value = self.value(*value, &format!("{place} value"));
+                let mut schema = json!({"type": "object", "additionalProperties": value});
+                if let Some(names) = self.keys(*key, place) {
+                    schema["propertyNames"] = names;
+                }
+                add_length(&mut schema, "Properties", length);
+                if *is_text {
+                    schema["x-kind"] = "text".into();
+                }
+                schema
+            }
+            Form::Struct {
+                fields,
+                is_closed,
+                others,
+                ..
+            } => {
+                let mut schema = self.structure(fields, place);
+                if let Some(others) = others {
+                    schema["additionalProperties"] = self.value(*others, &format!("{place} value"));
+                } else if *is_closed {
+                    schema["additionalProperties"] = false.into();
+                }
+                schema
+            }
+            Form::Enum(variants) => self.variants(variants, place),
+        };
+        if !shape.choices.is_empty() {
+            schema["enum"] = shape.choices.clone().into();
+        }
+        // An empty default stands for "nothing yet", and is exported whatever the string's rules are.
+        let has_rules =
+            matches!(shape.form, Form::String { .. }) && schema != json!({"type": "string"});
+        if has_rules && shape.default.as_ref().is_some_and(|default| default == "") {
+            return json!({"anyOf": [schema, {"type": "string", "maxLength": 0}]});
+        }
+        schema
+    }
+
+    fn string(&mut self, role: &Role) -> Json {
+        match (role, scalars::kind_of(role)) {
+            (_, Some((name, kind))) => {
+                merged(self.kind(kind), json!({"type": "string", "x-kind": name}))
+            }
+            (Role::Reference(collection), _) => merged(
+                self.kind(scalars::id()),
+                json!({"type": "string", "x-ref": collection}),
+            ),
+            _ => json!({"type": "string"}),
+        }
+    }
+
+    fn tuple(&mut self, items: &[ShapeId], place: &str) -> Json {
+        let items: Vec<Json> = (items.iter())
+            .map(|item| self.value(*item, &format!("{place} item")))
+            .collect();
+        let mut schema = json!({"type": "array"});
+        add_length(&mut schema, "Items", &(items.len()..=items.len()));
+        // More generators know `items` than `prefixItems`.
+        match &items[..] {
+            [] => {}
+            [first, rest @ ..] if rest.iter().all(|item| item == first) => {
+                schema["items"] = first.clone()
+            }
+            _ => schema["prefixItems"] = items.into(),
+        }
+        schema
+    }
+
+    /// The rules for a map's keys, if there are any. In JSON every key is a string.
+    fn keys(&mut self, key: ShapeId, place: &str) -> Option<Json> {
+        let shape = &self.schema[key];
+        match &shape.form {
+            Form::Integer(_) if !shape.choices.is_empty() => {
+                Some(json!({"enum": shape.choices.iter().map(Json::to_string).collect::<Json>()}))
+            }
+            Form::Integer(bounds) if bounds.low < 0 => Some(json!({"pattern": "^-?[0-9]+$"})),
+            Form::Integer(_) => Some(json!({"pattern": "^[0-9]+$"})),
+            Form::String { .. } | Form::Enum(_) => Some(self.bare(key, &format!("{place} key")))
+                .filter(|names| *names != json!({"type": "string"})),
+            _ => None,
+        }
+    }
+
+    fn structure(&mut self, fields: &[Field], place: &str) -> Json {
+        let properties: Map<_, _> = fields
+            .iter()
+            .map(|Field { name, shape, .. }| {
+                (name.clone(), self.value(*shape, &format!("{place} {name}")))
+            })
+            .collect();
+        let required = fields.iter().filter(|field| field.is_required);
+        json!({
+            "type": "object",
+            "properties": properties,
+            "required": required.map(|field| field.name.as_str()).collect::<Json>(),
+        })
+    }
+
+    fn variants(&mut self, variants: &[Variant], place: &str) -> Json {
+        // Of two variants of one name, only the first is ever read.
+        let mut seen = HashSet::new();
+        let (plain, carrying): (Vec<&Variant>, Vec<_>) = variants
+            .iter()
+            .filter(|variant| seen.insert(&variant.name))
+            .partition(|variant| variant.payload.is_none());
+        let names: Json = plain.iter().map(|variant| variant.name.as_str()).collect();
+        let helps: Vec<String> = plain
+            .iter()
+            .filter_map(|variant| Some(format!("{}: {}", variant.name, variant.help.as_ref()?)))
+            .collect();
+        let names = described(
+            json!({"type": "string", "enum": names}),
+            Some(&helps.join("\n")),
+        );
+        if carrying.is_empty() {
+            return names;
+        }
+        let tagged = carrying.iter().filter_map(
+            |Variant {
+                 name,
+                 payload,
+                 help,
+                 ..
+             }| {
+                let payload = self.value((*payload)?, &format!("{place} {name}"));
+                Some(json!({
+                    "type": "object",
+                    "properties": {name: described(payload, help.as_deref())},
+                    "required": [name],
+                    "additionalProperties": false,
+                }))
+            },
+        );
+        let names = Some(names).filter(|_| !plain.is_empty());
+        json!({"oneOf": names.into_iter().chain(tagged).collect::<Json>()})
+    }
+}
+
+/// The schema of the field that a grid fills.
+fn rows(grid: &CollectionGrid, help: Option<&str>) -> Json {
+    let palette = &grid.palette;
+    let codes = |single: Option<&str>| -> Json {
+        let tiles = palette.tiles.iter();
+        tiles
+            .filter(|tile| single.is_none() || tile.exactly_one.as_deref() == single)
+            .map(|tile| tile.code)
+            .collect()
+    };
+    let line_of = |item: Json| {
+        let mut line = json!({"type": "array", "items": item});
+        add_length(&mut line, "Items", &(1..=GRID_SIDE));
+        line
+    };
+    let tile = json!({"type": "integer", "enum": codes(None), "description": palette.legend()});
+    let mut rows = line_of(line_of(tile));
+    // Generators lose the type of the rows under an `allOf`, and pass over a `not`.
+    let faults = palette.singles().into_iter().flat_map(|single| {
+        let tile = json!({"enum": codes(Some(single))});
+        [
+            json!({"$comment": format!("no {single}"), "items": {"not": {"contains": tile}}}),
+            json!({"$comment": "one in each of two rows", "contains": {"contains": tile}, "minContains": 2}),
+            json!({"$comment": "two in one row", "contains": {"contains": tile, "minContains": 2}}),
+        ]
+    });
+    let faults: Vec<Json> = faults.collect();
+    if !faults.is_empty() {
+        rows["not"] = json!({"anyOf": faults});
+    }
+    described(
+        rows,
+        help.or(Some("The tile codes, row by row from the top.")),
+    )
+}
+
+fn reference(name: &str) -> Json {
+    json!({"$ref": format!("#/$defs/{}", utf8_percent_encode(name, NON_ALPHANUMERIC))})
+}
+
+fn described(mut schema: Json, help: Option<&str>) -> Json {
+    if let Some(help) = help.filter(|help| !help.is_empty()) {
+        schema["description"] = help.into();
+    }
+    schema
+}
+
+fn merged(mut schema: Json, more: Json) -> Json {
+    if let (Some(keywords), Json::Object(more)) = (schema.as_object_mut(), more) {
+        keywords.extend(more);
+    }
+    schema
+}
