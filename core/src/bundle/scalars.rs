@@ -101,8 +101,10 @@ pub(super) fn kind_of(role: &Role) -> Option<(&'static str, Kind)> {
             "Art",
             json!({
                 "type": "string",
-                "pattern": format!("{file}|^{}+$", *EMOJI),
-                "not": {"pattern": format!("{outside}|^[#*0-9]+$")},
+                // Generators copy a plain `pattern` into their code, and C++ cannot compile this one.
+                "if": {"pattern": file},
+                "then": {"not": {"pattern": outside}},
+                "else": {"pattern": format!("^{}+$", *EMOJI), "not": {"pattern": "^[#*0-9]+$"}},
             }),
         ),
         Role::Sound => (
