@@ -142,7 +142,7 @@ fn drafts_and_their_assets_are_left_out() {
 fn faulty_content_and_bad_usage_write_nothing() {
     let sandbox = Sandbox::of(GARDEN);
     let outcome = sandbox.run(&["export", "--all", "playbench.ron"]);
-    outcome.failed_with(1, "cannot be written");
+    outcome.failed_with(1, "`playbench.ron` cannot be written: it is a file");
     replace(&sandbox, PLANTS, "days: 60", "days: 0");
     let outcome = sandbox.run(&["export", "--all", "out"]);
     outcome.failed_with(1, "plants/vegetables.ron:7:15: `days` is `0`");

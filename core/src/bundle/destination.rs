@@ -63,6 +63,10 @@ impl Destination {
         if same_file::is_same_file(&destination.folder, project.root()).unwrap_or(false) {
             return Err(ExportError::OwnFolder(folder.to_owned()));
         }
+        if destination.folder.is_file() {
+            let error = std::io::Error::other("it is a file, not a folder");
+            return Err(ExportError::Unwritable(folder.to_owned(), error));
+        }
         Ok(destination)
     }
 
