@@ -88,6 +88,7 @@ impl Address {
     }
 
     /// Whether this value is `other` or a part of it.
+    #[doc(hidden)]
     pub fn is_within(&self, other: &Self) -> bool {
         self.collection == other.collection
             && self.id == other.id
@@ -95,6 +96,7 @@ impl Address {
     }
 
     /// The address without its collection: `desk.price`.
+    #[doc(hidden)]
     pub fn short(&self) -> String {
         self.steps
             .iter()

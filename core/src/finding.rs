@@ -111,6 +111,7 @@ impl Finding {
     }
 
     /// Puts findings in the order in which they are always reported.
+    #[doc(hidden)]
     pub fn sort(findings: &mut [Self]) {
         findings.sort_by(|a, b| {
             (&a.file, a.line, a.column, a.code).cmp(&(&b.file, b.line, b.column, b.code))

@@ -86,7 +86,9 @@ mod workspace;
 pub use address::{Address, InvalidAddress};
 pub use finding::{Code, Finding, Severity};
 pub use live_content::{LiveContent, LoadError};
-pub use path::{OutsideProject, ProjectPath};
+#[doc(hidden)]
+pub use path::OutsideProject;
+pub use path::ProjectPath;
 pub use project::{OpenError, Project};
 pub use round_trip::{SchemaError, write_schema};
 pub use values::{Art, Color, RecordType, Ref, RefMap, Sound, Text};

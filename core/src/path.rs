@@ -16,6 +16,7 @@ pub struct OutsideProject(String);
 
 impl ProjectPath {
     /// Reads a path as content writes it, resolving `.` and `..`.
+    #[doc(hidden)]
     pub fn new(written: &str) -> Result<Self, OutsideProject> {
         let outside = || OutsideProject(written.to_owned());
         let has_drive = written.as_bytes().get(1) == Some(&b':');
@@ -34,11 +35,13 @@ impl ProjectPath {
     }
 
     /// The project's own folder.
+    #[doc(hidden)]
     pub fn root() -> Self {
         Self("".into())
     }
 
     /// The path of the project's `playbench.ron`.
+    #[doc(hidden)]
     pub fn manifest() -> Self {
         Self::root().join("playbench.ron")
     }
@@ -57,6 +60,7 @@ impl ProjectPath {
     }
 
     /// The last name of the path.
+    #[doc(hidden)]
     pub fn name(&self) -> &str {
         self.0.rsplit('/').next().unwrap_or_default()
     }
@@ -72,6 +76,7 @@ impl ProjectPath {
     }
 
     /// The last name without its extension.
+    #[doc(hidden)]
     pub fn stem(&self) -> &str {
         self.name()
             .rsplit_once('.')
@@ -79,6 +84,7 @@ impl ProjectPath {
     }
 
     /// Whether the file has this extension, in any case.
+    #[doc(hidden)]
     pub fn has_extension(&self, extension: &str) -> bool {
         self.name()
             .rsplit_once('.')

@@ -201,6 +201,10 @@ impl Sheet for TextSheet<'_> {
             .map_or("Where", |language| &self.survey.languages[language])
     }
 
+    fn spare_width(&self, _: usize) -> f32 {
+        160.0
+    }
+
     fn header_buttons(&mut self, ui: &mut Ui, column: usize) {
         if let Some(written) = column
             .checked_sub(1)

@@ -82,6 +82,7 @@ pub(crate) fn read_folder(root: &Path) -> Result<Folder, OpenError> {
 
 impl Project {
     /// Reads and checks the project in the folder `root`. `games` are those that it may name.
+    #[doc(hidden)]
     pub fn open(root: &Path, games: Vec<GameDefinition>) -> Result<Self, OpenError> {
         let folder = read_folder(root)?;
         Ok(Self::from_files(&folder.root, games, folder.files))
@@ -122,6 +123,7 @@ impl Project {
     }
 
     /// The records of `T`'s collection that have no load error, so that play checks need not wait for the rest.
+    #[doc(hidden)]
     pub fn load_sound<T: RecordType>(&self) -> Vec<T> {
         let faulty: HashSet<Address> = self
             .errors_in(T::COLLECTION)

@@ -5,6 +5,7 @@ mod findings;
 mod fixture;
 mod grids;
 mod merging;
+mod own_types;
 mod recovery;
 mod redesign;
 mod reload;

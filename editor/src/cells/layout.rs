@@ -15,10 +15,8 @@ use crate::desk::Desk;
 
 pub(super) const ROW_HEIGHT: f32 = 26.0;
 /// A column starts as wide as its first rows need, within these bounds.
-const USUAL_WIDTHS: [f32; 2] = [72.0, 230.0];
+const USUAL_WIDTHS: [f32; 2] = [56.0, 260.0];
 const MEASURED_ROWS: usize = 50;
-/// What the buttons in a header take.
-const BUTTONS_WIDTH: f32 = 46.0;
 
 /// Where the cells are on the screen.
 struct Placement {
@@ -98,11 +96,14 @@ impl Cells {
                     ..Default::default()
                 }
                 .width()
-                    + BUTTONS_WIDTH;
-                let widest = sample
-                    .iter()
-                    .map(|faces| faces[column].width())
-                    .fold(header, f32::max);
+                    + sheet.spare_width(column);
+                let mut widths: Vec<f32> =
+                    sample.iter().map(|faces| faces[column].width()).collect();
+                widths.sort_by(|a, b| b.total_cmp(a));
+                // A few long values do not push the other columns out of view.
+                let widest = widths
+                    .get(widths.len() / 10)
+                    .map_or(header, |width| width.max(header));
                 self.widths
                     .entry(name.to_owned())
                     .or_insert(widest.clamp(USUAL_WIDTHS[0], USUAL_WIDTHS[1]).round());

@@ -28,6 +28,8 @@ pub(crate) trait Sheet {
     /// How many columns and rows there are.
     fn size(&self) -> [usize; 2];
     fn column_name(&self, column: usize) -> &str;
+    /// How much room a column needs beside its name, for its buttons and for text that is yet to come.
+    fn spare_width(&self, column: usize) -> f32;
     /// Draws what stands in a column's header after its name, from the right.
     fn header_buttons(&mut self, ui: &mut Ui, column: usize);
     /// The value that a cell shows.
@@ -48,6 +50,8 @@ pub(crate) struct Cells {
     widths: std::collections::HashMap<String, f32>,
     /// Whether the cursor has moved, and is to be brought into view.
     has_moved: bool,
+    /// The pass in which they were last drawn.
+    last_pass: Option<u64>,
 }
 
 impl Cells {
@@ -65,13 +69,26 @@ impl Cells {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, sheet: &mut dyn Sheet) {
         let id = ui.scope_id().with("cells");
+        // Cells that have just come into view take the keyboard, unless text is being typed.
+        let pass = ui.ctx().cumulative_pass_nr();
+        if self
+            .last_pass
+            .replace(pass)
+            .is_none_or(|last| last + 1 < pass)
+            && !ui.ctx().text_edit_focused()
+        {
+            self.typing = None;
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
         if self
             .selection
             .is_some_and(|selection| !selection.fits(sheet.size()))
         {
             self.let_go(desk);
         }
-        if self.typing.is_none() && ui.memory(|memory| memory.has_focus(id)) {
+        if self.typing.is_none()
+            && ui.memory(|memory| memory.has_focus(id) && memory.top_modal_layer().is_none())
+        {
             self.read_keys(ui, desk, sheet, id);
         }
         self.draw(ui, desk, sheet, id);

@@ -218,6 +218,7 @@ impl TableView {
                         .filter(|column| column.shape.is_some() && !column.is_id())
                     {
                         ui.checkbox(&mut self.outlook.shows(column), &column.name)
+                            .accessible_name(format!("Show {}", column.name))
                             .changed()
                             .then(|| self.outlook.toggle(column));
                     }

@@ -98,6 +98,18 @@ impl Sheet for TableSheet<'_> {
         &self.columns[column].name
     }
 
+    fn spare_width(&self, column: usize) -> f32 {
+        match self.table.form(self.columns[column]) {
+            Form::Integer(_) | Form::Float(_) => 44.0,
+            Form::Bool
+            | Form::String {
+                role: Role::Art, ..
+            } => 20.0,
+            _ if column == 0 => 100.0,
+            _ => 56.0,
+        }
+    }
+
     fn header_buttons(&mut self, ui: &mut Ui, index: usize) {
         let (column, name) = (self.columns[index], &self.columns[index].name);
         let sort = self

@@ -1,7 +1,10 @@
 //! The editor on a copy of a project, with no display.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2};
@@ -18,7 +21,20 @@ pub(crate) const GARDEN: &str = "tests/fixtures/garden";
 
 pub(crate) struct Driver {
     pub(crate) harness: Harness<'static, Editor>,
-    folder: TempDir,
+    folder: Rc<TempDir>,
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        fs::read(&self.0).map_err(|error| error.to_string())
+    }
 }
 
 fn copy_folder(from: &Path, to: &Path) -> Result<(), String> {
@@ -61,7 +77,8 @@ impl Driver {
         )
     }
 
-    pub(crate) fn start(workspace: Option<Workspace>, folder: TempDir) -> Self {
+    pub(crate) fn start(workspace: Option<Workspace>, folder: impl Into<Rc<TempDir>>) -> Self {
+        let folder = folder.into();
         let home = Home {
             preferences_file: folder.path().join(".preferences"),
             journals: folder.path().join(".journals"),
@@ -87,12 +104,71 @@ impl Driver {
         driver
     }
 
-    /// The editor as it starts the next time, on the same project.
+    /// Another editor on the same project.
+    pub(crate) fn beside(&self) -> Self {
+        Self::on_folder(self.folder.clone())
+    }
+
+    /// The editor as it starts the next time, this one having stopped with no chance to ask anything.
     pub(crate) fn restart(self) -> Self {
+        drop(self.harness);
+        Self::on_folder(self.folder)
+    }
+
+    fn on_folder(folder: Rc<TempDir>) -> Self {
         Self::start(
-            Some(Workspace::open(self.folder.path(), playbench_schemas::games()).unwrap()),
-            self.folder,
+            Some(Workspace::open(folder.path(), playbench_schemas::games()).unwrap()),
+            folder,
         )
+    }
+
+    fn files_where(&self, is_wanted: impl Fn(&str) -> bool) -> BTreeMap<String, Vec<u8>> {
+        let entries = walkdir::WalkDir::new(self.folder.path())
+            .into_iter()
+            .flatten()
+            .filter(|entry| entry.file_type().is_file());
+        let names = entries.map(|entry| {
+            entry
+                .path()
+                .strip_prefix(self.folder.path())
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .replace('\\', "/")
+        });
+        names
+            .filter(|name| is_wanted(name))
+            .map(|name| (name.clone(), fs::read(self.path(&name)).unwrap_or_default()))
+            .collect()
+    }
+
+    /// Every file of the project, by its path.
+    pub(crate) fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        self.files_where(|name| !name.starts_with('.'))
+    }
+
+    /// How many journals of unsaved work there are.
+    pub(crate) fn journals(&self) -> usize {
+        self.files_where(|name| name.starts_with(".journals") && name.ends_with(".json"))
+            .len()
+    }
+
+    pub(crate) fn drop_file(&mut self, file: &Path) -> &mut Self {
+        self.harness
+            .input_mut()
+            .dropped_files
+            .push(Arc::new(Dropped(file.to_owned())));
+        self.settle()
+    }
+
+    /// Copies, and returns what went to the clipboard.
+    pub(crate) fn copied(&mut self) -> String {
+        self.harness.event(Event::Copy);
+        self.harness.step();
+        match &self.harness.output().platform_output.commands[..] {
+            [egui::OutputCommand::CopyText(text)] => text.clone(),
+            other => panic!("{other:?}"),
+        }
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -134,7 +210,7 @@ impl Driver {
         self.settle()
     }
 
-    fn settle(&mut self) -> &mut Self {
+    pub(crate) fn settle(&mut self) -> &mut Self {
         self.harness.run();
         // Every widget has a name, but for the dock's dividers, to which we can give none.
         let unnamed = self.harness.unnamed_widgets();

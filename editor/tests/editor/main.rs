@@ -1,7 +1,10 @@
 //! Tests that use the editor as a designer does: find a widget by its name, act, then read the files.
 
+mod designing;
 mod driver;
 mod forms;
 mod painting;
+mod records;
 mod sokoban;
+mod tables;
 mod trust;

@@ -104,3 +104,51 @@ fn the_welcome_screen_makes_a_project_from_the_sample() {
     driver.wait_until(|driver| driver.shows("stages/doorstep"));
     assert_eq!(driver.game()["stage"], "doorstep");
 }
+
+#[test]
+fn unsaved_work_is_offered_back_after_a_crash_until_it_is_saved() {
+    let mut driver = Driver::sample();
+    let before = driver.read(FURNITURE);
+    driver
+        .click("furniture/desk")
+        .fill("price", "33")
+        .wait_until(|driver| driver.journals() == 1);
+    // An editor that is still running keeps its work to itself.
+    assert!(!driver.beside().shows("Restore"));
+
+    let mut driver = driver.restart();
+    assert!(driver.click("Ask next time").shows("All saved"));
+    fs::write(
+        driver.path(FURNITURE),
+        before.replace("\"Desk\"", "\"Bureau\""),
+    )
+    .unwrap();
+    let mut driver = driver.restart();
+    driver.click("Restore");
+    let mut driver = driver.restart();
+    assert_eq!(
+        driver.click("Restore").saved(FURNITURE),
+        before
+            .replace("\"Desk\"", "\"Bureau\"")
+            .replacen("price: 20", "price: 33", 1)
+    );
+    let driver = driver.restart();
+    assert!(!driver.shows("Restore") && driver.journals() == 0);
+}
+
+#[test]
+fn work_that_was_discarded_is_not_offered_back() {
+    let mut driver = Driver::sample();
+    driver
+        .click("furniture/desk")
+        .fill("price", "33")
+        .wait_until(|driver| driver.journals() == 1);
+    assert_eq!(
+        driver
+            .click("File")
+            .click("Quit")
+            .click("Discard changes")
+            .journals(),
+        0
+    );
+}
