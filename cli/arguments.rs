@@ -27,6 +27,8 @@ pub(crate) enum Command {
     New(New),
     /// Play a game, reloading its content as it is saved
     Play(Play),
+    /// Play a recording again
+    Replay(Replay),
     /// Report every finding, and exit with 1 on any error
     Check(Check),
     /// Print a value as JSON, with defaults filled in
@@ -109,20 +111,38 @@ pub(crate) struct Play {
     /// The game [default: a menu]
     #[arg(value_parser = game_names())]
     pub(crate) game: Option<String>,
-    /// Go straight to this stage, locked or not
+    /// Go straight to this stage or battle, locked or not
     #[arg(long, value_name = "ID", requires = "game")]
     pub(crate) start: Option<String>,
     /// The seed of all that is random
     #[arg(long, value_name = "N", default_value_t = 1)]
     pub(crate) seed: u64,
-    /// The player's save [default: one in the data folder; with --headless, none]
+    /// The player's save [default: one in the data folder; with --headless or --bot, none]
     #[arg(long, value_name = "FILE")]
     pub(crate) save: Option<PathBuf>,
+    /// Give every seat to a bot
+    #[arg(long)]
+    pub(crate) bot: bool,
+    /// Record the play in this file, for `replay`
+    #[arg(long, value_name = "FILE")]
+    pub(crate) record: Option<PathBuf>,
     /// Read commands from standard input and print JSON, with no window
     #[arg(long, requires = "game")]
     pub(crate) headless: bool,
     #[command(flatten)]
     pub(crate) polling: Polling,
+}
+
+#[derive(Args)]
+pub(crate) struct Replay {
+    /// A file that `play --record` has written
+    pub(crate) file: PathBuf,
+    /// Play it at once with no window, and exit with 1 if it no longer ends as recorded
+    #[arg(long)]
+    pub(crate) headless: bool,
+    /// Accept the way that it ends now. This needs no window either
+    #[arg(long)]
+    pub(crate) update: bool,
 }
 
 #[derive(Args)]

@@ -21,7 +21,7 @@ impl Failure {
 
     pub(crate) fn no_window(reason: impl std::fmt::Display) -> Self {
         Self::Usage(format!(
-            "this command needs a window, and {reason}\nThese need none: check, get, set, refs, rename, new, solve, import, export, play GAME --headless, completions"
+            "this command needs a window, and {reason}\nThese need none: check, get, set, refs, rename, new, solve, import, export, play GAME --headless, replay FILE --headless, completions"
         ))
     }
 

@@ -10,6 +10,7 @@ mod failure;
 mod levels;
 mod new;
 mod play;
+mod replay;
 mod report;
 mod solve;
 mod values;
@@ -38,6 +39,7 @@ fn run(Arguments { project, command }: Arguments) -> Result<ExitCode, Failure> {
         Command::Edit => play::edit(project.or_else(nearest_project))?,
         Command::New(arguments) => new::run(&arguments)?,
         Command::Play(arguments) => play::run(open(&root()?)?, arguments)?,
+        Command::Replay(arguments) => return replay::run(open(&root()?)?, &arguments),
         Command::Check(arguments) => return check::run(open(&root()?)?, &arguments),
         Command::Get { address } => values::get(&open(&root()?)?, &address)?,
         Command::Set { address, value } => values::set(&root()?, &address, &value)?,

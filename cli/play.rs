@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use playbench_core::Project;
-use playbench_games::Start;
-use playbench_player::{HeadlessError, Playable};
+use playbench_core::{Project, Watching};
+use playbench_games::{Seats, Start};
+use playbench_player::{HeadlessError, Playable, Setup};
 
 use crate::arguments::Play;
 use crate::failure::Failure;
@@ -18,27 +18,47 @@ pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
         .as_deref()
         .map(|name| find_game(&project, name))
         .transpose()?;
-    let start = Start {
-        at: arguments.start.clone(),
-        seed: arguments.seed,
+    let setup = Setup {
+        start: Start {
+            at: arguments.start,
+            seed: arguments.seed,
+        },
+        save: arguments.save,
+        bots: if arguments.bot {
+            Seats::All
+        } else {
+            Seats::Opponents
+        },
+        record: arguments.record,
+        playback: None,
     };
+    let same =
+        |a: &PathBuf, b: &PathBuf| std::path::absolute(a).ok() == std::path::absolute(b).ok();
+    if setup
+        .save
+        .as_ref()
+        .zip(setup.record.as_ref())
+        .is_some_and(|(save, record)| same(save, record))
+    {
+        return Err(Failure::Usage(
+            "--save and --record cannot name the same file".to_owned(),
+        ));
+    }
     match game.filter(|_| arguments.headless) {
-        Some(game) => (game.headless)(
-            &project,
-            start,
-            arguments.save.as_deref(),
-            arguments.polling.watching(),
-        )
-        .map_err(|error| match error {
-            HeadlessError::Start(message) => Failure::Refused(message),
-            HeadlessError::Output(error) => Failure::Output(error),
-        }),
-        None => in_window(project, game, start, &arguments),
+        Some(game) => {
+            (game.headless)(&project, setup, arguments.polling.watching()).map_err(|error| {
+                match error {
+                    HeadlessError::Refused(message) => Failure::Refused(message),
+                    HeadlessError::Output(error) => Failure::Output(error),
+                }
+            })
+        }
+        None => in_window(project, game, setup, arguments.polling.watching()),
     }
 }
 
 /// A manifest that is broken may yet name the game once it is mended, so that is no refusal.
-fn find_game(project: &Project, name: &str) -> Result<&'static Playable, Failure> {
+pub(crate) fn find_game(project: &Project, name: &str) -> Result<&'static Playable, Failure> {
     let is_listed = project.games().any(|game| game.name == name) || !project.has_sound_manifest();
     playbench_player::game(name)
         .filter(|_| is_listed)
@@ -50,32 +70,24 @@ fn find_game(project: &Project, name: &str) -> Result<&'static Playable, Failure
 }
 
 #[cfg(feature = "window")]
-fn in_window(
+pub(crate) fn in_window(
     project: Project,
     game: Option<&Playable>,
-    start: Start,
-    arguments: &Play,
+    setup: Setup,
+    watching: Watching,
 ) -> Result<(), Failure> {
-    let save_of = |game: &Playable| {
-        arguments
-            .save
-            .clone()
-            .or_else(|| playbench_player::usual_save(&project, (game.definition)().name))
+    let start = |game: &Playable| {
+        (game.view)(
+            &project,
+            setup
+                .clone()
+                .with_usual_save(&project, (game.definition)().name),
+        )
     };
-    let view = game
-        .map(|game| (game.view)(&project, start.clone(), save_of(game).as_deref()))
-        .transpose()
-        .map_err(Failure::Refused)?;
+    let view = game.map(start).transpose().map_err(Failure::Refused)?;
     let title = game.map_or("Playbench", |game| (game.definition)().title);
-    playbench_player::window::play(
-        project,
-        title,
-        view,
-        start,
-        arguments.save.clone(),
-        arguments.polling.watching(),
-    )
-    .map_err(Failure::no_window)
+    playbench_player::window::play(project, title, view, setup, watching)
+        .map_err(Failure::no_window)
 }
 
 #[cfg(feature = "window")]
@@ -93,7 +105,12 @@ pub(crate) fn edit(root: Option<PathBuf>) -> Result<(), Failure> {
 }
 
 #[cfg(not(feature = "window"))]
-fn in_window(_: Project, _: Option<&Playable>, _: Start, _: &Play) -> Result<(), Failure> {
+pub(crate) fn in_window(
+    _: Project,
+    _: Option<&Playable>,
+    _: Setup,
+    _: Watching,
+) -> Result<(), Failure> {
     edit(None)
 }
 

@@ -262,6 +262,7 @@ impl Bench {
             }
             Request::Close(tab) => self.dock.close(&tab),
             Request::Run(command, subject) => self.run(context, command, subject),
+            Request::Play(trial) => self.play(Some(trial)),
             Request::Renamed(old, new) => self.renames.push([old, new]),
             Request::Ask(dialog) => {
                 context.memory_mut(|memory| memory.stop_text_input());
@@ -289,9 +290,21 @@ impl Bench {
                 &Trial {
                     address: address.clone(),
                     is_fresh,
+                    commands: Vec::new(),
                 },
             );
         }
+    }
+
+    /// Brings the game to the front with the keyboard, at `trial` if there is one.
+    fn play(&mut self, trial: Option<Trial>) {
+        trial.iter().for_each(|trial| {
+            self.views
+                .play
+                .try_out(self.desk.workspace.project(), trial)
+        });
+        self.dock.open(Tab::Play);
+        self.views.play.focus();
     }
 
     fn run(&mut self, context: &Context, command: Command, subject: Subject) {
@@ -331,17 +344,11 @@ impl Bench {
                 command == Command::Commands,
             )),
             (Command::Play, _, record) if command.is_possible(desk, &subject) => {
-                record.into_iter().for_each(|address| {
-                    self.views.play.try_out(
-                        &project,
-                        &Trial {
-                            address,
-                            is_fresh: true,
-                        },
-                    )
-                });
-                self.dock.open(Tab::Play);
-                self.views.play.focus();
+                self.play(record.map(|address| Trial {
+                    address,
+                    is_fresh: true,
+                    commands: Vec::new(),
+                }));
             }
             (Command::Source, _, Some(address)) => {
                 let place = project.record(&address).map(|record| record.source_place());

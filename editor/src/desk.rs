@@ -9,7 +9,7 @@ use egui::{Context, Id};
 use playbench_core::tooling::{EditError, Transaction, UnsavedWork, Watcher, Workspace};
 use playbench_core::{Address, Finding, Project, ProjectPath, SaveError, Watching, counted};
 use playbench_games::Memo;
-use playbench_player::window::Audition;
+use playbench_player::window::{Audition, Trial};
 
 use crate::commands::{Command, Exit, Subject};
 use crate::dialogs::{Dialog, NotSaved, Recovery};
@@ -29,6 +29,8 @@ pub(crate) enum Request {
     Close(Tab),
     /// Carry out a command on something other than what is open.
     Run(Command, Subject),
+    /// Set a situation up in the game, and give that the keyboard.
+    Play(Trial),
     /// A record has gone from the first address to the second.
     Renamed(Address, Address),
     Ask(Box<dyn Dialog>),

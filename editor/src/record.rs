@@ -12,19 +12,21 @@ use crate::desk::{Desk, Request};
 use crate::form::Form;
 use crate::painter::Painter;
 use crate::panels::finding_note;
-use crate::specialist::Specialists;
+use crate::specialist::{Specialist, Specialists};
 use crate::used_by;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Side {
     Paint,
+    /// A view that the record's game has for it.
+    Own(&'static str),
     Fields,
     Uses,
 }
 
 #[derive(Default)]
 pub(crate) struct RecordView {
-    /// With none, it is the painter for a record with a grid, and the form for any other.
+    /// With none, it is the first that the record has.
     pub(crate) side: Option<Side>,
     uses: Derived<Vec<Mention>>,
     painter: Painter,
@@ -62,10 +64,31 @@ impl RecordView {
                 ui.weak(format!("This record is not there now.\n{reason}"))
             }));
         };
+        let specialist = specialists.of(record.collection().game);
+        let own = specialist
+            .iter()
+            .flat_map(|specialist| specialist.sides(address.collection()))
+            .map(|name| Side::Own(name));
+        let sides: Vec<Side> = record
+            .collection()
+            .grid
+            .iter()
+            .map(|_| Side::Paint)
+            .chain(own)
+            .chain([Side::Fields, Side::Uses])
+            .collect();
         Frame::new()
             .inner_margin(Margin::symmetric(10, 6))
-            .show(ui, |ui| ui.horizontal(|ui| self.header(ui, desk, record)));
-        if self.side(record) == Side::Uses {
+            .show(ui, |ui| {
+                ui.horizontal(|ui| self.header(ui, desk, record, &sides))
+            });
+        let side = self.side.unwrap_or(sides[0]);
+        if let Side::Own(name) = side {
+            return specialist
+                .into_iter()
+                .for_each(|specialist| specialist.show_side(name, ui, desk, record));
+        }
+        if side == Side::Uses {
             let uses = self.uses.get(&project, || project.uses_of(address));
             Frame::new()
                 .inner_margin(Margin::symmetric(10, 6))
@@ -76,10 +99,10 @@ impl RecordView {
                 });
             return;
         }
-        if self.side(record) == Side::Paint {
+        if side == Side::Paint {
             return self
                 .painter
-                .show(ui, desk, specialists.of(record.collection().game), record);
+                .show(ui, desk, specialist.and_then(Specialist::grids), record);
         }
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             Frame::new()
@@ -100,15 +123,7 @@ impl RecordView {
         });
     }
 
-    fn side(&self, record: Record<'_>) -> Side {
-        self.side.unwrap_or(if record.collection().grid.is_some() {
-            Side::Paint
-        } else {
-            Side::Fields
-        })
-    }
-
-    fn header(&mut self, ui: &mut Ui, desk: &mut Desk, record: Record<'_>) {
+    fn header(&mut self, ui: &mut Ui, desk: &mut Desk, record: Record<'_>, sides: &[Side]) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let mut run = |is_clicked: bool, command| {
                 desk.requests
@@ -146,17 +161,14 @@ impl RecordView {
                     .get(&project, || project.uses_of(&record.address()))
                     .len()
             );
-            let sides = [(Side::Uses, &*uses), (Side::Fields, "Fields")]
-                .into_iter()
-                .chain(
-                    record
-                        .collection()
-                        .grid
-                        .as_ref()
-                        .map(|_| (Side::Paint, "Paint")),
-                );
-            for (side, name) in sides {
-                ui.selectable_label(self.side(record) == side, name)
+            for &side in sides.iter().rev() {
+                let name = match side {
+                    Side::Paint => "Paint",
+                    Side::Own(name) => name,
+                    Side::Fields => "Fields",
+                    Side::Uses => &uses,
+                };
+                ui.selectable_label(self.side.unwrap_or(sides[0]) == side, name)
                     .clicked()
                     .then(|| self.side = Some(side));
             }

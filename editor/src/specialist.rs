@@ -24,10 +24,26 @@ pub(crate) struct Overlay {
 pub(crate) trait Specialist {
     fn game(&self) -> &'static str;
 
-    fn pages(&self) -> &'static [Page];
+    fn pages(&self) -> &'static [Page] {
+        &[]
+    }
 
-    fn show_page(&mut self, name: &str, ui: &mut Ui, desk: &mut Desk);
+    fn show_page(&mut self, _name: &str, _: &mut Ui, _: &mut Desk) {}
 
+    /// The names of the views that a record of this collection has beside its form. It opens on the first.
+    fn sides(&self, _collection: &str) -> &'static [&'static str] {
+        &[]
+    }
+
+    fn show_side(&mut self, _name: &str, _: &mut Ui, _: &mut Desk, _: Record<'_>) {}
+
+    /// What the game adds to the painter, if it has a collection with a grid.
+    fn grids(&mut self) -> Option<&mut dyn GridSpecialist> {
+        None
+    }
+}
+
+pub(crate) trait GridSpecialist {
     /// Draws what goes under the painter of one of the game's grids.
     fn painter_bar(&mut self, ui: &mut Ui, desk: &mut Desk, record: Record<'_>) -> Overlay;
 

@@ -3,9 +3,11 @@
 #![forbid(unsafe_code)]
 
 mod bookkeeping;
+mod colors;
 pub mod sokoban;
 
 pub use bookkeeping::{Allow, Draft, Identified, Was};
+pub use colors::Colors;
 use playbench_core::GameDefinition;
 
 /// Every game that a project can name.

@@ -11,10 +11,12 @@ fn the_manual_lists_exactly_the_codes_that_there_are() {
         .collect();
     let mut codes: Vec<&str> = LOAD_CODES
         .iter()
-        .chain(playbench_games::sokoban::CODES)
+        .copied()
+        .chain(playbench_games::play_codes())
         .map(|code| code.name())
         .collect();
     listed.sort_unstable();
     codes.sort_unstable();
+    codes.dedup();
     assert_eq!(listed, codes);
 }

@@ -15,7 +15,7 @@ use playbench_player::window::widgets::severity_look;
 
 use crate::desk::Desk;
 use crate::panels::finding_note;
-use crate::specialist::{Overlay, Specialist};
+use crate::specialist::{GridSpecialist, Overlay};
 use shapes::Area;
 use stroke::{Stroke, Tool};
 use tiles::{Placement, Tiles};
@@ -126,7 +126,7 @@ impl Painter {
         &mut self,
         ui: &mut Ui,
         desk: &mut Desk,
-        mut specialist: Option<&mut dyn Specialist>,
+        mut specialist: Option<&mut dyn GridSpecialist>,
         record: Record<'_>,
     ) {
         let Some((grid, definition)) = record
@@ -308,7 +308,7 @@ impl Painter {
         &mut self,
         ui: &Ui,
         subject: &mut Subject<'_>,
-        specialist: Option<&dyn Specialist>,
+        specialist: Option<&dyn GridSpecialist>,
     ) {
         let (whole, palette) = (Area::at([0, 0], subject.grid.size()), subject.palette);
         for event in ui.input(|input| input.events.clone()) {
@@ -477,7 +477,7 @@ impl Painter {
 fn read_block(
     text: &str,
     palette: &Palette,
-    specialist: Option<&dyn Specialist>,
+    specialist: Option<&dyn GridSpecialist>,
 ) -> Result<Grid, String> {
     let is_the_games = text.contains('#') || !text.contains(|c: char| c.is_ascii_digit());
     specialist.filter(|_| is_the_games).map_or_else(

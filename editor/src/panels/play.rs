@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use playbench_core::Project;
-use playbench_games::Start;
+use playbench_player::Setup;
 use playbench_player::window::{Trial, View};
 
 #[derive(Default)]
@@ -33,7 +33,7 @@ impl PlayPanel {
 
     fn start(&mut self, project: &Project, name: &'static str) {
         self.running = playbench_player::game(name)
-            .and_then(|game| (game.view)(project, Start::default(), None).ok())
+            .and_then(|game| (game.view)(project, Setup::default()).ok())
             .map(|view| (name, view));
     }
 

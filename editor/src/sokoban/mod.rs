@@ -15,7 +15,7 @@ use playbench_player::window::Icon;
 use playbench_schemas::sokoban::Tile;
 
 use crate::desk::Desk;
-use crate::specialist::{Overlay, Page, Specialist};
+use crate::specialist::{GridSpecialist, Overlay, Page, Specialist};
 
 const STAGE_LIST: &str = "Stage list";
 const ROOM: &str = "Room and coins";
@@ -60,6 +60,12 @@ impl Specialist for SokobanViews {
         }
     }
 
+    fn grids(&mut self) -> Option<&mut dyn GridSpecialist> {
+        Some(self)
+    }
+}
+
+impl GridSpecialist for SokobanViews {
     fn painter_bar(&mut self, ui: &mut Ui, desk: &mut Desk, record: Record<'_>) -> Overlay {
         self.verdicts
             .entry(record.id().to_owned())

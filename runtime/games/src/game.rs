@@ -1,6 +1,6 @@
 //! What every game is: `state + content + input → state + events`.
 
-use playbench_core::{Finding, GameDefinition, Project};
+use playbench_core::{Code, Finding, GameDefinition, Project};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value as Json};
@@ -8,6 +8,19 @@ use serde_json::{Map, Value as Json};
 use crate::Memo;
 
 pub const TICKS_PER_SECOND: u32 = 60;
+/// One `step`, and one recording, cover at most a day of play, so that nothing runs without end.
+pub const MOST_TICKS: u32 = 24 * 60 * 60 * TICKS_PER_SECOND;
+/// A game holds at most this many monsters, fruits or the like. Further ones are dropped.
+pub const MOST_LIVING: usize = 10_000;
+
+/// The seats that bots have.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Seats {
+    /// Only those that the game itself gives to a bot, to play against.
+    #[default]
+    Opponents,
+    All,
+}
 
 /// How a play begins.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,15 +36,30 @@ impl Default for Start {
     }
 }
 
+/// The map of these keys and values, as [`Game::report`] gives.
+pub(crate) fn keyed<const COUNT: usize>(entries: [(&str, Json); COUNT]) -> Map<String, Json> {
+    entries
+        .into_iter()
+        .map(|(key, value)| (key.to_owned(), value))
+        .collect()
+}
+
 /// The state of a game. It refers to content only by id, so the content can change under it.
 pub trait Game: Clone + Serialize + 'static {
     /// The game's records, loaded into their types.
     type Content;
-    type Input;
+    /// It is shown as the command of headless play that [`Self::parse`] reads back, which is how it is recorded.
+    type Input: Clone + std::fmt::Display;
     /// What has happened, for a player to turn into sound and movement.
     type Event: Clone + std::fmt::Debug;
     /// The part of the state that outlasts quitting.
     type Saved: Clone + Serialize + DeserializeOwned;
+
+    /// What the game's bots remember between ticks.
+    type Bot: Clone + Default;
+
+    /// Every kind of play finding of this game.
+    const CODES: &'static [Code];
 
     fn definition() -> GameDefinition;
 
@@ -57,6 +85,17 @@ pub trait Game: Clone + Serialize + 'static {
 
     /// Lets one tick pass.
     fn tick(&mut self, content: &Self::Content) -> Vec<Self::Event>;
+
+    /// What the bots in `seats` do before the next tick. They act through inputs, as a person does.
+    fn bot_inputs(
+        &self,
+        content: &Self::Content,
+        bot: &mut Self::Bot,
+        seats: Seats,
+    ) -> Vec<Self::Input>;
+
+    /// How the play stands, as far as a recording of it should end the same. It names no record, so a rename changes nothing.
+    fn outcome(&self, content: &Self::Content) -> Json;
 
     /// Fits the state to new content. Returns what a designer should be told about that.
     fn reload(&mut self, old: &Self::Content, new: &Self::Content) -> Vec<String>;

@@ -4,19 +4,45 @@
 
 #![forbid(unsafe_code)]
 
+mod direction;
+mod faults;
 mod game;
 mod memo;
+mod random;
+mod recording;
+mod records;
+mod session;
 pub mod sokoban;
 
-pub use game::{Game, Start, TICKS_PER_SECOND};
+pub use direction::{Cell, Direction};
+use faults::Fault;
+pub use game::{Game, MOST_LIVING, MOST_TICKS, Seats, Start, TICKS_PER_SECOND};
 pub use memo::Memo;
-use playbench_core::{Finding, Project};
+use playbench_core::{Code, Finding, Project};
+pub use random::Random;
+pub use recording::{Recording, content_hash};
+pub use session::Session;
 
-/// A game's play findings.
-type Check = fn(&Project, &Memo) -> Vec<Finding>;
+/// What a game can find, and how.
+struct Checks {
+    codes: &'static [Code],
+    run: fn(&Project, &Memo) -> Vec<Finding>,
+}
+
+const fn checks_of<G: Game>() -> Checks {
+    Checks {
+        codes: G::CODES,
+        run: G::check,
+    }
+}
 
 /// The checks of every game.
-const CHECKS: [Check; 1] = [sokoban::Sokoban::check];
+const CHECKS: &[Checks] = &[checks_of::<sokoban::Sokoban>()];
+
+/// Every kind of play finding. Games may share one.
+pub fn play_codes() -> impl Iterator<Item = Code> {
+    CHECKS.iter().flat_map(|checks| checks.codes).copied()
+}
 
 /// Every finding on a project, load findings and play findings together, in their fixed order.
 pub fn check(project: &Project, memo: &Memo) -> Vec<Finding> {
@@ -27,7 +53,7 @@ pub fn check(project: &Project, memo: &Memo) -> Vec<Finding> {
 pub fn play_findings(project: &Project, memo: &Memo) -> Vec<Finding> {
     CHECKS
         .iter()
-        .flat_map(|check| check(project, memo))
+        .flat_map(|checks| (checks.run)(project, memo))
         .collect()
 }
 
@@ -36,25 +62,4 @@ pub fn with_load_findings(project: &Project, play_findings: &[Finding]) -> Vec<F
     let mut findings = [project.findings(), play_findings].concat();
     Finding::sort(&mut findings);
     findings
-}
-
-/// Loads several collections, and gathers the errors of all.
-#[derive(Default)]
-struct Loader(Vec<Finding>);
-
-impl Loader {
-    fn take<T>(&mut self, load: Result<Vec<T>, Vec<Finding>>) -> Vec<T> {
-        load.map_err(|errors| self.0.extend(errors))
-            .unwrap_or_default()
-    }
-
-    fn finish<T>(mut self, content: T) -> Result<T, Vec<Finding>> {
-        Finding::sort(&mut self.0);
-        self.0.dedup();
-        if self.0.is_empty() {
-            Ok(content)
-        } else {
-            Err(self.0)
-        }
-    }
 }

@@ -1,20 +1,17 @@
 //! Plays over pipes: a command a line in, a JSON object a line out.
 
 use std::io::{self, BufRead, Write};
-use std::path::Path;
 use std::sync::mpsc::{self, SyncSender};
 
 use playbench_core::{Live, Project, Watching, suggestion};
-use playbench_games::{Game, Start, TICKS_PER_SECOND};
+use playbench_games::{Game, MOST_TICKS};
 use serde_json::{Value as Json, json};
 
+use crate::Setup;
 use crate::host::{Arrival, Host};
 
 /// The commands that every game has.
 const COMMON_COMMANDS: [&str; 3] = ["state", "sync", "step N"];
-
-/// One `step` covers at most a day of play, so that no command runs without end.
-const MOST_TICKS: u32 = 24 * 60 * 60 * TICKS_PER_SECOND;
 
 /// How many lines are read ahead of the game.
 const LINES_AHEAD: usize = 64;
@@ -23,7 +20,7 @@ const LINES_AHEAD: usize = 64;
 #[derive(Debug, thiserror::Error)]
 pub enum HeadlessError {
     #[error("{0}")]
-    Start(String),
+    Refused(String),
     #[error(transparent)]
     Output(#[from] io::Error),
 }
@@ -36,8 +33,7 @@ enum Message {
 
 pub(crate) fn play<G: Game>(
     project: &Project,
-    start: Start,
-    save: Option<&Path>,
+    setup: Setup,
     watching: Watching,
 ) -> Result<(), HeadlessError> {
     let (sender, messages) = mpsc::sync_channel(LINES_AHEAD);
@@ -47,8 +43,19 @@ pub(crate) fn play<G: Game>(
         drop(waker.try_send(Message::ContentChanged))
     });
     std::thread::spawn(move || read_lines(&sender));
-    let mut host = Host::<G>::new(start, save).map_err(HeadlessError::Start)?;
-    offer(&mut host, Some(project.clone()))?;
+    let mut host = Host::<G>::new(setup).map_err(HeadlessError::Refused)?;
+    let played =
+        offer(&mut host, Some(project.clone())).and_then(|()| converse(&mut host, &live, messages));
+    host.write_recording()
+        .map_err(HeadlessError::Refused)
+        .and(played)
+}
+
+fn converse<G: Game>(
+    host: &mut Host<G>,
+    live: &Live,
+    messages: mpsc::Receiver<Message>,
+) -> Result<(), HeadlessError> {
     for message in messages {
         let line = match &message {
             Message::Line(line) => {
@@ -58,7 +65,7 @@ pub(crate) fn play<G: Game>(
             Message::End => break,
         };
         offer(
-            &mut host,
+            host,
             if line == "sync" {
                 live.sync()
             } else {
@@ -66,7 +73,7 @@ pub(crate) fn play<G: Game>(
             },
         )?;
         if !line.is_empty() {
-            print(&obey(&mut host, line).map_or_else(
+            print(&obey(host, line).map_or_else(
                 |message| json!({"event": "error", "message": message}),
                 |state| json!({"event": "state", "state": state}),
             ))?;
@@ -106,7 +113,7 @@ fn offer<G: Game>(host: &mut Host<G>, project: Option<Project>) -> Result<(), He
     let Some(project) = project else {
         return Ok(());
     };
-    let arrival = host.offer(&project).map_err(HeadlessError::Start)?;
+    let arrival = host.offer(&project).map_err(HeadlessError::Refused)?;
     warn(host);
     let state = || host.play.as_ref().map(|play| play.report());
     Ok(print(&match arrival {
@@ -129,7 +136,7 @@ fn obey<G: Game>(host: &mut Host<G>, line: &str) -> Result<Json, String> {
         .as_mut()
         .ok_or("the game has not started, since its content does not load")?;
     match (command, argument, G::parse(command, argument)) {
-        (.., Some(input)) => drop(play.state.apply(&play.content, &input)?),
+        (.., Some(input)) => drop(play.session.give(&play.content, &input)?),
         ("state" | "sync", "", _) => return Ok(play.report()),
         ("step", ticks, _) => {
             let ticks = ticks
@@ -137,7 +144,7 @@ fn obey<G: Game>(host: &mut Host<G>, line: &str) -> Result<Json, String> {
                 .ok()
                 .filter(|&ticks| ticks <= MOST_TICKS)
                 .ok_or_else(|| format!("`step` needs a number of ticks from 0 to {MOST_TICKS}"))?;
-            (0..ticks).for_each(|_: u32| drop(play.state.tick(&play.content)));
+            (0..ticks).for_each(|_: u32| drop(play.session.tick(&play.content)));
         }
         _ => return Err(misuse::<G>(command)),
     }

@@ -1,32 +1,36 @@
 //! Keeps one game running on the last content that loaded, while newer content is offered to it.
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::time::{Duration, Instant};
 
 use playbench_core::{Finding, Project, ProjectPath};
-use playbench_games::{Game, Start};
+use playbench_games::{Game, Session};
 use serde_json::Value as Json;
 
+use crate::Setup;
 use crate::save::{Options, SaveFile};
+
+const RECORDING_PAUSE: Duration = Duration::from_secs(2);
 
 /// A game that is running.
 pub(crate) struct Play<G: Game> {
     /// The version of the project that the content came from.
     pub(crate) project: Project,
     pub(crate) content: G::Content,
-    pub(crate) state: G,
+    pub(crate) session: Session<G>,
 }
 
 impl<G: Game> Play<G> {
-    /// The state as headless play prints it.
     pub(crate) fn report(&self) -> Json {
-        let mut report = self.state.report(&self.content);
-        report.insert(
-            "hash".to_owned(),
-            format!("{:016x}", self.state.hash()).into(),
-        );
-        report.into()
+        report(self.session.state(), &self.content)
     }
+}
+
+/// A state as headless play prints it.
+pub(crate) fn report<G: Game>(state: &G, content: &G::Content) -> Json {
+    let mut report = state.report(content);
+    report.insert("hash".to_owned(), format!("{:016x}", state.hash()).into());
+    report.into()
 }
 
 /// What came of a new version of the project.
@@ -45,7 +49,8 @@ pub(crate) enum Arrival {
 }
 
 pub(crate) struct Host<G: Game> {
-    pub(crate) start: Start,
+    pub(crate) setup: Setup,
+    recorded_at: Instant,
     pub(crate) options: Options,
     save: Option<SaveFile>,
     /// The saved progress, until the game starts with it.
@@ -61,9 +66,11 @@ pub(crate) struct Host<G: Game> {
 }
 
 impl<G: Game> Host<G> {
-    /// With no `save`, none is read or written. It fails on a save that must not be touched.
-    pub(crate) fn new(start: Start, save: Option<&Path>) -> Result<Self, String> {
-        let (save, saved) = save
+    /// It fails on a save that must not be touched.
+    pub(crate) fn new(setup: Setup) -> Result<Self, String> {
+        let (save, saved) = setup
+            .save
+            .as_deref()
             .map(|path| SaveFile::open(path, G::definition().name))
             .transpose()?
             .unzip();
@@ -77,7 +84,8 @@ impl<G: Game> Host<G> {
             .map(|collection| collection.name)
             .collect();
         Ok(Self {
-            start,
+            setup,
+            recorded_at: Instant::now(),
             options: options.unwrap_or_default(),
             save,
             saved,
@@ -89,10 +97,38 @@ impl<G: Game> Host<G> {
         })
     }
 
-    /// Writes the save, if what it holds has changed.
+    /// Writes the save if what it holds has changed, and now and then the recording, in case the game is killed.
     pub(crate) fn keep(&mut self) {
         if let Some((save, play)) = self.save.as_mut().zip(self.play.as_ref()) {
-            save.write(&self.options, play.state.saved(&play.content));
+            save.write(&self.options, play.session.state().saved(&play.content));
+        }
+        if self.recorded_at.elapsed() > RECORDING_PAUSE {
+            // It is written again at the end, and a failure is told then.
+            let _ = self.write_recording();
+        }
+    }
+
+    pub(crate) fn write_recording(&mut self) -> Result<(), String> {
+        self.recorded_at = Instant::now();
+        let recorded = self.setup.record.as_ref().zip(self.play.as_ref());
+        let recorded = recorded
+            .and_then(|(file, play)| Some((file, play, play.session.recording(&play.content)?)));
+        recorded.map_or(Ok(()), |(file, play, recording)| {
+            play.project
+                .write_outside_content(file, &recording.to_bytes())
+        })
+    }
+
+    fn session(
+        setup: &Setup,
+        project: &Project,
+        content: &G::Content,
+        saved: Option<G::Saved>,
+    ) -> Result<Session<G>, String> {
+        match (&setup.playback, &setup.record) {
+            (Some(recording), _) => Session::replay(content, recording),
+            (None, Some(_)) => Session::record(project, content, &setup.start, saved, setup.bots),
+            (None, None) => Session::start(content, &setup.start, saved, setup.bots),
         }
     }
 
@@ -102,7 +138,7 @@ impl<G: Game> Host<G> {
             &mut self.save,
             self.play
                 .as_ref()
-                .map(|play| play.state.strays(&play.content)),
+                .map(|play| play.session.state().strays(&play.content)),
         ) else {
             return Vec::new();
         };
@@ -122,26 +158,26 @@ impl<G: Game> Host<G> {
     #[cfg(feature = "window")]
     pub(crate) fn reset(&mut self) {
         let Some(play) = &mut self.play else { return };
-        if let Ok(fresh) = G::start(
-            &play.content,
-            &Start {
-                at: None,
-                ..self.start.clone()
-            },
-            None,
-        ) && self.save.as_mut().is_none_or(SaveFile::retire)
+        self.setup.start.at = None;
+        if let Ok(fresh) = Self::session(&self.setup, &play.project, &play.content, None)
+            && self.save.as_mut().is_none_or(SaveFile::retire)
         {
-            play.state = fresh;
+            play.session = fresh;
         }
     }
 
     /// Makes the next version that is offered start the game, at its beginning.
     #[cfg(feature = "window")]
     pub(crate) fn start_over(&mut self) {
-        (self.start.at, self.seen, self.play) = (None, None, None);
+        (
+            self.setup.start.at,
+            self.setup.playback,
+            self.seen,
+            self.play,
+        ) = (None, None, None, None);
     }
 
-    /// Takes a version of the project. It fails only if the game cannot start where it was told to.
+    /// Takes a version of the project. It fails only if the game cannot start where it was told to, or be recorded.
     pub(crate) fn offer(&mut self, project: &Project) -> Result<Arrival, String> {
         let files = self
             .seen
@@ -161,19 +197,19 @@ impl<G: Game> Host<G> {
         let Some(Play {
             project: old_project,
             content: old_content,
-            mut state,
+            mut session,
         }) = self.play.take()
         else {
-            let state = G::start(&content, &self.start, self.saved.clone())?;
+            let session = Self::session(&self.setup, project, &content, self.saved.clone())?;
             (self.play, self.saved) = (
                 Some(Play {
                     project: project.clone(),
-                    state,
+                    session,
                     content,
                 }),
                 None,
             );
-            return Ok(Arrival::Ready);
+            return self.write_recording().map(|()| Arrival::Ready);
         };
         let files: Vec<ProjectPath> = (&files.unwrap_or_default()
             | &self.changed_files(&old_project, project))
@@ -187,11 +223,11 @@ impl<G: Game> Host<G> {
         if notes.is_empty() {
             notes.extend(files.iter().map(|file| format!("{} reloaded", file.name())));
         }
-        notes.extend(state.reload(&old_content, &content));
+        notes.extend(session.reload(&old_content, &content));
         self.play = Some(Play {
             project: project.clone(),
             content,
-            state,
+            session,
         });
         Ok(Arrival::Reloaded { files, notes })
     }

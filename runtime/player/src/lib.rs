@@ -4,39 +4,76 @@
 
 mod headless;
 mod host;
+mod replay;
 mod save;
 #[cfg(feature = "window")]
 pub mod sokoban;
 #[cfg(feature = "window")]
 pub mod window;
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use playbench_core::{GameDefinition, Project, Watching};
-use playbench_games::sokoban::Sokoban;
-use playbench_games::{Game, Start};
+use playbench_games::{Game, Recording, Seats, Start};
 
 pub use headless::HeadlessError;
-pub use save::{folder_name, usual_save};
+pub use replay::Ending;
+pub use save::folder_name;
 
-/// Plays over standard input and output, with a save if one is named, until the input ends.
-pub type PlayHeadless = fn(&Project, Start, Option<&Path>, Watching) -> Result<(), HeadlessError>;
+/// How a game is to be played.
+#[derive(Clone, Default)]
+pub struct Setup {
+    pub start: Start,
+    /// The player's save. With none, nothing is read or kept.
+    pub save: Option<PathBuf>,
+    pub bots: Seats,
+    /// The file that the play is recorded in.
+    pub record: Option<PathBuf>,
+    /// A recording that gives all the inputs.
+    pub playback: Option<Recording>,
+}
+
+impl Setup {
+    /// A person in a window has a save even if none is named. A bot or a recording does not play on theirs.
+    pub fn with_usual_save(self, project: &Project, game: &str) -> Self {
+        let is_person = self.bots == Seats::Opponents && self.playback.is_none();
+        Self {
+            save: self
+                .save
+                .or_else(|| save::usual_save(project, game).filter(|_| is_person)),
+            ..self
+        }
+    }
+}
 
 /// The ways in which one game can be played.
 pub struct Playable {
     pub definition: fn() -> GameDefinition,
-    pub headless: PlayHeadless,
+    /// Plays over standard input and output, until the input ends.
+    pub headless: fn(&Project, Setup, Watching) -> Result<(), HeadlessError>,
+    pub replay: fn(&Project, &Recording) -> Result<Ending, String>,
     #[cfg(feature = "window")]
     pub view: window::StartView,
 }
 
+/// The entry of a game, with the screens that it has where there are windows.
+macro_rules! playable {
+    ($game:ty, $screens:ty) => {
+        Playable {
+            definition: <$game>::definition,
+            headless: headless::play::<$game>,
+            replay: replay::replay::<$game>,
+            #[cfg(feature = "window")]
+            view: window::view::<$screens>,
+        }
+    };
+}
+
 /// Every game.
-pub const GAMES: &[Playable] = &[Playable {
-    definition: Sokoban::definition,
-    headless: headless::play::<Sokoban>,
-    #[cfg(feature = "window")]
-    view: window::view::<sokoban::SokobanScreens>,
-}];
+pub const GAMES: &[Playable] = &[playable!(
+    playbench_games::sokoban::Sokoban,
+    sokoban::SokobanScreens
+)];
 
 /// The game of this name.
 pub fn game(name: &str) -> Option<&'static Playable> {

@@ -57,7 +57,7 @@ pub fn folder_name(project: &Project) -> Option<String> {
 }
 
 /// Where a game's save is kept for a project, in the platform's data folder.
-pub fn usual_save(project: &Project, game: &str) -> Option<PathBuf> {
+pub(crate) fn usual_save(project: &Project, game: &str) -> Option<PathBuf> {
     let saves = directories::ProjectDirs::from("", "", "playbench")?
         .data_dir()
         .join("saves");

@@ -8,7 +8,7 @@ mod stage;
 pub use furniture::{Footprint, Furniture, Place};
 use playbench_core::{CollectionDefinition, GameDefinition};
 pub use quest::{Achievement, Condition, Counted, Quest, Reward, Task, TaskGroup};
-pub use settings::{Colors, Pictures, Room, Settings, Sounds};
+pub use settings::{Pictures, Room, Settings, Sounds};
 pub use stage::{Stage, Tile};
 
 /// The game's name in `playbench.ron` and on the command line.

@@ -1,10 +1,11 @@
 //! The numbers and the look of the game as a whole.
 
-use playbench_core::{Art, Color, RecordType, Sound};
+use playbench_core::{Art, RecordType, Sound};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::MOST_COINS;
+use crate::Colors;
 
 /// The settings of Parcel Cat. The defaults are there so that a bare folder of stages can be played.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -121,35 +122,6 @@ impl Default for Pictures {
             spot: "🎯".into(),
             wall: "🧱".into(),
             coin: "🪙".into(),
-        }
-    }
-}
-
-/// The game's palette.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default, deny_unknown_fields)]
-pub struct Colors {
-    /// Behind everything.
-    pub background: Color,
-    /// Cards and buttons.
-    pub card: Color,
-    /// Words.
-    pub text: Color,
-    /// What the player should do next.
-    pub accent: Color,
-    /// The floor of a stage.
-    pub floor: Color,
-}
-
-impl Default for Colors {
-    fn default() -> Self {
-        let grey = |level| Color([level, level, level, u8::MAX]);
-        Self {
-            background: grey(0x30),
-            card: grey(0x48),
-            text: grey(0xf0),
-            accent: Color([0xe0, 0xb0, 0x40, u8::MAX]),
-            floor: grey(0xd0),
         }
     }
 }

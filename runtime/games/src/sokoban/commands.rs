@@ -1,8 +1,11 @@
 //! The game as headless play speaks of it: commands in, the state out.
 
+use std::fmt;
+
 use serde_json::{Map, Value as Json, json};
 
 use super::{Attempt, Book, Content, Direction, Input, Sokoban};
+use crate::game::keyed;
 
 pub(super) const USAGES: &[&str] = &[
     "left",
@@ -24,10 +27,7 @@ pub(super) const USAGES: &[&str] = &[
 
 pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
     Some(match (command, argument) {
-        ("left", "") => Input::Move(Direction::Left),
-        ("right", "") => Input::Move(Direction::Right),
-        ("up", "") => Input::Move(Direction::Up),
-        ("down", "") => Input::Move(Direction::Down),
+        (word, "") if let Some(direction) = Direction::from_word(word) => Input::Move(direction),
         ("undo", "") => Input::Undo,
         ("redo", "") => Input::Redo,
         ("restart", "") => Input::Restart,
@@ -47,6 +47,26 @@ pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
         }
         _ => return None,
     })
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Move(direction) => formatter.write_str(direction.word()),
+            Self::Undo => formatter.write_str("undo"),
+            Self::Redo => formatter.write_str("redo"),
+            Self::Restart => formatter.write_str("restart"),
+            Self::Stage(id) => write!(formatter, "stage {id}"),
+            Self::Buy(id) => write!(formatter, "buy {id}"),
+            Self::Coins(coins) => write!(formatter, "coins {coins}"),
+            Self::Accept(id) => write!(formatter, "accept {id}"),
+            Self::Cancel(id) => write!(formatter, "cancel {id}"),
+            Self::Claim(Some(id)) => write!(formatter, "claim {id}"),
+            Self::Claim(None) => formatter.write_str("claim"),
+            Self::Place(id, [x, y]) => write!(formatter, "place {id} {x} {y}"),
+            Self::Store(id) => write!(formatter, "store {id}"),
+        }
+    }
 }
 
 pub(super) fn report(game: &Sokoban, content: &Content) -> Map<String, Json> {
@@ -99,7 +119,5 @@ pub(super) fn report(game: &Sokoban, content: &Content) -> Map<String, Json> {
         ("quests", states(Book::Quests)),
         ("achievements", states(Book::Achievements)),
     ];
-    keys.into_iter()
-        .map(|(key, value)| (key.to_owned(), value))
-        .collect()
+    keyed(keys)
 }

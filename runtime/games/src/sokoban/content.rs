@@ -1,9 +1,12 @@
 //! The game's records, loaded and put in order.
 
-use playbench_core::{Address, Finding, Project, RecordType, suggestion};
+use playbench_core::{Address, Finding, Project, RecordType};
 use playbench_schemas::Identified;
 use playbench_schemas::sokoban::{Achievement, Furniture, Quest, Settings, Stage};
 use serde::Serialize;
+
+pub(super) use crate::records::ids_of;
+use crate::records::{Loader, find};
 
 /// The two collections whose records are played as quests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -51,7 +54,7 @@ pub fn sort_stages(stages: &mut [Stage]) {
 
 impl Content {
     pub(super) fn load(project: &Project) -> Result<Self, Vec<Finding>> {
-        let mut loader = crate::Loader::default();
+        let mut loader = Loader::default();
         let mut content = Self {
             stages: loader.take(project.load_some()),
             furniture: loader.take(project.load()),
@@ -138,24 +141,4 @@ impl Content {
         };
         1 + u8::from(is_within(self.settings.two_stars_percent)) + u8::from(is_within(100))
     }
-}
-
-/// The ids that lead to `record`: its own, and the former ones that no other record has taken since.
-pub(super) fn ids_of<'a, T: Identified>(
-    records: &'a [T],
-    record: &'a T,
-) -> impl Iterator<Item = &'a str> {
-    record.ids().filter(|&id| {
-        id == record.id() || T::find(records, id).is_some_and(|found| found.id() == record.id())
-    })
-}
-
-fn find<'a, T: Identified + RecordType>(records: &'a [T], id: &str) -> Result<&'a T, String> {
-    T::find(records, id).ok_or_else(|| {
-        format!(
-            "there is no `{id}` in `{}`: {}",
-            T::COLLECTION,
-            suggestion(id, records.iter().map(T::id))
-        )
-    })
 }

@@ -1,6 +1,7 @@
 //! Parcel Cat: a cat pushes parcels onto their spots, and spends the coins on furniture.
 
 mod attempt;
+mod bot;
 mod checks;
 mod commands;
 mod content;
@@ -15,10 +16,10 @@ mod tests;
 
 use attempt::Refit;
 pub use attempt::{Attempt, Move};
-pub use checks::{CODES, Prospects};
+pub use checks::Prospects;
 pub use content::{Book, Content, sort_stages};
 pub use level::{Cell, Direction, Level};
-use playbench_core::{Finding, GameDefinition, Project};
+use playbench_core::{Code, Finding, GameDefinition, Project};
 use playbench_schemas::Identified;
 use playbench_schemas::sokoban::Stage;
 pub use progress::{Best, Offer, Progress};
@@ -26,9 +27,9 @@ use quests::Report;
 pub use quests::{QuestProgress, QuestState, coins_of};
 use room::{Misfit, Placed};
 use serde::Serialize;
-use serde_json::{Map, Value as Json};
+use serde_json::{Map, Value as Json, json};
 
-use crate::{Game, Memo, Start};
+use crate::{Game, Memo, Seats, Start};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
@@ -244,6 +245,9 @@ impl Game for Sokoban {
     type Input = Input;
     type Event = Event;
     type Saved = Progress;
+    type Bot = bot::Bot;
+
+    const CODES: &'static [Code] = checks::CODES;
 
     const COMMANDS: &'static [&'static str] = commands::USAGES;
 
@@ -278,6 +282,10 @@ impl Game for Sokoban {
     }
 
     fn apply(&mut self, content: &Content, input: &Input) -> Result<Vec<Event>, String> {
+        // An input that is refused is not recorded, so it must leave no trace.
+        if self.is_clear_owed {
+            self.clone().obey(content, input)?;
+        }
         let owed = if std::mem::take(&mut self.is_clear_owed) {
             self.in_stage(content, None, true)
         } else {
@@ -289,6 +297,18 @@ impl Game for Sokoban {
     fn tick(&mut self, _: &Content) -> Vec<Event> {
         self.tick += 1;
         Vec::new()
+    }
+
+    fn bot_inputs(&self, content: &Content, bot: &mut bot::Bot, seats: Seats) -> Vec<Input> {
+        Vec::from_iter(
+            (seats == Seats::All)
+                .then(|| bot.input(self, content))
+                .flatten(),
+        )
+    }
+
+    fn outcome(&self, content: &Content) -> Json {
+        json!({"solved": self.is_solved(content), "pushes": self.attempt.pushes})
     }
 
     fn reload(&mut self, old: &Content, new: &Content) -> Vec<String> {

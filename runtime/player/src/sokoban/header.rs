@@ -1,10 +1,10 @@
-//! What the screens share: their top bar, and how coins and stars are shown.
+//! What the screens share: their top bar, and how coins are shown.
 
-use egui::{Align2, Color32, Key, Rect};
+use egui::{Align2, Color32, Rect};
 use playbench_games::sokoban::Content;
 
 use super::{Screen, Table};
-use crate::window::{Canvas, Icon, Look};
+use crate::window::{Canvas, Look};
 
 /// Draws the top of a screen: a way back, a title and the coins.
 /// Returns the room below it, and the screen that the player asks for.
@@ -14,35 +14,20 @@ pub(super) fn header(
     title: &str,
     back: Screen,
 ) -> (Rect, Option<Screen>) {
-    let (bar, rest) = canvas
-        .rect
-        .split_top_bottom_at_y(canvas.rect.top() + 54.0 * canvas.unit);
-    let is_leaving = canvas.icon_button(
-        canvas.place(bar, Align2::LEFT_CENTER, [10.0, 0.0], [38.0, 32.0]),
-        Icon::ChevronLeft,
-        canvas.say("Back", "뒤로"),
-        Look::Plain,
-    );
-    canvas.label(
-        bar.shrink2([96.0 * canvas.unit, 0.0].into()),
-        Align2::CENTER_CENTER,
-        title,
-        21.0,
-        canvas.palette.text,
-    );
-    let purse = canvas.place(bar, Align2::RIGHT_CENTER, [-10.0, 0.0], [80.0, 32.0]);
-    let coins = table.state.progress.coins;
+    let top = canvas.top_bar(title);
+    let purse = canvas.place(top.bar, Align2::RIGHT_CENTER, [-10.0, 0.0], [80.0, 32.0]);
+    let coins = table.state().progress.coins;
     let wants_shop = canvas
         .card(purse, &format!("{coins} coins"), Look::Plain)
         .on_hover_text(canvas.say("Shop", "상점"))
         .clicked();
     amount(canvas, table.content, purse, coins, canvas.palette.text);
-    let next = if is_leaving || canvas.is_pressed(&[Key::Escape]) {
+    let next = if top.is_leaving {
         Some(back)
     } else {
         wants_shop.then_some(Screen::Shop)
     };
-    (rest, next)
+    (top.room, next)
 }
 
 /// A coin and a number, in the middle of `rect`.
@@ -67,24 +52,4 @@ pub(super) fn amount(
         Color32::WHITE,
     );
     canvas.text(whole, Align2::RIGHT_CENTER, &digits, size, color);
-}
-
-/// Three stars across `rect`, of which `earned` are lit.
-pub(super) fn stars(canvas: &Canvas<'_>, rect: Rect, earned: u8) {
-    for (index, align) in (0..).zip([
-        Align2::LEFT_CENTER,
-        Align2::CENTER_CENTER,
-        Align2::RIGHT_CENTER,
-    ]) {
-        let tint = if index < earned {
-            Color32::WHITE
-        } else {
-            Color32::from_black_alpha(90)
-        };
-        canvas.art(
-            &"⭐".into(),
-            align.align_size_within_rect(egui::Vec2::splat(rect.height()), rect),
-            tint,
-        );
-    }
 }

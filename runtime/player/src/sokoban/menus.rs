@@ -1,53 +1,28 @@
 //! The title and the stage select.
 
-use egui::{Align2, Color32, Key, Rect};
+use egui::{Align2, Rect};
 use playbench_games::sokoban::{Input, Level, QuestState};
 use playbench_schemas::sokoban::TITLE;
 
 use super::board::Board;
-use super::header::{header, stars};
+use super::header::header;
 use super::stage::StageScreen;
 use super::{Screen, Table};
-use crate::window::{Canvas, Icon, Look};
+use crate::window::{CONFIRM, Canvas, Icon, Look};
 
 pub(super) fn title(canvas: &Canvas<'_>, table: &Table<'_>) -> Option<Screen> {
-    let at = |offset, size| canvas.place(canvas.rect, Align2::CENTER_CENTER, offset, size);
     let pictures = &table.content.settings.pictures;
-    canvas.art(
-        &pictures.cat,
-        at([-44.0, -138.0], [96.0, 96.0]),
-        Color32::WHITE,
-    );
-    canvas.art(
-        &pictures.parcel,
-        at([52.0, -128.0], [76.0, 76.0]),
-        Color32::WHITE,
-    );
-    canvas.label(
-        at([0.0, -50.0], [380.0, 56.0]),
-        Align2::CENTER_CENTER,
-        canvas.say(TITLE, "택배 고양이"),
-        46.0,
-        canvas.palette.text,
-    );
     let motto = canvas.say(
         "Push every parcel onto a spot",
         "소포를 모두 제자리로 밀어 주세요",
     );
-    canvas.text(
-        at([0.0, -10.0], [380.0, 20.0]),
-        Align2::CENTER_CENTER,
+    canvas.title(
+        &[&pictures.cat, &pictures.parcel],
+        canvas.say(TITLE, "택배 고양이"),
         motto,
-        14.0,
-        canvas.palette.faint(),
     );
-    let wants_play = canvas.button(
-        at([0.0, 48.0], [240.0, 44.0]),
-        canvas.say("Play", "시작"),
-        Look::Main,
-    ) || canvas.is_pressed(&[Key::Enter, Key::Space]);
-    side_screens(canvas, table, at([0.0, 124.0], [240.0, 84.0]))
-        .or(wants_play.then_some(Screen::StageSelect))
+    let wants_play = canvas.menu(48.0, &[(canvas.say("Play", "시작"), Screen::StageSelect)]);
+    side_screens(canvas, table, canvas.centred([0.0, 124.0], [240.0, 84.0])).or(wants_play)
 }
 
 /// Buttons for the four screens beside the stages, in the corners of `rect`.
@@ -66,7 +41,7 @@ pub(super) fn side_screens(canvas: &Canvas<'_>, table: &Table<'_>, rect: Rect) -
             Align2::RIGHT_BOTTOM,
         ),
     ];
-    let (content, progress) = (table.content, &table.state.progress);
+    let (content, progress) = (table.content, &table.state().progress);
     let has_news = content.open_quests().any(|(book, quest)| {
         progress.can_accept(content, book, quest)
             || progress.quest(content, book, quest).state == QuestState::WaitingForCompletion
@@ -103,7 +78,7 @@ pub(super) fn stage_select(
         canvas.say("Stages", "스테이지"),
         Screen::Title,
     );
-    let (content, progress) = (table.content, &table.state.progress);
+    let (content, progress) = (table.content, &table.state().progress);
     let stages = if is_all_unlocked {
         &content.stages
     } else {
@@ -112,7 +87,7 @@ pub(super) fn stage_select(
     let is_open = |index| is_all_unlocked || progress.is_unlocked(content, index);
     let up_next = (0..stages.len())
         .find(|&index| is_open(index) && progress.best(content, &stages[index]).is_none());
-    let mut chosen = up_next.filter(|_| canvas.is_pressed(&[Key::Enter, Key::Space]));
+    let mut chosen = up_next.filter(|_| canvas.is_pressed(&CONFIRM));
     canvas.cards(room, stages.len(), [116.0, 116.0], |canvas, index, rect| {
         let (stage, look) = (&stages[index], Look::Plain.only_if(is_open(index)));
         let name = format!("{}. {}", index + 1, canvas.text_of(&stage.title, &stage.id));
@@ -133,8 +108,7 @@ pub(super) fn stage_select(
             let earned = progress
                 .best(content, stage)
                 .map_or(0, |best| content.stars(stage, best.pushes));
-            stars(
-                canvas,
+            canvas.stars(
                 canvas.place(rect, Align2::CENTER_BOTTOM, [0.0, -7.0], [44.0, 13.0]),
                 earned,
             );

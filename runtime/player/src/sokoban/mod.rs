@@ -12,10 +12,10 @@ mod stage;
 use egui::{Align2, Color32, DragValue, Ui};
 use playbench_core::{RecordType, Sound};
 use playbench_games::sokoban::{Book, Content, Event, Input, Move, Sokoban};
+use playbench_schemas::Colors;
 use playbench_schemas::sokoban::{Achievement, Furniture, Quest, Stage};
 
-use crate::window::{Canvas, Curtain, Palette, Screens, Trial, options};
-use header::header;
+use crate::window::{Canvas, Curtain, Screens, Trial, options};
 use room::RoomScreen;
 use stage::StageScreen;
 
@@ -105,16 +105,8 @@ impl SokobanScreens {
 impl Screens for SokobanScreens {
     type Game = Sokoban;
 
-    fn palette(content: &Content) -> Palette {
-        let colors = &content.settings.colors;
-        let [background, card, text, accent] =
-            [colors.background, colors.card, colors.text, colors.accent].map(Palette::color);
-        Palette {
-            background,
-            card,
-            text,
-            accent,
-        }
+    fn colors(content: &Content) -> &Colors {
+        &content.settings.colors
     }
 
     fn music(content: &Content) -> Option<&Sound> {
@@ -122,6 +114,7 @@ impl Screens for SokobanScreens {
     }
 
     fn hear(&mut self, event: &Event, table: &mut Table<'_>) {
+        self.stage.hear(event, table.state());
         let sounds = &table.content.settings.sounds;
         table.play(match event {
             Event::Moved(Move { is_push: true, .. }) | Event::Placed(_) => &sounds.push,
@@ -141,7 +134,7 @@ impl Screens for SokobanScreens {
 
     fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_>) {
         if self.curtain.is_closing() {
-            canvas.keys = &[];
+            canvas.drop_keys();
         }
         let next = match self.curtain.screen {
             Screen::Title => menus::title(canvas, table),
@@ -152,12 +145,7 @@ impl Screens for SokobanScreens {
             Screen::Shop => shop::show(canvas, table, self.way_back),
             Screen::Room => self.room.show(canvas, table, self.way_back),
             Screen::Quests => quests::show(canvas, table, &mut self.book, self.way_back),
-            Screen::Options => {
-                let (room, next) =
-                    header(canvas, table, canvas.say("Options", "설정"), self.way_back);
-                options::show(canvas, room, table.options);
-                next
-            }
+            Screen::Options => options::show(canvas, table.options).then_some(self.way_back),
         };
         self.paint_news(canvas, table.content);
         self.curtain.paint(canvas);
@@ -184,11 +172,21 @@ impl Screens for SokobanScreens {
             || (self.curtain.screen == Screen::Stage && self.stage.is_moving(state))
     }
 
+    fn is_playing(&self) -> bool {
+        self.curtain.screen == Screen::Stage && !self.stage.is_paused
+    }
+
     fn skip_menus(&mut self) {
         self.curtain.cut_to(Screen::Stage);
     }
 
-    fn try_out(&mut self, Trial { address, is_fresh }: &Trial, table: &mut Table<'_>) {
+    fn try_out(
+        &mut self,
+        Trial {
+            address, is_fresh, ..
+        }: &Trial,
+        table: &mut Table<'_>,
+    ) {
         self.note_way_back();
         self.book = if address.collection() == Achievement::COLLECTION {
             Book::Achievements
@@ -196,7 +194,7 @@ impl Screens for SokobanScreens {
             Book::Quests
         };
         if address.collection() == Stage::COLLECTION
-            && (*is_fresh || table.state.stage(table.content).id != address.id())
+            && (*is_fresh || table.state().stage(table.content).id != address.id())
         {
             self.stage
                 .give(table, &Input::Stage(address.id().to_owned()));
@@ -211,7 +209,7 @@ impl Screens for SokobanScreens {
     fn tools(&mut self, ui: &mut Ui, table: &mut Table<'_>) {
         ui.checkbox(&mut self.is_all_unlocked, "Unlock all stages");
         ui.horizontal(|ui| {
-            let (label, mut coins) = (ui.label("Coins"), table.state.progress.coins);
+            let (label, mut coins) = (ui.label("Coins"), table.state().progress.coins);
             if ui
                 .add(DragValue::new(&mut coins))
                 .labelled_by(label.id)

@@ -44,7 +44,7 @@ pub(super) fn show(
         .iter()
         .filter(|quest| !quest.draft.0)
         .collect();
-    let progress = &table.state.progress;
+    let progress = &table.state().progress;
     quests.sort_by_key(|quest| match progress.quest(content, book, quest).state {
         QuestState::Complete => 2,
         QuestState::Inactive | QuestState::Cancelled
@@ -61,7 +61,7 @@ pub(super) fn show(
 }
 
 fn card(canvas: &Canvas<'_>, table: &mut Table<'_>, rect: Rect, book: Book, quest: &Quest) {
-    let (content, progress, palette) = (table.content, &table.state.progress, canvas.palette);
+    let (content, progress, palette) = (table.content, &table.state().progress, canvas.palette);
     let (own, name) = (
         progress.quest(content, book, quest),
         canvas.text_of(&quest.name, &quest.id),

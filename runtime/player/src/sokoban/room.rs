@@ -41,7 +41,7 @@ impl RoomScreen {
             .split_top_bottom_at_y(area.bottom() - (area.height() * 0.27).max(104.0 * canvas.unit));
         let (area, bar) = area.split_top_bottom_at_y(area.bottom() - 38.0 * canvas.unit);
         let content = table.content;
-        let room = table.state.progress.room(content);
+        let room = table.state().progress.room(content);
         let held = self.held.as_ref().and_then(|id| content.item(id).ok());
         let view = RoomView::fit(
             canvas.project,
@@ -100,7 +100,7 @@ impl RoomScreen {
         let owned: Vec<&Furniture> = content
             .furniture
             .iter()
-            .filter(|item| table.state.progress.owns(content, item))
+            .filter(|item| table.state().progress.owns(content, item))
             .collect();
         let hint = match held {
             Some(item) => advice(canvas, item, misfit),

@@ -17,7 +17,7 @@ pub(super) fn show(canvas: &mut Canvas<'_>, table: &mut Table<'_>, back: Screen)
     canvas.cards(room, items.len(), [88.0, 108.0], |canvas, index, rect| {
         let (item, offer) = (
             items[index],
-            table.state.progress.offer(content, items[index]),
+            table.state().progress.offer(content, items[index]),
         );
         let look = Look::Plain.only_if(offer == Offer::ForSale);
         let card = canvas.card(

@@ -6,10 +6,10 @@ use egui::{Align2, Key, Rect, Sense, Vec2, vec2};
 use playbench_games::sokoban::{Cell, Direction, Event, Input, Sokoban};
 
 use super::board::{Board, spot_of};
-use super::header::{amount, header, stars};
+use super::header::{amount, header};
 use super::menus::side_screens;
 use super::{Screen, Table};
-use crate::window::{Canvas, Icon, Look};
+use crate::window::{Canvas, Icon, Look, keys_of};
 
 /// The part of the way to its cell that a thing covers in a tick.
 const EASING: f32 = 0.35;
@@ -17,32 +17,12 @@ const TICKS_PER_WALKED_CELL: u32 = 4;
 /// How long the cleared card takes to come in, after a pause to see the last push.
 const CLEARED_TICKS: u32 = 36;
 
-/// Each direction's keys, icon and name.
-const ARROWS: [(Direction, [Key; 2], Icon, [&str; 2]); 4] = [
-    (
-        Direction::Left,
-        [Key::ArrowLeft, Key::A],
-        Icon::ArrowLeft,
-        ["Left", "왼쪽"],
-    ),
-    (
-        Direction::Up,
-        [Key::ArrowUp, Key::W],
-        Icon::ArrowUp,
-        ["Up", "위"],
-    ),
-    (
-        Direction::Right,
-        [Key::ArrowRight, Key::D],
-        Icon::ArrowRight,
-        ["Right", "오른쪽"],
-    ),
-    (
-        Direction::Down,
-        [Key::ArrowDown, Key::S],
-        Icon::ArrowDown,
-        ["Down", "아래"],
-    ),
+/// Each direction's icon and name.
+const ARROWS: [(Direction, Icon, [&str; 2]); 4] = [
+    (Direction::Left, Icon::ArrowLeft, ["Left", "왼쪽"]),
+    (Direction::Up, Icon::ArrowUp, ["Up", "위"]),
+    (Direction::Right, Icon::ArrowRight, ["Right", "오른쪽"]),
+    (Direction::Down, Icon::ArrowDown, ["Down", "아래"]),
 ];
 
 #[derive(Default)]
@@ -52,7 +32,7 @@ pub(super) struct StageScreen {
     /// The rest of a walk that a click asked for.
     walk: VecDeque<Direction>,
     ticks: u32,
-    is_paused: bool,
+    pub(super) is_paused: bool,
     /// What the last clear paid, and for how many ticks it has been shown.
     cleared: Option<(u32, u32)>,
 }
@@ -74,10 +54,10 @@ fn input_of(key: Key) -> Option<Input> {
         Key::Z | Key::Backspace => Some(Input::Undo),
         Key::Y => Some(Input::Redo),
         Key::R => Some(Input::Restart),
-        _ => ARROWS
-            .iter()
-            .find(|(_, keys, ..)| keys.contains(&key))
-            .map(|(direction, ..)| Input::Move(*direction)),
+        _ => Direction::ALL
+            .into_iter()
+            .find(|direction| keys_of(*direction).contains(&key))
+            .map(Input::Move),
     }
 }
 
@@ -86,23 +66,21 @@ impl StageScreen {
     pub(super) fn give(&mut self, table: &mut Table<'_>, input: &Input) {
         self.walk.clear();
         self.is_paused = false;
-        self.pass_on(table, input);
+        table.give(input);
     }
 
-    fn pass_on(&mut self, table: &mut Table<'_>, input: &Input) {
-        for event in table.give(input) {
-            match event {
-                Event::Started(_) => (self.spots, self.cleared) = (targets(table.state), None),
-                Event::Blocked(direction) => {
-                    self.spots.first_mut().into_iter().for_each(|cat| {
-                        *cat = spot_of(table.state.attempt.player) + step_of(direction) * 0.18
-                    });
-                    self.walk.clear();
-                }
-                Event::Cleared { paid, .. } => self.cleared = Some((paid, 0)),
-                Event::Moved(_) | Event::Undid(_) => self.cleared = None,
-                _ => {}
+    pub(super) fn hear(&mut self, event: &Event, state: &Sokoban) {
+        match *event {
+            Event::Started(_) => (self.spots, self.cleared) = (targets(state), None),
+            Event::Blocked(direction) => {
+                self.spots.first_mut().into_iter().for_each(|cat| {
+                    *cat = spot_of(state.attempt.player) + step_of(direction) * 0.18
+                });
+                self.walk.clear();
             }
+            Event::Cleared { paid, .. } => self.cleared = Some((paid, 0)),
+            Event::Moved(_) | Event::Undid(_) => self.cleared = None,
+            _ => {}
         }
     }
 
@@ -113,17 +91,17 @@ impl StageScreen {
         {
             // A parcel may have been put in the way since the walk was planned.
             if table
-                .state
+                .state()
                 .attempt
                 .boxes
-                .contains(&direction.from(table.state.attempt.player))
+                .contains(&direction.from(table.state().attempt.player))
             {
-                self.walk.clear()
+                self.walk.clear();
             } else {
-                self.pass_on(table, &Input::Move(direction))
+                table.give(&Input::Move(direction));
             }
         }
-        for (spot, target) in self.spots.iter_mut().zip(targets(table.state)) {
+        for (spot, target) in self.spots.iter_mut().zip(targets(table.state())) {
             *spot = if (target - *spot).length() < 0.01 {
                 target
             } else {
@@ -146,7 +124,7 @@ impl StageScreen {
         keys.iter()
             .filter_map(|&key| input_of(key))
             .for_each(|input| self.give(table, &input));
-        let (content, stage) = (table.content, table.state.stage(table.content));
+        let (content, stage) = (table.content, table.state().stage(table.content));
         let (room, next) = header(
             canvas,
             table,
@@ -161,7 +139,7 @@ impl StageScreen {
         let (room, controls) = room.split_top_bottom_at_y(room.bottom() - 92.0 * canvas.unit);
         let board = Board::fit(
             canvas,
-            table.state.level(content),
+            table.state().level(content),
             &content.settings,
             room.shrink2(vec2(10.0, 2.0) * canvas.unit),
         );
@@ -173,65 +151,32 @@ impl StageScreen {
             self.go_towards(table, board.cell_from_screen(position));
         }
         self.controls(canvas, table, controls);
-        if self.spots.len() != 1 + table.state.attempt.boxes.len() {
-            self.spots = targets(table.state);
+        if self.spots.len() != 1 + table.state().attempt.boxes.len() {
+            self.spots = targets(table.state());
         }
         board.paint(canvas, self.spots[0], &self.spots[1..]);
         if self.is_paused {
             return self.pause_menu(canvas, table);
         }
         let after_clear = table
-            .state
+            .state()
             .is_solved(content)
-            .then(|| self.cleared_card(canvas, table, room));
+            .then(|| self.cleared_card(canvas, table));
         after_clear.flatten().or(next)
     }
 
     fn pause_menu(&mut self, canvas: &Canvas<'_>, table: &Table<'_>) -> Option<Screen> {
-        canvas.ui.interact(
-            canvas.rect,
-            canvas.ui.scope_id().with("pause"),
-            Sense::CLICK,
+        let chosen = canvas.pause_menu(
+            Screen::Stage,
+            &[(canvas.say("Stages", "스테이지"), Screen::StageSelect)],
         );
-        canvas.fill(
-            canvas.rect,
-            0.0,
-            canvas.palette.background.gamma_multiply(0.9),
-        );
-        let at = |down, height| {
-            canvas.place(
-                canvas.rect,
-                Align2::CENTER_CENTER,
-                [0.0, down],
-                [240.0, height],
-            )
-        };
-        canvas.label(
-            at(-122.0, 40.0),
-            Align2::CENTER_CENTER,
-            canvas.say("Paused", "일시 정지"),
-            30.0,
-            canvas.palette.text,
-        );
-        if canvas.button(
-            at(-60.0, 44.0),
-            canvas.say("Resume", "계속하기"),
-            Look::Main,
-        ) || canvas.is_pressed(&[Key::Enter, Key::Space])
-        {
-            self.is_paused = false;
-        }
-        let wants_stages = canvas.button(
-            at(-8.0, 37.0),
-            canvas.say("Stages", "스테이지"),
-            Look::Plain,
-        );
-        side_screens(canvas, table, at(63.0, 84.0)).or(wants_stages.then_some(Screen::StageSelect))
+        self.is_paused &= chosen != Some(Screen::Stage);
+        side_screens(canvas, table, canvas.centred([0.0, 59.0], [240.0, 84.0])).or(chosen)
     }
 
     /// A click next to the cat moves or pushes. One further off walks there.
     fn go_towards(&mut self, table: &mut Table<'_>, cell: Cell) {
-        let attempt = &table.state.attempt;
+        let attempt = &table.state().attempt;
         match Direction::ALL
             .into_iter()
             .find(|direction| direction.from(attempt.player) == cell)
@@ -239,7 +184,7 @@ impl StageScreen {
             Some(direction) => self.give(table, &Input::Move(direction)),
             None => {
                 self.walk = attempt
-                    .walk_to(table.state.level(table.content), cell)
+                    .walk_to(table.state().level(table.content), cell)
                     .unwrap_or_default()
                     .into()
             }
@@ -248,9 +193,9 @@ impl StageScreen {
 
     fn controls(&mut self, canvas: &Canvas<'_>, table: &mut Table<'_>, rect: Rect) {
         let rect = canvas.place(rect, Align2::CENTER_CENTER, [0.0, 0.0], [380.0, 76.0]);
-        let attempt = &table.state.attempt;
+        let attempt = &table.state().attempt;
         let par = table
-            .state
+            .state()
             .stage(table.content)
             .par
             .map_or_else(String::new, |par| {
@@ -311,7 +256,7 @@ impl StageScreen {
                 self.give(table, &input);
             }
         }
-        for (direction, _, icon, [english, korean]) in ARROWS {
+        for (direction, icon, [english, korean]) in ARROWS {
             let name = canvas.say(english, korean);
             let [right, down] = step_of(direction).min(vec2(1.0, 0.0)).into();
             if canvas.icon_button(
@@ -330,40 +275,19 @@ impl StageScreen {
         }
     }
 
-    fn cleared_card(
-        &mut self,
-        canvas: &Canvas<'_>,
-        table: &mut Table<'_>,
-        room: Rect,
-    ) -> Option<Screen> {
-        let (content, stage) = (table.content, table.state.stage(table.content));
-        let (paid, ticks) = self.cleared.unwrap_or((0, CLEARED_TICKS));
-        let arrived = egui::emath::easing::back_out(
-            (2.0 * ticks as f32 / CLEARED_TICKS as f32 - 1.0).max(0.0),
-        );
-        if arrived <= 0.0 {
-            return None;
-        }
-        let card = canvas.place(
-            room,
-            Align2::CENTER_CENTER,
-            [0.0, (1.0 - arrived) * 60.0],
-            [250.0, 196.0],
-        );
-        canvas.fill(card.expand(2.0 * canvas.unit), 16.0, canvas.palette.accent);
-        canvas.fill(card, 14.0, canvas.palette.background);
+    fn cleared_card(&mut self, canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
+        let (content, stage) = (table.content, table.state().stage(table.content));
+        // A clear that was made in this frame has yet to be heard.
+        let (paid, ticks) = self
+            .cleared
+            .unwrap_or((0, if table.has_news() { 0 } else { CLEARED_TICKS }));
+        let share =
+            Some(2.0 * ticks as f32 / CLEARED_TICKS as f32 - 1.0).filter(|share| *share > 0.0)?;
+        let card = canvas.end_card(share, canvas.say("Cleared!", "성공!"), 196.0);
         let row = |down, size| canvas.place(card, Align2::CENTER_TOP, [0.0, down], size);
-        canvas.label(
-            row(12.0, [230.0, 34.0]),
-            Align2::CENTER_CENTER,
-            canvas.say("Cleared!", "성공!"),
-            27.0,
-            canvas.palette.text,
-        );
-        stars(
-            canvas,
+        canvas.stars(
             row(54.0, [132.0, 38.0]),
-            content.stars(stage, table.state.attempt.pushes),
+            content.stars(stage, table.state().attempt.pushes),
         );
         if paid > 0 {
             let line = row(104.0, [230.0, 22.0]);
@@ -376,21 +300,16 @@ impl StageScreen {
                 ),
             );
         }
-        let button =
-            |right| canvas.place(card, Align2::CENTER_BOTTOM, [right, -18.0], [106.0, 36.0]);
         let next = content.stage_after(&stage.id);
-        let wants_shop = canvas.button(button(-57.0), canvas.say("Shop", "상점"), Look::Plain);
-        let goes_on = canvas.button(
-            button(57.0),
-            if next.is_some() {
-                canvas.say("Next", "다음")
-            } else {
-                canvas.say("Stages", "스테이지")
-            },
-            Look::Main,
-        ) || canvas.is_pressed(&[Key::Enter, Key::Space]);
+        let onward = if next.is_some() {
+            canvas.say("Next", "다음")
+        } else {
+            canvas.say("Stages", "스테이지")
+        };
         match next {
-            _ if !goes_on => return wants_shop.then_some(Screen::Shop),
+            _ if !canvas.end_buttons(card, canvas.say("Shop", "상점"), onward)? => {
+                return Some(Screen::Shop);
+            }
             Some(next) => self.give(table, &Input::Stage(next.id.clone())),
             None => return Some(Screen::StageSelect),
         }

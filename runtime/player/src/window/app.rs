@@ -1,21 +1,18 @@
 //! The window of `playbench play`: a menu of the project's games, or one of them.
 
-use std::path::PathBuf;
-
 use egui::{Button, CentralPanel, Frame, RichText, Ui};
 use playbench_core::{Live, Project, Watching};
-use playbench_games::Start;
 
 use super::theme::colors;
 use super::{View, WindowError, launch, missing_font_advice};
+use crate::Setup;
 
 struct PlayApp {
     project: Project,
     live: Live,
-    start: Start,
+    /// How to play whichever game is chosen.
+    setup: Setup,
     view: Option<Box<dyn View>>,
-    /// The save of whichever game is chosen, in place of its usual one.
-    save: Option<PathBuf>,
     /// Why the chosen game did not start.
     refusal: Option<String>,
     has_checked_fonts: bool,
@@ -26,8 +23,7 @@ pub fn play(
     project: Project,
     title: &str,
     view: Option<Box<dyn View>>,
-    start: Start,
-    save: Option<PathBuf>,
+    setup: Setup,
     watching: Watching,
 ) -> Result<(), WindowError> {
     launch(title, [960.0, 720.0], |context| {
@@ -36,9 +32,8 @@ pub fn play(
         PlayApp {
             project,
             live,
-            start,
+            setup,
             view,
-            save,
             refusal: None,
             has_checked_fonts: false,
         }
@@ -58,12 +53,8 @@ impl PlayApp {
                 )
                 .clicked()
             {
-                let save = self
-                    .save
-                    .clone()
-                    .or_else(|| crate::usual_save(&self.project, game.name));
-                let started = crate::game(game.name)
-                    .map(|game| (game.view)(&self.project, self.start.clone(), save.as_deref()));
+                let setup = self.setup.clone().with_usual_save(&self.project, game.name);
+                let started = crate::game(game.name).map(|game| (game.view)(&self.project, setup));
                 self.view = started.and_then(|started| {
                     started.map_err(|refusal| self.refusal = Some(refusal)).ok()
                 });

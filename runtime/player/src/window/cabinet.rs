@@ -1,25 +1,23 @@
-//! What stands around any game in a window: its clock, its keyboard, the playtest bar, and the
-//! notices about content that has arrived.
+//! What stands around any game in a window: its clock, its keyboard and the playtest bar.
 
 use std::collections::VecDeque;
-use std::path::Path;
-use std::time::Duration;
 
 use egui::{
-    Align, Color32, Event, EventFilter, Frame, Key, Layout, Margin, Panel, Rect, RichText, Role,
-    Sense, Ui, UiBuilder, WidgetInfo,
+    Color32, Event, EventFilter, Frame, Margin, Panel, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo,
 };
 use lucide_icons::Icon;
-use playbench_core::{Address, Project, counted};
-use playbench_games::{Game, Start, TICKS_PER_SECOND};
+use playbench_core::{Address, Project};
+use playbench_games::{Game, Seats, TICKS_PER_SECOND};
 use serde_json::Value as Json;
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, Keyboard, Palette};
+use super::notices::Notice;
 use super::screens::{Screens, Table};
 use super::speaker::Speaker;
 use super::theme::colors;
 use super::widgets::{icon_button, icon_toggle, with_icon};
-use crate::host::{Arrival, Host};
+use crate::Setup;
+use crate::host::{Arrival, Host, Play};
 
 const SPEEDS: [(f32, &str); 6] = [
     (0.25, "¼×"),
@@ -29,13 +27,11 @@ const SPEEDS: [(f32, &str); 6] = [
     (4.0, "4×"),
     (8.0, "8×"),
 ];
-const NOTICE_SECONDS: f64 = 5.0;
-const NOTICE_LINES: usize = 4;
 const LOGGED_EVENTS: usize = 12;
 
 /// Starts a game in a window. With no save it is a playtest, which keeps nothing and has no music.
 /// It fails if the game cannot start where it is told to, or with that save.
-pub type StartView = fn(&Project, Start, Option<&Path>) -> Result<Box<dyn View>, String>;
+pub type StartView = fn(&Project, Setup) -> Result<Box<dyn View>, String>;
 
 /// A record that a designer wants to see in the game.
 #[derive(Clone, Debug)]
@@ -43,6 +39,8 @@ pub struct Trial {
     pub address: Address,
     /// Whether it starts from its beginning even if it is being played already.
     pub is_fresh: bool,
+    /// Commands of headless play that then set up the situation to try.
+    pub commands: Vec<String>,
 }
 
 /// A game that is being played in a window, whichever game it is.
@@ -63,13 +61,9 @@ pub trait View {
     fn report(&self) -> Option<Json>;
 }
 
-pub(crate) fn view<S: Screens>(
-    project: &Project,
-    start: Start,
-    save: Option<&Path>,
-) -> Result<Box<dyn View>, String> {
+pub(crate) fn view<S: Screens>(project: &Project, setup: Setup) -> Result<Box<dyn View>, String> {
     let mut cabinet = Cabinet::<S> {
-        host: Host::new(start, save)?,
+        host: Host::new(setup)?,
         speaker: Speaker::default(),
         screens: S::default(),
         clock: Clock {
@@ -83,10 +77,11 @@ pub(crate) fn view<S: Screens>(
     };
     cabinet.host.offer(project)?;
     cabinet.warn();
-    if save.is_none() {
+    let setup = &cabinet.host.setup;
+    if setup.save.is_none() {
         cabinet.host.options.music = 0;
     }
-    if cabinet.host.start.at.is_some() {
+    if setup.start.at.is_some() || setup.bots == Seats::All || setup.playback.is_some() {
         cabinet.screens.skip_menus();
     }
     Ok(Box::new(cabinet))
@@ -98,15 +93,6 @@ struct Clock {
     speed: f32,
     /// The ticks that are due and not yet played.
     owed: f32,
-}
-
-/// What is said over the game for a while.
-#[derive(Default)]
-struct Notice {
-    lines: Vec<String>,
-    is_warning: bool,
-    /// When it goes. That is set once it is first shown.
-    until: Option<f64>,
 }
 
 struct Cabinet<S: Screens> {
@@ -130,7 +116,7 @@ impl<S: Screens> Cabinet<S> {
         let options_before = self.host.options.clone();
         let mut table = Table {
             content: &play.content,
-            state: &mut play.state,
+            session: &mut play.session,
             options: &mut self.host.options,
             events: Vec::new(),
             sounds: Vec::new(),
@@ -165,30 +151,61 @@ impl<S: Screens> Cabinet<S> {
             std::mem::take(&mut self.speaker.warnings),
         ]
         .concat();
-        if !warnings.is_empty() {
-            self.notice = Notice {
-                lines: warnings,
-                is_warning: true,
-                until: None,
-            };
-        }
+        self.notice.say(warnings, true);
     }
 
     fn tick(&mut self) {
+        let was_playing_back = self.is_playing_back();
         self.with_table(|screens, table, _| {
-            let events = table.state.tick(table.content);
-            table.events.extend(events);
+            if screens.is_playing() {
+                let events = table.session.tick(table.content);
+                table.events.extend(events);
+            }
             screens.tick(table);
         });
-    }
-
-    fn is_running(&self) -> bool {
-        !self.clock.is_paused
-            && self
+        if was_playing_back
+            && !self.is_playing_back()
+            && let Some((play, recording)) = self
                 .host
                 .play
                 .as_ref()
-                .is_some_and(|play| self.screens.is_moving(&play.state))
+                .zip(self.host.setup.playback.as_ref())
+        {
+            let outcome = play.session.state().outcome(&play.content);
+            let is_other = outcome != recording.outcome;
+            let words = if is_other {
+                format!(
+                    "The recording ends otherwise: {} is now {outcome}",
+                    recording.outcome
+                )
+            } else {
+                "The recording ends as it did".to_owned()
+            };
+            self.notice.say(
+                play.session
+                    .refusal
+                    .iter()
+                    .cloned()
+                    .chain([words])
+                    .collect(),
+                is_other,
+            );
+        }
+    }
+
+    fn is_playing_back(&self) -> bool {
+        self.host
+            .play
+            .as_ref()
+            .is_some_and(|play| play.session.is_playback() && play.session.plays_itself())
+    }
+
+    fn is_running(&self) -> bool {
+        let is_moving = |play: &Play<S::Game>| {
+            self.screens.is_moving(play.session.state())
+                || play.session.plays_itself() && self.screens.is_playing()
+        };
+        !self.clock.is_paused && self.host.play.as_ref().is_some_and(is_moving)
     }
 
     fn let_time_pass(&mut self, ui: &Ui) {
@@ -253,7 +270,7 @@ impl<S: Screens> Cabinet<S> {
     }
 
     /// Returns the keys that the game gets in this frame, and whether it has the keyboard.
-    fn keyboard(&mut self, ui: &Ui, rect: Rect) -> (Vec<Key>, bool) {
+    fn keyboard(&mut self, ui: &Ui, rect: Rect) -> (Keyboard, bool) {
         let response = ui.interact(rect, ui.scope_id().with("game"), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Game"));
         let is_clicked_into = ui.rect_contains_pointer(rect)
@@ -273,6 +290,12 @@ impl<S: Screens> Cabinet<S> {
                 },
             )
         });
+        let typed = |event: &Event| match event {
+            Event::Text(text) | Event::Ime(egui::ImeEvent::Commit(text)) if had_focus => {
+                Some(text.clone())
+            }
+            _ => None,
+        };
         let pressed = |event: &Event| match event {
             Event::Key {
                 key,
@@ -283,75 +306,40 @@ impl<S: Screens> Cabinet<S> {
             _ => None,
         };
         (
-            ui.input(|input| input.events.iter().filter_map(pressed).collect()),
+            ui.input(|input| Keyboard {
+                pressed: input.events.iter().filter_map(pressed).collect(),
+                held: input
+                    .keys_down
+                    .iter()
+                    .copied()
+                    .filter(|_| had_focus && !input.modifiers.command)
+                    .collect(),
+                typed: input.events.iter().filter_map(typed).collect(),
+            }),
             ui.memory(|memory| memory.has_focus(response.id)),
         )
     }
+}
 
-    /// Says, over the top of the game, why content was rejected or else what has arrived.
-    fn notices(&mut self, ui: &mut Ui, rect: Rect) {
-        let now = ui.input(|input| input.time);
-        let left =
-            *self.notice.until.get_or_insert(
-                now + NOTICE_SECONDS * if self.notice.is_warning { 3.0 } else { 1.0 },
-            ) - now;
-        let (color, heading, lines) = match &self.host.findings[..] {
-            [] if left <= 0.0 || self.notice.lines.is_empty() => return,
-            [] => (
-                if self.notice.is_warning {
-                    colors(ui).warning
-                } else {
-                    colors(ui).good
-                },
-                None,
-                self.notice.lines.clone(),
-            ),
-            findings => {
-                let heading = if self.host.play.is_some() {
-                    "Playing the last content that loaded"
-                } else {
-                    "The game starts once this is mended"
-                };
-                (
-                    colors(ui).error,
-                    Some(with_icon(Icon::CircleX, heading)),
-                    findings
-                        .iter()
-                        .take(NOTICE_LINES)
-                        .map(ToString::to_string)
-                        .collect(),
-                )
-            }
-        };
-        let unshown = self.host.findings.len().saturating_sub(lines.len());
-        if heading.is_none() {
-            ui.request_repaint_after(Duration::from_secs_f64(left));
-        }
-        let unit = Canvas::unit_of(rect);
-        let mut ui = ui.new_child(
-            UiBuilder::new()
-                .max_rect(rect.shrink(10.0).with_min_y(rect.top() + 54.0 * unit))
-                .layout(Layout::top_down(Align::Min)),
-        );
-        Frame::new()
-            .fill(colors(&ui).deep.gamma_multiply(0.94))
-            .stroke((1.0, color))
-            .corner_radius(6)
-            .inner_margin(Margin::symmetric(10, 6))
-            .show(&mut ui, |ui| {
-                ui.spacing_mut().item_spacing.y = 2.0;
-                heading.map(|heading| ui.label(RichText::new(heading).color(color)));
-                lines.iter().for_each(|line| drop(ui.label(line)));
-                (unshown > 0).then(|| ui.weak(format!("and {}", counted(unshown, "other error"))));
-            });
+impl<S: Screens> Drop for Cabinet<S> {
+    fn drop(&mut self) {
+        self.host
+            .write_recording()
+            .unwrap_or_else(|reason| eprintln!("The play is not recorded: {reason}"));
     }
 }
 
 impl<S: Screens> View for Cabinet<S> {
     fn offer(&mut self, project: &Project) {
-        let mut lines = match self.host.offer(project) {
+        let lines = match self.host.offer(project) {
             Ok(Arrival::Reloaded { notes, .. }) => notes,
             Ok(Arrival::Unrelated | Arrival::Ready | Arrival::Rejected) => Vec::new(),
+            Err(message)
+                if self.host.play.is_some()
+                    || self.host.setup.start.at.is_none() && self.host.setup.playback.is_none() =>
+            {
+                vec![message]
+            }
             // The content was mended, but lacks the place to start at. It starts at its beginning.
             Err(message) => {
                 self.host.start_over();
@@ -359,20 +347,7 @@ impl<S: Screens> View for Cabinet<S> {
                 vec![message]
             }
         };
-        // The last line says what became of the play, so it is the lines before it that are cut.
-        if lines.len() > NOTICE_LINES {
-            let cut = NOTICE_LINES - 2..lines.len() - 1;
-            lines.splice(
-                cut.clone(),
-                [format!("and {}", counted(cut.len(), "other change"))],
-            );
-        }
-        if !lines.is_empty() {
-            self.notice = Notice {
-                lines,
-                ..Notice::default()
-            };
-        }
+        self.notice.say(lines, false);
         self.warn();
         self.wanted.take().inspect(|trial| self.try_out(trial));
     }
@@ -394,7 +369,7 @@ impl<S: Screens> View for Cabinet<S> {
                 .play
                 .as_ref()
                 .map_or(Color32::TRANSPARENT, |play| {
-                    S::palette(&play.content).background
+                    Palette::of(S::colors(&play.content)).background
                 }),
         );
         let mut screen = ui.new_child(UiBuilder::new().max_rect(rect));
@@ -405,13 +380,18 @@ impl<S: Screens> View for Cabinet<S> {
                     &mut screen,
                     project,
                     table.options,
-                    S::palette(table.content),
+                    Palette::of(S::colors(table.content)),
                     &keys,
                 ),
                 table,
             )
         });
-        self.notices(&mut screen, rect);
+        self.notice.show(
+            &mut screen,
+            rect,
+            &self.host.findings,
+            self.host.play.is_some(),
+        );
         if has_focus && rect != ui.content_rect().with_max_y(rect.max.y) {
             ui.painter()
                 .rect_stroke(rect, 0, (2.0, colors(ui).accent), egui::StrokeKind::Inside);
@@ -423,7 +403,16 @@ impl<S: Screens> View for Cabinet<S> {
 
     fn try_out(&mut self, trial: &Trial) {
         if self.host.findings.is_empty() {
-            self.with_table(|screens, table, _| screens.try_out(trial, table));
+            self.with_table(|screens, table, _| {
+                screens.try_out(trial, table);
+                let commands = trial
+                    .commands
+                    .iter()
+                    .map(|line| line.split_once(' ').unwrap_or((line, "")));
+                commands
+                    .filter_map(|(command, argument)| S::Game::parse(command, argument))
+                    .for_each(|input| drop(table.give(&input)));
+            });
         } else {
             self.wanted = Some(trial.clone());
         }

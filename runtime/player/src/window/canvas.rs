@@ -8,6 +8,9 @@ use egui::{
 use lucide_icons::Icon;
 use playbench_core::{Art, Color, Project, Text};
 
+use playbench_games::Direction;
+use playbench_schemas::Colors;
+
 use super::art::Picture;
 use crate::save::Options;
 
@@ -21,9 +24,36 @@ pub(crate) struct Palette {
     pub(crate) card: Color32,
     pub(crate) text: Color32,
     pub(crate) accent: Color32,
+    pub(crate) floor: Color32,
+}
+
+/// What the keyboard gives a game in one frame. It gives nothing unless the game has it.
+#[derive(Default)]
+pub(crate) struct Keyboard {
+    pub(super) pressed: Vec<Key>,
+    pub(super) held: Vec<Key>,
+    pub(super) typed: String,
 }
 
 impl Palette {
+    pub(crate) fn of(colors: &Colors) -> Self {
+        let [background, card, text, accent, floor] = [
+            colors.background,
+            colors.card,
+            colors.text,
+            colors.accent,
+            colors.floor,
+        ]
+        .map(Self::color);
+        Self {
+            background,
+            card,
+            text,
+            accent,
+            floor,
+        }
+    }
+
     pub(crate) fn color(Color([red, green, blue, opacity]): Color) -> Color32 {
         Color32::from_rgba_unmultiplied(red, green, blue, opacity)
     }
@@ -32,6 +62,15 @@ impl Palette {
     pub(crate) fn faint(self) -> Color32 {
         self.text.lerp_to_gamma(self.background, 0.35)
     }
+}
+
+pub(crate) fn keys_of(direction: Direction) -> [Key; 2] {
+    [
+        [Key::ArrowLeft, Key::A],
+        [Key::ArrowUp, Key::W],
+        [Key::ArrowRight, Key::D],
+        [Key::ArrowDown, Key::S],
+    ][direction as usize]
 }
 
 /// How much a button asks to be pressed.
@@ -56,6 +95,9 @@ pub(crate) struct Canvas<'a> {
     pub(crate) palette: Palette,
     /// The keys that were pressed in this frame, if the game has the keyboard.
     pub(crate) keys: &'a [Key],
+    held: &'a [Key],
+    /// The text that was typed in this frame.
+    pub(crate) typed: &'a str,
     /// The language that the player reads.
     pub(crate) language: &'a str,
     pub(crate) project: &'a Project,
@@ -67,7 +109,7 @@ impl<'a> Canvas<'a> {
         project: &'a Project,
         options: &Options,
         palette: Palette,
-        keys: &'a [Key],
+        keyboard: &'a Keyboard,
     ) -> Self {
         let languages = project.languages();
         let language = languages
@@ -80,7 +122,9 @@ impl<'a> Canvas<'a> {
             rect,
             unit: Self::unit_of(rect),
             palette,
-            keys,
+            keys: &keyboard.pressed,
+            held: &keyboard.held,
+            typed: &keyboard.typed,
             language,
             project,
         }
@@ -107,6 +151,24 @@ impl<'a> Canvas<'a> {
 
     pub(crate) fn is_pressed(&self, keys: &[Key]) -> bool {
         self.keys.iter().any(|key| keys.contains(key))
+    }
+
+    pub(crate) fn is_held(&self, keys: &[Key]) -> bool {
+        self.held.iter().any(|key| keys.contains(key))
+    }
+
+    /// The directions whose arrow keys, or W, A, S and D, were pressed in this frame.
+    pub(crate) fn directions(&self) -> impl Iterator<Item = Direction> {
+        self.keys.iter().filter_map(|key| {
+            Direction::ALL
+                .into_iter()
+                .find(|direction| keys_of(*direction).contains(key))
+        })
+    }
+
+    /// Takes the keyboard from whatever is drawn next.
+    pub(crate) fn drop_keys(&mut self) {
+        (self.keys, self.held, self.typed) = (&[], &[], "");
     }
 
     /// A rectangle `size` units large. `align` picks a point of `within` and the same point of the
@@ -204,6 +266,7 @@ impl<'a> Canvas<'a> {
             card,
             text,
             accent,
+            ..
         } = self.palette;
         let color = match look {
             Look::Main => accent,
@@ -305,6 +368,8 @@ impl<'a> Canvas<'a> {
                         unit: self.unit,
                         palette: self.palette,
                         keys: &[],
+                        held: &[],
+                        typed: "",
                         language: self.language,
                         project: self.project,
                     };

@@ -15,7 +15,10 @@ fn name_of(language: &str) -> &str {
     }
 }
 
-pub(crate) fn show(canvas: &Canvas<'_>, room: Rect, options: &mut Options) {
+/// The whole screen. Returns whether it is being left.
+pub(crate) fn show(canvas: &Canvas<'_>, options: &mut Options) -> bool {
+    let top = canvas.top_bar(canvas.say("Options", "설정"));
+    let room = top.room;
     let before = options.clone();
     let row = |index: f32| {
         canvas.place(
@@ -69,6 +72,7 @@ pub(crate) fn show(canvas: &Canvas<'_>, room: Rect, options: &mut Options) {
     if *options != before {
         canvas.ui.request_repaint();
     }
+    top.is_leaving
 }
 
 /// A name and two buttons. Returns the step that was asked for, and the room between the buttons.

@@ -2,16 +2,17 @@
 
 use egui::Ui;
 use playbench_core::Sound;
-use playbench_games::Game;
+use playbench_games::{Game, Session};
+use playbench_schemas::Colors;
 
 use super::cabinet::Trial;
-use super::canvas::{Canvas, Palette};
+use super::canvas::Canvas;
 use crate::save::Options;
 
 /// A running game as its screens see it.
 pub(crate) struct Table<'a, G: Game> {
     pub(crate) content: &'a G::Content,
-    pub(crate) state: &'a mut G,
+    pub(super) session: &'a mut Session<G>,
     pub(crate) options: &'a mut Options,
     /// What has happened, and is still to be heard.
     pub(super) events: Vec<G::Event>,
@@ -21,9 +22,18 @@ pub(crate) struct Table<'a, G: Game> {
 }
 
 impl<G: Game> Table<'_, G> {
+    pub(crate) fn state(&self) -> &G {
+        self.session.state()
+    }
+
+    /// Whether something has happened that the screens have yet to hear.
+    pub(crate) fn has_news(&self) -> bool {
+        !self.events.is_empty()
+    }
+
     /// Gives the rules an input, and returns what happened. One that names what is not there does nothing.
     pub(crate) fn give(&mut self, input: &G::Input) -> Vec<G::Event> {
-        let events = self.state.apply(self.content, input).unwrap_or_default();
+        let events = self.session.give(self.content, input).unwrap_or_default();
         self.events.extend(events.iter().cloned());
         self.is_touched = true;
         events
@@ -39,11 +49,11 @@ impl<G: Game> Table<'_, G> {
 pub(crate) trait Screens: Default + 'static {
     type Game: Game;
 
-    fn palette(content: &<Self::Game as Game>::Content) -> Palette;
+    fn colors(content: &<Self::Game as Game>::Content) -> &Colors;
 
     fn music(content: &<Self::Game as Game>::Content) -> Option<&Sound>;
 
-    /// Turns something that has happened into sound and news.
+    /// Turns something that has happened into sound and movement, whether a person, a bot or a recording brought it about.
     fn hear(&mut self, event: &<Self::Game as Game>::Event, table: &mut Table<'_, Self::Game>);
 
     /// Draws the current screen, and gives the rules the player's input.
@@ -54,6 +64,9 @@ pub(crate) trait Screens: Default + 'static {
 
     /// Whether time has to pass. While it does not, nothing is drawn.
     fn is_moving(&self, state: &Self::Game) -> bool;
+
+    /// Whether the rules' own time passes too, which it does not in a menu or a pause.
+    fn is_playing(&self) -> bool;
 
     /// Goes past the menus, into the play that the state is in.
     fn skip_menus(&mut self);

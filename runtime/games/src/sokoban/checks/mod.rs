@@ -4,13 +4,13 @@ mod past;
 mod prospects;
 mod stages;
 
-use playbench_core::{Address, Code, Finding, Project, RecordType};
+use playbench_core::{Code, Finding, Project, RecordType};
 use playbench_schemas::sokoban::{Furniture, Place, Settings};
 pub use prospects::Prospects;
 
 use super::content::Content;
 use super::room::{Placed, first_free};
-use crate::Memo;
+use crate::{Fault, Memo};
 
 const NO_BOX: Code = Code::error("no-box");
 const TOO_FEW_GOALS: Code = Code::error("too-few-goals");
@@ -27,7 +27,7 @@ const CANNOT_START: Code = Code::error("quest-cannot-start");
 const CANNOT_FINISH: Code = Code::error("quest-cannot-finish");
 
 /// Every kind of play finding of this game.
-pub const CODES: &[Code] = &[
+pub(super) const CODES: &[Code] = &[
     NO_BOX,
     TOO_FEW_GOALS,
     UNSOLVABLE,
@@ -43,31 +43,6 @@ pub const CODES: &[Code] = &[
     CANNOT_FINISH,
 ];
 
-/// A play finding that does not yet know its line.
-#[derive(Clone)]
-struct Fault {
-    code: Code,
-    address: Address,
-    message: String,
-    help: String,
-}
-
-impl Fault {
-    fn new(
-        code: Code,
-        address: Address,
-        message: impl Into<String>,
-        help: impl Into<String>,
-    ) -> Self {
-        Self {
-            code,
-            address,
-            message: message.into(),
-            help: help.into(),
-        }
-    }
-}
-
 /// Stages are checked one by one, whatever else is broken. Progress needs all of the content.
 pub(super) fn check(project: &Project, memo: &Memo) -> Vec<Finding> {
     let mut faults = stages::check(project.load_sound(), memo);
@@ -80,14 +55,7 @@ pub(super) fn check(project: &Project, memo: &Memo) -> Vec<Finding> {
         );
         faults.extend(Prospects::of(&content).faults());
     }
-    let finding = |fault: Fault| {
-        Some(
-            project
-                .play_finding(fault.code, &fault.address, fault.message)?
-                .with_help(fault.help),
-        )
-    };
-    faults.into_iter().filter_map(finding).collect()
+    Fault::findings(faults, project)
 }
 
 fn room_fault(content: &Content, item: &Furniture) -> Option<Fault> {

@@ -1,0 +1,67 @@
+//! `replay`.
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use playbench_core::Project;
+use playbench_games::Recording;
+use playbench_player::{Ending, Setup};
+use serde_json::json;
+
+use crate::arguments::Replay;
+use crate::failure::Failure;
+use crate::{levels, play};
+
+pub(crate) fn run(project: Project, arguments: &Replay) -> Result<ExitCode, Failure> {
+    let file = &arguments.file;
+    let refused = |reason: String| {
+        Failure::Refused(format!("`{}` cannot be replayed: {reason}", file.display()))
+    };
+    let mut recording =
+        Recording::from_bytes(levels::contents_of(file).map_err(Failure::Refused)?.bytes())
+            .map_err(refused)?;
+    let game = play::find_game(&project, &recording.game)?;
+    if !arguments.headless && !arguments.update {
+        let setup = Setup {
+            start: recording.start(),
+            playback: Some(recording),
+            ..Setup::default()
+        };
+        return play::in_window(project, Some(game), setup, Default::default())
+            .map(|()| ExitCode::SUCCESS);
+    }
+    let Ending {
+        outcome,
+        state,
+        content,
+        refusal,
+    } = (game.replay)(&project, &recording).map_err(refused)?;
+    let is_as_recorded = outcome == recording.outcome && refusal.is_none();
+    // A reader that stops early must not turn a failed replay into a passed one.
+    let _ = writeln!(
+        io::stdout(),
+        "{}",
+        json!({"event": "replayed", "same": is_as_recorded, "recorded": recording.outcome, "outcome": outcome, "state": state})
+    );
+    if let Some(refusal) = refusal {
+        return Err(refused(refusal));
+    }
+    if arguments.update {
+        (recording.outcome, recording.content, recording.reloaded) = (outcome, content, false);
+        return project
+            .write_outside_content(file, &recording.to_bytes())
+            .map(|()| ExitCode::SUCCESS)
+            .map_err(Failure::Refused);
+    }
+    let cause = match (recording.reloaded, recording.content == content) {
+        _ if is_as_recorded => return Ok(ExitCode::SUCCESS),
+        (true, _) => "Content was reloaded while it was recorded",
+        (false, false) => "The content has changed since",
+        (false, true) => "The content is the same, so the recording or the rules have changed",
+    };
+    Err(Failure::Refused(format!(
+        "`{}` no longer ends as recorded: {} is now {outcome}\n{cause}. To accept the new ending, add --update",
+        file.display(),
+        recording.outcome
+    )))
+}

@@ -1,0 +1,40 @@
+//! What the games' checks find, before it is given a place in a file.
+
+use playbench_core::{Address, Code, Finding, Project};
+
+/// A play finding that does not yet know its line.
+#[derive(Clone)]
+pub(crate) struct Fault {
+    code: Code,
+    address: Address,
+    message: String,
+    help: String,
+}
+
+impl Fault {
+    pub(crate) fn new(
+        code: Code,
+        address: Address,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Self {
+        Self {
+            code,
+            address,
+            message: message.into(),
+            help: help.into(),
+        }
+    }
+
+    /// The findings that these faults are. One that its record waives is left out.
+    pub(crate) fn findings(faults: Vec<Self>, project: &Project) -> Vec<Finding> {
+        let finding = |fault: Self| {
+            Some(
+                project
+                    .play_finding(fault.code, &fault.address, fault.message)?
+                    .with_help(fault.help),
+            )
+        };
+        faults.into_iter().filter_map(finding).collect()
+    }
+}

@@ -1,0 +1,145 @@
+//! A play as a small file: how it began, what was done, and how it ended.
+
+use std::collections::VecDeque;
+
+use playbench_core::Project;
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use crate::game::{Game, MOST_TICKS, Start};
+
+/// The version of the format that this program reads and writes.
+const VERSION: u64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recording {
+    version: u64,
+    pub game: String,
+    seed: u64,
+    /// The stage, battle or arena that it went straight to.
+    start: Option<String>,
+    /// The player's progress at the start, if there was any.
+    progress: Option<Json>,
+    /// A hash of the game's records at the start.
+    pub content: String,
+    /// Whether other content arrived during the play, so that no one version of it need give the same outcome.
+    pub reloaded: bool,
+    /// The commands of headless play, with `step N` wherever time passed. They keep their meaning in every release.
+    inputs: Vec<String>,
+    pub outcome: Json,
+}
+
+/// One line of a recording's inputs.
+#[derive(Clone)]
+pub(crate) enum Line<Input> {
+    Input(Input),
+    Ticks(u32),
+}
+
+/// A recording's inputs, each with its number from 1.
+pub(crate) type Lines<Input> = VecDeque<(usize, Line<Input>)>;
+
+/// A hash of the records of a game's collections. Comments and layout do not count.
+pub fn content_hash<G: Game>(project: &Project) -> String {
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    for collection in G::definition().collections {
+        project
+            .records(collection.name)
+            .for_each(|record| hasher.update(record.json().to_string().as_bytes()));
+    }
+    format!("{:016x}", hasher.digest())
+}
+
+impl Recording {
+    pub(crate) fn begin<G: Game>(
+        project: &Project,
+        start: &Start,
+        saved: Option<&G::Saved>,
+    ) -> Self {
+        Self {
+            version: VERSION,
+            game: G::definition().name.to_owned(),
+            seed: start.seed,
+            start: start.at.clone(),
+            progress: saved.and_then(|saved| serde_json::to_value(saved).ok()),
+            content: content_hash::<G>(project),
+            reloaded: false,
+            inputs: Vec::new(),
+            outcome: Json::Null,
+        }
+    }
+
+    pub(crate) fn note(&mut self, command: String) {
+        self.inputs.push(command);
+    }
+
+    pub(crate) fn note_tick(&mut self) {
+        let so_far = self
+            .inputs
+            .last()
+            .and_then(|last| last.strip_prefix("step ")?.parse::<u32>().ok());
+        self.inputs
+            .truncate(self.inputs.len() - usize::from(so_far.is_some()));
+        self.inputs
+            .push(format!("step {}", so_far.unwrap_or(0).saturating_add(1)));
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        format!(
+            "{}\n",
+            serde_json::to_string_pretty(self).expect("a recording has only string keys")
+        )
+        .into_bytes()
+    }
+
+    /// Reads a file's bytes, or says what is wrong with them.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, String> {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let damaged =
+            |error: serde_json::Error| format!("it is damaged, or is no recording: {error}");
+        match serde_json::from_slice::<Json>(bytes).map_err(damaged)?["version"].as_u64() {
+            Some(version) if version > VERSION => Err(format!(
+                "it has version {version}, from a newer Playbench than this one, which reads version {VERSION}"
+            )),
+            _ => serde_json::from_slice(bytes).map_err(damaged),
+        }
+    }
+
+    pub fn start(&self) -> Start {
+        Start {
+            at: self.start.clone(),
+            seed: self.seed,
+        }
+    }
+
+    pub(crate) fn saved<G: Game>(&self) -> Result<Option<G::Saved>, String> {
+        let read = |progress: &Json| {
+            G::Saved::deserialize(progress)
+                .map_err(|error| format!("its `progress` is damaged: {error}"))
+        };
+        self.progress.as_ref().map(read).transpose()
+    }
+
+    pub(crate) fn lines<G: Game>(&self) -> Result<Lines<G::Input>, String> {
+        let mut ticks_left = MOST_TICKS;
+        let read = |(number, text): (usize, &String)| {
+            let line = match text.split_once(' ').unwrap_or((text, "")) {
+                ("step", ticks) => ticks.parse().ok().map(Line::Ticks),
+                (command, argument) => G::parse(command, argument).map(Line::Input),
+            };
+            if let Some(Line::Ticks(ticks)) = line {
+                ticks_left = ticks_left
+                    .checked_sub(ticks)
+                    .ok_or("it is longer than a day of play, which is the limit")?;
+            }
+            line.map(|line| (number, line)).ok_or_else(|| {
+                format!(
+                    "its input {number}, `{}`, is no command of this game",
+                    text.chars().take(40).collect::<String>()
+                )
+            })
+        };
+        (1..).zip(&self.inputs).map(read).collect()
+    }
+}

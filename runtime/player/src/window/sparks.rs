@@ -1,0 +1,133 @@
+//! Short-lived effects over a game: words that rise, rings, bursts and flashes of a line.
+
+use egui::emath::easing::cubic_out;
+use egui::{Align2, Color32, FontId, Pos2, Vec2};
+
+use super::canvas::Canvas;
+
+/// With more than this at once nothing could be made out, so the oldest go.
+const MOST: usize = 200;
+const BURST_DOTS: u8 = 9;
+
+/// Sizes and places are in the game's own coordinates.
+pub(crate) enum Spark {
+    /// Words of this height in units.
+    Words(String, f32),
+    /// A ring that grows to this radius.
+    Ring(f32),
+    /// Dots that fly out to this radius.
+    Burst(f32),
+    /// A dot that flies to this place.
+    Shot(Pos2),
+    /// A line to this place.
+    Beam(Pos2),
+}
+
+struct Living {
+    spark: Spark,
+    at: Pos2,
+    color: Color32,
+    age: u16,
+}
+
+impl Spark {
+    fn ticks(&self) -> u16 {
+        match self {
+            Self::Words(..) => 45,
+            Self::Ring(_) | Self::Burst(_) => 20,
+            Self::Shot(_) => 7,
+            Self::Beam(_) => 12,
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Sparks(std::collections::VecDeque<Living>);
+
+impl Sparks {
+    pub(crate) fn add(&mut self, at: Pos2, color: Color32, spark: Spark) {
+        self.0.push_back(Living {
+            spark,
+            at,
+            color,
+            age: 0,
+        });
+        self.0.drain(..self.0.len().saturating_sub(MOST));
+    }
+
+    pub(crate) fn tick(&mut self) {
+        self.0.iter_mut().for_each(|living| living.age += 1);
+        self.0.retain(|living| living.age < living.spark.ticks());
+    }
+
+    pub(crate) fn is_moving(&self) -> bool {
+        !self.0.is_empty()
+    }
+
+    pub(crate) fn paint(&self, canvas: &Canvas<'_>, screen_from_game: impl Fn(Pos2) -> Pos2) {
+        let (painter, unit) = (canvas.ui.painter(), canvas.unit);
+        let scale = screen_from_game(Pos2::ZERO).distance(screen_from_game(Pos2::new(1.0, 0.0)));
+        for Living {
+            spark,
+            at,
+            color,
+            age,
+        } in &self.0
+        {
+            let share = f32::from(*age) / f32::from(spark.ticks());
+            let (at, gone, faded) = (
+                screen_from_game(*at),
+                cubic_out(share),
+                color.gamma_multiply(1.0 - share * share),
+            );
+            match spark {
+                Spark::Words(words, size) => {
+                    let (at, font) = (
+                        at - Vec2::Y * gone * 26.0 * unit,
+                        FontId::proportional((size * unit).round()),
+                    );
+                    painter.text(
+                        at + Vec2::splat(unit),
+                        Align2::CENTER_CENTER,
+                        words,
+                        font.clone(),
+                        Color32::BLACK.gamma_multiply(0.7 * (1.0 - share)),
+                    );
+                    painter.text(at, Align2::CENTER_CENTER, words, font, faded);
+                }
+                Spark::Ring(radius) => {
+                    painter.circle(
+                        at,
+                        radius * scale * gone,
+                        faded.gamma_multiply(0.12),
+                        (2.0 * unit, faded),
+                    );
+                }
+                Spark::Burst(radius) => {
+                    for dot in 0..BURST_DOTS {
+                        let way = Vec2::angled(
+                            f32::from(dot) / f32::from(BURST_DOTS) * std::f32::consts::TAU + at.x,
+                        );
+                        painter.circle_filled(
+                            at + way * *radius * scale * gone,
+                            3.5 * unit * (1.0 - share),
+                            faded,
+                        );
+                    }
+                }
+                Spark::Shot(target) => {
+                    let [tail, head] = [share, share + 0.25]
+                        .map(|share| at.lerp(screen_from_game(*target), share.min(1.0)));
+                    painter.line_segment([tail, head], (2.0 * unit, color.gamma_multiply(0.6)));
+                    painter.circle_filled(head, 3.0 * unit, *color);
+                }
+                Spark::Beam(end) => {
+                    painter.line_segment(
+                        [at, screen_from_game(*end)],
+                        (5.0 * unit * (1.0 - share), faded),
+                    );
+                }
+            }
+        }
+    }
+}
