@@ -75,6 +75,7 @@ pub(crate) fn import(
         transaction,
         records: count,
         changes,
+        caution,
     } = if has_levels {
         stages::import(project, file, levels::read(file)?)
     } else {
@@ -103,6 +104,9 @@ pub(crate) fn import(
     if changes.len() > LISTED_CHANGES {
         writeln!(output, "and {} more", changes.len() - LISTED_CHANGES)?;
     }
+    caution
+        .iter()
+        .try_for_each(|caution| writeln!(io::stderr(), "warning: {caution}"))?;
     let changed: HashSet<&str> = edits.iter().map(|change| change.address().id()).collect();
     let verb = if is_dry_run {
         "Would import"

@@ -71,6 +71,7 @@ pub(super) fn import(
             .changes_since(project, Stage::COLLECTION),
         records: entries.len(),
         transaction,
+        caution: None,
     })
 }
 
@@ -177,7 +178,11 @@ fn merge_in(
     ids: Vec<String>,
     entries: &[Entry],
 ) -> Result<(), EditError> {
-    let (project, mut new) = (transaction.project().clone(), Vec::new());
+    let (project, mut new, mut edits) = (transaction.project().clone(), Vec::new(), Vec::new());
+    let by_id: HashMap<&str, &Stage> = stages
+        .iter()
+        .map(|stage| (stage.id.as_str(), stage))
+        .collect();
     let (language, last_order) = (
         project.languages()[0],
         stages
@@ -189,13 +194,12 @@ fn merge_in(
     for (id, entry) in ids.into_iter().zip(entries) {
         let address = Stage::address(&id);
         if project.record(&address).is_some() {
-            update(
-                transaction,
+            edits.extend(updates(
                 &address,
-                Stage::find(stages, &id),
+                by_id.get(id.as_str()).copied(),
                 entry,
                 language,
-            )?;
+            ));
 
             continue;
         }
@@ -219,35 +223,44 @@ fn merge_in(
             .collect();
         new.push(fields);
     }
+    transaction.set_all(edits)?;
     transaction.create_all(Stage::COLLECTION, new)
 }
 
-/// Changes only what the level says otherwise than the stage does. What it does not say stays.
-fn update(
-    transaction: &mut Transaction,
+/// The edits for what the level says otherwise than the stage does. What it does not say stays.
+fn updates(
     address: &Address,
     old: Option<&Stage>,
     entry: &Entry,
     language: &str,
-) -> Result<(), EditError> {
-    if old
+) -> Vec<(Address, Option<Json>)> {
+    let is_new_grid = old
         .and_then(as_exchanged)
-        .is_none_or(|grid| grid != entry.grid)
-    {
-        transaction.set(&address.field("grid"), &json!(entry.grid))?;
-    }
+        .is_none_or(|grid| grid != entry.grid);
     let title = entry
         .title
         .as_ref()
         .filter(|&title| old.is_none_or(|old| old.title.get(language) != Some(title)));
-    for (field, text) in [
-        (address.field("title").field(language), title),
-        (address.field("author"), entry.author.as_ref()),
-        (address.field("solution"), entry.solution.as_ref()),
-    ] {
-        text.map_or(Ok(()), |text| {
-            transaction.set(&field, &text.as_str().into())
-        })?;
-    }
-    Ok(())
+    let values = [
+        (
+            address.field("grid"),
+            is_new_grid.then(|| json!(entry.grid)),
+        ),
+        (
+            address.field("title").field(language),
+            title.map(|title| json!(title)),
+        ),
+        (
+            address.field("author"),
+            entry.author.clone().map(Json::from),
+        ),
+        (
+            address.field("solution"),
+            entry.solution.clone().map(Json::from),
+        ),
+    ];
+    values
+        .into_iter()
+        .filter(|(_, value)| value.is_some())
+        .collect()
 }

@@ -8,7 +8,7 @@ pub use crate::contents::Contents;
 pub use crate::edit::{Design, EditError, FieldKind, Presence, PreviewLine, Redesign, Transaction};
 pub use crate::exchange::{
     Column, DecimalMark, Import, ImportError, Reading, Table, block_from_text, is_table,
-    text_from_block,
+    text_from_block, typed_number,
 };
 pub use crate::files::Files;
 pub use crate::folder::read_file;

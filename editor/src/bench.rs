@@ -22,6 +22,7 @@ use crate::dock::{self, Dock, Tab, Views};
 use crate::dropping;
 use crate::panels::records_in_order;
 use crate::record::Side;
+use crate::renames::Renames;
 
 pub(crate) struct Bench {
     desk: Desk,
@@ -32,8 +33,7 @@ pub(crate) struct Bench {
     dialogs: VecDeque<Box<dyn Dialog>>,
     /// Whether that one is about leaving.
     is_leaving: bool,
-    /// Each rename that was made here, as the old address and the new.
-    renames: Vec<[Address; 2]>,
+    renames: Renames,
     /// The version of the desk whose renames the tabs have followed.
     renames_followed: Option<u64>,
     exit: Option<Exit>,
@@ -56,7 +56,7 @@ impl Bench {
             shortcuts: Shortcuts::default(),
             dialogs: VecDeque::new(),
             is_leaving: false,
-            renames: Vec::new(),
+            renames: Renames::default(),
             renames_followed: None,
             exit: None,
             has_checked_fonts: false,
@@ -221,30 +221,11 @@ impl Bench {
         }
     }
 
-    /// Gives the tab of a record that is gone to the record that it has become, by a rename or by undoing one.
     fn follow_renames(&mut self) {
-        let project = self.desk.project();
-        if self.renames_followed.replace(self.desk.version) == Some(self.desk.version) {
-            return;
+        if self.renames_followed.replace(self.desk.version) != Some(self.desk.version) {
+            self.dock
+                .retarget(|tab| self.renames.successor(self.desk.workspace.project(), tab));
         }
-        self.dock.retarget(|address| {
-            project.record(address).is_none().then_some(())?;
-            let mut others = self.renames.iter().rev().filter_map(|pair| {
-                pair.iter()
-                    .position(|own| own == address)
-                    .map(|side| &pair[1 - side])
-            });
-            let renamed_here = others
-                .find(|other| project.record(other).is_some())
-                .cloned();
-            renamed_here.or_else(|| {
-                Some(
-                    project
-                        .formerly(address.collection(), address.id())?
-                        .address(),
-                )
-            })
-        });
     }
 
     fn grant(&mut self, context: &Context, request: Request) {
@@ -263,7 +244,8 @@ impl Bench {
             Request::Close(tab) => self.dock.close(&tab),
             Request::Run(command, subject) => self.run(context, command, subject),
             Request::Play(trial) => self.play(Some(trial)),
-            Request::Renamed(old, new) => self.renames.push([old, new]),
+            Request::Renamed(old, new) => self.renames.records.push([old, new]),
+            Request::RenamedCollection(old, new) => self.renames.collections.push([old, new]),
             Request::Ask(dialog) => {
                 context.memory_mut(|memory| memory.stop_text_input());
                 self.dialogs.push_back(dialog);

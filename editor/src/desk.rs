@@ -33,6 +33,7 @@ pub(crate) enum Request {
     Play(Trial),
     /// A record has gone from the first address to the second.
     Renamed(Address, Address),
+    RenamedCollection(String, String),
     Ask(Box<dyn Dialog>),
     /// Leave the project, with no more questions.
     Leave(Exit),
@@ -41,15 +42,16 @@ pub(crate) enum Request {
 /// Values to set, and with none to take away.
 pub(crate) type Edits = Vec<(Address, Option<serde_json::Value>)>;
 
-/// What has been typed into a cell. A large file takes too long to edit on every key, so it waits for a pause.
+/// What has been typed into a cell. A large file takes too long to edit on every key, so it waits a moment.
 struct Typed {
     name: String,
     field: Id,
     edits: Edits,
-    at: Instant,
+    /// When the first key came that is not written yet.
+    since: Instant,
 }
 
-const TYPING_PAUSE: Duration = Duration::from_millis(700);
+const TYPING_DELAY: Duration = Duration::from_millis(700);
 
 /// What the status line says.
 #[derive(Default)]
@@ -75,7 +77,11 @@ pub(crate) struct Desk {
     /// The cells of the table that was last drawn.
     pub(crate) cells: Option<Id>,
     pub(crate) audition: Audition,
+    /// Whether the view that is being drawn is the one that commands apply to.
+    pub(crate) is_in_front: bool,
     typed: Option<Typed>,
+    /// The edits that would bring back what the typing has replaced.
+    untyped: Option<Edits>,
     journal: Option<Journal>,
     /// The positions of each record's findings.
     findings_by_record: HashMap<Address, Vec<usize>>,
@@ -111,7 +117,9 @@ impl Desk {
             game_state: None,
             cells: None,
             audition: Audition::default(),
+            is_in_front: false,
             typed: None,
+            untyped: None,
             journal,
             findings_by_record: HashMap::new(),
             play_findings: Vec::new(),
@@ -233,13 +241,17 @@ impl Desk {
             .is_ok()
     }
 
-    /// Has `edits` made at the next pause, or before anything else is done, in place of what `field` gave before.
+    /// Has `edits` made in a moment, or before anything else is done, in place of what `field` gave before.
     pub(crate) fn typed(&mut self, name: String, field: Id, edits: Edits) {
+        let since = self
+            .typed
+            .as_ref()
+            .map_or_else(Instant::now, |typed| typed.since);
         self.typed = Some(Typed {
             name,
             field,
             edits,
-            at: Instant::now(),
+            since,
         });
     }
 
@@ -247,7 +259,7 @@ impl Desk {
     pub(crate) fn typing_wait(&self) -> Option<Duration> {
         self.typed
             .as_ref()
-            .map(|typed| TYPING_PAUSE.saturating_sub(typed.at.elapsed()))
+            .map(|typed| TYPING_DELAY.saturating_sub(typed.since.elapsed()))
     }
 
     pub(crate) fn write_typed(&mut self) {
@@ -255,19 +267,37 @@ impl Desk {
             name, field, edits, ..
         }) = self.typed.take()
         {
+            let project = self.project();
+            let old = |(address, _): &(Address, _)| {
+                let record = project.record(address)?;
+                Some((
+                    address.clone(),
+                    record
+                        .source(address.steps())
+                        .and(record.locate(address.steps()).ok()?.value),
+                ))
+            };
+            self.untyped.take_if(|old| old.is_empty());
+            self.untyped
+                .get_or_insert_with(|| edits.iter().filter_map(old).collect());
             self.edit(&name, Some(field), |edit| edit.set_all(edits));
         }
     }
 
     pub(crate) fn finish_typing(&mut self) {
         self.write_typed();
+        self.untyped = None;
         self.workspace.end_gesture();
     }
 
     /// Takes back all that `field` has written since it got the keyboard.
     pub(crate) fn cancel_typing(&mut self, field: Id) {
         self.typed = None;
-        self.with_workspace(|workspace| workspace.cancel_gesture(field.value()));
+        let is_cancelled = self.with_workspace(|workspace| workspace.cancel_gesture(field.value()));
+        // A save, or a change on disk, has ended the gesture, so it takes an edit to go back.
+        if let Some(edits) = self.untyped.take().filter(|_| !is_cancelled) {
+            self.edit("Take back the typing", None, |edit| edit.set_all(edits));
+        }
     }
 
     /// Returns whether all is now on disk.

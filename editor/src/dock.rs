@@ -153,17 +153,12 @@ impl Dock {
             .take_if(|glance| Some(&*glance) == self.current.as_ref());
     }
 
-    /// Gives each record's tab to the record that `successor` names, if it names one that has no tab.
-    pub(crate) fn retarget(&mut self, successor: impl Fn(&Address) -> Option<Address>) {
-        let records = self.layout.iter_all_tabs().filter_map(|(_, tab)| {
-            if let Tab::Record(address) = tab {
-                Some(address)
-            } else {
-                None
-            }
-        });
-        let moves: Vec<[Tab; 2]> = records
-            .filter_map(|old| Some([old.clone(), successor(old)?].map(Tab::Record)))
+    /// Turns each tab into its `successor`, if it has one.
+    pub(crate) fn retarget(&mut self, successor: impl Fn(&Tab) -> Option<Tab>) {
+        let moves: Vec<[Tab; 2]> = self
+            .layout
+            .iter_all_tabs()
+            .filter_map(|(_, old)| Some([old.clone(), successor(old)?]))
             .collect();
         for [old, new] in moves {
             if self.layout.find_tab(&new).is_some() {
@@ -344,6 +339,7 @@ impl TabViewer for Viewer<'_> {
             current,
             ..
         } = self;
+        desk.is_in_front = current.as_ref() == Some(tab);
         match tab {
             Tab::Project => views
                 .tree

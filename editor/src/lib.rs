@@ -19,6 +19,7 @@ mod painter;
 mod panels;
 mod preferences;
 mod record;
+mod renames;
 mod sokoban;
 mod source;
 mod specialist;

@@ -1,6 +1,6 @@
 //! All of the project's text, with a column for each language.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use egui::{Align, Frame, Key, Layout, Margin, RichText, TextEdit, Ui};
 use playbench_core::tooling::{Cell, Step};
@@ -76,10 +76,10 @@ pub(crate) struct Translations {
     survey: Reckoning<Version, Survey>,
     filter: String,
     shows_only_problems: bool,
-    /// The rows stay while they are filled in, until the filter changes or texts come or go.
+    /// The rows stay while they are filled in, until the filter changes.
     rows: Vec<Address>,
-    /// The texts and the languages that the rows were made from.
-    listed: (Vec<Address>, Vec<String>),
+    /// Those of the columns that the cursor counts in.
+    languages: Vec<String>,
     new_language: String,
     cells: Cells,
 }
@@ -100,23 +100,40 @@ impl Translations {
         let Some(survey) = self.survey.latest() else {
             return drop(ui.centered_and_justified(|ui| ui.weak("Looking…")));
         };
-        let addresses = || survey.texts.iter().map(|(address, _)| address);
-        if is_filtered_anew
-            || is_new && (!addresses().eq(&self.listed.0) || survey.languages != self.listed.1)
-        {
-            let filter = self.filter.trim().to_lowercase();
+        if is_filtered_anew || is_new {
+            let (filter, listed) = (
+                self.filter.trim().to_lowercase(),
+                HashSet::<&Address>::from_iter(self.rows.iter().filter(|_| !is_filtered_anew)),
+            );
             let is_wanted = |(address, words): &&(Address, String)| {
-                words.contains(&filter)
-                    && (!self.shows_only_problems || desk.findings_in(address).next().is_some())
+                listed.contains(address)
+                    || words.contains(&filter)
+                        && (!self.shows_only_problems || desk.findings_in(address).next().is_some())
             };
-            self.rows = survey
+            let rows: Vec<Address> = survey
                 .texts
                 .iter()
                 .filter(is_wanted)
                 .map(|(address, _)| address.clone())
                 .collect();
-            self.listed = (addresses().cloned().collect(), survey.languages.clone());
-            self.cells.let_go(desk);
+            if rows != self.rows || survey.languages != self.languages {
+                let cursor = self
+                    .cells
+                    .selection
+                    .map(|selection| selection.anchor)
+                    .filter(|_| survey.languages == self.languages);
+                self.cells.follow(
+                    desk,
+                    cursor.and_then(|[column, row]| {
+                        Some([
+                            column,
+                            rows.iter()
+                                .position(|own| Some(own) == self.rows.get(row))?,
+                        ])
+                    }),
+                );
+                (self.rows, self.languages) = (rows, survey.languages.clone());
+            }
         }
         if self.rows.is_empty() {
             let words = if survey.texts.is_empty() {
@@ -193,6 +210,10 @@ impl TextSheet<'_> {
 impl Sheet for TextSheet<'_> {
     fn size(&self) -> [usize; 2] {
         [self.survey.languages.len() + 1, self.rows.len()]
+    }
+
+    fn has_records(&self) -> bool {
+        false
     }
 
     fn column_name(&self, column: usize) -> &str {

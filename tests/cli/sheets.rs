@@ -126,6 +126,25 @@ fn a_workbooks_dates_errors_and_far_cells_are_named() {
 }
 
 #[test]
+fn merged_cells_all_have_their_value() {
+    let (sandbox, mut workbook) = (Sandbox::sample(), Workbook::new());
+    let sheet = workbook.add_worksheet();
+    sheet
+        .write_row(0, 0, ["id", "place"])
+        .unwrap()
+        .write_column(1, 0, ["clock", "window", "desk"])
+        .unwrap();
+    sheet
+        .merge_range(1, 1, 3, 1, "Wall", &Format::new())
+        .unwrap();
+    sandbox.write("shop.xlsx", workbook.save_to_buffer().unwrap());
+    assert_eq!(
+        sandbox.run(&["import", "furniture", "shop.xlsx"]).output,
+        "desk.place \"Floor\" → \"Wall\"\nImported 3 records: 0 new, 1 changed\n"
+    );
+}
+
+#[test]
 fn every_collection_of_the_sample_comes_back_unchanged_in_every_format() {
     let sandbox = Sandbox::sample();
     let project =

@@ -1,5 +1,7 @@
 //! Gives a written value a new value, changing as little of its text as that takes.
 
+use std::collections::{BTreeSet, HashMap, VecDeque};
+
 use serde_json::{Map, Value as Json};
 
 use crate::address::Step;
@@ -203,7 +205,6 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Items that are the same at either end stay. Those between are paired in order.
     fn rewritten_list(
         self,
         place: Place<'_>,
@@ -211,26 +212,75 @@ impl Writer<'_> {
         new: &[Json],
     ) -> Result<String, String> {
         let old: Vec<Node<'_>> = place.node.children().collect();
-        let is_same =
-            |(old, new): &(&Node<'_>, &Json)| same_value(&self.schema.read(shape, **old), new);
-        let head = old.iter().zip(new).take_while(is_same).count();
-        let tail = old[head..]
+        let origins = origins(
+            &old.iter()
+                .map(|node| self.schema.read(shape, *node))
+                .collect::<Vec<_>>(),
+            new,
+        );
+        let (mut items, mut goals) = (Items::of(place.node), vec![None; old.len()]);
+        for (goal, index) in origins
             .iter()
+            .enumerate()
+            .filter_map(|(goal, origin)| Some((goal, (*origin)?)))
+        {
+            items.items[index].value = self.rewritten(place.at(shape, old[index]), &new[goal])?;
+            goals[index] = Some(goal);
+        }
+        (0..old.len())
             .rev()
-            .zip(new[head..].iter().rev())
-            .take_while(is_same)
-            .count();
-        let paired = old.len().min(new.len()) - tail;
-        let mut items = Items::of(place.node);
-        for (index, value) in new.iter().enumerate().take(paired) {
-            items.items[index].value = self.rewritten(place.at(shape, old[index]), value)?;
-        }
-        for index in (paired..old.len() - tail).rev() {
-            items.remove(index);
-        }
-        for (index, value) in new.iter().enumerate().take(new.len() - tail).skip(paired) {
+            .filter(|index| goals[*index].is_none())
+            .for_each(|index| items.remove(index));
+        items.arrange(goals.into_iter().flatten());
+        for (index, value) in new
+            .iter()
+            .enumerate()
+            .filter(|(index, _)| origins[*index].is_none())
+        {
             items.insert(index, None, &self.value(shape, value)?, self.style);
         }
         Ok(items.join())
     }
+}
+
+/// For each new item of a list, the old one whose text and comments it takes over.
+///
+/// An item that is still there keeps its own, and the rest are paired in order. But where values have
+/// changed and their number has not, each stays in its place, since its comment may be about that.
+fn origins(old: &[Json], new: &[Json]) -> Vec<Option<usize>> {
+    let tail = old
+        .iter()
+        .rev()
+        .zip(new.iter().rev())
+        .take_while(|(old, new)| same_value(old, new))
+        .count();
+    let head = old
+        .iter()
+        .zip(new)
+        .take_while(|(old, new)| same_value(old, new))
+        .count();
+    let tail = tail.min(old.len().min(new.len()) - head);
+    let mut unmatched = HashMap::<_, VecDeque<_>>::new();
+    (head..old.len() - tail).for_each(|index| {
+        unmatched
+            .entry(old[index].to_string())
+            .or_default()
+            .push_back(index)
+    });
+    let matched: Vec<Option<usize>> = new[head..new.len() - tail]
+        .iter()
+        .map(|value| unmatched.get_mut(&value.to_string())?.pop_front())
+        .collect();
+    if old.len() == new.len() && matched.contains(&None) {
+        return (0..new.len()).map(Some).collect();
+    }
+    let mut left_over: BTreeSet<usize> = unmatched.into_values().flatten().collect();
+    let middle = matched
+        .into_iter()
+        .map(|origin| origin.or_else(|| left_over.pop_first()));
+    (0..head)
+        .map(Some)
+        .chain(middle)
+        .chain((old.len() - tail..old.len()).map(Some))
+        .collect()
 }

@@ -181,6 +181,21 @@ impl Schema {
                     .map(|name| self.read_cell(*item, name, mark))
                     .collect::<Result<_, _>>()?
             }
+            Form::List { .. }
+                if !word.starts_with('[')
+                    && word
+                        .as_bytes()
+                        .windows(3)
+                        .any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9'])) =>
+            {
+                return Err(format!(
+                    "{} may be one number or several: write the list in brackets, with decimal points, as in `[1.5, 2]`",
+                    quoted(word)
+                ));
+            }
+            Form::Map { .. } if !word.starts_with('{') => {
+                return Err("a map is written in braces, as in `{\"wood\": 2}`".to_owned());
+            }
             Form::List { .. } if !word.starts_with('[') => {
                 return self.parse(shape, &format!("[{word}\n]"));
             }

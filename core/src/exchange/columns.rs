@@ -37,8 +37,18 @@ pub struct Column {
     pub(super) default: Option<Json>,
     /// Whether a record is whole without it, as text is without one of its languages.
     pub(super) can_be_absent: bool,
-    /// How many names of the path lead to the optional value that it is a part of, if it is of one.
-    pub(super) optional_whole: Option<usize>,
+    pub(super) optional_whole: Option<OptionalWhole>,
+    /// Whether it is one language of a text.
+    pub(super) is_language: bool,
+}
+
+/// A value that a record can do without, and that several columns are parts of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct OptionalWhole {
+    /// How many names of their paths lead to it.
+    pub(super) depth: usize,
+    /// Whether it is then `None`, not just left out.
+    pub(super) is_nullable: bool,
 }
 
 impl Column {
@@ -81,6 +91,7 @@ impl Column {
                 .cloned(),
             can_be_absent: true,
             optional_whole: self.optional_whole,
+            is_language: false,
         }
     }
 
@@ -111,6 +122,7 @@ impl Table {
             default: None,
             can_be_absent: false,
             optional_whole: None,
+            is_language: false,
         };
         let mut spreader = Spreader {
             schema,
@@ -178,7 +190,8 @@ impl Spreader<'_> {
     fn add(&mut self, mut column: Column) {
         let schema = self.schema;
         let Some(shape) = column.shape else { return };
-        let is_optional = schema.required(shape) != shape;
+        let is_nullable = schema.required(shape) != shape;
+        let is_optional = is_nullable || column.can_be_absent && column.default.is_none();
         // Blank cells can say of only one whole that it is `None`. That also ends a type that holds itself.
         let can_spread = column.path.len() < DEEPEST
             && self.columns.len() < MANY_COLUMNS
@@ -186,7 +199,10 @@ impl Spreader<'_> {
             && !(is_optional && column.optional_whole.is_some());
         let whole = column
             .optional_whole
-            .or(is_optional.then_some(column.path.len()));
+            .or(is_optional.then_some(OptionalWhole {
+                depth: column.path.len(),
+                is_nullable,
+            }));
         match &schema[schema.required(shape)].form {
             Form::Struct {
                 fields,
@@ -204,11 +220,11 @@ impl Spreader<'_> {
                 ..
             } if can_spread => {
                 (column.optional_whole, column.default) = (whole, None);
-                self.columns.extend(
-                    self.languages
-                        .iter()
-                        .map(|language| column.part(language, Some(*value))),
-                );
+                self.columns
+                    .extend(self.languages.iter().map(|language| Column {
+                        is_language: true,
+                        ..column.part(language, Some(*value))
+                    }));
             }
             _ => self.columns.push(column),
         }

@@ -92,6 +92,11 @@ impl<'a> Header<'a> {
                     None => columns.push((*index, column)),
                 },
                 None if is_left_out(name) => {}
+                None if let Some((text, language)) = name.trim().rsplit_once('.').filter(|(_, language)| language.len() <= 5)
+                    && table.columns.iter().any(|column| column.is_language && column.name.rsplit_once('.').is_some_and(|(own, _)| own == text)) =>
+                {
+                    faults.push(format!("{place}: {} is not one of the project's languages: add it to `languages` in playbench.ron first", quoted(language)));
+                }
                 None => faults.push(format!(
                     "{place}: `{}` has no column {}: {} (to leave a column out, start its name with #)",
                     table.collection.name,

@@ -13,7 +13,7 @@ use crate::address::{Address, Step};
 use crate::contents::Contents;
 use crate::edit::Transaction;
 use crate::finding::Finding;
-use crate::grid::decode;
+use crate::grid::{Encoding, decode};
 use crate::id;
 use crate::project::{Change, Project};
 use crate::schema::same_value;
@@ -31,6 +31,8 @@ pub struct Import {
     pub records: usize,
     /// What it changes.
     pub changes: Vec<Change>,
+    /// What had to be guessed about the file, which a person should check in the changes.
+    pub caution: Option<String>,
 }
 
 /// All that keeps a file from being imported. Each fault names its place and its cause.
@@ -96,6 +98,7 @@ impl Project {
         if let Some(damage) = self.damage_in(collection).or_else(|| self.layout_error()) {
             return Err(format!("the project must be mended first: {damage}").into());
         }
+        let mut guessed = None;
         let rows = match Format::of(file)? {
             Format::Json => return self.take_in(&table, file, json::read(&table, contents)),
             Format::Delimited(_) if contents.bytes().starts_with(b"PK\x03\x04") => {
@@ -108,12 +111,20 @@ impl Project {
             {
                 return self.take_in(&table, file, lone_grid(&table, file, contents));
             }
-            Format::Delimited(usual) => delimited::read(&table, &decode(contents), usual),
+            Format::Delimited(usual) => {
+                let (text, encoding) = Encoding::decode(contents);
+                guessed = encoding.guessed_name();
+                delimited::read(&table, &text, usual)
+            }
             #[cfg(feature = "workbooks")]
             Format::Workbook => super::workbook::read(&table, contents.bytes())?,
         };
         let header = Header::find(&table, &rows.rows).map_err(ImportError)?;
-        self.take_in(&table, file, sheet::read(self, &table, &header, &rows))
+        let caution = guessed.map(|name| format!("The file is not UTF-8, and is read as {name}. If its letters are wrong, save it as CSV UTF-8"));
+        Ok(Import {
+            caution,
+            ..self.take_in(&table, file, sheet::read(self, &table, &header, &rows))?
+        })
     }
 
     fn take_in(
@@ -180,6 +191,7 @@ impl Project {
                 changes: transaction.project().changes_since(self, collection),
                 records: records.len(),
                 transaction,
+                caution: None,
             }),
             errors => Err(ImportError(
                 errors.iter().map(|finding| placed(finding)).collect(),

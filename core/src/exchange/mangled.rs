@@ -22,19 +22,29 @@ static TAKEN_FOR_DATE: LazyLock<Regex> = LazyLock::new(|| {
 
 /// How it then writes that: `2-Jan`, `Mar-01`, `2026-01-02`, `1/2/2026`, `01월 02일`.
 static WRITTEN_AS_DATE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(&format!(r"(?i)^(\d{{1,2}}[-. ]+{MONTH}(-\d+)?|{MONTH}[- ]\d+|\d{{4}}([-/.]\d{{1,2}}){{2}}|(\d{{1,2}}[-/.]){{2}}\d{{4}}|\d+:\d\d:\d\d|\d+[월月] ?\d+[일日])$"))
+    Regex::new(&format!(r"(?i)^(\d{{1,2}}[-. ]+{MONTH}(-\d+)?|{MONTH}[- ]\d+|\d{{4}}([-/.]\d{{1,2}}){{2}}|(\d{{1,2}}[-/.]){{2}}\d{{4}}|\d+:\d\d:\d\d( [ap]m)?|\d+[월月] ?\d+[일日])$"))
         .expect("the pattern is valid")
 });
 
-/// The number that a spreadsheet would make of `text`, as a key to compare by.
-fn as_number(text: &str) -> Option<u64> {
-    let number: f64 = text
-        .trim()
-        .replacen(',', ".", 1)
+/// The number that a spreadsheet would make of `text`, as a key to compare by, with the sign of its unit if it has one.
+fn as_number(text: &str) -> Option<(u64, Option<char>)> {
+    const UNITS: [char; 6] = ['%', '$', '€', '£', '¥', '₩'];
+    let digits = text.trim().trim_matches(UNITS).trim();
+    let is_grouped = digits
+        .split('.')
+        .next()?
+        .split(',')
+        .skip(1)
+        .all(|group| group.len() == 3);
+    let number: f64 = digits
+        .replace(',', if is_grouped { "" } else { "." })
         .parse()
         .ok()
         .filter(|number: &f64| number.is_finite())?;
-    Some(to_spreadsheets_digits(number).to_bits())
+    Some((
+        to_spreadsheets_digits(number).to_bits(),
+        text.chars().find(|c| UNITS.contains(c)),
+    ))
 }
 
 /// What was done to the text `old` to make it `new`, if that looks like a spreadsheet's doing.
@@ -59,6 +69,16 @@ pub(super) fn harm(old: &str, new: &str) -> Option<String> {
         || is_rounded() == Some(true)
     {
         turned("number")
+    } else if ["TRUE", "FALSE"].contains(&new) && old.eq_ignore_ascii_case(new) {
+        turned("truth value")
+    } else if let Some(stray) = new
+        .chars()
+        .find(|&c| c.is_control() && !c.is_whitespace() && !old.contains(c))
+    {
+        Some(format!(
+            "it has the control character {}, which no text needs",
+            stray.escape_unicode()
+        ))
     } else if TAKEN_FOR_DATE.is_match(old)
         && !WRITTEN_AS_DATE.is_match(old)
         && WRITTEN_AS_DATE.is_match(new)
@@ -100,7 +120,7 @@ pub(super) fn formula_error(shown: &str) -> String {
 /// The ids that a sheet lacks, and that a spreadsheet would not leave as they are.
 #[derive(Default)]
 pub(super) struct Missing<'a> {
-    by_number: HashMap<u64, &'a str>,
+    by_number: HashMap<(u64, Option<char>), &'a str>,
     like_a_date: Option<&'a str>,
 }
 
@@ -148,11 +168,18 @@ mod tests {
             ("책상", "??"),
             ("Café 🪑", "Café ??"),
             ("-5 hp", "#NAME?"),
+            ("50%", "50.00%"),
+            ("$5", "$5.00"),
+            ("1,000", "1000"),
+            ("true", "TRUE"),
+            ("12:30", "12:30:00 PM"),
+            ("Desk", "Desk\0"),
         ] {
             assert!(harm(old, new).is_some(), "{old} to {new}");
         }
         for (old, new) in [
             ("007", "008"),
+            ("50%", "50"),
             ("1-2", "1-3"),
             ("책상", "의자"),
             ("정말", "정말?"),

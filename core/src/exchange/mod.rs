@@ -19,7 +19,7 @@ pub use cell::Reading;
 pub use columns::{Column, Table};
 pub use delimited::{block_from_text, text_from_block};
 pub use import::{Import, ImportError, is_table};
-pub use numbers::DecimalMark;
+pub use numbers::{DecimalMark, typed_number};
 use serde_json::Value as Json;
 
 use crate::project::Project;

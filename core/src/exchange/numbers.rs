@@ -117,10 +117,10 @@ pub(super) fn plain(text: &str, mark: DecimalMark, is_whole: bool) -> Result<Str
             let written = spelling.marks.last().copied().unwrap_or('.');
             let (small, large) = (of(written), of(if written == '.' { ',' } else { '.' }));
             match mark {
-                DecimalMark::Known(mark) => of(mark),
-                DecimalMark::Usual(mark) if mark == written => small,
-                DecimalMark::Usual(_) if is_whole && small.contains('.') => large,
-                DecimalMark::Usual(_) => {
+                DecimalMark::Known(mark) if mark == written || is_whole => of(mark),
+                DecimalMark::Usual(mark) if mark == written && !is_whole => small,
+                DecimalMark::Usual(mark) if is_whole && small.contains('.') => of(mark),
+                _ => {
                     return Err(format!(
                         "{} may be {small} or {large}: write it as one of those",
                         quoted(text)
@@ -145,6 +145,14 @@ pub(super) fn plain(text: &str, mark: DecimalMark, is_whole: bool) -> Result<Str
         }
         _ => Ok(number),
     }
+}
+
+/// A number that a person has typed, which may have a fraction.
+pub fn typed_number(text: &str) -> Result<f64, String> {
+    let number = plain(text, DecimalMark::Usual('.'), false)?.parse().ok();
+    number
+        .filter(|number: &f64| number.is_finite())
+        .ok_or_else(|| format!("{} is too large", quoted(text)))
 }
 
 /// A number to the 15 digits that spreadsheets keep.
@@ -188,6 +196,7 @@ mod tests {
     fn refuses_what_has_two_readings_or_none() {
         for (text, is_whole, reason) in [
             ("1,000", true, "may be 1 or 1000"),
+            ("1.000", true, "may be 1 or 1000"),
             ("1,234", false, "may be 1.234 or 1234"),
             ("1.23457E+11", true, "lost its last digits"),
             ("1,23,4", false, "not a number"),

@@ -43,6 +43,18 @@ pub(super) fn read<'a>(
         mark: DecimalMark::shown_by(typed_numbers, sheet.usual_mark),
         faults: Vec::new(),
     };
+    let is_header =
+        |row: &Row| Header::best_fit(table, std::iter::once(row)).is_some_and(|(_, fit)| fit > 1);
+    for row in &sheet.rows[..header.position] {
+        let id = row.text(header.ids).unwrap_or_default().trim();
+        if is_header(row)
+            || project
+                .record(&Address::new(&table.collection.name, id))
+                .is_some()
+        {
+            reader.faults.push(format!("row {}: it is above the header, which is row {}: a sheet has one header, over all its records", row.index + 1, names.index + 1));
+        }
+    }
     let mut records = Vec::new();
     for row in body {
         let said = |row: &'a Row| {
@@ -100,6 +112,20 @@ pub(super) fn read<'a>(
                     .record_alike(&table.collection.name, id)
                     .filter(|record| id::composed(record.id()) == id::composed(id))
             });
+        let is_last = body.last().is_some_and(|last| last.index == row.index);
+        let odd = match &*loosely(id) {
+            "id" if is_header(row) => Some("it is another header, and a sheet has only one"),
+            "total" | "totals" | "grandtotal" | "sum" | "average" | "합계" if is_last => Some(
+                "it looks like a total: delete the row, or first make a record of this id in the editor",
+            ),
+            _ => None,
+        };
+        if let Some(reason) = odd.filter(|_| known.is_none()) {
+            reader
+                .faults
+                .push(format!("row {}: {reason}", row.index + 1));
+            continue;
+        }
         let id = known.map_or(id, |record| record.id());
         records.push(Incoming {
             id: id.to_owned(),
@@ -143,17 +169,29 @@ impl Reader<'_> {
             .iter()
             .filter(|(index, _)| *index < row.width)
         {
-            let whole = column.optional_whole.map(|length| &column.path[..length]);
+            let whole = column
+                .optional_whole
+                .map(|whole| &column.path[..whole.depth]);
             let had_whole = whole
                 .is_some_and(|path| !path.iter().fold(&old, |json, name| &json[name]).is_null());
             let (path, reading) = match whole {
                 Some(path) if self.is_blank(row, path, had_whole) => (
                     path,
-                    Ok(if had_whole {
-                        Reading::Changed(Some(Json::Null))
-                    } else {
-                        Reading::Same
-                    }),
+                    Ok(
+                        if self
+                            .parts(path)
+                            .all(|part| self.table.text(part, part.value(&old)).trim().is_empty())
+                        {
+                            Reading::Same
+                        } else {
+                            Reading::Changed(
+                                column
+                                    .optional_whole
+                                    .filter(|whole| whole.is_nullable)
+                                    .map(|_| Json::Null),
+                            )
+                        },
+                    ),
                 ),
                 _ => (
                     &column.path[..],
@@ -187,20 +225,23 @@ impl Reader<'_> {
             .collect()
     }
 
-    /// Whether the row leaves the whole at `path` empty. To take one away, it must have all of its columns.
-    fn is_blank(&self, row: &Row, path: &[String], needs_all: bool) -> bool {
+    fn parts(&self, whole: &[String]) -> impl Iterator<Item = &Column> {
         self.table
             .columns
             .iter()
-            .filter(|column| column.path.starts_with(path))
-            .all(|part| {
-                let given = self
-                    .header
-                    .columns
-                    .iter()
-                    .find(|(index, column)| column.name == part.name && *index < row.width);
-                given.map_or(!needs_all, |(index, _)| row.get(*index).is_none())
-            })
+            .filter(move |column| column.path.starts_with(whole))
+    }
+
+    /// Whether the row leaves the whole at `path` empty. To take one away, it must have all of its columns.
+    fn is_blank(&self, row: &Row, path: &[String], needs_all: bool) -> bool {
+        self.parts(path).all(|part| {
+            let given = self
+                .header
+                .columns
+                .iter()
+                .find(|(index, column)| column.name == part.name && *index < row.width);
+            given.map_or(!needs_all, |(index, _)| row.get(*index).is_none())
+        })
     }
 
     /// In a value that `is_new`, an empty cell leaves a default as it is.

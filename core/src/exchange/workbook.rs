@@ -180,6 +180,14 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
     );
     // One long shared string may stand in any number of cells.
     let mut bytes_left = FILE_BYTES as usize;
+    let mut spend = |content: &Content| {
+        let left =
+            bytes_left.checked_sub(size_of::<Content>() + content.text().map_or(0, str::len));
+        left.map(|left| bytes_left = left)
+            .ok_or(XlsxError::Unexpected(
+                "its cells hold more than the limit for a file",
+            ))
+    };
     while let Some(cell) = reader.next_cell_with_formula()? {
         let text = |text: &str| Content::Text(unguarded(text).to_owned());
         let content = match cell.value {
@@ -196,12 +204,31 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
                 Content::Fault("the spreadsheet has made a date or a time of it: format the column as text, and type it again".to_owned())
             }
         };
-        bytes_left = (bytes_left.checked_sub(content.text().map_or(0, str::len))).ok_or(
-            XlsxError::Unexpected("its cells hold more than the limit for a file"),
-        )?;
+        spend(&content)?;
         rows.entry(cell.pos.0)
             .or_default()
             .insert(cell.pos.1 as usize, content);
+    }
+    drop(reader);
+    // Merged cells show one value, which the file has only in the first of them.
+    for region in workbook
+        .merge_cells_by_sheet_name(sheet)?
+        .iter()
+        .filter(|region| region.start.0 <= region.end.0)
+    {
+        let Some(shown) = rows
+            .get(&region.start.0)
+            .and_then(|row| row.get(&(region.start.1 as usize)))
+            .cloned()
+        else {
+            continue;
+        };
+        for (_, row) in rows.range_mut(region.start.0..=region.end.0) {
+            for column in region.start.1..=region.end.1 {
+                spend(&shown)?;
+                row.insert(column as usize, shown.clone());
+            }
+        }
     }
     let row = |(index, cells): (u32, BTreeMap<_, _>)| Row {
         index: index as usize,

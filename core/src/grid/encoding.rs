@@ -1,7 +1,7 @@
 //! Turns a spreadsheet's bytes into text, and text back into the same kind of bytes.
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{EUC_KR, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::contents::Contents;
 use std::sync::Arc;
@@ -18,6 +18,30 @@ pub fn decode(contents: &Contents) -> Arc<String> {
     Encoding::decode(contents).0
 }
 
+/// The encoding of bytes that are no Unicode. A few letters are too little for the detector, so they
+/// are Korean if they make Hangul, and else Western.
+fn legacy(bytes: &[u8]) -> &'static encoding_rs::Encoding {
+    const ENOUGH_BYTES: usize = 60;
+    let lines = bytes
+        .split_inclusive(|byte| matches!(byte, b'\n' | b'\r'))
+        .filter(|line| !line.is_ascii());
+    let sample: Vec<u8> = lines.flatten().copied().take(SAMPLE_BYTES).collect();
+    let foreign_bytes = sample.iter().filter(|byte| !byte.is_ascii()).count();
+    let korean = EUC_KR.decode_without_bom_handling(&sample).0;
+    let syllables = korean.chars().filter(|c| ('가'..='힣').contains(c)).count();
+    // The common syllables have two bytes outside ASCII. An accented letter before a plain one may make a rare one.
+    let is_whole = sample.len() == SAMPLE_BYTES || !korean.contains(char::REPLACEMENT_CHARACTER);
+    if is_whole && (7 * foreign_bytes..=11 * foreign_bytes).contains(&(20 * syllables)) {
+        return EUC_KR;
+    }
+    if foreign_bytes < ENOUGH_BYTES {
+        return WINDOWS_1252;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(&sample, sample.len() < SAMPLE_BYTES);
+    detector.guess(None, Utf8Detection::Deny)
+}
+
 impl Encoding {
     /// The text of a file, and an encoding that turns that text into the same bytes again.
     pub(crate) fn decode(contents: &Contents) -> (Arc<String>, Self) {
@@ -32,14 +56,7 @@ impl Encoding {
             (None, Some([_, 0])) => UTF_16LE,
             (None, Some(_)) => UTF_16BE,
             (None, _) if contents.text().is_some() => UTF_8,
-            (None, _) => {
-                let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-                detector.feed(
-                    &bytes[..bytes.len().min(SAMPLE_BYTES)],
-                    bytes.len() <= SAMPLE_BYTES,
-                );
-                detector.guess(None, Utf8Detection::Deny)
-            }
+            (None, _) => legacy(bytes),
         };
         if let Some(text) = contents.text().filter(|_| guess == UTF_8) {
             return (text.clone(), Self(UTF_8));
@@ -73,6 +90,11 @@ impl Encoding {
             (!is_lossy).then(|| bytes.into_owned())?
         };
         Some(bytes.into())
+    }
+
+    /// Its name, if it was only guessed.
+    pub(crate) fn guessed_name(self) -> Option<&'static str> {
+        (![UTF_8, UTF_16LE, UTF_16BE].contains(&self.0)).then(|| self.name())
     }
 
     pub(crate) fn name(self) -> &'static str {

@@ -173,17 +173,55 @@ impl Merger {
     }
 }
 
+fn id_of(item: &Item<'_>) -> Option<String> {
+    item.node
+        .filter(|node| node.kind() == Kind::Struct)?
+        .get("id")?
+        .as_str()
+        .map(Into::into)
+}
+
+/// The id in the base of each record that has been renamed. Its `was` says so, or else that nothing else has changed in its place.
+fn former_ids(own: &Items<'_>, base: &Items<'_>) -> HashMap<String, String> {
+    let [own_ids, base_ids] =
+        [own, base].map(|items| items.items.iter().filter_map(id_of).collect::<HashSet<_>>());
+    let mut gone: HashSet<&String> = base_ids.difference(&own_ids).collect();
+    let rest = |item: &Item<'_>| -> Vec<String> {
+        let fields = item
+            .node
+            .into_iter()
+            .flat_map(Node::entries)
+            .filter(|(key, _)| key.key() != "id");
+        fields
+            .map(|(key, value)| format!("{}{}", key.key(), value.source()))
+            .collect()
+    };
+    let renamed = |(position, item): (usize, &Item<'_>)| {
+        let id = id_of(item).filter(|id| !base_ids.contains(id))?;
+        let was = item
+            .node?
+            .get("was")
+            .into_iter()
+            .flat_map(|was| was.as_some().unwrap_or(was).children())
+            .filter_map(|id| id.as_str().map(String::from));
+        let in_its_place = base
+            .items
+            .get(position)
+            .filter(|old| rest(old) == rest(item))
+            .and_then(id_of);
+        Some((id, was.chain(in_its_place).find(|old| gone.remove(old))?))
+    };
+    own.items.iter().enumerate().filter_map(renamed).collect()
+}
+
 /// The identity of each item. Those with no name are matched with the base by their text, and
 /// failing that by their likeness.
 fn identities(own: &Items<'_>, base: &Items<'_>) -> Vec<Identity> {
+    let former = former_ids(own, base);
     let name = |item: &Item<'_>| {
-        item.name.clone().or_else(|| {
-            item.node
-                .filter(|node| node.kind() == Kind::Struct)?
-                .get("id")?
-                .as_str()
-                .map(Into::into)
-        })
+        item.name
+            .clone()
+            .or_else(|| id_of(item).map(|id| former.get(&id).cloned().unwrap_or(id)))
     };
     let is_tuple = own.items.len() == base.items.len() && base.is_tuple();
     let mut unmatched: HashMap<&str, VecDeque<usize>> = HashMap::new();

@@ -250,13 +250,21 @@ impl<'a> Items<'a> {
 
     /// Moves the item at `from`, with its comments, so that it stands at `to`.
     pub(crate) fn reorder(&mut self, from: usize, to: usize) {
+        let mut order: Vec<usize> = (0..self.items.len()).map(|index| 2 * index + 1).collect();
+        order[from] = if from < to { 2 * to + 2 } else { 2 * to };
+        self.arrange(order.into_iter());
+    }
+
+    /// Sorts the items, with their comments, by a rank for each.
+    pub(crate) fn arrange(&mut self, ranks: impl Iterator<Item = usize>) {
         let spaces: Vec<String> = self.items.iter().map(|item| item.space.clone()).collect();
-        let item = self.items.remove(from);
-        self.items.insert(to, item);
-        self.items
-            .iter_mut()
+        let mut ranked: Vec<_> = ranks.zip(self.items.drain(..)).collect();
+        ranked.sort_by_key(|(rank, _)| *rank);
+        self.items = ranked
+            .into_iter()
             .zip(spaces)
-            .for_each(|(item, space)| item.space = space);
+            .map(|((_, item), space)| Item { space, ..item })
+            .collect();
     }
 }
 

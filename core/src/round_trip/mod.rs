@@ -74,7 +74,11 @@ impl fmt::Display for Fault {
 /// ```
 pub fn write_schema<T: RecordType>(path: impl AsRef<Path>) -> Result<(), SchemaError> {
     round_trip::<T>()?;
-    let (path, text) = (path.as_ref(), json_schema::<T>());
+    let mut schema = schemars::schema_for!(T);
+    schema
+        .ensure_object()
+        .shift_insert(1, "$comment".to_owned(), WRITTEN_FROM_RUST.into());
+    let (path, text) = (path.as_ref(), format!("{:#}\n", schema.as_value()));
     // Writing the same text again would wake every program that watches the file.
     if read_file(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
@@ -153,5 +157,20 @@ fn place_at(schema: &Document, offset: usize) -> String {
         } else {
             return place;
         }
+    }
+}
+
+/// What a schema that [`write_schema`] wrote says of itself.
+const WRITTEN_FROM_RUST: &str = "Written from a Rust type. A change made here is overwritten.";
+
+impl crate::Project {
+    /// Whether a game writes the schema of this collection.
+    #[doc(hidden)]
+    pub fn is_written_from_rust(&self, collection: &crate::project::Collection) -> bool {
+        let text = collection
+            .schema_file
+            .as_ref()
+            .and_then(|file| self.text(file));
+        text.is_some_and(|text| text.contains(WRITTEN_FROM_RUST))
     }
 }

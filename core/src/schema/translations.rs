@@ -114,34 +114,54 @@ impl<'a> Checker<'a> {
     }
 }
 
-/// The placeholders in `text`: `{name}` and `{0}` without any format, and `%s`, `%d` and `%f`.
+/// The placeholders in `text`, without their formats: `{name}`, `{{name}}`, and `%s` with its like.
+/// One that has no name is known by its position, as in `{0}` and `%1$s`.
 fn placeholders(text: &str) -> BTreeSet<String> {
+    let is_of_name = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | '-' | '$' | ' ');
     let (mut found, mut depth, mut at) = (BTreeSet::new(), 0_usize, 0);
+    let (mut braces, mut percents) = (0.., 1..);
     while let Some(skipped) = text[at..].find(['{', '}', '%']) {
-        let (mark, rest) = text[at + skipped..].split_at(1);
+        let (before, (mark, rest)) = (&text[..at + skipped], text[at + skipped..].split_at(1));
         at += skipped + 1;
         match mark {
-            // A doubled mark stands for itself.
-            _ if depth == 0 && rest.starts_with(mark) => at += 1,
             "{" => {
-                let name = rest.trim_start_matches(|c: char| {
-                    c.is_alphanumeric() || matches!(c, '_' | '.' | '-' | '$' | ' ')
-                });
-                if depth == 0 && name.starts_with(['}', ',', ':']) {
-                    found.insert(format!("{{{}}}", rest[..rest.len() - name.len()].trim()));
+                let inside = rest.strip_prefix('{').unwrap_or(rest);
+                let (name, after) =
+                    inside.split_at(inside.find(|c| !is_of_name(c)).unwrap_or(inside.len()));
+                if depth == 0 && after.starts_with(['}', ',', ':']) {
+                    let name = if name.is_empty() {
+                        braces.next().unwrap_or(0).to_string()
+                    } else {
+                        name.trim().to_owned()
+                    };
+                    found.insert(if inside.len() < rest.len() {
+                        format!("{{{{{name}}}}}")
+                    } else {
+                        format!("{{{name}}}")
+                    });
                 }
                 // The branches of a plural are in braces too, and differ between languages.
                 depth += 1;
             }
             "}" => depth = depth.saturating_sub(1),
+            _ if rest.starts_with('%') => at += 1,
+            // After a digit it is a percentage.
+            _ if before.ends_with(|c: char| c.is_ascii_digit()) => {}
             _ => {
-                let mut after = rest
-                    .trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, '$' | '.'))
-                    .chars();
-                if let Some(letter @ ('s' | 'd' | 'f')) = after.next()
-                    && !after.next().is_some_and(|next| next.is_ascii_alphabetic())
+                let (format, after) = rest.split_at(
+                    rest.find(|c: char| !c.is_ascii_digit() && !"$.+-#".contains(c))
+                        .unwrap_or(rest.len()),
+                );
+                if let Some(letter) = after
+                    .chars()
+                    .next()
+                    .filter(|letter| "sdifux@".contains(*letter))
                 {
-                    found.insert(format!("%{letter}"));
+                    let position = format.split_once('$').map_or_else(
+                        || percents.next().unwrap_or(1).to_string(),
+                        |(position, _)| position.to_owned(),
+                    );
+                    found.insert(format!("%{position}${letter}"));
                 }
             }
         }
@@ -159,8 +179,10 @@ mod tests {
                 "{n, plural, one {a cat} other {cats}} by {who}",
                 "{n} {who}",
             ),
-            ("%1$s: %d개, %.1f", "%d %f %s"),
-            ("50% off, 20%discount, 5%%d, {{not}}, }", ""),
+            ("{} and {} for {{who}}", "{0} {1} {{who}}"),
+            ("%s: %dm, %+.1f", "%1$s %2$d %3$f"),
+            ("%2$d개 %1$s", "%1$s %2$d"),
+            ("50% off, 20%discount, %%d, }", ""),
         ] {
             assert_eq!(
                 Vec::from_iter(super::placeholders(text)).join(" "),

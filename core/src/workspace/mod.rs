@@ -97,11 +97,12 @@ impl Workspace {
         self.history.end_gesture();
     }
 
-    /// Takes back the last step without a trace, if it is of this gesture and that has not ended.
-    pub fn cancel_gesture(&mut self, gesture: u64) {
-        if let Some(files) = self.history.cancel(gesture, self.project.files()) {
-            self.show(self.project.with_files(files));
-        }
+    /// Takes back the last step without a trace, if it is of this gesture and that has not ended. Returns whether it was.
+    pub fn cancel_gesture(&mut self, gesture: u64) -> bool {
+        self.history
+            .cancel(gesture, self.project.files())
+            .map(|files| self.show(self.project.with_files(files)))
+            .is_some()
     }
 
     /// The name of the step that [`Self::travel`] would undo or redo.

@@ -133,3 +133,18 @@ fn an_added_picture_replaces_no_file_and_undo_takes_it_away_also_after_a_save() 
     .unwrap_err();
     assert!(refusal.contains("svg, png, wav"));
 }
+
+#[test]
+fn an_unsaved_rename_takes_in_a_change_on_disk_to_the_same_record() {
+    let (folder, mut workspace) = workspace();
+    workspace
+        .edit("Rename", |edit| edit.rename(&at("items/stone"), "rock"))
+        .unwrap();
+    let on_disk = ITEMS.replace("price: 1)", "price: 8)");
+    fs::write(folder.path().join("items/all.ron"), &on_disk).unwrap();
+    workspace.save().unwrap();
+    assert_eq!(
+        text(workspace.project(), "items/all.ron"),
+        on_disk.replace("stone", "rock")
+    );
+}

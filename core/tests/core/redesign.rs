@@ -145,7 +145,7 @@ fn adding_and_removing_fields_and_variants_migrates_every_record() {
     1 lost, +0 lines: Twice(Twice(Glow)), // second
     1 lost, +0 lines: Damage(amount: 0),
     1 lost, +0 lines: (id: "stone", price: 1, rarity: Common, weight: 2.5, needs: ["sword", "stone"]),
-    0 lost, +0 lines:
+    1 lost, +0 lines:
     "#);
 }
 
@@ -185,7 +185,7 @@ fn a_change_of_kind_or_presence_keeps_what_it_can_and_counts_the_rest() {
     0 lost, +0 lines: size: [(width: 2, height: 1)], // wide
     0 lost, +0 lines: art: Some(["🗡️"]),
     1 lost, +0 lines: (id: "stone", price: 1, rarity: Rare, weight: 2.5, needs: "sword"),
-    0 lost, +0 lines: Damage(3), // first
+    1 lost, +0 lines: Damage(3), // first
     0 lost, +0 lines: Damage([(amount: 3)]), // first
     1 lost, +0 lines: Twice(Twice(Gold())), // second
     0 lost, +0 lines: price /* coins */ : Some(0x10), // cheap | (id: "stone", price: Some(1), rarity: Rare, weight: 2.5, needs: ["sword", "stone"]),
@@ -296,9 +296,13 @@ fn collections_and_tiles_are_made_and_unmade_in_the_manifest() {
       "properties": {
         "id": {"type": "string"},
         "key": {"type": ["string", "null"], "x-ref": "tools"},
-        "draft": {"description": "Unfinished work.", "type": "boolean", "default": false},
+        "draft": {
+          "description": "Marks unfinished work, which exports leave out.",
+          "type": "boolean",
+          "default": false
+        },
         "was": {
-          "description": "The ids that it had before.",
+          "description": "Former ids, so that saves can follow a rename.",
           "type": "array",
           "items": {"type": "string"},
           "default": []

@@ -146,6 +146,86 @@ fn each_fault_names_its_cell_and_its_cause() {
 }
 
 #[test]
+fn a_few_letters_in_an_old_encoding_are_read_rightly_however_far_down() {
+    let filler = "#,#\n".replace('#', " ").repeat(20_000);
+    for (encoding, words) in [
+        (encoding_rs::EUC_KR, ["검", "방패", "A급 검"]),
+        (
+            encoding_rs::WINDOWS_1252,
+            ["Costs £5", "Äpfel", "café crème"],
+        ),
+    ] {
+        for word in words {
+            let sheet = format!("id,name.en\n{filler}stone,{word}\n");
+            assert_eq!(
+                get(
+                    &imported(&project(&[]), "items", "a.csv", encoding.encode(&sheet).0).unwrap(),
+                    "items/stone.name.en"
+                ),
+                word
+            );
+        }
+    }
+}
+
+#[test]
+fn no_row_is_passed_over_and_none_is_taken_for_a_record_that_is_not() {
+    for (sheet, fault) in [
+        (
+            "stone,2\nid,price\nsword,3",
+            "row 1: it is above the header",
+        ),
+        (
+            "id,price\naxe,2\n\nid,price,weight\nsword,3,1",
+            "row 1: it is above the header",
+        ),
+        (
+            "id,price,weight\nsword,3,1\nid,price\n",
+            "row 3: it is another header",
+        ),
+        ("id,price\nsword,3\nTotal,3", "row 3: it looks like a total"),
+        (
+            "id,name.fr\nsword,Épée",
+            "cell B1: `fr` is not one of the project's languages",
+        ),
+    ] {
+        let refusal = imported(&project(&[]), "items", "a.csv", sheet).unwrap_err();
+        assert!(refusal.starts_with(fault), "{refusal}");
+    }
+}
+
+#[test]
+fn the_comment_of_a_list_item_stays_with_it() {
+    let with_effects = |effects: &str| {
+        text(
+            &imported(
+                &project(&[]),
+                "items",
+                "a.csv",
+                format!("id,effects\nsword,\"{effects}\""),
+            )
+            .unwrap(),
+            "items/all.ron",
+        )
+    };
+    let (first, second) = ("Damage(amount: 3), // first", "/* second */ Gold(5),");
+    let lines = |items: &[&str]| {
+        ITEMS.replace(
+            &[first, second].join("\n            "),
+            &items.join("\n            "),
+        )
+    };
+    assert_eq!(
+        with_effects("Gold(5), Damage(amount: 3)"),
+        lines(&[second, first])
+    );
+    assert_eq!(
+        with_effects("Glow, Gold(5), Glow"),
+        lines(&["Glow, // first", second, "Glow,"])
+    );
+}
+
+#[test]
 fn json_sets_the_fields_that_it_has_and_names_the_record_at_fault() {
     let after = imported(
         &project(&[]),
@@ -195,6 +275,18 @@ fn an_optional_group_is_none_when_all_of_its_cells_are_empty() {
     assert_eq!(
         text(&after, "items/all.ron"),
         r#"[(id: "a", lock: None), (id: "b", lock: Some((pins: 4))), (id: "c")]"#
+    );
+    // One that is there, but whose cells are empty anyway, stays.
+    let schema = br#"{"properties": {"note": {"type": ["object", "null"], "x-kind": "text"}}}"#;
+    let blank = project(&[
+        ("item.schema.json", schema),
+        ("items/all.ron", br#"[(id: "a", note: Some({"en": ""}))]"#),
+    ]);
+    assert_eq!(
+        imported(&blank, "items", "a.csv", exported(&blank, "items", "csv"))
+            .unwrap()
+            .files(),
+        blank.files()
     );
     assert_eq!(
         imported(&before, "items", "a.csv", "id,lock.pins,lock.key\nb,,gold").unwrap_err(),

@@ -91,6 +91,8 @@ impl Cells {
             Key::Home => [isize::MIN, if modifiers.command { isize::MIN } else { 0 }],
             Key::End => [isize::MAX, if modifiers.command { isize::MAX } else { 0 }],
             _ => {
+                let is_on_record =
+                    sheet.has_records() && selection.size() == [1, 1] && cursor[0] == 0;
                 let mut run = |command| {
                     desk.requests
                         .push(Request::Run(command, sheet.address(cursor).record().into()))
@@ -99,10 +101,8 @@ impl Cells {
                     Key::A if modifiers.command => {
                         self.selection = Some(Selection::of([0, 0]).resized(size))
                     }
-                    Key::F2 if cursor[0] == 0 => run(Command::Rename),
-                    Key::Delete if selection.size() == [1, 1] && cursor[0] == 0 => {
-                        run(Command::Delete)
-                    }
+                    Key::F2 if is_on_record => run(Command::Rename),
+                    Key::Delete if is_on_record => run(Command::Delete),
                     Key::Enter | Key::F2 => self.open(desk, sheet, cursor),
                     Key::Delete | Key::Backspace => self.clear(desk, sheet, "Clear"),
                     _ => return false,

@@ -27,6 +27,8 @@ pub(crate) enum Origin {
 pub(crate) trait Sheet {
     /// How many columns and rows there are.
     fn size(&self) -> [usize; 2];
+    /// Whether a row is a record, which keys on its name then rename and delete.
+    fn has_records(&self) -> bool;
     fn column_name(&self, column: usize) -> &str;
     /// How much room a column needs beside its name, for its buttons and for text that is yet to come.
     fn spare_width(&self, column: usize) -> f32;
@@ -52,6 +54,8 @@ pub(crate) struct Cells {
     has_moved: bool,
     /// The pass in which they were last drawn.
     last_pass: Option<u64>,
+    /// The keys that came after one that ended the typing. They are for the next cell, in the next frame.
+    backlog: Vec<egui::Event>,
 }
 
 impl Cells {
@@ -59,36 +63,57 @@ impl Cells {
         (self.selection, self.has_moved) = (Some(Selection::of(cell)), true);
     }
 
-    /// Ends any typing and forgets the selection, since their places now hold something else.
-    pub(crate) fn let_go(&mut self, desk: &mut Desk) {
-        if self.typing.take().is_some() {
-            desk.finish_typing();
+    /// Follows the cursor to where its value is now that rows or columns have moved. The rest of the selection is let go.
+    pub(crate) fn follow(&mut self, desk: &mut Desk, cursor: Option<Cell>) {
+        self.selection = cursor.map(Selection::of);
+        match (&mut self.typing, cursor) {
+            (Some(typing), Some(cell)) => typing.cell = cell,
+            (Some(_), None) => self.stop_typing(desk),
+            (None, _) => {}
         }
-        self.selection = None;
+        self.has_moved = cursor.is_some();
+    }
+
+    pub(crate) fn is_at_rest(&self) -> bool {
+        self.typing.is_none()
+    }
+
+    fn stop_typing(&mut self, desk: &mut Desk) {
+        self.typing
+            .take()
+            .into_iter()
+            .for_each(|_| desk.finish_typing());
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, sheet: &mut dyn Sheet) {
-        let id = ui.scope_id().with("cells");
-        // Cells that have just come into view take the keyboard, unless text is being typed.
-        let pass = ui.ctx().cumulative_pass_nr();
+        let (id, pass) = (ui.scope_id().with("cells"), ui.ctx().cumulative_pass_nr());
         if self
             .last_pass
             .replace(pass)
             .is_none_or(|last| last + 1 < pass)
-            && !ui.ctx().text_edit_focused()
         {
-            self.typing = None;
-            ui.memory_mut(|memory| memory.request_focus(id));
+            self.stop_typing(desk);
         }
         if self
             .selection
             .is_some_and(|selection| !selection.fits(sheet.size()))
         {
-            self.let_go(desk);
+            self.follow(desk, None);
         }
-        if self.typing.is_none()
-            && ui.memory(|memory| memory.has_focus(id) && memory.top_modal_layer().is_none())
+        let is_clear = ui.memory(|memory| memory.top_modal_layer().is_none())
+            && !egui::Popup::is_any_open(ui.ctx());
+        // The cells in front take the keyboard whenever nothing else has it, but not the key that freed it.
+        let has_keyboard = ui.memory(|memory| memory.has_focus(id));
+        if desk.is_in_front
+            && is_clear
+            && self.typing.is_none()
+            && ui.memory(|memory| memory.focused().is_none())
         {
+            ui.memory_mut(|memory| memory.request_focus(id));
+        }
+        let backlog = std::mem::take(&mut self.backlog);
+        ui.input_mut(|input| drop(input.events.splice(..0, backlog)));
+        if is_clear && self.typing.is_none() && has_keyboard {
             self.read_keys(ui, desk, sheet, id);
         }
         self.draw(ui, desk, sheet, id);

@@ -2,8 +2,8 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{
-    Area, Button, EventFilter, Frame, Id, Key, KeyboardShortcut, Modifiers, Order, Rect, TextEdit,
-    Ui, UiBuilder,
+    Area, Button, Event, EventFilter, Frame, Id, Key, KeyboardShortcut, Modifiers, Order, Rect,
+    TextEdit, Ui, UiBuilder,
 };
 use playbench_core::tooling::Cell;
 use playbench_player::window::theme::colors;
@@ -16,6 +16,50 @@ use crate::form::FIELD_MARGIN;
 /// So many words are offered at a time.
 const OFFERED: usize = 8;
 const LEAST_WIDTH: f32 = 140.0;
+
+/// A key that is not for the text.
+#[derive(Clone, Copy)]
+enum Move {
+    /// Up or down: among the offered words, or else to another cell.
+    Arrow(isize),
+    Leave([isize; 2]),
+    Cancel,
+}
+
+impl Move {
+    /// In text that `has_lines`, the arrows move between those.
+    fn of(event: &Event, has_lines: bool) -> Option<Self> {
+        let Event::Key {
+            key,
+            pressed: true,
+            modifiers,
+            ..
+        } = event
+        else {
+            return None;
+        };
+        match (key, modifiers.shift) {
+            (Key::ArrowDown, false) if !has_lines => Some(Self::Arrow(1)),
+            (Key::ArrowUp, false) if !has_lines => Some(Self::Arrow(-1)),
+            (Key::Enter, false) => Some(Self::Leave([0, 1])),
+            (Key::Tab, is_back) => Some(Self::Leave([if is_back { -1 } else { 1 }, 0])),
+            (Key::Escape, _) => Some(Self::Cancel),
+            _ => None,
+        }
+    }
+}
+
+fn is_of_keyboard(event: &Event) -> bool {
+    matches!(
+        event,
+        Event::Key { .. }
+            | Event::Text(_)
+            | Event::Ime(_)
+            | Event::Paste(_)
+            | Event::Copy
+            | Event::Cut
+    )
+}
 
 pub(super) struct Typing {
     pub(super) cell: Cell,
@@ -133,36 +177,40 @@ impl Cells {
             return;
         };
         let offered = typing.offered();
-        let is_pressed = |modifiers, key| {
-            ui.input_mut(|input| {
-                input.modifiers.matches_exact(modifiers) && input.consume_key(modifiers, key)
-            })
-        };
-        let arrow = [(Key::ArrowDown, 1), (Key::ArrowUp, -1)]
-            .into_iter()
-            .find(|(key, _)| !typing.text.contains('\n') && is_pressed(Modifiers::NONE, *key));
-        if let Some((_, step)) = arrow.filter(|_| !offered.is_empty()) {
-            let next = offered
+        let has_lines = typing.text.contains('\n');
+        let key = ui.input_mut(|input| {
+            let (position, key) = input
+                .events
                 .iter()
-                .position(|word| *word == typing.text)
-                .map_or(0, |now| now.saturating_add_signed(step));
-            typing.set(offered[next.min(offered.len() - 1)].clone());
-        }
-        let leaving = [
-            (Modifiers::NONE, Key::Enter, [0, 1]),
-            (Modifiers::NONE, Key::Tab, [1, 0]),
-            (Modifiers::SHIFT, Key::Tab, [-1, 0]),
-        ];
-        let mut step = leaving
-            .into_iter()
-            .find(|(modifiers, key, _)| is_pressed(*modifiers, *key))
-            .map(|(.., step)| step);
-        step = step.or(arrow
-            .filter(|_| offered.is_empty())
-            .map(|(_, step)| [0, step]));
-        let is_cancelled = is_pressed(Modifiers::NONE, Key::Escape);
+                .enumerate()
+                .find_map(|(position, event)| Some((position, Move::of(event, has_lines)?)))?;
+            self.backlog = input
+                .events
+                .split_off(position)
+                .into_iter()
+                .skip(1)
+                .filter(is_of_keyboard)
+                .collect();
+            Some(key)
+        });
+        (!self.backlog.is_empty()).then(|| ui.request_repaint());
+        let mut step = match key {
+            Some(Move::Arrow(step)) if !offered.is_empty() => {
+                let next = offered
+                    .iter()
+                    .position(|word| *word == typing.text)
+                    .map_or(0, |now| now.saturating_add_signed(step));
+                typing.set(offered[next.min(offered.len() - 1)].clone());
+                None
+            }
+            Some(Move::Arrow(step)) => Some([0, step]),
+            Some(Move::Leave(step)) => Some(step),
+            Some(Move::Cancel) | None => None,
+        };
+        let is_cancelled = matches!(key, Some(Move::Cancel));
 
         if !std::mem::replace(&mut typing.has_begun, true) {
+            desk.finish_typing();
             let (mut state, end) = (
                 egui::text_edit::TextEditState::default(),
                 CCursor::new(typing.text.chars().count()),
@@ -209,11 +257,9 @@ impl Cells {
         step = step.or(chosen.as_ref().map(|_| [0, 0]));
         // The start of a word stands for the first that is offered.
         chosen = chosen.or_else(|| {
-            typing
-                .offered()
-                .into_iter()
-                .next()
-                .filter(|_| step.is_some() && typing.refusal.is_some())
+            typing.offered().into_iter().next().filter(|_| {
+                step.is_some() && typing.refusal.is_some() && !typing.text.trim().is_empty()
+            })
         });
         chosen.into_iter().for_each(|word| typing.set(word));
         typing.tell(desk, sheet, field);

@@ -43,6 +43,9 @@ pub(crate) fn show(ui: &mut Ui, desk: &mut Desk, name: &str) {
             .iter()
             .filter(|finding| Some(&finding.file) == collection.schema_file.as_ref());
         own.take(20).for_each(|finding| finding_note(ui, finding));
+        if project.is_written_from_rust(collection) {
+            ui.colored_label(colors(ui).warning, "The game writes this schema from its Rust type, and will overwrite what is changed here. Change the type in the same way.");
+        }
         if collection.schema[collection.schema.root()].home.is_some() {
             Outline {
                 desk,
@@ -273,6 +276,19 @@ impl<'a> Outline<'a> {
                 |_| Plan::remove_field(pointer, name),
             );
         });
+        if let Some(help) = &field.help {
+            ui.horizontal(|ui| {
+                ui.add_space(INDENT * f32::from(depth) + 8.0);
+                ui.add(
+                    egui::Label::new(
+                        RichText::new(help.lines().next().unwrap_or_default())
+                            .small()
+                            .weak(),
+                    )
+                    .truncate(),
+                );
+            });
+        }
         self.parts(ui, field.shape, name, depth + 1);
     }
 

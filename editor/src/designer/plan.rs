@@ -226,7 +226,7 @@ impl Plan {
     }
 
     pub(super) fn remove_variant(owner: &str, name: &str) -> Self {
-        const DROPPED: &str = "Nothing, wherever that can be";
+        const DROPPED: &str = "Nothing; if needed, the default or first option";
         let (owner, variant, mut replacement) = (owner.to_owned(), name.to_owned(), None::<String>);
         Self::new(format!("Remove {name}"), move |ui, _, schema| {
             let shown = replacement.as_deref().unwrap_or(DROPPED).to_owned();

@@ -80,12 +80,11 @@ impl Dialog for NameCollection {
             }),
         };
         self.refusal = (!is_made).then(|| desk.status.text.clone());
-        is_made.then(|| {
-            desk.requests
-                .push(Request::Keep(Tab::Type(name.to_owned())));
-            desk.requests
-                .extend(self.old.clone().map(|old| Request::Close(Tab::Type(old))));
-        })
+        let request = self.old.clone().map_or_else(
+            || Request::Keep(Tab::Type(name.to_owned())),
+            |old| Request::RenamedCollection(old, name.to_owned()),
+        );
+        is_made.then(|| desk.requests.push(request))
     }
 }
 

@@ -174,12 +174,19 @@ impl Dialog for ImportDialog {
         self.file.show(ui, rfd::FileDialog::pick_file);
         self.follow(ui, desk.project());
         match &self.outcome {
+            _ if !self.file.path(desk.workspace.project()).is_file() => verdict(
+                ui,
+                Ok("No file is there. Type its path, browse for it, or drop it on the window."),
+            ),
             None => verdict(ui, Ok("Reading…")),
             Some(Err(faults)) => list(ui, |ui| {
                 faults.iter().for_each(|fault| verdict(ui, Err(fault)))
             }),
             Some(Ok(Import {
-                records, changes, ..
+                records,
+                changes,
+                caution,
+                ..
             })) => {
                 verdict(
                     ui,
@@ -189,6 +196,9 @@ impl Dialog for ImportDialog {
                         counted(changes.len(), "change")
                     )),
                 );
+                caution
+                    .iter()
+                    .for_each(|caution| drop(ui.colored_label(colors(ui).warning, caution)));
                 let line = |change: &_| {
                     Label::new(RichText::new(ToString::to_string(change)).color(colors(ui).good))
                         .truncate()

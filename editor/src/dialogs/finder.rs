@@ -16,7 +16,7 @@ use crate::desk::{Desk, Request};
 use crate::dock::Tab;
 use crate::specialist::Specialists;
 
-const SHOWN: usize = 12;
+const SHOWN: usize = 40;
 /// What is typed is a command's name if it starts with this.
 const COMMAND_MARK: char = '>';
 
@@ -200,7 +200,7 @@ impl Dialog for Finder {
             .id(id)
             .hint_text("A record, a table or a file, or > for a command")
             .prefix(Icon::Search.unicode().to_string());
-        if ui
+        let is_changed = ui
             .add(
                 field
                     .desired_width(f32::INFINITY)
@@ -208,8 +208,8 @@ impl Dialog for Finder {
                     .return_key(None),
             )
             .accessible_name("Go to")
-            .changed()
-        {
+            .changed();
+        if is_changed {
             self.chosen = 0;
         }
         let (project, commands, pages) =
@@ -230,7 +230,7 @@ impl Dialog for Finder {
             .saturating_add_signed(step)
             .min(found.len().saturating_sub(1));
         ui.spacing_mut().item_spacing.y = 0.0;
-        let row = |(index, entry): &(usize, &Entry)| {
+        let row = |ui: &mut Ui, (index, entry): &(usize, &Entry)| {
             let art = if let Goal::Tab(Tab::Record(address)) = &entry.goal {
                 project.record(address).and_then(|record| record.art())
             } else {
@@ -256,15 +256,27 @@ impl Dialog for Finder {
             let button = Button::selectable(*index == self.chosen, atoms)
                 .truncate()
                 .min_size([ui.available_width(), 28.0].into());
-            ui.add(button)
-                .accessible_name(format!("{} {}", entry.name, entry.detail).trim_end())
-                .clicked()
+            let response = ui
+                .add(button)
+                .accessible_name(format!("{} {}", entry.name, entry.detail).trim_end());
+            (*index == self.chosen && (step != 0 || is_changed))
+                .then(|| response.scroll_to_me(None));
+            response.clicked()
         };
-        let clicked = found
-            .iter()
-            .enumerate()
-            .filter(row)
-            .last()
+        let area = egui::ScrollArea::vertical()
+            .id_salt("found")
+            .max_height(350.0)
+            .min_scrolled_height(350.0)
+            .auto_shrink([false, true]);
+        let clicked = area
+            .show(ui, |ui| {
+                found
+                    .iter()
+                    .enumerate()
+                    .filter(|entry| row(ui, entry))
+                    .last()
+            })
+            .inner
             .map(|(_, entry)| entry);
         let entered = self
             .found
@@ -277,6 +289,10 @@ impl Dialog for Finder {
             Goal::Command(command) => Request::Run(command, self.subject.clone()),
         });
         Some(())
+    }
+
+    fn is_passing(&self) -> bool {
+        true
     }
 
     fn width(&self) -> f32 {

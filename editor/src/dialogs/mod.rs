@@ -30,6 +30,11 @@ pub(crate) trait Dialog {
     /// Returns something once it is answered, having done what the answer calls for.
     fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()>;
 
+    /// Whether a click beside it closes it.
+    fn is_passing(&self) -> bool {
+        false
+    }
+
     fn width(&self) -> f32 {
         WIDTH
     }
@@ -46,7 +51,9 @@ pub(crate) fn show(context: &Context, desk: &mut Desk, dialog: &mut dyn Dialog) 
             .show(ui, |ui| dialog.show(ui, desk))
             .inner
     });
-    modal.should_close() || modal.inner.is_some()
+    // A stray click beside a dialog must not throw away what was filled in.
+    let is_stray_click = modal.backdrop_response.clicked() && !dialog.is_passing();
+    modal.should_close() && !is_stray_click || modal.inner.is_some()
 }
 
 /// It hangs from near the top, so that its fields stay where they are while a preview under them grows.
@@ -78,9 +85,12 @@ pub(crate) fn choice(ui: &mut Ui, is_main_possible: bool, names: &[&str]) -> Opt
             .collect();
         pressed.iter().position(|&is_pressed| is_pressed)
     };
+    // On a button or a drop-down, Enter is for that.
+    let is_entered = ui.input(|input| input.key_pressed(Key::Enter))
+        && (ui.ctx().text_edit_focused() || ui.memory(|memory| memory.focused().is_none()));
     ui.horizontal(buttons)
         .inner
-        .or((is_main_possible && ui.input(|input| input.key_pressed(Key::Enter))).then_some(0))
+        .or((is_main_possible && is_entered).then_some(0))
 }
 
 fn list(ui: &mut Ui, add_rows: impl FnOnce(&mut Ui)) {

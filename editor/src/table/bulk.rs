@@ -2,7 +2,7 @@
 
 use egui::{Button, Key, TextEdit, Ui};
 use playbench_core::counted;
-use playbench_core::tooling::{Column, Form, Table};
+use playbench_core::tooling::{Column, Form, Table, typed_number};
 use playbench_player::window::theme::colors;
 use serde_json::Value as Json;
 
@@ -71,12 +71,7 @@ impl Bulk {
     /// What has been typed, if anything has.
     pub(super) fn operation(&self) -> Option<Result<Operation, String>> {
         let text = Some(self.operand.trim()).filter(|text| !text.is_empty())?;
-        let number = text
-            .replacen(',', ".", 1)
-            .parse()
-            .ok()
-            .filter(|number: &f64| number.is_finite())
-            .ok_or_else(|| format!("`{text}` is not a number"));
+        let number = typed_number(text);
         Some(match self.verb {
             Verb::Set => Ok(Operation::Set(text.to_owned())),
             Verb::Add => number.map(Operation::Add),

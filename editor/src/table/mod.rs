@@ -150,7 +150,7 @@ impl TableView {
         self.cells.show(ui, desk, &mut sheet);
     }
 
-    /// When rows or columns are rearranged, the cursor stays on its value, and the rest of the selection is let go.
+    /// When rows or columns are rearranged, the cursor stays on its value.
     fn keep_cursor(&mut self, desk: &mut Desk, columns: &[&Column], rows: &Arc<[String]>) {
         let (old_columns, old_rows) = &self.selected_in;
         if columns.iter().map(|column| &column.name).eq(old_columns)
@@ -166,11 +166,15 @@ impl TableView {
             );
             Some([
                 columns.iter().position(|own| own.name == *column)?,
-                rows.iter().position(|own| own == id)?,
+                // A record that has been renamed is where it was.
+                rows.iter()
+                    .position(|own| own == id)
+                    .or((rows.len() == old_rows.len())
+                        .then_some(selection.anchor[1])
+                        .filter(|_| self.cells.is_at_rest()))?,
             ])
         });
-        self.cells.let_go(desk);
-        cursor.into_iter().for_each(|cell| self.cells.select(cell));
+        self.cells.follow(desk, cursor);
         self.selected_in = (
             columns.iter().map(|column| column.name.clone()).collect(),
             rows.clone(),

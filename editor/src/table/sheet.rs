@@ -94,6 +94,10 @@ impl Sheet for TableSheet<'_> {
         [self.columns.len(), self.rows.len()]
     }
 
+    fn has_records(&self) -> bool {
+        true
+    }
+
     fn column_name(&self, column: usize) -> &str {
         &self.columns[column].name
     }
@@ -153,8 +157,12 @@ impl Sheet for TableSheet<'_> {
     }
 
     fn faces(&self, row: usize) -> Vec<Face> {
-        let record = self.project.record(&self.record(row));
-        let json = record.map(|record| record.json()).unwrap_or_default();
+        // Of two records with one id, neither's values are shown: there is no telling which row is which.
+        let record = self.project.find(&self.record(row)).ok();
+        let json = record.map_or_else(
+            || serde_json::json!({"id": self.rows[row]}),
+            |record| record.json(),
+        );
         let face = |(index, column): (usize, &&Column)| {
             let (value, form) = (column.value(&json), self.table.form(column));
             let role = if let Form::String { role, .. } = form {

@@ -197,3 +197,83 @@ fn a_new_language_is_filled_in_from_the_list_of_what_it_lacks() {
             .contains(r#"languages: ["en", "ko", "fr"],"#)
     );
 }
+
+#[test]
+fn escape_takes_back_only_its_own_cell_also_after_a_save() {
+    let mut driver = Driver::sample();
+    let before = driver.read(FURNITURE);
+    driver
+        .click("furniture")
+        .click("chair.price: 10")
+        .write("77")
+        .control(Key::P)
+        .write("desk")
+        .press(&[Key::Enter]);
+    driver
+        .click("furniture")
+        .click("basket.price: 10")
+        .write("55")
+        .control(Key::S)
+        .press(&[Key::Escape]);
+    assert_eq!(
+        changed_lines(&before, &driver.saved(FURNITURE)),
+        ["price: 77,"]
+    );
+}
+
+#[test]
+fn keys_that_come_in_one_frame_go_to_their_own_cells() {
+    let mut driver = Driver::sample();
+    let before = driver.read(FURNITURE);
+    driver.click("furniture").click("desk.price: 20");
+    let enter = Event::Key {
+        key: Key::Enter,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    driver
+        .harness
+        .input_mut()
+        .events
+        .extend(["1", "2", "3"].into_iter().flat_map(|digit| {
+            [
+                Event::Text(digit.into()),
+                Event::Text("1".into()),
+                enter.clone(),
+            ]
+        }));
+    assert_eq!(
+        changed_lines(&before, &driver.settle().saved(FURNITURE)),
+        ["price: 11,", "price: 21,", "price: 31,"]
+    );
+}
+
+#[test]
+fn typing_goes_on_in_its_cell_while_a_record_arrives_and_the_cells_get_the_keyboard_back() {
+    let mut driver = Driver::sample();
+    driver
+        .click("furniture")
+        .click("chair.name.en: Chair")
+        .write("Hello wor");
+    let stool = "[\n    (id: \"stool\", name: {\"en\": \"Stool\", \"ko\": \"걸상\"}, art: \"🪑\", price: 1),\n";
+    std::fs::write(
+        driver.path(FURNITURE),
+        driver.read(FURNITURE).replacen("[\n", stool, 1),
+    )
+    .unwrap();
+    driver
+        .wait_until(|driver| driver.shows("stool: stool"))
+        .write("ld")
+        .press(&[Key::Enter]);
+    assert!(driver.shows("chair.name.en: Hello world") && driver.shows("desk.name.en: Desk"));
+    driver
+        .click("desk.price: 20")
+        .click("Add")
+        .write("1")
+        .press(&[Key::Enter, Key::ArrowDown])
+        .write("5")
+        .press(&[Key::Enter]);
+    assert!(driver.shows("desk.price: 21") && driver.shows("chair.price: 5"));
+}

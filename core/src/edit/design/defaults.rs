@@ -4,8 +4,7 @@ use serde_json::Value as Json;
 
 use super::migration::Migration;
 use super::outline::rename_key;
-use crate::project::Place;
-use crate::ron::{Document, Style};
+use crate::ron::Document;
 use crate::schema::{Schema, ShapeId, pointer_to};
 
 /// Stands in for `default` while the schema is edited, so that it compiles before they are migrated.
@@ -74,18 +73,10 @@ fn migrated(
     default: &Json,
     pointer: &str,
 ) -> Result<Json, String> {
-    let (old, new) = (migration.old, migration.new);
-    let document = Document::parse(old.print(shape, default));
-    let text = migration.migrated(
-        &Style::new_file(),
-        Place::root(old, document.root()).at(shape, document.root()),
-    )?;
-    let shape = new
-        .shape_at(pointer)
-        .or_else(|| new.shape_from(pointer))
-        .filter(|_| text != **document.text());
-    Ok(shape.map_or_else(
+    let (new, text) = (migration.new, migration.migrated_value(shape, default)?);
+    let shape = new.shape_at(pointer).or_else(|| new.shape_from(pointer));
+    Ok(shape.zip(text).map_or_else(
         || default.clone(),
-        |shape| new.read(shape, Document::parse(text).root()),
+        |(shape, text)| new.read(shape, Document::parse(text).root()),
     ))
 }

@@ -52,8 +52,8 @@ impl Transaction {
             "required": ["id"],
             "properties": {
                 "id": {"type": "string"},
-                "draft": {"description": "Unfinished work.", "type": "boolean", "default": false},
-                "was": {"description": "The ids that it had before.", "type": "array", "items": {"type": "string"}, "default": []},
+                "draft": {"description": "Marks unfinished work, which exports leave out.", "type": "boolean", "default": false},
+                "was": {"description": "Former ids, so that saves can follow a rename.", "type": "array", "items": {"type": "string"}, "default": []},
             },
         });
         let palette =

@@ -10,7 +10,7 @@ use crate::address::Step;
 use crate::edit::rewrite::with_part;
 use crate::exchange::DecimalMark;
 use crate::project::{Place, Project};
-use crate::ron::{Item, Items, Kind, Ron, Style};
+use crate::ron::{Document, Item, Items, Kind, Ron, Style};
 use crate::schema::{Field, Form, Schema, ShapeId, Variant, Writer, same_value};
 
 pub(super) struct Migration<'a> {
@@ -74,6 +74,20 @@ impl<'a> Migration<'a> {
             }
             _ => self.with_parts_migrated(writer, place),
         }
+    }
+
+    /// Like [`Self::migrated`], for a value that is in no file. There is no text if it stays as it is.
+    pub(super) fn migrated_value(
+        &self,
+        shape: ShapeId,
+        value: &Json,
+    ) -> Result<Option<String>, String> {
+        let document = Document::parse(self.old.print(shape, value));
+        let text = self.migrated(
+            &Style::new_file(),
+            Place::root(self.old, document.root()).at(shape, document.root()),
+        )?;
+        Ok(Some(text).filter(|text| *text != **document.text()))
     }
 
     fn with_parts_migrated(&self, writer: Writer<'_>, place: Place<'_>) -> Result<String, String> {
@@ -152,6 +166,17 @@ impl<'a> Migration<'a> {
                 &value,
             )
         };
+        // A record that leaves a field out has its default, and loses whatever that does.
+        for field in fields
+            .iter()
+            .filter(|field| place.node.get(&field.name).is_none())
+        {
+            if let (Redesign::RemoveVariant { .. } | Redesign::Retype { .. }, Some(default)) =
+                (self.change, self.old.default_of(field))
+            {
+                self.migrated_value(field.shape, &default)?;
+            }
+        }
         match self.change {
             Redesign::AddField {
                 owner,
@@ -193,6 +218,11 @@ impl<'a> Migration<'a> {
                     (None, Presence::Required) => add(items, &field.name, default)?,
                     (None, Presence::Optional) if default.is_some() => {
                         add(items, &field.name, default)?
+                    }
+                    (None, Presence::Default(new))
+                        if default.is_some_and(|old| !same_value(&old, new)) =>
+                    {
+                        self.lose()
                     }
                     (None, _) => {}
                 }
@@ -386,6 +416,25 @@ impl<'a> Migration<'a> {
             }
             _ => {}
         }
+        self.written_as(writer, place, shape)
+    }
+
+    /// The text of the value at `place` as one of the new `shape`. A list keeps its layout and its comments.
+    fn written_as(
+        &self,
+        writer: Writer<'_>,
+        place: Place<'_>,
+        shape: ShapeId,
+    ) -> Result<String, String> {
+        if let (Form::List { item: old, .. }, Form::List { item: new, .. }, Kind::List) =
+            (place.form(), &self.new[shape].form, place.node.kind())
+        {
+            let mut items = Items::of(place.node);
+            for (item, node) in items.items.iter_mut().zip(place.node.children()) {
+                item.value = self.written_as(writer, place.at(*old, node), *new)?;
+            }
+            return Ok(items.join());
+        }
         let value = self.converted(&self.old.read(place.shape, place.node), shape);
         let is_as_written = self
             .new
@@ -436,7 +485,14 @@ impl<'a> Migration<'a> {
             (_, Json::Object(entries)) => entries
                 .get(language)
                 .or(entries.values().next())
-                .map(|first| self.first_of(entries.len(), first, shape)),
+                // A name is lost too, unless it is only that of the language.
+                .map(|first| {
+                    self.first_of(
+                        entries.len() + usize::from(!entries.contains_key(language)),
+                        first,
+                        shape,
+                    )
+                }),
             (Form::Integer(_), Json::Number(number))
                 if let Some(float) = number.as_f64().filter(|float| float.fract() != 0.0) =>
             {

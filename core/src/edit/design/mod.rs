@@ -40,7 +40,7 @@ pub enum Redesign {
     RemoveField { field: String },
     /// Moves a field up or down among its neighbours. Records stay as they are.
     MoveField { field: String, is_up: bool },
-    /// Says whether a field may be left out. Records keep the values that they have.
+    /// Says whether a field may be left out. Records keep their values, but for those that had the old default.
     SetPresence { field: String, presence: Presence },
     /// Gives a value another kind, and converts what can be converted.
     Retype { shape: String, kind: FieldKind },
