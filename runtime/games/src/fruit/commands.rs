@@ -1,0 +1,111 @@
+//! The game as headless play speaks of it: commands in, the state out.
+
+use std::fmt;
+
+use serde_json::{Map, Value as Json, json};
+
+use super::{Basket, Content, FruitMerge, Input, Mode, Motion, Name, Seat};
+use crate::game::keyed;
+
+pub(super) const USAGES: &[&str] = &[
+    "drop X",
+    "rival X",
+    "single",
+    "versus",
+    "restart",
+    "leave",
+    "name [NAME]",
+    "next ID",
+    "put ID X Y",
+];
+
+fn number(text: &str) -> Option<f64> {
+    text.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
+    Some(match (command, argument) {
+        (word, "") if let Some(mode) = Mode::from_word(word) => Input::Begin(mode),
+        ("restart", "") => Input::Restart,
+        ("leave", "") => Input::Leave,
+        ("name", name) => Input::Name(Name::new(name)),
+        (_, "") => return None,
+        ("drop", x) => Input::Drop(Seat::Player, number(x)?),
+        ("rival", x) => Input::Drop(Seat::Rival, number(x)?),
+        ("next", id) => Input::Next(id.to_owned()),
+        ("put", rest) => {
+            let (rest, y) = rest.rsplit_once(' ')?;
+            let (id, x) = rest.trim_end().rsplit_once(' ')?;
+            Input::Put(id.trim_end().to_owned(), [number(x)?, number(y)?])
+        }
+        _ => return None,
+    })
+}
+
+impl fmt::Display for Input {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Drop(Seat::Player, x) => write!(formatter, "drop {x}"),
+            Self::Drop(Seat::Rival, x) => write!(formatter, "rival {x}"),
+            Self::Begin(mode) => formatter.write_str(mode.word()),
+            Self::Restart => formatter.write_str("restart"),
+            Self::Leave => formatter.write_str("leave"),
+            Self::Name(name) if name.as_str().is_empty() => formatter.write_str("name"),
+            Self::Name(name) => write!(formatter, "name {}", name.as_str()),
+            Self::Next(id) => write!(formatter, "next {id}"),
+            Self::Put(id, [x, y]) => write!(formatter, "put {id} {x} {y}"),
+        }
+    }
+}
+
+/// A length to four decimals, which is as far as the physics means it.
+fn length(length: f32) -> f64 {
+    (f64::from(length) * 1e4).round() / 1e4
+}
+
+fn report_of(basket: &Basket, content: &Content) -> Map<String, Json> {
+    let mut fruits = Vec::new();
+    for piece in basket.pile.pieces() {
+        let entry = |serial: u32, Motion { x, y, .. }| {
+            json!({"serial": serial, "id": piece.fruit, "level": piece.level, "x": length(x), "y": length(y),
+                "radius": length(piece.radius), "merging": piece.swallowing.is_some()})
+        };
+        fruits.push(entry(piece.serial, piece.motion));
+        fruits.extend(
+            piece
+                .swallowing
+                .map(|other| entry(other.serial, other.motion)),
+        );
+    }
+    let [next, after_next] = basket.coming(content);
+    keyed([
+        ("fruits", fruits.into()),
+        ("next", json!(next.level)),
+        ("after_next", json!(after_next.level)),
+        ("ready", json!(basket.is_ready())),
+        ("score", json!(basket.score)),
+        ("highest", json!(basket.highest)),
+        ("warning", json!(basket.is_warned(content))),
+        ("out", json!(basket.is_out)),
+    ])
+}
+
+pub(super) fn report(game: &FruitMerge, content: &Content) -> Map<String, Json> {
+    let rival = game.rival.as_ref().map(|rival| report_of(rival, content));
+    let mut report = keyed([
+        ("tick", json!(game.tick)),
+        ("mode", json!(game.mode().word())),
+    ]);
+    report.extend(report_of(&game.player, content));
+    report.extend(keyed([
+        ("over", json!(game.is_over())),
+        ("rival", json!(rival)),
+        ("result", json!(game.verdict())),
+        ("naming", json!(game.is_name_wanted())),
+        (
+            "ranking",
+            json!(game.ranking.best(content.settings.ranking_places)),
+        ),
+    ]));
+    report
+}

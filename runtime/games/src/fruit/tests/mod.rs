@@ -1,0 +1,123 @@
+//! The rules and the checks, on the sample's content with changes made in memory.
+
+mod checks;
+mod merging;
+mod plays;
+mod scores;
+
+use std::path::Path;
+
+use playbench_core::tooling::Transaction;
+use playbench_core::{Address, ProjectPath};
+
+use super::*;
+use crate::Session;
+
+/// The sample with these values set, each as an address and RON. Its sounds are left out.
+fn project(changes: &[(&str, &str)]) -> Project {
+    let settings = include_str!("../../../../../content/fruit/settings.ron");
+    let settings: String = settings
+        .split_inclusive('\n')
+        .filter(|line| !line.contains(".wav"))
+        .collect();
+    let files = [
+        (
+            "playbench.ron",
+            r#"(format: 1, languages: ["en", "ko"], games: ["fruit"])"#,
+        ),
+        (
+            "fruit/fruits.ron",
+            include_str!("../../../../../content/fruit/fruits.ron"),
+        ),
+        ("fruit/settings.ron", &settings),
+    ];
+    let files = files.map(|(name, text)| (ProjectPath::new(name).unwrap(), text.to_owned().into()));
+    let sample = Project::from_files(
+        Path::new(""),
+        playbench_schemas::games(),
+        files.into_iter().collect(),
+    );
+    let mut edit = Transaction::new(&sample, "Test");
+    for &(place, value) in changes {
+        let address: Address = if place.contains('/') {
+            place.parse().unwrap()
+        } else {
+            format!("fruit_settings/settings.{place}").parse().unwrap()
+        };
+        if value.is_empty() {
+            edit.delete(&address)
+        } else {
+            edit.set_ron(&address, value)
+        }
+        .unwrap();
+    }
+    edit.project().clone()
+}
+
+fn content(changes: &[(&str, &str)]) -> Content {
+    FruitMerge::load(&project(changes)).unwrap()
+}
+
+fn seeded(seed: u64) -> Start {
+    Start { at: None, seed }
+}
+
+/// Every fruit is between the walls and over the floor, but for what it is pressed into them.
+#[track_caller]
+fn assert_contained(basket: &Basket, content: &Content) {
+    for piece in basket.pile.pieces() {
+        let (Motion { x, y, .. }, least) = (piece.motion, piece.radius * 0.6);
+        assert!(
+            x.abs() + least <= content.half_width() && y >= least,
+            "{piece:?}"
+        );
+    }
+}
+
+struct Play {
+    content: Content,
+    game: FruitMerge,
+}
+
+impl Play {
+    fn of(changes: &[(&str, &str)]) -> Self {
+        let content = content(changes);
+        Self {
+            game: FruitMerge::start(&content, &Start::default(), None).unwrap(),
+            content,
+        }
+    }
+
+    /// Gives commands, `step N` among them, separated by commas. Returns all that happened.
+    fn give(&mut self, commands: &str) -> Vec<Event> {
+        let mut events = Vec::new();
+        for command in commands.split(", ") {
+            match command.split_once(' ').unwrap_or((command, "")) {
+                ("step", ticks) => (0..ticks.parse().unwrap())
+                    .for_each(|_: u32| events.extend(self.game.tick(&self.content))),
+                (command, argument) => {
+                    let input = FruitMerge::parse(command, argument).unwrap();
+                    events.extend(self.game.apply(&self.content, &input).unwrap());
+                }
+            }
+        }
+        events
+    }
+
+    fn reload(&mut self, changes: &[(&str, &str)]) -> Vec<String> {
+        let old = std::mem::replace(&mut self.content, content(changes));
+        self.game.reload(&old, &self.content)
+    }
+
+    fn pieces(&self) -> &[Piece] {
+        self.game.player.pile.pieces()
+    }
+
+    /// The serial number and the level of each fruit in the player's box.
+    fn levels(&self) -> Vec<(u32, u8)> {
+        self.pieces()
+            .iter()
+            .map(|piece| (piece.serial, piece.level))
+            .collect()
+    }
+}
