@@ -16,7 +16,7 @@ use crate::dock::Tab;
 use crate::panels::finding_note;
 
 /// It is as high with no finding as with many, so that the drawing keeps its place.
-const NOTES_HEIGHT: f32 = 48.0;
+const NOTES_HEIGHT: f32 = 44.0;
 
 #[derive(Default)]
 pub(super) struct ChainPage {
@@ -51,7 +51,7 @@ impl ChainPage {
 
 fn tools(ui: &mut Ui, desk: &mut Desk, content: &Content) {
     let can_grow = content
-        .fruits
+        .chain
         .iter()
         .all(|fruit| fruit.level < HIGHEST_LEVEL);
     let add = ui
@@ -93,9 +93,9 @@ fn notes(ui: &mut Ui, desk: &Desk) {
         .iter()
         .filter(|finding| finding.address.as_ref().is_some_and(is_ours))
         .peekable();
-    ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+    ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
         if findings.peek().is_none() {
-            ui.weak("Drag a knob to size a fruit, the box or the line. Click a fruit to open it.");
+            ui.weak("Tags give level and radius. Drag a knob to size a fruit, the box or the line. Click a fruit to open it.");
         }
         findings.for_each(|finding| finding_note(ui, finding));
     });
@@ -108,7 +108,7 @@ fn free_id(project: &Project, level: u8) -> Option<String> {
 
 /// Adds a level over the top one, as far from it as that is from the one below, and opens it.
 fn add_fruit(desk: &mut Desk, content: &Content) {
-    let (below, top) = match &content.fruits[..] {
+    let (below, top) = match &content.chain[..] {
         [.., below, top] => (Some(below), top),
         [top] => (None, top),
         [] => return,

@@ -152,7 +152,7 @@ fn show_fruit(ui: &Ui, desk: &mut Desk, fruit: &Fruit, disc: Disc) -> Knob {
             .circle_stroke(disc.center, disc.radius, (2.5, colors(ui).error));
     }
     let words = ui.painter().layout_no_wrap(
-        format!("{level} · {radius}"),
+        format!("{level} · {radius:.2}"),
         FontId::proportional(11.0),
         Color32::WHITE,
     );
@@ -169,7 +169,7 @@ fn show_fruit(ui: &Ui, desk: &mut Desk, fruit: &Fruit, disc: Disc) -> Knob {
     response
         .widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Level {level}: {id}")));
     let response = response.on_hover_text(format!(
-        "{id}: level {level}, radius {radius}, two score {score}"
+        "{id}: level {level}, radius {radius}. Merging two scores {score}"
     ));
     if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
         desk.requests.push(Request::Show(address.clone()));
@@ -215,7 +215,7 @@ fn box_knobs(ui: &Ui, view: &BoxView, content: &Content) -> [Knob; 2] {
     write(
         inside.left_top() - vec2(wall + 6.0, 0.0),
         Align2::RIGHT_CENTER,
-        line_height.to_string(),
+        format!("{line_height}\nhigh"),
     );
     [
         Knob {

@@ -72,17 +72,17 @@ fn a_drag_reaches_the_running_game_and_the_findings() {
     driver.click("Play this box");
     let radius = |driver: &Driver| {
         let game = driver.game();
-        let kiwi = game["fruits"]
+        let apple = game["fruits"]
             .as_array()
             .unwrap()
             .iter()
-            .find(|fruit| fruit["id"] == "kiwi");
-        kiwi.unwrap()["radius"].as_f64().unwrap()
+            .find(|fruit| fruit["id"] == "apple");
+        apple.unwrap()["radius"].as_f64().unwrap()
     };
-    assert_eq!(radius(&driver), 0.9);
-    pull(&mut driver, "Radius of kiwi", vec2(-20.0, 20.0));
-    driver.wait_until(|driver| driver.shows("no more than the 0.8 of `tangerine`"));
-    assert!(radius(&driver) < 0.8);
+    assert_eq!(radius(&driver), 1.0);
+    pull(&mut driver, "Radius of apple", vec2(-20.0, 20.0));
+    driver.wait_until(|driver| driver.shows("no more than the 0.9 of `kiwi`"));
+    assert!(radius(&driver) < 0.9);
 }
 
 #[test]

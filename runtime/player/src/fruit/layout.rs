@@ -20,7 +20,9 @@ pub(super) fn surround(
     let (room, foot) = canvas
         .rect
         .split_top_bottom_at_y(canvas.rect.bottom() - 24.0 * canvas.unit);
-    let controls = if game.player.is_out {
+    let controls = if game.is_over() {
+        ""
+    } else if game.player.is_out {
         canvas.say("Esc: menu", "Esc: 메뉴")
     } else {
         canvas.say(

@@ -104,13 +104,23 @@ impl PlayScreen {
         );
     }
 
-    pub(super) fn show(&mut self, canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
+    pub(super) fn show(
+        &mut self,
+        canvas: &mut Canvas<'_>,
+        table: &mut Table<'_>,
+    ) -> Option<Screen> {
         let (content, game) = (table.content, table.state());
         let top = canvas.play_bar("");
         let views = layout::surround(canvas, top.bar, content, game);
         for ((side, seat), view) in self.sides.iter().zip(SEATS).zip(&views) {
             if let Some((basket, view)) = game.basket(seat).zip(view.as_ref()) {
+                // Fruit that is heaped over the box must not hide the scores.
+                let clip = canvas.ui.clip_rect();
+                canvas
+                    .ui
+                    .shrink_clip_rect(clip.with_min_y(view.rect.top() - 2.0 * canvas.unit));
                 side.paint(canvas, view, content, basket);
+                canvas.ui.set_clip_rect(clip);
                 if basket.is_out && !game.is_over() {
                     paint_out(canvas, view, seat);
                 }
@@ -177,8 +187,11 @@ impl PlayScreen {
         let is_pressed =
             canvas.is_pressed(&CONFIRM) || canvas.is_pressed(&[Key::ArrowDown, Key::S]);
         if (is_let_go || is_pressed) && table.state().player.is_ready() {
-            // Thousandths are finer than a pixel, and keep a recording short.
-            let x = (f64::from(self.sides[Seat::Player as usize].aim) * 1000.0).round() / 1000.0;
+            // Thousandths are finer than a pixel, and keep a recording short. A few are added,
+            // since fruit dropped on exactly one spot would balance in a tower.
+            let tremor = f64::from(table.state().player.drops % 5) * 4.0 - 8.0;
+            let aim = f64::from(self.sides[Seat::Player as usize].aim);
+            let x = ((aim * 1000.0).round() + tremor) / 1000.0;
             table.give(&Input::Drop(Seat::Player, x));
         }
     }
@@ -225,7 +238,7 @@ fn paint_out(canvas: &Canvas<'_>, view: &BoxView, seat: Seat) {
     );
     let words = match seat {
         Seat::Player => canvas.say("Waiting for the bot", "봇을 기다리는 중"),
-        Seat::Rival => canvas.say("Beat this score to win", "이 점수를 넘으면 승리"),
+        Seat::Rival => canvas.say("Play on to the end", "끝까지 계속하세요"),
     };
     canvas.text(rest, Align2::CENTER_TOP, words, 12.0, Color32::WHITE);
 }

@@ -62,8 +62,10 @@ impl Side {
                 self.sparks.add(at, color, Spark::Burst(piece.radius * 2.0));
                 let words =
                     Spark::Words(format!("+{score}"), 17.0 + f32::from(piece.level.min(12)));
+                // The words are dark, so they have to rise inside the box to be read.
+                let height = piece.top().min(0.88 * content.line_height());
                 self.sparks.add(
-                    pos2(at.x, piece.top()),
+                    pos2(at.x, height),
                     Palette::color(settings.colors.background),
                     words,
                 );

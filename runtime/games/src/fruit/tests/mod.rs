@@ -7,14 +7,14 @@ mod scores;
 
 use std::path::Path;
 
-use playbench_core::tooling::Transaction;
+use playbench_core::tooling::{EditError, Transaction};
 use playbench_core::{Address, ProjectPath};
 
 use super::*;
 use crate::Session;
 
-/// The sample with these values set, each as an address and RON. Its sounds are left out.
-fn project(changes: &[(&str, &str)]) -> Project {
+/// The sample with these values set, each as an address and RON. No RON deletes the record. Sounds are left out.
+fn changed(changes: &[(&str, &str)]) -> Result<Project, EditError> {
     let settings = include_str!("../../../../../content/fruit/settings.ron");
     let settings: String = settings
         .split_inclusive('\n')
@@ -48,10 +48,13 @@ fn project(changes: &[(&str, &str)]) -> Project {
             edit.delete(&address)
         } else {
             edit.set_ron(&address, value)
-        }
-        .unwrap();
+        }?;
     }
-    edit.project().clone()
+    Ok(edit.project().clone())
+}
+
+fn project(changes: &[(&str, &str)]) -> Project {
+    changed(changes).unwrap()
 }
 
 fn content(changes: &[(&str, &str)]) -> Content {

@@ -68,8 +68,10 @@ fn the_bot_aims_for_a_matching_fruit() {
 
 #[test]
 fn no_fruit_escapes_in_whole_bot_games() {
-    let content = content(&[]);
-    for seed in 1..=3 {
+    // The last box is so large that its game takes many minutes.
+    let large = [("box_width", "11.0"), ("line_height", "11.0")];
+    for (seed, changes) in [(1, &[][..]), (2, &[]), (3, &[]), (4, &large)] {
+        let content = content(changes);
         let mut session =
             Session::<FruitMerge>::start(&content, &seeded(seed), None, Seats::All).unwrap();
         while !session.state().is_over() {
@@ -83,6 +85,19 @@ fn no_fruit_escapes_in_whole_bot_games() {
         session.tick(&content);
         let best = &session.state().ranking.best(1)[0];
         assert!(best.score > 1000 && best.name.as_str() == "Bot", "{best:?}");
+    }
+}
+
+#[test]
+fn a_heap_that_is_left_alone_comes_to_rest() {
+    let content = content(&[]);
+    for seed in 0..12 {
+        let mut session =
+            Session::<FruitMerge>::start(&content, &seeded(seed), None, Seats::All).unwrap();
+        (0..3600).for_each(|_| drop(session.tick(&content)));
+        let mut game = session.state().clone();
+        (0..600).for_each(|_| drop(game.tick(&content)));
+        assert!(!game.is_over() && game.player.is_at_rest(), "seed {seed}");
     }
 }
 
@@ -136,7 +151,7 @@ fn numbers_at_their_extremes_give_no_panic_and_no_stray_fruit() {
 }
 
 #[test]
-fn numbers_past_their_extremes_do_not_load() {
+fn numbers_past_their_extremes_are_refused_by_the_schema() {
     for change in [
         ("box_width", "0.0"),
         ("line_seconds", "-1.0"),
@@ -147,7 +162,8 @@ fn numbers_past_their_extremes_do_not_load() {
         ("fruits/cherry.radius", "0.0"),
         ("fruits/cherry.level", "0"),
     ] {
-        assert!(FruitMerge::load(&project(&[change])).is_err(), "{change:?}");
+        let refusal = changed(&[change]).err().unwrap().to_string();
+        assert!(refusal.contains("the allowed range"), "{refusal}");
     }
 }
 
