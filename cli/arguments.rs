@@ -114,9 +114,9 @@ pub(crate) struct Play {
     /// Go straight to this stage or battle, locked or not
     #[arg(long, value_name = "ID", requires = "game")]
     pub(crate) start: Option<String>,
-    /// The seed of all that is random
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub(crate) seed: u64,
+    /// The seed of all that is random [default: a new one each time; with --headless, 1]
+    #[arg(long, value_name = "N")]
+    pub(crate) seed: Option<u64>,
     /// The player's save [default: one in the data folder; with --headless or --bot, none]
     #[arg(long, value_name = "FILE")]
     pub(crate) save: Option<PathBuf>,

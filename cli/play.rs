@@ -21,7 +21,9 @@ pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
     let setup = Setup {
         start: Start {
             at: arguments.start,
-            seed: arguments.seed,
+            seed: arguments
+                .seed
+                .unwrap_or_else(|| if arguments.headless { 1 } else { fresh_seed() }),
         },
         save: arguments.save,
         bots: if arguments.bot {
@@ -55,6 +57,13 @@ pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
         }
         None => in_window(project, game, setup, arguments.polling.watching()),
     }
+}
+
+/// It is short, so that it can be typed again.
+fn fresh_seed() -> u64 {
+    std::time::UNIX_EPOCH
+        .elapsed()
+        .map_or(1, |time| time.subsec_micros().into())
 }
 
 /// A manifest that is broken may yet name the game once it is mended, so that is no refusal.

@@ -36,16 +36,17 @@ pub(crate) fn run(project: Project, arguments: &Replay) -> Result<ExitCode, Fail
         content,
         refusal,
     } = (game.replay)(&project, &recording).map_err(refused)?;
-    let is_as_recorded = outcome == recording.outcome && refusal.is_none();
+    if let Some(refusal) = refusal {
+        return Err(refused(refusal));
+    }
+    let is_as_recorded = outcome == recording.outcome;
     // A reader that stops early must not turn a failed replay into a passed one.
     let _ = writeln!(
         io::stdout(),
         "{}",
         json!({"event": "replayed", "same": is_as_recorded, "recorded": recording.outcome, "outcome": outcome, "state": state})
     );
-    if let Some(refusal) = refusal {
-        return Err(refused(refusal));
-    }
+
     if arguments.update {
         (recording.outcome, recording.content, recording.reloaded) = (outcome, content, false);
         return project

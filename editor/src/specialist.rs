@@ -58,7 +58,11 @@ pub(crate) struct Specialists(Vec<Box<dyn Specialist>>);
 
 impl Default for Specialists {
     fn default() -> Self {
-        Self(vec![Box::new(crate::sokoban::SokobanViews::default())])
+        Self(vec![
+            Box::new(crate::sokoban::SokobanViews::default()),
+            Box::new(crate::defense::DefenseViews::default()),
+            Box::new(crate::fruit::FruitViews::default()),
+        ])
     }
 }
 

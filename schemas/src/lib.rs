@@ -2,15 +2,25 @@
 
 #![forbid(unsafe_code)]
 
+mod board;
 mod bookkeeping;
 mod colors;
+pub mod defense;
+pub mod fruit;
 pub mod sokoban;
+pub mod twenty48;
 
+pub use board::{BoardSize, HIGHEST_RANK, LONGEST_SIDE};
 pub use bookkeeping::{Allow, Draft, Identified, Was};
 pub use colors::Colors;
 use playbench_core::GameDefinition;
 
 /// Every game that a project can name.
 pub fn games() -> Vec<GameDefinition> {
-    vec![sokoban::definition()]
+    vec![
+        sokoban::definition(),
+        twenty48::definition(),
+        defense::definition(),
+        fruit::definition(),
+    ]
 }

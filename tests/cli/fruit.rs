@@ -1,30 +1,13 @@
 //! Fruit Merge over pipes, with its save and its recordings.
 
-use std::fs::File;
-
-use serde_json::{Value as Json, json};
+use serde_json::json;
 
 use crate::sandbox::*;
 
-/// Plays these commands, separated by commas, and returns the answer to each.
-fn play(sandbox: &Sandbox, flags: &[&str], commands: &str) -> Vec<Json> {
-    sandbox.write("commands.txt", commands.replace(", ", "\n"));
-    let mut command = sandbox.command(&["play", "fruit", "--headless"]);
-    command
-        .args(flags)
-        .stdin(File::open(sandbox.path("commands.txt")).unwrap());
-    let output = Outcome::of(&mut command).succeeded().output;
-    let events = output
-        .lines()
-        .map(|line| serde_json::from_str::<Json>(line).unwrap());
-    events.filter(|event| event["event"] != "ready").collect()
-}
-
 #[test]
 fn a_first_drop_works_at_once_and_two_of_a_kind_merge() {
-    let answers = play(
-        &Sandbox::sample(),
-        &[],
+    let answers = Sandbox::sample().play(
+        &["fruit"],
         "drop -1, step 90, drop -1, step 200, drop NaN, next durian",
     );
     let (dropped, merged) = (&answers[0]["state"], &answers[3]["state"]);
@@ -55,14 +38,13 @@ fn a_first_drop_works_at_once_and_two_of_a_kind_merge() {
 
 #[test]
 fn the_ranking_outlasts_quitting() {
-    let (sandbox, flags) = (Sandbox::sample(), ["--save", "save.json"]);
-    play(
-        &sandbox,
+    let (sandbox, flags) = (Sandbox::sample(), ["fruit", "--save", "save.json"]);
+    sandbox.play(
         &flags,
         "drop 0, step 90, drop 0, step 90, leave, name 민지 Kim",
     );
     assert_eq!(
-        play(&sandbox, &flags, "state")[0]["state"]["ranking"],
+        sandbox.play(&flags, "state")[0]["state"]["ranking"],
         json!([{"name": "민지 Kim", "score": 1}])
     );
 }
@@ -70,9 +52,15 @@ fn the_ranking_outlasts_quitting() {
 #[test]
 fn versus_between_bots_is_recorded_and_replays() {
     let sandbox = Sandbox::sample();
-    let answers = play(
-        &sandbox,
-        &["--start", "versus", "--bot", "--record", "play.json"],
+    let answers = sandbox.play(
+        &[
+            "fruit",
+            "--start",
+            "versus",
+            "--bot",
+            "--record",
+            "play.json",
+        ],
         "step 1500",
     );
     assert!(answers[0]["state"]["rival"]["score"].as_u64().unwrap() > 0);

@@ -3,10 +3,12 @@
 mod check;
 mod corpus;
 mod engines;
+mod fruit;
 mod headless;
 mod levels;
 mod manual;
 mod new;
+mod recordings;
 mod renaming;
 mod sandbox;
 mod saves;

@@ -107,6 +107,20 @@ impl Sandbox {
         Outcome::of(&mut self.command(arguments))
     }
 
+    /// Plays headless, and returns the answer to each of these commands, which are separated by `, `.
+    pub(crate) fn play(&self, arguments: &[&str], commands: &str) -> Vec<Json> {
+        self.write("commands.txt", commands.replace(", ", "\n"));
+        let mut command = self.command(&["play", "--headless"]);
+        command
+            .args(arguments)
+            .stdin(std::fs::File::open(self.path("commands.txt")).unwrap());
+        let output = Outcome::of(&mut command).succeeded().output;
+        let events = output
+            .lines()
+            .map(|line| serde_json::from_str::<Json>(line).unwrap());
+        events.filter(|event| event["event"] != "ready").collect()
+    }
+
     pub(crate) fn get(&self, address: &str) -> Json {
         self.run(&["get", address]).succeeded().json()
     }

@@ -98,8 +98,7 @@ impl Project {
         if let Some(damage) = self.damage_in(collection).or_else(|| self.layout_error()) {
             return Err(format!("the project must be mended first: {damage}").into());
         }
-        let mut guessed = None;
-        let rows = match Format::of(file)? {
+        let (rows, guessed) = match Format::of(file)? {
             Format::Json => return self.take_in(&table, file, json::read(&table, contents)),
             Format::Delimited(_) if contents.bytes().starts_with(b"PK\x03\x04") => {
                 return Err("it is a workbook, not text: let its name end in .xlsx"
@@ -113,11 +112,13 @@ impl Project {
             }
             Format::Delimited(usual) => {
                 let (text, encoding) = Encoding::decode(contents);
-                guessed = encoding.guessed_name();
-                delimited::read(&table, &text, usual)
+                (
+                    delimited::read(&table, &text, usual),
+                    encoding.guessed_name(),
+                )
             }
             #[cfg(feature = "workbooks")]
-            Format::Workbook => super::workbook::read(&table, contents.bytes())?,
+            Format::Workbook => (super::workbook::read(&table, contents.bytes())?, None),
         };
         let header = Header::find(&table, &rows.rows).map_err(ImportError)?;
         let caution = guessed.map(|name| format!("The file is not UTF-8, and is read as {name}. If its letters are wrong, save it as CSV UTF-8"));

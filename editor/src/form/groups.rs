@@ -8,6 +8,7 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{icon_button, with_icon};
 use serde_json::{Map, Value as Json};
 
+use super::pick_record;
 use super::{FIELD_MARGIN, Form, Slot};
 
 /// A form shows this many items of a list or map. The source view has the rest.
@@ -160,7 +161,7 @@ impl Form<'_> {
             Kind::String {
                 role: Role::Reference(collection),
                 ..
-            } => self.pick_record(&add(ui, true), collection),
+            } => pick_record(self.project, &add(ui, true), collection),
             _ => ui.horizontal(typed).inner,
         };
         if let Some(name) = name.filter(|name| !entries.contains_key(name))
@@ -273,7 +274,7 @@ impl Form<'_> {
             Kind::String {
                 role: Role::Reference(collection),
                 ..
-            } => self.pick_record(&add, collection).map(Json::from),
+            } => pick_record(self.project, &add, collection).map(Json::from),
             _ => add.clicked().then(|| self.starter(shape)),
         };
         added.iter().for_each(|value| {

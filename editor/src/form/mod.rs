@@ -4,6 +4,8 @@ mod groups;
 mod pickers;
 mod scalars;
 
+pub(crate) use pickers::pick_record;
+
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
 use playbench_core::tooling::{
     EditError, Field, Form as Kind, Record, Role, Schema, ShapeId, Transaction,

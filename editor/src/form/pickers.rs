@@ -110,18 +110,6 @@ pub(crate) fn pick_asset(project: &Project, button: &Response, role: &Role) -> O
 }
 
 impl Form<'_> {
-    /// A button that offers the records of a collection. Returns the id that was picked.
-    pub(super) fn pick_record(&self, button: &Response, collection: &str) -> Option<String> {
-        let candidate = |record: playbench_core::tooling::Record<'_>| Candidate {
-            value: record.id().to_owned(),
-            name: record.id().to_owned(),
-            art: record.art(),
-        };
-        search(self.project, button, || {
-            self.project.records(collection).map(candidate).collect()
-        })
-    }
-
     pub(super) fn reference(&mut self, ui: &mut Ui, slot: Slot<'_>, collection: &str, id: &str) {
         ui.horizontal(|ui| {
             let target = self.project.record(&Address::new(collection, id));
@@ -135,7 +123,7 @@ impl Form<'_> {
             let button = ui
                 .add(button.min_size([PICKER_WIDTH.min(ui.available_width() - 34.0), 0.0].into()))
                 .accessible_name(slot.name());
-            self.pick_record(&button, collection)
+            pick_record(self.project, &button, collection)
                 .into_iter()
                 .for_each(|id| self.set(slot, &id.into(), None));
             if let Some(target) = target
@@ -265,4 +253,20 @@ fn drop_down<'a, T>(
         .show_ui(ui, list);
     drop_down.response.accessible_name(slot.name());
     drop_down.inner?
+}
+
+/// The id that is picked from the list that `button` opens.
+pub(crate) fn pick_record(
+    project: &Project,
+    button: &Response,
+    collection: &str,
+) -> Option<String> {
+    let candidate = |record: playbench_core::tooling::Record<'_>| Candidate {
+        value: record.id().to_owned(),
+        name: record.id().to_owned(),
+        art: record.art(),
+    };
+    search(project, button, || {
+        project.records(collection).map(candidate).collect()
+    })
 }

@@ -1,6 +1,6 @@
 //! The project tree: each game's collections with their records, then the files.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use egui::{Color32, FontId, Frame, Rect, ScrollArea, TextEdit, Ui, vec2};
 use playbench_core::tooling::{Collection, Record, Step};
@@ -35,8 +35,8 @@ enum Row {
 #[derive(Default)]
 pub(crate) struct Tree {
     filter: String,
-    /// The branches that are not as they start: collections start open, and the files closed.
-    toggled: HashSet<String>,
+    /// Whether a branch is open, of those that have been opened or closed.
+    folds: HashMap<String, bool>,
     rows: Vec<(Row, Count)>,
     /// The version of the desk that the rows were made from.
     version: Option<u64>,
@@ -64,8 +64,14 @@ pub(crate) fn records_in_order<'a>(
 }
 
 impl Tree {
-    fn is_open(&self, branch: &str) -> bool {
-        !self.filter.is_empty() || self.toggled.contains(branch) == (branch == FILES)
+    /// With several games, collections start closed, so that all of them are in view.
+    fn is_open(&self, project: &Project, branch: &str) -> bool {
+        !self.filter.is_empty()
+            || self
+                .folds
+                .get(branch)
+                .copied()
+                .unwrap_or_else(|| branch != FILES && project.games().count() < 2)
     }
 
     fn rebuild(&mut self, desk: &Desk, specialists: &Specialists) {
@@ -97,7 +103,7 @@ impl Tree {
         let mut rows = Vec::new();
         let branch = |rows: &mut Vec<_>, name: &str, count, leaves: Vec<(Row, Count)>| {
             rows.push((Row::Branch(name.to_owned(), leaves.len()), count));
-            rows.extend(leaves.into_iter().filter(|_| self.is_open(name)));
+            rows.extend(leaves.into_iter().filter(|_| self.is_open(project, name)));
         };
         let mut heading = None;
         for collection in project.collections() {
@@ -202,6 +208,11 @@ impl Tree {
             };
             let has_moved =
                 std::mem::replace(&mut self.followed, current.cloned()).as_ref() != current;
+            if let Some(Tab::Record(address)) = current.filter(|_| has_moved)
+                && self.folds.insert(address.collection().to_owned(), true) != Some(true)
+            {
+                self.rebuild(desk, specialists);
+            }
             let follow = has_moved
                 .then(|| self.rows.iter().position(|(row, _)| is_current(row)))
                 .flatten();
@@ -228,7 +239,8 @@ impl Tree {
                 },
             );
             if let Some(branch) = toggled {
-                self.toggled = &self.toggled ^ &HashSet::from([branch]);
+                let is_open = self.is_open(desk.workspace.project(), &branch);
+                self.folds.insert(branch, !is_open);
                 self.rebuild(desk, specialists);
                 ui.request_repaint();
             }
@@ -273,7 +285,7 @@ impl Tree {
                 };
                 let response = line.button(shown);
                 let is_folded = line.leading_button(
-                    if self.is_open(name) {
+                    if self.is_open(&project, name) {
                         Icon::ChevronDown
                     } else {
                         Icon::ChevronRight

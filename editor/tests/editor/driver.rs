@@ -21,6 +21,8 @@ pub(crate) const GARDEN: &str = "tests/fixtures/garden";
 
 pub(crate) struct Driver {
     pub(crate) harness: Harness<'static, Editor>,
+    /// While a game runs the window never comes to rest, so an action is followed by a few frames.
+    pub(crate) is_live: bool,
     folder: Rc<TempDir>,
 }
 
@@ -63,7 +65,23 @@ fn copy_folder(from: &Path, to: &Path) -> Result<(), String> {
 
 impl Driver {
     pub(crate) fn sample() -> Self {
-        Self::on("content", |_| ())
+        Self::on_game("sokoban", |_| ())
+    }
+
+    /// The sample with no other game than this.
+    pub(crate) fn on_game(game: &str, prepare: impl FnOnce(&Path)) -> Self {
+        Self::on("content", |root| {
+            for entry in fs::read_dir(root).unwrap().flatten() {
+                if entry.path().is_dir() && entry.file_name() != game {
+                    fs::remove_dir_all(entry.path()).unwrap();
+                }
+            }
+            let manifest = format!(
+                "(\n    format: 1,\n    languages: [\"en\", \"ko\"],\n    games: [{game:?}],\n)\n"
+            );
+            fs::write(root.join("playbench.ron"), manifest).unwrap();
+            prepare(root);
+        })
     }
 
     /// `prepare` may change the copy before it is opened.
@@ -99,7 +117,11 @@ impl Driver {
                     Some(home),
                 )
             });
-        let mut driver = Self { harness, folder };
+        let mut driver = Self {
+            harness,
+            is_live: false,
+            folder,
+        };
         driver.settle();
         driver
     }
@@ -211,7 +233,11 @@ impl Driver {
     }
 
     pub(crate) fn settle(&mut self) -> &mut Self {
-        self.harness.run();
+        if self.is_live {
+            self.harness.run_steps(4);
+        } else {
+            self.harness.run();
+        }
         // Every widget has a name, but for the dock's dividers, to which we can give none.
         let unnamed = self.harness.unnamed_widgets();
         assert!(
@@ -225,6 +251,12 @@ impl Driver {
     #[track_caller]
     pub(crate) fn click(&mut self, name: &str) -> &mut Self {
         self.harness.get_all_by_label(name).last().unwrap().click();
+        self.settle()
+    }
+
+    #[track_caller]
+    pub(crate) fn click_containing(&mut self, words: &str) -> &mut Self {
+        self.harness.get_by_label_contains(words).click();
         self.settle()
     }
 
@@ -271,6 +303,16 @@ impl Driver {
         path.iter()
             .for_each(|&position| self.harness.event(Event::PointerMoved(position)));
         self.send(press(path[path.len() - 1], false))
+    }
+
+    /// Drags the widget of this name.
+    #[track_caller]
+    pub(crate) fn pull(&mut self, name: &str, by: egui::Vec2) -> &mut Self {
+        let from = self.harness.get_by_label_contains(name).rect().center();
+        self.drag(
+            PointerButton::Primary,
+            &[from, from + by / 3.0, from + by / 2.0, from + by],
+        )
     }
 
     /// The middle of a cell in the painter, whose grid is `width` cells wide.

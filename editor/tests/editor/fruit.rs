@@ -1,6 +1,6 @@
 //! The chain in the box, and Fruit Merge in the play panel.
 
-use egui::{Event, Key, PointerButton, Vec2, vec2};
+use egui::{Event, Key, vec2};
 use egui_kittest::kittest::Queryable;
 use playbench_core::tooling::Workspace;
 use serde_json::json;
@@ -12,14 +12,7 @@ const SETTINGS: &str = "fruit/settings.ron";
 
 /// The sample with no other game, and with one change to its settings.
 fn driver_with(old: &str, new: &str) -> Driver {
-    Driver::on("content", |root| {
-        for entry in std::fs::read_dir(root).unwrap().flatten() {
-            if entry.path().is_dir() && entry.file_name() != "fruit" {
-                std::fs::remove_dir_all(entry.path()).unwrap();
-            }
-        }
-        let manifest = r#"(format: 1, languages: ["en", "ko"], games: ["fruit"])"#;
-        std::fs::write(root.join("playbench.ron"), manifest).unwrap();
+    Driver::on_game("fruit", |root| {
         let settings = std::fs::read_to_string(root.join(SETTINGS)).unwrap();
         std::fs::write(root.join(SETTINGS), settings.replace(old, new)).unwrap();
     })
@@ -29,14 +22,6 @@ fn on_the_chain() -> Driver {
     let mut driver = driver_with("", "");
     driver.click("Fruit chain");
     driver
-}
-
-fn pull(driver: &mut Driver, knob: &str, by: Vec2) {
-    let from = driver.harness.get_by_label(knob).rect().center();
-    driver.drag(
-        PointerButton::Primary,
-        &[from, from + by / 3.0, from + by / 2.0, from + by],
-    );
 }
 
 #[test]
@@ -50,14 +35,13 @@ fn each_drag_of_a_size_is_one_step_and_changes_only_that_number() {
         .rect()
         .width()
         / 0.7;
-    pull(
-        &mut driver,
+    driver.pull(
         "Radius of cherry",
         vec2(-1.0, 1.0).normalized() * 0.2 * scale,
     );
     let smaller = driver.saved(FRUITS);
     assert_eq!(smaller, before.replace("radius: 0.5,", "radius: 0.3,"));
-    pull(&mut driver, "Radius of cherry", vec2(-200.0, 200.0));
+    driver.pull("Radius of cherry", vec2(-200.0, 200.0));
     assert_eq!(
         driver.saved(FRUITS),
         before.replace("radius: 0.5,", "radius: 0.2,")
@@ -80,7 +64,7 @@ fn a_drag_reaches_the_running_game_and_the_findings() {
         apple.unwrap()["radius"].as_f64().unwrap()
     };
     assert_eq!(radius(&driver), 1.0);
-    pull(&mut driver, "Radius of apple", vec2(-20.0, 20.0));
+    driver.pull("Radius of apple", vec2(-20.0, 20.0));
     driver.wait_until(|driver| driver.shows("no more than the 0.9 of `kiwi`"));
     assert!(radius(&driver) < 0.9);
 }
@@ -89,8 +73,8 @@ fn a_drag_reaches_the_running_game_and_the_findings() {
 fn the_box_and_its_line_are_dragged_too() {
     let mut driver = on_the_chain();
     let before = driver.read(SETTINGS);
-    pull(&mut driver, "Width of the box", vec2(900.0, 0.0));
-    pull(&mut driver, "Height of the line", vec2(0.0, 900.0));
+    driver.pull("Width of the box", vec2(900.0, 0.0));
+    driver.pull("Height of the line", vec2(0.0, 900.0));
     assert_eq!(
         driver.saved(SETTINGS),
         before.replace("6.66", "20.0").replace("7.65", "1.0")

@@ -1,10 +1,13 @@
 //! Tests that use the editor as a designer does: find a widget by its name, act, then read the files.
 
+mod defense;
 mod designing;
 mod driver;
 mod forms;
+mod fruit;
 mod painting;
 mod records;
 mod sokoban;
 mod tables;
 mod trust;
+mod twenty48;

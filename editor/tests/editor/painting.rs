@@ -178,7 +178,7 @@ fn any_grid_gets_the_painter_and_keeps_its_dialect() {
 
 #[test]
 fn a_problem_leads_to_its_cell_and_painting_mends_it() {
-    let mut driver = Driver::on("content", |folder| {
+    let mut driver = Driver::on_game("sokoban", |folder| {
         std::fs::write(
             folder.join("sokoban/stages/typo.csv"),
             csv("00000/05x20/00000"),

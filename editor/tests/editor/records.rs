@@ -7,7 +7,7 @@ const SQUARE: &str = r#"<svg xmlns="http://www.w3.org/2000/svg" width="8" height
 
 #[test]
 fn renaming_an_item_changes_its_uses_and_not_a_longer_id_or_the_same_word() {
-    let mut driver = Driver::on("content", |root| {
+    let mut driver = Driver::on_game("sokoban", |root| {
         let more = r#"[(id: "desk_lamp", name: {"en": "desk", "ko": "desk"}, art: "💡", price: 1, requires: ["desk"]), (id: "bulb", name: {"en": "Bulb", "ko": "전구"}, art: "💡", price: 1, requires: ["desk_lamp"])]"#;
         std::fs::create_dir(root.join("sokoban/furniture"))
             .and_then(|()| std::fs::write(root.join("sokoban/furniture/more.ron"), more))

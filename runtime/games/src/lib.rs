@@ -4,8 +4,11 @@
 
 #![forbid(unsafe_code)]
 
+pub mod board;
+pub mod defense;
 mod direction;
 mod faults;
+pub mod fruit;
 mod game;
 mod memo;
 mod random;
@@ -13,6 +16,9 @@ mod recording;
 mod records;
 mod session;
 pub mod sokoban;
+#[cfg(test)]
+mod testing;
+pub mod twenty48;
 
 pub use direction::{Cell, Direction};
 use faults::Fault;
@@ -37,7 +43,12 @@ const fn checks_of<G: Game>() -> Checks {
 }
 
 /// The checks of every game.
-const CHECKS: &[Checks] = &[checks_of::<sokoban::Sokoban>()];
+const CHECKS: &[Checks] = &[
+    checks_of::<sokoban::Sokoban>(),
+    checks_of::<twenty48::Twenty48>(),
+    checks_of::<defense::Defense>(),
+    checks_of::<fruit::FruitMerge>(),
+];
 
 /// Every kind of play finding. Games may share one.
 pub fn play_codes() -> impl Iterator<Item = Code> {

@@ -2,12 +2,18 @@
 
 #![forbid(unsafe_code)]
 
+#[cfg(feature = "window")]
+pub mod defense;
+#[cfg(feature = "window")]
+pub mod fruit;
 mod headless;
 mod host;
 mod replay;
 mod save;
 #[cfg(feature = "window")]
 pub mod sokoban;
+#[cfg(feature = "window")]
+mod twenty48;
 #[cfg(feature = "window")]
 pub mod window;
 
@@ -70,10 +76,15 @@ macro_rules! playable {
 }
 
 /// Every game.
-pub const GAMES: &[Playable] = &[playable!(
-    playbench_games::sokoban::Sokoban,
-    sokoban::SokobanScreens
-)];
+pub const GAMES: &[Playable] = &[
+    playable!(playbench_games::sokoban::Sokoban, sokoban::SokobanScreens),
+    playable!(
+        playbench_games::twenty48::Twenty48,
+        twenty48::Twenty48Screens
+    ),
+    playable!(playbench_games::defense::Defense, defense::DefenseScreens),
+    playable!(playbench_games::fruit::FruitMerge, fruit::FruitScreens),
+];
 
 /// The game of this name.
 pub fn game(name: &str) -> Option<&'static Playable> {

@@ -64,10 +64,8 @@ impl Screens for FruitScreens {
             Screen::Ranking => ranking::show(canvas, table),
             Screen::Options => options::show(canvas, table.options).then_some(self.way_back),
         };
-        self.curtain.paint(canvas);
-        if let Some(next) = next {
-            self.way_back = self.curtain.screen;
-            self.curtain.go(next);
+        if let Some(left) = self.curtain.finish(canvas, next) {
+            self.way_back = left;
             table.play(&table.content.settings.sounds.curtain);
         }
     }

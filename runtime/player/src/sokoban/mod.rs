@@ -148,10 +148,8 @@ impl Screens for SokobanScreens {
             Screen::Options => options::show(canvas, table.options).then_some(self.way_back),
         };
         self.paint_news(canvas, table.content);
-        self.curtain.paint(canvas);
-        if let Some(next) = next.filter(|&next| next != self.curtain.screen) {
+        if self.curtain.finish(canvas, next).is_some() {
             self.note_way_back();
-            self.curtain.go(next);
             table.play(&table.content.settings.sounds.curtain);
         }
     }

@@ -226,10 +226,12 @@ impl<'a> Canvas<'a> {
     }
 
     /// Tells a screen reader what is drawn in `rect`.
-    pub(crate) fn name(&self, rect: Rect, words: &str) {
-        self.ui
-            .interact(rect, self.id_at(rect, words), Sense::hover())
-            .widget_info(|| WidgetInfo::labeled(Role::Label, true, words));
+    pub(crate) fn name(&self, rect: Rect, words: &str) -> egui::Response {
+        let response = self
+            .ui
+            .interact(rect, self.id_at(rect, words), Sense::hover());
+        response.widget_info(|| WidgetInfo::labeled(Role::Label, true, words));
+        response
     }
 
     /// Two things may have one name, but never one place as well.

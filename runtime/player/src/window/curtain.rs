@@ -23,6 +23,16 @@ impl<S> Curtain<S> {
         self.next = Some(screen);
     }
 
+    /// Paints it over the screen, and closes it if that asks for another. Returns the screen that is then left.
+    pub(crate) fn finish(&mut self, canvas: &Canvas<'_>, next: Option<S>) -> Option<S>
+    where
+        S: Copy + PartialEq,
+    {
+        self.paint(canvas);
+        self.go(next.filter(|next| *next != self.screen)?);
+        Some(self.screen)
+    }
+
     /// Changes the screen at once, as a designer wants.
     pub(crate) fn cut_to(&mut self, screen: S) {
         *self = Self {

@@ -11,6 +11,7 @@ mod menus;
 mod notices;
 pub(crate) mod options;
 mod screens;
+pub(crate) mod sliding;
 mod sparks;
 mod speaker;
 pub mod theme;

@@ -1,0 +1,205 @@
+//! The play findings: content that loads, but makes a bad game.
+
+use playbench_core::{Code, Finding, Project, RecordType, counted};
+use playbench_schemas::defense::{Battle, Settings, Unit};
+
+use super::content::{Content, forerunners};
+use crate::Fault;
+
+const NO_ODDS: Code = Code::error("no-odds");
+const RANK_GAP: Code = Code::error("rank-gap");
+const EMPTY_WAVE: Code = Code::error("empty-wave");
+const PATH_OUT_OF_REACH: Code = Code::error("path-out-of-reach");
+const TOO_FEW_AUGMENTS: Code = Code::error("too-few-augments");
+const TOO_LITTLE_GOLD: Code = Code::error("too-little-gold");
+const UNLOCK_CYCLE: Code = Code::error("unlock-cycle");
+
+pub(super) const CODES: &[Code] = &[
+    NO_ODDS,
+    RANK_GAP,
+    EMPTY_WAVE,
+    PATH_OUT_OF_REACH,
+    TOO_FEW_AUGMENTS,
+    TOO_LITTLE_GOLD,
+    UNLOCK_CYCLE,
+];
+
+pub(super) fn check(project: &Project) -> Vec<Finding> {
+    let mut faults: Vec<Fault> = project
+        .load_sound::<Battle>()
+        .iter()
+        .flat_map(empty_waves)
+        .collect();
+    if let Ok(content) = Content::load(project) {
+        faults.extend(odds(&content).into_iter().chain(ranks(&content)));
+        faults.extend(
+            content
+                .battles
+                .iter()
+                .flat_map(|battle| {
+                    [reach, augments, gold, cycle].map(|check| check(&content, battle))
+                })
+                .flatten(),
+        );
+    }
+    Fault::findings(faults, project)
+}
+
+fn odds(content: &Content) -> Option<Fault> {
+    let (odds, address) = (
+        &content.settings.summon_odds,
+        Settings::address(&content.settings.id).field("summon_odds"),
+    );
+    match odds.iter().rposition(|chance| *chance > 0.0) {
+        None => Some(Fault::new(
+            NO_ODDS,
+            address,
+            "the odds of a summon add up to nothing, so no unit can be summoned",
+            "give at least one rank odds above 0",
+        )),
+        Some(last) => (last >= content.top_rank().into()).then(|| {
+            Fault::new(
+                RANK_GAP,
+                address.item(last),
+                format!(
+                    "a summon may be of rank {}, and no unit has that rank",
+                    last + 1
+                ),
+                "add a unit of that rank, or take away its odds",
+            )
+        }),
+    }
+}
+
+fn ranks(content: &Content) -> Vec<Fault> {
+    let mut below: Option<&Unit> = None;
+    let fault = |unit| {
+        let (last, unit): (Option<&Unit>, &Unit) = (below.replace(unit), unit);
+        let (expected, address) = (
+            last.map_or(1, |last| last.rank + 1),
+            Unit::address(&unit.id).field("rank"),
+        );
+        let message = match last {
+            Some(twin) if twin.rank == unit.rank => format!(
+                "`{}` has rank {} too, so `{}` is never played",
+                twin.id, unit.rank, unit.id
+            ),
+            _ if unit.rank > expected => format!(
+                "no unit has rank {expected}, which lies below this one's {}",
+                unit.rank
+            ),
+            _ => return None,
+        };
+        Some(Fault::new(
+            RANK_GAP,
+            address,
+            message,
+            "ranks go up from 1, with one unit for each",
+        ))
+    };
+    content
+        .units
+        .iter()
+        .filter(|unit| !unit.draft.0)
+        .filter_map(fault)
+        .collect()
+}
+
+fn empty_waves(battle: &Battle) -> impl Iterator<Item = Fault> {
+    battle
+        .waves
+        .iter()
+        .enumerate()
+        .filter(|(_, wave)| wave.groups.is_empty())
+        .map(|(index, _)| {
+            let address = Battle::address(&battle.id).field("waves").item(index);
+            Fault::new(
+                EMPTY_WAVE,
+                address,
+                format!("wave {} of `{}` has no monsters", index + 1, battle.id),
+                "add a group, or remove the wave",
+            )
+        })
+}
+
+/// Units that reach nothing earn no gold, so those that the starting gold can make must reach the path.
+fn reach(content: &Content, battle: &Battle) -> Option<Fault> {
+    let (route, settings) = (content.field(&battle.id).1, &content.settings);
+    let best_summon = settings
+        .summon_odds
+        .iter()
+        .rposition(|chance| *chance > 0.0)? as u32
+        + 1;
+    let highest = best_summon + (battle.gold / settings.summon_cost).max(1).ilog2();
+    let range = content
+        .units
+        .iter()
+        .filter(|unit| !unit.draft.0 && u32::from(unit.rank) <= highest)
+        .map(|unit| unit.range)
+        .reduce(f64::max)?;
+    (route.length_where(|spot| content.reaches(range, spot)) == 0.0).then(|| {
+        let help = if route.length() == 0.0 { "it has no length: move its points apart".to_owned() } else { format!("move it nearer to the board: the units that the starting gold can make reach {range} cells") };
+        Fault::new(PATH_OUT_OF_REACH, Battle::address(&battle.id).field("path"), format!("no unit can reach the path of `{}`", battle.id), help)
+    })
+}
+
+fn augments(content: &Content, battle: &Battle) -> Option<Fault> {
+    // One leaves the pool with each pick but the last.
+    let (needed, pool) = (
+        battle.waves.len().checked_sub(2)? + usize::from(content.settings.offers),
+        content.pool().count(),
+    );
+    (pool < needed).then(|| {
+        let message = format!(
+            "the {} waves of `{}` need {} to fill every offer, and there are {pool}",
+            battle.waves.len(),
+            battle.id,
+            counted(needed, "augment")
+        );
+        Fault::new(
+            TOO_FEW_AUGMENTS,
+            Battle::address(&battle.id).field("waves"),
+            message,
+            "add augments, or remove waves",
+        )
+    })
+}
+
+fn gold(content: &Content, battle: &Battle) -> Option<Fault> {
+    let cost = content.settings.summon_cost;
+    (battle.gold < cost).then(|| {
+        let message = format!(
+            "`{}` starts with {} gold, too little for a first unit",
+            battle.id, battle.gold
+        );
+        Fault::new(
+            TOO_LITTLE_GOLD,
+            Battle::address(&battle.id).field("gold"),
+            message,
+            format!("a summon costs {cost}"),
+        )
+    })
+}
+
+/// A cycle is one fault, at the battle of it whose id comes first.
+fn cycle(content: &Content, battle: &Battle) -> Option<Fault> {
+    let mut round = vec![battle.id.as_str()];
+    for before in forerunners(&content.battles, battle).take_while(|before| before.id >= battle.id)
+    {
+        round.push(&before.id);
+        if before.id == battle.id {
+            let message = format!(
+                "`{}` can never be unlocked: {}",
+                battle.id,
+                round.join(" comes after ")
+            );
+            return Some(Fault::new(
+                UNLOCK_CYCLE,
+                Battle::address(&battle.id).field("after"),
+                message,
+                "let one of them come after another battle, or after none",
+            ));
+        }
+    }
+    None
+}

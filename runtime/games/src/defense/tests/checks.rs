@@ -1,0 +1,102 @@
+//! A fixture for each check.
+
+use super::*;
+
+fn findings(waves: &[&str], files: &[(&str, &str)]) -> String {
+    let findings = crate::check(
+        &project(
+            waves,
+            &[&[("augments.ron", &*augments(&["Gold(1)"]))], files].concat(),
+        ),
+        &Default::default(),
+    );
+    Vec::from_iter(
+        findings
+            .iter()
+            .map(|finding| format!("{}: {}", finding.code, finding.message)),
+    )
+    .join("\n")
+}
+
+#[test]
+fn each_fault_gives_its_one_finding() {
+    let (first, units) = (battle("first", "", &["ant"]), units("range: 3"));
+    let cycle = format!(
+        "[{}, {}, {}]",
+        battle("b", r#"after: "a""#, &["ant"]),
+        battle("a", r#"after: "b""#, &["ant"]),
+        battle("c", r#"after: "b""#, &["ant"])
+    );
+    let far = first.replace("y: -1", "y: -25");
+    let found = [
+        findings(&["ant"], &[]),
+        findings(
+            &["ant"],
+            &[("settings.ron", &SETTINGS.replace("[1]", "[0, 0]"))],
+        ),
+        findings(
+            &["ant"],
+            &[("settings.ron", &SETTINGS.replace("[1]", "[1, 0, 0, 0, 1]"))],
+        ),
+        findings(
+            &["ant"],
+            &[("units.ron", &units.replace("rank: 4", "rank: 6"))],
+        ),
+        findings(
+            &["ant"],
+            &[("units.ron", &units.replace("rank: 4", "rank: 3"))],
+        ),
+        findings(&[""], &[]),
+        findings(&[], &[("battles.ron", &far)]),
+        findings(&[], &[("battles.ron", &first.replace("x: 10", "x: 0"))]),
+        findings(&["ant"; 3], &[("augments.ron", &augments(&["Gold(1)"; 3]))]),
+        findings(&["ant"; 3], &[("augments.ron", &augments(&["Gold(1)"; 4]))]),
+        findings(
+            &[],
+            &[("battles.ron", &first.replace("gold: 100", "gold: 9"))],
+        ),
+        findings(&[], &[("battles.ron", &cycle)]),
+    ];
+    insta::assert_snapshot!(found.map(|found| format!("- {found}")).join("\n"), @r"
+    - 
+    - no-odds: the odds of a summon add up to nothing, so no unit can be summoned
+    - rank-gap: a summon may be of rank 5, and no unit has that rank
+    - rank-gap: no unit has rank 4, which lies below this one's 6
+    - rank-gap: `u3` has rank 3 too, so `u4` is never played
+    - empty-wave: wave 1 of `first` has no monsters
+    - path-out-of-reach: no unit can reach the path of `first`
+    - path-out-of-reach: no unit can reach the path of `first`
+    - too-few-augments: the 3 waves of `first` need 4 augments to fill every offer, and there are 3
+    - 
+    - too-little-gold: `first` starts with 9 gold, too little for a first unit
+    - unlock-cycle: `a` can never be unlocked: a comes after b comes after a
+    ");
+}
+
+#[test]
+fn numbers_past_their_extremes_are_refused_by_the_schema() {
+    let (first, units) = (battle("first", "", &["ant"]), units("range: 3"));
+    for (file, text) in [
+        ("monsters.ron", MONSTERS.replace("speed: 1)", "speed: 0)")),
+        ("monsters.ron", MONSTERS.replace("hp: 100", "hp: 0")),
+        ("units.ron", units.replace("cooldown: 1", "cooldown: 0")),
+        ("units.ron", units.replace("rank: 4", "rank: 31")),
+        ("battles.ron", first.replace("count: 1", "count: 0")),
+        ("battles.ron", first.replace("x: 10", "x: 1e300")),
+        ("settings.ron", SETTINGS.replace("gate: 1000", "gate: 0")),
+        (
+            "settings.ron",
+            SETTINGS.replace("summon_cost: 10", "summon_cost: 0"),
+        ),
+        ("settings.ron", SETTINGS.replace("[1]", "[-1]")),
+        (
+            "augments.ron",
+            augments(&["Boost((stat: Rate, percent: 1, per: Gold(0)))"]),
+        ),
+    ] {
+        assert!(
+            findings(&["ant"], &[(file, &text)]).starts_with("out-of-range"),
+            "{text}"
+        );
+    }
+}

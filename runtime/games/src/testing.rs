@@ -1,0 +1,104 @@
+//! What the games' tests share: projects in memory, and a game that is given commands.
+
+use std::path::Path;
+
+use playbench_core::{Project, ProjectPath};
+
+use crate::{Game, Recording, Seats, Session, Start};
+
+pub(crate) fn sample() -> Project {
+    Project::open(
+        &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../content"),
+        playbench_schemas::games(),
+    )
+    .unwrap()
+}
+
+/// A project of one game, with these files in its folder. A later file replaces an earlier one of its name.
+pub(crate) fn project_of<G: Game>(files: &[(&str, &str)]) -> Project {
+    let name = G::definition().name;
+    let manifest = (
+        "playbench.ron".to_owned(),
+        format!("(format: 1, games: [{name:?}])"),
+    );
+    let files = files.iter().map(|(file, text)| {
+        (
+            format!("{name}/{file}"),
+            format!("#![enable(implicit_some)]\n{text}"),
+        )
+    });
+    let files = files
+        .chain([manifest])
+        .map(|(path, text)| (ProjectPath::new(&path).unwrap(), text.into()));
+    Project::from_files(Path::new(""), playbench_schemas::games(), files.collect())
+}
+
+pub(crate) struct Play<G: Game> {
+    pub(crate) content: G::Content,
+    pub(crate) game: G,
+}
+
+impl<G: Game> Play<G> {
+    #[track_caller]
+    pub(crate) fn on(project: &Project, seed: u64) -> Self {
+        let content = G::load(project).unwrap();
+        Self {
+            game: G::start(&content, &Start { at: None, seed }, None).unwrap(),
+            content,
+        }
+    }
+
+    /// Gives commands of headless play, separated by `; `, and returns all their events.
+    #[track_caller]
+    pub(crate) fn give(&mut self, commands: &str) -> Vec<G::Event> {
+        let mut events = Vec::new();
+        for line in commands.split("; ") {
+            match line.split_once(' ').unwrap_or((line, "")) {
+                ("step", ticks) => (0..ticks.parse().unwrap())
+                    .for_each(|_: u32| events.extend(self.game.tick(&self.content))),
+                (command, argument) => {
+                    let input = G::parse(command, argument).unwrap();
+                    assert_eq!(
+                        input.to_string(),
+                        line,
+                        "an input is recorded as the command that gives it"
+                    );
+                    events.extend(self.game.apply(&self.content, &input).unwrap());
+                }
+            }
+        }
+        events
+    }
+
+    /// A key of the state as headless play prints it.
+    pub(crate) fn get(&self, key: &str) -> serde_json::Value {
+        self.game.report(&self.content)[key].clone()
+    }
+
+    #[track_caller]
+    pub(crate) fn reload(&mut self, project: &Project) -> Vec<String> {
+        let old = std::mem::replace(&mut self.content, G::load(project).unwrap());
+        self.game.reload(&old, &self.content)
+    }
+}
+
+/// Has the bot play the sample, and replays that from the recording's bytes.
+pub(crate) fn assert_replays_tick_for_tick<G: Game>(ticks: u32) {
+    let (project, start) = (sample(), Start { at: None, seed: 7 });
+    let content = G::load(&project).unwrap();
+    let mut session = Session::<G>::record(&project, &content, &start, None, Seats::All).unwrap();
+    let hashes = |session: &mut Session<G>| {
+        Vec::from_iter((0..ticks).map(|_| (session.tick(&content).len(), session.state().hash())))
+    };
+    let played = hashes(&mut session);
+    assert!(
+        played.iter().filter(|(events, _)| *events > 0).count() > 10,
+        "the bot has played"
+    );
+
+    let recording =
+        Recording::from_bytes(&session.recording(&content).unwrap().to_bytes()).unwrap();
+    let mut replay = Session::<G>::replay(&content, &recording).unwrap();
+    assert!(hashes(&mut replay) == played);
+    assert_eq!(replay.state().outcome(&content), recording.outcome);
+}

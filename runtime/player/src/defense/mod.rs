@@ -1,0 +1,222 @@
+//! The screens of Merge Defense.
+
+mod battle;
+pub mod field;
+mod lobby;
+mod overlays;
+mod scene;
+mod wording;
+
+use battle::BattleScreen;
+use egui::{DragValue, Ui};
+use lobby::Lobby;
+use playbench_core::{RecordType, Sound};
+use playbench_games::defense::{Content, Defense, Ending, Event, Input};
+use playbench_schemas::Colors;
+use playbench_schemas::defense::{Augment, Battle, Monster, TITLE, Unit};
+
+use crate::window::{Canvas, Curtain, Screens, Trial, options};
+
+type Table<'a> = crate::window::Table<'a, Defense>;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Screen {
+    #[default]
+    Title,
+    Lobby,
+    Battle,
+    Options,
+}
+
+#[derive(Default)]
+pub(crate) struct DefenseScreens {
+    curtain: Curtain<Screen>,
+    lobby: Lobby,
+    battle: BattleScreen,
+}
+
+fn title(canvas: &Canvas<'_>, content: &Content) -> Option<Screen> {
+    let pictures = [
+        &content.unit(content.top_rank()).art,
+        &content.settings.pictures.gate,
+    ]
+    .into_iter()
+    .chain(content.monsters.last().map(|monster| &monster.art));
+    canvas.title(
+        &Vec::from_iter(pictures),
+        canvas.say(TITLE, "머지 디펜스"),
+        canvas.say(
+            "Summon, slide, merge, and hold the gate",
+            "소환하고 밀고 합쳐서 성문을 지키세요",
+        ),
+    );
+    canvas.menu(
+        48.0,
+        &[
+            (canvas.say("Play", "시작"), Screen::Lobby),
+            (canvas.say("Options", "설정"), Screen::Options),
+        ],
+    )
+}
+
+/// The first battle and wave, from 1, in which a monster comes.
+fn debut<'a>(content: &'a Content, monster: &str) -> Option<(&'a Battle, usize)> {
+    let wave = |battle: &Battle| {
+        battle.waves.iter().position(|wave| {
+            wave.groups
+                .iter()
+                .any(|group| group.monster.id() == monster)
+        })
+    };
+    content
+        .battles
+        .iter()
+        .find_map(|battle| Some((battle, wave(battle)? + 1)))
+}
+
+impl Screens for DefenseScreens {
+    type Game = Defense;
+
+    fn colors(content: &Content) -> &Colors {
+        &content.settings.colors
+    }
+
+    fn music(content: &Content) -> Option<&Sound> {
+        content.settings.sounds.music.as_ref()
+    }
+
+    fn hear(&mut self, event: &Event, table: &mut Table<'_>) {
+        self.battle.hear(event, table);
+        let sounds = &table.content.settings.sounds;
+        table.play(match event {
+            Event::Summoned(_) => &sounds.summon,
+            Event::Slid(slide) if slide.merges.is_empty() => &sounds.slide,
+            Event::Slid(_) | Event::Picked(_) => &sounds.merge,
+            Event::Killed { .. } => &sounds.kill,
+            Event::Breached(_) => &sounds.gate,
+            Event::Ended(Ending::Won) => &sounds.won,
+            Event::Ended(Ending::Lost) => &sounds.lost,
+            _ => &None,
+        });
+    }
+
+    fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_>) {
+        if self.curtain.is_closing() {
+            canvas.drop_keys();
+        }
+        let next = match self.curtain.screen {
+            Screen::Title => title(canvas, table.content),
+            Screen::Lobby => self.lobby.show(canvas, table),
+            Screen::Battle => self.battle.show(canvas, table),
+            Screen::Options => {
+                options::show(canvas, table.options).then_some(if self.battle.is_paused {
+                    Screen::Battle
+                } else {
+                    Screen::Title
+                })
+            }
+        };
+        self.curtain.finish(canvas, next);
+    }
+
+    fn tick(&mut self, table: &mut Table<'_>) {
+        self.curtain.tick();
+        self.lobby.tick();
+        self.battle.tick(table);
+    }
+
+    fn is_moving(&self, state: &Defense) -> bool {
+        self.curtain.is_moving()
+            || self.lobby.is_moving()
+            || self.battle.is_animated()
+            || self.is_playing() && state.fight.is_on()
+    }
+
+    fn is_playing(&self) -> bool {
+        self.curtain.screen == Screen::Battle
+            && !self.curtain.is_closing()
+            && !self.battle.is_paused
+            && !self.battle.is_waiting
+    }
+
+    fn skip_menus(&mut self) {
+        self.curtain.cut_to(Screen::Battle);
+    }
+
+    /// Looking at a record leaves a battle that is under way alone. Playing one sets it up.
+    fn try_out(
+        &mut self,
+        Trial {
+            address, is_fresh, ..
+        }: &Trial,
+        table: &mut Table<'_>,
+    ) {
+        let (content, id, fight) = (table.content, address.id().to_owned(), &table.state().fight);
+        let is_other_battle =
+            address.collection() == Battle::COLLECTION && fight.battle(content).id != id;
+        let inputs = match address.collection() {
+            Battle::COLLECTION if *is_fresh || is_other_battle => vec![Input::Battle(id)],
+            _ if !is_fresh => Vec::new(),
+            Monster::COLLECTION => debut(content, &id).map_or_else(Vec::new, |(battle, wave)| {
+                vec![Input::Battle(battle.id.clone()), Input::Wave(wave)]
+            }),
+            Unit::COLLECTION => {
+                let size = content.settings.board;
+                let mut rows = vec![vec![0; size.width.into()]; size.height.into()];
+                rows[0][0] = content
+                    .units
+                    .iter()
+                    .find(|unit| unit.id == id)
+                    .map_or(0, |unit| unit.rank);
+                vec![Input::Restart, Input::Board(rows)]
+            }
+            Augment::COLLECTION => fight
+                .ending
+                .map(|_| Input::Restart)
+                .into_iter()
+                .chain([Input::Augment(id)])
+                .collect(),
+            _ => vec![Input::Restart],
+        };
+        inputs.iter().for_each(|input| drop(table.give(input)));
+        // A battle that nobody has asked to play would only be lost, and keep the editor drawing.
+        self.battle.is_waiting = !is_fresh
+            && (self.battle.is_waiting || is_other_battle || self.curtain.screen != Screen::Battle);
+        self.battle.is_paused &= !is_fresh;
+        self.skip_menus();
+    }
+
+    fn tools(&mut self, ui: &mut Ui, table: &mut Table<'_>) {
+        ui.checkbox(&mut self.lobby.is_all_unlocked, "Unlock all battles");
+        ui.checkbox(&mut self.battle.shows_ranges, "Show every unit's range");
+        let fight = &table.state().fight;
+        let (mut gold, mut wave, waves) = (
+            fight.gold,
+            fight.wave.number(),
+            fight.battle(table.content).waves.len(),
+        );
+        for (name, field) in [
+            ("Gold", DragValue::new(&mut gold)),
+            (
+                "Wave",
+                DragValue::new(&mut wave)
+                    .range(1..=waves)
+                    .clamp_existing_to_range(false)
+                    .speed(0.05),
+            ),
+        ] {
+            ui.horizontal(|ui| {
+                let label = ui.label(name);
+                ui.add(field).labelled_by(label.id);
+            });
+        }
+        let inputs = [
+            (gold != fight.gold).then_some(Input::Gold(gold)),
+            (wave != fight.wave.number()).then_some(Input::Wave(wave)),
+        ];
+        inputs
+            .iter()
+            .flatten()
+            .for_each(|input| drop(table.give(input)));
+    }
+}

@@ -1,0 +1,313 @@
+//! The screens of 2048.
+
+use egui::{Align2, Color32, Key, Pos2, Rect, Ui, Vec2, vec2};
+use playbench_core::Sound;
+use playbench_games::board::Board;
+use playbench_games::twenty48::{Event, Input, Twenty48, value_of};
+use playbench_schemas::Colors;
+use playbench_schemas::twenty48::Settings;
+
+use crate::window::sliding::{Sprite, Swipe, TileMotion, ink_on, point_of};
+use crate::window::{Canvas, Curtain, Icon, Look, Palette, Screens, Spark, Sparks, Trial, options};
+
+type Table<'a> = crate::window::Table<'a, Twenty48>;
+
+/// How long the end takes to be shown: the board fades, and then the card comes in.
+const OVER_TICKS: u8 = 60;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Screen {
+    #[default]
+    Title,
+    Play,
+    Options,
+}
+
+#[derive(Default)]
+pub(crate) struct Twenty48Screens {
+    curtain: Curtain<Screen>,
+    is_paused: bool,
+    motion: TileMotion,
+    swipe: Swipe,
+    sparks: Sparks,
+    /// The ticks that showing the end still takes.
+    ending_left: u8,
+}
+
+fn tile_color(settings: &Settings, rank: u8) -> Color32 {
+    settings
+        .tiles
+        .get(usize::from(rank) - 1)
+        .or(settings.tiles.last())
+        .copied()
+        .map_or(Color32::GRAY, Palette::color)
+}
+
+fn paint_tile(canvas: &Canvas<'_>, settings: &Settings, rect: Rect, rank: u8) {
+    let (color, digits) = (tile_color(settings, rank), value_of(rank).to_string());
+    canvas.fill(rect, rect.width() / canvas.unit * 0.1, color);
+    let size = rect.width() / canvas.unit * 0.46_f32.min(1.5 / digits.len() as f32);
+    (size >= 1.0).then(|| canvas.text(rect, Align2::CENTER_CENTER, &digits, size, ink_on(color)));
+}
+
+fn title(canvas: &Canvas<'_>, settings: &Settings) -> Option<Screen> {
+    for (rank, right) in (8..).zip([-126.0, -42.0, 42.0, 126.0]) {
+        paint_tile(
+            canvas,
+            settings,
+            canvas.centred([right, -138.0], [76.0; 2]),
+            rank,
+        );
+    }
+    canvas.title(
+        &[],
+        "2048",
+        canvas.say(
+            "Slide the tiles, and join equal ones",
+            "타일을 밀어 같은 수를 합쳐 보세요",
+        ),
+    );
+    canvas.menu(
+        48.0,
+        &[
+            (canvas.say("Play", "시작"), Screen::Play),
+            (canvas.say("Options", "설정"), Screen::Options),
+        ],
+    )
+}
+
+impl Twenty48Screens {
+    fn play(&mut self, canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
+        let (top, game, is_over) = (
+            canvas.play_bar(""),
+            table.state(),
+            table.state().is_over(table.content),
+        );
+        canvas.counter(
+            canvas.place(top.bar, Align2::CENTER_CENTER, [-54.0, 2.0], [100.0, 40.0]),
+            canvas.say("Score", "점수"),
+            &game.score.to_string(),
+        );
+        canvas.counter(
+            canvas.place(top.bar, Align2::CENTER_CENTER, [54.0, 2.0], [100.0, 40.0]),
+            canvas.say("Best", "최고"),
+            &game.progress.best.to_string(),
+        );
+        let is_restarted = canvas.icon_button(
+            canvas.place(top.bar, Align2::RIGHT_CENTER, [-10.0, 0.0], [38.0, 32.0]),
+            Icon::RotateCcw,
+            canvas.say("New game", "새 게임"),
+            Look::Plain,
+        );
+        let (room, foot) = top
+            .room
+            .split_top_bottom_at_y(top.room.bottom() - 30.0 * canvas.unit);
+        canvas.text(
+            foot,
+            Align2::CENTER_CENTER,
+            canvas.say(
+                "Arrow keys or drag to slide  ·  R for a new game",
+                "방향키나 드래그로 밀기  ·  R 새 게임",
+            ),
+            12.0,
+            canvas.palette.faint(),
+        );
+        self.paint_board(
+            canvas,
+            table.content,
+            &game.board,
+            room.shrink(10.0 * canvas.unit),
+        );
+
+        let (moves, _) = self.swipe.read(canvas, room);
+        self.is_paused ^= top.is_leaving;
+        if self.is_paused {
+            let next = canvas.pause_menu(
+                Screen::Play,
+                &[
+                    (canvas.say("Options", "설정"), Screen::Options),
+                    (canvas.say("Title", "처음 화면"), Screen::Title),
+                ],
+            );
+            self.is_paused = matches!(next, None | Some(Screen::Options));
+            return next;
+        }
+        moves
+            .into_iter()
+            .for_each(|direction| drop(table.give(&Input::Slide(direction))));
+        let answer = is_over.then(|| self.end(canvas, table.state())).flatten();
+        if is_restarted || answer.is_some() || canvas.is_pressed(&[Key::R]) {
+            table.give(&Input::Restart);
+        }
+        (answer == Some(false)).then_some(Screen::Title)
+    }
+
+    fn paint_board(&self, canvas: &Canvas<'_>, settings: &Settings, board: &Board, room: Rect) {
+        const GAP: f32 = 0.1;
+        let cells = vec2(board.size().width.into(), board.size().height.into());
+        let side = (room.size() / (cells + Vec2::splat(GAP))).min_elem();
+        let screen_from_board =
+            |at: Pos2| room.center() + (at.to_vec2() - (cells - Vec2::splat(1.0)) / 2.0) * side;
+        let tile = |at: Pos2, scale: f32| {
+            Rect::from_center_size(
+                screen_from_board(at),
+                Vec2::splat(side * (1.0 - GAP) * scale),
+            )
+        };
+        canvas.fill(
+            Rect::from_center_size(room.center(), (cells + Vec2::splat(GAP)) * side),
+            side / canvas.unit * 0.14,
+            canvas.palette.card,
+        );
+        board.cells().for_each(|(cell, _)| {
+            canvas.fill(
+                tile(point_of(cell), 1.0),
+                side / canvas.unit * 0.09,
+                canvas.palette.floor,
+            )
+        });
+        for Sprite { at, rank, scale } in self.motion.sprites(board) {
+            paint_tile(canvas, settings, tile(at, scale), rank);
+        }
+        self.sparks.paint(canvas, screen_from_board);
+    }
+
+    /// Returns whether the player wants another game, once they have said.
+    fn end(&self, canvas: &Canvas<'_>, game: &Twenty48) -> Option<bool> {
+        let share = 1.0 - f32::from(self.ending_left) / f32::from(OVER_TICKS);
+        canvas.veil(0.7 * share);
+        let card = canvas.end_card(
+            Some(3.0 * share - 2.0).filter(|share| *share > 0.0)?,
+            canvas.say("Game over", "게임 끝"),
+            176.0,
+        );
+        let row =
+            |down, height| canvas.place(card, Align2::CENTER_TOP, [0.0, down], [230.0, height]);
+        canvas.label(
+            row(52.0, 38.0),
+            Align2::CENTER_CENTER,
+            &game.score.to_string(),
+            32.0,
+            canvas.palette.accent,
+        );
+        let words = if game.score > 0 && game.score == game.progress.best {
+            canvas.say("Your best yet!", "최고 기록!").to_owned()
+        } else {
+            format!("{} {}", canvas.say("Best", "최고"), game.progress.best)
+        };
+        canvas.text(
+            row(92.0, 18.0),
+            Align2::CENTER_CENTER,
+            &words,
+            14.0,
+            canvas.palette.faint(),
+        );
+        canvas.end_buttons(
+            card,
+            canvas.say("Title", "처음 화면"),
+            canvas.say("Again", "다시"),
+        )
+    }
+}
+
+impl Screens for Twenty48Screens {
+    type Game = Twenty48;
+
+    fn colors(settings: &Settings) -> &Colors {
+        &settings.colors
+    }
+
+    fn music(settings: &Settings) -> Option<&Sound> {
+        settings.sounds.music.as_ref()
+    }
+
+    fn hear(&mut self, event: &Event, table: &mut Table<'_>) {
+        let sounds = &table.content.sounds;
+        match event {
+            Event::Started => self.motion = TileMotion::default(),
+            Event::Slid { slide, .. } => {
+                self.motion.slid(slide);
+                for &(cell, rank) in &slide.merges {
+                    self.sparks.add(
+                        point_of(cell),
+                        tile_color(table.content, rank),
+                        Spark::Burst(0.75),
+                    );
+                    self.sparks.add(
+                        point_of(cell) - vec2(0.0, 0.3),
+                        Color32::WHITE,
+                        Spark::Words(format!("+{}", value_of(rank)), 17.0),
+                    );
+                }
+                table.play(if slide.merges.is_empty() {
+                    &sounds.slide
+                } else {
+                    &sounds.merge
+                });
+            }
+            Event::Spawned(cell) => self.motion.spawned(*cell),
+            Event::Over => {
+                self.ending_left = OVER_TICKS;
+                table.play(&sounds.over);
+            }
+        }
+    }
+
+    fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_>) {
+        if self.curtain.is_closing() {
+            canvas.drop_keys();
+        }
+        let next = match self.curtain.screen {
+            Screen::Title => title(canvas, table.content),
+            Screen::Play => self.play(canvas, table),
+            Screen::Options => options::show(canvas, table.options).then_some(if self.is_paused {
+                Screen::Play
+            } else {
+                Screen::Title
+            }),
+        };
+        self.curtain.finish(canvas, next);
+    }
+
+    fn tick(&mut self, _: &mut Table<'_>) {
+        self.curtain.tick();
+        self.motion.tick();
+        self.sparks.tick();
+        self.ending_left = self.ending_left.saturating_sub(1);
+    }
+
+    fn is_moving(&self, _: &Twenty48) -> bool {
+        self.curtain.is_moving()
+            || self.motion.is_moving()
+            || self.sparks.is_moving()
+            || self.ending_left > 0
+    }
+
+    fn is_playing(&self) -> bool {
+        self.curtain.screen == Screen::Play && !self.is_paused
+    }
+
+    fn skip_menus(&mut self) {
+        self.curtain.cut_to(Screen::Play);
+    }
+
+    fn try_out(&mut self, trial: &Trial, table: &mut Table<'_>) {
+        self.skip_menus();
+        self.is_paused = false;
+        trial.is_fresh.then(|| table.give(&Input::Restart));
+    }
+
+    fn tools(&mut self, ui: &mut Ui, table: &mut Table<'_>) {
+        if ui.button("Show every kind of tile").clicked() {
+            let (size, mut kinds) = (
+                table.state().board.size(),
+                (1..=table.content.tiles.len() as u8).map(value_of),
+            );
+            table.give(&Input::Board(
+                (0..size.height)
+                    .map(|_| (0..size.width).map(|_| kinds.next().unwrap_or(0)).collect())
+                    .collect(),
+            ));
+        }
+    }
+}

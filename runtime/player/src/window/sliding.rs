@@ -1,0 +1,185 @@
+//! What the two sliding games share on screen: tiles in motion, and dragging to slide.
+
+use egui::emath::easing::{back_out, cubic_out};
+use egui::{Color32, Pos2, Rect, Role, Sense, Vec2, WidgetInfo, pos2};
+use playbench_games::board::{Board, Slide};
+use playbench_games::{Cell, Direction};
+
+use super::canvas::Canvas;
+
+const SLIDE_TICKS: u8 = 6;
+const POP_TICKS: u8 = 10;
+/// How many units a drag must cover, and how far from an axis it may be, to be a move.
+const DRAG_UNITS: f32 = 24.0;
+const DRAG_DEGREES: f32 = 30.0;
+
+pub(crate) fn point_of([x, y]: Cell) -> Pos2 {
+    pos2(x as f32, y as f32)
+}
+
+/// Dark or light, whichever can be read on `color`.
+pub(crate) fn ink_on(color: Color32) -> Color32 {
+    if color.intensity() > 0.6 {
+        Color32::from_rgb(0x33, 0x2b, 0x26)
+    } else {
+        Color32::WHITE
+    }
+}
+
+/// A tile as it is drawn.
+pub(crate) struct Sprite {
+    /// In cells.
+    pub(crate) at: Pos2,
+    pub(crate) rank: u8,
+    pub(crate) scale: f32,
+}
+
+/// The last move, as it is still being shown. The next one cuts it short, so input never waits.
+#[derive(Default)]
+pub(crate) struct TileMotion {
+    slide: Slide,
+    /// The tiles that have appeared, each with its age. One that came with a slide waits for it.
+    spawned: Vec<(Cell, i8)>,
+    /// The ticks that the slide and its merges still take.
+    left: u8,
+}
+
+impl TileMotion {
+    pub(crate) fn slid(&mut self, slide: &Slide) {
+        *self = Self {
+            slide: slide.clone(),
+            spawned: Vec::new(),
+            left: SLIDE_TICKS + POP_TICKS,
+        };
+    }
+
+    pub(crate) fn spawned(&mut self, cell: Cell) {
+        self.spawned
+            .push((cell, -(self.left.saturating_sub(POP_TICKS) as i8)));
+    }
+
+    pub(crate) fn tick(&mut self) {
+        self.left = self.left.saturating_sub(1);
+        self.spawned.iter_mut().for_each(|(_, age)| *age += 1);
+        self.spawned.retain(|(_, age)| *age < POP_TICKS as i8);
+    }
+
+    pub(crate) fn is_moving(&self) -> bool {
+        self.left > 0 || !self.spawned.is_empty()
+    }
+
+    pub(crate) fn sprites(&self, board: &Board) -> Vec<Sprite> {
+        if self.left > POP_TICKS {
+            let share = cubic_out(
+                f32::from(SLIDE_TICKS + POP_TICKS + 1 - self.left) / f32::from(SLIDE_TICKS),
+            );
+            return self
+                .slide
+                .moves
+                .iter()
+                .map(|&(from, to, rank)| Sprite {
+                    at: point_of(from).lerp(point_of(to), share),
+                    rank,
+                    scale: 1.0,
+                })
+                .collect();
+        }
+        let scale = |cell: Cell| match self.spawned.iter().find(|(own, _)| *own == cell) {
+            Some((_, age)) => back_out(f32::from((*age).max(0)) / f32::from(POP_TICKS)),
+            None if self.slide.merges.iter().any(|(own, _)| *own == cell) => {
+                1.0 + 0.2
+                    * (f32::from(self.left) / f32::from(POP_TICKS) * std::f32::consts::PI).sin()
+            }
+            None => 1.0,
+        };
+        board
+            .tiles()
+            .map(|(cell, rank)| Sprite {
+                at: point_of(cell),
+                rank,
+                scale: scale(cell),
+            })
+            .collect()
+    }
+}
+
+/// Turns a press that is dragged into one move.
+#[derive(Default)]
+pub(crate) struct Swipe {
+    /// Whether the press that is going on has made its move.
+    is_spent: bool,
+}
+
+impl Swipe {
+    /// Watches `rect`. Returns the moves by keys and by drag, and where it was only clicked.
+    pub(crate) fn read(
+        &mut self,
+        canvas: &Canvas<'_>,
+        rect: Rect,
+    ) -> (Vec<Direction>, Option<Pos2>) {
+        let response = canvas.ui.interact(
+            rect,
+            canvas.ui.scope_id().with("swipe"),
+            Sense::CLICK | Sense::DRAG,
+        );
+        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, canvas.say("Board", "판")));
+        self.is_spent &= response.dragged();
+        let dragged = response
+            .total_drag_delta()
+            .filter(|_| !self.is_spent)
+            .and_then(|drag| direction_of(drag / canvas.unit));
+        self.is_spent |= dragged.is_some();
+        (
+            canvas.directions().chain(dragged).collect(),
+            response
+                .interact_pointer_pos()
+                .filter(|_| response.clicked()),
+        )
+    }
+}
+
+fn direction_of(drag: Vec2) -> Option<Direction> {
+    let is_along = |direction: &Direction| {
+        let way = point_of(direction.from([1, 1])) - pos2(1.0, 1.0);
+        drag.normalized().dot(way) >= DRAG_DEGREES.to_radians().cos()
+    };
+    Direction::ALL
+        .into_iter()
+        .find(is_along)
+        .filter(|_| drag.length() >= DRAG_UNITS)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_drag_is_a_move_once_it_is_long_enough_and_near_an_axis() {
+        let drag =
+            |degrees: f32, length: f32| direction_of(Vec2::angled(degrees.to_radians()) * length);
+        assert_eq!(
+            [
+                drag(29.0, 30.0),
+                drag(61.0, 30.0),
+                drag(-150.5, 30.0),
+                drag(-90.0, 30.0)
+            ],
+            [
+                Direction::Right,
+                Direction::Down,
+                Direction::Left,
+                Direction::Up
+            ]
+            .map(Some)
+        );
+        assert_eq!(
+            [
+                drag(31.0, 300.0),
+                drag(59.0, 300.0),
+                drag(0.0, 23.0),
+                drag(0.0, 0.0)
+            ],
+            [None; 4]
+        );
+    }
+}
