@@ -1,6 +1,6 @@
 //! `play` and `edit`: the commands that run until they are closed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use playbench_core::{Project, Watching};
 use playbench_games::{Seats, Start};
@@ -34,13 +34,12 @@ pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
         record: arguments.record,
         playback: None,
     };
-    let same =
-        |a: &PathBuf, b: &PathBuf| std::path::absolute(a).ok() == std::path::absolute(b).ok();
+
     if setup
         .save
         .as_ref()
         .zip(setup.record.as_ref())
-        .is_some_and(|(save, record)| same(save, record))
+        .is_some_and(|(save, record)| real_path(save) == real_path(record))
     {
         return Err(Failure::Usage(
             "--save and --record cannot name the same file".to_owned(),
@@ -59,6 +58,16 @@ pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
     }
 }
 
+/// Where a file is or will be, past any links.
+fn real_path(file: &Path) -> PathBuf {
+    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    let in_real_folder = || Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?));
+    file.canonicalize()
+        .ok()
+        .or_else(in_real_folder)
+        .unwrap_or_else(|| file.clone())
+}
+
 /// It is short, so that it can be typed again.
 fn fresh_seed() -> u64 {
     std::time::UNIX_EPOCH
@@ -69,13 +78,13 @@ fn fresh_seed() -> u64 {
 /// A manifest that is broken may yet name the game once it is mended, so that is no refusal.
 pub(crate) fn find_game(project: &Project, name: &str) -> Result<&'static Playable, Failure> {
     let is_listed = project.games().any(|game| game.name == name) || !project.has_sound_manifest();
-    playbench_player::game(name)
-        .filter(|_| is_listed)
-        .ok_or_else(|| {
-            Failure::Refused(format!(
-                "this project does not have the game `{name}`: add it to `games` in playbench.ron"
-            ))
-        })
+    let game = playbench_player::game(name)
+        .ok_or_else(|| Failure::Refused(format!("there is no game `{name}`")))?;
+    is_listed.then_some(game).ok_or_else(|| {
+        Failure::Refused(format!(
+            "this project does not have the game `{name}`: add it to `games` in playbench.ron"
+        ))
+    })
 }
 
 #[cfg(feature = "window")]

@@ -31,6 +31,7 @@ pub(crate) fn run(project: Project, arguments: &Replay) -> Result<ExitCode, Fail
             .map(|()| ExitCode::SUCCESS);
     }
     let Ending {
+        endings,
         outcome,
         state,
         content,
@@ -39,30 +40,32 @@ pub(crate) fn run(project: Project, arguments: &Replay) -> Result<ExitCode, Fail
     if let Some(refusal) = refusal {
         return Err(refused(refusal));
     }
-    let is_as_recorded = outcome == recording.outcome;
+    let difference = recording.difference(&endings, &outcome);
     // A reader that stops early must not turn a failed replay into a passed one.
     let _ = writeln!(
         io::stdout(),
         "{}",
-        json!({"event": "replayed", "same": is_as_recorded, "recorded": recording.outcome, "outcome": outcome, "state": state})
+        json!({"event": "replayed", "same": difference.is_none(), "endings": endings, "outcome": outcome, "state": state})
     );
 
     if arguments.update {
-        (recording.outcome, recording.content, recording.reloaded) = (outcome, content, false);
+        (recording.endings, recording.outcome) = (endings, outcome);
+        (recording.content, recording.reloaded) = (content, false);
         return project
             .write_outside_content(file, &recording.to_bytes())
             .map(|()| ExitCode::SUCCESS)
             .map_err(Failure::Refused);
     }
+    let Some(difference) = difference else {
+        return Ok(ExitCode::SUCCESS);
+    };
     let cause = match (recording.reloaded, recording.content == content) {
-        _ if is_as_recorded => return Ok(ExitCode::SUCCESS),
         (true, _) => "Content was reloaded while it was recorded",
         (false, false) => "The content has changed since",
         (false, true) => "The content is the same, so the recording or the rules have changed",
     };
     Err(Failure::Refused(format!(
-        "`{}` no longer ends as recorded: {} is now {outcome}\n{cause}. To accept the new ending, add --update",
-        file.display(),
-        recording.outcome
+        "`{}` no longer ends as recorded: {difference}\n{cause}. To accept the new ending, add --update",
+        file.display()
     )))
 }

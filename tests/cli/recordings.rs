@@ -1,5 +1,9 @@
 //! The sliding games over pipes, and recordings of every game.
 
+use std::io::Write;
+use std::process::Stdio;
+use std::time::Duration;
+
 use serde_json::{Value as Json, json};
 
 use crate::sandbox::*;
@@ -160,7 +164,7 @@ fn a_damaged_recording_gets_a_clear_message_and_is_left_alone() {
         ),
         (
             whole.replace("\"defense\"", "\"chess\""),
-            "does not have the game `chess`",
+            "there is no game `chess`",
         ),
     ] {
         sandbox.write("play.json", &damaged);
@@ -169,4 +173,61 @@ fn a_damaged_recording_gets_a_clear_message_and_is_left_alone() {
             .failed_with(1, words);
         assert_eq!(sandbox.read("play.json"), damaged);
     }
+}
+
+#[test]
+fn every_game_of_a_play_must_end_as_it_did() {
+    let sandbox = Sandbox::sample();
+    sandbox.play(
+        &["defense", "--bot", "--record", "play.json"],
+        "step 20000, battle orchard",
+    );
+    sandbox.run(&["set", "monsters/ant.hp", "4000"]).succeeded();
+    let changed = sandbox.run(&["replay", "play.json", "--headless"]);
+    assert!(
+        changed.status == Some(1) && changed.errors.contains(r#"in game 1, {"result":"won""#),
+        "{changed:?}"
+    );
+}
+
+#[test]
+fn a_recording_takes_the_place_of_nothing_but_a_recording() {
+    let sandbox = Sandbox::sample();
+    sandbox.play(&["2048", "--bot", "--save", "save.json"], "step 600");
+    for file in ["save.json", "2048/sounds/over.wav", "2048/settings.ron"] {
+        let before = std::fs::read(sandbox.path(file)).unwrap();
+        sandbox
+            .run(&["play", "2048", "--headless", "--record", file])
+            .failed_with(1, "is not written");
+        assert!(std::fs::read(sandbox.path(file)).unwrap() == before);
+    }
+    sandbox
+        .run(&[
+            "play",
+            "2048",
+            "--headless",
+            "--save",
+            "new.json",
+            "--record",
+            "2048/../new.json",
+        ])
+        .failed_with(2, "the same file");
+}
+
+#[test]
+fn a_recording_is_written_while_play_is_idle() {
+    let sandbox = Sandbox::sample();
+    let mut command = sandbox.command(&["play", "defense", "--headless", "--record", "play.json"]);
+    let mut game = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap();
+    writeln!(game.stdin.as_ref().unwrap(), "summon").unwrap();
+    let is_written = (0..600).any(|_| {
+        std::thread::sleep(Duration::from_millis(50));
+        std::fs::read_to_string(sandbox.path("play.json")).is_ok_and(|text| text.contains("summon"))
+    });
+    game.kill().and_then(|()| game.wait()).unwrap();
+    assert!(is_written);
 }

@@ -145,8 +145,8 @@ fn a_monster_an_augment_and_a_battle_with_its_waves_are_made_in_the_editor_alone
         "{findings:?}"
     );
 
-    driver.is_live = true;
-    let game = driver.click("Waves").click("Play from wave 2").game();
+    driver.click("Used by 0").click("Waves").is_live = true;
+    let game = driver.click("Play from wave 2").game();
     assert_eq!(
         json!([game["battle"], game["gold"], game["monsters"][0]["id"]]),
         json!(["pond", 30, "slug"])

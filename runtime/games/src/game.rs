@@ -94,6 +94,9 @@ pub trait Game: Clone + Serialize + 'static {
         seats: Seats,
     ) -> Vec<Self::Input>;
 
+    /// Whether the game under way has come to its result. Another may follow in the same play.
+    fn has_ended(&self, content: &Self::Content) -> bool;
+
     /// How the play stands, as far as a recording of it should end the same. It names no record, so a rename changes nothing.
     fn outcome(&self, content: &Self::Content) -> Json;
 

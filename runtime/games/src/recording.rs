@@ -27,6 +27,9 @@ pub struct Recording {
     pub reloaded: bool,
     /// The commands of headless play, with `step N` wherever time passed. They keep their meaning in every release.
     inputs: Vec<String>,
+    /// The outcome of each game that came to its result.
+    pub endings: Vec<Json>,
+    /// How the last game stood at the end.
     pub outcome: Json,
 }
 
@@ -66,6 +69,7 @@ impl Recording {
             content: content_hash::<G>(project),
             reloaded: false,
             inputs: Vec::new(),
+            endings: Vec::new(),
             outcome: Json::Null,
         }
     }
@@ -103,6 +107,25 @@ impl Recording {
                 "it has version {version}, from a newer Playbench than this one, which reads version {VERSION}"
             )),
             _ => serde_json::from_slice(bytes).map_err(damaged),
+        }
+    }
+
+    /// The first way in which a replay with these endings and this outcome differs from it.
+    pub fn difference(&self, endings: &[Json], outcome: &Json) -> Option<String> {
+        let shown =
+            |ending: Option<&Json>| ending.map_or_else(|| "no result".to_owned(), Json::to_string);
+        let game = (0..self.endings.len().max(endings.len()))
+            .find(|game| self.endings.get(*game) != endings.get(*game));
+        match game {
+            Some(game) => Some(format!(
+                "in game {}, {} is now {}",
+                game + 1,
+                shown(self.endings.get(game)),
+                shown(endings.get(game))
+            )),
+            None => {
+                (*outcome != self.outcome).then(|| format!("{} is now {outcome}", self.outcome))
+            }
         }
     }
 

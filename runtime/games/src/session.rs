@@ -1,6 +1,7 @@
 //! A game under way, with whatever gives it inputs besides a person: bots, or a recording.
 
 use playbench_core::Project;
+use serde_json::Value as Json;
 
 use crate::game::{Game, Seats, Start};
 use crate::recording::{Line, Lines, Recording};
@@ -12,12 +13,28 @@ enum Driver<G: Game> {
     Playback(Lines<G::Input>),
 }
 
+/// The outcome of each game of a play, taken as it comes to its result.
+#[derive(Clone, Default)]
+struct Endings {
+    outcomes: Vec<Json>,
+    is_at_one: bool,
+}
+
+impl Endings {
+    fn watch<G: Game>(&mut self, state: &G, content: &G::Content) {
+        let was_at_one = std::mem::replace(&mut self.is_at_one, state.has_ended(content));
+        self.outcomes
+            .extend((self.is_at_one && !was_at_one).then(|| state.outcome(content)));
+    }
+}
+
 /// Play, replay and bot runs all go through this, so they all run the same step.
 #[derive(Clone)]
 pub struct Session<G: Game> {
     state: G,
     driver: Driver<G>,
     recording: Option<Recording>,
+    endings: Endings,
     /// The first input of a playback that named what the content does not have.
     pub refusal: Option<String>,
 }
@@ -33,6 +50,7 @@ impl<G: Game> Session<G> {
             state: G::start(content, start, saved)?,
             driver: Driver::Bots(G::Bot::default(), bots),
             recording: None,
+            endings: Endings::default(),
             refusal: None,
         })
     }
@@ -78,6 +96,11 @@ impl<G: Game> Session<G> {
         &self.state
     }
 
+    /// The outcome of each game that has come to its result.
+    pub fn endings(&self) -> &[Json] {
+        &self.endings.outcomes
+    }
+
     /// Whether it has inputs to give with no person there.
     pub fn plays_itself(&self) -> bool {
         match &self.driver {
@@ -100,6 +123,7 @@ impl<G: Game> Session<G> {
             return Ok(Vec::new());
         }
         let events = self.state.apply(content, input)?;
+        self.endings.watch(&self.state, content);
         self.recording
             .iter_mut()
             .for_each(|recording| recording.note(input.to_string()));
@@ -130,6 +154,7 @@ impl<G: Game> Session<G> {
                                 format!("input {number}, `{input}`: {reason}")
                             })),
                         }
+                        self.endings.watch(&self.state, content);
                     }
                 }
                 lines.pop_front();
@@ -137,6 +162,7 @@ impl<G: Game> Session<G> {
         }
         self.recording.iter_mut().for_each(Recording::note_tick);
         events.extend(self.state.tick(content));
+        self.endings.watch(&self.state, content);
         events
     }
 
@@ -151,7 +177,8 @@ impl<G: Game> Session<G> {
     /// The recording so far, if one is kept.
     pub fn recording(&self, content: &G::Content) -> Option<Recording> {
         let mut recording = self.recording.clone()?;
-        recording.outcome = self.state.outcome(content);
+        (recording.endings, recording.outcome) =
+            (self.endings().to_vec(), self.state.outcome(content));
         Some(recording)
     }
 }

@@ -56,7 +56,15 @@ fn converse<G: Game>(
     live: &Live,
     messages: mpsc::Receiver<Message>,
 ) -> Result<(), HeadlessError> {
-    for message in messages {
+    loop {
+        let message = match host
+            .keep_recording()
+            .map(|wait| messages.recv_timeout(wait))
+        {
+            Some(Ok(message)) => message,
+            Some(Err(mpsc::RecvTimeoutError::Timeout)) => continue,
+            _ => messages.recv().unwrap_or(Message::End),
+        };
         let line = match &message {
             Message::Line(line) => {
                 line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')

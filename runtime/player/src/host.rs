@@ -1,16 +1,18 @@
 //! Keeps one game running on the last content that loaded, while newer content is offered to it.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+use playbench_core::tooling::read_file;
 use playbench_core::{Finding, Project, ProjectPath};
-use playbench_games::{Game, Session};
+use playbench_games::{Game, Recording, Session};
 use serde_json::Value as Json;
 
 use crate::Setup;
 use crate::save::{Options, SaveFile};
 
-const RECORDING_PAUSE: Duration = Duration::from_secs(2);
+const RECORDING_PAUSE: Duration = Duration::from_secs(1);
 
 /// A game that is running.
 pub(crate) struct Play<G: Game> {
@@ -50,7 +52,8 @@ pub(crate) enum Arrival {
 
 pub(crate) struct Host<G: Game> {
     pub(crate) setup: Setup,
-    recorded_at: Instant,
+    /// When the first thing was done that the recording's file lacks.
+    unrecorded_since: Option<Instant>,
     pub(crate) options: Options,
     save: Option<SaveFile>,
     /// The saved progress, until the game starts with it.
@@ -66,8 +69,17 @@ pub(crate) struct Host<G: Game> {
 }
 
 impl<G: Game> Host<G> {
-    /// It fails on a save that must not be touched.
+    /// It fails on a save that must not be touched, and where a recording would take the place of something else.
     pub(crate) fn new(setup: Setup) -> Result<Self, String> {
+        let holds_other = |file: &&PathBuf| {
+            read_file(file).is_ok_and(|old| !old.is_empty() && Recording::from_bytes(&old).is_err())
+        };
+        if let Some(file) = setup.record.as_ref().filter(holds_other) {
+            return Err(format!(
+                "`{}` is not written: it holds something else than a recording of this version",
+                file.display()
+            ));
+        }
         let (save, saved) = setup
             .save
             .as_deref()
@@ -85,7 +97,7 @@ impl<G: Game> Host<G> {
             .collect();
         Ok(Self {
             setup,
-            recorded_at: Instant::now(),
+            unrecorded_since: None,
             options: options.unwrap_or_default(),
             save,
             saved,
@@ -97,19 +109,26 @@ impl<G: Game> Host<G> {
         })
     }
 
-    /// Writes the save if what it holds has changed, and now and then the recording, in case the game is killed.
+    /// Writes the save if what it holds has changed.
     pub(crate) fn keep(&mut self) {
         if let Some((save, play)) = self.save.as_mut().zip(self.play.as_ref()) {
             save.write(&self.options, play.session.state().saved(&play.content));
         }
-        if self.recorded_at.elapsed() > RECORDING_PAUSE {
-            // It is written again at the end, and a failure is told then.
-            let _ = self.write_recording();
+        if self.setup.record.is_some() {
+            self.unrecorded_since.get_or_insert_with(Instant::now);
         }
     }
 
+    /// Writes the recording soon after it has grown, in case the game is killed. Returns how soon to call this again.
+    pub(crate) fn keep_recording(&mut self) -> Option<Duration> {
+        let wait = RECORDING_PAUSE.checked_sub(self.unrecorded_since?.elapsed());
+        // It is written again at the end, and a failure is told then.
+        wait.is_none().then(|| self.write_recording());
+        wait
+    }
+
     pub(crate) fn write_recording(&mut self) -> Result<(), String> {
-        self.recorded_at = Instant::now();
+        self.unrecorded_since = None;
         let recorded = self.setup.record.as_ref().zip(self.play.as_ref());
         let recorded = recorded
             .and_then(|(file, play)| Some((file, play, play.session.recording(&play.content)?)));

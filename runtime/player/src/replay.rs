@@ -8,6 +8,7 @@ use crate::host::report;
 
 /// How a recording ends on today's content.
 pub struct Ending {
+    pub endings: Vec<Json>,
     pub outcome: Json,
     /// The last state, as headless play prints it.
     pub state: Json,
@@ -30,6 +31,7 @@ pub(crate) fn replay<G: Game>(project: &Project, recording: &Recording) -> Resul
     }
     let state = session.state();
     Ok(Ending {
+        endings: session.endings().to_vec(),
         outcome: state.outcome(&content),
         state: report(state, &content),
         content: content_hash::<G>(project),

@@ -1,7 +1,7 @@
 //! The play findings: content that loads, but makes a bad game.
 
 use playbench_core::{Code, Finding, Project, RecordType, counted};
-use playbench_schemas::defense::{Battle, Settings, Unit};
+use playbench_schemas::defense::{Augment, Battle, Effect, Raised, Settings, Unit};
 
 use super::content::{Content, forerunners};
 use crate::Fault;
@@ -12,6 +12,7 @@ const EMPTY_WAVE: Code = Code::error("empty-wave");
 const PATH_OUT_OF_REACH: Code = Code::error("path-out-of-reach");
 const TOO_FEW_AUGMENTS: Code = Code::error("too-few-augments");
 const TOO_LITTLE_GOLD: Code = Code::error("too-little-gold");
+const NO_SUCH_RANK: Code = Code::warning("no-such-rank");
 const UNLOCK_CYCLE: Code = Code::error("unlock-cycle");
 
 pub(super) const CODES: &[Code] = &[
@@ -21,6 +22,7 @@ pub(super) const CODES: &[Code] = &[
     PATH_OUT_OF_REACH,
     TOO_FEW_AUGMENTS,
     TOO_LITTLE_GOLD,
+    NO_SUCH_RANK,
     UNLOCK_CYCLE,
 ];
 
@@ -31,6 +33,12 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
         .flat_map(empty_waves)
         .collect();
     if let Ok(content) = Content::load(project) {
+        faults.extend(
+            content
+                .augments
+                .iter()
+                .flat_map(|augment| idle_effects(&content, augment)),
+        );
         faults.extend(odds(&content).into_iter().chain(ranks(&content)));
         faults.extend(
             content
@@ -103,6 +111,33 @@ fn ranks(content: &Content) -> Vec<Fault> {
         .filter(|unit| !unit.draft.0)
         .filter_map(fault)
         .collect()
+}
+
+fn idle_effects(content: &Content, augment: &Augment) -> impl Iterator<Item = Fault> {
+    let top = content.top_rank();
+    let is_idle = move |(_, effect): &(usize, &Effect)| match effect {
+        Effect::Boost(boost) => boost.from_rank > boost.to_rank.unwrap_or(top).min(top),
+        Effect::Raise(Raised::Rank(rank)) => *rank >= top,
+        _ => false,
+    };
+    augment
+        .effects
+        .iter()
+        .enumerate()
+        .filter(is_idle)
+        .map(move |(index, _)| {
+            let message = format!(
+                "effect {} of `{}` applies to no unit",
+                index + 1,
+                augment.id
+            );
+            Fault::new(
+                NO_SUCH_RANK,
+                Augment::address(&augment.id).field("effects").item(index),
+                message,
+                format!("ranks go from 1 to {top}, and the last cannot be raised"),
+            )
+        })
 }
 
 fn empty_waves(battle: &Battle) -> impl Iterator<Item = Fault> {

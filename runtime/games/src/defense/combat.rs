@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::augments::Stats;
 use super::route::{Route, Spot, distance, spot_of};
 use super::waves::ticks;
-use super::{Content, Event, Fight};
+use super::{Content, Event, Fight, same_share};
 use crate::{Cell, Random, TICKS_PER_SECOND};
 
-/// A shot that hits many has its effects at this many of them, since each splash looks at every monster.
-const MOST_SPLASHES: usize = 16;
+/// How many shots splash in one tick, since each splash looks at every monster.
+const MOST_SPLASHES: usize = 64;
 
 /// A monster on the path.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -86,7 +86,7 @@ impl Fight {
         random: &mut Random,
         events: &mut Vec<Event>,
     ) {
-        let (board, mut boosts) = (self.board, None);
+        let (board, mut boosts, mut splashes_left) = (self.board, None, MOST_SPLASHES);
         for (cell @ [x, y], rank) in board.tiles() {
             self.cooldowns[y][x] = self.cooldowns[y][x].saturating_sub(1);
             if self.cooldowns[y][x] > 0 || self.foes.is_empty() {
@@ -107,9 +107,9 @@ impl Fight {
                 } else {
                     stats.damage
                 };
-                for (count, &target) in targets.iter().enumerate() {
+                for target in targets {
                     events.push(self.foes[target].hurt(damage, is_critical));
-                    self.affect(unit, target, damage, count < MOST_SPLASHES, route, events);
+                    self.affect(unit, target, damage, &mut splashes_left, route, events);
                 }
                 self.bury(content, events);
             }
@@ -171,7 +171,7 @@ impl Fight {
         unit: &Unit,
         target: usize,
         damage: u32,
-        can_splash: bool,
+        splashes_left: &mut usize,
         route: &Route,
         events: &mut Vec<Event>,
     ) {
@@ -179,13 +179,14 @@ impl Fight {
         for effect in &unit.effects {
             let foe = &mut self.foes[target];
             match *effect {
-                ShotEffect::Splash { radius, percent } if can_splash => {
+                ShotEffect::Splash { radius, percent } if *splashes_left > 0 => {
+                    *splashes_left -= 1;
                     events.push(Event::Splashed { at, radius });
                     let damage = (u64::from(damage) * u64::from(percent)).div_ceil(100) as u32;
                     let near = self.foes.iter_mut().enumerate().filter(|(position, foe)| {
                         *position != target && distance(at, foe.at) <= radius
                     });
-                    events.extend(near.map(|(_, foe)| foe.hurt(damage, false)));
+                    near.for_each(|(_, foe)| foe.hp = foe.hp.saturating_sub(damage));
                 }
                 ShotEffect::Splash { .. } => {}
                 ShotEffect::Slow { percent, seconds } => {
@@ -227,7 +228,7 @@ impl Fight {
                 return false;
             };
             foe.id.clone_from(&after.id);
-            foe.hp = (u64::from(foe.hp) * u64::from(after.hp)).div_ceil(before.hp.into()) as u32;
+            foe.hp = same_share(foe.hp, before.hp, after.hp);
             if route.length() != old_route.length() {
                 foe.along *= route.length() / old_route.length().max(f64::EPSILON);
             }

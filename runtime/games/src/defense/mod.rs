@@ -125,6 +125,11 @@ pub struct Defense {
     pub progress: Progress,
 }
 
+/// As much of the `new` hit points as `left` is of the `old`. What is alive stays alive.
+fn same_share(left: u32, old: u32, new: u32) -> u32 {
+    (u64::from(left) * u64::from(new)).div_ceil(old.into()) as u32
+}
+
 impl Fight {
     fn new(content: &Content, battle: &Battle) -> Self {
         Self {
@@ -318,6 +323,10 @@ impl Game for Defense {
         )
     }
 
+    fn has_ended(&self, _: &Content) -> bool {
+        self.fight.ending.is_some()
+    }
+
     fn outcome(&self, content: &Content) -> Json {
         json!({"result": self.fight.ending, "wave": self.fight.wave.number(), "score": self.fight.score(content)})
     }
@@ -333,7 +342,7 @@ impl Game for Defense {
         };
         let ((old_battle, old_route), fight) = (old.field(&self.fight.battle), &mut self.fight);
         fight.battle.clone_from(&battle.id);
-        fight.gate = fight.gate.min(new.settings.gate);
+        fight.gate = same_share(fight.gate, old.settings.gate, new.settings.gate);
         fight.refit_augments(new, &mut self.dice.offers);
         let is_resized =
             new.settings.board != old.settings.board && new.settings.board != fight.board.size();

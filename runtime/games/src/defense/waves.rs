@@ -1,7 +1,7 @@
 //! When monsters come, and how a wave and a battle end.
 
 use playbench_schemas::Identified;
-use playbench_schemas::defense::{Battle, Group, Monster};
+use playbench_schemas::defense::{Battle, Group, Monster, Wave};
 use serde::Serialize;
 
 use super::combat::Foe;
@@ -46,6 +46,17 @@ impl WaveClock {
             .waves
             .get(self.index)
             .map_or(&[], |wave| &wave.groups)
+    }
+
+    /// Follows the wave to its new place, if waves were added, removed or moved.
+    fn follow(&mut self, old: &[Wave], new: &[Wave]) {
+        let is_changed_in_place = old.len() == new.len()
+            && (0..old.len()).all(|index| index == self.index || old[index] == new[index]);
+        let places = (0..new.len())
+            .filter(|index| !is_changed_in_place && new.get(*index) == old.get(self.index));
+        self.index = places
+            .min_by_key(|index| index.abs_diff(self.index))
+            .unwrap_or(self.index);
     }
 
     /// How many of its monsters are still to come.
@@ -145,7 +156,9 @@ impl Fight {
     /// Gives each group of the new wave the count of the old group that it is: the next of its monster, or else the one in its place.
     pub(super) fn refit_wave(&mut self, old: &Battle, content: &Content) -> Option<String> {
         let battle = self.battle(content);
-        let (before, after) = (self.wave.groups(old), self.wave.groups(battle));
+        let before = self.wave.groups(old);
+        self.wave.follow(&old.waves, &battle.waves);
+        let after = self.wave.groups(battle);
         let mut counts: Vec<Option<u32>> = (0..before.len())
             .map(|index| Some(self.wave.spawned.get(index).copied().unwrap_or(0)))
             .collect();

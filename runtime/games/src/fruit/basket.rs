@@ -112,6 +112,13 @@ impl Basket {
         let [fruit, _] = self.coming(content);
         let radius = content.radius(fruit);
         let x = content.between_walls(x, radius);
+        // A ball that lands dead on top of another would balance there for good.
+        let is_dead_on = self.pile.pieces().iter().any(|piece| piece.motion.x == x);
+        let x = if is_dead_on {
+            content.between_walls(x - (0.04 * radius).copysign(x), radius)
+        } else {
+            x
+        };
         let serial = self
             .pile
             .add(content, fruit, [x, content.line_height() + radius], true)?;

@@ -282,6 +282,10 @@ impl Game for FruitMerge {
         bot::inputs(self, content, seats)
     }
 
+    fn has_ended(&self, _: &Content) -> bool {
+        self.is_over()
+    }
+
     fn outcome(&self, _: &Content) -> Json {
         json!({"over": self.is_over(), "score": self.player.score, "result": self.verdict()})
     }

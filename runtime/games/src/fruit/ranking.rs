@@ -60,9 +60,10 @@ impl Ranking {
     pub(super) fn enter(&mut self, score: u64, places: u8) -> Option<usize> {
         let place = self.ranking.partition_point(|entry| entry.score >= score);
         (score > 0 && place < places.into()).then(|| {
-            let name = Name::default();
+            // Entries that a smaller table hides are kept, in case it grows again.
+            let (name, kept) = (Name::default(), self.ranking.len().max(places.into()));
             self.ranking.insert(place, Entry { name, score });
-            self.ranking.truncate(places.into());
+            self.ranking.truncate(kept);
             place
         })
     }

@@ -307,6 +307,10 @@ impl Game for Sokoban {
         )
     }
 
+    fn has_ended(&self, content: &Content) -> bool {
+        self.is_solved(content)
+    }
+
     fn outcome(&self, content: &Content) -> Json {
         json!({"solved": self.is_solved(content), "pushes": self.attempt.pushes})
     }

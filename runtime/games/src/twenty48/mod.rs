@@ -200,6 +200,10 @@ impl Game for Twenty48 {
         Vec::from_iter(is_its_turn.then(best).flatten().map(Input::Slide))
     }
 
+    fn has_ended(&self, settings: &Settings) -> bool {
+        self.is_over(settings)
+    }
+
     fn outcome(&self, settings: &Settings) -> Json {
         json!({"score": self.score, "over": self.is_over(settings)})
     }

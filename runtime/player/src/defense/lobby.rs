@@ -232,7 +232,8 @@ fn details(
             [14.0 + 28.0 * f32::from(index), -13.0],
             [25.0; 2],
         );
-        canvas.art(&monster.art, rect, Color32::WHITE);
+        canvas.fill(rect, 6.0, canvas.palette.text.gamma_multiply(0.6));
+        canvas.art(&monster.art, rect.shrink(2.0 * canvas.unit), Color32::WHITE);
         let name = canvas.text_of(&monster.name, &monster.id);
         canvas
             .name(rect, name)

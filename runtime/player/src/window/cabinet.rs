@@ -172,15 +172,12 @@ impl<S: Screens> Cabinet<S> {
                 .zip(self.host.setup.playback.as_ref())
         {
             let outcome = play.session.state().outcome(&play.content);
-            let is_other = outcome != recording.outcome;
-            let words = if is_other {
-                format!(
-                    "The recording ends otherwise: {} is now {outcome}",
-                    recording.outcome
-                )
-            } else {
-                "The recording ends as it did".to_owned()
-            };
+            let difference = recording.difference(play.session.endings(), &outcome);
+            let is_other = difference.is_some();
+            let words = difference.map_or_else(
+                || "The recording ends as it did".to_owned(),
+                |difference| format!("The recording ends otherwise: {difference}"),
+            );
             self.notice.say(
                 play.session
                     .refusal
@@ -362,6 +359,10 @@ impl<S: Screens> View for Cabinet<S> {
         let rect = ui.available_rect_before_wrap();
         let (keys, has_focus) = self.keyboard(ui, rect);
         self.let_time_pass(ui);
+        self.host
+            .keep_recording()
+            .into_iter()
+            .for_each(|wait| ui.ctx().request_repaint_after(wait));
         ui.painter().rect_filled(
             rect,
             0,

@@ -35,7 +35,7 @@ impl Spark {
         match self {
             Self::Words(..) => 45,
             Self::Ring(_) | Self::Burst(_) => 20,
-            Self::Shot(_) => 7,
+            Self::Shot(_) => 10,
             Self::Beam(_) => 12,
         }
     }
@@ -119,7 +119,12 @@ impl Sparks {
                     let [tail, head] = [share, share + 0.25]
                         .map(|share| at.lerp(screen_from_game(*target), share.min(1.0)));
                     painter.line_segment([tail, head], (2.0 * unit, color.gamma_multiply(0.6)));
-                    painter.circle_filled(head, 3.0 * unit, *color);
+                    painter.circle(
+                        head,
+                        3.5 * unit,
+                        *color,
+                        (unit, Color32::from_black_alpha(150)),
+                    );
                 }
                 Spark::Beam(end) => {
                     painter.line_segment(

@@ -56,6 +56,15 @@ fn each_fault_gives_its_one_finding() {
             &[("battles.ron", &first.replace("gold: 100", "gold: 9"))],
         ),
         findings(&[], &[("battles.ron", &cycle)]),
+        findings(
+            &["ant"],
+            &[(
+                "augments.ron",
+                &augments(&[
+                    "Raise(Rank(3)), Raise(Rank(4)), Boost((stat: Rate, percent: 5, from_rank: 3, to_rank: 2))",
+                ]),
+            )],
+        ),
     ];
     insta::assert_snapshot!(found.map(|found| format!("- {found}")).join("\n"), @r"
     - 
@@ -70,6 +79,8 @@ fn each_fault_gives_its_one_finding() {
     - 
     - too-little-gold: `first` starts with 9 gold, too little for a first unit
     - unlock-cycle: `a` can never be unlocked: a comes after b comes after a
+    - no-such-rank: effect 2 of `a0` applies to no unit
+    no-such-rank: effect 3 of `a0` applies to no unit
     ");
 }
 

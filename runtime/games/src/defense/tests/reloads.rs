@@ -118,3 +118,37 @@ fn what_must_wait_or_start_again_says_so() {
     );
     assert_eq!(play.get("board"), json!(vec![[0; 5]; 3]));
 }
+
+#[test]
+fn the_gate_keeps_its_share() {
+    let mut play = play(&["ant, boar"], &[]);
+    play.give("step 700");
+    for (gate, left) in [("gate: 4000", 3600), ("gate: 10", 9), ("gate: 1000", 900)] {
+        play.reload(&project(
+            &["ant, boar"],
+            &[("settings.ron", &SETTINGS.replace("gate: 1000", gate))],
+        ));
+        assert_eq!((play.game.fight.gate, play.get("score")), (left, json!(90)));
+    }
+}
+
+#[test]
+fn the_running_wave_is_followed_when_others_come_go_or_move() {
+    const RUNNING: &str = "boar 2 1 0";
+    for (waves, number) in [
+        (&[RUNNING, "bat"][..], 1),
+        (&["bat", "ant", RUNNING, "bat"], 3),
+        (&["ant", "bat", RUNNING], 3),
+        (&["ant", RUNNING, RUNNING, "bat"], 2),
+    ] {
+        let mut play = play(&["ant", RUNNING, "bat"], &[]);
+        play.give("wave 2; step 1");
+        assert!(play.reload(&project(waves, &[])).is_empty());
+        play.give("step 100");
+        assert_eq!(
+            (play.get("wave"), hit_points(&play)),
+            (json!(number), vec![400; 2]),
+            "{waves:?}"
+        );
+    }
+}

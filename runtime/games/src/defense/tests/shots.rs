@@ -104,3 +104,22 @@ fn sliding_and_merging_give_no_free_shot() {
     assert_eq!(shots(&play.give("step 1")), 1);
     assert_eq!(hit_points(&play), [360]);
 }
+
+#[test]
+fn the_splashes_of_a_tick_are_bounded() {
+    let mut play = play(
+        &["boar 100 0 0"],
+        &[(
+            "units.ron",
+            &units("range: 20, targeting: All, effects: [Splash(radius: 20, percent: 1)]"),
+        )],
+    );
+    let events = play.give("step 100; board 1,1,1,1/0,0,0,0/0,0,0,0/0,0,0,0; step 1");
+    assert_eq!(
+        events
+            .iter()
+            .filter(|event| matches!(event, Event::Splashed { .. }))
+            .count(),
+        64
+    );
+}

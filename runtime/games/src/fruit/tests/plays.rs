@@ -259,3 +259,10 @@ fn every_input_is_read_back_and_no_number_that_is_not_finite() {
             .is_err()
     );
 }
+
+#[test]
+fn fruit_that_is_dropped_in_one_place_builds_no_tower() {
+    let mut play = Play::of(&[]);
+    play.give(&["drop 0, step 90"; 25].join(", "));
+    assert!(!play.game.is_over() && play.pieces().iter().any(|piece| piece.motion.x.abs() > 1.0));
+}
