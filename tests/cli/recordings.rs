@@ -45,7 +45,7 @@ fn both_sliding_games_play_by_their_own_rule() {
         ]),
         json!([[3, 0, 0, 0], 25, 2048, 2, [], null])
     );
-    assert_eq!(units["monsters"][0]["id"], "ant");
+    assert_eq!(units["monsters"][0]["id"], "grub");
     let refusals = sandbox.play(&["defense"], "wave 99, board 1/2, gold -1, augment nothing");
     insta::assert_snapshot!(Vec::from_iter(refusals.iter().map(|answer| answer["message"].as_str().unwrap())).join("\n"), @r"
     there is no wave 99: this battle has waves 1 to 5
@@ -110,7 +110,7 @@ fn a_play_of_each_game_replays_to_the_same_state() {
 fn a_replay_on_changed_content_fails_until_it_is_updated() {
     let sandbox = Sandbox::sample();
     sandbox.play(&["defense", "--record", "play.json"], "step 2000");
-    sandbox.run(&["set", "monsters/ant.hp", "5"]).succeeded();
+    sandbox.run(&["set", "monsters/grub.hp", "5"]).succeeded();
     let replay = ["replay", "play.json", "--headless"];
     let changed = sandbox.run(&replay);
     assert!(
@@ -182,7 +182,9 @@ fn every_game_of_a_play_must_end_as_it_did() {
         &["defense", "--bot", "--record", "play.json"],
         "step 20000, battle orchard",
     );
-    sandbox.run(&["set", "monsters/ant.hp", "4000"]).succeeded();
+    sandbox
+        .run(&["set", "monsters/grub.hp", "4000"])
+        .succeeded();
     let changed = sandbox.run(&["replay", "play.json", "--headless"]);
     assert!(
         changed.status == Some(1) && changed.errors.contains(r#"in game 1, {"result":"won""#),

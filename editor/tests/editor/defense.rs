@@ -13,7 +13,7 @@ fn on_the_orchard() -> Driver {
     let mut driver = Driver::on_game("defense", |root| {
         let text = std::fs::read_to_string(root.join(ORCHARD)).unwrap();
         let wave = |groups: &str| format!("        (groups: [{groups}]),\n");
-        let waves = wave(r#"(monster: "ant", count: 1, interval: 1.0)"#).repeat(4)
+        let waves = wave(r#"(monster: "grub", count: 1, interval: 1.0)"#).repeat(4)
             + &wave(r#"(monster: "snail", count: 1, interval: 1.0)"#)
             + &wave(r#"(monster: "bat", count: 3, interval: 1.0, delay: 4.0)"#);
         let head = text.split_once("    waves:").unwrap().0;

@@ -48,11 +48,11 @@ impl<G: Game> Play<G> {
         }
     }
 
-    /// Gives commands of headless play, separated by `; `, and returns all their events.
+    /// Gives commands of headless play, separated by `, `, and returns all their events.
     #[track_caller]
     pub(crate) fn give(&mut self, commands: &str) -> Vec<G::Event> {
         let mut events = Vec::new();
-        for line in commands.split("; ") {
+        for line in commands.split(", ") {
             match line.split_once(' ').unwrap_or((line, "")) {
                 ("step", ticks) => (0..ticks.parse().unwrap())
                     .for_each(|_: u32| events.extend(self.game.tick(&self.content))),

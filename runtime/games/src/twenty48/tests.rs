@@ -19,10 +19,10 @@ fn a_merge_scores_the_new_tile_and_only_a_move_that_changes_something_spawns() {
     let mut play = Play::<Twenty48>::on(&sample(), 1);
     assert_eq!(play.game.board.tiles().count(), 2);
     assert_eq!(
-        play.give(&format!("board 2,4,0,0{EMPTY}; left; up")),
+        play.give(&format!("board 2,4,0,0{EMPTY}, left, up")),
         [Event::Started]
     );
-    play.give(&format!("board 1024,1024,2048,2048{EMPTY}; left"));
+    play.give(&format!("board 1024,1024,2048,2048{EMPTY}, left"));
     assert_eq!(
         (
             play.game.board.tiles().count(),
@@ -50,7 +50,7 @@ fn it_ends_on_a_full_board_that_nothing_can_change() {
         play.give(&format!("board {board}"));
         assert_eq!(play.get("over"), is_over, "{board}");
     }
-    assert_eq!(play.give("board 0,4/8,8; left").last(), Some(&Event::Over));
+    assert_eq!(play.give("board 0,4/8,8, left").last(), Some(&Event::Over));
     for (rows, reason) in [
         (vec![vec![3, 0]; 2], "3 is no tile"),
         (vec![vec![16, 0]; 2], "up to 8"),
@@ -78,7 +78,7 @@ fn new_tiles_follow_the_odds_for_the_score_before_the_move_and_fall_anywhere() {
             };
             play.game.score = score;
             let Some(&Event::Spawned([x, y])) =
-                play.give(&format!("board 8,8,0,0{EMPTY}; left")).last()
+                play.give(&format!("board 8,8,0,0{EMPTY}, left")).last()
             else {
                 panic!()
             };

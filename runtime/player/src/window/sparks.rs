@@ -35,7 +35,7 @@ impl Spark {
         match self {
             Self::Words(..) => 45,
             Self::Ring(_) | Self::Burst(_) => 20,
-            Self::Shot(_) => 10,
+            Self::Shot(_) => 14,
             Self::Beam(_) => 12,
         }
     }
@@ -116,9 +116,8 @@ impl Sparks {
                     }
                 }
                 Spark::Shot(target) => {
-                    let [tail, head] = [share, share + 0.25]
-                        .map(|share| at.lerp(screen_from_game(*target), share.min(1.0)));
-                    painter.line_segment([tail, head], (2.0 * unit, color.gamma_multiply(0.6)));
+                    let head = at.lerp(screen_from_game(*target), (0.3 + share).min(1.0));
+                    painter.line_segment([at, head], (2.5 * unit, faded));
                     painter.circle(
                         head,
                         3.5 * unit,

@@ -14,23 +14,23 @@ fn with_and_without(effects: &str, commands: &str) -> [Play; 2] {
                 ("units.ron", &units("range: 2")),
             ],
         );
-        play.give(&format!("{first}; {commands}"));
+        play.give(&format!("{first}, {commands}"));
         play
     })
 }
 
 #[test]
 fn each_kind_of_economy_changes_the_gold() {
-    const ARMY: &str = "board 4,4,4,4/4,4,4,4/0,0,0,0/0,0,0,0; step 200";
+    const ARMY: &str = "board 4,4,4,4/4,4,4,4/0,0,0,0/0,0,0,0, step 200";
     for (effect, commands, gold) in [
         ("Gold(25)", "step 1", [125, 100]),
         ("Income(7)", ARMY, [138, 131]),
         ("Bounty(15)", ARMY, [135, 131]),
-        ("Discount(3)", "summon; summon", [86, 80]),
+        ("Discount(3)", "summon, summon", [86, 80]),
         ("Discount(99)", "summon", [99, 90]),
         (
             "Refund(2)",
-            "board 1,1,2,0/1,1,0,0/0,0,0,0/0,0,0,0; left",
+            "board 1,1,2,0/1,1,0,0/0,0,0,0/0,0,0,0, left",
             [106, 100],
         ),
     ] {
@@ -55,51 +55,51 @@ fn a_shield_absorbs_first() {
 fn a_boost_changes_the_shots_of_its_ranks_and_of_later_units() {
     const LOW: &str = "board 0,0,0,0/0,0,0,0/1,0,0,0/0,0,0,0";
     // The bats have reached the gate by tick 310, and the boar is 2.6 cells along.
-    const LATE: &str = "step 310; board 0,0,0,2/0,0,0,0/0,0,0,0/0,0,0,0";
+    const LATE: &str = "step 310, board 0,0,0,2/0,0,0,0/0,0,0,0/0,0,0,0";
     for (boost, commands, boar) in [
         (
             "stat: Damage, percent: 50",
-            format!("{LATE}; step 1"),
+            format!("{LATE}, step 1"),
             [370, 380],
         ),
         (
             "stat: Damage, percent: -50",
-            format!("{LATE}; step 1"),
+            format!("{LATE}, step 1"),
             [390, 380],
         ),
         (
             "stat: Damage, percent: 50, from_rank: 2, to_rank: 2",
-            format!("{LATE}; step 1"),
+            format!("{LATE}, step 1"),
             [370, 380],
         ),
         (
             "stat: Damage, percent: 50, from_rank: 3",
-            format!("{LATE}; step 1"),
+            format!("{LATE}, step 1"),
             [380, 380],
         ),
         (
             "stat: Damage, percent: 50, to_rank: 1",
-            format!("{LATE}; step 1"),
+            format!("{LATE}, step 1"),
             [380, 380],
         ),
         (
             "stat: Damage, percent: 10, per: Gold(30)",
-            format!("{LATE}; step 1"),
+            format!("{LATE}, step 1"),
             [374, 380],
         ),
         (
             "stat: Damage, percent: 10, per: GateDamage(30)",
-            format!("{LATE}; step 1"),
+            format!("{LATE}, step 1"),
             [370, 380],
         ),
         (
             "stat: Rate, percent: 100",
-            format!("{LATE}; step 61"),
+            format!("{LATE}, step 61"),
             [340, 360],
         ),
         (
             "stat: Range, percent: 150",
-            format!("step 310; {LOW}; step 1"),
+            format!("step 310, {LOW}, step 1"),
             [390, 400],
         ),
     ] {
@@ -125,7 +125,7 @@ fn an_evolution_raises_its_units_and_never_the_top_rank() {
             &["ant"],
             &[("augments.ron", &augments(&[&format!("Raise({which})")]))],
         );
-        play.give("board 1,2,3,4/0,0,0,0/0,0,0,0/0,0,0,0; augment a0");
+        play.give("board 1,2,3,4/0,0,0,0/0,0,0,0/0,0,0,0, augment a0");
         assert_eq!(play.get("board")[0], json!(row), "{which}");
     }
 }
@@ -140,16 +140,16 @@ fn play_waits_on_three_different_offers_and_the_chosen_one_leaves_the_pool() {
         play.give("step 400");
         let (first, waiting) = (play.game.fight.offer.clone(), play.game.fight.clone());
         assert_eq!(std::collections::BTreeSet::from_iter(&first).len(), 3);
-        play.give("summon; left; pick 4; pick 0; step 100");
+        play.give("summon, left, pick 4, pick 0, step 100");
         assert_eq!(play.game.fight, waiting);
 
-        play.give("pick 2; step 400");
+        play.give("pick 2, step 400");
         assert_eq!(
             (play.get("wave"), play.get("augments")),
             (json!(2), json!([first[1]]))
         );
         assert!(play.game.fight.offer.len() == 3 && !play.game.fight.offer.contains(&first[1]));
-        play.give("pick 1; step 400");
+        play.give("pick 1, step 400");
         assert_eq!(
             (play.get("offer"), play.get("result")),
             (json!([]), json!("won"))

@@ -8,7 +8,7 @@ use super::*;
 fn living_monsters_keep_their_share_and_later_waves_follow_the_change() {
     let mut waves = ["ant", "ant", "ant", "ant", "boar 2 10 0", "bat 1 0 5"];
     let mut play = play(&waves, &[]);
-    play.give(&format!("wave 5; gold 37; {ONE_UNIT}; step 300"));
+    play.give(&format!("wave 5, gold 37, {ONE_UNIT}, step 300"));
     let (board, along) = (play.get("board"), play.game.fight.foes[0].along);
     assert_eq!(hit_points(&play), [350]);
 
@@ -49,7 +49,7 @@ fn what_has_come_does_not_come_again_when_groups_move() {
 #[test]
 fn units_take_their_new_numbers() {
     let mut play = play(&["boar"], &[]);
-    play.give(&format!("{ONE_UNIT}; step 1"));
+    play.give(&format!("{ONE_UNIT}, step 1"));
     play.reload(&project(
         &["boar"],
         &[(
@@ -84,7 +84,7 @@ fn a_battle_outlasts_the_loss_of_its_wave_its_offers_and_its_ranks() {
         &["bat", "boar", "ant"],
         &[("augments.ron", &augments(&["Gold(1)"; 4]))],
     );
-    play.give("board 4,0,0,0/0,0,0,0/0,0,0,0/0,0,0,0; step 100");
+    play.give("board 4,0,0,0/0,0,0,0/0,0,0,0/0,0,0,0, step 100");
     assert_eq!(play.game.fight.offer.len(), 3);
     let unit = r##"(id: "u1", name: {"en": "U"}, art: "🐤", color: "#ffffff", rank: 1, damage: 10, cooldown: 1, range: 20)"##;
     play.reload(&project(&["bat", "boar"], &[("units.ron", unit)]));
@@ -142,7 +142,7 @@ fn the_running_wave_is_followed_when_others_come_go_or_move() {
         (&["ant", RUNNING, RUNNING, "bat"], 2),
     ] {
         let mut play = play(&["ant", RUNNING, "bat"], &[]);
-        play.give("wave 2; step 1");
+        play.give("wave 2, step 1");
         assert!(play.reload(&project(waves, &[])).is_empty());
         play.give("step 100");
         assert_eq!(

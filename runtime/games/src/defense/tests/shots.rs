@@ -5,7 +5,7 @@ use super::*;
 /// The game after one shot from the top left cell, when a boar is 1 cell along, an ant 2, and a bat 4.
 fn after_a_shot(fields: &str) -> Play {
     let mut play = play(&["boar, ant, bat"], &[("units.ron", &units(fields))]);
-    play.give(&format!("step 120; {ONE_UNIT}; step 1"));
+    play.give(&format!("step 120, {ONE_UNIT}, step 1"));
     play
 }
 
@@ -37,7 +37,7 @@ fn strength_is_not_taken_for_a_place_on_the_path() {
                 &units(&format!("range: 20, targeting: {targeting}")),
             )],
         );
-        play.give(&format!("step 240; {ONE_UNIT}; step 1"));
+        play.give(&format!("step 240, {ONE_UNIT}, step 1"));
         assert_eq!(hit_points(&play), left, "{targeting}");
     }
 }
@@ -97,7 +97,7 @@ fn sliding_and_merging_give_no_free_shot() {
     assert_eq!(
         shots(
             &play
-                .give("board 1,1,0,0/0,0,0,0/0,0,0,0/0,0,0,0; step 1; down; step 1; left; step 58")
+                .give("board 1,1,0,0/0,0,0,0/0,0,0,0/0,0,0,0, step 1, down, step 1, left, step 58")
         ),
         2
     );
@@ -114,7 +114,7 @@ fn the_splashes_of_a_tick_are_bounded() {
             &units("range: 20, targeting: All, effects: [Splash(radius: 20, percent: 1)]"),
         )],
     );
-    let events = play.give("step 100; board 1,1,1,1/0,0,0,0/0,0,0,0/0,0,0,0; step 1");
+    let events = play.give("step 100, board 1,1,1,1/0,0,0,0/0,0,0,0/0,0,0,0, step 1");
     assert_eq!(
         events
             .iter()

@@ -94,9 +94,9 @@ fn the_line_warns_and_then_ends_the_game_after_two_seconds_without_a_break() {
     let events = play.give("put watermelon -0.4 0, step 119");
     assert_eq!(events, [Event::In(Seat::Player, Happening::ReachedLine)]);
 
-    play.reload(&[]);
+    play.change(&[]);
     play.give("step 1");
-    play.reload(&[("line_height", "2.5")]);
+    play.change(&[("line_height", "2.5")]);
     play.give("step 119");
     assert!(!play.game.is_over());
     assert_eq!(
@@ -150,13 +150,13 @@ fn sizes_change_under_a_full_box_and_nothing_escapes() {
     };
     let (before, id) = (places(&play), play.pieces()[0].fruit.clone());
     let larger = (&*format!("fruits/{id}.radius"), "2.0");
-    let notes = play.reload(&[larger, ("line_seconds", "10.0")]);
+    let notes = play.change(&[larger, ("line_seconds", "10.0")]);
     assert!(notes[0].starts_with("Resized in the box"), "{notes:?}");
     assert_eq!((places(&play), play.pieces()[0].radius), (before, 2.0));
     play.give("step 180");
     assert_contained(&play.game.player, &play.content);
 
-    play.reload(&[("box_width", "3.0"), ("line_seconds", "10.0")]);
+    play.change(&[("box_width", "3.0"), ("line_seconds", "10.0")]);
     play.give("step 240");
     assert_contained(&play.game.player, &play.content);
 }
@@ -166,14 +166,14 @@ fn sleeping_fruit_takes_its_new_size_and_material() {
     let mut play = Play::of(&[]);
     play.give("put kiwi 0 0, step 120");
     assert!(play.game.player.is_at_rest());
-    play.reload(&[("fruits/kiwi.radius", "0.3")]);
+    play.change(&[("fruits/kiwi.radius", "0.3")]);
     play.give("step 120");
     assert!((play.pieces()[0].motion.y - 0.3).abs() < 0.02);
 
     let height_after_bounce = |bounce| {
         let mut play = Play::of(&[]);
         play.give("drop 0, step 10");
-        play.reload(&[("physics.bounce", bounce)]);
+        play.change(&[("physics.bounce", bounce)]);
         play.give("step 90");
         play.pieces()[0].motion.y
     };
@@ -190,7 +190,7 @@ fn a_renamed_fruit_stays_and_a_deleted_one_goes() {
         ("fruits/kiwi", ""),
     ];
     assert_eq!(
-        play.reload(&renamed),
+        play.change(&renamed),
         ["Taken out of the box, their kind being gone: 1 fruit"]
     );
     play.give("drop 0, step 5");

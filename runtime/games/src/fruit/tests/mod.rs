@@ -77,39 +77,15 @@ fn assert_contained(basket: &Basket, content: &Content) {
     }
 }
 
-struct Play {
-    content: Content,
-    game: FruitMerge,
-}
+type Play = crate::testing::Play<FruitMerge>;
 
 impl Play {
     fn of(changes: &[(&str, &str)]) -> Self {
-        let content = content(changes);
-        Self {
-            game: FruitMerge::start(&content, &Start::default(), None).unwrap(),
-            content,
-        }
+        Self::on(&project(changes), 1)
     }
 
-    /// Gives commands, `step N` among them, separated by commas. Returns all that happened.
-    fn give(&mut self, commands: &str) -> Vec<Event> {
-        let mut events = Vec::new();
-        for command in commands.split(", ") {
-            match command.split_once(' ').unwrap_or((command, "")) {
-                ("step", ticks) => (0..ticks.parse().unwrap())
-                    .for_each(|_: u32| events.extend(self.game.tick(&self.content))),
-                (command, argument) => {
-                    let input = FruitMerge::parse(command, argument).unwrap();
-                    events.extend(self.game.apply(&self.content, &input).unwrap());
-                }
-            }
-        }
-        events
-    }
-
-    fn reload(&mut self, changes: &[(&str, &str)]) -> Vec<String> {
-        let old = std::mem::replace(&mut self.content, content(changes));
-        self.game.reload(&old, &self.content)
+    fn change(&mut self, changes: &[(&str, &str)]) -> Vec<String> {
+        self.reload(&project(changes))
     }
 
     fn pieces(&self) -> &[Piece] {
