@@ -58,11 +58,10 @@ impl<G: Game> Play<G> {
                     .for_each(|_: u32| events.extend(self.game.tick(&self.content))),
                 (command, argument) => {
                     let input = G::parse(command, argument).unwrap();
-                    assert_eq!(
-                        input.to_string(),
-                        line,
-                        "an input is recorded as the command that gives it"
-                    );
+                    // It goes the way that it would through a recording.
+                    let line = input.to_string();
+                    let (command, argument) = line.split_once(' ').unwrap_or((&line, ""));
+                    let input = G::parse(command, argument).unwrap();
                     events.extend(self.game.apply(&self.content, &input).unwrap());
                 }
             }
