@@ -16,12 +16,16 @@ fn imported(file: &str, count: usize) -> Sandbox {
     sandbox
         .run(&["new", ".", "--empty", "--games", "sokoban"])
         .succeeded();
-    assert_eq!(
-        sandbox
-            .run(&["import", "stages", &corpus(file)])
-            .succeeded()
-            .output,
-        format!("Imported {count} stages: {count} new, 0 changed\n")
+    let output = sandbox
+        .run(&["import", "stages", &corpus(file)])
+        .succeeded()
+        .output;
+    assert_eq!(output.matches(" added\n").count(), count);
+    assert!(
+        output.ends_with(&format!(
+            "Imported {count} stages: {count} new, 0 changed\n"
+        )),
+        "{output}"
     );
     sandbox
 }
