@@ -69,7 +69,7 @@ impl Ending {
         let row = |down, size| canvas.place(card, Align2::CENTER_TOP, [0.0, down], size);
         let (score, place) = (game.player.score, game.place.unwrap_or(0) + 1);
         let words = canvas.say(
-            format!("{score} points, place {place}"),
+            format!("Score {score}, place {place}"),
             format!("{score}점, {place}위"),
         );
         canvas.label(
