@@ -1,7 +1,8 @@
 //! `play` and `edit`: the commands that run until they are closed.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use playbench_core::tooling::real_path;
 use playbench_core::{Project, Watching};
 use playbench_games::{Seats, Start};
 use playbench_player::{HeadlessError, Playable, Setup};
@@ -35,11 +36,12 @@ pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
         playback: None,
     };
 
+    let place = |file: &PathBuf| real_path(file).or_else(|| std::path::absolute(file).ok());
     if setup
         .save
         .as_ref()
         .zip(setup.record.as_ref())
-        .is_some_and(|(save, record)| real_path(save) == real_path(record))
+        .is_some_and(|(save, record)| place(save) == place(record))
     {
         return Err(Failure::Usage(
             "--save and --record cannot name the same file".to_owned(),
@@ -56,16 +58,6 @@ pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
         }
         None => in_window(project, game, setup, arguments.polling.watching()),
     }
-}
-
-/// Where a file is or will be, past any links.
-fn real_path(file: &Path) -> PathBuf {
-    let file = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
-    let in_real_folder = || Some(file.parent()?.canonicalize().ok()?.join(file.file_name()?));
-    file.canonicalize()
-        .ok()
-        .or_else(in_real_folder)
-        .unwrap_or_else(|| file.clone())
 }
 
 /// It is short, so that it can be typed again.

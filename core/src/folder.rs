@@ -226,3 +226,11 @@ pub fn read_file(place: &Path) -> io::Result<Vec<u8>> {
         Ok(bytes)
     }
 }
+
+/// Where a file is or will be, past any links. Its folder must exist.
+pub fn real_path(file: &Path) -> Option<PathBuf> {
+    dunce::canonicalize(file).ok().or_else(|| {
+        let folder = dunce::canonicalize(std::path::absolute(file).ok()?.parent()?).ok()?;
+        Some(folder.join(file.file_name()?))
+    })
+}

@@ -11,7 +11,7 @@ pub use crate::exchange::{
     text_from_block, typed_number,
 };
 pub use crate::files::Files;
-pub use crate::folder::read_file;
+pub use crate::folder::{read_file, real_path};
 pub use crate::grid::{Cell, Grid, Palette, decode, table};
 pub use crate::limits::{FILE_BYTES, GRID_SIDE, NESTING};
 pub use crate::merge::{Clash, Side};

@@ -82,13 +82,11 @@ impl Project {
 
     /// Writes a file, unless it is or would become part of the project's content.
     pub fn write_outside_content(&self, file: &Path, bytes: &[u8]) -> Result<(), String> {
-        let real = |path: &Path| dunce::canonicalize(path).ok();
-        let place = real(file).or_else(|| {
-            Some(real(std::path::absolute(file).ok()?.parent()?)?.join(file.file_name()?))
-        });
-        let within = place.zip(real(self.root())).and_then(|(place, root)| {
-            crate::path::ProjectPath::new(place.strip_prefix(root).ok()?.to_str()?).ok()
-        });
+        let within = crate::folder::real_path(file)
+            .zip(dunce::canonicalize(self.root()).ok())
+            .and_then(|(place, root)| {
+                crate::path::ProjectPath::new(place.strip_prefix(root).ok()?.to_str()?).ok()
+            });
         if within.is_some_and(|path| {
             self.layout_files().any(|own| *own == path)
                 || self.collections().any(|own| own.claims(&path))

@@ -254,9 +254,7 @@ impl Screens for Twenty48Screens {
     }
 
     fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_>) {
-        if self.curtain.is_closing() {
-            canvas.drop_keys();
-        }
+        self.curtain.begin(canvas);
         let next = match self.curtain.screen {
             Screen::Title => title(canvas, table.content),
             Screen::Play => self.play(canvas, table),

@@ -59,7 +59,7 @@ impl Bot {
         }
         let offers = fight.offer.iter().zip(1..).filter_map(|(id, number)| {
             Some((
-                self.appeal(fight, content, content.augment(id).ok()?),
+                Self::appeal(fight, content, content.augment(id).ok()?),
                 number,
             ))
         });
@@ -74,7 +74,7 @@ impl Bot {
     }
 
     /// By how much an augment would multiply the board's worth, now and through the gold that it brings.
-    fn appeal(&self, fight: &Fight, content: &Content, augment: &Augment) -> f64 {
+    fn appeal(fight: &Fight, content: &Content, augment: &Augment) -> f64 {
         let worth = |fight: &Fight| {
             fight
                 .board

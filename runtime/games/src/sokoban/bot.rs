@@ -2,14 +2,12 @@
 
 use playbench_schemas::sokoban::Tile;
 
-use super::solver::{self, Budget, Mode, Verdict};
+use super::solver::{self, Verdict};
 use super::{Content, Direction, Input, Level, Sokoban};
 
 const TICKS_PER_MOVE: u64 = 8;
 /// How many moves' time it looks at a cleared stage.
 const PAUSE_MOVES: u32 = 10;
-/// How many states it searches before it gives a stage up.
-const STATES: u64 = 500_000;
 
 #[derive(Clone, Default)]
 pub struct Bot {
@@ -33,17 +31,7 @@ impl Bot {
         }
         if self.grid != stage.grid {
             let level = Level(&stage.grid);
-            let search = || match solver::solve(
-                level,
-                Mode::Quick,
-                Budget {
-                    states: STATES,
-                    ..Budget::default()
-                },
-                &|| false,
-            )
-            .verdict
-            {
+            let search = || match solver::quick_verdict(level) {
                 Verdict::Solved(solution) => solution.lurd,
                 _ => String::new(),
             };

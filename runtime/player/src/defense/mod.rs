@@ -101,9 +101,7 @@ impl Screens for DefenseScreens {
     }
 
     fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_>) {
-        if self.curtain.is_closing() {
-            canvas.drop_keys();
-        }
+        self.curtain.begin(canvas);
         let next = match self.curtain.screen {
             Screen::Title => title(canvas, table.content),
             Screen::Lobby => self.lobby.show(canvas, table),

@@ -54,9 +54,7 @@ impl Screens for FruitScreens {
     }
 
     fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_>) {
-        if self.curtain.is_closing() {
-            canvas.drop_keys();
-        }
+        self.curtain.begin(canvas);
         let next = match self.curtain.screen {
             Screen::Start => menus::start(canvas, table),
             Screen::Lobby => menus::lobby(canvas, table),

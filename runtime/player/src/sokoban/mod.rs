@@ -133,9 +133,7 @@ impl Screens for SokobanScreens {
     }
 
     fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_>) {
-        if self.curtain.is_closing() {
-            canvas.drop_keys();
-        }
+        self.curtain.begin(canvas);
         let next = match self.curtain.screen {
             Screen::Title => menus::title(canvas, table),
             Screen::StageSelect => {

@@ -19,8 +19,11 @@ pub(crate) struct Curtain<S> {
 }
 
 impl<S> Curtain<S> {
-    pub(crate) fn go(&mut self, screen: S) {
-        self.next = Some(screen);
+    /// Keeps the keys from a screen that is being left. Call it before the screen is shown.
+    pub(crate) fn begin(&self, canvas: &mut Canvas<'_>) {
+        if self.is_closing() {
+            canvas.drop_keys();
+        }
     }
 
     /// Paints it over the screen, and closes it if that asks for another. Returns the screen that is then left.
@@ -29,7 +32,7 @@ impl<S> Curtain<S> {
         S: Copy + PartialEq,
     {
         self.paint(canvas);
-        self.go(next.filter(|next| *next != self.screen)?);
+        self.next = Some(next.filter(|next| *next != self.screen)?);
         Some(self.screen)
     }
 
@@ -62,7 +65,7 @@ impl<S> Curtain<S> {
         }
     }
 
-    pub(crate) fn paint(&self, canvas: &Canvas<'_>) {
+    fn paint(&self, canvas: &Canvas<'_>) {
         if self.is_closing() {
             canvas.ui.interact(
                 canvas.rect,

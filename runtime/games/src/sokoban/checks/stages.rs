@@ -12,10 +12,7 @@ use super::{
 use crate::Memo;
 use crate::sokoban::content::sort_stages;
 use crate::sokoban::level::{Cell, Direction, Level};
-use crate::sokoban::solver::{self, Budget, Mode, Verdict};
-
-/// How many states are searched for one stage. It is no time, so a busy machine changes no verdict.
-const STATES: u64 = 500_000;
+use crate::sokoban::solver::{self, QUICK_STATES, Verdict};
 
 pub(super) fn check(mut stages: Vec<Stage>, memo: &Memo) -> Vec<Fault> {
     sort_stages(&mut stages);
@@ -106,19 +103,8 @@ fn proof(stage: &Stage, memo: &Memo) -> Option<Fault> {
         Some(Ok(_)) => return None,
         replayed => replayed.and_then(Result::err),
     };
-    let search = || {
-        solver::solve(
-            level,
-            Mode::Quick,
-            Budget {
-                states: STATES,
-                ..Budget::default()
-            },
-            &|| false,
-        )
-        .verdict
-    };
-    match memo.get(&("verdict", &stage.grid), search) {
+
+    match memo.get(&("verdict", &stage.grid), || solver::quick_verdict(level)) {
         Verdict::Solved(_) => {
             let address = Stage::address(&stage.id).field("solution");
             stale.map(|reason| {
@@ -133,7 +119,7 @@ fn proof(stage: &Stage, memo: &Memo) -> Option<Fault> {
         Verdict::Unsolvable => Some(unsolvable(stage)),
         Verdict::Undecided => fault(
             UNDECIDED,
-            format!("no solution was found in {STATES} positions, and there may be none"),
+            format!("no solution was found in {QUICK_STATES} positions, and there may be none"),
             "play the stage in the editor, and store your solution",
         ),
     }

@@ -126,6 +126,18 @@ pub fn solve(
     }
 }
 
+/// How many states [`quick_verdict`] searches. It is no time, so a busy machine changes no verdict.
+pub(super) const QUICK_STATES: u64 = 500_000;
+
+/// The search that `check` and the bot share, so the bot clears whatever `check` has solved.
+pub(super) fn quick_verdict(level: Level<'_>) -> Verdict {
+    let budget = Budget {
+        states: QUICK_STATES,
+        ..Budget::default()
+    };
+    solve(level, Mode::Quick, budget, &|| false).verdict
+}
+
 /// Open cells inside the player's area from which no box can reach any goal, row by row.
 pub fn dead_squares(level: Level<'_>) -> Vec<Cell> {
     if !level.tile(level.player()).has_player() {
