@@ -13,6 +13,7 @@ mod desk;
 mod dialogs;
 mod dock;
 mod dropping;
+mod duel;
 mod form;
 mod fruit;
 mod job;

@@ -1,10 +1,12 @@
 //! How a game adds views of its own to those that every collection gets.
 
 use egui::Ui;
+use playbench_core::Finding;
 use playbench_core::tooling::{Cell, Grid, Record};
 use playbench_player::window::Icon;
 
 use crate::desk::Desk;
+use crate::panels::finding_note;
 
 /// A view that a game has of its content as a whole.
 pub(crate) struct Page {
@@ -61,6 +63,7 @@ impl Default for Specialists {
         Self(vec![
             Box::new(crate::sokoban::SokobanViews::default()),
             Box::new(crate::defense::DefenseViews::default()),
+            Box::new(crate::duel::DuelViews::default()),
             Box::new(crate::fruit::FruitViews::default()),
         ])
     }
@@ -82,4 +85,20 @@ impl Specialists {
                 .as_mut(),
         )
     }
+}
+
+/// Stands in for a view while these findings keep its game's content from loading.
+pub(crate) fn not_loaded(ui: &mut Ui, findings: &[Finding]) {
+    egui::Frame::new().inner_margin(14).show(ui, |ui| {
+        ui.weak("This view needs all of the game's content to load.");
+        findings
+            .iter()
+            .take(10)
+            .for_each(|finding| finding_note(ui, finding));
+    });
+}
+
+/// `value` to the nearest multiple of 1 / `parts`, so that a drag writes a short number.
+pub(crate) fn snapped(value: f64, parts: f64) -> f64 {
+    (value * parts).round() / parts + 0.0
 }

@@ -6,6 +6,7 @@ mod board;
 mod bookkeeping;
 mod colors;
 pub mod defense;
+pub mod duel;
 pub mod fruit;
 pub mod sokoban;
 pub mod twenty48;
@@ -21,6 +22,7 @@ pub fn games() -> Vec<GameDefinition> {
         sokoban::definition(),
         twenty48::definition(),
         defense::definition(),
+        duel::definition(),
         fruit::definition(),
     ]
 }

@@ -9,7 +9,7 @@ use crate::sandbox::*;
 
 const DOORSTEP: &str = "sokoban/stages/doorstep.csv";
 
-/// A running `play sokoban --headless`.
+/// A running `play GAME --headless`.
 pub(crate) struct Game {
     child: Child,
     events: Receiver<Json>,
@@ -17,8 +17,12 @@ pub(crate) struct Game {
 
 impl Game {
     pub(crate) fn start(sandbox: &Sandbox, flags: &[&str]) -> Self {
+        Self::of(sandbox, "sokoban", flags)
+    }
+
+    pub(crate) fn of(sandbox: &Sandbox, game: &str, flags: &[&str]) -> Self {
         let mut child = sandbox
-            .command(&["play", "sokoban", "--headless"])
+            .command(&["play", game, "--headless"])
             .args(flags)
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

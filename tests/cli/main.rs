@@ -2,6 +2,7 @@
 
 mod check;
 mod corpus;
+mod duel;
 mod engines;
 mod fruit;
 mod headless;

@@ -88,7 +88,7 @@ fn a_won_battle_and_a_best_score_outlast_quitting() {
 #[test]
 fn a_play_of_each_game_replays_to_the_same_state() {
     let sandbox = Sandbox::sample();
-    for game in ["sokoban", "2048", "defense", "fruit"] {
+    for game in ["sokoban", "2048", "defense", "duel", "fruit"] {
         let played = last_state(
             &sandbox,
             &[game, "--bot", "--seed", "5", "--record", "play.json"],

@@ -16,8 +16,7 @@ use playbench_schemas::defense::{Battle, NAME};
 
 use crate::derived::Derived;
 use crate::desk::Desk;
-use crate::panels::finding_note;
-use crate::specialist::Specialist;
+use crate::specialist::{Specialist, not_loaded, snapped};
 
 const WAVES: &str = "Waves";
 const PATH: &str = "Path";
@@ -53,15 +52,7 @@ impl Specialist for DefenseViews {
         let project = desk.project();
         let content = match self.content.get(&project, || Defense::load(&project)) {
             Ok(content) => content,
-            Err(findings) => {
-                return drop(Frame::new().inner_margin(14).show(ui, |ui| {
-                    ui.weak("This view needs all of the game's content to load.");
-                    findings
-                        .iter()
-                        .take(10)
-                        .for_each(|finding| finding_note(ui, finding));
-                }));
-            }
+            Err(findings) => return not_loaded(ui, findings),
         };
         let ((battle, route), views) = (
             content.field(record.id()),
@@ -77,9 +68,4 @@ impl Specialist for DefenseViews {
             _ => views.path.show(ui, desk, content, battle, route),
         });
     }
-}
-
-/// `value` to the nearest multiple of 1 / `parts`, so that a drag writes a short number.
-fn snapped(value: f64, parts: f64) -> f64 {
-    (value * parts).round() / parts + 0.0
 }

@@ -8,7 +8,7 @@ pub(crate) use pickers::pick_record;
 
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
 use playbench_core::tooling::{
-    EditError, Field, Form as Kind, Record, Role, Schema, ShapeId, Transaction,
+    EditError, Field, Form as Kind, Located, Record, Role, Schema, ShapeId, Transaction,
 };
 use playbench_core::{Address, Project};
 use playbench_player::window::Icon;
@@ -53,6 +53,8 @@ pub(crate) struct Form<'a> {
     record: Record<'a>,
     schema: &'a Schema,
     reveal: Option<Address>,
+    /// The names of fields that something else shows.
+    omitted: &'a [&'a str],
 }
 
 impl<'a> Form<'a> {
@@ -68,6 +70,33 @@ impl<'a> Form<'a> {
             record,
             schema: &record.collection().schema,
             reveal,
+            omitted: &[],
+        }
+    }
+
+    /// The same form with no fields of these names, at any depth.
+    pub(crate) fn without(self, omitted: &'a [&'a str]) -> Self {
+        Self { omitted, ..self }
+    }
+
+    /// Shows one value of the record, if it is there.
+    pub(crate) fn show_part(mut self, ui: &mut Ui, address: &Address) {
+        if let Ok(Located {
+            address,
+            shape: Some(shape),
+            value: Some(value),
+        }) = self.record.locate(address.steps())
+        {
+            ui.push_id(&address, |ui| {
+                self.value(
+                    ui,
+                    Slot {
+                        address: &address,
+                        shape,
+                        value: &value,
+                    },
+                )
+            });
         }
     }
 
@@ -146,6 +175,9 @@ impl<'a> Form<'a> {
     }
 
     fn field(&mut self, ui: &mut Ui, parent: &Address, field: &Field, fields: &Json) {
+        if self.omitted.contains(&field.name.as_str()) {
+            return;
+        }
         let address = parent.field(&field.name);
         let label = Self::row(ui, &address, &in_words(&field.name), |ui| {
             match fields.get(&field.name) {
@@ -320,7 +352,7 @@ impl<'a> Form<'a> {
 }
 
 /// A name from a schema as a designer would write it: `two_stars` and `TwoStars` are "Two stars".
-fn in_words(name: &str) -> String {
+pub(crate) fn in_words(name: &str) -> String {
     let mut words = heck::ToSnakeCase::to_snake_case(name).replace('_', " ");
     words
         .get_mut(..1)

@@ -3,6 +3,7 @@
 mod defense;
 mod designing;
 mod driver;
+mod duel;
 mod forms;
 mod fruit;
 mod painting;

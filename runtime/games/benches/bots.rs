@@ -1,10 +1,14 @@
 //! How much faster than real time the bots play the sample, beside their budgets.
 
+use std::collections::VecDeque;
+use std::hint::black_box;
 use std::path::Path;
+use std::time::Instant;
 
 use cpu_time::ProcessTime;
 use playbench_core::Project;
 use playbench_games::defense::{Bot, Defense, Ending, Skill};
+use playbench_games::duel::{self, Duel, Input};
 use playbench_games::fruit::FruitMerge;
 use playbench_games::twenty48::Twenty48;
 use playbench_games::{Game, MOST_TICKS, Seats, Session, Start, TICKS_PER_SECOND};
@@ -56,6 +60,45 @@ fn print_speed(game: &str, ticks: u64, seconds: f64, budget: &str) {
     );
 }
 
+/// On every tick of some matches: takes the state of 8 ticks ago, and plays those again, keeping a copy and a hash of each.
+fn print_rollbacks(content: &duel::Content) {
+    const TICKS: usize = 8;
+    let step = |duel: &mut Duel, inputs: &[Input]| {
+        inputs
+            .iter()
+            .for_each(|input| drop(duel.apply(content, input)));
+        duel.tick(content);
+    };
+    let mut times = Vec::new();
+    for seed in 1..=5 {
+        let mut duel =
+            Duel::start(content, &Start { at: None, seed }, None).expect("the sample starts");
+        let (mut bot, mut history) = (duel::Bot::default(), VecDeque::new());
+        while duel.winner().is_none() {
+            history.push_back((duel.clone(), duel.bot_inputs(content, &mut bot, Seats::All)));
+            step(&mut duel, &history[history.len() - 1].1);
+            if history.len() == TICKS {
+                let clock = Instant::now();
+                let mut again = history[0].0.clone();
+                for (_, inputs) in &history {
+                    step(&mut again, inputs);
+                    black_box((again.clone(), again.hash()));
+                }
+                times.extend((duel.phase == duel::Phase::Fight).then(|| clock.elapsed()));
+                history.pop_front();
+            }
+        }
+    }
+    times.sort();
+    let at = |thousandths: usize| times[times.len() * thousandths / 1000].as_secs_f64() * 1000.0;
+    println!(
+        "duel: a rollback of {TICKS} ticks takes {:.3} ms, and {:.3} ms at the 99.9th percentile of {}; budget 2 ms",
+        at(500),
+        at(999),
+        times.len()
+    );
+}
+
 fn main() {
     let project = Project::open(
         &Path::new(env!("CARGO_MANIFEST_DIR")).join("../../content"),
@@ -90,6 +133,13 @@ fn main() {
         (ticks, seconds) = (ticks + competent.ticks, seconds + competent.seconds);
     }
     print_speed("defense", ticks, seconds, "2000×");
+
+    let content = Duel::load(&project).expect("the sample loads");
+    let duels = runs(&content, None, &Default::default(), 100, |game: &Duel| {
+        game.winner().is_some()
+    });
+    print_speed("duel", duels.ticks, duels.seconds, "300×");
+    print_rollbacks(&content);
 
     let content = FruitMerge::load(&project).expect("the sample loads");
     let fruit = runs(&content, None, &Default::default(), 20, FruitMerge::is_over);

@@ -29,9 +29,14 @@ impl Fault {
     /// The findings that these faults are. One that its record waives is left out.
     pub(crate) fn findings(faults: Vec<Self>, project: &Project) -> Vec<Finding> {
         let finding = |fault: Self| {
+            // A form knows a value by its address with every variant spelled out.
+            let located = project
+                .record(&fault.address)
+                .and_then(|record| record.locate(fault.address.steps()).ok());
+            let address = located.map_or(fault.address, |located| located.address);
             Some(
                 project
-                    .play_finding(fault.code, &fault.address, fault.message)?
+                    .play_finding(fault.code, &address, fault.message)?
                     .with_help(fault.help),
             )
         };

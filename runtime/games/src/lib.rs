@@ -7,6 +7,7 @@
 pub mod board;
 pub mod defense;
 mod direction;
+pub mod duel;
 mod faults;
 pub mod fruit;
 mod game;
@@ -47,6 +48,7 @@ const CHECKS: &[Checks] = &[
     checks_of::<sokoban::Sokoban>(),
     checks_of::<twenty48::Twenty48>(),
     checks_of::<defense::Defense>(),
+    checks_of::<duel::Duel>(),
     checks_of::<fruit::FruitMerge>(),
 ];
 

@@ -5,6 +5,8 @@
 #[cfg(feature = "window")]
 pub mod defense;
 #[cfg(feature = "window")]
+pub mod duel;
+#[cfg(feature = "window")]
 pub mod fruit;
 mod headless;
 mod host;
@@ -83,6 +85,7 @@ pub const GAMES: &[Playable] = &[
         twenty48::Twenty48Screens
     ),
     playable!(playbench_games::defense::Defense, defense::DefenseScreens),
+    playable!(playbench_games::duel::Duel, duel::DuelScreens),
     playable!(playbench_games::fruit::FruitMerge, fruit::FruitScreens),
 ];
 

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use egui::emath::Rot2;
 use egui::{
-    Color32, ColorImage, Context, IconData, Id, Image, Rect, SizeHint, TextureHandle,
-    TextureOptions, Ui, Vec2,
+    Color32, ColorImage, Context, IconData, Id, Image, Mesh, Pos2, Rect, Shape, SizeHint,
+    TextureHandle, TextureOptions, Ui, Vec2,
 };
 use playbench_core::tooling::is_emoji;
 use playbench_core::{Project, ProjectPath};
@@ -74,6 +75,19 @@ impl Picture {
             Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0),
             tint,
         );
+    }
+
+    /// The picture as large as fits in `size`, turned clockwise about `centre`. A side under 0 mirrors it.
+    pub fn shape(&self, centre: Pos2, size: Vec2, radians: f32, tint: Color32) -> Shape {
+        let own = self.0.size_vec2() / self.0.size_vec2().max_elem();
+        let mut mesh = Mesh::with_texture(self.0.id());
+        mesh.add_rect_with_uv(
+            Rect::from_min_max(centre - own * size / 2.0, centre + own * size / 2.0),
+            Rect::from_x_y_ranges(0.0..=1.0, 0.0..=1.0),
+            tint,
+        );
+        mesh.rotate(Rot2::from_angle(radians), centre);
+        mesh.into()
     }
 }
 

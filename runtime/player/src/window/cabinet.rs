@@ -304,6 +304,7 @@ impl<S: Screens> Cabinet<S> {
         };
         (
             ui.input(|input| Keyboard {
+                is_games: had_focus,
                 pressed: input.events.iter().filter_map(pressed).collect(),
                 held: input
                     .keys_down
@@ -358,6 +359,7 @@ impl<S: Screens> View for Cabinet<S> {
             .show(ui, |ui| ui.horizontal(|ui| self.playtest_bar(ui)));
         let rect = ui.available_rect_before_wrap();
         let (keys, has_focus) = self.keyboard(ui, rect);
+        self.with_table(|screens, table, _| screens.listen(ui, &keys, table));
         self.let_time_pass(ui);
         self.host
             .keep_recording()

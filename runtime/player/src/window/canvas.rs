@@ -30,8 +30,9 @@ pub(crate) struct Palette {
 /// What the keyboard gives a game in one frame. It gives nothing unless the game has it.
 #[derive(Default)]
 pub(crate) struct Keyboard {
-    pub(super) pressed: Vec<Key>,
-    pub(super) held: Vec<Key>,
+    pub(crate) is_games: bool,
+    pub(crate) pressed: Vec<Key>,
+    pub(crate) held: Vec<Key>,
     pub(super) typed: String,
 }
 

@@ -88,19 +88,33 @@ impl Canvas<'_> {
         );
     }
 
-    /// Buttons under each other, from `down` units below the middle. The first is the main one.
+    /// Buttons under each other, from `down` units below the middle. The arrow keys choose among them, from the first.
     /// Returns what goes with the one that was pressed.
     pub(crate) fn menu<T: Copy>(&self, down: f32, entries: &[(&str, T)]) -> Option<T> {
-        let mut chosen = entries
-            .first()
-            .filter(|_| self.is_pressed(&CONFIRM))
-            .map(|(_, first)| *first);
+        let (id, pass) = (
+            self.ui.scope_id().with(("menu", entries.first()?.0)),
+            self.ui.ctx().cumulative_pass_nr(),
+        );
+        // A menu that was not there a moment ago starts at its top.
+        let kept = self
+            .ui
+            .data(|data| data.get_temp::<(u64, usize)>(id))
+            .filter(|(seen, _)| seen + 1 >= pass);
+        let steps = usize::from(self.is_pressed(&[Key::ArrowDown]))
+            + usize::from(self.is_pressed(&[Key::ArrowUp])) * (entries.len() - 1);
+        let current = (kept.map_or(0, |(_, current)| current) + steps) % entries.len();
+        self.ui
+            .data_mut(|data| data.insert_temp(id, (pass, current)));
+        let mut chosen = self.is_pressed(&CONFIRM).then_some(entries[current].1);
         for (index, (name, value)) in entries.iter().enumerate() {
-            let (look, height) = if index == 0 {
-                (Look::Main, 42.0)
-            } else {
-                (Look::Plain, 35.0)
-            };
+            let (look, height) = (
+                if index == current {
+                    Look::Main
+                } else {
+                    Look::Plain
+                },
+                if index == 0 { 42.0 } else { 35.0 },
+            );
             let rect = self.centred(
                 [
                     0.0,

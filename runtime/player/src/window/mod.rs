@@ -20,7 +20,7 @@ pub mod widgets;
 pub use app::play;
 pub(crate) use cabinet::view;
 pub use cabinet::{StartView, Trial, View};
-pub(crate) use canvas::{Canvas, Look, Palette, keys_of};
+pub(crate) use canvas::{Canvas, Keyboard, Look, Palette, keys_of};
 pub(crate) use curtain::Curtain;
 pub use fonts::missing_font_advice;
 pub use launch::{WindowError, launch};

@@ -6,7 +6,7 @@ use playbench_games::{Game, Session};
 use playbench_schemas::Colors;
 
 use super::cabinet::Trial;
-use super::canvas::Canvas;
+use super::canvas::{Canvas, Keyboard};
 use crate::save::Options;
 
 /// A running game as its screens see it.
@@ -24,6 +24,11 @@ pub(crate) struct Table<'a, G: Game> {
 impl<G: Game> Table<'_, G> {
     pub(crate) fn state(&self) -> &G {
         self.session.state()
+    }
+
+    /// Whether every input comes from a bot or a recording.
+    pub(crate) fn is_watched(&self) -> bool {
+        self.session.plays_itself() || self.session.is_playback()
     }
 
     /// Whether something has happened that the screens have yet to hear.
@@ -55,6 +60,9 @@ pub(crate) trait Screens: Default + 'static {
 
     /// Turns something that has happened into sound and movement, whether a person, a bot or a recording brought it about.
     fn hear(&mut self, event: &<Self::Game as Game>::Event, table: &mut Table<'_, Self::Game>);
+
+    /// Gives the rules what is held down, before this frame's ticks. A game of reflexes cannot wait for the next frame's.
+    fn listen(&mut self, _: &Ui, _: &Keyboard, _: &mut Table<'_, Self::Game>) {}
 
     /// Draws the current screen, and gives the rules the player's input.
     fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_, Self::Game>);

@@ -1,7 +1,7 @@
 //! Short-lived effects over a game: words that rise, rings, bursts and flashes of a line.
 
 use egui::emath::easing::cubic_out;
-use egui::{Align2, Color32, FontId, Pos2, Vec2};
+use egui::{Align2, Color32, FontId, Painter, Pos2, Vec2};
 
 use super::canvas::Canvas;
 
@@ -65,7 +65,15 @@ impl Sparks {
     }
 
     pub(crate) fn paint(&self, canvas: &Canvas<'_>, screen_from_game: impl Fn(Pos2) -> Pos2) {
-        let (painter, unit) = (canvas.ui.painter(), canvas.unit);
+        self.paint_on(canvas.ui.painter(), canvas.unit, screen_from_game);
+    }
+
+    pub(crate) fn paint_on(
+        &self,
+        painter: &Painter,
+        unit: f32,
+        screen_from_game: impl Fn(Pos2) -> Pos2,
+    ) {
         let scale = screen_from_game(Pos2::ZERO).distance(screen_from_game(Pos2::new(1.0, 0.0)));
         for Living {
             spark,

@@ -1,5 +1,7 @@
 //! The JSON Schemas in `json/` are those that the Rust types give, and the types read what they allow.
 
+mod parts_page;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;

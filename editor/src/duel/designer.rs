@@ -1,0 +1,282 @@
+//! A card, a move, a gimmick or a reveal: its parts and their fields, beside its face and a preview.
+
+use egui::{Frame, Panel, Popup, RichText, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use playbench_core::tooling::Record;
+use playbench_core::{Address, RecordType};
+use playbench_games::duel::space::{seconds_of, ticks_of};
+use playbench_games::duel::text::Numbers;
+use playbench_games::duel::{Content, Slot, Subject};
+use playbench_player::duel::face::{Face, SIZE};
+use playbench_player::window::Icon;
+use playbench_player::window::Trial;
+use playbench_player::window::widgets::{icon_button, icon_toggle};
+use playbench_schemas::Identified;
+use playbench_schemas::duel::{Arena, Gimmick, Move, Reveal, Skill};
+
+use super::outline::{LISTS, Outline};
+use super::preview::Preview;
+use super::{language_picker, timeline};
+use crate::desk::{Desk, Request};
+use crate::form::{Form, pick_record};
+use crate::panels::finding_note;
+
+#[derive(Default)]
+pub(super) struct Designer {
+    /// The part whose fields are shown. With none, it is the record's own.
+    chosen: Option<Address>,
+    preview: Preview,
+    /// The arena that a gimmick is previewed on, if not the one for practice.
+    arena: Option<String>,
+    /// When the face began its reveal.
+    revealed_at: Option<f64>,
+}
+
+/// What there is to see of a record.
+#[derive(Default)]
+struct Showing<'a> {
+    face: Option<Face<'a>>,
+    subject: Option<Subject>,
+    numbers: Numbers,
+}
+
+impl Designer {
+    fn showing<'a>(
+        &self,
+        content: &'a Content,
+        address: &Address,
+        language: &str,
+    ) -> Option<Showing<'a>> {
+        let id = address.id();
+        Some(match address.collection() {
+            Skill::COLLECTION => {
+                let card = content.card(id).ok()?;
+                Showing {
+                    face: Some(Face::of_card(content, card, language)),
+                    subject: Some(Subject::Card(id.to_owned())),
+                    numbers: Numbers::of(card),
+                }
+            }
+            Gimmick::COLLECTION => {
+                let (gimmick, arena) = (
+                    content.gimmick(id).ok()?,
+                    self.arena
+                        .as_deref()
+                        .filter(|arena| content.arena(arena).is_ok())
+                        .unwrap_or(content.settings.practice_arena.id()),
+                );
+                Showing {
+                    face: Some(Face::of_gimmick(content, gimmick, language)),
+                    subject: Some(Subject::Gimmick {
+                        id: id.to_owned(),
+                        arena: arena.to_owned(),
+                    }),
+                    numbers: Numbers::of(gimmick),
+                }
+            }
+            Move::COLLECTION => Showing {
+                subject: Slot::BASIC
+                    .into_iter()
+                    .find(|slot| content.basic(*slot).id == id)
+                    .map(Subject::Move),
+                ..Showing::default()
+            },
+            _ => {
+                let card = content
+                    .cards
+                    .iter()
+                    .find(|card| card.reveal.id() == id)
+                    .or(content.cards.first())?;
+                Showing {
+                    face: Some(
+                        Face::of_card(content, card, language)
+                            .revealed_by(Reveal::find(&content.reveals, id)?),
+                    ),
+                    ..Showing::default()
+                }
+            }
+        })
+    }
+
+    /// `loaded` is the last content that loaded, and its version.
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        loaded: (&Content, u64),
+        record: Record<'_>,
+        language: &mut Option<String>,
+    ) {
+        let (project, address, content) = (desk.project(), record.address(), loaded.0);
+        let shown_in = language
+            .clone()
+            .unwrap_or_else(|| project.languages()[0].to_owned());
+        let showing = self
+            .showing(content, &address, &shown_in)
+            .unwrap_or_default();
+        let margin = Frame::new().inner_margin(8);
+        if let Some((subject @ Subject::Gimmick { id, .. }, face)) =
+            showing.subject.as_ref().zip(showing.face.as_ref())
+            && let Ok(gimmick) = content.gimmick(id)
+        {
+            let now = self
+                .preview
+                .rehearsal
+                .as_ref()
+                .map_or(0.0, |rehearsal| seconds_of(rehearsal.duel.fight.clock));
+            if let Some(second) = Panel::bottom("timeline")
+                .frame(margin)
+                .show(ui, |ui| timeline::show(ui, gimmick, face.color(), now))
+                .inner
+            {
+                self.preview
+                    .seek(content, subject.clone(), ticks_of(second));
+            }
+        }
+        let width = (0.42 * ui.available_width()).clamp(170.0, 560.0);
+        Panel::right("showing")
+            .frame(margin)
+            .resizable(false)
+            .exact_size(width)
+            .show(ui, |ui| {
+                ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                    self.show_side(ui, desk, loaded, &address, &showing, language)
+                })
+            });
+        self.chosen
+            .take_if(|chosen| record.locate(chosen.steps()).is_err());
+        if address.collection() != Reveal::COLLECTION {
+            let tree = ScrollArea::vertical()
+                .id_salt("tree")
+                .max_height(0.55 * ui.available_height())
+                .auto_shrink([false, true]);
+            margin.show(ui, |ui| {
+                tree.show(ui, |ui| {
+                    Outline {
+                        desk,
+                        record,
+                        chosen: &mut self.chosen,
+                    }
+                    .show(ui)
+                })
+            });
+            ui.add(egui::Separator::default().spacing(0.0));
+        }
+        let parts = |ui: &mut Ui| match &self.chosen {
+            Some(chosen) => {
+                let omitted = desk.findings_in(chosen).filter(|finding| {
+                    finding
+                        .address
+                        .as_ref()
+                        .is_some_and(|faulty| faulty.to_string().ends_with(".effects"))
+                });
+                omitted.for_each(|finding| finding_note(ui, finding));
+                Form::new(desk, &project, record, None)
+                    .without(LISTS)
+                    .show_part(ui, chosen);
+            }
+            None => Form::new(desk, &project, record, None)
+                .without(LISTS)
+                .show(ui),
+        };
+        ScrollArea::both()
+            .auto_shrink(false)
+            .show(ui, |ui| margin.show(ui, parts));
+    }
+
+    fn show_side(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        loaded: (&Content, u64),
+        address: &Address,
+        showing: &Showing<'_>,
+        language: &mut Option<String>,
+    ) {
+        let (project, width) = (desk.project(), ui.available_width());
+        if let Some(subject) = &showing.subject {
+            self.preview.show(
+                ui,
+                &project,
+                loaded,
+                subject.clone(),
+                vec2(width, width * 9.0 / 16.0),
+            );
+        }
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            if showing.subject.is_some() {
+                self.preview.is_paused ^=
+                    icon_toggle(ui, Icon::Pause, "Pause the preview", self.preview.is_paused)
+                        .clicked();
+            }
+            if let Some(Subject::Gimmick { id, arena }) = &showing.subject {
+                let button = icon_button(ui, Icon::Mountain, "Preview on another arena");
+                self.arena =
+                    pick_record(&project, &button, Arena::COLLECTION).or(self.arena.take());
+                if icon_button(ui, Icon::Play, &format!("Play on {arena}")).clicked() {
+                    let commands =
+                        vec![playbench_games::duel::Input::Arena(arena.clone()).to_string()];
+                    desk.requests.push(Request::Play(Trial {
+                        address: Gimmick::address(id),
+                        is_fresh: true,
+                        commands,
+                    }));
+                }
+            }
+            if showing.numbers.iter().next().is_some() {
+                Popup::menu(&icon_button(ui, Icon::Braces, "Placeholders"))
+                    .show(|ui| placeholders(ui, desk, &showing.numbers));
+            }
+            if showing.face.is_some() {
+                language_picker(ui, &project, language);
+            }
+        });
+        if let Some(face) = &showing.face {
+            ui.vertical_centered(|ui| {
+                self.show_face(ui, desk, face, address.collection() != Gimmick::COLLECTION)
+            });
+        }
+    }
+
+    fn show_face(&mut self, ui: &mut Ui, desk: &Desk, face: &Face<'_>, has_reveal: bool) {
+        let scale = (ui.available_width() / SIZE.x)
+            .min((ui.clip_rect().bottom() - ui.cursor().top() - 6.0) / SIZE.y)
+            .clamp(0.8, 1.4);
+        let (rect, response) = ui.allocate_exact_size(SIZE * scale, Sense::click());
+        response.widget_info(|| {
+            WidgetInfo::labeled(Role::Button, true, format!("{}: {}", face.name, face.text))
+        });
+        let now = ui.input(|input| input.time);
+        if has_reveal && response.on_hover_text("Click to play its reveal").clicked() {
+            self.revealed_at = Some(now);
+        }
+        if face.paint(
+            ui,
+            &desk.project(),
+            rect,
+            self.revealed_at
+                .map_or(f32::INFINITY, |then| (now - then) as f32),
+        ) {
+            ui.request_repaint();
+        }
+    }
+}
+
+fn placeholders(ui: &mut Ui, desk: &mut Desk, numbers: &Numbers) {
+    ui.weak("Click one to copy it for the text");
+    ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
+        for (name, number) in numbers.iter() {
+            let placeholder = format!("{{{name}}}");
+            if ui
+                .add(
+                    egui::Button::new(RichText::new(&placeholder).monospace())
+                        .right_text(number.to_string()),
+                )
+                .clicked()
+            {
+                desk.say(format!("Copied {placeholder}"));
+                ui.copy_text(placeholder);
+            }
+        }
+    });
+}

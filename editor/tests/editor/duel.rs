@@ -1,0 +1,214 @@
+//! The card gallery, the designers and the arena editor, and Zodiac Duel in the play panel.
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
+use egui_kittest::kittest::Queryable;
+use serde_json::json;
+
+use crate::driver::*;
+
+const GLADE: &str = "duel/arenas/open_glade.ron";
+
+/// On the duel alone, at what Go to anything finds for `words`.
+fn at(words: &str) -> Driver {
+    let mut driver = Driver::on_game("duel", |_| ());
+    driver.is_live = true;
+    go_to(&mut driver, words);
+    driver
+}
+
+fn go_to(driver: &mut Driver, words: &str) {
+    driver.control(Key::P).write(words).press(&[Key::Enter]);
+}
+
+/// Clicks the last widget whose name ends so.
+fn click_ending(driver: &mut Driver, start: &str, end: &str) {
+    let is_it = |label: String| label.starts_with(start) && label.ends_with(end);
+    driver
+        .harness
+        .get_all_by(|node| node.label().is_some_and(is_it))
+        .last()
+        .unwrap()
+        .click();
+    driver.settle();
+}
+
+fn hold(driver: &mut Driver, key: Key, frames: usize) {
+    let event = |pressed| Event::Key {
+        key,
+        physical_key: None,
+        pressed,
+        repeat: false,
+        modifiers: Modifiers::NONE,
+    };
+    driver.harness.event(event(true));
+    driver.harness.run_steps(frames);
+    driver.send(event(false));
+}
+
+#[test]
+fn a_card_is_made_previewed_and_played_with_no_text_typed_but_its_id() {
+    let mut driver = at("Card gallery");
+    assert!(driver.shows("60 cards") && driver.shows("Slippery Tail: "));
+    driver
+        .click("New card")
+        .write("pebble")
+        .press(&[Key::Enter])
+        .wait_until(|driver| driver.shows("does nothing"));
+    driver.click("Add to pebble.effects").click("Projectile");
+    click_ending(&mut driver, "Add to", "Projectile.effects");
+    driver
+        .click("Damage")
+        .wait_until(|driver| driver.shows("Preview: 60 and 80 hit points"));
+    assert!(!driver.shows("does nothing"));
+    driver.press(&[Key::F5]);
+    hold(&mut driver, Key::Q, 20);
+    let state = driver.game();
+    assert_eq!(
+        json!([state["fighters"][0]["cards"], state["fighters"][1]["hp"]]),
+        json!([["pebble"], 80])
+    );
+}
+
+#[test]
+fn a_gimmick_is_made_and_shows_in_its_timeline_and_its_preview() {
+    let mut driver = at("Card gallery");
+    driver
+        .click("New gimmick")
+        .write("drought")
+        .press(&[Key::Enter])
+        .click("Add to drought.update");
+    click_ending(&mut driver, "Add to", "update[0].effects");
+    driver.click("Drain").click("Pause the preview");
+    assert!(driver.shows("Every 3 s: 10 marks") && driver.shows("Preview: 90 and 90"));
+    let timeline = driver.harness.get_by_label("Timeline").rect();
+    let second = timeline.left() + 112.0 + (timeline.width() - 122.0) * 13.0 / 30.0;
+    driver.drag(
+        PointerButton::Primary,
+        &[Pos2::new(second, timeline.bottom() - 5.0)],
+    );
+    assert!(driver.shows("Preview: 70 and 70"));
+}
+
+#[test]
+fn parts_are_moved_and_removed_and_the_face_follows_their_numbers() {
+    let mut driver = at("big_meal");
+    let (file, before) = ("duel/skills/pig.ron", driver.read("duel/skills/pig.ron"));
+    click_ending(&mut driver, "Heal ", "");
+    driver.fill("effects[0].Heal", "77").press(&[Key::Enter]);
+    assert!(driver.shows("Big Meal: Heal for 77."));
+    driver.click("Move down");
+    assert!(driver.saved(file).contains("]), Heal(77)]"));
+    driver
+        .click("Remove this part")
+        .wait_until(|driver| driver.shows("`{heal}` names no number"));
+    assert_eq!(
+        driver
+            .control(Key::Z)
+            .control(Key::Z)
+            .control(Key::Z)
+            .saved(file),
+        before
+    );
+}
+
+#[test]
+fn a_round_goes_on_while_the_held_card_is_changed() {
+    let mut driver = at("wide_slash");
+    driver.press(&[Key::F5]);
+    hold(&mut driver, Key::D, 26);
+    hold(&mut driver, Key::F, 1);
+    driver.harness.run_steps(10);
+    let before = driver.game()["fighters"].clone();
+    assert_eq!(before[1]["hp"], 50);
+    click_ending(&mut driver, "Damage ", "");
+    driver
+        .fill("effects[0].Area.effects[0].Damage", "7")
+        .press(&[Key::Enter]);
+    assert_eq!(
+        ["x", "hp"].map(|key| driver.game()["fighters"][1][key].clone()),
+        ["x", "hp"].map(|key| before[1][key].clone())
+    );
+    driver.click("Game");
+    hold(&mut driver, Key::D, 3);
+    hold(&mut driver, Key::Q, 1);
+    assert_eq!(driver.game()["fighters"][1]["hp"], 43);
+}
+
+#[test]
+fn two_players_have_their_own_keys_and_a_tap_within_one_frame_counts() {
+    let mut driver = at("open_glade");
+    driver.press(&[Key::F5]);
+    hold(&mut driver, Key::ArrowLeft, 4);
+    driver.press(&[Key::G, Key::L]);
+    let [one, two] = [0, 1].map(|seat| driver.game()["fighters"][seat].clone());
+    assert!(
+        one["x"] == -6.0
+            && one["cooldowns"]["ranged"].as_f64() > Some(2.0)
+            && one["cooldowns"]["dash"] == 0.0
+    );
+    assert!(two["x"].as_f64() < Some(2.0) && two["cooldowns"]["dash"].as_f64() > Some(2.0));
+}
+
+#[test]
+fn platforms_are_drawn_moved_resized_and_turned_in_one_step_each() {
+    let mut driver = at("open_glade");
+    let before = driver.read(GLADE);
+    // The floor is the arena's whole width, and the second spawn is at 6, 2.
+    let metre = (driver.harness.get_by_label("Platform 1").rect().width() - 4.0) / 24.0;
+    let spawn = driver.harness.get_by_label("Spawn 2").rect().center();
+    let place = |x: f32, y: f32| spawn + vec2(x - 6.0, 2.0 - y) * metre;
+    let added = |driver: &mut Driver| {
+        driver
+            .saved(GLADE)
+            .lines()
+            .find(|line| !before.contains(line))
+            .unwrap()
+            .trim()
+            .to_owned()
+    };
+
+    driver.click("Draw one-way platforms").drag(
+        PointerButton::Primary,
+        &[place(-2.05, 8.05), place(0.0, 8.0), place(2.05, 7.95)],
+    );
+    assert_eq!(
+        added(&mut driver),
+        "(kind: OneWay, x: 0.0, y: 7.75, width: 4.0, height: 0.5),"
+    );
+    driver.drag(
+        PointerButton::Primary,
+        &[place(1.0, 7.75), place(2.0, 7.0), place(4.05, 6.7)],
+    );
+    assert_eq!(
+        added(&mut driver),
+        "(kind: OneWay, x: 3.0, y: 6.75, width: 4.0, height: 0.5),"
+    );
+    driver.pull("Left edge", vec2(-2.0 * metre, 0.0));
+    assert_eq!(
+        added(&mut driver),
+        "(kind: OneWay, x: 2.0, y: 6.75, width: 6.0, height: 0.5),"
+    );
+    let knob = driver.harness.get_by_label("Turn").rect().center();
+    driver.drag(
+        PointerButton::Primary,
+        &[knob, place(1.0, 9.0), place(0.0, 8.75)],
+    );
+    assert_eq!(
+        added(&mut driver),
+        "(kind: OneWay, x: 2.0, y: 6.75, width: 6.0, height: 0.5, angle: 45.0),"
+    );
+    driver.click("Add its mirror image");
+    assert!(
+        driver
+            .saved(GLADE)
+            .contains("x: -2.0, y: 6.75, width: 6.0, height: 0.5, angle: -45.0")
+    );
+    driver
+        .click("Remove the platform")
+        .pull("Spawn 1", vec2(0.0, 1.5 * metre))
+        .wait_until(|driver| driver.shows("player 1 starts inside `platforms[0]`"));
+    for _ in 0..7 {
+        driver.control(Key::Z);
+    }
+    assert_eq!(driver.saved(GLADE), before);
+}

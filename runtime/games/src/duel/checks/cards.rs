@@ -1,0 +1,151 @@
+//! The checks on one card, move or gimmick: that it does something, says so truly, and warns.
+
+use playbench_core::{Address, Code, Text, suggestion};
+use playbench_schemas::duel::{Condition, Effect, Modifier};
+use serde::Serialize;
+
+use crate::Fault;
+use crate::duel::Kit;
+use crate::duel::text::{Numbers, Piece, pieces};
+
+pub(super) const DOES_NOTHING: Code = Code::error("does-nothing");
+pub(super) const UNKNOWN_PLACEHOLDER: Code = Code::error("unknown-placeholder");
+pub(super) const NUMBER_IN_TEXT: Code = Code::warning("number-in-text");
+pub(super) const NO_WARNING: Code = Code::warning("no-warning");
+
+/// Whether anything in it can change a fighter.
+fn matters(kit: Kit<'_>) -> bool {
+    let changes = |modifier: &Modifier| match *modifier {
+        Modifier::Change {
+            add,
+            percent,
+            per,
+            most,
+            ..
+        } => (add != 0.0 || percent != 0.0) && (per.is_none() || most > 0.0),
+        _ => true,
+    };
+    kit.modifiers.iter().any(changes) || kit.effects().any(has_effect)
+}
+
+fn has_effect(effect: &Effect) -> bool {
+    match effect {
+        Effect::Damage(_)
+        | Effect::Drain(_)
+        | Effect::Heal(_)
+        | Effect::Equalize
+        | Effect::Teleport
+        | Effect::Perform(_)
+        | Effect::Wall { .. } => true,
+        Effect::Cooldown {
+            seconds: amount, ..
+        }
+        | Effect::Push { speed: amount, .. } => *amount != 0.0,
+        Effect::If {
+            when: Condition::Chance(0.0) | Condition::HpBelow(0.0),
+            otherwise: possible,
+            ..
+        }
+        | Effect::If {
+            when: Condition::Chance(100.0),
+            then: possible,
+            ..
+        } => possible.iter().any(has_effect),
+        _ => matters(effect.into()),
+    }
+}
+
+pub(super) fn idleness(address: &Address, kit: Kit<'_>) -> Option<Fault> {
+    (!matters(kit)).then(|| {
+        Fault::new(
+            DOES_NOTHING,
+            address.clone(),
+            format!(
+                "`{}` does nothing: no part of it can change a fighter",
+                address.id()
+            ),
+            "give it a modifier, or an effect such as `Damage`, `Heal` or `Push` that can happen",
+        )
+    })
+}
+
+pub(super) fn wording(
+    address: &Address,
+    text: &Text,
+    record: &impl Serialize,
+    languages: &[&str],
+) -> Vec<Fault> {
+    let numbers = Numbers::of(record);
+    let written = serde_json::to_value(text).unwrap_or_default();
+    let fault = |language: &str| {
+        let (pieces, address) = (
+            pieces(written[language].as_str()?),
+            address.field("text").field(language),
+        );
+        let unknown = pieces.iter().find_map(|piece| match piece {
+            Piece::Placeholder(name) if numbers.quote(name).is_none() => Some(name),
+            _ => None,
+        });
+        if let Some(name) = unknown {
+            return Some(Fault::new(
+                UNKNOWN_PLACEHOLDER,
+                address.clone(),
+                format!("`{{{name}}}` names no number of `{}`", address.id()),
+                suggestion(
+                    name.trim_start_matches('+'),
+                    numbers.iter().map(|(name, _)| name),
+                ),
+            ));
+        }
+        let has_digit = pieces.iter().any(|piece| matches!(piece, Piece::Words(words) if words.contains(|letter: char| letter.is_ascii_digit())));
+        has_digit.then(|| {
+            Fault::new(
+                NUMBER_IN_TEXT,
+                address.clone(),
+                format!(
+                    "the text of `{}` spells a number out, so it will not follow a change",
+                    address.id()
+                ),
+                "quote it with a placeholder, such as `{damage}`",
+            )
+        })
+    };
+    languages.iter().copied().filter_map(fault).collect()
+}
+
+/// Whether an effect harms a fighter by itself, or through a status.
+fn harms(effect: &Effect) -> bool {
+    match effect {
+        Effect::Damage(_) | Effect::Drain(_) => true,
+        Effect::Status { modifiers, .. } => modifiers
+            .iter()
+            .any(|modifier| matches!(modifier, Modifier::Stun | Modifier::Blind)),
+        _ => false,
+    }
+}
+
+/// The places in a gimmick that strike with no warning first.
+pub(super) fn surprises(address: &Address, kit: Kit<'_>) -> Vec<Fault> {
+    let effects = kit
+        .branches()
+        .filter(|branch| !matches!(branch, crate::duel::Branch::Modifier(_)))
+        .flat_map(|branch| {
+            kit.list(branch)
+                .iter()
+                .enumerate()
+                .map(move |(index, effect)| (kit.address(address, branch).item(index), effect))
+        });
+    let faults = |(address, effect): (Address, &Effect)| match effect {
+        Effect::Projectile { warning, .. } | Effect::Area { warning, .. } if *warning > 0.0 => {
+            Vec::new()
+        }
+        _ if harms(effect) => vec![Fault::new(
+            NO_WARNING,
+            address.clone(),
+            format!("`{}` strikes with no warning", address.id()),
+            "put this in an `Area` or a `Projectile` that has a `warning`",
+        )],
+        _ => surprises(&address, effect.into()),
+    };
+    effects.flat_map(faults).collect()
+}

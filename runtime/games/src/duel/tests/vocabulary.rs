@@ -1,0 +1,167 @@
+//! Cards and gimmicks that no Rust knows of, and the limits on what they can set off.
+
+use super::*;
+use crate::duel::text::Numbers;
+use crate::duel::{Event, Rehearsal, Seat, Slot, Subject};
+use crate::{MOST_LIVING, Memo};
+
+#[test]
+fn a_card_that_is_added_in_ron_alone_is_checked_offered_and_works() {
+    let project = with_card(
+        r#"text: {"en": "Steals {damage}.", "ko": "{damage}"}, cooldown: 4,
+        effects: [Projectile(speed: 20, effects: [Damage(12), On(target: Me, effects: [Heal(12)]), Teleport])]"#,
+    );
+    assert_eq!(crate::check(&project, &Memo::default()), []);
+    let mut play = face_to_face(&project);
+    assert_eq!(play.content.cards.len(), 61);
+    play.give("hp 1 50, card 1 new, hold 1 card1, step 20");
+    assert_eq!(hit_points(&play), [62, 78]);
+    assert!((0..100).any(|_| {
+        play.give("match, score 1 0, step 90, hp 2 0, step 73");
+        value(&play, "offer")
+            .as_array()
+            .unwrap()
+            .contains(&"new".into())
+    }));
+}
+
+#[test]
+fn a_gimmick_that_is_added_in_ron_alone_is_checked_drawn_and_runs_its_three_hooks() {
+    let project = with_gimmick(
+        "start: [Cooldown(slots: Dash, seconds: 9)], update: [(on: Jump, effects: [Heal(7)])], end: [Heal(1)]",
+    );
+    assert_eq!(crate::check(&project, &Memo::default()), []);
+    let mut play = face_to_face(&project);
+    assert_eq!(play.content.gimmicks.len(), 13);
+    play.give("hp 1 10, hp 2 10, gimmick new");
+    assert_eq!(value(&play, "2.cooldowns.dash"), 9.0);
+    play.give("hold 2 jump, step 1");
+    assert_eq!(hit_points(&play), [10, 17]);
+    play.give("gimmick moon_walk");
+    assert_eq!(hit_points(&play), [11, 18]);
+    assert!((0..100).any(|_| {
+        play.give("match, score 4 0, step 90, hp 1 0, step 73");
+        value(&play, "gimmick") == "new"
+    }));
+}
+
+#[test]
+fn a_chain_of_triggers_ends_after_eight_links() {
+    let project =
+        with_card("rules: [(on: HitDealt, effects: [On(target: Foe, effects: [Damage(1)])])]");
+    let mut play = face_to_face(&changed(
+        &project,
+        &[("duel_settings/settings.fighter.grace_seconds", "0")],
+    ));
+    play.give("card 1 new, hold 1 melee, step 1, hold 1, step 60");
+    assert_eq!(hit_points(&play), [90, 42]);
+
+    let mut play = face_to_face(&with_card(
+        "rules: [(on: Impact, effects: [Projectile(way: Up, speed: 3, gravity: 40, effects: [])])]",
+    ));
+    let events = play.give("card 1 new, aim 1 -90, hold 1 ranged, step 1, hold 1, step 600");
+    assert_eq!(
+        events
+            .iter()
+            .filter(|event| matches!(event, Event::Impact(_)))
+            .count(),
+        9
+    );
+
+    let mut play = face_to_face(&changed(
+        &sample(),
+        &[("duel_moves/claw.effects", "[Drain(1), Perform(Melee)]")],
+    ));
+    play.give("hold 1 melee, step 1");
+    assert_eq!(hit_points(&play), [81, 90]);
+}
+
+#[test]
+fn the_effects_of_a_tick_and_the_things_of_a_round_are_limited() {
+    let flood = "Repeat(times: 1000, effects: [Repeat(times: 1000, effects: [Repeat(times: 1000, effects: [Area(shape: Round(radius: 1), seconds: 600, effects: [])])])])";
+    let mut play = face_to_face(&with_card(&format!(
+        "rules: [(on: Every(0.05), effects: [{flood}])]"
+    )));
+    play.give("card 1 new, step 3");
+    assert_eq!(play.game.fight.things.len(), 997);
+    play.give("step 40");
+    assert_eq!(play.game.fight.things.len(), MOST_LIVING);
+}
+
+#[test]
+fn a_hit_that_does_not_land_spares_the_rest_of_its_list() {
+    let mut play = face_to_face(&sample());
+    play.give("card 1 earth_stomp, hold 1 card1, step 10, hold 1 melee, step 30");
+    assert_eq!(
+        (hit_points(&play), value(&play, "2.stunned")),
+        ([90, 50], false.into())
+    );
+}
+
+#[test]
+fn free_spots_are_well_apart_and_on_floors() {
+    let mut play = Play::on(&sample(), 1);
+    for arena in play.content.arenas.clone() {
+        play.give(&format!("gimmick angry_flock, arena {}", arena.id));
+        let (fight, terrain) = (&play.game.fight, play.game.fight.terrain(&play.content));
+        let mut spots = Vec::from_iter(fight.things.iter().map(|thing| thing.at));
+        spots.dedup();
+        assert!(spots.iter().all(|spot| !terrain.is_blocked(*spot, 0.4, None) && !terrain.is_deadly(*spot, 0.5)));
+        assert!(
+            [[0, 1], [0, 2], [1, 2]]
+                .iter()
+                .all(|[one, other]| spots[*one].distance(spots[*other]) > 4.0),
+            "{}: {spots:?}",
+            arena.id
+        );
+    }
+}
+
+#[test]
+fn placeholders_name_numbers_by_their_part_and_their_turn() {
+    let play = Play::on(
+        &with_card(
+            "cooldown: 0.3, effects: [Damage(5), Repeat(times: 2, effects: [Damage(7), Cooldown(seconds: -1.5)])], rules: [(on: Every(4), effects: [])]",
+        ),
+        1,
+    );
+    let numbers = Numbers::of(play.content.card("new").unwrap());
+    assert_eq!(
+        numbers.fill(
+            "{cooldown} {damage} {+damage#2} {repeat.times} {+cooldown.seconds} {every} {heal} {"
+        ),
+        "0.3 5 +7 2 -1.5 4 {heal} {"
+    );
+}
+
+#[test]
+fn a_rehearsal_uses_each_active_card_on_the_dummy_again_and_again() {
+    let content = Play::on(&sample(), 1).content;
+    let mut hurtful = 0;
+    for card in content.cards.iter().filter(|card| !card.effects.is_empty()) {
+        let mut rehearsal = Rehearsal::of(&content, Subject::Card(card.id.clone())).unwrap();
+        let events = Vec::from_iter((0..700).flat_map(|_| rehearsal.tick(&content)));
+        assert_eq!(
+            events
+                .iter()
+                .filter(|event| **event == Event::Used(Seat::One, Slot::Card1))
+                .count(),
+            3,
+            "{}",
+            card.id
+        );
+        if crate::duel::Kit::from(card)
+            .has(&|effect| matches!(effect, playbench_schemas::duel::Effect::Damage(_)))
+        {
+            assert!(
+                events
+                    .iter()
+                    .any(|event| matches!(event, Event::Hit(Seat::Two, _))),
+                "{}",
+                card.id
+            );
+            hurtful += 1;
+        }
+    }
+    assert!(hurtful > 10);
+}

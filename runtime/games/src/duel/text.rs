@@ -1,0 +1,104 @@
+//! The placeholders with which a card's text quotes its numbers.
+
+use heck::ToSnakeCase;
+use serde::Serialize;
+use serde_json::Value as Json;
+
+/// The numbers of a card or a gimmick, each under its name: `cooldown`, `damage`, `status.seconds`.
+/// The second of a name, reading from the top, is `damage#2`.
+#[derive(Clone, Debug, Default)]
+pub struct Numbers(Vec<(String, f32)>);
+
+/// A stretch of a text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Piece<'a> {
+    Words(&'a str),
+    /// What stands between the braces. A `+` before the name shows the sign.
+    Placeholder(&'a str),
+}
+
+pub fn pieces(text: &str) -> Vec<Piece<'_>> {
+    let (mut pieces, mut rest) = (Vec::new(), text);
+    while let Some((words, (name, after))) = rest
+        .split_once('{')
+        .and_then(|(words, after)| Some((words, after.split_once('}')?)))
+    {
+        pieces.extend([Piece::Words(words), Piece::Placeholder(name)]);
+        rest = after;
+    }
+    pieces.push(Piece::Words(rest));
+    pieces
+}
+
+impl Numbers {
+    pub fn of(record: &impl Serialize) -> Self {
+        let mut numbers = Self::default();
+        let record = serde_json::to_value(record).expect("a record has only string keys");
+        // The other fields are words, whose keys could be mistaken for parts.
+        let fields = record
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, value)| !value.is_object());
+        fields.for_each(|(name, value)| numbers.gather(name, value));
+        numbers
+    }
+
+    fn gather(&mut self, name: &str, value: &Json) {
+        match value {
+            Json::Number(number) => {
+                let earlier = self
+                    .0
+                    .iter()
+                    .filter(|(other, _)| other.split('#').next() == Some(name))
+                    .count();
+                let name = if earlier == 0 {
+                    name.to_owned()
+                } else {
+                    format!("{name}#{}", earlier + 1)
+                };
+                self.0
+                    .extend(number.as_f64().map(|number| (name, number as f32)));
+            }
+            Json::Array(items) => items.iter().for_each(|item| self.gather(name, item)),
+            Json::Object(fields) => {
+                for (key, value) in fields {
+                    let is_part = key.starts_with(char::is_uppercase);
+                    self.gather(
+                        &if is_part {
+                            key.to_snake_case()
+                        } else {
+                            format!("{name}.{key}")
+                        },
+                        value,
+                    );
+                }
+            }
+            _ => {}
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, f32)> + Clone {
+        self.0.iter().map(|(name, number)| (name.as_str(), *number))
+    }
+
+    /// What a placeholder stands for, unless it names nothing.
+    pub fn quote(&self, placeholder: &str) -> Option<String> {
+        let name = placeholder.trim().trim_start_matches('+');
+        let (_, number) = self.iter().find(|(other, _)| *other == name)?;
+        Some(if placeholder.trim().starts_with('+') {
+            format!("{number:+}")
+        } else {
+            number.to_string()
+        })
+    }
+
+    /// A placeholder that names nothing stays as it is written.
+    pub fn fill(&self, text: &str) -> String {
+        let fill = |piece| match piece {
+            Piece::Words(words) => words.to_owned(),
+            Piece::Placeholder(name) => self.quote(name).unwrap_or_else(|| format!("{{{name}}}")),
+        };
+        pieces(text).into_iter().map(fill).collect()
+    }
+}
