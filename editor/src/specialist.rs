@@ -91,10 +91,10 @@ impl Specialists {
 pub(crate) fn not_loaded(ui: &mut Ui, findings: &[Finding]) {
     egui::Frame::new().inner_margin(14).show(ui, |ui| {
         ui.weak("This view needs all of the game's content to load.");
-        findings
-            .iter()
-            .take(10)
-            .for_each(|finding| finding_note(ui, finding));
+        for finding in findings.iter().take(10) {
+            ui.monospace(format!("{}:{}", finding.file, finding.line));
+            finding_note(ui, finding);
+        }
     });
 }
 

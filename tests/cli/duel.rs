@@ -63,6 +63,13 @@ fn a_held_cards_new_damage_applies_to_its_next_use_in_the_same_round() {
         [hit_points(&after), after["score"].clone()],
         [json!([50, 83]), json!([2, 1])]
     );
+    sandbox
+        .run(&["set", "skills/wide_slash.effects", "[Heal(1), Heal(2)]"])
+        .succeeded();
+    assert_eq!(
+        game.expect("reloaded")["notes"],
+        json!(["wide_slash.effects: 1 → 2 items"])
+    );
 }
 
 #[test]

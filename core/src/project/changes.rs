@@ -38,6 +38,20 @@ impl fmt::Display for Change {
         match self {
             Self::Added(address) => write!(formatter, "{address} added"),
             Self::Removed(address) => write!(formatter, "{address} removed"),
+            Self::Value(address, Json::Array(old), Json::Array(new))
+                if old
+                    .iter()
+                    .chain(new)
+                    .any(|item| item.is_object() || item.is_array()) =>
+            {
+                write!(
+                    formatter,
+                    "{}: {} → {}",
+                    address.short(),
+                    old.len(),
+                    counted(new.len(), "item")
+                )
+            }
             Self::Value(address, old, new) => write!(
                 formatter,
                 "{} {} → {}",

@@ -15,6 +15,7 @@ use playbench_core::{Address, Finding, Project, RecordType};
 use playbench_games::Game;
 use playbench_games::duel::{Content, Duel};
 use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
 use playbench_schemas::duel::{Arena, Gimmick, Move, NAME, Reveal, Skill};
 
 use crate::desk::Desk;
@@ -122,6 +123,14 @@ impl Specialist for DuelViews {
             return not_loaded(ui, findings);
         };
         if address.collection() != Arena::COLLECTION {
+            if let Some(finding) = findings.first() {
+                let words = format!(
+                    "The face and the preview are out of date until {}:{} is mended",
+                    finding.file, finding.line
+                );
+                egui::Panel::bottom("out of date")
+                    .show(ui, |ui| ui.colored_label(colors(ui).warning, words));
+            }
             return self.designers.entry(address).or_default().show(
                 ui,
                 desk,

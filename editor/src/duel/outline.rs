@@ -212,7 +212,10 @@ impl Outline<'_> {
             .allocate_ui(room, |ui| ui.add(button))
             .inner
             .accessible_name(format!("{name} {details}").trim_end());
+        let is_deleted =
+            response.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Delete));
         if response.clicked() {
+            response.request_focus();
             *self.chosen = Some(address.clone());
         }
         for (icon, verb, to) in [
@@ -232,7 +235,9 @@ impl Outline<'_> {
                 *self.chosen = Some(list.item(to));
             }
         }
-        if is_chosen && small_icon_toggle(ui, Icon::X, "Remove this part", false).clicked() {
+        if is_chosen
+            && (small_icon_toggle(ui, Icon::X, "Remove this part", false).clicked() || is_deleted)
+        {
             self.desk.edit(&format!("Remove {name}"), None, |edit| {
                 edit.remove(&address)
             });
@@ -268,7 +273,12 @@ impl Outline<'_> {
                 };
                 Popup::menu(&button)
                     .id(Id::unique(("add part", list)))
-                    .show(|ui| egui::ScrollArea::vertical().show(ui, menu).inner)
+                    .show(|ui| {
+                        egui::ScrollArea::vertical()
+                            .min_scrolled_height(0.7 * ui.content_rect().height())
+                            .show(ui, menu)
+                            .inner
+                    })
                     .and_then(|shown| shown.inner)
             }
             _ => button.clicked().then(|| project.starter(schema, *item)),

@@ -1,7 +1,7 @@
 //! The widgets for values that are chosen: variants, records, pictures and sounds.
 
 use egui::{Button, ComboBox, Key, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui};
-use playbench_core::tooling::{Role, Variant};
+use playbench_core::tooling::{Role, Transaction, Variant};
 use playbench_core::{Address, Project};
 use playbench_player::window::Icon;
 use playbench_player::window::art::Picture;
@@ -199,11 +199,23 @@ impl Form<'_> {
         if let Some(variant) = drop_down(ui, slot, &shown, choices).filter(|chosen| {
             current.is_none_or(|(own, payload)| own.name != chosen.name || payload.is_none())
         }) {
-            self.set(
-                slot,
-                &self.project.variant_starter(self.schema, variant),
-                None,
-            );
+            let mut value = self.project.variant_starter(self.schema, variant);
+            // A list holds too much work to be thrown away, if the new variant can take it.
+            let fields = current.and_then(|(_, payload)| payload?.as_object());
+            for (name, list) in fields
+                .into_iter()
+                .flatten()
+                .filter(|(_, value)| value.is_array())
+            {
+                let (mut kept, mut trial) = (value.clone(), Transaction::new(self.project, ""));
+                if let Some(Json::Object(fields)) = kept.get_mut(&variant.name) {
+                    fields.insert(name.clone(), list.clone());
+                }
+                if trial.set(slot.address, &kept).is_ok() && trial.new_errors().is_empty() {
+                    value = kept;
+                }
+            }
+            self.set(slot, &value, None);
         }
         let Some((
             Variant {
@@ -249,6 +261,7 @@ fn drop_down<'a, T>(
     };
     let drop_down = ComboBox::from_id_salt(slot.address)
         .selected_text(shown)
+        .height(0.7 * ui.content_rect().height())
         .width(PICKER_WIDTH.min(ui.available_width()))
         .show_ui(ui, list);
     drop_down.response.accessible_name(slot.name());

@@ -119,7 +119,8 @@ impl Driver {
             });
         let mut driver = Self {
             harness,
-            is_live: false,
+            // It opens on a card, whose preview plays at once.
+            is_live: folder.path().join("duel").exists() && !folder.path().join("sokoban").exists(),
             folder,
         };
         driver.settle();

@@ -11,7 +11,6 @@ const GLADE: &str = "duel/arenas/open_glade.ron";
 /// On the duel alone, at what Go to anything finds for `words`.
 fn at(words: &str) -> Driver {
     let mut driver = Driver::on_game("duel", |_| ());
-    driver.is_live = true;
     go_to(&mut driver, words);
     driver
 }
@@ -139,14 +138,17 @@ fn two_players_have_their_own_keys_and_a_tap_within_one_frame_counts() {
     let mut driver = at("open_glade");
     driver.press(&[Key::F5]);
     hold(&mut driver, Key::ArrowLeft, 4);
-    driver.press(&[Key::G, Key::L]);
+    driver.press(&[Key::L, Key::G]);
     let [one, two] = [0, 1].map(|seat| driver.game()["fighters"][seat].clone());
     assert!(
         one["x"] == -6.0
-            && one["cooldowns"]["ranged"].as_f64() > Some(2.0)
+            && one["cooldowns"]["ranged"].as_f64() > Some(1.5)
             && one["cooldowns"]["dash"] == 0.0
     );
-    assert!(two["x"].as_f64() < Some(2.0) && two["cooldowns"]["dash"].as_f64() > Some(2.0));
+    assert!(
+        two["x"].as_f64() < Some(1.0) && two["cooldowns"]["dash"].as_f64() > Some(1.5),
+        "{two}"
+    );
 }
 
 #[test]
@@ -173,7 +175,7 @@ fn platforms_are_drawn_moved_resized_and_turned_in_one_step_each() {
     );
     assert_eq!(
         added(&mut driver),
-        "(kind: OneWay, x: 0.0, y: 7.75, width: 4.0, height: 0.5),"
+        "(kind: OneWay, x: 0.0, y: 7.75, width: 4.0),"
     );
     driver.drag(
         PointerButton::Primary,
@@ -181,12 +183,12 @@ fn platforms_are_drawn_moved_resized_and_turned_in_one_step_each() {
     );
     assert_eq!(
         added(&mut driver),
-        "(kind: OneWay, x: 3.0, y: 6.75, width: 4.0, height: 0.5),"
+        "(kind: OneWay, x: 3.0, y: 6.75, width: 4.0),"
     );
     driver.pull("Left edge", vec2(-2.0 * metre, 0.0));
     assert_eq!(
         added(&mut driver),
-        "(kind: OneWay, x: 2.0, y: 6.75, width: 6.0, height: 0.5),"
+        "(kind: OneWay, x: 2.0, y: 6.75, width: 6.0),"
     );
     let knob = driver.harness.get_by_label("Turn").rect().center();
     driver.drag(
@@ -195,20 +197,91 @@ fn platforms_are_drawn_moved_resized_and_turned_in_one_step_each() {
     );
     assert_eq!(
         added(&mut driver),
-        "(kind: OneWay, x: 2.0, y: 6.75, width: 6.0, height: 0.5, angle: 45.0),"
+        "(kind: OneWay, x: 2.0, y: 6.75, width: 6.0, angle: 45.0),"
     );
     driver.click("Add its mirror image");
     assert!(
         driver
             .saved(GLADE)
-            .contains("x: -2.0, y: 6.75, width: 6.0, height: 0.5, angle: -45.0")
+            .contains("x: -2.0, y: 6.75, width: 6.0, angle: -45.0")
     );
     driver
-        .click("Remove the platform")
+        .drag(PointerButton::Primary, &[place(-2.0, 6.75)])
+        .press(&[Key::Delete]);
+    assert!(!driver.saved(GLADE).contains("-45.0") && !driver.shows("Delete open_glade?"));
+    driver
         .pull("Spawn 1", vec2(0.0, 1.5 * metre))
         .wait_until(|driver| driver.shows("player 1 starts inside `platforms[0]`"));
     for _ in 0..7 {
         driver.control(Key::Z);
     }
     assert_eq!(driver.saved(GLADE), before);
+}
+
+#[test]
+fn a_drag_counts_to_where_it_is_let_go_and_stays_in_the_arena() {
+    let mut driver = at("open_glade");
+    let from = driver.harness.get_by_label("Platform 2").rect().center();
+    let press = |pos, pressed| Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Modifiers::NONE,
+    };
+    driver
+        .send(Event::PointerMoved(from))
+        .send(press(from, true))
+        .send(Event::PointerMoved(from - vec2(0.0, 20.0)));
+    let to = Pos2::new(from.x, 5.0);
+    driver
+        .harness
+        .input_mut()
+        .events
+        .extend([Event::PointerMoved(to), press(to, false)]);
+    assert!(driver.settle().saved(GLADE).contains("x: -8.5, y: 13.5,"));
+    assert!(
+        driver
+            .click("Make it spin")
+            .click("Make it travel")
+            .saved(GLADE)
+            .contains("spin: 30.0, travel: (x: 4.0, seconds: 4.0)")
+    );
+    assert!(!driver.click("Make it spin").saved(GLADE).contains("spin"));
+}
+
+#[test]
+fn a_part_that_changes_its_kind_keeps_the_parts_in_it() {
+    let mut driver = at("egg_toss");
+    click_ending(&mut driver, "Projectile ", "");
+    driver.click("effects[0]").click("Area");
+    let text = driver.saved("duel/skills/rooster.ron");
+    let card = text
+        .split("egg_toss")
+        .nth(1)
+        .unwrap()
+        .split("second_crow")
+        .next()
+        .unwrap();
+    assert!(
+        card.contains("Area(") && card.contains("Blind") && !card.contains("Projectile"),
+        "{card}"
+    );
+}
+
+#[test]
+fn a_match_that_has_ended_can_be_played_again() {
+    let mut driver = Driver::on_game("duel", |root| {
+        let settings = std::fs::read_to_string(root.join("duel/settings.ron")).unwrap();
+        let short = settings
+            .replace("points_to_win: 11", "points_to_win: 1")
+            .replace("round_seconds: 60.0", "round_seconds: 1.0");
+        std::fs::write(root.join("duel/settings.ron"), short).unwrap();
+    });
+    driver
+        .click("Playtest")
+        .click("Begin a match")
+        .click("Playtest")
+        .wait_until(|driver| driver.shows(" wins"));
+    driver.harness.run_steps(20);
+    assert_eq!(driver.click("Again").game()["score"], json!([0, 0]));
 }

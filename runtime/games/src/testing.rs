@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use playbench_core::tooling::{EditError, Transaction};
 use playbench_core::{Project, ProjectPath};
 
 use crate::{Game, Recording, Seats, Session, Start};
@@ -100,4 +101,21 @@ pub(crate) fn assert_replays_tick_for_tick<G: Game>(ticks: u32) {
     let mut replay = Session::<G>::replay(&content, &recording).unwrap();
     assert!(hashes(&mut replay) == played);
     assert_eq!(replay.state().outcome(&content), recording.outcome);
+}
+
+/// The project with these values set, each as an address and RON. No RON deletes the record.
+pub(crate) fn try_changing(
+    project: &Project,
+    values: &[(&str, &str)],
+) -> Result<Project, EditError> {
+    let mut edit = Transaction::new(project, "Test");
+    for (address, ron) in values {
+        let address = address.parse().unwrap();
+        if ron.is_empty() {
+            edit.delete(&address)
+        } else {
+            edit.set_ron(&address, ron)
+        }?;
+    }
+    Ok(edit.project().clone())
 }

@@ -21,7 +21,7 @@ pub enum Effect {
     Heal(#[schemars(range(min = 1, max = MOST_HIT_POINTS), extend("default" = 10))] u32),
     /// Both fighters' hit points become their average.
     Equalize,
-    /// Lengthens or shortens the target's cooldowns, except that of the slot which this came from.
+    /// Lengthens or shortens the target's cooldowns, except those of the slots which this came from.
     Cooldown {
         /// Whose cooldowns.
         #[serde(default)]
@@ -45,7 +45,7 @@ pub enum Effect {
     },
     /// Puts the target at the place, or at the nearest that is free.
     Teleport,
-    /// Does what a slot does, whatever its cooldown or its replacement.
+    /// Does what a slot does, whatever its cooldown.
     Perform(Action),
     /// Something that stays on the target. Giving it again starts its time again.
     Status {
@@ -271,12 +271,12 @@ pub enum Shape {
 /// What a `Perform` does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub enum Action {
-    /// The basic melee attack.
+    /// The basic melee attack, even if it is replaced.
     Melee,
-    /// The basic ranged attack.
+    /// The basic ranged attack, even if it is replaced.
     Ranged,
-    /// The basic dash.
+    /// The basic dash, even if it is replaced.
     Dash,
-    /// The move or card that the holder used last in this round, other than one that repeats.
+    /// The slot that the holder used last in this round, other than one that repeats.
     Last,
 }

@@ -29,6 +29,9 @@ pub struct Settings {
     /// The wait before a round.
     #[schemars(range(min = 0, max = 10))]
     pub ready_seconds: f32,
+    /// The wait before the first round of a gimmick, to read it in.
+    #[schemars(range(min = 0, max = 10))]
+    pub gimmick_seconds: f32,
     /// The wait after a point.
     #[schemars(range(min = 0, max = 10))]
     pub point_seconds: f32,

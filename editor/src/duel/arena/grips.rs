@@ -4,7 +4,7 @@ use playbench_games::duel::Slab;
 use playbench_games::duel::space::{Vector, degrees_of, direction_of};
 use playbench_schemas::duel::{FURTHEST, Platform, THINNEST, Travel};
 
-use super::Snap;
+use super::handles::Snap;
 
 #[derive(Clone, Copy)]
 pub(super) enum Grip {

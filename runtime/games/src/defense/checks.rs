@@ -3,7 +3,7 @@
 use playbench_core::{Code, Finding, Project, RecordType, counted};
 use playbench_schemas::defense::{Augment, Battle, Effect, Raised, Settings, Unit};
 
-use super::content::{Content, forerunners};
+use super::content::{Content, Unlocks};
 use crate::Fault;
 
 const NO_ODDS: Code = Code::error("no-odds");
@@ -33,6 +33,7 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
         .flat_map(empty_waves)
         .collect();
     if let Ok(content) = Content::load(project) {
+        let unlocks = Unlocks::of(&content.battles);
         faults.extend(
             content
                 .augments
@@ -45,7 +46,10 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
                 .battles
                 .iter()
                 .flat_map(|battle| {
-                    [reach, augments, gold, cycle].map(|check| check(&content, battle))
+                    [reach, augments, gold]
+                        .map(|check| check(&content, battle))
+                        .into_iter()
+                        .chain([cycle(&unlocks, battle)])
                 })
                 .flatten(),
         );
@@ -217,9 +221,11 @@ fn gold(content: &Content, battle: &Battle) -> Option<Fault> {
 }
 
 /// A cycle is one fault, at the battle of it whose id comes first.
-fn cycle(content: &Content, battle: &Battle) -> Option<Fault> {
+fn cycle(unlocks: &Unlocks<'_>, battle: &Battle) -> Option<Fault> {
     let mut round = vec![battle.id.as_str()];
-    for before in forerunners(&content.battles, battle).take_while(|before| before.id >= battle.id)
+    for before in unlocks
+        .forerunners(battle)
+        .take_while(|before| before.id >= battle.id)
     {
         round.push(&before.id);
         if before.id == battle.id {

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use playbench_core::{Finding, Project};
+use playbench_schemas::HIGHEST_RANK;
 use playbench_schemas::defense::{Augment, Battle, Monster, Settings, Unit};
-use playbench_schemas::{HIGHEST_RANK, Identified};
 
 use super::route::{Route, Spot, distance};
 use crate::records::{Loader, find};
@@ -27,13 +27,24 @@ pub struct Content {
     monster_positions: HashMap<String, usize>,
 }
 
-/// The battles that must be won before this one, the latest first. On a cycle it ends once it has been round.
-pub(super) fn forerunners<'a>(
-    battles: &'a [Battle],
-    battle: &'a Battle,
-) -> impl Iterator<Item = &'a Battle> {
-    let before = |battle: &Battle| Battle::find(battles, battle.after.as_ref()?.id());
-    std::iter::successors(before(battle), move |battle| before(battle)).take(battles.len())
+/// Which battles come before which.
+pub(super) struct Unlocks<'a>(HashMap<&'a str, &'a Battle>);
+
+impl<'a> Unlocks<'a> {
+    pub(super) fn of(battles: &'a [Battle]) -> Self {
+        Self(
+            battles
+                .iter()
+                .map(|battle| (battle.id.as_str(), battle))
+                .collect(),
+        )
+    }
+
+    /// The battles that must be won before this one, the latest first. On a cycle it ends once it has been round.
+    pub(super) fn forerunners(&self, battle: &Battle) -> impl Iterator<Item = &'a Battle> {
+        let before = |battle: &Battle| self.0.get(battle.after.as_ref()?.id()).copied();
+        std::iter::successors(before(battle), move |battle| before(battle)).take(self.0.len())
+    }
 }
 
 impl Content {
@@ -48,21 +59,8 @@ impl Content {
         let settings: Vec<Settings> = loader.take(project.load_some());
         let settings = loader.finish(settings)?.swap_remove(0);
 
-        let mut ordered = battles.clone();
-        let positions: HashMap<&str, usize> = battles
-            .iter()
-            .zip(0..)
-            .map(|(battle, position)| (battle.id.as_str(), position))
-            .collect();
-        let before = |battle: &Battle| Some(&battles[*positions.get(battle.after.as_ref()?.id())?]);
-        ordered.sort_by_cached_key(|battle| {
-            (
-                battle.draft.0,
-                std::iter::successors(before(battle), |battle| before(battle))
-                    .take(battles.len())
-                    .count(),
-            )
-        });
+        let (mut ordered, unlocks) = (battles.clone(), Unlocks::of(&battles));
+        ordered.sort_by_cached_key(|battle| (battle.draft.0, unlocks.forerunners(battle).count()));
         units.sort_by_key(|unit| (unit.rank, unit.draft.0));
         // A rank that has no unit is played by the one below it.
         let position = |rank: u8| {

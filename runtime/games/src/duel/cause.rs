@@ -29,8 +29,8 @@ pub struct Cause {
     pub(super) direction: Option<[f32; 2]>,
     /// The degrees that a `Repeat` has turned the direction by.
     pub(super) turn: f32,
-    /// The slot whose use it comes from.
-    pub(super) slot: Option<Slot>,
+    /// The slot whose use it comes from, and one that this has repeated.
+    pub(super) slots: [Option<Slot>; 2],
     /// How many triggers and `Perform`s have led to it.
     pub(super) depth: u8,
     /// Whether it goes when the gimmick does.
@@ -51,7 +51,7 @@ impl Cause {
             place: holder.map_or(Place::Middle, Place::Fighter),
             direction: None,
             turn: 0.0,
-            slot: None,
+            slots: [None; 2],
             depth: 0,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::ops::{Index, IndexMut};
 
-use playbench_schemas::duel::Slots;
+use playbench_schemas::duel::{Action, Slots};
 use serde::Serialize;
 
 use super::space::Vector;
@@ -65,6 +65,16 @@ impl Slot {
     ];
     pub const BASIC: [Self; 3] = [Self::Melee, Self::Ranged, Self::Dash];
     pub const CARDS: [Self; 2] = [Self::Card1, Self::Card2];
+
+    /// The basic slot that a `Perform` names, if it names one.
+    pub(super) fn of_action(action: Action) -> Option<Self> {
+        match action {
+            Action::Melee => Some(Self::Melee),
+            Action::Ranged => Some(Self::Ranged),
+            Action::Dash => Some(Self::Dash),
+            Action::Last => None,
+        }
+    }
 
     pub fn button(self) -> Button {
         Button::ALL[Button::Melee as usize + self as usize]

@@ -13,6 +13,8 @@ use super::{Event, Seat, Slot};
 pub(super) const MOST_STATUSES: usize = 32;
 /// No cooldown is lengthened past an hour.
 const LONGEST_COOLDOWN: f32 = 3600.0;
+/// The search for a free place counts as this many effects.
+const TELEPORT_COST: u32 = 100;
 /// Of this many random spots, the one that is furthest from those taken so far is the next.
 const SPOT_TRIES: usize = 8;
 
@@ -75,7 +77,7 @@ impl Run<'_> {
                     .for_each(|seat| self.set_hp(seat, average));
             }
             Effect::Cooldown { slots, seconds } => cause.targets().for_each(|seat| {
-                let is_own = |slot| cause.holder == Some(seat) && cause.slot == Some(slot);
+                let is_own = |slot| cause.holder == Some(seat) && cause.slots.contains(&Some(slot));
                 for slot in Slot::all_of(*slots).filter(|slot| !is_own(*slot)) {
                     let cooldown = &mut self.fight.fighters[seat].cooldowns[slot as usize];
                     let change = ticks_of(seconds.abs());
@@ -96,6 +98,7 @@ impl Run<'_> {
                 .targets()
                 .for_each(|seat| self.push(seat, &cause, *way, *speed, *seconds)),
             Effect::Teleport => cause.targets().for_each(|seat| {
+                self.effects_left = self.effects_left.saturating_sub(TELEPORT_COST);
                 self.events
                     .push(Event::Teleported(seat, self.fight.at(seat)));
                 let free =
@@ -178,10 +181,9 @@ impl Run<'_> {
         (fighter.hp, fighter.hit_at) = (fighter.hp.saturating_sub(damage), self.fight.clock);
         fighter.grace = ticks_of(content.settings.fighter.grace_seconds);
         self.events.push(Event::Hit(seat, damage));
-        attacker
-            .into_iter()
-            .for_each(|attacker| self.tell(attacker, Moment::HitDealt, cause.depth));
-        self.tell(seat, Moment::HitTaken, cause.depth);
+        self.hits
+            .extend(attacker.map(|attacker| (attacker, Moment::HitDealt, cause.depth)));
+        self.hits.push_back((seat, Moment::HitTaken, cause.depth));
         true
     }
 
@@ -220,29 +222,44 @@ impl Run<'_> {
             .holder
             .map_or_else(|| Vec::from_iter(cause.targets()), |holder| vec![holder])
         {
-            let source = match action {
-                Action::Melee => Some(Source::Move(Slot::Melee)),
-                Action::Ranged => Some(Source::Move(Slot::Ranged)),
-                Action::Dash => Some(Source::Move(Slot::Dash)),
-                Action::Last => self.fight.fighters[seat]
+            let (content, last) = (
+                self.content,
+                self.fight.fighters[seat]
                     .last_used
-                    .and_then(|slot| self.fight.hands[seat].source(slot)),
+                    .filter(|_| action == Action::Last),
+            );
+            let basic = |slot| {
+                (
+                    Source::Move(slot).into(),
+                    Branch::Main,
+                    &content.basic(slot).effects[..],
+                )
             };
-            if let Some(source) = source {
-                let effects = self.content.kit(&source).main;
+            let repeated = |slot| {
+                self.fight
+                    .action(content, seat, slot)
+                    .map(|(cause, branch, effects)| (cause.part, branch, effects))
+            };
+            if let Some((part, branch, effects)) = Slot::of_action(action)
+                .map(basic)
+                .or(last.and_then(repeated))
+            {
                 let cause = if cause.holder.is_some() {
                     cause.clone()
                 } else {
                     cause.clone().on(seat)
                 };
+                // Or a card that clears cooldowns, and one that repeats it, would clear each other's for ever.
+                let slots = [cause.slots[0], last.or(cause.slots[1])];
                 self.effects(
                     effects,
-                    Branch::Main,
+                    branch,
                     Cause {
-                        part: source.into(),
+                        part,
                         holder: Some(seat),
                         targets: only(seat),
                         depth: cause.depth + 1,
+                        slots,
                         ..cause
                     },
                 );
@@ -334,12 +351,10 @@ impl Run<'_> {
     }
 
     fn free_spots(&mut self, count: u8) -> Vec<Vector> {
-        let (spots, mut taken) = (
-            self.terrain.spots(self.content.settings.fighter.radius),
-            Vec::<Vector>::new(),
-        );
-        // Finding them costs about as much as this many other effects.
-        self.effects_left = self.effects_left.saturating_sub(spots.len() as u32 / 8);
+        let spots = self
+            .spots
+            .get_or_insert_with(|| self.terrain.spots(self.content.settings.fighter.radius));
+        let mut taken = Vec::<Vector>::new();
         for _ in 0..count {
             let tries =
                 (0..SPOT_TRIES).filter_map(|_| Some(spots[self.fight.luck.below(spots.len())?].1));

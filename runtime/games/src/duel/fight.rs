@@ -46,6 +46,8 @@ pub struct Fighter {
     /// At 0 it is out.
     pub hp: u32,
     pub max_hp: u32,
+    /// What a lower `max_hp` could not take without a knock-out, and so takes from its next rise.
+    owed_hp: u32,
     /// The ticks left in which no hit lands.
     pub grace: u32,
     /// By slot.
@@ -294,7 +296,13 @@ impl Fight {
     pub(super) fn follow_max_hp(&mut self, content: &Content, seat: Seat, stats: &Stats) {
         let (most, fighter) = (max_hp(content, stats), &mut self.fighters[seat]);
         if fighter.hp > 0 {
-            fighter.hp = (fighter.hp + most).saturating_sub(fighter.max_hp).max(1);
+            let (has, loses) = (fighter.hp + most, fighter.max_hp + fighter.owed_hp);
+            if most != fighter.max_hp {
+                (fighter.hp, fighter.owed_hp) = (
+                    has.saturating_sub(loses).max(1),
+                    (loses + 1).saturating_sub(has),
+                );
+            }
         }
         fighter.max_hp = most;
     }

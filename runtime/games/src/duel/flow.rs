@@ -65,15 +65,28 @@ impl Duel {
 
     /// The ticks until this phase ends by itself.
     pub fn ticks_left(&self, content: &Content) -> u32 {
+        ticks_of(self.phase_seconds(content)).saturating_sub(self.phase_ticks)
+    }
+
+    /// How long this phase lasts in all.
+    pub fn phase_seconds(&self, content: &Content) -> f32 {
         let settings = &content.settings;
-        let seconds = match self.phase {
+        match self.phase {
+            Phase::Ready
+                if self
+                    .fight
+                    .gimmick
+                    .as_ref()
+                    .is_some_and(|gimmick| gimmick.rounds == 1) =>
+            {
+                settings.gimmick_seconds
+            }
             Phase::Ready => settings.ready_seconds,
             Phase::Fight => settings.round_seconds,
             Phase::Point(..) => settings.point_seconds,
             Phase::Pick(..) => settings.pick_seconds,
             Phase::Over(_) => 0.0,
-        };
-        ticks_of(seconds).saturating_sub(self.phase_ticks)
+        }
     }
 
     fn enter(&mut self, phase: Phase) {

@@ -140,10 +140,7 @@ impl<'a> From<&'a Effect> for Kit<'a> {
                 fields: ["then", "otherwise", ""],
                 ..usual
             },
-            Effect::OneOf(effects) => Self {
-                main: effects,
-                ..Self::default()
-            },
+            Effect::OneOf(effects) => Self::of_list(effects),
             Effect::Damage(_)
             | Effect::Drain(_)
             | Effect::Heal(_)
@@ -158,6 +155,13 @@ impl<'a> From<&'a Effect> for Kit<'a> {
 }
 
 impl<'a> Kit<'a> {
+    pub(super) fn of_list(main: &'a [Effect]) -> Self {
+        Self {
+            main,
+            ..Self::default()
+        }
+    }
+
     pub fn list(self, branch: Branch) -> &'a [Effect] {
         match branch {
             Branch::Main => self.main,

@@ -1,12 +1,14 @@
 //! One tick of a fight, and the triggers that it sets off.
 
+use std::collections::VecDeque;
+
 use playbench_schemas::duel::{Action, Effect, Stat, Trigger};
 
 use super::body::Agility;
 use super::cause::Cause;
 use super::fight::{Cooldown, Fight, Status};
 use super::hand::Holding;
-use super::parts::{Branch, Source};
+use super::parts::{Branch, Kit, Source};
 use super::space::{Vector, ticks_of};
 use super::terrain::Terrain;
 use super::{Content, Event, Held, Seat, Slot};
@@ -61,6 +63,10 @@ pub(super) struct Run<'a> {
     pub(super) terrain: Terrain,
     pub(super) events: &'a mut Vec<Event>,
     pub(super) effects_left: u32,
+    /// The hits that their fighters have yet to hear of, each with its depth.
+    pub(super) hits: VecDeque<(Seat, Moment, u8)>,
+    /// The places to stand on, once they have been asked for.
+    pub(super) spots: Option<Vec<(usize, Vector)>>,
 }
 
 impl<'a> Run<'a> {
@@ -75,18 +81,22 @@ impl<'a> Run<'a> {
             fight,
             events,
             effects_left: MOST_EFFECTS,
+            hits: VecDeque::new(),
+            spots: None,
         }
     }
 
     pub(super) fn begin_round(&mut self) {
         self.hook(Branch::Main);
         self.tell_both(Moment::RoundStart);
+        self.tell_of_hits();
         self.follow_max_hp();
     }
 
     /// Ends the gimmick that there is, with all that is its own, and starts this one if the round has begun.
     pub(super) fn change_gimmick(&mut self, id: Option<&str>, has_begun: bool) {
         self.hook(Branch::Other);
+        self.tell_of_hits();
         let fight = &mut *self.fight;
         fight.things.retain(|thing| !thing.cause.is_gimmicks);
         fight
@@ -100,6 +110,7 @@ impl<'a> Run<'a> {
             (id.map(Holding::new), id.map_or(0, |_| fight.clock));
         if has_begun {
             self.hook(Branch::Main);
+            self.tell_of_hits();
         }
         self.follow_max_hp();
     }
@@ -158,9 +169,10 @@ impl<'a> Run<'a> {
                 self.fight.fighters[seat].facing = side.signum();
             }
         }
+        let seats = self.seats();
         for (slot, seat) in Slot::ALL
             .into_iter()
-            .flat_map(|slot| Seat::BOTH.map(|seat| (slot, seat)))
+            .flat_map(|slot| seats.map(|seat| (slot, seat)))
         {
             if held[seat].has(slot.button())
                 && self.fight.fighters[seat].cooldowns[slot as usize].left == 0
@@ -174,7 +186,7 @@ impl<'a> Run<'a> {
                 .body
                 .step(held[seat], &agility, &self.terrain)
         });
-        for seat in Seat::BOTH {
+        for seat in seats {
             for (has_happened, event, moment) in [
                 (strides[seat].has_jumped, Event::Jumped(seat), Moment::Jump),
                 (strides[seat].has_landed, Event::Landed(seat), Moment::Land),
@@ -186,6 +198,20 @@ impl<'a> Run<'a> {
             }
         }
         self.tick_things();
+        self.tell_of_hits();
+    }
+
+    /// Where one has to be first, they take turns.
+    fn seats(&self) -> [Seat; 2] {
+        let first = Seat::BOTH[self.fight.clock as usize % 2];
+        [first, first.other()]
+    }
+
+    /// It comes after all the hits of a tick, so that in a trade neither is healed or shielded by being first.
+    fn tell_of_hits(&mut self) {
+        while let Some((seat, moment, depth)) = self.hits.pop_front() {
+            self.tell(seat, moment, depth);
+        }
     }
 
     fn use_slot(&mut self, seat: Seat, slot: Slot) {
@@ -209,7 +235,7 @@ impl<'a> Run<'a> {
             effects,
             branch,
             Cause {
-                slot: Some(slot),
+                slots: [Some(slot), None],
                 depth: 0,
                 ..cause
             },
@@ -217,10 +243,7 @@ impl<'a> Run<'a> {
         self.tell(seat, Moment::Use(slot), 0);
         let fighter = &mut self.fight.fighters[seat];
         fighter.used_at[slot as usize] = self.fight.clock;
-        if !content
-            .kit(&own)
-            .has(&|effect| *effect == Effect::Perform(Action::Last))
-        {
+        if !Kit::of_list(effects).has(&|effect| *effect == Effect::Perform(Action::Last)) {
             fighter.last_used = Some(slot);
         }
     }
@@ -243,7 +266,7 @@ impl<'a> Run<'a> {
                 );
             }
         }
-        Seat::BOTH
+        self.seats()
             .into_iter()
             .for_each(|seat| self.tell(seat, moment, 0));
     }
@@ -271,21 +294,30 @@ impl<'a> Run<'a> {
                 cause.depth = cause.depth.max(depth) + 1;
                 match moment {
                     Moment::Impact(point) => cause = cause.at(point, None),
-                    Moment::Use(slot) => cause.slot = Some(slot),
+                    Moment::Use(slot) => cause.slots = [Some(slot), None],
                     _ => {}
                 }
                 due.push((&rule.effects, Branch::Rule(index), cause));
             }
         }
-        due.into_iter()
-            .for_each(|(effects, branch, cause)| self.effects(effects, branch, cause));
-        // A status outlasts the tick that gives it, or the use of its own card would end it.
+        // A status that a use or a hit has only just given is not ended by that very one.
         let ends = |status: &Status| {
-            status.age > status.renewed
+            let is_new = status.age == status.renewed
+                && matches!(
+                    moment,
+                    Moment::Use(_) | Moment::HitDealt | Moment::HitTaken | Moment::Impact(_)
+                );
+            !is_new
                 && matches!(content.effect(&status.cause.part), Some(Effect::Status { until, .. }) if until.iter().any(|trigger| moment.sets_off(*trigger, status.age)))
         };
-        self.fight.fighters[seat]
-            .statuses
-            .retain(|status| !ends(status));
+        let statuses = &self.fight.fighters[seat].statuses;
+        let ending = Vec::from_iter((0..statuses.len()).filter(|index| ends(&statuses[*index])));
+        due.into_iter()
+            .for_each(|(effects, branch, cause)| self.effects(effects, branch, cause));
+        // Effects only add statuses, at the end.
+        ending
+            .into_iter()
+            .rev()
+            .for_each(|index| drop(self.fight.fighters[seat].statuses.remove(index)));
     }
 }

@@ -3,7 +3,7 @@
 use playbench_schemas::duel::{Effect, FASTEST, FURTHEST, Shape, Stat, Way, Whom};
 use serde::Serialize;
 
-use super::cause::{Cause, Place, only};
+use super::cause::{Cause, Place};
 use super::parts::Branch;
 use super::run::{Moment, Run};
 use super::space::{TICK, Vector, as_pair, direction_of, ticks_of};
@@ -32,6 +32,8 @@ pub struct Thing {
     reach: f32,
     /// The bounces of a projectile, or the times of a repeat, so far.
     count: u32,
+    /// Its age when it last repeated.
+    repeated_at: u32,
     /// By seat, the age from which an area works on a fighter again.
     again: [u32; 2],
 }
@@ -160,6 +162,7 @@ impl Run<'_> {
             gravity: 0.0,
             reach: 0.0,
             count: 0,
+            repeated_at: 0,
             again: [0; 2],
         };
         match *effect {
@@ -223,10 +226,13 @@ impl Run<'_> {
         else {
             return false;
         };
-        while thing.count < *times && thing.age >= ticks_of(delay + every * thing.count as f32) {
+        while thing.count < *times
+            && thing.age - thing.repeated_at
+                >= ticks_of(*if thing.count == 0 { delay } else { every })
+        {
             let turn =
                 (thing.cause.turn + turn * (thing.count as f32 - (times - 1) as f32 / 2.0)) % 360.0;
-            thing.count += 1;
+            (thing.count, thing.repeated_at) = (thing.count + 1, thing.age);
             self.effects(
                 effects,
                 Branch::Main,
@@ -295,10 +301,10 @@ impl Run<'_> {
         let steps = (velocity.length() * TICK / (radius / 2.0)).ceil().max(1.0);
         for _ in 0..steps as u32 {
             thing.at += velocity * TICK / steps;
-            let met = Seat::BOTH
-                .into_iter()
-                .filter(|seat| thing.cause.means(Whom::Foe, *seat))
-                .find(|seat| self.fight.at(*seat).distance(thing.at) <= reach);
+            let met = Seat::BOTH.map(|seat| {
+                thing.cause.means(Whom::Foe, seat)
+                    && self.fight.at(seat).distance(thing.at) <= reach
+            });
             // Only its core meets walls, and it leaves what it starts in, so that it can be sent along the floor.
             let wall = self
                 .terrain
@@ -306,8 +312,8 @@ impl Run<'_> {
                 .filter_map(|slab| slab.touch(thing.at, radius / 2.0, 0.0))
                 .find(|touch| touch.normal.dot(velocity) < -0.001 || touch.gap < -radius / 2.0);
             match (met, wall) {
-                (None, None) => continue,
-                (None, Some(wall)) if thing.count < u32::from(*bounces) => {
+                ([false, false], None) => continue,
+                ([false, false], Some(wall)) if thing.count < u32::from(*bounces) => {
                     (thing.at, velocity) = (
                         thing.at - wall.normal * wall.gap,
                         velocity.reflect(wall.normal),
@@ -322,16 +328,16 @@ impl Run<'_> {
                 .clone()
                 .at(thing.at, Some(velocity.normalize_or(thing.direction)));
             self.events.push(Event::Impact(thing.at));
-            met.into_iter().for_each(|seat| {
+            if met.contains(&true) {
                 self.effects(
                     effects,
                     Branch::Main,
                     Cause {
-                        targets: only(seat),
+                        targets: met,
                         ..there.clone()
                     },
-                )
-            });
+                );
+            }
             self.effects(impact, Branch::Other, there);
             holder
                 .into_iter()

@@ -147,7 +147,9 @@ impl Cat {
             stage.stroke(0.03, Color32::from_black_alpha(140)),
         ));
 
-        let over = body.at + Vector::Y * (1.6 * radius + 0.2);
+        let over = stage.screen_from_arena(body.at + Vector::Y * (1.6 * radius + 0.2));
+        let over =
+            stage.arena_from_screen(stage.rect.shrink2(vec2(0.7, 1.0) * stage.scale).clamp(over));
         let bar =
             Rect::from_center_size(stage.screen_from_arena(over), vec2(1.2, 0.14) * stage.scale);
         painter.rect_filled(bar.expand(1.0), 2, Color32::from_black_alpha(170));

@@ -102,6 +102,8 @@ pub(super) fn show(
         + usize::from(is_pressed(Button::Right))
         + usize::from(is_pressed(Button::Left)) * (offer.len() - 1))
         % offer.len();
+    // The other player may still be attacking with it.
+    let has_mouse = players.iter().any(|player| player.aims_with_mouse);
     let mut taken = (is_pressed(Button::Melee) || canvas.is_pressed(&[Key::Enter]))
         .then_some(*chosen)
         .or(DIGITS.iter().position(|digit| canvas.is_pressed(&[*digit])));
@@ -131,7 +133,7 @@ pub(super) fn show(
                 format!("{}: {}", face.name, face.text),
             )
         });
-        if is_open && response.hovered() {
+        if has_mouse && is_open && response.hovered() {
             canvas.ui.set_cursor_icon(CursorIcon::PointingHand);
             *chosen = if canvas.ui.input(|input| input.pointer.delta() != Vec2::ZERO) {
                 index
@@ -139,7 +141,7 @@ pub(super) fn show(
                 *chosen
             };
         }
-        taken = taken.or(response.clicked().then_some(index));
+        taken = taken.or((has_mouse && response.clicked()).then_some(index));
         let own_seconds = seconds - STAGGER * index as f32;
         if own_seconds >= 0.0
             && !face.paint(canvas.ui, canvas.project, rect, own_seconds)
@@ -157,9 +159,14 @@ pub(super) fn show(
     if let Some(player) = players.first() {
         let [left, right, take] =
             [Button::Left, Button::Right, Button::Melee].map(|button| cap_of(player, button));
+        let click = if has_mouse {
+            canvas.say(" or a click", " 또는 클릭")
+        } else {
+            ""
+        };
         let words = canvas.say(
-            format!("{left} {right} choose  ·  {take} or a click takes it"),
-            format!("{left} {right} 고르기  ·  {take} 또는 클릭으로 선택"),
+            format!("{left} {right} choose  ·  {take}{click} takes it"),
+            format!("{left} {right} 고르기  ·  {take}{click} 선택"),
         );
         canvas.text(
             line(Align2::CENTER_BOTTOM, -4.0, 16.0),

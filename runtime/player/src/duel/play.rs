@@ -13,9 +13,12 @@ use super::stage::Stage;
 use super::{Screen, Table, offer};
 use crate::window::{Canvas, Keyboard};
 
-/// The seconds from the last point to the card that ends the match, and those that it takes to come.
-const END_DELAY: f32 = 1.0;
-const END_SPRING: f32 = 0.4;
+/// The ticks from the last point to the card that ends the match, and those that it takes to come.
+const END_DELAY: u32 = 60;
+const END_SPRING: u32 = 24;
+
+/// The size in units of a line about a card or a gimmick.
+const STRIP: [f32; 2] = [384.0, 40.0];
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -70,7 +73,7 @@ impl PlayScreen {
     }
 
     pub(super) fn is_moving(&self, duel: &Duel) -> bool {
-        duel.winner().is_none() || seconds_of(duel.phase_ticks) < END_DELAY + END_SPRING
+        duel.winner().is_none() || duel.phase_ticks < END_DELAY + END_SPRING
     }
 
     pub(super) fn show(
@@ -153,7 +156,7 @@ impl PlayScreen {
         let countdown = canvas.place(arena, Align2::CENTER_TOP, [0.0, 80.0], [120.0, 4.0]);
         canvas.meter(
             countdown,
-            seconds_of(duel.ticks_left(content)) / content.settings.ready_seconds.max(0.01),
+            seconds_of(duel.ticks_left(content)) / duel.phase_seconds(content).max(0.01),
         );
         let faces = self.news.iter().filter_map(|event| match event {
             Event::Took(seat, id) => Some((
@@ -167,32 +170,16 @@ impl PlayScreen {
             _ => None,
         });
         for (index, (whose, face)) in faces.rev().take(2).enumerate() {
-            let strip = canvas.place(
-                arena,
-                Align2::CENTER_TOP,
-                [0.0, 92.0 + index as f32 * 44.0],
-                [384.0, 40.0],
-            );
-            canvas.fill(strip, 8.0, canvas.palette.background.gamma_multiply(0.9));
-            canvas.art(
-                face.art,
-                canvas.place(strip, Align2::LEFT_CENTER, [6.0, 0.0], [28.0; 2]),
-                Color32::WHITE,
-            );
-            let line = |down| canvas.place(strip, Align2::LEFT_TOP, [40.0, down], [340.0, 18.0]);
-            canvas.label(
-                line(3.0),
-                Align2::LEFT_CENTER,
-                &format!("{whose}: {}", face.name),
-                14.0,
-                face.color(),
-            );
-            canvas.text(
-                line(20.0),
-                Align2::LEFT_CENTER,
-                &face.text,
-                10.0,
-                canvas.palette.text,
+            strip(
+                canvas,
+                canvas.place(
+                    arena,
+                    Align2::CENTER_TOP,
+                    [0.0, 92.0 + index as f32 * 44.0],
+                    STRIP,
+                ),
+                whose,
+                &face,
             );
         }
     }
@@ -203,7 +190,17 @@ impl PlayScreen {
             (canvas.say("Options", "설정"), Choice::Options),
             (canvas.say("Leave", "나가기"), Choice::Leave),
         ];
-        let choice = canvas.pause_menu(Choice::Resume, &others)?;
+        let choice = canvas.pause_menu(Choice::Resume, &others);
+        let (content, gimmick) = (table.content, table.state().fight.gimmick.as_ref());
+        if let Some(gimmick) = gimmick.and_then(|gimmick| content.gimmick(&gimmick.id).ok()) {
+            strip(
+                canvas,
+                canvas.centred([0.0, 140.0], STRIP),
+                canvas.say("Gimmick", "기믹"),
+                &Face::of_gimmick(content, gimmick, canvas.language),
+            );
+        }
+        let choice = choice?;
         match choice {
             Choice::Resume => {}
             Choice::Restart => drop(table.give(&Input::Match)),
@@ -214,6 +211,30 @@ impl PlayScreen {
         canvas.ui.request_repaint();
         matches!(choice, Choice::Leave).then_some(Screen::Start)
     }
+}
+
+fn strip(canvas: &Canvas<'_>, strip: Rect, whose: &str, face: &Face<'_>) {
+    canvas.fill(strip, 8.0, canvas.palette.background.gamma_multiply(0.9));
+    canvas.art(
+        face.art,
+        canvas.place(strip, Align2::LEFT_CENTER, [6.0, 0.0], [28.0; 2]),
+        Color32::WHITE,
+    );
+    let line = |down| canvas.place(strip, Align2::LEFT_TOP, [40.0, down], [340.0, 18.0]);
+    canvas.label(
+        line(3.0),
+        Align2::LEFT_CENTER,
+        &format!("{whose}: {}", face.name),
+        14.0,
+        face.color(),
+    );
+    canvas.text(
+        line(20.0),
+        Align2::LEFT_CENTER,
+        &face.text,
+        10.0,
+        canvas.palette.text,
+    );
 }
 
 fn banner(canvas: &Canvas<'_>, arena: Rect, heading: &str, color: Color32, note: &str) {
@@ -267,8 +288,7 @@ fn ending(
     is_leaving: bool,
 ) -> Option<Screen> {
     let (content, duel) = (table.content, table.state());
-    let share = Some((seconds_of(duel.phase_ticks) - END_DELAY) / END_SPRING)
-        .filter(|share| *share >= 0.0)?;
+    let share = duel.phase_ticks.checked_sub(END_DELAY)? as f32 / END_SPRING as f32;
     let name = name_of(canvas, content, winner);
     canvas.veil(0.6 * easing::quadratic_out(share.min(1.0)));
     let card = canvas.end_card(

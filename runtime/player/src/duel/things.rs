@@ -294,6 +294,12 @@ impl Brush<'_> {
                 size,
                 Color32::WHITE.gamma_multiply(strength),
             ),
+            (Some(art), Progress::Warning(_)) if cover.shape == Outline::Everywhere => {
+                stage.art(self.ui, self.project, art, middle, size, Color32::WHITE);
+                [-1.0, 1.0]
+                    .into_iter()
+                    .for_each(|side| self.sign(middle + Vector::X * side * 0.8 * size));
+            }
             (Some(art), Progress::Warning(_)) => stage.art(
                 self.ui,
                 self.project,

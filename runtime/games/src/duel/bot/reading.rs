@@ -1,8 +1,6 @@
 //! What a list of effects is good for. This is all that the bot knows of any card.
 
-use playbench_schemas::duel::{
-    Action, Condition, Effect, Modifier, Shape, Stat, Target, Way, Whom,
-};
+use playbench_schemas::duel::{Condition, Effect, Modifier, Shape, Stat, Target, Way, Whom};
 
 use crate::duel::space::Vector;
 use crate::duel::{Branch, Content, Fight, Kit, Seat, Slot, Stats, Terrain};
@@ -49,6 +47,8 @@ struct Context<'a> {
     stats: &'a Stats,
     last: Option<Kit<'a>>,
     is_grounded: bool,
+    /// Whether it is read by the one that it is sent at.
+    is_foes: bool,
     is_on_foe: bool,
     needs_ground: bool,
     /// How far from the holder the effects have got.
@@ -66,13 +66,14 @@ impl Reading {
     ) -> Option<Self> {
         let last = fight.fighters[seat]
             .last_used
-            .and_then(|slot| fight.hands[seat].source(slot))
-            .map(|source| content.kit(&source));
+            .and_then(|slot| fight.action(content, seat, slot))
+            .map(|(.., effects)| Kit::of_list(effects));
         let context = Context {
             content,
             stats: &fight.stats(content, seat),
             last,
             is_grounded: fight.fighters[seat].body.ground.is_some(),
+            is_foes: false,
             is_on_foe: false,
             needs_ground: false,
             range: 0.0,
@@ -90,6 +91,7 @@ impl Reading {
             stats: &Stats::default(),
             last: None,
             is_grounded: true,
+            is_foes: true,
             is_on_foe: true,
             needs_ground: false,
             range: ANYWHERE,
@@ -113,7 +115,9 @@ impl Reading {
             let (kit, stats) = (Kit::from(effect), context.stats);
             let mut inner = context;
             match *effect {
-                Effect::Heal(amount) => self.heal = self.heal.saturating_add(amount),
+                Effect::Heal(amount) if context.is_on_foe == context.is_foes => {
+                    self.heal = self.heal.saturating_add(amount)
+                }
                 Effect::Damage(_)
                 | Effect::Drain(_)
                 | Effect::Cooldown { .. }
@@ -162,13 +166,9 @@ impl Reading {
                 }
                 Effect::Wall { .. } => self.boosts = true,
                 Effect::Perform(action) if !context.is_performed => {
-                    let basic = |slot| Some(Kit::from(context.content.basic(slot)));
-                    let performed = match action {
-                        Action::Melee => basic(Slot::Melee),
-                        Action::Ranged => basic(Slot::Ranged),
-                        Action::Dash => basic(Slot::Dash),
-                        Action::Last => context.last,
-                    };
+                    let performed = Slot::of_action(action)
+                        .map(|slot| context.content.basic(slot).into())
+                        .or(context.last);
                     self.read(
                         performed.unwrap_or_default().main,
                         Context {
@@ -253,7 +253,8 @@ impl Reading {
                     Target::Ahead(metres) => inner.range += metres.max(0.0),
                     Target::FreeSpots(_) | Target::Edge | Target::Sky => inner.range = ANYWHERE,
                 },
-                Effect::Perform(_) | Effect::OneOf(_) | Effect::Repeat { .. } => {}
+                Effect::Heal(_) | Effect::Perform(_) | Effect::OneOf(_) | Effect::Repeat { .. } => {
+                }
             }
             for branch in kit
                 .branches()

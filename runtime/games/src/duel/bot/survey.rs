@@ -122,12 +122,12 @@ impl<'a> Survey<'a> {
                 _ => continue,
             };
             let (warning, life) = Thing::times(effect);
-            if reading().heal > 0 && fighter.max_hp - fighter.hp >= reading().heal {
-                (goal, distance) = (thing.at, 0.0);
-            } else if reading().heal == 0
-                && Vec::len(&threats) < MOST_THREATS
-                && reading().reach > 0.0
+            if reading().reach == 0.0
+                && reading().heal > 0
+                && fighter.max_hp - fighter.hp >= reading().heal
             {
+                (goal, distance) = (thing.at, 0.0);
+            } else if threats.len() < MOST_THREATS && reading().reach > 0.0 {
                 threats.push(Threat {
                     thing,
                     from: warning.saturating_sub(thing.age),

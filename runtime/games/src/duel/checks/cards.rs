@@ -1,12 +1,12 @@
 //! The checks on one card, move or gimmick: that it does something, says so truly, and warns.
 
 use playbench_core::{Address, Code, Text, suggestion};
-use playbench_schemas::duel::{Condition, Effect, Modifier};
+use playbench_schemas::duel::{Action, Condition, Effect, Modifier};
 use serde::Serialize;
 
 use crate::Fault;
-use crate::duel::Kit;
 use crate::duel::text::{Numbers, Piece, pieces};
+use crate::duel::{Branch, Kit};
 
 pub(super) const DOES_NOTHING: Code = Code::error("does-nothing");
 pub(super) const UNKNOWN_PLACEHOLDER: Code = Code::error("unknown-placeholder");
@@ -69,6 +69,31 @@ pub(super) fn idleness(address: &Address, kit: Kit<'_>) -> Option<Fault> {
     })
 }
 
+/// What a gimmick sets up as it ends goes with it, before it can work.
+pub(super) fn lasting_end(address: &Address, end: &[Effect]) -> Option<Fault> {
+    let lasts = |effect: &Effect| match effect {
+        Effect::Repeat { delay, every, .. } => *delay > 0.0 || *every > 0.0,
+        _ => matches!(
+            effect,
+            Effect::Status { .. }
+                | Effect::Projectile { .. }
+                | Effect::Area { .. }
+                | Effect::Wall { .. }
+        ),
+    };
+    Kit::of_list(end).has(&lasts).then(|| {
+        Fault::new(
+            DOES_NOTHING,
+            address.field("end"),
+            format!(
+                "what `{}` sets up as it ends goes with it at once",
+                address.id()
+            ),
+            "use only what works at once here, such as `Heal`, `Cooldown` or `Push`",
+        )
+    })
+}
+
 pub(super) fn wording(
     address: &Address,
     text: &Text,
@@ -116,7 +141,9 @@ pub(super) fn wording(
 /// Whether an effect harms a fighter by itself, or through a status.
 fn harms(effect: &Effect) -> bool {
     match effect {
-        Effect::Damage(_) | Effect::Drain(_) => true,
+        Effect::Damage(_)
+        | Effect::Drain(_)
+        | Effect::Perform(Action::Melee | Action::Ranged | Action::Last) => true,
         Effect::Status { modifiers, .. } => modifiers
             .iter()
             .any(|modifier| matches!(modifier, Modifier::Stun | Modifier::Blind)),
@@ -128,7 +155,7 @@ fn harms(effect: &Effect) -> bool {
 pub(super) fn surprises(address: &Address, kit: Kit<'_>) -> Vec<Fault> {
     let effects = kit
         .branches()
-        .filter(|branch| !matches!(branch, crate::duel::Branch::Modifier(_)))
+        .filter(|branch| !matches!(branch, Branch::Modifier(_)))
         .flat_map(|branch| {
             kit.list(branch)
                 .iter()

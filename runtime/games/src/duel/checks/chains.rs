@@ -1,7 +1,7 @@
 //! Finds triggers that set themselves off.
 
 use playbench_core::{Address, Code, RecordType};
-use playbench_schemas::duel::{Action, Effect, Move, Rule, Target, Trigger, Whom};
+use playbench_schemas::duel::{Effect, Move, Rule, Target, Trigger, Whom};
 
 use crate::Fault;
 use crate::duel::run::LONGEST_CHAIN;
@@ -24,15 +24,6 @@ struct Echoes {
 
 fn either(one: Who, other: Who) -> Who {
     [one[0] || other[0], one[1] || other[1]]
-}
-
-fn slot_of(action: Action) -> Option<Slot> {
-    match action {
-        Action::Melee => Some(Slot::Melee),
-        Action::Ranged => Some(Slot::Ranged),
-        Action::Dash => Some(Slot::Dash),
-        Action::Last => None,
-    }
 }
 
 /// The targets of one of an effect's lists, where its own are `who`.
@@ -77,7 +68,7 @@ impl Echoes {
                 Effect::Perform(action) => content.into_iter().for_each(|content| {
                     let slots = Slot::BASIC
                         .into_iter()
-                        .filter(|slot| slot_of(*action).is_none_or(|own| own == *slot));
+                        .filter(|slot| Slot::of_action(*action).is_none_or(|own| own == *slot));
                     slots.for_each(|slot| self.gather(&content.basic(slot).effects, HOLDER, None));
                 }),
                 _ => {}
@@ -183,7 +174,7 @@ pub(super) fn loops(address: &Address, kit: Kit<'_>, content: Option<&Content>) 
 pub(super) fn performing_moves(content: &Content) -> impl Iterator<Item = Fault> {
     let performs = move |from: Slot, to: Slot| {
         Kit::from(content.basic(from)).has(
-            &|effect| matches!(effect, Effect::Perform(action) if slot_of(*action) == Some(to)),
+            &|effect| matches!(effect, Effect::Perform(action) if Slot::of_action(*action) == Some(to)),
         )
     };
     let comes_back = move |slot: &Slot| {

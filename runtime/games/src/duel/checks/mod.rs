@@ -29,8 +29,9 @@ pub(super) const CODES: &[Code] = &[
     cards::NO_WARNING,
 ];
 
-/// A fighter that does nothing must be safe for this long after its spawn.
+/// A fighter that does nothing must be safe for this long after it has landed from its spawn.
 const SAFE_SECONDS: f32 = 2.0;
+const LONGEST_FALL_SECONDS: f32 = 120.0;
 
 /// What needs only one record is checked while others are broken.
 pub(super) fn check(project: &Project) -> Vec<Finding> {
@@ -53,6 +54,7 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
         ));
         faults.extend(chains::loops(&address, (&gimmick).into(), content));
         faults.extend(cards::surprises(&address, (&gimmick).into()));
+        faults.extend(cards::lasting_end(&address, &gimmick.end));
     }
     for basic in project.load_sound::<Move>() {
         let address = Move::address(&basic.id);
@@ -114,11 +116,22 @@ fn spawn(arena: &Arena, index: usize, fighter: Fighter) -> Option<Fault> {
     }
     let agility = Agility::new(fighter, &Stats::default(), None);
     let mut body = Body::new(at).settled(&agility, &terrain);
-    let dies = (1..=ticks_of(SAFE_SECONDS)).any(|clock| {
+    let (mut clock, mut landed_at) = (0, None);
+    let dies = loop {
+        clock += 1;
         let terrain = Terrain::of(arena, clock);
         body.step(Held::default(), &agility, &terrain);
-        terrain.is_deadly(body.at, fighter.radius)
-    });
+        landed_at = landed_at.or(body.ground.map(|_| clock));
+        let is_deadly = terrain.is_deadly(body.at, fighter.radius);
+        if is_deadly
+            || clock
+                >= landed_at.map_or(ticks_of(LONGEST_FALL_SECONDS), |then| {
+                    then + ticks_of(SAFE_SECONDS)
+                })
+        {
+            break is_deadly;
+        }
+    };
     let end = if body.at.y < -fighter.radius {
         "falls out of the arena"
     } else {

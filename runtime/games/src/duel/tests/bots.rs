@@ -33,7 +33,7 @@ fn tick_alone(play: &mut Play, bot: &mut Bot) -> Vec<Event> {
 }
 
 #[track_caller]
-pub(super) fn assert_sound(duel: &Duel, content: &Content) {
+fn assert_sound(duel: &Duel, content: &Content) {
     let (fight, radius) = (&duel.fight, content.settings.fighter.radius);
     let terrain = fight.terrain(content);
     assert!(fight.things.iter().all(|thing| thing.at.is_finite()
@@ -227,4 +227,27 @@ fn rewinding_eight_ticks_and_playing_them_again_gives_the_same_hash_throughout_a
 #[test]
 fn a_recording_replays_tick_for_tick() {
     crate::testing::assert_replays_tick_for_tick::<Duel>(4000);
+}
+
+#[test]
+fn a_hurt_bot_goes_to_what_heals_it_and_dodges_what_heals_its_foe() {
+    let hp_after = |effect: &str| {
+        let mut play = Play::on(&with_card(&format!("effects: [{effect}]")), 1);
+        play.give(&format!(
+            "arena {FLAT}, hp 1 40, card 2 new, hold 2 card1, step 1, hold 2"
+        ));
+        let mut bot = Bot::bound_for(play.game.fight.at(Seat::One));
+        (0..240).for_each(|_| drop(tick_alone(&mut play, &mut bot)));
+        hit_points(&play)[0]
+    };
+    assert_eq!(
+        hp_after("Area(shape: Round(radius: 1), seconds: 9, effects: [Heal(10)])"),
+        50
+    );
+    assert_eq!(
+        hp_after(
+            "Projectile(speed: 9, seconds: 9, effects: [Damage(15), On(target: Me, effects: [Heal(10)])])"
+        ),
+        40
+    );
 }

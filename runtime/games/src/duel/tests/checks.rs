@@ -165,3 +165,27 @@ fn the_players_have_keys_of_their_own() {
         "shared-key at duel_settings/settings.players[1].keys.dash: both players have the key `Space`"
     );
 }
+
+#[test]
+fn a_long_fall_a_performed_attack_and_a_lasting_end_are_found() {
+    let high = changed(
+        &with_arena("(x: -6, y: 0.5, width: 4)"),
+        &[
+            ("arenas/new.height", "100"),
+            ("arenas/new.spawns[1].y", "95"),
+        ],
+    );
+    assert!(findings(&high).starts_with("spawn-over-kill-zone at arenas/new.spawns[1]"));
+    assert!(
+        findings(&with_gimmick(
+            "update: [(on: Every(1), effects: [Perform(Melee)])]"
+        ))
+        .starts_with("no-warning")
+    );
+    assert_eq!(
+        findings(&with_gimmick(
+            "end: [Area(shape: Everywhere, warning: 1, effects: [Damage(1)])]"
+        )),
+        "does-nothing at gimmicks/new.end: what `new` sets up as it ends goes with it at once"
+    );
+}

@@ -8,9 +8,9 @@ use super::*;
 use crate::Game;
 use crate::duel::{Event, Phase, Reason, Seat};
 
-/// The ticks from a point to the next phase, and from there to the fight.
+/// The ticks from a point to the next phase, and from there to the fight at the latest.
 const TO_NEXT: &str = "step 72";
-const TO_FIGHT: &str = "step 90";
+const TO_FIGHT: &str = "step 210";
 
 #[test]
 fn the_basic_moves_have_the_numbers_of_their_records() {

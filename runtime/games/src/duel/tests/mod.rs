@@ -14,21 +14,16 @@ use playbench_core::tooling::Transaction;
 use serde_json::Value as Json;
 
 use super::Duel;
-use crate::testing::sample;
+use crate::testing::{sample, try_changing};
 
 type Play = crate::testing::Play<Duel>;
 
 /// Its floor is at 1.5 from side to side, with a one-way platform at 4 near each end.
 const FLAT: &str = "open_glade";
 
-/// The sample with these values set, each given as an address and RON.
 #[track_caller]
 fn changed(project: &Project, values: &[(&str, &str)]) -> Project {
-    let mut edit = Transaction::new(project, "test");
-    for (address, ron) in values {
-        edit.set_ron(&address.parse().unwrap(), ron).unwrap();
-    }
-    edit.project().clone()
+    try_changing(project, values).unwrap()
 }
 
 #[track_caller]

@@ -12,7 +12,7 @@ fn edited(build: impl FnOnce(&mut Transaction)) -> Project {
 }
 
 fn without(address: &str) -> Project {
-    edited(|edit| edit.delete(&address.parse().unwrap()).unwrap())
+    changed(&sample(), &[(address, "")])
 }
 
 #[test]
@@ -190,4 +190,29 @@ fn an_arena_or_an_offered_card_that_is_gone_does_not_stop_the_match() {
         (value(&play, "offer.len"), play.game.score),
         (json!(3), [2, 0])
     );
+}
+
+#[test]
+fn a_running_repeat_goes_on_at_its_new_pace() {
+    for (every, warnings) in [("1", 6 * 3), ("6", 3)] {
+        let mut play = face_to_face(&changed(
+            &sample(),
+            &[("duel_settings/settings.fighter.hp", "9999")],
+        ));
+        play.give("gimmick angry_flock, step 1830");
+        play.reload(&changed(
+            &sample(),
+            &[
+                ("duel_settings/settings.fighter.hp", "9999"),
+                ("gimmicks/angry_flock.start[0].effects[1].every", every),
+            ],
+        ));
+        assert_eq!(
+            play.give("step 360")
+                .iter()
+                .filter(|event| **event == crate::duel::Event::Warned)
+                .count(),
+            warnings
+        );
+    }
 }

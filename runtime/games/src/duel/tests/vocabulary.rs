@@ -165,3 +165,58 @@ fn a_rehearsal_uses_each_active_card_on_the_dummy_again_and_again() {
     }
     assert!(hurtful > 10);
 }
+
+#[test]
+fn a_card_that_clears_cooldowns_and_one_that_repeats_it_do_not_feed_each_other() {
+    let mut play = face_to_face(&sample());
+    let events = play.give(
+        "card 1 fresh_tricks, card 1 monkey_see, aim 1 90, hold 1 ranged card1 card2, step 120",
+    );
+    assert_eq!(
+        events
+            .iter()
+            .filter(|event| matches!(event, Event::Used(_, Slot::Card1 | Slot::Card2)))
+            .count(),
+        2
+    );
+}
+
+#[test]
+fn the_last_action_is_repeated_as_it_is_replaced() {
+    let mut play = face_to_face(&sample());
+    play.give("gimmick claws_only, card 1 monkey_see, hold 1 ranged, step 30, place 2 1.5 2, hold 1 card1, step 1");
+    assert_eq!(hit_points(&play), [90, 10]);
+}
+
+#[test]
+fn neither_seat_is_ahead_in_a_trade_or_under_a_projectile() {
+    for wait in [0, 1] {
+        let mut play = face_to_face(&with_card("rules: [(on: HitDealt, effects: [Heal(40)])]"));
+        play.give(&format!("card 1 new, card 2 new, hp 1 30, hp 2 30, step {wait}, hold 1 melee, hold 2 melee, step 1"));
+        assert_eq!(hit_points(&play), [0, 0]);
+    }
+    let mut play = face_to_face(&sample());
+    play.give("gimmick angry_flock, place 2 0 2, step 600");
+    assert!(matches!(hit_points(&play), [one, two] if one == two && one < 90));
+}
+
+#[test]
+fn a_status_is_ended_by_a_landing_on_the_tick_that_gives_it() {
+    let mut play = face_to_face(&sample());
+    play.give("card 1 meteor_dive, place 1 0 2.35, hold 1 card1, step 1");
+    assert_eq!(
+        (value(&play, "1.grounded"), value(&play, "1.statuses.len")),
+        (true.into(), 1.into())
+    );
+    play.give("step 20");
+    assert_eq!(value(&play, "1.statuses.len"), 0);
+}
+
+#[test]
+fn a_change_to_the_most_hit_points_is_undone_exactly() {
+    let mut play = face_to_face(&with_gimmick("modifiers: [Change(stat: MaxHp, add: -50)]"));
+    play.give("hp 1 10, hp 2 70, gimmick new, step 5");
+    assert_eq!(hit_points(&play), [1, 20]);
+    play.give("gimmick");
+    assert_eq!(hit_points(&play), [10, 70]);
+}

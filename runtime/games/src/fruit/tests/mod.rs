@@ -5,52 +5,31 @@ mod merging;
 mod plays;
 mod scores;
 
-use std::path::Path;
-
-use playbench_core::tooling::{EditError, Transaction};
-use playbench_core::{Address, ProjectPath};
+use playbench_core::tooling::EditError;
 
 use super::*;
 use crate::Session;
+use crate::testing::{sample, try_changing};
 
-/// The sample with these values set, each as an address and RON. No RON deletes the record. Sounds are left out.
+/// The sample with these changes. A place that is no address is a field of the settings.
 fn changed(changes: &[(&str, &str)]) -> Result<Project, EditError> {
-    let settings = include_str!("../../../../../content/fruit/settings.ron");
-    let settings: String = settings
-        .split_inclusive('\n')
-        .filter(|line| !line.contains(".wav"))
-        .collect();
-    let files = [
-        (
-            "playbench.ron",
-            r#"(format: 1, languages: ["en", "ko"], games: ["fruit"])"#,
-        ),
-        (
-            "fruit/fruits.ron",
-            include_str!("../../../../../content/fruit/fruits.ron"),
-        ),
-        ("fruit/settings.ron", &settings),
-    ];
-    let files = files.map(|(name, text)| (ProjectPath::new(name).unwrap(), text.to_owned().into()));
-    let sample = Project::from_files(
-        Path::new(""),
-        playbench_schemas::games(),
-        files.into_iter().collect(),
-    );
-    let mut edit = Transaction::new(&sample, "Test");
-    for &(place, value) in changes {
-        let address: Address = if place.contains('/') {
-            place.parse().unwrap()
+    let address = |place: &str| {
+        if place.contains('/') {
+            place.to_owned()
         } else {
-            format!("fruit_settings/settings.{place}").parse().unwrap()
-        };
-        if value.is_empty() {
-            edit.delete(&address)
-        } else {
-            edit.set_ron(&address, value)
-        }?;
-    }
-    Ok(edit.project().clone())
+            format!("fruit_settings/settings.{place}")
+        }
+    };
+    let addresses = Vec::from_iter(changes.iter().map(|(place, _)| address(place)));
+    try_changing(
+        &sample(),
+        &Vec::from_iter(
+            addresses
+                .iter()
+                .zip(changes)
+                .map(|(address, (_, ron))| (address.as_str(), *ron)),
+        ),
+    )
 }
 
 fn project(changes: &[(&str, &str)]) -> Project {
