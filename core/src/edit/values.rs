@@ -79,6 +79,34 @@ impl Transaction {
         )?)
     }
 
+    /// Like [`Self::insert`], with the value that was at `original` before the transaction, and the comments in it.
+    pub fn insert_copy(
+        &mut self,
+        address: &Address,
+        index: usize,
+        original: &Address,
+    ) -> Result<(), EditError> {
+        let before = self.before.clone();
+        let record = before.find(original)?;
+        let located = record.locate(original.steps())?;
+        self.insert(address, index, &located.value.unwrap_or_default())?;
+        let steps = located.address.steps();
+        let Some(root) = record.node().filter(|_| record.source(steps).is_some()) else {
+            return Ok(());
+        };
+        let (old, after) = (
+            Place::root(&record.collection().schema, root)
+                .follow(steps)
+                .0
+                .node,
+            self.after.clone(),
+        );
+        self.patch(rewrite(after.find(address)?, |_, root| {
+            let new = root.follow(address.item(index).steps()).0.node;
+            Ok((new, moved_source(old, new)))
+        })?)
+    }
+
     /// Moves an item of the list at `address`, with its comments.
     pub fn move_item(
         &mut self,
@@ -107,6 +135,22 @@ impl Transaction {
     /// Replaces the tiles of the record at `address`.
     pub fn set_grid(&mut self, address: &Address, grid: &Grid) -> Result<(), EditError> {
         self.patch(self.after.setting_grid(address, grid)?)
+    }
+}
+
+/// The text of `old`, indented for the place of `new`, unless that would change a string that has several lines.
+fn moved_source(old: Node<'_>, new: Node<'_>) -> String {
+    let line_start = |node: Node<'_>| {
+        format!(
+            "\n{}",
+            crate::span::indentation(node.document().text(), node.span().start())
+        )
+    };
+    let moved = old.source().replace(&line_start(old), &line_start(new));
+    if to_json(Document::parse(moved.clone()).root()) == to_json(old) {
+        moved
+    } else {
+        old.source().to_owned()
     }
 }
 

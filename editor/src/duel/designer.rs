@@ -132,7 +132,12 @@ impl Designer {
                     .seek(content, subject.clone(), ticks_of(second));
             }
         }
-        let width = (0.42 * ui.available_width()).clamp(170.0, 560.0);
+        let width = (if showing.subject.is_some() {
+            0.42
+        } else {
+            0.25
+        } * ui.available_width())
+        .clamp(170.0, 560.0);
         Panel::right("showing")
             .frame(margin)
             .resizable(false)

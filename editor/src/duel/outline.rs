@@ -2,7 +2,7 @@
 
 use egui::{Button, Id, Popup, RichText, Ui};
 use playbench_core::Address;
-use playbench_core::tooling::{Form as Kind, Record};
+use playbench_core::tooling::{Form as Kind, Record, ShapeId, Step};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{severity_look, small_icon_toggle};
@@ -196,7 +196,7 @@ impl Outline<'_> {
             });
         ui.add_space(indent);
         let room = egui::vec2(
-            (ui.available_width() - if is_chosen { 66.0 } else { 0.0 }).max(40.0),
+            (ui.available_width() - if is_chosen { 88.0 } else { 0.0 }).max(40.0),
             22.0,
         );
         let mut words = egui::text::LayoutJob::default();
@@ -235,6 +235,10 @@ impl Outline<'_> {
                 *self.chosen = Some(list.item(to));
             }
         }
+        if is_chosen {
+            let more = small_icon_toggle(ui, Icon::Ellipsis, "Duplicate or wrap this part", false);
+            Popup::menu(&more).show(|ui| self.more(ui, list, (index, count)));
+        }
         if is_chosen
             && (small_icon_toggle(ui, Icon::X, "Remove this part", false).clicked() || is_deleted)
         {
@@ -245,21 +249,62 @@ impl Outline<'_> {
         }
     }
 
-    fn add_button(&mut self, ui: &mut Ui, list: &Address, count: usize) {
-        let (schema, project) = (&self.record.collection().schema, self.desk.project());
-        let Some(Kind::List { item, length, .. }) = self
-            .record
-            .locate(list.steps())
-            .ok()
-            .and_then(|located| Some(&schema[located.shape?].form))
-        else {
+    /// The shape of a list's items, and whether it has room for one more than `count`.
+    fn items_of(&self, list: &Address, count: usize) -> Option<(ShapeId, bool)> {
+        match &self.record.collection().schema[self.record.locate(list.steps()).ok()?.shape?].form {
+            Kind::List { item, length, .. } => Some((*item, count < *length.end())),
+            _ => None,
+        }
+    }
+
+    fn more(&mut self, ui: &mut Ui, list: &Address, (index, count): (usize, usize)) {
+        let (schema, project, address) = (
+            &self.record.collection().schema,
+            self.desk.project(),
+            list.item(index),
+        );
+        let Some((shape, has_room)) = self.items_of(list, count) else {
             return;
         };
-        if count >= *length.end() {
-            return;
+        if ui.add_enabled(has_room, Button::new("Duplicate")).clicked()
+            && self.desk.edit("Duplicate a part", None, |edit| {
+                edit.insert_copy(list, index + 1, &address)
+            })
+        {
+            *self.chosen = Some(list.item(index + 1));
         }
+        let Kind::Enum(variants) = &schema[shape].form else {
+            return;
+        };
+        // A modifier holds effects, but is none itself.
+        for variant in variants
+            .iter()
+            .filter(|_| list.steps().last() != Some(&Step::Name("modifiers".to_owned())))
+        {
+            let (wrapper, words) = (
+                project.variant_starter(schema, variant),
+                format!("Wrap in {}", in_words(&variant.name)),
+            );
+            if let Some(inner) = LISTS
+                .iter()
+                .find(|name| wrapper[&variant.name].get(name).is_some())
+                && ui.button(&words).clicked()
+            {
+                self.desk.edit(&words, None, |edit| {
+                    edit.set(&address, &wrapper)?;
+                    edit.insert_copy(&address.field(&variant.name).field(*inner), 0, &address)
+                });
+            }
+        }
+    }
+
+    fn add_button(&mut self, ui: &mut Ui, list: &Address, count: usize) {
+        let (schema, project) = (&self.record.collection().schema, self.desk.project());
+        let Some((item, true)) = self.items_of(list, count) else {
+            return;
+        };
         let button = small_icon_toggle(ui, Icon::Plus, &format!("Add to {}", list.short()), true);
-        let added = match &schema[*item].form {
+        let added = match &schema[item].form {
             Kind::Enum(variants) => {
                 let menu = |ui: &mut Ui| {
                     variants.iter().fold(None, |added, variant| {
@@ -281,7 +326,7 @@ impl Outline<'_> {
                     })
                     .and_then(|shown| shown.inner)
             }
-            _ => button.clicked().then(|| project.starter(schema, *item)),
+            _ => button.clicked().then(|| project.starter(schema, item)),
         };
         if added.is_some_and(|part| {
             self.desk

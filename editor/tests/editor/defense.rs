@@ -1,6 +1,7 @@
 //! The wave timeline and the path editor, and Merge Defense in the play panel.
 
-use egui::{Key, vec2};
+use egui::{Event, Key, Modifiers, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
 use playbench_core::tooling::Workspace;
 use serde_json::json;
 
@@ -155,4 +156,49 @@ fn a_monster_an_augment_and_a_battle_with_its_waves_are_made_in_the_editor_alone
         driver.click("augments/tithe").press(&[Key::F5]).game()["augments"],
         json!(["tithe"])
     );
+}
+
+#[test]
+fn a_point_is_removed_by_a_right_click_and_added_by_a_double_click() {
+    let mut driver = on_the_orchard();
+    let before = driver.read(ORCHARD);
+    let place = driver
+        .click("Path")
+        .harness
+        .get_by_label("Point 4")
+        .rect()
+        .center();
+    driver.drag(PointerButton::Secondary, &[place]);
+    assert_eq!(
+        driver.saved(ORCHARD),
+        before.replace("        (x: -1.3, y: 1.5),\n", "")
+    );
+    let [one, other] =
+        ["Point 3", "Point 4"].map(|name| driver.harness.get_by_label(name).rect().center());
+    let pos = one.lerp(other, 0.5);
+    driver.send(Event::PointerMoved(pos)).harness.run_steps(20);
+    for pressed in [true, false, true, false] {
+        driver.harness.event(Event::PointerButton {
+            pos,
+            button: PointerButton::Primary,
+            pressed,
+            modifiers: Modifiers::NONE,
+        });
+    }
+    assert_eq!(
+        driver.settle().saved(ORCHARD),
+        before.replace("(x: -1.3, y: 1.5)", "(x: -0.9, y: 1.5)")
+    );
+}
+
+#[test]
+fn a_wave_is_moved_and_removed() {
+    let mut driver = on_the_orchard();
+    let text = driver
+        .click("Wave 6: 510 hit points")
+        .click("Move wave earlier")
+        .saved(ORCHARD);
+    assert!(text.find("\"bat\"") < text.find("\"snail\""));
+    let text = driver.click("Remove wave").saved(ORCHARD);
+    assert!(!text.contains("\"bat\"") && text.contains("\"snail\""));
 }

@@ -285,3 +285,47 @@ fn a_match_that_has_ended_can_be_played_again() {
     driver.harness.run_steps(20);
     assert_eq!(driver.click("Again").game()["score"], json!([0, 0]));
 }
+
+#[test]
+fn a_part_is_wrapped_and_duplicated_with_its_comments() {
+    const FILE: &str = "duel/skills/yours.ron";
+    let card = r#"[(id: "pebble", name: {"en": "P"}, animal: "rat", art: "🪨", reveal: "hop", effects: [Projectile(speed: 9, /* slow */ effects: [Damage(5)])])]"#;
+    let mut driver = Driver::on_game("duel", |root| {
+        std::fs::write(root.join(FILE), card).unwrap()
+    });
+    go_to(&mut driver, "pebble");
+    click_ending(&mut driver, "Projectile ", "");
+    driver
+        .click("Duplicate or wrap this part")
+        .click("Wrap in Repeat")
+        .click("Duplicate or wrap this part")
+        .click("Duplicate");
+    let wrapped = "Repeat(times:3,effects:[Projectile(speed:9,/*slow*/effects:[Damage(5)]),])";
+    let text = driver.saved(FILE).replace(char::is_whitespace, "");
+    assert!(
+        text.ends_with(&format!("effects:[{wrapped},{wrapped}])]")),
+        "{text}"
+    );
+    assert_eq!(driver.control(Key::Z).control(Key::Z).saved(FILE), card);
+}
+
+#[test]
+fn a_wrapped_part_of_several_lines_is_indented_for_its_new_place() {
+    let mut driver = at("bull_charge");
+    click_ending(&mut driver, "Area ", "");
+    let text = driver
+        .click("Duplicate or wrap this part")
+        .click("Wrap in If")
+        .saved("duel/skills/ox.ron");
+    let indent_of = |words| {
+        text.lines()
+            .find(|line| line.contains(words))
+            .unwrap()
+            .find(words)
+            .unwrap()
+    };
+    assert!(
+        indent_of("Area(") > 12 && indent_of("follows: true") == indent_of("Area(") + 4,
+        "{text}"
+    );
+}
