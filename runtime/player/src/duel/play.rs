@@ -1,7 +1,8 @@
 //! The screen that a match is played on: the arena, the words between rounds, the pause and the end.
 
 use egui::emath::easing;
-use egui::{Align2, Color32, Rect, Ui};
+use egui::text::LayoutJob;
+use egui::{Align2, Color32, FontId, Rect, Ui};
 use playbench_games::duel::space::seconds_of;
 use playbench_games::duel::{Content, Duel, Event, Input, Phase, Reason, Seat};
 
@@ -18,7 +19,7 @@ const END_DELAY: u32 = 60;
 const END_SPRING: u32 = 24;
 
 /// The size in units of a line about a card or a gimmick.
-const STRIP: [f32; 2] = [384.0, 40.0];
+const STRIP: [f32; 2] = [384.0, 47.0];
 
 #[derive(Clone, Copy)]
 enum Choice {
@@ -175,7 +176,7 @@ impl PlayScreen {
                 canvas.place(
                     arena,
                     Align2::CENTER_TOP,
-                    [0.0, 92.0 + index as f32 * 44.0],
+                    [0.0, 92.0 + index as f32 * 50.0],
                     STRIP,
                 ),
                 whose,
@@ -228,11 +229,16 @@ fn strip(canvas: &Canvas<'_>, strip: Rect, whose: &str, face: &Face<'_>) {
         14.0,
         face.color(),
     );
-    canvas.text(
-        line(20.0),
-        Align2::LEFT_CENTER,
-        &face.text,
-        10.0,
+    let mut job = LayoutJob::simple(
+        face.text.clone(),
+        FontId::proportional((10.0 * canvas.unit).round()),
+        canvas.palette.text,
+        line(0.0).width(),
+    );
+    job.wrap.max_rows = 2;
+    canvas.ui.painter().galley(
+        line(20.0).min,
+        canvas.ui.painter().layout_job(job),
         canvas.palette.text,
     );
 }
