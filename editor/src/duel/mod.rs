@@ -18,13 +18,14 @@ use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_schemas::duel::{Arena, Gimmick, Move, NAME, Reveal, Skill};
 
+use crate::derived::Derived;
 use crate::desk::Desk;
 use crate::specialist::{Page, Specialist, not_loaded};
 
 /// The last content that loaded, so that a view stays up while a value in it is half typed.
 #[derive(Default)]
 struct Loaded {
-    seen: Option<Project>,
+    seen: Derived<()>,
     content: Option<Content>,
     /// Counts the times that it has changed.
     version: u64,
@@ -34,19 +35,13 @@ struct Loaded {
 
 impl Loaded {
     fn follow(&mut self, project: &Project) {
-        if self
-            .seen
-            .replace(project.clone())
-            .is_none_or(|seen| !seen.is_same(project))
-        {
-            match Duel::load(project) {
-                Ok(content) => {
-                    (self.content, self.version, self.findings) =
-                        (Some(content), self.version + 1, Vec::new())
-                }
-                Err(findings) => self.findings = findings,
+        self.seen.get(project, || match Duel::load(project) {
+            Ok(content) => {
+                (self.content, self.version, self.findings) =
+                    (Some(content), self.version + 1, Vec::new())
             }
-        }
+            Err(findings) => self.findings = findings,
+        });
     }
 }
 

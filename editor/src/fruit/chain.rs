@@ -1,6 +1,6 @@
 //! The page of the chain: what can be done with it, and its findings, around the drawing.
 
-use egui::{Frame, Panel, ScrollArea, Ui};
+use egui::{Panel, ScrollArea, Ui};
 use playbench_core::{Address, Finding, Project, RecordType};
 use playbench_games::Game;
 use playbench_games::fruit::{Content, FruitMerge, Input};
@@ -14,6 +14,7 @@ use crate::derived::Derived;
 use crate::desk::{Desk, Request};
 use crate::dock::Tab;
 use crate::panels::finding_note;
+use crate::specialist::not_loaded;
 
 /// It is as high with no finding as with many, so that the drawing keeps its place.
 const NOTES_HEIGHT: f32 = 44.0;
@@ -29,15 +30,7 @@ impl ChainPage {
         let project = desk.project();
         let content = match self.content.get(&project, || FruitMerge::load(&project)) {
             Ok(content) => content,
-            Err(findings) => {
-                Frame::new().inner_margin(14).show(ui, |ui| {
-                    findings
-                        .iter()
-                        .take(10)
-                        .for_each(|finding| finding_note(ui, finding))
-                });
-                return;
-            }
+            Err(findings) => return not_loaded(ui, findings),
         };
         Panel::top("chain tools").show(ui, |ui| {
             ui.horizontal_wrapped(|ui| tools(ui, desk, content))

@@ -36,6 +36,13 @@ impl Default for Start {
     }
 }
 
+/// A number in a command, unless it is infinite or no number.
+pub(crate) fn finite<T: std::str::FromStr + Copy + Into<f64>>(text: &str) -> Option<T> {
+    text.parse()
+        .ok()
+        .filter(|number: &T| (*number).into().is_finite())
+}
+
 /// The map of these keys and values, as [`Game::report`] gives.
 pub(crate) fn keyed<const COUNT: usize>(entries: [(&str, Json); COUNT]) -> Map<String, Json> {
     entries
@@ -113,6 +120,12 @@ pub trait Game: Clone + Serialize + 'static {
 
     /// Reads a command of headless play. There is none if it does not fit its usage.
     fn parse(command: &str, argument: &str) -> Option<Self::Input>;
+
+    /// Reads back what an input shows as.
+    fn parse_line(line: &str) -> Option<Self::Input> {
+        let (command, argument) = line.split_once(' ').unwrap_or((line, ""));
+        Self::parse(command, argument)
+    }
 
     /// The state as headless play prints it, with `tick`.
     fn report(&self, content: &Self::Content) -> Map<String, Json>;

@@ -60,9 +60,7 @@ impl<G: Game> Play<G> {
                 (command, argument) => {
                     let input = G::parse(command, argument).unwrap();
                     // It goes the way that it would through a recording.
-                    let line = input.to_string();
-                    let (command, argument) = line.split_once(' ').unwrap_or((&line, ""));
-                    let input = G::parse(command, argument).unwrap();
+                    let input = G::parse_line(&input.to_string()).unwrap();
                     events.extend(self.game.apply(&self.content, &input).unwrap());
                 }
             }

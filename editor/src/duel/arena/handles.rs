@@ -84,6 +84,12 @@ impl Handles<'_> {
         Some(ends.map(|end| self.stage.arena_from_screen(end)))
     }
 
+    /// The nearest place in the arena. What left that could not be got hold of again.
+    pub(super) fn inside(&self, place: Vector) -> Vector {
+        self.stage
+            .arena_from_screen(self.stage.rect.clamp(self.stage.screen_from_arena(place)))
+    }
+
     pub(super) fn outline(&self, platform: &Platform) -> Vec<Pos2> {
         Slab::of(platform, 0)
             .corners()
@@ -127,12 +133,7 @@ pub(super) fn spawns(handles: &mut Handles<'_>, content: &Content, arena: &Arena
         }
         if let Some(to) = handles
             .drag(&response)
-            .map(|[_, to]| {
-                handles.snap.place(to.clamp(
-                    Vector::new(-arena.width / 2.0, 0.0),
-                    Vector::new(arena.width / 2.0, arena.height),
-                ))
-            })
+            .map(|[_, to]| handles.snap.place(handles.inside(to)))
             .filter(|to| *to != at)
         {
             handles

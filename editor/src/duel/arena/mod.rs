@@ -52,8 +52,7 @@ pub(super) struct ArenaEditor {
     chosen: Option<usize>,
     /// The platform that is being dragged, as it was when the drag began.
     held: Option<Platform>,
-    /// Where the platform that is being drawn began.
-    anchor: Option<Vector>,
+    /// Where the last press was, which egui forgets in the frame of the release.
     origin: Option<Pos2>,
 }
 
@@ -240,14 +239,12 @@ impl ArenaEditor {
         if sky.clicked() || sky.drag_started() {
             self.chosen = None;
         }
-        self.anchor = handles
+        let Some([from, to]) = handles
             .drag(sky)
-            .map(|[from, _]| handles.snap.place(from))
-            .or(self.anchor);
-        let Some((from, to)) = self.anchor.zip(sky.interact_pointer_pos()) else {
-            return self.anchor = None;
+            .map(|ends| ends.map(|end| handles.snap.place(end)))
+        else {
+            return;
         };
-        let to = handles.snap.place(handles.stage.arena_from_screen(to));
         // A level stroke is the top of a thin platform.
         let size = (to - from)
             .abs()
@@ -267,7 +264,6 @@ impl ArenaEditor {
             (2.0, Color32::WHITE),
         ));
         if sky.drag_stopped() {
-            self.anchor = None;
             if arena.platforms.len() < MOST_PLATFORMS {
                 self.add(handles.desk, arena, &handles.platforms, &platform);
             } else {
@@ -376,15 +372,7 @@ impl ArenaEditor {
         platform: &Platform,
     ) {
         if let Some(drag) = handles.drag(response) {
-            // What left the arena could not be got hold of again.
-            let drag = drag.map(|end| {
-                handles.stage.arena_from_screen(
-                    handles
-                        .stage
-                        .rect
-                        .clamp(handles.stage.screen_from_arena(end)),
-                )
-            });
+            let drag = drag.map(|end| handles.inside(end));
             let changed = grip.dragged(*self.held.get_or_insert(*platform), drag, handles.snap);
             let edits = Vec::from_iter(grips::differences(platform, &changed).map(
                 |(path, number)| {

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::space::{degrees_of, seconds_of};
 use super::{Button, Content, Duel, Fight, Input, Phase, Seat, Slot, Status, Thing};
-use crate::game::keyed;
+use crate::game::{finite, keyed};
 
 pub(super) const USAGES: &[&str] = &[
     "hold PLAYER [left right up down jump melee ranged dash card1 card2]",
@@ -24,10 +24,6 @@ pub(super) const USAGES: &[&str] = &[
     "place PLAYER X Y",
     "hp PLAYER N",
 ];
-
-fn number(text: &str) -> Option<f32> {
-    text.parse().ok().filter(|number: &f32| number.is_finite())
-}
 
 pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
     let (first, rest) = argument
@@ -47,7 +43,7 @@ pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
                 .collect::<Option<_>>()?,
         ),
         ("aim", _) if rest.is_empty() => Input::Aim(seat()?, None),
-        ("aim", _) => Input::Aim(seat()?, Some(number(rest)?)),
+        ("aim", _) => Input::Aim(seat()?, Some(finite(rest)?)),
         ("pick", number) => Input::Pick(number.parse().ok()?),
         ("match", "") => Input::Match,
         ("practice", "") => Input::Practice,
@@ -58,7 +54,7 @@ pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
         ("score", _) => Input::Score([first.parse().ok()?, rest.parse().ok()?]),
         ("place", _) => {
             let (x, y) = rest.split_once(char::is_whitespace)?;
-            Input::Place(seat()?, [number(x)?, number(y.trim())?])
+            Input::Place(seat()?, [finite(x)?, finite(y.trim())?])
         }
         ("hp", _) => Input::Hp(seat()?, rest.parse().ok()?),
         _ => return None,

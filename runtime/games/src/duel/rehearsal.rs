@@ -150,20 +150,17 @@ fn set_scene(duel: &mut Duel, content: &Content, slot: Slot) {
     let fight = &mut duel.fight;
     let holder = &mut fight.fighters[Seat::One];
     (holder.hp, holder.last_used) = ((holder.max_hp * 2).div_ceil(3), Some(Slot::Ranged));
-    let reach =
-        Reading::of_slot(fight, content, Seat::One, slot).map_or(0.0, |reading| reading.reach);
+    let reading = Reading::of_slot(fight, content, Seat::One, slot).unwrap_or_default();
     let [one, two] = Seat::BOTH.map(|seat| fight.at(seat));
     let (middle, way) = (one.midpoint(two), (two - one).normalize_or(Vector::X));
-    let distance = if reach > 0.0 {
-        (0.6 * reach).min(5.0)
+    let distance = if reading.reach > 0.0 {
+        (0.6 * reading.reach).min(5.0)
     } else {
         5.0
     };
     fight.put(content, Seat::One, middle - way * distance / 2.0);
     fight.put(content, Seat::Two, middle + way * distance / 2.0);
-    let aim = Reading::of_slot(fight, content, Seat::One, slot)
-        .unwrap_or_default()
-        .aim(fight.at(Seat::One), fight.at(Seat::Two), Vector::ZERO);
+    let aim = reading.aim(fight.at(Seat::One), fight.at(Seat::Two), Vector::ZERO);
     fight.controls[Seat::One].aim = Some(degrees_of(aim));
     for basic in Slot::BASIC.into_iter().filter(|basic| *basic != slot) {
         let whole = ticks_of(content.basic(basic).cooldown);

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Map, Value as Json, json};
 
 use super::{Basket, Content, FruitMerge, Input, Mode, Motion, Name, Seat};
-use crate::game::keyed;
+use crate::game::{finite, keyed};
 
 pub(super) const USAGES: &[&str] = &[
     "drop X",
@@ -19,10 +19,6 @@ pub(super) const USAGES: &[&str] = &[
     "put ID X Y",
 ];
 
-fn number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|number: &f64| number.is_finite())
-}
-
 pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
     Some(match (command, argument) {
         (word, "") if let Some(mode) = Mode::from_word(word) => Input::Begin(mode),
@@ -30,13 +26,13 @@ pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
         ("leave", "") => Input::Leave,
         ("name", name) => Input::Name(Name::new(name)),
         (_, "") => return None,
-        ("drop", x) => Input::Drop(Seat::Player, number(x)?),
-        ("rival", x) => Input::Drop(Seat::Rival, number(x)?),
+        ("drop", x) => Input::Drop(Seat::Player, finite(x)?),
+        ("rival", x) => Input::Drop(Seat::Rival, finite(x)?),
         ("next", id) => Input::Next(id.to_owned()),
         ("put", rest) => {
             let (rest, y) = rest.rsplit_once(' ')?;
             let (id, x) = rest.trim_end().rsplit_once(' ')?;
-            Input::Put(id.trim_end().to_owned(), [number(x)?, number(y)?])
+            Input::Put(id.trim_end().to_owned(), [finite(x)?, finite(y)?])
         }
         _ => return None,
     })

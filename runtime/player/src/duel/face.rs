@@ -10,8 +10,8 @@ use playbench_games::duel::text::Numbers;
 use playbench_schemas::Identified;
 use playbench_schemas::duel::{Animal, Ease, Gimmick, Keyframe, Reveal, Skill};
 
-use crate::window::Palette;
 use crate::window::art::Picture;
+use crate::window::{Palette, is_language};
 
 /// The size that a face is laid out in. It is drawn at any size of these proportions.
 pub const SIZE: Vec2 = vec2(150.0, 210.0);
@@ -26,10 +26,6 @@ pub struct Face<'a> {
     footer: String,
     palette: Palette,
     keyframes: &'a [Keyframe],
-}
-
-fn is_korean(language: &str) -> bool {
-    language.split(['-', '_']).next() == Some("ko")
 }
 
 /// Keeps a line from breaking between a number and the word after it.
@@ -92,7 +88,7 @@ impl<'a> Face<'a> {
             text: numbers.fill(text.get(language).unwrap_or_default()),
             art,
             animal: content.animal(animal),
-            footer: if is_korean(language) {
+            footer: if is_language(language, "ko") {
                 "기믹"
             } else {
                 "Gimmick"
@@ -104,7 +100,7 @@ impl<'a> Face<'a> {
     }
 
     pub fn of_card(content: &'a Content, card: &'a Skill, language: &str) -> Self {
-        let footer = match (card.effects.is_empty(), is_korean(language)) {
+        let footer = match (card.effects.is_empty(), is_language(language, "ko")) {
             (true, false) => "Passive".to_owned(),
             (true, true) => "패시브".to_owned(),
             (false, false) => format!("Active · {} s", card.cooldown),

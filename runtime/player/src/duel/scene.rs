@@ -7,9 +7,10 @@ use playbench_games::duel::{Content, Duel, Event, Phase, Reason, Seat};
 use playbench_schemas::duel::Stat;
 
 use super::fighters::{Cat, paint_blindfold};
+use super::hud::color_of;
 use super::stage::{Stage, point};
 use super::things;
-use crate::window::{Palette, Spark, Sparks};
+use crate::window::{Spark, Sparks};
 
 const HURT: Color32 = Color32::from_rgb(255, 110, 100);
 const HEALED: Color32 = Color32::from_rgb(130, 255, 160);
@@ -28,7 +29,7 @@ pub struct Scene {
 impl Scene {
     pub fn hear(&mut self, event: &Event, content: &Content, duel: &Duel) {
         let at = |seat| point(duel.fight.at(seat));
-        let color = |seat: Seat| Palette::color(content.settings.players[seat as usize].color);
+        let color = |seat: Seat| color_of(content, seat);
         let feet = |seat| at(seat) - Vec2::Y * content.settings.fighter.radius;
         let mut say = |seat, words: String, size, color| {
             self.sparks

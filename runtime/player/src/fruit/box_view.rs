@@ -131,13 +131,11 @@ impl Disc {
             (rim, edge.gamma_multiply(opacity)),
         );
         let side = 2.0 * self.radius * PICTURE;
-        let image = Picture::of(ui.ctx(), project, fruit.art.as_str(), side).image(side);
-        let size = image
-            .size()
-            .map_or(Vec2::splat(side), |size| size * side / size.max_elem());
-        image
-            .rotate(self.angle, Vec2::splat(0.5))
-            .tint(Color32::WHITE.gamma_multiply(opacity))
-            .paint_at(ui, Rect::from_center_size(self.center, size));
+        let (picture, tint) = (
+            Picture::of(ui.ctx(), project, fruit.art.as_str(), side),
+            Color32::WHITE.gamma_multiply(opacity),
+        );
+        ui.painter()
+            .add(picture.shape(self.center, Vec2::splat(side), self.angle, tint));
     }
 }

@@ -408,12 +408,10 @@ impl<S: Screens> View for Cabinet<S> {
         if self.host.findings.is_empty() {
             self.with_table(|screens, table, _| {
                 screens.try_out(trial, table);
-                let commands = trial
+                trial
                     .commands
                     .iter()
-                    .map(|line| line.split_once(' ').unwrap_or((line, "")));
-                commands
-                    .filter_map(|(command, argument)| S::Game::parse(command, argument))
+                    .filter_map(|line| S::Game::parse_line(line))
                     .for_each(|input| drop(table.give(&input)));
             });
         } else {

@@ -12,6 +12,7 @@ use playbench_games::Direction;
 use playbench_schemas::Colors;
 
 use super::art::Picture;
+use super::fonts::is_language;
 use crate::save::Options;
 
 /// A screen is laid out for at least this many units across and down.
@@ -138,7 +139,7 @@ impl<'a> Canvas<'a> {
 
     /// The game's own words, which it has in English and in Korean.
     pub(crate) fn say<T>(&self, english: T, korean: T) -> T {
-        if self.language.split(['-', '_']).next() == Some("ko") {
+        if is_language(self.language, "ko") {
             korean
         } else {
             english

@@ -53,7 +53,7 @@ pub fn missing_font_advice(context: &Context, project: &Project) -> Option<Strin
         project
             .languages()
             .iter()
-            .any(|language| language.split(['-', '_']).next() == Some(code))
+            .any(|language| is_language(language, code))
     };
     let lacks = |letter| !context.fonts_mut(|fonts| fonts.has_glyph(&FontId::default(), letter));
     let (.., name, package) = SCRIPTS
@@ -62,4 +62,9 @@ pub fn missing_font_advice(context: &Context, project: &Project) -> Option<Strin
     Some(format!(
         "No font here can show {name}. Install one (on Debian, the package {package}) and start again."
     ))
+}
+
+/// Whether `language` is the one of this code, in any region: `ko-KR` is `ko`.
+pub(crate) fn is_language(language: &str, code: &str) -> bool {
+    language.split(['-', '_']).next() == Some(code)
 }

@@ -22,6 +22,7 @@ pub(crate) use cabinet::view;
 pub use cabinet::{StartView, Trial, View};
 pub(crate) use canvas::{Canvas, Keyboard, Look, Palette, keys_of};
 pub(crate) use curtain::Curtain;
+pub(crate) use fonts::is_language;
 pub use fonts::missing_font_advice;
 pub use launch::{WindowError, launch};
 pub use lucide_icons::Icon;

@@ -109,7 +109,7 @@ impl<'a> Survey<'a> {
             let Some(effect) = content.effect(&thing.cause.part) else {
                 continue;
             };
-            let reading = || Reading::of_contact(effect, content);
+            let reading = Reading::of_contact(effect, content);
             let form = match effect {
                 Effect::Projectile { radius, .. } if thing.cause.means(Whom::Foe, seat) => {
                     Form::Projectile(*radius)
@@ -117,17 +117,17 @@ impl<'a> Survey<'a> {
                 Effect::Area { shape, touches, .. }
                     if thing.cause.means(*touches, seat) && !thing.is_spent_on(seat) =>
                 {
-                    Form::Area(thing.cover(*shape, &now), reading().needs_ground)
+                    Form::Area(thing.cover(*shape, &now), reading.needs_ground)
                 }
                 _ => continue,
             };
             let (warning, life) = Thing::times(effect);
-            if reading().reach == 0.0
-                && reading().heal > 0
-                && fighter.max_hp - fighter.hp >= reading().heal
+            if reading.reach == 0.0
+                && reading.heal > 0
+                && fighter.max_hp - fighter.hp >= reading.heal
             {
                 (goal, distance) = (thing.at, 0.0);
-            } else if threats.len() < MOST_THREATS && reading().reach > 0.0 {
+            } else if threats.len() < MOST_THREATS && reading.reach > 0.0 {
                 threats.push(Threat {
                     thing,
                     from: warning.saturating_sub(thing.age),
