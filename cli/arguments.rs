@@ -29,6 +29,8 @@ pub(crate) enum Command {
     Play(Play),
     /// Play a recording again
     Replay(Replay),
+    /// Have bots play a game many times, and report its balance
+    Playtest(crate::playtest::Playtest),
     /// Report every finding, and exit with 1 on any error
     Check(Check),
     /// Print a value as JSON, with defaults filled in
@@ -89,7 +91,7 @@ fn record(text: &str) -> Result<Address, String> {
     }
 }
 
-fn game_names() -> PossibleValuesParser {
+pub(crate) fn game_names() -> PossibleValuesParser {
     PossibleValuesParser::new(playbench_schemas::games().iter().map(|game| game.name))
 }
 

@@ -1,6 +1,5 @@
 //! `check`.
 
-use std::io;
 use std::process::ExitCode;
 use std::sync::mpsc;
 
@@ -8,7 +7,7 @@ use playbench_core::{Live, Project};
 use playbench_games::Memo;
 
 use crate::arguments::Check;
-use crate::failure::Failure;
+use crate::failure::{Failure, unless_closed};
 use crate::report::Report;
 
 pub(crate) fn run(project: Project, arguments: &Check) -> Result<ExitCode, Failure> {
@@ -16,14 +15,7 @@ pub(crate) fn run(project: Project, arguments: &Check) -> Result<ExitCode, Failu
         return watch(&project, arguments);
     }
     let report = Report::of(&project, &Memo::default());
-    // A reader that stops early must not turn a failed check into a passed one.
-    report.print(arguments.format).or_else(|error| {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })?;
+    unless_closed(report.print(arguments.format))?;
     let has_failed = report.errors > 0 || (arguments.deny_warnings && report.warnings > 0);
     Ok(ExitCode::from(u8::from(has_failed)))
 }

@@ -21,7 +21,7 @@ impl Failure {
 
     pub(crate) fn no_window(reason: impl std::fmt::Display) -> Self {
         Self::Usage(format!(
-            "this command needs a window, and {reason}\nThese need none: check, get, set, refs, rename, new, solve, import, export, play GAME --headless, replay FILE --headless, completions"
+            "this command needs a window, and {reason}\nThese need none: check, get, set, refs, rename, new, solve, import, export, playtest, play GAME --headless, replay FILE --headless, completions"
         ))
     }
 
@@ -39,6 +39,17 @@ impl Failure {
         let _ = writeln!(io::stderr(), "error: {message}");
         ExitCode::from(status)
     }
+}
+
+/// Passes over a closed pipe, so that a reader that stops early does not turn a failure into a success.
+pub(crate) fn unless_closed(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 impl From<io::Error> for Failure {

@@ -10,10 +10,12 @@ mod failure;
 mod levels;
 mod new;
 mod play;
+mod playtest;
 mod replay;
 mod report;
 mod solve;
 mod values;
+mod workers;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -40,6 +42,7 @@ fn run(Arguments { project, command }: Arguments) -> Result<ExitCode, Failure> {
         Command::New(arguments) => new::run(&arguments)?,
         Command::Play(arguments) => play::run(open(&root()?)?, arguments)?,
         Command::Replay(arguments) => return replay::run(open(&root()?)?, &arguments),
+        Command::Playtest(arguments) => return playtest::run(&arguments, || open(&root()?)),
         Command::Check(arguments) => return check::run(open(&root()?)?, &arguments),
         Command::Get { address } => values::get(&open(&root()?)?, &address)?,
         Command::Set { address, value } => values::set(&root()?, &address, &value)?,

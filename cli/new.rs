@@ -12,6 +12,7 @@ use crate::failure::Failure;
 
 static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 const WORKFLOW: &str = include_str!("workflow.yml");
+const PLAYTEST_JOBS: &str = include_str!("workflow_playtest.yml");
 
 pub(crate) fn run(
     New {
@@ -72,7 +73,11 @@ fn write(folder: &Path, games: &[&str], is_empty: bool) -> Result<(), String> {
     let manifest = format!(
         "(\n    format: {FORMAT},\n    languages: {languages:?},\n    games: {games:?},\n    collections: {{}},\n)\n"
     );
-    let workflow = WORKFLOW.replace("VERSION", env!("CARGO_PKG_VERSION"));
+    // Bots need content to play.
+    let playtest = (!is_empty && !games.is_empty())
+        .then(|| PLAYTEST_JOBS.replace("GAMES", &format!("{games:?}")));
+    let workflow = (WORKFLOW.to_owned() + &playtest.unwrap_or_default())
+        .replace("VERSION", env!("CARGO_PKG_VERSION"));
     let mut files: Vec<(PathBuf, &[u8])> = games
         .iter()
         .filter(|_| !is_empty)

@@ -33,7 +33,8 @@ pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
             Seats::Opponents
         },
         record: arguments.record,
-        playback: None,
+        is_rewindable: !arguments.headless,
+        ..Setup::default()
     };
 
     let place = |file: &PathBuf| real_path(file).or_else(|| std::path::absolute(file).ok());

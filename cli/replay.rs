@@ -4,8 +4,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use playbench_core::Project;
-use playbench_games::Recording;
-use playbench_player::{Ending, Setup};
+use playbench_games::{Recording, Replayed};
+use playbench_player::Setup;
 use serde_json::json;
 
 use crate::arguments::Replay;
@@ -17,7 +17,7 @@ pub(crate) fn run(project: Project, arguments: &Replay) -> Result<ExitCode, Fail
     let refused = |reason: String| {
         Failure::Refused(format!("`{}` cannot be replayed: {reason}", file.display()))
     };
-    let mut recording =
+    let recording =
         Recording::from_bytes(levels::contents_of(file).map_err(Failure::Refused)?.bytes())
             .map_err(refused)?;
     let game = play::find_game(&project, &recording.game)?;
@@ -25,41 +25,34 @@ pub(crate) fn run(project: Project, arguments: &Replay) -> Result<ExitCode, Fail
         let setup = Setup {
             start: recording.start(),
             playback: Some(recording),
+            is_rewindable: true,
             ..Setup::default()
         };
         return play::in_window(project, Some(game), setup, Default::default())
             .map(|()| ExitCode::SUCCESS);
     }
-    let Ending {
-        endings,
-        outcome,
+    let Replayed {
+        updated,
+        difference,
         state,
-        content,
-        refusal,
-    } = (game.replay)(&project, &recording).map_err(refused)?;
-    if let Some(refusal) = refusal {
-        return Err(refused(refusal));
-    }
-    let difference = recording.difference(&endings, &outcome);
+    } = playbench_games::replay(&project, &recording).map_err(refused)?;
     // A reader that stops early must not turn a failed replay into a passed one.
     let _ = writeln!(
         io::stdout(),
         "{}",
-        json!({"event": "replayed", "same": difference.is_none(), "endings": endings, "outcome": outcome, "state": state})
+        json!({"event": "replayed", "same": difference.is_none(), "endings": updated.endings, "outcome": updated.outcome, "state": state})
     );
 
     if arguments.update {
-        (recording.endings, recording.outcome) = (endings, outcome);
-        (recording.content, recording.reloaded) = (content, false);
         return project
-            .write_outside_content(file, &recording.to_bytes())
+            .write_outside_content(file, &updated.to_bytes())
             .map(|()| ExitCode::SUCCESS)
             .map_err(Failure::Refused);
     }
     let Some(difference) = difference else {
         return Ok(ExitCode::SUCCESS);
     };
-    let cause = match (recording.reloaded, recording.content == content) {
+    let cause = match (recording.reloaded, recording.content == updated.content) {
         (true, _) => "Content was reloaded while it was recorded",
         (false, false) => "The content has changed since",
         (false, true) => "The content is the same, so the recording or the rules have changed",

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::time::Instant;
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use playbench_games::sokoban::Level;
 use playbench_games::sokoban::formats::{BadLevel, Entry};
 use playbench_games::sokoban::solver::{self, Budget, Mode, Verdict};
@@ -15,7 +15,7 @@ use serde::Serialize;
 
 use crate::arguments::{LineFormat, Solve};
 use crate::failure::Failure;
-use crate::levels;
+use crate::{levels, workers};
 
 /// What is printed for one level.
 #[derive(Default, Serialize)]
@@ -66,15 +66,8 @@ pub(crate) fn run(arguments: &Solve) -> Result<ExitCode, Failure> {
             playbench_core::counted(all.len(), "level")
         )));
     }
-    let bar = ProgressBar::new(chosen.len() as u64).with_style(
-        ProgressStyle::with_template("{wide_bar} {pos}/{len} {elapsed}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar()),
-    );
-    let jobs = arguments
-        .jobs
-        .or_else(|| std::thread::available_parallelism().ok())
-        .map_or(1, usize::from)
-        .min(chosen.len());
+    let bar = workers::progress_bar(chosen.len());
+    let jobs = workers::count(arguments.jobs).min(chosen.len());
     let (queue, is_abandoned) = (Mutex::new(chosen.iter()), AtomicBool::new(false));
     let solved = std::thread::scope(|scope| {
         let (sender, lines) = mpsc::channel();

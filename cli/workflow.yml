@@ -1,4 +1,4 @@
-# Checks the content on every push and pull request.
+# Checks the content on every push and pull request, and has bots playtest any games in it.
 #
 # Set the repository variable PLAYBENCH_GIT to the git URL that Playbench is built from
 # (Settings > Secrets and variables > Actions > Variables).

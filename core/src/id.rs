@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 pub(crate) const LONGEST_ID_BYTES: usize = 200;
 
 /// Why `id` cannot be a record's id, if it cannot. Ids stand in addresses and name files.
-pub(crate) fn id_fault(id: &str) -> Option<String> {
+pub fn id_fault(id: &str) -> Option<String> {
     let forbidden = |c: char| {
         c.is_control()
             || matches!(

@@ -13,6 +13,7 @@ pub use crate::exchange::{
 pub use crate::files::Files;
 pub use crate::folder::{read_file, real_path};
 pub use crate::grid::{Cell, Grid, Palette, decode, table};
+pub use crate::id::id_fault;
 pub use crate::limits::{FILE_BYTES, GRID_SIDE, NESTING};
 pub use crate::merge::{Clash, Side};
 pub use crate::project::{Change, Collection, CollectionGrid, FORMAT, Located, Mention, Record};

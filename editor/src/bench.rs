@@ -244,6 +244,27 @@ impl Bench {
             Request::Close(tab) => self.dock.close(&tab),
             Request::Run(command, subject) => self.run(context, command, subject),
             Request::Play(trial) => self.play(Some(trial)),
+            Request::Watch(recording) => {
+                match self
+                    .views
+                    .play
+                    .watch(self.desk.workspace.project(), *recording)
+                {
+                    Ok(()) => self.play(None),
+                    Err(reason) => self
+                        .desk
+                        .complain(format!("It cannot be replayed: {reason}")),
+                }
+            }
+            Request::Balance(game, errand) => {
+                self.views
+                    .balances
+                    .entry(game.clone())
+                    .or_default()
+                    .go_on(errand);
+                self.dock.keep_current();
+                self.dock.open(Tab::Balance(game));
+            }
             Request::Renamed(old, new) => self.renames.records.push([old, new]),
             Request::RenamedCollection(old, new) => self.renames.collections.push([old, new]),
             Request::Ask(dialog) => {
@@ -345,6 +366,12 @@ impl Bench {
             }
             (Command::Table, Some(collection), _) => self.dock.open(Tab::Table(collection)),
             (Command::Type, Some(collection), _) => self.dock.open(Tab::Type(collection)),
+            (Command::Balance, collection, _) => {
+                let own = collection.and_then(|name| project.collection(&name).ok()?.game);
+                let game = own.or(self.views.play.game());
+                game.into_iter()
+                    .for_each(|game| self.dock.open(Tab::Balance(game.to_owned())));
+            }
             (Command::Translations, ..) => self.dock.open(Tab::Translations),
             (Command::ResetLayout, ..) => {
                 let current = std::mem::replace(

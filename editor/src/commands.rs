@@ -33,6 +33,7 @@ pub(crate) enum Command {
     GoTo,
     Commands,
     Play,
+    Balance,
     Source,
     UsedBy,
     Table,
@@ -82,7 +83,8 @@ const MENUS: [(&str, &[&[Command]]); 3] = {
             "View",
             &[
                 &[GoTo, Commands],
-                &[Play, Source, UsedBy, Table, Type, Translations],
+                &[Play, Balance],
+                &[Source, UsedBy, Table, Type, Translations],
                 &[
                     ResetLayout,
                     Theme(ThemePreference::Dark),
@@ -108,7 +110,7 @@ const fn control_shift(key: Key) -> KeyboardShortcut {
 
 /// A shortcut with Shift comes before the same without, which would match it too.
 /// The menus show the first that a command has.
-const SHORTCUTS: [(KeyboardShortcut, Command); 17] = [
+const SHORTCUTS: [(KeyboardShortcut, Command); 18] = [
     (control(Key::N), Command::New),
     (control(Key::S), Command::Save),
     (control(Key::O), Command::Leave(Exit::Welcome)),
@@ -126,6 +128,7 @@ const SHORTCUTS: [(KeyboardShortcut, Command); 17] = [
     (control(Key::U), Command::Source),
     (control(Key::T), Command::Table),
     (alone(Key::F5), Command::Play),
+    (alone(Key::F6), Command::Balance),
 ];
 
 impl Command {
@@ -160,6 +163,7 @@ impl Command {
             Self::GoTo => "Go to anything…",
             Self::Commands => "Commands…",
             Self::Play => "Play this",
+            Self::Balance => "Show balance",
             Self::Source => "Show source",
             Self::UsedBy => "Show uses",
             Self::Table => "Show table",
@@ -195,7 +199,7 @@ impl Command {
             }
             Self::Import | Self::Export | Self::Table => collection.is_some(),
             Self::Type => collection.is_some_and(|collection| collection.game.is_none()),
-            Self::Play => project.games().next().is_some(),
+            Self::Play | Self::Balance => project.games().next().is_some(),
             _ => true,
         }
     }
@@ -224,7 +228,11 @@ impl Shortcuts {
             // The system turns these keys into events of their own, which go to whatever has the keyboard.
             Command::Copy | Command::Paste => false,
             _ if self.is_composing => false,
-            Command::Save | Command::Play | Command::GoTo | Command::Commands => true,
+            Command::Save
+            | Command::Play
+            | Command::Balance
+            | Command::GoTo
+            | Command::Commands => true,
             // Typing into content is in the project's history. Any other field has its own.
             Command::Travel(_) => !is_typing || focused == desk.content_field,
             // Where something has the keyboard, such as a selection in the painter, the key is meant for that.

@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 use egui::{Context, Id};
 use playbench_core::tooling::{EditError, Transaction, UnsavedWork, Watcher, Workspace};
 use playbench_core::{Address, Finding, Project, ProjectPath, SaveError, Watching, counted};
-use playbench_games::Memo;
+use playbench_games::{Memo, Recording};
 use playbench_player::window::{Audition, Trial};
 
+use crate::balance::Errand;
 use crate::commands::{Command, Exit, Subject};
 use crate::dialogs::{Dialog, NotSaved, Recovery};
 use crate::dock::Tab;
@@ -31,6 +32,10 @@ pub(crate) enum Request {
     Run(Command, Subject),
     /// Set a situation up in the game, and give that the keyboard.
     Play(Trial),
+    /// Show a recording in the game.
+    Watch(Box<Recording>),
+    /// Open this page of a game's Balance tab.
+    Balance(String, Errand),
     /// A record has gone from the first address to the second.
     Renamed(Address, Address),
     RenamedCollection(String, String),

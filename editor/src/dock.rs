@@ -10,6 +10,7 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{labelled_button, with_icon};
 use serde::{Deserialize, Serialize};
 
+use crate::balance::BalanceView;
 use crate::designer;
 use crate::desk::Desk;
 use crate::dialogs::NameCollection;
@@ -34,6 +35,8 @@ pub(crate) enum Tab {
     /// The type of a collection.
     Type(String),
     Translations,
+    /// The playtest lab of a game.
+    Balance(String),
     /// A view that a game has of its own.
     Page {
         game: String,
@@ -71,6 +74,7 @@ pub(crate) struct Views {
     pub(crate) specialists: Specialists,
     pub(crate) tables: HashMap<String, TableView>,
     translations: Translations,
+    pub(crate) balances: HashMap<String, BalanceView>,
     pub(crate) records: HashMap<Address, RecordView>,
     pub(crate) sources: HashMap<ProjectPath, SourceView>,
 }
@@ -143,7 +147,11 @@ impl Dock {
         }
         // A table or a type is where records are reached from, so it stays when one is opened.
         self.glance = Some(tab).filter(|tab| {
-            tab.is_document() && !matches!(tab, Tab::Table(_) | Tab::Type(_) | Tab::Translations)
+            tab.is_document()
+                && !matches!(
+                    tab,
+                    Tab::Table(_) | Tab::Type(_) | Tab::Translations | Tab::Balance(_)
+                )
         });
     }
 
@@ -236,7 +244,17 @@ impl Dock {
         area.show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
             .show_inside(ui, &mut viewer);
-        viewer.closed.iter().for_each(|tab| self.close(tab));
+        if let Some(tab) = viewer.closed {
+            // Bots must not play on for a tab that is gone.
+            if let Tab::Balance(game) = &tab {
+                views
+                    .balances
+                    .get_mut(game)
+                    .into_iter()
+                    .for_each(BalanceView::cancel);
+            }
+            self.close(&tab);
+        }
         self.find_current();
     }
 }
@@ -327,6 +345,7 @@ impl TabViewer for Viewer<'_> {
             Tab::Source(path) => with_icon(Icon::Code, path.name()),
             Tab::Table(name) => with_icon(Icon::Table, name),
             Tab::Type(name) => with_icon(Icon::Shapes, name),
+            Tab::Balance(game) => with_icon(Icon::Scale, &format!("Balance: {game}")),
             Tab::Translations => with_icon(Icon::Languages, "Translations"),
         }
         .into()
@@ -345,7 +364,7 @@ impl TabViewer for Viewer<'_> {
                 .tree
                 .show(ui, desk, &views.specialists, current.as_ref()),
             Tab::Problems => panels::problems(ui, desk),
-            Tab::Play => views.play.show(ui),
+            Tab::Play => views.play.show(ui, desk),
             Tab::Start => start(ui, desk),
             Tab::Table(name) => views
                 .tables
@@ -353,6 +372,11 @@ impl TabViewer for Viewer<'_> {
                 .or_default()
                 .show(ui, desk, name),
             Tab::Type(name) => designer::show(ui, desk, name),
+            Tab::Balance(game) => views
+                .balances
+                .entry(game.clone())
+                .or_default()
+                .show(ui, desk, game),
             Tab::Translations => views.translations.show(ui, desk),
             Tab::Record(address) => views.records.entry(address.clone()).or_default().show(
                 ui,

@@ -22,7 +22,7 @@ impl<T: Send + 'static> Job<T> {
     /// Like [`Self::start`], for work that asks now and then whether it should stop.
     pub(crate) fn start_stoppable(
         context: &egui::Context,
-        work: impl FnOnce(&dyn Fn() -> bool) -> T + Send + 'static,
+        work: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> T + Send + 'static,
     ) -> Self {
         let ((sender, result), is_wanted) = (mpsc::channel(), Arc::new(()));
         let (context, owner) = (context.clone(), Arc::downgrade(&is_wanted));

@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod app;
+mod balance;
 mod bench;
 mod cells;
 mod commands;

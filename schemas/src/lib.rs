@@ -9,12 +9,14 @@ pub mod defense;
 pub mod duel;
 pub mod fruit;
 pub mod sokoban;
+mod targets;
 pub mod twenty48;
 
 pub use board::{BoardSize, HIGHEST_RANK, LONGEST_SIDE};
 pub use bookkeeping::{Allow, Draft, Identified, Was};
 pub use colors::Colors;
 use playbench_core::GameDefinition;
+pub use targets::{BalanceTarget, DefenseMetric, DuelMetric, ScoreMetric, SokobanMetric, Targets};
 
 /// Every game that a project can name.
 pub fn games() -> Vec<GameDefinition> {

@@ -4,7 +4,7 @@ use playbench_core::{CollectionDefinition, Color, GameDefinition, RecordType, So
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{BoardSize, Colors, HIGHEST_RANK};
+use crate::{BoardSize, Colors, HIGHEST_RANK, ScoreMetric, Targets};
 
 pub const NAME: &str = "2048";
 
@@ -37,6 +37,8 @@ pub struct Settings {
     pub sounds: Sounds,
     #[serde(default)]
     pub colors: Colors,
+    #[serde(default)]
+    pub targets: Targets<ScoreMetric>,
 }
 
 impl RecordType for Settings {

@@ -76,6 +76,17 @@ impl Transaction {
         self.put([(path.clone(), Some(contents))])
     }
 
+    /// Adds a file that belongs to no collection, unless its name is taken.
+    pub fn add_file(&mut self, path: &ProjectPath, bytes: Vec<u8>) -> Result<(), EditError> {
+        self.refuse_taken([path], &[])?;
+        self.put([(path.clone(), Some(bytes.into()))])
+    }
+
+    /// Deletes a file that belongs to no collection.
+    pub fn delete_file(&mut self, path: &ProjectPath) -> Result<(), EditError> {
+        self.put([(path.clone(), None)])
+    }
+
     /// Creates, replaces or deletes files.
     fn put(
         &mut self,

@@ -214,6 +214,19 @@ impl Project {
         })
     }
 
+    /// A finding at a byte of a file that holds no record.
+    #[doc(hidden)]
+    pub fn finding_in_file(
+        &self,
+        code: Code,
+        file: &ProjectPath,
+        offset: usize,
+        message: String,
+    ) -> Finding {
+        Problem::new(code, Span::at(offset), message)
+            .in_file(file, &self.text(file).unwrap_or_default())
+    }
+
     fn shelf(&self, collection: &str) -> Option<&Shelf> {
         self.shelves
             .iter()

@@ -57,6 +57,11 @@ impl Workspace {
         &self.project
     }
 
+    /// The project as it is on disk.
+    pub fn saved_project(&self) -> Project {
+        self.project.with_files(self.disk.files.clone())
+    }
+
     /// Makes a transaction's edits, as one step of the history.
     ///
     /// Transactions of one `gesture`, such as a drag or a run of typing, share a step.

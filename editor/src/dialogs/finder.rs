@@ -71,6 +71,12 @@ impl Finder {
             detail: String::new(),
         }];
         for game in desk.workspace.project().games() {
+            pages.push(Entry {
+                goal: Goal::Tab(Tab::Balance(game.name.to_owned())),
+                icon: Icon::Scale,
+                name: "Balance".to_owned(),
+                detail: game.title.to_owned(),
+            });
             pages.extend(
                 specialists
                     .pages_of(Some(game.name))

@@ -3,6 +3,7 @@
 mod collections;
 mod exchange;
 mod finder;
+mod keep;
 mod preview;
 mod records;
 mod trust;
@@ -11,6 +12,7 @@ pub(crate) use collections::{Confirm, NameCollection};
 use egui::{Button, Context, Id, Key, Modal, Response, ScrollArea, TextEdit, Ui};
 pub(crate) use exchange::{ExportDialog, ImportDialog};
 pub(crate) use finder::Finder;
+pub(crate) use keep::KeepPlay;
 use playbench_player::window::theme::colors;
 pub(crate) use preview::Preview;
 pub(crate) use records::{Delete, NewRecord, Rename, UseAsset};

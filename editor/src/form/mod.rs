@@ -4,7 +4,7 @@ mod groups;
 mod pickers;
 mod scalars;
 
-pub(crate) use pickers::pick_record;
+pub(crate) use pickers::{pick_among, pick_record};
 
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
 use playbench_core::tooling::{
@@ -18,7 +18,8 @@ use serde_json::Value as Json;
 
 pub(crate) use pickers::pick_asset;
 
-use crate::desk::Desk;
+use crate::balance::Errand;
+use crate::desk::{Desk, Request};
 use crate::panels::finding_note;
 
 /// The fields that Playbench itself reads and that few records need. They are folded away at the end.
@@ -213,10 +214,22 @@ impl<'a> Form<'a> {
                 .iter()
                 .fold(field.name.clone(), |name, help| format!("{help}\n\n{name}")),
         );
-        if !field.is_required && self.record.source(address.steps()).is_some() {
+        let can_reset = !field.is_required && self.record.source(address.steps()).is_some();
+        let game = self
+            .record
+            .collection()
+            .game
+            .filter(|_| fields[&field.name].is_number());
+        if can_reset || game.is_some() {
             label.context_menu(|ui| {
-                if ui.button("Reset to default").clicked() {
+                if can_reset && ui.button("Reset to default").clicked() {
                     self.edit("Reset", &address, |edit| edit.remove(&address));
+                }
+                if let Some(game) = game.filter(|_| ui.button("Sweep over a range…").clicked()) {
+                    self.desk.requests.push(Request::Balance(
+                        game.to_owned(),
+                        Errand::Sweep(address.clone()),
+                    ));
                 }
             });
         }

@@ -77,6 +77,22 @@ fn search(
     popup.show(list)?.inner
 }
 
+/// A list of names to search, under `button`. Returns the one that was picked.
+pub(crate) fn pick_among(
+    project: &Project,
+    button: &Response,
+    names: impl FnOnce() -> Vec<String>,
+) -> Option<String> {
+    let candidate = |name: String| Candidate {
+        value: name.clone(),
+        name,
+        art: None,
+    };
+    search(project, button, || {
+        names().into_iter().map(candidate).collect()
+    })
+}
+
 fn with_art<'a>(ui: &Ui, project: &Project, art: Option<&str>, words: &'a str) -> Button<'a> {
     Button::opt_image_and_text(
         art.map(|art| Picture::of(ui.ctx(), project, art, 18.0).image(18.0)),

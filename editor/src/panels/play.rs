@@ -2,8 +2,21 @@
 
 use egui::Ui;
 use playbench_core::Project;
+use playbench_games::Recording;
 use playbench_player::Setup;
 use playbench_player::window::{Trial, View};
+
+use crate::desk::Desk;
+use crate::dialogs::KeepPlay;
+
+fn setup(playback: Option<Recording>) -> Setup {
+    Setup {
+        playback,
+        is_rewindable: true,
+        is_keepable: true,
+        ..Setup::default()
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct PlayPanel {
@@ -33,7 +46,7 @@ impl PlayPanel {
 
     fn start(&mut self, project: &Project, name: &'static str) {
         self.running = playbench_player::game(name)
-            .and_then(|game| (game.view)(project, Setup::default()).ok())
+            .and_then(|game| (game.view)(project, setup(None)).ok())
             .map(|view| (name, view));
     }
 
@@ -55,6 +68,23 @@ impl PlayPanel {
             .for_each(|(_, view)| view.try_out(trial));
     }
 
+    /// Plays a recording in place of what was running.
+    pub(crate) fn watch(&mut self, project: &Project, recording: Recording) -> Result<(), String> {
+        self.follow(project);
+        let game = playbench_player::game(&recording.game)
+            .ok_or_else(|| format!("there is no game `{}`", recording.game))?;
+        self.running = Some((
+            (game.definition)().name,
+            (game.view)(project, setup(Some(recording)))?,
+        ));
+        Ok(())
+    }
+
+    /// The name of the game that is running.
+    pub(crate) fn game(&self) -> Option<&'static str> {
+        self.running.as_ref().map(|(name, _)| *name)
+    }
+
     pub(crate) fn focus(&mut self) {
         self.running.iter_mut().for_each(|(_, view)| view.focus());
     }
@@ -63,9 +93,14 @@ impl PlayPanel {
         self.running.as_ref()?.1.report()
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         match &mut self.running {
-            Some((_, view)) => view.show(ui),
+            Some((_, view)) => {
+                view.show(ui);
+                if let Some(recording) = view.take_kept() {
+                    desk.ask(KeepPlay::of(ui.ctx(), desk.project(), recording));
+                }
+            }
             None => drop(ui.centered_and_justified(|ui| {
                 ui.weak("This project has none of Playbench's games.")
             })),

@@ -2,10 +2,12 @@
 
 use egui::{Atom, Button, Frame, RichText, ScrollArea, Ui};
 use playbench_core::Finding;
+use playbench_games::kept;
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{severity_look, with_icon};
 
+use crate::balance::{self, Errand};
 use crate::desk::{Desk, Request};
 
 const ROW_HEIGHT: f32 = 24.0;
@@ -66,6 +68,15 @@ fn way_to(project: &playbench_core::Project, finding: &Finding) -> Request {
         "empty-row",
         "merge-conflict",
     ];
+    let is_of_recording = [kept::CHANGED_OUTCOME, kept::BROKEN_RECORDING]
+        .iter()
+        .any(|code| code.name() == finding.code);
+    if let Some(game) = is_of_recording
+        .then(|| balance::game_of(project, &finding.file))
+        .flatten()
+    {
+        return Request::Balance(game.to_owned(), Errand::Recordings);
+    }
     let has_form = |address: &&playbench_core::Address| {
         project
             .record(address)

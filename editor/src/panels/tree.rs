@@ -125,6 +125,18 @@ impl Tree {
                     [Row::Heading(title)]
                         .into_iter()
                         .chain(pages)
+                        .chain(
+                            collection
+                                .game
+                                .filter(|_| is_wanted("Balance"))
+                                .map(|game| {
+                                    Row::Page(
+                                        Tab::Balance(game.to_owned()),
+                                        Icon::Scale,
+                                        "Balance".to_owned(),
+                                    )
+                                }),
+                        )
                         .map(|row| (row, None)),
                 );
             }

@@ -1,5 +1,6 @@
 //! Tests that use the editor as a designer does: find a widget by its name, act, then read the files.
 
+mod balance;
 mod defense;
 mod designing;
 mod driver;
@@ -8,6 +9,7 @@ mod forms;
 mod fruit;
 mod painting;
 mod records;
+mod rewind;
 mod sokoban;
 mod tables;
 mod trust;

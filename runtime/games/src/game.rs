@@ -43,6 +43,23 @@ pub(crate) fn finite<T: std::str::FromStr + Copy + Into<f64>>(text: &str) -> Opt
         .filter(|number: &T| (*number).into().is_finite())
 }
 
+/// The game's content, or words that list why it does not load.
+pub(crate) fn loaded<G: Game>(project: &Project) -> Result<G::Content, String> {
+    const MOST_LISTED: usize = 20;
+    G::load(project).map_err(|errors| {
+        let lines = errors.iter().take(MOST_LISTED).map(Finding::to_string);
+        let rest = errors
+            .len()
+            .checked_sub(MOST_LISTED)
+            .filter(|rest| *rest > 0)
+            .map(|rest| format!("and {rest} more"));
+        format!(
+            "the game's content does not load:\n{}",
+            Vec::from_iter(lines.chain(rest)).join("\n")
+        )
+    })
+}
+
 /// The map of these keys and values, as [`Game::report`] gives.
 pub(crate) fn keyed<const COUNT: usize>(entries: [(&str, Json); COUNT]) -> Map<String, Json> {
     entries
@@ -54,7 +71,7 @@ pub(crate) fn keyed<const COUNT: usize>(entries: [(&str, Json); COUNT]) -> Map<S
 /// The state of a game. It refers to content only by id, so the content can change under it.
 pub trait Game: Clone + Serialize + 'static {
     /// The game's records, loaded into their types.
-    type Content;
+    type Content: Clone + Send + Sync;
     /// It is shown as the command of headless play that [`Self::parse`] reads back, which is how it is recorded.
     type Input: Clone + std::fmt::Display;
     /// What has happened, for a player to turn into sound and movement.
@@ -129,6 +146,13 @@ pub trait Game: Clone + Serialize + 'static {
 
     /// The state as headless play prints it, with `tick`.
     fn report(&self, content: &Self::Content) -> Map<String, Json>;
+
+    /// [`Self::report`] with the `hash`.
+    fn full_report(&self, content: &Self::Content) -> Json {
+        let mut report = self.report(content);
+        report.insert("hash".to_owned(), format!("{:016x}", self.hash()).into());
+        report.into()
+    }
 
     /// XXH3 of the state as JSON, which is the same on every platform.
     fn hash(&self) -> u64 {

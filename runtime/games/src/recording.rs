@@ -1,12 +1,14 @@
 //! A play as a small file: how it began, what was done, and how it ended.
 
 use std::collections::VecDeque;
+use std::fmt;
 
-use playbench_core::Project;
+use playbench_core::{Project, counted};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use crate::game::{Game, MOST_TICKS, Start};
+use crate::session::Step;
 
 /// The version of the format that this program reads and writes.
 const VERSION: u64 = 1;
@@ -54,6 +56,29 @@ pub fn content_hash<G: Game>(project: &Project) -> String {
     format!("{:016x}", hasher.digest())
 }
 
+fn in_words(value: &Json) -> String {
+    match value {
+        Json::Null => "none".to_owned(),
+        Json::Bool(is_so) => if *is_so { "yes" } else { "no" }.to_owned(),
+        Json::String(word) => word.escape_debug().collect(),
+        other => other.to_string(),
+    }
+}
+
+/// The keys that differ between two outcomes: `result won → lost, score 80 → 0`.
+pub fn changes_in_words(before: &Json, after: &Json) -> String {
+    let changed = after
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(key, value)| before[key] != **value);
+    Vec::from_iter(
+        changed
+            .map(|(key, value)| format!("{key} {} → {}", in_words(&before[key]), in_words(value))),
+    )
+    .join(", ")
+}
+
 impl Recording {
     pub(crate) fn begin<G: Game>(
         project: &Project,
@@ -74,11 +99,14 @@ impl Recording {
         }
     }
 
-    pub(crate) fn note(&mut self, command: String) {
-        self.inputs.push(command);
+    pub(crate) fn note(&mut self, step: &Step<impl fmt::Display>) {
+        match step {
+            Step::Input(input) => self.inputs.push(input.to_string()),
+            Step::Tick => self.note_tick(),
+        }
     }
 
-    pub(crate) fn note_tick(&mut self) {
+    fn note_tick(&mut self) {
         let so_far = self
             .inputs
             .last()
@@ -112,21 +140,41 @@ impl Recording {
 
     /// The first way in which a replay with these endings and this outcome differs from it.
     pub fn difference(&self, endings: &[Json], outcome: &Json) -> Option<String> {
-        let shown =
-            |ending: Option<&Json>| ending.map_or_else(|| "no result".to_owned(), Json::to_string);
-        let game = (0..self.endings.len().max(endings.len()))
-            .find(|game| self.endings.get(*game) != endings.get(*game));
-        match game {
-            Some(game) => Some(format!(
-                "in game {}, {} is now {}",
-                game + 1,
-                shown(self.endings.get(game)),
-                shown(endings.get(game))
-            )),
-            None => {
-                (*outcome != self.outcome).then(|| format!("{} is now {outcome}", self.outcome))
-            }
-        }
+        let games = self.endings.len().max(endings.len());
+        let Some(game) = (0..games).find(|game| self.endings.get(*game) != endings.get(*game))
+        else {
+            return (*outcome != self.outcome).then(|| changes_in_words(&self.outcome, outcome));
+        };
+        // The game after the last ending is the one that was under way at the end.
+        let before = self.endings.get(game).unwrap_or(&self.outcome);
+        let words = Some(changes_in_words(
+            before,
+            endings.get(game).unwrap_or(outcome),
+        ))
+        .filter(|words| !words.is_empty());
+        let words = words.unwrap_or_else(|| {
+            format!(
+                "{} came to a result, and now {} do",
+                counted(self.endings.len(), "game"),
+                endings.len()
+            )
+        });
+        Some(if games > 1 {
+            format!("in game {}, {words}", game + 1)
+        } else {
+            words
+        })
+    }
+
+    /// How it ends, in words: `result: won, wave: 5, score: 80`.
+    pub fn outcome_in_words(&self) -> String {
+        let last = self.endings.last().unwrap_or(&self.outcome);
+        let entries = last
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, value)| !value.is_null());
+        Vec::from_iter(entries.map(|(key, value)| format!("{key}: {}", in_words(value)))).join(", ")
     }
 
     pub fn start(&self) -> Start {

@@ -24,15 +24,8 @@ pub(crate) struct Play<G: Game> {
 
 impl<G: Game> Play<G> {
     pub(crate) fn report(&self) -> Json {
-        report(self.session.state(), &self.content)
+        self.session.state().full_report(&self.content)
     }
-}
-
-/// A state as headless play prints it.
-pub(crate) fn report<G: Game>(state: &G, content: &G::Content) -> Json {
-    let mut report = state.report(content);
-    report.insert("hash".to_owned(), format!("{:016x}", state.hash()).into());
-    report.into()
 }
 
 /// What came of a new version of the project.
@@ -144,9 +137,15 @@ impl<G: Game> Host<G> {
         content: &G::Content,
         saved: Option<G::Saved>,
     ) -> Result<Session<G>, String> {
+        // Going back would take back what a save or a recording's file holds already.
+        let is_rewindable = setup.is_rewindable && setup.save.is_none();
         match (&setup.playback, &setup.record) {
+            (Some(recording), _) if is_rewindable => Session::rewindable_replay(content, recording),
             (Some(recording), _) => Session::replay(content, recording),
             (None, Some(_)) => Session::record(project, content, &setup.start, saved, setup.bots),
+            (None, None) if is_rewindable => {
+                Session::rewindable(content, &setup.start, saved, setup.bots)
+            }
             (None, None) => Session::start(content, &setup.start, saved, setup.bots),
         }
     }

@@ -10,7 +10,6 @@ pub mod duel;
 pub mod fruit;
 mod headless;
 mod host;
-mod replay;
 mod save;
 #[cfg(feature = "window")]
 pub mod sokoban;
@@ -25,7 +24,6 @@ use playbench_core::{GameDefinition, Project, Watching};
 use playbench_games::{Game, Recording, Seats, Start};
 
 pub use headless::HeadlessError;
-pub use replay::Ending;
 pub use save::folder_name;
 
 /// How a game is to be played.
@@ -39,6 +37,10 @@ pub struct Setup {
     pub record: Option<PathBuf>,
     /// A recording that gives all the inputs.
     pub playback: Option<Recording>,
+    /// Whether the play has a timeline to go back through, unless it is saved or recorded.
+    pub is_rewindable: bool,
+    /// Whether the timeline offers to keep the play in the project.
+    pub is_keepable: bool,
 }
 
 impl Setup {
@@ -59,7 +61,7 @@ pub struct Playable {
     pub definition: fn() -> GameDefinition,
     /// Plays over standard input and output, until the input ends.
     pub headless: fn(&Project, Setup, Watching) -> Result<(), HeadlessError>,
-    pub replay: fn(&Project, &Recording) -> Result<Ending, String>,
+
     #[cfg(feature = "window")]
     pub view: window::StartView,
 }
@@ -70,7 +72,7 @@ macro_rules! playable {
         Playable {
             definition: <$game>::definition,
             headless: headless::play::<$game>,
-            replay: replay::replay::<$game>,
+
             #[cfg(feature = "window")]
             view: window::view::<$screens>,
         }

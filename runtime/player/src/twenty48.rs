@@ -289,10 +289,17 @@ impl Screens for Twenty48Screens {
         self.curtain.cut_to(Screen::Play);
     }
 
+    fn jump(&mut self) {
+        *self = Self::default();
+    }
+
     fn try_out(&mut self, trial: &Trial, table: &mut Table<'_>) {
         self.skip_menus();
         self.is_paused = false;
-        trial.is_fresh.then(|| table.give(&Input::Restart));
+        if trial.is_fresh {
+            table.begin_anew();
+            table.give(&Input::Restart);
+        }
     }
 
     fn tools(&mut self, ui: &mut Ui, table: &mut Table<'_>) {

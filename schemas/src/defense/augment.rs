@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{MOST_GOLD, MOST_HIT_POINTS};
 use crate::bookkeeping::record_type;
-use crate::{Allow, Draft, HIGHEST_RANK, Was};
+use crate::{Allow, DefenseMetric, Draft, HIGHEST_RANK, Targets, Was};
 
 /// A lasting help, offered once in a battle. The game words its effects itself.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -21,6 +21,8 @@ pub struct Augment {
     /// What it does.
     #[schemars(length(min = 1, max = 3))]
     pub effects: Vec<Effect>,
+    #[serde(default)]
+    pub targets: Targets<DefenseMetric>,
     #[serde(default)]
     pub draft: Draft,
     #[serde(default)]

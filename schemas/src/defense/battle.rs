@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::{MOST_GOLD, Monster};
 use crate::bookkeeping::record_type;
-use crate::{Allow, Draft, Was};
+use crate::{Allow, DefenseMetric, Draft, Targets, Was};
 
 /// How many cells from the board's first a point of a path may be, each way.
 pub const FURTHEST_POINT: f64 = 30.0;
@@ -51,6 +51,8 @@ pub struct Battle {
     /// Its waves, in order.
     #[schemars(length(min = 1, max = 100))]
     pub waves: Vec<Wave>,
+    #[serde(default)]
+    pub targets: Targets<DefenseMetric>,
     #[serde(default)]
     pub draft: Draft,
     #[serde(default)]

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{MOST_GOLD, MOST_HIT_POINTS};
-use crate::{BoardSize, Colors, HIGHEST_RANK};
+use crate::{BoardSize, Colors, DefenseMetric, HIGHEST_RANK, Targets};
 
 /// The settings of Merge Defense.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -40,6 +40,8 @@ pub struct Settings {
     pub pictures: Pictures,
     #[serde(default)]
     pub colors: Colors,
+    #[serde(default)]
+    pub targets: Targets<DefenseMetric>,
 }
 
 impl RecordType for Settings {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{LONGEST, number};
 use crate::bookkeeping::record_type;
-use crate::{Allow, Draft, Was};
+use crate::{Allow, Draft, DuelMetric, Targets, Was};
 
 /// The longest length, and the furthest place.
 pub const FURTHEST: f32 = 100.0;
@@ -50,6 +50,8 @@ pub struct Arena {
     /// Its platforms and kill zones.
     #[schemars(length(max = MOST_PLATFORMS), extend("default" = [{"x": 0.0, "y": 0.75, "width": 18.0, "height": 1.5}]))]
     pub platforms: Vec<Platform>,
+    #[serde(default)]
+    pub targets: Targets<DuelMetric>,
     #[serde(default)]
     pub draft: Draft,
     #[serde(default)]

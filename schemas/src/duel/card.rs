@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Effect, LONGEST, MOST_PARTS, Modifier, Rule, number};
 use crate::bookkeeping::record_type;
-use crate::{Allow, Draft, Was};
+use crate::{Allow, Draft, DuelMetric, Targets, Was};
 
 /// A card. With `effects` it is active and takes a slot; without, it is passive.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -41,6 +41,8 @@ pub struct Skill {
     #[serde(default)]
     #[schemars(length(max = MOST_PARTS))]
     pub rules: Vec<Rule>,
+    #[serde(default)]
+    pub targets: Targets<DuelMetric>,
     #[serde(default)]
     pub draft: Draft,
     #[serde(default)]
@@ -117,6 +119,8 @@ pub struct Gimmick {
     #[serde(default)]
     #[schemars(length(max = MOST_PARTS))]
     pub end: Vec<Effect>,
+    #[serde(default)]
+    pub targets: Targets<DuelMetric>,
     #[serde(default)]
     pub draft: Draft,
     #[serde(default)]

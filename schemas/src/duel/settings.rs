@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Arena, FASTEST, Keys, LONGEST, MOST_HIT_POINTS, Move};
-use crate::Colors;
+use crate::{Colors, DuelMetric, Targets};
 
 /// The settings of Zodiac Duel.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,6 +58,8 @@ pub struct Settings {
     pub sounds: Sounds,
     #[serde(default)]
     pub colors: Colors,
+    #[serde(default)]
+    pub targets: Targets<DuelMetric>,
 }
 
 impl RecordType for Settings {

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{BOX_SIDES, HIGHEST_LEVEL};
-use crate::Colors;
+use crate::{Colors, ScoreMetric, Targets};
 
 /// The settings of Fruit Merge.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -51,6 +51,8 @@ pub struct Settings {
     /// The game's palette.
     #[serde(default)]
     pub colors: Colors,
+    #[serde(default)]
+    pub targets: Targets<ScoreMetric>,
 }
 
 impl RecordType for Settings {

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::MOST_COINS;
-use crate::Colors;
+use crate::{Colors, SokobanMetric, Targets};
 
 /// The settings of Parcel Cat. The defaults are there so that a bare folder of stages can be played.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -30,6 +30,7 @@ pub struct Settings {
     pub pictures: Pictures,
     /// The game's palette.
     pub colors: Colors,
+    pub targets: Targets<SokobanMetric>,
 }
 
 impl RecordType for Settings {
@@ -47,6 +48,7 @@ impl Default for Settings {
             sounds: Sounds::default(),
             pictures: Pictures::default(),
             colors: Colors::default(),
+            targets: Targets::default(),
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::MOST_COINS;
 use crate::bookkeeping::record_type;
-use crate::{Allow, Draft, Was};
+use crate::{Allow, Draft, SokobanMetric, Targets, Was};
 
 /// One puzzle: push every parcel onto a spot.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -33,6 +33,8 @@ pub struct Stage {
     /// Moves that clear it: l, u, r and d for left, up, right and down, in capitals for a push.
     #[schemars(regex(pattern = "^[lurdLURD]*$"))]
     pub solution: Option<String>,
+    #[serde(default)]
+    pub targets: Targets<SokobanMetric>,
     #[serde(default)]
     pub draft: Draft,
     #[serde(default)]

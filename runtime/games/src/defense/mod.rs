@@ -6,6 +6,7 @@ mod checks;
 mod combat;
 mod commands;
 mod content;
+mod lab;
 mod progress;
 pub mod route;
 #[cfg(test)]

@@ -63,6 +63,14 @@ impl Duel {
         }
     }
 
+    /// Who has won the match or, in practice, the round that has just ended.
+    pub(super) fn result(&self) -> Option<Seat> {
+        match self.phase {
+            Phase::Point(winner, _) if self.is_practice => Some(winner),
+            _ => self.winner(),
+        }
+    }
+
     /// The ticks until this phase ends by itself.
     pub fn ticks_left(&self, content: &Content) -> u32 {
         ticks_of(self.phase_seconds(content)).saturating_sub(self.phase_ticks)

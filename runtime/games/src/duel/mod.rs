@@ -11,6 +11,7 @@ mod effects;
 mod fight;
 mod flow;
 mod hand;
+mod lab;
 mod parts;
 mod rehearsal;
 mod reload;
@@ -240,11 +241,11 @@ impl Game for Duel {
     }
 
     fn has_ended(&self, _: &Content) -> bool {
-        self.winner().is_some()
+        self.result().is_some()
     }
 
     fn outcome(&self, _: &Content) -> Json {
-        json!({"score": self.score, "winner": self.winner()})
+        json!({"score": self.score, "winner": self.result()})
     }
 
     fn reload(&mut self, old: &Content, new: &Content) -> Vec<String> {

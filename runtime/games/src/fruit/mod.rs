@@ -5,6 +5,7 @@ mod bot;
 mod checks;
 mod commands;
 mod content;
+mod lab;
 mod pile;
 mod ranking;
 #[cfg(test)]

@@ -1,6 +1,7 @@
 //! 2048: tiles slide, two of a kind merge, and each move brings a new one.
 
 mod bot;
+mod lab;
 #[cfg(test)]
 mod tests;
 

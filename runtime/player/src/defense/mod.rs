@@ -141,6 +141,11 @@ impl Screens for DefenseScreens {
         self.curtain.cut_to(Screen::Battle);
     }
 
+    fn jump(&mut self) {
+        let old = std::mem::take(&mut self.battle);
+        self.battle.shows_ranges = old.shows_ranges;
+    }
+
     /// Looking at a record leaves a battle that is under way alone. Playing one sets it up.
     fn try_out(
         &mut self,
@@ -152,8 +157,11 @@ impl Screens for DefenseScreens {
         let (content, id, fight) = (table.content, address.id().to_owned(), &table.state().fight);
         let is_other_battle =
             address.collection() == Battle::COLLECTION && fight.battle(content).id != id;
+        let again = Input::Battle(fight.battle(content).id.clone());
         let inputs = match address.collection() {
-            Battle::COLLECTION if *is_fresh || is_other_battle => vec![Input::Battle(id)],
+            Battle::COLLECTION if *is_fresh || is_other_battle || table.is_unplayed() => {
+                vec![Input::Battle(id)]
+            }
             _ if !is_fresh => Vec::new(),
             Monster::COLLECTION => debut(content, &id).map_or_else(Vec::new, |(battle, wave)| {
                 vec![Input::Battle(battle.id.clone()), Input::Wave(wave)]
@@ -166,16 +174,19 @@ impl Screens for DefenseScreens {
                     .iter()
                     .find(|unit| unit.id == id)
                     .map_or(0, |unit| unit.rank);
-                vec![Input::Restart, Input::Board(rows)]
+                vec![again, Input::Board(rows)]
             }
             Augment::COLLECTION => fight
                 .ending
-                .map(|_| Input::Restart)
+                .map(|_| again)
                 .into_iter()
                 .chain([Input::Augment(id)])
                 .collect(),
-            _ => vec![Input::Restart],
+            _ => vec![again],
         };
+        if matches!(inputs.first(), Some(Input::Battle(_))) {
+            table.begin_anew();
+        }
         inputs.iter().for_each(|input| drop(table.give(input)));
         // A battle that nobody has asked to play would only be lost, and keep the editor drawing.
         self.battle.is_waiting = !is_fresh

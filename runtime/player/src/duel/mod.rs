@@ -155,6 +155,12 @@ impl Screens for DuelScreens {
         self.curtain.cut_to(Screen::Play);
     }
 
+    fn jump(&mut self) {
+        let (old, new) = (std::mem::take(&mut self.play).scene, &mut self.play.scene);
+        (new.shows_colliders, new.shows_stats, self.is_waiting) =
+            (old.shows_colliders, old.shows_stats, false);
+    }
+
     fn try_out(
         &mut self,
         Trial {
@@ -176,7 +182,9 @@ impl Screens for DuelScreens {
             Arena::COLLECTION => (None, id),
             _ => (None, usual),
         };
-        for input in [Input::Practice]
+        let has_bot = table.state().has_bot;
+        table.begin_anew();
+        for input in [Input::Bot(has_bot), Input::Practice]
             .into_iter()
             .chain(gift)
             .chain([Input::Arena(arena)])

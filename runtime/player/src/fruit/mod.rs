@@ -87,8 +87,13 @@ impl Screens for FruitScreens {
         self.curtain.cut_to(Screen::Play);
     }
 
+    fn jump(&mut self) {
+        self.play = PlayScreen::default();
+    }
+
     fn try_out(&mut self, trial: &Trial, table: &mut Table<'_>) {
         if trial.is_fresh {
+            table.begin_anew();
             table.give(&Input::Begin(Mode::Single));
             if trial.address.collection() == Fruit::COLLECTION {
                 table.give(&Input::Next(trial.address.id().to_owned()));

@@ -176,6 +176,10 @@ impl Screens for SokobanScreens {
         self.curtain.cut_to(Screen::Stage);
     }
 
+    fn jump(&mut self) {
+        (self.stage, self.news, self.news_ticks) = Default::default();
+    }
+
     fn try_out(
         &mut self,
         Trial {
@@ -190,8 +194,11 @@ impl Screens for SokobanScreens {
             Book::Quests
         };
         if address.collection() == Stage::COLLECTION
-            && (*is_fresh || table.state().stage(table.content).id != address.id())
+            && (*is_fresh
+                || table.is_unplayed()
+                || table.state().stage(table.content).id != address.id())
         {
+            table.begin_anew();
             self.stage
                 .give(table, &Input::Stage(address.id().to_owned()));
         }

@@ -2,32 +2,23 @@
 
 use std::collections::VecDeque;
 
-use egui::{
-    Color32, Event, EventFilter, Frame, Margin, Panel, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo,
-};
-use lucide_icons::Icon;
+use egui::{Color32, Event, EventFilter, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo};
 use playbench_core::{Address, Project};
-use playbench_games::{Game, Seats, TICKS_PER_SECOND};
+use playbench_games::{Game, Recording, Seats, TICKS_PER_SECOND};
 use serde_json::Value as Json;
 
 use super::canvas::{Canvas, Keyboard, Palette};
 use super::notices::Notice;
+use super::rewind::Rewind;
 use super::screens::{Screens, Table};
 use super::speaker::Speaker;
 use super::theme::colors;
-use super::widgets::{icon_button, icon_toggle, with_icon};
 use crate::Setup;
 use crate::host::{Arrival, Host, Play};
 
-const SPEEDS: [(f32, &str); 6] = [
-    (0.25, "¼×"),
-    (0.5, "½×"),
-    (1.0, "1×"),
-    (2.0, "2×"),
-    (4.0, "4×"),
-    (8.0, "8×"),
-];
 const LOGGED_EVENTS: usize = 12;
+/// After a recording has ended, its screens have this long to come to rest.
+const SETTLING_TICKS: u32 = 2 * TICKS_PER_SECOND;
 
 /// Starts a game in a window. With no save it is a playtest, which keeps nothing and has no music.
 /// It fails if the game cannot start where it is told to, or with that save.
@@ -59,6 +50,9 @@ pub trait View {
 
     /// The state as headless play prints it, once the game has started.
     fn report(&self) -> Option<Json>;
+
+    /// The play so far, once after a designer has asked to keep it.
+    fn take_kept(&mut self) -> Option<Recording>;
 }
 
 pub(crate) fn view<S: Screens>(project: &Project, setup: Setup) -> Result<Box<dyn View>, String> {
@@ -72,6 +66,7 @@ pub(crate) fn view<S: Screens>(project: &Project, setup: Setup) -> Result<Box<dy
         },
         log: VecDeque::new(),
         notice: Notice::default(),
+        rewind: Rewind::default(),
         wants_focus: false,
         wanted: None,
     };
@@ -88,28 +83,34 @@ pub(crate) fn view<S: Screens>(project: &Project, setup: Setup) -> Result<Box<dy
 }
 
 #[derive(Default)]
-struct Clock {
-    is_paused: bool,
-    speed: f32,
+pub(super) struct Clock {
+    pub(super) is_paused: bool,
+    pub(super) speed: f32,
+    /// The ticks since a recording has ended.
+    ticks_past_end: u32,
     /// The ticks that are due and not yet played.
     owed: f32,
 }
 
-struct Cabinet<S: Screens> {
-    host: Host<S::Game>,
-    screens: S,
+pub(super) struct Cabinet<S: Screens> {
+    pub(super) host: Host<S::Game>,
+    pub(super) screens: S,
     speaker: Speaker,
-    clock: Clock,
-    log: VecDeque<String>,
-    notice: Notice,
-    wants_focus: bool,
+    pub(super) clock: Clock,
+    pub(super) log: VecDeque<String>,
+    pub(super) notice: Notice,
+    pub(super) rewind: Rewind,
+    pub(super) wants_focus: bool,
     /// A record to try out once the content that holds it has loaded.
     wanted: Option<Trial>,
 }
 
 impl<S: Screens> Cabinet<S> {
     /// Runs `act` on the screens, if the game has started, and sees to what follows: sound, the log, the save.
-    fn with_table(&mut self, act: impl FnOnce(&mut S, &mut Table<'_, S::Game>, &Project)) {
+    pub(super) fn with_table(
+        &mut self,
+        act: impl FnOnce(&mut S, &mut Table<'_, S::Game>, &Project),
+    ) {
         let Some(play) = &mut self.host.play else {
             return;
         };
@@ -145,7 +146,7 @@ impl<S: Screens> Cabinet<S> {
     }
 
     /// Shows any news of the save or of a sound.
-    fn warn(&mut self) {
+    pub(super) fn warn(&mut self) {
         let warnings = [
             self.host.take_warnings(),
             std::mem::take(&mut self.speaker.warnings),
@@ -154,8 +155,13 @@ impl<S: Screens> Cabinet<S> {
         self.notice.say(warnings, true);
     }
 
-    fn tick(&mut self) {
-        let was_playing_back = self.is_playing_back();
+    pub(super) fn tick(&mut self) {
+        let (was_playing_back, was_rewound) = (self.is_playing_back(), self.is_rewound());
+        self.clock.ticks_past_end = if self.is_past_end() {
+            self.clock.ticks_past_end.saturating_add(1)
+        } else {
+            0
+        };
         self.with_table(|screens, table, _| {
             if screens.is_playing() {
                 let events = table.session.tick(table.content);
@@ -163,6 +169,9 @@ impl<S: Screens> Cabinet<S> {
             }
             screens.tick(table);
         });
+        if was_rewound && !self.is_rewound() {
+            self.reach_present();
+        }
         if was_playing_back
             && !self.is_playing_back()
             && let Some((play, recording)) = self
@@ -180,9 +189,9 @@ impl<S: Screens> Cabinet<S> {
             );
             self.notice.say(
                 play.session
-                    .refusal
-                    .iter()
-                    .cloned()
+                    .refusal()
+                    .map(str::to_owned)
+                    .into_iter()
                     .chain([words])
                     .collect(),
                 is_other,
@@ -197,7 +206,20 @@ impl<S: Screens> Cabinet<S> {
             .is_some_and(|play| play.session.is_playback() && play.session.plays_itself())
     }
 
+    fn is_past_end(&self) -> bool {
+        self.host
+            .play
+            .as_ref()
+            .is_some_and(|play| play.session.is_playback() && !play.session.plays_itself())
+    }
+
     fn is_running(&self) -> bool {
+        if self.is_past_end()
+            && self.clock.ticks_past_end > SETTLING_TICKS
+            && self.screens.is_playing()
+        {
+            return false;
+        }
         let is_moving = |play: &Play<S::Game>| {
             self.screens.is_moving(play.session.state())
                 || play.session.plays_itself() && self.screens.is_playing()
@@ -216,54 +238,6 @@ impl<S: Screens> Cabinet<S> {
             self.tick();
         }
         self.clock.owed = self.clock.owed.fract();
-    }
-
-    fn playtest_bar(&mut self, ui: &mut Ui) {
-        ui.spacing_mut().item_spacing.x = 2.0;
-        self.clock.is_paused ^=
-            icon_toggle(ui, Icon::Pause, "Pause", self.clock.is_paused).clicked();
-        if icon_button(ui, Icon::StepForward, "Step one tick").clicked() {
-            self.clock.is_paused = true;
-            self.tick();
-        }
-        ui.visuals_mut().button_frame = false;
-        ui.spacing_mut().item_spacing.x = 14.0;
-        let (_, speed) = SPEEDS
-            .into_iter()
-            .find(|(speed, _)| *speed == self.clock.speed)
-            .unwrap_or_default();
-        let speeds = ui.menu_button(with_icon(Icon::Gauge, speed), |ui| {
-            SPEEDS.into_iter().for_each(|(speed, name)| {
-                drop(ui.selectable_value(&mut self.clock.speed, speed, name))
-            });
-        });
-        speeds.response.accessible_name("Speed");
-        let stays_open = egui::containers::menu::MenuConfig::new()
-            .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-        let tools =
-            egui::containers::menu::MenuButton::new(with_icon(Icon::FlaskConical, "Playtest"))
-                .config(stays_open)
-                .ui(ui, |ui| {
-                    self.with_table(|screens, table, _| screens.tools(ui, table));
-                    if ui
-                        .button("Reset progress")
-                        .on_hover_text("A save is kept beside the new one")
-                        .clicked()
-                    {
-                        self.host.reset();
-                        self.warn();
-                        self.screens = S::default();
-                    }
-                });
-        tools.0.accessible_name("Playtest");
-        let events = ui.menu_button(with_icon(Icon::List, "Events"), |ui| {
-            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-            self.log.iter().for_each(|event| drop(ui.monospace(event)));
-            self.log
-                .is_empty()
-                .then(|| ui.weak("Nothing has happened yet"));
-        });
-        events.response.accessible_name("Events");
     }
 
     /// Returns the keys that the game gets in this frame, and whether it has the keyboard.
@@ -351,14 +325,13 @@ impl<S: Screens> View for Cabinet<S> {
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        let bar = Frame::new()
-            .fill(colors(ui).panel)
-            .inner_margin(Margin::symmetric(6, 3));
-        Panel::bottom("playtest bar")
-            .frame(bar)
-            .show(ui, |ui| ui.horizontal(|ui| self.playtest_bar(ui)));
+        self.playtest_bar(ui);
+        self.seek(ui);
         let rect = ui.available_rect_before_wrap();
         let (keys, has_focus) = self.keyboard(ui, rect);
+        if !keys.pressed.is_empty() {
+            self.hear_key();
+        }
         self.with_table(|screens, table, _| screens.listen(ui, &keys, table));
         self.let_time_pass(ui);
         self.host
@@ -406,6 +379,9 @@ impl<S: Screens> View for Cabinet<S> {
 
     fn try_out(&mut self, trial: &Trial) {
         if self.host.findings.is_empty() {
+            if trial.is_fresh {
+                self.take_over();
+            }
             self.with_table(|screens, table, _| {
                 screens.try_out(trial, table);
                 trial
@@ -414,6 +390,7 @@ impl<S: Screens> View for Cabinet<S> {
                     .filter_map(|line| S::Game::parse_line(line))
                     .for_each(|input| drop(table.give(&input)));
             });
+            self.forget_old_timeline();
         } else {
             self.wanted = Some(trial.clone());
         }
@@ -421,6 +398,10 @@ impl<S: Screens> View for Cabinet<S> {
 
     fn focus(&mut self) {
         self.wants_focus = true;
+    }
+
+    fn take_kept(&mut self) -> Option<Recording> {
+        self.rewind.kept.take()
     }
 
     fn report(&self) -> Option<Json> {

@@ -2,6 +2,7 @@
 
 mod app;
 pub mod art;
+mod bar;
 mod cabinet;
 mod canvas;
 mod curtain;
@@ -10,6 +11,7 @@ mod launch;
 mod menus;
 mod notices;
 pub(crate) mod options;
+mod rewind;
 mod screens;
 pub(crate) mod sliding;
 mod sparks;

@@ -26,7 +26,7 @@ impl<G: Game> Table<'_, G> {
         self.session.state()
     }
 
-    /// Whether every input comes from a bot or a recording.
+    /// Whether every input comes from a bot, a recording or the past.
     pub(crate) fn is_watched(&self) -> bool {
         self.session.plays_itself() || self.session.is_playback()
     }
@@ -42,6 +42,19 @@ impl<G: Game> Table<'_, G> {
         self.events.extend(events.iter().cloned());
         self.is_touched = true;
         events
+    }
+
+    /// Leaves the play so far behind, but for its progress. A timeline then starts here.
+    pub(crate) fn begin_anew(&mut self) {
+        self.session.begin_anew(self.content);
+    }
+
+    /// Whether a timeline has begun, and nothing has been done in it.
+    pub(crate) fn is_unplayed(&self) -> bool {
+        self.session
+            .position()
+            .is_some_and(|position| position.last == 0)
+            && !self.is_watched()
     }
 
     pub(crate) fn play(&mut self, sound: &Option<Sound>) {
@@ -78,6 +91,9 @@ pub(crate) trait Screens: Default + 'static {
 
     /// Goes past the menus, into the play that the state is in.
     fn skip_menus(&mut self);
+
+    /// Drops whatever was moving, since the state has jumped to another point in time.
+    fn jump(&mut self);
 
     fn try_out(&mut self, trial: &Trial, table: &mut Table<'_, Self::Game>);
 

@@ -1,0 +1,106 @@
+//! Finds the version of the project that `--against` names: a folder, or a Git revision.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use playbench_core::{Project, ProjectPath};
+
+pub(super) fn open(project: &Project, name: &str) -> Result<Project, String> {
+    let open = |folder: &Path| {
+        Project::open(folder, playbench_schemas::games()).map_err(|error| error.to_string())
+    };
+    let named = Path::new(name);
+    let folders = [named.to_owned(), named.join("content")];
+    if let Some(folder) = folders
+        .iter()
+        .find(|folder| !name.is_empty() && ProjectPath::manifest().under(folder).exists())
+    {
+        return open(folder);
+    }
+    let unknown = |why: String| {
+        format!("`{name}` is neither a folder with a playbench.ron nor a Git revision: {why}")
+    };
+    let in_project = |arguments: &[&str]| output_of(git(project.root()).args(arguments));
+    let repository = in_project(&["rev-parse", "--absolute-git-dir"]).map_err(unknown)?;
+    let commit = in_project(&["rev-parse", "--quiet", "--verify", "--end-of-options", name])
+        .and_then(|object| {
+            in_project(&[
+                "rev-parse",
+                "--quiet",
+                "--verify",
+                &format!("{object}^{{commit}}"),
+            ])
+        })
+        .map_err(|_| {
+            let is_shallow = in_project(&["rev-parse", "--is-shallow-repository"])
+                .is_ok_and(|answer| answer == "true");
+            let advice = if is_shallow {
+                "\nThis is a shallow clone, so it may have to be fetched"
+            } else {
+                ""
+            };
+            unknown(format!(
+                "the project's repository has no such commit{advice}"
+            ))
+        })?;
+    let absent = |_| {
+        format!("the revision `{name}` has no project at this place: it has no playbench.ron there")
+    };
+    in_project(&["cat-file", "-e", &format!("{commit}:./playbench.ron")]).map_err(absent)?;
+    let tree = in_project(&["rev-parse", &format!("{commit}:./")]).map_err(absent)?;
+
+    // With an index and a folder of its own, the checkout touches nothing of the user's.
+    let scratch = tempfile::tempdir()
+        .map_err(|error| format!("there is no temporary folder for `{name}`: {error}"))?;
+    let folder = scratch.path().join("project");
+    let check_out = || {
+        std::fs::create_dir(&folder).map_err(|error| error.to_string())?;
+        let mut git = git(&folder);
+        git.env("GIT_DIR", &repository)
+            .env("GIT_WORK_TREE", &folder)
+            .env("GIT_INDEX_FILE", scratch.path().join("index"));
+        // Pictures and sounds need only be there, so large files are not fetched.
+        git.env("GIT_LFS_SKIP_SMUDGE", "1").args([
+            "-c",
+            "core.splitIndex=false",
+            "-c",
+            "core.fsmonitor=false",
+        ]);
+        output_of(git.args([
+            "read-tree",
+            "--reset",
+            "-u",
+            "--no-sparse-checkout",
+            "--no-recurse-submodules",
+            &tree,
+        ]))
+    };
+    check_out().map_err(|why| format!("the revision `{name}` cannot be read: {why}"))?;
+    open(&folder)
+}
+
+fn git(folder: &Path) -> Command {
+    let mut git = Command::new("git");
+    git.current_dir(folder).stdin(Stdio::null());
+    git
+}
+
+/// What Git printed, or else the first line of its complaint.
+fn output_of(git: &mut Command) -> Result<String, String> {
+    let output = git
+        .output()
+        .map_err(|error| format!("`git` cannot be run: {error}"))?;
+    let first_line = |bytes: &[u8]| {
+        String::from_utf8_lossy(bytes)
+            .lines()
+            .next()
+            .unwrap_or_default()
+            .trim_start_matches("fatal: ")
+            .to_owned()
+    };
+    if output.status.success() {
+        Ok(first_line(&output.stdout))
+    } else {
+        Err(first_line(&output.stderr))
+    }
+}

@@ -1,0 +1,256 @@
+//! `playtest`.
+
+mod baseline;
+mod html;
+mod markdown;
+mod text;
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, ValueEnum};
+use playbench_core::tooling::decode;
+use playbench_core::{Project, counted};
+use playbench_games::playtest::{
+    Baseline, Figure, Lab, MOST_RUNS, Report, Shard, Slice, Study, USUAL_RUNS, Watch,
+};
+
+use crate::arguments::game_names;
+use crate::failure::{Failure, unless_closed};
+use crate::{levels, workers};
+
+#[derive(Args)]
+pub(crate) struct Playtest {
+    /// The game
+    #[arg(value_parser = game_names(), required_unless_present = "merge")]
+    game: Option<String>,
+    /// How many times each thing is measured [default: 200]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_RUNS)))]
+    runs: Option<u32>,
+    /// The seed that those of all runs come from [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// How many runs are played at once. It changes no result [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Play the same seeds on this other version of the project, and report what differs
+    #[arg(long, value_name = "DIR_OR_GIT_REV")]
+    against: Option<String>,
+    /// Measure only these records or collections: skills/roar,arenas
+    #[arg(long, value_name = "SUBJECTS", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Play one slice of the runs, counting from 1, and print it as JSON for --merge
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Slice>,
+    /// Join these shards into one report. It needs no project
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["shard", "against", "only"])]
+    merge: Vec<PathBuf>,
+    /// [default: text]
+    #[arg(long, value_enum)]
+    format: Option<Format>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// For people
+    Text,
+    /// One object, for scripts
+    Json,
+    /// For a pull request
+    Markdown,
+    /// One page with plots, which needs no other file
+    Html,
+}
+
+pub(crate) fn run(
+    arguments: &Playtest,
+    open: impl FnOnce() -> Result<Project, Failure>,
+) -> Result<ExitCode, Failure> {
+    if arguments.shard.is_some()
+        && arguments
+            .format
+            .is_some_and(|format| format != Format::Json)
+    {
+        return Err(Failure::Usage(
+            "a shard is always JSON: give --format to --merge".to_owned(),
+        ));
+    }
+    let study = match &arguments.game {
+        Some(game) if arguments.merge.is_empty() => play(&open()?, game, arguments),
+        _ => merge(arguments),
+    };
+    let study = study.map_err(Failure::Refused)?;
+    if let Some(slice) = arguments.shard {
+        writeln!(io::stdout(), "{}", Shard::new(slice, study).to_json())?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let report = Report::of(&study);
+    let printed = match arguments.format.unwrap_or(Format::Text) {
+        Format::Text => text::render(&report),
+        Format::Json => format!("{}\n", serde_json::json!(report)),
+        Format::Markdown => markdown::render(&report),
+        Format::Html => html::render(&report),
+    };
+    unless_closed(io::stdout().write_all(printed.as_bytes()))?;
+    report.failure().map_or(Ok(ExitCode::SUCCESS), |failure| {
+        const MOST_LISTED: usize = 10;
+        let faults = faults(&report)
+            .take(MOST_LISTED)
+            .map(|fault| format!("\n  {fault}"));
+        Err(Failure::Refused(format!(
+            "the playtest has found {failure}{}",
+            String::from_iter(faults)
+        )))
+    })
+}
+
+fn play(project: &Project, game: &str, arguments: &Playtest) -> Result<Study, String> {
+    let (seed, runs) = (
+        arguments.seed.unwrap_or(1),
+        arguments.runs.unwrap_or(USUAL_RUNS),
+    );
+    let lab = Lab::open(project, game, seed)?;
+    let only: Vec<_> = arguments
+        .only
+        .iter()
+        .map(|name| lab.subjects_named(name))
+        .collect::<Result<_, _>>()?;
+    let (only, numbers) = (
+        only.concat(),
+        arguments.shard.unwrap_or(Slice::WHOLE).of(runs),
+    );
+    let lab = lab.only(&only);
+    let in_past = |name: &str, reason: String| format!("in `{name}`, {reason}");
+    let open_past = |name: &String| {
+        let past = Lab::open(&baseline::open(project, name)?, game, seed)
+            .map_err(|reason| in_past(name, reason))?;
+        Ok::<_, String>((
+            name.clone(),
+            past.only(&Baseline::with_former_addresses(&lab, &only)),
+        ))
+    };
+    let past = arguments.against.as_ref().map(open_past).transpose()?;
+
+    let bar = workers::progress_bar(numbers.len() * (1 + past.iter().len()));
+    let on_run = || bar.inc(1);
+    let (watch, mut study) = (
+        Watch {
+            on_run: &on_run,
+            ..Watch::unseen(workers::count(arguments.jobs))
+        },
+        lab.study(runs),
+    );
+    lab.play(&numbers, &mut study.samples, watch)
+        .map_err(|halt| halt.to_string())?;
+    if let Some((name, past)) = past {
+        let baseline = study
+            .baseline
+            .insert(Baseline::new(&name, &past, None, &lab));
+        past.play(&numbers, &mut baseline.samples, watch)
+            .map_err(|halt| in_past(&name, halt.to_string()))?;
+    }
+    Ok(study)
+}
+
+fn merge(arguments: &Playtest) -> Result<Study, String> {
+    let read = |file: &PathBuf| {
+        // A Windows shell may have written it as UTF-16.
+        let (name, text) = (
+            file.display().to_string(),
+            decode(&levels::contents_of(file)?),
+        );
+        let shard = Shard::from_text(&text)
+            .map_err(|reason| format!("`{name}` cannot be merged: {reason}"))?;
+        Ok((name, shard))
+    };
+    let study = Shard::merge(
+        arguments
+            .merge
+            .iter()
+            .map(read)
+            .collect::<Result<_, String>>()?,
+    )?;
+    let agreements = [
+        ("the game", study.game.clone(), arguments.game.clone()),
+        (
+            "--runs",
+            study.runs.to_string(),
+            arguments.runs.map(|runs| runs.to_string()),
+        ),
+        (
+            "--seed",
+            study.seed.to_string(),
+            arguments.seed.map(|seed| seed.to_string()),
+        ),
+    ];
+    for (what, own, asked) in agreements {
+        if let Some(asked) = asked.filter(|asked| *asked != own) {
+            return Err(format!("in the shards {what} is {own}, not {asked}"));
+        }
+    }
+    Ok(study)
+}
+
+/// Each reason why the content fails, in a sentence.
+fn faults(report: &Report) -> impl Iterator<Item = String> {
+    report
+        .stalemates
+        .iter()
+        .cloned()
+        .chain(report.results.iter().filter_map(Figure::miss))
+}
+
+/// The game's title, and how it was played.
+fn heading(report: &Report) -> [String; 2] {
+    let game = playbench_schemas::games()
+        .into_iter()
+        .find(|game| game.name == report.game);
+    [
+        format!("Playtest of {}", game.map_or("a game", |game| game.title)),
+        format!(
+            "{} from seed {}, with 95% confidence intervals.",
+            counted(report.runs as usize, "run"),
+            report.seed
+        ),
+    ]
+}
+
+/// What else there is to say of a figure: its past, and its target.
+fn remarks(figure: &Figure) -> String {
+    let unit = figure.metric.unit;
+    let past = figure
+        .before
+        .filter(|_| figure.moved)
+        .map(|before| format!("moved from {}", unit.show(before.value)));
+    let target = figure
+        .target
+        .as_ref()
+        .map(|judged| format!("{}: {}", judged.target.show(unit), judged.verdict.word()));
+    Vec::from_iter(past.into_iter().chain(target)).join("; ")
+}
+
+/// The changes that a report lists, and words for any that it leaves to JSON.
+fn listed_changes(report: &Report) -> impl Iterator<Item = String> {
+    const MOST_LISTED: usize = 100;
+    let rest = report.changes.len().saturating_sub(MOST_LISTED);
+    let listed = report
+        .changes
+        .iter()
+        .take(MOST_LISTED)
+        .map(|change| change.text.clone());
+    listed.chain((rest > 0).then(|| format!("and {}", counted(rest, "other change"))))
+}
+
+/// Each figure that has moved, with how it read before and how it reads now.
+fn moves(report: &Report) -> impl Iterator<Item = [String; 3]> {
+    let moved = report.results.iter().filter(|figure| figure.moved);
+    moved.filter_map(|figure| {
+        Some([
+            figure.name(),
+            figure.show(figure.before?),
+            figure.show(figure.interval),
+        ])
+    })
+}

@@ -1,0 +1,146 @@
+//! The Balance tab: bots playtest the unsaved content in the background, and kept plays are listed.
+
+mod chart;
+mod playtest;
+mod recordings;
+mod sweep;
+mod work;
+
+use egui::{Button, DragValue, Frame, Ui};
+use playbench_core::{Address, Project};
+use playbench_games::playtest::{Lab, MOST_RUNS};
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playtest::Playtest;
+use recordings::Recordings;
+pub(crate) use recordings::game_of;
+use sweep::Sweep;
+
+use crate::derived::Derived;
+use crate::desk::Desk;
+use crate::form::pick_among;
+
+/// What the tab is opened for.
+pub(crate) enum Errand {
+    Recordings,
+    /// To sweep this number.
+    Sweep(Address),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Page {
+    #[default]
+    Figures,
+    Sweep,
+    Recordings,
+}
+
+/// How much the bots play.
+#[derive(Clone, Copy)]
+struct Effort {
+    runs: u32,
+    seed: u64,
+}
+
+impl Default for Effort {
+    fn default() -> Self {
+        Self { runs: 100, seed: 1 }
+    }
+}
+
+impl Effort {
+    fn fields(&mut self, ui: &mut Ui) {
+        let label = ui.label("Runs").on_hover_text(
+            "How many times each thing is measured. Four times as many halve the intervals",
+        );
+        ui.add(DragValue::new(&mut self.runs).range(1..=MOST_RUNS))
+            .labelled_by(label.id);
+        let label = ui.label("Seed");
+        ui.add(
+            DragValue::new(&mut self.seed)
+                .range(0..=u32::MAX)
+                .speed(0.1),
+        )
+        .labelled_by(label.id);
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct BalanceView {
+    page: Page,
+    effort: Effort,
+    /// What is measured of the game, or why nothing can be.
+    subjects: Derived<Result<Vec<Address>, String>>,
+    playtest: Playtest,
+    sweep: Sweep,
+    recordings: Recordings,
+}
+
+impl BalanceView {
+    pub(crate) fn go_on(&mut self, errand: Errand) {
+        self.page = match errand {
+            Errand::Recordings => Page::Recordings,
+            Errand::Sweep(address) => {
+                self.sweep.choose(address);
+                Page::Sweep
+            }
+        };
+    }
+
+    pub(crate) fn cancel(&mut self) {
+        self.playtest.cancel();
+        self.sweep.cancel();
+    }
+
+    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, game: &str) {
+        Frame::new().inner_margin(8).show(ui, |ui| {
+            ui.horizontal(|ui| {
+                for page in [Page::Figures, Page::Sweep, Page::Recordings] {
+                    ui.selectable_value(&mut self.page, page, format!("{page:?}"));
+                }
+            });
+            ui.separator();
+            let project = desk.project();
+            match (
+                self.page,
+                self.subjects.get(&project, || {
+                    Lab::open(&project, game, 0).map(|lab| lab.subjects())
+                }),
+            ) {
+                (Page::Recordings, _) => self.recordings.show(ui, desk, game),
+                (_, Err(reason)) => drop(ui.colored_label(
+                    colors(ui).error,
+                    format!("The bots cannot play, since {reason}"),
+                )),
+                (Page::Figures, Ok(subjects)) => {
+                    self.playtest
+                        .show(ui, desk, game, subjects, &mut self.effort)
+                }
+                (Page::Sweep, Ok(subjects)) => {
+                    self.sweep.show(ui, desk, game, subjects, &mut self.effort)
+                }
+            }
+        });
+    }
+}
+
+/// A label, and a button that shows `chosen` and opens a list to search. Returns what was picked.
+fn picker(
+    ui: &mut Ui,
+    project: &Project,
+    label: &str,
+    chosen: &str,
+    names: impl FnOnce() -> Vec<String>,
+) -> Option<String> {
+    ui.weak(label);
+    let button = ui.add(
+        Button::new(chosen)
+            .right_text(Icon::ChevronDown.unicode().to_string())
+            .truncate(),
+    );
+    pick_among(
+        project,
+        &button.accessible_name(format!("{label}: {chosen}")),
+        names,
+    )
+}

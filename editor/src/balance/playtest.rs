@@ -1,0 +1,353 @@
+//! The page of figures: a playtest of the unsaved content, beside the saved content or the last playtest.
+
+use std::sync::Arc;
+
+use egui::{CollapsingHeader, ComboBox, RichText, ScrollArea, Ui};
+use playbench_core::{Address, Project, counted};
+use playbench_games::Recording;
+use playbench_games::playtest::{Baseline, Figure, Lab, Report, Samples, Study, Watch};
+use playbench_player::window::theme::colors;
+
+use super::chart::{self, Click};
+use super::work::{Board, Work};
+use super::{Effort, picker};
+use crate::derived::Derived;
+use crate::desk::{Desk, Request};
+use crate::job::Job;
+
+const EVERYTHING: &str = "everything";
+const MOST_LISTED_CHANGES: usize = 8;
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+enum Against {
+    Nothing,
+    #[default]
+    Saved,
+    Last,
+}
+
+impl Against {
+    fn words(self) -> &'static str {
+        match self {
+            Self::Nothing => "nothing",
+            Self::Saved => "the saved files",
+            Self::Last => "the last playtest",
+        }
+    }
+}
+
+struct Measured {
+    project: Project,
+    lab: Arc<Lab>,
+    study: Study,
+    report: Report,
+}
+
+/// All that a playtest goes by.
+struct Order {
+    game: String,
+    effort: Effort,
+    only: Option<String>,
+    project: Project,
+    past: Option<(Against, Project)>,
+    /// Its runs are not played again, where they were on the same content.
+    last: Option<Arc<Measured>>,
+}
+
+impl Order {
+    fn carry_out(self, board: &Board<Arc<Measured>>, watch: Watch<'_>) -> Result<(), String> {
+        let Effort { runs, seed } = self.effort;
+        let lab = Lab::open(&self.project, &self.game, seed)?;
+        let only = self
+            .only
+            .map(|name| lab.subjects_named(&name))
+            .transpose()?
+            .unwrap_or_default();
+        let lab = Arc::new(lab.only(&only));
+        let open = |(against, project): (Against, Project)| {
+            let past = Lab::open(&project, &self.game, seed)
+                .map_err(|reason| format!("in {}, {reason}", against.words()))?;
+            Ok::<_, String>((
+                against.words(),
+                past.only(&Baseline::with_former_addresses(&lab, &only)),
+            ))
+        };
+        let past = self
+            .past
+            .map(open)
+            .transpose()?
+            .filter(|(_, past)| !past.has_content_of(&lab));
+        let last = self
+            .last
+            .as_ref()
+            .map(|last| &last.study)
+            .filter(|last| last.seed == seed);
+        let known = || {
+            last.into_iter().flat_map(|last| {
+                last.baseline
+                    .iter()
+                    .map(|baseline| &baseline.samples)
+                    .chain([&last.samples])
+            })
+        };
+
+        let mut study = lab.study(runs);
+        study.samples = lab.resume(runs, known());
+        study.baseline = past
+            .as_ref()
+            .map(|(name, past)| Baseline::new(name, past, Some(past.resume(runs, known())), &lab));
+        let lacking = |samples: &Samples, until: u32| {
+            Vec::from_iter((0..until).filter(|run| !samples.has_run(*run)))
+        };
+        let sides = study
+            .baseline
+            .iter()
+            .map(|baseline| &baseline.samples)
+            .chain([&study.samples]);
+        board.expect_runs(sides.map(|samples| lacking(samples, runs).len()).sum());
+        // In growing batches, so that there is soon something to see.
+        let mut until = 0;
+        while until < runs {
+            until = runs.min(until + (until / 4).max(2 * watch.jobs as u32));
+            lab.play(&lacking(&study.samples, until), &mut study.samples, watch)
+                .map_err(|halt| halt.to_string())?;
+            if let Some(((name, past), Baseline { samples, .. })) =
+                past.as_ref().zip(study.baseline.as_mut())
+            {
+                past.play(&lacking(samples, until), samples, watch)
+                    .map_err(|halt| format!("in {name}, {halt}"))?;
+            }
+            board.post(Arc::new(Measured {
+                project: self.project.clone(),
+                lab: lab.clone(),
+                report: Report::of(&study),
+                study: study.clone(),
+            }));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Playtest {
+    against: Against,
+    /// The record or the collection that is measured, if not all are.
+    only: Option<String>,
+    work: Work<Arc<Measured>>,
+    /// Whether the game's records have changed since the figures were measured.
+    is_stale: Derived<bool>,
+    finding_replay: Option<Job<Option<Recording>>>,
+}
+
+impl Playtest {
+    pub(super) fn cancel(&mut self) {
+        self.work.cancel();
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        game: &str,
+        subjects: &[Address],
+        effort: &mut Effort,
+    ) {
+        let shown = self.work.latest.clone();
+        let is_started = ui
+            .horizontal_wrapped(|ui| {
+                let is_started = self.work.button(ui, "Run the playtest");
+                effort.fields(ui);
+                is_started
+            })
+            .inner;
+        ui.horizontal_wrapped(|ui| self.choices(ui, &desk.project(), subjects));
+        if is_started {
+            self.start(ui, desk, game, *effort);
+        }
+        self.work.status(ui);
+        match Job::finish(&mut self.finding_replay) {
+            Some(Some(recording)) => desk.requests.push(Request::Watch(recording.into())),
+            Some(None) => desk.complain("The bot knows no way to play that".to_owned()),
+            None => {}
+        }
+        let Some(measured) = self.work.latest.clone() else {
+            ui.add_space(8.0);
+            return drop(ui.weak("Bots play the content as it is now, saved or not. Each figure comes with its 95% confidence interval."));
+        };
+        if shown.is_none_or(|shown| !Arc::ptr_eq(&shown, &measured)) {
+            self.is_stale = Derived::default();
+        }
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            self.summary(ui, desk, &measured);
+            for section in measured.report.sections() {
+                match chart::section(ui, &section) {
+                    Some((figure, Click::Record)) => {
+                        desk.requests.push(Request::Show(figure.subject.clone()))
+                    }
+                    Some((figure, Click::Replay { is_highest })) => {
+                        let (lab, figure) = (measured.lab.clone(), figure.clone());
+                        self.finding_replay = Some(Job::start(ui.ctx(), move || {
+                            lab.replay_of(&figure, is_highest)
+                        }));
+                    }
+                    None => {}
+                }
+            }
+        });
+    }
+
+    fn choices(&mut self, ui: &mut Ui, project: &Project, subjects: &[Address]) {
+        let names = || {
+            let collections = subjects
+                .chunk_by(|a, b| a.collection() == b.collection())
+                .map(|own| own[0].collection());
+            [EVERYTHING]
+                .into_iter()
+                .chain(collections)
+                .map(str::to_owned)
+                .chain(subjects.iter().map(Address::to_string))
+                .collect()
+        };
+        if let Some(picked) = picker(
+            ui,
+            project,
+            "Measure",
+            self.only.as_deref().unwrap_or(EVERYTHING),
+            names,
+        ) {
+            self.only = Some(picked).filter(|picked| picked != EVERYTHING);
+        }
+        ui.weak("Compare with");
+        let choices = ComboBox::from_id_salt("against")
+            .selected_text(self.against.words())
+            .show_ui(ui, |ui| {
+                for against in [Against::Saved, Against::Last, Against::Nothing] {
+                    ui.selectable_value(&mut self.against, against, against.words());
+                }
+            });
+        choices.response.accessible_name("Compare with");
+    }
+
+    fn start(&mut self, ui: &Ui, desk: &mut Desk, game: &str, effort: Effort) {
+        desk.write_typed();
+        let last = self.work.latest.clone();
+        let past = match self.against {
+            Against::Nothing => None,
+            Against::Saved => Some(desk.workspace.saved_project()),
+            Against::Last => last.as_ref().map(|last| last.project.clone()),
+        };
+        let past = past.map(|past| (self.against, past));
+        let order = Order {
+            game: game.to_owned(),
+            effort,
+            only: self.only.clone(),
+            project: desk.project(),
+            past,
+            last,
+        };
+        self.work
+            .start(ui.ctx(), |board, watch| order.carry_out(board, watch));
+        ui.request_repaint();
+    }
+
+    /// What a designer should see first: what is out of date, what has changed and what has failed.
+    fn summary(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        Measured {
+            project,
+            study,
+            report,
+            ..
+        }: &Measured,
+    ) {
+        let now = desk.project();
+        let has_changed = || {
+            now.collections().any(|own| {
+                own.game == Some(&study.game) && !now.changes_since(project, &own.name).is_empty()
+            })
+        };
+        if *self.is_stale.get(&now, has_changed) {
+            ui.colored_label(
+                colors(ui).warning,
+                "The content has changed since these figures were measured.",
+            );
+        }
+        let (played, tally) = (
+            study.samples.run_count(),
+            report.tally().map(|tally| format!(" Targets: {tally}.")),
+        );
+        let of_all = (played < study.runs as usize).then(|| format!(" of {}", study.runs));
+        ui.weak(format!(
+            "{}{} from seed {}.{}",
+            counted(played, "run"),
+            of_all.unwrap_or_default(),
+            study.seed,
+            tally.unwrap_or_default()
+        ));
+        report
+            .stalemates
+            .iter()
+            .take(MOST_LISTED_CHANGES)
+            .for_each(|stalemate| drop(ui.colored_label(colors(ui).error, stalemate)));
+        let mut link = |ui: &mut Ui, words: RichText, address: &Address| {
+            let label = egui::Label::new(words)
+                .sense(egui::Sense::click())
+                .truncate();
+            if ui
+                .add(label)
+                .on_hover_cursor(egui::CursorIcon::PointingHand)
+                .clicked()
+            {
+                desk.requests.push(Request::Show(address.clone()));
+            }
+        };
+        for (figure, miss) in report
+            .results
+            .iter()
+            .filter_map(|figure| Some((figure, figure.miss()?)))
+            .take(MOST_LISTED_CHANGES)
+        {
+            link(
+                ui,
+                RichText::new(miss).color(colors(ui).error),
+                &figure.subject,
+            );
+        }
+        if let Some((name, comparison)) = report.against.as_ref().zip(report.comparison()) {
+            CollapsingHeader::new(format!("Against {name}: {comparison}"))
+                .id_salt("against")
+                .default_open(true)
+                .show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    for change in report.changes.iter().take(MOST_LISTED_CHANGES) {
+                        link(ui, RichText::new(&change.text), &change.address);
+                    }
+                    (report.changes.len() > MOST_LISTED_CHANGES).then(|| ui.weak("and more"));
+                    let moved = |figure: &Figure| {
+                        Some(format!(
+                            "{}: {} → {}",
+                            figure.name(),
+                            figure
+                                .metric
+                                .unit
+                                .show(figure.before.filter(|_| figure.moved)?.value),
+                            figure.show(figure.interval)
+                        ))
+                    };
+                    for (figure, words) in report
+                        .results
+                        .iter()
+                        .filter_map(|figure| Some((figure, moved(figure)?)))
+                    {
+                        link(
+                            ui,
+                            RichText::new(words).color(colors(ui).warning),
+                            &figure.subject,
+                        );
+                    }
+                });
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Bots at work on other threads, with what they have found so far.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use egui::{Context, ProgressBar, Ui};
+use playbench_games::playtest::Watch;
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::labelled_button;
+
+use crate::job::Job;
+
+const REDRAW_PAUSE: Duration = Duration::from_millis(200);
+
+/// What the work and the window share.
+pub(super) struct Board<T> {
+    played: AtomicUsize,
+    to_play: AtomicUsize,
+    news: Mutex<Option<T>>,
+}
+
+impl<T> Board<T> {
+    pub(super) fn expect_runs(&self, runs: usize) {
+        self.to_play.store(runs, Ordering::Relaxed);
+    }
+
+    /// Hands the window a result, which a later one replaces.
+    pub(super) fn post(&self, news: T) {
+        *self.news.lock().unwrap_or_else(PoisonError::into_inner) = Some(news);
+    }
+}
+
+type Running<T> = (Job<Result<(), String>>, Arc<Board<T>>);
+
+/// Work that can be started and cancelled. What it has posted outlasts either.
+pub(super) struct Work<T> {
+    running: Option<Running<T>>,
+    pub(super) latest: Option<T>,
+    failure: Option<String>,
+}
+
+impl<T> Default for Work<T> {
+    fn default() -> Self {
+        Self {
+            running: None,
+            latest: None,
+            failure: None,
+        }
+    }
+}
+
+impl<T: Send + 'static> Work<T> {
+    pub(super) fn start(
+        &mut self,
+        context: &Context,
+        work: impl FnOnce(&Board<T>, Watch<'_>) -> Result<(), String> + Send + 'static,
+    ) {
+        let board = Arc::new(Board {
+            played: 0.into(),
+            to_play: 0.into(),
+            news: Mutex::new(None),
+        });
+        let shared = board.clone();
+        let job = Job::start_stoppable(context, move |should_stop| {
+            // One core is left to the window, unless it has only one other.
+            let cores = std::thread::available_parallelism().map_or(1, usize::from);
+            let on_run = || _ = shared.played.fetch_add(1, Ordering::Relaxed);
+            work(
+                &shared,
+                Watch {
+                    jobs: cores - usize::from(cores > 2),
+                    on_run: &on_run,
+                    should_stop,
+                },
+            )
+        });
+        (self.running, self.failure) = (Some((job, board)), None);
+    }
+
+    pub(super) fn cancel(&mut self) {
+        self.running = None;
+    }
+
+    pub(super) fn is_running(&self) -> bool {
+        self.running.is_some()
+    }
+
+    /// Takes in the news, and shows a button to start or to cancel. Returns whether the one to start was clicked.
+    pub(super) fn button(&mut self, ui: &mut Ui, words: &str) -> bool {
+        let Some((job, board)) = self.running.take() else {
+            return labelled_button(ui, Icon::Play, words).clicked();
+        };
+        let mut job = Some(job);
+        self.failure = Job::finish(&mut job).and_then(Result::err);
+        self.latest = board
+            .news
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .take()
+            .or(self.latest.take());
+        let is_cancelled = labelled_button(ui, Icon::Square, "Cancel").clicked();
+        self.running = job.filter(|_| !is_cancelled).map(|job| (job, board));
+        ui.request_repaint_after(if self.is_running() {
+            REDRAW_PAUSE
+        } else {
+            Duration::ZERO
+        });
+        false
+    }
+
+    /// Shows how far the work has come, or why it has failed.
+    pub(super) fn status(&self, ui: &mut Ui) {
+        if let Some((_, board)) = &self.running {
+            let [played, to_play] =
+                [&board.played, &board.to_play].map(|count| count.load(Ordering::Relaxed));
+            let bar = ProgressBar::new(played as f32 / to_play.max(1) as f32)
+                .text(format!("{played} of {to_play} runs"));
+            ui.add(bar.corner_radius(4)).accessible_name("Progress");
+        }
+        self.failure.iter().for_each(|failure| {
+            drop(ui.colored_label(
+                colors(ui).error,
+                format!("The playtest has stopped: {failure}"),
+            ))
+        });
+    }
+}

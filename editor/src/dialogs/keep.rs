@@ -1,0 +1,103 @@
+//! Asks for the name under which a play is kept in the project, as a test.
+
+use egui::{Context, Ui};
+use playbench_core::tooling::Transaction;
+use playbench_core::{Project, ProjectPath};
+use playbench_games::{Recording, Replayed, kept};
+use playbench_player::window::theme::colors;
+
+use super::{Dialog, choice, field, verdict};
+use crate::desk::Desk;
+use crate::job::Job;
+
+pub(crate) struct KeepPlay {
+    game: String,
+    name: String,
+    /// Content may have changed during the play, so what is kept is how it ends on today's.
+    replaying: Option<Job<Result<Replayed, String>>>,
+    replayed: Option<Result<Replayed, String>>,
+}
+
+/// The file for this name, or why there can be none.
+fn file_for(project: &Project, game: &str, name: &str) -> Result<ProjectPath, String> {
+    if let Some(fault) = playbench_core::tooling::id_fault(name) {
+        return Err(format!("A name follows the rules of an id, and {fault}"));
+    }
+    let file = kept::path_for(game, name)?;
+    Transaction::new(project, "")
+        .add_file(&file, Vec::new())
+        .map_err(|error| error.to_string())?;
+    Ok(file)
+}
+
+impl KeepPlay {
+    pub(crate) fn of(context: &Context, project: Project, recording: Recording) -> Self {
+        let (game, mut names) = (
+            recording.game.clone(),
+            (1..1000).map(|number| format!("play_{number}")),
+        );
+        Self {
+            name: names
+                .find(|name| file_for(&project, &game, name).is_ok())
+                .unwrap_or_default(),
+            game,
+            replaying: Some(Job::start(context, move || {
+                playbench_games::replay(&project, &recording)
+            })),
+            replayed: None,
+        }
+    }
+}
+
+impl Dialog for KeepPlay {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        self.replayed = Job::finish(&mut self.replaying).or(self.replayed.take());
+        ui.heading("Keep this play as a test");
+        ui.weak("Every check replays it, and warns if it no longer ends like this.");
+        match &self.replayed {
+            None => drop(ui.weak("Replaying it…")),
+            Some(Err(reason)) => verdict(ui, Err(&format!("It cannot be replayed: {reason}"))),
+            Some(Ok(Replayed {
+                updated,
+                difference,
+                ..
+            })) => {
+                ui.label(format!("It ends with {}", updated.outcome_in_words()));
+                if let Some(difference) = difference {
+                    let words = format!(
+                        "The content changed while you played. From the start on today's, it differs from what you saw: {difference}"
+                    );
+                    ui.colored_label(colors(ui).warning, words);
+                }
+            }
+        }
+        field(
+            ui,
+            "Name",
+            &mut self.name,
+            "a short name, such as first_win",
+        );
+        let file = file_for(desk.workspace.project(), &self.game, self.name.trim());
+        verdict(
+            ui,
+            file.as_ref()
+                .map(|file| format!("It goes in {file}"))
+                .as_deref()
+                .map_err(|fault| fault.as_str()),
+        );
+        let ready = file.ok().zip(
+            self.replayed
+                .as_ref()
+                .and_then(|replayed| replayed.as_ref().ok()),
+        );
+        if choice(ui, ready.is_some(), &["Keep", "Cancel"])? == 1 {
+            return Some(());
+        }
+        let (file, replayed) = ready?;
+        let name = format!("Keep {}", file.stem());
+        desk.edit(&name, None, |edit| {
+            edit.add_file(&file, replayed.updated.to_bytes())
+        })
+        .then(|| desk.say(format!("Kept as {file}")))
+    }
+}

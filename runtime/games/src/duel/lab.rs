@@ -1,0 +1,197 @@
+//! What the playtest lab measures: single rounds between two bots, for each card, arena and gimmick.
+
+use playbench_core::{Address, RecordType};
+use playbench_schemas::duel::{Arena, Gimmick, Settings, Skill};
+
+use super::space::{seconds_of, ticks_of};
+use super::{Content, Duel, Input, Phase, Reason, Seat};
+use crate::playtest::{Halt, Metric, Playtested, Run, Statistic, Unit};
+
+const WIN_RATE: Metric = Metric::new(
+    Skill::COLLECTION,
+    "win_rate",
+    "Cards: win rate against the field",
+    Unit::Share,
+    Statistic::Rate,
+)
+.ranked_around(0.5);
+const FIRST_SEAT_WIN_RATE: Metric = Metric::new(
+    Arena::COLLECTION,
+    "first_seat_win_rate",
+    "Arenas: win rate of player 1",
+    Unit::Share,
+    Statistic::Rate,
+)
+.ranked_around(0.5);
+const STALEMATE_RATE: Metric = Metric {
+    usual: Some(0.0),
+    stalemate: Some("of the rounds run out of time with nobody ahead"),
+    ..Metric::new(
+        Arena::COLLECTION,
+        "stalemate_rate",
+        "Arenas: stalemates",
+        Unit::Share,
+        Statistic::Rate,
+    )
+};
+const ARENA_SECONDS: Metric = round_seconds(Arena::COLLECTION, "Arenas: length of a round");
+const GIMMICK_SECONDS: Metric = round_seconds(Gimmick::COLLECTION, "Gimmicks: length of a round");
+const PLAIN_SECONDS: Metric =
+    round_seconds(Settings::COLLECTION, GIMMICK_SECONDS.title).labelled("no gimmick");
+
+const fn round_seconds(collection: &'static str, title: &'static str) -> Metric {
+    Metric {
+        is_ranked: true,
+        ..Metric::new(
+            collection,
+            "round_seconds",
+            title,
+            Unit::Seconds,
+            Statistic::Mean,
+        )
+    }
+}
+
+struct Round {
+    winner: Seat,
+    seconds: f32,
+    is_stalemate: bool,
+}
+
+/// Plays a round on `arena` after `gifts`, which have then been held for `rounds_held` rounds.
+fn play_round(
+    content: &Content,
+    run: &mut Run<'_>,
+    subject: &Address,
+    arena: &Arena,
+    gifts: Vec<Input>,
+    rounds_held: usize,
+) -> Result<Round, Halt> {
+    let mut play = run.begin::<Duel>(content, Some(&arena.id))?;
+    // Whoever takes over a replay of it then has the bot to play against.
+    play.give([Input::Bot(true), Input::Practice].into_iter().chain(gifts))?;
+    play.give(std::iter::repeat_n(
+        Input::Arena(arena.id.clone()),
+        rounds_held,
+    ))?;
+    run.play_out(&mut play, subject)?;
+    let duel = play.state();
+    Ok(Round {
+        winner: duel
+            .result()
+            .expect("a round is played until it has a result"),
+        seconds: seconds_of(duel.fight.clock),
+        is_stalemate: matches!(duel.phase, Phase::Point(_, Reason::Lot))
+            && duel.fight.clock >= ticks_of(content.settings.round_seconds),
+    })
+}
+
+fn draw_arena<'a>(content: &'a Content, run: &Run<'_>, purpose: &str) -> &'a Arena {
+    run.draw(
+        purpose,
+        content.arenas.iter().filter(|arena| !arena.draft.0),
+    )
+    .unwrap_or(&content.arenas[0])
+}
+
+/// The cards are shuffled into pairs, and each pair plays twice, with the seats swapped.
+fn measure_cards(content: &Content, run: &mut Run<'_>) -> Result<(), Halt> {
+    let (drafts, mut field): (Vec<&Skill>, Vec<_>) =
+        content.cards.iter().partition(|card| card.draft.0);
+    field.sort_by_cached_key(|card| run.lot("pairs", *card));
+    let (pairs, odd) = field.as_chunks::<2>();
+    // The odd one out and the drafts meet a card of the field too, for which that does not count.
+    let guests = odd
+        .iter()
+        .chain(&drafts)
+        .filter_map(|guest| Some(([*guest, *field.first()?], 1)));
+    for (cards, counted) in pairs.iter().map(|pair| (*pair, 2)).chain(guests) {
+        let subjects = cards.map(|card| Skill::address(&card.id));
+        if cards[0].id == cards[1].id
+            || !subjects[..counted].iter().any(|subject| run.wants(subject))
+        {
+            continue;
+        }
+        let lot = run.lot("round", cards[0]);
+        let arena = draw_arena(content, run, &lot.to_string());
+        // Some cards grow with each round, and in a match one is held for about this many.
+        let rounds_held = 1 + (lot % u64::from(content.settings.points_to_win)) as usize;
+        for first in Seat::BOTH {
+            let seats = [first, first.other()];
+            let gifts =
+                Vec::from_iter([0, 1].map(|side| Input::Card(seats[side], cards[side].id.clone())));
+            let round = play_round(content, run, &subjects[0], arena, gifts, rounds_held)?;
+            (0..counted)
+                .for_each(|side| run.note(&WIN_RATE, &subjects[side], round.winner == seats[side]));
+        }
+    }
+    Ok(())
+}
+
+fn measure_arenas(content: &Content, run: &mut Run<'_>) -> Result<(), Halt> {
+    for arena in &content.arenas {
+        let subject = Arena::address(&arena.id);
+        if run.wants(&subject) {
+            let round = play_round(content, run, &subject, arena, Vec::new(), 1)?;
+            run.note(&FIRST_SEAT_WIN_RATE, &subject, round.winner == Seat::One);
+            run.note(&STALEMATE_RATE, &subject, round.is_stalemate);
+            run.note(&ARENA_SECONDS, &subject, round.seconds);
+        }
+    }
+    Ok(())
+}
+
+/// All of them play on one arena, as does a round with none.
+fn measure_gimmicks(content: &Content, run: &mut Run<'_>) -> Result<(), Halt> {
+    let arena = draw_arena(content, run, "gimmicks");
+    let gimmicks = content.gimmicks.iter().map(|gimmick| {
+        (
+            &GIMMICK_SECONDS,
+            Gimmick::address(&gimmick.id),
+            Some(gimmick.id.clone()),
+        )
+    });
+    for (metric, subject, id) in gimmicks.chain([(
+        &PLAIN_SECONDS,
+        Settings::address(&content.settings.id),
+        None,
+    )]) {
+        if run.wants(&subject) {
+            let round = play_round(content, run, &subject, arena, vec![Input::Gimmick(id)], 1)?;
+            run.note(metric, &subject, round.seconds);
+        }
+    }
+    Ok(())
+}
+
+impl Playtested for Duel {
+    const SETTINGS: &'static str = Settings::COLLECTION;
+    const METRICS: &'static [Metric] = &[
+        WIN_RATE,
+        FIRST_SEAT_WIN_RATE,
+        ARENA_SECONDS,
+        STALEMATE_RATE,
+        PLAIN_SECONDS,
+        GIMMICK_SECONDS,
+    ];
+
+    fn subjects(content: &Content) -> Vec<Address> {
+        let cards = content.cards.iter().map(|card| Skill::address(&card.id));
+        let arenas = content.arenas.iter().map(|arena| Arena::address(&arena.id));
+        let gimmicks = content
+            .gimmicks
+            .iter()
+            .map(|gimmick| Gimmick::address(&gimmick.id));
+        cards
+            .chain(arenas)
+            .chain(gimmicks)
+            .chain([Settings::address(&content.settings.id)])
+            .collect()
+    }
+
+    fn experiment(content: &Content, run: &mut Run<'_>) -> Result<(), Halt> {
+        measure_cards(content, run)?;
+        measure_arenas(content, run)?;
+        measure_gimmicks(content, run)
+    }
+}

@@ -1,0 +1,88 @@
+//! The recordings that a project keeps as tests: the JSON files in any folder named `recordings`.
+
+use std::collections::BTreeMap;
+
+use playbench_core::{Code, Finding, Project, ProjectPath};
+use rayon::prelude::*;
+
+use crate::{Memo, Recording, Rules};
+
+const FOLDER: &str = "recordings";
+
+pub const CHANGED_OUTCOME: Code = Code::warning("changed-outcome");
+pub const BROKEN_RECORDING: Code = Code::warning("broken-recording");
+pub(crate) const CODES: &[Code] = &[CHANGED_OUTCOME, BROKEN_RECORDING];
+
+/// Where a play of `game` is kept under `name`.
+pub fn path_for(game: &str, name: &str) -> Result<ProjectPath, String> {
+    ProjectPath::new(&format!("{game}/{FOLDER}/{name}.json")).map_err(|outside| outside.to_string())
+}
+
+/// The files, in the order of their paths.
+pub fn files(project: &Project) -> impl Iterator<Item = &ProjectPath> {
+    project.files().paths().filter(|path| {
+        path.has_extension("json")
+            && path
+                .as_str()
+                .rsplit('/')
+                .skip(1)
+                .any(|folder| folder == FOLDER)
+            && project.layout_files().all(|schema| schema != *path)
+    })
+}
+
+pub fn read(project: &Project, file: &ProjectPath) -> Result<Recording, String> {
+    let contents = project.files().contents(file).ok_or("it cannot be read")?;
+    Recording::from_bytes(contents.bytes())
+}
+
+/// Replays each, and says which no longer reach their outcome.
+pub(crate) fn check(project: &Project, memo: &Memo) -> Vec<Finding> {
+    let kept = Vec::from_iter(files(project).map(|file| (file, read(project, file))));
+    // A game that does not load has its own findings, and its recordings wait for them to be mended.
+    let mut hashes = BTreeMap::new();
+    for recording in kept
+        .iter()
+        .filter_map(|(_, recording)| recording.as_ref().ok())
+    {
+        hashes.entry(recording.game.as_str()).or_insert_with(|| {
+            match Rules::in_project(project, &recording.game) {
+                Ok(rules) => (rules.method)(project)
+                    .ok()
+                    .map(|_| (rules.content_hash)(project)),
+                Err(_) => project.has_sound_manifest().then(String::new),
+            }
+        });
+    }
+    let finding = |(file, recording): &(&ProjectPath, Result<Recording, String>)| {
+        let difference = match recording {
+            Ok(recording) => memo.get(
+                &(
+                    "replay",
+                    project.version_of(file),
+                    hashes[recording.game.as_str()].as_ref()?,
+                ),
+                || crate::replay(project, recording).map(|replayed| replayed.difference),
+            ),
+            Err(reason) => Err(reason.clone()),
+        };
+        Some(match difference.transpose()? {
+            Ok(difference) => {
+                let offset = project.text(file)?.rfind("\"outcome\"").unwrap_or(0);
+                let message = format!("this play no longer ends as recorded: {difference}");
+                project
+                    .finding_in_file(CHANGED_OUTCOME, file, offset, message)
+                    .with_help("if that is meant, accept it in the Balance tab or with `playbench replay FILE --update`")
+            }
+            Err(reason) => project
+                .finding_in_file(
+                    BROKEN_RECORDING,
+                    file,
+                    0,
+                    format!("this play cannot be replayed: {reason}"),
+                )
+                .with_help("keep a new one in its place, or delete it"),
+        })
+    };
+    kept.par_iter().filter_map(finding).collect()
+}

@@ -1,0 +1,282 @@
+//! One version of a game's content, ready for bots to play on many threads.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use playbench_core::{Address, Project, suggestion};
+
+use super::study::{Row, Series};
+use super::{Figure, Halt, Metric, Run, Samples, Study, Target, targets};
+use crate::game::loaded;
+use crate::{Game, Recording, Rules};
+
+/// How a game is playtested.
+pub(crate) trait Playtested: Game {
+    /// In the order of the report.
+    const METRICS: &'static [Metric];
+    /// The collection of its settings.
+    const SETTINGS: &'static str;
+
+    /// The records that are measured, those of each collection in the order of play.
+    fn subjects(content: &Self::Content) -> Vec<Address>;
+
+    /// Plays each experiment that `run` wants once.
+    fn experiment(content: &Self::Content, run: &mut Run<'_>) -> Result<(), Halt>;
+}
+
+type Experiments = Box<dyn Fn(&mut Run<'_>) -> Result<(), Halt> + Send + Sync>;
+
+/// A game's experiments on one version of its content, whichever game it is.
+pub(crate) struct Method {
+    subjects: Vec<Address>,
+    experiments: Experiments,
+}
+
+impl Method {
+    pub(crate) fn of<G: Playtested>(project: &Project) -> Result<Self, String> {
+        let content = loaded::<G>(project)?;
+        Ok(Self {
+            subjects: G::subjects(&content),
+            experiments: Box::new(move |run| G::experiment(&content, run)),
+        })
+    }
+}
+
+/// How runs are played, and who looks on.
+#[derive(Clone, Copy)]
+pub struct Watch<'a> {
+    /// How many are played at once. It changes no result.
+    pub jobs: usize,
+    /// Called as each has been played.
+    pub on_run: &'a (dyn Fn() + Sync),
+    /// Asked on every tick.
+    pub should_stop: &'a (dyn Fn() -> bool + Sync),
+}
+
+impl Watch<'_> {
+    pub fn unseen(jobs: usize) -> Self {
+        Self {
+            jobs,
+            on_run: &|| (),
+            should_stop: &|| false,
+        }
+    }
+}
+
+pub struct Lab {
+    pub(super) game: &'static str,
+    pub(super) project: Project,
+    pub(super) seed: u64,
+    /// The subjects that are measured. With none, all are.
+    pub(super) only: Vec<Address>,
+    pub(super) series: Vec<Series>,
+    /// The position in `series` of each subject's metrics.
+    pub(super) positions: HashMap<(Address, &'static str), usize>,
+    targets: Vec<Target>,
+    content_hash: String,
+    experiments: Experiments,
+}
+
+impl Lab {
+    /// It fails if the game's content does not load.
+    pub fn open(project: &Project, game: &str, seed: u64) -> Result<Self, String> {
+        let rules = Rules::in_project(project, game)?;
+        let Method {
+            subjects,
+            experiments,
+        } = (rules.method)(project)?;
+        let of_metric = |metric: &'static Metric| {
+            let own = subjects
+                .iter()
+                .filter(|subject| subject.collection() == metric.collection);
+            own.map(|subject| Series {
+                subject: subject.clone(),
+                metric: metric.name.to_owned(),
+            })
+        };
+        let series = Vec::from_iter(rules.metrics.iter().flat_map(of_metric));
+        let mut lab = Self {
+            game: (rules.definition)().name,
+            project: project.clone(),
+            seed,
+            only: Vec::new(),
+            targets: targets::on(project, rules, &series),
+            series,
+            positions: HashMap::new(),
+            content_hash: (rules.content_hash)(project),
+            experiments,
+        };
+        lab.index(rules);
+        Ok(lab)
+    }
+
+    fn index(&mut self, rules: &Rules) {
+        let key = |series: &Series| {
+            Some((
+                series.subject.clone(),
+                series.metric_among(rules.metrics)?.name,
+            ))
+        };
+        self.positions = self
+            .series
+            .iter()
+            .zip(0..)
+            .filter_map(|(series, position)| Some((key(series)?, position)))
+            .collect();
+    }
+
+    /// The records that are measured.
+    pub fn subjects(&self) -> Vec<Address> {
+        let mut seen = std::collections::HashSet::new();
+        self.series
+            .iter()
+            .map(|series| series.subject.clone())
+            .filter(|subject| seen.insert(subject.clone()))
+            .collect()
+    }
+
+    /// Measures only these records, or with none all. Their figures are the same as among all the others.
+    pub fn only(mut self, subjects: &[Address]) -> Self {
+        self.only = subjects.to_vec();
+        self.series
+            .retain(|series| subjects.is_empty() || subjects.contains(&series.subject));
+        self.targets
+            .retain(|target| subjects.is_empty() || subjects.contains(&target.subject));
+        Rules::named(self.game).inspect(|rules| self.index(rules));
+        self
+    }
+
+    /// The subjects that `name` stands for: one record, or a whole collection.
+    pub fn subjects_named(&self, name: &str) -> Result<Vec<Address>, String> {
+        let all = self.subjects();
+        let named = Vec::from_iter(
+            all.iter()
+                .filter(|subject| subject.collection() == name || subject.to_string() == name)
+                .cloned(),
+        );
+        if named.is_empty() {
+            let names = Vec::from_iter(all.iter().map(Address::to_string));
+            let known = names
+                .iter()
+                .map(String::as_str)
+                .chain(all.iter().map(Address::collection));
+            return Err(format!(
+                "nothing is measured of `{name}`: {}",
+                suggestion(name, known)
+            ));
+        }
+        Ok(named)
+    }
+
+    /// A study of so many runs, of which none is played yet.
+    pub fn study(&self, runs: u32) -> Study {
+        Study {
+            game: self.game.to_owned(),
+            runs,
+            seed: self.seed,
+            targets: self.targets.clone(),
+            samples: self.no_samples(),
+            baseline: None,
+        }
+    }
+
+    pub(super) fn no_samples(&self) -> Samples {
+        Samples {
+            content: self.content_hash.clone(),
+            series: self.series.clone(),
+            rows: Default::default(),
+        }
+    }
+
+    /// Those of the first `runs` that one of `earlier` has read already, on this very content. They must be of this seed.
+    pub fn resume<'a>(&self, runs: u32, earlier: impl IntoIterator<Item = &'a Samples>) -> Samples {
+        let mut samples = self.no_samples();
+        for known in earlier
+            .into_iter()
+            .filter(|known| known.content == self.content_hash && known.series == self.series)
+        {
+            samples.rows.extend(
+                known
+                    .rows
+                    .range(..runs)
+                    .map(|(run, row)| (*run, row.clone())),
+            );
+        }
+        samples
+    }
+
+    /// Whether the game's records are the same in `other`.
+    pub fn has_content_of(&self, other: &Self) -> bool {
+        self.content_hash == other.content_hash
+    }
+
+    /// Plays the runs of these numbers into `samples`. Of several stalemates it reports the earliest, whatever the threads do.
+    pub fn play(
+        &self,
+        numbers: &[u32],
+        samples: &mut Samples,
+        watch: Watch<'_>,
+    ) -> Result<(), Halt> {
+        const MOST_THREADS: usize = 256;
+        let (next, earliest_halt) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
+        let play_next = || {
+            let position = next.fetch_add(1, Ordering::Relaxed);
+            let is_moot = || position > earliest_halt.load(Ordering::Relaxed);
+            let should_stop = || is_moot() || (watch.should_stop)();
+            let mut run = Run::new(
+                self,
+                *numbers.get(position).filter(|_| !is_moot())?,
+                None,
+                &should_stop,
+            );
+            let row = (self.experiments)(&mut run).map(|()| run.into_row());
+            match row {
+                Ok(_) => (watch.on_run)(),
+                Err(_) => drop(earliest_halt.fetch_min(position, Ordering::Relaxed)),
+            }
+            Some((position, row))
+        };
+        let work = || Vec::from_iter(std::iter::from_fn(play_next));
+        let mut played: Vec<(usize, Result<Row, Halt>)> = std::thread::scope(|scope| {
+            // This thread works too, so one that the system refuses only slows things down.
+            let helpers = (1..watch.jobs.min(numbers.len()).min(MOST_THREADS))
+                .filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok());
+            let (helpers, mut played) = (Vec::from_iter(helpers), work());
+            played.extend(helpers.into_iter().flat_map(|helper| {
+                helper
+                    .join()
+                    .unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            }));
+            played
+        });
+        played.sort_by_key(|(position, _)| *position);
+        for (position, row) in played {
+            samples.rows.insert(numbers[position], row?);
+        }
+        Ok(())
+    }
+
+    /// The play behind the lowest or the highest sample of a figure. There is none for a stage that has no solution.
+    pub fn replay_of(&self, figure: &Figure, is_highest: bool) -> Option<Recording> {
+        let lab = Self::open(&self.project, self.game, self.seed)
+            .ok()?
+            .only(std::slice::from_ref(&figure.subject));
+        let series = *lab
+            .positions
+            .get(&(figure.subject.clone(), figure.metric.name))?;
+        let mut run = Run::new(
+            &lab,
+            figure.extreme_runs[usize::from(is_highest)],
+            Some(series),
+            &|| false,
+        );
+        (lab.experiments)(&mut run).ok()?;
+        run.witnessed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
+        let mut plays = run.witnessed.into_iter().map(|(_, play)| play);
+        if is_highest {
+            plays.next_back()
+        } else {
+            plays.next()
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! What can be measured, and how its numbers are written.
+
+use super::Interval;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    /// From 0 to 1, shown in percent.
+    Share,
+    /// The difference of two shares, shown in points.
+    Gain,
+    Seconds,
+    Count,
+}
+
+/// How the samples of a series become a figure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Statistic {
+    /// The share of plays in which something happened.
+    Rate,
+    Mean,
+    /// The value that this share of the samples stays under.
+    Quantile(f64),
+    /// It involves no chance, so only the first run measures it.
+    Exact,
+}
+
+/// One thing that is measured of each record of a collection.
+#[derive(Debug, PartialEq)]
+pub struct Metric {
+    /// Its name in JSON. In a target it is written in camel case.
+    pub name: &'static str,
+    pub collection: &'static str,
+    /// The heading of its figures. Metrics that follow each other may share one.
+    pub title: &'static str,
+    /// What its figure is called under that heading, if not by its subject's id.
+    pub label: Option<&'static str>,
+    pub unit: Unit,
+    pub(crate) statistic: Statistic,
+    /// Whether its figures are listed from the highest down, and not in the order of play.
+    pub(crate) is_ranked: bool,
+    /// The value that favours nobody.
+    pub even: Option<f64>,
+    /// Whether its figures come with a histogram of their samples.
+    pub(crate) is_spread: bool,
+    /// The value that goes without saying. A chart leaves such figures out.
+    pub(crate) usual: Option<f64>,
+    /// What has gone wrong, if the figure is over a half.
+    pub(crate) stalemate: Option<&'static str>,
+}
+
+impl Metric {
+    pub(crate) const fn new(
+        collection: &'static str,
+        name: &'static str,
+        title: &'static str,
+        unit: Unit,
+        statistic: Statistic,
+    ) -> Self {
+        Self {
+            name,
+            collection,
+            title,
+            label: None,
+            unit,
+            statistic,
+            is_ranked: false,
+            even: None,
+            is_spread: false,
+            usual: None,
+            stalemate: None,
+        }
+    }
+
+    /// The same, listed from the highest down around the value `even`.
+    pub(crate) const fn ranked_around(self, even: f64) -> Self {
+        Self {
+            is_ranked: true,
+            even: Some(even),
+            ..self
+        }
+    }
+
+    pub(crate) const fn labelled(self, label: &'static str) -> Self {
+        Self {
+            label: Some(label),
+            ..self
+        }
+    }
+
+    pub(crate) const fn with_histogram(self) -> Self {
+        Self {
+            is_spread: true,
+            ..self
+        }
+    }
+}
+
+impl Unit {
+    /// The least and the most that a value can be.
+    pub(crate) fn bounds(self) -> [f64; 2] {
+        match self {
+            Self::Share => [0.0, 1.0],
+            Self::Gain => [-1.0, 1.0],
+            Self::Seconds | Self::Count => [0.0, f64::INFINITY],
+        }
+    }
+
+    /// A value with no sign of its unit.
+    fn digits(self, value: f64) -> String {
+        match self {
+            Self::Share => format!("{:.0}", value * 100.0),
+            Self::Gain => format!("{:+.1}", (value * 1000.0).round() / 10.0 + 0.0),
+            Self::Seconds => format!("{value:.1}"),
+            Self::Count if value < 100.0 => ((value * 10.0).round() / 10.0).to_string(),
+            Self::Count => format!("{value:.0}"),
+        }
+    }
+
+    /// A value as people read it: `62%`.
+    pub fn show(self, value: f64) -> String {
+        let sign = match self {
+            Self::Share => "%",
+            Self::Gain => " pt",
+            Self::Seconds => " s",
+            Self::Count => "",
+        };
+        self.digits(value) + sign
+    }
+
+    /// A round value, for an axis.
+    pub fn show_briefly(self, value: f64) -> String {
+        self.show(value).replace(".0 ", " ").replace("+0 pt", "0")
+    }
+
+    /// The ends of an interval: `55 to 68%`.
+    pub fn show_ends(self, Interval { low, high, .. }: Interval) -> String {
+        format!("{} to {}", self.digits(low), self.show(high))
+    }
+}

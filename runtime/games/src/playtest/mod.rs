@@ -1,0 +1,33 @@
+//! The playtest lab: bots play a game many times over, and their results become figures with intervals.
+//!
+//! A *run* is one round of all of a game's experiments, on a seed of its own. It gives one sample of each
+//! *series*: a metric of a subject. Runs share nothing, so any thread or machine can play any of them, and
+//! two versions of the content can be compared run by run.
+
+mod chart;
+mod comparison;
+mod lab;
+mod metric;
+mod report;
+mod run;
+pub(crate) mod scores;
+mod shard;
+mod statistics;
+mod study;
+mod targets;
+#[cfg(test)]
+mod tests;
+
+pub use chart::{Bin, Section};
+pub use lab::{Lab, Watch};
+pub(crate) use lab::{Method, Playtested};
+pub(crate) use metric::Statistic;
+pub use metric::{Metric, Unit};
+pub use report::{Figure, Move, Report};
+pub use run::Halt;
+pub(crate) use run::Run;
+pub use shard::{Shard, Slice};
+pub use statistics::Interval;
+pub use study::{Baseline, MOST_RUNS, Samples, Study, USUAL_RUNS};
+pub(crate) use targets::{CODES, check as check_targets};
+pub use targets::{Judgement, Target, Verdict};

@@ -1,0 +1,228 @@
+//! One run: what a game's experiments play with, and note their readings in.
+
+use std::fmt;
+
+use playbench_core::Address;
+use playbench_schemas::Identified;
+
+use super::study::Row;
+use super::{Lab, Metric};
+use crate::{Game, Recording, Seats, Session, Start, TICKS_PER_SECOND};
+
+/// A play that has no result after this long is a stalemate.
+const MOST_MINUTES: u32 = 60;
+
+/// Why the runs did not come to their end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Halt {
+    Cancelled,
+    /// A play of `subject` has no end. `start` is how it began.
+    Stalemate {
+        game: &'static str,
+        subject: Address,
+        start: Start,
+    },
+    /// The rules refused to set an experiment up.
+    Refused(String),
+}
+
+impl fmt::Display for Halt {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Cancelled => formatter.write_str("the playtest was cancelled"),
+            Self::Refused(reason) => formatter.write_str(reason),
+            Self::Stalemate {
+                game,
+                subject,
+                start,
+            } => write!(
+                formatter,
+                "a stalemate in `{subject}`: after {MOST_MINUTES} minutes of play, the bot has neither won nor lost\nSee it with `playbench play {game} --bot --seed {}{}`",
+                start.seed,
+                start
+                    .at
+                    .as_ref()
+                    .map(|id| format!(" --start {id}"))
+                    .unwrap_or_default()
+            ),
+        }
+    }
+}
+
+/// A game that bots are playing for an experiment.
+pub(crate) struct Play<'a, G: Game> {
+    session: Session<G>,
+    content: &'a G::Content,
+    start: Start,
+}
+
+impl<G: Game> Play<'_, G> {
+    pub(crate) fn state(&self) -> &G {
+        self.session.state()
+    }
+
+    /// Sets up a situation.
+    pub(crate) fn give(&mut self, inputs: impl IntoIterator<Item = G::Input>) -> Result<(), Halt> {
+        inputs
+            .into_iter()
+            .try_for_each(|input| self.session.give(self.content, &input).map(drop))
+            .map_err(Halt::Refused)
+    }
+
+    /// Another play that goes on from here.
+    pub(crate) fn fork(&self) -> Self {
+        Self {
+            session: self.session.clone(),
+            content: self.content,
+            start: self.start.clone(),
+        }
+    }
+}
+
+pub(crate) struct Run<'a> {
+    lab: &'a Lab,
+    number: u32,
+    seed: u64,
+    pub(crate) should_stop: &'a dyn Fn() -> bool,
+    /// For each series, the sum and the count of its readings.
+    readings: Vec<(f64, u32)>,
+    /// The series whose plays are recorded.
+    watched: Option<usize>,
+    /// The last play that has ended, while any are recorded.
+    last_play: Option<Recording>,
+    /// Each reading of the watched series, with the play behind it.
+    pub(super) witnessed: Vec<(f64, Recording)>,
+}
+
+fn mixed(seed: u64, text: &[u8]) -> u64 {
+    xxhash_rust::xxh3::xxh3_64_with_seed(text, seed)
+}
+
+impl<'a> Run<'a> {
+    pub(super) fn new(
+        lab: &'a Lab,
+        number: u32,
+        watched: Option<usize>,
+        should_stop: &'a dyn Fn() -> bool,
+    ) -> Self {
+        Self {
+            lab,
+            number,
+            // Short enough to type, and unlike those of the runs of any other seed.
+            seed: mixed(lab.seed, &number.to_le_bytes()) >> 32,
+            should_stop,
+            readings: vec![(0.0, 0); lab.series.len()],
+            watched,
+            last_play: None,
+            witnessed: Vec::new(),
+        }
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Whether it is the one that measures what involves no chance.
+    pub(crate) fn is_first(&self) -> bool {
+        self.number == 0
+    }
+
+    /// Whether someone wants to see its plays.
+    pub(crate) fn is_watched(&self) -> bool {
+        self.watched.is_some()
+    }
+
+    /// Whether anything is to be measured of this record.
+    pub(crate) fn wants(&self, subject: &Address) -> bool {
+        self.lab.only.is_empty() || self.lab.only.contains(subject)
+    }
+
+    /// A record's lot in this run. It goes by its oldest id, so a rename changes no draw, and a new record few.
+    pub(crate) fn lot(&self, purpose: &str, record: &impl Identified) -> u64 {
+        let oldest = record.was().0.first().map_or(record.id(), String::as_str);
+        mixed(mixed(self.seed, purpose.as_bytes()), oldest.as_bytes())
+    }
+
+    /// One of `records`, each as likely.
+    pub(crate) fn draw<'r, T: Identified>(
+        &self,
+        purpose: &str,
+        records: impl Iterator<Item = &'r T>,
+    ) -> Option<&'r T> {
+        records.min_by_key(|record| self.lot(purpose, *record))
+    }
+
+    /// Starts a game on this run's seed, with a bot in every seat.
+    pub(crate) fn begin<'c, G: Game>(
+        &self,
+        content: &'c G::Content,
+        at: Option<&str>,
+    ) -> Result<Play<'c, G>, Halt> {
+        let start = Start {
+            at: at.map(str::to_owned),
+            seed: self.seed,
+        };
+        let session = if self.is_watched() {
+            Session::record(&self.lab.project, content, &start, None, Seats::All)
+        } else {
+            Session::start(content, &start, None, Seats::All)
+        };
+        Ok(Play {
+            session: session.map_err(Halt::Refused)?,
+            content,
+            start,
+        })
+    }
+
+    /// Lets the bots play until the game has ended, or `is_far_enough`. A stalemate is laid to `subject`.
+    pub(crate) fn play_until<G: Game>(
+        &mut self,
+        play: &mut Play<'_, G>,
+        subject: &Address,
+        is_far_enough: impl Fn(&G) -> bool,
+    ) -> Result<(), Halt> {
+        while !play.state().has_ended(play.content) && !is_far_enough(play.state()) {
+            if play.session.ticks() >= u64::from(MOST_MINUTES * 60 * TICKS_PER_SECOND) {
+                return Err(Halt::Stalemate {
+                    game: self.lab.game,
+                    subject: subject.clone(),
+                    start: play.start.clone(),
+                });
+            }
+            if (self.should_stop)() {
+                return Err(Halt::Cancelled);
+            }
+            play.session.tick(play.content);
+        }
+        self.last_play = play.session.recording(play.content);
+        Ok(())
+    }
+
+    pub(crate) fn play_out<G: Game>(
+        &mut self,
+        play: &mut Play<'_, G>,
+        subject: &Address,
+    ) -> Result<(), Halt> {
+        self.play_until(play, subject, |_| false)
+    }
+
+    /// Notes a reading from the last play. Several of one series in one run give their mean.
+    pub(crate) fn note(&mut self, metric: &Metric, subject: &Address, value: impl Into<f64>) {
+        let Some(&series) = self.lab.positions.get(&(subject.clone(), metric.name)) else {
+            return;
+        };
+        let (value, (sum, count)) = (value.into(), &mut self.readings[series]);
+        (*sum, *count) = (*sum + value, *count + 1);
+        if self.watched == Some(series) {
+            self.witnessed
+                .extend(self.last_play.clone().map(|play| (value, play)));
+        }
+    }
+
+    pub(super) fn into_row(self) -> Row {
+        self.readings
+            .into_iter()
+            .map(|(sum, count)| (count > 0).then(|| sum / f64::from(count)))
+            .collect()
+    }
+}

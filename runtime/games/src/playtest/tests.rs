@@ -1,0 +1,432 @@
+use std::collections::BTreeSet;
+
+use heck::ToSnakeCase;
+use playbench_core::{Address, Project};
+use serde_json::{Value as Json, json};
+
+use super::*;
+use crate::testing::{sample, try_changing};
+use crate::{GAMES, Memo};
+
+fn changed(values: &[(&str, &str)]) -> Project {
+    try_changing(&sample(), values).unwrap()
+}
+
+/// `only` is as `--only` takes it, or empty.
+fn lab(project: &Project, game: &str, only: &str) -> Lab {
+    let lab = Lab::open(project, game, 1).unwrap();
+    let subjects = Vec::from_iter(
+        only.split_terminator(',')
+            .flat_map(|name| lab.subjects_named(name).unwrap()),
+    );
+    lab.only(&subjects)
+}
+
+fn study(lab: &Lab, runs: u32) -> Result<Study, Halt> {
+    let mut study = lab.study(runs);
+    lab.play(&Slice::WHOLE.of(runs), &mut study.samples, Watch::unseen(2))
+        .map(|()| study)
+}
+
+fn report(project: &Project, game: &str, only: &str, runs: u32) -> Report {
+    Report::of(&study(&lab(project, game, only), runs).unwrap())
+}
+
+/// The report on `project` against the sample.
+fn compared(project: &Project, game: &str, only: &str, runs: u32) -> Report {
+    let now = lab(project, game, only);
+    let before =
+        lab(&sample(), game, "").only(&Baseline::with_former_addresses(&now, &now.subjects()));
+    let baseline = Baseline::new(
+        "the sample",
+        &before,
+        Some(study(&before, runs).unwrap().samples),
+        &now,
+    );
+    Report::of(&Study {
+        baseline: Some(baseline),
+        ..study(&now, runs).unwrap()
+    })
+}
+
+#[track_caller]
+fn figure<'a>(report: &'a Report, name: &str) -> &'a Figure {
+    report
+        .results
+        .iter()
+        .find(|figure| figure.name() == name)
+        .unwrap()
+}
+
+#[test]
+fn a_card_with_ten_times_the_damage_ranks_first() {
+    let address = "skills/wide_slash.effects[0].effects[0].Damage";
+    let damage = sample()
+        .find(&address.parse().unwrap())
+        .unwrap()
+        .locate(address.parse::<Address>().unwrap().steps())
+        .unwrap()
+        .value
+        .unwrap();
+    let report = report(
+        &changed(&[(address, &(10 * damage.as_u64().unwrap()).to_string())]),
+        "duel",
+        "skills",
+        20,
+    );
+    assert_eq!(
+        (report.results.len(), report.results[0].label()),
+        (60, "wide_slash")
+    );
+    assert!(report.results[0].is_uneven());
+    let mean = report
+        .results
+        .iter()
+        .map(|figure| figure.interval.value)
+        .sum::<f64>()
+        / 60.0;
+    assert!((mean - 0.5).abs() < 1e-3, "every win is some card's loss");
+}
+
+#[test]
+fn a_battle_with_five_times_the_monsters_falls_beyond_noise() {
+    let battle = sample()
+        .find(&"battles/marsh".parse().unwrap())
+        .unwrap()
+        .json();
+    let mut counts = Vec::new();
+    for (wave, groups) in battle["waves"].as_array().unwrap().iter().enumerate() {
+        for (index, group) in groups["groups"].as_array().unwrap().iter().enumerate() {
+            let address = format!("battles/marsh.waves[{wave}].groups[{index}]");
+            counts.push((
+                format!("{address}.count"),
+                (5 * group["count"].as_u64().unwrap()).to_string(),
+            ));
+        }
+    }
+    let project = changed(&Vec::from_iter(
+        counts
+            .iter()
+            .map(|(address, count)| (address.as_str(), count.as_str())),
+    ));
+    let report = compared(&project, "defense", "battles/marsh,battles/dunes", 20);
+    let won = figure(&report, "battles/marsh win_rate");
+    assert!(
+        won.moved && won.interval.value < won.before.unwrap().low,
+        "{won:?}"
+    );
+    assert!(
+        report
+            .moved
+            .iter()
+            .all(|moved| moved.subject.id() == "marsh")
+    );
+    assert_eq!(report.changes.len(), counts.len());
+}
+
+#[test]
+fn an_arena_with_a_spawn_beside_a_kill_zone_shows_its_bias() {
+    let project = changed(&[
+        (
+            "arenas/thorn_ditch.spawns",
+            "[(x: -10.6, y: 3.0), (x: -5.0, y: 3.0)]",
+        ),
+        (
+            "arenas/thorn_ditch.platforms",
+            "[(x: 0.0, y: 1.25, width: 24.0, height: 2.5), (kind: KillZone, x: -11.7, y: 6.5, width: 0.6, height: 8.0)]",
+        ),
+    ]);
+    let report = report(
+        &project,
+        "duel",
+        "arenas/thorn_ditch,arenas/open_glade",
+        100,
+    );
+    let biased = figure(&report, "arenas/thorn_ditch first_seat_win_rate");
+    assert!(biased.interval.high < 0.5, "{biased:?}");
+    assert!(!figure(&report, "arenas/open_glade first_seat_win_rate").is_uneven());
+}
+
+#[test]
+fn the_same_content_or_other_text_moves_nothing() {
+    for (game, only, text) in [
+        ("sokoban", "", "stages/porch.title.en"),
+        (
+            "defense",
+            "battles/volcano,augments/purse",
+            "monsters/grub.name.en",
+        ),
+        (
+            "duel",
+            "skills/hind_kick,gimmicks/egg_rain",
+            "skills/hind_kick.name.ko",
+        ),
+        ("fruit", "", "fruits/cherry.name.en"),
+    ] {
+        for (project, changes) in [(sample(), 0), (changed(&[(text, "\"Other words\"")]), 1)] {
+            let report = compared(&project, game, only, 4);
+            assert_eq!(
+                (report.changes.len(), report.moved.len()),
+                (changes, 0),
+                "{game}"
+            );
+            assert!(
+                !report.results.is_empty()
+                    && report
+                        .results
+                        .iter()
+                        .all(|figure| figure.before == Some(figure.interval)),
+                "{game}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_change_that_only_stirs_the_dice_moves_nothing() {
+    let report = compared(
+        &changed(&[("duel_settings/settings.fighter.speed", "8.01")]),
+        "duel",
+        "arenas",
+        8,
+    );
+    assert!(
+        report
+            .results
+            .iter()
+            .filter(|figure| figure.before != Some(figure.interval))
+            .count()
+            > 20
+    );
+    assert_eq!(report.moved, []);
+}
+
+#[test]
+fn a_renamed_card_keeps_its_draws_and_its_past() {
+    let mut edit = playbench_core::tooling::Transaction::new(&sample(), "Rename");
+    edit.rename(&"skills/hind_kick".parse().unwrap(), "back_kick")
+        .unwrap();
+    let report = compared(edit.project(), "duel", "skills/back_kick", 10);
+    assert_eq!(report.results[0].before, Some(report.results[0].interval));
+}
+
+#[test]
+fn a_draft_is_measured_but_is_no_opponent_and_has_no_target() {
+    let mut edit = playbench_core::tooling::Transaction::new(&sample(), "Copy");
+    edit.duplicate(&"skills/wide_slash".parse().unwrap(), "trial")
+        .unwrap();
+    let project = try_changing(edit.project(), &[("skills/trial.draft", "true")]).unwrap();
+    let report = compared(&project, "duel", "skills/trial,skills/hind_kick", 6);
+    let [draft, other] =
+        ["skills/trial win_rate", "skills/hind_kick win_rate"].map(|name| figure(&report, name));
+    assert_eq!(
+        (draft.samples, &draft.target, other.before),
+        (6, &None, Some(other.interval))
+    );
+}
+
+#[test]
+fn an_augment_s_gain_is_what_it_adds_to_the_same_battle() {
+    let project = changed(&[
+        (
+            "augments/purse.effects",
+            "[Boost((stat: Damage, percent: -90))]",
+        ),
+        ("augments/harvest.effects", "[Gold(5000)]"),
+    ]);
+    let report = report(&project, "defense", "augments/purse,augments/harvest", 30);
+    assert!(
+        figure(&report, "augments/purse win_rate_gain")
+            .interval
+            .high
+            < -0.3
+    );
+    assert!(figure(&report, "augments/harvest gate_gain").interval.low > 0.0);
+}
+
+#[test]
+fn the_novice_finds_late_stages_harder_and_an_unsolvable_one_is_a_move() {
+    let report = report(&sample(), "sokoban", "", 20);
+    let efforts = Vec::from_iter(
+        report
+            .results
+            .iter()
+            .filter(|figure| figure.metric.name == "effort"),
+    );
+    assert!(efforts[0].interval.high < 5.0 && efforts[efforts.len() - 1].interval.low > 200.0);
+    for effort in efforts {
+        assert!(
+            effort.interval.value
+                >= figure(&report, &format!("{} pushes", effort.subject))
+                    .interval
+                    .value
+        );
+    }
+    let report = compared(
+        &changed(&[("stages/doorstep.grid[2][4]", "0")]),
+        "sokoban",
+        "stages/doorstep",
+        20,
+    );
+    assert_eq!(
+        figure(&report, "stages/doorstep win_rate").interval.value,
+        0.0
+    );
+    assert!(figure(&report, "stages/doorstep solved").moved && report.failure().is_some());
+}
+
+#[test]
+fn the_replay_of_an_outlier_is_the_play_that_was_measured() {
+    let project = sample();
+    let ends = |game, only, runs| {
+        let lab = lab(&project, game, only);
+        let study = study(&lab, runs).unwrap();
+        let plays = [false, true].map(|is_highest| {
+            lab.replay_of(&Report::of(&study).results[0], is_highest)
+                .unwrap()
+        });
+        assert!(
+            plays
+                .iter()
+                .all(|play| crate::replay(&project, play).unwrap().difference.is_none())
+        );
+        (
+            Vec::from_iter(study.samples.of(0).map(|(_, sample)| sample as u64)),
+            plays.map(|play| play.outcome),
+        )
+    };
+    let (scores, [worst, best]) = ends("fruit", "", 3);
+    assert_eq!(
+        [&worst["score"], &best["score"]],
+        [&json!(scores.iter().min()), &json!(scores.iter().max())]
+    );
+    let (_, [worst, best]) = ends("defense", "battles/volcano", 8);
+    assert_eq!([&worst["result"], &best["result"]], ["lost", "won"]);
+    assert!(
+        ends("duel", "skills/hind_kick", 3)
+            .1
+            .iter()
+            .all(|outcome| outcome["winner"].is_number())
+    );
+    assert_eq!(ends("sokoban", "stages/porch", 1).1[0]["solved"], true);
+}
+
+#[test]
+fn cancelling_ends_the_runs() {
+    let (lab, watch) = (
+        lab(&sample(), "duel", ""),
+        Watch {
+            should_stop: &|| true,
+            ..Watch::unseen(2)
+        },
+    );
+    assert_eq!(
+        lab.play(
+            &Slice::WHOLE.of(MOST_RUNS),
+            &mut lab.study(MOST_RUNS).samples,
+            watch
+        ),
+        Err(Halt::Cancelled)
+    );
+}
+
+#[test]
+fn a_record_s_own_target_takes_the_place_of_the_general_one() {
+    let project = changed(&[
+        (
+            "defense_settings/settings.targets",
+            "[(metric: WinRate, at_most: 0.5), (metric: KillingWave, at_least: 3)]",
+        ),
+        (
+            "battles/meadow.targets",
+            "[(metric: WinRate, at_least: 0.6)]",
+        ),
+        (
+            "battles/marsh.targets",
+            "[(metric: WinRate, at_least: 0.95)]",
+        ),
+    ]);
+    let report = report(
+        &project,
+        "defense",
+        "battles/meadow,battles/orchard,battles/marsh",
+        10,
+    );
+    let verdicts = Vec::from_iter(
+        report
+            .targets
+            .iter()
+            .map(|judged| (judged.target.address.id(), judged.verdict.word())),
+    );
+    assert_eq!(
+        verdicts[..4],
+        [
+            ("meadow", "met"),
+            ("settings", "missed"),
+            ("marsh", "undecided"),
+            ("settings", "undecided")
+        ]
+    );
+    assert_eq!(report.failure().unwrap(), "1 missed target");
+}
+
+#[test]
+fn a_target_that_could_never_fail_or_never_be_met_is_a_finding() {
+    let targets = "[(metric: WinRate, at_least: 90), (metric: GateGain, at_least: 0), (metric: GateLeft, at_least: 0.6, at_most: 0.4), \
+        (metric: KillingWave), (metric: WinRate, at_most: 1), (metric: KillingWave, at_most: -1)]";
+    let findings = crate::check(
+        &changed(&[("battles/meadow.targets", targets)]),
+        &Memo::default(),
+    );
+    assert_eq!(
+        Vec::from_iter(findings.iter().map(|finding| finding.message.as_str())),
+        [
+            "`WinRate` is never 90",
+            "`GateGain` is not measured of `battles`",
+            "nothing is at least 0.6 and at most 0.4",
+            "this target has no range",
+            "there is a target for `WinRate` already, and only the first counts",
+            "`KillingWave` is never -1",
+        ]
+    );
+}
+
+#[test]
+fn targets_can_name_exactly_the_metrics_that_are_measured_on_every_subject() {
+    for rules in GAMES {
+        for collection in rules
+            .metrics
+            .iter()
+            .map(|metric| metric.collection)
+            .chain([rules.settings])
+        {
+            let definition = (rules.definition)()
+                .collections
+                .into_iter()
+                .find(|own| own.name == collection)
+                .unwrap();
+            let schema: Json = serde_json::from_str(&definition.schema).unwrap();
+            let (_, metric) = schema["$defs"]
+                .as_object()
+                .unwrap()
+                .iter()
+                .find(|(name, _)| name.ends_with("Metric"))
+                .unwrap();
+            let named = BTreeSet::from_iter(
+                metric["oneOf"]
+                    .as_array()
+                    .unwrap()
+                    .iter()
+                    .map(|variant| variant["const"].as_str().unwrap().to_snake_case()),
+            );
+            assert_eq!(
+                named,
+                rules
+                    .metrics
+                    .iter()
+                    .map(|metric| metric.name.to_owned())
+                    .collect()
+            );
+        }
+    }
+}

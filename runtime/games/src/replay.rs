@@ -1,0 +1,48 @@
+//! Plays a recording to its end, on today's content.
+
+use playbench_core::Project;
+use serde_json::Value as Json;
+
+use crate::game::loaded;
+use crate::{Game, Recording, Rules, Session, content_hash};
+
+/// How a recording ends on today's content.
+#[derive(Clone)]
+pub struct Replayed {
+    /// The recording with that ending, and the hash of that content.
+    pub updated: Recording,
+    /// The first way in which it no longer ends as recorded.
+    pub difference: Option<String>,
+    /// The last state, as headless play prints it.
+    pub state: Json,
+}
+
+/// It fails if the content does not load, or lacks what the recording names.
+pub fn replay(project: &Project, recording: &Recording) -> Result<Replayed, String> {
+    (Rules::in_project(project, &recording.game)?.replay)(project, recording)
+}
+
+pub(crate) fn on_content_of<G: Game>(
+    project: &Project,
+    recording: &Recording,
+) -> Result<Replayed, String> {
+    let content = loaded::<G>(project)?;
+    let mut session = Session::<G>::replay(&content, recording)?;
+    while session.plays_itself() && session.refusal().is_none() {
+        session.tick(&content);
+    }
+    if let Some(refusal) = session.refusal() {
+        return Err(refusal.to_owned());
+    }
+    let mut updated = recording.clone();
+    (updated.endings, updated.outcome) = (
+        session.endings().to_vec(),
+        session.state().outcome(&content),
+    );
+    (updated.content, updated.reloaded) = (content_hash::<G>(project), false);
+    Ok(Replayed {
+        difference: recording.difference(&updated.endings, &updated.outcome),
+        state: session.state().full_report(&content),
+        updated,
+    })
+}

@@ -1,0 +1,117 @@
+//! What the playtest lab measures: the difficulty of each stage, in the order of play.
+
+use playbench_core::{Address, RecordType};
+use playbench_schemas::sokoban::{Settings, Stage};
+
+use super::novice::Floor;
+use super::solver::{self, Budget, Mode, QUICK_STATES, Verdict};
+use super::{Content, Level, Sokoban};
+use crate::Random;
+use crate::playtest::{Halt, Metric, Playtested, Run, Statistic, Unit};
+
+const EFFORT: Metric = Metric::new(
+    Stage::COLLECTION,
+    "effort",
+    "Stages: pushes that a novice tries",
+    Unit::Count,
+    Statistic::Mean,
+);
+const WIN_RATE: Metric = Metric::new(
+    Stage::COLLECTION,
+    "win_rate",
+    "Stages: cleared by a novice",
+    Unit::Share,
+    Statistic::Rate,
+);
+const PUSHES: Metric = Metric::new(
+    Stage::COLLECTION,
+    "pushes",
+    "Stages: pushes of the best known solution",
+    Unit::Count,
+    Statistic::Exact,
+);
+const SOLVED: Metric = Metric {
+    usual: Some(1.0),
+    ..Metric::new(
+        Stage::COLLECTION,
+        "solved",
+        "Stages: known to be solvable",
+        Unit::Share,
+        Statistic::Exact,
+    )
+};
+
+/// The pushes of the stored solution or the solver's, whichever has fewer.
+fn best_pushes(stage: &Stage, should_stop: &dyn Fn() -> bool) -> Option<u32> {
+    let (level, budget) = (
+        Level(&stage.grid),
+        Budget {
+            states: 2 * QUICK_STATES,
+            ..Budget::default()
+        },
+    );
+    let search = |mode| match solver::solve(level, mode, budget, should_stop).verdict {
+        Verdict::Solved(solution) => Some(solution.pushes),
+        Verdict::Unsolvable | Verdict::Undecided => None,
+    };
+    let stored = stage
+        .solution
+        .as_ref()
+        .and_then(|lurd| solver::replay(level, lurd).ok());
+    let found = search(Mode::FewestPushes).or_else(|| search(Mode::Quick));
+    found
+        .into_iter()
+        .chain(stored.map(|solution| solution.pushes))
+        .min()
+}
+
+fn measure(
+    content: &Content,
+    run: &mut Run<'_>,
+    stage: &Stage,
+    subject: &Address,
+) -> Result<(), Halt> {
+    // What there is to watch is the bot's solution. Where it knows none, it stands still.
+    if run.is_watched() {
+        let mut play = run.begin::<Sokoban>(content, Some(&stage.id))?;
+        run.play_out(&mut play, subject)?;
+    }
+    let effort = Floor::of(Level(&stage.grid)).attempt(&mut Random::new(run.seed(), 0));
+    run.note(&EFFORT, subject, effort.pushes);
+    run.note(&WIN_RATE, subject, effort.is_cleared);
+    if run.is_first() {
+        let pushes = best_pushes(stage, run.should_stop);
+        run.note(&SOLVED, subject, pushes.is_some());
+        pushes
+            .into_iter()
+            .for_each(|pushes| run.note(&PUSHES, subject, pushes));
+    }
+    if (run.should_stop)() {
+        Err(Halt::Cancelled)
+    } else {
+        Ok(())
+    }
+}
+
+impl Playtested for Sokoban {
+    const SETTINGS: &'static str = Settings::COLLECTION;
+    const METRICS: &'static [Metric] = &[EFFORT, WIN_RATE, PUSHES, SOLVED];
+
+    fn subjects(content: &Content) -> Vec<Address> {
+        content
+            .stages
+            .iter()
+            .map(|stage| Stage::address(&stage.id))
+            .collect()
+    }
+
+    fn experiment(content: &Content, run: &mut Run<'_>) -> Result<(), Halt> {
+        for stage in &content.stages {
+            let subject = Stage::address(&stage.id);
+            if run.wants(&subject) {
+                measure(content, run, stage, &subject)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,228 @@
+//! The past of a play, to go back through: every step, and copies of the state at some of them.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use crate::session::{Moment, Step};
+use crate::{Game, Start};
+
+/// Past this many steps the oldest are forgotten. An hour has 216,000 ticks, and a mouse may add an aim to each.
+const MOST_STEPS: usize = 1_000_000;
+const MOST_MARKS: usize = 128;
+/// How often the state is copied. Older copies are thinned out.
+const STEPS_PER_MARK: usize = 120;
+/// Without the copy that a reload made, the steps after it replay on the content before it. So it is this much dearer to drop.
+const WORTH_OF_RELOAD: usize = 64;
+
+/// Where a play is in its timeline. Steps are inputs and ticks, counted from its start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    /// The earliest step that can be gone back to.
+    pub first: usize,
+    pub at: usize,
+    /// The furthest that the play has come.
+    pub last: usize,
+    /// The ticks before `at`, and before `last`.
+    pub ticks: [u64; 2],
+}
+
+impl Position {
+    pub fn is_rewound(self) -> bool {
+        self.at < self.last
+    }
+}
+
+/// The play after some step, with the content that it went on under.
+#[derive(Clone)]
+struct Mark<G: Game> {
+    at: usize,
+    moment: Moment<G>,
+    content: Arc<G::Content>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Timeline<G: Game> {
+    pub(crate) start: Start,
+    pub(crate) saved: Option<G::Saved>,
+    /// Those from the first mark on.
+    steps: VecDeque<Step<G::Input>>,
+    /// In order. There is always one.
+    marks: VecDeque<Mark<G>>,
+    /// Where the last seek came to, so that the next can go on from there.
+    scout: Option<Mark<G>>,
+    at: usize,
+    last_ticks: u64,
+    content: Arc<G::Content>,
+}
+
+impl<G: Game> Timeline<G> {
+    pub(crate) fn new(
+        start: Start,
+        saved: Option<G::Saved>,
+        now: &Moment<G>,
+        content: &G::Content,
+    ) -> Self {
+        let content = Arc::new(content.clone());
+        Self {
+            start,
+            saved,
+            steps: VecDeque::new(),
+            marks: [Mark {
+                at: 0,
+                moment: now.clone(),
+                content: content.clone(),
+            }]
+            .into(),
+            scout: None,
+            at: 0,
+            last_ticks: 0,
+            content,
+        }
+    }
+
+    fn first(&self) -> usize {
+        self.marks[0].at
+    }
+
+    fn last(&self) -> usize {
+        self.first() + self.steps.len()
+    }
+
+    pub(crate) fn position(&self, now: &Moment<G>) -> Position {
+        Position {
+            first: self.first(),
+            at: self.at,
+            last: self.last(),
+            ticks: [now.ticks, self.last_ticks],
+        }
+    }
+
+    pub(crate) fn is_rewound(&self) -> bool {
+        self.at < self.last()
+    }
+
+    /// The steps from the start of the play to here, unless the oldest are forgotten.
+    pub(crate) fn steps_so_far(&self) -> Option<impl Iterator<Item = &Step<G::Input>>> {
+        (self.first() == 0).then(|| self.steps.range(..self.at))
+    }
+
+    /// Adds a step that has just led to `now`.
+    pub(crate) fn push(&mut self, step: Step<G::Input>, now: &Moment<G>) {
+        self.steps.push_back(step);
+        self.last_ticks = now.ticks;
+        self.advance(now);
+        if self.steps.len() >= MOST_STEPS && self.marks.len() > 1 {
+            let forgotten = self.marks[1].at - self.first();
+            self.steps.drain(..forgotten);
+            self.marks.pop_front();
+            self.scout = None;
+        }
+    }
+
+    /// Takes the next step again on today's content, if the play is rewound. Returns whether it was a tick, and its events.
+    pub(crate) fn redo(&mut self, now: &mut Moment<G>) -> Option<(bool, Vec<G::Event>)> {
+        let step = self.steps.get(self.at - self.first())?.clone();
+        if !Arc::ptr_eq(&self.mark_before(self.at).content, &self.content) {
+            self.branch(now);
+        }
+        let events = now.take(&self.content, &step).unwrap_or_default();
+        self.advance(now);
+        Some((matches!(step, Step::Tick), events))
+    }
+
+    fn advance(&mut self, now: &Moment<G>) {
+        self.at += 1;
+        if self.is_mark_due(self.at) {
+            self.mark(Mark {
+                at: self.at,
+                moment: now.clone(),
+                content: self.content.clone(),
+            });
+        }
+    }
+
+    /// Moves towards step `target`, playing at most `most_steps`. Returns the play there, fitted to today's content.
+    pub(crate) fn seek(&mut self, target: usize, most_steps: usize) -> Moment<G> {
+        let target = target.clamp(self.first(), self.last());
+        let known = self.scout.take();
+        let mark = self.mark_before(target);
+        let mut scout = known
+            .filter(|scout| scout.at > mark.at && scout.at <= target)
+            .unwrap_or_else(|| mark.clone());
+        for _ in 0..most_steps.min(target - scout.at) {
+            // An input that the content no longer has does nothing.
+            let _ = scout
+                .moment
+                .take(&scout.content, &self.steps[scout.at - self.first()]);
+            scout.at += 1;
+            if self.is_mark_due(scout.at) {
+                self.mark(scout.clone());
+            }
+        }
+        let mut now = scout.moment.clone();
+        if !Arc::ptr_eq(&scout.content, &self.content) {
+            now.state.reload(&scout.content, &self.content);
+        }
+        (self.at, self.scout) = (scout.at, Some(scout));
+        now
+    }
+
+    /// From here on the steps are played on this content, which `now` has been fitted to.
+    pub(crate) fn reload(&mut self, now: &mut Moment<G>, content: &G::Content) {
+        self.content = Arc::new(G::Content::clone(content));
+        self.branch(now);
+    }
+
+    /// Forgets the steps after this one.
+    pub(crate) fn cut(&mut self, now: &mut Moment<G>) {
+        self.steps.truncate(self.at - self.first());
+        self.last_ticks = now.ticks;
+        self.branch(now);
+    }
+
+    /// Forgets what the steps after this one led to.
+    fn branch(&mut self, now: &mut Moment<G>) {
+        // At the very start, what a game reads only as it begins counts too.
+        if self.at == 0
+            && self.is_rewound()
+            && let Ok(fresh) = Moment::<G>::start(&self.content, &self.start, self.saved.clone())
+        {
+            *now = fresh;
+        }
+        self.marks.retain(|mark| mark.at < self.at);
+        self.scout = None;
+        self.mark(Mark {
+            at: self.at,
+            moment: now.clone(),
+            content: self.content.clone(),
+        });
+    }
+
+    fn mark_before(&self, at: usize) -> &Mark<G> {
+        &self.marks[self.marks.partition_point(|mark| mark.at <= at) - 1]
+    }
+
+    fn is_mark_due(&self, at: usize) -> bool {
+        self.marks
+            .back()
+            .is_some_and(|last| at >= last.at + STEPS_PER_MARK)
+    }
+
+    /// Adds a mark after all others, and drops the one that is missed least if there are too many.
+    fn mark(&mut self, mark: Mark<G>) {
+        self.marks.push_back(mark);
+        if self.marks.len() > MOST_MARKS {
+            let worth = |&index: &usize| {
+                let [before, own, after] =
+                    [index - 1, index, index + 1].map(|index| &self.marks[index]);
+                let is_reload = !Arc::ptr_eq(&before.content, &own.content);
+                (after.at - before.at) * if is_reload { WORTH_OF_RELOAD } else { 1 }
+            };
+            let spare = (1..MOST_MARKS).min_by_key(worth);
+            spare.and_then(|index| self.marks.remove(index));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests;
