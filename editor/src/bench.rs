@@ -369,6 +369,7 @@ impl Bench {
             (Command::Balance, collection, _) => {
                 let own = collection.and_then(|name| project.collection(&name).ok()?.game);
                 let game = own.or(self.views.play.game());
+                self.dock.keep_current();
                 game.into_iter()
                     .for_each(|game| self.dock.open(Tab::Balance(game.to_owned())));
             }

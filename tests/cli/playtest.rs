@@ -282,7 +282,7 @@ fn a_stalemate_ends_with_a_message() {
         set(
             &sandbox,
             &format!("duel_moves/{harmless}.effects[0].effects"),
-            "[Damage(0)]",
+            "[Push(speed: 0.1)]",
         );
     }
     let duel = playtest(&sandbox, "duel --only arenas/open_glade --runs 2");
@@ -297,8 +297,13 @@ fn a_stalemate_ends_with_a_message() {
 #[test]
 fn content_that_does_not_load_is_not_played() {
     let (sandbox, broken) = (Sandbox::sample(), Sandbox::sample());
-    broken.write("defense/monsters.ron", "[(id: ");
-    playtest(&broken, "defense").failed_with(1, "defense/monsters.ron:1:");
+    broken.write(
+        "defense/monsters.ron",
+        sandbox
+            .read("defense/monsters.ron")
+            .replace("hp: 40,", "hp: -1,"),
+    );
+    playtest(&broken, "defense").failed_with(1, "defense/monsters.ron:7:");
     playtest(
         &sandbox,
         &format!("defense --against {}", broken.path("").display()),

@@ -187,7 +187,7 @@ fn every_game_of_a_play_must_end_as_it_did() {
         .succeeded();
     let changed = sandbox.run(&["replay", "play.json", "--headless"]);
     assert!(
-        changed.status == Some(1) && changed.errors.contains(r#"in game 1, {"result":"won""#),
+        changed.status == Some(1) && changed.errors.contains("result won → lost, wave 5 → 1"),
         "{changed:?}"
     );
 }

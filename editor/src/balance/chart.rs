@@ -12,7 +12,7 @@ use playbench_player::window::widgets::small_icon_toggle;
 const ROW_HEIGHT: f32 = 22.0;
 const NAME_WIDTH: f32 = 118.0;
 const VALUE_WIDTH: f32 = 64.0;
-const BUTTONS_WIDTH: f32 = 52.0;
+const BUTTON_WIDTH: f32 = 32.0;
 const HISTOGRAM: egui::Vec2 = vec2(170.0, 84.0);
 
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ fn axis_of(row: Rect) -> Rangef {
     let left = row.left() + NAME_WIDTH + 12.0;
     Rangef::new(
         left,
-        (row.right() - VALUE_WIDTH - BUTTONS_WIDTH - 10.0).max(left + 20.0),
+        (row.right() - VALUE_WIDTH - BUTTON_WIDTH - 10.0).max(left + 20.0),
     )
 }
 
@@ -93,7 +93,7 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
     if !ui.is_rect_visible(rect) {
         return None;
     }
-    let (body, buttons) = rect.split_left_right_at_x(rect.right() - BUTTONS_WIDTH);
+    let (body, buttons) = rect.split_left_right_at_x(rect.right() - BUTTON_WIDTH);
     let (name, id) = (figure.name(), ui.scope_id().with(figure.name()));
     let response = ui
         .interact(body, id, Sense::click())
@@ -183,19 +183,22 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
             .max_rect(buttons)
             .layout(egui::Layout::left_to_right(egui::Align::Center)),
     );
-    ui.spacing_mut().item_spacing.x = 0.0;
-    let mut replay = |icon, word, is_highest| {
-        small_icon_toggle(
-            &mut ui,
-            icon,
-            &format!("Watch a run with the {word} {name}"),
-            false,
-        )
-        .clicked()
-        .then_some(Click::Replay { is_highest })
+    let button = small_icon_toggle(
+        &mut ui,
+        Icon::CirclePlay,
+        &format!("Watch a run of {name}"),
+        false,
+    );
+    let runs = |ui: &mut Ui| {
+        let is_clicked = ["Watch its lowest run", "Watch its highest run"]
+            .map(|words| ui.button(words).clicked());
+        is_clicked.contains(&true).then_some(Click::Replay {
+            is_highest: is_clicked[1],
+        })
     };
-    replay(Icon::ThumbsDown, "lowest", false)
-        .or(replay(Icon::ThumbsUp, "highest", true))
+    egui::Popup::menu(&button)
+        .show(runs)
+        .and_then(|menu| menu.inner)
         .or(is_clicked.then_some(Click::Record))
 }
 

@@ -1,10 +1,10 @@
 //! The page that plays the same seeds with one number set to each value of a range.
 
 use egui::{Button, DragValue, Grid, ScrollArea, Ui};
-use egui_plot::{Line, Plot, Points, VLine};
+use egui_plot::{GridMark, Line, Plot, Points, VLine};
 use playbench_core::tooling::{Form, Record, Transaction};
 use playbench_core::{Address, Project};
-use playbench_games::playtest::{Figure, Lab, Metric, Report, Watch};
+use playbench_games::playtest::{Figure, Lab, Metric, Report, Watch, round_step};
 use playbench_player::window::theme::colors;
 use serde_json::Value as Json;
 
@@ -376,6 +376,18 @@ fn plot(ui: &mut Ui, curve: &Curve, metric: &'static Metric, now: Option<Number>
         .x_axis_label(curve.address.short())
         .y_axis_formatter(|mark, _| metric.unit.show_briefly(mark.value))
         .y_axis_min_width(38.0);
+    let plot = plot.show_grid([false, true]).y_grid_spacer(|input| {
+        let step_size = round_step(((input.bounds.1 - input.bounds.0) / 6.0).max(0.001));
+        let steps = (input.bounds.0 / step_size).ceil() as i64
+            ..=(input.bounds.1 / step_size).floor() as i64;
+        steps
+            .take(MOST_STEPS.into())
+            .map(|step| GridMark {
+                value: step as f64 * step_size,
+                step_size,
+            })
+            .collect()
+    });
     let shown = plot.include_y(0.0).show(ui, |plot| {
         if let Some(now) = now {
             plot.vline(VLine::new("now", now.value.clamp(-LARGEST, LARGEST)).color(theme.faint));

@@ -115,8 +115,7 @@ impl<T: Send + 'static> Work<T> {
         if let Some((_, board)) = &self.running {
             let [played, to_play] =
                 [&board.played, &board.to_play].map(|count| count.load(Ordering::Relaxed));
-            let bar = ProgressBar::new(played as f32 / to_play.max(1) as f32)
-                .text(format!("{played} of {to_play} runs"));
+            let bar = ProgressBar::new(played as f32 / to_play.max(1) as f32).show_percentage();
             ui.add(bar.corner_radius(4)).accessible_name("Progress");
         }
         self.failure.iter().for_each(|failure| {

@@ -48,7 +48,8 @@ fn unsaved_content_is_compared_with_the_saved_and_an_outlier_opens() {
     assert_eq!(driver.read(MONSTERS), saved);
 
     driver
-        .click("Watch a run with the lowest battles/meadow win_rate")
+        .click("Watch a run of battles/meadow win_rate")
+        .click("Watch its lowest run")
         .click("Speed")
         .click("8×");
     driver.wait_until(|driver| driver.shows("The recording ends as it did"));

@@ -10,7 +10,7 @@ const KEPT: &str = "sokoban/recordings/first.json";
 
 /// Drags the timeline to this share of its length.
 fn scrub(driver: &mut Driver, share: f32) -> &mut Driver {
-    let rail = driver.harness.get_by_label("Timeline").rect();
+    let rail = driver.harness.get_by_label("Rewind").rect();
     driver.drag(
         PointerButton::Primary,
         &[rail.center(), rail.lerp_inside([share, 0.5])],

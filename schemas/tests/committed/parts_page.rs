@@ -24,6 +24,9 @@ const MAIN_TYPES: [&str; 7] = [
     "Stat",
 ];
 
+/// These are no parts, and the page on playtesting has them.
+const PLAYTEST_TYPES: [&str; 2] = ["BalanceTarget", "DuelMetric"];
+
 fn text(schema: &Json) -> String {
     schema["description"]
         .as_str()
@@ -118,7 +121,7 @@ fn the_page_on_the_parts_is_not_stale() {
     let others = types
         .keys()
         .map(String::as_str)
-        .filter(|name| !MAIN_TYPES.contains(name));
+        .filter(|name| !MAIN_TYPES.contains(name) && !PLAYTEST_TYPES.contains(name));
     MAIN_TYPES
         .into_iter()
         .chain(others)

@@ -4,7 +4,7 @@ use playbench_core::{Address, RecordType};
 use playbench_schemas::duel::{Arena, Gimmick, Settings, Skill};
 
 use super::space::{seconds_of, ticks_of};
-use super::{Content, Duel, Input, Phase, Reason, Seat};
+use super::{Bot, Content, Duel, Input, Phase, Reason, Seat};
 use crate::playtest::{Halt, Metric, Playtested, Run, Statistic, Unit};
 
 const WIN_RATE: Metric = Metric::new(
@@ -23,6 +23,14 @@ const FIRST_SEAT_WIN_RATE: Metric = Metric::new(
     Statistic::Rate,
 )
 .ranked_around(0.5);
+const FALL_BIAS: Metric = Metric::new(
+    Arena::COLLECTION,
+    "fall_bias",
+    "Arenas: how much more often player 1 falls",
+    Unit::Gain,
+    Statistic::Mean,
+)
+.ranked_around(0.0);
 const STALEMATE_RATE: Metric = Metric {
     usual: Some(0.0),
     stalemate: Some("of the rounds run out of time with nobody ahead"),
@@ -55,24 +63,38 @@ const fn round_seconds(collection: &'static str, title: &'static str) -> Metric 
 struct Round {
     winner: Seat,
     seconds: f32,
+    is_by_fall: bool,
     is_stalemate: bool,
 }
 
-/// Plays a round on `arena` after `gifts`, which have then been held for `rounds_held` rounds.
+/// How a round is set up.
+#[derive(Default)]
+struct Terms {
+    gifts: Vec<Input>,
+    /// How many rounds before this one the gifts were given.
+    earlier_rounds: usize,
+    bot: Bot,
+}
+
 fn play_round(
     content: &Content,
     run: &mut Run<'_>,
     subject: &Address,
     arena: &Arena,
-    gifts: Vec<Input>,
-    rounds_held: usize,
+    terms: Terms,
 ) -> Result<Round, Halt> {
-    let mut play = run.begin::<Duel>(content, Some(&arena.id))?;
+    let mut play = run
+        .begin::<Duel>(content, Some(&arena.id))?
+        .with_bot(terms.bot);
     // Whoever takes over a replay of it then has the bot to play against.
-    play.give([Input::Bot(true), Input::Practice].into_iter().chain(gifts))?;
+    play.give(
+        [Input::Bot(true), Input::Practice]
+            .into_iter()
+            .chain(terms.gifts),
+    )?;
     play.give(std::iter::repeat_n(
         Input::Arena(arena.id.clone()),
-        rounds_held,
+        1 + terms.earlier_rounds,
     ))?;
     run.play_out(&mut play, subject)?;
     let duel = play.state();
@@ -81,6 +103,7 @@ fn play_round(
             .result()
             .expect("a round is played until it has a result"),
         seconds: seconds_of(duel.fight.clock),
+        is_by_fall: matches!(duel.phase, Phase::Point(_, Reason::Fall)),
         is_stalemate: matches!(duel.phase, Phase::Point(_, Reason::Lot))
             && duel.fight.clock >= ticks_of(content.settings.round_seconds),
     })
@@ -115,12 +138,22 @@ fn measure_cards(content: &Content, run: &mut Run<'_>) -> Result<(), Halt> {
         let lot = run.lot("round", cards[0]);
         let arena = draw_arena(content, run, &lot.to_string());
         // Some cards grow with each round, and in a match one is held for about this many.
-        let rounds_held = 1 + (lot % u64::from(content.settings.points_to_win)) as usize;
+        let earlier_rounds = (lot % u64::from(content.settings.points_to_win)) as usize;
         for first in Seat::BOTH {
             let seats = [first, first.other()];
             let gifts =
                 Vec::from_iter([0, 1].map(|side| Input::Card(seats[side], cards[side].id.clone())));
-            let round = play_round(content, run, &subjects[0], arena, gifts, rounds_held)?;
+            let round = play_round(
+                content,
+                run,
+                &subjects[0],
+                arena,
+                Terms {
+                    gifts,
+                    earlier_rounds,
+                    ..Terms::default()
+                },
+            )?;
             (0..counted)
                 .for_each(|side| run.note(&WIN_RATE, &subjects[side], round.winner == seats[side]));
         }
@@ -132,8 +165,23 @@ fn measure_arenas(content: &Content, run: &mut Run<'_>) -> Result<(), Halt> {
     for arena in &content.arenas {
         let subject = Arena::address(&arena.id);
         if run.wants(&subject) {
-            let round = play_round(content, run, &subject, arena, Vec::new(), 1)?;
+            let round = play_round(
+                content,
+                run,
+                &subject,
+                arena,
+                Terms {
+                    bot: Bot::clumsy(),
+                    ..Terms::default()
+                },
+            )?;
             run.note(&FIRST_SEAT_WIN_RATE, &subject, round.winner == Seat::One);
+            let side = if round.winner == Seat::One { -1.0 } else { 1.0 };
+            run.note(
+                &FALL_BIAS,
+                &subject,
+                if round.is_by_fall { side } else { 0.0 },
+            );
             run.note(&STALEMATE_RATE, &subject, round.is_stalemate);
             run.note(&ARENA_SECONDS, &subject, round.seconds);
         }
@@ -157,7 +205,16 @@ fn measure_gimmicks(content: &Content, run: &mut Run<'_>) -> Result<(), Halt> {
         None,
     )]) {
         if run.wants(&subject) {
-            let round = play_round(content, run, &subject, arena, vec![Input::Gimmick(id)], 1)?;
+            let round = play_round(
+                content,
+                run,
+                &subject,
+                arena,
+                Terms {
+                    gifts: vec![Input::Gimmick(id)],
+                    ..Terms::default()
+                },
+            )?;
             run.note(metric, &subject, round.seconds);
         }
     }
@@ -169,6 +226,7 @@ impl Playtested for Duel {
     const METRICS: &'static [Metric] = &[
         WIN_RATE,
         FIRST_SEAT_WIN_RATE,
+        FALL_BIAS,
         ARENA_SECONDS,
         STALEMATE_RATE,
         PLAIN_SECONDS,

@@ -18,7 +18,7 @@ mod targets;
 #[cfg(test)]
 mod tests;
 
-pub use chart::{Bin, Section};
+pub use chart::{Bin, Section, round_step};
 pub use lab::{Lab, Watch};
 pub(crate) use lab::{Method, Playtested};
 pub(crate) use metric::Statistic;

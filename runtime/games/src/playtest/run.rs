@@ -69,6 +69,13 @@ impl<G: Game> Play<'_, G> {
             .map_err(Halt::Refused)
     }
 
+    pub(crate) fn with_bot(self, bot: G::Bot) -> Self {
+        Self {
+            session: self.session.with_bot(bot),
+            ..self
+        }
+    }
+
     /// Another play that goes on from here.
     pub(crate) fn fork(&self) -> Self {
         Self {

@@ -91,7 +91,8 @@ impl Shard {
     /// Reads a file's text, or says what is wrong with it.
     pub fn from_text(text: &str) -> Result<Self, String> {
         let damaged = |error| format!("it is damaged, or is no shard: {error}");
-        let mut json: Json = serde_json::from_str(text).map_err(damaged)?;
+        let mut json: Json =
+            serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(damaged)?;
         let shard = json
             .get_mut("shard")
             .ok_or("it is no shard: `playtest --shard I/N` prints one")?

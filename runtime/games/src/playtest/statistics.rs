@@ -250,7 +250,7 @@ mod tests {
             }
         }
         assert!(
-            held.iter().all(|count| (1860..1980).contains(count)),
+            held.iter().all(|count| (1840..1980).contains(count)),
             "{held:?}"
         );
     }

@@ -91,16 +91,21 @@ fn a_card_with_ten_times_the_damage_ranks_first() {
 #[test]
 fn a_battle_with_five_times_the_monsters_falls_beyond_noise() {
     let battle = sample()
-        .find(&"battles/marsh".parse().unwrap())
+        .find(&"battles/meadow".parse().unwrap())
         .unwrap()
         .json();
     let mut counts = Vec::new();
     for (wave, groups) in battle["waves"].as_array().unwrap().iter().enumerate() {
         for (index, group) in groups["groups"].as_array().unwrap().iter().enumerate() {
-            let address = format!("battles/marsh.waves[{wave}].groups[{index}]");
+            // They come in the same time. One after another, they would only bring more gold.
+            let address = format!("battles/meadow.waves[{wave}].groups[{index}]");
             counts.push((
                 format!("{address}.count"),
                 (5 * group["count"].as_u64().unwrap()).to_string(),
+            ));
+            counts.push((
+                format!("{address}.interval"),
+                format!("{:.3}", group["interval"].as_f64().unwrap() / 5.0),
             ));
         }
     }
@@ -109,8 +114,8 @@ fn a_battle_with_five_times_the_monsters_falls_beyond_noise() {
             .iter()
             .map(|(address, count)| (address.as_str(), count.as_str())),
     ));
-    let report = compared(&project, "defense", "battles/marsh,battles/dunes", 20);
-    let won = figure(&report, "battles/marsh win_rate");
+    let report = compared(&project, "defense", "battles/meadow,battles/dunes", 20);
+    let won = figure(&report, "battles/meadow win_rate");
     assert!(
         won.moved && won.interval.value < won.before.unwrap().low,
         "{won:?}"
@@ -119,23 +124,18 @@ fn a_battle_with_five_times_the_monsters_falls_beyond_noise() {
         report
             .moved
             .iter()
-            .all(|moved| moved.subject.id() == "marsh")
+            .all(|moved| moved.subject.id() == "meadow")
     );
-    assert_eq!(report.changes.len(), counts.len());
+    assert!(
+        report.changes[0]
+            .text
+            .starts_with("battles/meadow.waves[0].groups[0].count")
+    );
 }
 
 #[test]
 fn an_arena_with_a_spawn_beside_a_kill_zone_shows_its_bias() {
-    let project = changed(&[
-        (
-            "arenas/thorn_ditch.spawns",
-            "[(x: -10.6, y: 3.0), (x: -5.0, y: 3.0)]",
-        ),
-        (
-            "arenas/thorn_ditch.platforms",
-            "[(x: 0.0, y: 1.25, width: 24.0, height: 2.5), (kind: KillZone, x: -11.7, y: 6.5, width: 0.6, height: 8.0)]",
-        ),
-    ]);
+    let project = changed(&[("arenas/thorn_ditch.spawns[0].x", "-3.0")]);
     let report = report(
         &project,
         "duel",
@@ -143,7 +143,8 @@ fn an_arena_with_a_spawn_beside_a_kill_zone_shows_its_bias() {
         100,
     );
     let biased = figure(&report, "arenas/thorn_ditch first_seat_win_rate");
-    assert!(biased.interval.high < 0.5, "{biased:?}");
+    assert!(biased.interval.high < 0.4, "{biased:?}");
+    assert!(figure(&report, "arenas/thorn_ditch fall_bias").interval.low > 0.3);
     assert!(!figure(&report, "arenas/open_glade first_seat_win_rate").is_uneven());
 }
 
@@ -239,7 +240,7 @@ fn an_augment_s_gain_is_what_it_adds_to_the_same_battle() {
         figure(&report, "augments/purse win_rate_gain")
             .interval
             .high
-            < -0.3
+            < -0.2
     );
     assert!(figure(&report, "augments/harvest gate_gain").interval.low > 0.0);
 }

@@ -79,7 +79,13 @@ impl<S: Screens> Cabinet<S> {
                     .weak(),
             );
             ui.spacing_mut().slider_width = (ui.available_width() - 4.0).max(20.0);
-            let mut step = self.rewind.target.unwrap_or(position.at);
+            // What only sets a play up is nothing to go back through.
+            let has_past = position.ticks[1] > 0;
+            let mut step = if has_past {
+                self.rewind.target.unwrap_or(position.at)
+            } else {
+                position.first
+            };
             let slider = Slider::new(
                 &mut step,
                 position.first..=position.last.max(position.first + 1),
@@ -89,8 +95,8 @@ impl<S: Screens> Cabinet<S> {
                 .trailing_fill(true)
                 .smart_aim(false);
             if ui
-                .add_enabled(position.last > position.first, slider)
-                .accessible_name("Timeline")
+                .add_enabled(has_past, slider)
+                .accessible_name("Rewind")
                 .changed()
             {
                 self.go_to(step);

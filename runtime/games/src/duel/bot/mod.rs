@@ -22,6 +22,9 @@ const SAFE_DISTANCE: f32 = 7.0;
 /// It waits this long within this distance of one place, before it tries other things.
 const PATIENCE_SECONDS: f32 = 1.5;
 const HAUNT_RADIUS: f32 = 2.5;
+/// A clumsy bot runs off without looking in this share of its decisions, and takes this long to notice.
+const SLIP_CHANCE: f64 = 0.1;
+const SLIP_SECONDS: f32 = 0.4;
 /// Its streams of chance come after those of the rules.
 const FIRST_STREAM: u64 = 100;
 
@@ -30,6 +33,7 @@ pub struct Bot {
     minds: [Option<Mind>; 2],
     /// A place to go to in place of fighting.
     errand: Option<Vector>,
+    is_clumsy: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +59,15 @@ impl Bot {
         }
     }
 
+    /// A bot that sets off without looking, and now and then does so again. The usual one hardly ever falls,
+    /// so it could not tell a dangerous place from a safe one.
+    pub fn clumsy() -> Self {
+        Self {
+            is_clumsy: true,
+            ..Self::default()
+        }
+    }
+
     pub fn inputs(&mut self, duel: &Duel, content: &Content, seat: Seat) -> Vec<Input> {
         let fight = &duel.fight;
         let mind = self.minds[seat].get_or_insert_with(|| Mind {
@@ -66,7 +79,15 @@ impl Bot {
             order: None,
         });
         let held = match &duel.phase {
-            Phase::Fight => mind.fight(duel, content, seat, self.errand),
+            Phase::Fight => {
+                if self.is_clumsy
+                    && mind.wait == 0
+                    && (fight.clock == 0 || mind.random.chance(SLIP_CHANCE))
+                {
+                    mind.slip();
+                }
+                mind.fight(duel, content, seat, self.errand)
+            }
             // Each card is as likely, so that how cards fare says nothing of the bot's taste.
             Phase::Pick(picker, offer)
                 if *picker == seat && duel.phase_ticks >= ticks_of(PICK_SECONDS) =>
@@ -97,6 +118,11 @@ impl Bot {
 }
 
 impl Mind {
+    fn slip(&mut self) {
+        let side = if self.random.chance(0.5) { -1.0 } else { 1.0 };
+        (self.pilot, self.wait) = (Pilot::new(Manoeuvre::run(side)), ticks_of(SLIP_SECONDS));
+    }
+
     fn fight(
         &mut self,
         duel: &Duel,

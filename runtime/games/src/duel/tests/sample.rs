@@ -98,7 +98,7 @@ fn no_id_of_a_card_a_gimmick_or_an_arena_is_in_rust_outside_tests() {
                 && !["target", "tests"].contains(&name.as_str())
             {
                 folders.push(entry.path());
-            } else if name.ends_with(".rs") {
+            } else if name.ends_with(".rs") && name != "tests.rs" {
                 let text = std::fs::read_to_string(entry.path()).unwrap();
                 let mut records = ["skills", "gimmicks", "arenas"]
                     .into_iter()

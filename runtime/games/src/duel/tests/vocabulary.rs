@@ -90,7 +90,10 @@ fn the_effects_of_a_tick_and_the_things_of_a_round_are_limited() {
 
 #[test]
 fn a_hit_that_does_not_land_spares_the_rest_of_its_list() {
-    let mut play = face_to_face(&sample());
+    let quake = "[Area(shape: Round(radius: 6.0), warning: 0.25, effects: [Damage(10), Status(seconds: 2.0, modifiers: [Stun])])]";
+    let mut play = face_to_face(
+        &crate::testing::try_changing(&sample(), &[("skills/earth_stomp.effects", quake)]).unwrap(),
+    );
     play.give("card 1 earth_stomp, hold 1 card1, step 10, hold 1 melee, step 30");
     assert_eq!(
         (hit_points(&play), value(&play, "2.stunned")),
