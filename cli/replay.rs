@@ -1,10 +1,12 @@
 //! `replay`.
 
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
-use playbench_core::Project;
-use playbench_games::{Recording, Replayed};
+use playbench_core::tooling::real_path;
+use playbench_core::{Project, ProjectPath};
+use playbench_games::{Recording, Replayed, kept};
 use playbench_player::Setup;
 use serde_json::json;
 
@@ -20,6 +22,20 @@ pub(crate) fn run(project: Project, arguments: &Replay) -> Result<ExitCode, Fail
     let recording =
         Recording::from_bytes(levels::contents_of(file).map_err(Failure::Refused)?.bytes())
             .map_err(refused)?;
+    let has_manifest = |folder: &&Path| ProjectPath::manifest().under(folder).exists();
+    let place = real_path(file)
+        .filter(|place| arguments.update && place.iter().any(|folder| folder == kept::FOLDER));
+    if let Some(owner) = place
+        .as_ref()
+        .and_then(|place| place.ancestors().find(has_manifest))
+        .filter(|owner| real_path(project.root()).as_deref() != Some(owner))
+    {
+        return Err(Failure::Refused(format!(
+            "`{}` is not updated: it is a test of another project. Add `-C {}`",
+            file.display(),
+            owner.display()
+        )));
+    }
     let game = play::find_game(&project, &recording.game)?;
     if !arguments.headless && !arguments.update {
         let setup = Setup {

@@ -23,9 +23,11 @@
           fail-on-cache-miss: true
 
       - name: Play one shard, and for a pull request the same on its base
-        run: >
-          playbench playtest ${{ matrix.game }} --shard ${{ matrix.shard }} ${BASE:+--against "$BASE"}
-          > "$RUNNER_TEMP/shard-${{ strategy.job-index }}.json"
+        run: |
+          # A base that cannot be played must not fail the pull request that mends it.
+          [ -z "$BASE" ] || playbench playtest ${{ matrix.game }} --runs 1 --shard 1/1 --against "$BASE" > /dev/null || BASE=
+          playbench playtest ${{ matrix.game }} --shard ${{ matrix.shard }} ${BASE:+--against "$BASE"} \
+            > "$RUNNER_TEMP/shard-${{ strategy.job-index }}.json"
 
       - uses: actions/upload-artifact@v4
         with:

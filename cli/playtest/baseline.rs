@@ -3,20 +3,29 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
+use playbench_core::tooling::real_path;
 use playbench_core::{Project, ProjectPath};
 
 pub(super) fn open(project: &Project, name: &str) -> Result<Project, String> {
-    let open = |folder: &Path| {
-        Project::open(folder, playbench_schemas::games()).map_err(|error| error.to_string())
-    };
-    let named = Path::new(name);
-    let folders = [named.to_owned(), named.join("content")];
-    if let Some(folder) = folders
+    let folders = [Path::new(name).to_owned(), Path::new(name).join("content")];
+    match folders
         .iter()
         .find(|folder| !name.is_empty() && ProjectPath::manifest().under(folder).exists())
     {
-        return open(folder);
+        // A branch may have the name of the project's own folder, and is then the likelier to be meant.
+        Some(folder) if real_path(folder) == real_path(project.root()) => {
+            revision(project, name).or_else(|_| in_folder(folder))
+        }
+        Some(folder) => in_folder(folder),
+        None => revision(project, name),
     }
+}
+
+fn in_folder(folder: &Path) -> Result<Project, String> {
+    Project::open(folder, playbench_schemas::games()).map_err(|error| error.to_string())
+}
+
+fn revision(project: &Project, name: &str) -> Result<Project, String> {
     let unknown = |why: String| {
         format!("`{name}` is neither a folder with a playbench.ron nor a Git revision: {why}")
     };
@@ -76,12 +85,16 @@ pub(super) fn open(project: &Project, name: &str) -> Result<Project, String> {
         ]))
     };
     check_out().map_err(|why| format!("the revision `{name}` cannot be read: {why}"))?;
-    open(&folder)
+    in_folder(&folder)
 }
 
 fn git(folder: &Path) -> Command {
     let mut git = Command::new("git");
     git.current_dir(folder).stdin(Stdio::null());
+    // A hook is run with these set for the top of the work tree, which the project need not be.
+    git.env_remove("GIT_DIR")
+        .env_remove("GIT_WORK_TREE")
+        .env_remove("GIT_INDEX_FILE");
     git
 }
 

@@ -14,7 +14,7 @@ use clap::{Args, ValueEnum};
 use playbench_core::tooling::decode;
 use playbench_core::{Project, counted};
 use playbench_games::playtest::{
-    Baseline, Figure, Lab, MOST_RUNS, Report, Shard, Slice, Study, USUAL_RUNS, Watch,
+    Baseline, Figure, Lab, MOST_RUNS, Report, Shard, Slice, Study, USUAL_MINUTES, USUAL_RUNS, Watch,
 };
 
 use crate::arguments::game_names;
@@ -41,6 +41,9 @@ pub(crate) struct Playtest {
     /// Measure only these records or collections: skills/roar,arenas
     #[arg(long, value_name = "SUBJECTS", value_delimiter = ',')]
     only: Vec<String>,
+    /// How long one game may last before it counts as a stalemate
+    #[arg(long, value_name = "N", default_value_t = USUAL_MINUTES, value_parser = clap::value_parser!(u32).range(1..=24 * 60))]
+    minutes: u32,
     /// Play one slice of the runs, counting from 1, and print it as JSON for --merge
     #[arg(long, value_name = "I/N")]
     shard: Option<Slice>,
@@ -95,9 +98,14 @@ pub(crate) fn run(
     };
     unless_closed(io::stdout().write_all(printed.as_bytes()))?;
     report.failure().map_or(Ok(ExitCode::SUCCESS), |failure| {
-        const MOST_LISTED: usize = 10;
+        // The text has just listed them.
+        let most_listed = if arguments.format.is_none_or(|format| format == Format::Text) {
+            0
+        } else {
+            10
+        };
         let faults = faults(&report)
-            .take(MOST_LISTED)
+            .take(most_listed)
             .map(|fault| format!("\n  {fault}"));
         Err(Failure::Refused(format!(
             "the playtest has found {failure}{}",
@@ -111,7 +119,15 @@ fn play(project: &Project, game: &str, arguments: &Playtest) -> Result<Study, St
         arguments.seed.unwrap_or(1),
         arguments.runs.unwrap_or(USUAL_RUNS),
     );
-    let lab = Lab::open(project, game, seed)?;
+    let open = |project: &Project| {
+        let mut lab = Lab::open(project, game, seed)?;
+        lab.minutes = arguments.minutes;
+        Ok::<_, String>(lab)
+    };
+    let lab = open(project)?;
+    if let Some(finding) = lab.unusable_targets().first() {
+        return Err(finding.to_string());
+    }
     let only: Vec<_> = arguments
         .only
         .iter()
@@ -124,8 +140,7 @@ fn play(project: &Project, game: &str, arguments: &Playtest) -> Result<Study, St
     let lab = lab.only(&only);
     let in_past = |name: &str, reason: String| format!("in `{name}`, {reason}");
     let open_past = |name: &String| {
-        let past = Lab::open(&baseline::open(project, name)?, game, seed)
-            .map_err(|reason| in_past(name, reason))?;
+        let past = open(&baseline::open(project, name)?).map_err(|reason| in_past(name, reason))?;
         Ok::<_, String>((
             name.clone(),
             past.only(&Baseline::with_former_addresses(&lab, &only)),

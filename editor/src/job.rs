@@ -40,10 +40,9 @@ impl<T: Send + 'static> Job<T> {
 
     /// The result of the job in `slot`, if it is done. The slot is then empty.
     pub(crate) fn finish(slot: &mut Option<Self>) -> Option<T> {
-        slot.as_ref()?
-            .result
-            .try_recv()
-            .ok()
-            .inspect(|_| *slot = None)
+        let result = slot.as_ref()?.result.try_recv();
+        // Work that has panicked is over too.
+        slot.take_if(|_| !matches!(result, Err(mpsc::TryRecvError::Empty)));
+        result.ok()
     }
 }

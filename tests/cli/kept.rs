@@ -44,6 +44,9 @@ fn check_warns_of_a_play_that_ends_otherwise_until_that_is_accepted() {
         findings(&sandbox),
         json!([["changed-outcome", "warning", KEPT, message]])
     );
+    Sandbox::sample()
+        .run(&["replay", sandbox.path(KEPT).to_str().unwrap(), "--update"])
+        .failed_with(1, "it is a test of another project");
     sandbox.run(&["replay", KEPT, "--update"]).succeeded();
     assert_eq!(findings(&sandbox), json!([]));
 }

@@ -195,6 +195,7 @@ fn a_git_revision_is_compared_with_and_left_as_it_is() {
     }
     against("no-such-branch").failed_with(1, "the project's repository has no such commit");
     against("HEAD~1").failed_with(1, "has no project at this place");
+    git(&sandbox, "branch content");
     let same = against("HEAD").succeeded().json();
     assert_eq!(
         json!([same["against"], same["changes"], same["moved"]]),
@@ -213,6 +214,22 @@ fn a_git_revision_is_compared_with_and_left_as_it_is() {
         json!({"subject": "battles/meadow", "metric": "win_rate", "before": 1.0, "after": 0.0})
     );
     assert_eq!(worse.status, Some(1));
+    // As in a hook, and with a branch that has the name of the project's folder.
+    let mut hook = sandbox.command(&[
+        "playtest",
+        "defense",
+        "--only",
+        "meadow",
+        "--runs",
+        "1",
+        "--against",
+        "content",
+    ]);
+    assert!(
+        Outcome::of(hook.env("GIT_DIR", sandbox.path(".git")))
+            .output
+            .contains("grub.hp 40 → 4000")
+    );
     assert!(
         worse
             .errors
@@ -278,6 +295,8 @@ fn a_stalemate_ends_with_a_message() {
     );
     assert!(one.errors == two.errors && one.errors.contains("--start meadow"));
 
+    playtest(&sandbox, "defense --only meadow --runs 1 --minutes 200").succeeded();
+
     for harmless in ["claw", "yarn_ball"] {
         set(
             &sandbox,
@@ -285,10 +304,10 @@ fn a_stalemate_ends_with_a_message() {
             "[Push(speed: 0.1)]",
         );
     }
-    let duel = playtest(&sandbox, "duel --only arenas/open_glade --runs 2");
+    let duel = playtest(&sandbox, "duel --only arenas/open_glade --runs 4");
     assert_eq!(duel.status, Some(1));
     assert!(
-        duel.errors
+        duel.output
             .contains("A stalemate in arenas/open_glade: 100% of the rounds run out of time"),
         "{duel:?}"
     );
@@ -309,6 +328,8 @@ fn content_that_does_not_load_is_not_played() {
         &format!("defense --against {}", broken.path("").display()),
     )
     .failed_with(1, "`, the game's content does not load");
+    set(&sandbox, "battles/meadow.targets[0].at_least", "90");
+    playtest(&sandbox, "defense").failed_with(1, "`WinRate` is never 90");
     playtest(&Sandbox::of("tests/fixtures/garden"), "duel")
         .failed_with(1, "`duel` is not among the `games`");
 }

@@ -74,19 +74,28 @@ impl Project {
     /// What has changed in a collection since `old`. Only files that differ are looked at.
     #[doc(hidden)]
     pub fn changes_since(&self, old: &Self, collection: &str) -> Vec<Change> {
-        let mut changes = Vec::new();
+        let (mut changes, mut removed, mut renamed) =
+            (Vec::new(), Vec::new(), std::collections::HashMap::new());
+        for gone in old
+            .records_not_in(self, collection)
+            .filter(|record| self.record(&record.address()).is_none())
+        {
+            let heir = self.formerly(collection, gone.id()).map(Record::address);
+            match heir.filter(|heir| old.record(heir).is_none() && !renamed.contains_key(heir)) {
+                Some(heir) => _ = renamed.insert(heir, gone),
+                None => removed.push(Change::Removed(gone.address())),
+            }
+        }
         for record in self.records_not_in(old, collection) {
-            match old.record(&record.address()) {
+            match old
+                .record(&record.address())
+                .or(renamed.get(&record.address()).copied())
+            {
                 Some(before) => compare_records(before, record, &mut changes),
                 None => changes.push(Change::Added(record.address())),
             }
         }
-        let removed = old
-            .records_not_in(self, collection)
-            .map(Record::address)
-            .filter(|address| self.record(address).is_none());
-        changes.extend(removed.map(Change::Removed));
-        changes
+        [changes, removed].concat()
     }
 
     /// The records of the files that `other` does not share.

@@ -192,9 +192,12 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
     let runs = |ui: &mut Ui| {
         let is_clicked = ["Watch its lowest run", "Watch its highest run"]
             .map(|words| ui.button(words).clicked());
-        is_clicked.contains(&true).then_some(Click::Replay {
-            is_highest: is_clicked[1],
-        })
+        is_clicked
+            .contains(&true)
+            .then_some(Click::Replay {
+                is_highest: is_clicked[1],
+            })
+            .inspect(|_| ui.close())
     };
     egui::Popup::menu(&button)
         .show(runs)

@@ -38,6 +38,8 @@ impl Against {
 
 struct Measured {
     project: Project,
+    /// What it was to be compared with.
+    past: Option<Project>,
     lab: Arc<Lab>,
     study: Study,
     report: Report,
@@ -74,6 +76,7 @@ impl Order {
         };
         let past = self
             .past
+            .clone()
             .map(open)
             .transpose()?
             .filter(|(_, past)| !past.has_content_of(&lab));
@@ -119,6 +122,7 @@ impl Order {
             }
             board.post(Arc::new(Measured {
                 project: self.project.clone(),
+                past: self.past.clone().map(|(_, past)| past),
                 lab: lab.clone(),
                 report: Report::of(&study),
                 study: study.clone(),
@@ -126,6 +130,12 @@ impl Order {
         }
         Ok(())
     }
+}
+
+/// Whether any record of `game` differs.
+fn differ(now: &Project, then: &Project, game: &str) -> bool {
+    now.collections()
+        .any(|own| own.game == Some(game) && !now.changes_since(then, &own.name).is_empty())
 }
 
 #[derive(Default)]
@@ -234,7 +244,14 @@ impl Playtest {
         let past = match self.against {
             Against::Nothing => None,
             Against::Saved => Some(desk.workspace.saved_project()),
-            Against::Last => last.as_ref().map(|last| last.project.clone()),
+            // To play on with the same content is no new playtest, so what it is compared with stays.
+            Against::Last => last.as_ref().and_then(|last| {
+                if differ(&desk.project(), &last.project, game) {
+                    Some(last.project.clone())
+                } else {
+                    last.past.clone()
+                }
+            }),
         };
         let past = past.map(|past| (self.against, past));
         let order = Order {
@@ -263,12 +280,10 @@ impl Playtest {
         }: &Measured,
     ) {
         let now = desk.project();
-        let has_changed = || {
-            now.collections().any(|own| {
-                own.game == Some(&study.game) && !now.changes_since(project, &own.name).is_empty()
-            })
-        };
-        if *self.is_stale.get(&now, has_changed) {
+        if *self
+            .is_stale
+            .get(&now, || differ(&now, project, &study.game))
+        {
             ui.colored_label(
                 colors(ui).warning,
                 "The content has changed since these figures were measured.",

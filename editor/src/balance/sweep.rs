@@ -226,8 +226,21 @@ impl Sweep {
         effort: &mut Effort,
         (address, number): (Address, Number),
     ) {
-        if self.range.is_none() && subjects.contains(&address.record()) {
-            self.subject = Some(address.record());
+        if self.range.is_none() {
+            // The record itself if it is measured, or else the first that is and that uses it.
+            let users = Vec::from_iter(
+                project
+                    .uses_of(&address.record())
+                    .into_iter()
+                    .filter_map(|mention| Some(mention.address?.record())),
+            );
+            let own = subjects
+                .iter()
+                .find(|subject| **subject == address.record());
+            self.subject = own
+                .or(subjects.iter().find(|subject| users.contains(subject)))
+                .cloned()
+                .or(self.subject.take());
         }
         let reach = if number.value == 0.0 {
             5.0
@@ -320,32 +333,35 @@ impl Sweep {
         });
         let now = Number::at(desk.workspace.project(), &curve.address);
         self.metric.inspect(|metric| plot(ui, curve, metric, now));
-        Grid::new("values").striped(true).show(ui, |ui| {
-            for (value, figures) in &curve.points {
-                ui.label(value.to_string());
-                match figures.as_ref().map(|figures| {
-                    figures
-                        .iter()
-                        .find(|figure| Some(figure.metric) == self.metric)
-                }) {
-                    Ok(Some(figure)) => ui.label(figure.show(figure.interval)),
-                    Ok(None) => ui.weak("too few samples"),
-                    Err(reason) => ui
-                        .colored_label(colors(ui).error, "cannot be played")
-                        .on_hover_text(reason),
-                };
-                let other = now.filter(|now| now.value != *value);
-                let button = ui
-                    .add_enabled(other.is_some(), Button::new("Use").small())
-                    .accessible_name(format!("Use {value}"));
-                if let Some(number) = other.filter(|_| button.clicked()) {
-                    desk.edit(&format!("Set {}", curve.address.short()), None, |edit| {
-                        edit.set(&curve.address, &number.json(*value))
-                    });
+        Grid::new("values")
+            .striped(true)
+            .spacing([24.0, 4.0])
+            .show(ui, |ui| {
+                for (value, figures) in &curve.points {
+                    ui.label(value.to_string());
+                    match figures.as_ref().map(|figures| {
+                        figures
+                            .iter()
+                            .find(|figure| Some(figure.metric) == self.metric)
+                    }) {
+                        Ok(Some(figure)) => ui.label(figure.show(figure.interval)),
+                        Ok(None) => ui.weak("too few samples"),
+                        Err(reason) => ui
+                            .colored_label(colors(ui).error, "cannot be played")
+                            .on_hover_text(reason),
+                    };
+                    let other = now.filter(|now| now.value != *value);
+                    let button = ui
+                        .add_enabled(other.is_some(), Button::new("Use").small())
+                        .accessible_name(format!("Use {value}"));
+                    if let Some(number) = other.filter(|_| button.clicked()) {
+                        desk.edit(&format!("Set {}", curve.address.short()), None, |edit| {
+                            edit.set(&curve.address, &number.json(*value))
+                        });
+                    }
+                    ui.end_row();
                 }
-                ui.end_row();
-            }
-        });
+            });
     }
 }
 

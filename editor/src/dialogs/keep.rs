@@ -62,7 +62,7 @@ impl Dialog for KeepPlay {
                 difference,
                 ..
             })) => {
-                ui.label(format!("It ends with {}", updated.outcome_in_words()));
+                ui.label(format!("Its outcome is ({})", updated.outcome_in_words()));
                 if let Some(difference) = difference {
                     let words = format!(
                         "The content changed while you played. From the start on today's, it differs from what you saw: {difference}"

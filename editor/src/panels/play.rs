@@ -60,6 +60,15 @@ impl PlayPanel {
             return;
         };
         self.follow(project);
+        // A designer who has gone back is looking for the number to change, and that must not cost them the play.
+        if !trial.is_fresh
+            && self
+                .running
+                .as_ref()
+                .is_some_and(|(_, view)| view.is_in_past())
+        {
+            return;
+        }
         if self.running.as_ref().is_none_or(|(name, _)| *name != game) {
             self.start(project, game);
         }

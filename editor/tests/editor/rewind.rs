@@ -57,6 +57,14 @@ fn the_same_inputs_play_forward_on_a_changed_stage() {
         .click("Play on");
     assert_eq!(driver.game()["boxes"], json!([[5, 1]]));
     assert!(driver.shows("The same inputs now come to this: solved yes → no, pushes 2 → 1"));
+    assert!(
+        !scrub(&mut driver, 0.0)
+            .click("stages/attic")
+            .click("Game")
+            .shows("The same inputs")
+    );
+    assert!(scrub(&mut driver, 1.0).shows("solved yes → no"));
+    assert!(driver.shows("Play on") && driver.click("Game").shows("Pause"));
 }
 
 #[test]
@@ -64,7 +72,7 @@ fn a_kept_play_warns_when_it_ends_otherwise_and_the_new_ending_can_be_accepted()
     let mut driver = having_cleared_the_doorstep();
     driver
         .click("Keep this play as a test")
-        .wait_until(|driver| driver.shows("It ends with solved: yes, pushes: 2"));
+        .wait_until(|driver| driver.shows("Its outcome is (solved: yes, pushes: 2)"));
     assert!(
         driver
             .fill("Name", "../out")

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::{Memo, Recording, Rules};
 
-const FOLDER: &str = "recordings";
+pub const FOLDER: &str = "recordings";
 
 pub const CHANGED_OUTCOME: Code = Code::warning("changed-outcome");
 pub const BROKEN_RECORDING: Code = Code::warning("broken-recording");
@@ -72,7 +72,7 @@ pub(crate) fn check(project: &Project, memo: &Memo) -> Vec<Finding> {
                 let message = format!("this play no longer ends as recorded: {difference}");
                 project
                     .finding_in_file(CHANGED_OUTCOME, file, offset, message)
-                    .with_help("if that is meant, accept it in the Balance tab or with `playbench replay FILE --update`")
+                    .with_help("if that is meant, accept it under Balance → Recordings, or with `playbench replay FILE --update`")
             }
             Err(reason) => project
                 .finding_in_file(

@@ -244,6 +244,7 @@ impl<G: Game> Session<G> {
                 Some((_, Line::Ticks(0))) => {}
                 Some((number, Line::Ticks(left))) => {
                     lines.push_front((number, Line::Ticks(left - 1)));
+                    self.end_set_up();
                     break;
                 }
                 Some((number, Line::Input(input))) => match (
@@ -301,6 +302,17 @@ impl<G: Game> Session<G> {
     pub fn seek(&mut self, step: usize, most_steps: usize) {
         if let Some(timeline) = &mut self.timeline {
             self.now = timeline.seek(step, most_steps);
+        }
+    }
+
+    /// Unless time has passed, all inputs so far have set the play up, and it goes back no further than here.
+    pub fn end_set_up(&mut self) {
+        if let Some(timeline) = self
+            .timeline
+            .as_mut()
+            .filter(|timeline| self.now.ticks == 0 && !timeline.is_rewound())
+        {
+            timeline.end_set_up();
         }
     }
 

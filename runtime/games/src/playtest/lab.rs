@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use playbench_core::{Address, Project, suggestion};
+use playbench_core::{Address, Finding, Project, suggestion};
 
 use super::study::{Row, Series};
 use super::{Figure, Halt, Metric, Run, Samples, Study, Target, targets};
@@ -67,6 +67,8 @@ pub struct Lab {
     pub(super) game: &'static str,
     pub(super) project: Project,
     pub(super) seed: u64,
+    /// A play that has no result after so many minutes of game time is a stalemate.
+    pub minutes: u32,
     /// The subjects that are measured. With none, all are.
     pub(super) only: Vec<Address>,
     pub(super) series: Vec<Series>,
@@ -99,6 +101,7 @@ impl Lab {
             game: (rules.definition)().name,
             project: project.clone(),
             seed,
+            minutes: super::USUAL_MINUTES,
             only: Vec::new(),
             targets: targets::on(project, rules, &series),
             series,
@@ -146,12 +149,16 @@ impl Lab {
         self
     }
 
-    /// The subjects that `name` stands for: one record, or a whole collection.
+    /// The subjects that `name` stands for: a record by its address or its id, or a whole collection.
     pub fn subjects_named(&self, name: &str) -> Result<Vec<Address>, String> {
         let all = self.subjects();
         let named = Vec::from_iter(
             all.iter()
-                .filter(|subject| subject.collection() == name || subject.to_string() == name)
+                .filter(|subject| {
+                    subject.collection() == name
+                        || subject.id() == name
+                        || subject.to_string() == name
+                })
                 .cloned(),
         );
         if named.is_empty() {
@@ -166,6 +173,16 @@ impl Lab {
             ));
         }
         Ok(named)
+    }
+
+    /// The errors in the game's targets.
+    pub fn unusable_targets(&self) -> Vec<Finding> {
+        let findings = Rules::named(self.game).map(|rules| targets::check(&self.project, rules));
+        findings
+            .into_iter()
+            .flatten()
+            .filter(Finding::is_error)
+            .collect()
     }
 
     /// A study of so many runs, of which none is played yet.

@@ -44,7 +44,7 @@ pub struct Metric {
     pub(crate) is_spread: bool,
     /// The value that goes without saying. A chart leaves such figures out.
     pub(crate) usual: Option<f64>,
-    /// What has gone wrong, if the figure is over a half.
+    /// What has gone wrong, if the figure is clearly over a half.
     pub(crate) stalemate: Option<&'static str>,
 }
 
@@ -108,6 +108,10 @@ impl Unit {
     /// A value with no sign of its unit.
     fn digits(self, value: f64) -> String {
         match self {
+            // Only all is 100%, and only none is 0%.
+            Self::Share if value > 0.0 && value < 1.0 && !(0.01..=0.99).contains(&value) => {
+                format!("{:.1}", (value * 100.0).clamp(0.1, 99.9))
+            }
             Self::Share => format!("{:.0}", value * 100.0),
             Self::Gain => format!("{:+.1}", (value * 1000.0).round() / 10.0 + 0.0),
             Self::Seconds => format!("{value:.1}"),

@@ -294,7 +294,7 @@ fn stalemate(figure: &Figure) -> Option<String> {
     let words = figure
         .metric
         .stalemate
-        .filter(|_| figure.interval.value > 0.5)?;
+        .filter(|_| figure.interval.low > 0.5)?;
     Some(format!(
         "A stalemate in {}: {} {words}",
         figure.subject,

@@ -9,8 +9,8 @@ use super::study::Row;
 use super::{Lab, Metric};
 use crate::{Game, Recording, Seats, Session, Start, TICKS_PER_SECOND};
 
-/// A play that has no result after this long is a stalemate.
-const MOST_MINUTES: u32 = 60;
+/// Unless a lab is told otherwise, a play that has no result after this long is a stalemate.
+pub const USUAL_MINUTES: u32 = 60;
 
 /// Why the runs did not come to their end.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +21,7 @@ pub enum Halt {
         game: &'static str,
         subject: Address,
         start: Start,
+        minutes: u32,
     },
     /// The rules refused to set an experiment up.
     Refused(String),
@@ -35,9 +36,10 @@ impl fmt::Display for Halt {
                 game,
                 subject,
                 start,
+                minutes,
             } => write!(
                 formatter,
-                "a stalemate in `{subject}`: after {MOST_MINUTES} minutes of play, the bot has neither won nor lost\nSee it with `playbench play {game} --bot --seed {}{}`",
+                "a stalemate in `{subject}`: after {minutes} minutes of play, the bot has neither won nor lost\nSee it with `playbench play {game} --bot --seed {}{}`. If the game is meant to last so long, raise `playtest --minutes`",
                 start.seed,
                 start
                     .at
@@ -189,11 +191,14 @@ impl<'a> Run<'a> {
         is_far_enough: impl Fn(&G) -> bool,
     ) -> Result<(), Halt> {
         while !play.state().has_ended(play.content) && !is_far_enough(play.state()) {
-            if play.session.ticks() >= u64::from(MOST_MINUTES * 60 * TICKS_PER_SECOND) {
+            if play.session.ticks()
+                >= u64::from(self.lab.minutes) * u64::from(60 * TICKS_PER_SECOND)
+            {
                 return Err(Halt::Stalemate {
                     game: self.lab.game,
                     subject: subject.clone(),
                     start: play.start.clone(),
+                    minutes: self.lab.minutes,
                 });
             }
             if (self.should_stop)() {

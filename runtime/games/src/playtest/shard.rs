@@ -90,6 +90,9 @@ impl Shard {
 
     /// Reads a file's text, or says what is wrong with it.
     pub fn from_text(text: &str) -> Result<Self, String> {
+        if text.trim().is_empty() {
+            return Err("it is empty, so the playtest that was to write it has failed".to_owned());
+        }
         let damaged = |error| format!("it is damaged, or is no shard: {error}");
         let mut json: Json =
             serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(damaged)?;

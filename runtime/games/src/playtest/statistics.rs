@@ -66,19 +66,21 @@ pub(super) fn rate(samples: &[f64]) -> Interval {
 /// Student's interval, within `bounds`.
 pub(super) fn mean(samples: &[f64], [least, most]: [f64; 2]) -> Interval {
     let ((mean, variance), degrees) = (moments(samples), samples.len() - 1);
-    let [low, high] = if most.is_finite() && samples.iter().all(|sample| *sample == samples[0]) {
-        // Samples that all agree rule out only outcomes that are too common to have been missed.
-        let unseen = 1.0 - libm::pow(RISK, 1.0 / samples.len() as f64);
-        [least, most].map(|bound| mean + (bound - mean) * unseen)
-    } else {
-        let reach = if degrees == 0 {
-            REACH_OF_ONE * mean.abs()
-        } else {
-            critical_t(degrees) * (variance / degrees as f64).sqrt()
-        };
-        [mean - reach, mean + reach]
+    // An outcome this rare may be missing from the samples, however much they agree.
+    let unseen = 1.0 - libm::pow(RISK, 1.0 / samples.len() as f64);
+    let reach = match degrees {
+        0 => REACH_OF_ONE * mean.abs(),
+        _ if variance == 0.0 && most.is_infinite() => unseen * mean.abs(),
+        _ => critical_t(degrees) * (variance / degrees as f64).sqrt(),
     };
-    Interval::new(mean, low.max(least), high.min(most))
+    let [down, up] = [mean - least, most - mean].map(|room| {
+        if most.is_finite() {
+            reach.max(unseen * room)
+        } else {
+            reach
+        }
+    });
+    Interval::new(mean, (mean - down).max(least), (mean + up).min(most))
 }
 
 /// The sample that `share` of the sorted ones reach no further than.
@@ -212,13 +214,14 @@ mod tests {
         assert_eq!(rate(&wins), Interval::new(0.62, 0.5511, 0.6844));
         assert_eq!(rate(&[1.0; 20]), Interval::new(1.0, 0.8389, 1.0));
         assert_eq!(
-            mean(&[2.0, 4.0, 9.0], [-99.0, 99.0]),
+            mean(&[2.0, 4.0, 9.0], [-99.0, f64::INFINITY]),
             Interval::new(5.0, -3.9567, 13.9567)
         );
         assert_eq!(
             mean(&[1.0; 59], [0.0, 1.0]),
             Interval::new(1.0, 0.9505, 1.0)
         );
+        assert!(mean(&[1.0, 1.0, 1.0, 1.0, 0.99], [0.0, 1.0]).low < 0.6);
         let hundred = Vec::from_iter((1..=100).map(f64::from));
         assert_eq!(
             quantile(&hundred, 0.5),

@@ -76,6 +76,11 @@ impl From<Change> for FieldChange {
             Change::Added(_) | Change::Removed(_) => words,
             Change::Value(..) | Change::Grid(..) => format!("{}/{words}", address.collection()),
         };
+        // These would turn round the rest of a line.
+        let text = text.replace(
+            |character| matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
+            "\u{fffd}",
+        );
         let [before, after] = if let Change::Value(_, before, after) = change {
             [before, after]
         } else {

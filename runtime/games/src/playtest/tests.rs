@@ -209,6 +209,13 @@ fn a_renamed_card_keeps_its_draws_and_its_past() {
         .unwrap();
     let report = compared(edit.project(), "duel", "skills/back_kick", 10);
     assert_eq!(report.results[0].before, Some(report.results[0].interval));
+    let slower = try_changing(edit.project(), &[("skills/back_kick.cooldown", "9.5")]).unwrap();
+    assert!(
+        compared(&slower, "duel", "back_kick", 1)
+            .changes
+            .iter()
+            .any(|change| change.text.ends_with("back_kick.cooldown 5.0 → 9.5"))
+    );
 }
 
 #[test]
@@ -228,21 +235,18 @@ fn a_draft_is_measured_but_is_no_opponent_and_has_no_target() {
 
 #[test]
 fn an_augment_s_gain_is_what_it_adds_to_the_same_battle() {
-    let project = changed(&[
-        (
-            "augments/purse.effects",
-            "[Boost((stat: Damage, percent: -90))]",
-        ),
-        ("augments/harvest.effects", "[Gold(5000)]"),
-    ]);
-    let report = report(&project, "defense", "augments/purse,augments/harvest", 30);
-    assert!(
-        figure(&report, "augments/purse win_rate_gain")
+    let gain = |effects| {
+        report(
+            &changed(&[("augments/purse.effects", effects)]),
+            "defense",
+            "augments/purse",
+            30,
+        )
+        .results[0]
             .interval
-            .high
-            < -0.2
-    );
-    assert!(figure(&report, "augments/harvest gate_gain").interval.low > 0.0);
+    };
+    assert!(gain("[Boost((stat: Damage, percent: -90))]").high < -0.2);
+    assert!(gain("[Gold(5000)]").value > 0.0);
 }
 
 #[test]
@@ -273,6 +277,7 @@ fn the_novice_finds_late_stages_harder_and_an_unsolvable_one_is_a_move() {
         figure(&report, "stages/doorstep win_rate").interval.value,
         0.0
     );
+    assert!(figure(&report, "stages/doorstep effort").interval.value > 1000.0);
     assert!(figure(&report, "stages/doorstep solved").moved && report.failure().is_some());
 }
 

@@ -174,8 +174,9 @@ impl Floor {
             position.boxes.sort_unstable();
             pushes += 1;
         }
+        // A stage in which it runs out of pushes to try is no easy one.
         Effort {
-            pushes,
+            pushes: patience,
             is_cleared: false,
         }
     }

@@ -51,6 +51,8 @@ pub(crate) struct Timeline<G: Game> {
     /// Where the last seek came to, so that the next can go on from there.
     scout: Option<Mark<G>>,
     at: usize,
+    /// So many of the first steps only set the play up. Before them it is another stage, battle or arena.
+    set_up: usize,
     last_ticks: u64,
     content: Arc<G::Content>,
 }
@@ -75,6 +77,7 @@ impl<G: Game> Timeline<G> {
             .into(),
             scout: None,
             at: 0,
+            set_up: 0,
             last_ticks: 0,
             content,
         }
@@ -90,11 +93,15 @@ impl<G: Game> Timeline<G> {
 
     pub(crate) fn position(&self, now: &Moment<G>) -> Position {
         Position {
-            first: self.first(),
+            first: self.first().max(self.set_up),
             at: self.at,
             last: self.last(),
             ticks: [now.ticks, self.last_ticks],
         }
+    }
+
+    pub(crate) fn end_set_up(&mut self) {
+        self.set_up = self.at;
     }
 
     pub(crate) fn is_rewound(&self) -> bool {
@@ -143,7 +150,7 @@ impl<G: Game> Timeline<G> {
 
     /// Moves towards step `target`, playing at most `most_steps`. Returns the play there, fitted to today's content.
     pub(crate) fn seek(&mut self, target: usize, most_steps: usize) -> Moment<G> {
-        let target = target.clamp(self.first(), self.last());
+        let target = target.clamp(self.first().max(self.set_up), self.last());
         let known = self.scout.take();
         let mark = self.mark_before(target);
         let mut scout = known
@@ -183,11 +190,15 @@ impl<G: Game> Timeline<G> {
     /// Forgets what the steps after this one led to.
     fn branch(&mut self, now: &mut Moment<G>) {
         // At the very start, what a game reads only as it begins counts too.
-        if self.at == 0
+        if self.at == self.set_up
+            && self.first() == 0
             && self.is_rewound()
             && let Ok(fresh) = Moment::<G>::start(&self.content, &self.start, self.saved.clone())
         {
             *now = fresh;
+            self.steps
+                .range(..self.at)
+                .for_each(|step| drop(now.take(&self.content, step)));
         }
         self.marks.retain(|mark| mark.at < self.at);
         self.scout = None;

@@ -177,3 +177,27 @@ fn taking_over_forgets_what_came_after() {
         (None, session.state().full_report(&content))
     );
 }
+
+#[test]
+fn the_start_is_after_the_set_up_and_takes_numbers_that_count_only_there() {
+    let project = sample();
+    let [old, new] = [
+        project.clone(),
+        try_changing(&project, &[("battles/volcano.gold", "777")]).unwrap(),
+    ]
+    .map(|project| Defense::load(&project).unwrap());
+    let mut session =
+        Session::<Defense>::rewindable(&old, &Start::default(), None, Seats::Opponents).unwrap();
+    session
+        .give(&old, &Defense::parse_line("battle volcano").unwrap())
+        .unwrap();
+    session.end_set_up();
+    (0..10).for_each(|_| drop(session.tick(&old)));
+    session.seek(0, ALL_THE_WAY);
+    session.reload(&old, &new);
+    let fight = &session.state().fight;
+    assert_eq!(
+        (fight.battle(&new).id.as_str(), fight.gold),
+        ("volcano", 777)
+    );
+}

@@ -37,7 +37,10 @@ impl<S: Screens> Cabinet<S> {
         } else {
             (Icon::Pause, "Pause")
         };
-        self.clock.is_paused ^= icon_toggle(ui, icon, name, self.clock.is_paused).clicked();
+        if icon_toggle(ui, icon, name, self.clock.is_paused).clicked() {
+            self.wants_focus = self.clock.is_paused;
+            self.clock.is_paused ^= true;
+        }
         if icon_button(ui, Icon::StepForward, "Step one tick").clicked() {
             self.clock.is_paused = true;
             self.tick();

@@ -51,6 +51,9 @@ pub trait View {
     /// The state as headless play prints it, once the game has started.
     fn report(&self) -> Option<Json>;
 
+    /// Whether it stands in the past of its timeline, or of a recording.
+    fn is_in_past(&self) -> bool;
+
     /// The play so far, once after a designer has asked to keep it.
     fn take_kept(&mut self) -> Option<Recording>;
 }
@@ -79,6 +82,7 @@ pub(crate) fn view<S: Screens>(project: &Project, setup: Setup) -> Result<Box<dy
     if setup.start.at.is_some() || setup.bots == Seats::All || setup.playback.is_some() {
         cabinet.screens.skip_menus();
     }
+    cabinet.look_ahead();
     Ok(Box::new(cabinet))
 }
 
@@ -329,8 +333,10 @@ impl<S: Screens> View for Cabinet<S> {
         self.seek(ui);
         let rect = ui.available_rect_before_wrap();
         let (keys, has_focus) = self.keyboard(ui, rect);
-        if !keys.pressed.is_empty() {
-            self.hear_key();
+        if !keys.pressed.is_empty()
+            || ui.rect_contains_pointer(rect) && ui.input(|input| input.pointer.any_pressed())
+        {
+            self.hear_player();
         }
         self.with_table(|screens, table, _| screens.listen(ui, &keys, table));
         self.let_time_pass(ui);
@@ -381,6 +387,7 @@ impl<S: Screens> View for Cabinet<S> {
         if self.host.findings.is_empty() {
             if trial.is_fresh {
                 self.take_over();
+                self.clock.is_paused = false;
             }
             self.with_table(|screens, table, _| {
                 screens.try_out(trial, table);
@@ -389,6 +396,7 @@ impl<S: Screens> View for Cabinet<S> {
                     .iter()
                     .filter_map(|line| S::Game::parse_line(line))
                     .for_each(|input| drop(table.give(&input)));
+                table.session.end_set_up();
             });
             self.forget_old_timeline();
         } else {
@@ -398,6 +406,10 @@ impl<S: Screens> View for Cabinet<S> {
 
     fn focus(&mut self) {
         self.wants_focus = true;
+    }
+
+    fn is_in_past(&self) -> bool {
+        self.is_rewound() || self.is_playing_back()
     }
 
     fn take_kept(&mut self) -> Option<Recording> {

@@ -14,13 +14,14 @@ use super::widgets::icon_button;
 /// A long way through the timeline is gone in this much of each frame, so many steps at a time.
 const SEEK_TIME: Duration = Duration::from_millis(12);
 const SEEK_STEPS: usize = 200;
+const LOOK_AHEAD_TIME: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
 pub(super) struct Rewind {
     /// The step that is being gone to.
     target: Option<usize>,
-    /// How the play stood when it left the present.
-    outcome: Option<Json>,
+    /// The step at which the play first left the present, and how it stood there.
+    present: Option<(usize, Json)>,
     /// Whether it is the timeline that has paused the game.
     has_paused: bool,
     pub(super) kept: Option<Recording>,
@@ -57,7 +58,7 @@ impl<S: Screens> Cabinet<S> {
             if self.host.setup.is_keepable {
                 let button =
                     |ui: &mut Ui| icon_button(ui, Icon::BookmarkPlus, "Keep this play as a test");
-                ui.add_enabled_ui(position.at > 0, button)
+                ui.add_enabled_ui(position.ticks[0] > 0, button)
                     .inner
                     .clicked()
                     .then(|| self.keep());
@@ -105,14 +106,35 @@ impl<S: Screens> Cabinet<S> {
         ui.horizontal(|ui| ui.with_layout(Layout::right_to_left(Align::Center), row));
     }
 
+    /// Plays a recording ahead for a moment, so that the timeline has its whole length from the start.
+    pub(super) fn look_ahead(&mut self) {
+        let Some(play) = self
+            .host
+            .play
+            .as_mut()
+            .filter(|play| play.session.is_playback() && play.session.position().is_some())
+        else {
+            return;
+        };
+        let started = Instant::now();
+        while play.session.plays_itself() && started.elapsed() < LOOK_AHEAD_TIME {
+            play.session.tick(&play.content);
+        }
+        play.session.seek(0, usize::MAX);
+    }
+
     fn go_to(&mut self, step: usize) {
+        let last = self.position().map_or(0, |position| position.last);
+        self.rewind.present.take_if(|(left_at, _)| *left_at != last);
         if let Some(play) = self
             .host
             .play
             .as_ref()
             .filter(|play| !play.session.is_rewound())
         {
-            self.rewind.outcome = Some(play.session.state().outcome(&play.content));
+            self.rewind
+                .present
+                .get_or_insert_with(|| (last, play.session.state().outcome(&play.content)));
         }
         (
             self.rewind.target,
@@ -137,16 +159,18 @@ impl<S: Screens> Cabinet<S> {
         self.screens.jump();
         self.screens.skip_menus();
         self.log.clear();
+        if self.rewind.target.is_none() && !self.is_rewound() {
+            self.reach_present();
+        }
         ui.request_repaint();
     }
 
     /// The inputs of the past have run out. It waits there, unless bots or a recording have more.
     pub(super) fn reach_present(&mut self) {
         let Some(play) = &self.host.play else { return };
-        let changes =
-            self.rewind.outcome.take().map(|before| {
-                changes_in_words(&before, &play.session.state().outcome(&play.content))
-            });
+        let changes = self.rewind.present.as_ref().map(|(_, before)| {
+            changes_in_words(before, &play.session.state().outcome(&play.content))
+        });
         if !self.is_watched() {
             (self.clock.is_paused, self.rewind.has_paused) = (true, true);
         }
@@ -154,11 +178,13 @@ impl<S: Screens> Cabinet<S> {
             "" => "The same inputs come to the same result".to_owned(),
             changes => format!("The same inputs now come to this: {changes}"),
         });
-        self.notice.say(Vec::from_iter(words), false);
+        let hint = (!self.is_watched()).then(|| "Press a key or click to play on".to_owned());
+        self.notice
+            .say(words.into_iter().chain(hint).collect(), false);
     }
 
-    /// A key ends a pause that the timeline made, unless the play is in its past.
-    pub(super) fn hear_key(&mut self) {
+    /// A key or a click ends a pause that the timeline made, unless the play is in its past.
+    pub(super) fn hear_player(&mut self) {
         if self.is_rewound() {
             self.notice.say(
                 vec!["This is the past. To play on from here, take over".to_owned()],
