@@ -75,6 +75,12 @@ pub(crate) enum Command {
     },
     /// Write a collection to a file
     Export(crate::export::Export),
+    /// Run the server through which players find each other
+    Lobby {
+        /// HOST:PORT. Port 0 picks a free one [default: 127.0.0.1:7440]
+        #[arg(long, value_name = "ADDRESS")]
+        listen: Option<String>,
+    },
     /// Print completions for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -89,6 +95,12 @@ fn record(text: &str) -> Result<Address, String> {
             address.record()
         ))
     }
+}
+
+fn name(text: &str) -> Result<String, String> {
+    #[cfg(feature = "network")]
+    text.parse::<playbench_net::Name>()?;
+    Ok(text.to_owned())
 }
 
 pub(crate) fn game_names() -> PossibleValuesParser {
@@ -128,6 +140,15 @@ pub(crate) struct Play {
     /// Record the play in this file, for `replay`
     #[arg(long, value_name = "FILE")]
     pub(crate) record: Option<PathBuf>,
+    /// Play online, through the lobby at this HOST:PORT
+    #[arg(long, value_name = "ADDRESS", conflicts_with_all = ["start", "record"])]
+    pub(crate) lobby: Option<String>,
+    /// Join this room of the lobby, or create it [default: a list; with --bot, a quick match]
+    #[arg(long, value_name = "NAME", requires = "lobby", value_parser = name)]
+    pub(crate) room: Option<String>,
+    /// What the opponent sees you called
+    #[arg(long, value_name = "NAME", requires = "lobby", value_parser = name)]
+    pub(crate) nickname: Option<String>,
     /// Read commands from standard input and print JSON, with no window
     #[arg(long, requires = "game")]
     pub(crate) headless: bool,

@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use playbench_core::OpenError;
+use playbench_player::HeadlessError;
 
 pub(crate) enum Failure {
     /// The content or the request is at fault.
@@ -21,8 +22,14 @@ impl Failure {
 
     pub(crate) fn no_window(reason: impl std::fmt::Display) -> Self {
         Self::Usage(format!(
-            "this command needs a window, and {reason}\nThese need none: check, get, set, refs, rename, new, solve, import, export, playtest, play GAME --headless, replay FILE --headless, completions"
+            "this command needs a window, and {reason}\nThese need none: check, get, set, refs, rename, new, solve, import, export, playtest, play GAME --headless, replay FILE --headless, lobby, completions"
         ))
+    }
+
+    pub(crate) fn no_network() -> Self {
+        Self::Usage(
+            "this build has no online play: it was made without the feature `network`".to_owned(),
+        )
     }
 
     /// Says what went wrong, and returns the exit status.
@@ -55,6 +62,15 @@ pub(crate) fn unless_closed(written: io::Result<()>) -> io::Result<()> {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         Self::Output(error)
+    }
+}
+
+impl From<HeadlessError> for Failure {
+    fn from(error: HeadlessError) -> Self {
+        match error {
+            HeadlessError::Refused(message) => Self::Refused(message),
+            HeadlessError::Output(error) => Self::Output(error),
+        }
     }
 }
 

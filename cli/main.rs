@@ -8,6 +8,8 @@ mod exchange;
 mod export;
 mod failure;
 mod levels;
+#[cfg(feature = "network")]
+mod lobby;
 mod new;
 mod play;
 mod playtest;
@@ -55,6 +57,10 @@ fn run(Arguments { project, command }: Arguments) -> Result<ExitCode, Failure> {
             dry_run,
         } => exchange::import(&root()?, &collection, &file, dry_run)?,
         Command::Export(arguments) => export::run(&open(&root()?)?, &arguments)?,
+        #[cfg(feature = "network")]
+        Command::Lobby { listen } => lobby::run(listen.as_deref())?,
+        #[cfg(not(feature = "network"))]
+        Command::Lobby { .. } => return Err(Failure::no_network()),
         Command::Completions { shell } => {
             // The generator panics on a closed pipe, so it writes to memory.
             let mut script = Vec::new();

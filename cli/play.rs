@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use playbench_core::tooling::real_path;
 use playbench_core::{Project, Watching};
 use playbench_games::{Seats, Start};
-use playbench_player::{HeadlessError, Playable, Setup};
+use playbench_player::{Playable, Rendezvous, Setup};
 
 use crate::arguments::Play;
 use crate::failure::Failure;
@@ -34,6 +34,11 @@ pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
         },
         record: arguments.record,
         is_rewindable: !arguments.headless,
+        rendezvous: arguments.lobby.map(|address| Rendezvous {
+            address,
+            room: arguments.room,
+            nickname: arguments.nickname,
+        }),
         ..Setup::default()
     };
 
@@ -48,16 +53,42 @@ pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
             "--save and --record cannot name the same file".to_owned(),
         ));
     }
-    match game.filter(|_| arguments.headless) {
-        Some(game) => {
-            (game.headless)(&project, setup, arguments.polling.watching()).map_err(|error| {
-                match error {
-                    HeadlessError::Refused(message) => Failure::Refused(message),
-                    HeadlessError::Output(error) => Failure::Output(error),
-                }
-            })
+    if setup.rendezvous.is_some() && !cfg!(feature = "network") {
+        return Err(Failure::no_network());
+    }
+    match (game, &setup.rendezvous) {
+        (
+            Some(Playable {
+                online: None,
+                definition,
+                ..
+            }),
+            Some(_),
+        ) => {
+            let online = playbench_player::GAMES
+                .iter()
+                .filter(|game| game.online.is_some());
+            let names = Vec::from_iter(online.map(|game| (game.definition)().name)).join(", ");
+            Err(Failure::Usage(format!(
+                "`{}` is not played online. These are: {names}",
+                definition().name
+            )))
         }
-        None => in_window(project, game, setup, arguments.polling.watching()),
+        (_, Some(_)) if arguments.headless && !arguments.bot => Err(Failure::Usage(
+            "with no window, an online match is played by a bot: add --bot".to_owned(),
+        )),
+        (
+            Some(Playable {
+                online: Some(play), ..
+            }),
+            Some(rendezvous),
+        ) if arguments.headless => Ok(play(&project, rendezvous)?),
+        (Some(game), None) if arguments.headless => Ok((game.headless)(
+            &project,
+            setup,
+            arguments.polling.watching(),
+        )?),
+        _ => in_window(project, game, setup, arguments.polling.watching()),
     }
 }
 

@@ -10,6 +10,8 @@ mod kept;
 mod levels;
 mod manual;
 mod new;
+#[cfg(feature = "network")]
+mod online;
 mod playtest;
 mod recordings;
 mod renaming;

@@ -60,12 +60,12 @@ impl PlayPanel {
             return;
         };
         self.follow(project);
-        // A designer who has gone back is looking for the number to change, and that must not cost them the play.
+        // A designer who has gone back is looking for the number to change, and that must not cost them the play. Nor may it end a match.
         if !trial.is_fresh
             && self
                 .running
                 .as_ref()
-                .is_some_and(|(_, view)| view.is_in_past())
+                .is_some_and(|(_, view)| view.is_engaged())
         {
             return;
         }

@@ -147,6 +147,22 @@ impl<G: Game> Session<G> {
         })
     }
 
+    /// A session that only holds a state which is played elsewhere, by a person or by `bots`.
+    pub fn showing(state: G, bots: Seats) -> Self {
+        let now = Moment {
+            state,
+            ticks: 0,
+            endings: Vec::new(),
+            is_at_ending: false,
+        };
+        Self {
+            now,
+            driver: Driver::Bots(G::Bot::default(), bots),
+            recording: None,
+            timeline: None,
+        }
+    }
+
     /// The same session with another bot than the game's usual one.
     pub fn with_bot(self, bot: G::Bot) -> Self {
         Self {

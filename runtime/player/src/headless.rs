@@ -102,7 +102,7 @@ fn read_lines(sender: &SyncSender<Message>) {
         .try_for_each(|message| sender.send(message));
 }
 
-fn print(event: &Json) -> io::Result<()> {
+pub(crate) fn print(event: &Json) -> io::Result<()> {
     let mut output = io::stdout().lock();
     writeln!(output, "{event}")?;
     output.flush()

@@ -11,6 +11,8 @@ pub mod fruit;
 mod headless;
 mod host;
 mod save;
+#[cfg(feature = "network")]
+mod scripted;
 #[cfg(feature = "window")]
 pub mod sokoban;
 #[cfg(feature = "window")]
@@ -25,6 +27,16 @@ use playbench_games::{Game, Recording, Seats, Start};
 
 pub use headless::HeadlessError;
 pub use save::folder_name;
+
+/// Where an online match is to be found.
+#[derive(Clone)]
+pub struct Rendezvous {
+    /// The lobby's.
+    pub address: String,
+    /// It is joined if it is there, and else created.
+    pub room: Option<String>,
+    pub nickname: Option<String>,
+}
 
 /// How a game is to be played.
 #[derive(Clone, Default)]
@@ -41,6 +53,8 @@ pub struct Setup {
     pub is_rewindable: bool,
     /// Whether the timeline offers to keep the play in the project.
     pub is_keepable: bool,
+    /// With one, a game that can be played online goes straight there.
+    pub rendezvous: Option<Rendezvous>,
 }
 
 impl Setup {
@@ -56,20 +70,32 @@ impl Setup {
     }
 }
 
+pub type PlayOnline = fn(&Project, &Rendezvous) -> Result<(), HeadlessError>;
+
 /// The ways in which one game can be played.
 pub struct Playable {
     pub definition: fn() -> GameDefinition,
     /// Plays over standard input and output, until the input ends.
     pub headless: fn(&Project, Setup, Watching) -> Result<(), HeadlessError>,
 
+    /// Has a bot play one online match with no window, if the game and this build have those.
+    pub online: Option<PlayOnline>,
     #[cfg(feature = "window")]
     pub view: window::StartView,
 }
 
 /// The entry of a game, with the screens that it has where there are windows.
 macro_rules! playable {
+    ($game:ty, $screens:ty, online) => {
+        Playable {
+            #[cfg(feature = "network")]
+            online: Some(scripted::play::<$game>),
+            ..playable!($game, $screens)
+        }
+    };
     ($game:ty, $screens:ty) => {
         Playable {
+            online: None,
             definition: <$game>::definition,
             headless: headless::play::<$game>,
 
@@ -87,8 +113,12 @@ pub const GAMES: &[Playable] = &[
         twenty48::Twenty48Screens
     ),
     playable!(playbench_games::defense::Defense, defense::DefenseScreens),
-    playable!(playbench_games::duel::Duel, duel::DuelScreens),
-    playable!(playbench_games::fruit::FruitMerge, fruit::FruitScreens),
+    playable!(playbench_games::duel::Duel, duel::DuelScreens, online),
+    playable!(
+        playbench_games::fruit::FruitMerge,
+        fruit::FruitScreens,
+        online
+    ),
 ];
 
 /// The game of this name.

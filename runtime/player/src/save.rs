@@ -24,6 +24,11 @@ pub(crate) struct Options {
     pub(crate) language: Option<String>,
     pub(crate) music: u8,
     pub(crate) effects: u8,
+    /// What they last went online with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) nickname: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) lobby: Option<String>,
 }
 
 impl Default for Options {
@@ -32,6 +37,8 @@ impl Default for Options {
             language: None,
             music: FULL_VOLUME / 2,
             effects: FULL_VOLUME - 2,
+            nickname: None,
+            lobby: None,
         }
     }
 }

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::Content;
 use super::content::ticks_of;
 use super::pile::{Piece, Pile};
+use super::world::Motion;
 use crate::Random;
 
 /// The stream of a game's seed that its fruit is drawn from.
@@ -50,7 +51,7 @@ pub struct Basket {
     /// The ticks since it appeared.
     pub held_ticks: u32,
     /// The ticks for which fruit has touched the line without a break.
-    line_ticks: u32,
+    pub(super) line_ticks: u32,
     random: Random,
 }
 
@@ -151,13 +152,38 @@ impl Basket {
         }
     }
 
+    pub(super) fn set_coming(&mut self, fruits: [&Fruit; 2]) {
+        self.coming = fruits.map(|fruit| fruit.id.clone());
+    }
+
+    /// Shows the next fruit as dropped on another machine. Returns where it is, unless it cannot be.
+    pub(super) fn show_drop(&mut self, content: &Content, serial: u32, x: f32) -> Option<Motion> {
+        let [fruit, _] = self.coming(content);
+        let radius = content.radius(fruit);
+        (self.waiting_ticks, self.held_ticks) = (ticks_of(content.settings.drop_seconds), 0);
+        self.pile.show(
+            content,
+            serial,
+            fruit,
+            [
+                content.between_walls(x, radius),
+                content.line_height() + radius,
+            ],
+        )
+    }
+
+    /// Lets a tick pass for the fruit in the hand.
+    pub(super) fn pass_time(&mut self) {
+        self.held_ticks = self.held_ticks.saturating_add(self.is_ready().into());
+        self.waiting_ticks = self.waiting_ticks.saturating_sub(1);
+    }
+
     pub(super) fn tick(&mut self, content: &Content) -> Vec<Happening> {
         let mut happenings = Vec::new();
         if self.is_out {
             return happenings;
         }
-        self.held_ticks = self.held_ticks.saturating_add(self.is_ready().into());
-        self.waiting_ticks = self.waiting_ticks.saturating_sub(1);
+        self.pass_time();
         self.pile.tick(content, &mut happenings);
         self.count_merges(&happenings);
         self.line_ticks = if self.reaches(content.line_height()) {

@@ -48,22 +48,27 @@ pub fn aim(content: &Content, basket: &Basket) -> f32 {
     best.map_or(0.0, |(_, x)| x)
 }
 
-fn drop_in(game: &FruitMerge, content: &Content, seat: Seat) -> Option<Input> {
-    let (basket, bot) = (game.basket(seat)?, content.settings.bot);
+/// Where it drops the fruit of this box on this tick, if it does. Two bots with one seed differ by their `hand`, 0 or 1.
+pub(super) fn drop_in(basket: &Basket, content: &Content, seed: u64, hand: u64) -> Option<f64> {
+    let bot = content.settings.bot;
     (basket.is_ready() && basket.held_ticks >= ticks_of(bot.think_seconds)).then(|| {
-        // A stream for each drop of each seat, or two bots with one seed would play one game.
-        let stream = (u64::from(basket.drops) + 1) * 2 + seat as u64;
-        let slip = (Random::new(game.seed, stream).share() * 2.0 - 1.0) * bot.aim_error;
+        let stream = (u64::from(basket.drops) + 1) * 2 + hand;
+        let slip = (Random::new(seed, stream).share() * 2.0 - 1.0) * bot.aim_error;
         // Hundredths keep a recording short.
-        let x = ((f64::from(aim(content, basket)) + slip) * 100.0).round() / 100.0;
-        Input::Drop(seat, x)
+        ((f64::from(aim(content, basket)) + slip) * 100.0).round() / 100.0
     })
 }
 
 pub(super) fn inputs(game: &FruitMerge, content: &Content, seats: Seats) -> Vec<Input> {
-    let mut inputs = Vec::from_iter(drop_in(game, content, Seat::Rival));
+    let drop_for = |seat| {
+        Some(Input::Drop(
+            seat,
+            drop_in(game.basket(seat)?, content, game.seed, seat as u64)?,
+        ))
+    };
+    let mut inputs = Vec::from_iter(drop_for(Seat::Rival));
     if seats == Seats::All {
-        inputs.extend(drop_in(game, content, Seat::Player));
+        inputs.extend(drop_for(Seat::Player));
         inputs.extend(game.is_name_wanted().then(|| Input::Name(Name::new("Bot"))));
     }
     inputs

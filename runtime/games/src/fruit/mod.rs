@@ -8,6 +8,7 @@ mod content;
 mod lab;
 mod pile;
 mod ranking;
+mod rivalry;
 #[cfg(test)]
 mod tests;
 mod world;
@@ -20,6 +21,7 @@ pub use content::Content;
 pub use pile::{Piece, Pile, Swallowed};
 use playbench_core::{Code, Finding, GameDefinition, Project, counted};
 pub use ranking::{Entry, Name, Ranking};
+pub use rivalry::{Poses, Report, Rivalry};
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 pub use world::Motion;

@@ -18,6 +18,13 @@ const ART_SIZE: f32 = 2.8;
 const TRAIL: usize = 8;
 const MOST_BADGES: usize = 6;
 
+/// A fighter's seat, and that of the one person at the screen unless there are two.
+#[derive(Clone, Copy)]
+pub(super) struct Viewed {
+    pub(super) seat: Seat,
+    pub(super) lone: Option<Seat>,
+}
+
 /// What is seen of a fighter beyond its state.
 #[derive(Default)]
 pub(super) struct Cat {
@@ -75,7 +82,7 @@ impl Cat {
         stage: Stage,
         content: &Content,
         duel: &Duel,
-        seat: Seat,
+        Viewed { seat, lone }: Viewed,
     ) {
         let (fight, painter, radius) = (&duel.fight, ui.painter(), content.settings.fighter.radius);
         let (fighter, stats, player) = (
@@ -89,13 +96,13 @@ impl Cat {
             ART_SIZE * radius * stage.scale,
         );
         let is_fighting = duel.phase == Phase::Fight;
-        // On one screen its own player has to find it too, unless that is a bot.
-        let opacity = match (stats.is_hidden && is_fighting, duel.has_bot, seat) {
+        // On one screen its own player has to find it too, unless that is a bot or is elsewhere.
+        let opacity = match (stats.is_hidden && is_fighting, lone) {
             (false, ..) if fighter.grace % 6 >= 3 && is_fighting => 0.55,
             (false, ..) => 1.0,
-            (true, true, Seat::One) => 0.35,
-            (true, true, Seat::Two) => 0.04,
-            (true, false, _) => 0.14,
+            (true, Some(lone)) if lone == seat => 0.35,
+            (true, Some(_)) => 0.04,
+            (true, None) => 0.14,
         };
         let picture = Picture::of(ui.ctx(), project, player.art.as_str(), side);
         let is_running = body.ground.is_some() && body.velocity.x.abs() > 1.0 && is_fighting;
@@ -192,19 +199,15 @@ pub(super) fn paint_blindfold(
     stage: Stage,
     content: &Content,
     duel: &Duel,
-    seat: Seat,
+    Viewed { seat, lone }: Viewed,
 ) {
     if duel.phase == Phase::Fight && duel.fight.stats(content, seat).is_blind {
         let (fighter, fog) = (
             &duel.fight.fighters[seat],
             Palette::color(content.settings.colors.floor),
         );
-        // A bot has no use for the screen, and its foe has.
-        let size = if duel.has_bot && seat == Seat::Two {
-            0.3
-        } else {
-            1.0
-        };
+        // A bot, or a player elsewhere, has no use for this screen.
+        let size = if lone == Some(seat.other()) { 0.3 } else { 1.0 };
         for blot in 0..7_u8 {
             let offset = Vec2::angled(f32::from(blot) * TAU / 7.0)
                 * (1.6 + 0.3 * f32::from(blot % 3))

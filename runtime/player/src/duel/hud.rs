@@ -6,7 +6,7 @@ use playbench_games::duel::{Button, Content, Duel, Phase, Seat, Slot, Source};
 
 use super::face::Face;
 use super::fighters::hp_share;
-use super::input::{cap_of, players_of};
+use super::input::{cap_of, lone_seat, players_of};
 use super::scene::Scene;
 use crate::window::{Canvas, Palette};
 
@@ -19,7 +19,10 @@ fn side_of(seat: Seat) -> (Align2, f32) {
     [(Align2::LEFT_TOP, 1.0), (Align2::RIGHT_TOP, -1.0)][seat]
 }
 
-pub(super) fn name_of<'a>(canvas: &Canvas<'_>, content: &'a Content, seat: Seat) -> &'a str {
+pub(super) fn name_of<'a>(canvas: &Canvas<'a>, content: &'a Content, seat: Seat) -> &'a str {
+    if let Some(online) = canvas.online {
+        return online.name_in(seat).as_str();
+    }
     canvas.text_of(
         &content.settings.players[seat as usize].name,
         ["1", "2"][seat],
@@ -56,6 +59,8 @@ pub(super) fn head(canvas: &Canvas<'_>, bar: Rect, content: &Content, duel: &Due
             align,
             &if is_bot {
                 format!("{name} {}", canvas.say("(bot)", "(봇)"))
+            } else if canvas.online.is_some_and(|online| online.seat == seat) {
+                format!("{name} {}", canvas.say("(you)", "(나)"))
             } else {
                 name.to_owned()
             },
@@ -143,7 +148,12 @@ pub(super) fn gimmick(
 
 pub(super) fn foot(canvas: &Canvas<'_>, room: Rect, content: &Content, duel: &Duel, seat: Seat) {
     let ((align, way), palette, hand) = (side_of(seat), canvas.palette, &duel.fight.hands[seat]);
-    let player = players_of(&content.settings.players, duel, seat).first();
+    let player = players_of(
+        &content.settings.players,
+        lone_seat(duel, canvas.online.map(|online| online.seat)),
+        seat,
+    )
+    .first();
     let row = canvas.place(
         room,
         align,

@@ -44,12 +44,17 @@ pub(super) fn cap_of(player: &Player, button: Button) -> String {
     }
 }
 
-/// The players whose keys work a seat. Against a bot, either's do.
-pub(super) fn players_of<'a>(players: &'a [Player], duel: &Duel, seat: Seat) -> &'a [Player] {
-    match (duel.has_bot, seat) {
-        (true, Seat::One) => players,
-        (true, Seat::Two) => &[],
-        (false, _) => &players[seat as usize..][..1],
+/// The seat of the one person at this screen, unless there are two. `online` is their seat in an online match.
+pub(super) fn lone_seat(duel: &Duel, online: Option<Seat>) -> Option<Seat> {
+    online.or(duel.has_bot.then_some(Seat::One))
+}
+
+/// The players whose keys work a seat. For a person who is alone at the screen, either's do.
+pub(super) fn players_of(players: &[Player], lone: Option<Seat>, seat: Seat) -> &[Player] {
+    match lone {
+        Some(lone) if lone == seat => players,
+        Some(_) => &[],
+        None => &players[seat as usize..][..1],
     }
 }
 
@@ -74,7 +79,11 @@ impl Hands {
         let is_pointing =
             keyboard.is_games && stage.is_some_and(|stage| ui.rect_contains_pointer(stage.rect));
         for seat in Seat::BOTH {
-            let players = players_of(&table.content.settings.players, table.state(), seat);
+            let players = players_of(
+                &table.content.settings.players,
+                lone_seat(table.state(), table.online_seat()),
+                seat,
+            );
             if players.is_empty() || table.is_watched() {
                 continue;
             }

@@ -14,10 +14,11 @@ use egui::Ui;
 use play::PlayScreen;
 use playbench_core::{RecordType, Sound};
 use playbench_games::duel::{Content, Duel, Event, Input, Seat};
+use playbench_net::Online;
 use playbench_schemas::Colors;
 use playbench_schemas::duel::{Arena, Gimmick, Skill, TITLE};
 
-use crate::window::{Canvas, Curtain, Keyboard, Screens, Trial, options};
+use crate::window::{Canvas, Curtain, Keyboard, Screens, Trial, Visit, options};
 
 type Table<'a> = crate::window::Table<'a, Duel>;
 
@@ -37,6 +38,13 @@ pub(crate) struct DuelScreens {
     play: PlayScreen,
     /// Whether a designer has only looked at a record, and has yet to take up the play that shows it.
     is_waiting: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Entry {
+    Match { has_bot: bool },
+    Online,
+    Options,
 }
 
 fn start(canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
@@ -75,16 +83,29 @@ fn start(canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
         ),
     );
     let entries = [
-        (canvas.say("Play the bot", "봇과 대전하기"), Some(true)),
-        (canvas.say("Two players", "둘이서 하기"), Some(false)),
-        (canvas.say("Options", "설정"), None),
+        (
+            canvas.say("Play the bot", "봇과 대전하기"),
+            Entry::Match { has_bot: true },
+        ),
+        (
+            canvas.say("Two players", "둘이서 하기"),
+            Entry::Match { has_bot: false },
+        ),
+        (canvas.say("Online", "온라인 대전"), Entry::Online),
+        (canvas.say("Options", "설정"), Entry::Options),
     ];
-    let Some(has_bot) = canvas.menu(42.0, &entries)? else {
-        return Some(Screen::Options);
-    };
-    table.give(&Input::Bot(has_bot));
-    table.give(&Input::Match);
-    Some(Screen::Play)
+    match canvas.menu(42.0, &entries)? {
+        Entry::Match { has_bot } => {
+            table.give(&Input::Bot(has_bot));
+            table.give(&Input::Match);
+            Some(Screen::Play)
+        }
+        Entry::Online => {
+            table.wants_online = true;
+            None
+        }
+        Entry::Options => Some(Screen::Options),
+    }
 }
 
 /// A menu of ids. Returns the one that was clicked.
@@ -105,6 +126,8 @@ fn pick<'a>(ui: &mut Ui, name: &str, ids: impl Iterator<Item = &'a String>) -> O
 
 impl Screens for DuelScreens {
     type Game = Duel;
+
+    const VISIT: Option<Visit<Duel>> = Some(Online::visit);
 
     fn colors(content: &Content) -> &Colors {
         &content.settings.colors

@@ -7,7 +7,7 @@ use playbench_games::duel::{Button, Id, Input, Seat};
 use super::Table;
 use super::face::{Face, SIZE};
 use super::hud::{color_of, name_of};
-use super::input::{cap_of, keyboard_key, players_of};
+use super::input::{cap_of, keyboard_key, lone_seat, players_of};
 use crate::window::Canvas;
 
 /// The seconds from one card's reveal to the next.
@@ -69,7 +69,11 @@ pub(super) fn show(
     let players = if table.is_watched() {
         &[]
     } else {
-        players_of(&content.settings.players, duel, seat)
+        players_of(
+            &content.settings.players,
+            lone_seat(duel, table.online_seat()),
+            seat,
+        )
     };
     let is_open =
         !players.is_empty() && seconds >= DEAF_SECONDS.min(content.settings.pick_seconds / 2.0);

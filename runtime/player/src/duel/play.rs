@@ -84,6 +84,7 @@ impl PlayScreen {
         is_waiting: bool,
     ) -> Option<Screen> {
         let (content, duel) = (table.content, table.state());
+        self.scene.online_seat = table.online_seat();
         let top = canvas.play_bar("");
         let room = top
             .room
@@ -114,11 +115,12 @@ impl PlayScreen {
         Seat::BOTH
             .into_iter()
             .for_each(|seat| hud::foot(canvas, foot, content, duel, seat));
-        if let Some(winner) = duel.winner() {
+        if let Some(winner) = duel.winner().filter(|_| canvas.online.is_none()) {
             self.is_paused = false;
             return ending(canvas, table, winner, top.is_leaving);
         }
-        self.is_paused ^= top.is_leaving;
+        self.is_paused ^= table.may_pause(top.is_leaving);
+        let duel = table.state();
         if self.is_paused {
             return self.pause_menu(canvas, table);
         }

@@ -6,8 +6,9 @@ use playbench_games::duel::space::Vector;
 use playbench_games::duel::{Content, Duel, Event, Phase, Reason, Seat};
 use playbench_schemas::duel::Stat;
 
-use super::fighters::{Cat, paint_blindfold};
+use super::fighters::{Cat, Viewed, paint_blindfold};
 use super::hud::color_of;
+use super::input::lone_seat;
 use super::stage::{Stage, point};
 use super::things;
 use crate::window::{Spark, Sparks};
@@ -19,6 +20,8 @@ const HEALED: Color32 = Color32::from_rgb(130, 255, 160);
 pub struct Scene {
     pub shows_colliders: bool,
     pub shows_stats: bool,
+    /// The player's, in an online match.
+    pub(super) online_seat: Option<Seat>,
     pub(super) cats: [Cat; 2],
     sparks: Sparks,
     /// In metres.
@@ -132,14 +135,18 @@ impl Scene {
         };
         ui.shrink_clip_rect(still.rect);
         stage.paint(ui, project, arena, content.theme_of(arena), fight.clock);
+        let view = |seat| Viewed {
+            seat,
+            lone: lone_seat(duel, self.online_seat),
+        };
         things::paint(ui, project, stage, content, fight, &terrain);
         Seat::BOTH
             .into_iter()
             .rev()
-            .for_each(|seat| self.cats[seat].paint(ui, project, stage, content, duel, seat));
+            .for_each(|seat| self.cats[seat].paint(ui, project, stage, content, duel, view(seat)));
         Seat::BOTH
             .into_iter()
-            .for_each(|seat| paint_blindfold(ui, project, stage, content, duel, seat));
+            .for_each(|seat| paint_blindfold(ui, project, stage, content, duel, view(seat)));
         self.sparks
             .paint_on(ui.painter(), (stage.scale / 32.0).max(0.6), |at: Pos2| {
                 stage.screen_from_arena(Vector::new(at.x, at.y))

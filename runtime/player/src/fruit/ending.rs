@@ -128,7 +128,8 @@ impl Ending {
             .skip_while(|character| character.is_whitespace())
             .take(Name::LONGEST)
             .collect();
-        self.paint_field(canvas, row(78.0, [221.0, 36.0]));
+        let hint = canvas.say("Type your name", "이름을 입력하세요");
+        canvas.field(row(78.0, [221.0, 36.0]), hint, &self.name, hint, true);
 
         let is_clicked = canvas.button(
             row(272.0, [221.0, 36.0]),
@@ -136,41 +137,6 @@ impl Ending {
             Look::Main,
         );
         (is_clicked || canvas.is_pressed(&[Key::Enter])).then(|| Name::new(&self.name))
-    }
-
-    fn paint_field(&self, canvas: &Canvas<'_>, field: Rect) {
-        let (palette, hint) = (
-            canvas.palette,
-            canvas.say("Type your name", "이름을 입력하세요"),
-        );
-        canvas.fill(field, 8.0, palette.floor);
-        if self.name.is_empty() {
-            canvas.label(
-                field,
-                Align2::CENTER_CENTER,
-                hint,
-                16.0,
-                palette.background.gamma_multiply(0.55),
-            );
-        } else {
-            canvas.text(
-                field,
-                Align2::CENTER_CENTER,
-                &format!("{}_", self.name),
-                17.0,
-                palette.background,
-            );
-            canvas.name(field, &self.name);
-        }
-        // An input method, which Korean needs, is switched on only while something asks for it.
-        canvas.ui.output_mut(|output| {
-            output.ime.get_or_insert(egui::output::IMEOutput {
-                purpose: egui::IMEPurpose::Normal,
-                rect: field,
-                cursor_rect: field,
-                should_interrupt_composition: false,
-            });
-        });
     }
 }
 
@@ -201,7 +167,7 @@ fn result_card(canvas: &Canvas<'_>, share: f32, game: &FruitMerge, verdict: Verd
         (-57.0, canvas.say("YOU", "나"), game.player.score),
         (
             57.0,
-            canvas.say("BOT", "봇"),
+            super::rivals_name(canvas),
             game.rival.as_ref().map_or(0, |rival| rival.score),
         ),
     ];

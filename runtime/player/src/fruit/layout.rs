@@ -125,7 +125,7 @@ fn versus(
         beside
     };
     let size = size * scale_in(room).max(1.0);
-    let names = [canvas.say("YOU", "나"), canvas.say("BOT", "봇")];
+    let names = [canvas.say("YOU", "나"), super::rivals_name(canvas)];
     [0, 1].map(|seat| {
         let aside = (seat as f32 - 0.5) * (size.x + gap);
         let rect = Rect::from_center_size(room.center() + vec2(aside, heading / 2.0), size);

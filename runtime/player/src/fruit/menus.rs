@@ -96,10 +96,13 @@ pub(super) fn lobby(canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen
             palette.faint(),
         );
     }
-    if canvas
-        .menu(128.0, &[(canvas.say("Play the bot", "봇과 대전하기"), ())])
-        .is_some()
-    {
+    let entries = [
+        (canvas.say("Play the bot", "봇과 대전하기"), false),
+        (canvas.say("Online", "온라인 대전"), true),
+    ];
+    let is_online = canvas.menu(122.0, &entries);
+    table.wants_online = is_online == Some(true);
+    if is_online == Some(false) {
         table.give(&Input::Begin(Mode::Versus));
         return Some(Screen::Play);
     }

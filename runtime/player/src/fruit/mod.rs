@@ -12,12 +12,20 @@ use egui::Ui;
 use play::PlayScreen;
 use playbench_core::{RecordType, Sound};
 use playbench_games::fruit::{Content, Event, FruitMerge, Input, Mode};
+use playbench_net::Online;
 use playbench_schemas::Colors;
 use playbench_schemas::fruit::Fruit;
 
-use crate::window::{Canvas, Curtain, Screens, Trial, options};
+use crate::window::{Canvas, Curtain, Screens, Trial, Visit, options};
 
 type Table<'a> = crate::window::Table<'a, FruitMerge>;
+
+/// What the other box of versus is called.
+fn rivals_name<'a>(canvas: &Canvas<'a>) -> &'a str {
+    canvas
+        .online
+        .map_or(canvas.say("BOT", "봇"), |online| online.opponent.as_str())
+}
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Screen {
@@ -40,6 +48,8 @@ pub(crate) struct FruitScreens {
 
 impl Screens for FruitScreens {
     type Game = FruitMerge;
+
+    const VISIT: Option<Visit<FruitMerge>> = Some(Online::visit);
 
     fn colors(content: &Content) -> &Colors {
         &content.settings.colors

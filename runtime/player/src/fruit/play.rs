@@ -74,7 +74,11 @@ impl PlayScreen {
             game.basket(seat).inspect(|basket| side.tick(basket));
         }
         self.steer(table, self.steering);
-        if let Some(rival) = game.rival.as_ref().filter(|rival| rival.is_ready()) {
+        if let Some(rival) = game
+            .rival
+            .as_ref()
+            .filter(|rival| rival.is_ready() && table.online_seat().is_none())
+        {
             let hand = &mut self.sides[Seat::Rival as usize].aim;
             *hand += (bot_aim(content, rival) - *hand) * 0.15;
         }
@@ -127,16 +131,16 @@ impl PlayScreen {
             }
         }
         self.steering = 0.0;
-        if game.is_over() {
+        if game.is_over() && canvas.online.is_none() {
             self.is_paused = false;
             return self.ending.show(canvas, table);
         }
-        self.is_paused ^= top.is_leaving;
+        self.is_paused ^= table.may_pause(top.is_leaving);
         if self.is_paused {
             return self.pause_menu(canvas, table);
         }
         if let [Some(view), _] = &views
-            && !game.player.is_out
+            && !table.state().player.is_out
         {
             self.aim_and_drop(canvas, table, view, top.room);
         }
@@ -237,6 +241,9 @@ fn paint_out(canvas: &Canvas<'_>, view: &BoxView, seat: Seat) {
         Color32::WHITE,
     );
     let words = match seat {
+        Seat::Player if canvas.online.is_some() => {
+            canvas.say("Waiting for the other box", "상대를 기다리는 중")
+        }
         Seat::Player => canvas.say("Waiting for the bot", "봇을 기다리는 중"),
         Seat::Rival => canvas.say("Play on to the end", "끝까지 계속하세요"),
     };

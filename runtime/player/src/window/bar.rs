@@ -23,6 +23,11 @@ impl<S: Screens> Cabinet<S> {
             .fill(colors(ui).panel)
             .inner_margin(Margin::symmetric(6, 3));
         Panel::bottom("playtest bar").frame(frame).show(ui, |ui| {
+            if let Some(away) = &self.away {
+                return drop(
+                    ui.add(egui::Label::new(egui::RichText::new(away.summary()).weak()).truncate()),
+                );
+            }
             ui.spacing_mut().item_spacing.y = 0.0;
             self.timeline(ui);
             ui.horizontal(|ui| self.controls(ui));

@@ -2,13 +2,15 @@
 
 use std::collections::VecDeque;
 
-use egui::{Color32, Event, EventFilter, Rect, Role, Sense, Ui, UiBuilder, WidgetInfo};
+use egui::{Color32, Ui, UiBuilder};
 use playbench_core::{Address, Project};
 use playbench_games::{Game, Recording, Seats, TICKS_PER_SECOND};
 use serde_json::Value as Json;
 
-use super::canvas::{Canvas, Keyboard, Palette};
+use super::canvas::{Canvas, Palette};
+use super::keyboard::Keyboard;
 use super::notices::Notice;
+use super::online::Away;
 use super::rewind::Rewind;
 use super::screens::{Screens, Table};
 use super::speaker::Speaker;
@@ -51,8 +53,8 @@ pub trait View {
     /// The state as headless play prints it, once the game has started.
     fn report(&self) -> Option<Json>;
 
-    /// Whether it stands in the past of its timeline, or of a recording.
-    fn is_in_past(&self) -> bool;
+    /// Whether it is online, or stands in the past of its timeline or of a recording.
+    fn is_engaged(&self) -> bool;
 
     /// The play so far, once after a designer has asked to keep it.
     fn take_kept(&mut self) -> Option<Recording>;
@@ -70,6 +72,7 @@ pub(crate) fn view<S: Screens>(project: &Project, setup: Setup) -> Result<Box<dy
         log: VecDeque::new(),
         notice: Notice::default(),
         rewind: Rewind::default(),
+        away: None,
         wants_focus: false,
         wanted: None,
     };
@@ -83,6 +86,9 @@ pub(crate) fn view<S: Screens>(project: &Project, setup: Setup) -> Result<Box<dy
         cabinet.screens.skip_menus();
     }
     cabinet.look_ahead();
+    if cabinet.host.setup.rendezvous.is_some() && S::VISIT.is_some() {
+        cabinet.go_online();
+    }
     Ok(Box::new(cabinet))
 }
 
@@ -104,6 +110,7 @@ pub(super) struct Cabinet<S: Screens> {
     pub(super) log: VecDeque<String>,
     pub(super) notice: Notice,
     pub(super) rewind: Rewind,
+    pub(super) away: Option<Away<S::Game>>,
     pub(super) wants_focus: bool,
     /// A record to try out once the content that holds it has loaded.
     wanted: Option<Trial>,
@@ -119,9 +126,12 @@ impl<S: Screens> Cabinet<S> {
             return;
         };
         let options_before = self.host.options.clone();
+        let (session, remote) = self.away.as_mut().and_then(Away::seat).unzip();
         let mut table = Table {
             content: &play.content,
-            session: &mut play.session,
+            session: session.unwrap_or(&mut play.session),
+            remote,
+            wants_online: false,
             options: &mut self.host.options,
             events: Vec::new(),
             sounds: Vec::new(),
@@ -141,12 +151,37 @@ impl<S: Screens> Cabinet<S> {
         });
         self.speaker
             .keep_playing(&play.project, S::music(table.content), table.options.music);
+        if table.wants_online {
+            self.go_online();
+        }
         if has_changed {
             self.host.keep();
         }
         if has_changed || !self.speaker.warnings.is_empty() {
             self.warn();
         }
+    }
+
+    pub(super) fn take_content(&mut self, project: &Project) {
+        let lines = match self.host.offer(project) {
+            Ok(Arrival::Reloaded { notes, .. }) => notes,
+            Ok(Arrival::Unrelated | Arrival::Ready | Arrival::Rejected) => Vec::new(),
+            Err(message)
+                if self.host.play.is_some()
+                    || self.host.setup.start.at.is_none() && self.host.setup.playback.is_none() =>
+            {
+                vec![message]
+            }
+            // The content was mended, but lacks the place to start at. It starts at its beginning.
+            Err(message) => {
+                self.host.start_over();
+                self.take_content(project);
+                vec![message]
+            }
+        };
+        self.notice.say(lines, false);
+        self.warn();
+        self.wanted.take().inspect(|trial| self.try_out(trial));
     }
 
     /// Shows any news of the save or of a sound.
@@ -166,8 +201,9 @@ impl<S: Screens> Cabinet<S> {
         } else {
             0
         };
+        self.away.iter_mut().for_each(Away::tick);
         self.with_table(|screens, table, _| {
-            if screens.is_playing() {
+            if screens.is_playing() && table.remote.is_none() {
                 let events = table.session.tick(table.content);
                 table.events.extend(events);
             }
@@ -218,6 +254,9 @@ impl<S: Screens> Cabinet<S> {
     }
 
     fn is_running(&self) -> bool {
+        if let Some(away) = &self.away {
+            return away.is_moving();
+        }
         if self.is_past_end()
             && self.clock.ticks_past_end > SETTLING_TICKS
             && self.screens.is_playing()
@@ -243,58 +282,6 @@ impl<S: Screens> Cabinet<S> {
         }
         self.clock.owed = self.clock.owed.fract();
     }
-
-    /// Returns the keys that the game gets in this frame, and whether it has the keyboard.
-    fn keyboard(&mut self, ui: &Ui, rect: Rect) -> (Keyboard, bool) {
-        let response = ui.interact(rect, ui.scope_id().with("game"), Sense::click());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Game"));
-        let is_clicked_into = ui.rect_contains_pointer(rect)
-            && ui.input(|input| input.pointer.any_pressed() || input.pointer.any_released());
-        let had_focus = response.has_focus();
-        if std::mem::take(&mut self.wants_focus) || is_clicked_into {
-            response.request_focus();
-        }
-        ui.memory_mut(|memory| {
-            memory.set_focus_lock_filter(
-                response.id,
-                EventFilter {
-                    horizontal_arrows: true,
-                    vertical_arrows: true,
-                    escape: true,
-                    tab: false,
-                },
-            )
-        });
-        let typed = |event: &Event| match event {
-            Event::Text(text) | Event::Ime(egui::ImeEvent::Commit(text)) if had_focus => {
-                Some(text.clone())
-            }
-            _ => None,
-        };
-        let pressed = |event: &Event| match event {
-            Event::Key {
-                key,
-                pressed: true,
-                modifiers,
-                ..
-            } if had_focus && !(modifiers.command || modifiers.ctrl || modifiers.alt) => Some(*key),
-            _ => None,
-        };
-        (
-            ui.input(|input| Keyboard {
-                is_games: had_focus,
-                pressed: input.events.iter().filter_map(pressed).collect(),
-                held: input
-                    .keys_down
-                    .iter()
-                    .copied()
-                    .filter(|_| had_focus && !input.modifiers.command)
-                    .collect(),
-                typed: input.events.iter().filter_map(typed).collect(),
-            }),
-            ui.memory(|memory| memory.has_focus(response.id)),
-        )
-    }
 }
 
 impl<S: Screens> Drop for Cabinet<S> {
@@ -307,32 +294,34 @@ impl<S: Screens> Drop for Cabinet<S> {
 
 impl<S: Screens> View for Cabinet<S> {
     fn offer(&mut self, project: &Project) {
-        let lines = match self.host.offer(project) {
-            Ok(Arrival::Reloaded { notes, .. }) => notes,
-            Ok(Arrival::Unrelated | Arrival::Ready | Arrival::Rejected) => Vec::new(),
-            Err(message)
-                if self.host.play.is_some()
-                    || self.host.setup.start.at.is_none() && self.host.setup.playback.is_none() =>
-            {
-                vec![message]
-            }
-            // The content was mended, but lacks the place to start at. It starts at its beginning.
-            Err(message) => {
-                self.host.start_over();
-                self.offer(project);
-                vec![message]
-            }
-        };
-        self.notice.say(lines, false);
-        self.warn();
-        self.wanted.take().inspect(|trial| self.try_out(trial));
+        if self
+            .away
+            .as_mut()
+            .is_some_and(|away| away.holds_back(project))
+        {
+            self.notice.say(
+                vec!["The new content waits until the match is over".to_owned()],
+                false,
+            );
+        } else {
+            self.take_content(project);
+        }
     }
 
     fn show(&mut self, ui: &mut Ui) {
+        self.follow_online(ui.ctx());
         self.playtest_bar(ui);
         self.seek(ui);
         let rect = ui.available_rect_before_wrap();
-        let (keys, has_focus) = self.keyboard(ui, rect);
+        let (keys, has_focus) = Keyboard::read(ui, rect, std::mem::take(&mut self.wants_focus));
+        // The keys go to what lies over an online match, or else to the game.
+        let is_in_foyer = self.away.as_ref().is_some_and(|away| !away.is_in_match());
+        let is_covered = is_in_foyer || self.away.as_ref().is_some_and(Away::is_covered);
+        let (keys, online_keys) = if is_covered {
+            (Keyboard::default(), keys)
+        } else {
+            (keys, Keyboard::default())
+        };
         if !keys.pressed.is_empty()
             || ui.rect_contains_pointer(rect) && ui.input(|input| input.pointer.any_pressed())
         {
@@ -356,18 +345,20 @@ impl<S: Screens> View for Cabinet<S> {
         );
         let mut screen = ui.new_child(UiBuilder::new().max_rect(rect));
         screen.shrink_clip_rect(rect);
-        self.with_table(|screens, table, project| {
-            screens.show(
-                &mut Canvas::new(
+        if !is_in_foyer {
+            self.with_table(|screens, table, project| {
+                let mut canvas = Canvas::new(
                     &mut screen,
                     project,
                     table.options,
                     Palette::of(S::colors(table.content)),
                     &keys,
-                ),
-                table,
-            )
-        });
+                );
+                canvas.online = table.remote.as_ref().map(|remote| remote.facts);
+                screens.show(&mut canvas, table);
+            });
+        }
+        self.show_online(&mut screen, &online_keys);
         self.notice.show(
             &mut screen,
             rect,
@@ -384,6 +375,9 @@ impl<S: Screens> View for Cabinet<S> {
     }
 
     fn try_out(&mut self, trial: &Trial) {
+        if self.away.is_some() {
+            self.come_back();
+        }
         if self.host.findings.is_empty() {
             if trial.is_fresh {
                 self.take_over();
@@ -408,8 +402,8 @@ impl<S: Screens> View for Cabinet<S> {
         self.wants_focus = true;
     }
 
-    fn is_in_past(&self) -> bool {
-        self.is_rewound() || self.is_playing_back()
+    fn is_engaged(&self) -> bool {
+        self.away.is_some() || self.is_rewound() || self.is_playing_back()
     }
 
     fn take_kept(&mut self) -> Option<Recording> {

@@ -9,10 +9,12 @@ use lucide_icons::Icon;
 use playbench_core::{Art, Color, Project, Text};
 
 use playbench_games::Direction;
+use playbench_net::Match;
 use playbench_schemas::Colors;
 
 use super::art::Picture;
 use super::fonts::is_language;
+use super::keyboard::Keyboard;
 use crate::save::Options;
 
 /// A screen is laid out for at least this many units across and down.
@@ -26,15 +28,6 @@ pub(crate) struct Palette {
     pub(crate) text: Color32,
     pub(crate) accent: Color32,
     pub(crate) floor: Color32,
-}
-
-/// What the keyboard gives a game in one frame. It gives nothing unless the game has it.
-#[derive(Default)]
-pub(crate) struct Keyboard {
-    pub(crate) is_games: bool,
-    pub(crate) pressed: Vec<Key>,
-    pub(crate) held: Vec<Key>,
-    pub(super) typed: String,
 }
 
 impl Palette {
@@ -103,6 +96,8 @@ pub(crate) struct Canvas<'a> {
     /// The language that the player reads.
     pub(crate) language: &'a str,
     pub(crate) project: &'a Project,
+    /// Who plays, if it is an online match.
+    pub(crate) online: Option<&'a Match>,
 }
 
 impl<'a> Canvas<'a> {
@@ -129,6 +124,7 @@ impl<'a> Canvas<'a> {
             typed: &keyboard.typed,
             language,
             project,
+            online: None,
         }
     }
 
@@ -376,6 +372,7 @@ impl<'a> Canvas<'a> {
                         typed: "",
                         language: self.language,
                         project: self.project,
+                        online: self.online,
                     };
                     for (column, index) in (row * columns..count).take(columns).enumerate() {
                         show(

@@ -3,10 +3,13 @@
 use egui::Ui;
 use playbench_core::Sound;
 use playbench_games::{Game, Session};
+use playbench_net::Seat;
 use playbench_schemas::Colors;
 
 use super::cabinet::Trial;
-use super::canvas::{Canvas, Keyboard};
+use super::canvas::Canvas;
+use super::keyboard::Keyboard;
+use super::online::{Remote, Visit};
 use crate::save::Options;
 
 /// A running game as its screens see it.
@@ -19,6 +22,10 @@ pub(crate) struct Table<'a, G: Game> {
     pub(super) sounds: Vec<Sound>,
     /// Whether the rules were given anything, which the save may then have to keep.
     pub(super) is_touched: bool,
+    /// While it is an online match, the inputs go there.
+    pub(super) remote: Option<Remote<'a, G>>,
+    /// Set it to open the foyer.
+    pub(crate) wants_online: bool,
 }
 
 impl<G: Game> Table<'_, G> {
@@ -38,10 +45,27 @@ impl<G: Game> Table<'_, G> {
 
     /// Gives the rules an input, and returns what happened. One that names what is not there does nothing.
     pub(crate) fn give(&mut self, input: &G::Input) -> Vec<G::Event> {
+        if let Some(remote) = &self.remote {
+            remote.online.give(input.clone());
+            return Vec::new();
+        }
         let events = self.session.give(self.content, input).unwrap_or_default();
         self.events.extend(events.iter().cloned());
         self.is_touched = true;
         events
+    }
+
+    /// The player's seat, if it is an online match. Its end is then not the screens' to show.
+    pub(crate) fn online_seat(&self) -> Option<Seat> {
+        self.remote.as_ref().map(|remote| remote.facts.seat)
+    }
+
+    /// Passes on whether the menu's button `is_pressed`, unless it is an online match, which has its own menu and no pause.
+    pub(crate) fn may_pause(&mut self, is_pressed: bool) -> bool {
+        self.remote
+            .iter_mut()
+            .for_each(|remote| *remote.is_asking |= is_pressed);
+        is_pressed && self.remote.is_none()
     }
 
     /// Leaves the play so far behind, but for its progress. A timeline then starts here.
@@ -66,6 +90,8 @@ impl<G: Game> Table<'_, G> {
 /// The screens of one game. They hold only what is seen: the game's state is the rules' alone.
 pub(crate) trait Screens: Default + 'static {
     type Game: Game;
+
+    const VISIT: Option<Visit<Self::Game>> = None;
 
     fn colors(content: &<Self::Game as Game>::Content) -> &Colors;
 

@@ -1,0 +1,142 @@
+//! Connects to the opponent that the lobby has named, and runs the match over that connection in real time.
+
+use std::time::{Duration, Instant};
+
+use iroh::{Endpoint, EndpointId};
+use playbench_games::TICKS_PER_SECOND;
+use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
+
+use crate::contest::Contest;
+use crate::greeting::Greeting;
+use crate::link::{Break, Limits, Link};
+use crate::message::{Message, PROTOCOL, Start};
+use crate::online::Desk;
+use crate::transport::{ALPN, Door};
+use crate::{Cause, Match, Path, Seat, Status, Trouble, Versus};
+
+const CONNECTING_TIME: Duration = Duration::from_secs(10);
+/// How long a match waits for a direct path. Without one it starts relayed, and may still get one later.
+const PUNCHING_TIME: Duration = Duration::from_secs(1);
+
+pub(crate) fn other_protocol(is_of_lobby: bool, theirs: u16) -> Trouble {
+    let [theirs, ours] = [theirs, PROTOCOL].map(|protocol| format!("protocol {protocol}"));
+    Trouble::OtherVersion {
+        is_of_lobby,
+        theirs,
+        ours,
+    }
+}
+
+/// The second seat calls the first, which answers nobody else.
+async fn link_up(endpoint: &Endpoint, door: &Door, start: &Start) -> Result<Link, Break> {
+    let peer = EndpointId::from_bytes(&start.peer).map_err(|_| Break::Breach)?;
+    if !start.has_first_seat {
+        let connection = endpoint
+            .connect(door.way_to(peer).map_err(|_| Break::Closed)?, ALPN)
+            .await;
+        return Link::open(connection.map_err(|_| Break::Closed)?, Limits::OF_PEER).await;
+    }
+    loop {
+        match endpoint.accept().await.ok_or(Break::Closed)?.await {
+            Ok(connection) if connection.remote_id() == peer => {
+                return Link::open(connection, Limits::OF_PEER).await;
+            }
+            _ => {}
+        }
+    }
+}
+
+/// A link to an opponent who has the same program and the same content.
+pub(crate) async fn connect(
+    endpoint: &Endpoint,
+    door: &Door,
+    start: &Start,
+    ours: &Greeting,
+) -> Result<Link, Trouble> {
+    let greet = async {
+        let mut link = link_up(endpoint, door, start).await?;
+        let began = Instant::now();
+        while link.path() == Path::Relayed && began.elapsed() < PUNCHING_TIME {
+            sleep(Duration::from_millis(10)).await;
+        }
+        link.send(&Message::Greeting(ours.clone()));
+        loop {
+            match link.next().await? {
+                Message::Greeting(theirs) => return Ok((link, theirs)),
+                // The opponent has started, and a datagram has overtaken their greeting.
+                early if !early.is_reliable() => {}
+                _ => return Err(Break::Breach),
+            }
+        }
+    };
+    match timeout(CONNECTING_TIME, greet).await {
+        Ok(Ok((link, theirs))) => match ours.compare(&theirs) {
+            Ok(()) => Ok(link),
+            Err(trouble) => {
+                link.part().await;
+                Err(trouble)
+            }
+        },
+        Ok(Err(Break::Protocol(theirs))) => Err(other_protocol(false, theirs)),
+        Ok(Err(_)) | Err(_) => Err(Trouble::NoOpponent(start.opponent.clone())),
+    }
+}
+
+pub(crate) async fn play<G: Versus>(
+    desk: &Desk<G>,
+    mut link: Link,
+    start: Start,
+    content: &G::Content,
+) {
+    let seat = if start.has_first_seat {
+        Seat::One
+    } else {
+        Seat::Two
+    };
+    let mut facts = Match {
+        seat,
+        nickname: desk.visitor.nickname.clone(),
+        opponent: start.opponent,
+        path: link.path(),
+    };
+    let mut contest = Contest::<G>::begin(content, start.seed, seat, desk.visitor.is_bot);
+    desk.show(contest.state(content), Vec::new());
+    desk.report(Status::Playing(facts.clone()));
+    let (mut ticks, began) = (
+        interval(Duration::from_secs(1) / TICKS_PER_SECOND),
+        Instant::now(),
+    );
+    ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
+    let ending = loop {
+        tokio::select! {
+            // What has come is heard first, or a hitch on this machine would pass for the opponent's silence.
+            biased;
+            () = desk.leaving() => contest.leave(),
+            message = link.next() => match message {
+                Ok(message) => contest.hear(content, message, began.elapsed()),
+                Err(Break::Closed) => contest.lose_opponent(Cause::Silent),
+                Err(_) => contest.lose_opponent(Cause::BadMessage),
+            },
+            _ = ticks.tick() => {
+                let inputs = std::mem::take(&mut desk.board().inputs);
+                let events = contest.tick(content, &inputs, began.elapsed());
+                desk.show(contest.state(content), events);
+                // A connection that is going has no path to tell of.
+                if link.is_open() {
+                    facts.path = link.path();
+                    desk.report(Status::Playing(facts.clone()));
+                }
+            }
+        }
+        contest
+            .take_outbox()
+            .iter()
+            .for_each(|message| link.send(message));
+        if let Some(ending) = contest.ending() {
+            break ending;
+        }
+    };
+    desk.show(contest.state(content), Vec::new());
+    desk.report(Status::Finished(facts, ending));
+    link.part().await;
+}

@@ -1,0 +1,126 @@
+//! How far a player has come, from reaching a lobby to the end of a match.
+
+use std::fmt;
+
+use crate::{Ending, Name, Refusal, RoomEntry, Seat};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Status {
+    Connecting,
+    /// In the lobby, in no room. `refusal` is the answer to the last wish.
+    Browsing {
+        rooms: Vec<RoomEntry>,
+        refusal: Option<Refusal>,
+    },
+    /// In a room, which for a quick match has no name.
+    Waiting {
+        room: Option<Name>,
+        opponent: Option<Name>,
+    },
+    /// Connecting to this opponent.
+    Meeting(Name),
+    Playing(Match),
+    Finished(Match, Ending),
+    Failed(Trouble),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Match {
+    pub seat: Seat,
+    pub nickname: Name,
+    pub opponent: Name,
+    pub path: Path,
+}
+
+impl Match {
+    pub fn name_in(&self, seat: Seat) -> &Name {
+        if seat == self.seat {
+            &self.nickname
+        } else {
+            &self.opponent
+        }
+    }
+}
+
+/// The way that packets take to the opponent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Path {
+    Direct,
+    /// Through the lobby.
+    Relayed,
+}
+
+impl Path {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Direct => "direct",
+            Self::Relayed => "relayed",
+        }
+    }
+}
+
+/// Why there is no match.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    /// The lobby at this address, and why.
+    Unreachable(String, String),
+    LobbyLost,
+    /// This opponent cannot be connected to.
+    NoOpponent(Name),
+    /// What the lobby or the opponent has, and what this program has.
+    OtherVersion {
+        is_of_lobby: bool,
+        theirs: String,
+        ours: String,
+    },
+    /// The files that differ.
+    OtherContent(Vec<String>),
+}
+
+impl Trouble {
+    /// Some of the files that differ, in a line.
+    pub fn listed(files: &[String]) -> String {
+        const MOST_LISTED: usize = 12;
+        let rest = files
+            .len()
+            .checked_sub(MOST_LISTED)
+            .filter(|rest| *rest > 0)
+            .map(|rest| format!(" (+{rest})"));
+        files[..files.len().min(MOST_LISTED)].join(", ") + &rest.unwrap_or_default()
+    }
+}
+
+impl fmt::Display for Trouble {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unreachable(address, reason) => write!(
+                formatter,
+                "the lobby at {address} cannot be reached: {reason}"
+            ),
+            Self::LobbyLost => formatter.write_str("the connection to the lobby is lost"),
+            Self::NoOpponent(opponent) => {
+                write!(formatter, "no connection to `{opponent}` could be made")
+            }
+            Self::OtherVersion {
+                is_of_lobby,
+                theirs,
+                ours,
+            } => {
+                let who = if *is_of_lobby {
+                    "the lobby"
+                } else {
+                    "the opponent"
+                };
+                write!(
+                    formatter,
+                    "{who} has another version of Playbench: {theirs} there, and {ours} here"
+                )
+            }
+            Self::OtherContent(files) => write!(
+                formatter,
+                "the opponent has different content, in {}",
+                Self::listed(files)
+            ),
+        }
+    }
+}

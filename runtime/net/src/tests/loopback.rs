@@ -1,0 +1,242 @@
+//! A real lobby on 127.0.0.1, and a visitor who does not keep to the protocol.
+
+use std::time::{Duration, Instant};
+
+use iroh::endpoint::{Connection, RecvStream, SendStream};
+use iroh::{Endpoint, EndpointId};
+use playbench_games::Game;
+use playbench_games::duel::Duel;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::time::timeout;
+
+use super::{name, sample};
+use crate::greeting::Greeting;
+use crate::link::{framed, open_stream};
+use crate::message::Message;
+use crate::transport::{ALPN, Door};
+use crate::{Cause, Lobby, Online, Reason, Stake, Status, Trouble, Visitor, Wish};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+#[track_caller]
+fn wait_for<T>(mut found: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = found() {
+            return found;
+        }
+        assert!(began.elapsed() < PATIENCE, "it did not happen");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+fn lobby() -> (Lobby, String) {
+    let lobby = Lobby::start(vec!["127.0.0.1:0".parse().unwrap()], || ());
+    let address = wait_for(|| lobby.address()).unwrap().to_string();
+    (lobby, address)
+}
+
+/// A player who has been given their room.
+fn visitor(address: &str, wish: Wish) -> Online<Duel> {
+    let (project, visitor) = (
+        sample(&[]),
+        Visitor {
+            address: address.to_owned(),
+            nickname: name("Honest"),
+            is_bot: false,
+            on_news: Box::new(|| ()),
+        },
+    );
+    let online = Online::visit(visitor);
+    online.wish(wish, Stake::new(&project, &Duel::load(&project).unwrap()));
+    wait_for(|| {
+        (!matches!(
+            online.status(),
+            Status::Connecting | Status::Browsing { .. }
+        ))
+        .then_some(())
+    });
+    online
+}
+
+/// One end of a connection, on which any bytes can be sent.
+struct Raw {
+    connection: Connection,
+    writer: SendStream,
+    reader: RecvStream,
+}
+
+impl Raw {
+    async fn to(endpoint: &Endpoint, door: &Door, id: EndpointId) -> Self {
+        let connection = endpoint
+            .connect(door.way_to(id).unwrap(), ALPN)
+            .await
+            .unwrap();
+        let (writer, reader) = open_stream(&connection).await.unwrap();
+        Self {
+            connection,
+            writer,
+            reader,
+        }
+    }
+
+    async fn say(&mut self, message: Message) {
+        self.writer
+            .write_all(&framed(&message.to_bytes()))
+            .await
+            .unwrap();
+    }
+
+    async fn hear(&mut self) -> Message {
+        let mut bytes = vec![0; self.reader.read_u32().await.unwrap() as usize];
+        self.reader.read_exact(&mut bytes).await.unwrap();
+        Message::from_bytes(&bytes).unwrap()
+    }
+
+    /// Sends a stream's bytes or else a datagram, and goes on saying `filler`, so that it is not silence that drops it.
+    async fn gets_dropped_for(
+        mut self,
+        (is_datagram, bytes): &(bool, Vec<u8>),
+        filler: Option<Message>,
+    ) -> bool {
+        if *is_datagram {
+            self.connection.send_datagram(bytes.clone().into()).unwrap();
+        } else {
+            let _ = self.writer.write_all(bytes).await;
+        }
+        for _ in 0..40 {
+            if timeout(Duration::from_millis(500), self.connection.closed())
+                .await
+                .is_ok()
+            {
+                return true;
+            }
+            if let Some(filler) = &filler {
+                let _ = self.connection.send_datagram(filler.to_bytes().into());
+            }
+        }
+        false
+    }
+}
+
+/// Noise, a message with something after it, a frame that is too long, and noise as a datagram.
+fn offences() -> Vec<(bool, Vec<u8>)> {
+    vec![
+        (false, framed(&[0xff; 40])),
+        (
+            false,
+            framed(&[Message::Leave.to_bytes(), vec![0]].concat()),
+        ),
+        (false, u32::MAX.to_be_bytes().into()),
+        (true, vec![0xff; 900]),
+    ]
+}
+
+fn block_on<T>(work: impl Future<Output = T>) -> T {
+    tokio::runtime::Runtime::new()
+        .unwrap()
+        .block_on(async { timeout(3 * PATIENCE, work).await.unwrap() })
+}
+
+#[test]
+fn at_the_lobby_garbage_an_oversized_message_and_a_flood_drop_only_their_sender() {
+    let (_lobby, address) = lobby();
+    let waiting = visitor(&address, Wish::Create(name("den")));
+    block_on(async {
+        let door = Door::knock(&address).await.unwrap();
+        let endpoint = door.endpoint().await.unwrap();
+        for offence in offences()
+            .into_iter()
+            .chain([(false, framed(&Message::Beat.to_bytes()).repeat(200))])
+        {
+            let mut raw = Raw::to(&endpoint, &door, door.id).await;
+            raw.say(Message::Enter {
+                game: name("duel"),
+                nickname: name("Rude"),
+            })
+            .await;
+            assert!(matches!(raw.hear().await, Message::Rooms(rooms) if rooms.len() == 1));
+            assert!(
+                raw.gets_dropped_for(&offence, Some(Message::Beat)).await,
+                "{offence:?}"
+            );
+        }
+        let mut noise = tokio::net::TcpStream::connect(&address).await.unwrap();
+        let _ = noise.write_all(&[0xff; 100_000]).await;
+        tokio::net::UdpSocket::bind("127.0.0.1:0")
+            .await
+            .unwrap()
+            .send_to(&[0xff; 1300], &address)
+            .await
+            .unwrap();
+    });
+    let joined = visitor(&address, Wish::Join(name("den")));
+    wait_for(|| {
+        [&waiting, &joined]
+            .iter()
+            .all(|online| matches!(online.status(), Status::Playing(_)))
+            .then_some(())
+    });
+    joined.leave();
+    let reason = wait_for(|| {
+        if let Status::Finished(_, ending) = waiting.status() {
+            Some(ending.reason)
+        } else {
+            None
+        }
+    });
+    assert_eq!(reason, Reason::Disconnect(Cause::Left));
+}
+
+#[test]
+fn at_a_peer_garbage_and_an_oversized_message_end_the_match_in_its_favour() {
+    let (_lobby, address) = lobby();
+    for (offence, room) in offences().iter().zip(["a", "b", "c", "d"]) {
+        let honest = visitor(&address, Wish::Create(name(room)));
+        block_on(async {
+            let door = Door::knock(&address).await.unwrap();
+            let endpoint = door.endpoint().await.unwrap();
+            let mut lobby = Raw::to(&endpoint, &door, door.id).await;
+            lobby
+                .say(Message::Enter {
+                    game: name("duel"),
+                    nickname: name("Rude"),
+                })
+                .await;
+            lobby.say(Message::Wish(Some(Wish::Join(name(room))))).await;
+            let start = loop {
+                if let Message::Start(start) = lobby.hear().await {
+                    break start;
+                }
+            };
+            let greeting = Message::Greeting(Greeting::of::<Duel>(&sample(&[])));
+            let mut peer = Raw::to(
+                &endpoint,
+                &door,
+                EndpointId::from_bytes(&start.peer).unwrap(),
+            )
+            .await;
+            peer.say(greeting).await;
+            while !matches!(peer.hear().await, Message::Rollback(_)) {}
+            assert!(peer.gets_dropped_for(offence, None).await);
+        });
+        let Status::Finished(facts, ending) = honest.status() else {
+            panic!("{:?}", honest.status())
+        };
+        assert_eq!(
+            (ending.reason, ending.winner),
+            (Reason::Disconnect(Cause::BadMessage), Some(facts.seat))
+        );
+    }
+}
+
+#[test]
+fn one_who_waits_is_told_when_the_lobby_stops() {
+    let (lobby, address) = lobby();
+    let waiting = visitor(&address, Wish::Quick);
+    assert!(waiting.is_staked());
+    waiting.withdraw();
+    wait_for(|| (!waiting.is_staked()).then_some(()));
+    drop(lobby);
+    wait_for(|| (waiting.status() == Status::Failed(Trouble::LobbyLost)).then_some(()));
+}
