@@ -21,6 +21,7 @@ use crate::contest::{Bout, Played, Stop};
 use crate::message::{Breach, Message};
 
 /// A player's input counts from this many frames later, which spares most rollbacks on a quick connection.
+/// It is kept here, since with its own delay ggrs reads no input until the first has been acknowledged.
 const INPUT_DELAY: usize = 2;
 /// How many frames are guessed before the game waits.
 const MOST_GUESSED: usize = 12;
@@ -51,8 +52,8 @@ pub(crate) struct Rollback {
     post: Post,
     seat: Seat,
     grip: Grip,
-    /// Whether the present frame has yet to be given a pad.
-    is_pad_due: bool,
+    /// The player's pads for this frame and the next few.
+    pads: VecDeque<Pad>,
     bot: Option<Bot>,
     present: Present,
     /// The events of the frames that may yet be played again, which the player has seen already.
@@ -73,7 +74,6 @@ fn session(seat: Seat, post: Post) -> Result<P2PSession<Rules>, ggrs::GgrsError>
         .add_player(PlayerType::Local, seat as usize)?
         .add_player(PlayerType::Remote(()), seat.other() as usize)?
         .with_fps(TICKS_PER_SECOND as usize)?
-        .with_input_delay(INPUT_DELAY)
         .with_max_prediction_window(MOST_GUESSED)
         .with_desync_detection_mode(DesyncDetection::On {
             interval: FRAMES_PER_CHECKSUM,
@@ -135,21 +135,35 @@ impl Rollback {
         news
     }
 
+    /// Gathers the person's inputs or the bot's, and makes them a pad if a frame has used one up.
+    fn take_pad(&mut self, content: &Content, persons: &[Input]) {
+        let is_due = self.pads.len() <= INPUT_DELAY;
+        let shown = (self.bot.is_some() && is_due).then(|| self.state(content));
+        let inputs = match (&mut self.bot, shown) {
+            (None, _) => persons.to_vec(),
+            (Some(bot), shown) => shown
+                .map(|duel| bot.inputs(&duel, content, self.seat))
+                .unwrap_or_default(),
+        };
+        inputs
+            .iter()
+            .for_each(|input| self.grip.take(input, self.seat));
+        self.pads.extend(is_due.then(|| self.grip.release()));
+    }
+
     /// Plays a frame if it may, and any frames again that were guessed wrong.
     fn advance(&mut self, content: &Content) -> Vec<Event> {
         // Until both sides have shaken hands, ggrs refuses.
         let added = self
             .session
-            .add_local_input(self.seat as usize, self.grip.pad());
+            .add_local_input(self.seat as usize, self.pads[0]);
         let Ok(requests) = added.and_then(|()| self.session.advance_frame()) else {
             return Vec::new();
         };
-        // ggrs keeps the first pad that it is given for a frame, even if that frame then has to wait.
-        if self.is_pad_due {
-            self.grip.release();
-        }
         let (before, events) = (self.present.frame, self.grant(content, requests));
-        self.is_pad_due = self.present.frame > before;
+        if self.present.frame > before {
+            self.pads.pop_front();
+        }
         self.is_decided |= self
             .present
             .ended
@@ -171,7 +185,7 @@ impl Bout<Duel> for Rollback {
             post,
             seat,
             grip: Grip::default(),
-            is_pad_due: true,
+            pads: [Pad::default(); INPUT_DELAY].into(),
             bot: is_bot.then(Bot::default),
             present: Present {
                 duel,
@@ -200,23 +214,7 @@ impl Bout<Duel> for Rollback {
     ) -> Result<Vec<Event>, Stop> {
         self.to_yield = self.to_yield.saturating_sub(1);
         let (is_yielding, before) = (self.to_yield % 2 == 1, self.present.frame);
-        let shown = self
-            .bot
-            .is_some()
-            .then(|| self.state(content))
-            .filter(|_| self.is_pad_due && !is_yielding);
-        let bots = self
-            .bot
-            .as_mut()
-            .zip(shown)
-            .map(|(bot, duel)| bot.inputs(&duel, content, self.seat));
-        let own = if self.bot.is_some() {
-            bots.as_deref().unwrap_or_default()
-        } else {
-            inputs
-        };
-        own.iter()
-            .for_each(|input| self.grip.take(input, self.seat));
+        self.take_pad(content, inputs);
         let events = if is_yielding {
             self.session.poll_remote_clients();
             Vec::new()

@@ -7,7 +7,7 @@ use ggrs::Frame;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{INPUT_DELAY, Pad};
+use super::Pad;
 use crate::message::Breach;
 
 /// An opponent who keeps to the prediction window is never nearly this many frames ahead. ggrs has room for 128.
@@ -116,7 +116,6 @@ impl Post {
             } => {
                 !is_leaving
                     && statuses.iter().all(|(is_disconnected, _)| !is_disconnected)
-                    && *start >= INPUT_DELAY as Frame
                     && decoded_length(bytes).is_some_and(|length| {
                         is_near(*start, length.div_ceil(BYTES_PER_FRAME))
                             && length <= 256 * BYTES_PER_FRAME

@@ -67,15 +67,13 @@ impl Grip {
         }
     }
 
-    pub(super) fn pad(&self) -> Pad {
-        Pad {
-            held: self.now.held | self.tapped,
+    /// The pad for the next frame.
+    pub(super) fn release(&mut self) -> Pad {
+        let pad = Pad {
+            held: self.now.held | std::mem::take(&mut self.tapped),
             ..self.now
-        }
-    }
-
-    /// The pad has gone into a frame.
-    pub(super) fn release(&mut self) {
-        (self.tapped, self.now.pick) = (0, 0);
+        };
+        self.now.pick = 0;
+        pad
     }
 }

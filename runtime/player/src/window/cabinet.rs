@@ -313,9 +313,10 @@ impl<S: Screens> View for Cabinet<S> {
         self.playtest_bar(ui);
         self.seek(ui);
         let rect = ui.available_rect_before_wrap();
-        let (keys, has_focus) = Keyboard::read(ui, rect, std::mem::take(&mut self.wants_focus));
-        // The keys go to what lies over an online match, or else to the game.
         let is_in_foyer = self.away.as_ref().is_some_and(|away| !away.is_in_match());
+        let (keys, has_focus) =
+            Keyboard::read(ui, rect, std::mem::take(&mut self.wants_focus), is_in_foyer);
+        // The keys go to what lies over an online match, or else to the game.
         let is_covered = is_in_foyer || self.away.as_ref().is_some_and(Away::is_covered);
         let (keys, online_keys) = if is_covered {
             (Keyboard::default(), keys)

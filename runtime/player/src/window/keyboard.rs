@@ -13,7 +13,13 @@ pub(crate) struct Keyboard {
 
 impl Keyboard {
     /// Returns the keys that the game gets in this frame, and whether it has the keyboard.
-    pub(super) fn read(ui: &Ui, rect: Rect, wants_focus: bool) -> (Keyboard, bool) {
+    /// Tab leaves the game, unless it `keeps_tab`.
+    pub(super) fn read(
+        ui: &Ui,
+        rect: Rect,
+        wants_focus: bool,
+        keeps_tab: bool,
+    ) -> (Keyboard, bool) {
         let response = ui.interact(rect, ui.scope_id().with("game"), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Game"));
         let is_clicked_into = ui.rect_contains_pointer(rect)
@@ -29,7 +35,7 @@ impl Keyboard {
                     horizontal_arrows: true,
                     vertical_arrows: true,
                     escape: true,
-                    tab: false,
+                    tab: keeps_tab,
                 },
             )
         });
