@@ -12,9 +12,11 @@ use crate::failure::Failure;
 fn addresses_of(listen: &str) -> io::Result<Vec<SocketAddr>> {
     let mut addresses = Vec::from_iter(match listen.parse::<u16>() {
         Ok(port) => vec![(Ipv4Addr::LOCALHOST, port).into()].into_iter(),
-        Err(_) => listen
-            .to_socket_addrs()
-            .or_else(|_| (listen.trim_matches(['[', ']']), USUAL_PORT).to_socket_addrs())?,
+        Err(_) => listen.to_socket_addrs().or_else(|error| {
+            (listen.trim_matches(['[', ']']), USUAL_PORT)
+                .to_socket_addrs()
+                .map_err(|_| error)
+        })?,
     });
     // Players try a name's IPv4 address first.
     addresses.sort_by_key(SocketAddr::is_ipv6);

@@ -247,7 +247,7 @@ fn a_lobby_that_is_not_there_or_cannot_listen_gets_a_clear_message() {
         .run(&["lobby", "--listen", &address])
         .failed_with(1, "cannot listen on");
     drop(mute);
-    assert!(message().contains("cannot be reached: Connection refused"));
+    assert!(message().contains("cannot be reached: nothing listens on port"));
 
     let long = "x".repeat(33);
     for (arguments, words) in [

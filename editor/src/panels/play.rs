@@ -60,16 +60,20 @@ impl PlayPanel {
             return;
         };
         self.follow(project);
-        // A designer who has gone back is looking for the number to change, and that must not cost them the play. Nor may it end a match.
+        // A designer who has gone back is looking for the number to change, and that must not cost them the play.
         if !trial.is_fresh
             && self
                 .running
                 .as_ref()
-                .is_some_and(|(_, view)| view.is_engaged())
+                .is_some_and(|(_, view)| view.is_in_past())
         {
             return;
         }
-        if self.running.as_ref().is_none_or(|(name, _)| *name != game) {
+        if self
+            .running
+            .as_ref()
+            .is_none_or(|(name, view)| *name != game && !view.is_online())
+        {
             self.start(project, game);
         }
         self.running
@@ -80,6 +84,13 @@ impl PlayPanel {
     /// Plays a recording in place of what was running.
     pub(crate) fn watch(&mut self, project: &Project, recording: Recording) -> Result<(), String> {
         self.follow(project);
+        if self
+            .running
+            .as_ref()
+            .is_some_and(|(_, view)| view.is_online())
+        {
+            return Err("the game is online".to_owned());
+        }
         let game = playbench_player::game(&recording.game)
             .ok_or_else(|| format!("there is no game `{}`", recording.game))?;
         self.running = Some((

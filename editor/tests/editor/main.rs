@@ -7,6 +7,7 @@ mod driver;
 mod duel;
 mod forms;
 mod fruit;
+mod online;
 mod painting;
 mod records;
 mod rewind;

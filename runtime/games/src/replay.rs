@@ -35,10 +35,7 @@ pub(crate) fn on_content_of<G: Game>(
         return Err(refusal.to_owned());
     }
     let mut updated = recording.clone();
-    (updated.endings, updated.outcome) = (
-        session.endings().to_vec(),
-        session.state().outcome(&content),
-    );
+    (updated.endings, updated.outcome) = (session.endings(), session.state().outcome(&content));
     (updated.content, updated.reloaded) = (content_hash::<G>(project), false);
     Ok(Replayed {
         difference: recording.difference(&updated.endings, &updated.outcome),

@@ -1,5 +1,7 @@
 //! A game under way, with whatever gives it inputs besides a person: bots, a recording, or its own past.
 
+use std::sync::Arc;
+
 use playbench_core::Project;
 use serde_json::Value as Json;
 
@@ -26,8 +28,8 @@ pub(crate) enum Step<Input> {
 pub(crate) struct Moment<G: Game> {
     pub(crate) state: G,
     pub(crate) ticks: u64,
-    /// The outcome of each game of the play, taken as it came to its result.
-    endings: Vec<Json>,
+    /// The outcome of each game of the play, taken as it came to its result. A timeline's copies share them.
+    endings: Vec<Arc<Json>>,
     is_at_ending: bool,
 }
 
@@ -59,8 +61,9 @@ impl<G: Game> Moment<G> {
         };
         let was_at_ending =
             std::mem::replace(&mut self.is_at_ending, self.state.has_ended(content));
-        self.endings
-            .extend((self.is_at_ending && !was_at_ending).then(|| self.state.outcome(content)));
+        self.endings.extend(
+            (self.is_at_ending && !was_at_ending).then(|| self.state.outcome(content).into()),
+        );
         Ok(events)
     }
 }
@@ -181,8 +184,12 @@ impl<G: Game> Session<G> {
     }
 
     /// The outcome of each game that has come to its result.
-    pub fn endings(&self) -> &[Json] {
-        &self.now.endings
+    pub fn endings(&self) -> Vec<Json> {
+        self.now
+            .endings
+            .iter()
+            .map(|ending| Json::clone(ending))
+            .collect()
     }
 
     /// The first input of a playback that named what the content does not have.
@@ -297,8 +304,7 @@ impl<G: Game> Session<G> {
     }
 
     fn with_ending(&self, mut recording: Recording, content: &G::Content) -> Recording {
-        (recording.endings, recording.outcome) =
-            (self.endings().to_vec(), self.state().outcome(content));
+        (recording.endings, recording.outcome) = (self.endings(), self.state().outcome(content));
         recording
     }
 }

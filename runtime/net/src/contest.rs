@@ -11,6 +11,9 @@ use crate::message::{Breach, Message};
 /// Each game keeps talking all the time, so this long without a message is a disconnect.
 pub(crate) const SILENCE: Duration = Duration::from_secs(3);
 
+/// A stall that is this much shorter may look as long from the other side.
+const STALL_MARGIN: Duration = Duration::from_millis(200);
+
 /// A game that two machines can play.
 #[expect(
     private_bounds,
@@ -70,6 +73,8 @@ pub enum Reason {
     Disconnect(Cause),
     /// This player has left.
     GaveUp,
+    /// This player was silent for too long, or sent what the opponent could not take.
+    Dropped,
     /// The two machines do not agree on what has happened, so nobody wins.
     Desync,
 }
@@ -85,8 +90,12 @@ pub struct Ending {
 pub(crate) struct Contest<G: Played> {
     bout: G::Bout,
     seat: Seat,
-    /// When the opponent was last heard. Times count from the start of the match.
+    /// Times count from the start of the match.
+    now: Duration,
+    /// When the opponent was last heard.
     heard: Duration,
+    /// When this side came back from standing still for so long that the opponent may have given it up.
+    woken: Option<Duration>,
     /// When this side came to the final score, and what the other has said that it is.
     decided: Option<Duration>,
     their_score: Option<[u64; 2]>,
@@ -99,7 +108,9 @@ impl<G: Played> Contest<G> {
         Self {
             bout: G::Bout::begin(content, seed, seat, is_bot),
             seat,
+            now: Duration::ZERO,
             heard: Duration::ZERO,
+            woken: None,
             decided: None,
             their_score: None,
             reason: None,
@@ -115,10 +126,18 @@ impl<G: Played> Contest<G> {
         std::mem::take(&mut self.outbox)
     }
 
-    pub(crate) fn hear(&mut self, content: &G::Content, message: Message, now: Duration) {
-        self.heard = now;
+    /// Call it before anything else that happens at this time.
+    pub(crate) fn set_time(&mut self, now: Duration) {
+        if now > std::mem::replace(&mut self.now, now) + SILENCE - STALL_MARGIN {
+            (self.heard, self.woken) = (now, Some(now));
+        }
+    }
+
+    pub(crate) fn hear(&mut self, content: &G::Content, message: Message) {
+        self.heard = self.now;
         match message {
             Message::Leave => self.lose_opponent(Cause::Left),
+            Message::Dismissal => self.end_early(Reason::Dropped),
             Message::Desync => self.end(Reason::Desync),
             Message::Finished(score) => self.their_score = Some(score),
             message => self
@@ -129,13 +148,8 @@ impl<G: Played> Contest<G> {
         self.settle();
     }
 
-    pub(crate) fn tick(
-        &mut self,
-        content: &G::Content,
-        inputs: &[G::Input],
-        now: Duration,
-    ) -> Vec<G::Event> {
-        if now > self.decided.unwrap_or(self.heard).min(self.heard) + SILENCE {
+    pub(crate) fn tick(&mut self, content: &G::Content, inputs: &[G::Input]) -> Vec<G::Event> {
+        if self.now > self.decided.unwrap_or(self.heard).min(self.heard) + SILENCE {
             self.lose_opponent(Cause::Silent);
         }
         if self.reason.is_some() {
@@ -155,7 +169,7 @@ impl<G: Played> Contest<G> {
                 Vec::new()
             });
         if self.reason.is_none() && self.decided.is_none() && self.bout.is_decided() {
-            self.decided = Some(now);
+            self.decided = Some(self.now);
             self.outbox.push(Message::Finished(self.bout.score()));
         }
         self.settle();
@@ -173,21 +187,32 @@ impl<G: Played> Contest<G> {
         }
     }
 
-    /// Going away changes nothing once the match is decided.
     pub(crate) fn lose_opponent(&mut self, cause: Cause) {
-        self.end(if self.bout.is_decided() {
-            Reason::Score
-        } else {
-            Reason::Disconnect(cause)
-        });
+        if cause == Cause::Silent
+            && self
+                .woken
+                .is_some_and(|woken| self.now < woken + 2 * SILENCE)
+        {
+            return self.end_early(Reason::Dropped);
+        }
+        self.outbox.extend(
+            (self.reason.is_none() && cause != Cause::Left && !self.bout.is_decided())
+                .then_some(Message::Dismissal),
+        );
+        self.end_early(Reason::Disconnect(cause));
     }
 
     pub(crate) fn leave(&mut self) {
         self.outbox.push(Message::Leave);
+        self.end_early(Reason::GaveUp);
+    }
+
+    /// Going away changes nothing once the match is decided.
+    fn end_early(&mut self, reason: Reason) {
         self.end(if self.bout.is_decided() {
             Reason::Score
         } else {
-            Reason::GaveUp
+            reason
         });
     }
 
@@ -199,7 +224,7 @@ impl<G: Played> Contest<G> {
         let (reason, score) = (self.reason?, self.bout.score());
         let winner = match (reason, score[0].cmp(&score[1])) {
             (Reason::Disconnect(_), _) => Some(self.seat),
-            (Reason::GaveUp, _) => Some(self.seat.other()),
+            (Reason::GaveUp | Reason::Dropped, _) => Some(self.seat.other()),
             (Reason::Desync, _) | (Reason::Score, Ordering::Equal) => None,
             (Reason::Score, Ordering::Greater) => Some(Seat::One),
             (Reason::Score, Ordering::Less) => Some(Seat::Two),

@@ -6,7 +6,7 @@ use iroh::{Endpoint, EndpointId};
 use playbench_games::TICKS_PER_SECOND;
 use tokio::time::{MissedTickBehavior, interval, sleep, timeout};
 
-use crate::contest::Contest;
+use crate::contest::{Contest, SILENCE};
 use crate::greeting::Greeting;
 use crate::link::{Break, Limits, Link};
 use crate::message::{Message, PROTOCOL, Start};
@@ -14,7 +14,8 @@ use crate::online::Desk;
 use crate::transport::{ALPN, Door};
 use crate::{Cause, Match, Path, Seat, Status, Trouble, Versus};
 
-const CONNECTING_TIME: Duration = Duration::from_secs(10);
+/// Both are connected to the relay already, so this is as long as silence may last, and the wait for a direct path.
+const CONNECTING_TIME: Duration = SILENCE.saturating_add(PUNCHING_TIME);
 /// How long a match waits for a direct path. Without one it starts relayed, and may still get one later.
 const PUNCHING_TIME: Duration = Duration::from_secs(1);
 
@@ -82,6 +83,13 @@ pub(crate) async fn connect(
     }
 }
 
+/// What a match sees to next, the most pressing first.
+enum Turn {
+    Leave,
+    Hear(Result<Message, Break>),
+    Tick,
+}
+
 pub(crate) async fn play<G: Versus>(
     desk: &Desk<G>,
     mut link: Link,
@@ -108,18 +116,21 @@ pub(crate) async fn play<G: Versus>(
     );
     ticks.set_missed_tick_behavior(MissedTickBehavior::Skip);
     let ending = loop {
-        tokio::select! {
-            // What has come is heard first, or a hitch on this machine would pass for the opponent's silence.
+        let turn = tokio::select! {
             biased;
-            () = desk.leaving() => contest.leave(),
-            message = link.next() => match message {
-                Ok(message) => contest.hear(content, message, began.elapsed()),
-                Err(Break::Closed) => contest.lose_opponent(Cause::Silent),
-                Err(_) => contest.lose_opponent(Cause::BadMessage),
-            },
-            _ = ticks.tick() => {
+            () = desk.leaving() => Turn::Leave,
+            message = link.next() => Turn::Hear(message),
+            _ = ticks.tick() => Turn::Tick,
+        };
+        contest.set_time(began.elapsed());
+        match turn {
+            Turn::Leave => contest.leave(),
+            Turn::Hear(Ok(message)) => contest.hear(content, message),
+            Turn::Hear(Err(Break::Closed)) => contest.lose_opponent(Cause::Silent),
+            Turn::Hear(Err(_)) => contest.lose_opponent(Cause::BadMessage),
+            Turn::Tick => {
                 let inputs = std::mem::take(&mut desk.board().inputs);
-                let events = contest.tick(content, &inputs, began.elapsed());
+                let events = contest.tick(content, &inputs);
                 desk.show(contest.state(content), events);
                 // A connection that is going has no path to tell of.
                 if link.is_open() {

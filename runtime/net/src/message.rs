@@ -43,6 +43,8 @@ pub(crate) enum Message {
     /// The two sides have computed different states.
     Desync,
     Leave,
+    /// The sender has given the receiver up for gone, and has won.
+    Dismissal,
 }
 
 /// How a player wants to find an opponent.

@@ -78,6 +78,19 @@ pub enum Trouble {
 }
 
 impl Trouble {
+    /// Whether it lies with the lobby, and not with one opponent.
+    pub fn is_of_lobby(&self) -> bool {
+        matches!(
+            self,
+            Self::Unreachable(..)
+                | Self::LobbyLost
+                | Self::OtherVersion {
+                    is_of_lobby: true,
+                    ..
+                }
+        )
+    }
+
     /// Some of the files that differ, in a line.
     pub fn listed(files: &[String]) -> String {
         const MOST_LISTED: usize = 12;

@@ -2,6 +2,7 @@
 //!
 //! Its defaults would ask public relays, public DNS servers and the router.
 
+use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
@@ -82,9 +83,16 @@ pub(crate) fn on_this_machine(address: SocketAddr) -> SocketAddr {
 impl Door {
     /// Reads the sign of the lobby at `address`, or says why it cannot.
     pub(crate) async fn knock(address: &str) -> Result<Self, String> {
-        let mut stream = TcpStream::connect(&resolve(address).await?[..])
-            .await
-            .map_err(|error| error.to_string())?;
+        let places = resolve(address).await?;
+        let mut stream = TcpStream::connect(&places[..]).await.map_err(|error| {
+            match (error.kind(), places.first()) {
+                (ErrorKind::ConnectionRefused, Some(place)) => format!(
+                    "nothing listens on port {} there. Is the lobby running?",
+                    place.port()
+                ),
+                _ => error.to_string(),
+            }
+        })?;
         let (address, mut answer) = (
             stream.peer_addr().map_err(|error| error.to_string())?,
             Vec::new(),

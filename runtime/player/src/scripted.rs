@@ -59,10 +59,12 @@ pub(crate) fn play<G: Versus>(
     );
     let outcome = follow(|| news.recv().ok().map(|()| online.status()));
     online.close();
-    if let Err(HeadlessError::Refused(message)) = &outcome {
-        print(&json!({"event": "error", "message": message}))?;
-    }
     outcome
+}
+
+fn no_match(reason: impl ToString) -> Result<(), HeadlessError> {
+    print(&json!({"event": "error", "message": reason.to_string()}))?;
+    Err(HeadlessError::Refused(reason.to_string()))
 }
 
 /// Prints each step, until there is no more to come.
@@ -83,8 +85,8 @@ fn follow(mut next: impl FnMut() -> Option<Status>) -> Result<(), HeadlessError>
             Status::Browsing {
                 refusal: Some(refusal),
                 ..
-            } => return Err(HeadlessError::Refused(refusal.to_string())),
-            Status::Failed(trouble) => return Err(HeadlessError::Refused(trouble.to_string())),
+            } => return no_match(refusal),
+            Status::Failed(trouble) => return no_match(trouble),
             Status::Finished(facts, ending) => {
                 print(&finished(&facts, ending))?;
                 let desync = HeadlessError::Refused(
@@ -115,6 +117,7 @@ fn finished(
         Reason::Score => ("score", None),
         Reason::Desync => ("desync", None),
         Reason::GaveUp | Reason::Disconnect(Cause::Left) => ("disconnect", Some("left")),
+        Reason::Dropped => ("disconnect", Some("dropped")),
         Reason::Disconnect(Cause::Silent) => ("disconnect", Some("silent")),
         Reason::Disconnect(Cause::BadMessage) => ("disconnect", Some("bad_message")),
     };

@@ -261,7 +261,8 @@ impl Pile {
         fruit: &Fruit,
         [x, y]: [f32; 2],
     ) -> Option<Motion> {
-        (serial > self.last_serial && self.pieces.len() < MOST_LIVING).then_some(())?;
+        // Here a swallowed fruit stays until its merge is over.
+        (serial > self.last_serial && self.pieces.len() < 2 * MOST_LIVING).then_some(())?;
         let motion = Motion {
             x,
             y,

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::{Figure, Report, Unit};
 
+const FEWEST_BINS: f64 = 5.0;
 const MOST_BINS: f64 = 16.0;
 
 /// How many samples are at least `from`, and under `to`.
@@ -39,6 +40,8 @@ pub(super) fn histogram(samples: &[f64]) -> Vec<Bin> {
     let [least, most] =
         [f64::min, f64::max].map(|pick| samples.iter().copied().reduce(pick).unwrap_or(0.0));
     let width = round_step(((most - least) / MOST_BINS).max(1.0));
+    // A histogram of one or two bars would be a block.
+    let most = most.max(least + (FEWEST_BINS - 1.0) * width);
     let first = (least / width).floor();
     let bin_of = |sample: f64| ((sample / width).floor() - first) as usize;
     let bin = |index: usize| Bin {

@@ -137,10 +137,11 @@ impl Rooms {
         now: Duration,
     ) -> Result<(), Refusal> {
         let (name, is_crowded) = match &wish {
-            Wish::Create(name) | Wish::Join(name) | Wish::Meet(name) => {
-                (Some(name.clone()), self.rooms.len() >= MOST_ROOMS)
-            }
-            // Tickets are paired on the next tick, so they never pile up.
+            Wish::Create(name) | Wish::Join(name) | Wish::Meet(name) => (
+                Some(name.clone()),
+                self.rooms.iter().filter(|room| room.name.is_some()).count() >= MOST_ROOMS,
+            ),
+            // There are never more tickets than players.
             Wish::Quick => (None, false),
         };
         let is_named = |room: &&mut Room| {

@@ -32,6 +32,7 @@ struct Pair<G: Played> {
     now: Duration,
     random: fastrand::Rng,
     is_cut: bool,
+    frozen: Option<Seat>,
 }
 
 impl<G: Played> Pair<G> {
@@ -52,6 +53,7 @@ impl<G: Played> Pair<G> {
             now: Duration::ZERO,
             random: fastrand::Rng::with_seed(seed),
             is_cut: false,
+            frozen: None,
         }
     }
 
@@ -59,6 +61,10 @@ impl<G: Played> Pair<G> {
         self.now += TICK;
         for seat in Seat::BOTH {
             let (side, now) = (&mut self.sides[seat], self.now);
+            if self.frozen == Some(seat) {
+                continue;
+            }
+            side.contest.set_time(now);
             side.coming.sort_by_key(|(when, _)| *when);
             for (_, bytes) in side
                 .coming
@@ -66,10 +72,10 @@ impl<G: Played> Pair<G> {
                 .filter(|_| !self.is_cut)
             {
                 side.contest
-                    .hear(&side.content, Message::from_bytes(&bytes).unwrap(), now);
+                    .hear(&side.content, Message::from_bytes(&bytes).unwrap());
             }
             side.events
-                .extend(side.contest.tick(&side.content, inputs[seat], now));
+                .extend(side.contest.tick(&side.content, inputs[seat]));
             for message in side.contest.take_outbox() {
                 let (other, mut when) = (
                     &mut self.sides[seat.other()],
@@ -114,7 +120,7 @@ impl<G: Played> Pair<G> {
     /// Has the first seat hear this, and returns why its match is then over.
     fn reason_after(&mut self, message: Message) -> Option<Reason> {
         let side = &mut self.sides[0];
-        side.contest.hear(&side.content, message, self.now);
+        side.contest.hear(&side.content, message);
         self.wait(3).sides[0]
             .contest
             .ending()
@@ -264,6 +270,22 @@ fn after_three_seconds_of_a_partition_both_win() {
 }
 
 #[test]
+fn a_player_whose_machine_stands_still_loses_whether_or_not_they_are_told() {
+    for is_cut in [false, true] {
+        let mut pair = Pair::<Duel>::on([&[], &[]], 1, true);
+        pair.wait(300).frozen = Some(Seat::Two);
+        pair.wait(4 * TICKS_PER_SECOND).frozen = None;
+        pair.is_cut = is_cut;
+        let endings = pair.play_out().map(|ending| (ending.reason, ending.winner));
+        assert_eq!(
+            endings,
+            [Reason::Disconnect(Cause::Silent), Reason::Dropped]
+                .map(|reason| (reason, Some(Seat::One)))
+        );
+    }
+}
+
+#[test]
 fn leaving_loses() {
     let mut pair = Pair::<FruitMerge>::on([&[], &[]], 1, false);
     pair.wait(600).sides[0].contest.leave();
@@ -368,7 +390,7 @@ fn survive_damage<G: Played>() -> usize {
                 pair.sides[1].last_reliable,
             ) = Default::default();
         }
-        let (side, now) = (&mut pair.sides[0], pair.now);
+        let side = &mut pair.sides[0];
         if let Some((_, mut bytes)) = random
             .choice(&side.coming)
             .cloned()
@@ -381,7 +403,7 @@ fn survive_damage<G: Played>() -> usize {
                     .map(|_| [0, 0x7f, 0x80, 0xff, random.u8(..)][random.usize(..5)]),
             );
             if let Ok(message) = Message::from_bytes(&bytes) {
-                side.contest.hear(&side.content, message, now);
+                side.contest.hear(&side.content, message);
                 heard += 1;
             }
         }

@@ -54,8 +54,13 @@ pub(super) fn head(canvas: &Canvas<'_>, bar: Rect, content: &Content, duel: &Due
         };
         let (name, meter) = (name_of(canvas, content, seat), row(27.0, 14.0));
         let is_bot = duel.has_bot && seat == Seat::Two;
+        // The hit points stand at the other end of the same row.
+        let name_row = row(9.0, 16.0);
         canvas.text(
-            row(9.0, 16.0),
+            align.align_size_within_rect(
+                name_row.size() - egui::Vec2::X * 26.0 * canvas.unit,
+                name_row,
+            ),
             align,
             &if is_bot {
                 format!("{name} {}", canvas.say("(bot)", "(봇)"))

@@ -53,8 +53,10 @@ pub trait View {
     /// The state as headless play prints it, once the game has started.
     fn report(&self) -> Option<Json>;
 
-    /// Whether it is online, or stands in the past of its timeline or of a recording.
-    fn is_engaged(&self) -> bool;
+    /// Whether it stands in the past of its timeline, or of a recording.
+    fn is_in_past(&self) -> bool;
+
+    fn is_online(&self) -> bool;
 
     /// The play so far, once after a designer has asked to keep it.
     fn take_kept(&mut self) -> Option<Recording>;
@@ -221,7 +223,7 @@ impl<S: Screens> Cabinet<S> {
                 .zip(self.host.setup.playback.as_ref())
         {
             let outcome = play.session.state().outcome(&play.content);
-            let difference = recording.difference(play.session.endings(), &outcome);
+            let difference = recording.difference(&play.session.endings(), &outcome);
             let is_other = difference.is_some();
             let words = difference.map_or_else(
                 || "The recording ends as it did".to_owned(),
@@ -377,7 +379,8 @@ impl<S: Screens> View for Cabinet<S> {
 
     fn try_out(&mut self, trial: &Trial) {
         if self.away.is_some() {
-            self.come_back();
+            let words = trial.is_fresh.then(|| "Leave online play first".to_owned());
+            return self.notice.say(Vec::from_iter(words), false);
         }
         if self.host.findings.is_empty() {
             if trial.is_fresh {
@@ -403,8 +406,12 @@ impl<S: Screens> View for Cabinet<S> {
         self.wants_focus = true;
     }
 
-    fn is_engaged(&self) -> bool {
-        self.away.is_some() || self.is_rewound() || self.is_playing_back()
+    fn is_online(&self) -> bool {
+        self.away.is_some()
+    }
+
+    fn is_in_past(&self) -> bool {
+        self.is_rewound() || self.is_playing_back()
     }
 
     fn take_kept(&mut self) -> Option<Recording> {

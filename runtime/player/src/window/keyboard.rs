@@ -48,6 +48,7 @@ impl Keyboard {
             _ => None,
         };
         let pressed = |event: &Event| match event {
+            Event::Paste(_) if had_focus => Some(Key::Paste),
             Event::Key {
                 key,
                 pressed: true,

@@ -7,14 +7,23 @@ use super::canvas::Canvas;
 
 impl Canvas<'_> {
     /// Adds what was typed in this frame to `text`, up to `longest` characters, and takes away what was erased.
+    /// Delete empties it, and what is pasted takes its place.
     pub(crate) fn type_into(&self, text: &mut String, longest: usize) {
+        if self.is_pressed(&[Key::Delete, Key::Paste]) {
+            text.clear();
+        }
+        let typed = if text.is_empty() {
+            self.typed.trim_start()
+        } else {
+            self.typed
+        };
         self.keys
             .iter()
             .filter(|key| **key == Key::Backspace)
             .for_each(|_| _ = text.pop());
         let room = longest.saturating_sub(text.chars().count());
         text.extend(
-            self.typed
+            typed
                 .chars()
                 .filter(|character| !character.is_control())
                 .take(room),

@@ -28,12 +28,19 @@ pub(super) enum Choice {
     Again,
 }
 
+/// What the keys go to in the form.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cursor {
+    Nickname,
+    Address,
+    Host,
+}
+
 pub(super) struct Foyer {
     pub(super) nickname: String,
     pub(super) address: String,
     room: String,
-    /// Whether the keys go to the address, and not the nickname.
-    is_at_address: bool,
+    cursor: Cursor,
     /// The addresses to pass on, while this machine hosts the lobby.
     pub(super) hosted_at: Vec<SocketAddr>,
     pub(super) trouble: Option<Trouble>,
@@ -47,7 +54,11 @@ fn row(canvas: &Canvas<'_>, room: Rect, down: f32, height: f32) -> Rect {
 impl Foyer {
     pub(super) fn new(nickname: String, address: String) -> Self {
         Self {
-            is_at_address: !nickname.is_empty(),
+            cursor: if nickname.is_empty() {
+                Cursor::Nickname
+            } else {
+                Cursor::Address
+            },
             nickname,
             address,
             room: String::new(),
@@ -68,10 +79,11 @@ impl Foyer {
         &mut self,
         canvas: &mut Canvas<'_>,
         status: Option<&Status>,
+        is_hosting: bool,
     ) -> Option<Choice> {
         let top = canvas.top_bar(canvas.say("Online", "온라인 대전"));
         let (chosen, way_back) = match status {
-            None => (self.form(canvas, top.room), Choice::ComeBack),
+            None => (self.form(canvas, top.room, is_hosting), Choice::ComeBack),
             Some(Status::Browsing { rooms, refusal }) => (
                 self.lobby(canvas, top.room, rooms, refusal.as_ref()),
                 Choice::HangUp,
@@ -90,25 +102,28 @@ impl Foyer {
         chosen.or(top.is_leaving.then_some(way_back))
     }
 
-    fn form(&mut self, canvas: &Canvas<'_>, room: Rect) -> Option<Choice> {
-        self.is_at_address ^= canvas.is_pressed(&[Key::Tab, Key::ArrowUp, Key::ArrowDown]);
+    fn form(&mut self, canvas: &Canvas<'_>, room: Rect, is_hosting: bool) -> Option<Choice> {
+        let steps = usize::from(canvas.is_pressed(&[Key::Tab, Key::ArrowDown]))
+            + 2 * usize::from(canvas.is_pressed(&[Key::ArrowUp]));
+        self.cursor =
+            [Cursor::Nickname, Cursor::Address, Cursor::Host][(self.cursor as usize + steps) % 3];
         let fields = [
             (
-                false,
+                Cursor::Nickname,
                 canvas.say("Your nickname", "내 별명"),
                 "Player",
                 &mut self.nickname,
                 Name::LONGEST,
             ),
             (
-                true,
+                Cursor::Address,
                 canvas.say("The lobby's address", "로비 주소"),
                 canvas.say("Ask whoever hosts it", "로비를 연 사람에게 물어보세요"),
                 &mut self.address,
                 LONGEST_ADDRESS,
             ),
         ];
-        for (down, (is_address, name, hint, text, longest)) in [8.0, 72.0].into_iter().zip(fields) {
+        for (down, (cursor, name, hint, text, longest)) in [8.0, 72.0].into_iter().zip(fields) {
             canvas.text(
                 row(canvas, room, down, 18.0),
                 Align2::LEFT_CENTER,
@@ -116,7 +131,7 @@ impl Foyer {
                 13.0,
                 canvas.palette.faint(),
             );
-            let is_active = is_address == self.is_at_address;
+            let is_active = cursor == self.cursor;
             if is_active {
                 canvas.type_into(text, longest);
             }
@@ -127,19 +142,24 @@ impl Foyer {
                 hint,
                 is_active,
             ) {
-                self.is_at_address = is_address;
+                self.cursor = cursor;
             }
         }
+        let look_of = |is_main| if is_main { Look::Main } else { Look::Plain };
         let has_address = !self.address.trim().is_empty();
         let is_connected = canvas.button(
             row(canvas, room, 142.0, 40.0),
             canvas.say("Connect", "접속"),
-            Look::Main.only_if(has_address),
+            look_of(self.cursor != Cursor::Host).only_if(has_address),
         );
         let is_hosted = canvas.button(
             row(canvas, room, 192.0, 36.0),
-            canvas.say("Host on this machine", "이 컴퓨터에서 로비 열기"),
-            Look::Plain,
+            if is_hosting {
+                canvas.say("Back to the lobby that you host", "내가 연 로비로 돌아가기")
+            } else {
+                canvas.say("Host on this machine", "이 컴퓨터에서 로비 열기")
+            },
+            look_of(self.cursor == Cursor::Host),
         );
         let (words, color) = match &self.trouble {
             Some(trouble) => (wording::trouble(canvas, trouble), canvas.palette.accent),
@@ -149,11 +169,18 @@ impl Foyer {
             ),
         };
         canvas.paragraph(row(canvas, room, 242.0, 136.0), &words, 13.0, color);
-        let is_entered = canvas.is_pressed(&[Key::Enter]);
-        self.is_at_address |= is_entered;
-        (is_connected || is_entered && has_address)
-            .then_some(Choice::Connect)
-            .or(is_hosted.then_some(Choice::Host))
+        let entered = canvas.is_pressed(&[Key::Enter]).then_some(self.cursor);
+        match entered {
+            _ if is_connected => Some(Choice::Connect),
+            _ if is_hosted => Some(Choice::Host),
+            Some(Cursor::Host) => Some(Choice::Host),
+            Some(_) if has_address => Some(Choice::Connect),
+            Some(_) => {
+                self.cursor = Cursor::Address;
+                None
+            }
+            None => None,
+        }
     }
 
     /// The address to pass on, with a button that copies it. Returns the room under that.
@@ -270,15 +297,17 @@ impl Foyer {
                 canvas.palette.faint(),
             ),
         };
-        canvas.label(
-            row(canvas, room, 96.0, 22.0),
-            Align2::CENTER_CENTER,
-            &words,
-            13.0,
-            color,
-        );
+        let (words, color, height) = match &self.trouble {
+            Some(trouble) => (
+                wording::trouble(canvas, trouble),
+                canvas.palette.accent,
+                66.0,
+            ),
+            None => (words, color, 18.0),
+        };
+        canvas.paragraph(row(canvas, room, 99.0, height), &words, 13.0, color);
         let list = room
-            .with_min_y(room.top() + 124.0 * canvas.unit)
+            .with_min_y(room.top() + (106.0 + height) * canvas.unit)
             .shrink2(egui::Vec2::X * (room.width() - (WIDTH + 24.0) * canvas.unit).max(0.0) / 2.0);
         canvas.cards(list, rooms.len(), [WIDTH, 36.0], |canvas, index, rect| {
             let RoomEntry {

@@ -44,6 +44,8 @@ pub(super) struct Away<G: Game> {
     foyer: Foyer,
     /// The lobby that runs on this machine, if one does.
     lobby: Option<Lobby>,
+    /// Whether it is that lobby which the player goes to, and not the one at the address.
+    is_at_home: bool,
     /// Whether to connect as soon as there is an address, and what to wish for then.
     errand: Option<Option<Wish>>,
     online: Option<Online<G>>,
@@ -142,6 +144,7 @@ impl<S: Screens> Cabinet<S> {
         self.away = Some(Away {
             foyer: Foyer::new(nickname.unwrap_or_default(), address.unwrap_or_default()),
             lobby: None,
+            is_at_home: false,
             errand: named.map(|named| named.wish().ok().filter(|_| is_decided)),
             online: None,
             waiting_project: None,
@@ -149,7 +152,7 @@ impl<S: Screens> Cabinet<S> {
         });
     }
 
-    pub(super) fn come_back(&mut self) {
+    fn come_back(&mut self) {
         self.hang_up();
         self.away = None;
     }
@@ -194,7 +197,10 @@ impl<S: Screens> Cabinet<S> {
         let (facts, ending) = match online.status() {
             Status::Playing(facts) => (facts, None),
             Status::Finished(facts, ending) => (facts, Some(ending)),
-            Status::Failed(trouble) => return self.fail(trouble),
+            Status::Failed(trouble) => {
+                context.request_repaint();
+                return self.fail(trouble);
+            }
             _ => return,
         };
         let (state, events) = online.take_news().unzip();
@@ -222,9 +228,10 @@ impl<S: Screens> Cabinet<S> {
 
     fn fail(&mut self, trouble: Trouble) {
         self.hang_up();
-        self.away
-            .iter_mut()
-            .for_each(|away| away.foyer.trouble = Some(trouble.clone()));
+        if let Some(away) = &mut self.away {
+            away.errand = (!trouble.is_of_lobby()).then_some(None);
+            away.foyer.trouble = Some(trouble);
+        }
     }
 
     fn run_errand(&mut self, context: &Context) {
@@ -236,7 +243,12 @@ impl<S: Screens> Cabinet<S> {
         else {
             return;
         };
-        let address = match away.lobby.as_ref().map(Lobby::address) {
+        let address = match away
+            .lobby
+            .as_ref()
+            .filter(|_| away.is_at_home)
+            .map(Lobby::address)
+        {
             None => away.foyer.address.clone(),
             Some(None) => return,
             Some(Some(Ok(address))) => {
@@ -278,7 +290,9 @@ impl<S: Screens> Cabinet<S> {
             .map(Online::status)
             .or(away.errand.as_ref().map(|_| Status::Connecting));
         let choice = match &mut away.bout {
-            None => away.foyer.show(&mut canvas, status.as_ref()),
+            None => away
+                .foyer
+                .show(&mut canvas, status.as_ref(), away.lobby.is_some()),
             Some(Bout {
                 facts,
                 ending: Some((ending, ticks)),
@@ -305,11 +319,11 @@ impl<S: Screens> Cabinet<S> {
         let Some(away) = &mut self.away else { return };
         match choice {
             Choice::Connect | Choice::Host => {
-                away.lobby = (choice == Choice::Host).then(|| {
+                away.is_at_home = choice == Choice::Host;
+                if away.is_at_home {
                     away.lobby
-                        .take()
-                        .unwrap_or_else(|| Lobby::start_for_friends(waker(context)))
-                });
+                        .get_or_insert_with(|| Lobby::start_for_friends(waker(context)));
+                }
                 (away.errand, away.foyer.trouble, away.foyer.hosted_at) =
                     (Some(None), None, Vec::new());
                 let typed =
@@ -318,7 +332,10 @@ impl<S: Screens> Cabinet<S> {
                     (typed(&away.foyer.nickname), typed(&away.foyer.address));
                 self.host.keep();
             }
-            Choice::Wish(wish) => self.wish(wish),
+            Choice::Wish(wish) => {
+                away.foyer.trouble = None;
+                self.wish(wish);
+            }
             Choice::Withdraw => away.online.iter().for_each(Online::withdraw),
             Choice::GiveUp => away.online.iter().for_each(Online::leave),
             Choice::PlayOn => {}
@@ -328,10 +345,7 @@ impl<S: Screens> Cabinet<S> {
                     .iter_mut()
                     .for_each(|away| away.errand = Some(None));
             }
-            Choice::HangUp => {
-                away.lobby = None;
-                self.hang_up();
-            }
+            Choice::HangUp => self.hang_up(),
             Choice::ComeBack => self.come_back(),
         }
     }

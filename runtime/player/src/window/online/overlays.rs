@@ -8,30 +8,38 @@ use super::wording;
 use crate::window::Canvas;
 
 pub(super) fn give_up(canvas: &Canvas<'_>) -> Option<Choice> {
-    canvas.veil(0.6);
-    let card = canvas.end_card(1.0, canvas.say("Give up?", "기권할까요?"), 160.0);
+    canvas.veil(0.8);
+    canvas.label(
+        canvas.centred([0.0, -84.0], [240.0, 40.0]),
+        Align2::CENTER_CENTER,
+        canvas.say("Give up?", "기권할까요?"),
+        30.0,
+        canvas.palette.text,
+    );
     let words = canvas.say(
         "The match goes on meanwhile.\nLeaving loses.",
         "대전은 멈추지 않아요.\n나가면 져요.",
     );
     canvas.paragraph(
-        canvas.place(card, Align2::CENTER_TOP, [0.0, 54.0], [226.0, 40.0]),
+        canvas.centred([0.0, -36.0], [240.0, 40.0]),
         words,
         13.0,
         canvas.palette.faint(),
     );
-    let plays_on = canvas.end_buttons(
-        card,
-        canvas.say("Give up", "기권"),
-        canvas.say("Play on", "계속하기"),
+    let gives_up = canvas.menu(
+        18.0,
+        &[
+            (canvas.say("Play on", "계속하기"), false),
+            (canvas.say("Give up", "기권"), true),
+        ],
     );
-    plays_on
-        .or(canvas.is_pressed(&[Key::Escape]).then_some(true))
-        .map(|plays_on| {
-            if plays_on {
-                Choice::PlayOn
-            } else {
+    gives_up
+        .or(canvas.is_pressed(&[Key::Escape]).then_some(false))
+        .map(|gives_up| {
+            if gives_up {
                 Choice::GiveUp
+            } else {
+                Choice::PlayOn
             }
         })
 }
@@ -68,14 +76,15 @@ pub(super) fn result(
             canvas.palette.faint(),
         )
     });
-    // The keys that play the game confirm too, so the buttons wait until the card has come.
+    // Space plays the game too, and must not sweep the result away.
     let is_again = canvas
         .end_buttons(
             card,
             canvas.say("Leave", "나가기"),
             canvas.say("Lobby", "로비로"),
         )
-        .filter(|_| share >= 1.0)?;
+        .or(canvas.is_pressed(&[Key::Escape]).then_some(true))
+        .filter(|_| share >= 1.0 && !canvas.is_pressed(&[Key::Space]))?;
     Some(if is_again {
         Choice::Again
     } else {

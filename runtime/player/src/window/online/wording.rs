@@ -26,8 +26,10 @@ pub(super) fn hosting_hint(canvas: &Canvas<'_>) -> &'static str {
 
 pub(super) fn trouble(canvas: &Canvas<'_>, trouble: &Trouble) -> String {
     let korean = match trouble {
-        Trouble::Unreachable(address, reason) => {
-            format!("로비({address})에 접속할 수 없어요: {reason}")
+        Trouble::Unreachable(address, _) => {
+            format!(
+                "로비({address})에 접속할 수 없어요. 주소와 포트가 맞는지, 로비가 열려 있는지 확인하세요"
+            )
         }
         Trouble::LobbyLost => "로비와의 연결이 끊어졌어요".to_owned(),
         Trouble::NoOpponent(opponent) => format!("{opponent} 님과 연결하지 못했어요"),
@@ -109,6 +111,12 @@ pub(super) fn reason(
             format!("{opponent} has sent something that is no part of the game."),
             format!("{opponent} 님이 잘못된 데이터를 보냈어요."),
         ),
+        Reason::Dropped => canvas
+            .say(
+                "This machine fell silent for too long, or sent what the other could not read.",
+                "이 컴퓨터가 너무 오래 응답하지 않았거나 잘못된 데이터를 보냈어요.",
+            )
+            .to_owned(),
         Reason::Desync => canvas
             .say(
                 "The two machines no longer agree on the game.",
