@@ -118,7 +118,7 @@ impl Project {
 
 impl<'a> Record<'a> {
     /// The ids in its `was`.
-    pub(crate) fn former_ids(self) -> impl Iterator<Item = std::borrow::Cow<'a, str>> {
+    pub fn former_ids(self) -> impl Iterator<Item = std::borrow::Cow<'a, str>> {
         let was = self
             .collection()
             .schema

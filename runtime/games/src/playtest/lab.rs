@@ -65,6 +65,7 @@ impl Watch<'_> {
 
 pub struct Lab {
     pub(super) game: &'static str,
+    rules: &'static Rules,
     pub(super) project: Project,
     pub(super) seed: u64,
     /// A play that has no result after so many minutes of game time is a stalemate.
@@ -99,6 +100,7 @@ impl Lab {
         let series = Vec::from_iter(rules.metrics.iter().flat_map(of_metric));
         let mut lab = Self {
             game: (rules.definition)().name,
+            rules,
             project: project.clone(),
             seed,
             minutes: super::USUAL_MINUTES,
@@ -109,15 +111,15 @@ impl Lab {
             content_hash: (rules.content_hash)(project),
             experiments,
         };
-        lab.index(rules);
+        lab.index();
         Ok(lab)
     }
 
-    fn index(&mut self, rules: &Rules) {
+    fn index(&mut self) {
         let key = |series: &Series| {
             Some((
                 series.subject.clone(),
-                series.metric_among(rules.metrics)?.name,
+                series.metric_among(self.rules.metrics)?.name,
             ))
         };
         self.positions = self
@@ -145,7 +147,7 @@ impl Lab {
             .retain(|series| subjects.is_empty() || subjects.contains(&series.subject));
         self.targets
             .retain(|target| subjects.is_empty() || subjects.contains(&target.subject));
-        Rules::named(self.game).inspect(|rules| self.index(rules));
+        self.index();
         self
     }
 
@@ -177,10 +179,8 @@ impl Lab {
 
     /// The errors in the game's targets.
     pub fn unusable_targets(&self) -> Vec<Finding> {
-        let findings = Rules::named(self.game).map(|rules| targets::check(&self.project, rules));
-        findings
+        targets::check(&self.project, self.rules)
             .into_iter()
-            .flatten()
             .filter(Finding::is_error)
             .collect()
     }

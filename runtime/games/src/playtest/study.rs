@@ -152,13 +152,9 @@ fn renames(project: &Project, collections: &[&str]) -> HashMap<Address, Address>
         .into_iter()
         .flat_map(|collection| project.records(collection))
     {
-        let (json, address) = (record.json(), record.address());
-        let former = json["was"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(Json::as_str);
-        let former = former
+        let address = record.address();
+        let former = record
+            .former_ids()
             .map(|id| Address::new(address.collection(), id))
             .filter(|old| project.record(old).is_none());
         renames.extend(former.map(|old| (old, address.clone())));

@@ -144,10 +144,7 @@ impl Floor {
             if known.insert(position.clone()) {
                 for (index, &at) in position.boxes.iter().enumerate() {
                     for (way, direction) in Direction::ALL.into_iter().enumerate() {
-                        let back = Direction::ALL
-                            .iter()
-                            .position(|other| *other == direction.opposite());
-                        let behind = back.and_then(|back| self.beside[at as usize][back]);
+                        let behind = self.beside[at as usize][direction.opposite() as usize];
                         let ahead = self.beside[at as usize][way]
                             .filter(|ahead| position.boxes.binary_search(ahead).is_err());
                         if behind.is_some_and(|behind| is_reached[behind as usize])
