@@ -187,7 +187,7 @@ pub(crate) struct Solve {
     /// A grid (.csv) or a collection of levels (.xsb, .sok, .slc, .txt)
     pub(crate) file: PathBuf,
     /// Solve only this level, counting from 1
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = from_one)]
     pub(crate) level: Option<NonZeroUsize>,
     /// Find the fewest pushes, not just any solution
     #[arg(long)]
@@ -196,16 +196,21 @@ pub(crate) struct Solve {
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     pub(crate) time_limit: Duration,
     /// How many levels are solved at once [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = from_one)]
     pub(crate) jobs: Option<NonZeroUsize>,
     #[arg(long, value_enum, default_value_t = LineFormat::Text)]
     pub(crate) format: LineFormat,
 }
 
+pub(crate) fn from_one(text: &str) -> Result<NonZeroUsize, &'static str> {
+    text.parse().map_err(|_| "it is a whole number, from 1 up")
+}
+
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     text.parse()
         .ok()
-        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .filter(|seconds| *seconds >= 0.0)
+        .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
         .ok_or("it is a number of seconds, from 0 up")
 }
 

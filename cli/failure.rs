@@ -22,7 +22,9 @@ impl Failure {
 
     pub(crate) fn no_window(reason: impl std::fmt::Display) -> Self {
         Self::Usage(format!(
-            "this command needs a window, and {reason}\nThese need none: check, get, set, refs, rename, new, solve, import, export, playtest, play GAME --headless, replay FILE --headless, lobby, completions"
+            "this command needs a window, and {reason}\nThese need none: check, get, set, refs, \
+             rename, new, solve, import, export, playtest, play GAME --headless, replay FILE \
+             --headless, lobby, completions"
         ))
     }
 
@@ -36,11 +38,18 @@ impl Failure {
     pub(crate) fn report(self) -> ExitCode {
         let (status, message) = match self {
             // Whoever closed the pipe has read all that they want.
-            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => return ExitCode::SUCCESS,
+            Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
+                return ExitCode::SUCCESS;
+            }
             Self::Output(error) => (1, format!("the output cannot be written: {error}")),
             Self::Refused(message) => (1, message),
             Self::Usage(message) => (2, message),
-            Self::NoProject => (2, "there is no playbench.ron here, above here or in ./content\nName a project with `-C DIR`, or make one with `playbench new DIR`".to_owned()),
+            Self::NoProject => (
+                2,
+                "there is no playbench.ron here, above here or in ./content\nName a project with \
+                 `-C DIR`, or make one with `playbench new DIR`"
+                    .to_owned(),
+            ),
         };
         // With standard error closed as well, the status is all that can be said.
         let _ = writeln!(io::stderr(), "error: {message}");

@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use playbench_core::tooling::{Contents, decode, read_file, table};
+use playbench_core::tooling::{Contents, decode, table};
 use playbench_core::{Project, ProjectPath, RecordType};
 use playbench_games::sokoban::formats::{self, BadLevel, Entry};
 use playbench_schemas::sokoban::{Stage, Tile};
 
 use crate::failure::Failure;
+use crate::inputs::contents_of;
 
 pub(crate) fn is_grid(file: &Path) -> bool {
     file.extension()
@@ -22,12 +23,6 @@ pub(crate) fn read(file: &Path) -> Result<Vec<Result<Entry, BadLevel>>, Failure>
     }
     formats::read(&decode(&contents))
         .map_err(|reason| Failure::Refused(format!("{}: {reason}", file.display())))
-}
-
-pub(crate) fn contents_of(file: &Path) -> Result<Contents, String> {
-    read_file(file)
-        .map(Contents::from)
-        .map_err(|error| format!("`{}` cannot be read: {error}", file.display()))
 }
 
 /// Reads a grid as the only stage of a project, so that it is read exactly as it would be in one.

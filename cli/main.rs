@@ -7,6 +7,7 @@ mod check;
 mod exchange;
 mod export;
 mod failure;
+mod inputs;
 mod levels;
 #[cfg(feature = "network")]
 mod lobby;
@@ -20,13 +21,12 @@ mod values;
 mod workers;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use arguments::{Arguments, Command};
 use clap::{CommandFactory, Parser};
 use failure::Failure;
-use playbench_core::{Project, ProjectPath};
+use inputs::{nearest_project, open};
 
 fn main() -> ExitCode {
     run(Arguments::parse()).unwrap_or_else(Failure::report)
@@ -69,17 +69,4 @@ fn run(Arguments { project, command }: Arguments) -> Result<ExitCode, Failure> {
         }
     }
     Ok(ExitCode::SUCCESS)
-}
-
-fn open(root: &Path) -> Result<Project, Failure> {
-    Ok(Project::open(root, playbench_schemas::games())?)
-}
-
-/// The nearest project at or above the working folder, or else the one in `./content`.
-fn nearest_project() -> Option<PathBuf> {
-    let here = std::env::current_dir().ok()?;
-    here.ancestors()
-        .map(Path::to_owned)
-        .chain([here.join("content")])
-        .find(|folder| ProjectPath::manifest().under(folder).exists())
 }

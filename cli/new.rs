@@ -13,6 +13,7 @@ use crate::failure::Failure;
 static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 const WORKFLOW: &str = include_str!("workflow.yml");
 const PLAYTEST_JOBS: &str = include_str!("workflow_playtest.yml");
+const IGNORED: &str = "# What Playbench keeps here while it saves.\n.playbench-*\n";
 
 pub(crate) fn run(
     New {
@@ -90,6 +91,7 @@ fn write(folder: &Path, games: &[&str], is_empty: bool) -> Result<(), String> {
             ".github/workflows/playbench.yml".into(),
             workflow.as_bytes(),
         ),
+        (".gitignore".into(), IGNORED.as_bytes()),
         ("playbench.ron".into(), manifest.as_bytes()),
     ]);
     files.into_iter().try_for_each(|(path, bytes)| {

@@ -53,6 +53,13 @@ pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
             "--save and --record cannot name the same file".to_owned(),
         ));
     }
+    let mut written = setup.save.iter().chain(&setup.record);
+    if let Some(file) = written.find(|file| project.keeps_content_at(file)) {
+        return Err(Failure::Refused(format!(
+            "`{}` is not written: the project keeps its own content there",
+            file.display()
+        )));
+    }
     if setup.rendezvous.is_some() && !cfg!(feature = "network") {
         return Err(Failure::no_network());
     }

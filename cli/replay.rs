@@ -1,18 +1,17 @@
 //! `replay`.
 
 use std::io::{self, Write};
-use std::path::Path;
 use std::process::ExitCode;
 
+use playbench_core::Project;
 use playbench_core::tooling::real_path;
-use playbench_core::{Project, ProjectPath};
 use playbench_games::{Recording, Replayed, kept};
 use playbench_player::Setup;
 use serde_json::json;
 
 use crate::arguments::Replay;
 use crate::failure::Failure;
-use crate::{levels, play};
+use crate::{inputs, play};
 
 pub(crate) fn run(project: Project, arguments: &Replay) -> Result<ExitCode, Failure> {
     let file = &arguments.file;
@@ -20,14 +19,13 @@ pub(crate) fn run(project: Project, arguments: &Replay) -> Result<ExitCode, Fail
         Failure::Refused(format!("`{}` cannot be replayed: {reason}", file.display()))
     };
     let recording =
-        Recording::from_bytes(levels::contents_of(file).map_err(Failure::Refused)?.bytes())
+        Recording::from_bytes(inputs::contents_of(file).map_err(Failure::Refused)?.bytes())
             .map_err(refused)?;
-    let has_manifest = |folder: &&Path| ProjectPath::manifest().under(folder).exists();
     let place = real_path(file)
         .filter(|place| arguments.update && place.iter().any(|folder| folder == kept::FOLDER));
     if let Some(owner) = place
         .as_ref()
-        .and_then(|place| place.ancestors().find(has_manifest))
+        .and_then(|place| inputs::project_around(place))
         .filter(|owner| real_path(project.root()).as_deref() != Some(owner))
     {
         return Err(Failure::Refused(format!(

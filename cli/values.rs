@@ -49,7 +49,15 @@ pub(crate) fn set(root: &Path, address: &Address, value: &str) -> Result<(), Fai
             .first()
             .map_or(Ok(()), |finding| Err(finding.to_string().into()))
     };
-    edit_and_save(root, &format!("`{address}` is not set"), edit)
+    let set = edit_and_save(root, &format!("`{address}` is not set"), edit);
+    if *address == address.record().field("id") {
+        writeln!(
+            io::stderr(),
+            "note: with `playbench rename {} NEW_ID`, uses and players' saves follow an id. With `set` they do not",
+            address.record()
+        )?;
+    }
+    set
 }
 
 pub(crate) fn refs(project: &Project, address: &Address) -> Result<(), Failure> {

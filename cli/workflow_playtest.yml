@@ -19,7 +19,7 @@
         uses: actions/cache/restore@v4
         with:
           path: ~/.cargo/bin/playbench
-          key: playbench-VERSION-${{ runner.os }}-${{ vars.PLAYBENCH_GIT }}
+          key: playbench-VERSION-${{ runner.os }}-${{ vars.PLAYBENCH_GIT }}-${{ vars.PLAYBENCH_REV }}
           fail-on-cache-miss: true
 
       - name: Play one shard, and for a pull request the same on its base
@@ -47,7 +47,7 @@
         uses: actions/cache/restore@v4
         with:
           path: ~/.cargo/bin/playbench
-          key: playbench-VERSION-${{ runner.os }}-${{ vars.PLAYBENCH_GIT }}
+          key: playbench-VERSION-${{ runner.os }}-${{ vars.PLAYBENCH_GIT }}-${{ vars.PLAYBENCH_REV }}
           fail-on-cache-miss: true
 
       - uses: actions/download-artifact@v4

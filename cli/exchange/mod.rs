@@ -11,7 +11,7 @@ use playbench_core::{Project, RecordType, counted};
 use playbench_schemas::sokoban::Stage;
 
 use crate::failure::Failure;
-use crate::levels;
+use crate::{inputs, levels};
 
 /// So many changes are listed. The rest are counted.
 const LISTED_CHANGES: usize = 200;
@@ -67,7 +67,7 @@ pub(crate) fn import(
         Failure::Refused(lines + "Nothing is imported")
     };
     let is_stages = is_stages(project, collection)?;
-    let contents = levels::contents_of(file).map_err(Failure::Refused)?;
+    let contents = inputs::contents_of(file).map_err(Failure::Refused)?;
     let has_levels = is_stages
         && (stages::is_level_file(file) || levels::is_grid(file))
         && !is_table(project, collection, &contents);

@@ -2,7 +2,7 @@
 
 use playbench_games::playtest::Report;
 
-use super::{faults, heading, listed_changes, moves, remarks};
+use super::wording::{faults, heading, listed_changes, moves, remarks};
 
 pub(super) fn render(report: &Report) -> String {
     let [title, method] = heading(report);

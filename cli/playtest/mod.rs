@@ -4,6 +4,7 @@ mod baseline;
 mod html;
 mod markdown;
 mod text;
+mod wording;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -11,15 +12,16 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use playbench_core::Project;
 use playbench_core::tooling::decode;
-use playbench_core::{Project, counted};
 use playbench_games::playtest::{
-    Baseline, Figure, Lab, MOST_RUNS, Report, Shard, Slice, Study, USUAL_MINUTES, USUAL_RUNS, Watch,
+    Baseline, Lab, MOST_MINUTES, MOST_RUNS, Report, Shard, Slice, Study, USUAL_MINUTES, USUAL_RUNS,
+    Watch,
 };
 
-use crate::arguments::game_names;
+use crate::arguments::{from_one, game_names};
 use crate::failure::{Failure, unless_closed};
-use crate::{levels, workers};
+use crate::{inputs, workers};
 
 #[derive(Args)]
 pub(crate) struct Playtest {
@@ -33,7 +35,7 @@ pub(crate) struct Playtest {
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// How many runs are played at once. It changes no result [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = from_one)]
     jobs: Option<NonZeroUsize>,
     /// Play the same seeds on this other version of the project, and report what differs
     #[arg(long, value_name = "DIR_OR_GIT_REV")]
@@ -42,7 +44,7 @@ pub(crate) struct Playtest {
     #[arg(long, value_name = "SUBJECTS", value_delimiter = ',')]
     only: Vec<String>,
     /// How long one game may last before it counts as a stalemate
-    #[arg(long, value_name = "N", default_value_t = USUAL_MINUTES, value_parser = clap::value_parser!(u32).range(1..=24 * 60))]
+    #[arg(long, value_name = "N", default_value_t = USUAL_MINUTES, value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_MINUTES)))]
     minutes: u32,
     /// Play one slice of the runs, counting from 1, and print it as JSON for --merge
     #[arg(long, value_name = "I/N")]
@@ -104,7 +106,7 @@ pub(crate) fn run(
         } else {
             10
         };
-        let faults = faults(&report)
+        let faults = wording::faults(&report)
             .take(most_listed)
             .map(|fault| format!("\n  {fault}"));
         Err(Failure::Refused(format!(
@@ -174,7 +176,7 @@ fn merge(arguments: &Playtest) -> Result<Study, String> {
         // A Windows shell may have written it as UTF-16.
         let (name, text) = (
             file.display().to_string(),
-            decode(&levels::contents_of(file)?),
+            decode(&inputs::contents_of(file)?),
         );
         let shard = Shard::from_text(&text)
             .map_err(|reason| format!("`{name}` cannot be merged: {reason}"))?;
@@ -206,66 +208,4 @@ fn merge(arguments: &Playtest) -> Result<Study, String> {
         }
     }
     Ok(study)
-}
-
-/// Each reason why the content fails, in a sentence.
-fn faults(report: &Report) -> impl Iterator<Item = String> {
-    report
-        .stalemates
-        .iter()
-        .cloned()
-        .chain(report.results.iter().filter_map(Figure::miss))
-}
-
-/// The game's title, and how it was played.
-fn heading(report: &Report) -> [String; 2] {
-    let game = playbench_schemas::games()
-        .into_iter()
-        .find(|game| game.name == report.game);
-    [
-        format!("Playtest of {}", game.map_or("a game", |game| game.title)),
-        format!(
-            "{} from seed {}, with 95% confidence intervals.",
-            counted(report.runs as usize, "run"),
-            report.seed
-        ),
-    ]
-}
-
-/// What else there is to say of a figure: its past, and its target.
-fn remarks(figure: &Figure) -> String {
-    let unit = figure.metric.unit;
-    let past = figure
-        .before
-        .filter(|_| figure.moved)
-        .map(|before| format!("moved from {}", unit.show(before.value)));
-    let target = figure
-        .target
-        .as_ref()
-        .map(|judged| format!("{}: {}", judged.target.show(unit), judged.verdict.word()));
-    Vec::from_iter(past.into_iter().chain(target)).join("; ")
-}
-
-/// The changes that a report lists, and words for any that it leaves to JSON.
-fn listed_changes(report: &Report) -> impl Iterator<Item = String> {
-    const MOST_LISTED: usize = 100;
-    let rest = report.changes.len().saturating_sub(MOST_LISTED);
-    let listed = report
-        .changes
-        .iter()
-        .take(MOST_LISTED)
-        .map(|change| change.text.clone());
-    listed.chain((rest > 0).then(|| format!("and {}", counted(rest, "other change"))))
-}
-
-/// Each figure that has moved, with how it read before and how it reads now.
-fn moves(report: &Report) -> impl Iterator<Item = [String; 3]> {
-    let moved = report.results.iter().filter(|figure| figure.moved);
-    moved.filter_map(|figure| {
-        Some([
-            figure.name(),
-            figure.show(figure.before?),
-            figure.show(figure.interval),
-        ])
-    })
 }

@@ -2,7 +2,7 @@
 
 use playbench_games::playtest::{Bin, Figure, Report, Section};
 
-use super::{faults, heading, listed_changes, moves, remarks};
+use super::wording::{faults, heading, listed_changes, moves, remarks};
 
 const PLOT_WIDTH: usize = 21;
 

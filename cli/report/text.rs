@@ -61,6 +61,10 @@ fn render_finding(finding: &Finding, source: &str) -> String {
 /// The line of a finding, and the part of it that is at fault.
 fn quotation<'a>(finding: &Finding, source: &'a str) -> Option<(&'a str, std::ops::Range<usize>)> {
     let (before, after) = source.split_at_checked(finding.span.start())?;
+    // The whole of a huge file may be one line, so no more is searched than would show it to be too long.
+    const REACH: usize = 2 * QUOTED_LINE_BYTES;
+    let before = &before[before.floor_char_boundary(before.len().saturating_sub(REACH))..];
+    let after = &after[..after.floor_char_boundary(REACH)];
     let before = before
         .rsplit(['\r', '\n'])
         .next()?

@@ -5,7 +5,11 @@ use std::sync::Arc;
 
 /// What a file holds. Clones share the bytes.
 #[derive(Clone, PartialEq, Eq)]
-pub struct Contents(Stored);
+pub struct Contents {
+    /// It is compared first, which tells two versions of a large file apart at once.
+    hash: u64,
+    stored: Stored,
+}
 
 /// Text is kept as a string, so that a document can share it without checking it again.
 #[derive(Clone, PartialEq, Eq)]
@@ -15,9 +19,21 @@ enum Stored {
 }
 
 impl Contents {
+    fn new(stored: Stored) -> Self {
+        let unhashed = Self { hash: 0, stored };
+        Self {
+            hash: xxhash_rust::xxh3::xxh3_64(unhashed.bytes()),
+            ..unhashed
+        }
+    }
+
+    pub(crate) fn hash(&self) -> u64 {
+        self.hash
+    }
+
     /// The bytes.
     pub fn bytes(&self) -> &[u8] {
-        match &self.0 {
+        match &self.stored {
             Stored::Text(text) => text.as_bytes(),
             Stored::Binary(bytes) => bytes,
         }
@@ -25,7 +41,7 @@ impl Contents {
 
     /// The text, if the bytes are UTF-8.
     pub fn text(&self) -> Option<&Arc<String>> {
-        match &self.0 {
+        match &self.stored {
             Stored::Text(text) => Some(text),
             Stored::Binary(_) => None,
         }
@@ -35,7 +51,7 @@ impl Contents {
 impl From<Vec<u8>> for Contents {
     fn from(bytes: Vec<u8>) -> Self {
         String::from_utf8(bytes).map_or_else(
-            |error| Self(Stored::Binary(Arc::new(error.into_bytes()))),
+            |error| Self::new(Stored::Binary(Arc::new(error.into_bytes()))),
             Self::from,
         )
     }
@@ -43,7 +59,7 @@ impl From<Vec<u8>> for Contents {
 
 impl From<String> for Contents {
     fn from(text: String) -> Self {
-        Self(Stored::Text(Arc::new(text)))
+        Self::new(Stored::Text(Arc::new(text)))
     }
 }
 

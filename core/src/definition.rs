@@ -25,8 +25,8 @@ pub struct CollectionDefinition {
     pub name: &'static str,
     /// A glob of its RON files.
     pub files: &'static str,
-    /// Its JSON Schema.
-    pub schema: String,
+    /// Writes its JSON Schema, which only a project that names the game needs.
+    pub schema: fn() -> String,
     /// Its grid, if its records have one.
     pub grid: Option<GridDefinition>,
     /// Makes sure that its Rust type reads all that its schema allows.
@@ -39,7 +39,7 @@ impl CollectionDefinition {
         Self {
             name: T::COLLECTION,
             files,
-            schema: json_schema::<T>(),
+            schema: json_schema::<T>,
             grid: None,
             round_trip: round_trip::<T>,
         }

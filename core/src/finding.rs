@@ -1,10 +1,13 @@
 //! What a check says about content.
 
+use std::cmp::Ordering;
 use std::fmt;
 
 use serde::Serialize;
 
 use crate::address::Address;
+use crate::codes;
+use crate::limits::FINDINGS_PER_FILE;
 use crate::path::ProjectPath;
 use crate::span::{Positions, Span};
 
@@ -185,6 +188,32 @@ impl Problem {
 
     pub(crate) fn is_error(&self) -> bool {
         self.severity() == Severity::Error
+    }
+
+    /// Adds it to the problems of a file. The first that is past the limit says so instead, and the rest are dropped.
+    pub(crate) fn add_to(self, problems: &mut Vec<Self>) {
+        match problems.len().cmp(&FINDINGS_PER_FILE) {
+            Ordering::Less => problems.push(self),
+            Ordering::Equal => {
+                let message = format!(
+                    "this file has more than {FINDINGS_PER_FILE} findings, which is the limit"
+                );
+                problems.push(
+                    Self::new(codes::TOO_LARGE, self.span, message)
+                        .with_help("mend those before this one first"),
+                );
+            }
+            Ordering::Greater => {}
+        }
+    }
+
+    /// The problems of a file, as far as the limit.
+    pub(crate) fn limited(problems: impl Iterator<Item = Self>) -> Vec<Self> {
+        let mut kept = Vec::new();
+        problems
+            .take(FINDINGS_PER_FILE + 1)
+            .for_each(|problem| problem.add_to(&mut kept));
+        kept
     }
 
     /// The finding that this problem is, in the file whose text is `text`.

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 use crate::files::{File, Files};
 use crate::path::ProjectPath;
 use crate::schema::Role;
-use crate::{codes, limits};
+use crate::{codes, limits, save};
 
 /// With more hints than this, reading everything is about as quick.
 const MANY_HINTS: usize = 64;
@@ -76,10 +76,12 @@ impl Folder {
             return Vec::new();
         }
         let top = start.under(&self.root);
+        let mut temporaries = Vec::new();
         let is_wanted = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            temporaries.extend(save::is_temporary(&name).then(|| entry.path().to_owned()));
             entry.depth() == 0
-                || !(is_litter(&entry.file_name().to_string_lossy())
-                    || entry.file_type().is_dir() && is_foreign(entry.path()))
+                || !(is_litter(&name) || entry.file_type().is_dir() && is_foreign(entry.path()))
         };
         let mut listed = Vec::new();
         for entry in WalkDir::new(&top)
@@ -113,6 +115,7 @@ impl Folder {
                 listed.push(path);
             }
         }
+        save::sweep(&self.root, &temporaries);
         listed
     }
 
@@ -198,6 +201,16 @@ fn read(root: &Path, path: &ProjectPath, was_read: bool) -> Option<File> {
     }
 }
 
+pub(crate) fn require_ordinary_file(metadata: &fs::Metadata) -> io::Result<()> {
+    if metadata.is_file() {
+        Ok(())
+    } else if metadata.is_dir() {
+        Err(io::Error::other("it is a folder"))
+    } else {
+        Err(io::Error::other("it is not an ordinary file"))
+    }
+}
+
 /// Reads a whole file, unless it is past the limit or is one, such as a pipe, that may never end.
 pub fn read_file(place: &Path) -> io::Result<Vec<u8>> {
     let too_large = || {
@@ -210,9 +223,7 @@ pub fn read_file(place: &Path) -> io::Result<Vec<u8>> {
         )
     };
     let metadata = fs::metadata(place)?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not an ordinary file"));
-    }
+    require_ordinary_file(&metadata)?;
     if metadata.len() > limits::FILE_BYTES {
         return Err(too_large());
     }

@@ -66,6 +66,11 @@ pub(crate) fn folded(id: &str) -> Cow<'_, str> {
     }
 }
 
+/// A hash that ids share which differ only in case or Unicode form.
+pub(crate) fn hash(id: &str) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(folded(id).as_bytes())
+}
+
 /// The composed form of a file's name, which macOS may have stored decomposed.
 pub(crate) fn composed(name: &str) -> String {
     name.nfc().collect()

@@ -59,6 +59,7 @@ mod bundle;
 mod codes;
 mod contents;
 mod definition;
+mod delta;
 mod edit;
 mod exchange;
 mod files;

@@ -11,3 +11,6 @@ pub const GRID_SIDE: usize = 256;
 
 /// How many faults of form are reported in one file before the rest of it is left unread.
 pub(crate) const FAULTS_PER_FILE: usize = 1000;
+
+/// How many findings of one check are kept for a file. Each takes about a kilobyte.
+pub(crate) const FINDINGS_PER_FILE: usize = 250_000;

@@ -74,10 +74,9 @@ impl Editor {
             );
         }
     }
-}
 
-impl eframe::App for Editor {
-    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+    /// Draws one frame.
+    pub fn show(&mut self, ui: &mut Ui) {
         let title = self
             .bench
             .as_ref()
@@ -106,5 +105,11 @@ impl eframe::App for Editor {
                 ui.send_viewport_cmd(ViewportCommand::Close);
             }
         }
+    }
+}
+
+impl eframe::App for Editor {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
     }
 }

@@ -5,7 +5,7 @@ use playbench_core::Project;
 use crate::job::Job;
 
 /// Work on up to this many records is quick enough to be done within a frame.
-const FEW_RECORDS: usize = 1000;
+pub(crate) const FEW_RECORDS: usize = 1000;
 
 /// What is worked out from a version of the project, until there is another.
 pub(crate) struct Derived<T>(Option<(Project, T)>);

@@ -31,6 +31,7 @@ mod table;
 mod translations;
 mod used_by;
 mod welcome;
+mod widgets;
 
 use std::path::Path;
 

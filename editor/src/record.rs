@@ -9,11 +9,13 @@ use playbench_player::window::widgets::{icon_button, labelled_button};
 use crate::commands::Command;
 use crate::derived::Derived;
 use crate::desk::{Desk, Request};
+use crate::dock::Tab;
 use crate::form::Form;
 use crate::painter::Painter;
 use crate::panels::finding_note;
 use crate::specialist::{Specialist, Specialists};
 use crate::used_by;
+use crate::widgets::{placeholder, words_width};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Side {
@@ -35,6 +37,11 @@ pub(crate) struct RecordView {
 }
 
 impl RecordView {
+    /// Whether it is on a view of its game's, if its game has one for it.
+    pub(crate) fn shows_own_side(&self) -> bool {
+        matches!(self.side, None | Some(Side::Own(_)))
+    }
+
     /// Brings a field or a cell into view.
     pub(crate) fn reveal(&mut self, project: &Project, address: &Address) {
         if let Some(record) = project
@@ -60,9 +67,7 @@ impl RecordView {
         let project = desk.project();
         let Some(record) = project.record(address) else {
             let reason = project.find(address).err().unwrap_or_default();
-            return drop(ui.centered_and_justified(|ui| {
-                ui.weak(format!("This record is not there now.\n{reason}"))
-            }));
+            return placeholder(ui, format!("This record is not there now.\n{reason}"));
         };
         let specialist = specialists.of(record.collection().game);
         let own = specialist
@@ -174,7 +179,16 @@ impl RecordView {
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(egui::Label::new(RichText::new(record.id()).heading()).truncate())
-                    .on_hover_text(record.file().as_str())
+                    .on_hover_text(record.file().as_str());
+                let collection = &record.collection().name;
+                let words = format!("in {collection}");
+                if words_width(ui, &words) < ui.available_width() {
+                    let link = ui.link(words).on_hover_text("Show its table (Ctrl+T)");
+                    desk.requests.extend(
+                        link.clicked()
+                            .then(|| Request::Keep(Tab::Table(collection.clone()))),
+                    );
+                }
             });
         });
     }

@@ -1,12 +1,10 @@
 //! How a game adds views of its own to those that every collection gets.
 
 use egui::Ui;
-use playbench_core::Finding;
 use playbench_core::tooling::{Cell, Grid, Record};
 use playbench_player::window::Icon;
 
 use crate::desk::Desk;
-use crate::panels::finding_note;
 
 /// A view that a game has of its content as a whole.
 pub(crate) struct Page {
@@ -18,8 +16,17 @@ pub(crate) struct Page {
 #[derive(Default)]
 pub(crate) struct Overlay {
     pub(crate) shaded: Vec<Cell>,
+    /// What the shade says of a cell.
+    pub(crate) meaning: &'static str,
     /// What is shown in place of the grid until the next stroke.
     pub(crate) shown: Option<Grid>,
+}
+
+/// What the editor's keys do to a part of a record, such as a platform, while one is chosen.
+#[derive(Clone, Copy)]
+pub(crate) enum PartCommand {
+    Duplicate,
+    Remove,
 }
 
 /// A game's own views. They change content only by the transactions that forms make too.
@@ -38,6 +45,11 @@ pub(crate) trait Specialist {
     }
 
     fn show_side(&mut self, _name: &str, _: &mut Ui, _: &mut Desk, _: Record<'_>) {}
+
+    /// Returns false if no part of the record is chosen, so that the command is for all of it.
+    fn run_on_part(&mut self, _: PartCommand, _: &mut Desk, _: Record<'_>) -> bool {
+        false
+    }
 
     /// What the game adds to the painter, if it has a collection with a grid.
     fn grids(&mut self) -> Option<&mut dyn GridSpecialist> {
@@ -85,20 +97,4 @@ impl Specialists {
                 .as_mut(),
         )
     }
-}
-
-/// Stands in for a view while these findings keep its game's content from loading.
-pub(crate) fn not_loaded(ui: &mut Ui, findings: &[Finding]) {
-    egui::Frame::new().inner_margin(14).show(ui, |ui| {
-        ui.weak("This view needs all of the game's content to load.");
-        for finding in findings.iter().take(10) {
-            ui.monospace(format!("{}:{}", finding.file, finding.line));
-            finding_note(ui, finding);
-        }
-    });
-}
-
-/// `value` to the nearest multiple of 1 / `parts`, so that a drag writes a short number.
-pub(crate) fn snapped(value: f64, parts: f64) -> f64 {
-    (value * parts).round() / parts + 0.0
 }

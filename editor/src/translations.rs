@@ -10,10 +10,11 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::labelled_button;
 use serde_json::Value as Json;
 
-use crate::cells::{Cells, Face, Origin, Sheet};
+use crate::cells::{Cells, Choices, Face, Origin, Sheet};
 use crate::derived::{Reckoning, Version};
-use crate::desk::{Desk, Edits};
+use crate::desk::{Desk, Edits, Unwritten};
 use crate::form::FIELD_MARGIN;
+use crate::widgets::placeholder;
 
 /// Every text of a project.
 struct Survey {
@@ -98,7 +99,7 @@ impl Translations {
             |project, _| Survey::of(project),
         );
         let Some(survey) = self.survey.latest() else {
-            return drop(ui.centered_and_justified(|ui| ui.weak("Looking…")));
+            return placeholder(ui, "Looking…");
         };
         if is_filtered_anew || is_new {
             let (filter, listed) = (
@@ -141,17 +142,15 @@ impl Translations {
             } else {
                 "No text is left to show."
             };
-            return drop(ui.centered_and_justified(|ui| ui.weak(words)));
+            return placeholder(ui, words);
         }
-        self.cells.show(
-            ui,
-            desk,
-            &mut TextSheet {
-                project: &project,
-                survey,
-                rows: &self.rows,
-            },
-        );
+        let mut sheet = TextSheet {
+            project: &project,
+            unwritten: desk.unwritten(),
+            survey,
+            rows: &self.rows,
+        };
+        self.cells.show(ui, desk, &mut sheet);
     }
 
     /// Returns whether the filter has changed.
@@ -191,6 +190,7 @@ impl Translations {
 
 struct TextSheet<'a> {
     project: &'a Project,
+    unwritten: Unwritten,
     survey: &'a Survey,
     rows: &'a [Address],
 }
@@ -201,9 +201,9 @@ impl TextSheet<'_> {
             .project
             .record(&self.rows[row])
             .and_then(|record| record.locate(self.rows[row].steps()).ok());
-        located
-            .and_then(|located| located.value)
-            .unwrap_or_default()
+        let text = located.and_then(|located| located.value);
+        self.unwritten
+            .over(&self.rows[row], text.unwrap_or_default())
     }
 }
 
@@ -269,8 +269,8 @@ impl Sheet for TextSheet<'_> {
             .collect()
     }
 
-    fn choices(&self, _: usize) -> Vec<String> {
-        Vec::new()
+    fn choices(&self, _: usize) -> Choices<'_> {
+        Box::new(std::iter::empty())
     }
 
     fn edits(&self, texts: Vec<(Cell, String)>, _: Origin) -> Result<Edits, String> {

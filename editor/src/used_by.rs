@@ -1,12 +1,13 @@
 //! The list of a record's uses, each a way to where it stands.
 
-use egui::{Atom, AtomExt, Button, RichText, ScrollArea, Ui};
+use egui::{Atom, AtomExt, RichText, ScrollArea, Ui};
 use playbench_core::Address;
 use playbench_core::tooling::Mention;
-use playbench_player::window::art::Picture;
+
 use playbench_player::window::theme::colors;
 
 use crate::desk::{Desk, Request};
+use crate::widgets::{SMALL_ART, list_row, small_art};
 
 const ROW_HEIGHT: f32 = 26.0;
 
@@ -34,28 +35,14 @@ pub(crate) fn list(
             .as_ref()
             .and_then(|user| project.record(user)?.art());
         let picture = art.map_or_else(
-            || Atom::default().atom_size([18.0, 18.0].into()),
-            |art| {
-                Picture::of(ui.ctx(), &project, &art, 18.0)
-                    .image(18.0)
-                    .into()
-            },
+            || Atom::default().atom_size([SMALL_ART; 2].into()),
+            |art| small_art(ui, &project, &art).into(),
         );
-        let atoms = (
-            picture,
-            used.holder().atom_shrink(true),
-            Atom::grow(),
-            RichText::new(format!("{}:{}", used.file.name(), used.line))
-                .weak()
-                .small(),
-        );
-        ui.add(
-            Button::selectable(false, atoms)
-                .truncate()
-                .min_size([ui.available_width(), ROW_HEIGHT].into()),
-        )
-        .accessible_name(used.holder())
-        .clicked()
+        let place = RichText::new(format!("{}:{}", used.file.name(), used.line));
+        let atoms = (picture, used.holder().atom_shrink(true));
+        list_row(ui, false, ROW_HEIGHT, atoms, place.weak().small())
+            .accessible_name(used.holder())
+            .clicked()
     };
     let rows = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.y = 0.0;

@@ -2,15 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{CentralPanel, RichText, TextEdit, Ui};
+use egui::{Button, CentralPanel, RichText, TextEdit, Ui};
 use playbench_core::tooling::Workspace;
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::labelled_button;
+use playbench_player::window::widgets::{labelled_button, with_icon};
 
 use crate::WriteSample;
 use crate::job::Job;
 use crate::preferences::Preferences;
+use crate::widgets::prose;
 
 const WIDTH: f32 = 520.0;
 
@@ -81,7 +82,8 @@ impl Welcome {
         });
         ui.horizontal(|ui| {
             let folder = PathBuf::from(self.folder.trim());
-            if labelled_button(ui, Icon::Sparkles, "New from sample").clicked() {
+            let new = Button::new(with_icon(Icon::Sparkles, "New from sample")).selected(true);
+            if ui.add(new).accessible_name("New from sample").clicked() {
                 self.open(ui, &folder, self.write_sample);
             }
             if labelled_button(ui, Icon::FolderOpen, "Open").clicked() {
@@ -89,9 +91,12 @@ impl Welcome {
             }
             self.opening.is_some().then(|| ui.weak("Opening…"));
         });
-        self.error
-            .iter()
-            .for_each(|error| drop(ui.colored_label(colors(ui).error, error)));
+        match &self.error {
+            Some(error) => ui.label(prose(error, 14.0, colors(ui).error)),
+            None => {
+                ui.weak("The sample has five games to change. It goes in a new or empty folder.")
+            }
+        };
         ui.add_space(24.0);
         ui.weak(if preferences.recent.is_empty() {
             "Projects that you open are listed here."

@@ -16,7 +16,7 @@ pub use board::{BoardSize, HIGHEST_RANK, LONGEST_SIDE};
 pub use bookkeeping::{Allow, Draft, Identified, Was};
 pub use colors::Colors;
 use playbench_core::GameDefinition;
-pub use targets::{BalanceTarget, DefenseMetric, DuelMetric, ScoreMetric, SokobanMetric, Targets};
+pub use targets::{BalanceTarget, ScoreMetric, Targets};
 
 /// Every game that a project can name.
 pub fn games() -> Vec<GameDefinition> {

@@ -40,13 +40,22 @@ impl Game {
         Self { child, events }
     }
 
+    #[cfg(target_os = "linux")]
+    pub(crate) fn process(&self) -> u32 {
+        self.child.id()
+    }
+
+    #[track_caller]
+    pub(crate) fn next_event(&self) -> Json {
+        self.events
+            .recv_timeout(Duration::from_secs(30))
+            .expect("an event")
+    }
+
     /// The next event, which must be of this kind.
     #[track_caller]
     pub(crate) fn expect(&self, kind: &str) -> Json {
-        let event = self
-            .events
-            .recv_timeout(Duration::from_secs(30))
-            .expect("an event");
+        let event = self.next_event();
         assert_eq!(event["event"], kind, "{event}");
         event
     }

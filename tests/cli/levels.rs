@@ -97,6 +97,7 @@ fn solve_reads_a_grid_and_keeps_to_its_time_limit() {
         sandbox.get("stages/last_delivery.par")
     );
     assert_eq!(solve(&["--time-limit", "0"])["verdict"], "undecided");
+    assert_eq!(solve(&["--time-limit", "1e30"])["verdict"], "solved");
 }
 
 #[test]

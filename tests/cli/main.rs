@@ -2,8 +2,11 @@
 
 mod check;
 mod corpus;
+#[cfg(target_os = "linux")]
+mod crashes;
 mod duel;
 mod engines;
+mod format_1;
 mod fruit;
 mod headless;
 mod kept;
@@ -18,5 +21,6 @@ mod renaming;
 mod sandbox;
 mod saves;
 mod sheets;
+mod storm;
 mod usage;
 mod values;

@@ -12,11 +12,16 @@ fn playtest(sandbox: &Sandbox, arguments: &str) -> Outcome {
     ))
 }
 
+/// The way to this sandbox from another. Its whole path may have spaces, at which `playtest` would cut it.
+fn from_beside(sandbox: &Sandbox) -> String {
+    format!("../{}", sandbox.path("").file_name().unwrap().display())
+}
+
 fn set(sandbox: &Sandbox, address: &str, value: &str) {
     sandbox.run(&["set", address, value]).succeeded();
 }
 
-fn git(sandbox: &Sandbox, arguments: &str) -> String {
+pub(crate) fn git(sandbox: &Sandbox, arguments: &str) -> String {
     let mut git = Command::new("git");
     git.current_dir(sandbox.path("")).args([
         "-c",
@@ -75,10 +80,7 @@ fn every_game_reports_figures_with_intervals_in_the_same_bytes_for_any_jobs() {
 fn merged_shards_equal_one_run_and_need_no_project() {
     let (sandbox, before, elsewhere) = (Sandbox::sample(), Sandbox::sample(), Sandbox::empty());
     set(&sandbox, "monsters/grub.hp", "45");
-    let arguments = format!(
-        "{FEW_BATTLES} --runs 7 --against {}",
-        before.path("").display()
-    );
+    let arguments = format!("{FEW_BATTLES} --runs 7 --against {}", from_beside(&before));
     for shard in 1..=3 {
         let printed = playtest(&sandbox, &format!("{arguments} --shard {shard}/3"))
             .succeeded()
@@ -252,7 +254,7 @@ fn the_text_of_content_stays_text_in_a_report() {
             &sandbox,
             &format!(
                 "sokoban --runs 2 --against {} --format {format}",
-                before.path("").display()
+                from_beside(&before)
             ),
         )
         .succeeded()
@@ -325,7 +327,7 @@ fn content_that_does_not_load_is_not_played() {
     playtest(&broken, "defense").failed_with(1, "defense/monsters.ron:7:");
     playtest(
         &sandbox,
-        &format!("defense --against {}", broken.path("").display()),
+        &format!("defense --against {}", from_beside(&broken)),
     )
     .failed_with(1, "`, the game's content does not load");
     set(&sandbox, "battles/meadow.targets[0].at_least", "90");

@@ -181,6 +181,24 @@ fn a_save_from_a_newer_version_or_another_game_is_left_alone() {
 }
 
 #[test]
+fn neither_content_nor_a_recording_is_taken_for_a_damaged_save() {
+    let sandbox = Sandbox::sample();
+    let play = |flag, file| sandbox.run(&["play", "sokoban", "--headless", flag, file]);
+    play("--record", "run.json").succeeded();
+    for (file, words) in [
+        ("run.json", "is a recording"),
+        (FURNITURE, "keeps its own content there"),
+        ("playbench.ron", "keeps its own content there"),
+    ] {
+        let before = sandbox.read(file);
+        play("--save", file).failed_with(1, words);
+        assert_eq!(sandbox.read(file), before);
+    }
+    play("--record", "sokoban/stages/new.csv").failed_with(1, "keeps its own content there");
+    play("--save", "sokoban").failed_with(1, "it is a folder");
+}
+
+#[test]
 fn removed_content_is_warned_of_and_kept() {
     let sandbox = Sandbox::sample();
     play(&sandbox, "coins 10, buy yarn").succeeded();

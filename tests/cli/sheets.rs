@@ -173,6 +173,6 @@ fn an_export_never_lands_on_the_projects_own_content() {
         .failed_with(1, "keeps its own content there");
     sandbox
         .run(&["export", "furniture", "shop.ods"])
-        .failed_with(1, "must end in .csv, .xlsx or .json");
+        .failed_with(1, "must end in .csv, .tsv, .txt, .xlsx or .json");
     assert_eq!(sandbox.read("sokoban/stages/doorstep.csv"), before);
 }

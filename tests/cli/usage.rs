@@ -34,6 +34,11 @@ fn bad_usage_exits_with_two() {
     sandbox
         .run(&["get", "desk"])
         .failed_with(2, "is not an address");
+    for flag in ["--level", "--jobs"] {
+        sandbox
+            .run(&["solve", "levels.xsb", flag, "0"])
+            .failed_with(2, "a whole number, from 1 up");
+    }
 }
 
 #[cfg(target_os = "linux")]

@@ -86,6 +86,12 @@ fn set_refuses_a_new_load_error_and_writes_nothing() {
         ),
         ("furniture/desk.id", "\"table\"", "there is no `desk`"),
         ("furniture/yarn.id", "\"chair\"", "already taken"),
+        (
+            "furniture/desk.id",
+            "\"table\"",
+            "playbench rename furniture/desk",
+        ),
+        ("furniture/desk.price", "", "there is no value in it"),
         ("furniture/desk.draft", "true", "is a draft"),
         ("furniture/dsk.price", "1", "did you mean `desk`?"),
         ("stages/doorstep.grid[1][1]", "5", "a second player"),

@@ -108,9 +108,11 @@ impl Bundle {
             }
             self.assets.extend(assets);
             // Where a draft's id is written out, the content has an error already.
-            let is_draft = |(role, id): &&(&Role, &str)| {
-                matches!(role, Role::Reference(target)
-                    if project.record(&crate::Address::new(target, *id)).is_some_and(|target| target.is_draft()))
+            let is_draft = |(role, id): &&(&Role, &str)| match role {
+                Role::Reference(target) => project
+                    .record(&crate::Address::new(target, *id))
+                    .is_some_and(|target| target.is_draft()),
+                _ => false,
             };
             if let Some((_, draft)) = named.iter().find(is_draft) {
                 return Err(ExportError::DraftByDefault {

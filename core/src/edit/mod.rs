@@ -15,6 +15,7 @@ pub use design::{Design, FieldKind, Presence, Redesign};
 pub use preview::PreviewLine;
 
 use crate::contents::Contents;
+use crate::delta::Delta;
 use crate::files::File;
 use crate::finding::Finding;
 use crate::grid::Encoding;
@@ -41,6 +42,8 @@ pub struct Transaction {
     pub(crate) name: String,
     pub(crate) before: Project,
     pub(crate) after: Project,
+    /// What leads back. It is worked out with each edit, so that applying a large one takes no time.
+    pub(crate) undoing: Delta,
 }
 
 impl Transaction {
@@ -50,7 +53,14 @@ impl Transaction {
             name: name.into(),
             before: project.clone(),
             after: project.clone(),
+            undoing: Delta::default(),
         }
+    }
+
+    /// Makes it end with `after`, whatever it has done so far.
+    pub(crate) fn reach(&mut self, after: Project) {
+        self.undoing = Delta::between(after.files(), self.before.files());
+        self.after = after;
     }
 
     /// The project as the transaction leaves it.
@@ -112,7 +122,7 @@ impl Transaction {
             }
             files.put(&path, contents.map(File::Read));
         }
-        self.after = self.after.with_files(files);
+        self.reach(self.after.with_files(files));
         Ok(())
     }
 

@@ -86,7 +86,7 @@ impl Transaction {
             .find(|finding| finding.code == codes::TOO_DEEP.name())
             .map(|finding| finding.message.clone());
         too_deep.map_or(Ok(()), |message| {
-            self.after = unchanged;
+            self.reach(unchanged);
             Err(message.into())
         })
     }

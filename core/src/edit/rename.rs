@@ -98,7 +98,7 @@ impl Transaction {
         {
             return Err(finding.to_string().into());
         }
-        self.after = renamed.after;
+        self.reach(renamed.after);
         Ok(())
     }
 

@@ -87,18 +87,28 @@ impl<'a> Header<'a> {
         for (index, cell) in &row.cells {
             let (name, place) = (cell.text().unwrap_or_default(), row.cell_name(*index));
             match names.find(name) {
-                Some(column) => match columns.iter().find(|(_, earlier)| earlier.name == column.name) {
-                    Some((first, _)) => faults.push(format!("{place}: the column `{}` is in {} too", column.name, row.cell_name(*first))),
+                Some(column) => match columns
+                    .iter()
+                    .find(|(_, earlier)| earlier.name == column.name)
+                {
+                    Some((first, _)) => faults.push(format!(
+                        "{place}: the column `{}` is in {} too",
+                        column.name,
+                        row.cell_name(*first)
+                    )),
                     None => columns.push((*index, column)),
                 },
                 None if is_left_out(name) => {}
-                None if let Some((text, language)) = name.trim().rsplit_once('.').filter(|(_, language)| language.len() <= 5)
-                    && table.columns.iter().any(|column| column.is_language && column.name.rsplit_once('.').is_some_and(|(own, _)| own == text)) =>
-                {
-                    faults.push(format!("{place}: {} is not one of the project's languages: add it to `languages` in playbench.ron first", quoted(language)));
+                None if let Some(language) = other_language(table, name) => {
+                    faults.push(format!(
+                        "{place}: {} is not one of the project's languages: add it to `languages` \
+                         in playbench.ron first",
+                        quoted(language)
+                    ));
                 }
                 None => faults.push(format!(
-                    "{place}: `{}` has no column {}: {} (to leave a column out, start its name with #)",
+                    "{place}: `{}` has no column {}: {} (to leave a column out, start its name \
+                     with #)",
                     table.collection.name,
                     quoted(name),
                     suggestion(name, all())
@@ -120,4 +130,17 @@ impl<'a> Header<'a> {
             Err(faults)
         }
     }
+}
+
+/// The language of a name such as `name.fr`, where the table has that text in other languages.
+fn other_language<'a>(table: &Table, name: &'a str) -> Option<&'a str> {
+    let (text, language) = name.trim().rsplit_once('.')?;
+    let is_of_text = |column: &Column| {
+        column.is_language
+            && column
+                .name
+                .rsplit_once('.')
+                .is_some_and(|(own, _)| own == text)
+    };
+    (language.len() <= 5 && table.columns.iter().any(is_of_text)).then_some(language)
 }

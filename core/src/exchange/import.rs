@@ -121,7 +121,12 @@ impl Project {
             Format::Workbook => (super::workbook::read(&table, contents.bytes())?, None),
         };
         let header = Header::find(&table, &rows.rows).map_err(ImportError)?;
-        let caution = guessed.map(|name| format!("The file is not UTF-8, and is read as {name}. If its letters are wrong, save it as CSV UTF-8"));
+        let caution = guessed.map(|name| {
+            format!(
+                "The file is not UTF-8, and is read as {name}. If its letters are wrong, save it \
+                 as CSV UTF-8"
+            )
+        });
         Ok(Import {
             caution,
             ..self.take_in(&table, file, sheet::read(self, &table, &header, &rows))?

@@ -47,7 +47,7 @@ impl Format {
             "tsv" | "txt" => Ok(Self::Delimited(b'\t')),
             #[cfg(feature = "workbooks")]
             "xlsx" | "xlsm" => Ok(Self::Workbook),
-            _ => Err("its name must end in .csv, .xlsx or .json".to_owned()),
+            _ => Err("its name must end in .csv, .tsv, .txt, .xlsx or .json".to_owned()),
         }
     }
 }
@@ -80,17 +80,22 @@ impl Project {
         self.write_outside_content(file, &bytes).map(|()| count)
     }
 
-    /// Writes a file, unless it is or would become part of the project's content.
-    pub fn write_outside_content(&self, file: &Path, bytes: &[u8]) -> Result<(), String> {
+    /// Whether `file` is part of the project's content, or would become so.
+    pub fn keeps_content_at(&self, file: &Path) -> bool {
         let within = crate::folder::real_path(file)
             .zip(dunce::canonicalize(self.root()).ok())
             .and_then(|(place, root)| {
                 crate::path::ProjectPath::new(place.strip_prefix(root).ok()?.to_str()?).ok()
             });
-        if within.is_some_and(|path| {
-            self.layout_files().any(|own| *own == path)
-                || self.collections().any(|own| own.claims(&path))
-        }) {
+        let collections = Vec::from_iter(self.collections().map(|own| &*own.name));
+        within.is_some_and(|path| {
+            self.layout_files().any(|own| *own == path) || self.reads(&collections, &path)
+        })
+    }
+
+    /// Writes a file, unless it is or would become part of the project's content.
+    pub fn write_outside_content(&self, file: &Path, bytes: &[u8]) -> Result<(), String> {
+        if self.keeps_content_at(file) {
             return Err(format!(
                 "`{}` is not written: the project keeps its own content there",
                 file.display()

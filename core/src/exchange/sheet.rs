@@ -52,7 +52,12 @@ pub(super) fn read<'a>(
                 .record(&Address::new(&table.collection.name, id))
                 .is_some()
         {
-            reader.faults.push(format!("row {}: it is above the header, which is row {}: a sheet has one header, over all its records", row.index + 1, names.index + 1));
+            reader.faults.push(format!(
+                "row {}: it is above the header, which is row {}: a sheet has one header, over \
+                 all its records",
+                row.index + 1,
+                names.index + 1
+            ));
         }
     }
     let mut records = Vec::new();
@@ -80,7 +85,8 @@ pub(super) fn read<'a>(
             .find(|(index, _)| names.get(*index).is_none())
         {
             let cause = if *index >= names.width {
-                "if a cell to its left has the delimiter in it, as `1,5` may, put that cell in quotes"
+                "if a cell to its left has the delimiter in it, as `1,5` may, put that cell in \
+                 quotes"
             } else {
                 "name the column, or start its name with # to leave it out"
             };
@@ -116,7 +122,8 @@ pub(super) fn read<'a>(
         let odd = match &*loosely(id) {
             "id" if is_header(row) => Some("it is another header, and a sheet has only one"),
             "total" | "totals" | "grandtotal" | "sum" | "average" | "합계" if is_last => Some(
-                "it looks like a total: delete the row, or first make a record of this id in the editor",
+                "it looks like a total: delete the row, or first make a record of this id in the \
+                 editor",
             ),
             _ => None,
         };

@@ -101,10 +101,12 @@ fn write_column(
     )?;
     if let Form::Enum(variants) = table.form(column)
         && variants.iter().all(|variant| variant.payload.is_none())
-        // A list that is too long for a workbook is only not offered.
-        && let Ok(choices) = DataValidation::new().allow_list_strings(&variants.iter().map(|variant| &variant.name).collect::<Vec<_>>())
     {
-        sheet.add_data_validation(1, index, MOST_ROWS as u32 - 1, index, &choices)?;
+        let names = Vec::from_iter(variants.iter().map(|variant| &variant.name));
+        // A list that is too long for a workbook is only not offered.
+        if let Ok(choices) = DataValidation::new().allow_list_strings(&names) {
+            sheet.add_data_validation(1, index, MOST_ROWS as u32 - 1, index, &choices)?;
+        }
     }
     Ok(())
 }
@@ -142,7 +144,8 @@ pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<Rows, String> {
         if Header::best_fit(table, rows.iter()).is_some() {
             if let Some((first, _)) = fitting.first() {
                 return Err(format!(
-                    "the sheets `{first}` and `{name}` both have a column `id`: name the one that is meant `{}`",
+                    "the sheets `{first}` and `{name}` both have a column `id`: name the one that \
+                     is meant `{}`",
                     table.collection.name
                 ));
             }
@@ -191,7 +194,10 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
     while let Some(cell) = reader.next_cell_with_formula()? {
         let text = |text: &str| Content::Text(unguarded(text).to_owned());
         let content = match cell.value {
-            DataRef::Empty if cell.formula.is_some() => Content::Fault("its formula has no result yet: open the workbook in a spreadsheet, and save it".to_owned()),
+            DataRef::Empty if cell.formula.is_some() => Content::Fault(
+                "its formula has no result yet: open the workbook in a spreadsheet, and save it"
+                    .to_owned(),
+            ),
             DataRef::Empty | DataRef::SharedString("") => continue,
             DataRef::String(own) if own.is_empty() => continue,
             DataRef::String(own) => text(&own),
@@ -201,7 +207,11 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
             DataRef::Float(number) => Content::Number(to_spreadsheets_digits(number).to_string()),
             DataRef::Error(error) => Content::Fault(formula_error(&error.to_string())),
             DataRef::DateTime(_) | DataRef::DateTimeIso(_) | DataRef::DurationIso(_) => {
-                Content::Fault("the spreadsheet has made a date or a time of it: format the column as text, and type it again".to_owned())
+                Content::Fault(
+                    "the spreadsheet has made a date or a time of it: format the column as text, \
+                     and type it again"
+                        .to_owned(),
+                )
             }
         };
         spend(&content)?;

@@ -58,9 +58,17 @@ impl Sheet {
             text += &rows.join(self.line_break(first));
         }
         text += &self.text[last.span.end()..];
-        self.encoding
+        let contents = self
+            .encoding
             .encode(&text)
-            .ok_or_else(|| format!("the file cannot be written as {}", self.encoding.name()))
+            .ok_or_else(|| format!("the file cannot be written as {}", self.encoding.name()))?;
+        // The encoding, the delimiter and the title are all told from the bytes, and other bytes may tell otherwise.
+        if Self::parse(&contents, self.empty).grid != *grid {
+            return Err("after this change the file would be read as another grid: \
+                 save it as plain CSV in UTF-8 first, with no padding and a title of one cell at most"
+                .to_owned());
+        }
+        Ok(contents)
     }
 
     /// What stands above the grid.

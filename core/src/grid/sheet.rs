@@ -22,6 +22,8 @@ pub(crate) struct Sheet {
     pub(super) rows: Vec<Row>,
     /// How many empty columns stand left of the grid.
     pub(super) margin: usize,
+    /// The code of a cell with nothing in it.
+    pub(super) empty: u32,
     /// The tiles. It is empty if the file holds no grid, or one past the limit.
     pub(crate) grid: Grid,
     /// The faults of form. Whether the codes are tiles is for [`Self::check`] to say.
@@ -57,13 +59,14 @@ impl Sheet {
             delimiter,
             rows: Vec::new(),
             margin: 0,
+            empty,
             grid: Grid::default(),
             problems: Vec::new(),
         };
         if let Err(problem) = sheet
             .refuse_other_files(contents)
             .and_then(|()| sheet.find_rows(start))
-            .and_then(|()| sheet.fill(empty))
+            .and_then(|()| sheet.fill())
         {
             (sheet.rows, sheet.problems) = (Vec::new(), vec![problem]);
         }
@@ -193,7 +196,7 @@ impl Sheet {
             .map_or(Ok(()), |row| Err(too_large(row.span, "rows")))
     }
 
-    fn fill(&mut self, empty: u32) -> Result<(), Problem> {
+    fn fill(&mut self) -> Result<(), Problem> {
         let filled = || {
             self.rows
                 .iter()
@@ -208,7 +211,10 @@ impl Sheet {
             .map(|cell| cell.place[0] - margin + 1)
             .max()
             .unwrap_or(0);
-        (self.margin, self.grid) = (margin, Grid::from_fn(width, self.rows.len(), |_| empty));
+        (self.margin, self.grid) = (
+            margin,
+            Grid::from_fn(width, self.rows.len(), |_| self.empty),
+        );
         for (y, row) in self.rows.iter().enumerate() {
             for (cell, reading) in &row.filled {
                 self.grid.set(

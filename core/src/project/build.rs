@@ -10,12 +10,14 @@ use super::Project;
 use super::layout::Layout;
 use super::links::{self, Explainer};
 use super::shelf::Shelf;
+use super::unit::Unit;
 use crate::codes;
 use crate::definition::GameDefinition;
 use crate::files::Files;
 use crate::finding::{Finding, Problem};
 use crate::folder::is_document;
 use crate::path::ProjectPath;
+use crate::schema::{Role, Use};
 use crate::span::Span;
 
 impl Project {
@@ -71,18 +73,10 @@ impl Project {
         project
     }
 
-    /// Finds each unit's broken uses. While the ids and the paths are the same, only new units are looked at.
+    /// Finds each unit's broken uses. Of the units that were there before, only those are looked at that name what has changed.
     fn link(&mut self, previous: Option<&Self>) {
-        let alike = previous.filter(|old| {
-            old.shelves.len() == self.shelves.len()
-                && old
-                    .shelves
-                    .iter()
-                    .zip(self.shelves.iter())
-                    .all(|(old, new)| old.resolves_like(new))
-                && old.files.paths().eq(self.files.paths())
-        });
-        let known: HashMap<usize, _> = alike
+        let shift = previous.and_then(|old| Shift::between(old, self));
+        let known: HashMap<usize, _> = previous
             .iter()
             .flat_map(|old| {
                 old.units()
@@ -96,10 +90,42 @@ impl Project {
             .map(|unit| {
                 known
                     .get(&Arc::as_ptr(unit).addr())
+                    .filter(|_| shift.as_ref().is_some_and(|shift| !shift.may_touch(unit)))
                     .map_or_else(|| self.broken_uses(unit), |&uses| uses.clone())
             })
             .collect();
         self.broken_uses = broken.into();
+    }
+}
+
+/// How what can be named differs between two versions of a project.
+struct Shift {
+    /// The hints of the ids that have come, gone, or become or ceased to be drafts, in order.
+    ids: Vec<u32>,
+    has_other_paths: bool,
+}
+
+impl Shift {
+    /// There is none if anything may have changed.
+    fn between(old: &Project, new: &Project) -> Option<Self> {
+        let mut ids = Vec::new();
+        Arc::ptr_eq(&old.layout, &new.layout).then_some(())?;
+        for (old, new) in old.shelves.iter().zip(new.shelves.iter()) {
+            ids.extend(new.changed_ids(old)?);
+        }
+        ids.sort_unstable();
+        Some(Self {
+            ids,
+            has_other_paths: !old.files.paths().eq(new.files.paths()),
+        })
+    }
+
+    fn may_touch(&self, unit: &Unit) -> bool {
+        let is_of_asset =
+            |used: &Use| !matches!(used.role(&unit.collection.schema), Role::Reference(_));
+        let is_of_changed_id = |used: &Use| self.ids.binary_search(&used.hint).is_ok();
+        self.has_other_paths && unit.uses.iter().any(is_of_asset)
+            || !self.ids.is_empty() && unit.uses.iter().any(is_of_changed_id)
     }
 }
 

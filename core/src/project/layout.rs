@@ -143,19 +143,20 @@ impl Reader<'_> {
             .collect();
         for &(game, span) in &games {
             for definition in &game.collections {
-                let collection = built_in_schema(&definition.schema, &names).and_then(|schema| {
-                    let grid = definition.grid.as_ref().map(collection_grid).transpose()?;
-                    Ok(Collection {
-                        name: definition.name.to_owned(),
-                        game: Some(game.name),
-                        schema,
-                        schema_file: None,
-                        languages: self.layout.languages.clone(),
-                        grid,
-                        files: FilePattern::new(definition.files, "ron")?,
-                        span,
-                    })
-                });
+                let collection =
+                    built_in_schema((definition.schema)(), &names).and_then(|schema| {
+                        let grid = definition.grid.as_ref().map(collection_grid).transpose()?;
+                        Ok(Collection {
+                            name: definition.name.to_owned(),
+                            game: Some(game.name),
+                            schema,
+                            schema_file: None,
+                            languages: self.layout.languages.clone(),
+                            grid,
+                            files: FilePattern::new(definition.files, "ron")?,
+                            span,
+                        })
+                    });
                 self.add(
                     collection
                         .map_err(|message| Problem::new(codes::INVALID_COLLECTION, span, message)),
@@ -305,8 +306,8 @@ impl Reader<'_> {
     }
 }
 
-fn built_in_schema(text: &str, names: &[&str]) -> Result<Schema, String> {
-    match schema::compile(&Arc::new(text.to_owned()), names) {
+fn built_in_schema(text: String, names: &[&str]) -> Result<Schema, String> {
+    match schema::compile(&Arc::new(text), names) {
         (Some(schema), problems) if problems.is_empty() => schema.of_records(),
         (_, problems) => Err(format!(
             "the game's schema is at fault: {}",

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::Project;
 use super::shelf::Shelf;
 use super::unit::Unit;
@@ -16,6 +18,9 @@ use crate::{codes, id};
 /// How many names are compared in all for "did you mean", so that many faults in a large project
 /// do not cost their product.
 const COMPARISONS: usize = 300_000;
+
+/// A file with more uses than this is shared out among threads.
+const USES_PER_TASK: usize = 4096;
 
 impl Project {
     /// The uses in `unit` that name nothing, or a draft that they may not name.
@@ -38,7 +43,14 @@ impl Project {
                 _ => ProjectPath::new(&name).is_ok_and(|path| !self.files.contains(&path)),
             }
         };
-        unit.uses.iter().copied().filter(is_broken).collect()
+        let broken: Vec<Use> = unit
+            .uses
+            .par_iter()
+            .with_min_len(USES_PER_TASK)
+            .copied()
+            .filter(is_broken)
+            .collect();
+        broken.into()
     }
 }
 
@@ -120,7 +132,7 @@ impl<'a> Explainer<'a> {
                     role => Some(self.asset(role, node)),
                 }
             });
-        unit.findings_in_document(problems.collect())
+        unit.findings_in_document(Problem::limited(problems))
     }
 
     fn reference(&mut self, shelf: &'a Shelf, node: Node<'_>) -> Option<Problem> {
@@ -240,7 +252,7 @@ pub(super) fn repeated_ids(shelf: &Shelf) -> Vec<Finding> {
             problem.with_help(help).about(later.address().field("id"))
         });
         Problem::all_in_file(
-            problems.collect(),
+            Problem::limited(problems),
             repeats[0].0.file(),
             repeats[0].0.main_text(),
         )

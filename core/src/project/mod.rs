@@ -12,6 +12,7 @@ mod record;
 mod shelf;
 mod source;
 mod starters;
+mod trail;
 mod unit;
 
 use std::collections::HashSet;
@@ -389,11 +390,10 @@ impl Project {
     /// The one record that `address` lies in, or why there is not exactly one.
     pub fn find(&self, address: &Address) -> Result<Record<'_>, String> {
         let (collection, id) = (&self.collection(address.collection())?.name, address.id());
-        if let Some((later, first)) = self.shelf(collection).and_then(|shelf| {
-            shelf
-                .repeats()
-                .find(|(later, first)| later.id() == id && first.id() == id)
-        }) {
+        let twins = self
+            .shelf(collection)
+            .and_then(|shelf| shelf.find_repeat(id).zip(shelf.find_alike(id)));
+        if let Some((later, first)) = twins.filter(|(_, first)| first.id() == id) {
             return Err(format!(
                 "two records have the id {}, in `{}` and in `{}`: change one of them first",
                 quoted(id),
@@ -452,7 +452,7 @@ impl Project {
     /// A value that changes whenever the file at `path` does.
     pub fn version_of(&self, path: &ProjectPath) -> Option<u64> {
         self.files.get(path).map(|file| match file {
-            File::Read(contents) => xxhash_rust::xxh3::xxh3_64(contents.bytes()),
+            File::Read(contents) => contents.hash(),
             other => xxhash_rust::xxh3::xxh3_64(format!("{other:?}").as_bytes()),
         })
     }

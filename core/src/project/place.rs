@@ -48,6 +48,19 @@ impl<'a> Place<'a> {
 
     /// The part at `step`, if it is written.
     pub(crate) fn part(self, step: &Step) -> Option<Self> {
+        let container = self.required().node;
+        self.part_with(step, || match step {
+            Step::Name(name) => container.get(name),
+            Step::Index(index) => container.children().nth(*index),
+        })
+    }
+
+    /// Like [`Self::part`], where `child` finds the field or item that the step leads to.
+    pub(super) fn part_with(
+        self,
+        step: &Step,
+        child: impl FnOnce() -> Option<Node<'a>>,
+    ) -> Option<Self> {
         let whole = self.required();
         let shape = self.schema.part(whole.shape, step)?;
         let node = match (whole.form(), step, whole.node.kind()) {
@@ -60,14 +73,10 @@ impl<'a> Place<'a> {
                     ..self.at(shape, variant.payload_in(whole.node)?.node)
                 });
             }
-            (Form::Struct { .. } | Form::Any, Step::Name(name), Kind::Struct)
-            | (Form::Map { .. } | Form::Any, Step::Name(name), Kind::Map) => {
-                whole.node.get(name)?
-            }
-            (Form::Tuple(_) | Form::Any, Step::Index(index), Kind::Tuple)
-            | (Form::List { .. } | Form::Any, Step::Index(index), Kind::List) => {
-                whole.node.children().nth(*index)?
-            }
+            (Form::Struct { .. } | Form::Any, Step::Name(_), Kind::Struct)
+            | (Form::Map { .. } | Form::Any, Step::Name(_), Kind::Map)
+            | (Form::Tuple(_) | Form::Any, Step::Index(_), Kind::Tuple)
+            | (Form::List { .. } | Form::Any, Step::Index(_), Kind::List) => child()?,
             _ => return None,
         };
         Some(self.at(shape, node))
@@ -81,33 +90,6 @@ impl<'a> Place<'a> {
             (self, steps) = (part, rest);
         }
         (self, steps)
-    }
-
-    /// The part whose text holds `offset`, and the step to it.
-    pub(crate) fn part_at(self, offset: usize) -> Option<(Step, Self)> {
-        let whole = self.required();
-        let step = match (whole.form(), whole.node.kind()) {
-            (Form::Enum(_), _) => Step::Name(
-                whole
-                    .node
-                    .name()
-                    .filter(|_| !whole.node.head().holds(offset))?
-                    .to_owned(),
-            ),
-            (_, Kind::Struct | Kind::Map) => {
-                let (key, _) = whole.node.entries().find(|(key, value)| {
-                    (key.span().start()..value.span().end()).contains(&offset)
-                })?;
-                Step::Name(key.key().into_owned())
-            }
-            _ => Step::Index(
-                whole
-                    .node
-                    .children()
-                    .position(|child| child.span().holds(offset))?,
-            ),
-        };
-        self.part(&step).map(|part| (step, part))
     }
 }
 

@@ -117,6 +117,16 @@ impl<'a> Record<'a> {
         fields.into()
     }
 
+    /// One field as JSON, without the cost of reading the others.
+    pub fn field(self, name: &str) -> Option<Json> {
+        let schema = &self.collection().schema;
+        let field = schema.field(name)?;
+        let written = self.node().and_then(|node| node.get(name));
+        written
+            .map(|node| schema.read(field.shape, node))
+            .or_else(|| schema.default_of(field))
+    }
+
     /// The first field that holds art: what stands for the record in a list.
     pub fn art(self) -> Option<String> {
         let schema = &self.collection().schema;
@@ -129,14 +139,7 @@ impl<'a> Record<'a> {
                 }
             )
         })?;
-        let written = self
-            .node()
-            .and_then(|node| node.get(&field.name))
-            .map(|node| schema.read(field.shape, node));
-        written
-            .or_else(|| schema.default_of(field))?
-            .as_str()
-            .map(str::to_owned)
+        self.field(&field.name)?.as_str().map(str::to_owned)
     }
 
     /// What players know it as: its first text, in each language that it has.

@@ -1,9 +1,10 @@
 //! The checked files of one collection, with its records indexed by id.
 
-use std::collections::hash_map::Entry as Slot;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::Arc;
 
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry as Slot;
 use rayon::prelude::*;
 
 use super::collection::Collection;
@@ -19,9 +20,11 @@ type Position = (u32, u32);
 #[derive(Debug, Default)]
 struct Index {
     /// The first record of each folded id.
-    by_id: HashMap<Box<str>, Position>,
+    by_id: HashTable<Position>,
     /// Each later record of an id, with the first.
     repeats: Vec<(Position, Position)>,
+    /// The first of those for each spelling.
+    repeats_by_id: HashMap<Box<str>, Position>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,12 +69,33 @@ impl Shelf {
         Arc::ptr_eq(&self.index, &other.index)
     }
 
-    fn at(&self, (unit, entry): Position) -> Record<'_> {
-        let unit = &self.units[unit as usize];
-        Record {
-            unit,
-            entry: &unit.entries[entry as usize],
+    /// The hints of the ids that a reference to may be judged otherwise than under `old`. With none, any may be.
+    pub(super) fn changed_ids(&self, old: &Self) -> Option<Vec<u32>> {
+        if self.resolves_like(old) {
+            return Some(Vec::new());
         }
+        // Which of two records with one id counts depends on their order too.
+        if !self.index.repeats.is_empty() || !old.index.repeats.is_empty() {
+            return None;
+        }
+        let [gone, come] = [(old, self), (self, old)].map(|(own, other)| {
+            let shared: HashSet<_> = other.units.iter().map(Arc::as_ptr).collect();
+            let units = own
+                .units
+                .iter()
+                .filter(|unit| !shared.contains(&Arc::as_ptr(unit)));
+            let entries = units.flat_map(|unit| &unit.entries);
+            HashSet::<_>::from_iter(entries.map(|entry| (entry.hash, &*entry.id, entry.is_draft)))
+        });
+        Some(
+            gone.symmetric_difference(&come)
+                .map(|(hash, ..)| *hash as u32)
+                .collect(),
+        )
+    }
+
+    fn at(&self, position: Position) -> Record<'_> {
+        record_at(&self.units, position)
     }
 
     pub(super) fn records(&self) -> impl Iterator<Item = Record<'_>> {
@@ -82,22 +106,20 @@ impl Shelf {
 
     /// The first record whose id is `id` in some case or Unicode form.
     pub(super) fn find_alike(&self, id: &str) -> Option<Record<'_>> {
-        self.index
-            .by_id
-            .get(&*id::folded(id))
-            .map(|&position| self.at(position))
+        let is_it = |position: &Position| is_alike(self.at(*position).id(), id);
+        Some(self.at(*self.index.by_id.find(id::hash(id), is_it)?))
     }
 
     /// The first record whose id is exactly `id`.
     pub(super) fn find(&self, id: &str) -> Option<Record<'_>> {
-        let first = self.find_alike(id)?;
-        if first.id() == id {
-            Some(first)
-        } else {
-            self.repeats()
-                .map(|(later, _)| later)
-                .find(|record| record.id() == id)
-        }
+        Some(self.find_alike(id)?)
+            .filter(|first| first.id() == id)
+            .or_else(|| self.find_repeat(id))
+    }
+
+    /// The first record whose id is exactly `id`, of those whose id was taken already.
+    pub(super) fn find_repeat(&self, id: &str) -> Option<Record<'_>> {
+        Some(self.at(*self.index.repeats_by_id.get(id)?))
     }
 
     /// Each record whose id is taken, with the record that took it.
@@ -165,18 +187,42 @@ fn have_same_ids(old: &[Arc<Unit>], new: &[Arc<Unit>]) -> bool {
             .all(|(old, new)| Arc::ptr_eq(old, new) || ids(old).eq(ids(new)))
 }
 
+fn record_at(units: &[Arc<Unit>], (unit, entry): Position) -> Record<'_> {
+    let unit = &units[unit as usize];
+    Record {
+        unit,
+        entry: &unit.entries[entry as usize],
+    }
+}
+
+fn is_alike(a: &str, b: &str) -> bool {
+    a == b || id::folded(a) == id::folded(b)
+}
+
 fn index(units: &[Arc<Unit>]) -> Index {
-    let mut index = Index::default();
-    index
-        .by_id
-        .reserve(units.iter().map(|unit| unit.entries.len()).sum());
+    let mut index = Index {
+        by_id: HashTable::with_capacity(units.iter().map(|unit| unit.entries.len()).sum()),
+        ..Index::default()
+    };
+    let entry_at = |position: &Position| record_at(units, *position).entry;
     for (unit_position, unit) in (0..).zip(units) {
         for (entry_position, entry) in (0..).zip(&unit.entries) {
-            match index.by_id.entry(id::folded(&entry.id).into()) {
-                Slot::Occupied(first) => index
-                    .repeats
-                    .push(((unit_position, entry_position), *first.get())),
-                Slot::Vacant(slot) => drop(slot.insert((unit_position, entry_position))),
+            let position = (unit_position, entry_position);
+            let is_it = |other: &Position| {
+                entry_at(other).hash == entry.hash && is_alike(&entry_at(other).id, &entry.id)
+            };
+            match index
+                .by_id
+                .entry(entry.hash, is_it, |other| entry_at(other).hash)
+            {
+                Slot::Occupied(first) => {
+                    index.repeats.push((position, *first.get()));
+                    index
+                        .repeats_by_id
+                        .entry(entry.id.clone())
+                        .or_insert(position);
+                }
+                Slot::Vacant(slot) => drop(slot.insert(position)),
             }
         }
     }

@@ -1,11 +1,13 @@
 //! The smallest part of a project that is checked by itself: a RON file, or a grid with its RON.
 
 use std::collections::{BTreeSet, HashSet};
+use std::mem::take;
 use std::sync::Arc;
 
 use super::collection::Collection;
 use super::place::Place;
 use super::source;
+use super::trail::Trail;
 use crate::address::Address;
 use crate::files::{File, Files};
 use crate::finding::{Finding, Problem, Severity};
@@ -34,6 +36,8 @@ impl UnitPaths {
 #[derive(Debug)]
 pub(crate) struct Entry {
     pub(crate) id: Box<str>,
+    /// See [`id::hash`].
+    pub(super) hash: u64,
     /// The record in the unit's document. A grid may have no document.
     pub(crate) node: Option<u32>,
     pub(crate) is_draft: bool,
@@ -55,6 +59,23 @@ pub(crate) struct Unit {
     pub(super) other_languages: BTreeSet<String>,
     /// The faults that can be seen without looking at any other file.
     pub(super) findings: Vec<Finding>,
+}
+
+/// Freeing more records than this would hold up a frame, so another thread does it.
+const MANY_RECORDS: usize = 5000;
+
+impl Drop for Unit {
+    fn drop(&mut self) {
+        if self.entries.len() > MANY_RECORDS {
+            let bulk = (
+                take(&mut self.inputs),
+                self.document.take(),
+                take(&mut self.entries),
+                take(&mut self.uses),
+            );
+            rayon::spawn(move || drop(bulk));
+        }
+    }
 }
 
 impl Unit {
@@ -166,12 +187,13 @@ impl Unit {
         let mut checker = Self::checker(&self.collection, document);
         let mut problems = document.problems.clone();
         let is_list = root.kind() == Kind::List;
+        let has_drafts = self.collection.schema.field("draft").is_some();
         for node in root
             .children()
             .filter(|_| is_list)
             .chain((!is_list).then_some(root))
         {
-            checker.is_in_draft = self.is_draft(node);
+            checker.is_in_draft = has_drafts && self.is_draft(node);
             checker.record(node, &[]);
             let Some((id_node, id)) = node
                 .get("id")
@@ -185,11 +207,11 @@ impl Unit {
                 );
                 continue;
             };
-            problems.extend(
-                id::id_fault(&id)
-                    .map(|fault| Problem::new(codes::INVALID_ID, id_node.span(), fault)),
-            );
+            if let Some(fault) = id::id_fault(&id) {
+                Problem::new(codes::INVALID_ID, id_node.span(), fault).add_to(&mut problems);
+            }
             self.entries.push(Entry {
+                hash: id::hash(&id),
                 id: id.into(),
                 node: Some(node.index()),
                 is_draft: checker.is_in_draft,
@@ -208,6 +230,7 @@ impl Unit {
         let root = self.document.as_ref().map(Document::root);
         self.entries.push(Entry {
             id: id.as_str().into(),
+            hash: id::hash(&id),
             node: root.map(Node::index),
             is_draft: root.is_some_and(|root| self.is_draft(root)),
         });
@@ -320,12 +343,14 @@ impl Unit {
     }
 
     /// Places problems of the document: each gets its line, and the address of the value that it is in.
-    pub(super) fn findings_in_document(&self, problems: Vec<Problem>) -> Vec<Finding> {
+    pub(super) fn findings_in_document(&self, mut problems: Vec<Problem>) -> Vec<Finding> {
         let (Some(path), Some(document)) = (&self.paths.ron, &self.document) else {
             return Vec::new();
         };
+        problems.sort_by_key(|problem| problem.span.start());
+        let mut trail = Trail::default();
         let addressed = problems.into_iter().filter_map(|problem| {
-            match self.address_at(problem.span.start()) {
+            match self.address_at(problem.span.start(), &mut trail) {
                 Some((entry, address)) => {
                     (!self.waives(entry, problem.code.name(), problem.severity()))
                         .then(|| problem.about(address))
@@ -367,6 +392,7 @@ impl Unit {
 
     /// The strings that are `name` in `role`, each with its address if its record has an id.
     pub(super) fn uses_of(&self, role: &Role, name: &str) -> Vec<(Span, Option<Address>)> {
+        let mut trail = Trail::default();
         let spans = self
             .named()
             .filter(|(own, node)| *own == role && node.as_str().is_some_and(|own| own == name))
@@ -375,7 +401,8 @@ impl Unit {
             .map(|span| {
                 (
                     span,
-                    self.address_at(span.start()).map(|(_, address)| address),
+                    self.address_at(span.start(), &mut trail)
+                        .map(|(_, address)| address),
                 )
             })
             .collect()
@@ -391,14 +418,13 @@ impl Unit {
     }
 
     /// The record that holds `offset`, and the address of the innermost value there.
-    fn address_at(&self, offset: usize) -> Option<(&Entry, Address)> {
+    fn address_at<'a>(
+        &'a self,
+        offset: usize,
+        trail: &mut Trail<'a>,
+    ) -> Option<(&'a Entry, Address)> {
         let (entry, record) = self.entry_at(offset)?;
-        let mut place = Place::root(&self.collection.schema, record);
-        let steps = std::iter::from_fn(|| {
-            let (step, part) = place.part_at(offset)?;
-            place = part;
-            Some(step)
-        });
+        let steps = trail.steps(Place::root(&self.collection.schema, record), offset);
         Some((entry, self.address(entry).then(steps)))
     }
 

@@ -30,7 +30,10 @@ impl Parser<'_> {
                 Span::new(start, end),
                 "this line is not an attribute that RON knows",
             );
-            self.fault(problem.with_help("an attribute looks like `#![enable(implicit_some)]`, and a comment starts with `//`"));
+            self.fault(problem.with_help(
+                "an attribute looks like `#![enable(implicit_some)]`, and a comment starts with \
+                 `//`",
+            ));
             self.at = end;
             self.parsed.extensions.implicit_some |= self.text[start..end].contains("implicit");
         }
@@ -66,15 +69,24 @@ impl Parser<'_> {
         let problem = match name {
             "implicit_some" => return self.parsed.extensions.implicit_some = true,
             "explicit_struct_names" => return self.parsed.extensions.explicit_struct_names = true,
-            "unwrap_newtypes" | "unwrap_variant_newtypes" => {
-                Problem::new(codes::UNSUPPORTED_EXTENSION, span, format!("the extension `{name}` is not supported"))
-                    .with_help("a schema cannot tell where it applies; remove it, and write the brackets that it left out")
-            }
+            "unwrap_newtypes" | "unwrap_variant_newtypes" => Problem::new(
+                codes::UNSUPPORTED_EXTENSION,
+                span,
+                format!("the extension `{name}` is not supported"),
+            )
+            .with_help(
+                "a schema cannot tell where it applies; remove it, and write the brackets that it \
+                 left out",
+            ),
             _ => {
                 // Whoever misspells the extension has written the rest of the file for it.
                 self.parsed.extensions.implicit_some = true;
-                Problem::new(codes::SYNTAX, span, format!("RON has no extension {}", quoted(name)))
-                    .with_help(suggestion(name, ["implicit_some", "explicit_struct_names"]))
+                Problem::new(
+                    codes::SYNTAX,
+                    span,
+                    format!("RON has no extension {}", quoted(name)),
+                )
+                .with_help(suggestion(name, ["implicit_some", "explicit_struct_names"]))
             }
         };
         self.report(problem);

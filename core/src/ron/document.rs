@@ -136,6 +136,7 @@ impl<'a> Node<'a> {
         self.slot().is_damaged
     }
 
+    #[inline]
     pub(crate) fn source(self) -> &'a str {
         &self.document.text[self.span().range()]
     }
@@ -153,8 +154,12 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
-        let end = self.index + self.slot().size;
-        let mut next = self.index + 1;
+        self.children_from(self.document.node(self.index + 1))
+    }
+
+    /// `first`, which is one of its children, and those after it.
+    pub(crate) fn children_from(self, first: Self) -> impl Iterator<Item = Node<'a>> + Clone {
+        let (mut next, end) = (first.index, self.index + self.slot().size);
         std::iter::from_fn(move || {
             let child = (next < end).then(|| self.document.node(next))?;
             next += child.slot().size;
@@ -224,6 +229,7 @@ impl<'a> Node<'a> {
             .or_else(|| literal::byte(source).map(|byte| Number::Integer(byte.into())))
     }
 
+    #[inline]
     pub(crate) fn as_str(self) -> Option<Cow<'a, str>> {
         (self.kind() == Kind::String).then(|| literal::string(self.source()))?
     }
@@ -238,11 +244,13 @@ impl<'a> Node<'a> {
     }
 
     /// The node as the name of a field or the key of a map, the same however it is spelled.
+    #[inline]
     pub(crate) fn key(self) -> Cow<'a, str> {
         key(self.kind(), self.source())
     }
 }
 
+#[inline]
 pub(super) fn key(kind: Kind, source: &str) -> Cow<'_, str> {
     match kind {
         Kind::Name => source.strip_prefix("r#").unwrap_or(source).into(),

@@ -25,10 +25,22 @@ const INTEGER_SUFFIXES: [&str; 10] = [
     "i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128",
 ];
 
+/// Whether it is a few digits, with at most one point after the first. Then it is surely a finite number.
+#[inline]
+pub(super) fn is_plain_number(source: &str) -> bool {
+    let mut others = source.bytes().filter(|byte| !byte.is_ascii_digit());
+    source.len() <= 18
+        && source.starts_with(|first: char| first.is_ascii_digit())
+        && matches!((others.next(), others.next()), (None | Some(b'.'), None))
+}
+
 /// Reads a number in any spelling that RON allows.
 pub(crate) fn number(source: &str) -> Option<Number> {
     if let Ok(plain) = source.parse::<i64>() {
         return Some(Number::Integer(plain.into()));
+    }
+    if is_plain_number(source) {
+        return source.parse().ok().map(Number::Float);
     }
     integer(source)
         .map(Number::Integer)
@@ -172,6 +184,7 @@ fn push_escape<'a>(text: &'a str, bytes: &mut Vec<u8>) -> Option<&'a str> {
 }
 
 /// The value of a well-formed string literal, raw or not.
+#[inline]
 pub(super) fn string(source: &str) -> Option<Cow<'_, str>> {
     if let Some(raw) = source.strip_prefix('r') {
         return raw
@@ -181,7 +194,7 @@ pub(super) fn string(source: &str) -> Option<Cow<'_, str>> {
             .map(Cow::Borrowed);
     }
     let inside = source.strip_prefix('"')?.strip_suffix('"')?;
-    if inside.contains('\\') {
+    if inside.bytes().any(|byte| byte == b'\\') {
         String::from_utf8(unescaped(inside).ok()?)
             .ok()
             .map(Cow::Owned)

@@ -143,6 +143,9 @@ impl<'a> Parser<'a> {
                 self.number(scanner::number_end(self.text, self.at))
             }
             None | Some(b',' | b')' | b']' | b'}') => self.missing_value(),
+            Some(b'"') if let Some(end) = scanner::plain_string_end(self.text, self.at) => {
+                self.leaf(Kind::String, end)
+            }
             Some(_) => match (
                 scanner::quoted_end(self.text, self.at),
                 scanner::name_end(self.text, self.at),
@@ -178,6 +181,9 @@ impl<'a> Parser<'a> {
         let (span, source) = (Span::new(self.at, end), &self.text[self.at..end]);
         if self.text[end..].starts_with("..") {
             return self.range(end);
+        }
+        if literal::is_plain_number(source) {
+            return self.leaf(Kind::Number, end);
         }
         match literal::number(source) {
             Some(Number::Float(float)) if !float.is_finite() => {
@@ -332,7 +338,7 @@ impl<'a> Parser<'a> {
             kind,
             is_damaged: self.faults > faults_before,
         };
-        if matches!(kind, Kind::Struct | Kind::Map) {
+        if kind == Kind::Map || kind == Kind::Struct && self.may_repeat_a_field(slot) {
             self.report_repeated_keys(slot);
         }
     }
@@ -397,6 +403,27 @@ impl<'a> Parser<'a> {
     pub(super) fn is_at_field(&self) -> bool {
         scanner::name_end(self.text, self.at)
             .is_some_and(|end| self.text[scanner::trivia_end(self.text, end)..].starts_with(':'))
+    }
+
+    /// A quick test that clears most structs: no two of their fields' names look alike at a glance.
+    fn may_repeat_a_field(&self, container: usize) -> bool {
+        let (slots, mut index, mut seen) = (&self.parsed.slots, container + 1, 0_u128);
+        while let Some(key) = slots.get(index) {
+            let name = &self.text.as_bytes()[key.span.range()];
+            let (Kind::Name, [first, ..], [.., last], false) =
+                (key.kind, name, name, name.starts_with(b"r#"))
+            else {
+                return true;
+            };
+            let glance =
+                1 << ((usize::from(*first) * 31 + usize::from(*last) * 7 + name.len()) % 128);
+            if seen & glance != 0 {
+                return true;
+            }
+            seen |= glance;
+            index += 1 + slots.get(index + 1).map_or(0, |value| value.size as usize);
+        }
+        false
     }
 
     fn report_repeated_keys(&mut self, container: usize) {

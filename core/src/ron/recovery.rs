@@ -120,7 +120,7 @@ impl<'a> Parser<'a> {
         self.syntax(
             Span::at(self.at),
             if is_empty_file {
-                "the file holds no value"
+                "there is no value in it"
             } else {
                 "a value is missing here"
             },

@@ -4,6 +4,16 @@ use std::ops::Range;
 
 use super::literal::{continues_raw_name, starts_name};
 
+/// Which ASCII bytes may continue a name.
+const IS_OF_NAME: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte < 128 {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
 /// The broad kinds of token, for colouring source text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {
@@ -99,6 +109,19 @@ pub(super) fn comment_end(text: &str, start: usize) -> Option<Result<usize, Uncl
 /// The end of the white space and closed comments at `start`.
 #[inline]
 pub(super) fn trivia_end(text: &str, start: usize) -> usize {
+    let mut at = start;
+    loop {
+        match text.as_bytes().get(at) {
+            Some(b' ' | b'\t'..=b'\r') => at += 1,
+            Some(b'/' | 0x80..) => return rare_trivia_end(text, at),
+            _ => return at,
+        }
+    }
+}
+
+/// Like [`trivia_end`], where a comment or a blank that is not ASCII may come.
+#[inline(never)]
+fn rare_trivia_end(text: &str, start: usize) -> usize {
     let mut at = blanks_end(text, start);
     while let Some(Ok(end)) = comment_end(text, at) {
         at = blanks_end(text, end);
@@ -109,26 +132,37 @@ pub(super) fn trivia_end(text: &str, start: usize) -> usize {
 /// The end of the name at `start`, if one starts there.
 #[inline]
 pub(super) fn name_end(text: &str, start: usize) -> Option<usize> {
+    let bytes = text.as_bytes();
+    if !matches!(bytes.get(start)?, b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80..) {
+        return None;
+    }
+    let mut end = start;
+    while bytes
+        .get(end)
+        .is_some_and(|&byte| IS_OF_NAME[usize::from(byte)])
+    {
+        end += 1;
+    }
+    match bytes.get(end) {
+        Some(b'#' | 0x80..) => rare_name_end(text, start),
+        _ => Some(end),
+    }
+}
+
+/// Like [`name_end`], for a name that may be raw, or not ASCII.
+#[cold]
+fn rare_name_end(text: &str, start: usize) -> Option<usize> {
     let rest = &text[start..];
-    if let Some(raw) = rest
+    let after = match rest
         .strip_prefix("r#")
         .filter(|raw| raw.starts_with(continues_raw_name))
     {
-        return Some(text.len() - raw.trim_start_matches(continues_raw_name).len());
-    }
-    if !rest.starts_with(starts_name) {
-        return None;
-    }
-    let ascii = rest
-        .bytes()
-        .take_while(|byte| byte.is_ascii_alphanumeric() || *byte == b'_')
-        .count();
-    Some(
-        text.len()
-            - rest[ascii..]
-                .trim_start_matches(unicode_ident::is_xid_continue)
-                .len(),
-    )
+        Some(raw) => raw.trim_start_matches(continues_raw_name),
+        None => rest
+            .strip_prefix(starts_name)?
+            .trim_start_matches(unicode_ident::is_xid_continue),
+    };
+    Some(text.len() - after.len())
 }
 
 /// The end of what is meant as a number at `start`: `12px` and `1.2.3` are one token each.
@@ -179,4 +213,18 @@ pub(super) fn quoted_end(text: &str, start: usize) -> Option<Result<usize, Unclo
         }
         _ => None,
     }
+}
+
+/// The end of the string at `start`, if it has no escape and a delimiter follows it at once, as most do.
+#[inline]
+pub(super) fn plain_string_end(text: &str, start: usize) -> Option<usize> {
+    let inside = &text.as_bytes()[start + 1..];
+    let length = inside
+        .iter()
+        .position(|byte| matches!(byte, b'"' | b'\\'))?;
+    matches!(
+        inside[length..],
+        [b'"', b',' | b')' | b']' | b'}' | b':', ..]
+    )
+    .then_some(start + length + 2)
 }

@@ -445,7 +445,7 @@ fn a_file_that_is_cut_off_has_one_fault() {
         faults("(a: 1) /* note"),
         ["1:8 this comment is never closed with `*/`"]
     );
-    assert_eq!(faults("// nothing\n"), ["2:1 the file holds no value"]);
+    assert_eq!(faults("// nothing\n"), ["2:1 there is no value in it"]);
     assert_eq!(
         faults("(a: 1)\n(a: 2)"),
         ["2:1 the file goes on after its last closing bracket"]

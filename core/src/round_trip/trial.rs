@@ -145,7 +145,10 @@ impl Trial<'_> {
 
     fn convention(&self, sample: &Sample, error: &RonError) -> Option<&'static str> {
         let shape = &self.schema[sample.shape];
-        let is_fixed = |shape: ShapeId| matches!(&self.schema[shape].form, Form::List { length, .. } if length.start() == length.end());
+        let is_fixed = |shape: ShapeId| match &self.schema[shape].form {
+            Form::List { length, .. } => length.start() == length.end(),
+            _ => false,
+        };
         let has_array = match &shape.form {
             Form::Tuple(items) => items.iter().copied().any(is_fixed),
             _ => is_fixed(sample.shape),

@@ -13,6 +13,11 @@ const PAUSE: Duration = Duration::from_millis(5);
 
 /// Waits for the project's lock. The system lets go of it when the file is closed, in a crash too.
 pub(super) fn acquire(root: &Path) -> Result<File, SaveError> {
+    acquire_within(root, PATIENCE)
+}
+
+pub(super) fn acquire_within(root: &Path, patience: Duration) -> Result<File, SaveError> {
+    let wait_for = |file| wait_for(file, patience);
     // Locking the folder itself leaves nothing behind, but Windows and some network drives cannot.
     let path = ProjectPath::root().join(".playbench-lock");
     let in_file = |_| {
@@ -31,14 +36,14 @@ pub(super) fn acquire(root: &Path) -> Result<File, SaveError> {
         .ok_or(SaveError::Locked)
 }
 
-fn wait_for(file: File) -> io::Result<Option<File>> {
+fn wait_for(file: File, patience: Duration) -> io::Result<Option<File>> {
     let start = Instant::now();
-    while start.elapsed() < PATIENCE {
+    loop {
         match file.try_lock() {
             Ok(()) => return Ok(Some(file)),
+            Err(TryLockError::WouldBlock) if start.elapsed() >= patience => return Ok(None),
             Err(TryLockError::WouldBlock) => std::thread::sleep(PAUSE),
             Err(TryLockError::Error(error)) => return Err(error),
         }
     }
-    Ok(None)
 }

@@ -8,12 +8,14 @@ pub(crate) mod stored;
 mod tests;
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use crate::contents::Contents;
 use crate::path::ProjectPath;
 pub(crate) use journal::{is_saving, recover};
 use replace::Staged;
+pub(crate) use replace::is_temporary;
 pub use replace::write_atomically;
 
 /// Why files were not saved. They are then all as they were.
@@ -82,6 +84,18 @@ enum Step {
 /// Makes all of `writes`, or none.
 pub(crate) fn save(root: &Path, writes: &[Write]) -> Result<(), SaveError> {
     save_in_steps(root, writes, &mut |_| Ok(()))
+}
+
+/// Removes what a save left that was cut off before it changed anything. While another is under way, it may be that one's.
+pub(crate) fn sweep(root: &Path, temporaries: &[PathBuf]) {
+    if !temporaries.is_empty()
+        && let Ok(_lock) = lock::acquire_within(root, Duration::ZERO)
+    {
+        // On a disk that cannot be written they stay, hidden and harmless.
+        temporaries
+            .iter()
+            .for_each(|file| drop(std::fs::remove_file(file)));
+    }
 }
 
 fn save_in_steps(

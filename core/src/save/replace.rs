@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::{SaveError, Write, failed};
 use crate::contents::Contents;
-use crate::folder::read_file;
+use crate::folder::{read_file, require_ordinary_file};
 
 /// How often, and how far apart, a file that another program holds is tried.
 const TRIES: u32 = 10;
@@ -41,6 +41,13 @@ pub(super) fn temporary(target: &Path) -> PathBuf {
     target.with_file_name(format!(".playbench-{name:016x}.tmp"))
 }
 
+pub(crate) fn is_temporary(name: &str) -> bool {
+    let hash = name
+        .strip_prefix(".playbench-")
+        .and_then(|rest| rest.strip_suffix(".tmp"));
+    hash.is_some_and(|hash| hash.len() == 16 && hash.bytes().all(|digit| digit.is_ascii_hexdigit()))
+}
+
 /// Puts `bytes` safely on the disk under the name `temporary`, in the folder of `target`.
 fn write_beside(
     target: &Path,
@@ -60,12 +67,7 @@ fn write_beside(
 pub fn write_atomically(place: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = dunce::canonicalize(place).or_else(|_| std::path::absolute(place))?;
     let metadata = fs::metadata(&target).ok();
-    if metadata
-        .as_ref()
-        .is_some_and(|metadata| !metadata.is_file())
-    {
-        return Err(io::Error::other("it is not an ordinary file"));
-    }
+    metadata.iter().try_for_each(require_ordinary_file)?;
     let permissions = metadata.map(|metadata| metadata.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::new(
@@ -139,7 +141,7 @@ impl<'a> Staged<'a> {
 
 impl Drop for Staged<'_> {
     fn drop(&mut self) {
-        // It is gone after a commit. One that stays is hidden, and is replaced by the next save.
+        // It is gone after a commit. One that stays is swept when the project is next read.
         let _ = fs::remove_file(temporary(&self.target));
     }
 }

@@ -208,6 +208,22 @@ fn a_held_file_is_tried_again_and_then_refused() {
 }
 
 #[test]
+fn reading_a_project_sweeps_a_dead_saves_temporary_file_and_spares_a_live_ones() {
+    let (folder, _) = three_writes();
+    let left = replace::temporary(&folder.path().join("a.ron"));
+    let other = folder.path().join(".playbench-notes.tmp");
+    for file in [&left, &other] {
+        fs::write(file, "(x: 1").unwrap();
+    }
+    let saving = lock::acquire(folder.path()).unwrap();
+    crate::folder::Folder::read(folder.path());
+    assert!(left.exists());
+    drop(saving);
+    crate::folder::Folder::read(folder.path());
+    assert!(!left.exists() && other.exists());
+}
+
+#[test]
 fn a_second_writer_waits_for_the_first() {
     let (folder, writes) = three_writes();
     let first = lock::acquire(folder.path()).unwrap();

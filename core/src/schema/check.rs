@@ -8,11 +8,11 @@ use super::read::unwrap_some;
 use super::role::{Role, is_emoji, parse_color};
 use super::shape::{Bounds, Form, Length, Schema, ShapeId, Variant};
 use super::write::same_value;
-use crate::codes;
 use crate::finding::{Code, Problem};
 use crate::path::ProjectPath;
 use crate::ron::{Document, Kind, Node, Number};
 use crate::wording::{counted, nearest, quoted, suggestion};
+use crate::{codes, id, limits};
 
 /// Only this many faults of a file get the nearest name, which costs a look at every name there is.
 const SUGGESTIONS: usize = 200;
@@ -22,9 +22,19 @@ const SUGGESTIONS: usize = 200;
 pub(crate) struct Use {
     pub(crate) node: u32,
     shape: u32,
+    /// The low half of [`id::hash`] of the string, by which most uses are known to be of another id.
+    pub(crate) hint: u32,
 }
 
 impl Use {
+    fn new(node: Node<'_>, shape: ShapeId, text: &str) -> Self {
+        Self {
+            node: node.index(),
+            shape: shape.0 as u32,
+            hint: id::hash(text) as u32,
+        }
+    }
+
     pub(crate) fn role(self, schema: &Schema) -> &Role {
         match &schema[ShapeId(self.shape as usize)].form {
             Form::String { role, .. } => role,
@@ -103,8 +113,9 @@ impl<'a> Checker<'a> {
         help: Option<String>,
     ) {
         if !self.document.is_guess(node.span()) {
-            self.problems
-                .push(Problem::new(code, node.head(), message).with_any_help(help));
+            Problem::new(code, node.head(), message)
+                .with_any_help(help)
+                .add_to(&mut self.problems);
         }
     }
 
@@ -210,7 +221,8 @@ impl<'a> Checker<'a> {
     }
 
     fn wrong_type(&mut self, form: &Form, node: Node<'_>, subject: Subject<'_>) {
-        if node.is_damaged() {
+        // Past the limit it would be dropped, and a file can have this fault in every second byte.
+        if node.is_damaged() || self.problems.len() > limits::FINDINGS_PER_FILE {
             return;
         }
         let text = node.as_str();
@@ -352,7 +364,9 @@ impl<'a> Checker<'a> {
             return;
         }
         let text = node.as_str().unwrap_or_default();
-        self.length(node, text.chars().count(), length, "character", subject);
+        if *length != (0..=usize::MAX) {
+            self.length(node, text.chars().count(), length, "character", subject);
+        }
         if let Some(pattern) = pattern
             && !pattern.is_match(&text)
         {
@@ -377,17 +391,11 @@ impl<'a> Checker<'a> {
                 "a sound is the path of a .wav, .ogg, .mp3 or .flac file in the project",
             ),
             Role::Reference(_) => {
-                return self.uses.push(Use {
-                    node: node.index(),
-                    shape: shape.0 as u32,
-                });
+                return self.uses.push(Use::new(node, shape, &text));
             }
         };
         match ProjectPath::new(&text) {
-            Ok(path) if role.admits(&path) => self.uses.push(Use {
-                node: node.index(),
-                shape: shape.0 as u32,
-            }),
+            Ok(path) if role.admits(&path) => self.uses.push(Use::new(node, shape, &text)),
             Err(outside) if *role != Role::Color => self.report(
                 codes::OUTSIDE_PROJECT,
                 node,

@@ -89,10 +89,11 @@ impl<'a> Checker<'a> {
             format!("there is no field {}", quoted(&name)),
         )
         .with_help(help);
-        self.problems.push(problem.with_severity(if is_error {
+        let severity = if is_error {
             Severity::Error
         } else {
             Severity::Warning
-        }));
+        };
+        problem.with_severity(severity).add_to(&mut self.problems);
     }
 }

@@ -91,7 +91,9 @@ impl<'a> Keywords<'a> {
             }),
             _ => Err(Fault {
                 pointer: pointer.to_owned(),
-                message: "a schema is an object, or `true`; a list of them for a tuple goes under `prefixItems`".to_owned(),
+                message: "a schema is an object, or `true`; a list of them for a tuple goes under \
+                          `prefixItems`"
+                    .to_owned(),
             }),
         }
     }

@@ -1,84 +1,16 @@
 //! The undo history: named steps, each a splice in some files.
 
-use std::collections::BTreeMap;
-
 use crate::contents::Contents;
-use crate::files::{File, Files};
+use crate::delta::{Delta, Splice};
+use crate::edit::Transaction;
+use crate::files::Files;
 use crate::path::ProjectPath;
-
-/// What turns one version of a file into another. Only the bytes that differ are kept.
-#[derive(Debug)]
-struct Splice {
-    /// How many bytes the versions share at the start and at the end.
-    shared: [usize; 2],
-    /// What the other version has between, unless it has no such file.
-    middle: Option<Vec<u8>>,
-}
-
-impl Splice {
-    fn between(from: Option<&Contents>, to: Option<&Contents>) -> Self {
-        let (old, new) = (
-            from.map_or(&[][..], Contents::bytes),
-            to.map_or(&[][..], Contents::bytes),
-        );
-        let head = old
-            .iter()
-            .zip(new)
-            .take_while(|(old, new)| old == new)
-            .count();
-        let tail = old[head..]
-            .iter()
-            .rev()
-            .zip(new[head..].iter().rev())
-            .take_while(|(old, new)| old == new)
-            .count();
-        Self {
-            shared: [head, tail],
-            middle: to.map(|_| new[head..new.len() - tail].to_vec()),
-        }
-    }
-
-    fn applied_to(&self, from: Option<&Contents>) -> Option<Contents> {
-        let ([head, tail], old) = (self.shared, from.map_or(&[][..], Contents::bytes));
-        Some(
-            [
-                &old[..head],
-                self.middle.as_ref()?,
-                &old[old.len() - tail..],
-            ]
-            .concat()
-            .into(),
-        )
-    }
-}
+use crate::project::Project;
 
 #[derive(Debug)]
 struct Step {
     name: String,
-    splices: BTreeMap<ProjectPath, Splice>,
-}
-
-impl Step {
-    fn between(name: String, from: &Files, to: &Files) -> Self {
-        let splice = |path: ProjectPath| {
-            (
-                path.clone(),
-                Splice::between(from.contents(&path), to.contents(&path)),
-            )
-        };
-        Self {
-            name,
-            splices: from.differences(to).into_iter().map(splice).collect(),
-        }
-    }
-
-    fn applied_to(&self, from: &Files) -> Files {
-        let mut files = from.clone();
-        for (path, splice) in &self.splices {
-            files.put(path, splice.applied_to(from.contents(path)).map(File::Read));
-        }
-        files
-    }
+    delta: Delta,
 }
 
 /// Which way through the history.
@@ -95,40 +27,42 @@ pub enum Direction {
 pub(super) struct History {
     undo: Vec<Step>,
     redo: Vec<Step>,
-    /// The gesture that the last step belongs to, while more may be added to it.
-    gesture: Option<u64>,
+    /// The gesture that the last step belongs to, while more may be added to it, and the project before it.
+    gesture: Option<(u64, Project)>,
 }
 
 impl History {
     /// Records a change. One of the same `gesture` as the last joins that step.
-    pub(super) fn record(
-        &mut self,
-        name: String,
-        before: &Files,
-        after: &Files,
-        gesture: Option<u64>,
-    ) {
-        let joined = self
-            .undo
-            .pop_if(|_| gesture.is_some() && gesture == self.gesture);
-        let step = Step::between(
+    pub(super) fn record(&mut self, transaction: Transaction, gesture: Option<u64>) {
+        let Transaction {
             name,
+            before,
             after,
-            &joined.map_or_else(|| before.clone(), |last| last.applied_to(before)),
-        );
+            undoing,
+        } = transaction;
+        let joined = self.gesture.take().filter(|(own, _)| Some(*own) == gesture);
+        let (start, delta) = match self.undo.pop_if(|_| joined.is_some()).zip(joined) {
+            Some((last, (_, start))) => {
+                let delta = undoing.then(&last.delta, after.files(), start.files());
+                (start, delta)
+            }
+            None => (before, undoing),
+        };
         self.redo.clear();
-        self.gesture = gesture.filter(|_| !step.splices.is_empty());
-        self.undo.extend((!step.splices.is_empty()).then_some(step));
+        if !delta.is_empty() {
+            self.gesture = gesture.zip(Some(start));
+            self.undo.push(Step { name, delta });
+        }
     }
 
     pub(super) fn end_gesture(&mut self) {
         self.gesture = None;
     }
 
-    /// The files as they were before `gesture`, if it is still going on.
-    pub(super) fn cancel(&mut self, gesture: u64, files: &Files) -> Option<Files> {
-        self.gesture.take_if(|own| *own == gesture)?;
-        Some(self.undo.pop()?.applied_to(files))
+    /// The project as it was before `gesture`, if that is still going on.
+    pub(super) fn cancel(&mut self, gesture: u64) -> Option<Project> {
+        let (_, start) = self.gesture.take_if(|(own, _)| *own == gesture)?;
+        self.undo.pop().map(|_| start)
     }
 
     pub(super) fn next(&self, direction: Direction) -> Option<&str> {
@@ -149,8 +83,11 @@ impl History {
             (&mut self.redo, &mut self.undo)
         };
         let step = from.pop()?;
-        let reached = step.applied_to(files);
-        to.push(Step::between(step.name, &reached, files));
+        let reached = step.delta.applied_to(files);
+        to.push(Step {
+            name: step.name,
+            delta: Delta::between(&reached, files),
+        });
         self.gesture = None;
         Some(reached)
     }
@@ -167,20 +104,20 @@ impl History {
         for stack in [&mut self.undo, &mut self.redo] {
             let (mut old, mut new) = (old.cloned(), new.cloned());
             for step in stack.iter_mut().rev() {
-                let Some(splice) = step.splices.remove(path) else {
+                let Some(splice) = step.delta.0.remove(path) else {
                     continue;
                 };
                 old = splice.applied_to(old.as_ref());
                 let further = rebased(old.as_ref());
                 if further != new {
-                    step.splices.insert(
+                    step.delta.0.insert(
                         path.clone(),
                         Splice::between(new.as_ref(), further.as_ref()),
                     );
                 }
                 new = further;
             }
-            stack.retain(|step| !step.splices.is_empty());
+            stack.retain(|step| !step.delta.is_empty());
         }
         self.gesture = None;
     }

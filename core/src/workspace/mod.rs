@@ -70,20 +70,27 @@ impl Workspace {
         transaction: Transaction,
         gesture: Option<u64>,
     ) -> Result<(), EditError> {
-        let Transaction {
-            name,
-            before,
-            after,
-        } = transaction;
-        if before.files() != self.project.files() {
+        if transaction.before.files() != self.project.files() {
+            let name = transaction.name;
             return Err(format!("the project changed while \"{name}\" was being prepared").into());
         }
-        if after.files() != before.files() {
-            self.history
-                .record(name, before.files(), after.files(), gesture);
-            self.show(after);
+        if !transaction.undoing.is_empty() {
+            self.commit(transaction, gesture);
         }
         Ok(())
+    }
+
+    fn commit(&mut self, transaction: Transaction, gesture: Option<u64>) {
+        let after = transaction.after.clone();
+        self.history.record(transaction, gesture);
+        self.show(after);
+    }
+
+    /// Goes to these files, as one step of the history.
+    fn commit_files(&mut self, name: String, files: Files) {
+        let mut transaction = Transaction::new(&self.project, name);
+        transaction.reach(self.project.with_files(files));
+        self.commit(transaction, None);
     }
 
     /// Builds a transaction and applies it, or else changes nothing.
@@ -105,8 +112,8 @@ impl Workspace {
     /// Takes back the last step without a trace, if it is of this gesture and that has not ended. Returns whether it was.
     pub fn cancel_gesture(&mut self, gesture: u64) -> bool {
         self.history
-            .cancel(gesture, self.project.files())
-            .map(|files| self.show(self.project.with_files(files)))
+            .cancel(gesture)
+            .map(|project| self.show(project))
             .is_some()
     }
 
@@ -187,13 +194,7 @@ impl Workspace {
         }
         after.put(path, merged.map(File::Read));
         if after != before {
-            self.history.record(
-                format!("Take {} from disk", path.name()),
-                &before,
-                &after,
-                None,
-            );
-            self.show(self.project.with_files(after));
+            self.commit_files(format!("Take {} from disk", path.name()), after);
         }
     }
 

@@ -54,8 +54,7 @@ impl Workspace {
     /// Brings work back as one step of the history. It is merged with what has changed on disk since,
     /// and where the two meet there is a conflict to resolve.
     pub fn restore(&mut self, work: &UnsavedWork) {
-        let before = self.project.files().clone();
-        let mut after = before.clone();
+        let mut after = self.project.files().clone();
         for write in &work.0 {
             if let Some((file, divergence)) = self.restored(write) {
                 after.put(&write.path, file);
@@ -63,9 +62,7 @@ impl Workspace {
                     .extend(divergence.map(|divergence| (write.path.clone(), divergence)));
             }
         }
-        self.history
-            .record("Restore unsaved work".to_owned(), &before, &after, None);
-        self.show(self.project.with_files(after));
+        self.commit_files("Restore unsaved work".to_owned(), after);
     }
 
     /// What a file becomes with `write` merged into it, unless it stays as it is.

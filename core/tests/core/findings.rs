@@ -1,5 +1,7 @@
 use insta::assert_snapshot;
 
+use proptest::prelude::*;
+
 use crate::fixture::*;
 
 #[test]
@@ -204,4 +206,47 @@ fn a_file_past_the_limit_is_refused_unread() {
         .unwrap();
     workspace.refresh(&[path("items")]);
     assert_snapshot!(report(workspace.project()), @r"error[too-large] items/huge.ron:1:1: the file is larger than 256 MB, which is the limit");
+}
+
+/// A file of items, each with one of a few ids, a reference to one, and perhaps a picture.
+fn few_items() -> impl Strategy<Value = String> {
+    let item = ("[a-fA]", "[a-fA]", prop::bool::weighted(0.2), any::<bool>()).prop_map(
+        |(id, need, draft, has_art)| {
+            let art = if has_art { r#"Some("a.png")"# } else { "None" };
+            format!("(id: {id:?}, price: 1, needs: [{need:?}], draft: {draft}, art: {art}),\n")
+        },
+    );
+    prop::collection::vec(item, 0..3).prop_map(|items| format!("[\n{}]", items.concat()))
+}
+
+proptest! {
+    #![proptest_config(seeded(100))]
+
+    #[test]
+    fn references_are_judged_the_same_after_any_changes(changes in prop::collection::vec((0..4_usize, prop::option::weighted(0.8, few_items())), 1..12)) {
+        let (mut changed, mut files) = (project(&[]), std::collections::BTreeMap::new());
+        for (file, text) in changes {
+            files.insert(["items/a.ron", "items/b.ron", "items/c.ron", "a.png"][file], text);
+            let fresh = project(&Vec::from_iter(files.iter().filter_map(|(name, text)| Some((*name, text.as_ref()?.as_bytes())))));
+            changed = changed.with_files(fresh.files().clone());
+            prop_assert_eq!(changed.findings(), fresh.findings());
+        }
+    }
+}
+
+#[test]
+fn each_of_a_flood_of_faults_in_one_record_knows_its_value_up_to_the_limit() {
+    let project = with_items(&format!(
+        "(id: \"a\", price: 1, needs: [{}])",
+        "0, ".repeat(250_100)
+    ));
+    let [.., last, limit] = project.findings() else {
+        panic!()
+    };
+    assert_eq!(project.findings().len(), 250_001);
+    assert_eq!(last.address, Some(at("items/a.needs[249999]")));
+    assert!(
+        limit.is_error()
+            && limit.message == "this file has more than 250000 findings, which is the limit"
+    );
 }

@@ -190,6 +190,36 @@ fn resizing_keeps_the_dialect_and_the_title() {
 }
 
 #[test]
+fn a_change_after_which_the_file_would_be_read_as_another_grid_is_refused() {
+    let cases: [(&str, &[u8], &[u8]); 3] = [
+        (
+            "an even length makes it UTF-16",
+            b"\xff\xfe\n0,5\n0,1\n",
+            b"0,5,10\n0,1,0",
+        ),
+        (
+            "its padding becomes the delimiter",
+            b"\t\t0,5\n0,1\n",
+            b"0,5,0\n0,1,0",
+        ),
+        (
+            "its title becomes a row",
+            b"Hall,East\n0,5,0\n0,1,0\n",
+            b"0,5\n0,1",
+        ),
+    ];
+    for (why, before, wanted) in cases {
+        let (project, wanted) = (room(before), grid(&room(wanted)));
+        let outcome = edited(&project, |edit| edit.set_grid(&at("rooms/hall"), &wanted));
+        let refusal = outcome.expect_err(why).to_string();
+        assert!(
+            refusal.contains("would be read as another grid"),
+            "{why}: {refusal}"
+        );
+    }
+}
+
+#[test]
 fn anything_else_is_named_with_its_cell() {
     let wide = "0,".repeat(256) + "5";
     let tall = "0\n".repeat(256) + "5";

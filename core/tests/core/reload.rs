@@ -152,6 +152,8 @@ fn a_grid_that_pauses_at_the_end_of_a_row() {
     );
 }
 
+/// Windows does not rename a folder while one inside it is watched.
+#[cfg(not(windows))]
 #[test]
 fn a_folder_above_the_root_replaced() {
     let watched = Watched::start(Watching::Events, |folder| {

@@ -9,8 +9,10 @@ use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::small_icon_toggle;
 
+use crate::widgets::paint_truncated;
+
 const ROW_HEIGHT: f32 = 22.0;
-const NAME_WIDTH: f32 = 118.0;
+
 const VALUE_WIDTH: f32 = 64.0;
 const BUTTON_WIDTH: f32 = 32.0;
 const HISTOGRAM: egui::Vec2 = vec2(170.0, 84.0);
@@ -21,9 +23,13 @@ pub(super) enum Click {
     Replay { is_highest: bool },
 }
 
+fn name_width(row: Rect) -> f32 {
+    (0.25 * row.width()).clamp(118.0, 220.0)
+}
+
 /// Where the axis lies in a row.
 fn axis_of(row: Rect) -> Rangef {
-    let left = row.left() + NAME_WIDTH + 12.0;
+    let left = row.left() + name_width(row) + 12.0;
     Rangef::new(
         left,
         (row.right() - VALUE_WIDTH - BUTTON_WIDTH - 10.0).max(left + 20.0),
@@ -115,14 +121,11 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
         theme.text
     };
     let font = FontId::proportional(13.0);
-    ui.painter_at(rect.with_max_x(rect.left() + NAME_WIDTH))
-        .text(
-            rect.left_center() + vec2(4.0, 0.0),
-            Align2::LEFT_CENTER,
-            figure.label(),
-            font.clone(),
-            ink,
-        );
+    let caption = Rect::from_x_y_ranges(
+        rect.left() + 4.0..=rect.left() + name_width(rect),
+        rect.y_range(),
+    );
+    paint_truncated(ui, caption, figure.label(), font.size, ink);
     painter.text(
         body.right_center() - vec2(6.0, 0.0),
         Align2::RIGHT_CENTER,

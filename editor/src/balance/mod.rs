@@ -8,7 +8,7 @@ mod work;
 
 use egui::{Button, DragValue, Frame, Ui};
 use playbench_core::{Address, Project};
-use playbench_games::playtest::{Lab, MOST_RUNS};
+use playbench_games::playtest::{Lab, MOST_MINUTES, MOST_RUNS, USUAL_MINUTES};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playtest::Playtest;
@@ -40,11 +40,17 @@ enum Page {
 struct Effort {
     runs: u32,
     seed: u64,
+    /// The game time after which a play with no result is a stalemate.
+    minutes: u32,
 }
 
 impl Default for Effort {
     fn default() -> Self {
-        Self { runs: 100, seed: 1 }
+        Self {
+            runs: 100,
+            seed: 1,
+            minutes: USUAL_MINUTES,
+        }
     }
 }
 
@@ -62,7 +68,32 @@ impl Effort {
                 .speed(0.1),
         )
         .labelled_by(label.id);
+        let label = ui
+            .label("Minutes")
+            .on_hover_text("A play that has no result after this much game time is a stalemate");
+        ui.add(DragValue::new(&mut self.minutes).range(1..=MOST_MINUTES))
+            .labelled_by(label.id);
     }
+
+    fn lab(self, project: &Project, game: &str) -> Result<Lab, String> {
+        let mut lab = Lab::open(project, game, self.seed)?;
+        lab.minutes = self.minutes;
+        Ok(lab)
+    }
+}
+
+/// Whether any record of `game` differs, other than at `except`.
+fn differ(now: &Project, then: &Project, game: &str, except: Option<&Address>) -> bool {
+    let own = now.collections().filter(|own| own.game == Some(game));
+    own.flat_map(|own| now.changes_since(then, &own.name))
+        .any(|change| Some(change.address()) != except)
+}
+
+fn warn_of_change(ui: &mut Ui) {
+    ui.colored_label(
+        colors(ui).warning,
+        "The content has changed since these figures were measured.",
+    );
 }
 
 #[derive(Default)]
@@ -132,7 +163,7 @@ fn picker(
     chosen: &str,
     names: impl FnOnce() -> Vec<String>,
 ) -> Option<String> {
-    ui.weak(label);
+    ui.label(label);
     let button = ui.add(
         Button::new(chosen)
             .right_text(Icon::ChevronDown.unicode().to_string())

@@ -11,6 +11,7 @@ use crate::derived::Derived;
 use crate::desk::{Desk, Request};
 use crate::job::Job;
 use crate::panels::finding_note;
+use crate::widgets::placeholder;
 
 /// The game whose page lists a file: the one that it says, or else the one whose folder it is in.
 pub(crate) fn game_of(project: &Project, file: &ProjectPath) -> Option<&'static str> {
@@ -50,7 +51,13 @@ impl Recordings {
             own.map(|file| (file.clone(), kept::read(&project, file).ok()))
                 .collect()
         });
-        ui.weak("Every check replays these, and warns of any that no longer ends as it did. To add one, play the game and press the bookmark on its timeline.");
+        ui.weak(
+            "Every check replays the plays that are kept here, and warns of any that no longer \
+             ends as it did. To add one, play the game and press the bookmark on its timeline.",
+        );
+        if files.is_empty() {
+            return placeholder(ui, "No play of this game is kept yet.");
+        }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (file, recording) in files {
                 ui.separator();

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use egui::{Context, ProgressBar, Ui};
-use playbench_games::playtest::Watch;
+use playbench_games::playtest::{Halt, Watch};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::labelled_button;
@@ -13,6 +13,19 @@ use playbench_player::window::widgets::labelled_button;
 use crate::job::Job;
 
 const REDRAW_PAUSE: Duration = Duration::from_millis(200);
+
+/// Why the bots have stopped, with advice for this tab in place of that for the command line.
+pub(super) fn halt_in_words(halt: Halt) -> String {
+    match halt {
+        Halt::Stalemate {
+            subject, minutes, ..
+        } => format!(
+            "the bot has neither won nor lost in {subject} after {}. If the game is meant to last so long, raise Minutes.",
+            playbench_core::counted(minutes as usize, "minute")
+        ),
+        other => other.to_string(),
+    }
+}
 
 /// What the work and the window share.
 pub(super) struct Board<T> {

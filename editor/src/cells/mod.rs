@@ -6,6 +6,8 @@ mod layout;
 mod selection;
 mod typing;
 
+use std::borrow::Cow;
+
 use egui::{Id, Ui};
 pub(crate) use face::Face;
 use playbench_core::tooling::{Cell, DecimalMark, text_from_block};
@@ -23,6 +25,8 @@ pub(crate) enum Origin {
     Pasted(DecimalMark),
 }
 
+pub(crate) type Choices<'a> = Box<dyn Iterator<Item = Cow<'a, str>> + 'a>;
+
 /// What the cells hold. The first column names each row, stays in view, and is not edited.
 pub(crate) trait Sheet {
     /// How many columns and rows there are.
@@ -39,7 +43,7 @@ pub(crate) trait Sheet {
     /// How each cell of a row looks, before its findings are added.
     fn faces(&self, row: usize) -> Vec<Face>;
     /// The words that a column's cells are chosen from, if there are such.
-    fn choices(&self, column: usize) -> Vec<String>;
+    fn choices(&self, column: usize) -> Choices<'_>;
     /// The edits that put each text in its cell, or why one of them does not fit there.
     fn edits(&self, texts: Vec<(Cell, String)>, origin: Origin) -> Result<Edits, String>;
 }

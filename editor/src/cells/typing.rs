@@ -9,7 +9,7 @@ use playbench_core::tooling::Cell;
 use playbench_player::window::theme::colors;
 
 use super::keys::{OWN_KEYS, stepped};
-use super::{Cells, Origin, Sheet, field_id};
+use super::{Cells, Choices, Origin, Sheet, field_id};
 use crate::desk::Desk;
 use crate::form::FIELD_MARGIN;
 
@@ -68,28 +68,41 @@ pub(super) struct Typing {
     is_changed: bool,
     /// Whether the field has had the keyboard.
     has_begun: bool,
-    choices: Vec<String>,
-    /// What the offered words must contain.
-    sought: String,
+    /// The words that fit what was typed. They stay while the arrows move among them.
+    offered: Vec<String>,
     refusal: Option<String>,
 }
 
-impl Typing {
-    /// The words that start with what is sought, then those that only contain it.
-    fn offered(&self) -> Vec<String> {
-        let mut found: Vec<_> = self
-            .choices
-            .iter()
-            .filter_map(|choice| Some((choice.to_lowercase().find(&self.sought)? > 0, choice)))
-            .collect();
-        found.sort_by_key(|(is_inside, _)| *is_inside);
-        found
-            .into_iter()
-            .take(OFFERED)
-            .map(|(_, choice)| choice.clone())
-            .collect()
+/// The first choices that start with `typed`, then those that only contain it.
+fn offers(choices: Choices<'_>, typed: &str) -> Vec<String> {
+    let (sought, mut lower) = (typed.trim().to_lowercase(), String::new());
+    let (mut starting, mut containing) = (Vec::new(), Vec::new());
+    for choice in choices {
+        // There may be a hundred thousand, so the usual ones are lowered with no allocation.
+        if choice.is_ascii() {
+            choice.as_ref().clone_into(&mut lower);
+            lower.make_ascii_lowercase();
+        } else {
+            lower = choice.to_lowercase();
+        }
+        if lower.starts_with(&sought) {
+            starting.push(choice);
+        } else if containing.len() < OFFERED && lower.contains(&sought) {
+            containing.push(choice);
+        }
+        if starting.len() == OFFERED {
+            break;
+        }
     }
+    starting
+        .into_iter()
+        .chain(containing)
+        .take(OFFERED)
+        .map(String::from)
+        .collect()
+}
 
+impl Typing {
     fn set(&mut self, text: String) {
         (self.text, self.is_changed) = (text, true);
     }
@@ -157,9 +170,8 @@ impl Cells {
             cell,
             is_changed: typed.is_some(),
             has_begun: false,
-            sought: typed.as_deref().unwrap_or_default().to_lowercase(),
+            offered: offers(sheet.choices(cell[0]), typed.as_deref().unwrap_or_default()),
             text: typed.unwrap_or_else(|| sheet.faces(cell[1]).swap_remove(cell[0]).text),
-            choices: sheet.choices(cell[0]),
             refusal: None,
         });
     }
@@ -176,7 +188,7 @@ impl Cells {
         let (Some(typing), field) = (&mut self.typing, field_id(id)) else {
             return;
         };
-        let offered = typing.offered();
+        let offered = typing.offered.clone();
         let has_lines = typing.text.contains('\n');
         let key = ui.input_mut(|input| {
             let (position, key) = input
@@ -249,7 +261,8 @@ impl Cells {
             )
         });
         if response.changed() {
-            (typing.is_changed, typing.sought) = (true, typing.text.trim().to_lowercase());
+            typing.is_changed = true;
+            typing.offered = offers(sheet.choices(typing.cell[0]), &typing.text);
         }
         typing.tell(desk, sheet, field);
 
@@ -257,7 +270,7 @@ impl Cells {
         step = step.or(chosen.as_ref().map(|_| [0, 0]));
         // The start of a word stands for the first that is offered.
         chosen = chosen.or_else(|| {
-            typing.offered().into_iter().next().filter(|_| {
+            typing.offered.first().cloned().filter(|_| {
                 step.is_some() && typing.refusal.is_some() && !typing.text.trim().is_empty()
             })
         });

@@ -7,6 +7,7 @@ use playbench_schemas::defense::{Battle, Group, Wave};
 
 const BAR_WIDTHS: [f32; 2] = [34.0, 64.0];
 const BARS_HEIGHT: f32 = 74.0;
+const CAPTION_WIDTH: f32 = 60.0;
 
 fn hit_points(content: &Content, group: &Group) -> f64 {
     content
@@ -40,7 +41,8 @@ pub(super) fn by_wave(
     let (totals, colors) = (Vec::from_iter(battle.waves.iter().map(total)), colors(ui));
     let (most, width) = (
         totals.iter().copied().fold(1.0, f64::max),
-        (ui.available_width() / totals.len() as f32).clamp(BAR_WIDTHS[0], BAR_WIDTHS[1]),
+        ((ui.available_width() - CAPTION_WIDTH) / totals.len() as f32)
+            .clamp(BAR_WIDTHS[0], BAR_WIDTHS[1]),
     );
     let bar = |ui: &mut Ui, (index, total): &(usize, &f64)| {
         let (rect, response) = ui.allocate_exact_size(vec2(width, BARS_HEIGHT), Sense::CLICK);
@@ -96,6 +98,14 @@ pub(super) fn by_wave(
     };
     let bars = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
+        let (_, caption) = ui.allocate_space(vec2(CAPTION_WIDTH, BARS_HEIGHT));
+        for (at, anchor, words) in [
+            (caption.left_center(), Align2::LEFT_CENTER, "Hit points"),
+            (caption.left_bottom(), Align2::LEFT_BOTTOM, "Wave"),
+        ] {
+            ui.painter()
+                .text(at, anchor, words, FontId::proportional(12.0), colors.faint);
+        }
         totals
             .iter()
             .enumerate()
@@ -146,7 +156,7 @@ pub(super) fn by_second(ui: &Ui, rect: Rect, seconds: f64, content: &Content, wa
     });
     ui.painter().add(mesh);
     ui.painter().line(points, (1.5, colors.accent));
-    let words = format!("{} hit points\nhave come", short(total));
+    let words = format!("{} hit points\ncome in this wave", short(total));
     ui.painter().text(
         rect.left_top() - vec2(8.0, 0.0),
         Align2::RIGHT_TOP,

@@ -16,7 +16,8 @@ use playbench_schemas::defense::{Battle, NAME};
 
 use crate::derived::Derived;
 use crate::desk::Desk;
-use crate::specialist::{Specialist, not_loaded, snapped};
+use crate::panels::not_loaded;
+use crate::specialist::Specialist;
 
 const WAVES: &str = "Waves";
 const PATH: &str = "Path";
@@ -52,7 +53,7 @@ impl Specialist for DefenseViews {
         let project = desk.project();
         let content = match self.content.get(&project, || Defense::load(&project)) {
             Ok(content) => content,
-            Err(findings) => return not_loaded(ui, findings),
+            Err(findings) => return not_loaded(ui, desk, findings),
         };
         let ((battle, route), views) = (
             content.field(record.id()),

@@ -6,14 +6,15 @@ use egui::{
 use playbench_core::RecordType;
 use playbench_games::defense::Content;
 use playbench_games::defense::route::Route;
+use playbench_games::snapped;
 use playbench_player::defense::field::{Field, point};
 use playbench_player::window::art::Picture;
 use playbench_player::window::theme::colors;
 use playbench_schemas::defense::{Battle, FURTHEST_POINT, MOST_POINTS, Unit};
 use serde_json::{Value as Json, json};
 
-use super::snapped;
 use crate::desk::Desk;
+use crate::widgets::paint_knob;
 
 /// Points are dragged in steps of a tenth of a cell.
 const STEPS: f64 = 10.0;
@@ -69,7 +70,12 @@ impl PathEditor {
         });
         let unit = &content.units[self.unit];
         let reached = route.length_where(|spot| content.reaches(unit.range, spot));
-        ui.weak(format!("Rank {} reaches {reached:.1} of the path's {:.1} cells. Drag a point; double-click to add one, right-click to remove one.", unit.rank, route.length()));
+        ui.weak(format!(
+            "Rank {} reaches {reached:.1} of the path's {:.1} cells, and not the red. Drag a \
+             point; double-click to add one, right-click to remove one.",
+            unit.rank,
+            route.length()
+        ));
 
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(Vec2::splat(80.0)), Sense::CLICK);
@@ -118,16 +124,7 @@ impl PathEditor {
             handle.widget_info(|| {
                 WidgetInfo::labeled(Role::Slider, true, format!("Point {}", index + 1))
             });
-            ui.painter().circle(
-                centre,
-                HANDLE,
-                if handle.hovered() || handle.dragged() {
-                    colors(ui).accent
-                } else {
-                    Color32::WHITE
-                },
-                (1.5, Color32::BLACK),
-            );
+            paint_knob(ui, &handle, centre, HANDLE, false);
             ui.painter().text(
                 centre,
                 Align2::CENTER_CENTER,

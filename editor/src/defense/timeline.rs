@@ -6,6 +6,7 @@ use egui::{
 };
 use playbench_core::{Address, RecordType};
 use playbench_games::defense::Content;
+use playbench_games::snapped;
 use playbench_player::window::Icon;
 use playbench_player::window::art::Picture;
 use playbench_player::window::theme::colors;
@@ -15,9 +16,10 @@ use playbench_schemas::defense::{
 };
 use serde_json::json;
 
-use super::{incoming, snapped};
+use super::incoming;
 use crate::desk::Desk;
 use crate::form::pick_record;
+use crate::widgets::{icon_button_if, small_art};
 
 /// The part of a lane that names its group.
 const HEAD_WIDTH: f32 = 186.0;
@@ -191,23 +193,14 @@ impl Timeline {
                 Some(number).filter(|to| *to < battle.waves.len()),
             ),
         ] {
-            let is_clicked = ui
-                .add_enabled_ui(to.is_some(), |ui| icon_button(ui, icon, name))
-                .inner
-                .clicked();
+            let is_clicked = icon_button_if(ui, to.is_some(), icon, name);
             if let Some(to) = to.filter(|_| is_clicked)
                 && desk.edit(name, None, |edit| edit.move_item(waves, index, to))
             {
                 self.wave = to;
             }
         }
-        if ui
-            .add_enabled_ui(battle.waves.len() > 1, |ui| {
-                icon_button(ui, Icon::Trash2, "Remove wave")
-            })
-            .inner
-            .clicked()
-        {
+        if icon_button_if(ui, battle.waves.len() > 1, Icon::Trash2, "Remove wave") {
             desk.edit(&format!("Remove wave {number}"), None, |edit| {
                 edit.remove(&waves.item(index))
             });
@@ -349,7 +342,7 @@ fn lane_head(
     ui.spacing_mut().item_spacing.x = 3.0;
     let picture = content
         .monster(id)
-        .map(|monster| Picture::of(ui.ctx(), &project, monster.art.as_str(), 18.0).image(18.0));
+        .map(|monster| small_art(ui, &project, monster.art.as_str()));
     let button = ui
         .add_sized(
             [104.0, 26.0],

@@ -1,11 +1,13 @@
 //! Kinds of value and presences in a designer's words, and the widgets that choose them.
 
-use egui::{ComboBox, Ui};
+use egui::Ui;
 use playbench_core::Project;
 use playbench_core::tooling::{Field, FieldKind, Presence, Schema, ShapeId};
 use serde_json::Value as Json;
 
 use crate::dialogs::{field, row};
+use crate::form::capitalised;
+use crate::widgets::combo_box;
 
 fn words(kind: &FieldKind) -> String {
     match kind {
@@ -29,7 +31,7 @@ fn words(kind: &FieldKind) -> String {
 
 pub(super) fn kind_in_words(schema: &Schema, shape: ShapeId) -> String {
     FieldKind::of(schema, shape).map_or_else(
-        || schema[schema.required(shape)].form.noun().replace('`', ""),
+        || capitalised(schema[schema.required(shape)].form.noun().replace('`', "")),
         |kind| words(&kind),
     )
 }
@@ -86,8 +88,7 @@ fn drop_down<T: PartialEq>(
             .for_each(|(name, choice)| drop(ui.selectable_value(chosen, choice, name)))
     };
     row(ui, label, |ui| {
-        ComboBox::from_id_salt(label)
-            .selected_text(shown)
+        combo_box(label, shown)
             .width(240.0)
             .height(440.0)
             .show_ui(ui, list)

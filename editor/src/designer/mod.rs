@@ -19,11 +19,13 @@ use crate::desk::{Desk, Request};
 use crate::dialogs::{Confirm, NameCollection};
 use crate::dock::Tab;
 use crate::panels::finding_note;
+use crate::widgets::placeholder;
 
 /// The widths of a row's name, kind and presence.
 const NAME_WIDTH: f32 = 150.0;
 const PRESENCE_WIDTH: f32 = 104.0;
-const BUTTONS_WIDTH: f32 = 112.0;
+const BUTTON_PITCH: f32 = 28.0;
+const BUTTONS_WIDTH: f32 = 4.0 * BUTTON_PITCH;
 const INDENT: f32 = 18.0;
 /// Types that lie deeper than this are edited in the schema's text.
 const DEEPEST: u8 = 6;
@@ -32,7 +34,7 @@ pub(crate) fn show(ui: &mut Ui, desk: &mut Desk, name: &str) {
     let project = desk.project();
     let collection = match project.collection(name) {
         Ok(collection) => collection,
-        Err(reason) => return drop(ui.centered_and_justified(|ui| ui.weak(reason))),
+        Err(reason) => return placeholder(ui, reason),
     };
     Frame::new()
         .inner_margin(Margin::symmetric(10, 6))
@@ -44,7 +46,11 @@ pub(crate) fn show(ui: &mut Ui, desk: &mut Desk, name: &str) {
             .filter(|finding| Some(&finding.file) == collection.schema_file.as_ref());
         own.take(20).for_each(|finding| finding_note(ui, finding));
         if project.is_written_from_rust(collection) {
-            ui.colored_label(colors(ui).warning, "The game writes this schema from its Rust type, and will overwrite what is changed here. Change the type in the same way.");
+            ui.colored_label(
+                colors(ui).warning,
+                "The game writes this schema from its Rust type, and will overwrite what is \
+                 changed here. Change the type in the same way.",
+            );
         }
         if collection.schema[collection.schema.root()].home.is_some() {
             Outline {
@@ -54,7 +60,10 @@ pub(crate) fn show(ui: &mut Ui, desk: &mut Desk, name: &str) {
             }
             .parts(ui, collection.schema.root(), name, 0);
         } else {
-            ui.weak("Its fields can be edited here once playbench.ron gives it a sound schema with `properties`.");
+            ui.weak(
+                "Its fields can be edited here once playbench.ron gives it a sound schema with \
+                 `properties`.",
+            );
         }
         collection
             .grid
@@ -310,7 +319,11 @@ impl<'a> Outline<'a> {
                     cell(ui, kind_width, words, &format!("Change the kind of {name}")),
                     |_| Plan::retype(schema, payload, name),
                 );
+            } else {
+                ui.allocate_space([kind_width, 0.0].into());
             }
+            // Its button stands in line with those that remove fields.
+            ui.allocate_space([PRESENCE_WIDTH + 3.0 * BUTTON_PITCH, 0.0].into());
             self.ask(
                 icon_button(ui, Icon::Trash2, &format!("Remove {name}")).clicked(),
                 |_| Plan::remove_variant(owner, name),

@@ -1,6 +1,6 @@
 //! The dialog in which a change to a type is filled in, with what it does to the records shown under it.
 
-use egui::{ComboBox, Ui};
+use egui::Ui;
 use playbench_core::tooling::{Collection, Field, FieldKind, Form, Redesign, Schema, ShapeId};
 use playbench_core::{Project, counted};
 use playbench_player::window::theme::colors;
@@ -10,6 +10,7 @@ use super::kinds::{KindChoice, PresenceChoice};
 use crate::derived::{Reckoning, Version};
 use crate::desk::Desk;
 use crate::dialogs::{Dialog, Preview, WIDE, choice, field, row, verdict};
+use crate::widgets::combo_box;
 
 /// Draws the fields of a change. Returns the change, or why they make none, or nothing while they are untouched.
 type Fields = Box<dyn FnMut(&mut Ui, &Project, &Schema) -> Option<Result<Redesign, String>>>;
@@ -245,8 +246,7 @@ impl Plan {
                 })
             };
             row(ui, "In its place", |ui| {
-                ComboBox::from_id_salt("replacement")
-                    .selected_text(shown)
+                combo_box("replacement", shown)
                     .show_ui(ui, list)
                     .response
                     .accessible_name("In its place")

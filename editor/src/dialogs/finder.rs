@@ -1,13 +1,13 @@
 //! Goes to anything by a few letters of its name, or runs any command.
 
+use std::cmp::Reverse;
 use std::sync::Arc;
 
-use egui::{Atom, AtomExt, Button, Key, Modifiers, RichText, TextEdit, Ui};
+use egui::{Atom, AtomExt, Key, Modifiers, RichText, TextEdit, Ui};
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 use playbench_core::Project;
 use playbench_player::window::Icon;
-use playbench_player::window::art::Picture;
 
 use super::{Dialog, WIDE};
 use crate::commands::{Command, Subject};
@@ -15,6 +15,7 @@ use crate::derived::Reckoning;
 use crate::desk::{Desk, Request};
 use crate::dock::Tab;
 use crate::specialist::Specialists;
+use crate::widgets::{SMALL_ART, list_row, small_art};
 
 const SHOWN: usize = 40;
 /// What is typed is a command's name if it starts with this.
@@ -71,11 +72,12 @@ impl Finder {
             detail: String::new(),
         }];
         for game in desk.workspace.project().games() {
+            let detail = format!("{} · {}", game.title, game.name);
             pages.push(Entry {
                 goal: Goal::Tab(Tab::Balance(game.name.to_owned())),
                 icon: Icon::Scale,
                 name: "Balance".to_owned(),
-                detail: game.title.to_owned(),
+                detail: detail.clone(),
             });
             pages.extend(
                 specialists
@@ -88,7 +90,7 @@ impl Finder {
                         }),
                         icon: page.icon,
                         name: page.name.to_owned(),
-                        detail: game.title.to_owned(),
+                        detail: detail.clone(),
                     }),
             );
         }
@@ -160,7 +162,8 @@ fn places(project: &Project) -> impl Iterator<Item = Entry> {
     tables.chain(types).chain(records).chain(files)
 }
 
-/// The entries that fit `text` best. A match in the name counts for more, and a shorter name wins a tie.
+/// The entries that fit `text` best. The record whose address it is comes first. Then a match in the
+/// name counts for more, and a shorter name wins a tie.
 fn best(text: &str, entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
     let pattern = Pattern::new(
         &text.replace('/', " "),
@@ -170,17 +173,18 @@ fn best(text: &str, entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
     );
     let (mut matcher, mut buffer) = (Matcher::new(Config::DEFAULT), Vec::new());
     let mut score = |words: &str| pattern.score(Utf32Str::new(words, &mut buffer), &mut matcher);
+    let is_addressed = |entry: &Entry| match &entry.goal {
+        Goal::Tab(Tab::Record(address)) => {
+            text.split_once('/') == Some((address.collection(), address.id()))
+        }
+        _ => false,
+    };
     let mut ranked: Vec<_> = entries
         .filter_map(|entry| {
             let points = score(&format!("{} {}", entry.name, entry.detail))?
                 + score(&entry.name).unwrap_or(0);
-            Some((
-                (
-                    std::cmp::Reverse(points),
-                    if text.is_empty() { 0 } else { entry.name.len() },
-                ),
-                entry,
-            ))
+            let length = if text.is_empty() { 0 } else { entry.name.len() };
+            Some(((Reverse((is_addressed(&entry), points)), length), entry))
         })
         .collect();
     ranked.sort_by_key(|(rank, _)| *rank);
@@ -197,7 +201,15 @@ impl Dialog for Finder {
         let step = isize::from(is_pressed(Key::ArrowDown)) - isize::from(is_pressed(Key::ArrowUp));
         self.is_entered |= is_pressed(Key::Enter);
         let id = ui.scope_id().with("finder");
-        if !ui.memory(|memory| memory.has_focus(id)) {
+        // The keys that open it start it afresh.
+        let again = [Command::Commands, Command::GoTo]
+            .into_iter()
+            .find(|command| command.is_pressed(ui));
+        if let Some(command) = again {
+            self.text = String::from_iter((command == Command::Commands).then_some(COMMAND_MARK));
+            (self.chosen, self.is_entered) = (0, false);
+        }
+        if again.is_some() || !ui.memory(|memory| memory.has_focus(id)) {
             // With no state of its own, the field starts with its cursor at the end.
             ui.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(id));
             ui.memory_mut(|memory| memory.request_focus(id));
@@ -243,27 +255,20 @@ impl Dialog for Finder {
                 None
             };
             let picture: Atom<'_> = art.map_or_else(
-                || RichText::new(entry.icon.unicode()).size(18.0).weak().into(),
-                |art| {
-                    Picture::of(ui.ctx(), &project, &art, 18.0)
-                        .image(18.0)
+                || {
+                    RichText::new(entry.icon.unicode())
+                        .size(SMALL_ART)
+                        .weak()
                         .into()
                 },
+                |art| small_art(ui, &project, &art).into(),
             );
-            let atoms = (
-                picture,
-                entry.name.as_str(),
-                Atom::grow(),
-                RichText::new(&entry.detail)
-                    .weak()
-                    .small()
-                    .atom_shrink(true),
-            );
-            let button = Button::selectable(*index == self.chosen, atoms)
-                .truncate()
-                .min_size([ui.available_width(), 28.0].into());
-            let response = ui
-                .add(button)
+            let atoms = (picture, entry.name.as_str());
+            let detail = RichText::new(&entry.detail)
+                .weak()
+                .small()
+                .atom_shrink(true);
+            let response = list_row(ui, *index == self.chosen, 28.0, atoms, detail)
                 .accessible_name(format!("{} {}", entry.name, entry.detail).trim_end());
             (*index == self.chosen && (step != 0 || is_changed))
                 .then(|| response.scroll_to_me(None));

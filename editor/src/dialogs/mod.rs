@@ -20,6 +20,7 @@ pub(crate) use trust::{NotSaved, Recovery, Unsaved, conflict};
 
 use crate::desk::Desk;
 use crate::form::FIELD_MARGIN;
+use crate::widgets::prose;
 
 const WIDTH: f32 = 420.0;
 /// The width of a dialog that shows what will change.
@@ -153,6 +154,6 @@ fn bare_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Respons
 pub(crate) fn verdict(ui: &mut Ui, verdict: Result<&str, &str>) {
     match verdict {
         Ok(words) => ui.weak(words),
-        Err(fault) => ui.colored_label(colors(ui).error, fault),
+        Err(fault) => ui.label(prose(fault, 14.0, colors(ui).error)),
     };
 }

@@ -1,6 +1,6 @@
 //! The questions about one record: its id, its deletion, and a picture for it.
 
-use egui::{ComboBox, Ui};
+use egui::Ui;
 use playbench_core::tooling::{Form, Mention, Role, Table};
 use playbench_core::{Address, Project, ProjectPath, counted};
 use playbench_player::window::art::Picture;
@@ -10,6 +10,7 @@ use super::{Dialog, LIST_HEIGHT, choice, field, list, row, verdict};
 use crate::desk::{Desk, Request};
 use crate::dock::Tab;
 use crate::used_by;
+use crate::widgets::combo_box;
 
 /// Asks for the id of a new record, which may be a copy of `original`.
 pub(crate) struct NewRecord {
@@ -66,8 +67,7 @@ impl Dialog for NewRecord {
                 })
             };
             row(ui, "In", |ui| {
-                ComboBox::from_id_salt("collection")
-                    .selected_text(chosen)
+                combo_box("collection", chosen)
                     .show_ui(ui, choices)
                     .response
                     .accessible_name("In")
@@ -183,10 +183,7 @@ impl Dialog for Delete {
         if !uses.is_empty() {
             ui.colored_label(
                 colors(ui).warning,
-                format!(
-                    "It has {}, which will be errors until you change them:",
-                    counted(uses.len(), "use")
-                ),
+                format!("That leaves {} to mend:", counted(uses.len(), "use")),
             );
         }
         if used_by::list(ui, desk, address, uses, LIST_HEIGHT) {

@@ -119,18 +119,44 @@ pub(crate) fn conflict(context: &Context, desk: &mut Desk) {
     modal(context, "conflict").show(context, |ui| {
         ui.set_width((WIDTH + 340.0).min(context.content_rect().width() - 64.0));
         ui.heading(format!("{} changed on disk", path.name()));
-        ui.label("Your unsaved edits and the changes on disk cannot both be kept in the places below. Your choice is for those places only.");
-        let shown = |side: &Option<String>| side.as_ref().map_or_else(|| "(deleted)".to_owned(), |text| text.lines().take(SHOWN_LINES).collect::<Vec<_>>().join("\n"));
+        ui.label(
+            "Your unsaved edits and the changes on disk cannot both be kept in the places below. \
+             Your choice is for those places only.",
+        );
+        let shown = |side: &Option<String>| {
+            side.as_ref().map_or_else(
+                || "(deleted)".to_owned(),
+                |text| {
+                    text.lines()
+                        .take(SHOWN_LINES)
+                        .collect::<Vec<_>>()
+                        .join("\n")
+                },
+            )
+        };
         let rows = |ui: &mut Ui| {
-            for heading in ["Where", "Yours", "On disk"] { ui.weak(heading); }
+            for heading in ["Where", "Yours", "On disk"] {
+                ui.weak(heading);
+            }
             ui.end_row();
             for clash in clashes.iter().take(LISTED) {
                 ui.label(&clash.place);
-                for side in [&clash.ours, &clash.theirs] { ui.label(RichText::new(shown(side)).monospace()); }
+                for side in [&clash.ours, &clash.theirs] {
+                    ui.label(RichText::new(shown(side)).monospace());
+                }
                 ui.end_row();
             }
         };
-        list(ui, |ui| drop(egui::Grid::new("clashes").striped(true).spacing([24.0, 6.0]).min_col_width(110.0).max_col_width(ui.available_width() * 0.38).show(ui, rows)));
+        list(ui, |ui| {
+            drop(
+                egui::Grid::new("clashes")
+                    .striped(true)
+                    .spacing([24.0, 6.0])
+                    .min_col_width(110.0)
+                    .max_col_width(ui.available_width() * 0.38)
+                    .show(ui, rows),
+            )
+        });
         ui.horizontal(|ui| {
             for (side, name) in [(Side::Ours, "Keep mine"), (Side::Theirs, "Take the disk's")] {
                 if ui.button(name).clicked() {

@@ -18,7 +18,7 @@ use super::preview::Preview;
 use super::{language_picker, timeline};
 use crate::desk::{Desk, Request};
 use crate::form::{Form, pick_record};
-use crate::panels::finding_note;
+use crate::specialist::PartCommand;
 
 #[derive(Default)]
 pub(super) struct Designer {
@@ -53,7 +53,7 @@ impl Designer {
                 Showing {
                     face: Some(Face::of_card(content, card, language)),
                     subject: Some(Subject::Card(id.to_owned())),
-                    numbers: Numbers::of(card),
+                    numbers: content.card_numbers(&card.id).clone(),
                 }
             }
             Gimmick::COLLECTION => {
@@ -70,7 +70,7 @@ impl Designer {
                         id: id.to_owned(),
                         arena: arena.to_owned(),
                     }),
-                    numbers: Numbers::of(gimmick),
+                    numbers: content.gimmick_numbers(&gimmick.id).clone(),
                 }
             }
             Move::COLLECTION => Showing {
@@ -152,7 +152,7 @@ impl Designer {
         if address.collection() != Reveal::COLLECTION {
             let tree = ScrollArea::vertical()
                 .id_salt("tree")
-                .max_height(0.55 * ui.available_height())
+                .max_height(0.5 * ui.available_height())
                 .auto_shrink([false, true]);
             margin.show(ui, |ui| {
                 tree.show(ui, |ui| {
@@ -166,26 +166,31 @@ impl Designer {
             });
             ui.add(egui::Separator::default().spacing(0.0));
         }
-        let parts = |ui: &mut Ui| match &self.chosen {
-            Some(chosen) => {
-                let omitted = desk.findings_in(chosen).filter(|finding| {
-                    finding
-                        .address
-                        .as_ref()
-                        .is_some_and(|faulty| faulty.to_string().ends_with(".effects"))
-                });
-                omitted.for_each(|finding| finding_note(ui, finding));
-                Form::new(desk, &project, record, None)
-                    .without(LISTS)
-                    .show_part(ui, chosen);
+        let parts = |ui: &mut Ui| {
+            let form = Form::new(desk, &project, record, None).without(LISTS);
+            match &self.chosen {
+                Some(chosen) => form.show_part(ui, chosen),
+                None => form.show(ui),
             }
-            None => Form::new(desk, &project, record, None)
-                .without(LISTS)
-                .show(ui),
         };
         ScrollArea::both()
             .auto_shrink(false)
             .show(ui, |ui| margin.show(ui, parts));
+    }
+
+    /// Returns false if no part is chosen.
+    pub(super) fn run_on_part(
+        &mut self,
+        command: PartCommand,
+        desk: &mut Desk,
+        record: Record<'_>,
+    ) -> bool {
+        Outline {
+            desk,
+            record,
+            chosen: &mut self.chosen,
+        }
+        .run_on_part(command)
     }
 
     fn show_side(

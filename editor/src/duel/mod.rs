@@ -3,6 +3,7 @@
 mod arena;
 mod designer;
 mod gallery;
+mod loaded;
 mod outline;
 mod preview;
 mod timeline;
@@ -10,40 +11,16 @@ mod timeline;
 use std::collections::HashMap;
 
 use egui::Ui;
+use loaded::Loaded;
 use playbench_core::tooling::Record;
 use playbench_core::{Address, Finding, Project, RecordType};
-use playbench_games::Game;
-use playbench_games::duel::{Content, Duel};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_schemas::duel::{Arena, Gimmick, Move, NAME, Reveal, Skill};
 
-use crate::derived::Derived;
 use crate::desk::Desk;
-use crate::specialist::{Page, Specialist, not_loaded};
-
-/// The last content that loaded, so that a view stays up while a value in it is half typed.
-#[derive(Default)]
-struct Loaded {
-    seen: Derived<()>,
-    content: Option<Content>,
-    /// Counts the times that it has changed.
-    version: u64,
-    /// Why the project as it is now does not load.
-    findings: Vec<Finding>,
-}
-
-impl Loaded {
-    fn follow(&mut self, project: &Project) {
-        self.seen.get(project, || match Duel::load(project) {
-            Ok(content) => {
-                (self.content, self.version, self.findings) =
-                    (Some(content), self.version + 1, Vec::new())
-            }
-            Err(findings) => self.findings = findings,
-        });
-    }
-}
+use crate::panels::not_loaded;
+use crate::specialist::{Page, PartCommand, Specialist};
 
 #[derive(Default)]
 pub(crate) struct DuelViews {
@@ -88,12 +65,15 @@ impl Specialist for DuelViews {
 
     fn show_page(&mut self, _: &str, ui: &mut Ui, desk: &mut Desk) {
         self.loaded.follow(&desk.project());
-        match &self.loaded.content {
-            Some(content) if self.loaded.findings.is_empty() => {
-                self.gallery.show(ui, desk, content, &mut self.language)
-            }
-            _ => not_loaded(ui, &self.loaded.findings),
-        }
+        let Some(content) = self.loaded.latest() else {
+            return not_loaded(ui, desk, &self.loaded.findings);
+        };
+        warn(
+            ui,
+            &self.loaded.findings,
+            "Cards may be missing or out of date",
+        );
+        self.gallery.show(ui, desk, content, &mut self.language);
     }
 
     fn sides(&self, collection: &str) -> &'static [&'static str] {
@@ -108,40 +88,65 @@ impl Specialist for DuelViews {
 
     fn show_side(&mut self, _: &str, ui: &mut Ui, desk: &mut Desk, record: Record<'_>) {
         self.loaded.follow(&desk.project());
-        let (
-            address,
-            Loaded {
-                content, findings, ..
-            },
-        ) = (record.address(), &self.loaded);
-        let Some(content) = content.as_ref().filter(|_| record.damage().is_none()) else {
-            return not_loaded(ui, findings);
+        let (address, loaded) = (record.address(), &self.loaded);
+        if address.collection() == Arena::COLLECTION {
+            // Its handles write by position in the list, so they must be those of the text as it is.
+            return match loaded
+                .with(&address)
+                .and_then(|content| Some((content, content.arena(record.id()).ok()?)))
+            {
+                Some((content, arena)) => self
+                    .arenas
+                    .entry(address)
+                    .or_default()
+                    .show(ui, desk, content, arena, record),
+                None => not_loaded(ui, desk, &loaded.findings),
+            };
+        }
+        let Some(content) = loaded
+            .latest_with(&address)
+            .filter(|_| record.damage().is_none())
+        else {
+            return not_loaded(ui, desk, &loaded.findings);
         };
-        if address.collection() != Arena::COLLECTION {
-            if let Some(finding) = findings.first() {
-                let words = format!(
-                    "The face and the preview are out of date until {}:{} is mended",
-                    finding.file, finding.line
-                );
-                egui::Panel::bottom("out of date")
-                    .show(ui, |ui| ui.colored_label(colors(ui).warning, words));
-            }
-            return self.designers.entry(address).or_default().show(
+        if loaded.with(&address).is_none() {
+            warn(
                 ui,
-                desk,
-                (content, self.loaded.version),
-                record,
-                &mut self.language,
+                &loaded.findings,
+                "The face and the preview are out of date",
             );
         }
-        match content.arena(record.id()) {
-            // Its handles write by position in the list, so they must be those of the text as it is.
-            Ok(arena) if findings.is_empty() => self
-                .arenas
-                .entry(address)
-                .or_default()
-                .show(ui, desk, content, arena, record),
-            _ => not_loaded(ui, findings),
+        self.designers.entry(address).or_default().show(
+            ui,
+            desk,
+            (content, loaded.version),
+            record,
+            &mut self.language,
+        );
+    }
+
+    fn run_on_part(&mut self, command: PartCommand, desk: &mut Desk, record: Record<'_>) -> bool {
+        self.loaded.follow(&desk.project());
+        let address = record.address();
+        if let Some(designer) = self.designers.get_mut(&address) {
+            return designer.run_on_part(command, desk, record);
         }
+        let arena = self
+            .loaded
+            .with(&address)
+            .and_then(|content| content.arena(record.id()).ok());
+        let editor = self.arenas.get_mut(&address);
+        editor
+            .zip(arena)
+            .is_some_and(|(editor, arena)| editor.run_on_part(command, desk, arena))
+    }
+}
+
+/// Says under a view what follows from the first of these findings, if there is one.
+fn warn(ui: &mut Ui, findings: &[Finding], consequence: &str) {
+    if let Some(Finding { file, line, .. }) = findings.first() {
+        let words = format!("{consequence} until {file}:{line} is mended");
+        egui::Panel::bottom("out of date")
+            .show(ui, |ui| ui.colored_label(colors(ui).warning, words));
     }
 }

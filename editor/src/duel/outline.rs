@@ -10,6 +10,7 @@ use serde_json::Value as Json;
 
 use crate::desk::Desk;
 use crate::form::in_words;
+use crate::specialist::PartCommand;
 
 /// The fields that are lists of parts. The tree shows them, and so the form beside it does not.
 pub(super) const LISTS: &[&str] = &[
@@ -212,10 +213,8 @@ impl Outline<'_> {
             .allocate_ui(room, |ui| ui.add(button))
             .inner
             .accessible_name(format!("{name} {details}").trim_end());
-        let is_deleted =
-            response.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Delete));
+
         if response.clicked() {
-            response.request_focus();
             *self.chosen = Some(address.clone());
         }
         for (icon, verb, to) in [
@@ -239,14 +238,40 @@ impl Outline<'_> {
             let more = small_icon_toggle(ui, Icon::Ellipsis, "Duplicate or wrap this part", false);
             Popup::menu(&more).show(|ui| self.more(ui, list, (index, count)));
         }
-        if is_chosen
-            && (small_icon_toggle(ui, Icon::X, "Remove this part", false).clicked() || is_deleted)
-        {
-            self.desk.edit(&format!("Remove {name}"), None, |edit| {
-                edit.remove(&address)
-            });
-            *self.chosen = None;
+        if is_chosen && small_icon_toggle(ui, Icon::X, "Remove this part", false).clicked() {
+            self.run_on_part(PartCommand::Remove);
         }
+    }
+
+    /// Returns false if no part is chosen.
+    pub(super) fn run_on_part(&mut self, command: PartCommand) -> bool {
+        let Some(part) = self.chosen.clone() else {
+            return false;
+        };
+        let Some((&Step::Index(index), steps)) = part.steps().split_last() else {
+            return false;
+        };
+        let list = steps
+            .iter()
+            .fold(part.record(), |address, step| match step {
+                Step::Name(name) => address.field(name),
+                Step::Index(index) => address.item(*index),
+            });
+        match command {
+            PartCommand::Remove => {
+                self.desk
+                    .edit("Remove a part", None, |edit| edit.remove(&part));
+                *self.chosen = None;
+            }
+            PartCommand::Duplicate => {
+                if self.desk.edit("Duplicate a part", None, |edit| {
+                    edit.insert_copy(&list, index + 1, &part)
+                }) {
+                    *self.chosen = Some(list.item(index + 1));
+                }
+            }
+        }
+        true
     }
 
     /// The shape of a list's items, and whether it has room for one more than `count`.
@@ -266,12 +291,8 @@ impl Outline<'_> {
         let Some((shape, has_room)) = self.items_of(list, count) else {
             return;
         };
-        if ui.add_enabled(has_room, Button::new("Duplicate")).clicked()
-            && self.desk.edit("Duplicate a part", None, |edit| {
-                edit.insert_copy(list, index + 1, &address)
-            })
-        {
-            *self.chosen = Some(list.item(index + 1));
+        if ui.add_enabled(has_room, Button::new("Duplicate")).clicked() {
+            self.run_on_part(PartCommand::Duplicate);
         }
         let Kind::Enum(variants) = &schema[shape].form else {
             return;

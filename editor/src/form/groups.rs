@@ -8,11 +8,14 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{icon_button, with_icon};
 use serde_json::{Map, Value as Json};
 
-use super::pick_record;
-use super::{FIELD_MARGIN, Form, Slot};
+use super::labels::Labels;
+use super::{FIELD_MARGIN, Form, Slot, pick_record};
 
 /// A form shows this many items of a list or map. The source view has the rest.
-const SHOWN_ITEMS: usize = 300;
+pub(super) const SHOWN_ITEMS: usize = 300;
+
+/// The width of a number with its buttons, and a gap.
+const NUMBER_ROOM: f32 = 160.0;
 
 /// An item that is being dragged to another place in its list.
 struct Dragged {
@@ -51,25 +54,32 @@ impl Form<'_> {
                     .is_none_or(|source| !source.starts_with('{')) =>
             {
                 boxed(ui, |ui| {
-                    fields
-                        .iter()
-                        .for_each(|field| self.field(ui, slot.address, field, slot.value));
+                    self.fields(ui, slot.address, &Vec::from_iter(fields), slot.value);
                     self.other_fields(ui, slot, None);
                 })
             }
             (Kind::Tuple(shapes), Json::Array(items)) if shapes.len() == items.len() => {
-                for (index, (&shape, value)) in shapes.iter().zip(items).enumerate() {
-                    ui.push_id(index, |ui| {
-                        self.value(
-                            ui,
-                            Slot {
-                                address: &slot.address.item(index),
-                                shape,
-                                value,
-                            },
-                        )
-                    });
-                }
+                let is_one_line = items.iter().all(Json::is_number)
+                    && ui.available_width() > NUMBER_ROOM * items.len() as f32;
+                let layout = if is_one_line {
+                    Layout::left_to_right(Align::Min)
+                } else {
+                    Layout::top_down(Align::Min)
+                };
+                ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), layout, |ui| {
+                    for (index, (&shape, value)) in shapes.iter().zip(items).enumerate() {
+                        ui.push_id(index, |ui| {
+                            self.value(
+                                ui,
+                                Slot {
+                                    address: &slot.address.item(index),
+                                    shape,
+                                    value,
+                                },
+                            )
+                        });
+                    }
+                });
             }
             (Kind::List { item, length, .. }, Json::Array(items)) => {
                 self.list(ui, slot, *item, length, items)
@@ -83,10 +93,7 @@ impl Form<'_> {
                 Json::Object(entries),
             ) => self.translations(ui, slot, *value, entries),
             (Kind::Map { key, .. }, Json::Object(entries)) => {
-                entries
-                    .iter()
-                    .take(SHOWN_ITEMS)
-                    .for_each(|(name, value)| self.keyed(ui, slot, name, value));
+                self.entries(ui, slot, entries.iter());
                 self.new_key(ui, slot, *key, entries);
             }
             _ => return false,
@@ -107,13 +114,24 @@ impl Form<'_> {
             .filter(|(name, _)| {
                 Some(name.as_str()) != grid && fields.iter().all(|field| field.name != **name)
             });
-        others
-            .take(SHOWN_ITEMS)
-            .for_each(|(name, value)| self.keyed(ui, whole, name, value));
+        self.entries(ui, whole, others);
+    }
+
+    fn entries<'a>(
+        &mut self,
+        ui: &mut Ui,
+        whole: Slot<'_>,
+        entries: impl Iterator<Item = (&'a String, &'a Json)>,
+    ) {
+        let entries = Vec::from_iter(entries.take(SHOWN_ITEMS));
+        let labels = Labels::fitting(ui, entries.iter().map(|(name, _)| name));
+        for (name, value) in entries {
+            self.keyed(ui, labels, whole, name, value);
+        }
     }
 
     /// An entry that can be removed.
-    fn keyed(&mut self, ui: &mut Ui, whole: Slot<'_>, name: &str, value: &Json) {
+    fn keyed(&mut self, ui: &mut Ui, labels: Labels, whole: Slot<'_>, name: &str, value: &Json) {
         let Some(shape) = self.schema.part(whole.shape, &Step::Name(name.to_owned())) else {
             return;
         };
@@ -123,7 +141,7 @@ impl Form<'_> {
             shape,
             value,
         };
-        Self::row(ui, &address, name, |ui| {
+        labels.row(ui, &address, name, value, |ui| {
             ui.horizontal_top(|ui| {
                 beside_buttons(ui, 1, |ui| self.value(ui, slot));
                 if icon_button(ui, Icon::X, &format!("Remove {}", slot.name())).clicked() {
@@ -287,12 +305,23 @@ impl Form<'_> {
     fn item(&mut self, ui: &mut Ui, list: Slot<'_>, item: Slot<'_>, index: usize, can_go: bool) {
         let grip = egui::Button::new(RichText::new(Icon::GripVertical.unicode()).weak())
             .frame(false)
+            .min_size(vec2(14.0, ui.spacing().interact_size.y))
             .sense(Sense::click_and_drag());
         let grip = ui
             .add(grip)
             .accessible_name(format!("Move {}", item.name()))
             .on_hover_text("Drag to reorder")
             .on_hover_cursor(egui::CursorIcon::Grab);
+        // Groups of the same fields look alike, so they are counted.
+        if matches!(self.schema[item.shape].form, Kind::Struct { .. }) {
+            ui.painter().text(
+                grip.rect.center_bottom(),
+                egui::Align2::CENTER_TOP,
+                index + 1,
+                egui::FontId::proportional(11.0),
+                colors(ui).faint,
+            );
+        }
         grip.dnd_set_drag_payload(Dragged {
             list: list.address.clone(),
             index,

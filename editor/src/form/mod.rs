@@ -1,12 +1,14 @@
 //! The form of a record, made from its schema. Showing a value never changes it.
 
 mod groups;
+mod labels;
 mod pickers;
 mod scalars;
 
-pub(crate) use pickers::{pick_among, pick_record};
+pub(crate) use pickers::{pick_among, pick_asset, pick_record};
 
-use egui::{Align, Label, Layout, RichText, Ui, vec2};
+use egui::{Align, Layout, RichText, Ui, vec2};
+use labels::Labels;
 use playbench_core::tooling::{
     EditError, Field, Form as Kind, Located, Record, Role, Schema, ShapeId, Transaction,
 };
@@ -16,11 +18,10 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::icon_button;
 use serde_json::Value as Json;
 
-pub(crate) use pickers::pick_asset;
-
 use crate::balance::Errand;
 use crate::desk::{Desk, Request};
 use crate::panels::finding_note;
+use crate::widgets::prose;
 
 /// The fields that Playbench itself reads and that few records need. They are folded away at the end.
 pub(crate) const SELDOM_NEEDED: [&str; 2] = ["was", "allow"];
@@ -38,14 +39,15 @@ struct Slot<'a> {
 impl Slot<'_> {
     /// What the value is called where its label does not say: `footprint.width`.
     fn name(self) -> String {
-        self.address
-            .steps()
-            .iter()
-            .map(ToString::to_string)
-            .collect::<String>()
-            .trim_start_matches('.')
-            .to_owned()
+        path_of(self.address)
     }
+}
+
+/// What follows a record's id in an address: `footprint.width`.
+pub(crate) fn path_of(address: &Address) -> String {
+    String::from_iter(address.steps().iter().map(ToString::to_string))
+        .trim_start_matches('.')
+        .to_owned()
 }
 
 pub(crate) struct Form<'a> {
@@ -75,7 +77,8 @@ impl<'a> Form<'a> {
         }
     }
 
-    /// The same form with no fields of these names, at any depth.
+    /// The same form with no fields of these names, at any depth. What is wrong with such a field as a
+    /// whole is still said.
     pub(crate) fn without(self, omitted: &'a [&'a str]) -> Self {
         Self { omitted, ..self }
     }
@@ -106,7 +109,7 @@ impl<'a> Form<'a> {
         self.schema[self.schema.root()]
             .help
             .iter()
-            .for_each(|help| drop(ui.weak(help)));
+            .for_each(|help| drop(ui.label(prose(help, 14.0, colors(ui).faint))));
         self.notes(ui, &address, false);
         ui.add_space(4.0);
         let grid = self
@@ -122,9 +125,7 @@ impl<'a> Form<'a> {
             .filter(|field| field.name != "id" && Some(field.name.as_str()) != grid);
         let (seldom, usual): (Vec<&Field>, Vec<&Field>) =
             fields.partition(|field| SELDOM_NEEDED.contains(&field.name.as_str()));
-        usual
-            .iter()
-            .for_each(|field| self.field(ui, &address, field, &value));
+        self.fields(ui, &address, &usual, &value);
         let whole = Slot {
             address: &address,
             shape: self.schema.root(),
@@ -140,48 +141,44 @@ impl<'a> Form<'a> {
             let header =
                 egui::CollapsingHeader::new(RichText::new("Former ids and waived warnings").weak())
                     .open(is_wanted.then_some(true));
-            header.show_unindented(ui, |ui| {
-                seldom
-                    .iter()
-                    .for_each(|field| self.field(ui, &address, field, &value))
-            });
+            header.show_unindented(ui, |ui| self.fields(ui, &address, &seldom, &value));
         }
     }
 
-    /// A labelled row. Labels of nested rows are narrower.
-    fn row(
-        ui: &mut Ui,
-        address: &Address,
-        label: &str,
-        add_value: impl FnOnce(&mut Ui),
-    ) -> egui::Response {
-        let size = vec2(
-            if address.steps().len() > 1 {
-                84.0
-            } else {
-                124.0
-            },
-            ui.spacing().interact_size.y,
+    /// A row for each of these fields of the value `whole`, which is at `parent`.
+    fn fields(&mut self, ui: &mut Ui, parent: &Address, fields: &[&Field], whole: &Json) {
+        let is_shown = |field: &&&Field| !self.omitted.contains(&field.name.as_str());
+        let labels = Labels::fitting(
+            ui,
+            fields
+                .iter()
+                .filter(is_shown)
+                .map(|field| in_words(&field.name)),
         );
-        let row = |ui: &mut Ui| {
-            let label =
-                ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
-                    ui.set_min_size(size);
-                    ui.add(Label::new(label).truncate().sense(egui::Sense::CLICK))
-                });
-            ui.vertical(add_value);
-            label.inner
-        };
-        ui.push_id(address, |ui| ui.horizontal_top(row).inner).inner
+        for field in fields {
+            if self.omitted.contains(&field.name.as_str()) {
+                self.notes(ui, &parent.field(&field.name), false);
+            } else {
+                self.field(ui, labels, parent, field, whole);
+            }
+        }
     }
 
-    fn field(&mut self, ui: &mut Ui, parent: &Address, field: &Field, fields: &Json) {
-        if self.omitted.contains(&field.name.as_str()) {
-            return;
-        }
+    fn field(
+        &mut self,
+        ui: &mut Ui,
+        labels: Labels,
+        parent: &Address,
+        field: &Field,
+        fields: &Json,
+    ) {
         let address = parent.field(&field.name);
-        let label = Self::row(ui, &address, &in_words(&field.name), |ui| {
-            match fields.get(&field.name) {
+        let label = labels.row(
+            ui,
+            &address,
+            &in_words(&field.name),
+            &fields[&field.name],
+            |ui| match fields.get(&field.name) {
                 Some(value) => self.value(
                     ui,
                     Slot {
@@ -206,14 +203,15 @@ impl<'a> Form<'a> {
                     );
                     self.notes(ui, &address, true);
                 }
-            }
-        });
-        let label = label.on_hover_text(
+            },
+        );
+        let label = label.on_hover_ui(|ui| {
             field
                 .help
                 .iter()
-                .fold(field.name.clone(), |name, help| format!("{help}\n\n{name}")),
-        );
+                .for_each(|help| drop(ui.label(prose(help, 14.0, colors(ui).text))));
+            ui.label(RichText::new(&field.name).monospace().weak());
+        });
         let can_reset = !field.is_required && self.record.source(address.steps()).is_some();
         let game = self
             .record
@@ -308,7 +306,7 @@ impl<'a> Form<'a> {
             return false;
         }
         let row = |ui: &mut Ui| {
-            let room = vec2(ui.available_width() - 36.0, 0.0);
+            let room = vec2((ui.available_width() - 36.0).max(0.0), 0.0);
             let has_parts = ui
                 .allocate_ui_with_layout(room, Layout::top_down(Align::Min), |ui| {
                     self.widget(ui, slot)
@@ -366,14 +364,18 @@ impl<'a> Form<'a> {
 
 /// A name from a schema as a designer would write it: `two_stars` and `TwoStars` are "Two stars".
 pub(crate) fn in_words(name: &str) -> String {
-    let mut words = heck::ToSnakeCase::to_snake_case(name).replace('_', " ");
-    words
-        .get_mut(..1)
-        .into_iter()
-        .for_each(str::make_ascii_uppercase);
+    let words = capitalised(heck::ToSnakeCase::to_snake_case(name).replace('_', " "));
     if words.is_empty() {
         name.to_owned()
     } else {
         words
     }
+}
+
+pub(crate) fn capitalised(mut words: String) -> String {
+    words
+        .get_mut(..1)
+        .into_iter()
+        .for_each(str::make_ascii_uppercase);
+    words
 }

@@ -1,6 +1,8 @@
 //! The widgets for values that are chosen: variants, records, pictures and sounds.
 
-use egui::{Button, ComboBox, Key, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui};
+use egui::{
+    Align, Button, Key, Layout, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui,
+};
 use playbench_core::tooling::{Role, Transaction, Variant};
 use playbench_core::{Address, Project};
 use playbench_player::window::Icon;
@@ -11,6 +13,8 @@ use serde_json::Value as Json;
 use super::scalars::TEXT_WIDTH;
 use super::{Form, Slot, in_words};
 use crate::desk::Request;
+use crate::widgets::combo_box;
+use crate::widgets::small_art;
 
 const ROW_HEIGHT: f32 = 26.0;
 const PICKER_WIDTH: f32 = 170.0;
@@ -95,7 +99,7 @@ pub(crate) fn pick_among(
 
 fn with_art<'a>(ui: &Ui, project: &Project, art: Option<&str>, words: &'a str) -> Button<'a> {
     Button::opt_image_and_text(
-        art.map(|art| Picture::of(ui.ctx(), project, art, 18.0).image(18.0)),
+        art.map(|art| small_art(ui, project, art)),
         Some(words.into()),
     )
     .truncate()
@@ -195,8 +199,25 @@ impl Form<'_> {
         }
     }
 
-    /// Returns whether a payload was shown.
+    /// A variant with its payload, which stands beside it if that is one value and has room. Returns whether a payload was shown.
     pub(super) fn variant(&mut self, ui: &mut Ui, slot: Slot<'_>, variants: &[Variant]) -> bool {
+        let payload = self
+            .schema
+            .variant_of(slot.shape, slot.value)
+            .and_then(|(_, payload)| payload);
+        let is_beside = payload.is_some_and(|value| !value.is_object() && !value.is_array())
+            && ui.available_width() > 2.0 * PICKER_WIDTH + 40.0;
+        let layout = if is_beside {
+            Layout::left_to_right(Align::Min)
+        } else {
+            Layout::top_down(Align::Min)
+        };
+        let room = egui::vec2(ui.available_width(), 0.0);
+        ui.allocate_ui_with_layout(room, layout, |ui| self.variant_parts(ui, slot, variants))
+            .inner
+    }
+
+    fn variant_parts(&mut self, ui: &mut Ui, slot: Slot<'_>, variants: &[Variant]) -> bool {
         let current = self.schema.variant_of(slot.shape, slot.value);
         let shown = current.map_or_else(
             || {
@@ -275,8 +296,7 @@ fn drop_down<'a, T>(
         };
         choices.filter(is_clicked).last().map(|(.., choice)| choice)
     };
-    let drop_down = ComboBox::from_id_salt(slot.address)
-        .selected_text(shown)
+    let drop_down = combo_box(slot.address, shown)
         .height(0.7 * ui.content_rect().height())
         .width(PICKER_WIDTH.min(ui.available_width()))
         .show_ui(ui, list);

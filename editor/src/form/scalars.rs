@@ -13,6 +13,11 @@ use super::{FIELD_MARGIN, Form, Slot};
 const NUMBER_WIDTH: f32 = 84.0;
 pub(super) const TEXT_WIDTH: f32 = 320.0;
 
+/// As much of `width` as there is room for. A field that has none is scrolled to, rather than squeezed out of sight.
+fn fitted(ui: &Ui, width: f32) -> f32 {
+    width.min(ui.available_width() - 12.0).max(NUMBER_WIDTH)
+}
+
 /// What is in a field that is being typed in, which may not be a value yet.
 #[derive(Clone, Default)]
 struct Draft {
@@ -45,7 +50,7 @@ impl Form<'_> {
             .add(
                 TextEdit::singleline(&mut draft.text)
                     .id(id)
-                    .desired_width(width.min(ui.available_width() - 12.0))
+                    .desired_width(fitted(ui, width))
                     .margin(FIELD_MARGIN),
             )
             .accessible_name(slot.name());
@@ -147,7 +152,7 @@ impl Form<'_> {
         let field = TextEdit::multiline(&mut text)
             .desired_rows(1)
             .return_key(new_line)
-            .desired_width(TEXT_WIDTH.min(ui.available_width() - 12.0))
+            .desired_width(fitted(ui, TEXT_WIDTH))
             .margin(FIELD_MARGIN);
         let field = ui.add(field).accessible_name(slot.name());
         self.desk.typing_in(&field);

@@ -13,8 +13,7 @@ use super::drawing::{Drawing, pack, rounded};
 use crate::derived::Derived;
 use crate::desk::{Desk, Request};
 use crate::dock::Tab;
-use crate::panels::finding_note;
-use crate::specialist::not_loaded;
+use crate::panels::{finding_note, not_loaded};
 
 /// It is as high with no finding as with many, so that the drawing keeps its place.
 const NOTES_HEIGHT: f32 = 44.0;
@@ -30,7 +29,7 @@ impl ChainPage {
         let project = desk.project();
         let content = match self.content.get(&project, || FruitMerge::load(&project)) {
             Ok(content) => content,
-            Err(findings) => return not_loaded(ui, findings),
+            Err(findings) => return not_loaded(ui, desk, findings),
         };
         Panel::top("chain tools").show(ui, |ui| {
             ui.horizontal_wrapped(|ui| tools(ui, desk, content))
@@ -86,12 +85,18 @@ fn notes(ui: &mut Ui, desk: &Desk) {
         .iter()
         .filter(|finding| finding.address.as_ref().is_some_and(is_ours))
         .peekable();
-    ScrollArea::vertical().min_scrolled_height(0.0).auto_shrink(false).show(ui, |ui| {
-        if findings.peek().is_none() {
-            ui.weak("Tags give level and radius. Drag a knob to size a fruit, the box or the line. Click a fruit to open it.");
-        }
-        findings.for_each(|finding| finding_note(ui, finding));
-    });
+    ScrollArea::vertical()
+        .min_scrolled_height(0.0)
+        .auto_shrink(false)
+        .show(ui, |ui| {
+            if findings.peek().is_none() {
+                ui.weak(
+                    "Tags give level and radius. Drag a knob to size a fruit, the box or the \
+                     line. Click a fruit to open it.",
+                );
+            }
+            findings.for_each(|finding| finding_note(ui, finding));
+        });
 }
 
 fn free_id(project: &Project, level: u8) -> Option<String> {

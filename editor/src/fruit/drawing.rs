@@ -8,11 +8,13 @@ use egui::{
 };
 use playbench_core::{Address, RecordType};
 use playbench_games::fruit::Content;
+use playbench_games::snapped;
 use playbench_player::fruit::box_view::{BoxView, Disc};
 use playbench_player::window::theme::colors;
 use playbench_schemas::fruit::{BOX_SIDES, Fruit, RADII, Settings};
 
 use crate::desk::{Desk, Request};
+use crate::widgets::paint_knob;
 
 /// How many places across the box are tried for each fruit.
 const PLACES: u8 = 80;
@@ -22,7 +24,7 @@ const MARGIN: Vec2 = vec2(44.0, 24.0);
 
 /// To the hundredth, and within `range`.
 pub(super) fn rounded(length: f64, range: &RangeInclusive<f64>) -> f64 {
-    ((length * 100.0).round() / 100.0).clamp(*range.start(), *range.end())
+    snapped(length, 100.0).clamp(*range.start(), *range.end())
 }
 
 /// The middle of each fruit of the chain, when the largest level goes in first and each lies as low as it can.
@@ -244,18 +246,7 @@ impl Knob {
         let rect = Rect::from_center_size(self.at, Vec2::splat(4.0 * KNOB_RADIUS));
         let response = ui.interact(rect, ui.scope_id().with(&self.name), Sense::DRAG);
         response.widget_info(|| WidgetInfo::slider(true, self.length, &self.name));
-        let is_lit = response.hovered() || response.dragged();
-        let fill = if is_lit {
-            colors(ui).accent
-        } else {
-            Color32::WHITE
-        };
-        ui.painter().circle(
-            self.at,
-            KNOB_RADIUS + f32::from(is_lit),
-            fill,
-            (1.5, Color32::from_gray(40)),
-        );
+        paint_knob(ui, &response, self.at, KNOB_RADIUS, false);
         response
             .on_hover_and_drag_cursor(self.cursor)
             .on_hover_text(&self.name)

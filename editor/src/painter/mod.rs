@@ -1,74 +1,26 @@
 //! The painter, which any collection with a grid gets.
 
+mod camera;
+mod canvas;
+mod clipboard;
 mod shapes;
 mod stroke;
 mod tiles;
 mod toolbar;
 
+use camera::Camera;
 use egui::{
-    Event, Frame, Key, Margin, Panel, PointerButton, Rect, Response, Role, Sense, StrokeKind, Ui,
-    Vec2, WidgetInfo,
+    Event, Frame, Key, Margin, Panel, PointerButton, Rect, Response, Role, Sense, Ui, WidgetInfo,
 };
 use playbench_core::tooling::{Cell, Grid, Palette, Record};
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::severity_look;
 
 use crate::desk::Desk;
 use crate::panels::finding_note;
 use crate::specialist::{GridSpecialist, Overlay};
 use shapes::Area;
 use stroke::{Stroke, Tool};
-use tiles::{Placement, Tiles};
+use tiles::Placement;
 pub(crate) use tiles::{color_of, thumbnail};
-
-/// A cell is at most this large when the grid is fitted into view.
-const LARGEST_FITTED_CELL: f32 = 56.0;
-/// Below this many points a cell gets no lines around it.
-const SMALLEST_RULED_CELL: f32 = 8.0;
-
-/// How the view differs from the grid being fitted into it.
-#[derive(Clone, Copy)]
-struct Camera {
-    zoom: f32,
-    pan: Vec2,
-}
-
-impl Default for Camera {
-    fn default() -> Self {
-        Self {
-            zoom: 1.0,
-            pan: Vec2::ZERO,
-        }
-    }
-}
-
-impl Camera {
-    /// `fixed` is the point that stays where it is, from the middle of the view.
-    fn zoom_by(&mut self, factor: f32, fixed: Vec2) {
-        let zoom = (self.zoom * factor).clamp(0.25, 40.0);
-        *self = Self {
-            zoom,
-            pan: fixed + (self.pan - fixed) * zoom / self.zoom,
-        };
-    }
-
-    fn placement(self, view: Rect, grid: &Grid) -> Placement {
-        let size = Vec2::from(grid.size().map(|cells| cells as f32));
-        let side = ((view.size() - Vec2::splat(24.0)) / size)
-            .min_elem()
-            .clamp(0.5, LARGEST_FITTED_CELL)
-            * self.zoom;
-        let side = if side > SMALLEST_RULED_CELL {
-            side.floor()
-        } else {
-            side
-        };
-        Placement {
-            origin: (view.center() + self.pan - size * side / 2.0).round(),
-            side,
-        }
-    }
-}
 
 /// The record that is being painted.
 struct Subject<'a> {
@@ -160,13 +112,16 @@ impl Painter {
                 .show(ui, |ui| specialist.painter_bar(ui, subject.desk, record))
                 .inner
         });
+        let overlay = overlay.unwrap_or_default();
         Panel::bottom("painter status")
             .show_separator_line(false)
-            .show(ui, |ui| ui.horizontal(|ui| self.status(ui, &subject)));
+            .show(ui, |ui| {
+                ui.horizontal(|ui| self.status(ui, &subject, &overlay))
+            });
         let (view, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         ui.shrink_clip_rect(view);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Painter"));
-        self.move_camera(ui, &response);
+        self.camera.follow(ui, &response);
         let placement = self.camera.placement(view, grid);
         let bounds = placement.screen_from_area(Area::at([0, 0], grid.size()));
         ui.interact(bounds, response.id.with("grid"), Sense::hover())
@@ -180,18 +135,13 @@ impl Painter {
             self.choosing_keys(ui, subject.palette);
             self.editing_keys(ui, &mut subject, specialist.as_deref());
         }
-        self.paint(
-            ui,
-            &subject,
-            &overlay.unwrap_or_default(),
-            placement,
-            bounds,
-        );
+        self.paint(ui, &subject, &overlay, placement, bounds);
     }
 
-    fn status(&self, ui: &mut Ui, subject: &Subject<'_>) {
+    fn status(&self, ui: &mut Ui, subject: &Subject<'_>, overlay: &Overlay) {
         let [width, height] = subject.grid.size();
         ui.weak(format!("{width} × {height}"));
+        ui.separator();
         let tile = |cell| {
             subject
                 .palette
@@ -203,11 +153,16 @@ impl Painter {
             .find(|(tool, ..)| *tool == self.tool)
             .map(|(.., hint)| (*hint).to_owned());
         let under_pointer = self.hovered.and_then(|cell| {
-            Some(format!(
-                "{}  {}",
+            let words = format!(
+                "{}: {}",
                 subject.record.cell_name(cell)?,
                 tile(cell).unwrap_or("no tile code")
-            ))
+            );
+            Some(if overlay.shaded.contains(&cell) {
+                format!("{words}. {}", overlay.meaning)
+            } else {
+                words
+            })
         });
         ui.add(
             egui::Label::new(
@@ -215,21 +170,6 @@ impl Painter {
             )
             .truncate(),
         );
-    }
-
-    /// The wheel zooms. The middle button, or Space with the left one, pans.
-    fn move_camera(&mut self, ui: &Ui, response: &Response) {
-        if let Some(pointer) = response.hover_pos() {
-            let factor =
-                ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
-            self.camera
-                .zoom_by(factor, pointer - response.rect.center());
-        }
-        if response.dragged_by(PointerButton::Middle)
-            || (response.dragged() && ui.input(|input| input.key_down(Key::Space)))
-        {
-            self.camera.pan += response.drag_delta();
-        }
     }
 
     /// Follows the pointer through every event of the frame, so that a quick stroke loses no cell.
@@ -301,187 +241,4 @@ impl Painter {
             }
         }
     }
-
-    /// Copy, cut, paste, delete and select all. Tiles are copied as their game writes them, or else as
-    /// a spreadsheet does. Both can be pasted.
-    fn editing_keys(
-        &mut self,
-        ui: &Ui,
-        subject: &mut Subject<'_>,
-        specialist: Option<&dyn GridSpecialist>,
-    ) {
-        let (whole, palette) = (Area::at([0, 0], subject.grid.size()), subject.palette);
-        for event in ui.input(|input| input.events.clone()) {
-            let mut grid = subject.grid.clone();
-            if matches!(event, Event::Copy | Event::Cut) {
-                let block = shapes::copy(&grid, self.selection.unwrap_or(whole), palette);
-                ui.copy_text(specialist.map_or_else(
-                    || shapes::to_text(&block),
-                    |specialist| specialist.text_of(&block),
-                ));
-            }
-            match (event, self.selection) {
-                (
-                    Event::Cut
-                    | Event::Key {
-                        key: Key::Delete | Key::Backspace,
-                        pressed: true,
-                        ..
-                    },
-                    Some(area),
-                ) => {
-                    shapes::erase(&mut grid, area, palette);
-                    subject.commit("Erase in", &grid);
-                }
-                (
-                    Event::Key {
-                        key: Key::A,
-                        pressed: true,
-                        modifiers,
-                        ..
-                    },
-                    _,
-                ) if modifiers.command => (self.tool, self.selection) = (Tool::Select, Some(whole)),
-                (Event::Paste(text), selection) => match read_block(&text, palette, specialist) {
-                    Ok(block) => {
-                        let at = self
-                            .hovered
-                            .or(selection.map(|area| area.first))
-                            .unwrap_or_default();
-                        // A block with a player of its own is a whole grid, and takes this one's place.
-                        let is_whole = selection.is_none()
-                            && block.cells().any(|(_, code)| {
-                                palette
-                                    .tile(code)
-                                    .is_some_and(|tile| tile.exactly_one.is_some())
-                            });
-                        let at = if is_whole { [0, 0] } else { at };
-                        grid = if is_whole { block.clone() } else { grid };
-                        shapes::paste(&mut grid, &block, at, palette);
-                        (self.tool, self.selection) =
-                            (Tool::Select, Some(Area::at(at, block.size())));
-                        subject.commit("Paste into", &grid);
-                    }
-                    Err(reason) => subject
-                        .desk
-                        .complain(format!("The clipboard holds no tiles: {reason}")),
-                },
-                _ => {}
-            }
-        }
-    }
-
-    fn paint(
-        &self,
-        ui: &Ui,
-        subject: &Subject<'_>,
-        overlay: &Overlay,
-        placement: Placement,
-        bounds: Rect,
-    ) {
-        let (painter, colors, view) = (ui.painter(), colors(ui), ui.clip_rect());
-        let preview = self.stroke.as_ref().map(|stroke| {
-            stroke.applied(
-                subject.grid,
-                subject.palette,
-                ui.input(|input| input.modifiers.shift),
-            )
-        });
-        let grid = preview
-            .as_ref()
-            .or(overlay.shown.as_ref())
-            .unwrap_or(subject.grid);
-        painter.rect_filled(view, 0, colors.deep);
-        let tiles = Tiles::new(ui, &subject.desk.project(), subject.palette, placement.side);
-        let visible = Area::between(
-            placement.cell_from_screen(view.min, grid),
-            placement.cell_from_screen(view.max, grid),
-        );
-        visible.cells().for_each(|cell| {
-            tiles.paint(
-                ui,
-                grid.get(cell).unwrap_or_default(),
-                placement.screen_from_cell(cell),
-            )
-        });
-        for &cell in overlay
-            .shaded
-            .iter()
-            .filter(|&&cell| visible.holds(cell) && grid.get(cell) == subject.grid.get(cell))
-        {
-            painter.rect_filled(
-                placement.screen_from_cell(cell),
-                0,
-                egui::Color32::from_black_alpha(55),
-            );
-        }
-        if placement.side >= SMALLEST_RULED_CELL {
-            let rule = (1.0, egui::Color32::from_gray(60).gamma_multiply(0.45));
-            (visible.first[0]..=visible.last[0]).for_each(|x| {
-                _ = painter.vline(
-                    placement.screen_from_cell([x, 0]).left(),
-                    bounds.y_range(),
-                    rule,
-                )
-            });
-            (visible.first[1]..=visible.last[1]).for_each(|y| {
-                _ = painter.hline(
-                    bounds.x_range(),
-                    placement.screen_from_cell([0, y]).top(),
-                    rule,
-                )
-            });
-        }
-        let outline = |area: Area, width: f32, color| {
-            painter.rect_stroke(
-                placement.screen_from_area(area),
-                2,
-                (width, color),
-                StrokeKind::Middle,
-            )
-        };
-        painter.rect_stroke(bounds, 0, (1.0, colors.line), StrokeKind::Outside);
-        let address = subject.record.address();
-        for finding in subject.desk.findings_in(&address) {
-            let cell = finding
-                .address
-                .as_ref()
-                .filter(|address| address.steps().len() > 1)
-                .and_then(|address| subject.record.cell_at(address.steps()));
-            cell.map(|cell| {
-                outline(
-                    Area::between(cell, cell),
-                    3.0,
-                    severity_look(ui, finding.severity).1,
-                )
-            });
-        }
-        self.hovered
-            .map(|cell| outline(Area::between(cell, cell), 2.0, colors.accent));
-        if let Some(area) = self
-            .stroke
-            .as_ref()
-            .map_or(self.selection, |stroke| stroke.selection(grid))
-        {
-            painter.rect_filled(
-                placement.screen_from_area(area),
-                0,
-                colors.accent.gamma_multiply(0.25),
-            );
-            outline(area, 2.0, colors.accent);
-        }
-    }
-}
-
-/// Text with a `#` in it, or with no digit, is no spreadsheet's.
-fn read_block(
-    text: &str,
-    palette: &Palette,
-    specialist: Option<&dyn GridSpecialist>,
-) -> Result<Grid, String> {
-    let is_the_games = text.contains('#') || !text.contains(|c: char| c.is_ascii_digit());
-    specialist.filter(|_| is_the_games).map_or_else(
-        || palette.read(text),
-        |specialist| specialist.block_of(text),
-    )
 }

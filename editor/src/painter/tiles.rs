@@ -72,10 +72,15 @@ impl Tiles {
         )
     }
 
-    pub(super) fn paint(&self, ui: &Ui, code: u32, rect: Rect) {
+    /// A shade darkens the ground, and not what stands on it.
+    pub(super) fn paint(&self, ui: &Ui, code: u32, rect: Rect, is_shaded: bool) {
         match self.0.get(&code) {
             Some((color, picture)) => {
                 ui.painter().rect_filled(rect, 0, *color);
+                if is_shaded {
+                    ui.painter()
+                        .rect_filled(rect, 0, Color32::from_black_alpha(55));
+                }
                 picture.iter().for_each(|picture| {
                     picture.paint(ui, rect.shrink(rect.width() * 0.12), Color32::WHITE)
                 });

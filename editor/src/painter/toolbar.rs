@@ -1,20 +1,21 @@
 //! The painter's tools and palette, and the keys that choose them.
 
 use egui::{
-    Align2, DragValue, FontId, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Role, Sense,
-    StrokeKind, Ui, WidgetInfo, vec2,
+    Align2, DragValue, FontId, Key, Modifiers, Popup, PopupCloseBehavior, Role, Sense, StrokeKind,
+    Ui, WidgetInfo, vec2,
 };
 use playbench_core::tooling::{GRID_SIDE, Palette};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{icon_button, icon_toggle};
 
+use super::camera::Camera;
 use super::shapes::{self, Turn};
 use super::stroke::Tool;
 use super::tiles::Tiles;
 use super::{Painter, Subject};
 
-const SWATCH: f32 = 30.0;
+const SWATCH: f32 = 34.0;
 
 /// Each tile's code with its digit: the code itself if all fit on the keys, and else its position.
 fn digits(palette: &Palette) -> impl Iterator<Item = (u32, Option<u32>)> {
@@ -48,13 +49,10 @@ impl Painter {
             }
         }
         ui.separator();
+        // These icons are named for their axes.
         let turns = [
-            (
-                Turn::FlipAcross,
-                Icon::FlipHorizontal2,
-                "Flip left to right",
-            ),
-            (Turn::FlipDown, Icon::FlipVertical2, "Flip top to bottom"),
+            (Turn::FlipAcross, Icon::FlipVertical2, "Flip left to right"),
+            (Turn::FlipDown, Icon::FlipHorizontal2, "Flip top to bottom"),
             (Turn::Clockwise, Icon::RotateCw, "Turn clockwise"),
         ];
         for (turn, icon, name) in turns {
@@ -79,7 +77,7 @@ impl Painter {
             }
         }
         if icon_button(ui, Icon::Scan, "Fit to view").clicked() {
-            self.camera = super::Camera::default();
+            self.camera = Camera::default();
         }
     }
 
@@ -149,7 +147,7 @@ impl Painter {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (tile, (code, digit)) in subject.palette.tiles.iter().zip(digits(subject.palette)) {
             let (rect, response) =
-                ui.allocate_exact_size(vec2(SWATCH + 18.0, SWATCH + 6.0), Sense::CLICK);
+                ui.allocate_exact_size(vec2(SWATCH + 6.0, SWATCH + 6.0), Sense::CLICK);
             let is_chosen = self.code(subject.palette) == code;
             response
                 .widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &tile.name));
@@ -158,13 +156,13 @@ impl Painter {
                     rect,
                     5,
                     if is_chosen {
-                        colors.selected
+                        colors.accent
                     } else {
                         colors.hovered
                     },
                 );
             }
-            let swatch = Rect::from_min_size(rect.min + vec2(15.0, 3.0), vec2(SWATCH, SWATCH));
+            let swatch = rect.shrink(3.0);
             ui.painter().rect(
                 swatch,
                 0,
@@ -172,16 +170,18 @@ impl Painter {
                 (1.0, colors.line),
                 StrokeKind::Outside,
             );
-            tiles.paint(ui, code, swatch);
-            digit.map(|digit| {
+            tiles.paint(ui, code, swatch, false);
+            if let Some(digit) = digit {
+                let key = Align2::RIGHT_BOTTOM.anchor_size(swatch.right_bottom(), vec2(11.0, 13.0));
+                ui.painter().rect_filled(key, 0, colors.panel);
                 ui.painter().text(
-                    rect.left_center() + vec2(4.0, 0.0),
-                    Align2::LEFT_CENTER,
+                    key.center(),
+                    Align2::CENTER_CENTER,
                     digit,
-                    FontId::proportional(12.0),
-                    colors.faint,
-                )
-            });
+                    FontId::proportional(11.0),
+                    colors.text,
+                );
+            }
             if response.on_hover_text(&tile.name).clicked() {
                 self.choose(code);
             }

@@ -1,13 +1,13 @@
 //! Draws one row of the project tree.
 
 use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
-use playbench_core::Severity;
+
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{icon_button, severity_look};
 
-/// How many findings lie in something, and the worst of them.
-pub(super) type Count = Option<(usize, Severity)>;
+use super::listing::Count;
+use crate::widgets::paint_truncated;
 
 /// A row that is being drawn. What goes at its right end is drawn first, and takes from `rect`.
 pub(super) struct Line<'a> {
@@ -42,20 +42,14 @@ impl Line<'_> {
         self.words(
             left,
             &icon.unicode().to_string(),
-            FontId::proportional(14.0),
+            14.0,
             colors(self.ui).faint,
         );
     }
 
-    pub(super) fn words(&self, left: f32, words: &str, font: FontId, color: Color32) {
-        let mut job = egui::text::LayoutJob::simple_singleline(words.to_owned(), font, color);
-        job.wrap = egui::text::TextWrapping::truncate_at_width(self.rect.width() - left);
-        let galley = self.ui.painter().layout_job(job);
-        self.ui.painter().galley(
-            self.rect.left_center() + vec2(left, -galley.size().y / 2.0),
-            galley,
-            color,
-        );
+    pub(super) fn words(&self, left: f32, words: &str, size: f32, color: Color32) {
+        let room = self.rect.with_min_x(self.rect.left() + left);
+        paint_truncated(self.ui, room, words, size, color);
     }
 
     pub(super) fn name(&mut self, left: f32, name: &str, color: Color32) {
@@ -63,7 +57,7 @@ impl Line<'_> {
             let (icon, color) = severity_look(self.ui, severity);
             self.trailing_words(&format!("{} {count}", icon.unicode()), color);
         }
-        self.words(left, name, FontId::proportional(14.0), color);
+        self.words(left, name, 14.0, color);
     }
 
     pub(super) fn trailing_words(&mut self, words: &str, color: Color32) {

@@ -1,10 +1,14 @@
-//! The panels around the documents: the project tree, the problems and the game.
+//! The panels around the documents: the project tree, the problems, the game and the status line.
 
 mod line;
+mod listing;
 mod play;
 mod problems;
+mod status;
 mod tree;
 
+pub(crate) use listing::records_in_order;
 pub(crate) use play::PlayPanel;
-pub(crate) use problems::{finding_note, problems};
-pub(crate) use tree::{Tree, records_in_order};
+pub(crate) use problems::{finding_note, not_loaded, problems};
+pub(crate) use status::status_line;
+pub(crate) use tree::Tree;

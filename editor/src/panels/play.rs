@@ -8,6 +8,7 @@ use playbench_player::window::{Trial, View};
 
 use crate::desk::Desk;
 use crate::dialogs::KeepPlay;
+use crate::widgets::placeholder;
 
 fn setup(playback: Option<Recording>) -> Setup {
     Setup {
@@ -59,26 +60,30 @@ impl PlayPanel {
         else {
             return;
         };
-        self.follow(project);
-        // A designer who has gone back is looking for the number to change, and that must not cost them the play.
-        if !trial.is_fresh
-            && self
-                .running
-                .as_ref()
-                .is_some_and(|(_, view)| view.is_in_past())
-        {
-            return;
+        if self.turn_to(project, game, trial.is_fresh) {
+            self.running
+                .iter_mut()
+                .for_each(|(_, view)| view.try_out(trial));
         }
-        if self
-            .running
-            .as_ref()
-            .is_none_or(|(name, view)| *name != game && !view.is_online())
-        {
+    }
+
+    /// Starts `game` if another is running. Returns false if the play is rewound, and is left alone.
+    pub(crate) fn turn_to(
+        &mut self,
+        project: &Project,
+        game: &'static str,
+        is_asked_for: bool,
+    ) -> bool {
+        self.follow(project);
+        let running = self.running.as_ref();
+        // A designer who has gone back is looking for the number to change, and that must not cost them the play.
+        if !is_asked_for && running.is_some_and(|(_, view)| view.is_in_past()) {
+            return false;
+        }
+        if running.is_none_or(|(name, view)| *name != game && !view.is_online()) {
             self.start(project, game);
         }
-        self.running
-            .iter_mut()
-            .for_each(|(_, view)| view.try_out(trial));
+        true
     }
 
     /// Plays a recording in place of what was running.
@@ -113,6 +118,12 @@ impl PlayPanel {
         self.running.as_ref()?.1.report()
     }
 
+    /// The report of a game that has come to its result. One that goes on is spared the work.
+    pub(crate) fn ending(&self) -> Option<serde_json::Value> {
+        let (_, view) = self.running.as_ref()?;
+        view.has_ended().then(|| view.report())?
+    }
+
     pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         match &mut self.running {
             Some((_, view)) => {
@@ -121,9 +132,7 @@ impl PlayPanel {
                     desk.ask(KeepPlay::of(ui.ctx(), desk.project(), recording));
                 }
             }
-            None => drop(ui.centered_and_justified(|ui| {
-                ui.weak("This project has none of Playbench's games.")
-            })),
+            None => placeholder(ui, "This project has none of Playbench's games."),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The list of findings.
 
-use egui::{Atom, Button, Frame, RichText, ScrollArea, Ui};
-use playbench_core::Finding;
+use egui::{AtomExt, Frame, RichText, ScrollArea, Ui};
+use playbench_core::{Finding, Project};
 use playbench_games::kept;
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
@@ -9,6 +9,7 @@ use playbench_player::window::widgets::{severity_look, with_icon};
 
 use crate::balance::{self, Errand};
 use crate::desk::{Desk, Request};
+use crate::widgets::{list_row, prose};
 
 const ROW_HEIGHT: f32 = 24.0;
 
@@ -18,21 +19,24 @@ pub(crate) fn problems(ui: &mut Ui, desk: &mut Desk) {
             ui.colored_label(colors(ui).good, with_icon(Icon::CircleCheck, "No problems"))
                 .accessible_name("No problems");
         }
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).show_rows(
-            ui,
-            ROW_HEIGHT,
-            desk.findings.len(),
-            |ui, rows| {
-                let clicked = desk.findings[rows]
-                    .iter()
-                    .filter(|finding| row(ui, finding))
-                    .last();
-                desk.requests
-                    .extend(clicked.map(|finding| way_to(desk.workspace.project(), finding)));
-            },
-        );
+        let way = finding_list(ui, desk.workspace.project(), &desk.findings);
+        desk.requests.extend(way);
     });
+}
+
+/// A row for each finding. Returns the way to the one that was clicked.
+fn finding_list(ui: &mut Ui, project: &Project, findings: &[Finding]) -> Option<Request> {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let clicked = ScrollArea::vertical()
+        .auto_shrink(false)
+        .min_scrolled_height(ROW_HEIGHT)
+        .show_rows(ui, ROW_HEIGHT, findings.len(), |ui, rows| {
+            findings[rows]
+                .iter()
+                .filter(|finding| row(ui, finding))
+                .last()
+        });
+    clicked.inner.map(|finding| way_to(project, finding))
 }
 
 /// Returns whether the row was clicked.
@@ -40,25 +44,26 @@ fn row(ui: &mut Ui, finding: &Finding) -> bool {
     let (icon, color) = severity_look(ui, finding.severity);
     let place = finding.address.as_ref().map_or_else(
         || format!("{}:{}", finding.file.name(), finding.line),
-        |address| address.id().to_owned(),
+        |address| address.record().to_string(),
     );
     let atoms = (
         RichText::new(icon.unicode()).color(color),
-        RichText::new(place).weak(),
-        egui::AtomExt::atom_shrink(finding.message.as_str(), true),
-        Atom::grow(),
+        prose(&finding.in_words(), 14.0, colors(ui).text).atom_shrink(true),
     );
-    let button = Button::selectable(false, atoms)
-        .truncate()
-        .min_size([ui.available_width(), ROW_HEIGHT].into());
-    ui.add(button)
-        .accessible_name(&finding.message)
-        .on_hover_text(format!("{finding}\n{}", finding.code))
-        .clicked()
+    list_row(
+        ui,
+        false,
+        ROW_HEIGHT,
+        atoms,
+        RichText::new(place).weak().small(),
+    )
+    .accessible_name(&finding.message)
+    .on_hover_text(format!("{finding}\n{}", finding.code))
+    .clicked()
 }
 
 /// A finding leads to its field or cell, unless only the text can mend it.
-fn way_to(project: &playbench_core::Project, finding: &Finding) -> Request {
+fn way_to(project: &Project, finding: &Finding) -> Request {
     const MENDED_IN_TEXT: [&str; 7] = [
         "unknown-field",
         "duplicate-key",
@@ -96,12 +101,15 @@ fn way_to(project: &playbench_core::Project, finding: &Finding) -> Request {
 /// A finding as it is shown beside what it is about.
 pub(crate) fn finding_note(ui: &mut Ui, finding: &Finding) {
     let (icon, color) = severity_look(ui, finding.severity);
-    ui.add(
-        egui::Label::new(
-            RichText::new(with_icon(icon, &finding.in_words()))
-                .color(color)
-                .size(13.0),
-        )
-        .wrap(),
-    );
+    let words = prose(&with_icon(icon, &finding.in_words()), 13.0, color);
+    ui.add(egui::Label::new(words).wrap());
+}
+
+/// Stands in for a view while these findings keep its game's content from loading.
+pub(crate) fn not_loaded(ui: &mut Ui, desk: &mut Desk, findings: &[Finding]) {
+    Frame::new().inner_margin(14).show(ui, |ui| {
+        ui.weak("This view comes back once these are mended. Click one to go there.");
+        let way = finding_list(ui, desk.workspace.project(), findings);
+        desk.requests.extend(way);
+    });
 }

@@ -2,65 +2,33 @@
 
 use std::collections::HashMap;
 
-use egui::{Color32, FontId, Frame, Rect, ScrollArea, TextEdit, Ui, vec2};
-use playbench_core::tooling::{Collection, Record, Step};
-use playbench_core::{Address, Project, ProjectPath, Severity};
+use egui::{Align, Color32, Frame, Rect, ScrollArea, TextEdit, Ui, vec2};
+use playbench_core::Project;
 use playbench_player::window::Icon;
 use playbench_player::window::art::Picture;
 use playbench_player::window::theme::colors;
 
-use super::line::{Count, Line};
+use super::line::Line;
+use super::listing::{FILES, Listing, OWN, Row};
 use crate::commands::{self, Command, Subject};
 use crate::desk::{Desk, Request};
 use crate::dock::Tab;
 use crate::painter::thumbnail;
-use crate::specialist::{Page, Specialists};
+use crate::specialist::Specialists;
 
 const ROW_HEIGHT: f32 = 24.0;
-/// The branch of files. No collection can have this name, since a name has no `/`.
-const FILES: &str = "/";
-
-const OWN: &str = "Your collections";
-
-enum Row {
-    Heading(&'static str),
-    /// A collection, or the files, with how many rows it holds.
-    Branch(String, usize),
-    /// A view that is not of one record, with its icon and its name.
-    Page(Tab, Icon, String),
-    Record(Address),
-    File(ProjectPath),
-}
-
 #[derive(Default)]
 pub(crate) struct Tree {
     filter: String,
     /// Whether a branch is open, of those that have been opened or closed.
     folds: HashMap<String, bool>,
-    rows: Vec<(Row, Count)>,
+    /// The branch that is open only because a record in it was.
+    unfolded: Option<String>,
+    listing: Listing,
     /// The version of the desk that the rows were made from.
     version: Option<u64>,
     /// The tab whose row was last brought into view.
     followed: Option<Tab>,
-}
-
-/// A collection's records as they are listed: by their `order` if they have one, else as in their files.
-pub(crate) fn records_in_order<'a>(
-    project: &'a Project,
-    collection: &Collection,
-) -> Vec<Record<'a>> {
-    let mut records: Vec<_> = project.records(&collection.name).collect();
-    if collection.schema.field("order").is_some() {
-        let order = |record: &Record<'_>| {
-            record
-                .locate(&[Step::Name("order".to_owned())])
-                .ok()?
-                .value?
-                .as_i64()
-        };
-        records.sort_by_cached_key(|record| order(record).unwrap_or(i64::MAX));
-    }
-    records
 }
 
 impl Tree {
@@ -75,119 +43,20 @@ impl Tree {
     }
 
     fn rebuild(&mut self, desk: &Desk, specialists: &Specialists) {
-        let (project, filter) = (desk.workspace.project(), self.filter.trim().to_lowercase());
-        let is_wanted = |name: &str| filter.is_empty() || name.to_lowercase().contains(&filter);
-        let add = |count: Count, severity: Severity| {
-            Some(count.map_or((1, severity), |(count, worst)| {
-                (count + 1, worst.min(severity))
-            }))
-        };
-        let (mut by_record, mut by_file) = (HashMap::new(), HashMap::new());
-        for finding in &desk.findings {
-            let counts = finding
-                .address
-                .as_ref()
-                .map(|address| by_record.entry(address.record()).or_default())
-                .into_iter();
-            counts
-                .chain([by_file.entry(&finding.file).or_default()])
-                .for_each(|count| *count = add(*count, finding.severity));
+        let is_open = |branch: &str| self.is_open(desk.workspace.project(), branch);
+        self.listing = self
+            .listing
+            .renewed(desk, specialists, &self.filter, &is_open);
+        self.version = Some(desk.version);
+    }
+
+    /// Opens the branch of a record that was reached some other way. It closes again when another is
+    /// opened so, or a few jumps would bury the rest of the project.
+    fn unfold(&mut self, branch: &str) {
+        if let Some(last) = self.unfolded.replace(branch.to_owned()) {
+            self.folds.remove(&last);
         }
-        let count_where = |holds: &dyn Fn(&ProjectPath) -> bool| {
-            desk.findings
-                .iter()
-                .filter(|finding| holds(&finding.file))
-                .map(|finding| finding.severity)
-                .fold(None, add)
-        };
-        let mut rows = Vec::new();
-        let branch = |rows: &mut Vec<_>, name: &str, count, leaves: Vec<(Row, Count)>| {
-            rows.push((Row::Branch(name.to_owned(), leaves.len()), count));
-            rows.extend(leaves.into_iter().filter(|_| self.is_open(project, name)));
-        };
-        let mut heading = None;
-        for collection in project.collections() {
-            let title = project
-                .games()
-                .find(|game| Some(game.name) == collection.game)
-                .map_or(OWN, |game| game.title);
-            if heading.replace(title) != Some(title) {
-                let tab = |page: &Page| Tab::Page {
-                    game: collection.game.unwrap_or_default().to_owned(),
-                    name: page.name.to_owned(),
-                };
-                let pages = specialists
-                    .pages_of(collection.game)
-                    .iter()
-                    .filter(|page| is_wanted(page.name))
-                    .map(|page| Row::Page(tab(page), page.icon, page.name.to_owned()));
-                rows.extend(
-                    [Row::Heading(title)]
-                        .into_iter()
-                        .chain(pages)
-                        .chain(
-                            collection
-                                .game
-                                .filter(|_| is_wanted("Balance"))
-                                .map(|game| {
-                                    Row::Page(
-                                        Tab::Balance(game.to_owned()),
-                                        Icon::Scale,
-                                        "Balance".to_owned(),
-                                    )
-                                }),
-                        )
-                        .map(|row| (row, None)),
-                );
-            }
-            let records = records_in_order(project, collection)
-                .into_iter()
-                .filter(|record| is_wanted(record.id()))
-                .map(Record::address);
-            let leaves = records
-                .map(|address| {
-                    (
-                        by_record.get(&address).copied().flatten(),
-                        Row::Record(address),
-                    )
-                })
-                .map(|(count, row)| (row, count))
-                .collect();
-            branch(
-                &mut rows,
-                &collection.name,
-                count_where(&|path| collection.claims(path)),
-                leaves,
-            );
-        }
-        let files = project
-            .files()
-            .paths()
-            .filter(|path| project.is_text(path) && is_wanted(path.as_str()));
-        rows.extend((heading != Some(OWN)).then_some((Row::Heading(OWN), None)));
-        rows.push((Row::Heading("Text"), None));
-        rows.push((
-            Row::Page(
-                Tab::Translations,
-                Icon::Languages,
-                "Translations".to_owned(),
-            ),
-            None,
-        ));
-        branch(
-            &mut rows,
-            FILES,
-            count_where(&|_| true),
-            files
-                .map(|path| {
-                    (
-                        Row::File(path.clone()),
-                        by_file.get(path).copied().flatten(),
-                    )
-                })
-                .collect(),
-        );
-        (self.rows, self.version) = (rows, Some(desk.version));
+        self.folds.insert(branch.to_owned(), true);
     }
 
     pub(crate) fn show(
@@ -211,47 +80,45 @@ impl Tree {
                 self.rebuild(desk, specialists);
             }
             ui.spacing_mut().item_spacing.y = 0.0;
-            let is_current = |row: &Row| match (row, current) {
-                (Row::Record(own), Some(Tab::Record(address))) => own == address,
-                (Row::File(own), Some(Tab::Source(path))) => own == path,
-                (Row::Page(own, ..), Some(tab)) => own == tab,
-                (Row::Branch(own, _), Some(Tab::Table(name))) => own == name,
-                _ => false,
-            };
             let has_moved =
                 std::mem::replace(&mut self.followed, current.cloned()).as_ref() != current;
             if let Some(Tab::Record(address)) = current.filter(|_| has_moved)
-                && self.folds.insert(address.collection().to_owned(), true) != Some(true)
+                && self.filter.is_empty()
+                && !self.is_open(desk.workspace.project(), address.collection())
             {
+                self.unfold(address.collection());
                 self.rebuild(desk, specialists);
             }
-            let follow = has_moved
-                .then(|| self.rows.iter().position(|(row, _)| is_current(row)))
-                .flatten();
+            let follow = current
+                .filter(|_| has_moved)
+                .and_then(|tab| self.listing.line_of(tab));
+            if self.listing.lines() == 0 {
+                ui.add_space(6.0);
+                ui.weak("Nothing matches");
+            }
             let mut toggled = None;
             ScrollArea::vertical().auto_shrink(false).show_rows(
                 ui,
                 ROW_HEIGHT,
-                self.rows.len(),
+                self.listing.lines(),
                 |ui, shown| {
                     if let Some(index) = follow {
                         let top =
                             ui.cursor().top() + (index as f32 - shown.start as f32) * ROW_HEIGHT;
-                        ui.scroll_to_rect(
-                            Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT),
-                            None,
-                        );
+                        let row =
+                            Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT);
+                        // One that was clicked must stay under the pointer. One from afar is shown among its neighbours.
+                        let is_far = !ui.clip_rect().intersects(row);
+                        ui.scroll_to_rect(row, is_far.then_some(Align::Center));
                     }
-                    for (row, count) in &self.rows[shown] {
-                        toggled =
-                            toggled
-                                .take()
-                                .or(self.row(ui, desk, row, *count, is_current(row)));
+                    for line in shown {
+                        toggled = toggled.take().or(self.row(ui, desk, line, current));
                     }
                 },
             );
             if let Some(branch) = toggled {
                 let is_open = self.is_open(desk.workspace.project(), &branch);
+                self.unfolded.take_if(|unfolded| *unfolded == branch);
                 self.folds.insert(branch, !is_open);
                 self.rebuild(desk, specialists);
                 ui.request_repaint();
@@ -259,15 +126,16 @@ impl Tree {
         });
     }
 
-    /// Draws a row. Returns the name of its branch if that is to be opened or closed.
+    /// Draws a line. Returns the name of its branch if that is to be opened or closed.
     fn row(
         &self,
         ui: &mut Ui,
         desk: &mut Desk,
-        row: &Row,
-        count: Count,
-        is_current: bool,
+        number: usize,
+        current: Option<&Tab>,
     ) -> Option<String> {
+        let (row, within, count) = self.listing.line(number);
+        let is_current = current.is_some_and(|tab| row.leads_to(within, tab));
         let (project, colors) = (desk.project(), colors(ui));
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
         let mut line = Line {
@@ -282,12 +150,7 @@ impl Tree {
                     desk.requests
                         .push(Request::Run(Command::NewCollection, Subject::default()));
                 }
-                line.words(
-                    4.0,
-                    &title.to_uppercase(),
-                    FontId::proportional(11.0),
-                    colors.faint,
-                );
+                line.words(4.0, &title.to_uppercase(), 11.0, colors.faint);
             }
             Row::Branch(name, size) => {
                 let (collection, shown) = if name == FILES {
@@ -309,7 +172,16 @@ impl Tree {
                         collection: Some(name.clone()),
                         record: None,
                     };
-                    let mut command = response.clicked().then_some(Command::Table);
+                    // A table of one row, such as a game's settings, is better read as a form.
+                    let only = project.records(name).next().filter(|_| {
+                        response.clicked()
+                            && collection.game.is_some()
+                            && project.records(name).nth(1).is_none()
+                    });
+                    desk.requests
+                        .extend(only.map(|record| Request::Show(record.address())));
+                    let mut command =
+                        (response.clicked() && only.is_none()).then_some(Command::Table);
                     command = command.or(line
                         .trailing_button(Icon::Plus, &format!("New in {name}"))
                         .then_some(Command::New));
@@ -341,7 +213,8 @@ impl Tree {
                 line.icon(4.0, *icon);
                 line.name(24.0, name, colors.text);
             }
-            Row::Record(address) => {
+            Row::Records(addresses) => {
+                let address = &addresses[within];
                 let (record, response) =
                     (project.record(address)?, line.button(&address.to_string()));
                 let picture =

@@ -1,7 +1,7 @@
 //! The catalog placed in the room, and the coins that a player earns against what it costs.
 
 use egui::{Frame, Panel, Role, Sense, Ui, WidgetInfo};
-use egui_plot::{Corner, HLine, Legend, Line, Plot};
+use egui_plot::{Corner, HLine, Legend, Line};
 use playbench_core::{Finding, Project, RecordType};
 use playbench_games::Game;
 use playbench_games::sokoban::room::{Placed, bottom_up, first_free};
@@ -12,7 +12,8 @@ use playbench_schemas::sokoban::Furniture;
 
 use crate::derived::Derived;
 use crate::desk::{Desk, Request};
-use crate::panels::finding_note;
+use crate::panels::not_loaded;
+use crate::widgets::still_plot;
 
 /// With more stages than this, the coins are worked out for only this many of them.
 const PLOTTED_STAGES: usize = 60;
@@ -80,37 +81,31 @@ impl Economy {
         };
         let (colors, plot) = (
             colors(ui),
-            Plot::new("coins")
+            still_plot("coins")
                 .legend(Legend::default().position(Corner::LeftTop))
-                .include_y(0.0)
-                .show_grid([false, true])
+                .x_axis_label("Stages cleared")
                 .y_grid_spacer(egui_plot::uniform_grid_spacer(|input| {
                     [0.25, 0.5, 1.0]
                         .map(|share| share * 10_f64.powf(input.bounds.1.max(10.0).log10().round()))
                 })),
         );
-        let shown = plot
-            .allow_drag(false)
-            .allow_zoom(false)
-            .allow_scroll(false)
-            .allow_boxed_zoom(false)
-            .show(ui, |plot| {
-                plot.line(
-                    Line::new("earned with quests", points(1))
-                        .color(colors.good)
-                        .width(2.0),
-                );
-                plot.line(
-                    Line::new("earned by stages", points(0))
-                        .color(colors.accent)
-                        .width(2.0),
-                );
-                plot.hline(
-                    HLine::new("needed", self.shop_price as f64)
-                        .color(colors.warning)
-                        .width(2.0),
-                );
-            });
+        let shown = plot.show(ui, |plot| {
+            plot.line(
+                Line::new("earned with quests", points(1))
+                    .color(colors.good)
+                    .width(2.0),
+            );
+            plot.line(
+                Line::new("earned by stages", points(0))
+                    .color(colors.accent)
+                    .width(2.0),
+            );
+            plot.hline(
+                HLine::new("needed", self.shop_price as f64)
+                    .color(colors.warning)
+                    .width(2.0),
+            );
+        });
         shown.response.accessible_name("Plot of coins");
     }
 }
@@ -143,14 +138,7 @@ impl RoomPage {
         let project = desk.project();
         let economy = match self.economy.get(&project, || Economy::of(&project)) {
             Ok(economy) => economy,
-            Err(findings) => {
-                return drop(Frame::new().inner_margin(14).show(ui, |ui| {
-                    findings
-                        .iter()
-                        .take(10)
-                        .for_each(|finding| finding_note(ui, finding))
-                }));
-            }
+            Err(findings) => return not_loaded(ui, desk, findings),
         };
         Panel::bottom("coins")
             .exact_size((ui.available_height() * 0.46).max(110.0))

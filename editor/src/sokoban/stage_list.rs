@@ -1,7 +1,7 @@
 //! The stages in the order of play, to be dragged into another, over a plot of their difficulty.
 
 use egui::{Align2, FontId, Frame, Panel, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
-use egui_plot::{Bar, BarChart, Plot};
+use egui_plot::{Bar, BarChart};
 use playbench_core::RecordType;
 use playbench_core::tooling::{EditError, Transaction};
 use playbench_games::sokoban::solver::Verdict;
@@ -14,6 +14,7 @@ use super::verdict::verdict_look;
 use crate::derived::Derived;
 use crate::desk::{Desk, Request};
 use crate::painter::thumbnail;
+use crate::widgets::{paint_truncated, still_plot};
 
 const CARD: egui::Vec2 = vec2(92.0, 92.0);
 /// The gap that is left between the orders of stages, so that most moves change one file.
@@ -90,13 +91,8 @@ fn card(ui: &mut Ui, desk: &mut Desk, stages: &[Stage], index: usize, oracle: &O
         .record(&Stage::address(&stage.id))
         .into_iter()
         .for_each(|record| thumbnail(ui, record, picture));
-    ui.painter_at(rect.shrink(4.0)).text(
-        rect.left_bottom() + vec2(5.0, -5.0),
-        Align2::LEFT_BOTTOM,
-        &name,
-        FontId::proportional(12.0),
-        colors.text,
-    );
+    let caption = rect.shrink(5.0).with_min_y(picture.bottom());
+    paint_truncated(ui, caption, &name, 12.0, colors.text);
     let (icon, verdict, color) = verdict_look(ui, oracle.knows(&stage.grid));
     if color != colors.good {
         ui.painter().text(
@@ -190,18 +186,17 @@ fn plot(ui: &mut Ui, stages: &[Stage], oracle: &Oracle) {
         )
     };
     let bars: Vec<Bar> = (1..).zip(stages).filter_map(bar).collect();
-    ui.weak(format!(
-        "Difficulty, as the fewest pushes: {} of {} stages solved",
-        bars.len(),
-        stages.len()
-    ));
-    let plot = Plot::new("difficulty")
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .show_grid([false, true]);
-    plot.include_y(0.0)
+    ui.horizontal_wrapped(|ui| {
+        ui.weak(format!(
+            "Difficulty, as the fewest pushes: {} of {} stages solved",
+            bars.len(),
+            stages.len()
+        ));
+        if bars.iter().any(|bar| bar.fill == colors.warning) {
+            ui.colored_label(colors.warning, "■ not proved the fewest");
+        }
+    });
+    still_plot("difficulty")
         .include_x(0.5)
         .include_x(stages.len() as f64 + 0.5)
         .show(ui, |plot| plot.bar_chart(BarChart::new("pushes", bars)))

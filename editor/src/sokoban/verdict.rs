@@ -108,8 +108,11 @@ impl VerdictBar {
         });
         ui.horizontal(|ui| {
             ui.spacing_mut().slider_width = (ui.available_width() - 110.0).max(40.0);
-            ui.add_enabled(
-                !lurd.is_empty(),
+            // It keeps its room, so that the grid does not move under the brush.
+            if lurd.is_empty() {
+                ui.set_invisible();
+            }
+            ui.add(
                 Slider::new(&mut self.stepped.1, 0..=lurd.len())
                     .show_value(false)
                     .smart_aim(false),
@@ -122,6 +125,7 @@ impl VerdictBar {
                 .filter(|_| !self.hides_dead_squares)
                 .map(|knowledge| knowledge.dead_squares.clone())
                 .unwrap_or_default(),
+            meaning: "It is shaded because a box here can reach no goal.",
             shown: (self.stepped.1 > 0)
                 .then(|| grid_of(&after(level, &lurd[..self.stepped.1.min(lurd.len())]))),
         }

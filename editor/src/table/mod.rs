@@ -114,6 +114,7 @@ impl TableView {
 
         let mut sheet = TableSheet {
             project: &project,
+            unwritten: desk.unwritten(),
             table: &table,
             columns,
             rows: &rows,

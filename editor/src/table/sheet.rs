@@ -1,7 +1,11 @@
 //! What the cells of a collection's table hold.
 
+use std::borrow::Cow;
+
 use egui::{Color32, Popup, PopupCloseBehavior, Ui};
-use playbench_core::tooling::{Cell, Column, DecimalMark, Form, Reading, Role, Table, parse_color};
+use playbench_core::tooling::{
+    Cell, Column, DecimalMark, Form, Reading, Record, Role, Table, parse_color,
+};
 use playbench_core::{Address, Project};
 use playbench_player::window::Icon;
 use playbench_player::window::widgets::small_icon_toggle;
@@ -9,14 +13,16 @@ use serde_json::Value as Json;
 
 use super::Outlook;
 use super::bulk::Operation;
-use crate::cells::{Face, Origin, Selection, Sheet};
-use crate::desk::Edits;
+use crate::cells::{Choices, Face, Origin, Selection, Sheet};
+use crate::derived::FEW_RECORDS;
+use crate::desk::{Edits, Unwritten};
 
 /// A header's menu offers to filter by so many values.
 const FILTERED_VALUES: usize = 30;
 
 pub(super) struct TableSheet<'a> {
     pub(super) project: &'a Project,
+    pub(super) unwritten: Unwritten,
     pub(super) table: &'a Table,
     pub(super) columns: Vec<&'a Column>,
     pub(super) rows: &'a std::sync::Arc<[String]>,
@@ -30,6 +36,28 @@ impl TableSheet<'_> {
         Address::new(&self.table.collection.name, &self.rows[row])
     }
 
+    fn json(&self, record: Record<'_>) -> Json {
+        self.unwritten.over(&record.address(), record.json())
+    }
+
+    /// Why a reference cannot name `target`. Among many ids, the nearest takes too long to find on every key.
+    fn refusal_of(&self, target: &Address) -> Option<String> {
+        if self.project.record(target).is_none()
+            && self
+                .project
+                .records(target.collection())
+                .nth(FEW_RECORDS)
+                .is_some()
+        {
+            return Some(format!(
+                "there is no `{}` in `{}`",
+                target.id(),
+                target.collection()
+            ));
+        }
+        self.project.find(target).err()
+    }
+
     /// Calls `read` with each cell's value. A record is read once for a run of its cells.
     pub(super) fn with_values<T, U>(
         &self,
@@ -39,7 +67,7 @@ impl TableSheet<'_> {
         let (mut results, mut known) = (Vec::new(), (usize::MAX, Json::Null));
         for (cell @ [column, row], given) in cells {
             if known.0 != row {
-                known = (row, self.project.find(&self.record(row))?.json());
+                known = (row, self.json(self.project.find(&self.record(row))?));
             }
             let result = read(cell, self.columns[column].value(&known.1), given);
             results.extend(
@@ -72,6 +100,9 @@ impl TableSheet<'_> {
             vec!["true".to_owned(), "false".to_owned()]
         } else {
             self.choices(index)
+                .take(FILTERED_VALUES + 1)
+                .map(Cow::into_owned)
+                .collect()
         };
         if (1..=FILTERED_VALUES).contains(&values.len()) {
             ui.separator();
@@ -161,7 +192,7 @@ impl Sheet for TableSheet<'_> {
         let record = self.project.find(&self.record(row)).ok();
         let json = record.map_or_else(
             || serde_json::json!({"id": self.rows[row]}),
-            |record| record.json(),
+            |record| self.json(record),
         );
         let face = |(index, column): (usize, &&Column)| {
             let (value, form) = (column.value(&json), self.table.form(column));
@@ -220,30 +251,28 @@ impl Sheet for TableSheet<'_> {
         self.columns.iter().enumerate().map(face).collect()
     }
 
-    fn choices(&self, column: usize) -> Vec<String> {
+    fn choices(&self, column: usize) -> Choices<'_> {
         let (column, schema) = (self.columns[column], &self.table.collection.schema);
-        match (self.table.form(column), column.shape) {
-            (Form::Enum(variants), _) => variants
-                .iter()
-                .filter(|variant| variant.payload.is_none())
-                .map(|variant| variant.name.clone())
-                .collect(),
-            (
-                Form::String {
-                    role: Role::Reference(collection),
-                    ..
-                },
-                _,
-            ) => self
-                .project
-                .records(collection)
-                .map(|record| record.id().to_owned())
-                .collect(),
-            (_, shape) => shape
-                .iter()
-                .flat_map(|shape| &schema[schema.required(*shape)].choices)
-                .map(|choice| self.table.text(column, choice))
-                .collect(),
+        match self.table.form(column) {
+            Form::Enum(variants) => {
+                let bare = variants.iter().filter(|variant| variant.payload.is_none());
+                Box::new(bare.map(|variant| variant.name.as_str().into()))
+            }
+            Form::String {
+                role: Role::Reference(collection),
+                ..
+            } => Box::new(
+                self.project
+                    .records(collection)
+                    .map(|record| record.id().into()),
+            ),
+            _ => {
+                let listed = column
+                    .shape
+                    .iter()
+                    .flat_map(|shape| &schema[schema.required(*shape)].choices);
+                Box::new(listed.map(|choice| self.table.text(column, choice).into()))
+            }
         }
     }
 
@@ -267,7 +296,7 @@ impl Sheet for TableSheet<'_> {
                         role: Role::Reference(collection),
                         ..
                     },
-                ) if let Err(reason) = self.project.find(&Address::new(collection, &id)) => {
+                ) if let Some(reason) = self.refusal_of(&Address::new(collection, &id)) => {
                     Err(reason)
                 }
                 (Reading::Changed(value), _) => Ok(Some((self.address(cell), value))),

@@ -111,7 +111,25 @@ fn a_sweep_plots_a_figure_against_a_number_and_a_value_can_be_taken() {
         saved.replacen("hp: 40,", "hp: 2020,", 1)
     );
 
+    // Taking one of its values leaves a sweep true, and any other change does not.
+    assert!(!driver.shows("The content has changed"));
+    driver
+        .click("monsters/grub")
+        .click("Increase speed")
+        .click("Balance");
+    assert!(driver.shows("The content has changed"));
+
     pick(&mut driver, "Record", "battles/marsh");
     pick(&mut driver, "Number", "waves[1].groups[0].count");
     assert!(driver.shows("Measure: battles/marsh"));
+}
+
+#[test]
+fn a_play_that_outlasts_the_minutes_is_a_stalemate_even_if_it_was_played_before() {
+    let mut driver = defense();
+    driver.click("Balance");
+    pick(&mut driver, "Measure", "battles/meadow");
+    assert!(!run(&mut driver, "Run the playtest", "2").shows("raise Minutes"));
+    driver.fill("Minutes", "1").press(&[Key::Enter]);
+    assert!(run(&mut driver, "Run the playtest", "2").shows("in battles/meadow after 1 minute."));
 }

@@ -116,13 +116,13 @@ fn a_point_of_the_path_is_dragged_and_only_its_line_changes() {
 #[test]
 fn a_monster_an_augment_and_a_battle_with_its_waves_are_made_in_the_editor_alone() {
     let mut driver = Driver::on_game("defense", |_| ());
-    driver.fill("Filter the project", "tithe");
     for (collection, id) in [
         ("monsters", "slug"),
         ("augments", "tithe"),
         ("battles", "pond"),
     ] {
         driver
+            .fill("Filter the project", collection)
             .click(&format!("New in {collection}"))
             .write(id)
             .press(&[Key::Enter]);
@@ -152,6 +152,7 @@ fn a_monster_an_augment_and_a_battle_with_its_waves_are_made_in_the_editor_alone
         json!([game["battle"], game["gold"], game["monsters"][0]["id"]]),
         json!(["pond", 30, "slug"])
     );
+    driver.fill("Filter the project", "tithe");
     assert_eq!(
         driver.click("augments/tithe").press(&[Key::F5]).game()["augments"],
         json!(["tithe"])

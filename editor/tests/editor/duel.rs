@@ -329,3 +329,101 @@ fn a_wrapped_part_of_several_lines_is_indented_for_its_new_place() {
         "{text}"
     );
 }
+
+#[test]
+fn the_keys_that_duplicate_and_delete_act_on_the_chosen_platform_or_part() {
+    let mut driver = at("open_glade");
+    let before = driver.read(GLADE);
+    let platforms = |text: &str| text.matches("width:").count();
+    let copied = driver.click("Platform 2").control(Key::D).saved(GLADE);
+    assert!(
+        platforms(&copied) == platforms(&before) + 1 && copied.contains("x: -7.5,"),
+        "{copied}"
+    );
+    assert_eq!(
+        platforms(&driver.press(&[Key::Delete]).saved(GLADE)),
+        platforms(&before)
+    );
+    assert!(driver.control(Key::D).shows("Duplicate open_glade"));
+    driver.click("Cancel");
+
+    let file = "duel/skills/pig.ron";
+    let heals = driver.read(file).matches("Heal(").count();
+    go_to(&mut driver, "big_meal");
+    click_ending(&mut driver, "Heal ", "");
+    assert_eq!(
+        driver.control(Key::D).saved(file).matches("Heal(").count(),
+        heals + 1
+    );
+    // The form has no chosen part, whatever the view beside it has.
+    assert!(
+        driver
+            .click("Fields")
+            .control(Key::D)
+            .shows("Duplicate big_meal")
+    );
+    driver.click("Cancel").click("Design").press(&[Key::Delete]);
+    assert_eq!(driver.saved(file).matches("Heal(").count(), heals);
+}
+
+#[test]
+fn a_broken_card_leaves_the_other_cards_and_the_arenas_to_work_on() {
+    for fault in ["reveal: \"none_such\"", "reveal: \""] {
+        let mut driver = Driver::on_game("duel", |root| {
+            let card = format!(
+                r#"[(id: "pebble", name: {{"en": "P"}}, animal: "rat", art: "🪨", {fault})]"#
+            );
+            std::fs::write(root.join("duel/skills/yours.ron"), card).unwrap()
+        });
+        go_to(&mut driver, "Card gallery");
+        assert!(
+            driver.shows("60 cards") && driver.shows("until duel/skills/yours.ron:1 is mended"),
+            "{fault}"
+        );
+        go_to(&mut driver, "open_glade");
+        let text = driver
+            .click("Platform 2")
+            .click("Make it spin")
+            .saved(GLADE);
+        assert!(text.contains("spin: 30.0"));
+        assert!(!driver.click("Make it spin").saved(GLADE).contains("spin"));
+    }
+}
+
+#[test]
+fn a_broken_arena_gives_way_to_its_finding_which_leads_to_its_field() {
+    let mut driver = Driver::on_game("duel", |root| {
+        let file = root.join("duel/arenas/fox_den.ron");
+        let text = std::fs::read_to_string(&file).unwrap();
+        std::fs::write(file, text.replace("theme: \"", "theme: \"no_")).unwrap();
+    });
+    go_to(&mut driver, "arenas/fox_den");
+    assert!(driver.shows("This view comes back") && !driver.shows("Platform 1"));
+    driver
+        .harness
+        .get_all_by_label_contains("in `duel_themes`")
+        .min_by_key(|row| row.rect().top() as i32)
+        .unwrap()
+        .click();
+    assert!(driver.settle().harness.query_by_label("theme").is_some());
+}
+
+#[test]
+fn no_field_of_a_deeply_nested_card_is_squeezed_or_out_of_view_in_a_small_window() {
+    let mut driver = at("skills/grab_bag");
+    driver.click("Fields").harness.set_size(vec2(1280.0, 720.0));
+    let edge = driver.settle().harness.get_by_label("Play").rect().right();
+    let fields = Vec::from_iter(driver.harness.get_all_by(|node| {
+        node.role() == egui::Role::TextInput
+            && node
+                .label()
+                .is_some_and(|name| name.starts_with("effects["))
+    }));
+    assert!(fields.len() > 10);
+    for field in fields {
+        assert!(
+            field.rect().width() >= 80.0 && field.rect().right() < edge,
+            "{field:?}"
+        );
+    }
+}

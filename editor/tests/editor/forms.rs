@@ -137,7 +137,7 @@ fn records_are_created_duplicated_and_deleted() {
         .click("Delete");
     assert_eq!(driver.saved(FURNITURE), before);
     driver.click("furniture/desk").press(&[Key::Delete]);
-    assert!(driver.shows("It has 4 uses") && driver.shows("furniture/radio.requires[0]"));
+    assert!(driver.shows("That leaves 4 uses") && driver.shows("furniture/radio.requires[0]"));
 }
 
 #[test]

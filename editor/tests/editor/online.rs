@@ -2,7 +2,8 @@
 
 use std::sync::mpsc;
 
-use egui::Key;
+use egui::{Event, ImeEvent, Key};
+use egui_kittest::kittest::Queryable;
 use playbench_net::Lobby;
 
 use crate::driver::*;
@@ -17,13 +18,19 @@ fn lobby() -> (Lobby, String) {
     (lobby, address)
 }
 
-/// A player of the duel who has asked for the lobby at `address`.
-fn connecting(nickname: &str, address: &str) -> Driver {
+/// A player of the duel at its title.
+fn at_the_title() -> Driver {
     let mut driver = Driver::on_game("duel", |_| ());
     driver
         .click("Menu")
         .click("Leave")
         .wait_until(|driver| driver.shows("Two players"));
+    driver
+}
+
+/// A player of the duel who has asked for the lobby at `address`.
+fn connecting(nickname: &str, address: &str) -> Driver {
+    let mut driver = at_the_title();
     driver
         .click("Online")
         .write(nickname)
@@ -31,6 +38,84 @@ fn connecting(nickname: &str, address: &str) -> Driver {
         .write(address)
         .click("Connect");
     driver
+}
+
+#[test]
+fn closing_the_window_says_goodbye_and_the_bar_is_in_the_players_language() {
+    let (_lobby, address) = lobby();
+    let mut leaver = connecting("Ginger", &address);
+    let mut stayer = at_the_title();
+    stayer
+        .click("Options")
+        .wait_until(|driver| driver.shows("Language +"));
+    stayer
+        .click("Language +")
+        .click("뒤로")
+        .wait_until(|driver| driver.shows("둘이서 하기"));
+    stayer
+        .click("온라인 대전")
+        .press(&[Key::Tab])
+        .write(&address)
+        .click("접속");
+    stayer
+        .wait_until(|driver| driver.shows("빠른 대전"))
+        .click("빠른 대전");
+    leaver
+        .wait_until(|driver| driver.shows("Quick match"))
+        .click("Quick match");
+    leaver.wait_until(|driver| driver.shows("Online against 플레이어"));
+    stayer.wait_until(|driver| driver.shows("Ginger 님과 온라인 대전 중"));
+    drop(leaver);
+    assert!(
+        stayer
+            .wait_until(|driver| driver.shows("승리!"))
+            .shows("Ginger 님이 나갔어요")
+    );
+}
+
+#[test]
+fn a_field_shows_a_syllable_while_it_is_composed() {
+    let composed = |text: &str| {
+        Event::Ime(ImeEvent::Preedit {
+            text: text.to_owned(),
+            active_range_chars: None,
+        })
+    };
+    let erase = Event::Key {
+        key: Key::Backspace,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers: Default::default(),
+    };
+    let mut driver = at_the_title();
+    driver.click("Online");
+    for (events, shown) in [
+        (vec![composed("ㅇ"), composed("연")], "연"),
+        (
+            vec![
+                composed(""),
+                Event::Ime(ImeEvent::Commit("연".to_owned())),
+                composed("탄"),
+            ],
+            "연탄",
+        ),
+        (vec![erase.clone(), composed("타")], "연타"),
+        (vec![composed("")], "연"),
+        (
+            vec![
+                Event::Text("ab".to_owned()),
+                erase,
+                Event::Text("c".to_owned()),
+            ],
+            "연ac",
+        ),
+        (vec![Event::Paste(" pasted\n".to_owned())], "pasted"),
+    ] {
+        driver.harness.input_mut().events.extend(events);
+        let field = driver.settle().harness.get_by_label("Your nickname");
+        assert_eq!(field.value().as_deref(), Some(shown));
+    }
 }
 
 #[test]

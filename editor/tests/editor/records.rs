@@ -1,4 +1,5 @@
-use egui::{Key, Modifiers};
+use egui::{Key, Modifiers, Role};
+use egui_kittest::kittest::{NodeT, Queryable};
 
 use crate::driver::*;
 
@@ -71,9 +72,72 @@ fn the_uses_of_a_record_are_listed_and_shown_before_it_is_deleted() {
     assert!(driver.shows("Go to goldfish"));
     let quests = driver.read(QUESTS);
     driver.click("furniture/goldfish").press(&[Key::Delete]);
-    assert!(driver.shows("It has 1 use") && driver.shows("quests/fish_supper.rewards[0].Item"));
+    assert!(
+        driver.shows("That leaves 1 use") && driver.shows("quests/fish_supper.rewards[0].Item")
+    );
     assert_eq!(driver.click("Delete").saved(QUESTS), quests);
     assert!(driver.shows("there is no `goldfish` in `furniture`"));
+}
+
+#[test]
+fn a_record_is_renamed_straight_from_typing_in_its_form() {
+    let mut driver = Driver::sample();
+    driver
+        .click("furniture/desk")
+        .fill("price", "30")
+        .press(&[Key::F2])
+        .write("bureau")
+        .press(&[Key::Enter]);
+    assert_eq!(driver.game()["shop"]["bureau"], 30);
+}
+
+#[test]
+fn the_tab_that_is_opened_comes_into_view_however_many_there_are() {
+    let mut driver = Driver::on("content", |_| ());
+    let tables = [
+        "furniture",
+        "quests",
+        "achievements",
+        "battles",
+        "units",
+        "monsters",
+        "augments",
+        "skills",
+        "gimmicks",
+        "arenas",
+        "fruits",
+    ];
+    for name in tables.into_iter().chain(["furniture"]) {
+        driver
+            .control(Key::P)
+            .write(&format!("{name} table"))
+            .press(&[Key::Enter]);
+        let place = |name: &str| {
+            let mut tabs = driver.harness.query_all_by_role(Role::Tab);
+            let is_named = |label: String| label.ends_with(name);
+            tabs.find(|tab| tab.accesskit_node().label().is_some_and(is_named))
+                .unwrap()
+                .rect()
+        };
+        let panel = place("Problems").left() - 1.0..=place("Game").left() + 1.0;
+        let tab = place(name);
+        assert!(
+            panel.contains(&tab.left()) && panel.contains(&tab.right()),
+            "{name} is at {tab}"
+        );
+    }
+}
+
+#[test]
+fn the_search_starts_afresh_on_its_keys_and_knows_a_game_by_its_short_name() {
+    let mut driver = Driver::sample();
+    driver.control(Key::P).write("no such thing");
+    assert!(driver.shows("Nothing matches"));
+    driver
+        .control(Key::P)
+        .write("sokoban balance")
+        .press(&[Key::Enter]);
+    assert!(driver.shows("Run the playtest"));
 }
 
 #[test]

@@ -28,7 +28,9 @@ fn having_cleared_the_doorstep() -> Driver {
 fn the_past_plays_on_to_the_same_state_or_is_taken_over() {
     let mut driver = having_cleared_the_doorstep();
     let present = driver.game();
+    assert!(driver.shows("input 3/3"));
     let past = scrub(&mut driver, 0.15).game();
+    assert!(driver.shows("input 1/3"));
     assert_eq!(json!([past["solved"], past["moves"]]), json!([false, 1]));
     assert_eq!(driver.click("Game").press(&[Key::ArrowUp]).game(), past);
     assert!(driver.shows("This is the past"));

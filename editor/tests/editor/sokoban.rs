@@ -151,7 +151,7 @@ fn a_player_walks_through_every_screen() {
         .click("Shop")
         .click("Buy Chair for 10")
         .click("Back")
-        .click("Back")
+        .click("Menu")
         .click("Room")
         .click("Chair")
         .click("The cat's room");

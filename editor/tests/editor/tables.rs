@@ -277,3 +277,34 @@ fn typing_goes_on_in_its_cell_while_a_record_arrives_and_the_cells_get_the_keybo
         .press(&[Key::Enter]);
     assert!(driver.shows("desk.price: 21") && driver.shows("chair.price: 5"));
 }
+
+#[test]
+fn typing_in_a_large_file_shows_at_once_and_arrives_in_order() {
+    let padding = format!("// {}\n", "-".repeat(300_000));
+    let mut driver = Driver::on_game("sokoban", |root| {
+        let file = root.join(FURNITURE);
+        std::fs::write(&file, std::fs::read_to_string(&file).unwrap() + &padding).unwrap();
+    });
+    let before = driver.read(FURNITURE);
+    driver.click("furniture").click("desk.price: 20").is_live = true;
+    driver.write("21").press(&[Key::Enter]);
+    assert!(driver.shows("desk.price: 21"));
+    // The old value is typed again while the new one may still be on its way.
+    driver
+        .press(&[Key::ArrowUp])
+        .write("20")
+        .press(&[Key::Enter])
+        .write("77")
+        .press(&[Key::Enter]);
+    driver.write("5").press(&[Key::Escape]);
+    assert_eq!(
+        changed_lines(&before, &driver.saved(FURNITURE)),
+        ["price: 77,"]
+    );
+    driver.control(Key::Z).control(Key::Z);
+    assert_eq!(
+        changed_lines(&before, &driver.saved(FURNITURE)),
+        ["price: 21,"]
+    );
+    assert_eq!(driver.control(Key::Z).saved(FURNITURE), before);
+}

@@ -212,26 +212,6 @@ impl Serialize for Board {
     }
 }
 
-/// Reads rows as the command `board` has them: `1,1,0/0,0,2`.
-pub fn parse_rows<T: std::str::FromStr>(text: &str) -> Option<Vec<Vec<T>>> {
-    text.split('/')
-        .map(|row| {
-            row.split(',')
-                .map(|cell| cell.trim().parse().ok())
-                .collect()
-        })
-        .collect()
-}
-
-/// Writes what [`parse_rows`] reads.
-pub fn print_rows<T: ToString>(rows: impl IntoIterator<Item = impl AsRef<[T]>>) -> String {
-    let row = |row: &[T]| row.iter().map(T::to_string).collect::<Vec<_>>().join(",");
-    rows.into_iter()
-        .map(|own| row(own.as_ref()))
-        .collect::<Vec<_>>()
-        .join("/")
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

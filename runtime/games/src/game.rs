@@ -13,6 +13,16 @@ pub const MOST_TICKS: u32 = 24 * 60 * 60 * TICKS_PER_SECOND;
 /// A game holds at most this many monsters, fruits or the like. Further ones are dropped.
 pub const MOST_LIVING: usize = 10_000;
 
+/// The nearest number of ticks. The duel's times are `f32`, and have their own rounding.
+pub(crate) fn ticks_of(seconds: f64) -> u32 {
+    (seconds * f64::from(TICKS_PER_SECOND)).round() as u32
+}
+
+/// The nearest multiple of 1 / `parts`, which prints short and never as `-0`.
+pub fn snapped(number: f64, parts: f64) -> f64 {
+    (number * parts).round() / parts + 0.0
+}
+
 /// The seats that bots have.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Seats {
@@ -34,38 +44,6 @@ impl Default for Start {
     fn default() -> Self {
         Self { at: None, seed: 1 }
     }
-}
-
-/// A number in a command, unless it is infinite or no number.
-pub(crate) fn finite<T: std::str::FromStr + Copy + Into<f64>>(text: &str) -> Option<T> {
-    text.parse()
-        .ok()
-        .filter(|number: &T| (*number).into().is_finite())
-}
-
-/// The game's content, or words that list why it does not load.
-pub(crate) fn loaded<G: Game>(project: &Project) -> Result<G::Content, String> {
-    const MOST_LISTED: usize = 20;
-    G::load(project).map_err(|errors| {
-        let lines = errors.iter().take(MOST_LISTED).map(Finding::to_string);
-        let rest = errors
-            .len()
-            .checked_sub(MOST_LISTED)
-            .filter(|rest| *rest > 0)
-            .map(|rest| format!("and {rest} more"));
-        format!(
-            "the game's content does not load:\n{}",
-            Vec::from_iter(lines.chain(rest)).join("\n")
-        )
-    })
-}
-
-/// The map of these keys and values, as [`Game::report`] gives.
-pub(crate) fn keyed<const COUNT: usize>(entries: [(&str, Json); COUNT]) -> Map<String, Json> {
-    entries
-        .into_iter()
-        .map(|(key, value)| (key.to_owned(), value))
-        .collect()
 }
 
 /// The state of a game. It refers to content only by id, so the content can change under it.
@@ -130,7 +108,9 @@ pub trait Game: Clone + Serialize + 'static {
     fn saved(&self, content: &Self::Content) -> Self::Saved;
 
     /// The addresses of the records that the save names and the content does not have.
-    fn strays(&self, content: &Self::Content) -> Vec<String>;
+    fn strays(&self, _: &Self::Content) -> Vec<String> {
+        Vec::new()
+    }
 
     /// The commands of headless play, each as its usage: `buy ID`.
     const COMMANDS: &'static [&'static str];

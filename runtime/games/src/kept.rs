@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use playbench_core::{Code, Finding, Project, ProjectPath};
 use rayon::prelude::*;
 
+use crate::replay::Replayer;
 use crate::{Memo, Recording, Rules};
 
 pub const FOLDER: &str = "recordings";
@@ -36,34 +37,40 @@ pub fn read(project: &Project, file: &ProjectPath) -> Result<Recording, String> 
     Recording::from_bytes(contents.bytes())
 }
 
+/// What replays a game's recordings, or why nothing can. There is neither while the game or the
+/// manifest does not load: that has its own findings, and the recordings wait for them to be mended.
+fn replayer(project: &Project, game: &str) -> Option<Result<Replayer, String>> {
+    match Rules::in_project(project, game) {
+        Ok(rules) => (rules.replayer)(project).ok().map(Ok),
+        Err(reason) => project.has_sound_manifest().then_some(Err(reason)),
+    }
+}
+
 /// Replays each, and says which no longer reach their outcome.
 pub(crate) fn check(project: &Project, memo: &Memo) -> Vec<Finding> {
     let kept = Vec::from_iter(files(project).map(|file| (file, read(project, file))));
-    // A game that does not load has its own findings, and its recordings wait for them to be mended.
-    let mut hashes = BTreeMap::new();
+    let mut replayers = BTreeMap::new();
     for recording in kept
         .iter()
         .filter_map(|(_, recording)| recording.as_ref().ok())
     {
-        hashes.entry(recording.game.as_str()).or_insert_with(|| {
-            match Rules::in_project(project, &recording.game) {
-                Ok(rules) => (rules.method)(project)
-                    .ok()
-                    .map(|_| (rules.content_hash)(project)),
-                Err(_) => project.has_sound_manifest().then(String::new),
-            }
-        });
+        replayers
+            .entry(recording.game.as_str())
+            .or_insert_with(|| replayer(project, &recording.game));
     }
     let finding = |(file, recording): &(&ProjectPath, Result<Recording, String>)| {
         let difference = match recording {
-            Ok(recording) => memo.get(
-                &(
-                    "replay",
-                    project.version_of(file),
-                    hashes[recording.game.as_str()].as_ref()?,
+            Ok(recording) => match replayers[recording.game.as_str()].as_ref()? {
+                Ok(replayer) => memo.get(
+                    &("replay", project.version_of(file), &replayer.content_hash),
+                    || {
+                        replayer
+                            .replay(recording)
+                            .map(|replayed| replayed.difference)
+                    },
                 ),
-                || crate::replay(project, recording).map(|replayed| replayed.difference),
-            ),
+                Err(reason) => Err(reason.clone()),
+            },
             Err(reason) => Err(reason.clone()),
         };
         Some(match difference.transpose()? {
@@ -72,7 +79,10 @@ pub(crate) fn check(project: &Project, memo: &Memo) -> Vec<Finding> {
                 let message = format!("this play no longer ends as recorded: {difference}");
                 project
                     .finding_in_file(CHANGED_OUTCOME, file, offset, message)
-                    .with_help("if that is meant, accept it under Balance → Recordings, or with `playbench replay FILE --update`")
+                    .with_help(
+                        "if that is meant, accept it under Balance → Recordings, or with \
+                         `playbench replay FILE --update`",
+                    )
             }
             Err(reason) => project
                 .finding_in_file(

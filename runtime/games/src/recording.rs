@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use crate::game::{Game, MOST_TICKS, Start};
-use crate::session::Step;
+use crate::moment::Step;
 
 /// The version of the format that this program reads and writes.
 const VERSION: u64 = 1;

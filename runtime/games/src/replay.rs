@@ -3,7 +3,7 @@
 use playbench_core::Project;
 use serde_json::Value as Json;
 
-use crate::game::loaded;
+use crate::records::loaded;
 use crate::{Game, Recording, Rules, Session, content_hash};
 
 /// How a recording ends on today's content.
@@ -19,27 +19,49 @@ pub struct Replayed {
 
 /// It fails if the content does not load, or lacks what the recording names.
 pub fn replay(project: &Project, recording: &Recording) -> Result<Replayed, String> {
-    (Rules::in_project(project, &recording.game)?.replay)(project, recording)
+    (Rules::in_project(project, &recording.game)?.replayer)(project)?.replay(recording)
 }
 
-pub(crate) fn on_content_of<G: Game>(
-    project: &Project,
+type Playback = Box<dyn Fn(&Recording, &str) -> Result<Replayed, String> + Sync>;
+
+/// One game's content, loaded once for any number of recordings.
+pub(crate) struct Replayer {
+    pub(crate) content_hash: String,
+    play: Playback,
+}
+
+impl Replayer {
+    pub(crate) fn of<G: Game>(project: &Project) -> Result<Self, String> {
+        let content = loaded::<G>(project)?;
+        Ok(Self {
+            content_hash: content_hash::<G>(project),
+            play: Box::new(move |recording, hash| play_out::<G>(&content, hash, recording)),
+        })
+    }
+
+    pub(crate) fn replay(&self, recording: &Recording) -> Result<Replayed, String> {
+        (self.play)(recording, &self.content_hash)
+    }
+}
+
+fn play_out<G: Game>(
+    content: &G::Content,
+    content_hash: &str,
     recording: &Recording,
 ) -> Result<Replayed, String> {
-    let content = loaded::<G>(project)?;
-    let mut session = Session::<G>::replay(&content, recording)?;
+    let mut session = Session::<G>::replay(content, recording)?;
     while session.plays_itself() && session.refusal().is_none() {
-        session.tick(&content);
+        session.tick(content);
     }
     if let Some(refusal) = session.refusal() {
         return Err(refusal.to_owned());
     }
     let mut updated = recording.clone();
-    (updated.endings, updated.outcome) = (session.endings(), session.state().outcome(&content));
-    (updated.content, updated.reloaded) = (content_hash::<G>(project), false);
+    (updated.endings, updated.outcome) = (session.endings(), session.state().outcome(content));
+    (updated.content, updated.reloaded) = (content_hash.to_owned(), false);
     Ok(Replayed {
         difference: recording.difference(&updated.endings, &updated.outcome),
-        state: session.state().full_report(&content),
+        state: session.state().full_report(content),
         updated,
     })
 }

@@ -8,6 +8,7 @@
 mod contest;
 mod duel;
 mod fruit;
+pub mod fuzzing;
 mod greeting;
 mod link;
 mod lobby;

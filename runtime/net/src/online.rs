@@ -73,9 +73,14 @@ impl<G: Game> Desk<G> {
         (old != status).then(&self.visitor.on_news);
     }
 
-    pub(crate) fn note_answer(&self) {
+    /// The visit has made a wish on the player's behalf.
+    pub(crate) fn note_wish(&self) {
+        self.board().unanswered += 1;
+    }
+
+    pub(crate) fn note_answers(&self, count: usize) {
         let mut board = self.board();
-        board.unanswered = board.unanswered.saturating_sub(1);
+        board.unanswered = board.unanswered.saturating_sub(count);
         drop(board);
         (self.visitor.on_news)();
     }

@@ -47,6 +47,8 @@ pub(crate) struct Host<G: Game> {
     pub(crate) setup: Setup,
     /// When the first thing was done that the recording's file lacks.
     unrecorded_since: Option<Instant>,
+    /// Whether the player knows that the recording has stopped.
+    was_recording_full: bool,
     pub(crate) options: Options,
     save: Option<SaveFile>,
     /// The saved progress, until the game starts with it.
@@ -91,6 +93,7 @@ impl<G: Game> Host<G> {
         Ok(Self {
             setup,
             unrecorded_since: None,
+            was_recording_full: false,
             options: options.unwrap_or_default(),
             save,
             saved,
@@ -150,8 +153,21 @@ impl<G: Game> Host<G> {
         }
     }
 
-    /// What the player has not yet been told about the save.
+    /// What the player has not yet been told about the save and the recording.
     pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+        let is_full = self
+            .play
+            .as_ref()
+            .is_some_and(|play| play.session.is_recording_full());
+        let was_full = std::mem::replace(&mut self.was_recording_full, is_full);
+        let mut warnings = self.take_save_warnings();
+        warnings.extend((is_full && !was_full).then(|| {
+            "The recording ends here: it holds a day of play, which is the limit".to_owned()
+        }));
+        warnings
+    }
+
+    fn take_save_warnings(&mut self) -> Vec<String> {
         let (Some(save), strays) = (
             &mut self.save,
             self.play

@@ -13,6 +13,7 @@ mod host;
 mod save;
 #[cfg(feature = "network")]
 mod scripted;
+mod setup;
 #[cfg(feature = "window")]
 pub mod sokoban;
 #[cfg(feature = "window")]
@@ -20,68 +21,26 @@ mod twenty48;
 #[cfg(feature = "window")]
 pub mod window;
 
-use std::path::PathBuf;
-
 use playbench_core::{GameDefinition, Project, Watching};
-use playbench_games::{Game, Recording, Seats, Start};
+use playbench_games::Game;
 
 pub use headless::HeadlessError;
 pub use save::folder_name;
+pub use setup::{Rendezvous, Setup};
 
-/// Where an online match is to be found.
-#[derive(Clone)]
-pub struct Rendezvous {
-    /// The lobby's.
-    pub address: String,
-    /// It is joined if it is there, and else created.
-    pub room: Option<String>,
-    pub nickname: Option<String>,
-}
-
-/// How a game is to be played.
-#[derive(Clone, Default)]
-pub struct Setup {
-    pub start: Start,
-    /// The player's save. With none, nothing is read or kept.
-    pub save: Option<PathBuf>,
-    pub bots: Seats,
-    /// The file that the play is recorded in.
-    pub record: Option<PathBuf>,
-    /// A recording that gives all the inputs.
-    pub playback: Option<Recording>,
-    /// Whether the play has a timeline to go back through, unless it is saved or recorded.
-    pub is_rewindable: bool,
-    /// Whether the timeline offers to keep the play in the project.
-    pub is_keepable: bool,
-    /// With one, a game that can be played online goes straight there.
-    pub rendezvous: Option<Rendezvous>,
-}
-
-impl Setup {
-    /// A person in a window has a save even if none is named. A bot or a recording does not play on theirs.
-    pub fn with_usual_save(self, project: &Project, game: &str) -> Self {
-        let is_person = self.bots == Seats::Opponents && self.playback.is_none();
-        Self {
-            save: self
-                .save
-                .or_else(|| save::usual_save(project, game).filter(|_| is_person)),
-            ..self
-        }
-    }
-}
-
-pub type PlayOnline = fn(&Project, &Rendezvous) -> Result<(), HeadlessError>;
+type PlayOnline = fn(&Project, &Rendezvous) -> Result<(), HeadlessError>;
 
 /// The ways in which one game can be played.
 pub struct Playable {
     pub definition: fn() -> GameDefinition,
     /// Plays over standard input and output, until the input ends.
     pub headless: fn(&Project, Setup, Watching) -> Result<(), HeadlessError>,
-
     /// Has a bot play one online match with no window, if the game and this build have those.
     pub online: Option<PlayOnline>,
     #[cfg(feature = "window")]
     pub view: window::StartView,
+    #[cfg(feature = "window")]
+    cover: window::Cover,
 }
 
 /// The entry of a game, with the screens that it has where there are windows.
@@ -98,9 +57,10 @@ macro_rules! playable {
             online: None,
             definition: <$game>::definition,
             headless: headless::play::<$game>,
-
             #[cfg(feature = "window")]
             view: window::view::<$screens>,
+            #[cfg(feature = "window")]
+            cover: <$screens as window::Screens>::COVER,
         }
     };
 }
@@ -124,4 +84,10 @@ pub const GAMES: &[Playable] = &[
 /// The game of this name.
 pub fn game(name: &str) -> Option<&'static Playable> {
     GAMES.iter().find(|game| (game.definition)().name == name)
+}
+
+#[cfg(all(test, feature = "window"))]
+fn sample() -> Project {
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../content");
+    Project::open(&root, playbench_schemas::games()).unwrap()
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use playbench_core::Project;
 use playbench_core::tooling::{read_file, write_atomically};
+use playbench_games::Recording;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
@@ -125,6 +126,9 @@ impl SaveFile {
             if let Some(other) = json["game"].as_str().filter(|&other| other != game) {
                 return Err(refusal(format!("is for the game `{other}`")));
             }
+        }
+        if Recording::from_bytes(bytes).is_ok() {
+            return Err(refusal("is a recording".to_owned()));
         }
         match json.and_then(serde_json::from_value) {
             Ok(save) => Ok((file, Some(save))),

@@ -4,22 +4,11 @@ use std::io::{self, Write};
 use std::sync::mpsc;
 
 use playbench_core::Project;
-use playbench_net::{
-    Cause, Ending, Match, Name, Online, Reason, Stake, Status, Versus, Visitor, Wish,
-};
+use playbench_net::{Cause, Ending, Match, Name, Online, Reason, Stake, Status, Versus, Visitor};
 use serde_json::{Value as Json, json};
 
 use crate::headless::print;
 use crate::{HeadlessError, Rendezvous};
-
-impl Rendezvous {
-    /// The room that it names, or else a quick match.
-    pub(crate) fn wish(&self) -> Result<Wish, String> {
-        self.room
-            .as_ref()
-            .map_or(Ok(Wish::Quick), |room| room.parse().map(Wish::Meet))
-    }
-}
 
 pub(crate) fn play<G: Versus>(
     project: &Project,

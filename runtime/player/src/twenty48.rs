@@ -7,13 +7,16 @@ use playbench_games::twenty48::{Event, Input, Twenty48, value_of};
 use playbench_schemas::Colors;
 use playbench_schemas::twenty48::Settings;
 
-use crate::window::sliding::{Sprite, Swipe, TileMotion, ink_on, point_of};
-use crate::window::{Canvas, Curtain, Icon, Look, Palette, Screens, Spark, Sparks, Trial, options};
+use crate::window::cells::point_of;
+use crate::window::sliding::{Sprite, Swipe, TileMotion};
+use crate::window::{
+    Canvas, Cover, Curtain, Entrance, Icon, Look, Palette, PauseChoice, Screens, Spark, Sparks,
+    Trial, Word, ink_on, options,
+};
 
 type Table<'a> = crate::window::Table<'a, Twenty48>;
 
-/// How long the end takes to be shown: the board fades, and then the card comes in.
-const OVER_TICKS: u8 = 60;
+const END: Entrance = Entrance { delay: 40 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Screen {
@@ -31,7 +34,7 @@ pub(crate) struct Twenty48Screens {
     swipe: Swipe,
     sparks: Sparks,
     /// The ticks that showing the end still takes.
-    ending_left: u8,
+    ending_left: u32,
 }
 
 fn tile_color(settings: &Settings, rank: u8) -> Color32 {
@@ -59,19 +62,12 @@ fn title(canvas: &Canvas<'_>, settings: &Settings) -> Option<Screen> {
             rank,
         );
     }
-    canvas.title(
-        &[],
-        "2048",
-        canvas.say(
-            "Slide the tiles, and join equal ones",
-            "타일을 밀어 같은 수를 합쳐 보세요",
-        ),
-    );
+    canvas.title(&[], &Twenty48Screens::COVER);
     canvas.menu(
         48.0,
         &[
-            (canvas.say("Play", "시작"), Screen::Play),
-            (canvas.say("Options", "설정"), Screen::Options),
+            (canvas.word(Word::Play), Screen::Play),
+            (canvas.word(Word::Options), Screen::Options),
         ],
     )
 }
@@ -85,12 +81,12 @@ impl Twenty48Screens {
         );
         canvas.counter(
             canvas.place(top.bar, Align2::CENTER_CENTER, [-54.0, 2.0], [100.0, 40.0]),
-            canvas.say("Score", "점수"),
+            canvas.word(Word::Score),
             &game.score.to_string(),
         );
         canvas.counter(
             canvas.place(top.bar, Align2::CENTER_CENTER, [54.0, 2.0], [100.0, 40.0]),
-            canvas.say("Best", "최고"),
+            canvas.word(Word::Best),
             &game.progress.best.to_string(),
         );
         let is_restarted = canvas.icon_button(
@@ -102,15 +98,12 @@ impl Twenty48Screens {
         let (room, foot) = top
             .room
             .split_top_bottom_at_y(top.room.bottom() - 30.0 * canvas.unit);
-        canvas.text(
+        canvas.hint(
             foot,
-            Align2::CENTER_CENTER,
             canvas.say(
                 "Arrow keys or drag to slide  ·  R for a new game",
                 "방향키나 드래그로 밀기  ·  R 새 게임",
             ),
-            12.0,
-            canvas.palette.faint(),
         );
         self.paint_board(
             canvas,
@@ -122,24 +115,17 @@ impl Twenty48Screens {
         let (moves, _) = self.swipe.read(canvas, room);
         self.is_paused ^= top.is_leaving;
         if self.is_paused {
-            let next = canvas.pause_menu(
-                Screen::Play,
-                &[
-                    (canvas.say("Options", "설정"), Screen::Options),
-                    (canvas.say("Title", "처음 화면"), Screen::Title),
-                ],
-            );
-            self.is_paused = matches!(next, None | Some(Screen::Options));
-            return next;
+            return match canvas.pause_menu(&mut self.is_paused, None, canvas.word(Word::Title))? {
+                PauseChoice::Options => Some(Screen::Options),
+                PauseChoice::Restart | PauseChoice::Leave => Some(Screen::Title),
+            };
         }
-        moves
-            .into_iter()
-            .for_each(|direction| drop(table.give(&Input::Slide(direction))));
-        let answer = is_over.then(|| self.end(canvas, table.state())).flatten();
-        if is_restarted || answer.is_some() || canvas.is_pressed(&[Key::R]) {
+        table.give_all(moves.into_iter().map(Input::Slide));
+        let next = is_over.then(|| self.end(canvas, table.state())).flatten();
+        if is_restarted || next.is_some() || canvas.is_pressed(&[Key::R]) {
             table.give(&Input::Restart);
         }
-        (answer == Some(false)).then_some(Screen::Title)
+        next
     }
 
     fn paint_board(&self, canvas: &Canvas<'_>, settings: &Settings, board: &Board, room: Rect) {
@@ -172,46 +158,34 @@ impl Twenty48Screens {
         self.sparks.paint(canvas, screen_from_board);
     }
 
-    /// Returns whether the player wants another game, once they have said.
-    fn end(&self, canvas: &Canvas<'_>, game: &Twenty48) -> Option<bool> {
-        let share = 1.0 - f32::from(self.ending_left) / f32::from(OVER_TICKS);
-        canvas.veil(0.7 * share);
-        let card = canvas.end_card(
-            Some(3.0 * share - 2.0).filter(|share| *share > 0.0)?,
-            canvas.say("Game over", "게임 끝"),
-            176.0,
-        );
-        let row =
-            |down, height| canvas.place(card, Align2::CENTER_TOP, [0.0, down], [230.0, height]);
-        canvas.label(
-            row(52.0, 38.0),
-            Align2::CENTER_CENTER,
-            &game.score.to_string(),
-            32.0,
-            canvas.palette.accent,
-        );
+    /// Returns the screen on which the next game is to begin, once the player has said.
+    fn end(&self, canvas: &Canvas<'_>, game: &Twenty48) -> Option<Screen> {
+        let share = END.share(END.ticks() - self.ending_left)?;
+        let card = canvas.end_card(share, canvas.word(Word::GameOver), 176.0);
+        card.line(71.0, &game.score.to_string(), 32.0, canvas.palette.accent);
         let words = if game.score > 0 && game.score == game.progress.best {
             canvas.say("Your best yet!", "최고 기록!").to_owned()
         } else {
-            format!("{} {}", canvas.say("Best", "최고"), game.progress.best)
+            format!("{} {}", canvas.word(Word::Best), game.progress.best)
         };
-        canvas.text(
-            row(92.0, 18.0),
-            Align2::CENTER_CENTER,
-            &words,
-            14.0,
-            canvas.palette.faint(),
-        );
-        canvas.end_buttons(
-            card,
-            canvas.say("Title", "처음 화면"),
-            canvas.say("Again", "다시"),
+        card.line(101.0, &words, 14.0, canvas.palette.faint());
+        card.buttons(
+            (canvas.word(Word::Title), Screen::Title),
+            (canvas.word(Word::Again), Screen::Play),
         )
     }
 }
 
 impl Screens for Twenty48Screens {
     type Game = Twenty48;
+
+    const COVER: Cover = Cover {
+        icon: Icon::Grid2x2,
+        english: ["2048", "Slide the tiles, and join equal ones"],
+        korean: ["2048", "타일을 밀어 같은 수를 합쳐 보세요"],
+    };
+
+    const IS_TURN_BASED: bool = true;
 
     fn colors(settings: &Settings) -> &Colors {
         &settings.colors
@@ -247,7 +221,7 @@ impl Screens for Twenty48Screens {
             }
             Event::Spawned(cell) => self.motion.spawned(*cell),
             Event::Over => {
-                self.ending_left = OVER_TICKS;
+                self.ending_left = END.ticks();
                 table.play(&sounds.over);
             }
         }
@@ -258,11 +232,9 @@ impl Screens for Twenty48Screens {
         let next = match self.curtain.screen {
             Screen::Title => title(canvas, table.content),
             Screen::Play => self.play(canvas, table),
-            Screen::Options => options::show(canvas, table.options).then_some(if self.is_paused {
-                Screen::Play
-            } else {
-                Screen::Title
-            }),
+            Screen::Options => {
+                options::show(canvas, table.options).then_some(self.curtain.previous)
+            }
         };
         self.curtain.finish(canvas, next);
     }

@@ -4,9 +4,9 @@ use playbench_core::{Art, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{MOST_GOLD, MOST_HIT_POINTS};
+use super::{DefenseMetric, MOST_GOLD, MOST_HIT_POINTS};
 use crate::bookkeeping::record_type;
-use crate::{Allow, DefenseMetric, Draft, HIGHEST_RANK, Targets, Was};
+use crate::{Allow, Draft, HIGHEST_RANK, Targets, Was};
 
 /// A lasting help, offered once in a battle. The game words its effects itself.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]

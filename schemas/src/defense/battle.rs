@@ -4,9 +4,9 @@ use playbench_core::{Art, Color, Ref, Text};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{MOST_GOLD, Monster};
+use super::{DefenseMetric, MOST_GOLD, Monster};
 use crate::bookkeeping::record_type;
-use crate::{Allow, DefenseMetric, Draft, Targets, Was};
+use crate::{Allow, Draft, Targets, Was};
 
 /// How many cells from the board's first a point of a path may be, each way.
 pub const FURTHEST_POINT: f64 = 30.0;

@@ -2,6 +2,7 @@
 
 mod augment;
 mod battle;
+mod metric;
 mod monster;
 mod settings;
 mod unit;
@@ -11,6 +12,7 @@ pub use battle::{
     Battle, FURTHEST_POINT, Group, LONGEST_WAIT, MOST_GROUPS, MOST_IN_GROUP, MOST_POINTS, Point,
     Wave,
 };
+pub use metric::DefenseMetric;
 pub use monster::Monster;
 use playbench_core::{CollectionDefinition, GameDefinition};
 pub use settings::{Pictures, Settings, Sounds};

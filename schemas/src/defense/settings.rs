@@ -4,8 +4,8 @@ use playbench_core::{Art, RecordType, Sound};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{MOST_GOLD, MOST_HIT_POINTS};
-use crate::{BoardSize, Colors, DefenseMetric, HIGHEST_RANK, Targets};
+use super::{DefenseMetric, MOST_GOLD, MOST_HIT_POINTS};
+use crate::{BoardSize, Colors, HIGHEST_RANK, Targets};
 
 /// The settings of Merge Defense.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]

@@ -4,9 +4,9 @@ use playbench_core::{Art, Color, Ref, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{LONGEST, number};
+use super::{DuelMetric, LONGEST, number};
 use crate::bookkeeping::record_type;
-use crate::{Allow, Draft, DuelMetric, Targets, Was};
+use crate::{Allow, Draft, Targets, Was};
 
 /// The longest length, and the furthest place.
 pub const FURTHEST: f32 = 100.0;

@@ -4,9 +4,9 @@ use playbench_core::{Art, Color, Ref, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, LONGEST, MOST_PARTS, Modifier, Rule, number};
+use super::{DuelMetric, Effect, LONGEST, MOST_PARTS, Modifier, Rule, number};
 use crate::bookkeeping::record_type;
-use crate::{Allow, Draft, DuelMetric, Targets, Was};
+use crate::{Allow, Draft, Targets, Was};
 
 /// A card. With `effects` it is active and takes a slot; without, it is passive.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -4,6 +4,7 @@ mod arena;
 mod card;
 mod effect;
 mod keys;
+mod metric;
 mod modifier;
 mod rule;
 mod settings;
@@ -14,6 +15,7 @@ pub use arena::{
 pub use card::{Animal, Ease, Gimmick, Keyframe, Move, Reveal, Skill};
 pub use effect::{Action, Effect, Shape, Target, Way, Whom};
 pub use keys::{Key, Keys};
+pub use metric::DuelMetric;
 pub use modifier::{Measure, Modifier, Stat};
 use playbench_core::{CollectionDefinition, GameDefinition};
 pub use rule::{Condition, Rule, Slots, Trigger};

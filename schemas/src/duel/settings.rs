@@ -4,8 +4,8 @@ use playbench_core::{Art, Color, RecordType, Ref, Sound, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Arena, FASTEST, Keys, LONGEST, MOST_HIT_POINTS, Move};
-use crate::{Colors, DuelMetric, Targets};
+use super::{Arena, DuelMetric, FASTEST, Keys, LONGEST, MOST_HIT_POINTS, Move};
+use crate::{Colors, Targets};
 
 /// The settings of Zodiac Duel.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -1,11 +1,13 @@
 //! The content of Parcel Cat.
 
 mod furniture;
+mod metric;
 mod quest;
 mod settings;
 mod stage;
 
 pub use furniture::{Footprint, Furniture, Place};
+pub use metric::SokobanMetric;
 use playbench_core::{CollectionDefinition, GameDefinition};
 pub use quest::{Achievement, Condition, Counted, Quest, Reward, Task, TaskGroup};
 pub use settings::{Pictures, Room, Settings, Sounds};

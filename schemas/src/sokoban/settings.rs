@@ -4,8 +4,8 @@ use playbench_core::{Art, RecordType, Sound};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::MOST_COINS;
-use crate::{Colors, SokobanMetric, Targets};
+use super::{MOST_COINS, SokobanMetric};
+use crate::{Colors, Targets};
 
 /// The settings of Parcel Cat. The defaults are there so that a bare folder of stages can be played.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

@@ -4,9 +4,9 @@ use playbench_core::{Color, GridDefinition, Text};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::MOST_COINS;
+use super::{MOST_COINS, SokobanMetric};
 use crate::bookkeeping::record_type;
-use crate::{Allow, Draft, SokobanMetric, Targets, Was};
+use crate::{Allow, Draft, Targets, Was};
 
 /// One puzzle: push every parcel onto a spot.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]

@@ -16,7 +16,7 @@ fn the_committed_schemas_are_not_stale() {
         .map(|collection| {
             (
                 folder.join(format!("{}.schema.json", collection.name)),
-                collection.schema,
+                (collection.schema)(),
             )
         })
         .collect();

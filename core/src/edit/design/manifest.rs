@@ -295,7 +295,7 @@ impl Transaction {
         if let Some(error) = edited.after.layout_error().or_else(clash) {
             return Err(error.in_words().into());
         }
-        self.after = edited.after;
+        self.reach(edited.after);
         Ok(())
     }
 }

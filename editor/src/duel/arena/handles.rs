@@ -1,18 +1,17 @@
-//! What the arena editor's handles share: the grid that they snap to, and following a drag. The spawns are two of them.
+//! What the arena editor's handles share: the grid that they snap to, and following a drag.
 
-use egui::{Color32, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, Vec2, WidgetInfo};
+use egui::{Color32, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
 use playbench_core::Address;
+use playbench_games::duel::Slab;
 use playbench_games::duel::space::Vector;
-use playbench_games::duel::{Content, Slab};
+use playbench_games::snapped;
 use playbench_player::duel::stage::Stage;
-use playbench_player::window::art::Picture;
-use playbench_player::window::theme::colors;
-use playbench_schemas::duel::{Arena, FURTHEST, Platform, Point};
+
+use playbench_schemas::duel::{Arena, FURTHEST, Platform};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
 use crate::desk::Desk;
-use crate::specialist::snapped;
 
 /// The steps in which lengths and angles change.
 #[derive(Clone, Copy)]
@@ -95,56 +94,6 @@ impl Handles<'_> {
             .corners()
             .map(|corner| self.stage.screen_from_arena(corner))
             .into()
-    }
-}
-
-pub(super) fn spawns(handles: &mut Handles<'_>, content: &Content, arena: &Arena) {
-    for (index, (spawn, player)) in arena
-        .spawns
-        .iter()
-        .zip(&content.settings.players)
-        .enumerate()
-    {
-        let (address, side) = (
-            handles.platforms.record().field("spawns").item(index),
-            2.6 * content.settings.fighter.radius * handles.stage.scale,
-        );
-        let (at, ui) = (Vector::new(spawn.x, spawn.y), handles.ui);
-        let centre = handles.stage.screen_from_arena(at);
-        let response = handles
-            .handle(
-                Rect::from_center_size(centre, Vec2::splat(side)),
-                &format!("Spawn {}", index + 1),
-            )
-            .on_hover_cursor(egui::CursorIcon::Grab);
-        let facing = (arena.spawns[1 - index].x - spawn.x).signum();
-        ui.painter().add(
-            Picture::of(ui.ctx(), &handles.desk.project(), player.art.as_str(), side).shape(
-                centre,
-                Vec2::new(facing * side, side),
-                0.0,
-                Color32::WHITE,
-            ),
-        );
-        if let Some(finding) = handles.desk.findings_in(&address).next() {
-            ui.painter()
-                .circle_stroke(centre, 0.6 * side, (2.5, colors(ui).error));
-            response.clone().on_hover_text(&finding.message);
-        }
-        if let Some(to) = handles
-            .drag(&response)
-            .map(|[_, to]| handles.snap.place(handles.inside(to)))
-            .filter(|to| *to != at)
-        {
-            handles
-                .desk
-                .edit("Move a spawn", Some(response.id), |edit| {
-                    edit.set(&address, &short(Point { x: to.x, y: to.y }))
-                });
-        }
-        if response.drag_stopped() {
-            handles.desk.workspace.end_gesture();
-        }
     }
 }
 

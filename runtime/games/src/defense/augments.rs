@@ -44,52 +44,39 @@ impl Fight {
             .flat_map(|augment| &augment.effects)
     }
 
-    /// The sum of what `amount` finds in the effects.
-    fn total(&self, content: &Content, amount: impl Fn(Effect) -> Option<u32>) -> u32 {
+    /// The sum of an amount that effects have.
+    fn total(&self, content: &Content, amount: fn(&Effect) -> u32) -> u32 {
         self.effects(content)
-            .copied()
-            .filter_map(amount)
+            .map(amount)
             .fold(0, u32::saturating_add)
     }
 
     pub fn summon_cost(&self, content: &Content) -> u32 {
-        let discount = self.total(content, |effect| {
-            if let Effect::Discount(gold) = effect {
-                Some(gold)
-            } else {
-                None
-            }
+        let discount = self.total(content, |effect| match effect {
+            Effect::Discount(gold) => *gold,
+            _ => 0,
         });
         content.settings.summon_cost.saturating_sub(discount).max(1)
     }
 
     pub(super) fn refund(&self, content: &Content) -> u32 {
-        self.total(content, |effect| {
-            if let Effect::Refund(gold) = effect {
-                Some(gold)
-            } else {
-                None
-            }
+        self.total(content, |effect| match effect {
+            Effect::Refund(gold) => *gold,
+            _ => 0,
         })
     }
 
     pub(super) fn income(&self, content: &Content) -> u32 {
-        self.total(content, |effect| {
-            if let Effect::Income(gold) = effect {
-                Some(gold)
-            } else {
-                None
-            }
+        self.total(content, |effect| match effect {
+            Effect::Income(gold) => *gold,
+            _ => 0,
         })
     }
 
     pub(super) fn bounty(&self, content: &Content) -> u32 {
-        self.total(content, |effect| {
-            if let Effect::Bounty(percent) = effect {
-                Some(percent)
-            } else {
-                None
-            }
+        self.total(content, |effect| match effect {
+            Effect::Bounty(percent) => *percent,
+            _ => 0,
         })
     }
 

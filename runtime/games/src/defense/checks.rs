@@ -3,7 +3,8 @@
 use playbench_core::{Code, Finding, Project, RecordType, counted};
 use playbench_schemas::defense::{Augment, Battle, Effect, Raised, Settings, Unit};
 
-use super::content::{Content, Unlocks};
+use super::content::Content;
+use super::unlocks::Unlocks;
 use crate::Fault;
 
 const NO_ODDS: Code = Code::error("no-odds");
@@ -33,7 +34,8 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
         .flat_map(empty_waves)
         .collect();
     if let Ok(content) = Content::load(project) {
-        let unlocks = Unlocks::of(&content.battles);
+        let cycles = Unlocks::of(&content.battles).cycles;
+        faults.extend(cycles.iter().map(|round| cycle(&content.battles, round)));
         faults.extend(
             content
                 .augments
@@ -45,12 +47,7 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
             content
                 .battles
                 .iter()
-                .flat_map(|battle| {
-                    [reach, augments, gold]
-                        .map(|check| check(&content, battle))
-                        .into_iter()
-                        .chain([cycle(&unlocks, battle)])
-                })
+                .flat_map(|battle| [reach, augments, gold].map(|check| check(&content, battle)))
                 .flatten(),
         );
     }
@@ -177,8 +174,20 @@ fn reach(content: &Content, battle: &Battle) -> Option<Fault> {
         .map(|unit| unit.range)
         .reduce(f64::max)?;
     (route.length_where(|spot| content.reaches(range, spot)) == 0.0).then(|| {
-        let help = if route.length() == 0.0 { "it has no length: move its points apart".to_owned() } else { format!("move it nearer to the board: the units that the starting gold can make reach {range} cells") };
-        Fault::new(PATH_OUT_OF_REACH, Battle::address(&battle.id).field("path"), format!("no unit can reach the path of `{}`", battle.id), help)
+        let help = if route.length() == 0.0 {
+            "it has no length: move its points apart".to_owned()
+        } else {
+            format!(
+                "move it nearer to the board: the units that the starting gold can make reach \
+                 {range} cells"
+            )
+        };
+        Fault::new(
+            PATH_OUT_OF_REACH,
+            Battle::address(&battle.id).field("path"),
+            format!("no unit can reach the path of `{}`", battle.id),
+            help,
+        )
     })
 }
 
@@ -221,26 +230,18 @@ fn gold(content: &Content, battle: &Battle) -> Option<Fault> {
 }
 
 /// A cycle is one fault, at the battle of it whose id comes first.
-fn cycle(unlocks: &Unlocks<'_>, battle: &Battle) -> Option<Fault> {
-    let mut round = vec![battle.id.as_str()];
-    for before in unlocks
-        .forerunners(battle)
-        .take_while(|before| before.id >= battle.id)
-    {
-        round.push(&before.id);
-        if before.id == battle.id {
-            let message = format!(
-                "`{}` can never be unlocked: {}",
-                battle.id,
-                round.join(" comes after ")
-            );
-            return Some(Fault::new(
-                UNLOCK_CYCLE,
-                Battle::address(&battle.id).field("after"),
-                message,
-                "let one of them come after another battle, or after none",
-            ));
-        }
-    }
-    None
+fn cycle(battles: &[Battle], round: &[usize]) -> Fault {
+    let mut ids = Vec::from_iter(round.iter().map(|position| battles[*position].id.as_str()));
+    let first = (0..ids.len()).min_by_key(|position| ids[*position]);
+    ids.rotate_left(first.unwrap_or(0));
+    let id = ids[0];
+    Fault::new(
+        UNLOCK_CYCLE,
+        Battle::address(id).field("after"),
+        format!(
+            "`{id}` can never be unlocked: {} comes after {id}",
+            ids.join(" comes after ")
+        ),
+        "let one of them come after another battle, or after none",
+    )
 }

@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::augments::Stats;
 use super::route::{Route, Spot, distance, spot_of};
-use super::waves::ticks;
 use super::{Content, Event, Fight, same_share};
+use crate::game::ticks_of;
 use crate::{Cell, Random, TICKS_PER_SECOND};
 
 /// How many shots splash in one tick, since each splash looks at every monster.
@@ -100,7 +100,7 @@ impl Fight {
             );
             let targets = self.targets(cell, unit.targeting, stats.range, events);
             if !targets.is_empty() {
-                self.cooldowns[y][x] = ticks(stats.cooldown).max(1);
+                self.cooldowns[y][x] = ticks_of(stats.cooldown).max(1);
                 let is_critical = random.chance(unit.critical_chance);
                 let damage = if is_critical {
                     (f64::from(stats.damage) * unit.critical_damage).round() as u32
@@ -190,7 +190,7 @@ impl Fight {
                 }
                 ShotEffect::Splash { .. } => {}
                 ShotEffect::Slow { percent, seconds } => {
-                    foe.slow = foe.slow.max(Some((percent, ticks(seconds))))
+                    foe.slow = foe.slow.max(Some((percent, ticks_of(seconds))))
                 }
                 ShotEffect::KnockBack(cells) => {
                     foe.along = (foe.along - cells).max(0.0);

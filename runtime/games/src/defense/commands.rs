@@ -6,8 +6,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::{Content, Defense, Input};
 use crate::Direction;
-use crate::board::{parse_rows, print_rows};
-use crate::game::keyed;
+use crate::commands::{keyed, parse_rows, print_rows};
 
 pub(super) const USAGES: &[&str] = &[
     "left",

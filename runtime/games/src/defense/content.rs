@@ -7,6 +7,7 @@ use playbench_schemas::HIGHEST_RANK;
 use playbench_schemas::defense::{Augment, Battle, Monster, Settings, Unit};
 
 use super::route::{Route, Spot, distance};
+use super::unlocks::Unlocks;
 use crate::records::{Loader, find};
 
 #[derive(Clone, Debug)]
@@ -27,26 +28,6 @@ pub struct Content {
     monster_positions: HashMap<String, usize>,
 }
 
-/// Which battles come before which.
-pub(super) struct Unlocks<'a>(HashMap<&'a str, &'a Battle>);
-
-impl<'a> Unlocks<'a> {
-    pub(super) fn of(battles: &'a [Battle]) -> Self {
-        Self(
-            battles
-                .iter()
-                .map(|battle| (battle.id.as_str(), battle))
-                .collect(),
-        )
-    }
-
-    /// The battles that must be won before this one, the latest first. On a cycle it ends once it has been round.
-    pub(super) fn forerunners(&self, battle: &Battle) -> impl Iterator<Item = &'a Battle> {
-        let before = |battle: &Battle| self.0.get(battle.after.as_ref()?.id()).copied();
-        std::iter::successors(before(battle), move |battle| before(battle)).take(self.0.len())
-    }
-}
-
 impl Content {
     pub(super) fn load(project: &Project) -> Result<Self, Vec<Finding>> {
         let mut loader = Loader::default();
@@ -56,11 +37,11 @@ impl Content {
         );
         let (monsters, augments): (Vec<Monster>, _) =
             (loader.take(project.load()), loader.take(project.load()));
-        let settings: Vec<Settings> = loader.take(project.load_some());
-        let settings = loader.finish(settings)?.swap_remove(0);
+        let settings: Settings = loader.finish_with_settings(project)?;
 
-        let (mut ordered, unlocks) = (battles.clone(), Unlocks::of(&battles));
-        ordered.sort_by_cached_key(|battle| (battle.draft.0, unlocks.forerunners(battle).count()));
+        let mut ordered = Vec::from_iter(Unlocks::of(&battles).depths.into_iter().zip(battles));
+        ordered.sort_by_key(|(depth, battle)| (battle.draft.0, *depth));
+        let ordered = Vec::from_iter(ordered.into_iter().map(|(_, battle)| battle));
         units.sort_by_key(|unit| (unit.rank, unit.draft.0));
         // A rank that has no unit is played by the one below it.
         let position = |rank: u8| {

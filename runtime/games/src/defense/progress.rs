@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use playbench_core::RecordType;
-use playbench_schemas::Identified;
+
 use playbench_schemas::defense::Battle;
 use serde::{Deserialize, Serialize};
 
 use super::Content;
-use crate::records::ids_of;
+use crate::records::{ids_of, missing};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -48,10 +48,6 @@ impl Progress {
     }
 
     pub(super) fn strays(&self, content: &Content) -> Vec<String> {
-        self.best
-            .keys()
-            .filter(|id| Battle::find(&content.battles, id).is_none())
-            .map(|id| Battle::address(id).to_string())
-            .collect()
+        missing(Battle::COLLECTION, &content.battles, self.best.keys())
     }
 }

@@ -7,12 +7,8 @@ use serde::Serialize;
 use super::combat::Foe;
 use super::route::Route;
 use super::{Content, Ending, Event, Fight};
-use crate::{MOST_LIVING, Random, TICKS_PER_SECOND};
-
-/// The nearest number of ticks.
-pub(super) fn ticks(seconds: f64) -> u32 {
-    (seconds * f64::from(TICKS_PER_SECOND)).round() as u32
-}
+use crate::game::ticks_of;
+use crate::{MOST_LIVING, Random};
 
 /// How far a wave has got.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -24,15 +20,28 @@ pub struct WaveClock {
     elapsed: u32,
     /// How many of each group have come.
     spawned: Vec<u32>,
+    /// The groups that a reload has taken away after they had begun, the latest first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    removed: Vec<Removed>,
+}
+
+/// What a group had sent when it was removed, which it does not send again if it comes back.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+struct Removed {
+    monster: String,
+    /// In ticks. It tells two groups of one monster apart.
+    delay: u32,
+    spawned: u32,
 }
 
 impl WaveClock {
     pub(super) fn after_pause(index: usize, content: &Content) -> Self {
         Self {
             index,
-            pause: ticks(content.settings.wave_pause),
+            pause: ticks_of(content.settings.wave_pause),
             elapsed: 0,
             spawned: Vec::new(),
+            removed: Vec::new(),
         }
     }
 
@@ -57,6 +66,45 @@ impl WaveClock {
         self.index = places
             .min_by_key(|index| index.abs_diff(self.index))
             .unwrap_or(self.index);
+    }
+
+    /// Makes `spawned` that of the groups `after`. Each has the count of the group that it is: the same
+    /// one, the next of its monster, or else the one in its place. A group that has come back counts too.
+    fn carry_counts(&mut self, before: &[Group], after: &[Group], monsters: &[Monster]) {
+        let present = before.iter().enumerate().map(|(index, group)| Removed {
+            monster: group.monster.id().to_owned(),
+            delay: ticks_of(group.delay),
+            spawned: self.spawned.get(index).copied().unwrap_or(0),
+        });
+        let known = Vec::from_iter(present.chain(self.removed.drain(..)));
+        let is_alike = |old: usize, new: usize| {
+            Monster::find(monsters, &known[old].monster)
+                .is_some_and(|monster| monster.id == after[new].monster.id())
+        };
+        let passes: [&dyn Fn(usize, usize) -> bool; 4] = [
+            &|old, new| before.get(old) == Some(&after[new]),
+            &|old, new| {
+                old >= before.len()
+                    && is_alike(old, new)
+                    && known[old].delay == ticks_of(after[new].delay)
+            },
+            &is_alike,
+            &|old, new| old < before.len() && old == new,
+        ];
+        let (mut left, mut counts) = (Vec::from_iter(0..known.len()), vec![None; after.len()]);
+        for is_match in passes {
+            for (new, count) in counts
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, count)| count.is_none())
+            {
+                let found = left.iter().position(|old| is_match(*old, new));
+                *count = found.map(|position| known[left.remove(position)].spawned);
+            }
+        }
+        self.spawned = Vec::from_iter(counts.into_iter().map(|count| count.unwrap_or(0)));
+        let gone = left.into_iter().map(|old| known[old].clone());
+        self.removed = gone.filter(|group| group.spawned > 0).collect();
     }
 
     /// How many of its monsters are still to come.
@@ -89,7 +137,7 @@ impl Fight {
         wave.spawned.resize(groups.len(), 0);
         for (group, spawned) in groups.iter().zip(&mut wave.spawned) {
             if *spawned < group.count
-                && wave.elapsed >= ticks(group.delay + f64::from(*spawned) * group.interval)
+                && wave.elapsed >= ticks_of(group.delay + f64::from(*spawned) * group.interval)
             {
                 *spawned += 1;
                 let monster = content
@@ -153,40 +201,13 @@ impl Fight {
         Ok(())
     }
 
-    /// Gives each group of the new wave the count of the old group that it is: the next of its monster, or else the one in its place.
+    /// Goes on with the wave as the new content has it. What has come does not come again.
     pub(super) fn refit_wave(&mut self, old: &Battle, content: &Content) -> Option<String> {
         let battle = self.battle(content);
         let before = self.wave.groups(old);
         self.wave.follow(&old.waves, &battle.waves);
         let after = self.wave.groups(battle);
-        let mut counts: Vec<Option<u32>> = (0..before.len())
-            .map(|index| Some(self.wave.spawned.get(index).copied().unwrap_or(0)))
-            .collect();
-        let is_alike = |old: &Group, new: &Group| {
-            Monster::find(&content.monsters, old.monster.id())
-                .is_some_and(|monster| monster.id == new.monster.id())
-        };
-        let mut matched = vec![None; after.len()];
-        let passes: [&dyn Fn(usize, usize) -> bool; 3] = [
-            &|old, new| before[old] == after[new],
-            &|old, new| is_alike(&before[old], &after[new]),
-            &|old, new| old == new,
-        ];
-        for is_match in passes {
-            for (new, count) in matched
-                .iter_mut()
-                .enumerate()
-                .filter(|(_, count)| count.is_none())
-            {
-                *count = (0..before.len())
-                    .filter(|old| is_match(*old, new))
-                    .find_map(|old| counts[old].take());
-            }
-        }
-        self.wave.spawned = matched
-            .into_iter()
-            .map(|count| count.unwrap_or(0))
-            .collect();
+        self.wave.carry_counts(before, after, &content.monsters);
         let is_gone = self.wave.index >= battle.waves.len()
             && self.wave.index < old.waves.len()
             && self.ending.is_none();

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json, json};
 
 use super::space::{degrees_of, seconds_of};
 use super::{Button, Content, Duel, Fight, Input, Phase, Seat, Slot, Status, Thing};
-use crate::game::{finite, keyed};
+use crate::commands::{finite, keyed};
 
 pub(super) const USAGES: &[&str] = &[
     "hold PLAYER [left right up down jump melee ranged dash card1 card2]",
@@ -88,7 +88,7 @@ impl fmt::Display for Input {
 
 /// To three decimals, which is as far as the rules mean it.
 fn figure(number: f32) -> f64 {
-    (f64::from(number) * 1e3).round() / 1e3 + 0.0
+    crate::snapped(number.into(), 1e3)
 }
 
 fn fighter(fight: &Fight, content: &Content, seat: Seat) -> Json {

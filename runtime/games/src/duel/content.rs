@@ -11,6 +11,7 @@ use playbench_schemas::duel::{
 
 use super::bot::Chart;
 use super::parts::{Kit, Part, Source};
+use super::text::Numbers;
 use super::{Seat, Slot};
 use crate::records::{Loader, find};
 
@@ -32,6 +33,9 @@ pub struct Content {
     basics: [usize; 3],
     /// For each arena, worked out when a bot first plays on it.
     charts: Vec<OnceLock<Chart>>,
+    /// For each card and each gimmick, gathered when its text is first shown.
+    card_numbers: Vec<OnceLock<Numbers>>,
+    gimmick_numbers: Vec<OnceLock<Numbers>>,
 }
 
 pub fn kind_of(card: &Skill) -> CardKind {
@@ -42,20 +46,26 @@ pub fn kind_of(card: &Skill) -> CardKind {
     }
 }
 
+fn numbers_at<'a>(
+    records: &[impl serde::Serialize],
+    known: &'a [OnceLock<Numbers>],
+    position: Option<usize>,
+) -> &'a Numbers {
+    position.map_or(Numbers::NONE, |position| {
+        known[position].get_or_init(|| Numbers::of(&records[position]))
+    })
+}
+
 impl Content {
     pub(super) fn load(project: &Project) -> Result<Self, Vec<Finding>> {
         let mut loader = Loader::default();
         let cards: Vec<Skill> = loader.take(project.load());
-        let (gimmicks, animals, reveals) = (
-            loader.take(project.load()),
-            loader.take(project.load()),
-            loader.take(project.load()),
-        );
+        let gimmicks: Vec<Gimmick> = loader.take(project.load());
+        let (animals, reveals) = (loader.take(project.load()), loader.take(project.load()));
         let arenas: Vec<Arena> = loader.take(project.load_some());
         let moves: Vec<Move> = loader.take(project.load_some());
         let mut themes: Vec<Theme> = loader.take(project.load_some());
-        let settings: Vec<Settings> = loader.take(project.load_some());
-        let settings = loader.finish(settings)?.swap_remove(0);
+        let settings: Settings = loader.finish_with_settings(project)?;
         themes.sort_by_key(|theme| theme.from_points);
         Ok(Self {
             card_positions: cards.iter().map(|card| card.id.clone()).zip(0..).collect(),
@@ -66,6 +76,8 @@ impl Content {
                     .unwrap_or(0)
             }),
             charts: vec![OnceLock::new(); arenas.len()],
+            card_numbers: vec![OnceLock::new(); cards.len()],
+            gimmick_numbers: vec![OnceLock::new(); gimmicks.len()],
             cards,
             gimmicks,
             arenas,
@@ -86,6 +98,21 @@ impl Content {
 
     pub fn gimmick(&self, id: &str) -> Result<&Gimmick, String> {
         find(&self.gimmicks, id)
+    }
+
+    /// The numbers that the text of a card can quote. One that is gone has none.
+    pub fn card_numbers(&self, id: &str) -> &Numbers {
+        numbers_at(
+            &self.cards,
+            &self.card_numbers,
+            self.card_positions.get(id).copied(),
+        )
+    }
+
+    /// Like [`Self::card_numbers`].
+    pub fn gimmick_numbers(&self, id: &str) -> &Numbers {
+        let position = self.gimmicks.iter().position(|gimmick| gimmick.id == id);
+        numbers_at(&self.gimmicks, &self.gimmick_numbers, position)
     }
 
     pub fn arena(&self, id: &str) -> Result<&Arena, String> {

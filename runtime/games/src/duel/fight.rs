@@ -266,7 +266,10 @@ impl Fight {
     ) -> Option<(Cause, Branch, &'a [Effect])> {
         let own = self.hands[seat].source(slot)?;
         let replacement = |bearing: Bearing<'_, 'a>| {
-            let replaces = |modifier: &Modifier| matches!(modifier, Modifier::Replace { slots, .. } if slot.is_among(*slots));
+            let replaces = |modifier: &Modifier| match modifier {
+                Modifier::Replace { slots, .. } => slot.is_among(*slots),
+                _ => false,
+            };
             let branch = Branch::Modifier(bearing.kit.modifiers.iter().rposition(replaces)?);
             Some((
                 Cause {

@@ -256,10 +256,6 @@ impl Game for Duel {
         Progress {}
     }
 
-    fn strays(&self, _: &Content) -> Vec<String> {
-        Vec::new()
-    }
-
     fn parse(command: &str, argument: &str) -> Option<Input> {
         commands::parse(command, argument)
     }

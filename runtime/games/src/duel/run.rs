@@ -148,7 +148,12 @@ impl<'a> Run<'a> {
                 .for_each(|status| status.age += 1);
         }
         self.tell_both(Moment::Tick);
-        let lasts = |status: &Status| matches!(content.effect(&status.cause.part), Some(Effect::Status { seconds, .. }) if status.age - status.renewed < ticks_of(*seconds));
+        let lasts = |status: &Status| match content.effect(&status.cause.part) {
+            Some(Effect::Status { seconds, .. }) => {
+                status.age - status.renewed < ticks_of(*seconds)
+            }
+            _ => false,
+        };
         self.fight
             .fighters
             .iter_mut()
@@ -307,8 +312,12 @@ impl<'a> Run<'a> {
                     moment,
                     Moment::Use(_) | Moment::HitDealt | Moment::HitTaken | Moment::Impact(_)
                 );
-            !is_new
-                && matches!(content.effect(&status.cause.part), Some(Effect::Status { until, .. }) if until.iter().any(|trigger| moment.sets_off(*trigger, status.age)))
+            match content.effect(&status.cause.part) {
+                Some(Effect::Status { until, .. }) if !is_new => until
+                    .iter()
+                    .any(|trigger| moment.sets_off(*trigger, status.age)),
+                _ => false,
+            }
         };
         let statuses = &self.fight.fighters[seat].statuses;
         let ending = Vec::from_iter((0..statuses.len()).filter(|index| ends(&statuses[*index])));

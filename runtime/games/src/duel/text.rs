@@ -31,6 +31,8 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
 }
 
 impl Numbers {
+    pub(super) const NONE: &Self = &Self(Vec::new());
+
     pub fn of(record: &impl Serialize) -> Self {
         let mut numbers = Self::default();
         let record = serde_json::to_value(record).expect("a record has only string keys");

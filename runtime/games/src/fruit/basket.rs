@@ -4,10 +4,11 @@ use playbench_schemas::fruit::Fruit;
 use serde::Serialize;
 
 use super::Content;
-use super::content::ticks_of;
+
 use super::pile::{Piece, Pile};
 use super::world::Motion;
 use crate::Random;
+use crate::game::ticks_of;
 
 /// The stream of a game's seed that its fruit is drawn from.
 const FRUIT_STREAM: u64 = 0;

@@ -1,7 +1,7 @@
 //! The bot, which aims for a matching fruit. It looks only at where a drop would land, and remembers nothing.
 
-use super::content::ticks_of;
 use super::{Basket, Content, FruitMerge, Input, Name, Seat};
+use crate::game::ticks_of;
 use crate::{Random, Seats};
 
 /// How many evenly spaced places it tries, besides those over a matching fruit.

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Map, Value as Json, json};
 
 use super::{Basket, Content, FruitMerge, Input, Mode, Motion, Name, Seat};
-use crate::game::{finite, keyed};
+use crate::commands::{finite, id_and_place, keyed};
 
 pub(super) const USAGES: &[&str] = &[
     "drop X",
@@ -30,9 +30,8 @@ pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
         ("rival", x) => Input::Drop(Seat::Rival, finite(x)?),
         ("next", id) => Input::Next(id.to_owned()),
         ("put", rest) => {
-            let (rest, y) = rest.rsplit_once(' ')?;
-            let (id, x) = rest.trim_end().rsplit_once(' ')?;
-            Input::Put(id.trim_end().to_owned(), [finite(x)?, finite(y)?])
+            let (id, [x, y]) = id_and_place(rest)?;
+            Input::Put(id, [finite(x)?, finite(y)?])
         }
         _ => return None,
     })
@@ -56,7 +55,7 @@ impl fmt::Display for Input {
 
 /// A length to four decimals, which is as far as the physics means it.
 fn length(length: f32) -> f64 {
-    (f64::from(length) * 1e4).round() / 1e4
+    crate::snapped(length.into(), 1e4)
 }
 
 fn report_of(basket: &Basket, content: &Content) -> Map<String, Json> {

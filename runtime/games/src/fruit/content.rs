@@ -3,7 +3,6 @@
 use playbench_core::{Finding, Project};
 use playbench_schemas::fruit::{Fruit, Settings};
 
-use crate::TICKS_PER_SECOND;
 use crate::records::{Loader, find};
 
 #[derive(Clone, Debug)]
@@ -15,25 +14,20 @@ pub struct Content {
     pub settings: Settings,
 }
 
-pub(super) fn ticks_of(seconds: f64) -> u32 {
-    (seconds * f64::from(TICKS_PER_SECOND)).round() as u32
-}
-
 impl Content {
     pub(super) fn load(project: &Project) -> Result<Self, Vec<Finding>> {
         let mut loader = Loader::default();
         let mut fruits: Vec<Fruit> = loader.take(project.load_some());
-        let settings: Vec<Settings> = loader.take(project.load_some());
-        let settings = loader.finish(settings)?.into_iter().next();
+        let settings = loader.finish_with_settings(project)?;
         fruits.sort_by_key(|fruit| fruit.level);
         // While there are only drafts, a designer still has to be able to try them.
         let has_only_drafts = fruits.iter().all(|fruit| fruit.draft.0);
         let mut chain = fruits.clone();
         chain.retain(|fruit| has_only_drafts || !fruit.draft.0);
         chain.dedup_by_key(|fruit| fruit.level);
-        let settings = settings.filter(|_| !chain.is_empty());
+
         Ok(Self {
-            settings: settings.ok_or_else(Vec::new)?,
+            settings,
             fruits,
             chain,
         })

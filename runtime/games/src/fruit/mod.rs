@@ -320,10 +320,6 @@ impl Game for FruitMerge {
         self.ranking.clone()
     }
 
-    fn strays(&self, _: &Content) -> Vec<String> {
-        Vec::new()
-    }
-
     fn parse(command: &str, argument: &str) -> Option<Input> {
         commands::parse(command, argument)
     }

@@ -7,7 +7,7 @@ use playbench_core::{Address, Finding, Project, suggestion};
 
 use super::study::{Row, Series};
 use super::{Figure, Halt, Metric, Run, Samples, Study, Target, targets};
-use crate::game::loaded;
+use crate::records::loaded;
 use crate::{Game, Recording, Rules};
 
 /// How a game is playtested.
@@ -275,19 +275,16 @@ impl Lab {
 
     /// The play behind the lowest or the highest sample of a figure. There is none for a stage that has no solution.
     pub fn replay_of(&self, figure: &Figure, is_highest: bool) -> Option<Recording> {
-        let lab = Self::open(&self.project, self.game, self.seed)
-            .ok()?
-            .only(std::slice::from_ref(&figure.subject));
-        let series = *lab
+        let series = *self
             .positions
             .get(&(figure.subject.clone(), figure.metric.name))?;
         let mut run = Run::new(
-            &lab,
+            self,
             figure.extreme_runs[usize::from(is_highest)],
             Some(series),
             &|| false,
         );
-        (lab.experiments)(&mut run).ok()?;
+        (self.experiments)(&mut run).ok()?;
         run.witnessed.sort_by(|(a, _), (b, _)| a.total_cmp(b));
         let mut plays = run.witnessed.into_iter().map(|(_, play)| play);
         if is_highest {

@@ -25,7 +25,7 @@ pub(crate) use metric::Statistic;
 pub use metric::{Metric, Unit};
 pub use report::{Figure, Move, Report};
 pub(crate) use run::Run;
-pub use run::{Halt, USUAL_MINUTES};
+pub use run::{Halt, MOST_MINUTES, USUAL_MINUTES};
 pub use shard::{Shard, Slice};
 pub use statistics::Interval;
 pub use study::{Baseline, MOST_RUNS, Samples, Study, USUAL_RUNS};

@@ -11,6 +11,8 @@ use crate::{Game, Recording, Seats, Session, Start, TICKS_PER_SECOND};
 
 /// Unless a lab is told otherwise, a play that has no result after this long is a stalemate.
 pub const USUAL_MINUTES: u32 = 60;
+/// The longest that a lab can be told to wait for a result.
+pub const MOST_MINUTES: u32 = 24 * 60;
 
 /// Why the runs did not come to their end.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -143,7 +145,10 @@ impl<'a> Run<'a> {
 
     /// Whether anything is to be measured of this record.
     pub(crate) fn wants(&self, subject: &Address) -> bool {
-        self.lab.only.is_empty() || self.lab.only.contains(subject)
+        match self.watched {
+            Some(series) => self.lab.series[series].subject == *subject,
+            None => self.lab.only.is_empty() || self.lab.only.contains(subject),
+        }
     }
 
     /// A record's lot in this run. It goes by its oldest id, so a rename changes no draw, and a new record few.

@@ -24,8 +24,7 @@ pub struct Interval {
 impl Interval {
     /// Kept to four decimals, which is more than any interval here can tell.
     pub(super) fn new(value: f64, low: f64, high: f64) -> Self {
-        let [value, low, high] =
-            [value, low, high].map(|number| (number * 1e4).round() / 1e4 + 0.0);
+        let [value, low, high] = [value, low, high].map(|number| crate::snapped(number, 1e4));
         Self { value, low, high }
     }
 }

@@ -5,8 +5,9 @@ use playbench_core::{Address, Project};
 use serde_json::{Value as Json, json};
 
 use super::*;
+use crate::Memo;
+use crate::rules::GAMES;
 use crate::testing::{sample, try_changing};
-use crate::{GAMES, Memo};
 
 fn changed(values: &[(&str, &str)]) -> Project {
     try_changing(&sample(), values).unwrap()
@@ -411,7 +412,7 @@ fn targets_can_name_exactly_the_metrics_that_are_measured_on_every_subject() {
                 .into_iter()
                 .find(|own| own.name == collection)
                 .unwrap();
-            let schema: Json = serde_json::from_str(&definition.schema).unwrap();
+            let schema: Json = serde_json::from_str(&(definition.schema)()).unwrap();
             let (_, metric) = schema["$defs"]
                 .as_object()
                 .unwrap()

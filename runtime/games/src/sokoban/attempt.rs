@@ -1,6 +1,6 @@
 //! One try at a stage: where the cat and the boxes are, and how they got there.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 
 use serde::Serialize;
 
@@ -24,6 +24,12 @@ pub struct Attempt {
     undone: Vec<Direction>,
     /// Whether the grid has changed since the first move, which makes the moves no solution of it.
     has_grid_changed: bool,
+    /// The position in `boxes` of the one in each cell, and how many are off the goals. With these a
+    /// move takes no longer on a stage full of boxes, whose solution may have a million moves.
+    #[serde(skip)]
+    positions: BTreeMap<Cell, usize>,
+    #[serde(skip)]
+    off_goals: usize,
 }
 
 /// What became of an attempt when its grid changed.
@@ -36,7 +42,7 @@ pub(super) enum Refit {
 
 impl Attempt {
     pub fn new(level: Level<'_>) -> Self {
-        Self {
+        let mut attempt = Self {
             player: level.player(),
             boxes: level.boxes(),
             moves: 0,
@@ -44,16 +50,39 @@ impl Attempt {
             done: Vec::new(),
             undone: Vec::new(),
             has_grid_changed: false,
-        }
+            positions: BTreeMap::new(),
+            off_goals: 0,
+        };
+        attempt.index_boxes(level);
+        attempt
+    }
+
+    fn index_boxes(&mut self, level: Level<'_>) {
+        self.positions = self.boxes.iter().copied().zip(0..).collect();
+        self.off_goals = self
+            .boxes
+            .iter()
+            .filter(|cell| !level.is_goal(**cell))
+            .count();
+    }
+
+    fn move_box(&mut self, level: Level<'_>, index: usize, to: Cell) {
+        let from = std::mem::replace(&mut self.boxes[index], to);
+        self.positions.remove(&from);
+        self.positions.insert(to, index);
+        self.off_goals += usize::from(!level.is_goal(to));
+        self.off_goals -= usize::from(!level.is_goal(from));
     }
 
     /// Whether every box is on a goal. A stage with no box is never solved, so that it can be walked.
     pub fn is_solved(&self, level: Level<'_>) -> bool {
-        !self.boxes.is_empty() && self.boxes.iter().all(|&cell| level.is_goal(cell))
+        self.off_goals == 0
+            && !self.boxes.is_empty()
+            && self.boxes.iter().all(|&cell| level.is_goal(cell))
     }
 
     fn box_at(&self, cell: Cell) -> Option<usize> {
-        self.boxes.iter().position(|&own| own == cell)
+        self.positions.get(&cell).copied()
     }
 
     /// Moves the cat, unless it is blocked or the stage is solved.
@@ -72,7 +101,7 @@ impl Attempt {
             return None;
         }
         if let Some(index) = pushed {
-            self.boxes[index] = behind;
+            self.move_box(level, index, behind);
             self.pushes += 1;
         }
         let made = Move {
@@ -93,7 +122,7 @@ impl Attempt {
             .box_at(last.direction.from(self.player))
             .filter(|_| last.is_push)
         {
-            self.boxes[index] = self.player;
+            self.move_box(level, index, self.player);
             self.pushes -= 1;
         }
         (self.player, self.moves) = (last.direction.opposite().from(self.player), self.moves - 1);
@@ -130,7 +159,6 @@ impl Attempt {
 
     /// The shortest walk to `target` that pushes nothing.
     pub fn walk_to(&self, level: Level<'_>, target: Cell) -> Option<Vec<Direction>> {
-        let boxes: BTreeSet<Cell> = self.boxes.iter().copied().collect();
         let (mut came_by, mut frontier) = (
             BTreeMap::from([(self.player, None)]),
             VecDeque::from([self.player]),
@@ -141,7 +169,10 @@ impl Attempt {
         {
             for direction in Direction::ALL {
                 let next = direction.from(cell);
-                if level.is_open(next) && !boxes.contains(&next) && !came_by.contains_key(&next) {
+                if level.is_open(next)
+                    && self.box_at(next).is_none()
+                    && !came_by.contains_key(&next)
+                {
                     came_by.insert(next, Some(direction));
                     frontier.push_back(next);
                 }
@@ -167,6 +198,7 @@ impl Attempt {
             *self = Self::new(new);
             return Refit::Restarted;
         }
+        self.index_boxes(new);
         self.has_grid_changed = self.moves > 0 || self.player != new.player();
         if do_boxes_stay {
             Refit::AllStayed

@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::{Map, Value as Json, json};
 
 use super::{Attempt, Book, Content, Direction, Input, Sokoban};
-use crate::game::keyed;
+use crate::commands::{id_and_place, keyed};
 
 pub(super) const USAGES: &[&str] = &[
     "left",
@@ -41,9 +41,8 @@ pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
         ("claim", id) => Input::Claim(Some(id.to_owned())),
         ("store", id) => Input::Store(id.to_owned()),
         ("place", rest) => {
-            let (rest, y) = rest.rsplit_once(' ')?;
-            let (id, x) = rest.trim_end().rsplit_once(' ')?;
-            Input::Place(id.trim_end().to_owned(), [x.parse().ok()?, y.parse().ok()?])
+            let (id, [x, y]) = id_and_place(rest)?;
+            Input::Place(id, [x.parse().ok()?, y.parse().ok()?])
         }
         _ => return None,
     })

@@ -5,7 +5,6 @@ use playbench_schemas::Identified;
 use playbench_schemas::sokoban::{Achievement, Furniture, Quest, Settings, Stage};
 use serde::Serialize;
 
-pub(super) use crate::records::ids_of;
 use crate::records::{Loader, find};
 
 /// The two collections whose records are played as quests.

@@ -7,9 +7,10 @@ use playbench_schemas::Identified;
 use playbench_schemas::sokoban::{Furniture, Quest, Stage};
 use serde::{Deserialize, Serialize};
 
-use super::content::{Book, Content, ids_of};
+use super::content::{Book, Content};
 use super::level::Cell;
 use super::quests::{QuestProgress, QuestState};
+use crate::records::{ids_of, missing};
 
 /// The best clear of a stage: fewest pushes, then fewest moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -170,15 +171,6 @@ impl Progress {
 
     /// The addresses of what is recorded here and that the content does not have.
     pub(super) fn strays(&self, content: &Content) -> Vec<String> {
-        fn missing<'a, T: Identified>(
-            collection: &str,
-            records: &[T],
-            ids: impl Iterator<Item = &'a String>,
-        ) -> Vec<String> {
-            ids.filter(|id| T::find(records, id).is_none())
-                .map(|id| format!("{collection}/{id}"))
-                .collect()
-        }
         let [quests, achievements] = Book::BOTH.map(|book| {
             missing(
                 book.collection(),

@@ -7,8 +7,9 @@ use playbench_schemas::sokoban::{Condition, Counted, Furniture, Quest, Reward, S
 use serde::{Deserialize, Serialize};
 
 use super::Event;
-use super::content::{Book, Content, ids_of};
+use super::content::{Book, Content};
 use super::progress::Progress;
+use crate::records::ids_of;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum QuestState {

@@ -2,9 +2,10 @@
 
 use playbench_schemas::sokoban::{Furniture, Place, Room};
 
-use super::content::{Content, ids_of};
+use super::content::Content;
 use super::level::Cell;
 use super::progress::Progress;
+use crate::records::ids_of;
 
 /// An item in the room, with its top left cell. The wall's rows come first, then the floor's.
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use crate::session::{Moment, Step};
+use crate::moment::{Moment, Step};
 use crate::{Game, Start};
 
 /// Past this many steps the oldest are forgotten. An hour has 216,000 ticks, and a mouse may add an aim to each.
@@ -24,6 +24,8 @@ pub struct Position {
     pub last: usize,
     /// The ticks before `at`, and before `last`.
     pub ticks: [u64; 2],
+    /// Likewise the inputs, without those that have set the play up.
+    pub inputs: [u64; 2],
 }
 
 impl Position {
@@ -92,11 +94,18 @@ impl<G: Game> Timeline<G> {
     }
 
     pub(crate) fn position(&self, now: &Moment<G>) -> Position {
+        let inputs = |steps: usize, ticks: u64| {
+            (steps.saturating_sub(self.set_up) as u64).saturating_sub(ticks)
+        };
         Position {
             first: self.first().max(self.set_up),
             at: self.at,
             last: self.last(),
             ticks: [now.ticks, self.last_ticks],
+            inputs: [
+                inputs(self.at, now.ticks),
+                inputs(self.last(), self.last_ticks),
+            ],
         }
     }
 

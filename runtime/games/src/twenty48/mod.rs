@@ -1,19 +1,18 @@
 //! 2048: tiles slide, two of a kind merge, and each move brings a new one.
 
 mod bot;
+mod commands;
 mod lab;
 #[cfg(test)]
 mod tests;
-
-use std::fmt;
 
 use playbench_core::{Code, Finding, GameDefinition, Project};
 use playbench_schemas::twenty48::Settings;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 
-use crate::board::{Board, Merging, Slide, parse_rows, print_rows};
-use crate::game::keyed;
+use crate::board::{Board, Merging, Slide};
+use crate::records::Loader;
 use crate::{Cell, Direction, Game, Memo, Random, Seats, Start};
 
 /// The bot moves this often, so that a person can follow it.
@@ -119,23 +118,14 @@ impl Game for Twenty48 {
     type Bot = ();
 
     const CODES: &'static [Code] = &[];
-    const COMMANDS: &'static [&'static str] = &[
-        "left",
-        "right",
-        "up",
-        "down",
-        "restart",
-        "board 2,2,0,0/0,0,0,0/0,0,0,0/0,0,0,4",
-    ];
+    const COMMANDS: &'static [&'static str] = commands::USAGES;
 
     fn definition() -> GameDefinition {
         playbench_schemas::twenty48::definition()
     }
 
     fn load(project: &Project) -> Result<Settings, Vec<Finding>> {
-        project
-            .load_some()
-            .map(|mut records| records.swap_remove(0))
+        Loader::default().finish_with_settings(project)
     }
 
     /// Whatever fits the schema makes a game.
@@ -172,7 +162,15 @@ impl Game for Twenty48 {
             Input::Board(rows) => {
                 let top = top_rank(settings);
                 let rank = |value: &u64| {
-                    (0..=top).find(|rank| value_of(*rank) == *value).ok_or_else(|| format!("{value} is no tile: they are 2, 4, 8 and so on up to {}, and 0 for none", value_of(top)))
+                    (0..=top)
+                        .find(|rank| value_of(*rank) == *value)
+                        .ok_or_else(|| {
+                            format!(
+                                "{value} is no tile: they are 2, 4, 8 and so on up to {}, and 0 \
+                                 for none",
+                                value_of(top)
+                            )
+                        })
                 };
                 let rows: Vec<Vec<u8>> = rows
                     .iter()
@@ -220,41 +218,11 @@ impl Game for Twenty48 {
         self.progress.clone()
     }
 
-    fn strays(&self, _: &Settings) -> Vec<String> {
-        Vec::new()
-    }
-
     fn parse(command: &str, argument: &str) -> Option<Input> {
-        match (command, argument) {
-            ("restart", "") => Some(Input::Restart),
-            (word, "") => Direction::from_word(word).map(Input::Slide),
-            ("board", rows) => parse_rows(rows).map(Input::Board),
-            _ => None,
-        }
+        commands::parse(command, argument)
     }
 
     fn report(&self, settings: &Settings) -> Map<String, Json> {
-        let board = self
-            .board
-            .rows()
-            .map(|row| Json::from_iter(row.iter().copied().map(value_of)))
-            .collect();
-        keyed([
-            ("tick", json!(self.tick)),
-            ("board", board),
-            ("score", json!(self.score)),
-            ("best", json!(self.progress.best)),
-            ("over", json!(self.is_over(settings))),
-        ])
-    }
-}
-
-impl fmt::Display for Input {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Slide(direction) => formatter.write_str(direction.word()),
-            Self::Restart => formatter.write_str("restart"),
-            Self::Board(rows) => write!(formatter, "board {}", print_rows(rows)),
-        }
+        commands::report(self, settings)
     }
 }

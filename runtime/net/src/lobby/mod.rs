@@ -3,6 +3,8 @@
 mod relay;
 pub(crate) mod rooms;
 mod server;
+#[cfg(test)]
+mod tests;
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::{Arc, OnceLock};
@@ -10,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 use tokio::sync::oneshot;
 
 pub const USUAL_PORT: u16 = 7440;
+const MOST_PLAYERS: usize = 500;
 
 /// A lobby that runs on threads of its own, until this is dropped.
 pub struct Lobby {
@@ -20,6 +23,14 @@ pub struct Lobby {
 impl Lobby {
     /// Listens on the first of `addresses` that is free. `on_ready` is called once [`Self::address`] is known.
     pub fn start(addresses: Vec<SocketAddr>, on_ready: impl Fn() + Send + 'static) -> Self {
+        Self::with_room_for(MOST_PLAYERS, addresses, on_ready)
+    }
+
+    fn with_room_for(
+        most_players: usize,
+        addresses: Vec<SocketAddr>,
+        on_ready: impl Fn() + Send + 'static,
+    ) -> Self {
         let (address, (is_wanted, dropped)) = (Arc::new(OnceLock::new()), oneshot::channel());
         let known = address.clone();
         std::thread::spawn(move || {
@@ -28,7 +39,7 @@ impl Lobby {
                 on_ready();
             };
             let serve = async {
-                let (address, serving) = server::open(&addresses).await?;
+                let (address, serving) = server::open(&addresses, most_players).await?;
                 tell(Ok(address));
                 tokio::select! { () = serving => {}, _ = dropped => {} }
                 Ok(())

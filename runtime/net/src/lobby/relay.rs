@@ -24,9 +24,8 @@ use rustls::pki_types::PrivatePkcs8KeyDer;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
-use super::rooms::MOST_PLAYERS;
 use crate::message::PROTOCOL;
-use crate::transport::{SIGN_ROUTE, Sign};
+use crate::transport::{Attendance, SIGN_ROUTE, Sign};
 
 /// A relayed match takes about a twentieth of this.
 const BYTES_PER_SECOND: NonZeroU32 = NonZeroU32::new(256 << 10).unwrap();
@@ -36,20 +35,31 @@ const ARRIVAL_TIME: Duration = Duration::from_secs(10);
 /// Any free TCP port may be taken for UDP, so several are tried.
 const TRIES_FOR_ANY_PORT: usize = 16;
 
-/// Counts those who are connected to the relay. The lobby's own endpoint talks to everyone, so it has no limit.
+/// Counts the players who are connected to the relay. The lobby's own endpoint is none, and always gets in.
 #[derive(Debug)]
 struct Headcount {
-    present: AtomicUsize,
+    players: AtomicUsize,
+    most_players: usize,
     lobby: EndpointId,
+}
+
+impl Headcount {
+    fn attendance(&self) -> Attendance {
+        Attendance {
+            players: self.players.load(Ordering::Relaxed),
+            most_players: self.most_players,
+        }
+    }
 }
 
 impl AccessControl for Headcount {
     async fn on_connect(&self, request: &ClientRequest) -> Access {
-        let one_more = |present: usize| {
-            (present <= MOST_PLAYERS || request.endpoint_id() == self.lobby).then_some(present + 1)
-        };
+        if request.endpoint_id() == self.lobby {
+            return Access::Allow;
+        }
+        let one_more = |players: usize| (players < self.most_players).then_some(players + 1);
         match self
-            .present
+            .players
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more)
         {
             Ok(_) => Access::Allow,
@@ -59,8 +69,9 @@ impl AccessControl for Headcount {
         }
     }
 
-    fn on_disconnect(&self, _: EndpointId, _: ConnectionId) {
-        self.present.fetch_sub(1, Ordering::Relaxed);
+    fn on_disconnect(&self, id: EndpointId, _: ConnectionId) {
+        self.players
+            .fetch_sub(usize::from(id != self.lobby), Ordering::Relaxed);
     }
 }
 
@@ -81,46 +92,49 @@ fn certified() -> Result<(Vec<u8>, rustls::ServerConfig), Box<dyn std::error::Er
     Ok((made.cert.der().to_vec(), settings))
 }
 
-fn service(sign: &Sign, lobby: EndpointId) -> RelayService {
-    let mut handlers = Handlers::default();
-    for (route, text) in [
-        (SIGN_ROUTE, serde_json::json!(sign).to_string()),
-        (RELAY_PROBE_PATH, String::new()),
-    ] {
-        let body = Bytes::from(text);
-        handlers.insert(
-            (Method::GET, route),
-            Box::new(move |_, response| {
-                Ok(response.body(Box::new(Full::new(body.clone())) as BytesBody)?)
-            }),
-        );
-    }
-    let (limit, access) = (
-        ClientRateLimit::new(BYTES_PER_SECOND),
-        Headcount {
-            present: 0.into(),
-            lobby,
-        },
+fn service(certificate: &[u8], headcount: Headcount) -> RelayService {
+    let (headcount, certificate) = (Arc::new(headcount), BASE64_STANDARD.encode(certificate));
+    let (counted, mut handlers) = (headcount.clone(), Handlers::default());
+    let body = |text: String| Box::new(Full::new(Bytes::from(text))) as BytesBody;
+    handlers.insert(
+        (Method::GET, SIGN_ROUTE),
+        Box::new(move |_, response| {
+            let sign = Sign {
+                protocol: PROTOCOL,
+                id: counted.lobby.to_string(),
+                certificate: certificate.clone(),
+                attendance: counted.attendance(),
+            };
+            Ok(response.body(body(serde_json::json!(sign).to_string()))?)
+        }),
+    );
+    handlers.insert(
+        (Method::GET, RELAY_PROBE_PATH),
+        Box::new(move |_, response| Ok(response.body(body(String::new()))?)),
     );
     RelayService::new(
         handlers,
         HeaderMap::new(),
-        Some(limit),
-        KeyCache::new(2 * MOST_PLAYERS),
-        Arc::new(access),
+        Some(ClientRateLimit::new(BYTES_PER_SECOND)),
+        KeyCache::new(2 * headcount.most_players),
+        headcount,
         Arc::default(),
     )
 }
 
 impl Relay {
     /// `lobby` is the id that its sign gives.
-    pub(super) async fn open(address: SocketAddr, lobby: EndpointId) -> Result<Self, String> {
+    pub(super) async fn open(
+        address: SocketAddr,
+        lobby: EndpointId,
+        most_players: usize,
+    ) -> Result<Self, String> {
         let (certificate, settings) =
             certified().map_err(|error| format!("no certificate can be made: {error}"))?;
-        let sign = Sign {
-            protocol: PROTOCOL,
-            id: lobby.to_string(),
-            certificate: BASE64_STANDARD.encode(certificate),
+        let headcount = Headcount {
+            players: 0.into(),
+            most_players,
+            lobby,
         };
         let cannot = |kind: &str, error: io::Error| {
             format!("the lobby cannot listen on {address} ({kind}): {error}")
@@ -146,7 +160,7 @@ impl Relay {
                 Ok(discovery) => {
                     return Ok(Self {
                         listener,
-                        service: service(&sign, lobby),
+                        service: service(&certificate, headcount),
                         _discovery: discovery,
                     });
                 }

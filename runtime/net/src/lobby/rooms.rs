@@ -8,7 +8,6 @@ use playbench_games::Random;
 use crate::message::{self, Breach, Message, PlayerId, Start};
 use crate::{Name, Refusal, RoomEntry, Wish};
 
-pub(crate) const MOST_PLAYERS: usize = 500;
 pub(crate) const MOST_ROOMS: usize = 250;
 /// Rooms that can be joined are listed first.
 const MOST_LISTED: usize = 50;

@@ -12,7 +12,7 @@ use tokio::task::JoinSet;
 use tokio::time::{MissedTickBehavior, interval, timeout};
 
 use super::relay::Relay;
-use super::rooms::{MOST_PLAYERS, Rooms, SILENCE};
+use super::rooms::{Rooms, SILENCE};
 use crate::link::{Limits, Link};
 use crate::message::{Message, PlayerId};
 use crate::transport;
@@ -33,6 +33,7 @@ type Tidings = (PlayerId, usize, News);
 /// Returns where it listens, once players can come, and the work of serving them.
 pub(super) async fn open(
     addresses: &[SocketAddr],
+    most_players: usize,
 ) -> Result<(SocketAddr, impl Future<Output = ()> + use<>), String> {
     let (key, mut relay) = (
         SecretKey::generate(),
@@ -40,7 +41,7 @@ pub(super) async fn open(
     );
     for address in addresses {
         if relay.is_err() {
-            relay = Relay::open(*address, key.public()).await;
+            relay = Relay::open(*address, key.public(), most_players).await;
         }
     }
     let (relay, mut tasks) = (relay?, JoinSet::new());
@@ -54,19 +55,19 @@ pub(super) async fn open(
     timeout(START_TIME, endpoint.online())
         .await
         .map_err(|_| format!("the lobby cannot reach its own relay at {address}"))?;
-    let (tell, tidings) = mpsc::channel(MOST_PLAYERS);
+    let (tell, tidings) = mpsc::channel(most_players);
     tasks.spawn(keep_rooms(
         Rooms::new(xxhash_rust::xxh3::xxh3_64(
             &SecretKey::generate().to_bytes(),
         )),
         tidings,
     ));
-    tasks.spawn(accept(endpoint, tell));
+    tasks.spawn(accept(endpoint, tell, most_players));
     Ok((address, async move { drop(tasks.join_next().await) }))
 }
 
-async fn accept(endpoint: Endpoint, tell: mpsc::Sender<Tidings>) {
-    let places = Arc::new(Semaphore::new(MOST_PLAYERS));
+async fn accept(endpoint: Endpoint, tell: mpsc::Sender<Tidings>, most_players: usize) {
+    let places = Arc::new(Semaphore::new(most_players));
     for number in 0.. {
         let Some(incoming) = endpoint.accept().await else {
             return;

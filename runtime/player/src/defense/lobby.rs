@@ -5,9 +5,9 @@ use playbench_games::defense::Input;
 use playbench_schemas::defense::Battle;
 
 use super::{Screen, Table};
-use crate::window::sliding::point_of;
+use crate::window::cells::step_of;
 use crate::window::widgets::with_icon;
-use crate::window::{CONFIRM, Canvas, Icon, Look, Palette};
+use crate::window::{CONFIRM, Canvas, Icon, Look, Palette, Word};
 
 /// The blocks lie in rows of this many, each row running back from where the last one ended.
 const COLUMNS: usize = 4;
@@ -68,7 +68,7 @@ impl Lobby {
         let (goal, at) = self.walker.get_or_insert((first, place_of(first)));
         let before = std::mem::replace(goal, (*goal).min(battles.len() - 1));
         for direction in canvas.directions() {
-            let next = place_of(*goal) + (point_of(direction.from([1, 1])) - pos2(1.0, 1.0));
+            let next = place_of(*goal) + step_of(direction);
             *goal = (0..battles.len())
                 .find(|position| place_of(*position) == next)
                 .unwrap_or(*goal);
@@ -151,7 +151,7 @@ fn block(
     let is_clicked = canvas
         .card(rect, canvas.text_of(&battle.name, &battle.id), Look::Plain)
         .clicked();
-    let picture = canvas.place(rect, Align2::CENTER_TOP, [0.0, 9.0], [38.0; 2]);
+    let picture = canvas.row(rect, 9.0, [38.0; 2]);
     let foot = canvas.place(rect, Align2::CENTER_BOTTOM, [0.0, -7.0], [46.0, 14.0]);
     if is_open {
         canvas.fill(
@@ -168,13 +168,7 @@ fn block(
                 .map_or(0, |best| table.content.stars(best)),
         );
     } else {
-        canvas.text(
-            foot,
-            Align2::CENTER_CENTER,
-            &Icon::Lock.unicode().to_string(),
-            14.0,
-            canvas.palette.faint(),
-        );
+        canvas.icon(foot, Icon::Lock, 14.0, canvas.palette.faint());
     }
     canvas.art(
         &battle.art,
@@ -192,10 +186,7 @@ fn details(
     battle: &Battle,
     is_open: bool,
 ) -> bool {
-    let (content, card) = (
-        table.content,
-        canvas.place(foot, Align2::CENTER_TOP, [0.0, 2.0], [380.0, 104.0]),
-    );
+    let (content, card) = (table.content, canvas.row(foot, 2.0, [380.0, 104.0]));
     canvas.fill(card, 12.0, canvas.palette.card);
     let line = |down, width| canvas.place(card, Align2::LEFT_TOP, [14.0, down], [width, 22.0]);
     canvas.text(
@@ -235,9 +226,10 @@ fn details(
         canvas.fill(rect, 6.0, canvas.palette.text.gamma_multiply(0.6));
         canvas.art(&monster.art, rect.shrink(2.0 * canvas.unit), Color32::WHITE);
         let name = canvas.text_of(&monster.name, &monster.id);
-        canvas
-            .name(rect, name)
-            .on_hover_text(format!("{name}: {}", monster.hp));
+        canvas.name(rect, name).on_hover_text(canvas.say(
+            format!("{name}: {} hit points", monster.hp),
+            format!("{name}: 체력 {}", monster.hp),
+        ));
     }
     let before = battle
         .after
@@ -245,9 +237,12 @@ fn details(
         .and_then(|after| content.battle(after.id()).ok())
         .map_or("", |before| canvas.text_of(&before.name, &before.id));
     let standing = match table.state().progress.best(content, battle) {
-        Some(best) => format!("{} {best}%", canvas.say("Best", "최고")),
+        Some(best) => format!("{} {best}%", canvas.word(Word::Best)),
         None if is_open => canvas.say("Not won yet", "아직 못 이겼어요").to_owned(),
-        None => with_icon(Icon::Lock, before),
+        None => with_icon(
+            Icon::Lock,
+            &canvas.say(format!("Win {before} first"), format!("{before} 승리 후")),
+        ),
     };
     canvas.label(
         canvas.place(card, Align2::RIGHT_TOP, [-12.0, 14.0], [120.0, 20.0]),
@@ -256,15 +251,12 @@ fn details(
         13.0,
         canvas.palette.accent,
     );
-    canvas.text(
+    canvas.hint(
         canvas.place(foot, Align2::CENTER_BOTTOM, [0.0, -5.0], [380.0, 16.0]),
-        Align2::CENTER_CENTER,
         canvas.say(
             "Arrow keys or click to walk  ·  Enter to fight",
             "방향키나 클릭으로 걷기  ·  엔터로 전투",
         ),
-        12.0,
-        canvas.palette.faint(),
     );
     let button = canvas.place(card, Align2::RIGHT_BOTTOM, [-12.0, -16.0], [120.0, 40.0]);
     canvas.button(

@@ -2,6 +2,7 @@
 
 mod battle;
 pub mod field;
+mod hud;
 mod lobby;
 mod overlays;
 mod scene;
@@ -15,7 +16,7 @@ use playbench_games::defense::{Content, Defense, Ending, Event, Input};
 use playbench_schemas::Colors;
 use playbench_schemas::defense::{Augment, Battle, Monster, TITLE, Unit};
 
-use crate::window::{Canvas, Curtain, Screens, Trial, options};
+use crate::window::{Canvas, Cover, Curtain, Icon, Screens, Trial, Word, options};
 
 type Table<'a> = crate::window::Table<'a, Defense>;
 
@@ -42,19 +43,12 @@ fn title(canvas: &Canvas<'_>, content: &Content) -> Option<Screen> {
     ]
     .into_iter()
     .chain(content.monsters.last().map(|monster| &monster.art));
-    canvas.title(
-        &Vec::from_iter(pictures),
-        canvas.say(TITLE, "머지 디펜스"),
-        canvas.say(
-            "Summon, slide, merge, and hold the gate",
-            "소환하고 밀고 합쳐서 성문을 지키세요",
-        ),
-    );
+    canvas.title(&Vec::from_iter(pictures), &DefenseScreens::COVER);
     canvas.menu(
         48.0,
         &[
-            (canvas.say("Play", "시작"), Screen::Lobby),
-            (canvas.say("Options", "설정"), Screen::Options),
+            (canvas.word(Word::Play), Screen::Lobby),
+            (canvas.word(Word::Options), Screen::Options),
         ],
     )
 }
@@ -76,6 +70,12 @@ fn debut<'a>(content: &'a Content, monster: &str) -> Option<(&'a Battle, usize)>
 
 impl Screens for DefenseScreens {
     type Game = Defense;
+
+    const COVER: Cover = Cover {
+        icon: Icon::Castle,
+        english: [TITLE, "Summon, slide, merge, and hold the gate"],
+        korean: ["머지 디펜스", "소환하고 밀고 합쳐서 성문을 지키세요"],
+    };
 
     fn colors(content: &Content) -> &Colors {
         &content.settings.colors
@@ -107,11 +107,7 @@ impl Screens for DefenseScreens {
             Screen::Lobby => self.lobby.show(canvas, table),
             Screen::Battle => self.battle.show(canvas, table),
             Screen::Options => {
-                options::show(canvas, table.options).then_some(if self.battle.is_paused {
-                    Screen::Battle
-                } else {
-                    Screen::Title
-                })
+                options::show(canvas, table.options).then_some(self.curtain.previous)
             }
         };
         self.curtain.finish(canvas, next);
@@ -187,7 +183,7 @@ impl Screens for DefenseScreens {
         if matches!(inputs.first(), Some(Input::Battle(_))) {
             table.begin_anew();
         }
-        inputs.iter().for_each(|input| drop(table.give(input)));
+        table.give_all(inputs);
         // A battle that nobody has asked to play would only be lost, and keep the editor drawing.
         self.battle.is_waiting = !is_fresh
             && (self.battle.is_waiting || is_other_battle || self.curtain.screen != Screen::Battle);
@@ -223,9 +219,6 @@ impl Screens for DefenseScreens {
             (gold != fight.gold).then_some(Input::Gold(gold)),
             (wave != fight.wave.number()).then_some(Input::Wave(wave)),
         ];
-        inputs
-            .iter()
-            .flatten()
-            .for_each(|input| drop(table.give(input)));
+        table.give_all(inputs.into_iter().flatten());
     }
 }

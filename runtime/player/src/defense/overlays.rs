@@ -1,19 +1,20 @@
 //! What comes over a battle while it stands still: the offer of augments, and the result.
 
 use egui::emath::easing::cubic_out;
-use egui::{Align2, Color32, Key};
+use egui::{Align2, Color32};
 use playbench_games::defense::{Ending, Input};
 
 use super::{Screen, Table, wording};
-use crate::window::{Canvas, Look};
+use crate::window::{Canvas, Look, Word};
 
 /// `share` is how far it has come in, from 0 to 1.
 pub(super) fn show(canvas: &Canvas<'_>, table: &mut Table<'_>, share: f32) -> Option<Screen> {
-    canvas.veil(0.72 * share);
     let Some(ending) = table.state().fight.ending else {
-        offer(canvas, table, share)
-            .filter(|_| share == 1.0)
-            .map(|number| table.give(&Input::Pick(number)));
+        table.give_all(
+            offer(canvas, table, share)
+                .filter(|_| share == 1.0)
+                .map(Input::Pick),
+        );
         return None;
     };
     let (content, game) = (table.content, table.state());
@@ -27,9 +28,9 @@ pub(super) fn show(canvas: &Canvas<'_>, table: &mut Table<'_>, share: f32) -> Op
         },
         206.0,
     );
-    let row = |down, size| canvas.place(card, Align2::CENTER_TOP, [0.0, down], size);
+
     canvas.stars(
-        row(54.0, [132.0, 38.0]),
+        card.row(54.0, [132.0, 38.0]),
         if is_won { content.stars(score) } else { 0 },
     );
     let wave = game.fight.wave.number();
@@ -44,54 +45,50 @@ pub(super) fn show(canvas: &Canvas<'_>, table: &mut Table<'_>, share: f32) -> Op
             format!("웨이브 {wave}까지 버텼어요"),
         )
     };
-    canvas.label(
-        row(102.0, [230.0, 20.0]),
-        Align2::CENTER_CENTER,
-        &words,
-        15.0,
-        canvas.palette.text,
-    );
+    card.line(112.0, &words, 15.0, canvas.palette.text);
     if let Some(best) = game.progress.best(content, game.fight.battle(content)) {
-        canvas.text(
-            row(123.0, [230.0, 16.0]),
-            Align2::CENTER_CENTER,
-            &format!("{} {best}%", canvas.say("Best", "최고")),
-            12.0,
-            canvas.palette.faint(),
-        );
+        let words = format!("{} {best}%", canvas.word(Word::Best));
+        card.line(131.0, &words, 12.0, canvas.palette.faint());
     }
-    let (again, lobby) = (canvas.say("Again", "다시"), canvas.say("Map", "지도"));
-    let is_main = if is_won {
-        canvas.end_buttons(card, again, lobby)
+    let (again, map) = (
+        (canvas.word(Word::Again), Screen::Battle),
+        (canvas.say("Map", "지도"), Screen::Lobby),
+    );
+    let next = if is_won {
+        card.buttons(again, map)
     } else {
-        canvas.end_buttons(card, lobby, again)
+        card.buttons(map, again)
+    }?;
+    if next == Screen::Battle {
+        table.give(&Input::Restart);
     }
-    .filter(|_| share == 1.0)?;
-    if is_main == is_won {
-        return Some(Screen::Lobby);
-    }
-    table.give(&Input::Restart);
-    None
+    Some(next)
 }
 
 /// Returns the number of the one that is picked.
 fn offer(canvas: &Canvas<'_>, table: &Table<'_>, share: f32) -> Option<usize> {
-    const KEYS: [Key; 4] = [Key::Num1, Key::Num2, Key::Num3, Key::Num4];
     const HEIGHT: f32 = 84.0;
+    canvas.veil(0.85 * share);
     let offer = &table.state().fight.offer;
-    let top = -HEIGHT * (offer.len() as f32 - 1.0) / 2.0 + 16.0;
+    let top = -HEIGHT * (offer.len() as f32 - 1.0) / 2.0 + 26.0;
     canvas.label(
-        canvas.centred([0.0, top - 62.0], [360.0, 30.0]),
+        canvas.centred([0.0, top - 76.0], [360.0, 30.0]),
         Align2::CENTER_CENTER,
         canvas.say("Choose an augment", "증강을 고르세요"),
         23.0,
         canvas.palette.text.gamma_multiply(share),
     );
+    canvas.hint(
+        canvas.centred([0.0, top - 52.0], [360.0, 16.0]),
+        canvas.say(
+            "Click one, or press its number",
+            "클릭하거나 숫자 키를 누르세요",
+        ),
+    );
     let mut picked = None;
-    for (index, (augment, key)) in offer
+    for (index, augment) in offer
         .iter()
         .filter_map(|id| table.content.augment(id).ok())
-        .zip(KEYS)
         .enumerate()
     {
         let arrived = cubic_out((1.6 * share - 0.2 * index as f32).clamp(0.0, 1.0));
@@ -106,7 +103,7 @@ fn offer(canvas: &Canvas<'_>, table: &Table<'_>, share: f32) -> Option<usize> {
         if canvas
             .card(rect, &format!("{}. {name}", index + 1), Look::Plain)
             .clicked()
-            || canvas.is_pressed(&[key])
+            || canvas.picked_by_digit() == Some(index)
         {
             picked = Some(index + 1);
         }

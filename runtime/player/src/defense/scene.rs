@@ -6,8 +6,9 @@ use playbench_games::defense::{Content, Event, Fight, Foe};
 use playbench_schemas::defense::Targeting;
 
 use super::field::{Field, point};
-use crate::window::sliding::{Sprite, TileMotion, ink_on, point_of};
-use crate::window::{Canvas, Palette, Spark, Sparks};
+use crate::window::cells::point_of;
+use crate::window::sliding::{Sprite, TileMotion};
+use crate::window::{Canvas, Palette, Spark, Sparks, ink_on};
 
 const FLASH_TICKS: u8 = 6;
 /// Past this many monsters the rest are hidden behind them anyway.

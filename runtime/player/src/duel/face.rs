@@ -1,17 +1,19 @@
-//! The face of a card, and the one routine that plays any card's reveal.
+//! The face of a card or a gimmick, drawn at rest or during its reveal.
 
-use egui::emath::{Rot2, easing};
+use egui::emath::Rot2;
 use egui::epaint::{ClippedShape, Primitive, Shadow};
 use egui::text::LayoutJob;
-use egui::{Align, Align2, Color32, FontId, Rect, Shape, StrokeKind, Ui, Vec2, lerp, vec2};
+use egui::{Align, Align2, Color32, FontId, Rect, Shape, StrokeKind, Ui, Vec2, vec2};
 use playbench_core::{Art, Project, Text};
 use playbench_games::duel::Content;
 use playbench_games::duel::text::Numbers;
 use playbench_schemas::Identified;
-use playbench_schemas::duel::{Animal, Ease, Gimmick, Keyframe, Reveal, Skill};
+use playbench_schemas::duel::{Animal, Gimmick, Keyframe, Reveal, Skill};
 
+use super::reveal::pose_at;
+use crate::window::Palette;
 use crate::window::art::Picture;
-use crate::window::{Palette, is_language};
+use crate::window::language::say;
 
 /// The size that a face is laid out in. It is drawn at any size of these proportions.
 pub const SIZE: Vec2 = vec2(150.0, 210.0);
@@ -44,37 +46,6 @@ fn with_units_attached(words: &str) -> String {
         .collect()
 }
 
-/// How a card looks so many seconds into its reveal. Once that is over there is nothing to do to it.
-fn pose_at(keyframes: &[Keyframe], seconds: f32) -> Option<Keyframe> {
-    let (mut from, mut seconds) = (*keyframes.first()?, seconds.max(0.0));
-    for to in keyframes.iter().copied().chain([Keyframe::default()]) {
-        if seconds < to.seconds {
-            let ease = match to.ease {
-                Ease::Smooth => easing::sin_in_out,
-                Ease::Linear => easing::linear,
-                Ease::In => easing::quadratic_in,
-                Ease::Out => easing::quadratic_out,
-                Ease::Spring => easing::back_out,
-            };
-            let mix = |field: fn(&Keyframe) -> f32| {
-                lerp(field(&from)..=field(&to), ease(seconds / to.seconds))
-            };
-            return Some(Keyframe {
-                x: mix(|key| key.x),
-                y: mix(|key| key.y),
-                scale: mix(|key| key.scale),
-                turn: mix(|key| key.turn),
-                flip: mix(|key| key.flip),
-                opacity: mix(|key| key.opacity).clamp(0.0, 1.0),
-                glow: mix(|key| key.glow).clamp(0.0, 1.0),
-                ..to
-            });
-        }
-        (seconds, from) = (seconds - to.seconds, to);
-    }
-    None
-}
-
 impl<'a> Face<'a> {
     fn new(
         content: &'a Content,
@@ -88,23 +59,22 @@ impl<'a> Face<'a> {
             text: numbers.fill(text.get(language).unwrap_or_default()),
             art,
             animal: content.animal(animal),
-            footer: if is_language(language, "ko") {
-                "기믹"
-            } else {
-                "Gimmick"
-            }
-            .to_owned(),
+            footer: say(language, "Gimmick", "기믹").to_owned(),
             palette: Palette::of(&content.settings.colors),
             keyframes: &[],
         }
     }
 
     pub fn of_card(content: &'a Content, card: &'a Skill, language: &str) -> Self {
-        let footer = match (card.effects.is_empty(), is_language(language, "ko")) {
-            (true, false) => "Passive".to_owned(),
-            (true, true) => "패시브".to_owned(),
-            (false, false) => format!("Active · {} s", card.cooldown),
-            (false, true) => format!("액티브 · {}초", card.cooldown),
+        let footer = if card.effects.is_empty() {
+            say(language, "Passive", "패시브").to_owned()
+        } else {
+            let seconds = card.cooldown;
+            say(
+                language,
+                format!("Active · {seconds} s"),
+                format!("액티브 · {seconds}초"),
+            )
         };
         let keyframes = Reveal::find(&content.reveals, card.reveal.id())
             .map_or(&[][..], |reveal| &reveal.keyframes);
@@ -115,7 +85,7 @@ impl<'a> Face<'a> {
                 content,
                 language,
                 (&card.id, &card.name, &card.text, &card.art),
-                &Numbers::of(card),
+                content.card_numbers(&card.id),
                 card.animal.id(),
             )
         }
@@ -126,7 +96,7 @@ impl<'a> Face<'a> {
             content,
             language,
             (&gimmick.id, &gimmick.name, &gimmick.text, &gimmick.art),
-            &Numbers::of(gimmick),
+            content.gimmick_numbers(&gimmick.id),
             gimmick.animal.id(),
         )
     }
@@ -283,39 +253,5 @@ impl<'a> Face<'a> {
             words(&self.footer, band(186.0, 204.0), 11.5, self.color()),
         ]);
         shapes
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_reveal_passes_through_its_keyframes_and_leaves_the_card_as_it_was() {
-        let keyframes = [
-            Keyframe {
-                seconds: 0.0,
-                x: 4.0,
-                ..Keyframe::default()
-            },
-            Keyframe {
-                seconds: 1.0,
-                x: 2.0,
-                scale: 3.0,
-                ease: Ease::Linear,
-                ..Keyframe::default()
-            },
-        ];
-        let at = |seconds| pose_at(&keyframes, seconds).map(|pose| (pose.x, pose.scale));
-        assert_eq!(
-            [-1.0, 0.0, 0.5, 1.0, 1.25].map(at),
-            [
-                Some((4.0, 1.0)),
-                Some((4.0, 1.0)),
-                Some((3.0, 2.0)),
-                Some((2.0, 3.0)),
-                None
-            ]
-        );
     }
 }

@@ -1,14 +1,18 @@
 //! The screens of Zodiac Duel, and the drawing that the editor's previews share.
 
+mod announcements;
 pub mod face;
 mod fighters;
 mod hud;
 mod input;
 mod offer;
 mod play;
+mod reveal;
 pub mod scene;
+mod slots;
 pub mod stage;
 mod things;
+mod title;
 
 use egui::Ui;
 use play::PlayScreen;
@@ -18,14 +22,14 @@ use playbench_net::Online;
 use playbench_schemas::Colors;
 use playbench_schemas::duel::{Arena, Gimmick, Skill, TITLE};
 
-use crate::window::{Canvas, Curtain, Keyboard, Screens, Trial, Visit, options};
+use crate::window::{Canvas, Cover, Curtain, Icon, Keyboard, Screens, Trial, Visit, options};
 
 type Table<'a> = crate::window::Table<'a, Duel>;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Screen {
     #[default]
-    Start,
+    Title,
     Play,
     Options,
 }
@@ -33,79 +37,9 @@ enum Screen {
 #[derive(Default)]
 pub(crate) struct DuelScreens {
     curtain: Curtain<Screen>,
-    /// The screen that the options lead back to.
-    way_back: Screen,
     play: PlayScreen,
     /// Whether a designer has only looked at a record, and has yet to take up the play that shows it.
     is_waiting: bool,
-}
-
-#[derive(Clone, Copy)]
-enum Entry {
-    Match { has_bot: bool },
-    Online,
-    Options,
-}
-
-fn start(canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
-    let (content, players) = (table.content, &table.content.settings.players);
-    let ring = canvas.centred([0.0, -132.0], [0.0; 2]).center();
-    for (index, animal) in content.animals.iter().enumerate().take(12) {
-        let way = egui::Vec2::angled(std::f32::consts::PI * (1.0 + index as f32 / 11.0));
-        let centre = ring + (way * egui::vec2(172.0, 84.0) + egui::vec2(0.0, 22.0)) * canvas.unit;
-        canvas.art(
-            &animal.art,
-            egui::Rect::from_center_size(centre, egui::Vec2::splat(30.0 * canvas.unit)),
-            egui::Color32::WHITE,
-        );
-    }
-    for (player, side) in players.iter().zip([1.0, -1.0]) {
-        let (centre, size) = (
-            ring + egui::vec2(-46.0 * side, 12.0) * canvas.unit,
-            egui::vec2(side, 1.0) * 88.0 * canvas.unit,
-        );
-        canvas
-            .ui
-            .painter()
-            .add(canvas.picture(&player.art, size.y).shape(
-                centre,
-                size,
-                0.0,
-                egui::Color32::WHITE,
-            ));
-    }
-    canvas.title(
-        &[],
-        canvas.say(TITLE, "십이지 결투"),
-        canvas.say(
-            "Two cats, and one place as the thirteenth animal",
-            "고양이는 둘, 열세 번째 자리는 하나",
-        ),
-    );
-    let entries = [
-        (
-            canvas.say("Play the bot", "봇과 대전하기"),
-            Entry::Match { has_bot: true },
-        ),
-        (
-            canvas.say("Two players", "둘이서 하기"),
-            Entry::Match { has_bot: false },
-        ),
-        (canvas.say("Online", "온라인 대전"), Entry::Online),
-        (canvas.say("Options", "설정"), Entry::Options),
-    ];
-    match canvas.menu(42.0, &entries)? {
-        Entry::Match { has_bot } => {
-            table.give(&Input::Bot(has_bot));
-            table.give(&Input::Match);
-            Some(Screen::Play)
-        }
-        Entry::Online => {
-            table.wants_online = true;
-            None
-        }
-        Entry::Options => Some(Screen::Options),
-    }
 }
 
 /// A menu of ids. Returns the one that was clicked.
@@ -126,6 +60,12 @@ fn pick<'a>(ui: &mut Ui, name: &str, ids: impl Iterator<Item = &'a String>) -> O
 
 impl Screens for DuelScreens {
     type Game = Duel;
+
+    const COVER: Cover = Cover {
+        icon: Icon::Swords,
+        english: [TITLE, "Two cats, and one place as the thirteenth animal"],
+        korean: ["십이지 결투", "고양이는 둘, 열세 번째 자리는 하나"],
+    };
 
     const VISIT: Option<Visit<Duel>> = Some(Online::visit);
 
@@ -151,11 +91,13 @@ impl Screens for DuelScreens {
     fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_>) {
         self.curtain.begin(canvas);
         let next = match self.curtain.screen {
-            Screen::Start => start(canvas, table),
+            Screen::Title => title::show(canvas, table),
             Screen::Play => self.play.show(canvas, table, self.is_waiting),
-            Screen::Options => options::show(canvas, table.options).then_some(self.way_back),
+            Screen::Options => {
+                options::show(canvas, table.options).then_some(self.curtain.previous)
+            }
         };
-        self.way_back = self.curtain.finish(canvas, next).unwrap_or(self.way_back);
+        self.curtain.finish(canvas, next);
     }
 
     fn tick(&mut self, table: &mut Table<'_>) {
@@ -207,13 +149,12 @@ impl Screens for DuelScreens {
         };
         let has_bot = table.state().has_bot;
         table.begin_anew();
-        for input in [Input::Bot(has_bot), Input::Practice]
-            .into_iter()
-            .chain(gift)
-            .chain([Input::Arena(arena)])
-        {
-            table.give(&input);
-        }
+        table.give_all(
+            [Input::Bot(has_bot), Input::Practice]
+                .into_iter()
+                .chain(gift)
+                .chain([Input::Arena(arena)]),
+        );
         (self.is_waiting, self.play.is_paused) = (!is_fresh, false);
         self.skip_menus();
     }

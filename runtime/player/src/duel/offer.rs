@@ -14,14 +14,6 @@ use crate::window::Canvas;
 const STAGGER: f32 = 0.15;
 /// Keys that are still being hammered from the fight must not take a card unseen.
 const DEAF_SECONDS: f32 = 0.8;
-const DIGITS: [Key; 6] = [
-    Key::Num1,
-    Key::Num2,
-    Key::Num3,
-    Key::Num4,
-    Key::Num5,
-    Key::Num6,
-];
 
 /// In one row or two, whichever makes them larger.
 fn lay_out(room: Rect, count: usize) -> Vec<Rect> {
@@ -91,7 +83,7 @@ pub(super) fn show(
         color,
     );
     canvas.meter(
-        canvas.place(room, Align2::CENTER_TOP, [0.0, 33.0], [180.0, 5.0]),
+        canvas.row(room, 33.0, [180.0, 5.0]),
         seconds_of(duel.ticks_left(content)) / content.settings.pick_seconds,
     );
 
@@ -110,7 +102,9 @@ pub(super) fn show(
     let has_mouse = players.iter().any(|player| player.aims_with_mouse);
     let mut taken = (is_pressed(Button::Melee) || canvas.is_pressed(&[Key::Enter]))
         .then_some(*chosen)
-        .or(DIGITS.iter().position(|digit| canvas.is_pressed(&[*digit])));
+        .or(canvas
+            .picked_by_digit()
+            .filter(|index| *index < offer.len()));
     let places = lay_out(
         Rect::from_min_max(
             room.min + vec2(8.0, 44.0) * canvas.unit,
@@ -172,13 +166,7 @@ pub(super) fn show(
             format!("{left} {right} choose  ·  {take}{click} takes it"),
             format!("{left} {right} 고르기  ·  {take}{click} 선택"),
         );
-        canvas.text(
-            line(Align2::CENTER_BOTTOM, -4.0, 16.0),
-            Align2::CENTER_CENTER,
-            &words,
-            12.0,
-            palette.faint(),
-        );
+        canvas.hint(line(Align2::CENTER_BOTTOM, -4.0, 16.0), &words);
     }
     if let Some(index) = taken.filter(|_| is_open) {
         table.give(&Input::Pick(index + 1));

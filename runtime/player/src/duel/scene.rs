@@ -18,8 +18,8 @@ const HEALED: Color32 = Color32::from_rgb(130, 255, 160);
 
 #[derive(Default)]
 pub struct Scene {
-    pub shows_colliders: bool,
-    pub shows_stats: bool,
+    pub(super) shows_colliders: bool,
+    pub(super) shows_stats: bool,
     /// The player's, in an online match.
     pub(super) online_seat: Option<Seat>,
     pub(super) cats: [Cat; 2],

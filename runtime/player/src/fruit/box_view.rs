@@ -51,7 +51,7 @@ impl BoxView {
         self.origin + vec2(at.x, -at.y) * self.scale
     }
 
-    pub fn box_from_screen(&self, at: Pos2) -> Pos2 {
+    pub(super) fn box_from_screen(&self, at: Pos2) -> Pos2 {
         pos2(at.x - self.origin.x, self.origin.y - at.y) / self.scale
     }
 
@@ -65,13 +65,16 @@ impl BoxView {
 
     /// The walls, the floor and what is between them. They end a little over the line.
     pub fn paint_box(&self, ui: &Ui, content: &Content) {
+        self.paint_greyed_box(ui, content, 0.0);
+    }
+
+    /// Like [`Self::paint_box`], this share of the way to grey.
+    pub(super) fn paint_greyed_box(&self, ui: &Ui, content: &Content, share: f32) {
         let (settings, inside) = (&content.settings, self.inside(content));
+        let greyed = |color| Palette::color(color).lerp_to_gamma(Color32::from_gray(96), share);
         let wall = inside.width() * WALL;
         let inside = inside.with_min_y(inside.top() - 1.5 * wall);
-        let (outside, color) = (
-            inside.expand(wall).with_min_y(inside.top()),
-            Palette::color(settings.wall_color),
-        );
+        let outside = inside.expand(wall).with_min_y(inside.top());
         let round = wall as u8;
         ui.painter().rect_filled(
             outside,
@@ -81,10 +84,10 @@ impl BoxView {
                 sw: round,
                 se: round,
             },
-            color,
+            greyed(settings.wall_color),
         );
         ui.painter()
-            .rect_filled(inside, 0, Palette::color(settings.colors.floor));
+            .rect_filled(inside, 0, greyed(settings.colors.floor));
     }
 
     /// The line, in dashes.

@@ -6,17 +6,15 @@ use egui::{Align2, Key, Rect};
 use playbench_games::fruit::{FruitMerge, Input, Name, Verdict};
 
 use super::{Screen, Table, ranking};
-use crate::window::{Canvas, Icon, Look};
+use crate::window::{Canvas, Edit, EndCard, Entrance, Field, Icon, Look, Standing, Word};
 
-/// How long the last of the box is seen before the card comes. A key meant for one more drop then does nothing.
-const PAUSE_TICKS: u8 = 40;
-const SPRING_TICKS: u8 = 16;
+const END: Entrance = Entrance { delay: 40 };
 const KEYS_IN_A_ROW: usize = 7;
 
 #[derive(Default)]
 pub(super) struct Ending {
     /// The ticks since the game ended, until the card has come to rest.
-    ticks: u8,
+    ticks: u32,
     /// What has been typed. It is offered again after the next game.
     name: String,
 }
@@ -30,17 +28,15 @@ impl Ending {
     }
 
     pub(super) fn tick(&mut self, game: &FruitMerge) {
-        self.ticks += u8::from(self.is_moving(game));
+        self.ticks += u32::from(self.is_moving(game));
     }
 
     pub(super) fn is_moving(&self, game: &FruitMerge) -> bool {
-        game.is_over() && self.ticks < PAUSE_TICKS + SPRING_TICKS
+        game.is_over() && self.ticks < END.ticks()
     }
 
     pub(super) fn show(&mut self, canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
-        let share = f32::from(self.ticks.checked_sub(PAUSE_TICKS)?) / f32::from(SPRING_TICKS);
-        canvas.veil(0.6 * share);
-        let game = table.state();
+        let (share, game) = (END.share(self.ticks)?, table.state());
         if game.is_name_wanted() {
             let name = self.name_card(canvas, share, game)?;
             table.give(&Input::Name(name));
@@ -51,88 +47,38 @@ impl Ending {
             Some(verdict) => result_card(canvas, share, game, verdict),
             None => table_card(canvas, share, table),
         };
-        let pressed = canvas.end_buttons(
-            card,
-            canvas.say("Title", "처음으로"),
-            canvas.say("Play again", "다시 하기"),
+        let next = card.buttons(
+            (canvas.word(Word::Title), Screen::Title),
+            (canvas.word(Word::Again), Screen::Play),
         );
-        if pressed == Some(true) {
+        if next == Some(Screen::Play) {
             table.give(&Input::Restart);
             canvas.ui.request_repaint();
         }
-        (pressed == Some(false) || canvas.is_pressed(&[Key::Escape])).then_some(Screen::Start)
+        next.or(canvas.is_pressed(&[Key::Escape]).then_some(Screen::Title))
     }
 
     /// Returns the name, once it is confirmed.
     fn name_card(&mut self, canvas: &Canvas<'_>, share: f32, game: &FruitMerge) -> Option<Name> {
         let card = canvas.end_card(share, canvas.say("High score!", "기록 달성!"), 326.0);
-        let row = |down, size| canvas.place(card, Align2::CENTER_TOP, [0.0, down], size);
         let (score, place) = (game.player.score, game.place.unwrap_or(0) + 1);
         let words = canvas.say(
-            format!("Score {score}, place {place}"),
-            format!("{score}점, {place}위"),
+            format!("Score {score}  ·  No. {place}"),
+            format!("{score}점  ·  {place}위"),
         );
-        canvas.label(
-            row(48.0, [230.0, 22.0]),
-            Align2::CENTER_CENTER,
-            &words,
-            16.0,
-            canvas.palette.accent,
-        );
-
-        let mut typed = canvas.typed.to_owned();
-        let mut erased = canvas
-            .keys
-            .iter()
-            .filter(|key| **key == Key::Backspace)
-            .count();
-        let letters = row(124.0, [221.0, 133.0]);
-        let key = |index: usize| {
-            let offset = [index % KEYS_IN_A_ROW, index / KEYS_IN_A_ROW].map(|step| step as f32);
-            canvas.place(
-                letters,
-                Align2::LEFT_TOP,
-                [offset[0] * 32.0, offset[1] * 35.0],
-                [29.0, 28.0],
-            )
-        };
-        for (index, letter) in ('A'..='Z').enumerate() {
-            typed.extend(
-                canvas
-                    .button(key(index), &letter.to_string(), Look::Plain)
-                    .then_some(letter),
-            );
-        }
-        typed.extend(
-            canvas
-                .icon_button(
-                    key(26),
-                    Icon::Space,
-                    canvas.say("Space", "띄어쓰기"),
-                    Look::Plain,
-                )
-                .then_some(' '),
-        );
-        erased += usize::from(canvas.icon_button(
-            key(27),
-            Icon::Delete,
-            canvas.say("Erase", "지우기"),
-            Look::Plain,
-        ));
-        let kept = self
-            .name
-            .chars()
-            .take(self.name.chars().count().saturating_sub(erased));
-        let characters = kept.chain(typed.chars().filter(|character| !character.is_control()));
-        self.name = characters
-            .skip_while(|character| character.is_whitespace())
-            .take(Name::LONGEST)
-            .collect();
+        card.line(59.0, &words, 16.0, canvas.palette.accent);
         let hint = canvas.say("Type your name", "이름을 입력하세요");
-        canvas.field(row(78.0, [221.0, 36.0]), hint, &self.name, hint, true);
-
+        let field = Field {
+            name: hint,
+            hint,
+            longest: Name::LONGEST,
+        };
+        if let Some(edit) = letter_keys(canvas, card.row(124.0, [221.0, 133.0])) {
+            field.apply(&edit, &mut self.name);
+        }
+        canvas.field(card.row(78.0, [221.0, 36.0]), &field, &mut self.name, true);
         let is_clicked = canvas.button(
-            row(272.0, [221.0, 36.0]),
+            card.row(272.0, [221.0, 36.0]),
             canvas.say("Done", "확인"),
             Look::Main,
         );
@@ -140,43 +86,67 @@ impl Ending {
     }
 }
 
-fn table_card(canvas: &Canvas<'_>, share: f32, table: &Table<'_>) -> Rect {
+/// Keys to click, for a player whose hand is on the mouse. Returns what the one that was clicked does.
+fn letter_keys(canvas: &Canvas<'_>, rect: Rect) -> Option<Edit> {
+    let key = |index: usize| {
+        let [column, row] = [index % KEYS_IN_A_ROW, index / KEYS_IN_A_ROW].map(|step| step as f32);
+        canvas.place(
+            rect,
+            Align2::LEFT_TOP,
+            [column * 32.0, row * 35.0],
+            [29.0, 28.0],
+        )
+    };
+    let mut edit = None;
+    for (index, letter) in ('A'..='Z').map(String::from).enumerate() {
+        if canvas.button(key(index), &letter, Look::Plain) {
+            edit = Some(Edit::Add(letter));
+        }
+    }
+    for (index, icon, name, own) in [
+        (
+            26,
+            Icon::Space,
+            canvas.say("Space", "띄어쓰기"),
+            Edit::Add(" ".to_owned()),
+        ),
+        (27, Icon::Delete, canvas.say("Erase", "지우기"), Edit::Erase),
+    ] {
+        if canvas.icon_button(key(index), icon, name, Look::Plain) {
+            edit = Some(own);
+        }
+    }
+    edit
+}
+
+fn table_card<'a>(canvas: &'a Canvas<'_>, share: f32, table: &Table<'_>) -> EndCard<'a> {
     let (game, height) = (table.state(), ranking::height(table.content));
-    let card = canvas.end_card(share, canvas.say("Game over", "게임 끝"), height + 146.0);
-    let row = |down, size| canvas.place(card, Align2::CENTER_TOP, [0.0, down], size);
-    let words = format!("{} {}", canvas.say("Score", "점수"), game.player.score);
-    canvas.label(
-        row(48.0, [230.0, 22.0]),
-        Align2::CENTER_CENTER,
-        &words,
-        17.0,
-        canvas.palette.accent,
-    );
-    ranking::paint(canvas, row(80.0, [220.0, height]), table, game.place);
+    let card = canvas.end_card(share, canvas.word(Word::GameOver), height + 146.0);
+    let words = format!("{} {}", canvas.word(Word::Score), game.player.score);
+    card.line(59.0, &words, 17.0, canvas.palette.accent);
+    ranking::paint(canvas, card.row(80.0, [220.0, height]), table, game.place);
     card
 }
 
-fn result_card(canvas: &Canvas<'_>, share: f32, game: &FruitMerge, verdict: Verdict) -> Rect {
-    let heading = match verdict {
-        Verdict::Won => canvas.say("You win!", "승리!"),
-        Verdict::Lost => canvas.say("You lose", "패배"),
-        Verdict::Draw => canvas.say("Draw", "무승부"),
+fn result_card<'a>(
+    canvas: &'a Canvas<'_>,
+    share: f32,
+    game: &FruitMerge,
+    verdict: Verdict,
+) -> EndCard<'a> {
+    let standing = match verdict {
+        Verdict::Won => Standing::Won,
+        Verdict::Lost => Standing::Lost,
+        Verdict::Draw => Standing::Drawn,
     };
-    let card = canvas.end_card(share, heading, 180.0);
-    let scores = [
-        (-57.0, canvas.say("YOU", "나"), game.player.score),
-        (
-            57.0,
-            super::rivals_name(canvas),
-            game.rival.as_ref().map_or(0, |rival| rival.score),
-        ),
-    ];
-    for (right, name, score) in scores {
-        canvas.counter(
-            canvas.place(card, Align2::CENTER_TOP, [right, 58.0], [106.0, 52.0]),
-            name,
-            &score.to_string(),
-        );
-    }
-    card
+    let ([player, rival], rivals_score) = (
+        super::names(canvas),
+        game.rival.as_ref().map_or(0, |rival| rival.score),
+    );
+    canvas.match_card(
+        share,
+        standing,
+        [(player, game.player.score), (rival, rivals_score)],
+        None,
+    )
 }

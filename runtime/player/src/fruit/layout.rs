@@ -1,11 +1,11 @@
 //! Lays the play out for the window's shape, and draws what stands around the boxes.
 
-use egui::{Align2, Rect, Vec2, vec2};
+use egui::{Align2, Rect, Role, Sense, Vec2, vec2};
 use playbench_games::fruit::{Basket, Content, FruitMerge};
 
 use super::box_view::{BoxView, Disc};
 use super::side::headroom;
-use crate::window::Canvas;
+use crate::window::{Canvas, Word};
 
 /// The width of a column beside the box, in units.
 const COLUMN: f32 = 128.0;
@@ -23,20 +23,14 @@ pub(super) fn surround(
     let controls = if game.is_over() {
         ""
     } else if game.player.is_out {
-        canvas.say("Esc: menu", "Esc: 메뉴")
+        canvas.say("Esc for the menu", "Esc 메뉴")
     } else {
         canvas.say(
-            "Aim: mouse or Left, Right   ·   Drop: click or Space   ·   Esc: menu",
-            "조준: 마우스, 방향키   ·   놓기: 클릭, 스페이스   ·   Esc: 메뉴",
+            "Arrow keys or mouse to aim  ·  Space or click to drop",
+            "방향키나 마우스로 조준  ·  스페이스나 클릭으로 놓기",
         )
     };
-    canvas.text(
-        foot,
-        Align2::CENTER_CENTER,
-        controls,
-        11.5,
-        canvas.palette.faint(),
-    );
+    canvas.hint(foot, controls);
     let room = room.shrink2(vec2(8.0, 2.0) * canvas.unit);
     match &game.rival {
         Some(rival) => versus(canvas, room, bar, content, [&game.player, rival]).map(Some),
@@ -50,10 +44,10 @@ fn counters(canvas: &Canvas<'_>, [score, best]: [Rect; 2], content: &Content, ga
     let record = record.map_or(0, |entry| entry.score).max(game.player.score);
     canvas.counter(
         score,
-        canvas.say("SCORE", "점수"),
+        canvas.word(Word::Score),
         &game.player.score.to_string(),
     );
-    canvas.counter(best, canvas.say("BEST", "최고 점수"), &record.to_string());
+    canvas.counter(best, canvas.word(Word::Best), &record.to_string());
 }
 
 fn tall(
@@ -125,7 +119,7 @@ fn versus(
         beside
     };
     let size = size * scale_in(room).max(1.0);
-    let names = [canvas.say("YOU", "나"), super::rivals_name(canvas)];
+    let names = super::names(canvas);
     [0, 1].map(|seat| {
         let aside = (seat as f32 - 0.5) * (size.x + gap);
         let rect = Rect::from_center_size(room.center() + vec2(aside, heading / 2.0), size);
@@ -139,11 +133,7 @@ fn versus(
         let score = score.with_max_x(score.right() - 5.0 * unit);
         canvas.counter(score, names[seat], &baskets[seat].score.to_string());
         if baskets[seat].score > baskets[1 - seat].score {
-            let lead = (1.5 * unit, canvas.palette.accent);
-            canvas
-                .ui
-                .painter()
-                .rect_stroke(score, 8.0 * unit, lead, egui::StrokeKind::Inside);
+            canvas.outline(score, 8.0, 1.5, canvas.palette.accent);
         }
         next_card(canvas, next, content, baskets[seat]);
         BoxView::fit(content, headroom(content), rect)
@@ -154,7 +144,7 @@ fn versus(
 fn next_card(canvas: &Canvas<'_>, rect: Rect, content: &Content, basket: &Basket) {
     let (fruit, caption) = (
         basket.coming(content)[usize::from(basket.is_ready())],
-        canvas.say("NEXT", "다음"),
+        canvas.say("Next", "다음"),
     );
     canvas.fill(rect, 8.0, canvas.palette.card);
     let (words, picture) = rect.split_left_right_at_x(rect.right() - rect.height());
@@ -193,12 +183,7 @@ fn paint_chain(canvas: &Canvas<'_>, content: &Content, highest: u8, disc_at: imp
             if fruit.level <= highest { 1.0 } else { 0.4 },
         );
         let rect = Rect::from_center_size(disc.center, Vec2::splat(2.0 * disc.radius));
-        let response = canvas.ui.interact(
-            rect,
-            canvas.ui.scope_id().with(("chain", index)),
-            egui::Sense::hover(),
-        );
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Image, true, name));
+        let response = canvas.area(rect, Role::Image, name, Sense::hover());
         response.on_hover_text(name);
     }
 }
@@ -229,7 +214,7 @@ fn chain_ring(canvas: &Canvas<'_>, rect: Rect, content: &Content, highest: u8) {
     canvas.text(
         rect,
         Align2::CENTER_CENTER,
-        canvas.say("CHAIN", "순서"),
+        canvas.say("Chain", "순서"),
         10.0,
         canvas.palette.faint(),
     );

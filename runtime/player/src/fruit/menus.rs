@@ -1,28 +1,23 @@
-//! The start screen and the lobby.
+//! The title and the lobby.
 
 use egui::{Align2, Color32};
 use playbench_games::fruit::{Input, Mode};
-use playbench_schemas::fruit::TITLE;
 
 use super::box_view::Disc;
-use super::{Screen, Table};
-use crate::window::Canvas;
+use super::{FruitScreens, Screen, Table};
+use crate::window::{Canvas, Screens, Word};
 
 /// The most fruits in the row over the title.
 const TITLE_FRUITS: usize = 5;
 
-pub(super) fn start(canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
+pub(super) fn title(canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
     paint_fruit_row(canvas, table);
-    let motto = canvas.say(
-        "Two of a kind make the next",
-        "같은 과일 둘이 만나면 더 큰 과일이 돼요",
-    );
-    canvas.title(&[], canvas.say(TITLE, "과일 합치기"), motto);
+    canvas.title(&[], &FruitScreens::COVER);
     let entries = [
         (canvas.say("Single play", "혼자 하기"), Screen::Play),
         (canvas.say("Versus", "대전"), Screen::Lobby),
         (canvas.say("Ranking", "순위"), Screen::Ranking),
-        (canvas.say("Options", "설정"), Screen::Options),
+        (canvas.word(Word::Options), Screen::Options),
     ];
     let chosen = canvas.menu(42.0, &entries)?;
     if chosen == Screen::Play {
@@ -55,19 +50,19 @@ fn paint_fruit_row(canvas: &Canvas<'_>, table: &Table<'_>) {
 
 pub(super) fn lobby(canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
     let (top, palette) = (canvas.top_bar(canvas.say("Versus", "대전")), canvas.palette);
-    for (right, picture, name) in [
-        (-98.0, "🙂", canvas.say("You", "나")),
-        (98.0, "🤖", canvas.say("Bot", "봇")),
-    ] {
+    for ((right, picture), name) in [(-98.0, "🙂"), (98.0, "🤖")]
+        .into_iter()
+        .zip(super::names(canvas))
+    {
         let card = canvas.centred([right, -72.0], [124.0, 136.0]);
         canvas.fill(card, 14.0, palette.card);
         canvas.art(
             &picture.into(),
-            canvas.place(card, Align2::CENTER_TOP, [0.0, 18.0], [72.0; 2]),
+            canvas.row(card, 18.0, [72.0; 2]),
             Color32::WHITE,
         );
         let caption = canvas.place(card, Align2::CENTER_BOTTOM, [0.0, -12.0], [110.0, 24.0]);
-        canvas.label(caption, Align2::CENTER_CENTER, name, 18.0, palette.text);
+        canvas.heading(caption, name, 18.0);
     }
     canvas.text(
         canvas.centred([0.0, -72.0], [60.0, 40.0]),
@@ -97,8 +92,8 @@ pub(super) fn lobby(canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen
         );
     }
     let entries = [
-        (canvas.say("Play the bot", "봇과 대전하기"), false),
-        (canvas.say("Online", "온라인 대전"), true),
+        (canvas.word(Word::PlayTheBot), false),
+        (canvas.word(Word::Online), true),
     ];
     let is_online = canvas.menu(122.0, &entries);
     table.wants_online = is_online == Some(true);
@@ -106,5 +101,5 @@ pub(super) fn lobby(canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen
         table.give(&Input::Begin(Mode::Versus));
         return Some(Screen::Play);
     }
-    top.is_leaving.then_some(Screen::Start)
+    top.is_leaving.then_some(Screen::Title)
 }

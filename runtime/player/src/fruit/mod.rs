@@ -14,23 +14,24 @@ use playbench_core::{RecordType, Sound};
 use playbench_games::fruit::{Content, Event, FruitMerge, Input, Mode};
 use playbench_net::Online;
 use playbench_schemas::Colors;
-use playbench_schemas::fruit::Fruit;
+use playbench_schemas::fruit::{Fruit, TITLE};
 
-use crate::window::{Canvas, Curtain, Screens, Trial, Visit, options};
+use crate::window::{Canvas, Cover, Curtain, Icon, Screens, Trial, Visit, options};
 
 type Table<'a> = crate::window::Table<'a, FruitMerge>;
 
-/// What the other box of versus is called.
-fn rivals_name<'a>(canvas: &Canvas<'a>) -> &'a str {
-    canvas
+/// What the two boxes of versus are called, the player's first.
+fn names<'a>(canvas: &Canvas<'a>) -> [&'a str; 2] {
+    let rival = canvas
         .online
-        .map_or(canvas.say("BOT", "봇"), |online| online.opponent.as_str())
+        .map_or(canvas.say("Bot", "봇"), |online| online.opponent.as_str());
+    [canvas.say("You", "나"), rival]
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Screen {
     #[default]
-    Start,
+    Title,
     Lobby,
     /// Single play or versus, whichever the state is in.
     Play,
@@ -41,13 +42,17 @@ enum Screen {
 #[derive(Default)]
 pub(crate) struct FruitScreens {
     curtain: Curtain<Screen>,
-    /// The screen that the options lead back to.
-    way_back: Screen,
     play: PlayScreen,
 }
 
 impl Screens for FruitScreens {
     type Game = FruitMerge;
+
+    const COVER: Cover = Cover {
+        icon: Icon::Cherry,
+        english: [TITLE, "Two of a kind make the next"],
+        korean: ["과일 합치기", "같은 과일 둘이 만나면 더 큰 과일이 돼요"],
+    };
 
     const VISIT: Option<Visit<FruitMerge>> = Some(Online::visit);
 
@@ -66,14 +71,15 @@ impl Screens for FruitScreens {
     fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_>) {
         self.curtain.begin(canvas);
         let next = match self.curtain.screen {
-            Screen::Start => menus::start(canvas, table),
+            Screen::Title => menus::title(canvas, table),
             Screen::Lobby => menus::lobby(canvas, table),
             Screen::Play => self.play.show(canvas, table),
             Screen::Ranking => ranking::show(canvas, table),
-            Screen::Options => options::show(canvas, table.options).then_some(self.way_back),
+            Screen::Options => {
+                options::show(canvas, table.options).then_some(self.curtain.previous)
+            }
         };
-        if let Some(left) = self.curtain.finish(canvas, next) {
-            self.way_back = left;
+        if self.curtain.finish(canvas, next) {
             table.play(&table.content.settings.sounds.curtain);
         }
     }

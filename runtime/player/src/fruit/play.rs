@@ -1,6 +1,6 @@
 //! The screen that is played on, alone or in versus: aiming, dropping and the pause.
 
-use egui::{Align2, Color32, Key, Rect, Role, Sense, WidgetInfo};
+use egui::{Align2, Color32, Key, Rect, Role, Sense};
 use playbench_games::Direction;
 use playbench_games::fruit::{Event, FruitMerge, Happening, Input, Mode, Seat, Verdict, bot_aim};
 
@@ -8,19 +8,11 @@ use super::box_view::BoxView;
 use super::ending::Ending;
 use super::side::Side;
 use super::{Screen, Table, layout};
-use crate::window::{CONFIRM, Canvas, keys_of};
+use crate::window::{CONFIRM, Canvas, PauseChoice, Word, keys_of};
 
 const SEATS: [Seat; 2] = [Seat::Player, Seat::Rival];
 /// The ticks that a held key takes to move the hand from wall to wall.
 const CROSSING_TICKS: f32 = 80.0;
-
-#[derive(Clone, Copy)]
-enum Choice {
-    Resume,
-    Restart,
-    Options,
-    Leave,
-}
 
 #[derive(Default)]
 pub(super) struct PlayScreen {
@@ -159,13 +151,12 @@ impl PlayScreen {
             view.rect.expand(10.0 * canvas.unit).x_range(),
             room.y_range(),
         );
-        let response = canvas.ui.interact(
+        let response = canvas.area(
             area,
-            canvas.ui.scope_id().with("box"),
+            Role::Button,
+            canvas.say("Drop", "놓기"),
             Sense::CLICK | Sense::DRAG,
         );
-        response
-            .widget_info(|| WidgetInfo::labeled(Role::Button, true, canvas.say("Drop", "놓기")));
         let is_let_go = response.clicked() || response.drag_stopped();
         // A pointer at rest must not take the hand back from the keys.
         let is_pointing = is_let_go
@@ -201,29 +192,20 @@ impl PlayScreen {
     }
 
     fn pause_menu(&mut self, canvas: &Canvas<'_>, table: &mut Table<'_>) -> Option<Screen> {
-        let options = (canvas.say("Options", "설정"), Choice::Options);
-        let others: &[_] = match table.state().mode() {
-            Mode::Single => &[
-                (canvas.say("Restart", "다시 시작"), Choice::Restart),
-                options,
-                (canvas.say("End the game", "게임 끝내기"), Choice::Leave),
-            ],
-            Mode::Versus => &[
-                options,
-                (
-                    canvas.say("Leave and lose", "기권하고 나가기"),
-                    Choice::Leave,
-                ),
-            ],
+        let (restart, leave) = match table.state().mode() {
+            Mode::Single => (
+                Some(canvas.word(Word::Restart)),
+                canvas.say("End the game", "게임 끝내기"),
+            ),
+            Mode::Versus => (None, canvas.say("Leave and lose", "기권하고 나가기")),
         };
-        match canvas.pause_menu(Choice::Resume, others)? {
-            Choice::Resume => {}
-            Choice::Restart => drop(table.give(&Input::Restart)),
-            Choice::Options => return Some(Screen::Options),
-            Choice::Leave => drop(table.give(&Input::Leave)),
-        }
-        self.is_paused = false;
-        canvas.ui.request_repaint();
+        table.give(
+            &match canvas.pause_menu(&mut self.is_paused, restart, leave)? {
+                PauseChoice::Restart => Input::Restart,
+                PauseChoice::Options => return Some(Screen::Options),
+                PauseChoice::Leave => Input::Leave,
+            },
+        );
         None
     }
 }

@@ -80,5 +80,5 @@ pub(super) fn show(canvas: &Canvas<'_>, table: &Table<'_>) -> Option<Screen> {
         table,
         None,
     );
-    top.is_leaving.then_some(Screen::Start)
+    top.is_leaving.then_some(Screen::Title)
 }

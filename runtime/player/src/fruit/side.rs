@@ -90,6 +90,10 @@ impl Side {
         !basket.is_at_rest() || self.sparks.is_moving() || self.appearing > 0 || is_greying
     }
 
+    fn greyness(&self) -> f32 {
+        0.7 * f32::from(self.grey) / f32::from(GREY_TICKS)
+    }
+
     pub(super) fn paint(
         &self,
         canvas: &Canvas<'_>,
@@ -97,20 +101,12 @@ impl Side {
         content: &Content,
         basket: &Basket,
     ) {
-        view.paint_box(canvas.ui, content);
+        view.paint_greyed_box(canvas.ui, content, self.greyness());
         if basket.is_ready() {
             self.paint_hand(canvas, view, content, basket);
         }
         self.paint_pile(canvas, view, content, basket);
         paint_line(canvas, view, content, basket);
-        if self.grey > 0 {
-            let share = f32::from(self.grey) / f32::from(GREY_TICKS);
-            canvas.fill(
-                view.rect,
-                8.0,
-                Color32::from_gray(96).gamma_multiply(0.74 * share),
-            );
-        }
         self.sparks.paint(canvas, |at| view.screen_from_box(at));
     }
 
@@ -155,6 +151,7 @@ impl Side {
             radius: radius * view.scale,
             angle: -sine.atan2(cosine),
         };
+        let opacity = 1.0 - 0.8 * self.greyness();
         for piece in basket.pile.pieces() {
             let Ok(fruit) = content.fruit(&piece.fruit) else {
                 continue;
@@ -167,7 +164,7 @@ impl Side {
                     canvas.ui,
                     canvas.project,
                     fruit,
-                    1.0,
+                    opacity,
                 );
             }
             let grown = self
@@ -175,7 +172,12 @@ impl Side {
                 .iter()
                 .rfind(|(serial, _)| *serial == piece.serial);
             let size = grown.map_or(1.0, |(_, ticks)| spring(*ticks, 0.7));
-            disc(piece.motion, piece.radius * size).paint(canvas.ui, canvas.project, fruit, 1.0);
+            disc(piece.motion, piece.radius * size).paint(
+                canvas.ui,
+                canvas.project,
+                fruit,
+                opacity,
+            );
         }
     }
 }

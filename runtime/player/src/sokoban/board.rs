@@ -1,18 +1,14 @@
 //! Draws a stage's grid, with the cat and the parcels on it.
 
-use egui::{Color32, Pos2, Rect, Vec2, vec2};
+use egui::{Color32, Pos2, Rect, Vec2};
 use playbench_games::sokoban::{Cell, Level};
 use playbench_schemas::sokoban::{Settings, Tile};
 
+use crate::window::cells::spot_of;
 use crate::window::{Canvas, Palette};
 
 /// A cell is never larger than this many units, however small the stage.
 const LARGEST_CELL: f32 = 64.0;
-
-/// A cell as a place that things can be between.
-pub(super) fn spot_of([x, y]: Cell) -> Vec2 {
-    vec2(x as f32, y as f32)
-}
 
 /// A grid, fitted into a part of the screen.
 pub(super) struct Board<'a> {
@@ -43,7 +39,7 @@ impl<'a> Board<'a> {
         }
     }
 
-    pub(super) fn screen_from_spot(&self, spot: Vec2) -> Rect {
+    fn screen_from_spot(&self, spot: Vec2) -> Rect {
         Rect::from_min_size(self.rect.min + spot * self.side, Vec2::splat(self.side))
     }
 

@@ -1,13 +1,11 @@
-//! What the screens share: their top bar, and how coins are shown.
+//! The top of the screens, with the player's coins.
 
-use egui::{Align2, Color32, Rect};
-use playbench_games::sokoban::Content;
+use egui::{Align2, Rect};
 
 use super::{Screen, Table};
 use crate::window::{Canvas, Look};
 
-/// Draws the top of a screen: a way back, a title and the coins.
-/// Returns the room below it, and the screen that the player asks for.
+/// Draws a way back, a title and the coins. Returns the room below them, and the screen that the player asks for.
 pub(super) fn header(
     canvas: &Canvas<'_>,
     table: &Table<'_>,
@@ -15,41 +13,23 @@ pub(super) fn header(
     back: Screen,
 ) -> (Rect, Option<Screen>) {
     let top = canvas.top_bar(title);
-    let purse = canvas.place(top.bar, Align2::RIGHT_CENTER, [-10.0, 0.0], [80.0, 32.0]);
-    let coins = table.state().progress.coins;
-    let wants_shop = canvas
-        .card(purse, &format!("{coins} coins"), Look::Plain)
-        .on_hover_text(canvas.say("Shop", "상점"))
-        .clicked();
-    amount(canvas, table.content, purse, coins, canvas.palette.text);
-    let next = if top.is_leaving {
-        Some(back)
-    } else {
-        wants_shop.then_some(Screen::Shop)
-    };
-    (top.room, next)
+    let shop = purse(canvas, table, top.bar);
+    (top.room, top.is_leaving.then_some(back).or(shop))
 }
 
-/// A coin and a number, in the middle of `rect`.
-pub(super) fn amount(
-    canvas: &Canvas<'_>,
-    content: &Content,
-    rect: Rect,
-    coins: u32,
-    color: Color32,
-) {
-    let digits = coins.to_string();
-    let size = 16_f32.min(90.0 / digits.len() as f32);
-    let whole = canvas.place(
+/// The coins at the right of `bar`. A click on them asks for the shop.
+pub(super) fn purse(canvas: &Canvas<'_>, table: &Table<'_>, bar: Rect) -> Option<Screen> {
+    let rect = canvas.place(bar, Align2::RIGHT_CENTER, [-10.0, 0.0], [80.0, 32.0]);
+    let coins = table.state().progress.coins;
+    let name = canvas.say(format!("{coins} coins"), format!("코인 {coins}개"));
+    let card = canvas.card(rect, &name, Look::Plain);
+    canvas.amount(
+        &table.content.settings.pictures.coin,
         rect,
-        Align2::CENTER_CENTER,
-        [0.0, 0.0],
-        [22.0 + digits.len() as f32 * size * 0.62, 18.0],
+        coins,
+        canvas.palette.text,
     );
-    canvas.art(
-        &content.settings.pictures.coin,
-        canvas.place(whole, Align2::LEFT_CENTER, [0.0, 0.0], [17.0, 17.0]),
-        Color32::WHITE,
-    );
-    canvas.text(whole, Align2::RIGHT_CENTER, &digits, size, color);
+    card.on_hover_text(canvas.say("Shop", "상점"))
+        .clicked()
+        .then_some(Screen::Shop)
 }

@@ -2,26 +2,17 @@
 
 use egui::{Align2, Rect};
 use playbench_games::sokoban::{Input, Level, QuestState};
-use playbench_schemas::sokoban::TITLE;
 
 use super::board::Board;
 use super::header::header;
 use super::stage::StageScreen;
-use super::{Screen, Table};
-use crate::window::{CONFIRM, Canvas, Icon, Look};
+use super::{Screen, SokobanScreens, Table};
+use crate::window::{CONFIRM, Canvas, Icon, Look, Screens, Word};
 
 pub(super) fn title(canvas: &Canvas<'_>, table: &Table<'_>) -> Option<Screen> {
     let pictures = &table.content.settings.pictures;
-    let motto = canvas.say(
-        "Push every parcel onto a spot",
-        "소포를 모두 제자리로 밀어 주세요",
-    );
-    canvas.title(
-        &[&pictures.cat, &pictures.parcel],
-        canvas.say(TITLE, "택배 고양이"),
-        motto,
-    );
-    let wants_play = canvas.menu(48.0, &[(canvas.say("Play", "시작"), Screen::StageSelect)]);
+    canvas.title(&[&pictures.cat, &pictures.parcel], &SokobanScreens::COVER);
+    let wants_play = canvas.menu(48.0, &[(canvas.word(Word::Play), Screen::StageSelect)]);
     side_screens(canvas, table, canvas.centred([0.0, 124.0], [240.0, 84.0])).or(wants_play)
 }
 
@@ -37,7 +28,7 @@ pub(super) fn side_screens(canvas: &Canvas<'_>, table: &Table<'_>, rect: Rect) -
         ),
         (
             Screen::Options,
-            canvas.say("Options", "설정"),
+            canvas.word(Word::Options),
             Align2::RIGHT_BOTTOM,
         ),
     ];
@@ -95,14 +86,9 @@ pub(super) fn stage_select(
             chosen = Some(index);
         }
         if up_next == Some(index) {
-            canvas.ui.painter().rect_stroke(
-                rect,
-                9.0 * canvas.unit,
-                (2.0 * canvas.unit, canvas.palette.accent),
-                egui::StrokeKind::Inside,
-            );
+            canvas.outline(rect, 9.0, 2.0, canvas.palette.accent);
         }
-        let picture = canvas.place(rect, Align2::CENTER_TOP, [0.0, 8.0], [100.0, 64.0]);
+        let picture = canvas.row(rect, 8.0, [100.0, 64.0]);
         if is_open(index) {
             Board::fit(canvas, Level(&stage.grid), &content.settings, picture).paint_start(canvas);
             let earned = progress
@@ -113,16 +99,10 @@ pub(super) fn stage_select(
                 earned,
             );
         } else {
-            canvas.text(
-                picture,
-                Align2::CENTER_CENTER,
-                &Icon::Lock.unicode().to_string(),
-                26.0,
-                canvas.color_on(look),
-            );
+            canvas.icon(picture, Icon::Lock, 26.0, canvas.color_on(look));
         }
         canvas.text(
-            canvas.place(rect, Align2::CENTER_TOP, [0.0, 75.0], [108.0, 16.0]),
+            canvas.row(rect, 75.0, [108.0, 16.0]),
             Align2::CENTER_CENTER,
             &name,
             12.0,

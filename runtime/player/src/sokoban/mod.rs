@@ -1,28 +1,29 @@
 //! The screens of Parcel Cat.
 
 mod board;
+mod controls;
 mod header;
 mod menus;
+mod news;
 mod quests;
 mod room;
 pub mod room_view;
 mod shop;
 mod stage;
+mod wording;
 
-use egui::{Align2, Color32, DragValue, Ui};
+use egui::{DragValue, Ui};
 use playbench_core::{RecordType, Sound};
 use playbench_games::sokoban::{Book, Content, Event, Input, Move, Sokoban};
 use playbench_schemas::Colors;
-use playbench_schemas::sokoban::{Achievement, Furniture, Quest, Stage};
+use playbench_schemas::sokoban::{Achievement, Furniture, Quest, Stage, TITLE};
 
-use crate::window::{Canvas, Curtain, Screens, Trial, options};
+use crate::window::{Canvas, Cover, Curtain, Icon, Screens, Trial, options};
+use news::News;
 use room::RoomScreen;
 use stage::StageScreen;
 
 type Table<'a> = crate::window::Table<'a, Sokoban>;
-
-/// How long the news of a quest is shown.
-const NEWS_TICKS: u32 = 150;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Screen {
@@ -44,9 +45,7 @@ pub(crate) struct SokobanScreens {
     stage: StageScreen,
     room: RoomScreen,
     book: Book,
-    /// The quests that were just done or paid, and for how long the first has been shown.
-    news: Vec<Event>,
-    news_ticks: u32,
+    news: News,
     is_all_unlocked: bool,
 }
 
@@ -59,51 +58,18 @@ impl SokobanScreens {
             self.way_back = self.curtain.screen;
         }
     }
-
-    fn paint_news(&self, canvas: &Canvas<'_>, content: &Content) {
-        let (book, id, words) = match self.news.first() {
-            Some(Event::ReadyToClaim(book, id)) => (
-                book,
-                id,
-                canvas.say("Ready to claim", "보상을 받을 수 있어요"),
-            ),
-            Some(Event::Completed(book, id)) => (book, id, canvas.say("Complete!", "완료!")),
-            _ => return,
-        };
-        let Some(quest) = content.book(*book).iter().find(|quest| quest.id == *id) else {
-            return;
-        };
-        let shown = egui::emath::easing::cubic_out(
-            (self.news_ticks.min(NEWS_TICKS - self.news_ticks) as f32 / 12.0).min(1.0),
-        );
-        let card = canvas.place(
-            canvas.rect,
-            Align2::CENTER_TOP,
-            [0.0, shown * 54.0 - 50.0],
-            [210.0, 46.0],
-        );
-        canvas.fill(card, 12.0, canvas.palette.accent);
-        canvas.art(
-            &quest.icon,
-            canvas.place(card, Align2::LEFT_CENTER, [9.0, 0.0], [30.0, 30.0]),
-            Color32::WHITE,
-        );
-        let line = |down, words, size| {
-            canvas.text(
-                canvas.place(card, Align2::LEFT_CENTER, [48.0, down], [156.0, 18.0]),
-                Align2::LEFT_CENTER,
-                words,
-                size,
-                canvas.palette.background,
-            )
-        };
-        line(-8.0, canvas.text_of(&quest.name, &quest.id), 15.0);
-        line(10.0, words, 12.0);
-    }
 }
 
 impl Screens for SokobanScreens {
     type Game = Sokoban;
+
+    const COVER: Cover = Cover {
+        icon: Icon::Cat,
+        english: [TITLE, "Push every parcel onto a spot"],
+        korean: ["택배 고양이", "소포를 모두 제자리로 밀어 주세요"],
+    };
+
+    const IS_TURN_BASED: bool = true;
 
     fn colors(content: &Content) -> &Colors {
         &content.settings.colors
@@ -127,9 +93,7 @@ impl Screens for SokobanScreens {
             Event::Accepted(_) | Event::ReadyToClaim(..) | Event::Completed(..) => &sounds.quest,
             Event::Started(_) => &None,
         });
-        if matches!(event, Event::ReadyToClaim(..) | Event::Completed(..)) {
-            self.news.push(event.clone());
-        }
+        self.news.hear(event);
     }
 
     fn show(&mut self, canvas: &mut Canvas<'_>, table: &mut Table<'_>) {
@@ -145,8 +109,8 @@ impl Screens for SokobanScreens {
             Screen::Quests => quests::show(canvas, table, &mut self.book, self.way_back),
             Screen::Options => options::show(canvas, table.options).then_some(self.way_back),
         };
-        self.paint_news(canvas, table.content);
-        if self.curtain.finish(canvas, next).is_some() {
+        self.news.paint(canvas, table.content);
+        if self.curtain.finish(canvas, next) {
             self.note_way_back();
             table.play(&table.content.settings.sounds.curtain);
         }
@@ -155,16 +119,12 @@ impl Screens for SokobanScreens {
     fn tick(&mut self, table: &mut Table<'_>) {
         self.curtain.tick();
         self.stage.tick(table);
-        self.news_ticks += u32::from(!self.news.is_empty());
-        if self.news_ticks == NEWS_TICKS {
-            self.news.remove(0);
-            self.news_ticks = 0;
-        }
+        self.news.tick();
     }
 
     fn is_moving(&self, state: &Sokoban) -> bool {
         self.curtain.is_moving()
-            || !self.news.is_empty()
+            || self.news.is_moving()
             || (self.curtain.screen == Screen::Stage && self.stage.is_moving(state))
     }
 
@@ -177,7 +137,7 @@ impl Screens for SokobanScreens {
     }
 
     fn jump(&mut self) {
-        (self.stage, self.news, self.news_ticks) = Default::default();
+        (self.stage, self.news) = Default::default();
     }
 
     fn try_out(

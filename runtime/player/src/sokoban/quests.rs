@@ -1,12 +1,12 @@
 //! The screen of quests and achievements.
 
 use egui::{Align2, Color32, Rect};
-use playbench_core::Ref;
-use playbench_games::sokoban::{Book, Content, Input, QuestState, coins_of};
-use playbench_schemas::sokoban::{Condition, Counted, Furniture, Quest, Reward, Stage};
 
-use super::header::{amount, header};
-use super::{Screen, Table};
+use playbench_games::sokoban::{Book, Content, Input, QuestState, coins_of};
+use playbench_schemas::sokoban::{Quest, Reward};
+
+use super::header::header;
+use super::{Screen, Table, wording};
 use crate::window::widgets::with_icon;
 use crate::window::{Canvas, Icon, Look};
 
@@ -29,11 +29,7 @@ pub(super) fn show(
         if canvas.button(
             canvas.place(tabs, Align2::CENTER_TOP, [right, 0.0], [152.0, 28.0]),
             names[own as usize],
-            if own == *book {
-                Look::Main
-            } else {
-                Look::Plain
-            },
+            Look::main_if(own == *book),
         ) {
             *book = own;
         }
@@ -126,7 +122,7 @@ fn card(canvas: &Canvas<'_>, table: &mut Table<'_>, rect: Rect, book: Book, ques
         canvas.text(
             line(down, 160.0),
             Align2::LEFT_CENTER,
-            &task_words(canvas, content, &task.counts),
+            &wording::task(canvas, content, &task.counts),
             12.0,
             palette.text,
         );
@@ -151,7 +147,7 @@ fn card(canvas: &Canvas<'_>, table: &mut Table<'_>, rect: Rect, book: Book, ques
         canvas.text(
             line(54.0, 300.0),
             Align2::LEFT_CENTER,
-            &with_icon(Icon::Lock, &condition_words(canvas, content, condition)),
+            &with_icon(Icon::Lock, &wording::condition(canvas, content, condition)),
             12.0,
             palette.faint(),
         );
@@ -202,7 +198,12 @@ fn card(canvas: &Canvas<'_>, table: &mut Table<'_>, rect: Rect, book: Book, ques
 fn rewards(canvas: &Canvas<'_>, content: &Content, rect: Rect, quest: &Quest) {
     let coins = coins_of(quest);
     if coins > 0 {
-        amount(canvas, content, rect, coins, canvas.palette.accent);
+        canvas.amount(
+            &content.settings.pictures.coin,
+            rect,
+            coins,
+            canvas.palette.accent,
+        );
     }
     let items = quest.rewards.iter().filter_map(|reward| {
         if let Reward::Item(id) = reward {
@@ -219,66 +220,4 @@ fn rewards(canvas: &Canvas<'_>, content: &Content, rect: Rect, quest: &Quest) {
             Color32::WHITE,
         );
     }
-}
-
-fn stage_name<'a>(canvas: &Canvas<'_>, content: &'a Content, stage: &'a Ref<Stage>) -> &'a str {
-    content
-        .stage(stage.id())
-        .map_or(stage.id(), |stage| canvas.text_of(&stage.title, &stage.id))
-}
-
-fn item_name<'a>(canvas: &Canvas<'_>, content: &'a Content, item: &'a Ref<Furniture>) -> &'a str {
-    content
-        .item(item.id())
-        .map_or(item.id(), |item| canvas.text_of(&item.name, &item.id))
-}
-
-/// Tasks are put into words from their data, so that the two cannot drift apart.
-fn task_words(canvas: &Canvas<'_>, content: &Content, counted: &Counted) -> String {
-    let (pattern, name) = match counted {
-        Counted::Clears => (
-            canvas.say("Clear different stages", "서로 다른 스테이지 클리어"),
-            "",
-        ),
-        Counted::ClearsOf(stage) => (
-            canvas.say("Clear {}", "{} 클리어"),
-            stage_name(canvas, content, stage),
-        ),
-        Counted::Pushes => (canvas.say("Push parcels", "소포 밀기"), ""),
-        Counted::PushesIn(stage) => (
-            canvas.say("Push parcels in {}", "{}에서 소포 밀기"),
-            stage_name(canvas, content, stage),
-        ),
-        Counted::CoinsEarned => (canvas.say("Earn coins", "코인 벌기"), ""),
-        Counted::Purchases => (canvas.say("Buy items", "물건 사기"), ""),
-        Counted::PurchaseOf(item) => (
-            canvas.say("Buy: {}", "{} 사기"),
-            item_name(canvas, content, item),
-        ),
-    };
-    pattern.replace("{}", name)
-}
-
-fn condition_words(canvas: &Canvas<'_>, content: &Content, condition: &Condition) -> String {
-    let (pattern, name) = match condition {
-        Condition::QuestComplete(id) => (
-            canvas.say("After the quest {}", "퀘스트 {} 완료 후"),
-            content
-                .quest(id.id())
-                .map_or(id.id(), |(_, quest)| canvas.text_of(&quest.name, &quest.id)),
-        ),
-        Condition::StageCleared(stage) => (
-            canvas.say("After clearing {}", "{} 클리어 후"),
-            stage_name(canvas, content, stage),
-        ),
-        Condition::ItemOwned(item) => (
-            canvas.say("Once you own: {}", "{} 보유 시"),
-            item_name(canvas, content, item),
-        ),
-        Condition::CoinsHeld(coins) => (
-            canvas.say("With {} coins in hand", "코인 {}개 보유 시"),
-            &*coins.to_string(),
-        ),
-    };
-    pattern.replace("{}", name)
 }

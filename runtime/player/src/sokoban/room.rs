@@ -1,6 +1,6 @@
 //! The screen on which the player furnishes the room from the inventory.
 
-use egui::{Align2, Color32, Role, Sense, StrokeKind, WidgetInfo, vec2};
+use egui::{Align2, Color32, Role, Sense, vec2};
 use playbench_games::sokoban::room::{Misfit, Placed, is_covering};
 use playbench_games::sokoban::{Event, Input};
 use playbench_schemas::sokoban::{Furniture, Place};
@@ -49,16 +49,8 @@ impl RoomScreen {
             area.shrink2(vec2(10.0, 0.0) * canvas.unit),
         );
         view.paint(canvas.ui, &room);
-        let floor = canvas
-            .ui
-            .interact(view.rect, canvas.ui.scope_id().with("room"), Sense::CLICK);
-        floor.widget_info(|| {
-            WidgetInfo::labeled(
-                Role::Canvas,
-                true,
-                canvas.say("The cat's room", "고양이의 방"),
-            )
-        });
+        let name = canvas.say("The cat's room", "고양이의 방");
+        let floor = canvas.area(view.rect, Role::Canvas, name, Sense::CLICK);
         let aimed = held.zip(floor.hover_pos()).map(|(item, pointer)| Placed {
             item,
             at: view.cell_from_screen(pointer, Placed { item, at: [0, 0] }.size()),
@@ -72,12 +64,7 @@ impl RoomScreen {
             } else {
                 Color32::RED
             };
-            canvas.ui.painter().rect_stroke(
-                view.screen_from_placed(aimed),
-                6,
-                (2.0 * canvas.unit, color),
-                StrokeKind::Inside,
-            );
+            canvas.outline(view.screen_from_placed(aimed), 4.0, 2.0, color);
             view.paint_item(canvas.ui, aimed, Color32::WHITE.gamma_multiply(0.7));
         }
         match (
@@ -161,7 +148,7 @@ impl RoomScreen {
         );
         let is_placed = room.iter().any(|placed| placed.item.id == item.id);
         let card = canvas
-            .card(rect, name, if is_held { Look::Main } else { Look::Plain })
+            .card(rect, name, Look::main_if(is_held))
             .on_hover_text(name);
         canvas.art(
             &item.art,

@@ -6,9 +6,9 @@ use playbench_games::sokoban::Cell;
 use playbench_games::sokoban::room::{Placed, is_covering};
 use playbench_schemas::sokoban::{Place, Settings};
 
-use super::board::spot_of;
 use crate::window::Palette;
 use crate::window::art::Picture;
+use crate::window::cells::spot_of;
 
 /// The room, fitted into a part of the screen.
 pub struct RoomView<'a> {
@@ -34,7 +34,7 @@ impl<'a> RoomView<'a> {
         }
     }
 
-    pub fn screen_from_placed(&self, placed: Placed<'_>) -> Rect {
+    pub(super) fn screen_from_placed(&self, placed: Placed<'_>) -> Rect {
         Rect::from_min_size(
             self.rect.min + spot_of(placed.at) * self.side,
             spot_of(placed.size()) * self.side,
@@ -118,7 +118,7 @@ impl<'a> RoomView<'a> {
             .for_each(|&placed| self.paint_item(ui, placed, Color32::WHITE));
     }
 
-    pub fn paint_item(&self, ui: &Ui, placed: Placed<'_>, tint: Color32) {
+    pub(super) fn paint_item(&self, ui: &Ui, placed: Placed<'_>, tint: Color32) {
         let rect = self.picture_of(placed);
         if placed.item.place == Place::Floor {
             let footprint = self.screen_from_placed(placed).shrink(self.side * 0.05);

@@ -4,7 +4,7 @@ use egui::{Align2, Color32};
 use playbench_games::sokoban::{Input, Offer};
 use playbench_schemas::sokoban::Furniture;
 
-use super::header::{amount, header};
+use super::header::header;
 use super::{Screen, Table};
 use crate::window::widgets::with_icon;
 use crate::window::{Canvas, Icon, Look};
@@ -22,16 +22,19 @@ pub(super) fn show(canvas: &mut Canvas<'_>, table: &mut Table<'_>, back: Screen)
         let look = Look::Plain.only_if(offer == Offer::ForSale);
         let card = canvas.card(
             rect,
-            &format!("Buy {} for {}", name_of(item), item.price),
+            &canvas.say(
+                format!("Buy {} for {}", name_of(item), item.price),
+                format!("{} 사기, 코인 {}개", name_of(item), item.price),
+            ),
             look,
         );
         let is_faded = matches!(offer, Offer::SoldOut | Offer::Needs(_));
         canvas.art(
             &item.art,
-            canvas.place(rect, Align2::CENTER_TOP, [0.0, 10.0], [44.0, 44.0]),
+            canvas.row(rect, 10.0, [44.0, 44.0]),
             Color32::WHITE.gamma_multiply(if is_faded { 0.35 } else { 1.0 }),
         );
-        let name = canvas.place(rect, Align2::CENTER_TOP, [0.0, 59.0], [82.0, 16.0]);
+        let name = canvas.row(rect, 59.0, [82.0, 16.0]);
         canvas.text(
             name,
             Align2::CENTER_CENTER,
@@ -68,14 +71,24 @@ pub(super) fn show(canvas: &mut Canvas<'_>, table: &mut Table<'_>, back: Screen)
                 ));
             }
             Offer::Short(coins) => {
-                amount(canvas, content, tag, item.price, canvas.palette.faint());
+                canvas.amount(
+                    &content.settings.pictures.coin,
+                    tag,
+                    item.price,
+                    canvas.palette.faint(),
+                );
                 card.on_hover_text(canvas.say(
                     format!("{coins} more to earn"),
                     format!("코인이 {coins}개 모자라요"),
                 ));
             }
             Offer::ForSale | Offer::NotInShop => {
-                amount(canvas, content, tag, item.price, canvas.palette.accent);
+                canvas.amount(
+                    &content.settings.pictures.coin,
+                    tag,
+                    item.price,
+                    canvas.palette.accent,
+                );
                 if card.clicked() {
                     table.give(&Input::Buy(item.id.clone()));
                 }

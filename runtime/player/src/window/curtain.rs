@@ -12,6 +12,8 @@ const FOLDS: u8 = 6;
 #[derive(Default)]
 pub(crate) struct Curtain<S> {
     pub(crate) screen: S,
+    /// The screen that it last closed on.
+    pub(crate) previous: S,
     /// The screen that it is closing for.
     next: Option<S>,
     /// How far it is closed, in ticks.
@@ -26,23 +28,19 @@ impl<S> Curtain<S> {
         }
     }
 
-    /// Paints it over the screen, and closes it if that asks for another. Returns the screen that is then left.
-    pub(crate) fn finish(&mut self, canvas: &Canvas<'_>, next: Option<S>) -> Option<S>
+    /// Paints it over the screen, and closes it if that asks for another. Returns whether it has.
+    pub(crate) fn finish(&mut self, canvas: &Canvas<'_>, next: Option<S>) -> bool
     where
-        S: Copy + PartialEq,
+        S: PartialEq,
     {
         self.paint(canvas);
-        self.next = Some(next.filter(|next| *next != self.screen)?);
-        Some(self.screen)
+        let next = next.filter(|next| *next != self.screen);
+        next.map(|next| self.next = Some(next)).is_some()
     }
 
     /// Changes the screen at once, as a designer wants.
     pub(crate) fn cut_to(&mut self, screen: S) {
-        *self = Self {
-            screen,
-            next: None,
-            closed: 0,
-        };
+        (self.screen, self.next, self.closed) = (screen, None, 0);
     }
 
     /// Whether the current screen is being left, and so takes no more input.
@@ -61,7 +59,7 @@ impl<S> Curtain<S> {
             self.closed.saturating_sub(1)
         };
         if let Some(next) = self.next.take_if(|_| self.closed == TICKS) {
-            self.screen = next;
+            self.previous = std::mem::replace(&mut self.screen, next);
         }
     }
 

@@ -7,6 +7,8 @@ use egui::epaint::text::{
 use egui::{Context, FontData, FontDefinitions, FontFamily, FontId};
 use playbench_core::Project;
 
+use super::language::is_language;
+
 pub(super) fn install(context: &Context) {
     let mut fonts = FontDefinitions::default();
     fonts.font_data.insert(
@@ -62,9 +64,4 @@ pub fn missing_font_advice(context: &Context, project: &Project) -> Option<Strin
     Some(format!(
         "No font here can show {name}. Install one (on Debian, the package {package}) and start again."
     ))
-}
-
-/// Whether `language` is the one of this code, in any region: `ko-KR` is `ko`.
-pub(crate) fn is_language(language: &str, code: &str) -> bool {
-    language.split(['-', '_']).next() == Some(code)
 }

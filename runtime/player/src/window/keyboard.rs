@@ -1,6 +1,62 @@
 //! Gives a game the keyboard, while it has the focus.
 
-use egui::{Event, EventFilter, Key, Rect, Role, Sense, Ui, WidgetInfo};
+use egui::{Event, EventFilter, ImeEvent, Key, Rect, Role, Sense, Ui, WidgetInfo};
+use playbench_games::Direction;
+
+/// The keys that press a screen's main button.
+pub(crate) const CONFIRM: [Key; 2] = [Key::Enter, Key::Space];
+
+pub(crate) fn keys_of(direction: Direction) -> [Key; 2] {
+    match direction {
+        Direction::Left => [Key::ArrowLeft, Key::A],
+        Direction::Up => [Key::ArrowUp, Key::W],
+        Direction::Right => [Key::ArrowRight, Key::D],
+        Direction::Down => [Key::ArrowDown, Key::S],
+    }
+}
+
+pub(crate) fn direction_of_key(key: Key) -> Option<Direction> {
+    Direction::ALL
+        .into_iter()
+        .find(|direction| keys_of(*direction).contains(&key))
+}
+
+/// What a key or an input method does to the text of a field.
+pub(crate) enum Edit {
+    Add(String),
+    Erase,
+    Replace(String),
+    /// What an input method has put together so far. It is added once it is whole.
+    Compose(String),
+}
+
+impl Edit {
+    fn of(event: &Event) -> Option<Self> {
+        Some(match event {
+            Event::Text(text) | Event::Ime(ImeEvent::Commit(text)) => Self::Add(text.clone()),
+            Event::Ime(ImeEvent::Preedit { text, .. }) => Self::Compose(text.clone()),
+            Event::Paste(text) => Self::Replace(text.clone()),
+            event => match plain_press(event)? {
+                Key::Backspace => Self::Erase,
+                Key::Delete => Self::Replace(String::new()),
+                _ => return None,
+            },
+        })
+    }
+}
+
+/// The key that an event presses, unless it is part of a shortcut.
+fn plain_press(event: &Event) -> Option<Key> {
+    match event {
+        Event::Key {
+            key,
+            pressed: true,
+            modifiers,
+            ..
+        } if !(modifiers.command || modifiers.ctrl || modifiers.alt) => Some(*key),
+        _ => None,
+    }
+}
 
 /// What the keyboard gives a game in one frame. It gives nothing unless the game has it.
 #[derive(Default)]
@@ -8,18 +64,14 @@ pub(crate) struct Keyboard {
     pub(crate) is_games: bool,
     pub(crate) pressed: Vec<Key>,
     pub(crate) held: Vec<Key>,
-    pub(super) typed: String,
+    /// In the order in which they were made.
+    pub(super) edits: Vec<Edit>,
 }
 
 impl Keyboard {
     /// Returns the keys that the game gets in this frame, and whether it has the keyboard.
     /// Tab leaves the game, unless it `keeps_tab`.
-    pub(super) fn read(
-        ui: &Ui,
-        rect: Rect,
-        wants_focus: bool,
-        keeps_tab: bool,
-    ) -> (Keyboard, bool) {
+    pub(super) fn read(ui: &Ui, rect: Rect, wants_focus: bool, keeps_tab: bool) -> (Self, bool) {
         let response = ui.interact(rect, ui.scope_id().with("game"), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Game"));
         let is_clicked_into = ui.rect_contains_pointer(rect)
@@ -28,47 +80,38 @@ impl Keyboard {
         if wants_focus || is_clicked_into {
             response.request_focus();
         }
-        ui.memory_mut(|memory| {
-            memory.set_focus_lock_filter(
-                response.id,
-                EventFilter {
-                    horizontal_arrows: true,
-                    vertical_arrows: true,
-                    escape: true,
-                    tab: keeps_tab,
-                },
-            )
-        });
-        let typed = |event: &Event| match event {
-            Event::Text(text) | Event::Paste(text) | Event::Ime(egui::ImeEvent::Commit(text))
-                if had_focus =>
-            {
-                Some(text.clone())
-            }
-            _ => None,
+        let kept = EventFilter {
+            horizontal_arrows: true,
+            vertical_arrows: true,
+            escape: true,
+            tab: keeps_tab,
         };
-        let pressed = |event: &Event| match event {
-            Event::Paste(_) if had_focus => Some(Key::Paste),
-            Event::Key {
-                key,
-                pressed: true,
-                modifiers,
-                ..
-            } if had_focus && !(modifiers.command || modifiers.ctrl || modifiers.alt) => Some(*key),
-            _ => None,
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, kept));
+        // Escape closes a menu that is open over the game, and does no more.
+        let is_under_menu = ui.ctx().any_popup_open();
+        let is_for_game = |key: &Key| !(is_under_menu && *key == Key::Escape);
+        let read = |input: &egui::InputState| Self {
+            is_games: true,
+            pressed: input
+                .events
+                .iter()
+                .filter_map(plain_press)
+                .filter(is_for_game)
+                .collect(),
+            held: input
+                .keys_down
+                .iter()
+                .copied()
+                .filter(|_| !input.modifiers.command)
+                .collect(),
+            edits: input.events.iter().filter_map(Edit::of).collect(),
         };
         (
-            ui.input(|input| Keyboard {
-                is_games: had_focus,
-                pressed: input.events.iter().filter_map(pressed).collect(),
-                held: input
-                    .keys_down
-                    .iter()
-                    .copied()
-                    .filter(|_| had_focus && !input.modifiers.command)
-                    .collect(),
-                typed: input.events.iter().filter_map(typed).collect(),
-            }),
+            if had_focus {
+                ui.input(read)
+            } else {
+                Self::default()
+            },
             ui.memory(|memory| memory.has_focus(response.id)),
         )
     }

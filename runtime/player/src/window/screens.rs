@@ -1,16 +1,35 @@
 //! What a game gives a window, and what it gets there.
 
 use egui::Ui;
+use lucide_icons::Icon;
 use playbench_core::Sound;
 use playbench_games::{Game, Session};
 use playbench_net::Seat;
 use playbench_schemas::Colors;
 
-use super::cabinet::Trial;
-use super::canvas::Canvas;
-use super::keyboard::Keyboard;
-use super::online::{Remote, Visit};
+use super::cabinet::{Remote, Visit};
+use super::language::say;
+use super::{Canvas, Keyboard, Trial};
 use crate::save::Options;
+
+/// How a game presents itself, in the menu of games and on its title screen.
+pub(crate) struct Cover {
+    pub(crate) icon: Icon,
+    /// Its name and its motto.
+    pub(crate) english: [&'static str; 2],
+    pub(crate) korean: [&'static str; 2],
+}
+
+impl Cover {
+    pub(super) fn words(&self, language: &str) -> [&'static str; 2] {
+        say(language, self.english, self.korean)
+    }
+}
+
+/// Whether every input comes from a bot, a recording or the past.
+pub(super) fn is_watched<G: Game>(session: &Session<G>) -> bool {
+    session.plays_itself() || session.is_playback()
+}
 
 /// A running game as its screens see it.
 pub(crate) struct Table<'a, G: Game> {
@@ -33,9 +52,9 @@ impl<G: Game> Table<'_, G> {
         self.session.state()
     }
 
-    /// Whether every input comes from a bot, a recording or the past.
+    /// Whether no input comes from a person.
     pub(crate) fn is_watched(&self) -> bool {
-        self.session.plays_itself() || self.session.is_playback()
+        is_watched(self.session)
     }
 
     /// Whether something has happened that the screens have yet to hear.
@@ -68,6 +87,13 @@ impl<G: Game> Table<'_, G> {
         is_pressed && self.remote.is_none()
     }
 
+    /// Gives the rules each of these inputs in turn.
+    pub(crate) fn give_all(&mut self, inputs: impl IntoIterator<Item = G::Input>) {
+        for input in inputs {
+            self.give(&input);
+        }
+    }
+
     /// Leaves the play so far behind, but for its progress. A timeline then starts here.
     pub(crate) fn begin_anew(&mut self) {
         self.session.begin_anew(self.content);
@@ -91,6 +117,12 @@ impl<G: Game> Table<'_, G> {
 pub(crate) trait Screens: Default + 'static {
     type Game: Game;
 
+    const COVER: Cover;
+
+    /// Whether nothing happens between inputs. Its timeline then counts those, and not the time.
+    const IS_TURN_BASED: bool = false;
+
+    /// How it gets online, if it does.
     const VISIT: Option<Visit<Self::Game>> = None;
 
     fn colors(content: &<Self::Game as Game>::Content) -> &Colors;

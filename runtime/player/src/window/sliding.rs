@@ -1,30 +1,18 @@
 //! What the two sliding games share on screen: tiles in motion, and dragging to slide.
 
 use egui::emath::easing::{back_out, cubic_out};
-use egui::{Color32, Pos2, Rect, Role, Sense, Vec2, WidgetInfo, pos2};
+use egui::{Pos2, Rect, Role, Sense, Vec2};
 use playbench_games::board::{Board, Slide};
 use playbench_games::{Cell, Direction};
 
 use super::canvas::Canvas;
+use super::cells::{point_of, step_of};
 
 const SLIDE_TICKS: u8 = 6;
 const POP_TICKS: u8 = 10;
 /// How many units a drag must cover, and how far from an axis it may be, to be a move.
 const DRAG_UNITS: f32 = 24.0;
 const DRAG_DEGREES: f32 = 30.0;
-
-pub(crate) fn point_of([x, y]: Cell) -> Pos2 {
-    pos2(x as f32, y as f32)
-}
-
-/// Dark or light, whichever can be read on `color`.
-pub(crate) fn ink_on(color: Color32) -> Color32 {
-    if color.intensity() > 0.6 {
-        Color32::from_rgb(0x33, 0x2b, 0x26)
-    } else {
-        Color32::WHITE
-    }
-}
 
 /// A tile as it is drawn.
 pub(crate) struct Sprite {
@@ -117,12 +105,12 @@ impl Swipe {
         canvas: &Canvas<'_>,
         rect: Rect,
     ) -> (Vec<Direction>, Option<Pos2>) {
-        let response = canvas.ui.interact(
+        let response = canvas.area(
             rect,
-            canvas.ui.scope_id().with("swipe"),
+            Role::Canvas,
+            canvas.say("Board", "판"),
             Sense::CLICK | Sense::DRAG,
         );
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, canvas.say("Board", "판")));
         self.is_spent &= response.dragged();
         let dragged = response
             .total_drag_delta()
@@ -140,8 +128,7 @@ impl Swipe {
 
 fn direction_of(drag: Vec2) -> Option<Direction> {
     let is_along = |direction: &Direction| {
-        let way = point_of(direction.from([1, 1])) - pos2(1.0, 1.0);
-        drag.normalized().dot(way) >= DRAG_DEGREES.to_radians().cos()
+        drag.normalized().dot(step_of(*direction)) >= DRAG_DEGREES.to_radians().cos()
     };
     Direction::ALL
         .into_iter()

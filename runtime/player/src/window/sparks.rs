@@ -3,7 +3,7 @@
 use egui::emath::easing::cubic_out;
 use egui::{Align2, Color32, FontId, Painter, Pos2, Vec2};
 
-use super::canvas::Canvas;
+use super::canvas::{Canvas, ink_on};
 
 /// With more than this at once nothing could be made out, so the oldest go.
 const MOST: usize = 200;
@@ -94,13 +94,17 @@ impl Sparks {
                         at - Vec2::Y * gone * 26.0 * unit,
                         FontId::proportional((size * unit).round()),
                     );
-                    painter.text(
-                        at + Vec2::splat(unit),
-                        Align2::CENTER_CENTER,
-                        words,
-                        font.clone(),
-                        Color32::BLACK.gamma_multiply(0.7 * (1.0 - share)),
-                    );
+                    // They pass over light and dark things, so they have an edge of the other kind.
+                    let edge = ink_on(*color).gamma_multiply((1.0 - share).powi(2));
+                    for way in [Vec2::LEFT, Vec2::UP, Vec2::RIGHT, Vec2::DOWN] {
+                        painter.text(
+                            at + way * unit.round().max(1.0),
+                            Align2::CENTER_CENTER,
+                            words,
+                            font.clone(),
+                            edge,
+                        );
+                    }
                     painter.text(at, Align2::CENTER_CENTER, words, font, faded);
                 }
                 Spark::Ring(radius) => {

@@ -10,7 +10,7 @@ use playbench_core::{Project, ProjectPath, Sound};
 use crate::save::FULL_VOLUME;
 
 /// A sound file at one version.
-type Recording = (String, Option<u64>);
+type SoundFile = (String, Option<u64>);
 
 #[derive(Default)]
 pub(super) struct Speaker {
@@ -19,7 +19,7 @@ pub(super) struct Speaker {
     /// Each file as it was last decoded.
     decoded: HashMap<String, (Option<u64>, Option<StaticSoundData>)>,
     /// The music that was last asked for, with its volume, and what plays it.
-    music: Option<(Recording, u8, Option<StaticSoundHandle>)>,
+    music: Option<(SoundFile, u8, Option<StaticSoundHandle>)>,
     /// What a designer has yet to be told.
     pub(super) warnings: Vec<String>,
 }
@@ -58,7 +58,7 @@ fn decibels(volume: u8) -> Decibels {
     Decibels(40.0 * (f32::from(volume.min(FULL_VOLUME)) / f32::from(FULL_VOLUME)).log10())
 }
 
-fn recording(project: &Project, sound: &Sound) -> Recording {
+fn file_of(project: &Project, sound: &Sound) -> SoundFile {
     (
         sound.as_str().to_owned(),
         ProjectPath::new(sound.as_str())
@@ -70,7 +70,7 @@ fn recording(project: &Project, sound: &Sound) -> Recording {
 impl Speaker {
     pub(super) fn play(&mut self, project: &Project, sound: &Sound, volume: u8) {
         if volume > 0 {
-            self.start(project, &recording(project, sound), |data| {
+            self.start(project, &file_of(project, sound), |data| {
                 data.volume(decibels(volume))
             });
         }
@@ -80,7 +80,7 @@ impl Speaker {
     pub(super) fn keep_playing(&mut self, project: &Project, music: Option<&Sound>, volume: u8) {
         let wanted = music
             .filter(|_| volume > 0)
-            .map(|music| recording(project, music));
+            .map(|music| file_of(project, music));
         if let Some((_, _, Some(mut old))) = self
             .music
             .take_if(|(playing, ..)| Some(&*playing) != wanted.as_ref())
@@ -105,10 +105,10 @@ impl Speaker {
     fn start(
         &mut self,
         project: &Project,
-        recording: &Recording,
+        file: &SoundFile,
         adjust: impl FnOnce(&StaticSoundData) -> StaticSoundData,
     ) -> Option<StaticSoundHandle> {
-        let data = adjust(self.decode(project, recording)?);
+        let data = adjust(self.decode(project, file)?);
         self.device
             .get_or_init(|| AudioManager::new(AudioManagerSettings::default()).ok());
         // It fails only when too many sounds are playing at once, and then one more is not missed.
@@ -118,7 +118,7 @@ impl Speaker {
     fn decode(
         &mut self,
         project: &Project,
-        (path, version): &Recording,
+        (path, version): &SoundFile,
     ) -> Option<&StaticSoundData> {
         if self
             .decoded
@@ -154,11 +154,7 @@ mod tests {
 
     #[test]
     fn the_samples_sounds_decode_and_a_file_that_does_not_is_named_once() {
-        let project = Project::open(
-            &std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../content"),
-            playbench_schemas::games(),
-        )
-        .unwrap();
+        let project = crate::sample();
         let mut speaker = Speaker::default();
         let sounds: Vec<_> = project
             .files()

@@ -272,7 +272,14 @@ impl<'a> Migration<'a> {
 
     /// Whether the value at `place` is of the variant that is removed, with nothing to replace it.
     fn drops(&self, place: Place<'_>) -> bool {
-        let drops = matches!(self.change, Redesign::RemoveVariant { owner, variant, replacement: None } if self.is_variant(place, owner, variant));
+        let drops = match self.change {
+            Redesign::RemoveVariant {
+                owner,
+                variant,
+                replacement: None,
+            } => self.is_variant(place, owner, variant),
+            _ => false,
+        };
         drops.then(|| self.lose()).is_some()
     }
 

@@ -152,3 +152,30 @@ fn the_running_wave_is_followed_when_others_come_go_or_move() {
         );
     }
 }
+
+#[test]
+fn undoing_the_removal_of_a_running_group_does_not_send_its_monsters_again() {
+    const WHOLE: &str = "ant 3 1 0, boar 2 1 0, ant 2 1 1";
+    for edits in [
+        &["boar 2 1 0, ant 2 1 1"][..],
+        &["ant 3 1 0, ant 2 1 1"],
+        &["boar 2 1 0"],
+        &[
+            "boar 2 1 0, ant 2 1 1",
+            "boar 2 1 0",
+            "boar 2 1 0, ant 2 1 1",
+        ],
+        &["ant 3 1 0, boar 2 1 0", "boar 2 1 0"],
+        &[""],
+    ] {
+        let (mut edited, mut untouched) = (play(&[WHOLE], &[]), play(&[WHOLE], &[]));
+        edited.give("step 70");
+        for wave in edits.iter().chain([&WHOLE]) {
+            edited.reload(&project(&[wave], &[]));
+        }
+        edited.give("step 100");
+        untouched.give("step 170");
+        assert_eq!(hit_points(&edited).len(), 7);
+        assert!(edited.game == untouched.game, "{edits:?}");
+    }
+}

@@ -52,7 +52,8 @@ struct Mind {
 
 impl Bot {
     /// A bot that only makes its way to a place.
-    pub fn bound_for(place: Vector) -> Self {
+    #[cfg(test)]
+    pub(super) fn bound_for(place: Vector) -> Self {
         Self {
             errand: Some(place),
             ..Self::default()

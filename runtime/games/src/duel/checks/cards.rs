@@ -122,7 +122,10 @@ pub(super) fn wording(
                 ),
             ));
         }
-        let has_digit = pieces.iter().any(|piece| matches!(piece, Piece::Words(words) if words.contains(|letter: char| letter.is_ascii_digit())));
+        let has_digit = pieces.iter().any(|piece| match piece {
+            Piece::Words(words) => words.contains(|letter: char| letter.is_ascii_digit()),
+            _ => false,
+        });
         has_digit.then(|| {
             Fault::new(
                 NUMBER_IN_TEXT,

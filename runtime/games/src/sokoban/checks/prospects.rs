@@ -115,12 +115,40 @@ impl<'a> Prospects<'a> {
         }
         let address = Furniture::address(&item.id);
         let mut requirements = item.requires.iter().enumerate();
-        requirements.find_map(|(index, needed)| self.waits_for(address.field("requires").item(index), Furniture::address(needed.id()))).or_else(|| {
-            let items = with_requirements(self.content, &item.id, &self.gifts);
-            let (price, with) = (self.price_of(items.values().copied()), if items.len() > 1 { " with the items that it requires" } else { "" });
-            let message = || format!("`{}` can never be afforded: it costs {price} coins{with}, and a player gets {} in all", item.id, self.coins());
-            (price > self.coins()).then(|| Obstacle::Own(Fault::new(UNAFFORDABLE, address.field("price"), message(), "lower the price, or raise the rewards")))
-        })
+        requirements
+            .find_map(|(index, needed)| {
+                self.waits_for(
+                    address.field("requires").item(index),
+                    Furniture::address(needed.id()),
+                )
+            })
+            .or_else(|| {
+                let items = with_requirements(self.content, &item.id, &self.gifts);
+                let (price, with) = (
+                    self.price_of(items.values().copied()),
+                    if items.len() > 1 {
+                        " with the items that it requires"
+                    } else {
+                        ""
+                    },
+                );
+                let message = || {
+                    format!(
+                        "`{}` can never be afforded: it costs {price} coins{with}, and a player \
+                         gets {} in all",
+                        item.id,
+                        self.coins()
+                    )
+                };
+                (price > self.coins()).then(|| {
+                    Obstacle::Own(Fault::new(
+                        UNAFFORDABLE,
+                        address.field("price"),
+                        message(),
+                        "lower the price, or raise the rewards",
+                    ))
+                })
+            })
     }
 
     /// Follows a player through a quest. Returns what then lies behind them.
@@ -185,15 +213,29 @@ impl<'a> Prospects<'a> {
                 None
             }
         };
-        needed.and_then(|needed| self.waits_for(address.clone(), needed)).or_else(|| {
-            let reason = match (self.coins().checked_sub(past.spent()), condition) {
-                (None, _) => format!("the items that it needs cost {} coins together, and a player gets {} in all", past.spent(), self.coins()),
-                (Some(most), &Condition::CoinsHeld(coins)) if u64::from(coins) > most => format!("it needs {coins} coins held, and a player can hold {most} by then"),
-                _ => return None,
-            };
-            let message = format!("`{}` can never start: {reason}", address.id());
-            Some(Obstacle::Own(Fault::new(CANNOT_START, address, message, "ask for less, or raise the rewards")))
-        })
+        needed
+            .and_then(|needed| self.waits_for(address.clone(), needed))
+            .or_else(|| {
+                let reason = match (self.coins().checked_sub(past.spent()), condition) {
+                    (None, _) => format!(
+                        "the items that it needs cost {} coins together, and a player gets {} in \
+                         all",
+                        past.spent(),
+                        self.coins()
+                    ),
+                    (Some(most), &Condition::CoinsHeld(coins)) if u64::from(coins) > most => {
+                        format!("it needs {coins} coins held, and a player can hold {most} by then")
+                    }
+                    _ => return None,
+                };
+                let message = format!("`{}` can never start: {reason}", address.id());
+                Some(Obstacle::Own(Fault::new(
+                    CANNOT_START,
+                    address,
+                    message,
+                    "ask for less, or raise the rewards",
+                )))
+            })
     }
 
     /// `spent` is what a player has paid for items once the task's whole group is done.
@@ -311,7 +353,8 @@ impl<'a> Prospects<'a> {
             .filter(|_| faults.is_empty() && self.shop_price() > self.coins())
         {
             let message = format!(
-                "a player cannot buy everything: the shop costs {} coins, and a player gets {} in all",
+                "a player cannot buy everything: the shop costs {} coins, and a player gets {} in \
+                 all",
                 self.shop_price(),
                 self.coins()
             );

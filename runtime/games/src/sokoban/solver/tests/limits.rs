@@ -105,3 +105,11 @@ fn more_boxes_than_are_matched_are_still_solved_in_the_fewest_pushes() {
     };
     assert_eq!((solution.pushes, solution.is_optimal), (170, true));
 }
+
+#[test]
+fn the_longest_solution_replays_on_the_fullest_stage() {
+    let mut grid = vec![vec![Tile::BoxOnGoal; 256]; 256];
+    grid[255][252..].copy_from_slice(&[Tile::Player, Tile::Floor, Tile::Box, Tile::Goal]);
+    let solution = replay(Level(&grid), &("rl".repeat(499_999) + "rR")).unwrap();
+    assert_eq!((solution.moves, solution.pushes), (1_000_000, 1));
+}

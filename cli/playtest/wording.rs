@@ -1,0 +1,66 @@
+//! What a report says in every format that is for people.
+
+use playbench_core::counted;
+use playbench_games::playtest::{Figure, Report};
+
+/// Each reason why the content fails, in a sentence.
+pub(super) fn faults(report: &Report) -> impl Iterator<Item = String> {
+    report
+        .stalemates
+        .iter()
+        .cloned()
+        .chain(report.results.iter().filter_map(Figure::miss))
+}
+
+/// The game's title, and how it was played.
+pub(super) fn heading(report: &Report) -> [String; 2] {
+    let game = playbench_schemas::games()
+        .into_iter()
+        .find(|game| game.name == report.game);
+    [
+        format!("Playtest of {}", game.map_or("a game", |game| game.title)),
+        format!(
+            "{} from seed {}, with 95% confidence intervals.",
+            counted(report.runs as usize, "run"),
+            report.seed
+        ),
+    ]
+}
+
+/// What else there is to say of a figure: its past, and its target.
+pub(super) fn remarks(figure: &Figure) -> String {
+    let unit = figure.metric.unit;
+    let past = figure
+        .before
+        .filter(|_| figure.moved)
+        .map(|before| format!("moved from {}", unit.show(before.value)));
+    let target = figure
+        .target
+        .as_ref()
+        .map(|judged| format!("{}: {}", judged.target.show(unit), judged.verdict.word()));
+    Vec::from_iter(past.into_iter().chain(target)).join("; ")
+}
+
+/// The changes that a report lists, and words for any that it leaves to JSON.
+pub(super) fn listed_changes(report: &Report) -> impl Iterator<Item = String> {
+    const MOST_LISTED: usize = 100;
+    let rest = report.changes.len().saturating_sub(MOST_LISTED);
+    let listed = report
+        .changes
+        .iter()
+        .take(MOST_LISTED)
+        .map(|change| change.text.clone());
+    listed.chain((rest > 0).then(|| format!("and {}", counted(rest, "other change"))))
+}
+
+/// Each figure that has moved, with how it read before and how it reads now.
+pub(super) fn moves(report: &Report) -> impl Iterator<Item = [String; 3]> {
+    let moved = report.results.iter().filter(|figure| figure.moved);
+    moved.filter_map(|figure| {
+        Some([
+            figure.name(),
+            figure.show(figure.before?),
+            figure.show(figure.interval),
+        ])
+    })
+}

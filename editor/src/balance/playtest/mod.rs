@@ -1,0 +1,247 @@
+//! The page of figures: a playtest of the unsaved content, beside the saved content or the last playtest.
+
+mod order;
+
+use std::sync::Arc;
+
+use egui::{CollapsingHeader, RichText, ScrollArea, Ui};
+use order::{Against, Measured, Order};
+use playbench_core::{Address, Project, counted};
+use playbench_games::Recording;
+use playbench_games::playtest::Figure;
+use playbench_player::window::theme::colors;
+
+use super::chart::{self, Click};
+use super::work::Work;
+use super::{Effort, differ, picker, warn_of_change};
+use crate::derived::Derived;
+use crate::desk::{Desk, Request};
+use crate::job::Job;
+use crate::widgets::combo_box;
+
+const EVERYTHING: &str = "everything";
+const MOST_LISTED_CHANGES: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Playtest {
+    against: Against,
+    /// The record or the collection that is measured, if not all are.
+    only: Option<String>,
+    work: Work<Arc<Measured>>,
+    /// Whether the game's records have changed since the figures were measured.
+    is_stale: Derived<bool>,
+    finding_replay: Option<Job<Option<Recording>>>,
+}
+
+impl Playtest {
+    pub(super) fn cancel(&mut self) {
+        self.work.cancel();
+    }
+
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        game: &str,
+        subjects: &[Address],
+        effort: &mut Effort,
+    ) {
+        let shown = self.work.latest.clone();
+        let is_started = ui
+            .horizontal_wrapped(|ui| {
+                let is_started = self.work.button(ui, "Run the playtest");
+                effort.fields(ui);
+                is_started
+            })
+            .inner;
+        ui.horizontal_wrapped(|ui| self.choices(ui, &desk.project(), subjects));
+        if is_started {
+            self.start(ui, desk, game, *effort);
+        }
+        self.work.status(ui);
+        match Job::finish(&mut self.finding_replay) {
+            Some(Some(recording)) => desk.requests.push(Request::Watch(recording.into())),
+            Some(None) => desk.complain("The bot knows no way to play that".to_owned()),
+            None => {}
+        }
+        let Some(measured) = self.work.latest.clone() else {
+            ui.add_space(8.0);
+            return drop(ui.weak("Bots play the content as it is now, saved or not. Each figure comes with its 95% confidence interval."));
+        };
+        if shown.is_none_or(|shown| !Arc::ptr_eq(&shown, &measured)) {
+            self.is_stale = Derived::default();
+        }
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            self.summary(ui, desk, &measured);
+            for section in measured.report.sections() {
+                match chart::section(ui, &section) {
+                    Some((figure, Click::Record)) => {
+                        desk.requests.push(Request::Show(figure.subject.clone()))
+                    }
+                    Some((figure, Click::Replay { is_highest })) => {
+                        let (lab, figure) = (measured.lab.clone(), figure.clone());
+                        self.finding_replay = Some(Job::start(ui.ctx(), move || {
+                            lab.replay_of(&figure, is_highest)
+                        }));
+                    }
+                    None => {}
+                }
+            }
+        });
+    }
+
+    fn choices(&mut self, ui: &mut Ui, project: &Project, subjects: &[Address]) {
+        let names = || {
+            let collections = subjects
+                .chunk_by(|a, b| a.collection() == b.collection())
+                .map(|own| own[0].collection());
+            [EVERYTHING]
+                .into_iter()
+                .chain(collections)
+                .map(str::to_owned)
+                .chain(subjects.iter().map(Address::to_string))
+                .collect()
+        };
+        if let Some(picked) = picker(
+            ui,
+            project,
+            "Measure",
+            self.only.as_deref().unwrap_or(EVERYTHING),
+            names,
+        ) {
+            self.only = Some(picked).filter(|picked| picked != EVERYTHING);
+        }
+        ui.label("Compare with");
+        let choices = combo_box("against", self.against.words()).show_ui(ui, |ui| {
+            for against in [Against::Saved, Against::Last, Against::Nothing] {
+                ui.selectable_value(&mut self.against, against, against.words());
+            }
+        });
+        choices.response.accessible_name("Compare with");
+    }
+
+    fn start(&mut self, ui: &Ui, desk: &mut Desk, game: &str, effort: Effort) {
+        desk.write_typed();
+        let last = self.work.latest.clone();
+        let past = match self.against {
+            Against::Nothing => None,
+            Against::Saved => Some(desk.workspace.saved_project()),
+            // To play on with the same content is no new playtest, so what it is compared with stays.
+            Against::Last => last.as_ref().and_then(|last| {
+                if differ(&desk.project(), &last.project, game, None) {
+                    Some(last.project.clone())
+                } else {
+                    last.past.clone()
+                }
+            }),
+        };
+        let past = past.map(|past| (self.against, past));
+        let order = Order {
+            game: game.to_owned(),
+            effort,
+            only: self.only.clone(),
+            project: desk.project(),
+            past,
+            last,
+        };
+        self.work
+            .start(ui.ctx(), |board, watch| order.carry_out(board, watch));
+        ui.request_repaint();
+    }
+
+    /// What a designer should see first: what is out of date, what has changed and what has failed.
+    fn summary(
+        &mut self,
+        ui: &mut Ui,
+        desk: &mut Desk,
+        Measured {
+            project,
+            study,
+            report,
+            ..
+        }: &Measured,
+    ) {
+        let now = desk.project();
+        if *self
+            .is_stale
+            .get(&now, || differ(&now, project, &study.game, None))
+        {
+            warn_of_change(ui);
+        }
+        let (played, tally) = (
+            study.samples.run_count(),
+            report.tally().map(|tally| format!(" Targets: {tally}.")),
+        );
+        let of_all = (played < study.runs as usize).then(|| format!(" of {}", study.runs));
+        ui.weak(format!(
+            "{}{} from seed {}.{}",
+            counted(played, "run"),
+            of_all.unwrap_or_default(),
+            study.seed,
+            tally.unwrap_or_default()
+        ));
+        report
+            .stalemates
+            .iter()
+            .take(MOST_LISTED_CHANGES)
+            .for_each(|stalemate| drop(ui.colored_label(colors(ui).error, stalemate)));
+        let mut link = |ui: &mut Ui, words: RichText, address: &Address| {
+            let label = egui::Label::new(words)
+                .sense(egui::Sense::click())
+                .truncate();
+            if ui
+                .add(label)
+                .on_hover_cursor(egui::CursorIcon::PointingHand)
+                .clicked()
+            {
+                desk.requests.push(Request::Show(address.clone()));
+            }
+        };
+        for (figure, miss) in report
+            .results
+            .iter()
+            .filter_map(|figure| Some((figure, figure.miss()?)))
+            .take(MOST_LISTED_CHANGES)
+        {
+            link(
+                ui,
+                RichText::new(miss).color(colors(ui).error),
+                &figure.subject,
+            );
+        }
+        if let Some((name, comparison)) = report.against.as_ref().zip(report.comparison()) {
+            CollapsingHeader::new(format!("Against {name}: {comparison}"))
+                .id_salt("against")
+                .default_open(true)
+                .show(ui, |ui| {
+                    ui.spacing_mut().item_spacing.y = 2.0;
+                    for change in report.changes.iter().take(MOST_LISTED_CHANGES) {
+                        link(ui, RichText::new(&change.text), &change.address);
+                    }
+                    (report.changes.len() > MOST_LISTED_CHANGES).then(|| ui.weak("and more"));
+                    let moved = |figure: &Figure| {
+                        Some(format!(
+                            "{}: {} → {}",
+                            figure.name(),
+                            figure
+                                .metric
+                                .unit
+                                .show(figure.before.filter(|_| figure.moved)?.value),
+                            figure.show(figure.interval)
+                        ))
+                    };
+                    for (figure, words) in report
+                        .results
+                        .iter()
+                        .filter_map(|figure| Some((figure, moved(figure)?)))
+                    {
+                        link(
+                            ui,
+                            RichText::new(words).color(colors(ui).warning),
+                            &figure.subject,
+                        );
+                    }
+                });
+        }
+    }
+}

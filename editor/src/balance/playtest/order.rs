@@ -1,0 +1,135 @@
+//! Plays a playtest in the background, and posts its figures as they grow.
+
+use std::sync::Arc;
+
+use playbench_core::Project;
+use playbench_games::playtest::{Baseline, Lab, Report, Samples, Study, Watch};
+
+use crate::balance::Effort;
+use crate::balance::work::{Board, halt_in_words};
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Against {
+    Nothing,
+    #[default]
+    Saved,
+    Last,
+}
+
+impl Against {
+    pub(super) fn words(self) -> &'static str {
+        match self {
+            Self::Nothing => "nothing",
+            Self::Saved => "the saved files",
+            Self::Last => "the last playtest",
+        }
+    }
+}
+
+pub(super) struct Measured {
+    pub(super) project: Project,
+    /// What it was to be compared with.
+    pub(super) past: Option<Project>,
+    pub(super) lab: Arc<Lab>,
+    pub(super) study: Study,
+    pub(super) report: Report,
+}
+
+/// All that a playtest goes by.
+pub(super) struct Order {
+    pub(super) game: String,
+    pub(super) effort: Effort,
+    pub(super) only: Option<String>,
+    pub(super) project: Project,
+    pub(super) past: Option<(Against, Project)>,
+    /// Its runs are not played again, where they were on the same content.
+    pub(super) last: Option<Arc<Measured>>,
+}
+
+impl Order {
+    pub(super) fn carry_out(
+        self,
+        board: &Board<Arc<Measured>>,
+        watch: Watch<'_>,
+    ) -> Result<(), String> {
+        let Effort {
+            runs,
+            seed,
+            minutes,
+        } = self.effort;
+        let lab = self.effort.lab(&self.project, &self.game)?;
+        let only = self
+            .only
+            .map(|name| lab.subjects_named(&name))
+            .transpose()?
+            .unwrap_or_default();
+        let lab = Arc::new(lab.only(&only));
+        let open = |(against, project): (Against, Project)| {
+            let past = self
+                .effort
+                .lab(&project, &self.game)
+                .map_err(|reason| format!("in {}, {reason}", against.words()))?;
+            Ok::<_, String>((
+                against.words(),
+                past.only(&Baseline::with_former_addresses(&lab, &only)),
+            ))
+        };
+        let past = self
+            .past
+            .clone()
+            .map(open)
+            .transpose()?
+            .filter(|(_, past)| !past.has_content_of(&lab));
+        // A run that ended within more minutes might not within these.
+        let last = self
+            .last
+            .as_ref()
+            .filter(|last| last.lab.minutes <= minutes)
+            .map(|last| &last.study)
+            .filter(|last| last.seed == seed);
+        let known = || {
+            last.into_iter().flat_map(|last| {
+                last.baseline
+                    .iter()
+                    .map(|baseline| &baseline.samples)
+                    .chain([&last.samples])
+            })
+        };
+
+        let mut study = lab.study(runs);
+        study.samples = lab.resume(runs, known());
+        study.baseline = past
+            .as_ref()
+            .map(|(name, past)| Baseline::new(name, past, Some(past.resume(runs, known())), &lab));
+        let lacking = |samples: &Samples, until: u32| {
+            Vec::from_iter((0..until).filter(|run| !samples.has_run(*run)))
+        };
+        let sides = study
+            .baseline
+            .iter()
+            .map(|baseline| &baseline.samples)
+            .chain([&study.samples]);
+        board.expect_runs(sides.map(|samples| lacking(samples, runs).len()).sum());
+        // In growing batches, so that there is soon something to see.
+        let mut until = 0;
+        while until < runs {
+            until = runs.min(until + (until / 4).max(2 * watch.jobs as u32));
+            lab.play(&lacking(&study.samples, until), &mut study.samples, watch)
+                .map_err(halt_in_words)?;
+            if let Some(((name, past), Baseline { samples, .. })) =
+                past.as_ref().zip(study.baseline.as_mut())
+            {
+                past.play(&lacking(samples, until), samples, watch)
+                    .map_err(|halt| format!("in {name}, {}", halt_in_words(halt)))?;
+            }
+            board.post(Arc::new(Measured {
+                project: self.project.clone(),
+                past: self.past.clone().map(|(_, past)| past),
+                lab: lab.clone(),
+                report: Report::of(&study),
+                study: study.clone(),
+            }));
+        }
+        Ok(())
+    }
+}

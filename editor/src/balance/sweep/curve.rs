@@ -1,0 +1,54 @@
+//! Plays a sweep, value by value.
+
+use playbench_core::tooling::Transaction;
+use playbench_core::{Address, Project};
+use playbench_games::playtest::{Figure, Report, Watch};
+use serde_json::Value as Json;
+
+use crate::balance::Effort;
+use crate::balance::work::{Board, halt_in_words};
+
+/// The figures of one subject at each value, or why there are none.
+#[derive(Clone)]
+pub(super) struct Curve {
+    /// What it is measured on.
+    pub(super) project: Project,
+    pub(super) address: Address,
+    pub(super) subject: Address,
+    pub(super) points: Vec<(f64, Result<Vec<Figure>, String>)>,
+}
+
+impl Curve {
+    pub(super) fn measure(
+        mut self,
+        game: &str,
+        values: Vec<(f64, Json)>,
+        effort: Effort,
+        board: &Board<Self>,
+        watch: Watch<'_>,
+    ) {
+        board.expect_runs(values.len() * effort.runs as usize);
+        for (value, json) in values.into_iter().take_while(|_| !(watch.should_stop)()) {
+            let figures = || {
+                let mut edit = Transaction::new(&self.project, "Sweep");
+                edit.set(&self.address, &json)
+                    .map_err(|error| error.to_string())?;
+                let lab = effort
+                    .lab(edit.project(), game)?
+                    .only(std::slice::from_ref(&self.subject));
+                let mut study = lab.study(effort.runs);
+                lab.play(&Vec::from_iter(0..effort.runs), &mut study.samples, watch)
+                    .map_err(halt_in_words)?;
+                Ok(Report::of(&study).results)
+            };
+            self.points.push((value, figures()));
+            board.post(self.clone());
+        }
+    }
+
+    pub(super) fn figures(&self) -> impl Iterator<Item = (f64, &Figure)> {
+        self.points
+            .iter()
+            .flat_map(|(value, figures)| figures.iter().flatten().map(|figure| (*value, figure)))
+    }
+}

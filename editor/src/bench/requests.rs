@@ -1,0 +1,211 @@
+//! Carries out what the views, the menus and the keys ask for.
+
+use egui::{Context, ViewportCommand};
+use playbench_core::Address;
+use playbench_player::window::Trial;
+
+use super::Bench;
+use crate::commands::{Command, Subject};
+use crate::desk::Request;
+use crate::dialogs::{
+    Delete, ExportDialog, Finder, ImportDialog, NameCollection, NewRecord, Rename,
+};
+use crate::dock::{Dock, Tab};
+use crate::record::{RecordView, Side};
+use crate::specialist::PartCommand;
+
+impl Bench {
+    pub(super) fn grant(&mut self, context: &Context, request: Request) {
+        match request {
+            Request::Show(address) => self.show_value(&address),
+            Request::ShowSource(path, offset) => {
+                self.views.sources.entry(path.clone()).or_default().reveal = offset;
+                self.dock.open(Tab::Source(path));
+            }
+            Request::Open(tab) => self.open(tab),
+            Request::Keep(tab) => {
+                self.open(tab);
+                self.dock.keep_current();
+            }
+            Request::Close(tab) => self.dock.close(&tab),
+            Request::Run(command, subject) => self.run(context, command, subject),
+            Request::Play(trial) => self.play(Some(trial)),
+            Request::Watch(recording) => {
+                match self
+                    .views
+                    .play
+                    .watch(self.desk.workspace.project(), *recording)
+                {
+                    Ok(()) => self.play(None),
+                    Err(reason) => self
+                        .desk
+                        .complain(format!("It cannot be replayed: {reason}")),
+                }
+            }
+            Request::Balance(game, errand) => {
+                self.views
+                    .balances
+                    .entry(game.clone())
+                    .or_default()
+                    .go_on(errand);
+                self.dock.keep_current();
+                self.open(Tab::Balance(game));
+            }
+            Request::Renamed(old, new) => self.renames.records.push([old, new]),
+            Request::RenamedCollection(old, new) => self.renames.collections.push([old, new]),
+            Request::Ask(dialog) => {
+                context.memory_mut(|memory| memory.stop_text_input());
+                self.dialogs.push_back(dialog);
+            }
+            Request::Leave(exit) => self.exit = Some(exit),
+        }
+    }
+
+    pub(super) fn show_value(&mut self, address: &Address) {
+        self.views
+            .records
+            .entry(address.record())
+            .or_default()
+            .reveal(self.desk.workspace.project(), address);
+        self.open(Tab::Record(address.record()));
+    }
+
+    pub(super) fn open(&mut self, tab: Tab) {
+        self.dock.open(tab);
+        self.show_in_game();
+    }
+
+    /// Has the game show the current record, or else starts the game that the current tab is about.
+    pub(super) fn show_in_game(&mut self) {
+        let (project, play) = (self.desk.workspace.project(), &mut self.views.play);
+        let game = match &self.dock.current {
+            Some(Tab::Record(address)) => {
+                let trial = Trial {
+                    address: address.clone(),
+                    is_fresh: false,
+                    commands: Vec::new(),
+                };
+                return play.try_out(project, &trial);
+            }
+            Some(Tab::Page { game, .. } | Tab::Balance(game)) => Some(game.as_str()),
+            Some(Tab::Table(name)) => project.collection(name).ok().and_then(|own| own.game),
+            _ => None,
+        };
+        if let Some(game) = project.games().find(|own| Some(own.name) == game) {
+            play.turn_to(project, game.name, false);
+        }
+    }
+
+    /// Carries a command out on the part that is chosen in the current record. Returns whether there is one.
+    pub(super) fn run_on_part(&mut self, command: Command) -> bool {
+        let command = match command {
+            Command::Duplicate => PartCommand::Duplicate,
+            Command::Delete => PartCommand::Remove,
+            _ => return false,
+        };
+        let project = self.desk.project();
+        let Some(record) = self
+            .dock
+            .current_record()
+            .and_then(|address| project.record(address))
+        else {
+            return false;
+        };
+        let is_in_view = self
+            .views
+            .records
+            .get(&record.address())
+            .is_some_and(RecordView::shows_own_side);
+        let specialist = self.views.specialists.of(record.collection().game);
+        is_in_view && specialist.is_some_and(|own| own.run_on_part(command, &mut self.desk, record))
+    }
+
+    /// Brings the game to the front with the keyboard, at `trial` if there is one.
+    fn play(&mut self, trial: Option<Trial>) {
+        trial.iter().for_each(|trial| {
+            self.views
+                .play
+                .try_out(self.desk.workspace.project(), trial)
+        });
+        self.dock.open(Tab::Play);
+        self.views.play.focus();
+    }
+
+    fn run(&mut self, context: &Context, command: Command, subject: Subject) {
+        let (project, desk) = (self.desk.project(), &mut self.desk);
+        match (command, subject.collection.clone(), subject.record.clone()) {
+            (Command::New, collection, _) => {
+                match collection.or_else(|| Some(project.collections().next()?.name.clone())) {
+                    Some(collection) => desk.ask(NewRecord::of(collection)),
+                    None => desk.ask(NameCollection::default()),
+                }
+            }
+            (Command::NewCollection, ..) => desk.ask(NameCollection::default()),
+            (Command::Save, ..) => drop(desk.save()),
+            (Command::Import, Some(collection), _) => desk.ask(ImportDialog::new(collection, None)),
+            (Command::Export, Some(collection), _) => desk.ask(ExportDialog::new(collection)),
+            (Command::Leave(exit), ..) => self.leave(exit),
+            (Command::Travel(direction), ..) => {
+                let name = desk
+                    .workspace
+                    .next_step(direction)
+                    .map(|name| format!("{direction:?}: {name}"));
+                desk.with_workspace(|workspace| workspace.travel(direction));
+                desk.say(name.unwrap_or_default());
+            }
+            (Command::Copy, ..) => context.send_viewport_cmd(ViewportCommand::RequestCopy),
+            (Command::Paste, ..) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
+            (Command::Duplicate, _, Some(address)) => {
+                desk.ask(NewRecord::copy_of(&project, address))
+            }
+            (Command::Rename, _, Some(address)) => desk.ask(Rename::of(&project, address)),
+            (Command::Delete, _, Some(address)) => desk.ask(Delete::of(&project, address)),
+            (Command::GoTo | Command::Commands, ..) => desk.ask(Finder::new(
+                context,
+                desk,
+                &self.views.specialists,
+                subject,
+                command == Command::Commands,
+            )),
+            (Command::Play, _, record) if command.is_possible(desk, &subject) => {
+                self.play(record.map(|address| Trial {
+                    address,
+                    is_fresh: true,
+                    commands: Vec::new(),
+                }));
+            }
+            (Command::Source, _, Some(address)) => {
+                let place = project.record(&address).map(|record| record.source_place());
+                self.dock.keep_current();
+                desk.requests.extend(
+                    place.map(|(path, offset)| Request::ShowSource(path.clone(), Some(offset))),
+                );
+            }
+            (Command::UsedBy, _, Some(address)) => {
+                self.show_value(&address);
+                self.views.records.entry(address).or_default().side = Some(Side::Uses);
+            }
+            (Command::Table, Some(collection), _) => self.open(Tab::Table(collection)),
+            (Command::Type, Some(collection), _) => self.dock.open(Tab::Type(collection)),
+            (Command::Balance, collection, _) => {
+                let own = collection.and_then(|name| project.collection(&name).ok()?.game);
+                let game = own.or(self.views.play.game());
+                self.dock.keep_current();
+                game.into_iter()
+                    .for_each(|game| self.open(Tab::Balance(game.to_owned())));
+            }
+            (Command::Translations, ..) => self.dock.open(Tab::Translations),
+            (Command::ResetLayout, ..) => {
+                let current = std::mem::replace(
+                    &mut self.dock,
+                    Dock::new(None, project.games().next().is_some()),
+                )
+                .current;
+                self.open_something(current);
+            }
+            (Command::Theme(theme), ..) => context.set_theme(theme),
+            // The command has nothing to apply to.
+            _ => {}
+        }
+    }
+}

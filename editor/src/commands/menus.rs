@@ -1,0 +1,98 @@
+//! The menus that commands are chosen from.
+
+use egui::{Button, MenuBar, ThemePreference, Ui};
+use playbench_core::tooling::Direction;
+
+use super::{Command, Exit, Subject};
+use crate::desk::Desk;
+
+/// Each menu, with its commands in groups.
+const MENUS: [(&str, &[&[Command]]); 3] = {
+    use Command::*;
+    [
+        (
+            "File",
+            &[
+                &[New, NewCollection, Save],
+                &[Import, Export],
+                &[Leave(Exit::Welcome), Leave(Exit::Quit)],
+            ],
+        ),
+        (
+            "Edit",
+            &[
+                &[Travel(Direction::Undo), Travel(Direction::Redo)],
+                &[Copy, Paste],
+                &[Duplicate, Rename, Delete],
+            ],
+        ),
+        (
+            "View",
+            &[
+                &[GoTo, Commands],
+                &[Play, Balance],
+                &[Source, UsedBy, Table, Type, Translations],
+                &[
+                    ResetLayout,
+                    Theme(ThemePreference::Dark),
+                    Theme(ThemePreference::Light),
+                    Theme(ThemePreference::System),
+                ],
+            ],
+        ),
+    ]
+};
+
+impl Command {
+    /// Those that can be run by name. Copying and pasting need the keyboard where it was.
+    pub(crate) fn listed() -> impl Iterator<Item = Self> {
+        let all = MENUS.into_iter().flat_map(|(_, groups)| groups.concat());
+        all.filter(|command| !matches!(command, Self::Copy | Self::Paste | Self::Commands))
+    }
+}
+
+/// Draws groups of commands as the entries of a menu, and returns the one that was chosen.
+pub(crate) fn menu(
+    ui: &mut Ui,
+    desk: &Desk,
+    subject: &Subject,
+    groups: &[&[Command]],
+) -> Option<Command> {
+    let mut chosen = None;
+    ui.set_min_width(220.0);
+    ui.spacing_mut().button_padding.x = 8.0;
+    ui.spacing_mut().item_spacing.y = 2.0;
+    for (index, group) in groups.iter().enumerate() {
+        (index > 0).then(|| ui.separator());
+        for &command in *group {
+            let is_on = command == Command::Theme(ui.options(|options| options.theme_preference));
+            let button = Button::new(command.name(desk))
+                .shortcut_text(command.keys(ui.ctx()))
+                .selected(is_on);
+            let is_clicked = ui
+                .add_enabled(command.is_possible(desk, subject), button)
+                .accessible_name(command.name(desk))
+                .clicked();
+            chosen = chosen.or(is_clicked.then_some(command));
+        }
+    }
+    chosen
+}
+
+/// Draws the menu bar, and returns the command that was chosen.
+pub(crate) fn menu_bar(ui: &mut Ui, desk: &Desk, subject: &Subject) -> Option<Command> {
+    let mut chosen = None;
+    MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 8.0;
+        for (name, groups) in MENUS {
+            ui.menu_button(name, |ui| {
+                chosen = menu(ui, desk, subject, groups);
+                if name == "View" {
+                    ui.separator();
+                    egui::gui_zoom::zoom_menu_buttons(ui);
+                }
+            });
+        }
+    });
+    chosen
+}

@@ -1,0 +1,211 @@
+//! Writes what is typed into cells: a moment later, in order, and on another thread where the file is large.
+
+use std::collections::VecDeque;
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use egui::Id;
+use playbench_core::tooling::{EditError, Step, Transaction};
+use playbench_core::{Address, Project};
+use serde_json::Value as Json;
+
+use super::{Desk, Edits};
+
+/// Even a small file is not edited on every key, since half a value would be checked and played.
+const TYPING_DELAY: Duration = Duration::from_millis(700);
+/// A file of up to this size is parsed again well within a frame.
+const SMALL_FILE_BYTES: usize = 256 * 1024;
+/// How often the window looks whether the other thread is done.
+const GLANCE: Duration = Duration::from_millis(15);
+
+#[derive(Clone)]
+struct Typed {
+    name: String,
+    field: Id,
+    edits: Edits,
+}
+
+impl Typed {
+    fn transaction(self, project: &Project) -> Result<Transaction, EditError> {
+        let mut transaction = Transaction::new(project, self.name);
+        transaction.set_all(self.edits).map(|()| transaction)
+    }
+
+    /// Taking a value away is never put off, since [`Unwritten`] could not tell what comes in its place.
+    fn can_be_put_off(&self, project: &Project) -> bool {
+        let is_in_large_file = |address: &Address| {
+            let text = project
+                .record(address)
+                .and_then(|record| project.text(record.source_place().0));
+            text.is_some_and(|text| text.len() > SMALL_FILE_BYTES)
+        };
+        self.edits.iter().all(|(_, value)| value.is_some())
+            && self
+                .edits
+                .iter()
+                .any(|(address, _)| is_in_large_file(address))
+    }
+
+    /// The edits that would bring back what these replace.
+    fn reversed(&self, project: &Project) -> Edits {
+        let old = |(address, _): &(Address, _)| {
+            let record = project.record(address)?;
+            let value = record.locate(address.steps()).ok()?.value;
+            Some((address.clone(), record.source(address.steps()).and(value)))
+        };
+        self.edits.iter().filter_map(old).collect()
+    }
+}
+
+enum Errand {
+    Write(Typed),
+    /// The cell is left, so that what follows is another step of the history.
+    Finish,
+}
+
+#[derive(Default)]
+pub(super) struct Scribe {
+    /// What the cell holds now, and when the first key came that is not among the errands yet.
+    typed: Option<(Typed, Instant)>,
+    errands: VecDeque<Errand>,
+    /// It works on the first errand.
+    worker: Option<JoinHandle<Result<Transaction, EditError>>>,
+    /// The edits that would bring back what the typing in this cell has replaced.
+    untyped: Option<Edits>,
+}
+
+/// Values that are on their way into the project. Cells show them as if they had arrived.
+pub(crate) struct Unwritten(Vec<(Address, Json)>);
+
+impl Unwritten {
+    /// `value`, which the project has at `address`, as it is about to be.
+    pub(crate) fn over(&self, address: &Address, mut value: Json) -> Json {
+        for (inner, new) in self.0.iter().filter(|(inner, _)| inner.is_within(address)) {
+            let mut steps = inner.steps()[address.steps().len()..].iter();
+            let part = steps.try_fold(&mut value, |part, step| match step {
+                Step::Name(name) => (part.is_object() || part.is_null()).then(|| &mut part[name]),
+                Step::Index(index) => part.get_mut(index),
+            });
+            part.into_iter().for_each(|part| *part = new.clone());
+        }
+        value
+    }
+}
+
+impl Desk {
+    /// Has `edits` made in a moment, or before anything else is done, in place of what `field` gave before.
+    pub(crate) fn typed(&mut self, name: String, field: Id, edits: Edits) {
+        let since = self
+            .scribe
+            .typed
+            .take()
+            .map_or_else(Instant::now, |(_, since)| since);
+        self.scribe.typed = Some((Typed { name, field, edits }, since));
+    }
+
+    pub(crate) fn unwritten(&self) -> Unwritten {
+        let edits = self.scribe.errands.iter().flat_map(|errand| match errand {
+            Errand::Write(typed) => &typed.edits[..],
+            Errand::Finish => &[],
+        });
+        Unwritten(
+            edits
+                .filter_map(|(address, value)| Some((address.clone(), value.clone()?)))
+                .collect(),
+        )
+    }
+
+    /// How long until there is more to be done about what has been typed.
+    pub(crate) fn typing_wait(&self) -> Option<Duration> {
+        let until_due = |(_, since): &(_, Instant)| TYPING_DELAY.saturating_sub(since.elapsed());
+        (self.scribe.worker.as_ref().map(|_| GLANCE)).or(self.scribe.typed.as_ref().map(until_due))
+    }
+
+    /// Does what is due, without waiting.
+    pub(super) fn keep_writing(&mut self) {
+        if self.typing_wait() == Some(Duration::ZERO) {
+            self.send_typed();
+        }
+        self.run_errands(false);
+    }
+
+    /// Returns once all that has been typed is in the project.
+    pub(crate) fn write_typed(&mut self) {
+        self.send_typed();
+        self.run_errands(true);
+    }
+
+    pub(crate) fn finish_typing(&mut self) {
+        self.send_typed();
+        self.scribe.errands.push_back(Errand::Finish);
+        self.run_errands(false);
+    }
+
+    /// Takes back all that `field` has written since it got the keyboard.
+    pub(crate) fn cancel_typing(&mut self, field: Id) {
+        self.scribe.typed = None;
+        // It has written nothing, so there is no need to wait for the cells before it.
+        if matches!(self.scribe.errands.back(), Some(Errand::Finish)) {
+            return;
+        }
+        let is_cancelled = self.with_workspace(|workspace| workspace.cancel_gesture(field.value()));
+        // A save, or a change on disk, has ended the gesture, so it takes an edit to go back.
+        if let Some(edits) = self.scribe.untyped.take().filter(|_| !is_cancelled) {
+            self.edit("Take back the typing", None, |edit| edit.set_all(edits));
+        }
+    }
+
+    fn send_typed(&mut self) {
+        let typed = self.scribe.typed.take();
+        self.scribe
+            .errands
+            .extend(typed.map(|(typed, _)| Errand::Write(typed)));
+    }
+
+    fn run_errands(&mut self, may_wait: bool) {
+        while let Some(errand) = self.scribe.errands.front() {
+            match errand {
+                Errand::Write(typed) => {
+                    if !self.write(typed.clone(), may_wait) {
+                        return;
+                    }
+                }
+                Errand::Finish => {
+                    self.scribe.untyped = None;
+                    self.workspace.end_gesture();
+                }
+            }
+            self.scribe.errands.pop_front();
+        }
+    }
+
+    /// Returns whether it is done.
+    fn write(&mut self, typed: Typed, may_wait: bool) -> bool {
+        let (project, scribe) = (self.project(), &mut self.scribe);
+        let built = match scribe
+            .worker
+            .take_if(|worker| may_wait || worker.is_finished())
+        {
+            Some(worker) => worker
+                .join()
+                .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            None if scribe.worker.is_some() => return false,
+            None if may_wait || !typed.can_be_put_off(&project) => {
+                typed.clone().transaction(&project)
+            }
+            None => {
+                scribe.worker = Some(std::thread::spawn(move || typed.transaction(&project)));
+                return false;
+            }
+        };
+        scribe.untyped.take_if(|old| old.is_empty());
+        scribe
+            .untyped
+            .get_or_insert_with(|| typed.reversed(&project));
+        match built {
+            Ok(transaction) => drop(self.apply_at_once(transaction, Some(typed.field))),
+            Err(error) => self.complain(format!("{}: {error}", typed.name)),
+        }
+        true
+    }
+}

@@ -1,0 +1,218 @@
+//! What each tab is called, and the view that it shows.
+
+use std::collections::HashMap;
+
+use egui::{Id, Rangef, Response, Ui, WidgetText};
+use egui_dock::{DockArea, TabViewer};
+use playbench_core::{Address, Project, ProjectPath};
+use playbench_player::window::Icon;
+use playbench_player::window::widgets::{labelled_button, with_icon};
+
+use super::style::style;
+use super::{Dock, Tab};
+use crate::balance::BalanceView;
+use crate::designer;
+use crate::desk::Desk;
+use crate::dialogs::NameCollection;
+use crate::panels::{self, PlayPanel, Tree};
+use crate::record::RecordView;
+use crate::source::SourceView;
+use crate::specialist::Specialists;
+use crate::table::TableView;
+use crate::translations::Translations;
+use crate::widgets::placeholder;
+
+/// What the tabs show.
+#[derive(Default)]
+pub(crate) struct Views {
+    pub(crate) tree: Tree,
+    pub(crate) play: PlayPanel,
+    pub(crate) specialists: Specialists,
+    pub(crate) tables: HashMap<String, TableView>,
+    translations: Translations,
+    pub(crate) balances: HashMap<String, BalanceView>,
+    pub(crate) records: HashMap<Address, RecordView>,
+    pub(crate) sources: HashMap<ProjectPath, SourceView>,
+}
+
+impl Dock {
+    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, views: &mut Views) {
+        let mut viewer = Viewer {
+            desk,
+            views,
+            current: self.current.clone(),
+            current_button: None,
+            closed: None,
+        };
+        let area = DockArea::new(&mut self.layout)
+            .style(style(ui))
+            .tab_context_menus(false);
+        area.show_leaf_close_all_buttons(false)
+            .show_leaf_collapse_buttons(false)
+            .show_inside(ui, &mut viewer);
+        if let Some(button) = viewer
+            .current_button
+            .filter(|_| self.revealed != self.current)
+        {
+            self.reveal(button);
+            ui.request_repaint();
+        }
+        if let Some(tab) = viewer.closed {
+            // Bots must not play on for a tab that is gone.
+            if let Tab::Balance(game) = &tab {
+                views
+                    .balances
+                    .get_mut(game)
+                    .into_iter()
+                    .for_each(BalanceView::cancel);
+            }
+            self.close(&tab);
+        }
+        self.find_current();
+    }
+
+    /// Scrolls the bar of tabs until the current one's button is in view.
+    fn reveal(&mut self, button: Rangef) {
+        self.revealed = self.current.clone();
+        for (_, leaf) in self.layout.iter_leaves_mut() {
+            if self.current.iter().any(|tab| leaf.tabs.contains(tab)) {
+                let bar = leaf.rect.x_range();
+                leaf.scroll += (bar.min - button.min).max((bar.max - button.max).min(0.0));
+            }
+        }
+    }
+}
+
+fn start(ui: &mut Ui, desk: &mut Desk) {
+    if desk.workspace.project().collections().next().is_some() {
+        return placeholder(
+            ui,
+            "Pick something in the project, or press Ctrl+N for something new.",
+        );
+    }
+    ui.vertical_centered(|ui| {
+        ui.add_space(ui.available_height() * 0.3);
+        ui.heading("What is your game made of?");
+        ui.weak("A collection holds records of one type: items, recipes, levels.");
+        ui.add_space(8.0);
+        labelled_button(ui, Icon::Plus, "Make a collection")
+            .clicked()
+            .then(|| desk.ask(NameCollection::default()));
+    });
+}
+
+/// A record's id, or its address if other collections have that id too, as the games' settings do.
+fn title_of(project: &Project, address: &Address) -> String {
+    let namesakes = project
+        .collections()
+        .filter_map(|own| project.record(&Address::new(&own.name, address.id())));
+    if namesakes.count() > 1 {
+        address.to_string()
+    } else {
+        address.id().to_owned()
+    }
+}
+
+struct Viewer<'a> {
+    desk: &'a mut Desk,
+    views: &'a mut Views,
+    current: Option<Tab>,
+    current_button: Option<Rangef>,
+    closed: Option<Tab>,
+}
+
+impl TabViewer for Viewer<'_> {
+    type Tab = Tab;
+
+    fn id(&mut self, tab: &mut Tab) -> Id {
+        Id::unique(&*tab)
+    }
+
+    fn title(&mut self, tab: &mut Tab) -> WidgetText {
+        match tab {
+            Tab::Project => with_icon(Icon::FolderTree, "Project"),
+            Tab::Problems if self.desk.findings.is_empty() => {
+                with_icon(Icon::ListChecks, "Problems")
+            }
+            Tab::Problems => with_icon(
+                Icon::ListChecks,
+                &format!("Problems ({})", self.desk.findings.len()),
+            ),
+            Tab::Play => with_icon(Icon::Gamepad2, "Game"),
+            Tab::Start => "Start".to_owned(),
+            Tab::Record(address) => title_of(self.desk.workspace.project(), address),
+            Tab::Page { name, .. } => name.clone(),
+            Tab::Source(path) => with_icon(Icon::Code, path.name()),
+            Tab::Table(name) => with_icon(Icon::Table, name),
+            Tab::Type(name) => with_icon(Icon::Shapes, name),
+            Tab::Balance(game) => with_icon(Icon::Scale, &format!("Balance: {game}")),
+            Tab::Translations => with_icon(Icon::Languages, "Translations"),
+        }
+        .into()
+    }
+
+    fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
+        let Self {
+            desk,
+            views,
+            current,
+            ..
+        } = self;
+        desk.is_in_front = current.as_ref() == Some(tab);
+        match tab {
+            Tab::Project => views
+                .tree
+                .show(ui, desk, &views.specialists, current.as_ref()),
+            Tab::Problems => panels::problems(ui, desk),
+            Tab::Play => views.play.show(ui, desk),
+            Tab::Start => start(ui, desk),
+            Tab::Table(name) => views
+                .tables
+                .entry(name.clone())
+                .or_default()
+                .show(ui, desk, name),
+            Tab::Type(name) => designer::show(ui, desk, name),
+            Tab::Balance(game) => views
+                .balances
+                .entry(game.clone())
+                .or_default()
+                .show(ui, desk, game),
+            Tab::Translations => views.translations.show(ui, desk),
+            Tab::Record(address) => views.records.entry(address.clone()).or_default().show(
+                ui,
+                desk,
+                &mut views.specialists,
+                address,
+            ),
+            Tab::Page { game, name } => views
+                .specialists
+                .of(Some(game))
+                .into_iter()
+                .for_each(|specialist| specialist.show_page(name, ui, desk)),
+            Tab::Source(path) => views
+                .sources
+                .entry(path.clone())
+                .or_default()
+                .show(ui, desk, path),
+        }
+    }
+
+    fn on_tab_button(&mut self, tab: &mut Tab, response: &Response) {
+        if self.current.as_ref() == Some(tab) {
+            self.current_button = Some(response.rect.x_range());
+        }
+    }
+
+    fn is_closeable(&self, tab: &Tab) -> bool {
+        tab.is_document()
+    }
+
+    fn on_close(&mut self, tab: &mut Tab) -> egui_dock::tab_viewer::OnCloseResponse {
+        self.closed = Some(tab.clone());
+        egui_dock::tab_viewer::OnCloseResponse::Ignore
+    }
+
+    fn scroll_bars(&self, _: &Tab) -> [bool; 2] {
+        [false; 2]
+    }
+}

@@ -1,0 +1,110 @@
+//! Draws the grid, with the stroke that is under way, its findings and the selection.
+
+use std::collections::HashSet;
+
+use egui::{Rect, StrokeKind, Ui};
+use playbench_core::tooling::Cell;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::severity_look;
+
+use super::camera::SMALLEST_RULED_CELL;
+use super::shapes::Area;
+use super::tiles::{Placement, Tiles};
+use super::{Painter, Subject};
+use crate::specialist::Overlay;
+
+impl Painter {
+    pub(super) fn paint(
+        &self,
+        ui: &Ui,
+        subject: &Subject<'_>,
+        overlay: &Overlay,
+        placement: Placement,
+        bounds: Rect,
+    ) {
+        let (painter, colors, view) = (ui.painter(), colors(ui), ui.clip_rect());
+        let preview = self.stroke.as_ref().map(|stroke| {
+            stroke.applied(
+                subject.grid,
+                subject.palette,
+                ui.input(|input| input.modifiers.shift),
+            )
+        });
+        let grid = preview
+            .as_ref()
+            .or(overlay.shown.as_ref())
+            .unwrap_or(subject.grid);
+        painter.rect_filled(view, 0, colors.deep);
+        let tiles = Tiles::new(ui, &subject.desk.project(), subject.palette, placement.side);
+        let visible = Area::between(
+            placement.cell_from_screen(view.min, grid),
+            placement.cell_from_screen(view.max, grid),
+        );
+        let shaded = HashSet::<&Cell>::from_iter(&overlay.shaded);
+        for cell in visible.cells() {
+            let code = grid.get(cell);
+            let is_shaded = shaded.contains(&cell) && code == subject.grid.get(cell);
+            tiles.paint(
+                ui,
+                code.unwrap_or_default(),
+                placement.screen_from_cell(cell),
+                is_shaded,
+            );
+        }
+        if placement.side >= SMALLEST_RULED_CELL {
+            let rule = (1.0, egui::Color32::from_gray(60).gamma_multiply(0.45));
+            (visible.first[0]..=visible.last[0]).for_each(|x| {
+                _ = painter.vline(
+                    placement.screen_from_cell([x, 0]).left(),
+                    bounds.y_range(),
+                    rule,
+                )
+            });
+            (visible.first[1]..=visible.last[1]).for_each(|y| {
+                _ = painter.hline(
+                    bounds.x_range(),
+                    placement.screen_from_cell([0, y]).top(),
+                    rule,
+                )
+            });
+        }
+        let outline = |area: Area, width: f32, color| {
+            painter.rect_stroke(
+                placement.screen_from_area(area),
+                2,
+                (width, color),
+                StrokeKind::Middle,
+            )
+        };
+        painter.rect_stroke(bounds, 0, (1.0, colors.line), StrokeKind::Outside);
+        let address = subject.record.address();
+        for finding in subject.desk.findings_in(&address) {
+            let cell = finding
+                .address
+                .as_ref()
+                .filter(|address| address.steps().len() > 1)
+                .and_then(|address| subject.record.cell_at(address.steps()));
+            cell.map(|cell| {
+                outline(
+                    Area::between(cell, cell),
+                    3.0,
+                    severity_look(ui, finding.severity).1,
+                )
+            });
+        }
+        self.hovered
+            .map(|cell| outline(Area::between(cell, cell), 2.0, colors.accent));
+        if let Some(area) = self
+            .stroke
+            .as_ref()
+            .map_or(self.selection, |stroke| stroke.selection(grid))
+        {
+            painter.rect_filled(
+                placement.screen_from_area(area),
+                0,
+                colors.accent.gamma_multiply(0.25),
+            );
+            outline(area, 2.0, colors.accent);
+        }
+    }
+}

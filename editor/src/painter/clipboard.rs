@@ -1,0 +1,93 @@
+//! The keys that copy, paste and erase blocks of tiles.
+
+use egui::{Event, Key, Ui};
+use playbench_core::tooling::{Grid, Palette};
+
+use super::shapes::{self, Area};
+use super::stroke::Tool;
+use super::{Painter, Subject};
+use crate::specialist::GridSpecialist;
+
+impl Painter {
+    /// Copy, cut, paste, delete and select all. Tiles are copied as their game writes them, or else as
+    /// a spreadsheet does. Both can be pasted.
+    pub(super) fn editing_keys(
+        &mut self,
+        ui: &Ui,
+        subject: &mut Subject<'_>,
+        specialist: Option<&dyn GridSpecialist>,
+    ) {
+        let (whole, palette) = (Area::at([0, 0], subject.grid.size()), subject.palette);
+        for event in ui.input(|input| input.events.clone()) {
+            let mut grid = subject.grid.clone();
+            if matches!(event, Event::Copy | Event::Cut) {
+                let block = shapes::copy(&grid, self.selection.unwrap_or(whole), palette);
+                ui.copy_text(specialist.map_or_else(
+                    || shapes::to_text(&block),
+                    |specialist| specialist.text_of(&block),
+                ));
+            }
+            match (event, self.selection) {
+                (
+                    Event::Cut
+                    | Event::Key {
+                        key: Key::Delete | Key::Backspace,
+                        pressed: true,
+                        ..
+                    },
+                    Some(area),
+                ) => {
+                    shapes::erase(&mut grid, area, palette);
+                    subject.commit("Erase in", &grid);
+                }
+                (
+                    Event::Key {
+                        key: Key::A,
+                        pressed: true,
+                        modifiers,
+                        ..
+                    },
+                    _,
+                ) if modifiers.command => (self.tool, self.selection) = (Tool::Select, Some(whole)),
+                (Event::Paste(text), selection) => match read_block(&text, palette, specialist) {
+                    Ok(block) => {
+                        let at = self
+                            .hovered
+                            .or(selection.map(|area| area.first))
+                            .unwrap_or_default();
+                        // A block with a player of its own is a whole grid, and takes this one's place.
+                        let is_whole = selection.is_none()
+                            && block.cells().any(|(_, code)| {
+                                palette
+                                    .tile(code)
+                                    .is_some_and(|tile| tile.exactly_one.is_some())
+                            });
+                        let at = if is_whole { [0, 0] } else { at };
+                        grid = if is_whole { block.clone() } else { grid };
+                        shapes::paste(&mut grid, &block, at, palette);
+                        (self.tool, self.selection) =
+                            (Tool::Select, Some(Area::at(at, block.size())));
+                        subject.commit("Paste into", &grid);
+                    }
+                    Err(reason) => subject
+                        .desk
+                        .complain(format!("The clipboard holds no tiles: {reason}")),
+                },
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Text with a `#` in it, or with no digit, is no spreadsheet's.
+fn read_block(
+    text: &str,
+    palette: &Palette,
+    specialist: Option<&dyn GridSpecialist>,
+) -> Result<Grid, String> {
+    let is_the_games = text.contains('#') || !text.contains(|c: char| c.is_ascii_digit());
+    specialist.filter(|_| is_the_games).map_or_else(
+        || palette.read(text),
+        |specialist| specialist.block_of(text),
+    )
+}

@@ -1,0 +1,45 @@
+//! The status line: what has just happened, and what is not saved.
+
+use egui::{Align, Label, Layout, RichText, Ui};
+use playbench_core::counted;
+use playbench_player::window::Icon;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::labelled_button;
+
+use crate::commands::Command;
+use crate::desk::Desk;
+
+pub(crate) fn status_line(ui: &mut Ui, desk: &Desk) -> Option<Command> {
+    let line = |ui: &mut Ui| {
+        let wants_save = !desk.unsaved.is_empty() && {
+            let files: Vec<String> = desk
+                .unsaved
+                .iter()
+                .take(20)
+                .map(ToString::to_string)
+                .collect();
+            labelled_button(
+                ui,
+                Icon::Save,
+                &format!("Save {}", counted(desk.unsaved.len(), "file")),
+            )
+            .on_hover_text(files.join("\n"))
+            .clicked()
+        };
+        desk.unsaved.is_empty().then(|| ui.weak("All saved"));
+        let color = if desk.status.is_error {
+            colors(ui).error
+        } else {
+            colors(ui).faint
+        };
+        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui.add(Label::new(RichText::new(&desk.status.text).color(color)).truncate())
+        });
+        wants_save.then_some(Command::Save)
+    };
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), line)
+            .inner
+    })
+    .inner
+}

@@ -1,0 +1,63 @@
+//! How a game is to be played, as the command line or the editor says.
+
+use std::path::PathBuf;
+
+use playbench_core::Project;
+use playbench_games::{Recording, Seats, Start};
+#[cfg(feature = "network")]
+use playbench_net::Wish;
+
+use crate::save;
+
+/// Where an online match is to be found.
+#[derive(Clone)]
+pub struct Rendezvous {
+    /// The lobby's.
+    pub address: String,
+    /// It is joined if it is there, and else created.
+    pub room: Option<String>,
+    pub nickname: Option<String>,
+}
+
+#[cfg(feature = "network")]
+impl Rendezvous {
+    /// The room that it names, or else a quick match.
+    pub(crate) fn wish(&self) -> Result<Wish, String> {
+        self.room
+            .as_ref()
+            .map_or(Ok(Wish::Quick), |room| room.parse().map(Wish::Meet))
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct Setup {
+    pub start: Start,
+    /// The player's save. With none, nothing is read or kept.
+    pub save: Option<PathBuf>,
+    pub bots: Seats,
+    /// The file that the play is recorded in.
+    pub record: Option<PathBuf>,
+    /// A recording that gives all the inputs.
+    pub playback: Option<Recording>,
+    /// Whether the play has a timeline to go back through, unless it is saved or recorded.
+    pub is_rewindable: bool,
+    /// Whether the timeline offers to keep the play in the project.
+    pub is_keepable: bool,
+    /// Whether the playtest bar has a way back to the menu of games.
+    pub is_from_menu: bool,
+    /// With one, a game that can be played online goes straight there.
+    pub rendezvous: Option<Rendezvous>,
+}
+
+impl Setup {
+    /// A person in a window has a save even if none is named. A bot or a recording does not play on theirs.
+    pub fn with_usual_save(self, project: &Project, game: &str) -> Self {
+        let is_person = self.bots == Seats::Opponents && self.playback.is_none();
+        Self {
+            save: self
+                .save
+                .or_else(|| save::usual_save(project, game).filter(|_| is_person)),
+            ..self
+        }
+    }
+}

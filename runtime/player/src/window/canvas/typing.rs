@@ -1,0 +1,141 @@
+//! Fields to type in on a canvas. Text grows and shrinks at its end.
+
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Align2, Rect, Role, Sense, Stroke, WidgetInfo};
+
+use super::Canvas;
+use crate::window::Edit;
+
+/// What a field is for.
+pub(crate) struct Field<'a> {
+    pub(crate) name: &'a str,
+    /// It is shown while the field is empty.
+    pub(crate) hint: &'a str,
+    /// In characters.
+    pub(crate) longest: usize,
+}
+
+impl Field<'_> {
+    pub(crate) fn apply(&self, edit: &Edit, text: &mut String) {
+        if matches!(edit, Edit::Replace(_)) {
+            text.clear();
+        }
+        match edit {
+            Edit::Add(more) | Edit::Replace(more) => {
+                let more = if text.is_empty() {
+                    more.trim_start()
+                } else {
+                    more
+                };
+                let room = self.longest.saturating_sub(text.chars().count());
+                text.extend(
+                    more.chars()
+                        .filter(|character| !character.is_control())
+                        .take(room),
+                );
+            }
+            Edit::Erase => _ = text.pop(),
+            Edit::Compose(_) => {}
+        }
+    }
+}
+
+impl Canvas<'_> {
+    /// Makes this frame's edits. Returns what an input method is still putting together.
+    fn type_into(&self, field: &Field<'_>, text: &mut String) -> String {
+        self.kept(field.name, |composed: &mut String| {
+            for edit in self.edits {
+                match edit {
+                    Edit::Compose(so_far) => composed.clone_from(so_far),
+                    // The input method takes that one back itself.
+                    Edit::Erase if !composed.is_empty() => {}
+                    edit => {
+                        composed.clear();
+                        field.apply(edit, text);
+                    }
+                }
+            }
+        })
+    }
+
+    /// Shows `text`, and gives it the keys while it `is_active`. Returns whether it was clicked.
+    pub(crate) fn field(
+        &self,
+        rect: Rect,
+        field: &Field<'_>,
+        text: &mut String,
+        is_active: bool,
+    ) -> bool {
+        let composed = if is_active {
+            self.type_into(field, text)
+        } else {
+            String::new()
+        };
+        let response = self
+            .ui
+            .interact(rect, self.ui.scope_id().with(field.name), Sense::CLICK);
+        response.widget_info(|| WidgetInfo {
+            current_text_value: Some(format!("{text}{composed}")),
+            ..WidgetInfo::labeled(Role::TextInput, true, field.name)
+        });
+        self.fill(rect, 8.0, self.palette.floor);
+        let (inside, ink) = (
+            rect.shrink2([10.0 * self.unit, 0.0].into()),
+            self.palette.background,
+        );
+        let (mut job, plain) = (
+            LayoutJob::default(),
+            TextFormat::simple(self.font(16.0), ink),
+        );
+        let is_empty = text.is_empty() && composed.is_empty();
+        if is_empty {
+            job.append(
+                field.hint,
+                0.0,
+                TextFormat {
+                    color: ink.gamma_multiply(0.5),
+                    ..plain
+                },
+            );
+        } else {
+            job.append(text, 0.0, plain.clone());
+            job.append(
+                &composed,
+                0.0,
+                TextFormat {
+                    underline: Stroke::new(self.unit, ink),
+                    ..plain
+                },
+            );
+        }
+        let galley = self.ui.painter().layout_job(job);
+        // The end of a long text stays in view, since that is where it grows.
+        let align = if galley.size().x > inside.width() && !is_empty {
+            Align2::RIGHT_CENTER
+        } else {
+            Align2::LEFT_CENTER
+        };
+        let place = align.anchor_size(align.pos_in_rect(&inside), galley.size());
+        self.ui.painter_at(inside).galley(place.min, galley, ink);
+        if is_active {
+            let x = if is_empty {
+                place.left() - 2.0 * self.unit
+            } else {
+                place.right() + self.unit
+            };
+            let caret = Rect::from_x_y_ranges(x..=x + 1.5 * self.unit, place.y_range());
+            self.fill(caret, 0.0, ink);
+            self.outline(rect.expand(2.0 * self.unit), 10.0, 2.0, self.palette.accent);
+            // An input method, which Korean needs, is switched on only while something asks for it.
+            let asked = egui::output::IMEOutput {
+                purpose: egui::IMEPurpose::Normal,
+                rect,
+                cursor_rect: caret,
+                should_interrupt_composition: false,
+            };
+            self.ui
+                .output_mut(|output| _ = output.ime.get_or_insert(asked));
+        }
+        response.clicked()
+    }
+}

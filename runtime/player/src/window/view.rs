@@ -1,0 +1,54 @@
+//! A game in a window, as the editor and `play` see it, whichever game it is.
+
+use egui::Ui;
+use playbench_core::{Address, Project};
+use playbench_games::Recording;
+use serde_json::Value as Json;
+
+use crate::Setup;
+
+/// Starts a game in a window. With no save it is a playtest, which keeps nothing and has no music.
+/// It fails if the game cannot start where it is told to, or with that save.
+pub(crate) type StartView = fn(&Project, Setup) -> Result<Box<dyn View>, String>;
+
+/// A record that a designer wants to see in the game.
+#[derive(Clone, Debug)]
+pub struct Trial {
+    pub address: Address,
+    /// Whether it starts from its beginning even if it is being played already.
+    pub is_fresh: bool,
+    /// Commands of headless play that then set up the situation to try.
+    pub commands: Vec<String>,
+}
+
+/// A game that is being played.
+pub trait View {
+    /// Takes a new version of the project.
+    fn offer(&mut self, project: &Project);
+
+    /// Fills `ui` with the game and its playtest bar.
+    fn show(&mut self, ui: &mut Ui);
+
+    /// Goes to where a record can be tried.
+    fn try_out(&mut self, trial: &Trial);
+
+    /// Takes the keyboard in the next frame.
+    fn focus(&mut self);
+
+    /// The state as headless play prints it, once the game has started.
+    fn report(&self) -> Option<Json>;
+
+    /// Whether the game has come to its result.
+    fn has_ended(&self) -> bool;
+
+    /// Whether it stands in the past of its timeline, or of a recording.
+    fn is_in_past(&self) -> bool;
+
+    fn is_online(&self) -> bool;
+
+    /// Whether the player has asked to go back to the menu of games.
+    fn is_left(&self) -> bool;
+
+    /// The play so far, once after a designer has asked to keep it.
+    fn take_kept(&mut self) -> Option<Recording>;
+}
