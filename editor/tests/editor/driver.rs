@@ -274,6 +274,11 @@ impl Driver {
         self.settle()
     }
 
+    /// Opens what Go to anything finds first for these words.
+    pub(crate) fn go_to(&mut self, words: &str) -> &mut Self {
+        self.control(Key::P).write(words).press(&[Key::Enter])
+    }
+
     pub(crate) fn send(&mut self, event: Event) -> &mut Self {
         self.harness.event(event);
         self.settle()

@@ -11,12 +11,8 @@ const GLADE: &str = "duel/arenas/open_glade.ron";
 /// On the duel alone, at what Go to anything finds for `words`.
 fn at(words: &str) -> Driver {
     let mut driver = Driver::on_game("duel", |_| ());
-    go_to(&mut driver, words);
+    driver.go_to(words);
     driver
-}
-
-fn go_to(driver: &mut Driver, words: &str) {
-    driver.control(Key::P).write(words).press(&[Key::Enter]);
 }
 
 /// Clicks the last widget whose name ends so.
@@ -293,7 +289,7 @@ fn a_part_is_wrapped_and_duplicated_with_its_comments() {
     let mut driver = Driver::on_game("duel", |root| {
         std::fs::write(root.join(FILE), card).unwrap()
     });
-    go_to(&mut driver, "pebble");
+    driver.go_to("pebble");
     click_ending(&mut driver, "Projectile ", "");
     driver
         .click("Duplicate or wrap this part")
@@ -349,7 +345,7 @@ fn the_keys_that_duplicate_and_delete_act_on_the_chosen_platform_or_part() {
 
     let file = "duel/skills/pig.ron";
     let heals = driver.read(file).matches("Heal(").count();
-    go_to(&mut driver, "big_meal");
+    driver.go_to("big_meal");
     click_ending(&mut driver, "Heal ", "");
     assert_eq!(
         driver.control(Key::D).saved(file).matches("Heal(").count(),
@@ -375,12 +371,12 @@ fn a_broken_card_leaves_the_other_cards_and_the_arenas_to_work_on() {
             );
             std::fs::write(root.join("duel/skills/yours.ron"), card).unwrap()
         });
-        go_to(&mut driver, "Card gallery");
+        driver.go_to("Card gallery");
         assert!(
             driver.shows("60 cards") && driver.shows("until duel/skills/yours.ron:1 is mended"),
             "{fault}"
         );
-        go_to(&mut driver, "open_glade");
+        driver.go_to("open_glade");
         let text = driver
             .click("Platform 2")
             .click("Make it spin")
@@ -397,7 +393,7 @@ fn a_broken_arena_gives_way_to_its_finding_which_leads_to_its_field() {
         let text = std::fs::read_to_string(&file).unwrap();
         std::fs::write(file, text.replace("theme: \"", "theme: \"no_")).unwrap();
     });
-    go_to(&mut driver, "arenas/fox_den");
+    driver.go_to("arenas/fox_den");
     assert!(driver.shows("This view comes back") && !driver.shows("Platform 1"));
     driver
         .harness

@@ -1,17 +1,11 @@
 //! The project tree and Go to anything, on a project with several games.
 
-use egui::Key;
-
 use crate::driver::*;
 
 fn all_games() -> Driver {
     let mut driver = Driver::on("content", |_| ());
     driver.is_live = true;
     driver
-}
-
-fn go_to<'a>(driver: &'a mut Driver, words: &str) -> &'a mut Driver {
-    driver.control(Key::P).write(words).press(&[Key::Enter])
 }
 
 #[test]
@@ -25,21 +19,21 @@ fn a_page_or_a_table_has_its_own_game_beside_it() {
         let alone = Driver::on_game(game, |_| ()).game();
         let keys =
             |state: serde_json::Value| Vec::from_iter(state.as_object().unwrap().keys().cloned());
-        assert_eq!(
-            keys(go_to(&mut driver, words).game()),
-            keys(alone),
-            "{words}"
-        );
+        assert_eq!(keys(driver.go_to(words).game()), keys(alone), "{words}");
     }
 }
 
 #[test]
 fn an_address_goes_to_its_record_and_the_tree_keeps_only_the_last_branch_that_was_jumped_to() {
     let mut driver = all_games();
-    assert!(go_to(&mut driver, "2048_settings/settings").shows("Increase board.width"));
+    assert!(
+        driver
+            .go_to("2048_settings/settings")
+            .shows("Increase board.width")
+    );
     assert!(!driver.shows("stages/doorstep"));
     driver.click("Fold quests");
-    go_to(&mut driver, "furniture/desk");
+    driver.go_to("furniture/desk");
     assert!(driver.shows("furniture/chair") && driver.shows("quests/warm_up"));
 }
 

@@ -108,10 +108,7 @@ fn the_tab_that_is_opened_comes_into_view_however_many_there_are() {
         "fruits",
     ];
     for name in tables.into_iter().chain(["furniture"]) {
-        driver
-            .control(Key::P)
-            .write(&format!("{name} table"))
-            .press(&[Key::Enter]);
+        driver.go_to(&format!("{name} table"));
         let place = |name: &str| {
             let mut tabs = driver.harness.query_all_by_role(Role::Tab);
             let is_named = |label: String| label.ends_with(name);
@@ -133,29 +130,22 @@ fn the_search_starts_afresh_on_its_keys_and_knows_a_game_by_its_short_name() {
     let mut driver = Driver::sample();
     driver.control(Key::P).write("no such thing");
     assert!(driver.shows("Nothing matches"));
-    driver
-        .control(Key::P)
-        .write("sokoban balance")
-        .press(&[Key::Enter]);
+    driver.go_to("sokoban balance");
     assert!(driver.shows("Run the playtest"));
 }
 
 #[test]
 fn anything_is_gone_to_and_any_command_run_by_a_few_letters() {
     let mut driver = Driver::sample();
-    driver.control(Key::P).write("kitc").press(&[Key::Enter]);
+    driver.go_to("kitc");
     assert_eq!(driver.game()["stage"], "kitchen");
-    driver.control(Key::P).write("피아노").press(&[Key::Enter]);
+    driver.go_to("피아노");
     driver
         .harness
         .key_press_modifiers(Modifiers::COMMAND | Modifiers::SHIFT, Key::P);
     driver.settle().write("dupl").press(&[Key::Enter]);
     assert!(driver.shows("Duplicate piano"));
-    driver
-        .press(&[Key::Escape])
-        .control(Key::P)
-        .write("quests tab")
-        .press(&[Key::Enter]);
+    driver.press(&[Key::Escape]).go_to("quests tab");
     assert!(driver.shows("first_day: first_day"));
 }
 

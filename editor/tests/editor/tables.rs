@@ -206,9 +206,7 @@ fn escape_takes_back_only_its_own_cell_also_after_a_save() {
         .click("furniture")
         .click("chair.price: 10")
         .write("77")
-        .control(Key::P)
-        .write("desk")
-        .press(&[Key::Enter]);
+        .go_to("desk");
     driver
         .click("furniture")
         .click("basket.price: 10")

@@ -2,6 +2,7 @@
 
 use playbench_core::tooling::{LOAD_CODES, Record, Step};
 use playbench_core::{Code, Finding, Project, suggestion};
+use serde_json::Map;
 
 use crate::{Fault, play_codes};
 
@@ -52,13 +53,10 @@ pub(crate) fn check(project: &Project) -> Vec<Finding> {
         .collections()
         .filter(|collection| collection.schema.field(FIELD).is_some())
         .flat_map(|collection| project.records(&collection.name));
-    // Few records have one, and reading every record whole would slow a large project's check down.
+    // Few records have one, and only what is written can be mended.
     for record in records.filter(|record| record.source(&steps).is_some()) {
-        let json = record.json();
-        let names = json[FIELD]
-            .as_object()
-            .into_iter()
-            .flat_map(|waived| waived.keys());
+        let waived = record.field(FIELD).unwrap_or_default();
+        let names = waived.as_object().into_iter().flat_map(Map::keys);
         faults.extend(names.filter_map(|name| fault(record, name, &codes)));
     }
     Fault::findings(faults, project)
