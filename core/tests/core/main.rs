@@ -1,9 +1,11 @@
 //! Tests of the library on a project that uses none of Playbench's games.
 
+mod assets;
 mod edits;
 mod findings;
 mod fixture;
 mod grids;
+mod json_schema;
 mod merging;
 mod own_types;
 mod recovery;
@@ -14,3 +16,4 @@ mod schemas;
 mod sheets;
 mod stock_ron;
 mod translations;
+mod writers;

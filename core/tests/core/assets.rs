@@ -1,0 +1,1 @@
+//! Pictures and sounds: their paths, and what the files hold.

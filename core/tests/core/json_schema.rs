@@ -1,0 +1,1 @@
+//! Keywords mean what JSON Schema 2020-12 says.

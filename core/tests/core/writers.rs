@@ -1,0 +1,1 @@
+//! Saves that meet other writers.

@@ -1,0 +1,1 @@
+//! Findings on cards and battles.

@@ -1,0 +1,1 @@
+//! Findings on stages, the shop and quests.

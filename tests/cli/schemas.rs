@@ -1,0 +1,1 @@
+//! Schemas, as `check` enforces them and `export` writes them.

@@ -1,0 +1,1 @@
+//! What `export --all` ships, and what it refuses.

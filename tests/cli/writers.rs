@@ -1,0 +1,1 @@
+//! Several writers at once, and projects that move.
