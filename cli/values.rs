@@ -100,7 +100,7 @@ pub(crate) fn rename(root: &Path, address: &Address, id: &str) -> Result<(), Fai
 }
 
 /// Makes an edit on what is on disk, and makes it anew if another writer gets in first.
-fn edit_and_save<T>(
+pub(crate) fn edit_and_save<T>(
     root: &Path,
     refusal: &str,
     edit: impl Fn(&mut Transaction) -> Result<T, EditError>,
