@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
+use playbench_core::tooling::Encoding;
 use playbench_core::{Address, Watching};
 
 /// Edit game content, play it live and check it in CI.
@@ -64,15 +65,7 @@ pub(crate) enum Command {
     /// Solve a sokoban grid, or a collection of levels
     Solve(Solve),
     /// Add records from a file, and update those whose ids it names: all of them, or none
-    Import {
-        /// The collection, such as furniture
-        collection: String,
-        /// A sheet (.csv, .xlsx) or .json; for stages also levels (.xsb, .sok, .slc, .txt) or a grid
-        file: PathBuf,
-        /// Say what would change, and write nothing
-        #[arg(long)]
-        dry_run: bool,
-    },
+    Import(Import),
     /// Write a collection to a file
     Export(crate::export::Export),
     /// Run the server through which players find each other
@@ -183,9 +176,26 @@ pub(crate) struct Check {
 }
 
 #[derive(Args)]
+pub(crate) struct Import {
+    /// The collection, such as furniture
+    pub(crate) collection: String,
+    /// A sheet (.csv, .xlsx) or .json; for stages also levels (.xsb, .sok, .slc, .txt) or a grid
+    pub(crate) file: PathBuf,
+    /// Say what would change, and write nothing
+    #[arg(long)]
+    pub(crate) dry_run: bool,
+    /// The file's encoding, such as euc-kr or shift_jis [default: the project's, else utf-8]
+    #[arg(long, value_name = "LABEL")]
+    pub(crate) encoding: Option<Encoding>,
+}
+
+#[derive(Args)]
 pub(crate) struct Solve {
     /// A grid (.csv) or a collection of levels (.xsb, .sok, .slc, .txt)
     pub(crate) file: PathBuf,
+    /// The file's encoding, such as euc-kr or shift_jis [default: the project's, else utf-8]
+    #[arg(long, value_name = "LABEL")]
+    pub(crate) encoding: Option<Encoding>,
     /// Solve only this level, counting from 1
     #[arg(long, value_name = "N", value_parser = from_one)]
     pub(crate) level: Option<NonZeroUsize>,

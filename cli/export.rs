@@ -13,7 +13,7 @@ use crate::failure::Failure;
 
 #[derive(Args)]
 #[command(
-    override_usage = "playbench export <COLLECTION> <FILE>\n       playbench export --all <DIR> [--watch] [--poll]"
+    override_usage = "playbench export <COLLECTION> <FILE> [--force]\n       playbench export --all <DIR> [--force] [--watch] [--poll]"
 )]
 pub(crate) struct Export {
     /// The collection, such as furniture
@@ -25,6 +25,9 @@ pub(crate) struct Export {
     /// Write every collection as JSON, with its JSON Schema and its assets, to this folder
     #[arg(long, value_name = "DIR")]
     all: Option<PathBuf>,
+    /// Replace a file even if it holds someone's work
+    #[arg(long)]
+    force: bool,
     /// With --all, export again after every save, until stopped
     #[arg(long)]
     watch: bool,
@@ -42,7 +45,9 @@ pub(crate) fn run(project: &Project, arguments: &Export) -> Result<(), Failure> 
             let exported = destination.export(project).map_err(Failure::refused)?;
             Ok(announce(exported, folder)?)
         }
-        (None, Some(collection), Some(file)) => exchange::export(project, collection, file),
+        (None, Some(collection), Some(file)) => {
+            exchange::export(project, collection, file, arguments.force)
+        }
         _ => unreachable!("clap asks for a collection and a file, unless there is `--all`"),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use playbench_core::tooling::{Contents, decode, table};
+use playbench_core::tooling::{Contents, Encoding, table};
 use playbench_core::{Project, ProjectPath, RecordType};
 use playbench_games::sokoban::formats::{self, BadLevel, Entry};
 use playbench_schemas::sokoban::{Stage, Tile};
@@ -16,19 +16,25 @@ pub(crate) fn is_grid(file: &Path) -> bool {
 }
 
 /// Every level of the file in order, each good or bad.
-pub(crate) fn read(file: &Path) -> Result<Vec<Result<Entry, BadLevel>>, Failure> {
+pub(crate) fn read(
+    file: &Path,
+    encoding: Encoding,
+) -> Result<Vec<Result<Entry, BadLevel>>, Failure> {
     let contents = contents_of(file).map_err(Failure::Refused)?;
     if is_grid(file) {
-        return Ok(vec![read_grid(file, contents)]);
+        return Ok(vec![read_grid(file, contents, encoding)]);
     }
-    formats::read(&decode(&contents))
+    (encoding.decode(contents.bytes()))
+        .map_err(|malformed| malformed.with_fix())
+        .and_then(|text| formats::read(&text).map_err(|reason| reason.to_string()))
         .map_err(|reason| Failure::Refused(format!("{}: {reason}", file.display())))
 }
 
 /// Reads a grid as the only stage of a project, so that it is read exactly as it would be in one.
-fn read_grid(file: &Path, contents: Contents) -> Result<Entry, BadLevel> {
+fn read_grid(file: &Path, contents: Contents, encoding: Encoding) -> Result<Entry, BadLevel> {
+    let manifest = format!(r#"(format: 1, encoding: "{encoding}", games: ["sokoban"])"#);
     let files = [
-        ("playbench.ron", r#"(format: 1, games: ["sokoban"])"#.into()),
+        ("playbench.ron", manifest.into()),
         ("sokoban/stages/only.csv", contents),
     ];
     let files = files
@@ -56,7 +62,7 @@ fn read_grid(file: &Path, contents: Contents) -> Result<Entry, BadLevel> {
                 && start_file.exists()
                 && !grid.iter().flatten().any(|tile| tile.has_player()) =>
         {
-            put_player(&mut grid, &start_file)
+            put_player(&mut grid, &start_file, encoding)
                 .map_err(|reason| bad(1, format!("{}: {reason}", start_file.display())))?;
         }
         Some(finding) => {
@@ -74,8 +80,8 @@ fn read_grid(file: &Path, contents: Contents) -> Result<Entry, BadLevel> {
 }
 
 /// Unity projects keep the start beside the grid, in the columns `PosX` and `PosY` of a table.
-fn put_player(grid: &mut [Vec<Tile>], start_file: &Path) -> Result<(), String> {
-    let rows = table(&contents_of(start_file)?);
+fn put_player(grid: &mut [Vec<Tile>], start_file: &Path, encoding: Encoding) -> Result<(), String> {
+    let rows = table(&contents_of(start_file)?, encoding);
     let column_of =
         |row: &[String], name: &str| row.iter().position(|cell| cell.eq_ignore_ascii_case(name));
     let header = rows

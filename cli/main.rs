@@ -50,12 +50,8 @@ fn run(Arguments { project, command }: Arguments) -> Result<ExitCode, Failure> {
         Command::Set { address, value } => values::set(&root()?, &address, &value)?,
         Command::Refs { address } => values::refs(&open(&root()?)?, &address)?,
         Command::Rename { address, id } => values::rename(&root()?, &address, &id)?,
-        Command::Solve(arguments) => return solve::run(&arguments),
-        Command::Import {
-            collection,
-            file,
-            dry_run,
-        } => exchange::import(&root()?, &collection, &file, dry_run)?,
+        Command::Solve(arguments) => return solve::run(&arguments, root().ok().as_deref()),
+        Command::Import(arguments) => exchange::import(&root()?, &arguments)?,
         Command::Export(arguments) => export::run(&open(&root()?)?, &arguments)?,
         #[cfg(feature = "network")]
         Command::Lobby { listen } => lobby::run(listen.as_deref())?,

@@ -2,12 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, mpsc};
 use std::time::Instant;
 
 use indicatif::ProgressBar;
+use playbench_core::tooling::Encoding;
+use playbench_core::{Project, ProjectPath};
 use playbench_games::sokoban::Level;
 use playbench_games::sokoban::formats::{BadLevel, Entry};
 use playbench_games::sokoban::solver::{self, Budget, Mode, Verdict};
@@ -15,7 +18,7 @@ use serde::Serialize;
 
 use crate::arguments::{LineFormat, Solve};
 use crate::failure::Failure;
-use crate::{levels, workers};
+use crate::{inputs, levels, workers};
 
 /// What is printed for one level.
 #[derive(Default, Serialize)]
@@ -53,8 +56,17 @@ impl Line {
     }
 }
 
-pub(crate) fn run(arguments: &Solve) -> Result<ExitCode, Failure> {
-    let all = levels::read(&arguments.file)?;
+/// The encoding that the project at `root` declares. Nothing but its manifest is read.
+fn declared_encoding(root: &Path) -> Option<Encoding> {
+    let path = ProjectPath::manifest();
+    let manifest = inputs::contents_of(&path.under(root)).ok()?;
+    let files = [(path, manifest)].into_iter().collect();
+    Some(Project::from_files(root, Vec::new(), files).encoding())
+}
+
+pub(crate) fn run(arguments: &Solve, root: Option<&Path>) -> Result<ExitCode, Failure> {
+    let encoding = arguments.encoding.or_else(|| declared_encoding(root?));
+    let all = levels::read(&arguments.file, encoding.unwrap_or_default())?;
     let chosen: Vec<_> = (1..)
         .zip(&all)
         .filter(|(number, _)| arguments.level.is_none_or(|wanted| wanted.get() == *number))

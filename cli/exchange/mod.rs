@@ -6,12 +6,14 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::Path;
 
-use playbench_core::tooling::{Change, Import, Workspace, is_table};
+use playbench_core::tooling::{
+    Change, FileExportError, Import, ImportOptions, Workspace, is_table,
+};
 use playbench_core::{Project, RecordType, counted};
 use playbench_schemas::sokoban::Stage;
 
 use crate::failure::Failure;
-use crate::{inputs, levels};
+use crate::{arguments, inputs, levels};
 
 /// So many changes are listed. The rest are counted.
 const LISTED_CHANGES: usize = 200;
@@ -33,16 +35,29 @@ fn is_stages(project: &Project, collection: &str) -> Result<bool, Failure> {
     Ok(collection.name == Stage::COLLECTION && collection.game.is_some())
 }
 
-pub(crate) fn export(project: &Project, collection: &str, file: &Path) -> Result<(), Failure> {
+pub(crate) fn export(
+    project: &Project,
+    collection: &str,
+    file: &Path,
+    force: bool,
+) -> Result<(), Failure> {
     let is_xsb = file
         .extension()
         .is_some_and(|extension| extension.eq_ignore_ascii_case("xsb"));
     let count = if is_stages(project, collection)? && is_xsb {
-        stages::export(project, file)
+        let (text, count) = stages::export(project).map_err(Failure::Refused)?;
+        project
+            .write_export(file, text.as_bytes(), force)
+            .map(|()| count)
     } else {
-        project.export(collection, file)
+        project.export(collection, file, force)
     };
-    let count = count.map_err(Failure::Refused)?;
+    let count = count.map_err(|error| match error {
+        FileExportError::HoldsWork(_) => Failure::Refused(format!(
+            "{error}. Export to another file, or replace it with `--force`"
+        )),
+        FileExportError::Refused(reason) => Failure::Refused(reason),
+    })?;
     Ok(writeln!(
         io::stdout(),
         "Exported {} to {}",
@@ -51,12 +66,9 @@ pub(crate) fn export(project: &Project, collection: &str, file: &Path) -> Result
     )?)
 }
 
-pub(crate) fn import(
-    root: &Path,
-    collection: &str,
-    file: &Path,
-    is_dry_run: bool,
-) -> Result<(), Failure> {
+pub(crate) fn import(root: &Path, arguments: &arguments::Import) -> Result<(), Failure> {
+    let (collection, file, is_dry_run) =
+        (&arguments.collection, &arguments.file, arguments.dry_run);
     let mut workspace = Workspace::open(root, playbench_schemas::games())?;
     let project = workspace.project();
     let refused = |reason: String| {
@@ -68,19 +80,23 @@ pub(crate) fn import(
     };
     let is_stages = is_stages(project, collection)?;
     let contents = inputs::contents_of(file).map_err(Failure::Refused)?;
+    let encoding = arguments.encoding.unwrap_or(project.encoding());
+    let options = ImportOptions {
+        encoding: arguments.encoding,
+    };
     let has_levels = is_stages
         && (stages::is_level_file(file) || levels::is_grid(file))
-        && !is_table(project, collection, &contents);
+        && !is_table(project, collection, &contents, encoding);
     let Import {
         transaction,
         records: count,
         changes,
-        caution,
+        notes,
     } = if has_levels {
-        stages::import(project, file, levels::read(file)?)
+        stages::import(project, file, levels::read(file, encoding)?)
     } else {
         project
-            .import(collection, file, &contents)
+            .import(collection, file, &contents, &options)
             .map_err(|error| error.to_string())
     }
     .map_err(refused)?;
@@ -104,9 +120,9 @@ pub(crate) fn import(
     if changes.len() > LISTED_CHANGES {
         writeln!(output, "and {} more", changes.len() - LISTED_CHANGES)?;
     }
-    caution
-        .iter()
-        .try_for_each(|caution| writeln!(io::stderr(), "warning: {caution}"))?;
+    for note in notes {
+        writeln!(io::stderr(), "note: {note}")?;
+    }
     let changed: HashSet<&str> = edits.iter().map(|change| change.address().id()).collect();
     let verb = if is_dry_run {
         "Would import"

@@ -21,8 +21,8 @@ pub(super) fn is_level_file(file: &Path) -> bool {
         .any(|own| extension.eq_ignore_ascii_case(own))
 }
 
-/// Writes every stage as XSB, in the order of play. Returns how many there are.
-pub(super) fn export(project: &Project, file: &Path) -> Result<usize, String> {
+/// Every stage as XSB, in the order of play, and how many there are.
+pub(super) fn export(project: &Project) -> Result<(String, usize), String> {
     let mut stages = project.load::<Stage>().map_err(|errors| {
         errors
             .iter()
@@ -43,9 +43,7 @@ pub(super) fn export(project: &Project, file: &Path) -> Result<usize, String> {
         line: 0,
     };
     let entries: Vec<Entry> = stages.into_iter().map(entry).collect();
-    project
-        .write_outside_content(file, formats::write_xsb(&entries).as_bytes())
-        .map(|()| entries.len())
+    Ok((formats::write_xsb(&entries), entries.len()))
 }
 
 /// Works out the import of a file's levels.
@@ -71,7 +69,7 @@ pub(super) fn import(
             .changes_since(project, Stage::COLLECTION),
         records: entries.len(),
         transaction,
-        caution: None,
+        notes: Vec::new(),
     })
 }
 

@@ -13,7 +13,7 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use playbench_core::Project;
-use playbench_core::tooling::decode;
+use playbench_core::tooling::Encoding;
 use playbench_games::playtest::{
     Baseline, Lab, MOST_MINUTES, MOST_RUNS, Report, Shard, Slice, Study, USUAL_MINUTES, USUAL_RUNS,
     Watch,
@@ -174,10 +174,10 @@ fn play(project: &Project, game: &str, arguments: &Playtest) -> Result<Study, St
 fn merge(arguments: &Playtest) -> Result<Study, String> {
     let read = |file: &PathBuf| {
         // A Windows shell may have written it as UTF-16.
-        let (name, text) = (
-            file.display().to_string(),
-            decode(&inputs::contents_of(file)?),
-        );
+        let name = file.display().to_string();
+        let text = Encoding::default()
+            .decode(inputs::contents_of(file)?.bytes())
+            .map_err(|reason| format!("`{name}` cannot be merged: {reason}"))?;
         let shard = Shard::from_text(&text)
             .map_err(|reason| format!("`{name}` cannot be merged: {reason}"))?;
         Ok((name, shard))

@@ -42,7 +42,7 @@ codes! {
     TILE_COUNT = error "tile-count",
     MISSING_GRID = error "missing-grid",
     DOUBTFUL_ROW = warning "doubtful-row",
-    EMPTY_ROW = warning "empty-row",
+    SHORT_ROW = warning "short-row",
 
     MISSING_TRANSLATION = warning "missing-translation",
     UNKNOWN_LANGUAGE = warning "unknown-language",

@@ -63,9 +63,12 @@ pub struct GridDefinition {
     #[schemars(length(min = 1, max = 1024))]
     pub palette: Vec<Tile>,
     /// The code of an empty cell. It is the first tile's unless given.
-    pub empty: Option<u32>,
+    pub empty: Option<i32>,
     /// The rows that a new record starts with.
     #[serde(default)]
     #[schemars(length(max = 256), inner(length(max = 256)))]
-    pub starter: Vec<Vec<u32>>,
+    pub starter: Vec<Vec<i32>>,
+    /// Whether an empty cell is outside the level, so that blank rows and columns around it are dropped.
+    #[serde(skip)]
+    pub drops_margins: bool,
 }

@@ -6,13 +6,14 @@ pub use crate::address::Step;
 pub use crate::codes::LOAD_CODES;
 pub use crate::contents::Contents;
 pub use crate::edit::{Design, EditError, FieldKind, Presence, PreviewLine, Redesign, Transaction};
+pub use crate::encoding::{Encoding, MalformedText};
 pub use crate::exchange::{
-    Column, DecimalMark, Import, ImportError, Reading, Table, block_from_text, is_table,
-    text_from_block, typed_number,
+    Column, DecimalMark, FileExportError, Import, ImportError, ImportOptions, Reading, Table,
+    block_from_text, is_table, text_from_block, typed_number,
 };
 pub use crate::files::Files;
 pub use crate::folder::{read_file, real_path};
-pub use crate::grid::{Cell, Grid, Palette, decode, table};
+pub use crate::grid::{Cell, Grid, Palette, table};
 pub use crate::id::id_fault;
 pub use crate::limits::{FILE_BYTES, GRID_SIDE, NESTING};
 pub use crate::merge::{Clash, Side};

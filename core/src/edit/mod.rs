@@ -18,7 +18,7 @@ use crate::contents::Contents;
 use crate::delta::Delta;
 use crate::files::File;
 use crate::finding::Finding;
-use crate::grid::Encoding;
+use crate::grid::GridText;
 use crate::limits;
 use crate::path::ProjectPath;
 use crate::project::Project;
@@ -71,15 +71,9 @@ impl Transaction {
     /// Replaces the whole text of a file, keeping its encoding.
     pub fn replace_text(&mut self, path: &ProjectPath, text: String) -> Result<(), EditError> {
         let contents = match self.after.files().contents(path) {
-            Some(old) if path.has_extension("csv") => {
-                let (_, encoding) = Encoding::decode(old);
-                encoding.encode(&text).ok_or_else(|| {
-                    format!(
-                        "`{path}` is saved as {}, which lacks one of these characters",
-                        encoding.name()
-                    )
-                })?
-            }
+            Some(old) if path.has_extension("csv") => GridText::of(old, self.after.encoding())
+                .encode(&text)
+                .map_err(|reason| format!("{path}: {reason}"))?,
             Some(old) if old.text().is_some() => text.into(),
             _ => return Err(format!("`{path}` is not UTF-8 text, so it is not rewritten").into()),
         };

@@ -331,13 +331,22 @@ fn rewrite(
 
 /// The grid whose rows these are.
 pub(super) fn grid_from_json(rows: Json, grid: &CollectionGrid) -> Result<Grid, String> {
-    let rows: Vec<Vec<u32>> = serde_json::from_value(rows)
+    let rows: Vec<Vec<i32>> = serde_json::from_value(rows)
         .ok()
-        .filter(|rows: &Vec<Vec<u32>>| !rows.iter().flatten().any(|&code| code == Grid::BLANK))
+        .filter(|rows: &Vec<Vec<i32>>| !rows.iter().flatten().any(|&code| code == Grid::BLANK))
         .ok_or("a grid is a list of rows, each a list of tile codes")?;
     if rows.len() > GRID_SIDE || rows.iter().any(|row| row.len() > GRID_SIDE) {
         return Err(format!(
             "a grid can be at most {GRID_SIDE} × {GRID_SIDE}, which is the limit"
+        ));
+    }
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+    if !grid.palette.drops_margins
+        && let Some(short) = rows.iter().position(|row| row.len() < width)
+    {
+        return Err(format!(
+            "row {} of the grid is shorter than another, which has {width} tiles",
+            short + 1
         ));
     }
     Ok(Grid::from_rows(&rows, grid.palette.empty))

@@ -48,7 +48,7 @@ impl Table {
         let new = match column.shape {
             None if text.trim().is_empty() => return Ok(Reading::Same),
             None => Some(
-                serde_json::from_str::<Vec<Vec<u32>>>(text)
+                serde_json::from_str::<Vec<Vec<i32>>>(text)
                     .map_err(|_| "a grid looks like `[[0,0],[0,1]]`")?
                     .into(),
             ),

@@ -7,8 +7,11 @@ use serde_json::Value as Json;
 use super::columns::Table;
 use super::header::Header;
 use super::rows::{Content, Row, Rows};
-use crate::grid::{cells, declared_delimiter};
+use crate::delimited::{DELIMITERS, Dialect, Quotes, write_row};
 use crate::span::BYTE_ORDER_MARK;
+
+pub(super) const UNPAIRED_QUOTES: &str =
+    "its quotes do not pair up: a quote inside a quoted cell is written twice";
 
 /// Whether a spreadsheet would take `text` for a formula, once any `'` before it is gone.
 fn is_like_formula(text: &str) -> bool {
@@ -32,74 +35,59 @@ pub(super) fn unguarded(text: &str) -> &str {
         .unwrap_or(text)
 }
 
-/// One row of cells. Each is its text, and whether that is a number.
-fn line<'a>(cells: impl Iterator<Item = (Cow<'a, str>, bool)>, delimiter: u8) -> String {
-    let written = |(text, is_number): (Cow<'a, str>, bool)| {
-        let text = if is_number {
-            text.as_ref().into()
-        } else {
-            guarded(&text)
-        };
-        // A spreadsheet may be set to cut at any of the usual delimiters.
-        if text.contains([delimiter.into(), ';', '\t', '"', '\r', '\n']) || text.trim() != text {
-            format!("\"{}\"", text.replace('"', "\"\""))
-        } else {
-            text.into_owned()
-        }
-    };
-    cells
-        .map(written)
-        .collect::<Vec<_>>()
-        .join(&char::from(delimiter).to_string())
-}
-
 /// A CSV file as Excel wants it: without the byte-order mark it would not know the text for UTF-8.
 pub(super) fn write(table: &Table, records: &[Json], delimiter: u8) -> String {
-    let header = line(
-        table
-            .columns
-            .iter()
-            .map(|column| (column.name.as_str().into(), false)),
-        delimiter,
-    );
-    let row = |record: &Json| {
-        let cell = |column| {
-            (
-                table
-                    .text(column, super::Column::value(column, record))
-                    .into(),
-                column.value(record).is_number(),
-            )
+    let line = |cells: Vec<String>| {
+        // A spreadsheet may be set to cut at any of the usual delimiters, or to trim what is not quoted.
+        let is_fragile = |text: &String| {
+            text.trim() != text
+                || text
+                    .bytes()
+                    .any(|byte| byte != delimiter && DELIMITERS.contains(&byte))
         };
-        line(table.columns.iter().map(cell), delimiter)
+        write_row(&cells, delimiter, cells.iter().any(is_fragile))
     };
-    std::iter::once(header)
-        .chain(records.iter().map(row))
-        .fold(BYTE_ORDER_MARK.to_owned(), |text, line| {
-            text + &line + "\r\n"
-        })
+    let names = table
+        .columns
+        .iter()
+        .map(|column| guarded(&column.name).into());
+    let mut text = BYTE_ORDER_MARK.to_owned() + &line(names.collect());
+    for record in records {
+        let cells = table.columns.iter().map(|column| {
+            let value = column.value(record);
+            let text = table.text(column, value);
+            if value.is_number() {
+                text
+            } else {
+                guarded(&text).into()
+            }
+        });
+        text += &line(cells.collect());
+    }
+    text
 }
 
 /// Cells as a spreadsheet takes them from the clipboard.
 pub fn text_from_block(rows: &[Vec<String>]) -> String {
-    let row = |row: &Vec<String>| {
-        line(
-            row.iter()
-                .map(|text| (text.as_str().into(), text.parse::<f64>().is_ok())),
-            b'\t',
-        )
+    let cell = |text: &String| match text.parse::<f64>() {
+        Ok(_) => text.clone(),
+        Err(_) => guarded(text).into(),
     };
-    rows.iter().map(row).collect::<Vec<_>>().join("\n")
+    let line = |row: &Vec<String>| match &row[..] {
+        [only] if only.is_empty() => String::new(),
+        _ => write_row(&Vec::from_iter(row.iter().map(cell)), b'\t', false)
+            .trim_end_matches("\r\n")
+            .to_owned(),
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// The cells that a spreadsheet has put on the clipboard. There is always at least one.
 pub fn block_from_text(text: &str) -> Vec<Vec<String>> {
     let mut block = vec![Vec::new()];
-    for cell in cells(text, b'\t', 0) {
-        // Text that only starts with a quote is not quoted on the clipboard.
-        let raw = &text[cell.span.range()];
-        block.resize_with(cell.place[1] + 1, Vec::new);
-        block[cell.place[1]].push(unguarded(&unquoted(raw).unwrap_or(raw.into())).to_owned());
+    for field in Dialect::new(b'\t').fields(text) {
+        block.resize_with(field.place[1] + 1, Vec::new);
+        block[field.place[1]].push(said(&field.text, field.quotes).to_owned());
     }
     if block[0].is_empty() {
         block[0].push(String::new());
@@ -107,66 +95,70 @@ pub fn block_from_text(text: &str) -> Vec<Vec<String>> {
     block
 }
 
-/// What a cell says, unless its quotes do not pair up.
-fn unquoted(cell: &str) -> Option<Cow<'_, str>> {
-    let cell = cell.trim();
-    let Some(rest) = cell.strip_prefix('"') else {
-        // This is how some programs keep `007` from becoming a number.
-        return Some(
-            cell.strip_prefix("=\"")
-                .and_then(|rest| rest.strip_suffix('"'))
-                .unwrap_or(cell)
-                .into(),
-        );
-    };
-    let inside = rest
-        .strip_suffix('"')
-        .filter(|inside| !inside.replace("\"\"", "").contains('"'))?;
-    Some(inside.replace("\"\"", "\"").into())
+/// The text of a cell without what was put around it to keep it text.
+fn said(text: &str, quotes: Quotes) -> &str {
+    // This is how some programs keep `007` from becoming a number.
+    let literal = text
+        .strip_prefix("=\"")
+        .and_then(|rest| rest.strip_suffix('"'));
+    literal
+        .filter(|_| quotes == Quotes::None)
+        .unwrap_or_else(|| unguarded(text))
 }
 
-fn rows(text: &str, delimiter: u8, start: usize) -> impl Iterator<Item = Row> {
-    let mut cells = cells(text, delimiter, start);
+/// The rows that are not empty. `trim` takes the padding off a cell that is not in quotes.
+fn rows(text: &str, dialect: Dialect, trim: fn(&str) -> &str) -> impl Iterator<Item = Row> {
+    let mut fields = dialect.fields(text);
     let next_row = move || {
-        let mut row = Row {
-            index: 0,
-            cells: Vec::new(),
-            width: 0,
-        };
+        let mut cells = Vec::new();
         loop {
-            let cell = cells.next()?;
-            (row.index, row.width) = (cell.place[1], cell.place[0] + 1);
-            let content = match unquoted(&text[cell.span.range()]) {
-                Some(text) if text.is_empty() => None,
-                Some(text) => Some(Content::Text(unguarded(&text).to_owned())),
-                None => Some(Content::Fault(
-                    "its quotes do not pair up: a quote inside a quoted cell is written twice"
-                        .to_owned(),
-                )),
+            let field = fields.next()?;
+            let text = match field.quotes {
+                Quotes::Paired => &field.text,
+                _ => trim(&field.text),
             };
-            row.cells
-                .extend(content.map(|content| (cell.place[0], content)));
-            if cell.ends_row {
-                return Some(row);
+            let content = match field.quotes {
+                Quotes::Unpaired => Content::Fault(UNPAIRED_QUOTES.to_owned()),
+                quotes => Content::Text(said(text, quotes).to_owned()),
+            };
+            if content.text() != Ok("") {
+                cells.push((field.place[0], content));
+            }
+            if field.ends_row {
+                let [last, index] = field.place;
+                return Some(Row {
+                    index,
+                    cells,
+                    width: last + 1,
+                });
             }
         }
     };
     std::iter::from_fn(next_row).filter(|row| !row.cells.is_empty())
 }
 
-/// Reads a CSV file with the delimiter that gives it the best header for `table`.
-pub(super) fn read(table: &Table, text: &str, usual: u8) -> Rows {
+/// Reads a CSV file. Spaces around text are part of it, unless the header is padded with them too.
+pub(super) fn read(table: &Table, text: &str) -> Rows {
     // DOS marked the end of a file, and some programs still do.
     let text = text.trim_end_matches('\u{1a}');
-    let (declared, start) = declared_delimiter(text);
-    let fit =
-        |delimiter: &u8| Header::best_fit(table, rows(text, *delimiter, start)).map(|(_, fit)| fit);
-    let delimiter = declared
-        .or_else(|| [b'|', b'\t', b';', b',', usual].into_iter().max_by_key(fit))
-        .unwrap_or(usual);
+    let dialect = Dialect::of(text);
+    let as_written = || rows(text, dialect, |text| text);
+    let header =
+        Header::best_fit(table, as_written()).and_then(|(position, _)| as_written().nth(position));
+    let names = header
+        .iter()
+        .flat_map(|row| &row.cells)
+        .filter_map(|(_, cell)| cell.text().ok());
+    let names: Vec<&str> = names.collect();
+    let trim: fn(&str) -> &str = match &names[..] {
+        [] | [_] => |text| text,
+        [_, rest @ ..] if !rest.iter().all(|name| name.starts_with(' ')) => |text| text,
+        _ if names.iter().any(|name| name.ends_with(' ')) => |text| text.trim_matches(' '),
+        _ => |text| text.trim_start_matches(' '),
+    };
     Rows {
-        rows: rows(text, delimiter, start).collect(),
-        usual_mark: if delimiter == b';' { ',' } else { '.' },
+        rows: rows(text, dialect, trim).collect(),
+        usual_mark: if dialect.delimiter == b';' { ',' } else { '.' },
     }
 }
 

@@ -12,8 +12,8 @@ use super::{Format, delimited, json, mangled, sheet};
 use crate::address::{Address, Step};
 use crate::contents::Contents;
 use crate::edit::Transaction;
+use crate::encoding::Encoding;
 use crate::finding::Finding;
-use crate::grid::{Encoding, decode};
 use crate::id;
 use crate::project::{Change, Project};
 use crate::schema::same_value;
@@ -31,8 +31,15 @@ pub struct Import {
     pub records: usize,
     /// What it changes.
     pub changes: Vec<Change>,
-    /// What had to be guessed about the file, which a person should check in the changes.
-    pub caution: Option<String>,
+    /// What the file says that is not applied, and why.
+    pub notes: Vec<String>,
+}
+
+/// What a person may say about an import.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ImportOptions {
+    /// The file's encoding, where it is not the project's.
+    pub encoding: Option<Encoding>,
 }
 
 /// All that keeps a file from being imported. Each fault names its place and its cause.
@@ -75,13 +82,15 @@ pub(super) struct Incoming<'a> {
 }
 
 /// Whether a CSV file is a table of a collection's records, not the grid of one.
-pub fn is_table(project: &Project, collection: &str, contents: &Contents) -> bool {
+pub fn is_table(
+    project: &Project,
+    collection: &str,
+    contents: &Contents,
+    encoding: Encoding,
+) -> bool {
     Table::of(project, collection).is_ok_and(|table| {
-        Header::best_fit(
-            &table,
-            delimited::read(&table, &decode(contents), b',').rows.iter(),
-        )
-        .is_some()
+        let sheet = delimited::read(&table, &encoding.decode_lossily(contents.bytes()));
+        Header::best_fit(&table, sheet.rows.iter()).is_some()
     })
 }
 
@@ -93,44 +102,43 @@ impl Project {
         collection: &str,
         file: &Path,
         contents: &Contents,
+        options: &ImportOptions,
     ) -> Result<Import, ImportError> {
         let table = Table::of(self, collection)?;
         if let Some(damage) = self.damage_in(collection).or_else(|| self.layout_error()) {
             return Err(format!("the project must be mended first: {damage}").into());
         }
-        let (rows, guessed) = match Format::of(file)? {
-            Format::Json => return self.take_in(&table, file, json::read(&table, contents)),
+        let encoding = options.encoding.unwrap_or(self.encoding());
+        let text = |encoding: Encoding| {
+            encoding
+                .decode(contents.bytes())
+                .map_err(|error| error.with_fix())
+        };
+        let rows = match Format::of(file)? {
+            Format::Json => {
+                return self.take_in(
+                    &table,
+                    file,
+                    json::read(&table, text(options.encoding.unwrap_or_default())?),
+                );
+            }
             Format::Delimited(_) if contents.bytes().starts_with(b"PK\x03\x04") => {
                 return Err("it is a workbook, not text: let its name end in .xlsx"
                     .to_owned()
                     .into());
             }
             Format::Delimited(_)
-                if table.collection.grid.is_some() && !is_table(self, collection, contents) =>
+                if table.collection.grid.is_some()
+                    && !is_table(self, collection, contents, encoding) =>
             {
-                return self.take_in(&table, file, lone_grid(&table, file, contents));
+                return self.take_in(&table, file, lone_grid(&table, file, contents, encoding));
             }
-            Format::Delimited(usual) => {
-                let (text, encoding) = Encoding::decode(contents);
-                (
-                    delimited::read(&table, &text, usual),
-                    encoding.guessed_name(),
-                )
-            }
+            Format::Delimited(_) => delimited::read(&table, &text(encoding)?),
             #[cfg(feature = "workbooks")]
-            Format::Workbook => (super::workbook::read(&table, contents.bytes())?, None),
+            Format::Workbook => super::workbook::read(&table, contents.bytes())?,
         };
         let header = Header::find(&table, &rows.rows).map_err(ImportError)?;
-        let caution = guessed.map(|name| {
-            format!(
-                "The file is not UTF-8, and is read as {name}. If its letters are wrong, save it \
-                 as CSV UTF-8"
-            )
-        });
-        Ok(Import {
-            caution,
-            ..self.take_in(&table, file, sheet::read(self, &table, &header, &rows))?
-        })
+        self.take_in(&table, file, sheet::read(self, &table, &header, &rows))
     }
 
     fn take_in(
@@ -197,7 +205,7 @@ impl Project {
                 changes: transaction.project().changes_since(self, collection),
                 records: records.len(),
                 transaction,
-                caution: None,
+                notes: Vec::new(),
             }),
             errors => Err(ImportError(
                 errors.iter().map(|finding| placed(finding)).collect(),
@@ -262,12 +270,13 @@ fn lone_grid(
     table: &Table,
     file: &Path,
     contents: &Contents,
+    encoding: Encoding,
 ) -> (Vec<Incoming<'static>>, Vec<String>) {
     let Some(grid) = &table.collection.grid else {
         return Default::default();
     };
-    match grid.palette.read(&decode(contents)) {
-        Ok(tiles) => {
+    match grid.palette.read_file(contents, encoding) {
+        Ok((tiles, _)) => {
             let record = Incoming {
                 id: id::composed(&file.file_stem().unwrap_or_default().to_string_lossy()),
                 fields: vec![(grid.field.clone(), Some(tiles.rows().collect()))],

@@ -8,16 +8,14 @@ use super::columns::Table;
 use super::import::Incoming;
 use crate::address::Step;
 use crate::codes;
-use crate::contents::Contents;
-use crate::grid::decode;
 use crate::ron::Document;
 use crate::schema::parse_json;
 use crate::span::Positions;
 use crate::wording::{quoted, suggestion};
 
 /// The records of the file, and its faults. A field that a record leaves out stays as it is.
-pub(super) fn read(table: &Table, contents: &Contents) -> (Vec<Incoming<'static>>, Vec<String>) {
-    let records = match parse(decode(contents)) {
+pub(super) fn read(table: &Table, text: String) -> (Vec<Incoming<'static>>, Vec<String>) {
+    let records = match parse(Arc::new(text)) {
         Ok(Json::Array(records)) => records,
         Ok(record @ Json::Object(_)) if record.get("id").is_some() => vec![record],
         Ok(_) => return (Vec::new(), vec!["it must be a list of records".to_owned()]),

@@ -1,6 +1,6 @@
 //! A sheet as it was read, before anything is known of what its cells mean.
 
-use crate::grid::cell_name;
+use crate::delimited::cell_name;
 
 /// What a cell that is not empty holds.
 #[derive(Clone, Debug, PartialEq)]

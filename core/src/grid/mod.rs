@@ -1,16 +1,15 @@
 //! Grids of tiles, kept in CSV files as spreadsheets save them.
 
 mod cells;
-mod encoding;
+mod check;
 mod palette;
 mod rewrite;
 mod sheet;
+mod text;
 mod tiles;
 
-pub use cells::table;
-pub(crate) use cells::{cells, declared_delimiter, name as cell_name};
-pub(crate) use encoding::Encoding;
-pub use encoding::decode;
 pub use palette::{Palette, Tile};
-pub(crate) use sheet::Sheet;
+pub(crate) use sheet::{GridFormat, Sheet};
+pub(crate) use text::GridText;
+pub use text::table;
 pub use tiles::{Cell, Grid};

@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::sheet::{GridFormat, Sheet};
 use super::tiles::{Cell, Grid};
+use crate::contents::Contents;
+use crate::encoding::Encoding;
 use crate::values::{Art, Color};
 
 /// One kind of tile.
@@ -11,8 +14,8 @@ use crate::values::{Art, Color};
 #[serde(deny_unknown_fields)]
 pub struct Tile {
     /// The number that stands for it in a CSV file.
-    #[schemars(range(max = 65535))]
-    pub code: u32,
+    #[schemars(range(min = -65535, max = 65535))]
+    pub code: i32,
     /// What designers call it.
     pub name: String,
     /// The picture on it in the painter.
@@ -20,7 +23,7 @@ pub struct Tile {
     /// The colour under that picture.
     pub color: Option<Color>,
     /// The code of the tile that it stands on, which is left behind when it moves.
-    pub over: Option<u32>,
+    pub over: Option<i32>,
     /// What it is one of, if a grid must have exactly one of those: `"player"`.
     pub exactly_one: Option<String>,
 }
@@ -31,12 +34,14 @@ pub struct Palette {
     /// The tiles, in the order in which the painter shows them.
     pub tiles: Vec<Tile>,
     /// The code of an empty cell.
-    pub empty: u32,
+    pub empty: i32,
+    /// Whether an empty cell is outside the level, so that blank rows and columns around it are dropped.
+    pub drops_margins: bool,
 }
 
 impl Palette {
     /// The tile that has this code.
-    pub fn tile(&self, code: u32) -> Option<&Tile> {
+    pub fn tile(&self, code: i32) -> Option<&Tile> {
         self.tiles.iter().find(|tile| tile.code == code)
     }
 
@@ -64,7 +69,7 @@ impl Palette {
 
     /// The cells that hold a `single`.
     pub(crate) fn cells_of(&self, grid: &Grid, single: &str) -> Vec<Cell> {
-        let codes: Vec<u32> = self
+        let codes: Vec<i32> = self
             .tiles
             .iter()
             .filter(|tile| tile.exactly_one.as_deref() == Some(single))
@@ -77,7 +82,7 @@ impl Palette {
     }
 
     /// Puts a tile in a cell. A tile of which there is exactly one moves there from where it was.
-    pub fn paint(&self, grid: &mut Grid, cell: Cell, code: u32) {
+    pub fn paint(&self, grid: &mut Grid, cell: Cell, code: i32) {
         if let (Some(single), Some(_)) = (
             self.tile(code).and_then(|tile| tile.exactly_one.as_deref()),
             grid.get(cell),
@@ -89,19 +94,39 @@ impl Palette {
         grid.set(cell, code);
     }
 
+    pub(crate) fn format(&self, encoding: Encoding) -> GridFormat {
+        GridFormat {
+            empty: self.empty,
+            drops_margins: self.drops_margins,
+            encoding,
+        }
+    }
+
     /// Reads tiles as a spreadsheet copies them, or says why the text is none.
     pub fn read(&self, text: &str) -> Result<Grid, String> {
-        let sheet = super::Sheet::parse(&text.into(), self.empty);
-        let fault = sheet
-            .check(self)
-            .into_iter()
-            .map(|(problem, _)| problem)
-            .find(|problem| problem.is_error() && problem.code != crate::codes::TILE_COUNT);
-        fault.map_or(Ok(sheet.grid), |problem| Err(problem.to_string()))
+        let (grid, _) = self.read_file(&text.into(), Encoding::default())?;
+        Ok(grid)
+    }
+
+    /// The tiles of a file that is no part of the project, with its warnings.
+    pub(crate) fn read_file(
+        &self,
+        contents: &Contents,
+        encoding: Encoding,
+    ) -> Result<(Grid, Vec<String>), String> {
+        let (sheet, mut warnings) = (Sheet::parse(contents, self.format(encoding)), Vec::new());
+        for (problem, _) in sheet.check(self) {
+            if !problem.is_error() {
+                warnings.push(problem.to_string());
+            } else if problem.code != crate::codes::TILE_COUNT {
+                return Err(problem.to_string());
+            }
+        }
+        Ok((sheet.grid, warnings))
     }
 
     /// What is left of a tile when that which stands on it is taken away.
-    pub fn under(&self, code: u32) -> u32 {
+    pub fn under(&self, code: i32) -> i32 {
         self.tile(code)
             .and_then(|tile| tile.over)
             .unwrap_or(self.empty)

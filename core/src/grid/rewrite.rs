@@ -4,13 +4,14 @@ use super::cells::{self, Reading};
 use super::sheet::{Row, Sheet};
 use super::tiles::Grid;
 use crate::contents::Contents;
+use crate::delimited::{Dialect, break_length};
 use crate::limits;
 
 impl Sheet {
     /// The text of a new file that holds `grid`.
     pub(crate) fn fresh(grid: &Grid) -> Contents {
         let line =
-            |row: &[u32]| row.iter().map(u32::to_string).collect::<Vec<_>>().join(",") + "\n";
+            |row: &[i32]| row.iter().map(i32::to_string).collect::<Vec<_>>().join(",") + "\n";
         grid.rows().map(line).collect::<String>().into()
     }
 
@@ -58,12 +59,9 @@ impl Sheet {
             text += &rows.join(self.line_break(first));
         }
         text += &self.text[last.span.end()..];
-        let contents = self
-            .encoding
-            .encode(&text)
-            .ok_or_else(|| format!("the file cannot be written as {}", self.encoding.name()))?;
-        // The encoding, the delimiter and the title are all told from the bytes, and other bytes may tell otherwise.
-        if Self::parse(&contents, self.empty).grid != *grid {
+        let contents = self.source.encode(&text)?;
+        // The delimiter and the title are told from the bytes, and other bytes may tell otherwise.
+        if Self::parse(&contents, self.format).grid != *grid {
             return Err("after this change the file would be read as another grid: \
                  save it as plain CSV in UTF-8 first, with no padding and a title of one cell at most"
                 .to_owned());
@@ -78,7 +76,7 @@ impl Sheet {
 
     fn line_break(&self, row: &Row) -> &str {
         let after = &self.text[row.span.end()..];
-        Some(&after[..cells::break_length(after.as_bytes())])
+        Some(&after[..break_length(after.as_bytes())])
             .filter(|own| !own.is_empty())
             .unwrap_or("\n")
     }
@@ -87,10 +85,12 @@ impl Sheet {
         cells.join(char::from(self.delimiter).encode_utf8(&mut [0; 4]))
     }
 
-    fn changed_row(&self, row: &Row, old: &[u32], new: &[u32]) -> String {
+    fn changed_row(&self, row: &Row, old: &[i32], new: &[i32]) -> String {
         let line = &self.text[row.span.range()];
-        let mut cells: Vec<String> = cells::cells(line, self.delimiter, 0)
-            .map(|cell| line[cell.span.range()].to_owned())
+        let fields: Vec<_> = Dialect::new(self.delimiter).fields(line).collect();
+        let mut cells: Vec<String> = fields
+            .iter()
+            .map(|field| line[field.span.range()].to_owned())
             .collect();
         for (x, (_, &code)) in old
             .iter()
@@ -100,7 +100,8 @@ impl Sheet {
         {
             cells.resize(cells.len().max(self.margin + x + 1), String::new());
             let cell = &mut cells[self.margin + x];
-            match cells::read(cell) {
+            let text = fields.get(self.margin + x).map_or("", |field| &field.text);
+            match cells::read(text, cell) {
                 Reading::Code(_, digits) if code != Grid::BLANK => {
                     cell.replace_range(digits.range(), &code.to_string())
                 }
@@ -110,7 +111,7 @@ impl Sheet {
         self.joined(&cells)
     }
 
-    fn new_row(&self, codes: &[u32]) -> String {
+    fn new_row(&self, codes: &[i32]) -> String {
         let cells: Vec<String> = std::iter::repeat_n(String::new(), self.margin)
             .chain(codes.iter().map(|&code| self.new_cell(code)))
             .collect();
@@ -118,7 +119,7 @@ impl Sheet {
     }
 
     /// A cell that is quoted, padded and spelled like the file's first.
-    fn new_cell(&self, code: u32) -> String {
+    fn new_cell(&self, code: i32) -> String {
         if code == Grid::BLANK {
             return String::new();
         }
@@ -130,6 +131,8 @@ impl Sheet {
                     &model[..digits.start()],
                     &model[digits.end()..]
                 )
+                // An indent in every cell would be taken for the delimiter.
+                .replace('\t', "")
             },
         )
     }

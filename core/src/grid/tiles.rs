@@ -8,18 +8,18 @@ pub type Cell = [usize; 2];
 pub struct Grid {
     width: usize,
     height: usize,
-    codes: Vec<u32>,
+    codes: Vec<i32>,
 }
 
 impl Grid {
     /// The code of a cell whose text is not a whole number.
-    pub const UNREADABLE: u32 = u32::MAX;
+    pub const UNREADABLE: i32 = i32::MAX;
 
     /// The code of an empty cell where no palette says which tile that is.
-    pub(crate) const BLANK: u32 = u32::MAX - 1;
+    pub(crate) const BLANK: i32 = i32::MAX - 1;
 
     /// A grid whose codes `code_at` gives.
-    pub fn from_fn(width: usize, height: usize, code_at: impl FnMut(Cell) -> u32) -> Self {
+    pub fn from_fn(width: usize, height: usize, code_at: impl FnMut(Cell) -> i32) -> Self {
         Self {
             width,
             height,
@@ -28,7 +28,7 @@ impl Grid {
     }
 
     /// A grid of these rows. Short ones are filled up with `empty`.
-    pub fn from_rows(rows: &[Vec<u32>], empty: u32) -> Self {
+    pub fn from_rows(rows: &[Vec<i32>], empty: i32) -> Self {
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
         Self::from_fn(width, rows.len(), |[x, y]| {
             rows[y].get(x).copied().unwrap_or(empty)
@@ -51,24 +51,24 @@ impl Grid {
     }
 
     /// The code in a cell, if the grid has that cell.
-    pub fn get(&self, [x, y]: Cell) -> Option<u32> {
+    pub fn get(&self, [x, y]: Cell) -> Option<i32> {
         (x < self.width && y < self.height).then(|| self.codes[y * self.width + x])
     }
 
     /// Changes a cell, if the grid has that cell.
-    pub fn set(&mut self, [x, y]: Cell, code: u32) {
+    pub fn set(&mut self, [x, y]: Cell, code: i32) {
         if x < self.width && y < self.height {
             self.codes[y * self.width + x] = code;
         }
     }
 
     /// Every cell with its code, row by row.
-    pub fn cells(&self) -> impl Iterator<Item = (Cell, u32)> {
+    pub fn cells(&self) -> impl Iterator<Item = (Cell, i32)> {
         all_cells(self.width, self.height).zip(self.codes.iter().copied())
     }
 
     /// The rows, from the top.
-    pub fn rows(&self) -> impl Iterator<Item = &[u32]> {
+    pub fn rows(&self) -> impl Iterator<Item = &[i32]> {
         self.codes.chunks(self.width.max(1))
     }
 }

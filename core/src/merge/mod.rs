@@ -4,7 +4,8 @@ mod lines;
 mod structure;
 
 use crate::contents::Contents;
-use crate::grid::{Cell, Grid, Sheet};
+use crate::encoding::Encoding;
+use crate::grid::{Cell, Grid, GridFormat, Sheet};
 use crate::path::ProjectPath;
 use crate::ron::Document;
 
@@ -105,7 +106,8 @@ impl Merger {
 
     fn contents(&mut self, path: &ProjectPath, versions: Versions<&Contents>) -> Option<Contents> {
         if path.has_extension("csv") {
-            return self.grid(versions.map(|contents| Sheet::parse(contents, Grid::BLANK)));
+            return self
+                .grid(versions.map(|contents| Sheet::parse(contents, GridFormat::default())));
         }
         let texts = versions.map(Contents::text).transpose()?;
         let documents = texts.map(|text| Document::parse(text.clone()));
@@ -210,7 +212,7 @@ pub(crate) fn merge(
     {
         return (Some(merged), merger.clashes);
     }
-    let shown = |contents: &Contents| crate::grid::decode(contents).to_string();
+    let shown = |contents: &Contents| Encoding::default().decode_lossily(contents.bytes());
     let whole = Clash {
         place: "the whole file".to_owned(),
         ours: versions.ours.map(shown),

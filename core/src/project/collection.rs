@@ -2,7 +2,7 @@
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use crate::grid::{Grid, Palette};
+use crate::grid::{Grid, GridFormat, Palette};
 use crate::path::ProjectPath;
 use crate::schema::Schema;
 use crate::span::Span;
@@ -34,6 +34,7 @@ pub struct CollectionGrid {
     pub field: String,
     /// The tiles.
     pub palette: Palette,
+    pub(crate) format: GridFormat,
     pub(crate) files: FilePattern,
     pub(crate) starter: Grid,
 }

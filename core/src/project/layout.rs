@@ -6,6 +6,7 @@ use super::collection::{Collection, CollectionGrid, FilePattern};
 use super::manifest::{CollectionEntry, Manifest};
 use super::source;
 use crate::definition::{GameDefinition, GridDefinition};
+use crate::encoding::Encoding;
 use crate::files::{File, Files};
 use crate::finding::{Finding, Problem};
 use crate::grid::{Grid, Palette};
@@ -22,6 +23,7 @@ const NEW_GRID_SIDE: usize = 8;
 #[derive(Debug, Default)]
 pub(super) struct Layout {
     pub(super) languages: Vec<String>,
+    pub(super) encoding: Encoding,
     pub(super) games: Vec<&'static str>,
     pub(super) collections: Vec<Arc<Collection>>,
     /// The faults of the manifest and of the schemas.
@@ -112,6 +114,17 @@ struct Reader<'a> {
 impl Reader<'_> {
     fn manifest(&mut self, manifest: Manifest, root: Node<'_>, known: &[GameDefinition]) {
         self.layout.languages = manifest.languages;
+        if let Some((label, node)) = manifest.encoding.zip(root.get("encoding")) {
+            match label.parse::<Encoding>() {
+                Ok(encoding) => self.layout.encoding = encoding,
+                Err(unknown) => self.problems.push(Problem::new(
+                    codes::INVALID_VALUE,
+                    node.span(),
+                    unknown.to_string(),
+                )),
+            }
+        }
+        let encoding = self.layout.encoding;
         let mut games: Vec<(&GameDefinition, Span)> = Vec::new();
         for (name, node) in manifest
             .games
@@ -145,7 +158,11 @@ impl Reader<'_> {
             for definition in &game.collections {
                 let collection =
                     built_in_schema((definition.schema)(), &names).and_then(|schema| {
-                        let grid = definition.grid.as_ref().map(collection_grid).transpose()?;
+                        let grid = definition
+                            .grid
+                            .as_ref()
+                            .map(|grid| collection_grid(grid, encoding))
+                            .transpose()?;
                         Ok(Collection {
                             name: definition.name.to_owned(),
                             game: Some(game.name),
@@ -216,7 +233,7 @@ impl Reader<'_> {
         let grid = entry
             .grid
             .as_ref()
-            .map(collection_grid)
+            .map(|grid| collection_grid(grid, self.layout.encoding))
             .transpose()
             .map_err(|message| invalid("grid", message))?;
         let files = match (&entry.files, &grid) {
@@ -320,7 +337,10 @@ fn built_in_schema(text: String, names: &[&str]) -> Result<Schema, String> {
     }
 }
 
-fn collection_grid(definition: &GridDefinition) -> Result<CollectionGrid, String> {
+fn collection_grid(
+    definition: &GridDefinition,
+    encoding: Encoding,
+) -> Result<CollectionGrid, String> {
     let tiles = definition.palette.clone();
     let palette = Palette {
         empty: definition
@@ -328,6 +348,7 @@ fn collection_grid(definition: &GridDefinition) -> Result<CollectionGrid, String
             .or(tiles.first().map(|tile| tile.code))
             .unwrap_or(0),
         tiles,
+        drops_margins: definition.drops_margins,
     };
     if let Some(tile) = palette.tiles.iter().find(|tile| {
         palette
@@ -369,6 +390,7 @@ fn collection_grid(definition: &GridDefinition) -> Result<CollectionGrid, String
     }
     Ok(CollectionGrid {
         field: definition.field.clone(),
+        format: palette.format(encoding),
         palette,
         files: FilePattern::new(&definition.files, "csv")?,
         starter,

@@ -26,6 +26,8 @@ pub(super) struct Manifest {
     format: u32,
     #[serde(default)]
     pub(super) languages: Vec<String>,
+    /// The encoding of sheets, level files and grids that have no byte-order mark.
+    pub(super) encoding: Option<String>,
     #[serde(default)]
     pub(super) games: Vec<String>,
     #[serde(default)]

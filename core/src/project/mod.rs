@@ -33,6 +33,7 @@ pub(crate) use unit::Unit;
 use crate::address::Address;
 use crate::codes;
 use crate::definition::GameDefinition;
+use crate::encoding::Encoding;
 use crate::files::{File, Files};
 use crate::finding::{Code, Finding, Problem, Severity};
 use crate::folder::{self, Folder};
@@ -300,6 +301,11 @@ impl Project {
         &self.root
     }
 
+    /// The encoding that the manifest declares for sheets, level files and grids.
+    pub fn encoding(&self) -> Encoding {
+        self.layout.encoding
+    }
+
     /// Its files.
     pub fn files(&self) -> &Files {
         &self.files
@@ -309,7 +315,7 @@ impl Project {
     pub fn text(&self, path: &ProjectPath) -> Option<Arc<String>> {
         let contents = self.files.contents(path)?;
         if path.has_extension("csv") {
-            Some(crate::grid::decode(contents))
+            Some(crate::grid::GridText::of(contents, self.encoding()).text)
         } else {
             contents.text().cloned()
         }

@@ -40,11 +40,10 @@ pub(super) fn text(path: &ProjectPath, file: Option<&File>) -> Result<Arc<String
                 .next()
                 .filter(|_| !is_wide)
                 .map_or("", |chunk| chunk.valid());
-            let encoding = crate::grid::Encoding::decode(contents).1.name();
             let problem = Problem::new(
                 codes::NOT_UTF8,
                 Span::at(valid.len()),
-                format!("this file is not UTF-8; it looks like {encoding}"),
+                "this file is not UTF-8",
             );
             problem
                 .with_help("save it as UTF-8 in your text editor")

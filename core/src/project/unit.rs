@@ -99,7 +99,7 @@ impl Unit {
                 let contents = source::contents(path, files.get(path))
                     .map_err(|finding| findings.push(*finding))
                     .ok()?;
-                Some(Sheet::parse(contents, grid.palette.empty))
+                Some(Sheet::parse(contents, grid.format))
             });
         let mut unit = Self {
             collection: collection.clone(),

@@ -8,7 +8,7 @@ use super::settle::{Hint, Look, Settle};
 use super::{Handler, Watching};
 use crate::files::Files;
 use crate::folder::Folder;
-use crate::grid::{Grid, Sheet};
+use crate::grid::{GridFormat, Sheet};
 use crate::path::ProjectPath;
 use crate::ron::Document;
 use crate::save;
@@ -204,13 +204,14 @@ fn look_of(path: &ProjectPath, before: &Files, files: &Files) -> Look {
         None if files.contains(path) => true,
         None => return Look::EmptyOrMissing,
         Some(contents) if contents.bytes().is_empty() => return Look::EmptyOrMissing,
-        Some(contents) if path.has_extension("csv") => Sheet::parse(contents, Grid::BLANK)
-            .looks_complete(
+        Some(contents) if path.has_extension("csv") => {
+            Sheet::parse(contents, GridFormat::default()).looks_complete(
                 before
                     .contents(path)
-                    .map(|old| Sheet::parse(old, Grid::BLANK))
+                    .map(|old| Sheet::parse(old, GridFormat::default()))
                     .as_ref(),
-            ),
+            )
+        }
         Some(contents) if path.has_extension("json") => {
             serde_json::from_slice::<serde::de::IgnoredAny>(contents.bytes()).is_ok()
         }

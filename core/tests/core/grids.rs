@@ -69,11 +69,12 @@ fn dialects(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("decimal points", cells(|cell| format!("{cell}.0"), ",")),
         ("decimal commas", cells(|cell| format!("{cell},0"), ";")),
         ("empty cells", clean.replace('4', "")),
-        ("short rows", clean.replace(",4\n", "\n")),
-        ("empty rows around", format!("\n,,,\n{clean},,,\n\n")),
+        ("blank lines around", format!("\n{clean}\n\n")),
         ("blank lines between", clean.replace('\n', "\r\r\n")),
-        ("empty columns", lines(|line| format!(",,{line},\n"))),
-        ("a title", format!("Stage 1,,,\n,,,\n{clean}")),
+        ("an indent", lines(|line| format!("\t{line}\n"))),
+        ("a title", format!(",,,\nStage 1,,,\n\n{clean}")),
+        ("a title with a stray quote", format!("\"Hall\n{clean}")),
+        ("a title of numbers", format!("1-2\n{clean}")),
         (
             "a title with a comma",
             format!("The hall, first draft\n{}", clean.replace(',', ";")),
@@ -96,8 +97,11 @@ fn dialects(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
             wide(format!("\u{feff}{clean}"), u16::to_be_bytes),
         ),
         (
-            "UTF-16 with no mark",
-            wide(format!("현관\n{clean}"), u16::to_le_bytes),
+            "Shift-JIS",
+            encoding_rs::SHIFT_JIS
+                .encode(&format!("表ポータル\r\n{clean}"))
+                .0
+                .into_owned(),
         ),
         (
             "CP949",
@@ -182,55 +186,148 @@ fn scientific_notation_is_read() {
 #[test]
 fn resizing_keeps_the_dialect_and_the_title() {
     let larger = grid(&room(b"0,0,0\n0,5,0\n0,0,0"));
-    let resized = saved(&room(b"Hall;;\r\n;\"5\";\"1\"\r\n;;\r\n"), &larger);
+    let resized = saved(&room(b"Hall;;\r\n\"5\";\"1\"\r\n\r\n"), &larger);
     assert_eq!(
         String::from_utf8(resized).unwrap(),
-        "Hall;;\r\n;\"0\";\"0\";\"0\"\r\n;\"0\";\"5\";\"0\"\r\n;\"0\";\"0\";\"0\"\r\n;;\r\n"
+        "Hall;;\r\n\"0\";\"0\";\"0\"\r\n\"0\";\"5\";\"0\"\r\n\"0\";\"0\";\"0\"\r\n\r\n"
     );
 }
 
 #[test]
 fn a_change_after_which_the_file_would_be_read_as_another_grid_is_refused() {
-    let cases: [(&str, &[u8], &[u8]); 3] = [
+    let (project, narrower) = (room(b"Hall,East\n0,5,0\n0,1,0\n"), grid(&room(b"0,5\n0,1")));
+    let outcome = edited(&project, |edit| edit.set_grid(&at("rooms/hall"), &narrower));
+    assert!(
+        outcome
+            .unwrap_err()
+            .contains("would be read as another grid")
+    );
+}
+
+#[test]
+fn a_blank_cell_is_the_empty_tile_wherever_it_stands() {
+    for (text, tiles) in [
         (
-            "an even length makes it UTF-16",
-            b"\xff\xfe\n0,5\n0,1\n",
-            b"0,5,10\n0,1,0",
+            ",,,\n,5,1,\n,,,\n",
+            json!([[4, 4, 4, 4], [4, 5, 1, 4], [4, 4, 4, 4]]),
         ),
-        (
-            "its padding becomes the delimiter",
-            b"\t\t0,5\n0,1\n",
-            b"0,5,0\n0,1,0",
-        ),
-        (
-            "its title becomes a row",
-            b"Hall,East\n0,5,0\n0,1,0\n",
-            b"0,5\n0,1",
-        ),
-    ];
-    for (why, before, wanted) in cases {
-        let (project, wanted) = (room(before), grid(&room(wanted)));
-        let outcome = edited(&project, |edit| edit.set_grid(&at("rooms/hall"), &wanted));
-        let refusal = outcome.expect_err(why).to_string();
-        assert!(
-            refusal.contains("would be read as another grid"),
-            "{why}: {refusal}"
+        ("0;0\n;\n0;5\n", json!([[0, 0], [4, 4], [0, 5]])),
+        ("\t\t\r\n\t\t5\r\n", json!([[4, 4, 4], [4, 4, 5]])),
+        ("0\n\n5\n", json!([[0], [4], [5]])),
+    ] {
+        let project = room(text.as_bytes());
+        assert_eq!(
+            (report(&project), get(&project, "rooms/hall.tiles")),
+            (String::new(), tiles),
+            "{text}"
         );
     }
+    let project = room(b",,\n,5,\n,,\n");
+    let mut painted = grid(&project);
+    painted.set([2, 0], 1);
+    assert_eq!(saved(&project, &painted), b",,1\n,5,\n,,\n");
+    assert!(report(&room(b"Hall,\n,\n5,1\n")).contains("row 2 looks like a gap under the title"));
+}
+
+#[test]
+fn a_short_row_is_a_finding() {
+    let project = room(b"0,0,0,0\n0,5,0\n0,1,1,0\n0,0");
+    let found: Vec<_> = project
+        .findings()
+        .iter()
+        .map(|finding| (finding.code, finding.line, &*finding.message))
+        .collect();
+    assert_eq!(
+        found,
+        [
+            ("short-row", 2, "row 2 has 3 cells, and row 1 has 4"),
+            ("short-row", 4, "row 4 has 2 cells, and row 1 has 4")
+        ]
+    );
+    let refusal = edited(&project, |edit| {
+        edit.set_ron(&at("rooms/hall.tiles"), "[[0, 5], [0]]")
+    });
+    assert!(
+        refusal
+            .unwrap_err()
+            .contains("row 2 of the grid is shorter")
+    );
+}
+
+#[test]
+fn a_tile_may_have_a_negative_code() {
+    let manifest = MANIFEST
+        .replace("empty: 4", "empty: -1")
+        .replace("code: 4", "code: -1");
+    let project = project(&[
+        ("playbench.ron", manifest.as_bytes()),
+        ("rooms/hall.csv", b"-1,-1.0\n5,1\n"),
+    ]);
+    assert_eq!(
+        (report(&project), get(&project, "rooms/hall.tiles")),
+        (String::new(), json!([[-1, -1], [5, 1]]))
+    );
+    assert_eq!(
+        saved(&project, &Grid::from_rows(&[vec![0, 1], vec![5, -1]], -1)),
+        b"0,1.0\n5,-1\n"
+    );
+}
+
+#[test]
+fn utf_16_with_no_mark_opens_once_it_is_declared() {
+    for (label, bytes) in [
+        ("utf-16le", u16::to_le_bytes as fn(u16) -> [u8; 2]),
+        ("utf-16be", u16::to_be_bytes),
+    ] {
+        let wide = |text: &str| -> Vec<u8> { text.encode_utf16().flat_map(bytes).collect() };
+        let file = wide("가\n0,5\n");
+        let line = format!("encoding: \"{label}\",");
+        assert!(report(&room(&file)).contains(&line), "{label}");
+        let manifest = MANIFEST.replace("format: 1,", &format!("format: 1, {line}"));
+        let project = project(&[
+            ("playbench.ron", manifest.as_bytes()),
+            ("rooms/hall.csv", &file),
+            ("rooms/plain.csv", b"\xc7\xf6\n5,1,0\n\n"),
+        ]);
+        assert_eq!(
+            (report(&project), get(&project, "rooms/plain.tiles")),
+            (String::new(), json!([[5, 1, 0]]))
+        );
+        assert_eq!(
+            saved(&project, &Grid::from_rows(&[vec![1, 5]], 4)),
+            wide("가\n1,5\n")
+        );
+    }
+}
+
+#[test]
+fn a_title_is_shown_in_the_declared_encoding() {
+    let with = |label: &str| {
+        let manifest =
+            MANIFEST.replace("format: 1,", &format!("format: 1, encoding: \"{label}\","));
+        project(&[
+            ("playbench.ron", manifest.as_bytes()),
+            ("rooms/hall.csv", b"\xc7\xf6\xb0\xfc\n5,1\n"),
+        ])
+    };
+    assert_eq!(text(&with("euc-kr"), "rooms/hall.csv"), "현관\n5,1\n");
+    assert!(
+        report(&with("korean-ish"))
+            .contains("playbench.ron:2:26: there is no encoding `korean-ish`")
+    );
 }
 
 #[test]
 fn anything_else_is_named_with_its_cell() {
     let wide = "0,".repeat(256) + "5";
     let tall = "0\n".repeat(256) + "5";
-    let files: [&[u8]; 14] = [
+    let files: [&[u8]; 13] = [
         b"Title\n\n0,0,0\n0,5,x\n",
         b"sep=;\n;0;9\n;5;-1\n;2.5;0",
         b"0,O,0\n0,5,0",
         b"#,#\n0,5,0",
         b"0 0 0\n0 5 0",
         b"0;0;0\n0,5,0\n0,0,0",
-        b"0,0\n,\n0,5",
         b"0,1\n1,0",
         b"5,1\n1,5",
         b"",
@@ -254,8 +351,6 @@ fn anything_else_is_named_with_its_cell() {
     error[malformed-grid] rooms/hall.csv:1:1: this file holds no tile codes: cell A1 holds `0 0 0` (a grid is rows of numbers, separated by commas, semicolons or tabs)
 
     error[unknown-tile] rooms/hall.csv:1:1: cell A1 holds `0;0;0`, which is no tile code (…)
-
-    warning[empty-row] rooms/hall.csv:2:1: row 2 has only empty cells, and is skipped (delete the row, or fill it in if it is part of the grid)
 
     error[tile-count] rooms/hall.csv:1:1: the grid has no hero, and needs exactly one (…)
 

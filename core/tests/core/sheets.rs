@@ -18,7 +18,12 @@ fn imported(
     name: &str,
     bytes: impl AsRef<[u8]>,
 ) -> Result<Project, String> {
-    let import = project.import(collection, Path::new(name), &bytes.as_ref().to_vec().into());
+    let import = project.import(
+        collection,
+        Path::new(name),
+        &bytes.as_ref().to_vec().into(),
+        &Default::default(),
+    );
     import
         .map(|import| import.transaction.project().clone())
         .map_err(|error| error.to_string())
@@ -27,7 +32,7 @@ fn imported(
 fn exported(project: &Project, collection: &str, extension: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("out").with_extension(extension);
-    project.export(collection, &file).unwrap();
+    project.export(collection, &file, false).unwrap();
     std::fs::read(file).unwrap()
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Align, Label, Layout, RichText, Ui};
-use playbench_core::tooling::{Import, read_file};
+use playbench_core::tooling::{FileExportError, Import, read_file};
 use playbench_core::{Project, counted};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
@@ -58,8 +58,8 @@ impl FileField {
 pub(crate) struct ExportDialog {
     collection: String,
     file: FileField,
-    job: Option<Job<Result<usize, String>>>,
-    refusal: Option<String>,
+    job: Option<Job<Result<usize, FileExportError>>>,
+    refusal: Option<FileExportError>,
 }
 
 impl ExportDialog {
@@ -94,19 +94,35 @@ impl Dialog for ExportDialog {
             Some(Err(reason)) => self.refusal = Some(reason),
             None => {}
         }
-        let verb = if file.is_file() { "Replace" } else { "Export" };
-        let words = format!(
-            "All records, with your unsaved edits, {} {}",
-            if file.is_file() { "replace" } else { "go to" },
-            file.display()
-        );
-        verdict(ui, self.refusal.as_deref().map_or(Ok(&words), Err));
-        if choice(ui, self.job.is_none(), &[verb, "Cancel"])? == 1 {
+        let force = self.refusal == Some(FileExportError::HoldsWork(file.clone()));
+        match &self.refusal {
+            Some(FileExportError::Refused(reason)) => verdict(ui, Err(reason)),
+            _ if force => verdict(
+                ui,
+                Err(
+                    "That file may hold someone's work: it is no earlier export, or has been changed since. Choose another name to keep it.",
+                ),
+            ),
+            _ => verdict(
+                ui,
+                Ok(&format!(
+                    "All records, with your unsaved edits, go to {}",
+                    file.display()
+                )),
+            ),
+        }
+        // Enter presses the first button, and must not replace anything.
+        let buttons: &[&str] = if force {
+            &["Export", "Replace it", "Cancel"]
+        } else {
+            &["Export", "Cancel"]
+        };
+        if buttons[choice(ui, self.job.is_none() && !force, buttons)?] == "Cancel" {
             return Some(());
         }
         (self.job, self.refusal) = (
             Some(Job::start(ui.ctx(), move || {
-                project.export(&collection, &file)
+                project.export(&collection, &file, force)
             })),
             None,
         );
@@ -159,7 +175,7 @@ impl ImportDialog {
                 let bytes = read_file(&file)
                     .map_err(|error| vec![format!("{} cannot be read: {error}", file.display())])?;
                 project
-                    .import(&collection, &file, &bytes.into())
+                    .import(&collection, &file, &bytes.into(), &Default::default())
                     .map_err(|error| error.lines().collect())
             };
             (self.read, self.job, self.outcome) = (wanted, Some(Job::start(ui.ctx(), work)), None);
@@ -185,7 +201,7 @@ impl Dialog for ImportDialog {
             Some(Ok(Import {
                 records,
                 changes,
-                caution,
+                notes,
                 ..
             })) => {
                 verdict(
@@ -196,7 +212,7 @@ impl Dialog for ImportDialog {
                         counted(changes.len(), "change")
                     )),
                 );
-                caution
+                notes
                     .iter()
                     .for_each(|caution| drop(ui.colored_label(colors(ui).warning, caution)));
                 let line = |change: &_| {

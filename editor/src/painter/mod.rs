@@ -44,7 +44,7 @@ impl Subject<'_> {
 #[derive(Default)]
 pub(crate) struct Painter {
     tool: Tool,
-    chosen: Option<u32>,
+    chosen: Option<i32>,
     camera: Camera,
     selection: Option<Area>,
     stroke: Option<Stroke>,
@@ -60,14 +60,14 @@ impl Painter {
     }
 
     /// The tile that is painted with.
-    fn code(&self, palette: &Palette) -> u32 {
+    fn code(&self, palette: &Palette) -> i32 {
         self.chosen
             .filter(|&code| palette.tile(code).is_some())
             .or(palette.tiles.first().map(|tile| tile.code))
             .unwrap_or(palette.empty)
     }
 
-    fn choose(&mut self, code: u32) {
+    fn choose(&mut self, code: i32) {
         self.chosen = Some(code);
         if matches!(self.tool, Tool::Pick | Tool::Select) {
             self.tool = Tool::Brush;

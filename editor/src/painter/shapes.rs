@@ -162,7 +162,7 @@ pub(super) fn to_text(block: &Grid) -> String {
         .rows()
         .map(|row| {
             row.iter()
-                .map(u32::to_string)
+                .map(i32::to_string)
                 .collect::<Vec<_>>()
                 .join("\t")
                 + "\n"
@@ -174,7 +174,7 @@ pub(super) fn to_text(block: &Grid) -> String {
 mod tests {
     use super::*;
 
-    fn rows(grid: &Grid) -> Vec<&[u32]> {
+    fn rows(grid: &Grid) -> Vec<&[i32]> {
         grid.rows().collect()
     }
 
@@ -182,6 +182,7 @@ mod tests {
         (
             Grid::from_rows(&[vec![1, 2, 3], vec![1, 1, 2]], 0),
             Palette {
+                drops_margins: false,
                 tiles: Vec::new(),
                 empty: 0,
             },

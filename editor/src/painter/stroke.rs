@@ -58,7 +58,7 @@ impl Tool {
 pub(super) struct Stroke {
     pub(super) tool: Tool,
     /// The tile that it paints. With none, it erases.
-    pub(super) code: Option<u32>,
+    pub(super) code: Option<i32>,
     /// The cells that the pointer has been over, from the press on.
     path: Vec<Cell>,
     /// The selection that it moves.
@@ -66,7 +66,7 @@ pub(super) struct Stroke {
 }
 
 impl Stroke {
-    pub(super) fn new(tool: Tool, code: Option<u32>, start: Cell, selection: Option<Area>) -> Self {
+    pub(super) fn new(tool: Tool, code: Option<i32>, start: Cell, selection: Option<Area>) -> Self {
         Self {
             tool,
             code,

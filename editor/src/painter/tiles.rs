@@ -48,12 +48,15 @@ pub(crate) fn color_of(tile: &Tile, palette: &Palette) -> Color32 {
         }
         None if tile.code == palette.empty => Color32::TRANSPARENT,
         // Steps of the golden ratio keep the hues of neighbouring codes apart.
-        None => egui::ecolor::Hsva::new((tile.code as f32 * 0.618).fract(), 0.55, 0.45, 1.0).into(),
+        None => {
+            egui::ecolor::Hsva::new((tile.code as f32 * 0.618).rem_euclid(1.0), 0.55, 0.45, 1.0)
+                .into()
+        }
     }
 }
 
 /// A palette's tiles, ready to be drawn at one size.
-pub(super) struct Tiles(HashMap<u32, (Color32, Option<Picture>)>);
+pub(super) struct Tiles(HashMap<i32, (Color32, Option<Picture>)>);
 
 impl Tiles {
     pub(super) fn new(ui: &Ui, project: &Project, palette: &Palette, side: f32) -> Self {
@@ -73,7 +76,7 @@ impl Tiles {
     }
 
     /// A shade darkens the ground, and not what stands on it.
-    pub(super) fn paint(&self, ui: &Ui, code: u32, rect: Rect, is_shaded: bool) {
+    pub(super) fn paint(&self, ui: &Ui, code: i32, rect: Rect, is_shaded: bool) {
         match self.0.get(&code) {
             Some((color, picture)) => {
                 ui.painter().rect_filled(rect, 0, *color);

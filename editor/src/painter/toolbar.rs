@@ -18,8 +18,11 @@ use super::{Painter, Subject};
 const SWATCH: f32 = 34.0;
 
 /// Each tile's code with its digit: the code itself if all fit on the keys, and else its position.
-fn digits(palette: &Palette) -> impl Iterator<Item = (u32, Option<u32>)> {
-    let are_codes_digits = palette.tiles.iter().all(|tile| tile.code < 10);
+fn digits(palette: &Palette) -> impl Iterator<Item = (i32, Option<i32>)> {
+    let are_codes_digits = palette
+        .tiles
+        .iter()
+        .all(|tile| (0..10).contains(&tile.code));
     (0..).zip(&palette.tiles).map(move |(position, tile)| {
         (
             tile.code,

@@ -83,5 +83,5 @@ impl GridSpecialist for SokobanViews {
 }
 
 fn grid_of(tiles: &[Vec<Tile>]) -> Grid {
-    Grid::from_rows(&Tile::codes_of(tiles), Tile::Outside as u32)
+    Grid::from_rows(&Tile::codes_of(tiles), Tile::Outside as i32)
 }

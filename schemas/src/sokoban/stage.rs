@@ -76,8 +76,8 @@ impl Tile {
     ];
 
     /// The tiles of rows of codes. What is no code counts as outside.
-    pub fn rows_of<'a>(codes: impl Iterator<Item = &'a [u32]>) -> Vec<Vec<Self>> {
-        let tile = |&code: &u32| {
+    pub fn rows_of<'a>(codes: impl Iterator<Item = &'a [i32]>) -> Vec<Vec<Self>> {
+        let tile = |&code: &i32| {
             Self::ALL
                 .get(code as usize)
                 .copied()
@@ -86,10 +86,10 @@ impl Tile {
         codes.map(|row| row.iter().map(tile).collect()).collect()
     }
 
-    pub fn codes_of(tiles: &[Vec<Self>]) -> Vec<Vec<u32>> {
+    pub fn codes_of(tiles: &[Vec<Self>]) -> Vec<Vec<i32>> {
         tiles
             .iter()
-            .map(|row| row.iter().map(|&tile| tile as u32).collect())
+            .map(|row| row.iter().map(|&tile| tile as i32).collect())
             .collect()
     }
 
@@ -129,11 +129,11 @@ impl Tile {
             _ => Some([0xf3, 0xe3, 0xc3, 0xff]),
         };
         playbench_core::Tile {
-            code: self as u32,
+            code: self as i32,
             name: name.to_owned(),
             art: art.map(Into::into),
             color: color.map(Color),
-            over: (self.ground() != self).then_some(self.ground() as u32),
+            over: (self.ground() != self).then_some(self.ground() as i32),
             exactly_one: self.has_player().then(|| "player".to_owned()),
         }
     }
@@ -170,7 +170,8 @@ pub(super) fn grid(files: &str) -> GridDefinition {
         files: files.to_owned(),
         field: "grid".to_owned(),
         palette: Tile::ALL.map(Tile::in_palette).into(),
-        empty: Some(Tile::Outside as u32),
+        empty: Some(Tile::Outside as i32),
+        drops_margins: true,
         starter: room.map(Vec::from).into(),
     }
 }

@@ -159,7 +159,7 @@ impl Transaction {
             if let Some(tiles) = grid["palette"].as_array_mut() {
                 let code = tiles
                     .iter()
-                    .filter_map(|tile| tile["code"].as_u64())
+                    .filter_map(|tile| tile["code"].as_i64())
                     .max()
                     .map_or(0, |last| last + 1);
                 tiles.push(json!({"code": code, "name": format!("tile {code}")}));
@@ -171,7 +171,7 @@ impl Transaction {
     pub fn set_tile(
         &mut self,
         collection: &str,
-        code: u32,
+        code: i32,
         field: &str,
         value: Json,
     ) -> Result<(), EditError> {
@@ -187,7 +187,7 @@ impl Transaction {
     }
 
     /// Takes a tile out of a palette, and out of every grid, where it leaves what it stood on. Returns how many cells had it.
-    pub fn remove_tile(&mut self, collection: &str, code: u32) -> Result<usize, EditError> {
+    pub fn remove_tile(&mut self, collection: &str, code: i32) -> Result<usize, EditError> {
         let project = self.own_collection(collection)?;
         let palette = &project
             .collection(collection)?

@@ -1,0 +1,124 @@
+//! Says what is wrong with a grid that has been read.
+
+use super::cells::Reading;
+use super::palette::Palette;
+use super::sheet::Sheet;
+use super::tiles::{Cell, Grid};
+use crate::finding::Problem;
+use crate::wording::{counted, quoted};
+use crate::{codes, limits};
+
+impl Sheet {
+    /// A stage's number, numbers for its columns, or a gap under its title cannot be told from tiles for sure.
+    fn doubtful_first_row(&self) -> Option<Problem> {
+        let [first, second, ..] = &self.rows[..] else {
+            return None;
+        };
+        let codes = self.grid.rows().next()?;
+        let counts_columns = first.filled.len() > 3
+            && (0..=1).contains(&codes[0])
+            && (codes.windows(2)).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
+        let (what, help) = match &first.filled[..] {
+            [] if self.has_title => ("a gap under the title", "write its tiles' codes in it"),
+            [(cell, Reading::Code(..))]
+                if cell.place[0] == self.margin && second.filled.len() > 2 =>
+            {
+                ("a title", "write all its tiles' codes in it")
+            }
+            _ if counts_columns => ("a header", "waive this warning"),
+            _ => return None,
+        };
+        let message = format!(
+            "row {} looks like {what}, but is read as tiles from cell {} on",
+            first.number + 1,
+            self.name_of([0, 0])
+        );
+        let help = format!(
+            "if it is no part of the grid, delete it or put a word in it; if it is, {help}"
+        );
+        Some(Problem::new(codes::DOUBTFUL_ROW, first.span, message).with_help(help))
+    }
+
+    /// Where a blank cell is outside the level, a row may end early.
+    fn short_rows(&self) -> impl Iterator<Item = Problem> {
+        let width = self.grid.width();
+        let widest = self.rows.iter().find(|row| row.width == width);
+        let widest = widest.map_or(0, |row| row.number + 1);
+        let short =
+            (self.rows.iter()).filter(move |row| row.width < width && !self.format.drops_margins);
+        short.map(move |row| {
+            let message = format!(
+                "row {} has {}, and row {widest} has {width}",
+                row.number + 1,
+                counted(row.width, "cell")
+            );
+            Problem::new(codes::SHORT_ROW, row.span, message).with_help(
+                "give every row the same number of cells; those that are missing are read as empty",
+            )
+        })
+    }
+
+    /// The faults of the grid under `palette`, each with its cell if it has one.
+    pub(crate) fn check(&self, palette: &Palette) -> Vec<(Problem, Option<Cell>)> {
+        let mut problems: Vec<_> = self
+            .problems
+            .iter()
+            .map(|problem| (problem.clone(), None))
+            .collect();
+        let doubtful = self.doubtful_first_row();
+        let is_explained =
+            |short: &Problem| doubtful.as_ref().is_some_and(|row| row.span == short.span);
+        let has_unreadable = self.grid.cells().any(|(_, code)| code == Grid::UNREADABLE);
+        let short = self
+            .short_rows()
+            .filter(|row| !has_unreadable && !is_explained(row));
+        problems.extend(short.chain(doubtful.clone()).map(|problem| (problem, None)));
+        let unknown = self
+            .grid
+            .cells()
+            .filter(|(_, code)| palette.tile(*code).is_none())
+            .take(limits::FAULTS_PER_FILE);
+        problems.extend(unknown.map(|(cell, _)| {
+            let span = self.span_of(cell);
+            let message = format!(
+                "cell {} holds {}, which is no tile code",
+                self.name_of(cell),
+                quoted(self.field(cell).map_or("", |field| field.text.trim()))
+            );
+            (
+                Problem::new(codes::UNKNOWN_TILE, span, message).with_help(palette.legend()),
+                Some(cell),
+            )
+        }));
+        // A cell that cannot be read may be the very one that is missing.
+        let is_whole = !problems.iter().any(|(problem, _)| problem.is_error());
+        for single in palette.singles() {
+            match palette.cells_of(&self.grid, single)[..] {
+                [] if is_whole => {
+                    let problem = Problem::new(
+                        codes::TILE_COUNT,
+                        self.span_of([0, 0]),
+                        format!("the grid has no {single}, and needs exactly one"),
+                    );
+                    problems.push((problem.with_help(palette.legend()), None));
+                }
+                [first, second, ..] => {
+                    let problem = Problem::new(
+                        codes::TILE_COUNT,
+                        self.span_of(second),
+                        format!(
+                            "cell {} holds a second {single}, and a grid has exactly one",
+                            self.name_of(second)
+                        ),
+                    );
+                    problems.push((
+                        problem.with_help(format!("the first is in cell {}", self.name_of(first))),
+                        Some(second),
+                    ));
+                }
+                _ => {}
+            }
+        }
+        problems
+    }
+}
