@@ -1,6 +1,9 @@
 //! What a check says about content.
 
+mod escape;
+
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::fmt;
 
 use serde::Serialize;
@@ -113,6 +116,31 @@ impl Finding {
         )
     }
 
+    /// What tells it from other findings. Lines move with an edit, and so does the help that cites them.
+    pub(crate) fn identity(&self) -> (&str, &ProjectPath, Option<Address>, &str) {
+        let record = self.address.as_ref().map(Address::record);
+        (self.code, &self.file, record, &self.message)
+    }
+
+    /// The errors among `findings` that are not among `old`.
+    pub(crate) fn new_errors<'a>(
+        findings: impl IntoIterator<Item = &'a Self>,
+        old: &'a [Self],
+    ) -> Vec<&'a Self> {
+        let mut counts = HashMap::<_, usize>::new();
+        for finding in old.iter().filter(|finding| finding.is_error()) {
+            *counts.entry(finding.identity()).or_default() += 1;
+        }
+        let mut new = Vec::new();
+        for finding in findings.into_iter().filter(|finding| finding.is_error()) {
+            match counts.get_mut(&finding.identity()) {
+                Some(count @ 1..) => *count -= 1,
+                _ => new.push(finding),
+            }
+        }
+        new
+    }
+
     /// Puts findings in the order in which they are always reported.
     #[doc(hidden)]
     pub fn sort(findings: &mut [Self]) {
@@ -124,14 +152,9 @@ impl Finding {
 
 impl fmt::Display for Finding {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            formatter,
-            "{}:{}:{}: {}",
-            self.file,
-            self.line,
-            self.column,
-            self.in_words()
-        )
+        let (file, line, column) = (&self.file, self.line, self.column);
+        let text = format!("{file}:{line}:{column}: {}", self.in_words());
+        formatter.write_str(&Self::escape(&text))
     }
 }
 

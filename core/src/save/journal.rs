@@ -3,11 +3,12 @@
 use std::fs;
 use std::io;
 use std::path::Path;
+use std::time::SystemTime;
 
-use super::{SaveError, Write, failed, lock, replace, stored};
-use crate::contents::Contents;
-use crate::merge::{Side, Versions, merge};
+use super::stored::{self, Stored};
+use super::{SaveError, Write, failed, replace};
 use crate::path::ProjectPath;
+use crate::project::Project;
 
 pub(super) fn path() -> ProjectPath {
     ProjectPath::root().join(".playbench-journal")
@@ -19,7 +20,8 @@ pub(crate) fn is_saving(root: &Path) -> bool {
 }
 
 pub(super) fn begin(root: &Path, writes: &[Write]) -> Result<(), SaveError> {
-    let bytes = stored::to_bytes(writes).map_err(failed(&path()))?;
+    let folder = Some(Project::folder_id(root).unwrap_or_default());
+    let bytes = stored::to_bytes(writes, folder).map_err(failed(&path()))?;
     replace::write(
         root,
         &Write {
@@ -30,80 +32,33 @@ pub(super) fn begin(root: &Path, writes: &[Write]) -> Result<(), SaveError> {
     )
 }
 
-pub(super) fn end(root: &Path) -> Result<(), SaveError> {
-    replace::remove_if_there(&path().under(root)).map_err(failed(&path()))
-}
-
-/// Completes or undoes a save that was cut off, if there was one.
-pub(crate) fn recover(root: &Path) -> Result<(), SaveError> {
-    if !is_saving(root) {
-        return Ok(());
-    }
-    let _lock = lock::acquire(root)?;
-    recover_locked(root)
-}
-
-/// The save is completed, unless a file that it had not reached was edited since. Then it is undone,
-/// and what it meant to write is kept beside each file, as `NAME.unsaved`.
-pub(super) fn recover_locked(root: &Path) -> Result<(), SaveError> {
-    if !is_saving(root) {
-        return Ok(());
-    }
-    let writes = fs::read(path().under(root))
+pub(super) fn read(root: &Path) -> Result<Stored, SaveError> {
+    fs::read(path().under(root))
         .and_then(|bytes| stored::from_bytes(&bytes))
         .map_err(|error| {
             failed(&path())(io::Error::other(format!(
                 "it is not a journal that can be read ({error}); delete it to go on"
             )))
-        })?;
-    let currents = writes
-        .iter()
-        .map(|write| replace::current(&write.path.under(root)).map_err(failed(&write.path)))
-        .collect::<Result<Vec<_>, _>>()?;
-    let can_complete = writes
-        .iter()
-        .zip(&currents)
-        .all(|(write, current)| *current == write.old || holds_the_change(write, current.as_ref()));
-    for (write, current) in writes.iter().zip(currents) {
-        if let Some(new) = write.new.as_ref().filter(|_| !can_complete) {
-            let path = write
-                .path
-                .folder()
-                .join(&format!("{}.unsaved", write.path.name()));
-            let old = replace::current(&path.under(root)).map_err(failed(&path))?;
-            replace::write(
-                root,
-                &Write {
-                    path,
-                    old,
-                    new: Some(new.clone()),
-                },
-            )?;
-        }
-        let step = if can_complete {
-            write.clone()
-        } else {
-            write.reversed()
-        };
-        if current == step.old {
-            replace::write(root, &step)?;
-        }
-        replace::remove_if_there(&replace::temporary(&write.path.under(root)))
-            .map_err(failed(&write.path))?;
-    }
-    end(root)
+        })
 }
 
-/// Whether a file has all that `write` changes, whatever else was done to it since.
-fn holds_the_change(write: &Write, current: Option<&Contents>) -> bool {
-    let (merged, _) = merge(
-        &write.path,
-        Versions {
-            base: write.old.as_ref(),
-            ours: write.new.as_ref(),
-            theirs: current,
-        },
-        Side::Ours,
-    );
-    merged.as_ref() == current
+pub(super) fn end(root: &Path) -> Result<(), SaveError> {
+    replace::remove_if_there(&path().under(root)).map_err(failed(&path()))
+}
+
+impl Project {
+    /// A value that a folder keeps when it is renamed or moved on its disk, and that no copy has.
+    /// Some file systems have none.
+    #[doc(hidden)]
+    pub fn folder_id(root: &Path) -> Option<String> {
+        let metadata = fs::metadata(root).ok()?;
+        // An inode alone could be that of a folder that was deleted.
+        let created = metadata.created().ok()?;
+        let created = created.duration_since(SystemTime::UNIX_EPOCH).ok()?;
+        #[cfg(unix)]
+        let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
+        #[cfg(not(unix))]
+        let inode = 0;
+        Some(format!("{}-{inode}", created.as_nanos()))
+    }
 }

@@ -2,6 +2,7 @@
 
 mod journal;
 mod lock;
+mod recovery;
 mod replace;
 pub(crate) mod stored;
 #[cfg(test)]
@@ -9,11 +10,12 @@ mod tests;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use crate::contents::Contents;
 use crate::path::ProjectPath;
-pub(crate) use journal::{is_saving, recover};
+pub(crate) use journal::is_saving;
+pub(crate) use lock::Lock;
+pub(crate) use recovery::{recover, recover_locked};
 use replace::Staged;
 pub(crate) use replace::is_temporary;
 pub use replace::write_atomically;
@@ -28,6 +30,11 @@ pub enum SaveError {
     /// An unsaved edit and a change on disk meet, and neither has been chosen.
     #[error("`{0}` was changed on disk where it has unsaved edits: choose which to keep")]
     Conflict(ProjectPath),
+    /// The edits and a change on disk are each valid, and together they are not.
+    #[error(
+        "merged with what is on disk now, these edits make an error: {0}\nMend it, or save again to save it as it is"
+    )]
+    InvalidMerge(String),
     /// The file is marked read-only, as version control does until it is checked out.
     #[error("`{0}` is read-only: check it out or make it writable, then save again")]
     ReadOnly(ProjectPath),
@@ -81,30 +88,33 @@ enum Step {
     Finish,
 }
 
-/// Makes all of `writes`, or none.
-pub(crate) fn save(root: &Path, writes: &[Write]) -> Result<(), SaveError> {
+/// Makes all of `writes`, or none. A save that was cut off must have been recovered under this lock.
+pub(crate) fn save(root: &Path, _: &Lock, writes: Vec<Write>) -> Result<(), SaveError> {
     save_in_steps(root, writes, &mut |_| Ok(()))
 }
 
-/// Removes what a save left that was cut off before it changed anything. While another is under way, it may be that one's.
+/// Removes what a save left that was cut off before it changed anything. While another is under way, or
+/// has yet to be recovered, it may be that one's.
 pub(crate) fn sweep(root: &Path, temporaries: &[PathBuf]) {
     if !temporaries.is_empty()
-        && let Ok(_lock) = lock::acquire_within(root, Duration::ZERO)
+        && let Ok(_lock) = Lock::acquire_while(root, || false)
+        && !is_saving(root)
     {
-        // On a disk that cannot be written they stay, hidden and harmless.
-        temporaries
-            .iter()
-            .for_each(|file| drop(std::fs::remove_file(file)));
+        for file in temporaries {
+            // On a disk that cannot be written they stay, hidden and harmless.
+            let _ = std::fs::remove_file(file);
+        }
     }
 }
 
 fn save_in_steps(
     root: &Path,
-    writes: &[Write],
+    mut writes: Vec<Write>,
     before: &mut dyn FnMut(Step) -> io::Result<()>,
 ) -> Result<(), SaveError> {
-    let _lock = lock::acquire(root)?;
-    journal::recover_locked(root)?;
+    // Changes, deletions, then new files: on a disk that ignores case, a deletion may free a new file's name.
+    writes.sort_by_key(|write| (write.old.is_none(), write.new.is_none()));
+    let writes = &writes[..];
     let mut staged = Vec::new();
     for (index, write) in writes.iter().enumerate() {
         before(Step::Stage(index)).map_err(failed(&write.path))?;
@@ -121,7 +131,7 @@ fn save_in_steps(
             .map_err(failed(&write.path))
             .and_then(|()| staged.commit())
         {
-            // If undoing fails as well, the journal stays, and the next command completes the save.
+            // If undoing fails as well, the journal stays, and the next command recovers.
             if needs_journal
                 && writes[..index]
                     .iter()

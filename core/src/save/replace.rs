@@ -13,12 +13,12 @@ use crate::folder::{read_file, require_ordinary_file};
 const TRIES: u32 = 10;
 const PAUSE: Duration = Duration::from_millis(50);
 
+/// What the temporary file of a deletion holds.
+const DELETION: &[u8] = b"Playbench is deleting the file that this one is named for.\n";
+
 /// A write whose bytes are safely on the disk, under a temporary name.
 pub(super) struct Staged<'a> {
     write: &'a Write,
-    /// Where the file stands in the project.
-    place: PathBuf,
-    /// The file itself, past any link.
     target: PathBuf,
 }
 
@@ -82,15 +82,29 @@ pub fn write_atomically(place: &Path, bytes: &[u8]) -> io::Result<()> {
         .inspect_err(|_| drop(fs::remove_file(&temporary)))
 }
 
+impl Write {
+    /// The file that is written: past any link if it is replaced, and the name itself if it comes or goes.
+    fn target(&self, root: &Path) -> PathBuf {
+        let place = self.path.under(root);
+        match (&self.old, &self.new) {
+            (Some(_), Some(_)) => dunce::canonicalize(&place).unwrap_or(place),
+            _ => place,
+        }
+    }
+
+    fn staged_bytes(&self) -> &[u8] {
+        self.new.as_ref().map_or(DELETION, Contents::bytes)
+    }
+}
+
 impl<'a> Staged<'a> {
     pub(super) fn new(root: &Path, write: &'a Write) -> Result<Self, SaveError> {
-        let place = write.path.under(root);
-        let staged = Self {
-            write,
-            target: dunce::canonicalize(&place).unwrap_or_else(|_| place.clone()),
-            place,
-        };
-        staged.refuse_changed()?;
+        let target = write.target(root);
+        let staged = Self { write, target };
+        // On a disk that ignores case, a new name may be free only once another write has deleted the old.
+        if write.old.is_some() {
+            staged.refuse_changed()?;
+        }
         // Root may write any file, and a rename ignores the mode for everyone, so it is read here.
         let permissions = fs::metadata(&staged.target)
             .ok()
@@ -98,16 +112,34 @@ impl<'a> Staged<'a> {
         if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
             return Err(SaveError::ReadOnly(write.path.clone()));
         }
-        if let Some(new) = &write.new {
-            write_beside(
-                &staged.target,
-                &temporary(&staged.target),
-                new.bytes(),
-                permissions,
-            )
-            .map_err(failed(&write.path))?;
-        }
+        write_beside(
+            &staged.target,
+            &temporary(&staged.target),
+            write.staged_bytes(),
+            permissions,
+        )
+        .map_err(failed(&write.path))?;
         Ok(staged)
+    }
+
+    /// Whether a save that was cut off had staged `write`, and had not made it.
+    pub(super) fn is_left(root: &Path, write: &Write) -> bool {
+        read_file(&temporary(&write.target(root))).is_ok_and(|bytes| bytes == write.staged_bytes())
+    }
+
+    /// Takes over the temporary file that is left, or else writes one.
+    pub(super) fn resume(root: &Path, write: &'a Write) -> Result<Self, SaveError> {
+        if Self::is_left(root, write) {
+            let target = write.target(root);
+            Ok(Self { write, target })
+        } else {
+            Self::new(root, write)
+        }
+    }
+
+    /// Removes the temporary file of `write`. One that stays is swept when the project is next read.
+    pub(super) fn discard(root: &Path, write: &Write) {
+        let _ = fs::remove_file(temporary(&write.target(root)));
     }
 
     fn refuse_changed(&self) -> Result<(), SaveError> {
@@ -126,7 +158,8 @@ impl<'a> Staged<'a> {
             if self.write.new.is_some() {
                 fs::rename(temporary(&self.target), &self.target)
             } else {
-                remove_if_there(&self.place)
+                // This deletes the file and uses up the temporary one in one step. Dropping removes what is left.
+                fs::rename(&self.target, temporary(&self.target))
             }
         };
         patiently(replace).map_err(failed(&self.write.path))?;
@@ -141,8 +174,11 @@ impl<'a> Staged<'a> {
 
 impl Drop for Staged<'_> {
     fn drop(&mut self) {
-        // It is gone after a commit. One that stays is swept when the project is next read.
-        let _ = fs::remove_file(temporary(&self.target));
+        // A panic is a crash like any other, after which recovery needs the file.
+        if !std::thread::panicking() {
+            // One that stays is swept when the project is next read.
+            let _ = fs::remove_file(temporary(&self.target));
+        }
     }
 }
 

@@ -11,9 +11,17 @@ use crate::path::ProjectPath;
 
 const VERSION: u32 = 1;
 
+pub(crate) struct Stored {
+    pub(crate) writes: Vec<Write>,
+    /// In a journal, the id of the folder that it was written in.
+    pub(crate) folder: Option<String>,
+}
+
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct StoredFile {
     version: u32,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    folder: Option<String>,
     writes: Vec<StoredWrite>,
 }
 
@@ -25,7 +33,7 @@ struct StoredWrite {
     new: Option<String>,
 }
 
-pub(crate) fn to_bytes(writes: &[Write]) -> io::Result<Vec<u8>> {
+pub(crate) fn to_bytes(writes: &[Write], folder: Option<String>) -> io::Result<Vec<u8>> {
     let stored = |contents: &Option<Contents>| {
         contents
             .as_ref()
@@ -39,14 +47,15 @@ pub(crate) fn to_bytes(writes: &[Write]) -> io::Result<Vec<u8>> {
             new: stored(&write.new),
         })
         .collect();
-    Ok(serde_json::to_vec(&Stored {
+    Ok(serde_json::to_vec(&StoredFile {
         version: VERSION,
+        folder,
         writes,
     })?)
 }
 
-pub(crate) fn from_bytes(bytes: &[u8]) -> io::Result<Vec<Write>> {
-    let stored: Stored = serde_json::from_slice(bytes)?;
+pub(crate) fn from_bytes(bytes: &[u8]) -> io::Result<Stored> {
+    let stored: StoredFile = serde_json::from_slice(bytes)?;
     if stored.version != VERSION {
         return Err(io::Error::other("it was written by a newer Playbench"));
     }
@@ -56,7 +65,7 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> io::Result<Vec<Write>> {
             .transpose()
             .map_err(io::Error::other)
     };
-    stored
+    let writes = stored
         .writes
         .into_iter()
         .map(|write| {
@@ -66,5 +75,9 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> io::Result<Vec<Write>> {
                 new: contents(write.new)?,
             })
         })
-        .collect()
+        .collect::<io::Result<_>>()?;
+    Ok(Stored {
+        writes,
+        folder: stored.folder,
+    })
 }

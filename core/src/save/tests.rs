@@ -18,6 +18,10 @@ const STEPS: [Step; 8] = [
 const OLD: [&str; 2] = ["a.ron: (x: 1, y: 1)", "b.ron: (x: 2, y: 2)"];
 const NEW: [&str; 2] = ["a.ron: (x: 10, y: 1)", "c.ron: (x: 3)"];
 
+fn save(root: &Path, writes: &[Write]) -> Result<(), SaveError> {
+    super::save(root, &Lock::acquire(root)?, writes.to_vec())
+}
+
 /// A folder, and writes that change one file in it, delete one and create one.
 fn three_writes() -> (TempDir, Vec<Write>) {
     let folder = tempfile::tempdir().unwrap();
@@ -67,7 +71,7 @@ fn crash_at(step: Step, folder: &TempDir, writes: &[Write]) {
     assert!(
         catch_unwind(AssertUnwindSafe(|| save_in_steps(
             folder.path(),
-            writes,
+            writes.to_vec(),
             &mut crash
         )))
         .is_err()
@@ -92,7 +96,7 @@ fn a_failure_at_any_step_leaves_the_old_files_and_says_why() {
                 Ok(())
             }
         };
-        let error = save_in_steps(folder.path(), &writes, &mut fail).unwrap_err();
+        let error = save_in_steps(folder.path(), writes, &mut fail).unwrap_err();
         assert!(
             error
                 .to_string()
@@ -108,13 +112,71 @@ fn after_a_crash_at_any_step_the_project_is_wholly_old_or_wholly_new() {
     for (index, step) in STEPS.into_iter().enumerate() {
         let (folder, writes) = three_writes();
         crash_at(step, &folder, &writes);
-        recover(folder.path()).unwrap();
-        assert_eq!(
-            listing(&folder),
-            if index < 4 { OLD } else { NEW },
-            "{step:?}"
-        );
+        // A watcher may read the folder before anything recovers.
+        crate::folder::Folder::read(folder.path());
+        let report = recover(folder.path()).unwrap();
+        let (files, outcome) = match index {
+            0..4 => (OLD, None),
+            4 => (OLD, Some("undone")),
+            _ => (NEW, Some("completed")),
+        };
+        assert_eq!(listing(&folder), files, "{step:?}");
+        let words = "a save of `a.ron`, `b.ron` and `c.ron` was cut off, and is now";
+        assert_eq!(report, outcome.map(|outcome| format!("{words} {outcome}")));
     }
+}
+
+#[test]
+fn a_save_whose_files_were_put_back_after_a_crash_is_not_made_again() {
+    for step in &STEPS[4..] {
+        let (folder, writes) = three_writes();
+        crash_at(*step, &folder, &writes);
+        // Like `git reset --hard`, this leaves the new file and the hidden ones.
+        for write in &writes[..2] {
+            let (place, old) = (write.path.under(folder.path()), write.old.as_ref().unwrap());
+            if fs::read(&place).ok().as_deref() != Some(old.bytes()) {
+                fs::write(place, old.bytes()).unwrap();
+            }
+        }
+        let report = recover(folder.path()).unwrap().unwrap();
+        assert_eq!(listing(&folder), OLD, "{step:?}");
+        assert!(report.contains("is now undone"), "{report}");
+    }
+}
+
+#[test]
+fn a_journal_of_version_0_1_is_completed_unless_a_file_is_newer() {
+    for (age, expected) in [(0, NEW), (60, OLD)] {
+        let (folder, writes) = three_writes();
+        let journal = journal::path().under(folder.path());
+        fs::write(&journal, stored::to_bytes(&writes, None).unwrap()).unwrap();
+        let began = std::time::SystemTime::now() - std::time::Duration::from_secs(age);
+        let file = fs::File::options().write(true).open(journal).unwrap();
+        file.set_modified(began).unwrap();
+        recover(folder.path()).unwrap();
+        assert_eq!(listing(&folder), expected);
+    }
+}
+
+#[test]
+fn undoing_spares_a_file_that_was_given_the_same_bytes_later_and_one_deleted_later() {
+    let (folder, writes) = three_writes();
+    crash_at(Step::Commit(1), &folder, &writes);
+    let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);
+    let file = fs::File::options()
+        .write(true)
+        .open(folder.path().join("a.ron"));
+    file.unwrap().set_modified(later).unwrap();
+    fs::remove_file(folder.path().join("b.ron")).unwrap();
+    fs::write(folder.path().join("c.ron"), "(x: 4)").unwrap();
+    let report = recover(folder.path()).unwrap().unwrap();
+    let mut files = listing(&folder);
+    files.retain(|file| !file.contains(".unsaved"));
+    assert_eq!(files, [NEW[0], "c.ron: (x: 4)"]);
+    assert!(
+        report.contains("Later changes to `c.ron` are kept"),
+        "{report}"
+    );
 }
 
 #[test]
@@ -153,7 +215,7 @@ fn a_change_made_just_before_the_rename_is_not_overwritten() {
             Ok(())
         }
     };
-    let error = save_in_steps(folder.path(), &writes, &mut interfere).unwrap_err();
+    let error = save_in_steps(folder.path(), writes, &mut interfere).unwrap_err();
     assert!(matches!(error, SaveError::ChangedOnDisk(path) if path.as_str() == "c.ron"));
     assert_eq!(listing(&folder), [OLD[0], OLD[1], "c.ron: (theirs: 1)"]);
 }
@@ -215,7 +277,7 @@ fn reading_a_project_sweeps_a_dead_saves_temporary_file_and_spares_a_live_ones()
     for file in [&left, &other] {
         fs::write(file, "(x: 1").unwrap();
     }
-    let saving = lock::acquire(folder.path()).unwrap();
+    let saving = Lock::acquire(folder.path()).unwrap();
     crate::folder::Folder::read(folder.path());
     assert!(left.exists());
     drop(saving);
@@ -226,7 +288,7 @@ fn reading_a_project_sweeps_a_dead_saves_temporary_file_and_spares_a_live_ones()
 #[test]
 fn a_second_writer_waits_for_the_first() {
     let (folder, writes) = three_writes();
-    let first = lock::acquire(folder.path()).unwrap();
+    let first = Lock::acquire(folder.path()).unwrap();
     std::thread::scope(|scope| {
         let second = scope.spawn(|| save(folder.path(), &writes));
         std::thread::sleep(std::time::Duration::from_millis(100));

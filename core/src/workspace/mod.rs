@@ -1,6 +1,7 @@
 //! A project that is being edited: unsaved work over what is on disk, with one undo history.
 
 mod history;
+mod saving;
 mod unsaved;
 
 use std::collections::BTreeMap;
@@ -14,11 +15,12 @@ use crate::contents::Contents;
 use crate::definition::GameDefinition;
 use crate::edit::{EditError, Transaction};
 use crate::files::{File, Files};
+use crate::finding::Finding;
 use crate::folder::Folder;
 use crate::merge::{Clash, Side, Versions, merge};
 use crate::path::ProjectPath;
 use crate::project::{self, OpenError, Project};
-use crate::save::{self, SaveError, Write};
+use crate::save;
 
 /// A file whose unsaved edits did not start from what is on disk now.
 #[derive(Debug)]
@@ -37,11 +39,16 @@ pub struct Workspace {
     project: Project,
     history: History,
     divergences: BTreeMap<ProjectPath, Divergence>,
+    /// The errors that came of merging unsaved edits with changes on disk, until a save has told of them.
+    merge_errors: Vec<Finding>,
+    /// What was done about a save that was cut off, until it is taken.
+    recovery: Option<String>,
 }
 
 impl Workspace {
     /// Opens the project in the folder `root`. `games` are those that it may name.
     pub fn open(root: &Path, games: Vec<GameDefinition>) -> Result<Self, OpenError> {
+        let recovery = save::recover(root)?;
         let disk = project::read_folder(root)?;
         let project = Project::from_files(&disk.root, games, disk.files.clone());
         Ok(Self {
@@ -49,7 +56,14 @@ impl Workspace {
             project,
             history: History::default(),
             divergences: BTreeMap::new(),
+            merge_errors: Vec::new(),
+            recovery,
         })
+    }
+
+    /// What opening or saving has done about a save that was cut off, in words.
+    pub fn take_recovery(&mut self) -> Option<String> {
+        self.recovery.take()
     }
 
     /// The project with its unsaved edits.
@@ -194,7 +208,9 @@ impl Workspace {
         }
         after.put(path, merged.map(File::Read));
         if after != before {
+            let project = self.project.clone();
             self.commit_files(format!("Take {} from disk", path.name()), after);
+            self.note_merge_errors(&project);
         }
     }
 
@@ -206,7 +222,9 @@ impl Workspace {
         for path in &changed {
             self.take_in(path, &old_disk, &mut files);
         }
-        self.show(self.project.with_files(files));
+        let before = self.project.clone();
+        self.show(before.with_files(files));
+        self.note_merge_errors(&before);
         changed
     }
 
@@ -262,45 +280,5 @@ impl Workspace {
         if !divergence.clashes.is_empty() {
             self.divergences.insert(path.clone(), divergence);
         }
-    }
-
-    /// Writes every unsaved file, or none. Returns their paths.
-    ///
-    /// Changes on disk are merged in first. After a failure the edits are still here.
-    pub fn save(&mut self) -> Result<Vec<ProjectPath>, SaveError> {
-        self.refresh(&[self.unsaved(), vec![ProjectPath::manifest()]].concat());
-        self.save_as_read()
-    }
-
-    /// Like [`Self::save`], but fails if a file has changed on disk since it was read.
-    pub fn save_as_read(&mut self) -> Result<Vec<ProjectPath>, SaveError> {
-        if let Some((path, _)) = self.conflicts().next() {
-            return Err(SaveError::Conflict(path.clone()));
-        }
-        let paths = self.unsaved();
-        if paths.is_empty() {
-            return Ok(paths);
-        }
-        // Unsaved text in the manifest may claim any format. It is the one on disk that counts.
-        if let Some(newer) = self
-            .project
-            .newer_format()
-            .filter(|newer| !paths.contains(&newer.file))
-        {
-            return Err(SaveError::NewerFormat(newer.to_string()));
-        }
-        let write = |path: &ProjectPath| Write {
-            path: path.clone(),
-            old: self.disk.files.contents(path).cloned(),
-            new: self.project.files().contents(path).cloned(),
-        };
-        save::save(
-            &self.disk.root,
-            &paths.iter().map(write).collect::<Vec<_>>(),
-        )?;
-        self.disk.files = self.project.files().clone();
-        self.divergences.clear();
-        self.history.end_gesture();
-        Ok(paths)
     }
 }

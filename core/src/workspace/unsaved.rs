@@ -20,12 +20,12 @@ impl UnsavedWork {
 
     /// The bytes to keep it as.
     pub fn to_bytes(&self) -> io::Result<Vec<u8>> {
-        stored::to_bytes(&self.0)
+        stored::to_bytes(&self.0, None)
     }
 
     /// Reads what [`Self::to_bytes`] gave.
     pub fn from_bytes(bytes: &[u8]) -> io::Result<Self> {
-        stored::from_bytes(bytes).map(Self)
+        stored::from_bytes(bytes).map(|stored| Self(stored.writes))
     }
 }
 
@@ -54,7 +54,8 @@ impl Workspace {
     /// Brings work back as one step of the history. It is merged with what has changed on disk since,
     /// and where the two meet there is a conflict to resolve.
     pub fn restore(&mut self, work: &UnsavedWork) {
-        let mut after = self.project.files().clone();
+        let before = self.project.clone();
+        let mut after = before.files().clone();
         for write in &work.0 {
             if let Some((file, divergence)) = self.restored(write) {
                 after.put(&write.path, file);
@@ -63,6 +64,7 @@ impl Workspace {
             }
         }
         self.commit_files("Restore unsaved work".to_owned(), after);
+        self.note_merge_errors(&before);
     }
 
     /// What a file becomes with `write` merged into it, unless it stays as it is.
