@@ -5,6 +5,7 @@
 #![forbid(unsafe_code)]
 
 pub mod board;
+mod bounds;
 mod checker;
 mod commands;
 pub mod defense;

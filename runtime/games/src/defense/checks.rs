@@ -1,11 +1,12 @@
 //! The play findings: content that loads, but makes a bad game.
 
 use playbench_core::{Code, Finding, Project, RecordType, counted};
-use playbench_schemas::defense::{Augment, Battle, Effect, Raised, Settings, Unit};
+use playbench_schemas::defense::{Augment, Battle, Boost, Effect, Raised, Scaling, Settings, Unit};
 
 use super::content::Content;
 use super::unlocks::Unlocks;
 use crate::Fault;
+use crate::bounds::{Bound, NEVER_REACHED, OUT_OF_ORDER};
 
 const NO_ODDS: Code = Code::error("no-odds");
 const RANK_GAP: Code = Code::error("rank-gap");
@@ -25,6 +26,8 @@ pub(super) const CODES: &[Code] = &[
     TOO_LITTLE_GOLD,
     NO_SUCH_RANK,
     UNLOCK_CYCLE,
+    OUT_OF_ORDER,
+    NEVER_REACHED,
 ];
 
 pub(super) fn check(project: &Project) -> Vec<Finding> {
@@ -33,7 +36,10 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
         .iter()
         .flat_map(empty_waves)
         .collect();
+    faults.extend(project.load_sound::<Settings>().first().and_then(stars));
     if let Ok(content) = Content::load(project) {
+        faults.extend(unreached_rank(&content));
+        faults.extend(unreached_scalings(&content));
         let cycles = Unlocks::of(&content.battles).cycles;
         faults.extend(cycles.iter().map(|round| cycle(&content.battles, round)));
         faults.extend(
@@ -52,6 +58,54 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
         );
     }
     Fault::findings(faults, project)
+}
+
+fn stars(settings: &Settings) -> Option<Fault> {
+    let address = Settings::address(&settings.id).field("stars");
+    settings
+        .stars
+        .windows(2)
+        .zip(0..)
+        .find_map(|(pair, index)| {
+            Bound::Below(pair[1].into(), "the percent for the next star")
+                .check(address.item(index), pair[0])
+        })
+}
+
+/// A rank takes a cell for each rank between it and the best summon, less those that augments raise.
+fn unreached_rank(content: &Content) -> Option<Fault> {
+    let Settings {
+        board, summon_odds, ..
+    } = &content.settings;
+    let best_summon = summon_odds.iter().rposition(|chance| *chance > 0.0)? + 1;
+    let effects = content.pool().flat_map(|augment| &augment.effects);
+    let raises = effects.filter(|effect| matches!(effect, Effect::Raise(_)));
+    let highest = best_summon + usize::from(board.width * board.height) - 1 + raises.count();
+    let bound = Bound::Reachable(
+        highest as f64,
+        "the highest rank that the board has room to merge",
+    );
+    let mut finished = content.units.iter().filter(|unit| !unit.draft.0);
+    finished.find_map(|unit| bound.check(Unit::address(&unit.id).field("rank"), unit.rank))
+}
+
+fn unreached_scalings(content: &Content) -> Vec<Fault> {
+    let most = f64::from(content.settings.gate - 1);
+    let bound = Bound::Reachable(most, "the most that the `gate` can lose and still stand");
+    let mut faults = Vec::new();
+    for augment in &content.augments {
+        for (index, effect) in augment.effects.iter().enumerate() {
+            if let Effect::Boost(Boost {
+                per: Some(Scaling::GateDamage(each)),
+                ..
+            }) = *effect
+            {
+                let address = Augment::address(&augment.id).field("effects").item(index);
+                faults.extend(bound.check(address.field("per"), each));
+            }
+        }
+    }
+    faults
 }
 
 fn odds(content: &Content) -> Option<Fault> {

@@ -27,8 +27,10 @@ pub struct Content {
     pub animals: Vec<Animal>,
     pub reveals: Vec<Reveal>,
     pub settings: Settings,
-    /// The position of each card, which is looked up for every held one on every tick.
+    /// The position of each card, gimmick and arena. Those in play are looked up on every tick.
     card_positions: HashMap<String, usize>,
+    gimmick_positions: HashMap<String, usize>,
+    arena_positions: HashMap<String, usize>,
     /// The position of the move in each basic slot.
     basics: [usize; 3],
     /// For each arena, worked out when a bot first plays on it.
@@ -69,6 +71,8 @@ impl Content {
         themes.sort_by_key(|theme| theme.from_points);
         Ok(Self {
             card_positions: cards.iter().map(|card| card.id.clone()).zip(0..).collect(),
+            gimmick_positions: gimmicks.iter().map(|own| own.id.clone()).zip(0..).collect(),
+            arena_positions: arenas.iter().map(|own| own.id.clone()).zip(0..).collect(),
             basics: [&settings.melee, &settings.ranged, &settings.dash].map(|basic| {
                 moves
                     .iter()
@@ -97,7 +101,10 @@ impl Content {
     }
 
     pub fn gimmick(&self, id: &str) -> Result<&Gimmick, String> {
-        find(&self.gimmicks, id)
+        self.gimmick_positions.get(id).map_or_else(
+            || find(&self.gimmicks, id),
+            |position| Ok(&self.gimmicks[*position]),
+        )
     }
 
     /// The numbers that the text of a card can quote. One that is gone has none.
@@ -111,7 +118,7 @@ impl Content {
 
     /// Like [`Self::card_numbers`].
     pub fn gimmick_numbers(&self, id: &str) -> &Numbers {
-        let position = self.gimmicks.iter().position(|gimmick| gimmick.id == id);
+        let position = self.gimmick_positions.get(id).copied();
         numbers_at(&self.gimmicks, &self.gimmick_numbers, position)
     }
 
@@ -121,10 +128,7 @@ impl Content {
 
     /// The position of the arena of this id, or else of the first.
     pub(super) fn arena_position(&self, id: &str) -> usize {
-        self.arenas
-            .iter()
-            .position(|arena| arena.id == id)
-            .unwrap_or(0)
+        self.arena_positions.get(id).copied().unwrap_or(0)
     }
 
     pub(super) fn chart(&self, arena: &str) -> &Chart {
@@ -156,6 +160,17 @@ impl Content {
         self.cards
             .iter()
             .filter(move |card| !card.draft.0 && kind_of(card) == kind)
+    }
+
+    /// How many cards of one kind a player can be offered in a match.
+    pub(super) fn picks(&self, kind: CardKind) -> usize {
+        let Settings {
+            picks,
+            points_to_win,
+            ..
+        } = &self.settings;
+        let reached = picks.iter().filter(|pick| pick.score < *points_to_win);
+        reached.filter(|pick| pick.kind == kind).count()
     }
 
     /// The move in a basic slot.

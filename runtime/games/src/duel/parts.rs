@@ -192,14 +192,18 @@ impl<'a> Kit<'a> {
             .any(|effect| holds(effect) || Kit::from(effect).has(holds))
     }
 
+    pub(super) fn rule_address(self, own: &Address, index: usize) -> Address {
+        own.field(self.fields[2]).item(index)
+    }
+
     /// The address of one of its lists, where `own` is that of the record or the effect.
     pub fn address(self, own: &Address, branch: Branch) -> Address {
-        let [main, other, rules] = self.fields;
+        let [main, other, _] = self.fields;
         match branch {
             Branch::Main if main.is_empty() => own.clone(),
             Branch::Main => own.field(main),
             Branch::Other => own.field(other),
-            Branch::Rule(index) => own.field(rules).item(index).field("effects"),
+            Branch::Rule(index) => self.rule_address(own, index).field("effects"),
             Branch::Modifier(index) => own.field("modifiers").item(index).field("effects"),
         }
     }

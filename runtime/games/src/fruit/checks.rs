@@ -5,6 +5,7 @@ use playbench_schemas::fruit::{Fruit, Settings};
 
 use super::Content;
 use crate::Fault;
+use crate::bounds::{Bound, NEVER_REACHED, OUT_OF_ORDER};
 
 const LEVEL_GAP: Code = Code::error("level-gap");
 const REPEATED_LEVEL: Code = Code::error("repeated-level");
@@ -19,6 +20,8 @@ pub(super) const CODES: &[Code] = &[
     FRUIT_TOO_WIDE,
     FRUIT_NOT_LARGER,
     CAP_ABOVE_TOP,
+    OUT_OF_ORDER,
+    NEVER_REACHED,
 ];
 
 /// It waits for all of the content to load, since a broken fruit would look like a gap.
@@ -29,7 +32,7 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
     let of_fruit = |fruit| {
         [
             level_fault(&content, fruit),
-            width_fault(&content, fruit),
+            width_fault(&content, fruit).or_else(|| height_fault(&content, fruit)),
             growth_fault(&content, fruit),
         ]
     };
@@ -37,7 +40,7 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
         .fruits
         .iter()
         .flat_map(of_fruit)
-        .chain([cap_fault(&content)]);
+        .chain([cap_fault(&content), warning_fault(&content.settings)]);
     Fault::findings(faults.flatten().collect(), project)
 }
 
@@ -91,6 +94,20 @@ fn width_fault(content: &Content, fruit: &Fruit) -> Option<Fault> {
             "make its radius smaller, or `box_width` in the settings larger",
         )
     })
+}
+
+/// A fruit that touches the line from the floor ends the game.
+fn height_fault(content: &Content, fruit: &Fruit) -> Option<Fault> {
+    let largest = content.settings.line_height / 2.0;
+    Bound::Reachable(largest, "the radius of a fruit as tall as `line_height`")
+        .check(Fruit::address(&fruit.id).field("radius"), fruit.radius)
+}
+
+/// Otherwise the line warns of any fruit at all.
+fn warning_fault(settings: &Settings) -> Option<Fault> {
+    let address = Settings::address(&settings.id).field("warning_distance");
+    Bound::Below(settings.line_height, "the `line_height`")
+        .check(address, settings.warning_distance)
 }
 
 fn growth_fault(content: &Content, fruit: &Fruit) -> Option<Fault> {

@@ -1,6 +1,7 @@
 //! 2048: tiles slide, two of a kind merge, and each move brings a new one.
 
 mod bot;
+mod checks;
 mod commands;
 mod lab;
 #[cfg(test)]
@@ -117,7 +118,7 @@ impl Game for Twenty48 {
     type Saved = Progress;
     type Bot = ();
 
-    const CODES: &'static [Code] = &[];
+    const CODES: &'static [Code] = checks::CODES;
     const COMMANDS: &'static [&'static str] = commands::USAGES;
 
     fn definition() -> GameDefinition {
@@ -128,9 +129,8 @@ impl Game for Twenty48 {
         Loader::default().finish_with_settings(project)
     }
 
-    /// Whatever fits the schema makes a game.
-    fn check(_: &Project, _: &Memo) -> Vec<Finding> {
-        Vec::new()
+    fn check(project: &Project, _: &Memo) -> Vec<Finding> {
+        checks::check(project)
     }
 
     fn start(settings: &Settings, start: &Start, saved: Option<Progress>) -> Result<Self, String> {

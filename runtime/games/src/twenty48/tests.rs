@@ -150,3 +150,16 @@ fn the_bot_gets_far_and_ends_at_the_extremes_too() {
 fn a_recording_replays_tick_for_tick() {
     assert_replays_tick_for_tick::<Twenty48>(800);
 }
+
+#[test]
+fn the_starting_tiles_must_fit_on_the_board() {
+    let messages = |board| {
+        let findings = Twenty48::check(&with(board, 4), &Memo::default());
+        Vec::from_iter(findings.into_iter().map(|finding| finding.message))
+    };
+    assert_eq!(
+        messages("(width: 7, height: 8)"),
+        ["`a.starting_tiles` is 64, but play never gets past 56, the cells of the board"]
+    );
+    assert!(messages("(width: 8, height: 8)").is_empty());
+}

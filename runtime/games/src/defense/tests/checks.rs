@@ -111,3 +111,35 @@ fn numbers_past_their_extremes_are_refused_by_the_schema() {
         );
     }
 }
+
+#[test]
+fn thresholds_must_be_in_order_and_within_reach() {
+    let stars = |stars| {
+        findings(
+            &["ant"],
+            &[("settings.ron", &SETTINGS.replace("20, 50, 90", stars))],
+        )
+    };
+    assert_eq!(
+        stars("90, 50, 20"),
+        "out-of-order: `settings.stars[0]` is 90, but must be below 50, the percent for the next star"
+    );
+    assert!(stars("20, 50, 50").starts_with("out-of-order: `settings.stars[1]` is 50"));
+    assert_eq!(stars("0, 1, 100"), "");
+
+    let boost = augments(&["Boost((stat: Rate, percent: 5, per: GateDamage(1000)))"]);
+    assert_eq!(
+        findings(&["ant"], &[("augments.ron", &boost)]),
+        "never-reached: `a0.effects[0].per` is 1000, but play never gets past 999, the most that the `gate` can lose and still stand"
+    );
+    let small = SETTINGS.replace("gate:", "board: (width: 2, height: 2), gate:");
+    let fifth = r##"[(id: "u5", name: {"en": "U"}, art: "🐤", color: "#ffffff", rank: 5, damage: 1, cooldown: 1, range: 3)]"##;
+    assert_eq!(findings(&["ant"], &[("settings.ron", &small)]), "");
+    assert_eq!(
+        findings(
+            &["ant"],
+            &[("settings.ron", &small), ("units/more.ron", fifth)]
+        ),
+        "never-reached: `u5.rank` is 5, but play never gets past 4, the highest rank that the board has room to merge"
+    );
+}

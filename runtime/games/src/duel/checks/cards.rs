@@ -1,7 +1,7 @@
 //! The checks on one card, move or gimmick: that it does something, says so truly, and warns.
 
 use playbench_core::{Address, Code, Text, suggestion};
-use playbench_schemas::duel::{Action, Condition, Effect, Modifier};
+use playbench_schemas::duel::{Action, Condition, Effect, Modifier, Shape, Trigger};
 use serde::Serialize;
 
 use crate::Fault;
@@ -9,6 +9,7 @@ use crate::duel::text::{Numbers, Piece, pieces};
 use crate::duel::{Branch, Kit};
 
 pub(super) const DOES_NOTHING: Code = Code::error("does-nothing");
+pub(super) const STUNS_FOR_GOOD: Code = Code::error("stuns-for-good");
 pub(super) const UNKNOWN_PLACEHOLDER: Code = Code::error("unknown-placeholder");
 pub(super) const NUMBER_IN_TEXT: Code = Code::warning("number-in-text");
 pub(super) const NO_WARNING: Code = Code::warning("no-warning");
@@ -67,6 +68,56 @@ pub(super) fn idleness(address: &Address, kit: Kit<'_>) -> Option<Fault> {
             "give it a modifier, or an effect such as `Damage`, `Heal` or `Push` that can happen",
         )
     })
+}
+
+/// Whether a list is sure to stun a fighter for at least so long, with nothing to end it early.
+fn stuns_for(effects: &[Effect], least: f32) -> bool {
+    effects.iter().any(|effect| match effect {
+        Effect::Status {
+            seconds,
+            until,
+            modifiers,
+            ..
+        } => *seconds >= least && until.is_empty() && modifiers.contains(&Modifier::Stun),
+        Effect::On { effects, .. }
+        | Effect::Repeat { effects, .. }
+        | Effect::Area {
+            shape: Shape::Everywhere,
+            effects,
+            ..
+        }
+        | Effect::If {
+            when: Condition::Chance(100.0),
+            then: effects,
+            ..
+        } => stuns_for(effects, least),
+        _ => false,
+    })
+}
+
+/// A stun that holds as long as its record does, outlasts the round, or is renewed before it ends.
+pub(super) fn endless_stun(address: &Address, kit: Kit<'_>, round_seconds: f32) -> Option<Fault> {
+    let is_endless = |branch: &Branch| {
+        let least = match *branch {
+            Branch::Modifier(index) if kit.modifiers[index] == Modifier::Stun => return true,
+            Branch::Rule(index) => match kit.rules[index].on {
+                Trigger::Every(seconds) => seconds.min(round_seconds),
+                _ => round_seconds,
+            },
+            _ => round_seconds,
+        };
+        stuns_for(kit.list(*branch), least)
+    };
+    let place = match kit.branches().find(is_endless)? {
+        Branch::Modifier(index) => address.field("modifiers").item(index),
+        branch => kit.address(address, branch),
+    };
+    Some(Fault::new(
+        STUNS_FOR_GOOD,
+        place,
+        format!("`{}` stuns a fighter for good", address.id()),
+        "put `Stun` in a `Status` that ends before the round does, and before it is given again",
+    ))
 }
 
 /// What a gimmick sets up as it ends goes with it, before it can work.

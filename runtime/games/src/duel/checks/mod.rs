@@ -1,14 +1,17 @@
 //! The play findings: content that loads, but makes a bad game.
 
 mod cards;
-mod chains;
+mod flood;
+mod loops;
+mod reach;
 
-use playbench_core::{Code, Finding, Project, RecordType, counted};
+use playbench_core::{Address, Code, Finding, Project, RecordType, counted};
 use playbench_schemas::duel::{Arena, CardKind, Fighter, Gimmick, Move, Settings, Skill, Theme};
 
 use super::space::{Vector, ticks_of};
-use super::{Agility, Body, Button, Content, Held, Stats, Terrain};
+use super::{Agility, Body, Button, Content, Held, Kit, Stats, Terrain};
 use crate::Fault;
+use crate::bounds::NEVER_REACHED;
 
 const SPAWN_IN_WALL: Code = Code::error("spawn-in-wall");
 const SPAWN_OVER_KILL_ZONE: Code = Code::error("spawn-over-kill-zone");
@@ -22,7 +25,10 @@ pub(super) const CODES: &[Code] = &[
     THEME_WITHOUT_ARENA,
     TOO_FEW_CARDS,
     SHARED_KEY,
-    chains::FEEDS_ITSELF,
+    NEVER_REACHED,
+    loops::FEEDS_ITSELF,
+    flood::FLOODS_ARENA,
+    cards::STUNS_FOR_GOOD,
     cards::DOES_NOTHING,
     cards::UNKNOWN_PLACEHOLDER,
     cards::NUMBER_IN_TEXT,
@@ -37,31 +43,40 @@ const LONGEST_FALL_SECONDS: f32 = 120.0;
 pub(super) fn check(project: &Project) -> Vec<Finding> {
     let (content, mut faults) = (Content::load(project).ok(), Vec::new());
     let (languages, content) = (project.languages(), content.as_ref());
+    let settings = project.load_sound::<Settings>();
+    let settings = settings.first();
     for card in project.load_sound::<Skill>() {
         let address = Skill::address(&card.id);
-        faults.extend(cards::idleness(&address, (&card).into()));
+        faults.extend(kit_faults(
+            &address,
+            (&card).into(),
+            Some(card.cooldown),
+            settings,
+        ));
         faults.extend(cards::wording(&address, &card.text, &card, &languages));
-        faults.extend(chains::loops(&address, (&card).into(), content));
     }
     for gimmick in project.load_sound::<Gimmick>() {
         let address = Gimmick::address(&gimmick.id);
-        faults.extend(cards::idleness(&address, (&gimmick).into()));
+        faults.extend(kit_faults(&address, (&gimmick).into(), None, settings));
         faults.extend(cards::wording(
             &address,
             &gimmick.text,
             &gimmick,
             &languages,
         ));
-        faults.extend(chains::loops(&address, (&gimmick).into(), content));
         faults.extend(cards::surprises(&address, (&gimmick).into()));
         faults.extend(cards::lasting_end(&address, &gimmick.end));
     }
     for basic in project.load_sound::<Move>() {
         let address = Move::address(&basic.id);
-        faults.extend(cards::idleness(&address, (&basic).into()));
-        faults.extend(chains::loops(&address, (&basic).into(), content));
+        faults.extend(kit_faults(
+            &address,
+            (&basic).into(),
+            Some(basic.cooldown),
+            settings,
+        ));
     }
-    if let Some(settings) = project.load_sound::<Settings>().first() {
+    if let Some(settings) = settings {
         faults.extend(shared_keys(settings));
         for arena in project.load_sound::<Arena>() {
             faults.extend(
@@ -81,9 +96,26 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
                 .into_iter()
                 .filter_map(|kind| short_offer(content, kind)),
         );
-        faults.extend(chains::performing_moves(content));
+        faults.extend(loops::check(content));
+        faults.extend(reach::scores(content));
     }
     Fault::findings(faults, project)
+}
+
+/// The checks that cards, gimmicks and moves share. `cooldown` is that of one that takes a slot.
+fn kit_faults(
+    address: &Address,
+    kit: Kit<'_>,
+    cooldown: Option<f32>,
+    settings: Option<&Settings>,
+) -> Vec<Fault> {
+    let mut faults = Vec::from_iter(cards::idleness(address, kit));
+    if let Some(&Settings { round_seconds, .. }) = settings {
+        faults.extend(cards::endless_stun(address, kit, round_seconds));
+        faults.extend(flood::check(address, kit, cooldown, round_seconds));
+        faults.extend(reach::times(address, kit, round_seconds));
+    }
+    faults
 }
 
 fn spawn(arena: &Arena, index: usize, fighter: Fighter) -> Option<Fault> {
@@ -168,11 +200,7 @@ fn empty_theme(content: &Content, theme: &Theme) -> Option<Fault> {
 /// The last offer of a kind comes to a player who has taken one card from each before it.
 fn short_offer(content: &Content, kind: CardKind) -> Option<Fault> {
     let settings = &content.settings;
-    let picks = settings
-        .picks
-        .iter()
-        .filter(|pick| pick.kind == kind && pick.score < settings.points_to_win)
-        .count();
+    let picks = content.picks(kind);
     let (needed, count) = (
         picks.checked_sub(1)? + usize::from(settings.offer),
         content.pool(kind).count(),

@@ -3,7 +3,7 @@
 use super::*;
 use crate::{Game, Memo};
 
-fn findings(project: &Project) -> String {
+pub(super) fn findings(project: &Project) -> String {
     assert_eq!(project.findings(), []);
     let findings = Duel::check(project, &Memo::default());
     let line = |finding: &playbench_core::Finding| {
@@ -84,37 +84,83 @@ fn the_last_offer_must_be_full() {
 }
 
 #[test]
-fn a_trigger_that_feeds_itself_is_found_however_it_does_so() {
-    let hit = "On(target: Foe, effects: [Damage(1)])";
+fn a_stun_must_end() {
+    let stun = |seconds| format!("Status(seconds: {seconds}, modifiers: [Stun])");
+    let every = |seconds| {
+        format!(
+            "rules: [(on: Every(2), effects: [On(target: Foe, effects: [{}])])]",
+            stun(seconds)
+        )
+    };
     for (fields, place) in [
-        (format!("rules: [(on: HitDealt, effects: [{hit}])]"), "rules[0]"),
-        ("rules: [(on: Jump, effects: [Heal(1)]), (on: HitTaken, effects: [Damage(1)])]".to_owned(), "rules[1]"),
-        ("rules: [(on: Impact, effects: [If(when: Chance(50), then: [Projectile(speed: 5, effects: [Drain(1)])])])]".to_owned(), "rules[0]"),
-        ("rules: [(on: HitDealt, effects: [Perform(Ranged)])]".to_owned(), "rules[0]"),
-        (format!("rules: [(on: HitDealt, effects: [Damage(1)]), (on: HitTaken, effects: [{hit}])]"), "rules[0]"),
-        (format!("effects: [Status(seconds: 5, rules: [(on: HitDealt, effects: [Repeat(times: 1, delay: 1, effects: [{hit}])])])]"), "effects[0].Status.rules[0]"),
+        ("modifiers: [Hide, Stun]".to_owned(), "modifiers[1]"),
+        (every(2), "rules[0].effects"),
+        (format!("effects: [{}]", stun(60)), "effects"),
     ] {
-        let found = findings(&with_card(&fields));
-        assert!(found.starts_with(&format!("feeds-itself at skills/new.{place}.effects: ")) && found.lines().count() == 1, "{fields}: {found}");
+        assert_eq!(
+            findings(&with_card(&fields)),
+            format!("stuns-for-good at skills/new.{place}: `new` stuns a fighter for good")
+        );
     }
-    let thorns = format!(
-        "[(on: HitTaken, effects: [Area(shape: Everywhere, warning: 1, effects: [{hit}])])]"
-    );
-    assert_eq!(findings(&with_card(&format!("rules: {thorns}"))), "");
-    assert!(
-        findings(&with_gimmick(&format!("update: {thorns}")))
-            .starts_with("feeds-itself at gimmicks/new.update[0]")
-    );
+    assert_eq!(findings(&with_card(&every(1))), "");
+    assert!(findings(&with_gimmick("modifiers: [Stun]")).starts_with("stuns-for-good"));
+}
+
+#[test]
+fn a_card_must_not_flood_the_arena() {
+    let volley = |every: f32, repeat: &str, seconds: u32| {
+        findings(&with_card(&format!(
+            "rules: [(on: Every({every}), effects: [Repeat({repeat}, effects: [Projectile(speed: 1, seconds: {seconds}, effects: [Heal(1)])])])]"
+        )))
+    };
+    let flood = "floods-arena at skills/new.rules[0].effects: `new` can keep more than 1000 projectiles, areas and walls in the arena";
+    assert_eq!(volley(0.05, "times: 1000", 60), flood);
+    assert_eq!(volley(1.0, "times: 20", 60), flood);
+    assert_eq!(volley(1.0, "times: 20", 50), "");
+    assert_eq!(volley(60.0, "times: 1000, every: 0.5", 60), "");
     assert_eq!(
+        findings(&with_card(
+            "effects: [Repeat(times: 40, effects: [Repeat(times: 40, effects: [Heal(1)])])]"
+        )),
+        "floods-arena at skills/new.effects: `new` can have more than 1000 effects in one tick, and the rest are dropped"
+    );
+}
+
+#[test]
+fn scores_and_times_that_play_never_comes_to_are_found() {
+    let settings = |field: &str, value| {
         findings(&changed(
             &sample(),
-            &[
-                ("duel_moves/claw.effects", "[Perform(Dash)]"),
-                ("duel_moves/scamper.effects", "[Perform(Melee)]")
-            ]
+            &[(&format!("duel_settings/settings.{field}"), value)],
+        ))
+    };
+    let found = [
+        settings("picks[4].score", "11"),
+        settings("picks[4].score", "8"),
+        settings("gimmick_every", "21"),
+        settings("gimmick_every", "20"),
+        findings(&changed(
+            &sample(),
+            &[("duel_themes/great_river.from_points", "21")],
         )),
-        "feeds-itself at duel_moves/claw: `claw` performs itself"
-    );
+        findings(&with_card("rules: [(on: Every(61), effects: [Heal(1)])]")),
+        findings(&with_card(
+            "effects: [Repeat(times: 1, delay: 60.1, effects: [Heal(1)])]",
+        )),
+        findings(&with_card(
+            "effects: [Status(seconds: 2, rules: [(on: Every(3), effects: [Heal(1)])])]",
+        )),
+    ];
+    insta::assert_snapshot!(found.map(|found| format!("- {found}")).join("\n"), @r"
+    - never-reached at duel_settings/settings.picks[4].score: `settings.picks[4].score` is 11, but play never gets past 10, the last score before `points_to_win`
+    - never-reached at duel_settings/settings.picks[4].score: `settings.picks[4].score` is 8, and so is `settings.picks[3].score`, so one of them never counts
+    - never-reached at duel_settings/settings.gimmick_every: `settings.gimmick_every` is 21, but play never gets past 20, the sum of the scores in the last round that `points_to_win` allows
+    - 
+    - never-reached at duel_themes/great_river.from_points: `great_river.from_points` is 21, but play never gets past 20, the sum of the scores in the last round that `points_to_win` allows
+    - never-reached at skills/new.rules[0].on: `new.rules[0].on` is 61, but play never gets past 60, the `round_seconds` of the settings
+    - never-reached at skills/new.effects[0].Repeat.delay: `new.effects[0].delay` is 60.1, but play never gets past 60, the `round_seconds` of the settings
+    - never-reached at skills/new.effects[0].Status.rules[0].on: `new.effects[0].rules[0].on` is 3, but play never gets past 2, the `seconds` of its status
+    ");
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod bots;
 mod checks;
+mod loops;
 mod matches;
 mod movement;
 mod reloads;

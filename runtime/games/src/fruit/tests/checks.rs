@@ -64,3 +64,15 @@ fn a_cap_above_the_top_level() {
         "cap-above-top at fruit_settings/settings.drop_cap: the cap is level 12, but the top level is 11"
     );
 }
+
+#[test]
+fn a_line_that_always_warns_and_a_fruit_that_is_taller_than_it() {
+    assert_eq!(
+        finding(&[("warning_distance", "8.0")]),
+        "out-of-order at fruit_settings/settings.warning_distance: `settings.warning_distance` is 8, but must be below 7.65, the `line_height`"
+    );
+    assert_eq!(
+        finding(&[("box_width", "10.0"), ("fruits/watermelon.radius", "4.0")]),
+        "never-reached at fruits/watermelon.radius: `watermelon.radius` is 4, but play never gets past 3.825, the radius of a fruit as tall as `line_height`"
+    );
+}
