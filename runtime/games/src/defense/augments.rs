@@ -1,8 +1,11 @@
-//! Offering augments, and what those that were taken do. Their numbers are read from content each time.
+//! Offering augments, and what those that were taken do.
+
+use std::sync::Arc;
 
 use playbench_schemas::Identified;
-use playbench_schemas::defense::{Augment, Boost, Effect, Raised, Scaling, Stat, Unit};
+use playbench_schemas::defense::{Augment, Effect, Raised, Stat};
 
+use super::bonuses::Bonuses;
 use super::{Content, Event, Fight};
 use crate::Random;
 
@@ -17,91 +20,31 @@ pub struct Stats {
     pub cooldown: f64,
 }
 
-impl Stats {
-    /// Each boost comes with how many times it counts.
-    pub(super) fn of(unit: &Unit, rank: u8, boosts: &[(Boost, u32)]) -> Self {
-        let mut percents = [0.0; 3];
-        for (boost, times) in boosts.iter().filter(|(boost, _)| {
-            (boost.from_rank..=boost.to_rank.unwrap_or(u8::MAX)).contains(&rank)
-        }) {
-            percents[boost.stat as usize] += f64::from(boost.percent) * f64::from(*times);
-        }
-        let factor =
-            |stat: Stat| (1.0 + percents[stat as usize] / 100.0).clamp(FACTORS[0], FACTORS[1]);
-        Self {
-            damage: ((f64::from(unit.damage) * factor(Stat::Damage)).round() as u32).max(1),
-            range: unit.range * factor(Stat::Range),
-            cooldown: unit.cooldown / factor(Stat::Rate),
-        }
-    }
-}
-
 impl Fight {
-    fn effects<'a>(&self, content: &'a Content) -> impl Iterator<Item = &'a Effect> {
-        self.augments
-            .iter()
-            .filter_map(|id| Augment::find(&content.augments, id))
-            .flat_map(|augment| &augment.effects)
-    }
-
-    /// The sum of an amount that effects have.
-    fn total(&self, content: &Content, amount: fn(&Effect) -> u32) -> u32 {
-        self.effects(content)
-            .map(amount)
-            .fold(0, u32::saturating_add)
-    }
-
     pub fn summon_cost(&self, content: &Content) -> u32 {
-        let discount = self.total(content, |effect| match effect {
-            Effect::Discount(gold) => *gold,
-            _ => 0,
-        });
-        content.settings.summon_cost.saturating_sub(discount).max(1)
-    }
-
-    pub(super) fn refund(&self, content: &Content) -> u32 {
-        self.total(content, |effect| match effect {
-            Effect::Refund(gold) => *gold,
-            _ => 0,
-        })
-    }
-
-    pub(super) fn income(&self, content: &Content) -> u32 {
-        self.total(content, |effect| match effect {
-            Effect::Income(gold) => *gold,
-            _ => 0,
-        })
-    }
-
-    pub(super) fn bounty(&self, content: &Content) -> u32 {
-        self.total(content, |effect| match effect {
-            Effect::Bounty(percent) => *percent,
-            _ => 0,
-        })
-    }
-
-    pub(super) fn boosts(&self, content: &Content) -> Vec<(Boost, u32)> {
-        let times = |boost: &Boost| match boost.per {
-            None => 1,
-            Some(Scaling::Gold(each)) => self.gold / each,
-            Some(Scaling::GateDamage(each)) => {
-                content.settings.gate.saturating_sub(self.gate) / each
-            }
-        };
-        self.effects(content)
-            .filter_map(|effect| {
-                if let Effect::Boost(boost) = effect {
-                    Some((*boost, times(boost)))
-                } else {
-                    None
-                }
-            })
-            .collect()
+        let cost = content.settings.summon_cost;
+        cost.saturating_sub(self.bonuses.discount).max(1)
     }
 
     /// The numbers that a unit of this rank has now.
     pub fn stats(&self, content: &Content, rank: u8) -> Stats {
-        Stats::of(content.unit(rank), rank, &self.boosts(content))
+        self.stats_with(content, rank, self.gold)
+    }
+
+    /// The same, while the player holds `gold`.
+    pub(super) fn stats_with(&self, content: &Content, rank: u8, gold: u32) -> Stats {
+        let gate_damage = content.settings.gate.saturating_sub(self.gate);
+        let (unit, percents) = (
+            content.unit(rank),
+            self.bonuses.percents(rank, gold, gate_damage),
+        );
+        let factor =
+            |stat: Stat| (1.0 + percents[stat as usize] / 100.0).clamp(FACTORS[0], FACTORS[1]);
+        Stats {
+            damage: ((f64::from(unit.damage) * factor(Stat::Damage)).round() as u32).max(1),
+            range: unit.range * factor(Stat::Range),
+            cooldown: unit.cooldown / factor(Stat::Rate),
+        }
     }
 
     pub(super) fn take(&mut self, content: &Content, augment: &Augment) -> Vec<Event> {
@@ -110,6 +53,7 @@ impl Fight {
             return events;
         }
         self.augments.push(augment.id.clone());
+        Arc::make_mut(&mut self.bonuses).add(augment);
         for effect in &augment.effects {
             match *effect {
                 Effect::Gold(gold) => self.gold = self.gold.saturating_add(gold),
@@ -161,7 +105,7 @@ impl Fight {
         }
     }
 
-    /// Augments follow a rename. One that is gone has no more effect, and is replaced in an offer.
+    /// Augments follow a rename, and take their new numbers. One that is gone has no more effect, and is replaced in an offer.
     pub(super) fn refit_augments(&mut self, content: &Content, random: &mut Random) {
         let offered = self.offer.len();
         let present = |id: &String| Some(Augment::find(&content.augments, id)?.id.clone());
@@ -170,6 +114,13 @@ impl Fight {
             .iter()
             .map(|id| present(id).unwrap_or_else(|| id.clone()))
             .collect();
+        let mut bonuses = Bonuses::default();
+        for id in &self.augments {
+            if let Some(augment) = Augment::find(&content.augments, id) {
+                bonuses.add(augment);
+            }
+        }
+        self.bonuses = Arc::new(bonuses);
         self.offer = self.offer.iter().filter_map(present).collect();
         if self.offer.len() < offered {
             self.fill_offer(content, random);

@@ -5,7 +5,6 @@ use playbench_schemas::Identified;
 use playbench_schemas::defense::{Monster, ShotEffect, Targeting, Unit};
 use serde::Serialize;
 
-use super::augments::Stats;
 use super::route::{Route, Spot, distance, spot_of};
 use super::{Content, Event, Fight, same_share};
 use crate::game::ticks_of;
@@ -86,18 +85,15 @@ impl Fight {
         random: &mut Random,
         events: &mut Vec<Event>,
     ) {
-        let (board, mut boosts, mut splashes_left) = (self.board, None, MOST_SPLASHES);
+        // What a kill pays counts for boosts from the next tick on.
+        let (board, gold, mut splashes_left) = (self.board, self.gold, MOST_SPLASHES);
         for (cell @ [x, y], rank) in board.tiles() {
             self.cooldowns[y][x] = self.cooldowns[y][x].saturating_sub(1);
             if self.cooldowns[y][x] > 0 || self.foes.is_empty() {
                 continue;
             }
             let unit = content.unit(rank);
-            let stats = Stats::of(
-                unit,
-                rank,
-                boosts.get_or_insert_with(|| self.boosts(content)),
-            );
+            let stats = self.stats_with(content, rank, gold);
             let targets = self.targets(cell, unit.targeting, stats.range, events);
             if !targets.is_empty() {
                 self.cooldowns[y][x] = ticks_of(stats.cooldown).max(1);
@@ -204,8 +200,8 @@ impl Fight {
         let dead: Vec<Foe> = self.foes.extract_if(.., |foe| foe.hp == 0).collect();
         for foe in dead {
             let reward = content.monster(&foe.id).map_or(0, |monster| monster.reward);
-            let hundredths = u64::from(reward) * (100 + u64::from(self.bounty(content)))
-                + u64::from(self.change);
+            let hundredths =
+                u64::from(reward) * (100 + u64::from(self.bonuses.bounty)) + u64::from(self.change);
             let gold = u32::try_from(hundredths / 100).unwrap_or(u32::MAX);
             (self.gold, self.change) = (self.gold.saturating_add(gold), (hundredths % 100) as u32);
             events.push(Event::Killed { at: foe.at, gold });

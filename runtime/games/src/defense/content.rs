@@ -26,6 +26,8 @@ pub struct Content {
     top_rank: u8,
     /// The position of each monster, which is looked up for every living one on every tick.
     monster_positions: HashMap<String, usize>,
+    /// Likewise that of each battle.
+    battle_positions: HashMap<String, usize>,
 }
 
 impl Content {
@@ -60,6 +62,7 @@ impl Content {
                 .iter()
                 .map(|battle| Route::through(&battle.path))
                 .collect(),
+            battle_positions: ordered.iter().map(|own| own.id.clone()).zip(0..).collect(),
             battles: ordered,
             by_rank: (0..=HIGHEST_RANK).map(position).collect(),
             top_rank: units
@@ -81,16 +84,15 @@ impl Content {
     }
 
     pub fn battle(&self, id: &str) -> Result<&Battle, String> {
-        find(&self.battles, id)
+        self.battle_positions.get(id).map_or_else(
+            || find(&self.battles, id),
+            |position| Ok(&self.battles[*position]),
+        )
     }
 
     /// The battle of this id with its route, or else the first.
     pub fn field(&self, id: &str) -> (&Battle, &Route) {
-        let position = self
-            .battles
-            .iter()
-            .position(|battle| battle.id == id)
-            .unwrap_or(0);
+        let position = self.battle_positions.get(id).copied().unwrap_or(0);
         (&self.battles[position], &self.routes[position])
     }
 

@@ -1,9 +1,12 @@
 //! The state of one battle, and what the player does in it: summoning and sliding.
 
+use std::sync::Arc;
+
 use playbench_schemas::LONGEST_SIDE;
 use playbench_schemas::defense::Battle;
 use serde::Serialize;
 
+use super::bonuses::Bonuses;
 use super::waves::WaveClock;
 use super::{Content, Foe};
 use crate::board::{Board, Merging, Slide};
@@ -36,6 +39,9 @@ pub struct Fight {
     pub(super) next_serial: u32,
     /// The augments that were taken.
     pub augments: Vec<String>,
+    /// It follows from them and the content, so it is no part of the hash.
+    #[serde(skip)]
+    pub(super) bonuses: Arc<Bonuses>,
     /// While there are any, play waits for one to be picked.
     pub offer: Vec<String>,
     pub ending: Option<Ending>,
@@ -60,6 +66,7 @@ impl Fight {
             foes: Vec::new(),
             next_serial: 0,
             augments: Vec::new(),
+            bonuses: Arc::default(),
             offer: Vec::new(),
             ending: None,
         }
@@ -105,7 +112,8 @@ impl Fight {
             self.cooldowns[y][x] = self.cooldowns[y][x].max(before[from_y][from_x]);
         }
         self.gold = self.gold.saturating_add(
-            self.refund(content)
+            self.bonuses
+                .refund
                 .saturating_mul(slide.merges.len() as u32),
         );
         Some(slide)

@@ -1,6 +1,7 @@
 //! Merge Defense: units on a sliding board hold off waves of monsters.
 
 mod augments;
+mod bonuses;
 mod bot;
 mod checks;
 mod combat;

@@ -166,7 +166,7 @@ impl Fight {
         } else if is_wave_over && self.wave.number() >= battle.waves.len() {
             self.ending = Some(Ending::Won);
         } else if is_wave_over {
-            self.gold = self.gold.saturating_add(self.income(content));
+            self.gold = self.gold.saturating_add(self.bonuses.income);
             self.fill_offer(content, random);
             events.extend((!self.offer.is_empty()).then_some(Event::Offered));
         }
