@@ -17,10 +17,13 @@ impl<G: Game> Session<G> {
     }
 
     /// Moves towards a step of the timeline. A long way takes several calls, since each plays at most `most_steps`.
-    pub fn seek(&mut self, step: usize, most_steps: usize) {
-        if let Some(timeline) = &mut self.timeline {
-            self.now = timeline.seek(step, most_steps);
-        }
+    /// Returns whether it has arrived.
+    pub fn seek(&mut self, step: usize, most_steps: usize) -> bool {
+        let Some(timeline) = &mut self.timeline else {
+            return true;
+        };
+        self.now = timeline.seek(step, most_steps);
+        timeline.position(&self.now).at == timeline.destination(step)
     }
 
     /// Unless time has passed, all inputs so far have set the play up, and it goes back no further than here.

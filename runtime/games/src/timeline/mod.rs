@@ -11,7 +11,7 @@ const MOST_STEPS: usize = 1_000_000;
 const MOST_MARKS: usize = 128;
 /// How often the state is copied. Older copies are thinned out.
 const STEPS_PER_MARK: usize = 120;
-/// Without the copy that a reload made, the steps after it replay on the content before it. So it is this much dearer to drop.
+/// Without the copy that a reload made, the steps up to the next copy cannot be gone back to. So it is this much dearer to drop.
 const WORTH_OF_RELOAD: usize = 64;
 
 /// Where a play is in its timeline. Steps are inputs and ticks, counted from its start.
@@ -40,6 +40,8 @@ struct Mark<G: Game> {
     at: usize,
     moment: Moment<G>,
     content: Arc<G::Content>,
+    /// From this step to the next mark, the play was on content that is no longer kept.
+    gap_from: Option<usize>,
 }
 
 #[derive(Clone)]
@@ -75,6 +77,7 @@ impl<G: Game> Timeline<G> {
                 at: 0,
                 moment: now.clone(),
                 content: content.clone(),
+                gap_from: None,
             }]
             .into(),
             scout: None,
@@ -153,13 +156,24 @@ impl<G: Game> Timeline<G> {
                 at: self.at,
                 moment: now.clone(),
                 content: self.content.clone(),
+                gap_from: None,
             });
+        }
+    }
+
+    /// The step that a seek to `target` ends at: the first from there on that can be shown as it happened.
+    pub(crate) fn destination(&self, target: usize) -> usize {
+        let target = target.clamp(self.first().max(self.set_up), self.last());
+        let next = self.marks.partition_point(|mark| mark.at <= target);
+        match (self.marks[next - 1].gap_from, self.marks.get(next)) {
+            (Some(from), Some(next)) if target >= from => next.at,
+            _ => target,
         }
     }
 
     /// Moves towards step `target`, playing at most `most_steps`. Returns the play there, fitted to today's content.
     pub(crate) fn seek(&mut self, target: usize, most_steps: usize) -> Moment<G> {
-        let target = target.clamp(self.first().max(self.set_up), self.last());
+        let target = self.destination(target);
         let known = self.scout.take();
         let mark = self.mark_before(target);
         let mut scout = known
@@ -210,11 +224,15 @@ impl<G: Game> Timeline<G> {
                 .for_each(|step| drop(now.take(&self.content, step)));
         }
         self.marks.retain(|mark| mark.at < self.at);
+        if let Some(last) = self.marks.back_mut() {
+            last.gap_from = last.gap_from.filter(|from| *from < self.at);
+        }
         self.scout = None;
         self.mark(Mark {
             at: self.at,
             moment: now.clone(),
             content: self.content.clone(),
+            gap_from: None,
         });
     }
 
@@ -238,8 +256,14 @@ impl<G: Game> Timeline<G> {
                 let is_reload = !Arc::ptr_eq(&before.content, &own.content);
                 (after.at - before.at) * if is_reload { WORTH_OF_RELOAD } else { 1 }
             };
-            let spare = (1..MOST_MARKS).min_by_key(worth);
-            spare.and_then(|index| self.marks.remove(index));
+            if let Some(index) = (1..MOST_MARKS).min_by_key(worth)
+                && let Some(dropped) = self.marks.remove(index)
+            {
+                let before = &mut self.marks[index - 1];
+                let is_reload = !Arc::ptr_eq(&before.content, &dropped.content);
+                let gap_from = is_reload.then_some(dropped.at).or(dropped.gap_from);
+                before.gap_from = before.gap_from.or(gap_from);
+            }
         }
     }
 }

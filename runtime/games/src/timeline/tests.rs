@@ -201,3 +201,32 @@ fn the_start_is_after_the_set_up_and_takes_numbers_that_count_only_there() {
         ("volcano", 777)
     );
 }
+
+#[test]
+fn after_hundreds_of_edits_the_past_is_still_shown_only_as_it_happened() {
+    let mut content = Twenty48::load(&sample()).unwrap();
+    let mut session =
+        Session::<Twenty48>::rewindable(&content, &Start::default(), None, Seats::Opponents)
+            .unwrap();
+    let mut seen = std::collections::BTreeMap::new();
+    for edit in 0..300 {
+        // New tiles are all twos, and then all fours.
+        let old = content.clone();
+        content.fours.early = f64::from(edit % 2);
+        session.reload(&old, &content);
+        for input in [
+            twenty48::Input::Restart,
+            twenty48::Input::Slide(Direction::ALL[0]),
+        ] {
+            session.give(&content, &input).unwrap();
+            seen.insert(step_of(&session), session.state().hash());
+        }
+    }
+    let mut shown = std::collections::BTreeSet::new();
+    for step in seen.keys() {
+        assert!(session.seek(*step, ALL_THE_WAY));
+        assert_eq!(session.state().hash(), seen[&step_of(&session)], "{step}");
+        shown.insert(step_of(&session));
+    }
+    assert!(shown.len() > 200, "{}", shown.len());
+}

@@ -154,11 +154,9 @@ impl<S: Screens> Cabinet<S> {
         };
         let started = Instant::now();
         while self.rewind.target.is_some() && started.elapsed() < SEEK_TIME {
-            play.session.seek(target, SEEK_STEPS);
-            let position = play.session.position();
-            self.rewind.target.take_if(|_| {
-                position.is_none_or(|now| now.at == target.clamp(now.first, now.last))
-            });
+            if play.session.seek(target, SEEK_STEPS) {
+                self.rewind.target = None;
+            }
         }
         self.screens.jump();
         self.screens.skip_menus();
