@@ -56,7 +56,16 @@ fn revision(project: &Project, name: &str) -> Result<Project, String> {
         format!("the revision `{name}` has no project at this place: it has no playbench.ron there")
     };
     in_project(&["cat-file", "-e", &format!("{commit}:./playbench.ron")]).map_err(absent)?;
-    let tree = in_project(&["rev-parse", &format!("{commit}:./")]).map_err(absent)?;
+    let unreadable = |why: String| format!("the revision `{name}` cannot be read: {why}");
+    // A symbolic link may lead anywhere in the repository.
+    let links = links_in(project, &commit).map_err(unreadable)?;
+    let (tree, prefix) = if links.is_empty() {
+        (format!("{commit}:./"), String::new())
+    } else {
+        let prefix = in_project(&["rev-parse", "--show-prefix"]).map_err(unreadable)?;
+        (format!("{commit}:"), prefix)
+    };
+    let tree = in_project(&["rev-parse", &tree]).map_err(absent)?;
 
     // With an index and a folder of its own, the checkout touches nothing of the user's.
     let scratch = tempfile::tempdir()
@@ -84,8 +93,30 @@ fn revision(project: &Project, name: &str) -> Result<Project, String> {
             &tree,
         ]))
     };
-    check_out().map_err(|why| format!("the revision `{name}` cannot be read: {why}"))?;
+    check_out().map_err(unreadable)?;
+    let folder = folder.join(prefix);
+    #[cfg(unix)]
+    for link in links {
+        // What the revision does not hold has only the one version, which is today's.
+        let (link, today) = (folder.join(&link), real_path(&project.root().join(&link)));
+        if let Some(today) = today.filter(|today| today.exists() && !link.exists()) {
+            std::fs::remove_file(&link)
+                .and_then(|()| std::os::unix::fs::symlink(today, &link))
+                .map_err(|error| unreadable(error.to_string()))?;
+        }
+    }
     in_folder(&folder)
+}
+
+/// The symbolic links that the project has in a commit, by their paths in it.
+fn links_in(project: &Project, commit: &str) -> Result<Vec<String>, String> {
+    let listing = bytes_of(git(project.root()).args(["ls-tree", "-r", "-z", commit]))?;
+    let path_of_link = |entry: &str| {
+        let (_, path) = entry.strip_prefix("120000 ")?.split_once('\t')?;
+        Some(path.to_owned())
+    };
+    let listing = String::from_utf8_lossy(&listing);
+    Ok(listing.split('\0').filter_map(path_of_link).collect())
 }
 
 fn git(folder: &Path) -> Command {
@@ -98,22 +129,27 @@ fn git(folder: &Path) -> Command {
     git
 }
 
-/// What Git printed, or else the first line of its complaint.
+/// The first line that Git printed, or else that of its complaint.
 fn output_of(git: &mut Command) -> Result<String, String> {
+    bytes_of(git).map(|bytes| first_line(&bytes))
+}
+
+fn bytes_of(git: &mut Command) -> Result<Vec<u8>, String> {
     let output = git
         .output()
         .map_err(|error| format!("`git` cannot be run: {error}"))?;
-    let first_line = |bytes: &[u8]| {
-        String::from_utf8_lossy(bytes)
-            .lines()
-            .next()
-            .unwrap_or_default()
-            .trim_start_matches("fatal: ")
-            .to_owned()
-    };
     if output.status.success() {
-        Ok(first_line(&output.stdout))
+        Ok(output.stdout)
     } else {
         Err(first_line(&output.stderr))
     }
+}
+
+fn first_line(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes)
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches("fatal: ")
+        .to_owned()
 }
