@@ -1,14 +1,16 @@
 //! A playtest's report as one page. It has no script, and fetches nothing.
 
+use playbench_core::Finding;
 use playbench_games::playtest::{Bin, Figure, Report, Section};
 
-use super::wording::{faults, heading, listed_changes, moves, remarks};
+use super::wording::{heading, listed_changes, moves, notices, remarks};
 
 const STYLE: &str = include_str!("page.css");
 
 /// All that comes from content or from the command line goes through this.
 fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;")
+    Finding::escape(text)
+        .replace('&', "&amp;")
         .replace('<', "&lt;")
         .replace('>', "&gt;")
         .replace('"', "&quot;")
@@ -45,7 +47,8 @@ pub(super) fn render(report: &Report) -> String {
             .tally()
             .map(|tally| format!("<h2>Targets</h2>\n<p>{tally}.</p>")),
     );
-    body.push(list("missed", faults(report)));
+    body.push(list("missed", notices(report, true)));
+    body.push(list("faint", notices(report, false)));
     body.extend(report.sections().map(|own| section(&own)));
     body.push("<p class=\"faint\">A dot is a figure, and its bar the interval. A ring is the figure before, and a green band its target.</p>".to_owned());
     format!(
@@ -75,7 +78,7 @@ fn section(section: &Section<'_>) -> String {
         )
     };
     let row = |figure: &Figure| {
-        let class = if figure.is_missed() {
+        let class = if figure.fails() {
             "missed"
         } else if figure.moved {
             "moved"

@@ -1,8 +1,9 @@
 //! A playtest's report for a pull request: what has changed first, and all the figures folded away.
 
+use playbench_core::Finding;
 use playbench_games::playtest::Report;
 
-use super::wording::{faults, heading, listed_changes, moves, remarks};
+use super::wording::{heading, listed_changes, moves, notices, remarks};
 
 pub(super) fn render(report: &Report) -> String {
     let [title, method] = heading(report);
@@ -18,7 +19,9 @@ pub(super) fn render(report: &Report) -> String {
         blocks.push(table(["Figure", "Before", "After"], moves(report)));
     }
     blocks.extend(report.tally().map(|tally| format!("**Targets:** {tally}.")));
-    blocks.push(list(&mut faults(report)));
+    blocks.push(list(
+        &mut notices(report, true).chain(notices(report, false)),
+    ));
     for section in report.sections() {
         let rows = section.figures.iter().map(|figure| {
             [
@@ -54,7 +57,7 @@ fn table(header: [&str; 3], rows: impl Iterator<Item = [String; 3]>) -> String {
 
 /// Text as a code span, in which nothing is markup, a link or a mention.
 fn code(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
+    let text = Finding::escape(text);
     match text.split(|character| character != '`').map(str::len).max() {
         None | Some(0) => format!("`{text}`"),
         Some(longest) => format!("{0} {text} {0}", "`".repeat(longest + 1)),

@@ -12,11 +12,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
-use playbench_core::Project;
 use playbench_core::tooling::Encoding;
+use playbench_core::{Finding, Project};
 use playbench_games::playtest::{
-    Baseline, Lab, MOST_MINUTES, MOST_RUNS, Report, Shard, Slice, Study, USUAL_MINUTES, USUAL_RUNS,
-    Watch,
+    Baseline, Extension, Lab, MOST_MINUTES, MOST_RUNS, Report, Shard, Slice, Study, USUAL_MINUTES,
+    USUAL_RUNS, Watch,
 };
 
 use crate::arguments::{from_one, game_names};
@@ -28,7 +28,7 @@ pub(crate) struct Playtest {
     /// The game
     #[arg(value_parser = game_names(), required_unless_present = "merge")]
     game: Option<String>,
-    /// How many times each thing is measured [default: 200]
+    /// How many times each thing is measured [default: 200, and up to 1600 while its target is undecided]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MOST_RUNS)))]
     runs: Option<u32>,
     /// The seed that those of all runs come from [default: 1]
@@ -88,13 +88,14 @@ pub(crate) fn run(
     };
     let study = study.map_err(Failure::Refused)?;
     if let Some(slice) = arguments.shard {
-        writeln!(io::stdout(), "{}", Shard::new(slice, study).to_json())?;
+        let json = Shard::new(slice, study).to_json().to_string();
+        writeln!(io::stdout(), "{}", Finding::escape(&json))?;
         return Ok(ExitCode::SUCCESS);
     }
     let report = Report::of(&study);
     let printed = match arguments.format.unwrap_or(Format::Text) {
         Format::Text => text::render(&report),
-        Format::Json => format!("{}\n", serde_json::json!(report)),
+        Format::Json => Finding::escape(&serde_json::json!(report).to_string()) + "\n",
         Format::Markdown => markdown::render(&report),
         Format::Html => html::render(&report),
     };
@@ -106,9 +107,9 @@ pub(crate) fn run(
         } else {
             10
         };
-        let faults = wording::faults(&report)
+        let faults = wording::notices(&report, true)
             .take(most_listed)
-            .map(|fault| format!("\n  {fault}"));
+            .map(|fault| format!("\n  {}", Finding::escape(&fault)));
         Err(Failure::Refused(format!(
             "the playtest has found {failure}{}",
             String::from_iter(faults)
@@ -161,12 +162,23 @@ fn play(project: &Project, game: &str, arguments: &Playtest) -> Result<Study, St
     );
     lab.play(&numbers, &mut study.samples, watch)
         .map_err(|halt| halt.to_string())?;
-    if let Some((name, past)) = past {
-        let baseline = study
-            .baseline
-            .insert(Baseline::new(&name, &past, None, &lab));
+    if let Some((name, past)) = &past {
+        let baseline = study.baseline.insert(Baseline::new(name, past, None, &lab));
         past.play(&numbers, &mut baseline.samples, watch)
-            .map_err(|halt| in_past(&name, halt.to_string()))?;
+            .map_err(|halt| in_past(name, halt.to_string()))?;
+    }
+    if arguments.runs.is_some() || arguments.shard.is_some() {
+        return Ok(study);
+    }
+    while let Some(Extension { numbers, subjects }) = study.extend() {
+        bar.inc_length((numbers.len() * (1 + past.iter().len())) as u64);
+        lab.play_only(&subjects, &numbers, &mut study.samples, watch)
+            .map_err(|halt| halt.to_string())?;
+        if let Some(((name, past), baseline)) = past.as_ref().zip(study.baseline.as_mut()) {
+            let subjects = Baseline::with_former_addresses(&lab, &subjects);
+            past.play_only(&subjects, &numbers, &mut baseline.samples, watch)
+                .map_err(|halt| in_past(name, halt.to_string()))?;
+        }
     }
     Ok(study)
 }

@@ -1,8 +1,9 @@
 //! A playtest's report for a terminal.
 
+use playbench_core::Finding;
 use playbench_games::playtest::{Bin, Figure, Report, Section};
 
-use super::wording::{faults, heading, listed_changes, moves, remarks};
+use super::wording::{heading, listed_changes, moves, notices, remarks};
 
 const PLOT_WIDTH: usize = 21;
 
@@ -28,10 +29,14 @@ pub(super) fn render(report: &Report) -> String {
             .into_iter()
             .flat_map(|tally| [String::new(), format!("Targets: {tally}")]),
     );
-    lines.extend(faults(report).map(|fault| format!("  {fault}")));
+    if report.targets.is_empty() && !report.notices.is_empty() {
+        lines.push(String::new());
+    }
+    let notices = notices(report, false).chain(notices(report, true));
+    lines.extend(notices.map(|notice| format!("  {notice}")));
     lines
         .into_iter()
-        .map(|line| line.replace(char::is_control, "\u{fffd}") + "\n")
+        .map(|line| Finding::escape(&line) + "\n")
         .collect()
 }
 

@@ -3,13 +3,12 @@
 use playbench_core::counted;
 use playbench_games::playtest::{Figure, Report};
 
-/// Each reason why the content fails, in a sentence.
-pub(super) fn faults(report: &Report) -> impl Iterator<Item = String> {
-    report
-        .stalemates
-        .iter()
-        .cloned()
-        .chain(report.results.iter().filter_map(Figure::miss))
+/// The notices that fail the playtest, or those that do not.
+pub(super) fn notices(report: &Report, fails: bool) -> impl Iterator<Item = String> {
+    let notices = report.notices.iter();
+    notices
+        .filter(move |notice| notice.fails == fails)
+        .map(|notice| notice.text.clone())
 }
 
 /// The game's title, and how it was played.
@@ -17,10 +16,17 @@ pub(super) fn heading(report: &Report) -> [String; 2] {
     let game = playbench_schemas::games()
         .into_iter()
         .find(|game| game.name == report.game);
+    let extension = match report.extended.iter().map(|own| own.runs).max() {
+        Some(most) => format!(
+            ", and up to {most} for {} that needed more",
+            counted(report.extended.len(), "subject")
+        ),
+        None => String::new(),
+    };
     [
         format!("Playtest of {}", game.map_or("a game", |game| game.title)),
         format!(
-            "{} from seed {}, with 95% confidence intervals.",
+            "{} from seed {}{extension}, with 95% confidence intervals.",
             counted(report.runs as usize, "run"),
             report.seed
         ),

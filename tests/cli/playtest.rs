@@ -6,18 +6,18 @@ use crate::sandbox::*;
 
 const FEW_BATTLES: &str = "defense --only battles/meadow,battles/volcano";
 
-fn playtest(sandbox: &Sandbox, arguments: &str) -> Outcome {
+pub(crate) fn playtest(sandbox: &Sandbox, arguments: &str) -> Outcome {
     sandbox.run(&Vec::from_iter(
         ["playtest"].into_iter().chain(arguments.split(' ')),
     ))
 }
 
 /// The way to this sandbox from another. Its whole path may have spaces, at which `playtest` would cut it.
-fn from_beside(sandbox: &Sandbox) -> String {
+pub(crate) fn from_beside(sandbox: &Sandbox) -> String {
     format!("../{}", sandbox.path("").file_name().unwrap().display())
 }
 
-fn set(sandbox: &Sandbox, address: &str, value: &str) {
+pub(crate) fn set(sandbox: &Sandbox, address: &str, value: &str) {
     sandbox.run(&["set", address, value]).succeeded();
 }
 
@@ -51,9 +51,8 @@ fn every_game_reports_figures_with_intervals_in_the_same_bytes_for_any_jobs() {
                 &sandbox,
                 &format!("{game} --runs 2 --seed 5 --jobs {jobs} --format json"),
             )
-            .succeeded()
         });
-        assert_eq!(one.output, three.output);
+        assert_eq!((&one.output, one.status), (&three.output, three.status));
         let report = one.json();
         assert_eq!(
             json!([report["game"], report["runs"], report["seed"]]),
@@ -103,19 +102,16 @@ fn merged_shards_equal_one_run_and_need_no_project() {
         );
     }
     for format in ["text", "json", "markdown", "html"] {
-        assert_eq!(
-            playtest(
-                &elsewhere,
-                &format!("--merge 3.json 1.json 2.json --format {format}")
-            )
-            .succeeded()
-            .output,
-            playtest(&sandbox, &format!("{arguments} --format {format}"))
-                .succeeded()
-                .output
+        let merged = playtest(
+            &elsewhere,
+            &format!("--merge 3.json 1.json 2.json --format {format}"),
         );
+        let whole = playtest(&sandbox, &format!("{arguments} --format {format}"));
+        assert!(merged.output.contains("volcano"), "{merged:?}");
+        assert_eq!((merged.output, merged.status), (whole.output, whole.status));
     }
-    playtest(&elsewhere, "defense --runs 7 --merge 1.json 2.json 3.json").succeeded();
+    let named = playtest(&elsewhere, "defense --runs 7 --merge 1.json 2.json 3.json");
+    assert!(named.output.contains("7 runs from seed 1"), "{named:?}");
     playtest(&elsewhere, "duel --merge 1.json 2.json 3.json")
         .failed_with(1, "the game is defense, not duel");
 }

@@ -86,7 +86,7 @@ pub(super) fn section<'a>(ui: &mut Ui, section: &Section<'a>) -> Option<(&'a Fig
 
 fn color_of(ui: &Ui, figure: &Figure) -> Color32 {
     match figure {
-        _ if figure.is_missed() => colors(ui).error,
+        _ if figure.fails() => colors(ui).error,
         _ if figure.moved => colors(ui).warning,
         // Among figures that could all be even, those that are not stand out.
         _ if figure.metric.even.is_some() && !figure.is_uneven() => colors(ui).faint,
@@ -115,7 +115,7 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
     if response.hovered() || response.has_focus() {
         painter.rect_filled(rect, 3, theme.raised);
     }
-    let ink = if figure.is_missed() || figure.moved {
+    let ink = if figure.fails() || figure.moved {
         color
     } else {
         theme.text

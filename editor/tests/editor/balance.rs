@@ -133,3 +133,13 @@ fn a_play_that_outlasts_the_minutes_is_a_stalemate_even_if_it_was_played_before(
     driver.fill("Minutes", "1").press(&[Key::Enter]);
     assert!(run(&mut driver, "Run the playtest", "2").shows("in battles/meadow after 1 minute."));
 }
+
+#[test]
+fn an_undecided_target_is_named_as_the_command_names_it() {
+    let mut driver = defense();
+    driver.click("Balance");
+    pick(&mut driver, "Measure", "battles/meadow");
+    assert!(run(&mut driver, "Run the playtest", "4").shows(
+        "battles/meadow win_rate is 100% (51 to 100%), and its target is at least 90%: undecided"
+    ));
+}

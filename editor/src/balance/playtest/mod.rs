@@ -180,11 +180,6 @@ impl Playtest {
             study.seed,
             tally.unwrap_or_default()
         ));
-        report
-            .stalemates
-            .iter()
-            .take(MOST_LISTED_CHANGES)
-            .for_each(|stalemate| drop(ui.colored_label(colors(ui).error, stalemate)));
         let mut link = |ui: &mut Ui, words: RichText, address: &Address| {
             let label = egui::Label::new(words)
                 .sense(egui::Sense::click())
@@ -197,17 +192,21 @@ impl Playtest {
                 desk.requests.push(Request::Show(address.clone()));
             }
         };
-        for (figure, miss) in report
-            .results
-            .iter()
-            .filter_map(|figure| Some((figure, figure.miss()?)))
-            .take(MOST_LISTED_CHANGES)
-        {
+        for notice in report.notices.iter().take(MOST_LISTED_CHANGES) {
+            let theme = colors(ui);
+            let color = if notice.fails {
+                theme.error
+            } else {
+                theme.faint
+            };
             link(
                 ui,
-                RichText::new(miss).color(colors(ui).error),
-                &figure.subject,
+                RichText::new(&notice.text).color(color),
+                &notice.subject,
             );
+        }
+        if report.notices.len() > MOST_LISTED_CHANGES {
+            ui.weak("and more");
         }
         if let Some((name, comparison)) = report.against.as_ref().zip(report.comparison()) {
             CollapsingHeader::new(format!("Against {name}: {comparison}"))

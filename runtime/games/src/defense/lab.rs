@@ -4,7 +4,7 @@ use playbench_core::{Address, RecordType};
 use playbench_schemas::defense::{Augment, Battle, Settings};
 
 use super::{Content, Defense, Ending, Input};
-use crate::playtest::{Halt, Metric, Playtested, Run, Statistic, Unit};
+use crate::playtest::{Degenerate, Halt, Metric, Playtested, Run, Statistic, Unit};
 
 const WIN_RATE: Metric = Metric::new(
     Battle::COLLECTION,
@@ -12,7 +12,13 @@ const WIN_RATE: Metric = Metric::new(
     "Battles: win rate",
     Unit::Share,
     Statistic::Rate,
-);
+)
+.failing_on(&[Degenerate {
+    sample: 0.0,
+    // From here on the whole interval is under a half.
+    min_runs: 4,
+    words: "is never won",
+}]);
 const GATE_LEFT: Metric = Metric::new(
     Battle::COLLECTION,
     "gate_left",

@@ -5,7 +5,7 @@ use playbench_schemas::duel::{Arena, Gimmick, Settings, Skill};
 
 use super::space::{seconds_of, ticks_of};
 use super::{Bot, Content, Duel, Input, Phase, Reason, Seat};
-use crate::playtest::{Halt, Metric, Playtested, Run, Statistic, Unit};
+use crate::playtest::{Degenerate, Halt, Metric, Playtested, Run, Statistic, Unit};
 
 const WIN_RATE: Metric = Metric::new(
     Skill::COLLECTION,
@@ -14,7 +14,8 @@ const WIN_RATE: Metric = Metric::new(
     Unit::Share,
     Statistic::Rate,
 )
-.ranked_around(0.5);
+.ranked_around(0.5)
+.failing_on(&one_sided(["never wins a round", "never loses a round"]));
 const FIRST_SEAT_WIN_RATE: Metric = Metric::new(
     Arena::COLLECTION,
     "first_seat_win_rate",
@@ -22,7 +23,11 @@ const FIRST_SEAT_WIN_RATE: Metric = Metric::new(
     Unit::Share,
     Statistic::Rate,
 )
-.ranked_around(0.5);
+.ranked_around(0.5)
+.failing_on(&one_sided([
+    "is never won by player 1",
+    "is never won by player 2",
+]));
 const FALL_BIAS: Metric = Metric::new(
     Arena::COLLECTION,
     "fall_bias",
@@ -46,6 +51,23 @@ const ARENA_SECONDS: Metric = round_seconds(Arena::COLLECTION, "Arenas: length o
 const GIMMICK_SECONDS: Metric = round_seconds(Gimmick::COLLECTION, "Gimmicks: length of a round");
 const PLAIN_SECONDS: Metric =
     round_seconds(Settings::COLLECTION, GIMMICK_SECONDS.title).labelled("no gimmick");
+
+/// A rate of 0 and a rate of 1, over so many runs that no fair record among hundreds comes to either.
+const fn one_sided([never, always]: [&'static str; 2]) -> [Degenerate; 2] {
+    let min_runs = 20;
+    [
+        Degenerate {
+            sample: 0.0,
+            min_runs,
+            words: never,
+        },
+        Degenerate {
+            sample: 1.0,
+            min_runs,
+            words: always,
+        },
+    ]
+}
 
 const fn round_seconds(collection: &'static str, title: &'static str) -> Metric {
     Metric {

@@ -1,6 +1,6 @@
 //! One version of a game's content, ready for bots to play on many threads.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use playbench_core::{Address, Finding, Project, suggestion};
@@ -70,8 +70,6 @@ pub struct Lab {
     pub(super) seed: u64,
     /// A play that has no result after so many minutes of game time is a stalemate.
     pub minutes: u32,
-    /// The subjects that are measured. With none, all are.
-    pub(super) only: Vec<Address>,
     pub(super) series: Vec<Series>,
     /// The position in `series` of each subject's metrics.
     pub(super) positions: HashMap<(Address, &'static str), usize>,
@@ -104,7 +102,6 @@ impl Lab {
             project: project.clone(),
             seed,
             minutes: super::USUAL_MINUTES,
-            only: Vec::new(),
             targets: targets::on(project, rules, &series),
             series,
             positions: HashMap::new(),
@@ -132,7 +129,7 @@ impl Lab {
 
     /// The records that are measured.
     pub fn subjects(&self) -> Vec<Address> {
-        let mut seen = std::collections::HashSet::new();
+        let mut seen = HashSet::new();
         self.series
             .iter()
             .map(|series| series.subject.clone())
@@ -142,11 +139,10 @@ impl Lab {
 
     /// Measures only these records, or with none all. Their figures are the same as among all the others.
     pub fn only(mut self, subjects: &[Address]) -> Self {
-        self.only = subjects.to_vec();
-        self.series
-            .retain(|series| subjects.is_empty() || subjects.contains(&series.subject));
-        self.targets
-            .retain(|target| subjects.is_empty() || subjects.contains(&target.subject));
+        let subjects: HashSet<&Address> = subjects.iter().collect();
+        let is_kept = |subject: &Address| subjects.is_empty() || subjects.contains(subject);
+        self.series.retain(|series| is_kept(&series.subject));
+        self.targets.retain(|target| is_kept(&target.subject));
         self.index();
         self
     }
@@ -187,11 +183,17 @@ impl Lab {
 
     /// A study of so many runs, of which none is played yet.
     pub fn study(&self, runs: u32) -> Study {
+        let is_draft = |subject: &Address| {
+            let record = self.project.record(subject);
+            record.is_some_and(|record| record.is_draft())
+        };
         Study {
             game: self.game.to_owned(),
             runs,
             seed: self.seed,
             targets: self.targets.clone(),
+            drafts: self.subjects().into_iter().filter(is_draft).collect(),
+            extended: Vec::new(),
             samples: self.no_samples(),
             baseline: None,
         }
@@ -234,7 +236,19 @@ impl Lab {
         samples: &mut Samples,
         watch: Watch<'_>,
     ) -> Result<(), Halt> {
+        self.play_only(&self.subjects(), numbers, samples, watch)
+    }
+
+    /// Like [`Self::play`], with samples of these subjects alone.
+    pub fn play_only(
+        &self,
+        subjects: &[Address],
+        numbers: &[u32],
+        samples: &mut Samples,
+        watch: Watch<'_>,
+    ) -> Result<(), Halt> {
         const MOST_THREADS: usize = 256;
+        let subjects = HashSet::from_iter(subjects);
         let (next, earliest_halt) = (AtomicUsize::new(0), AtomicUsize::new(usize::MAX));
         let play_next = || {
             let position = next.fetch_add(1, Ordering::Relaxed);
@@ -242,6 +256,7 @@ impl Lab {
             let should_stop = || is_moot() || (watch.should_stop)();
             let mut run = Run::new(
                 self,
+                &subjects,
                 *numbers.get(position).filter(|_| !is_moot())?,
                 None,
                 &should_stop,
@@ -278,8 +293,10 @@ impl Lab {
         let series = *self
             .positions
             .get(&(figure.subject.clone(), figure.metric.name))?;
+        let subjects = HashSet::from([&figure.subject]);
         let mut run = Run::new(
             self,
+            &subjects,
             figure.extreme_runs[usize::from(is_highest)],
             Some(series),
             &|| false,

@@ -24,6 +24,16 @@ pub(crate) enum Statistic {
     Exact,
 }
 
+/// A sample that shows a record to be broken, whatever its targets, if every run gives it.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Degenerate {
+    pub(crate) sample: f64,
+    /// Fewer runs could agree by chance.
+    pub(crate) min_runs: usize,
+    /// What to say of the record: `is never won`.
+    pub(crate) words: &'static str,
+}
+
 /// One thing that is measured of each record of a collection.
 #[derive(Debug, PartialEq)]
 pub struct Metric {
@@ -46,6 +56,7 @@ pub struct Metric {
     pub(crate) usual: Option<f64>,
     /// What has gone wrong, if the figure is clearly over a half.
     pub(crate) stalemate: Option<&'static str>,
+    pub(crate) degenerate: &'static [Degenerate],
 }
 
 impl Metric {
@@ -68,6 +79,7 @@ impl Metric {
             is_spread: false,
             usual: None,
             stalemate: None,
+            degenerate: &[],
         }
     }
 
@@ -85,6 +97,10 @@ impl Metric {
             label: Some(label),
             ..self
         }
+    }
+
+    pub(crate) const fn failing_on(self, degenerate: &'static [Degenerate]) -> Self {
+        Self { degenerate, ..self }
     }
 
     pub(crate) const fn with_histogram(self) -> Self {

@@ -6,8 +6,10 @@
 
 mod chart;
 mod comparison;
+mod extension;
 mod lab;
 mod metric;
+mod notices;
 mod report;
 mod run;
 pub(crate) mod scores;
@@ -19,10 +21,12 @@ mod targets;
 mod tests;
 
 pub use chart::{Bin, Section, round_step};
+pub use extension::{Extended, Extension, MAX_EXTENDED_RUNS};
 pub use lab::{Lab, Watch};
 pub(crate) use lab::{Method, Playtested};
-pub(crate) use metric::Statistic;
+pub(crate) use metric::{Degenerate, Statistic};
 pub use metric::{Metric, Unit};
+pub use notices::Notice;
 pub use report::{Figure, Move, Report};
 pub(crate) use run::Run;
 pub use run::{Halt, MOST_MINUTES, USUAL_MINUTES};

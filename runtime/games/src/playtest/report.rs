@@ -7,8 +7,9 @@ use serde::{Serialize, Serializer};
 
 use super::chart::histogram;
 use super::comparison::{Pairing, have_moved};
+use super::notices::{self, Notice};
 use super::study::{FieldChange, Series};
-use super::{Bin, Interval, Judgement, Metric, Statistic, Study, Verdict, statistics};
+use super::{Bin, Extended, Interval, Judgement, Metric, Statistic, Study, Verdict, statistics};
 use crate::Rules;
 
 /// One metric of one subject, as all the runs have it.
@@ -55,10 +56,16 @@ pub struct Report {
     pub results: Vec<Figure>,
     pub targets: Vec<Judgement>,
     pub stalemates: Vec<String>,
+    /// A sentence for each finished record that play shows to be broken, such as a battle that is never won.
+    pub broken: Vec<String>,
+    pub extended: Vec<Extended>,
     /// The name of the content that is compared with.
     pub against: Option<String>,
     pub changes: Vec<FieldChange>,
     pub moved: Vec<Move>,
+    /// What a designer is told of the above, with the failures first.
+    #[serde(skip)]
+    pub notices: Vec<Notice>,
 }
 
 fn estimate(metric: &Metric, samples: &[f64]) -> Option<Interval> {
@@ -107,25 +114,9 @@ impl Figure {
         self.metric.statistic == Statistic::Exact
     }
 
-    pub fn is_missed(&self) -> bool {
-        self.target
-            .as_ref()
-            .is_some_and(|target| target.verdict == Verdict::Missed)
-    }
-
-    /// How it misses its target, if it does.
-    pub fn miss(&self) -> Option<String> {
-        let target = self
-            .target
-            .as_ref()
-            .filter(|_| self.is_missed())?
-            .target
-            .show(self.metric.unit);
-        Some(format!(
-            "{} is {}, and its target is {target}",
-            self.name(),
-            self.show(self.interval)
-        ))
+    /// Whether its target fails the playtest.
+    pub fn fails(&self) -> bool {
+        self.target.as_ref().is_some_and(|target| target.fails)
     }
 
     /// Whether it clearly favours someone, where it could be even.
@@ -150,7 +141,9 @@ impl Report {
     /// A figure is left out while it has too few samples for an interval.
     pub fn of(study: &Study) -> Self {
         let metrics = Rules::named(&study.game).map_or(&[][..], |rules| rules.metrics);
-        let (mut results, mut pairings) = (Vec::new(), Vec::new());
+        let (mut results, mut pairings, mut broken) = (Vec::new(), Vec::new(), Vec::new());
+        // A shard, or a playtest that is under way, has only some of the runs.
+        let is_final = study.samples.run_count() >= study.runs as usize;
         let past = study.baseline.as_ref().map(|baseline| &baseline.samples);
         let past_positions: HashMap<&Series, usize> = past
             .iter()
@@ -172,6 +165,14 @@ impl Report {
                     .collect(),
                 after: BTreeMap::from_iter(study.samples.of(position)),
             };
+            if is_final {
+                broken.extend(notices::broken(
+                    study,
+                    &series.subject,
+                    metric,
+                    &pairing.after,
+                ));
+            }
             if let Some(figure) = Figure::new(&series.subject, metric, &pairing) {
                 results.push(figure);
                 pairings.push(pairing);
@@ -198,21 +199,29 @@ impl Report {
                 )
             })
             .collect();
-        let targets = Vec::from_iter(study.targets.iter().map(|target| {
-            match figures.get_mut(&(target.subject.clone(), target.metric.clone())) {
-                Some(figure) => figure
-                    .target
-                    .insert(target.judge(Some(figure.interval)))
-                    .clone(),
-                None => target.judge(None),
+        let (mut targets, mut unmet) = (Vec::new(), Vec::new());
+        for target in &study.targets {
+            let figure = figures.get_mut(&(target.subject.clone(), target.metric.clone()));
+            let judged = target.judge(figure.as_ref().map(|figure| figure.interval), is_final);
+            let figure = figure.map(|figure| &mut **figure);
+            unmet.extend(notices::unmet(&judged, figure.as_deref(), metrics));
+            if let Some(figure) = figure {
+                figure.target = Some(judged.clone());
             }
-        }));
+            targets.push(judged);
+        }
+        unmet.sort_by_key(|notice| !notice.fails);
+        let stalemates = Vec::from_iter(results.iter().filter_map(notices::stalemate));
+        let texts = |own: &[Notice]| own.iter().map(|notice| notice.text.clone()).collect();
         Self {
             game: study.game.clone(),
             runs: study.runs,
             seed: study.seed,
             targets,
-            stalemates: results.iter().filter_map(stalemate).collect(),
+            stalemates: texts(&stalemates),
+            broken: texts(&broken),
+            extended: study.extended.clone(),
+            notices: [stalemates, broken, unmet].concat(),
             against: study
                 .baseline
                 .as_ref()
@@ -240,13 +249,16 @@ impl Report {
 
     /// Why the content fails its playtest, if it does.
     pub fn failure(&self) -> Option<String> {
-        let missed = self
-            .results
-            .iter()
-            .filter(|figure| figure.is_missed())
-            .count();
+        let failed = |verdict| {
+            let targets = self.targets.iter();
+            targets
+                .filter(|own| own.fails && own.verdict == verdict)
+                .count()
+        };
         let causes = [
-            (missed, "missed target"),
+            (failed(Verdict::Missed), "missed target"),
+            (failed(Verdict::Undecided), "failing undecided target"),
+            (self.broken.len(), "broken record"),
             (self.stalemates.len(), "stalemate"),
         ];
         let causes = Vec::from_iter(
@@ -288,16 +300,4 @@ impl Report {
             or_none(self.moved.len(), "figure")
         ))
     }
-}
-
-fn stalemate(figure: &Figure) -> Option<String> {
-    let words = figure
-        .metric
-        .stalemate
-        .filter(|_| figure.interval.low > 0.5)?;
-    Some(format!(
-        "A stalemate in {}: {} {words}",
-        figure.subject,
-        figure.metric.unit.show(figure.interval.value)
-    ))
 }

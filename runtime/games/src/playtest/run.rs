@@ -1,5 +1,6 @@
 //! One run: what a game's experiments play with, and note their readings in.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use playbench_core::Address;
@@ -92,6 +93,8 @@ impl<G: Game> Play<'_, G> {
 
 pub(crate) struct Run<'a> {
     lab: &'a Lab,
+    /// The records that it measures.
+    subjects: &'a HashSet<&'a Address>,
     number: u32,
     seed: u64,
     pub(crate) should_stop: &'a dyn Fn() -> bool,
@@ -112,12 +115,14 @@ fn mixed(seed: u64, text: &[u8]) -> u64 {
 impl<'a> Run<'a> {
     pub(super) fn new(
         lab: &'a Lab,
+        subjects: &'a HashSet<&'a Address>,
         number: u32,
         watched: Option<usize>,
         should_stop: &'a dyn Fn() -> bool,
     ) -> Self {
         Self {
             lab,
+            subjects,
             number,
             // Short enough to type, and unlike those of the runs of any other seed.
             seed: mixed(lab.seed, &number.to_le_bytes()) >> 32,
@@ -145,10 +150,7 @@ impl<'a> Run<'a> {
 
     /// Whether anything is to be measured of this record.
     pub(crate) fn wants(&self, subject: &Address) -> bool {
-        match self.watched {
-            Some(series) => self.lab.series[series].subject == *subject,
-            None => self.lab.only.is_empty() || self.lab.only.contains(subject),
-        }
+        self.subjects.contains(subject)
     }
 
     /// A record's lot in this run. It goes by its oldest id, so a rename changes no draw, and a new record few.
@@ -225,7 +227,8 @@ impl<'a> Run<'a> {
 
     /// Notes a reading from the last play. Several of one series in one run give their mean.
     pub(crate) fn note(&mut self, metric: &Metric, subject: &Address, value: impl Into<f64>) {
-        let Some(&series) = self.lab.positions.get(&(subject.clone(), metric.name)) else {
+        let series = self.lab.positions.get(&(subject.clone(), metric.name));
+        let Some(&series) = series.filter(|_| self.wants(subject)) else {
             return;
         };
         let (value, (sum, count)) = (value.into(), &mut self.readings[series]);

@@ -2,7 +2,7 @@
 
 use playbench_core::Address;
 
-use super::{Halt, Metric, Run, Statistic, Unit};
+use super::{Degenerate, Halt, Metric, Run, Statistic, Unit};
 use crate::Game;
 
 /// The metrics of the game whose settings are in this collection.
@@ -13,7 +13,12 @@ pub(crate) const fn metrics(settings: &'static str) -> [Metric; 4] {
     [
         score(settings, "score", Statistic::Mean)
             .labelled("mean")
-            .with_histogram(),
+            .with_histogram()
+            .failing_on(&[Degenerate {
+                sample: 0.0,
+                min_runs: 4,
+                words: "never lets the bot score",
+            }]),
         score(settings, "low_score", Statistic::Quantile(0.1)).labelled("10th percentile"),
         score(settings, "median_score", Statistic::Quantile(0.5)).labelled("median"),
         score(settings, "high_score", Statistic::Quantile(0.9)).labelled("90th percentile"),

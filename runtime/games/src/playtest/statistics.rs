@@ -189,7 +189,8 @@ impl Surprise {
                 .count()
                 <= *shares
         };
-        RISK / (1..=all.len()).find(is_enough).unwrap_or(1) as f64
+        let fewest = Vec::from_iter(1..=all.len()).partition_point(|shares| !is_enough(shares)) + 1;
+        RISK / fewest as f64
     }
 }
 

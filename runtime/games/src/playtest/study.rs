@@ -1,13 +1,13 @@
 //! All that has been measured, before it is boiled down to a report.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use playbench_core::tooling::Change;
 use playbench_core::{Address, Project};
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use super::{Lab, Metric, Target};
+use super::{Extended, Lab, Metric, Target};
 
 pub const USUAL_RUNS: u32 = 200;
 pub const MOST_RUNS: u32 = 100_000;
@@ -134,9 +134,10 @@ impl Baseline {
     /// The addresses that `subjects` have or once had.
     pub fn with_former_addresses(now: &Lab, subjects: &[Address]) -> Vec<Address> {
         let collections = Vec::from_iter(subjects.iter().map(Address::collection));
+        let wanted = BTreeSet::from_iter(subjects);
         let former = renames(&now.project, &collections)
             .into_iter()
-            .filter(|(_, new)| subjects.contains(new));
+            .filter(|(_, new)| wanted.contains(new));
         subjects
             .iter()
             .cloned()
@@ -148,7 +149,7 @@ impl Baseline {
 /// The address that each former id has now.
 fn renames(project: &Project, collections: &[&str]) -> HashMap<Address, Address> {
     let mut renames = HashMap::new();
-    for record in std::collections::BTreeSet::from_iter(collections)
+    for record in BTreeSet::from_iter(collections)
         .into_iter()
         .flat_map(|collection| project.records(collection))
     {
@@ -169,6 +170,12 @@ pub struct Study {
     pub runs: u32,
     pub seed: u64,
     pub(super) targets: Vec<Target>,
+    /// The subjects that nothing fails.
+    #[serde(default)]
+    pub(super) drafts: BTreeSet<Address>,
+    /// A shard has a fixed number of runs, so it has none of these.
+    #[serde(skip)]
+    pub(super) extended: Vec<Extended>,
     pub samples: Samples,
     pub baseline: Option<Baseline>,
 }

@@ -53,6 +53,8 @@ pub struct Judgement {
     #[serde(flatten)]
     pub target: Target,
     pub verdict: Verdict,
+    /// Whether it fails the playtest: it is missed, or is undecided with an estimate outside its range or with none.
+    pub fails: bool,
 }
 
 impl Target {
@@ -64,7 +66,8 @@ impl Target {
         ]
     }
 
-    pub(super) fn judge(&self, found: Option<Interval>) -> Judgement {
+    /// Until `is_final`, runs are still to come, and only a miss fails.
+    pub(super) fn judge(&self, found: Option<Interval>, is_final: bool) -> Judgement {
         let [least, most] = self.ends();
         let verdict = match found {
             Some(found) if found.high < least || found.low > most || least > most => {
@@ -73,9 +76,11 @@ impl Target {
             Some(found) if found.low >= least && found.high <= most => Verdict::Met,
             _ => Verdict::Undecided,
         };
+        let is_in_range = found.is_some_and(|found| (least..=most).contains(&found.value));
         Judgement {
             target: self.clone(),
             verdict,
+            fails: verdict == Verdict::Missed || is_final && !is_in_range,
         }
     }
 
