@@ -5,11 +5,14 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc;
 
 use clap::Args;
-use playbench_core::{Destination, Exported, Live, Project, Watching, counted};
+use playbench_core::{
+    Destination, ExportError, Exported, Finding, Live, Project, Watching, counted,
+};
+use playbench_games::Memo;
 
 use crate::arguments::Polling;
 use crate::exchange;
-use crate::failure::Failure;
+use crate::failure::{Failure, unless_closed};
 
 #[derive(Args)]
 #[command(
@@ -36,16 +39,26 @@ pub(crate) struct Export {
 }
 
 pub(crate) fn run(project: &Project, arguments: &Export) -> Result<(), Failure> {
+    let refused = |error| Failure::Refused(message(&error));
+    let report = || print_findings(&playbench_games::check(project, &Memo::default()));
     match (&arguments.all, &arguments.collection, &arguments.file) {
         (Some(folder), ..) => {
-            let mut destination = Destination::new(folder, project).map_err(Failure::refused)?;
+            let mut destination =
+                Destination::new(folder, project, arguments.force).map_err(refused)?;
             if arguments.watch {
                 return watch(project, arguments.polling.watching(), destination, folder);
             }
-            let exported = destination.export(project).map_err(Failure::refused)?;
-            Ok(announce(exported, folder)?)
+            report()?;
+            Ok(announce(
+                destination.export(project).map_err(refused)?,
+                folder,
+            )?)
         }
         (None, Some(collection), Some(file)) => {
+            report()?;
+            project
+                .refuse_unclaimed_files(Some(collection))
+                .map_err(refused)?;
             exchange::export(project, collection, file, arguments.force)
         }
         _ => unreachable!("clap asks for a collection and a file, unless there is `--all`"),
@@ -62,26 +75,41 @@ fn watch(
     let live = Live::start(project, watching, move || {
         sender.send(()).unwrap_or_default()
     });
-    // An export into the project is a save too. It then changes nothing, and nothing is said of it.
-    let mut is_current = false;
-    let mut saved = Some(project.clone());
-    loop {
-        match saved.map(|project| destination.export(&project)) {
-            Some(Ok(exported)) if !is_current || exported.written + exported.removed > 0 => {
-                announce(exported, folder)?;
-                is_current = true;
-            }
-            Some(Err(error)) => {
-                writeln!(io::stderr(), "error: {error}")?;
-                is_current = false;
-            }
-            _ => {}
+    let (memo, mut printed, mut is_current) = (Memo::default(), Vec::new(), false);
+    for project in std::iter::once(project.clone()).chain(saves.iter().filter_map(|()| live.poll()))
+    {
+        // The files come first, so that a running game does not wait for the solver.
+        let result = destination.export(&project);
+        let findings = playbench_games::check(&project, &memo);
+        // An export into the project is a save too. It then changes nothing, and nothing is said of it.
+        let is_news = !is_current
+            || !result
+                .as_ref()
+                .is_ok_and(|exported| exported.written + exported.removed == 0);
+        if is_news || findings != printed {
+            print_findings(&findings)?;
         }
-        if saves.recv().is_err() {
-            return Ok(());
+        (printed, is_current) = (findings, result.is_ok());
+        match result {
+            Ok(exported) if is_news => announce(exported, folder)?,
+            Ok(_) => {}
+            Err(error) => writeln!(io::stderr(), "error: {}", message(&error))?,
         }
-        saved = live.poll();
     }
+    Ok(())
+}
+
+/// The error as one line, whatever the names of the files in it hold.
+fn message(error: &ExportError) -> String {
+    Finding::escape(&error.to_string())
+}
+
+fn print_findings(findings: &[Finding]) -> io::Result<()> {
+    let lines: String = findings
+        .iter()
+        .map(|finding| format!("{}[{}]: {finding}\n", finding.severity, finding.code))
+        .collect();
+    unless_closed(io::stderr().write_all(lines.as_bytes()))
 }
 
 fn announce(exported: Exported, folder: &Path) -> io::Result<()> {

@@ -32,9 +32,11 @@ codes! {
 
     INVALID_ID = error "invalid-id",
     DUPLICATE_ID = error "duplicate-id",
+    REUSED_ID = error "reused-id",
     UNKNOWN_REFERENCE = error "unknown-reference",
     DRAFT_REFERENCE = error "draft-reference",
     MISSING_ASSET = error "missing-asset",
+    INVALID_ASSET = error "invalid-asset",
     OUTSIDE_PROJECT = error "outside-project",
 
     MALFORMED_GRID = error "malformed-grid",

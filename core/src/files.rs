@@ -18,6 +18,8 @@ pub(crate) enum File {
         modified: Option<SystemTime>,
     },
     Unreadable(Code, String),
+    /// A folder that cannot be listed, with the reason.
+    UnreadableFolder(String),
 }
 
 impl File {
@@ -52,6 +54,10 @@ impl Files {
     /// The paths, in order.
     pub fn paths(&self) -> impl Iterator<Item = &ProjectPath> {
         self.0.keys()
+    }
+
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (&ProjectPath, &File)> {
+        self.0.iter()
     }
 
     /// Adds or replaces a file, or removes it.

@@ -46,8 +46,8 @@ impl Folder {
             hints
         } {
             self.links.retain(|path, _| !path.is_within(hint));
-            let listed = self.list(hint);
-            let found: BTreeMap<_, _> = listed
+            let (listed, unreadable_folders) = self.list(hint);
+            let mut found: BTreeMap<_, _> = listed
                 .into_par_iter()
                 .filter_map(|path| {
                     Some((
@@ -57,6 +57,7 @@ impl Folder {
                 })
                 .map(|(file, path)| (path, file))
                 .collect();
+            found.extend(unreadable_folders);
             for gone in before
                 .paths()
                 .filter(|path| path.is_within(hint) && !found.contains_key(*path))
@@ -70,10 +71,10 @@ impl Folder {
         before.differences(&self.files)
     }
 
-    /// The files at or under `start` that may be content.
-    fn list(&mut self, start: &ProjectPath) -> Vec<ProjectPath> {
+    /// The files at or under `start` that may be content, and the folders that cannot be listed.
+    fn list(&mut self, start: &ProjectPath) -> (Vec<ProjectPath>, Vec<(ProjectPath, File)>) {
         if !self.is_reachable(start) {
-            return Vec::new();
+            return Default::default();
         }
         let top = start.under(&self.root);
         let mut temporaries = Vec::new();
@@ -83,7 +84,7 @@ impl Folder {
             entry.depth() == 0
                 || !(is_litter(&name) || entry.file_type().is_dir() && is_foreign(entry.path()))
         };
-        let mut listed = Vec::new();
+        let (mut listed, mut unreadable_folders) = (Vec::new(), Vec::new());
         for entry in WalkDir::new(&top)
             .follow_links(true)
             .into_iter()
@@ -111,12 +112,20 @@ impl Folder {
                 self.links
                     .extend(link_target(place).map(|target| (path.clone(), target)));
             }
-            if !is_folder && !is_litter(path.name()) {
-                listed.push(path);
+            if is_folder || is_litter(path.name()) {
+                continue;
+            }
+            // Of a link that leads nowhere, only the name says whether it stood for a folder.
+            match entry.as_ref().err().and_then(walkdir::Error::io_error) {
+                Some(error) if place.is_dir() || is_link && !path.name().contains('.') => {
+                    let message = format!("this folder cannot be read: {error}");
+                    unreadable_folders.push((path, File::UnreadableFolder(message)));
+                }
+                _ => listed.push(path),
             }
         }
         save::sweep(&self.root, &temporaries);
-        listed
+        (listed, unreadable_folders)
     }
 
     /// Whether a walk from the root would come to `path`, under exactly that name.
@@ -211,26 +220,31 @@ pub(crate) fn require_ordinary_file(metadata: &fs::Metadata) -> io::Result<()> {
     }
 }
 
-/// Reads a whole file, unless it is past the limit or is one, such as a pipe, that may never end.
-pub fn read_file(place: &Path) -> io::Result<Vec<u8>> {
-    let too_large = || {
-        io::Error::new(
-            io::ErrorKind::FileTooLarge,
-            format!(
-                "the file is larger than {} MB, which is the limit",
-                limits::FILE_BYTES >> 20
-            ),
-        )
-    };
+fn too_large() -> io::Error {
+    io::Error::new(
+        io::ErrorKind::FileTooLarge,
+        format!(
+            "the file is larger than {} MB, which is the limit",
+            limits::FILE_BYTES >> 20
+        ),
+    )
+}
+
+/// Opens a file, unless it is past the limit or is one, such as a pipe, that may never end.
+pub(crate) fn open_file(place: &Path) -> io::Result<fs::File> {
     let metadata = fs::metadata(place)?;
     require_ordinary_file(&metadata)?;
     if metadata.len() > limits::FILE_BYTES {
         return Err(too_large());
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    fs::File::open(place)?
-        .take(limits::FILE_BYTES + 1)
-        .read_to_end(&mut bytes)?;
+    fs::File::open(place)
+}
+
+/// Reads a whole file, unless it is past the limit or may never end.
+pub fn read_file(place: &Path) -> io::Result<Vec<u8>> {
+    let file = open_file(place)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(limits::FILE_BYTES) as usize);
+    file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > limits::FILE_BYTES {
         Err(too_large())
     } else {

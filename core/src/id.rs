@@ -40,7 +40,7 @@ pub fn id_fault(id: &str) -> Option<String> {
     }
 }
 
-fn is_reserved_by_windows(id: &str) -> bool {
+pub(crate) fn is_reserved_by_windows(id: &str) -> bool {
     let Some((device, number)) = id.split_at_checked(3) else {
         return false;
     };

@@ -71,6 +71,7 @@ mod grid;
 mod id;
 mod limits;
 mod live_content;
+mod media;
 mod merge;
 mod path;
 mod project;

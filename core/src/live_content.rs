@@ -28,7 +28,7 @@ impl From<Vec<Finding>> for LoadError {
 impl Project {
     /// Reads and checks the project in the folder `root`, once. [`LiveContent`] also follows it.
     pub fn read(root: impl AsRef<Path>) -> Result<Self, OpenError> {
-        Self::open(root.as_ref(), Vec::new())
+        Self::open(root.as_ref(), Vec::new()).map(Self::without_drafts)
     }
 }
 

@@ -5,6 +5,8 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use crate::id;
+
 /// The path of a file or folder from the root of its project, with `/` between names.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ProjectPath(Arc<str>);
@@ -52,6 +54,24 @@ impl ProjectPath {
         } else {
             Self(format!("{self}/{name}").into())
         }
+    }
+
+    /// The same path with its accents composed.
+    pub(crate) fn composed(&self) -> Self {
+        if self.0.is_ascii() {
+            self.clone()
+        } else {
+            Self(id::composed(&self.0).into())
+        }
+    }
+
+    /// Whether Windows, which allows the fewest names, can have a file at this path.
+    pub(crate) fn is_portable(&self) -> bool {
+        self.0.split('/').all(|name| {
+            !name.contains(|c: char| c < ' ' || r#":*?"<>|"#.contains(c))
+                && !name.ends_with(['.', ' '])
+                && !id::is_reserved_by_windows(name.split('.').next().unwrap_or(name))
+        })
     }
 
     /// The path as text.

@@ -86,6 +86,32 @@ impl<'a> Positions<'a> {
     }
 }
 
+/// Turns offsets into lines and columns in any order, reading only a short stretch for each.
+#[derive(Debug)]
+pub(crate) struct PositionIndex(Vec<(u32, u32)>);
+
+impl PositionIndex {
+    /// The bytes between two positions that are kept.
+    const STRIDE: usize = 256;
+
+    pub(crate) fn new(text: &str) -> Self {
+        let mut positions = Positions::new(text);
+        let offsets = (0..=text.len()).step_by(Self::STRIDE);
+        Self(offsets.map(|offset| positions.of(offset)).collect())
+    }
+
+    /// Like [`Positions::of`], in the text that it was made from.
+    pub(crate) fn of(&self, text: &str, offset: usize) -> (u32, u32) {
+        let mut positions = Positions::new(text);
+        let stride = offset.min(text.len()) / Self::STRIDE;
+        if stride > 0 {
+            positions.offset = stride * Self::STRIDE;
+            (positions.line, positions.column) = self.0[stride];
+        }
+        positions.of(offset)
+    }
+}
+
 /// The offset at which the line that holds `offset` starts.
 pub(crate) fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind('\n').map_or(0, |newline| newline + 1)
@@ -123,6 +149,15 @@ pub(crate) fn line_break(text: &str) -> &'static str {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn an_index_gives_the_same_positions() {
+        let text = format!("\u{feff}{}", "가나 x\r\n다 y\rz\n!!".repeat(300));
+        let (index, mut positions) = (PositionIndex::new(&text), Positions::new(&text));
+        for offset in 0..=text.len() {
+            assert_eq!(index.of(&text, offset), positions.of(offset));
+        }
+    }
 
     #[test]
     fn columns_count_characters_and_skip_the_byte_order_mark() {

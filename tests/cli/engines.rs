@@ -15,12 +15,14 @@ use serde_json::{Value as Json, json};
 
 use crate::sandbox::{Sandbox, copy_folder, source};
 
-const GARDEN: &str = "tests/fixtures/garden";
-const PLANTS: &str = "plants/vegetables.ron";
+pub(crate) const GARDEN: &str = "tests/fixtures/garden";
+pub(crate) const PLANTS: &str = "plants/vegetables.ron";
 const PLANT_SCHEMA: &str = "schemas/plant.schema.json";
 
+pub(crate) const WAV: &[u8] = include_bytes!("../../core/tests/core/media/tone.wav");
+
 /// The bytes and the time of every file under `folder`.
-fn snapshot(folder: &Path) -> BTreeMap<String, (Vec<u8>, SystemTime)> {
+pub(crate) fn snapshot(folder: &Path) -> BTreeMap<String, (Vec<u8>, SystemTime)> {
     let mut files = BTreeMap::new();
     for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
         let (name, path) = (entry.file_name().into_string().unwrap(), entry.path());
@@ -36,29 +38,29 @@ fn snapshot(folder: &Path) -> BTreeMap<String, (Vec<u8>, SystemTime)> {
 }
 
 /// The names of the files in `out` that are not hidden.
-fn exported(sandbox: &Sandbox) -> String {
+pub(crate) fn exported(sandbox: &Sandbox) -> String {
     let names = snapshot(&sandbox.path("out")).into_keys();
     let names: Vec<String> = names.filter(|name| !name.starts_with('.')).collect();
     names.join(" ")
 }
 
 #[track_caller]
-fn export(sandbox: &Sandbox) -> String {
+pub(crate) fn export(sandbox: &Sandbox) -> String {
     sandbox.run(&["export", "--all", "out"]).succeeded().output
 }
 
-fn read_json(sandbox: &Sandbox, name: &str) -> Json {
+pub(crate) fn read_json(sandbox: &Sandbox, name: &str) -> Json {
     serde_json::from_str(&sandbox.read(name)).unwrap()
 }
 
 #[track_caller]
-fn replace(sandbox: &Sandbox, name: &str, old: &str, new: &str) {
+pub(crate) fn replace(sandbox: &Sandbox, name: &str, old: &str, new: &str) {
     let text = sandbox.read(name);
     assert!(text.contains(old), "{text}");
     sandbox.write(name, text.replacen(old, new, 1));
 }
 
-fn add_plant_field(sandbox: &Sandbox, name: &str, field: Json) {
+pub(crate) fn add_plant_field(sandbox: &Sandbox, name: &str, field: Json) {
     let mut schema = read_json(sandbox, PLANT_SCHEMA);
     schema["properties"][name] = field;
     sandbox.write(PLANT_SCHEMA, schema.to_string());
@@ -75,7 +77,7 @@ fn the_example_games_project_has_no_findings() {
 fn records_are_as_get_prints_them_and_come_with_their_assets() {
     let sandbox = Sandbox::of(GARDEN);
     sandbox.write("art/unused.svg", "<svg/>");
-    sandbox.write("sounds/rustle.wav", "RIFF");
+    sandbox.write("sounds/rustle.wav", WAV);
     let sound = json!({"x-kind": "sound", "default": "sounds/rustle.wav"});
     add_plant_field(&sandbox, "sound", sound);
     assert_eq!(
@@ -168,6 +170,7 @@ fn the_projects_own_files_are_never_overwritten() {
     fs::rename(sandbox.path(PLANT_SCHEMA), sandbox.path(renamed)).unwrap();
     replace(&sandbox, "playbench.ron", PLANT_SCHEMA, renamed);
     sandbox.write("old/art/bean.svg", "<svg id='older'/>");
+    replace(&sandbox, PLANTS, "🌽", "old/art/bean.svg");
     let mut cases = vec![
         (".", "is the project's own folder"),
         ("new/..", "is the project's own folder"),
@@ -188,7 +191,7 @@ fn the_projects_own_files_are_never_overwritten() {
     let before = snapshot(&sandbox.path(""));
     for (folder, words) in cases {
         sandbox
-            .run(&["export", "--all", folder])
+            .run(&["export", "--all", folder, "--force"])
             .failed_with(1, words);
     }
     assert!(snapshot(&sandbox.path("")) == before);
@@ -234,14 +237,14 @@ fn an_asset_stays_if_it_was_there_first_or_the_project_now_uses_it() {
 }
 
 /// A running `export --all out --watch`.
-struct Watch {
+pub(crate) struct Watch {
     child: Child,
     /// What it prints, on either stream.
     lines: Receiver<String>,
 }
 
 impl Watch {
-    fn start(sandbox: &Sandbox, flags: &[&str]) -> Self {
+    pub(crate) fn start(sandbox: &Sandbox, flags: &[&str]) -> Self {
         let ((reader, writer), (sender, lines)) = (std::io::pipe().unwrap(), mpsc::channel());
         let mut command = sandbox.command(&["export", "--all", "out", "--watch"]);
         command.args(flags).stdin(Stdio::null());
@@ -257,7 +260,7 @@ impl Watch {
     }
 
     #[track_caller]
-    fn says_next(&self, words: &str) {
+    pub(crate) fn says_next(&self, words: &str) {
         let line = self.lines.recv_timeout(Duration::from_secs(30)).unwrap();
         assert!(line.contains(words), "{line}");
     }
@@ -276,8 +279,8 @@ fn watching_rewrites_what_changed_and_outlasts_a_fault() {
         let sandbox = Sandbox::of(GARDEN);
         replace(&sandbox, PLANTS, "days: 60", "days: 0");
         let watch = Watch::start(&sandbox, flags);
-        watch.says_next("the content has 1 error");
         watch.says_next("`days` is `0`");
+        watch.says_next("the content has 1 error");
         replace(&sandbox, PLANTS, "days: 0", "days: 60");
         watch.says_next("5 written");
         let before = snapshot(&sandbox.path("out"));
@@ -292,12 +295,17 @@ fn watching_rewrites_what_changed_and_outlasts_a_fault() {
             .collect();
         assert_eq!(
             changed,
-            [".playbench-export.json", "art/bean.svg", "plants.json"]
+            [
+                ".playbench-content.json",
+                ".playbench-export.json",
+                "art/bean.svg",
+                "plants.json"
+            ]
         );
         assert_eq!(read_json(&sandbox, "out/plants.json")[0]["days"], 61);
         replace(&sandbox, PLANTS, "days: 61", "days: 999");
-        watch.says_next("the content has 1 error");
         watch.says_next("`days` is `999`");
+        watch.says_next("the content has 1 error");
         assert!(snapshot(&sandbox.path("out")) == good);
     }
 }

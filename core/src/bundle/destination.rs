@@ -1,26 +1,28 @@
 //! Keeps a folder in step with a project's export, and touches nothing else in it.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use serde_json::{Map, Value as Json};
+
+use super::ledger::{self, Ledger, hash, hash_of_file};
 use super::{Bundle, ExportError};
-use crate::folder::{is_document, read_file};
+use crate::folder::is_document;
 use crate::path::ProjectPath;
 use crate::project::Project;
 use crate::save::write_atomically;
 
-/// The file that says what earlier exports wrote. Projects and engines pass over a hidden name.
-const LEDGER: &str = ".playbench-export.json";
-
-/// The hash of each file that an export wrote.
-type Ledger = BTreeMap<ProjectPath, String>;
+/// All collections in one file, which is replaced in one step, for readers that need one whole version.
+const SNAPSHOT: &str = ".playbench-content.json";
 
 /// A folder to export to, once or again and again.
 #[derive(Debug)]
 pub struct Destination {
     folder: PathBuf,
+    /// Whether files are replaced that hold someone's work.
+    force: bool,
     /// The assets that need not be read again while neither they nor their copies change.
     copied: HashMap<ProjectPath, Copied>,
 }
@@ -49,15 +51,19 @@ pub struct Exported {
 struct Output {
     path: ProjectPath,
     hash: String,
+    /// The hash of the file that is there now.
+    old_hash: Option<String>,
     /// What to write, unless the folder has it already.
     bytes: Option<Vec<u8>>,
 }
 
 impl Destination {
-    /// The folder need not exist, and must not be the project's own.
-    pub fn new(folder: &Path, project: &Project) -> Result<Self, ExportError> {
+    /// The folder need not exist, and must not be the project's own. With `force` an export
+    /// replaces any file there but those that the project uses.
+    pub fn new(folder: &Path, project: &Project, force: bool) -> Result<Self, ExportError> {
         let destination = Self {
             folder: resolved(folder),
+            force,
             copied: HashMap::new(),
         };
         if same_file::is_same_file(&destination.folder, project.root()).unwrap_or(false) {
@@ -74,143 +80,182 @@ impl Destination {
     /// the export. Unless the error is [`ExportError::Unwritable`], nothing was changed.
     pub fn export(&mut self, project: &Project) -> Result<Exported, ExportError> {
         let bundle = Bundle::of(project)?;
-        let old = self.ledger();
-        let own = self.own_files(project, &bundle, &old);
-        let own_file = |path: &ProjectPath| own.get(&dunce::canonicalize(self.place(path)).ok()?);
+        let old = Ledger::read(&self.folder);
+        let used = used_files(project, &bundle);
+        let used_file = |path: &ProjectPath| used.get(&self.real_place(path)?);
         // Assets come first, so that a game that follows the JSON finds all that it names.
-        let mut outputs = (bundle.assets.iter())
-            .map(|path| self.asset(project, path))
-            .collect::<Result<Vec<_>, _>>()?;
-        outputs.extend(
-            (bundle.documents.into_iter()).map(|(path, text)| self.output(path, text.into())),
-        );
+        let mut outputs = Vec::new();
+        for (path, stored) in &bundle.assets {
+            outputs.push(self.asset(project, path, stored)?);
+        }
+        let snapshot = snapshot(bundle.collections, &outputs);
+        for (path, text) in bundle.documents {
+            outputs.push(self.output(path, text.into())?);
+        }
         let changed = || outputs.iter().filter(|output| output.bytes.is_some());
-        if let Some(&path) = changed().find_map(|output| own_file(&output.path)) {
+        if let Some(&path) = changed().find_map(|output| used_file(&output.path)) {
             return Err(ExportError::OwnFile(path.clone()));
         }
+        self.refuse_to_replace_work(&old, changed())?;
 
-        // An asset that happened to be there with the right bytes is still its owner's.
-        let was_there = |output: &Output| {
-            output.bytes.is_none()
-                && bundle.assets.contains(&output.path)
-                && !old.contains_key(&output.path)
-        };
-        let new: Ledger = outputs
-            .iter()
-            .filter(|output| !was_there(output))
-            .map(|output| (output.path.clone(), output.hash.clone()))
-            .collect();
-        // Listed before they are written, files are known as the export's even if it is cut off.
-        self.keep_ledger(&old.clone().into_iter().chain(new.clone()).collect())?;
+        let (mut during, mut new) = (old.clone(), Ledger::default());
         for output in &outputs {
-            if let Some(bytes) = &output.bytes {
-                self.write(&output.path, bytes)?;
+            let Output {
+                path,
+                hash,
+                old_hash,
+                bytes,
+            } = output;
+            // An asset that happened to be there with the right bytes is still its owner's.
+            if bytes.is_none() && bundle.assets.contains_key(path) && !old.lists(path) {
+                continue;
+            }
+            new.set(path, &[hash]);
+            match old_hash {
+                Some(old_hash) if old_hash != hash => during.set(path, &[old_hash, hash]),
+                _ => during.set(path, &[hash]),
             }
         }
+        self.update(ledger::FILE, during.text())?;
+        for output in &outputs {
+            self.write(output)?;
+        }
+        self.update(SNAPSHOT, snapshot)?;
         let stale = old
-            .iter()
-            .filter(|(path, _)| !new.contains_key(*path) && own_file(path).is_none());
-        let removed = self.remove(stale.collect(), &outputs)?;
-        self.keep_ledger(&new)?;
+            .paths()
+            .filter(|path| !new.lists(path) && used_file(path).is_none());
+        let removed = self.remove(stale, &old, &outputs)?;
+        self.update(ledger::FILE, new.text())?;
 
         let exported = Exported {
             files: outputs.len(),
             written: changed().count(),
             removed,
         };
-        self.copied = (outputs.into_iter().take(bundle.assets.len()))
-            .filter_map(|Output { path, hash, .. }| {
-                let stamp = self.stamp(project, &path)?;
+        self.copied = (outputs.into_iter().zip(bundle.assets.values()))
+            .filter_map(|(Output { path, hash, .. }, stored)| {
+                let stamp = self.stamp(project, &path, stored)?;
                 Some((path, Copied { stamp, hash }))
             })
             .collect();
         Ok(exported)
     }
 
+    fn refuse_to_replace_work<'a>(
+        &self,
+        ledger: &Ledger,
+        changed: impl Iterator<Item = &'a Output>,
+    ) -> Result<(), ExportError> {
+        // Where the file system ignores case, the ledger may have a file under another spelling.
+        let listed: HashMap<PathBuf, &ProjectPath> = ledger
+            .paths()
+            .filter_map(|path| Some((self.real_place(path)?, path)))
+            .collect();
+        let empty = hash(b"");
+        let holds_work = |Output { path, old_hash, .. }: &&Output| {
+            let alias = self
+                .real_place(path)
+                .and_then(|place| listed.get(&place).copied());
+            old_hash.as_ref().is_some_and(|old| {
+                *old != empty
+                    && !alias
+                        .into_iter()
+                        .chain([path])
+                        .any(|path| ledger.wrote(path, old))
+            })
+        };
+        let paths = Vec::from_iter(changed.filter(holds_work).map(|output| output.path.clone()));
+        if paths.is_empty() || self.force {
+            Ok(())
+        } else {
+            Err(ExportError::HoldsWork(self.folder.clone(), paths))
+        }
+    }
+
     fn place(&self, path: &ProjectPath) -> PathBuf {
         path.under(&self.folder)
     }
 
-    /// The project's files by where they really are, past any link. An earlier export into the
-    /// project is not among them, but for what the project has come to use.
-    fn own_files<'a>(
-        &self,
-        project: &'a Project,
-        bundle: &Bundle,
-        ledger: &Ledger,
-    ) -> HashMap<PathBuf, &'a ProjectPath> {
-        let exported = self.real_places(ledger.keys());
-        let is_used = |path: &ProjectPath| {
-            is_document(path)
-                || bundle.assets.contains(path)
-                || bundle.unexported_assets.contains(path)
-                || project.layout_files().any(|file| file == path)
-        };
-        (project.files().paths())
-            .filter_map(|path| Some((dunce::canonicalize(path.under(project.root())).ok()?, path)))
-            .filter(|(place, path)| !exported.contains(place) || is_used(path))
-            .collect()
+    /// Where a file of the folder really is, past any link, if it exists.
+    fn real_place(&self, path: &ProjectPath) -> Option<PathBuf> {
+        dunce::canonicalize(self.place(path)).ok()
     }
 
-    fn real_places<'a>(&self, paths: impl Iterator<Item = &'a ProjectPath>) -> HashSet<PathBuf> {
-        paths
-            .filter_map(|path| dunce::canonicalize(self.place(path)).ok())
-            .collect()
-    }
-
-    fn stamp(&self, project: &Project, asset: &ProjectPath) -> Option<Stamp> {
-        let copy = fs::metadata(self.place(asset)).ok()?;
+    fn stamp(&self, project: &Project, path: &ProjectPath, stored: &ProjectPath) -> Option<Stamp> {
+        let copy = fs::metadata(self.place(path)).ok()?;
         Some((
-            project.version_of(asset)?,
+            project.version_of(stored)?,
             copy.len(),
             copy.modified().ok()?,
         ))
     }
 
-    fn asset(&self, project: &Project, path: &ProjectPath) -> Result<Output, ExportError> {
+    /// The copy at `path` of the asset that the project has at `stored`.
+    fn asset(
+        &self,
+        project: &Project,
+        path: &ProjectPath,
+        stored: &ProjectPath,
+    ) -> Result<Output, ExportError> {
         match self.copied.get(path) {
-            Some(copied) if Some(copied.stamp) == self.stamp(project, path) => Ok(Output {
+            Some(copied) if Some(copied.stamp) == self.stamp(project, path, stored) => Ok(Output {
                 path: path.clone(),
                 hash: copied.hash.clone(),
+                old_hash: Some(copied.hash.clone()),
                 bytes: None,
             }),
-            _ => project
-                .asset(path.as_str())
-                .map(|bytes| self.output(path.clone(), bytes))
-                .map_err(|error| ExportError::Unreadable(path.clone(), error)),
+            _ => match project.asset(stored.as_str()) {
+                Ok(bytes) => self.output(path.clone(), bytes),
+                Err(error) => Err(ExportError::Unreadable(stored.clone(), error)),
+            },
         }
     }
 
-    fn output(&self, path: ProjectPath, bytes: Vec<u8>) -> Output {
-        Output {
-            hash: hash(&bytes),
-            bytes: Some(bytes).filter(|bytes| !self.holds(&path, bytes)),
+    fn output(&self, path: ProjectPath, bytes: Vec<u8>) -> Result<Output, ExportError> {
+        let (place, hash) = (self.place(&path), hash(&bytes));
+        let old_hash =
+            hash_of_file(&place).map_err(|error| ExportError::Unwritable(place, error))?;
+        Ok(Output {
+            bytes: (old_hash.as_ref() != Some(&hash)).then_some(bytes),
             path,
-        }
+            hash,
+            old_hash,
+        })
     }
 
-    fn holds(&self, path: &ProjectPath, bytes: &[u8]) -> bool {
-        read_file(&self.place(path)).is_ok_and(|old| old == bytes)
-    }
-
-    fn write(&self, path: &ProjectPath, bytes: &[u8]) -> Result<(), ExportError> {
-        let place = self.place(path);
+    fn write(&self, output: &Output) -> Result<(), ExportError> {
+        let Some(bytes) = &output.bytes else {
+            return Ok(());
+        };
+        let place = self.place(&output.path);
         write_atomically(&place, bytes).map_err(|error| ExportError::Unwritable(place, error))
     }
 
+    /// Writes one of the export's hidden files, unless it is up to date.
+    fn update(&self, name: &str, text: String) -> Result<(), ExportError> {
+        self.write(&self.output(ProjectPath::root().join(name), text.into())?)
+    }
+
     /// Deletes the stale files that nobody has changed since they were written, and counts them.
-    fn remove(
+    fn remove<'a>(
         &self,
-        stale: Vec<(&ProjectPath, &String)>,
+        stale: impl Iterator<Item = &'a ProjectPath>,
+        ledger: &Ledger,
         outputs: &[Output],
     ) -> Result<usize, ExportError> {
         // Where the file system ignores case, an old name and a new one can be the same file.
-        let current = self.real_places(outputs.iter().map(|output| &output.path));
+        let current: HashSet<PathBuf> = outputs
+            .iter()
+            .filter_map(|output| self.real_place(&output.path))
+            .collect();
         let mut removed = 0;
-        for (path, written) in stale {
+        for path in stale {
             let place = self.place(path);
-            if dunce::canonicalize(&place).is_ok_and(|real| !current.contains(&real))
-                && read_file(&place).is_ok_and(|bytes| hash(&bytes) == *written)
+            if self
+                .real_place(path)
+                .is_some_and(|real| !current.contains(&real))
+                && let Ok(Some(hash)) = hash_of_file(&place)
+                && ledger.wrote(path, &hash)
             {
                 fs::remove_file(&place).map_err(|error| ExportError::Unwritable(place, error))?;
                 removed += 1;
@@ -223,26 +268,30 @@ impl Destination {
         }
         Ok(removed)
     }
-
-    /// A ledger that is missing or spoilt lists nothing, and so nothing is deleted.
-    fn ledger(&self) -> Ledger {
-        let bytes = read_file(&self.folder.join(LEDGER)).unwrap_or_default();
-        serde_json::from_slice(&bytes).unwrap_or_default()
-    }
-
-    fn keep_ledger(&self, ledger: &Ledger) -> Result<(), ExportError> {
-        let path = ProjectPath::root().join(LEDGER);
-        let text = format!("{:#}\n", serde_json::json!(ledger));
-        if self.holds(&path, text.as_bytes()) {
-            Ok(())
-        } else {
-            self.write(&path, text.as_bytes())
-        }
-    }
 }
 
-fn hash(bytes: &[u8]) -> String {
-    format!("{:032x}", xxhash_rust::xxh3::xxh3_128(bytes))
+/// The files that the project uses, by where they really are.
+fn used_files<'a>(project: &'a Project, bundle: &Bundle) -> HashMap<PathBuf, &'a ProjectPath> {
+    let content = project
+        .files()
+        .paths()
+        .filter(|path| is_document(path) || bundle.used_assets.contains(*path));
+    content
+        .chain(project.layout_files())
+        .filter_map(|path| Some((dunce::canonicalize(path.under(project.root())).ok()?, path)))
+        .collect()
+}
+
+/// The text of [`SNAPSHOT`]. The hashes make it change when only an asset does.
+fn snapshot(collections: Map<String, Json>, assets: &[Output]) -> String {
+    let hashes = assets
+        .iter()
+        .map(|asset| (asset.path.as_str(), asset.hash.as_str()));
+    let parts = [
+        ("collections", Json::from(collections)),
+        ("assets", Json::from_iter(hashes)),
+    ];
+    format!("{}\n", Json::from_iter(parts))
 }
 
 /// Where a folder is, or will be once it is made. `new/..` leads somewhere only after `new` exists,

@@ -1,48 +1,73 @@
 //! A whole project as another engine reads it: JSON, JSON Schemas and the assets that they name.
 
+mod asset_paths;
 mod destination;
+mod ledger;
 mod scalars;
 mod standard;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 use std::path::PathBuf;
 
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 pub use destination::{Destination, Exported};
 
 use crate::finding::Finding;
 use crate::path::ProjectPath;
 use crate::project::{Collection, Project};
-use crate::schema::{Form, Role, Schema, ShapeId};
-use crate::wording::{counted, quoted};
+use crate::schema::Role;
+use crate::wording::counted;
+use crate::{codes, id};
+use asset_paths::{asset_path, normalize_asset_paths};
 
-/// How many errors a refusal lists.
-const LISTED_ERRORS: usize = 20;
+/// How many files a refusal lists.
+const LISTED_FILES: usize = 20;
 
 /// Why a project was not exported.
 #[derive(Debug, thiserror::Error)]
 pub enum ExportError {
-    /// The content has load errors.
-    #[error("{}", refusal(.0))]
-    Content(Vec<Finding>),
+    /// The content has this many load errors.
+    #[error("nothing is exported: the content has {}", counted(*.0, "error"))]
+    Content(usize),
+    /// Records might be left out, since these files are in a collection's folder but not its own.
+    #[error(
+        "nothing is exported: no collection claims {}, in a collection's folder. Move it, make a \
+         glob match it, or list it under `ignore` in playbench.ron",
+        listed(.0)
+    )]
+    Unclaimed(Vec<ProjectPath>),
     /// A schema's default would name a record that is left out.
-    #[error("nothing is exported: `{user}` refers by default to {}, which is a draft", quoted(.draft))]
-    DraftByDefault {
-        /// The finished record.
-        user: String,
-        /// The id of the draft.
-        draft: String,
-    },
+    #[error("nothing is exported: {0}")]
+    DraftByDefault(Box<Finding>),
+    /// Windows allows no file at the path of this asset.
+    #[error("nothing is exported: Windows allows no file `{0}`, so give it another name")]
+    UnportablePath(ProjectPath),
+    /// These assets would be one file on Windows and macOS.
+    #[error(
+        "nothing is exported: `{0}` and `{1}` differ only in case or Unicode form, so some systems \
+         cannot hold both. Give one of them another name"
+    )]
+    SamePath(ProjectPath, ProjectPath),
+    /// Two keys of one map are spellings of this path.
+    #[error("nothing is exported: a map has the key `{0}` twice, in different spellings")]
+    RepeatedKey(String),
     /// The folder is the project's own.
     #[error("nothing is exported: `{}` is the project's own folder, so choose another", .0.display())]
     OwnFolder(PathBuf),
-    /// A file of the project is in the way.
+    /// A file that the project uses is in the way.
     #[error(
         "nothing is exported: it would overwrite the project's own `{0}`, so choose another folder or move that file"
     )]
     OwnFile(ProjectPath),
+    /// These files of the folder were written by no export, or have been changed since.
+    #[error(
+        "nothing is exported: it would replace {} in `{}`, which no export wrote or which has been \
+         changed since. Choose another folder, or replace it with `--force`",
+        listed(.1), .0.display()
+    )]
+    HoldsWork(PathBuf, Vec<ProjectPath>),
     /// An asset cannot be read.
     #[error("nothing is exported: `{0}` cannot be read: {1}")]
     Unreadable(ProjectPath, io::Error),
@@ -51,140 +76,131 @@ pub enum ExportError {
     Unwritable(PathBuf, io::Error),
 }
 
-fn refusal(errors: &[Finding]) -> String {
-    let listed = errors.iter().take(LISTED_ERRORS);
-    let lines: String = listed.map(|error| format!("\n{error}")).collect();
-    let rest = if errors.len() > LISTED_ERRORS {
-        "\n`playbench check` lists the rest"
-    } else {
-        ""
-    };
-    format!(
-        "nothing is exported: the content has {}{lines}{rest}",
-        counted(errors.len(), "error")
-    )
+fn listed(paths: &[ProjectPath]) -> String {
+    let shown = paths.iter().take(LISTED_FILES);
+    let mut names: Vec<String> = shown.map(|path| format!("`{path}`")).collect();
+    if paths.len() > LISTED_FILES {
+        names.push(format!("and {} more", paths.len() - LISTED_FILES));
+    }
+    names.join(", ")
+}
+
+#[doc(hidden)]
+impl Project {
+    /// Refuses an export of `collection`, or of all, while its folder has a file that is not claimed.
+    pub fn refuse_unclaimed_files(&self, collection: Option<&str>) -> Result<(), ExportError> {
+        let is_in_folder = |file: &ProjectPath| {
+            self.collections()
+                .filter(|own| collection.is_none_or(|name| own.name == name))
+                .any(|own| own.has_folder_at(file))
+        };
+        let files: Vec<ProjectPath> = self
+            .findings()
+            .iter()
+            .filter(|finding| {
+                finding.code == codes::UNCLAIMED_FILE.name() && is_in_folder(&finding.file)
+            })
+            .map(|finding| finding.file.clone())
+            .collect();
+        if files.is_empty() {
+            Ok(())
+        } else {
+            Err(ExportError::Unclaimed(files))
+        }
+    }
 }
 
 /// All that an export holds.
+#[derive(Default)]
 struct Bundle {
     /// Each collection's schema and records, under the names of their files.
     documents: Vec<(ProjectPath, String)>,
-    assets: BTreeSet<ProjectPath>,
-    /// The assets that only drafts and palettes name.
-    unexported_assets: BTreeSet<ProjectPath>,
+    /// Each collection's records, under its name.
+    collections: Map<String, Json>,
+    /// The path of each asset in the export, with its path in the project.
+    assets: BTreeMap<ProjectPath, ProjectPath>,
+    /// The paths in the project of all assets that are named, also by drafts and palettes alone.
+    used_assets: BTreeSet<ProjectPath>,
 }
 
 impl Bundle {
     fn of(project: &Project) -> Result<Self, ExportError> {
-        let errors = project
-            .findings()
-            .iter()
-            .filter(|finding| finding.is_error());
-        let errors: Vec<Finding> = errors.cloned().collect();
-        if !errors.is_empty() {
+        let findings = project.findings().iter();
+        let errors = findings.filter(|finding| finding.is_error()).count();
+        if errors > 0 {
             return Err(ExportError::Content(errors));
         }
-        let mut bundle = Self {
-            documents: Vec::new(),
-            assets: BTreeSet::new(),
-            unexported_assets: BTreeSet::new(),
-        };
+        project.refuse_unclaimed_files(None)?;
+        let (mut bundle, mut shipped) = (Self::default(), BTreeSet::new());
         for collection in project.collections() {
-            bundle.add(project, collection)?;
+            bundle.add(project, collection, &mut shipped)?;
+        }
+
+        let mut by_folded_path = HashMap::new();
+        for path in &shipped {
+            let stored = project.stored_path(path);
+            if !stored.is_portable() {
+                return Err(ExportError::UnportablePath(stored.clone()));
+            }
+            if let Some(other) = by_folded_path.insert(id::folded(stored.as_str()), stored)
+                && other != stored
+            {
+                return Err(ExportError::SamePath(other.clone(), stored.clone()));
+            }
+            bundle.assets.insert(stored.composed(), stored.clone());
+            bundle.used_assets.insert(stored.clone());
         }
         Ok(bundle)
     }
 
-    fn add(&mut self, project: &Project, collection: &Collection) -> Result<(), ExportError> {
+    /// Adds a collection's documents, and notes in `shipped` the assets that they name.
+    fn add(
+        &mut self,
+        project: &Project,
+        collection: &Collection,
+        shipped: &mut BTreeSet<ProjectPath>,
+    ) -> Result<(), ExportError> {
+        if let Some(finding) = project.draft_by_default(&collection.name) {
+            return Err(ExportError::DraftByDefault(finding.into()));
+        }
         let schema = &collection.schema;
-        let mut records = Vec::new();
+        let has_assets = schema.has_role(&Role::Art) || schema.has_role(&Role::Sound);
+        let (mut records, mut unshipped) = (Vec::new(), Vec::new());
         for record in project.records(&collection.name) {
-            let (json, mut named) = (record.json(), Vec::new());
-            strings_in(schema, schema.root(), &json, &mut named);
-            let assets = named.iter().filter_map(|(role, name)| asset(role, name));
-            if record.is_draft() {
-                self.unexported_assets.extend(assets);
-                continue;
-            }
-            self.assets.extend(assets);
-            // Where a draft's id is written out, the content has an error already.
-            let is_draft = |(role, id): &&(&Role, &str)| match role {
-                Role::Reference(target) => project
-                    .record(&crate::Address::new(target, *id))
-                    .is_some_and(|target| target.is_draft()),
-                _ => false,
+            let (mut json, mut named) = (record.json(), Vec::new());
+            let normalized = if has_assets {
+                normalize_asset_paths(schema, schema.root(), &mut json, &mut named)
+            } else {
+                Ok(())
             };
-            if let Some((_, draft)) = named.iter().find(is_draft) {
-                return Err(ExportError::DraftByDefault {
-                    user: record.address().to_string(),
-                    draft: (*draft).to_owned(),
-                });
+            if record.is_draft() {
+                unshipped.extend(named);
+            } else {
+                normalized?;
+                shipped.extend(named);
+                records.push(json);
             }
-            records.push(json);
         }
         let defaults = schema.default_targets.iter();
-        self.assets
-            .extend(defaults.filter_map(|target| asset(&target.role, &target.name)));
+        shipped.extend(defaults.filter_map(|target| asset_path(&target.role, &target.name)));
         let tiles = collection.grid.iter().flat_map(|grid| &grid.palette.tiles);
-        self.unexported_assets
-            .extend(tiles.filter_map(|tile| asset(&Role::Art, tile.art.as_ref()?.as_str())));
+        unshipped
+            .extend(tiles.filter_map(|tile| asset_path(&Role::Art, tile.art.as_ref()?.as_str())));
+        self.used_assets.extend(
+            unshipped
+                .iter()
+                .map(|path| project.stored_path(path).clone()),
+        );
+
+        let records = Json::from(records);
         for (extension, json) in [
-            ("schema.json", standard::schema_of(collection)),
-            ("json", records.into()),
+            ("schema.json", &standard::schema_of(collection)),
+            ("json", &records),
         ] {
             let path = ProjectPath::root().join(&format!("{}.{extension}", collection.name));
             self.documents.push((path, format!("{json:#}\n")));
         }
+        self.collections.insert(collection.name.clone(), records);
         Ok(())
-    }
-}
-
-/// The file that a string names, if it names one.
-fn asset(role: &Role, name: &str) -> Option<ProjectPath> {
-    ProjectPath::new(name).ok().filter(|path| role.admits(path))
-}
-
-/// Collects the strings in `value` that stand for something, keys too, each with its role.
-fn strings_in<'a>(
-    schema: &'a Schema,
-    shape: ShapeId,
-    value: &'a Json,
-    found: &mut Vec<(&'a Role, &'a str)>,
-) {
-    match (&schema[schema.required(shape)].form, value) {
-        (Form::String { role, .. }, Json::String(text)) if *role != Role::Plain => {
-            found.push((role, text));
-        }
-        (Form::List { item, .. }, Json::Array(items)) => items
-            .iter()
-            .for_each(|value| strings_in(schema, *item, value, found)),
-        (Form::Tuple(shapes), Json::Array(items)) => shapes
-            .iter()
-            .zip(items)
-            .for_each(|(shape, value)| strings_in(schema, *shape, value, found)),
-        (Form::Map { key, value, .. }, Json::Object(entries)) => {
-            for (name, entry) in entries {
-                if let Form::String { role, .. } = &schema[*key].form {
-                    found.push((role, name));
-                }
-                strings_in(schema, *value, entry, found);
-            }
-        }
-        (Form::Struct { fields, others, .. }, Json::Object(entries)) => {
-            for (name, entry) in entries {
-                let field = fields.iter().find(|field| field.name == *name);
-                if let Some(shape) = field.map(|field| field.shape).or(*others) {
-                    strings_in(schema, shape, entry, found);
-                }
-            }
-        }
-        (Form::Enum(_), _) => {
-            if let Some((variant, Some(payload))) = schema.variant_of(schema.required(shape), value)
-                && let Some(shape) = variant.payload
-            {
-                strings_in(schema, shape, payload, found);
-            }
-        }
-        _ => {}
     }
 }

@@ -7,18 +7,16 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::Project;
+use super::assets::Assets;
+use super::claims::claim;
 use super::layout::Layout;
 use super::links::{self, Explainer};
 use super::shelf::Shelf;
 use super::unit::Unit;
-use crate::codes;
 use crate::definition::GameDefinition;
 use crate::files::Files;
-use crate::finding::{Finding, Problem};
-use crate::folder::is_document;
-use crate::path::ProjectPath;
+use crate::finding::Finding;
 use crate::schema::{Role, Use};
-use crate::span::Span;
 
 impl Project {
     pub(super) fn build(
@@ -35,17 +33,21 @@ impl Project {
         let shelves = layout
             .collections
             .iter()
-            .zip(&claims)
-            .map(|(collection, paths)| {
+            .zip(claims)
+            .map(|(collection, claim)| {
                 Shelf::build(
                     collection,
-                    paths,
+                    claim,
                     &files,
                     previous.and_then(|project| project.shelf(&collection.name)),
                 )
             })
             .collect();
+        let known_assets = previous.map(|project| project.assets.clone());
         let mut project = Self {
+            assets: Assets::of(&files, &known_assets.unwrap_or_default()),
+            checks_assets: previous.is_none_or(|project| project.checks_assets),
+            loads_drafts: previous.is_none_or(|project| project.loads_drafts),
             root,
             games,
             files,
@@ -66,7 +68,8 @@ impl Project {
             );
         }
         findings.extend(project.shelves.iter().flat_map(links::repeated_ids));
-        findings.extend(links::broken_defaults(&project));
+        findings.extend(project.shelves.iter().flat_map(Shelf::reused_ids));
+        findings.extend(explainer.broken_defaults());
         Finding::sort(&mut findings);
         findings.dedup();
         project.findings = findings.into();
@@ -102,7 +105,7 @@ impl Project {
 struct Shift {
     /// The hints of the ids that have come, gone, or become or ceased to be drafts, in order.
     ids: Vec<u32>,
-    has_other_paths: bool,
+    has_other_assets: bool,
 }
 
 impl Shift {
@@ -116,7 +119,7 @@ impl Shift {
         ids.sort_unstable();
         Some(Self {
             ids,
-            has_other_paths: !old.files.paths().eq(new.files.paths()),
+            has_other_assets: !Arc::ptr_eq(&old.assets, &new.assets),
         })
     }
 
@@ -124,53 +127,7 @@ impl Shift {
         let is_of_asset =
             |used: &Use| !matches!(used.role(&unit.collection.schema), Role::Reference(_));
         let is_of_changed_id = |used: &Use| self.ids.binary_search(&used.hint).is_ok();
-        self.has_other_paths && unit.uses.iter().any(is_of_asset)
+        self.has_other_assets && unit.uses.iter().any(is_of_asset)
             || !self.ids.is_empty() && unit.uses.iter().any(is_of_changed_id)
     }
-}
-
-/// The files of each collection, and findings for what is claimed by none or by two.
-fn claim<'a>(layout: &Layout, files: &'a Files) -> (Vec<Vec<&'a ProjectPath>>, Vec<Finding>) {
-    let manifest = ProjectPath::manifest();
-    let mut claims = vec![Vec::new(); layout.collections.len()];
-    let mut findings = Vec::new();
-    for path in files
-        .paths()
-        .filter(|path| is_document(path) && **path != manifest)
-    {
-        let mut owners = layout
-            .collections
-            .iter()
-            .enumerate()
-            .filter(|(_, collection)| collection.claims(path));
-        let Some((index, owner)) = owners.next() else {
-            let problem = Problem::new(
-                codes::UNCLAIMED_FILE,
-                Span::at(0),
-                "no collection claims this file, so nothing in it is checked or played",
-            );
-            let help = "move it to a collection's folder, or add a collection to playbench.ron";
-            findings.extend(
-                layout
-                    .is_complete()
-                    .then(|| problem.with_help(help).in_file(path, "")),
-            );
-            continue;
-        };
-        claims[index].push(path);
-        if let Some((_, other)) = owners.next() {
-            let message = format!("both `{}` and `{}` claim this file", owner.name, other.name);
-            findings.push(
-                Problem::new(codes::INVALID_COLLECTION, Span::at(0), message)
-                    .with_help("narrow one of their globs")
-                    .in_file(path, ""),
-            );
-        }
-    }
-    let unmatched = layout
-        .collections
-        .iter()
-        .filter(|collection| !files.paths().any(|path| collection.claims(path)));
-    findings.extend(unmatched.map(|collection| layout.empty_collection(collection)));
-    (claims, findings)
 }

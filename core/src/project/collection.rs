@@ -50,6 +50,14 @@ impl Collection {
                     .is_some_and(|grid| grid.files.matches(path)))
     }
 
+    /// Whether `path` lies in a folder that the collection keeps files in, or holds such a folder.
+    pub(crate) fn has_folder_at(&self, path: &ProjectPath) -> bool {
+        let path = path.composed();
+        let grid_folders = self.grid.iter().flat_map(|grid| &grid.files.folders);
+        let mut folders = self.files.folders.iter().chain(grid_folders);
+        folders.any(|folder| path.is_within(folder) || folder.is_within(&path))
+    }
+
     /// The RON file for a grid that has none yet: beside it, where the glob allows.
     pub(crate) fn ron_beside(&self, grid: &ProjectPath) -> Result<ProjectPath, String> {
         let beside = Some(grid.folder().join(&format!("{}.ron", grid.stem())))
@@ -75,22 +83,18 @@ impl Collection {
 pub(crate) struct FilePattern {
     glob: GlobMatcher,
     extension: &'static str,
+    /// The folders that it starts in.
+    folders: Vec<ProjectPath>,
 }
 
 impl FilePattern {
     pub(super) fn new(written: &str, extension: &'static str) -> Result<Self, String> {
         let glob = ProjectPath::new(written).map_err(|outside| outside.to_string())?;
-        let glob = with_lower_extension(&glob, extension);
-        let glob = GlobBuilder::new(&glob)
-            .literal_separator(true)
-            .build()
-            .map_err(|error| format!("this is not a valid glob: {}", error.kind()))?;
-        // A set says when a glob is too large to compile, where a lone matcher would panic.
-        globset::GlobSet::new([&glob])
-            .map_err(|error| format!("this is not a valid glob: {}", error.kind()))?;
+        let glob = normalized(&glob, extension);
         Ok(Self {
-            glob: glob.compile_matcher(),
+            glob: compile_glob(&glob)?,
             extension,
+            folders: folders_of(&glob),
         })
     }
 
@@ -100,10 +104,7 @@ impl FilePattern {
 
     /// The extension may be in any case.
     pub(crate) fn matches(&self, path: &ProjectPath) -> bool {
-        path.has_extension(self.extension)
-            && self
-                .glob
-                .is_match(with_lower_extension(path, self.extension))
+        path.has_extension(self.extension) && self.glob.is_match(normalized(path, self.extension))
     }
 
     /// A path that matches, named `stem` if the glob leaves its name open.
@@ -125,7 +126,39 @@ impl FilePattern {
     }
 }
 
-fn with_lower_extension(path: &ProjectPath, extension: &str) -> String {
+pub(super) fn compile_glob(glob: &str) -> Result<GlobMatcher, String> {
+    let invalid = |error: globset::Error| format!("this is not a valid glob: {}", error.kind());
+    let glob = GlobBuilder::new(glob)
+        .literal_separator(true)
+        .build()
+        .map_err(invalid)?;
+    // A set says when a glob is too large to compile, where a lone matcher would panic.
+    globset::GlobSet::new([&glob]).map_err(invalid)?;
+    Ok(glob.compile_matcher())
+}
+
+/// The folder that comes before a glob's first wildcard, for each choice in its first braces.
+/// A single file beside the manifest does not make the whole project a collection's folder.
+fn folders_of(glob: &str) -> Vec<ProjectPath> {
+    let braces = glob.split_once('{').and_then(|(before, rest)| {
+        let (choices, after) = rest.split_once('}')?;
+        (!choices.contains('{')).then_some((before, choices, after))
+    });
+    let (before, choices, after) = braces.unwrap_or((glob, "", ""));
+    let folder_of = |choice| {
+        let glob = format!("{before}{choice}{after}");
+        let wildcard = glob.find(['*', '?', '[', '{']);
+        match glob[..wildcard.unwrap_or(glob.len())].rsplit_once('/') {
+            Some((folder, _)) => ProjectPath::new(folder).ok(),
+            None => wildcard.map(|_| ProjectPath::root()),
+        }
+    };
+    choices.split(',').filter_map(folder_of).collect()
+}
+
+/// The form in which globs and paths are compared: composed accents, and a lower-case extension.
+fn normalized(path: &ProjectPath, extension: &str) -> String {
+    let path = path.composed();
     match path.as_str().rsplit_once('.') {
         Some((before, _)) if path.has_extension(extension) => format!("{before}.{extension}"),
         _ => path.to_string(),

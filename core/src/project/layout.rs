@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use super::collection::{Collection, CollectionGrid, FilePattern};
+use globset::GlobMatcher;
+
+use super::collection::{Collection, CollectionGrid, FilePattern, compile_glob};
 use super::manifest::{CollectionEntry, Manifest};
 use super::source;
 use crate::definition::{GameDefinition, GridDefinition};
@@ -32,6 +34,7 @@ pub(super) struct Layout {
     pub(super) inputs: Vec<(ProjectPath, Option<File>)>,
     /// The collections whose records cannot be checked, for a fault in their schema.
     pub(super) unchecked: Vec<String>,
+    ignored: Vec<GlobMatcher>,
     manifest_text: Arc<String>,
 }
 
@@ -94,6 +97,16 @@ impl Layout {
             .in_file(&ProjectPath::manifest(), &self.manifest_text)
     }
 
+    /// Whether the manifest's `ignore` matches `path`, or a folder that it is in.
+    pub(super) fn ignores(&self, path: &ProjectPath) -> bool {
+        let path = path.composed();
+        let path = path.as_str();
+        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+        folders
+            .chain([path])
+            .any(|path| self.ignored.iter().any(|glob| glob.is_match(path)))
+    }
+
     /// Whether every collection that the manifest means to declare is known.
     pub(super) fn is_complete(&self) -> bool {
         let manifest = ProjectPath::manifest();
@@ -125,7 +138,9 @@ impl Reader<'_> {
             }
         }
         let encoding = self.layout.encoding;
+        self.ignore(&manifest.ignore, root);
         let mut games: Vec<(&GameDefinition, Span)> = Vec::new();
+        let mut has_unknown_game = false;
         for (name, node) in manifest
             .games
             .iter()
@@ -135,6 +150,7 @@ impl Reader<'_> {
                 Some(_) if games.iter().any(|(game, _)| game.name == name) => {}
                 Some(game) => games.push((game, node.span())),
                 None => {
+                    has_unknown_game = true;
                     let problem = Problem::new(
                         codes::UNKNOWN_GAME,
                         node.span(),
@@ -147,9 +163,11 @@ impl Reader<'_> {
             }
         }
         self.layout.games = games.iter().map(|(game, _)| game.name).collect();
-        let brought = games
+        // An unknown game may be a misspelling of any, so a schema may then refer to the collections of all.
+        let brought = known
             .iter()
-            .flat_map(|(game, _)| &game.collections)
+            .filter(|game| has_unknown_game || self.layout.games.contains(&game.name))
+            .flat_map(|game| &game.collections)
             .map(|collection| collection.name);
         let names: Vec<&str> = brought
             .chain(manifest.collections.keys().map(String::as_str))
@@ -187,6 +205,20 @@ impl Reader<'_> {
         {
             let collection = self.own_collection(name, entry, key.span(), node, &names);
             self.add(collection);
+        }
+    }
+
+    fn ignore(&mut self, globs: &[String], root: Node<'_>) {
+        let nodes = root.get("ignore").into_iter().flat_map(Node::children);
+        for (glob, node) in globs.iter().zip(nodes) {
+            let glob = ProjectPath::new(glob).map_err(|outside| outside.to_string());
+            match glob.and_then(|glob| compile_glob(glob.composed().as_str())) {
+                Ok(glob) => self.layout.ignored.push(glob),
+                Err(message) => {
+                    self.problems
+                        .push(Problem::new(codes::INVALID_VALUE, node.span(), message))
+                }
+            }
         }
     }
 

@@ -1,19 +1,20 @@
-//! The faults that lie between files: repeated ids, and names of records or assets that are not there.
+//! The faults that lie between files: repeated ids, and names of records or assets that cannot be used.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::Project;
+use super::hidden_ids::HiddenIds;
 use super::shelf::Shelf;
 use super::unit::Unit;
+use super::{Project, Record};
 use crate::finding::{Finding, Problem};
 use crate::path::ProjectPath;
-use crate::ron::Node;
-use crate::schema::{Role, Use};
+use crate::schema::{Form, Role, Use};
+use crate::span::Span;
 use crate::wording::{nearest, quoted, suggestion};
-use crate::{codes, id};
+use crate::{Address, codes, id};
 
 /// How many names are compared in all for "did you mean", so that many faults in a large project
 /// do not cost their product.
@@ -23,7 +24,7 @@ const COMPARISONS: usize = 300_000;
 const USES_PER_TASK: usize = 4096;
 
 impl Project {
-    /// The uses in `unit` that name nothing, or a draft that they may not name.
+    /// The uses in `unit` that name nothing, an invalid asset, or a draft that they may not name.
     pub(super) fn broken_uses(&self, unit: &Unit) -> Arc<[Use]> {
         let Some(document) = &unit.document else {
             return Arc::default();
@@ -33,14 +34,20 @@ impl Project {
             let name = node.as_str().unwrap_or_default();
             match used.role(&unit.collection.schema) {
                 Role::Reference(collection) => self.shelf(collection).is_some_and(|shelf| {
-                    shelf.find(&name).is_none_or(|target| {
-                        target.is_draft()
-                            && !unit
-                                .entry_at(node.span().start())
-                                .is_some_and(|(user, _)| user.is_draft)
-                    })
+                    // A damaged record may have lost its own `draft: true`.
+                    let may_be_in_draft = || {
+                        unit.entry_at(node.span().start())
+                            .map_or(document.is_damaged(), |(user, record)| {
+                                user.is_draft || record.is_damaged()
+                            })
+                    };
+                    shelf
+                        .find(&name)
+                        .is_none_or(|target| target.is_draft() && !may_be_in_draft())
                 }),
-                _ => ProjectPath::new(&name).is_ok_and(|path| !self.files.contains(&path)),
+                _ => ProjectPath::new(&name).is_ok_and(|path| {
+                    self.assets.find(&path).is_none() || self.asset_error(&path).is_some()
+                }),
             }
         };
         let broken: Vec<Use> = unit
@@ -52,59 +59,47 @@ impl Project {
             .collect();
         broken.into()
     }
-}
 
-/// The defaults in the project's own schemas that name a record or a file that is not there.
-pub(super) fn broken_defaults(project: &Project) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for collection in project.collections() {
-        let Some(path) = &collection.schema_file else {
-            continue;
+    /// The first reference to a draft that a finished record gets from a default of its schema.
+    /// It is no load finding, since the record is whole as long as drafts are loaded too.
+    pub(crate) fn draft_by_default(&self, collection: &str) -> Option<Finding> {
+        let schema = &self.shelf(collection)?.collection.schema;
+        let is_draft = |role: &Role, id: &str| match role {
+            Role::Reference(target) => self
+                .record(&Address::new(target, id))
+                .is_some_and(Record::is_draft),
+            _ => false,
         };
-        let targets = collection.schema.default_targets.iter();
-        let problems = targets.filter_map(|target| match &target.role {
-            Role::Reference(collection) => project
-                .shelf(collection)?
-                .find(&target.name)
-                .is_none()
-                .then(|| {
-                    Problem::new(
-                        codes::UNKNOWN_REFERENCE,
-                        target.span,
-                        format!(
-                            "this default names {}, which is not in `{collection}`",
-                            quoted(&target.name)
-                        ),
-                    )
-                }),
-            _ => (!project
-                .files
-                .contains(&ProjectPath::new(&target.name).ok()?))
-            .then(|| {
-                Problem::new(
-                    codes::MISSING_ASSET,
-                    target.span,
-                    format!(
-                        "this default names the file {}, which is not in the project",
-                        quoted(&target.name)
-                    ),
-                )
-            }),
-        });
-        findings.extend(Problem::all_in_file(
-            problems.collect(),
-            path,
-            &project.text(path).unwrap_or_default(),
-        ));
+        let mut defaults = schema.default_targets.iter();
+        if !defaults.any(|target| is_draft(&target.role, &target.name)) {
+            return None;
+        }
+        let mut finished = self.records(collection).filter(|record| !record.is_draft());
+        finished.find_map(|record| {
+            let mut draft = None;
+            schema.walk(schema.root(), &record.json(), &mut |part| {
+                if let (Form::String { role, .. }, Some(id)) = (part.form, part.value.as_str())
+                    && is_draft(role, id)
+                {
+                    draft = Some(quoted(id));
+                }
+            });
+            let address = record.address();
+            let message = format!(
+                "`{address}` refers by default to {}, which is a draft",
+                draft?
+            );
+            Some(record.finding(codes::DRAFT_REFERENCE, &address, message))
+        })
     }
-    findings
 }
 
 /// Puts broken uses into words.
 pub(super) struct Explainer<'a> {
     project: &'a Project,
     comparisons_left: usize,
-    helps: HashMap<(&'a str, String), Option<String>>,
+    helps: HashMap<(&'a str, String), String>,
+    hidden_ids: HashMap<&'a str, HiddenIds<'a>>,
 }
 
 impl<'a> Explainer<'a> {
@@ -113,6 +108,7 @@ impl<'a> Explainer<'a> {
             project,
             comparisons_left: COMPARISONS,
             helps: HashMap::new(),
+            hidden_ids: HashMap::new(),
         }
     }
 
@@ -125,91 +121,135 @@ impl<'a> Explainer<'a> {
             .filter(|used| !document.is_guess(document.node(used.node).span()))
             .filter_map(|used| {
                 let node = document.node(used.node);
+                let (name, span) = (node.as_str()?, node.span());
                 match used.role(&unit.collection.schema) {
                     Role::Reference(collection) => {
-                        self.reference(self.project.shelf(collection)?, node)
+                        let shelf = self.project.shelf(collection)?;
+                        match shelf.find(&name) {
+                            Some(_) => Some(draft_reference(&name, span)),
+                            None => self.unknown_reference(shelf, &name, span),
+                        }
                     }
-                    role => Some(self.asset(role, node)),
+                    role => self.asset(role, &name, span),
                 }
             });
         unit.findings_in_document(Problem::limited(problems))
     }
 
-    fn reference(&mut self, shelf: &'a Shelf, node: Node<'_>) -> Option<Problem> {
-        let (name, collection) = (node.as_str()?, &shelf.collection.name);
-        if shelf.find(&name).is_some() {
-            let problem = Problem::new(
-                codes::DRAFT_REFERENCE,
-                node.span(),
-                format!(
-                    "{} is a draft, and finished content cannot refer to one",
-                    quoted(&name)
-                ),
-            );
-            return Some(problem.with_help("finish it, or make this record a draft too"));
+    /// The defaults in the project's own schemas that name a record or a file that cannot be used.
+    pub(super) fn broken_defaults(&mut self) -> Vec<Finding> {
+        let project = self.project;
+        let mut findings = Vec::new();
+        for collection in project.collections() {
+            let Some(path) = &collection.schema_file else {
+                continue;
+            };
+            let problems = collection
+                .schema
+                .default_targets
+                .iter()
+                .filter_map(|target| {
+                    let (name, span) = (&target.name, target.span);
+                    let mut problem = match &target.role {
+                        Role::Reference(collection) => {
+                            let shelf = project
+                                .shelf(collection)
+                                .filter(|shelf| shelf.find(name).is_none())?;
+                            self.unknown_reference(shelf, name, span)
+                        }
+                        role => self.asset(role, name, span),
+                    }?;
+                    problem
+                        .message
+                        .insert_str(0, "this default cannot be used: ");
+                    Some(problem)
+                });
+            findings.extend(Problem::all_in_file(
+                problems.collect(),
+                path,
+                &project.text(path).unwrap_or_default(),
+            ));
         }
-        let is_affordable = self.spend(shelf.units.len());
-        // The record may stand in text that could not be read, which has its own finding.
-        if is_affordable && !name.is_empty() && shelf.units.iter().any(|unit| unit.may_hide(&name))
+        findings
+    }
+
+    fn unknown_reference(&mut self, shelf: &'a Shelf, name: &str, span: Span) -> Option<Problem> {
+        let collection = shelf.collection.name.as_str();
+        let hidden = self.hidden_ids.entry(collection);
+        if hidden
+            .or_insert_with(|| HiddenIds::in_shelf(shelf))
+            .contains(name)
         {
             return None;
         }
-        let key = (collection.as_str(), name.to_string());
-        if !self.helps.contains_key(&key) {
-            let count = shelf
-                .units
-                .iter()
-                .take(self.comparisons_left)
-                .map(|unit| unit.entries.len())
-                .sum();
-            let help = self
-                .spend(count)
-                .then(|| suggestion(&name, shelf.records().map(|record| record.id())));
-            self.helps.insert(key.clone(), help);
-        }
-        let problem = Problem::new(
-            codes::UNKNOWN_REFERENCE,
-            node.span(),
-            format!("there is no {} in `{collection}`", quoted(&name)),
-        );
-        Some(problem.with_any_help(self.helps[&key].clone()))
+        let help = match shelf.formerly(name) {
+            Some(record) => Some(renamed_to(record)),
+            None => self.nearest_id(shelf, name),
+        };
+        let message = format!("there is no {} in `{collection}`", quoted(name));
+        Some(Problem::new(codes::UNKNOWN_REFERENCE, span, message).with_any_help(help))
     }
 
-    fn asset(&mut self, role: &Role, node: Node<'_>) -> Problem {
-        let name = node.as_str().unwrap_or_default();
+    fn nearest_id(&mut self, shelf: &'a Shelf, name: &str) -> Option<String> {
+        let key = (shelf.collection.name.as_str(), name.to_owned());
+        if !self.helps.contains_key(&key) && self.comparisons_left > 0 {
+            self.spend(
+                shelf
+                    .units
+                    .iter()
+                    .map(|unit| unit.entries.len().max(1))
+                    .sum(),
+            );
+            let help = suggestion(name, shelf.records().map(Record::id));
+            self.helps.insert(key.clone(), help);
+        }
+        self.helps.get(&key).cloned()
+    }
+
+    /// What is wrong with the asset that `name` names, if anything is.
+    fn asset(&mut self, role: &Role, name: &str, span: Span) -> Option<Problem> {
+        let path = ProjectPath::new(name).ok()?;
+        if self.project.assets.find(&path).is_some() {
+            let error = self.project.asset_error(&path)?;
+            let message = format!("the file `{path}` {error}");
+            let help = error.help().map(str::to_owned);
+            return Some(Problem::new(codes::INVALID_ASSET, span, message).with_any_help(help));
+        }
         let files = &self.project.files;
-        let is_affordable = self.comparisons_left > 0 && self.spend(files.paths().count());
-        let near = is_affordable
-            .then(|| {
-                nearest(
-                    &name,
-                    files
-                        .paths()
-                        .filter(|path| role.admits(path))
-                        .map(ProjectPath::as_str),
-                )
-            })
-            .flatten();
+        let mut near = None;
+        if self.comparisons_left > 0 {
+            self.spend(files.paths().count());
+            let assets = files.paths().filter(|path| role.admits(path));
+            near = nearest(name, assets.map(ProjectPath::as_str));
+        }
         let help = match near {
-            Some(near) if id::folded(near) == id::folded(&name) => {
+            Some(near) if id::folded(near) == id::folded(name) => {
                 format!("did you mean `{near}`? Capitals count")
             }
             Some(near) => format!("did you mean `{near}`?"),
             None => "a path starts at the folder that holds playbench.ron".to_owned(),
         };
-        Problem::new(
-            codes::MISSING_ASSET,
-            node.span(),
-            format!("the project has no file {}", quoted(&name)),
-        )
-        .with_help(help)
+        let message = format!("the project has no file {}", quoted(name));
+        Some(Problem::new(codes::MISSING_ASSET, span, message).with_help(help))
     }
 
-    fn spend(&mut self, comparisons: usize) -> bool {
-        let is_affordable = self.comparisons_left > 0;
+    fn spend(&mut self, comparisons: usize) {
         self.comparisons_left = self.comparisons_left.saturating_sub(comparisons);
-        is_affordable
     }
+}
+
+fn draft_reference(id: &str, span: Span) -> Problem {
+    let message = format!(
+        "{} is a draft, and finished content cannot refer to one",
+        quoted(id)
+    );
+    Problem::new(codes::DRAFT_REFERENCE, span, message)
+        .with_help("finish it, or make this record a draft too")
+}
+
+/// Help for a use of one of the record's former ids.
+pub(super) fn renamed_to(record: Record<'_>) -> String {
+    format!("it has been renamed to `{}`", record.id())
 }
 
 pub(super) fn repeated_ids(shelf: &Shelf) -> Vec<Finding> {
@@ -225,7 +265,7 @@ pub(super) fn repeated_ids(shelf: &Shelf) -> Vec<Finding> {
                 .map(|first| (first.id_place(), positions.of(first.id_place().1.start()).0)),
         );
     }
-    let in_one_file = |repeats: &[(super::Record<'_>, super::Record<'_>)]| {
+    let in_one_file = |repeats: &[(Record<'_>, Record<'_>)]| {
         let problems = repeats.iter().map(|(later, first)| {
             let spelled = if later.id() == first.id() {
                 String::new()

@@ -32,6 +32,9 @@ pub(super) struct Manifest {
     pub(super) games: Vec<String>,
     #[serde(default)]
     pub(super) collections: IndexMap<String, CollectionEntry>,
+    /// Globs of the files and folders that no collection claims, and that are no content.
+    #[serde(default)]
+    pub(super) ignore: Vec<String>,
 }
 
 #[derive(Debug, Deserialize, JsonSchema)]

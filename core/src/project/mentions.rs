@@ -4,6 +4,7 @@ use super::{Project, Record};
 use crate::address::Address;
 use crate::finding::Finding;
 use crate::path::ProjectPath;
+use crate::ron::{Kind, Node};
 use crate::schema::{Role, unwrap_some};
 use crate::span::{Positions, Span};
 
@@ -109,10 +110,9 @@ impl Project {
             .find_map(|unit| unit.damage())
     }
 
-    /// The record whose `was` has this id.
+    /// The record whose `was` has this id, in some case or Unicode form.
     pub fn formerly(&self, collection: &str, id: &str) -> Option<Record<'_>> {
-        self.records(collection)
-            .find(|record| record.former_ids().any(|former| former == id))
+        self.shelf(collection)?.formerly(id)
     }
 }
 
@@ -125,8 +125,10 @@ impl<'a> Record<'a> {
             .field("was")
             .and(self.node())
             .and_then(|node| node.get("was"));
-        was.into_iter()
-            .flat_map(|list| unwrap_some(list).children())
+        was.map(unwrap_some)
+            .filter(|list| list.kind() == Kind::List)
+            .into_iter()
+            .flat_map(Node::children)
             .filter_map(|id| id.as_str())
     }
 }

@@ -1,8 +1,12 @@
 //! A project at one moment: its collections, their records, and the findings on them.
 
+mod assets;
 mod build;
 mod changes;
+mod claims;
 mod collection;
+mod former_ids;
+mod hidden_ids;
 mod layout;
 mod links;
 mod manifest;
@@ -37,12 +41,15 @@ use crate::encoding::Encoding;
 use crate::files::{File, Files};
 use crate::finding::{Code, Finding, Problem, Severity};
 use crate::folder::{self, Folder};
+use crate::media::MediaError;
 use crate::path::ProjectPath;
 use crate::save::{self, SaveError};
 use crate::schema::Use;
 use crate::span::Span;
 use crate::values::RecordType;
 use crate::wording::{quoted, suggestion};
+use assets::Assets;
+use hidden_ids::HiddenIds;
 use layout::Layout;
 use shelf::Shelf;
 
@@ -66,6 +73,10 @@ pub struct Project {
     files: Files,
     layout: Arc<Layout>,
     shelves: Arc<[Shelf]>,
+    assets: Arc<Assets>,
+    /// Whether what the assets hold is checked, or only that they are there.
+    checks_assets: bool,
+    loads_drafts: bool,
     /// For each unit in turn, its uses of what is not there.
     broken_uses: Arc<[Arc<[Use]>]>,
     findings: Arc<[Finding]>,
@@ -84,6 +95,8 @@ pub(crate) fn read_folder(root: &Path) -> Result<Folder, OpenError> {
 
 impl Project {
     /// Reads and checks the project in the folder `root`. `games` are those that it may name.
+    ///
+    /// It is for tools, which work on drafts too, so it is [`Self::with_drafts`] already.
     #[doc(hidden)]
     pub fn open(root: &Path, games: Vec<GameDefinition>) -> Result<Self, OpenError> {
         let folder = read_folder(root)?;
@@ -96,8 +109,13 @@ impl Project {
     }
 
     /// The records of `T`'s collection in the order of their files, or the errors in that collection.
+    ///
+    /// Drafts are left out, unless they are asked for with [`Self::with_drafts`].
     pub fn load<T: RecordType>(&self) -> Result<Vec<T>, Vec<Finding>> {
-        let errors = self.errors_in(T::COLLECTION);
+        let mut errors = self.errors_in(T::COLLECTION);
+        if errors.is_empty() && !self.loads_drafts {
+            errors.extend(self.draft_by_default(T::COLLECTION));
+        }
         if !errors.is_empty() {
             return Err(errors);
         }
@@ -111,17 +129,40 @@ impl Project {
             };
             serde_json::from_value(record.json()).map_err(misfit)
         };
-        self.records(T::COLLECTION).map(typed).collect()
+        self.records(T::COLLECTION)
+            .filter(|record| self.loads_drafts || !record.is_draft())
+            .map(typed)
+            .collect()
+    }
+
+    /// The same project, from which [`Self::load`] and [`Self::load_some`] give drafts too.
+    #[must_use]
+    pub fn with_drafts(&self) -> Self {
+        Self {
+            loads_drafts: true,
+            ..self.clone()
+        }
+    }
+
+    pub(crate) fn without_drafts(self) -> Self {
+        Self {
+            loads_drafts: false,
+            ..self
+        }
     }
 
     /// Like [`Self::load`], for a collection that a game cannot do without: no records is an error too.
     pub fn load_some<T: RecordType>(&self) -> Result<Vec<T>, Vec<Finding>> {
         let records = self.load()?;
-        let empty = self
-            .shelf(T::COLLECTION)
-            .filter(|_| records.is_empty())
-            .map(|shelf| self.layout.empty_collection(&shelf.collection));
-        empty.map_or(Ok(records), |finding| Err(vec![finding]))
+        let Some(shelf) = self.shelf(T::COLLECTION).filter(|_| records.is_empty()) else {
+            return Ok(records);
+        };
+        let mut finding = self.layout.empty_collection(&shelf.collection);
+        if shelf.records().next().is_some() {
+            finding.message = format!("the collection `{}` has only drafts", T::COLLECTION);
+            finding.help = Some("finish one of them".to_owned());
+        }
+        Err(vec![finding])
     }
 
     /// The records of `T`'s collection that have no load error, so that play checks need not wait for the rest.
@@ -147,6 +188,7 @@ impl Project {
         let is_about_it = |file: &ProjectPath| match shelf {
             Some(shelf) => {
                 shelf.collection.claims(file)
+                    || shelf.unread.binary_search(file).is_ok()
                     || shelf.collection.schema_file.as_ref() == Some(file)
                     || (*file == manifest
                         && self.layout.unchecked.iter().any(|name| name == collection))
@@ -182,13 +224,24 @@ impl Project {
             .collect()
     }
 
-    /// The bytes of a picture or sound that content names.
+    /// The bytes of a picture or sound, by its path in any spelling that content may use.
     pub fn asset(&self, path: &str) -> io::Result<Vec<u8>> {
         let path = ProjectPath::new(path).map_err(io::Error::other)?;
-        match self.files.get(&path).ok_or(io::ErrorKind::NotFound)? {
+        let path = self.stored_path(&path);
+        match self.files.get(path).ok_or(io::ErrorKind::NotFound)? {
             File::Read(contents) => Ok(contents.bytes().to_vec()),
             _ => folder::read_file(&path.under(&self.root)),
         }
+    }
+
+    /// The path as the file system spells it, which for an asset may be in another Unicode form.
+    pub(crate) fn stored_path<'a>(&'a self, path: &'a ProjectPath) -> &'a ProjectPath {
+        self.assets.find(path).map_or(path, |asset| &asset.path)
+    }
+
+    fn asset_error(&self, path: &ProjectPath) -> Option<&MediaError> {
+        let asset = self.assets.find(path).filter(|_| self.checks_assets)?;
+        asset.error(&self.root)
     }
 
     /// A play finding at a value: content that loads, but makes a bad game.
@@ -289,6 +342,22 @@ impl Project {
         } else {
             Self::build(self.root.clone(), self.games.clone(), files, Some(self))
         }
+    }
+
+    /// The same project, in which an asset need only be there. It is for a version that is
+    /// measured but never shown, whose large files need not be fetched.
+    pub fn with_unchecked_assets(&self) -> Self {
+        let previous = Self {
+            assets: Arc::default(),
+            checks_assets: false,
+            ..self.clone()
+        };
+        Self::build(
+            self.root.clone(),
+            self.games.clone(),
+            self.files.clone(),
+            Some(&previous),
+        )
     }
 
     /// Whether `other` is this very version of the project.
@@ -408,17 +477,16 @@ impl Project {
             ));
         }
         self.record(address).ok_or_else(|| {
-            let hiding = self
-                .units_of(collection)
-                .iter()
-                .filter(|unit| unit.may_hide(id))
-                .find_map(|unit| unit.damage());
+            let hiding = self.units_of(collection).iter().find_map(|unit| {
+                unit.damage()
+                    .filter(|_| HiddenIds::in_units([&**unit]).contains(id))
+            });
             let unknown = || {
-                format!(
-                    "there is no {} in `{collection}`: {}",
-                    quoted(id),
-                    suggestion(id, self.records(collection).map(Record::id))
-                )
+                let help = match self.formerly(collection, id) {
+                    Some(record) => links::renamed_to(record),
+                    None => suggestion(id, self.records(collection).map(Record::id)),
+                };
+                format!("there is no {} in `{collection}`: {help}", quoted(id))
             };
             hiding.map_or_else(unknown, Finding::to_string)
         })
@@ -457,9 +525,11 @@ impl Project {
 
     /// A value that changes whenever the file at `path` does.
     pub fn version_of(&self, path: &ProjectPath) -> Option<u64> {
-        self.files.get(path).map(|file| match file {
-            File::Read(contents) => contents.hash(),
-            other => xxhash_rust::xxh3::xxh3_64(format!("{other:?}").as_bytes()),
-        })
+        self.files
+            .get(self.stored_path(path))
+            .map(|file| match file {
+                File::Read(contents) => contents.hash(),
+                other => xxhash_rust::xxh3::xxh3_64(format!("{other:?}").as_bytes()),
+            })
     }
 }

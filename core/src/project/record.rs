@@ -13,7 +13,7 @@ use crate::grid::{Cell, Grid};
 use crate::path::ProjectPath;
 use crate::ron::Node;
 use crate::schema::{Form, Role, ShapeId, unwrap_some};
-use crate::span::Span;
+use crate::span::{PositionIndex, Span};
 use crate::wording::{counted, quoted, suggestion};
 
 /// A record that has an id, however wrong the rest of it is.
@@ -270,25 +270,25 @@ impl<'a> Record<'a> {
     /// A finding at a value of this record, or as near to it as anything is written.
     pub(super) fn finding(self, code: Code, address: &Address, message: String) -> Finding {
         let cell = self.cell_at(address.steps());
-        let (file, text, span) = match (
-            self.place().zip(self.unit.paths.ron.as_ref()),
-            &self.unit.sheet,
-        ) {
-            (Some((place, path)), _) if cell.is_none() => {
+        let at = |span| Problem::new(code, span, message).about(address.clone());
+        match self.place().zip(self.unit.paths.ron.as_ref()) {
+            Some((place, path)) if cell.is_none() => {
                 let node = place.follow(address.steps()).0.node;
-                (path, node.document().text().as_str(), node.head())
+                let text = node.document().text();
+                let positions = self.unit.positions.get_or_init(|| PositionIndex::new(text));
+                let (line, column) = positions.of(text, node.head().start());
+                Finding {
+                    line,
+                    column,
+                    ..at(node.head()).in_file(path, "")
+                }
             }
-            (_, sheet) => (
-                self.file(),
-                self.main_text(),
-                sheet
-                    .as_ref()
-                    .map_or(Span::at(0), |sheet| sheet.span_of(cell.unwrap_or_default())),
-            ),
-        };
-        Problem::new(code, span, message)
-            .about(address.clone())
-            .in_file(file, text)
+            _ => {
+                let sheet = self.unit.sheet.as_ref();
+                at(sheet.map_or(Span::at(0), |sheet| sheet.span_of(cell.unwrap_or_default())))
+                    .in_file(self.file(), self.main_text())
+            }
+        }
     }
 
     /// The text of [`Self::file`].

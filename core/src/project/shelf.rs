@@ -7,15 +7,18 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry as Slot;
 use rayon::prelude::*;
 
+use super::claims::Claim;
 use super::collection::Collection;
+use super::former_ids::FormerIds;
 use super::record::Record;
 use super::unit::{Unit, UnitPaths};
 use crate::files::Files;
+use crate::finding::Finding;
 use crate::id;
 use crate::path::ProjectPath;
 
 /// A record, as the position of its unit and its position in that.
-type Position = (u32, u32);
+pub(super) type Position = (u32, u32);
 
 #[derive(Debug, Default)]
 struct Index {
@@ -25,20 +28,23 @@ struct Index {
     repeats: Vec<(Position, Position)>,
     /// The first of those for each spelling.
     repeats_by_id: HashMap<Box<str>, Position>,
+    former_ids: FormerIds,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Shelf {
     pub(super) collection: Arc<Collection>,
     pub(super) units: Vec<Arc<Unit>>,
+    /// The folders that could not be listed, and the files that another collection took first, in order.
+    pub(super) unread: Vec<ProjectPath>,
     index: Arc<Index>,
 }
 
 impl Shelf {
-    /// Checks the files at `paths`, reusing whatever of `previous` they have not changed.
+    /// Checks the files of `claim`, reusing whatever of `previous` they have not changed.
     pub(super) fn build(
         collection: &Arc<Collection>,
-        paths: &[&ProjectPath],
+        claim: Claim<'_>,
         files: &Files,
         previous: Option<&Self>,
     ) -> Self {
@@ -47,7 +53,7 @@ impl Shelf {
             .flat_map(|shelf| &shelf.units)
             .map(|unit| (&unit.paths, unit))
             .collect();
-        let units: Vec<Arc<Unit>> = group(collection, paths)
+        let units: Vec<Arc<Unit>> = group(collection, &claim.paths)
             .into_par_iter()
             .map(|paths| match known.get(&paths) {
                 Some(&unit) if unit.is_current(collection, files) => unit.clone(),
@@ -60,6 +66,7 @@ impl Shelf {
         Self {
             collection: collection.clone(),
             units,
+            unread: claim.unread,
             index,
         }
     }
@@ -122,6 +129,15 @@ impl Shelf {
         Some(self.at(*self.index.repeats_by_id.get(id)?))
     }
 
+    /// The first record whose `was` has `id`, in some case or Unicode form.
+    pub(super) fn formerly(&self, id: &str) -> Option<Record<'_>> {
+        self.index.former_ids.owner(&self.units, id)
+    }
+
+    pub(super) fn reused_ids(&self) -> Vec<Finding> {
+        self.index.former_ids.findings(self)
+    }
+
     /// Each record whose id is taken, with the record that took it.
     pub(super) fn repeats(&self) -> impl Iterator<Item = (Record<'_>, Record<'_>)> {
         self.index
@@ -181,13 +197,12 @@ fn have_same_ids(old: &[Arc<Unit>], new: &[Arc<Unit>]) -> bool {
             .map(|entry| (&*entry.id, entry.is_draft))
     }
     old.len() == new.len()
-        && old
-            .iter()
-            .zip(new)
-            .all(|(old, new)| Arc::ptr_eq(old, new) || ids(old).eq(ids(new)))
+        && old.iter().zip(new).all(|(old, new)| {
+            Arc::ptr_eq(old, new) || ids(old).eq(ids(new)) && old.former_ids == new.former_ids
+        })
 }
 
-fn record_at(units: &[Arc<Unit>], (unit, entry): Position) -> Record<'_> {
+pub(super) fn record_at(units: &[Arc<Unit>], (unit, entry): Position) -> Record<'_> {
     let unit = &units[unit as usize];
     Record {
         unit,
@@ -202,6 +217,7 @@ fn is_alike(a: &str, b: &str) -> bool {
 fn index(units: &[Arc<Unit>]) -> Index {
     let mut index = Index {
         by_id: HashTable::with_capacity(units.iter().map(|unit| unit.entries.len()).sum()),
+        former_ids: FormerIds::of(units),
         ..Index::default()
     };
     let entry_at = |position: &Position| record_at(units, *position).entry;

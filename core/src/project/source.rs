@@ -16,6 +16,7 @@ pub(super) fn contents<'a>(
     let (code, message) = match file {
         Some(File::Read(contents)) => return Ok(contents),
         Some(File::Unreadable(code, message)) => (*code, message.as_str()),
+        Some(File::UnreadableFolder(message)) => (codes::UNREADABLE_FILE, message.as_str()),
         Some(File::Asset { .. }) => (codes::UNREADABLE_FILE, "this file is not text"),
         None => (codes::UNREADABLE_FILE, "this file does not exist"),
     };

@@ -27,7 +27,7 @@ impl Project {
             role => self
                 .files()
                 .paths()
-                .find(|path| role.admits(path))
+                .find(|path| role.admits(path) && self.asset_error(path).is_none())
                 .map(ProjectPath::to_string),
         };
         make(&mut Starter {

@@ -2,10 +2,12 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::mem::take;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::collection::Collection;
+use super::former_ids::FormerId;
 use super::place::Place;
+use super::record::Record;
 use super::source;
 use super::trail::Trail;
 use crate::address::Address;
@@ -15,7 +17,7 @@ use crate::grid::Sheet;
 use crate::path::ProjectPath;
 use crate::ron::{Document, Kind, Node};
 use crate::schema::{Checker, Role, Use, unwrap_some};
-use crate::span::Span;
+use crate::span::{PositionIndex, Span};
 use crate::wording::quoted;
 use crate::{codes, id};
 
@@ -51,8 +53,11 @@ pub(crate) struct Unit {
     pub(crate) document: Option<Document>,
     pub(crate) sheet: Option<Sheet>,
     pub(crate) entries: Vec<Entry>,
-    /// The words in the records whose id is missing or is no text. One of them may be meant as that id.
-    unnamed: HashSet<String>,
+    pub(super) former_ids: Vec<FormerId>,
+    /// The words in the records whose id is missing or is no text. One of them may be meant as an id.
+    pub(super) unnamed: HashSet<String>,
+    /// For the findings that are placed in the document one by one.
+    pub(super) positions: OnceLock<PositionIndex>,
     /// The references and asset paths in the document, in order.
     pub(super) uses: Vec<Use>,
     /// The languages of its text that the manifest does not list.
@@ -108,7 +113,9 @@ impl Unit {
             document,
             sheet,
             entries: Vec::new(),
+            former_ids: Vec::new(),
             unnamed: HashSet::new(),
+            positions: OnceLock::new(),
             uses: Vec::new(),
             other_languages: BTreeSet::new(),
             findings,
@@ -120,7 +127,20 @@ impl Unit {
         };
         unit.findings.extend(unit.findings_in_document(problems));
         unit.findings.extend(unit.findings_in_sheet());
+        unit.former_ids = unit.read_former_ids();
         unit
+    }
+
+    fn read_former_ids(&self) -> Vec<FormerId> {
+        let mut former_ids = Vec::new();
+        for (position, entry) in (0..).zip(&self.entries) {
+            let record = Record { unit: self, entry };
+            former_ids.extend(record.former_ids().map(|id| FormerId {
+                entry: position,
+                id: id.into(),
+            }));
+        }
+        former_ids
     }
 
     /// Whether it was read from the same files for the same collection.
@@ -131,28 +151,6 @@ impl Unit {
                 .iter()
                 .zip(&self.inputs)
                 .all(|(path, file)| files.get(path) == file.as_ref())
-    }
-
-    /// Whether a record with this id may stand in a part of it that could not be read.
-    pub(super) fn may_hide(&self, id: &str) -> bool {
-        let follows_id_field = |before: &str| {
-            before
-                .trim_end_matches(|c: char| c.is_whitespace() || "\"'“:=".contains(c))
-                .ends_with("id")
-        };
-        let is_whole_word =
-            |after: &str| !after.starts_with(|c: char| c.is_alphanumeric() || c == '_');
-        match &self.document {
-            Some(document) => {
-                let text = document.text();
-                self.unnamed.contains(id)
-                    || document.is_damaged()
-                        && text.match_indices(id).any(|(at, _)| {
-                            follows_id_field(&text[..at]) && is_whole_word(&text[at + id.len()..])
-                        })
-            }
-            None => self.paths.ron.is_some() && self.collection.grid.is_none(),
-        }
     }
 
     /// The finding that says why its RON file cannot be read as it stands, if it has one that cannot.
@@ -200,11 +198,7 @@ impl Unit {
                 .and_then(|id| Some((id, id.as_str()?)))
                 .filter(|_| node.kind() == Kind::Struct)
             else {
-                self.unnamed.extend(
-                    node.entries()
-                        .filter(|(_, value)| !value.is_container())
-                        .map(|(_, value)| value.key().into_owned()),
-                );
+                collect_possible_ids(node, true, &mut self.unnamed);
                 continue;
             };
             if let Some(fault) = id::id_fault(&id) {
@@ -409,11 +403,12 @@ impl Unit {
     }
 
     pub(super) fn names_asset(&self, path: &ProjectPath) -> bool {
+        let composed = path.composed();
         self.named().any(|(role, node)| {
             role.admits(path)
-                && node
-                    .as_str()
-                    .is_some_and(|name| ProjectPath::new(&name).is_ok_and(|own| own == *path))
+                && node.as_str().is_some_and(|name| {
+                    ProjectPath::new(&name).is_ok_and(|own| own.composed() == composed)
+                })
         })
     }
 
@@ -434,5 +429,19 @@ impl Unit {
         severity == Severity::Warning
             && self.collection.schema.field("allow").is_some()
             && allowed().is_some()
+    }
+}
+
+/// Collects what may be meant as an id in something that stands where a record should: its own
+/// values and keys, and the ids of records that are nested in it.
+fn collect_possible_ids(node: Node<'_>, is_outermost: bool, ids: &mut HashSet<String>) {
+    if is_outermost {
+        let words = node.children().filter(|child| !child.is_container());
+        ids.extend(words.map(|word| word.key().into_owned()));
+    } else if let Some(id) = node.get("id").and_then(Node::as_str) {
+        ids.insert(id.into_owned());
+    }
+    for child in node.children().filter(|child| child.is_container()) {
+        collect_possible_ids(child, false, ids);
     }
 }

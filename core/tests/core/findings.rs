@@ -1,5 +1,7 @@
 use insta::assert_snapshot;
 
+use playbench_core::tooling::Transaction;
+use playbench_core::{Finding, LiveContent, Project, RecordType};
 use proptest::prelude::*;
 
 use crate::fixture::*;
@@ -92,7 +94,7 @@ fn assets_must_be_in_the_project_under_their_exact_name() {
 (id: "b", price: 1, art: Some("art/Gem.png")),
 (id: "c", price: 1, art: Some("../gem.png")),
 (id: "d", price: 1, art: Some("gem"))]"#;
-    assert_snapshot!(report(&project(&[("items/all.ron", text.as_bytes()), ("art/gem.png", b"")])), @r#"
+    assert_snapshot!(report(&project(&[("items/all.ron", text.as_bytes()), ("art/gem.png", PNG)])), @r#"
     error[missing-asset] items/all.ron:2:31: the project has no file `art/Gem.png` (did you mean `art/gem.png`? Capitals count)
     error[outside-project] items/all.ron:3:31: the path `../gem.png` leads outside the project (copy the file into the project)
     error[invalid-value] items/all.ron:4:31: `"gem"` is not art (art is an emoji, or the path of an .svg or .png file in the project)
@@ -106,6 +108,249 @@ fn a_record_that_cannot_be_read_is_not_also_a_missing_reference() {
     error[syntax] items/all.ron:1:6: this text is never closed (put a `"` at its end)
     error[unknown-reference] items/user.ron:1:41: there is no `axe` in `items` (choose from `user`)
     "#);
+}
+
+const ORE_USER: (&str, &[u8]) = (
+    "items/user.ron",
+    br#"(id: "user", price: 1, needs: ["tin", "iron"])"#,
+);
+
+#[test]
+fn a_file_that_is_cut_off_anywhere_gives_findings_only_in_itself() {
+    let on_lines = "// Ores [all]\n[\n    (\n        id: \"tin\",\n        needs: [\"iron\"],\n        name: {\"en\": \"[a] (b)\"},\n        price: 1,\n    ),\n    (id: \"iron\", price: 2),\n]";
+    let on_one = r#"[(needs: ["iron"], id: "tin", name: {"en": "[a] (b)"}, price: 1), /* ] */ (id: "iron", price: 2)]"#;
+    let single = r#"(size: (width: 1, height: 1), price: 1, id: "iron")"#;
+    for (text, others) in [
+        (on_lines, "[]"),
+        (on_one, "[]"),
+        (single, r#"(id: "tin", price: 1)"#),
+    ] {
+        for end in 0..=text.len() {
+            let cut = &text[..end];
+            let project = project(&[
+                ("items/all.ron", cut.as_bytes()),
+                ("items/b.ron", others.as_bytes()),
+                ORE_USER,
+            ]);
+            let is_its_own = |finding: &Finding| {
+                finding.file.as_str() == "items/all.ron" && finding.code != "unknown-reference"
+            };
+            assert!(
+                project.findings().iter().all(is_its_own)
+                    && project.findings().is_empty() == (cut == text),
+                "{cut}\n{}",
+                report(&project)
+            );
+        }
+    }
+}
+
+#[test]
+fn records_that_cannot_be_read_for_another_cause_are_not_missing_references_either() {
+    for text in [
+        &b"version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12\n"[..],
+        b"[(id: \"tin\", price: 1), \0\0\0\0\0\0]",
+        b"[(id: \"tin\", price: 1), // \xff\n(id: \"iron\", price: 1)]",
+        br#"[(id: "tin", price: 1)] [(id: "iron", price: 1)]"#,
+        br#"(ores: [(id: "tin", price: 1), (id: "iron", price: 1)])"#,
+        br#"{"tin": (price: 1), "iron": (price: 1)}"#,
+        b"[\n<<<<<<< ours\n(id: \"tin\", price: 1),\n=======\n(id: \"iron\", price: 1),\n>>>>>>> theirs\n]",
+    ] {
+        let project = project(&[("items/all.ron", text), ORE_USER]);
+        let report = report(&project);
+        assert!(report.contains("items/all.ron") && !report.contains("items/user.ron"), "{report}");
+    }
+}
+
+#[test]
+fn a_default_or_a_draft_is_not_blamed_for_a_cut_off_file() {
+    let schema = br#"{"properties": {"drop": {"x-ref": "items", "default": "iron"}, "draft": {"type": "boolean"}}}"#;
+    let cut = br#"[(id: "wip", draft: true), (id: "tin", drop: "wip", "#;
+    let project = project(&[("item.schema.json", schema), ("items/all.ron", cut)]);
+    assert_eq!(
+        Vec::from_iter(project.findings().iter().map(|finding| finding.code)),
+        ["syntax"]
+    );
+}
+
+#[test]
+fn a_file_that_another_collection_took_is_not_also_missing_references() {
+    let manifest = MANIFEST.replace(
+        r#""items":"#,
+        r#""ores": (files: "items/all.ron", schema: "any.json"), "items":"#,
+    );
+    let user = br#"(id: "user", price: 1, needs: ["stone"])"#;
+    let project = project(&[
+        ("playbench.ron", manifest.as_bytes()),
+        ("any.json", br#"{"type": "object"}"#),
+        ("items/user.ron", user),
+    ]);
+    let errors = project
+        .findings()
+        .iter()
+        .filter(|finding| finding.is_error());
+    assert_eq!(
+        Vec::from_iter(errors.map(|finding| &finding.message)),
+        ["both `ores` and `items` claim this file"]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_cannot_be_read_is_one_error() {
+    let (folder, mut workspace) = workspace();
+    let items = folder.path().join("items");
+    std::fs::write(items.join("user.ron"), ORE_USER.1).unwrap();
+    std::os::unix::fs::symlink("unmounted", items.join("ores")).unwrap();
+    workspace.refresh(&[path("")]);
+    assert_snapshot!(report(workspace.project()), @"error[unreadable-file] items/ores:1:1: this folder cannot be read: No such file or directory (os error 2)");
+}
+
+#[test]
+fn a_cut_off_file_hides_any_number_of_references() {
+    let needs: String = (0..2000)
+        .map(|number| format!("\"ore{number}\", "))
+        .collect();
+    let ores: String = (0..1000)
+        .map(|number| format!("(id: \"ore{number}\", price: 1),\n"))
+        .collect();
+    let user = format!("(id: \"user\", price: 1, needs: [{needs}])");
+    let count = |ores: String| {
+        project(&[
+            ("items/all.ron", ores.as_bytes()),
+            ("items/user.ron", user.as_bytes()),
+        ])
+        .findings()
+        .len()
+    };
+    assert_eq!(count(format!("[{ores}")), 1);
+    // Where only a comma is missing, the references that are wrong are known to be.
+    assert_eq!(count(format!("[{}]", ores.replacen("),", ")", 1))), 1001);
+}
+
+fn with_former_ids(items: &str, more: &str) -> Project {
+    let schema =
+        br#"{"properties": {"was": {"items": {"type": "string"}}, "needs": {"x-ref": "items"}}}"#;
+    project(&[
+        ("item.schema.json", schema),
+        ("items/all.ron", items.as_bytes()),
+        ("items/more.ron", more.as_bytes()),
+    ])
+}
+
+const STOOL: &str = r#"[(id: "stool", was: ["chair", "café", "Stool", "chair"]), (id: "bench")]"#;
+
+#[test]
+fn a_former_id_leads_to_one_record_in_any_case_or_form() {
+    assert_eq!(report(&with_former_ids(STOOL, "[]")), "");
+    let more = "[\n(id: \"Chair\"),\n(id: \"bar\", was: [\"CAFE\u{301}\"]),\n]";
+    let project = with_former_ids(STOOL, more);
+    let places = project.findings().iter().map(|finding| {
+        (
+            finding.code,
+            finding.is_error(),
+            finding.line,
+            finding.address.clone().unwrap(),
+        )
+    });
+    assert_eq!(
+        Vec::from_iter(places),
+        [
+            ("reused-id", true, 2, at("items/Chair.id")),
+            ("reused-id", true, 3, at("items/bar.was"))
+        ]
+    );
+    assert_snapshot!(project.findings()[0], @"items/more.ron:2:6: `Chair` was the id of `stool`, and players' saves that have it mean that record (choose another id, or take it out of `items/stool.was`)");
+}
+
+#[test]
+fn an_edit_of_was_alone_is_checked_again() {
+    let before = with_former_ids(STOOL, "[]");
+    for former in ["chair", "stool"] {
+        let mut edit = Transaction::new(&before, "Test");
+        edit.set(&at("items/bench.was"), &[former].into()).unwrap();
+        assert_eq!(
+            Vec::from_iter(edit.new_errors().iter().map(|finding| finding.code)),
+            ["reused-id"]
+        );
+    }
+}
+
+#[test]
+fn a_use_of_a_former_id_names_the_new_one() {
+    let project = with_former_ids(STOOL, r#"(id: "desk", needs: "chair")"#);
+    assert_snapshot!(report(&project), @"error[unknown-reference] items/more.ron:1:21: there is no `chair` in `items` (it has been renamed to `stool`)");
+    assert_eq!(
+        project.find(&at("items/chair")).err().unwrap(),
+        "there is no `chair` in `items`: it has been renamed to `stool`"
+    );
+}
+
+#[test]
+fn ignore_silences_unclaimed_files_and_takes_none_from_a_collection() {
+    let with_ignore = |globs: &str| {
+        let manifest = MANIFEST.replace("format: 1,", &format!("format: 1, ignore: [{globs}],"));
+        project(&[
+            ("playbench.ron", manifest.as_bytes()),
+            ("items/old/a/axe.ron", b"("),
+            ("notes.csv", b""),
+        ])
+    };
+    assert_eq!(with_ignore("").findings().len(), 2);
+    for globs in [r#""items/old/", "*.csv""#, r#""items/**", "**/*.csv""#] {
+        let project = with_ignore(globs);
+        assert_eq!((report(&project).as_str(), project.record_count()), ("", 3));
+    }
+    assert_snapshot!(report(&with_ignore(r#""items/[""#)), @"error[invalid-value] playbench.ron:2:25: this is not a valid glob: unclosed character class; missing ']'");
+}
+
+#[derive(serde::Deserialize, schemars::JsonSchema)]
+struct Item {
+    id: String,
+}
+
+impl RecordType for Item {
+    const COLLECTION: &str = "items";
+}
+
+#[test]
+fn a_game_gets_drafts_only_if_it_asks_also_after_a_reload() {
+    let (folder, _) = workspace();
+    let save = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    let ids = |items: &[Item]| Vec::from_iter(items.iter().map(|item| item.id.clone()));
+    let mut live = LiveContent::open(folder.path(), Project::load::<Item>).unwrap();
+    save(
+        "items/new.ron",
+        r#"[(id: "axe", price: 1), (id: "wip", price: 1, draft: true)]"#,
+    );
+    assert!(live.sync().unwrap());
+    assert_eq!(ids(live.get()), ["sword", "stone", "axe"]);
+    let read = || Project::read(folder.path()).unwrap();
+    assert_eq!(ids(&read().load().unwrap()), ["sword", "stone", "axe"]);
+    assert_eq!(
+        ids(&read().with_drafts().load().unwrap()),
+        ["sword", "stone", "axe", "wip"]
+    );
+
+    save(
+        "item.schema.json",
+        r#"{"properties": {"drop": {"x-ref": "items", "default": "wip"}, "draft": {"type": "boolean"}}}"#,
+    );
+    save("items/all.ron", "[]");
+    save(
+        "items/new.ron",
+        r#"[(id: "axe"), (id: "wip", draft: true)]"#,
+    );
+    assert_eq!(
+        read().load::<Item>().err().unwrap()[0].message,
+        "`items/axe` refers by default to `wip`, which is a draft"
+    );
+    save("items/new.ron", r#"(id: "wip", draft: true)"#);
+    assert_eq!(
+        read().load_some::<Item>().err().unwrap()[0].message,
+        "the collection `items` has only drafts"
+    );
+    assert_eq!(ids(&read().with_drafts().load_some().unwrap()), ["wip"]);
 }
 
 #[test]

@@ -72,6 +72,8 @@ pub(crate) const ITEMS: &str = r#"#![enable(implicit_some)]
 ]
 "#;
 
+pub(crate) const PNG: &[u8] = include_bytes!("media/dot.png");
+
 pub(crate) const ROOM: &str = "0,0,0\n0,5,1\n0,0,0\n";
 
 fn files<'a>(changed: &[(&'a str, &'a [u8])]) -> impl Iterator<Item = (&'a str, &'a [u8])> {

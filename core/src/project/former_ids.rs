@@ -1,0 +1,101 @@
+//! Indexes the ids in a collection's `was` fields. Each must lead a player's save to one record.
+
+use std::collections::HashMap;
+use std::collections::hash_map::Entry as Slot;
+use std::sync::Arc;
+
+use super::record::Record;
+use super::shelf::{Position, Shelf, record_at};
+use super::unit::Unit;
+use crate::finding::Finding;
+use crate::limits::FINDINGS_PER_FILE;
+use crate::wording::quoted;
+use crate::{codes, id};
+
+/// An item of a record's `was`.
+#[derive(Debug, PartialEq, Eq)]
+pub(super) struct FormerId {
+    /// The position of the record in its unit.
+    pub(super) entry: u32,
+    pub(super) id: Box<str>,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct FormerIds {
+    /// The first record that has each folded id in its `was`.
+    owners: HashMap<String, Position>,
+    /// The later records that have one there too, each with that id.
+    repeats: Vec<(Position, String)>,
+}
+
+impl FormerIds {
+    pub(super) fn of(units: &[Arc<Unit>]) -> Self {
+        let mut index = Self::default();
+        for (unit_position, unit) in (0..).zip(units) {
+            for former in &unit.former_ids {
+                let position = (unit_position, former.entry);
+                match index.owners.entry(id::folded(&former.id).into_owned()) {
+                    Slot::Vacant(slot) => drop(slot.insert(position)),
+                    Slot::Occupied(first) => {
+                        // Two records with one id have a finding already.
+                        let [own, first] = [position, *first.get()]
+                            .map(|position| id::folded(record_at(units, position).id()));
+                        if own != first {
+                            index.repeats.push((position, former.id.to_string()));
+                        }
+                    }
+                }
+            }
+        }
+        index
+    }
+
+    /// The first record whose `was` has `id`, in some case or Unicode form.
+    pub(super) fn owner<'a>(&self, units: &'a [Arc<Unit>], id: &str) -> Option<Record<'a>> {
+        Some(record_at(units, *self.owners.get(&*id::folded(id))?))
+    }
+
+    /// The findings on records that have another's former id, as their id or in their `was`.
+    pub(super) fn findings(&self, shelf: &Shelf) -> Vec<Finding> {
+        let mut faults = Vec::new();
+        for (former, &owner) in &self.owners {
+            let owner = record_at(&shelf.units, owner);
+            if let Some(taker) = shelf.find_alike(former)
+                && id::folded(owner.id()) != *former
+            {
+                faults.push((taker, "id", taker.id(), owner));
+            }
+        }
+        for (later, former) in &self.repeats {
+            let owner = self.owner(&shelf.units, former);
+            let later = record_at(&shelf.units, *later);
+            faults.extend(owner.map(|owner| (later, "was", former.as_str(), owner)));
+        }
+        faults.sort_by_key(|(record, field, former, _)| (record.source_place(), *field, *former));
+        let in_one_file = |faults: &[(Record<'_>, &str, &str, Record<'_>)]| {
+            let findings = faults.iter().map(|&(record, field, former, owner)| {
+                let (former, other) = (quoted(former), quoted(owner.id()));
+                let (message, help) = if field == "id" {
+                    (
+                        format!("{former} was the id of {other}, and players' saves that have it mean that record"),
+                        format!("choose another id, or take it out of `{}`", owner.address().field("was")),
+                    )
+                } else {
+                    (
+                        format!("both {other} and {} have the former id {former}", quoted(record.id())),
+                        "players' saves can follow it to only one record: take it out of the other's `was`".to_owned(),
+                    )
+                };
+                let address = record.address().field(field);
+                record
+                    .finding(codes::REUSED_ID, &address, message)
+                    .with_help(help)
+            });
+            Vec::from_iter(findings.take(FINDINGS_PER_FILE))
+        };
+        faults
+            .chunk_by(|(a, ..), (b, ..)| std::ptr::eq(a.unit, b.unit))
+            .flat_map(in_one_file)
+            .collect()
+    }
+}
