@@ -68,12 +68,15 @@ fn beside_ron(report: &mut Report, size: Size) -> [f64; 2] {
         format_args!("{seconds:.3} s, with {cpu:.3} s of CPU"),
         format_args!("`ron`'s {ron_seconds:.3} s, with {ron_cpu:.3} s of CPU"),
     );
-    report.row(
-        "its memory",
-        megabytes <= 12.0 * source,
-        format_args!("{megabytes:.0} MB, {:.1} × the source", megabytes / source),
-        "12 ×",
-    );
+    // The peak of a smaller project is mostly the program's own code.
+    if size.records == WHOLE.records {
+        report.row(
+            "its memory",
+            megabytes <= 12.0 * source,
+            format_args!("{megabytes:.0} MB, {:.1} × the source", megabytes / source),
+            "12 ×",
+        );
+    }
     [seconds, megabytes]
 }
 

@@ -5,6 +5,7 @@
 
 mod bots;
 mod editor;
+mod growth;
 mod lab;
 mod large;
 mod limits;
@@ -23,9 +24,10 @@ use report::Report;
 
 type Group = (&'static str, fn(&mut Report));
 
-const GROUPS: [Group; 14] = [
+const GROUPS: [Group; 15] = [
     ("check", loading::check),
     ("change", loading::one_change),
+    ("growth", growth::tenfold),
     ("limits", limits::under_caps),
     ("reload", reload::latency),
     ("editor-table", editor::table),

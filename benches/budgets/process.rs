@@ -27,6 +27,7 @@ pub(crate) struct Cost {
     /// On Linux it is at least what this process had when it started that one.
     pub(crate) peak_megabytes: f64,
     pub(crate) output: String,
+    pub(crate) is_success: bool,
 }
 
 impl Cost {
@@ -35,12 +36,14 @@ impl Cost {
         let mut child = command.stdout(Stdio::piped()).spawn().expect("it starts");
         let mut pipe = child.stdout.take().expect("it is piped");
         pipe.read_to_string(&mut output).expect("it prints text");
-        let usage = child.wait4().expect("it ends").rusage;
+        let end = child.wait4().expect("it ends");
+        let usage = end.rusage;
         Self {
             seconds: start.elapsed().as_secs_f64(),
             cpu_seconds: (usage.utime + usage.stime).as_secs_f64(),
             peak_megabytes: usage.maxrss as f64 / MEGABYTE,
             output,
+            is_success: end.status.success(),
         }
     }
 }
