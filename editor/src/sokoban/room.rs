@@ -5,7 +5,7 @@ use egui_plot::{Corner, HLine, Legend, Line};
 use playbench_core::{Finding, Project, RecordType};
 use playbench_games::Game;
 use playbench_games::sokoban::room::{Placed, bottom_up, first_free};
-use playbench_games::sokoban::{Content, Prospects, Sokoban};
+use playbench_games::sokoban::{Content, Reachability, Sokoban};
 use playbench_player::sokoban::room_view::RoomView;
 use playbench_player::window::theme::colors;
 use playbench_schemas::sokoban::Furniture;
@@ -39,20 +39,14 @@ impl Economy {
                 .sum::<u64>()
                 + u64::from(content.settings.starting_coins)
         };
+        let reachability = Reachability::of(&content);
         let coins = counts
-            .map(|count| {
-                (
-                    count,
-                    [
-                        alone(count),
-                        Prospects::with_stages(&content, count).coins(),
-                    ],
-                )
-            })
+            .map(|count| (count, [alone(count), reachability.coins(count)]))
             .collect();
+        let shop_price = reachability.shop_price();
         Ok(Self {
             coins,
-            shop_price: Prospects::of(&content).shop_price(),
+            shop_price,
             content,
         })
     }

@@ -34,7 +34,7 @@ pub struct Quest {
     /// All that must hold for it to be cancelled.
     #[serde(default)]
     pub cancel_when: Vec<Condition>,
-    /// Its steps, in order. Only the current one counts what the player does.
+    /// Its steps, in order. Only the current one counts clears and pushes.
     #[schemars(length(min = 1))]
     pub groups: Vec<TaskGroup>,
     /// What it pays, once.
@@ -72,7 +72,7 @@ pub struct Achievement {
     /// A line of story.
     #[serde(default)]
     pub description: Text,
-    /// Its steps, in order. Only the current one counts what the player does.
+    /// Its steps, in order. Only the current one counts clears and pushes.
     #[schemars(length(min = 1))]
     pub groups: Vec<TaskGroup>,
     /// What it pays, once.
@@ -169,11 +169,11 @@ pub enum Counted {
     Pushes,
     /// Pushes in this stage.
     PushesIn(Ref<Stage>),
-    /// Coins that stages, quests and achievements pay.
+    /// Coins that stages, quests and achievements have paid, also before the quest.
     CoinsEarned,
-    /// Items that are bought.
+    /// Items that the player owns, whenever they were bought or given.
     Purchases,
-    /// Buying this item.
+    /// Owning this item, whenever it was bought or given.
     PurchaseOf(Ref<Furniture>),
 }
 

@@ -86,7 +86,7 @@ pub(super) fn report(game: &Sokoban, content: &Content) -> Map<String, Json> {
             .open_quests()
             .filter(move |(book, _)| *book == wanted);
         quests
-            .map(|(book, quest)| (&quest.id, json!(progress.quest(content, book, quest).state)))
+            .map(|(book, quest)| (&quest.id, json!(progress.quest_state(content, book, quest))))
             .collect()
     };
     let keys = [

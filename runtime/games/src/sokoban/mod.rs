@@ -15,10 +15,11 @@ pub mod room;
 pub mod solver;
 #[cfg(test)]
 mod tests;
+mod totals;
 
 use attempt::Refit;
 pub use attempt::{Attempt, Move};
-pub use checks::Prospects;
+pub use checks::Reachability;
 pub use content::{Book, Content, sort_stages};
 pub use level::{Cell, Direction, Level};
 use playbench_core::{Code, Finding, GameDefinition, Project};
@@ -109,10 +110,12 @@ impl Sokoban {
             pushes: self.attempt.pushes,
             moves: self.attempt.moves,
         };
-        let mut reports: Vec<_> = (is_new && is_push)
-            .then_some(Report::Push { stage: &stage.id })
-            .into_iter()
-            .collect();
+        let is_counted = is_new && !stage.draft.0;
+        let mut quest_events = Vec::new();
+        if is_counted && is_push {
+            let push = Report::Push { stage: &stage.id };
+            quest_events.extend(self.progress.report(content, push));
+        }
         if self.is_solved(content) {
             let paid = if stage.draft.0 {
                 0
@@ -123,19 +126,12 @@ impl Sokoban {
                 paid,
                 stars: content.stars(stage, clear.pushes),
             });
-            reports.extend(
-                is_new
-                    .then_some(Report::Clear { stage: &stage.id })
-                    .into_iter()
-                    .chain([Report::Coins(paid)]),
-            );
+            if is_counted {
+                let clear = Report::Clear { stage: &stage.id };
+                quest_events.extend(self.progress.report(content, clear));
+            }
         }
-        events.extend(
-            reports
-                .into_iter()
-                .filter(|_| !stage.draft.0)
-                .flat_map(|report| self.progress.report(content, report)),
-        );
+        events.extend(quest_events);
         events
     }
 
@@ -174,7 +170,7 @@ impl Sokoban {
                     .open_quests()
                     .filter(|(_, quest)| quest.ids().any(|own| own == id));
                 return Ok(named
-                    .flat_map(|(book, quest)| self.progress.claim(content, book, quest))
+                    .filter_map(|(book, quest)| self.progress.claim(content, book, quest))
                     .collect());
             }
             Input::Claim(None) => return Ok(self.claim_all(content)),
@@ -194,31 +190,25 @@ impl Sokoban {
 
     fn buy(&mut self, content: &Content, id: &str) -> Result<Vec<Event>, String> {
         let item = content.item(id)?;
-        Ok(match self.progress.buy(content, item) {
-            Offer::ForSale => [
-                vec![Event::Bought(item.id.clone())],
-                self.progress
-                    .report(content, Report::Purchase { item: &item.id }),
-            ]
-            .concat(),
-            refused => vec![Event::NotBought(refused)],
-        })
+        Ok(vec![match self.progress.buy(content, item) {
+            Offer::ForSale => Event::Bought(item.id.clone()),
+            refused => Event::NotBought(refused),
+        }])
     }
 
     /// Claiming one may leave another waiting, which is claimed too.
     fn claim_all(&mut self, content: &Content) -> Vec<Event> {
-        let round = || {
-            Some(
-                content
-                    .open_quests()
-                    .flat_map(|(book, quest)| self.progress.claim(content, book, quest))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        std::iter::from_fn(round)
-            .take_while(|events| !events.is_empty())
-            .flatten()
-            .collect()
+        let mut events = Vec::new();
+        loop {
+            let events_before = events.len();
+            for (book, quest) in content.open_quests() {
+                events.extend(self.progress.claim(content, book, quest));
+            }
+            events.extend(self.progress.advance_quests(content));
+            if events.len() == events_before {
+                return events;
+            }
+        }
     }
 
     /// Puts an item in the room, or takes it out. One that is not owned stays where it is not.
@@ -293,7 +283,8 @@ impl Game for Sokoban {
         } else {
             Vec::new()
         };
-        Ok([owed, self.obey(content, input)?].concat())
+        let events = self.obey(content, input)?;
+        Ok([owed, events, self.progress.advance_quests(content)].concat())
     }
 
     fn tick(&mut self, _: &Content) -> Vec<Event> {

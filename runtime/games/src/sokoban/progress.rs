@@ -26,7 +26,7 @@ pub struct Best {
 pub struct Progress {
     pub coins: u32,
     stages: BTreeMap<String, Best>,
-    owned: BTreeSet<String>,
+    pub(super) owned: BTreeSet<String>,
     pub(super) placed: BTreeMap<String, Cell>,
     quests: BTreeMap<String, QuestProgress>,
     achievements: BTreeMap<String, QuestProgress>,

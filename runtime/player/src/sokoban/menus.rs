@@ -35,7 +35,7 @@ pub(super) fn side_screens(canvas: &Canvas<'_>, table: &Table<'_>, rect: Rect) -
     let (content, progress) = (table.content, &table.state().progress);
     let has_news = content.open_quests().any(|(book, quest)| {
         progress.can_accept(content, book, quest)
-            || progress.quest(content, book, quest).state == QuestState::WaitingForCompletion
+            || progress.quest_state(content, book, quest) == QuestState::WaitingForCompletion
     });
     let is_clicked = |&(screen, name, corner): &(Screen, &str, Align2)| {
         let button = canvas.place(rect, corner, [0.0, 0.0], [116.0, 37.0]);

@@ -41,7 +41,7 @@ pub(super) fn show(
         .filter(|quest| !quest.draft.0)
         .collect();
     let progress = &table.state().progress;
-    quests.sort_by_key(|quest| match progress.quest(content, book, quest).state {
+    quests.sort_by_key(|quest| match progress.quest_state(content, book, quest) {
         QuestState::Complete => 2,
         QuestState::Inactive | QuestState::Cancelled
             if !progress.can_accept(content, book, quest) =>
@@ -111,7 +111,7 @@ fn card(canvas: &Canvas<'_>, table: &mut Table<'_>, rect: Rect, book: Book, ques
         11.0,
         palette.faint(),
     );
-    let mut tasks: Vec<_> = own.tasks(quest).collect();
+    let mut tasks = progress.tasks(content, book, quest);
     tasks.sort_by_key(|(task, count)| *count == task.amount);
     for ((task, count), down) in tasks
         .into_iter()

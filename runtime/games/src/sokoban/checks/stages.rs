@@ -6,6 +6,7 @@ use playbench_core::{Address, RecordType, counted};
 use playbench_schemas::sokoban::{Stage, Tile};
 use rayon::prelude::*;
 
+use super::stars::par_fault;
 use super::{
     Fault, NO_BOX, OPEN_STAGE, REPEATED_STAGE, STALE_SOLUTION, TOO_FEW_GOALS, UNDECIDED, UNSOLVABLE,
 };
@@ -18,7 +19,7 @@ pub(super) fn check(mut stages: Vec<Stage>, memo: &Memo) -> Vec<Fault> {
     sort_stages(&mut stages);
     let mut faults: Vec<Fault> = stages
         .par_iter()
-        .flat_map_iter(|stage| [way_out(stage), proof(stage, memo)])
+        .flat_map_iter(|stage| [way_out(stage), proof(stage, memo), par_fault(stage, memo)])
         .flatten()
         .collect();
     let mut firsts = BTreeMap::new();
@@ -72,6 +73,12 @@ fn way_out(stage: &Stage) -> Option<Fault> {
     ))
 }
 
+pub(super) fn quick_verdict(stage: &Stage, memo: &Memo) -> Verdict {
+    memo.get(&("verdict", &stage.grid), || {
+        solver::quick_verdict(Level(&stage.grid))
+    })
+}
+
 /// Why it is not certain that the stage can be solved, if it is not.
 fn proof(stage: &Stage, memo: &Memo) -> Option<Fault> {
     let level = Level(&stage.grid);
@@ -104,7 +111,7 @@ fn proof(stage: &Stage, memo: &Memo) -> Option<Fault> {
         replayed => replayed.and_then(Result::err),
     };
 
-    match memo.get(&("verdict", &stage.grid), || solver::quick_verdict(level)) {
+    match quick_verdict(stage, memo) {
         Verdict::Solved(_) => {
             let address = Stage::address(&stage.id).field("solution");
             stale.map(|reason| {

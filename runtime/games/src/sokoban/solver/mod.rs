@@ -138,6 +138,18 @@ pub(super) fn quick_verdict(level: Level<'_>) -> Verdict {
     solve(level, Mode::Quick, budget, &|| false).verdict
 }
 
+/// A number of pushes that no solution goes below. It takes no search.
+pub(super) fn lower_bound(level: Level<'_>) -> u32 {
+    let budget = Budget {
+        states: QUICK_STATES,
+        ..Budget::default()
+    };
+    match Puzzle::new(level, &mut Meter::new(budget, &|| false)) {
+        Ok(Some(puzzle)) => puzzle.bound,
+        Ok(None) | Err(Stopped) => 0,
+    }
+}
+
 /// Open cells inside the player's area from which no box can reach any goal, row by row.
 pub fn dead_squares(level: Level<'_>) -> Vec<Cell> {
     if !level.tile(level.player()).has_player() {

@@ -59,15 +59,19 @@ fn faults_of_a_stage() {
     ");
 }
 
-#[test]
-fn a_stage_too_hard_to_search_needs_its_solution_stored() {
+fn hard_stage() -> String {
     let rows = |top: &str, row: &str| format!("{top}/{}/{top}", vec![row; 40].join("/"));
-    let hard = rows(
+    rows(
         &"#".repeat(64),
         &format!("# {} {} #", "$ ".repeat(20), ".".repeat(19)),
     )
     .replacen("# $", "#@$", 1)
-    .replace(". #", "..#");
+    .replace(". #", "..#")
+}
+
+#[test]
+fn a_stage_too_hard_to_search_needs_its_solution_stored() {
+    let hard = hard_stage();
     assert_snapshot!(findings(&[("stages/hard.csv", &hard)]), @r"warning[undecided] sokoban/stages/hard.csv:1:1: no solution was found in 500000 positions, and there may be none (play the stage in the editor, and store your solution)");
 }
 
@@ -162,67 +166,182 @@ fn faults_of_quests() {
     error[quest-cannot-start] sokoban/quests.ron:4:101: `rich` can never start: it needs 11 coins held, and a player can hold 10 by then (ask for less, or raise the rewards)
     error[quest-cannot-start] sokoban/quests.ron:6:121: `spent` can never start: it needs 3 coins held, and a player can hold 2 by then (ask for less, or raise the rewards)
     error[quest-cannot-finish] sokoban/quests.ron:7:53: `many` can never be finished: it needs 30 different stages cleared; there is 1 (ask for less, or add what is missing)
-    error[quest-cannot-finish] sokoban/quests.ron:8:59: `own_reward` can never be finished: it needs 11 coins earned; by then 10 can be (ask for less, or add what is missing)
-    error[quest-cannot-finish] sokoban/quests.ron:9:57: `too_late` can never be finished: it needs 1 coin earned; by then 0 can be (ask for less, or add what is missing)
-    error[quest-cannot-finish] sokoban/quests.ron:10:99: `twice` can never be finished: it needs 6 coins earned; by then 4 can be (ask for less, or add what is missing)
-    error[quest-cannot-finish] sokoban/quests.ron:11:54: `spree` can never be finished: it needs 3 items bought; at most 2 can be by then (ask for less, or add what is missing)
+    error[quest-cannot-finish] sokoban/quests.ron:8:59: `own_reward` can never be finished: it needs 11 coins; at most 10 can be earned before it (ask for less, or add what is missing)
+    error[quest-cannot-finish] sokoban/quests.ron:10:99: `twice` can never be finished: it needs 12 coins, with its earlier groups; at most 10 can be earned before it (ask for less, or add what is missing)
+    error[quest-cannot-finish] sokoban/quests.ron:11:54: `spree` can never be finished: it needs 3 items; at most 2 can be owned before it (ask for less, or add what is missing)
     error[quest-cannot-finish] sokoban/quests.ron:12:54: `again` can never be finished: it needs `desk` bought 2 times; an item is bought once (ask for less, or add what is missing)
-    error[quest-cannot-finish] sokoban/quests.ron:13:54: `owned` can never be finished: it needs `desk` bought, which the player already owns by then (ask for less, or add what is missing)
+    ");
+}
+
+fn with_shop(items: &[String], quests: &[String]) -> String {
+    findings(&[
+        ("furniture.ron", &list(items)),
+        ("quests.ron", &list(quests)),
+    ])
+}
+
+#[test]
+fn what_must_be_bought_is_priced_together() {
+    let items = [
+        item("desk", "price: 4"),
+        item("lamp", r#"price: 4, requires: ["desk"]"#),
+        item("sofa", r#"price: 4, requires: ["desk"]"#),
+        item("rug", r#"price: 0, requires: ["lamp", "sofa"]"#),
+    ];
+    let quests = [quest(
+        "q",
+        r#"PurchaseOf("lamp") 1 | PurchaseOf("sofa") 1"#,
+        "",
+    )];
+    assert_snapshot!(with_shop(&items, &quests), @r"
+    error[unaffordable] sokoban/furniture.ron:5:40: `rug` can never be afforded: it costs 12 coins with the items that it requires, and a player gets 10 in all (lower the price, or raise the rewards)
+    error[quest-cannot-finish] sokoban/quests.ron:2:41: `q` can never be finished: the items that it needs cost 12 coins together, and a player gets 10 in all (ask for less, or raise the rewards)
     ");
 }
 
 #[test]
-fn what_earlier_quests_and_groups_have_used_up_is_gone() {
-    let after = r#"accept_when: [QuestComplete("first")]"#;
-    let chains = [
-        [
-            quest("first", "Purchases 2", ""),
-            quest("q", "Purchases 1", after),
-        ],
-        [
-            quest("first", "CoinsEarned 6", ""),
-            quest("q", "CoinsEarned 6", after),
-        ],
-        [
-            quest("first", "Pushes 1", r#"rewards: [Item("desk")]"#),
-            quest("q", r#"PurchaseOf("desk") 1"#, after),
-        ],
-        [
-            quest("first", "Pushes 1", ""),
-            quest("q", "CoinsEarned 6", "accept_when: [CoinsHeld(6)]"),
-        ],
-        [
-            quest("first", "Pushes 1", ""),
-            quest("q", r#"ClearsOf("a") 1 | CoinsEarned 1"#, ""),
-        ],
-        [
-            quest("first", "Pushes 1", ""),
-            quest(
-                "q",
-                r#"PurchaseOf("desk") 1 + PurchaseOf("lamp") 1 | Purchases 1"#,
-                "",
-            ),
-        ],
+fn spending_can_strand_a_quest() {
+    let items = [
+        item("desk", "price: 4"),
+        item("lamp", "price: 5"),
+        item("sofa", "price: 9"),
     ];
-    for quests in chains {
-        let found = findings(&[("quests.ron", &list(&quests))]);
-        assert!(
-            found.lines().count() == 1 && found.contains("`q` can never be finished"),
-            "{}{found}",
-            quests[1]
+    let quests = [
+        quest("held", "Pushes 1", "accept_when: [CoinsHeld(2)]"),
+        quest(
+            "after",
+            "Pushes 1",
+            r#"accept_when: [QuestComplete("held")]"#,
+        ),
+        quest("named", r#"PurchaseOf("desk") 1"#, ""),
+        quest("two", "Purchases 2", ""),
+        quest("one", "Purchases 1", ""),
+    ];
+    assert_snapshot!(with_shop(&items, &quests), @r"
+    warning[shop-too-dear] sokoban/furniture.ron:4:41: a player cannot buy everything: the shop costs 18 coins, and a player gets 10 in all (lower prices, such as this highest one, or raise the rewards)
+    error[stranded-quest] sokoban/quests.ron:2:102: an order of play strands `held`: it needs 2 coins held, and a player who spends on other things first ends with 1 item and 1 coin (ask for less, or lower prices and raise rewards until the whole shop leaves enough)
+    error[stranded-quest] sokoban/quests.ron:4:54: an order of play strands `named`: it needs `desk`, and a player who spends on other things first ends with 1 item and 1 coin (ask for less, or lower prices and raise rewards until the whole shop leaves enough)
+    error[stranded-quest] sokoban/quests.ron:5:52: an order of play strands `two`: it needs 2 items, and a player who spends on other things first ends with 1 item and 1 coin (ask for less, or lower prices and raise rewards until the whole shop leaves enough)
+    ");
+}
+
+#[test]
+fn a_reward_that_can_be_bought_first_wastes_its_price() {
+    let items = [item("desk", "price: 6"), item("lamp", "price: 6")];
+    let quests = [
+        quest("gift", "Pushes 1", r#"rewards: [Item("lamp")]"#),
+        quest("q", r#"PurchaseOf("desk") 1"#, ""),
+    ];
+    let found = with_shop(&items, &quests);
+    assert!(
+        found.starts_with("error[stranded-quest]") && found.lines().count() == 1,
+        "{found}"
+    );
+}
+
+#[test]
+fn a_reward_that_has_to_be_bought_first_is_part_of_the_shops_price() {
+    let items = [
+        item("desk", "price: 6"),
+        item("lamp", r#"price: 6, requires: ["desk"]"#),
+    ];
+    let quests = [quest(
+        "q",
+        r#"PurchaseOf("desk") 1"#,
+        r#"rewards: [Item("desk")]"#,
+    )];
+    let found = with_shop(&items, &quests);
+    assert!(
+        found.starts_with("warning[shop-too-dear]") && found.contains("costs 12 coins"),
+        "{found}"
+    );
+}
+
+#[test]
+fn what_cannot_be_bought_before_a_quest_does_not_strand_it() {
+    let quests = [quest(
+        "q",
+        r#"PurchaseOf("desk") 1"#,
+        "rewards: [Coins(50)]",
+    )];
+    for later in ["price: 50", r#"price: 5, requires: ["desk"]"#] {
+        assert_eq!(
+            with_shop(&[item("desk", "price: 10"), item("lamp", later)], &quests),
+            ""
         );
     }
 }
 
 #[test]
-fn what_must_be_bought_is_priced_together_gift_or_not() {
-    let items = list(&[item("desk", "price: 6"), item("lamp", "price: 6")]);
-    let quests = list(&[
-        quest("gift", "Pushes 1", r#"rewards: [Item("lamp")]"#),
-        quest("q", r#"PurchaseOf("desk") 1 + PurchaseOf("lamp") 1"#, ""),
-    ]);
+fn a_quest_that_can_never_be_cancelled() {
+    let quests = [
+        quest("rich", "Pushes 1", "cancel_when: [CoinsHeld(11)]"),
+        quest("own", "Pushes 1", r#"cancel_when: [QuestComplete("own")]"#),
+        quest("fine", "Pushes 1", "cancel_when: [CoinsHeld(10)]"),
+    ];
+    assert_snapshot!(with_shop(&[item("desk", "price: 1")], &quests), @r"
+    warning[quest-cannot-cancel] sokoban/quests.ron:2:102: `rich` can never be cancelled: it needs 11 coins held, and a player gets 10 in all (change this condition, or set `can_be_cancelled` to false)
+    warning[quest-cannot-cancel] sokoban/quests.ron:3:100: `own` can never be cancelled: it would have to be complete first (change this condition, or set `can_be_cancelled` to false)
+    ");
+}
+
+#[test]
+fn long_chains_are_followed_to_their_ends() {
+    const LENGTH: usize = 3000;
+    let link = |n: usize, next: usize| {
+        item(
+            &format!("i{n}"),
+            &format!("price: 1, requires: [\"i{next}\"]"),
+        )
+    };
+    let mut items = Vec::from_iter((1..LENGTH).rev().map(|n| link(n, n - 1)));
+    let quests = Vec::from_iter((0..LENGTH).map(|n| {
+        quest(
+            &format!("q{n}"),
+            &format!("PurchaseOf(\"i{n}\") 1"),
+            "rewards: [Coins(1)]",
+        )
+    }));
+    items.push(item("i0", "price: 1"));
+    assert_eq!(with_shop(&items, &quests), "");
+    items[LENGTH - 1] = link(0, LENGTH - 1);
+    let found = with_shop(&items, &quests);
     assert!(
-        findings(&[("furniture.ron", &items), ("quests.ron", &quests)])
-            .contains("needs 12 coins spent by then; a player gets 10 in all")
+        found.lines().count() == 1 && found.contains("`i2993` needs (2992 more) needs `i0`"),
+        "{found}"
     );
+}
+
+#[test]
+fn a_par_must_be_within_reach() {
+    // The stored solution takes four pushes, and two are enough.
+    let room = (
+        "stages/b.csv",
+        "#######/#     #/#@$ . #/#     #/#     #/#######",
+    );
+    let with = |fields: &str| findings(&[room, ("stages/b.ron", &format!("({fields})"))]);
+    for fields in ["par: 2", "par: 9", r#"par: 2, solution: "urDldRRdrU""#] {
+        assert_eq!(with(fields), "");
+    }
+    assert_snapshot!(with("par: 1"), @"error[par-too-low] sokoban/stages/b.ron:2:7: no clear earns three stars: the par is 1, and the fewest pushes are 2 (make it 2 or more)");
+}
+
+#[test]
+fn the_par_of_a_stage_too_hard_to_search_is_judged_by_a_bound() {
+    let hard = hard_stage();
+    let found = findings(&[("stages/hard.csv", &hard), ("stages/hard.ron", "(par: 3)")]);
+    assert!(
+        found.contains("the par is 3, and the fewest pushes are at least"),
+        "{found}"
+    );
+}
+
+#[test]
+fn two_stars_must_be_within_reach() {
+    let with = |percent: u32| {
+        let settings = format!("(id: \"settings\", two_stars_percent: {percent})");
+        findings(&[("stages/a.ron", "(par: 10)"), ("settings.ron", &settings)])
+    };
+    assert_eq!(with(110), "");
+    assert!(with(109).starts_with("warning[no-two-stars] sokoban/settings.ron:2:"));
 }

@@ -1,6 +1,7 @@
 //! The rules and the checks, on small projects in memory.
 
 mod checks;
+mod orders;
 mod quests;
 mod room;
 mod stages;

@@ -38,10 +38,11 @@ impl Play {
     fn standing(&self, id: &str) -> (QuestState, usize, Vec<u32>) {
         let (book, quest) = self.content.quest(id).unwrap();
         let progress = self.game.progress.quest(&self.content, book, quest);
+        let tasks = self.game.progress.tasks(&self.content, book, quest);
         (
             progress.state,
             progress.group,
-            progress.tasks(quest).map(|(_, count)| count).collect(),
+            tasks.iter().map(|(_, count)| *count).collect(),
         )
     }
 }
@@ -204,4 +205,52 @@ fn a_redone_clear_is_no_new_one_and_a_count_stays_with_its_task() {
         ),
     ]);
     assert_eq!(play.standing("q").2, [0, 1]);
+}
+
+#[test]
+fn what_cannot_be_done_twice_is_credited_whenever_it_was_done() {
+    let gift = quest("gift", "Pushes 1", r#"rewards: [Item("lamp"), Coins(3)]"#);
+    let tasks =
+        r#"PurchaseOf("desk") 1 + PurchaseOf("lamp") 1 + Purchases 2 + CoinsEarned 13 + Pushes 2"#;
+    let mut play = play(&[gift, quest("q", tasks, "is_saved: false")], &[]);
+    play.give("accept gift, right, right, claim, buy desk, accept q");
+    let credited = (QuestState::Running, 0, vec![1, 1, 2, 13, 0]);
+    assert_eq!(play.standing("q"), credited);
+    play.give("restart, right, cancel q, accept q");
+    assert_eq!(play.standing("q"), credited);
+    let saved = play.game.saved(&play.content);
+    play.game = Sokoban::start(&play.content, &Start::default(), Some(saved)).unwrap();
+    play.give("accept q");
+    assert_eq!(play.standing("q"), credited);
+}
+
+#[test]
+fn a_later_group_is_credited_with_what_the_earlier_ones_leave() {
+    let groups = r#"CoinsEarned 6 + PurchaseOf("desk") 1 | CoinsEarned 6 + Purchases 1 | PurchaseOf("desk") 1"#;
+    let mut play = play(&[quest("q", groups, "")], &[]);
+    play.give("right, right, buy desk, accept q");
+    assert_eq!(play.standing("q"), (QuestState::Running, 1, vec![4, 0]));
+    assert_eq!(
+        play.give("stage b, right, buy lamp").last(),
+        Some(&Event::ReadyToClaim(Book::Quests, "q".to_owned()))
+    );
+}
+
+#[test]
+fn the_clear_whose_coins_finish_a_group_does_not_count_for_the_next() {
+    let mut play = play(&[quest("q", "CoinsEarned 10 | Clears 1", "")], &[]);
+    play.give("accept q, right, right");
+    assert_eq!(play.standing("q"), (QuestState::Running, 1, vec![0]));
+}
+
+#[test]
+fn a_quest_that_is_stranded_in_a_save_goes_on() {
+    let mut play = play(&[quest("q", r#"PurchaseOf("desk") 1"#, "")], &[]);
+    let saved = json!({
+        "coins": 0, "stages": {}, "owned": ["desk"], "placed": {}, "achievements": {},
+        "quests": {"q": {"state": "Running", "group": 0, "counts": {}, "cleared": []}},
+    });
+    let saved = serde_json::from_value(saved).unwrap();
+    play.game = Sokoban::start(&play.content, &Start::default(), Some(saved)).unwrap();
+    assert_eq!(play.standing("q").0, QuestState::WaitingForCompletion);
 }
