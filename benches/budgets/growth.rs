@@ -159,7 +159,7 @@ fn languages(folder: &Path, count: usize) {
 fn waves(folder: &Path, count: usize) {
     let wave = "(groups: [(monster: \"grub\", count: 5, interval: 0.7)]),\n";
     let battle = format!(
-        "(id: \"long\", name: {{\"en\": \"Long\", \"ko\": \"긴 전투\"}}, art: \"🌼\", ground: \"#6a9c5b\", gold: 80, \
+        "(id: \"long\", name: {{\"en\": \"Long\", \"ko\": \"긴 전투\"}}, art: \"🌼\", ground: Some(\"#6a9c5b\"), gold: 80, \
          path: [(x: -1.2, y: 4.0), (x: -1.0, y: -1.0), (x: 4.0, y: -1.0), (x: 4.2, y: 4.0)], waves: [\n{}])\n",
         wave.repeat(count)
     );
