@@ -53,17 +53,26 @@ pub(crate) fn nearest<'a>(
     if length > 4 * QUOTED_CHARACTERS {
         return None;
     }
-    let allowed = length.div_ceil(3);
+    let letters = |text: &str| {
+        let mut letters: Vec<char> = text.chars().collect();
+        letters.sort_unstable();
+        letters
+    };
+    let distance = |candidate: &str| {
+        let own_length = candidate.chars().count();
+        // More changes than one in three letters make another word, unless they only move letters.
+        let allowed = (length.max(own_length) / 3).max(1);
+        if own_length.abs_diff(length) > allowed {
+            return None;
+        }
+        let candidate = candidate.to_lowercase();
+        let distance = strsim::osa_distance(&name, &candidate);
+        let is_near = distance <= allowed || distance == 2 && letters(&name) == letters(&candidate);
+        (is_near && distance < length.min(own_length)).then_some(distance)
+    };
     candidates
         .into_iter()
-        .filter(|candidate| candidate.chars().count().abs_diff(length) <= allowed)
-        .map(|candidate| {
-            (
-                strsim::osa_distance(&name, &candidate.to_lowercase()),
-                candidate,
-            )
-        })
-        .filter(|&(distance, _)| distance <= allowed && distance < length)
+        .filter_map(|candidate| Some((distance(candidate)?, candidate)))
         .min()
         .map(|(_, candidate)| candidate)
 }
@@ -71,9 +80,14 @@ pub(crate) fn nearest<'a>(
 /// Help for a name that is none of `candidates`: the nearest one, or else what there is.
 pub fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     let candidates: Vec<&str> = candidates.into_iter().collect();
-    if let Some(nearest) = nearest(name, candidates.iter().copied()) {
-        return format!("did you mean `{nearest}`?");
+    match nearest(name, candidates.iter().copied()) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None => choices(&candidates),
     }
+}
+
+/// Help that lists what there is.
+pub(crate) fn choices(candidates: &[&str]) -> String {
     let listed: Vec<String> = candidates
         .iter()
         .take(LISTED_NAMES)
@@ -101,5 +115,17 @@ mod tests {
             "did you mean `Wall`?"
         );
         assert_eq!(suggestion("x", ["a", "b"]), "choose from `a`, `b`");
+    }
+
+    #[test]
+    fn another_word_is_no_misspelling() {
+        for (name, other) in [
+            ("kind", "id"),
+            ("name", "time"),
+            ("cost", "count"),
+            ("hp", "h"),
+        ] {
+            assert_eq!(nearest(name, [other]), None, "{name}");
+        }
     }
 }

@@ -8,7 +8,7 @@ use serde_json::{Map, Value as Json, json};
 use super::scalars::{self, Kind, add_length};
 use crate::limits::GRID_SIDE;
 use crate::project::{Collection, CollectionGrid};
-use crate::schema::{Field, Form, Role, Schema, ShapeId, Variant};
+use crate::schema::{Field, Form, Role, Schema, Shape, ShapeId, Variant};
 
 /// The schema of the list of a collection's records.
 pub(super) fn schema_of(collection: &Collection) -> Json {
@@ -24,9 +24,9 @@ pub(super) fn schema_of(collection: &Collection) -> Json {
     let name = translator.reserve(root.name.as_deref().unwrap_or(&fallback));
     let record = translator.record(collection, &name);
     translator.define(&name, described(record, root.help.as_deref()));
-    while let Some((shape, name)) = translator.pending.pop_front() {
-        let definition = translator.form(shape, &name);
-        translator.define(&name, definition);
+    translator.define_pending();
+    for (name, shape) in &schema.unused_types {
+        translator.unused_type(name, *shape);
     }
     json!({
         "$schema": "https://json-schema.org/draft/2020-12/schema",
@@ -71,6 +71,30 @@ impl Translator<'_> {
         self.definitions[name] = merged(json!({"title": name}), schema);
     }
 
+    fn define_pending(&mut self) {
+        while let Some((shape, name)) = self.pending.pop_front() {
+            let definition = self.form(shape, &name);
+            self.define(&name, definition);
+        }
+    }
+
+    /// Defines a type that no record holds, since a generator may be asked to make it all the same.
+    fn unused_type(&mut self, name: &str, id: ShapeId) {
+        let shape = &self.schema[id];
+        let name = if shape.name.as_deref() == Some(name) && has_definition(shape) {
+            let name = self.name_of(id, name);
+            self.define_pending();
+            name
+        } else {
+            let name = self.reserve(name);
+            let definition = self.bare(id, &format!("{name} value"));
+            self.define(&name, definition);
+            self.define_pending();
+            name
+        };
+        self.definitions[&name] = annotated(self.definitions[&name].take(), shape);
+    }
+
     /// A record has rules that its shape does not tell: those of its id, and of its grid.
     fn record(&mut self, collection: &Collection, name: &str) -> Json {
         let schema = self.schema;
@@ -97,26 +121,21 @@ impl Translator<'_> {
 
     /// The schema at a use of a shape. `place` names its type if nothing else does.
     fn value(&mut self, id: ShapeId, place: &str) -> Json {
-        let shape = &self.schema[id];
-        let mut schema = described(self.bare(id, place), shape.help.as_deref());
-        if let Some(default) = &shape.default {
-            schema["default"] = default.clone();
-        }
-        schema
+        annotated(self.bare(id, place), &self.schema[id])
     }
 
     /// The same without annotations: a reference for a type that a generator will want to name.
     fn bare(&mut self, id: ShapeId, place: &str) -> Json {
-        let shape = &self.schema[id];
-        let is_defined = match shape.form {
-            Form::Struct { .. } | Form::Enum(_) => true,
-            // Only what has a name can hold itself.
-            Form::List { .. } | Form::Tuple(_) | Form::Map { .. } => shape.name.is_some(),
-            _ => false,
-        };
-        if !is_defined {
-            return self.form(id, place);
+        if has_definition(&self.schema[id]) {
+            reference(&self.name_of(id, place))
+        } else {
+            self.form(id, place)
         }
+    }
+
+    /// The name of a type's definition, which is made later if it is new.
+    fn name_of(&mut self, id: ShapeId, place: &str) -> String {
+        let shape = &self.schema[id];
         // Each use of a type is a shape of its own, but all of them hold the very same parts.
         let identity = format!("{:?}", (&shape.name, &shape.form, &shape.choices));
         if !self.names.contains_key(&identity) {
@@ -124,7 +143,7 @@ impl Translator<'_> {
             self.pending.push_back((id, name.clone()));
             self.names.insert(identity.clone(), name);
         }
-        reference(&self.names[&identity])
+        self.names[&identity].clone()
     }
 
     fn kind(&mut self, kind: Kind) -> Json {
@@ -139,6 +158,7 @@ impl Translator<'_> {
     fn form(&mut self, id: ShapeId, place: &str) -> Json {
         let shape = &self.schema[id];
         let mut schema = match &shape.form {
+            _ if shape.allows_nothing => json!({"not": {}}),
             Form::Any => json!({}),
             Form::Unit => json!({"type": "null"}),
             Form::Bool => json!({"type": "boolean"}),
@@ -193,15 +213,19 @@ impl Translator<'_> {
             }
             Form::Struct {
                 fields,
-                is_closed,
                 others,
-                ..
+                other_names,
             } => {
                 let mut schema = self.structure(fields, place);
+                schema["additionalProperties"] = false.into();
                 if let Some(others) = others {
-                    schema["additionalProperties"] = self.value(*others, &format!("{place} value"));
-                } else if *is_closed {
-                    schema["additionalProperties"] = false.into();
+                    let others = self.value(*others, &format!("{place} value"));
+                    match other_names {
+                        Some(names) => {
+                            schema["patternProperties"] = json!({names.as_str(): others})
+                        }
+                        None => schema["additionalProperties"] = others,
+                    }
                 }
                 schema
             }
@@ -253,6 +277,7 @@ impl Translator<'_> {
     fn keys(&mut self, key: ShapeId, place: &str) -> Option<Json> {
         let shape = &self.schema[key];
         match &shape.form {
+            _ if shape.allows_nothing => Some(false.into()),
             Form::Integer(_) if !shape.choices.is_empty() => {
                 Some(json!({"enum": shape.choices.iter().map(Json::to_string).collect::<Json>()}))
             }
@@ -353,6 +378,23 @@ fn rows(grid: &CollectionGrid, help: Option<&str>) -> Json {
         rows,
         help.or(Some("The tile codes, row by row from the top.")),
     )
+}
+
+fn has_definition(shape: &Shape) -> bool {
+    match shape.form {
+        Form::Struct { .. } | Form::Enum(_) => true,
+        // Only what has a name can hold itself.
+        Form::List { .. } | Form::Tuple(_) | Form::Map { .. } => shape.name.is_some(),
+        _ => false,
+    }
+}
+
+fn annotated(schema: Json, shape: &Shape) -> Json {
+    let mut schema = described(schema, shape.help.as_deref());
+    if let Some(default) = &shape.default {
+        schema["default"] = default.clone();
+    }
+    schema
 }
 
 fn reference(name: &str) -> Json {

@@ -13,6 +13,7 @@ mod recovery;
 mod scanner;
 #[cfg(test)]
 mod tests;
+mod unreadable;
 
 pub(crate) use document::{Document, Kind, Node};
 pub(crate) use items::{Item, Items};

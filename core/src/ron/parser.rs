@@ -1,4 +1,4 @@
-//! Builds the tree of a RON text. `recovery` holds what it does on meeting a fault.
+//! Builds the tree of a RON text. `recovery` and `unreadable` hold what it does on meeting a fault.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
@@ -6,6 +6,7 @@ use std::collections::HashSet;
 use super::document::{self, Extensions, Kind, Slot};
 use super::literal::{self, Number};
 use super::scanner::{self, Unclosed};
+use super::unreadable::{NUMBER_HELP, continues_path, help_for_escape};
 use crate::finding::Problem;
 use crate::span::{BYTE_ORDER_MARK, Span};
 use crate::wording::quoted;
@@ -170,6 +171,9 @@ impl<'a> Parser<'a> {
         } else if self.text[next..].starts_with('(') {
             let start = std::mem::replace(&mut self.at, next);
             self.container(Kind::Tuple, start);
+        } else if self.text[next..].starts_with('{') && !self.text[end..next].contains('\n') {
+            let start = std::mem::replace(&mut self.at, next);
+            self.struct_in_braces(start);
         } else if self.is_unquoted_text(end, next) {
             self.unreadable();
         } else {
@@ -201,9 +205,7 @@ impl<'a> Parser<'a> {
                     span,
                     format!("{} is not a number", quoted(source)),
                 );
-                self.fault(problem.with_help(
-                    "a number looks like `12` or `-0.5`, and text goes between double quotes",
-                ));
+                self.fault(problem.with_help(NUMBER_HELP));
                 self.leaf(Kind::Error, end);
             }
         }
@@ -245,7 +247,7 @@ impl<'a> Parser<'a> {
                     quoted(&self.text[span.range()])
                 );
                 Err(Problem::new(codes::SYNTAX, span, message)
-                    .with_help("write `\\\\` for a backslash, and `/` in a path"))
+                    .with_help(help_for_escape(&self.text[span.start()..])))
             }
             Ok(_) if literal::byte(source).is_some() => Ok(Kind::Number),
             Ok(_) if is_bytes && literal.starts_with('"') => Ok(Kind::Exotic),
@@ -262,7 +264,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the container whose opening bracket is next. `start` is where its name starts, if it has one.
-    fn container(&mut self, kind: Kind, start: usize) {
+    pub(super) fn container(&mut self, kind: Kind, start: usize) {
         if self.open.len() >= limits::NESTING {
             let message = format!(
                 "brackets nest more than {} deep, which is the limit",
@@ -364,7 +366,13 @@ impl<'a> Parser<'a> {
     pub(super) fn field(&mut self) {
         match scanner::name_end(self.text, self.at) {
             Some(end) => {
-                self.leaf(Kind::Name, end);
+                if !self.text[end..].starts_with(':')
+                    && let Some(name) = self.several_words()
+                {
+                    self.name_of_several_words(name);
+                } else {
+                    self.leaf(Kind::Name, end);
+                }
                 self.colon_and_value();
             }
             None => self.field_without_name(),
@@ -390,19 +398,26 @@ impl<'a> Parser<'a> {
         {
             return self.without_opener(kind);
         }
-        if matches!(self.peek(), None | Some(b',' | b')' | b']' | b'}')) || self.is_at_field() {
+        if !matches!(self.peek(), None | Some(b',' | b')' | b']' | b'}')) && !self.is_at_field() {
+            self.entry_value();
+        } else if self.is_at_url() {
+            self.unreadable();
+        } else {
             self.at = colon_end;
             self.missing_value();
-        } else {
-            self.value();
         }
+    }
+
+    fn is_at_url(&self) -> bool {
+        scanner::name_end(self.text, self.at).is_some_and(|end| self.text[end..].starts_with("://"))
     }
 
     /// Whether `name:` comes next.
     #[inline]
     pub(super) fn is_at_field(&self) -> bool {
         scanner::name_end(self.text, self.at)
-            .is_some_and(|end| self.text[scanner::trivia_end(self.text, end)..].starts_with(':'))
+            .map(|end| &self.text[scanner::trivia_end(self.text, end)..])
+            .is_some_and(|rest| rest.starts_with(':') && !continues_path(rest))
     }
 
     /// A quick test that clears most structs: no two of their fields' names look alike at a glance.

@@ -3,13 +3,13 @@
 use super::document::Kind;
 use super::parser::Parser;
 use super::scanner;
+use super::unreadable::{HASH_HELP, NUMBER_HELP, continues_path};
 use crate::finding::Problem;
 use crate::span::{Span, indentation, line_end, starts_line};
-use crate::wording::quoted;
 use crate::{codes, limits};
 
 /// What may follow a value.
-const DELIMITERS: [char; 5] = [',', ':', ')', ']', '}'];
+pub(super) const DELIMITERS: [char; 5] = [',', ':', ')', ']', '}'];
 
 /// How far along a line a guess looks, so that one huge line costs no more than many short ones.
 pub(super) const LOOKAHEAD_BYTES: usize = 4096;
@@ -101,17 +101,32 @@ impl<'a> Parser<'a> {
 
     pub(super) fn text_after_the_end(&mut self) {
         self.has_stray_bracket = true;
-        if self.parsed.slots[0].kind != Kind::Error {
+        let root = self.parsed.slots[0].kind;
+        if matches!(root, Kind::Bool | Kind::Number | Kind::String | Kind::Name) {
+            let problem = Problem::new(
+                codes::SYNTAX,
+                self.next_character(),
+                "more follows the value",
+            );
+            self.fault(problem.with_help(NUMBER_HELP));
+        } else if root != Kind::Error {
             let problem = Problem::new(
                 codes::SYNTAX,
                 self.next_character(),
                 "the file goes on after its last closing bracket",
             );
-            self.fault(
-                problem.with_help(
-                    "a file holds one value: put several records in a list, `[(…), (…)]`",
-                ),
-            );
+            let rest = self.text[self.at..]
+                .trim_start_matches(|c: char| c.is_whitespace() || ",;)]}".contains(c));
+            let help = if rest.starts_with('#') {
+                HASH_HELP
+            } else if scanner::trivia_end(rest, 0) == rest.len() {
+                "take away what follows that bracket"
+            } else if scanner::name_end(rest, 0).is_some_and(|end| rest[end..].starts_with(':')) {
+                "a bracket before this field closes the record too early"
+            } else {
+                "a file holds one value: put several records in a list, `[(…), (…)]`"
+            };
+            self.fault(problem.with_help(help));
         }
     }
 
@@ -153,6 +168,11 @@ impl<'a> Parser<'a> {
         match self.peek() {
             Some(b',') => self.syntax(span, "there is one comma too many"),
             Some(b';') if wants_comma => self.syntax(span, "items are separated by `,`, not `;`"),
+            Some(_) if wants_comma && self.text[self.at..].starts_with('，') => {
+                self.syntax(span, "items are separated by `,`, not the full-width `，`");
+                self.at = span.end();
+                return true;
+            }
             Some(bracket @ (b')' | b']' | b'}')) => {
                 self.syntax(
                     span,
@@ -184,9 +204,14 @@ impl<'a> Parser<'a> {
             .slots
             .last()
             .is_some_and(|key| key.kind == Kind::Error);
-        if self.peek() == Some(b'=') {
-            self.syntax(self.next_character(), "a name is followed by `:`, not `=`");
-            self.at += 1;
+        let rest = &self.text[self.at..];
+        if let Some(sign) = ["=>", "=", "："]
+            .iter()
+            .find(|sign| rest.starts_with(*sign))
+        {
+            let message = format!("a name is followed by `:`, not `{sign}`");
+            self.syntax(self.next_character(), message);
+            self.at += sign.len();
             return true;
         }
         let has_value =
@@ -224,7 +249,8 @@ impl<'a> Parser<'a> {
         }
         scanner::name_end(self.text, self.at).is_some_and(|end| {
             let next = scanner::trivia_end(self.text, end);
-            self.text[next..].starts_with([':', '='])
+            self.text[next..].starts_with([':', '=', '：']) && !continues_path(&self.text[next..])
+                || self.several_words().is_some()
                 || (next > end
                     && self.text[next..]
                         .starts_with(|c: char| c.is_ascii_digit() || "\"[{".contains(c)))
@@ -246,11 +272,19 @@ impl<'a> Parser<'a> {
                 start,
                 "this value has no field name before it",
             );
-            let is_decimal_comma = self.text[..start.start()]
-                .strip_suffix(',')
-                .is_some_and(|before| before.ends_with(|c: char| c.is_ascii_digit()));
-            self.fault(problem.with_help(if is_decimal_comma {
-                "a number is written with a point, as in `1.5`"
+            let is_digit = |c: char| c.is_ascii_digit();
+            let continues_number = self.text[start.start()..].starts_with(is_digit)
+                && (self.text[..start.start()].strip_suffix(','))
+                    .is_some_and(|before| before.ends_with(is_digit));
+            // The other groups of `1,000,000` are the same fault.
+            while continues_number
+                && (self.text[self.at..].strip_prefix(','))
+                    .is_some_and(|rest| rest.starts_with(is_digit))
+            {
+                self.at = scanner::number_end(self.text, self.at + 1);
+            }
+            self.fault(problem.with_help(if continues_number {
+                "a number has no comma: write `1.5` for one and a half, and `1000` for a thousand"
             } else {
                 "a field looks like `name: value`"
             }));
@@ -301,8 +335,8 @@ impl<'a> Parser<'a> {
     pub(super) fn is_unquoted_text(&self, end: usize, next: usize) -> bool {
         let rest = &self.text[next..];
         if rest.is_empty()
-            || rest.starts_with(DELIMITERS)
-            || rest.starts_with([';', '='])
+            || rest.starts_with(DELIMITERS) && !continues_path(rest)
+            || rest.starts_with([';', '=', '，'])
             || self.text[end..next].contains('\n')
         {
             return false;
@@ -310,57 +344,6 @@ impl<'a> Parser<'a> {
         let is_next_field =
             scanner::name_end(self.text, next).is_some_and(|end| self.text[end..].starts_with(':'));
         !is_next_field
-    }
-
-    /// Takes all up to the next delimiter as one unreadable value.
-    pub(super) fn unreadable(&mut self) {
-        let line = self.rest_of_line(self.at);
-        let first = self.next_character().range().len();
-        let mut length = line
-            .get(first..)
-            .and_then(|rest| rest.find([',', ')', ']', '}']))
-            .map_or(line.len(), |length| first + length)
-            .max(first);
-        let source = self.text[self.at..self.at + length].trim_end();
-        let problem = |message: String, length| {
-            Problem::new(codes::SYNTAX, Span::new(self.at, self.at + length), message)
-        };
-        let problem = match line.find('"') {
-            Some(quote) if has_odd_quotes(line) && !line[..quote].contains(':') => {
-                length = quote + 1;
-                problem(
-                    "the quote that opens this text is missing".to_owned(),
-                    length,
-                )
-            }
-            _ if source.starts_with(['“', '”', '‘', '’']) => {
-                length = line[first..]
-                    .find(['”', '’', '"'])
-                    .map_or(length, |end| line.ceil_char_boundary(first + end + 1));
-                problem(
-                    "text goes between straight quotes (\"), not curly ones".to_owned(),
-                    length,
-                )
-            }
-            _ if source.starts_with('#') => {
-                length = if starts_line(self.text, self.at) {
-                    line.len()
-                } else {
-                    length
-                };
-                problem(format!("{} cannot be read", quoted(source)), length).with_help(
-                    "a comment starts with `//`, and a colour goes between double quotes",
-                )
-            }
-            _ if source.is_empty() => problem(
-                "this is a space of a kind that RON does not allow".to_owned(),
-                first,
-            ),
-            _ => problem(format!("{} cannot be read", quoted(source)), source.len())
-                .with_help("text goes between double quotes"),
-        };
-        self.fault(problem);
-        self.leaf(Kind::Error, self.at + length);
     }
 
     /// Whether the quote at `end` more likely opens the next string than closes this one.
@@ -376,30 +359,6 @@ impl<'a> Parser<'a> {
             && (self.peek() == Some(b'\'') && spans_lines
                 || has_odd_quotes(self.rest_of_line(self.at)))
     }
-
-    pub(super) fn unclosed_string(&mut self) {
-        let line = self.rest_of_line(self.at);
-        let problem = Problem::new(
-            codes::SYNTAX,
-            self.next_character(),
-            "this text is never closed",
-        );
-        self.fault(problem.with_help("put a `\"` at its end"));
-        self.parsed
-            .guesses
-            .push(Span::new(self.at, self.at + line.len() + 1));
-        // The text ends at the last run of delimiters before the next quote or field on its line.
-        let before_next = &line[..line[1..]
-            .find(['"', ':'])
-            .map_or(line.len(), |length| length + 1)];
-        let up_to_delimiter = before_next
-            .rfind(DELIMITERS)
-            .map_or(before_next, |last| &before_next[..last]);
-        let length = up_to_delimiter
-            .trim_end_matches(|c: char| c.is_whitespace() || DELIMITERS.contains(&c))
-            .len();
-        self.leaf(Kind::Error, self.at + length);
-    }
 }
 
 fn too_many(span: Span) -> Problem {
@@ -413,7 +372,7 @@ fn too_many(span: Span) -> Problem {
     )
 }
 
-fn has_odd_quotes(line: &str) -> bool {
+pub(super) fn has_odd_quotes(line: &str) -> bool {
     (line.matches('"').count() - line.matches("\\\"").count()) % 2 == 1
 }
 

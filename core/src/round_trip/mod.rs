@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
+use schemars::JsonSchema;
 use serde_json::Value as Json;
 
 use crate::definition::json_schema;
@@ -74,11 +75,11 @@ impl fmt::Display for Fault {
 /// ```
 pub fn write_schema<T: RecordType>(path: impl AsRef<Path>) -> Result<(), SchemaError> {
     round_trip::<T>()?;
-    let mut schema = schemars::schema_for!(T);
-    schema
-        .ensure_object()
-        .shift_insert(1, "$comment".to_owned(), WRITTEN_FROM_RUST.into());
-    let (path, text) = (path.as_ref(), format!("{:#}\n", schema.as_value()));
+    let mut schema = schema_for::<T>();
+    if let Json::Object(keywords) = &mut schema {
+        keywords.shift_insert(1, "$comment".to_owned(), WRITTEN_FROM_RUST.into());
+    }
+    let (path, text) = (path.as_ref(), format!("{schema:#}\n"));
     // Writing the same text again would wake every program that watches the file.
     if read_file(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
@@ -89,6 +90,13 @@ pub fn write_schema<T: RecordType>(path: impl AsRef<Path>) -> Result<(), SchemaE
             error,
         })
     })
+}
+
+/// The JSON Schema of `T`, with each `f32` spelled as Rust spells it.
+pub(crate) fn schema_for<T: JsonSchema>() -> Json {
+    let mut json = schemars::schema_for!(T).to_value();
+    schema::shorten_f32s(&mut json);
+    json
 }
 
 /// Makes sure that `T` reads a sample of every branch of its own schema.

@@ -135,7 +135,7 @@ impl Sampler<'_> {
     /// The simplest value of a shape. There is none if each would hold one of the shapes `around` it.
     fn least(&self, id: ShapeId, around: &mut Vec<ShapeId>) -> Option<Json> {
         let shape = &self.schema[id];
-        if around.contains(&id) {
+        if around.contains(&id) || shape.allows_nothing {
             return None;
         }
         if let Some(choice) = shape.choices.first() {

@@ -3,7 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 use std::fmt::Display;
 
+use serde_json::Value as Json;
+
 use super::bound::Plain;
+use super::decimal::is_multiple;
+use super::hints;
 use super::read::unwrap_some;
 use super::role::{Role, is_emoji, parse_color};
 use super::shape::{Bounds, Form, Length, Schema, ShapeId, Variant};
@@ -11,7 +15,7 @@ use super::write::same_value;
 use crate::finding::{Code, Problem};
 use crate::path::ProjectPath;
 use crate::ron::{Document, Kind, Node, Number};
-use crate::wording::{counted, nearest, quoted, suggestion};
+use crate::wording::{counted, quoted, suggestion};
 use crate::{codes, id, limits};
 
 /// Only this many faults of a file get the nearest name, which costs a look at every name there is.
@@ -95,13 +99,10 @@ impl<'a> Checker<'a> {
 
     /// Checks a record. The fields in `supplied` have their values from elsewhere.
     pub(crate) fn record(&mut self, node: Node<'a>, supplied: &[&str]) {
-        match &self.schema[self.schema.root].form {
-            Form::Struct {
-                fields,
-                is_closed,
-                others,
-            } if node.is_struct() => self.structure(node, fields, *is_closed, *others, supplied),
-            _ => self.value(self.schema.root, node, "a record"),
+        if node.is_struct() {
+            self.structure(self.schema.root, node, supplied);
+        } else {
+            self.value(self.schema.root, node, "a record");
         }
     }
 
@@ -119,12 +120,8 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn suggest<'b>(
-        &self,
-        name: &str,
-        candidates: impl IntoIterator<Item = &'b str>,
-    ) -> Option<String> {
-        (self.problems.len() < SUGGESTIONS).then(|| suggestion(name, candidates))
+    pub(super) fn has_suggestions_left(&self) -> bool {
+        self.problems.len() < SUGGESTIONS
     }
 
     pub(super) fn check(&mut self, id: ShapeId, node: Node<'a>, subject: Subject<'_>) {
@@ -132,27 +129,30 @@ impl<'a> Checker<'a> {
         let problems_before = self.problems.len();
         match (&shape.form, node.kind()) {
             (_, Kind::Error) => return,
+            _ if shape.allows_nothing => self.report(
+                codes::INVALID_VALUE,
+                node,
+                format!("{subject} cannot be given: its schema allows no value"),
+                Some("take it away".to_owned()),
+            ),
             (Form::Any, _) | (Form::Bool, Kind::Bool) => {}
             (Form::Unit, Kind::Tuple | Kind::Name) if node.children().next().is_none() => {}
             (Form::Integer(bounds), Kind::Number) => match node.as_number() {
-                Some(Number::Integer(integer)) => {
-                    self.number(node, integer, integer as f64, bounds, subject)
+                Some(Number::Integer(integer)) => self.number(node, integer, bounds, subject),
+                // Too many digits for any integer type are read as a float.
+                Some(Number::Float(float)) if !node.source().contains(['.', 'e', 'E', 'f']) => {
+                    self.number(node, float as i128, bounds, subject)
                 }
                 _ => self.wrong_type(&shape.form, node, subject),
             },
             (Form::Float(bounds), Kind::Number) => {
                 let float = node.as_number().map_or(0.0, Number::as_float);
-                self.number(
-                    node,
-                    Plain(float),
-                    float,
-                    &Bounds {
-                        low: Plain(bounds.low),
-                        high: Plain(bounds.high),
-                        step: bounds.step,
-                    },
-                    subject,
-                );
+                let bounds = Bounds {
+                    low: Plain(bounds.low),
+                    high: Plain(bounds.high),
+                    step: bounds.step,
+                };
+                self.number(node, Plain(float), &bounds, subject);
             }
             (Form::String { .. }, Kind::String) => self.string(id, node, subject),
             (Form::Optional(inner), _) => self.optional(*inner, node, subject),
@@ -174,16 +174,15 @@ impl<'a> Checker<'a> {
                 }
             }
             (Form::Tuple(items), Kind::Tuple) => {
-                items.iter().zip(node.children()).for_each(|(item, child)| {
-                    self.check(*item, child, Subject::Phrase("this item"))
-                });
-                self.length(
-                    node,
-                    node.children().count(),
-                    &(items.len()..=items.len()),
-                    "value",
-                    subject,
-                );
+                for (item, child) in items.iter().zip(node.children()) {
+                    self.check(*item, child, Subject::Phrase("this item"));
+                }
+                let count = node.children().count();
+                if count != items.len() {
+                    // With a value too many or too few, the others are not where they were meant to be.
+                    self.problems.truncate(problems_before);
+                    self.length(node, count, &(items.len()..=items.len()), "value", subject);
+                }
             }
             (
                 Form::Map {
@@ -203,15 +202,10 @@ impl<'a> Checker<'a> {
                     self.translations(id, node, subject);
                 }
             }
-            (
-                Form::Struct {
-                    fields,
-                    is_closed,
-                    others,
-                },
-                _,
-            ) if node.is_struct() => self.structure(node, fields, *is_closed, *others, &[]),
-            (Form::Enum(variants), _) if node.name().is_some() => self.variant(variants, node),
+            (Form::Struct { .. }, _) if node.is_struct() => self.structure(id, node, &[]),
+            (Form::Enum(variants), _) if node.name().is_some() => {
+                self.variant(id, variants, node, subject)
+            }
             (form, _) => self.wrong_type(form, node, subject),
         }
         if !shape.choices.is_empty() && self.problems.len() == problems_before && !node.is_damaged()
@@ -225,28 +219,7 @@ impl<'a> Checker<'a> {
         if node.is_damaged() || self.problems.len() > limits::FINDINGS_PER_FILE {
             return;
         }
-        let text = node.as_str();
-        let help = match (form, &text) {
-            (Form::String { .. }, _) if !node.is_container() && !node.is_none() => Some(format!(
-                "write {}",
-                quoted(&format!("\"{}\"", node.source()))
-            )),
-            (Form::Integer(_) | Form::Float(_), Some(text)) if text.parse::<f64>().is_ok() => {
-                Some("take away the quotes".to_owned())
-            }
-            (Form::Integer(_), None) if node.kind() == Kind::Number => {
-                Some("a whole number has no point and no exponent".to_owned())
-            }
-            (Form::Bool, _) => nearest(&node.key(), ["true", "false"])
-                .map(|near| format!("did you mean `{near}`?")),
-            (Form::Enum(variants), Some(text)) => self
-                .suggest(text, variants.iter().map(|variant| variant.name.as_str()))
-                .map(|help| format!("a variant has no quotes; {help}")),
-            (Form::Enum(variants), None) => {
-                self.suggest("", variants.iter().map(|variant| variant.name.as_str()))
-            }
-            _ => None,
-        };
+        let help = self.hint(form, node);
         self.report(
             codes::WRONG_TYPE,
             node,
@@ -263,7 +236,6 @@ impl<'a> Checker<'a> {
         &mut self,
         node: Node<'_>,
         value: T,
-        float: f64,
         bounds: &Bounds<T>,
         subject: Subject<'_>,
     ) {
@@ -281,7 +253,9 @@ impl<'a> Checker<'a> {
                 Some(format!("the allowed range is {low} to {high}")),
             );
         } else if let Some(step) = step
-            && (float / step - (float / step).round()).abs() > 1e-9
+            && node
+                .as_number()
+                .is_some_and(|number| !is_multiple(number, *step))
         {
             self.report(
                 codes::INVALID_VALUE,
@@ -322,7 +296,7 @@ impl<'a> Checker<'a> {
     fn repeats(&mut self, item: ShapeId, list: Node<'a>) {
         let mut seen = HashSet::new();
         for child in list.children().filter(|child| child.kind() != Kind::Error) {
-            if !seen.insert(self.schema.read(item, child)) {
+            if !seen.insert(with_whole_numbers(self.schema.read(item, child))) {
                 self.report(
                     codes::INVALID_VALUE,
                     child,
@@ -336,12 +310,14 @@ impl<'a> Checker<'a> {
     fn choice(&mut self, shape: ShapeId, node: Node<'a>, subject: Subject<'_>) {
         let (choices, value) = (&self.schema[shape].choices, self.schema.read(shape, node));
         if !choices.iter().any(|choice| same_value(choice, &value)) {
-            let spelled: Vec<String> = choices
-                .iter()
-                .take_while(|_| self.problems.len() < SUGGESTIONS)
-                .map(|choice| self.schema.print(shape, choice))
-                .collect();
-            let help = self.suggest(node.source(), spelled.iter().map(String::as_str));
+            let help = self.has_suggestions_left().then(|| {
+                let spelled = Vec::from_iter(
+                    choices
+                        .iter()
+                        .map(|choice| self.schema.print(shape, choice)),
+                );
+                suggestion(node.source(), spelled.iter().map(String::as_str))
+            });
             self.report(
                 codes::INVALID_VALUE,
                 node,
@@ -364,10 +340,13 @@ impl<'a> Checker<'a> {
             return;
         }
         let text = node.as_str().unwrap_or_default();
+        // A string gets one finding, for the first rule that it breaks.
+        let problems_before = self.problems.len();
         if *length != (0..=usize::MAX) {
             self.length(node, text.chars().count(), length, "character", subject);
         }
         if let Some(pattern) = pattern
+            && self.problems.len() == problems_before
             && !pattern.is_match(&text)
         {
             self.report(
@@ -396,6 +375,7 @@ impl<'a> Checker<'a> {
         };
         match ProjectPath::new(&text) {
             Ok(path) if role.admits(&path) => self.uses.push(Use::new(node, shape, &text)),
+            _ if self.problems.len() > problems_before => {}
             Err(outside) if *role != Role::Color => self.report(
                 codes::OUTSIDE_PROJECT,
                 node,
@@ -417,28 +397,40 @@ impl<'a> Checker<'a> {
         }
         let problems_before = self.problems.len();
         self.check(inner, unwrap_some(node), subject);
-        if node.as_some().is_none()
-            && !self.document.extensions.implicit_some
-            && self.problems.len() == problems_before
-            && !node.is_damaged()
+        let is_faulty = self.problems.len() > problems_before;
+        let help = if is_faulty && hints::is_foreign_none(node) {
+            self.problems.truncate(problems_before);
+            "for no value, write `None`".to_owned()
+        } else if is_faulty
+            || node.as_some().is_some()
+            || self.document.extensions.implicit_some
+            || node.is_damaged()
         {
-            let help = format!(
-                "write {}, or start the file with `#![enable(implicit_some)]`",
-                quoted(&format!("Some({})", node.source()))
-            );
-            self.report(
-                codes::WRONG_TYPE,
-                node,
-                format!("{subject} is optional, so it must be `None` or `Some(…)`"),
-                Some(help),
-            );
-        }
+            return;
+        } else {
+            hints::for_missing_some(node)
+        };
+        self.report(
+            codes::WRONG_TYPE,
+            node,
+            format!("{subject} is optional, so it must be `None` or `Some(…)`"),
+            Some(help),
+        );
     }
 
-    fn variant(&mut self, variants: &'a [Variant], node: Node<'a>) {
+    fn variant(
+        &mut self,
+        shape: ShapeId,
+        variants: &'a [Variant],
+        node: Node<'a>,
+        subject: Subject<'_>,
+    ) {
         let name = node.name().unwrap_or_default();
         let Some(variant) = variants.iter().find(|variant| variant.name == name) else {
-            let help = self.suggest(name, variants.iter().map(|variant| variant.name.as_str()));
+            if node.as_some().is_some() {
+                return self.wrong_type(&self.schema[shape].form, node, subject);
+            }
+            let help = self.suggest_variant(name, variants);
             return self.report(
                 codes::UNKNOWN_VARIANT,
                 node,
@@ -467,5 +459,23 @@ impl<'a> Checker<'a> {
             format!("`{name}` needs {needs}"),
             None,
         );
+    }
+}
+
+/// The value with each whole float as an integer, since `1.0` and `1` are one number.
+fn with_whole_numbers(value: Json) -> Json {
+    match value {
+        Json::Number(_) if value.is_f64() => {
+            let whole = value.as_f64().filter(|float| float.fract() == 0.0);
+            whole
+                .and_then(|whole| serde_json::Number::from_i128(whole as i128))
+                .map_or(value, Json::Number)
+        }
+        Json::Array(items) => items.into_iter().map(with_whole_numbers).collect(),
+        Json::Object(entries) => entries
+            .into_iter()
+            .map(|(key, entry)| (key, with_whole_numbers(entry)))
+            .collect(),
+        _ => value,
     }
 }

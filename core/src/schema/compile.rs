@@ -1,14 +1,16 @@
 //! Reads a JSON Schema into shapes, and reports each keyword that is wrong or not enforced.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use serde_json::Value as Json;
 
-use super::keywords::{Checked, ENFORCED, Fault, Keywords, STANDARD, pointer_to};
-use super::role::{Role, is_emoji};
-use super::shape::{DefaultTarget, Form, Schema, Shape, ShapeId};
-use crate::address::Step;
+use super::floats::shorten_f32s;
+use super::keywords::{
+    Checked, ENFORCED, Fault, Keywords, STANDARD, parent_of, pointer_to, type_needed_by,
+};
+use super::references::References;
+use super::shape::{Form, Schema, Shape, ShapeId};
 use crate::finding::{Code, Problem};
 use crate::ron::{Document, Node};
 use crate::span::{BYTE_ORDER_MARK, Span};
@@ -27,55 +29,30 @@ pub(crate) fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schem
     {
         return (None, vec![too_deep.clone()]);
     }
-    let json = match parse_json(text) {
+    let mut json = match parse_json(text) {
         Ok(json) => json,
         Err(problem) => return (None, vec![problem]),
     };
+    shorten_f32s(&mut json);
     let mut compiler = Compiler {
-        json: &json,
+        references: References::of(&json),
         collections,
-        shapes: Vec::new(),
+        schema: Schema::new(),
         known: HashMap::new(),
+        referred: HashSet::new(),
         pending: Vec::new(),
         defaults: Vec::new(),
         notes: Vec::new(),
+        is_in_unused_type: false,
     };
-    let root = compiler.shape(&json, "");
-    while let Some((id, keywords, pointer)) = compiler.pending.pop() {
-        compiler.shapes[id.0] = compiler.define(keywords, &pointer).unwrap_or_else(|fault| {
-            compiler.error(fault);
-            Shape::default()
-        });
-    }
-    let Compiler {
-        shapes,
-        defaults,
-        mut notes,
-        ..
-    } = compiler;
-    let mut schema = Schema {
-        shapes,
-        root,
-        default_targets: Vec::new(),
-    };
-    schema.settle();
-    schema.fill_defaults();
-    for (shape, default, pointer) in defaults {
-        match schema.check_default(shape, default) {
-            Ok(()) => {
-                let targets = schema.targets_of(shape, default, &document, &pointer);
-                schema.default_targets.extend(targets);
-            }
-            Err(reason) => notes.push((
-                codes::INVALID_SCHEMA,
-                Fault {
-                    pointer,
-                    message: format!("this default is not valid: {reason}"),
-                },
-                None,
-            )),
-        }
-    }
+    compiler.schema.root = compiler.shape(&json, "");
+    compiler.define_pending();
+    compiler.warn_of_rules_for_whole_records();
+    compiler.add_unused_types();
+    compiler.schema.settle();
+    compiler.schema.fill_defaults();
+    compiler.check_defaults(&document);
+    let Compiler { schema, notes, .. } = compiler;
     let mut problems: Vec<Problem> = notes
         .into_iter()
         .take(limits::FAULTS_PER_FILE)
@@ -118,7 +95,7 @@ pub(crate) fn parse_json(text: &str) -> Result<Json, Problem> {
 }
 
 /// The key and the value that `pointer` names, or the nearest that can be found. An item is its own key.
-fn entry_at<'a>(document: &'a Document, pointer: &str) -> (Node<'a>, Node<'a>) {
+pub(super) fn entry_at<'a>(document: &'a Document, pointer: &str) -> (Node<'a>, Node<'a>) {
     let mut entry = (document.root(), document.root());
     for name in pointer
         .split('/')
@@ -146,20 +123,29 @@ fn entry_at<'a>(document: &'a Document, pointer: &str) -> (Node<'a>, Node<'a>) {
 }
 
 pub(super) struct Compiler<'a> {
-    json: &'a Json,
+    pub(super) references: References<'a>,
     pub(super) collections: &'a [&'a str],
-    shapes: Vec<Shape>,
+    schema: Schema,
     /// The shape of each place in the schema that was met.
     known: HashMap<String, ShapeId>,
+    /// The places that a `$ref` led to.
+    pub(super) referred: HashSet<String>,
     /// Shapes that have an id but no definition yet. A list, not recursion, so any chain of `$ref` is safe.
     pending: Vec<(ShapeId, Keywords<'a>, String)>,
     defaults: Vec<(ShapeId, &'a Json, String)>,
     notes: Vec<(Code, Fault, Option<String>)>,
+    /// A fault in a type that no record can hold keeps none from loading, so it is only a warning.
+    is_in_unused_type: bool,
 }
 
 impl<'a> Compiler<'a> {
     pub(super) fn error(&mut self, fault: Fault) {
-        self.notes.push((codes::INVALID_SCHEMA, fault, None));
+        if self.is_in_unused_type {
+            let message = format!("a type that nothing uses has a fault: {}", fault.message);
+            self.warn(&fault.pointer, message, None);
+        } else {
+            self.notes.push((codes::INVALID_SCHEMA, fault, None));
+        }
     }
 
     pub(super) fn warn(&mut self, pointer: &str, message: String, help: Option<String>) {
@@ -174,8 +160,8 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn add(&mut self, shape: Shape) -> ShapeId {
-        self.shapes.push(shape);
-        ShapeId(self.shapes.len() - 1)
+        self.schema.shapes.push(shape);
+        ShapeId(self.schema.shapes.len() - 1)
     }
 
     pub(super) fn add_form(&mut self, form: Form) -> ShapeId {
@@ -213,23 +199,57 @@ impl<'a> Compiler<'a> {
             .map(|(schema, pointer)| self.shape(schema, &pointer))
     }
 
-    /// The schema that a `$ref` names, and its place.
-    pub(super) fn target(&self, reference: &str, pointer: String) -> Checked<(&'a Json, String)> {
-        let Some(place) = reference.strip_prefix('#') else {
-            let message = format!(
-                "{} is in another file or on the network: a `$ref` must start with `#`, and nothing is fetched",
-                quoted(reference)
-            );
-            return Err(Fault { pointer, message });
-        };
-        let place = percent_encoding::percent_decode_str(place)
-            .decode_utf8_lossy()
-            .into_owned();
-        let target = self.json.pointer(&place).ok_or_else(|| Fault {
-            pointer,
-            message: format!("this schema has nothing at {}", quoted(reference)),
-        })?;
-        Ok((target, place))
+    fn define_pending(&mut self) {
+        while let Some((id, keywords, pointer)) = self.pending.pop() {
+            match self.define(keywords, &pointer) {
+                Ok(shape) => self.schema.shapes[id.0] = shape,
+                Err(fault) => self.error(fault),
+            }
+        }
+    }
+
+    /// A record is a struct, of which only the fields are checked.
+    fn warn_of_rules_for_whole_records(&mut self) {
+        let root = &self.schema[self.schema.root];
+        let has_rules = matches!(&root.form, Form::Map { key, value, length, .. }
+            if *key != ShapeId::STRING || *length != (0..=usize::MAX) || self.schema[*value].allows_nothing);
+        if has_rules || !root.choices.is_empty() {
+            let message = "this schema's rules for a record as a whole are not enforced";
+            let help = "describe each field under `properties`";
+            self.warn("", message.to_owned(), Some(help.to_owned()));
+        }
+    }
+
+    /// Defines the types under `$defs` that nothing has led to, so that they can be exported.
+    fn add_unused_types(&mut self) {
+        self.is_in_unused_type = true;
+        let first = self.schema.shapes.len();
+        let mut unused = self.references.definitions.clone();
+        unused.retain(|(_, (_, pointer))| !self.referred.contains(pointer));
+        for (name, (schema, pointer)) in unused {
+            let shape = self.shape(schema, &pointer);
+            self.define_pending();
+            // It is named as a `$ref` to it would be, unless it is another name for a type.
+            let own = &mut self.schema.shapes[shape.0];
+            if own.home == own.pointer {
+                own.name = Some(name.to_owned());
+            }
+            self.schema.unused_types.push((name.to_owned(), shape));
+        }
+        self.schema.unused_shapes = first..self.schema.shapes.len();
+    }
+
+    fn check_defaults(&mut self, document: &Document) {
+        for (shape, default, pointer) in std::mem::take(&mut self.defaults) {
+            self.is_in_unused_type = self.schema.unused_shapes.contains(&shape.0);
+            if let Err(reason) = self.schema.check_default(shape, default) {
+                let message = format!("this default is not valid: {reason}");
+                self.error(Fault { pointer, message });
+            } else if !self.is_in_unused_type {
+                let targets = self.schema.targets_of(shape, default, document, &pointer);
+                self.schema.default_targets.extend(targets);
+            }
+        }
     }
 
     fn define(&mut self, mut keywords: Keywords<'a>, pointer: &str) -> Checked<Shape> {
@@ -248,9 +268,13 @@ impl<'a> Compiler<'a> {
             home: Some(home),
             ..Shape::default()
         };
-        let is_nullable = is_nullable | self.fill(&mut shape, &mut keywords, pointer)?;
-        self.warn_of_unread(&keywords);
-        if is_nullable {
+        let (against_null, has_type) = (keywords.against_null(), keywords.peek("type").is_some());
+        let allows_null = self.fill(&mut shape, &mut keywords, pointer)?;
+        if allows_null {
+            self.warn_of_null(against_null);
+        }
+        self.warn_of_unread(&keywords, !has_type && matches!(shape.form, Form::Any));
+        if is_nullable || allows_null {
             let inner = Shape {
                 default: shape.default.clone().filter(|default| !default.is_null()),
                 ..shape.clone()
@@ -258,17 +282,30 @@ impl<'a> Compiler<'a> {
             shape = Shape {
                 form: Form::Optional(self.add(inner)),
                 choices: Vec::new(),
+                allows_nothing: false,
                 ..shape
             };
         }
         Ok(shape)
     }
 
-    pub(super) fn warn_of_unread(&mut self, keywords: &Keywords<'a>) {
+    /// Warns of the keyword at `pointer`, which rules out the null that another allows.
+    fn warn_of_null(&mut self, pointer: Option<String>) {
+        if let Some(pointer) = pointer {
+            let message = "this is not enforced on `None`, which another keyword here allows";
+            let help = "allow null in both, or in neither";
+            self.warn(&pointer, message.to_owned(), Some(help.to_owned()));
+        }
+    }
+
+    pub(super) fn warn_of_unread(&mut self, keywords: &Keywords<'a>, lacks_type: bool) {
         for (keyword, pointer) in keywords.unenforced() {
-            let help = nearest(keyword, ENFORCED)
-                .filter(|&near| near != keyword && !STANDARD.contains(&keyword))
-                .map(|near| format!("did you mean `{near}`?"));
+            let help = match type_needed_by(keyword) {
+                Some(name) if lacks_type => Some(format!("add `\"type\": \"{name}\"` beside it")),
+                _ => nearest(keyword, ENFORCED)
+                    .filter(|&near| near != keyword && !STANDARD.contains(&keyword))
+                    .map(|near| format!("did you mean `{near}`?")),
+            };
             self.warn(
                 pointer,
                 format!("the keyword {} is not enforced here", quoted(keyword)),
@@ -286,19 +323,24 @@ impl<'a> Compiler<'a> {
     ) -> Checked<(Option<String>, String, bool)> {
         let (mut name, mut home, mut is_nullable) = (None, pointer.to_owned(), false);
         for _ in 0..limits::NESTING {
-            let (wrapped, place) = if let Some((reference, place)) = keywords.string("$ref")? {
-                let (target, place) = self.target(reference, place)?;
-                name = place.rsplit_once('/').map(|(_, name)| name.to_owned());
-                (target, place)
-            } else if let Some((wrapped, place, allows_null)) =
-                super::variants::take_wrapper(keywords)
-            {
-                is_nullable |= allows_null;
-                (wrapped, place)
-            } else {
-                return Ok((name, home, is_nullable));
-            };
-            keywords.extend(Keywords::of(wrapped, &place)?);
+            let (holder, wrapped, place) =
+                if let Some((reference, own)) = keywords.string("$ref")? {
+                    let (target, place) = self.references.target(reference, &own)?;
+                    self.referred.insert(place.clone());
+                    name = place.rsplit_once('/').map(|(_, name)| name.to_owned());
+                    (parent_of(&own).to_owned(), target, place)
+                } else if let Some((wrapped, place, allows_null)) =
+                    super::variants::take_wrapper(keywords)
+                {
+                    if allows_null {
+                        is_nullable = true;
+                        self.warn_of_null(keywords.against_null());
+                    }
+                    (parent_of(parent_of(&place)).to_owned(), wrapped, place)
+                } else {
+                    return Ok((name, home, is_nullable));
+                };
+            keywords.extend(&holder, wrapped, &place)?;
             home = place;
         }
         Err(Fault {
@@ -308,102 +350,5 @@ impl<'a> Compiler<'a> {
                 limits::NESTING
             ),
         })
-    }
-}
-
-impl Schema {
-    /// The records and files that the default at `pointer` names. An empty string stands for "nothing yet".
-    fn targets_of(
-        &self,
-        shape: ShapeId,
-        default: &Json,
-        document: &Document,
-        pointer: &str,
-    ) -> Vec<DefaultTarget> {
-        let mut targets = Vec::new();
-        self.walk(shape, default, &mut |part| {
-            if let (Form::String { role, .. }, Json::String(name)) = (part.form, part.value)
-                && (matches!(role, Role::Reference(_))
-                    || !role.extensions().is_empty() && !is_emoji(name))
-                && !name.is_empty()
-            {
-                let pointer =
-                    part.steps
-                        .iter()
-                        .fold(pointer.to_owned(), |pointer, step| match step {
-                            Step::Name(name) => pointer_to(&pointer, name),
-                            Step::Index(index) => format!("{pointer}/{index}"),
-                        });
-                let (key, value) = entry_at(document, &pointer);
-                targets.push(DefaultTarget {
-                    role: role.clone(),
-                    name: name.clone(),
-                    span: if part.is_key { key } else { value }.span(),
-                });
-            }
-        });
-        targets
-    }
-
-    /// Fills in the fields that a default leaves out. A type may hold itself, so this goes only so deep.
-    fn fill_defaults(&mut self) {
-        const LEVELS: usize = 3;
-        let written: Vec<_> = self
-            .shapes
-            .iter()
-            .map(|shape| {
-                shape
-                    .default
-                    .clone()
-                    .filter(|default| default.is_object() || default.is_array())
-            })
-            .collect();
-        for _ in 0..LEVELS {
-            let filled = |(index, default): (usize, &Option<Json>)| {
-                Some((
-                    index,
-                    self.parse(
-                        ShapeId(index),
-                        &self.print(ShapeId(index), default.as_ref()?),
-                    )
-                    .ok()?,
-                ))
-            };
-            for (index, default) in written
-                .iter()
-                .enumerate()
-                .filter_map(filled)
-                .collect::<Vec<_>>()
-            {
-                self.shapes[index].default = Some(default);
-            }
-            self.settle();
-        }
-    }
-
-    /// Completes what could not be known until every shape was defined.
-    fn settle(&mut self) {
-        for index in 0..self.shapes.len() {
-            let mut form = std::mem::take(&mut self.shapes[index].form);
-            match &mut form {
-                Form::Struct { fields, .. } => {
-                    for field in fields {
-                        (field.help, field.default) = (
-                            self[field.shape].help.clone(),
-                            self[field.shape].default.clone(),
-                        );
-                    }
-                }
-                Form::Enum(variants) => {
-                    for variant in variants {
-                        variant.is_inline &= variant.payload.is_some_and(|payload| {
-                            matches!(self[payload].form, Form::Struct { .. } | Form::Tuple(_))
-                        });
-                    }
-                }
-                _ => {}
-            }
-            self.shapes[index].form = form;
-        }
     }
 }

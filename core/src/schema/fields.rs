@@ -1,21 +1,24 @@
 //! Checks the fields of a struct: those that are there, those that are not, and those that are unknown.
 
 use super::check::{Checker, Subject};
-use super::shape::{Field, ShapeId};
+use super::hints::spelled;
+use super::read::unwrap_some;
+use super::shape::{Field, Form, ShapeId};
 use crate::codes;
-use crate::finding::{Problem, Severity};
 use crate::ron::{Kind, Node};
-use crate::wording::{nearest, quoted, suggestion};
+use crate::wording::{choices, nearest, quoted};
 
 impl<'a> Checker<'a> {
-    pub(super) fn structure(
-        &mut self,
-        node: Node<'a>,
-        fields: &'a [Field],
-        is_closed: bool,
-        others: Option<ShapeId>,
-        supplied: &[&str],
-    ) {
+    /// The fields in `supplied` have their values from elsewhere.
+    pub(super) fn structure(&mut self, shape: ShapeId, node: Node<'a>, supplied: &[&str]) {
+        let Form::Struct {
+            fields,
+            others,
+            other_names,
+        } = &self.schema[shape].form
+        else {
+            return;
+        };
         let first = self.met.len();
         self.met.resize(first + fields.len(), false);
         let mut unknown = Vec::new();
@@ -23,32 +26,31 @@ impl<'a> Checker<'a> {
         let mut next = 0;
         for (key, value) in node.entries().filter(|(key, _)| key.kind() != Kind::Error) {
             let name = key.key();
-            match (
-                (next..fields.len())
-                    .chain(0..next)
-                    .find(|&index| fields[index].name == name),
-                others,
-            ) {
-                (Some(index), _) => {
-                    (self.met[first + index], next) = (true, index + 1);
-                    self.check(fields[index].shape, value, Subject::Field(&name));
-                }
-                (None, Some(others)) => self.check(others, value, Subject::Field(&name)),
-                (None, None) => unknown.push(key),
+            let mut order = (next..fields.len()).chain(0..next);
+            if let Some(index) = order.find(|&index| fields[index].name == name) {
+                (self.met[first + index], next) = (true, index + 1);
+                self.check(fields[index].shape, value, Subject::Field(&name));
+            } else if let Some(others) = others
+                && (other_names.as_ref()).is_none_or(|names| names.is_match(&name))
+            {
+                self.check(*others, value, Subject::Field(&name));
+            } else if !supplied.contains(&&*name) {
+                unknown.push((key, value));
             }
         }
-        for key in unknown {
-            self.unknown_field(key, fields, first, is_closed);
+        for name in supplied {
+            if let Some(index) = fields.iter().position(|field| field.name == *name) {
+                self.met[first + index] = true;
+            }
+        }
+        for (key, value) in unknown {
+            self.unknown_field(key, value, fields, first);
         }
         for (index, field) in fields.iter().enumerate() {
-            if field.is_required
-                && !self.met[first + index]
-                && !node.is_damaged()
-                && !supplied.contains(&field.name.as_str())
-            {
+            if field.is_required && !self.met[first + index] && !node.is_damaged() {
                 let help = format!(
                     "add `{}: …`, which is {}",
-                    field.name,
+                    spelled(&field.name),
                     self.schema[field.shape].form.noun()
                 );
                 self.report(
@@ -63,37 +65,40 @@ impl<'a> Checker<'a> {
     }
 
     /// A misspelt field is one fault, so the field that was meant does not count as missing.
-    fn unknown_field(&mut self, key: Node<'a>, fields: &[Field], first: usize, is_closed: bool) {
-        if self.document.is_guess(key.span()) {
-            return;
-        }
+    /// The help names only fields that are not given yet, since no field can be given twice.
+    fn unknown_field(&mut self, key: Node<'a>, value: Node<'a>, fields: &[Field], first: usize) {
         let name = key.key();
-        let unmet = fields
+        let unmet: Vec<&str> = fields
             .iter()
             .zip(&self.met[first..])
             .filter(|(_, is_met)| !**is_met)
-            .map(|(field, _)| field.name.as_str());
-        let meant = nearest(&name, unmet)
-            .and_then(|meant| fields.iter().position(|field| field.name == meant));
+            .map(|(field, _)| field.name.as_str())
+            .collect();
+        let meant = nearest(&name, unmet.iter().copied())
+            .and_then(|meant| fields.iter().position(|field| field.name == meant))
+            .filter(|&index| self.is_of_kind(fields[index].shape, value));
         let help = match meant {
-            Some(index) => format!("did you mean `{}`?", fields[index].name),
-            None => suggestion(&name, fields.iter().map(|field| field.name.as_str())),
+            Some(index) => {
+                self.met[first + index] = true;
+                format!("did you mean `{}`?", spelled(&fields[index].name))
+            }
+            None if unmet.is_empty() => "take it away".to_owned(),
+            None => format!("take it away, or {}", choices(&unmet)),
         };
-        meant
-            .into_iter()
-            .for_each(|index| self.met[first + index] = true);
-        let is_error = is_closed || meant.is_some_and(|index| fields[index].is_required);
-        let problem = Problem::new(
+        self.report(
             codes::UNKNOWN_FIELD,
-            key.span(),
+            key,
             format!("there is no field {}", quoted(&name)),
-        )
-        .with_help(help);
-        let severity = if is_error {
-            Severity::Error
-        } else {
-            Severity::Warning
-        };
-        problem.with_severity(severity).add_to(&mut self.problems);
+            Some(help),
+        );
+    }
+
+    /// Whether `value` is the kind of value that `shape` wants, whatever else is wrong with it.
+    fn is_of_kind(&self, shape: ShapeId, value: Node<'a>) -> bool {
+        let (mut trial, value) = (Checker::new(self.schema, self.document), unwrap_some(value));
+        trial.value(self.schema.required(shape), value, "");
+        value.is_none()
+            || !(trial.problems.iter())
+                .any(|problem| problem.code == codes::WRONG_TYPE && problem.span == value.head())
     }
 }

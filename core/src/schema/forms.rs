@@ -1,12 +1,12 @@
-//! Reads the keywords that say which form a value has: its type, bounds, fields and items.
+//! Reads the keywords that say which form a value has: its type, bounds and items.
 
 use serde_json::Value as Json;
 
 use super::compile::Compiler;
-use super::keywords::{Checked, Fault, Keywords, pointer_to};
+use super::keywords::{Checked, Fault, Keywords, parent_of, pointer_to};
+use super::pattern::Pattern;
 use super::role::Role;
-use super::shape::{Bounds, Field, Form, Shape};
-use crate::ron;
+use super::shape::{Bounds, Form, Shape, ShapeId};
 use crate::wording::{quoted, suggestion};
 
 impl<'a> Compiler<'a> {
@@ -17,6 +17,11 @@ impl<'a> Compiler<'a> {
         keywords: &mut Keywords<'a>,
         pointer: &str,
     ) -> Checked<bool> {
+        if keywords.is_false || keywords.peek("enum") == Some(&Json::Array(Vec::new())) {
+            shape.allows_nothing = true;
+            *keywords = Keywords::default();
+            return Ok(false);
+        }
         if let Some((variants, is_nullable)) =
             self.variants(keywords, shape.home.as_deref().unwrap_or(pointer))
         {
@@ -35,6 +40,7 @@ impl<'a> Compiler<'a> {
         let is_nullable = types.len() > 1 && types.contains(&"null");
         if is_nullable {
             types.retain(|&name| name != "null");
+            shape.allows_nothing = shape.choices == [Json::Null];
             shape.choices.retain(|choice| !choice.is_null());
         }
         shape.form = match types[..] {
@@ -47,8 +53,16 @@ impl<'a> Compiler<'a> {
             }
             ["string"] => self.string(keywords)?,
             ["array"] => self.array(keywords)?,
-            ["object"] if keywords.peek("properties").is_some() => self.structure(keywords)?,
-            ["object"] => self.map(keywords)?,
+            ["object"] => self.object(keywords)?,
+            // The choices alone say which values are valid.
+            _ if !shape.choices.is_empty()
+                && shape
+                    .choices
+                    .iter()
+                    .all(|choice| types.contains(&type_name(choice))) =>
+            {
+                Form::Any
+            }
             _ => {
                 self.warn(
                     &pointer_to(pointer, "type"),
@@ -79,7 +93,7 @@ impl<'a> Compiler<'a> {
             choices.iter().map(type_name).collect()
         };
         let names = |json: &'a Json| match json {
-            Json::Array(names) => names.iter().map(Json::as_str).collect(),
+            Json::Array(names) if !names.is_empty() => names.iter().map(Json::as_str).collect(),
             name => name.as_str().map(|name| vec![name]),
         };
         let mut types = match keywords.take_as("type", "a string or a list of strings", names)? {
@@ -139,8 +153,8 @@ impl<'a> Compiler<'a> {
         })
     }
 
-    fn pattern(&mut self, pattern: &str, pointer: &str) -> Option<regex_lite::Regex> {
-        regex_lite::Regex::new(pattern)
+    pub(super) fn pattern(&mut self, pattern: &str, pointer: &str) -> Option<Pattern> {
+        Pattern::new(pattern)
             .map_err(|error| {
                 self.warn(
                     pointer,
@@ -152,153 +166,50 @@ impl<'a> Compiler<'a> {
     }
 
     fn array(&mut self, keywords: &mut Keywords<'a>) -> Checked<Form> {
-        let length = keywords.length("Items")?;
-        if let Some((items, pointer)) = keywords.array("prefixItems")? {
-            if keywords.peek("items") == Some(&Json::Bool(false)) {
-                keywords.take("items");
-            }
-            return Ok(Form::Tuple(
-                items
-                    .iter()
-                    .enumerate()
-                    .map(|(index, item)| self.shape(item, &format!("{pointer}/{index}")))
-                    .collect(),
-            ));
+        if keywords.peek("prefixItems").is_some() {
+            return self.tuple(keywords);
         }
         let is_set = keywords
             .take_as("uniqueItems", "true or false", Json::as_bool)?
             .is_some_and(|(is_set, _)| is_set);
-        let item = self
-            .shape_under(keywords, "items")
-            .unwrap_or_else(|| self.add_form(Form::Any));
         Ok(Form::List {
-            item,
-            length,
+            item: self.shape_under(keywords, "items").unwrap_or(ShapeId::ANY),
+            length: keywords.length("Items")?,
             is_set,
         })
     }
 
-    fn structure(&mut self, keywords: &mut Keywords<'a>) -> Checked<Form> {
-        let mut fields = Vec::new();
-        while let Some((properties, pointer)) = keywords.object("properties")? {
-            for (name, schema) in properties {
-                let pointer = pointer_to(&pointer, name);
-                if ron::is_name(name) {
-                    fields.push(Field {
-                        name: name.clone(),
-                        shape: self.shape(schema, &pointer),
-                        is_required: false,
-                        help: None,
-                        default: None,
-                    });
-                } else {
-                    self.error(Fault {
-                        pointer,
-                        message: format!(
-                            "RON cannot write {} as the name of a field",
-                            quoted(name)
-                        ),
-                    });
-                }
-            }
-        }
-        while let Some((required, pointer)) = keywords.array("required")? {
-            for (index, name) in required
-                .iter()
-                .map(|name| name.as_str().unwrap_or_default())
-                .enumerate()
-            {
-                if let Some(field) = fields.iter_mut().find(|field| field.name == name) {
-                    field.is_required = true;
-                } else {
-                    let help = suggestion(name, fields.iter().map(|field| field.name.as_str()));
-                    self.warn(
-                        &format!("{pointer}/{index}"),
-                        format!(
-                            "{} is not among the `properties`, so it is not required",
-                            quoted(name)
-                        ),
-                        Some(help),
-                    );
-                }
-            }
-        }
-        let is_closed = take_closed(keywords);
-        Ok(Form::Struct {
-            fields,
-            is_closed,
-            others: self.shape_under(keywords, "additionalProperties"),
-        })
-    }
-
-    fn map(&mut self, keywords: &mut Keywords<'a>) -> Checked<Form> {
-        let string = |pattern| Form::String {
-            role: Role::Plain,
-            length: 0..=usize::MAX,
-            pattern,
+    /// A tuple has exactly the items that it lists, so it is none if its schema allows another number.
+    fn tuple(&mut self, keywords: &mut Keywords<'a>) -> Checked<Form> {
+        let mut rest = keywords.clone();
+        let Some((items, pointer)) = rest.array("prefixItems")? else {
+            return Ok(Form::Any);
         };
-        let is_text = keywords.peek("x-kind").is_some_and(|kind| kind == "text")
-            && keywords.take("x-kind").is_some();
-        let is_closed = take_closed(keywords);
-        let (mut key, mut value) = (
-            self.shape_under(keywords, "propertyNames"),
-            self.shape_under(keywords, "additionalProperties"),
-        );
-        let has_one_pattern = keywords
-            .peek("patternProperties")
-            .and_then(Json::as_object)
-            .is_some_and(|patterns| patterns.len() == 1);
-        if value.is_none()
-            && has_one_pattern
-            && let Some((patterns, pointer)) = keywords.object("patternProperties")?
+        let lengths = rest.statements(&["minItems", "maxItems"]);
+        let is_exact = |(_, length, _): &(_, &Json, _)| length.as_f64() == Some(items.len() as f64);
+        let is_closed = rest.peek("items").is_none_or(|others| *others == false)
+            || rest.peek("maxItems").is_some();
+        if !is_closed || !lengths.iter().all(is_exact) || items.contains(&Json::Bool(false)) {
+            return Ok(Form::Any);
+        }
+        rest.length("Items")?;
+        // In another schema than `prefixItems`, it is about these items too.
+        let others = rest.statements(&["items"]);
+        if others
+            .first()
+            .is_some_and(|(.., place)| parent_of(place) == parent_of(&pointer))
         {
-            for (pattern, schema) in patterns {
-                let pointer = pointer_to(&pointer, pattern);
-                // These are the patterns that schemars writes for maps whose keys are integers.
-                let form = match pattern.as_str() {
-                    r"^\d+$" | "^[0-9]+$" => Form::Integer(Bounds {
-                        low: 0,
-                        high: u64::MAX.into(),
-                        step: None,
-                    }),
-                    r"^-?\d+$" | "^-?[0-9]+$" => Form::Integer(Bounds {
-                        low: i64::MIN.into(),
-                        high: i64::MAX.into(),
-                        step: None,
-                    }),
-                    _ => string(self.pattern(pattern, &pointer)),
-                };
-                key = key.or_else(|| Some(self.add_form(form)));
-                value = Some(self.shape(schema, &pointer));
-            }
+            rest.take("items");
         }
-        if is_closed && value.is_none() {
-            return Ok(Form::Struct {
-                fields: Vec::new(),
-                is_closed,
-                others: None,
-            });
-        }
-        let key = key.unwrap_or_else(|| self.add_form(string(None)));
-        let value =
-            value.unwrap_or_else(|| self.add_form(if is_text { string(None) } else { Form::Any }));
-        Ok(Form::Map {
-            key,
-            value,
-            length: keywords.length("Properties")?,
-            is_text,
-        })
+        *keywords = rest;
+        Ok(Form::Tuple(
+            items
+                .iter()
+                .enumerate()
+                .map(|(index, item)| self.shape(item, &format!("{pointer}/{index}")))
+                .collect(),
+        ))
     }
-}
-
-/// Reads the keywords that forbid other properties.
-pub(super) fn take_closed(keywords: &mut Keywords<'_>) -> bool {
-    let mut is_closed = false;
-    for keyword in ["additionalProperties", "unevaluatedProperties"] {
-        is_closed |=
-            keywords.peek(keyword) == Some(&Json::Bool(false)) && keywords.take(keyword).is_some();
-    }
-    is_closed
 }
 
 fn not_empty<T: PartialOrd>(bounds: Bounds<T>, pointer: &str) -> Checked<Bounds<T>> {

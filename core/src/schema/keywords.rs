@@ -5,9 +5,12 @@ use serde_json::{Map, Value as Json};
 use super::shape::{Bounds, Length};
 
 /// Keywords that say nothing about which values are valid.
-const ANNOTATIONS: [&str; 13] = [
+const ANNOTATIONS: [&str; 19] = [
     "$schema",
     "$id",
+    "$anchor",
+    "$dynamicAnchor",
+    "$vocabulary",
     "$comment",
     "$defs",
     "definitions",
@@ -18,6 +21,9 @@ const ANNOTATIONS: [&str; 13] = [
     "deprecated",
     "readOnly",
     "writeOnly",
+    "contentEncoding",
+    "contentMediaType",
+    "contentSchema",
     "markdownDescription",
 ];
 
@@ -73,34 +79,96 @@ pub(crate) fn pointer_to(pointer: &str, key: &str) -> String {
     format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 
+/// The pointer to the object or list that holds what `pointer` names.
+pub(super) fn parent_of(pointer: &str) -> &str {
+    pointer.rsplit_once('/').map_or("", |(parent, _)| parent)
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Keywords<'a> {
     /// Each keyword that is still unread, with its value and its place.
     unread: Vec<(&'a str, &'a Json, String)>,
+    /// The places of each schema that refers to another, and of that other, in the order of reading.
+    links: Vec<(String, String)>,
+    /// Whether the schema is `false`, or refers to one that is.
+    pub(super) is_false: bool,
 }
 
 impl<'a> Keywords<'a> {
     pub(super) fn of(schema: &'a Json, pointer: &str) -> Checked<Self> {
         match schema {
-            Json::Bool(true) => Ok(Self::default()),
+            Json::Bool(is_true) => Ok(Self {
+                is_false: !is_true,
+                ..Self::default()
+            }),
             Json::Object(object) => Ok(Self {
                 unread: object
                     .iter()
                     .map(|(key, value)| (key.as_str(), value, pointer_to(pointer, key)))
                     .collect(),
+                ..Self::default()
             }),
             _ => Err(Fault {
                 pointer: pointer.to_owned(),
-                message: "a schema is an object, or `true`; a list of them for a tuple goes under \
-                          `prefixItems`"
-                    .to_owned(),
+                message:
+                    "a schema is an object, `true` or `false`; a list of them for a tuple goes \
+                          under `prefixItems`"
+                        .to_owned(),
             }),
         }
     }
 
-    /// Adds the keywords of a schema that this one refers to. Where both have one, this one's is read.
-    pub(super) fn extend(&mut self, other: Self) {
+    /// Adds the keywords of the schema at `pointer`, which that at `holder` refers to. Where both
+    /// have one, the holder's is read.
+    pub(super) fn extend(&mut self, holder: &str, schema: &'a Json, pointer: &str) -> Checked<()> {
+        let other = Self::of(schema, pointer)?;
         self.unread.extend(other.unread);
+        self.is_false |= other.is_false;
+        self.links.push((holder.to_owned(), pointer.to_owned()));
+        Ok(())
+    }
+
+    /// The place `holder`, and those of the schemas that it leads to.
+    pub(super) fn reached_from<'b>(&'b self, holder: &'b str) -> Vec<&'b str> {
+        let mut reached = vec![holder];
+        for (from, to) in &self.links {
+            if reached.contains(&from.as_str()) {
+                reached.push(to);
+            }
+        }
+        reached
+    }
+
+    /// Every unread statement of these keywords, from the outermost schema inwards.
+    pub(super) fn statements(&self, keywords: &[&str]) -> Vec<(&'a str, &'a Json, &str)> {
+        self.unread
+            .iter()
+            .filter(|(key, ..)| keywords.contains(key))
+            .map(|(key, value, pointer)| (*key, *value, pointer.as_str()))
+            .collect()
+    }
+
+    /// The place of an unread keyword that rules out null.
+    pub(super) fn against_null(&self) -> Option<String> {
+        let statements = self.statements(&["type", "enum", "const"]);
+        let against = statements.iter().find(|(key, value, _)| match *key {
+            "type" => !names_type(value, "null"),
+            "enum" => value
+                .as_array()
+                .is_some_and(|all| !all.contains(&Json::Null)),
+            _ => !value.is_null(),
+        });
+        against.map(|(.., pointer)| (*pointer).to_owned())
+    }
+
+    /// Reads `type` if it allows all of these. Otherwise it stays unread, and gets a warning.
+    pub(super) fn take_type_allowing(&mut self, mut names: impl Iterator<Item = &'static str>) {
+        if self
+            .peek("type")
+            .is_some_and(|types| names.all(|name| names_type(types, name)))
+        {
+            self.take("type");
+        }
     }
 
     pub(super) fn peek(&self, keyword: &str) -> Option<&'a Json> {
@@ -110,11 +178,16 @@ impl<'a> Keywords<'a> {
             .map(|(_, value, _)| *value)
     }
 
-    /// Reads a keyword: its value and its place.
+    /// Reads the outermost statement of a keyword: its value and its place.
+    pub(super) fn take_first(&mut self, keyword: &str) -> Option<(&'a Json, String)> {
+        let index = self.unread.iter().position(|(key, ..)| *key == keyword)?;
+        let (_, value, pointer) = self.unread.remove(index);
+        Some((value, pointer))
+    }
+
+    /// Reads that, and every other statement that says the same.
     pub(super) fn take(&mut self, keyword: &str) -> Option<(&'a Json, String)> {
-        let (_, value, pointer) = self
-            .unread
-            .remove(self.unread.iter().position(|(key, ..)| *key == keyword)?);
+        let (value, pointer) = self.take_first(keyword)?;
         self.unread
             .retain(|(key, other, _)| (*key, *other) != (keyword, value));
         Some((value, pointer))
@@ -233,7 +306,8 @@ impl<'a> Keywords<'a> {
 
     pub(super) fn float_bounds(&mut self) -> Checked<Bounds<f64>> {
         let largest = self.format(|format| match format {
-            "float" => Some(f32::MAX.into()),
+            // `f32::MAX` as it is written, which is a little more than its exact value.
+            "float" => Some(3.402_823_5e38),
             "double" => Some(f64::MAX),
             _ => None,
         });
@@ -259,6 +333,27 @@ impl<'a> Keywords<'a> {
             .iter()
             .filter(|(key, ..)| !ANNOTATIONS.contains(key))
             .map(|(key, _, pointer)| (*key, pointer.as_str()))
+    }
+}
+
+/// Whether the value of a `type` is or has `name`.
+fn names_type(types: &Json, name: &str) -> bool {
+    types == name
+        || types
+            .as_array()
+            .is_some_and(|types| types.iter().any(|own| own == name))
+}
+
+/// The `type` that a keyword needs beside it to be enforced.
+pub(super) fn type_needed_by(keyword: &str) -> Option<&'static str> {
+    match keyword {
+        "minimum" | "maximum" | "exclusiveMinimum" | "exclusiveMaximum" | "multipleOf" => {
+            Some("number")
+        }
+        "minLength" | "maxLength" => Some("string"),
+        "minItems" | "maxItems" | "uniqueItems" => Some("array"),
+        "minProperties" | "maxProperties" | "propertyNames" => Some("object"),
+        _ => None,
     }
 }
 

@@ -4,10 +4,19 @@
 mod bound;
 mod check;
 mod compile;
+mod decimal;
+mod defaults;
 mod fields;
+mod floats;
 mod forms;
+mod hints;
 mod keywords;
+mod mismatch;
+mod objects;
+mod pattern;
+mod placeholders;
 mod read;
+mod references;
 mod role;
 mod shape;
 mod starter;
@@ -18,6 +27,7 @@ mod write;
 
 pub(crate) use check::{Checker, Use};
 pub(crate) use compile::{compile, parse_json};
+pub(crate) use floats::shorten_f32s;
 pub(crate) use keywords::pointer_to;
 pub(crate) use read::{to_json, unwrap_some};
 pub use role::{Role, is_emoji, parse_color};

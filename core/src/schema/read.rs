@@ -40,6 +40,9 @@ impl Schema {
         match (&self[shape].form, node.kind()) {
             (Form::Optional(_), _) if node.is_none() => Json::Null,
             (Form::Optional(inner), _) => self.read(*inner, unwrap_some(node)),
+            (Form::Unit, Kind::Name | Kind::Tuple) if node.children().next().is_none() => {
+                Json::Null
+            }
             (Form::Float(_), Kind::Number) => node.as_number().map(Number::as_float).into(),
             (Form::List { item, .. }, Kind::List) => node
                 .children()

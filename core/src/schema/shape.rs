@@ -1,9 +1,10 @@
 //! A schema once it is read: a table of shapes that may refer to each other.
 
-use std::ops::Index;
+use std::ops::{Index, Range};
 
 use serde_json::Value as Json;
 
+use super::pattern::Pattern;
 use super::role::Role;
 use crate::span::Span;
 
@@ -11,12 +12,22 @@ use crate::span::Span;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ShapeId(pub(super) usize);
 
+/// The shapes that every schema has, for what it only implies.
+impl ShapeId {
+    pub(super) const ANY: Self = Self(0);
+    pub(super) const STRING: Self = Self(1);
+}
+
 /// The type of a collection's records.
 #[derive(Debug)]
 pub struct Schema {
     pub(crate) shapes: Vec<Shape>,
     pub(super) root: ShapeId,
     pub(crate) default_targets: Vec<DefaultTarget>,
+    /// The types under `$defs` that no record can hold, with their names.
+    pub(crate) unused_types: Vec<(String, ShapeId)>,
+    /// The shapes that only those types have.
+    pub(super) unused_shapes: Range<usize>,
 }
 
 /// A record or a file that a default names.
@@ -29,35 +40,52 @@ pub(crate) struct DefaultTarget {
 }
 
 impl Schema {
+    /// The schema that allows anything.
+    pub(super) fn new() -> Self {
+        let string = Shape {
+            form: Form::String {
+                role: Role::Plain,
+                length: 0..=usize::MAX,
+                pattern: None,
+            },
+            ..Shape::default()
+        };
+        Self {
+            shapes: vec![Shape::default(), string],
+            root: ShapeId::ANY,
+            default_targets: Vec::new(),
+            unused_types: Vec::new(),
+            unused_shapes: 0..0,
+        }
+    }
+
     /// The type of records about which nothing is known but that they have an id.
     pub(crate) fn of_any_record() -> Self {
-        let form = Form::Struct {
-            fields: Vec::new(),
-            is_closed: false,
-            others: Some(ShapeId(0)),
-        };
-        let mut schema = Self {
-            shapes: vec![
-                Shape::default(),
-                Shape {
-                    form,
-                    ..Shape::default()
-                },
-            ],
-            root: ShapeId(1),
-            default_targets: Vec::new(),
-        };
-        schema.require_id();
-        schema
+        Self::new().with_any_fields()
+    }
+
+    fn with_any_fields(mut self) -> Self {
+        self.root = ShapeId(self.shapes.len());
+        self.shapes.push(Shape {
+            form: Form::Struct {
+                fields: Vec::new(),
+                others: Some(ShapeId::ANY),
+                other_names: None,
+            },
+            ..Shape::default()
+        });
+        self.require_id();
+        self
     }
 
     /// The schema as the type of records, which have fields and an id whether it says so or not.
     pub(crate) fn of_records(mut self) -> Result<Self, String> {
-        match &self[self.root].form {
+        let root = &self[self.root];
+        match &root.form {
             Form::Struct { .. } => self.require_id(),
-            Form::Any => return Ok(Self::of_any_record()),
+            Form::Any if !root.allows_nothing => return Ok(self.with_any_fields()),
             Form::Map { value, .. } if matches!(self[*value].form, Form::Any) => {
-                return Ok(Self::of_any_record());
+                return Ok(self.with_any_fields());
             }
             _ => return Err(
                 "a collection's schema describes one record, so it is an object with `properties`"
@@ -71,29 +99,17 @@ impl Schema {
     }
 
     fn require_id(&mut self) {
-        let shape = ShapeId(self.shapes.len());
-        self.shapes.push(Shape {
-            form: Form::String {
-                role: Role::Plain,
-                length: 0..=usize::MAX,
-                pattern: None,
-            },
-            ..Shape::default()
-        });
-        if let Form::Struct { fields, .. } = &mut self.shapes[self.root.0].form {
-            match fields.iter_mut().find(|field| field.name == "id") {
-                Some(id) => id.is_required = true,
-                None => fields.insert(
-                    0,
-                    Field {
-                        name: "id".to_owned(),
-                        shape,
-                        is_required: true,
-                        help: None,
-                        default: None,
-                    },
-                ),
-            }
+        let Form::Struct { fields, .. } = &mut self.shapes[self.root.0].form else {
+            return;
+        };
+        let index = fields.iter().position(|field| field.name == "id");
+        if index.is_none() {
+            fields.insert(0, Field::new("id", ShapeId::STRING));
+        }
+        let id = &mut fields[index.unwrap_or(0)];
+        id.is_required = true;
+        if id.shape == ShapeId::ANY {
+            id.shape = ShapeId::STRING;
         }
     }
 
@@ -117,14 +133,16 @@ impl Schema {
 
     /// Whether any string of a record may have this role.
     pub(crate) fn has_role(&self, role: &Role) -> bool {
-        self.shapes
-            .iter()
-            .any(|shape| matches!(&shape.form, Form::String { role: own, .. } if own == role))
+        self.all_shapes()
+            .any(|(_, shape)| matches!(&shape.form, Form::String { role: own, .. } if own == role))
     }
 
-    /// Every shape, with its name in this schema.
+    /// Every shape that a record can have a value of, with its name in this schema.
     pub(crate) fn all_shapes(&self) -> impl Iterator<Item = (ShapeId, &Shape)> {
-        (0..).map(ShapeId).zip(&self.shapes)
+        (0..)
+            .map(ShapeId)
+            .zip(&self.shapes)
+            .filter(|(id, _)| !self.unused_shapes.contains(&id.0))
     }
 
     /// The shape inside an optional one, or else the shape itself.
@@ -168,6 +186,8 @@ pub struct Shape {
     pub default: Option<Json>,
     /// The only values allowed, if this is not empty.
     pub choices: Vec<Json>,
+    /// Whether no value is valid, as for the schemas `false` and `{"enum": []}`.
+    pub allows_nothing: bool,
     /// A JSON pointer to its schema. A shape that the schema only implies has none.
     pub pointer: Option<String>,
     /// A JSON pointer to the keywords of its form, past any `$ref` or wrapper.
@@ -195,7 +215,7 @@ pub enum Form {
         /// How many characters it may have.
         length: Length,
         /// What it must match.
-        pattern: Option<regex_lite::Regex>,
+        pattern: Option<Pattern>,
     },
     /// `None`, or a value of the shape, which is not itself optional.
     Optional(ShapeId),
@@ -225,10 +245,10 @@ pub enum Form {
     Struct {
         /// The fields, in the schema's order.
         fields: Vec<Field>,
-        /// Whether a field of another name is an error, not a warning.
-        is_closed: bool,
-        /// The shape of fields of other names, if the schema welcomes them.
+        /// The shape of fields of other names, if the schema allows them.
         others: Option<ShapeId>,
+        /// What those names must match.
+        other_names: Option<Pattern>,
     },
     /// One of several variants.
     Enum(Vec<Variant>),
@@ -271,6 +291,19 @@ pub struct Field {
     /// What it is for.
     pub help: Option<String>,
     pub(super) default: Option<Json>,
+}
+
+impl Field {
+    /// A field that may be left out. It gets its help and its default once its shape is defined.
+    pub(super) fn new(name: &str, shape: ShapeId) -> Self {
+        Self {
+            name: name.to_owned(),
+            shape,
+            is_required: false,
+            help: None,
+            default: None,
+        }
+    }
 }
 
 /// A variant of an enum.

@@ -2,6 +2,7 @@
 
 use serde_json::{Map, Value as Json};
 
+use super::decimal::multiples_from;
 use super::read::tagged;
 use super::role::Role;
 use super::shape::{Bounds, Form, Schema, ShapeId, Variant};
@@ -36,17 +37,25 @@ impl Starter<'_> {
             Form::Bool => false.into(),
             Form::Integer(Bounds { low, high, step }) => {
                 let near_zero = 0.clamp(*low, *high);
-                let start = step.map_or(near_zero, |step| {
-                    multiple_from(near_zero as f64, step) as i128
-                });
+                let multiples = step
+                    .iter()
+                    .flat_map(|&step| multiples_from(near_zero as f64, step));
+                let start = multiples
+                    .filter(|multiple| multiple.fract() == 0.0)
+                    .map(|multiple| multiple as i128)
+                    .find(|multiple| (low..=high).contains(&multiple))
+                    .unwrap_or(near_zero);
                 serde_json::Number::from_i128(start).into()
             }
             Form::Float(Bounds { low, high, step }) => {
-                let round = [0.0, low.ceil(), high.floor()]
-                    .into_iter()
-                    .find(|start| (low..=high).contains(&start));
-                let start = round.unwrap_or(low.midpoint(*high));
-                step.map_or(start, |step| multiple_from(0_f64.clamp(*low, *high), step))
+                let near_zero = 0_f64.clamp(*low, *high);
+                let multiples = step
+                    .iter()
+                    .flat_map(|&step| multiples_from(near_zero, step));
+                multiples
+                    .chain([0.0, low.ceil(), high.floor()])
+                    .find(|start| (low..=high).contains(&start))
+                    .unwrap_or(low.midpoint(*high))
                     .into()
             }
             Form::String {
@@ -104,9 +113,4 @@ impl Starter<'_> {
             |payload| tagged(&variant.name, self.value(payload, depth + 1)),
         )
     }
-}
-
-/// The nearest multiple of `step` that is no closer to zero than `start`.
-fn multiple_from(start: f64, step: f64) -> f64 {
-    (start.abs() / step).ceil() * step * start.signum()
 }

@@ -1,9 +1,8 @@
 //! Recognises the ways in which JSON Schema spells an enum, an optional value and a mere wrapper.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::compile::Compiler;
-use super::forms::take_closed;
 use super::keywords::{Keywords, pointer_to};
 use super::shape::Variant;
 use crate::ron;
@@ -72,6 +71,29 @@ fn tag(branch: &Json) -> Option<(&str, &Json)> {
         .map(|(name, payload)| (name.as_str(), payload))
 }
 
+/// Reads the keywords that [`names`] stands for.
+fn take_names(keywords: &mut Keywords<'_>) {
+    if keywords.take("enum").is_none() {
+        keywords.take("const");
+    }
+    keywords.take_type_allowing(["string"].into_iter());
+}
+
+/// Reads the keywords that say that an object has the property `name`, and no other.
+fn take_tag(keywords: &mut Keywords<'_>, name: &str) {
+    keywords.take("properties");
+    keywords.take_type_allowing(["object"].into_iter());
+    for (keyword, value) in [
+        ("required", json!([name])),
+        ("additionalProperties", json!(false)),
+        ("unevaluatedProperties", json!(false)),
+    ] {
+        if keywords.peek(keyword) == Some(&value) {
+            keywords.take(keyword);
+        }
+    }
+}
+
 fn unit(name: &str, help: Option<&str>, pointer: &str) -> Variant {
     Variant {
         name: name.to_owned(),
@@ -94,9 +116,7 @@ impl<'a> Compiler<'a> {
                 .peek("enum")
                 .and_then(Json::as_array)
                 .is_some_and(|choices| choices.contains(&Json::Null));
-            for keyword in ["enum", "const", "type"] {
-                keywords.take(keyword);
-            }
+            take_names(keywords);
             return Some((
                 names
                     .into_iter()
@@ -110,8 +130,8 @@ impl<'a> Compiler<'a> {
             .find(|keyword| keywords.peek(keyword).is_some())?;
         let mut rest = keywords.clone();
         let (branches, pointer) = rest.take(keyword)?;
-        let branches: Vec<(&Json, String)> = branches
-            .as_array()?
+        let written = branches.as_array()?;
+        let branches: Vec<(&Json, String)> = written
             .iter()
             .enumerate()
             .map(|(index, branch)| self.followed(branch, format!("{pointer}/{index}")))
@@ -127,12 +147,23 @@ impl<'a> Compiler<'a> {
         {
             return None;
         }
-        rest.take("type");
+        let mut variants = Vec::new();
+        for (index, (branch, place)) in branches.iter().enumerate() {
+            let own = format!("{pointer}/{index}");
+            if own != *place
+                && let Ok(mut beside) = Keywords::of(&written[index], &own)
+            {
+                beside.take("$ref");
+                self.warn_of_unread(&beside, false);
+                self.referred.insert(place.clone());
+            }
+            variants.extend(self.branch(branch, place));
+        }
+        rest.take_type_allowing(variants.iter().map(|variant| match variant.payload {
+            Some(_) => "object",
+            None => "string",
+        }));
         *keywords = rest;
-        let variants: Vec<Variant> = branches
-            .iter()
-            .flat_map(|(branch, pointer)| self.branch(branch, pointer))
-            .collect();
         (!variants.is_empty())
             .then(|| (variants, branches.iter().any(|(branch, _)| is_null(branch))))
     }
@@ -142,17 +173,21 @@ impl<'a> Compiler<'a> {
         let target = branch
             .get("$ref")
             .and_then(Json::as_str)
-            .and_then(|reference| self.target(reference, String::new()).ok());
+            .and_then(|reference| self.references.target(reference, &pointer).ok());
         target.unwrap_or((branch, pointer))
     }
 
     fn branch(&mut self, branch: &'a Json, pointer: &str) -> Vec<Variant> {
         if let Ok(mut keywords) = Keywords::of(branch, pointer) {
-            take_closed(&mut keywords);
-            for keyword in ["type", "enum", "const", "properties", "required"] {
-                keywords.take(keyword);
+            match tag(branch) {
+                Some((name, _)) => take_tag(&mut keywords, name),
+                None if is_null(branch) => {
+                    keywords.take("const");
+                    keywords.take("type");
+                }
+                None => take_names(&mut keywords),
             }
-            self.warn_of_unread(&keywords);
+            self.warn_of_unread(&keywords, false);
         }
         let help = branch.get("description").and_then(Json::as_str);
         let Some((name, payload)) = tag(branch) else {

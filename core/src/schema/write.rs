@@ -214,7 +214,6 @@ impl Schema {
         document.extensions.implicit_some = true;
         let mut checker = Checker::new(self, &document);
         checker.value(shape, document.root(), "the value");
-        // A field that is only warned of would be dropped, so it is refused too.
         match document.problems.iter().chain(&checker.problems).next() {
             Some(problem) => Err(problem.to_string()),
             None => Ok(self.read(shape, document.root())),

@@ -106,7 +106,7 @@ fn each_bound_is_enforced() {
     error[out-of-range] items/all.ron:1:14: `v` is `128`, which is too large (the allowed range is -128 to 127)
     error[out-of-range] items/all.ron:1:14: `v` is `0`, which is too small (the allowed range is 1 to 18446744073709551615)
     error[out-of-range] items/all.ron:1:14: `v` is `0`, which is too small (the allowed range is just above 0 to 1)
-    error[out-of-range] items/all.ron:1:14: `v` is `1e39`, which is too large (the allowed range is -3.403e38 to 3.403e38)
+    error[out-of-range] items/all.ron:1:14: `v` is `1e39`, which is too large (the allowed range is -3.4028235e38 to 3.4028235e38)
     error[invalid-value] items/all.ron:1:14: `v` must be a multiple of 0.1
     error[wrong-length] items/all.ron:1:14: `v` has 3 characters, but must have at most 2
     error[invalid-value] items/all.ron:1:14: `v` does not match the pattern `^[a-z]+$`
@@ -152,7 +152,7 @@ fn a_broken_schema_is_one_error_at_its_place() {
         &deep,
     ];
     assert_snapshot!(schemas.map(|schema| report(&with_field(schema, "1"))).concat(), @r#"
-    error[invalid-schema] item.schema.json:1:23: `https://example.com/item.json` is in another file or on the network: a `$ref` must start with `#`, and nothing is fetched
+    error[invalid-schema] item.schema.json:1:23: `https://example.com/item.json` is in another file or on the network, and nothing is fetched: copy it under `$defs`
     error[invalid-schema] item.schema.json:1:23: this schema has nothing at `#/$defs/Missing`
     error[invalid-schema] item.schema.json:1:17: this `$ref` leads back to itself, or through more than 64 others
     error[invalid-schema] item.schema.json:1:23: `integr` is not a type: did you mean `integer`?
@@ -202,8 +202,8 @@ fn a_value_with_no_type_is_set_as_it_is_given() {
 
 #[test]
 fn a_record_can_waive_a_warning_but_no_error() {
-    let schema = r#"{"properties": {"n": {"type": "integer"}, "allow": {"additionalProperties": {"type": "string"}}}}"#;
-    let record = r#"(id: "a", note: 1, n: "x", allow: {"unknown-field": "for the artist", "wrong-type": "no"})"#;
+    let schema = r#"{"properties": {"n": {"type": "integer"}, "name": {"x-kind": "text"}, "allow": {"additionalProperties": {"type": "string"}}}}"#;
+    let record = r#"(id: "a", name: {"en": "%s", "ko": "콩"}, n: "x", allow: {"placeholder-mismatch": "no name", "wrong-type": "no"})"#;
     let project = with_schema(schema, record);
     assert_eq!(
         project

@@ -1,0 +1,107 @@
+//! Completes a schema once every shape is defined: its defaults, and the records and files that they name.
+
+use serde_json::Value as Json;
+
+use super::compile::entry_at;
+use super::keywords::pointer_to;
+use super::role::{Role, is_emoji};
+use super::shape::{DefaultTarget, Form, Schema, ShapeId};
+use crate::address::Step;
+use crate::ron::Document;
+
+impl Schema {
+    /// The records and files that the default at `pointer` names. An empty string stands for "nothing yet".
+    pub(super) fn targets_of(
+        &self,
+        shape: ShapeId,
+        default: &Json,
+        document: &Document,
+        pointer: &str,
+    ) -> Vec<DefaultTarget> {
+        let mut targets = Vec::new();
+        self.walk(shape, default, &mut |part| {
+            if let (Form::String { role, .. }, Json::String(name)) = (part.form, part.value)
+                && (matches!(role, Role::Reference(_))
+                    || !role.extensions().is_empty() && !is_emoji(name))
+                && !name.is_empty()
+            {
+                let pointer =
+                    part.steps
+                        .iter()
+                        .fold(pointer.to_owned(), |pointer, step| match step {
+                            Step::Name(name) => pointer_to(&pointer, name),
+                            Step::Index(index) => format!("{pointer}/{index}"),
+                        });
+                let (key, value) = entry_at(document, &pointer);
+                targets.push(DefaultTarget {
+                    role: role.clone(),
+                    name: name.clone(),
+                    span: if part.is_key { key } else { value }.span(),
+                });
+            }
+        });
+        targets
+    }
+
+    /// Fills in the fields that a default leaves out. A type may hold itself, so this goes only so deep.
+    pub(super) fn fill_defaults(&mut self) {
+        const LEVELS: usize = 3;
+        let written: Vec<_> = self
+            .shapes
+            .iter()
+            .map(|shape| {
+                shape
+                    .default
+                    .clone()
+                    .filter(|default| default.is_object() || default.is_array())
+            })
+            .collect();
+        for _ in 0..LEVELS {
+            let filled = |(index, default): (usize, &Option<Json>)| {
+                Some((
+                    index,
+                    self.parse(
+                        ShapeId(index),
+                        &self.print(ShapeId(index), default.as_ref()?),
+                    )
+                    .ok()?,
+                ))
+            };
+            for (index, default) in written
+                .iter()
+                .enumerate()
+                .filter_map(filled)
+                .collect::<Vec<_>>()
+            {
+                self.shapes[index].default = Some(default);
+            }
+            self.settle();
+        }
+    }
+
+    /// Completes what could not be known until every shape was defined.
+    pub(super) fn settle(&mut self) {
+        for index in 0..self.shapes.len() {
+            let mut form = std::mem::take(&mut self.shapes[index].form);
+            match &mut form {
+                Form::Struct { fields, .. } => {
+                    for field in fields {
+                        (field.help, field.default) = (
+                            self[field.shape].help.clone(),
+                            self[field.shape].default.clone(),
+                        );
+                    }
+                }
+                Form::Enum(variants) => {
+                    for variant in variants {
+                        variant.is_inline &= variant.payload.is_some_and(|payload| {
+                            matches!(self[payload].form, Form::Struct { .. } | Form::Tuple(_))
+                        });
+                    }
+                }
+                _ => {}
+            }
+            self.shapes[index].form = form;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Says how to mend a value of the wrong kind. A hint is given only where following it helps.
+
+use super::check::Checker;
+use super::shape::{Form, Variant};
+use crate::ron::{Document, Kind, Node, Number, Ron};
+use crate::wording::{choices, excerpt, nearest};
+
+/// The name of a field or a variant as it must be written.
+pub(super) fn spelled(name: &str) -> String {
+    Ron::name(name).inline()
+}
+
+/// Whether `node` is what another language calls `None`.
+pub(super) fn is_foreign_none(node: Node<'_>) -> bool {
+    node.kind() == Kind::Name
+        && ["none", "null", "nil"]
+            .iter()
+            .any(|word| node.source().eq_ignore_ascii_case(word))
+}
+
+/// How to make an optional value of `node`.
+pub(super) fn for_missing_some(node: Node<'_>) -> String {
+    if node.name() == Some("Some") {
+        return "`Some` needs brackets of its own around those of its value: `Some((…))`".into();
+    }
+    let help = write(&format!("Some({})", node.source()));
+    format!(
+        "{}, or start the file with `#![enable(implicit_some)]`",
+        help.unwrap_or_else(|| "put `Some(…)` around it".to_owned())
+    )
+}
+
+/// Says to write `text`, if it can be shown whole.
+fn write(text: &str) -> Option<String> {
+    (excerpt(text) == text).then(|| format!("write `{text}`"))
+}
+
+impl Checker<'_> {
+    pub(super) fn hint(&self, form: &Form, node: Node<'_>) -> Option<String> {
+        if node.as_some().is_some() {
+            return Some("it is not optional, so take away the `Some(…)` around it".to_owned());
+        }
+        let text = node.as_str();
+        match (form, node.kind()) {
+            (Form::String { .. }, Kind::Bool | Kind::Number | Kind::Name) if !node.is_none() => {
+                write(&Ron::string(node.name().unwrap_or(node.source())).inline())
+            }
+            (Form::String { .. }, Kind::Exotic) if node.source().starts_with('\'') => {
+                Some("use double quotes, not single ones".to_owned())
+            }
+            (Form::Integer(_) | Form::Float(_), Kind::String) => {
+                let unquoted = Document::parse(text?.into_owned());
+                let number = unquoted.root().as_number()?;
+                let fits = matches!(form, Form::Float(_)) || matches!(number, Number::Integer(_));
+                (fits && unquoted.problems.is_empty()).then(|| "take away the quotes".to_owned())
+            }
+            (Form::Integer(_), Kind::Number) => {
+                Some("a whole number has no point and no exponent".to_owned())
+            }
+            (Form::Bool, _) => nearest(&node.key(), ["true", "false"])
+                .map(|near| format!("did you mean `{near}`?")),
+            (Form::Enum(variants), Kind::String) => self
+                .suggest_variant(&text?, variants)
+                .map(|help| format!("a variant has no quotes; {help}")),
+            (Form::Enum(variants), _) => self.suggest_variant("", variants),
+            (Form::Struct { .. }, Kind::Tuple) if node.only_child()?.kind() == Kind::Struct => {
+                Some("there is one pair of brackets too many".to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn suggest_variant(&self, name: &str, variants: &[Variant]) -> Option<String> {
+        if !self.has_suggestions_left() {
+            return None;
+        }
+        let names: Vec<String> = (variants.iter())
+            .map(|variant| spelled(&variant.name))
+            .collect();
+        let meant = nearest(name, variants.iter().map(|variant| variant.name.as_str()));
+        Some(match meant {
+            Some(meant) => format!("did you mean `{}`?", spelled(meant)),
+            None => choices(&Vec::from_iter(names.iter().map(String::as_str))),
+        })
+    }
+}
