@@ -46,6 +46,26 @@ fn an_unknown_field_stops_the_export() {
 }
 
 #[test]
+fn get_gives_no_default_beside_an_unknown_field_and_set_mends_the_record() {
+    let sandbox = project(
+        &armor(),
+        "[(\n    id: \"helm\", // iron\n    armour: 5,\n)]",
+    );
+    sandbox
+        .run(&["get", "things/helm.armor"])
+        .failed_with(1, "no field `armour`");
+    assert_eq!(sandbox.get("things/helm.id"), "helm");
+    sandbox
+        .run(&["set", "things/helm", r#"(id: "helm", armor: 5)"#])
+        .succeeded();
+    assert_eq!(
+        sandbox.read("things.ron"),
+        "[(\n    id: \"helm\", // iron\n    armor: 5,\n)]"
+    );
+    sandbox.run(&["check"]).succeeded();
+}
+
+#[test]
 fn other_fields_are_exported_where_the_schema_allows_them_and_forbidden_elsewhere() {
     let mut open = armor();
     open["additionalProperties"] = true.into();
