@@ -9,8 +9,6 @@ mod rename;
 mod rewrite;
 mod values;
 
-use std::collections::HashMap;
-
 pub use design::{Design, FieldKind, Presence, Redesign};
 pub use preview::PreviewLine;
 
@@ -122,29 +120,6 @@ impl Transaction {
 
     /// The load errors that the project has with the transaction and did not have without it.
     pub fn new_errors(&self) -> Vec<&Finding> {
-        // Lines move with an edit, and so does the help that cites them, so neither tells findings apart.
-        let identity = |finding: &Finding| {
-            (
-                finding.code,
-                finding.file.clone(),
-                finding.address.as_ref().map(|at| at.record()),
-                finding.message.clone(),
-            )
-        };
-        let mut old = HashMap::new();
-        for finding in self.before.findings() {
-            *old.entry(identity(finding)).or_insert(0_usize) += 1;
-        }
-        let is_new = |finding: &&Finding| {
-            old.get_mut(&identity(finding))
-                .and_then(|count| count.checked_sub(1).map(|less| *count = less))
-                .is_none()
-        };
-        self.after
-            .findings()
-            .iter()
-            .filter(|finding| finding.is_error())
-            .filter(is_new)
-            .collect()
+        Finding::new_errors(self.after.findings(), self.before.findings())
     }
 }

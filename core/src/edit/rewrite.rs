@@ -1,6 +1,6 @@
 //! Gives a written value a new value, changing as little of its text as that takes.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use serde_json::{Map, Value as Json};
 
@@ -159,8 +159,19 @@ impl Writer<'_> {
                 .as_ref()
                 .is_some_and(|name| !new.contains_key(name))
         });
-        new.iter()
-            .try_for_each(|(name, entry)| self.put_entry(place, &mut items, name, entry))?;
+        let mut written = HashSet::new();
+        for item in &mut items.items {
+            if let Some((name, node)) = item.name.clone().zip(item.node)
+                && let Some(entry) = new.get(&name)
+                && written.insert(name.clone())
+            {
+                let shape = self.entry_shape(place, &name)?;
+                item.value = self.rewritten(place.at(shape, node), entry)?;
+            }
+        }
+        for (name, entry) in new.iter().filter(|(name, _)| !written.contains(*name)) {
+            self.add_entry(place, &mut items, name, entry)?;
+        }
         Ok(items.join())
     }
 
@@ -172,16 +183,30 @@ impl Writer<'_> {
         name: &str,
         value: &Json,
     ) -> Result<(), String> {
-        let shape = self
-            .schema
-            .part(place.shape, &Step::Name(name.to_owned()))
-            .ok_or_else(|| format!("there is no field `{name}`"))?;
         if let Some(item) = items.items.iter_mut().find(|item| item.has_key(name))
             && let Some(node) = item.node
         {
+            let shape = self.entry_shape(place, name)?;
             item.value = self.rewritten(place.at(shape, node), value)?;
             return Ok(());
         }
+        self.add_entry(place, items, name, value)
+    }
+
+    fn entry_shape(self, place: Place<'_>, name: &str) -> Result<ShapeId, String> {
+        self.schema
+            .part(place.shape, &Step::Name(name.to_owned()))
+            .ok_or_else(|| format!("there is no field `{name}`"))
+    }
+
+    fn add_entry<'a>(
+        self,
+        place: Place<'a>,
+        items: &mut Items<'a>,
+        name: &str,
+        value: &Json,
+    ) -> Result<(), String> {
+        let shape = self.entry_shape(place, name)?;
         let (key, index) = match place.form() {
             Form::Map { key, .. } => (self.key(*key, name)?, items.items.len()),
             Form::Struct { fields, .. } => {

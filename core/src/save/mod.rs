@@ -143,6 +143,7 @@ fn save_in_steps(
             return Err(error);
         }
     }
+    replace::sync_folders(root, writes);
     if needs_journal {
         before(Step::Finish).map_err(failed(&journal::path()))?;
         journal::end(root)?;

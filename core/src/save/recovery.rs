@@ -73,6 +73,7 @@ pub(crate) fn recover_locked(root: &Path, _: &Lock) -> Result<Option<String>, Sa
         for (write, _) in all().filter(|&(_, state)| state == State::Pending) {
             Staged::resume(root, write)?.commit()?;
         }
+        replace::sync_folders(root, &writes);
         report += ", and is now completed";
     } else {
         report += ", and is now undone";

@@ -1,5 +1,6 @@
 //! Replaces one file in one step: write beside it, sync, rename over it.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, Write as _};
 use std::path::{Path, PathBuf};
@@ -23,7 +24,18 @@ pub(super) struct Staged<'a> {
 }
 
 pub(super) fn write(root: &Path, write: &Write) -> Result<(), SaveError> {
-    Staged::new(root, write)?.commit()
+    Staged::new(root, write)?.commit()?;
+    sync_folders(root, std::slice::from_ref(write));
+    Ok(())
+}
+
+/// Makes the renames of `writes` outlast a power cut.
+pub(super) fn sync_folders(root: &Path, writes: &[Write]) {
+    let folder = |write: &Write| Some(write.target(root).parent()?.to_owned());
+    for folder in HashSet::<_>::from_iter(writes.iter().filter_map(folder)) {
+        // The renames have happened. Some systems cannot sync a folder, which is no reason to report a failure.
+        let _ = File::open(folder).and_then(|folder| folder.sync_all());
+    }
 }
 
 /// What a file holds, if it exists.
@@ -162,13 +174,7 @@ impl<'a> Staged<'a> {
                 fs::rename(&self.target, temporary(&self.target))
             }
         };
-        patiently(replace).map_err(failed(&self.write.path))?;
-        // The rename has happened. Some systems cannot sync a folder, which is no reason to report a failure.
-        let _ = self
-            .target
-            .parent()
-            .map(|folder| File::open(folder).and_then(|folder| folder.sync_all()));
-        Ok(())
+        patiently(replace).map_err(failed(&self.write.path))
     }
 }
 
