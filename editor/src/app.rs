@@ -51,8 +51,7 @@ impl Editor {
         let journals = self
             .home
             .as_ref()
-            .zip(playbench_player::folder_name(workspace.project()))
-            .map(|(home, name)| home.journals.join(name));
+            .and_then(|home| playbench_player::data_folder(&home.journals, workspace.project()));
         self.bench = Some(Bench::new(context, workspace, layout, journals.as_deref()));
         self.remember(context);
     }

@@ -150,3 +150,104 @@ fn with_the_disk_full_from_any_call_on_a_save_is_wholly_made_or_not_at_all() {
     });
     assert!(old >= 15 && new >= 1, "{old} and {new}");
 }
+
+/// Runs commands on a mock of a disk that ignores case.
+struct FoldingDisk(Sandbox);
+
+impl FoldingDisk {
+    fn new() -> Self {
+        let folder = Sandbox::empty();
+        let mut compiler = Command::new("cc");
+        compiler
+            .args([
+                "-shared",
+                "-fPIC",
+                "-w",
+                "-fno-delete-null-pointer-checks",
+                "-o",
+            ])
+            .arg(folder.path("disk.so"));
+        compiler
+            .arg(source("tests/cli/case_folding_disk.c"))
+            .arg("-ldl");
+        Outcome::of(&mut compiler).succeeded();
+        Self(folder)
+    }
+
+    /// The command is killed at its `kill_at`th rename or deletion, unless that is 0.
+    fn run(&self, sandbox: &Sandbox, arguments: &[&str], kill_at: usize) -> Outcome {
+        let mut command = sandbox.command(arguments);
+        command.env("LD_PRELOAD", self.0.path("disk.so"));
+        Outcome::of(command.env("KILL_AT", kill_at.to_string()))
+    }
+}
+
+fn git(sandbox: &Sandbox, arguments: &[&str]) -> String {
+    let mut git = Command::new("git");
+    git.args([
+        "-c",
+        "user.name=Test",
+        "-c",
+        "user.email=test@example.invalid",
+    ]);
+    let git = git.args(arguments).current_dir(sandbox.path(""));
+    Outcome::of(git).succeeded().output
+}
+
+#[test]
+fn a_rename_of_case_alone_works_where_case_is_ignored_and_no_crash_loses_anything() {
+    let (disk, rename) = (FoldingDisk::new(), ["rename", "stages/porch", "Porch"]);
+    let renamed = project();
+    renamed.run(&rename).succeeded();
+    let (versions, mut counts) = ([listing(&project()), listing(&renamed)], [0, 0]);
+    assert!(versions[1].contains_key("Porch.csv") && !versions[1].contains_key("porch.csv"));
+    disk.run(&project(), &["solve", "./PLAYBENCH.RON"], 0)
+        .failed_with(1, "holds no level");
+    for kill_at in 1.. {
+        let sandbox = project();
+        let outcome = disk.run(&sandbox, &rename, kill_at);
+        // The recovery is cut off too.
+        disk.run(&sandbox, &["check"], 2);
+        disk.run(&sandbox, &["check", "--deny-warnings"], 0)
+            .succeeded();
+        let files = listing(&sandbox);
+        let version = versions.iter().position(|version| *version == files);
+        counts[version.unwrap_or_else(|| panic!("at {kill_at}: {files:#?}"))] += 1;
+        if outcome.status.is_some() {
+            assert_eq!((outcome.status, version), (Some(0), Some(1)), "{outcome:?}");
+            break;
+        }
+    }
+    assert!(counts[0] >= 6 && counts[1] >= 6, "{counts:?}");
+}
+
+#[test]
+fn after_a_kill_and_a_reset_the_rename_is_not_made_again_and_recovery_says_so() {
+    let (disk, mut recoveries) = (FoldingDisk::new(), 0);
+    for kill_at in 1.. {
+        let sandbox = project();
+        git(&sandbox, &["init", "-q"]);
+        git(&sandbox, &["add", "."]);
+        git(&sandbox, &["commit", "-qm", "First"]);
+        if disk.run(&sandbox, &RENAME, kill_at).status.is_some() {
+            break;
+        }
+        if !sandbox.path(".playbench-journal").exists() {
+            continue;
+        }
+        git(&sandbox, &["reset", "--hard"]);
+        let errors = sandbox.run(&["check"]).succeeded().errors;
+        assert!(
+            errors.starts_with("note: a save of `doors/back.ron`, ")
+                && errors.contains("is now undone"),
+            "{errors}"
+        );
+        assert_eq!(
+            git(&sandbox, &["status", "--porcelain"]),
+            "",
+            "at {kill_at}"
+        );
+        recoveries += 1;
+    }
+    assert!(recoveries >= 7, "{recoveries}");
+}

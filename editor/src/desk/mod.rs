@@ -124,6 +124,7 @@ impl Desk {
             _watcher: watcher,
         };
         desk.take_stock();
+        desk.report_recovery();
         journals
             .into_iter()
             .flat_map(journal::orphans)
@@ -252,7 +253,14 @@ impl Desk {
             Err(error @ SaveError::Conflict(_)) => self.complain(format!("Not saved: {error}")),
             Err(error) => self.ask(NotSaved(error.to_string())),
         }
+        self.report_recovery();
         self.unsaved.is_empty()
+    }
+
+    fn report_recovery(&mut self) {
+        if let Some(report) = self.workspace.take_recovery() {
+            self.complain(format!("Earlier, {report}"));
+        }
     }
 
     /// Brings back the work of another editor. Its journal is removed once this editor's own has the work.

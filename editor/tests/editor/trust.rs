@@ -1,6 +1,7 @@
 use std::fs;
 
 use egui::Key;
+use playbench_core::tooling::Workspace;
 
 use crate::driver::*;
 
@@ -151,4 +152,35 @@ fn work_that_was_discarded_is_not_offered_back() {
             .journals(),
         0
     );
+}
+
+#[test]
+fn unsaved_work_follows_a_project_that_is_moved() {
+    let mut driver = Driver::sample();
+    driver
+        .click("furniture/desk")
+        .fill("price", "33")
+        .wait_until(|driver| driver.journals() == 1);
+    let (from, moved) = (driver.path(""), tempfile::tempdir().unwrap());
+    fs::remove_dir(moved.path()).unwrap();
+    fs::rename(from, moved.path()).unwrap();
+    drop(driver);
+    let workspace = Workspace::open(moved.path(), playbench_schemas::games()).unwrap();
+    let mut driver = Driver::start(Some(workspace), moved);
+    assert!(
+        driver
+            .click("Restore")
+            .saved(FURNITURE)
+            .contains("price: 33")
+    );
+}
+
+#[test]
+fn the_editor_says_what_it_did_about_a_save_that_was_cut_off() {
+    let driver = Driver::on("content", |root| {
+        let journal =
+            r#"{"version": 1, "writes": [{"path": "a.json", "old": null, "new": "e30="}]}"#;
+        fs::write(root.join(".playbench-journal"), journal).unwrap();
+    });
+    assert!(driver.shows("a save of `a.json` was cut off, and is now completed"));
 }

@@ -118,8 +118,10 @@ impl<G: Game> Host<G> {
     /// Writes the recording soon after it has grown, in case the game is killed. Returns how soon to call this again.
     pub(crate) fn keep_recording(&mut self) -> Option<Duration> {
         let wait = RECORDING_PAUSE.checked_sub(self.unrecorded_since?.elapsed());
-        // It is written again at the end, and a failure is told then.
-        wait.is_none().then(|| self.write_recording());
+        if wait.is_none() {
+            // It is written again at the end, and a failure is told then.
+            let _ = self.write_recording();
+        }
         wait
     }
 

@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod data_folder;
 #[cfg(feature = "window")]
 pub mod defense;
 #[cfg(feature = "window")]
@@ -24,8 +25,8 @@ pub mod window;
 use playbench_core::{GameDefinition, Project, Watching};
 use playbench_games::Game;
 
+pub use data_folder::data_folder;
 pub use headless::HeadlessError;
-pub use save::folder_name;
 pub use setup::{Rendezvous, Setup};
 
 type PlayOnline = fn(&Project, &Rendezvous) -> Result<(), HeadlessError>;

@@ -54,26 +54,12 @@ pub(crate) struct Save<T> {
     pub(crate) progress: T,
 }
 
-/// What a project is called in the platform's data folder. No other project has the same name.
-pub fn folder_name(project: &Project) -> Option<String> {
-    let root = project.root().canonicalize().ok()?;
-    Some(format!(
-        "{}-{:016x}",
-        root.file_name().unwrap_or_default().display(),
-        xxhash_rust::xxh3::xxh3_64(root.as_os_str().as_encoded_bytes())
-    ))
-}
-
 /// Where a game's save is kept for a project, in the platform's data folder.
 pub(crate) fn usual_save(project: &Project, game: &str) -> Option<PathBuf> {
     let saves = directories::ProjectDirs::from("", "", "playbench")?
         .data_dir()
         .join("saves");
-    Some(
-        saves
-            .join(folder_name(project)?)
-            .join(format!("{game}.json")),
-    )
+    Some(crate::data_folder(&saves, project)?.join(format!("{game}.json")))
 }
 
 pub(crate) struct SaveFile {

@@ -56,7 +56,7 @@ impl Setup {
         Self {
             save: self
                 .save
-                .or_else(|| save::usual_save(project, game).filter(|_| is_person)),
+                .or_else(|| is_person.then(|| save::usual_save(project, game))?),
             ..self
         }
     }
