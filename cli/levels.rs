@@ -9,6 +9,7 @@ use playbench_schemas::sokoban::{Stage, Tile};
 
 use crate::failure::Failure;
 use crate::inputs::contents_of;
+use crate::output;
 
 pub(crate) fn is_grid(file: &Path) -> bool {
     file.extension()
@@ -24,10 +25,24 @@ pub(crate) fn read(
     if is_grid(file) {
         return Ok(vec![read_grid(file, contents, encoding)]);
     }
-    (encoding.decode(contents.bytes()))
-        .map_err(|malformed| malformed.with_fix())
-        .and_then(|text| formats::read(&text).map_err(|reason| reason.to_string()))
-        .map_err(|reason| Failure::Refused(format!("{}: {reason}", file.display())))
+    decode(contents.bytes(), encoding)
+        .and_then(|text| formats::read(&text))
+        .map_err(|reason| {
+            Failure::Refused(output::escape(format_args!("{}: {reason}", file.display())))
+        })
+}
+
+/// The text of a collection. What an XML file declares goes before `encoding`.
+fn decode(bytes: &[u8], encoding: Encoding) -> Result<String, String> {
+    let Some(label) = formats::declared_encoding(bytes) else {
+        return encoding
+            .decode(bytes)
+            .map_err(|malformed| malformed.with_fix());
+    };
+    let declared = label
+        .parse::<Encoding>()
+        .map_err(|unknown| format!("in its XML declaration, {unknown}"))?;
+    (declared.decode(bytes)).map_err(|malformed| format!("{malformed}: correct its `encoding=`"))
 }
 
 /// Reads a grid as the only stage of a project, so that it is read exactly as it would be in one.
@@ -75,6 +90,7 @@ fn read_grid(file: &Path, contents: Contents, encoding: Encoding) -> Result<Entr
         title: None,
         author: None,
         solution: None,
+        exported: None,
         line: 1,
     })
 }

@@ -12,6 +12,7 @@ mod levels;
 #[cfg(feature = "network")]
 mod lobby;
 mod new;
+mod output;
 mod play;
 mod playtest;
 mod replay;
@@ -29,7 +30,18 @@ use failure::Failure;
 use inputs::{nearest_project, open};
 
 fn main() -> ExitCode {
-    run(Arguments::parse()).unwrap_or_else(Failure::report)
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| exit_with(&error));
+    run(arguments).unwrap_or_else(Failure::report)
+}
+
+/// Prints help, or a fault in the arguments. Clap quotes them as they are, so it is given them again, escaped.
+fn exit_with(error: &clap::Error) -> ! {
+    let escaped = std::env::args_os().map(|argument| output::escape(argument.display()));
+    match Arguments::try_parse_from(escaped) {
+        Err(escaped) => escaped.exit(),
+        Ok(_) => _ = output::message(error.to_string().trim_end()),
+    }
+    std::process::exit(error.exit_code())
 }
 
 fn run(Arguments { project, command }: Arguments) -> Result<ExitCode, Failure> {

@@ -1,17 +1,19 @@
 //! Stages to and from the files that sokoban players share.
 
+mod ids;
+mod merge;
+
 use std::collections::HashMap;
 use std::path::Path;
 
-use playbench_core::tooling::{EditError, Import, Transaction};
-use playbench_core::{Address, Project, RecordType};
-use playbench_games::sokoban::formats::{self, BadLevel, Entry};
+use playbench_core::tooling::{Encoding, Import, Transaction};
+use playbench_core::{Project, RecordType, counted};
+use playbench_games::sokoban::formats::{self, BadLevel, Entry, Hashes};
 use playbench_games::sokoban::{Level, solver, sort_stages};
-use playbench_schemas::Identified;
 use playbench_schemas::sokoban::{Stage, Tile};
 use serde_json::{Map, Value as Json, json};
 
-use crate::levels;
+use crate::output;
 
 /// Whether a file's name says that it is a collection of levels.
 pub(super) fn is_level_file(file: &Path) -> bool {
@@ -32,133 +34,36 @@ pub(super) fn export(project: &Project) -> Result<(String, usize), String> {
     })?;
     sort_stages(&mut stages);
     let language = project.languages()[0];
-    let entry = |stage: Stage| Entry {
+    let exported = |stage| {
+        let entry = as_entry(stage, language);
+        Entry {
+            exported: Some(Hashes::of(&entry)),
+            ..entry
+        }
+    };
+    let mut text = formats::write_xsb(&Vec::from_iter(stages.iter().map(exported)));
+    // Without the mark, an import would read it in the project's encoding.
+    if !text.is_ascii() && project.encoding() != Encoding::default() {
+        text.insert(0, '\u{feff}');
+    }
+    Ok((text, stages.len()))
+}
+
+fn as_entry(stage: &Stage, language: &str) -> Entry {
+    let replayed = |lurd: &str| Some(solver::replay(Level(&stage.grid), lurd).ok()?.lurd);
+    Entry {
+        grid: stage.grid.clone(),
+        id: Some(stage.id.clone()),
         title: stage.title.get(language).map(str::to_owned),
+        author: stage.author.clone(),
         solution: stage
             .solution
-            .filter(|lurd| solver::replay(Level(&stage.grid), lurd).is_ok()),
-        id: Some(stage.id),
-        author: stage.author,
-        grid: stage.grid,
+            .as_deref()
+            .and_then(replayed)
+            .filter(|lurd| !lurd.is_empty()),
+        exported: None,
         line: 0,
-    };
-    let entries: Vec<Entry> = stages.into_iter().map(entry).collect();
-    Ok((formats::write_xsb(&entries), entries.len()))
-}
-
-/// Works out the import of a file's levels.
-pub(super) fn import(
-    project: &Project,
-    file: &Path,
-    entries: Vec<Result<Entry, BadLevel>>,
-) -> Result<Import, String> {
-    let entries: Vec<Entry> = entries
-        .into_iter()
-        .collect::<Result<_, _>>()
-        .map_err(|bad| bad.to_string())?;
-    let stages = project.load_sound::<Stage>();
-    let ids = ids_of(file, &entries, project, &stages)?;
-    let mut transaction = Transaction::new(project, "Import");
-    merge_in(&mut transaction, &stages, ids, &entries).map_err(|error| error.to_string())?;
-    if let Some(finding) = transaction.new_errors().first() {
-        return Err(finding.to_string());
     }
-    Ok(Import {
-        changes: transaction
-            .project()
-            .changes_since(project, Stage::COLLECTION),
-        records: entries.len(),
-        transaction,
-        notes: Vec::new(),
-    })
-}
-
-/// The stage that each level is, or becomes.
-///
-/// A level that names an id is that stage, and a lone grid is named for its file. Any other level is
-/// numbered after its file. Such an id says little, so it finds its stage by the board, or by number
-/// and title together, and otherwise gets an id that is free.
-fn ids_of(
-    file: &Path,
-    entries: &[Entry],
-    project: &Project,
-    stages: &[Stage],
-) -> Result<Vec<String>, String> {
-    let stem: String = file
-        .file_stem()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .chars()
-        .map(|c| {
-            if c.is_alphanumeric() || "- ".contains(c) {
-                c
-            } else {
-                '_'
-            }
-        })
-        .collect();
-    let numbered = |number: usize| format!("{stem}_{number:03}");
-    let mut by_board: HashMap<_, Vec<&String>> = HashMap::new();
-    for stage in stages
-        .iter()
-        .rev()
-        .filter(|stage| stage.ids().any(|id| id.starts_with(&format!("{stem}_"))))
-    {
-        by_board
-            .entry(as_exchanged(stage))
-            .or_default()
-            .push(&stage.id);
-    }
-    let known = |entry: &Entry| match entry.id.as_ref().or(levels::is_grid(file).then_some(&stem)) {
-        Some(id) => Some(
-            Stage::find(stages, id)
-                .map_or(id, |stage| &stage.id)
-                .clone(),
-        ),
-        None => by_board.get_mut(&Some(entry.grid.clone()))?.pop().cloned(),
-    };
-    let known: Vec<Option<String>> = entries.iter().map(known).collect();
-    let mut taken = HashMap::new();
-    for (number, id) in (1_usize..)
-        .zip(&known)
-        .filter_map(|(number, id)| Some((number, id.clone()?)))
-    {
-        taken.insert(id.clone(), number).map_or(Ok(()), |first| {
-            Err(format!(
-                "levels {first} and {number} are both the stage `{id}`"
-            ))
-        })?;
-    }
-    let mut free = 1;
-    let mut choose = |number: usize, entry: &Entry| {
-        let is_edited = |stage: &&Stage| {
-            entry.title.is_some()
-                && stage.title.get(project.languages()[0]) == entry.title.as_deref()
-                && Level(&stage.grid).size() == Level(&entry.grid).size()
-        };
-        let edited = Stage::find(stages, &numbered(number))
-            .filter(is_edited)
-            .map(|stage| stage.id.clone())
-            .filter(|id| !taken.contains_key(id));
-        let is_free = |id: &String| {
-            !taken.contains_key(id)
-                && project.record(&Stage::address(id)).is_none()
-                && Stage::find(stages, id).is_none()
-        };
-        let id = edited.unwrap_or_else(|| {
-            free = (free..)
-                .find(|&free| is_free(&numbered(free)))
-                .unwrap_or(free);
-            numbered(free)
-        });
-        taken.insert(id.clone(), number);
-        id
-    };
-    Ok((1..)
-        .zip(entries)
-        .zip(known)
-        .map(|((number, entry), id)| id.unwrap_or_else(|| choose(number, entry)))
-        .collect())
 }
 
 /// XSB cannot tell the outside from floor beyond the walls, so grids are compared as it gives them back.
@@ -170,95 +75,122 @@ fn as_exchanged(stage: &Stage) -> Option<Vec<Vec<Tile>>> {
         .map(|again| again.grid)
 }
 
-fn merge_in(
-    transaction: &mut Transaction,
-    stages: &[Stage],
-    ids: Vec<String>,
-    entries: &[Entry],
-) -> Result<(), EditError> {
-    let (project, mut new, mut edits) = (transaction.project().clone(), Vec::new(), Vec::new());
-    let by_id: HashMap<&str, &Stage> = stages
+/// Works out the import of a file's levels, or else names every level that is in its way, a line each.
+pub(super) fn import(
+    project: &Project,
+    file: &Path,
+    entries: Vec<Result<Entry, BadLevel>>,
+) -> Result<Import, String> {
+    let (mut levels, mut faults) = (Vec::new(), Vec::new());
+    for (number, entry) in (1..).zip(entries) {
+        match entry {
+            Ok(entry) => levels.push((number, entry)),
+            Err(bad) => faults.push(bad),
+        }
+    }
+    let stages = project.load_sound::<Stage>();
+    let by_id = ids::index(&stages);
+    let ids = ids::choose(file, &levels, project, &stages, &by_id);
+    let exists = |id: &str| project.record(&Stage::address(id)).is_some();
+    // A file that names none of the project's stages was exported from another, and nothing in it was deleted.
+    let is_own_export = levels
         .iter()
-        .map(|stage| (stage.id.as_str(), stage))
-        .collect();
-    let (language, last_order) = (
-        project.languages()[0],
-        stages
-            .iter()
-            .filter_map(|stage| stage.order)
-            .max()
-            .unwrap_or(0),
-    );
-    for (id, entry) in ids.into_iter().zip(entries) {
-        let address = Stage::address(&id);
-        if project.record(&address).is_some() {
-            edits.extend(updates(
-                &address,
-                by_id.get(id.as_str()).copied(),
+        .zip(&ids)
+        .any(|((_, entry), id)| entry.id.is_some() && exists(id));
+    let language = project.languages()[0];
+    let last_order = stages
+        .iter()
+        .filter_map(|stage| stage.order)
+        .max()
+        .unwrap_or(0);
+
+    let (mut numbers, mut new, mut edits) = (HashMap::new(), Vec::new(), Vec::new());
+    let (mut newer, mut deleted) = (0, 0);
+    for ((number, entry), id) in levels.iter().zip(&ids) {
+        let mut reasons = Vec::new();
+        if let Some(first) = numbers.insert(id, number) {
+            reasons.push(format!(
+                "levels {first} and {number} are both the stage `{id}`"
+            ));
+        } else if exists(id) {
+            let merged = merge::merge(id, by_id.get(&**id).copied(), entry, language);
+            edits.extend(merged.edits);
+            reasons.extend(merged.conflicts);
+            newer += usize::from(merged.is_stage_newer);
+        } else if let Some(base) = merge::base(entry).filter(|_| is_own_export) {
+            if merge::is_edited(entry, &base) {
+                reasons.push(format!(
+                    "`stages/{id}` was changed in the file, and deleted in the project"
+                ));
+            }
+            deleted += 1;
+        } else {
+            reasons.extend(project.new_id_fault(Stage::COLLECTION, id));
+            new.push(fields(
+                id,
                 entry,
                 language,
+                last_order as usize + 10 * (new.len() + 1),
             ));
-
-            continue;
         }
-        // Numbered ids are in the file's order already. Named ones need an order to keep it.
-        let order = entry
-            .id
-            .as_ref()
-            .map(|_| json!(last_order as usize + 10 * (new.len() + 1)));
-        let title = entry.title.as_ref().map(|title| json!({language: title}));
-        let fields = [
-            ("id", Some(id.into())),
-            ("grid", Some(json!(entry.grid))),
-            ("title", title),
-            ("author", entry.author.clone().map(Json::from)),
-            ("order", order),
-            ("solution", entry.solution.clone().map(Json::from)),
-        ];
-        let fields: Map<_, _> = fields
-            .into_iter()
-            .filter_map(|(name, value)| Some((name.to_owned(), value?)))
-            .collect();
-        new.push(fields);
+        faults.extend(reasons.into_iter().map(|reason| BadLevel {
+            level: *number,
+            line: entry.line,
+            reason,
+        }));
     }
-    transaction.set_all(edits)?;
-    transaction.create_all(Stage::COLLECTION, new)
+    faults.sort_by_key(|bad| bad.level);
+    refuse(&faults)?;
+
+    let mut transaction = Transaction::new(project, "Import");
+    transaction.set_all(edits).map_err(output::escape)?;
+    transaction
+        .create_all(Stage::COLLECTION, new)
+        .map_err(output::escape)?;
+    refuse(&transaction.new_errors())?;
+    let note = |(count, what): (usize, &str)| {
+        format!(
+            "the project keeps {} as {what} since the export. A level with no `Stage-Hash:` line is imported as it stands",
+            counted(count, "stage")
+        )
+    };
+    let kept = [(newer, "changed"), (deleted, "deleted")];
+    Ok(Import {
+        changes: transaction
+            .project()
+            .changes_since(project, Stage::COLLECTION),
+        records: levels.len(),
+        transaction,
+        notes: kept
+            .into_iter()
+            .filter(|(count, _)| *count > 0)
+            .map(note)
+            .collect(),
+    })
 }
 
-/// The edits for what the level says otherwise than the stage does. What it does not say stays.
-fn updates(
-    address: &Address,
-    old: Option<&Stage>,
-    entry: &Entry,
-    language: &str,
-) -> Vec<(Address, Option<Json>)> {
-    let is_new_grid = old
-        .and_then(as_exchanged)
-        .is_none_or(|grid| grid != entry.grid);
-    let title = entry
-        .title
-        .as_ref()
-        .filter(|&title| old.is_none_or(|old| old.title.get(language) != Some(title)));
-    let values = [
+fn refuse(faults: &[impl std::fmt::Display]) -> Result<(), String> {
+    if faults.is_empty() {
+        return Ok(());
+    }
+    Err(Vec::from_iter(faults.iter().map(output::escape)).join("\n"))
+}
+
+/// The fields of a new stage. Numbered ids are in the file's order already, and named ones need `order` to keep it.
+fn fields(id: &str, entry: &Entry, language: &str, order: usize) -> Map<String, Json> {
+    let fields = [
+        ("id", Some(id.into())),
+        ("grid", Some(json!(entry.grid))),
         (
-            address.field("grid"),
-            is_new_grid.then(|| json!(entry.grid)),
+            "title",
+            entry.title.as_ref().map(|title| json!({language: title})),
         ),
-        (
-            address.field("title").field(language),
-            title.map(|title| json!(title)),
-        ),
-        (
-            address.field("author"),
-            entry.author.clone().map(Json::from),
-        ),
-        (
-            address.field("solution"),
-            entry.solution.clone().map(Json::from),
-        ),
+        ("author", entry.author.clone().map(Json::from)),
+        ("order", entry.id.as_ref().map(|_| order.into())),
+        ("solution", entry.solution.clone().map(Json::from)),
     ];
-    values
+    fields
         .into_iter()
-        .filter(|(_, value)| value.is_some())
+        .filter_map(|(name, value)| Some((name.to_owned(), value?)))
         .collect()
 }

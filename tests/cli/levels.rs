@@ -267,3 +267,122 @@ fn a_unity_grid_takes_its_start_from_the_file_beside_it() {
         .succeeded();
     assert_eq!(sandbox.get("stages/7.grid[1]"), json!([0, 5, 3, 2, 0]));
 }
+
+#[test]
+fn an_slc_file_is_read_in_the_encoding_that_it_declares() {
+    let slc = |declaration: &str, author: &str| {
+        format!(
+            r#"<?xml version="1.0"{declaration}?><SokobanLevels><LevelCollection Copyright="{author}">
+            <Level Id="1"><L>#####</L><L>#@$.#</L><L>#####</L></Level></LevelCollection></SokobanLevels>"#
+        )
+    };
+    let sandbox = Sandbox::empty();
+    sandbox
+        .run(&["new", ".", "--empty", "--games", "sokoban"])
+        .succeeded();
+    let import = |bytes: &[u8], flags: &[&str]| {
+        sandbox.write("set.slc", bytes);
+        sandbox.run(&[&["import", "stages", "set.slc"], flags].concat())
+    };
+    for (label, author) in [
+        ("windows-1251", "Иван"),
+        ("ISO-8859-2", "Łukasz"),
+        ("Shift_JIS", "ソ表"),
+    ] {
+        let encoding = encoding_rs::Encoding::for_label(label.as_bytes()).unwrap();
+        let declared = slc(&format!(" encoding='{label}'"), author);
+        import(&encoding.encode(&declared).0, &["--encoding", "gbk"]).succeeded();
+        assert_eq!(sandbox.get("stages/set_001.author"), author);
+    }
+    let wide = format!("\u{feff}{}", slc(" encoding='ISO-8859-1'", "의자"));
+    import(
+        &Vec::from_iter(wide.encode_utf16().flat_map(u16::to_be_bytes)),
+        &[],
+    )
+    .succeeded();
+    assert_eq!(sandbox.get("stages/set_001.author"), "의자");
+    let undeclared = encoding_rs::WINDOWS_1251
+        .encode(&slc("", "Иван"))
+        .0
+        .into_owned();
+    import(&undeclared, &[]).failed_with(1, "--encoding");
+    import(&undeclared, &["--encoding", "windows-1251"]).succeeded();
+    assert_eq!(sandbox.get("stages/set_001.author"), "Иван");
+    import(slc(" encoding='klingon'", "A").as_bytes(), &[])
+        .failed_with(1, "there is no encoding `klingon`");
+    let mislabelled = slc(" encoding='UTF-8'", "Zoë");
+    import(&encoding_rs::WINDOWS_1252.encode(&mislabelled).0, &[])
+        .failed_with(1, "correct its `encoding=`");
+}
+
+#[test]
+fn import_names_every_bad_level() {
+    let sandbox = Sandbox::sample();
+    let text = "\t#####\n\t#@$.#\n\t#####\n\n#####\n# $.#\n#####\n\n#####\n#@$.#\n#####\nStage-Id: a/b\n\n######\n#@$.@#\n######\n";
+    sandbox.write("set.sok", text);
+    let expected = "set.sok: level 2, line 5: the board has no player\n\
+        set.sok: level 3, line 9: an id cannot contain `/`\n\
+        set.sok: level 4, line 15: the board has a second player\nNothing is imported";
+    sandbox
+        .run(&["import", "stages", "set.sok"])
+        .failed_with(1, expected);
+}
+
+/// The sample, its stages exported, and then changed: `doorstep` is retitled and `kitchen` is deleted.
+fn exported_and_changed() -> (Sandbox, String) {
+    let sandbox = Sandbox::sample();
+    sandbox.run(&["export", "stages", "all.xsb"]).succeeded();
+    sandbox
+        .run(&["set", "stages/doorstep.title.en", "\"Porch\""])
+        .succeeded();
+    for extension in ["csv", "ron"] {
+        std::fs::remove_file(sandbox.path(&format!("sokoban/stages/kitchen.{extension}"))).unwrap();
+    }
+    let exported = sandbox.read("all.xsb");
+    (sandbox, exported)
+}
+
+#[test]
+fn only_what_was_edited_in_an_export_is_imported() {
+    let (sandbox, exported) = exported_and_changed();
+    let first = exported.split("\n\n").next().unwrap();
+    let copy = first.replace("Id: doorstep", "Id: copy");
+    sandbox.write(
+        "all.xsb",
+        exported.replacen("#     #", "#   # #", 1) + "\n" + &copy,
+    );
+    let outcome = sandbox.run(&["import", "stages", "all.xsb"]).succeeded();
+    assert!(
+        outcome.output.ends_with("1 new, 1 changed\n")
+            && outcome.errors.contains("1 stage as deleted"),
+        "{outcome:?}"
+    );
+    assert_eq!(
+        ["doorstep.title.en", "doorstep.grid[1][4]", "copy.title.en"]
+            .map(|field| sandbox.get(&format!("stages/{field}"))),
+        [json!("Porch"), json!(0), json!("Doorstep")]
+    );
+    assert!(!sandbox.path("sokoban/stages/kitchen.csv").exists());
+}
+
+#[test]
+fn what_both_an_export_and_the_project_changed_is_refused_naming_both() {
+    let (sandbox, exported) = exported_and_changed();
+    sandbox
+        .run(&["set", "stages/doorstep.grid[3][1]", "0"])
+        .succeeded();
+    let edited = exported
+        .replacen("#     #", "#   # #", 1)
+        .replace("Title: Doorstep", "Title: Step")
+        .replace("Stage-Id: kitchen\n", "Stage-Id: kitchen\nAuthor: Me\n");
+    sandbox.write("all.xsb", edited);
+    let outcome = sandbox.run(&["import", "stages", "all.xsb"]);
+    for words in [
+        "`stages/doorstep.grid` was changed both in the file and in the project",
+        r#"`stages/doorstep.title.en` was changed to "Step" in the file, and to "Porch" in the project"#,
+        "`stages/kitchen` was changed in the file, and deleted in the project",
+    ] {
+        outcome.failed_with(1, words);
+    }
+    assert_eq!(sandbox.get("stages/doorstep.title.en"), "Porch");
+}

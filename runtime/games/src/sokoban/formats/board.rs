@@ -7,7 +7,7 @@ use super::run_length::{self, Fault};
 use crate::sokoban::{Cell, Direction, Level};
 
 /// The largest board, with a `|` after each row.
-const MOST_SYMBOLS: usize = (GRID_SIDE + 1) * GRID_SIDE;
+pub(super) const MOST_SYMBOLS: usize = (GRID_SIDE + 1) * GRID_SIDE;
 
 /// A line's number and its text, which with `|` can be several rows.
 pub(super) type Row = (usize, String);

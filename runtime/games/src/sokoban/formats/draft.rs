@@ -4,7 +4,7 @@ use playbench_core::tooling::FILE_BYTES;
 use playbench_schemas::sokoban::Tile;
 
 use super::board::{Reader, Row, Spelling};
-use super::{BadLevel, Entry, run_length};
+use super::{BadLevel, Entry, Hashes, run_length};
 use crate::sokoban::{Level, solver};
 
 /// A longer solution is dropped.
@@ -21,6 +21,10 @@ pub(super) struct Draft {
     pub(super) id: Option<String>,
     pub(super) title: Option<String>,
     pub(super) author: Option<String>,
+    /// The note that says what it was when it was exported.
+    pub(super) exported: Option<Row>,
+    /// Whether the title is a line of its own, with no `Title:`.
+    pub(super) has_bare_title: bool,
     /// Texts that may be solutions, not yet expanded.
     pub(super) solutions: Vec<String>,
 }
@@ -41,6 +45,17 @@ impl Allowance {
 }
 
 impl Draft {
+    /// `RR` between two boards is the second one's title, unless it solves the first.
+    pub(super) fn drop_title_if_solution_of(&mut self, previous: &Entry) {
+        if let (true, Some(title), Some(solution)) =
+            (self.has_bare_title, &self.title, &previous.solution)
+            && run_length::expand(&title.replace(' ', ""), solution.len())
+                .is_ok_and(|moves| moves.eq_ignore_ascii_case(solution))
+        {
+            self.title = None;
+        }
+    }
+
     pub(super) fn finish(self, level: usize, allowance: &mut Allowance) -> Result<Entry, BadLevel> {
         let bad = |line, reason| BadLevel {
             level,
@@ -52,13 +67,21 @@ impl Draft {
             return Err(bad(self.line, reason));
         }
         let mut reader = Reader::default();
+        let indentation = shared_tabs(&self.rows);
         let added = self.rows.iter().try_for_each(|(line, text)| {
-            (reader.add_line(text, self.spelling)).map_err(|reason| bad(*line, reason))
+            (reader.add_line(&text[indentation..], self.spelling))
+                .map_err(|reason| bad(*line, reason))
         });
         allowance.spend(reader.area());
         added?;
         let grid = (reader.finish(self.spelling)).map_err(|reason| bad(self.line, reason))?;
+        let exported = self.exported.as_ref().map(|(line, text)| {
+            let reason =
+                "its `Stage-Hash:` is damaged: without that line, it is imported as it stands";
+            Hashes::parse(text).ok_or_else(|| bad(*line, reason.to_owned()))
+        });
         Ok(Entry {
+            exported: exported.transpose()?,
             solution: (self.solutions.iter()).find_map(|text| replayed(&grid, text, allowance)),
             grid,
             id: self.id,
@@ -67,6 +90,19 @@ impl Draft {
             line: self.line,
         })
     }
+}
+
+/// The length of the indentation that all rows share, as far as its last tab. Spaces after that are margin.
+fn shared_tabs(rows: &[Row]) -> usize {
+    let Some((_, first)) = rows.first() else {
+        return 0;
+    };
+    let mut length = first.len() - first.trim_start_matches([' ', '\t']).len();
+    for (_, row) in rows {
+        let pairs = first[..length].bytes().zip(row.bytes());
+        length = pairs.take_while(|(one, other)| one == other).count();
+    }
+    first[..length].rfind('\t').map_or(0, |tab| tab + 1)
 }
 
 fn replayed(grid: &[Vec<Tile>], text: &str, allowance: &mut Allowance) -> Option<String> {

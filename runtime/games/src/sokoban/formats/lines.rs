@@ -1,6 +1,6 @@
 //! Tells what each line of a text collection is.
 
-use super::board;
+use super::{board, run_length};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Line<'a> {
@@ -20,13 +20,28 @@ pub(super) enum Line<'a> {
 
 /// The keys that are common enough not to be mistaken for a title with a colon in it.
 const KEYS: &str = "title author authors outside id comment comments comment-end comment_end \
-    collection set copyright date description difficulty email homepage note notes stage-id url website";
+    collection set copyright date description difficulty email homepage note notes stage-hash \
+    stage-id url website";
 
-pub(super) fn classify(text: &str) -> Vec<Line<'_>> {
-    let sources: Vec<&str> = text.lines().collect();
+/// The lines of a text. If it has a board that is quoted as in a mail, they are without their `>`.
+pub(super) fn unquoted(text: &str) -> Vec<&str> {
+    fn quoted(line: &str) -> Option<&str> {
+        let marks = line.len() - line.trim_start_matches(['>', ' ', '\t']).len();
+        Some(&line[line[..marks].rfind('>')? + 1..])
+    }
+    let quotations = || text.lines().filter_map(quoted);
+    if !quotations().any(|line| is_row(line.trim()) && is_telling(line)) {
+        return text.lines().collect();
+    }
+    let space = usize::from(quotations().all(|line| line.is_empty() || line.starts_with(' ')));
+    let unquoted = |line| quoted(line).map_or(line, |rest| rest.get(space..).unwrap_or_default());
+    text.lines().map(unquoted).collect()
+}
+
+pub(super) fn classify<'a>(sources: &[&'a str]) -> Vec<Line<'a>> {
     let mut lines: Vec<Line<'_>> = Vec::with_capacity(sources.len());
     let mut open_comment = None;
-    for source in &sources {
+    for source in sources {
         let follows_solution = matches!(lines.last(), Some(Line::Solution(_) | Line::Moves(_)));
         let line = classify_one(source, follows_solution);
         if let Line::Key(name, _) = line {
@@ -86,8 +101,11 @@ fn classify_one(source: &str, follows_solution: bool) -> Line<'_> {
     let words = trimmed.trim_start_matches(';').trim_start();
     let (name, value) = words.split_once(':').unwrap_or((words, ""));
     let (name, value) = (name.trim_end(), value.trim_start());
-    let is_key =
-        name.len() < words.len() && KEYS.split(' ').any(|key| key.eq_ignore_ascii_case(name));
+    let is_date = name
+        .get(..5)
+        .is_some_and(|start| start.eq_ignore_ascii_case("date "));
+    let is_key = name.len() < words.len()
+        && (is_date || KEYS.split(' ').any(|key| key.eq_ignore_ascii_case(name)));
     if trimmed.is_empty() {
         Line::Blank
     } else if trimmed.starts_with("::") {
@@ -180,4 +198,36 @@ pub(super) fn is_telling(row: &str) -> bool {
     row.contains(['@', '$'])
         || (row.contains('#') && is_well_formed(row.trim()))
         || (row.contains('+') && row.matches('+').count() == 1)
+}
+
+/// Whether the first of some rows is no part of a board, but a title such as `#2.` or `...`.
+pub(super) fn starts_with_title(rows: &[&str]) -> bool {
+    let Some(first) = rows.first().map(|row| row.trim()) else {
+        return false;
+    };
+    let is_numbered =
+        first.contains(|symbol: char| symbol.is_ascii_digit()) && !first.ends_with('#');
+    if first.contains(['@', '|'])
+        || (first.contains('$') && first.starts_with('#') && first.ends_with('#'))
+        || (first.contains(['+', 'p', 'P']) && is_well_formed(first) && !is_numbered)
+    {
+        return false;
+    }
+    let Some(second) = rows.get(1) else {
+        return true;
+    };
+    // It is above the board's top wall, and could not be a wall itself.
+    let floor = [' ', '-', '_', '\t'];
+    let top = second.trim_matches(floor);
+    let is_solid = top.chars().all(|symbol| symbol == '#');
+    let is_top = top.contains('#')
+        && top
+            .chars()
+            .all(|symbol| symbol == '#' || floor.contains(&symbol));
+    let could_be_row = is_well_formed(first)
+        && run_length::expand(first, board::MOST_SYMBOLS).is_ok_and(|row| {
+            let (row, ends) = (row.trim_matches(floor), ['#', '*', 'B']);
+            row.is_empty() || row.contains('$') || (row.starts_with(ends) && row.ends_with(ends))
+        });
+    is_top && !could_be_row && (is_solid || first.matches('#').count() < 2)
 }

@@ -2,6 +2,7 @@
 
 mod board;
 mod draft;
+mod hashes;
 mod lines;
 mod notes;
 mod run_length;
@@ -9,11 +10,14 @@ mod slc;
 #[cfg(test)]
 mod tests;
 mod text;
+mod titles;
 
 use std::fmt;
 
 use draft::Allowance;
+pub use hashes::Hashes;
 use playbench_schemas::sokoban::Tile;
+pub use slc::declared_encoding;
 
 /// One level of a collection.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,6 +30,8 @@ pub struct Entry {
     pub author: Option<String>,
     /// LURD that the game's rules have replayed, with capitals for pushes.
     pub solution: Option<String>,
+    /// What it was when it was exported.
+    pub exported: Option<Hashes>,
     /// Where its board starts in the file, from 1.
     pub line: usize,
 }
@@ -70,9 +76,14 @@ pub fn read(text: &str) -> Result<Vec<Result<Entry, BadLevel>>, String> {
         return Err("the file holds no level".to_owned());
     }
     let mut allowance = Allowance::default();
-    Ok((drafts.into_iter().zip(1..))
-        .map(|(draft, level)| draft.finish(level, &mut allowance))
-        .collect())
+    let mut levels: Vec<Result<Entry, BadLevel>> = Vec::with_capacity(drafts.len());
+    for mut draft in drafts {
+        if let Some(Ok(previous)) = levels.last() {
+            draft.drop_title_if_solution_of(previous);
+        }
+        levels.push(draft.finish(levels.len() + 1, &mut allowance));
+    }
+    Ok(levels)
 }
 
 /// A collection as XSB, from which [`read`] gives the same grids, ids, titles, authors and solutions.
@@ -86,6 +97,10 @@ pub fn write_xsb(entries: &[Entry]) -> String {
             ("Stage-Id", &entry.id),
             ("Author", &entry.author),
             ("Solution", &entry.solution),
+            (
+                "Stage-Hash",
+                &entry.exported.map(|hashes| hashes.to_string()),
+            ),
         ];
         for (key, value) in notes {
             if let Some(value) = value.as_deref().and_then(one_line) {

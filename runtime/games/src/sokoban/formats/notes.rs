@@ -23,28 +23,7 @@ pub(super) fn solutions(lines: &[Line<'_>]) -> impl Iterator<Item = String> {
         .filter(|moves| !moves.is_empty())
 }
 
-fn texts<'a>(lines: &[Line<'a>]) -> impl Iterator<Item = &'a str> {
-    lines.iter().filter_map(|line| match *line {
-        Line::Text(text) if text.contains(char::is_alphanumeric) => Some(text),
-        _ => None,
-    })
-}
-
-/// The title in a heading with no `Title:`. More than two lines of text are prose.
-pub(super) fn bare_title_before<'a>(heading: &[Line<'a>]) -> Option<&'a str> {
-    match texts(heading).count() {
-        0..=2 => texts(heading).next(),
-        _ => texts(&heading[heading.len() - 1..]).next(),
-    }
-}
-
-/// The title on the first line after a board.
-pub(super) fn bare_title_after<'a>(notes: &[Line<'a>]) -> Option<&'a str> {
-    let first = notes.iter().position(|&line| line != Line::Blank)?;
-    texts(&notes[first..=first]).next()
-}
-
-/// Where a file puts its titles, which shows before its first board and after its last.
+/// Where a file puts its titles.
 #[derive(Clone, Copy)]
 pub(super) struct Habit {
     are_keys_after: bool,
@@ -52,21 +31,10 @@ pub(super) struct Habit {
 }
 
 impl Habit {
-    pub(super) fn new(head: &[Line<'_>], tail: &[Line<'_>]) -> Self {
-        // With text at both ends, the title is the one that touches its board, or that has a number.
-        let rank = |text: &str, next_to_board: Option<&Line<'_>>| {
-            (
-                matches!(next_to_board, Some(Line::Text(_))),
-                text.ends_with(|symbol: char| symbol.is_ascii_digit()),
-            )
-        };
-        let (before, after) = (
-            texts(head).last().map(|text| rank(text, head.last())),
-            bare_title_after(tail).map(|text| rank(text, tail.first())),
-        );
+    pub(super) fn new(tail: &[Line<'_>], are_bare_titles_after: bool) -> Self {
         Self {
             are_keys_after: value(tail, "title").is_some(),
-            are_bare_titles_after: after > before,
+            are_bare_titles_after,
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! The parser reads no DTD and opens nothing, so only XML's own five entities are known.
 
+use quick_xml::encoding::detect_encoding;
 use quick_xml::escape::resolve_predefined_entity;
 use quick_xml::events::{BytesRef, BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
@@ -17,6 +18,21 @@ pub(super) fn is_xml(text: &str) -> bool {
     let openings = ["<?xml", "<!", "<SokobanLevels", "<Level"];
     openings.iter().any(|opening| text.starts_with(opening))
         || (text.starts_with('<') && text.contains("</Level>"))
+}
+
+/// The label of the encoding that an XML file declares, or that its first bytes show.
+pub fn declared_encoding(bytes: &[u8]) -> Option<String> {
+    let detected = detect_encoding(bytes).map(|detected| detected.encoding());
+    if let Some(wide) = detected.filter(|encoding| !encoding.is_ascii_compatible()) {
+        return Some(wide.name().to_owned());
+    }
+    let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes.trim_ascii_start()).read_event()
+    else {
+        return None;
+    };
+    let label = String::from_utf8_lossy(&declaration.encoding()?.ok()?).into_owned();
+    // .NET declares UTF-16 in files that it then writes in UTF-8. In UTF-16 the line could not have been read.
+    Some(label).filter(|label| !label.to_ascii_lowercase().starts_with("utf-16"))
 }
 
 pub(super) fn drafts(text: &str) -> Result<Vec<Draft>, String> {

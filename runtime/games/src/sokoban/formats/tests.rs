@@ -64,6 +64,14 @@ fn boards_are_read_in_every_spelling() {
         ("#####\n#@$. \n## ##\n  #", "#####/#@$._/##-##/__#__"),
         ("-----\n  #####\n  #@$.#--\n  #####", "#####/#@$.#/#####"),
         ("@$ .", "@$-."),
+        ("\t ####\n\t#@$.#\n\t#####", "_####/#@$.#/#####"),
+        ("  \t\t#####\n  \t\t#@$.#\n  \t\t#####", "#####/#@$.#/#####"),
+        (
+            "Bob wrote:\n> >  ####\n> > #@$.#\n> > #####\nNice",
+            "_####/#@$.#/#####",
+        ),
+        ("> _@$.-\n> Outside: _", "_@$.-"),
+        (" * *\n%", "_*_*_/#####/#@$.#/#####"),
         ("#1 (b)\n%", "#####/#@$.#/#####"),
         ("Level 1\n*****\n%", "#####/#@$.#/#####"),
         (
@@ -97,12 +105,102 @@ fn titles_go_to_the_right_boards() {
         let titles: Vec<_> = entries(text).into_iter().map(|entry| entry.title).collect();
         assert_eq!(titles, [Some("One".into()), Some("Two".into())], "{text:?}");
     }
-    for title in ["#12", "1.", "2-1", "Dull", "Level #3", "Part 2: up", "<3"] {
-        assert_eq!(
-            entries(&format!("{title}\n%"))[0].title.as_deref(),
-            Some(title)
-        );
+}
+
+/// The titles, split by `/`.
+fn titles(text: &str) -> String {
+    let titles = entries(text)
+        .into_iter()
+        .map(|entry| entry.title.unwrap_or_default());
+    Vec::from_iter(titles).join("/")
+}
+
+#[test]
+fn a_title_may_look_like_a_row_or_like_moves() {
+    let plain = [
+        "#12",
+        "1.",
+        "2-1",
+        "Dull",
+        "Level #3",
+        "Part 2: up",
+        "<3",
+        "???",
+        ">1",
+    ];
+    let odd = [
+        "#2.",
+        "#3-1",
+        "B#2",
+        "...",
+        "#1+",
+        "## Top ##",
+        "DULL",
+        "R2D2",
+        "Solution",
+    ];
+    for title in plain.into_iter().chain(odd) {
+        for space in ["\n", "\n\n"] {
+            let text = format!("{title}{space}%\n{title}{space}%");
+            assert_eq!(titles(&text), format!("{title}/{title}"), "{text:?}");
+        }
     }
+}
+
+#[test]
+fn the_title_is_the_last_line_before_a_board_and_never_a_note() {
+    for (text, expected) in [
+        (
+            "Author: Me\n\nA\n\n%\nDate Created: 2020\nA remark.\n\nB\n\n%\nRemark 2",
+            "A/B",
+        ),
+        (
+            "A\n\n%\nDate Created: 2020-01-05\n\nB\n\n%\nDate Created: 2020-01-06",
+            "A/B",
+        ),
+        ("A\n\n%\nDate of Last Change: 2020\n\n%", "A/"),
+        ("A\n\n%\nB\n\n%\nA last remark 2", "A/B"),
+        ("A\n\n%Remark 1\n\nB\n\n%Remark 2", "A/B"),
+        ("%\nB\n\n%\nA last remark", "/B"),
+        ("A\n\n%\nTwo lines\nof notes\n\n%\nMore notes", "A/"),
+        ("Corridor\n\n%\nSnapshot 1/0\nr", "Corridor"),
+        ("%\nSnapshot 1/0\nr\n\n%", "/"),
+        (
+            "; Set\n\n; About\n; it.\n;\n; 1\n\n%\n; 2\n'Duh!'\n\n%",
+            "1/2",
+        ),
+        ("A\nAuthor: Me\n%\nB\n=====\n\n%", "A/B"),
+        ("%\nR\n\n%\nSolution\n\nLL\n\n%", "//"),
+        (">A\n>\n>#####\n>#@$.#\n>#####", "A"),
+    ] {
+        assert_eq!(titles(text), expected, "{text:?}");
+    }
+}
+
+#[test]
+fn an_xml_file_says_its_own_encoding() {
+    for (bytes, expected) in [
+        (
+            &b"<?xml version='1.0' encoding='windows-1251'?>\xc8"[..],
+            Some("windows-1251"),
+        ),
+        (b"<\0?\0x\0m\0l\0", Some("UTF-16LE")),
+        (b"<?xml version='1.0' encoding='utf-16'?>", None),
+        (b"<?xml version='1.0'?>", None),
+        (b"encoding='gbk'\n#@$.#", None),
+    ] {
+        assert_eq!(declared_encoding(bytes).as_deref(), expected);
+    }
+}
+
+#[test]
+fn an_exported_level_keeps_its_hashes_and_damaged_ones_are_refused() {
+    let mut entry = entries("%Title: One\nStage-Id: one\nSolution: R").remove(0);
+    entry.exported = Some(Hashes::of(&entry));
+    let text = write_xsb(std::slice::from_ref(&entry));
+    assert_eq!(entries(&text), [entry]);
+    let damaged = read(&text.replace("Hash: ", "Hash: x")).unwrap().remove(0);
+    assert_eq!(damaged.unwrap_err().line, 7);
 }
 
 #[test]
@@ -141,6 +239,12 @@ fn a_bad_level_names_its_line_and_costs_only_itself() {
         ("#####\n#@x.#\n#####", 6, "'x' is no part of a board"),
         ("x####\n#@$.#\n#####", 5, "'x' is no part of a board"),
         ("#####\n#\t@.#\n#####", 6, "'\\t' is no part of a board"),
+        ("\t#####\n #@$.#\n\t#####", 5, "'\\t' is no part of a board"),
+        (
+            " ##x#\n##  ##\n#@$.#\n#####",
+            5,
+            "'x' is no part of a board",
+        ),
         ("#@ #\n????\n#$.#", 6, "'?' is no part of a board"),
         ("@$x.", 5, "'x' is no part of a board"),
         ("#@#\n257#", 6, too_large),
@@ -232,6 +336,7 @@ fn any_entry() -> impl Strategy<Value = Entry> {
                 title,
                 author,
                 solution: None,
+                exported: None,
                 line: 0,
             }
         })

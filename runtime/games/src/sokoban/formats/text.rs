@@ -6,16 +6,34 @@ use super::board::Spelling;
 use super::draft::Draft;
 use super::lines::{self, Line};
 use super::notes::{self, Habit};
-use super::one_line;
+use super::{one_line, titles};
 
 pub(super) fn drafts(text: &str) -> Vec<Draft> {
-    let lines = lines::classify(text);
+    let sources = lines::unquoted(text);
+    let lines = lines::classify(&sources);
     let boards = boards(&lines);
     let (Some(first), Some(last)) = (boards.first(), boards.last()) else {
         return Vec::new();
     };
     let (head, tail) = (&lines[..first.start], &lines[last.end..]);
-    let habit = Habit::new(head, tail);
+    let notes = Vec::from_iter(
+        lines
+            .iter()
+            .copied()
+            .zip(sources.iter().map(|line| line.trim())),
+    );
+    let gap_ends = boards[1..]
+        .iter()
+        .map(|board| board.start)
+        .chain([lines.len()]);
+    let gaps = Vec::from_iter(
+        boards
+            .iter()
+            .zip(gap_ends)
+            .map(|(board, end)| &notes[board.end..end]),
+    );
+    let are_titles_after = titles::are_after(&notes[..first.start], &gaps);
+    let habit = Habit::new(tail, are_titles_after);
     let (preface, mut heading) = habit.split(head, true);
     let collection_author = notes::value(preface, "author");
 
@@ -26,9 +44,17 @@ pub(super) fn drafts(text: &str) -> Vec<Draft> {
             None => (tail, &[][..]),
         };
         let value = |key| notes::value(after, key).or_else(|| notes::value(heading, key));
-        let title = value("title")
-            .or_else(|| notes::bare_title_before(heading))
-            .or_else(|| notes::bare_title_after(after));
+        let bare_title = match index {
+            _ if are_titles_after => titles::after(gaps[index]).map(|(_, title)| title),
+            0 => titles::before(&notes[..board.start], true),
+            _ => titles::before(gaps[index - 1], false),
+        };
+        let title = value("title").or(bare_title);
+        let mut own_notes = (board.end + 1..).zip(after);
+        let exported = own_notes.find_map(|(number, line)| {
+            let hashes = notes::value(std::slice::from_ref(line), "stage-hash")?;
+            Some((number, hashes.to_owned()))
+        });
         let rows = board.clone().filter_map(|index| match lines[index] {
             Line::Row(row) => Some((index + 1, row.to_owned())),
             _ => None,
@@ -41,6 +67,8 @@ pub(super) fn drafts(text: &str) -> Vec<Draft> {
                 _ => Spelling::Plain,
             },
             title: title.and_then(one_line),
+            has_bare_title: value("title").is_none(),
+            exported,
             id: value("stage-id").and_then(one_line),
             author: value("author").or(collection_author).and_then(one_line),
             solutions: notes::solutions(after)
@@ -66,10 +94,16 @@ fn boards(lines: &[Line<'_>]) -> Vec<Range<usize>> {
                 }
             })
             .collect();
-        if rows.iter().any(|row| lines::is_telling(row)) && !lines::is_decoration(&rows) {
-            boards.push(start..start + run.len());
+        let end = start + run.len();
+        // A board that Playbench writes cell by cell may start with any row.
+        let is_literal = matches!(lines.get(end), Some(Line::Key("Outside", _)));
+        let is_apart = start == 0 || lines[start - 1] == Line::Blank;
+        let title = usize::from(is_apart && !is_literal && lines::starts_with_title(&rows));
+        let rows = &rows[title..];
+        if rows.iter().any(|row| lines::is_telling(row)) && !lines::is_decoration(rows) {
+            boards.push(start + title..end);
         }
-        start += run.len();
+        start = end;
     }
     boards
 }
