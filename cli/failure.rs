@@ -1,10 +1,12 @@
 //! Why a command failed, and the exit status that goes with that.
 
-use std::io::{self, Write};
+use std::io;
 use std::process::ExitCode;
 
 use playbench_core::OpenError;
 use playbench_player::HeadlessError;
+
+use crate::output;
 
 pub(crate) enum Failure {
     /// The content or the request is at fault.
@@ -52,7 +54,7 @@ impl Failure {
             ),
         };
         // With standard error closed as well, the status is all that can be said.
-        let _ = writeln!(io::stderr(), "error: {message}");
+        let _ = output::message(format_args!("error: {message}"));
         ExitCode::from(status)
     }
 }

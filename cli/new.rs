@@ -1,7 +1,7 @@
 //! `new`: writes a project from the sample that is embedded in the binary.
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, DirEntry, include_dir};
@@ -9,6 +9,7 @@ use playbench_core::tooling::FORMAT;
 
 use crate::arguments::New;
 use crate::failure::Failure;
+use crate::output;
 
 static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 const WORKFLOW: &str = include_str!("workflow.yml");
@@ -36,11 +37,10 @@ pub(crate) fn run(
         *empty,
     )
     .map_err(Failure::Refused)?;
-    Ok(writeln!(
-        io::stdout(),
+    Ok(output::line(format_args!(
         "Made a project in {0}. Open it with `playbench -C {0}`",
         folder.display()
-    )?)
+    ))?)
 }
 
 /// Writes the whole sample, as the editor's welcome screen does.

@@ -9,6 +9,7 @@ use playbench_player::{Playable, Rendezvous, Setup};
 
 use crate::arguments::Play;
 use crate::failure::Failure;
+use crate::output;
 
 pub(crate) fn run(project: Project, arguments: Play) -> Result<(), Failure> {
     if let Some(newer) = project.newer_format() {
@@ -110,7 +111,7 @@ fn fresh_seed() -> u64 {
 pub(crate) fn find_game(project: &Project, name: &str) -> Result<&'static Playable, Failure> {
     let is_listed = project.games().any(|game| game.name == name) || !project.has_sound_manifest();
     let game = playbench_player::game(name)
-        .ok_or_else(|| Failure::Refused(format!("there is no game `{name}`")))?;
+        .ok_or_else(|| Failure::Refused(format!("there is no game `{}`", output::escape(name))))?;
     is_listed.then_some(game).ok_or_else(|| {
         Failure::Refused(format!(
             "this project does not have the game `{name}`: add it to `games` in playbench.ron"

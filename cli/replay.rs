@@ -1,6 +1,5 @@
 //! `replay`.
 
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 use playbench_core::Project;
@@ -11,12 +10,16 @@ use serde_json::json;
 
 use crate::arguments::Replay;
 use crate::failure::Failure;
-use crate::{inputs, play};
+use crate::{inputs, output, play};
 
 pub(crate) fn run(project: Project, arguments: &Replay) -> Result<ExitCode, Failure> {
     let file = &arguments.file;
     let refused = |reason: String| {
-        Failure::Refused(format!("`{}` cannot be replayed: {reason}", file.display()))
+        Failure::Refused(format!(
+            "`{}` cannot be replayed: {}",
+            file.display(),
+            output::escape(reason)
+        ))
     };
     let recording =
         Recording::from_bytes(inputs::contents_of(file).map_err(Failure::Refused)?.bytes())
@@ -51,10 +54,8 @@ pub(crate) fn run(project: Project, arguments: &Replay) -> Result<ExitCode, Fail
         state,
     } = playbench_games::replay(&project, &recording).map_err(refused)?;
     // A reader that stops early must not turn a failed replay into a passed one.
-    let _ = writeln!(
-        io::stdout(),
-        "{}",
-        json!({"event": "replayed", "same": difference.is_none(), "endings": updated.endings, "outcome": updated.outcome, "state": state})
+    let _ = output::line(
+        json!({"event": "replayed", "same": difference.is_none(), "endings": updated.endings, "outcome": updated.outcome, "state": state}),
     );
 
     if arguments.update {
@@ -72,7 +73,8 @@ pub(crate) fn run(project: Project, arguments: &Replay) -> Result<ExitCode, Fail
         (false, true) => "The content is the same, so the recording or the rules have changed",
     };
     Err(Failure::Refused(format!(
-        "`{}` no longer ends as recorded: {difference}\n{cause}. To accept the new ending, add --update",
-        file.display()
+        "`{}` no longer ends as recorded: {}\n{cause}. To accept the new ending, add --update",
+        file.display(),
+        output::escape(difference)
     )))
 }

@@ -1,7 +1,7 @@
 //! `solve`.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,7 +18,7 @@ use serde::Serialize;
 
 use crate::arguments::{LineFormat, Solve};
 use crate::failure::Failure;
-use crate::{inputs, levels, workers};
+use crate::{inputs, levels, output, workers};
 
 /// What is printed for one level.
 #[derive(Default, Serialize)]
@@ -122,12 +122,12 @@ fn print_in_order(
             } else {
                 line.text()
             };
-            bar.suspend(|| writeln!(io::stdout(), "{text}"))?;
+            bar.suspend(|| output::line(text))?;
             (next, solved) = (next + 1, solved + usize::from(line.solution.is_some()));
         }
     }
     if format == LineFormat::Text {
-        bar.suspend(|| writeln!(io::stdout(), "Solved {solved} of {}", next - first))?;
+        bar.suspend(|| output::line(format_args!("Solved {solved} of {}", next - first)))?;
     }
     Ok(solved)
 }

@@ -1,19 +1,21 @@
 //! The commands that take an address: `get`, `set`, `refs` and `rename`.
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use playbench_core::tooling::{EditError, Transaction, Workspace};
-use playbench_core::{Address, Finding, Project, SaveError, counted};
+use playbench_core::{Address, Finding, Project, counted};
 
 use crate::failure::Failure;
+use crate::output;
 
-/// How often an edit starts again because another writer got in first.
-const TRIES: usize = 100;
+/// A refusal of one line, whatever the names in it hold.
+fn refused(reason: String) -> Failure {
+    Failure::Refused(output::escape(reason))
+}
 
 pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {
-    let record = project.find(address).map_err(Failure::Refused)?;
-    let located = record.locate(address.steps()).map_err(Failure::Refused)?;
+    let record = project.find(address).map_err(refused)?;
+    let located = record.locate(address.steps()).map_err(refused)?;
     let spoils_it = |finding: &&Finding| match &finding.address {
         Some(faulty) => {
             faulty.is_within(&located.address)
@@ -33,17 +35,15 @@ pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {
             .find(spoils_it)
     }) {
         Some(finding) => Err(Failure::refused(finding)),
-        None => Ok(writeln!(
-            io::stdout(),
-            "{}",
-            located.value.unwrap_or_default()
-        )?),
+        None => Ok(output::line(located.value.unwrap_or_default())?),
     }
 }
 
 pub(crate) fn set(root: &Path, address: &Address, value: &str) -> Result<(), Failure> {
     let edit = |transaction: &mut Transaction| {
-        transaction.set_ron(address, value)?;
+        transaction
+            .set_ron(address, value)
+            .map_err(output::escape)?;
         transaction
             .new_errors()
             .first()
@@ -51,11 +51,10 @@ pub(crate) fn set(root: &Path, address: &Address, value: &str) -> Result<(), Fai
     };
     let set = edit_and_save(root, &format!("`{address}` is not set"), edit);
     if *address == address.record().field("id") {
-        writeln!(
-            io::stderr(),
+        output::message(format_args!(
             "note: with `playbench rename {} NEW_ID`, uses and players' saves follow an id. With `set` they do not",
             address.record()
-        )?;
+        ))?;
     }
     set
 }
@@ -64,19 +63,12 @@ pub(crate) fn refs(project: &Project, address: &Address) -> Result<(), Failure> 
     let uses = project.uses_of(address);
     // What is left of a record that is gone is just what someone may be looking for.
     if let (Err(reason), []) = (project.find(address), &uses[..]) {
-        return Err(Failure::Refused(reason));
+        return Err(refused(reason));
     }
-    let mut output = io::stdout().lock();
-    uses.iter().try_for_each(|used| {
-        writeln!(
-            output,
-            "{}:{}:{}: {}",
-            used.file,
-            used.line,
-            used.column,
-            used.holder()
-        )
-    })?;
+    for used in &uses {
+        let (file, line, column) = (&used.file, used.line, used.column);
+        output::line(format_args!("{file}:{line}:{column}: {}", used.holder()))?;
+    }
     project
         .doubt_about_uses(address.collection())
         .map_or(Ok(()), |cause| {
@@ -89,14 +81,14 @@ pub(crate) fn refs(project: &Project, address: &Address) -> Result<(), Failure> 
 pub(crate) fn rename(root: &Path, address: &Address, id: &str) -> Result<(), Failure> {
     let edit = |transaction: &mut Transaction| {
         let uses = transaction.project().uses_of(address).len();
-        transaction.rename(address, id).map(|()| uses)
+        transaction.rename(address, id).map_err(output::escape)?;
+        Ok(uses)
     };
     let uses = edit_and_save(root, &format!("`{address}` is not renamed"), edit)?;
-    Ok(writeln!(
-        io::stdout(),
+    Ok(output::line(format_args!(
         "Renamed {address} to {id}, and {}",
         counted(uses, "use")
-    )?)
+    ))?)
 }
 
 /// Makes an edit on what is on disk, and makes it anew if another writer gets in first.
@@ -105,18 +97,7 @@ pub(crate) fn edit_and_save<T>(
     refusal: &str,
     edit: impl Fn(&mut Transaction) -> Result<T, EditError>,
 ) -> Result<T, Failure> {
-    let refused = |reason: &dyn std::fmt::Display| Failure::Refused(format!("{refusal}: {reason}"));
-    let mut tries = 0..TRIES;
-    loop {
-        let mut workspace = Workspace::open(root, playbench_schemas::games())?;
-        let mut transaction = Transaction::new(workspace.project(), "");
-        let outcome = edit(&mut transaction).map_err(|error| refused(&error))?;
-        workspace
-            .apply(transaction, None)
-            .map_err(|error| refused(&error))?;
-        match workspace.save_as_read() {
-            Err(SaveError::ChangedOnDisk(_)) if tries.next().is_some() => {}
-            saved => return saved.map(|_| outcome).map_err(|error| refused(&error)),
-        }
-    }
+    Workspace::open(root, playbench_schemas::games())?
+        .edit_and_save(edit)
+        .map_err(|error| Failure::Refused(format!("{refusal}: {error}")))
 }

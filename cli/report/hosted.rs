@@ -8,6 +8,7 @@ use playbench_core::{Finding, Severity};
 use serde_json::{Value as Json, json};
 
 use super::Report;
+use crate::output::escape;
 
 /// What is escaped in the path of a URI.
 const IN_URI: &AsciiSet = &NON_ALPHANUMERIC
@@ -47,11 +48,7 @@ fn message(finding: &Finding) -> String {
 /// Workflow commands, which GitHub shows at the lines of a pull request.
 pub(super) fn github(report: &Report<'_>) -> String {
     let prefix = prefix(report.project.root());
-    let data = |text: &str| {
-        text.replace('%', "%25")
-            .replace('\r', "%0D")
-            .replace('\n', "%0A")
-    };
+    let data = |text: &str| escape(text).replace('%', "%25");
     let command = |finding: &Finding| {
         let level = if finding.severity == Severity::Note {
             "notice".to_owned()
@@ -61,12 +58,17 @@ pub(super) fn github(report: &Report<'_>) -> String {
         let file = data(&format!("{prefix}{}", finding.file))
             .replace(':', "%3A")
             .replace(',', "%2C");
+        let help = finding
+            .help
+            .iter()
+            .map(|help| format!("%0Ahelp: {}", data(help)));
         format!(
-            "::{level} file={file},line={},col={},title={}::{}\n",
+            "::{level} file={file},line={},col={},title={}::{}{}\n",
             finding.line,
             finding.column,
             finding.code,
-            data(&message(finding))
+            data(&finding.message),
+            String::from_iter(help)
         )
     };
     report.findings.iter().map(command).collect::<String>() + &report.summary()

@@ -10,6 +10,7 @@ use playbench_games::Memo;
 use serde::Serialize;
 
 use crate::arguments::Format;
+use crate::output;
 
 /// Its JSON is the `json` format.
 #[derive(Serialize)]
@@ -43,13 +44,13 @@ impl<'a> Report<'a> {
     }
 
     pub(crate) fn print(&self, format: Format) -> io::Result<()> {
-        let text = match format {
-            Format::Text => return anstream::stdout().write_all(text::render(self).as_bytes()),
-            Format::Json => serde_json::to_string(self)?,
-            Format::Github => hosted::github(self),
-            Format::Sarif => hosted::sarif(self).to_string(),
-        };
-        writeln!(io::stdout(), "{text}")
+        match format {
+            // It has colours of its own, so it escapes users' text before it adds them.
+            Format::Text => anstream::stdout().write_all(text::render(self).as_bytes()),
+            Format::Json => output::line(serde_json::to_string(self)?),
+            Format::Github => writeln!(io::stdout(), "{}", hosted::github(self)),
+            Format::Sarif => output::line(hosted::sarif(self)),
+        }
     }
 
     fn summary(&self) -> String {

@@ -4,6 +4,7 @@ use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use playbench_core::{Finding, Severity, counted};
 
 use super::Report;
+use crate::output::escape;
 
 /// Past this many findings only their number is printed.
 const SHOWN_FINDINGS: usize = 200;
@@ -40,22 +41,35 @@ fn render_finding(finding: &Finding, source: &str) -> String {
         Severity::Warning => Level::WARNING,
         _ => Level::NOTE,
     };
-    let title = level.primary_title(&finding.message).id(finding.code);
+    let title = level
+        .primary_title(escape(&finding.message))
+        .id(finding.code);
+    let path = escape(&finding.file);
     let group = match quotation(finding, source) {
-        Some((line, marked)) => title.element(
-            Snippet::source(line)
-                .line_start(finding.line as usize)
-                .path(finding.file.as_str())
-                .annotation(AnnotationKind::Primary.span(marked)),
-        ),
+        Some((line, marked)) => {
+            let shown = escape(line);
+            let [start, end] = [marked.start, marked.end].map(|offset| {
+                let after = escape(format_args!("_{}", &line[offset..])).len() - 1;
+                shown.floor_char_boundary(shown.len().saturating_sub(after))
+            });
+            title.element(
+                Snippet::source(shown)
+                    .line_start(finding.line as usize)
+                    .path(path)
+                    .annotation(AnnotationKind::Primary.span(start..end)),
+            )
+        }
         None => title.element(
-            Origin::path(finding.file.as_str())
+            Origin::path(path)
                 .line(finding.line as usize)
                 .char_column(finding.column as usize),
         ),
     };
-    Renderer::styled()
-        .render(&[group.elements(finding.help.iter().map(|help| Level::HELP.message(help)))])
+    let help = finding
+        .help
+        .iter()
+        .map(|help| Level::HELP.message(escape(help)));
+    Renderer::styled().render(&[group.elements(help)])
 }
 
 /// The line of a finding, and the part of it that is at fault.

@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, Write};
 use std::sync::mpsc::{self, SyncSender};
 
-use playbench_core::{Live, Project, Watching, suggestion};
+use playbench_core::{Finding, Live, Project, Watching, suggestion};
 use playbench_games::{Game, MOST_TICKS};
 use serde_json::{Value as Json, json};
 
@@ -104,7 +104,7 @@ fn read_lines(sender: &SyncSender<Message>) {
 
 pub(crate) fn print(event: &Json) -> io::Result<()> {
     let mut output = io::stdout().lock();
-    writeln!(output, "{event}")?;
+    writeln!(output, "{}", Finding::escape(&event.to_string()))?;
     output.flush()
 }
 
@@ -114,7 +114,7 @@ fn warn<G: Game>(host: &mut Host<G>) {
     let _ = host
         .take_warnings()
         .iter()
-        .try_for_each(|warning| writeln!(io::stderr(), "warning: {warning}"));
+        .try_for_each(|warning| writeln!(io::stderr(), "warning: {}", Finding::escape(warning)));
 }
 
 fn offer<G: Game>(host: &mut Host<G>, project: Option<Project>) -> Result<(), HeadlessError> {
