@@ -370,7 +370,7 @@ fn a_faulty_id_is_not_also_a_missing_reference() {
 fn text_that_is_not_utf8_is_a_finding() {
     let (korean, ..) =
         encoding_rs::EUC_KR.encode("(\n  id: \"a\", // 한국어로 쓴 긴 설명입니다\n  price: 1)");
-    assert_snapshot!(report(&project(&[("items/all.ron", &korean)])), @r"error[not-utf8] items/all.ron:2:15: this file is not UTF-8; it looks like EUC-KR (save it as UTF-8 in your text editor)");
+    assert_snapshot!(report(&project(&[("items/all.ron", &korean)])), @r"error[not-utf8] items/all.ron:2:15: this file is not UTF-8 (save it as UTF-8 in your text editor)");
 }
 
 #[test]
