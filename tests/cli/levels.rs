@@ -103,6 +103,9 @@ fn solve_reads_a_grid_and_keeps_to_its_time_limit() {
 #[test]
 fn import_keeps_title_author_and_solution_and_a_second_one_changes_nothing() {
     let sandbox = Sandbox::sample();
+    let manifest = sandbox.read("playbench.ron");
+    let declared = manifest.replace("format: 1,", "format: 1, encoding: \"windows-1252\",");
+    sandbox.write("playbench.ron", declared);
     sandbox.write(
         "my.set.xsb",
         encoding_rs::WINDOWS_1252
@@ -140,6 +143,10 @@ fn import_keeps_title_author_and_solution_and_a_second_one_changes_nothing() {
             .output,
         "Imported 2 stages: 0 new, 0 changed\n"
     );
+    // An export is UTF-8, whatever the project declares.
+    sandbox.run(&["export", "stages", "all.xsb"]).succeeded();
+    let again = sandbox.run(&["import", "stages", "all.xsb"]).succeeded();
+    assert_eq!(again.output, "Imported 26 stages: 0 new, 0 changed\n");
 }
 
 #[test]

@@ -16,7 +16,7 @@ pub(crate) use scribe::Unwritten;
 
 use crate::balance::Errand;
 use crate::commands::{Command, Exit, Subject};
-use crate::dialogs::{Dialog, NotSaved, Recovery};
+use crate::dialogs::{CutOffSave, Dialog, NotSaved, Recovery};
 use crate::dock::Tab;
 use crate::job::Job;
 use crate::journal::{self, Claim, Journal};
@@ -259,7 +259,7 @@ impl Desk {
 
     fn report_recovery(&mut self) {
         if let Some(report) = self.workspace.take_recovery() {
-            self.complain(format!("Earlier, {report}"));
+            self.ask(CutOffSave(report));
         }
     }
 

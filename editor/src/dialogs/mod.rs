@@ -16,7 +16,7 @@ pub(crate) use keep::KeepPlay;
 use playbench_player::window::theme::colors;
 pub(crate) use preview::Preview;
 pub(crate) use records::{Delete, NewRecord, Rename, UseAsset};
-pub(crate) use trust::{NotSaved, Recovery, Unsaved, conflict};
+pub(crate) use trust::{CutOffSave, NotSaved, Recovery, Unsaved, conflict};
 
 use crate::desk::Desk;
 use crate::form::FIELD_MARGIN;

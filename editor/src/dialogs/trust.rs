@@ -49,6 +49,17 @@ impl Dialog for NotSaved {
     }
 }
 
+/// Says what was done about a save that was cut off.
+pub(crate) struct CutOffSave(pub(crate) String);
+
+impl Dialog for CutOffSave {
+    fn show(&mut self, ui: &mut Ui, _: &mut Desk) -> Option<()> {
+        ui.heading("A save was cut off");
+        ui.label(format!("Earlier, {}.", self.0));
+        choice(ui, true, &["OK"]).map(drop)
+    }
+}
+
 /// Offers back the work of an editor that did not close in the usual way.
 pub(crate) struct Recovery {
     claim: Option<Claim>,
