@@ -4,9 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
-use playbench_core::tooling::Encoding;
+use playbench_core::tooling::{Encoding, Prefer};
 use playbench_core::{Address, Watching};
 
 /// Edit game content, play it live and check it in CI.
@@ -187,6 +187,16 @@ pub(crate) struct Import {
     /// The file's encoding, such as euc-kr or shift_jis [default: the project's, else utf-8]
     #[arg(long, value_name = "LABEL")]
     pub(crate) encoding: Option<Encoding>,
+    /// Whose value to keep where both have changed it since the export [default: refuse]
+    #[arg(long, value_name = "SIDE", value_parser = side())]
+    pub(crate) prefer: Option<Prefer>,
+}
+
+fn side() -> impl TypedValueParser<Value = Prefer> {
+    PossibleValuesParser::new(["file", "project"]).map(|side| match &*side {
+        "file" => Prefer::File,
+        _ => Prefer::Project,
+    })
 }
 
 #[derive(Args)]

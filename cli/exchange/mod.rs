@@ -83,6 +83,8 @@ pub(crate) fn import(root: &Path, arguments: &arguments::Import) -> Result<(), F
     let encoding = arguments.encoding.unwrap_or(project.encoding());
     let options = ImportOptions {
         encoding: arguments.encoding,
+        prefer: arguments.prefer,
+        ..ImportOptions::default()
     };
     let has_levels = is_stages
         && (stages::is_level_file(file) || levels::is_grid(file))

@@ -8,8 +8,8 @@ pub use crate::contents::Contents;
 pub use crate::edit::{Design, EditError, FieldKind, Presence, PreviewLine, Redesign, Transaction};
 pub use crate::encoding::{Encoding, MalformedText};
 pub use crate::exchange::{
-    Column, DecimalMark, FileExportError, Import, ImportError, ImportOptions, Reading, Table,
-    block_from_text, is_table, text_from_block, typed_number,
+    Column, Conflict, DecimalMark, FileExportError, Import, ImportError, ImportOptions, Prefer,
+    Reading, Table, block_from_text, is_table, text_from_block, typed_number,
 };
 pub use crate::files::Files;
 pub use crate::folder::{read_file, real_path};

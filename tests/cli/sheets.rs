@@ -176,3 +176,184 @@ fn an_export_never_lands_on_the_projects_own_content() {
         .failed_with(1, "must end in .csv, .tsv, .txt, .xlsx or .json");
     assert_eq!(sandbox.read("sokoban/stages/doorstep.csv"), before);
 }
+
+#[test]
+fn a_workbook_does_not_revert_what_was_done_since_its_export() {
+    let sandbox = with_prices(&[("E2", "20", "21")]);
+    sandbox
+        .run(&["set", "furniture/chair.price", "99"])
+        .succeeded();
+    let said = sandbox
+        .run(&["import", "furniture", "shop.xlsx"])
+        .succeeded()
+        .output;
+    assert_eq!(
+        said,
+        "desk.price 20 → 21\nImported 24 records: 0 new, 1 changed\n"
+    );
+    assert_eq!(sandbox.get("furniture/chair.price"), 99);
+
+    sandbox
+        .run(&["set", "furniture/desk.price", "30"])
+        .succeeded();
+    let import = ["import", "furniture", "shop.xlsx", "--prefer", "file"];
+    sandbox.run(&import[..3]).failed_with(
+        1,
+        "cell E2 (desk.price): it was changed to `21` here, and to `30` in the project",
+    );
+    sandbox.run(&import).succeeded();
+    assert_eq!(
+        [
+            sandbox.get("furniture/desk.price"),
+            sandbox.get("furniture/chair.price")
+        ],
+        [21, 99]
+    );
+}
+
+#[test]
+fn an_export_replaces_an_untouched_export_and_nothing_else_unless_forced() {
+    let sandbox = Sandbox::sample();
+    for (round, (collection, file)) in (1..).zip([
+        ("furniture", "a.xlsx"),
+        ("furniture", "a.csv"),
+        ("furniture", "a.json"),
+        ("stages", "a.xsb"),
+    ]) {
+        let (export, read) = (["export", collection, file, "--force"], || {
+            std::fs::read(sandbox.path(file)).unwrap()
+        });
+        sandbox.run(&export[..3]).succeeded();
+        let first = read();
+        sandbox
+            .run(&["set", "furniture/desk.price", &format!("{round}")])
+            .succeeded();
+        sandbox
+            .run(&[
+                "set",
+                "stages/doorstep.author",
+                &format!("Some(\"{round}\")"),
+            ])
+            .succeeded();
+        sandbox.run(&export[..3]).succeeded();
+        let second = read();
+        assert_ne!(second, first, "{file}");
+
+        let edited = [&second[..], b"my work"].concat();
+        sandbox.write(file, &edited);
+        sandbox.run(&export[..3]).failed_with(1, "`--force`");
+        assert_eq!(read(), edited, "{file}");
+        sandbox.run(&export).succeeded();
+        assert_eq!(read(), second, "{file}");
+    }
+}
+
+#[test]
+fn a_number_that_is_shown_as_other_text_is_refused() {
+    let (sandbox, mut workbook) = (Sandbox::sample(), Workbook::new());
+    let sheet = workbook.add_worksheet();
+    sheet
+        .write_row(0, 0, ["id", "name.en", "price"])
+        .unwrap()
+        .write_column(1, 0, ["desk", "chair", "bed"])
+        .unwrap();
+    sheet
+        .write_column(1, 1, ["Desk", "Chair", "Bed"])
+        .unwrap()
+        .write_column(1, 2, [1, 2, 3])
+        .unwrap();
+    for (row, column, number, format) in [
+        (1, 1, 0.25, "0%"),
+        (2, 2, 1.0, "0%"),
+        (3, 1, 2e18, "General"),
+        (3, 2, 1200.0, "#,##0"),
+        (4, 0, 7.0, "000"),
+    ] {
+        sheet
+            .write_with_format(row, column, number, &Format::new().set_num_format(format))
+            .unwrap();
+    }
+    sandbox.write("shop.xlsx", workbook.save_to_buffer().unwrap());
+    insta::assert_snapshot!(sandbox.run(&["import", "furniture", "shop.xlsx"]).errors.replace(": format the column as text, and type it again", ""), @r"
+    error: shop.xlsx: cell B2 (desk.name.en): the spreadsheet has made the number `0.25` of it, which is shown otherwise, by the format `0%`
+    shop.xlsx: cell C3 (chair.price): the spreadsheet has made the number `1` of it, which is shown otherwise, by the format `0%`
+    shop.xlsx: cell B4 (bed.name.en): the spreadsheet has made the number `2000000000000000000` of it, which has lost its last digits
+    shop.xlsx: cell A5: the spreadsheet has made the number `7` of it, which is shown otherwise, by the format `000`
+    Nothing is imported
+    ");
+}
+
+#[test]
+fn a_workbook_gives_the_values_that_its_user_sees() {
+    let (sandbox, mut workbook) = (Sandbox::sample(), Workbook::new());
+    let visible = workbook.add_worksheet();
+    visible
+        .write_row(0, 0, ["id", "name.en"])
+        .unwrap()
+        .write(1, 0, "desk")
+        .unwrap()
+        .write(1, 1, 1_234_567_890_123_456.0)
+        .unwrap();
+    let hidden = workbook
+        .add_worksheet()
+        .set_name("furniture")
+        .unwrap()
+        .set_hidden(true);
+    hidden
+        .write_row(0, 0, ["id", "name.en"])
+        .unwrap()
+        .write_row(1, 0, ["desk", "Old"])
+        .unwrap();
+    sandbox.write("shop.xlsx", workbook.save_to_buffer().unwrap());
+    sandbox
+        .run(&["import", "furniture", "shop.xlsx"])
+        .succeeded();
+    assert_eq!(sandbox.get("furniture/desk.name.en"), "1234567890123456");
+}
+
+#[test]
+fn import_and_solve_take_an_encoding() {
+    let sandbox = Sandbox::sample();
+    sandbox.write("names.txt", b"id\tname.ko\ndesk\t\xc0\xc7\xc0\xda\n");
+    let import = ["import", "furniture", "names.txt", "--encoding", "euc-kr"];
+    sandbox
+        .run(&import[..3])
+        .failed_with(1, "names.txt: line 2 is not UTF-8 text");
+    sandbox.run(&import).succeeded();
+    assert_eq!(sandbox.get("furniture/desk.name.ko"), "의자");
+
+    sandbox.write("set.sok", b"\xc0\xc7\xc0\xda\n#####\n#@$.#\n#####\n");
+    let solve = ["solve", "set.sok", "--encoding", "euc-kr"];
+    sandbox
+        .run(&solve[..2])
+        .failed_with(1, "line 1 is not UTF-8 text");
+    assert!(sandbox.run(&solve).succeeded().output.contains("(의자)"));
+    let manifest = sandbox
+        .read("playbench.ron")
+        .replace("format: 1,", "format: 1, encoding: \"euc-kr\",");
+    sandbox.write("playbench.ron", manifest);
+    assert!(
+        sandbox
+            .run(&solve[..2])
+            .succeeded()
+            .output
+            .contains("(의자)")
+    );
+    sandbox
+        .run(&["solve", "set.sok", "--encoding", "klingon"])
+        .failed_with(2, "there is no encoding `klingon`");
+}
+
+#[test]
+fn a_stage_drops_its_margins_and_may_have_short_rows() {
+    let sandbox = Sandbox::sample();
+    sandbox.write(
+        "sokoban/stages/new.csv",
+        b"\xc7\xf6\xb0\xfc,,,,,,\n,,,,,,\n,0,0,0,0,0,\n,0,5,3,2,0\n,0,0,0,0\n,,,,,,\n",
+    );
+    assert_eq!(
+        sandbox.get("stages/new.grid"),
+        serde_json::json!([[0, 0, 0, 0, 0], [0, 5, 3, 2, 0], [0, 0, 0, 0, 4]])
+    );
+    sandbox.run(&["check", "--deny-warnings"]).succeeded();
+}

@@ -1,11 +1,13 @@
 //! The text of a cell: how a value is shown in one, and how what a person put there is read.
 
+use std::borrow::Cow;
+
 use serde_json::Value as Json;
 use unicode_normalization::UnicodeNormalization;
 
 use super::columns::{Column, Table};
-use super::mangled;
 use super::numbers::{self, DecimalMark};
+use super::{garbled, mangled};
 use crate::schema::{Form, Role, Schema, ShapeId, same_value};
 use crate::wording::{quoted, suggestion};
 
@@ -41,7 +43,7 @@ impl Table {
         text: &str,
         mark: DecimalMark,
     ) -> Result<Reading, String> {
-        if alike(text, &self.text(column, old)) {
+        if self.alike(column, text, &self.text(column, old)) {
             return Ok(Reading::Same);
         }
         let schema = &self.collection.schema;
@@ -52,7 +54,7 @@ impl Table {
                     .map_err(|_| "a grid looks like `[[0,0],[0,1]]`")?
                     .into(),
             ),
-            Some(shape) if text.trim().is_empty() => self.blank(column, shape)?,
+            Some(shape) if self.is_blank(column, text) => self.blank(column, shape)?,
             Some(shape) => Some(schema.read_cell(shape, text, mark)?),
         };
         let is_same = new.as_ref().is_some_and(|new| {
@@ -74,12 +76,43 @@ impl Table {
         mark: DecimalMark,
     ) -> Result<Reading, String> {
         let shown = self.text(column, old);
-        match mangled::harm(&shown, text).filter(|_| {
-            !self.is_numeric(column) && !matches!(self.form(column), Form::Bool | Form::Enum(_))
-        }) {
-            Some(harm) if !alike(text, &shown) => Err(harm),
-            _ => self.read(column, old, text, mark),
+        if self.alike(column, text, &shown) {
+            return Ok(Reading::Same);
         }
+        let is_english = column.is_language
+            && column
+                .path
+                .last()
+                .is_some_and(|language| language.split(['-', '_']).next() == Some("en"));
+        let harm = match self.form(column) {
+            Form::Integer(_) if mangled::has_lost_last_digits(&shown, text) => {
+                mangled::harm(&shown, text)
+            }
+            Form::Float(_) if numbers::is_shortened_to_fit(old, text) => return Ok(Reading::Same),
+            Form::Integer(_) | Form::Float(_) | Form::Bool | Form::Enum(_) => None,
+            Form::Any if old.is_boolean() || old.is_number() => None,
+            _ => garbled::harm(&shown, text, is_english).or_else(|| mangled::harm(&shown, text)),
+        };
+        harm.map_or_else(|| self.read(column, old, text, mark), Err)
+    }
+
+    /// A cell without the spaces around it, unless it holds text, of which they are a part.
+    fn significant<'a>(&self, column: &Column, text: &'a str) -> &'a str {
+        match self.form(column) {
+            Form::String {
+                role: Role::Plain, ..
+            } if !column.is_id() => text,
+            _ => text.trim(),
+        }
+    }
+
+    pub(super) fn is_blank(&self, column: &Column, text: &str) -> bool {
+        self.significant(column, text).is_empty()
+    }
+
+    /// Whether two cells differ only as a trip through a spreadsheet makes them.
+    fn alike(&self, column: &Column, a: &str, b: &str) -> bool {
+        a == b || normalized(self.significant(column, a)) == normalized(self.significant(column, b))
     }
 
     /// What an empty cell stands for.
@@ -199,6 +232,7 @@ impl Schema {
             Form::List { .. } if !word.starts_with('[') => {
                 return self.parse(shape, &format!("[{word}\n]"));
             }
+            Form::Any if matches!(word, "TRUE" | "FALSE") => (word == "TRUE").into(),
             Form::Any
                 if word.starts_with(char::is_alphabetic)
                     && !matches!(word, "true" | "false" | "None") =>
@@ -211,16 +245,15 @@ impl Schema {
     }
 }
 
-/// Whether two texts differ only as a trip through a spreadsheet makes them.
-fn alike(a: &str, b: &str) -> bool {
-    let letters = |text: &str| {
-        text.trim()
-            .replace("\r\n", "\n")
-            .replace('\r', "\n")
-            .nfc()
-            .collect::<String>()
-    };
-    a == b || letters(a) == letters(b)
+/// Text with the line breaks and the Unicode form that spreadsheets change made the same.
+pub(super) fn normalized(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() && !text.contains('\r') {
+        return text.into();
+    }
+    text.replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .nfc()
+        .collect()
 }
 
 /// A name without its case, spaces and punctuation.

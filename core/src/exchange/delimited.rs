@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use serde_json::Value as Json;
 
+use super::base::{BASE_COLUMN, Base};
 use super::columns::Table;
 use super::header::Header;
 use super::rows::{Content, Row, Rows};
@@ -51,7 +52,8 @@ pub(super) fn write(table: &Table, records: &[Json], delimiter: u8) -> String {
         .columns
         .iter()
         .map(|column| guarded(&column.name).into());
-    let mut text = BYTE_ORDER_MARK.to_owned() + &line(names.collect());
+    let mut text =
+        BYTE_ORDER_MARK.to_owned() + &line(names.chain([BASE_COLUMN.to_owned()]).collect());
     for record in records {
         let cells = table.columns.iter().map(|column| {
             let value = column.value(record);
@@ -62,7 +64,7 @@ pub(super) fn write(table: &Table, records: &[Json], delimiter: u8) -> String {
                 guarded(&text).into()
             }
         });
-        text += &line(cells.collect());
+        text += &line(cells.chain([Base::cell(table, record)]).collect());
     }
     text
 }

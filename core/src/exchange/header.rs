@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::base::BASE_COLUMN;
 use super::cell::{loosely, only};
 use super::columns::{Column, Table};
-use super::rows::Row;
+use super::rows::{Content, Row};
 use crate::wording::{quoted, suggestion};
 
 /// The header is among this many rows that are not empty.
@@ -17,6 +18,17 @@ pub(super) struct Header<'a> {
     pub(super) ids: usize,
     /// Each other column of the sheet that is read, with what it is.
     pub(super) columns: Vec<(usize, &'a Column)>,
+    /// The column that an export has added for merging.
+    pub(super) base: Option<usize>,
+    /// In an exported sheet, the columns that the collection may have had then.
+    pub(super) unknown: Vec<Unknown>,
+}
+
+/// A column that the collection does not have.
+pub(super) struct Unknown {
+    pub(super) index: usize,
+    pub(super) name: String,
+    pub(super) fault: String,
 }
 
 /// The names of a table's columns, as a header may spell them.
@@ -83,52 +95,88 @@ impl<'a> Header<'a> {
             )]);
         };
         let (row, names) = (&rows[position], Names::of(table));
-        let (mut columns, mut faults) = (Vec::<(usize, &Column)>::new(), Vec::new());
-        for (index, cell) in &row.cells {
-            let (name, place) = (cell.text().unwrap_or_default(), row.cell_name(*index));
-            match names.find(name) {
-                Some(column) => match columns
-                    .iter()
-                    .find(|(_, earlier)| earlier.name == column.name)
-                {
-                    Some((first, _)) => faults.push(format!(
-                        "{place}: the column `{}` is in {} too",
-                        column.name,
-                        row.cell_name(*first)
-                    )),
-                    None => columns.push((*index, column)),
-                },
-                None if is_left_out(name) => {}
-                None if let Some(language) = other_language(table, name) => {
-                    faults.push(format!(
-                        "{place}: {} is not one of the project's languages: add it to `languages` \
-                         in playbench.ron first",
-                        quoted(language)
-                    ));
+        let is_base = |cell: &Content| {
+            cell.text()
+                .is_ok_and(|name| name.trim().eq_ignore_ascii_case(BASE_COLUMN))
+        };
+        let mut header = Self {
+            position,
+            ids: 0,
+            columns: Vec::new(),
+            base: row
+                .filled()
+                .find(|(_, cell)| is_base(cell))
+                .map(|(index, _)| index),
+            unknown: Vec::new(),
+        };
+        let (mut seen, mut faults) = (HashMap::new(), Vec::new());
+        for (index, cell) in row.filled() {
+            let (name, place) = (cell.text().unwrap_or_default().trim(), row.cell_name(index));
+            let fault = match names.find(name) {
+                Some(column) => {
+                    match seen.insert(&column.name, index) {
+                        Some(first) => faults.push(format!(
+                            "{place}: the column `{}` is in {} too",
+                            column.name,
+                            row.cell_name(first)
+                        )),
+                        None if column.is_id() => header.ids = index,
+                        None => header.columns.push((index, column)),
+                    }
+                    continue;
                 }
-                None => faults.push(format!(
+                None if is_left_out(name) => continue,
+                None if let Some(language) = other_language(table, name) => format!(
+                    "{place}: {} is not one of the project's languages: add it to `languages` in \
+                     playbench.ron first",
+                    quoted(language)
+                ),
+                None => format!(
                     "{place}: `{}` has no column {}: {} (to leave a column out, start its name \
                      with #)",
                     table.collection.name,
                     quoted(name),
                     suggestion(name, all())
-                )),
+                ),
+            };
+            match header.base {
+                Some(_) => header.unknown.push(Unknown {
+                    index,
+                    name: name.to_owned(),
+                    fault,
+                }),
+                None => faults.push(fault),
             }
         }
-        let ids = columns
-            .iter()
-            .find(|(_, column)| column.is_id())
-            .map_or(0, |(index, _)| *index);
-        columns.retain(|(_, column)| !column.is_id());
         if faults.is_empty() {
-            Ok(Self {
-                position,
-                ids,
-                columns,
-            })
+            Ok(header)
         } else {
             Err(faults)
         }
+    }
+
+    /// The columns that a row reaches.
+    pub(super) fn columns_of(&self, row: &Row) -> std::slice::Iter<'_, (usize, &'a Column)> {
+        self.columns[..self
+            .columns
+            .partition_point(|(index, _)| *index < row.width)]
+            .iter()
+    }
+
+    /// The column at `index`, if it holds values.
+    pub(super) fn column(&self, index: usize) -> Option<&'a Column> {
+        let found = self.columns.binary_search_by_key(&index, |(own, _)| *own);
+        Some(self.columns[found.ok()?].1)
+    }
+
+    /// Whether the column at `index` is meant for the import, and not for people or for merging.
+    pub(super) fn reads(&self, index: usize) -> bool {
+        index == self.ids
+            || self.column(index).is_some()
+            || self
+                .unknown
+                .binary_search_by_key(&index, |unknown| unknown.index)
+                .is_ok()
     }
 }
 

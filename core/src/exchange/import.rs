@@ -1,5 +1,6 @@
 //! Brings a file's records into a collection: matched by id, and all of them or none.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::Path;
@@ -8,14 +9,15 @@ use serde_json::{Map, Value as Json};
 
 use super::columns::Table;
 use super::header::Header;
+use super::merge::{Conflict, Prefer};
 use super::{Format, delimited, json, mangled, sheet};
 use crate::address::{Address, Step};
 use crate::contents::Contents;
 use crate::edit::Transaction;
-use crate::encoding::Encoding;
+use crate::encoding::{Encoding, MalformedText};
 use crate::finding::Finding;
 use crate::id;
-use crate::project::{Change, Project};
+use crate::project::{Change, Project, Record};
 use crate::schema::same_value;
 use crate::wording::quoted;
 
@@ -40,33 +42,48 @@ pub struct Import {
 pub struct ImportOptions {
     /// The file's encoding, where it is not the project's.
     pub encoding: Option<Encoding>,
+    /// How the conflicts at these addresses are decided.
+    pub choices: HashMap<Address, Prefer>,
+    /// How any other conflict is decided. With none, it stops the import.
+    pub prefer: Option<Prefer>,
 }
 
-/// All that keeps a file from being imported. Each fault names its place and its cause.
+/// All that keeps a file from being imported.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ImportError(Vec<String>);
+pub enum ImportError {
+    /// Each names its place and its cause.
+    Faults(Vec<String>),
+    /// It is in another encoding.
+    Malformed(MalformedText),
+    /// It is sound, and these have to be decided.
+    Conflicts(Vec<Conflict>),
+}
 
 impl ImportError {
     /// A line for each fault.
-    pub fn lines(&self) -> impl Iterator<Item = String> {
-        let untold = self.0.len().saturating_sub(TOLD_FAULTS);
-        self.0
-            .iter()
-            .take(TOLD_FAULTS)
-            .cloned()
-            .chain((untold > 0).then(|| format!("and {untold} more")))
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = match self {
+            Self::Faults(faults) => faults.clone(),
+            Self::Malformed(malformed) => vec![malformed.with_fix()],
+            Self::Conflicts(conflicts) => conflicts.iter().map(Conflict::to_string).collect(),
+        };
+        if lines.len() > TOLD_FAULTS {
+            let untold = lines.drain(TOLD_FAULTS..).count();
+            lines.push(format!("and {untold} more"));
+        }
+        lines
     }
 }
 
 impl fmt::Display for ImportError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.lines().collect::<Vec<_>>().join("\n"))
+        formatter.write_str(&self.lines().join("\n"))
     }
 }
 
 impl From<String> for ImportError {
     fn from(fault: String) -> Self {
-        Self(vec![fault])
+        Self::Faults(vec![fault])
     }
 }
 
@@ -79,6 +96,24 @@ pub(super) struct Incoming<'a> {
     /// The fields that the file speaks of. One with no value is taken away.
     pub(super) fields: Vec<(String, Option<Json>)>,
     pub(super) place: Locator<'a>,
+}
+
+/// What has been read from a file.
+#[derive(Default)]
+pub(super) struct Parsed<'a> {
+    pub(super) records: Vec<Incoming<'a>>,
+    pub(super) faults: Vec<String>,
+    pub(super) conflicts: Vec<Conflict>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Parsed<'_> {
+    pub(super) fn refused(fault: String) -> Self {
+        Self {
+            faults: vec![fault],
+            ..Self::default()
+        }
+    }
 }
 
 /// Whether a CSV file is a table of a collection's records, not the grid of one.
@@ -112,7 +147,7 @@ impl Project {
         let text = |encoding: Encoding| {
             encoding
                 .decode(contents.bytes())
-                .map_err(|error| error.with_fix())
+                .map_err(ImportError::Malformed)
         };
         let rows = match Format::of(file)? {
             Format::Json => {
@@ -137,20 +172,32 @@ impl Project {
             #[cfg(feature = "workbooks")]
             Format::Workbook => super::workbook::read(&table, contents.bytes())?,
         };
-        let header = Header::find(&table, &rows.rows).map_err(ImportError)?;
-        self.take_in(&table, file, sheet::read(self, &table, &header, &rows))
+        let header = Header::find(&table, &rows.rows).map_err(ImportError::Faults)?;
+        self.take_in(
+            &table,
+            file,
+            sheet::read(self, &table, &header, &rows, options),
+        )
     }
 
     fn take_in(
         &self,
         table: &Table,
         file: &Path,
-        (records, mut faults): (Vec<Incoming<'_>>, Vec<String>),
+        Parsed {
+            records,
+            mut faults,
+            conflicts,
+            notes,
+        }: Parsed<'_>,
     ) -> Result<Import, ImportError> {
         let collection = &table.collection.name;
         faults.extend(self.id_faults(collection, &records));
         if !faults.is_empty() {
-            return Err(ImportError(faults));
+            return Err(ImportError::Faults(faults));
+        }
+        if !conflicts.is_empty() {
+            return Err(ImportError::Conflicts(conflicts));
         }
         let (mut edits, mut new) = (Vec::new(), Vec::new());
         for record in &records {
@@ -205,12 +252,18 @@ impl Project {
                 changes: transaction.project().changes_since(self, collection),
                 records: records.len(),
                 transaction,
-                notes: Vec::new(),
+                notes,
             }),
-            errors => Err(ImportError(
+            errors => Err(ImportError::Faults(
                 errors.iter().map(|finding| placed(finding)).collect(),
             )),
         }
+    }
+
+    pub(super) fn by_former_id(&self, collection: &str) -> HashMap<Cow<'_, str>, Record<'_>> {
+        self.records(collection)
+            .flat_map(|record| record.former_ids().map(move |former| (former, record)))
+            .collect()
     }
 
     /// The ids that stand twice, that cannot be ids, or that are a known record's in disguise.
@@ -221,10 +274,7 @@ impl Project {
                 .map(|record| record.id())
                 .filter(|id| !given.contains(id)),
         );
-        let renamed: HashMap<_, _> = self
-            .records(collection)
-            .flat_map(|record| record.former_ids().map(move |former| (former, record.id())))
-            .collect();
+        let renamed = self.by_former_id(collection);
         let mut seen = HashMap::new();
         let mut fault = |position: usize, id: &str| {
             let address = Address::new(collection, id);
@@ -242,8 +292,9 @@ impl Project {
             let as_former = || {
                 renamed.get(id).map(|now| {
                     format!(
-                        "{} has been renamed to `{now}`: change it here too",
-                        quoted(id)
+                        "{} has been renamed to `{}`: change it here too",
+                        quoted(id),
+                        now.id()
                     )
                 })
             };
@@ -271,24 +322,25 @@ fn lone_grid(
     file: &Path,
     contents: &Contents,
     encoding: Encoding,
-) -> (Vec<Incoming<'static>>, Vec<String>) {
+) -> Parsed<'static> {
     let Some(grid) = &table.collection.grid else {
         return Default::default();
     };
     match grid.palette.read_file(contents, encoding) {
-        Ok((tiles, _)) => {
+        Ok((tiles, notes)) => {
             let record = Incoming {
                 id: id::composed(&file.file_stem().unwrap_or_default().to_string_lossy()),
                 fields: vec![(grid.field.clone(), Some(tiles.rows().collect()))],
                 place: Box::new(|_| "the grid".to_owned()),
             };
-            (vec![record], Vec::new())
+            Parsed {
+                records: vec![record],
+                notes,
+                ..Parsed::default()
+            }
         }
-        Err(reason) => (
-            Vec::new(),
-            vec![format!(
-                "it has no header with `id`, and as a grid: {reason}"
-            )],
-        ),
+        Err(reason) => Parsed::refused(format!(
+            "it has no header with `id`, and as a grid: {reason}"
+        )),
     }
 }

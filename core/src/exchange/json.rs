@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::columns::Table;
-use super::import::Incoming;
+use super::import::{Incoming, Parsed};
 use crate::address::Step;
 use crate::codes;
 use crate::ron::Document;
@@ -14,12 +14,12 @@ use crate::span::Positions;
 use crate::wording::{quoted, suggestion};
 
 /// The records of the file, and its faults. A field that a record leaves out stays as it is.
-pub(super) fn read(table: &Table, text: String) -> (Vec<Incoming<'static>>, Vec<String>) {
+pub(super) fn read(table: &Table, text: String) -> Parsed<'static> {
     let records = match parse(Arc::new(text)) {
         Ok(Json::Array(records)) => records,
         Ok(record @ Json::Object(_)) if record.get("id").is_some() => vec![record],
-        Ok(_) => return (Vec::new(), vec!["it must be a list of records".to_owned()]),
-        Err(fault) => return (Vec::new(), vec![fault]),
+        Ok(_) => return Parsed::refused("it must be a list of records".to_owned()),
+        Err(fault) => return Parsed::refused(fault),
     };
     let (schema, mut faults) = (&table.collection.schema, Vec::new());
     let mut incoming = Vec::new();
@@ -62,7 +62,11 @@ pub(super) fn read(table: &Table, text: String) -> (Vec<Incoming<'static>>, Vec<
             place: Box::new(move |_| format!("record {number}")),
         });
     }
-    (incoming, faults)
+    Parsed {
+        records: incoming,
+        faults,
+        ..Parsed::default()
+    }
 }
 
 fn parse(text: Arc<String>) -> Result<Json, String> {

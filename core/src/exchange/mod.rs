@@ -1,13 +1,17 @@
 //! A collection as a table: its columns, the text of its cells, and the files that it goes to and comes from.
 
+mod base;
 mod cell;
 mod columns;
 mod delimited;
 mod export;
+mod fields;
+mod garbled;
 mod header;
 mod import;
 mod json;
 mod mangled;
+mod merge;
 mod numbers;
 mod rows;
 mod sheet;
@@ -21,6 +25,7 @@ pub use columns::{Column, Table};
 pub use delimited::{block_from_text, text_from_block};
 pub use export::FileExportError;
 pub use import::{Import, ImportError, ImportOptions, is_table};
+pub use merge::{Conflict, Prefer};
 pub use numbers::{DecimalMark, typed_number};
 
 /// A kind of file that holds a collection.

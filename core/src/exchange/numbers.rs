@@ -165,6 +165,25 @@ pub(super) fn differ_past_spreadsheets_digits(new: &Json, old: &Json) -> bool {
     old.is_f64() && new.as_f64() == old.as_f64().map(to_spreadsheets_digits)
 }
 
+/// Whether `text` is the fraction `old`, rounded to the 11 characters that Excel shows and saves in CSV.
+pub(super) fn is_shortened_to_fit(old: &Json, text: &str) -> bool {
+    let text = text.trim().replace(',', ".");
+    let mantissa = text.split(['e', 'E']).next().unwrap_or_default();
+    let digits = mantissa
+        .trim_start_matches(['-', '0', '.'])
+        .replace('.', "")
+        .len();
+    let rounded = |old: f64| {
+        format!("{old:.*e}", digits.clamp(1, 17) - 1)
+            .parse::<f64>()
+            .ok()
+    };
+    text.len() >= 11
+        && text
+            .parse()
+            .is_ok_and(|new| old.as_f64().and_then(rounded) == Some(new))
+}
+
 #[cfg(test)]
 mod tests {
     use super::DecimalMark::{Known, Usual};

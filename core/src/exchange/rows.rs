@@ -1,14 +1,29 @@
 //! A sheet as it was read, before anything is known of what its cells mean.
 
+use serde_json::Value as Json;
+
+use super::cell::Reading;
+use super::columns::{Column, Table};
+use super::numbers::DecimalMark;
 use crate::delimited::cell_name;
+use crate::schema::Form;
+use crate::wording::quoted;
+
+/// From here on, a workbook's number may not be the whole number that was typed.
+const INEXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// What a cell that is not empty holds.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Content {
     Text(String),
-    /// A workbook's number, written with a point.
-    #[cfg(feature = "workbooks")]
-    Number(String),
+    /// A workbook's number.
+    #[cfg_attr(not(feature = "workbooks"), expect(dead_code))]
+    Number {
+        /// It is written with a point.
+        text: String,
+        /// Its number format, if that shows it as other text.
+        format: Option<String>,
+    },
     /// Something that is no value of any column, and why.
     Fault(String),
 }
@@ -16,9 +31,7 @@ pub(super) enum Content {
 impl Content {
     pub(super) fn text(&self) -> Result<&str, &str> {
         match self {
-            Self::Text(text) => Ok(text),
-            #[cfg(feature = "workbooks")]
-            Self::Number(text) => Ok(text),
+            Self::Text(text) | Self::Number { text, .. } => Ok(text),
             Self::Fault(reason) => Err(reason),
         }
     }
@@ -47,6 +60,55 @@ impl Row {
     /// The text of a cell, or why it has none that can be used.
     pub(super) fn text(&self, column: usize) -> Result<&str, &str> {
         self.get(column).map_or(Ok(""), Content::text)
+    }
+
+    /// The cells that hold more than spaces, each with its column.
+    pub(super) fn filled(&self) -> impl Iterator<Item = (usize, &Content)> {
+        let cells = self.cells.iter().map(|(column, cell)| (*column, cell));
+        cells.filter(|(_, cell)| !cell.text().is_ok_and(|text| text.trim().is_empty()))
+    }
+
+    /// Like [`Self::text`], unless the cell is a number that is shown as another value of this form.
+    pub(super) fn text_for(&self, column: usize, form: &Form) -> Result<&str, String> {
+        let Some(Content::Number { text, format }) = self.get(column) else {
+            return Ok(self.text(column)?);
+        };
+        let is_inexact = text
+            .parse()
+            .is_ok_and(|number: f64| number.abs() >= INEXACT);
+        let cause = match (form, format) {
+            (Form::Float(_), _) => return Ok(text),
+            _ if is_inexact => "has lost its last digits".to_owned(),
+            (Form::Integer(_), Some(format)) if !format.contains('%') => return Ok(text),
+            (Form::Bool, _) | (_, None) => return Ok(text),
+            (_, Some(format)) => format!("is shown otherwise, by the format {}", quoted(format)),
+        };
+        Err(format!(
+            "the spreadsheet has made the number {} of it, which {cause}: format the column as \
+             text, and type it again",
+            quoted(text)
+        ))
+    }
+
+    /// The decimal mark of a cell, in a sheet whose text has `mark`.
+    pub(super) fn mark(&self, column: usize, mark: DecimalMark) -> DecimalMark {
+        match self.get(column) {
+            Some(Content::Number { .. }) => DecimalMark::Known('.'),
+            _ => mark,
+        }
+    }
+
+    /// What the cell at `index` does to a value that is `old`.
+    pub(super) fn read(
+        &self,
+        table: &Table,
+        index: usize,
+        column: &Column,
+        old: &Json,
+        mark: DecimalMark,
+    ) -> Result<Reading, String> {
+        let text = self.text_for(index, table.form(column))?;
+        table.read_returned(column, old, text, self.mark(index, mark))
     }
 
     pub(super) fn cell_name(&self, column: usize) -> String {

@@ -1,32 +1,75 @@
 //! Reads the rows under a header as records.
 
-use serde_json::{Map, Value as Json};
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashMap};
 
-use super::cell::{Reading, loosely};
-use super::columns::{Column, Table};
+use super::cell::loosely;
+use super::columns::Table;
+use super::delimited::UNPAIRED_QUOTES;
 use super::header::Header;
-use super::import::Incoming;
+use super::import::{ImportOptions, Incoming, Parsed};
+use super::merge::Merge;
 use super::numbers::DecimalMark;
 use super::rows::{Content, Row, Rows};
+use super::{fields, mangled};
 use crate::address::{Address, Step};
 use crate::id;
-use crate::project::Project;
-use crate::wording::quoted;
+use crate::project::{Project, Record};
+use crate::schema::{Form, Role, parse_color};
+use crate::wording::{listed, quoted};
 
 /// The records of a sheet, and the faults of its cells.
 pub(super) fn read<'a>(
-    project: &Project,
-    table: &Table,
+    project: &'a Project,
+    table: &'a Table,
     header: &'a Header<'a>,
     sheet: &'a Rows,
-) -> (Vec<Incoming<'a>>, Vec<String>) {
-    let (names, body) = (
-        &sheet.rows[header.position],
+    options: &'a ImportOptions,
+) -> Parsed<'a> {
+    let (above, body) = (
+        &sheet.rows[..header.position],
         &sheet.rows[header.position + 1..],
     );
-    let numeric: Vec<usize> = header
-        .columns
-        .iter()
+    let mut faults = Vec::new();
+    let mark = decimal_mark(table, header, body, sheet.usual_mark);
+    let mut reader = Reader {
+        project,
+        table,
+        header,
+        names: &sheet.rows[header.position],
+        mark,
+        merge: Merge::of(table, header, body, mark, options, &mut faults),
+        renamed: project.by_former_id(&table.collection.name),
+        edited_unknown: BTreeSet::new(),
+        note_rows: Vec::new(),
+        parsed: Parsed {
+            faults,
+            ..Parsed::default()
+        },
+    };
+    for row in above {
+        let id = row.text(header.ids).unwrap_or_default().trim();
+        if reader.is_note(row) != Ok(true) && (reader.is_header(row) || reader.record(id).is_some())
+        {
+            reader.parsed.faults.push(format!(
+                "row {}: it is above the header, which is row {}: a sheet has one header, over \
+                 all its records",
+                row.index + 1,
+                reader.names.index + 1
+            ));
+        }
+    }
+    for (position, row) in (1..).zip(body) {
+        if let Err(fault) = reader.row(row, position == body.len()) {
+            reader.parsed.faults.push(fault);
+        }
+    }
+    reader.finish()
+}
+
+/// The mark that the numbers which are written as text show.
+fn decimal_mark(table: &Table, header: &Header<'_>, body: &[Row], usual: char) -> DecimalMark {
+    let numeric: Vec<usize> = (header.columns.iter())
         .filter(|(_, column)| table.is_numeric(column))
         .map(|(index, _)| *index)
         .collect();
@@ -37,110 +80,219 @@ pub(super) fn read<'a>(
             Content::Text(text) => Some(text.as_str()),
             _ => None,
         });
-    let mut reader = Reader {
-        table,
-        header,
-        mark: DecimalMark::shown_by(typed_numbers, sheet.usual_mark),
-        faults: Vec::new(),
-    };
-    let is_header =
-        |row: &Row| Header::best_fit(table, std::iter::once(row)).is_some_and(|(_, fit)| fit > 1);
-    for row in &sheet.rows[..header.position] {
-        let id = row.text(header.ids).unwrap_or_default().trim();
-        if is_header(row)
-            || project
-                .record(&Address::new(&table.collection.name, id))
-                .is_some()
+    DecimalMark::shown_by(typed_numbers, usual)
+}
+
+struct Reader<'a> {
+    project: &'a Project,
+    table: &'a Table,
+    header: &'a Header<'a>,
+    /// The header's own row.
+    names: &'a Row,
+    mark: DecimalMark,
+    merge: Option<Merge<'a>>,
+    renamed: HashMap<Cow<'a, str>, Record<'a>>,
+    /// The positions of those of the header's unknown columns that hold an edit.
+    edited_unknown: BTreeSet<usize>,
+    note_rows: Vec<String>,
+    parsed: Parsed<'a>,
+}
+
+impl<'a> Reader<'a> {
+    fn was_exported(&self, id: &str) -> bool {
+        self.merge
+            .as_ref()
+            .is_some_and(|merge| merge.was_exported(id))
+    }
+
+    /// The record that a row of this id is about. One that was exported is followed through a rename.
+    fn record(&self, id: &str) -> Option<Record<'a>> {
+        let collection = &self.table.collection.name;
+        // macOS may hand back an id with its accents taken apart.
+        let alike = || {
+            let record = self.project.record_alike(collection, id)?;
+            (id::composed(record.id()) == id::composed(id)).then_some(record)
+        };
+        let renamed = || {
+            self.renamed
+                .get(id)
+                .copied()
+                .filter(|_| self.was_exported(id))
+        };
+        let exact = self.project.record(&Address::new(collection, id));
+        exact.or_else(alike).or_else(renamed)
+    }
+
+    fn is_header(&self, row: &Row) -> bool {
+        Header::best_fit(self.table, std::iter::once(row)).is_some_and(|(_, fit)| fit > 1)
+    }
+
+    /// Whether a row starts with a `#` that is not the start of a value. It is a fault if it may be either.
+    fn is_note(&self, row: &Row) -> Result<bool, String> {
+        let Some((index, Ok(text))) = row
+            .filled()
+            .next()
+            .map(|(index, cell)| (index, cell.text()))
+        else {
+            return Ok(false);
+        };
+        if !text.trim_start().starts_with('#') || mangled::is_formula_error(text.trim()) {
+            return Ok(false);
+        }
+        let id = row.text(self.header.ids).unwrap_or_default().trim();
+        if index == self.header.ids {
+            return Ok(self.record(id).is_none() && !self.was_exported(id));
+        }
+        let Some(column) = self.header.column(index) else {
+            return Ok(true);
+        };
+        let is_color = matches!(
+            self.table.form(column),
+            Form::String {
+                role: Role::Color,
+                ..
+            }
+        );
+        let is_own =
+            |record: Record<'_>| self.table.text(column, column.value(&record.json())) == text;
+        if index > self.header.ids
+            || is_color && parse_color(text.trim()).is_some()
+            || self.record(id).is_some_and(is_own)
         {
-            reader.faults.push(format!(
-                "row {}: it is above the header, which is row {}: a sheet has one header, over \
-                 all its records",
-                row.index + 1,
-                names.index + 1
-            ));
+            Ok(false)
+        } else if id.is_empty() {
+            Ok(true)
+        } else {
+            Err(format!(
+                "{}: {} may make the row a note, or be the value of `{}`: put the column `id` first",
+                row.cell_name(index),
+                quoted(text),
+                column.name
+            ))
         }
     }
-    let mut records = Vec::new();
-    for row in body {
-        let said = |row: &'a Row| {
-            row.cells
-                .iter()
-                .map(|(index, cell)| (*index, cell.text().map(loosely)))
-        };
-        let is_read = |index: usize| {
-            index == header.ids || header.columns.iter().any(|(own, _)| *own == index)
-        };
-        // A long sheet may repeat its header, and a row may have nothing but a note.
-        if said(row).eq(said(names))
-            || row.cells.iter().all(|(index, cell)| {
-                cell.text().is_ok_and(|text| text.trim().is_empty())
-                    || !is_read(*index) && names.get(*index).is_some()
-            })
-        {
-            continue;
+
+    /// A long sheet may repeat its header, and a row may have nothing but cells for people.
+    fn says_nothing(&self, row: &Row) -> bool {
+        fn said(row: &Row) -> impl Iterator<Item = (usize, Result<String, &str>)> {
+            row.filled()
+                .map(|(index, cell)| (index, cell.text().map(loosely)))
         }
-        if let Some((index, cell)) = row
-            .cells
-            .iter()
-            .find(|(index, _)| names.get(*index).is_none())
+        let is_left_out = |index| !self.header.reads(index) && self.names.get(index).is_some();
+        said(row).eq(said(self.names)) || row.filled().all(|(index, _)| is_left_out(index))
+    }
+
+    fn refuse_cell_under_no_header(&self, row: &Row) -> Result<(), String> {
+        let Some((index, cell)) = row
+            .filled()
+            .find(|(index, _)| self.names.get(*index).is_none())
+        else {
+            return Ok(());
+        };
+        // A cell whose quotes do not pair up is cut at the delimiters in it.
+        if let Some((cause, _)) = row
+            .filled()
+            .find(|(_, cell)| cell.text() == Err(UNPAIRED_QUOTES))
         {
-            let cause = if *index >= names.width {
-                "if a cell to its left has the delimiter in it, as `1,5` may, put that cell in \
-                 quotes"
-            } else {
-                "name the column, or start its name with # to leave it out"
-            };
-            reader.faults.push(format!(
-                "{}: {} is under no header: {cause}",
-                row.cell_name(*index),
-                quoted(cell.text().unwrap_or("it"))
-            ));
-            continue;
+            return Err(format!("{}: {UNPAIRED_QUOTES}", row.cell_name(cause)));
         }
-        let id = match row.text(header.ids).map(str::trim) {
-            Ok("") => Err("the row has no id"),
-            other => other,
+        let cause = if index >= self.names.width {
+            "if a cell to its left has the delimiter in it, as `1,5` may, put that cell in quotes"
+        } else {
+            "name the column, or start its name with # to leave it out"
         };
-        let id = match id {
-            Ok(id) => id,
-            Err(reason) => {
-                reader
-                    .faults
-                    .push(format!("{}: {reason}", row.cell_name(header.ids)));
-                continue;
-            }
-        };
-        // macOS may hand back an id with its accents taken apart.
-        let known = project
-            .record(&Address::new(&table.collection.name, id))
-            .or_else(|| {
-                project
-                    .record_alike(&table.collection.name, id)
-                    .filter(|record| id::composed(record.id()) == id::composed(id))
-            });
-        let is_last = body.last().is_some_and(|last| last.index == row.index);
+        Err(format!(
+            "{}: {} is under no header: {cause}",
+            row.cell_name(index),
+            quoted(cell.text().unwrap_or("it"))
+        ))
+    }
+
+    fn row(&mut self, row: &'a Row, is_last: bool) -> Result<(), String> {
+        if self.says_nothing(row) {
+            return Ok(());
+        }
+        if self.is_note(row)? {
+            self.note_rows
+                .push(row.cell_name(row.cells[0].0).replace("cell ", ""));
+            return Ok(());
+        }
+        self.refuse_cell_under_no_header(row)?;
+        let (header, collection) = (self.header, &self.table.collection.name);
+        let at_id = |reason: &str| format!("{}: {reason}", row.cell_name(header.ids));
+        let id = row
+            .text_for(header.ids, &Form::Any)
+            .map_err(|reason| at_id(&reason))?
+            .trim();
+        if id.is_empty() {
+            return Err(at_id("the row has no id"));
+        }
+        let known = self.record(id);
         let odd = match &*loosely(id) {
-            "id" if is_header(row) => Some("it is another header, and a sheet has only one"),
+            _ if known.is_some() || self.was_exported(id) => None,
+            "id" if self.is_header(row) => Some("it is another header, and a sheet has only one"),
             "total" | "totals" | "grandtotal" | "sum" | "average" | "합계" if is_last => Some(
                 "it looks like a total: delete the row, or first make a record of this id in the \
                  editor",
             ),
             _ => None,
         };
-        if let Some(reason) = odd.filter(|_| known.is_none()) {
-            reader
-                .faults
-                .push(format!("row {}: {reason}", row.index + 1));
-            continue;
+        if let Some(reason) = odd {
+            return Err(format!("row {}: {reason}", row.index + 1));
         }
-        let id = known.map_or(id, |record| record.id());
-        records.push(Incoming {
+        let address = known.map_or_else(|| Address::new(collection, id), Record::address);
+        let (old, mut cells) = (known.map(Record::json), Cow::Borrowed(row));
+        if let Some(merge) = &mut self.merge {
+            for (position, unknown) in header.unknown.iter().enumerate() {
+                if unknown.index < row.width
+                    && merge.is_stray_edit(row, id, unknown.index, &unknown.name)
+                {
+                    self.edited_unknown.insert(position);
+                }
+            }
+            // A collection with no records is being filled from the sheet, whatever became of them.
+            let is_deleted =
+                || merge.was_exported(id) && self.project.records(collection).next().is_some();
+            match &old {
+                Some(old) => cells = Cow::Owned(merge.rebased(row, id, &address, old)),
+                None if is_deleted() => {
+                    if !merge.restores(row, &address) {
+                        return Ok(());
+                    }
+                }
+                None => {}
+            }
+        }
+        let (id, faults) = (address.id(), &mut self.parsed.faults);
+        self.parsed.records.push(Incoming {
             id: id.to_owned(),
-            fields: reader.fields(row, id, known.map(|record| record.json())),
+            fields: fields::changed(self.table, header, &cells, self.mark, (id, old), faults),
             place: Box::new(move |steps| place(header, row, steps)),
         });
+        Ok(())
     }
-    (records, reader.faults)
+
+    fn finish(self) -> Parsed<'a> {
+        let mut parsed = self.parsed;
+        let unknown = self
+            .edited_unknown
+            .iter()
+            .map(|&position| &self.header.unknown[position]);
+        parsed
+            .faults
+            .splice(..0, unknown.map(|unknown| unknown.fault.clone()));
+        if !self.note_rows.is_empty() {
+            parsed.notes.push(format!(
+                "a row that starts with # is a note, and is left out: {}",
+                listed(self.note_rows.iter().map(String::as_str).collect())
+            ));
+        }
+        if let Some(merge) = self.merge {
+            parsed.notes.extend(merge.notes());
+            parsed.conflicts = merge.conflicts;
+        }
+        parsed
+    }
 }
 
 fn place(header: &Header<'_>, row: &Row, steps: &[Step]) -> String {
@@ -154,145 +306,4 @@ fn place(header: &Header<'_>, row: &Row, steps: &[Step]) -> String {
         || format!("row {}", row.index + 1),
         |column| row.cell_name(column),
     )
-}
-
-struct Reader<'a> {
-    table: &'a Table,
-    header: &'a Header<'a>,
-    mark: DecimalMark,
-    faults: Vec<String>,
-}
-
-impl Reader<'_> {
-    /// The fields that a row changes. A record that is new has no `old` value.
-    fn fields(&mut self, row: &Row, id: &str, old: Option<Json>) -> Vec<(String, Option<Json>)> {
-        let schema = &self.table.collection.schema;
-        let is_new = old.is_none();
-        let old = old.unwrap_or_else(|| schema.read_fields(schema.fields(), None).into());
-        let (mut new, mut changed) = (old.clone(), Vec::<&String>::new());
-        for &(index, column) in self
-            .header
-            .columns
-            .iter()
-            .filter(|(index, _)| *index < row.width)
-        {
-            let whole = column
-                .optional_whole
-                .map(|whole| &column.path[..whole.depth]);
-            let had_whole = whole
-                .is_some_and(|path| !path.iter().fold(&old, |json, name| &json[name]).is_null());
-            let (path, reading) = match whole {
-                Some(path) if self.is_blank(row, path, had_whole) => (
-                    path,
-                    Ok(
-                        if self
-                            .parts(path)
-                            .all(|part| self.table.text(part, part.value(&old)).trim().is_empty())
-                        {
-                            Reading::Same
-                        } else {
-                            Reading::Changed(
-                                column
-                                    .optional_whole
-                                    .filter(|whole| whole.is_nullable)
-                                    .map(|_| Json::Null),
-                            )
-                        },
-                    ),
-                ),
-                _ => (
-                    &column.path[..],
-                    self.cell(
-                        row,
-                        index,
-                        column,
-                        &old,
-                        is_new || whole.is_some() && !had_whole,
-                    ),
-                ),
-            };
-            match reading {
-                Ok(Reading::Same) => {}
-                Ok(Reading::Changed(value)) => {
-                    put(&mut new, path, value);
-                    changed.push(&path[0]);
-                }
-                Err(reason) => self.faults.push(format!(
-                    "{} ({id}.{}): {reason}",
-                    row.cell_name(index),
-                    column.name
-                )),
-            }
-        }
-        changed.sort_unstable();
-        changed.dedup();
-        changed
-            .into_iter()
-            .map(|name| (name.clone(), new.get(name).cloned()))
-            .collect()
-    }
-
-    fn parts(&self, whole: &[String]) -> impl Iterator<Item = &Column> {
-        self.table
-            .columns
-            .iter()
-            .filter(move |column| column.path.starts_with(whole))
-    }
-
-    /// Whether the row leaves the whole at `path` empty. To take one away, it must have all of its columns.
-    fn is_blank(&self, row: &Row, path: &[String], needs_all: bool) -> bool {
-        self.parts(path).all(|part| {
-            let given = self
-                .header
-                .columns
-                .iter()
-                .find(|(index, column)| column.name == part.name && *index < row.width);
-            given.map_or(!needs_all, |(index, _)| row.get(*index).is_none())
-        })
-    }
-
-    /// In a value that `is_new`, an empty cell leaves a default as it is.
-    fn cell(
-        &self,
-        row: &Row,
-        index: usize,
-        column: &Column,
-        old: &Json,
-        is_new: bool,
-    ) -> Result<Reading, String> {
-        let text = row.text(index)?;
-        let mark = if matches!(row.get(index), Some(Content::Text(_))) {
-            self.mark
-        } else {
-            DecimalMark::Known('.')
-        };
-        match column.shape {
-            Some(shape) if is_new && text.trim().is_empty() && column.default.is_none() => {
-                self.table.blank(column, shape).map(Reading::Changed)
-            }
-            _ if is_new && text.trim().is_empty() => Ok(Reading::Same),
-            _ if is_new => self.table.read_returned(column, &Json::Null, text, mark),
-            _ => self
-                .table
-                .read_returned(column, column.value(old), text, mark),
-        }
-    }
-}
-
-/// Sets or takes away the value at `path`, making the wholes that lead to it.
-fn put(json: &mut Json, path: &[String], value: Option<Json>) {
-    let Some((name, deeper)) = path.split_first() else {
-        return;
-    };
-    if !json.is_object() {
-        *json = Map::new().into();
-    }
-    match (deeper, value) {
-        ([], Some(value)) => json[name] = value,
-        ([], None) => drop(
-            json.as_object_mut()
-                .map(|entries| entries.shift_remove(name)),
-        ),
-        (_, value) => put(&mut json[name], deeper, value),
-    }
 }

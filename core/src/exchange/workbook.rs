@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
 
-use calamine::{DataRef, Reader, Xlsx, XlsxError};
+use calamine::{DataRef, Reader, SheetVisible, Xlsx, XlsxError};
 use rust_xlsxwriter::{DataValidation, DocProperties, ExcelDateTime, Format, Workbook, Worksheet};
 use serde_json::Value as Json;
 
+use super::base::{BASE_COLUMN, Base};
 use super::columns::{Column, Table};
 use super::delimited::{guarded, unguarded};
 use super::header::Header;
@@ -15,6 +16,7 @@ use super::numbers::to_spreadsheets_digits;
 use super::rows::{Content, Row, Rows};
 use crate::limits::FILE_BYTES;
 use crate::schema::Form;
+use crate::wording::{excerpt, quoted};
 
 /// The most that a sheet and a cell of a workbook hold.
 const MOST_ROWS: usize = 1_048_576;
@@ -46,11 +48,27 @@ pub(super) fn write(table: &Table, records: &[Json]) -> Result<Vec<u8>, String> 
         write_column(sheet, index, table, column, records)
             .map_err(|reason| format!("the column `{}`: {reason}", column.name))?;
     }
+    write_bases(sheet, table, records).map_err(reason)?;
     sheet.set_freeze_panes(1, 1).map_err(reason)?;
     sheet
-        .autofilter(0, 0, records.len() as u32, table.columns.len() as u16 - 1)
+        .autofilter(0, 0, records.len() as u32, table.columns.len() as u16)
         .map_err(reason)?;
     workbook.save_to_buffer().map_err(reason)
+}
+
+/// The column is hidden, and is within the filter so that sorting takes it along.
+fn write_bases(
+    sheet: &mut Worksheet,
+    table: &Table,
+    records: &[Json],
+) -> Result<(), rust_xlsxwriter::XlsxError> {
+    let index = table.columns.len() as u16;
+    let cells = records.iter().map(|record| Base::cell(table, record));
+    sheet
+        .write_string(0, index, BASE_COLUMN)?
+        .write_column(1, index, cells)?
+        .set_column_hidden(index)?;
+    Ok(())
 }
 
 fn write_column(
@@ -111,7 +129,7 @@ fn write_column(
     Ok(())
 }
 
-/// The sheet that is named for the collection, or else the only one with a header for it.
+/// Of the visible sheets, the one that is named for the collection, or else the only one with a header for it.
 pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<Rows, String> {
     let unreadable = |reason: &dyn std::fmt::Display| {
         format!("it is not an xlsx workbook that can be read: {reason}")
@@ -128,7 +146,13 @@ pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<Rows, String> {
         ));
     }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| unreadable(&error))?;
-    let mut names = workbook.sheet_names();
+    let (mut names, mut hidden) = (Vec::new(), Vec::new());
+    for sheet in workbook.sheets_metadata() {
+        match sheet.visible {
+            SheetVisible::Visible => names.push(sheet.name.clone()),
+            _ => hidden.push(sheet.name.clone()),
+        }
+    }
     if let Some(own) = names
         .iter()
         .find(|name| name.eq_ignore_ascii_case(&table.collection.name))
@@ -151,6 +175,12 @@ pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<Rows, String> {
             }
             fitting.push((name, rows));
         }
+    }
+    if let ([], [name, ..]) = (&fitting[..], &hidden[..]) {
+        return Err(format!(
+            "no visible sheet has a column `id`: if the hidden sheet {} is meant, unhide it",
+            quoted(name)
+        ));
     }
     Ok(Rows {
         rows: fitting.pop().map(|(_, rows)| rows).unwrap_or_default(),
@@ -193,6 +223,7 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
     };
     while let Some(cell) = reader.next_cell_with_formula()? {
         let text = |text: &str| Content::Text(unguarded(text).to_owned());
+        let number = |text| Content::Number { text, format: None };
         let content = match cell.value {
             DataRef::Empty if cell.formula.is_some() => Content::Fault(
                 "its formula has no result yet: open the workbook in a spreadsheet, and save it"
@@ -202,9 +233,10 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
             DataRef::String(own) if own.is_empty() => continue,
             DataRef::String(own) => text(&own),
             DataRef::SharedString(shared) => text(shared),
-            DataRef::Bool(is_on) => Content::Text(is_on.to_string()),
-            DataRef::Int(number) => Content::Number(number.to_string()),
-            DataRef::Float(number) => Content::Number(to_spreadsheets_digits(number).to_string()),
+            DataRef::Bool(is_on) => Content::Text(is_on.to_string().to_uppercase()),
+            DataRef::Int(whole) => number(whole.to_string()),
+            DataRef::Float(whole) if whole.fract() == 0.0 => number(whole.to_string()),
+            DataRef::Float(fraction) => number(to_spreadsheets_digits(fraction).to_string()),
             DataRef::Error(error) => Content::Fault(formula_error(&error.to_string())),
             DataRef::DateTime(_) | DataRef::DateTimeIso(_) | DataRef::DurationIso(_) => {
                 Content::Fault(
@@ -218,6 +250,25 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
         rows.entry(cell.pos.0)
             .or_default()
             .insert(cell.pos.1 as usize, content);
+    }
+    drop(reader);
+    let mut reader = workbook.worksheet_cells_reader(sheet)?;
+    while let Some((row, column, style)) = reader.next_style_id()? {
+        let cell = rows
+            .get_mut(&row)
+            .and_then(|row| row.get_mut(&(column as usize)));
+        if let Some(Content::Number { text, format }) = cell
+            && let Some(own) = reader
+                .styles()
+                .get(style)
+                .and_then(|style| style.number_format.as_ref())
+        {
+            let code = own.format_code.as_str();
+            let is_plain = code.eq_ignore_ascii_case("General")
+                || code == "@"
+                || code == "0" && !text.contains('.');
+            *format = (!is_plain).then(|| excerpt(code));
+        }
     }
     drop(reader);
     // Merged cells show one value, which the file has only in the first of them.

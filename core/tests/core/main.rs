@@ -13,6 +13,7 @@ mod redesign;
 mod reload;
 mod renaming;
 mod schemas;
+mod sheet_merging;
 mod sheets;
 mod stock_ron;
 mod translations;

@@ -1,6 +1,7 @@
 use std::path::Path;
 
 use playbench_core::Project;
+use playbench_core::tooling::ImportOptions;
 use proptest::prelude::*;
 use serde_json::{Value as Json, json};
 
@@ -12,24 +13,34 @@ const FORMATS: &[&str] = if cfg!(feature = "workbooks") {
     &["csv", "json"]
 };
 
-fn imported(
+pub(crate) fn imported(
     project: &Project,
     collection: &str,
     name: &str,
     bytes: impl AsRef<[u8]>,
 ) -> Result<Project, String> {
+    imported_with(project, collection, name, bytes, &ImportOptions::default())
+}
+
+pub(crate) fn imported_with(
+    project: &Project,
+    collection: &str,
+    name: &str,
+    bytes: impl AsRef<[u8]>,
+    options: &ImportOptions,
+) -> Result<Project, String> {
     let import = project.import(
         collection,
         Path::new(name),
         &bytes.as_ref().to_vec().into(),
-        &Default::default(),
+        options,
     );
     import
         .map(|import| import.transaction.project().clone())
         .map_err(|error| error.to_string())
 }
 
-fn exported(project: &Project, collection: &str, extension: &str) -> Vec<u8> {
+pub(crate) fn exported(project: &Project, collection: &str, extension: &str) -> Vec<u8> {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("out").with_extension(extension);
     project.export(collection, &file, false).unwrap();
@@ -50,7 +61,9 @@ fn nested_fields_are_dotted_columns_and_a_formula_stays_text() {
         r#"price: 1, weight: -0.5, name: {"en": "=1+1", "ko": "돌, 바위"})"#,
     ));
     let csv = String::from_utf8(exported(&project, "items", "csv")).unwrap();
-    insta::assert_snapshot!(csv.strip_prefix('\u{feff}').unwrap().replace("\r\n", "\n"), @r#"
+    let lines = csv.strip_prefix('\u{feff}').unwrap().lines();
+    let without_base: Vec<&str> = lines.map(|line| line.rsplit_once(',').unwrap().0).collect();
+    insta::assert_snapshot!(without_base.join("\n"), @r#"
     id,name.en,name.ko,art,price,weight,rarity,size.width,size.height,needs,effects,draft
     sword,,,,16,1.0,Common,1,1,stone,"[Damage(amount: 3), Gold(5)]",false
     stone,'=1+1,"돌, 바위",,1,-0.5,Common,1,1,,,false
@@ -95,8 +108,8 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
     for sheet in [
         "id,price,weight,name.en\nstone,900,2.5,작은 돌멩이".as_bytes(),
         "\u{feff}Items, spring;;;\r\n;;;\r\n;Name (EN);Weight;ID;PRICE;# note\r\n;작은 돌멩이;2,50;stone;900,00;cheap\r\n;;;;;think again\r\n".as_bytes(),
-        "sep=|\nid|price|weight|name_en\n\n stone | 9e2 | \"2,5\" | \"작은 돌멩이\" \nid|price|weight|name_en\nsword\n".as_bytes(),
-        &encoding_rs::EUC_KR.encode("id,price,weight,name.en\rstone,900,2.5,작은 돌멩이\r").0,
+        "sep=|\nid | price | weight | name_en\n\n stone | 9e2 | \"2,5\" | \"작은 돌멩이\" \nid|price|weight|name_en\nsword\n".as_bytes(),
+        "id, price, weight, name.en\rstone, 900, 2.5, 작은 돌멩이\r".as_bytes(),
         &utf16,
     ] {
         let after = imported(&project(&[]), "items", "a.CSV", sheet);
@@ -151,26 +164,193 @@ fn each_fault_names_its_cell_and_its_cause() {
 }
 
 #[test]
-fn a_few_letters_in_an_old_encoding_are_read_rightly_however_far_down() {
-    let filler = "#,#\n".replace('#', " ").repeat(20_000);
-    for (encoding, words) in [
-        (encoding_rs::EUC_KR, ["검", "방패", "A급 검"]),
-        (
-            encoding_rs::WINDOWS_1252,
-            ["Costs £5", "Äpfel", "café crème"],
-        ),
+fn a_sheet_is_read_in_the_declared_encoding_and_in_no_other() {
+    for (label, word) in [
+        ("euc-kr", "방패"),
+        ("shift_jis", "勇者の剣"),
+        ("gbk", "盾牌"),
+        ("windows-1251", "Лук"),
+        ("latin1", "café crème"),
     ] {
-        for word in words {
-            let sheet = format!("id,name.en\n{filler}stone,{word}\n");
-            assert_eq!(
-                get(
-                    &imported(&project(&[]), "items", "a.csv", encoding.encode(&sheet).0).unwrap(),
-                    "items/stone.name.en"
-                ),
-                word
-            );
+        let sheet = format!("id,name.en\nsword,Sword\nstone,{word}\n");
+        let bytes = encoding_rs::Encoding::for_label(label.as_bytes())
+            .unwrap()
+            .encode(&sheet)
+            .0;
+        let refusal = imported(&project(&[]), "items", "a.csv", &bytes).unwrap_err();
+        assert!(
+            refusal.starts_with("line 3 is not UTF-8 text") && refusal.contains("--encoding"),
+            "{refusal}"
+        );
+
+        let options = ImportOptions {
+            encoding: label.parse().ok(),
+            ..ImportOptions::default()
+        };
+        let manifest =
+            MANIFEST.replace("format: 1,", &format!("format: 1, encoding: \"{label}\","));
+        let declaring = project(&[("playbench.ron", manifest.as_bytes())]);
+        for after in [
+            imported_with(&project(&[]), "items", "a.csv", &bytes, &options),
+            imported(&declaring, "items", "a.csv", &bytes),
+            imported(&declaring, "items", "a.csv", format!("\u{feff}{sheet}")),
+        ] {
+            assert_eq!(get(&after.unwrap(), "items/stone.name.en"), word);
         }
     }
+    let unmarked: Vec<u8> = "id,price\nstone,2\n"
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    assert!(
+        imported(&project(&[]), "items", "a.csv", unmarked)
+            .unwrap_err()
+            .contains("`utf-16le`")
+    );
+}
+
+#[test]
+fn text_that_an_encoding_has_garbled_is_refused() {
+    let items =
+        r#"[(id: "의자", price: 1, name: {"en": "Chair", "ko": "의자"}), (id: "desk", price: 1)]"#;
+    for (sheet, fault) in [
+        (
+            "id,name.ko\n의자,? ??",
+            "cell B2 (의자.name.ko): `의자` has become `? ??`",
+        ),
+        (
+            "id,name.ko\ndesk,??",
+            "cell B2 (desk.name.ko): it holds `??`",
+        ),
+        (
+            "id,name.ko\n의자,ÀÇÀÚ",
+            "cell B2 (의자.name.ko): `의자` has become `ÀÇÀÚ`, which is text that was read in a wrong encoding",
+        ),
+        ("id,price\nÀÇÀÚ,1", "cell A2: `의자` has become `ÀÇÀÚ`"),
+    ] {
+        let refusal = imported(&with_items(items), "items", "a.csv", sheet).unwrap_err();
+        assert!(refusal.starts_with(fault), "{refusal}");
+    }
+}
+
+#[test]
+fn spaces_around_text_are_kept() {
+    let mut after = project(&[]);
+    for text in [
+        "Coins: ",
+        "Coins:",
+        " and %s more",
+        "\u{3000}朝が来た。",
+        " ",
+    ] {
+        after = imported(
+            &after,
+            "items",
+            "a.csv",
+            format!("id,name.en,price\n stone ,{text}, 2 "),
+        )
+        .unwrap();
+        assert_eq!(get(&after, "items/stone.name.en"), text);
+    }
+}
+
+#[test]
+fn what_a_spreadsheet_has_made_a_number_is_refused() {
+    for (text, returned) in [("50%", "0.5"), ("$5", "5"), ("(5)", "-5")] {
+        let before = imported(
+            &project(&[]),
+            "items",
+            "a.csv",
+            format!("id,name.en\nstone,{text}"),
+        )
+        .unwrap();
+        let sheet = String::from_utf8(exported(&before, "items", "csv")).unwrap();
+        let refusal =
+            imported(&before, "items", "a.csv", sheet.replace(text, returned)).unwrap_err();
+        assert!(
+            refusal.contains(&format!("turned `{text}` into the number `{returned}`")),
+            "{refusal}"
+        );
+    }
+    let before = with_items(
+        r#"[(id: "a", price: 1, weight: 0.3333333333333333, size: (width: 1234567890123456, height: 1))]"#,
+    );
+    let refusal = imported(
+        &before,
+        "items",
+        "a.csv",
+        "id,size.width\na,1234567890123450",
+    )
+    .unwrap_err();
+    assert!(
+        refusal.contains("turned `1234567890123456` into the number"),
+        "{refusal}"
+    );
+    assert_eq!(
+        imported(&before, "items", "a.csv", "id,weight\na,0.333333333")
+            .unwrap()
+            .files(),
+        before.files()
+    );
+}
+
+#[test]
+fn a_row_that_starts_with_a_number_sign_is_a_note() {
+    let before = with_items(r##"[(id: "#1", price: 1)]"##);
+    for (sheet, ids) in [
+        (
+            "id,price\n# Bosses,\nwyrm,2\n#imp,3\n#1,4\n# a, b, c",
+            json!([["#1", 4], ["wyrm", 2]]),
+        ),
+        (
+            "##var,id,price\n##type,string,int\n,ogre,2\n##,troll,3\n#,#1,4",
+            json!([["#1", 1], ["ogre", 2]]),
+        ),
+        (
+            "price,id\n# Bosses\n2,wyrm",
+            json!([["#1", 1], ["wyrm", 2]]),
+        ),
+    ] {
+        let after = records(
+            &imported(&before, "items", "a.csv", sheet).unwrap(),
+            "items",
+        );
+        assert_eq!(
+            Json::from_iter(after.iter().map(|item| json!([item["id"], item["price"]]))),
+            ids
+        );
+    }
+    for (sheet, fault) in [
+        (
+            "name.en,id,price\n#1 sword,axe,2",
+            "cell A2: `#1 sword` may make the row a note",
+        ),
+        (
+            "id,price\n#REF!,2",
+            "cell A2: it holds the spreadsheet's error",
+        ),
+    ] {
+        assert!(
+            imported(&before, "items", "a.csv", sheet)
+                .unwrap_err()
+                .starts_with(fault),
+            "{sheet}"
+        );
+    }
+}
+
+#[test]
+fn a_quote_after_a_backslash_is_named_as_the_cause() {
+    assert_eq!(
+        imported(
+            &project(&[]),
+            "items",
+            "a.csv",
+            "id,name.en\nstone,\"Delete \\\"%s\\\", really?\""
+        )
+        .unwrap_err(),
+        "cell B2: its quotes do not pair up: a quote inside a quoted cell is written twice"
+    );
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The questions that the editor stops to ask, and the parts that they are made of.
 
 mod collections;
-mod exchange;
+mod export;
+mod file_field;
 mod finder;
+mod import;
 mod keep;
 mod preview;
 mod records;
@@ -10,8 +12,9 @@ mod trust;
 
 pub(crate) use collections::{Confirm, NameCollection};
 use egui::{Button, Context, Id, Key, Modal, Response, ScrollArea, TextEdit, Ui};
-pub(crate) use exchange::{ExportDialog, ImportDialog};
+pub(crate) use export::ExportDialog;
 pub(crate) use finder::Finder;
+pub(crate) use import::ImportDialog;
 pub(crate) use keep::KeepPlay;
 use playbench_player::window::theme::colors;
 pub(crate) use preview::Preview;

@@ -5,6 +5,7 @@ mod defense;
 mod designing;
 mod driver;
 mod duel;
+mod exchange;
 mod finding_the_way;
 mod forms;
 mod fruit;

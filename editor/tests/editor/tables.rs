@@ -3,7 +3,7 @@ use egui::{Event, Key, Modifiers};
 use crate::driver::*;
 
 /// The lines that differ, as they are in `after`.
-fn changed_lines<'a>(before: &str, after: &'a str) -> Vec<&'a str> {
+pub(crate) fn changed_lines<'a>(before: &str, after: &'a str) -> Vec<&'a str> {
     assert_eq!(before.lines().count(), after.lines().count());
     before
         .lines()

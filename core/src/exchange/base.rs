@@ -1,0 +1,85 @@
+//! The column in which an exported sheet keeps what each row was, as the base of a three-way merge.
+//!
+//! A cell of it names its own record and columns, so rows and columns may be sorted, copied and deleted.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD_NO_PAD as BASE64;
+use serde_json::Value as Json;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::cell::normalized;
+use super::columns::{Column, Table};
+use super::numbers::to_spreadsheets_digits;
+
+pub(super) const BASE_COLUMN: &str = "#base";
+
+/// Its letter keeps a spreadsheet from making a number or a formula of the cell.
+const PREFIX: &str = "v1:";
+
+/// A hash of an id, or two bytes for the name of a column and four for its value.
+pub(super) type Digest = [u8; 6];
+
+/// What a record was when it was exported.
+#[derive(Clone, Debug)]
+pub(super) struct Base {
+    pub(super) id: Digest,
+    /// In order.
+    cells: Vec<Digest>,
+}
+
+pub(super) fn id_digest(id: &str) -> Digest {
+    let [digest @ .., _, _] = xxh3_64(normalized(id).as_bytes()).to_le_bytes();
+    digest
+}
+
+fn cell_digest(column: &str, text: &str) -> Digest {
+    let name = xxh3_64(column.as_bytes());
+    let [a, b, ..] = name.to_le_bytes();
+    let [c, d, e, f, ..] = xxh3_64_with_seed(normalized(text).as_bytes(), name).to_le_bytes();
+    [a, b, c, d, e, f]
+}
+
+/// The text of a value, with a number as it is after any spreadsheet has had it.
+pub(super) fn comparable(table: &Table, column: &Column, value: &Json) -> String {
+    match value.as_f64().filter(|_| value.is_f64()) {
+        Some(number) => to_spreadsheets_digits(number).to_string(),
+        None => table.text(column, value),
+    }
+}
+
+impl Base {
+    /// The cell for a record that is being exported.
+    pub(super) fn cell(table: &Table, record: &Json) -> String {
+        let mut digests = vec![id_digest(record["id"].as_str().unwrap_or_default())];
+        for column in table.columns.iter().filter(|column| !column.is_id()) {
+            let text = comparable(table, column, column.value(record));
+            digests.push(cell_digest(&column.name, &text));
+        }
+        PREFIX.to_owned() + &BASE64.encode(digests.as_flattened())
+    }
+
+    /// Reads what [`Self::cell`] gives.
+    pub(super) fn parse(cell: &str) -> Option<Self> {
+        let bytes = BASE64.decode(cell.trim().strip_prefix(PREFIX)?).ok()?;
+        let ([id, cells @ ..], []) = bytes.as_chunks() else {
+            return None;
+        };
+        let mut cells = cells.to_vec();
+        cells.sort_unstable();
+        Some(Self { id: *id, cells })
+    }
+
+    /// Whether the export had a column of this name.
+    pub(super) fn has_column(&self, column: &str) -> bool {
+        let digest = cell_digest(column, "");
+        let found = self
+            .cells
+            .binary_search_by(|own| own[..2].cmp(&digest[..2]));
+        found.is_ok()
+    }
+
+    /// Whether the column's value was the one that is [`comparable`] as `text`.
+    pub(super) fn had(&self, column: &str, text: &str) -> bool {
+        self.cells.binary_search(&cell_digest(column, text)).is_ok()
+    }
+}

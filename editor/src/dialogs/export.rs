@@ -1,0 +1,86 @@
+//! Takes a collection to a file.
+
+use egui::Ui;
+use playbench_core::counted;
+use playbench_core::tooling::FileExportError;
+
+use super::file_field::FileField;
+use super::{Dialog, WIDE, choice, verdict};
+use crate::desk::Desk;
+use crate::job::Job;
+
+pub(crate) struct ExportDialog {
+    collection: String,
+    file: FileField,
+    job: Option<Job<Result<usize, FileExportError>>>,
+    refusal: Option<FileExportError>,
+}
+
+impl ExportDialog {
+    pub(crate) fn new(collection: String) -> Self {
+        Self {
+            file: FileField::new(format!("{collection}.xlsx")),
+            collection,
+            job: None,
+            refusal: None,
+        }
+    }
+}
+
+impl Dialog for ExportDialog {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        ui.heading(format!("Export {}", self.collection));
+        self.file.show(ui, rfd::FileDialog::save_file);
+        let (project, collection) = (desk.project(), self.collection.clone());
+        let file = self.file.path(&project);
+        match Job::finish(&mut self.job) {
+            Some(Ok(count)) => {
+                desk.say(format!(
+                    "Exported {} to {}",
+                    counted(count, "record"),
+                    file.display()
+                ));
+                return Some(());
+            }
+            Some(Err(reason)) => self.refusal = Some(reason),
+            None => {}
+        }
+        let force = self.refusal == Some(FileExportError::HoldsWork(file.clone()));
+        match &self.refusal {
+            Some(FileExportError::Refused(reason)) => verdict(ui, Err(reason)),
+            _ if force => verdict(
+                ui,
+                Err(
+                    "That file may hold someone's work: it is no earlier export, or has been changed since. Choose another name to keep it.",
+                ),
+            ),
+            _ => verdict(
+                ui,
+                Ok(&format!(
+                    "All records, with your unsaved edits, go to {}",
+                    file.display()
+                )),
+            ),
+        }
+        // Enter presses the first button, and must not replace anything.
+        let buttons: &[&str] = if force {
+            &["Export", "Replace it", "Cancel"]
+        } else {
+            &["Export", "Cancel"]
+        };
+        if buttons[choice(ui, self.job.is_none() && !force, buttons)?] == "Cancel" {
+            return Some(());
+        }
+        (self.job, self.refusal) = (
+            Some(Job::start(ui.ctx(), move || {
+                project.export(&collection, &file, force)
+            })),
+            None,
+        );
+        None
+    }
+
+    fn width(&self) -> f32 {
+        WIDE
+    }
+}

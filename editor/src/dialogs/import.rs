@@ -1,0 +1,313 @@
+//! Brings a file into a collection, after showing what it changes and asking what only a person can say.
+
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use egui::{Label, RichText, Ui};
+use playbench_core::tooling::{
+    Conflict, Contents, Encoding, Import, ImportError, ImportOptions, Prefer, read_file,
+};
+use playbench_core::{Project, counted};
+use playbench_player::window::theme::colors;
+
+use super::file_field::FileField;
+use super::{Dialog, LISTED, WIDE, choice, list, row, verdict};
+use crate::derived::Version;
+use crate::desk::Desk;
+use crate::job::Job;
+use crate::widgets::{combo_box, prose};
+
+/// How much of a file is shown in the chosen encoding.
+const PREVIEW_LINES: usize = 3;
+/// How much of a line or a cell is shown.
+const SHOWN_CHARACTERS: usize = 200;
+
+/// What came of reading the file.
+struct Outcome {
+    /// Its first lines that the encoding matters to. There are none if it cannot matter.
+    preview: Vec<String>,
+    /// Those that are decided too.
+    conflicts: Vec<Conflict>,
+    import: Result<Import, ImportError>,
+}
+
+impl Outcome {
+    fn of(project: &Project, collection: &str, file: &Path, options: &ImportOptions) -> Self {
+        let contents = match read_file(file) {
+            Ok(bytes) => Contents::from(bytes),
+            Err(error) => {
+                let import = Err(format!("{} cannot be read: {error}", file.display()).into());
+                return Self {
+                    preview: Vec::new(),
+                    conflicts: Vec::new(),
+                    import,
+                };
+            }
+        };
+        let undecided = ImportOptions {
+            encoding: options.encoding,
+            ..ImportOptions::default()
+        };
+        let mut import = project.import(collection, file, &contents, &undecided);
+        let mut conflicts = Vec::new();
+        if let Err(ImportError::Conflicts(all)) = &import {
+            conflicts.clone_from(all);
+            import = project.import(collection, file, &contents, options);
+        }
+        let encoding = options.encoding.unwrap_or(project.encoding());
+        let is_malformed = matches!(import, Err(ImportError::Malformed(_)));
+        let is_marked = [
+            &b"\xef\xbb\xbf"[..],
+            b"\xff\xfe",
+            b"\xfe\xff",
+            b"PK\x03\x04",
+        ]
+        .iter()
+        .any(|mark| contents.bytes().starts_with(mark));
+        let mut preview = Vec::new();
+        if !is_marked {
+            let text = encoding.decode_lossily(contents.bytes());
+            let shows_all = text.is_ascii() && (is_malformed || options.encoding.is_some());
+            let lines = text
+                .split(['\r', '\n'])
+                .filter(|line| !line.is_ascii() || shows_all && !line.is_empty());
+            preview.extend(lines.take(PREVIEW_LINES).map(shortened));
+        }
+        Self {
+            preview,
+            conflicts,
+            import,
+        }
+    }
+}
+
+fn shortened(text: &str) -> String {
+    text.chars().take(SHOWN_CHARACTERS).collect()
+}
+
+pub(crate) struct ImportDialog {
+    collection: String,
+    file: FileField,
+    options: ImportOptions,
+    /// The file, when it was last changed, the project and the options that the outcome is for.
+    read: Option<(PathBuf, Option<SystemTime>, Version, ImportOptions)>,
+    job: Option<Job<Outcome>>,
+    /// It stays on show while the next is worked out.
+    outcome: Option<Outcome>,
+}
+
+impl ImportDialog {
+    pub(crate) fn new(collection: String, file: Option<&Path>) -> Self {
+        let text = file.map_or_else(
+            || format!("{collection}.xlsx"),
+            |file| file.display().to_string(),
+        );
+        Self {
+            collection,
+            file: FileField::new(text),
+            options: ImportOptions::default(),
+            read: None,
+            job: None,
+            outcome: None,
+        }
+    }
+
+    /// Reads the file again whenever it has changed, as it does while its faults are mended in a spreadsheet.
+    fn follow(&mut self, ui: &Ui, project: Project) {
+        let file = self.file.path(&project);
+        let modified = file.metadata().and_then(|file| file.modified()).ok();
+        let version = Version(project.clone());
+        match &self.read {
+            Some((old_file, ..)) if *old_file != file => {
+                (self.options, self.outcome) = Default::default()
+            }
+            // A choice was between two values, and either may be another now.
+            Some((_, old_time, old_version, _))
+                if (old_time, old_version) != (&modified, &version) =>
+            {
+                self.options = ImportOptions {
+                    encoding: self.options.encoding,
+                    ..ImportOptions::default()
+                };
+            }
+            _ => {}
+        }
+        let wanted = Some((file.clone(), modified, version, self.options.clone()));
+        if self.read != wanted {
+            let (collection, options) = (self.collection.clone(), self.options.clone());
+            let work = move || Outcome::of(&project, &collection, &file, &options);
+            (self.read, self.job) = (wanted, Some(Job::start(ui.ctx(), work)));
+        }
+        self.outcome = Job::finish(&mut self.job).or(self.outcome.take());
+    }
+}
+
+fn encodings(ui: &mut Ui, chosen: &mut Option<Encoding>, declared: Encoding, preview: &[String]) {
+    let current = chosen.unwrap_or(declared);
+    row(ui, "Encoding", |ui| {
+        let entries = |ui: &mut Ui| {
+            for (encoding, languages) in Encoding::COMMON {
+                if ui
+                    .selectable_label(encoding == current, format!("{languages} ({encoding})"))
+                    .clicked()
+                {
+                    *chosen = Some(encoding);
+                }
+            }
+        };
+        let menu = combo_box("encoding", current.to_string())
+            .width(200.0)
+            .height(420.0);
+        menu.show_ui(ui, entries)
+            .response
+            .accessible_name("Encoding");
+    });
+    row(ui, "Reads as", |ui| {
+        ui.vertical(|ui| {
+            for line in preview {
+                ui.add(Label::new(line).truncate());
+            }
+        })
+    });
+}
+
+fn conflicts(ui: &mut Ui, options: &mut ImportOptions, conflicts: &[Conflict]) {
+    ui.label("These were changed both in the sheet and in the project. Choose which to keep.");
+    let rows = |ui: &mut Ui| {
+        ui.weak("Where");
+        for (side, heading) in [
+            (Prefer::File, "All from the sheet"),
+            (Prefer::Project, "All from the project"),
+        ] {
+            if ui.button(heading).clicked() {
+                options.choices.clear();
+                options.prefer = Some(side);
+            }
+        }
+        ui.end_row();
+        for conflict in conflicts.iter().take(LISTED) {
+            ui.label(&conflict.place);
+            let chosen = options
+                .choices
+                .get(&conflict.address)
+                .copied()
+                .or(options.prefer);
+            for (side, text) in [
+                (Prefer::File, Some(&conflict.in_file)),
+                (Prefer::Project, conflict.in_project.as_ref()),
+            ] {
+                let text = match text {
+                    None => "(record deleted)".to_owned(),
+                    Some(text) if text.is_empty() => "(empty)".to_owned(),
+                    Some(text) => shortened(text),
+                };
+                if ui.radio(chosen == Some(side), text).clicked() {
+                    options.choices.insert(conflict.address.clone(), side);
+                }
+            }
+            ui.end_row();
+        }
+    };
+    ui.push_id("conflicts", |ui| {
+        list(ui, |ui| {
+            let grid = egui::Grid::new("conflicts")
+                .striped(true)
+                .spacing([16.0, 6.0]);
+            grid.min_col_width(150.0)
+                .max_col_width(ui.available_width() * 0.32)
+                .show(ui, rows);
+        });
+    });
+    ui.separator();
+}
+
+fn changes(ui: &mut Ui, import: &Import) {
+    let summary = format!(
+        "Its {} make {}. Nothing is deleted.",
+        counted(import.records, "record"),
+        counted(import.changes.len(), "change")
+    );
+    verdict(ui, Ok(&summary));
+    list(ui, |ui| {
+        for change in import.changes.iter().take(LISTED) {
+            ui.add(Label::new(RichText::new(change.to_string()).color(colors(ui).good)).truncate());
+        }
+    });
+    for note in &import.notes {
+        ui.label(prose(
+            &format!("Note: {note}"),
+            13.0,
+            ui.visuals().weak_text_color(),
+        ));
+    }
+}
+
+impl Dialog for ImportDialog {
+    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+        ui.heading(format!("Import into {}", self.collection));
+        self.file.show(ui, rfd::FileDialog::pick_file);
+        let project = desk.project();
+        self.follow(ui, project.clone());
+        match &self.outcome {
+            _ if !self.file.path(&project).is_file() => verdict(
+                ui,
+                Ok("No file is there. Type its path, browse for it, or drop it on the window."),
+            ),
+            None => verdict(ui, Ok("Reading…")),
+            Some(outcome) => {
+                if !outcome.preview.is_empty() {
+                    encodings(
+                        ui,
+                        &mut self.options.encoding,
+                        project.encoding(),
+                        &outcome.preview,
+                    );
+                }
+                if !outcome.conflicts.is_empty() {
+                    conflicts(ui, &mut self.options, &outcome.conflicts);
+                }
+                match &outcome.import {
+                    Ok(import) => changes(ui, import),
+                    Err(ImportError::Conflicts(left)) => verdict(
+                        ui,
+                        Ok(&format!("{} left to make.", counted(left.len(), "choice"))),
+                    ),
+                    Err(ImportError::Malformed(malformed)) if !outcome.preview.is_empty() => {
+                        verdict(
+                            ui,
+                            Err(&format!(
+                                "Its {malformed}. Choose the encoding in which it reads rightly."
+                            )),
+                        );
+                    }
+                    Err(error) => list(ui, |ui| {
+                        for fault in error.lines() {
+                            verdict(ui, Err(&fault));
+                        }
+                    }),
+                }
+            }
+        }
+        let is_current = self.job.is_none()
+            && self
+                .read
+                .as_ref()
+                .is_some_and(|(.., options)| *options == self.options);
+        let ready = (self.outcome.as_ref())
+            .and_then(|outcome| outcome.import.as_ref().ok())
+            .filter(|import| is_current && !import.changes.is_empty());
+        if let (0, Some(import)) = (choice(ui, ready.is_some(), &["Import", "Cancel"])?, ready)
+            && desk.apply(import.transaction.clone(), None)
+        {
+            desk.say(format!(
+                "Imported {}",
+                counted(import.changes.len(), "change")
+            ));
+        }
+        Some(())
+    }
+
+    fn width(&self) -> f32 {
+        WIDE
+    }
+}
