@@ -14,7 +14,9 @@ use crate::output;
 static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 const WORKFLOW: &str = include_str!("workflow.yml");
 const PLAYTEST_JOBS: &str = include_str!("workflow_playtest.yml");
-const IGNORED: &str = "# What Playbench keeps here while it saves.\n.playbench-*\n";
+const IGNORED: &str = "# What Playbench keeps here while it saves.\n.playbench-*\n\
+                       # By this file, an export knows its own files from a person's.\n\
+                       !.playbench-export.json\n";
 
 pub(crate) fn run(
     New {

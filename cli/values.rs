@@ -18,8 +18,12 @@ pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {
     let located = record.locate(address.steps()).map_err(refused)?;
     let spoils_it = |finding: &&Finding| match &finding.address {
         Some(faulty) => {
-            faulty.is_within(&located.address)
-                || (located.value.is_none() && located.address.is_within(faulty))
+            // An unknown field may be this one misspelt, and then its default is not what was meant.
+            let is_in_doubt = located.value.is_none()
+                || finding.code == "unknown-field"
+                    && located.shape.is_some()
+                    && record.source(located.address.steps()).is_none();
+            faulty.is_within(&located.address) || (is_in_doubt && located.address.is_within(faulty))
         }
         None => {
             record.files().any(|file| *file == finding.file)

@@ -18,6 +18,8 @@ jobs:
       PLAYBENCH_REV: ${{ vars.PLAYBENCH_REV }}
     steps:
       - uses: actions/checkout@v4
+        with:
+          lfs: true
 
       - name: Restore the checker
         id: checker

@@ -14,6 +14,7 @@
       - uses: actions/checkout@v4
         with:
           fetch-depth: 0
+          lfs: true
 
       - name: Restore the checker
         uses: actions/cache/restore@v4

@@ -22,7 +22,9 @@ pub(super) fn open(project: &Project, name: &str) -> Result<Project, String> {
 }
 
 fn in_folder(folder: &Path) -> Result<Project, String> {
-    Project::open(folder, playbench_schemas::games()).map_err(|error| error.to_string())
+    Project::open(folder, playbench_schemas::games())
+        .map(|project| project.with_unchecked_assets())
+        .map_err(|error| error.to_string())
 }
 
 fn revision(project: &Project, name: &str) -> Result<Project, String> {

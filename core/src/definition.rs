@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::grid::Tile;
-use crate::round_trip::{SchemaError, round_trip};
+use crate::round_trip::{SchemaError, round_trip, schema_for};
 use crate::values::RecordType;
 
 /// A game that a project can name in `games`.
@@ -48,7 +48,7 @@ impl CollectionDefinition {
 
 /// The JSON Schema of `T`, as the text of a file.
 pub fn json_schema<T: JsonSchema>() -> String {
-    format!("{:#}\n", schemars::schema_for!(T).as_value())
+    format!("{:#}\n", schema_for::<T>())
 }
 
 /// The part of each record that is a CSV file.

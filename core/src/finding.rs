@@ -195,16 +195,6 @@ impl Problem {
         }
     }
 
-    pub(crate) fn with_severity(self, severity: Severity) -> Self {
-        Self {
-            code: Code {
-                severity,
-                ..self.code
-            },
-            ..self
-        }
-    }
-
     pub(crate) fn severity(&self) -> Severity {
         self.code.severity
     }

@@ -51,7 +51,7 @@ fn both_sliding_games_play_by_their_own_rule() {
     there is no wave 99: this battle has waves 1 to 5
     the board has 4 rows of 4 cells
     `gold` is used as `gold N`
-    there is no `nothing` in `augments`: did you mean `hatching`?
+    there is no `nothing` in `augments`: choose from `purse`, `treasure`, `piggy_bank`, `harvest`, `bounty`, `big_game`, `coupon`, `wholesale`, `deposit`, `alchemy`, `palisade`, `rampart` and 18 more
     ");
 }
 

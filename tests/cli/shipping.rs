@@ -253,6 +253,10 @@ fn an_exported_path_is_the_name_of_the_exported_file() {
             assert!(exported(&sandbox).starts_with("art/é.svg beds.json"));
             let bean = &read_json(&sandbox, "out/plants.json")[0];
             let path = Json::from("art/é.svg");
+            let schema = read_json(&sandbox, "out/plants.schema.json");
+            let record = schema["items"]["$ref"].as_str().unwrap();
+            let icon = schema.pointer(&format!("{}/properties/icon", &record[1..]));
+            assert_eq!(icon.unwrap()["default"], path);
             assert_eq!(
                 [&bean["art"], &bean["icon"], &bean["skins"]],
                 [&path, &path, &json!({"art/é.svg": [path]})]

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Map, Value as Json, json};
 
+use super::asset_paths::normalize_asset_paths;
 use super::scalars::{self, Kind, add_length};
 use crate::limits::GRID_SIDE;
 use crate::project::{Collection, CollectionGrid};
@@ -92,7 +93,7 @@ impl Translator<'_> {
             self.define_pending();
             name
         };
-        self.definitions[&name] = annotated(self.definitions[&name].take(), shape);
+        self.definitions[&name] = annotated(self.definitions[&name].take(), self.schema, id);
     }
 
     /// A record has rules that its shape does not tell: those of its id, and of its grid.
@@ -121,7 +122,7 @@ impl Translator<'_> {
 
     /// The schema at a use of a shape. `place` names its type if nothing else does.
     fn value(&mut self, id: ShapeId, place: &str) -> Json {
-        annotated(self.bare(id, place), &self.schema[id])
+        annotated(self.bare(id, place), self.schema, id)
     }
 
     /// The same without annotations: a reference for a type that a generator will want to name.
@@ -232,7 +233,10 @@ impl Translator<'_> {
             Form::Enum(variants) => self.variants(variants, place),
         };
         if !shape.choices.is_empty() {
-            schema["enum"] = shape.choices.clone().into();
+            let choices = shape.choices.iter();
+            schema["enum"] = choices
+                .map(|choice| exported(self.schema, id, choice))
+                .collect();
         }
         // An empty default stands for "nothing yet", and is exported whatever the string's rules are.
         let has_rules =
@@ -389,12 +393,21 @@ fn has_definition(shape: &Shape) -> bool {
     }
 }
 
-fn annotated(schema: Json, shape: &Shape) -> Json {
-    let mut schema = described(schema, shape.help.as_deref());
-    if let Some(default) = &shape.default {
-        schema["default"] = default.clone();
+fn annotated(keywords: Json, schema: &Schema, id: ShapeId) -> Json {
+    let mut keywords = described(keywords, schema[id].help.as_deref());
+    if let Some(default) = &schema[id].default {
+        keywords["default"] = exported(schema, id, default);
     }
-    schema
+    keywords
+}
+
+/// A default or a choice, as the exported records spell it.
+fn exported(schema: &Schema, id: ShapeId, value: &Json) -> Json {
+    let mut normal = value.clone();
+    match normalize_asset_paths(schema, id, &mut normal, &mut Vec::new()) {
+        Ok(()) => normal,
+        Err(_) => value.clone(),
+    }
 }
 
 fn reference(name: &str) -> Json {

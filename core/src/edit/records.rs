@@ -26,7 +26,14 @@ impl Project {
             self.record_alike(collection, id)
                 .map(|record| format!("`{collection}` already has {}", quoted(record.id())))
         };
-        id::id_fault(id).or_else(taken)
+        let former = || {
+            Some(format!(
+                "{} was the id of `{1}`, and players' saves that have it mean that record: take it out of `{1}.was` first",
+                quoted(id),
+                self.formerly(collection, id)?.id()
+            ))
+        };
+        id::id_fault(id).or_else(taken).or_else(former)
     }
 
     /// The file that a new record would go in: the collection's last list, or else one of its own.

@@ -26,21 +26,14 @@ impl Project {
         if id == record.id() {
             return Some(format!("its id is {} already", quoted(id)));
         }
-        let is_respelt = id::folded(id) == id::folded(record.id());
-        let as_id = if is_respelt {
+        // A record may respell its id, or take one of its former ids back.
+        let owner = self
+            .record_alike(address.collection(), id)
+            .or_else(|| self.formerly(address.collection(), id));
+        let as_id = if owner.is_some_and(|owner| owner.id() == record.id()) {
             id::id_fault(id)
         } else {
             self.new_id_fault(address.collection(), id)
-        };
-        let as_former = || {
-            let owner = self
-                .formerly(address.collection(), id)
-                .filter(|owner| owner.id() != record.id())?;
-            Some(format!(
-                "{} was the id of `{1}`, and players' saves that have it mean that record: take it out of `{1}.was` first",
-                quoted(id),
-                owner.id()
-            ))
         };
         let hidden_use = || {
             let cause = self.doubt_about_uses(address.collection())?;
@@ -49,7 +42,6 @@ impl Project {
             ))
         };
         as_id
-            .or_else(as_former)
             .or_else(|| refuse_damaged(record).err())
             .or_else(hidden_use)
     }

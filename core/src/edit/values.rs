@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 use super::patch::Patch;
 use super::{EditError, Transaction};
 use crate::address::{Address, Step};
+use crate::codes;
 use crate::contents::Contents;
 use crate::grid::Grid;
 use crate::limits::GRID_SIDE;
@@ -44,6 +45,7 @@ impl Transaction {
             }
         };
         self.set(&address, &value)?;
+        self.remove_unknown_fields(&address)?;
         // With no type to go by, JSON cannot say which form of RON was meant, so the text goes in as it is.
         let project = self.after.clone();
         let record = project
@@ -59,6 +61,21 @@ impl Transaction {
                 ))
             })?)
         })
+    }
+
+    /// Takes away the fields in the value at `address` that its type does not have.
+    fn remove_unknown_fields(&mut self, address: &Address) -> Result<(), EditError> {
+        let project = self.after.clone();
+        for finding in project.findings() {
+            if let Some(holder) = &finding.address
+                && finding.code == codes::UNKNOWN_FIELD.name()
+                && holder.is_within(address)
+            {
+                let text = project.text(&finding.file).unwrap_or_default();
+                self.remove(&holder.field(text[finding.span.range()].trim_start_matches("r#")))?;
+            }
+        }
+        Ok(())
     }
 
     /// Adds an item to the list at `address`, so that it stands at `index`.

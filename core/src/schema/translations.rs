@@ -1,6 +1,7 @@
 //! Checks text by language: that each language has it, and has the same placeholders in it.
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
 use super::check::{Checker, Subject};
 use super::mismatch::Mismatch;
@@ -21,15 +22,18 @@ impl<'a> Checker<'a> {
             .collect();
         // An entry that is no text has its own finding.
         let Some(entries) = entries else { return };
-        let words_in = |language: &str| {
-            entries
-                .iter()
-                .find(|(key, _, words)| key.key() == language && !words.trim().is_empty())
-        };
+        let mut by_language = HashMap::new();
+        for entry @ (key, _, words) in &entries {
+            if !words.trim().is_empty() {
+                by_language.entry(key.key()).or_insert(entry);
+            }
+        }
+        let words_in = |language: &str| by_language.get(language).copied();
+        let known: HashSet<&str> = languages.iter().map(String::as_str).collect();
         let unknown: Vec<Node<'a>> = entries
             .iter()
             .map(|(key, ..)| *key)
-            .filter(|key| !languages.iter().any(|known| *known == key.key()))
+            .filter(|key| !known.contains(&*key.key()))
             .collect();
         self.other_languages
             .extend(unknown.iter().map(|key| key.key().into_owned()));

@@ -232,7 +232,7 @@ fn a_refused_edit_says_why() {
     there is no `swrd` in `items`: did you mean `sword`?
     `items/sword` has no field `prise`: did you mean `price`?
     the value is `1000`, which is too large (the allowed range is 0 to 999)
-    the file goes on after its last closing bracket (a file holds one value: put several records in a list, `[(…), (…)]`)
+    more follows the value (a number looks like `12` or `-0.5`, and text goes between double quotes)
     `items/sword.needs` has 1 item, counted from 0
     rooms/hall.csv: a grid is between 1 × 1 and 256 × 256
     `items` already has `sword`

@@ -64,7 +64,7 @@ fn values_that_do_not_fit_their_type() {
     error[wrong-type] items/all.ron:8:31: `Gold` needs round brackets after it that hold a whole number
     error[wrong-type] items/all.ron:8:37: `Glow` needs no brackets after it
     error[wrong-type] items/all.ron:8:63: `Gold` must be a whole number, not `"x"`
-    warning[unknown-field] items/all.ron:9:49: there is no field `depth` (choose from `width`, `height`)
+    error[unknown-field] items/all.ron:9:49: there is no field `depth` (take it away)
     error[wrong-type] items/all.ron:10:6: `id` must be text in double quotes, not `i` (write `"i"`)
     error[wrong-type] items/all.ron:11:1: a record must be fields in round brackets, `(name: value)`, not `5`
     "#);

@@ -124,6 +124,8 @@ fn former_ids_are_kept_and_no_other_record_may_take_one() {
     })
     .unwrap();
     assert_eq!(get(&project, "chests/ash.was"), json!(["oak", "elm"]));
+    let new = edited(&project, |edit| edit.create(&at("chests/Elm")));
+    assert!(new.unwrap_err().contains("`ash.was`"));
     let back = edited(&project, |edit| edit.rename(&at("chests/ash"), "oak")).unwrap();
     assert_eq!(get(&back, "chests/oak.was"), json!(["elm", "ash"]));
     assert!(

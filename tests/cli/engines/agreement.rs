@@ -15,11 +15,13 @@ use super::{GARDEN, export, read_json};
 use crate::sandbox::Sandbox;
 
 /// The faults that lie between records and files, of which a schema can say nothing.
-const LINK_CODES: [&str; 4] = [
+const LINK_CODES: [&str; 6] = [
     "unknown-reference",
     "draft-reference",
     "duplicate-id",
+    "reused-id",
     "missing-asset",
+    "invalid-asset",
 ];
 
 #[test]
@@ -72,7 +74,7 @@ fn oddities() -> Sandbox {
             size: "two words", pair: (true, "#123"), tree: [[], [[]]], inner: Some((even: 2)),
             more: (a: (), b: "1️⃣"), noise: "hum.WAV")"##,
     );
-    sandbox.write("hum.WAV", "RIFF");
+    sandbox.write("hum.WAV", super::WAV);
     sandbox.write("maps/first.csv", "1,0,0\n0,0,7\n");
     sandbox.write("maps/first.ron", "(note: \"any field will do\")");
     sandbox

@@ -7,7 +7,7 @@ use super::novice::Floor;
 use super::solver::{self, Budget, Mode, QUICK_STATES, Verdict};
 use super::{Content, Level, Sokoban};
 use crate::Random;
-use crate::playtest::{Halt, Metric, Playtested, Run, Statistic, Unit};
+use crate::playtest::{Degenerate, Halt, Metric, Playtested, Run, Statistic, Unit};
 
 const EFFORT: Metric = Metric::new(
     Stage::COLLECTION,
@@ -32,6 +32,11 @@ const PUSHES: Metric = Metric::new(
 );
 const SOLVED: Metric = Metric {
     usual: Some(1.0),
+    degenerate: &[Degenerate {
+        sample: 0.0,
+        min_runs: 1,
+        words: "has no known solution",
+    }],
     ..Metric::new(
         Stage::COLLECTION,
         "solved",
@@ -113,5 +118,27 @@ impl Playtested for Sokoban {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::playtest::{Lab, Report, Watch};
+    use crate::testing::{sample, try_changing};
+
+    #[test]
+    fn a_stage_that_is_not_solved_fails_the_playtest_with_no_target() {
+        let changes = [
+            ("sokoban_settings/settings.targets", "[]"),
+            ("stages/doorstep.grid[2][4]", "0"),
+        ];
+        let lab = Lab::open(&try_changing(&sample(), &changes).unwrap(), "sokoban", 1).unwrap();
+        let lab = lab.only(&["stages/doorstep".parse().unwrap()]);
+        let mut study = lab.study(1);
+        lab.play(&[0], &mut study.samples, Watch::unseen(1))
+            .unwrap();
+        let report = Report::of(&study);
+        assert_eq!(report.broken, ["stages/doorstep has no known solution"]);
+        assert_eq!(report.failure().unwrap(), "1 broken record");
     }
 }
