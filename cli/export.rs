@@ -11,8 +11,8 @@ use playbench_core::{
 use playbench_games::Memo;
 
 use crate::arguments::Polling;
-use crate::exchange;
 use crate::failure::{Failure, unless_closed};
+use crate::{exchange, output};
 
 #[derive(Args)]
 #[command(
@@ -93,7 +93,7 @@ fn watch(
         match result {
             Ok(exported) if is_news => announce(exported, folder)?,
             Ok(_) => {}
-            Err(error) => writeln!(io::stderr(), "error: {}", message(&error))?,
+            Err(error) => output::message(format_args!("error: {}", message(&error)))?,
         }
     }
     Ok(())
@@ -101,7 +101,7 @@ fn watch(
 
 /// The error as one line, whatever the names of the files in it hold.
 fn message(error: &ExportError) -> String {
-    Finding::escape(&error.to_string())
+    output::escape(error)
 }
 
 fn print_findings(findings: &[Finding]) -> io::Result<()> {
@@ -113,12 +113,11 @@ fn print_findings(findings: &[Finding]) -> io::Result<()> {
 }
 
 fn announce(exported: Exported, folder: &Path) -> io::Result<()> {
-    writeln!(
-        io::stdout(),
+    output::line(format_args!(
         "exported {} to {}: {} written, {} removed",
         counted(exported.files, "file"),
         folder.display(),
         exported.written,
         exported.removed
-    )
+    ))
 }

@@ -3,20 +3,23 @@
 mod stages;
 
 use std::collections::HashSet;
-use std::io::{self, Write};
+use std::io;
 use std::path::Path;
 
 use playbench_core::tooling::{
-    Change, FileExportError, Import, ImportOptions, Workspace, is_table,
+    Change, FileExportError, Import, ImportError, ImportOptions, Workspace, is_table,
 };
 use playbench_core::{Project, RecordType, counted};
 use playbench_schemas::sokoban::Stage;
 
 use crate::failure::Failure;
-use crate::{arguments, inputs, levels};
+use crate::{arguments, inputs, levels, output};
 
 /// So many changes are listed. The rest are counted.
 const LISTED_CHANGES: usize = 200;
+
+const DECIDE_CONFLICTS: &str =
+    "make each pair the same, or choose with `--prefer file` or `--prefer project`";
 
 fn records(count: usize, collection: &str) -> String {
     counted(
@@ -58,84 +61,83 @@ pub(crate) fn export(
         )),
         FileExportError::Refused(reason) => Failure::Refused(reason),
     })?;
-    Ok(writeln!(
-        io::stdout(),
-        "Exported {} to {}",
-        records(count, collection),
+    let exported = records(count, collection);
+    Ok(output::line(format_args!(
+        "Exported {exported} to {}",
         file.display()
-    )?)
+    ))?)
 }
 
 pub(crate) fn import(root: &Path, arguments: &arguments::Import) -> Result<(), Failure> {
-    let (collection, file, is_dry_run) =
-        (&arguments.collection, &arguments.file, arguments.dry_run);
-    let mut workspace = Workspace::open(root, playbench_schemas::games())?;
+    let (collection, file) = (&arguments.collection, &arguments.file);
+    let workspace = Workspace::open(root, playbench_schemas::games())?;
     let project = workspace.project();
-    let refused = |reason: String| {
-        let lines: String = reason
-            .lines()
-            .map(|line| format!("{}: {line}\n", file.display()))
-            .collect();
-        Failure::Refused(lines + "Nothing is imported")
-    };
     let is_stages = is_stages(project, collection)?;
     let contents = inputs::contents_of(file).map_err(Failure::Refused)?;
     let encoding = arguments.encoding.unwrap_or(project.encoding());
+    let has_levels = is_stages
+        && (stages::is_level_file(file) || levels::is_grid(file))
+        && !is_table(project, collection, &contents, encoding);
+    let levels = has_levels
+        .then(|| levels::read(file, encoding))
+        .transpose()?;
     let options = ImportOptions {
         encoding: arguments.encoding,
         prefer: arguments.prefer,
         ..ImportOptions::default()
     };
-    let has_levels = is_stages
-        && (stages::is_level_file(file) || levels::is_grid(file))
-        && !is_table(project, collection, &contents, encoding);
-    let Import {
-        transaction,
-        records: count,
-        changes,
-        notes,
-    } = if has_levels {
-        stages::import(project, file, levels::read(file, encoding)?)
+    let plan = |project: &Project| match &levels {
+        Some(levels) => stages::import(project, file, levels, arguments.prefer),
+        None => (project.import(collection, file, &contents, &options)).map_err(|error| {
+            let mut lines = Vec::from_iter(error.lines().iter().map(output::escape));
+            if matches!(error, ImportError::Conflicts(_)) {
+                lines.push(DECIDE_CONFLICTS.to_owned());
+            }
+            lines.join("\n")
+        }),
+    };
+    let import = if arguments.dry_run {
+        plan(project)
     } else {
-        project
-            .import(collection, file, &contents, &options)
-            .map_err(|error| error.to_string())
-    }
-    .map_err(refused)?;
-    if !is_dry_run {
-        workspace
-            .apply(transaction, None)
-            .map_err(|error| refused(error.to_string()))?;
-        workspace
-            .save_as_read()
-            .map_err(|error| refused(error.to_string()))?;
-    }
+        let saved = workspace.edit_and_save(|transaction| {
+            let import = plan(transaction.project())?;
+            transaction.clone_from(&import.transaction);
+            Ok(import)
+        });
+        saved.map_err(|error| error.to_string())
+    };
+    let import = import.map_err(|reason| {
+        let name = output::escape(file.display());
+        let lines = String::from_iter(reason.lines().map(|line| format!("{name}: {line}\n")));
+        Failure::Refused(lines + "Nothing is imported")
+    })?;
+    Ok(announce(&import, collection, arguments.dry_run)?)
+}
 
+fn announce(import: &Import, collection: &str, is_dry_run: bool) -> io::Result<()> {
+    let changes = &import.changes;
+    for change in changes.iter().take(LISTED_CHANGES) {
+        output::line(change)?;
+    }
+    if changes.len() > LISTED_CHANGES {
+        output::line(format_args!("and {} more", changes.len() - LISTED_CHANGES))?;
+    }
+    for note in &import.notes {
+        output::message(format_args!("note: {}", output::escape(note)))?;
+    }
     let (added, edits): (Vec<&Change>, Vec<_>) = changes
         .iter()
         .partition(|change| matches!(change, Change::Added(_)));
-    let mut output = io::stdout().lock();
-    changes
-        .iter()
-        .take(LISTED_CHANGES)
-        .try_for_each(|change| writeln!(output, "{change}"))?;
-    if changes.len() > LISTED_CHANGES {
-        writeln!(output, "and {} more", changes.len() - LISTED_CHANGES)?;
-    }
-    for note in notes {
-        writeln!(io::stderr(), "note: {note}")?;
-    }
     let changed: HashSet<&str> = edits.iter().map(|change| change.address().id()).collect();
     let verb = if is_dry_run {
         "Would import"
     } else {
         "Imported"
     };
-    Ok(writeln!(
-        output,
+    output::line(format_args!(
         "{verb} {}: {} new, {} changed",
-        records(count, collection),
+        records(import.records, collection),
         added.len(),
         changed.len()
-    )?)
+    ))
 }

@@ -6,7 +6,7 @@ mod merge;
 use std::collections::HashMap;
 use std::path::Path;
 
-use playbench_core::tooling::{Encoding, Import, Transaction};
+use playbench_core::tooling::{Encoding, Import, Prefer, Transaction};
 use playbench_core::{Project, RecordType, counted};
 use playbench_games::sokoban::formats::{self, BadLevel, Entry, Hashes};
 use playbench_games::sokoban::{Level, solver, sort_stages};
@@ -79,10 +79,11 @@ fn as_exchanged(stage: &Stage) -> Option<Vec<Vec<Tile>>> {
 pub(super) fn import(
     project: &Project,
     file: &Path,
-    entries: Vec<Result<Entry, BadLevel>>,
+    entries: &[Result<Entry, BadLevel>],
+    prefer: Option<Prefer>,
 ) -> Result<Import, String> {
     let (mut levels, mut faults) = (Vec::new(), Vec::new());
-    for (number, entry) in (1..).zip(entries) {
+    for (number, entry) in (1..).zip(entries.iter().cloned()) {
         match entry {
             Ok(entry) => levels.push((number, entry)),
             Err(bad) => faults.push(bad),
@@ -113,12 +114,14 @@ pub(super) fn import(
                 "levels {first} and {number} are both the stage `{id}`"
             ));
         } else if exists(id) {
-            let merged = merge::merge(id, by_id.get(&**id).copied(), entry, language);
+            let merged = merge::merge(id, by_id.get(&**id).copied(), entry, language, prefer);
             edits.extend(merged.edits);
             reasons.extend(merged.conflicts);
             newer += usize::from(merged.is_stage_newer);
-        } else if let Some(base) = merge::base(entry).filter(|_| is_own_export) {
-            if merge::is_edited(entry, &base) {
+        } else if let Some(base) = merge::base(entry).filter(|_| is_own_export)
+            && !(prefer == Some(Prefer::File) && merge::is_edited(entry, &base))
+        {
+            if prefer.is_none() && merge::is_edited(entry, &base) {
                 reasons.push(format!(
                     "`stages/{id}` was changed in the file, and deleted in the project"
                 ));

@@ -15,7 +15,7 @@ impl<Metric> Default for Targets<Metric> {
     }
 }
 
-/// A range for one figure. A playtest fails when the figure's whole interval lies outside it.
+/// A range for one figure. A playtest fails when the figure lies outside it, or its runs give none.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct BalanceTarget<Metric> {

@@ -357,3 +357,53 @@ fn a_stage_drops_its_margins_and_may_have_short_rows() {
     );
     sandbox.run(&["check", "--deny-warnings"]).succeeded();
 }
+
+#[test]
+fn imports_that_run_at_once_all_arrive() {
+    let sandbox = Sandbox::sample();
+    let ids = ["desk", "chair", "bed", "plant", "clock", "sofa"];
+    let start = |(price, id): (u32, &str)| {
+        sandbox.write(&format!("{id}.tsv"), format!("id\tprice\n{id}\t{price}\n"));
+        let mut command = sandbox.command(&["import", "furniture", &format!("{id}.tsv")]);
+        command.stdout(std::process::Stdio::null()).spawn().unwrap()
+    };
+    for mut import in Vec::from_iter((1..).zip(ids).map(start)) {
+        assert!(import.wait().unwrap().success());
+    }
+    assert_eq!(
+        ids.map(|id| sandbox.get(&format!("furniture/{id}.price"))),
+        [1, 2, 3, 4, 5, 6]
+    );
+}
+
+#[test]
+fn a_conflict_in_a_level_file_can_be_decided() {
+    let sandbox = Sandbox::sample();
+    let set_author = |name: &str| {
+        sandbox
+            .run(&[
+                "set",
+                "stages/doorstep.author",
+                &format!("Some(\"{name}\")"),
+            ])
+            .succeeded()
+    };
+    set_author("base");
+    sandbox.run(&["export", "stages", "a.xsb"]).succeeded();
+    sandbox.write(
+        "a.xsb",
+        sandbox
+            .read("a.xsb")
+            .replace("Author: base", "Author: file"),
+    );
+    set_author("project");
+    sandbox
+        .run(&["import", "stages", "a.xsb"])
+        .failed_with(1, "stages/doorstep.author");
+    for side in ["project", "file"] {
+        sandbox
+            .run(&["import", "stages", "a.xsb", "--prefer", side])
+            .succeeded();
+        assert_eq!(sandbox.get("stages/doorstep.author"), side);
+    }
+}

@@ -1,5 +1,6 @@
 //! Merges one level into its stage three ways: what it was when exported, what it is, and what the stage is.
 
+use playbench_core::tooling::Prefer;
 use playbench_core::{Address, RecordType};
 use playbench_games::sokoban::formats::{Entry, Hashes};
 use playbench_games::sokoban::{Level, solver};
@@ -74,7 +75,13 @@ pub(super) struct Merged {
 }
 
 /// What the level does not say stays. There is no `stage` if that has a load error.
-pub(super) fn merge(id: &str, stage: Option<&Stage>, entry: &Entry, language: &str) -> Merged {
+pub(super) fn merge(
+    id: &str,
+    stage: Option<&Stage>,
+    entry: &Entry,
+    language: &str,
+    prefer: Option<Prefer>,
+) -> Merged {
     let stored = stage.map(|stage| as_entry(stage, language));
     let (base, in_file, in_project) = (
         base(entry),
@@ -100,9 +107,10 @@ pub(super) fn merge(id: &str, stage: Option<&Stage>, entry: &Entry, language: &s
             part.address(id, language),
             base.as_ref().map(|base| part.hash(base)),
         );
-        if base == Some(ours) {
+        let is_conflict = base.is_some() && base != theirs;
+        if base == Some(ours) || is_conflict && prefer == Some(Prefer::Project) {
             merged.is_stage_newer = true;
-        } else if base.is_some() && base != theirs {
+        } else if is_conflict && prefer.is_none() {
             let shown = stored
                 .as_ref()
                 .map(|stored| part.value(stored).unwrap_or_default());

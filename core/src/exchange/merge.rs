@@ -241,6 +241,11 @@ impl<'a> Merge<'a> {
                 ));
             }
         }
+        if !self.deleted.is_empty() {
+            notes.push(format!(
+                "a row whose cell under `{BASE_COLUMN}` is empty is imported as a new record"
+            ));
+        }
         notes
     }
 }

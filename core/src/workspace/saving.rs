@@ -40,15 +40,6 @@ impl Workspace {
         Ok(paths)
     }
 
-    /// Like [`Self::save`], but fails if a file has changed on disk since it was read.
-    pub fn save_as_read(&mut self) -> Result<Vec<ProjectPath>, SaveError> {
-        let lock = Lock::acquire(&self.disk.root)?;
-        match self.catch_up(&lock)? {
-            Some(path) => Err(SaveError::ChangedOnDisk(path)),
-            None => self.write(&lock, self.project.files()),
-        }
-    }
-
     /// Makes an edit and writes it, as if no other writer ran meanwhile.
     ///
     /// The first try holds no lock, so a long edit keeps nobody waiting. If the project has changed by

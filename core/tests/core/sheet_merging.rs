@@ -74,7 +74,8 @@ fn only_what_was_edited_in_the_sheet_is_applied() {
         import.notes,
         [
             "the project has changed 1 value since the export, which the import leaves so: `a.weight`",
-            "the project has deleted 1 record since the export, which the import leaves so: `b`"
+            "the project has deleted 1 record since the export, which the import leaves so: `b`",
+            "a row whose cell under `#base` is empty is imported as a new record"
         ]
     );
 }
