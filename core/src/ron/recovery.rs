@@ -131,15 +131,12 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn missing_value(&mut self) {
-        let is_empty_file = self.open.is_empty() && self.peek().is_none();
-        self.syntax(
-            Span::at(self.at),
-            if is_empty_file {
-                "there is no value in it"
-            } else {
-                "a value is missing here"
-            },
-        );
+        match (self.peek(), self.open.is_empty()) {
+            (None, true) => self.syntax(Span::at(self.at), "there is no value in it"),
+            // The file is cut off, which the finding on its open bracket says.
+            (None, false) => self.faults += 1,
+            (Some(_), _) => self.syntax(Span::at(self.at), "a value is missing here"),
+        }
         self.leaf(Kind::Error, self.at);
     }
 
@@ -216,7 +213,9 @@ impl<'a> Parser<'a> {
         }
         let has_value =
             !matches!(self.peek(), None | Some(b',' | b')' | b']' | b'}')) && !self.is_at_field();
-        if !is_key_unreadable {
+        if self.peek().is_none() {
+            self.faults += 1;
+        } else if !is_key_unreadable {
             self.syntax(
                 Span::at(key_end),
                 if has_value {
