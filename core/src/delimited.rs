@@ -9,8 +9,9 @@ use crate::span::{BYTE_ORDER_MARK, Span};
 /// A comma also stands in `1,5` and in sentences, so a later one wins a tie.
 pub(crate) const DELIMITERS: [u8; 4] = *b",|;\t";
 
-/// How many cells are enough to choose a delimiter.
-const SAMPLE_CELLS: usize = 10_000;
+/// How much of a text is enough to choose a delimiter.
+const SAMPLE_ROWS: usize = 1000;
+const SAMPLE_COLUMNS: usize = 16_384;
 
 /// A cell of a CSV file.
 #[derive(Clone, Debug)]
@@ -77,21 +78,31 @@ impl Dialect {
         dialect(best.map_or(b',', |(_, delimiter)| delimiter))
     }
 
-    /// The most rows of one width, and whether it ever stands between two values as an indent does not.
-    fn fit(self, text: &str) -> Option<(usize, bool)> {
-        let (mut rows_by_width, mut filled, mut separates) = (HashMap::new(), 0, false);
-        for field in self.fields(text).take(SAMPLE_CELLS) {
+    /// How well it cuts `text`: the most rows of one width. Ties go to one that cuts more than a title at
+    /// the top, and then to one that stands between two values, as an indent does not.
+    fn fit(self, text: &str) -> Option<(usize, usize, bool)> {
+        let (mut rows_by_width, mut last_row) = (HashMap::new(), None);
+        let (mut filled, mut separates) = (0, false);
+        for field in self
+            .fields(text)
+            .take_while(|field| field.place[1] < SAMPLE_ROWS && field.place[0] < SAMPLE_COLUMNS)
+        {
+            let [column, row] = field.place;
             filled += usize::from(!field.text.trim().is_empty());
             separates |= filled > 1;
+            if column > 0 {
+                last_row = Some(row);
+            }
             if field.ends_row {
                 filled = 0;
-                if field.place[0] > 0 {
-                    *rows_by_width.entry(field.place[0]).or_insert(0) += 1;
-                }
+                *rows_by_width.entry(column).or_insert(0) += usize::from(column > 0);
             }
         }
-        let rows = rows_by_width.into_values().max();
-        Some((rows.or(separates.then_some(1))?, separates))
+        Some((
+            rows_by_width.into_values().max().unwrap_or(0),
+            last_row?,
+            separates,
+        ))
     }
 
     /// The cells of `text`. A blank line is a row of one empty cell.
@@ -220,6 +231,7 @@ mod tests {
             ("id;tags\na;x, y\nb;x, z\n", b';'),
             ("Hall, east\n1,0;2,0\n3,0;4,0\n", b';'),
             ("Hall; east\n1,2\n3,4\n", b','),
+            ("Hall | east\n1,2\n", b','),
             ("\t1,2\n\t3,4\n", b','),
             (";;\n;1;\n;;\n", b';'),
             ("id|text\na|one, two\n", b'|'),
