@@ -7,9 +7,10 @@ use std::io;
 use std::path::Path;
 
 use playbench_core::tooling::{
-    Change, FileExportError, Import, ImportError, ImportOptions, Workspace, is_table,
+    Change, FileExportError, Import, ImportError, ImportOptions, MalformedText, Workspace, is_table,
 };
 use playbench_core::{Project, RecordType, counted};
+use playbench_games::sokoban::formats;
 use playbench_schemas::sokoban::Stage;
 
 use crate::failure::Failure;
@@ -78,6 +79,13 @@ pub(crate) fn import(root: &Path, arguments: &arguments::Import) -> Result<(), F
     let has_levels = is_stages
         && (stages::is_level_file(file) || levels::is_grid(file))
         && !is_table(project, collection, &contents, encoding);
+    let is_xml = formats::declared_encoding(contents.bytes()).is_some();
+    if has_levels && arguments.encoding.is_none() && !levels::is_grid(file) && !is_xml {
+        let refused = |error: MalformedText| {
+            Failure::Refused(format!("{}: {}", file.display(), error.with_fix()))
+        };
+        encoding.refuse_ambiguous(&contents).map_err(refused)?;
+    }
     let levels = has_levels
         .then(|| levels::read(file, encoding))
         .transpose()?;

@@ -1,7 +1,5 @@
 //! CSV for grids, sheets and the clipboard alike: the `csv` crate's cells, each with its place in the text.
 
-use std::collections::HashMap;
-
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
 use crate::span::{BYTE_ORDER_MARK, Span};
@@ -9,9 +7,8 @@ use crate::span::{BYTE_ORDER_MARK, Span};
 /// A comma also stands in `1,5` and in sentences, so a later one wins a tie.
 pub(crate) const DELIMITERS: [u8; 4] = *b",|;\t";
 
-/// How much of a text is enough to choose a delimiter.
-const SAMPLE_ROWS: usize = 1000;
-const SAMPLE_COLUMNS: usize = 16_384;
+/// How much of a text, from its first letter or digit, is enough to choose a delimiter.
+const SAMPLE_BYTES: usize = 64 * 1024;
 
 /// A cell of a CSV file.
 #[derive(Clone, Debug)]
@@ -51,9 +48,9 @@ impl Dialect {
         }
     }
 
-    /// The delimiter that a first line such as `sep=;` names, or else the one that cuts the most
-    /// rows into the same number of cells.
-    pub(crate) fn of(text: &str) -> Self {
+    /// The delimiter that a first line such as `sep=;` names, or else the one that gives the most cells
+    /// that the reader knows: tile codes in a grid, and names of columns in a sheet.
+    pub(crate) fn of(text: &str, is_known: impl Fn(&str) -> bool) -> Self {
         let body = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
         let start = text.len() - body.len();
         let hint = body.strip_prefix('"').unwrap_or(body).as_bytes();
@@ -67,42 +64,18 @@ impl Dialect {
             return Self { delimiter, start };
         }
         let dialect = |delimiter| Self { delimiter, start };
-        let mut present = DELIMITERS.to_vec();
-        present.retain(|delimiter| body.as_bytes().contains(delimiter));
-        let best = match present[..] {
-            [b','] => None,
-            _ => (present.into_iter())
-                .filter_map(|delimiter| Some((dialect(delimiter).fit(text)?, delimiter)))
-                .max_by_key(|(fit, _)| *fit),
+        let first = text.find(char::is_alphanumeric).unwrap_or(0);
+        let known_cells = |&delimiter: &u8| {
+            let fields = dialect(delimiter).fields(text);
+            let sample = fields.take_while(|field| field.span.start() < first + SAMPLE_BYTES);
+            sample.filter(|field| is_known(&field.text)).count()
         };
-        dialect(best.map_or(b',', |(_, delimiter)| delimiter))
-    }
-
-    /// How well it cuts `text`: the most rows of one width. Ties go to one that cuts more than a title at
-    /// the top, and then to one that stands between two values, as an indent does not.
-    fn fit(self, text: &str) -> Option<(usize, usize, bool)> {
-        let (mut rows_by_width, mut last_row) = (HashMap::new(), None);
-        let (mut filled, mut separates) = (0, false);
-        for field in self
-            .fields(text)
-            .take_while(|field| field.place[1] < SAMPLE_ROWS && field.place[0] < SAMPLE_COLUMNS)
-        {
-            let [column, row] = field.place;
-            filled += usize::from(!field.text.trim().is_empty());
-            separates |= filled > 1;
-            if column > 0 {
-                last_row = Some(row);
-            }
-            if field.ends_row {
-                filled = 0;
-                *rows_by_width.entry(column).or_insert(0) += usize::from(column > 0);
-            }
-        }
-        Some((
-            rows_by_width.into_values().max().unwrap_or(0),
-            last_row?,
-            separates,
-        ))
+        let mut present = DELIMITERS.to_vec();
+        present.retain(|delimiter| *delimiter == b',' || body.as_bytes().contains(delimiter));
+        dialect(match present[..] {
+            [only] => only,
+            _ => present.into_iter().max_by_key(known_cells).unwrap_or(b','),
+        })
     }
 
     /// The cells of `text`. A blank line is a row of one empty cell.
@@ -236,10 +209,15 @@ mod tests {
             (";;\n;1;\n;;\n", b';'),
             ("id|text\na|one, two\n", b'|'),
             ("id\ttext\na\tone; two, three\n", b'\t'),
-            ("id\n\"a;b\"\n", b','),
+            ("# a, b\n# c, d\nid;text\na;x,y\n", b';'),
+            ("id,text,n\na,x|y\nb,p|q\n", b','),
             ("sep=:\n1,2:3,4\n", b':'),
         ] {
-            assert_eq!(Dialect::of(text).delimiter, delimiter, "{text}");
+            let is_known = |cell: &str| {
+                ["id", "tags", "text"].contains(&cell)
+                    || cell.trim().trim_end_matches(",0").parse::<u8>().is_ok()
+            };
+            assert_eq!(Dialect::of(text, is_known).delimiter, delimiter, "{text}");
         }
     }
 

@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
-use crate::span::Positions;
+use crate::contents::Contents;
+use crate::span::{BYTE_ORDER_MARK, Positions};
 use crate::wording::quoted;
 
 /// The encoding that a file is declared to be in. It is UTF-8 by default.
@@ -19,22 +21,30 @@ pub struct Encoding(pub(crate) &'static encoding_rs::Encoding);
 )]
 pub struct UnknownEncoding(String);
 
-/// Bytes that are not text in the encoding that they were read in.
+/// Why the bytes of a file are not read as text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line} is not {encoding} text")]
-pub struct MalformedText {
-    line: u32,
-    encoding: Encoding,
+pub enum MalformedText {
+    /// This line, from 1, is the first that is no text in the encoding.
+    #[error("line {0} is not {1} text")]
+    Line(u32, Encoding),
+    /// Almost any bytes are text in an old encoding, so UTF-8 would be garbled in silence.
+    #[error("its text may be UTF-8, or the project's {0}")]
+    Ambiguous(Encoding),
 }
 
 impl MalformedText {
     /// The fault, with what a command's user can do about it.
     pub fn with_fix(&self) -> String {
-        format!(
-            "{self}: save the file as UTF-8, or name its encoding with `--encoding` or with \
-             `encoding` in playbench.ron, such as `euc-kr`, `shift_jis`, `gbk`, `windows-1251`, \
-             `windows-1252` or `utf-16le`"
-        )
+        match self {
+            Self::Line(..) => format!(
+                "{self}: save the file as UTF-8, or name its encoding with `--encoding` or with \
+                 `encoding` in playbench.ron, such as `euc-kr`, `shift_jis`, `gbk`, \
+                 `windows-1251`, `windows-1252` or `utf-16le`"
+            ),
+            Self::Ambiguous(declared) => {
+                format!("{self}: say which, with `--encoding utf-8` or `--encoding {declared}`")
+            }
+        }
     }
 }
 
@@ -64,10 +74,23 @@ impl Encoding {
         // No text has a NUL, and UTF-16 that is read as anything else is full of them.
         match text.find(|c| c == '\0' || is_malformed && c == char::REPLACEMENT_CHARACTER) {
             None => Ok(text.into_owned()),
-            Some(offset) => Err(MalformedText {
-                line: Positions::new(&text).of(offset).0,
-                encoding: Self(used),
-            }),
+            Some(offset) => Err(MalformedText::Line(
+                Positions::new(&text).of(offset).0,
+                Self(used),
+            )),
+        }
+    }
+
+    /// Refuses a file that is UTF-8 as well, where this is only the encoding of the project's files at large.
+    pub fn refuse_ambiguous(self, contents: &Contents) -> Result<(), MalformedText> {
+        let differs = |text: &&Arc<String>| {
+            !text.contains('\0')
+                && !text.starts_with(BYTE_ORDER_MARK)
+                && self.0.decode(text.as_bytes()).0 != ***text
+        };
+        match contents.text().filter(differs) {
+            Some(_) => Err(MalformedText::Ambiguous(self)),
+            None => Ok(()),
         }
     }
 

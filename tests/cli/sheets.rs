@@ -171,6 +171,10 @@ fn an_export_never_lands_on_the_projects_own_content() {
     sandbox
         .run(&["export", "furniture", "sokoban/art/../stages/doorstep.csv"])
         .failed_with(1, "keeps its own content there");
+    std::fs::create_dir_all(sandbox.path("sokoban/furniture")).unwrap();
+    sandbox
+        .run(&["export", "furniture", "sokoban/furniture/shop.csv"])
+        .failed_with(1, "would stop every later export");
     sandbox
         .run(&["export", "furniture", "shop.ods"])
         .failed_with(1, "must end in .csv, .tsv, .txt, .xlsx or .json");

@@ -348,3 +348,26 @@ fn a_misspelt_game_is_one_finding() {
         (&json!(1), &json!("unknown-game"))
     );
 }
+
+#[test]
+fn an_export_whose_line_ends_git_has_changed_is_replaced() {
+    let sandbox = Sandbox::sample();
+    let exports = [
+        ["export", "--all", "out"],
+        ["export", "furniture", "shop.json"],
+    ];
+    for (price, (export, file)) in
+        (71..).zip(exports.iter().zip(["out/furniture.json", "shop.json"]))
+    {
+        sandbox.run(export).succeeded();
+        sandbox.write(file, sandbox.read(file).replace('\n', "\r\n"));
+        sandbox
+            .run(&["set", "furniture/desk.price", &price.to_string()])
+            .succeeded();
+        sandbox.run(export).succeeded();
+        assert!(
+            sandbox.read(file).contains(&format!("\"price\": {price},")),
+            "{file}"
+        );
+    }
+}

@@ -61,7 +61,17 @@ pub(super) fn hash_of_file(place: &Path) -> io::Result<Option<String>> {
     let mut reader = BufReader::with_capacity(1 << 16, fs::File::open(place)?);
     let mut hasher = Xxh3Default::new();
     while let bytes @ [_, ..] = reader.fill_buf()? {
-        hasher.update(bytes);
+        // Git may give a committed export other line ends, which is nobody's work.
+        if place
+            .extension()
+            .is_some_and(|extension| extension == "json")
+        {
+            for part in bytes.split(|&byte| byte == b'\r') {
+                hasher.update(part);
+            }
+        } else {
+            hasher.update(bytes);
+        }
         let count = bytes.len();
         reader.consume(count);
     }

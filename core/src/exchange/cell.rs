@@ -79,11 +79,11 @@ impl Table {
         if self.alike(column, text, &shown) {
             return Ok(Reading::Same);
         }
-        let is_english = column.is_language
-            && column
-                .path
-                .last()
-                .is_some_and(|language| language.split(['-', '_']).next() == Some("en"));
+        let language = column
+            .path
+            .last()
+            .filter(|_| column.is_language)
+            .map(String::as_str);
         let harm = match self.form(column) {
             Form::Integer(_) if mangled::has_lost_last_digits(&shown, text) => {
                 mangled::harm(&shown, text)
@@ -91,7 +91,7 @@ impl Table {
             Form::Float(_) if numbers::is_shortened_to_fit(old, text) => return Ok(Reading::Same),
             Form::Integer(_) | Form::Float(_) | Form::Bool | Form::Enum(_) => None,
             Form::Any if old.is_boolean() || old.is_number() => None,
-            _ => garbled::harm(&shown, text, is_english).or_else(|| mangled::harm(&shown, text)),
+            _ => garbled::harm(&shown, text, language).or_else(|| mangled::harm(&shown, text)),
         };
         harm.map_or_else(|| self.read(column, old, text, mark), Err)
     }

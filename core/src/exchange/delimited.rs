@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::base::{BASE_COLUMN, Base};
 use super::columns::Table;
-use super::header::Header;
+use super::header::{Header, Names};
 use super::rows::{Content, Row, Rows};
 use crate::delimited::{DELIMITERS, Dialect, Quotes, write_row};
 use crate::span::BYTE_ORDER_MARK;
@@ -143,7 +143,8 @@ fn rows(text: &str, dialect: Dialect, trim: fn(&str) -> &str) -> impl Iterator<I
 pub(super) fn read(table: &Table, text: &str) -> Rows {
     // DOS marked the end of a file, and some programs still do.
     let text = text.trim_end_matches('\u{1a}');
-    let dialect = Dialect::of(text);
+    let names = Names::of(table);
+    let dialect = Dialect::of(text, |cell| names.find(cell).is_some());
     let as_written = || rows(text, dialect, |text| text);
     let header =
         Header::best_fit(table, as_written()).and_then(|(position, _)| as_written().nth(position));

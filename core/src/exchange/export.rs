@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 use super::columns::Table;
 use super::{Format, delimited};
 use crate::folder::{read_file, real_path};
+use crate::path::ProjectPath;
 use crate::project::Project;
 use crate::save::write_atomically;
 
@@ -32,8 +33,10 @@ impl From<String> for FileExportError {
     }
 }
 
+/// Git may give a file other line ends, which is nobody's work.
 fn hash(bytes: &[u8]) -> String {
-    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(bytes))
+    let kept = Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'));
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&kept))
 }
 
 #[doc(hidden)]
@@ -50,6 +53,19 @@ impl Project {
         let format = Format::of(file).map_err(refused)?;
         if let Some(error) = self.errors_in(collection).first() {
             return Err(refused(format!("`{collection}` must be mended first: {error}")).into());
+        }
+        self.refuse_unclaimed_files(Some(collection))
+            .map_err(|error| error.to_string())?;
+        let is_in_folder = |path: ProjectPath| {
+            path.has_extension("csv")
+                && !self.ignores(&path)
+                && self.collections().any(|own| own.has_folder_at(&path))
+        };
+        if !self.keeps_content_at(file) && self.path_within(file).is_some_and(is_in_folder) {
+            return Err(refused(
+                "in a collection's folder, it would stop every later export".to_owned(),
+            )
+            .into());
         }
         let records: Vec<Json> = self
             .records(collection)
@@ -102,15 +118,15 @@ impl Project {
         Ok(())
     }
 
+    fn path_within(&self, file: &Path) -> Option<ProjectPath> {
+        let (place, root) = (real_path(file)?, dunce::canonicalize(self.root()).ok()?);
+        ProjectPath::new(place.strip_prefix(root).ok()?.to_str()?).ok()
+    }
+
     /// Whether `file` is part of the project's content, or would become so.
     pub fn keeps_content_at(&self, file: &Path) -> bool {
-        let within = real_path(file)
-            .zip(dunce::canonicalize(self.root()).ok())
-            .and_then(|(place, root)| {
-                crate::path::ProjectPath::new(place.strip_prefix(root).ok()?.to_str()?).ok()
-            });
         let collections = Vec::from_iter(self.collections().map(|own| &*own.name));
-        within.is_some_and(|path| {
+        self.path_within(file).is_some_and(|path| {
             self.layout_files().any(|own| *own == path) || self.reads(&collections, &path)
         })
     }

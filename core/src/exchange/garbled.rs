@@ -5,7 +5,7 @@ use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
 use crate::encoding::Encoding;
 use crate::wording::quoted;
 
-const AS_UTF8: &str = "save it as CSV UTF-8, or use .xlsx";
+const AS_UTF8: &str = "save it as CSV UTF-8, or use .xlsx. If it is meant, type it in the editor";
 
 /// What `text` becomes when it is written in one encoding and read in another.
 pub(super) fn misreadings(text: &str) -> impl Iterator<Item = String> {
@@ -38,7 +38,7 @@ fn foreign(text: &str) -> usize {
 }
 
 /// Whether question marks stand for characters in `new`, and do not end a question.
-fn has_lost_characters(old: &str, new: &str) -> bool {
+fn has_lost_characters(old: &str, new: &str, is_translation: bool) -> bool {
     let plain = |text: &str| text.replace(|c: char| c == '?' || !c.is_ascii(), "");
     let starts_word = |marks: &str| {
         let mut befores = new
@@ -46,24 +46,35 @@ fn has_lost_characters(old: &str, new: &str) -> bool {
             .map(|(at, _)| new[..at].chars().next_back());
         befores.any(|before| before.is_none_or(|c| c.is_whitespace() || "([{<-/:".contains(c)))
     };
-    let is_within_word = new
-        .as_bytes()
-        .windows(2)
-        .any(|pair| pair[0] == b'?' && pair[1].is_ascii_alphabetic());
+    let is_within_word = !new.contains(['=', '/'])
+        && (new.as_bytes().windows(2)).any(|pair| pair[0] == b'?' && pair[1].is_ascii_alphabetic());
     let has_fewer = foreign(new) < foreign(old);
     marks(new) > marks(old)
         && (starts_word("??")
             || !new.contains(char::is_alphanumeric) && !new.contains(['!', '.', '…'])
-            || has_fewer
-                && (plain(old) == plain(new)
-                    || is_within_word
-                    || new.is_ascii() && starts_word("?")))
+            || has_fewer && plain(old) == plain(new)
+            || (has_fewer || is_translation)
+                && (is_within_word || new.is_ascii() && new.contains("??"))
+            || has_fewer && new.is_ascii() && starts_word("?"))
+}
+
+/// Whether `text` is mostly Western accents and signs, as no language is, and misread text is.
+fn is_mostly_accents(text: &str) -> bool {
+    let accents = foreign(text);
+    accents > 1
+        && 2 * accents > text.chars().count()
+        && Encoding(WINDOWS_1252).encode(text).is_some()
 }
 
 /// What a wrong encoding has done to the text `old` to make it `new`, if it looks so.
-///
-/// English needs no character outside ASCII, so there `???` is meant.
-pub(super) fn harm(old: &str, new: &str, is_english: bool) -> Option<String> {
+pub(super) fn harm(old: &str, new: &str, language: Option<&str>) -> Option<String> {
+    // English needs no character outside ASCII, and `???` is a usual name for what is hidden.
+    let are_marks_meant = old.is_ascii()
+        && language.map_or(matches!(new, "?" | "???"), |tag| {
+            tag.split(['-', '_']).next() == Some("en")
+        });
+    // Text that is garbled in the project can be mended in a sheet.
+    let was_garbled = is_utf8_read_as_western(old) || is_mostly_accents(old);
     let replacements = |text: &str| text.matches(char::REPLACEMENT_CHARACTER).count();
     let has_become = if old.is_empty() {
         format!("it holds {}", quoted(new))
@@ -84,12 +95,12 @@ pub(super) fn harm(old: &str, new: &str, is_english: bool) -> Option<String> {
     };
     if replacements(new) > replacements(old)
         || is_utf8_read_as_western(new) && !is_utf8_read_as_western(old)
-        || !old.is_ascii() && !new.is_ascii() && misreadings(old).any(is_misread)
+        || !old.is_ascii() && !new.is_ascii() && !was_garbled && misreadings(old).any(is_misread)
     {
         Some(format!(
             "{has_become}, which is text that was read in a wrong encoding: import it in the one that it was saved in, or start again from an export"
         ))
-    } else if !(is_english && old.is_ascii()) && has_lost_characters(old, new) {
+    } else if !are_marks_meant && has_lost_characters(old, new, language.is_some()) {
         Some(format!(
             "{has_become}, as the file's encoding lacks its characters: {AS_UTF8}"
         ))
@@ -108,6 +119,8 @@ mod tests {
             ("책상", "??"),
             ("의자", "? ??"),
             ("의자", "HP ? 10"),
+            ("의자", "L???"),
+            ("", "Gr??e"),
             ("", "??"),
             ("", "?"),
             ("", "Lv.2 ??? (??)"),
@@ -123,7 +136,7 @@ mod tests {
             ("", "CafÃ©"),
             ("", "Caf\u{fffd}"),
         ] {
-            assert!(harm(old, new, false).is_some(), "{old} to {new}");
+            assert!(harm(old, new, Some("ko")).is_some(), "{old} to {new}");
         }
         for (old, new) in [
             ("책상", "의자"),
@@ -137,9 +150,14 @@ mod tests {
             ("", "Spaß…"),
             ("Épée", "Épée longue"),
             ("???", "??"),
+            ("CafÃ©", "Café"),
+            ("ÀÇÀÚ", "의자"),
         ] {
-            assert_eq!(harm(old, new, false), None, "{old} to {new}");
+            assert_eq!(harm(old, new, Some("ko")), None, "{old} to {new}");
         }
-        assert_eq!(harm("Boss", "???", true), None);
+        assert_eq!(
+            [Some("en"), None].map(|language| harm("Boss", "???", language)),
+            [None, None]
+        );
     }
 }

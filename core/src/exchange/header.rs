@@ -32,10 +32,10 @@ pub(super) struct Unknown {
 }
 
 /// The names of a table's columns, as a header may spell them.
-struct Names<'a>(HashMap<String, Vec<&'a Column>>);
+pub(super) struct Names<'a>(HashMap<String, Vec<&'a Column>>);
 
 impl<'a> Names<'a> {
-    fn of(table: &'a Table) -> Self {
+    pub(super) fn of(table: &'a Table) -> Self {
         let mut names = HashMap::<_, Vec<_>>::new();
         table
             .columns
@@ -44,7 +44,7 @@ impl<'a> Names<'a> {
         Self(names)
     }
 
-    fn find(&self, name: &str) -> Option<&'a Column> {
+    pub(super) fn find(&self, name: &str) -> Option<&'a Column> {
         let alike = self.0.get(&loosely(name)).filter(|_| !is_left_out(name))?;
         alike
             .iter()

@@ -168,7 +168,14 @@ impl Project {
             {
                 return self.take_in(&table, file, lone_grid(&table, file, contents, encoding));
             }
-            Format::Delimited(_) => delimited::read(&table, &text(encoding)?),
+            Format::Delimited(_) => {
+                if options.encoding.is_none() {
+                    encoding
+                        .refuse_ambiguous(contents)
+                        .map_err(ImportError::Malformed)?;
+                }
+                delimited::read(&table, &text(encoding)?)
+            }
             #[cfg(feature = "workbooks")]
             Format::Workbook => super::workbook::read(&table, contents.bytes())?,
         };

@@ -129,6 +129,10 @@ pub(super) fn harm(old: &str, new: &str) -> Option<String> {
     }
 }
 
+pub(super) fn is_number_or_date(text: &str) -> bool {
+    as_number(text).is_some() || WRITTEN_AS_DATE.is_match(text)
+}
+
 /// Whether two dates have the same numbers, in whatever order.
 fn is_same_date(a: &str, b: &str) -> bool {
     let numbers = |date: &str| {
@@ -190,7 +194,7 @@ impl<'a> Missing<'a> {
         [as_number, self.like_a_date]
             .into_iter()
             .find_map(|old| harm(old?, id))
-            .or_else(|| garbled::harm(ungarbled.unwrap_or_default(), id, false))
+            .or_else(|| garbled::harm(ungarbled.unwrap_or_default(), id, None))
             .or_else(|| is_formula_error(id).then(|| formula_error(id)))
     }
 }

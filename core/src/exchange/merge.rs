@@ -1,6 +1,6 @@
 //! Merges an exported sheet three ways with a project that has moved on, cell by cell.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 
 use serde_json::Value as Json;
@@ -71,6 +71,8 @@ pub(super) struct Merge<'a> {
     mark: DecimalMark,
     options: &'a ImportOptions,
     bases: HashMap<Digest, Base>,
+    /// Those of the rows as they are now.
+    ids: HashSet<Digest>,
     /// The values that only the project has changed, and the records that it has deleted.
     kept: Vec<String>,
     deleted: Vec<String>,
@@ -87,16 +89,17 @@ impl<'a> Merge<'a> {
         options: &'a ImportOptions,
         faults: &mut Vec<String>,
     ) -> Option<Self> {
-        let (column, mut bases) = (header.base?, HashMap::new());
+        let (column, mut bases, mut ids) = (header.base?, HashMap::new(), HashSet::new());
         for row in rows {
             let text = row.text(column).unwrap_or_default().trim();
             let id = id_digest(row.text(header.ids).unwrap_or_default().trim());
+            ids.insert(id);
             match Base::parse(text) {
                 // A row that was copied to make a new record has the base of its original.
                 Some(base) if base.id == id || !bases.contains_key(&base.id) => {
                     bases.insert(base.id, base);
                 }
-                None if !text.is_empty() && text != BASE_COLUMN => faults.push(format!(
+                None if !text.is_empty() && text != BASE_COLUMN && !row.starts_with_number_sign() => faults.push(format!(
                     "{}: the column `{BASE_COLUMN}` records what the row was when it was exported, \
                      and has been changed: undo that, or empty the cell",
                     row.cell_name(column)
@@ -110,6 +113,7 @@ impl<'a> Merge<'a> {
             mark,
             options,
             bases,
+            ids,
             kept: Vec::new(),
             deleted: Vec::new(),
             conflicts: Vec::new(),
@@ -123,6 +127,15 @@ impl<'a> Merge<'a> {
     /// Whether the sheet was exported with a record of this id.
     pub(super) fn was_exported(&self, id: &str) -> bool {
         self.base(id).is_some()
+    }
+
+    /// Whether a row was exported under another id, which neither the sheet nor the project has now.
+    pub(super) fn has_lost_its_id(&self, row: &Row, project_ids: &HashSet<Digest>) -> bool {
+        let own = self
+            .header
+            .base
+            .and_then(|column| Base::parse(row.text(column).ok()?));
+        own.is_some_and(|base| !self.ids.contains(&base.id) && !project_ids.contains(&base.id))
     }
 
     /// Whether a cell says something else than it did. One that was not exported was empty.
@@ -180,13 +193,19 @@ impl<'a> Merge<'a> {
             let in_project = table.text(column, value);
             let is_changed = match self.base(id).filter(|base| base.has_column(name)) {
                 Some(base) => !base.had(name, &comparable(table, column, value)),
-                None => !in_project.is_empty() && column.default.as_ref() != Some(value),
+                // Only a column that the export lacked is known to have been empty, or at its default.
+                None => {
+                    !self.was_exported(id)
+                        || !in_project.is_empty() && column.default.as_ref() != Some(value)
+                }
             };
             let takes_cell = match (self.is_edited(row, id, index, column), is_changed) {
                 (false, false) => false,
                 (true, false) => true,
                 (false, true) => {
-                    self.kept.push(format!("{}.{name}", address.id()));
+                    if self.was_exported(id) {
+                        self.kept.push(format!("{}.{name}", address.id()));
+                    }
                     false
                 }
                 (true, true) => match row.read(table, index, column, value, self.mark) {

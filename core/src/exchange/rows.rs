@@ -68,6 +68,11 @@ impl Row {
         cells.filter(|(_, cell)| !cell.text().is_ok_and(|text| text.trim().is_empty()))
     }
 
+    pub(super) fn starts_with_number_sign(&self) -> bool {
+        let first = self.filled().next().and_then(|(_, cell)| cell.text().ok());
+        first.is_some_and(|text| text.trim_start().starts_with('#'))
+    }
+
     /// Like [`Self::text`], unless the cell is a number that is shown as another value of this form.
     pub(super) fn text_for(&self, column: usize, form: &Form) -> Result<&str, String> {
         let Some(Content::Number { text, format }) = self.get(column) else {

@@ -1,8 +1,9 @@
 //! Reads the rows under a header as records.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
+use super::base::{BASE_COLUMN, Digest, id_digest};
 use super::cell::loosely;
 use super::columns::Table;
 use super::delimited::UNPAIRED_QUOTES;
@@ -16,7 +17,7 @@ use crate::address::{Address, Step};
 use crate::id;
 use crate::project::{Project, Record};
 use crate::schema::{Form, Role, parse_color};
-use crate::wording::{listed, quoted};
+use crate::wording::{counted, listed, quoted};
 
 /// The records of a sheet, and the faults of its cells.
 pub(super) fn read<'a>(
@@ -42,6 +43,11 @@ pub(super) fn read<'a>(
         renamed: project.by_former_id(&table.collection.name),
         edited_unknown: BTreeSet::new(),
         note_rows: Vec::new(),
+        project_ids: project
+            .records(&table.collection.name)
+            .map(|record| id_digest(record.id()))
+            .collect(),
+        refilled: 0,
         parsed: Parsed {
             faults,
             ..Parsed::default()
@@ -95,6 +101,9 @@ struct Reader<'a> {
     /// The positions of those of the header's unknown columns that hold an edit.
     edited_unknown: BTreeSet<usize>,
     note_rows: Vec<String>,
+    project_ids: HashSet<Digest>,
+    /// How many exported rows go into a collection that has no records.
+    refilled: usize,
     parsed: Parsed<'a>,
 }
 
@@ -136,7 +145,7 @@ impl<'a> Reader<'a> {
         else {
             return Ok(false);
         };
-        if !text.trim_start().starts_with('#') || mangled::is_formula_error(text.trim()) {
+        if !row.starts_with_number_sign() || mangled::is_formula_error(text.trim()) {
             return Ok(false);
         }
         let id = row.text(self.header.ids).unwrap_or_default().trim();
@@ -179,7 +188,11 @@ impl<'a> Reader<'a> {
                 .map(|(index, cell)| (index, cell.text().map(loosely)))
         }
         let is_left_out = |index| !self.header.reads(index) && self.names.get(index).is_some();
-        said(row).eq(said(self.names)) || row.filled().all(|(index, _)| is_left_out(index))
+        // A sheet that was copied from a page may still have the fence of its code block.
+        let is_fence = matches!(&row.cells[..], [(0, Content::Text(text))] if text.trim() == "```");
+        is_fence
+            || said(row).eq(said(self.names))
+            || row.filled().all(|(index, _)| is_left_out(index))
     }
 
     fn refuse_cell_under_no_header(&self, row: &Row) -> Result<(), String> {
@@ -243,6 +256,26 @@ impl<'a> Reader<'a> {
         let address = known.map_or_else(|| Address::new(collection, id), Record::address);
         let (old, mut cells) = (known.map(Record::json), Cow::Borrowed(row));
         if let Some(merge) = &mut self.merge {
+            // The row may have been given the record's new id by hand.
+            let former = known
+                .into_iter()
+                .flat_map(Record::former_ids)
+                .find(|former| merge.was_exported(former));
+            let id = former
+                .as_deref()
+                .filter(|_| !merge.was_exported(id))
+                .unwrap_or(id);
+            if known.is_none()
+                && mangled::is_number_or_date(id)
+                && merge.has_lost_its_id(row, &self.project_ids)
+            {
+                return Err(at_id(&format!(
+                    "the row was exported with another id, of a record that is deleted, and a \
+                     spreadsheet may have turned that into {}: delete the row, or empty its cell \
+                     under `{BASE_COLUMN}`",
+                    quoted(id)
+                )));
+            }
             for (position, unknown) in header.unknown.iter().enumerate() {
                 if unknown.index < row.width
                     && merge.is_stray_edit(row, id, unknown.index, &unknown.name)
@@ -250,17 +283,12 @@ impl<'a> Reader<'a> {
                     self.edited_unknown.insert(position);
                 }
             }
-            // A collection with no records is being filled from the sheet, whatever became of them.
-            let is_deleted =
-                || merge.was_exported(id) && self.project.records(collection).next().is_some();
             match &old {
                 Some(old) => cells = Cow::Owned(merge.rebased(row, id, &address, old)),
-                None if is_deleted() => {
-                    if !merge.restores(row, &address) {
-                        return Ok(());
-                    }
-                }
-                None => {}
+                None if !merge.was_exported(id) => {}
+                None if self.project_ids.is_empty() => self.refilled += 1,
+                None if merge.restores(row, &address) => {}
+                None => return Ok(()),
             }
         }
         let (id, faults) = (address.id(), &mut self.parsed.faults);
@@ -285,6 +313,12 @@ impl<'a> Reader<'a> {
             parsed.notes.push(format!(
                 "a row that starts with # is a note, and is left out: {}",
                 listed(self.note_rows.iter().map(String::as_str).collect())
+            ));
+        }
+        if self.refilled > 0 {
+            parsed.notes.push(format!(
+                "the collection has no records, so it takes the {} of the export as new",
+                counted(self.refilled, "row")
             ));
         }
         if let Some(merge) = self.merge {

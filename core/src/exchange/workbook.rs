@@ -93,7 +93,9 @@ fn write_column(
         width = width.max(text.len());
         let is_too_long = text.encode_utf16().count() > MOST_CHARACTERS;
         match (value, value.as_f64()) {
-            (_, Some(number)) if value.is_f64() || number.abs() < LONG_NUMBER => {
+            (_, Some(number))
+                if matches!(table.form(column), Form::Float(_)) || number.abs() < LONG_NUMBER =>
+            {
                 sheet.write_number(row, index, number)?
             }
             (Json::Bool(is_on), _) => sheet.write_boolean(row, index, *is_on)?,

@@ -13,6 +13,10 @@ pub(super) enum Reading {
     Words,
 }
 
+pub(super) fn is_code(text: &str) -> bool {
+    matches!(read(text, text), Reading::Code(..))
+}
+
 /// Reads a cell that says `text`, and is `written` with any quotes and padding.
 pub(super) fn read(text: &str, written: &str) -> Reading {
     let text = text.trim();

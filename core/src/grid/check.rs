@@ -39,6 +39,40 @@ impl Sheet {
         Some(Problem::new(codes::DOUBTFUL_ROW, first.span, message).with_help(help))
     }
 
+    /// In a file that writes its empty tiles out, blanks at the right or the bottom alone may be a spreadsheet's padding.
+    fn doubtful_edge(&self) -> Option<Problem> {
+        let [width, height] = self.grid.size();
+        let columns = self.rows.first()?.filled.len();
+        let rows = self
+            .rows
+            .iter()
+            .take_while(|row| !row.filled.is_empty())
+            .count();
+        let is_padded = self
+            .grid
+            .cells()
+            .all(|(cell @ [x, y], _)| self.field(cell).is_some() == (x < columns && y < rows));
+        let writes_empty = self
+            .grid
+            .cells()
+            .any(|(cell, code)| code == self.format.empty && self.field(cell).is_some());
+        let first = match [columns < width, rows < height] {
+            _ if !is_padded || !writes_empty => return None,
+            [true, false] => [columns, 0],
+            [false, true] => [0, rows],
+            _ => return None,
+        };
+        let what = if first[0] > 0 { "columns" } else { "rows" };
+        let message = format!(
+            "the last {what} are blank from cell {} on, and are read as tiles",
+            self.name_of(first)
+        );
+        Some(Problem::new(codes::DOUBTFUL_ROW, self.span_of(first), message).with_help(format!(
+            "delete them if they are no part of the grid; if they are, write {} in one of their cells",
+            self.format.empty
+        )))
+    }
+
     /// Where a blank cell is outside the level, a row may end early.
     fn short_rows(&self) -> impl Iterator<Item = Problem> {
         let width = self.grid.width();
@@ -65,7 +99,10 @@ impl Sheet {
             .iter()
             .map(|problem| (problem.clone(), None))
             .collect();
-        let doubtful = self.doubtful_first_row();
+        let is_rectangle = self.short_rows().next().is_none();
+        let doubtful = self
+            .doubtful_first_row()
+            .or_else(|| self.doubtful_edge().filter(|_| is_rectangle));
         let is_explained =
             |short: &Problem| doubtful.as_ref().is_some_and(|row| row.span == short.span);
         let has_unreadable = self.grid.cells().any(|(_, code)| code == Grid::UNREADABLE);

@@ -94,7 +94,7 @@ impl Sheet {
     /// Reads any bytes.
     pub(crate) fn parse(contents: &Contents, format: GridFormat) -> Self {
         let source = GridText::of(contents, format.encoding);
-        let dialect = Dialect::of(&source.text);
+        let dialect = Dialect::of(&source.text, cells::is_code);
         let mut sheet = Self {
             text: source.text.clone(),
             source,

@@ -58,7 +58,10 @@ impl GridText {
 pub fn table(contents: &Contents, declared: Encoding) -> Vec<Vec<String>> {
     const MAX_CELLS: usize = 10_000;
     let text = GridText::of(contents, declared).text;
-    let fields: Vec<Field> = Dialect::of(&text).fields(&text).take(MAX_CELLS).collect();
+    let fields: Vec<Field> = Dialect::of(&text, super::cells::is_code)
+        .fields(&text)
+        .take(MAX_CELLS)
+        .collect();
     fields
         .chunk_by(|field, _| !field.ends_row)
         .map(|row| {

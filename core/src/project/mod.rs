@@ -375,6 +375,11 @@ impl Project {
         self.layout.encoding
     }
 
+    /// Whether the manifest lists the file under `ignore`.
+    pub(crate) fn ignores(&self, path: &ProjectPath) -> bool {
+        self.layout.ignores(path)
+    }
+
     /// Its files.
     pub fn files(&self) -> &Files {
         &self.files

@@ -74,6 +74,10 @@ fn dialects(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("an indent", lines(|line| format!("\t{line}\n"))),
         ("a title", format!(",,,\nStage 1,,,\n\n{clean}")),
         ("a title with a stray quote", format!("\"Hall\n{clean}")),
+        (
+            "a title with other delimiters",
+            format!("A | b; c\n{clean}"),
+        ),
         ("a title of numbers", format!("1-2\n{clean}")),
         (
             "a title with a comma",
@@ -222,6 +226,8 @@ fn a_blank_cell_is_the_empty_tile_wherever_it_stands() {
             "{text}"
         );
     }
+    assert!(report(&room(b"4,5,\n0,1,\n")).contains("the last columns are blank from cell C1 on"));
+    assert!(report(&room(b"4,5\n0,1\n,\n")).contains("the last rows are blank from cell A3 on"));
     let project = room(b",,\n,5,\n,,\n");
     let mut painted = grid(&project);
     painted.set([2, 0], 1);

@@ -106,6 +106,29 @@ fn where_both_have_changed_a_value_both_are_named_and_either_can_be_chosen() {
 }
 
 #[test]
+fn a_row_whose_id_was_changed_or_that_has_no_base_reverts_nothing() {
+    let renamed = r#"(id: "z", price: 0, was: ["a"]), (id: "b", price: 20)"#;
+    assert_eq!(
+        merged(renamed, &sheet().replace("\na,", "\nz,")),
+        Ok(json!({"z": 0, "b": 20}))
+    );
+    let refusal = merged(
+        r#"(id: "k", price: 1)"#,
+        &(sheet() + "k,1,7\n# a, b, c, d, e\n```"),
+    )
+    .unwrap_err();
+    assert_eq!(
+        refusal,
+        "cell C4 (k.weight): it was changed to `7` here, and to `1.0` in the project"
+    );
+    let refusal = merged(r#"(id: "b", price: 20)"#, &sheet().replace("\na,", "\n7,")).unwrap_err();
+    assert!(
+        refusal.starts_with("cell A2: the row was exported with another id"),
+        "{refusal}"
+    );
+}
+
+#[test]
 fn rows_and_columns_may_be_rearranged() {
     let sheet = sheet();
     let rows: Vec<Vec<&str>> = sheet

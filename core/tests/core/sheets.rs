@@ -153,7 +153,7 @@ fn each_fault_names_its_cell_and_its_cause() {
     cell A6: the id `stone` is in cell A5 too
     cell A7: an id cannot contain `/`
 
-    cell B2 (007.name.en): `책상` has become `??`, as the file's encoding lacks its characters: save it as CSV UTF-8, or use .xlsx
+    cell B2 (007.name.en): `책상` has become `??`, as the file's encoding lacks its characters: save it as CSV UTF-8, or use .xlsx. If it is meant, type it in the editor
     cell B3 (stone.name.en): its quotes do not pair up: a quote inside a quoted cell is written twice
     cell C3 (stone.price): the value must be a whole number, not `1.5` (a whole number has no point and no exponent)
 
@@ -190,6 +190,11 @@ fn a_sheet_is_read_in_the_declared_encoding_and_in_no_other() {
         let manifest =
             MANIFEST.replace("format: 1,", &format!("format: 1, encoding: \"{label}\","));
         let declaring = project(&[("playbench.ron", manifest.as_bytes())]);
+        assert!(
+            imported(&declaring, "items", "a.csv", &sheet)
+                .unwrap_err()
+                .contains("`--encoding utf-8`")
+        );
         for after in [
             imported_with(&project(&[]), "items", "a.csv", &bytes, &options),
             imported(&declaring, "items", "a.csv", &bytes),

@@ -276,7 +276,7 @@ impl Dialog for ImportDialog {
                         verdict(
                             ui,
                             Err(&format!(
-                                "Its {malformed}. Choose the encoding in which it reads rightly."
+                                "It is not read: {malformed}. Choose the encoding in which it reads rightly."
                             )),
                         );
                     }
