@@ -1,6 +1,6 @@
 //! Reads the cells of one row as the fields of a record.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde_json::{Map, Value as Json};
 
@@ -63,7 +63,16 @@ pub(super) fn changed<'a>(
     let old = old.unwrap_or_else(|| schema.read_fields(schema.fields(), None).into());
     let wholes = wholes(table, header, row, &old);
     let (mut new, mut changed) = (old.clone(), BTreeSet::new());
-    for &(index, column) in header.columns_of(row) {
+    let indices: HashMap<&str, usize> = header
+        .columns_of(row)
+        .map(|(index, column)| (column.name.as_str(), *index))
+        .collect();
+    let mut by_cell = BTreeMap::new();
+    // In the table's order, so that the sheet's does not show in what is written.
+    for column in &table.columns {
+        let Some(&index) = indices.get(column.name.as_str()) else {
+            continue;
+        };
         let whole = whole_path(column).and_then(|path| wholes.get_key_value(path));
         let lacks_whole = whole
             .is_some_and(|(path, _)| path.iter().fold(&old, |json, name| &json[name]).is_null());
@@ -98,13 +107,13 @@ pub(super) fn changed<'a>(
                 put(&mut new, path, value);
                 changed.insert(&path[0]);
             }
-            Err(reason) => faults.push(format!(
-                "{} ({id}.{}): {reason}",
-                row.cell_name(index),
-                column.name
-            )),
+            Err(reason) => {
+                let cell = row.cell_name(index);
+                by_cell.insert(index, format!("{cell} ({id}.{}): {reason}", column.name));
+            }
         }
     }
+    faults.extend(by_cell.into_values());
     changed
         .into_iter()
         .map(|name| (name.clone(), new.get(name).cloned()))
