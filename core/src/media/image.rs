@@ -18,7 +18,12 @@ pub(super) fn png(bytes: impl BufRead + Seek) -> Result<(), MediaError> {
             Err(MediaError::CutOff)
         }
         Err(png::DecodingError::IoError(error)) => Err(error.into()),
-        Err(error) => Err(MediaError::Malformed(error.to_string())),
+        Err(error) => {
+            // The decoder's words may end in a dump of a chunk's flags.
+            let words = error.to_string().replace("ChunkType { type:", "the chunk");
+            let reason = words.split(", critical:").next().unwrap_or_default();
+            Err(MediaError::Malformed(reason.to_owned()))
+        }
     }
 }
 

@@ -79,6 +79,22 @@ fn stuns_for(effects: &[Effect], least: f32) -> bool {
             modifiers,
             ..
         } => *seconds >= least && until.is_empty() && modifiers.contains(&Modifier::Stun),
+        // A shorter stun will do where the clock renews it for that long.
+        Effect::Repeat {
+            times,
+            every,
+            effects,
+            ..
+        } if *every > 0.0 && *times as f32 * every >= least => {
+            stuns_for(effects, least.min(*every))
+        }
+        Effect::Area {
+            shape: Shape::Everywhere,
+            seconds,
+            every: Some(every),
+            effects,
+            ..
+        } if *seconds >= least => stuns_for(effects, least.min(*every)),
         Effect::On { effects, .. }
         | Effect::Repeat { effects, .. }
         | Effect::Area {

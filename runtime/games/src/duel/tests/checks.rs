@@ -96,6 +96,20 @@ fn a_stun_must_end() {
         ("modifiers: [Hide, Stun]".to_owned(), "modifiers[1]"),
         (every(2), "rules[0].effects"),
         (format!("effects: [{}]", stun(60)), "effects"),
+        (
+            format!(
+                "effects: [Repeat(times: 120, every: 0.5, effects: [{}])]",
+                stun(1)
+            ),
+            "effects",
+        ),
+        (
+            format!(
+                "effects: [Area(shape: Everywhere, seconds: 60.0, every: Some(0.5), effects: [{}])]",
+                stun(1)
+            ),
+            "effects",
+        ),
     ] {
         assert_eq!(
             findings(&with_card(&fields)),

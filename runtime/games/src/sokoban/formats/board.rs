@@ -92,7 +92,10 @@ impl Reader {
     }
 
     fn read_tile(&mut self, symbol: char, spelling: Spelling) -> Result<Tile, String> {
-        let tile = tile(symbol).ok_or_else(|| format!("{symbol:?} is no part of a board"))?;
+        let tile = tile(symbol).ok_or_else(|| match symbol {
+            '\t' => "a tab is no part of a board, and may indent it only if all its rows are indented alike".to_owned(),
+            _ => format!("{symbol:?} is no part of a board"),
+        })?;
         if tile.has_player() && std::mem::replace(&mut self.has_player, true) {
             return Err("the board has a second player".to_owned());
         }

@@ -170,8 +170,13 @@ fn is_row(line: &str) -> bool {
         .matches(|symbol| symbol != '|' && !is_tile(symbol))
         .count();
     if !line.contains(['#', '|']) {
+        // Some programs draw walls with `X`. Such a board is refused, and must not pass for notes.
+        let has_other_walls = line.starts_with('X')
+            && line.ends_with('X')
+            && strays == line.matches('X').count()
+            && strays < line.len();
         // With no wall to go by, "1." and "2-1" are titles.
-        return strays == 0 || (line.contains(['@', '$']) && tiles > 2 * strays);
+        return has_other_walls || strays == 0 || (line.contains(['@', '$']) && tiles > 2 * strays);
     }
     let is_walled = line.starts_with('#') && line.ends_with('#');
     !is_number(line) && (is_well_formed(line) || is_walled || tiles >= strays)
@@ -185,7 +190,10 @@ fn could_be_title(line: &str) -> bool {
 
 /// Whether rows are only a rule or a banner of `#`: they have no room and nothing in one.
 pub(super) fn is_decoration(rows: &[&str]) -> bool {
-    let is_room = rows.len() > 2 && rows.iter().all(|row| is_well_formed(row.trim()));
+    // Two rows with floor in them are what is left of a board that is cut off, or split by a blank line.
+    let has_floor = |row: &&str| row.trim().contains("  ");
+    let is_room = (rows.len() > 2 || rows.len() == 2 && rows.iter().any(has_floor))
+        && rows.iter().all(|row| is_well_formed(row.trim()));
     let has_things = |row: &&str| {
         row.contains(['@', '$', '+', '|'])
             || (is_well_formed(row.trim()) && row.contains(['.', '*', 'p', 'P', 'b', 'B']))

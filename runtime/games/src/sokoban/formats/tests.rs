@@ -232,14 +232,18 @@ fn a_solution_is_kept_only_if_it_replays() {
 #[test]
 fn a_bad_level_names_its_line_and_costs_only_itself() {
     let too_large = "the board is larger than 256 × 256";
+    let tab =
+        "a tab is no part of a board, and may indent it only if all its rows are indented alike";
     let tall = format!("#@#\n{}", "# #\n".repeat(256));
     for (board, line, reason) in [
+        ("######\n#    #", 5, "the board has no player"),
+        ("XXXXX\nX@$.X\nX   X\nXXXXX", 6, "'X' is no part of a board"),
         ("####\n#$.#\n####", 5, "the board has no player"),
         ("####\n#@ #\n#+$#\n####", 7, "the board has a second player"),
         ("#####\n#@x.#\n#####", 6, "'x' is no part of a board"),
         ("x####\n#@$.#\n#####", 5, "'x' is no part of a board"),
-        ("#####\n#\t@.#\n#####", 6, "'\\t' is no part of a board"),
-        ("\t#####\n #@$.#\n\t#####", 5, "'\\t' is no part of a board"),
+        ("#####\n#\t@.#\n#####", 6, tab),
+        ("\t#####\n #@$.#\n\t#####", 5, tab),
         (
             " ##x#\n##  ##\n#@$.#\n#####",
             5,
