@@ -35,7 +35,7 @@ fn as_number(text: &str) -> Option<u64> {
     let text = text.trim();
     let parse = |digits: &str| {
         let mut groups = digits.split('.').next()?.split(',').skip(1);
-        let comma = if groups.all(|group| group.len() == 3) {
+        let comma = if !digits.starts_with("0,") && groups.all(|group| group.len() == 3) {
             ""
         } else {
             "."

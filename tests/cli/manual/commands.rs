@@ -8,8 +8,8 @@ use super::page::{Block, Page};
 use super::shell::Shell;
 
 /// The languages of blocks that hold no commands.
-const LISTINGS: [&str; 8] = [
-    "cpp", "csharp", "gdscript", "json", "ron", "rust", "text", "toml",
+const LISTINGS: [&str; 9] = [
+    "cpp", "csharp", "gdscript", "json", "python", "ron", "rust", "text", "toml",
 ];
 
 /// Each command, with the output that is shown for it.
