@@ -1,6 +1,5 @@
 //! Brings a file's records into a collection: matched by id, and all of them or none.
 
-use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::path::Path;
@@ -267,10 +266,10 @@ impl Project {
         }
     }
 
-    pub(super) fn by_former_id(&self, collection: &str) -> HashMap<Cow<'_, str>, Record<'_>> {
-        self.records(collection)
-            .flat_map(|record| record.former_ids().map(move |former| (former, record)))
-            .collect()
+    /// The record whose `was` has `id`, in just that spelling.
+    pub(super) fn renamed_from(&self, collection: &str, id: &str) -> Option<Record<'_>> {
+        self.formerly(collection, id)
+            .filter(|record| record.former_ids().any(|former| former == id))
     }
 
     /// The ids that stand twice, that cannot be ids, or that are a known record's in disguise.
@@ -281,7 +280,6 @@ impl Project {
                 .map(|record| record.id())
                 .filter(|id| !given.contains(id)),
         );
-        let renamed = self.by_former_id(collection);
         let mut seen = HashMap::new();
         let mut fault = |position: usize, id: &str| {
             let address = Address::new(collection, id);
@@ -297,7 +295,7 @@ impl Project {
                 return self.find(&address).err();
             }
             let as_former = || {
-                renamed.get(id).map(|now| {
+                self.renamed_from(collection, id).map(|now| {
                     format!(
                         "{} has been renamed to `{}`: change it here too",
                         quoted(id),

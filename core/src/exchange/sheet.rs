@@ -1,7 +1,7 @@
 //! Reads the rows under a header as records.
 
 use std::borrow::Cow;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use super::base::{BASE_COLUMN, Digest, id_digest};
 use super::cell::loosely;
@@ -40,7 +40,6 @@ pub(super) fn read<'a>(
         names: &sheet.rows[header.position],
         mark,
         merge: Merge::of(table, header, body, mark, options, &mut faults),
-        renamed: project.by_former_id(&table.collection.name),
         edited_unknown: BTreeSet::new(),
         note_rows: Vec::new(),
         project_ids: project
@@ -97,7 +96,6 @@ struct Reader<'a> {
     names: &'a Row,
     mark: DecimalMark,
     merge: Option<Merge<'a>>,
-    renamed: HashMap<Cow<'a, str>, Record<'a>>,
     /// The positions of those of the header's unknown columns that hold an edit.
     edited_unknown: BTreeSet<usize>,
     note_rows: Vec<String>,
@@ -123,9 +121,8 @@ impl<'a> Reader<'a> {
             (id::composed(record.id()) == id::composed(id)).then_some(record)
         };
         let renamed = || {
-            self.renamed
-                .get(id)
-                .copied()
+            self.project
+                .renamed_from(collection, id)
                 .filter(|_| self.was_exported(id))
         };
         let exact = self.project.record(&Address::new(collection, id));
