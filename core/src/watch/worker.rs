@@ -151,8 +151,7 @@ impl Worker {
     /// Reads what is due, and hands it on unless it looks half saved.
     fn look(&mut self) {
         let now = Instant::now();
-        if self.settle.deadline().is_none_or(|deadline| deadline > now)
-            || (save::is_saving(&self.folder.root) && self.settle.postpone(now))
+        if self.settle.deadline().is_none_or(|deadline| deadline > now) || self.waits_for_save(now)
         {
             return;
         }
@@ -161,6 +160,10 @@ impl Worker {
             .rescan(&self.settle.due(now))
             .into_iter()
             .partition(|path| self.settle.is_being_written(path, now));
+        // A save of several files may have begun while they were read.
+        if self.waits_for_save(now) {
+            return;
+        }
         for path in open {
             fresh
                 .files
@@ -178,6 +181,10 @@ impl Worker {
         if self.settle.accept(&looks, now) {
             self.hand_on(fresh, &changed);
         }
+    }
+
+    fn waits_for_save(&mut self, now: Instant) -> bool {
+        save::is_saving(&self.folder.root) && self.settle.postpone(now)
     }
 
     fn sync(&mut self) {
