@@ -142,6 +142,12 @@ pub(crate) fn in_window(
 
 #[cfg(feature = "window")]
 pub(crate) fn edit(root: Option<PathBuf>) -> Result<(), Failure> {
+    use playbench_editor::Plugins;
+    use playbench_editor::defense::DefenseEditor;
+    use playbench_editor::duel::DuelEditor;
+    use playbench_editor::fruit::FruitEditor;
+    use playbench_editor::sokoban::SokobanEditor;
+
     let workspace = root
         .map(|root| playbench_core::tooling::Workspace::open(&root, playbench_schemas::games()))
         .transpose()?;
@@ -151,7 +157,15 @@ pub(crate) fn edit(root: Option<PathBuf>) -> Result<(), Failure> {
     {
         return Err(Failure::refused(newer));
     }
-    playbench_editor::run(workspace, crate::new::write_sample).map_err(Failure::no_window)
+    let plugins = Plugins {
+        editors: vec![
+            || Box::new(SokobanEditor::default()),
+            || Box::new(DefenseEditor::default()),
+            || Box::new(DuelEditor::default()),
+            || Box::new(FruitEditor::default()),
+        ],
+    };
+    playbench_editor::run(workspace, plugins, crate::new::write_sample).map_err(Failure::no_window)
 }
 
 #[cfg(not(feature = "window"))]

@@ -8,7 +8,11 @@ use cpu_time::ThreadTime;
 use egui::epaint::{ClippedShape, Shape};
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
 use playbench_core::tooling::Workspace;
-use playbench_editor::{Editor, Home};
+use playbench_editor::defense::DefenseEditor;
+use playbench_editor::duel::DuelEditor;
+use playbench_editor::fruit::FruitEditor;
+use playbench_editor::sokoban::SokobanEditor;
+use playbench_editor::{Editor, EditorPaths, Plugins};
 
 use crate::large::{IN_ONE_FILE, Size, TENTH, WHOLE};
 use crate::process;
@@ -31,11 +35,19 @@ impl Screen {
         playbench_player::window::theme::install(&context);
         let workspace =
             Workspace::open(folder, playbench_schemas::games()).expect("the project opens");
-        let home = Home {
-            preferences_file: folder.join(".preferences"),
-            journals: folder.join(".journals"),
+        let plugins = Plugins {
+            editors: vec![
+                || Box::new(SokobanEditor::default()),
+                || Box::new(DefenseEditor::default()),
+                || Box::new(DuelEditor::default()),
+                || Box::new(FruitEditor::default()),
+            ],
         };
-        let editor = Editor::new(&context, Some(workspace), |_| Ok(()), Some(home));
+        let paths = EditorPaths {
+            preferences_file: folder.join(".preferences"),
+            autosaves: folder.join(".autosaves"),
+        };
+        let editor = Editor::new(&context, Some(workspace), plugins, |_| Ok(()), Some(paths));
         Self {
             context,
             editor,

@@ -1,70 +1,80 @@
-//! The window: the welcome screen, or else a project on the bench.
+//! The window: the welcome screen, or else an open project.
 
 use egui::{Context, Ui, ViewportCommand};
 use playbench_core::tooling::Workspace;
+use playbench_player::data_folder;
 
-use crate::WriteSample;
-use crate::bench::Bench;
-use crate::commands::Exit;
-use crate::preferences::{Home, Preferences};
-use crate::welcome::Welcome;
+use crate::context::{Exit, Plugins};
+use crate::preferences::{EditorPaths, Preferences};
+use crate::project_window::ProjectWindow;
+use crate::welcome::{Welcome, WriteSample};
 
+/// The whole editor. [`run`](crate::run) puts it in a window, and a test draws it with [`Self::show`].
 pub struct Editor {
-    bench: Option<Bench>,
+    plugins: Plugins,
+    window: Option<ProjectWindow>,
     welcome: Welcome,
     preferences: Preferences,
-    home: Option<Home>,
+    paths: Option<EditorPaths>,
     title: String,
 }
 
 impl Editor {
-    /// With no `home`, nothing is remembered, and unsaved work does not outlast a crash.
+    /// With no `paths`, nothing is remembered, and unsaved work does not outlast a crash.
     pub fn new(
-        context: &Context,
+        ctx: &Context,
         workspace: Option<Workspace>,
+        plugins: Plugins,
         write_sample: WriteSample,
-        home: Option<Home>,
+        paths: Option<EditorPaths>,
     ) -> Self {
         let preferences =
-            Preferences::read(home.as_ref().map(|home| home.preferences_file.as_path()));
-        context.set_theme(preferences.theme);
+            Preferences::read(paths.as_ref().map(|paths| paths.preferences_file.as_path()));
+        ctx.set_theme(preferences.theme);
         let mut editor = Self {
-            bench: None,
-            welcome: Welcome::new(write_sample),
+            window: None,
+            welcome: Welcome::new(plugins.clone(), write_sample),
+            plugins,
             preferences,
-            home,
+            paths,
             title: String::new(),
         };
         workspace
             .into_iter()
-            .for_each(|workspace| editor.open(context, workspace));
+            .for_each(|workspace| editor.open(ctx, workspace));
         editor
     }
 
     /// The state of the game in the play panel, as headless play prints it.
     pub fn game_state(&self) -> Option<serde_json::Value> {
-        self.bench.as_ref()?.game_state()
+        self.window.as_ref()?.game_state()
     }
 
-    fn open(&mut self, context: &Context, workspace: Workspace) {
+    fn open(&mut self, ctx: &Context, workspace: Workspace) {
         let layout = self.preferences.layout_of(workspace.project().root());
-        let journals = self
-            .home
+        let autosaves = self
+            .paths
             .as_ref()
-            .and_then(|home| playbench_player::data_folder(&home.journals, workspace.project()));
-        self.bench = Some(Bench::new(context, workspace, layout, journals.as_deref()));
-        self.remember(context);
+            .and_then(|paths| data_folder(&paths.autosaves, workspace.project()));
+        self.window = Some(ProjectWindow::new(
+            ctx,
+            workspace,
+            &self.plugins,
+            layout,
+            autosaves.as_deref(),
+        ));
+        self.remember(ctx);
     }
 
-    fn remember(&mut self, context: &Context) {
-        self.preferences.theme = context.options(|options| options.theme_preference);
-        if let Some(bench) = &self.bench {
-            self.preferences.remember(bench.root(), bench.layout());
+    fn remember(&mut self, ctx: &Context) {
+        self.preferences.theme = ctx.options(|options| options.theme_preference);
+        if let Some(window) = &self.window {
+            self.preferences.remember(window.root(), window.layout());
         }
-        if let Some(Home {
+        if let Some(EditorPaths {
             preferences_file: file,
             ..
-        }) = &self.home
+        }) = &self.paths
             && let Err(error) = self.preferences.write(file)
         {
             eprintln!(
@@ -77,14 +87,14 @@ impl Editor {
     /// Draws one frame.
     pub fn show(&mut self, ui: &mut Ui) {
         let title = self
-            .bench
+            .window
             .as_ref()
-            .map_or_else(|| "Playbench".to_owned(), Bench::title);
+            .map_or_else(|| "Playbench".to_owned(), ProjectWindow::title);
         if title != self.title {
             ui.send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
         }
-        let Some(bench) = &mut self.bench else {
+        let Some(window) = &mut self.window else {
             return self
                 .welcome
                 .show(ui, &self.preferences)
@@ -92,13 +102,13 @@ impl Editor {
                 .for_each(|workspace| self.open(ui.ctx(), workspace));
         };
         if ui.input(|input| input.viewport().close_requested()) {
-            // The bench asks about unsaved work, and the window is closed again once it has.
+            // The project's window asks about unsaved work, and the window is closed again once it has.
             ui.send_viewport_cmd(ViewportCommand::CancelClose);
-            bench.leave(Exit::Quit);
+            window.leave(Exit::Quit);
         }
-        if let Some(exit) = bench.show(ui) {
+        if let Some(exit) = window.show(ui) {
             self.remember(ui.ctx());
-            self.bench = None;
+            self.window = None;
             ui.request_repaint();
             if exit == Exit::Quit {
                 ui.send_viewport_cmd(ViewportCommand::Close);

@@ -7,15 +7,14 @@ use playbench_core::ProjectPath;
 use playbench_core::tooling::{Role, read_file};
 use playbench_player::window::art::is_picture;
 
-use crate::commands::Subject;
-use crate::desk::Desk;
+use crate::context::{CommandTarget, EditorContext};
 use crate::dialogs::{ImportDialog, UseAsset};
 
-pub(crate) fn take_dropped(context: &Context, desk: &mut Desk, subject: &Subject) {
-    if context.input(|input| !input.raw.hovered_files.is_empty()) {
+pub(crate) fn take_dropped(ctx: &Context, context: &mut EditorContext, target: &CommandTarget) {
+    if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
         let (painter, window) = (
-            context.layer_painter(LayerId::new(Order::Foreground, Id::unique("dropping"))),
-            context.content_rect(),
+            ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("dropping"))),
+            ctx.content_rect(),
         );
         painter.rect_filled(window, 0, egui::Color32::from_black_alpha(170));
         let words =
@@ -28,7 +27,7 @@ pub(crate) fn take_dropped(context: &Context, desk: &mut Desk, subject: &Subject
             egui::Color32::WHITE,
         );
     }
-    let files: Vec<PathBuf> = context.input(|input| {
+    let files: Vec<PathBuf> = ctx.input(|input| {
         input
             .raw
             .dropped_files
@@ -43,27 +42,27 @@ pub(crate) fn take_dropped(context: &Context, desk: &mut Desk, subject: &Subject
                 .any(|sheet| own.eq_ignore_ascii_case(sheet))
         })
     };
-    match (&files[..], &subject.collection) {
+    match (&files[..], &target.collection) {
         ([], _) => {}
         ([file], Some(collection)) if is_sheet(file) => {
-            desk.ask(ImportDialog::new(collection.clone(), Some(file)))
+            context.open_dialog(ImportDialog::new(collection.clone(), Some(file)))
         }
         ([file], None) if is_sheet(file) => {
-            desk.complain("Open the collection that it is for, then drop it again".to_owned())
+            context.show_error("Open the collection that it is for, then drop it again".to_owned())
         }
-        _ => copy_in(desk, &files, subject),
+        _ => copy_in(context, &files, target),
     }
 }
 
 /// Copies all of the files as one step, or none.
-fn copy_in(desk: &mut Desk, files: &[PathBuf], subject: &Subject) {
-    let project = desk.project();
-    let game = subject
+fn copy_in(context: &mut EditorContext, files: &[PathBuf], target: &CommandTarget) {
+    let project = context.project();
+    let game = target
         .collection
         .as_ref()
         .and_then(|name| project.collection(name).ok()?.game);
     let mut paths = Vec::new();
-    let is_copied = desk.edit("Copy into the project", None, |edit| {
+    let is_copied = context.edit("Copy into the project", None, |edit| {
         for file in files {
             let name = file.file_name().unwrap_or_default().to_string_lossy();
             let inside = file
@@ -91,7 +90,7 @@ fn copy_in(desk: &mut Desk, files: &[PathBuf], subject: &Subject) {
         Ok(())
     });
     if is_copied {
-        desk.say(format!(
+        context.show_status(format!(
             "The project now has {}",
             paths
                 .iter()
@@ -99,10 +98,10 @@ fn copy_in(desk: &mut Desk, files: &[PathBuf], subject: &Subject) {
                 .collect::<Vec<_>>()
                 .join(", ")
         ));
-        if let ([path], Some(record)) = (&paths[..], &subject.record) {
+        if let ([path], Some(record)) = (&paths[..], &target.record) {
             UseAsset::offer(&project, record, path)
                 .into_iter()
-                .for_each(|offer| desk.ask(offer));
+                .for_each(|offer| context.open_dialog(offer));
         }
     }
 }

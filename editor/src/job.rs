@@ -1,48 +1,63 @@
-//! Work on another thread, so that the window never waits for it.
+//! Work on another thread, so that the window never waits for it. Only this module starts a thread.
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::thread::{self, JoinHandle};
 
-/// Work that is under way. Dropping it abandons its result, and asks it to stop.
-pub(crate) struct Job<T> {
+/// Work on another thread. Dropping it abandons its result, and asks it to stop.
+pub struct Job<T> {
     result: Receiver<T>,
+    thread: JoinHandle<()>,
     /// The work can tell whether this is still here.
     _is_wanted: Arc<()>,
 }
 
 impl<T: Send + 'static> Job<T> {
-    /// The window is redrawn when the work is done.
-    pub(crate) fn start(
-        context: &egui::Context,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> Self {
-        Self::start_stoppable(context, |_| work())
+    /// Starts `work`. The window is redrawn when it is done.
+    pub fn start(ctx: &egui::Context, work: impl FnOnce() -> T + Send + 'static) -> Self {
+        Self::start_stoppable(ctx, |_| work())
     }
 
     /// Like [`Self::start`], for work that asks now and then whether it should stop.
-    pub(crate) fn start_stoppable(
-        context: &egui::Context,
+    pub fn start_stoppable(
+        ctx: &egui::Context,
         work: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> T + Send + 'static,
     ) -> Self {
         let ((sender, result), is_wanted) = (mpsc::channel(), Arc::new(()));
-        let (context, owner) = (context.clone(), Arc::downgrade(&is_wanted));
-        std::thread::spawn(move || {
-            sender
-                .send(work(&|| owner.strong_count() == 0))
-                .map(|()| context.request_repaint())
-                .is_ok()
+        let (ctx, owner) = (ctx.clone(), Arc::downgrade(&is_wanted));
+        let thread = thread::spawn(move || {
+            if sender.send(work(&|| owner.strong_count() == 0)).is_ok() {
+                ctx.request_repaint();
+            }
         });
         Self {
             result,
+            thread,
             _is_wanted: is_wanted,
         }
     }
 
     /// The result of the job in `slot`, if it is done. The slot is then empty.
-    pub(crate) fn finish(slot: &mut Option<Self>) -> Option<T> {
+    pub fn finish(slot: &mut Option<Self>) -> Option<T> {
         let result = slot.as_ref()?.result.try_recv();
         // Work that has panicked is over too.
-        slot.take_if(|_| !matches!(result, Err(mpsc::TryRecvError::Empty)));
+        if !matches!(result, Err(TryRecvError::Empty)) {
+            *slot = None;
+        }
         result.ok()
+    }
+
+    /// Whether [`Self::wait`] would return at once.
+    pub(crate) fn is_finished(&self) -> bool {
+        self.thread.is_finished()
+    }
+
+    /// Blocks until the work is done. The error is its panic.
+    pub(crate) fn wait(self) -> thread::Result<T> {
+        self.thread.join()?;
+        Ok(self
+            .result
+            .recv()
+            .expect("work that did not panic has sent its result"))
     }
 }

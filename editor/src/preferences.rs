@@ -6,31 +6,33 @@ use std::path::{Path, PathBuf};
 use egui::ThemePreference;
 use serde::{Deserialize, Serialize};
 
-use crate::dock::Layout;
+use crate::dock::DockLayout;
 
 const RECENT_PROJECTS: usize = 8;
 
+/// The contents of the preferences file.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Preferences {
     pub(crate) theme: ThemePreference,
     /// The latest first, each with its layout as it was left.
-    pub(crate) recent: Vec<(PathBuf, Layout)>,
+    pub(crate) recent: Vec<(PathBuf, DockLayout)>,
 }
 
 /// Where the editor keeps what is no part of any project.
-pub struct Home {
+pub struct EditorPaths {
+    /// The theme, the recent projects and their layouts.
     pub preferences_file: PathBuf,
-    /// It has a folder for each project.
-    pub journals: PathBuf,
+    /// Where unsaved work is kept against a crash. It has a folder for each project.
+    pub autosaves: PathBuf,
 }
 
-impl Home {
-    pub(crate) fn usual() -> Option<Self> {
+impl EditorPaths {
+    pub(crate) fn of_user() -> Option<Self> {
         let folders = directories::ProjectDirs::from("", "", "playbench")?;
         Some(Self {
             preferences_file: folders.config_dir().join("editor.ron"),
-            journals: folders.data_local_dir().join("unsaved"),
+            autosaves: folders.data_local_dir().join("unsaved"),
         })
     }
 }
@@ -46,14 +48,14 @@ impl Preferences {
         Ok(fs::write(file, ron::to_string(self)?)?)
     }
 
-    pub(crate) fn layout_of(&self, root: &Path) -> Option<Layout> {
+    pub(crate) fn layout_of(&self, root: &Path) -> Option<DockLayout> {
         self.recent
             .iter()
             .find(|(known, _)| known == root)
             .map(|(_, layout)| layout.clone())
     }
 
-    pub(crate) fn remember(&mut self, root: &Path, layout: Layout) {
+    pub(crate) fn remember(&mut self, root: &Path, layout: DockLayout) {
         self.recent.retain(|(known, _)| known != root);
         self.recent.insert(0, (root.to_owned(), layout));
         self.recent.truncate(RECENT_PROJECTS);

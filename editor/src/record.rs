@@ -6,31 +6,30 @@ use playbench_core::{Address, Project};
 use playbench_player::window::Icon;
 use playbench_player::window::widgets::{icon_button, labelled_button};
 
-use crate::commands::Command;
-use crate::derived::Derived;
-use crate::desk::{Desk, Request};
-use crate::dock::Tab;
-use crate::form::Form;
+use crate::cache::Cache;
+use crate::context::{Command, EditorContext, EditorPlugin, PluginViews, Request};
+use crate::form::RecordForm;
 use crate::painter::Painter;
-use crate::panels::finding_note;
-use crate::specialist::{Specialist, Specialists};
+use crate::tab::Tab;
 use crate::used_by;
-use crate::widgets::{placeholder, words_width};
+use crate::widgets::{finding_note, placeholder, words_width};
 
+/// What a record's tab shows of it.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Side {
+pub(crate) enum RecordTab {
     Paint,
     /// A view that the record's game has for it.
-    Own(&'static str),
+    Plugin(&'static str),
     Fields,
     Uses,
 }
 
+/// The state of a record's tab.
 #[derive(Default)]
 pub(crate) struct RecordView {
     /// With none, it is the first that the record has.
-    pub(crate) side: Option<Side>,
-    uses: Derived<Vec<Mention>>,
+    pub(crate) tab: Option<RecordTab>,
+    uses: Cache<Vec<Mention>>,
     painter: Painter,
     /// The value to bring into view.
     reveal: Option<Address>,
@@ -38,8 +37,8 @@ pub(crate) struct RecordView {
 
 impl RecordView {
     /// Whether it is on a view of its game's, if its game has one for it.
-    pub(crate) fn shows_own_side(&self) -> bool {
-        matches!(self.side, None | Some(Side::Own(_)))
+    pub(crate) fn shows_plugin_tab(&self) -> bool {
+        matches!(self.tab, None | Some(RecordTab::Plugin(_)))
     }
 
     /// Brings a field or a cell into view.
@@ -49,7 +48,7 @@ impl RecordView {
             .filter(|_| !address.steps().is_empty())
         {
             let cell = record.cell_at(address.steps());
-            self.side = cell.is_none().then_some(Side::Fields);
+            self.tab = cell.is_none().then_some(RecordTab::Fields);
             self.reveal = cell.is_none().then(|| address.clone());
             cell.filter(|_| address.steps().len() > 1)
                 .into_iter()
@@ -60,54 +59,54 @@ impl RecordView {
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
-        specialists: &mut Specialists,
+        context: &mut EditorContext,
+        plugin_views: &mut PluginViews,
         address: &Address,
     ) {
-        let project = desk.project();
+        let project = context.project();
         let Some(record) = project.record(address) else {
             let reason = project.find(address).err().unwrap_or_default();
             return placeholder(ui, format!("This record is not there now.\n{reason}"));
         };
-        let specialist = specialists.of(record.collection().game);
-        let own = specialist
+        let plugin = plugin_views.of(record.collection().game);
+        let own = plugin
             .iter()
-            .flat_map(|specialist| specialist.sides(address.collection()))
-            .map(|name| Side::Own(name));
-        let sides: Vec<Side> = record
+            .flat_map(|plugin| plugin.record_tabs(address.collection()))
+            .map(|name| RecordTab::Plugin(name));
+        let tabs: Vec<RecordTab> = record
             .collection()
             .grid
             .iter()
-            .map(|_| Side::Paint)
+            .map(|_| RecordTab::Paint)
             .chain(own)
-            .chain([Side::Fields, Side::Uses])
+            .chain([RecordTab::Fields, RecordTab::Uses])
             .collect();
         Frame::new()
             .inner_margin(Margin::symmetric(10, 6))
             .show(ui, |ui| {
-                ui.horizontal(|ui| self.header(ui, desk, record, &sides))
+                ui.horizontal(|ui| self.header(ui, context, record, &tabs))
             });
-        let side = self.side.unwrap_or(sides[0]);
-        if let Side::Own(name) = side {
-            return specialist
+        let tab = self.tab.unwrap_or(tabs[0]);
+        if let RecordTab::Plugin(name) = tab {
+            return plugin
                 .into_iter()
-                .for_each(|specialist| specialist.show_side(name, ui, desk, record));
+                .for_each(|plugin| plugin.show_record_tab(name, ui, context, record));
         }
-        if side == Side::Uses {
+        if tab == RecordTab::Uses {
             let uses = self.uses.get(&project, || project.uses_of(address));
             Frame::new()
                 .inner_margin(Margin::symmetric(10, 6))
                 .show(ui, |ui| {
                     uses.is_empty()
                         .then(|| ui.weak(format!("Nothing refers to {}.", record.id())));
-                    used_by::list(ui, desk, address, uses, f32::INFINITY);
+                    used_by::list(ui, context, address, uses, f32::INFINITY);
                 });
             return;
         }
-        if side == Side::Paint {
+        if tab == RecordTab::Paint {
             return self
                 .painter
-                .show(ui, desk, specialist.and_then(Specialist::grids), record);
+                .show(ui, context, plugin.and_then(EditorPlugin::grids), record);
         }
         ScrollArea::both().auto_shrink(false).show(ui, |ui| {
             Frame::new()
@@ -116,22 +115,31 @@ impl RecordView {
                     if let Some(damage) = record.damage() {
                         finding_note(ui, damage);
                         if labelled_button(ui, Icon::Code, "Mend it in the source").clicked() {
-                            desk.requests.push(Request::ShowSource(
+                            context.requests.push(Request::ShowSource(
                                 damage.file.clone(),
                                 Some(damage.span.start()),
                             ));
                         }
                         ui.disable();
                     }
-                    Form::new(desk, &project, record, self.reveal.take()).show(ui);
+                    RecordForm::new(context, &project, record)
+                        .revealing(self.reveal.take())
+                        .show(ui);
                 });
         });
     }
 
-    fn header(&mut self, ui: &mut Ui, desk: &mut Desk, record: Record<'_>, sides: &[Side]) {
+    fn header(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        record: Record<'_>,
+        tabs: &[RecordTab],
+    ) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let mut run = |is_clicked: bool, command| {
-                desk.requests
+                context
+                    .requests
                     .extend(is_clicked.then(|| Request::Run(command, record.address().into())))
             };
             if record.collection().game.is_some() {
@@ -159,23 +167,23 @@ impl RecordView {
                 Command::Source,
             );
             ui.separator();
-            let project = desk.project();
+            let project = context.project();
             let uses = format!(
                 "Used by {}",
                 self.uses
                     .get(&project, || project.uses_of(&record.address()))
                     .len()
             );
-            for &side in sides.iter().rev() {
-                let name = match side {
-                    Side::Paint => "Paint",
-                    Side::Own(name) => name,
-                    Side::Fields => "Fields",
-                    Side::Uses => &uses,
+            for &tab in tabs.iter().rev() {
+                let name = match tab {
+                    RecordTab::Paint => "Paint",
+                    RecordTab::Plugin(name) => name,
+                    RecordTab::Fields => "Fields",
+                    RecordTab::Uses => &uses,
                 };
-                ui.selectable_label(self.side.unwrap_or(sides[0]) == side, name)
+                ui.selectable_label(self.tab.unwrap_or(tabs[0]) == tab, name)
                     .clicked()
-                    .then(|| self.side = Some(side));
+                    .then(|| self.tab = Some(tab));
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(egui::Label::new(RichText::new(record.id()).heading()).truncate())
@@ -184,7 +192,7 @@ impl RecordView {
                 let words = format!("in {collection}");
                 if words_width(ui, &words) < ui.available_width() {
                     let link = ui.link(words).on_hover_text("Show its table (Ctrl+T)");
-                    desk.requests.extend(
+                    context.requests.extend(
                         link.clicked()
                             .then(|| Request::Keep(Tab::Table(collection.clone()))),
                     );

@@ -2,7 +2,7 @@
 
 use playbench_core::{Address, Project};
 
-use crate::dock::Tab;
+use crate::tab::Tab;
 
 /// Each rename that was made in this editor, as the old name and the new.
 #[derive(Default)]

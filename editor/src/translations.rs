@@ -10,14 +10,13 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::labelled_button;
 use serde_json::Value as Json;
 
-use crate::cells::{Cells, Choices, Face, Origin, Sheet};
-use crate::derived::{Reckoning, Version};
-use crate::desk::{Desk, Edits, Unwritten};
-use crate::form::FIELD_MARGIN;
-use crate::widgets::placeholder;
+use crate::cache::{BackgroundCache, ProjectVersion};
+use crate::cells::{CellDisplay, CellGrid, CellSource, Choices, TextOrigin};
+use crate::context::{EditorContext, Edits, PendingValues};
+use crate::widgets::{FIELD_MARGIN, placeholder};
 
 /// Every text of a project.
-struct Survey {
+struct TextIndex {
     languages: Vec<String>,
     /// Each with its words in lower case, to be searched.
     texts: Vec<(Address, String)>,
@@ -25,7 +24,7 @@ struct Survey {
     written: Vec<usize>,
 }
 
-impl Survey {
+impl TextIndex {
     fn of(project: &Project) -> Self {
         let mut languages: Vec<String> =
             project.languages().into_iter().map(str::to_owned).collect();
@@ -72,9 +71,10 @@ impl Survey {
     }
 }
 
+/// The table of all text, by language.
 #[derive(Default)]
 pub(crate) struct Translations {
-    survey: Reckoning<Version, Survey>,
+    index: BackgroundCache<ProjectVersion, TextIndex>,
     filter: String,
     shows_only_problems: bool,
     /// The rows stay while they are filled in, until the filter changes.
@@ -82,23 +82,23 @@ pub(crate) struct Translations {
     /// Those of the columns that the cursor counts in.
     languages: Vec<String>,
     new_language: String,
-    cells: Cells,
+    cells: CellGrid,
 }
 
 impl Translations {
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) {
         let is_filtered_anew = Frame::new()
             .inner_margin(Margin::symmetric(8, 5))
-            .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui, desk)).inner)
+            .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui, context)).inner)
             .inner;
-        let project = desk.project();
-        let is_new = self.survey.follow(
+        let project = context.project();
+        let is_new = self.index.follow(
             ui.ctx(),
             &project,
-            Version(project.clone()),
-            |project, _| Survey::of(project),
+            ProjectVersion::from(&project),
+            |project, _| TextIndex::of(project),
         );
-        let Some(survey) = self.survey.latest() else {
+        let Some(index) = self.index.latest() else {
             return placeholder(ui, "Looking…");
         };
         if is_filtered_anew || is_new {
@@ -109,22 +109,23 @@ impl Translations {
             let is_wanted = |(address, words): &&(Address, String)| {
                 listed.contains(address)
                     || words.contains(&filter)
-                        && (!self.shows_only_problems || desk.findings_in(address).next().is_some())
+                        && (!self.shows_only_problems
+                            || context.findings_in(address).next().is_some())
             };
-            let rows: Vec<Address> = survey
+            let rows: Vec<Address> = index
                 .texts
                 .iter()
                 .filter(is_wanted)
                 .map(|(address, _)| address.clone())
                 .collect();
-            if rows != self.rows || survey.languages != self.languages {
+            if rows != self.rows || index.languages != self.languages {
                 let cursor = self
                     .cells
                     .selection
                     .map(|selection| selection.anchor)
-                    .filter(|_| survey.languages == self.languages);
+                    .filter(|_| index.languages == self.languages);
                 self.cells.follow(
-                    desk,
+                    context,
                     cursor.and_then(|[column, row]| {
                         Some([
                             column,
@@ -133,11 +134,11 @@ impl Translations {
                         ])
                     }),
                 );
-                (self.rows, self.languages) = (rows, survey.languages.clone());
+                (self.rows, self.languages) = (rows, index.languages.clone());
             }
         }
         if self.rows.is_empty() {
-            let words = if survey.texts.is_empty() {
+            let words = if index.texts.is_empty() {
                 "No record has text by language yet."
             } else {
                 "No text is left to show."
@@ -146,15 +147,15 @@ impl Translations {
         }
         let mut sheet = TextSheet {
             project: &project,
-            unwritten: desk.unwritten(),
-            survey,
+            pending_values: context.pending_values(),
+            index,
             rows: &self.rows,
         };
-        self.cells.show(ui, desk, &mut sheet);
+        self.cells.show(ui, context, &mut sheet);
     }
 
     /// Returns whether the filter has changed.
-    fn toolbar(&mut self, ui: &mut Ui, desk: &mut Desk) -> bool {
+    fn toolbar(&mut self, ui: &mut Ui, context: &mut EditorContext) -> bool {
         let bar = |ui: &mut Ui| {
             let is_clicked = labelled_button(ui, Icon::Plus, "Add language").clicked();
             let field = ui
@@ -167,7 +168,7 @@ impl Translations {
                 .accessible_name("New language");
             let language = self.new_language.trim();
             if (is_clicked || field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)))
-                && desk.edit(&format!("Add the language {language}"), None, |edit| {
+                && context.edit(&format!("Add the language {language}"), None, |edit| {
                     edit.add_language(language)
                 })
             {
@@ -190,8 +191,8 @@ impl Translations {
 
 struct TextSheet<'a> {
     project: &'a Project,
-    unwritten: Unwritten,
-    survey: &'a Survey,
+    pending_values: PendingValues,
+    index: &'a TextIndex,
     rows: &'a [Address],
 }
 
@@ -202,14 +203,14 @@ impl TextSheet<'_> {
             .record(&self.rows[row])
             .and_then(|record| record.locate(self.rows[row].steps()).ok());
         let text = located.and_then(|located| located.value);
-        self.unwritten
+        self.pending_values
             .over(&self.rows[row], text.unwrap_or_default())
     }
 }
 
-impl Sheet for TextSheet<'_> {
+impl CellSource for TextSheet<'_> {
     fn size(&self) -> [usize; 2] {
-        [self.survey.languages.len() + 1, self.rows.len()]
+        [self.index.languages.len() + 1, self.rows.len()]
     }
 
     fn has_records(&self) -> bool {
@@ -219,7 +220,7 @@ impl Sheet for TextSheet<'_> {
     fn column_name(&self, column: usize) -> &str {
         column
             .checked_sub(1)
-            .map_or("Where", |language| &self.survey.languages[language])
+            .map_or("Where", |language| &self.index.languages[language])
     }
 
     fn spare_width(&self, _: usize) -> f32 {
@@ -229,9 +230,9 @@ impl Sheet for TextSheet<'_> {
     fn header_buttons(&mut self, ui: &mut Ui, column: usize) {
         if let Some(written) = column
             .checked_sub(1)
-            .map(|language| self.survey.written[language])
+            .map(|language| self.index.written[language])
         {
-            let all = self.survey.texts.len();
+            let all = self.index.texts.len();
             ui.add_space(6.0);
             ui.label(
                 RichText::new(format!("{written}/{all}"))
@@ -253,19 +254,19 @@ impl Sheet for TextSheet<'_> {
         }
     }
 
-    fn faces(&self, row: usize) -> Vec<Face> {
+    fn displays(&self, row: usize) -> Vec<CellDisplay> {
         let (address, text) = (&self.rows[row], self.text(row));
-        let name = Face {
+        let name = CellDisplay {
             text: address.to_string(),
             is_faint: true,
-            ..Face::default()
+            ..CellDisplay::default()
         };
-        let words = |language: &String| Face {
+        let words = |language: &String| CellDisplay {
             text: text[language].as_str().unwrap_or_default().to_owned(),
-            ..Face::default()
+            ..CellDisplay::default()
         };
         std::iter::once(name)
-            .chain(self.survey.languages.iter().map(words))
+            .chain(self.index.languages.iter().map(words))
             .collect()
     }
 
@@ -273,7 +274,7 @@ impl Sheet for TextSheet<'_> {
         Box::new(std::iter::empty())
     }
 
-    fn edits(&self, texts: Vec<(Cell, String)>, _: Origin) -> Result<Edits, String> {
+    fn edits(&self, texts: Vec<(Cell, String)>, _: TextOrigin) -> Result<Edits, String> {
         let mut edits = Vec::new();
         for (cell @ [column, row], new) in texts {
             let (address, text) = (self.address(cell), self.text(row));

@@ -6,7 +6,7 @@ use playbench_core::tooling::Mention;
 
 use playbench_player::window::theme::colors;
 
-use crate::desk::{Desk, Request};
+use crate::context::{EditorContext, Request};
 use crate::widgets::{SMALL_ART, list_row, small_art};
 
 const ROW_HEIGHT: f32 = 26.0;
@@ -14,12 +14,12 @@ const ROW_HEIGHT: f32 = 26.0;
 /// Lists the `uses` of the record at `address`. Returns whether one was followed.
 pub(crate) fn list(
     ui: &mut Ui,
-    desk: &mut Desk,
+    context: &mut EditorContext,
     address: &Address,
     uses: &[Mention],
     height: f32,
 ) -> bool {
-    let project = desk.project();
+    let project = context.project();
     if let Some(cause) = project.doubt_about_uses(address.collection()) {
         ui.colored_label(
             colors(ui).warning,
@@ -55,7 +55,7 @@ pub(crate) fn list(
         .inner
     };
     let followed = ui.scope(rows).inner;
-    desk.requests.extend(followed.map(|used| {
+    context.requests.extend(followed.map(|used| {
         used.address.clone().map_or_else(
             || Request::ShowSource(used.file.clone(), Some(used.span.start())),
             Request::Show,

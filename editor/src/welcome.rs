@@ -8,14 +8,19 @@ use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{labelled_button, with_icon};
 
-use crate::WriteSample;
+use crate::context::Plugins;
 use crate::job::Job;
 use crate::preferences::Preferences;
 use crate::widgets::prose;
 
 const WIDTH: f32 = 520.0;
 
+/// Writes the sample project into a folder, or says why it cannot.
+pub type WriteSample = fn(&Path) -> Result<(), String>;
+
+/// The screen on which a project is made or opened.
 pub(crate) struct Welcome {
+    plugins: Plugins,
     write_sample: WriteSample,
     /// It can always be typed, since some desktops have no dialog to offer.
     folder: String,
@@ -25,7 +30,7 @@ pub(crate) struct Welcome {
 }
 
 impl Welcome {
-    pub(crate) fn new(write_sample: WriteSample) -> Self {
+    pub(crate) fn new(plugins: Plugins, write_sample: WriteSample) -> Self {
         let home = directories::UserDirs::new().map(|folders| {
             folders
                 .document_dir()
@@ -33,6 +38,7 @@ impl Welcome {
                 .to_owned()
         });
         Self {
+            plugins,
             write_sample,
             folder: home
                 .unwrap_or_default()
@@ -111,13 +117,13 @@ impl Welcome {
     }
 
     fn open(&mut self, ui: &Ui, folder: &Path, prepare: WriteSample) {
-        let folder = folder.to_owned();
+        let (plugins, folder) = (self.plugins.clone(), folder.to_owned());
         let open = move || {
             if folder.as_os_str().is_empty() {
                 return Err("type the path of a folder first".to_owned());
             }
             prepare(&folder)?;
-            let workspace = Workspace::open(&folder, playbench_schemas::games())
+            let workspace = Workspace::open(&folder, plugins.definitions())
                 .map_err(|error| error.to_string())?;
             workspace
                 .project()

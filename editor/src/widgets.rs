@@ -6,14 +6,16 @@ use egui::{
     TextFormat, Ui, Vec2, WidgetText,
 };
 use egui_plot::Plot;
-use playbench_core::Project;
+use playbench_core::{Finding, Project};
 use playbench_player::window::Icon;
 use playbench_player::window::art::Picture;
 use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::icon_button;
+use playbench_player::window::widgets::{icon_button, severity_look, with_icon};
 
 /// The side of a record's picture in a list or on a button.
 pub(crate) const SMALL_ART: f32 = 18.0;
+/// The margin inside a text field.
+pub const FIELD_MARGIN: egui::Margin = egui::Margin::symmetric(6, 4);
 
 /// Fills a view that has nothing else to show.
 pub(crate) fn placeholder(ui: &mut Ui, words: impl Into<String>) {
@@ -61,7 +63,7 @@ pub(crate) fn words_width(ui: &Ui, words: &str) -> f32 {
 }
 
 /// Paints one line from the left of `room`, ending in an ellipsis if it does not fit.
-pub(crate) fn paint_truncated(ui: &Ui, room: Rect, words: &str, size: f32, color: Color32) {
+pub fn paint_truncated(ui: &Ui, room: Rect, words: &str, size: f32, color: Color32) {
     let mut job = LayoutJob::simple_singleline(words.to_owned(), FontId::proportional(size), color);
     job.wrap = TextWrapping::truncate_at_width(room.width());
     let galley = ui.painter().layout_job(job);
@@ -71,7 +73,8 @@ pub(crate) fn paint_truncated(ui: &Ui, room: Rect, words: &str, size: f32, color
     ui.painter().galley(corner, galley, color);
 }
 
-pub(crate) fn small_art(ui: &Ui, project: &Project, art: &str) -> egui::Image<'static> {
+/// A picture of the project, or an emoji, at the size for a list or a button.
+pub fn small_art(ui: &Ui, project: &Project, art: &str) -> egui::Image<'static> {
     Picture::of(ui.ctx(), project, art, SMALL_ART).image(SMALL_ART)
 }
 
@@ -95,7 +98,7 @@ pub(crate) fn list_row<'a>(
 }
 
 /// An icon button that is greyed out unless `is_possible`. Returns whether it was clicked.
-pub(crate) fn icon_button_if(ui: &mut Ui, is_possible: bool, icon: Icon, name: &str) -> bool {
+pub fn icon_button_if(ui: &mut Ui, is_possible: bool, icon: Icon, name: &str) -> bool {
     ui.add_enabled_ui(is_possible, |ui| icon_button(ui, icon, name))
         .inner
         .clicked()
@@ -117,7 +120,7 @@ pub(crate) fn combo_box<'a>(name: impl AsIdSalt, chosen: impl Into<WidgetText>) 
 }
 
 /// A plot from zero up that fits its figures, and that the pointer cannot move.
-pub(crate) fn still_plot<'a>(name: impl AsIdSalt) -> Plot<'a> {
+pub fn still_plot<'a>(name: impl AsIdSalt) -> Plot<'a> {
     Plot::new(name)
         .allow_drag(false)
         .allow_zoom(false)
@@ -127,8 +130,8 @@ pub(crate) fn still_plot<'a>(name: impl AsIdSalt) -> Plot<'a> {
         .include_y(0.0)
 }
 
-/// Paints the knob by which something on a game's own picture is dragged. A side's is square.
-pub(crate) fn paint_knob(ui: &Ui, response: &Response, centre: Pos2, radius: f32, is_square: bool) {
+/// Paints the knob by which something is dragged. A square one is for resizing.
+pub fn paint_knob(ui: &Ui, response: &Response, centre: Pos2, radius: f32, is_square: bool) {
     let is_lit = response.hovered() || response.dragged();
     ui.painter().rect(
         Rect::from_center_size(centre, Vec2::splat(2.0 * radius)),
@@ -141,4 +144,11 @@ pub(crate) fn paint_knob(ui: &Ui, response: &Response, centre: Pos2, radius: f32
         (1.5, Color32::from_gray(30)),
         egui::StrokeKind::Middle,
     );
+}
+
+/// Draws a finding as it is shown beside what it is about.
+pub fn finding_note(ui: &mut Ui, finding: &Finding) {
+    let (icon, color) = severity_look(ui, finding.severity);
+    let words = prose(&with_icon(icon, &finding.in_words()), 13.0, color);
+    ui.add(egui::Label::new(words).wrap());
 }

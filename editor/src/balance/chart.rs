@@ -4,6 +4,7 @@ use egui::{
     Align2, CollapsingHeader, Color32, FontId, Rangef, Rect, RichText, Role, Sense, Ui, UiBuilder,
     WidgetInfo, pos2, vec2,
 };
+use playbench_core::counted;
 use playbench_games::playtest::{Bin, Figure, Section};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
@@ -258,7 +259,7 @@ fn histogram(ui: &mut Ui, name: &str, bins: &[Bin]) {
         response.on_hover_text_at_pointer(format!(
             "{}: {}",
             bin.label(),
-            playbench_core::counted(bin.count, "run")
+            counted(bin.count, "run")
         ));
     }
 }

@@ -1,4 +1,4 @@
-//! The Balance tab: bots playtest the unsaved content in the background, and kept plays are listed.
+//! The Balance tab: bots playtest the unsaved content in the background, and replay tests are listed.
 
 mod chart;
 mod playtest;
@@ -11,24 +11,17 @@ use playbench_core::{Address, Project};
 use playbench_games::playtest::{Lab, MOST_MINUTES, MOST_RUNS, USUAL_MINUTES};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
-use playtest::Playtest;
-use recordings::Recordings;
-pub(crate) use recordings::game_of;
-use sweep::Sweep;
+use playtest::PlaytestPage;
+use recordings::RecordingsPage;
 
-use crate::derived::Derived;
-use crate::desk::Desk;
+use sweep::SweepPage;
+
+use crate::cache::Cache;
+use crate::context::{BalanceRequest, EditorContext, Plugins};
 use crate::form::pick_among;
 
-/// What the tab is opened for.
-pub(crate) enum Errand {
-    Recordings,
-    /// To sweep this number.
-    Sweep(Address),
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Page {
+enum BalancePage {
     #[default]
     Figures,
     Sweep,
@@ -37,14 +30,14 @@ enum Page {
 
 /// How much the bots play.
 #[derive(Clone, Copy)]
-struct Effort {
+struct PlaytestSettings {
     runs: u32,
     seed: u64,
     /// The game time after which a play with no result is a stalemate.
     minutes: u32,
 }
 
-impl Default for Effort {
+impl Default for PlaytestSettings {
     fn default() -> Self {
         Self {
             runs: 100,
@@ -54,7 +47,7 @@ impl Default for Effort {
     }
 }
 
-impl Effort {
+impl PlaytestSettings {
     fn fields(&mut self, ui: &mut Ui) {
         let label = ui.label("Runs").on_hover_text(
             "How many times each thing is measured. Four times as many halve the intervals",
@@ -75,8 +68,8 @@ impl Effort {
             .labelled_by(label.id);
     }
 
-    fn lab(self, project: &Project, game: &str) -> Result<Lab, String> {
-        let mut lab = Lab::open(project, game, self.seed)?;
+    fn lab(self, plugins: &Plugins, project: &Project, game: &str) -> Result<Lab, String> {
+        let mut lab = plugins.lab(project, game, self.seed)?;
         lab.minutes = self.minutes;
         Ok(lab)
     }
@@ -96,24 +89,25 @@ fn warn_of_change(ui: &mut Ui) {
     );
 }
 
+/// The state of a game's Balance tab.
 #[derive(Default)]
 pub(crate) struct BalanceView {
-    page: Page,
-    effort: Effort,
+    page: BalancePage,
+    settings: PlaytestSettings,
     /// What is measured of the game, or why nothing can be.
-    subjects: Derived<Result<Vec<Address>, String>>,
-    playtest: Playtest,
-    sweep: Sweep,
-    recordings: Recordings,
+    subjects: Cache<Result<Vec<Address>, String>>,
+    playtest: PlaytestPage,
+    sweep: SweepPage,
+    recordings: RecordingsPage,
 }
 
 impl BalanceView {
-    pub(crate) fn go_on(&mut self, errand: Errand) {
-        self.page = match errand {
-            Errand::Recordings => Page::Recordings,
-            Errand::Sweep(address) => {
+    pub(crate) fn handle(&mut self, request: BalanceRequest) {
+        self.page = match request {
+            BalanceRequest::Recordings => BalancePage::Recordings,
+            BalanceRequest::Sweep(address) => {
                 self.sweep.choose(address);
-                Page::Sweep
+                BalancePage::Sweep
             }
         };
     }
@@ -123,32 +117,40 @@ impl BalanceView {
         self.sweep.cancel();
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, game: &str) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext, game: &str) {
         Frame::new().inner_margin(8).show(ui, |ui| {
             ui.horizontal(|ui| {
-                for page in [Page::Figures, Page::Sweep, Page::Recordings] {
+                for page in [
+                    BalancePage::Figures,
+                    BalancePage::Sweep,
+                    BalancePage::Recordings,
+                ] {
                     ui.selectable_value(&mut self.page, page, format!("{page:?}"));
                 }
             });
             ui.separator();
-            let project = desk.project();
+            let project = context.project();
             match (
                 self.page,
                 self.subjects.get(&project, || {
-                    Lab::open(&project, game, 0).map(|lab| lab.subjects())
+                    context
+                        .plugins
+                        .lab(&project, game, 0)
+                        .map(|lab| lab.subjects())
                 }),
             ) {
-                (Page::Recordings, _) => self.recordings.show(ui, desk, game),
+                (BalancePage::Recordings, _) => self.recordings.show(ui, context, game),
                 (_, Err(reason)) => drop(ui.colored_label(
                     colors(ui).error,
                     format!("The bots cannot play, since {reason}"),
                 )),
-                (Page::Figures, Ok(subjects)) => {
+                (BalancePage::Figures, Ok(subjects)) => {
                     self.playtest
-                        .show(ui, desk, game, subjects, &mut self.effort)
+                        .show(ui, context, game, subjects, &mut self.settings)
                 }
-                (Page::Sweep, Ok(subjects)) => {
-                    self.sweep.show(ui, desk, game, subjects, &mut self.effort)
+                (BalancePage::Sweep, Ok(subjects)) => {
+                    self.sweep
+                        .show(ui, context, game, subjects, &mut self.settings)
                 }
             }
         });

@@ -1,53 +1,44 @@
-//! The page of the plays that a game keeps as tests: which still hold, and what to do about the others.
+//! The page of a game's replay tests: which still hold, and what to do about the others.
 
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
-use playbench_core::{Project, ProjectPath};
+use playbench_core::ProjectPath;
 use playbench_games::{Recording, Replayed, kept};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::icon_button;
 
-use crate::derived::Derived;
-use crate::desk::{Desk, Request};
+use crate::cache::Cache;
+use crate::context::{EditorContext, Request};
+use crate::findings::game_of_recording;
 use crate::job::Job;
-use crate::panels::finding_note;
-use crate::widgets::placeholder;
-
-/// The game whose page lists a file: the one that it says, or else the one whose folder it is in.
-pub(crate) fn game_of(project: &Project, file: &ProjectPath) -> Option<&'static str> {
-    let named = kept::read(project, file).map(|recording| recording.game);
-    let name = named.as_deref().ok().or(file.as_str().split('/').next())?;
-    project
-        .games()
-        .map(|game| game.name)
-        .find(|game| *game == name)
-}
+use crate::widgets::{finding_note, placeholder};
 
 #[derive(Default)]
-pub(super) struct Recordings {
-    files: Derived<Vec<(ProjectPath, Option<Recording>)>>,
+pub(super) struct RecordingsPage {
+    files: Cache<Vec<(ProjectPath, Option<Recording>)>>,
     accepting: Option<Job<(ProjectPath, Result<Replayed, String>)>>,
 }
 
-impl Recordings {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, game: &str) {
+impl RecordingsPage {
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext, game: &str) {
         match Job::finish(&mut self.accepting) {
             Some((file, Ok(replayed))) => {
                 let text = String::from_utf8_lossy(&replayed.updated.to_bytes()).into_owned();
-                desk.edit(
+                context.edit(
                     &format!("Accept the ending of {}", file.stem()),
                     None,
                     |edit| edit.replace_text(&file, text),
                 );
             }
             Some((file, Err(reason))) => {
-                desk.complain(format!("{file} cannot be replayed: {reason}"))
+                context.show_error(format!("{file} cannot be replayed: {reason}"))
             }
             None => {}
         }
-        let project = desk.project();
+        let project = context.project();
         let files = self.files.get(&project, || {
-            let own = kept::files(&project).filter(|file| game_of(&project, file) == Some(game));
+            let own = kept::files(&project)
+                .filter(|file| game_of_recording(&project, file) == Some(game));
             own.map(|file| (file.clone(), kept::read(&project, file).ok()))
                 .collect()
         });
@@ -61,12 +52,13 @@ impl Recordings {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for (file, recording) in files {
                 ui.separator();
-                if row(ui, desk, file, recording.as_ref())
+                if row(ui, context, file, recording.as_ref())
                     && let Some(recording) = recording.clone()
                 {
-                    let (project, file) = (project.clone(), file.clone());
+                    let (plugins, project, file) =
+                        (context.plugins.clone(), project.clone(), file.clone());
                     self.accepting = Some(Job::start(ui.ctx(), move || {
-                        (file, playbench_games::replay(&project, &recording))
+                        (file, plugins.replay(&project, &recording))
                     }));
                 }
             }
@@ -75,24 +67,32 @@ impl Recordings {
 }
 
 /// Returns whether its new ending is to be accepted.
-fn row(ui: &mut Ui, desk: &mut Desk, file: &ProjectPath, recording: Option<&Recording>) -> bool {
+fn row(
+    ui: &mut Ui,
+    context: &mut EditorContext,
+    file: &ProjectPath,
+    recording: Option<&Recording>,
+) -> bool {
     let (name, finding) = (
         file.stem(),
-        desk.findings
+        context
+            .findings
             .iter()
             .find(|finding| finding.file == *file)
             .cloned(),
     );
     let line = |ui: &mut Ui| {
         if icon_button(ui, Icon::Trash2, &format!("Delete {name}")).clicked() {
-            desk.edit(&format!("Delete {name}"), None, |edit| {
+            context.edit(&format!("Delete {name}"), None, |edit| {
                 edit.delete_file(file)
             });
         }
         if let Some(recording) =
             recording.filter(|_| icon_button(ui, Icon::Play, &format!("Watch {name}")).clicked())
         {
-            desk.requests.push(Request::Watch(recording.clone().into()));
+            context
+                .requests
+                .push(Request::Watch(recording.clone().into()));
         }
         let has_changed = finding
             .as_ref()

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use egui::{Context, ProgressBar, Ui};
+use playbench_core::counted;
 use playbench_games::playtest::{Halt, Watch};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
@@ -21,40 +22,40 @@ pub(super) fn halt_in_words(halt: Halt) -> String {
             subject, minutes, ..
         } => format!(
             "the bot has neither won nor lost in {subject} after {}. If the game is meant to last so long, raise Minutes.",
-            playbench_core::counted(minutes as usize, "minute")
+            counted(minutes as usize, "minute")
         ),
         other => other.to_string(),
     }
 }
 
 /// What the work and the window share.
-pub(super) struct Board<T> {
+pub(super) struct Progress<T> {
     played: AtomicUsize,
     to_play: AtomicUsize,
-    news: Mutex<Option<T>>,
+    update: Mutex<Option<T>>,
 }
 
-impl<T> Board<T> {
+impl<T> Progress<T> {
     pub(super) fn expect_runs(&self, runs: usize) {
         self.to_play.store(runs, Ordering::Relaxed);
     }
 
     /// Hands the window a result, which a later one replaces.
-    pub(super) fn post(&self, news: T) {
-        *self.news.lock().unwrap_or_else(PoisonError::into_inner) = Some(news);
+    pub(super) fn publish(&self, update: T) {
+        *self.update.lock().unwrap_or_else(PoisonError::into_inner) = Some(update);
     }
 }
 
-type Running<T> = (Job<Result<(), String>>, Arc<Board<T>>);
+type Running<T> = (Job<Result<(), String>>, Arc<Progress<T>>);
 
 /// Work that can be started and cancelled. What it has posted outlasts either.
-pub(super) struct Work<T> {
+pub(super) struct PlaytestJob<T> {
     running: Option<Running<T>>,
     pub(super) latest: Option<T>,
     failure: Option<String>,
 }
 
-impl<T> Default for Work<T> {
+impl<T> Default for PlaytestJob<T> {
     fn default() -> Self {
         Self {
             running: None,
@@ -64,19 +65,19 @@ impl<T> Default for Work<T> {
     }
 }
 
-impl<T: Send + 'static> Work<T> {
+impl<T: Send + 'static> PlaytestJob<T> {
     pub(super) fn start(
         &mut self,
-        context: &Context,
-        work: impl FnOnce(&Board<T>, Watch<'_>) -> Result<(), String> + Send + 'static,
+        ctx: &Context,
+        work: impl FnOnce(&Progress<T>, Watch<'_>) -> Result<(), String> + Send + 'static,
     ) {
-        let board = Arc::new(Board {
+        let progress = Arc::new(Progress {
             played: 0.into(),
             to_play: 0.into(),
-            news: Mutex::new(None),
+            update: Mutex::new(None),
         });
-        let shared = board.clone();
-        let job = Job::start_stoppable(context, move |should_stop| {
+        let shared = progress.clone();
+        let job = Job::start_stoppable(ctx, move |should_stop| {
             // One core is left to the window, unless it has only one other.
             let cores = std::thread::available_parallelism().map_or(1, usize::from);
             let on_run = || _ = shared.played.fetch_add(1, Ordering::Relaxed);
@@ -89,7 +90,7 @@ impl<T: Send + 'static> Work<T> {
                 },
             )
         });
-        (self.running, self.failure) = (Some((job, board)), None);
+        (self.running, self.failure) = (Some((job, progress)), None);
     }
 
     pub(super) fn cancel(&mut self) {
@@ -102,19 +103,19 @@ impl<T: Send + 'static> Work<T> {
 
     /// Takes in the news, and shows a button to start or to cancel. Returns whether the one to start was clicked.
     pub(super) fn button(&mut self, ui: &mut Ui, words: &str) -> bool {
-        let Some((job, board)) = self.running.take() else {
+        let Some((job, progress)) = self.running.take() else {
             return labelled_button(ui, Icon::Play, words).clicked();
         };
         let mut job = Some(job);
         self.failure = Job::finish(&mut job).and_then(Result::err);
-        self.latest = board
-            .news
+        self.latest = progress
+            .update
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .take()
             .or(self.latest.take());
         let is_cancelled = labelled_button(ui, Icon::Square, "Cancel").clicked();
-        self.running = job.filter(|_| !is_cancelled).map(|job| (job, board));
+        self.running = job.filter(|_| !is_cancelled).map(|job| (job, progress));
         ui.request_repaint_after(if self.is_running() {
             REDRAW_PAUSE
         } else {
@@ -125,9 +126,9 @@ impl<T: Send + 'static> Work<T> {
 
     /// Shows how far the work has come, or why it has failed.
     pub(super) fn status(&self, ui: &mut Ui) {
-        if let Some((_, board)) = &self.running {
+        if let Some((_, progress)) = &self.running {
             let [played, to_play] =
-                [&board.played, &board.to_play].map(|count| count.load(Ordering::Relaxed));
+                [&progress.played, &progress.to_play].map(|count| count.load(Ordering::Relaxed));
             let bar = ProgressBar::new(played as f32 / to_play.max(1) as f32).show_percentage();
             ui.add(bar.corner_radius(4)).accessible_name("Progress");
         }

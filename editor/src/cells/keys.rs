@@ -4,9 +4,8 @@ use egui::{Event, EventFilter, Id, Key, Modifiers, Ui};
 use playbench_core::tooling::{Cell, block_from_text};
 
 use super::layout::ROW_HEIGHT;
-use super::{Cells, Origin, Selection, Sheet, write};
-use crate::commands::Command;
-use crate::desk::{Desk, Request};
+use super::{CellGrid, CellSource, Selection, TextOrigin, write};
+use crate::context::{Command, EditorContext, Request};
 
 /// Keeps these keys from moving the focus to another widget.
 pub(super) const OWN_KEYS: EventFilter = EventFilter {
@@ -25,8 +24,14 @@ pub(super) fn stepped(cell: Cell, step: [isize; 2], size: [usize; 2]) -> Cell {
     })
 }
 
-impl Cells {
-    pub(super) fn read_keys(&mut self, ui: &Ui, desk: &mut Desk, sheet: &dyn Sheet, id: Id) {
+impl CellGrid {
+    pub(super) fn read_keys(
+        &mut self,
+        ui: &Ui,
+        context: &mut EditorContext,
+        sheet: &dyn CellSource,
+        id: Id,
+    ) {
         ui.memory_mut(|memory| memory.set_focus_lock_filter(id, OWN_KEYS));
         if sheet.size()[1] == 0 {
             return;
@@ -44,10 +49,10 @@ impl Cells {
                 Event::Copy => self.copy(ui, sheet),
                 Event::Cut => {
                     self.copy(ui, sheet);
-                    self.clear(desk, sheet, "Cut");
+                    self.clear(context, sheet, "Cut");
                 }
-                Event::Paste(text) => self.paste(desk, sheet, &block_from_text(text)),
-                Event::Text(text) if text == " " => self.open(desk, sheet, cursor),
+                Event::Paste(text) => self.paste(context, sheet, &block_from_text(text)),
+                Event::Text(text) if text == " " => self.open(context, sheet, cursor),
                 Event::Text(text) if cursor[0] > 0 => {
                     self.start_typing(sheet, cursor, Some(text.clone()))
                 }
@@ -56,7 +61,7 @@ impl Cells {
                     pressed: true,
                     modifiers,
                     ..
-                } if self.key(ui, desk, sheet, *key, *modifiers) => {}
+                } if self.key(ui, context, sheet, *key, *modifiers) => {}
                 _ => unused.push(event),
             }
         }
@@ -67,8 +72,8 @@ impl Cells {
     fn key(
         &mut self,
         ui: &Ui,
-        desk: &mut Desk,
-        sheet: &dyn Sheet,
+        context: &mut EditorContext,
+        sheet: &dyn CellSource,
         key: Key,
         modifiers: Modifiers,
     ) -> bool {
@@ -94,7 +99,8 @@ impl Cells {
                 let is_on_record =
                     sheet.has_records() && selection.size() == [1, 1] && cursor[0] == 0;
                 let mut run = |command| {
-                    desk.requests
+                    context
+                        .requests
                         .push(Request::Run(command, sheet.address(cursor).record().into()))
                 };
                 match key {
@@ -103,8 +109,8 @@ impl Cells {
                     }
                     Key::F2 if is_on_record => run(Command::Rename),
                     Key::Delete if is_on_record => run(Command::Delete),
-                    Key::Enter | Key::F2 => self.open(desk, sheet, cursor),
-                    Key::Delete | Key::Backspace => self.clear(desk, sheet, "Clear"),
+                    Key::Enter | Key::F2 => self.open(context, sheet, cursor),
+                    Key::Delete | Key::Backspace => self.clear(context, sheet, "Clear"),
                     _ => return false,
                 }
                 return true;
@@ -125,27 +131,27 @@ impl Cells {
     }
 
     /// Goes to the record of a row's name, flips a switch, and begins to type into any other cell.
-    pub(super) fn open(&mut self, desk: &mut Desk, sheet: &dyn Sheet, cell: Cell) {
-        match sheet.faces(cell[1])[cell[0]].switch {
-            _ if cell[0] == 0 => desk.requests.push(Request::Show(sheet.address(cell))),
+    pub(super) fn open(&mut self, context: &mut EditorContext, sheet: &dyn CellSource, cell: Cell) {
+        match sheet.displays(cell[1])[cell[0]].switch {
+            _ if cell[0] == 0 => context.requests.push(Request::Show(sheet.address(cell))),
             Some(is_on) => drop(write(
-                desk,
+                context,
                 sheet,
                 "Set",
                 vec![(cell, (!is_on).to_string())],
-                Origin::Typed,
+                TextOrigin::Typed,
             )),
             None => self.start_typing(sheet, cell, None),
         }
     }
 
-    fn clear(&self, desk: &mut Desk, sheet: &dyn Sheet, verb: &str) {
+    fn clear(&self, context: &mut EditorContext, sheet: &dyn CellSource, verb: &str) {
         write(
-            desk,
+            context,
             sheet,
             verb,
             self.editable().map(|cell| (cell, String::new())).collect(),
-            Origin::Typed,
+            TextOrigin::Typed,
         );
     }
 }

@@ -9,17 +9,17 @@ use egui::{
 use playbench_core::tooling::Cell;
 use playbench_player::window::theme::colors;
 
-use super::face::PADDING;
-use super::{Cells, Selection, Sheet};
-use crate::desk::Desk;
+use super::display::PADDING;
+use super::{CellGrid, CellSource, Selection};
+use crate::context::EditorContext;
 
 pub(super) const ROW_HEIGHT: f32 = 26.0;
 /// A column starts as wide as its first rows need, within these bounds.
-const USUAL_WIDTHS: [f32; 2] = [56.0, 260.0];
+const DEFAULT_WIDTHS: [f32; 2] = [56.0, 260.0];
 const MEASURED_ROWS: usize = 50;
 
 /// Where the cells are on the screen.
-struct Placement {
+struct CellLayout {
     /// The left edge of each column, and the right edge of the last.
     edges: Vec<f32>,
     rows: usize,
@@ -28,7 +28,7 @@ struct Placement {
     view: Rect,
 }
 
-impl Placement {
+impl CellLayout {
     fn screen_from_cell(&self, [column, row]: Cell) -> Rect {
         let left = if column == 0 {
             self.view.left()
@@ -83,22 +83,24 @@ impl Placement {
     }
 }
 
-impl Cells {
-    fn edges(&mut self, sheet: &dyn Sheet) -> Vec<f32> {
+impl CellGrid {
+    fn edges(&mut self, sheet: &dyn CellSource) -> Vec<f32> {
         let [columns, rows] = sheet.size();
         if (0..columns).any(|column| !self.widths.contains_key(sheet.column_name(column))) {
             let sample: Vec<_> = (0..rows.min(MEASURED_ROWS))
-                .map(|row| sheet.faces(row))
+                .map(|row| sheet.displays(row))
                 .collect();
             for (column, name) in (0..columns).map(|column| (column, sheet.column_name(column))) {
-                let header = super::Face {
+                let header = super::CellDisplay {
                     text: name.to_owned(),
                     ..Default::default()
                 }
                 .width()
                     + sheet.spare_width(column);
-                let mut widths: Vec<f32> =
-                    sample.iter().map(|faces| faces[column].width()).collect();
+                let mut widths: Vec<f32> = sample
+                    .iter()
+                    .map(|displays| displays[column].width())
+                    .collect();
                 widths.sort_by(|a, b| b.total_cmp(a));
                 // A few long values do not push the other columns out of view.
                 let widest = widths
@@ -106,7 +108,7 @@ impl Cells {
                     .map_or(header, |width| width.max(header));
                 self.widths
                     .entry(name.to_owned())
-                    .or_insert(widest.clamp(USUAL_WIDTHS[0], USUAL_WIDTHS[1]).round());
+                    .or_insert(widest.clamp(DEFAULT_WIDTHS[0], DEFAULT_WIDTHS[1]).round());
             }
         }
         let mut edges = vec![0.0];
@@ -115,7 +117,13 @@ impl Cells {
         edges
     }
 
-    pub(super) fn draw(&mut self, ui: &mut Ui, desk: &mut Desk, sheet: &mut dyn Sheet, id: Id) {
+    pub(super) fn draw(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        sheet: &mut dyn CellSource,
+        id: Id,
+    ) {
         let (edges, [columns, rows]) = (self.edges(sheet), sheet.size());
         ui.painter()
             .rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).deep);
@@ -129,14 +137,14 @@ impl Cells {
                     vec2(edges[columns], (rows + 2) as f32 * ROW_HEIGHT),
                 );
                 ui.allocate_space(size);
-                let placement = Placement {
+                let placement = CellLayout {
                     edges,
                     rows,
                     origin,
                     view: viewport.translate(origin.to_vec2()),
                 };
-                self.follow_pointer(ui, desk, sheet, &placement, id);
-                self.draw_rows(ui, desk, sheet, &placement, id);
+                self.follow_pointer(ui, context, sheet, &placement, id);
+                self.draw_rows(ui, context, sheet, &placement, id);
                 placement
                     .shown_columns()
                     .for_each(|column| self.draw_header(ui, sheet, &placement, column, id));
@@ -154,7 +162,7 @@ impl Cells {
                     ui.scroll_to_rect(clear.with_min_y(cell.top() - ROW_HEIGHT), None);
                 }
                 if let Some(cell) = self.typing.as_ref().map(|typing| typing.cell) {
-                    self.type_on(ui, desk, sheet, id, placement.screen_from_cell(cell));
+                    self.type_on(ui, context, sheet, id, placement.screen_from_cell(cell));
                 }
             });
     }
@@ -162,14 +170,14 @@ impl Cells {
     fn follow_pointer(
         &mut self,
         ui: &Ui,
-        desk: &mut Desk,
-        sheet: &dyn Sheet,
-        placement: &Placement,
+        context: &mut EditorContext,
+        sheet: &dyn CellSource,
+        placement: &CellLayout,
         id: Id,
     ) {
         let response = ui.interact(placement.body(), id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Grid, true, "Cells"));
-        desk.cells = Some(id);
+        context.cells = Some(id);
         let Some(pointer) = response
             .interact_pointer_pos()
             .filter(|_| placement.rows > 0)
@@ -190,21 +198,22 @@ impl Cells {
             response.request_focus();
         }
         let tick = placement.screen_from_cell(cell).left() + 3.5 * PADDING;
-        let is_on_switch =
-            || !is_extending && pointer.x < tick && sheet.faces(cell[1])[cell[0]].switch.is_some();
+        let is_on_switch = || {
+            !is_extending && pointer.x < tick && sheet.displays(cell[1])[cell[0]].switch.is_some()
+        };
         if placement.screen_from_cell(cell).contains(pointer)
             && (response.double_clicked() || response.clicked() && is_on_switch())
         {
-            self.open(desk, sheet, cell);
+            self.open(context, sheet, cell);
         }
     }
 
     fn draw_rows(
         &self,
         ui: &mut Ui,
-        desk: &Desk,
-        sheet: &dyn Sheet,
-        placement: &Placement,
+        context: &EditorContext,
+        sheet: &dyn CellSource,
+        placement: &CellLayout,
         id: Id,
     ) {
         let (colors, clip, columns) = (
@@ -213,9 +222,9 @@ impl Cells {
             Vec::from_iter(placement.shown_columns()),
         );
         for row in placement.shown_rows() {
-            let faces = sheet.faces(row);
+            let displays = sheet.displays(row);
             for &column in &columns {
-                let (cell, face) = ([column, row], &faces[column]);
+                let (cell, display) = ([column, row], &displays[column]);
                 let (rect, address) = (placement.screen_from_cell(cell), sheet.address(cell));
                 ui.set_clip_rect(
                     clip.intersect(placement.clip(column))
@@ -240,10 +249,10 @@ impl Cells {
                     ],
                     (1.0, colors.line),
                 );
-                let finding = desk
+                let finding = context
                     .findings_in(&address)
                     .min_by_key(|finding| finding.severity);
-                face.paint(ui, desk.workspace.project(), rect, finding);
+                display.paint(ui, context.workspace.project(), rect, finding);
                 if self
                     .selection
                     .is_some_and(|selection| selection.anchor == cell)
@@ -263,12 +272,16 @@ impl Cells {
                     );
                 }
                 let response = ui.interact(rect, id.with(cell), Sense::hover());
-                let shown = face.preview.as_ref().map_or(&face.text, |(new, _)| new);
+                let shown = display
+                    .preview
+                    .as_ref()
+                    .map_or(&display.text, |(new, _)| new);
                 response.widget_info(|| {
                     WidgetInfo::labeled(Role::Cell, true, format!("{}: {shown}", address.short()))
                 });
                 let hint = finding.map(|finding| finding.in_words()).or_else(|| {
-                    (face.width() > rect.width()).then(|| face.text.chars().take(1000).collect())
+                    (display.width() > rect.width())
+                        .then(|| display.text.chars().take(1000).collect())
                 });
                 hint.into_iter()
                     .for_each(|hint| drop(response.clone().on_hover_text(hint)));
@@ -280,8 +293,8 @@ impl Cells {
     fn draw_header(
         &mut self,
         ui: &mut Ui,
-        sheet: &mut dyn Sheet,
-        placement: &Placement,
+        sheet: &mut dyn CellSource,
+        placement: &CellLayout,
         column: usize,
         id: Id,
     ) {
@@ -338,8 +351,8 @@ impl Cells {
             && let Some(width) = self.widths.get_mut(&name)
         {
             *width = (*width + edge.drag_delta().x).clamp(
-                USUAL_WIDTHS[0],
-                placement.view.width().max(USUAL_WIDTHS[1]) * 0.7,
+                DEFAULT_WIDTHS[0],
+                placement.view.width().max(DEFAULT_WIDTHS[1]) * 0.7,
             );
         }
     }

@@ -1,6 +1,6 @@
 //! Cells in rows and columns, used as in a spreadsheet. The table and the translations are both made of them.
 
-mod face;
+mod display;
 mod keys;
 mod layout;
 mod selection;
@@ -8,18 +8,18 @@ mod typing;
 
 use std::borrow::Cow;
 
+pub(crate) use display::CellDisplay;
 use egui::{Id, Ui};
-pub(crate) use face::Face;
 use playbench_core::tooling::{Cell, DecimalMark, text_from_block};
 use playbench_core::{Address, counted};
 pub(crate) use selection::Selection;
 use typing::Typing;
 
-use crate::desk::{Desk, Edits};
+use crate::context::{EditorContext, Edits};
 
 /// How text came to be put in cells.
 #[derive(Clone, Copy)]
-pub(crate) enum Origin {
+pub(crate) enum TextOrigin {
     Typed,
     /// From the clipboard, so a spreadsheet may have spoilt it.
     Pasted(DecimalMark),
@@ -28,7 +28,7 @@ pub(crate) enum Origin {
 pub(crate) type Choices<'a> = Box<dyn Iterator<Item = Cow<'a, str>> + 'a>;
 
 /// What the cells hold. The first column names each row, stays in view, and is not edited.
-pub(crate) trait Sheet {
+pub(crate) trait CellSource {
     /// How many columns and rows there are.
     fn size(&self) -> [usize; 2];
     /// Whether a row is a record, which keys on its name then rename and delete.
@@ -41,15 +41,16 @@ pub(crate) trait Sheet {
     /// The value that a cell shows.
     fn address(&self, cell: Cell) -> Address;
     /// How each cell of a row looks, before its findings are added.
-    fn faces(&self, row: usize) -> Vec<Face>;
+    fn displays(&self, row: usize) -> Vec<CellDisplay>;
     /// The words that a column's cells are chosen from, if there are such.
     fn choices(&self, column: usize) -> Choices<'_>;
     /// The edits that put each text in its cell, or why one of them does not fit there.
-    fn edits(&self, texts: Vec<(Cell, String)>, origin: Origin) -> Result<Edits, String>;
+    fn edits(&self, texts: Vec<(Cell, String)>, origin: TextOrigin) -> Result<Edits, String>;
 }
 
+/// A spreadsheet widget over a [`CellSource`]: its selection, its column widths and the cell that is typed into.
 #[derive(Default)]
-pub(crate) struct Cells {
+pub(crate) struct CellGrid {
     pub(crate) selection: Option<Selection>,
     typing: Option<Typing>,
     /// By the names of their columns.
@@ -62,17 +63,17 @@ pub(crate) struct Cells {
     backlog: Vec<egui::Event>,
 }
 
-impl Cells {
+impl CellGrid {
     pub(crate) fn select(&mut self, cell: Cell) {
         (self.selection, self.has_moved) = (Some(Selection::of(cell)), true);
     }
 
     /// Follows the cursor to where its value is now that rows or columns have moved. The rest of the selection is let go.
-    pub(crate) fn follow(&mut self, desk: &mut Desk, cursor: Option<Cell>) {
+    pub(crate) fn follow(&mut self, context: &mut EditorContext, cursor: Option<Cell>) {
         self.selection = cursor.map(Selection::of);
         match (&mut self.typing, cursor) {
             (Some(typing), Some(cell)) => typing.cell = cell,
-            (Some(_), None) => self.stop_typing(desk),
+            (Some(_), None) => self.stop_typing(context),
             (None, _) => {}
         }
         self.has_moved = cursor.is_some();
@@ -82,33 +83,38 @@ impl Cells {
         self.typing.is_none()
     }
 
-    fn stop_typing(&mut self, desk: &mut Desk) {
+    fn stop_typing(&mut self, context: &mut EditorContext) {
         self.typing
             .take()
             .into_iter()
-            .for_each(|_| desk.finish_typing());
+            .for_each(|_| context.finish_typing());
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, sheet: &mut dyn Sheet) {
+    pub(crate) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        sheet: &mut dyn CellSource,
+    ) {
         let (id, pass) = (ui.scope_id().with("cells"), ui.ctx().cumulative_pass_nr());
         if self
             .last_pass
             .replace(pass)
             .is_none_or(|last| last + 1 < pass)
         {
-            self.stop_typing(desk);
+            self.stop_typing(context);
         }
         if self
             .selection
             .is_some_and(|selection| !selection.fits(sheet.size()))
         {
-            self.follow(desk, None);
+            self.follow(context, None);
         }
         let is_clear = ui.memory(|memory| memory.top_modal_layer().is_none())
             && !egui::Popup::is_any_open(ui.ctx());
         // The cells in front take the keyboard whenever nothing else has it, but not the key that freed it.
         let has_keyboard = ui.memory(|memory| memory.has_focus(id));
-        if desk.is_in_front
+        if context.is_in_front
             && is_clear
             && self.typing.is_none()
             && ui.memory(|memory| memory.focused().is_none())
@@ -118,9 +124,9 @@ impl Cells {
         let backlog = std::mem::take(&mut self.backlog);
         ui.input_mut(|input| drop(input.events.splice(..0, backlog)));
         if is_clear && self.typing.is_none() && has_keyboard {
-            self.read_keys(ui, desk, sheet, id);
+            self.read_keys(ui, context, sheet, id);
         }
-        self.draw(ui, desk, sheet, id);
+        self.draw(ui, context, sheet, id);
     }
 
     /// The selected cells that can be edited.
@@ -131,15 +137,15 @@ impl Cells {
             .filter(|[column, _]| *column > 0)
     }
 
-    fn copy(&self, ui: &Ui, sheet: &dyn Sheet) {
+    fn copy(&self, ui: &Ui, sheet: &dyn CellSource) {
         let Some(selection) = self.selection else {
             return;
         };
         let row = |row| {
             sheet
-                .faces(row)
+                .displays(row)
                 .drain(selection.columns())
-                .map(|face| face.text)
+                .map(|display| display.text)
                 .collect()
         };
         ui.copy_text(text_from_block(
@@ -148,7 +154,12 @@ impl Cells {
     }
 
     /// A block goes where the selection starts, and is repeated if the selection is a whole number of it.
-    fn paste(&mut self, desk: &mut Desk, sheet: &dyn Sheet, block: &[Vec<String>]) {
+    fn paste(
+        &mut self,
+        context: &mut EditorContext,
+        sheet: &dyn CellSource,
+        block: &[Vec<String>],
+    ) {
         let Some(selection) = self.selection else {
             return;
         };
@@ -161,7 +172,7 @@ impl Cells {
             }
         }));
         if !target.fits(sheet.size()) {
-            return desk.complain(format!(
+            return context.show_error(format!(
                 "Nothing is pasted: {} by {} do not fit from here",
                 counted(size[1], "row"),
                 counted(size[0], "column")
@@ -177,7 +188,13 @@ impl Cells {
             ))
         });
         let mark = DecimalMark::shown_by(block.iter().flatten().map(String::as_str), '.');
-        if write(desk, sheet, "Paste", texts.collect(), Origin::Pasted(mark)) {
+        if write(
+            context,
+            sheet,
+            "Paste",
+            texts.collect(),
+            TextOrigin::Pasted(mark),
+        ) {
             self.selection = Some(target);
         }
     }
@@ -185,16 +202,16 @@ impl Cells {
 
 /// Puts texts in cells as one step, all of them or none. Returns whether it did.
 pub(crate) fn write(
-    desk: &mut Desk,
-    sheet: &dyn Sheet,
+    context: &mut EditorContext,
+    sheet: &dyn CellSource,
     verb: &str,
     texts: Vec<(Cell, String)>,
-    origin: Origin,
+    origin: TextOrigin,
 ) -> bool {
     let edits = match sheet.edits(texts, origin) {
         Ok(edits) => edits,
         Err(reason) => {
-            desk.complain(format!("Nothing is changed: {reason}"));
+            context.show_error(format!("Nothing is changed: {reason}"));
             return false;
         }
     };
@@ -203,8 +220,9 @@ pub(crate) fn write(
         _ => format!("{verb} {}", counted(edits.len(), "cell")),
     };
     let said = format!("Changed {}", counted(edits.len(), "cell"));
-    desk.edit(&name, None, |edit| edit.set_all(edits))
-        .then(|| desk.say(said))
+    context
+        .edit(&name, None, |edit| edit.set_all(edits))
+        .then(|| context.show_status(said))
         .is_some()
 }
 

@@ -9,24 +9,24 @@ use playbench_core::tooling::Cell;
 use playbench_player::window::theme::colors;
 
 use super::keys::{OWN_KEYS, stepped};
-use super::{Cells, Choices, Origin, Sheet, field_id};
-use crate::desk::Desk;
-use crate::form::FIELD_MARGIN;
+use super::{CellGrid, CellSource, Choices, TextOrigin, field_id};
+use crate::context::EditorContext;
+use crate::widgets::FIELD_MARGIN;
 
 /// So many words are offered at a time.
-const OFFERED: usize = 8;
-const LEAST_WIDTH: f32 = 140.0;
+const MAX_SUGGESTIONS: usize = 8;
+const MIN_WIDTH: f32 = 140.0;
 
 /// A key that is not for the text.
 #[derive(Clone, Copy)]
-enum Move {
+enum NavigationKey {
     /// Up or down: among the offered words, or else to another cell.
     Arrow(isize),
     Leave([isize; 2]),
     Cancel,
 }
 
-impl Move {
+impl NavigationKey {
     /// In text that `has_lines`, the arrows move between those.
     fn of(event: &Event, has_lines: bool) -> Option<Self> {
         let Event::Key {
@@ -64,17 +64,17 @@ fn is_of_keyboard(event: &Event) -> bool {
 pub(super) struct Typing {
     pub(super) cell: Cell,
     text: String,
-    /// Whether the desk has yet to hear of the text.
+    /// Whether the context has yet to hear of the text.
     is_changed: bool,
     /// Whether the field has had the keyboard.
     has_begun: bool,
     /// The words that fit what was typed. They stay while the arrows move among them.
-    offered: Vec<String>,
+    suggestions: Vec<String>,
     refusal: Option<String>,
 }
 
 /// The first choices that start with `typed`, then those that only contain it.
-fn offers(choices: Choices<'_>, typed: &str) -> Vec<String> {
+fn suggestions_for(choices: Choices<'_>, typed: &str) -> Vec<String> {
     let (sought, mut lower) = (typed.trim().to_lowercase(), String::new());
     let (mut starting, mut containing) = (Vec::new(), Vec::new());
     for choice in choices {
@@ -87,17 +87,17 @@ fn offers(choices: Choices<'_>, typed: &str) -> Vec<String> {
         }
         if lower.starts_with(&sought) {
             starting.push(choice);
-        } else if containing.len() < OFFERED && lower.contains(&sought) {
+        } else if containing.len() < MAX_SUGGESTIONS && lower.contains(&sought) {
             containing.push(choice);
         }
-        if starting.len() == OFFERED {
+        if starting.len() == MAX_SUGGESTIONS {
             break;
         }
     }
     starting
         .into_iter()
         .chain(containing)
-        .take(OFFERED)
+        .take(MAX_SUGGESTIONS)
         .map(String::from)
         .collect()
 }
@@ -107,29 +107,30 @@ impl Typing {
         (self.text, self.is_changed) = (text, true);
     }
 
-    fn tell(&mut self, desk: &mut Desk, sheet: &dyn Sheet, field: Id) {
+    fn tell(&mut self, context: &mut EditorContext, sheet: &dyn CellSource, field: Id) {
         if std::mem::take(&mut self.is_changed) {
             // What was typed so far may have been a value, but not the one that is meant.
-            self.refusal = match sheet.edits(vec![(self.cell, self.text.clone())], Origin::Typed) {
-                Ok(edits) => {
-                    desk.typed(
-                        format!("Set {}", sheet.address(self.cell).short()),
-                        field,
-                        edits,
-                    );
-                    None
-                }
-                Err(reason) => {
-                    desk.cancel_typing(field);
-                    Some(reason)
-                }
-            };
+            self.refusal =
+                match sheet.edits(vec![(self.cell, self.text.clone())], TextOrigin::Typed) {
+                    Ok(edits) => {
+                        context.typed(
+                            format!("Set {}", sheet.address(self.cell).short()),
+                            field,
+                            edits,
+                        );
+                        None
+                    }
+                    Err(reason) => {
+                        context.cancel_typing(field);
+                        Some(reason)
+                    }
+                };
         }
     }
 
     /// Returns the word that was clicked, and whether the pointer is on the list.
-    fn under_field(&self, ui: &Ui, field: Rect, offered: &[String]) -> (Option<String>, bool) {
-        if offered.is_empty() && self.refusal.is_none() {
+    fn under_field(&self, ui: &Ui, field: Rect, suggestions: &[String]) -> (Option<String>, bool) {
+        if suggestions.is_empty() && self.refusal.is_none() {
             return (None, false);
         }
         let list = |ui: &mut Ui| {
@@ -137,14 +138,14 @@ impl Typing {
             ui.spacing_mut().item_spacing.y = 0.0;
             self.refusal
                 .iter()
-                .filter(|_| offered.is_empty())
+                .filter(|_| suggestions.is_empty())
                 .for_each(|reason| drop(ui.colored_label(colors(ui).error, reason)));
             let button = |word: &String| {
                 Button::selectable(*word == self.text, word.as_str())
                     .right_text("")
-                    .min_size([LEAST_WIDTH, 24.0].into())
+                    .min_size([MIN_WIDTH, 24.0].into())
             };
-            offered
+            suggestions
                 .iter()
                 .filter(|word| ui.add(button(word)).clicked())
                 .last()
@@ -162,16 +163,24 @@ impl Typing {
     }
 }
 
-impl Cells {
+impl CellGrid {
     /// With no text that was `typed`, it starts from what the cell holds.
-    pub(super) fn start_typing(&mut self, sheet: &dyn Sheet, cell: Cell, typed: Option<String>) {
+    pub(super) fn start_typing(
+        &mut self,
+        sheet: &dyn CellSource,
+        cell: Cell,
+        typed: Option<String>,
+    ) {
         self.select(cell);
         self.typing = Some(Typing {
             cell,
             is_changed: typed.is_some(),
             has_begun: false,
-            offered: offers(sheet.choices(cell[0]), typed.as_deref().unwrap_or_default()),
-            text: typed.unwrap_or_else(|| sheet.faces(cell[1]).swap_remove(cell[0]).text),
+            suggestions: suggestions_for(
+                sheet.choices(cell[0]),
+                typed.as_deref().unwrap_or_default(),
+            ),
+            text: typed.unwrap_or_else(|| sheet.displays(cell[1]).swap_remove(cell[0]).text),
             refusal: None,
         });
     }
@@ -180,22 +189,25 @@ impl Cells {
     pub(super) fn type_on(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
-        sheet: &dyn Sheet,
+        context: &mut EditorContext,
+        sheet: &dyn CellSource,
         id: Id,
         rect: Rect,
     ) {
         let (Some(typing), field) = (&mut self.typing, field_id(id)) else {
             return;
         };
-        let offered = typing.offered.clone();
+        let suggestions = typing.suggestions.clone();
         let has_lines = typing.text.contains('\n');
         let key = ui.input_mut(|input| {
-            let (position, key) = input
-                .events
-                .iter()
-                .enumerate()
-                .find_map(|(position, event)| Some((position, Move::of(event, has_lines)?)))?;
+            let (position, key) =
+                input
+                    .events
+                    .iter()
+                    .enumerate()
+                    .find_map(|(position, event)| {
+                        Some((position, NavigationKey::of(event, has_lines)?))
+                    })?;
             self.backlog = input
                 .events
                 .split_off(position)
@@ -207,22 +219,22 @@ impl Cells {
         });
         (!self.backlog.is_empty()).then(|| ui.request_repaint());
         let mut step = match key {
-            Some(Move::Arrow(step)) if !offered.is_empty() => {
-                let next = offered
+            Some(NavigationKey::Arrow(step)) if !suggestions.is_empty() => {
+                let next = suggestions
                     .iter()
                     .position(|word| *word == typing.text)
                     .map_or(0, |now| now.saturating_add_signed(step));
-                typing.set(offered[next.min(offered.len() - 1)].clone());
+                typing.set(suggestions[next.min(suggestions.len() - 1)].clone());
                 None
             }
-            Some(Move::Arrow(step)) => Some([0, step]),
-            Some(Move::Leave(step)) => Some(step),
-            Some(Move::Cancel) | None => None,
+            Some(NavigationKey::Arrow(step)) => Some([0, step]),
+            Some(NavigationKey::Leave(step)) => Some(step),
+            Some(NavigationKey::Cancel) | None => None,
         };
-        let is_cancelled = matches!(key, Some(Move::Cancel));
+        let is_cancelled = matches!(key, Some(NavigationKey::Cancel));
 
         if !std::mem::replace(&mut typing.has_begun, true) {
-            desk.finish_typing();
+            context.finish_typing();
             let (mut state, end) = (
                 egui::text_edit::TextEditState::default(),
                 CCursor::new(typing.text.chars().count()),
@@ -238,7 +250,7 @@ impl Cells {
             state.store(ui.ctx(), field);
             ui.memory_mut(|memory| memory.request_focus(field));
         }
-        let rect = rect.with_max_x(rect.right().max(rect.left() + LEAST_WIDTH));
+        let rect = rect.with_max_x(rect.right().max(rect.left() + MIN_WIDTH));
         let edit = TextEdit::multiline(&mut typing.text)
             .id(field)
             .desired_rows(1)
@@ -262,30 +274,32 @@ impl Cells {
         });
         if response.changed() {
             typing.is_changed = true;
-            typing.offered = offers(sheet.choices(typing.cell[0]), &typing.text);
+            typing.suggestions = suggestions_for(sheet.choices(typing.cell[0]), &typing.text);
         }
-        typing.tell(desk, sheet, field);
+        typing.tell(context, sheet, field);
 
-        let (mut chosen, is_on_list) = typing.under_field(ui, response.rect, &offered);
+        let (mut chosen, is_on_list) = typing.under_field(ui, response.rect, &suggestions);
         step = step.or(chosen.as_ref().map(|_| [0, 0]));
         // The start of a word stands for the first that is offered.
         chosen = chosen.or_else(|| {
-            typing.offered.first().cloned().filter(|_| {
+            typing.suggestions.first().cloned().filter(|_| {
                 step.is_some() && typing.refusal.is_some() && !typing.text.trim().is_empty()
             })
         });
         chosen.into_iter().for_each(|word| typing.set(word));
-        typing.tell(desk, sheet, field);
+        typing.tell(context, sheet, field);
 
         let (cell, is_left) = (typing.cell, !response.has_focus() && !is_on_list);
         match (&typing.refusal, step) {
-            _ if is_cancelled => desk.cancel_typing(field),
+            _ if is_cancelled => context.cancel_typing(field),
             (None, Some(step)) => self.select(stepped(cell, step, sheet.size())),
-            (Some(reason), _) if is_left => desk.complain(format!("Nothing is changed: {reason}")),
+            (Some(reason), _) if is_left => {
+                context.show_error(format!("Nothing is changed: {reason}"))
+            }
             _ if is_left => {}
             _ => return,
         }
-        desk.finish_typing();
+        context.finish_typing();
         self.typing = None;
         if is_cancelled || !is_left {
             ui.memory_mut(|memory| memory.request_focus(id));

@@ -3,8 +3,7 @@
 use egui::{Button, MenuBar, ThemePreference, Ui};
 use playbench_core::tooling::Direction;
 
-use super::{Command, Exit, Subject};
-use crate::desk::Desk;
+use crate::context::{Command, CommandTarget, EditorContext, Exit};
 
 /// Each menu, with its commands in groups.
 const MENUS: [(&str, &[&[Command]]); 3] = {
@@ -54,8 +53,8 @@ impl Command {
 /// Draws groups of commands as the entries of a menu, and returns the one that was chosen.
 pub(crate) fn menu(
     ui: &mut Ui,
-    desk: &Desk,
-    subject: &Subject,
+    context: &EditorContext,
+    target: &CommandTarget,
     groups: &[&[Command]],
 ) -> Option<Command> {
     let mut chosen = None;
@@ -66,12 +65,12 @@ pub(crate) fn menu(
         (index > 0).then(|| ui.separator());
         for &command in *group {
             let is_on = command == Command::Theme(ui.options(|options| options.theme_preference));
-            let button = Button::new(command.name(desk))
+            let button = Button::new(command.name(context))
                 .shortcut_text(command.keys(ui.ctx()))
                 .selected(is_on);
             let is_clicked = ui
-                .add_enabled(command.is_possible(desk, subject), button)
-                .accessible_name(command.name(desk))
+                .add_enabled(command.is_possible(context, target), button)
+                .accessible_name(command.name(context))
                 .clicked();
             chosen = chosen.or(is_clicked.then_some(command));
         }
@@ -80,13 +79,17 @@ pub(crate) fn menu(
 }
 
 /// Draws the menu bar, and returns the command that was chosen.
-pub(crate) fn menu_bar(ui: &mut Ui, desk: &Desk, subject: &Subject) -> Option<Command> {
+pub(crate) fn menu_bar(
+    ui: &mut Ui,
+    context: &EditorContext,
+    target: &CommandTarget,
+) -> Option<Command> {
     let mut chosen = None;
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 8.0;
         for (name, groups) in MENUS {
             ui.menu_button(name, |ui| {
-                chosen = menu(ui, desk, subject, groups);
+                chosen = menu(ui, context, target, groups);
                 if name == "View" {
                     ui.separator();
                     egui::gui_zoom::zoom_menu_buttons(ui);

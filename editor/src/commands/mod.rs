@@ -5,64 +5,13 @@ mod shortcuts;
 
 use egui::ThemePreference;
 pub(crate) use menus::{menu, menu_bar};
-use playbench_core::Address;
-use playbench_core::tooling::Direction;
+
 pub(crate) use shortcuts::Shortcuts;
 
-use crate::desk::Desk;
-
-/// Where the editor goes when a project is left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Exit {
-    Welcome,
-    Quit,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Command {
-    New,
-    NewCollection,
-    Save,
-    Import,
-    Export,
-    Leave(Exit),
-    Travel(Direction),
-    Copy,
-    Paste,
-    Duplicate,
-    Rename,
-    Delete,
-    GoTo,
-    Commands,
-    Play,
-    Balance,
-    Source,
-    UsedBy,
-    Table,
-    Type,
-    Translations,
-    ResetLayout,
-    Theme(ThemePreference),
-}
-
-/// What a command applies to.
-#[derive(Clone, Default)]
-pub(crate) struct Subject {
-    pub(crate) collection: Option<String>,
-    pub(crate) record: Option<Address>,
-}
-
-impl From<Address> for Subject {
-    fn from(record: Address) -> Self {
-        Self {
-            collection: Some(record.collection().to_owned()),
-            record: Some(record),
-        }
-    }
-}
+use crate::context::{Command, CommandTarget, EditorContext, Exit};
 
 impl Command {
-    pub(crate) fn name(self, desk: &Desk) -> String {
+    pub(crate) fn name(self, context: &EditorContext) -> String {
         let name = match self {
             Self::New => "New…",
             Self::NewCollection => "New collection…",
@@ -74,7 +23,7 @@ impl Command {
             Self::Travel(direction) => {
                 return format!(
                     "{direction:?} {}",
-                    desk.workspace.next_step(direction).unwrap_or_default()
+                    context.workspace.next_step(direction).unwrap_or_default()
                 )
                 .trim_end()
                 .to_owned();
@@ -101,17 +50,17 @@ impl Command {
         name.to_owned()
     }
 
-    pub(crate) fn is_possible(self, desk: &Desk, subject: &Subject) -> bool {
-        let project = desk.workspace.project();
-        let collection = subject
+    pub(crate) fn is_possible(self, context: &EditorContext, target: &CommandTarget) -> bool {
+        let project = context.workspace.project();
+        let collection = target
             .collection
             .as_ref()
             .and_then(|name| project.collection(name).ok());
         match self {
-            Self::Save => !desk.unsaved.is_empty(),
-            Self::Travel(direction) => desk.workspace.next_step(direction).is_some(),
+            Self::Save => !context.unsaved.is_empty(),
+            Self::Travel(direction) => context.workspace.next_step(direction).is_some(),
             Self::Duplicate | Self::Rename | Self::Delete | Self::Source | Self::UsedBy => {
-                subject.record.is_some()
+                target.record.is_some()
             }
             Self::Import | Self::Export | Self::Table => collection.is_some(),
             Self::Type => collection.is_some_and(|collection| collection.game.is_none()),

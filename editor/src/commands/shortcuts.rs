@@ -3,8 +3,7 @@
 use egui::{Context, Event, ImeEvent, Key, KeyboardShortcut, Modifiers, Ui};
 use playbench_core::tooling::Direction;
 
-use super::{Command, Exit};
-use crate::desk::Desk;
+use crate::context::{Command, EditorContext, Exit};
 
 const fn alone(key: Key) -> KeyboardShortcut {
     KeyboardShortcut::new(Modifiers::NONE, key)
@@ -48,9 +47,9 @@ impl Command {
             .find_map(|(shortcut, own)| (own == self).then_some(shortcut))
     }
 
-    pub(crate) fn keys(self, context: &Context) -> String {
+    pub(crate) fn keys(self, ctx: &Context) -> String {
         self.shortcut()
-            .map(|shortcut| context.format_shortcut(&shortcut))
+            .map(|shortcut| ctx.format_shortcut(&shortcut))
             .unwrap_or_default()
     }
 
@@ -70,7 +69,7 @@ pub(crate) struct Shortcuts {
 
 impl Shortcuts {
     /// The command whose keys were pressed. The keys are then no longer there for any widget.
-    pub(crate) fn read(&mut self, ui: &Ui, desk: &Desk) -> Option<Command> {
+    pub(crate) fn read(&mut self, ui: &Ui, context: &EditorContext) -> Option<Command> {
         let is_typing = ui.ctx().text_edit_focused();
         for event in ui.input(|input| input.events.clone()) {
             if let Event::Ime(event) = event {
@@ -90,11 +89,11 @@ impl Shortcuts {
             | Command::GoTo
             | Command::Commands => true,
             // Typing into content is in the project's history. Any other field has its own.
-            Command::Travel(_) => !is_typing || focused == desk.content_field,
+            Command::Travel(_) => !is_typing || focused == context.content_field,
             // Where something has the keyboard, such as a selection in the painter, the key is meant for that.
             Command::Delete => focused.is_none(),
-            Command::Rename if focused.is_some() && focused == desk.cells => false,
-            Command::Rename => !is_typing || focused == desk.content_field,
+            Command::Rename if focused.is_some() && focused == context.cells => false,
+            Command::Rename => !is_typing || focused == context.content_field,
             _ => !is_typing,
         };
         let heard = SHORTCUTS

@@ -14,34 +14,32 @@ use playbench_games::Game;
 use playbench_games::defense::{Content, Defense};
 use playbench_schemas::defense::{Battle, NAME};
 
-use crate::derived::Derived;
-use crate::desk::Desk;
-use crate::panels::not_loaded;
-use crate::specialist::Specialist;
+use crate::{Cache, EditorContext, EditorPlugin, show_load_errors};
 
 const WAVES: &str = "Waves";
 const PATH: &str = "Path";
 
 #[derive(Default)]
 struct BattleViews {
-    timeline: timeline::Timeline,
+    timeline: timeline::WaveTimeline,
     path: path::PathEditor,
     trial: trial::TrialBar,
 }
 
+/// What Merge Defense adds to the editor.
 #[derive(Default)]
-pub(crate) struct DefenseViews {
-    content: Derived<Result<Content, Vec<Finding>>>,
+pub struct DefenseEditor {
+    content: Cache<Result<Content, Vec<Finding>>>,
     /// By the id of their battle.
     battles: HashMap<String, BattleViews>,
 }
 
-impl Specialist for DefenseViews {
+impl EditorPlugin for DefenseEditor {
     fn game(&self) -> &'static str {
         NAME
     }
 
-    fn sides(&self, collection: &str) -> &'static [&'static str] {
+    fn record_tabs(&self, collection: &str) -> &'static [&'static str] {
         if collection == Battle::COLLECTION {
             &[WAVES, PATH]
         } else {
@@ -49,11 +47,17 @@ impl Specialist for DefenseViews {
         }
     }
 
-    fn show_side(&mut self, name: &str, ui: &mut Ui, desk: &mut Desk, record: Record<'_>) {
-        let project = desk.project();
+    fn show_record_tab(
+        &mut self,
+        name: &str,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        record: Record<'_>,
+    ) {
+        let project = context.project();
         let content = match self.content.get(&project, || Defense::load(&project)) {
             Ok(content) => content,
-            Err(findings) => return not_loaded(ui, desk, findings),
+            Err(findings) => return show_load_errors(ui, context, findings),
         };
         let ((battle, route), views) = (
             content.field(record.id()),
@@ -62,11 +66,11 @@ impl Specialist for DefenseViews {
         let wave = views.timeline.wave.min(battle.waves.len() - 1);
         let bar = Frame::new().inner_margin(egui::Margin::symmetric(8, 5));
         Panel::bottom("trial").frame(bar).show(ui, |ui| {
-            ui.horizontal(|ui| views.trial.show(ui, desk, content, battle, wave))
+            ui.horizontal(|ui| views.trial.show(ui, context, content, battle, wave))
         });
         Frame::new().inner_margin(8).show(ui, |ui| match name {
-            WAVES => views.timeline.show(ui, desk, content, battle),
-            _ => views.path.show(ui, desk, content, battle, route),
+            WAVES => views.timeline.show(ui, context, content, battle),
+            _ => views.path.show(ui, context, content, battle, route),
         });
     }
 }

@@ -13,7 +13,7 @@ use playbench_player::window::theme::colors;
 use playbench_schemas::defense::{Battle, FURTHEST_POINT, MOST_POINTS, Unit};
 use serde_json::{Value as Json, json};
 
-use crate::desk::Desk;
+use crate::EditorContext;
 use crate::widgets::paint_knob;
 
 /// Points are dragged in steps of a tenth of a cell.
@@ -45,12 +45,12 @@ impl PathEditor {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         content: &Content,
         battle: &Battle,
         route: &Route,
     ) {
-        let (project, path) = (desk.project(), Battle::address(&battle.id).field("path"));
+        let (project, path) = (context.project(), Battle::address(&battle.id).field("path"));
         self.unit = self.unit.min(content.units.len() - 1);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -82,7 +82,7 @@ impl PathEditor {
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The field"));
         ui.shrink_clip_rect(rect);
         if !ui.input(|input| input.pointer.any_down()) && self.frozen.take().is_some() {
-            desk.workspace.end_gesture();
+            context.end_gesture();
         }
         let field = self
             .frozen
@@ -104,7 +104,7 @@ impl PathEditor {
                     .min_by(|a, b| away(a).total_cmp(&away(b)))
                     .unwrap_or(0),
             );
-            desk.edit("Add a point", None, |edit| {
+            context.edit("Add a point", None, |edit| {
                 edit.insert(
                     &path,
                     index.min(battle.path.len()),
@@ -134,13 +134,13 @@ impl PathEditor {
             );
             if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
                 self.frozen = Some(field);
-                desk.edit(
+                context.edit(
                     &format!("Move point {}", index + 1),
                     Some(handle.id),
                     |edit| edit.set(&path.item(index), &point_json(&field, pointer)),
                 );
             } else if handle.secondary_clicked() && battle.path.len() > 2 {
-                desk.edit(&format!("Remove point {}", index + 1), None, |edit| {
+                context.edit(&format!("Remove point {}", index + 1), None, |edit| {
                     edit.remove(&path.item(index))
                 });
             }

@@ -17,9 +17,8 @@ use playbench_schemas::defense::{
 use serde_json::json;
 
 use super::incoming;
-use crate::desk::Desk;
-use crate::form::pick_record;
 use crate::widgets::{icon_button_if, small_art};
+use crate::{EditorContext, pick_record};
 
 /// The part of a lane that names its group.
 const HEAD_WIDTH: f32 = 186.0;
@@ -37,7 +36,7 @@ fn end_of(group: &Group) -> f64 {
 }
 
 #[derive(Default)]
-pub(super) struct Timeline {
+pub(super) struct WaveTimeline {
     /// The wave that is shown, from 0.
     pub(super) wave: usize,
     /// While something is dragged: the time that it started at, and the seconds across, which must not change under the pointer.
@@ -58,11 +57,11 @@ impl Scale {
     }
 }
 
-impl Timeline {
+impl WaveTimeline {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         content: &Content,
         battle: &Battle,
     ) {
@@ -74,10 +73,10 @@ impl Timeline {
             Battle::address(&battle.id).field("waves"),
         );
         let groups = waves.item(self.wave).field("groups");
-        ui.horizontal(|ui| self.toolbar(ui, desk, battle, &waves, &groups));
+        ui.horizontal(|ui| self.toolbar(ui, context, battle, &waves, &groups));
 
         if !ui.input(|input| input.pointer.any_down()) && self.drag.take().is_some() {
-            desk.workspace.end_gesture();
+            context.end_gesture();
         }
         let seconds = self.drag.map_or_else(
             || (wave.groups.iter().map(end_of).fold(5.0, f64::max) * 1.25 / 5.0).ceil() * 5.0,
@@ -130,13 +129,20 @@ impl Timeline {
                     .layout(Layout::left_to_right(Align::Center));
                 lane_head(
                     &mut ui.new_child(head),
-                    desk,
+                    context,
                     content,
                     &groups.item(index),
                     index + 1,
                     group,
                 );
-                self.bar(ui, desk, content, &groups.item(index), group, (lane, scale));
+                self.bar(
+                    ui,
+                    context,
+                    content,
+                    &groups.item(index),
+                    group,
+                    (lane, scale),
+                );
             }
         });
     }
@@ -144,12 +150,12 @@ impl Timeline {
     fn toolbar(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         battle: &Battle,
         waves: &Address,
         groups: &Address,
     ) {
-        let (wave, number, project) = (&battle.waves[self.wave], self.wave + 1, desk.project());
+        let (wave, number, project) = (&battle.waves[self.wave], self.wave + 1, context.project());
         let add = ui
             .add_enabled(
                 wave.groups.len() < MOST_GROUPS,
@@ -164,7 +170,7 @@ impl Timeline {
                 .fold(0.0, f64::max)
                 .ceil()
                 .min(LONGEST_WAIT);
-            desk.edit("Add a group", None, |edit| {
+            context.edit("Add a group", None, |edit| {
                 edit.insert(
                     groups,
                     wave.groups.len(),
@@ -180,7 +186,7 @@ impl Timeline {
             let copy = project
                 .find(waves)
                 .and_then(|record| record.locate(waves.item(self.wave).steps()));
-            self.wave += usize::from(desk.edit("Add a wave", None, |edit| {
+            self.wave += usize::from(context.edit("Add a wave", None, |edit| {
                 edit.insert(waves, number, &copy?.value.unwrap_or_default())
             }));
         }
@@ -195,13 +201,13 @@ impl Timeline {
         ] {
             let is_clicked = icon_button_if(ui, to.is_some(), icon, name);
             if let Some(to) = to.filter(|_| is_clicked)
-                && desk.edit(name, None, |edit| edit.move_item(waves, index, to))
+                && context.edit(name, None, |edit| edit.move_item(waves, index, to))
             {
                 self.wave = to;
             }
         }
         if icon_button_if(ui, battle.waves.len() > 1, Icon::Trash2, "Remove wave") {
-            desk.edit(&format!("Remove wave {number}"), None, |edit| {
+            context.edit(&format!("Remove wave {number}"), None, |edit| {
                 edit.remove(&waves.item(index))
             });
         }
@@ -217,7 +223,7 @@ impl Timeline {
     fn bar(
         &mut self,
         ui: &Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         content: &Content,
         address: &Address,
         group: &Group,
@@ -269,7 +275,7 @@ impl Timeline {
         );
         if let Some(monster) = content.monster(group.monster.id()) {
             let (picture, apart) = (
-                Picture::of(ui.ctx(), &desk.project(), monster.art.as_str(), 20.0),
+                Picture::of(ui.ctx(), &context.project(), monster.art.as_str(), 20.0),
                 scale.x_from_seconds(group.interval) - scale.left,
             );
             for index in (0..group.count)
@@ -286,7 +292,7 @@ impl Timeline {
             }
         }
         let mut set = |field: &str, steps: f64, response: &Response, seconds: f64| {
-            desk.edit(
+            context.edit(
                 &format!("Set the {field} of {}", group.monster.id()),
                 Some(response.id),
                 |edit| {
@@ -332,13 +338,13 @@ impl Timeline {
 /// A group's monster and count, and the button that removes it. `number` counts from 1.
 fn lane_head(
     ui: &mut Ui,
-    desk: &mut Desk,
+    context: &mut EditorContext,
     content: &Content,
     address: &Address,
     number: usize,
     group: &Group,
 ) {
-    let (project, id) = (desk.project(), group.monster.id());
+    let (project, id) = (context.project(), group.monster.id());
     ui.spacing_mut().item_spacing.x = 3.0;
     let picture = content
         .monster(id)
@@ -352,7 +358,7 @@ fn lane_head(
         )
         .accessible_name(format!("Monster of group {number}"));
     if let Some(monster) = pick_record(&project, &button, Monster::COLLECTION) {
-        desk.edit("Change a group's monster", None, |edit| {
+        context.edit("Change a group's monster", None, |edit| {
             edit.set(&address.field("monster"), &monster.into())
         });
     }
@@ -366,13 +372,13 @@ fn lane_head(
         .add_sized([48.0, 26.0], field)
         .accessible_name(format!("Count of group {number}"));
     if field.changed() {
-        desk.edit(&format!("Set the count of {id}"), Some(field.id), |edit| {
+        context.edit(&format!("Set the count of {id}"), Some(field.id), |edit| {
             edit.set(&address.field("count"), &count.into())
         });
     }
-    (field.drag_stopped() || field.lost_focus()).then(|| desk.workspace.end_gesture());
+    (field.drag_stopped() || field.lost_focus()).then(|| context.end_gesture());
     if icon_button(ui, Icon::X, &format!("Remove group {number}")).clicked() {
-        desk.edit(&format!("Remove a group of {id}"), None, |edit| {
+        context.edit(&format!("Remove a group of {id}"), None, |edit| {
             edit.remove(address)
         });
     }

@@ -9,7 +9,7 @@ use playbench_player::window::widgets::labelled_button;
 use playbench_player::window::{Icon, Trial};
 use playbench_schemas::defense::Battle;
 
-use crate::desk::{Desk, Request};
+use crate::EditorContext;
 
 #[derive(Default)]
 pub(super) struct TrialBar {
@@ -23,7 +23,7 @@ impl TrialBar {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         content: &Content,
         battle: &Battle,
         wave: usize,
@@ -45,7 +45,7 @@ impl TrialBar {
         let button = labelled_button(ui, Icon::Grid2x2, &counted(board.tiles().count(), "unit"));
         Popup::menu(&button)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-            .show(|ui| board_picker(ui, desk, content, board));
+            .show(|ui| board_picker(ui, context, content, board));
         if is_played {
             let rows = board
                 .rows()
@@ -58,16 +58,16 @@ impl TrialBar {
             let commands = [Input::Board(rows), Input::Gold(gold), Input::Wave(wave + 1)]
                 .map(|input| input.to_string())
                 .into();
-            desk.requests.push(Request::Play(Trial {
+            context.play(Trial {
                 address: Battle::address(&battle.id),
                 is_fresh: true,
                 commands,
-            }));
+            });
         }
     }
 }
 
-fn board_picker(ui: &mut Ui, desk: &Desk, content: &Content, board: &mut Board) {
+fn board_picker(ui: &mut Ui, context: &EditorContext, content: &Content, board: &mut Board) {
     ui.weak("Click a cell for a higher rank,\nand right-click it for a lower.");
     let (cells, ranks) = (Vec::from_iter(board.cells()), content.top_rank() + 1);
     egui::Grid::new("board").spacing([3.0, 3.0]).show(ui, |ui| {
@@ -75,7 +75,7 @@ fn board_picker(ui: &mut Ui, desk: &Desk, content: &Content, board: &mut Board) 
             let picture = (rank > 0).then(|| {
                 Picture::of(
                     ui.ctx(),
-                    &desk.project(),
+                    &context.project(),
                     content.unit(rank).art.as_str(),
                     20.0,
                 )

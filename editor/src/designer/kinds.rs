@@ -49,14 +49,14 @@ pub(super) fn presence_in_words(schema: &Schema, field: &Field) -> String {
 
 /// How many values a field holds.
 #[derive(Clone, PartialEq)]
-enum Count {
+enum Cardinality {
     One,
     List,
     /// One under each of some ids of this collection, or else under names of the designer's choosing.
     Map(Option<String>),
 }
 
-impl Count {
+impl Cardinality {
     fn words(&self) -> String {
         match self {
             Self::One => "Just one".to_owned(),
@@ -69,7 +69,7 @@ impl Count {
 
 /// A kind as it is being chosen.
 pub(super) struct KindChoice {
-    count: Count,
+    count: Cardinality,
     each: FieldKind,
     options: String,
 }
@@ -100,9 +100,9 @@ fn drop_down<T: PartialEq>(
 impl KindChoice {
     pub(super) fn of(kind: Option<FieldKind>) -> Self {
         let (count, each) = match kind.unwrap_or(FieldKind::Text) {
-            FieldKind::List(item) => (Count::List, *item),
-            FieldKind::Map(keys, value) => (Count::Map(keys), *value),
-            one => (Count::One, one),
+            FieldKind::List(item) => (Cardinality::List, *item),
+            FieldKind::Map(keys, value) => (Cardinality::Map(keys), *value),
+            one => (Cardinality::One, one),
         };
         match each {
             FieldKind::Choice(names) => Self {
@@ -154,14 +154,14 @@ impl KindChoice {
             }
             other => other.clone(),
         };
-        let counts = [Count::One, Count::List, Count::Map(None)]
+        let counts = [Cardinality::One, Cardinality::List, Cardinality::Map(None)]
             .into_iter()
-            .chain(names().map(|name| Count::Map(Some(name))));
-        drop_down(ui, "How many", &mut self.count, counts, Count::words);
+            .chain(names().map(|name| Cardinality::Map(Some(name))));
+        drop_down(ui, "How many", &mut self.count, counts, Cardinality::words);
         match &self.count {
-            Count::One => each,
-            Count::List => List(each.into()),
-            Count::Map(keys) => Map(keys.clone(), each.into()),
+            Cardinality::One => each,
+            Cardinality::List => List(each.into()),
+            Cardinality::Map(keys) => Map(keys.clone(), each.into()),
         }
     }
 }

@@ -15,11 +15,10 @@ use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{icon_button, labelled_button, with_icon};
 
-use crate::desk::{Desk, Request};
+use crate::context::{EditorContext, Request};
 use crate::dialogs::{Confirm, NameCollection};
-use crate::dock::Tab;
-use crate::panels::finding_note;
-use crate::widgets::placeholder;
+use crate::tab::Tab;
+use crate::widgets::{finding_note, placeholder};
 
 /// The widths of a row's name, kind and presence.
 const NAME_WIDTH: f32 = 150.0;
@@ -28,19 +27,19 @@ const BUTTON_PITCH: f32 = 28.0;
 const BUTTONS_WIDTH: f32 = 4.0 * BUTTON_PITCH;
 const INDENT: f32 = 18.0;
 /// Types that lie deeper than this are edited in the schema's text.
-const DEEPEST: u8 = 6;
+const MAX_DEPTH: u8 = 6;
 
-pub(crate) fn show(ui: &mut Ui, desk: &mut Desk, name: &str) {
-    let project = desk.project();
+pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
+    let project = context.project();
     let collection = match project.collection(name) {
         Ok(collection) => collection,
         Err(reason) => return placeholder(ui, reason),
     };
     Frame::new()
         .inner_margin(Margin::symmetric(10, 6))
-        .show(ui, |ui| ui.horizontal(|ui| header(ui, desk, collection)));
+        .show(ui, |ui| ui.horizontal(|ui| header(ui, context, collection)));
     let body = |ui: &mut Ui| {
-        let own = desk
+        let own = context
             .findings
             .iter()
             .filter(|finding| Some(&finding.file) == collection.schema_file.as_ref());
@@ -53,8 +52,8 @@ pub(crate) fn show(ui: &mut Ui, desk: &mut Desk, name: &str) {
             );
         }
         if collection.schema[collection.schema.root()].home.is_some() {
-            Outline {
-                desk,
+            TypeOutline {
+                context,
                 collection,
                 shown: HashSet::new(),
             }
@@ -68,7 +67,7 @@ pub(crate) fn show(ui: &mut Ui, desk: &mut Desk, name: &str) {
         collection
             .grid
             .iter()
-            .for_each(|grid| tiles::show(ui, desk, name, &grid.palette));
+            .for_each(|grid| tiles::show(ui, context, name, &grid.palette));
     };
     ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         Frame::new()
@@ -77,28 +76,30 @@ pub(crate) fn show(ui: &mut Ui, desk: &mut Desk, name: &str) {
     });
 }
 
-fn header(ui: &mut Ui, desk: &mut Desk, collection: &Collection) {
+fn header(ui: &mut Ui, context: &mut EditorContext, collection: &Collection) {
     let name = &collection.name;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        desk.requests.extend(
+        context.requests.extend(
             labelled_button(ui, Icon::Table, "Table")
                 .clicked()
                 .then(|| Request::Open(Tab::Table(name.clone()))),
         );
         if icon_button(ui, Icon::Trash2, "Delete collection").clicked() {
-            let records = counted(desk.workspace.project().records(name).count(), "record");
-            desk.ask(Confirm::of(desk, format!("Delete {name}"), |edit| {
+            let records = counted(context.workspace.project().records(name).count(), "record");
+            context.open_dialog(Confirm::of(context, format!("Delete {name}"), |edit| {
                 edit.delete_collection(name)
                     .map(|()| format!("Its type and its {records} go. Undo brings them back."))
             }));
         }
         icon_button(ui, Icon::Pencil, "Rename collection")
             .clicked()
-            .then(|| desk.ask(NameCollection::anew(name)));
+            .then(|| context.open_dialog(NameCollection::anew(name)));
         if let Some(file) = &collection.schema_file
             && icon_button(ui, Icon::Code, "Show the schema").clicked()
         {
-            desk.requests.push(Request::ShowSource(file.clone(), None));
+            context
+                .requests
+                .push(Request::ShowSource(file.clone(), None));
         }
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
             ui.add(
@@ -117,17 +118,18 @@ fn cell(ui: &mut Ui, width: f32, words: RichText, action: &str) -> bool {
         .clicked()
 }
 
-struct Outline<'a> {
-    desk: &'a mut Desk,
+struct TypeOutline<'a> {
+    context: &'a mut EditorContext,
     collection: &'a Collection,
     /// The homes of the types that are spread out above. One that is used twice, or holds itself, is spread once.
     shown: HashSet<&'a str>,
 }
 
-impl<'a> Outline<'a> {
-    fn ask(&mut self, is_clicked: bool, plan: impl FnOnce(&Desk) -> Plan) {
+impl<'a> TypeOutline<'a> {
+    fn ask(&mut self, is_clicked: bool, plan: impl FnOnce(&EditorContext) -> Plan) {
         if is_clicked {
-            self.desk.ask(plan(self.desk).dialog(&self.collection.name));
+            self.context
+                .open_dialog(plan(self.context).dialog(&self.collection.name));
         }
     }
 
@@ -145,7 +147,7 @@ impl<'a> Outline<'a> {
             .last()
             .unwrap_or(shape)];
         let Some(home) = shape.home.as_deref().filter(|_| {
-            depth < DEEPEST && matches!(shape.form, Form::Struct { .. } | Form::Enum(_))
+            depth < MAX_DEPTH && matches!(shape.form, Form::Struct { .. } | Form::Enum(_))
         }) else {
             return;
         };
@@ -260,14 +262,14 @@ impl<'a> Outline<'a> {
                     &format!("Help and limits of {name}"),
                 )
                 .clicked(),
-                |desk| Plan::details(desk.workspace.project(), collection, field),
+                |context| Plan::details(context.workspace.project(), collection, field),
             );
             for (icon, way, is_up) in [
                 (Icon::ArrowUp, "up", true),
                 (Icon::ArrowDown, "down", false),
             ] {
                 if icon_button(ui, icon, &format!("Move {name} {way}")).clicked() {
-                    match self.desk.project().redesign(
+                    match self.context.project().redesign(
                         &collection.name,
                         &Redesign::MoveField {
                             field: pointer.to_owned(),
@@ -275,8 +277,8 @@ impl<'a> Outline<'a> {
                         },
                         &format!("Move {name} {way}"),
                     ) {
-                        Ok(design) => drop(self.desk.apply(design.transaction, None)),
-                        Err(reason) => self.desk.complain(reason.to_string()),
+                        Ok(design) => drop(self.context.apply(design.transaction, None)),
+                        Err(reason) => self.context.show_error(reason.to_string()),
                     }
                 }
             }

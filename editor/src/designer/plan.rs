@@ -7,14 +7,15 @@ use playbench_player::window::theme::colors;
 use serde_json::Value as Json;
 
 use super::kinds::{KindChoice, PresenceChoice};
-use crate::derived::{Reckoning, Version};
-use crate::desk::Desk;
-use crate::dialogs::{Dialog, Preview, WIDE, choice, field, row, verdict};
+use crate::cache::{BackgroundCache, ProjectVersion};
+use crate::context::{Dialog, EditorContext};
+use crate::dialogs::{ChangePreview, WIDE, choice, field, row, validation_note};
 use crate::widgets::combo_box;
 
 /// Draws the fields of a change. Returns the change, or why they make none, or nothing while they are untouched.
 type Fields = Box<dyn FnMut(&mut Ui, &Project, &Schema) -> Option<Result<Redesign, String>>>;
 
+/// A change to a type, as a dialog that is yet to be filled in.
 pub(super) struct Plan {
     /// It starts with the verb for its button, and names the step in the history.
     title: String,
@@ -36,7 +37,7 @@ impl Plan {
         PlanDialog {
             plan: self,
             collection: collection.to_owned(),
-            outcome: Reckoning::default(),
+            outcome: BackgroundCache::default(),
         }
     }
 
@@ -261,17 +262,17 @@ impl Plan {
 }
 
 /// A change, with how many records it rewrites and how many values it loses.
-type Outcome = Result<(Preview, usize, usize), String>;
+type PlanPreview = Result<(ChangePreview, usize, usize), String>;
 
 struct PlanDialog {
     plan: Plan,
     collection: String,
-    outcome: Reckoning<(Redesign, Version), Outcome>,
+    outcome: BackgroundCache<(Redesign, ProjectVersion), PlanPreview>,
 }
 
 impl Dialog for PlanDialog {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
-        let project = desk.project();
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
+        let project = context.project();
         let Ok(collection) = project.collection(&self.collection) else {
             return Some(());
         };
@@ -279,7 +280,7 @@ impl Dialog for PlanDialog {
         let mut ready = None;
         match (self.plan.fields)(ui, &project, &collection.schema) {
             None => {}
-            Some(Err(reason)) => verdict(ui, Err(&reason)),
+            Some(Err(reason)) => validation_note(ui, Err(&reason)),
             Some(Ok(change)) => {
                 let (collection, name) = (
                     self.collection.clone(),
@@ -288,23 +289,23 @@ impl Dialog for PlanDialog {
                 self.outcome.follow(
                     ui.ctx(),
                     &project,
-                    (change, Version(project.clone())),
+                    (change, ProjectVersion::from(&project)),
                     move |project, (change, _)| {
                         let design = project
                             .redesign(&collection, &change, &name)
                             .map_err(|error| error.to_string())?;
                         Ok((
-                            Preview::of(design.transaction),
+                            ChangePreview::of(design.transaction),
                             design.records,
                             design.lost_values,
                         ))
                     },
                 );
                 match self.outcome.current() {
-                    None => verdict(ui, Ok("Working out what it changes…")),
-                    Some(Err(reason)) => verdict(ui, Err(reason)),
+                    None => validation_note(ui, Ok("Working out what it changes…")),
+                    Some(Err(reason)) => validation_note(ui, Err(reason)),
                     Some(Ok((preview, records, lost))) => {
-                        verdict(
+                        validation_note(
                             ui,
                             Ok(&format!(
                                 "It rewrites {}, in one step that can be undone.",
@@ -325,7 +326,7 @@ impl Dialog for PlanDialog {
         }
         let verb = self.plan.title.split(' ').next().unwrap_or_default();
         if let (0, Some(preview)) = (choice(ui, ready.is_some(), &[verb, "Cancel"])?, ready) {
-            desk.apply(preview.transaction.clone(), None);
+            context.apply(preview.transaction.clone(), None);
         }
         Some(())
     }

@@ -8,30 +8,31 @@ use playbench_player::window::art::Picture;
 use playbench_player::window::widgets::{icon_button, labelled_button};
 use serde_json::Value as Json;
 
-use crate::desk::Desk;
+use crate::context::EditorContext;
 use crate::dialogs::Confirm;
-use crate::form::{FIELD_MARGIN, pick_asset};
+use crate::form::pick_asset;
 use crate::painter::color_of;
+use crate::widgets::FIELD_MARGIN;
 
-pub(super) fn show(ui: &mut Ui, desk: &mut Desk, collection: &str, palette: &Palette) {
+pub(super) fn show(ui: &mut Ui, context: &mut EditorContext, collection: &str, palette: &Palette) {
     ui.spacing_mut().item_spacing = [6.0, 4.0].into();
     ui.add_space(12.0);
     ui.heading("Tiles");
     ui.weak("The number is what stands for a tile in the CSV files.");
     for tile in &palette.tiles {
         ui.push_id(tile.code, |ui| {
-            ui.horizontal(|ui| row(ui, desk, collection, palette, tile))
+            ui.horizontal(|ui| row(ui, context, collection, palette, tile))
         });
     }
     if labelled_button(ui, Icon::Plus, "Add tile").clicked() {
-        desk.edit("Add a tile", None, |edit| edit.add_tile(collection));
+        context.edit("Add a tile", None, |edit| edit.add_tile(collection));
     }
 }
 
-fn row(ui: &mut Ui, desk: &mut Desk, collection: &str, palette: &Palette, tile: &Tile) {
-    let (project, code) = (desk.project(), tile.code);
-    let set = |desk: &mut Desk, field: &str, value: Json, gesture: Option<Id>| {
-        desk.edit(&format!("Change tile {code}"), gesture, |edit| {
+fn row(ui: &mut Ui, context: &mut EditorContext, collection: &str, palette: &Palette, tile: &Tile) {
+    let (project, code) = (context.project(), tile.code);
+    let set = |context: &mut EditorContext, field: &str, value: Json, gesture: Option<Id>| {
+        context.edit(&format!("Change tile {code}"), gesture, |edit| {
             edit.set_tile(collection, code, field, value)
         });
     };
@@ -47,7 +48,7 @@ fn row(ui: &mut Ui, desk: &mut Desk, collection: &str, palette: &Palette, tile: 
         .accessible_name(format!("Colour of tile {code}"));
     if button.changed() {
         set(
-            desk,
+            context,
             "color",
             String::from(Color([channels[0], channels[1], channels[2], u8::MAX])).into(),
             Some(button.id),
@@ -69,7 +70,7 @@ fn row(ui: &mut Ui, desk: &mut Desk, collection: &str, palette: &Palette, tile: 
         .map(Json::from)
         .or(button.secondary_clicked().then_some(Json::Null))
     {
-        set(desk, "art", art, None);
+        set(context, "art", art, None);
     }
 
     let mut name = tile.name.clone();
@@ -80,10 +81,10 @@ fn row(ui: &mut Ui, desk: &mut Desk, collection: &str, palette: &Palette, tile: 
                 .margin(FIELD_MARGIN),
         )
         .accessible_name(format!("Name of tile {code}"));
-    desk.typing_in(&field);
+    context.typing_in(&field);
     field
         .changed()
-        .then(|| set(desk, "name", name.into(), Some(field.id)));
+        .then(|| set(context, "name", name.into(), Some(field.id)));
 
     if code == palette.empty {
         ui.weak("What an empty cell is");
@@ -96,7 +97,7 @@ fn row(ui: &mut Ui, desk: &mut Desk, collection: &str, palette: &Palette, tile: 
         .changed()
     {
         set(
-            desk,
+            context,
             "exactly_one",
             is_single.then_some(tile.name.as_str()).into(),
             None,
@@ -109,8 +110,8 @@ fn row(ui: &mut Ui, desk: &mut Desk, collection: &str, palette: &Palette, tile: 
                 counted(cells, "cell")
             )
         };
-        desk.ask(Confirm::of(
-            desk,
+        context.open_dialog(Confirm::of(
+            context,
             format!("Remove the tile {}", tile.name),
             |edit| edit.remove_tile(collection, code).map(outcome),
         ));

@@ -3,9 +3,9 @@
 use egui::Ui;
 use playbench_core::tooling::{EditError, Transaction};
 
-use super::{Dialog, Preview, WIDE, choice, field, row, verdict};
-use crate::desk::{Desk, Request};
-use crate::dock::Tab;
+use super::{ChangePreview, WIDE, choice, field, row, validation_note};
+use crate::context::{Dialog, EditorContext, Request};
+use crate::tab::Tab;
 
 /// Asks for the name of a new collection, or another name for `old`.
 #[derive(Default)]
@@ -27,7 +27,7 @@ impl NameCollection {
 }
 
 impl Dialog for NameCollection {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         ui.heading(self.old.as_ref().map_or_else(
             || "New collection".to_owned(),
             |old| format!("Rename {old}"),
@@ -41,14 +41,14 @@ impl Dialog for NameCollection {
             });
         }
         let name = self.name.trim();
-        let fault = desk.workspace.project().collection_name_fault(name);
+        let fault = context.workspace.project().collection_name_fault(name);
         let hint = if self.old.is_some() {
             "References to it follow. Its files stay where they are."
         } else {
             "You give it its fields next."
         };
         let is_begun = !name.is_empty() && self.old.as_deref() != Some(name);
-        verdict(
+        validation_note(
             ui,
             self.refusal
                 .as_deref()
@@ -72,19 +72,19 @@ impl Dialog for NameCollection {
             return Some(());
         }
         let is_made = match &self.old {
-            Some(old) => desk.edit(&format!("Rename {old} to {name}"), None, |edit| {
+            Some(old) => context.edit(&format!("Rename {old} to {name}"), None, |edit| {
                 edit.rename_collection(old, name)
             }),
-            None => desk.edit(&format!("New collection {name}"), None, |edit| {
+            None => context.edit(&format!("New collection {name}"), None, |edit| {
                 edit.create_collection(name, self.has_grid)
             }),
         };
-        self.refusal = (!is_made).then(|| desk.status.text.clone());
+        self.refusal = (!is_made).then(|| context.status.text.clone());
         let request = self.old.clone().map_or_else(
             || Request::Keep(Tab::Type(name.to_owned())),
             |old| Request::RenamedCollection(old, name.to_owned()),
         );
-        is_made.then(|| desk.requests.push(request))
+        is_made.then(|| context.requests.push(request))
     }
 }
 
@@ -92,40 +92,40 @@ impl Dialog for NameCollection {
 pub(crate) struct Confirm {
     name: String,
     /// What it does in words, and in lines.
-    outcome: Result<(String, Preview), EditError>,
+    outcome: Result<(String, ChangePreview), EditError>,
 }
 
 impl Confirm {
     /// `name` starts with the verb for its button. `build` says what it has done.
     pub(crate) fn of(
-        desk: &Desk,
+        context: &EditorContext,
         name: String,
         build: impl FnOnce(&mut Transaction) -> Result<String, EditError>,
     ) -> Self {
-        let mut transaction = Transaction::new(desk.workspace.project(), &name);
+        let mut transaction = Transaction::new(context.workspace.project(), &name);
         Self {
-            outcome: build(&mut transaction).map(|words| (words, Preview::of(transaction))),
+            outcome: build(&mut transaction).map(|words| (words, ChangePreview::of(transaction))),
             name,
         }
     }
 }
 
 impl Dialog for Confirm {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         ui.heading(format!("{}?", self.name));
         match &self.outcome {
             Ok((words, preview)) => {
-                verdict(ui, Ok(words));
+                validation_note(ui, Ok(words));
                 preview.show(ui);
             }
-            Err(reason) => verdict(ui, Err(&reason.to_string())),
+            Err(reason) => validation_note(ui, Err(&reason.to_string())),
         }
         let verb = self.name.split(' ').next().unwrap_or_default();
         if let (0, Ok((_, preview))) = (
             choice(ui, self.outcome.is_ok(), &[verb, "Cancel"])?,
             &self.outcome,
         ) {
-            desk.apply(preview.transaction.clone(), None);
+            context.apply(preview.transaction.clone(), None);
         }
         Some(())
     }

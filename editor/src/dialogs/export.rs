@@ -5,8 +5,8 @@ use playbench_core::counted;
 use playbench_core::tooling::FileExportError;
 
 use super::file_field::FileField;
-use super::{Dialog, WIDE, choice, verdict};
-use crate::desk::Desk;
+use super::{WIDE, choice, validation_note};
+use crate::context::{Dialog, EditorContext};
 use crate::job::Job;
 
 pub(crate) struct ExportDialog {
@@ -28,14 +28,14 @@ impl ExportDialog {
 }
 
 impl Dialog for ExportDialog {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         ui.heading(format!("Export {}", self.collection));
         self.file.show(ui, rfd::FileDialog::save_file);
-        let (project, collection) = (desk.project(), self.collection.clone());
+        let (project, collection) = (context.project(), self.collection.clone());
         let file = self.file.path(&project);
         match Job::finish(&mut self.job) {
             Some(Ok(count)) => {
-                desk.say(format!(
+                context.show_status(format!(
                     "Exported {} to {}",
                     counted(count, "record"),
                     file.display()
@@ -47,14 +47,14 @@ impl Dialog for ExportDialog {
         }
         let force = self.refusal == Some(FileExportError::HoldsWork(file.clone()));
         match &self.refusal {
-            Some(FileExportError::Refused(reason)) => verdict(ui, Err(reason)),
-            _ if force => verdict(
+            Some(FileExportError::Refused(reason)) => validation_note(ui, Err(reason)),
+            _ if force => validation_note(
                 ui,
                 Err(
                     "That file may hold someone's work: it is no earlier export, or has been changed since. Choose another name to keep it.",
                 ),
             ),
-            _ => verdict(
+            _ => validation_note(
                 ui,
                 Ok(&format!(
                     "All records, with your unsaved edits, go to {}",

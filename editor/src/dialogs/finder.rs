@@ -9,12 +9,10 @@ use nucleo_matcher::{Config, Matcher, Utf32Str};
 use playbench_core::Project;
 use playbench_player::window::Icon;
 
-use super::{Dialog, WIDE};
-use crate::commands::{Command, Subject};
-use crate::derived::Reckoning;
-use crate::desk::{Desk, Request};
-use crate::dock::Tab;
-use crate::specialist::Specialists;
+use super::WIDE;
+use crate::cache::BackgroundCache;
+use crate::context::{Command, CommandTarget, Dialog, EditorContext, PluginViews, Request};
+use crate::tab::Tab;
 use crate::widgets::{SMALL_ART, list_row, small_art};
 
 const SHOWN: usize = 40;
@@ -22,26 +20,27 @@ const SHOWN: usize = 40;
 const COMMAND_MARK: char = '>';
 
 #[derive(Clone)]
-enum Goal {
+enum SearchTarget {
     Tab(Tab),
     Command(Command),
 }
 
 #[derive(Clone)]
-struct Entry {
-    goal: Goal,
+struct SearchEntry {
+    destination: SearchTarget,
     icon: Icon,
     name: String,
     /// What else it may be found by, shown after its name.
     detail: String,
 }
 
+/// The quick-open dialog, which is also the command palette.
 pub(crate) struct Finder {
     text: String,
-    subject: Subject,
-    commands: Arc<[Entry]>,
-    pages: Arc<[Entry]>,
-    found: Reckoning<String, Vec<Entry>>,
+    target: CommandTarget,
+    commands: Arc<[SearchEntry]>,
+    pages: Arc<[SearchEntry]>,
+    found: BackgroundCache<String, Vec<SearchEntry>>,
     chosen: usize,
     /// Whether Enter was pressed before the search had caught up with the typing.
     is_entered: bool,
@@ -49,42 +48,42 @@ pub(crate) struct Finder {
 
 impl Finder {
     pub(crate) fn new(
-        context: &egui::Context,
-        desk: &Desk,
-        specialists: &Specialists,
-        subject: Subject,
+        ctx: &egui::Context,
+        context: &EditorContext,
+        plugin_views: &PluginViews,
+        target: CommandTarget,
         is_for_commands: bool,
     ) -> Self {
-        let command = |command: Command| Entry {
-            goal: Goal::Command(command),
+        let command = |command: Command| SearchEntry {
+            destination: SearchTarget::Command(command),
             icon: Icon::ChevronRight,
-            name: command.name(desk),
-            detail: command.keys(context),
+            name: command.name(context),
+            detail: command.keys(ctx),
         };
         let commands = Command::listed()
-            .filter(|command| command.is_possible(desk, &subject))
+            .filter(|command| command.is_possible(context, &target))
             .map(command)
             .collect();
-        let mut pages = vec![Entry {
-            goal: Goal::Tab(Tab::Translations),
+        let mut pages = vec![SearchEntry {
+            destination: SearchTarget::Tab(Tab::Translations),
             icon: Icon::Languages,
             name: "Translations".to_owned(),
             detail: String::new(),
         }];
-        for game in desk.workspace.project().games() {
+        for game in context.workspace.project().games() {
             let detail = format!("{} · {}", game.title, game.name);
-            pages.push(Entry {
-                goal: Goal::Tab(Tab::Balance(game.name.to_owned())),
+            pages.push(SearchEntry {
+                destination: SearchTarget::Tab(Tab::Balance(game.name.to_owned())),
                 icon: Icon::Scale,
                 name: "Balance".to_owned(),
                 detail: detail.clone(),
             });
             pages.extend(
-                specialists
+                plugin_views
                     .pages_of(Some(game.name))
                     .iter()
-                    .map(|page| Entry {
-                        goal: Goal::Tab(Tab::Page {
+                    .map(|page| SearchEntry {
+                        destination: SearchTarget::Tab(Tab::Page {
                             game: game.name.to_owned(),
                             name: page.name.to_owned(),
                         }),
@@ -97,10 +96,10 @@ impl Finder {
         let text = String::from_iter(is_for_commands.then_some(COMMAND_MARK));
         Self {
             text,
-            subject,
+            target,
             commands,
             pages: pages.into(),
-            found: Reckoning::default(),
+            found: BackgroundCache::default(),
             chosen: 0,
             is_entered: false,
         }
@@ -108,9 +107,9 @@ impl Finder {
 }
 
 /// Every table, type, record and file.
-fn places(project: &Project) -> impl Iterator<Item = Entry> {
-    let entry = |tab, icon, name: &str, detail: &str| Entry {
-        goal: Goal::Tab(tab),
+fn places(project: &Project) -> impl Iterator<Item = SearchEntry> {
+    let entry = |tab, icon, name: &str, detail: &str| SearchEntry {
+        destination: SearchTarget::Tab(tab),
         icon,
         name: name.to_owned(),
         detail: detail.to_owned(),
@@ -164,7 +163,7 @@ fn places(project: &Project) -> impl Iterator<Item = Entry> {
 
 /// The entries that fit `text` best. The record whose address it is comes first. Then a match in the
 /// name counts for more, and a shorter name wins a tie.
-fn best(text: &str, entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
+fn best(text: &str, entries: impl Iterator<Item = SearchEntry>) -> Vec<SearchEntry> {
     let pattern = Pattern::new(
         &text.replace('/', " "),
         CaseMatching::Ignore,
@@ -173,8 +172,8 @@ fn best(text: &str, entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
     );
     let (mut matcher, mut buffer) = (Matcher::new(Config::DEFAULT), Vec::new());
     let mut score = |words: &str| pattern.score(Utf32Str::new(words, &mut buffer), &mut matcher);
-    let is_addressed = |entry: &Entry| match &entry.goal {
-        Goal::Tab(Tab::Record(address)) => {
+    let is_addressed = |entry: &SearchEntry| match &entry.destination {
+        SearchTarget::Tab(Tab::Record(address)) => {
             text.split_once('/') == Some((address.collection(), address.id()))
         }
         _ => false,
@@ -196,7 +195,7 @@ fn best(text: &str, entries: impl Iterator<Item = Entry>) -> Vec<Entry> {
 }
 
 impl Dialog for Finder {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let step = isize::from(is_pressed(Key::ArrowDown)) - isize::from(is_pressed(Key::ArrowUp));
         self.is_entered |= is_pressed(Key::Enter);
@@ -231,7 +230,7 @@ impl Dialog for Finder {
             self.chosen = 0;
         }
         let (project, commands, pages) =
-            (desk.project(), self.commands.clone(), self.pages.clone());
+            (context.project(), self.commands.clone(), self.pages.clone());
         self.found.follow(
             ui.ctx(),
             &project,
@@ -248,8 +247,8 @@ impl Dialog for Finder {
             .saturating_add_signed(step)
             .min(found.len().saturating_sub(1));
         ui.spacing_mut().item_spacing.y = 0.0;
-        let row = |ui: &mut Ui, (index, entry): &(usize, &Entry)| {
-            let art = if let Goal::Tab(Tab::Record(address)) = &entry.goal {
+        let row = |ui: &mut Ui, (index, entry): &(usize, &SearchEntry)| {
+            let art = if let SearchTarget::Tab(Tab::Record(address)) = &entry.destination {
                 project.record(address).and_then(|record| record.art())
             } else {
                 None
@@ -294,15 +293,17 @@ impl Dialog for Finder {
             .current()
             .filter(|_| std::mem::take(&mut self.is_entered))
             .and_then(|found| found.get(self.chosen));
-        desk.requests.push(match clicked.or(entered)?.goal.clone() {
-            Goal::Tab(Tab::Record(address)) => Request::Show(address),
-            Goal::Tab(tab) => Request::Open(tab),
-            Goal::Command(command) => Request::Run(command, self.subject.clone()),
-        });
+        context
+            .requests
+            .push(match clicked.or(entered)?.destination.clone() {
+                SearchTarget::Tab(Tab::Record(address)) => Request::Show(address),
+                SearchTarget::Tab(tab) => Request::Open(tab),
+                SearchTarget::Command(command) => Request::Run(command, self.target.clone()),
+            });
         Some(())
     }
 
-    fn is_passing(&self) -> bool {
+    fn closes_on_click_outside(&self) -> bool {
         true
     }
 

@@ -11,9 +11,9 @@ use playbench_core::{Project, counted};
 use playbench_player::window::theme::colors;
 
 use super::file_field::FileField;
-use super::{Dialog, LISTED, WIDE, choice, list, row, verdict};
-use crate::derived::Version;
-use crate::desk::Desk;
+use super::{LISTED, WIDE, choice, list, row, validation_note};
+use crate::cache::ProjectVersion;
+use crate::context::{Dialog, EditorContext};
 use crate::job::Job;
 use crate::widgets::{combo_box, prose};
 
@@ -23,7 +23,7 @@ const PREVIEW_LINES: usize = 3;
 const SHOWN_CHARACTERS: usize = 200;
 
 /// What came of reading the file.
-struct Outcome {
+struct ImportPreview {
     /// Its first lines that the encoding matters to. There are none if it cannot matter.
     preview: Vec<String>,
     /// Those that are decided too.
@@ -31,7 +31,7 @@ struct Outcome {
     import: Result<Import, ImportError>,
 }
 
-impl Outcome {
+impl ImportPreview {
     fn of(project: &Project, collection: &str, file: &Path, options: &ImportOptions) -> Self {
         let contents = match read_file(file) {
             Ok(bytes) => Contents::from(bytes),
@@ -90,10 +90,10 @@ pub(crate) struct ImportDialog {
     file: FileField,
     options: ImportOptions,
     /// The file, when it was last changed, the project and the options that the outcome is for.
-    read: Option<(PathBuf, Option<SystemTime>, Version, ImportOptions)>,
-    job: Option<Job<Outcome>>,
-    /// It stays on show while the next is worked out.
-    outcome: Option<Outcome>,
+    read: Option<(PathBuf, Option<SystemTime>, ProjectVersion, ImportOptions)>,
+    job: Option<Job<ImportPreview>>,
+    /// It stays on show while the next is computed.
+    outcome: Option<ImportPreview>,
 }
 
 impl ImportDialog {
@@ -112,11 +112,11 @@ impl ImportDialog {
         }
     }
 
-    /// Reads the file again whenever it has changed, as it does while its faults are mended in a spreadsheet.
+    /// Reads the file again whenever it has changed, as it does while its errors are fixed in a spreadsheet.
     fn follow(&mut self, ui: &Ui, project: Project) {
         let file = self.file.path(&project);
         let modified = file.metadata().and_then(|file| file.modified()).ok();
-        let version = Version(project.clone());
+        let version = ProjectVersion::from(&project);
         match &self.read {
             Some((old_file, ..)) if *old_file != file => {
                 (self.options, self.outcome) = Default::default()
@@ -135,7 +135,7 @@ impl ImportDialog {
         let wanted = Some((file.clone(), modified, version, self.options.clone()));
         if self.read != wanted {
             let (collection, options) = (self.collection.clone(), self.options.clone());
-            let work = move || Outcome::of(&project, &collection, &file, &options);
+            let work = move || ImportPreview::of(&project, &collection, &file, &options);
             (self.read, self.job) = (wanted, Some(Job::start(ui.ctx(), work)));
         }
         self.outcome = Job::finish(&mut self.job).or(self.outcome.take());
@@ -227,7 +227,7 @@ fn changes(ui: &mut Ui, import: &Import) {
         counted(import.records, "record"),
         counted(import.changes.len(), "change")
     );
-    verdict(ui, Ok(&summary));
+    validation_note(ui, Ok(&summary));
     list(ui, |ui| {
         for change in import.changes.iter().take(LISTED) {
             ui.add(Label::new(RichText::new(change.to_string()).color(colors(ui).good)).truncate());
@@ -243,17 +243,17 @@ fn changes(ui: &mut Ui, import: &Import) {
 }
 
 impl Dialog for ImportDialog {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         ui.heading(format!("Import into {}", self.collection));
         self.file.show(ui, rfd::FileDialog::pick_file);
-        let project = desk.project();
+        let project = context.project();
         self.follow(ui, project.clone());
         match &self.outcome {
-            _ if !self.file.path(&project).is_file() => verdict(
+            _ if !self.file.path(&project).is_file() => validation_note(
                 ui,
                 Ok("No file is there. Type its path, browse for it, or drop it on the window."),
             ),
-            None => verdict(ui, Ok("Reading…")),
+            None => validation_note(ui, Ok("Reading…")),
             Some(outcome) => {
                 if !outcome.preview.is_empty() {
                     encodings(
@@ -268,12 +268,12 @@ impl Dialog for ImportDialog {
                 }
                 match &outcome.import {
                     Ok(import) => changes(ui, import),
-                    Err(ImportError::Conflicts(left)) => verdict(
+                    Err(ImportError::Conflicts(left)) => validation_note(
                         ui,
                         Ok(&format!("{} left to make.", counted(left.len(), "choice"))),
                     ),
                     Err(ImportError::Malformed(malformed)) if !outcome.preview.is_empty() => {
-                        verdict(
+                        validation_note(
                             ui,
                             Err(&format!(
                                 "It is not read: {malformed}. Choose the encoding in which it reads rightly."
@@ -282,7 +282,7 @@ impl Dialog for ImportDialog {
                     }
                     Err(error) => list(ui, |ui| {
                         for fault in error.lines() {
-                            verdict(ui, Err(&fault));
+                            validation_note(ui, Err(&fault));
                         }
                     }),
                 }
@@ -297,9 +297,9 @@ impl Dialog for ImportDialog {
             .and_then(|outcome| outcome.import.as_ref().ok())
             .filter(|import| is_current && !import.changes.is_empty());
         if let (0, Some(import)) = (choice(ui, ready.is_some(), &["Import", "Cancel"])?, ready)
-            && desk.apply(import.transaction.clone(), None)
+            && context.apply(import.transaction.clone(), None)
         {
-            desk.say(format!(
+            context.show_status(format!(
                 "Imported {}",
                 counted(import.changes.len(), "change")
             ));

@@ -5,73 +5,59 @@ mod export;
 mod file_field;
 mod finder;
 mod import;
-mod keep;
 mod preview;
 mod records;
-mod trust;
+mod replay_test;
+mod unsaved_work;
 
 pub(crate) use collections::{Confirm, NameCollection};
 use egui::{Button, Context, Id, Key, Modal, Response, ScrollArea, TextEdit, Ui};
 pub(crate) use export::ExportDialog;
 pub(crate) use finder::Finder;
 pub(crate) use import::ImportDialog;
-pub(crate) use keep::KeepPlay;
 use playbench_player::window::theme::colors;
-pub(crate) use preview::Preview;
+pub(crate) use preview::ChangePreview;
 pub(crate) use records::{Delete, NewRecord, Rename, UseAsset};
-pub(crate) use trust::{CutOffSave, NotSaved, Recovery, Unsaved, conflict};
+pub(crate) use replay_test::ReplayTestDialog;
+pub(crate) use unsaved_work::{
+    FailedSave, InterruptedSave, RecoveryDialog, UnsavedChanges, conflict,
+};
 
-use crate::desk::Desk;
-use crate::form::FIELD_MARGIN;
-use crate::widgets::prose;
+use crate::context::{Dialog, EditorContext};
+use crate::widgets::{FIELD_MARGIN, prose};
 
-const WIDTH: f32 = 420.0;
 /// The width of a dialog that shows what will change.
 pub(crate) const WIDE: f32 = 560.0;
 const LIST_HEIGHT: f32 = 220.0;
 /// How many files or clashes are listed.
 const LISTED: usize = 200;
 
-pub(crate) trait Dialog {
-    /// Returns something once it is answered, having done what the answer calls for.
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()>;
-
-    /// Whether a click beside it closes it.
-    fn is_passing(&self) -> bool {
-        false
-    }
-
-    fn width(&self) -> f32 {
-        WIDTH
-    }
-}
-
 /// Returns whether the dialog is over.
-pub(crate) fn show(context: &Context, desk: &mut Desk, dialog: &mut dyn Dialog) -> bool {
-    let modal = modal(context, "dialog").show(context, |ui| {
-        let room = context.content_rect().size() - egui::vec2(64.0, 96.0);
+pub(crate) fn show(ctx: &Context, context: &mut EditorContext, dialog: &mut dyn Dialog) -> bool {
+    let modal = modal(ctx, "dialog").show(ctx, |ui| {
+        let room = ctx.content_rect().size() - egui::vec2(64.0, 96.0);
         ui.set_width(dialog.width().min(room.x));
         ScrollArea::vertical()
             .max_height(room.y)
             .min_scrolled_height(room.y)
-            .show(ui, |ui| dialog.show(ui, desk))
+            .show(ui, |ui| dialog.show(ui, context))
             .inner
     });
     // A stray click beside a dialog must not throw away what was filled in.
-    let is_stray_click = modal.backdrop_response.clicked() && !dialog.is_passing();
+    let is_stray_click = modal.backdrop_response.clicked() && !dialog.closes_on_click_outside();
     modal.should_close() && !is_stray_click || modal.inner.is_some()
 }
 
 /// It hangs from near the top, so that its fields stay where they are while a preview under them grows.
-fn modal(context: &Context, name: &str) -> Modal {
+fn modal(ctx: &Context, name: &str) -> Modal {
     let (id, top) = (
         Id::unique(name),
-        (context.content_rect().height() * 0.1).min(80.0),
+        (ctx.content_rect().height() * 0.1).min(80.0),
     );
     let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]);
     Modal::new(id)
         .area(area)
-        .frame(egui::Frame::popup(&context.global_style()).inner_margin(16))
+        .frame(egui::Frame::popup(&ctx.global_style()).inner_margin(16))
 }
 
 /// A row of buttons. The first is the main one, which Enter presses. Returns the position of the one pressed.
@@ -154,8 +140,7 @@ fn bare_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Respons
 }
 
 /// Says why what was typed will not do, or else what will happen.
-pub(crate) fn verdict(ui: &mut Ui, verdict: Result<&str, &str>) {
-    match verdict {
+pub(crate) fn validation_note(ui: &mut Ui, note: Result<&str, &str>) { match note {
         Ok(words) => ui.weak(words),
         Err(fault) => ui.label(prose(fault, 14.0, colors(ui).error)),
     };

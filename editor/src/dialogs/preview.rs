@@ -7,14 +7,14 @@ use playbench_player::window::theme::colors;
 
 use super::{LISTED, list};
 
-pub(crate) struct Preview {
+pub(crate) struct ChangePreview {
     pub(crate) transaction: Transaction,
     lines: Vec<PreviewLine>,
     /// How many errors it adds, and the first.
     errors: Option<(usize, String)>,
 }
 
-impl Preview {
+impl ChangePreview {
     pub(crate) fn of(transaction: Transaction) -> Self {
         let errors = transaction.new_errors();
         let errors = errors

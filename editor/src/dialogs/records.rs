@@ -6,9 +6,9 @@ use playbench_core::{Address, Project, ProjectPath, counted};
 use playbench_player::window::art::Picture;
 use playbench_player::window::theme::colors;
 
-use super::{Dialog, LIST_HEIGHT, choice, field, list, row, verdict};
-use crate::desk::{Desk, Request};
-use crate::dock::Tab;
+use super::{LIST_HEIGHT, choice, field, list, row, validation_note};
+use crate::context::{Dialog, EditorContext, Request};
+use crate::tab::Tab;
 use crate::used_by;
 use crate::widgets::combo_box;
 
@@ -45,7 +45,7 @@ impl NewRecord {
 }
 
 impl Dialog for NewRecord {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         let (
             project,
             Self {
@@ -54,7 +54,7 @@ impl Dialog for NewRecord {
                 original,
                 refusal,
             },
-        ) = (desk.project(), self);
+        ) = (context.project(), self);
         ui.heading(original.as_ref().map_or_else(
             || "New record".to_owned(),
             |original| format!("Duplicate {}", original.id()),
@@ -81,26 +81,26 @@ impl Dialog for NewRecord {
             refusal.as_ref().or(fault.as_ref()),
             project.file_for_new(collection, address.id()),
         ) {
-            _ if id.is_empty() => verdict(ui, Ok("Other content will know it by this id.")),
-            (Some(fault), _) => verdict(ui, Err(fault)),
+            _ if id.is_empty() => validation_note(ui, Ok("Other content will know it by this id.")),
+            (Some(fault), _) => validation_note(ui, Err(fault)),
             (None, Ok(file)) if original.is_none() => {
-                verdict(ui, Ok(&format!("It goes in {file}")))
+                validation_note(ui, Ok(&format!("It goes in {file}")))
             }
-            (None, _) => verdict(ui, Ok("")),
+            (None, _) => validation_note(ui, Ok("")),
         }
         if choice(ui, fault.is_none(), &["Create", "Cancel"])? == 1 {
             return Some(());
         }
         let is_made = match original {
-            Some(original) => desk.edit(&format!("Duplicate {}", original.id()), None, |edit| {
+            Some(original) => context.edit(&format!("Duplicate {}", original.id()), None, |edit| {
                 edit.duplicate(original, address.id())
             }),
-            None => desk.edit(&format!("New {}", address.id()), None, |edit| {
+            None => context.edit(&format!("New {}", address.id()), None, |edit| {
                 edit.create(&address)
             }),
         };
-        *refusal = (!is_made).then(|| desk.status.text.clone());
-        is_made.then(|| desk.requests.push(Request::Keep(Tab::Record(address))))
+        *refusal = (!is_made).then(|| context.status.text.clone());
+        is_made.then(|| context.requests.push(Request::Keep(Tab::Record(address))))
     }
 }
 
@@ -123,13 +123,13 @@ impl Rename {
 }
 
 impl Dialog for Rename {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         let old = self.address.id();
         ui.heading(format!("Rename {old}"));
         let is_changed = field(ui, "New id", &mut self.id, "").changed();
         let (id, is_new) = (self.id.trim(), self.id.trim() != old);
         if is_changed {
-            self.fault = desk
+            self.fault = context
                 .workspace
                 .project()
                 .rename_fault(&self.address, id)
@@ -140,18 +140,18 @@ impl Dialog for Rename {
         } else {
             format!("{} will follow:", counted(self.uses.len(), "use"))
         };
-        verdict(ui, self.fault.as_deref().map_or(Ok(&uses), Err));
-        if used_by::list(ui, desk, &self.address, &self.uses, LIST_HEIGHT)
+        validation_note(ui, self.fault.as_deref().map_or(Ok(&uses), Err));
+        if used_by::list(ui, context, &self.address, &self.uses, LIST_HEIGHT)
             || choice(ui, is_new && self.fault.is_none(), &["Rename", "Cancel"])? == 1
         {
             return Some(());
         }
-        let is_made = desk.edit(&format!("Rename {old} to {id}"), None, |edit| {
+        let is_made = context.edit(&format!("Rename {old} to {id}"), None, |edit| {
             edit.rename(&self.address, id)
         });
-        self.fault = (!is_made).then(|| desk.status.text.clone());
+        self.fault = (!is_made).then(|| context.status.text.clone());
         is_made.then(|| {
-            desk.requests.push(Request::Renamed(
+            context.requests.push(Request::Renamed(
                 self.address.clone(),
                 Address::new(self.address.collection(), id),
             ))
@@ -177,7 +177,7 @@ impl Delete {
 }
 
 impl Dialog for Delete {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         let Self { address, uses } = self;
         ui.heading(format!("Delete {}?", address.id()));
         if !uses.is_empty() {
@@ -186,16 +186,17 @@ impl Dialog for Delete {
                 format!("That leaves {} to mend:", counted(uses.len(), "use")),
             );
         }
-        if used_by::list(ui, desk, address, uses, LIST_HEIGHT) {
+        if used_by::list(ui, context, address, uses, LIST_HEIGHT) {
             return Some(());
         }
         ui.weak("Undo brings it back.");
         if choice(ui, true, &["Delete", "Cancel"])? == 0
-            && desk.edit(&format!("Delete {}", address.id()), None, |edit| {
+            && context.edit(&format!("Delete {}", address.id()), None, |edit| {
                 edit.delete(address)
             })
         {
-            desk.requests
+            context
+                .requests
                 .push(Request::Close(Tab::Record(address.clone())));
         }
         Some(())
@@ -226,11 +227,11 @@ impl UseAsset {
 }
 
 impl Dialog for UseAsset {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         ui.horizontal(|ui| {
             Role::Art.admits(&self.path).then(|| {
                 ui.add(
-                    Picture::of(ui.ctx(), &desk.project(), self.path.as_str(), 48.0)
+                    Picture::of(ui.ctx(), &context.project(), self.path.as_str(), 48.0)
                         .image(48.0)
                         .alt_text(self.path.name()),
                 )
@@ -244,7 +245,7 @@ impl Dialog for UseAsset {
         });
         if choice(ui, true, &["Use it", "Only copy it"])? == 0 {
             let field = &self.fields[self.chosen];
-            desk.edit(&format!("Set {}", field.short()), None, |edit| {
+            context.edit(&format!("Set {}", field.short()), None, |edit| {
                 edit.set(field, &self.path.as_str().into())
             });
         }

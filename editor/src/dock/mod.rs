@@ -4,46 +4,16 @@ mod style;
 mod views;
 
 use egui_dock::{DockState, NodeIndex};
-use playbench_core::{Address, ProjectPath};
-use serde::{Deserialize, Serialize};
+use playbench_core::Address;
+
+use crate::tab::Tab;
+
 pub(crate) use views::Views;
 
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) enum Tab {
-    Project,
-    Problems,
-    Play,
-    /// Holds the middle of the window while no document is open.
-    Start,
-    Record(Address),
-    Source(ProjectPath),
-    /// The records of a collection.
-    Table(String),
-    /// The type of a collection.
-    Type(String),
-    Translations,
-    /// The playtest lab of a game.
-    Balance(String),
-    /// A view that a game has of its own.
-    Page {
-        game: String,
-        name: String,
-    },
-}
+pub(crate) type DockLayout = DockState<Tab>;
 
-impl Tab {
-    fn is_document(&self) -> bool {
-        !matches!(
-            self,
-            Self::Project | Self::Problems | Self::Play | Self::Start
-        )
-    }
-}
-
-pub(crate) type Layout = DockState<Tab>;
-
-fn usual_layout(has_games: bool) -> Layout {
-    let mut layout = Layout::new(vec![Tab::Start]);
+fn default_layout(has_games: bool) -> DockLayout {
+    let mut layout = DockLayout::new(vec![Tab::Start]);
     let tree = layout.main_surface_mut();
     let [mut middle, _] = tree.split_left(NodeIndex::root(), 0.18, vec![Tab::Project]);
     if has_games {
@@ -53,28 +23,29 @@ fn usual_layout(has_games: bool) -> Layout {
     layout
 }
 
+/// The open tabs, their layout, and which of them commands apply to.
 pub(crate) struct Dock {
-    pub(crate) layout: Layout,
+    pub(crate) layout: DockLayout,
     /// The document that commands apply to.
     pub(crate) current: Option<Tab>,
     /// A document that was only looked at. The next one that is opened takes its tab.
-    glance: Option<Tab>,
+    preview_tab: Option<Tab>,
     /// The document whose tab was last scrolled into view.
     revealed: Option<Tab>,
 }
 
 impl Dock {
-    pub(crate) fn new(layout: Option<Layout>, has_games: bool) -> Self {
-        let is_usable = |layout: &Layout| {
+    pub(crate) fn new(layout: Option<DockLayout>, has_games: bool) -> Self {
+        let is_usable = |layout: &DockLayout| {
             layout.find_tab(&Tab::Project).is_some()
                 && layout.find_tab(&Tab::Play).is_some() == has_games
         };
         let mut dock = Self {
             layout: layout
                 .filter(is_usable)
-                .unwrap_or_else(|| usual_layout(has_games)),
+                .unwrap_or_else(|| default_layout(has_games)),
             current: None,
-            glance: None,
+            preview_tab: None,
             revealed: None,
         };
         dock.find_current();
@@ -104,7 +75,7 @@ impl Dock {
     }
 
     fn add(&mut self, tab: Tab) {
-        let is_spare = |own: &Tab| *own == Tab::Start || Some(own) == self.glance.as_ref();
+        let is_spare = |own: &Tab| *own == Tab::Start || Some(own) == self.preview_tab.as_ref();
         if tab.is_document()
             && let Some((_, spare)) = self
                 .layout
@@ -123,7 +94,7 @@ impl Dock {
             self.layout.push_to_focused_leaf(tab.clone());
         }
         // A table or a type is where records are reached from, so it stays when one is opened.
-        self.glance = Some(tab).filter(|tab| {
+        self.preview_tab = Some(tab).filter(|tab| {
             tab.is_document()
                 && !matches!(
                     tab,
@@ -134,8 +105,8 @@ impl Dock {
 
     /// Keeps the current document's tab from being taken by the next one.
     pub(crate) fn keep_current(&mut self) {
-        self.glance
-            .take_if(|glance| Some(&*glance) == self.current.as_ref());
+        self.preview_tab
+            .take_if(|preview_tab| Some(&*preview_tab) == self.current.as_ref());
     }
 
     /// Turns each tab into its `successor`, if it has one.
@@ -155,7 +126,7 @@ impl Dock {
                 .iter_all_tabs_mut()
                 .map(|(_, tab)| tab)
                 .chain(&mut self.current)
-                .chain(&mut self.glance);
+                .chain(&mut self.preview_tab);
             tabs.filter(|tab| **tab == old)
                 .for_each(|tab| *tab = new.clone());
         }

@@ -8,26 +8,25 @@ use playbench_core::{Address, Project, ProjectPath};
 use playbench_player::window::Icon;
 use playbench_player::window::widgets::{labelled_button, with_icon};
 
+use super::Dock;
 use super::style::style;
-use super::{Dock, Tab};
 use crate::balance::BalanceView;
+use crate::context::{EditorContext, PluginViews, Plugins};
 use crate::designer;
-use crate::desk::Desk;
 use crate::dialogs::NameCollection;
-use crate::panels::{self, PlayPanel, Tree};
+use crate::panels::{self, PlayPanel, ProjectTree};
 use crate::record::RecordView;
 use crate::source::SourceView;
-use crate::specialist::Specialists;
+use crate::tab::Tab;
 use crate::table::TableView;
 use crate::translations::Translations;
 use crate::widgets::placeholder;
 
-/// What the tabs show.
-#[derive(Default)]
+/// The state of every view that a tab can show.
 pub(crate) struct Views {
-    pub(crate) tree: Tree,
+    pub(crate) tree: ProjectTree,
     pub(crate) play: PlayPanel,
-    pub(crate) specialists: Specialists,
+    pub(crate) plugin_views: PluginViews,
     pub(crate) tables: HashMap<String, TableView>,
     translations: Translations,
     pub(crate) balances: HashMap<String, BalanceView>,
@@ -35,10 +34,25 @@ pub(crate) struct Views {
     pub(crate) sources: HashMap<ProjectPath, SourceView>,
 }
 
+impl Views {
+    pub(crate) fn new(plugins: &Plugins) -> Self {
+        Self {
+            tree: ProjectTree::default(),
+            play: PlayPanel::new(plugins.clone()),
+            plugin_views: PluginViews::new(plugins),
+            tables: HashMap::new(),
+            translations: Translations::default(),
+            balances: HashMap::new(),
+            records: HashMap::new(),
+            sources: HashMap::new(),
+        }
+    }
+}
+
 impl Dock {
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, views: &mut Views) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext, views: &mut Views) {
         let mut viewer = Viewer {
-            desk,
+            context,
             views,
             current: self.current.clone(),
             current_button: None,
@@ -83,8 +97,8 @@ impl Dock {
     }
 }
 
-fn start(ui: &mut Ui, desk: &mut Desk) {
-    if desk.workspace.project().collections().next().is_some() {
+fn start(ui: &mut Ui, context: &mut EditorContext) {
+    if context.workspace.project().collections().next().is_some() {
         return placeholder(
             ui,
             "Pick something in the project, or press Ctrl+N for something new.",
@@ -97,7 +111,7 @@ fn start(ui: &mut Ui, desk: &mut Desk) {
         ui.add_space(8.0);
         labelled_button(ui, Icon::Plus, "Make a collection")
             .clicked()
-            .then(|| desk.ask(NameCollection::default()));
+            .then(|| context.open_dialog(NameCollection::default()));
     });
 }
 
@@ -114,7 +128,7 @@ fn title_of(project: &Project, address: &Address) -> String {
 }
 
 struct Viewer<'a> {
-    desk: &'a mut Desk,
+    context: &'a mut EditorContext,
     views: &'a mut Views,
     current: Option<Tab>,
     current_button: Option<Rangef>,
@@ -131,16 +145,16 @@ impl TabViewer for Viewer<'_> {
     fn title(&mut self, tab: &mut Tab) -> WidgetText {
         match tab {
             Tab::Project => with_icon(Icon::FolderTree, "Project"),
-            Tab::Problems if self.desk.findings.is_empty() => {
+            Tab::Problems if self.context.findings.is_empty() => {
                 with_icon(Icon::ListChecks, "Problems")
             }
             Tab::Problems => with_icon(
                 Icon::ListChecks,
-                &format!("Problems ({})", self.desk.findings.len()),
+                &format!("Problems ({})", self.context.findings.len()),
             ),
             Tab::Play => with_icon(Icon::Gamepad2, "Game"),
             Tab::Start => "Start".to_owned(),
-            Tab::Record(address) => title_of(self.desk.workspace.project(), address),
+            Tab::Record(address) => title_of(self.context.workspace.project(), address),
             Tab::Page { name, .. } => name.clone(),
             Tab::Source(path) => with_icon(Icon::Code, path.name()),
             Tab::Table(name) => with_icon(Icon::Table, name),
@@ -153,47 +167,47 @@ impl TabViewer for Viewer<'_> {
 
     fn ui(&mut self, ui: &mut Ui, tab: &mut Tab) {
         let Self {
-            desk,
+            context,
             views,
             current,
             ..
         } = self;
-        desk.is_in_front = current.as_ref() == Some(tab);
+        context.is_in_front = current.as_ref() == Some(tab);
         match tab {
             Tab::Project => views
                 .tree
-                .show(ui, desk, &views.specialists, current.as_ref()),
-            Tab::Problems => panels::problems(ui, desk),
-            Tab::Play => views.play.show(ui, desk),
-            Tab::Start => start(ui, desk),
+                .show(ui, context, &views.plugin_views, current.as_ref()),
+            Tab::Problems => panels::problems(ui, context),
+            Tab::Play => views.play.show(ui, context),
+            Tab::Start => start(ui, context),
             Tab::Table(name) => views
                 .tables
                 .entry(name.clone())
                 .or_default()
-                .show(ui, desk, name),
-            Tab::Type(name) => designer::show(ui, desk, name),
+                .show(ui, context, name),
+            Tab::Type(name) => designer::show(ui, context, name),
             Tab::Balance(game) => views
                 .balances
                 .entry(game.clone())
                 .or_default()
-                .show(ui, desk, game),
-            Tab::Translations => views.translations.show(ui, desk),
+                .show(ui, context, game),
+            Tab::Translations => views.translations.show(ui, context),
             Tab::Record(address) => views.records.entry(address.clone()).or_default().show(
                 ui,
-                desk,
-                &mut views.specialists,
+                context,
+                &mut views.plugin_views,
                 address,
             ),
             Tab::Page { game, name } => views
-                .specialists
+                .plugin_views
                 .of(Some(game))
                 .into_iter()
-                .for_each(|specialist| specialist.show_page(name, ui, desk)),
+                .for_each(|plugin| plugin.show_page(name, ui, context)),
             Tab::Source(path) => views
                 .sources
                 .entry(path.clone())
                 .or_default()
-                .show(ui, desk, path),
+                .show(ui, context, path),
         }
     }
 

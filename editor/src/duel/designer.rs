@@ -5,7 +5,7 @@ use playbench_core::tooling::Record;
 use playbench_core::{Address, RecordType};
 use playbench_games::duel::space::{seconds_of, ticks_of};
 use playbench_games::duel::text::Numbers;
-use playbench_games::duel::{Content, Slot, Subject};
+use playbench_games::duel::{Content, Input, Slot, Subject};
 use playbench_player::duel::face::{Face, SIZE};
 use playbench_player::window::Icon;
 use playbench_player::window::Trial;
@@ -13,18 +13,16 @@ use playbench_player::window::widgets::{icon_button, icon_toggle};
 use playbench_schemas::Identified;
 use playbench_schemas::duel::{Arena, Gimmick, Move, Reveal, Skill};
 
-use super::outline::{LISTS, Outline};
-use super::preview::Preview;
+use super::outline::{LISTS, PartOutline};
+use super::preview::ScenePreview;
 use super::{language_picker, timeline};
-use crate::desk::{Desk, Request};
-use crate::form::{Form, pick_record};
-use crate::specialist::PartCommand;
+use crate::{EditorContext, PartCommand, RecordForm, pick_record};
 
 #[derive(Default)]
 pub(super) struct Designer {
     /// The part whose fields are shown. With none, it is the record's own.
     chosen: Option<Address>,
-    preview: Preview,
+    preview: ScenePreview,
     /// The arena that a gimmick is previewed on, if not the one for practice.
     arena: Option<String>,
     /// When the face began its reveal.
@@ -33,7 +31,7 @@ pub(super) struct Designer {
 
 /// What there is to see of a record.
 #[derive(Default)]
-struct Showing<'a> {
+struct RecordPreview<'a> {
     face: Option<Face<'a>>,
     subject: Option<Subject>,
     numbers: Numbers,
@@ -45,12 +43,12 @@ impl Designer {
         content: &'a Content,
         address: &Address,
         language: &str,
-    ) -> Option<Showing<'a>> {
+    ) -> Option<RecordPreview<'a>> {
         let id = address.id();
         Some(match address.collection() {
             Skill::COLLECTION => {
                 let card = content.card(id).ok()?;
-                Showing {
+                RecordPreview {
                     face: Some(Face::of_card(content, card, language)),
                     subject: Some(Subject::Card(id.to_owned())),
                     numbers: content.card_numbers(&card.id).clone(),
@@ -64,7 +62,7 @@ impl Designer {
                         .filter(|arena| content.arena(arena).is_ok())
                         .unwrap_or(content.settings.practice_arena.id()),
                 );
-                Showing {
+                RecordPreview {
                     face: Some(Face::of_gimmick(content, gimmick, language)),
                     subject: Some(Subject::Gimmick {
                         id: id.to_owned(),
@@ -73,12 +71,12 @@ impl Designer {
                     numbers: content.gimmick_numbers(&gimmick.id).clone(),
                 }
             }
-            Move::COLLECTION => Showing {
+            Move::COLLECTION => RecordPreview {
                 subject: Slot::BASIC
                     .into_iter()
                     .find(|slot| content.basic(*slot).id == id)
                     .map(Subject::Move),
-                ..Showing::default()
+                ..RecordPreview::default()
             },
             _ => {
                 let card = content
@@ -86,12 +84,12 @@ impl Designer {
                     .iter()
                     .find(|card| card.reveal.id() == id)
                     .or(content.cards.first())?;
-                Showing {
+                RecordPreview {
                     face: Some(
                         Face::of_card(content, card, language)
                             .revealed_by(Reveal::find(&content.reveals, id)?),
                     ),
-                    ..Showing::default()
+                    ..RecordPreview::default()
                 }
             }
         })
@@ -101,12 +99,12 @@ impl Designer {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         loaded: (&Content, u64),
         record: Record<'_>,
         language: &mut Option<String>,
     ) {
-        let (project, address, content) = (desk.project(), record.address(), loaded.0);
+        let (project, address, content) = (context.project(), record.address(), loaded.0);
         let shown_in = language
             .clone()
             .unwrap_or_else(|| project.languages()[0].to_owned());
@@ -144,7 +142,7 @@ impl Designer {
             .exact_size(width)
             .show(ui, |ui| {
                 ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                    self.show_side(ui, desk, loaded, &address, &showing, language)
+                    self.show_preview(ui, context, loaded, &address, &showing, language)
                 })
             });
         self.chosen
@@ -156,8 +154,8 @@ impl Designer {
                 .auto_shrink([false, true]);
             margin.show(ui, |ui| {
                 tree.show(ui, |ui| {
-                    Outline {
-                        desk,
+                    PartOutline {
+                        context,
                         record,
                         chosen: &mut self.chosen,
                     }
@@ -167,7 +165,7 @@ impl Designer {
             ui.add(egui::Separator::default().spacing(0.0));
         }
         let parts = |ui: &mut Ui| {
-            let form = Form::new(desk, &project, record, None).without(LISTS);
+            let form = RecordForm::new(context, &project, record).without(LISTS);
             match &self.chosen {
                 Some(chosen) => form.show_part(ui, chosen),
                 None => form.show(ui),
@@ -182,27 +180,27 @@ impl Designer {
     pub(super) fn run_on_part(
         &mut self,
         command: PartCommand,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         record: Record<'_>,
     ) -> bool {
-        Outline {
-            desk,
+        PartOutline {
+            context,
             record,
             chosen: &mut self.chosen,
         }
         .run_on_part(command)
     }
 
-    fn show_side(
+    fn show_preview(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         loaded: (&Content, u64),
         address: &Address,
-        showing: &Showing<'_>,
+        showing: &RecordPreview<'_>,
         language: &mut Option<String>,
     ) {
-        let (project, width) = (desk.project(), ui.available_width());
+        let (project, width) = (context.project(), ui.available_width());
         if let Some(subject) = &showing.subject {
             self.preview.show(
                 ui,
@@ -224,18 +222,17 @@ impl Designer {
                 self.arena =
                     pick_record(&project, &button, Arena::COLLECTION).or(self.arena.take());
                 if icon_button(ui, Icon::Play, &format!("Play on {arena}")).clicked() {
-                    let commands =
-                        vec![playbench_games::duel::Input::Arena(arena.clone()).to_string()];
-                    desk.requests.push(Request::Play(Trial {
+                    let commands = vec![Input::Arena(arena.clone()).to_string()];
+                    context.play(Trial {
                         address: Gimmick::address(id),
                         is_fresh: true,
                         commands,
-                    }));
+                    });
                 }
             }
             if showing.numbers.iter().next().is_some() {
                 Popup::menu(&icon_button(ui, Icon::Braces, "Placeholders"))
-                    .show(|ui| placeholders(ui, desk, &showing.numbers));
+                    .show(|ui| placeholders(ui, context, &showing.numbers));
             }
             if showing.face.is_some() {
                 language_picker(ui, &project, language);
@@ -243,12 +240,23 @@ impl Designer {
         });
         if let Some(face) = &showing.face {
             ui.vertical_centered(|ui| {
-                self.show_face(ui, desk, face, address.collection() != Gimmick::COLLECTION)
+                self.show_face(
+                    ui,
+                    context,
+                    face,
+                    address.collection() != Gimmick::COLLECTION,
+                )
             });
         }
     }
 
-    fn show_face(&mut self, ui: &mut Ui, desk: &Desk, face: &Face<'_>, has_reveal: bool) {
+    fn show_face(
+        &mut self,
+        ui: &mut Ui,
+        context: &EditorContext,
+        face: &Face<'_>,
+        has_reveal: bool,
+    ) {
         let scale = (ui.available_width() / SIZE.x)
             .min((ui.clip_rect().bottom() - ui.cursor().top() - 6.0) / SIZE.y)
             .clamp(0.8, 1.4);
@@ -262,7 +270,7 @@ impl Designer {
         }
         if face.paint(
             ui,
-            &desk.project(),
+            &context.project(),
             rect,
             self.revealed_at
                 .map_or(f32::INFINITY, |then| (now - then) as f32),
@@ -272,7 +280,7 @@ impl Designer {
     }
 }
 
-fn placeholders(ui: &mut Ui, desk: &mut Desk, numbers: &Numbers) {
+fn placeholders(ui: &mut Ui, context: &mut EditorContext, numbers: &Numbers) {
     ui.weak("Click one to copy it for the text");
     ScrollArea::vertical().max_height(300.0).show(ui, |ui| {
         for (name, number) in numbers.iter() {
@@ -284,7 +292,7 @@ fn placeholders(ui: &mut Ui, desk: &mut Desk, numbers: &Numbers) {
                 )
                 .clicked()
             {
-                desk.say(format!("Copied {placeholder}"));
+                context.show_status(format!("Copied {placeholder}"));
                 ui.copy_text(placeholder);
             }
         }

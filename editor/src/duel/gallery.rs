@@ -14,8 +14,8 @@ use playbench_player::window::widgets::{labelled_button, severity_look};
 use playbench_schemas::duel::{Gimmick, Skill};
 
 use super::language_picker;
-use crate::commands::{Command, Subject};
-use crate::desk::{Desk, Request};
+use crate::EditorContext;
+use crate::widgets::FIELD_MARGIN;
 
 const GAP: f32 = 8.0;
 /// Faces are between these widths, and six fit in a row if they can.
@@ -32,7 +32,7 @@ impl Gallery {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         content: &Content,
         language: &mut Option<String>,
     ) {
@@ -42,20 +42,14 @@ impl Gallery {
                 ("New gimmick", Gimmick::COLLECTION),
             ] {
                 if labelled_button(ui, Icon::Plus, name).clicked() {
-                    desk.requests.push(Request::Run(
-                        Command::New,
-                        Subject {
-                            collection: Some(collection.to_owned()),
-                            record: None,
-                        },
-                    ));
+                    context.prompt_new_record(collection);
                 }
             }
             ui.add(
                 TextEdit::singleline(&mut self.query)
                     .hint_text("Search")
                     .desired_width(120.0)
-                    .margin(crate::form::FIELD_MARGIN),
+                    .margin(FIELD_MARGIN),
             )
             .accessible_name("Search the cards");
             let actives = content
@@ -63,7 +57,7 @@ impl Gallery {
                 .iter()
                 .filter(|card| !card.effects.is_empty())
                 .count();
-            let language = language_picker(ui, &desk.project(), language);
+            let language = language_picker(ui, &context.project(), language);
             ui.weak(format!(
                 "{}, {actives} active",
                 counted(content.cards.len(), "card")
@@ -75,7 +69,7 @@ impl Gallery {
             .show(ui, |ui| ui.horizontal_wrapped(bar).inner)
             .inner;
         let (project, query, was_hovered) = (
-            desk.project(),
+            context.project(),
             self.query.to_lowercase(),
             self.hovered.take(),
         );
@@ -127,7 +121,7 @@ impl Gallery {
                 });
                 ui.horizontal_wrapped(|ui| {
                     faces.iter().for_each(|(address, face)| {
-                        self.card(ui, desk, address, face, width, was_hovered.as_ref())
+                        self.card(ui, context, address, face, width, was_hovered.as_ref())
                     })
                 });
             }
@@ -142,7 +136,7 @@ impl Gallery {
     fn card(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         address: &Address,
         face: &Face<'_>,
         width: f32,
@@ -157,7 +151,7 @@ impl Gallery {
         if !ui.is_rect_visible(rect) {
             return;
         }
-        let (now, project) = (ui.input(|input| input.time), desk.project());
+        let (now, project) = (ui.input(|input| input.time), context.project());
         let since = response.hovered().then(|| {
             was_hovered
                 .filter(|(other, _)| other == address)
@@ -187,7 +181,7 @@ impl Gallery {
             .take()
             .or(since.map(|since| (address.clone(), since)));
         let corner = rect.right_top() + vec2(-19.0, 19.0);
-        let finding = desk.findings_in(address).next();
+        let finding = context.findings_in(address).next();
         let mark = finding
             .map(|finding| severity_look(ui, finding.severity))
             .or(project
@@ -213,7 +207,7 @@ impl Gallery {
             .on_hover_text(help)
             .clicked()
         {
-            desk.requests.push(Request::Show(address.clone()));
+            context.open_record(address.clone());
         }
     }
 }

@@ -5,16 +5,17 @@ use playbench_core::{Address, Finding, Project};
 use playbench_games::Game;
 use playbench_games::duel::{Content, Duel};
 
-use crate::derived::Derived;
+use crate::ChangeTracker;
 
 /// Past this many errors, leaving each out would hold the window up.
-const MOST_LEFT_OUT: usize = 50;
+const MAX_LEFT_OUT: usize = 50;
 
+/// As much of the content as loads.
 #[derive(Default)]
-pub(super) struct Loaded {
-    seen: Derived<()>,
+pub(super) struct LoadedContent {
+    seen: ChangeTracker,
     /// The records that load as they are now, with the project that has only those.
-    sound: Option<(Project, Content)>,
+    valid: Option<(Project, Content)>,
     /// The last content in which all did.
     whole: Option<Content>,
     /// Counts the versions of the project.
@@ -23,25 +24,26 @@ pub(super) struct Loaded {
     pub(super) findings: Vec<Finding>,
 }
 
-impl Loaded {
+impl LoadedContent {
     pub(super) fn follow(&mut self, project: &Project) {
-        self.seen.get(project, || {
-            self.version += 1;
-            match Duel::load(project) {
-                Ok(content) => {
-                    (self.whole, self.findings) = (Some(content.clone()), Vec::new());
-                    self.sound = Some((project.clone(), content));
-                }
-                Err(findings) => {
-                    (self.sound, self.findings) = (without(project, findings.clone()), findings)
-                }
+        if !self.seen.has_changed(project) {
+            return;
+        }
+        self.version += 1;
+        match Duel::load(project) {
+            Ok(content) => {
+                (self.whole, self.findings) = (Some(content.clone()), Vec::new());
+                self.valid = Some((project.clone(), content));
             }
-        });
+            Err(findings) => {
+                (self.valid, self.findings) = (without(project, findings.clone()), findings)
+            }
+        }
     }
 
     /// All that loads now, or else all that last did.
     pub(super) fn latest(&self) -> Option<&Content> {
-        self.sound
+        self.valid
             .as_ref()
             .map(|(_, content)| content)
             .or(self.whole.as_ref())
@@ -49,7 +51,7 @@ impl Loaded {
 
     /// Content that has the record as it is now.
     pub(super) fn with(&self, record: &Address) -> Option<&Content> {
-        let (project, content) = self.sound.as_ref()?;
+        let (project, content) = self.valid.as_ref()?;
         project.record(record).map(|_| content)
     }
 
@@ -64,7 +66,7 @@ fn without(project: &Project, mut errors: Vec<Finding>) -> Option<(Project, Cont
     let (mut rest, mut left_out) = (Transaction::new(project, ""), 0);
     loop {
         left_out += errors.len().max(1);
-        if left_out > MOST_LEFT_OUT {
+        if left_out > MAX_LEFT_OUT {
             return None;
         }
         let before = rest.project().clone();

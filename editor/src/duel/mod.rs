@@ -10,21 +10,20 @@ mod timeline;
 
 use std::collections::HashMap;
 
+use self::loaded::LoadedContent;
 use egui::Ui;
-use loaded::Loaded;
 use playbench_core::tooling::Record;
 use playbench_core::{Address, Finding, Project, RecordType};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_schemas::duel::{Arena, Gimmick, Move, NAME, Reveal, Skill};
 
-use crate::desk::Desk;
-use crate::panels::not_loaded;
-use crate::specialist::{Page, PartCommand, Specialist};
+use crate::{EditorContext, EditorPlugin, PartCommand, PluginPage, show_load_errors};
 
+/// What Zodiac Duel adds to the editor.
 #[derive(Default)]
-pub(crate) struct DuelViews {
-    loaded: Loaded,
+pub struct DuelEditor {
+    loaded: LoadedContent,
     /// The language that cards are shown in, if not the project's first.
     language: Option<String>,
     gallery: gallery::Gallery,
@@ -51,32 +50,32 @@ fn language_picker(ui: &mut Ui, project: &Project, chosen: &mut Option<String>) 
     current
 }
 
-impl Specialist for DuelViews {
+impl EditorPlugin for DuelEditor {
     fn game(&self) -> &'static str {
         NAME
     }
 
-    fn pages(&self) -> &'static [Page] {
-        &[Page {
+    fn pages(&self) -> &'static [PluginPage] {
+        &[PluginPage {
             name: "Card gallery",
             icon: Icon::GalleryHorizontalEnd,
         }]
     }
 
-    fn show_page(&mut self, _: &str, ui: &mut Ui, desk: &mut Desk) {
-        self.loaded.follow(&desk.project());
+    fn show_page(&mut self, _: &str, ui: &mut Ui, context: &mut EditorContext) {
+        self.loaded.follow(&context.project());
         let Some(content) = self.loaded.latest() else {
-            return not_loaded(ui, desk, &self.loaded.findings);
+            return show_load_errors(ui, context, &self.loaded.findings);
         };
         warn(
             ui,
             &self.loaded.findings,
             "Cards may be missing or out of date",
         );
-        self.gallery.show(ui, desk, content, &mut self.language);
+        self.gallery.show(ui, context, content, &mut self.language);
     }
 
-    fn sides(&self, collection: &str) -> &'static [&'static str] {
+    fn record_tabs(&self, collection: &str) -> &'static [&'static str] {
         match collection {
             Skill::COLLECTION | Gimmick::COLLECTION | Move::COLLECTION | Reveal::COLLECTION => {
                 &["Design"]
@@ -86,8 +85,14 @@ impl Specialist for DuelViews {
         }
     }
 
-    fn show_side(&mut self, _: &str, ui: &mut Ui, desk: &mut Desk, record: Record<'_>) {
-        self.loaded.follow(&desk.project());
+    fn show_record_tab(
+        &mut self,
+        _: &str,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        record: Record<'_>,
+    ) {
+        self.loaded.follow(&context.project());
         let (address, loaded) = (record.address(), &self.loaded);
         if address.collection() == Arena::COLLECTION {
             // Its handles write by position in the list, so they must be those of the text as it is.
@@ -99,15 +104,15 @@ impl Specialist for DuelViews {
                     .arenas
                     .entry(address)
                     .or_default()
-                    .show(ui, desk, content, arena, record),
-                None => not_loaded(ui, desk, &loaded.findings),
+                    .show(ui, context, content, arena, record),
+                None => show_load_errors(ui, context, &loaded.findings),
             };
         }
         let Some(content) = loaded
             .latest_with(&address)
             .filter(|_| record.damage().is_none())
         else {
-            return not_loaded(ui, desk, &loaded.findings);
+            return show_load_errors(ui, context, &loaded.findings);
         };
         if loaded.with(&address).is_none() {
             warn(
@@ -118,18 +123,23 @@ impl Specialist for DuelViews {
         }
         self.designers.entry(address).or_default().show(
             ui,
-            desk,
+            context,
             (content, loaded.version),
             record,
             &mut self.language,
         );
     }
 
-    fn run_on_part(&mut self, command: PartCommand, desk: &mut Desk, record: Record<'_>) -> bool {
-        self.loaded.follow(&desk.project());
+    fn run_on_part(
+        &mut self,
+        command: PartCommand,
+        context: &mut EditorContext,
+        record: Record<'_>,
+    ) -> bool {
+        self.loaded.follow(&context.project());
         let address = record.address();
         if let Some(designer) = self.designers.get_mut(&address) {
-            return designer.run_on_part(command, desk, record);
+            return designer.run_on_part(command, context, record);
         }
         let arena = self
             .loaded
@@ -138,7 +148,7 @@ impl Specialist for DuelViews {
         let editor = self.arenas.get_mut(&address);
         editor
             .zip(arena)
-            .is_some_and(|(editor, arena)| editor.run_on_part(command, desk, arena))
+            .is_some_and(|(editor, arena)| editor.run_on_part(command, context, arena))
     }
 }
 

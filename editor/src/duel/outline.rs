@@ -8,9 +8,7 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{severity_look, small_icon_toggle};
 use serde_json::Value as Json;
 
-use crate::desk::Desk;
-use crate::form::in_words;
-use crate::specialist::PartCommand;
+use crate::{EditorContext, PartCommand, humanize};
 
 /// The fields that are lists of parts. The tree shows them, and so the form beside it does not.
 pub(super) const LISTS: &[&str] = &[
@@ -26,8 +24,8 @@ pub(super) const LISTS: &[&str] = &[
 ];
 const INDENT: f32 = 14.0;
 
-pub(super) struct Outline<'a> {
-    pub(super) desk: &'a mut Desk,
+pub(super) struct PartOutline<'a> {
+    pub(super) context: &'a mut EditorContext,
     pub(super) record: Record<'a>,
     /// With none, it is the record itself.
     pub(super) chosen: &'a mut Option<Address>,
@@ -45,7 +43,7 @@ fn variant_of(value: &Json) -> Option<(&str, Option<&Json>)> {
     }
 }
 
-impl Outline<'_> {
+impl PartOutline<'_> {
     pub(super) fn show(&mut self, ui: &mut Ui) {
         ui.spacing_mut().item_spacing = egui::vec2(2.0, 1.0);
         ui.spacing_mut().button_padding.y = 2.0;
@@ -75,7 +73,7 @@ impl Outline<'_> {
                             value,
                             self.summary(&address.field(name), value),
                         ) {
-                            (true, .., summary) => format!("{} {summary}", in_words(name)),
+                            (true, .., summary) => format!("{} {summary}", humanize(name)),
                             (false, Json::Bool(true), _) => name.replace('_', " "),
                             (false, Json::String(_) | Json::Object(_), summary)
                                 if name != "per" =>
@@ -93,7 +91,7 @@ impl Outline<'_> {
                     .enumerate()
                     .map(|(index, item)| self.summary(&address.item(index), item)),
             ),
-            Json::String(name) => vec![in_words(name)],
+            Json::String(name) => vec![humanize(name)],
             Json::Number(number) => vec![number.as_f64().unwrap_or_default().to_string()],
             other => vec![other.to_string()],
         };
@@ -138,7 +136,7 @@ impl Outline<'_> {
                 let words = if list.steps().len() == 1 && name == "effects" {
                     "When used".to_owned()
                 } else {
-                    in_words(name)
+                    humanize(name)
                 };
                 ui.label(RichText::new(words).weak().small());
                 self.add_button(ui, list, items.len());
@@ -179,7 +177,7 @@ impl Outline<'_> {
         let address = list.item(index);
         let (name, details) = match variant_of(item) {
             Some((name, payload)) => (
-                in_words(name),
+                humanize(name),
                 payload
                     .filter(|payload| !payload.is_array())
                     .map(|payload| self.summary(&address.field(name), payload))
@@ -189,7 +187,7 @@ impl Outline<'_> {
         };
         let is_chosen = self.chosen.as_ref() == Some(&address);
         let color = self
-            .desk
+            .context
             .findings_in(&address)
             .next()
             .map_or(colors(ui).text, |finding| {
@@ -227,7 +225,7 @@ impl Outline<'_> {
         ] {
             if let Some(to) = to.filter(|_| is_chosen)
                 && small_icon_toggle(ui, icon, verb, false).clicked()
-                && self.desk.edit(&format!("Move {name}"), None, |edit| {
+                && self.context.edit(&format!("Move {name}"), None, |edit| {
                     edit.move_item(list, index, to)
                 })
             {
@@ -259,12 +257,12 @@ impl Outline<'_> {
             });
         match command {
             PartCommand::Remove => {
-                self.desk
+                self.context
                     .edit("Remove a part", None, |edit| edit.remove(&part));
                 *self.chosen = None;
             }
             PartCommand::Duplicate => {
-                if self.desk.edit("Duplicate a part", None, |edit| {
+                if self.context.edit("Duplicate a part", None, |edit| {
                     edit.insert_copy(&list, index + 1, &part)
                 }) {
                     *self.chosen = Some(list.item(index + 1));
@@ -285,7 +283,7 @@ impl Outline<'_> {
     fn more(&mut self, ui: &mut Ui, list: &Address, (index, count): (usize, usize)) {
         let (schema, project, address) = (
             &self.record.collection().schema,
-            self.desk.project(),
+            self.context.project(),
             list.item(index),
         );
         let Some((shape, has_room)) = self.items_of(list, count) else {
@@ -304,14 +302,14 @@ impl Outline<'_> {
         {
             let (wrapper, words) = (
                 project.variant_starter(schema, variant),
-                format!("Wrap in {}", in_words(&variant.name)),
+                format!("Wrap in {}", humanize(&variant.name)),
             );
             if let Some(inner) = LISTS
                 .iter()
                 .find(|name| wrapper[&variant.name].get(name).is_some())
                 && ui.button(&words).clicked()
             {
-                self.desk.edit(&words, None, |edit| {
+                self.context.edit(&words, None, |edit| {
                     edit.set(&address, &wrapper)?;
                     edit.insert_copy(&address.field(&variant.name).field(*inner), 0, &address)
                 });
@@ -320,7 +318,7 @@ impl Outline<'_> {
     }
 
     fn add_button(&mut self, ui: &mut Ui, list: &Address, count: usize) {
-        let (schema, project) = (&self.record.collection().schema, self.desk.project());
+        let (schema, project) = (&self.record.collection().schema, self.context.project());
         let Some((item, true)) = self.items_of(list, count) else {
             return;
         };
@@ -330,7 +328,7 @@ impl Outline<'_> {
                 let menu = |ui: &mut Ui| {
                     variants.iter().fold(None, |added, variant| {
                         let entry = ui
-                            .button(in_words(&variant.name))
+                            .button(humanize(&variant.name))
                             .on_hover_text(variant.help.as_deref().unwrap_or_default());
                         added.or(entry
                             .clicked()
@@ -350,7 +348,7 @@ impl Outline<'_> {
             _ => button.clicked().then(|| project.starter(schema, item)),
         };
         if added.is_some_and(|part| {
-            self.desk
+            self.context
                 .edit("Add a part", None, |edit| edit.insert(list, count, &part))
         }) {
             *self.chosen = Some(list.item(count));

@@ -7,21 +7,23 @@ use playbench_games::duel::{Content, Rehearsal, Seat, Subject};
 use playbench_player::duel::scene::Scene;
 use playbench_player::duel::stage::Stage;
 
+use crate::ChangeTracker;
+
 /// The metres across that are shown of a scene with a dummy.
 const CLOSE_UP: f32 = 13.0;
 
 #[derive(Default)]
-pub(super) struct Preview {
+pub(super) struct ScenePreview {
     pub(super) is_paused: bool,
     pub(super) rehearsal: Option<Rehearsal>,
     scene: Scene,
     /// The version of the content that it plays.
-    version: u64,
+    version: ChangeTracker<u64>,
     /// The ticks that are due and not yet played.
     owed: f32,
 }
 
-impl Preview {
+impl ScenePreview {
     /// Plays from the start up to this tick.
     pub(super) fn seek(&mut self, content: &Content, subject: Subject, ticks: u32) {
         (self.rehearsal, self.scene) = (Rehearsal::of(content, subject).ok(), Scene::default());
@@ -47,7 +49,7 @@ impl Preview {
         subject: Subject,
         size: Vec2,
     ) {
-        if std::mem::replace(&mut self.version, version) != version
+        if self.version.has_changed(version)
             || self
                 .rehearsal
                 .as_ref()

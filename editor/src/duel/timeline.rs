@@ -1,6 +1,7 @@
 //! What a gimmick sets off when, over the first seconds of a round.
 
 use egui::{Align2, Color32, FontId, Rect, Role, Sense, Ui, WidgetInfo, pos2, vec2};
+use playbench_core::counted;
 use playbench_games::duel::space::seconds_of;
 use playbench_games::duel::{Kit, Rehearsal, Thing};
 use playbench_player::window::theme::colors;
@@ -10,11 +11,11 @@ const SECONDS: f32 = Rehearsal::LONGEST_SECONDS;
 const LANE: f32 = 20.0;
 const LABEL_WIDTH: f32 = 112.0;
 /// More marks than this in a lane could not be told apart.
-const MOST_MARKS: usize = 600;
+const MAX_MARKS: usize = 600;
 
 /// Something that happens, in seconds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-struct Mark {
+struct TimelineMark {
     at: f32,
     warning: f32,
     lasts: f32,
@@ -22,13 +23,13 @@ struct Mark {
 
 struct Lane {
     name: String,
-    marks: Vec<Mark>,
+    marks: Vec<TimelineMark>,
 }
 
 /// Every choice is marked, since any may be taken.
-fn mark(marks: &mut Vec<Mark>, effects: &[Effect], at: f32) {
+fn mark(marks: &mut Vec<TimelineMark>, effects: &[Effect], at: f32) {
     for effect in effects {
-        if marks.len() >= MOST_MARKS || at > SECONDS {
+        if marks.len() >= MAX_MARKS || at > SECONDS {
             return;
         }
         let (warning, life) = Thing::times(effect);
@@ -44,7 +45,7 @@ fn mark(marks: &mut Vec<Mark>, effects: &[Effect], at: f32) {
                 // A repeat of nothing still counts towards the limit.
                 moments.take_while(|at| *at <= SECONDS).for_each(|at| {
                     if kit.main.is_empty() {
-                        marks.push(Mark {
+                        marks.push(TimelineMark {
                             at,
                             warning: 0.0,
                             lasts: 0.0,
@@ -62,12 +63,12 @@ fn mark(marks: &mut Vec<Mark>, effects: &[Effect], at: f32) {
                     .into_iter()
                     .for_each(|effects| mark(marks, effects, at))
             }
-            Effect::Status { seconds, .. } => marks.push(Mark {
+            Effect::Status { seconds, .. } => marks.push(TimelineMark {
                 at,
                 warning: 0.0,
                 lasts: seconds,
             }),
-            _ => marks.push(Mark {
+            _ => marks.push(TimelineMark {
                 at,
                 warning: seconds_of(warning),
                 lasts: if life == u32::MAX {
@@ -93,7 +94,7 @@ fn lanes(gimmick: &Gimmick) -> Vec<Lane> {
     };
     let always = |name: String| Lane {
         name,
-        marks: vec![Mark {
+        marks: vec![TimelineMark {
             at: 0.0,
             warning: 0.0,
             lasts: SECONDS,
@@ -158,14 +159,10 @@ pub(super) fn show(ui: &mut Ui, gimmick: &Gimmick, color: Color32, now: f32) -> 
             FontId::proportional(12.0),
             theme.text,
         );
-        let words = format!(
-            "{}: {}",
-            lane.name,
-            playbench_core::counted(lane.marks.len(), "mark")
-        );
+        let words = format!("{}: {}", lane.name, counted(lane.marks.len(), "mark"));
         ui.interact(label, response.id.with(index), Sense::hover())
             .widget_info(|| WidgetInfo::labeled(Role::Label, true, &words));
-        for Mark { at, warning, lasts } in &lane.marks {
+        for TimelineMark { at, warning, lasts } in &lane.marks {
             let bar = |from: f32, to: f32, inset: f32| {
                 Rect::from_x_y_ranges(
                     x_of(from)..=(x_of(to) - 1.0).max(x_of(from) + 2.0),

@@ -9,7 +9,9 @@ use playbench_player::window::widgets::{icon_button, with_icon};
 use serde_json::{Map, Value as Json};
 
 use super::labels::Labels;
-use super::{FIELD_MARGIN, Form, Slot, pick_record};
+use super::{FormValue, RecordForm, pick_record};
+
+use crate::widgets::FIELD_MARGIN;
 
 /// A form shows this many items of a list or map. The source view has the rest.
 pub(super) const SHOWN_ITEMS: usize = 300;
@@ -18,7 +20,7 @@ pub(super) const SHOWN_ITEMS: usize = 300;
 const NUMBER_ROOM: f32 = 160.0;
 
 /// An item that is being dragged to another place in its list.
-struct Dragged {
+struct DraggedItem {
     list: Address,
     index: usize,
 }
@@ -43,9 +45,9 @@ fn beside_buttons(ui: &mut Ui, buttons: u8, add_value: impl FnOnce(&mut Ui)) {
     );
 }
 
-impl Form<'_> {
+impl RecordForm<'_> {
     /// Shows a value's parts, and returns whether it is the kind of group that its shape says.
-    pub(super) fn group(&mut self, ui: &mut Ui, slot: Slot<'_>) -> bool {
+    pub(super) fn group(&mut self, ui: &mut Ui, slot: FormValue<'_>) -> bool {
         match (&self.schema[slot.shape].form, slot.value) {
             (Kind::Struct { fields, .. }, Json::Object(_))
                 if self
@@ -71,7 +73,7 @@ impl Form<'_> {
                         ui.push_id(index, |ui| {
                             self.value(
                                 ui,
-                                Slot {
+                                FormValue {
                                     address: &slot.address.item(index),
                                     shape,
                                     value,
@@ -102,7 +104,7 @@ impl Form<'_> {
     }
 
     /// The fields that the schema welcomes without naming them, but for the one that is a grid.
-    pub(super) fn other_fields(&mut self, ui: &mut Ui, whole: Slot<'_>, grid: Option<&str>) {
+    pub(super) fn other_fields(&mut self, ui: &mut Ui, whole: FormValue<'_>, grid: Option<&str>) {
         let Kind::Struct { fields, .. } = &self.schema[whole.shape].form else {
             return;
         };
@@ -120,7 +122,7 @@ impl Form<'_> {
     fn entries<'a>(
         &mut self,
         ui: &mut Ui,
-        whole: Slot<'_>,
+        whole: FormValue<'_>,
         entries: impl Iterator<Item = (&'a String, &'a Json)>,
     ) {
         let entries = Vec::from_iter(entries.take(SHOWN_ITEMS));
@@ -131,12 +133,19 @@ impl Form<'_> {
     }
 
     /// An entry that can be removed.
-    fn keyed(&mut self, ui: &mut Ui, labels: Labels, whole: Slot<'_>, name: &str, value: &Json) {
+    fn keyed(
+        &mut self,
+        ui: &mut Ui,
+        labels: Labels,
+        whole: FormValue<'_>,
+        name: &str,
+        value: &Json,
+    ) {
         let Some(shape) = self.schema.part(whole.shape, &Step::Name(name.to_owned())) else {
             return;
         };
         let address = whole.address.field(name);
-        let slot = Slot {
+        let slot = FormValue {
             address: &address,
             shape,
             value,
@@ -151,7 +160,13 @@ impl Form<'_> {
         });
     }
 
-    fn new_key(&mut self, ui: &mut Ui, map: Slot<'_>, key: ShapeId, entries: &Map<String, Json>) {
+    fn new_key(
+        &mut self,
+        ui: &mut Ui,
+        map: FormValue<'_>,
+        key: ShapeId,
+        entries: &Map<String, Json>,
+    ) {
         let add = |ui: &mut Ui, is_enabled| {
             ui.add_enabled(is_enabled, egui::Button::new(with_icon(Icon::Plus, "Add")))
                 .accessible_name(format!("Add to {}", map.name()))
@@ -186,7 +201,7 @@ impl Form<'_> {
             && let Some(shape) = self.schema.part(map.shape, &Step::Name(name.clone()))
         {
             self.set(
-                Slot {
+                FormValue {
                     address: &map.address.field(name),
                     shape,
                     value: &Json::Null,
@@ -201,7 +216,7 @@ impl Form<'_> {
     fn translations(
         &mut self,
         ui: &mut Ui,
-        text: Slot<'_>,
+        text: FormValue<'_>,
         shape: ShapeId,
         entries: &Map<String, Json>,
     ) {
@@ -218,7 +233,7 @@ impl Form<'_> {
                 );
                 self.value(
                     ui,
-                    Slot {
+                    FormValue {
                         address: &text.address.field(language),
                         shape,
                         value: entries.get(language).unwrap_or(&nothing),
@@ -232,7 +247,7 @@ impl Form<'_> {
     fn list(
         &mut self,
         ui: &mut Ui,
-        list: Slot<'_>,
+        list: FormValue<'_>,
         shape: ShapeId,
         length: &Length,
         items: &[Json],
@@ -245,7 +260,7 @@ impl Form<'_> {
                         self.item(
                             ui,
                             list,
-                            Slot {
+                            FormValue {
                                 address: &address,
                                 shape,
                                 value,
@@ -257,7 +272,7 @@ impl Form<'_> {
                 })
                 .response;
             if let Some(dragged) = row
-                .dnd_hover_payload::<Dragged>()
+                .dnd_hover_payload::<DraggedItem>()
                 .filter(|dragged| dragged.list == *list.address && dragged.index != index)
             {
                 ui.painter().hline(
@@ -269,7 +284,7 @@ impl Form<'_> {
                     },
                     (2.0, colors(ui).accent),
                 );
-                if row.dnd_release_payload::<Dragged>().is_some() {
+                if row.dnd_release_payload::<DraggedItem>().is_some() {
                     self.edit("Reorder", list.address, |edit| {
                         edit.move_item(list.address, dragged.index, index)
                     });
@@ -302,7 +317,14 @@ impl Form<'_> {
         });
     }
 
-    fn item(&mut self, ui: &mut Ui, list: Slot<'_>, item: Slot<'_>, index: usize, can_go: bool) {
+    fn item(
+        &mut self,
+        ui: &mut Ui,
+        list: FormValue<'_>,
+        item: FormValue<'_>,
+        index: usize,
+        can_go: bool,
+    ) {
         let grip = egui::Button::new(RichText::new(Icon::GripVertical.unicode()).weak())
             .frame(false)
             .min_size(vec2(14.0, ui.spacing().interact_size.y))
@@ -322,7 +344,7 @@ impl Form<'_> {
                 colors(ui).faint,
             );
         }
-        grip.dnd_set_drag_payload(Dragged {
+        grip.dnd_set_drag_payload(DraggedItem {
             list: list.address.clone(),
             index,
         });

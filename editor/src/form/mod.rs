@@ -5,7 +5,8 @@ mod labels;
 mod pickers;
 mod scalars;
 
-pub(crate) use pickers::{pick_among, pick_asset, pick_record};
+pub use pickers::pick_record;
+pub(crate) use pickers::{pick_among, pick_asset};
 
 use egui::{Align, Layout, RichText, Ui, vec2};
 use labels::Labels;
@@ -18,25 +19,21 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::icon_button;
 use serde_json::Value as Json;
 
-use crate::balance::Errand;
-use crate::desk::{Desk, Request};
-use crate::panels::finding_note;
-use crate::widgets::prose;
+use crate::context::{BalanceRequest, EditorContext, Request};
+use crate::widgets::{finding_note, prose};
 
 /// The fields that Playbench itself reads and that few records need. They are folded away at the end.
-pub(crate) const SELDOM_NEEDED: [&str; 2] = ["was", "allow"];
-
-pub(crate) const FIELD_MARGIN: egui::Margin = egui::Margin::symmetric(6, 4);
+pub(crate) const ADVANCED_FIELDS: [&str; 2] = ["was", "allow"];
 
 /// One value of the record, with all that is needed to show it.
 #[derive(Clone, Copy)]
-struct Slot<'a> {
+struct FormValue<'a> {
     address: &'a Address,
     shape: ShapeId,
     value: &'a Json,
 }
 
-impl Slot<'_> {
+impl FormValue<'_> {
     /// What the value is called where its label does not say: `footprint.width`.
     fn name(self) -> String {
         path_of(self.address)
@@ -50,8 +47,9 @@ pub(crate) fn path_of(address: &Address) -> String {
         .to_owned()
 }
 
-pub(crate) struct Form<'a> {
-    desk: &'a mut Desk,
+/// The form of a record, or of a part of one, made from its schema. It is built anew for each frame.
+pub struct RecordForm<'a> {
+    context: &'a mut EditorContext,
     project: &'a Project,
     record: Record<'a>,
     schema: &'a Schema,
@@ -60,31 +58,32 @@ pub(crate) struct Form<'a> {
     omitted: &'a [&'a str],
 }
 
-impl<'a> Form<'a> {
-    pub(crate) fn new(
-        desk: &'a mut Desk,
-        project: &'a Project,
-        record: Record<'a>,
-        reveal: Option<Address>,
-    ) -> Self {
+impl<'a> RecordForm<'a> {
+    /// `record` must be of `project`, which is what [`EditorContext::project`] gave in this frame.
+    pub fn new(context: &'a mut EditorContext, project: &'a Project, record: Record<'a>) -> Self {
         Self {
-            desk,
+            context,
             project,
             record,
             schema: &record.collection().schema,
-            reveal,
+            reveal: None,
             omitted: &[],
         }
     }
 
+    /// The same form, which scrolls to the value at `reveal`.
+    pub(crate) fn revealing(self, reveal: Option<Address>) -> Self {
+        Self { reveal, ..self }
+    }
+
     /// The same form with no fields of these names, at any depth. What is wrong with such a field as a
     /// whole is still said.
-    pub(crate) fn without(self, omitted: &'a [&'a str]) -> Self {
+    pub fn without(self, omitted: &'a [&'a str]) -> Self {
         Self { omitted, ..self }
     }
 
     /// Shows one value of the record, if it is there.
-    pub(crate) fn show_part(mut self, ui: &mut Ui, address: &Address) {
+    pub fn show_part(mut self, ui: &mut Ui, address: &Address) {
         if let Ok(Located {
             address,
             shape: Some(shape),
@@ -94,7 +93,7 @@ impl<'a> Form<'a> {
             ui.push_id(&address, |ui| {
                 self.value(
                     ui,
-                    Slot {
+                    FormValue {
                         address: &address,
                         shape,
                         value: &value,
@@ -104,7 +103,8 @@ impl<'a> Form<'a> {
         }
     }
 
-    pub(crate) fn show(mut self, ui: &mut Ui) {
+    /// Shows all fields of the record.
+    pub fn show(mut self, ui: &mut Ui) {
         let (address, value) = (self.record.address(), self.record.json());
         self.schema[self.schema.root()]
             .help
@@ -124,9 +124,9 @@ impl<'a> Form<'a> {
             .iter()
             .filter(|field| field.name != "id" && Some(field.name.as_str()) != grid);
         let (seldom, usual): (Vec<&Field>, Vec<&Field>) =
-            fields.partition(|field| SELDOM_NEEDED.contains(&field.name.as_str()));
+            fields.partition(|field| ADVANCED_FIELDS.contains(&field.name.as_str()));
         self.fields(ui, &address, &usual, &value);
-        let whole = Slot {
+        let whole = FormValue {
             address: &address,
             shape: self.schema.root(),
             value: &value,
@@ -153,7 +153,7 @@ impl<'a> Form<'a> {
             fields
                 .iter()
                 .filter(is_shown)
-                .map(|field| in_words(&field.name)),
+                .map(|field| humanize(&field.name)),
         );
         for field in fields {
             if self.omitted.contains(&field.name.as_str()) {
@@ -176,12 +176,12 @@ impl<'a> Form<'a> {
         let label = labels.row(
             ui,
             &address,
-            &in_words(&field.name),
+            &humanize(&field.name),
             &fields[&field.name],
             |ui| match fields.get(&field.name) {
                 Some(value) => self.value(
                     ui,
-                    Slot {
+                    FormValue {
                         address: &address,
                         shape: field.shape,
                         value,
@@ -190,7 +190,7 @@ impl<'a> Form<'a> {
                 None => {
                     self.absent(
                         ui,
-                        Slot {
+                        FormValue {
                             address: &address,
                             shape: field.shape,
                             value: &Json::Null,
@@ -224,9 +224,9 @@ impl<'a> Form<'a> {
                     self.edit("Reset", &address, |edit| edit.remove(&address));
                 }
                 if let Some(game) = game.filter(|_| ui.button("Sweep over a range…").clicked()) {
-                    self.desk.requests.push(Request::Balance(
+                    self.context.requests.push(Request::Balance(
                         game.to_owned(),
-                        Errand::Sweep(address.clone()),
+                        BalanceRequest::Sweep(address.clone()),
                     ));
                 }
             });
@@ -234,7 +234,7 @@ impl<'a> Form<'a> {
     }
 
     /// Shows a value with its findings, and brings it into view if that was asked for.
-    fn value(&mut self, ui: &mut Ui, slot: Slot<'_>) {
+    fn value(&mut self, ui: &mut Ui, slot: FormValue<'_>) {
         let shown = ui.vertical(|ui| {
             let has_parts = self.widget(ui, slot);
             self.notes(ui, slot.address, !has_parts);
@@ -250,14 +250,14 @@ impl<'a> Form<'a> {
     }
 
     /// Returns whether the value's parts were shown too, each with its own findings.
-    fn widget(&mut self, ui: &mut Ui, slot: Slot<'_>) -> bool {
+    fn widget(&mut self, ui: &mut Ui, slot: FormValue<'_>) -> bool {
         let shape = &self.schema[slot.shape];
         match (&shape.form, slot.value) {
             _ if !shape.choices.is_empty() => self.choice(ui, slot),
             (Kind::Optional(inner), _) => {
                 return self.optional(
                     ui,
-                    Slot {
+                    FormValue {
                         shape: *inner,
                         ..slot
                     },
@@ -295,7 +295,7 @@ impl<'a> Form<'a> {
     }
 
     /// `slot` has the shape of the value that may be there.
-    fn optional(&mut self, ui: &mut Ui, slot: Slot<'_>) -> bool {
+    fn optional(&mut self, ui: &mut Ui, slot: FormValue<'_>) -> bool {
         if slot.value.is_null()
             && self
                 .record
@@ -322,7 +322,7 @@ impl<'a> Form<'a> {
         ui.horizontal_top(row).inner
     }
 
-    fn absent(&mut self, ui: &mut Ui, slot: Slot<'_>, word: &str) {
+    fn absent(&mut self, ui: &mut Ui, slot: FormValue<'_>, word: &str) {
         ui.horizontal(|ui| {
             ui.colored_label(colors(ui).faint, word);
             if icon_button(ui, Icon::Plus, &format!("Set {}", slot.name())).clicked() {
@@ -334,7 +334,7 @@ impl<'a> Form<'a> {
     /// The findings at `address`, and with `is_deep` those in its parts.
     fn notes(&self, ui: &mut Ui, address: &Address, is_deep: bool) {
         let findings = self
-            .desk
+            .context
             .findings_in(address)
             .filter(|finding| is_deep || finding.address.as_ref() == Some(address));
         findings.for_each(|finding| finding_note(ui, finding));
@@ -344,8 +344,8 @@ impl<'a> Form<'a> {
         self.project.starter(self.schema, shape)
     }
 
-    fn set(&mut self, slot: Slot<'_>, value: &Json, gesture: Option<egui::Id>) {
-        self.desk
+    fn set(&mut self, slot: FormValue<'_>, value: &Json, gesture: Option<egui::Id>) {
+        self.context
             .edit(&format!("Set {}", slot.address.short()), gesture, |edit| {
                 edit.set(slot.address, value)
             });
@@ -357,13 +357,13 @@ impl<'a> Form<'a> {
         address: &Address,
         build: impl FnOnce(&mut Transaction) -> Result<(), EditError>,
     ) {
-        self.desk
+        self.context
             .edit(&format!("{verb} {}", address.short()), None, build);
     }
 }
 
 /// A name from a schema as a designer would write it: `two_stars` and `TwoStars` are "Two stars".
-pub(crate) fn in_words(name: &str) -> String {
+pub fn humanize(name: &str) -> String {
     let words = capitalised(heck::ToSnakeCase::to_snake_case(name).replace('_', " "));
     if words.is_empty() {
         name.to_owned()

@@ -3,7 +3,7 @@
 use egui::{
     Align, Button, Key, Layout, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui,
 };
-use playbench_core::tooling::{Role, Transaction, Variant};
+use playbench_core::tooling::{Record, Role, Transaction, Variant};
 use playbench_core::{Address, Project};
 use playbench_player::window::Icon;
 use playbench_player::window::art::Picture;
@@ -11,10 +11,9 @@ use playbench_player::window::widgets::icon_button;
 use serde_json::Value as Json;
 
 use super::scalars::TEXT_WIDTH;
-use super::{Form, Slot, in_words};
-use crate::desk::Request;
-use crate::widgets::combo_box;
-use crate::widgets::small_art;
+use super::{FormValue, RecordForm, humanize};
+use crate::context::Request;
+use crate::widgets::{combo_box, small_art};
 
 const ROW_HEIGHT: f32 = 26.0;
 const PICKER_WIDTH: f32 = 170.0;
@@ -129,8 +128,14 @@ pub(crate) fn pick_asset(project: &Project, button: &Response, role: &Role) -> O
     search(project, button, candidates)
 }
 
-impl Form<'_> {
-    pub(super) fn reference(&mut self, ui: &mut Ui, slot: Slot<'_>, collection: &str, id: &str) {
+impl RecordForm<'_> {
+    pub(super) fn reference(
+        &mut self,
+        ui: &mut Ui,
+        slot: FormValue<'_>,
+        collection: &str,
+        id: &str,
+    ) {
         ui.horizontal(|ui| {
             let target = self.project.record(&Address::new(collection, id));
             let button = with_art(
@@ -149,12 +154,12 @@ impl Form<'_> {
             if let Some(target) = target
                 && icon_button(ui, Icon::ArrowUpRight, &format!("Go to {id}")).clicked()
             {
-                self.desk.requests.push(Request::Show(target.address()));
+                self.context.requests.push(Request::Show(target.address()));
             }
         });
     }
 
-    pub(super) fn asset(&mut self, ui: &mut Ui, slot: Slot<'_>, role: &Role, path: &str) {
+    pub(super) fn asset(&mut self, ui: &mut Ui, slot: FormValue<'_>, role: &Role, path: &str) {
         let (project, schema, is_art) = (self.project, self.schema, *role == Role::Art);
         ui.horizontal(|ui| {
             let button = if is_art {
@@ -172,9 +177,9 @@ impl Form<'_> {
             if !is_art
                 && icon_button(ui, Icon::Volume2, &format!("Listen to {}", slot.name())).clicked()
             {
-                match self.desk.audition.play(project, path) {
-                    Ok(()) => self.desk.say(format!("Playing {path}")),
-                    Err(reason) => self.desk.complain(reason),
+                match self.context.audition.play(project, path) {
+                    Ok(()) => self.context.show_status(format!("Playing {path}")),
+                    Err(reason) => self.context.show_error(reason),
                 }
             }
             self.entry(ui, slot, path, TEXT_WIDTH - 54.0, |text| {
@@ -184,7 +189,7 @@ impl Form<'_> {
     }
 
     /// One of a fixed set of values.
-    pub(super) fn choice(&mut self, ui: &mut Ui, slot: Slot<'_>) {
+    pub(super) fn choice(&mut self, ui: &mut Ui, slot: FormValue<'_>) {
         let shown = |value: &Json| {
             value
                 .as_str()
@@ -200,7 +205,12 @@ impl Form<'_> {
     }
 
     /// A variant with its payload, which stands beside it if that is one value and has room. Returns whether a payload was shown.
-    pub(super) fn variant(&mut self, ui: &mut Ui, slot: Slot<'_>, variants: &[Variant]) -> bool {
+    pub(super) fn variant(
+        &mut self,
+        ui: &mut Ui,
+        slot: FormValue<'_>,
+        variants: &[Variant],
+    ) -> bool {
         let payload = self
             .schema
             .variant_of(slot.shape, slot.value)
@@ -217,7 +227,7 @@ impl Form<'_> {
             .inner
     }
 
-    fn variant_parts(&mut self, ui: &mut Ui, slot: Slot<'_>, variants: &[Variant]) -> bool {
+    fn variant_parts(&mut self, ui: &mut Ui, slot: FormValue<'_>, variants: &[Variant]) -> bool {
         let current = self.schema.variant_of(slot.shape, slot.value);
         let shown = current.map_or_else(
             || {
@@ -228,11 +238,11 @@ impl Form<'_> {
                     .take(24)
                     .collect()
             },
-            |(variant, _)| in_words(&variant.name),
+            |(variant, _)| humanize(&variant.name),
         );
         let choices = variants
             .iter()
-            .map(|variant| (in_words(&variant.name), variant.help.as_deref(), variant));
+            .map(|variant| (humanize(&variant.name), variant.help.as_deref(), variant));
         if let Some(variant) = drop_down(ui, slot, &shown, choices).filter(|chosen| {
             current.is_none_or(|(own, payload)| own.name != chosen.name || payload.is_none())
         }) {
@@ -268,7 +278,7 @@ impl Form<'_> {
         ui.push_id(name, |ui| {
             self.value(
                 ui,
-                Slot {
+                FormValue {
                     address: &slot.address.field(name),
                     shape: *shape,
                     value,
@@ -282,7 +292,7 @@ impl Form<'_> {
 /// Each choice is its name, its help and what is returned if it is picked.
 fn drop_down<'a, T>(
     ui: &mut Ui,
-    slot: Slot<'_>,
+    slot: FormValue<'_>,
     shown: &str,
     choices: impl Iterator<Item = (String, Option<&'a str>, T)>,
 ) -> Option<T> {
@@ -305,12 +315,8 @@ fn drop_down<'a, T>(
 }
 
 /// The id that is picked from the list that `button` opens.
-pub(crate) fn pick_record(
-    project: &Project,
-    button: &Response,
-    collection: &str,
-) -> Option<String> {
-    let candidate = |record: playbench_core::tooling::Record<'_>| Candidate {
+pub fn pick_record(project: &Project, button: &Response, collection: &str) -> Option<String> {
+    let candidate = |record: Record<'_>| Candidate {
         value: record.id().to_owned(),
         name: record.id().to_owned(),
         art: record.art(),

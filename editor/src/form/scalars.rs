@@ -8,7 +8,9 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::icon_button;
 use serde_json::{Number, Value as Json};
 
-use super::{FIELD_MARGIN, Form, Slot};
+use super::{FormValue, RecordForm};
+
+use crate::widgets::FIELD_MARGIN;
 
 const NUMBER_WIDTH: f32 = 84.0;
 pub(super) const TEXT_WIDTH: f32 = 320.0;
@@ -20,29 +22,29 @@ fn fitted(ui: &Ui, width: f32) -> f32 {
 
 /// What is in a field that is being typed in, which may not be a value yet.
 #[derive(Clone, Default)]
-struct Draft {
+struct TypedText {
     text: String,
     /// The value that the field last read or wrote. If the value is another, someone else has changed it.
     value: Json,
 }
 
-impl Form<'_> {
+impl RecordForm<'_> {
     /// A field that writes each time its text is a value. While it is not, it says why, and the value
     /// is what it was before the typing began.
     /// Returns whether it has the keyboard.
     pub(super) fn entry(
         &mut self,
         ui: &mut Ui,
-        slot: Slot<'_>,
+        slot: FormValue<'_>,
         shown: &str,
         width: f32,
         parse: impl Fn(&str) -> Result<Json, String>,
     ) -> bool {
         let id = ui.scope_id().with("entry");
         let draft = ui
-            .data(|data| data.get_temp::<Draft>(id))
+            .data(|data| data.get_temp::<TypedText>(id))
             .filter(|draft| draft.value == *slot.value && ui.memory(|memory| memory.has_focus(id)));
-        let mut draft = draft.unwrap_or_else(|| Draft {
+        let mut draft = draft.unwrap_or_else(|| TypedText {
             text: shown.to_owned(),
             value: slot.value.clone(),
         });
@@ -54,7 +56,7 @@ impl Form<'_> {
                     .margin(FIELD_MARGIN),
             )
             .accessible_name(slot.name());
-        self.desk.typing_in(&field);
+        self.context.typing_in(&field);
         match parse(draft.text.trim()) {
             Ok(value) if field.changed() => {
                 self.set(slot, &value, Some(id));
@@ -63,10 +65,10 @@ impl Form<'_> {
             Err(reason) if field.has_focus() && draft.text != shown => {
                 // What was typed so far may have been a value, but not the one that is meant.
                 if field.changed() {
-                    self.desk.cancel_typing(id);
-                    self.desk
-                        .complain(format!("{} is not changed: {reason}", slot.address.short()));
-                    let project = self.desk.project();
+                    self.context.cancel_typing(id);
+                    self.context
+                        .show_error(format!("{} is not changed: {reason}", slot.address.short()));
+                    let project = self.context.project();
                     draft.value = project
                         .record(slot.address)
                         .and_then(|record| record.locate(slot.address.steps()).ok()?.value)
@@ -82,7 +84,7 @@ impl Form<'_> {
     }
 
     /// A field for a number, with buttons and arrow keys that make it `stepped` up or down.
-    fn number(&mut self, ui: &mut Ui, slot: Slot<'_>, stepped: impl Fn(i8) -> Json) {
+    fn number(&mut self, ui: &mut Ui, slot: FormValue<'_>, stepped: impl Fn(i8) -> Json) {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let schema = self.schema;
@@ -105,7 +107,7 @@ impl Form<'_> {
     pub(super) fn integer(
         &mut self,
         ui: &mut Ui,
-        slot: Slot<'_>,
+        slot: FormValue<'_>,
         Bounds { low, high, step }: Bounds<i128>,
     ) {
         let now = slot
@@ -122,7 +124,7 @@ impl Form<'_> {
     pub(super) fn float(
         &mut self,
         ui: &mut Ui,
-        slot: Slot<'_>,
+        slot: FormValue<'_>,
         Bounds { low, high, step }: Bounds<f64>,
     ) {
         let now = slot.value.as_f64().unwrap_or(0.0);
@@ -136,7 +138,7 @@ impl Form<'_> {
         });
     }
 
-    pub(super) fn switch(&mut self, ui: &mut Ui, slot: Slot<'_>, mut is_on: bool) {
+    pub(super) fn switch(&mut self, ui: &mut Ui, slot: FormValue<'_>, mut is_on: bool) {
         if ui
             .add(egui::Checkbox::without_text(&mut is_on))
             .accessible_name(slot.name())
@@ -146,7 +148,7 @@ impl Form<'_> {
         }
     }
 
-    pub(super) fn text(&mut self, ui: &mut Ui, slot: Slot<'_>, text: &str) {
+    pub(super) fn text(&mut self, ui: &mut Ui, slot: FormValue<'_>, text: &str) {
         let mut text = text.to_owned();
         let new_line = egui::KeyboardShortcut::new(Modifiers::SHIFT, Key::Enter);
         let field = TextEdit::multiline(&mut text)
@@ -155,13 +157,13 @@ impl Form<'_> {
             .desired_width(fitted(ui, TEXT_WIDTH))
             .margin(FIELD_MARGIN);
         let field = ui.add(field).accessible_name(slot.name());
-        self.desk.typing_in(&field);
+        self.context.typing_in(&field);
         if field.changed() {
             self.set(slot, &text.into(), Some(field.id));
         }
     }
 
-    pub(super) fn color(&mut self, ui: &mut Ui, slot: Slot<'_>, text: &str) {
+    pub(super) fn color(&mut self, ui: &mut Ui, slot: FormValue<'_>, text: &str) {
         ui.horizontal(|ui| {
             let mut channels = parse_color(text).unwrap_or([0, 0, 0, u8::MAX]);
             let button = ui
@@ -179,7 +181,7 @@ impl Form<'_> {
     }
 
     /// A value that has no widget of its own, or does not fit its type, is edited as its text.
-    pub(super) fn as_ron(&mut self, ui: &mut Ui, slot: Slot<'_>) {
+    pub(super) fn as_ron(&mut self, ui: &mut Ui, slot: FormValue<'_>) {
         let schema = self.schema;
         let source = self
             .record

@@ -10,38 +10,36 @@ use playbench_schemas::fruit::{Fruit, HIGHEST_LEVEL, HIGHEST_SCORE, RADII, Setti
 use serde_json::json;
 
 use super::drawing::{Drawing, pack, rounded};
-use crate::derived::Derived;
-use crate::desk::{Desk, Request};
-use crate::dock::Tab;
-use crate::panels::{finding_note, not_loaded};
+use crate::widgets::finding_note;
+use crate::{Cache, EditorContext, show_load_errors};
 
 /// It is as high with no finding as with many, so that the drawing keeps its place.
 const NOTES_HEIGHT: f32 = 44.0;
 
 #[derive(Default)]
 pub(super) struct ChainPage {
-    content: Derived<Result<Content, Vec<Finding>>>,
+    content: Cache<Result<Content, Vec<Finding>>>,
     drawing: Drawing,
 }
 
 impl ChainPage {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let project = desk.project();
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) {
+        let project = context.project();
         let content = match self.content.get(&project, || FruitMerge::load(&project)) {
             Ok(content) => content,
-            Err(findings) => return not_loaded(ui, desk, findings),
+            Err(findings) => return show_load_errors(ui, context, findings),
         };
         Panel::top("chain tools").show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| tools(ui, desk, content))
+            ui.horizontal_wrapped(|ui| tools(ui, context, content))
         });
         Panel::bottom("chain notes")
             .exact_size(NOTES_HEIGHT)
-            .show(ui, |ui| notes(ui, desk));
-        self.drawing.show(ui, desk, content);
+            .show(ui, |ui| notes(ui, context));
+        self.drawing.show(ui, context, content);
     }
 }
 
-fn tools(ui: &mut Ui, desk: &mut Desk, content: &Content) {
+fn tools(ui: &mut Ui, context: &mut EditorContext, content: &Content) {
     let can_grow = content
         .chain
         .iter()
@@ -55,7 +53,7 @@ fn tools(ui: &mut Ui, desk: &mut Desk, content: &Content) {
         .on_hover_text("A new top level, which continues the sizes and the scores")
         .clicked()
     {
-        add_fruit(desk, content);
+        add_fruit(context, content);
     }
     let play = labelled_button(ui, Icon::Play, "Play this box");
     if play
@@ -68,20 +66,20 @@ fn tools(ui: &mut Ui, desk: &mut Desk, content: &Content) {
         let under_line = content.chain.iter().zip(pack(content));
         let under_line =
             under_line.filter(|(fruit, at)| at.y + content.radius(fruit) < content.line_height());
-        desk.requests.push(Request::Play(Trial {
+        context.play(Trial {
             address: Settings::address(&content.settings.id),
             is_fresh: true,
             commands: under_line.map(put).collect(),
-        }));
+        });
     }
 }
 
-fn notes(ui: &mut Ui, desk: &Desk) {
+fn notes(ui: &mut Ui, context: &EditorContext) {
     let is_ours = |address: &Address| {
         [Fruit::COLLECTION, Settings::COLLECTION].contains(&address.collection())
     };
-    let mut findings = desk
-        .findings
+    let mut findings = context
+        .findings()
         .iter()
         .filter(|finding| finding.address.as_ref().is_some_and(is_ours))
         .peekable();
@@ -105,15 +103,15 @@ fn free_id(project: &Project, level: u8) -> Option<String> {
 }
 
 /// Adds a level over the top one, as far from it as that is from the one below, and opens it.
-fn add_fruit(desk: &mut Desk, content: &Content) {
+fn add_fruit(context: &mut EditorContext, content: &Content) {
     let (below, top) = match &content.chain[..] {
         [.., below, top] => (Some(below), top),
         [top] => (None, top),
         [] => return,
     };
     let level = top.level + 1;
-    let Some(id) = free_id(&desk.project(), level) else {
-        return desk.complain("There is no free id for a new fruit".to_owned());
+    let Some(id) = free_id(&context.project(), level) else {
+        return context.show_error("There is no free id for a new fruit".to_owned());
     };
     let growth = below
         .map(|below| top.radius - below.radius)
@@ -129,12 +127,13 @@ fn add_fruit(desk: &mut Desk, content: &Content) {
         ("radius", json!(radius)),
         ("score", json!(score.min(HIGHEST_SCORE))),
     ];
-    let is_added = desk.edit(&format!("New {id}"), None, |edit| {
+    let is_added = context.edit(&format!("New {id}"), None, |edit| {
         edit.create(&address)?;
         values
             .iter()
             .try_for_each(|(field, value)| edit.set(&address.clone().field(*field), value))
     });
-    desk.requests
-        .extend(is_added.then(|| Request::Keep(Tab::Record(address))));
+    if is_added {
+        context.pin_record(address);
+    }
 }

@@ -13,7 +13,7 @@ use playbench_player::fruit::box_view::{BoxView, Disc};
 use playbench_player::window::theme::colors;
 use playbench_schemas::fruit::{BOX_SIDES, Fruit, RADII, Settings};
 
-use crate::desk::{Desk, Request};
+use crate::EditorContext;
 use crate::widgets::paint_knob;
 
 /// How many places across the box are tried for each fruit.
@@ -96,7 +96,7 @@ impl Arrangement {
 }
 
 impl Drawing {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, content: &Content) {
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext, content: &Content) {
         let room = ui.available_rect_before_wrap();
         let arrangement = self
             .held
@@ -116,7 +116,7 @@ impl Drawing {
                 view.screen_from_box(*middle),
                 fruit.radius as f32 * view.scale,
             );
-            knobs.push(show_fruit(ui, desk, fruit, disc));
+            knobs.push(show_fruit(ui, context, fruit, disc));
         }
         knobs.extend(box_knobs(ui, &view, content));
         let mut is_held = false;
@@ -126,18 +126,18 @@ impl Drawing {
                 let (_, start) = self
                     .held
                     .get_or_insert_with(|| (arrangement.clone(), knob.length));
-                knob.drag(ui, desk, &response, *start);
+                knob.drag(ui, context, &response, *start);
                 is_held = true;
             }
         }
         if self.held.take_if(|_| !is_held).is_some() {
-            desk.workspace.end_gesture();
+            context.end_gesture();
             ui.request_repaint();
         }
     }
 }
 
-fn show_fruit(ui: &Ui, desk: &mut Desk, fruit: &Fruit, disc: Disc) -> Knob {
+fn show_fruit(ui: &Ui, context: &mut EditorContext, fruit: &Fruit, disc: Disc) -> Knob {
     let (
         Fruit {
             id,
@@ -148,8 +148,8 @@ fn show_fruit(ui: &Ui, desk: &mut Desk, fruit: &Fruit, disc: Disc) -> Knob {
         },
         address,
     ) = (fruit, Fruit::address(&fruit.id));
-    disc.paint(ui, &desk.project(), fruit, 1.0);
-    if desk.findings_in(&address).next().is_some() {
+    disc.paint(ui, &context.project(), fruit, 1.0);
+    if context.findings_in(&address).next().is_some() {
         ui.painter()
             .circle_stroke(disc.center, disc.radius, (2.5, colors(ui).error));
     }
@@ -174,7 +174,7 @@ fn show_fruit(ui: &Ui, desk: &mut Desk, fruit: &Fruit, disc: Disc) -> Knob {
         "{id}: level {level}, radius {radius}. Merging two scores {score}"
     ));
     if response.on_hover_cursor(CursorIcon::PointingHand).clicked() {
-        desk.requests.push(Request::Show(address.clone()));
+        context.open_record(address.clone());
     }
     let outward = vec2(1.0, -1.0).normalized() * disc.radius;
     Knob {
@@ -253,7 +253,7 @@ impl Knob {
     }
 
     /// Sets the length to `start` and as much more as the pointer has gone along the knob's way.
-    fn drag(&self, ui: &Ui, desk: &mut Desk, response: &Response, start: f64) {
+    fn drag(&self, ui: &Ui, context: &mut EditorContext, response: &Response, start: f64) {
         let origin = ui.input(|input| input.pointer.press_origin());
         let moved = response
             .interact_pointer_pos()
@@ -265,7 +265,7 @@ impl Knob {
         );
         // Taking hold of a knob must not round what it stands for.
         if length != self.length && (moved != Vec2::ZERO || self.length != start) {
-            desk.edit(&self.name, Some(response.id), |edit| {
+            context.edit(&self.name, Some(response.id), |edit| {
                 edit.set(&self.address, &length.into())
             });
         }

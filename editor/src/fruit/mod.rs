@@ -5,28 +5,29 @@ mod drawing;
 
 use egui::Ui;
 use playbench_player::window::Icon;
+use playbench_schemas::fruit::NAME;
 
-use crate::desk::Desk;
-use crate::specialist::{Page, Specialist};
+use crate::{EditorContext, EditorPlugin, PluginPage};
 
+/// What Fruit Merge adds to the editor.
 #[derive(Default)]
-pub(crate) struct FruitViews {
+pub struct FruitEditor {
     chain: chain::ChainPage,
 }
 
-impl Specialist for FruitViews {
+impl EditorPlugin for FruitEditor {
     fn game(&self) -> &'static str {
-        playbench_schemas::fruit::NAME
+        NAME
     }
 
-    fn pages(&self) -> &'static [Page] {
-        &[Page {
+    fn pages(&self) -> &'static [PluginPage] {
+        &[PluginPage {
             name: "Fruit chain",
             icon: Icon::Cherry,
         }]
     }
 
-    fn show_page(&mut self, _: &str, ui: &mut Ui, desk: &mut Desk) {
-        self.chain.show(ui, desk);
+    fn show_page(&mut self, _: &str, ui: &mut Ui, context: &mut EditorContext) {
+        self.chain.show(ui, context);
     }
 }

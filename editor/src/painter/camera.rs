@@ -3,7 +3,7 @@
 use egui::{Key, PointerButton, Rect, Response, Ui, Vec2};
 use playbench_core::tooling::Grid;
 
-use super::tiles::Placement;
+use super::tiles::GridPlacement;
 
 /// A cell is at most this large when the grid is fitted into view.
 const LARGEST_FITTED_CELL: f32 = 56.0;
@@ -36,7 +36,7 @@ impl Camera {
         };
     }
 
-    pub(super) fn placement(self, view: Rect, grid: &Grid) -> Placement {
+    pub(super) fn placement(self, view: Rect, grid: &Grid) -> GridPlacement {
         let size = Vec2::from(grid.size().map(|cells| cells as f32));
         let side = ((view.size() - Vec2::splat(24.0)) / size)
             .min_elem()
@@ -47,7 +47,7 @@ impl Camera {
         } else {
             side
         };
-        Placement {
+        GridPlacement {
             origin: (view.center() + self.pan - size * side / 2.0).round(),
             side,
         }

@@ -9,33 +9,38 @@ use playbench_player::window::widgets::severity_look;
 
 use super::camera::SMALLEST_RULED_CELL;
 use super::shapes::Area;
-use super::tiles::{Placement, Tiles};
-use super::{Painter, Subject};
-use crate::specialist::Overlay;
+use super::tiles::{GridPlacement, TileSet};
+use super::{PaintTarget, Painter};
+use crate::context::Overlay;
 
 impl Painter {
     pub(super) fn paint(
         &self,
         ui: &Ui,
-        subject: &Subject<'_>,
+        target: &PaintTarget<'_>,
         overlay: &Overlay,
-        placement: Placement,
+        placement: GridPlacement,
         bounds: Rect,
     ) {
         let (painter, colors, view) = (ui.painter(), colors(ui), ui.clip_rect());
         let preview = self.stroke.as_ref().map(|stroke| {
             stroke.applied(
-                subject.grid,
-                subject.palette,
+                target.grid,
+                target.palette,
                 ui.input(|input| input.modifiers.shift),
             )
         });
         let grid = preview
             .as_ref()
             .or(overlay.shown.as_ref())
-            .unwrap_or(subject.grid);
+            .unwrap_or(target.grid);
         painter.rect_filled(view, 0, colors.deep);
-        let tiles = Tiles::new(ui, &subject.desk.project(), subject.palette, placement.side);
+        let tiles = TileSet::new(
+            ui,
+            &target.context.project(),
+            target.palette,
+            placement.side,
+        );
         let visible = Area::between(
             placement.cell_from_screen(view.min, grid),
             placement.cell_from_screen(view.max, grid),
@@ -43,7 +48,7 @@ impl Painter {
         let shaded = HashSet::<&Cell>::from_iter(&overlay.shaded);
         for cell in visible.cells() {
             let code = grid.get(cell);
-            let is_shaded = shaded.contains(&cell) && code == subject.grid.get(cell);
+            let is_shaded = shaded.contains(&cell) && code == target.grid.get(cell);
             tiles.paint(
                 ui,
                 code.unwrap_or_default(),
@@ -77,13 +82,13 @@ impl Painter {
             )
         };
         painter.rect_stroke(bounds, 0, (1.0, colors.line), StrokeKind::Outside);
-        let address = subject.record.address();
-        for finding in subject.desk.findings_in(&address) {
+        let address = target.record.address();
+        for finding in target.context.findings_in(&address) {
             let cell = finding
                 .address
                 .as_ref()
                 .filter(|address| address.steps().len() > 1)
-                .and_then(|address| subject.record.cell_at(address.steps()));
+                .and_then(|address| target.record.cell_at(address.steps()));
             cell.map(|cell| {
                 outline(
                     Area::between(cell, cell),

@@ -5,8 +5,8 @@ use playbench_core::tooling::{Grid, Palette};
 
 use super::shapes::{self, Area};
 use super::stroke::Tool;
-use super::{Painter, Subject};
-use crate::specialist::GridSpecialist;
+use super::{PaintTarget, Painter};
+use crate::context::GridPlugin;
 
 impl Painter {
     /// Copy, cut, paste, delete and select all. Tiles are copied as their game writes them, or else as
@@ -14,17 +14,17 @@ impl Painter {
     pub(super) fn editing_keys(
         &mut self,
         ui: &Ui,
-        subject: &mut Subject<'_>,
-        specialist: Option<&dyn GridSpecialist>,
+        target: &mut PaintTarget<'_>,
+        plugin: Option<&dyn GridPlugin>,
     ) {
-        let (whole, palette) = (Area::at([0, 0], subject.grid.size()), subject.palette);
+        let (whole, palette) = (Area::at([0, 0], target.grid.size()), target.palette);
         for event in ui.input(|input| input.events.clone()) {
-            let mut grid = subject.grid.clone();
+            let mut grid = target.grid.clone();
             if matches!(event, Event::Copy | Event::Cut) {
                 let block = shapes::copy(&grid, self.selection.unwrap_or(whole), palette);
-                ui.copy_text(specialist.map_or_else(
+                ui.copy_text(plugin.map_or_else(
                     || shapes::to_text(&block),
-                    |specialist| specialist.text_of(&block),
+                    |plugin| plugin.block_to_text(&block),
                 ));
             }
             match (event, self.selection) {
@@ -38,7 +38,7 @@ impl Painter {
                     Some(area),
                 ) => {
                     shapes::erase(&mut grid, area, palette);
-                    subject.commit("Erase in", &grid);
+                    target.commit("Erase in", &grid);
                 }
                 (
                     Event::Key {
@@ -49,7 +49,7 @@ impl Painter {
                     },
                     _,
                 ) if modifiers.command => (self.tool, self.selection) = (Tool::Select, Some(whole)),
-                (Event::Paste(text), selection) => match read_block(&text, palette, specialist) {
+                (Event::Paste(text), selection) => match read_block(&text, palette, plugin) {
                     Ok(block) => {
                         let at = self
                             .hovered
@@ -67,11 +67,11 @@ impl Painter {
                         shapes::paste(&mut grid, &block, at, palette);
                         (self.tool, self.selection) =
                             (Tool::Select, Some(Area::at(at, block.size())));
-                        subject.commit("Paste into", &grid);
+                        target.commit("Paste into", &grid);
                     }
-                    Err(reason) => subject
-                        .desk
-                        .complain(format!("The clipboard holds no tiles: {reason}")),
+                    Err(reason) => target
+                        .context
+                        .show_error(format!("The clipboard holds no tiles: {reason}")),
                 },
                 _ => {}
             }
@@ -83,11 +83,10 @@ impl Painter {
 fn read_block(
     text: &str,
     palette: &Palette,
-    specialist: Option<&dyn GridSpecialist>,
+    plugin: Option<&dyn GridPlugin>,
 ) -> Result<Grid, String> {
     let is_the_games = text.contains('#') || !text.contains(|c: char| c.is_ascii_digit());
-    specialist.filter(|_| is_the_games).map_or_else(
-        || palette.read(text),
-        |specialist| specialist.block_of(text),
-    )
+    plugin
+        .filter(|_| is_the_games)
+        .map_or_else(|| palette.read(text), |plugin| plugin.block_from_text(text))
 }

@@ -14,26 +14,26 @@ use egui::{
 };
 use playbench_core::tooling::{Cell, Grid, Palette, Record};
 
-use crate::desk::Desk;
-use crate::panels::finding_note;
-use crate::specialist::{GridSpecialist, Overlay};
+use crate::context::{EditorContext, GridPlugin, Overlay};
+use crate::widgets::finding_note;
 use shapes::Area;
 use stroke::{Stroke, Tool};
-use tiles::Placement;
-pub(crate) use tiles::{color_of, thumbnail};
+use tiles::GridPlacement;
+pub(crate) use tiles::color_of;
+pub use tiles::thumbnail;
 
 /// The record that is being painted.
-struct Subject<'a> {
-    desk: &'a mut Desk,
+struct PaintTarget<'a> {
+    context: &'a mut EditorContext,
     record: Record<'a>,
     grid: &'a Grid,
     palette: &'a Palette,
 }
 
-impl Subject<'_> {
+impl PaintTarget<'_> {
     fn commit(&mut self, verb: &str, grid: &Grid) {
         if grid != self.grid {
-            self.desk
+            self.context
                 .edit(&format!("{verb} {}", self.record.id()), None, |edit| {
                     edit.set_grid(&self.record.address(), grid)
                 });
@@ -41,6 +41,7 @@ impl Subject<'_> {
     }
 }
 
+/// The tile painter of one record: its tool, its camera and its selection.
 #[derive(Default)]
 pub(crate) struct Painter {
     tool: Tool,
@@ -77,8 +78,8 @@ impl Painter {
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
-        mut specialist: Option<&mut dyn GridSpecialist>,
+        context: &mut EditorContext,
+        mut plugin: Option<&mut dyn GridPlugin>,
         record: Record<'_>,
     ) {
         let Some((grid, definition)) = record
@@ -86,7 +87,7 @@ impl Painter {
             .filter(|grid| grid.width() > 0)
             .zip(record.collection().grid.as_ref())
         else {
-            let findings = desk
+            let findings = context
                 .findings
                 .iter()
                 .filter(|finding| record.files().any(|file| *file == finding.file));
@@ -94,8 +95,8 @@ impl Painter {
                 findings.for_each(|finding| finding_note(ui, finding))
             }));
         };
-        let mut subject = Subject {
-            desk,
+        let mut target = PaintTarget {
+            context,
             record,
             grid,
             palette: &definition.palette,
@@ -104,19 +105,19 @@ impl Painter {
         Frame::new()
             .inner_margin(Margin::symmetric(8, 0))
             .show(ui, |ui| {
-                ui.horizontal_wrapped(|ui| self.toolbar(ui, &mut subject));
-                ui.horizontal_wrapped(|ui| self.palette(ui, &subject));
+                ui.horizontal_wrapped(|ui| self.toolbar(ui, &mut target));
+                ui.horizontal_wrapped(|ui| self.palette(ui, &target));
             });
-        let overlay = specialist.as_mut().map(|specialist| {
+        let overlay = plugin.as_mut().map(|plugin| {
             Panel::bottom("game bar")
-                .show(ui, |ui| specialist.painter_bar(ui, subject.desk, record))
+                .show(ui, |ui| plugin.painter_bar(ui, target.context, record))
                 .inner
         });
         let overlay = overlay.unwrap_or_default();
         Panel::bottom("painter status")
             .show_separator_line(false)
             .show(ui, |ui| {
-                ui.horizontal(|ui| self.status(ui, &subject, &overlay))
+                ui.horizontal(|ui| self.status(ui, &target, &overlay))
             });
         let (view, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         ui.shrink_clip_rect(view);
@@ -126,26 +127,26 @@ impl Painter {
         let bounds = placement.screen_from_area(Area::at([0, 0], grid.size()));
         ui.interact(bounds, response.id.with("grid"), Sense::hover())
             .widget_info(|| WidgetInfo::labeled(Role::Image, true, "Tiles"));
-        self.point(ui, &response, &mut subject, placement, bounds);
+        self.point(ui, &response, &mut target, placement, bounds);
         // The painter has the keys while nothing else has, such as after a menu.
         if response.has_focus()
             || (ui
                 .memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none()))
         {
-            self.choosing_keys(ui, subject.palette);
-            self.editing_keys(ui, &mut subject, specialist.as_deref());
+            self.choosing_keys(ui, target.palette);
+            self.editing_keys(ui, &mut target, plugin.as_deref());
         }
-        self.paint(ui, &subject, &overlay, placement, bounds);
+        self.paint(ui, &target, &overlay, placement, bounds);
     }
 
-    fn status(&self, ui: &mut Ui, subject: &Subject<'_>, overlay: &Overlay) {
-        let [width, height] = subject.grid.size();
+    fn status(&self, ui: &mut Ui, target: &PaintTarget<'_>, overlay: &Overlay) {
+        let [width, height] = target.grid.size();
         ui.weak(format!("{width} × {height}"));
         ui.separator();
         let tile = |cell| {
-            subject
+            target
                 .palette
-                .tile(subject.grid.get(cell)?)
+                .tile(target.grid.get(cell)?)
                 .map(|tile| tile.name.as_str())
         };
         let hint = Tool::ALL
@@ -155,7 +156,7 @@ impl Painter {
         let under_pointer = self.hovered.and_then(|cell| {
             let words = format!(
                 "{}: {}",
-                subject.record.cell_name(cell)?,
+                target.record.cell_name(cell)?,
                 tile(cell).unwrap_or("no tile code")
             );
             Some(if overlay.shaded.contains(&cell) {
@@ -177,8 +178,8 @@ impl Painter {
         &mut self,
         ui: &Ui,
         response: &Response,
-        subject: &mut Subject<'_>,
-        placement: Placement,
+        target: &mut PaintTarget<'_>,
+        placement: GridPlacement,
         bounds: Rect,
     ) {
         let (events, is_panning, is_filled) = ui.input(|input| {
@@ -192,7 +193,7 @@ impl Painter {
             || response.clicked()
             || response.secondary_clicked()
             || response.drag_stopped();
-        let cell_at = |position| placement.cell_from_screen(position, subject.grid);
+        let cell_at = |position| placement.cell_from_screen(position, target.grid);
         self.hovered = response
             .hover_pos()
             .filter(|&position| bounds.contains(position))
@@ -200,7 +201,7 @@ impl Painter {
         for event in events {
             match event {
                 Event::PointerMoved(position) => self.stroke.iter_mut().for_each(|stroke| {
-                    stroke.extend_to(placement.cell_from_screen(position, subject.grid))
+                    stroke.extend_to(placement.cell_from_screen(position, target.grid))
                 }),
                 Event::PointerButton {
                     pos,
@@ -210,10 +211,10 @@ impl Painter {
                 } if is_ours && !is_panning => {
                     response.request_focus();
                     let (cell, code) = (
-                        placement.cell_from_screen(pos, subject.grid),
-                        (button == PointerButton::Primary).then(|| self.code(subject.palette)),
+                        placement.cell_from_screen(pos, target.grid),
+                        (button == PointerButton::Primary).then(|| self.code(target.palette)),
                     );
-                    match subject.grid.get(cell).filter(|_| bounds.contains(pos)) {
+                    match target.grid.get(cell).filter(|_| bounds.contains(pos)) {
                         Some(picked) if self.tool == Tool::Pick || modifiers.alt => {
                             self.choose(picked)
                         }
@@ -226,10 +227,10 @@ impl Painter {
                 Event::PointerButton { pressed: false, .. }
                     if let Some(stroke) = self.stroke.take() =>
                 {
-                    self.selection = stroke.selection(subject.grid);
-                    subject.commit(
+                    self.selection = stroke.selection(target.grid);
+                    target.commit(
                         stroke.name(),
-                        &stroke.applied(subject.grid, subject.palette, is_filled),
+                        &stroke.applied(target.grid, target.palette, is_filled),
                     );
                 }
                 Event::Key {

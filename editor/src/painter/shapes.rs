@@ -140,19 +140,23 @@ pub(super) fn resized(
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Turn {
+pub(super) enum GridTransform {
     FlipAcross,
     FlipDown,
     Clockwise,
 }
 
-pub(super) fn turned(grid: &Grid, turn: Turn) -> Grid {
+pub(super) fn turned(grid: &Grid, turn: GridTransform) -> Grid {
     let [width, height] = grid.size();
     let code = |cell| grid.get(cell).unwrap_or_default();
     match turn {
-        Turn::FlipAcross => Grid::from_fn(width, height, |[x, y]| code([width - 1 - x, y])),
-        Turn::FlipDown => Grid::from_fn(width, height, |[x, y]| code([x, height - 1 - y])),
-        Turn::Clockwise => Grid::from_fn(height, width, |[x, y]| code([y, height - 1 - x])),
+        GridTransform::FlipAcross => {
+            Grid::from_fn(width, height, |[x, y]| code([width - 1 - x, y]))
+        }
+        GridTransform::FlipDown => Grid::from_fn(width, height, |[x, y]| code([x, height - 1 - y])),
+        GridTransform::Clockwise => {
+            Grid::from_fn(height, width, |[x, y]| code([y, height - 1 - x]))
+        }
     }
 }
 
@@ -210,14 +214,17 @@ mod tests {
     fn turns_and_flips() {
         let (grid, _) = sample();
         assert_eq!(
-            rows(&turned(&grid, Turn::Clockwise)),
+            rows(&turned(&grid, GridTransform::Clockwise)),
             [[1, 1], [1, 2], [2, 3]]
         );
         assert_eq!(
-            rows(&turned(&grid, Turn::FlipAcross)),
+            rows(&turned(&grid, GridTransform::FlipAcross)),
             [[3, 2, 1], [2, 1, 1]]
         );
-        assert_eq!(rows(&turned(&grid, Turn::FlipDown)), [[1, 1, 2], [1, 2, 3]]);
+        assert_eq!(
+            rows(&turned(&grid, GridTransform::FlipDown)),
+            [[1, 1, 2], [1, 2, 3]]
+        );
     }
 
     #[test]

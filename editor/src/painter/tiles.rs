@@ -15,12 +15,12 @@ const SMALLEST_PICTURE: f32 = 7.0;
 
 /// Where a grid lies on the screen.
 #[derive(Clone, Copy)]
-pub(super) struct Placement {
+pub(super) struct GridPlacement {
     pub(super) origin: Pos2,
     pub(super) side: f32,
 }
 
-impl Placement {
+impl GridPlacement {
     pub(super) fn screen_from_area(self, area: Area) -> Rect {
         let point = |[x, y]: Cell| vec2(x as f32, y as f32) * self.side;
         Rect::from_min_size(self.origin + point(area.first), point(area.size()))
@@ -56,9 +56,9 @@ pub(crate) fn color_of(tile: &Tile, palette: &Palette) -> Color32 {
 }
 
 /// A palette's tiles, ready to be drawn at one size.
-pub(super) struct Tiles(HashMap<i32, (Color32, Option<Picture>)>);
+pub(super) struct TileSet(HashMap<i32, (Color32, Option<Picture>)>);
 
-impl Tiles {
+impl TileSet {
     pub(super) fn new(ui: &Ui, project: &Project, palette: &Palette, side: f32) -> Self {
         let picture = |tile: &Tile| {
             tile.art
@@ -100,7 +100,7 @@ impl Tiles {
 }
 
 /// A record's grid in its colours, as large as fits in `rect`.
-pub(crate) fn thumbnail(ui: &Ui, record: Record<'_>, rect: Rect) {
+pub fn thumbnail(ui: &Ui, record: Record<'_>, rect: Rect) {
     /// A thumbnail samples at most this many cells a side.
     const SAMPLES: usize = 16;
     let Some((grid, palette)) = record
@@ -115,7 +115,7 @@ pub(crate) fn thumbnail(ui: &Ui, record: Record<'_>, rect: Rect) {
             .map(|cells| cells.div_ceil(stride).max(1) as f32),
     );
     let side = (rect.size() / size).min_elem();
-    let placement = Placement {
+    let placement = GridPlacement {
         origin: rect.center() - size * side / 2.0,
         side,
     };

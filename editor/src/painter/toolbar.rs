@@ -10,10 +10,10 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{icon_button, icon_toggle};
 
 use super::camera::Camera;
-use super::shapes::{self, Turn};
+use super::shapes::{self, GridTransform};
 use super::stroke::Tool;
-use super::tiles::Tiles;
-use super::{Painter, Subject};
+use super::tiles::TileSet;
+use super::{PaintTarget, Painter};
 
 const SWATCH: f32 = 34.0;
 
@@ -37,7 +37,7 @@ fn digits(palette: &Palette) -> impl Iterator<Item = (i32, Option<i32>)> {
 }
 
 impl Painter {
-    pub(super) fn toolbar(&mut self, ui: &mut Ui, subject: &mut Subject<'_>) {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui, target: &mut PaintTarget<'_>) {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (tool, icon, key, _) in Tool::ALL {
             if icon_toggle(
@@ -54,22 +54,30 @@ impl Painter {
         ui.separator();
         // These icons are named for their axes.
         let turns = [
-            (Turn::FlipAcross, Icon::FlipVertical2, "Flip left to right"),
-            (Turn::FlipDown, Icon::FlipHorizontal2, "Flip top to bottom"),
-            (Turn::Clockwise, Icon::RotateCw, "Turn clockwise"),
+            (
+                GridTransform::FlipAcross,
+                Icon::FlipVertical2,
+                "Flip left to right",
+            ),
+            (
+                GridTransform::FlipDown,
+                Icon::FlipHorizontal2,
+                "Flip top to bottom",
+            ),
+            (GridTransform::Clockwise, Icon::RotateCw, "Turn clockwise"),
         ];
         for (turn, icon, name) in turns {
             if icon_button(ui, icon, name).clicked() {
-                self.turn(subject, turn);
+                self.turn(target, turn);
             }
         }
         let resize = icon_button(ui, Icon::Scaling, "Resize");
         if resize.clicked() {
-            self.new_size = subject.grid.size();
+            self.new_size = target.grid.size();
         }
         Popup::from_toggle_button_response(&resize)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-            .show(|ui| self.resize_menu(ui, subject));
+            .show(|ui| self.resize_menu(ui, target));
         ui.separator();
         for (icon, name, factor) in [
             (Icon::ZoomOut, "Zoom out", 0.8),
@@ -85,8 +93,8 @@ impl Painter {
     }
 
     /// Turns the selection, or else the whole grid.
-    fn turn(&mut self, subject: &mut Subject<'_>, turn: Turn) {
-        let (mut grid, palette) = (subject.grid.clone(), subject.palette);
+    fn turn(&mut self, target: &mut PaintTarget<'_>, turn: GridTransform) {
+        let (mut grid, palette) = (target.grid.clone(), target.palette);
         match self.selection {
             Some(area) => {
                 let block = shapes::turned(&shapes::copy(&grid, area, palette), turn);
@@ -96,8 +104,8 @@ impl Painter {
             }
             None => grid = shapes::turned(&grid, turn),
         }
-        subject.commit(
-            if turn == Turn::Clockwise {
+        target.commit(
+            if turn == GridTransform::Clockwise {
                 "Turn"
             } else {
                 "Flip"
@@ -106,7 +114,7 @@ impl Painter {
         );
     }
 
-    fn resize_menu(&mut self, ui: &mut Ui, subject: &mut Subject<'_>) {
+    fn resize_menu(&mut self, ui: &mut Ui, target: &mut PaintTarget<'_>) {
         egui::Grid::new("size").show(ui, |ui| {
             for (side, name) in self.new_size.iter_mut().zip(["Columns", "Rows"]) {
                 let label = ui.label(name);
@@ -133,25 +141,25 @@ impl Painter {
             });
         }
         if ui.button("Apply size").clicked() {
-            subject.commit(
+            target.commit(
                 "Resize",
-                &shapes::resized(subject.grid, self.new_size, self.anchor, subject.palette),
+                &shapes::resized(target.grid, self.new_size, self.anchor, target.palette),
             );
             self.selection = None;
             ui.close();
         }
     }
 
-    pub(super) fn palette(&mut self, ui: &mut Ui, subject: &Subject<'_>) {
+    pub(super) fn palette(&mut self, ui: &mut Ui, target: &PaintTarget<'_>) {
         let (tiles, colors) = (
-            Tiles::new(ui, &subject.desk.project(), subject.palette, SWATCH),
+            TileSet::new(ui, &target.context.project(), target.palette, SWATCH),
             colors(ui),
         );
         ui.spacing_mut().item_spacing.x = 2.0;
-        for (tile, (code, digit)) in subject.palette.tiles.iter().zip(digits(subject.palette)) {
+        for (tile, (code, digit)) in target.palette.tiles.iter().zip(digits(target.palette)) {
             let (rect, response) =
                 ui.allocate_exact_size(vec2(SWATCH + 6.0, SWATCH + 6.0), Sense::CLICK);
-            let is_chosen = self.code(subject.palette) == code;
+            let is_chosen = self.code(target.palette) == code;
             response
                 .widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &tile.name));
             if is_chosen || response.hovered() {
@@ -190,9 +198,9 @@ impl Painter {
             }
         }
         ui.add_space(6.0);
-        subject
+        target
             .palette
-            .tile(self.code(subject.palette))
+            .tile(self.code(target.palette))
             .map(|tile| ui.label(&tile.name));
     }
 

@@ -6,18 +6,18 @@ use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{icon_button, severity_look};
 
-use super::listing::Count;
+use super::listing::FindingCount;
 use crate::widgets::paint_truncated;
 
 /// A row that is being drawn. What goes at its right end is drawn first, and takes from `rect`.
-pub(super) struct Line<'a> {
+pub(super) struct TreeLine<'a> {
     pub(super) ui: &'a mut Ui,
     pub(super) rect: Rect,
-    pub(super) count: Count,
+    pub(super) count: FindingCount,
     pub(super) is_current: bool,
 }
 
-impl Line<'_> {
+impl TreeLine<'_> {
     /// Makes the whole row a button. It does not take the keyboard, so Delete goes to the record.
     pub(super) fn button(&self, name: &str) -> Response {
         let response = self

@@ -3,20 +3,21 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use playbench_core::tooling::{Collection, Record};
-use playbench_core::{Address, Project, ProjectPath, Severity};
+use playbench_core::tooling::Record;
+use playbench_core::{Address, ProjectPath, Severity};
 use playbench_player::window::Icon;
 
-use crate::desk::Desk;
-use crate::dock::Tab;
-use crate::specialist::Specialists;
+use crate::cache::{Cache, CollectionVersion};
+use crate::context::{EditorContext, PluginViews};
+use crate::record_order::records_in_order;
+use crate::tab::Tab;
 
 /// The branch of files. No collection can have this name, since a name has no `/`.
 pub(super) const FILES: &str = "/";
 
 pub(super) const OWN: &str = "Your collections";
 
-pub(super) enum Row {
+pub(super) enum TreeRow {
     Heading(&'static str),
     /// A collection, or the files, with how many rows it holds.
     Branch(String, usize),
@@ -27,7 +28,7 @@ pub(super) enum Row {
     File(ProjectPath),
 }
 
-impl Row {
+impl TreeRow {
     fn lines(&self) -> usize {
         match self {
             Self::Records(addresses) => addresses.len(),
@@ -47,37 +48,26 @@ impl Row {
 }
 
 /// How many findings lie in something, and the worst of them.
-pub(super) type Count = Option<(usize, Severity)>;
+pub(super) type FindingCount = Option<(usize, Severity)>;
 
-fn add(count: Count, severity: Severity) -> Count {
+fn add(count: FindingCount, severity: Severity) -> FindingCount {
     Some(count.map_or((1, severity), |(count, worst)| {
         (count + 1, worst.min(severity))
     }))
 }
 
-/// A collection's records as they are listed: by their `order` if they have one, else as in their files.
-pub(crate) fn records_in_order<'a>(
-    project: &'a Project,
-    collection: &Collection,
-) -> Vec<Record<'a>> {
-    let mut records: Vec<_> = project.records(&collection.name).collect();
-    if collection.schema.field("order").is_some() {
-        let order = |record: &Record<'_>| record.field("order")?.as_i64();
-        records.sort_by_cached_key(|record| order(record).unwrap_or(i64::MAX));
-    }
-    records
-}
+/// The records of a collection that pass a filter.
+type ListedRecords = Cache<Arc<[Address]>, (CollectionVersion, String)>;
 
+/// The rows of the project tree.
 #[derive(Default)]
 pub(super) struct Listing {
-    rows: Vec<(Row, Count)>,
+    rows: Vec<(TreeRow, FindingCount)>,
     /// How many lines there are up to the end of each row.
     ends: Vec<usize>,
-    by_record: HashMap<Address, Count>,
+    by_record: HashMap<Address, FindingCount>,
     /// The records that pass the filter, by collection. Listing them again on every edit would take a large project too long.
-    listed: HashMap<String, Arc<[Address]>>,
-    /// The project and the filter that they were listed for.
-    listed_for: Option<(Project, String)>,
+    listed: HashMap<String, ListedRecords>,
 }
 
 impl Listing {
@@ -86,12 +76,14 @@ impl Listing {
     }
 
     /// The row that a line belongs to, which of its lines that is, and the findings there.
-    pub(super) fn line(&self, number: usize) -> (&Row, usize, Count) {
+    pub(super) fn line(&self, number: usize) -> (&TreeRow, usize, FindingCount) {
         let index = self.ends.partition_point(|end| *end <= number);
         let (row, count) = &self.rows[index];
         let within = number + row.lines() - self.ends[index];
         let count = match row {
-            Row::Records(addresses) => self.by_record.get(&addresses[within]).copied().flatten(),
+            TreeRow::Records(addresses) => {
+                self.by_record.get(&addresses[within]).copied().flatten()
+            }
             _ => *count,
         };
         (row, within, count)
@@ -103,34 +95,18 @@ impl Listing {
             .position(|leads| leads)
     }
 
-    fn still_listed(
-        &self,
-        project: &Project,
-        collection: &Collection,
-        filter: &str,
-    ) -> Option<Arc<[Address]>> {
-        let (old, old_filter) = self.listed_for.as_ref()?;
-        let is_as_it_was = old_filter == filter
-            && collection.schema.field("order").is_none()
-            && old.has_same_records(project, &collection.name);
-        self.listed
-            .get(&collection.name)
-            .filter(|_| is_as_it_was)
-            .cloned()
-    }
-
-    /// The listing of the desk as it is now. With a `filter`, it has the rows whose names contain that, and what they stand under.
+    /// The listing of the context as it is now. With a `filter`, it has the rows whose names contain that, and what they stand under.
     pub(super) fn renewed(
-        &self,
-        desk: &Desk,
-        specialists: &Specialists,
+        mut self,
+        context: &EditorContext,
+        plugin_views: &PluginViews,
         filter: &str,
         is_open: &dyn Fn(&str) -> bool,
     ) -> Self {
-        let (project, filter) = (desk.workspace.project(), filter.trim().to_lowercase());
+        let (project, filter) = (context.workspace.project(), filter.trim().to_lowercase());
         let is_wanted = |name: &str| filter.is_empty() || name.to_lowercase().contains(&filter);
         let (mut by_record, mut by_file) = (HashMap::new(), HashMap::new());
-        for finding in &desk.findings {
+        for finding in &context.findings {
             let of_record = finding
                 .address
                 .as_ref()
@@ -143,11 +119,14 @@ impl Listing {
             }
         }
         let count_where = |holds: &dyn Fn(&ProjectPath) -> bool| {
-            let own = desk.findings.iter().filter(|finding| holds(&finding.file));
+            let own = context
+                .findings
+                .iter()
+                .filter(|finding| holds(&finding.file));
             own.map(|finding| finding.severity).fold(None, add)
         };
         let page = |tab, icon, name: &str| {
-            is_wanted(name).then(|| (Row::Page(tab, icon, name.to_owned()), None))
+            is_wanted(name).then(|| (TreeRow::Page(tab, icon, name.to_owned()), None))
         };
 
         let (mut rows, mut listed) = (Vec::new(), HashMap::new());
@@ -158,9 +137,9 @@ impl Listing {
                 .find(|game| Some(game.name) == collection.game);
             let title = game.map_or(OWN, |game| game.title);
             if heading.replace(title) != Some(title) {
-                rows.push((Row::Heading(title), None));
+                rows.push((TreeRow::Heading(title), None));
                 rows.extend(
-                    specialists
+                    plugin_views
                         .pages_of(collection.game)
                         .iter()
                         .filter_map(|own| {
@@ -176,29 +155,37 @@ impl Listing {
                 }));
             }
             let (name, is_named) = (&collection.name, is_wanted(&collection.name));
-            let addresses = self
-                .still_listed(project, collection, &filter)
-                .unwrap_or_else(|| {
+            // Any edit may change an `order`, so a collection that has one is always listed again.
+            let is_ordered = collection.schema.field("order").is_some();
+            let mut cache = self
+                .listed
+                .remove(name)
+                .filter(|_| !is_ordered)
+                .unwrap_or_default();
+            let key = (CollectionVersion::of(project, name), filter.clone());
+            let addresses = cache
+                .get(key, || {
                     let records = records_in_order(project, collection).into_iter();
                     records
                         .filter(|record| is_named || is_wanted(record.id()))
                         .map(Record::address)
                         .collect()
-                });
-            listed.insert(name.clone(), addresses.clone());
+                })
+                .clone();
+            listed.insert(name.clone(), cache);
             let size = addresses.len();
             if is_named || size > 0 {
                 rows.push((
-                    Row::Branch(name.clone(), size),
+                    TreeRow::Branch(name.clone(), size),
                     count_where(&|path| collection.claims(path)),
                 ));
             }
             if is_open(name) && size > 0 {
-                rows.push((Row::Records(addresses), None));
+                rows.push((TreeRow::Records(addresses), None));
             }
         }
-        rows.extend((heading != Some(OWN)).then_some((Row::Heading(OWN), None)));
-        rows.push((Row::Heading("Text"), None));
+        rows.extend((heading != Some(OWN)).then_some((TreeRow::Heading(OWN), None)));
+        rows.push((TreeRow::Heading("Text"), None));
         rows.extend(page(Tab::Translations, Icon::Languages, "Translations"));
         let files = Vec::from_iter(
             project
@@ -208,13 +195,13 @@ impl Listing {
         );
         if !files.is_empty() {
             rows.push((
-                Row::Branch(FILES.to_owned(), files.len()),
+                TreeRow::Branch(FILES.to_owned(), files.len()),
                 count_where(&|_| true),
             ));
         }
         for path in files.into_iter().filter(|_| is_open(FILES)) {
             rows.push((
-                Row::File(path.clone()),
+                TreeRow::File(path.clone()),
                 by_file.get(path).copied().flatten(),
             ));
         }
@@ -230,13 +217,12 @@ impl Listing {
             rows,
             by_record,
             listed,
-            listed_for: Some((project.clone(), filter)),
         }
     }
 }
 
-fn drop_bare_headings(rows: &mut Vec<(Row, Count)>) {
-    let is_heading = |(row, _): &(Row, Count)| matches!(row, Row::Heading(_));
+fn drop_bare_headings(rows: &mut Vec<(TreeRow, FindingCount)>) {
+    let is_heading = |(row, _): &(TreeRow, FindingCount)| matches!(row, TreeRow::Heading(_));
     // Of headings in a row, the last is the one with something under it.
     rows.reverse();
     rows.dedup_by(|earlier, later| is_heading(earlier) && is_heading(later));

@@ -7,8 +7,7 @@ mod problems;
 mod status;
 mod tree;
 
-pub(crate) use listing::records_in_order;
 pub(crate) use play::PlayPanel;
-pub(crate) use problems::{finding_note, not_loaded, problems};
+pub(crate) use problems::problems;
 pub(crate) use status::status_line;
-pub(crate) use tree::Tree;
+pub(crate) use tree::ProjectTree;

@@ -6,8 +6,9 @@ use playbench_games::Recording;
 use playbench_player::Setup;
 use playbench_player::window::{Trial, View};
 
-use crate::desk::Desk;
-use crate::dialogs::KeepPlay;
+use crate::cache::ChangeTracker;
+use crate::context::{EditorContext, Plugins};
+use crate::dialogs::ReplayTestDialog;
 use crate::widgets::placeholder;
 
 fn setup(playback: Option<Recording>) -> Setup {
@@ -19,34 +20,42 @@ fn setup(playback: Option<Recording>) -> Setup {
     }
 }
 
-#[derive(Default)]
+/// The panel in which a game runs on the unsaved content.
 pub(crate) struct PlayPanel {
+    plugins: Plugins,
     /// The game that is running, by its name.
     running: Option<(&'static str, Box<dyn View>)>,
-    offered: Option<Project>,
+    offered: ChangeTracker,
 }
 
 impl PlayPanel {
-    /// Gives the game the project as it is now, starting the first game if none is running.
+    pub(crate) fn new(plugins: Plugins) -> Self {
+        Self {
+            plugins,
+            running: None,
+            offered: ChangeTracker::default(),
+        }
+    }
+
+    /// Gives the game the project as it is now, starting the first that has screens if none is running.
     pub(crate) fn follow(&mut self, project: &Project) {
-        if self
-            .offered
-            .replace(project.clone())
-            .is_some_and(|offered| offered.is_same(project))
-        {
+        if !self.offered.has_changed(project) {
             return;
         }
-        match &mut self.running {
-            Some((_, view)) => view.offer(project),
-            None => project
-                .games()
-                .take(1)
-                .for_each(|game| self.start(project, game.name)),
+        if let Some((_, view)) = &mut self.running {
+            view.offer(project);
+        } else if let Some(game) = project
+            .games()
+            .find(|game| self.plugins.player(game.name).is_some())
+        {
+            self.start(project, game.name);
         }
     }
 
     fn start(&mut self, project: &Project, name: &'static str) {
-        self.running = playbench_player::game(name)
+        self.running = self
+            .plugins
+            .player(name)
             .and_then(|game| (game.view)(project, setup(None)).ok())
             .map(|view| (name, view));
     }
@@ -96,7 +105,9 @@ impl PlayPanel {
         {
             return Err("the game is online".to_owned());
         }
-        let game = playbench_player::game(&recording.game)
+        let game = self
+            .plugins
+            .player(&recording.game)
             .ok_or_else(|| format!("there is no game `{}`", recording.game))?;
         self.running = Some((
             (game.definition)().name,
@@ -124,13 +135,21 @@ impl PlayPanel {
         view.has_ended().then(|| view.report())?
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+    pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) {
         match &mut self.running {
             Some((_, view)) => {
                 view.show(ui);
                 if let Some(recording) = view.take_kept() {
-                    desk.ask(KeepPlay::of(ui.ctx(), desk.project(), recording));
+                    context.open_dialog(ReplayTestDialog::of(
+                        ui.ctx(),
+                        self.plugins.clone(),
+                        context.project(),
+                        recording,
+                    ));
                 }
+            }
+            None if context.workspace.project().games().next().is_some() => {
+                placeholder(ui, "This game has no screens to play it on.")
             }
             None => placeholder(ui, "This project has none of Playbench's games."),
         }

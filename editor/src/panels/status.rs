@@ -6,13 +6,12 @@ use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::labelled_button;
 
-use crate::commands::Command;
-use crate::desk::Desk;
+use crate::context::{Command, EditorContext};
 
-pub(crate) fn status_line(ui: &mut Ui, desk: &Desk) -> Option<Command> {
+pub(crate) fn status_line(ui: &mut Ui, context: &EditorContext) -> Option<Command> {
     let line = |ui: &mut Ui| {
-        let wants_save = !desk.unsaved.is_empty() && {
-            let files: Vec<String> = desk
+        let wants_save = !context.unsaved.is_empty() && {
+            let files: Vec<String> = context
                 .unsaved
                 .iter()
                 .take(20)
@@ -21,19 +20,19 @@ pub(crate) fn status_line(ui: &mut Ui, desk: &Desk) -> Option<Command> {
             labelled_button(
                 ui,
                 Icon::Save,
-                &format!("Save {}", counted(desk.unsaved.len(), "file")),
+                &format!("Save {}", counted(context.unsaved.len(), "file")),
             )
             .on_hover_text(files.join("\n"))
             .clicked()
         };
-        desk.unsaved.is_empty().then(|| ui.weak("All saved"));
-        let color = if desk.status.is_error {
+        context.unsaved.is_empty().then(|| ui.weak("All saved"));
+        let color = if context.status.is_error {
             colors(ui).error
         } else {
             colors(ui).faint
         };
         ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.add(Label::new(RichText::new(&desk.status.text).color(color)).truncate())
+            ui.add(Label::new(RichText::new(&context.status.text).color(color)).truncate())
         });
         wants_save.then_some(Command::Save)
     };

@@ -8,30 +8,31 @@ use playbench_player::window::Icon;
 use playbench_player::window::art::Picture;
 use playbench_player::window::theme::colors;
 
-use super::line::Line;
-use super::listing::{FILES, Listing, OWN, Row};
-use crate::commands::{self, Command, Subject};
-use crate::desk::{Desk, Request};
-use crate::dock::Tab;
+use super::line::TreeLine;
+use super::listing::{FILES, Listing, OWN, TreeRow};
+use crate::cache::ChangeTracker;
+use crate::commands;
+use crate::context::{Command, CommandTarget, EditorContext, PluginViews, Request};
 use crate::painter::thumbnail;
-use crate::specialist::Specialists;
+use crate::tab::Tab;
 
 const ROW_HEIGHT: f32 = 24.0;
+/// The panel that lists collections, records and files.
 #[derive(Default)]
-pub(crate) struct Tree {
+pub(crate) struct ProjectTree {
     filter: String,
     /// Whether a branch is open, of those that have been opened or closed.
     folds: HashMap<String, bool>,
     /// The branch that is open only because a record in it was.
     unfolded: Option<String>,
     listing: Listing,
-    /// The version of the desk that the rows were made from.
-    version: Option<u64>,
+    /// The version of the context that the rows were made from.
+    version: ChangeTracker<u64>,
     /// The tab whose row was last brought into view.
-    followed: Option<Tab>,
+    followed: ChangeTracker<Option<Tab>>,
 }
 
-impl Tree {
+impl ProjectTree {
     /// With several games, collections start closed, so that all of them are in view.
     fn is_open(&self, project: &Project, branch: &str) -> bool {
         !self.filter.is_empty()
@@ -42,12 +43,10 @@ impl Tree {
                 .unwrap_or_else(|| branch != FILES && project.games().count() < 2)
     }
 
-    fn rebuild(&mut self, desk: &Desk, specialists: &Specialists) {
-        let is_open = |branch: &str| self.is_open(desk.workspace.project(), branch);
-        self.listing = self
-            .listing
-            .renewed(desk, specialists, &self.filter, &is_open);
-        self.version = Some(desk.version);
+    fn rebuild(&mut self, context: &EditorContext, plugin_views: &PluginViews) {
+        let old = std::mem::take(&mut self.listing);
+        let is_open = |branch: &str| self.is_open(context.workspace.project(), branch);
+        self.listing = old.renewed(context, plugin_views, &self.filter, &is_open);
     }
 
     /// Opens the branch of a record that was reached some other way. It closes again when another is
@@ -62,8 +61,8 @@ impl Tree {
     pub(crate) fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
-        specialists: &Specialists,
+        context: &mut EditorContext,
+        plugin_views: &PluginViews,
         current: Option<&Tab>,
     ) {
         Frame::new().inner_margin(6).show(ui, |ui| {
@@ -71,23 +70,21 @@ impl Tree {
                 .hint_text("Filter")
                 .prefix(Icon::Search.unicode().to_string())
                 .desired_width(f32::INFINITY);
-            if ui
+            let is_filtered_anew = ui
                 .add(filter)
                 .accessible_name("Filter the project")
-                .changed()
-                || self.version != Some(desk.version)
-            {
-                self.rebuild(desk, specialists);
+                .changed();
+            if self.version.has_changed(context.version) || is_filtered_anew {
+                self.rebuild(context, plugin_views);
             }
             ui.spacing_mut().item_spacing.y = 0.0;
-            let has_moved =
-                std::mem::replace(&mut self.followed, current.cloned()).as_ref() != current;
+            let has_moved = self.followed.has_changed(current.cloned());
             if let Some(Tab::Record(address)) = current.filter(|_| has_moved)
                 && self.filter.is_empty()
-                && !self.is_open(desk.workspace.project(), address.collection())
+                && !self.is_open(context.workspace.project(), address.collection())
             {
                 self.unfold(address.collection());
-                self.rebuild(desk, specialists);
+                self.rebuild(context, plugin_views);
             }
             let follow = current
                 .filter(|_| has_moved)
@@ -112,15 +109,15 @@ impl Tree {
                         ui.scroll_to_rect(row, is_far.then_some(Align::Center));
                     }
                     for line in shown {
-                        toggled = toggled.take().or(self.row(ui, desk, line, current));
+                        toggled = toggled.take().or(self.row(ui, context, line, current));
                     }
                 },
             );
             if let Some(branch) = toggled {
-                let is_open = self.is_open(desk.workspace.project(), &branch);
+                let is_open = self.is_open(context.workspace.project(), &branch);
                 self.unfolded.take_if(|unfolded| *unfolded == branch);
                 self.folds.insert(branch, !is_open);
-                self.rebuild(desk, specialists);
+                self.rebuild(context, plugin_views);
                 ui.request_repaint();
             }
         });
@@ -130,29 +127,31 @@ impl Tree {
     fn row(
         &self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         number: usize,
         current: Option<&Tab>,
     ) -> Option<String> {
         let (row, within, count) = self.listing.line(number);
         let is_current = current.is_some_and(|tab| row.leads_to(within, tab));
-        let (project, colors) = (desk.project(), colors(ui));
+        let (project, colors) = (context.project(), colors(ui));
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
-        let mut line = Line {
+        let mut line = TreeLine {
             ui,
             rect,
             count,
             is_current,
         };
         match row {
-            Row::Heading(title) => {
+            TreeRow::Heading(title) => {
                 if *title == OWN && line.trailing_button(Icon::Plus, "New collection") {
-                    desk.requests
-                        .push(Request::Run(Command::NewCollection, Subject::default()));
+                    context.requests.push(Request::Run(
+                        Command::NewCollection,
+                        CommandTarget::default(),
+                    ));
                 }
                 line.words(4.0, &title.to_uppercase(), 11.0, colors.faint);
             }
-            Row::Branch(name, size) => {
+            TreeRow::Branch(name, size) => {
                 let (collection, shown) = if name == FILES {
                     (None, "files")
                 } else {
@@ -168,7 +167,7 @@ impl Tree {
                     &format!("Fold {shown}"),
                 );
                 if let Some(collection) = collection {
-                    let subject = Subject {
+                    let target = CommandTarget {
                         collection: Some(name.clone()),
                         record: None,
                     };
@@ -178,7 +177,8 @@ impl Tree {
                             && collection.game.is_some()
                             && project.records(name).nth(1).is_none()
                     });
-                    desk.requests
+                    context
+                        .requests
                         .extend(only.map(|record| Request::Show(record.address())));
                     let mut command =
                         (response.clicked() && only.is_none()).then_some(Command::Table);
@@ -195,17 +195,18 @@ impl Tree {
                         &[Command::Import, Command::Export],
                     ];
                     response
-                        .context_menu(|ui| command = commands::menu(ui, desk, &subject, &groups));
-                    desk.requests
-                        .extend(command.map(|command| Request::Run(command, subject)));
+                        .context_menu(|ui| command = commands::menu(ui, context, &target, &groups));
+                    context
+                        .requests
+                        .extend(command.map(|command| Request::Run(command, target)));
                 }
                 line.trailing_words(&size.to_string(), colors.faint);
                 line.name(24.0, shown, colors.text);
                 return (is_folded || collection.is_none() && response.clicked())
                     .then(|| name.clone());
             }
-            Row::Page(tab, icon, name) => {
-                desk.requests.extend(
+            TreeRow::Page(tab, icon, name) => {
+                context.requests.extend(
                     line.button(name)
                         .clicked()
                         .then(|| Request::Open(tab.clone())),
@@ -213,7 +214,7 @@ impl Tree {
                 line.icon(4.0, *icon);
                 line.name(24.0, name, colors.text);
             }
-            Row::Records(addresses) => {
+            TreeRow::Records(addresses) => {
                 let address = &addresses[within];
                 let (record, response) =
                     (project.record(address)?, line.button(&address.to_string()));
@@ -232,32 +233,34 @@ impl Tree {
                     .is_draft()
                     .then(|| line.trailing_words("draft", colors.faint));
                 line.name(48.0, address.id(), colors.text);
-                desk.requests
+                context
+                    .requests
                     .extend(response.clicked().then(|| Request::Show(address.clone())));
                 response.context_menu(|ui| {
                     let groups: [&[Command]; 2] = [
                         &[Command::Play, Command::Source, Command::UsedBy],
                         &[Command::Duplicate, Command::Rename, Command::Delete],
                     ];
-                    let subject = address.clone().into();
-                    desk.requests.extend(
-                        commands::menu(ui, desk, &subject, &groups)
-                            .map(|command| Request::Run(command, subject)),
+                    let target = address.clone().into();
+                    context.requests.extend(
+                        commands::menu(ui, context, &target, &groups)
+                            .map(|command| Request::Run(command, target)),
                     );
                 });
             }
-            Row::File(path) => {
+            TreeRow::File(path) => {
                 let is_clicked = line
                     .button(path.as_str())
                     .on_hover_text(path.as_str())
                     .clicked();
-                desk.requests
+                context
+                    .requests
                     .extend(is_clicked.then(|| Request::ShowSource(path.clone(), None)));
                 line.icon(26.0, Icon::FileText);
                 line.name(
                     48.0,
                     path.name(),
-                    if desk.unsaved.contains(path) {
+                    if context.unsaved.contains(path) {
                         colors.accent
                     } else {
                         colors.text

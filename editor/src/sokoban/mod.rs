@@ -1,8 +1,8 @@
 //! The views of Parcel Cat: the solver under the painter, the stage list, the room and the quest graph.
 
-mod oracle;
 mod quest_graph;
 mod room;
+mod solver_cache;
 mod stage_list;
 mod verdict;
 
@@ -12,17 +12,17 @@ use egui::Ui;
 use playbench_core::tooling::{Grid, Record};
 use playbench_games::sokoban::formats;
 use playbench_player::window::Icon;
-use playbench_schemas::sokoban::Tile;
+use playbench_schemas::sokoban::{NAME, Tile};
 
-use crate::desk::Desk;
-use crate::specialist::{GridSpecialist, Overlay, Page, Specialist};
+use crate::{EditorContext, EditorPlugin, GridPlugin, Overlay, PluginPage};
 
 const STAGE_LIST: &str = "Stage list";
 const ROOM: &str = "Room and coins";
 const QUEST_GRAPH: &str = "Quest graph";
 
+/// What Parcel Cat adds to the editor.
 #[derive(Default)]
-pub(crate) struct SokobanViews {
+pub struct SokobanEditor {
     /// By the id of their stage.
     verdicts: HashMap<String, verdict::VerdictBar>,
     stage_list: stage_list::StageList,
@@ -30,54 +30,59 @@ pub(crate) struct SokobanViews {
     quest_graph: quest_graph::QuestGraph,
 }
 
-impl Specialist for SokobanViews {
+impl EditorPlugin for SokobanEditor {
     fn game(&self) -> &'static str {
-        playbench_schemas::sokoban::NAME
+        NAME
     }
 
-    fn pages(&self) -> &'static [Page] {
+    fn pages(&self) -> &'static [PluginPage] {
         &[
-            Page {
+            PluginPage {
                 name: STAGE_LIST,
                 icon: Icon::LayoutGrid,
             },
-            Page {
+            PluginPage {
                 name: ROOM,
                 icon: Icon::Sofa,
             },
-            Page {
+            PluginPage {
                 name: QUEST_GRAPH,
                 icon: Icon::Workflow,
             },
         ]
     }
 
-    fn show_page(&mut self, name: &str, ui: &mut Ui, desk: &mut Desk) {
+    fn show_page(&mut self, name: &str, ui: &mut Ui, context: &mut EditorContext) {
         match name {
-            STAGE_LIST => self.stage_list.show(ui, desk),
-            ROOM => self.room.show(ui, desk),
-            _ => self.quest_graph.show(ui, desk),
+            STAGE_LIST => self.stage_list.show(ui, context),
+            ROOM => self.room.show(ui, context),
+            _ => self.quest_graph.show(ui, context),
         }
     }
 
-    fn grids(&mut self) -> Option<&mut dyn GridSpecialist> {
+    fn grids(&mut self) -> Option<&mut dyn GridPlugin> {
         Some(self)
     }
 }
 
-impl GridSpecialist for SokobanViews {
-    fn painter_bar(&mut self, ui: &mut Ui, desk: &mut Desk, record: Record<'_>) -> Overlay {
+impl GridPlugin for SokobanEditor {
+    fn painter_bar(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        record: Record<'_>,
+    ) -> Overlay {
         self.verdicts
             .entry(record.id().to_owned())
             .or_default()
-            .show(ui, desk, record)
+            .show(ui, context, record)
     }
 
-    fn text_of(&self, block: &Grid) -> String {
+    fn block_to_text(&self, block: &Grid) -> String {
         formats::block_to_xsb(&Tile::rows_of(block.rows()))
     }
 
-    fn block_of(&self, text: &str) -> Result<Grid, String> {
+    fn block_from_text(&self, text: &str) -> Result<Grid, String> {
         formats::read_block(text).map(|tiles| grid_of(&tiles))
     }
 }

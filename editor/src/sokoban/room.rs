@@ -10,12 +10,10 @@ use playbench_player::sokoban::room_view::RoomView;
 use playbench_player::window::theme::colors;
 use playbench_schemas::sokoban::Furniture;
 
-use crate::derived::Derived;
-use crate::desk::{Desk, Request};
-use crate::panels::not_loaded;
 use crate::widgets::still_plot;
+use crate::{Cache, EditorContext, show_load_errors};
 
-/// With more stages than this, the coins are worked out for only this many of them.
+/// With more stages than this, the coins are computed for only this many of them.
 const PLOTTED_STAGES: usize = 60;
 
 struct Economy {
@@ -122,17 +120,17 @@ fn furnish(content: &Content) -> Vec<Vec<Placed<'_>>> {
 
 #[derive(Default)]
 pub(super) struct RoomPage {
-    economy: Derived<Result<Economy, Vec<Finding>>>,
+    economy: Cache<Result<Economy, Vec<Finding>>>,
     /// Which of the furnished rooms is shown.
     shown: usize,
 }
 
 impl RoomPage {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let project = desk.project();
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) {
+        let project = context.project();
         let economy = match self.economy.get(&project, || Economy::of(&project)) {
             Ok(economy) => economy,
-            Err(findings) => return not_loaded(ui, desk, findings),
+            Err(findings) => return show_load_errors(ui, context, findings),
         };
         Panel::bottom("coins")
             .exact_size((ui.available_height() * 0.46).max(110.0))
@@ -166,8 +164,9 @@ impl RoomPage {
                 let is_clicked = response
                     .on_hover_text_at_pointer(format!("{}: {} coins", item.id, item.price))
                     .clicked();
-                desk.requests
-                    .extend(is_clicked.then(|| Request::Show(Furniture::address(&item.id))));
+                if is_clicked {
+                    context.open_record(Furniture::address(&item.id));
+                }
             }
         });
     }

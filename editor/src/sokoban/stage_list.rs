@@ -9,29 +9,27 @@ use playbench_games::sokoban::sort_stages;
 use playbench_player::window::theme::colors;
 use playbench_schemas::sokoban::Stage;
 
-use super::oracle::Oracle;
+use super::solver_cache::SolverCache;
 use super::verdict::verdict_look;
-use crate::derived::Derived;
-use crate::desk::{Desk, Request};
-use crate::painter::thumbnail;
 use crate::widgets::{paint_truncated, still_plot};
+use crate::{Cache, EditorContext, thumbnail};
 
 const CARD: egui::Vec2 = vec2(92.0, 92.0);
 /// The gap that is left between the orders of stages, so that most moves change one file.
 const ORDER_STEP: u32 = 10;
 
 /// The position of a stage that is being dragged.
-struct Dragged(usize);
+struct DraggedStage(usize);
 
 #[derive(Default)]
 pub(super) struct StageList {
-    stages: Derived<Vec<Stage>>,
-    oracle: Oracle,
+    stages: Cache<Vec<Stage>>,
+    solver_cache: SolverCache,
 }
 
 impl StageList {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let project = desk.project();
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) {
+        let project = context.project();
         let stages = self.stages.get(&project, || {
             let mut stages: Vec<Stage> = project
                 .load_sound::<Stage>()
@@ -41,13 +39,13 @@ impl StageList {
             sort_stages(&mut stages);
             stages
         });
-        self.oracle.work_on(
+        self.solver_cache.solve(
             ui.ctx(),
             &stages.iter().map(|stage| &stage.grid).collect::<Vec<_>>(),
         );
         Panel::bottom("difficulty")
             .exact_size((ui.available_height() * 0.36).max(90.0))
-            .show(ui, |ui| plot(ui, stages, &self.oracle));
+            .show(ui, |ui| plot(ui, stages, &self.solver_cache));
         Frame::new().inner_margin(8).show(ui, |ui| {
             ui.weak("Drag a stage to another place, or click it to paint it. Drafts are left out.");
             let columns =
@@ -61,7 +59,9 @@ impl StageList {
                         ui.horizontal(|ui| {
                             (row * columns..stages.len())
                                 .take(columns)
-                                .for_each(|index| card(ui, desk, stages, index, &self.oracle))
+                                .for_each(|index| {
+                                    card(ui, context, stages, index, &self.solver_cache)
+                                })
                         });
                     }
                 },
@@ -70,8 +70,14 @@ impl StageList {
     }
 }
 
-fn card(ui: &mut Ui, desk: &mut Desk, stages: &[Stage], index: usize, oracle: &Oracle) {
-    let (stage, colors, project) = (&stages[index], colors(ui), desk.project());
+fn card(
+    ui: &mut Ui,
+    context: &mut EditorContext,
+    stages: &[Stage],
+    index: usize,
+    solver_cache: &SolverCache,
+) {
+    let (stage, colors, project) = (&stages[index], colors(ui), context.project());
     let (rect, response) = ui.allocate_exact_size(CARD, Sense::click_and_drag());
     let name = format!("{}. {}", index + 1, stage.id);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
@@ -93,7 +99,7 @@ fn card(ui: &mut Ui, desk: &mut Desk, stages: &[Stage], index: usize, oracle: &O
         .for_each(|record| thumbnail(ui, record, picture));
     let caption = rect.shrink(5.0).with_min_y(picture.bottom());
     paint_truncated(ui, caption, &name, 12.0, colors.text);
-    let (icon, verdict, color) = verdict_look(ui, oracle.knows(&stage.grid));
+    let (icon, verdict, color) = verdict_look(ui, solver_cache.result_for(&stage.grid));
     if color != colors.good {
         ui.painter().text(
             rect.right_top() + vec2(-3.0, 3.0),
@@ -103,9 +109,9 @@ fn card(ui: &mut Ui, desk: &mut Desk, stages: &[Stage], index: usize, oracle: &O
             color,
         );
     }
-    response.dnd_set_drag_payload(Dragged(index));
+    response.dnd_set_drag_payload(DraggedStage(index));
     if let Some(from) = response
-        .dnd_hover_payload::<Dragged>()
+        .dnd_hover_payload::<DraggedStage>()
         .map(|dragged| dragged.0)
         .filter(|&from| from != index && from < stages.len())
     {
@@ -118,18 +124,18 @@ fn card(ui: &mut Ui, desk: &mut Desk, stages: &[Stage], index: usize, oracle: &O
             rect.y_range(),
             (3.0, colors.accent),
         );
-        if response.dnd_release_payload::<Dragged>().is_some() {
-            desk.edit(&format!("Move {}", stages[from].id), None, |edit| {
+        if response.dnd_release_payload::<DraggedStage>().is_some() {
+            context.edit(&format!("Move {}", stages[from].id), None, |edit| {
                 reorder(edit, stages, from, index)
             });
         }
     }
-    desk.requests.extend(
-        response
-            .on_hover_text(format!("{name}\n{verdict}"))
-            .clicked()
-            .then(|| Request::Show(Stage::address(&stage.id))),
-    );
+    if response
+        .on_hover_text(format!("{name}\n{verdict}"))
+        .clicked()
+    {
+        context.open_record(Stage::address(&stage.id));
+    }
 }
 
 /// Gives the moved stage an order between its new neighbours', or numbers all anew if there is none.
@@ -168,10 +174,10 @@ fn reorder(
         .try_for_each(|(stage, position)| set(stage, position * ORDER_STEP))
 }
 
-fn plot(ui: &mut Ui, stages: &[Stage], oracle: &Oracle) {
+fn plot(ui: &mut Ui, stages: &[Stage], solver_cache: &SolverCache) {
     let colors = colors(ui);
     let bar = |(position, stage): (u32, &Stage)| {
-        let Verdict::Solved(solution) = &oracle.knows(&stage.grid)?.verdict else {
+        let Verdict::Solved(solution) = &solver_cache.result_for(&stage.grid)?.verdict else {
             return None;
         };
         Some(

@@ -11,22 +11,21 @@ use playbench_schemas::sokoban::Tile;
 use serde_json::Value as Json;
 
 use super::grid_of;
-use super::oracle::{Knowledge, Oracle};
-use crate::desk::Desk;
-use crate::specialist::Overlay;
+use super::solver_cache::{SolverCache, SolverResult};
+use crate::{EditorContext, Overlay};
 
 #[derive(Default)]
 pub(super) struct VerdictBar {
-    oracle: Oracle,
+    solver_cache: SolverCache,
     /// The solution that is being stepped through, and how many of its moves are made.
     stepped: (String, usize),
     hides_dead_squares: bool,
 }
 
 /// A verdict in a designer's words, with its icon and colour.
-pub(super) fn verdict_look(ui: &Ui, knowledge: Option<&Knowledge>) -> (Icon, String, Color32) {
+pub(super) fn verdict_look(ui: &Ui, result: Option<&SolverResult>) -> (Icon, String, Color32) {
     let colors = colors(ui);
-    match knowledge.map(|knowledge| (&knowledge.verdict, knowledge.is_final)) {
+    match result.map(|result| (&result.verdict, result.is_final)) {
         None => (Icon::Hourglass, "Solving…".to_owned(), colors.faint),
         Some((Verdict::Unsolvable, _)) => (Icon::CircleX, "Unsolvable".to_owned(), colors.error),
         Some((Verdict::Undecided, _)) => (
@@ -69,17 +68,22 @@ fn lack(level: Level<'_>) -> Option<&'static str> {
 }
 
 impl VerdictBar {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, record: Record<'_>) -> Overlay {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        record: Record<'_>,
+    ) -> Overlay {
         let tiles = record
             .grid()
             .map(|grid| Tile::rows_of(grid.rows()))
             .unwrap_or_default();
         let level = Level(&tiles);
-        self.oracle
-            .work_on(ui.ctx(), lack(level).is_none().then_some(&tiles).as_slice());
-        let knowledge = self.oracle.knows(&tiles);
-        let solution = knowledge.and_then(|knowledge| {
-            if let Verdict::Solved(solution) = &knowledge.verdict {
+        self.solver_cache
+            .solve(ui.ctx(), lack(level).is_none().then_some(&tiles).as_slice());
+        let result = self.solver_cache.result_for(&tiles);
+        let solution = result.and_then(|result| {
+            if let Verdict::Solved(solution) = &result.verdict {
                 Some(solution)
             } else {
                 None
@@ -98,12 +102,12 @@ impl VerdictBar {
             )
             .clicked();
             let (icon, words, color) = lack(level).map_or_else(
-                || verdict_look(ui, knowledge),
+                || verdict_look(ui, result),
                 |lack| (Icon::Info, lack.to_owned(), colors(ui).faint),
             );
             ui.add(Label::new(RichText::new(with_icon(icon, &words)).color(color)).truncate());
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                store_buttons(ui, desk, record, level, solution)
+                store_buttons(ui, context, record, level, solution)
             });
         });
         ui.horizontal(|ui| {
@@ -121,9 +125,9 @@ impl VerdictBar {
             ui.weak(format!("move {} of {}", self.stepped.1, lurd.len()));
         });
         Overlay {
-            shaded: knowledge
+            shaded: result
                 .filter(|_| !self.hides_dead_squares)
-                .map(|knowledge| knowledge.dead_squares.clone())
+                .map(|result| result.dead_squares.clone())
                 .unwrap_or_default(),
             meaning: "It is shaded because a box here can reach no goal.",
             shown: (self.stepped.1 > 0)
@@ -135,7 +139,7 @@ impl VerdictBar {
 /// Offers to store the solution that was just played in the game, or else the solver's, if that is news.
 fn store_buttons(
     ui: &mut Ui,
-    desk: &mut Desk,
+    context: &mut EditorContext,
     record: Record<'_>,
     level: Level<'_>,
     found: Option<&Solution>,
@@ -152,16 +156,15 @@ fn store_buttons(
         lurd.as_str()
             .is_some_and(|lurd| solver::replay(level, lurd).is_ok())
     };
-    let played = desk
-        .game_state
-        .as_ref()
+    let played = context
+        .finished_game()
         .filter(|state| state["stage"] == record.id())
         .map(|state| state["solution"].clone())
         .filter(solves);
     let name = format!("Store the solution of {}", record.id());
     if let Some(played) = played.filter(|played| *played != stored) {
         if labelled_button(ui, Icon::Gamepad2, "Store my solution").clicked() {
-            desk.edit(&name, None, |edit| {
+            context.edit(&name, None, |edit| {
                 edit.set(&address.field("solution"), &played)
             });
         }
@@ -175,7 +178,7 @@ fn store_buttons(
             "Store solution"
         };
         if labelled_button(ui, Icon::Bookmark, words).clicked() {
-            desk.edit(&name, None, |edit| {
+            context.edit(&name, None, |edit| {
                 edit.set(&address.field("solution"), &found.lurd.as_str().into())?;
                 if found.is_optimal {
                     edit.set(&address.field("par"), &found.pushes.into())

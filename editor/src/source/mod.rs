@@ -8,20 +8,20 @@ use egui::{
     Align, Align2, Color32, Frame, Margin, Rect, ScrollArea, Stroke, TextBuffer, TextEdit,
     TextFormat, TextStyle, Ui, pos2,
 };
-use page::{PAGE_LINES, Page};
+use page::{PAGE_LINES, SourcePage};
 use playbench_core::tooling::{Token, tokens};
 use playbench_core::{Finding, ProjectPath};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{icon_button, severity_look};
 
-use crate::desk::Desk;
-use crate::panels::finding_note;
-use crate::widgets::placeholder;
+use crate::context::EditorContext;
+use crate::widgets::{finding_note, placeholder};
 
 const PAGE_BYTES: usize = 1024 * 1024;
 const GUTTER: f32 = 52.0;
 
+/// The state of a file's text editor.
 #[derive(Default)]
 pub(crate) struct SourceView {
     page: usize,
@@ -30,15 +30,15 @@ pub(crate) struct SourceView {
 }
 
 impl SourceView {
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, path: &ProjectPath) {
-        let findings: Vec<Finding> = desk
+    pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext, path: &ProjectPath) {
+        let findings: Vec<Finding> = context
             .findings
             .iter()
             .filter(|finding| finding.file == *path)
             .take(PAGE_LINES)
             .cloned()
             .collect();
-        let Some(text) = desk.workspace.project().text(path) else {
+        let Some(text) = context.workspace.project().text(path) else {
             Frame::new().inner_margin(14).show(ui, |ui| {
                 ui.label(format!("{path} is not there, or cannot be edited as text."));
                 findings
@@ -61,7 +61,7 @@ impl SourceView {
             .show(ui, |ui| {
                 ui.horizontal(|ui| self.header(ui, path, last_page))
             });
-        let page = Page::of(&text, self.page);
+        let page = SourcePage::of(&text, self.page);
         if page.shown.len() > PAGE_BYTES {
             return placeholder(
                 ui,
@@ -72,7 +72,7 @@ impl SourceView {
             .rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).deep);
         ScrollArea::both()
             .auto_shrink(false)
-            .show(ui, |ui| self.editor(ui, desk, path, &page, &findings));
+            .show(ui, |ui| self.editor(ui, context, path, &page, &findings));
     }
 
     fn header(&mut self, ui: &mut Ui, path: &ProjectPath, last_page: usize) {
@@ -92,9 +92,9 @@ impl SourceView {
     fn editor(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         path: &ProjectPath,
-        page: &Page<'_>,
+        page: &SourcePage<'_>,
         findings: &[Finding],
     ) {
         let mut edited = page.shown.clone();
@@ -117,7 +117,7 @@ impl SourceView {
             .response
             .clone()
             .accessible_name(format!("Text of {path}"));
-        desk.typing_in(&response);
+        context.typing_in(&response);
         self.margins(ui, &output, page, findings);
         if let Some(offset) = self.reveal.take() {
             let cursor = cursor_at(page, page.shown_from_file(offset).unwrap_or(0));
@@ -145,19 +145,25 @@ impl SourceView {
             response.request_focus();
         }
         if response.changed() {
-            desk.edit(
+            context.edit(
                 &format!("Edit {}", path.name()),
                 Some(response.id),
                 |edit| edit.replace_text(path, page.file_with(&edited)),
             );
             // A line is a natural step to undo.
             (edited.lines().count() != page.shown.lines().count())
-                .then(|| desk.workspace.end_gesture());
+                .then(|| context.workspace.end_gesture());
         }
     }
 
     /// Draws the line numbers, and each finding: under its text, and in words at the end of its line.
-    fn margins(&self, ui: &Ui, output: &TextEditOutput, page: &Page<'_>, findings: &[Finding]) {
+    fn margins(
+        &self,
+        ui: &Ui,
+        output: &TextEditOutput,
+        page: &SourcePage<'_>,
+        findings: &[Finding],
+    ) {
         let font = TextStyle::Monospace.resolve(ui.style());
         let on_screen = |rect: Rect| rect.translate(output.galley_pos.to_vec2());
         for (line, row) in (self.page * PAGE_LINES + 1..).zip(&output.galley.rows) {
@@ -210,7 +216,7 @@ impl SourceView {
     }
 }
 
-fn cursor_at(page: &Page<'_>, offset: usize) -> CCursor {
+fn cursor_at(page: &SourcePage<'_>, offset: usize) -> CCursor {
     CCursor::new(page.shown[..offset].chars().count())
 }
 

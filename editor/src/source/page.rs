@@ -6,13 +6,13 @@ use std::ops::Range;
 pub(super) const PAGE_LINES: usize = 2000;
 
 /// Some lines of a file as they are edited: with no byte-order mark, and `\n` for every line break.
-pub(super) struct Page<'a> {
+pub(super) struct SourcePage<'a> {
     file: &'a str,
     range: Range<usize>,
     pub(super) shown: String,
 }
 
-impl<'a> Page<'a> {
+impl<'a> SourcePage<'a> {
     pub(super) fn of(file: &'a str, page: usize) -> Self {
         let line_start = |line: usize| {
             line.checked_sub(1).map_or(Some(0), |breaks| {
@@ -84,7 +84,7 @@ mod tests {
 
     #[test]
     fn typing_keeps_the_byte_order_mark_and_every_line_break() {
-        let page = Page::of("\u{feff}가\r\nb\nc\r\n", 0);
+        let page = SourcePage::of("\u{feff}가\r\nb\nc\r\n", 0);
         assert_eq!(page.shown, "가\nb\nc\n");
         assert_eq!(page.file_with("가!\nb\nc\n"), "\u{feff}가!\r\nb\nc\r\n");
         assert_eq!(
@@ -99,7 +99,7 @@ mod tests {
     fn a_later_page_changes_only_its_own_lines() {
         let file = "x\r\n".repeat(PAGE_LINES) + "last\r\n";
         assert_eq!(
-            Page::of(&file, 1).file_with("least\n"),
+            SourcePage::of(&file, 1).file_with("least\n"),
             file.replace("last", "least")
         );
     }

@@ -7,9 +7,9 @@ use playbench_player::window::theme::colors;
 use serde_json::Value as Json;
 
 use super::sheet::TableSheet;
-use crate::cells::{Cells, Origin, write};
-use crate::desk::Desk;
-use crate::form::FIELD_MARGIN;
+use crate::cells::{CellGrid, TextOrigin, write};
+use crate::context::EditorContext;
+use crate::widgets::FIELD_MARGIN;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Verb {
@@ -82,9 +82,9 @@ impl Bulk {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         sheet: &TableSheet<'_>,
-        cells: &Cells,
+        cells: &CellGrid,
     ) {
         ui.weak(counted(
             cells
@@ -133,10 +133,10 @@ impl Bulk {
                 let verb = ["Set", "Add to", "Multiply"][self.verb as usize];
                 match texts {
                     Ok(texts) => drop(
-                        write(desk, sheet, verb, texts, Origin::Typed)
+                        write(context, sheet, verb, texts, TextOrigin::Typed)
                             .then(|| self.operand.clear()),
                     ),
-                    Err(reason) => desk.complain(format!("Nothing is changed: {reason}")),
+                    Err(reason) => context.show_error(format!("Nothing is changed: {reason}")),
                 }
             }
             _ => {}

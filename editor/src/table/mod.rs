@@ -19,26 +19,26 @@ use plot::ColumnPlot;
 use query::Query;
 use sheet::TableSheet;
 
-use crate::cells::Cells;
-use crate::commands::{Command, Subject};
-use crate::derived::{Derived, Reckoning};
-use crate::desk::{Desk, Request};
-use crate::form::{FIELD_MARGIN, SELDOM_NEEDED};
+use crate::cache::{BackgroundCache, Cache, ChangeTracker, CollectionVersion};
+use crate::cells::CellGrid;
+use crate::context::{Command, CommandTarget, EditorContext, Request};
+use crate::form::ADVANCED_FIELDS;
+use crate::widgets::FIELD_MARGIN;
 
 /// What a designer has chosen to see.
 #[derive(Default)]
-struct Outlook {
+struct TableOptions {
     query: Query,
-    /// The columns that are not shown as they usually are.
+    /// The columns that are shown or hidden against the default.
     toggled: BTreeSet<String>,
     plotted: Option<String>,
 }
 
-impl Outlook {
+impl TableOptions {
     fn shows(&self, column: &Column) -> bool {
         column.shape.is_some()
             && (column.is_id()
-                || SELDOM_NEEDED.contains(&column.name.as_str())
+                || ADVANCED_FIELDS.contains(&column.name.as_str())
                     == self.toggled.contains(&column.name))
     }
 
@@ -48,20 +48,22 @@ impl Outlook {
 }
 
 /// The ids of the rows, and how many records there are in all.
-type Rows = Result<(Arc<[String]>, usize), String>;
+type QueryResult = Result<(Arc<[String]>, usize), String>;
 
+/// The state of a collection's table.
 #[derive(Default)]
 pub(crate) struct TableView {
-    outlook: Outlook,
-    table: Derived<Result<Table, String>>,
+    options: TableOptions,
+    table: Cache<Result<Table, String>>,
     /// As in a spreadsheet, an edit does not move a row or filter it out. A new `arrangement` does.
-    rows: Reckoning<(Query, u64), Rows>,
+    rows: BackgroundCache<(Query, u64), QueryResult>,
     arrangement: u64,
-    /// The project and the pass in which it was last drawn.
-    last_shown: Option<(playbench_core::Project, u64)>,
+    records: ChangeTracker<CollectionVersion>,
+    /// The pass in which it was last drawn.
+    last_pass: Option<u64>,
     /// The names of the columns and the ids of the rows that the selection counts in.
     selected_in: (Vec<String>, Arc<[String]>),
-    cells: Cells,
+    cells: CellGrid,
     bulk: Bulk,
     plot: ColumnPlot,
 }
@@ -75,50 +77,56 @@ impl TableView {
         ))
     }
 
-    pub(crate) fn show(&mut self, ui: &mut Ui, desk: &mut Desk, collection: &str) {
-        let project = desk.project();
+    pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext, collection: &str) {
+        let project = context.project();
         let table = match self.table.get(&project, || Table::of(&project, collection)) {
             Ok(table) => table.clone(),
             Err(reason) => return drop(ui.centered_and_justified(|ui| ui.weak(reason))),
         };
         let pass = ui.ctx().cumulative_pass_nr();
-        let is_as_it_was = self
-            .last_shown
-            .replace((project.clone(), pass))
-            .is_some_and(|(last, then)| {
-                then + 1 >= pass && last.has_same_records(&project, collection)
-            });
-        self.arrangement += u64::from(!is_as_it_was);
+        let was_hidden = self
+            .last_pass
+            .replace(pass)
+            .is_none_or(|last| last + 1 < pass);
+        if self
+            .records
+            .has_changed(CollectionVersion::of(&project, collection))
+            || was_hidden
+        {
+            self.arrangement += 1;
+        }
         Frame::new()
             .inner_margin(Margin::symmetric(8, 5))
-            .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui, desk, &table)));
+            .show(ui, |ui| {
+                ui.horizontal(|ui| self.toolbar(ui, context, &table))
+            });
 
         let own = table.clone();
         self.rows.follow(
             ui.ctx(),
             &project,
-            (self.outlook.query.clone(), self.arrangement),
+            (self.options.query.clone(), self.arrangement),
             move |project, (query, _)| query.rows(project, &own),
         );
         let columns: Vec<&Column> = table
             .columns
             .iter()
-            .filter(|column| self.outlook.shows(column))
+            .filter(|column| self.options.shows(column))
             .collect();
         let (rows, all) = self
             .rows
             .latest()
             .and_then(|rows| rows.clone().ok())
             .unwrap_or_default();
-        self.keep_cursor(desk, &columns, &rows);
+        self.keep_cursor(context, &columns, &rows);
 
         let mut sheet = TableSheet {
             project: &project,
-            unwritten: desk.unwritten(),
+            pending_values: context.pending_values(),
             table: &table,
             columns,
             rows: &rows,
-            outlook: &mut self.outlook,
+            options: &mut self.options,
             preview: None,
         };
         Panel::bottom(ui.scope_id().with("bar"))
@@ -132,7 +140,7 @@ impl TableView {
                         ),
                     ),
                     _ if self.cells.editable().next().is_some() => {
-                        self.bulk.show(ui, desk, &sheet, &self.cells)
+                        self.bulk.show(ui, context, &sheet, &self.cells)
                     }
                     None => drop(ui.weak("Looking…")),
                     _ if rows.len() < all => {
@@ -148,11 +156,16 @@ impl TableView {
             .cells
             .selection
             .zip(self.bulk.operation().and_then(Result::ok));
-        self.cells.show(ui, desk, &mut sheet);
+        self.cells.show(ui, context, &mut sheet);
     }
 
     /// When rows or columns are rearranged, the cursor stays on its value.
-    fn keep_cursor(&mut self, desk: &mut Desk, columns: &[&Column], rows: &Arc<[String]>) {
+    fn keep_cursor(
+        &mut self,
+        context: &mut EditorContext,
+        columns: &[&Column],
+        rows: &Arc<[String]>,
+    ) {
         let (old_columns, old_rows) = &self.selected_in;
         if columns.iter().map(|column| &column.name).eq(old_columns)
             && (Arc::ptr_eq(rows, old_rows) || rows == old_rows)
@@ -175,20 +188,20 @@ impl TableView {
                         .filter(|_| self.cells.is_at_rest()))?,
             ])
         });
-        self.cells.follow(desk, cursor);
+        self.cells.follow(context, cursor);
         self.selected_in = (
             columns.iter().map(|column| column.name.clone()).collect(),
             rows.clone(),
         );
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, desk: &mut Desk, table: &Table) {
+    fn toolbar(&mut self, ui: &mut Ui, context: &mut EditorContext, table: &Table) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let mut run = |is_clicked: bool, command| {
-                desk.requests.extend(is_clicked.then(|| {
+                context.requests.extend(is_clicked.then(|| {
                     Request::Run(
                         command,
-                        Subject {
+                        CommandTarget {
                             collection: Some(table.collection.name.clone()),
                             record: None,
                         },
@@ -222,14 +235,14 @@ impl TableView {
                         .iter()
                         .filter(|column| column.shape.is_some() && !column.is_id())
                     {
-                        ui.checkbox(&mut self.outlook.shows(column), &column.name)
+                        ui.checkbox(&mut self.options.shows(column), &column.name)
                             .accessible_name(format!("Show {}", column.name))
                             .changed()
-                            .then(|| self.outlook.toggle(column));
+                            .then(|| self.options.toggle(column));
                     }
                 })
             });
-            let filter = TextEdit::singleline(&mut self.outlook.query.filter)
+            let filter = TextEdit::singleline(&mut self.options.query.filter)
                 .hint_text("Filter: a word, column=value, column>10")
                 .prefix(Icon::Funnel.unicode().to_string());
             ui.add(filter.desired_width(f32::INFINITY).margin(FIELD_MARGIN))

@@ -11,31 +11,31 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::icon_button;
 
 use super::sheet::TableSheet;
-use crate::derived::{Reckoning, Version};
+use crate::cache::{BackgroundCache, ProjectVersion};
 
 /// With more rows than this, the bars count the values in each part of their range.
-const MOST_BARS: usize = 200;
+const MAX_BARS: usize = 200;
 const BINS: usize = 40;
 /// The plot's arithmetic overflows on numbers near the largest.
-const LARGEST: f64 = 1e100;
+const MAX_MAGNITUDE: f64 = 1e100;
 
 /// Rows, equal only to themselves.
 #[derive(Clone)]
-struct Rows(Arc<[String]>);
+struct RowIds(Arc<[String]>);
 
-impl PartialEq for Rows {
+impl PartialEq for RowIds {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
 }
 
-struct Figures {
+struct ColumnStatistics {
     summary: String,
     bars: Vec<Bar>,
     is_by_row: bool,
 }
 
-impl Figures {
+impl ColumnStatistics {
     /// Each value comes with its row.
     fn of(values: &[(usize, f64)], ids: &[String]) -> Self {
         let mut sorted: Vec<f64> = values.iter().map(|(_, value)| *value).collect();
@@ -47,7 +47,7 @@ impl Figures {
                 is_by_row: true,
             };
         };
-        let (count, is_by_row) = (sorted.len(), ids.len() <= MOST_BARS);
+        let (count, is_by_row) = (sorted.len(), ids.len() <= MAX_BARS);
         let [median, mean] = [
             sorted[(count - 1) / 2].midpoint(sorted[count / 2]),
             sorted.iter().sum::<f64>() / count as f64,
@@ -89,7 +89,7 @@ impl Figures {
 }
 
 #[derive(Default)]
-pub(super) struct ColumnPlot(Reckoning<(Version, String, Rows), Figures>);
+pub(super) struct ColumnPlot(BackgroundCache<(ProjectVersion, String, RowIds), ColumnStatistics>);
 
 impl ColumnPlot {
     /// Returns the cell whose bar was clicked.
@@ -97,7 +97,7 @@ impl ColumnPlot {
         let index = sheet
             .columns
             .iter()
-            .position(|column| Some(&column.name) == sheet.outlook.plotted.as_ref())?;
+            .position(|column| Some(&column.name) == sheet.options.plotted.as_ref())?;
         let (column, collection) = (
             sheet.columns[index].clone(),
             sheet.table.collection.name.clone(),
@@ -105,40 +105,44 @@ impl ColumnPlot {
         let (name, key) = (
             column.name.clone(),
             (
-                Version(sheet.project.clone()),
+                ProjectVersion::from(sheet.project),
                 column.name.clone(),
-                Rows(sheet.rows.clone()),
+                RowIds(sheet.rows.clone()),
             ),
         );
         self.0.follow(
             ui.ctx(),
             sheet.project,
             key,
-            move |project, (_, _, Rows(ids))| {
+            move |project, (_, _, RowIds(ids))| {
                 let value = |id: &String| {
                     column
                         .value(&project.record(&Address::new(&collection, id))?.json())
                         .as_f64()
                 };
-                Figures::of(
+                ColumnStatistics::of(
                     &ids.iter()
                         .enumerate()
-                        .filter_map(|(row, id)| Some((row, value(id)?.clamp(-LARGEST, LARGEST))))
+                        .filter_map(|(row, id)| {
+                            Some((row, value(id)?.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)))
+                        })
                         .collect::<Vec<_>>(),
                     &ids,
                 )
             },
         );
-        let (figures, rows) = (self.0.latest()?, sheet.rows.len());
+        let (statistics, rows) = (self.0.latest()?, sheet.rows.len());
         let panel = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                     sheet
-                        .outlook
+                        .options
                         .plotted
                         .take_if(|_| icon_button(ui, Icon::X, "Close the plot").clicked());
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                        ui.add(egui::Label::new(format!("{name}: {}", figures.summary)).truncate())
+                        ui.add(
+                            egui::Label::new(format!("{name}: {}", statistics.summary)).truncate(),
+                        )
                     });
                 })
             });
@@ -150,7 +154,7 @@ impl ColumnPlot {
                 .include_y(0.0);
             let chart = BarChart::new(
                 &name,
-                figures
+                statistics
                     .bars
                     .iter()
                     .map(|bar| bar.clone().fill(colors(ui).accent))
@@ -161,7 +165,7 @@ impl ColumnPlot {
             }));
             let shown = plot
                 .show_grid([false, true])
-                .show_axes([!figures.is_by_row, true])
+                .show_axes([!statistics.is_by_row, true])
                 .show(ui, |plot| {
                     plot.bar_chart(chart);
                     plot.pointer_coordinate()
@@ -172,7 +176,7 @@ impl ColumnPlot {
                 .clicked();
             shown
                 .inner
-                .filter(|_| is_clicked && figures.is_by_row)
+                .filter(|_| is_clicked && statistics.is_by_row)
                 .map(|point| point.x.round() as usize)
                 .filter(|row| *row < rows)
         };

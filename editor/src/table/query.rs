@@ -6,8 +6,8 @@ use playbench_core::tooling::{Column, Form, Table};
 use playbench_core::{Project, suggestion};
 use serde_json::Value as Json;
 
-use super::Rows;
-use crate::panels::records_in_order;
+use super::QueryResult;
+use crate::record_order::records_in_order;
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Query {
@@ -122,7 +122,7 @@ impl<'a> Term<'a> {
 }
 
 impl Query {
-    pub(super) fn rows(&self, project: &Project, table: &Table) -> Rows {
+    pub(super) fn rows(&self, project: &Project, table: &Table) -> QueryResult {
         let terms: Vec<Term<'_>> = words(&self.filter)
             .into_iter()
             .map(|word| Term::read(word, table))

@@ -11,22 +11,22 @@ use playbench_player::window::Icon;
 use playbench_player::window::widgets::small_icon_toggle;
 use serde_json::Value as Json;
 
-use super::Outlook;
+use super::TableOptions;
 use super::bulk::Operation;
-use crate::cells::{Choices, Face, Origin, Selection, Sheet};
-use crate::derived::FEW_RECORDS;
-use crate::desk::{Edits, Unwritten};
+use crate::cache::MAX_RECORDS_PER_FRAME;
+use crate::cells::{CellDisplay, CellSource, Choices, Selection, TextOrigin};
+use crate::context::{Edits, PendingValues};
 
 /// A header's menu offers to filter by so many values.
 const FILTERED_VALUES: usize = 30;
 
 pub(super) struct TableSheet<'a> {
     pub(super) project: &'a Project,
-    pub(super) unwritten: Unwritten,
+    pub(super) pending_values: PendingValues,
     pub(super) table: &'a Table,
     pub(super) columns: Vec<&'a Column>,
     pub(super) rows: &'a std::sync::Arc<[String]>,
-    pub(super) outlook: &'a mut Outlook,
+    pub(super) options: &'a mut TableOptions,
     /// What is about to be done to some cells.
     pub(super) preview: Option<(Selection, Operation)>,
 }
@@ -37,7 +37,7 @@ impl TableSheet<'_> {
     }
 
     fn json(&self, record: Record<'_>) -> Json {
-        self.unwritten.over(&record.address(), record.json())
+        self.pending_values.over(&record.address(), record.json())
     }
 
     /// Why a reference cannot name `target`. Among many ids, the nearest takes too long to find on every key.
@@ -46,7 +46,7 @@ impl TableSheet<'_> {
             && self
                 .project
                 .records(target.collection())
-                .nth(FEW_RECORDS)
+                .nth(MAX_RECORDS_PER_FRAME)
                 .is_some()
         {
             return Some(format!(
@@ -85,16 +85,16 @@ impl TableSheet<'_> {
         for (name, is_falling) in [("Sort rising", false), ("Sort falling", true)] {
             let sort = Some((column.name.clone(), is_falling));
             if ui
-                .selectable_label(self.outlook.query.sort == sort, name)
+                .selectable_label(self.options.query.sort == sort, name)
                 .clicked()
             {
-                self.outlook.query.sort =
-                    sort.filter(|sort| self.outlook.query.sort.as_ref() != Some(sort));
+                self.options.query.sort =
+                    sort.filter(|sort| self.options.query.sort.as_ref() != Some(sort));
                 ui.close();
             }
         }
         if !column.is_id() && ui.button("Hide column").clicked() {
-            self.outlook.toggle(column);
+            self.options.toggle(column);
         }
         let values = if matches!(self.table.form(column), Form::Bool) {
             vec!["true".to_owned(), "false".to_owned()]
@@ -111,16 +111,16 @@ impl TableSheet<'_> {
                 .max_height(300.0)
                 .show(ui, |ui| {
                     for value in values {
-                        ui.checkbox(&mut self.outlook.query.asks_for(column, &value), &value)
+                        ui.checkbox(&mut self.options.query.asks_for(column, &value), &value)
                             .changed()
-                            .then(|| self.outlook.query.toggle(column, &value));
+                            .then(|| self.options.query.toggle(column, &value));
                     }
                 });
         }
     }
 }
 
-impl Sheet for TableSheet<'_> {
+impl CellSource for TableSheet<'_> {
     fn size(&self) -> [usize; 2] {
         [self.columns.len(), self.rows.len()]
     }
@@ -148,7 +148,7 @@ impl Sheet for TableSheet<'_> {
     fn header_buttons(&mut self, ui: &mut Ui, index: usize) {
         let (column, name) = (self.columns[index], &self.columns[index].name);
         let sort = self
-            .outlook
+            .options
             .query
             .sort
             .as_ref()
@@ -170,12 +170,12 @@ impl Sheet for TableSheet<'_> {
             .width(220.0)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| self.menu(ui, index));
-        let is_plotted = self.outlook.plotted.as_ref() == Some(name);
+        let is_plotted = self.options.plotted.as_ref() == Some(name);
         if self.table.is_numeric(column)
             && small_icon_toggle(ui, Icon::ChartColumn, &format!("Plot {name}"), is_plotted)
                 .clicked()
         {
-            self.outlook.plotted = (!is_plotted).then(|| name.clone());
+            self.options.plotted = (!is_plotted).then(|| name.clone());
         }
     }
 
@@ -187,14 +187,14 @@ impl Sheet for TableSheet<'_> {
         }
     }
 
-    fn faces(&self, row: usize) -> Vec<Face> {
+    fn displays(&self, row: usize) -> Vec<CellDisplay> {
         // Of two records with one id, neither's values are shown: there is no telling which row is which.
         let record = self.project.find(&self.record(row)).ok();
         let json = record.map_or_else(
             || serde_json::json!({"id": self.rows[row]}),
             |record| self.json(record),
         );
-        let face = |(index, column): (usize, &&Column)| {
+        let display = |(index, column): (usize, &&Column)| {
             let (value, form) = (column.value(&json), self.table.form(column));
             let role = if let Form::String { role, .. } = form {
                 Some(role)
@@ -225,7 +225,7 @@ impl Sheet for TableSheet<'_> {
                         )
                     }))
                 });
-            Face {
+            CellDisplay {
                 text: self.table.text(column, value),
                 art,
                 swatch: value
@@ -248,7 +248,7 @@ impl Sheet for TableSheet<'_> {
                 }),
             }
         };
-        self.columns.iter().enumerate().map(face).collect()
+        self.columns.iter().enumerate().map(display).collect()
     }
 
     fn choices(&self, column: usize) -> Choices<'_> {
@@ -276,14 +276,15 @@ impl Sheet for TableSheet<'_> {
         }
     }
 
-    fn edits(&self, texts: Vec<(Cell, String)>, origin: Origin) -> Result<Edits, String> {
+    fn edits(&self, texts: Vec<(Cell, String)>, origin: TextOrigin) -> Result<Edits, String> {
         self.with_values(texts, |cell, old, text| {
             let column = self.columns[cell[0]];
             let reading = match origin {
-                Origin::Typed => self
-                    .table
-                    .read(column, old, &text, DecimalMark::Usual('.'))?,
-                Origin::Pasted(mark) => self.table.read_returned(column, old, &text, mark)?,
+                TextOrigin::Typed => {
+                    self.table
+                        .read(column, old, &text, DecimalMark::Usual('.'))?
+                }
+                TextOrigin::Pasted(mark) => self.table.read_returned(column, old, &text, mark)?,
             };
             match (reading, self.table.form(column)) {
                 (Reading::Same, _) => Ok(None),

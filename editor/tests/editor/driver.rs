@@ -11,7 +11,11 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use playbench_core::tooling::Workspace;
-use playbench_editor::{Editor, Home};
+use playbench_editor::defense::DefenseEditor;
+use playbench_editor::duel::DuelEditor;
+use playbench_editor::fruit::FruitEditor;
+use playbench_editor::sokoban::SokobanEditor;
+use playbench_editor::{Editor, EditorPaths, Plugins};
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
@@ -97,9 +101,17 @@ impl Driver {
 
     pub(crate) fn start(workspace: Option<Workspace>, folder: impl Into<Rc<TempDir>>) -> Self {
         let folder = folder.into();
-        let home = Home {
+        let plugins = Plugins {
+            editors: vec![
+                || Box::new(SokobanEditor::default()),
+                || Box::new(DefenseEditor::default()),
+                || Box::new(DuelEditor::default()),
+                || Box::new(FruitEditor::default()),
+            ],
+        };
+        let paths = EditorPaths {
             preferences_file: folder.path().join(".preferences"),
-            journals: folder.path().join(".journals"),
+            autosaves: folder.path().join(".autosaves"),
         };
         let builder = Harness::builder()
             .with_size([1440.0, 1400.0])
@@ -113,8 +125,9 @@ impl Driver {
                 Editor::new(
                     &creation.egui_ctx,
                     workspace,
+                    plugins,
                     |folder| copy_folder(Path::new("content"), folder),
-                    Some(home),
+                    Some(paths),
                 )
             });
         let mut driver = Self {
@@ -170,9 +183,9 @@ impl Driver {
         self.files_where(|name| !name.starts_with('.'))
     }
 
-    /// How many journals of unsaved work there are.
-    pub(crate) fn journals(&self) -> usize {
-        self.files_where(|name| name.starts_with(".journals") && name.ends_with(".json"))
+    /// How many autosaves of unsaved work there are.
+    pub(crate) fn autosaves(&self) -> usize {
+        self.files_where(|name| name.starts_with(".autosaves") && name.ends_with(".json"))
             .len()
     }
 

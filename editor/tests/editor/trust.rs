@@ -113,7 +113,7 @@ fn unsaved_work_is_offered_back_after_a_crash_until_it_is_saved() {
     driver
         .click("furniture/desk")
         .fill("price", "33")
-        .wait_until(|driver| driver.journals() == 1);
+        .wait_until(|driver| driver.autosaves() == 1);
     // An editor that is still running keeps its work to itself.
     assert!(!driver.beside().shows("Restore"));
 
@@ -134,7 +134,7 @@ fn unsaved_work_is_offered_back_after_a_crash_until_it_is_saved() {
             .replacen("price: 20", "price: 33", 1)
     );
     let driver = driver.restart();
-    assert!(!driver.shows("Restore") && driver.journals() == 0);
+    assert!(!driver.shows("Restore") && driver.autosaves() == 0);
 }
 
 #[test]
@@ -143,13 +143,13 @@ fn work_that_was_discarded_is_not_offered_back() {
     driver
         .click("furniture/desk")
         .fill("price", "33")
-        .wait_until(|driver| driver.journals() == 1);
+        .wait_until(|driver| driver.autosaves() == 1);
     assert_eq!(
         driver
             .click("File")
             .click("Quit")
             .click("Discard changes")
-            .journals(),
+            .autosaves(),
         0
     );
 }
@@ -160,7 +160,7 @@ fn unsaved_work_follows_a_project_that_is_moved() {
     driver
         .click("furniture/desk")
         .fill("price", "33")
-        .wait_until(|driver| driver.journals() == 1);
+        .wait_until(|driver| driver.autosaves() == 1);
     let (from, moved) = (driver.path(""), tempfile::tempdir().unwrap());
     fs::remove_dir(moved.path()).unwrap();
     fs::rename(from, moved.path()).unwrap();

@@ -1,39 +1,39 @@
 //! The page of figures: a playtest of the unsaved content, beside the saved content or the last playtest.
 
-mod order;
+mod request;
 
 use std::sync::Arc;
 
 use egui::{CollapsingHeader, RichText, ScrollArea, Ui};
-use order::{Against, Measured, Order};
 use playbench_core::{Address, Project, counted};
 use playbench_games::Recording;
 use playbench_games::playtest::Figure;
 use playbench_player::window::theme::colors;
+use request::{CompareWith, PlaytestRequest, PlaytestResult};
 
 use super::chart::{self, Click};
-use super::work::Work;
-use super::{Effort, differ, picker, warn_of_change};
-use crate::derived::Derived;
-use crate::desk::{Desk, Request};
+use super::work::PlaytestJob;
+use super::{PlaytestSettings, differ, picker, warn_of_change};
+use crate::cache::Cache;
+use crate::context::{EditorContext, Request};
 use crate::job::Job;
 use crate::widgets::combo_box;
 
 const EVERYTHING: &str = "everything";
-const MOST_LISTED_CHANGES: usize = 8;
+const MAX_LISTED_CHANGES: usize = 8;
 
 #[derive(Default)]
-pub(super) struct Playtest {
-    against: Against,
+pub(super) struct PlaytestPage {
+    against: CompareWith,
     /// The record or the collection that is measured, if not all are.
     only: Option<String>,
-    work: Work<Arc<Measured>>,
+    work: PlaytestJob<Arc<PlaytestResult>>,
     /// Whether the game's records have changed since the figures were measured.
-    is_stale: Derived<bool>,
+    is_stale: Cache<bool>,
     finding_replay: Option<Job<Option<Recording>>>,
 }
 
-impl Playtest {
+impl PlaytestPage {
     pub(super) fn cancel(&mut self) {
         self.work.cancel();
     }
@@ -41,27 +41,27 @@ impl Playtest {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         game: &str,
         subjects: &[Address],
-        effort: &mut Effort,
+        settings: &mut PlaytestSettings,
     ) {
         let shown = self.work.latest.clone();
         let is_started = ui
             .horizontal_wrapped(|ui| {
                 let is_started = self.work.button(ui, "Run the playtest");
-                effort.fields(ui);
+                settings.fields(ui);
                 is_started
             })
             .inner;
-        ui.horizontal_wrapped(|ui| self.choices(ui, &desk.project(), subjects));
+        ui.horizontal_wrapped(|ui| self.choices(ui, &context.project(), subjects));
         if is_started {
-            self.start(ui, desk, game, *effort);
+            self.start(ui, context, game, *settings);
         }
         self.work.status(ui);
         match Job::finish(&mut self.finding_replay) {
-            Some(Some(recording)) => desk.requests.push(Request::Watch(recording.into())),
-            Some(None) => desk.complain("The bot knows no way to play that".to_owned()),
+            Some(Some(recording)) => context.requests.push(Request::Watch(recording.into())),
+            Some(None) => context.show_error("The bot knows no way to play that".to_owned()),
             None => {}
         }
         let Some(measured) = self.work.latest.clone() else {
@@ -69,14 +69,14 @@ impl Playtest {
             return drop(ui.weak("Bots play the content as it is now, saved or not. Each figure comes with its 95% confidence interval."));
         };
         if shown.is_none_or(|shown| !Arc::ptr_eq(&shown, &measured)) {
-            self.is_stale = Derived::default();
+            self.is_stale = Cache::default();
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            self.summary(ui, desk, &measured);
+            self.summary(ui, context, &measured);
             for section in measured.report.sections() {
                 match chart::section(ui, &section) {
                     Some((figure, Click::Record)) => {
-                        desk.requests.push(Request::Show(figure.subject.clone()))
+                        context.requests.push(Request::Show(figure.subject.clone()))
                     }
                     Some((figure, Click::Replay { is_highest })) => {
                         let (lab, figure) = (measured.lab.clone(), figure.clone());
@@ -113,22 +113,28 @@ impl Playtest {
         }
         ui.label("Compare with");
         let choices = combo_box("against", self.against.words()).show_ui(ui, |ui| {
-            for against in [Against::Saved, Against::Last, Against::Nothing] {
+            for against in [CompareWith::Saved, CompareWith::Last, CompareWith::Nothing] {
                 ui.selectable_value(&mut self.against, against, against.words());
             }
         });
         choices.response.accessible_name("Compare with");
     }
 
-    fn start(&mut self, ui: &Ui, desk: &mut Desk, game: &str, effort: Effort) {
-        desk.write_typed();
+    fn start(
+        &mut self,
+        ui: &Ui,
+        context: &mut EditorContext,
+        game: &str,
+        settings: PlaytestSettings,
+    ) {
+        context.write_typed();
         let last = self.work.latest.clone();
         let past = match self.against {
-            Against::Nothing => None,
-            Against::Saved => Some(desk.workspace.saved_project()),
+            CompareWith::Nothing => None,
+            CompareWith::Saved => Some(context.workspace.saved_project()),
             // To play on with the same content is no new playtest, so what it is compared with stays.
-            Against::Last => last.as_ref().and_then(|last| {
-                if differ(&desk.project(), &last.project, game, None) {
+            CompareWith::Last => last.as_ref().and_then(|last| {
+                if differ(&context.project(), &last.project, game, None) {
                     Some(last.project.clone())
                 } else {
                     last.past.clone()
@@ -136,16 +142,17 @@ impl Playtest {
             }),
         };
         let past = past.map(|past| (self.against, past));
-        let order = Order {
+        let request = PlaytestRequest {
+            plugins: context.plugins.clone(),
             game: game.to_owned(),
-            effort,
+            settings,
             only: self.only.clone(),
-            project: desk.project(),
+            project: context.project(),
             past,
             last,
         };
         self.work
-            .start(ui.ctx(), |board, watch| order.carry_out(board, watch));
+            .start(ui.ctx(), |progress, watch| request.run(progress, watch));
         ui.request_repaint();
     }
 
@@ -153,15 +160,15 @@ impl Playtest {
     fn summary(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
-        Measured {
+        context: &mut EditorContext,
+        PlaytestResult {
             project,
             study,
             report,
             ..
-        }: &Measured,
+        }: &PlaytestResult,
     ) {
-        let now = desk.project();
+        let now = context.project();
         if *self
             .is_stale
             .get(&now, || differ(&now, project, &study.game, None))
@@ -189,10 +196,10 @@ impl Playtest {
                 .on_hover_cursor(egui::CursorIcon::PointingHand)
                 .clicked()
             {
-                desk.requests.push(Request::Show(address.clone()));
+                context.requests.push(Request::Show(address.clone()));
             }
         };
-        for notice in report.notices.iter().take(MOST_LISTED_CHANGES) {
+        for notice in report.notices.iter().take(MAX_LISTED_CHANGES) {
             let theme = colors(ui);
             let color = if notice.fails {
                 theme.error
@@ -205,7 +212,7 @@ impl Playtest {
                 &notice.subject,
             );
         }
-        if report.notices.len() > MOST_LISTED_CHANGES {
+        if report.notices.len() > MAX_LISTED_CHANGES {
             ui.weak("and more");
         }
         if let Some((name, comparison)) = report.against.as_ref().zip(report.comparison()) {
@@ -214,10 +221,10 @@ impl Playtest {
                 .default_open(true)
                 .show(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 2.0;
-                    for change in report.changes.iter().take(MOST_LISTED_CHANGES) {
+                    for change in report.changes.iter().take(MAX_LISTED_CHANGES) {
                         link(ui, RichText::new(&change.text), &change.address);
                     }
-                    (report.changes.len() > MOST_LISTED_CHANGES).then(|| ui.weak("and more"));
+                    (report.changes.len() > MAX_LISTED_CHANGES).then(|| ui.weak("and more"));
                     let moved = |figure: &Figure| {
                         Some(format!(
                             "{}: {} → {}",

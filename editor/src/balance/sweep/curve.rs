@@ -5,8 +5,9 @@ use playbench_core::{Address, Project};
 use playbench_games::playtest::{Figure, Report, Watch};
 use serde_json::Value as Json;
 
-use crate::balance::Effort;
-use crate::balance::work::{Board, halt_in_words};
+use crate::balance::PlaytestSettings;
+use crate::balance::work::{Progress, halt_in_words};
+use crate::context::Plugins;
 
 /// The figures of one subject at each value, or why there are none.
 #[derive(Clone)]
@@ -21,28 +22,29 @@ pub(super) struct Curve {
 impl Curve {
     pub(super) fn measure(
         mut self,
+        plugins: &Plugins,
         game: &str,
         values: Vec<(f64, Json)>,
-        effort: Effort,
-        board: &Board<Self>,
+        settings: PlaytestSettings,
+        progress: &Progress<Self>,
         watch: Watch<'_>,
     ) {
-        board.expect_runs(values.len() * effort.runs as usize);
+        progress.expect_runs(values.len() * settings.runs as usize);
         for (value, json) in values.into_iter().take_while(|_| !(watch.should_stop)()) {
             let figures = || {
                 let mut edit = Transaction::new(&self.project, "Sweep");
                 edit.set(&self.address, &json)
                     .map_err(|error| error.to_string())?;
-                let lab = effort
-                    .lab(edit.project(), game)?
+                let lab = settings
+                    .lab(plugins, edit.project(), game)?
                     .only(std::slice::from_ref(&self.subject));
-                let mut study = lab.study(effort.runs);
-                lab.play(&Vec::from_iter(0..effort.runs), &mut study.samples, watch)
+                let mut study = lab.study(settings.runs);
+                lab.play(&Vec::from_iter(0..settings.runs), &mut study.samples, watch)
                     .map_err(halt_in_words)?;
                 Ok(Report::of(&study).results)
             };
             self.points.push((value, figures()));
-            board.post(self.clone());
+            progress.publish(self.clone());
         }
     }
 

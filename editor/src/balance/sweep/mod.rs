@@ -6,33 +6,33 @@ mod results;
 
 use curve::Curve;
 use egui::{DragValue, ScrollArea, Ui};
-use number::{Number, numbers_in};
+use number::{SweptNumber, numbers_in};
 use playbench_core::{Address, Project};
 use playbench_games::playtest::Metric;
 
-use super::work::Work;
-use super::{Effort, differ, picker, warn_of_change};
-use crate::derived::Derived;
-use crate::desk::Desk;
+use super::work::PlaytestJob;
+use super::{PlaytestSettings, differ, picker, warn_of_change};
+use crate::cache::Cache;
+use crate::context::EditorContext;
 use crate::form::path_of;
 
-const MOST_STEPS: u8 = 41;
+const MAX_STEPS: u8 = 41;
 const HELP: &str = "Pick a number here, or right-click its label in a form. \
     Bots then play the same seeds with each value of a range.";
 #[derive(Default)]
-pub(super) struct Sweep {
+pub(super) struct SweepPage {
     /// A record, or a number in it.
     address: Option<Address>,
     /// The range and how many values of it are tried, once they are set for that number.
     range: Option<([f64; 2], u8)>,
     subject: Option<Address>,
     metric: Option<&'static Metric>,
-    work: Work<Curve>,
+    work: PlaytestJob<Curve>,
     /// Whether anything but the swept number has changed since the sweep began.
-    is_stale: Derived<bool>,
+    is_stale: Cache<bool>,
 }
 
-impl Sweep {
+impl SweepPage {
     pub(super) fn choose(&mut self, address: Address) {
         (self.address, self.range) = (Some(address), None);
     }
@@ -44,20 +44,20 @@ impl Sweep {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         game: &str,
         subjects: &[Address],
-        effort: &mut Effort,
+        settings: &mut PlaytestSettings,
     ) {
-        let project = desk.project();
+        let project = context.project();
         ui.horizontal(|ui| self.pick_number(ui, &project, game));
         let chosen = self
             .address
             .clone()
-            .and_then(|address| Some((Number::at(&project, &address)?, address)));
+            .and_then(|address| Some((SweptNumber::at(&project, &address)?, address)));
         match chosen {
             Some((number, address)) => {
-                self.set_up(ui, &project, game, subjects, effort, (address, number))
+                self.set_up(ui, context, game, subjects, settings, (address, number))
             }
             None if self.work.is_running() => drop(self.work.button(ui, "")),
             None => drop(ui.weak(HELP)),
@@ -71,7 +71,7 @@ impl Sweep {
             }
             ScrollArea::vertical()
                 .auto_shrink(false)
-                .show(ui, |ui| self.results(ui, desk, &curve));
+                .show(ui, |ui| self.results(ui, context, &curve));
         }
     }
 
@@ -114,12 +114,13 @@ impl Sweep {
     fn set_up(
         &mut self,
         ui: &mut Ui,
-        project: &Project,
+        context: &EditorContext,
         game: &str,
         subjects: &[Address],
-        effort: &mut Effort,
-        (address, number): (Address, Number),
+        settings: &mut PlaytestSettings,
+        (address, number): (Address, SweptNumber),
     ) {
+        let project = context.workspace.project();
         if self.range.is_none() {
             // The record itself if it is measured, or else the first that is and that uses it.
             let users = Vec::from_iter(
@@ -157,7 +158,7 @@ impl Sweep {
                     .labelled_by(label.id);
             }
             let label = ui.label("Values");
-            ui.add(DragValue::new(steps).range(2..=MOST_STEPS).speed(0.1))
+            ui.add(DragValue::new(steps).range(2..=MAX_STEPS).speed(0.1))
                 .labelled_by(label.id);
             self.subject = self
                 .subject
@@ -178,7 +179,7 @@ impl Sweep {
         });
         let is_started = ui.horizontal(|ui| {
             let is_started = self.work.button(ui, "Run the sweep");
-            effort.fields(ui);
+            settings.fields(ui);
             is_started
         });
         if let Some(subject) = self.subject.clone().filter(|_| is_started.inner) {
@@ -191,7 +192,7 @@ impl Sweep {
             values.dedup();
             let values =
                 Vec::from_iter(values.into_iter().map(|value| (value, number.json(value))));
-            let (curve, game, effort) = (
+            let (curve, game, settings) = (
                 Curve {
                     project: project.clone(),
                     address,
@@ -199,11 +200,12 @@ impl Sweep {
                     points: Vec::new(),
                 },
                 game.to_owned(),
-                *effort,
+                *settings,
             );
-            (self.work.latest, self.is_stale) = (None, Derived::default());
-            self.work.start(ui.ctx(), move |board, watch| {
-                curve.measure(&game, values, effort, board, watch);
+            (self.work.latest, self.is_stale) = (None, Cache::default());
+            let plugins = context.plugins.clone();
+            self.work.start(ui.ctx(), move |progress, watch| {
+                curve.measure(&plugins, &game, values, settings, progress, watch);
                 Ok(())
             });
             ui.request_repaint();

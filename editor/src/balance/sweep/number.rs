@@ -2,22 +2,23 @@
 
 use playbench_core::tooling::{Form, Record};
 use playbench_core::{Address, Project};
+use playbench_games::snapped;
 use serde_json::Value as Json;
 
 use crate::form::path_of;
 
 /// The plot's arithmetic overflows on numbers near the largest.
-pub(super) const LARGEST: f64 = 1e12;
+pub(super) const MAX_MAGNITUDE: f64 = 1e12;
 
 /// A number in the content.
 #[derive(Clone, Copy)]
-pub(super) struct Number {
+pub(super) struct SweptNumber {
     pub(super) value: f64,
     pub(super) bounds: [f64; 2],
     pub(super) is_whole: bool,
 }
 
-impl Number {
+impl SweptNumber {
     pub(super) fn at(project: &Project, address: &Address) -> Option<Self> {
         let record = project.record(address)?;
         let (located, schema) = (
@@ -31,7 +32,7 @@ impl Number {
         };
         Some(Self {
             value: located.value?.as_f64()?,
-            bounds: bounds.map(|end| end.clamp(-LARGEST, LARGEST)),
+            bounds: bounds.map(|end| end.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE)),
             is_whole,
         })
     }
@@ -39,7 +40,7 @@ impl Number {
     /// The nearest that it can be to `value`, in few digits.
     pub(super) fn fitted(self, value: f64) -> f64 {
         let parts = if self.is_whole { 1.0 } else { 1000.0 };
-        playbench_games::snapped(value, parts).clamp(self.bounds[0], self.bounds[1])
+        snapped(value, parts).clamp(self.bounds[0], self.bounds[1])
     }
 
     pub(super) fn json(self, value: f64) -> Json {
@@ -75,7 +76,7 @@ pub(super) fn numbers_in(project: &Project, record: Record<'_>) -> Vec<String> {
     gather(record.address(), &json, &mut found);
     found
         .iter()
-        .filter(|address| Number::at(project, address).is_some())
+        .filter(|address| SweptNumber::at(project, address).is_some())
         .map(path_of)
         .collect()
 }

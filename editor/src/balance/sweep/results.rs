@@ -6,14 +6,14 @@ use playbench_games::playtest::{Metric, round_step};
 use playbench_player::window::theme::colors;
 
 use super::curve::Curve;
-use super::number::{LARGEST, Number};
-use super::{MOST_STEPS, Sweep};
-use crate::desk::Desk;
-use crate::form::in_words;
+use super::number::{MAX_MAGNITUDE, SweptNumber};
+use super::{MAX_STEPS, SweepPage};
+use crate::context::EditorContext;
+use crate::form::humanize;
 use crate::widgets::still_plot;
 
-impl Sweep {
-    pub(super) fn results(&mut self, ui: &mut Ui, desk: &mut Desk, curve: &Curve) {
+impl SweepPage {
+    pub(super) fn results(&mut self, ui: &mut Ui, context: &mut EditorContext, curve: &Curve) {
         let mut metrics: Vec<&Metric> = Vec::new();
         curve.figures().for_each(|(_, figure)| {
             metrics.extend((!metrics.contains(&figure.metric)).then_some(figure.metric))
@@ -25,10 +25,10 @@ impl Sweep {
         ui.horizontal_wrapped(|ui| {
             ui.strong(curve.subject.to_string());
             metrics.iter().for_each(|metric| {
-                _ = ui.selectable_value(&mut self.metric, Some(*metric), in_words(metric.name))
+                _ = ui.selectable_value(&mut self.metric, Some(*metric), humanize(metric.name))
             });
         });
-        let now = Number::at(desk.workspace.project(), &curve.address);
+        let now = SweptNumber::at(context.workspace.project(), &curve.address);
         self.metric.inspect(|metric| plot(ui, curve, metric, now));
         Grid::new("values")
             .striped(true)
@@ -52,7 +52,7 @@ impl Sweep {
                         .add_enabled(other.is_some(), Button::new("Use").small())
                         .accessible_name(format!("Use {value}"));
                     if let Some(number) = other.filter(|_| button.clicked()) {
-                        desk.edit(&format!("Set {}", curve.address.short()), None, |edit| {
+                        context.edit(&format!("Set {}", curve.address.short()), None, |edit| {
                             edit.set(&curve.address, &number.json(*value))
                         });
                     }
@@ -63,7 +63,7 @@ impl Sweep {
 }
 
 /// The figure against the number, with its intervals. An upright line marks the number's value now.
-fn plot(ui: &mut Ui, curve: &Curve, metric: &'static Metric, now: Option<Number>) {
+fn plot(ui: &mut Ui, curve: &Curve, metric: &'static Metric, now: Option<SweptNumber>) {
     let figures = Vec::from_iter(
         curve
             .figures()
@@ -90,7 +90,7 @@ fn plot(ui: &mut Ui, curve: &Curve, metric: &'static Metric, now: Option<Number>
         let steps = (input.bounds.0 / step_size).ceil() as i64
             ..=(input.bounds.1 / step_size).floor() as i64;
         steps
-            .take(MOST_STEPS.into())
+            .take(MAX_STEPS.into())
             .map(|step| GridMark {
                 value: step as f64 * step_size,
                 step_size,
@@ -99,7 +99,10 @@ fn plot(ui: &mut Ui, curve: &Curve, metric: &'static Metric, now: Option<Number>
     });
     let shown = plot.show(ui, |plot| {
         if let Some(now) = now {
-            plot.vline(VLine::new("now", now.value.clamp(-LARGEST, LARGEST)).color(theme.faint));
+            plot.vline(
+                VLine::new("now", now.value.clamp(-MAX_MAGNITUDE, MAX_MAGNITUDE))
+                    .color(theme.faint),
+            );
         }
         for (value, figure) in &figures {
             let ends = vec![

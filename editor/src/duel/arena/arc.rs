@@ -8,7 +8,7 @@ use playbench_player::duel::stage::Stage;
 use playbench_player::window::theme::colors;
 use playbench_schemas::duel::Arena;
 
-const LONGEST_FLIGHT: u32 = 4 * TICKS_PER_SECOND;
+const MAX_FLIGHT_TICKS: u32 = 4 * TICKS_PER_SECOND;
 
 /// Draws a running jump to each side, from the floor that is under `pointer`. One that ends badly is red.
 pub(super) fn paint(ui: &Ui, stage: Stage, content: &Content, arena: &Arena, pointer: Vector) {
@@ -17,7 +17,7 @@ pub(super) fn paint(ui: &Ui, stage: Stage, content: &Content, arena: &Arena, poi
     // Its way until it stands, and whether it does.
     let fly = |body: &mut Body, held| {
         let mut way = vec![body.at];
-        let lands = (0..LONGEST_FLIGHT).find_map(|_| {
+        let lands = (0..MAX_FLIGHT_TICKS).find_map(|_| {
             body.step(held, &agility, &terrain);
             way.push(body.at);
             if terrain.is_deadly(body.at, fighter.radius) {

@@ -7,7 +7,7 @@ use playbench_schemas::duel::{FURTHEST, Platform, THINNEST, Travel};
 use super::handles::Snap;
 
 #[derive(Clone, Copy)]
-pub(super) enum Grip {
+pub(super) enum PlatformHandle {
     Body,
     /// The side that faces this way when the platform is not turned.
     Side(Vector),
@@ -16,7 +16,7 @@ pub(super) enum Grip {
     Travel,
 }
 
-impl Grip {
+impl PlatformHandle {
     /// Each with its name and its place. The one that turns it is `arm` above it.
     pub(super) fn knobs(platform: &Platform, arm: f32) -> Vec<(Self, &'static str, Vector)> {
         let (slab, half) = (

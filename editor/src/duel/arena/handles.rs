@@ -11,7 +11,7 @@ use playbench_schemas::duel::{Arena, FURTHEST, Platform};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use crate::desk::Desk;
+use crate::EditorContext;
 
 /// The steps in which lengths and angles change.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ pub(super) fn short(value: impl Serialize) -> Json {
 /// What the handles of one frame work with.
 pub(super) struct Handles<'a> {
     pub(super) ui: &'a Ui,
-    pub(super) desk: &'a mut Desk,
+    pub(super) context: &'a mut EditorContext,
     pub(super) stage: Stage,
     pub(super) snap: Snap,
     pub(super) platforms: Address,

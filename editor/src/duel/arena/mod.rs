@@ -7,18 +7,16 @@ mod platforms;
 mod spawns;
 mod toolbar;
 
+use self::handles::{Handles, Snap, paint_grid};
 use egui::{Frame, Label, Panel, Pos2, RichText, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo};
-use handles::{Handles, Snap, paint_grid};
 use playbench_core::RecordType;
 use playbench_core::tooling::Record;
 use playbench_games::duel::Content;
 use playbench_player::duel::stage::Stage;
 use playbench_schemas::duel::{Arena, Platform, PlatformKind};
 
-use crate::desk::Desk;
-use crate::form::Form;
-use crate::panels::finding_note;
-use crate::specialist::PartCommand;
+use crate::widgets::finding_note;
+use crate::{EditorContext, PartCommand, RecordForm};
 
 /// From this width the fields of a platform stand beside the arena, and below it under the arena.
 const WIDE: f32 = 820.0;
@@ -43,13 +41,13 @@ impl ArenaEditor {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         content: &Content,
         arena: &Arena,
         record: Record<'_>,
     ) {
         let (project, address, margin) = (
-            desk.project(),
+            context.project(),
             Arena::address(&arena.id),
             Frame::new().inner_margin(8),
         );
@@ -57,7 +55,7 @@ impl ArenaEditor {
         self.chosen
             .take_if(|chosen| *chosen >= arena.platforms.len());
         margin.show(ui, |ui| {
-            ui.horizontal(|ui| self.toolbar(ui, desk, arena, &platforms))
+            ui.horizontal(|ui| self.toolbar(ui, context, arena, &platforms))
         });
         let panel = if ui.available_width() > WIDE {
             Panel::right("fields").default_size(300.0)
@@ -71,10 +69,11 @@ impl ArenaEditor {
             ScrollArea::both()
                 .auto_shrink(false)
                 .show(ui, |ui| match self.chosen {
-                    Some(index) => Form::new(desk, &project, record, None)
+                    Some(index) => RecordForm::new(context, &project, record)
                         .show_part(ui, &platforms.item(index)),
                     None => {
-                        desk.findings_in(&address)
+                        context
+                            .findings_in(&address)
                             .for_each(|finding| finding_note(ui, finding));
                         ui.add(Label::new(RichText::new(HELP).weak()).wrap());
                     }
@@ -108,7 +107,7 @@ impl ArenaEditor {
         let mut handles = Handles {
             origin: self.origin,
             ui,
-            desk,
+            context,
             stage,
             snap,
             platforms,
@@ -122,7 +121,7 @@ impl ArenaEditor {
     pub(super) fn run_on_part(
         &mut self,
         command: PartCommand,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         arena: &Arena,
     ) -> bool {
         let (platforms, is_chosen) = (
@@ -130,8 +129,8 @@ impl ArenaEditor {
             self.chosen.is_some(),
         );
         match command {
-            PartCommand::Duplicate => self.duplicate(desk, arena, &platforms),
-            PartCommand::Remove => self.remove(desk, &platforms),
+            PartCommand::Duplicate => self.duplicate(context, arena, &platforms),
+            PartCommand::Remove => self.remove(context, &platforms),
         }
         is_chosen
     }

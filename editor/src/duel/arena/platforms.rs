@@ -8,9 +8,9 @@ use playbench_games::duel::space::Vector;
 use playbench_schemas::duel::{Arena, FURTHEST, MOST_PLATFORMS, Platform, THINNEST};
 
 use super::ArenaEditor;
-use super::grips::{self, Grip};
+use super::grips::{self, PlatformHandle};
 use super::handles::{Handles, short};
-use crate::desk::Desk;
+use crate::EditorContext;
 use crate::widgets::paint_knob;
 
 /// The metres by which a copy stands nearer to the middle, each way.
@@ -18,20 +18,25 @@ const COPY_OFFSET: f32 = 1.0;
 
 impl ArenaEditor {
     /// Adds a copy of the chosen one a little aside, where it can be seen and taken hold of.
-    pub(super) fn duplicate(&mut self, desk: &mut Desk, arena: &Arena, platforms: &Address) {
+    pub(super) fn duplicate(
+        &mut self,
+        context: &mut EditorContext,
+        arena: &Arena,
+        platforms: &Address,
+    ) {
         if let Some(&platform) = self.chosen.and_then(|index| arena.platforms.get(index)) {
             let aside = |along: f32, middle: f32| along + COPY_OFFSET.copysign(middle - along);
             let (x, y) = (
                 aside(platform.x, 0.0),
                 aside(platform.y, arena.height / 2.0),
             );
-            self.add(desk, arena, platforms, &Platform { x, y, ..platform });
+            self.add(context, arena, platforms, &Platform { x, y, ..platform });
         }
     }
 
-    pub(super) fn remove(&mut self, desk: &mut Desk, platforms: &Address) {
+    pub(super) fn remove(&mut self, context: &mut EditorContext, platforms: &Address) {
         if let Some(index) = self.chosen.take() {
-            desk.edit("Remove a platform", None, |edit| {
+            context.edit("Remove a platform", None, |edit| {
                 edit.remove(&platforms.item(index))
             });
         }
@@ -39,14 +44,14 @@ impl ArenaEditor {
 
     pub(super) fn add(
         &mut self,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         arena: &Arena,
         platforms: &Address,
         platform: &Platform,
     ) {
         if arena.platforms.len() >= MOST_PLATFORMS {
-            desk.complain(format!("An arena has at most {MOST_PLATFORMS} platforms"));
-        } else if desk.edit("Add a platform", None, |edit| {
+            context.show_error(format!("An arena has at most {MOST_PLATFORMS} platforms"));
+        } else if context.edit("Add a platform", None, |edit| {
             edit.insert(platforms, arena.platforms.len(), &short(platform))
         }) {
             self.chosen = Some(arena.platforms.len());
@@ -82,7 +87,7 @@ impl ArenaEditor {
             (2.0, Color32::WHITE),
         ));
         if sky.drag_stopped() {
-            self.add(handles.desk, arena, &handles.platforms, &platform);
+            self.add(handles.context, arena, &handles.platforms, &platform);
         }
     }
 
@@ -131,7 +136,7 @@ impl ArenaEditor {
             self.follow(
                 handles,
                 &response.on_hover_cursor(egui::CursorIcon::Grab),
-                Grip::Body,
+                PlatformHandle::Body,
                 index,
                 platform,
             );
@@ -153,7 +158,7 @@ impl ArenaEditor {
                 (1.0, Color32::from_white_alpha(140)),
             ));
         }
-        for (grip, name, at) in Grip::knobs(platform, 22.0 / handles.stage.scale) {
+        for (grip, name, at) in PlatformHandle::knobs(platform, 22.0 / handles.stage.scale) {
             let centre = handles.stage.screen_from_arena(at);
             let response = handles
                 .handle(Rect::from_center_size(centre, Vec2::splat(13.0)), name)
@@ -163,7 +168,7 @@ impl ArenaEditor {
                 &response,
                 centre,
                 4.5,
-                matches!(grip, Grip::Side(_)),
+                matches!(grip, PlatformHandle::Side(_)),
             );
             self.follow(handles, &response, grip, index, platform);
         }
@@ -174,7 +179,7 @@ impl ArenaEditor {
         &mut self,
         handles: &mut Handles<'_>,
         response: &Response,
-        grip: Grip,
+        grip: PlatformHandle,
         index: usize,
         platform: &Platform,
     ) {
@@ -193,7 +198,7 @@ impl ArenaEditor {
                 },
             ));
             if !edits.is_empty() {
-                handles.desk.edit(
+                handles.context.edit(
                     &format!("{} a platform", grip.verb()),
                     Some(response.id),
                     |edit| edit.set_all(edits),
@@ -202,7 +207,7 @@ impl ArenaEditor {
         }
         if response.drag_stopped() {
             self.held = None;
-            handles.desk.workspace.end_gesture();
+            handles.context.end_gesture();
         }
     }
 }

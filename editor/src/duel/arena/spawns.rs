@@ -30,14 +30,15 @@ pub(super) fn show(handles: &mut Handles<'_>, content: &Content, arena: &Arena) 
             .on_hover_cursor(egui::CursorIcon::Grab);
         let facing = (arena.spawns[1 - index].x - spawn.x).signum();
         ui.painter().add(
-            Picture::of(ui.ctx(), &handles.desk.project(), player.art.as_str(), side).shape(
-                centre,
-                Vec2::new(facing * side, side),
-                0.0,
-                Color32::WHITE,
-            ),
+            Picture::of(
+                ui.ctx(),
+                &handles.context.project(),
+                player.art.as_str(),
+                side,
+            )
+            .shape(centre, Vec2::new(facing * side, side), 0.0, Color32::WHITE),
         );
-        if let Some(finding) = handles.desk.findings_in(&address).next() {
+        if let Some(finding) = handles.context.findings_in(&address).next() {
             ui.painter()
                 .circle_stroke(centre, 0.6 * side, (2.5, colors(ui).error));
             response.clone().on_hover_text(&finding.message);
@@ -48,13 +49,13 @@ pub(super) fn show(handles: &mut Handles<'_>, content: &Content, arena: &Arena) 
             .filter(|to| *to != at)
         {
             handles
-                .desk
+                .context
                 .edit("Move a spawn", Some(response.id), |edit| {
                     edit.set(&address, &short(Point { x: to.x, y: to.y }))
                 });
         }
         if response.drag_stopped() {
-            handles.desk.workspace.end_gesture();
+            handles.context.end_gesture();
         }
     }
 }

@@ -8,7 +8,7 @@ use playbench_schemas::duel::{Arena, MOST_PLATFORMS, Platform, PlatformKind, Tra
 use serde_json::json;
 
 use super::ArenaEditor;
-use crate::desk::Desk;
+use crate::EditorContext;
 use crate::widgets::icon_button_if;
 
 const KINDS: [(PlatformKind, Icon, &str); 3] = [
@@ -28,7 +28,7 @@ impl ArenaEditor {
     pub(super) fn toolbar(
         &mut self,
         ui: &mut Ui,
-        desk: &mut Desk,
+        context: &mut EditorContext,
         arena: &Arena,
         platforms: &Address,
     ) {
@@ -71,7 +71,7 @@ impl ArenaEditor {
         ] {
             let address = platforms.item(index).field(field);
             if icon_toggle(ui, icon, name, is_on).clicked() {
-                desk.edit(name, None, |edit| {
+                context.edit(name, None, |edit| {
                     if is_on {
                         edit.remove(&address)
                     } else {
@@ -87,7 +87,7 @@ impl ArenaEditor {
                 ..travel
             });
             self.add(
-                desk,
+                context,
                 arena,
                 platforms,
                 &Platform {
@@ -100,10 +100,10 @@ impl ArenaEditor {
             );
         }
         if icon_button_if(ui, has_room, Icon::Copy, "Duplicate the platform") {
-            self.duplicate(desk, arena, platforms);
+            self.duplicate(context, arena, platforms);
         }
         if icon_button(ui, Icon::Trash2, "Remove the platform").clicked() {
-            self.remove(desk, platforms);
+            self.remove(context, platforms);
         }
     }
 }

@@ -9,7 +9,7 @@ const NODE: Vec2 = vec2(148.0, 34.0);
 const PITCH: Vec2 = vec2(192.0, 46.0);
 
 /// Something that a quest can wait for: another quest, a stage, an item or coins.
-pub(super) struct Node {
+pub(super) struct GraphNode {
     /// The condition that it is, as JSON.
     pub(super) condition: Json,
     pub(super) name: String,
@@ -20,21 +20,21 @@ pub(super) struct Node {
 }
 
 /// The condition at `index` of the quest `to`, which is the node `from`.
-pub(super) struct Edge {
+pub(super) struct GraphEdge {
     pub(super) from: usize,
     pub(super) to: usize,
     pub(super) index: usize,
 }
 
-pub(super) struct Graph {
-    pub(super) nodes: Vec<Node>,
-    pub(super) edges: Vec<Edge>,
+pub(super) struct DependencyGraph {
+    pub(super) nodes: Vec<GraphNode>,
+    pub(super) edges: Vec<GraphEdge>,
 }
 
-impl Graph {
+impl DependencyGraph {
     pub(super) fn of(project: &Project) -> Self {
         let quests: Vec<Quest> = project.load_sound();
-        let node = |condition: Json, name: &str, art: &str, record| Node {
+        let node = |condition: Json, name: &str, art: &str, record| GraphNode {
             condition,
             name: name.to_owned(),
             art: art.to_owned(),
@@ -42,7 +42,7 @@ impl Graph {
             is_quest: false,
             rect: Rect::ZERO,
         };
-        let own = |quest: &Quest| Node {
+        let own = |quest: &Quest| GraphNode {
             is_quest: true,
             ..node(
                 json!({"QuestComplete": quest.id}),
@@ -85,7 +85,7 @@ impl Graph {
                             node(written, &format!("hold {coins} coins"), "🪙", None)
                         }
                     }));
-                graph.edges.push(Edge { from, to, index });
+                graph.edges.push(GraphEdge { from, to, index });
             }
         }
         graph.lay_out();
@@ -97,7 +97,7 @@ impl Graph {
         let mut columns = vec![0_usize; self.nodes.len()];
         let count = columns.len();
         // The edges of a cycle would push its nodes right for ever.
-        let forward: Vec<&Edge> = self
+        let forward: Vec<&GraphEdge> = self
             .edges
             .iter()
             .filter(|edge| !self.leads(edge.to, edge.from))

@@ -2,12 +2,12 @@
 
 mod graph;
 
+use self::graph::{DependencyGraph, GraphEdge};
 use egui::epaint::CubicBezierShape;
 use egui::{
     Align2, Color32, FontId, Frame, Pos2, Rect, Role, ScrollArea, Sense, StrokeKind, Ui, Vec2,
     WidgetInfo, vec2,
 };
-use graph::{Edge, Graph};
 use playbench_core::RecordType;
 use playbench_player::window::Icon;
 use playbench_player::window::art::Picture;
@@ -15,9 +15,8 @@ use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::severity_look;
 use playbench_schemas::sokoban::Quest;
 
-use crate::derived::Derived;
-use crate::desk::{Desk, Request};
 use crate::widgets::paint_truncated;
+use crate::{Cache, EditorContext};
 
 fn curve(ui: &Ui, from: Pos2, to: Pos2, color: Color32) -> Pos2 {
     let bend = vec2(((to.x - from.x).abs() / 2.0).max(30.0), 0.0);
@@ -39,13 +38,13 @@ fn curve(ui: &Ui, from: Pos2, to: Pos2, color: Color32) -> Pos2 {
 
 #[derive(Default)]
 pub(super) struct QuestGraph {
-    graph: Derived<Graph>,
+    graph: Cache<DependencyGraph>,
 }
 
 impl QuestGraph {
-    pub(super) fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
-        let project = desk.project();
-        let graph = self.graph.get(&project, || Graph::of(&project));
+    pub(super) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) {
+        let project = context.project();
+        let graph = self.graph.get(&project, || DependencyGraph::of(&project));
         Frame::new().inner_margin(8).show(ui, |ui| {
             ui.weak(
                 "Drag from a dot to a quest that should wait for it. Click an × to cut. \
@@ -64,18 +63,24 @@ impl QuestGraph {
             graph
                 .edges
                 .iter()
-                .for_each(|edge| show_edge(ui, desk, graph, origin, edge));
-            (0..graph.nodes.len()).for_each(|index| show_node(ui, desk, graph, origin, index));
+                .for_each(|edge| show_edge(ui, context, graph, origin, edge));
+            (0..graph.nodes.len()).for_each(|index| show_node(ui, context, graph, origin, index));
         });
     }
 }
 
-fn show_edge(ui: &Ui, desk: &mut Desk, graph: &Graph, origin: Vec2, edge: &Edge) {
+fn show_edge(
+    ui: &Ui,
+    context: &mut EditorContext,
+    graph: &DependencyGraph,
+    origin: Vec2,
+    edge: &GraphEdge,
+) {
     let (from, to, colors) = (&graph.nodes[edge.from], &graph.nodes[edge.to], colors(ui));
     let condition = Quest::address(&to.name)
         .field("accept_when")
         .item(edge.index);
-    let color = desk
+    let color = context
         .findings_in(&condition)
         .next()
         .map_or(colors.faint, |finding| {
@@ -113,11 +118,17 @@ fn show_edge(ui: &Ui, desk: &mut Desk, graph: &Graph, origin: Vec2, edge: &Edge)
         colors.text,
     );
     if cut.on_hover_text(&name).clicked() {
-        desk.edit(&name, None, |edit| edit.remove(&condition));
+        context.edit(&name, None, |edit| edit.remove(&condition));
     }
 }
 
-fn show_node(ui: &Ui, desk: &mut Desk, graph: &Graph, origin: Vec2, index: usize) {
+fn show_node(
+    ui: &Ui,
+    context: &mut EditorContext,
+    graph: &DependencyGraph,
+    origin: Vec2,
+    index: usize,
+) {
     let (node, colors) = (&graph.nodes[index], colors(ui));
     let rect = node.rect.translate(origin);
     let body = ui.interact(rect, ui.scope_id().with(index), Sense::CLICK);
@@ -126,7 +137,7 @@ fn show_node(ui: &Ui, desk: &mut Desk, graph: &Graph, origin: Vec2, index: usize
         .record
         .as_ref()
         .filter(|_| node.is_quest)
-        .and_then(|address| desk.findings_in(address).next())
+        .and_then(|address| context.findings_in(address).next())
         .cloned();
     let outline = finding
         .as_ref()
@@ -145,7 +156,7 @@ fn show_node(ui: &Ui, desk: &mut Desk, graph: &Graph, origin: Vec2, index: usize
         (1.5, outline),
         StrokeKind::Inside,
     );
-    Picture::of(ui.ctx(), &desk.project(), &node.art, 32.0).paint(
+    Picture::of(ui.ctx(), &context.project(), &node.art, 32.0).paint(
         ui,
         Rect::from_center_size(rect.left_center() + vec2(20.0, 0.0), Vec2::splat(20.0)),
         Color32::WHITE,
@@ -154,12 +165,11 @@ fn show_node(ui: &Ui, desk: &mut Desk, graph: &Graph, origin: Vec2, index: usize
     paint_truncated(ui, caption, &node.name, 13.0, colors.text);
     let body =
         body.on_hover_text(finding.map_or_else(|| node.name.clone(), |finding| finding.message));
-    desk.requests.extend(
-        node.record
-            .clone()
-            .filter(|_| body.clicked())
-            .map(Request::Show),
-    );
+    if body.clicked()
+        && let Some(record) = &node.record
+    {
+        context.open_record(record.clone());
+    }
 
     let dot = ui.interact(
         Rect::from_center_size(rect.right_center(), Vec2::splat(18.0)),
@@ -193,7 +203,7 @@ fn show_node(ui: &Ui, desk: &mut Desk, graph: &Graph, origin: Vec2, index: usize
             &graph.nodes[to].name,
             graph.edges.iter().filter(|edge| edge.to == to).count(),
         );
-        desk.edit(
+        context.edit(
             &format!("Make {name} wait for {}", node.name),
             None,
             |edit| {

@@ -1,16 +1,17 @@
 //! Asks for the name under which a play is kept in the project, as a test.
 
 use egui::{Context, Ui};
-use playbench_core::tooling::Transaction;
+use playbench_core::tooling::{Transaction, id_fault};
 use playbench_core::{Project, ProjectPath};
 use playbench_games::{Recording, Replayed, kept};
 use playbench_player::window::theme::colors;
 
-use super::{Dialog, choice, field, verdict};
-use crate::desk::Desk;
+use super::{choice, field, validation_note};
+use crate::context::{Dialog, EditorContext, Plugins};
 use crate::job::Job;
 
-pub(crate) struct KeepPlay {
+/// Saves a recording in the project as a replay test.
+pub(crate) struct ReplayTestDialog {
     game: String,
     name: String,
     /// Content may have changed during the play, so what is kept is how it ends on today's.
@@ -20,7 +21,7 @@ pub(crate) struct KeepPlay {
 
 /// The file for this name, or why there can be none.
 fn file_for(project: &Project, game: &str, name: &str) -> Result<ProjectPath, String> {
-    if let Some(fault) = playbench_core::tooling::id_fault(name) {
+    if let Some(fault) = id_fault(name) {
         return Err(format!("A name follows the rules of an id, and {fault}"));
     }
     let file = kept::path_for(game, name)?;
@@ -30,8 +31,13 @@ fn file_for(project: &Project, game: &str, name: &str) -> Result<ProjectPath, St
     Ok(file)
 }
 
-impl KeepPlay {
-    pub(crate) fn of(context: &Context, project: Project, recording: Recording) -> Self {
+impl ReplayTestDialog {
+    pub(crate) fn of(
+        ctx: &Context,
+        plugins: Plugins,
+        project: Project,
+        recording: Recording,
+    ) -> Self {
         let (game, mut names) = (
             recording.game.clone(),
             (1..1000).map(|number| format!("play_{number}")),
@@ -41,22 +47,24 @@ impl KeepPlay {
                 .find(|name| file_for(&project, &game, name).is_ok())
                 .unwrap_or_default(),
             game,
-            replaying: Some(Job::start(context, move || {
-                playbench_games::replay(&project, &recording)
+            replaying: Some(Job::start(ctx, move || {
+                plugins.replay(&project, &recording)
             })),
             replayed: None,
         }
     }
 }
 
-impl Dialog for KeepPlay {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+impl Dialog for ReplayTestDialog {
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         self.replayed = Job::finish(&mut self.replaying).or(self.replayed.take());
         ui.heading("Keep this play as a test");
         ui.weak("Every check replays it, and warns if it no longer ends like this.");
         match &self.replayed {
             None => drop(ui.weak("Replaying it…")),
-            Some(Err(reason)) => verdict(ui, Err(&format!("It cannot be replayed: {reason}"))),
+            Some(Err(reason)) => {
+                validation_note(ui, Err(&format!("It cannot be replayed: {reason}")))
+            }
             Some(Ok(Replayed {
                 updated,
                 difference,
@@ -77,8 +85,8 @@ impl Dialog for KeepPlay {
             &mut self.name,
             "a short name, such as first_win",
         );
-        let file = file_for(desk.workspace.project(), &self.game, self.name.trim());
-        verdict(
+        let file = file_for(context.workspace.project(), &self.game, self.name.trim());
+        validation_note(
             ui,
             file.as_ref()
                 .map(|file| format!("It goes in {file}"))
@@ -95,9 +103,10 @@ impl Dialog for KeepPlay {
         }
         let (file, replayed) = ready?;
         let name = format!("Keep {}", file.stem());
-        desk.edit(&name, None, |edit| {
-            edit.add_file(&file, replayed.updated.to_bytes())
-        })
-        .then(|| desk.say(format!("Kept as {file}")))
+        context
+            .edit(&name, None, |edit| {
+                edit.add_file(&file, replayed.updated.to_bytes())
+            })
+            .then(|| context.show_status(format!("Kept as {file}")))
     }
 }

@@ -1,71 +1,55 @@
 //! What every view works on: the project, its findings, and a way to ask for things.
 
-mod scribe;
+mod pending_edits;
+mod plugin;
+mod request;
 
 use std::collections::HashMap;
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver};
 
 use egui::{Context, Id};
+use pending_edits::PendingEdits;
+pub(crate) use pending_edits::PendingValues;
 use playbench_core::tooling::{EditError, Transaction, UnsavedWork, Watcher, Workspace};
 use playbench_core::{Address, Finding, Project, ProjectPath, SaveError, Watching, counted};
-use playbench_games::{Memo, Recording};
+use playbench_games::{Memo, with_load_findings};
 use playbench_player::window::{Audition, Trial};
-use scribe::Scribe;
-pub(crate) use scribe::Unwritten;
+pub(crate) use plugin::PluginViews;
+pub use plugin::{EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage, Plugins};
+pub(crate) use request::{
+    BalanceRequest, Command, CommandTarget, DEFAULT_DIALOG_WIDTH, Dialog, Exit, Request,
+};
 
-use crate::balance::Errand;
-use crate::commands::{Command, Exit, Subject};
-use crate::dialogs::{CutOffSave, Dialog, NotSaved, Recovery};
-use crate::dock::Tab;
+use crate::autosave::{AutosaveFile, Autosaver};
+use crate::cache::ChangeTracker;
 use crate::job::Job;
-use crate::journal::{self, Claim, Journal};
-
-/// What a view asks of the window around it.
-pub(crate) enum Request {
-    /// Open the record, and bring this value in it into view.
-    Show(Address),
-    /// Open the file's text, at this offset if there is one.
-    ShowSource(ProjectPath, Option<usize>),
-    Open(Tab),
-    /// Open a tab that the next one is not to take the place of.
-    Keep(Tab),
-    Close(Tab),
-    /// Carry out a command on something other than what is open.
-    Run(Command, Subject),
-    /// Set a situation up in the game, and give that the keyboard.
-    Play(Trial),
-    /// Show a recording in the game.
-    Watch(Box<Recording>),
-    /// Open this page of a game's Balance tab.
-    Balance(String, Errand),
-    /// A record has gone from the first address to the second.
-    Renamed(Address, Address),
-    RenamedCollection(String, String),
-    Ask(Box<dyn Dialog>),
-    /// Leave the project, with no more questions.
-    Leave(Exit),
-}
+use crate::tab::Tab;
 
 /// Values to set, and with none to take away.
 pub(crate) type Edits = Vec<(Address, Option<serde_json::Value>)>;
 
 /// What the status line says.
 #[derive(Default)]
-pub(crate) struct Status {
+pub(crate) struct StatusMessage {
     pub(crate) text: String,
     pub(crate) is_error: bool,
 }
 
-pub(crate) struct Desk {
+/// What every view works on: the open project with its unsaved edits, and its findings.
+///
+/// A view reads [`Self::project`] and changes it with [`Self::edit`]. What it asks of the window,
+/// such as [`Self::open_record`], is done at the end of the frame.
+pub struct EditorContext {
+    pub(crate) plugins: Plugins,
     pub(crate) workspace: Workspace,
     /// The load findings of this very version, with the latest play findings.
     pub(crate) findings: Vec<Finding>,
     /// The files with unsaved edits.
     pub(crate) unsaved: Vec<ProjectPath>,
-    /// Counts the changes to any of the above, so that views know when to work things out again.
+    /// Counts the changes to any of the above, so that views know when to compute things again.
     pub(crate) version: u64,
-    pub(crate) status: Status,
+    pub(crate) status: StatusMessage,
     pub(crate) requests: Vec<Request>,
     /// The text field that is writing into content, if one has the keyboard.
     pub(crate) content_field: Option<Id>,
@@ -76,82 +60,127 @@ pub(crate) struct Desk {
     pub(crate) audition: Audition,
     /// Whether the view that is being drawn is the one that commands apply to.
     pub(crate) is_in_front: bool,
-    scribe: Scribe,
-    journal: Option<Journal>,
+    /// Background work redraws the window through this.
+    egui: Context,
+    pending: PendingEdits,
+    autosaver: Option<Autosaver>,
     /// The positions of each record's findings.
     findings_by_record: HashMap<Address, Vec<usize>>,
     play_findings: Vec<Finding>,
     memo: Memo,
     checking: Option<Job<Vec<Finding>>>,
     /// The version that the latest check was started on.
-    checked: Option<Project>,
+    checked: ChangeTracker,
     changes_on_disk: Receiver<Vec<ProjectPath>>,
     _watcher: Watcher,
 }
 
-impl Desk {
-    /// `journals` is where the unsaved work on this project is kept.
-    pub(crate) fn new(context: &Context, workspace: Workspace, journals: Option<&Path>) -> Self {
+impl EditorContext {
+    /// `autosaves` is where the unsaved work on this project is kept.
+    pub(crate) fn new(
+        ctx: &Context,
+        workspace: Workspace,
+        plugins: Plugins,
+        autosaves: Option<&Path>,
+    ) -> Self {
         let (sender, changes_on_disk) = mpsc::channel();
-        let journal = journals.map(|folder| Journal::start(context, folder));
-        let context = context.clone();
+        let autosaver = autosaves.map(|folder| Autosaver::start(ctx, folder));
+        let egui = ctx.clone();
         let watcher = Watcher::start(workspace.project(), Watching::Events, move |_, changed| {
-            sender
-                .send(changed.to_vec())
-                .into_iter()
-                .for_each(|()| context.request_repaint());
+            if sender.send(changed.to_vec()).is_ok() {
+                egui.request_repaint();
+            }
         });
-        let mut desk = Self {
+        let mut context = Self {
+            plugins,
+            egui: ctx.clone(),
             workspace,
             findings: Vec::new(),
             unsaved: Vec::new(),
             version: 0,
-            status: Status::default(),
+            status: StatusMessage::default(),
             requests: Vec::new(),
             content_field: None,
             game_state: None,
             cells: None,
             audition: Audition::default(),
             is_in_front: false,
-            scribe: Scribe::default(),
-            journal,
+            pending: PendingEdits::default(),
+            autosaver,
             findings_by_record: HashMap::new(),
             play_findings: Vec::new(),
             memo: Memo::default(),
             checking: None,
-            checked: None,
+            checked: ChangeTracker::default(),
             changes_on_disk,
             _watcher: watcher,
         };
-        desk.take_stock();
-        desk.report_recovery();
-        journals
-            .into_iter()
-            .flat_map(journal::orphans)
-            .for_each(|orphan| Recovery::offer(&mut desk, orphan));
-        desk
+        context.refresh_findings();
+        context.report_recovery();
+
+        context
     }
 
-    pub(crate) fn project(&self) -> Project {
+    /// The project with its unsaved edits. It is a snapshot, which later edits do not change.
+    pub fn project(&self) -> Project {
         self.workspace.project().clone()
     }
 
+    /// All findings, as the Problems panel lists them.
+    pub fn findings(&self) -> &[Finding] {
+        &self.findings
+    }
+
+    /// The state of the game in the play panel once it has ended, as headless play prints it.
+    pub fn finished_game(&self) -> Option<&serde_json::Value> {
+        self.game_state.as_ref()
+    }
+
+    /// Opens a record, and brings the value at `address` into view. The next record may take its tab.
+    pub fn open_record(&mut self, address: Address) {
+        self.requests.push(Request::Show(address));
+    }
+
+    /// Opens a record in a tab that the next record does not take.
+    pub fn pin_record(&mut self, address: Address) {
+        self.requests.push(Request::Keep(Tab::Record(address)));
+    }
+
+    /// Asks the user for the id of a new record in `collection`.
+    pub fn prompt_new_record(&mut self, collection: &str) {
+        let target = CommandTarget {
+            collection: Some(collection.to_owned()),
+            record: None,
+        };
+        self.requests.push(Request::Run(Command::New, target));
+    }
+
+    /// Sets a situation up in the play panel, and gives that the keyboard.
+    pub fn play(&mut self, trial: Trial) {
+        self.requests.push(Request::Play(trial));
+    }
+
+    /// Ends the current gesture, so that the next edit is another undo step.
+    pub fn end_gesture(&mut self) {
+        self.workspace.end_gesture();
+    }
+
     /// Takes in what other threads have found. One check runs at a time, on the newest version.
-    pub(crate) fn catch_up(&mut self, context: &Context) {
+    pub(crate) fn poll(&mut self) {
         let hints: Vec<ProjectPath> = self.changes_on_disk.try_iter().flatten().collect();
-        self.keep_writing();
+        self.poll_pending();
         if let Some(failure) = self
-            .journal
+            .autosaver
             .as_ref()
-            .and_then(|journal| journal.failures.try_recv().ok())
+            .and_then(|autosaver| autosaver.failures.try_recv().ok())
         {
-            self.complain(failure);
+            self.show_error(failure);
         }
         if !hints.is_empty() {
             match &self.with_workspace(|workspace| workspace.refresh(&hints))[..] {
                 [] => {}
-                [only] => self.say(format!("{only} changed on disk")),
-                changed => self.say(format!(
+                [only] => self.show_status(format!("{only} changed on disk")),
+                changed => self.show_status(format!(
                     "{} changed on disk",
                     counted(changed.len(), "file")
                 )),
@@ -159,19 +188,13 @@ impl Desk {
         }
         if let Some(findings) = Job::finish(&mut self.checking) {
             self.play_findings = findings;
-            self.take_stock();
+            self.refresh_findings();
         }
         let project = self.project();
-        if self.checking.is_none()
-            && self
-                .checked
-                .as_ref()
-                .is_none_or(|checked| !checked.is_same(&project))
-        {
-            self.checked = Some(project.clone());
-            let memo = self.memo.clone();
-            self.checking = Some(Job::start(context, move || {
-                playbench_games::play_findings(&project, &memo)
+        if self.checking.is_none() && self.checked.has_changed(&project) {
+            let (plugins, memo) = (self.plugins.clone(), self.memo.clone());
+            self.checking = Some(Job::start(&self.egui, move || {
+                plugins.play_findings(&project, &memo)
             }));
         }
     }
@@ -186,17 +209,16 @@ impl Desk {
         let (before, result) = (self.project(), act(&mut self.workspace));
         let unsaved = self.workspace.unsaved();
         if !before.is_same(self.workspace.project()) || unsaved != self.unsaved {
-            self.take_stock();
+            self.refresh_findings();
         }
-        self.journal
+        self.autosaver
             .iter()
-            .for_each(|journal| journal.note(self.workspace.unsaved_work(), None));
+            .for_each(|autosaver| autosaver.store(self.workspace.unsaved_work(), None));
         result
     }
 
-    fn take_stock(&mut self) {
-        self.findings =
-            playbench_games::with_load_findings(self.workspace.project(), &self.play_findings);
+    fn refresh_findings(&mut self) {
+        self.findings = with_load_findings(self.workspace.project(), &self.play_findings);
         self.findings_by_record.clear();
         for (position, finding) in self.findings.iter().enumerate() {
             finding.address.iter().for_each(|address| {
@@ -210,8 +232,11 @@ impl Desk {
         self.version += 1;
     }
 
-    /// Makes an edit as one step of the history, or with `gesture` as part of one. Says why if it cannot.
-    pub(crate) fn edit(
+    /// Makes an edit as one undo step called `name`. Edits in a row with the same `gesture`, such as
+    /// those of a drag, share a step until [`Self::end_gesture`].
+    ///
+    /// Returns whether it was made. If not, the status line says why.
+    pub fn edit(
         &mut self,
         name: &str,
         gesture: Option<Id>,
@@ -222,7 +247,7 @@ impl Desk {
         match build(&mut transaction) {
             Ok(()) => self.apply(transaction, gesture),
             Err(error) => {
-                self.complain(format!("{name}: {error}"));
+                self.show_error(format!("{name}: {error}"));
                 false
             }
         }
@@ -235,23 +260,26 @@ impl Desk {
     }
 
     fn apply_at_once(&mut self, transaction: Transaction, gesture: Option<Id>) -> bool {
-        self.status = Status::default();
+        self.status = StatusMessage::default();
         let result = self.change_workspace(|workspace| {
             workspace.apply(transaction, gesture.map(|id| id.value()))
         });
-        result
-            .map_err(|error| self.complain(error.to_string()))
-            .is_ok()
+        if let Err(error) = &result {
+            self.show_error(error.to_string());
+        }
+        result.is_ok()
     }
 
     /// Returns whether all is now on disk.
     pub(crate) fn save(&mut self) -> bool {
         match self.with_workspace(Workspace::save) {
-            Ok(saved) if saved.is_empty() => self.say("Nothing to save".to_owned()),
-            Ok(saved) => self.say(format!("Saved {}", counted(saved.len(), "file"))),
+            Ok(saved) if saved.is_empty() => self.show_status("Nothing to save".to_owned()),
+            Ok(saved) => self.show_status(format!("Saved {}", counted(saved.len(), "file"))),
             // A conflict has a question of its own.
-            Err(error @ SaveError::Conflict(_)) => self.complain(format!("Not saved: {error}")),
-            Err(error) => self.ask(NotSaved(error.to_string())),
+            Err(error @ SaveError::Conflict(_)) => self.show_error(format!("Not saved: {error}")),
+            Err(error) => self
+                .requests
+                .push(Request::ReportFailedSave(error.to_string())),
         }
         self.report_recovery();
         self.unsaved.is_empty()
@@ -259,29 +287,29 @@ impl Desk {
 
     fn report_recovery(&mut self) {
         if let Some(report) = self.workspace.take_recovery() {
-            self.ask(CutOffSave(report));
+            self.requests.push(Request::ReportInterruptedSave(report));
         }
     }
 
-    /// Brings back the work of another editor. Its journal is removed once this editor's own has the work.
-    pub(crate) fn restore(&mut self, work: &UnsavedWork, claim: Option<Claim>) {
+    /// Brings back the work of another editor. Its autosave is removed once this editor's own has the work.
+    pub(crate) fn restore(&mut self, work: &UnsavedWork, claim: Option<AutosaveFile>) {
         self.with_workspace(|workspace| workspace.restore(work));
-        if let Some(journal) = &self.journal {
-            journal.note(self.workspace.unsaved_work(), claim);
+        if let Some(autosaver) = &self.autosaver {
+            autosaver.store(self.workspace.unsaved_work(), claim);
         }
-        self.say("Restored. Save to keep it".to_owned());
+        self.show_status("Restored. Save to keep it".to_owned());
     }
 
     /// Gives up any unsaved work for good, as the project is left.
-    pub(crate) fn clear(&mut self) {
-        self.journal
+    pub(crate) fn discard_autosave(&mut self) {
+        self.autosaver
             .take()
             .into_iter()
-            .for_each(|journal| journal.note(UnsavedWork::default(), None));
+            .for_each(|autosaver| autosaver.store(UnsavedWork::default(), None));
     }
 
-    pub(crate) fn ask(&mut self, dialog: impl Dialog + 'static) {
-        self.requests.push(Request::Ask(Box::new(dialog)));
+    pub(crate) fn open_dialog(&mut self, dialog: impl Dialog + 'static) {
+        self.requests.push(Request::OpenDialog(Box::new(dialog)));
     }
 
     /// Notes that a text field writes into content. Its run of typing is one step, which ends when it is left.
@@ -293,25 +321,24 @@ impl Desk {
         }
     }
 
-    pub(crate) fn say(&mut self, text: String) {
-        self.status = Status {
+    /// Puts a message in the status line.
+    pub fn show_status(&mut self, text: String) {
+        self.status = StatusMessage {
             text,
             is_error: false,
         };
     }
 
-    pub(crate) fn complain(&mut self, text: String) {
-        self.status = Status {
+    /// Puts an error in the status line.
+    pub fn show_error(&mut self, text: String) {
+        self.status = StatusMessage {
             text,
             is_error: true,
         };
     }
 
     /// The findings in the value at `address`, its parts included.
-    pub(crate) fn findings_in<'a>(
-        &'a self,
-        address: &'a Address,
-    ) -> impl Iterator<Item = &'a Finding> {
+    pub fn findings_in<'a>(&'a self, address: &'a Address) -> impl Iterator<Item = &'a Finding> {
         let positions = self
             .findings_by_record
             .get(&address.record())

@@ -13,8 +13,9 @@ const PICTURE: f32 = 18.0;
 /// No cell is wide enough for more characters.
 const SHOWN_CHARACTERS: usize = 200;
 
+/// What a cell shows.
 #[derive(Default)]
-pub(crate) struct Face {
+pub(crate) struct CellDisplay {
     /// What is copied, and typed over.
     pub(crate) text: String,
     pub(crate) art: Option<String>,
@@ -28,7 +29,7 @@ pub(crate) struct Face {
     pub(crate) preview: Option<(String, bool)>,
 }
 
-impl Face {
+impl CellDisplay {
     /// About how wide it is.
     pub(super) fn width(&self) -> f32 {
         let letters: f32 = self

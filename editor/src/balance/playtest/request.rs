@@ -5,18 +5,20 @@ use std::sync::Arc;
 use playbench_core::Project;
 use playbench_games::playtest::{Baseline, Lab, Report, Samples, Study, Watch};
 
-use crate::balance::Effort;
-use crate::balance::work::{Board, halt_in_words};
+use crate::balance::PlaytestSettings;
+use crate::balance::work::{Progress, halt_in_words};
+use crate::context::Plugins;
 
+/// Which content a playtest takes as its baseline.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Against {
+pub(super) enum CompareWith {
     Nothing,
     #[default]
     Saved,
     Last,
 }
 
-impl Against {
+impl CompareWith {
     pub(super) fn words(self) -> &'static str {
         match self {
             Self::Nothing => "nothing",
@@ -26,7 +28,8 @@ impl Against {
     }
 }
 
-pub(super) struct Measured {
+/// A playtest so far, with what it was run on.
+pub(super) struct PlaytestResult {
     pub(super) project: Project,
     /// What it was to be compared with.
     pub(super) past: Option<Project>,
@@ -36,38 +39,41 @@ pub(super) struct Measured {
 }
 
 /// All that a playtest goes by.
-pub(super) struct Order {
+pub(super) struct PlaytestRequest {
+    pub(super) plugins: Plugins,
     pub(super) game: String,
-    pub(super) effort: Effort,
+    pub(super) settings: PlaytestSettings,
     pub(super) only: Option<String>,
     pub(super) project: Project,
-    pub(super) past: Option<(Against, Project)>,
+    pub(super) past: Option<(CompareWith, Project)>,
     /// Its runs are not played again, where they were on the same content.
-    pub(super) last: Option<Arc<Measured>>,
+    pub(super) last: Option<Arc<PlaytestResult>>,
 }
 
-impl Order {
-    pub(super) fn carry_out(
+impl PlaytestRequest {
+    pub(super) fn run(
         self,
-        board: &Board<Arc<Measured>>,
+        progress: &Progress<Arc<PlaytestResult>>,
         watch: Watch<'_>,
     ) -> Result<(), String> {
-        let Effort {
+        let PlaytestSettings {
             runs,
             seed,
             minutes,
-        } = self.effort;
-        let lab = self.effort.lab(&self.project, &self.game)?;
+        } = self.settings;
+        let lab = self
+            .settings
+            .lab(&self.plugins, &self.project, &self.game)?;
         let only = self
             .only
             .map(|name| lab.subjects_named(&name))
             .transpose()?
             .unwrap_or_default();
         let lab = Arc::new(lab.only(&only));
-        let open = |(against, project): (Against, Project)| {
+        let open = |(against, project): (CompareWith, Project)| {
             let past = self
-                .effort
-                .lab(&project, &self.game)
+                .settings
+                .lab(&self.plugins, &project, &self.game)
                 .map_err(|reason| format!("in {}, {reason}", against.words()))?;
             Ok::<_, String>((
                 against.words(),
@@ -109,7 +115,7 @@ impl Order {
             .iter()
             .map(|baseline| &baseline.samples)
             .chain([&study.samples]);
-        board.expect_runs(sides.map(|samples| lacking(samples, runs).len()).sum());
+        progress.expect_runs(sides.map(|samples| lacking(samples, runs).len()).sum());
         // In growing batches, so that there is soon something to see.
         let mut until = 0;
         while until < runs {
@@ -122,7 +128,7 @@ impl Order {
                 past.play(&lacking(samples, until), samples, watch)
                     .map_err(|halt| format!("in {name}, {}", halt_in_words(halt)))?;
             }
-            board.post(Arc::new(Measured {
+            progress.publish(Arc::new(PlaytestResult {
                 project: self.project.clone(),
                 past: self.past.clone().map(|(_, past)| past),
                 lab: lab.clone(),

@@ -6,10 +6,9 @@ use egui::{Context, RichText, Ui};
 use playbench_core::tooling::{Side, UnsavedWork};
 use playbench_core::{ProjectPath, counted};
 
-use super::{Dialog, LISTED, WIDTH, choice, list, modal};
-use crate::commands::Exit;
-use crate::desk::{Desk, Request};
-use crate::journal::{Claim, Orphan};
+use super::{LISTED, choice, list, modal};
+use crate::autosave::{AutosaveFile, OrphanedAutosave};
+use crate::context::{DEFAULT_DIALOG_WIDTH, Dialog, EditorContext, Exit, Request};
 
 fn files(ui: &mut Ui, paths: &[ProjectPath]) {
     list(ui, |ui| {
@@ -21,27 +20,28 @@ fn files(ui: &mut Ui, paths: &[ProjectPath]) {
 }
 
 /// Asks before the project is left with unsaved work.
-pub(crate) struct Unsaved(pub(crate) Exit);
+pub(crate) struct UnsavedChanges(pub(crate) Exit);
 
-impl Dialog for Unsaved {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+impl Dialog for UnsavedChanges {
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         ui.heading("Save your work first?");
-        files(ui, &desk.unsaved);
+        files(ui, &context.unsaved);
         let is_leaving = match choice(ui, true, &["Save", "Discard changes", "Cancel"])? {
-            0 => desk.save(),
+            0 => context.save(),
             answer => answer == 1,
         };
-        desk.requests
+        context
+            .requests
             .extend(is_leaving.then_some(Request::Leave(self.0)));
         Some(())
     }
 }
 
 /// Says why a save has failed.
-pub(crate) struct NotSaved(pub(crate) String);
+pub(crate) struct FailedSave(pub(crate) String);
 
-impl Dialog for NotSaved {
-    fn show(&mut self, ui: &mut Ui, _: &mut Desk) -> Option<()> {
+impl Dialog for FailedSave {
+    fn show(&mut self, ui: &mut Ui, _: &mut EditorContext) -> Option<()> {
         ui.heading("Not saved");
         ui.label(&self.0);
         ui.weak("No file was changed, and your edits are still here.");
@@ -50,10 +50,10 @@ impl Dialog for NotSaved {
 }
 
 /// Says what was done about a save that was cut off.
-pub(crate) struct CutOffSave(pub(crate) String);
+pub(crate) struct InterruptedSave(pub(crate) String);
 
-impl Dialog for CutOffSave {
-    fn show(&mut self, ui: &mut Ui, _: &mut Desk) -> Option<()> {
+impl Dialog for InterruptedSave {
+    fn show(&mut self, ui: &mut Ui, _: &mut EditorContext) -> Option<()> {
         ui.heading("A save was cut off");
         ui.label(format!("Earlier, {}.", self.0));
         choice(ui, true, &["OK"]).map(drop)
@@ -61,25 +61,28 @@ impl Dialog for CutOffSave {
 }
 
 /// Offers back the work of an editor that did not close in the usual way.
-pub(crate) struct Recovery {
-    claim: Option<Claim>,
+pub(crate) struct RecoveryDialog {
+    claim: Option<AutosaveFile>,
     work: UnsavedWork,
     files: Vec<ProjectPath>,
     age: Option<Duration>,
 }
 
-impl Recovery {
-    /// A journal whose work is all on disk is removed, and one that cannot be read is only told of.
-    pub(crate) fn offer(desk: &mut Desk, Orphan { claim, work, age }: Orphan) {
-        match work.map(|work| (desk.workspace.would_restore(&work), work)) {
+impl RecoveryDialog {
+    /// An autosave whose work is all on disk is removed, and one that cannot be read is only told of.
+    pub(crate) fn offer(
+        context: &mut EditorContext,
+        OrphanedAutosave { claim, work, age }: OrphanedAutosave,
+    ) {
+        match work.map(|work| (context.workspace.would_restore(&work), work)) {
             Ok((files, _)) if files.is_empty() => claim.remove(),
-            Ok((files, work)) => desk.ask(Self {
+            Ok((files, work)) => context.open_dialog(Self {
                 claim: Some(claim),
                 work,
                 files,
                 age,
             }),
-            Err(error) => desk.complain(format!(
+            Err(error) => context.show_error(format!(
                 "Unsaved work was left in {}, which cannot be read: {error}",
                 claim.file.display()
             )),
@@ -87,8 +90,8 @@ impl Recovery {
     }
 }
 
-impl Dialog for Recovery {
-    fn show(&mut self, ui: &mut Ui, desk: &mut Desk) -> Option<()> {
+impl Dialog for RecoveryDialog {
+    fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         ui.heading("Restore your unsaved work?");
         let when = match self.age.map(|age| age.as_secs() as usize / 60) {
             None => "last time".to_owned(),
@@ -105,8 +108,8 @@ impl Dialog for Recovery {
             "It is merged with what has changed on disk since. Nothing is written until you save.",
         );
         match choice(ui, true, &["Restore", "Discard it", "Ask next time"])? {
-            0 => desk.restore(&self.work, self.claim.take()),
-            1 => self.claim.take().into_iter().for_each(Claim::remove),
+            0 => context.restore(&self.work, self.claim.take()),
+            1 => self.claim.take().into_iter().for_each(AutosaveFile::remove),
             _ => {}
         }
         Some(())
@@ -115,10 +118,10 @@ impl Dialog for Recovery {
 
 /// Asks about the first file in which an unsaved edit and a change on disk meet, if there is one.
 /// It can come up in the middle of typing, so no key answers it.
-pub(crate) fn conflict(context: &Context, desk: &mut Desk) {
+pub(crate) fn conflict(ctx: &Context, context: &mut EditorContext) {
     /// How many lines of each side of a clash are shown.
     const SHOWN_LINES: usize = 12;
-    let Some((path, clashes)) = desk
+    let Some((path, clashes)) = context
         .workspace
         .conflicts()
         .next()
@@ -126,9 +129,9 @@ pub(crate) fn conflict(context: &Context, desk: &mut Desk) {
     else {
         return;
     };
-    context.memory_mut(|memory| memory.stop_text_input());
-    modal(context, "conflict").show(context, |ui| {
-        ui.set_width((WIDTH + 340.0).min(context.content_rect().width() - 64.0));
+    ctx.memory_mut(|memory| memory.stop_text_input());
+    modal(ctx, "conflict").show(ctx, |ui| {
+        ui.set_width((DEFAULT_DIALOG_WIDTH + 340.0).min(ctx.content_rect().width() - 64.0));
         ui.heading(format!("{} changed on disk", path.name()));
         ui.label(
             "Your unsaved edits and the changes on disk cannot both be kept in the places below. \
@@ -171,7 +174,7 @@ pub(crate) fn conflict(context: &Context, desk: &mut Desk) {
         ui.horizontal(|ui| {
             for (side, name) in [(Side::Ours, "Keep mine"), (Side::Theirs, "Take the disk's")] {
                 if ui.button(name).clicked() {
-                    desk.with_workspace(|workspace| workspace.resolve(&path, side));
+                    context.with_workspace(|workspace| workspace.resolve(&path, side));
                 }
             }
         });

@@ -1,7 +1,7 @@
 //! Writes what is typed into cells: a moment later, in order, and on another thread where the file is large.
 
 use std::collections::VecDeque;
-use std::thread::JoinHandle;
+
 use std::time::{Duration, Instant};
 
 use egui::Id;
@@ -9,29 +9,31 @@ use playbench_core::tooling::{EditError, Step, Transaction};
 use playbench_core::{Address, Project};
 use serde_json::Value as Json;
 
-use super::{Desk, Edits};
+use super::{EditorContext, Edits};
+
+use crate::job::Job;
 
 /// Even a small file is not edited on every key, since half a value would be checked and played.
 const TYPING_DELAY: Duration = Duration::from_millis(700);
 /// A file of up to this size is parsed again well within a frame.
 const SMALL_FILE_BYTES: usize = 256 * 1024;
 /// How often the window looks whether the other thread is done.
-const GLANCE: Duration = Duration::from_millis(15);
+const POLL_INTERVAL: Duration = Duration::from_millis(15);
 
 #[derive(Clone)]
-struct Typed {
+struct TypedEdit {
     name: String,
     field: Id,
     edits: Edits,
 }
 
-impl Typed {
+impl TypedEdit {
     fn transaction(self, project: &Project) -> Result<Transaction, EditError> {
         let mut transaction = Transaction::new(project, self.name);
         transaction.set_all(self.edits).map(|()| transaction)
     }
 
-    /// Taking a value away is never put off, since [`Unwritten`] could not tell what comes in its place.
+    /// Taking a value away is never put off, since [`PendingValues`] could not tell what comes in its place.
     fn can_be_put_off(&self, project: &Project) -> bool {
         let is_in_large_file = |address: &Address| {
             let text = project
@@ -57,27 +59,28 @@ impl Typed {
     }
 }
 
-enum Errand {
-    Write(Typed),
+enum PendingStep {
+    Write(TypedEdit),
     /// The cell is left, so that what follows is another step of the history.
     Finish,
 }
 
+/// What has been typed into cells and is not yet in the project.
 #[derive(Default)]
-pub(super) struct Scribe {
-    /// What the cell holds now, and when the first key came that is not among the errands yet.
-    typed: Option<(Typed, Instant)>,
-    errands: VecDeque<Errand>,
-    /// It works on the first errand.
-    worker: Option<JoinHandle<Result<Transaction, EditError>>>,
+pub(super) struct PendingEdits {
+    /// What the cell holds now, and when the first key came that is not in the queue yet.
+    typed: Option<(TypedEdit, Instant)>,
+    queue: VecDeque<PendingStep>,
+    /// It works on the first step of the queue.
+    worker: Option<Job<Result<Transaction, EditError>>>,
     /// The edits that would bring back what the typing in this cell has replaced.
     untyped: Option<Edits>,
 }
 
 /// Values that are on their way into the project. Cells show them as if they had arrived.
-pub(crate) struct Unwritten(Vec<(Address, Json)>);
+pub(crate) struct PendingValues(Vec<(Address, Json)>);
 
-impl Unwritten {
+impl PendingValues {
     /// `value`, which the project has at `address`, as it is about to be.
     pub(crate) fn over(&self, address: &Address, mut value: Json) -> Json {
         for (inner, new) in self.0.iter().filter(|(inner, _)| inner.is_within(address)) {
@@ -92,23 +95,23 @@ impl Unwritten {
     }
 }
 
-impl Desk {
+impl EditorContext {
     /// Has `edits` made in a moment, or before anything else is done, in place of what `field` gave before.
     pub(crate) fn typed(&mut self, name: String, field: Id, edits: Edits) {
         let since = self
-            .scribe
+            .pending
             .typed
             .take()
             .map_or_else(Instant::now, |(_, since)| since);
-        self.scribe.typed = Some((Typed { name, field, edits }, since));
+        self.pending.typed = Some((TypedEdit { name, field, edits }, since));
     }
 
-    pub(crate) fn unwritten(&self) -> Unwritten {
-        let edits = self.scribe.errands.iter().flat_map(|errand| match errand {
-            Errand::Write(typed) => &typed.edits[..],
-            Errand::Finish => &[],
+    pub(crate) fn pending_values(&self) -> PendingValues {
+        let edits = self.pending.queue.iter().flat_map(|step| match step {
+            PendingStep::Write(typed) => &typed.edits[..],
+            PendingStep::Finish => &[],
         });
-        Unwritten(
+        PendingValues(
             edits
                 .filter_map(|(address, value)| Some((address.clone(), value.clone()?)))
                 .collect(),
@@ -118,93 +121,97 @@ impl Desk {
     /// How long until there is more to be done about what has been typed.
     pub(crate) fn typing_wait(&self) -> Option<Duration> {
         let until_due = |(_, since): &(_, Instant)| TYPING_DELAY.saturating_sub(since.elapsed());
-        (self.scribe.worker.as_ref().map(|_| GLANCE)).or(self.scribe.typed.as_ref().map(until_due))
+        (self.pending.worker.as_ref().map(|_| POLL_INTERVAL)).or(self
+            .pending
+            .typed
+            .as_ref()
+            .map(until_due))
     }
 
     /// Does what is due, without waiting.
-    pub(super) fn keep_writing(&mut self) {
+    pub(super) fn poll_pending(&mut self) {
         if self.typing_wait() == Some(Duration::ZERO) {
             self.send_typed();
         }
-        self.run_errands(false);
+        self.run_queue(false);
     }
 
     /// Returns once all that has been typed is in the project.
     pub(crate) fn write_typed(&mut self) {
         self.send_typed();
-        self.run_errands(true);
+        self.run_queue(true);
     }
 
     pub(crate) fn finish_typing(&mut self) {
         self.send_typed();
-        self.scribe.errands.push_back(Errand::Finish);
-        self.run_errands(false);
+        self.pending.queue.push_back(PendingStep::Finish);
+        self.run_queue(false);
     }
 
     /// Takes back all that `field` has written since it got the keyboard.
     pub(crate) fn cancel_typing(&mut self, field: Id) {
-        self.scribe.typed = None;
+        self.pending.typed = None;
         // It has written nothing, so there is no need to wait for the cells before it.
-        if matches!(self.scribe.errands.back(), Some(Errand::Finish)) {
+        if matches!(self.pending.queue.back(), Some(PendingStep::Finish)) {
             return;
         }
         let is_cancelled = self.with_workspace(|workspace| workspace.cancel_gesture(field.value()));
         // A save, or a change on disk, has ended the gesture, so it takes an edit to go back.
-        if let Some(edits) = self.scribe.untyped.take().filter(|_| !is_cancelled) {
+        if let Some(edits) = self.pending.untyped.take().filter(|_| !is_cancelled) {
             self.edit("Take back the typing", None, |edit| edit.set_all(edits));
         }
     }
 
     fn send_typed(&mut self) {
-        let typed = self.scribe.typed.take();
-        self.scribe
-            .errands
-            .extend(typed.map(|(typed, _)| Errand::Write(typed)));
+        let typed = self.pending.typed.take();
+        self.pending
+            .queue
+            .extend(typed.map(|(typed, _)| PendingStep::Write(typed)));
     }
 
-    fn run_errands(&mut self, may_wait: bool) {
-        while let Some(errand) = self.scribe.errands.front() {
-            match errand {
-                Errand::Write(typed) => {
+    fn run_queue(&mut self, may_wait: bool) {
+        while let Some(step) = self.pending.queue.front() {
+            match step {
+                PendingStep::Write(typed) => {
                     if !self.write(typed.clone(), may_wait) {
                         return;
                     }
                 }
-                Errand::Finish => {
-                    self.scribe.untyped = None;
+                PendingStep::Finish => {
+                    self.pending.untyped = None;
                     self.workspace.end_gesture();
                 }
             }
-            self.scribe.errands.pop_front();
+            self.pending.queue.pop_front();
         }
     }
 
     /// Returns whether it is done.
-    fn write(&mut self, typed: Typed, may_wait: bool) -> bool {
-        let (project, scribe) = (self.project(), &mut self.scribe);
-        let built = match scribe
+    fn write(&mut self, typed: TypedEdit, may_wait: bool) -> bool {
+        let (project, pending) = (self.project(), &mut self.pending);
+        let built = match pending
             .worker
             .take_if(|worker| may_wait || worker.is_finished())
         {
             Some(worker) => worker
-                .join()
+                .wait()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-            None if scribe.worker.is_some() => return false,
+            None if pending.worker.is_some() => return false,
             None if may_wait || !typed.can_be_put_off(&project) => {
                 typed.clone().transaction(&project)
             }
             None => {
-                scribe.worker = Some(std::thread::spawn(move || typed.transaction(&project)));
+                pending.worker = Some(Job::start(&self.egui, move || typed.transaction(&project)));
                 return false;
             }
         };
-        scribe.untyped.take_if(|old| old.is_empty());
-        scribe
+        pending.untyped.take_if(|old| old.is_empty());
+        pending
             .untyped
             .get_or_insert_with(|| typed.reversed(&project));
         match built {
             Ok(transaction) => drop(self.apply_at_once(transaction, Some(typed.field))),
-            Err(error) => self.complain(format!("{}: {error}", typed.name)),
+            Err(error) => self.show_error(format!("{}: {error}", typed.name)),
         }
         true
     }

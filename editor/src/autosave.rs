@@ -4,21 +4,23 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread::JoinHandle;
+
 use std::time::{Duration, Instant, SystemTime};
 
 use playbench_core::tooling::{UnsavedWork, write_atomically};
 
-/// Edits that come within this time of each other are written together.
-const GATHERING: Duration = Duration::from_millis(400);
+use crate::job::Job;
 
-/// A journal's file. Its editor holds a lock beside it, which the system lets go of when that editor dies.
-pub(crate) struct Claim {
+/// Edits that come within this time of each other are written together.
+const DEBOUNCE: Duration = Duration::from_millis(400);
+
+/// An autosave's file. Its editor holds a lock beside it, which the system lets go of when that editor dies.
+pub(crate) struct AutosaveFile {
     pub(crate) file: PathBuf,
     _lock: File,
 }
 
-impl Claim {
+impl AutosaveFile {
     fn of(file: PathBuf) -> io::Result<Self> {
         file.parent().map_or(Ok(()), fs::create_dir_all)?;
         let lock = File::options()
@@ -37,15 +39,15 @@ impl Claim {
     }
 }
 
-/// The journal of an editor that is no longer running.
-pub(crate) struct Orphan {
-    pub(crate) claim: Claim,
+/// The autosave of an editor that is no longer running.
+pub(crate) struct OrphanedAutosave {
+    pub(crate) claim: AutosaveFile,
     pub(crate) work: io::Result<UnsavedWork>,
     pub(crate) age: Option<Duration>,
 }
 
-/// The journals in `folder` that no editor holds, the oldest first.
-pub(crate) fn orphans(folder: &Path) -> Vec<Orphan> {
+/// The autosaves in `folder` that no editor holds, the oldest first.
+pub(crate) fn orphans(folder: &Path) -> Vec<OrphanedAutosave> {
     let mut files: Vec<PathBuf> = fs::read_dir(folder)
         .into_iter()
         .flatten()
@@ -57,7 +59,7 @@ pub(crate) fn orphans(folder: &Path) -> Vec<Orphan> {
             .is_some_and(|extension| extension == "json")
     });
     files.sort();
-    let orphan = |claim: Claim| Orphan {
+    let orphan = |claim: AutosaveFile| OrphanedAutosave {
         work: fs::read(&claim.file).and_then(|bytes| UnsavedWork::from_bytes(&bytes)),
         age: fs::metadata(&claim.file)
             .and_then(|file| file.modified())
@@ -67,49 +69,48 @@ pub(crate) fn orphans(folder: &Path) -> Vec<Orphan> {
     };
     files
         .into_iter()
-        .filter_map(|file| Claim::of(file).ok())
+        .filter_map(|file| AutosaveFile::of(file).ok())
         .map(orphan)
         .collect()
 }
 
-/// Work to write, and a journal that is no longer needed once it is written.
-type Entry = (UnsavedWork, Option<Claim>);
+/// Work to write, and an autosave that is no longer needed once it is written.
+type AutosaveMessage = (UnsavedWork, Option<AutosaveFile>);
 
 /// Writes on a thread of its own. Dropping it waits for the last write, and leaves the file.
-pub(crate) struct Journal {
-    writer: Option<(Sender<Entry>, JoinHandle<()>)>,
+pub(crate) struct Autosaver {
+    writer: Option<(Sender<AutosaveMessage>, Job<()>)>,
     pub(crate) failures: Receiver<String>,
 }
 
-impl Journal {
-    pub(crate) fn start(context: &egui::Context, folder: &Path) -> Self {
+impl Autosaver {
+    pub(crate) fn start(ctx: &egui::Context, folder: &Path) -> Self {
         let started = SystemTime::UNIX_EPOCH
             .elapsed()
             .unwrap_or_default()
             .as_nanos();
         let file = folder.join(format!("{started}-{}.json", std::process::id()));
-        let ((sender, entries), (complain, failures), context) =
-            (mpsc::channel(), mpsc::channel(), context.clone());
-        let thread = std::thread::spawn(move || {
-            keep(&file, &entries, |error| {
-                let complaint = format!(
+        let ((sender, entries), (report, failures), egui) =
+            (mpsc::channel(), mpsc::channel(), ctx.clone());
+        let job = Job::start(ctx, move || {
+            write_loop(&file, &entries, |error| {
+                let message = format!(
                     "Unsaved work would not outlast a crash: {} cannot be written: {error}",
                     file.display()
                 );
-                complain
-                    .send(complaint)
-                    .into_iter()
-                    .for_each(|()| context.request_repaint());
+                if report.send(message).is_ok() {
+                    egui.request_repaint();
+                }
             });
         });
         Self {
-            writer: Some((sender, thread)),
+            writer: Some((sender, job)),
             failures,
         }
     }
 
-    /// Has `work` kept in place of all that came before. With none, the journal is removed.
-    pub(crate) fn note(&self, work: UnsavedWork, replaced: Option<Claim>) {
+    /// Has `work` kept in place of all that came before. With none, the autosave is removed.
+    pub(crate) fn store(&self, work: UnsavedWork, replaced: Option<AutosaveFile>) {
         if let Some((sender, _)) = &self.writer {
             // The writer stops only when this is dropped.
             let _ = sender.send((work, replaced));
@@ -117,20 +118,20 @@ impl Journal {
     }
 }
 
-impl Drop for Journal {
+impl Drop for Autosaver {
     fn drop(&mut self) {
-        if let Some((sender, thread)) = self.writer.take() {
+        if let Some((sender, job)) = self.writer.take() {
             drop(sender);
-            let _ = thread.join();
+            let _ = job.wait();
         }
     }
 }
 
-fn keep(file: &Path, entries: &Receiver<Entry>, complain: impl Fn(io::Error)) {
-    let (mut own, mut replaced, mut is_failing) = (None::<Claim>, Vec::new(), false);
+fn write_loop(file: &Path, entries: &Receiver<AutosaveMessage>, report: impl Fn(io::Error)) {
+    let (mut own, mut replaced, mut is_failing) = (None::<AutosaveFile>, Vec::new(), false);
     while let Ok((mut work, claim)) = entries.recv() {
         replaced.extend(claim);
-        let deadline = Instant::now() + GATHERING;
+        let deadline = Instant::now() + DEBOUNCE;
         while let Ok((newer, claim)) =
             entries.recv_timeout(deadline.saturating_duration_since(Instant::now()))
         {
@@ -139,19 +140,19 @@ fn keep(file: &Path, entries: &Receiver<Entry>, complain: impl Fn(io::Error)) {
         }
         let mut write = || {
             if work.is_empty() {
-                own.take().into_iter().for_each(Claim::remove);
+                own.take().into_iter().for_each(AutosaveFile::remove);
                 return Ok(());
             }
             if own.is_none() {
-                own = Some(Claim::of(file.to_owned())?);
+                own = Some(AutosaveFile::of(file.to_owned())?);
             }
             write_atomically(file, &work.to_bytes()?)
         };
         let result = write();
         let was_failing = std::mem::replace(&mut is_failing, result.is_err());
         match result {
-            Ok(()) => replaced.drain(..).for_each(Claim::remove),
-            Err(error) if !was_failing => complain(error),
+            Ok(()) => replaced.drain(..).for_each(AutosaveFile::remove),
+            Err(error) if !was_failing => report(error),
             Err(_) => {}
         }
     }

@@ -9,16 +9,21 @@ use egui::{CentralPanel, Context, Frame, Panel, Ui};
 use playbench_core::tooling::Workspace;
 use playbench_player::window::missing_font_advice;
 
-use crate::commands::{self, Exit, Shortcuts, Subject};
-use crate::desk::{Desk, Request};
-use crate::dialogs::{self, Dialog, Unsaved};
-use crate::dock::{self, Dock, Tab, Views};
+use crate::autosave::orphans;
+use crate::cache::ChangeTracker;
+use crate::commands::{self, Shortcuts};
+use crate::context::{CommandTarget, Dialog, EditorContext, Exit, Plugins, Request};
+use crate::dialogs::{self, RecoveryDialog, UnsavedChanges};
+use crate::dock::{self, Dock, Views};
 use crate::dropping;
-use crate::panels::{records_in_order, status_line};
+use crate::panels::status_line;
+use crate::record_order::records_in_order;
 use crate::renames::Renames;
+use crate::tab::Tab;
 
-pub(crate) struct Bench {
-    desk: Desk,
+/// The window of an open project. It owns the [`EditorContext`] and the views, and handles their requests.
+pub(crate) struct ProjectWindow {
+    context: EditorContext,
     dock: Dock,
     views: Views,
     shortcuts: Shortcuts,
@@ -27,40 +32,44 @@ pub(crate) struct Bench {
     /// Whether that one is about leaving.
     is_leaving: bool,
     renames: Renames,
-    /// The version of the desk whose renames the tabs have followed.
-    renames_followed: Option<u64>,
+    /// The version of the context whose renames the tabs have followed.
+    renames_followed: ChangeTracker<u64>,
     exit: Option<Exit>,
     has_checked_fonts: bool,
 }
 
-impl Bench {
+impl ProjectWindow {
     pub(crate) fn new(
-        context: &Context,
+        ctx: &Context,
         workspace: Workspace,
-        layout: Option<dock::Layout>,
-        journals: Option<&Path>,
+        plugins: &Plugins,
+        layout: Option<dock::DockLayout>,
+        autosaves: Option<&Path>,
     ) -> Self {
         let dock = Dock::new(layout, workspace.project().games().next().is_some());
-        let desk = Desk::new(context, workspace, journals);
-        let mut bench = Self {
-            desk,
+        let mut context = EditorContext::new(ctx, workspace, plugins.clone(), autosaves);
+        for orphan in autosaves.into_iter().flat_map(orphans) {
+            RecoveryDialog::offer(&mut context, orphan);
+        }
+        let mut window = Self {
+            context,
             dock,
-            views: Views::default(),
+            views: Views::new(plugins),
             shortcuts: Shortcuts::default(),
             dialogs: VecDeque::new(),
             is_leaving: false,
             renames: Renames::default(),
-            renames_followed: None,
+            renames_followed: ChangeTracker::default(),
             exit: None,
             has_checked_fonts: false,
         };
-        bench.open_something(bench.dock.current.clone());
-        bench
+        window.open_something(window.dock.current.clone());
+        window
     }
 
     /// Opens `wanted` if the project still has it, and else the first record, with the game beside it.
     fn open_something(&mut self, wanted: Option<Tab>) {
-        let project = self.desk.project();
+        let project = self.context.project();
         self.views.play.follow(&project);
         let first = || {
             project.collections().find_map(|collection| {
@@ -82,15 +91,15 @@ impl Bench {
     }
 
     pub(crate) fn root(&self) -> &Path {
-        self.desk.workspace.project().root()
+        self.context.workspace.project().root()
     }
 
-    pub(crate) fn layout(&self) -> dock::Layout {
+    pub(crate) fn layout(&self) -> dock::DockLayout {
         self.dock.layout.clone()
     }
 
     pub(crate) fn title(&self) -> String {
-        let mark = if self.desk.unsaved.is_empty() {
+        let mark = if self.context.unsaved.is_empty() {
             ""
         } else {
             "• "
@@ -107,20 +116,20 @@ impl Bench {
 
     /// Leaves the project, having asked about unsaved work.
     pub(crate) fn leave(&mut self, exit: Exit) {
-        self.desk.finish_typing();
-        self.desk.write_typed();
-        if self.desk.unsaved.is_empty() {
+        self.context.finish_typing();
+        self.context.write_typed();
+        if self.context.unsaved.is_empty() {
             self.exit = Some(exit);
         } else if !std::mem::replace(&mut self.is_leaving, true) {
-            self.dialogs.push_front(Box::new(Unsaved(exit)));
+            self.dialogs.push_front(Box::new(UnsavedChanges(exit)));
         }
     }
 
     /// The record that is open, or else the row of a table that the cursor is in.
-    fn subject(&self) -> Subject {
+    fn target(&self) -> CommandTarget {
         match &self.dock.current {
             Some(Tab::Record(address)) => address.clone().into(),
-            Some(tab @ (Tab::Table(name) | Tab::Type(name))) => Subject {
+            Some(tab @ (Tab::Table(name) | Tab::Type(name))) => CommandTarget {
                 collection: Some(name.clone()),
                 record: self
                     .views
@@ -129,89 +138,95 @@ impl Bench {
                     .filter(|_| matches!(tab, Tab::Table(_)))
                     .and_then(|table| table.current(name)),
             },
-            _ => Subject::default(),
+            _ => CommandTarget::default(),
         }
     }
 
     /// Returns where to go, once the project is left.
     pub(crate) fn show(&mut self, ui: &mut Ui) -> Option<Exit> {
-        self.desk.catch_up(ui.ctx());
+        self.context.poll();
         if !std::mem::replace(&mut self.has_checked_fonts, true) {
-            missing_font_advice(ui.ctx(), self.desk.workspace.project())
+            missing_font_advice(ui.ctx(), self.context.workspace.project())
                 .into_iter()
-                .for_each(|advice| self.desk.complain(advice));
+                .for_each(|advice| self.context.show_error(advice));
         }
-        let (version, before, subject) = (self.desk.version, self.desk.project(), self.subject());
+        let (version, before, target) =
+            (self.context.version, self.context.project(), self.target());
         self.views.play.follow(&before);
         self.follow_renames();
-        self.desk.game_state = self.views.play.ending();
+        self.context.game_state = self.views.play.ending();
         let is_asking =
-            !self.dialogs.is_empty() || self.desk.workspace.conflicts().next().is_some();
+            !self.dialogs.is_empty() || self.context.workspace.conflicts().next().is_some();
         let by_key = if is_asking {
             None
         } else {
-            self.shortcuts.read(ui, &self.desk)
+            self.shortcuts.read(ui, &self.context)
         };
         let by_menu = Panel::top("menu")
-            .show(ui, |ui| commands::menu_bar(ui, &self.desk, &subject))
+            .show(ui, |ui| commands::menu_bar(ui, &self.context, &target))
             .inner;
         let by_status = Panel::bottom("status")
-            .show(ui, |ui| status_line(ui, &self.desk))
+            .show(ui, |ui| status_line(ui, &self.context))
             .inner;
         let current = self.dock.current.clone();
-        CentralPanel::default()
-            .frame(Frame::NONE)
-            .show(ui, |ui| self.dock.show(ui, &mut self.desk, &mut self.views));
-        if !before.is_same(self.desk.workspace.project()) {
+        CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
+            self.dock.show(ui, &mut self.context, &mut self.views)
+        });
+        if !before.is_same(self.context.workspace.project()) {
             self.dock.keep_current();
         }
         if self.dock.current != current {
             self.show_in_game();
         }
-        dropping::take_dropped(ui.ctx(), &mut self.desk, &subject);
-        self.ask(ui.ctx());
+        dropping::take_dropped(ui.ctx(), &mut self.context, &target);
+        self.show_dialog(ui.ctx());
         if let Some(command) = by_key.or(by_menu).or(by_status)
             && !self.run_on_part(command)
         {
-            self.desk.requests.push(Request::Run(command, subject));
+            self.context.requests.push(Request::Run(command, target));
         }
         // Views that were drawn before a change have yet to show it.
-        if !self.desk.requests.is_empty() || self.desk.version != version {
+        if !self.context.requests.is_empty() || self.context.version != version {
             ui.request_repaint();
         }
-        while !self.desk.requests.is_empty() {
-            self.desk.write_typed();
-            std::mem::take(&mut self.desk.requests)
+        while !self.context.requests.is_empty() {
+            self.context.write_typed();
+            std::mem::take(&mut self.context.requests)
                 .into_iter()
-                .for_each(|request| self.grant(ui.ctx(), request));
+                .for_each(|request| self.handle(ui.ctx(), request));
         }
-        self.desk
+        self.context
             .typing_wait()
             .into_iter()
             .for_each(|wait| ui.request_repaint_after(wait));
-        self.exit.take().inspect(|_| self.desk.clear())
+        if self.exit.is_some() {
+            self.context.discard_autosave();
+        }
+        self.exit.take()
     }
 
     /// Shows the first question that is waiting. One about a conflict comes before any other.
-    fn ask(&mut self, context: &Context) {
-        if self.desk.workspace.conflicts().next().is_some() && !self.is_leaving {
-            return dialogs::conflict(context, &mut self.desk);
+    fn show_dialog(&mut self, ctx: &Context) {
+        if self.context.workspace.conflicts().next().is_some() && !self.is_leaving {
+            return dialogs::conflict(ctx, &mut self.context);
         }
         if self
             .dialogs
-            .pop_front_if(|dialog| dialogs::show(context, &mut self.desk, dialog.as_mut()))
+            .pop_front_if(|dialog| dialogs::show(ctx, &mut self.context, dialog.as_mut()))
             .is_some()
         {
             self.is_leaving = false;
-            context.memory_mut(|memory| memory.stop_text_input());
-            context.request_repaint();
+            ctx.memory_mut(|memory| memory.stop_text_input());
+            ctx.request_repaint();
         }
     }
 
     fn follow_renames(&mut self) {
-        if self.renames_followed.replace(self.desk.version) != Some(self.desk.version) {
-            self.dock
-                .retarget(|tab| self.renames.successor(self.desk.workspace.project(), tab));
+        if self.renames_followed.has_changed(self.context.version) {
+            self.dock.retarget(|tab| {
+                self.renames
+                    .successor(self.context.workspace.project(), tab)
+            });
         }
     }
 }

@@ -4,18 +4,18 @@ use egui::{Context, ViewportCommand};
 use playbench_core::Address;
 use playbench_player::window::Trial;
 
-use super::Bench;
-use crate::commands::{Command, Subject};
-use crate::desk::Request;
+use super::ProjectWindow;
+use crate::context::{Command, CommandTarget, Dialog, PartCommand, Request};
 use crate::dialogs::{
-    Delete, ExportDialog, Finder, ImportDialog, NameCollection, NewRecord, Rename,
+    Delete, ExportDialog, FailedSave, Finder, ImportDialog, InterruptedSave, NameCollection,
+    NewRecord, Rename,
 };
-use crate::dock::{Dock, Tab};
-use crate::record::{RecordView, Side};
-use crate::specialist::PartCommand;
+use crate::dock::Dock;
+use crate::record::{RecordTab, RecordView};
+use crate::tab::Tab;
 
-impl Bench {
-    pub(super) fn grant(&mut self, context: &Context, request: Request) {
+impl ProjectWindow {
+    pub(super) fn handle(&mut self, ctx: &Context, request: Request) {
         match request {
             Request::Show(address) => self.show_value(&address),
             Request::ShowSource(path, offset) => {
@@ -28,37 +28,45 @@ impl Bench {
                 self.dock.keep_current();
             }
             Request::Close(tab) => self.dock.close(&tab),
-            Request::Run(command, subject) => self.run(context, command, subject),
+            Request::Run(command, target) => self.run(ctx, command, target),
             Request::Play(trial) => self.play(Some(trial)),
             Request::Watch(recording) => {
                 match self
                     .views
                     .play
-                    .watch(self.desk.workspace.project(), *recording)
+                    .watch(self.context.workspace.project(), *recording)
                 {
                     Ok(()) => self.play(None),
                     Err(reason) => self
-                        .desk
-                        .complain(format!("It cannot be replayed: {reason}")),
+                        .context
+                        .show_error(format!("It cannot be replayed: {reason}")),
                 }
             }
-            Request::Balance(game, errand) => {
+            Request::Balance(game, request) => {
                 self.views
                     .balances
                     .entry(game.clone())
                     .or_default()
-                    .go_on(errand);
+                    .handle(request);
                 self.dock.keep_current();
                 self.open(Tab::Balance(game));
             }
             Request::Renamed(old, new) => self.renames.records.push([old, new]),
             Request::RenamedCollection(old, new) => self.renames.collections.push([old, new]),
-            Request::Ask(dialog) => {
-                context.memory_mut(|memory| memory.stop_text_input());
-                self.dialogs.push_back(dialog);
+            Request::OpenDialog(dialog) => self.queue_dialog(ctx, dialog),
+            Request::ReportFailedSave(reason) => {
+                self.queue_dialog(ctx, Box::new(FailedSave(reason)))
+            }
+            Request::ReportInterruptedSave(report) => {
+                self.queue_dialog(ctx, Box::new(InterruptedSave(report)))
             }
             Request::Leave(exit) => self.exit = Some(exit),
         }
+    }
+
+    fn queue_dialog(&mut self, ctx: &Context, dialog: Box<dyn Dialog>) {
+        ctx.memory_mut(|memory| memory.stop_text_input());
+        self.dialogs.push_back(dialog);
     }
 
     pub(super) fn show_value(&mut self, address: &Address) {
@@ -66,7 +74,7 @@ impl Bench {
             .records
             .entry(address.record())
             .or_default()
-            .reveal(self.desk.workspace.project(), address);
+            .reveal(self.context.workspace.project(), address);
         self.open(Tab::Record(address.record()));
     }
 
@@ -77,7 +85,7 @@ impl Bench {
 
     /// Has the game show the current record, or else starts the game that the current tab is about.
     pub(super) fn show_in_game(&mut self) {
-        let (project, play) = (self.desk.workspace.project(), &mut self.views.play);
+        let (project, play) = (self.context.workspace.project(), &mut self.views.play);
         let game = match &self.dock.current {
             Some(Tab::Record(address)) => {
                 let trial = Trial {
@@ -103,7 +111,7 @@ impl Bench {
             Command::Delete => PartCommand::Remove,
             _ => return false,
         };
-        let project = self.desk.project();
+        let project = self.context.project();
         let Some(record) = self
             .dock
             .current_record()
@@ -115,9 +123,9 @@ impl Bench {
             .views
             .records
             .get(&record.address())
-            .is_some_and(RecordView::shows_own_side);
-        let specialist = self.views.specialists.of(record.collection().game);
-        is_in_view && specialist.is_some_and(|own| own.run_on_part(command, &mut self.desk, record))
+            .is_some_and(RecordView::shows_plugin_tab);
+        let plugin = self.views.plugin_views.of(record.collection().game);
+        is_in_view && plugin.is_some_and(|own| own.run_on_part(command, &mut self.context, record))
     }
 
     /// Brings the game to the front with the keyboard, at `trial` if there is one.
@@ -125,49 +133,57 @@ impl Bench {
         trial.iter().for_each(|trial| {
             self.views
                 .play
-                .try_out(self.desk.workspace.project(), trial)
+                .try_out(self.context.workspace.project(), trial)
         });
         self.dock.open(Tab::Play);
         self.views.play.focus();
     }
 
-    fn run(&mut self, context: &Context, command: Command, subject: Subject) {
-        let (project, desk) = (self.desk.project(), &mut self.desk);
-        match (command, subject.collection.clone(), subject.record.clone()) {
+    fn run(&mut self, ctx: &Context, command: Command, target: CommandTarget) {
+        let (project, context) = (self.context.project(), &mut self.context);
+        match (command, target.collection.clone(), target.record.clone()) {
             (Command::New, collection, _) => {
                 match collection.or_else(|| Some(project.collections().next()?.name.clone())) {
-                    Some(collection) => desk.ask(NewRecord::of(collection)),
-                    None => desk.ask(NameCollection::default()),
+                    Some(collection) => context.open_dialog(NewRecord::of(collection)),
+                    None => context.open_dialog(NameCollection::default()),
                 }
             }
-            (Command::NewCollection, ..) => desk.ask(NameCollection::default()),
-            (Command::Save, ..) => drop(desk.save()),
-            (Command::Import, Some(collection), _) => desk.ask(ImportDialog::new(collection, None)),
-            (Command::Export, Some(collection), _) => desk.ask(ExportDialog::new(collection)),
+            (Command::NewCollection, ..) => context.open_dialog(NameCollection::default()),
+            (Command::Save, ..) => drop(context.save()),
+            (Command::Import, Some(collection), _) => {
+                context.open_dialog(ImportDialog::new(collection, None))
+            }
+            (Command::Export, Some(collection), _) => {
+                context.open_dialog(ExportDialog::new(collection))
+            }
             (Command::Leave(exit), ..) => self.leave(exit),
             (Command::Travel(direction), ..) => {
-                let name = desk
+                let name = context
                     .workspace
                     .next_step(direction)
                     .map(|name| format!("{direction:?}: {name}"));
-                desk.with_workspace(|workspace| workspace.travel(direction));
-                desk.say(name.unwrap_or_default());
+                context.with_workspace(|workspace| workspace.travel(direction));
+                context.show_status(name.unwrap_or_default());
             }
-            (Command::Copy, ..) => context.send_viewport_cmd(ViewportCommand::RequestCopy),
-            (Command::Paste, ..) => context.send_viewport_cmd(ViewportCommand::RequestPaste),
+            (Command::Copy, ..) => ctx.send_viewport_cmd(ViewportCommand::RequestCopy),
+            (Command::Paste, ..) => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             (Command::Duplicate, _, Some(address)) => {
-                desk.ask(NewRecord::copy_of(&project, address))
+                context.open_dialog(NewRecord::copy_of(&project, address))
             }
-            (Command::Rename, _, Some(address)) => desk.ask(Rename::of(&project, address)),
-            (Command::Delete, _, Some(address)) => desk.ask(Delete::of(&project, address)),
-            (Command::GoTo | Command::Commands, ..) => desk.ask(Finder::new(
+            (Command::Rename, _, Some(address)) => {
+                context.open_dialog(Rename::of(&project, address))
+            }
+            (Command::Delete, _, Some(address)) => {
+                context.open_dialog(Delete::of(&project, address))
+            }
+            (Command::GoTo | Command::Commands, ..) => context.open_dialog(Finder::new(
+                ctx,
                 context,
-                desk,
-                &self.views.specialists,
-                subject,
+                &self.views.plugin_views,
+                target,
                 command == Command::Commands,
             )),
-            (Command::Play, _, record) if command.is_possible(desk, &subject) => {
+            (Command::Play, _, record) if command.is_possible(context, &target) => {
                 self.play(record.map(|address| Trial {
                     address,
                     is_fresh: true,
@@ -177,19 +193,21 @@ impl Bench {
             (Command::Source, _, Some(address)) => {
                 let place = project.record(&address).map(|record| record.source_place());
                 self.dock.keep_current();
-                desk.requests.extend(
+                context.requests.extend(
                     place.map(|(path, offset)| Request::ShowSource(path.clone(), Some(offset))),
                 );
             }
             (Command::UsedBy, _, Some(address)) => {
                 self.show_value(&address);
-                self.views.records.entry(address).or_default().side = Some(Side::Uses);
+                self.views.records.entry(address).or_default().tab = Some(RecordTab::Uses);
             }
             (Command::Table, Some(collection), _) => self.open(Tab::Table(collection)),
             (Command::Type, Some(collection), _) => self.dock.open(Tab::Type(collection)),
             (Command::Balance, collection, _) => {
                 let own = collection.and_then(|name| project.collection(&name).ok()?.game);
-                let game = own.or(self.views.play.game());
+                let game = own
+                    .or(self.views.play.game())
+                    .or_else(|| Some(project.games().next()?.name));
                 self.dock.keep_current();
                 game.into_iter()
                     .for_each(|game| self.open(Tab::Balance(game.to_owned())));
@@ -203,7 +221,7 @@ impl Bench {
                 .current;
                 self.open_something(current);
             }
-            (Command::Theme(theme), ..) => context.set_theme(theme),
+            (Command::Theme(theme), ..) => ctx.set_theme(theme),
             // The command has nothing to apply to.
             _ => {}
         }

@@ -6,7 +6,7 @@ use playbench_games::sokoban::solver::{self, Budget, Mode, Verdict};
 use playbench_games::sokoban::{Cell, Level};
 use playbench_schemas::sokoban::Tile;
 
-use crate::job::Job;
+use crate::Job;
 
 const BUDGET: Budget = Budget {
     states: 3_000_000,
@@ -14,38 +14,38 @@ const BUDGET: Budget = Budget {
 };
 
 /// Past this many grids, those that are no longer wanted are forgotten.
-const REMEMBERED: usize = 256;
+const MAX_CACHED: usize = 256;
 
-type Tiles = Vec<Vec<Tile>>;
+type TileRows = Vec<Vec<Tile>>;
 
 /// What is known of a grid.
-pub(super) struct Knowledge {
+pub(super) struct SolverResult {
     pub(super) verdict: Verdict,
     pub(super) dead_squares: Vec<Cell>,
     /// Whether no further search will be made.
     pub(super) is_final: bool,
 }
 
+/// The solver's results by grid, filled in the background.
 #[derive(Default)]
-pub(super) struct Oracle {
-    known: HashMap<Tiles, Knowledge>,
+pub(super) struct SolverCache {
+    known: HashMap<TileRows, SolverResult>,
     /// The grid that `job` is working on.
-    subject: Tiles,
-    job: Option<Job<Knowledge>>,
+    subject: TileRows,
+    job: Option<Job<SolverResult>>,
 }
 
-impl Oracle {
-    pub(super) fn knows(&self, tiles: &Tiles) -> Option<&Knowledge> {
+impl SolverCache {
+    pub(super) fn result_for(&self, tiles: &TileRows) -> Option<&SolverResult> {
         self.known.get(tiles)
     }
 
     /// Keeps the search going on these grids. One on any other grid is cancelled.
-    pub(super) fn work_on(&mut self, context: &egui::Context, wanted: &[&Tiles]) {
-        if let Some(knowledge) = Job::finish(&mut self.job) {
-            self.known
-                .insert(std::mem::take(&mut self.subject), knowledge);
+    pub(super) fn solve(&mut self, ctx: &egui::Context, wanted: &[&TileRows]) {
+        if let Some(result) = Job::finish(&mut self.job) {
+            self.known.insert(std::mem::take(&mut self.subject), result);
         }
-        if self.known.len() > REMEMBERED + wanted.len() {
+        if self.known.len() > MAX_CACHED + wanted.len() {
             self.known.retain(|tiles, _| wanted.contains(&tiles));
         }
         if self.job.is_some() && wanted.contains(&&self.subject) {
@@ -53,23 +53,27 @@ impl Oracle {
         }
         let unfinished = wanted
             .iter()
-            .filter(|tiles| self.knows(tiles).is_none_or(|known| !known.is_final));
+            .filter(|tiles| self.result_for(tiles).is_none_or(|known| !known.is_final));
         self.job = unfinished
-            .min_by_key(|tiles| self.knows(tiles).is_some())
+            .min_by_key(|tiles| self.result_for(tiles).is_some())
             .map(|&tiles| {
                 self.subject.clone_from(tiles);
                 let (tiles, so_far) = (
                     tiles.clone(),
                     self.known.get(tiles).map(|known| known.verdict.clone()),
                 );
-                Job::start_stoppable(context, move |should_stop| {
+                Job::start_stoppable(ctx, move |should_stop| {
                     search(Level(&tiles), so_far, should_stop)
                 })
             });
     }
 }
 
-fn search(level: Level<'_>, so_far: Option<Verdict>, should_stop: &dyn Fn() -> bool) -> Knowledge {
+fn search(
+    level: Level<'_>,
+    so_far: Option<Verdict>,
+    should_stop: &dyn Fn() -> bool,
+) -> SolverResult {
     let mode = if so_far.is_some() {
         Mode::FewestPushes
     } else {
@@ -79,7 +83,7 @@ fn search(level: Level<'_>, so_far: Option<Verdict>, should_stop: &dyn Fn() -> b
     let is_final =
         so_far.is_some() || !matches!(&found, Verdict::Solved(solution) if !solution.is_optimal);
     let is_better = matches!(&found, Verdict::Solved(solution) if solution.is_optimal);
-    Knowledge {
+    SolverResult {
         verdict: so_far.filter(|_| !is_better).unwrap_or(found),
         dead_squares: solver::dead_squares(level),
         is_final,

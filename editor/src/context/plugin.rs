@@ -1,0 +1,154 @@
+//! The plugin API: how a game adds views of its own to those that every collection gets.
+
+use egui::Ui;
+use playbench_core::tooling::{Cell, Grid, Record};
+use playbench_core::{Finding, GameDefinition, Project};
+use playbench_games::playtest::Lab;
+use playbench_games::{Memo, Recording, Replayed, play_findings, replay};
+use playbench_player::window::Icon;
+use playbench_player::{Playable, game};
+use playbench_schemas::games;
+
+use super::EditorContext;
+
+/// All that the editor knows of games.
+#[derive(Clone, Default)]
+pub struct Plugins {
+    /// Each makes one game's views. It is called for every project that is opened.
+    pub editors: Vec<fn() -> Box<dyn EditorPlugin>>,
+}
+
+impl Plugins {
+    /// The games that a project may name.
+    pub(crate) fn definitions(&self) -> Vec<GameDefinition> {
+        games()
+    }
+
+    pub(crate) fn play_findings(&self, project: &Project, memo: &Memo) -> Vec<Finding> {
+        play_findings(project, memo)
+    }
+
+    pub(crate) fn replay(
+        &self,
+        project: &Project,
+        recording: &Recording,
+    ) -> Result<Replayed, String> {
+        replay(project, recording)
+    }
+
+    /// It fails if the game's content does not load, or if the game has no playtest.
+    pub(crate) fn lab(&self, project: &Project, game: &str, seed: u64) -> Result<Lab, String> {
+        Lab::open(project, game, seed)
+    }
+
+    /// The screens of a game, if it has any.
+    pub(crate) fn player(&self, name: &str) -> Option<&'static Playable> {
+        game(name)
+    }
+}
+
+/// A game's own views. Only [`Self::game`] is required.
+///
+/// One value lasts as long as a project is open, and holds the state of the views. They change
+/// content only through [`EditorContext::edit`], so undo, saving and live play need nothing more.
+pub trait EditorPlugin {
+    /// The name of the game, as `playbench.ron` has it.
+    fn game(&self) -> &'static str;
+
+    /// The views of the game's content as a whole. The project tree lists them.
+    fn pages(&self) -> &'static [PluginPage] {
+        &[]
+    }
+
+    /// Draws one of [`Self::pages`]. A stored layout may ask for a name that is no longer among them.
+    fn show_page(&mut self, _name: &str, _: &mut Ui, _: &mut EditorContext) {}
+
+    /// The names of the tabs that a record of this collection has before its form.
+    fn record_tabs(&self, _collection: &str) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Draws one of [`Self::record_tabs`].
+    fn show_record_tab(&mut self, _name: &str, _: &mut Ui, _: &mut EditorContext, _: Record<'_>) {}
+
+    /// Runs a command on the part of the record that is selected in one of its tabs.
+    /// Returns false if none is, so that the command is for the whole record.
+    fn run_on_part(&mut self, _: PartCommand, _: &mut EditorContext, _: Record<'_>) -> bool {
+        false
+    }
+
+    /// What the game adds to the painter, if it has a collection with a grid.
+    fn grids(&mut self) -> Option<&mut dyn GridPlugin> {
+        None
+    }
+}
+
+/// What a game adds to the tile painter.
+pub trait GridPlugin {
+    /// Draws the bar under the painter, and returns what to draw over the grid.
+    fn painter_bar(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        record: Record<'_>,
+    ) -> Overlay;
+
+    /// Tiles in the game's own text format, for the clipboard.
+    fn block_to_text(&self, block: &Grid) -> String;
+
+    /// Reads pasted text in that format, or tells the user why it is not.
+    fn block_from_text(&self, text: &str) -> Result<Grid, String>;
+}
+
+/// A view that a game has of its content as a whole.
+pub struct PluginPage {
+    /// The title of its tab. Stored layouts know it by this.
+    pub name: &'static str,
+    /// What stands before its name in the project tree.
+    pub icon: Icon,
+}
+
+/// What a game draws over a grid in the painter.
+#[derive(Default)]
+pub struct Overlay {
+    /// The cells that are darkened.
+    pub shaded: Vec<Cell>,
+    /// What the shade says of a cell.
+    pub meaning: &'static str,
+    /// What is shown in place of the grid until the next stroke.
+    pub shown: Option<Grid>,
+}
+
+/// What the editor's keys do to a part of a record while one is selected.
+#[derive(Clone, Copy)]
+pub enum PartCommand {
+    /// Add a copy of the part.
+    Duplicate,
+    /// Take the part out of the record.
+    Remove,
+}
+
+/// The games' views of one open project.
+pub(crate) struct PluginViews(Vec<Box<dyn EditorPlugin>>);
+
+impl PluginViews {
+    pub(crate) fn new(plugins: &Plugins) -> Self {
+        Self(plugins.editors.iter().map(|make| make()).collect())
+    }
+
+    pub(crate) fn pages_of(&self, game: Option<&str>) -> &'static [PluginPage] {
+        self.0
+            .iter()
+            .find(|plugin| Some(plugin.game()) == game)
+            .map_or(&[], |plugin| plugin.pages())
+    }
+
+    pub(crate) fn of(&mut self, game: Option<&str>) -> Option<&mut dyn EditorPlugin> {
+        Some(
+            self.0
+                .iter_mut()
+                .find(|plugin| Some(plugin.game()) == game)?
+                .as_mut(),
+        )
+    }
+}

@@ -1,0 +1,109 @@
+//! Lists of findings, in which a click goes to what each is about.
+
+use egui::{AtomExt, Frame, RichText, ScrollArea, Ui};
+use playbench_core::{Address, Finding, Project, ProjectPath};
+use playbench_games::kept;
+use playbench_player::window::theme::colors;
+use playbench_player::window::widgets::severity_look;
+
+use crate::context::{BalanceRequest, EditorContext, Request};
+use crate::widgets::{list_row, prose};
+
+const ROW_HEIGHT: f32 = 24.0;
+
+/// Stands in for a view while these findings keep its game's content from loading.
+pub fn show_load_errors(ui: &mut Ui, context: &mut EditorContext, findings: &[Finding]) {
+    Frame::new().inner_margin(14).show(ui, |ui| {
+        ui.weak("This view comes back once these are mended. Click one to go there.");
+        let way = finding_list(ui, context.workspace.project(), findings);
+        context.requests.extend(way);
+    });
+}
+
+/// A row for each finding. Returns the way to the one that was clicked.
+pub(crate) fn finding_list(
+    ui: &mut Ui,
+    project: &Project,
+    findings: &[Finding],
+) -> Option<Request> {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let clicked = ScrollArea::vertical()
+        .auto_shrink(false)
+        .min_scrolled_height(ROW_HEIGHT)
+        .show_rows(ui, ROW_HEIGHT, findings.len(), |ui, rows| {
+            findings[rows]
+                .iter()
+                .filter(|finding| row(ui, finding))
+                .last()
+        });
+    clicked.inner.map(|finding| request_for(project, finding))
+}
+
+/// Returns whether the row was clicked.
+fn row(ui: &mut Ui, finding: &Finding) -> bool {
+    let (icon, color) = severity_look(ui, finding.severity);
+    let place = finding.address.as_ref().map_or_else(
+        || format!("{}:{}", finding.file.name(), finding.line),
+        |address| address.record().to_string(),
+    );
+    let atoms = (
+        RichText::new(icon.unicode()).color(color),
+        prose(&finding.in_words(), 14.0, colors(ui).text).atom_shrink(true),
+    );
+    list_row(
+        ui,
+        false,
+        ROW_HEIGHT,
+        atoms,
+        RichText::new(place).weak().small(),
+    )
+    .accessible_name(&finding.message)
+    .on_hover_text(format!("{finding}\n{}", finding.code))
+    .clicked()
+}
+
+/// A finding leads to its field or cell, unless only the text can fix it.
+fn request_for(project: &Project, finding: &Finding) -> Request {
+    const MENDED_IN_TEXT: [&str; 7] = [
+        "unknown-field",
+        "duplicate-key",
+        "duplicate-id",
+        "invalid-id",
+        "malformed-grid",
+        "empty-row",
+        "merge-conflict",
+    ];
+    let is_of_recording = [kept::CHANGED_OUTCOME, kept::BROKEN_RECORDING]
+        .iter()
+        .any(|code| code.name() == finding.code);
+    if let Some(game) = is_of_recording
+        .then(|| game_of_recording(project, &finding.file))
+        .flatten()
+    {
+        return Request::Balance(game.to_owned(), BalanceRequest::Recordings);
+    }
+    let has_form = |address: &&Address| {
+        project
+            .record(address)
+            .is_some_and(|record| record.damage().is_none())
+    };
+    match finding
+        .address
+        .as_ref()
+        .filter(has_form)
+        .filter(|_| !MENDED_IN_TEXT.contains(&finding.code))
+    {
+        Some(address) => Request::Show(address.clone()),
+        None => Request::ShowSource(finding.file.clone(), Some(finding.span.start())),
+    }
+}
+
+/// The game that a recording belongs to: the one that it says, or else the one whose folder it is in.
+pub(crate) fn game_of_recording(project: &Project, file: &ProjectPath) -> Option<&'static str> {
+    let named = kept::read(project, file).map(|recording| recording.game);
+    let name = named.as_deref().ok().or(file.as_str().split('/').next())?;
+    project
+        .games()
+        .map(|game| game.name)
+        .find(|game| *game == name)
+}

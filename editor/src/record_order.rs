@@ -1,0 +1,17 @@
+//! The order in which every view lists records.
+
+use playbench_core::Project;
+use playbench_core::tooling::{Collection, Record};
+
+/// A collection's records as they are listed: by their `order` if they have one, else as in their files.
+pub(crate) fn records_in_order<'a>(
+    project: &'a Project,
+    collection: &Collection,
+) -> Vec<Record<'a>> {
+    let mut records: Vec<_> = project.records(&collection.name).collect();
+    if collection.schema.field("order").is_some() {
+        let order = |record: &Record<'_>| record.field("order")?.as_i64();
+        records.sort_by_cached_key(|record| order(record).unwrap_or(i64::MAX));
+    }
+    records
+}

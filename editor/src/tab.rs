@@ -1,0 +1,37 @@
+//! What a tab of the window can show.
+
+use playbench_core::{Address, ProjectPath};
+use serde::{Deserialize, Serialize};
+
+/// A tab. Stored layouts hold these by the names of their variants.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Tab {
+    Project,
+    Problems,
+    Play,
+    /// Holds the middle of the window while no document is open.
+    Start,
+    Record(Address),
+    Source(ProjectPath),
+    /// The records of a collection.
+    Table(String),
+    /// The type of a collection.
+    Type(String),
+    Translations,
+    /// The playtest lab of a game.
+    Balance(String),
+    /// A view that a game has of its own.
+    Page {
+        game: String,
+        name: String,
+    },
+}
+
+impl Tab {
+    pub(crate) fn is_document(&self) -> bool {
+        !matches!(
+            self,
+            Self::Project | Self::Problems | Self::Play | Self::Start
+        )
+    }
+}
