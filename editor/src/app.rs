@@ -39,9 +39,9 @@ impl Editor {
             paths,
             title: String::new(),
         };
-        workspace
-            .into_iter()
-            .for_each(|workspace| editor.open(ctx, workspace));
+        if let Some(workspace) = workspace {
+            editor.open(ctx, workspace);
+        }
         editor
     }
 
@@ -95,11 +95,10 @@ impl Editor {
             self.title = title;
         }
         let Some(window) = &mut self.window else {
-            return self
-                .welcome
-                .show(ui, &self.preferences)
-                .into_iter()
-                .for_each(|workspace| self.open(ui.ctx(), workspace));
+            if let Some(workspace) = self.welcome.show(ui, &self.preferences) {
+                self.open(ui.ctx(), workspace);
+            }
+            return;
         };
         if ui.input(|input| input.viewport().close_requested()) {
             // The project's window asks about unsaved work, and the window is closed again once it has.

@@ -140,7 +140,9 @@ fn write_loop(file: &Path, entries: &Receiver<AutosaveMessage>, report: impl Fn(
         }
         let mut write = || {
             if work.is_empty() {
-                own.take().into_iter().for_each(AutosaveFile::remove);
+                if let Some(claim) = own.take() {
+                    claim.remove();
+                }
                 return Ok(());
             }
             if own.is_none() {
@@ -151,7 +153,11 @@ fn write_loop(file: &Path, entries: &Receiver<AutosaveMessage>, report: impl Fn(
         let result = write();
         let was_failing = std::mem::replace(&mut is_failing, result.is_err());
         match result {
-            Ok(()) => replaced.drain(..).for_each(AutosaveFile::remove),
+            Ok(()) => {
+                for claim in replaced.drain(..) {
+                    claim.remove();
+                }
+            }
             Err(error) if !was_failing => report(error),
             Err(_) => {}
         }

@@ -98,10 +98,10 @@ fn copy_in(context: &mut EditorContext, files: &[PathBuf], target: &CommandTarge
                 .collect::<Vec<_>>()
                 .join(", ")
         ));
-        if let ([path], Some(record)) = (&paths[..], &target.record) {
-            UseAsset::offer(&project, record, path)
-                .into_iter()
-                .for_each(|offer| context.open_dialog(offer));
+        if let ([path], Some(record)) = (&paths[..], &target.record)
+            && let Some(offer) = UseAsset::offer(&project, record, path)
+        {
+            context.open_dialog(offer);
         }
     }
 }

@@ -50,9 +50,9 @@ impl RecordView {
             let cell = record.cell_at(address.steps());
             self.tab = cell.is_none().then_some(RecordTab::Fields);
             self.reveal = cell.is_none().then(|| address.clone());
-            cell.filter(|_| address.steps().len() > 1)
-                .into_iter()
-                .for_each(|cell| self.painter.reveal(cell));
+            if let Some(cell) = cell.filter(|_| address.steps().len() > 1) {
+                self.painter.reveal(cell);
+            }
         }
     }
 
@@ -88,17 +88,19 @@ impl RecordView {
             });
         let tab = self.tab.unwrap_or(tabs[0]);
         if let RecordTab::Plugin(name) = tab {
-            return plugin
-                .into_iter()
-                .for_each(|plugin| plugin.show_record_tab(name, ui, context, record));
+            if let Some(plugin) = plugin {
+                plugin.show_record_tab(name, ui, context, record);
+            }
+            return;
         }
         if tab == RecordTab::Uses {
             let uses = self.uses.get(&project, || project.uses_of(address));
             Frame::new()
                 .inner_margin(Margin::symmetric(10, 6))
                 .show(ui, |ui| {
-                    uses.is_empty()
-                        .then(|| ui.weak(format!("Nothing refers to {}.", record.id())));
+                    if uses.is_empty() {
+                        ui.weak(format!("Nothing refers to {}.", record.id()));
+                    }
                     used_by::list(ui, context, address, uses, f32::INFINITY);
                 });
             return;
@@ -181,9 +183,12 @@ impl RecordView {
                     RecordTab::Fields => "Fields",
                     RecordTab::Uses => &uses,
                 };
-                ui.selectable_label(self.tab.unwrap_or(tabs[0]) == tab, name)
+                if ui
+                    .selectable_label(self.tab.unwrap_or(tabs[0]) == tab, name)
                     .clicked()
-                    .then(|| self.tab = Some(tab));
+                {
+                    self.tab = Some(tab);
+                }
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.add(egui::Label::new(RichText::new(record.id()).heading()).truncate())
@@ -192,10 +197,11 @@ impl RecordView {
                 let words = format!("in {collection}");
                 if words_width(ui, &words) < ui.available_width() {
                     let link = ui.link(words).on_hover_text("Show its table (Ctrl+T)");
-                    context.requests.extend(
-                        link.clicked()
-                            .then(|| Request::Keep(Tab::Table(collection.clone()))),
-                    );
+                    if link.clicked() {
+                        context
+                            .requests
+                            .push(Request::Keep(Tab::Table(collection.clone())));
+                    }
                 }
             });
         });

@@ -50,12 +50,9 @@ impl TextIndex {
                 .filter(|(address, _)| record.source(address.steps()).is_some())
             {
                 let words = |language: &String| text[language].as_str().unwrap_or_default();
-                written
-                    .iter_mut()
-                    .zip(&languages)
-                    .for_each(|(count, language)| {
-                        *count += usize::from(!words(language).trim().is_empty())
-                    });
+                for (count, language) in written.iter_mut().zip(&languages) {
+                    *count += usize::from(!words(language).trim().is_empty());
+                }
                 let searched = languages
                     .iter()
                     .map(words)

@@ -7,6 +7,7 @@ use playbench_core::tooling::Workspace;
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{labelled_button, with_icon};
+use thiserror::Error;
 
 use crate::context::Plugins;
 use crate::job::Job;
@@ -18,6 +19,19 @@ const WIDTH: f32 = 520.0;
 /// Writes the sample project into a folder, or says why it cannot.
 pub type WriteSample = fn(&Path) -> Result<(), String>;
 
+/// Why the welcome screen has not opened a project.
+#[derive(Debug, Error)]
+enum OpenError {
+    #[error("type the path of a folder first")]
+    NoFolder,
+    #[error("{0}")]
+    Sample(String),
+    #[error("{0}")]
+    Unreadable(String),
+    #[error("{0}")]
+    NewerFormat(String),
+}
+
 /// The screen on which a project is made or opened.
 pub(crate) struct Welcome {
     plugins: Plugins,
@@ -25,8 +39,8 @@ pub(crate) struct Welcome {
     /// It can always be typed, since some desktops have no dialog to offer.
     folder: String,
     browsing: Option<Job<Option<PathBuf>>>,
-    opening: Option<Job<Result<Workspace, String>>>,
-    error: Option<String>,
+    opening: Option<Job<Result<Workspace, OpenError>>>,
+    error: Option<OpenError>,
 }
 
 impl Welcome {
@@ -65,9 +79,13 @@ impl Welcome {
                 ui.add_enabled_ui(self.opening.is_none(), |ui| self.column(ui, preferences))
             });
         });
-        Job::finish(&mut self.opening)?
-            .map_err(|error| self.error = Some(error))
-            .ok()
+        match Job::finish(&mut self.opening)? {
+            Ok(workspace) => Some(workspace),
+            Err(error) => {
+                self.error = Some(error);
+                None
+            }
+        }
     }
 
     fn column(&mut self, ui: &mut Ui, preferences: &Preferences) {
@@ -95,10 +113,12 @@ impl Welcome {
             if labelled_button(ui, Icon::FolderOpen, "Open").clicked() {
                 self.open(ui, &folder, |_| Ok(()));
             }
-            self.opening.is_some().then(|| ui.weak("Opening…"));
+            if self.opening.is_some() {
+                ui.weak("Opening…");
+            }
         });
         match &self.error {
-            Some(error) => ui.label(prose(error, 14.0, colors(ui).error)),
+            Some(error) => ui.label(prose(&error.to_string(), 14.0, colors(ui).error)),
             None => {
                 ui.weak("The sample has five games to change. It goes in a new or empty folder.")
             }
@@ -120,16 +140,15 @@ impl Welcome {
         let (plugins, folder) = (self.plugins.clone(), folder.to_owned());
         let open = move || {
             if folder.as_os_str().is_empty() {
-                return Err("type the path of a folder first".to_owned());
+                return Err(OpenError::NoFolder);
             }
-            prepare(&folder)?;
+            prepare(&folder).map_err(OpenError::Sample)?;
             let workspace = Workspace::open(&folder, plugins.definitions())
-                .map_err(|error| error.to_string())?;
-            workspace
-                .project()
-                .newer_format()
-                .map(ToString::to_string)
-                .map_or(Ok(workspace), Err)
+                .map_err(|error| OpenError::Unreadable(error.to_string()))?;
+            if let Some(newer) = workspace.project().newer_format() {
+                return Err(OpenError::NewerFormat(newer.to_string()));
+            }
+            Ok(workspace)
         };
         (self.opening, self.error) = (Some(Job::start(ui.ctx(), open)), None);
     }

@@ -64,7 +64,7 @@ pub(super) fn section<'a>(ui: &mut Ui, section: &Section<'a>) -> Option<(&'a Fig
                 .figures
                 .iter()
                 .filter_map(|figure| Some((figure, figure.histogram.as_ref()?)));
-            spreads.for_each(|(figure, bins)| {
+            for (figure, bins) in spreads {
                 histogram(
                     ui,
                     if figure.metric.label.is_some() {
@@ -73,8 +73,8 @@ pub(super) fn section<'a>(ui: &mut Ui, section: &Section<'a>) -> Option<(&'a Fig
                         figure.label()
                     },
                     bins,
-                )
-            });
+                );
+            }
         });
         click
     };
@@ -143,14 +143,12 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
             theme.good.gamma_multiply(0.13),
         );
     }
-    section
-        .marks
-        .iter()
-        .for_each(|mark| _ = painter.vline(x(*mark), rect.y_range(), (1.0, theme.line)));
-    figure
-        .metric
-        .even
-        .map(|even| painter.vline(x(even), rect.y_range(), (1.0, theme.faint)));
+    for mark in &section.marks {
+        painter.vline(x(*mark), rect.y_range(), (1.0, theme.line));
+    }
+    if let Some(even) = figure.metric.even {
+        painter.vline(x(even), rect.y_range(), (1.0, theme.faint));
+    }
     let y = rect.center().y;
     if let Some(before) = figure
         .before
@@ -168,16 +166,16 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
     let is_clicked = response
         .on_hover_ui(|ui| {
             ui.label(format!("{name}: {}", figure.show(figure.interval)));
-            figure
-                .before
-                .map(|before| ui.weak(format!("Before: {}", figure.show(before))));
-            figure.target.as_ref().map(|judged| {
+            if let Some(before) = figure.before {
+                ui.weak(format!("Before: {}", figure.show(before)));
+            }
+            if let Some(judged) = figure.target.as_ref() {
                 ui.weak(format!(
                     "Target {}: {}",
                     judged.target.show(section.unit),
                     judged.verdict.word()
-                ))
-            });
+                ));
+            }
             ui.weak("Click to open it");
         })
         .clicked();
@@ -196,12 +194,13 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
     let runs = |ui: &mut Ui| {
         let is_clicked = ["Watch its lowest run", "Watch its highest run"]
             .map(|words| ui.button(words).clicked());
-        is_clicked
-            .contains(&true)
-            .then_some(Click::Replay {
-                is_highest: is_clicked[1],
-            })
-            .inspect(|_| ui.close())
+        if !is_clicked.contains(&true) {
+            return None;
+        }
+        ui.close();
+        Some(Click::Replay {
+            is_highest: is_clicked[1],
+        })
     };
     egui::Popup::menu(&button)
         .show(runs)
@@ -247,11 +246,10 @@ fn histogram(ui: &mut Ui, name: &str, bins: &[Bin]) {
             (bins[bins.len() - 1].to - 1.0).to_string(),
         ),
     ];
-    words.into_iter().for_each(|(at, anchor, text)| {
-        _ = ui
-            .painter()
-            .text(at, anchor, text, font.clone(), theme.faint)
-    });
+    for (at, anchor, text) in words {
+        ui.painter()
+            .text(at, anchor, text, font.clone(), theme.faint);
+    }
     if let Some(bin) = response
         .hover_pos()
         .and_then(|at| bins.get(((at.x - room.left()) / width) as usize))

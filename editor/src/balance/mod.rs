@@ -15,6 +15,7 @@ use playtest::PlaytestPage;
 use recordings::RecordingsPage;
 
 use sweep::SweepPage;
+use work::PlaytestError;
 
 use crate::cache::Cache;
 use crate::context::{BalanceRequest, EditorContext, Plugins};
@@ -68,8 +69,10 @@ impl PlaytestSettings {
             .labelled_by(label.id);
     }
 
-    fn lab(self, plugins: &Plugins, project: &Project, game: &str) -> Result<Lab, String> {
-        let mut lab = plugins.lab(project, game, self.seed)?;
+    fn lab(self, plugins: &Plugins, project: &Project, game: &str) -> Result<Lab, PlaytestError> {
+        let mut lab = plugins
+            .lab(project, game, self.seed)
+            .map_err(PlaytestError::Setup)?;
         lab.minutes = self.minutes;
         Ok(lab)
     }

@@ -109,9 +109,9 @@ fn row(
             } else {
                 colors(ui).text
             }));
-            recording.map(|recording| {
-                ui.add(Label::new(RichText::new(recording.outcome_in_words()).weak()).truncate())
-            });
+            if let Some(recording) = recording {
+                ui.add(Label::new(RichText::new(recording.outcome_in_words()).weak()).truncate());
+            }
         });
         is_accepted
     };
@@ -121,6 +121,8 @@ fn row(
                 .inner
         })
         .inner;
-    finding.iter().for_each(|finding| finding_note(ui, finding));
+    if let Some(finding) = &finding {
+        finding_note(ui, finding);
+    }
     is_accepted
 }

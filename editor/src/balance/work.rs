@@ -10,21 +10,52 @@ use playbench_games::playtest::{Halt, Watch};
 use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::labelled_button;
+use thiserror::Error;
 
 use crate::job::Job;
 
 const REDRAW_PAUSE: Duration = Duration::from_millis(200);
 
-/// Why the bots have stopped, with advice for this tab in place of that for the command line.
-pub(super) fn halt_in_words(halt: Halt) -> String {
-    match halt {
-        Halt::Stalemate {
-            subject, minutes, ..
-        } => format!(
-            "the bot has neither won nor lost in {subject} after {}. If the game is meant to last so long, raise Minutes.",
-            counted(minutes as usize, "minute")
-        ),
-        other => other.to_string(),
+/// Why a playtest has no figures. Its advice is for this tab, and not for the command line.
+#[derive(Clone, Debug, Error)]
+pub(super) enum PlaytestError {
+    #[error("{0}")]
+    Setup(String),
+    #[error(
+    "the bot has neither won nor lost in {subject} after {}. If the game is meant to last so long, raise Minutes.",
+    counted(*.minutes as usize, "minute")
+)]
+    Stalemate { subject: String, minutes: u32 },
+    #[error("{0}")]
+    Halted(String),
+    /// The error is in the content that is compared with.
+    #[error("in {name}, {error}")]
+    InBaseline {
+        name: &'static str,
+        error: Box<Self>,
+    },
+}
+
+impl PlaytestError {
+    pub(super) fn in_baseline(name: &'static str, error: impl Into<Self>) -> Self {
+        Self::InBaseline {
+            name,
+            error: Box::new(error.into()),
+        }
+    }
+}
+
+impl From<Halt> for PlaytestError {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Stalemate {
+                subject, minutes, ..
+            } => Self::Stalemate {
+                subject: subject.to_string(),
+                minutes,
+            },
+            other => Self::Halted(other.to_string()),
+        }
     }
 }
 
@@ -46,13 +77,13 @@ impl<T> Progress<T> {
     }
 }
 
-type Running<T> = (Job<Result<(), String>>, Arc<Progress<T>>);
+type Running<T> = (Job<Result<(), PlaytestError>>, Arc<Progress<T>>);
 
 /// Work that can be started and cancelled. What it has posted outlasts either.
 pub(super) struct PlaytestJob<T> {
     running: Option<Running<T>>,
     pub(super) latest: Option<T>,
-    failure: Option<String>,
+    failure: Option<PlaytestError>,
 }
 
 impl<T> Default for PlaytestJob<T> {
@@ -69,7 +100,7 @@ impl<T: Send + 'static> PlaytestJob<T> {
     pub(super) fn start(
         &mut self,
         ctx: &Context,
-        work: impl FnOnce(&Progress<T>, Watch<'_>) -> Result<(), String> + Send + 'static,
+        work: impl FnOnce(&Progress<T>, Watch<'_>) -> Result<(), PlaytestError> + Send + 'static,
     ) {
         let progress = Arc::new(Progress {
             played: 0.into(),
@@ -132,11 +163,11 @@ impl<T: Send + 'static> PlaytestJob<T> {
             let bar = ProgressBar::new(played as f32 / to_play.max(1) as f32).show_percentage();
             ui.add(bar.corner_radius(4)).accessible_name("Progress");
         }
-        self.failure.iter().for_each(|failure| {
-            drop(ui.colored_label(
+        if let Some(failure) = &self.failure {
+            ui.colored_label(
                 colors(ui).error,
                 format!("The playtest has stopped: {failure}"),
-            ))
-        });
+            );
+        }
     }
 }

@@ -63,9 +63,9 @@ impl CellDisplay {
             rect.left_center() + vec2(PICTURE / 2.0, 0.0),
             Vec2::splat(PICTURE),
         );
-        self.art.iter().for_each(|art| {
-            Picture::of(ui.ctx(), project, art, PICTURE).paint(ui, picture, Color32::WHITE)
-        });
+        if let Some(art) = &self.art {
+            Picture::of(ui.ctx(), project, art, PICTURE).paint(ui, picture, Color32::WHITE);
+        }
         if let Some(color) = self.swatch {
             ui.painter().rect_filled(picture.shrink(2.0), 3, color);
         }
@@ -97,12 +97,12 @@ impl CellDisplay {
         };
         match (&self.preview, self.switch) {
             (Some((new, fits)), _) => {
-                self.is_number.then(|| {
+                if self.is_number {
                     add(
                         &format!("{} {} ", self.text, Icon::ArrowRight.unicode()),
                         colors.faint,
-                    )
-                });
+                    );
+                }
                 add(new, if *fits { colors.good } else { colors.error });
             }
             (None, Some(is_on)) => add(

@@ -112,8 +112,9 @@ impl CellGrid {
             }
         }
         let mut edges = vec![0.0];
-        (0..columns)
-            .for_each(|column| edges.push(edges[column] + self.widths[sheet.column_name(column)]));
+        for column in 0..columns {
+            edges.push(edges[column] + self.widths[sheet.column_name(column)]);
+        }
         edges
     }
 
@@ -145,9 +146,9 @@ impl CellGrid {
                 };
                 self.follow_pointer(ui, context, sheet, &placement, id);
                 self.draw_rows(ui, context, sheet, &placement, id);
-                placement
-                    .shown_columns()
-                    .for_each(|column| self.draw_header(ui, sheet, &placement, column, id));
+                for column in placement.shown_columns() {
+                    self.draw_header(ui, sheet, &placement, column, id);
+                }
                 if let Some(reach) = self
                     .selection
                     .map(|selection| selection.reach)
@@ -283,8 +284,9 @@ impl CellGrid {
                     (display.width() > rect.width())
                         .then(|| display.text.chars().take(1000).collect())
                 });
-                hint.into_iter()
-                    .for_each(|hint| drop(response.clone().on_hover_text(hint)));
+                if let Some(hint) = hint {
+                    response.clone().on_hover_text(hint);
+                }
             }
         }
         ui.set_clip_rect(clip);

@@ -84,10 +84,9 @@ impl CellGrid {
     }
 
     fn stop_typing(&mut self, context: &mut EditorContext) {
-        self.typing
-            .take()
-            .into_iter()
-            .for_each(|_| context.finish_typing());
+        if self.typing.take().is_some() {
+            context.finish_typing();
+        }
     }
 
     pub(crate) fn show(
@@ -220,10 +219,11 @@ pub(crate) fn write(
         _ => format!("{verb} {}", counted(edits.len(), "cell")),
     };
     let said = format!("Changed {}", counted(edits.len(), "cell"));
-    context
-        .edit(&name, None, |edit| edit.set_all(edits))
-        .then(|| context.show_status(said))
-        .is_some()
+    let is_made = context.edit(&name, None, |edit| edit.set_all(edits));
+    if is_made {
+        context.show_status(said);
+    }
+    is_made
 }
 
 /// The field that a cell is typed into.

@@ -136,10 +136,11 @@ impl Typing {
         let list = |ui: &mut Ui| {
             ui.set_max_width(field.width().max(260.0));
             ui.spacing_mut().item_spacing.y = 0.0;
-            self.refusal
-                .iter()
-                .filter(|_| suggestions.is_empty())
-                .for_each(|reason| drop(ui.colored_label(colors(ui).error, reason)));
+            if let Some(reason) = &self.refusal
+                && suggestions.is_empty()
+            {
+                ui.colored_label(colors(ui).error, reason);
+            }
             let button = |word: &String| {
                 Button::selectable(*word == self.text, word.as_str())
                     .right_text("")
@@ -217,7 +218,9 @@ impl CellGrid {
                 .collect();
             Some(key)
         });
-        (!self.backlog.is_empty()).then(|| ui.request_repaint());
+        if !self.backlog.is_empty() {
+            ui.request_repaint();
+        }
         let mut step = match key {
             Some(NavigationKey::Arrow(step)) if !suggestions.is_empty() => {
                 let next = suggestions
@@ -286,7 +289,9 @@ impl CellGrid {
                 step.is_some() && typing.refusal.is_some() && !typing.text.trim().is_empty()
             })
         });
-        chosen.into_iter().for_each(|word| typing.set(word));
+        if let Some(word) = chosen {
+            typing.set(word);
+        }
         typing.tell(context, sheet, field);
 
         let (cell, is_left) = (typing.cell, !response.has_focus() && !is_on_list);

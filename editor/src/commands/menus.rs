@@ -62,7 +62,9 @@ pub(crate) fn menu(
     ui.spacing_mut().button_padding.x = 8.0;
     ui.spacing_mut().item_spacing.y = 2.0;
     for (index, group) in groups.iter().enumerate() {
-        (index > 0).then(|| ui.separator());
+        if index > 0 {
+            ui.separator();
+        }
         for &command in *group {
             let is_on = command == Command::Theme(ui.options(|options| options.theme_preference));
             let button = Button::new(command.name(context))

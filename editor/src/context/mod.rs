@@ -211,9 +211,9 @@ impl EditorContext {
         if !before.is_same(self.workspace.project()) || unsaved != self.unsaved {
             self.refresh_findings();
         }
-        self.autosaver
-            .iter()
-            .for_each(|autosaver| autosaver.store(self.workspace.unsaved_work(), None));
+        if let Some(autosaver) = &self.autosaver {
+            autosaver.store(self.workspace.unsaved_work(), None);
+        }
         result
     }
 
@@ -221,12 +221,12 @@ impl EditorContext {
         self.findings = with_load_findings(self.workspace.project(), &self.play_findings);
         self.findings_by_record.clear();
         for (position, finding) in self.findings.iter().enumerate() {
-            finding.address.iter().for_each(|address| {
+            if let Some(address) = &finding.address {
                 self.findings_by_record
                     .entry(address.record())
                     .or_default()
-                    .push(position)
-            });
+                    .push(position);
+            }
         }
         self.unsaved = self.workspace.unsaved();
         self.version += 1;
@@ -302,10 +302,9 @@ impl EditorContext {
 
     /// Gives up any unsaved work for good, as the project is left.
     pub(crate) fn discard_autosave(&mut self) {
-        self.autosaver
-            .take()
-            .into_iter()
-            .for_each(|autosaver| autosaver.store(UnsavedWork::default(), None));
+        if let Some(autosaver) = self.autosaver.take() {
+            autosaver.store(UnsavedWork::default(), None);
+        }
     }
 
     pub(crate) fn open_dialog(&mut self, dialog: impl Dialog + 'static) {

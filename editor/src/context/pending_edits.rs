@@ -89,7 +89,9 @@ impl PendingValues {
                 Step::Name(name) => (part.is_object() || part.is_null()).then(|| &mut part[name]),
                 Step::Index(index) => part.get_mut(index),
             });
-            part.into_iter().for_each(|part| *part = new.clone());
+            if let Some(part) = part {
+                *part = new.clone();
+            }
         }
         value
     }

@@ -148,12 +148,12 @@ pub(super) fn by_second(ui: &Ui, rect: Rect, seconds: f64, content: &Content, wa
         })
         .collect();
     let mut mesh = egui::Mesh::default();
-    points.iter().for_each(|point| {
+    for point in &points {
         mesh.add_colored_rect(
             Rect::from_min_max(*point, pos2(point.x + 1.0, rect.bottom())),
             colors.accent.gamma_multiply(0.18),
-        )
-    });
+        );
+    }
     ui.painter().add(mesh);
     ui.painter().line(points, (1.5, colors.accent));
     let words = format!("{} hit points\ncome in this wave", short(total));

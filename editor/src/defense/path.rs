@@ -62,10 +62,9 @@ impl PathEditor {
                             .gap(2.0),
                     )
                     .accessible_name(format!("Reach of {}", unit.id));
-                button
-                    .on_hover_text(&unit.id)
-                    .clicked()
-                    .then(|| self.unit = index);
+                if button.on_hover_text(&unit.id).clicked() {
+                    self.unit = index;
+                }
             }
         });
         let unit = &content.units[self.unit];

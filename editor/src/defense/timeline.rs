@@ -118,9 +118,9 @@ impl WaveTimeline {
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
-            wave.groups
-                .is_empty()
-                .then(|| ui.weak("This wave has no monsters yet."));
+            if wave.groups.is_empty() {
+                ui.weak("This wave has no monsters yet.");
+            }
             for (index, group) in wave.groups.iter().enumerate() {
                 let (_, lane) = ui.allocate_space(vec2(ui.available_width(), LANE_HEIGHT));
                 let head = UiBuilder::new()
@@ -303,9 +303,9 @@ impl WaveTimeline {
                 },
             );
         };
-        self.dragged(&body, group.delay, scale)
-            .into_iter()
-            .for_each(|delay| set("delay", DELAY_STEPS, &body, delay));
+        if let Some(delay) = self.dragged(&body, group.delay, scale) {
+            set("delay", DELAY_STEPS, &body, delay);
+        }
         if group.count > 1 {
             let handle = sense(
                 rect.with_min_x(rect.right() - 9.0),
@@ -321,16 +321,14 @@ impl WaveTimeline {
                     colors.accent
                 },
             );
-            self.dragged(&handle, end_of(group), scale)
-                .into_iter()
-                .for_each(|end| {
-                    set(
-                        "interval",
-                        INTERVAL_STEPS,
-                        &handle,
-                        (end - group.delay) / f64::from(group.count - 1),
-                    )
-                });
+            if let Some(end) = self.dragged(&handle, end_of(group), scale) {
+                set(
+                    "interval",
+                    INTERVAL_STEPS,
+                    &handle,
+                    (end - group.delay) / f64::from(group.count - 1),
+                );
+            }
         }
     }
 }
@@ -376,7 +374,9 @@ fn lane_head(
             edit.set(&address.field("count"), &count.into())
         });
     }
-    (field.drag_stopped() || field.lost_focus()).then(|| context.end_gesture());
+    if field.drag_stopped() || field.lost_focus() {
+        context.end_gesture();
+    }
     if icon_button(ui, Icon::X, &format!("Remove group {number}")).clicked() {
         context.edit(&format!("Remove a group of {id}"), None, |edit| {
             edit.remove(address)

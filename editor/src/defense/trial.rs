@@ -37,10 +37,13 @@ impl TrialBar {
             labelled_button(ui, Icon::Play, &format!("Play from wave {}", wave + 1)).clicked();
         ui.weak("with");
         let mut gold = self.gold.unwrap_or(battle.gold);
-        ui.add(DragValue::new(&mut gold).suffix(" gold"))
+        if ui
+            .add(DragValue::new(&mut gold).suffix(" gold"))
             .accessible_name("Gold to play with")
             .changed()
-            .then(|| self.gold = Some(gold));
+        {
+            self.gold = Some(gold);
+        }
         ui.weak("and");
         let button = labelled_button(ui, Icon::Grid2x2, &counted(board.tiles().count(), "unit"));
         Popup::menu(&button)
@@ -92,7 +95,9 @@ fn board_picker(ui: &mut Ui, context: &EditorContext, content: &Content, board: 
                     (rank + if response.clicked() { 1 } else { ranks - 1 }) % ranks,
                 );
             }
-            (x + 1 == usize::from(board.size().width)).then(|| ui.end_row());
+            if x + 1 == usize::from(board.size().width) {
+                ui.end_row();
+            }
         }
     });
 }

@@ -83,9 +83,9 @@ fn drop_down<T: PartialEq>(
 ) {
     let shown = words(chosen);
     let list = |ui: &mut Ui| {
-        choices
-            .map(|choice| (words(&choice), choice))
-            .for_each(|(name, choice)| drop(ui.selectable_value(chosen, choice, name)))
+        for (name, choice) in choices.map(|choice| (words(&choice), choice)) {
+            ui.selectable_value(chosen, choice, name);
+        }
     };
     row(ui, label, |ui| {
         combo_box(label, shown)

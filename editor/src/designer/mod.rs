@@ -43,7 +43,9 @@ pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
             .findings
             .iter()
             .filter(|finding| Some(&finding.file) == collection.schema_file.as_ref());
-        own.take(20).for_each(|finding| finding_note(ui, finding));
+        for finding in own.take(20) {
+            finding_note(ui, finding);
+        }
         if project.is_written_from_rust(collection) {
             ui.colored_label(
                 colors(ui).warning,
@@ -64,10 +66,9 @@ pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
                  `properties`.",
             );
         }
-        collection
-            .grid
-            .iter()
-            .for_each(|grid| tiles::show(ui, context, name, &grid.palette));
+        if let Some(grid) = &collection.grid {
+            tiles::show(ui, context, name, &grid.palette);
+        }
     };
     ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         Frame::new()
@@ -79,11 +80,11 @@ pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
 fn header(ui: &mut Ui, context: &mut EditorContext, collection: &Collection) {
     let name = &collection.name;
     ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-        context.requests.extend(
-            labelled_button(ui, Icon::Table, "Table")
-                .clicked()
-                .then(|| Request::Open(Tab::Table(name.clone()))),
-        );
+        if labelled_button(ui, Icon::Table, "Table").clicked() {
+            context
+                .requests
+                .push(Request::Open(Tab::Table(name.clone())));
+        }
         if icon_button(ui, Icon::Trash2, "Delete collection").clicked() {
             let records = counted(context.workspace.project().records(name).count(), "record");
             context.open_dialog(Confirm::of(context, format!("Delete {name}"), |edit| {
@@ -91,9 +92,9 @@ fn header(ui: &mut Ui, context: &mut EditorContext, collection: &Collection) {
                     .map(|()| format!("Its type and its {records} go. Undo brings them back."))
             }));
         }
-        icon_button(ui, Icon::Pencil, "Rename collection")
-            .clicked()
-            .then(|| context.open_dialog(NameCollection::anew(name)));
+        if icon_button(ui, Icon::Pencil, "Rename collection").clicked() {
+            context.open_dialog(NameCollection::anew(name));
+        }
         if let Some(file) = &collection.schema_file
             && icon_button(ui, Icon::Code, "Show the schema").clicked()
         {
@@ -188,16 +189,15 @@ impl<'a> TypeOutline<'a> {
                     .as_ref()
                     .filter(|_| depth == 0)
                     .map(|grid| &grid.field);
-                fields
-                    .iter()
-                    .filter(|field| Some(&field.name) != grid)
-                    .for_each(|field| self.field(ui, field, depth));
+                for field in fields.iter().filter(|field| Some(&field.name) != grid) {
+                    self.field(ui, field, depth);
+                }
                 self.ask(add(ui, "field"), |_| Plan::add_field(home));
             }
             Form::Enum(variants) => {
-                variants
-                    .iter()
-                    .for_each(|variant| self.variant(ui, home, variant, depth));
+                for variant in variants {
+                    self.variant(ui, home, variant, depth);
+                }
                 self.ask(add(ui, "option"), |_| Plan::add_variant(home));
             }
             _ => {}
@@ -225,7 +225,9 @@ impl<'a> TypeOutline<'a> {
             .as_deref()
             .filter(|_| depth > 0 || name != "id");
         Self::row(ui, depth, |ui, [name_width, kind_width]| {
-            pointer.is_none().then(|| ui.disable());
+            if pointer.is_none() {
+                ui.disable();
+            }
             let pointer = pointer.unwrap_or_default();
             self.ask(
                 cell(
@@ -331,9 +333,8 @@ impl<'a> TypeOutline<'a> {
                 |_| Plan::remove_variant(owner, name),
             );
         });
-        variant
-            .payload
-            .into_iter()
-            .for_each(|payload| self.parts(ui, payload, name, depth + 1));
+        if let Some(payload) = variant.payload {
+            self.parts(ui, payload, name, depth + 1);
+        }
     }
 }

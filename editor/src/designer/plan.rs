@@ -238,13 +238,13 @@ impl Plan {
                 .filter(|other| other.name != variant)
                 .map(|other| Some(other.name.clone()));
             let list = |ui: &mut Ui| {
-                [None].into_iter().chain(others).for_each(|own| {
-                    drop(ui.selectable_value(
+                for own in [None].into_iter().chain(others) {
+                    ui.selectable_value(
                         &mut replacement,
                         own.clone(),
                         own.as_deref().unwrap_or(DROPPED),
-                    ))
-                })
+                    );
+                }
             };
             row(ui, "In its place", |ui| {
                 combo_box("replacement", shown)
@@ -312,12 +312,12 @@ impl Dialog for PlanDialog {
                                 counted(*records, "record")
                             )),
                         );
-                        (*lost > 0).then(|| {
+                        if *lost > 0 {
                             ui.colored_label(
                                 colors(ui).warning,
                                 format!("{} cannot be kept.", counted(*lost, "value")),
-                            )
-                        });
+                            );
+                        }
                         preview.show(ui);
                         ready = Some(preview);
                     }

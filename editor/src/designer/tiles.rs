@@ -82,9 +82,9 @@ fn row(ui: &mut Ui, context: &mut EditorContext, collection: &str, palette: &Pal
         )
         .accessible_name(format!("Name of tile {code}"));
     context.typing_in(&field);
-    field
-        .changed()
-        .then(|| set(context, "name", name.into(), Some(field.id)));
+    if field.changed() {
+        set(context, "name", name.into(), Some(field.id));
+    }
 
     if code == palette.empty {
         ui.weak("What an empty cell is");

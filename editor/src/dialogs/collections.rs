@@ -33,7 +33,9 @@ impl Dialog for NameCollection {
             |old| format!("Rename {old}"),
         ));
         let is_changed = field(ui, "Name", &mut self.name, "items, recipes, levels").changed();
-        self.refusal.take_if(|_| is_changed);
+        if is_changed {
+            self.refusal = None;
+        }
         if self.old.is_none() {
             row(ui, "Each is", |ui| {
                 ui.radio_value(&mut self.has_grid, false, "A set of fields");
@@ -84,7 +86,11 @@ impl Dialog for NameCollection {
             || Request::Keep(Tab::Type(name.to_owned())),
             |old| Request::RenamedCollection(old, name.to_owned()),
         );
-        is_made.then(|| context.requests.push(request))
+        if !is_made {
+            return None;
+        }
+        context.requests.push(request);
+        Some(())
     }
 }
 

@@ -241,7 +241,9 @@ impl Dialog for Finder {
             },
         );
         let found = self.found.latest()?;
-        found.is_empty().then(|| ui.weak("Nothing matches"));
+        if found.is_empty() {
+            ui.weak("Nothing matches");
+        }
         self.chosen = self
             .chosen
             .saturating_add_signed(step)
@@ -269,8 +271,9 @@ impl Dialog for Finder {
                 .atom_shrink(true);
             let response = list_row(ui, *index == self.chosen, 28.0, atoms, detail)
                 .accessible_name(format!("{} {}", entry.name, entry.detail).trim_end());
-            (*index == self.chosen && (step != 0 || is_changed))
-                .then(|| response.scroll_to_me(None));
+            if *index == self.chosen && (step != 0 || is_changed) {
+                response.scroll_to_me(None);
+            }
             response.clicked()
         };
         let area = egui::ScrollArea::vertical()

@@ -140,7 +140,8 @@ fn bare_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Respons
 }
 
 /// Says why what was typed will not do, or else what will happen.
-pub(crate) fn validation_note(ui: &mut Ui, note: Result<&str, &str>) { match note {
+pub(crate) fn validation_note(ui: &mut Ui, note: Result<&str, &str>) {
+    match note {
         Ok(words) => ui.weak(words),
         Err(fault) => ui.label(prose(fault, 14.0, colors(ui).error)),
     };

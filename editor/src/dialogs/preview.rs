@@ -64,9 +64,9 @@ impl ChangePreview {
             .show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 list(ui, |ui| {
-                    self.lines
-                        .iter()
-                        .for_each(|own| drop(ui.add(Label::new(line(own)).truncate())))
+                    for own in &self.lines {
+                        ui.add(Label::new(line(own)).truncate());
+                    }
                 });
             });
     }

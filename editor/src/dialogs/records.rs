@@ -62,9 +62,9 @@ impl Dialog for NewRecord {
         if original.is_none() {
             let chosen = collection.clone();
             let choices = |ui: &mut Ui| {
-                project.collections().for_each(|choice| {
-                    drop(ui.selectable_value(collection, choice.name.clone(), &choice.name))
-                })
+                for choice in project.collections() {
+                    ui.selectable_value(collection, choice.name.clone(), &choice.name);
+                }
             };
             row(ui, "In", |ui| {
                 combo_box("collection", chosen)
@@ -74,7 +74,9 @@ impl Dialog for NewRecord {
             });
         }
         let is_changed = field(ui, "Id", id, "a short name, such as big_desk").changed();
-        refusal.take_if(|_| is_changed);
+        if is_changed {
+            *refusal = None;
+        }
         let address = Address::new(&*collection, id.trim());
         let fault = project.new_id_fault(collection, address.id());
         match (
@@ -100,7 +102,11 @@ impl Dialog for NewRecord {
             }),
         };
         *refusal = (!is_made).then(|| context.status.text.clone());
-        is_made.then(|| context.requests.push(Request::Keep(Tab::Record(address))))
+        if !is_made {
+            return None;
+        }
+        context.requests.push(Request::Keep(Tab::Record(address)));
+        Some(())
     }
 }
 
@@ -150,12 +156,14 @@ impl Dialog for Rename {
             edit.rename(&self.address, id)
         });
         self.fault = (!is_made).then(|| context.status.text.clone());
-        is_made.then(|| {
-            context.requests.push(Request::Renamed(
-                self.address.clone(),
-                Address::new(self.address.collection(), id),
-            ))
-        })
+        if !is_made {
+            return None;
+        }
+        context.requests.push(Request::Renamed(
+            self.address.clone(),
+            Address::new(self.address.collection(), id),
+        ));
+        Some(())
     }
 }
 
@@ -229,19 +237,19 @@ impl UseAsset {
 impl Dialog for UseAsset {
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         ui.horizontal(|ui| {
-            Role::Art.admits(&self.path).then(|| {
+            if Role::Art.admits(&self.path) {
                 ui.add(
                     Picture::of(ui.ctx(), &context.project(), self.path.as_str(), 48.0)
                         .image(48.0)
                         .alt_text(self.path.name()),
-                )
-            });
+                );
+            }
             ui.heading(format!("Use {} here?", self.path.name()));
         });
         list(ui, |ui| {
-            self.fields.iter().enumerate().for_each(|(index, field)| {
-                drop(ui.radio_value(&mut self.chosen, index, field.short()))
-            })
+            for (index, field) in self.fields.iter().enumerate() {
+                ui.radio_value(&mut self.chosen, index, field.short());
+            }
         });
         if choice(ui, true, &["Use it", "Only copy it"])? == 0 {
             let field = &self.fields[self.chosen];

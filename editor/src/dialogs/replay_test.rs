@@ -1,10 +1,11 @@
 //! Asks for the name under which a play is kept in the project, as a test.
 
 use egui::{Context, Ui};
-use playbench_core::tooling::{Transaction, id_fault};
+use playbench_core::tooling::{EditError, Transaction, id_fault};
 use playbench_core::{Project, ProjectPath};
 use playbench_games::{Recording, Replayed, kept};
 use playbench_player::window::theme::colors;
+use thiserror::Error;
 
 use super::{choice, field, validation_note};
 use crate::context::{Dialog, EditorContext, Plugins};
@@ -19,15 +20,26 @@ pub(crate) struct ReplayTestDialog {
     replayed: Option<Result<Replayed, String>>,
 }
 
+/// Why a replay test cannot have a name.
+#[derive(Debug, Error)]
+enum TestNameError {
+    #[error("A name follows the rules of an id, and {0}")]
+    NotAnId(String),
+    #[error("{0}")]
+    NotAPath(String),
+    #[error("{0}")]
+    CannotAdd(EditError),
+}
+
 /// The file for this name, or why there can be none.
-fn file_for(project: &Project, game: &str, name: &str) -> Result<ProjectPath, String> {
+fn file_for(project: &Project, game: &str, name: &str) -> Result<ProjectPath, TestNameError> {
     if let Some(fault) = id_fault(name) {
-        return Err(format!("A name follows the rules of an id, and {fault}"));
+        return Err(TestNameError::NotAnId(fault));
     }
-    let file = kept::path_for(game, name)?;
+    let file = kept::path_for(game, name).map_err(TestNameError::NotAPath)?;
     Transaction::new(project, "")
         .add_file(&file, Vec::new())
-        .map_err(|error| error.to_string())?;
+        .map_err(TestNameError::CannotAdd)?;
     Ok(file)
 }
 
@@ -86,13 +98,10 @@ impl Dialog for ReplayTestDialog {
             "a short name, such as first_win",
         );
         let file = file_for(context.workspace.project(), &self.game, self.name.trim());
-        validation_note(
-            ui,
-            file.as_ref()
-                .map(|file| format!("It goes in {file}"))
-                .as_deref()
-                .map_err(|fault| fault.as_str()),
-        );
+        match &file {
+            Ok(file) => validation_note(ui, Ok(&format!("It goes in {file}"))),
+            Err(error) => validation_note(ui, Err(&error.to_string())),
+        }
         let ready = file.ok().zip(
             self.replayed
                 .as_ref()
@@ -103,10 +112,12 @@ impl Dialog for ReplayTestDialog {
         }
         let (file, replayed) = ready?;
         let name = format!("Keep {}", file.stem());
-        context
-            .edit(&name, None, |edit| {
-                edit.add_file(&file, replayed.updated.to_bytes())
-            })
-            .then(|| context.show_status(format!("Kept as {file}")))
+        if !context.edit(&name, None, |edit| {
+            edit.add_file(&file, replayed.updated.to_bytes())
+        }) {
+            return None;
+        }
+        context.show_status(format!("Kept as {file}"));
+        Some(())
     }
 }

@@ -12,10 +12,9 @@ use crate::context::{DEFAULT_DIALOG_WIDTH, Dialog, EditorContext, Exit, Request}
 
 fn files(ui: &mut Ui, paths: &[ProjectPath]) {
     list(ui, |ui| {
-        paths
-            .iter()
-            .take(LISTED)
-            .for_each(|path| drop(ui.label(path.as_str())))
+        for path in paths.iter().take(LISTED) {
+            ui.label(path.as_str());
+        }
     });
 }
 
@@ -30,9 +29,9 @@ impl Dialog for UnsavedChanges {
             0 => context.save(),
             answer => answer == 1,
         };
-        context
-            .requests
-            .extend(is_leaving.then_some(Request::Leave(self.0)));
+        if is_leaving {
+            context.requests.push(Request::Leave(self.0));
+        }
         Some(())
     }
 }
@@ -109,7 +108,11 @@ impl Dialog for RecoveryDialog {
         );
         match choice(ui, true, &["Restore", "Discard it", "Ask next time"])? {
             0 => context.restore(&self.work, self.claim.take()),
-            1 => self.claim.take().into_iter().for_each(AutosaveFile::remove),
+            1 => {
+                if let Some(claim) = self.claim.take() {
+                    claim.remove();
+                }
+            }
             _ => {}
         }
         Some(())

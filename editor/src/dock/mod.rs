@@ -88,9 +88,9 @@ impl Dock {
                 .current
                 .as_ref()
                 .and_then(|current| self.layout.find_tab(current));
-            beside
-                .into_iter()
-                .for_each(|path| self.layout.set_focused_node_and_surface(path.node_path()));
+            if let Some(path) = beside {
+                self.layout.set_focused_node_and_surface(path.node_path());
+            }
             self.layout.push_to_focused_leaf(tab.clone());
         }
         // A table or a type is where records are reached from, so it stays when one is opened.
@@ -127,8 +127,9 @@ impl Dock {
                 .map(|(_, tab)| tab)
                 .chain(&mut self.current)
                 .chain(&mut self.preview_tab);
-            tabs.filter(|tab| **tab == old)
-                .for_each(|tab| *tab = new.clone());
+            for tab in tabs.filter(|tab| **tab == old) {
+                *tab = new.clone();
+            }
         }
     }
 
@@ -141,14 +142,17 @@ impl Dock {
             .count()
             > 1
         {
-            self.layout
-                .find_tab(tab)
-                .and_then(|path| self.layout.remove_tab(path));
+            if let Some(path) = self.layout.find_tab(tab) {
+                self.layout.remove_tab(path);
+            }
         } else {
-            self.layout
+            for (_, own) in self
+                .layout
                 .iter_all_tabs_mut()
                 .filter(|(_, own)| *own == tab)
-                .for_each(|(_, own)| *own = Tab::Start);
+            {
+                *own = Tab::Start;
+            }
         }
         self.find_current();
     }

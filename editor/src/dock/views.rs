@@ -73,12 +73,10 @@ impl Dock {
         }
         if let Some(tab) = viewer.closed {
             // Bots must not play on for a tab that is gone.
-            if let Tab::Balance(game) = &tab {
-                views
-                    .balances
-                    .get_mut(game)
-                    .into_iter()
-                    .for_each(BalanceView::cancel);
+            if let Tab::Balance(game) = &tab
+                && let Some(view) = views.balances.get_mut(game)
+            {
+                view.cancel();
             }
             self.close(&tab);
         }
@@ -109,9 +107,9 @@ fn start(ui: &mut Ui, context: &mut EditorContext) {
         ui.heading("What is your game made of?");
         ui.weak("A collection holds records of one type: items, recipes, levels.");
         ui.add_space(8.0);
-        labelled_button(ui, Icon::Plus, "Make a collection")
-            .clicked()
-            .then(|| context.open_dialog(NameCollection::default()));
+        if labelled_button(ui, Icon::Plus, "Make a collection").clicked() {
+            context.open_dialog(NameCollection::default());
+        }
     });
 }
 
@@ -198,11 +196,11 @@ impl TabViewer for Viewer<'_> {
                 &mut views.plugin_views,
                 address,
             ),
-            Tab::Page { game, name } => views
-                .plugin_views
-                .of(Some(game))
-                .into_iter()
-                .for_each(|plugin| plugin.show_page(name, ui, context)),
+            Tab::Page { game, name } => {
+                if let Some(plugin) = views.plugin_views.of(Some(game)) {
+                    plugin.show_page(name, ui, context);
+                }
+            }
             Tab::Source(path) => views
                 .sources
                 .entry(path.clone())

@@ -120,9 +120,9 @@ impl Gallery {
                     );
                 });
                 ui.horizontal_wrapped(|ui| {
-                    faces.iter().for_each(|(address, face)| {
-                        self.card(ui, context, address, face, width, was_hovered.as_ref())
-                    })
+                    for (address, face) in &faces {
+                        self.card(ui, context, address, face, width, was_hovered.as_ref());
+                    }
                 });
             }
         };

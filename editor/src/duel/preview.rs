@@ -27,15 +27,16 @@ impl ScenePreview {
     /// Plays from the start up to this tick.
     pub(super) fn seek(&mut self, content: &Content, subject: Subject, ticks: u32) {
         (self.rehearsal, self.scene) = (Rehearsal::of(content, subject).ok(), Scene::default());
-        (0..ticks).for_each(|_| self.tick(content));
+        for _ in 0..ticks {
+            self.tick(content);
+        }
     }
 
     fn tick(&mut self, content: &Content) {
         if let Some(rehearsal) = &mut self.rehearsal {
-            rehearsal
-                .tick(content)
-                .iter()
-                .for_each(|event| self.scene.hear(event, content, &rehearsal.duel));
+            for event in &rehearsal.tick(content) {
+                self.scene.hear(event, content, &rehearsal.duel);
+            }
             self.scene.tick(&rehearsal.duel);
         }
     }
@@ -68,7 +69,9 @@ impl ScenePreview {
         // Nobody is watching a window that is behind another.
         if !self.is_paused && self.rehearsal.is_some() && ui.input(|input| input.focused) {
             self.owed += ui.input(|input| input.stable_dt).min(0.1) * TICKS_PER_SECOND as f32;
-            (0..self.owed as u32).for_each(|_| self.tick(content));
+            for _ in 0..self.owed as u32 {
+                self.tick(content);
+            }
             self.owed = self.owed.fract();
             ui.request_repaint();
         }

@@ -43,7 +43,7 @@ fn mark(marks: &mut Vec<TimelineMark>, effects: &[Effect], at: f32) {
             } if every > 0.0 => {
                 let moments = (0..times).map(|time| at + delay + every * time as f32);
                 // A repeat of nothing still counts towards the limit.
-                moments.take_while(|at| *at <= SECONDS).for_each(|at| {
+                for at in moments.take_while(|at| *at <= SECONDS) {
                     if kit.main.is_empty() {
                         marks.push(TimelineMark {
                             at,
@@ -53,15 +53,15 @@ fn mark(marks: &mut Vec<TimelineMark>, effects: &[Effect], at: f32) {
                     } else {
                         mark(marks, kit.main, at)
                     }
-                });
+                }
             }
             Effect::Repeat { delay, .. } => mark(marks, kit.main, at + delay),
             Effect::On { .. } | Effect::If { .. } | Effect::OneOf(_)
                 if kit.effects().next().is_some() =>
             {
-                [kit.main, kit.other]
-                    .into_iter()
-                    .for_each(|effects| mark(marks, effects, at))
+                for effects in [kit.main, kit.other] {
+                    mark(marks, effects, at);
+                }
             }
             Effect::Status { seconds, .. } => marks.push(TimelineMark {
                 at,
@@ -84,9 +84,9 @@ fn mark(marks: &mut Vec<TimelineMark>, effects: &[Effect], at: f32) {
 fn lanes(gimmick: &Gimmick) -> Vec<Lane> {
     let lane = |name: &str, effects: &[Effect], moments: &mut dyn Iterator<Item = f32>| {
         let mut marks = Vec::new();
-        moments
-            .take_while(|at| *at <= SECONDS)
-            .for_each(|at| mark(&mut marks, effects, at));
+        for at in moments.take_while(|at| *at <= SECONDS) {
+            mark(&mut marks, effects, at);
+        }
         Lane {
             name: name.to_owned(),
             marks,

@@ -291,12 +291,12 @@ impl RecordForm<'_> {
                 }
             }
         }
-        (items.len() > SHOWN_ITEMS).then(|| {
+        if items.len() > SHOWN_ITEMS {
             ui.weak(format!(
                 "and {} more, in the source",
                 items.len() - SHOWN_ITEMS
-            ))
-        });
+            ));
+        }
         let add = ui
             .add_enabled(
                 items.len() < *length.end(),
@@ -310,11 +310,11 @@ impl RecordForm<'_> {
             } => pick_record(self.project, &add, collection).map(Json::from),
             _ => add.clicked().then(|| self.starter(shape)),
         };
-        added.iter().for_each(|value| {
+        if let Some(value) = &added {
             self.edit("Add to", list.address, |edit| {
                 edit.insert(list.address, items.len(), value)
-            })
-        });
+            });
+        }
     }
 
     fn item(

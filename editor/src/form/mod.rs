@@ -106,10 +106,9 @@ impl<'a> RecordForm<'a> {
     /// Shows all fields of the record.
     pub fn show(mut self, ui: &mut Ui) {
         let (address, value) = (self.record.address(), self.record.json());
-        self.schema[self.schema.root()]
-            .help
-            .iter()
-            .for_each(|help| drop(ui.label(prose(help, 14.0, colors(ui).faint))));
+        if let Some(help) = &self.schema[self.schema.root()].help {
+            ui.label(prose(help, 14.0, colors(ui).faint));
+        }
         self.notes(ui, &address, false);
         ui.add_space(4.0);
         let grid = self
@@ -206,10 +205,9 @@ impl<'a> RecordForm<'a> {
             },
         );
         let label = label.on_hover_ui(|ui| {
-            field
-                .help
-                .iter()
-                .for_each(|help| drop(ui.label(prose(help, 14.0, colors(ui).text))));
+            if let Some(help) = &field.help {
+                ui.label(prose(help, 14.0, colors(ui).text));
+            }
             ui.label(RichText::new(&field.name).monospace().weak());
         });
         let can_reset = !field.is_required && self.record.source(address.steps()).is_some();
@@ -337,7 +335,9 @@ impl<'a> RecordForm<'a> {
             .context
             .findings_in(address)
             .filter(|finding| is_deep || finding.address.as_ref() == Some(address));
-        findings.for_each(|finding| finding_note(ui, finding));
+        for finding in findings {
+            finding_note(ui, finding);
+        }
     }
 
     fn starter(&self, shape: ShapeId) -> Json {
@@ -373,9 +373,8 @@ pub fn humanize(name: &str) -> String {
 }
 
 pub(crate) fn capitalised(mut words: String) -> String {
-    words
-        .get_mut(..1)
-        .into_iter()
-        .for_each(str::make_ascii_uppercase);
+    if let Some(first) = words.get_mut(..1) {
+        first.make_ascii_uppercase();
+    }
     words
 }

@@ -56,7 +56,9 @@ fn search(
         let mut picked = found
             .first()
             .filter(|_| !button.clicked() && ui.input(|input| input.key_pressed(Key::Enter)));
-        found.is_empty().then(|| ui.weak("Nothing matches"));
+        if found.is_empty() {
+            ui.weak("Nothing matches");
+        }
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical()
             .max_height(260.0)
@@ -73,9 +75,10 @@ fn search(
                         .then_some(candidate));
                 }
             });
-        picked
-            .map(|candidate| candidate.value.clone())
-            .inspect(|_| ui.close())
+        if picked.is_some() {
+            ui.close();
+        }
+        picked.map(|candidate| candidate.value.clone())
     };
     popup.show(list)?.inner
 }
@@ -148,9 +151,9 @@ impl RecordForm<'_> {
             let button = ui
                 .add(button.min_size([PICKER_WIDTH.min(ui.available_width() - 34.0), 0.0].into()))
                 .accessible_name(slot.name());
-            pick_record(self.project, &button, collection)
-                .into_iter()
-                .for_each(|id| self.set(slot, &id.into(), None));
+            if let Some(id) = pick_record(self.project, &button, collection) {
+                self.set(slot, &id.into(), None);
+            }
             if let Some(target) = target
                 && icon_button(ui, Icon::ArrowUpRight, &format!("Go to {id}")).clicked()
             {
@@ -171,9 +174,9 @@ impl RecordForm<'_> {
                 .add(button)
                 .accessible_name(format!("Pick {}", slot.name()))
                 .on_hover_text("Pick");
-            pick_asset(project, &button, role)
-                .into_iter()
-                .for_each(|picked| self.set(slot, &picked.into(), None));
+            if let Some(picked) = pick_asset(project, &button, role) {
+                self.set(slot, &picked.into(), None);
+            }
             if !is_art
                 && icon_button(ui, Icon::Volume2, &format!("Listen to {}", slot.name())).clicked()
             {

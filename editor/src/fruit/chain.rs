@@ -93,7 +93,9 @@ fn notes(ui: &mut Ui, context: &EditorContext) {
                      line. Click a fruit to open it.",
                 );
             }
-            findings.for_each(|finding| finding_note(ui, finding));
+            for finding in findings {
+                finding_note(ui, finding);
+            }
         });
 }
 

@@ -58,20 +58,20 @@ impl Painter {
         }
         if placement.side >= SMALLEST_RULED_CELL {
             let rule = (1.0, egui::Color32::from_gray(60).gamma_multiply(0.45));
-            (visible.first[0]..=visible.last[0]).for_each(|x| {
-                _ = painter.vline(
+            for x in visible.first[0]..=visible.last[0] {
+                painter.vline(
                     placement.screen_from_cell([x, 0]).left(),
                     bounds.y_range(),
                     rule,
-                )
-            });
-            (visible.first[1]..=visible.last[1]).for_each(|y| {
-                _ = painter.hline(
+                );
+            }
+            for y in visible.first[1]..=visible.last[1] {
+                painter.hline(
                     bounds.x_range(),
                     placement.screen_from_cell([0, y]).top(),
                     rule,
-                )
-            });
+                );
+            }
         }
         let outline = |area: Area, width: f32, color| {
             painter.rect_stroke(
@@ -89,16 +89,17 @@ impl Painter {
                 .as_ref()
                 .filter(|address| address.steps().len() > 1)
                 .and_then(|address| target.record.cell_at(address.steps()));
-            cell.map(|cell| {
+            if let Some(cell) = cell {
                 outline(
                     Area::between(cell, cell),
                     3.0,
                     severity_look(ui, finding.severity).1,
-                )
-            });
+                );
+            }
         }
-        self.hovered
-            .map(|cell| outline(Area::between(cell, cell), 2.0, colors.accent));
+        if let Some(cell) = self.hovered {
+            outline(Area::between(cell, cell), 2.0, colors.accent);
+        }
         if let Some(area) = self
             .stroke
             .as_ref()

@@ -92,7 +92,9 @@ impl Painter {
                 .iter()
                 .filter(|finding| record.files().any(|file| *file == finding.file));
             return drop(Frame::new().inner_margin(14).show(ui, |ui| {
-                findings.for_each(|finding| finding_note(ui, finding))
+                for finding in findings {
+                    finding_note(ui, finding);
+                }
             }));
         };
         let mut target = PaintTarget {
@@ -200,9 +202,11 @@ impl Painter {
             .map(cell_at);
         for event in events {
             match event {
-                Event::PointerMoved(position) => self.stroke.iter_mut().for_each(|stroke| {
-                    stroke.extend_to(placement.cell_from_screen(position, target.grid))
-                }),
+                Event::PointerMoved(position) => {
+                    if let Some(stroke) = &mut self.stroke {
+                        stroke.extend_to(placement.cell_from_screen(position, target.grid));
+                    }
+                }
                 Event::PointerButton {
                     pos,
                     button: button @ (PointerButton::Primary | PointerButton::Secondary),

@@ -119,9 +119,9 @@ pub(super) fn paste(grid: &mut Grid, block: &Grid, at: Cell, palette: &Palette) 
         [0, 0],
         palette,
     );
-    block
-        .cells()
-        .for_each(|([x, y], code)| palette.paint(grid, [at[0] + x, at[1] + y], code));
+    for ([x, y], code) in block.cells() {
+        palette.paint(grid, [at[0] + x, at[1] + y], code);
+    }
 }
 
 /// The grid at another size. Each part of `anchor` is 0, 1 or 2: the start, the middle or the end stays.

@@ -84,9 +84,9 @@ impl TileSet {
                     ui.painter()
                         .rect_filled(rect, 0, Color32::from_black_alpha(55));
                 }
-                picture.iter().for_each(|picture| {
-                    picture.paint(ui, rect.shrink(rect.width() * 0.12), Color32::WHITE)
-                });
+                if let Some(picture) = picture {
+                    picture.paint(ui, rect.shrink(rect.width() * 0.12), Color32::WHITE);
+                }
             }
             None => drop(ui.painter().text(
                 rect.center(),

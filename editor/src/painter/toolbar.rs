@@ -198,25 +198,26 @@ impl Painter {
             }
         }
         ui.add_space(6.0);
-        target
-            .palette
-            .tile(self.code(target.palette))
-            .map(|tile| ui.label(&tile.name));
+        if let Some(tile) = target.palette.tile(self.code(target.palette)) {
+            ui.label(&tile.name);
+        }
     }
 
     /// Takes the keys that choose a tool or a tile.
     pub(super) fn choosing_keys(&mut self, ui: &Ui, palette: &Palette) {
         let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        Tool::ALL
+        for (tool, ..) in Tool::ALL
             .into_iter()
             .filter(|(_, _, key, _)| is_pressed(*key))
-            .for_each(|(tool, ..)| self.tool = tool);
-        digits(palette)
-            .filter(|(_, digit)| {
-                digit
-                    .and_then(|digit| Key::from_name(&digit.to_string()))
-                    .is_some_and(is_pressed)
-            })
-            .for_each(|(code, _)| self.choose(code));
+        {
+            self.tool = tool;
+        }
+        for (code, _) in digits(palette).filter(|(_, digit)| {
+            digit
+                .and_then(|digit| Key::from_name(&digit.to_string()))
+                .is_some_and(is_pressed)
+        }) {
+            self.choose(code);
+        }
     }
 }

@@ -5,6 +5,7 @@ use playbench_core::Project;
 use playbench_games::Recording;
 use playbench_player::Setup;
 use playbench_player::window::{Trial, View};
+use thiserror::Error;
 
 use crate::cache::ChangeTracker;
 use crate::context::{EditorContext, Plugins};
@@ -18,6 +19,17 @@ fn setup(playback: Option<Recording>) -> Setup {
         is_keepable: true,
         ..Setup::default()
     }
+}
+
+/// Why the play panel cannot show a recording.
+#[derive(Debug, Error)]
+pub(crate) enum PlaybackError {
+    #[error("the game is online")]
+    Online,
+    #[error("there is no game `{0}`")]
+    UnknownGame(String),
+    #[error("{0}")]
+    NotStarted(String),
 }
 
 /// The panel in which a game runs on the unsaved content.
@@ -69,10 +81,10 @@ impl PlayPanel {
         else {
             return;
         };
-        if self.turn_to(project, game, trial.is_fresh) {
-            self.running
-                .iter_mut()
-                .for_each(|(_, view)| view.try_out(trial));
+        if self.turn_to(project, game, trial.is_fresh)
+            && let Some((_, view)) = &mut self.running
+        {
+            view.try_out(trial);
         }
     }
 
@@ -96,22 +108,26 @@ impl PlayPanel {
     }
 
     /// Plays a recording in place of what was running.
-    pub(crate) fn watch(&mut self, project: &Project, recording: Recording) -> Result<(), String> {
+    pub(crate) fn watch(
+        &mut self,
+        project: &Project,
+        recording: Recording,
+    ) -> Result<(), PlaybackError> {
         self.follow(project);
         if self
             .running
             .as_ref()
             .is_some_and(|(_, view)| view.is_online())
         {
-            return Err("the game is online".to_owned());
+            return Err(PlaybackError::Online);
         }
         let game = self
             .plugins
             .player(&recording.game)
-            .ok_or_else(|| format!("there is no game `{}`", recording.game))?;
+            .ok_or_else(|| PlaybackError::UnknownGame(recording.game.clone()))?;
         self.running = Some((
             (game.definition)().name,
-            (game.view)(project, setup(Some(recording)))?,
+            (game.view)(project, setup(Some(recording))).map_err(PlaybackError::NotStarted)?,
         ));
         Ok(())
     }
@@ -122,7 +138,9 @@ impl PlayPanel {
     }
 
     pub(crate) fn focus(&mut self) {
-        self.running.iter_mut().for_each(|(_, view)| view.focus());
+        if let Some((_, view)) = &mut self.running {
+            view.focus();
+        }
     }
 
     pub(crate) fn report(&self) -> Option<serde_json::Value> {

@@ -25,7 +25,9 @@ pub(crate) fn status_line(ui: &mut Ui, context: &EditorContext) -> Option<Comman
             .on_hover_text(files.join("\n"))
             .clicked()
         };
-        context.unsaved.is_empty().then(|| ui.weak("All saved"));
+        if context.unsaved.is_empty() {
+            ui.weak("All saved");
+        }
         let color = if context.status.is_error {
             colors(ui).error
         } else {

@@ -206,11 +206,9 @@ impl ProjectTree {
                     .then(|| name.clone());
             }
             TreeRow::Page(tab, icon, name) => {
-                context.requests.extend(
-                    line.button(name)
-                        .clicked()
-                        .then(|| Request::Open(tab.clone())),
-                );
+                if line.button(name).clicked() {
+                    context.requests.push(Request::Open(tab.clone()));
+                }
                 line.icon(4.0, *icon);
                 line.name(24.0, name, colors.text);
             }
@@ -229,13 +227,13 @@ impl ProjectTree {
                     ),
                     None => line.icon(26.0, Icon::Box),
                 }
-                record
-                    .is_draft()
-                    .then(|| line.trailing_words("draft", colors.faint));
+                if record.is_draft() {
+                    line.trailing_words("draft", colors.faint);
+                }
                 line.name(48.0, address.id(), colors.text);
-                context
-                    .requests
-                    .extend(response.clicked().then(|| Request::Show(address.clone())));
+                if response.clicked() {
+                    context.requests.push(Request::Show(address.clone()));
+                }
                 response.context_menu(|ui| {
                     let groups: [&[Command]; 2] = [
                         &[Command::Play, Command::Source, Command::UsedBy],
@@ -253,9 +251,11 @@ impl ProjectTree {
                     .button(path.as_str())
                     .on_hover_text(path.as_str())
                     .clicked();
-                context
-                    .requests
-                    .extend(is_clicked.then(|| Request::ShowSource(path.clone(), None)));
+                if is_clicked {
+                    context
+                        .requests
+                        .push(Request::ShowSource(path.clone(), None));
+                }
                 line.icon(26.0, Icon::FileText);
                 line.name(
                     48.0,

@@ -84,8 +84,12 @@ impl ProjectWindow {
             }
             Some(tab) if !matches!(tab, Tab::Record(_)) => self.open(tab),
             gone => {
-                gone.iter().for_each(|tab| self.dock.close(tab));
-                first().iter().for_each(|address| self.show_value(address));
+                if let Some(tab) = &gone {
+                    self.dock.close(tab);
+                }
+                if let Some(address) = first() {
+                    self.show_value(&address);
+                }
             }
         }
     }
@@ -145,10 +149,10 @@ impl ProjectWindow {
     /// Returns where to go, once the project is left.
     pub(crate) fn show(&mut self, ui: &mut Ui) -> Option<Exit> {
         self.context.poll();
-        if !std::mem::replace(&mut self.has_checked_fonts, true) {
-            missing_font_advice(ui.ctx(), self.context.workspace.project())
-                .into_iter()
-                .for_each(|advice| self.context.show_error(advice));
+        if !std::mem::replace(&mut self.has_checked_fonts, true)
+            && let Some(advice) = missing_font_advice(ui.ctx(), self.context.workspace.project())
+        {
+            self.context.show_error(advice);
         }
         let (version, before, target) =
             (self.context.version, self.context.project(), self.target());
@@ -191,14 +195,13 @@ impl ProjectWindow {
         }
         while !self.context.requests.is_empty() {
             self.context.write_typed();
-            std::mem::take(&mut self.context.requests)
-                .into_iter()
-                .for_each(|request| self.handle(ui.ctx(), request));
+            for request in std::mem::take(&mut self.context.requests) {
+                self.handle(ui.ctx(), request);
+            }
         }
-        self.context
-            .typing_wait()
-            .into_iter()
-            .for_each(|wait| ui.request_repaint_after(wait));
+        if let Some(wait) = self.context.typing_wait() {
+            ui.request_repaint_after(wait);
+        }
         if self.exit.is_some() {
             self.context.discard_autosave();
         }

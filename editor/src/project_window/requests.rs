@@ -130,11 +130,11 @@ impl ProjectWindow {
 
     /// Brings the game to the front with the keyboard, at `trial` if there is one.
     fn play(&mut self, trial: Option<Trial>) {
-        trial.iter().for_each(|trial| {
+        if let Some(trial) = &trial {
             self.views
                 .play
-                .try_out(self.context.workspace.project(), trial)
-        });
+                .try_out(self.context.workspace.project(), trial);
+        }
         self.dock.open(Tab::Play);
         self.views.play.focus();
     }
@@ -209,8 +209,9 @@ impl ProjectWindow {
                     .or(self.views.play.game())
                     .or_else(|| Some(project.games().next()?.name));
                 self.dock.keep_current();
-                game.into_iter()
-                    .for_each(|game| self.open(Tab::Balance(game.to_owned())));
+                if let Some(game) = game {
+                    self.open(Tab::Balance(game.to_owned()));
+                }
             }
             (Command::Translations, ..) => self.dock.open(Tab::Translations),
             (Command::ResetLayout, ..) => {

@@ -139,9 +139,9 @@ impl RoomPage {
         Frame::new().inner_margin(8).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 ui.weak("The catalog, placed in");
-                (0..rooms.len()).for_each(|index| {
-                    drop(ui.selectable_value(&mut self.shown, index, format!("room {}", index + 1)))
-                });
+                for index in 0..rooms.len() {
+                    ui.selectable_value(&mut self.shown, index, format!("room {}", index + 1));
+                }
             });
             let (view, room) = (
                 RoomView::fit(

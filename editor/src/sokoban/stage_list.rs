@@ -57,11 +57,9 @@ impl StageList {
                 |ui, rows| {
                     for row in rows {
                         ui.horizontal(|ui| {
-                            (row * columns..stages.len())
-                                .take(columns)
-                                .for_each(|index| {
-                                    card(ui, context, stages, index, &self.solver_cache)
-                                })
+                            for index in (row * columns..stages.len()).take(columns) {
+                                card(ui, context, stages, index, &self.solver_cache);
+                            }
                         });
                     }
                 },
@@ -93,10 +91,9 @@ fn card(
         },
     );
     let picture = Rect::from_min_size(rect.min + vec2(8.0, 6.0), CARD - vec2(16.0, 30.0));
-    project
-        .record(&Stage::address(&stage.id))
-        .into_iter()
-        .for_each(|record| thumbnail(ui, record, picture));
+    if let Some(record) = project.record(&Stage::address(&stage.id)) {
+        thumbnail(ui, record, picture);
+    }
     let caption = rect.shrink(5.0).with_min_y(picture.bottom());
     paint_truncated(ui, caption, &name, 12.0, colors.text);
     let (icon, verdict, color) = verdict_look(ui, solver_cache.result_for(&stage.grid));

@@ -193,9 +193,9 @@ fn store_buttons(
 /// The grid once these moves are made.
 fn after(level: Level<'_>, lurd: &str) -> Vec<Vec<Tile>> {
     let mut attempt = Attempt::new(level);
-    lurd.chars()
-        .filter_map(Direction::from_letter)
-        .for_each(|direction| _ = attempt.step(level, direction));
+    for direction in lurd.chars().filter_map(Direction::from_letter) {
+        attempt.step(level, direction);
+    }
     let mut tiles: Vec<Vec<Tile>> = level
         .0
         .iter()

@@ -41,9 +41,9 @@ impl SourceView {
         let Some(text) = context.workspace.project().text(path) else {
             Frame::new().inner_margin(14).show(ui, |ui| {
                 ui.label(format!("{path} is not there, or cannot be edited as text."));
-                findings
-                    .iter()
-                    .for_each(|finding| finding_note(ui, finding));
+                for finding in &findings {
+                    finding_note(ui, finding);
+                }
             });
             return;
         };
@@ -151,8 +151,9 @@ impl SourceView {
                 |edit| edit.replace_text(path, page.file_with(&edited)),
             );
             // A line is a natural step to undo.
-            (edited.lines().count() != page.shown.lines().count())
-                .then(|| context.workspace.end_gesture());
+            if edited.lines().count() != page.shown.lines().count() {
+                context.workspace.end_gesture();
+            }
         }
     }
 
@@ -234,12 +235,12 @@ fn colored(ui: &Ui, text: &str, has_syntax: bool) -> LayoutJob {
     };
     let mut job = LayoutJob::simple_singleline(String::new(), font.clone(), colors.text);
     job.break_on_newline = true;
-    tokens(text).for_each(|(token, range)| {
+    for (token, range) in tokens(text) {
         job.append(
             &text[range],
             0.0,
             TextFormat::simple(font.clone(), color(token)),
-        )
-    });
+        );
+    }
     job
 }

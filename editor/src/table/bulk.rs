@@ -107,7 +107,9 @@ impl Bulk {
                     .margin(FIELD_MARGIN),
             )
             .accessible_name("Value for the selected cells");
-        is_chosen.then(|| field.request_focus());
+        if is_chosen {
+            field.request_focus();
+        }
         let [is_entered, is_dropped] = [Key::Enter, Key::Escape]
             .map(|key| field.lost_focus() && ui.input(|input| input.key_pressed(key)));
         let operation = self.operation();
@@ -132,10 +134,11 @@ impl Bulk {
                 );
                 let verb = ["Set", "Add to", "Multiply"][self.verb as usize];
                 match texts {
-                    Ok(texts) => drop(
-                        write(context, sheet, verb, texts, TextOrigin::Typed)
-                            .then(|| self.operand.clear()),
-                    ),
+                    Ok(texts) => {
+                        if write(context, sheet, verb, texts, TextOrigin::Typed) {
+                            self.operand.clear();
+                        }
+                    }
                     Err(reason) => context.show_error(format!("Nothing is changed: {reason}")),
                 }
             }

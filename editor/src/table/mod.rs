@@ -16,7 +16,7 @@ use playbench_player::window::Icon;
 use playbench_player::window::theme::colors;
 use playbench_player::window::widgets::{icon_button, labelled_button};
 use plot::ColumnPlot;
-use query::Query;
+use query::{FilterError, Query};
 use sheet::TableSheet;
 
 use crate::cache::{BackgroundCache, Cache, ChangeTracker, CollectionVersion};
@@ -48,7 +48,7 @@ impl TableOptions {
 }
 
 /// The ids of the rows, and how many records there are in all.
-type QueryResult = Result<(Arc<[String]>, usize), String>;
+type QueryResult = Result<(Arc<[String]>, usize), FilterError>;
 
 /// The state of a collection's table.
 #[derive(Default)]
@@ -135,8 +135,10 @@ impl TableView {
                 ui.horizontal(|ui| match self.rows.current() {
                     Some(Err(reason)) => drop(
                         ui.add(
-                            egui::Label::new(egui::RichText::new(reason).color(colors(ui).error))
-                                .truncate(),
+                            egui::Label::new(
+                                egui::RichText::new(reason.to_string()).color(colors(ui).error),
+                            )
+                            .truncate(),
                         ),
                     ),
                     _ if self.cells.editable().next().is_some() => {
@@ -235,10 +237,13 @@ impl TableView {
                         .iter()
                         .filter(|column| column.shape.is_some() && !column.is_id())
                     {
-                        ui.checkbox(&mut self.options.shows(column), &column.name)
+                        if ui
+                            .checkbox(&mut self.options.shows(column), &column.name)
                             .accessible_name(format!("Show {}", column.name))
                             .changed()
-                            .then(|| self.options.toggle(column));
+                        {
+                            self.options.toggle(column);
+                        }
                     }
                 })
             });

@@ -67,9 +67,9 @@ impl ColumnStatistics {
                 },
                 [0_u32; BINS],
             );
-            sorted
-                .iter()
-                .for_each(|value| counts[(((value - low) / width) as usize).min(BINS - 1)] += 1);
+            for value in &sorted {
+                counts[(((value - low) / width) as usize).min(BINS - 1)] += 1;
+            }
             (0_u8..)
                 .zip(counts)
                 .map(|(bin, count)| {
@@ -135,10 +135,9 @@ impl ColumnPlot {
         let panel = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    sheet
-                        .options
-                        .plotted
-                        .take_if(|_| icon_button(ui, Icon::X, "Close the plot").clicked());
+                    if icon_button(ui, Icon::X, "Close the plot").clicked() {
+                        sheet.options.plotted = None;
+                    }
                     ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                         ui.add(
                             egui::Label::new(format!("{name}: {}", statistics.summary)).truncate(),

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use playbench_core::tooling::{Column, Form, Table};
 use playbench_core::{Project, suggestion};
 use serde_json::Value as Json;
+use thiserror::Error;
 
 use super::QueryResult;
 use crate::record_order::records_in_order;
@@ -19,6 +20,15 @@ pub(super) struct Query {
 
 /// A longer one comes before any that it starts with.
 const RELATIONS: [&str; 7] = ["!=", "<=", ">=", "=", "<", ">", ":"];
+
+/// Why a table's filter cannot be read.
+#[derive(Clone, Debug, Error)]
+pub(super) enum FilterError {
+    #[error("There is no column `{name}`: {suggestion}")]
+    UnknownColumn { name: String, suggestion: String },
+    #[error("`{0}` needs a number after it")]
+    NotANumber(&'static str),
+}
 
 enum Term<'a> {
     /// Some cell contains this.
@@ -40,7 +50,7 @@ fn words(filter: &str) -> Vec<&str> {
 }
 
 impl<'a> Term<'a> {
-    fn read(word: &str, table: &'a Table) -> Result<Self, String> {
+    fn read(word: &str, table: &'a Table) -> Result<Self, FilterError> {
         let bare = |text: &str| text.replace('"', "").to_lowercase();
         let found = RELATIONS
             .into_iter()
@@ -60,17 +70,15 @@ impl<'a> Term<'a> {
                     .iter()
                     .find(|column| column.name.eq_ignore_ascii_case(name))
             });
-        let column = column.ok_or_else(|| {
-            format!(
-                "There is no column `{name}`: {}",
-                suggestion(
-                    name,
-                    table.columns.iter().map(|column| column.name.as_str())
-                )
-            )
+        let column = column.ok_or_else(|| FilterError::UnknownColumn {
+            name: name.to_owned(),
+            suggestion: suggestion(
+                name,
+                table.columns.iter().map(|column| column.name.as_str()),
+            ),
         })?;
         if relation.contains(['<', '>']) && value.parse::<f64>().is_err() {
-            return Err(format!("`{relation}` needs a number after it"));
+            return Err(FilterError::NotANumber(relation));
         }
         Ok(Self::Relation(column, relation, value))
     }

@@ -79,9 +79,9 @@ impl TableSheet<'_> {
 
     fn menu(&mut self, ui: &mut Ui, index: usize) {
         let column = self.columns[index];
-        column.help.iter().for_each(|help| {
-            drop(ui.add(egui::Label::new(egui::RichText::new(help).weak()).wrap()))
-        });
+        if let Some(help) = &column.help {
+            ui.add(egui::Label::new(egui::RichText::new(help).weak()).wrap());
+        }
         for (name, is_falling) in [("Sort rising", false), ("Sort falling", true)] {
             let sort = Some((column.name.clone(), is_falling));
             if ui
@@ -111,9 +111,12 @@ impl TableSheet<'_> {
                 .max_height(300.0)
                 .show(ui, |ui| {
                     for value in values {
-                        ui.checkbox(&mut self.options.query.asks_for(column, &value), &value)
+                        if ui
+                            .checkbox(&mut self.options.query.asks_for(column, &value), &value)
                             .changed()
-                            .then(|| self.options.query.toggle(column, &value));
+                        {
+                            self.options.query.toggle(column, &value);
+                        }
                     }
                 });
         }

@@ -183,7 +183,7 @@ impl Driver {
         self.files_where(|name| !name.starts_with('.'))
     }
 
-    /// How many autosaves of unsaved work there are.
+    /// How many autosaves there are.
     pub(crate) fn autosaves(&self) -> usize {
         self.files_where(|name| name.starts_with(".autosaves") && name.ends_with(".json"))
             .len()

@@ -224,7 +224,9 @@ impl PlaytestPage {
                     for change in report.changes.iter().take(MAX_LISTED_CHANGES) {
                         link(ui, RichText::new(&change.text), &change.address);
                     }
-                    (report.changes.len() > MAX_LISTED_CHANGES).then(|| ui.weak("and more"));
+                    if report.changes.len() > MAX_LISTED_CHANGES {
+                        ui.weak("and more");
+                    }
                     let moved = |figure: &Figure| {
                         Some(format!(
                             "{}: {} → {}",

@@ -6,7 +6,7 @@ use playbench_core::Project;
 use playbench_games::playtest::{Baseline, Lab, Report, Samples, Study, Watch};
 
 use crate::balance::PlaytestSettings;
-use crate::balance::work::{Progress, halt_in_words};
+use crate::balance::work::{PlaytestError, Progress};
 use crate::context::Plugins;
 
 /// Which content a playtest takes as its baseline.
@@ -55,7 +55,7 @@ impl PlaytestRequest {
         self,
         progress: &Progress<Arc<PlaytestResult>>,
         watch: Watch<'_>,
-    ) -> Result<(), String> {
+    ) -> Result<(), PlaytestError> {
         let PlaytestSettings {
             runs,
             seed,
@@ -66,7 +66,7 @@ impl PlaytestRequest {
             .lab(&self.plugins, &self.project, &self.game)?;
         let only = self
             .only
-            .map(|name| lab.subjects_named(&name))
+            .map(|name| lab.subjects_named(&name).map_err(PlaytestError::Setup))
             .transpose()?
             .unwrap_or_default();
         let lab = Arc::new(lab.only(&only));
@@ -74,8 +74,8 @@ impl PlaytestRequest {
             let past = self
                 .settings
                 .lab(&self.plugins, &project, &self.game)
-                .map_err(|reason| format!("in {}, {reason}", against.words()))?;
-            Ok::<_, String>((
+                .map_err(|error| PlaytestError::in_baseline(against.words(), error))?;
+            Ok::<_, PlaytestError>((
                 against.words(),
                 past.only(&Baseline::with_former_addresses(&lab, &only)),
             ))
@@ -120,13 +120,12 @@ impl PlaytestRequest {
         let mut until = 0;
         while until < runs {
             until = runs.min(until + (until / 4).max(2 * watch.jobs as u32));
-            lab.play(&lacking(&study.samples, until), &mut study.samples, watch)
-                .map_err(halt_in_words)?;
+            lab.play(&lacking(&study.samples, until), &mut study.samples, watch)?;
             if let Some(((name, past), Baseline { samples, .. })) =
                 past.as_ref().zip(study.baseline.as_mut())
             {
                 past.play(&lacking(samples, until), samples, watch)
-                    .map_err(|halt| format!("in {name}, {}", halt_in_words(halt)))?;
+                    .map_err(|halt| PlaytestError::in_baseline(name, halt))?;
             }
             progress.publish(Arc::new(PlaytestResult {
                 project: self.project.clone(),

@@ -6,7 +6,7 @@ use playbench_games::playtest::{Figure, Report, Watch};
 use serde_json::Value as Json;
 
 use crate::balance::PlaytestSettings;
-use crate::balance::work::{Progress, halt_in_words};
+use crate::balance::work::{PlaytestError, Progress};
 use crate::context::Plugins;
 
 /// The figures of one subject at each value, or why there are none.
@@ -16,7 +16,7 @@ pub(super) struct Curve {
     pub(super) project: Project,
     pub(super) address: Address,
     pub(super) subject: Address,
-    pub(super) points: Vec<(f64, Result<Vec<Figure>, String>)>,
+    pub(super) points: Vec<(f64, Result<Vec<Figure>, PlaytestError>)>,
 }
 
 impl Curve {
@@ -34,13 +34,12 @@ impl Curve {
             let figures = || {
                 let mut edit = Transaction::new(&self.project, "Sweep");
                 edit.set(&self.address, &json)
-                    .map_err(|error| error.to_string())?;
+                    .map_err(|error| PlaytestError::Setup(error.to_string()))?;
                 let lab = settings
                     .lab(plugins, edit.project(), game)?
                     .only(std::slice::from_ref(&self.subject));
                 let mut study = lab.study(settings.runs);
-                lab.play(&Vec::from_iter(0..settings.runs), &mut study.samples, watch)
-                    .map_err(halt_in_words)?;
+                lab.play(&Vec::from_iter(0..settings.runs), &mut study.samples, watch)?;
                 Ok(Report::of(&study).results)
             };
             self.points.push((value, figures()));

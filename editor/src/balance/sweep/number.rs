@@ -57,22 +57,23 @@ pub(super) fn numbers_in(project: &Project, record: Record<'_>) -> Vec<String> {
     fn gather(address: Address, value: &Json, found: &mut Vec<Address>) {
         match value {
             Json::Number(_) => found.push(address),
-            Json::Array(items) => items
-                .iter()
-                .enumerate()
-                .for_each(|(index, item)| gather(address.item(index), item, found)),
-            Json::Object(fields) => fields
-                .iter()
-                .for_each(|(name, field)| gather(address.field(name), field, found)),
+            Json::Array(items) => {
+                for (index, item) in items.iter().enumerate() {
+                    gather(address.item(index), item, found);
+                }
+            }
+            Json::Object(fields) => {
+                for (name, field) in fields {
+                    gather(address.field(name), field, found);
+                }
+            }
             _ => {}
         }
     }
     let (mut found, mut json) = (Vec::new(), record.json());
-    record
-        .collection()
-        .grid
-        .iter()
-        .for_each(|grid| json[&grid.field] = Json::Null);
+    if let Some(grid) = &record.collection().grid {
+        json[&grid.field] = Json::Null;
+    }
     gather(record.address(), &json, &mut found);
     found
         .iter()

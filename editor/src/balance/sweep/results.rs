@@ -15,21 +15,25 @@ use crate::widgets::still_plot;
 impl SweepPage {
     pub(super) fn results(&mut self, ui: &mut Ui, context: &mut EditorContext, curve: &Curve) {
         let mut metrics: Vec<&Metric> = Vec::new();
-        curve.figures().for_each(|(_, figure)| {
-            metrics.extend((!metrics.contains(&figure.metric)).then_some(figure.metric))
-        });
+        for (_, figure) in curve.figures() {
+            if !metrics.contains(&figure.metric) {
+                metrics.push(figure.metric);
+            }
+        }
         self.metric = self
             .metric
             .filter(|metric| metrics.contains(metric))
             .or(metrics.first().copied());
         ui.horizontal_wrapped(|ui| {
             ui.strong(curve.subject.to_string());
-            metrics.iter().for_each(|metric| {
-                _ = ui.selectable_value(&mut self.metric, Some(*metric), humanize(metric.name))
-            });
+            for metric in &metrics {
+                ui.selectable_value(&mut self.metric, Some(*metric), humanize(metric.name));
+            }
         });
         let now = SweptNumber::at(context.workspace.project(), &curve.address);
-        self.metric.inspect(|metric| plot(ui, curve, metric, now));
+        if let Some(metric) = self.metric {
+            plot(ui, curve, metric, now);
+        }
         Grid::new("values")
             .striped(true)
             .spacing([24.0, 4.0])
@@ -45,7 +49,7 @@ impl SweepPage {
                         Ok(None) => ui.weak("too few samples"),
                         Err(reason) => ui
                             .colored_label(colors(ui).error, "cannot be played")
-                            .on_hover_text(reason),
+                            .on_hover_text(reason.to_string()),
                     };
                     let other = now.filter(|now| now.value != *value);
                     let button = ui

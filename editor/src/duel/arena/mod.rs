@@ -72,9 +72,9 @@ impl ArenaEditor {
                     Some(index) => RecordForm::new(context, &project, record)
                         .show_part(ui, &platforms.item(index)),
                     None => {
-                        context
-                            .findings_in(&address)
-                            .for_each(|finding| finding_note(ui, finding));
+                        for finding in context.findings_in(&address) {
+                            finding_note(ui, finding);
+                        }
                         ui.add(Label::new(RichText::new(HELP).weak()).wrap());
                     }
                 })

@@ -34,9 +34,9 @@ impl ArenaEditor {
     ) {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (kind, icon, name) in KINDS {
-            icon_toggle(ui, icon, name, self.kind == kind)
-                .clicked()
-                .then(|| self.kind = kind);
+            if icon_toggle(ui, icon, name, self.kind == kind).clicked() {
+                self.kind = kind;
+            }
         }
         ui.separator();
         self.is_free ^= icon_toggle(

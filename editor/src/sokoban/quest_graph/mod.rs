@@ -60,11 +60,12 @@ impl QuestGraph {
                 .fold(Rect::ZERO, |bounds, node| bounds | node.rect)
                 .expand(16.0);
             let origin = ui.allocate_space(bounds.size()).1.min - bounds.min;
-            graph
-                .edges
-                .iter()
-                .for_each(|edge| show_edge(ui, context, graph, origin, edge));
-            (0..graph.nodes.len()).for_each(|index| show_node(ui, context, graph, origin, index));
+            for edge in &graph.edges {
+                show_edge(ui, context, graph, origin, edge);
+            }
+            for index in 0..graph.nodes.len() {
+                show_node(ui, context, graph, origin, index);
+            }
         });
     }
 }
