@@ -5,11 +5,12 @@ use std::hint::black_box;
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
-use playbench_games::defense::{Bot, Defense, Ending, Skill};
-use playbench_games::duel::{self, Duel, Input};
-use playbench_games::fruit::FruitMerge;
-use playbench_games::twenty48::Twenty48;
-use playbench_games::{Game, MOST_TICKS, Seats, Session, Start, TICKS_PER_SECOND};
+use playbench_2048::rules::Twenty48;
+use playbench_defense::rules::{Bot, Defense, Ending, Skill};
+use playbench_duel::rules as duel;
+use playbench_duel::rules::{Duel, Input};
+use playbench_fruit::rules::FruitMerge;
+use playbench_sim::{BotSeats, Game, MAX_TICKS, Session, Start, TICKS_PER_SECOND};
 
 use crate::report::{Report, quantile};
 
@@ -33,10 +34,10 @@ fn runs<G: Game>(
             at: at.map(str::to_owned),
             seed,
         };
-        let mut session = Session::<G>::start(content, &start, None, Seats::All)
+        let mut session = Session::<G>::start(content, &start, None, BotSeats::All)
             .expect("the sample starts")
             .with_bot(bot.clone());
-        for _ in 0..MOST_TICKS {
+        for _ in 0..MAX_TICKS {
             session.tick(content);
             ticks += 1;
             if is_over(session.state()) {
@@ -80,7 +81,10 @@ fn rollbacks(report: &mut Report, content: &duel::Content) {
             Duel::start(content, &Start { at: None, seed }, None).expect("the sample starts");
         let (mut bot, mut history) = (duel::Bot::default(), VecDeque::new());
         while duel.winner().is_none() {
-            history.push_back((duel.clone(), duel.bot_inputs(content, &mut bot, Seats::All)));
+            history.push_back((
+                duel.clone(),
+                duel.bot_inputs(content, &mut bot, BotSeats::All),
+            ));
             step(&mut duel, &history[history.len() - 1].1);
             if history.len() == TICKS {
                 let clock = Instant::now();

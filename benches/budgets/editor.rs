@@ -7,12 +7,8 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use egui::epaint::{ClippedShape, Shape};
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
-use playbench_core::tooling::Workspace;
-use playbench_editor::defense::DefenseEditor;
-use playbench_editor::duel::DuelEditor;
-use playbench_editor::fruit::FruitEditor;
-use playbench_editor::sokoban::SokobanEditor;
-use playbench_editor::{Editor, EditorPaths, Plugins};
+use playbench_authoring::Workspace;
+use playbench_editor::{Editor, EditorPaths};
 
 use crate::large::{IN_ONE_FILE, Size, TENTH, WHOLE};
 use crate::process;
@@ -32,22 +28,19 @@ struct Screen {
 impl Screen {
     fn open(folder: &Path) -> Self {
         let context = Context::default();
-        playbench_player::window::theme::install(&context);
+        playbench_ui::theme::install(&context);
         let workspace =
-            Workspace::open(folder, playbench_schemas::games()).expect("the project opens");
-        let plugins = Plugins {
-            editors: vec![
-                || Box::new(SokobanEditor::default()),
-                || Box::new(DefenseEditor::default()),
-                || Box::new(DuelEditor::default()),
-                || Box::new(FruitEditor::default()),
-            ],
-        };
+            Workspace::open(folder, crate::games().definitions()).expect("the project opens");
         let paths = EditorPaths {
             preferences_file: folder.join(".preferences"),
             autosaves: folder.join(".autosaves"),
         };
-        let editor = Editor::new(&context, Some(workspace), plugins, |_| Ok(()), Some(paths));
+        let editor = Editor::new(
+            &context,
+            Some(workspace),
+            crate::binary::app().editor_plugins(),
+            Some(paths),
+        );
         Self {
             context,
             editor,

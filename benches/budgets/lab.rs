@@ -2,14 +2,14 @@
 
 use std::time::Instant;
 
+use playbench_2048::rules::Twenty48;
 use playbench_core::Project;
-use playbench_games::defense::Defense;
-use playbench_games::duel::Duel;
-use playbench_games::fruit::FruitMerge;
-use playbench_games::playtest::{Lab, Slice, Watch};
-use playbench_games::sokoban::Sokoban;
-use playbench_games::twenty48::Twenty48;
-use playbench_games::{Game, Seats, Session, Start, TICKS_PER_SECOND};
+use playbench_defense::rules::Defense;
+use playbench_duel::rules::Duel;
+use playbench_fruit::rules::FruitMerge;
+use playbench_sim::playtest::{Lab, RunOptions, Slice};
+use playbench_sim::{BotSeats, Game, Session, Start, TICKS_PER_SECOND};
+use playbench_sokoban::rules::Sokoban;
 
 use crate::process::resident_megabytes;
 use crate::report::{Report, median, milliseconds, quantile};
@@ -17,13 +17,13 @@ use crate::report::{Report, median, milliseconds, quantile};
 fn workers(report: &mut Report, project: &Project, game: &str, runs: u32) {
     let seconds = |jobs| {
         let (lab, clock) = (
-            Lab::open(project, game, 1).expect("the sample loads"),
+            Lab::open(&crate::games(), project, game, 1).expect("the sample loads"),
             Instant::now(),
         );
         lab.play(
             &Slice::WHOLE.of(runs),
             &mut lab.study(runs).samples,
-            Watch::unseen(jobs),
+            RunOptions::with_jobs(jobs),
         )
         .expect("the sample has no stalemate");
         clock.elapsed().as_secs_f64()
@@ -46,12 +46,14 @@ fn timeline<G: Game>(report: &Report, project: &Project, again: &str) -> Session
         G::parse_line(again).expect("it is a command"),
     );
     let before = resident_megabytes();
-    let mut session = Session::<G>::rewindable(&content, &Start::default(), None, Seats::All)
+    let mut session = Session::<G>::rewindable(&content, &Start::default(), None, BotSeats::All)
         .expect("the sample starts");
     for _ in 0..60 * 60 * TICKS_PER_SECOND {
         session.tick(&content);
         if session.state().has_ended(&content) {
-            session.give(&content, &again).expect("another game begins");
+            session
+                .apply(&content, &again)
+                .expect("another game begins");
         }
     }
     let (grown, hash) = (

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::process::Command;
 
-use playbench_core::tooling::{FILE_BYTES, GRID_SIDE, NESTING};
+use playbench_core::limits::{MAX_FILE_BYTES, MAX_GRID_SIDE, MAX_NESTING};
 
 use crate::large::Size;
 use crate::process::Cost;
@@ -51,7 +51,7 @@ fn nested(depth: usize) -> String {
 
 /// As many of `item` as fit a file, between `head` and `tail`.
 fn filled(folder: &Path, head: &str, item: &str, tail: &str) -> io::Result<()> {
-    let count = (FILE_BYTES as usize - head.len() - tail.len()) / item.len();
+    let count = (MAX_FILE_BYTES as usize - head.len() - tail.len()) / item.len();
     fs::write(
         folder.join(ITEMS),
         [head, &item.repeat(count), tail].concat(),
@@ -77,7 +77,7 @@ fn room(folder: &Path, side: usize) -> io::Result<()> {
 fn packed_zeros(folder: &Path) -> io::Result<()> {
     let mut archive = zip::ZipWriter::new(File::create(folder.join("items.xlsx"))?);
     archive.start_file("xl/workbook.xml", zip::write::SimpleFileOptions::default())?;
-    io::copy(&mut io::repeat(0).take(FILE_BYTES + 1), &mut archive)?;
+    io::copy(&mut io::repeat(0).take(MAX_FILE_BYTES + 1), &mut archive)?;
     Ok(archive.finish().map(drop)?)
 }
 
@@ -91,7 +91,7 @@ const CASES: [Case; 15] = [
                     records: 1_000_000,
                     files: 1,
                 }
-                .write(folder)
+                .write(folder);
             })
         },
         command: "check",
@@ -121,7 +121,7 @@ const CASES: [Case; 15] = [
     Case {
         what: "A file of one byte more",
         cap: AT_ONCE,
-        prepare: |folder| File::create(folder.join(ITEMS))?.set_len(FILE_BYTES + 1),
+        prepare: |folder| File::create(folder.join(ITEMS))?.set_len(MAX_FILE_BYTES + 1),
         command: "check",
         expected: "larger than 256 MB",
     },
@@ -138,7 +138,7 @@ const CASES: [Case; 15] = [
         prepare: |folder| {
             fs::write(
                 folder.join(ITEMS),
-                format!("(id: \"a\", any: {})", nested(NESTING - 1)),
+                format!("(id: \"a\", any: {})", nested(MAX_NESTING - 1)),
             )
         },
         command: "get items/a",
@@ -173,21 +173,21 @@ const CASES: [Case; 15] = [
     Case {
         what: "A stage of 256 × 256, checked",
         cap: SMALL,
-        prepare: |folder| room(folder, GRID_SIDE),
+        prepare: |folder| room(folder, MAX_GRID_SIDE),
         command: "check",
         expected: ": 0 errors",
     },
     Case {
         what: "The same, solved",
         cap: SMALL,
-        prepare: |folder| room(folder, GRID_SIDE),
+        prepare: |folder| room(folder, MAX_GRID_SIDE),
         command: "solve sokoban/stages/room.csv --format json",
         expected: r#""solved""#,
     },
     Case {
         what: "A stage of 257 × 257",
         cap: AT_ONCE,
-        prepare: |folder| room(folder, GRID_SIDE + 1),
+        prepare: |folder| room(folder, MAX_GRID_SIDE + 1),
         command: "check",
         expected: "the limit is 256 × 256",
     },

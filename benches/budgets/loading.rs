@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
+use playbench_authoring::Workspace;
 use playbench_core::ProjectPath;
-use playbench_core::tooling::Workspace;
 
 use crate::large::{self, IN_ONE_FILE, Item, Size, TENTH, WHOLE};
 use crate::process::{self, Cost, MEGABYTE};
@@ -107,7 +107,7 @@ pub(crate) fn check(report: &mut Report) {
 
 fn forget_solutions(folder: &Path) {
     let mut workspace =
-        Workspace::open(folder, playbench_schemas::games()).expect("the sample opens");
+        Workspace::open(folder, crate::games().definitions()).expect("the sample opens");
     let solutions = Vec::from_iter(
         workspace
             .project()

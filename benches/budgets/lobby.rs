@@ -4,9 +4,9 @@ use std::io::{BufRead, BufReader, Read};
 use std::process::Stdio;
 use std::time::{Duration, Instant};
 
-use playbench_games::Game;
-use playbench_games::duel::Duel;
-use playbench_net::{Lobby, Online, Stake, Status, Visitor, Wish};
+use playbench_duel::rules::Duel;
+use playbench_net::{ClientConfig, Lobby, MatchContent, MatchRequest, Online, OnlineStatus};
+use playbench_sim::Game;
 use wait4::Wait4;
 
 use crate::process::{self, MEGABYTE};
@@ -61,20 +61,20 @@ pub(crate) fn crowd(report: &mut Report) {
     let content = Duel::load(&project).expect("the sample loads");
     let name = |text: &str| text.parse().expect("it is a name");
     let enter = || {
-        let online = Online::<Duel>::visit(Visitor {
+        let online = Online::connect::<playbench_duel::netcode::Rollback>(ClientConfig {
             address: address.clone(),
             nickname: name("Player"),
             is_bot: false,
             on_news: Box::new(|| ()),
         });
-        wait_until(|| matches!(online.status(), Status::Browsing { .. }));
+        wait_until(|| matches!(online.status(), OnlineStatus::Browsing { .. }));
         online
     };
     let open_room = |number: usize| {
         let online = enter();
-        online.wish(
-            Wish::Create(name(&format!("room {number}"))),
-            Stake::new(&project, &content),
+        online.request(
+            MatchRequest::Create(name(&format!("room {number}"))),
+            MatchContent::new(&project, &content),
         );
         online
     };
@@ -84,22 +84,22 @@ pub(crate) fn crowd(report: &mut Report) {
     let time_match = |_| {
         let (pair, stakes) = (
             [enter(), enter()],
-            [(); 2].map(|()| Stake::new(&project, &content)),
+            [(); 2].map(|()| MatchContent::new(&project, &content)),
         );
         let began = Instant::now();
         pair.iter()
             .zip(stakes)
-            .for_each(|(online, stake)| online.wish(Wish::Quick, stake));
+            .for_each(|(online, stake)| online.request(MatchRequest::Quick, stake));
         wait_until(|| {
             pair.iter()
-                .all(|online| matches!(online.status(), Status::Playing(_)))
+                .all(|online| matches!(online.status(), OnlineStatus::Playing(_)))
         });
         began.elapsed().as_secs_f64()
     };
     let times = Vec::from_iter((0..MATCHES).map(time_match));
     let still_waiting = waiting
         .iter()
-        .filter(|online| matches!(online.status(), Status::Waiting { .. }))
+        .filter(|online| matches!(online.status(), OnlineStatus::Waiting { .. }))
         .count();
     let megabytes = lobby.wait4().expect("it ends with its input").rusage.maxrss as f64 / MEGABYTE;
     report.row(

@@ -3,6 +3,9 @@
 //! `cargo bench --bench budgets [-- WORD…]` runs the groups whose names contain a word, or else all.
 //! It exits with 1 if a budget is missed.
 
+#[expect(dead_code, reason = "only its games are used")]
+#[path = "../../cli/main.rs"]
+mod binary;
 mod bots;
 mod editor;
 mod growth;
@@ -47,7 +50,7 @@ fn sample_folder() -> PathBuf {
 }
 
 fn open(folder: &Path) -> Project {
-    Project::open(folder, playbench_schemas::games()).expect("the project opens")
+    Project::open(folder, crate::games().definitions()).expect("the project opens")
 }
 
 fn sample() -> Project {
@@ -103,4 +106,8 @@ fn measure_chosen(words: &[&str]) -> ExitCode {
     }
     println!("\nA budget is missed in {}", missed.join(", "));
     ExitCode::FAILURE
+}
+
+fn games() -> playbench_sim::Games {
+    binary::app().games()
 }

@@ -44,7 +44,7 @@ fn latencies(game: &str, address: &Address) -> Vec<f64> {
         .ok()
         .and_then(|at| at.value?.as_u64())
         .expect("it is a whole number");
-    let mut edit = playbench_core::tooling::Transaction::new(&project, "Change");
+    let mut edit = playbench_authoring::Transaction::new(&project, "Change");
     edit.set(address, &(number + 1).into())
         .expect("it can be set");
     let texts =

@@ -1,15 +1,15 @@
 //! The solver on public level sets, beside the `soukoban` crate. Every time, limits included, is CPU time of the solving thread.
 
-#[path = "../../runtime/games/tests/corpus/files.rs"]
+#[path = "../../runtime/games/sokoban/tests/corpus/files.rs"]
 mod files;
 
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use cpu_time::{ProcessTime, ThreadTime};
-use playbench_games::sokoban::Level;
-use playbench_games::sokoban::formats::{Entry, board_to_xsb};
-use playbench_games::sokoban::solver::{Budget, Mode, Verdict, solve};
+use playbench_sokoban::rules::Level;
+use playbench_sokoban::rules::formats::{Entry, board_to_xsb};
+use playbench_sokoban::rules::solver::{Budget, Mode, Verdict, solve};
 use soukoban::solver::{Algorithm, Solver, Strategy};
 
 use crate::process::{self, Cost, MEGABYTE};

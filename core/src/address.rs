@@ -60,7 +60,8 @@ impl Address {
         self.then([Step::Index(index)])
     }
 
-    pub(crate) fn then(&self, steps: impl IntoIterator<Item = Step>) -> Self {
+    /// The address that these steps lead to from here.
+    pub fn then(&self, steps: impl IntoIterator<Item = Step>) -> Self {
         let mut longer = self.clone();
         longer.steps.extend(steps);
         longer
@@ -77,7 +78,6 @@ impl Address {
     }
 
     /// The way from the record to the value.
-    #[doc(hidden)]
     pub fn steps(&self) -> &[Step] {
         &self.steps
     }
@@ -88,7 +88,6 @@ impl Address {
     }
 
     /// Whether this value is `other` or a part of it.
-    #[doc(hidden)]
     pub fn is_within(&self, other: &Self) -> bool {
         self.collection == other.collection
             && self.id == other.id
@@ -96,7 +95,6 @@ impl Address {
     }
 
     /// The address without its collection: `desk.price`.
-    #[doc(hidden)]
     pub fn short(&self) -> String {
         self.steps
             .iter()

@@ -1,10 +1,68 @@
 //! The kinds of load finding. `docs/findings.md` explains each.
 
-use crate::finding::Code;
+use std::fmt;
+
+use serde::Serialize;
+
+/// How much a finding matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// Fails a check.
+    Error,
+    /// Fails a check that denies warnings. A record's `allow` can waive it.
+    Warning,
+    /// Fails nothing: a play finding on a draft.
+    Note,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Note => "note",
+        })
+    }
+}
+
+/// A kind of finding, under a name that does not change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Code {
+    name: &'static str,
+    pub(crate) severity: Severity,
+}
+
+impl Code {
+    /// A kind of error. The name is lower-case words joined by hyphens.
+    pub const fn error(name: &'static str) -> Self {
+        Self {
+            name,
+            severity: Severity::Error,
+        }
+    }
+
+    /// A kind of warning.
+    pub const fn warning(name: &'static str) -> Self {
+        Self {
+            name,
+            severity: Severity::Warning,
+        }
+    }
+
+    /// The name, such as `unknown-reference`.
+    pub const fn name(self) -> &'static str {
+        self.name
+    }
+}
 
 macro_rules! codes {
     ($($constant:ident = $severity:ident $name:literal,)*) => {
-        $(pub(crate) const $constant: Code = Code::$severity($name);)*
+        $(
+            #[doc = concat!("The ", stringify!($severity), " `", $name, "`.")]
+            pub const $constant: Code = Code::$severity($name);
+        )*
 
         /// Every kind of load finding.
         pub const LOAD_CODES: &[Code] = &[$($constant),*];

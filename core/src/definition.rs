@@ -4,7 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::grid::Tile;
-use crate::round_trip::{SchemaError, round_trip, schema_for};
+use crate::round_trip::{SchemaError, round_trip};
+use crate::schema::json_schema;
 use crate::values::RecordType;
 
 /// A game that a project can name in `games`.
@@ -44,11 +45,6 @@ impl CollectionDefinition {
             round_trip: round_trip::<T>,
         }
     }
-}
-
-/// The JSON Schema of `T`, as the text of a file.
-pub fn json_schema<T: JsonSchema>() -> String {
-    format!("{:#}\n", schema_for::<T>())
 }
 
 /// The part of each record that is a CSV file.

@@ -2,30 +2,35 @@
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 
-use crate::span::{BYTE_ORDER_MARK, Span};
+use crate::text::{BYTE_ORDER_MARK, Span};
 
 /// A comma also stands in `1,5` and in sentences, so a later one wins a tie.
-pub(crate) const DELIMITERS: [u8; 4] = *b",|;\t";
+pub const DELIMITERS: [u8; 4] = *b",|;\t";
 
 /// How much of a text, from its first letter or digit, is enough to choose a delimiter.
 const SAMPLE_BYTES: usize = 64 * 1024;
 
 /// A cell of a CSV file.
 #[derive(Clone, Debug)]
-pub(crate) struct Field {
+pub struct CsvField {
     /// Its text as it is written, with any quotes and padding.
     pub(crate) span: Span,
     /// What it says.
-    pub(crate) text: String,
-    pub(crate) quotes: Quotes,
+    pub text: String,
+    /// How it is quoted.
+    pub quotes: Quotes,
     /// Its column and row as a spreadsheet counts them, from 0.
-    pub(crate) place: [usize; 2],
-    pub(crate) ends_row: bool,
+    pub place: [usize; 2],
+    /// Whether it is the last of its row.
+    pub ends_row: bool,
 }
 
+/// How a cell is quoted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Quotes {
+pub enum Quotes {
+    /// It has no quotes.
     None,
+    /// It is enclosed in quotes.
     Paired,
     /// It starts with a quote that does not enclose it, and is read as if it had none.
     Unpaired,
@@ -33,15 +38,16 @@ pub(crate) enum Quotes {
 
 /// How the cells of a text are set apart.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Dialect {
-    pub(crate) delimiter: u8,
+pub struct Dialect {
+    /// The byte between two cells.
+    pub delimiter: u8,
     /// The offset of the first row.
     start: usize,
 }
 
 impl Dialect {
     /// That of a text that is nothing but cells.
-    pub(crate) const fn new(delimiter: u8) -> Self {
+    pub const fn new(delimiter: u8) -> Self {
         Self {
             delimiter,
             start: 0,
@@ -50,7 +56,7 @@ impl Dialect {
 
     /// The delimiter that a first line such as `sep=;` names, or else the one that gives the most cells
     /// that the reader knows: tile codes in a grid, and names of columns in a sheet.
-    pub(crate) fn of(text: &str, is_known: impl Fn(&str) -> bool) -> Self {
+    pub fn of(text: &str, is_known: impl Fn(&str) -> bool) -> Self {
         let body = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
         let start = text.len() - body.len();
         let hint = body.strip_prefix('"').unwrap_or(body).as_bytes();
@@ -79,7 +85,7 @@ impl Dialect {
     }
 
     /// The cells of `text`. A blank line is a row of one empty cell.
-    pub(crate) fn fields(self, text: &str) -> impl Iterator<Item = Field> {
+    pub fn fields(self, text: &str) -> impl Iterator<Item = CsvField> {
         let reader = move |quoting| {
             let mut builder = ReaderBuilder::new();
             builder.delimiter(self.delimiter).quoting(quoting).build()
@@ -103,7 +109,7 @@ impl Dialect {
                 (said, length, Quotes::Unpaired)
             };
             let after = &rest.as_bytes()[length..];
-            let field = Field {
+            let field = CsvField {
                 span: Span::new(at, at + length),
                 text: said,
                 quotes,
@@ -149,7 +155,7 @@ impl Dialect {
 }
 
 /// One row, with its line break. With `quotes_text`, every cell but the numbers is in quotes.
-pub(crate) fn write_row(cells: &[String], delimiter: u8, quotes_text: bool) -> String {
+pub fn write_row(cells: &[String], delimiter: u8, quotes_text: bool) -> String {
     let mut writer = csv::WriterBuilder::new()
         .delimiter(delimiter)
         .terminator(csv::Terminator::CRLF)
@@ -175,7 +181,7 @@ pub(crate) fn break_length(bytes: &[u8]) -> usize {
 }
 
 /// A place as a spreadsheet names it: `C4`.
-pub(crate) fn cell_name([column, row]: [usize; 2]) -> String {
+pub fn cell_name([column, row]: [usize; 2]) -> String {
     let letters: Vec<char> = std::iter::successors(Some(column), |rest| (rest / 26).checked_sub(1))
         .map(|rest| char::from(b'A' + (rest % 26) as u8))
         .collect();
@@ -227,7 +233,7 @@ mod tests {
         #[test]
         fn what_is_written_is_read(rows in prop::collection::vec(prop::collection::vec("[a1 ,\"\r\n가\u{feff}]{0,90}", 1..4), 1..4), quotes_text: bool) {
             let text: String = rows.iter().map(|row| write_row(row, b',', quotes_text)).collect();
-            let fields: Vec<Field> = Dialect::new(b',').fields(&text).collect();
+            let fields: Vec<CsvField> = Dialect::new(b',').fields(&text).collect();
             let read: Vec<Vec<String>> = fields.chunk_by(|field, _| !field.ends_row)
                 .map(|row| row.iter().map(|field| field.text.clone()).collect()).collect();
             prop_assert_eq!(read, rows);

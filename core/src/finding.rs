@@ -9,63 +9,10 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::address::Address;
-use crate::codes;
+use crate::codes::{self, Code, Severity};
 use crate::limits::FINDINGS_PER_FILE;
 use crate::path::ProjectPath;
-use crate::span::{Positions, Span};
-
-/// How much a finding matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Severity {
-    /// Fails a check.
-    Error,
-    /// Fails a check that denies warnings. A record's `allow` can waive it.
-    Warning,
-    /// Fails nothing: a play finding on a draft.
-    Note,
-}
-
-impl fmt::Display for Severity {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::Error => "error",
-            Self::Warning => "warning",
-            Self::Note => "note",
-        })
-    }
-}
-
-/// A kind of finding, under a name that does not change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Code {
-    name: &'static str,
-    severity: Severity,
-}
-
-impl Code {
-    /// A kind of error. The name is lower-case words joined by hyphens.
-    pub const fn error(name: &'static str) -> Self {
-        Self {
-            name,
-            severity: Severity::Error,
-        }
-    }
-
-    /// A kind of warning.
-    pub const fn warning(name: &'static str) -> Self {
-        Self {
-            name,
-            severity: Severity::Warning,
-        }
-    }
-
-    /// The name, such as `unknown-reference`.
-    pub const fn name(self) -> &'static str {
-        self.name
-    }
-}
+use crate::text::{Positions, Span};
 
 /// One fault in the content, and where it is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -88,7 +35,6 @@ pub struct Finding {
     /// The value at fault, if the fault lies in a record that has an id.
     pub address: Option<Address>,
     /// The bytes at fault, in the file's text.
-    #[doc(hidden)]
     #[serde(skip)]
     pub span: Span,
 }
@@ -108,8 +54,7 @@ impl Finding {
     }
 
     /// The message with its help, for where its place is plain already.
-    #[doc(hidden)]
-    pub fn in_words(&self) -> String {
+    pub fn message_with_help(&self) -> String {
         self.help.as_ref().map_or_else(
             || self.message.clone(),
             |help| format!("{} ({help})", self.message),
@@ -117,13 +62,13 @@ impl Finding {
     }
 
     /// What tells it from other findings. Lines move with an edit, and so does the help that cites them.
-    pub(crate) fn identity(&self) -> (&str, &ProjectPath, Option<Address>, &str) {
+    pub fn identity(&self) -> (&str, &ProjectPath, Option<Address>, &str) {
         let record = self.address.as_ref().map(Address::record);
         (self.code, &self.file, record, &self.message)
     }
 
     /// The errors among `findings` that are not among `old`.
-    pub(crate) fn new_errors<'a>(
+    pub fn new_errors<'a>(
         findings: impl IntoIterator<Item = &'a Self>,
         old: &'a [Self],
     ) -> Vec<&'a Self> {
@@ -142,7 +87,6 @@ impl Finding {
     }
 
     /// Puts findings in the order in which they are always reported.
-    #[doc(hidden)]
     pub fn sort(findings: &mut [Self]) {
         findings.sort_by(|a, b| {
             (&a.file, a.line, a.column, a.code).cmp(&(&b.file, b.line, b.column, b.code))
@@ -153,22 +97,25 @@ impl Finding {
 impl fmt::Display for Finding {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (file, line, column) = (&self.file, self.line, self.column);
-        let text = format!("{file}:{line}:{column}: {}", self.in_words());
+        let text = format!("{file}:{line}:{column}: {}", self.message_with_help());
         formatter.write_str(&Self::escape(&text))
     }
 }
 
 /// A finding that does not yet know its file, line and column.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Problem {
-    pub(crate) code: Code,
-    pub(crate) span: Span,
-    pub(crate) message: String,
+pub struct RawFinding {
+    /// Its kind.
+    pub code: Code,
+    /// The bytes that it is about.
+    pub span: Span,
+    /// What is wrong.
+    pub message: String,
     pub(crate) help: Option<String>,
     address: Option<Box<Address>>,
 }
 
-impl Problem {
+impl RawFinding {
     pub(crate) fn new(code: Code, span: Span, message: impl Into<String>) -> Self {
         Self {
             code,
@@ -199,19 +146,20 @@ impl Problem {
         self.code.severity
     }
 
-    pub(crate) fn is_error(&self) -> bool {
+    /// Whether it fails a check.
+    pub fn is_error(&self) -> bool {
         self.severity() == Severity::Error
     }
 
     /// Adds it to the problems of a file. The first that is past the limit says so instead, and the rest are dropped.
-    pub(crate) fn add_to(self, problems: &mut Vec<Self>) {
-        match problems.len().cmp(&FINDINGS_PER_FILE) {
-            Ordering::Less => problems.push(self),
+    pub(crate) fn add_to(self, findings: &mut Vec<Self>) {
+        match findings.len().cmp(&FINDINGS_PER_FILE) {
+            Ordering::Less => findings.push(self),
             Ordering::Equal => {
                 let message = format!(
                     "this file has more than {FINDINGS_PER_FILE} findings, which is the limit"
                 );
-                problems.push(
+                findings.push(
                     Self::new(codes::TOO_LARGE, self.span, message)
                         .with_help("mend those before this one first"),
                 );
@@ -221,11 +169,11 @@ impl Problem {
     }
 
     /// The problems of a file, as far as the limit.
-    pub(crate) fn limited(problems: impl Iterator<Item = Self>) -> Vec<Self> {
+    pub(crate) fn limited(findings: impl Iterator<Item = Self>) -> Vec<Self> {
         let mut kept = Vec::new();
-        problems
+        findings
             .take(FINDINGS_PER_FILE + 1)
-            .for_each(|problem| problem.add_to(&mut kept));
+            .for_each(|finding| finding.add_to(&mut kept));
         kept
     }
 
@@ -236,15 +184,15 @@ impl Problem {
 
     /// The findings that these problems are, reading the text once for all of them.
     pub(crate) fn all_in_file(
-        mut problems: Vec<Self>,
+        mut findings: Vec<Self>,
         file: &ProjectPath,
         text: &str,
     ) -> Vec<Finding> {
-        problems.sort_by_key(|problem| problem.span.start());
+        findings.sort_by_key(|finding| finding.span.start());
         let mut positions = Positions::new(text);
-        problems
+        findings
             .into_iter()
-            .map(|problem| problem.located(file, &mut positions))
+            .map(|finding| finding.located(file, &mut positions))
             .collect()
     }
 
@@ -258,7 +206,7 @@ impl Problem {
         } = self;
         let (line, column) = positions.of(span.start());
         Finding {
-            code: code.name,
+            code: code.name(),
             severity: code.severity,
             file: file.clone(),
             line,
@@ -271,7 +219,7 @@ impl Problem {
     }
 }
 
-impl fmt::Display for Problem {
+impl fmt::Display for RawFinding {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.message)?;
         self.help

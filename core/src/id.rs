@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use unicode_normalization::UnicodeNormalization;
 
 /// Leaves room for an extension within the 255 bytes that file systems give a name.
-pub(crate) const LONGEST_ID_BYTES: usize = 200;
+pub const MAX_ID_BYTES: usize = 200;
 
 /// Why `id` cannot be a record's id, if it cannot. Ids stand in addresses and name files.
-pub fn id_fault(id: &str) -> Option<String> {
+pub fn id_error(id: &str) -> Option<String> {
     let forbidden = |c: char| {
         c.is_control()
             || matches!(
@@ -27,10 +27,8 @@ pub fn id_fault(id: &str) -> Option<String> {
         Some(format!("an id cannot contain `{shown}`"))
     } else if id.trim() != id {
         Some("an id cannot start or end with a space".to_owned())
-    } else if id.len() > LONGEST_ID_BYTES {
-        Some(format!(
-            "an id can be at most {LONGEST_ID_BYTES} bytes long"
-        ))
+    } else if id.len() > MAX_ID_BYTES {
+        Some(format!("an id can be at most {MAX_ID_BYTES} bytes long"))
     } else if is_reserved_by_windows(id) {
         Some(format!(
             "`{id}` cannot be an id, since Windows allows no file of that name"
@@ -55,7 +53,7 @@ pub(crate) fn is_reserved_by_windows(id: &str) -> bool {
 }
 
 /// The form in which ids are compared: some file systems ignore case and Unicode form.
-pub(crate) fn folded(id: &str) -> Cow<'_, str> {
+pub fn folded(id: &str) -> Cow<'_, str> {
     if id
         .bytes()
         .all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase())
@@ -72,7 +70,7 @@ pub(crate) fn hash(id: &str) -> u64 {
 }
 
 /// The composed form of a file's name, which macOS may have stored decomposed.
-pub(crate) fn composed(name: &str) -> String {
+pub fn composed(name: &str) -> String {
     name.nfc().collect()
 }
 
@@ -83,10 +81,10 @@ mod tests {
     #[test]
     fn refuses_what_cannot_name_a_file_or_stand_in_an_address() {
         for id in ["", "a/b", "a.b", "a[0]", "a:b", " a", "NUL", "com1", "a\n"] {
-            assert!(id_fault(id).is_some(), "{id:?}");
+            assert!(id_error(id).is_some(), "{id:?}");
         }
         for id in ["desk", "007", "책상", "big desk", "console", "com10"] {
-            assert_eq!(id_fault(id), None);
+            assert_eq!(id_error(id), None);
         }
     }
 

@@ -50,61 +50,52 @@
 //! Fields of the types [`Ref`], [`RefMap`], [`Text`], [`Color`], [`Art`] and [`Sound`] are checked
 //! for what they stand for, and get their own controls in the editor. The example `caravan` is a
 //! whole game.
+//!
+//! The crate root has what a game needs. The modules have the model that tools work on.
+//!
+//! The feature `watch`, which is on by default, adds live reloading. Without it, a game loads its
+//! content once with [`Project::read`].
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
 mod address;
-mod bundle;
-mod codes;
-mod contents;
+pub mod codes;
 mod definition;
-mod delimited;
-mod delta;
-mod edit;
-mod encoding;
-mod exchange;
-mod files;
+pub mod delimited;
+pub mod files;
 mod finding;
-mod folder;
-mod grid;
-mod id;
-mod limits;
+pub mod grid;
+pub mod id;
+pub mod limits;
+#[cfg(feature = "watch")]
 mod live_content;
 mod media;
-mod merge;
+pub mod merge;
 mod path;
-mod project;
-mod ron;
+pub mod project;
+pub mod ron;
 mod round_trip;
-mod save;
-mod schema;
-mod span;
-#[doc(hidden)]
-pub mod tooling;
+pub mod save;
+pub mod schema;
+pub mod text;
 mod values;
-mod watch;
-mod wording;
-mod workspace;
+#[cfg(feature = "watch")]
+pub mod watch;
+pub mod wording;
 
-pub use address::{Address, InvalidAddress};
-pub use finding::{Code, Finding, Severity};
+pub use address::{Address, InvalidAddress, Step};
+pub use codes::{Code, Severity};
+pub use definition::{CollectionDefinition, GameDefinition, GridDefinition};
+pub use finding::{Finding, RawFinding};
+pub use grid::Tile;
+#[cfg(feature = "watch")]
 pub use live_content::{LiveContent, LoadError};
-#[doc(hidden)]
-pub use path::OutsideProject;
-pub use path::ProjectPath;
+pub use path::{OutsideProject, ProjectPath};
 pub use project::{OpenError, Project};
 pub use round_trip::{SchemaError, write_schema};
-pub use values::{Art, Color, RecordType, Ref, RefMap, Sound, Text};
-pub use watch::Watching;
-
-// These serve Playbench's own games and commands, and may change in any release.
-#[doc(hidden)]
-pub use {
-    bundle::{Destination, ExportError, Exported},
-    definition::{CollectionDefinition, GameDefinition, GridDefinition, json_schema},
-    grid::Tile,
-    save::SaveError,
-    watch::Live,
-    wording::{counted, suggestion},
-};
+pub use schema::json_schema;
+pub use values::{Art, Color, InvalidColor, RecordType, Ref, RefMap, Sound, Text};
+#[cfg(feature = "watch")]
+pub use watch::{Live, Watching};
+pub use wording::{counted, suggestion};

@@ -1,13 +1,13 @@
 //! The sizes past which input is refused.
 
 /// The largest file that is read, in bytes. Offsets in a file therefore fit a `u32`.
-pub const FILE_BYTES: u64 = 256 * 1024 * 1024;
+pub const MAX_FILE_BYTES: u64 = 256 * 1024 * 1024;
 
 /// How deep brackets may nest in RON, JSON or a schema.
-pub const NESTING: usize = 64;
+pub const MAX_NESTING: usize = 64;
 
 /// The most rows, and the most columns, of a grid.
-pub const GRID_SIDE: usize = 256;
+pub const MAX_GRID_SIDE: usize = 256;
 
 /// How many faults of form are reported in one file before the rest of it is left unread.
 pub(crate) const FAULTS_PER_FILE: usize = 1000;

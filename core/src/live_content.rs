@@ -25,13 +25,6 @@ impl From<Vec<Finding>> for LoadError {
     }
 }
 
-impl Project {
-    /// Reads and checks the project in the folder `root`, once. [`LiveContent`] also follows it.
-    pub fn read(root: impl AsRef<Path>) -> Result<Self, OpenError> {
-        Self::open(root.as_ref(), Vec::new()).map(Self::without_drafts)
-    }
-}
-
 type Load<T> = dyn Fn(&Project) -> Result<T, Vec<Finding>> + Send + Sync;
 
 /// The last good content of a project, as the game's own type `T`.

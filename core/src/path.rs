@@ -18,7 +18,6 @@ pub struct OutsideProject(String);
 
 impl ProjectPath {
     /// Reads a path as content writes it, resolving `.` and `..`.
-    #[doc(hidden)]
     pub fn new(written: &str) -> Result<Self, OutsideProject> {
         let outside = || OutsideProject(written.to_owned());
         let has_drive = written.as_bytes().get(1) == Some(&b':');
@@ -37,18 +36,17 @@ impl ProjectPath {
     }
 
     /// The project's own folder.
-    #[doc(hidden)]
     pub fn root() -> Self {
         Self("".into())
     }
 
     /// The path of the project's `playbench.ron`.
-    #[doc(hidden)]
     pub fn manifest() -> Self {
         Self::root().join("playbench.ron")
     }
 
-    pub(crate) fn join(&self, name: &str) -> Self {
+    /// The path of `name` in this folder.
+    pub fn join(&self, name: &str) -> Self {
         if self.0.is_empty() {
             Self(name.into())
         } else {
@@ -57,7 +55,7 @@ impl ProjectPath {
     }
 
     /// The same path with its accents composed.
-    pub(crate) fn composed(&self) -> Self {
+    pub fn composed(&self) -> Self {
         if self.0.is_ascii() {
             self.clone()
         } else {
@@ -66,7 +64,7 @@ impl ProjectPath {
     }
 
     /// Whether Windows, which allows the fewest names, can have a file at this path.
-    pub(crate) fn is_portable(&self) -> bool {
+    pub fn is_portable(&self) -> bool {
         self.0.split('/').all(|name| {
             !name.contains(|c: char| c < ' ' || r#":*?"<>|"#.contains(c))
                 && !name.ends_with(['.', ' '])
@@ -80,13 +78,12 @@ impl ProjectPath {
     }
 
     /// The last name of the path.
-    #[doc(hidden)]
     pub fn name(&self) -> &str {
         self.0.rsplit('/').next().unwrap_or_default()
     }
 
     /// All but the last name of the path.
-    pub(crate) fn folder(&self) -> Self {
+    pub fn folder(&self) -> Self {
         Self(
             self.0
                 .rsplit_once('/')
@@ -96,7 +93,6 @@ impl ProjectPath {
     }
 
     /// The last name without its extension.
-    #[doc(hidden)]
     pub fn stem(&self) -> &str {
         self.name()
             .rsplit_once('.')
@@ -104,7 +100,6 @@ impl ProjectPath {
     }
 
     /// Whether the file has this extension, in any case.
-    #[doc(hidden)]
     pub fn has_extension(&self, extension: &str) -> bool {
         self.name()
             .rsplit_once('.')
@@ -112,7 +107,7 @@ impl ProjectPath {
     }
 
     /// Whether this is `folder` or lies anywhere under it.
-    pub(crate) fn is_within(&self, folder: &Self) -> bool {
+    pub fn is_within(&self, folder: &Self) -> bool {
         folder.0.is_empty()
             || self
                 .0

@@ -202,13 +202,16 @@ impl JsonSchema for Text {
 #[serde(try_from = "String", into = "String")]
 pub struct Color(pub [u8; 4]);
 
-impl TryFrom<String> for Color {
-    type Error = String;
+/// Text that is not a [`Color`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not a colour")]
+pub struct InvalidColor(String);
 
-    fn try_from(text: String) -> Result<Self, String> {
-        parse_color(&text)
-            .map(Self)
-            .ok_or_else(|| format!("`{text}` is not a colour"))
+impl TryFrom<String> for Color {
+    type Error = InvalidColor;
+
+    fn try_from(text: String) -> Result<Self, InvalidColor> {
+        parse_color(&text).map(Self).ok_or(InvalidColor(text))
     }
 }
 

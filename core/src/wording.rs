@@ -7,7 +7,7 @@ const QUOTED_CHARACTERS: usize = 40;
 const LISTED_NAMES: usize = 12;
 
 /// The start of `text`, on one line.
-pub(crate) fn excerpt(text: &str) -> String {
+pub fn excerpt(text: &str) -> String {
     let shown: String = text
         .chars()
         .take_while(|c| !matches!(c, '\r' | '\n'))
@@ -18,12 +18,12 @@ pub(crate) fn excerpt(text: &str) -> String {
 }
 
 /// The start of `text`, between backticks.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     format!("`{}`", excerpt(text))
 }
 
 /// Names in a sentence: `` `a`, `b` and `c` ``.
-pub(crate) fn listed(names: Vec<&str>) -> String {
+pub fn listed(names: Vec<&str>) -> String {
     let mut shown: Vec<String> = names
         .iter()
         .take(LISTED_NAMES)

@@ -1,13 +1,13 @@
 //! The window: the welcome screen, or else an open project.
 
 use egui::{Context, Ui, ViewportCommand};
-use playbench_core::tooling::Workspace;
+use playbench_authoring::Workspace;
 use playbench_player::data_folder;
 
 use crate::context::{Exit, Plugins};
 use crate::preferences::{EditorPaths, Preferences};
 use crate::project_window::ProjectWindow;
-use crate::welcome::{Welcome, WriteSample};
+use crate::welcome::Welcome;
 
 /// The whole editor. [`run`](crate::run) puts it in a window, and a test draws it with [`Self::show`].
 pub struct Editor {
@@ -25,7 +25,6 @@ impl Editor {
         ctx: &Context,
         workspace: Option<Workspace>,
         plugins: Plugins,
-        write_sample: WriteSample,
         paths: Option<EditorPaths>,
     ) -> Self {
         let preferences =
@@ -33,7 +32,7 @@ impl Editor {
         ctx.set_theme(preferences.theme);
         let mut editor = Self {
             window: None,
-            welcome: Welcome::new(plugins.clone(), write_sample),
+            welcome: Welcome::new(plugins.clone()),
             plugins,
             preferences,
             paths,

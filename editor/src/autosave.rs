@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
-
 use std::time::{Duration, Instant, SystemTime};
 
-use playbench_core::tooling::{UnsavedWork, write_atomically};
+use playbench_authoring::UnsavedWork;
+use playbench_core::save::write_atomically;
 
 use crate::job::Job;
 

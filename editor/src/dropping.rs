@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align2, Context, FontId, Id, LayerId, Order};
 use playbench_core::ProjectPath;
-use playbench_core::tooling::{Role, read_file};
-use playbench_player::window::art::is_picture;
+use playbench_core::files::read_file;
+use playbench_core::schema::Role;
+use playbench_ui::art::is_picture;
 
 use crate::context::{CommandTarget, EditorContext};
 use crate::dialogs::{ImportDialog, UseAsset};
@@ -45,10 +46,10 @@ pub(crate) fn take_dropped(ctx: &Context, context: &mut EditorContext, target: &
     match (&files[..], &target.collection) {
         ([], _) => {}
         ([file], Some(collection)) if is_sheet(file) => {
-            context.open_dialog(ImportDialog::new(collection.clone(), Some(file)))
+            context.open_dialog(ImportDialog::new(collection.clone(), Some(file)));
         }
         ([file], None) if is_sheet(file) => {
-            context.show_error("Open the collection that it is for, then drop it again".to_owned())
+            context.show_error("Open the collection that it is for, then drop it again".to_owned());
         }
         _ => copy_in(context, &files, target),
     }

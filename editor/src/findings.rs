@@ -2,9 +2,9 @@
 
 use egui::{AtomExt, Frame, RichText, ScrollArea, Ui};
 use playbench_core::{Address, Finding, Project, ProjectPath};
-use playbench_games::kept;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::severity_look;
+use playbench_sim::replay_tests;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::severity_look;
 
 use crate::context::{BalanceRequest, EditorContext, Request};
 use crate::widgets::{list_row, prose};
@@ -48,7 +48,7 @@ fn row(ui: &mut Ui, finding: &Finding) -> bool {
     );
     let atoms = (
         RichText::new(icon.unicode()).color(color),
-        prose(&finding.in_words(), 14.0, colors(ui).text).atom_shrink(true),
+        prose(&finding.message_with_help(), 14.0, colors(ui).text).atom_shrink(true),
     );
     list_row(
         ui,
@@ -73,9 +73,12 @@ fn request_for(project: &Project, finding: &Finding) -> Request {
         "empty-row",
         "merge-conflict",
     ];
-    let is_of_recording = [kept::CHANGED_OUTCOME, kept::BROKEN_RECORDING]
-        .iter()
-        .any(|code| code.name() == finding.code);
+    let is_of_recording = [
+        replay_tests::CHANGED_OUTCOME,
+        replay_tests::BROKEN_RECORDING,
+    ]
+    .iter()
+    .any(|code| code.name() == finding.code);
     if let Some(game) = is_of_recording
         .then(|| game_of_recording(project, &finding.file))
         .flatten()
@@ -85,7 +88,7 @@ fn request_for(project: &Project, finding: &Finding) -> Request {
     let has_form = |address: &&Address| {
         project
             .record(address)
-            .is_some_and(|record| record.damage().is_none())
+            .is_some_and(|record| record.syntax_error().is_none())
     };
     match finding
         .address
@@ -100,7 +103,7 @@ fn request_for(project: &Project, finding: &Finding) -> Request {
 
 /// The game that a recording belongs to: the one that it says, or else the one whose folder it is in.
 pub(crate) fn game_of_recording(project: &Project, file: &ProjectPath) -> Option<&'static str> {
-    let named = kept::read(project, file).map(|recording| recording.game);
+    let named = replay_tests::read(project, file).map(|recording| recording.game);
     let name = named.as_deref().ok().or(file.as_str().split('/').next())?;
     project
         .games()

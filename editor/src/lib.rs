@@ -17,15 +17,12 @@ mod cache;
 mod cells;
 mod commands;
 mod context;
-pub mod defense;
 mod designer;
 mod dialogs;
 mod dock;
 mod dropping;
-pub mod duel;
 mod findings;
 mod form;
-pub mod fruit;
 mod job;
 mod painter;
 mod panels;
@@ -34,7 +31,6 @@ mod project_window;
 mod record;
 mod record_order;
 mod renames;
-pub mod sokoban;
 mod source;
 mod tab;
 mod table;
@@ -46,30 +42,19 @@ pub mod widgets;
 pub use app::Editor;
 pub use cache::{Cache, ChangeTracker, ProjectVersion};
 pub use context::{
-    EditorContext, EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage, Plugins,
+    EditorContext, EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage, Plugins, WriteSample,
 };
 pub use findings::show_load_errors;
 pub use form::{RecordForm, humanize, pick_record};
 pub use job::Job;
 pub use painter::thumbnail;
-use playbench_core::tooling::Workspace;
-use playbench_player::window::{WindowError, launch};
+use playbench_authoring::Workspace;
+use playbench_ui::{WindowError, launch};
 pub use preferences::EditorPaths;
-pub use welcome::WriteSample;
 
 /// Runs the editor until its window is closed. With no workspace it starts on the welcome screen.
-pub fn run(
-    workspace: Option<Workspace>,
-    plugins: Plugins,
-    write_sample: WriteSample,
-) -> Result<(), WindowError> {
+pub fn run(workspace: Option<Workspace>, plugins: Plugins) -> Result<(), WindowError> {
     launch("Playbench", [1280.0, 720.0], |ctx| {
-        Editor::new(
-            ctx,
-            workspace,
-            plugins,
-            write_sample,
-            EditorPaths::of_user(),
-        )
+        Editor::new(ctx, workspace, plugins, EditorPaths::of_user())
     })
 }

@@ -1,10 +1,10 @@
 //! A record's tab: its painter if it has a grid, its form, and its uses.
 
 use egui::{Align, Frame, Layout, Margin, RichText, ScrollArea, Ui};
-use playbench_core::tooling::{Mention, Record};
+use playbench_core::project::{Record, Usage};
 use playbench_core::{Address, Project};
-use playbench_player::window::Icon;
-use playbench_player::window::widgets::{icon_button, labelled_button};
+use playbench_ui::Icon;
+use playbench_ui::widgets::{icon_button, labelled_button};
 
 use crate::cache::Cache;
 use crate::context::{Command, EditorContext, EditorPlugin, PluginViews, Request};
@@ -29,7 +29,7 @@ pub(crate) enum RecordTab {
 pub(crate) struct RecordView {
     /// With none, it is the first that the record has.
     pub(crate) tab: Option<RecordTab>,
-    uses: Cache<Vec<Mention>>,
+    uses: Cache<Vec<Usage>>,
     painter: Painter,
     /// The value to bring into view.
     reveal: Option<Address>,
@@ -65,7 +65,11 @@ impl RecordView {
     ) {
         let project = context.project();
         let Some(record) = project.record(address) else {
-            let reason = project.find(address).err().unwrap_or_default();
+            let reason = project
+                .find(address)
+                .err()
+                .map(|error| error.to_string())
+                .unwrap_or_default();
             return placeholder(ui, format!("This record is not there now.\n{reason}"));
         };
         let plugin = plugin_views.of(record.collection().game);
@@ -114,7 +118,7 @@ impl RecordView {
             Frame::new()
                 .inner_margin(Margin::symmetric(14, 6))
                 .show(ui, |ui| {
-                    if let Some(damage) = record.damage() {
+                    if let Some(damage) = record.syntax_error() {
                         finding_note(ui, damage);
                         if labelled_button(ui, Icon::Code, "Mend it in the source").clicked() {
                             context.requests.push(Request::ShowSource(
@@ -142,7 +146,7 @@ impl RecordView {
             let mut run = |is_clicked: bool, command| {
                 context
                     .requests
-                    .extend(is_clicked.then(|| Request::Run(command, record.address().into())))
+                    .extend(is_clicked.then(|| Request::Run(command, record.address().into())));
             };
             if record.collection().game.is_some() {
                 run(

@@ -1,7 +1,7 @@
 //! The order in which every view lists records.
 
 use playbench_core::Project;
-use playbench_core::tooling::{Collection, Record};
+use playbench_core::project::{Collection, Record};
 
 /// A collection's records as they are listed: by their `order` if they have one, else as in their files.
 pub(crate) fn records_in_order<'a>(

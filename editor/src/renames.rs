@@ -51,7 +51,7 @@ impl Renames {
                 let elsewhere = || {
                     Some(
                         project
-                            .formerly(address.collection(), address.id())?
+                            .record_by_former_id(address.collection(), address.id())?
                             .address(),
                     )
                 };

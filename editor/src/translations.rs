@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 
 use egui::{Align, Frame, Key, Layout, Margin, RichText, TextEdit, Ui};
-use playbench_core::tooling::{Cell, Step};
-use playbench_core::{Address, Project};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::labelled_button;
+use playbench_core::grid::Cell;
+use playbench_core::{Address, Project, Step};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::labelled_button;
 use serde_json::Value as Json;
 
 use crate::cache::{BackgroundCache, ProjectVersion};

@@ -2,9 +2,8 @@
 
 use egui::{Atom, AtomExt, RichText, ScrollArea, Ui};
 use playbench_core::Address;
-use playbench_core::tooling::Mention;
-
-use playbench_player::window::theme::colors;
+use playbench_core::project::Usage;
+use playbench_ui::theme::colors;
 
 use crate::context::{EditorContext, Request};
 use crate::widgets::{SMALL_ART, list_row, small_art};
@@ -16,11 +15,11 @@ pub(crate) fn list(
     ui: &mut Ui,
     context: &mut EditorContext,
     address: &Address,
-    uses: &[Mention],
+    uses: &[Usage],
     height: f32,
 ) -> bool {
     let project = context.project();
-    if let Some(cause) = project.doubt_about_uses(address.collection()) {
+    if let Some(cause) = project.error_hiding_uses(address.collection()) {
         ui.colored_label(
             colors(ui).warning,
             format!(
@@ -29,7 +28,7 @@ pub(crate) fn list(
             ),
         );
     }
-    let row = |ui: &mut Ui, used: &Mention| {
+    let row = |ui: &mut Ui, used: &Usage| {
         let art = used
             .address
             .as_ref()

@@ -3,21 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Button, CentralPanel, RichText, TextEdit, Ui};
-use playbench_core::tooling::Workspace;
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::{labelled_button, with_icon};
+use playbench_authoring::Workspace;
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::{labelled_button, with_icon};
 use thiserror::Error;
 
-use crate::context::Plugins;
+use crate::context::{Plugins, WriteSample};
 use crate::job::Job;
 use crate::preferences::Preferences;
 use crate::widgets::prose;
 
 const WIDTH: f32 = 520.0;
-
-/// Writes the sample project into a folder, or says why it cannot.
-pub type WriteSample = fn(&Path) -> Result<(), String>;
 
 /// Why the welcome screen has not opened a project.
 #[derive(Debug, Error)]
@@ -25,7 +22,7 @@ enum OpenError {
     #[error("type the path of a folder first")]
     NoFolder,
     #[error("{0}")]
-    Sample(String),
+    Sample(Box<dyn std::error::Error + Send + Sync>),
     #[error("{0}")]
     Unreadable(String),
     #[error("{0}")]
@@ -35,7 +32,6 @@ enum OpenError {
 /// The screen on which a project is made or opened.
 pub(crate) struct Welcome {
     plugins: Plugins,
-    write_sample: WriteSample,
     /// It can always be typed, since some desktops have no dialog to offer.
     folder: String,
     browsing: Option<Job<Option<PathBuf>>>,
@@ -44,7 +40,7 @@ pub(crate) struct Welcome {
 }
 
 impl Welcome {
-    pub(crate) fn new(plugins: Plugins, write_sample: WriteSample) -> Self {
+    pub(crate) fn new(plugins: Plugins) -> Self {
         let home = directories::UserDirs::new().map(|folders| {
             folders
                 .document_dir()
@@ -53,7 +49,6 @@ impl Welcome {
         });
         Self {
             plugins,
-            write_sample,
             folder: home
                 .unwrap_or_default()
                 .join("my-game")
@@ -108,10 +103,10 @@ impl Welcome {
             let folder = PathBuf::from(self.folder.trim());
             let new = Button::new(with_icon(Icon::Sparkles, "New from sample")).selected(true);
             if ui.add(new).accessible_name("New from sample").clicked() {
-                self.open(ui, &folder, self.write_sample);
+                self.open(ui, &folder, Some(self.plugins.write_sample.clone()));
             }
             if labelled_button(ui, Icon::FolderOpen, "Open").clicked() {
-                self.open(ui, &folder, |_| Ok(()));
+                self.open(ui, &folder, None);
             }
             if self.opening.is_some() {
                 ui.weak("Opening…");
@@ -119,9 +114,10 @@ impl Welcome {
         });
         match &self.error {
             Some(error) => ui.label(prose(&error.to_string(), 14.0, colors(ui).error)),
-            None => {
-                ui.weak("The sample has five games to change. It goes in a new or empty folder.")
-            }
+            None => ui.weak(format!(
+                "The sample has {} to change. It goes in a new or empty folder.",
+                playbench_core::counted(self.plugins.players.iter().count(), "game")
+            )),
         };
         ui.add_space(24.0);
         ui.weak(if preferences.recent.is_empty() {
@@ -131,19 +127,21 @@ impl Welcome {
         });
         for (root, _) in &preferences.recent {
             if ui.link(root.display().to_string()).clicked() {
-                self.open(ui, root, |_| Ok(()));
+                self.open(ui, root, None);
             }
         }
     }
 
-    fn open(&mut self, ui: &Ui, folder: &Path, prepare: WriteSample) {
+    fn open(&mut self, ui: &Ui, folder: &Path, write_sample: Option<WriteSample>) {
         let (plugins, folder) = (self.plugins.clone(), folder.to_owned());
         let open = move || {
             if folder.as_os_str().is_empty() {
                 return Err(OpenError::NoFolder);
             }
-            prepare(&folder).map_err(OpenError::Sample)?;
-            let workspace = Workspace::open(&folder, plugins.definitions())
+            if let Some(write_sample) = write_sample {
+                write_sample(&folder).map_err(OpenError::Sample)?;
+            }
+            let workspace = Workspace::open(&folder, plugins.games.definitions())
                 .map_err(|error| OpenError::Unreadable(error.to_string()))?;
             if let Some(newer) = workspace.project().newer_format() {
                 return Err(OpenError::NewerFormat(newer.to_string()));

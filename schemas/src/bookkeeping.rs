@@ -25,8 +25,10 @@ pub struct Allow(pub BTreeMap<String, String>);
 
 /// A record that can be found by its id, and by the ids that it had before.
 pub trait Identified: Sized {
+    /// Its id today.
     fn id(&self) -> &str;
 
+    /// Its former ids, the oldest first.
     fn was(&self) -> &Was;
 
     /// Its id, then its former ones.
@@ -46,9 +48,10 @@ pub trait Identified: Sized {
 }
 
 /// Makes a type with the fields `id` and `was` the record type of a collection.
+#[macro_export]
 macro_rules! record_type {
     ($type:ty, $collection:literal) => {
-        impl playbench_core::RecordType for $type {
+        impl $crate::RecordType for $type {
             const COLLECTION: &'static str = $collection;
         }
 
@@ -63,5 +66,3 @@ macro_rules! record_type {
         }
     };
 }
-
-pub(crate) use record_type;

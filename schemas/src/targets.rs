@@ -26,16 +26,3 @@ pub struct BalanceTarget<Metric> {
     /// The most that it should be.
     pub at_most: Option<f64>,
 }
-
-/// What the bots measure in a game that is played for its score.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub enum ScoreMetric {
-    /// The mean score.
-    Score,
-    /// The score that one game in ten stays under.
-    LowScore,
-    /// The score that half of the games stay under.
-    MedianScore,
-    /// The score that one game in ten passes.
-    HighScore,
-}

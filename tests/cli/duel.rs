@@ -47,7 +47,7 @@ fn a_held_cards_new_damage_applies_to_its_next_use_in_the_same_round() {
     let sandbox = Sandbox::sample();
     let mut game = Game::of(&sandbox, "duel", &["--start", "open_glade"]);
     game.expect("ready");
-    let before = game.give(
+    let before = game.apply(
         "score 2 1, card 1 wide_slash, place 2 -4 2, hold 2 melee, step 30, hold 2, place 1 -6 2",
     );
     sandbox
@@ -58,7 +58,7 @@ fn a_held_cards_new_damage_applies_to_its_next_use_in_the_same_round() {
         ])
         .succeeded();
     assert_eq!(game.expect("reloaded")["state"], before);
-    let after = game.give("hold 1 card1, step 1");
+    let after = game.apply("hold 1 card1, step 1");
     assert_eq!(
         [hit_points(&after), after["score"].clone()],
         [json!([50, 83]), json!([2, 1])]

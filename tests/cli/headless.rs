@@ -71,7 +71,7 @@ impl Game {
 
     /// Gives commands, separated by commas, and returns the state after the last.
     #[track_caller]
-    pub(crate) fn give(&mut self, commands: &str) -> Json {
+    pub(crate) fn apply(&mut self, commands: &str) -> Json {
         let mut state = Json::Null;
         for command in commands.split(", ") {
             self.send(command);
@@ -109,8 +109,8 @@ fn a_stage_is_cleared_and_its_coins_are_spent() {
             &json!(0)
         ]
     );
-    assert_eq!(game.give("left, state, buy chair, sync"), ready);
-    let cleared = game.give("right, right, right");
+    assert_eq!(game.apply("left, state, buy chair, sync"), ready);
+    let cleared = game.apply("right, right, right");
     assert_eq!(
         [
             &cleared["solved"],
@@ -120,7 +120,7 @@ fn a_stage_is_cleared_and_its_coins_are_spent() {
         ],
         [&json!(true), &json!(3), &json!(2), &json!(10)]
     );
-    let last = game.give("buy chair, buy chair, step 90");
+    let last = game.apply("buy chair, buy chair, step 90");
     assert_eq!(
         [
             &last["owned"],
@@ -159,7 +159,7 @@ fn each_bad_command_gets_one_error_and_a_blank_line_gets_nothing() {
         );
     }
     assert_eq!(
-        (game.give("state\r"), &ready["stage"]),
+        (game.apply("state\r"), &ready["stage"]),
         (ready.clone(), &json!("kitchen"))
     );
     sandbox
@@ -173,7 +173,7 @@ fn a_saved_wall_and_price_arrive_with_the_cat_where_it_was() {
         let sandbox = Sandbox::sample();
         let mut game = Game::start(&sandbox, flags);
         game.expect("ready");
-        game.give("right, right");
+        game.apply("right, right");
         sandbox.write(
             DOORSTEP,
             sandbox
@@ -189,7 +189,7 @@ fn a_saved_wall_and_price_arrive_with_the_cat_where_it_was() {
             ],
             [&json!([DOORSTEP]), &json!([3, 2]), &json!([[4, 2]])]
         );
-        assert_eq!(game.give("up")["player"], json!([3, 2]));
+        assert_eq!(game.apply("up")["player"], json!([3, 2]));
         sandbox
             .run(&["set", "furniture/desk.price", "30"])
             .succeeded();
@@ -216,7 +216,7 @@ fn a_broken_file_leaves_the_game_on_the_last_good_content() {
         [&findings[0]["code"], &findings[0]["file"]],
         [&json!("syntax"), &json!(FURNITURE)]
     );
-    assert_eq!(game.give("right, sync")["shop"]["desk"], 20);
+    assert_eq!(game.apply("right, sync")["shop"]["desk"], 20);
     sandbox.write(FURNITURE, good);
     assert_eq!(game.expect("reloaded")["state"]["moves"], 1);
 }
@@ -249,13 +249,13 @@ fn other_collections_and_play_findings_block_nothing() {
     let mut game = Game::start(&sandbox, &[]);
     game.expect("ready");
     sandbox.write("plants/vegetables.ron", "[(");
-    game.give("sync");
+    game.apply("sync");
     sandbox.write("sokoban/stages/Dropped In.CSV", "Title\r\n0;5;3;3;2;0\r\n");
     game.send("sync");
     game.expect("reloaded");
     game.expect("state");
     assert_eq!(
-        game.give("stage Dropped In")["boxes"],
+        game.apply("stage Dropped In")["boxes"],
         json!([[2, 0], [3, 0]])
     );
 }

@@ -1,5 +1,8 @@
 //! Tests of the built binary.
 
+#[expect(dead_code, reason = "only its games are used")]
+#[path = "../../cli/main.rs"]
+mod binary;
 mod check;
 mod corpus;
 #[cfg(target_os = "linux")]
@@ -30,3 +33,7 @@ mod storm;
 mod usage;
 mod values;
 mod writers;
+
+fn games() -> playbench_sim::Games {
+    binary::app().games()
+}

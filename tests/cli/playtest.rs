@@ -128,7 +128,7 @@ fn shards_that_do_not_make_one_playtest_are_refused() {
             )
             .succeeded()
             .output,
-        )
+        );
     };
     shard("1", "--runs 2 --shard 1/3");
     shard("3", "--runs 2 --shard 3/3");

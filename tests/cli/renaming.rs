@@ -58,7 +58,7 @@ fn a_players_save_follows_a_rename_with_its_running_counts() {
     let play = |commands: &str| {
         let mut game = Game::start(&sandbox, &["--save", "save.json"]);
         game.expect("ready");
-        game.give(commands)
+        game.apply(commands)
     };
     assert_eq!(
         play("coins 50, buy desk, accept twice, stage doorstep, right")["quests"]["twice"],

@@ -35,9 +35,9 @@ fn ids(map: &Json) -> Vec<String> {
 fn the_sample_is_played_from_a_new_save_to_the_end_with_a_restart_midway() {
     let sandbox = Sandbox::sample();
     let project =
-        playbench_core::Project::open(&sandbox.path(""), playbench_schemas::games()).unwrap();
-    let mut stages = project.load::<playbench_schemas::sokoban::Stage>().unwrap();
-    playbench_games::sokoban::sort_stages(&mut stages);
+        playbench_core::Project::open(&sandbox.path(""), crate::games().definitions()).unwrap();
+    let mut stages = project.load::<playbench_sokoban::schema::Stage>().unwrap();
+    playbench_sokoban::rules::sort_stages(&mut stages);
     let clear = |game: &mut Game, id: &str| {
         let lurd = stages
             .iter()
@@ -52,7 +52,7 @@ fn the_sample_is_played_from_a_new_save_to_the_end_with_a_restart_midway() {
             .map(|letter| ["left", "up", "right", "down"]["lurd".find(letter).unwrap()])
             .collect();
         assert_eq!(
-            game.give(&format!("stage {id}, {}", moves.join(", ")))["solved"],
+            game.apply(&format!("stage {id}, {}", moves.join(", ")))["solved"],
             true,
             "{id}"
         );
@@ -76,16 +76,16 @@ fn the_sample_is_played_from_a_new_save_to_the_end_with_a_restart_midway() {
     );
     // A second round of the first stages serves the quests that opened after those were cleared.
     for (round, stage) in stages.iter().chain(&stages[..7]).enumerate() {
-        game.give(&every("accept", "quests"));
+        game.apply(&every("accept", "quests"));
         clear(&mut game, &stage.id);
-        game.give(&format!(
+        game.apply(&format!(
             "claim, {}, {}",
             every("accept", "quests"),
             every("buy", "shop")
         ));
         if round == 11 {
             let (before, file) = (
-                game.give("place desk 2 4, place books 3 4"),
+                game.apply("place desk 2 4, place books 3 4"),
                 sandbox.read(SAVE),
             );
             drop(game);
@@ -101,12 +101,12 @@ fn the_sample_is_played_from_a_new_save_to_the_end_with_a_restart_midway() {
                 (&after["stage"], &after["placed"]["books"]),
                 (&json!(stages[12].id), &json!([3, 4]))
             );
-            game.give("restart");
+            game.apply("restart");
             assert_eq!(sandbox.read(SAVE), file);
         }
     }
     clear(&mut game, "hallway");
-    let end = game.give("claim");
+    let end = game.apply("claim");
     assert_eq!(end["owned"].as_array().unwrap().len(), 24);
     assert!(
         ["quests", "achievements"]
@@ -222,15 +222,15 @@ fn removed_content_is_warned_of_and_kept() {
 fn a_reload_leaves_the_save_alone_and_another_writer_loses_nothing() {
     let sandbox = Sandbox::sample();
     let (mut game, _) = start(&sandbox);
-    game.give("accept warm_up, coins 10, buy yarn");
+    game.apply("accept warm_up, coins 10, buy yarn");
     let before = sandbox.read(SAVE);
     sandbox
         .run(&["set", "quests/warm_up.is_saved", "true"])
         .succeeded();
     game.expect("reloaded");
-    game.give("sync");
+    game.apply("sync");
     assert_eq!(sandbox.read(SAVE), before);
     sandbox.write(SAVE, "theirs");
-    game.give("coins 1");
+    game.apply("coins 1");
     assert_eq!(sandbox.read("saves/cat.json.replaced"), "theirs");
 }

@@ -148,7 +148,7 @@ fn merged_cells_all_have_their_value() {
 fn every_collection_of_the_sample_comes_back_unchanged_in_every_format() {
     let sandbox = Sandbox::sample();
     let project =
-        playbench_core::Project::open(&sandbox.path(""), playbench_schemas::games()).unwrap();
+        playbench_core::Project::open(&sandbox.path(""), crate::games().definitions()).unwrap();
     for collection in project.collections() {
         for file in ["out.csv", "out.xlsx", "out.json"] {
             sandbox.run(&["export", &collection.name, file]).succeeded();

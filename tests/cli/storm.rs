@@ -38,7 +38,7 @@ fn start(flags: &[&str]) -> (Sandbox, Game) {
     save(&sandbox, 0);
     let mut game = Game::start(&sandbox, flags);
     game.expect("ready");
-    game.give("right");
+    game.apply("right");
     (sandbox, game)
 }
 
@@ -65,7 +65,7 @@ fn the_game_ends_on_the_last_of_a_thousand_saves() {
         let (sandbox, mut game) = start(flags);
         (1..=SAVES).for_each(|price| save(&sandbox, price));
         follow(&game, SAVES);
-        assert_eq!(game.give("sync")["shop"]["desk"], SAVES);
+        assert_eq!(game.apply("sync")["shop"]["desk"], SAVES);
     }
 }
 

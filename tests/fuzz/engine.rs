@@ -2,11 +2,13 @@
 
 #![no_main]
 
+mod targets;
+
 use std::env;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use playbench_fuzz::{TARGETS, Target};
+use targets::{TARGETS, Target};
 
 static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     let name = env::var("FUZZ_TARGET").unwrap_or_default();

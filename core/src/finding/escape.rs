@@ -20,7 +20,6 @@ impl Finding {
     /// `text` as one line that is safe to print: with no control character and no command for a CI runner.
     ///
     /// The escapes are JSON's, so compact JSON keeps its values. Escaping twice changes nothing more.
-    #[doc(hidden)]
     pub fn escape(text: &str) -> String {
         let indentation = text.len() - text.trim_start().len();
         let mut escaped = String::with_capacity(text.len());

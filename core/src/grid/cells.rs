@@ -1,6 +1,6 @@
 //! Reads a tile code from a cell, however a spreadsheet has spelled it.
 
-use crate::span::Span;
+use crate::text::Span;
 
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,16 +1,16 @@
 //! Says what is wrong with a grid that has been read.
 
 use super::cells::Reading;
+use super::file::GridFile;
 use super::palette::Palette;
-use super::sheet::Sheet;
 use super::tiles::{Cell, Grid};
-use crate::finding::Problem;
+use crate::finding::RawFinding;
 use crate::wording::{counted, quoted};
 use crate::{codes, limits};
 
-impl Sheet {
+impl GridFile {
     /// A stage's number, numbers for its columns, or a gap under its title cannot be told from tiles for sure.
-    fn doubtful_first_row(&self) -> Option<Problem> {
+    fn doubtful_first_row(&self) -> Option<RawFinding> {
         let [first, second, ..] = &self.rows[..] else {
             return None;
         };
@@ -36,11 +36,11 @@ impl Sheet {
         let help = format!(
             "if it is no part of the grid, delete it or put a word in it; if it is, {help}"
         );
-        Some(Problem::new(codes::DOUBTFUL_ROW, first.span, message).with_help(help))
+        Some(RawFinding::new(codes::DOUBTFUL_ROW, first.span, message).with_help(help))
     }
 
     /// In a file that writes its empty tiles out, blanks at the right or the bottom alone may be a spreadsheet's padding.
-    fn doubtful_edge(&self) -> Option<Problem> {
+    fn doubtful_edge(&self) -> Option<RawFinding> {
         let [width, height] = self.grid.size();
         let columns = self.rows.first()?.filled.len();
         let rows = self
@@ -67,14 +67,14 @@ impl Sheet {
             "the last {what} are blank from cell {} on, and are read as tiles",
             self.name_of(first)
         );
-        Some(Problem::new(codes::DOUBTFUL_ROW, self.span_of(first), message).with_help(format!(
+        Some(RawFinding::new(codes::DOUBTFUL_ROW, self.span_of(first), message).with_help(format!(
             "delete them if they are no part of the grid; if they are, write {} in one of their cells",
             self.format.empty
         )))
     }
 
     /// Where a blank cell is outside the level, a row may end early.
-    fn short_rows(&self) -> impl Iterator<Item = Problem> {
+    fn short_rows(&self) -> impl Iterator<Item = RawFinding> {
         let width = self.grid.width();
         let widest = self.rows.iter().find(|row| row.width == width);
         let widest = widest.map_or(0, |row| row.number + 1);
@@ -86,36 +86,36 @@ impl Sheet {
                 row.number + 1,
                 counted(row.width, "cell")
             );
-            Problem::new(codes::SHORT_ROW, row.span, message).with_help(
+            RawFinding::new(codes::SHORT_ROW, row.span, message).with_help(
                 "give every row the same number of cells; those that are missing are read as empty",
             )
         })
     }
 
     /// The faults of the grid under `palette`, each with its cell if it has one.
-    pub(crate) fn check(&self, palette: &Palette) -> Vec<(Problem, Option<Cell>)> {
-        let mut problems: Vec<_> = self
-            .problems
+    pub(crate) fn check(&self, palette: &Palette) -> Vec<(RawFinding, Option<Cell>)> {
+        let mut findings: Vec<_> = self
+            .findings
             .iter()
-            .map(|problem| (problem.clone(), None))
+            .map(|finding| (finding.clone(), None))
             .collect();
         let is_rectangle = self.short_rows().next().is_none();
         let doubtful = self
             .doubtful_first_row()
             .or_else(|| self.doubtful_edge().filter(|_| is_rectangle));
         let is_explained =
-            |short: &Problem| doubtful.as_ref().is_some_and(|row| row.span == short.span);
+            |short: &RawFinding| doubtful.as_ref().is_some_and(|row| row.span == short.span);
         let has_unreadable = self.grid.cells().any(|(_, code)| code == Grid::UNREADABLE);
         let short = self
             .short_rows()
             .filter(|row| !has_unreadable && !is_explained(row));
-        problems.extend(short.chain(doubtful.clone()).map(|problem| (problem, None)));
+        findings.extend(short.chain(doubtful.clone()).map(|finding| (finding, None)));
         let unknown = self
             .grid
             .cells()
             .filter(|(_, code)| palette.tile(*code).is_none())
             .take(limits::FAULTS_PER_FILE);
-        problems.extend(unknown.map(|(cell, _)| {
+        findings.extend(unknown.map(|(cell, _)| {
             let span = self.span_of(cell);
             let message = format!(
                 "cell {} holds {}, which is no tile code",
@@ -123,24 +123,24 @@ impl Sheet {
                 quoted(self.field(cell).map_or("", |field| field.text.trim()))
             );
             (
-                Problem::new(codes::UNKNOWN_TILE, span, message).with_help(palette.legend()),
+                RawFinding::new(codes::UNKNOWN_TILE, span, message).with_help(palette.legend()),
                 Some(cell),
             )
         }));
         // A cell that cannot be read may be the very one that is missing.
-        let is_whole = !problems.iter().any(|(problem, _)| problem.is_error());
-        for single in palette.singles() {
+        let is_whole = !findings.iter().any(|(finding, _)| finding.is_error());
+        for single in palette.unique_kinds() {
             match palette.cells_of(&self.grid, single)[..] {
                 [] if is_whole => {
-                    let problem = Problem::new(
+                    let finding = RawFinding::new(
                         codes::TILE_COUNT,
                         self.span_of([0, 0]),
                         format!("the grid has no {single}, and needs exactly one"),
                     );
-                    problems.push((problem.with_help(palette.legend()), None));
+                    findings.push((finding.with_help(palette.legend()), None));
                 }
                 [first, second, ..] => {
-                    let problem = Problem::new(
+                    let finding = RawFinding::new(
                         codes::TILE_COUNT,
                         self.span_of(second),
                         format!(
@@ -148,14 +148,14 @@ impl Sheet {
                             self.name_of(second)
                         ),
                     );
-                    problems.push((
-                        problem.with_help(format!("the first is in cell {}", self.name_of(first))),
+                    findings.push((
+                        finding.with_help(format!("the first is in cell {}", self.name_of(first))),
                         Some(second),
                     ));
                 }
                 _ => {}
             }
         }
-        problems
+        findings
     }
 }

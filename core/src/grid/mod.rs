@@ -2,14 +2,17 @@
 
 mod cells;
 mod check;
+mod error;
+mod file;
 mod palette;
 mod rewrite;
-mod sheet;
+
 mod text;
 mod tiles;
 
+pub use error::GridError;
+pub use file::GridFile;
+pub(crate) use file::GridFormat;
 pub use palette::{Palette, Tile};
-pub(crate) use sheet::{GridFormat, Sheet};
-pub(crate) use text::GridText;
-pub use text::table;
+pub use text::{GridText, read_cells};
 pub use tiles::{Cell, Grid};

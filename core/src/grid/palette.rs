@@ -3,10 +3,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::sheet::{GridFormat, Sheet};
+use super::error::GridError;
+use super::file::{GridFile, GridFormat};
 use super::tiles::{Cell, Grid};
-use crate::contents::Contents;
-use crate::encoding::Encoding;
+use crate::files::Contents;
+use crate::text::Encoding;
 use crate::values::{Art, Color};
 
 /// One kind of tile.
@@ -46,7 +47,7 @@ impl Palette {
     }
 
     /// The legal codes, for a message.
-    pub(crate) fn legend(&self) -> String {
+    pub fn legend(&self) -> String {
         let tiles: Vec<String> = self
             .tiles
             .iter()
@@ -56,15 +57,15 @@ impl Palette {
     }
 
     /// The things of which a grid has exactly one.
-    pub(crate) fn singles(&self) -> Vec<&str> {
-        let mut singles: Vec<&str> = self
+    pub fn unique_kinds(&self) -> Vec<&str> {
+        let mut unique_kinds: Vec<&str> = self
             .tiles
             .iter()
             .filter_map(|tile| tile.exactly_one.as_deref())
             .collect();
-        singles.sort_unstable();
-        singles.dedup();
-        singles
+        unique_kinds.sort_unstable();
+        unique_kinds.dedup();
+        unique_kinds
     }
 
     /// The cells that hold a `single`.
@@ -103,23 +104,23 @@ impl Palette {
     }
 
     /// Reads tiles as a spreadsheet copies them, or says why the text is none.
-    pub fn read(&self, text: &str) -> Result<Grid, String> {
+    pub fn read(&self, text: &str) -> Result<Grid, GridError> {
         let (grid, _) = self.read_file(&text.into(), Encoding::default())?;
         Ok(grid)
     }
 
     /// The tiles of a file that is no part of the project, with its warnings.
-    pub(crate) fn read_file(
+    pub fn read_file(
         &self,
         contents: &Contents,
         encoding: Encoding,
-    ) -> Result<(Grid, Vec<String>), String> {
-        let (sheet, mut warnings) = (Sheet::parse(contents, self.format(encoding)), Vec::new());
-        for (problem, _) in sheet.check(self) {
-            if !problem.is_error() {
-                warnings.push(problem.to_string());
-            } else if problem.code != crate::codes::TILE_COUNT {
-                return Err(problem.to_string());
+    ) -> Result<(Grid, Vec<String>), GridError> {
+        let (sheet, mut warnings) = (GridFile::parse(contents, self.format(encoding)), Vec::new());
+        for (finding, _) in sheet.check(self) {
+            if !finding.is_error() {
+                warnings.push(finding.to_string());
+            } else if finding.code != crate::codes::TILE_COUNT {
+                return Err(GridError::Malformed(finding.to_string()));
             }
         }
         Ok((sheet.grid, warnings))

@@ -1,15 +1,16 @@
 //! Writes a changed grid into its CSV file, in the file's own dialect.
 
 use super::cells::{self, Reading};
-use super::sheet::{Row, Sheet};
+use super::error::GridError;
+use super::file::{GridFile, Row};
 use super::tiles::Grid;
-use crate::contents::Contents;
 use crate::delimited::{Dialect, break_length};
+use crate::files::Contents;
 use crate::limits;
 
-impl Sheet {
+impl GridFile {
     /// The text of a new file that holds `grid`.
-    pub(crate) fn fresh(grid: &Grid) -> Contents {
+    pub fn fresh(grid: &Grid) -> Contents {
         let line =
             |row: &[i32]| row.iter().map(i32::to_string).collect::<Vec<_>>().join(",") + "\n";
         grid.rows().map(line).collect::<String>().into()
@@ -19,32 +20,28 @@ impl Sheet {
     ///
     /// At the same size only the changed cells are touched. At another the rows are written anew,
     /// and what stands above and below them stays.
-    pub(crate) fn with_grid(&self, grid: &Grid) -> Result<Contents, String> {
+    pub fn with_grid(&self, grid: &Grid) -> Result<Contents, GridError> {
         if !grid
             .size()
             .iter()
-            .all(|side| (1..=limits::GRID_SIDE).contains(side))
+            .all(|side| (1..=limits::MAX_GRID_SIDE).contains(side))
         {
-            return Err(format!(
-                "a grid is between 1 × 1 and {0} × {0}",
-                limits::GRID_SIDE
-            ));
+            return Err(GridError::Size);
         }
         let (Some(first), Some(last)) = (self.rows.first(), self.rows.last()) else {
-            return Err(self
-                .problems
-                .first()
-                .map(ToString::to_string)
-                .unwrap_or_default());
+            return Err(GridError::Malformed(
+                self.findings
+                    .first()
+                    .map(ToString::to_string)
+                    .unwrap_or_default(),
+            ));
         };
         let is_same_size = grid.size() == self.grid.size();
         let loses_text = |(cell, code)| {
             code == Grid::UNREADABLE && !(is_same_size && self.grid.get(cell) == Some(code))
         };
         if grid.cells().any(loses_text) {
-            return Err(
-                "a cell that is no tile code cannot be moved: paint over it first".to_owned(),
-            );
+            return Err(GridError::UnreadableCell);
         }
         let mut text = self.title().to_owned();
         if is_same_size {
@@ -62,9 +59,7 @@ impl Sheet {
         let contents = self.source.encode(&text)?;
         // The delimiter and the title are told from the bytes, and other bytes may tell otherwise.
         if Self::parse(&contents, self.format).grid != *grid {
-            return Err("after this change the file would be read as another grid: \
-                 save it as plain CSV in UTF-8 first, with no padding and a title of one cell at most"
-                .to_owned());
+            return Err(GridError::Ambiguous);
         }
         Ok(contents)
     }

@@ -2,18 +2,17 @@
 
 use std::sync::Arc;
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
-
-use crate::contents::Contents;
-use crate::delimited::{Dialect, Field};
-use crate::encoding::Encoding;
+use super::error::GridError;
+use crate::delimited::{CsvField, Dialect};
+use crate::files::Contents;
+use crate::text::Encoding;
 
 /// It has a character for every byte, so bytes of any encoding pass through it unchanged.
-const BYTES: Encoding = Encoding(WINDOWS_1252);
+const BYTES: Encoding = Encoding::WINDOWS_1252;
 
 /// The cells of a grid are ASCII, so its file needs no decoding unless it is UTF-16.
 #[derive(Debug)]
-pub(crate) struct GridText {
+pub struct GridText {
     /// A byte-order mark stays in it.
     pub(crate) text: Arc<String>,
     encoding: Encoding,
@@ -21,7 +20,7 @@ pub(crate) struct GridText {
 
 impl GridText {
     /// A title is legible if it is in UTF-8 or in the `declared` encoding, and is kept in any case.
-    pub(crate) fn of(contents: &Contents, declared: Encoding) -> Self {
+    pub fn of(contents: &Contents, declared: Encoding) -> Self {
         let bytes = contents.bytes();
         if let Some(text) = contents.text().filter(|_| !bytes.contains(&0)) {
             return Self {
@@ -36,7 +35,7 @@ impl GridText {
         let marked = encoding_rs::Encoding::for_bom(bytes);
         let encoding = marked.map_or(declared, |(marked, _)| Encoding(marked));
         let decoded = read(encoding);
-        let is_wide = [UTF_16LE, UTF_16BE].contains(&encoding.0);
+        let is_wide = encoding.is_utf16();
         if is_wide == bytes.contains(&0) && encoding.encode(&decoded.text).as_deref() == Some(bytes)
         {
             decoded
@@ -46,19 +45,17 @@ impl GridText {
     }
 
     /// The file with another text.
-    pub(crate) fn encode(&self, text: &str) -> Result<Contents, String> {
-        let bytes = self.encoding.encode(text).ok_or(
-            "the file is not Unicode, and cannot hold one of these characters: save it as UTF-8",
-        )?;
+    pub fn encode(&self, text: &str) -> Result<Contents, GridError> {
+        let bytes = self.encoding.encode(text).ok_or(GridError::Unencodable)?;
         Ok(bytes.into())
     }
 }
 
 /// The first cells of a CSV file whose cells are ASCII like a grid's, row by row.
-pub fn table(contents: &Contents, declared: Encoding) -> Vec<Vec<String>> {
+pub fn read_cells(contents: &Contents, declared: Encoding) -> Vec<Vec<String>> {
     const MAX_CELLS: usize = 10_000;
     let text = GridText::of(contents, declared).text;
-    let fields: Vec<Field> = Dialect::of(&text, super::cells::is_code)
+    let fields: Vec<CsvField> = Dialect::of(&text, super::cells::is_code)
         .fields(&text)
         .take(MAX_CELLS)
         .collect();

@@ -16,7 +16,7 @@ impl Grid {
     pub const UNREADABLE: i32 = i32::MAX;
 
     /// The code of an empty cell where no palette says which tile that is.
-    pub(crate) const BLANK: i32 = i32::MAX - 1;
+    pub const BLANK: i32 = i32::MAX - 1;
 
     /// A grid whose codes `code_at` gives.
     pub fn from_fn(width: usize, height: usize, code_at: impl FnMut(Cell) -> i32) -> Self {

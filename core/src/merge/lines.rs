@@ -84,7 +84,7 @@ impl Merger {
             }
             .agreed()
             .unwrap_or_else(|| {
-                self.clash(
+                self.conflict(
                     place.map_or_else(|| format!("line {}", range.start + 1), str::to_owned),
                     Some(&ours),
                     Some(&theirs),

@@ -3,22 +3,22 @@
 mod lines;
 mod structure;
 
-use crate::contents::Contents;
-use crate::encoding::Encoding;
-use crate::grid::{Cell, Grid, GridFormat, Sheet};
+use crate::files::Contents;
+use crate::grid::{Cell, Grid, GridFile, GridFormat};
 use crate::path::ProjectPath;
 use crate::ron::Document;
+use crate::text::Encoding;
 
 /// Whose change is kept where two changes meet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum MergeSide {
     /// The unsaved edit.
     Ours,
     /// The change on disk.
     Theirs,
 }
 
-impl Side {
+impl MergeSide {
     fn of<T>(self, ours: T, theirs: T) -> T {
         if self == Self::Ours { ours } else { theirs }
     }
@@ -26,7 +26,7 @@ impl Side {
 
 /// A place that both sides changed, each in its own way.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Clash {
+pub struct MergeConflict {
     /// Where, for a designer: `desk.price`, `cell C4`, `line 3`.
     pub place: String,
     /// What the unsaved edit has there. There is nothing if it deleted it.
@@ -37,11 +37,13 @@ pub struct Clash {
 
 /// The three versions of something that is merged.
 #[derive(Clone, Copy)]
-pub(crate) struct Versions<T> {
+pub struct Versions<T> {
     /// What both sides started from.
-    pub(crate) base: T,
-    pub(crate) ours: T,
-    pub(crate) theirs: T,
+    pub base: T,
+    /// The version with the unsaved edits.
+    pub ours: T,
+    /// The version on disk.
+    pub theirs: T,
 }
 
 impl<T> Versions<T> {
@@ -90,14 +92,14 @@ impl<T> Versions<Option<T>> {
 
 /// Merges one file, and gathers the clashes.
 struct Merger {
-    side: Side,
-    clashes: Vec<Clash>,
+    side: MergeSide,
+    conflicts: Vec<MergeConflict>,
 }
 
 impl Merger {
-    fn clash(&mut self, place: impl Into<String>, ours: Option<&str>, theirs: Option<&str>) {
+    fn conflict(&mut self, place: impl Into<String>, ours: Option<&str>, theirs: Option<&str>) {
         let shown = |text: &str| text.trim().to_owned();
-        self.clashes.push(Clash {
+        self.conflicts.push(MergeConflict {
             place: place.into(),
             ours: ours.map(shown),
             theirs: theirs.map(shown),
@@ -107,7 +109,7 @@ impl Merger {
     fn contents(&mut self, path: &ProjectPath, versions: Versions<&Contents>) -> Option<Contents> {
         if path.has_extension("csv") {
             return self
-                .grid(versions.map(|contents| Sheet::parse(contents, GridFormat::default())));
+                .grid(versions.map(|contents| GridFile::parse(contents, GridFormat::default())));
         }
         let texts = versions.map(Contents::text).transpose()?;
         let documents = texts.map(|text| Document::parse(text.clone()));
@@ -124,9 +126,9 @@ impl Merger {
     }
 
     /// Cell by cell, in the dialect on disk.
-    fn grid(&mut self, sheets: Versions<Sheet>) -> Option<Contents> {
+    fn grid(&mut self, sheets: Versions<GridFile>) -> Option<Contents> {
         let grids = sheets.as_ref().map(|sheet| &sheet.grid);
-        let titles = sheets.as_ref().map(Sheet::title);
+        let titles = sheets.as_ref().map(GridFile::title);
         let frame = if titles.ours != titles.base {
             titles.agreed().map(|_| &sheets.ours)?
         } else {
@@ -145,7 +147,7 @@ impl Merger {
                             let texts = sheets
                                 .as_ref()
                                 .map(|sheet| &sheet.text[sheet.span_of(cell).range()]);
-                            self.clash(
+                            self.conflict(
                                 format!("cell {}", sheets.theirs.name_of(cell)),
                                 Some(texts.ours),
                                 Some(texts.theirs),
@@ -194,26 +196,26 @@ fn onto_resized(base: &Grid, painted: &Grid, resized: &Grid) -> Option<Grid> {
 }
 
 /// Merges two changed versions of a file, of which any may be absent. Where they clash, `side` wins.
-pub(crate) fn merge(
+pub fn merge(
     path: &ProjectPath,
     versions: Versions<Option<&Contents>>,
-    side: Side,
-) -> (Option<Contents>, Vec<Clash>) {
+    side: MergeSide,
+) -> (Option<Contents>, Vec<MergeConflict>) {
     if let Some(agreed) = versions.agreed() {
         return (agreed.cloned(), Vec::new());
     }
     let mut merger = Merger {
         side,
-        clashes: Vec::new(),
+        conflicts: Vec::new(),
     };
     if let Some(merged) = versions
         .transpose()
         .and_then(|versions| merger.contents(path, versions))
     {
-        return (Some(merged), merger.clashes);
+        return (Some(merged), merger.conflicts);
     }
     let shown = |contents: &Contents| Encoding::default().decode_lossily(contents.bytes());
-    let whole = Clash {
+    let whole = MergeConflict {
         place: "the whole file".to_owned(),
         ours: versions.ours.map(shown),
         theirs: versions.theirs.map(shown),

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use super::{Merger, Versions};
-use crate::ron::{Document, Item, Items, Kind, Node, Token, tokens};
+use crate::ron::{Document, Item, Items, Node, NodeKind, Token, tokens};
 
 /// What makes an item the same item in another version.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -44,7 +44,7 @@ impl Merger {
         {
             return self.container(nodes.map(Items::of), place);
         }
-        self.clash(
+        self.conflict(
             if place.is_empty() {
                 "the whole file"
             } else {
@@ -85,7 +85,7 @@ impl Merger {
         }) {
             return self.lines(texts, Some(&place));
         }
-        self.clash(place, Some(texts.ours), Some(texts.theirs));
+        self.conflict(place, Some(texts.ours), Some(texts.theirs));
         self.side.of(texts.ours, texts.theirs).to_owned()
     }
 
@@ -142,7 +142,7 @@ impl Merger {
                 Some(_) if meaning.ours == meaning.base => versions.theirs,
                 Some(_) => versions.ours,
                 None => {
-                    self.clash(
+                    self.conflict(
                         place,
                         versions.ours.map(|item| item.value.as_str()),
                         versions.theirs.map(|item| item.value.as_str()),
@@ -175,7 +175,7 @@ impl Merger {
 
 fn id_of(item: &Item<'_>) -> Option<String> {
     item.node
-        .filter(|node| node.kind() == Kind::Struct)?
+        .filter(|node| node.kind() == NodeKind::Struct)?
         .get("id")?
         .as_str()
         .map(Into::into)
@@ -290,7 +290,7 @@ fn pairs(
     gone: &[usize],
 ) -> Vec<(usize, usize)> {
     /// With more pairs than this to weigh, only those in the same position are.
-    const MOST_PAIRS: usize = 10_000;
+    const MAX_PAIRS: usize = 10_000;
     let parts = |items: &Items<'_>, position: usize| -> Vec<String> {
         let node = items.items[position].node;
         node.into_iter()
@@ -306,7 +306,7 @@ fn pairs(
             .count();
         (shared, new == old && own.items.len() == base.items.len())
     };
-    if changed.len().saturating_mul(gone.len()) > MOST_PAIRS {
+    if changed.len().saturating_mul(gone.len()) > MAX_PAIRS {
         return changed
             .iter()
             .filter(|&&new| own.items.len() == base.items.len() && gone.binary_search(&new).is_ok())

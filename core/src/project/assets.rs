@@ -1,12 +1,12 @@
 //! A project's pictures and sounds: which file a path names, and whether that file is valid.
 
 use std::collections::HashMap;
-use std::io::{BufReader, Cursor};
+use std::io::{self, BufReader, Cursor};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use crate::files::{File, Files};
-use crate::folder;
+use super::Project;
+use crate::files::{File, Files, open_file, read_file};
 use crate::id;
 use crate::media::{self, MediaError};
 use crate::path::ProjectPath;
@@ -27,7 +27,7 @@ impl Asset {
         let check = || match self.file.contents() {
             Some(contents) => media::check(&self.path, Cursor::new(contents.bytes())),
             None => {
-                let file = folder::open_file(&self.path.under(root))?;
+                let file = open_file(&self.path.under(root))?;
                 media::check(&self.path, BufReader::new(file))
             }
         };
@@ -88,5 +88,27 @@ impl Assets {
         exact
             .or_else(|| self.by_path.get(&*id::composed(path.as_str())))
             .map(Arc::as_ref)
+    }
+}
+
+impl Project {
+    /// The bytes of a picture or sound, by its path in any spelling that content may use.
+    pub fn asset(&self, path: &str) -> io::Result<Vec<u8>> {
+        let path = ProjectPath::new(path).map_err(io::Error::other)?;
+        let path = self.stored_path(&path);
+        match self.files.get(path).ok_or(io::ErrorKind::NotFound)? {
+            File::Read(contents) => Ok(contents.bytes().to_vec()),
+            _ => read_file(&path.under(&self.root)),
+        }
+    }
+
+    /// The path as the file system spells it, which for an asset may be in another Unicode form.
+    pub fn stored_path<'a>(&'a self, path: &'a ProjectPath) -> &'a ProjectPath {
+        self.assets.find(path).map_or(path, |asset| &asset.path)
+    }
+
+    pub(super) fn asset_error(&self, path: &ProjectPath) -> Option<&MediaError> {
+        let asset = self.assets.find(path).filter(|_| self.checks_assets)?;
+        asset.error(&self.root)
     }
 }

@@ -9,10 +9,10 @@ use rayon::prelude::*;
 use super::Project;
 use super::assets::Assets;
 use super::claims::claim;
+use super::index::CollectionIndex;
 use super::layout::Layout;
 use super::links::{self, Explainer};
-use super::shelf::Shelf;
-use super::unit::Unit;
+use super::parsed_file::ParsedFile;
 use crate::definition::GameDefinition;
 use crate::files::Files;
 use crate::finding::Finding;
@@ -30,16 +30,16 @@ impl Project {
             .filter(|layout| layout.is_current(&files));
         let layout = known_layout.unwrap_or_else(|| Arc::new(Layout::read(&files, &games)));
         let (claims, mut findings) = claim(&layout, &files);
-        let shelves = layout
+        let indexes = layout
             .collections
             .iter()
             .zip(claims)
             .map(|(collection, claim)| {
-                Shelf::build(
+                CollectionIndex::build(
                     collection,
                     claim,
                     &files,
-                    previous.and_then(|project| project.shelf(&collection.name)),
+                    previous.and_then(|project| project.collection_index(&collection.name)),
                 )
             })
             .collect();
@@ -52,23 +52,24 @@ impl Project {
             games,
             files,
             layout,
-            shelves,
+            indexes,
             broken_uses: Arc::default(),
             findings: Arc::default(),
         };
         project.link(previous);
         findings.extend(project.layout.findings.iter().cloned());
         let mut explainer = Explainer::new(&project);
-        for (unit, broken) in project.units().zip(project.broken_uses.iter()) {
+        for (parsed, broken) in project.parsed_files().zip(project.broken_uses.iter()) {
             findings.extend(
-                unit.findings
+                parsed
+                    .findings
                     .iter()
                     .cloned()
-                    .chain(explainer.findings(unit, broken)),
+                    .chain(explainer.findings(parsed, broken)),
             );
         }
-        findings.extend(project.shelves.iter().flat_map(links::repeated_ids));
-        findings.extend(project.shelves.iter().flat_map(Shelf::reused_ids));
+        findings.extend(project.indexes.iter().flat_map(links::repeated_ids));
+        findings.extend(project.indexes.iter().flat_map(CollectionIndex::reused_ids));
         findings.extend(explainer.broken_defaults());
         Finding::sort(&mut findings);
         findings.dedup();
@@ -82,19 +83,19 @@ impl Project {
         let known: HashMap<usize, _> = previous
             .iter()
             .flat_map(|old| {
-                old.units()
-                    .map(|unit| Arc::as_ptr(unit).addr())
+                old.parsed_files()
+                    .map(|parsed| Arc::as_ptr(parsed).addr())
                     .zip(old.broken_uses.iter())
             })
             .collect();
-        let units: Vec<_> = self.units().collect();
-        let broken: Vec<_> = units
+        let parsed_files: Vec<_> = self.parsed_files().collect();
+        let broken: Vec<_> = parsed_files
             .par_iter()
-            .map(|unit| {
+            .map(|parsed| {
                 known
-                    .get(&Arc::as_ptr(unit).addr())
-                    .filter(|_| shift.as_ref().is_some_and(|shift| !shift.may_touch(unit)))
-                    .map_or_else(|| self.broken_uses(unit), |&uses| uses.clone())
+                    .get(&Arc::as_ptr(parsed).addr())
+                    .filter(|_| shift.as_ref().is_some_and(|shift| !shift.may_touch(parsed)))
+                    .map_or_else(|| self.broken_uses(parsed), |&uses| uses.clone())
             })
             .collect();
         self.broken_uses = broken.into();
@@ -113,7 +114,7 @@ impl Shift {
     fn between(old: &Project, new: &Project) -> Option<Self> {
         let mut ids = Vec::new();
         Arc::ptr_eq(&old.layout, &new.layout).then_some(())?;
-        for (old, new) in old.shelves.iter().zip(new.shelves.iter()) {
+        for (old, new) in old.indexes.iter().zip(new.indexes.iter()) {
             ids.extend(new.changed_ids(old)?);
         }
         ids.sort_unstable();
@@ -123,11 +124,11 @@ impl Shift {
         })
     }
 
-    fn may_touch(&self, unit: &Unit) -> bool {
+    fn may_touch(&self, parsed: &ParsedFile) -> bool {
         let is_of_asset =
-            |used: &Use| !matches!(used.role(&unit.collection.schema), Role::Reference(_));
+            |used: &Use| !matches!(used.role(&parsed.collection.schema), Role::Reference(_));
         let is_of_changed_id = |used: &Use| self.ids.binary_search(&used.hint).is_ok();
-        self.has_other_assets && unit.uses.iter().any(is_of_asset)
-            || !self.ids.is_empty() && unit.uses.iter().any(is_of_changed_id)
+        self.has_other_assets && parsed.uses.iter().any(is_of_asset)
+            || !self.ids.is_empty() && parsed.uses.iter().any(is_of_changed_id)
     }
 }

@@ -72,7 +72,6 @@ impl fmt::Display for Change {
 
 impl Project {
     /// What has changed in a collection since `old`. Only files that differ are looked at.
-    #[doc(hidden)]
     pub fn changes_since(&self, old: &Self, collection: &str) -> Vec<Change> {
         let (mut changes, mut removed, mut renamed) =
             (Vec::new(), Vec::new(), std::collections::HashMap::new());
@@ -80,7 +79,9 @@ impl Project {
             .records_not_in(self, collection)
             .filter(|record| self.record(&record.address()).is_none())
         {
-            let heir = self.formerly(collection, gone.id()).map(Record::address);
+            let heir = self
+                .record_by_former_id(collection, gone.id())
+                .map(Record::address);
             match heir.filter(|heir| old.record(heir).is_none() && !renamed.contains_key(heir)) {
                 Some(heir) => _ = renamed.insert(heir, gone),
                 None => removed.push(Change::Removed(gone.address())),
@@ -105,17 +106,22 @@ impl Project {
         collection: &str,
     ) -> impl Iterator<Item = Record<'a>> + use<'a> {
         let shared: std::collections::HashSet<_> = other
-            .shelf(collection)
+            .collection_index(collection)
             .into_iter()
-            .flat_map(|shelf| &shelf.units)
+            .flat_map(|collection_index| &collection_index.parsed_files)
             .map(Arc::as_ptr)
             .collect();
-        let units = self
-            .shelf(collection)
+        let parsed_files = self
+            .collection_index(collection)
             .into_iter()
-            .flat_map(|shelf| &shelf.units)
-            .filter(move |unit| !shared.contains(&Arc::as_ptr(unit)));
-        units.flat_map(|unit| unit.entries.iter().map(move |entry| Record { unit, entry }))
+            .flat_map(|collection_index| &collection_index.parsed_files)
+            .filter(move |parsed| !shared.contains(&Arc::as_ptr(parsed)));
+        parsed_files.flat_map(|parsed| {
+            parsed
+                .entries
+                .iter()
+                .map(move |entry| Record { parsed, entry })
+        })
     }
 }
 

@@ -3,17 +3,16 @@
 use super::layout::Layout;
 use super::source;
 use crate::codes;
-use crate::files::{File, Files};
-use crate::finding::{Finding, Problem};
-use crate::folder::is_document;
+use crate::files::{File, Files, is_document};
+use crate::finding::{Finding, RawFinding};
 use crate::path::ProjectPath;
-use crate::span::Span;
+use crate::text::Span;
 
 /// The files of one collection.
 #[derive(Clone, Default)]
 pub(super) struct Claim<'a> {
     pub(super) paths: Vec<&'a ProjectPath>,
-    /// See [`super::shelf::Shelf::unread`].
+    /// See [`super::index::CollectionIndex::unread`].
     pub(super) unread: Vec<ProjectPath>,
 }
 
@@ -46,7 +45,7 @@ pub(super) fn claim<'a>(layout: &Layout, files: &'a Files) -> (Vec<Claim<'a>>, V
             claim.unread.push(path.clone());
             let message = format!("both `{}` and `{}` claim this file", owner.name, other.name);
             findings.push(
-                Problem::new(codes::INVALID_COLLECTION, Span::at(0), message)
+                RawFinding::new(codes::INVALID_COLLECTION, Span::at(0), message)
                     .with_help("narrow one of their globs")
                     .in_file(path, ""),
             );
@@ -68,7 +67,7 @@ fn unclaimed(layout: &Layout, path: &ProjectPath) -> Finding {
     } else {
         "move it to a collection's folder, or add a collection to playbench.ron"
     };
-    Problem::new(
+    RawFinding::new(
         codes::UNCLAIMED_FILE,
         Span::at(0),
         "no collection claims this file, so nothing in it is checked or played",

@@ -3,9 +3,9 @@
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::grid::{Grid, GridFormat, Palette};
-use crate::path::ProjectPath;
+use crate::path::{OutsideProject, ProjectPath};
 use crate::schema::Schema;
-use crate::span::Span;
+use crate::text::Span;
 
 /// A set of records of one type.
 #[derive(Debug)]
@@ -36,7 +36,8 @@ pub struct CollectionGrid {
     pub palette: Palette,
     pub(crate) format: GridFormat,
     pub(crate) files: FilePattern,
-    pub(crate) starter: Grid,
+    /// The grid that a new record starts with.
+    pub initial: Grid,
 }
 
 impl Collection {
@@ -51,7 +52,7 @@ impl Collection {
     }
 
     /// Whether `path` lies in a folder that the collection keeps files in, or holds such a folder.
-    pub(crate) fn has_folder_at(&self, path: &ProjectPath) -> bool {
+    pub fn has_folder_at(&self, path: &ProjectPath) -> bool {
         let path = path.composed();
         let grid_folders = self.grid.iter().flat_map(|grid| &grid.files.folders);
         let mut folders = self.files.folders.iter().chain(grid_folders);
@@ -59,28 +60,26 @@ impl Collection {
     }
 
     /// The RON file for a grid that has none yet: beside it, where the glob allows.
-    pub(crate) fn ron_beside(&self, grid: &ProjectPath) -> Result<ProjectPath, String> {
+    pub fn ron_beside(&self, grid: &ProjectPath) -> Result<ProjectPath, NoMatchingFile> {
         let beside = Some(grid.folder().join(&format!("{}.ron", grid.stem())))
             .filter(|path| self.files.matches(path));
         beside
             .or_else(|| self.files.path_for(grid.stem()))
-            .ok_or_else(|| {
-                format!(
-                    "no RON file for `{grid}` can match `{}`",
-                    self.files.as_str()
-                )
+            .ok_or_else(|| NoMatchingFile {
+                grid: grid.clone(),
+                glob: self.files.as_str().to_owned(),
             })
     }
 
     /// The files of which each holds a record, or a list of them.
-    pub(crate) fn main_files(&self) -> &FilePattern {
+    pub fn main_files(&self) -> &FilePattern {
         self.grid.as_ref().map_or(&self.files, |grid| &grid.files)
     }
 }
 
 /// A glob of files that have one extension.
 #[derive(Debug)]
-pub(crate) struct FilePattern {
+pub struct FilePattern {
     glob: GlobMatcher,
     extension: &'static str,
     /// The folders that it starts in.
@@ -88,8 +87,8 @@ pub(crate) struct FilePattern {
 }
 
 impl FilePattern {
-    pub(super) fn new(written: &str, extension: &'static str) -> Result<Self, String> {
-        let glob = ProjectPath::new(written).map_err(|outside| outside.to_string())?;
+    pub(super) fn new(written: &str, extension: &'static str) -> Result<Self, GlobError> {
+        let glob = ProjectPath::new(written)?;
         let glob = normalized(&glob, extension);
         Ok(Self {
             glob: compile_glob(&glob)?,
@@ -98,7 +97,8 @@ impl FilePattern {
         })
     }
 
-    pub(crate) fn as_str(&self) -> &str {
+    /// The glob.
+    pub fn as_str(&self) -> &str {
         self.glob.glob().glob()
     }
 
@@ -108,7 +108,7 @@ impl FilePattern {
     }
 
     /// A path that matches, named `stem` if the glob leaves its name open.
-    pub(crate) fn path_for(&self, stem: &str) -> Option<ProjectPath> {
+    pub fn path_for(&self, stem: &str) -> Option<ProjectPath> {
         let mut glob = self.as_str().replace("**/", "");
         while let Some((before, rest)) = glob.split_once('{')
             && let Some((choices, after)) = rest.split_once('}')
@@ -126,14 +126,10 @@ impl FilePattern {
     }
 }
 
-pub(super) fn compile_glob(glob: &str) -> Result<GlobMatcher, String> {
-    let invalid = |error: globset::Error| format!("this is not a valid glob: {}", error.kind());
-    let glob = GlobBuilder::new(glob)
-        .literal_separator(true)
-        .build()
-        .map_err(invalid)?;
+pub(super) fn compile_glob(glob: &str) -> Result<GlobMatcher, GlobError> {
+    let glob = GlobBuilder::new(glob).literal_separator(true).build()?;
     // A set says when a glob is too large to compile, where a lone matcher would panic.
-    globset::GlobSet::new([&glob]).map_err(invalid)?;
+    globset::GlobSet::new([&glob])?;
     Ok(glob.compile_matcher())
 }
 
@@ -163,4 +159,20 @@ fn normalized(path: &ProjectPath, extension: &str) -> String {
         Some((before, _)) if path.has_extension(extension) => format!("{before}.{extension}"),
         _ => path.to_string(),
     }
+}
+
+/// A grid needs a RON file, and its collection's glob allows none.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("no RON file for `{grid}` can match `{glob}`")]
+pub struct NoMatchingFile {
+    grid: ProjectPath,
+    glob: String,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum GlobError {
+    #[error(transparent)]
+    Outside(#[from] OutsideProject),
+    #[error("this is not a valid glob: {}", .0.kind())]
+    Invalid(#[from] globset::Error),
 }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry as Slot;
 use std::sync::Arc;
 
+use super::index::{CollectionIndex, Position, record_at};
+use super::parsed_file::ParsedFile;
 use super::record::Record;
-use super::shelf::{Position, Shelf, record_at};
-use super::unit::Unit;
 use crate::finding::Finding;
 use crate::limits::FINDINGS_PER_FILE;
 use crate::wording::quoted;
@@ -29,17 +29,17 @@ pub(super) struct FormerIds {
 }
 
 impl FormerIds {
-    pub(super) fn of(units: &[Arc<Unit>]) -> Self {
+    pub(super) fn of(parsed_files: &[Arc<ParsedFile>]) -> Self {
         let mut index = Self::default();
-        for (unit_position, unit) in (0..).zip(units) {
-            for former in &unit.former_ids {
-                let position = (unit_position, former.entry);
+        for (file_position, parsed) in (0..).zip(parsed_files) {
+            for former in &parsed.former_ids {
+                let position = (file_position, former.entry);
                 match index.owners.entry(id::folded(&former.id).into_owned()) {
                     Slot::Vacant(slot) => drop(slot.insert(position)),
                     Slot::Occupied(first) => {
                         // Two records with one id have a finding already.
                         let [own, first] = [position, *first.get()]
-                            .map(|position| id::folded(record_at(units, position).id()));
+                            .map(|position| id::folded(record_at(parsed_files, position).id()));
                         if own != first {
                             index.repeats.push((position, former.id.to_string()));
                         }
@@ -51,27 +51,32 @@ impl FormerIds {
     }
 
     /// The first record whose `was` has `id`, in some case or Unicode form.
-    pub(super) fn owner<'a>(&self, units: &'a [Arc<Unit>], id: &str) -> Option<Record<'a>> {
-        Some(record_at(units, *self.owners.get(&*id::folded(id))?))
+    pub(super) fn owner<'a>(
+        &self,
+        parsed_files: &'a [Arc<ParsedFile>],
+        id: &str,
+    ) -> Option<Record<'a>> {
+        Some(record_at(parsed_files, *self.owners.get(&*id::folded(id))?))
     }
 
     /// The findings on records that have another's former id, as their id or in their `was`.
-    pub(super) fn findings(&self, shelf: &Shelf) -> Vec<Finding> {
+    pub(super) fn findings(&self, collection_index: &CollectionIndex) -> Vec<Finding> {
         let mut faults = Vec::new();
         for (former, &owner) in &self.owners {
-            let owner = record_at(&shelf.units, owner);
-            if let Some(taker) = shelf.find_alike(former)
+            let owner = record_at(&collection_index.parsed_files, owner);
+            if let Some(taker) = collection_index.find_ignoring_case(former)
                 && id::folded(owner.id()) != *former
             {
                 faults.push((taker, "id", taker.id(), owner));
             }
         }
         for (later, former) in &self.repeats {
-            let owner = self.owner(&shelf.units, former);
-            let later = record_at(&shelf.units, *later);
+            let owner = self.owner(&collection_index.parsed_files, former);
+            let later = record_at(&collection_index.parsed_files, *later);
             faults.extend(owner.map(|owner| (later, "was", former.as_str(), owner)));
         }
-        faults.sort_by_key(|(record, field, former, _)| (record.source_place(), *field, *former));
+        faults
+            .sort_by_key(|(record, field, former, _)| (record.source_location(), *field, *former));
         let in_one_file = |faults: &[(Record<'_>, &str, &str, Record<'_>)]| {
             let findings = faults.iter().map(|&(record, field, former, owner)| {
                 let (former, other) = (quoted(former), quoted(owner.id()));
@@ -94,7 +99,7 @@ impl FormerIds {
             Vec::from_iter(findings.take(FINDINGS_PER_FILE))
         };
         faults
-            .chunk_by(|(a, ..), (b, ..)| std::ptr::eq(a.unit, b.unit))
+            .chunk_by(|(a, ..), (b, ..)| std::ptr::eq(a.parsed, b.parsed))
             .flat_map(in_one_file)
             .collect()
     }

@@ -4,11 +4,11 @@
 
 use std::collections::HashSet;
 
-use super::shelf::Shelf;
-use super::unit::Unit;
-use crate::id::LONGEST_ID_BYTES;
-use crate::ron::{Document, Kind};
-use crate::span::Span;
+use super::index::CollectionIndex;
+use super::parsed_file::ParsedFile;
+use crate::id::MAX_ID_BYTES;
+use crate::ron::{Document, NodeKind};
+use crate::text::Span;
 
 /// A damaged file with more candidates than this may hide any id.
 const MAX_CANDIDATES: usize = 1_000_000;
@@ -20,25 +20,25 @@ pub(super) enum HiddenIds<'a> {
 }
 
 impl<'a> HiddenIds<'a> {
-    pub(super) fn in_shelf(shelf: &'a Shelf) -> Self {
-        if shelf.unread.is_empty() {
-            Self::in_units(shelf.units.iter().map(AsRef::as_ref))
+    pub(super) fn in_collection(collection_index: &'a CollectionIndex) -> Self {
+        if collection_index.unread.is_empty() {
+            Self::in_files(collection_index.parsed_files.iter().map(AsRef::as_ref))
         } else {
             Self::Any
         }
     }
 
-    pub(super) fn in_units(units: impl IntoIterator<Item = &'a Unit>) -> Self {
+    pub(super) fn in_files(parsed_files: impl IntoIterator<Item = &'a ParsedFile>) -> Self {
         let mut ids = HashSet::new();
         // The id of a grid is the name of its file.
-        for unit in units
+        for parsed in parsed_files
             .into_iter()
-            .filter(|unit| unit.collection.grid.is_none())
+            .filter(|parsed| parsed.collection.grid.is_none())
         {
-            let Some(document) = unit.document.as_ref().filter(|own| !is_cut_off(own)) else {
+            let Some(document) = parsed.document.as_ref().filter(|own| !is_cut_off(own)) else {
                 return Self::Any;
             };
-            ids.extend(unit.unnamed.iter().map(String::as_str));
+            ids.extend(parsed.unnamed.iter().map(String::as_str));
             if !document.is_damaged() {
                 continue;
             }
@@ -69,7 +69,7 @@ fn is_cut_off(document: &Document) -> bool {
     let end = root.span().end();
     let is_closed = match root.kind() {
         // Text that is never closed may end in what only looks like the list's bracket.
-        Kind::List => root.source().ends_with(']') && !document.is_guess(Span::at(end - 1)),
+        NodeKind::List => root.source().ends_with(']') && !document.is_guess(Span::at(end - 1)),
         _ => root.is_struct() && root.source().ends_with(')'),
     };
     // The last bracket may be that of the last item. A crash can leave zeros where text was.
@@ -88,7 +88,7 @@ fn id_candidates(text: &str) -> impl Iterator<Item = &str> {
     let values = text.match_indices("id").filter_map(|(at, name)| {
         let after = &text[at + name.len()..];
         let value = after.trim_start_matches(|c: char| c.is_whitespace() || "\"'“‘:=".contains(c));
-        (value.len() < after.len()).then(|| &value[..value.floor_char_boundary(LONGEST_ID_BYTES)])
+        (value.len() < after.len()).then(|| &value[..value.floor_char_boundary(MAX_ID_BYTES)])
     });
     values
         .flat_map(move |value| ends.map(|end| value.split(end).next().unwrap_or(value).trim_end()))

@@ -4,23 +4,39 @@ use std::sync::Arc;
 
 use globset::GlobMatcher;
 
-use super::collection::{Collection, CollectionGrid, FilePattern, compile_glob};
+use super::collection::{Collection, CollectionGrid, FilePattern, GlobError, compile_glob};
 use super::manifest::{CollectionEntry, Manifest};
 use super::source;
 use crate::definition::{GameDefinition, GridDefinition};
-use crate::encoding::Encoding;
 use crate::files::{File, Files};
-use crate::finding::{Finding, Problem};
+use crate::finding::{Finding, RawFinding};
 use crate::grid::{Grid, Palette};
 use crate::path::ProjectPath;
 use crate::ron::{Document, Node};
-use crate::schema::{self, Schema, unwrap_some};
-use crate::span::Span;
+use crate::schema::{self, RecordSchemaError, Schema, unwrap_some};
+use crate::text::{Encoding, Span};
 use crate::wording::{quoted, suggestion};
 use crate::{codes, id};
 
 /// The size of a new grid where the collection gives no `starter`.
 const NEW_GRID_SIDE: usize = 8;
+
+/// Why a collection cannot be set up as it is declared.
+#[derive(Debug, thiserror::Error)]
+enum CollectionError {
+    #[error(transparent)]
+    Glob(#[from] GlobError),
+    #[error(transparent)]
+    RecordSchema(#[from] RecordSchemaError),
+    #[error("the game's schema is at fault: {0}")]
+    GameSchema(String),
+    #[error("two tiles have the code {0}")]
+    DuplicateTile(i32),
+    #[error("the palette has no tile with the code {0}")]
+    UnknownTile(i32),
+    #[error("a grid cannot fill the field `id`")]
+    GridFillsId,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Layout {
@@ -56,21 +72,23 @@ impl Layout {
         };
         document.extensions.implicit_some = true;
         layout.manifest_text = document.text().clone();
-        let problems = Manifest::read(&document).map_or_else(
-            |problems| problems,
+        let raw_findings = Manifest::read(&document).map_or_else(
+            |raw_findings| raw_findings,
             |manifest| {
                 let mut reader = Reader {
                     layout: &mut layout,
                     files,
-                    problems: Vec::new(),
+                    findings: Vec::new(),
                 };
                 reader.manifest(manifest, document.root(), games);
-                reader.problems
+                reader.findings
             },
         );
-        layout
-            .findings
-            .extend(Problem::all_in_file(problems, &path, document.text()));
+        layout.findings.extend(RawFinding::all_in_file(
+            raw_findings,
+            &path,
+            document.text(),
+        ));
         Finding::sort(&mut layout.findings);
         layout.findings.dedup();
         layout
@@ -84,17 +102,16 @@ impl Layout {
     }
 
     pub(super) fn empty_collection(&self, collection: &Collection) -> Finding {
-        let problem = Problem::new(
+        let raw = RawFinding::new(
             codes::EMPTY_COLLECTION,
             collection.span,
             format!("the collection `{}` is empty", collection.name),
         );
-        problem
-            .with_help(format!(
-                "its files are `{}`",
-                collection.main_files().as_str()
-            ))
-            .in_file(&ProjectPath::manifest(), &self.manifest_text)
+        raw.with_help(format!(
+            "its files are `{}`",
+            collection.main_files().as_str()
+        ))
+        .in_file(&ProjectPath::manifest(), &self.manifest_text)
     }
 
     /// Whether the manifest's `ignore` matches `path`, or a folder that it is in.
@@ -121,7 +138,7 @@ struct Reader<'a> {
     layout: &'a mut Layout,
     files: &'a Files,
     /// The faults of the manifest.
-    problems: Vec<Problem>,
+    findings: Vec<RawFinding>,
 }
 
 impl Reader<'_> {
@@ -130,7 +147,7 @@ impl Reader<'_> {
         if let Some((label, node)) = manifest.encoding.zip(root.get("encoding")) {
             match label.parse::<Encoding>() {
                 Ok(encoding) => self.layout.encoding = encoding,
-                Err(unknown) => self.problems.push(Problem::new(
+                Err(unknown) => self.findings.push(RawFinding::new(
                     codes::INVALID_VALUE,
                     node.span(),
                     unknown.to_string(),
@@ -151,14 +168,13 @@ impl Reader<'_> {
                 Some(game) => games.push((game, node.span())),
                 None => {
                     has_unknown_game = true;
-                    let problem = Problem::new(
+                    let raw = RawFinding::new(
                         codes::UNKNOWN_GAME,
                         node.span(),
                         format!("there is no game {}", quoted(name)),
                     );
-                    self.problems.push(
-                        problem.with_help(suggestion(name, known.iter().map(|game| game.name))),
-                    );
+                    self.findings
+                        .push(raw.with_help(suggestion(name, known.iter().map(|game| game.name))));
                 }
             }
         }
@@ -192,10 +208,9 @@ impl Reader<'_> {
                             span,
                         })
                     });
-                self.add(
-                    collection
-                        .map_err(|message| Problem::new(codes::INVALID_COLLECTION, span, message)),
-                );
+                self.add(collection.map_err(|error| {
+                    RawFinding::new(codes::INVALID_COLLECTION, span, error.to_string())
+                }));
             }
         }
         for ((name, entry), (key, node)) in manifest
@@ -211,21 +226,24 @@ impl Reader<'_> {
     fn ignore(&mut self, globs: &[String], root: Node<'_>) {
         let nodes = root.get("ignore").into_iter().flat_map(Node::children);
         for (glob, node) in globs.iter().zip(nodes) {
-            let glob = ProjectPath::new(glob).map_err(|outside| outside.to_string());
+            let glob = ProjectPath::new(glob).map_err(GlobError::from);
             match glob.and_then(|glob| compile_glob(glob.composed().as_str())) {
                 Ok(glob) => self.layout.ignored.push(glob),
-                Err(message) => {
-                    self.problems
-                        .push(Problem::new(codes::INVALID_VALUE, node.span(), message))
+                Err(error) => {
+                    self.findings.push(RawFinding::new(
+                        codes::INVALID_VALUE,
+                        node.span(),
+                        error.to_string(),
+                    ));
                 }
             }
         }
     }
 
-    fn add(&mut self, collection: Result<Collection, Problem>) {
+    fn add(&mut self, collection: Result<Collection, RawFinding>) {
         match collection {
             Ok(collection) => self.layout.collections.push(Arc::new(collection)),
-            Err(problem) => self.problems.push(problem),
+            Err(raw) => self.findings.push(raw),
         }
     }
 
@@ -236,15 +254,15 @@ impl Reader<'_> {
         span: Span,
         node: Node<'_>,
         names: &[&str],
-    ) -> Result<Collection, Problem> {
+    ) -> Result<Collection, RawFinding> {
         let span_of = |field: &str| {
             node.get(field)
                 .map_or(span, |value| unwrap_some(value).head())
         };
         let invalid = |field: &str, message: String| {
-            Problem::new(codes::INVALID_COLLECTION, span_of(field), message)
+            RawFinding::new(codes::INVALID_COLLECTION, span_of(field), message)
         };
-        if let Some(fault) = id::id_fault(name) {
+        if let Some(fault) = id::id_error(name) {
             return Err(invalid(
                 "",
                 format!("a collection's name follows the rules of an id, and {fault}"),
@@ -267,7 +285,7 @@ impl Reader<'_> {
             .as_ref()
             .map(|grid| collection_grid(grid, self.layout.encoding))
             .transpose()
-            .map_err(|message| invalid("grid", message))?;
+            .map_err(|error| invalid("grid", error.to_string()))?;
         let files = match (&entry.files, &grid) {
             (Some(files), _) => files.clone(),
             (None, Some(grid)) => format!("{}.ron", grid.files.as_str().trim_end_matches(".csv")),
@@ -279,12 +297,13 @@ impl Reader<'_> {
                 .with_help("add `files: \"folder/*.ron\"`"));
             }
         };
-        let files = FilePattern::new(&files, "ron").map_err(|message| invalid("files", message))?;
+        let files =
+            FilePattern::new(&files, "ron").map_err(|error| invalid("files", error.to_string()))?;
         let mut schema_file = None;
         let schema = match (&entry.schema, &grid) {
             (Some(path), _) => {
                 let path = ProjectPath::new(path).map_err(|outside| {
-                    Problem::new(
+                    RawFinding::new(
                         codes::OUTSIDE_PROJECT,
                         span_of("schema"),
                         outside.to_string(),
@@ -320,7 +339,7 @@ impl Reader<'_> {
         &mut self,
         path: &ProjectPath,
         names: &[&str],
-        in_manifest: impl Fn(String) -> Problem,
+        in_manifest: impl Fn(String) -> RawFinding,
     ) -> Option<Schema> {
         let file = self.files.get(path);
         self.layout.inputs.push((path.clone(), file.cloned()));
@@ -330,7 +349,7 @@ impl Reader<'_> {
                 .paths()
                 .filter(|other| other.has_extension("json"))
                 .map(ProjectPath::as_str);
-            self.problems.push(
+            self.findings.push(
                 in_manifest(format!("the project has no JSON file `{path}`"))
                     .with_help(suggestion(path.as_str(), others)),
             );
@@ -339,32 +358,34 @@ impl Reader<'_> {
         let text = source::text(path, file)
             .map_err(|finding| self.layout.findings.push(*finding))
             .ok()?;
-        let (schema, mut problems) = schema::compile(&text, names);
-        let schema = schema.and_then(|schema| {
-            schema
-                .of_records()
-                .map_err(|message| {
-                    problems.push(Problem::new(codes::INVALID_SCHEMA, Span::at(0), message))
-                })
-                .ok()
-        });
+        let (schema, mut raw_findings) = schema::compile(&text, names);
+        let schema = match schema.map(Schema::of_records).transpose() {
+            Ok(schema) => schema,
+            Err(error) => {
+                raw_findings.push(RawFinding::new(
+                    codes::INVALID_SCHEMA,
+                    Span::at(0),
+                    error.to_string(),
+                ));
+                None
+            }
+        };
         self.layout
             .findings
-            .extend(Problem::all_in_file(problems, path, &text));
+            .extend(RawFinding::all_in_file(raw_findings, path, &text));
         schema
     }
 }
 
-fn built_in_schema(text: String, names: &[&str]) -> Result<Schema, String> {
+fn built_in_schema(text: String, names: &[&str]) -> Result<Schema, CollectionError> {
     match schema::compile(&Arc::new(text), names) {
-        (Some(schema), problems) if problems.is_empty() => schema.of_records(),
-        (_, problems) => Err(format!(
-            "the game's schema is at fault: {}",
-            problems
+        (Some(schema), raw_findings) if raw_findings.is_empty() => Ok(schema.of_records()?),
+        (_, raw_findings) => Err(CollectionError::GameSchema(
+            raw_findings
                 .iter()
-                .map(Problem::to_string)
+                .map(RawFinding::to_string)
                 .collect::<Vec<_>>()
-                .join("; ")
+                .join("; "),
         )),
     }
 }
@@ -372,7 +393,7 @@ fn built_in_schema(text: String, names: &[&str]) -> Result<Schema, String> {
 fn collection_grid(
     definition: &GridDefinition,
     encoding: Encoding,
-) -> Result<CollectionGrid, String> {
+) -> Result<CollectionGrid, CollectionError> {
     let tiles = definition.palette.clone();
     let palette = Palette {
         empty: definition
@@ -390,7 +411,7 @@ fn collection_grid(
             .count()
             > 1
     }) {
-        return Err(format!("two tiles have the code {}", tile.code));
+        return Err(CollectionError::DuplicateTile(tile.code));
     }
     let mut named = palette
         .tiles
@@ -399,19 +420,19 @@ fn collection_grid(
         .chain([palette.empty])
         .chain(definition.starter.iter().flatten().copied());
     if let Some(code) = named.find(|&code| palette.tile(code).is_none()) {
-        return Err(format!("the palette has no tile with the code {code}"));
+        return Err(CollectionError::UnknownTile(code));
     }
     if definition.field == "id" {
-        return Err("a grid cannot fill the field `id`".to_owned());
+        return Err(CollectionError::GridFillsId);
     }
     let mut starter = Grid::from_rows(&definition.starter, palette.empty);
     if starter.width() == 0 {
         starter = Grid::from_fn(
-            NEW_GRID_SIDE.max(palette.singles().len()),
+            NEW_GRID_SIDE.max(palette.unique_kinds().len()),
             NEW_GRID_SIDE,
             |_| palette.empty,
         );
-        for (x, single) in palette.singles().into_iter().enumerate() {
+        for (x, single) in palette.unique_kinds().into_iter().enumerate() {
             palette
                 .tiles
                 .iter()
@@ -425,6 +446,6 @@ fn collection_grid(
         format: palette.format(encoding),
         palette,
         files: FilePattern::new(&definition.files, "csv")?,
-        starter,
+        initial: starter,
     })
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::hidden_ids::HiddenIds;
-use super::shelf::Shelf;
-use super::unit::Unit;
+use super::index::CollectionIndex;
+use super::parsed_file::ParsedFile;
 use super::{Project, Record};
-use crate::finding::{Finding, Problem};
+use crate::finding::{Finding, RawFinding};
 use crate::path::ProjectPath;
 use crate::schema::{Form, Role, Use};
-use crate::span::Span;
+use crate::text::Span;
 use crate::wording::{nearest, quoted, suggestion};
 use crate::{Address, codes, id};
 
@@ -24,33 +24,37 @@ const COMPARISONS: usize = 300_000;
 const USES_PER_TASK: usize = 4096;
 
 impl Project {
-    /// The uses in `unit` that name nothing, an invalid asset, or a draft that they may not name.
-    pub(super) fn broken_uses(&self, unit: &Unit) -> Arc<[Use]> {
-        let Some(document) = &unit.document else {
+    /// The uses in `parsed` that name nothing, an invalid asset, or a draft that they may not name.
+    pub(super) fn broken_uses(&self, parsed: &ParsedFile) -> Arc<[Use]> {
+        let Some(document) = &parsed.document else {
             return Arc::default();
         };
         let is_broken = |used: &Use| {
             let node = document.node(used.node);
             let name = node.as_str().unwrap_or_default();
-            match used.role(&unit.collection.schema) {
-                Role::Reference(collection) => self.shelf(collection).is_some_and(|shelf| {
-                    // A damaged record may have lost its own `draft: true`.
-                    let may_be_in_draft = || {
-                        unit.entry_at(node.span().start())
-                            .map_or(document.is_damaged(), |(user, record)| {
-                                user.is_draft || record.is_damaged()
-                            })
-                    };
-                    shelf
-                        .find(&name)
-                        .is_none_or(|target| target.is_draft() && !may_be_in_draft())
-                }),
+            match used.role(&parsed.collection.schema) {
+                Role::Reference(collection) => {
+                    self.collection_index(collection)
+                        .is_some_and(|collection_index| {
+                            // A damaged record may have lost its own `draft: true`.
+                            let may_be_in_draft = || {
+                                parsed
+                                    .entry_at(node.span().start())
+                                    .map_or(document.is_damaged(), |(user, record)| {
+                                        user.is_draft || record.is_damaged()
+                                    })
+                            };
+                            collection_index
+                                .find(&name)
+                                .is_none_or(|target| target.is_draft() && !may_be_in_draft())
+                        })
+                }
                 _ => ProjectPath::new(&name).is_ok_and(|path| {
                     self.assets.find(&path).is_none() || self.asset_error(&path).is_some()
                 }),
             }
         };
-        let broken: Vec<Use> = unit
+        let broken: Vec<Use> = parsed
             .uses
             .par_iter()
             .with_min_len(USES_PER_TASK)
@@ -62,8 +66,8 @@ impl Project {
 
     /// The first reference to a draft that a finished record gets from a default of its schema.
     /// It is no load finding, since the record is whole as long as drafts are loaded too.
-    pub(crate) fn draft_by_default(&self, collection: &str) -> Option<Finding> {
-        let schema = &self.shelf(collection)?.collection.schema;
+    pub fn draft_by_default(&self, collection: &str) -> Option<Finding> {
+        let schema = &self.collection_index(collection)?.collection.schema;
         let is_draft = |role: &Role, id: &str| match role {
             Role::Reference(target) => self
                 .record(&Address::new(target, id))
@@ -112,28 +116,28 @@ impl<'a> Explainer<'a> {
         }
     }
 
-    pub(super) fn findings(&mut self, unit: &'a Unit, broken: &[Use]) -> Vec<Finding> {
-        let Some(document) = unit.document.as_ref().filter(|_| !broken.is_empty()) else {
+    pub(super) fn findings(&mut self, parsed: &'a ParsedFile, broken: &[Use]) -> Vec<Finding> {
+        let Some(document) = parsed.document.as_ref().filter(|_| !broken.is_empty()) else {
             return Vec::new();
         };
-        let problems = broken
+        let raw_findings = broken
             .iter()
             .filter(|used| !document.is_guess(document.node(used.node).span()))
             .filter_map(|used| {
                 let node = document.node(used.node);
                 let (name, span) = (node.as_str()?, node.span());
-                match used.role(&unit.collection.schema) {
+                match used.role(&parsed.collection.schema) {
                     Role::Reference(collection) => {
-                        let shelf = self.project.shelf(collection)?;
-                        match shelf.find(&name) {
+                        let collection_index = self.project.collection_index(collection)?;
+                        match collection_index.find(&name) {
                             Some(_) => Some(draft_reference(&name, span)),
-                            None => self.unknown_reference(shelf, &name, span),
+                            None => self.unknown_reference(collection_index, &name, span),
                         }
                     }
                     role => self.asset(role, &name, span),
                 }
             });
-        unit.findings_in_document(Problem::limited(problems))
+        parsed.findings_in_document(RawFinding::limited(raw_findings))
     }
 
     /// The defaults in the project's own schemas that name a record or a file that cannot be used.
@@ -144,28 +148,26 @@ impl<'a> Explainer<'a> {
             let Some(path) = &collection.schema_file else {
                 continue;
             };
-            let problems = collection
+            let raw_findings = collection
                 .schema
                 .default_targets
                 .iter()
                 .filter_map(|target| {
                     let (name, span) = (&target.name, target.span);
-                    let mut problem = match &target.role {
+                    let mut raw = match &target.role {
                         Role::Reference(collection) => {
-                            let shelf = project
-                                .shelf(collection)
-                                .filter(|shelf| shelf.find(name).is_none())?;
-                            self.unknown_reference(shelf, name, span)
+                            let collection_index = project
+                                .collection_index(collection)
+                                .filter(|collection_index| collection_index.find(name).is_none())?;
+                            self.unknown_reference(collection_index, name, span)
                         }
                         role => self.asset(role, name, span),
                     }?;
-                    problem
-                        .message
-                        .insert_str(0, "this default cannot be used: ");
-                    Some(problem)
+                    raw.message.insert_str(0, "this default cannot be used: ");
+                    Some(raw)
                 });
-            findings.extend(Problem::all_in_file(
-                problems.collect(),
+            findings.extend(RawFinding::all_in_file(
+                raw_findings.collect(),
                 path,
                 &project.text(path).unwrap_or_default(),
             ));
@@ -173,47 +175,52 @@ impl<'a> Explainer<'a> {
         findings
     }
 
-    fn unknown_reference(&mut self, shelf: &'a Shelf, name: &str, span: Span) -> Option<Problem> {
-        let collection = shelf.collection.name.as_str();
+    fn unknown_reference(
+        &mut self,
+        collection_index: &'a CollectionIndex,
+        name: &str,
+        span: Span,
+    ) -> Option<RawFinding> {
+        let collection = collection_index.collection.name.as_str();
         let hidden = self.hidden_ids.entry(collection);
         if hidden
-            .or_insert_with(|| HiddenIds::in_shelf(shelf))
+            .or_insert_with(|| HiddenIds::in_collection(collection_index))
             .contains(name)
         {
             return None;
         }
-        let help = match shelf.formerly(name) {
+        let help = match collection_index.record_by_former_id(name) {
             Some(record) => Some(renamed_to(record)),
-            None => self.nearest_id(shelf, name),
+            None => self.nearest_id(collection_index, name),
         };
         let message = format!("there is no {} in `{collection}`", quoted(name));
-        Some(Problem::new(codes::UNKNOWN_REFERENCE, span, message).with_any_help(help))
+        Some(RawFinding::new(codes::UNKNOWN_REFERENCE, span, message).with_any_help(help))
     }
 
-    fn nearest_id(&mut self, shelf: &'a Shelf, name: &str) -> Option<String> {
-        let key = (shelf.collection.name.as_str(), name.to_owned());
+    fn nearest_id(&mut self, collection_index: &'a CollectionIndex, name: &str) -> Option<String> {
+        let key = (collection_index.collection.name.as_str(), name.to_owned());
         if !self.helps.contains_key(&key) && self.comparisons_left > 0 {
             self.spend(
-                shelf
-                    .units
+                collection_index
+                    .parsed_files
                     .iter()
-                    .map(|unit| unit.entries.len().max(1))
+                    .map(|parsed| parsed.entries.len().max(1))
                     .sum(),
             );
-            let help = suggestion(name, shelf.records().map(Record::id));
+            let help = suggestion(name, collection_index.records().map(Record::id));
             self.helps.insert(key.clone(), help);
         }
         self.helps.get(&key).cloned()
     }
 
     /// What is wrong with the asset that `name` names, if anything is.
-    fn asset(&mut self, role: &Role, name: &str, span: Span) -> Option<Problem> {
+    fn asset(&mut self, role: &Role, name: &str, span: Span) -> Option<RawFinding> {
         let path = ProjectPath::new(name).ok()?;
         if self.project.assets.find(&path).is_some() {
             let error = self.project.asset_error(&path)?;
             let message = format!("the file `{path}` {error}");
             let help = error.help().map(str::to_owned);
-            return Some(Problem::new(codes::INVALID_ASSET, span, message).with_any_help(help));
+            return Some(RawFinding::new(codes::INVALID_ASSET, span, message).with_any_help(help));
         }
         let files = &self.project.files;
         let mut near = None;
@@ -230,7 +237,7 @@ impl<'a> Explainer<'a> {
             None => "a path starts at the folder that holds playbench.ron".to_owned(),
         };
         let message = format!("the project has no file {}", quoted(name));
-        Some(Problem::new(codes::MISSING_ASSET, span, message).with_help(help))
+        Some(RawFinding::new(codes::MISSING_ASSET, span, message).with_help(help))
     }
 
     fn spend(&mut self, comparisons: usize) {
@@ -238,12 +245,12 @@ impl<'a> Explainer<'a> {
     }
 }
 
-fn draft_reference(id: &str, span: Span) -> Problem {
+fn draft_reference(id: &str, span: Span) -> RawFinding {
     let message = format!(
         "{} is a draft, and finished content cannot refer to one",
         quoted(id)
     );
-    Problem::new(codes::DRAFT_REFERENCE, span, message)
+    RawFinding::new(codes::DRAFT_REFERENCE, span, message)
         .with_help("finish it, or make this record a draft too")
 }
 
@@ -252,13 +259,13 @@ pub(super) fn renamed_to(record: Record<'_>) -> String {
     format!("it has been renamed to `{}`", record.id())
 }
 
-pub(super) fn repeated_ids(shelf: &Shelf) -> Vec<Finding> {
-    let repeats: Vec<_> = shelf.repeats().collect();
+pub(super) fn repeated_ids(collection_index: &CollectionIndex) -> Vec<Finding> {
+    let repeats: Vec<_> = collection_index.repeats().collect();
     let mut firsts: Vec<_> = repeats.iter().map(|(_, first)| *first).collect();
     firsts.sort_by_key(|first| first.id_place());
     let mut lines = HashMap::new();
-    for in_one_file in firsts.chunk_by(|a, b| std::ptr::eq(a.unit, b.unit)) {
-        let mut positions = crate::span::Positions::new(in_one_file[0].main_text());
+    for in_one_file in firsts.chunk_by(|a, b| std::ptr::eq(a.parsed, b.parsed)) {
+        let mut positions = crate::text::Positions::new(in_one_file[0].main_text());
         lines.extend(
             in_one_file
                 .iter()
@@ -266,7 +273,7 @@ pub(super) fn repeated_ids(shelf: &Shelf) -> Vec<Finding> {
         );
     }
     let in_one_file = |repeats: &[(Record<'_>, Record<'_>)]| {
-        let problems = repeats.iter().map(|(later, first)| {
+        let raw_findings = repeats.iter().map(|(later, first)| {
             let spelled = if later.id() == first.id() {
                 String::new()
             } else {
@@ -275,13 +282,13 @@ pub(super) fn repeated_ids(shelf: &Shelf) -> Vec<Finding> {
                     quoted(first.id())
                 )
             };
-            let problem = Problem::new(
+            let raw = RawFinding::new(
                 codes::DUPLICATE_ID,
                 later.id_place().1,
                 format!(
                     "the id {} is already taken in `{}`",
                     quoted(later.id()),
-                    shelf.collection.name
+                    collection_index.collection.name
                 ),
             );
             let help = format!(
@@ -289,16 +296,16 @@ pub(super) fn repeated_ids(shelf: &Shelf) -> Vec<Finding> {
                 first.file(),
                 lines[&first.id_place()]
             );
-            problem.with_help(help).about(later.address().field("id"))
+            raw.with_help(help).about(later.address().field("id"))
         });
-        Problem::all_in_file(
-            Problem::limited(problems),
+        RawFinding::all_in_file(
+            RawFinding::limited(raw_findings),
             repeats[0].0.file(),
             repeats[0].0.main_text(),
         )
     };
     repeats
-        .chunk_by(|(a, _), (b, _)| std::ptr::eq(a.unit, b.unit))
+        .chunk_by(|(a, _), (b, _)| std::ptr::eq(a.parsed, b.parsed))
         .flat_map(in_one_file)
         .collect()
 }

@@ -7,13 +7,13 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::codes;
-use crate::definition::{GridDefinition, json_schema};
-use crate::finding::Problem;
+use crate::definition::GridDefinition;
+use crate::finding::RawFinding;
 use crate::ron::{Document, Number};
-use crate::schema::{self, Checker, Schema};
+use crate::schema::{self, Checker, Schema, json_schema};
 
 /// The version of the project format that this program reads and writes.
-pub const FORMAT: u32 = 1;
+pub const FORMAT_VERSION: u32 = 1;
 
 #[derive(Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -45,39 +45,42 @@ pub(super) struct CollectionEntry {
     pub(super) grid: Option<GridDefinition>,
 }
 
-pub(crate) static SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
-    let (schema, problems) = schema::compile(&Arc::new(json_schema::<Manifest>()), &[]);
-    schema.unwrap_or_else(|| panic!("the manifest's own schema is invalid: {problems:?}"))
+/// The type of `playbench.ron`.
+pub static MANIFEST_SCHEMA: LazyLock<Schema> = LazyLock::new(|| {
+    let (schema, raw_findings) = schema::compile(&Arc::new(json_schema::<Manifest>()), &[]);
+    schema.unwrap_or_else(|| panic!("the manifest's own schema is invalid: {raw_findings:?}"))
 });
 
 impl Manifest {
     /// The manifest, or all that is wrong with it.
-    pub(super) fn read(document: &Document) -> Result<Self, Vec<Problem>> {
+    pub(super) fn read(document: &Document) -> Result<Self, Vec<RawFinding>> {
         let root = document.root();
         if let Some(node) = root.get("format")
             && let Some(Number::Integer(format)) = node.as_number()
-            && format > FORMAT.into()
+            && format > FORMAT_VERSION.into()
         {
             let message = format!(
-                "this project has format {format}, which is newer than this program's format {FORMAT}"
+                "this project has format {format}, which is newer than this program's format {FORMAT_VERSION}"
             );
             return Err(vec![
-                Problem::new(codes::NEWER_FORMAT, node.span(), message)
+                RawFinding::new(codes::NEWER_FORMAT, node.span(), message)
                     .with_help("open it with a newer Playbench"),
             ]);
         }
-        let mut checker = Checker::new(&SCHEMA, document);
-        checker.value(SCHEMA.root(), root, "the project");
-        let problems = [document.problems.clone(), checker.problems].concat();
-        if !problems.is_empty() {
-            return Err(problems);
+        let mut checker = Checker::new(&MANIFEST_SCHEMA, document);
+        checker.value(MANIFEST_SCHEMA.root(), root, "the project");
+        let raw_findings = [document.findings.clone(), checker.findings].concat();
+        if !raw_findings.is_empty() {
+            return Err(raw_findings);
         }
-        serde_json::from_value(SCHEMA.read(SCHEMA.root(), root)).map_err(|error| {
-            vec![Problem::new(
-                codes::WRONG_TYPE,
-                root.head(),
-                error.to_string(),
-            )]
-        })
+        serde_json::from_value(MANIFEST_SCHEMA.read(MANIFEST_SCHEMA.root(), root)).map_err(
+            |error| {
+                vec![RawFinding::new(
+                    codes::WRONG_TYPE,
+                    root.head(),
+                    error.to_string(),
+                )]
+            },
+        )
     }
 }

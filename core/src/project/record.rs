@@ -4,27 +4,29 @@ use std::borrow::Cow;
 
 use serde_json::Value as Json;
 
+use super::LookupError;
 use super::collection::Collection;
-use super::place::Place;
-use super::unit::{Entry, Unit};
+use super::parsed_file::{ParsedFile, RecordEntry};
+use super::typed_node::TypedNode;
 use crate::address::{Address, Step};
-use crate::finding::{Code, Finding, Problem};
+use crate::codes::Code;
+use crate::finding::{Finding, RawFinding};
 use crate::grid::{Cell, Grid};
 use crate::path::ProjectPath;
 use crate::ron::Node;
 use crate::schema::{Form, Role, ShapeId, unwrap_some};
-use crate::span::{PositionIndex, Span};
-use crate::wording::{counted, quoted, suggestion};
+use crate::text::{PositionIndex, Span};
+use crate::wording::suggestion;
 
 /// A record that has an id, however wrong the rest of it is.
 #[derive(Clone, Copy)]
 pub struct Record<'a> {
-    pub(crate) unit: &'a Unit,
-    pub(crate) entry: &'a Entry,
+    pub(crate) parsed: &'a ParsedFile,
+    pub(crate) entry: &'a RecordEntry,
 }
 
 /// A value in a record.
-pub struct Located {
+pub struct LocatedValue {
     /// Its address, with every step spelled out.
     pub address: Address,
     /// Its type, unless it is in a grid.
@@ -41,12 +43,12 @@ impl<'a> Record<'a> {
 
     /// The address.
     pub fn address(self) -> Address {
-        self.unit.address(self.entry)
+        self.parsed.address(self.entry)
     }
 
     /// The collection that it is in.
     pub fn collection(self) -> &'a Collection {
-        &self.unit.collection
+        &self.parsed.collection
     }
 
     /// Whether it is marked as unfinished.
@@ -56,7 +58,7 @@ impl<'a> Record<'a> {
 
     /// The files that it stands in: a grid's CSV first.
     pub fn files(self) -> impl Iterator<Item = &'a ProjectPath> {
-        self.unit.paths.iter()
+        self.parsed.paths.iter()
     }
 
     /// The file that makes it a record.
@@ -65,35 +67,48 @@ impl<'a> Record<'a> {
     }
 
     /// Where its text starts: in its RON file, or else in its grid's.
-    pub fn source_place(self) -> (&'a ProjectPath, usize) {
+    pub fn source_location(self) -> (&'a ProjectPath, usize) {
         (
-            self.unit.paths.ron.as_ref().unwrap_or(self.file()),
+            self.parsed.paths.ron.as_ref().unwrap_or(self.file()),
             self.node().map_or(0, |node| node.span().start()),
         )
     }
 
+    /// The parsed form of its files.
+    pub fn parsed_file(self) -> &'a ParsedFile {
+        self.parsed
+    }
+
     /// Its tiles, if its collection has a grid.
     pub fn grid(self) -> Option<&'a Grid> {
-        self.unit.sheet.as_ref().map(|sheet| &sheet.grid)
+        self.parsed
+            .grid_file
+            .as_ref()
+            .map(|grid_file| &grid_file.grid)
     }
 
     /// A cell of its grid as a spreadsheet names it.
     pub fn cell_name(self, cell: Cell) -> Option<String> {
-        self.unit.sheet.as_ref().map(|sheet| sheet.name_of(cell))
+        self.parsed
+            .grid_file
+            .as_ref()
+            .map(|grid_file| grid_file.name_of(cell))
     }
 
-    pub(crate) fn node(self) -> Option<Node<'a>> {
-        self.unit.node(self.entry)
+    /// Its syntax. A grid that has no RON file has none.
+    pub fn node(self) -> Option<Node<'a>> {
+        self.parsed.node(self.entry)
     }
 
-    pub(crate) fn place(self) -> Option<Place<'a>> {
+    /// Its syntax together with its type.
+    pub fn typed_node(self) -> Option<TypedNode<'a>> {
         self.node()
-            .map(|node| Place::root(&self.collection().schema, node))
+            .map(|node| TypedNode::root(&self.collection().schema, node))
     }
 
     /// Why its fields cannot be edited, if their file is broken.
-    pub fn damage(self) -> Option<&'a Finding> {
-        self.unit.damage()
+    pub fn syntax_error(self) -> Option<&'a Finding> {
+        self.parsed.syntax_error()
     }
 
     /// The record as JSON, with defaults filled in.
@@ -173,21 +188,21 @@ impl<'a> Record<'a> {
 
     /// The text of a value, if it is written.
     pub fn source(self, steps: &[Step]) -> Option<&'a str> {
-        let (place, rest) = self.place()?.follow(steps);
+        let (place, rest) = self.typed_node()?.follow(steps);
         rest.is_empty().then(|| place.node.source())
     }
 
     /// Finds a value, or says why there is none. A step may leave out the name of a variant.
-    pub fn locate(self, steps: &[Step]) -> Result<Located, String> {
+    pub fn locate(self, steps: &[Step]) -> Result<LocatedValue, LookupError> {
         let schema = &self.collection().schema;
-        let mut located = Located {
+        let mut located = LocatedValue {
             address: self.address(),
             shape: Some(schema.root()),
             value: Some(self.json()),
         };
         let mut steps = steps.iter().peekable();
         while let Some(&step) = steps.peek() {
-            let Located {
+            let LocatedValue {
                 address,
                 shape,
                 value,
@@ -220,10 +235,10 @@ impl<'a> Record<'a> {
                     Some(items.swap_remove(*index))
                 }
                 (Some(Json::Array(items)), Step::Index(_)) => {
-                    return Err(format!(
-                        "`{address}` has {}, counted from 0",
-                        counted(items.len(), "item")
-                    ));
+                    return Err(LookupError::IndexOutOfRange {
+                        list: address.into(),
+                        length: items.len(),
+                    });
                 }
                 (Some(Json::Object(mut entries)), Step::Name(name))
                     if part_shape.is_some() || is_grid =>
@@ -233,7 +248,7 @@ impl<'a> Record<'a> {
                 (None | Some(Json::Null), Step::Name(_)) if part_shape.is_some() => None,
                 (_, step) => return Err(self.no_such_part(&address, shape, step)),
             };
-            located = Located {
+            located = LocatedValue {
                 address: address.then([step]),
                 shape: part_shape,
                 value: part,
@@ -242,19 +257,20 @@ impl<'a> Record<'a> {
         Ok(located)
     }
 
-    fn no_such_part(self, address: &Address, shape: Option<ShapeId>, step: &Step) -> String {
+    fn no_such_part(self, address: &Address, shape: Option<ShapeId>, step: &Step) -> LookupError {
         match (
             shape.map(|shape| &self.collection().schema[shape].form),
             step,
         ) {
-            (Some(Form::Struct { fields, .. }), Step::Name(name)) => {
-                format!(
-                    "`{address}` has no field {}: {}",
-                    quoted(name),
-                    suggestion(name, fields.iter().map(|field| field.name.as_str()))
-                )
-            }
-            _ => format!("`{address}` has no part {}", quoted(&step.to_string())),
+            (Some(Form::Struct { fields, .. }), Step::Name(name)) => LookupError::UnknownField {
+                owner: address.clone().into(),
+                name: name.clone(),
+                help: suggestion(name, fields.iter().map(|field| field.name.as_str())),
+            },
+            _ => LookupError::UnknownPart {
+                owner: address.clone().into(),
+                step: step.clone(),
+            },
         }
     }
 
@@ -270,12 +286,15 @@ impl<'a> Record<'a> {
     /// A finding at a value of this record, or as near to it as anything is written.
     pub(super) fn finding(self, code: Code, address: &Address, message: String) -> Finding {
         let cell = self.cell_at(address.steps());
-        let at = |span| Problem::new(code, span, message).about(address.clone());
-        match self.place().zip(self.unit.paths.ron.as_ref()) {
+        let at = |span| RawFinding::new(code, span, message).about(address.clone());
+        match self.typed_node().zip(self.parsed.paths.ron.as_ref()) {
             Some((place, path)) if cell.is_none() => {
                 let node = place.follow(address.steps()).0.node;
                 let text = node.document().text();
-                let positions = self.unit.positions.get_or_init(|| PositionIndex::new(text));
+                let positions = self
+                    .parsed
+                    .positions
+                    .get_or_init(|| PositionIndex::new(text));
                 let (line, column) = positions.of(text, node.head().start());
                 Finding {
                     line,
@@ -284,18 +303,24 @@ impl<'a> Record<'a> {
                 }
             }
             _ => {
-                let sheet = self.unit.sheet.as_ref();
-                at(sheet.map_or(Span::at(0), |sheet| sheet.span_of(cell.unwrap_or_default())))
-                    .in_file(self.file(), self.main_text())
+                let grid_file = self.parsed.grid_file.as_ref();
+                at(grid_file.map_or(Span::at(0), |grid_file| {
+                    grid_file.span_of(cell.unwrap_or_default())
+                }))
+                .in_file(self.file(), self.main_text())
             }
         }
     }
 
     /// The text of [`Self::file`].
     pub(super) fn main_text(self) -> &'a str {
-        let grid = self.unit.sheet.as_ref().map(|sheet| sheet.text.as_str());
+        let grid = self
+            .parsed
+            .grid_file
+            .as_ref()
+            .map(|grid_file| grid_file.text.as_str());
         grid.or(self
-            .unit
+            .parsed
             .document
             .as_ref()
             .map(|document| document.text().as_str()))

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use crate::codes;
-use crate::contents::Contents;
-use crate::files::File;
-use crate::finding::{Finding, Problem};
+use crate::files::{Contents, File};
+use crate::finding::{Finding, RawFinding};
 use crate::path::ProjectPath;
-use crate::span::Span;
+use crate::text::Span;
 
 pub(super) fn contents<'a>(
     path: &ProjectPath,
@@ -20,7 +19,7 @@ pub(super) fn contents<'a>(
         Some(File::Asset { .. }) => (codes::UNREADABLE_FILE, "this file is not text"),
         None => (codes::UNREADABLE_FILE, "this file does not exist"),
     };
-    Err(Problem::new(code, Span::at(0), message)
+    Err(RawFinding::new(code, Span::at(0), message)
         .in_file(path, "")
         .into())
 }
@@ -41,13 +40,12 @@ pub(super) fn text(path: &ProjectPath, file: Option<&File>) -> Result<Arc<String
                 .next()
                 .filter(|_| !is_wide)
                 .map_or("", |chunk| chunk.valid());
-            let problem = Problem::new(
+            let raw = RawFinding::new(
                 codes::NOT_UTF8,
                 Span::at(valid.len()),
                 "this file is not UTF-8",
             );
-            problem
-                .with_help("save it as UTF-8 in your text editor")
+            raw.with_help("save it as UTF-8 in your text editor")
                 .in_file(path, valid)
                 .into()
         })

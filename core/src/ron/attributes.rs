@@ -3,8 +3,8 @@
 use super::parser::Parser;
 use super::scanner;
 use crate::codes;
-use crate::finding::Problem;
-use crate::span::Span;
+use crate::finding::RawFinding;
+use crate::text::Span;
 use crate::wording::{quoted, suggestion};
 
 impl Parser<'_> {
@@ -24,13 +24,13 @@ impl Parser<'_> {
             && self.attribute_body()
             && self.eat("]");
         if !is_whole {
-            let end = crate::span::line_end(self.text, start);
-            let problem = Problem::new(
+            let end = crate::text::line_end(self.text, start);
+            let finding = RawFinding::new(
                 codes::SYNTAX,
                 Span::new(start, end),
                 "this line is not an attribute that RON knows",
             );
-            self.fault(problem.with_help(
+            self.fault(finding.with_help(
                 "an attribute looks like `#![enable(implicit_some)]`, and a comment starts with \
                  `//`",
             ));
@@ -66,10 +66,10 @@ impl Parser<'_> {
 
     fn enable(&mut self, span: Span) {
         let name = &self.text[span.range()];
-        let problem = match name {
+        let finding = match name {
             "implicit_some" => return self.parsed.extensions.implicit_some = true,
             "explicit_struct_names" => return self.parsed.extensions.explicit_struct_names = true,
-            "unwrap_newtypes" | "unwrap_variant_newtypes" => Problem::new(
+            "unwrap_newtypes" | "unwrap_variant_newtypes" => RawFinding::new(
                 codes::UNSUPPORTED_EXTENSION,
                 span,
                 format!("the extension `{name}` is not supported"),
@@ -81,7 +81,7 @@ impl Parser<'_> {
             _ => {
                 // Whoever misspells the extension has written the rest of the file for it.
                 self.parsed.extensions.implicit_some = true;
-                Problem::new(
+                RawFinding::new(
                     codes::SYNTAX,
                     span,
                     format!("RON has no extension {}", quoted(name)),
@@ -89,6 +89,6 @@ impl Parser<'_> {
                 .with_help(suggestion(name, ["implicit_some", "explicit_struct_names"]))
             }
         };
-        self.report(problem);
+        self.report(finding);
     }
 }

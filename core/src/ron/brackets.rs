@@ -3,8 +3,8 @@
 use super::parser::{Open, Parser};
 use super::recovery::LOOKAHEAD_BYTES;
 use crate::codes;
-use crate::finding::Problem;
-use crate::span::{Span, indentation, starts_line};
+use crate::finding::RawFinding;
+use crate::text::{Span, indentation, starts_line};
 
 impl Parser<'_> {
     /// Decides whether the innermost container ends here by anything but its bracket in its place.
@@ -131,12 +131,12 @@ impl Parser<'_> {
             .is_some_and(|guess| (guess.start()..=guess.end()).contains(&end));
         self.faults += 1;
         if has_opener && !is_known {
-            let problem = Problem::new(
+            let finding = RawFinding::new(
                 codes::SYNTAX,
                 opener,
                 format!("this `{}` is never closed", &self.text[opener.range()]),
             );
-            self.report(problem.with_help(format!(
+            self.report(finding.with_help(format!(
                 "put a `{}` after its last item",
                 char::from(open.closer)
             )));

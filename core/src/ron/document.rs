@@ -5,14 +5,17 @@ use std::sync::Arc;
 
 use super::literal::{self, Number};
 use super::{parser, scanner};
-use crate::finding::Problem;
-use crate::span::Span;
+use crate::finding::RawFinding;
+use crate::text::Span;
 
 /// What a node is, as far as the text alone can tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
+pub enum NodeKind {
+    /// `true` or `false`.
     Bool,
+    /// A number in any spelling.
     Number,
+    /// A string, raw or not.
     String,
     /// A bare name: a field, a variant or `None`.
     Name,
@@ -20,6 +23,7 @@ pub(crate) enum Kind {
     Struct,
     /// `(1, 2)`, `Name(1)` or `()`.
     Tuple,
+    /// `[1, 2]`.
     List,
     /// Its children are keys and values in turn.
     Map,
@@ -35,37 +39,40 @@ pub(super) struct Slot {
     pub(super) span: Span,
     /// The number of nodes in its subtree, itself included.
     pub(super) size: u32,
-    pub(super) kind: Kind,
+    pub(super) kind: NodeKind,
     /// Whether a fault of syntax lies in it.
     pub(super) is_damaged: bool,
 }
 
 /// The extensions that a file enables and that change how it is read or written.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Extensions {
-    pub(crate) implicit_some: bool,
+pub struct Extensions {
+    /// Whether `Some(…)` may be left out.
+    pub implicit_some: bool,
     pub(crate) explicit_struct_names: bool,
 }
 
 /// Parsed RON. The text is kept whole, so nothing of it can be lost.
 #[derive(Debug)]
-pub(crate) struct Document {
+pub struct Document {
     text: Arc<String>,
     slots: Vec<Slot>,
-    pub(crate) extensions: Extensions,
-    pub(crate) problems: Vec<Problem>,
+    /// The extensions that it enables.
+    pub extensions: Extensions,
+    /// Its syntax errors.
+    pub findings: Vec<RawFinding>,
     /// Stretches whose reading is a guess, and about which nothing more should be said.
     guesses: Vec<Span>,
 }
 
 impl Document {
-    /// Parses any text. What is wrong with it is in [`Self::problems`].
-    pub(crate) fn parse(text: impl Into<Arc<String>>) -> Self {
+    /// Parses any text. What is wrong with it is in [`Self::findings`].
+    pub fn parse(text: impl Into<Arc<String>>) -> Self {
         let text = text.into();
         let parser::Parsed {
             mut slots,
             extensions,
-            problems,
+            findings,
             guesses,
         } = parser::parse(&text);
         slots.shrink_to_fit();
@@ -73,16 +80,18 @@ impl Document {
             text,
             slots,
             extensions,
-            problems,
+            findings,
             guesses,
         }
     }
 
-    pub(crate) fn text(&self) -> &Arc<String> {
+    /// The whole text.
+    pub fn text(&self) -> &Arc<String> {
         &self.text
     }
 
-    pub(crate) fn root(&self) -> Node<'_> {
+    /// The outermost value.
+    pub fn root(&self) -> Node<'_> {
         self.node(0)
     }
 
@@ -95,7 +104,7 @@ impl Document {
     }
 
     /// Whether the text's form is broken. A repeated key or a `NaN` leaves it whole.
-    pub(crate) fn is_damaged(&self) -> bool {
+    pub fn is_damaged(&self) -> bool {
         self.root().is_damaged()
     }
 
@@ -106,7 +115,7 @@ impl Document {
 
 /// A value in a document.
 #[derive(Clone, Copy)]
-pub(crate) struct Node<'a> {
+pub struct Node<'a> {
     document: &'a Document,
     index: u32,
 }
@@ -116,19 +125,23 @@ impl<'a> Node<'a> {
         &self.document.slots[self.index as usize]
     }
 
-    pub(crate) fn document(self) -> &'a Document {
+    /// The document that it is in.
+    pub fn document(self) -> &'a Document {
         self.document
     }
 
-    pub(crate) fn index(self) -> u32 {
+    /// Its position among the document's nodes. The root's is 0.
+    pub fn index(self) -> u32 {
         self.index
     }
 
-    pub(crate) fn kind(self) -> Kind {
+    /// What it is.
+    pub fn kind(self) -> NodeKind {
         self.slot().kind
     }
 
-    pub(crate) fn span(self) -> Span {
+    /// Where it is in the document's text.
+    pub fn span(self) -> Span {
         self.slot().span
     }
 
@@ -136,24 +149,26 @@ impl<'a> Node<'a> {
         self.slot().is_damaged
     }
 
+    /// Its text.
     #[inline]
-    pub(crate) fn source(self) -> &'a str {
+    pub fn source(self) -> &'a str {
         &self.document.text[self.span().range()]
     }
 
     pub(crate) fn is_container(self) -> bool {
         matches!(
             self.kind(),
-            Kind::Struct | Kind::Tuple | Kind::List | Kind::Map
+            NodeKind::Struct | NodeKind::Tuple | NodeKind::List | NodeKind::Map
         )
     }
 
     /// Whether the node can be read as a struct. `()` is a struct with no fields.
-    pub(crate) fn is_struct(self) -> bool {
-        self.kind() == Kind::Struct || (self.kind() == Kind::Tuple && self.slot().size == 1)
+    pub fn is_struct(self) -> bool {
+        self.kind() == NodeKind::Struct || (self.kind() == NodeKind::Tuple && self.slot().size == 1)
     }
 
-    pub(crate) fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
+    /// The nodes directly in it.
+    pub fn children(self) -> impl Iterator<Item = Node<'a>> + Clone {
         self.children_from(self.document.node(self.index + 1))
     }
 
@@ -168,14 +183,14 @@ impl<'a> Node<'a> {
     }
 
     /// The names and values of a struct, or the keys and values of a map.
-    pub(crate) fn entries(self) -> impl Iterator<Item = (Node<'a>, Node<'a>)> + Clone {
-        let has_entries = matches!(self.kind(), Kind::Struct | Kind::Map);
+    pub fn entries(self) -> impl Iterator<Item = (Node<'a>, Node<'a>)> + Clone {
+        let has_entries = matches!(self.kind(), NodeKind::Struct | NodeKind::Map);
         let mut children = self.children();
         std::iter::from_fn(move || has_entries.then(|| children.next().zip(children.next()))?)
     }
 
     /// The value under a field's name or a map's key.
-    pub(crate) fn get(self, name: &str) -> Option<Node<'a>> {
+    pub fn get(self, name: &str) -> Option<Node<'a>> {
         self.entries()
             .find(|(key, _)| key.key() == name)
             .map(|(_, value)| value)
@@ -188,10 +203,10 @@ impl<'a> Node<'a> {
     }
 
     /// A bare name, or the name before a bracket.
-    pub(crate) fn name(self) -> Option<&'a str> {
+    pub fn name(self) -> Option<&'a str> {
         let written = match self.kind() {
-            Kind::Name | Kind::Bool => self.source(),
-            Kind::Struct | Kind::Tuple => {
+            NodeKind::Name | NodeKind::Bool => self.source(),
+            NodeKind::Struct | NodeKind::Tuple => {
                 let end = scanner::name_end(self.source(), 0)?;
                 let has_bracket =
                     self.source()[scanner::trivia_end(self.source(), end)..].starts_with('(');
@@ -203,7 +218,7 @@ impl<'a> Node<'a> {
     }
 
     /// The first token of the node: what a finding about the node as a whole points at.
-    pub(crate) fn head(self) -> Span {
+    pub fn head(self) -> Span {
         if !self.is_container() {
             return self.span();
         }
@@ -220,42 +235,44 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn as_bool(self) -> Option<bool> {
-        (self.kind() == Kind::Bool).then(|| self.source() == "true")
+        (self.kind() == NodeKind::Bool).then(|| self.source() == "true")
     }
 
     pub(crate) fn as_number(self) -> Option<Number> {
-        let source = (self.kind() == Kind::Number).then(|| self.source())?;
+        let source = (self.kind() == NodeKind::Number).then(|| self.source())?;
         literal::number(source)
             .or_else(|| literal::byte(source).map(|byte| Number::Integer(byte.into())))
     }
 
     #[inline]
     pub(crate) fn as_str(self) -> Option<Cow<'a, str>> {
-        (self.kind() == Kind::String).then(|| literal::string(self.source()))?
+        (self.kind() == NodeKind::String).then(|| literal::string(self.source()))?
     }
 
     /// The value in `Some(value)`.
-    pub(crate) fn as_some(self) -> Option<Node<'a>> {
-        (self.kind() == Kind::Tuple && self.name() == Some("Some")).then(|| self.only_child())?
+    pub fn as_some(self) -> Option<Node<'a>> {
+        (self.kind() == NodeKind::Tuple && self.name() == Some("Some"))
+            .then(|| self.only_child())?
     }
 
-    pub(crate) fn is_none(self) -> bool {
-        self.kind() == Kind::Name && self.source() == "None"
+    /// Whether it is `None`.
+    pub fn is_none(self) -> bool {
+        self.kind() == NodeKind::Name && self.source() == "None"
     }
 
     /// The node as the name of a field or the key of a map, the same however it is spelled.
     #[inline]
-    pub(crate) fn key(self) -> Cow<'a, str> {
+    pub fn key(self) -> Cow<'a, str> {
         key(self.kind(), self.source())
     }
 }
 
 #[inline]
-pub(super) fn key(kind: Kind, source: &str) -> Cow<'_, str> {
+pub(super) fn key(kind: NodeKind, source: &str) -> Cow<'_, str> {
     match kind {
-        Kind::Name => source.strip_prefix("r#").unwrap_or(source).into(),
-        Kind::String => literal::string(source).unwrap_or(source.into()),
-        Kind::Number => match literal::number(source) {
+        NodeKind::Name => source.strip_prefix("r#").unwrap_or(source).into(),
+        NodeKind::String => literal::string(source).unwrap_or(source.into()),
+        NodeKind::Number => match literal::number(source) {
             Some(Number::Integer(integer)) => integer.to_string().into(),
             _ => source.into(),
         },

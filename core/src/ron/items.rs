@@ -2,43 +2,46 @@
 //!
 //! Cutting and joining with no change between gives back the same text.
 
-use super::document::{Kind, Node};
-use super::print::{Ron, Shaping, Style};
+use super::document::{Node, NodeKind};
+use super::print::{Ron, Style, Wrapping};
 use super::scanner::{Token, blanks_end, comment_end, tokens, trivia_end};
-use crate::span::indentation;
+use crate::text::indentation;
 
 /// An item's text, in the order of the fields. A comma, if it has one, goes after `gap`.
 #[derive(Clone, Default)]
-pub(crate) struct Item<'a> {
+pub struct Item<'a> {
     /// The white space after the item before. It belongs to the position, and stays when the item moves.
     pub(crate) space: String,
     /// The comments above the item, with the white space after them.
     pub(crate) comment: String,
     /// The name or key, with its colon and the space after that.
-    pub(crate) key: String,
-    pub(crate) value: String,
+    pub key: String,
+    /// The value.
+    pub value: String,
     /// What stands between the value and its comma.
     pub(crate) gap: String,
     /// A comment at the end of the item's line.
     pub(crate) tail: String,
     /// What the key says, however it is spelled.
-    pub(crate) name: Option<String>,
+    pub name: Option<String>,
     /// The value as it was read, for an item that is not new.
-    pub(crate) node: Option<Node<'a>>,
+    pub node: Option<Node<'a>>,
 }
 
 impl Item<'_> {
-    pub(crate) fn has_key(&self, name: &str) -> bool {
+    /// Whether its name or key is `name`.
+    pub fn has_key(&self, name: &str) -> bool {
         self.name.as_deref() == Some(name)
     }
 }
 
 /// The text of an undamaged struct, tuple, list or map.
 #[derive(Clone)]
-pub(crate) struct Items<'a> {
+pub struct Items<'a> {
     /// The name and the opening bracket, with a comment at the end of that line.
     pub(crate) head: String,
-    pub(crate) items: Vec<Item<'a>>,
+    /// The items, in order.
+    pub items: Vec<Item<'a>>,
     pub(crate) has_last_comma: bool,
     /// What follows the last item, with the closing bracket.
     pub(crate) foot: String,
@@ -46,12 +49,13 @@ pub(crate) struct Items<'a> {
 }
 
 impl<'a> Items<'a> {
-    pub(crate) fn of(node: Node<'a>) -> Self {
+    /// Splits a container into its items.
+    pub fn of(node: Node<'a>) -> Self {
         let text = node.document().text().as_str();
         let mut at = tail_end(text, node.inside().start());
         let head = text[node.span().start()..at].to_owned();
         let pairs: Vec<_> = match node.kind() {
-            Kind::Struct | Kind::Map => node
+            NodeKind::Struct | NodeKind::Map => node
                 .entries()
                 .map(|(key, value)| (Some(key), value))
                 .collect(),
@@ -90,11 +94,11 @@ impl<'a> Items<'a> {
     }
 
     pub(crate) fn is_tuple(&self) -> bool {
-        self.node.kind() == Kind::Tuple
+        self.node.kind() == NodeKind::Tuple
     }
 
     /// The text of the container.
-    pub(crate) fn join(&self) -> String {
+    pub fn join(&self) -> String {
         let mut text = self.head.clone();
         let mut before = &self.head;
         for (index, item) in self.items.iter().enumerate() {
@@ -122,7 +126,7 @@ impl<'a> Items<'a> {
     /// Keeps a line comment at the end of `before` from swallowing `next`.
     fn end_comment(&self, text: &mut String, before: &str, next: &str) {
         if ends_in_line_comment(before) && !next.starts_with(['\r', '\n']) {
-            text.push_str(crate::span::line_break(self.node.document().text()));
+            text.push_str(crate::text::line_break(self.node.document().text()));
             text.push_str(self.own_indentation());
         }
     }
@@ -132,13 +136,13 @@ impl<'a> Items<'a> {
     }
 
     /// Adds an item at `index`, laid out like those around it.
-    pub(crate) fn insert(&mut self, index: usize, key: Option<&Ron>, value: &Ron, style: &Style) {
+    pub fn insert(&mut self, index: usize, key: Option<&Ron>, value: &Ron, style: &Style) {
         let own_indentation = self.own_indentation();
         let neighbour = self.items.get(index.saturating_sub(1));
         let mut space = match neighbour {
             Some(_) => self.usual_space(index),
             None if self.foot.contains('\n')
-                || (matches!(self.node.kind(), Kind::List | Kind::Map)
+                || (matches!(self.node.kind(), NodeKind::List | NodeKind::Map)
                     && matches!(value, Ron::Group { closer: ')', .. })) =>
             {
                 self.has_last_comma = true;
@@ -154,10 +158,10 @@ impl<'a> Items<'a> {
             None => String::new(),
         };
         let neighbour = self.items.get(index.saturating_sub(1));
-        let shaping = match (neighbour, key) {
-            _ if !space.contains('\n') => Shaping::OneLine,
-            (Some(neighbour), None) => Shaping::like(&neighbour.value),
-            _ => Shaping::ByLength,
+        let wrapping = match (neighbour, key) {
+            _ if !space.contains('\n') => Wrapping::OneLine,
+            (Some(neighbour), None) => Wrapping::like(&neighbour.value),
+            _ => Wrapping::ByLength,
         };
         let colon = neighbour.and_then(|item| {
             [" : ", ":"]
@@ -170,7 +174,7 @@ impl<'a> Items<'a> {
             space
                 .rsplit_once('\n')
                 .map_or(own_indentation, |(_, indentation)| indentation),
-            shaping,
+            wrapping,
         );
         if let (0, Some(first)) = (index, self.items.first_mut()) {
             std::mem::swap(&mut first.space, &mut space);
@@ -203,7 +207,7 @@ impl<'a> Items<'a> {
     }
 
     /// Takes out the item at `index`. Comments above it stay, since they may head a section.
-    pub(crate) fn remove(&mut self, index: usize) {
+    pub fn remove(&mut self, index: usize) {
         let removed = self.items.remove(index);
         match self.items.get_mut(index) {
             Some(next)
@@ -229,7 +233,8 @@ impl<'a> Items<'a> {
         }
     }
 
-    pub(crate) fn remove_where(&mut self, is_unwanted: impl Fn(&Item<'a>) -> bool) {
+    /// Removes each item that `is_unwanted`.
+    pub fn remove_where(&mut self, is_unwanted: impl Fn(&Item<'a>) -> bool) {
         for index in (0..self.items.len()).rev() {
             if is_unwanted(&self.items[index]) {
                 self.remove(index);
@@ -238,7 +243,7 @@ impl<'a> Items<'a> {
     }
 
     /// The last position at which an item can be added without a comma being put on another line.
-    pub(crate) fn end_without_touching(&self) -> usize {
+    pub fn end_without_touching(&self) -> usize {
         let needs_comma = !self.has_last_comma
             && self.items.len() > 1
             && self
@@ -249,14 +254,14 @@ impl<'a> Items<'a> {
     }
 
     /// Moves the item at `from`, with its comments, so that it stands at `to`.
-    pub(crate) fn reorder(&mut self, from: usize, to: usize) {
+    pub fn reorder(&mut self, from: usize, to: usize) {
         let mut order: Vec<usize> = (0..self.items.len()).map(|index| 2 * index + 1).collect();
         order[from] = if from < to { 2 * to + 2 } else { 2 * to };
         self.arrange(order.into_iter());
     }
 
     /// Sorts the items, with their comments, by a rank for each.
-    pub(crate) fn arrange(&mut self, ranks: impl Iterator<Item = usize>) {
+    pub fn arrange(&mut self, ranks: impl Iterator<Item = usize>) {
         let spaces: Vec<String> = self.items.iter().map(|item| item.space.clone()).collect();
         let mut ranked: Vec<_> = ranks.zip(self.items.drain(..)).collect();
         ranked.sort_by_key(|(rank, _)| *rank);

@@ -15,9 +15,9 @@ mod scanner;
 mod tests;
 mod unreadable;
 
-pub(crate) use document::{Document, Kind, Node};
-pub(crate) use items::{Item, Items};
+pub use document::{Document, Extensions, Node, NodeKind};
+pub use items::{Item, Items};
 pub(crate) use literal::{Number, is_name};
-pub(crate) use print::{Ron, Shaping, Style};
+pub use print::{Ron, Style, Wrapping};
 pub(crate) use recovery::conflict_markers;
 pub use scanner::{Token, tokens};

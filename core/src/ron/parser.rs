@@ -3,19 +3,19 @@
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::document::{self, Extensions, Kind, Slot};
+use super::document::{self, Extensions, NodeKind, Slot};
 use super::literal::{self, Number};
 use super::scanner::{self, Unclosed};
 use super::unreadable::{NUMBER_HELP, continues_path, help_for_escape};
-use crate::finding::Problem;
-use crate::span::{BYTE_ORDER_MARK, Span};
+use crate::finding::RawFinding;
+use crate::text::{BYTE_ORDER_MARK, Span};
 use crate::wording::quoted;
 use crate::{codes, limits};
 
 pub(super) struct Parsed {
     pub(super) slots: Vec<Slot>,
     pub(super) extensions: Extensions,
-    pub(super) problems: Vec<Problem>,
+    pub(super) findings: Vec<RawFinding>,
     pub(super) guesses: Vec<Span>,
 }
 
@@ -26,7 +26,7 @@ pub(super) fn parse(text: &str) -> Parsed {
     }
     // Brackets that do not pair up cannot say which of them is at fault. Indentation often can.
     let by_indentation = Parser::new(text, true).run();
-    if by_indentation.parsed.problems.len() <= by_brackets.parsed.problems.len() {
+    if by_indentation.parsed.findings.len() <= by_brackets.parsed.findings.len() {
         by_indentation.parsed
     } else {
         by_brackets.parsed
@@ -70,7 +70,7 @@ impl<'a> Parser<'a> {
             parsed: Parsed {
                 slots: Vec::new(),
                 extensions: Extensions::default(),
-                problems: Vec::new(),
+                findings: Vec::new(),
                 guesses: Vec::new(),
             },
             open: Vec::new(),
@@ -114,7 +114,7 @@ impl<'a> Parser<'a> {
     }
 
     #[inline]
-    pub(super) fn leaf(&mut self, kind: Kind, end: usize) {
+    pub(super) fn leaf(&mut self, kind: NodeKind, end: usize) {
         self.parsed.slots.push(Slot {
             span: Span::new(self.at, end),
             size: 1,
@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
     /// The root, or an item of a list.
     fn item_without_key(&mut self) {
         if self.is_at_field() {
-            self.without_opener(Kind::Struct)
+            self.without_opener(NodeKind::Struct)
         } else {
             self.value()
         }
@@ -136,16 +136,16 @@ impl<'a> Parser<'a> {
     /// Adds exactly one node, with its descendants.
     pub(super) fn value(&mut self) {
         match self.peek() {
-            Some(b'(') => self.container(Kind::Tuple, self.at),
-            Some(b'[') => self.container(Kind::List, self.at),
-            Some(b'{') => self.container(Kind::Map, self.at),
+            Some(b'(') => self.container(NodeKind::Tuple, self.at),
+            Some(b'[') => self.container(NodeKind::List, self.at),
+            Some(b'{') => self.container(NodeKind::Map, self.at),
             Some(b'.') if self.text[self.at..].starts_with("..") => self.range(self.at),
             Some(b'0'..=b'9' | b'+' | b'-' | b'.') => {
                 self.number(scanner::number_end(self.text, self.at))
             }
             None | Some(b',' | b')' | b']' | b'}') => self.missing_value(),
             Some(b'"') if let Some(end) = scanner::plain_string_end(self.text, self.at) => {
-                self.leaf(Kind::String, end)
+                self.leaf(NodeKind::String, end)
             }
             Some(_) => match (
                 scanner::quoted_end(self.text, self.at),
@@ -167,17 +167,17 @@ impl<'a> Parser<'a> {
         {
             self.number(end);
         } else if matches!(name, "true" | "false") {
-            self.leaf(Kind::Bool, end);
+            self.leaf(NodeKind::Bool, end);
         } else if self.text[next..].starts_with('(') {
             let start = std::mem::replace(&mut self.at, next);
-            self.container(Kind::Tuple, start);
+            self.container(NodeKind::Tuple, start);
         } else if self.text[next..].starts_with('{') && !self.text[end..next].contains('\n') {
             let start = std::mem::replace(&mut self.at, next);
             self.struct_in_braces(start);
         } else if self.is_unquoted_text(end, next) {
             self.unreadable();
         } else {
-            self.leaf(Kind::Name, end);
+            self.leaf(NodeKind::Name, end);
         }
     }
 
@@ -187,26 +187,26 @@ impl<'a> Parser<'a> {
             return self.range(end);
         }
         if literal::is_plain_number(source) {
-            return self.leaf(Kind::Number, end);
+            return self.leaf(NodeKind::Number, end);
         }
         match literal::number(source) {
             Some(Number::Float(float)) if !float.is_finite() => {
                 let message = format!("{} is not a number that a game can use", quoted(source));
                 self.report(
-                    Problem::new(codes::NOT_FINITE, span, message)
+                    RawFinding::new(codes::NOT_FINITE, span, message)
                         .with_help("write a finite number"),
                 );
-                self.leaf(Kind::Error, end);
+                self.leaf(NodeKind::Error, end);
             }
-            Some(_) => self.leaf(Kind::Number, end),
+            Some(_) => self.leaf(NodeKind::Number, end),
             None => {
-                let problem = Problem::new(
+                let finding = RawFinding::new(
                     codes::SYNTAX,
                     span,
                     format!("{} is not a number", quoted(source)),
                 );
-                self.fault(problem.with_help(NUMBER_HELP));
-                self.leaf(Kind::Error, end);
+                self.fault(finding.with_help(NUMBER_HELP));
+                self.leaf(NodeKind::Error, end);
             }
         }
     }
@@ -224,7 +224,7 @@ impl<'a> Parser<'a> {
         {
             end = scanner::number_end(self.text, next);
         }
-        self.leaf(Kind::Exotic, end);
+        self.leaf(NodeKind::Exotic, end);
     }
 
     fn quoted(&mut self, end: Result<usize, Unclosed>) {
@@ -235,10 +235,17 @@ impl<'a> Parser<'a> {
         let is_bytes = source.starts_with('b');
         let literal = &source[usize::from(is_bytes)..];
         if literal.starts_with('r') || (literal.starts_with('"') && !literal.contains('\\')) {
-            return self.leaf(if is_bytes { Kind::Exotic } else { Kind::String }, end);
+            return self.leaf(
+                if is_bytes {
+                    NodeKind::Exotic
+                } else {
+                    NodeKind::String
+                },
+                end,
+            );
         }
         let inside = end - literal.len() + 1;
-        let whole = |message| Problem::new(codes::SYNTAX, Span::new(self.at, end), message);
+        let whole = |message| RawFinding::new(codes::SYNTAX, Span::new(self.at, end), message);
         let kind = match literal::unescaped(&self.text[inside..end - 1]).map(String::from_utf8) {
             Err(escape) => {
                 let span = Span::new(inside + escape.start, inside + escape.end);
@@ -246,36 +253,36 @@ impl<'a> Parser<'a> {
                     "{} has no meaning in text",
                     quoted(&self.text[span.range()])
                 );
-                Err(Problem::new(codes::SYNTAX, span, message)
+                Err(RawFinding::new(codes::SYNTAX, span, message)
                     .with_help(help_for_escape(&self.text[span.start()..])))
             }
-            Ok(_) if literal::byte(source).is_some() => Ok(Kind::Number),
-            Ok(_) if is_bytes && literal.starts_with('"') => Ok(Kind::Exotic),
+            Ok(_) if literal::byte(source).is_some() => Ok(NodeKind::Number),
+            Ok(_) if is_bytes && literal.starts_with('"') => Ok(NodeKind::Exotic),
             Ok(Err(_)) => Err(whole("the `\\x` escapes in this text are not UTF-8")),
-            Ok(Ok(_)) if literal.starts_with('"') => Ok(Kind::String),
-            Ok(Ok(text)) if !is_bytes && text.chars().count() == 1 => Ok(Kind::Exotic),
+            Ok(Ok(_)) if literal.starts_with('"') => Ok(NodeKind::String),
+            Ok(Ok(text)) if !is_bytes && text.chars().count() == 1 => Ok(NodeKind::Exotic),
             Ok(Ok(_)) => Err(whole("text goes between double quotes, not single ones")),
         };
-        let kind = kind.unwrap_or_else(|problem| {
-            self.fault(problem);
-            Kind::Error
+        let kind = kind.unwrap_or_else(|finding| {
+            self.fault(finding);
+            NodeKind::Error
         });
         self.leaf(kind, end);
     }
 
     /// Reads the container whose opening bracket is next. `start` is where its name starts, if it has one.
-    pub(super) fn container(&mut self, kind: Kind, start: usize) {
-        if self.open.len() >= limits::NESTING {
+    pub(super) fn container(&mut self, kind: NodeKind, start: usize) {
+        if self.open.len() >= limits::MAX_NESTING {
             let message = format!(
                 "brackets nest more than {} deep, which is the limit",
-                limits::NESTING
+                limits::MAX_NESTING
             );
-            self.give_up(Problem::new(
+            self.give_up(RawFinding::new(
                 codes::TOO_DEEP,
                 Span::new(self.at, self.at + 1),
                 message,
             ));
-            return self.leaf(Kind::Error, self.at);
+            return self.leaf(NodeKind::Error, self.at);
         }
         let opener = self.at;
         self.at += 1;
@@ -283,10 +290,10 @@ impl<'a> Parser<'a> {
     }
 
     /// Reads the items of a container, and its closing bracket.
-    pub(super) fn items(&mut self, mut kind: Kind, start: usize, opener: usize) {
+    pub(super) fn items(&mut self, mut kind: NodeKind, start: usize, opener: usize) {
         let closer = match kind {
-            Kind::List => b']',
-            Kind::Map => b'}',
+            NodeKind::List => b']',
+            NodeKind::Map => b'}',
             _ => b')',
         };
         let (slot, faults_before) = (self.parsed.slots.len(), self.faults);
@@ -304,8 +311,8 @@ impl<'a> Parser<'a> {
         });
         let mut end = self.at;
         self.skip_trivia();
-        if kind == Kind::Tuple && self.is_at_first_field() {
-            kind = Kind::Struct;
+        if kind == NodeKind::Tuple && self.is_at_first_field() {
+            kind = NodeKind::Struct;
         }
         let mut wants_comma = false;
         loop {
@@ -340,23 +347,23 @@ impl<'a> Parser<'a> {
             kind,
             is_damaged: self.faults > faults_before,
         };
-        if kind == Kind::Map || kind == Kind::Struct && self.may_repeat_a_field(slot) {
+        if kind == NodeKind::Map || kind == NodeKind::Struct && self.may_repeat_a_field(slot) {
             self.report_repeated_keys(slot);
         }
     }
 
     /// Reads one item, and returns what the container has turned out to be.
-    fn item(&mut self, container: Kind) -> Kind {
+    fn item(&mut self, container: NodeKind) -> NodeKind {
         match container {
-            Kind::Struct => self.field(),
-            Kind::Map => {
+            NodeKind::Struct => self.field(),
+            NodeKind::Map => {
                 self.value();
                 self.colon_and_value();
             }
-            Kind::List => self.item_without_key(),
+            NodeKind::List => self.item_without_key(),
             _ if self.is_at_field() => {
                 self.field_among_values(container);
-                return Kind::Error;
+                return NodeKind::Error;
             }
             _ => self.value(),
         }
@@ -371,7 +378,7 @@ impl<'a> Parser<'a> {
                 {
                     self.name_of_several_words(name);
                 } else {
-                    self.leaf(Kind::Name, end);
+                    self.leaf(NodeKind::Name, end);
                 }
                 self.colon_and_value();
             }
@@ -425,7 +432,7 @@ impl<'a> Parser<'a> {
         let (slots, mut index, mut seen) = (&self.parsed.slots, container + 1, 0_u128);
         while let Some(key) = slots.get(index) {
             let name = &self.text.as_bytes()[key.span.range()];
-            let (Kind::Name, [first, ..], [.., last], false) =
+            let (NodeKind::Name, [first, ..], [.., last], false) =
                 (key.kind, name, name, name.starts_with(b"r#"))
             else {
                 return true;
@@ -448,7 +455,7 @@ impl<'a> Parser<'a> {
         let slots = &self.parsed.slots;
         let mut index = container + 1;
         while let Some(key) = slots.get(index) {
-            if key.kind != Kind::Error {
+            if key.kind != NodeKind::Error {
                 keys.push((
                     document::key(key.kind, &self.text[key.span.range()]),
                     key.span,
@@ -465,12 +472,12 @@ impl<'a> Parser<'a> {
                 !seen.insert(key)
             };
             if is_repeat {
-                let problem = Problem::new(
+                let finding = RawFinding::new(
                     codes::DUPLICATE_KEY,
                     *span,
                     format!("{} is given twice", quoted(key)),
                 );
-                self.report(problem.with_help("keep one of the two"));
+                self.report(finding.with_help("keep one of the two"));
             }
         }
         keys.clear();

@@ -2,33 +2,40 @@
 
 use super::document::{Document, Extensions, Node};
 use super::literal::{spelled_name, spelled_string};
-use crate::span::{indentation, line_break, starts_line};
+use crate::text::{indentation, line_break, starts_line};
 
 /// A value that is longer than this on one line is spread over several.
 const LINE_CHARACTERS: usize = 80;
 
 /// A value that is not yet text.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Ron {
+pub enum Ron {
+    /// Text that is printed as it is.
     Atom(String),
     /// Items between two brackets. Each has a key, or none has.
     Group {
+        /// The opening bracket, with any name before it.
         opener: String,
+        /// Each key and value.
         items: Vec<(Option<String>, Ron)>,
+        /// The closing bracket.
         closer: char,
     },
 }
 
 impl Ron {
-    pub(crate) fn name(name: &str) -> Self {
+    /// The name of a field or a variant.
+    pub fn name(name: &str) -> Self {
         Self::Atom(spelled_name(name).into_owned())
     }
 
-    pub(crate) fn string(text: &str) -> Self {
+    /// A string.
+    pub fn string(text: &str) -> Self {
         Self::Atom(spelled_string(text))
     }
 
-    pub(crate) fn list(items: Vec<Self>) -> Self {
+    /// A list.
+    pub fn list(items: Vec<Self>) -> Self {
         Self::Group {
             opener: "[".to_owned(),
             items: items.into_iter().map(|item| (None, item)).collect(),
@@ -69,7 +76,7 @@ impl Ron {
     }
 
     /// The same struct or tuple with a name before it.
-    pub(crate) fn named(mut self, name: &str) -> Self {
+    pub fn named(mut self, name: &str) -> Self {
         if let Self::Group { opener, .. } = &mut self {
             *opener = format!("{}(", spelled_name(name));
         }
@@ -77,7 +84,7 @@ impl Ron {
     }
 
     /// The value on one line.
-    pub(crate) fn inline(&self) -> String {
+    pub fn inline(&self) -> String {
         match self {
             Self::Atom(text) => text.clone(),
             Self::Group {
@@ -95,7 +102,7 @@ impl Ron {
     }
 
     /// The value as it stands on a line that starts with `indentation`.
-    pub(crate) fn print(&self, style: &Style, indentation: &str, shaping: Shaping) -> String {
+    pub fn print(&self, style: &Style, indentation: &str, wrapping: Wrapping) -> String {
         let inline = self.inline();
         let Self::Group {
             opener,
@@ -105,16 +112,16 @@ impl Ron {
         else {
             return inline;
         };
-        let is_spread = match shaping {
-            Shaping::OneLine => false,
-            Shaping::ByLength => inline.chars().count() > LINE_CHARACTERS,
-            Shaping::Spread => true,
+        let is_spread = match wrapping {
+            Wrapping::OneLine => false,
+            Wrapping::ByLength => inline.chars().count() > LINE_CHARACTERS,
+            Wrapping::Spread => true,
         };
         match &items[..] {
             _ if !is_spread || items.is_empty() => inline,
             [(None, only)] if *closer == ')' => format!(
                 "{opener}{}{closer}",
-                only.print(style, indentation, shaping)
+                only.print(style, indentation, wrapping)
             ),
             _ => {
                 let (line_break, deeper) =
@@ -124,7 +131,7 @@ impl Ron {
                     .map(|(key, value)| {
                         format!(
                             "{deeper}{},{line_break}",
-                            keyed(key, &value.print(style, &deeper, Shaping::ByLength))
+                            keyed(key, &value.print(style, &deeper, Wrapping::ByLength))
                         )
                     })
                     .collect();
@@ -141,15 +148,18 @@ fn keyed(key: &Option<String>, value: &str) -> String {
 
 /// Whether a value goes on one line or on several.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Shaping {
+pub enum Wrapping {
+    /// On one line, however long.
     OneLine,
+    /// On several lines if it is long.
     ByLength,
+    /// With a line for each item.
     Spread,
 }
 
-impl Shaping {
+impl Wrapping {
     /// How a value is shaped that stands beside `neighbour`, or in its place.
-    pub(crate) fn like(neighbour: &str) -> Self {
+    pub fn like(neighbour: &str) -> Self {
         if neighbour.contains('\n') {
             Self::Spread
         } else {
@@ -160,19 +170,21 @@ impl Shaping {
 
 /// How a file is written.
 #[derive(Clone, Debug)]
-pub(crate) struct Style {
-    pub(crate) line_break: &'static str,
+pub struct Style {
+    /// `\n` or `\r\n`.
+    pub line_break: &'static str,
     /// One level of indentation.
     pub(crate) indent: String,
-    pub(crate) extensions: Extensions,
+    /// The extensions that it enables.
+    pub extensions: Extensions,
 }
 
 impl Style {
     /// What a file that Playbench creates starts with.
-    pub(crate) const NEW_FILE_HEAD: &'static str = "#![enable(implicit_some)]\n";
+    pub const NEW_FILE_HEAD: &'static str = "#![enable(implicit_some)]\n";
 
     /// The style of a file that Playbench creates.
-    pub(crate) fn new_file() -> Self {
+    pub fn new_file() -> Self {
         Self {
             line_break: "\n",
             indent: "    ".to_owned(),
@@ -183,7 +195,8 @@ impl Style {
         }
     }
 
-    pub(crate) fn of(document: &Document) -> Self {
+    /// The style of an existing file.
+    pub fn of(document: &Document) -> Self {
         let text = document.text().as_str();
         let indent = std::iter::successors(document.root().children().next(), |node: &Node<'_>| {
             node.children().next()
@@ -200,11 +213,11 @@ impl Style {
     }
 
     /// The whole text of a new file that holds `value`.
-    pub(crate) fn file(value: &Ron) -> String {
+    pub fn file(value: &Ron) -> String {
         format!(
             "{}{}\n",
             Self::NEW_FILE_HEAD,
-            value.print(&Self::new_file(), "", Shaping::Spread)
+            value.print(&Self::new_file(), "", Wrapping::Spread)
         )
     }
 }

@@ -1,11 +1,11 @@
 //! What the parser does on meeting a fault: say what was most likely meant, once, and read on.
 
-use super::document::Kind;
+use super::document::NodeKind;
 use super::parser::Parser;
 use super::scanner;
 use super::unreadable::{HASH_HELP, NUMBER_HELP, continues_path};
-use crate::finding::Problem;
-use crate::span::{Span, indentation, line_end, starts_line};
+use crate::finding::RawFinding;
+use crate::text::{Span, indentation, line_end, starts_line};
 use crate::{codes, limits};
 
 /// What may follow a value.
@@ -16,40 +16,40 @@ pub(super) const LOOKAHEAD_BYTES: usize = 4096;
 
 impl<'a> Parser<'a> {
     /// Reports something that leaves the form of the text whole.
-    pub(super) fn report(&mut self, problem: Problem) {
+    pub(super) fn report(&mut self, finding: RawFinding) {
         let is_in_guess = self
             .parsed
             .guesses
             .last()
-            .is_some_and(|guess| guess.holds(problem.span.start()));
+            .is_some_and(|guess| guess.holds(finding.span.start()));
         if self.has_given_up || is_in_guess {
             return;
         }
-        if self.parsed.problems.len() < limits::FAULTS_PER_FILE {
-            self.parsed.problems.push(problem);
+        if self.parsed.findings.len() < limits::FAULTS_PER_FILE {
+            self.parsed.findings.push(finding);
         } else {
-            self.give_up(too_many(problem.span));
+            self.give_up(too_many(finding.span));
         }
     }
 
     /// Reports a fault of form.
-    pub(super) fn fault(&mut self, problem: Problem) {
+    pub(super) fn fault(&mut self, finding: RawFinding) {
         self.faults += 1;
         // Faults within a guess are not reported, but they cost as much time as any.
         if self.faults > 2 * limits::FAULTS_PER_FILE {
-            return self.give_up(too_many(problem.span));
+            return self.give_up(too_many(finding.span));
         }
-        self.report(problem);
+        self.report(finding);
     }
 
     pub(super) fn syntax(&mut self, span: Span, message: impl Into<String>) {
-        self.fault(Problem::new(codes::SYNTAX, span, message));
+        self.fault(RawFinding::new(codes::SYNTAX, span, message));
     }
 
     /// Reports a last problem. The containers that are open close where they stand.
-    pub(super) fn give_up(&mut self, problem: Problem) {
+    pub(super) fn give_up(&mut self, finding: RawFinding) {
         if !self.has_given_up {
-            self.parsed.problems.push(problem);
+            self.parsed.findings.push(finding);
             self.parsed.guesses.push(Span::new(0, self.text.len()));
         }
         self.faults += 1;
@@ -70,7 +70,7 @@ impl<'a> Parser<'a> {
         let line = self.rest_of_line(self.at);
         let span = Span::new(self.at, self.at + line.len());
         if line.starts_with("/*") {
-            self.give_up(Problem::new(
+            self.give_up(RawFinding::new(
                 codes::SYNTAX,
                 Span::new(self.at, self.at + 2),
                 "this comment is never closed with `*/`",
@@ -102,15 +102,18 @@ impl<'a> Parser<'a> {
     pub(super) fn text_after_the_end(&mut self) {
         self.has_stray_bracket = true;
         let root = self.parsed.slots[0].kind;
-        if matches!(root, Kind::Bool | Kind::Number | Kind::String | Kind::Name) {
-            let problem = Problem::new(
+        if matches!(
+            root,
+            NodeKind::Bool | NodeKind::Number | NodeKind::String | NodeKind::Name
+        ) {
+            let finding = RawFinding::new(
                 codes::SYNTAX,
                 self.next_character(),
                 "more follows the value",
             );
-            self.fault(problem.with_help(NUMBER_HELP));
-        } else if root != Kind::Error {
-            let problem = Problem::new(
+            self.fault(finding.with_help(NUMBER_HELP));
+        } else if root != NodeKind::Error {
+            let finding = RawFinding::new(
                 codes::SYNTAX,
                 self.next_character(),
                 "the file goes on after its last closing bracket",
@@ -126,7 +129,7 @@ impl<'a> Parser<'a> {
             } else {
                 "a file holds one value: put several records in a list, `[(…), (…)]`"
             };
-            self.fault(problem.with_help(help));
+            self.fault(finding.with_help(help));
         }
     }
 
@@ -137,7 +140,7 @@ impl<'a> Parser<'a> {
             (None, false) => self.faults += 1,
             (Some(_), _) => self.syntax(Span::at(self.at), "a value is missing here"),
         }
-        self.leaf(Kind::Error, self.at);
+        self.leaf(NodeKind::Error, self.at);
     }
 
     pub(super) fn missing_comma(&mut self, previous_end: usize) {
@@ -146,7 +149,7 @@ impl<'a> Parser<'a> {
             .parsed
             .slots
             .last()
-            .is_some_and(|last| last.kind == Kind::Error)
+            .is_some_and(|last| last.kind == NodeKind::Error)
             || self
                 .parsed
                 .guesses
@@ -200,7 +203,7 @@ impl<'a> Parser<'a> {
             .parsed
             .slots
             .last()
-            .is_some_and(|key| key.kind == Kind::Error);
+            .is_some_and(|key| key.kind == NodeKind::Error);
         let rest = &self.text[self.at..];
         if let Some(sign) = ["=>", "=", "："]
             .iter()
@@ -232,11 +235,11 @@ impl<'a> Parser<'a> {
                 .parsed
                 .slots
                 .last_mut()
-                .filter(|key| key.kind == Kind::Name)
+                .filter(|key| key.kind == NodeKind::Name)
             {
-                key.kind = Kind::Error;
+                key.kind = NodeKind::Error;
             }
-            self.leaf(Kind::Error, key_end);
+            self.leaf(NodeKind::Error, key_end);
         }
         has_value
     }
@@ -263,10 +266,10 @@ impl<'a> Parser<'a> {
             return self.colon_and_value();
         }
         let (start, faults_before) = (self.next_character(), self.faults);
-        self.leaf(Kind::Error, self.at);
+        self.leaf(NodeKind::Error, self.at);
         self.value();
         if self.faults == faults_before {
-            let problem = Problem::new(
+            let finding = RawFinding::new(
                 codes::SYNTAX,
                 start,
                 "this value has no field name before it",
@@ -282,7 +285,7 @@ impl<'a> Parser<'a> {
             {
                 self.at = scanner::number_end(self.text, self.at + 1);
             }
-            self.fault(problem.with_help(if continues_number {
+            self.fault(finding.with_help(if continues_number {
                 "a number has no comma: write `1.5` for one and a half, and `1000` for a thousand"
             } else {
                 "a field looks like `name: value`"
@@ -291,8 +294,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    pub(super) fn field_among_values(&mut self, container: Kind) {
-        if container != Kind::Error {
+    pub(super) fn field_among_values(&mut self, container: NodeKind) {
+        if container != NodeKind::Error {
             self.syntax(
                 self.next_character(),
                 "these brackets mix values that have names with values that have none",
@@ -303,24 +306,24 @@ impl<'a> Parser<'a> {
     }
 
     /// Whether what follows the colon of the field at `key` is the inside of a struct or map.
-    pub(super) fn unopened_value(&self, key: usize) -> Option<Kind> {
+    pub(super) fn unopened_value(&self, key: usize) -> Option<NodeKind> {
         if self.is_at_field() {
             let is_deeper = starts_line(self.text, self.at)
                 && indentation(self.text, self.at).len() > indentation(self.text, key).len();
-            return is_deeper.then_some(Kind::Struct);
+            return is_deeper.then_some(NodeKind::Struct);
         }
-        (self.peek() == Some(b'"') && self.is_at_first_field()).then_some(Kind::Map)
+        (self.peek() == Some(b'"') && self.is_at_first_field()).then_some(NodeKind::Map)
     }
 
-    pub(super) fn without_opener(&mut self, kind: Kind) {
+    pub(super) fn without_opener(&mut self, kind: NodeKind) {
         self.has_stray_bracket = true;
-        if self.open.len() >= limits::NESTING {
+        if self.open.len() >= limits::MAX_NESTING {
             return self.unreadable();
         }
         let slot = self.parsed.slots.len();
         self.syntax(
             Span::at(self.at),
-            if kind == Kind::Map {
+            if kind == NodeKind::Map {
                 "a `{` is missing before this key"
             } else {
                 "a `(` is missing before this field"
@@ -360,8 +363,8 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn too_many(span: Span) -> Problem {
-    Problem::new(
+fn too_many(span: Span) -> RawFinding {
+    RawFinding::new(
         codes::SYNTAX,
         span,
         format!(
@@ -375,8 +378,8 @@ pub(super) fn has_odd_quotes(line: &str) -> bool {
     (line.matches('"').count() - line.matches("\\\"").count()) % 2 == 1
 }
 
-pub(crate) fn conflict_markers(span: Span) -> Problem {
-    Problem::new(
+pub(crate) fn conflict_markers(span: Span) -> RawFinding {
+    RawFinding::new(
         codes::MERGE_CONFLICT,
         span,
         "these are Git conflict markers: a merge was left unfinished",

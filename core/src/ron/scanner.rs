@@ -89,7 +89,7 @@ pub(super) fn blanks_end(text: &str, start: usize) -> usize {
 pub(super) fn comment_end(text: &str, start: usize) -> Option<Result<usize, Unclosed>> {
     let bytes = text.as_bytes();
     match bytes.get(start..start + 2)? {
-        b"//" => Some(Ok(crate::span::line_end(text, start))),
+        b"//" => Some(Ok(crate::text::line_end(text, start))),
         b"/*" => {
             let (mut at, mut depth) = (start + 2, 1);
             while depth > 0 {

@@ -2,7 +2,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::finding::Problem;
+use crate::finding::RawFinding;
 use crate::path::ProjectPath;
 
 fn seeded(cases: u32) -> ProptestConfig {
@@ -16,8 +16,8 @@ fn seeded(cases: u32) -> ProptestConfig {
 
 /// Each fault as `line:column message`.
 fn faults(text: &str) -> Vec<String> {
-    let findings = Problem::all_in_file(
-        Document::parse(text.to_owned()).problems,
+    let findings = RawFinding::all_in_file(
+        Document::parse(text.to_owned()).findings,
         &ProjectPath::manifest(),
         text,
     );
@@ -58,9 +58,9 @@ fn assert_lossless(text: &str) {
         text
     );
     document
-        .problems
+        .findings
         .iter()
-        .for_each(|problem| assert!(text.get(problem.span.range()).is_some(), "{problem:?}"));
+        .for_each(|finding| assert!(text.get(finding.span.range()).is_some(), "{finding:?}"));
     let mut nodes = vec![document.root()];
     while let Some(node) = nodes.pop() {
         let _ = (
@@ -187,11 +187,11 @@ fn valid() -> impl Strategy<Value = String> {
 fn assert_same(node: Node<'_>, value: &::ron::Value) {
     use ::ron::Value;
     match (node.kind(), value) {
-        (Kind::Bool, Value::Bool(theirs)) => assert_eq!(node.as_bool(), Some(*theirs)),
-        (Kind::String, Value::String(theirs)) => {
+        (NodeKind::Bool, Value::Bool(theirs)) => assert_eq!(node.as_bool(), Some(*theirs)),
+        (NodeKind::String, Value::String(theirs)) => {
             assert_eq!(node.as_str().as_deref(), Some(theirs.as_str()))
         }
-        (Kind::Number, Value::Number(theirs)) => {
+        (NodeKind::Number, Value::Number(theirs)) => {
             let ours = node.as_number().unwrap().as_float();
             let is_narrow = matches!(theirs, ::ron::Number::F32(_));
             assert_eq!(
@@ -205,22 +205,24 @@ fn assert_same(node: Node<'_>, value: &::ron::Value) {
                 node.source()
             );
         }
-        (Kind::Name, Value::Option(None)) => assert!(node.is_none()),
-        (Kind::Tuple, Value::Option(Some(inner))) => assert_same(node.as_some().unwrap(), inner),
-        (Kind::Name | Kind::Tuple, Value::Unit) => assert_eq!(node.children().count(), 0),
-        (Kind::List | Kind::Tuple, Value::Seq(items)) => {
+        (NodeKind::Name, Value::Option(None)) => assert!(node.is_none()),
+        (NodeKind::Tuple, Value::Option(Some(inner))) => {
+            assert_same(node.as_some().unwrap(), inner)
+        }
+        (NodeKind::Name | NodeKind::Tuple, Value::Unit) => assert_eq!(node.children().count(), 0),
+        (NodeKind::List | NodeKind::Tuple, Value::Seq(items)) => {
             assert_eq!(node.children().count(), items.len());
             node.children()
                 .zip(items)
                 .for_each(|(child, item)| assert_same(child, item));
         }
-        (Kind::Struct | Kind::Map, Value::Map(entries)) => {
+        (NodeKind::Struct | NodeKind::Map, Value::Map(entries)) => {
             assert_eq!(node.entries().count(), entries.len());
             node.entries().for_each(|(key, child)| {
                 assert_same(child, &entries[&Value::String(key.key().into_owned())])
             });
         }
-        (Kind::Exotic, Value::Char(_) | Value::Bytes(_)) => {}
+        (NodeKind::Exotic, Value::Char(_) | Value::Bytes(_)) => {}
         (kind, value) => panic!("{} is a {kind:?}, and ron reads {value:?}", node.source()),
     }
 }
@@ -236,7 +238,7 @@ proptest! {
     #[test]
     fn agrees_with_ron_on_valid_text(text in valid()) {
         let document = Document::parse(text.clone());
-        prop_assert_eq!(&document.problems, &[]);
+        prop_assert_eq!(&document.findings, &[]);
         assert_lossless(&text);
         // With no type to go by, `ron` cannot tell every tuple from a struct. It still has to accept most.
         if let Ok(value) = ::ron::from_str::<::ron::Value>(&text) {

@@ -1,12 +1,12 @@
 //! Text that is no value: how far it reaches, so that it is one fault, and what was likely meant.
 
-use super::document::Kind;
+use super::document::NodeKind;
 use super::parser::Parser;
 use super::recovery::{DELIMITERS, has_odd_quotes};
 use super::scanner;
 use crate::codes;
-use crate::finding::Problem;
-use crate::span::{Span, starts_line};
+use crate::finding::RawFinding;
+use crate::text::{Span, starts_line};
 use crate::wording::quoted;
 
 pub(super) const NUMBER_HELP: &str =
@@ -26,9 +26,9 @@ impl<'a> Parser<'a> {
     pub(super) fn entry_value(&mut self) {
         let (start, faults) = (self.at, self.faults);
         let parsed = &self.parsed;
-        let (slots, problems, guesses) = (
+        let (slots, findings, guesses) = (
             parsed.slots.len(),
-            parsed.problems.len(),
+            parsed.findings.len(),
             parsed.guesses.len(),
         );
         self.value();
@@ -39,7 +39,7 @@ impl<'a> Parser<'a> {
         {
             (self.at, self.faults) = (start, faults);
             self.parsed.slots.truncate(slots);
-            self.parsed.problems.truncate(problems);
+            self.parsed.findings.truncate(findings);
             self.unreadable();
         }
     }
@@ -60,15 +60,15 @@ impl<'a> Parser<'a> {
 
     /// Reads `Name { … }`, which is how Rust writes a struct, from its brace.
     pub(super) fn struct_in_braces(&mut self, start: usize) {
-        let problem = Problem::new(
+        let finding = RawFinding::new(
             codes::SYNTAX,
             self.next_character(),
             "fields go in round brackets, not in braces",
         );
-        self.fault(problem.with_help("write `Name(field: value)`"));
+        self.fault(finding.with_help("write `Name(field: value)`"));
         let slot = self.parsed.slots.len();
-        self.container(Kind::Map, start);
-        self.parsed.slots[slot].kind = Kind::Error;
+        self.container(NodeKind::Map, start);
+        self.parsed.slots[slot].kind = NodeKind::Error;
         self.parsed.slots[slot].is_damaged = true;
     }
 
@@ -90,8 +90,8 @@ impl<'a> Parser<'a> {
             "a name with a hyphen has `r#` before it"
         };
         let message = format!("{} is not a name", quoted(name));
-        self.fault(Problem::new(codes::SYNTAX, span, message).with_help(help));
-        self.leaf(Kind::Error, span.end());
+        self.fault(RawFinding::new(codes::SYNTAX, span, message).with_help(help));
+        self.leaf(NodeKind::Error, span.end());
     }
 
     /// Takes all up to the next delimiter as one unreadable value.
@@ -100,13 +100,13 @@ impl<'a> Parser<'a> {
         let first = self.next_character().range().len();
         let mut length = value_length(line).max(first);
         let source = self.text[self.at..self.at + length].trim_end();
-        let problem = |message: String, length| {
-            Problem::new(codes::SYNTAX, Span::new(self.at, self.at + length), message)
+        let finding = |message: String, length| {
+            RawFinding::new(codes::SYNTAX, Span::new(self.at, self.at + length), message)
         };
-        let problem = match line.find('"') {
+        let finding = match line.find('"') {
             Some(quote @ 1..) if has_odd_quotes(line) && !line[..quote].contains(':') => {
                 length = quote + 1;
-                problem(
+                finding(
                     "the quote that opens this text is missing".to_owned(),
                     length,
                 )
@@ -115,30 +115,30 @@ impl<'a> Parser<'a> {
                 length = line[first..]
                     .find(['”', '’', '"'])
                     .map_or(length, |end| line.ceil_char_boundary(first + end + 1));
-                problem(
+                finding(
                     "text goes between straight quotes (\"), not curly ones".to_owned(),
                     length,
                 )
             }
-            _ if source.is_empty() => problem(
+            _ if source.is_empty() => finding(
                 "this is a space of a kind that RON does not allow".to_owned(),
                 first,
             ),
             _ => {
-                let problem = problem(format!("{} cannot be read", quoted(source)), source.len());
+                let finding = finding(format!("{} cannot be read", quoted(source)), source.len());
                 if source.starts_with('#') && starts_line(self.text, self.at) {
                     length = line.len();
                 }
-                problem.with_help(help_for(source))
+                finding.with_help(help_for(source))
             }
         };
-        self.fault(problem);
-        self.leaf(Kind::Error, self.at + length);
+        self.fault(finding);
+        self.leaf(NodeKind::Error, self.at + length);
     }
 
     pub(super) fn unclosed_string(&mut self) {
         let line = self.rest_of_line(self.at);
-        let problem = Problem::new(
+        let finding = RawFinding::new(
             codes::SYNTAX,
             self.next_character(),
             "this text is never closed",
@@ -155,7 +155,7 @@ impl<'a> Parser<'a> {
             }
             None => "put a `\"` at its end".to_owned(),
         };
-        self.fault(problem.with_help(help));
+        self.fault(finding.with_help(help));
         self.parsed
             .guesses
             .push(Span::new(self.at, self.at + line.len() + 1));
@@ -169,7 +169,7 @@ impl<'a> Parser<'a> {
         let length = up_to_delimiter
             .trim_end_matches(|c: char| c.is_whitespace() || DELIMITERS.contains(&c))
             .len();
-        self.leaf(Kind::Error, self.at + length);
+        self.leaf(NodeKind::Error, self.at + length);
     }
 }
 

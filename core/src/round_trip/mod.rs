@@ -1,22 +1,20 @@
 //! Writes the schema of a Rust type, once it is shown that the type reads what the schema allows.
 
 mod sample;
-mod trial;
+mod verify;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
-use schemars::JsonSchema;
 use serde_json::Value as Json;
 
-use crate::definition::json_schema;
-use crate::folder::read_file;
+use crate::files::read_file;
 use crate::ron::Document;
 use crate::save::write_atomically;
-use crate::schema::{self, Schema};
+use crate::schema::{self, Schema, json_schema, schema_for};
 use crate::values::RecordType;
-use trial::Readers;
+use verify::Readers;
 
 /// Why [`write_schema`] wrote nothing. Its message names each field at fault, and what to change.
 #[derive(Debug, thiserror::Error)]
@@ -92,17 +90,10 @@ pub fn write_schema<T: RecordType>(path: impl AsRef<Path>) -> Result<(), SchemaE
     })
 }
 
-/// The JSON Schema of `T`, with each `f32` spelled as Rust spells it.
-pub(crate) fn schema_for<T: JsonSchema>() -> Json {
-    let mut json = schemars::schema_for!(T).to_value();
-    schema::shorten_f32s(&mut json);
-    json
-}
-
 /// Makes sure that `T` reads a sample of every branch of its own schema.
 pub(crate) fn round_trip<T: RecordType>() -> Result<(), SchemaError> {
     let text = Arc::new(json_schema::<T>());
-    let faults = trial::faults(|| compile(&text), Readers::of::<T>());
+    let faults = verify::faults(|| compile(&text), Readers::of::<T>());
     if faults.is_empty() {
         return Ok(());
     }
@@ -116,21 +107,21 @@ pub(crate) fn round_trip<T: RecordType>() -> Result<(), SchemaError> {
 fn compile(text: &Arc<String>) -> Result<Schema, Vec<Fault>> {
     // There is no project yet, so every collection that the type refers to is taken to exist.
     let json: Json = serde_json::from_str(text).unwrap_or_default();
-    let (schema, problems) = schema::compile(text, &referred_collections(&json));
+    let (schema, findings) = schema::compile(text, &referred_collections(&json));
     let Some(schema) = schema else {
         let document = Document::parse(text.clone());
-        let errors = problems.iter().filter(|problem| problem.is_error());
+        let errors = findings.iter().filter(|finding| finding.is_error());
         return Err(errors
-            .map(|problem| Fault {
-                place: place_at(&document, problem.span.start()),
-                reason: problem.to_string(),
+            .map(|finding| Fault {
+                place: place_at(&document, finding.span.start()),
+                reason: finding.to_string(),
             })
             .collect());
     };
-    schema.of_records().map_err(|reason| {
+    schema.of_records().map_err(|error| {
         vec![Fault {
             place: String::new(),
-            reason,
+            reason: error.to_string(),
         }]
     })
 }
@@ -169,16 +160,5 @@ fn place_at(schema: &Document, offset: usize) -> String {
 }
 
 /// What a schema that [`write_schema`] wrote says of itself.
-const WRITTEN_FROM_RUST: &str = "Written from a Rust type. A change made here is overwritten.";
-
-impl crate::Project {
-    /// Whether a game writes the schema of this collection.
-    #[doc(hidden)]
-    pub fn is_written_from_rust(&self, collection: &crate::project::Collection) -> bool {
-        let text = collection
-            .schema_file
-            .as_ref()
-            .and_then(|file| self.text(file));
-        text.is_some_and(|text| text.contains(WRITTEN_FROM_RUST))
-    }
-}
+pub(crate) const WRITTEN_FROM_RUST: &str =
+    "Written from a Rust type. A change made here is overwritten.";

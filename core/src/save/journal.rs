@@ -1,14 +1,12 @@
 //! The record of a save of several files, from which it is completed or undone after a crash.
 
-use std::fs;
-use std::io;
 use std::path::Path;
-use std::time::SystemTime;
+use std::{fs, io};
 
 use super::stored::{self, Stored};
 use super::{SaveError, Write, failed, replace};
+use crate::files::folder_id;
 use crate::path::ProjectPath;
-use crate::project::Project;
 
 pub(super) fn path() -> ProjectPath {
     ProjectPath::root().join(".playbench-journal")
@@ -20,7 +18,7 @@ pub(crate) fn is_saving(root: &Path) -> bool {
 }
 
 pub(super) fn begin(root: &Path, writes: &[Write]) -> Result<(), SaveError> {
-    let folder = Some(Project::folder_id(root).unwrap_or_default());
+    let folder = Some(folder_id(root).unwrap_or_default());
     let bytes = stored::to_bytes(writes, folder).map_err(failed(&path()))?;
     replace::write(
         root,
@@ -44,21 +42,4 @@ pub(super) fn read(root: &Path) -> Result<Stored, SaveError> {
 
 pub(super) fn end(root: &Path) -> Result<(), SaveError> {
     replace::remove_if_there(&path().under(root)).map_err(failed(&path()))
-}
-
-impl Project {
-    /// A value that a folder keeps when it is renamed or moved on its disk, and that no copy has.
-    /// Some file systems have none.
-    #[doc(hidden)]
-    pub fn folder_id(root: &Path) -> Option<String> {
-        let metadata = fs::metadata(root).ok()?;
-        // An inode alone could be that of a folder that was deleted.
-        let created = metadata.created().ok()?;
-        let created = created.duration_since(SystemTime::UNIX_EPOCH).ok()?;
-        #[cfg(unix)]
-        let inode = std::os::unix::fs::MetadataExt::ino(&metadata);
-        #[cfg(not(unix))]
-        let inode = 0;
-        Some(format!("{}-{inode}", created.as_nanos()))
-    }
 }

@@ -12,13 +12,13 @@ const PATIENCE: Duration = Duration::from_secs(10);
 const PAUSE: Duration = Duration::from_millis(5);
 
 /// The project's lock. The system lets go of it when the file is closed, in a crash too.
-pub(crate) struct Lock {
+pub struct Lock {
     _file: File,
 }
 
 impl Lock {
     /// Waits for the lock.
-    pub(crate) fn acquire(root: &Path) -> Result<Self, SaveError> {
+    pub fn acquire(root: &Path) -> Result<Self, SaveError> {
         Self::acquire_while(root, || true)
     }
 

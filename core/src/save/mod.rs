@@ -4,19 +4,20 @@ mod journal;
 mod lock;
 mod recovery;
 mod replace;
-pub(crate) mod stored;
+mod stored;
 #[cfg(test)]
 mod tests;
 
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::contents::Contents;
+use crate::files::Contents;
 use crate::path::ProjectPath;
-pub(crate) use journal::is_saving;
-pub(crate) use lock::Lock;
-pub(crate) use recovery::{recover, recover_locked};
 use replace::Staged;
+
+pub(crate) use journal::is_saving;
+pub use lock::Lock;
+pub use recovery::{recover, recover_locked};
 pub(crate) use replace::is_temporary;
 pub use replace::write_atomically;
 
@@ -63,10 +64,13 @@ fn failed(path: &ProjectPath) -> impl Fn(io::Error) -> SaveError {
 
 /// A file as it was read, and as it is to be. It may be absent in either.
 #[derive(Clone, Debug)]
-pub(crate) struct Write {
-    pub(crate) path: ProjectPath,
-    pub(crate) old: Option<Contents>,
-    pub(crate) new: Option<Contents>,
+pub struct Write {
+    /// The file.
+    pub path: ProjectPath,
+    /// What it held when it was read.
+    pub old: Option<Contents>,
+    /// What it is to hold.
+    pub new: Option<Contents>,
 }
 
 impl Write {
@@ -89,7 +93,7 @@ enum Step {
 }
 
 /// Makes all of `writes`, or none. A save that was cut off must have been recovered under this lock.
-pub(crate) fn save(root: &Path, _: &Lock, writes: Vec<Write>) -> Result<(), SaveError> {
+pub fn save(root: &Path, _: &Lock, writes: Vec<Write>) -> Result<(), SaveError> {
     save_in_steps(root, writes, &mut |_| Ok(()))
 }
 
@@ -149,4 +153,14 @@ fn save_in_steps(
         journal::end(root)?;
     }
     Ok(())
+}
+
+/// Encodes writes that have not been made yet, to keep them in a file.
+pub fn encode_writes(writes: &[Write]) -> io::Result<Vec<u8>> {
+    stored::to_bytes(writes, None)
+}
+
+/// Reads what [`encode_writes`] gave.
+pub fn decode_writes(bytes: &[u8]) -> io::Result<Vec<Write>> {
+    Ok(stored::from_bytes(bytes)?.writes)
 }

@@ -13,12 +13,11 @@ use std::time::SystemTime;
 use super::replace::{self, Staged};
 use super::stored::Stored;
 use super::{Lock, SaveError, Write, failed, is_saving, journal};
-use crate::contents::Contents;
+use crate::files::{Contents, folder_id};
 use crate::finding::Finding;
 use crate::id;
-use crate::merge::{Side, Versions, merge};
+use crate::merge::{MergeSide, Versions, merge};
 use crate::path::ProjectPath;
-use crate::project::Project;
 use crate::wording::listed;
 
 /// What has become of one write.
@@ -37,7 +36,7 @@ enum State {
 }
 
 /// Recovers from a save that was cut off, if there was one. Returns what it did, in words.
-pub(crate) fn recover(root: &Path) -> Result<Option<String>, SaveError> {
+pub fn recover(root: &Path) -> Result<Option<String>, SaveError> {
     if !is_saving(root) {
         return Ok(None);
     }
@@ -51,7 +50,7 @@ pub(crate) fn recover(root: &Path) -> Result<Option<String>, SaveError> {
 
 /// Like [`recover`]. It also prints the words to standard error, since any program that reads a
 /// project may be the one that changes its files here.
-pub(crate) fn recover_locked(root: &Path, _: &Lock) -> Result<Option<String>, SaveError> {
+pub fn recover_locked(root: &Path, _: &Lock) -> Result<Option<String>, SaveError> {
     if !is_saving(root) {
         return Ok(None);
     }
@@ -109,7 +108,7 @@ fn states(root: &Path, writes: &[Write], folder: Option<&str>) -> Result<Vec<Sta
     };
     let began = modified(&journal::path());
     // In a copy of the project, the times may be those of the copying.
-    let has_own_times = folder == Some(&Project::folder_id(root).unwrap_or_default());
+    let has_own_times = folder == Some(&folder_id(root).unwrap_or_default());
     let mut spellings = HashMap::<_, usize>::new();
     for write in writes {
         let folded = id::folded(write.path.as_str());
@@ -160,7 +159,7 @@ fn holds_the_change(write: &Write, current: Option<&Contents>) -> bool {
             ours: write.new.as_ref(),
             theirs: current,
         },
-        Side::Ours,
+        MergeSide::Ours,
     );
     merged.as_ref() == current
 }

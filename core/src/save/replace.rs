@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{SaveError, Write, failed};
-use crate::contents::Contents;
-use crate::folder::{read_file, require_ordinary_file};
+use crate::files::{Contents, read_file, require_ordinary_file};
 
 /// How often, and how far apart, a file that another program holds is tried.
 const TRIES: u32 = 10;

@@ -6,7 +6,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use super::Write;
-use crate::contents::Contents;
+use crate::files::Contents;
 use crate::path::ProjectPath;
 
 const VERSION: u32 = 1;

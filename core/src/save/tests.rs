@@ -113,7 +113,7 @@ fn after_a_crash_at_any_step_the_project_is_wholly_old_or_wholly_new() {
         let (folder, writes) = three_writes();
         crash_at(step, &folder, &writes);
         // A watcher may read the folder before anything recovers.
-        crate::folder::Folder::read(folder.path());
+        crate::project::Folder::read(folder.path());
         let report = recover(folder.path()).unwrap();
         let (files, outcome) = match index {
             0..4 => (OLD, None),
@@ -278,10 +278,10 @@ fn reading_a_project_sweeps_a_dead_saves_temporary_file_and_spares_a_live_ones()
         fs::write(file, "(x: 1").unwrap();
     }
     let saving = Lock::acquire(folder.path()).unwrap();
-    crate::folder::Folder::read(folder.path());
+    crate::project::Folder::read(folder.path());
     assert!(left.exists());
     drop(saving);
-    crate::folder::Folder::read(folder.path());
+    crate::project::Folder::read(folder.path());
     assert!(!left.exists() && other.exists());
 }
 

@@ -12,11 +12,12 @@ use super::read::unwrap_some;
 use super::role::{Role, is_emoji, parse_color};
 use super::shape::{Bounds, Form, Length, Schema, ShapeId, Variant};
 use super::write::same_value;
-use crate::finding::{Code, Problem};
+use crate::codes::{self, Code};
+use crate::finding::RawFinding;
 use crate::path::ProjectPath;
-use crate::ron::{Document, Kind, Node, Number};
+use crate::ron::{Document, Node, NodeKind, Number};
 use crate::wording::{counted, quoted, suggestion};
-use crate::{codes, id, limits};
+use crate::{id, limits};
 
 /// Only this many faults of a file get the nearest name, which costs a look at every name there is.
 const SUGGESTIONS: usize = 200;
@@ -66,7 +67,7 @@ impl Display for Subject<'_> {
 pub(crate) struct Checker<'a> {
     pub(super) schema: &'a Schema,
     pub(super) document: &'a Document,
-    pub(crate) problems: Vec<Problem>,
+    pub(crate) findings: Vec<RawFinding>,
     pub(crate) uses: Vec<Use>,
     /// The languages that text should be in. With none, text gets no warnings.
     pub(crate) languages: Option<&'a [String]>,
@@ -83,7 +84,7 @@ impl<'a> Checker<'a> {
         Self {
             schema,
             document,
-            problems: Vec::new(),
+            findings: Vec::new(),
             uses: Vec::new(),
             languages: None,
             other_languages: BTreeSet::new(),
@@ -114,30 +115,30 @@ impl<'a> Checker<'a> {
         help: Option<String>,
     ) {
         if !self.document.is_guess(node.span()) {
-            Problem::new(code, node.head(), message)
+            RawFinding::new(code, node.head(), message)
                 .with_any_help(help)
-                .add_to(&mut self.problems);
+                .add_to(&mut self.findings);
         }
     }
 
     pub(super) fn has_suggestions_left(&self) -> bool {
-        self.problems.len() < SUGGESTIONS
+        self.findings.len() < SUGGESTIONS
     }
 
     pub(super) fn check(&mut self, id: ShapeId, node: Node<'a>, subject: Subject<'_>) {
         let shape = &self.schema[id];
-        let problems_before = self.problems.len();
+        let problems_before = self.findings.len();
         match (&shape.form, node.kind()) {
-            (_, Kind::Error) => return,
+            (_, NodeKind::Error) => return,
             _ if shape.allows_nothing => self.report(
                 codes::INVALID_VALUE,
                 node,
                 format!("{subject} cannot be given: its schema allows no value"),
                 Some("take it away".to_owned()),
             ),
-            (Form::Any, _) | (Form::Bool, Kind::Bool) => {}
-            (Form::Unit, Kind::Tuple | Kind::Name) if node.children().next().is_none() => {}
-            (Form::Integer(bounds), Kind::Number) => match node.as_number() {
+            (Form::Any, _) | (Form::Bool, NodeKind::Bool) => {}
+            (Form::Unit, NodeKind::Tuple | NodeKind::Name) if node.children().next().is_none() => {}
+            (Form::Integer(bounds), NodeKind::Number) => match node.as_number() {
                 Some(Number::Integer(integer)) => self.number(node, integer, bounds, subject),
                 // Too many digits for any integer type are read as a float.
                 Some(Number::Float(float)) if !node.source().contains(['.', 'e', 'E', 'f']) => {
@@ -145,7 +146,7 @@ impl<'a> Checker<'a> {
                 }
                 _ => self.wrong_type(&shape.form, node, subject),
             },
-            (Form::Float(bounds), Kind::Number) => {
+            (Form::Float(bounds), NodeKind::Number) => {
                 let float = node.as_number().map_or(0.0, Number::as_float);
                 let bounds = Bounds {
                     low: Plain(bounds.low),
@@ -154,7 +155,7 @@ impl<'a> Checker<'a> {
                 };
                 self.number(node, Plain(float), &bounds, subject);
             }
-            (Form::String { .. }, Kind::String) => self.string(id, node, subject),
+            (Form::String { .. }, NodeKind::String) => self.string(id, node, subject),
             (Form::Optional(inner), _) => self.optional(*inner, node, subject),
             (
                 Form::List {
@@ -162,7 +163,7 @@ impl<'a> Checker<'a> {
                     length,
                     is_set,
                 },
-                Kind::List,
+                NodeKind::List,
             ) => {
                 let count = node
                     .children()
@@ -173,14 +174,14 @@ impl<'a> Checker<'a> {
                     self.repeats(*item, node);
                 }
             }
-            (Form::Tuple(items), Kind::Tuple) => {
+            (Form::Tuple(items), NodeKind::Tuple) => {
                 for (item, child) in items.iter().zip(node.children()) {
                     self.check(*item, child, Subject::Phrase("this item"));
                 }
                 let count = node.children().count();
                 if count != items.len() {
                     // With a value too many or too few, the others are not where they were meant to be.
-                    self.problems.truncate(problems_before);
+                    self.findings.truncate(problems_before);
                     self.length(node, count, &(items.len()..=items.len()), "value", subject);
                 }
             }
@@ -191,7 +192,7 @@ impl<'a> Checker<'a> {
                     length,
                     is_text,
                 },
-                Kind::Map,
+                NodeKind::Map,
             ) => {
                 for (name, entry) in node.entries() {
                     self.check(*key, name, Subject::Phrase("this key"));
@@ -208,7 +209,7 @@ impl<'a> Checker<'a> {
             }
             (form, _) => self.wrong_type(form, node, subject),
         }
-        if !shape.choices.is_empty() && self.problems.len() == problems_before && !node.is_damaged()
+        if !shape.choices.is_empty() && self.findings.len() == problems_before && !node.is_damaged()
         {
             self.choice(id, node, subject);
         }
@@ -216,7 +217,7 @@ impl<'a> Checker<'a> {
 
     fn wrong_type(&mut self, form: &Form, node: Node<'_>, subject: Subject<'_>) {
         // Past the limit it would be dropped, and a file can have this fault in every second byte.
-        if node.is_damaged() || self.problems.len() > limits::FINDINGS_PER_FILE {
+        if node.is_damaged() || self.findings.len() > limits::FINDINGS_PER_FILE {
             return;
         }
         let help = self.hint(form, node);
@@ -295,7 +296,10 @@ impl<'a> Checker<'a> {
 
     fn repeats(&mut self, item: ShapeId, list: Node<'a>) {
         let mut seen = HashSet::new();
-        for child in list.children().filter(|child| child.kind() != Kind::Error) {
+        for child in list
+            .children()
+            .filter(|child| child.kind() != NodeKind::Error)
+        {
             if !seen.insert(with_whole_numbers(self.schema.read(item, child))) {
                 self.report(
                     codes::INVALID_VALUE,
@@ -341,12 +345,12 @@ impl<'a> Checker<'a> {
         }
         let text = node.as_str().unwrap_or_default();
         // A string gets one finding, for the first rule that it breaks.
-        let problems_before = self.problems.len();
+        let problems_before = self.findings.len();
         if *length != (0..=usize::MAX) {
             self.length(node, text.chars().count(), length, "character", subject);
         }
         if let Some(pattern) = pattern
-            && self.problems.len() == problems_before
+            && self.findings.len() == problems_before
             && !pattern.is_match(&text)
         {
             self.report(
@@ -375,7 +379,7 @@ impl<'a> Checker<'a> {
         };
         match ProjectPath::new(&text) {
             Ok(path) if role.admits(&path) => self.uses.push(Use::new(node, shape, &text)),
-            _ if self.problems.len() > problems_before => {}
+            _ if self.findings.len() > problems_before => {}
             Err(outside) if *role != Role::Color => self.report(
                 codes::OUTSIDE_PROJECT,
                 node,
@@ -395,11 +399,11 @@ impl<'a> Checker<'a> {
         if node.is_none() {
             return;
         }
-        let problems_before = self.problems.len();
+        let problems_before = self.findings.len();
         self.check(inner, unwrap_some(node), subject);
-        let is_faulty = self.problems.len() > problems_before;
+        let is_faulty = self.findings.len() > problems_before;
         let help = if is_faulty && hints::is_foreign_none(node) {
-            self.problems.truncate(problems_before);
+            self.findings.truncate(problems_before);
             "for no value, write `None`".to_owned()
         } else if is_faulty
             || node.as_some().is_some()

@@ -11,27 +11,28 @@ use super::keywords::{
 };
 use super::references::References;
 use super::shape::{Form, Schema, Shape, ShapeId};
-use crate::finding::{Code, Problem};
+use crate::codes::{self, Code};
+use crate::finding::RawFinding;
+use crate::limits;
 use crate::ron::{Document, Node};
-use crate::span::{BYTE_ORDER_MARK, Span};
+use crate::text::{BYTE_ORDER_MARK, Span};
 use crate::wording::{nearest, quoted};
-use crate::{codes, limits};
 
 /// Reads the schema in `text`. It gives no schema if any problem is an error.
 /// `collections` are the names that `x-ref` may hold.
-pub(crate) fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schema>, Vec<Problem>) {
+pub fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schema>, Vec<RawFinding>) {
     // JSON is nearly RON, so our parser can tell where things stand in it.
     let document = Document::parse(text.clone());
     if let Some(too_deep) = document
-        .problems
+        .findings
         .iter()
-        .find(|problem| problem.code == codes::TOO_DEEP)
+        .find(|finding| finding.code == codes::TOO_DEEP)
     {
         return (None, vec![too_deep.clone()]);
     }
     let mut json = match parse_json(text) {
         Ok(json) => json,
-        Err(problem) => return (None, vec![problem]),
+        Err(finding) => return (None, vec![finding]),
     };
     shorten_f32s(&mut json);
     let mut compiler = Compiler {
@@ -53,11 +54,11 @@ pub(crate) fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schem
     compiler.schema.fill_defaults();
     compiler.check_defaults(&document);
     let Compiler { schema, notes, .. } = compiler;
-    let mut problems: Vec<Problem> = notes
+    let mut findings: Vec<RawFinding> = notes
         .into_iter()
         .take(limits::FAULTS_PER_FILE)
         .map(|(code, fault, help)| {
-            Problem::new(
+            RawFinding::new(
                 code,
                 entry_at(&document, &fault.pointer).0.head(),
                 fault.message,
@@ -65,15 +66,16 @@ pub(crate) fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schem
             .with_any_help(help)
         })
         .collect();
-    problems.sort_by_key(|problem| problem.span);
-    problems.dedup();
+    findings.sort_by_key(|finding| finding.span);
+    findings.dedup();
     (
-        Some(schema).filter(|_| !problems.iter().any(Problem::is_error)),
-        problems,
+        Some(schema).filter(|_| !findings.iter().any(RawFinding::is_error)),
+        findings,
     )
 }
 
-pub(crate) fn parse_json(text: &str) -> Result<Json, Problem> {
+/// Parses JSON, or says where it is not valid.
+pub fn parse_json(text: &str) -> Result<Json, RawFinding> {
     let body = text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text);
     serde_json::from_str(body).map_err(|error| {
         let line_start: usize = body
@@ -86,7 +88,7 @@ pub(crate) fn parse_json(text: &str) -> Result<Json, Problem> {
         );
         let reason = error.to_string();
         let reason = reason.split(" at line ").next().unwrap_or_default();
-        Problem::new(
+        RawFinding::new(
             codes::INVALID_SCHEMA,
             Span::at(offset),
             format!("this is not valid JSON: {reason}"),
@@ -231,7 +233,7 @@ impl<'a> Compiler<'a> {
             self.define_pending();
             // It is named as a `$ref` to it would be, unless it is another name for a type.
             let own = &mut self.schema.shapes[shape.0];
-            if own.home == own.pointer {
+            if own.definition == own.pointer {
                 own.name = Some(name.to_owned());
             }
             self.schema.unused_types.push((name.to_owned(), shape));
@@ -253,7 +255,7 @@ impl<'a> Compiler<'a> {
     }
 
     fn define(&mut self, mut keywords: Keywords<'a>, pointer: &str) -> Checked<Shape> {
-        let (name, home, is_nullable) = self.gather(&mut keywords, pointer)?;
+        let (name, definition, is_nullable) = self.gather(&mut keywords, pointer)?;
         let text = |keyword| {
             keywords
                 .peek(keyword)
@@ -265,7 +267,7 @@ impl<'a> Compiler<'a> {
             help: text("description"),
             default: keywords.peek("default").cloned(),
             pointer: Some(pointer.to_owned()),
-            home: Some(home),
+            definition: Some(definition),
             ..Shape::default()
         };
         let (against_null, has_type) = (keywords.against_null(), keywords.peek("type").is_some());
@@ -321,8 +323,8 @@ impl<'a> Compiler<'a> {
         keywords: &mut Keywords<'a>,
         pointer: &str,
     ) -> Checked<(Option<String>, String, bool)> {
-        let (mut name, mut home, mut is_nullable) = (None, pointer.to_owned(), false);
-        for _ in 0..limits::NESTING {
+        let (mut name, mut definition, mut is_nullable) = (None, pointer.to_owned(), false);
+        for _ in 0..limits::MAX_NESTING {
             let (holder, wrapped, place) =
                 if let Some((reference, own)) = keywords.string("$ref")? {
                     let (target, place) = self.references.target(reference, &own)?;
@@ -338,16 +340,16 @@ impl<'a> Compiler<'a> {
                     }
                     (parent_of(parent_of(&place)).to_owned(), wrapped, place)
                 } else {
-                    return Ok((name, home, is_nullable));
+                    return Ok((name, definition, is_nullable));
                 };
             keywords.extend(&holder, wrapped, &place)?;
-            home = place;
+            definition = place;
         }
         Err(Fault {
             pointer: pointer.to_owned(),
             message: format!(
                 "this `$ref` leads back to itself, or through more than {} others",
-                limits::NESTING
+                limits::MAX_NESTING
             ),
         })
     }

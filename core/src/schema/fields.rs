@@ -5,7 +5,7 @@ use super::hints::spelled;
 use super::read::unwrap_some;
 use super::shape::{Field, Form, ShapeId};
 use crate::codes;
-use crate::ron::{Kind, Node};
+use crate::ron::{Node, NodeKind};
 use crate::wording::{choices, nearest, quoted};
 
 impl<'a> Checker<'a> {
@@ -24,7 +24,10 @@ impl<'a> Checker<'a> {
         let mut unknown = Vec::new();
         // Fields mostly stand in the schema's order, so the search starts after the last one found.
         let mut next = 0;
-        for (key, value) in node.entries().filter(|(key, _)| key.kind() != Kind::Error) {
+        for (key, value) in node
+            .entries()
+            .filter(|(key, _)| key.kind() != NodeKind::Error)
+        {
             let name = key.key();
             let mut order = (next..fields.len()).chain(0..next);
             if let Some(index) = order.find(|&index| fields[index].name == name) {
@@ -95,10 +98,10 @@ impl<'a> Checker<'a> {
 
     /// Whether `value` is the kind of value that `shape` wants, whatever else is wrong with it.
     fn is_of_kind(&self, shape: ShapeId, value: Node<'a>) -> bool {
-        let (mut trial, value) = (Checker::new(self.schema, self.document), unwrap_some(value));
-        trial.value(self.schema.required(shape), value, "");
+        let (mut verifier, value) = (Checker::new(self.schema, self.document), unwrap_some(value));
+        verifier.value(self.schema.required(shape), value, "");
         value.is_none()
-            || !(trial.problems.iter())
-                .any(|problem| problem.code == codes::WRONG_TYPE && problem.span == value.head())
+            || !(verifier.findings.iter())
+                .any(|finding| finding.code == codes::WRONG_TYPE && finding.span == value.head())
     }
 }

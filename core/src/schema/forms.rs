@@ -23,7 +23,7 @@ impl<'a> Compiler<'a> {
             return Ok(false);
         }
         if let Some((variants, is_nullable)) =
-            self.variants(keywords, shape.home.as_deref().unwrap_or(pointer))
+            self.variants(keywords, shape.definition.as_deref().unwrap_or(pointer))
         {
             shape.form = Form::Enum(variants);
             return Ok(is_nullable);

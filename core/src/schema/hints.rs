@@ -2,7 +2,7 @@
 
 use super::check::Checker;
 use super::shape::{Form, Variant};
-use crate::ron::{Document, Kind, Node, Number, Ron};
+use crate::ron::{Document, Node, NodeKind, Number, Ron};
 use crate::wording::{choices, excerpt, nearest};
 
 /// The name of a field or a variant as it must be written.
@@ -12,7 +12,7 @@ pub(super) fn spelled(name: &str) -> String {
 
 /// Whether `node` is what another language calls `None`.
 pub(super) fn is_foreign_none(node: Node<'_>) -> bool {
-    node.kind() == Kind::Name
+    node.kind() == NodeKind::Name
         && ["none", "null", "nil"]
             .iter()
             .any(|word| node.source().eq_ignore_ascii_case(word))
@@ -42,28 +42,32 @@ impl Checker<'_> {
         }
         let text = node.as_str();
         match (form, node.kind()) {
-            (Form::String { .. }, Kind::Bool | Kind::Number | Kind::Name) if !node.is_none() => {
+            (Form::String { .. }, NodeKind::Bool | NodeKind::Number | NodeKind::Name)
+                if !node.is_none() =>
+            {
                 write(&Ron::string(node.name().unwrap_or(node.source())).inline())
             }
-            (Form::String { .. }, Kind::Exotic) if node.source().starts_with('\'') => {
+            (Form::String { .. }, NodeKind::Exotic) if node.source().starts_with('\'') => {
                 Some("use double quotes, not single ones".to_owned())
             }
-            (Form::Integer(_) | Form::Float(_), Kind::String) => {
+            (Form::Integer(_) | Form::Float(_), NodeKind::String) => {
                 let unquoted = Document::parse(text?.into_owned());
                 let number = unquoted.root().as_number()?;
                 let fits = matches!(form, Form::Float(_)) || matches!(number, Number::Integer(_));
-                (fits && unquoted.problems.is_empty()).then(|| "take away the quotes".to_owned())
+                (fits && unquoted.findings.is_empty()).then(|| "take away the quotes".to_owned())
             }
-            (Form::Integer(_), Kind::Number) => {
+            (Form::Integer(_), NodeKind::Number) => {
                 Some("a whole number has no point and no exponent".to_owned())
             }
             (Form::Bool, _) => nearest(&node.key(), ["true", "false"])
                 .map(|near| format!("did you mean `{near}`?")),
-            (Form::Enum(variants), Kind::String) => self
+            (Form::Enum(variants), NodeKind::String) => self
                 .suggest_variant(&text?, variants)
                 .map(|help| format!("a variant has no quotes; {help}")),
             (Form::Enum(variants), _) => self.suggest_variant("", variants),
-            (Form::Struct { .. }, Kind::Tuple) if node.only_child()?.kind() == Kind::Struct => {
+            (Form::Struct { .. }, NodeKind::Tuple)
+                if node.only_child()?.kind() == NodeKind::Struct =>
+            {
                 Some("there is one pair of brackets too many".to_owned())
             }
             _ => None,

@@ -75,7 +75,7 @@ pub(super) struct Fault {
 pub(super) type Checked<T> = Result<T, Fault>;
 
 /// The pointer to `key` in the object at `pointer`.
-pub(crate) fn pointer_to(pointer: &str, key: &str) -> String {
+pub fn pointer_to(pointer: &str, key: &str) -> String {
     format!("{pointer}/{}", key.replace('~', "~0").replace('/', "~1"))
 }
 

@@ -36,7 +36,8 @@ impl Pattern {
         self.regex.is_match(text)
     }
 
-    pub(crate) fn as_str(&self) -> &str {
+    /// The expression as it is written.
+    pub fn as_str(&self) -> &str {
         &self.source
     }
 }

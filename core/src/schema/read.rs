@@ -3,7 +3,7 @@
 use serde_json::{Map, Value as Json};
 
 use super::shape::{Field, Form, Schema, ShapeId, Variant};
-use crate::ron::{Kind, Node, Number};
+use crate::ron::{Node, NodeKind, Number};
 
 /// The value inside `Some(…)`, or else the node itself, as under `implicit_some`.
 pub(crate) fn unwrap_some(node: Node<'_>) -> Node<'_> {
@@ -22,8 +22,8 @@ impl Variant {
     /// The payload in `node`, which has this variant's name, if its brackets are of the right kind.
     pub(crate) fn payload_in<'a>(&self, node: Node<'a>) -> Option<Payload<'a>> {
         let inner = match node.kind() {
-            Kind::Struct | Kind::Tuple if self.is_inline => node,
-            Kind::Tuple => node.only_child()?,
+            NodeKind::Struct | NodeKind::Tuple if self.is_inline => node,
+            NodeKind::Tuple => node.only_child()?,
             _ => return None,
         };
         Some(Payload {
@@ -36,24 +36,26 @@ impl Variant {
 impl Schema {
     /// The value of `node`, with defaults filled in. A part that does not fit its shape is read as
     /// it stands, so that a wrong value can still be shown.
-    pub(crate) fn read(&self, shape: ShapeId, node: Node<'_>) -> Json {
+    pub fn read(&self, shape: ShapeId, node: Node<'_>) -> Json {
         match (&self[shape].form, node.kind()) {
             (Form::Optional(_), _) if node.is_none() => Json::Null,
             (Form::Optional(inner), _) => self.read(*inner, unwrap_some(node)),
-            (Form::Unit, Kind::Name | Kind::Tuple) if node.children().next().is_none() => {
+            (Form::Unit, NodeKind::Name | NodeKind::Tuple) if node.children().next().is_none() => {
                 Json::Null
             }
-            (Form::Float(_), Kind::Number) => node.as_number().map(Number::as_float).into(),
-            (Form::List { item, .. }, Kind::List) => node
+            (Form::Float(_), NodeKind::Number) => node.as_number().map(Number::as_float).into(),
+            (Form::List { item, .. }, NodeKind::List) => node
                 .children()
                 .map(|child| self.read(*item, child))
                 .collect(),
-            (Form::Tuple(items), Kind::Tuple) if node.children().count() == items.len() => items
-                .iter()
-                .zip(node.children())
-                .map(|(item, child)| self.read(*item, child))
-                .collect(),
-            (Form::Map { value, .. }, Kind::Map) => node
+            (Form::Tuple(items), NodeKind::Tuple) if node.children().count() == items.len() => {
+                items
+                    .iter()
+                    .zip(node.children())
+                    .map(|(item, child)| self.read(*item, child))
+                    .collect()
+            }
+            (Form::Map { value, .. }, NodeKind::Map) => node
                 .entries()
                 .map(|(key, child)| (key.key(), self.read(*value, child)))
                 .collect(),
@@ -85,11 +87,7 @@ impl Schema {
     }
 
     /// The fields of a struct, in the schema's order. With no node, they are all defaults.
-    pub(crate) fn read_fields(
-        &self,
-        fields: &[Field],
-        node: Option<Node<'_>>,
-    ) -> Map<String, Json> {
+    pub fn read_fields(&self, fields: &[Field], node: Option<Node<'_>>) -> Map<String, Json> {
         let value = |field: &Field| match node.and_then(|node| node.get(&field.name)) {
             Some(child) => Some(self.read(field.shape, child)),
             None => self.default_of(field),
@@ -106,7 +104,7 @@ pub(super) fn tagged(name: &str, payload: Json) -> Json {
 }
 
 /// The value of `node`, with no schema to say what it should be.
-pub(crate) fn to_json(node: Node<'_>) -> Json {
+pub fn to_json(node: Node<'_>) -> Json {
     let entries = || {
         node.entries()
             .map(|(key, value)| (key.key(), to_json(value)))
@@ -114,22 +112,22 @@ pub(crate) fn to_json(node: Node<'_>) -> Json {
     };
     let items = || node.children().map(to_json).collect();
     match (node.kind(), node.name()) {
-        (Kind::Bool, _) => node.as_bool().into(),
-        (Kind::Number, _) => match node.as_number() {
+        (NodeKind::Bool, _) => node.as_bool().into(),
+        (NodeKind::Number, _) => match node.as_number() {
             Some(Number::Integer(integer)) => serde_json::Number::from_i128(integer)
                 .map_or_else(|| (integer as f64).into(), Json::Number),
             number => number.map(Number::as_float).into(),
         },
-        (Kind::String, _) => node.as_str().into(),
-        (Kind::Name, name) => name.filter(|_| !node.is_none()).into(),
-        (Kind::Struct, Some(name)) => tagged(name, entries()),
-        (Kind::Struct | Kind::Map, _) => entries(),
-        (Kind::Tuple, Some(name)) => node.as_some().map_or_else(
+        (NodeKind::String, _) => node.as_str().into(),
+        (NodeKind::Name, name) => name.filter(|_| !node.is_none()).into(),
+        (NodeKind::Struct, Some(name)) => tagged(name, entries()),
+        (NodeKind::Struct | NodeKind::Map, _) => entries(),
+        (NodeKind::Tuple, Some(name)) => node.as_some().map_or_else(
             || tagged(name, node.only_child().map_or_else(items, to_json)),
             to_json,
         ),
-        (Kind::Tuple, None) if node.is_struct() => Json::Null,
-        (Kind::Tuple | Kind::List, _) => items(),
-        (Kind::Exotic | Kind::Error, _) => node.source().into(),
+        (NodeKind::Tuple, None) if node.is_struct() => Json::Null,
+        (NodeKind::Tuple | NodeKind::List, _) => items(),
+        (NodeKind::Exotic | NodeKind::Error, _) => node.source().into(),
     }
 }

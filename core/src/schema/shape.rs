@@ -6,7 +6,7 @@ use serde_json::Value as Json;
 
 use super::pattern::Pattern;
 use super::role::Role;
-use crate::span::Span;
+use crate::text::Span;
 
 /// Names a shape in its schema.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,18 +23,32 @@ impl ShapeId {
 pub struct Schema {
     pub(crate) shapes: Vec<Shape>,
     pub(super) root: ShapeId,
-    pub(crate) default_targets: Vec<DefaultTarget>,
+    /// The records and files that its defaults name.
+    pub default_targets: Vec<DefaultTarget>,
     /// The types under `$defs` that no record can hold, with their names.
-    pub(crate) unused_types: Vec<(String, ShapeId)>,
+    pub unused_types: Vec<(String, ShapeId)>,
     /// The shapes that only those types have.
     pub(super) unused_shapes: Range<usize>,
 }
 
+/// Why a schema cannot be the type of a collection's records.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum RecordSchemaError {
+    /// It describes something other than a struct.
+    #[error("a collection's schema describes one record, so it is an object with `properties`")]
+    NotAnObject,
+    /// Its `id` has another type.
+    #[error("a record's `id` must be a string")]
+    IdNotString,
+}
+
 /// A record or a file that a default names.
 #[derive(Debug)]
-pub(crate) struct DefaultTarget {
-    pub(crate) role: Role,
-    pub(crate) name: String,
+pub struct DefaultTarget {
+    /// What kind of thing it is.
+    pub role: Role,
+    /// Its id or path.
+    pub name: String,
     /// Where the name stands in the schema's text.
     pub(crate) span: Span,
 }
@@ -79,7 +93,7 @@ impl Schema {
     }
 
     /// The schema as the type of records, which have fields and an id whether it says so or not.
-    pub(crate) fn of_records(mut self) -> Result<Self, String> {
+    pub fn of_records(mut self) -> Result<Self, RecordSchemaError> {
         let root = &self[self.root];
         match &root.form {
             Form::Struct { .. } => self.require_id(),
@@ -87,14 +101,11 @@ impl Schema {
             Form::Map { value, .. } if matches!(self[*value].form, Form::Any) => {
                 return Ok(self.with_any_fields());
             }
-            _ => return Err(
-                "a collection's schema describes one record, so it is an object with `properties`"
-                    .to_owned(),
-            ),
+            _ => return Err(RecordSchemaError::NotAnObject),
         }
         match self.field("id").map(|id| &self[id.shape].form) {
             Some(Form::String { .. }) => Ok(self),
-            _ => Err("a record's `id` must be a string".to_owned()),
+            _ => Err(RecordSchemaError::IdNotString),
         }
     }
 
@@ -132,13 +143,13 @@ impl Schema {
     }
 
     /// Whether any string of a record may have this role.
-    pub(crate) fn has_role(&self, role: &Role) -> bool {
+    pub fn has_role(&self, role: &Role) -> bool {
         self.all_shapes()
             .any(|(_, shape)| matches!(&shape.form, Form::String { role: own, .. } if own == role))
     }
 
     /// Every shape that a record can have a value of, with its name in this schema.
-    pub(crate) fn all_shapes(&self) -> impl Iterator<Item = (ShapeId, &Shape)> {
+    pub fn all_shapes(&self) -> impl Iterator<Item = (ShapeId, &Shape)> {
         (0..)
             .map(ShapeId)
             .zip(&self.shapes)
@@ -191,7 +202,7 @@ pub struct Shape {
     /// A JSON pointer to its schema. A shape that the schema only implies has none.
     pub pointer: Option<String>,
     /// A JSON pointer to the keywords of its form, past any `$ref` or wrapper.
-    pub home: Option<String>,
+    pub definition: Option<String>,
 }
 
 /// The kinds of value.
@@ -316,9 +327,9 @@ pub struct Variant {
     /// The type of what it carries.
     pub payload: Option<ShapeId>,
     /// Whether the payload's fields or items stand directly in the variant's brackets.
-    pub(crate) is_inline: bool,
+    pub is_inline: bool,
     /// A JSON pointer to the schema that names it. With its name, it tells it from every other.
-    pub(crate) pointer: String,
+    pub pointer: String,
 }
 
 /// The numbers that a value may be.

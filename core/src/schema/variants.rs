@@ -7,7 +7,8 @@ use super::keywords::{Keywords, pointer_to};
 use super::shape::Variant;
 use crate::ron;
 
-pub(crate) fn is_null(schema: &Json) -> bool {
+/// Whether a JSON Schema allows only `null`.
+pub fn is_null(schema: &Json) -> bool {
     schema.get("type").is_some_and(|name| name == "null")
         || schema.get("const").is_some_and(Json::is_null)
 }
@@ -52,7 +53,7 @@ fn names<'a>(choices: Option<&'a Json>, only: Option<&'a Json>) -> Option<Vec<&'
 }
 
 /// Whether `name` reads as an identifier. Choices such as `"1.5"` or `"two words"` stay strings.
-pub(crate) fn is_variant_name(name: &str) -> bool {
+pub fn is_variant_name(name: &str) -> bool {
     ron::is_name(name)
         && !name.contains('.')
         && !name.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-'))
@@ -109,7 +110,7 @@ impl<'a> Compiler<'a> {
     pub(super) fn variants(
         &mut self,
         keywords: &mut Keywords<'a>,
-        home: &str,
+        definition: &str,
     ) -> Option<(Vec<Variant>, bool)> {
         if let Some(names) = names(keywords.peek("enum"), keywords.peek("const")) {
             let is_nullable = keywords
@@ -120,7 +121,7 @@ impl<'a> Compiler<'a> {
             return Some((
                 names
                     .into_iter()
-                    .map(|name| unit(name, None, home))
+                    .map(|name| unit(name, None, definition))
                     .collect(),
                 is_nullable,
             ));

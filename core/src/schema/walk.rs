@@ -7,17 +7,20 @@ use crate::address::Step;
 
 /// A part of a value.
 #[derive(Clone, Copy)]
-pub(crate) struct Part<'a> {
+pub struct Part<'a> {
     /// The way to it. A key has the way to its entry.
-    pub(crate) steps: &'a [Step],
-    pub(crate) form: &'a Form,
-    pub(crate) value: &'a Json,
-    pub(crate) is_key: bool,
+    pub steps: &'a [Step],
+    /// The form of its type.
+    pub form: &'a Form,
+    /// Its value.
+    pub value: &'a Json,
+    /// Whether it is the key of a map's entry.
+    pub is_key: bool,
 }
 
 impl Schema {
     /// Calls `visit` for `value` and for each of its parts that the shape describes.
-    pub(crate) fn walk(&self, shape: ShapeId, value: &Json, visit: &mut dyn FnMut(Part<'_>)) {
+    pub fn walk(&self, shape: ShapeId, value: &Json, visit: &mut dyn FnMut(Part<'_>)) {
         self.walk_from(&mut Vec::new(), shape, value, visit);
     }
 

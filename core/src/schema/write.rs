@@ -7,16 +7,46 @@ use super::shape::{Field, Form, Schema, ShapeId};
 use crate::ron::{self, Document, Ron, Style};
 use crate::wording::{quoted, suggestion};
 
+/// Why a value does not fit its shape.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[expect(
+    missing_docs,
+    reason = "each variant's message says what its fields are"
+)]
+pub enum ValueError {
+    /// It is of another type.
+    #[error("{expected} is needed, not {}", quoted(found))]
+    WrongType {
+        expected: &'static str,
+        found: String,
+    },
+    /// The map's keys are whole numbers, and this one is not.
+    #[error("the key {} is not a whole number", quoted(.0))]
+    NonIntegerKey(String),
+    /// The struct has no such field.
+    #[error("there is no field {}: {help}", quoted(name))]
+    UnknownField { name: String, help: String },
+    /// The enum has no such variant.
+    #[error("{} is not one of the variants", quoted(.0))]
+    UnknownVariant(String),
+    /// The message of the first finding of the parser or the checker.
+    #[error("{0}")]
+    Invalid(String),
+}
+
 /// Writes values of a schema for one file.
 #[derive(Clone, Copy)]
-pub(crate) struct Writer<'a> {
-    pub(crate) schema: &'a Schema,
-    pub(crate) style: &'a Style,
+pub struct Writer<'a> {
+    /// The type of the values.
+    pub schema: &'a Schema,
+    /// The style of the file.
+    pub style: &'a Style,
 }
 
 impl Writer<'_> {
     /// Fails, with the reason, on a value of the wrong kind. Bounds are the checker's concern.
-    pub(crate) fn value(self, shape: ShapeId, value: &Json) -> Result<Ron, String> {
+    pub fn value(self, shape: ShapeId, value: &Json) -> Result<Ron, ValueError> {
         let form = &self.schema[shape].form;
         Ok(match (form, value) {
             (Form::Any, _) => untyped(value),
@@ -48,7 +78,7 @@ impl Writer<'_> {
                 entries
                     .iter()
                     .map(|(name, entry)| Ok((self.key(*key, name)?, self.value(*value, entry)?)))
-                    .collect::<Result<_, String>>()?,
+                    .collect::<Result<_, ValueError>>()?,
             ),
             (Form::Struct { fields, others, .. }, Json::Object(entries)) => {
                 let written = self.fields(fields, *others, entries)?;
@@ -61,16 +91,16 @@ impl Writer<'_> {
             }
             (Form::Enum(_), _) => self.variant(shape, value)?,
             _ => {
-                return Err(format!(
-                    "{} is needed, not {}",
-                    form.noun(),
-                    quoted(&value.to_string())
-                ));
+                return Err(ValueError::WrongType {
+                    expected: form.noun(),
+                    found: value.to_string(),
+                });
             }
         })
     }
 
-    pub(crate) fn some(self, inner: Ron) -> Ron {
+    /// The value in `Some(…)`, unless the file's style leaves that out.
+    pub fn some(self, inner: Ron) -> Ron {
         let text = inner.inline();
         let looks_like_option = text == "None" || text.starts_with("Some(");
         if self.style.extensions.implicit_some && !looks_like_option {
@@ -81,12 +111,12 @@ impl Writer<'_> {
     }
 
     /// JSON keeps every key as a string.
-    pub(crate) fn key(self, shape: ShapeId, name: &str) -> Result<Ron, String> {
+    pub fn key(self, shape: ShapeId, name: &str) -> Result<Ron, ValueError> {
         match self.schema[shape].form {
             Form::Integer(_) => name
                 .parse::<i128>()
                 .map(|key| Ron::Atom(key.to_string()))
-                .map_err(|_| format!("the key {} is not a whole number", quoted(name))),
+                .map_err(|_| ValueError::NonIntegerKey(name.to_owned())),
             Form::Enum(_) => self.variant(shape, &name.into()),
             _ => Ok(Ron::string(name)),
         }
@@ -98,7 +128,7 @@ impl Writer<'_> {
         fields: &[Field],
         others: Option<ShapeId>,
         entries: &Map<String, Json>,
-    ) -> Result<Ron, String> {
+    ) -> Result<Ron, ValueError> {
         let mut written = Vec::new();
         for field in fields {
             if let Some(value) = entries.get(&field.name)
@@ -111,12 +141,9 @@ impl Writer<'_> {
             .iter()
             .filter(|(name, _)| fields.iter().all(|field| field.name != **name))
         {
-            let unknown = || {
-                format!(
-                    "there is no field {}: {}",
-                    quoted(name),
-                    suggestion(name, fields.iter().map(|field| field.name.as_str()))
-                )
+            let unknown = || ValueError::UnknownField {
+                name: name.clone(),
+                help: suggestion(name, fields.iter().map(|field| field.name.as_str())),
             };
             written.push((
                 name,
@@ -129,11 +156,11 @@ impl Writer<'_> {
         Ok(Ron::structure(written))
     }
 
-    fn variant(self, shape: ShapeId, value: &Json) -> Result<Ron, String> {
+    fn variant(self, shape: ShapeId, value: &Json) -> Result<Ron, ValueError> {
         let (variant, payload) = self
             .schema
             .variant_of(shape, value)
-            .ok_or_else(|| format!("{} is not one of the variants", quoted(&value.to_string())))?;
+            .ok_or_else(|| ValueError::UnknownVariant(value.to_string()))?;
         let Some((shape, payload)) = variant.payload.zip(payload) else {
             return Ok(Ron::name(&variant.name));
         };
@@ -163,7 +190,7 @@ fn untyped(value: &Json) -> Ron {
 }
 
 /// Whether two values are equal, counting `1` and `1.0` as one number.
-pub(crate) fn same_value(a: &Json, b: &Json) -> bool {
+pub fn same_value(a: &Json, b: &Json) -> bool {
     match (a, b) {
         (Json::Number(a), Json::Number(b)) if a.is_f64() != b.is_f64() => a.as_f64() == b.as_f64(),
         (Json::Array(a), Json::Array(b)) => {
@@ -209,19 +236,19 @@ impl Schema {
     }
 
     /// Reads a value that is given as RON text, or says what is wrong with it.
-    pub fn parse(&self, shape: ShapeId, ron: &str) -> Result<Json, String> {
+    pub fn parse(&self, shape: ShapeId, ron: &str) -> Result<Json, ValueError> {
         let mut document = Document::parse(ron.to_owned());
         document.extensions.implicit_some = true;
         let mut checker = Checker::new(self, &document);
         checker.value(shape, document.root(), "the value");
-        match document.problems.iter().chain(&checker.problems).next() {
-            Some(problem) => Err(problem.to_string()),
+        match document.findings.iter().chain(&checker.findings).next() {
+            Some(finding) => Err(ValueError::Invalid(finding.to_string())),
             None => Ok(self.read(shape, document.root())),
         }
     }
 
     /// The value with its defaults filled in, or what is wrong with it.
-    pub fn validate(&self, shape: ShapeId, value: &Json) -> Result<Json, String> {
+    pub fn validate(&self, shape: ShapeId, value: &Json) -> Result<Json, ValueError> {
         self.parse(
             shape,
             &Writer {
@@ -234,7 +261,7 @@ impl Schema {
     }
 
     /// Says what is wrong with a default. An empty string is let through: it stands for "nothing yet".
-    pub(super) fn check_default(&self, shape: ShapeId, default: &Json) -> Result<(), String> {
+    pub(super) fn check_default(&self, shape: ShapeId, default: &Json) -> Result<(), ValueError> {
         let is_nothing_yet = default == ""
             && matches!(
                 self[self.required(shape)].form,

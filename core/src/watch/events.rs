@@ -7,8 +7,9 @@ use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind, RenameMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use super::settle::Hint;
-use crate::folder::{Folder, is_litter};
+use crate::files::is_ignored_name;
 use crate::path::ProjectPath;
+use crate::project::Folder;
 
 /// Whether the system reports that a file was closed after a write.
 const REPORTS_CLOSE: bool = cfg!(any(target_os = "linux", target_os = "android"));
@@ -128,7 +129,8 @@ impl Watches {
                     .strip_prefix(mount)
                     .ok()
                     .map(|inside| inside.iter().map(|name| name.to_string_lossy()).collect());
-                if let Some(names) = names.filter(|names| !names.iter().any(|name| is_litter(name)))
+                if let Some(names) =
+                    names.filter(|names| !names.iter().any(|name| is_ignored_name(name)))
                 {
                     hints.push((
                         names

@@ -8,13 +8,12 @@ mod worker;
 use std::path::Path;
 use std::sync::mpsc::{self, Sender};
 
-pub use live::Live;
+use crate::files::Files;
+use crate::path::ProjectPath;
+use crate::project::{Folder, Project};
 use worker::{Message, Worker};
 
-use crate::files::Files;
-use crate::folder::Folder;
-use crate::path::ProjectPath;
-use crate::project::Project;
+pub use live::Live;
 
 /// How changes are noticed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -7,9 +7,9 @@ use super::events::Watches;
 use super::settle::{Hint, Look, Settle};
 use super::{Handler, Watching};
 use crate::files::Files;
-use crate::folder::Folder;
-use crate::grid::{GridFormat, Sheet};
+use crate::grid::{GridFile, GridFormat};
 use crate::path::ProjectPath;
+use crate::project::Folder;
 use crate::ron::Document;
 use crate::save;
 
@@ -212,10 +212,10 @@ fn look_of(path: &ProjectPath, before: &Files, files: &Files) -> Look {
         None => return Look::EmptyOrMissing,
         Some(contents) if contents.bytes().is_empty() => return Look::EmptyOrMissing,
         Some(contents) if path.has_extension("csv") => {
-            Sheet::parse(contents, GridFormat::default()).looks_complete(
+            GridFile::parse(contents, GridFormat::default()).looks_complete(
                 before
                     .contents(path)
-                    .map(|old| Sheet::parse(old, GridFormat::default()))
+                    .map(|old| GridFile::parse(old, GridFormat::default()))
                     .as_ref(),
             )
         }

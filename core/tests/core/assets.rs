@@ -196,7 +196,7 @@ fn the_verdict_follows_the_file_which_is_read_once_for_each_version() {
     assert_eq!(report(&workspace.project().with_unchecked_assets()), "");
 
     let huge = fs::File::create(folder.path().join("a.png")).unwrap();
-    huge.set_len(playbench_core::tooling::FILE_BYTES + 1)
+    huge.set_len(playbench_core::limits::MAX_FILE_BYTES + 1)
         .unwrap();
     workspace.refresh(&[path("a.png")]);
     assert!(report(workspace.project()).contains("larger than 256 MB"));

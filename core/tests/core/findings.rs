@@ -1,6 +1,5 @@
 use insta::assert_snapshot;
-
-use playbench_core::tooling::Transaction;
+use playbench_authoring::Transaction;
 use playbench_core::{Finding, LiveContent, Project, RecordType};
 use proptest::prelude::*;
 
@@ -281,7 +280,7 @@ fn a_use_of_a_former_id_names_the_new_one() {
     let project = with_former_ids(STOOL, r#"(id: "desk", needs: "chair")"#);
     assert_snapshot!(report(&project), @"error[unknown-reference] items/more.ron:1:21: there is no `chair` in `items` (it has been renamed to `stool`)");
     assert_eq!(
-        project.find(&at("items/chair")).err().unwrap(),
+        project.find(&at("items/chair")).err().unwrap().to_string(),
         "there is no `chair` in `items`: it has been renamed to `stool`"
     );
 }
@@ -447,7 +446,7 @@ fn a_file_past_the_limit_is_refused_unread() {
     let (folder, mut workspace) = workspace();
     std::fs::File::create(folder.path().join("items/huge.ron"))
         .unwrap()
-        .set_len(playbench_core::tooling::FILE_BYTES + 1)
+        .set_len(playbench_core::limits::MAX_FILE_BYTES + 1)
         .unwrap();
     workspace.refresh(&[path("items")]);
     assert_snapshot!(report(workspace.project()), @r"error[too-large] items/huge.ron:1:1: the file is larger than 256 MB, which is the limit");

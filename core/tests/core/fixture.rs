@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use playbench_core::tooling::{EditError, Transaction, Workspace};
+use playbench_authoring::{EditError, Transaction, Workspace};
 use playbench_core::{Address, Project, ProjectPath};
 use proptest::test_runner::{Config, RngSeed};
 use tempfile::TempDir;

@@ -1,6 +1,6 @@
 use insta::assert_snapshot;
 use playbench_core::Project;
-use playbench_core::tooling::Grid;
+use playbench_core::grid::Grid;
 use proptest::prelude::*;
 use serde_json::json;
 

@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread::sleep;
 use std::time::Duration;
 
-use playbench_core::tooling::{Watcher, Workspace};
+use playbench_authoring::Workspace;
+use playbench_core::watch::Watcher;
 use playbench_core::{Live, Project, Watching};
 use tempfile::TempDir;
 

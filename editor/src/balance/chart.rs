@@ -5,10 +5,10 @@ use egui::{
     WidgetInfo, pos2, vec2,
 };
 use playbench_core::counted;
-use playbench_games::playtest::{Bin, Figure, Section};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::small_icon_toggle;
+use playbench_sim::playtest::{Bin, Figure, Section};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::small_icon_toggle;
 
 use crate::widgets::paint_truncated;
 

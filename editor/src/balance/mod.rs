@@ -8,14 +8,13 @@ mod work;
 
 use egui::{Button, DragValue, Frame, Ui};
 use playbench_core::{Address, Project};
-use playbench_games::playtest::{Lab, MOST_MINUTES, MOST_RUNS, USUAL_MINUTES};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
+use playbench_sim::playtest::{DEFAULT_MINUTES, Lab, MAX_MINUTES, MAX_RUNS};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
 use playtest::PlaytestPage;
 use recordings::RecordingsPage;
-
 use sweep::SweepPage;
-use work::PlaytestError;
+use work::BalanceError;
 
 use crate::cache::Cache;
 use crate::context::{BalanceRequest, EditorContext, Plugins};
@@ -43,7 +42,7 @@ impl Default for PlaytestSettings {
         Self {
             runs: 100,
             seed: 1,
-            minutes: USUAL_MINUTES,
+            minutes: DEFAULT_MINUTES,
         }
     }
 }
@@ -53,7 +52,7 @@ impl PlaytestSettings {
         let label = ui.label("Runs").on_hover_text(
             "How many times each thing is measured. Four times as many halve the intervals",
         );
-        ui.add(DragValue::new(&mut self.runs).range(1..=MOST_RUNS))
+        ui.add(DragValue::new(&mut self.runs).range(1..=MAX_RUNS))
             .labelled_by(label.id);
         let label = ui.label("Seed");
         ui.add(
@@ -65,14 +64,12 @@ impl PlaytestSettings {
         let label = ui
             .label("Minutes")
             .on_hover_text("A play that has no result after this much game time is a stalemate");
-        ui.add(DragValue::new(&mut self.minutes).range(1..=MOST_MINUTES))
+        ui.add(DragValue::new(&mut self.minutes).range(1..=MAX_MINUTES))
             .labelled_by(label.id);
     }
 
-    fn lab(self, plugins: &Plugins, project: &Project, game: &str) -> Result<Lab, PlaytestError> {
-        let mut lab = plugins
-            .lab(project, game, self.seed)
-            .map_err(PlaytestError::Setup)?;
+    fn lab(self, plugins: &Plugins, project: &Project, game: &str) -> Result<Lab, BalanceError> {
+        let mut lab = Lab::open(&plugins.games, project, game, self.seed)?;
         lab.minutes = self.minutes;
         Ok(lab)
     }
@@ -136,10 +133,9 @@ impl BalanceView {
             match (
                 self.page,
                 self.subjects.get(&project, || {
-                    context
-                        .plugins
-                        .lab(&project, game, 0)
+                    Lab::open(&context.plugins.games, &project, game, 0)
                         .map(|lab| lab.subjects())
+                        .map_err(|error| error.to_string())
                 }),
             ) {
                 (BalancePage::Recordings, _) => self.recordings.show(ui, context, game),
@@ -149,11 +145,11 @@ impl BalanceView {
                 )),
                 (BalancePage::Figures, Ok(subjects)) => {
                     self.playtest
-                        .show(ui, context, game, subjects, &mut self.settings)
+                        .show(ui, context, game, subjects, &mut self.settings);
                 }
                 (BalancePage::Sweep, Ok(subjects)) => {
                     self.sweep
-                        .show(ui, context, game, subjects, &mut self.settings)
+                        .show(ui, context, game, subjects, &mut self.settings);
                 }
             }
         });

@@ -2,10 +2,10 @@
 
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 use playbench_core::ProjectPath;
-use playbench_games::{Recording, Replayed, kept};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::icon_button;
+use playbench_sim::{Recording, ReplayError, Replayed, replay_tests};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::icon_button;
 
 use crate::cache::Cache;
 use crate::context::{EditorContext, Request};
@@ -16,7 +16,7 @@ use crate::widgets::{finding_note, placeholder};
 #[derive(Default)]
 pub(super) struct RecordingsPage {
     files: Cache<Vec<(ProjectPath, Option<Recording>)>>,
-    accepting: Option<Job<(ProjectPath, Result<Replayed, String>)>>,
+    accepting: Option<Job<(ProjectPath, Result<Replayed, ReplayError>)>>,
 }
 
 impl RecordingsPage {
@@ -31,15 +31,15 @@ impl RecordingsPage {
                 );
             }
             Some((file, Err(reason))) => {
-                context.show_error(format!("{file} cannot be replayed: {reason}"))
+                context.show_error(format!("{file} cannot be replayed: {reason}"));
             }
             None => {}
         }
         let project = context.project();
         let files = self.files.get(&project, || {
-            let own = kept::files(&project)
+            let own = replay_tests::files(&project)
                 .filter(|file| game_of_recording(&project, file) == Some(game));
-            own.map(|file| (file.clone(), kept::read(&project, file).ok()))
+            own.map(|file| (file.clone(), replay_tests::read(&project, file).ok()))
                 .collect()
         });
         ui.weak(
@@ -58,7 +58,7 @@ impl RecordingsPage {
                     let (plugins, project, file) =
                         (context.plugins.clone(), project.clone(), file.clone());
                     self.accepting = Some(Job::start(ui.ctx(), move || {
-                        (file, plugins.replay(&project, &recording))
+                        (file, plugins.games.replay(&project, &recording))
                     }));
                 }
             }
@@ -96,7 +96,7 @@ fn row(
         }
         let has_changed = finding
             .as_ref()
-            .is_some_and(|finding| finding.code == kept::CHANGED_OUTCOME.name());
+            .is_some_and(|finding| finding.code == replay_tests::CHANGED_OUTCOME.name());
         let is_accepted = has_changed
             && ui
                 .button("Accept")

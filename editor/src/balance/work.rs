@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use egui::{Context, ProgressBar, Ui};
 use playbench_core::counted;
-use playbench_games::playtest::{Halt, Watch};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::labelled_button;
+use playbench_sim::playtest::{PlaytestError, RunOptions};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::labelled_button;
 use thiserror::Error;
 
 use crate::job::Job;
@@ -18,9 +18,11 @@ const REDRAW_PAUSE: Duration = Duration::from_millis(200);
 
 /// Why a playtest has no figures. Its advice is for this tab, and not for the command line.
 #[derive(Clone, Debug, Error)]
-pub(super) enum PlaytestError {
+pub(super) enum BalanceError {
     #[error("{0}")]
     Setup(String),
+    #[error(transparent)]
+    Game(#[from] playbench_sim::GameError),
     #[error(
     "the bot has neither won nor lost in {subject} after {}. If the game is meant to last so long, raise Minutes.",
     counted(*.minutes as usize, "minute")
@@ -36,7 +38,7 @@ pub(super) enum PlaytestError {
     },
 }
 
-impl PlaytestError {
+impl BalanceError {
     pub(super) fn in_baseline(name: &'static str, error: impl Into<Self>) -> Self {
         Self::InBaseline {
             name,
@@ -45,10 +47,10 @@ impl PlaytestError {
     }
 }
 
-impl From<Halt> for PlaytestError {
-    fn from(halt: Halt) -> Self {
-        match halt {
-            Halt::Stalemate {
+impl From<PlaytestError> for BalanceError {
+    fn from(error: PlaytestError) -> Self {
+        match error {
+            PlaytestError::Stalemate {
                 subject, minutes, ..
             } => Self::Stalemate {
                 subject: subject.to_string(),
@@ -77,13 +79,13 @@ impl<T> Progress<T> {
     }
 }
 
-type Running<T> = (Job<Result<(), PlaytestError>>, Arc<Progress<T>>);
+type Running<T> = (Job<Result<(), BalanceError>>, Arc<Progress<T>>);
 
 /// Work that can be started and cancelled. What it has posted outlasts either.
 pub(super) struct PlaytestJob<T> {
     running: Option<Running<T>>,
     pub(super) latest: Option<T>,
-    failure: Option<PlaytestError>,
+    failure: Option<BalanceError>,
 }
 
 impl<T> Default for PlaytestJob<T> {
@@ -100,7 +102,7 @@ impl<T: Send + 'static> PlaytestJob<T> {
     pub(super) fn start(
         &mut self,
         ctx: &Context,
-        work: impl FnOnce(&Progress<T>, Watch<'_>) -> Result<(), PlaytestError> + Send + 'static,
+        work: impl FnOnce(&Progress<T>, RunOptions<'_>) -> Result<(), BalanceError> + Send + 'static,
     ) {
         let progress = Arc::new(Progress {
             played: 0.into(),
@@ -114,7 +116,7 @@ impl<T: Send + 'static> PlaytestJob<T> {
             let on_run = || _ = shared.played.fetch_add(1, Ordering::Relaxed);
             work(
                 &shared,
-                Watch {
+                RunOptions {
                     jobs: cores - usize::from(cores > 2),
                     on_run: &on_run,
                     should_stop,

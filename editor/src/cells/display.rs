@@ -3,10 +3,10 @@
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Color32, FontId, Rect, Stroke, TextFormat, Ui, Vec2, vec2};
 use playbench_core::{Finding, Project};
-use playbench_player::window::Icon;
-use playbench_player::window::art::Picture;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::severity_look;
+use playbench_ui::Icon;
+use playbench_ui::art::Picture;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::severity_look;
 
 pub(super) const PADDING: f32 = 7.0;
 const PICTURE: f32 = 18.0;

@@ -1,7 +1,8 @@
 //! What the keyboard does to cells while none is being typed into.
 
 use egui::{Event, EventFilter, Id, Key, Modifiers, Ui};
-use playbench_core::tooling::{Cell, block_from_text};
+use playbench_authoring::sheets::block_from_text;
+use playbench_core::grid::Cell;
 
 use super::layout::ROW_HEIGHT;
 use super::{CellGrid, CellSource, Selection, TextOrigin, write};
@@ -54,7 +55,7 @@ impl CellGrid {
                 Event::Paste(text) => self.paste(context, sheet, &block_from_text(text)),
                 Event::Text(text) if text == " " => self.open(context, sheet, cursor),
                 Event::Text(text) if cursor[0] > 0 => {
-                    self.start_typing(sheet, cursor, Some(text.clone()))
+                    self.start_typing(sheet, cursor, Some(text.clone()));
                 }
                 Event::Key {
                     key,
@@ -101,11 +102,11 @@ impl CellGrid {
                 let mut run = |command| {
                     context
                         .requests
-                        .push(Request::Run(command, sheet.address(cursor).record().into()))
+                        .push(Request::Run(command, sheet.address(cursor).record().into()));
                 };
                 match key {
                     Key::A if modifiers.command => {
-                        self.selection = Some(Selection::of([0, 0]).resized(size))
+                        self.selection = Some(Selection::of([0, 0]).resized(size));
                     }
                     Key::F2 if is_on_record => run(Command::Rename),
                     Key::Delete if is_on_record => run(Command::Delete),

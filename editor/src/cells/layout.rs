@@ -6,8 +6,8 @@ use egui::{
     Align, CursorIcon, Id, Label, Layout, Pos2, Rect, Role, ScrollArea, Sense, StrokeKind, Ui,
     UiBuilder, WidgetInfo, pos2, vec2,
 };
-use playbench_core::tooling::Cell;
-use playbench_player::window::theme::colors;
+use playbench_core::grid::Cell;
+use playbench_ui::theme::colors;
 
 use super::display::PADDING;
 use super::{CellGrid, CellSource, Selection};
@@ -190,7 +190,7 @@ impl CellGrid {
             ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
         match &mut self.selection {
             Some(selection) if is_extending || !is_pressed && response.dragged() => {
-                (selection.reach, self.has_moved) = (cell, true)
+                (selection.reach, self.has_moved) = (cell, true);
             }
             _ if is_pressed => self.selection = Some(Selection::of(cell)),
             _ => {}
@@ -280,10 +280,12 @@ impl CellGrid {
                 response.widget_info(|| {
                     WidgetInfo::labeled(Role::Cell, true, format!("{}: {shown}", address.short()))
                 });
-                let hint = finding.map(|finding| finding.in_words()).or_else(|| {
-                    (display.width() > rect.width())
-                        .then(|| display.text.chars().take(1000).collect())
-                });
+                let hint = finding
+                    .map(|finding| finding.message_with_help())
+                    .or_else(|| {
+                        (display.width() > rect.width())
+                            .then(|| display.text.chars().take(1000).collect())
+                    });
                 if let Some(hint) = hint {
                     response.clone().on_hover_text(hint);
                 }

@@ -10,7 +10,8 @@ use std::borrow::Cow;
 
 pub(crate) use display::CellDisplay;
 use egui::{Id, Ui};
-use playbench_core::tooling::{Cell, DecimalMark, text_from_block};
+use playbench_authoring::sheets::{DecimalMark, text_from_block};
+use playbench_core::grid::Cell;
 use playbench_core::{Address, counted};
 pub(crate) use selection::Selection;
 use typing::Typing;

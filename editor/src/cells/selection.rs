@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use playbench_core::tooling::Cell;
+use playbench_core::grid::Cell;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Selection {

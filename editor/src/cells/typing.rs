@@ -5,8 +5,8 @@ use egui::{
     Area, Button, Event, EventFilter, Frame, Id, Key, KeyboardShortcut, Modifiers, Order, Rect,
     TextEdit, Ui, UiBuilder,
 };
-use playbench_core::tooling::Cell;
-use playbench_player::window::theme::colors;
+use playbench_core::grid::Cell;
+use playbench_ui::theme::colors;
 
 use super::keys::{OWN_KEYS, stepped};
 use super::{CellGrid, CellSource, Choices, TextOrigin, field_id};
@@ -273,7 +273,7 @@ impl CellGrid {
                     escape: true,
                     ..OWN_KEYS
                 },
-            )
+            );
         });
         if response.changed() {
             typing.is_changed = true;
@@ -299,7 +299,7 @@ impl CellGrid {
             _ if is_cancelled => context.cancel_typing(field),
             (None, Some(step)) => self.select(stepped(cell, step, sheet.size())),
             (Some(reason), _) if is_left => {
-                context.show_error(format!("Nothing is changed: {reason}"))
+                context.show_error(format!("Nothing is changed: {reason}"));
             }
             _ if is_left => {}
             _ => return,

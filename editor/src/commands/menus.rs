@@ -1,7 +1,7 @@
 //! The menus that commands are chosen from.
 
 use egui::{Button, MenuBar, ThemePreference, Ui};
-use playbench_core::tooling::Direction;
+use playbench_authoring::UndoDirection;
 
 use crate::context::{Command, CommandTarget, EditorContext, Exit};
 
@@ -20,7 +20,7 @@ const MENUS: [(&str, &[&[Command]]); 3] = {
         (
             "Edit",
             &[
-                &[Travel(Direction::Undo), Travel(Direction::Redo)],
+                &[Travel(UndoDirection::Undo), Travel(UndoDirection::Redo)],
                 &[Copy, Paste],
                 &[Duplicate, Rename, Delete],
             ],

@@ -5,7 +5,6 @@ mod shortcuts;
 
 use egui::ThemePreference;
 pub(crate) use menus::{menu, menu_bar};
-
 pub(crate) use shortcuts::Shortcuts;
 
 use crate::context::{Command, CommandTarget, EditorContext, Exit};

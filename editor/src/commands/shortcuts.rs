@@ -1,7 +1,7 @@
 //! The keys of the commands, and when they are heard.
 
 use egui::{Context, Event, ImeEvent, Key, KeyboardShortcut, Modifiers, Ui};
-use playbench_core::tooling::Direction;
+use playbench_authoring::UndoDirection;
 
 use crate::context::{Command, EditorContext, Exit};
 
@@ -24,9 +24,9 @@ const SHORTCUTS: [(KeyboardShortcut, Command); 18] = [
     (control(Key::S), Command::Save),
     (control(Key::O), Command::Leave(Exit::Welcome)),
     (control(Key::Q), Command::Leave(Exit::Quit)),
-    (control_shift(Key::Z), Command::Travel(Direction::Redo)),
-    (control(Key::Y), Command::Travel(Direction::Redo)),
-    (control(Key::Z), Command::Travel(Direction::Undo)),
+    (control_shift(Key::Z), Command::Travel(UndoDirection::Redo)),
+    (control(Key::Y), Command::Travel(UndoDirection::Redo)),
+    (control(Key::Z), Command::Travel(UndoDirection::Undo)),
     (control(Key::C), Command::Copy),
     (control(Key::V), Command::Paste),
     (control(Key::D), Command::Duplicate),

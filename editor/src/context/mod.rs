@@ -11,12 +11,16 @@ use std::sync::mpsc::{self, Receiver};
 use egui::{Context, Id};
 use pending_edits::PendingEdits;
 pub(crate) use pending_edits::PendingValues;
-use playbench_core::tooling::{EditError, Transaction, UnsavedWork, Watcher, Workspace};
-use playbench_core::{Address, Finding, Project, ProjectPath, SaveError, Watching, counted};
-use playbench_games::{Memo, with_load_findings};
-use playbench_player::window::{Audition, Trial};
+use playbench_authoring::{EditError, Transaction, UnsavedWork, Workspace};
+use playbench_core::save::SaveError;
+use playbench_core::watch::Watcher;
+use playbench_core::{Address, Finding, Project, ProjectPath, Watching, counted};
+use playbench_player::window::{SoundPreview, TryRequest};
+use playbench_sim::{Memo, with_load_findings};
 pub(crate) use plugin::PluginViews;
-pub use plugin::{EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage, Plugins};
+pub use plugin::{
+    EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage, Plugins, WriteSample,
+};
 pub(crate) use request::{
     BalanceRequest, Command, CommandTarget, DEFAULT_DIALOG_WIDTH, Dialog, Exit, Request,
 };
@@ -57,7 +61,7 @@ pub struct EditorContext {
     pub(crate) game_state: Option<serde_json::Value>,
     /// The cells of the table that was last drawn.
     pub(crate) cells: Option<Id>,
-    pub(crate) audition: Audition,
+    pub(crate) audition: SoundPreview,
     /// Whether the view that is being drawn is the one that commands apply to.
     pub(crate) is_in_front: bool,
     /// Background work redraws the window through this.
@@ -103,7 +107,7 @@ impl EditorContext {
             content_field: None,
             game_state: None,
             cells: None,
-            audition: Audition::default(),
+            audition: SoundPreview::default(),
             is_in_front: false,
             pending: PendingEdits::default(),
             autosaver,
@@ -156,7 +160,7 @@ impl EditorContext {
     }
 
     /// Sets a situation up in the play panel, and gives that the keyboard.
-    pub fn play(&mut self, trial: Trial) {
+    pub fn play(&mut self, trial: TryRequest) {
         self.requests.push(Request::Play(trial));
     }
 
@@ -194,7 +198,7 @@ impl EditorContext {
         if self.checking.is_none() && self.checked.has_changed(&project) {
             let (plugins, memo) = (self.plugins.clone(), self.memo.clone());
             self.checking = Some(Job::start(&self.egui, move || {
-                plugins.play_findings(&project, &memo)
+                plugins.games.play_findings(&project, &memo)
             }));
         }
     }

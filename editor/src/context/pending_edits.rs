@@ -1,16 +1,14 @@
 //! Writes what is typed into cells: a moment later, in order, and on another thread where the file is large.
 
 use std::collections::VecDeque;
-
 use std::time::{Duration, Instant};
 
 use egui::Id;
-use playbench_core::tooling::{EditError, Step, Transaction};
-use playbench_core::{Address, Project};
+use playbench_authoring::{EditError, Transaction};
+use playbench_core::{Address, Project, Step};
 use serde_json::Value as Json;
 
 use super::{EditorContext, Edits};
-
 use crate::job::Job;
 
 /// Even a small file is not edited on every key, since half a value would be checked and played.
@@ -38,7 +36,7 @@ impl TypedEdit {
         let is_in_large_file = |address: &Address| {
             let text = project
                 .record(address)
-                .and_then(|record| project.text(record.source_place().0));
+                .and_then(|record| project.text(record.source_location().0));
             text.is_some_and(|text| text.len() > SMALL_FILE_BYTES)
         };
         self.edits.iter().all(|(_, value)| value.is_some())

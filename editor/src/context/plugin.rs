@@ -1,50 +1,32 @@
 //! The plugin API: how a game adds views of its own to those that every collection gets.
 
+use std::error::Error;
+use std::path::Path;
+use std::sync::Arc;
+
 use egui::Ui;
-use playbench_core::tooling::{Cell, Grid, Record};
-use playbench_core::{Finding, GameDefinition, Project};
-use playbench_games::playtest::Lab;
-use playbench_games::{Memo, Recording, Replayed, play_findings, replay};
-use playbench_player::window::Icon;
-use playbench_player::{Playable, game};
-use playbench_schemas::games;
+use playbench_core::grid::{Cell, Grid};
+use playbench_core::project::Record;
+use playbench_player::Players;
+use playbench_sim::Games;
+use playbench_ui::Icon;
 
 use super::EditorContext;
 
+/// Writes the sample project into a folder.
+pub type WriteSample = Arc<dyn Fn(&Path) -> Result<(), Box<dyn Error + Send + Sync>> + Send + Sync>;
+
 /// All that the editor knows of games.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 pub struct Plugins {
+    /// Their rules.
+    pub games: Games,
+    /// Their screens.
+    pub players: Players,
     /// Each makes one game's views. It is called for every project that is opened.
     pub editors: Vec<fn() -> Box<dyn EditorPlugin>>,
-}
-
-impl Plugins {
-    /// The games that a project may name.
-    pub(crate) fn definitions(&self) -> Vec<GameDefinition> {
-        games()
-    }
-
-    pub(crate) fn play_findings(&self, project: &Project, memo: &Memo) -> Vec<Finding> {
-        play_findings(project, memo)
-    }
-
-    pub(crate) fn replay(
-        &self,
-        project: &Project,
-        recording: &Recording,
-    ) -> Result<Replayed, String> {
-        replay(project, recording)
-    }
-
-    /// It fails if the game's content does not load, or if the game has no playtest.
-    pub(crate) fn lab(&self, project: &Project, game: &str, seed: u64) -> Result<Lab, String> {
-        Lab::open(project, game, seed)
-    }
-
-    /// The screens of a game, if it has any.
-    pub(crate) fn player(&self, name: &str) -> Option<&'static Playable> {
-        game(name)
-    }
+    /// What the welcome screen makes a new project with.
+    pub write_sample: WriteSample,
 }
 
 /// A game's own views. Only [`Self::game`] is required.

@@ -1,10 +1,10 @@
 //! What views ask of the window around them: to open something, to run a command or to show a dialog.
 
 use egui::{ThemePreference, Ui};
-use playbench_core::tooling::Direction;
+use playbench_authoring::UndoDirection;
 use playbench_core::{Address, ProjectPath};
-use playbench_games::Recording;
-use playbench_player::window::Trial;
+use playbench_player::window::TryRequest;
+use playbench_sim::Recording;
 
 use super::EditorContext;
 use crate::tab::Tab;
@@ -24,7 +24,7 @@ pub(crate) enum Request {
     /// Carry out a command on something other than what is open.
     Run(Command, CommandTarget),
     /// Set a situation up in the game, and give that the keyboard.
-    Play(Trial),
+    Play(TryRequest),
     /// Show a recording in the game.
     Watch(Box<Recording>),
     /// Open this page of a game's Balance tab.
@@ -57,7 +57,7 @@ pub(crate) enum Command {
     Import,
     Export,
     Leave(Exit),
-    Travel(Direction),
+    Travel(UndoDirection),
     Copy,
     Paste,
     Duplicate,

@@ -1,8 +1,10 @@
 //! Kinds of value and presences in a designer's words, and the widgets that choose them.
 
 use egui::Ui;
+use playbench_authoring::design::{FieldKind, Presence};
+use playbench_authoring::sheets::cell_text;
 use playbench_core::Project;
-use playbench_core::tooling::{Field, FieldKind, Presence, Schema, ShapeId};
+use playbench_core::schema::{Field, Schema, ShapeId};
 use serde_json::Value as Json;
 
 use crate::dialogs::{field, row};
@@ -40,7 +42,7 @@ pub(super) fn presence_in_words(schema: &Schema, field: &Field) -> String {
     match Presence::of(schema, field) {
         Presence::Required => "Required".to_owned(),
         Presence::Optional => "Optional".to_owned(),
-        Presence::Default(value) => match schema.cell_text(field.shape, &value) {
+        Presence::Default(value) => match cell_text(schema, field.shape, &value) {
             text if text.is_empty() => "Starts empty".to_owned(),
             text => format!("Starts {text}"),
         },
@@ -185,7 +187,7 @@ impl PresenceChoice {
         match Presence::of(schema, field) {
             Presence::Default(value) => Self {
                 chosen: Presence::Default(Json::Null),
-                default: schema.cell_text(field.shape, &value),
+                default: cell_text(schema, field.shape, &value),
             },
             chosen => Self {
                 chosen,

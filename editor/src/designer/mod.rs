@@ -9,11 +9,13 @@ use std::collections::HashSet;
 use egui::{Align, Button, Frame, Layout, Margin, RichText, ScrollArea, Ui};
 use kinds::{kind_in_words, presence_in_words};
 use plan::Plan;
+use playbench_authoring::design::{SchemaChange, plan_migration};
 use playbench_core::counted;
-use playbench_core::tooling::{Collection, Field, Form, Redesign, ShapeId, Variant};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::{icon_button, labelled_button, with_icon};
+use playbench_core::project::Collection;
+use playbench_core::schema::{Field, Form, ShapeId, Variant};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::{icon_button, labelled_button, with_icon};
 
 use crate::context::{EditorContext, Request};
 use crate::dialogs::{Confirm, NameCollection};
@@ -33,7 +35,7 @@ pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
     let project = context.project();
     let collection = match project.collection(name) {
         Ok(collection) => collection,
-        Err(reason) => return placeholder(ui, reason),
+        Err(reason) => return placeholder(ui, reason.to_string()),
     };
     Frame::new()
         .inner_margin(Margin::symmetric(10, 6))
@@ -53,7 +55,10 @@ pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
                  changed here. Change the type in the same way.",
             );
         }
-        if collection.schema[collection.schema.root()].home.is_some() {
+        if collection.schema[collection.schema.root()]
+            .definition
+            .is_some()
+        {
             TypeOutline {
                 context,
                 collection,
@@ -147,7 +152,7 @@ impl<'a> TypeOutline<'a> {
             .take(8)
             .last()
             .unwrap_or(shape)];
-        let Some(home) = shape.home.as_deref().filter(|_| {
+        let Some(home) = shape.definition.as_deref().filter(|_| {
             depth < MAX_DEPTH && matches!(shape.form, Form::Struct { .. } | Form::Enum(_))
         }) else {
             return;
@@ -271,9 +276,10 @@ impl<'a> TypeOutline<'a> {
                 (Icon::ArrowDown, "down", false),
             ] {
                 if icon_button(ui, icon, &format!("Move {name} {way}")).clicked() {
-                    match self.context.project().redesign(
+                    match plan_migration(
+                        &self.context.project(),
                         &collection.name,
-                        &Redesign::MoveField {
+                        &SchemaChange::MoveField {
                             field: pointer.to_owned(),
                             is_up,
                         },

@@ -1,9 +1,13 @@
 //! The dialog in which a change to a type is filled in, with what it does to the records shown under it.
 
 use egui::Ui;
-use playbench_core::tooling::{Collection, Field, FieldKind, Form, Redesign, Schema, ShapeId};
+use playbench_authoring::design::{
+    FieldKind, SchemaChange, default_from_text, default_of_kind, plan_migration,
+};
+use playbench_core::project::Collection;
+use playbench_core::schema::{Field, Form, Schema, ShapeId};
 use playbench_core::{Project, counted};
-use playbench_player::window::theme::colors;
+use playbench_ui::theme::colors;
 use serde_json::Value as Json;
 
 use super::kinds::{KindChoice, PresenceChoice};
@@ -13,7 +17,7 @@ use crate::dialogs::{ChangePreview, WIDE, choice, field, row, validation_note};
 use crate::widgets::combo_box;
 
 /// Draws the fields of a change. Returns the change, or why they make none, or nothing while they are untouched.
-type Fields = Box<dyn FnMut(&mut Ui, &Project, &Schema) -> Option<Result<Redesign, String>>>;
+type Fields = Box<dyn FnMut(&mut Ui, &Project, &Schema) -> Option<Result<SchemaChange, String>>>;
 
 /// A change to a type, as a dialog that is yet to be filled in.
 pub(super) struct Plan {
@@ -25,7 +29,7 @@ pub(super) struct Plan {
 impl Plan {
     fn new(
         title: String,
-        fields: impl FnMut(&mut Ui, &Project, &Schema) -> Option<Result<Redesign, String>> + 'static,
+        fields: impl FnMut(&mut Ui, &Project, &Schema) -> Option<Result<SchemaChange, String>> + 'static,
     ) -> Self {
         Self {
             title,
@@ -51,9 +55,11 @@ impl Plan {
         Self::new("Add a field".to_owned(), move |ui, project, _| {
             field(ui, "Name", &mut name, "a name such as max_health");
             let kind = kind.show(ui, project);
-            let presence = presence.show(ui, |text| project.default_of_kind(&kind, text));
+            let presence = presence.show(ui, |text| {
+                default_of_kind(project, &kind, text).map_err(|error| error.to_string())
+            });
             let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty())?;
-            Some(presence.map(|presence| Redesign::AddField {
+            Some(presence.map(|presence| SchemaChange::AddField {
                 owner: owner.clone(),
                 name,
                 kind,
@@ -62,7 +68,7 @@ impl Plan {
         })
     }
 
-    fn rename(old: &str, change: impl Fn(String) -> Redesign + 'static) -> Self {
+    fn rename(old: &str, change: impl Fn(String) -> SchemaChange + 'static) -> Self {
         let (old, mut name) = (old.to_owned(), old.to_owned());
         Self::new(format!("Rename {old}"), move |ui, _, _| {
             field(ui, "New name", &mut name, "");
@@ -72,14 +78,14 @@ impl Plan {
 
     pub(super) fn rename_field(pointer: &str, old: &str) -> Self {
         let field = pointer.to_owned();
-        Self::rename(old, move |name| Redesign::RenameField {
+        Self::rename(old, move |name| SchemaChange::RenameField {
             field: field.clone(),
             name,
         })
     }
 
     pub(super) fn remove_field(pointer: &str, name: &str) -> Self {
-        let change = Redesign::RemoveField {
+        let change = SchemaChange::RemoveField {
             field: pointer.to_owned(),
         };
         Self::new(format!("Remove {name}"), move |_, _, _| {
@@ -98,7 +104,7 @@ impl Plan {
             move |ui, project, _| {
                 let kind =
                     Some(kind.show(ui, project)).filter(|kind| Some(kind) != old.as_ref())?;
-                Some(Ok(Redesign::Retype {
+                Some(Ok(SchemaChange::Retype {
                     shape: shape.clone(),
                     kind,
                 }))
@@ -115,9 +121,11 @@ impl Plan {
             format!("Change whether {} is needed", own.name),
             move |ui, project, schema| {
                 let shape = schema.shape_at(&pointer)?;
-                let presence =
-                    presence.show(ui, |text| project.default_from_text(schema, shape, text));
-                Some(presence.map(|presence| Redesign::SetPresence {
+                let presence = presence.show(ui, |text| {
+                    default_from_text(project, schema, shape, text)
+                        .map_err(|error| error.to_string())
+                });
+                Some(presence.map(|presence| SchemaChange::SetPresence {
                     field: pointer.clone(),
                     presence,
                 }))
@@ -187,7 +195,7 @@ impl Plan {
                     keywords
                         .into_iter()
                         .collect::<Result<_, _>>()
-                        .map(|keywords| Redesign::SetKeywords {
+                        .map(|keywords| SchemaChange::SetKeywords {
                             shape: shape.clone(),
                             keywords,
                         }),
@@ -210,7 +218,7 @@ impl Plan {
             });
             let payload = has_payload.then(|| kind.show(ui, project));
             let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty())?;
-            Some(Ok(Redesign::AddVariant {
+            Some(Ok(SchemaChange::AddVariant {
                 owner: owner.clone(),
                 name,
                 payload,
@@ -220,7 +228,7 @@ impl Plan {
 
     pub(super) fn rename_variant(owner: &str, old: &str) -> Self {
         let (owner, variant) = (owner.to_owned(), old.to_owned());
-        Self::rename(old, move |name| Redesign::RenameVariant {
+        Self::rename(old, move |name| SchemaChange::RenameVariant {
             owner: owner.clone(),
             variant: variant.clone(),
             name,
@@ -233,7 +241,7 @@ impl Plan {
         Self::new(format!("Remove {name}"), move |ui, _, schema| {
             let shown = replacement.as_deref().unwrap_or(DROPPED).to_owned();
             let others = schema
-                .variants_from(&owner)
+                .variants_defined_at(&owner)
                 .iter()
                 .filter(|other| other.name != variant)
                 .map(|other| Some(other.name.clone()));
@@ -252,7 +260,7 @@ impl Plan {
                     .response
                     .accessible_name("In its place")
             });
-            Some(Ok(Redesign::RemoveVariant {
+            Some(Ok(SchemaChange::RemoveVariant {
                 owner: owner.clone(),
                 variant: variant.clone(),
                 replacement: replacement.clone(),
@@ -267,7 +275,7 @@ type PlanPreview = Result<(ChangePreview, usize, usize), String>;
 struct PlanDialog {
     plan: Plan,
     collection: String,
-    outcome: BackgroundCache<(Redesign, ProjectVersion), PlanPreview>,
+    outcome: BackgroundCache<(SchemaChange, ProjectVersion), PlanPreview>,
 }
 
 impl Dialog for PlanDialog {
@@ -291,8 +299,7 @@ impl Dialog for PlanDialog {
                     &project,
                     (change, ProjectVersion::from(&project)),
                     move |project, (change, _)| {
-                        let design = project
-                            .redesign(&collection, &change, &name)
+                        let design = plan_migration(project, &collection, &change, &name)
                             .map_err(|error| error.to_string())?;
                         Ok((
                             ChangePreview::of(design.transaction),

@@ -1,11 +1,12 @@
 //! The palette of a collection's grids, in the type designer.
 
 use egui::{Button, Id, TextEdit, Ui};
-use playbench_core::tooling::{Palette, Role};
+use playbench_core::grid::Palette;
+use playbench_core::schema::Role;
 use playbench_core::{Color, Tile, counted};
-use playbench_player::window::Icon;
-use playbench_player::window::art::Picture;
-use playbench_player::window::widgets::{icon_button, labelled_button};
+use playbench_ui::Icon;
+use playbench_ui::art::Picture;
+use playbench_ui::widgets::{icon_button, labelled_button};
 use serde_json::Value as Json;
 
 use crate::context::EditorContext;

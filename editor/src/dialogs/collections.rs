@@ -1,7 +1,8 @@
 //! The questions about a collection of the project's own as a whole.
 
 use egui::Ui;
-use playbench_core::tooling::{EditError, Transaction};
+use playbench_authoring::design::collection_name_error;
+use playbench_authoring::{EditError, Transaction};
 
 use super::{ChangePreview, WIDE, choice, field, row, validation_note};
 use crate::context::{Dialog, EditorContext, Request};
@@ -43,7 +44,7 @@ impl Dialog for NameCollection {
             });
         }
         let name = self.name.trim();
-        let fault = context.workspace.project().collection_name_fault(name);
+        let fault = collection_name_error(context.workspace.project(), name);
         let hint = if self.old.is_some() {
             "References to it follow. Its files stay where they are."
         } else {

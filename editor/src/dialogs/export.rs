@@ -1,8 +1,8 @@
 //! Takes a collection to a file.
 
 use egui::Ui;
+use playbench_authoring::sheets::FileExportError;
 use playbench_core::counted;
-use playbench_core::tooling::FileExportError;
 
 use super::file_field::FileField;
 use super::{WIDE, choice, validation_note};
@@ -45,7 +45,7 @@ impl Dialog for ExportDialog {
             Some(Err(reason)) => self.refusal = Some(reason),
             None => {}
         }
-        let force = self.refusal == Some(FileExportError::HoldsWork(file.clone()));
+        let force = self.refusal == Some(FileExportError::WouldOverwrite(file.clone()));
         match &self.refusal {
             Some(FileExportError::Refused(reason)) => validation_note(ui, Err(reason)),
             _ if force => validation_note(
@@ -73,7 +73,7 @@ impl Dialog for ExportDialog {
         }
         (self.job, self.refusal) = (
             Some(Job::start(ui.ctx(), move || {
-                project.export(&collection, &file, force)
+                playbench_authoring::sheets::export_collection(&project, &collection, &file, force)
             })),
             None,
         );

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use egui::{Align, Layout, Ui};
 use playbench_core::Project;
-use playbench_player::window::Icon;
-use playbench_player::window::widgets::labelled_button;
+use playbench_ui::Icon;
+use playbench_ui::widgets::labelled_button;
 
 use super::{bare_field, row};
 use crate::job::Job;

@@ -7,7 +7,7 @@ use egui::{Atom, AtomExt, Key, Modifiers, RichText, TextEdit, Ui};
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
 use playbench_core::Project;
-use playbench_player::window::Icon;
+use playbench_ui::Icon;
 
 use super::WIDE;
 use crate::cache::BackgroundCache;

@@ -4,11 +4,13 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use egui::{Label, RichText, Ui};
-use playbench_core::tooling::{
-    Conflict, Contents, Encoding, Import, ImportError, ImportOptions, Prefer, read_file,
+use playbench_authoring::sheets::{
+    ImportConflict, ImportError, ImportOptions, ImportPlan, Prefer, plan_import,
 };
+use playbench_core::files::{Contents, read_file};
+use playbench_core::text::Encoding;
 use playbench_core::{Project, counted};
-use playbench_player::window::theme::colors;
+use playbench_ui::theme::colors;
 
 use super::file_field::FileField;
 use super::{LISTED, WIDE, choice, list, row, validation_note};
@@ -27,8 +29,8 @@ struct ImportPreview {
     /// Its first lines that the encoding matters to. There are none if it cannot matter.
     preview: Vec<String>,
     /// Those that are decided too.
-    conflicts: Vec<Conflict>,
-    import: Result<Import, ImportError>,
+    conflicts: Vec<ImportConflict>,
+    import: Result<ImportPlan, ImportError>,
 }
 
 impl ImportPreview {
@@ -48,11 +50,11 @@ impl ImportPreview {
             encoding: options.encoding,
             ..ImportOptions::default()
         };
-        let mut import = project.import(collection, file, &contents, &undecided);
+        let mut import = plan_import(project, collection, file, &contents, &undecided);
         let mut conflicts = Vec::new();
         if let Err(ImportError::Conflicts(all)) = &import {
             conflicts.clone_from(all);
-            import = project.import(collection, file, &contents, options);
+            import = plan_import(project, collection, file, &contents, options);
         }
         let encoding = options.encoding.unwrap_or(project.encoding());
         let is_malformed = matches!(import, Err(ImportError::Malformed(_)));
@@ -119,7 +121,7 @@ impl ImportDialog {
         let version = ProjectVersion::from(&project);
         match &self.read {
             Some((old_file, ..)) if *old_file != file => {
-                (self.options, self.outcome) = Default::default()
+                (self.options, self.outcome) = Default::default();
             }
             // A choice was between two values, and either may be another now.
             Some((_, old_time, old_version, _))
@@ -171,7 +173,7 @@ fn encodings(ui: &mut Ui, chosen: &mut Option<Encoding>, declared: Encoding, pre
     });
 }
 
-fn conflicts(ui: &mut Ui, options: &mut ImportOptions, conflicts: &[Conflict]) {
+fn conflicts(ui: &mut Ui, options: &mut ImportOptions, conflicts: &[ImportConflict]) {
     ui.label("These were changed both in the sheet and in the project. Choose which to keep.");
     let rows = |ui: &mut Ui| {
         ui.weak("Where");
@@ -221,7 +223,7 @@ fn conflicts(ui: &mut Ui, options: &mut ImportOptions, conflicts: &[Conflict]) {
     ui.separator();
 }
 
-fn changes(ui: &mut Ui, import: &Import) {
+fn changes(ui: &mut Ui, import: &ImportPlan) {
     let summary = format!(
         "Its {} make {}. Nothing is deleted.",
         counted(import.records, "record"),

@@ -15,7 +15,7 @@ use egui::{Button, Context, Id, Key, Modal, Response, ScrollArea, TextEdit, Ui};
 pub(crate) use export::ExportDialog;
 pub(crate) use finder::Finder;
 pub(crate) use import::ImportDialog;
-use playbench_player::window::theme::colors;
+use playbench_ui::theme::colors;
 pub(crate) use preview::ChangePreview;
 pub(crate) use records::{Delete, NewRecord, Rename, UseAsset};
 pub(crate) use replay_test::ReplayTestDialog;

@@ -1,9 +1,9 @@
 //! Shows what a transaction would do, before it is applied.
 
 use egui::{Frame, Label, RichText, Ui};
+use playbench_authoring::{PreviewLine, Transaction};
 use playbench_core::counted;
-use playbench_core::tooling::{PreviewLine, Transaction};
-use playbench_player::window::theme::colors;
+use playbench_ui::theme::colors;
 
 use super::{LISTED, list};
 

@@ -1,10 +1,13 @@
 //! The questions about one record: its id, its deletion, and a picture for it.
 
 use egui::Ui;
-use playbench_core::tooling::{Form, Mention, Role, Table};
+use playbench_authoring::sheets::Table;
+use playbench_authoring::{file_for_new, new_id_error, rename_error};
+use playbench_core::project::Usage;
+use playbench_core::schema::{Form, Role};
 use playbench_core::{Address, Project, ProjectPath, counted};
-use playbench_player::window::art::Picture;
-use playbench_player::window::theme::colors;
+use playbench_ui::art::Picture;
+use playbench_ui::theme::colors;
 
 use super::{LIST_HEIGHT, choice, field, list, row, validation_note};
 use crate::context::{Dialog, EditorContext, Request};
@@ -33,7 +36,7 @@ impl NewRecord {
     pub(crate) fn copy_of(project: &Project, original: Address) -> Self {
         let mut ids = (2..1000).map(|number| format!("{}_{number}", original.id()));
         let id = ids
-            .find(|id| project.new_id_fault(original.collection(), id).is_none())
+            .find(|id| new_id_error(project, original.collection(), id).is_none())
             .unwrap_or_default();
         Self {
             collection: original.collection().to_owned(),
@@ -78,15 +81,15 @@ impl Dialog for NewRecord {
             *refusal = None;
         }
         let address = Address::new(&*collection, id.trim());
-        let fault = project.new_id_fault(collection, address.id());
+        let fault = new_id_error(&project, collection, address.id());
         match (
             refusal.as_ref().or(fault.as_ref()),
-            project.file_for_new(collection, address.id()),
+            file_for_new(&project, collection, address.id()),
         ) {
             _ if id.is_empty() => validation_note(ui, Ok("Other content will know it by this id.")),
             (Some(fault), _) => validation_note(ui, Err(fault)),
             (None, Ok(file)) if original.is_none() => {
-                validation_note(ui, Ok(&format!("It goes in {file}")))
+                validation_note(ui, Ok(&format!("It goes in {file}")));
             }
             (None, _) => validation_note(ui, Ok("")),
         }
@@ -112,7 +115,7 @@ impl Dialog for NewRecord {
 
 pub(crate) struct Rename {
     address: Address,
-    uses: Vec<Mention>,
+    uses: Vec<Usage>,
     id: String,
     fault: Option<String>,
 }
@@ -135,11 +138,8 @@ impl Dialog for Rename {
         let is_changed = field(ui, "New id", &mut self.id, "").changed();
         let (id, is_new) = (self.id.trim(), self.id.trim() != old);
         if is_changed {
-            self.fault = context
-                .workspace
-                .project()
-                .rename_fault(&self.address, id)
-                .filter(|_| is_new);
+            self.fault =
+                rename_error(context.workspace.project(), &self.address, id).filter(|_| is_new);
         }
         let uses = if self.uses.is_empty() {
             "Nothing refers to it.".to_owned()
@@ -169,7 +169,7 @@ impl Dialog for Rename {
 
 pub(crate) struct Delete {
     address: Address,
-    uses: Vec<Mention>,
+    uses: Vec<Usage>,
 }
 
 impl Delete {

@@ -1,10 +1,11 @@
 //! Asks for the name under which a play is kept in the project, as a test.
 
 use egui::{Context, Ui};
-use playbench_core::tooling::{EditError, Transaction, id_fault};
+use playbench_authoring::{EditError, Transaction};
+use playbench_core::id::id_error;
 use playbench_core::{Project, ProjectPath};
-use playbench_games::{Recording, Replayed, kept};
-use playbench_player::window::theme::colors;
+use playbench_sim::{Recording, ReplayError, Replayed, replay_tests};
+use playbench_ui::theme::colors;
 use thiserror::Error;
 
 use super::{choice, field, validation_note};
@@ -16,8 +17,8 @@ pub(crate) struct ReplayTestDialog {
     game: String,
     name: String,
     /// Content may have changed during the play, so what is kept is how it ends on today's.
-    replaying: Option<Job<Result<Replayed, String>>>,
-    replayed: Option<Result<Replayed, String>>,
+    replaying: Option<Job<Result<Replayed, ReplayError>>>,
+    replayed: Option<Result<Replayed, ReplayError>>,
 }
 
 /// Why a replay test cannot have a name.
@@ -26,17 +27,17 @@ enum TestNameError {
     #[error("A name follows the rules of an id, and {0}")]
     NotAnId(String),
     #[error("{0}")]
-    NotAPath(String),
+    NotAPath(playbench_core::OutsideProject),
     #[error("{0}")]
     CannotAdd(EditError),
 }
 
 /// The file for this name, or why there can be none.
 fn file_for(project: &Project, game: &str, name: &str) -> Result<ProjectPath, TestNameError> {
-    if let Some(fault) = id_fault(name) {
+    if let Some(fault) = id_error(name) {
         return Err(TestNameError::NotAnId(fault));
     }
-    let file = kept::path_for(game, name).map_err(TestNameError::NotAPath)?;
+    let file = replay_tests::path_for(game, name).map_err(TestNameError::NotAPath)?;
     Transaction::new(project, "")
         .add_file(&file, Vec::new())
         .map_err(TestNameError::CannotAdd)?;
@@ -60,7 +61,7 @@ impl ReplayTestDialog {
                 .unwrap_or_default(),
             game,
             replaying: Some(Job::start(ctx, move || {
-                plugins.replay(&project, &recording)
+                plugins.games.replay(&project, &recording)
             })),
             replayed: None,
         }
@@ -75,7 +76,7 @@ impl Dialog for ReplayTestDialog {
         match &self.replayed {
             None => drop(ui.weak("Replaying it…")),
             Some(Err(reason)) => {
-                validation_note(ui, Err(&format!("It cannot be replayed: {reason}")))
+                validation_note(ui, Err(&format!("It cannot be replayed: {reason}")));
             }
             Some(Ok(Replayed {
                 updated,

@@ -3,7 +3,8 @@
 use std::time::Duration;
 
 use egui::{Context, RichText, Ui};
-use playbench_core::tooling::{Side, UnsavedWork};
+use playbench_authoring::UnsavedWork;
+use playbench_core::merge::MergeSide;
 use playbench_core::{ProjectPath, counted};
 
 use super::{LISTED, choice, list, modal};
@@ -172,10 +173,13 @@ pub(crate) fn conflict(ctx: &Context, context: &mut EditorContext) {
                     .min_col_width(110.0)
                     .max_col_width(ui.available_width() * 0.38)
                     .show(ui, rows),
-            )
+            );
         });
         ui.horizontal(|ui| {
-            for (side, name) in [(Side::Ours, "Keep mine"), (Side::Theirs, "Take the disk's")] {
+            for (side, name) in [
+                (MergeSide::Ours, "Keep mine"),
+                (MergeSide::Theirs, "Take the disk's"),
+            ] {
                 if ui.button(name).clicked() {
                     context.with_workspace(|workspace| workspace.resolve(&path, side));
                 }

@@ -5,10 +5,9 @@ mod views;
 
 use egui_dock::{DockState, NodeIndex};
 use playbench_core::Address;
+pub(crate) use views::Views;
 
 use crate::tab::Tab;
-
-pub(crate) use views::Views;
 
 pub(crate) type DockLayout = DockState<Tab>;
 

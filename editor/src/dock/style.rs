@@ -1,7 +1,7 @@
 //! The look of the tabs and of the lines between the panels.
 
 use egui::Ui;
-use playbench_player::window::theme::colors;
+use playbench_ui::theme::colors;
 
 pub(super) fn style(ui: &Ui) -> egui_dock::Style {
     let (mut style, colors) = (egui_dock::Style::from_egui(ui.style()), colors(ui));

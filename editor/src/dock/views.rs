@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use egui::{Id, Rangef, Response, Ui, WidgetText};
 use egui_dock::{DockArea, TabViewer};
 use playbench_core::{Address, Project, ProjectPath};
-use playbench_player::window::Icon;
-use playbench_player::window::widgets::{labelled_button, with_icon};
+use playbench_ui::Icon;
+use playbench_ui::widgets::{labelled_button, with_icon};
 
 use super::Dock;
 use super::style::style;

@@ -1,16 +1,15 @@
 //! The widgets for values that have parts: structs, tuples, lists, maps and text by language.
 
 use egui::{Align, Frame, Key, Layout, RichText, Sense, TextEdit, Ui, vec2};
-use playbench_core::Address;
-use playbench_core::tooling::{Form as Kind, Length, Role, ShapeId, Step};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::{icon_button, with_icon};
+use playbench_core::schema::{Form as Kind, Length, Role, ShapeId};
+use playbench_core::{Address, Step};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::{icon_button, with_icon};
 use serde_json::{Map, Value as Json};
 
 use super::labels::Labels;
 use super::{FormValue, RecordForm, pick_record};
-
 use crate::widgets::FIELD_MARGIN;
 
 /// A form shows this many items of a list or map. The source view has the rest.
@@ -58,7 +57,7 @@ impl RecordForm<'_> {
                 boxed(ui, |ui| {
                     self.fields(ui, slot.address, &Vec::from_iter(fields), slot.value);
                     self.other_fields(ui, slot, None);
-                })
+                });
             }
             (Kind::Tuple(shapes), Json::Array(items)) if shapes.len() == items.len() => {
                 let is_one_line = items.iter().all(Json::is_number)
@@ -78,13 +77,13 @@ impl RecordForm<'_> {
                                     shape,
                                     value,
                                 },
-                            )
+                            );
                         });
                     }
                 });
             }
             (Kind::List { item, length, .. }, Json::Array(items)) => {
-                self.list(ui, slot, *item, length, items)
+                self.list(ui, slot, *item, length, items);
             }
             (
                 Kind::Map {
@@ -267,7 +266,7 @@ impl RecordForm<'_> {
                             },
                             index,
                             items.len() > *length.start(),
-                        )
+                        );
                     })
                 })
                 .response;

@@ -5,18 +5,17 @@ mod labels;
 mod pickers;
 mod scalars;
 
-pub use pickers::pick_record;
-pub(crate) use pickers::{pick_among, pick_asset};
-
 use egui::{Align, Layout, RichText, Ui, vec2};
 use labels::Labels;
-use playbench_core::tooling::{
-    EditError, Field, Form as Kind, Located, Record, Role, Schema, ShapeId, Transaction,
-};
+pub use pickers::pick_record;
+pub(crate) use pickers::{pick_among, pick_asset};
+use playbench_authoring::{EditError, Transaction};
+use playbench_core::project::{LocatedValue, Record};
+use playbench_core::schema::{Field, Form as Kind, Role, Schema, ShapeId};
 use playbench_core::{Address, Project};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::icon_button;
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::icon_button;
 use serde_json::Value as Json;
 
 use crate::context::{BalanceRequest, EditorContext, Request};
@@ -84,7 +83,7 @@ impl<'a> RecordForm<'a> {
 
     /// Shows one value of the record, if it is there.
     pub fn show_part(mut self, ui: &mut Ui, address: &Address) {
-        if let Ok(Located {
+        if let Ok(LocatedValue {
             address,
             shape: Some(shape),
             value: Some(value),
@@ -98,7 +97,7 @@ impl<'a> RecordForm<'a> {
                         shape,
                         value: &value,
                     },
-                )
+                );
             });
         }
     }
@@ -341,7 +340,7 @@ impl<'a> RecordForm<'a> {
     }
 
     fn starter(&self, shape: ShapeId) -> Json {
-        self.project.starter(self.schema, shape)
+        self.project.initial_value(self.schema, shape)
     }
 
     fn set(&mut self, slot: FormValue<'_>, value: &Json, gesture: Option<egui::Id>) {

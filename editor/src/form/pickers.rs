@@ -3,11 +3,13 @@
 use egui::{
     Align, Button, Key, Layout, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui,
 };
-use playbench_core::tooling::{Record, Role, Transaction, Variant};
+use playbench_authoring::Transaction;
+use playbench_core::project::Record;
+use playbench_core::schema::{Role, Variant};
 use playbench_core::{Address, Project};
-use playbench_player::window::Icon;
-use playbench_player::window::art::Picture;
-use playbench_player::window::widgets::icon_button;
+use playbench_ui::Icon;
+use playbench_ui::art::Picture;
+use playbench_ui::widgets::icon_button;
 use serde_json::Value as Json;
 
 use super::scalars::TEXT_WIDTH;
@@ -186,7 +188,9 @@ impl RecordForm<'_> {
                 }
             }
             self.entry(ui, slot, path, TEXT_WIDTH - 54.0, |text| {
-                schema.validate(slot.shape, &text.into())
+                schema
+                    .validate(slot.shape, &text.into())
+                    .map_err(|error| error.to_string())
             });
         });
     }
@@ -249,7 +253,7 @@ impl RecordForm<'_> {
         if let Some(variant) = drop_down(ui, slot, &shown, choices).filter(|chosen| {
             current.is_none_or(|(own, payload)| own.name != chosen.name || payload.is_none())
         }) {
-            let mut value = self.project.variant_starter(self.schema, variant);
+            let mut value = self.project.initial_variant(self.schema, variant);
             // A list holds too much work to be thrown away, if the new variant can take it.
             let fields = current.and_then(|(_, payload)| payload?.as_object());
             for (name, list) in fields
@@ -286,7 +290,7 @@ impl RecordForm<'_> {
                     shape: *shape,
                     value,
                 },
-            )
+            );
         });
         true
     }

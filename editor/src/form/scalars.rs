@@ -2,14 +2,13 @@
 
 use egui::{Key, Modifiers, RichText, TextEdit, Ui};
 use playbench_core::Color;
-use playbench_core::tooling::{Bounds, parse_color};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::icon_button;
+use playbench_core::schema::{Bounds, parse_color};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::icon_button;
 use serde_json::{Number, Value as Json};
 
 use super::{FormValue, RecordForm};
-
 use crate::widgets::FIELD_MARGIN;
 
 const NUMBER_WIDTH: f32 = 84.0;
@@ -89,7 +88,9 @@ impl RecordForm<'_> {
             ui.spacing_mut().item_spacing.x = 2.0;
             let schema = self.schema;
             let has_focus = self.entry(ui, slot, &slot.value.to_string(), NUMBER_WIDTH, |text| {
-                schema.parse(slot.shape, text)
+                schema
+                    .parse(slot.shape, text)
+                    .map_err(|error| error.to_string())
             });
             for (sign, icon, verb, key) in [
                 (-1, Icon::Minus, "Decrease", Key::ArrowDown),
@@ -195,7 +196,9 @@ impl RecordForm<'_> {
                 );
             } else {
                 self.entry(ui, slot, &source, TEXT_WIDTH - 40.0, |text| {
-                    schema.parse(slot.shape, text)
+                    schema
+                        .parse(slot.shape, text)
+                        .map_err(|error| error.to_string())
                 });
             }
             if schema.parse(slot.shape, &source).is_err()

@@ -1,7 +1,7 @@
 //! Zooming and panning.
 
 use egui::{Key, PointerButton, Rect, Response, Ui, Vec2};
-use playbench_core::tooling::Grid;
+use playbench_core::grid::Grid;
 
 use super::tiles::GridPlacement;
 

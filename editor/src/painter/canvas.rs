@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use egui::{Rect, StrokeKind, Ui};
-use playbench_core::tooling::Cell;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::severity_look;
+use playbench_core::grid::Cell;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::severity_look;
 
 use super::camera::SMALLEST_RULED_CELL;
 use super::shapes::Area;

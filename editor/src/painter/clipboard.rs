@@ -1,7 +1,7 @@
 //! The keys that copy, paste and erase blocks of tiles.
 
 use egui::{Event, Key, Ui};
-use playbench_core::tooling::{Grid, Palette};
+use playbench_core::grid::{Grid, Palette};
 
 use super::shapes::{self, Area};
 use super::stroke::Tool;
@@ -86,7 +86,8 @@ fn read_block(
     plugin: Option<&dyn GridPlugin>,
 ) -> Result<Grid, String> {
     let is_the_games = text.contains('#') || !text.contains(|c: char| c.is_ascii_digit());
-    plugin
-        .filter(|_| is_the_games)
-        .map_or_else(|| palette.read(text), |plugin| plugin.block_from_text(text))
+    plugin.filter(|_| is_the_games).map_or_else(
+        || palette.read(text).map_err(|error| error.to_string()),
+        |plugin| plugin.block_from_text(text),
+    )
 }

@@ -12,15 +12,16 @@ use camera::Camera;
 use egui::{
     Event, Frame, Key, Margin, Panel, PointerButton, Rect, Response, Role, Sense, Ui, WidgetInfo,
 };
-use playbench_core::tooling::{Cell, Grid, Palette, Record};
-
-use crate::context::{EditorContext, GridPlugin, Overlay};
-use crate::widgets::finding_note;
+use playbench_core::grid::{Cell, Grid, Palette};
+use playbench_core::project::Record;
 use shapes::Area;
 use stroke::{Stroke, Tool};
 use tiles::GridPlacement;
 pub(crate) use tiles::color_of;
 pub use tiles::thumbnail;
+
+use crate::context::{EditorContext, GridPlugin, Overlay};
+use crate::widgets::finding_note;
 
 /// The record that is being painted.
 struct PaintTarget<'a> {
@@ -220,10 +221,10 @@ impl Painter {
                     );
                     match target.grid.get(cell).filter(|_| bounds.contains(pos)) {
                         Some(picked) if self.tool == Tool::Pick || modifiers.alt => {
-                            self.choose(picked)
+                            self.choose(picked);
                         }
                         Some(_) => {
-                            self.stroke = Some(Stroke::new(self.tool, code, cell, self.selection))
+                            self.stroke = Some(Stroke::new(self.tool, code, cell, self.selection));
                         }
                         None => self.selection = None,
                     }

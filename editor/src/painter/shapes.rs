@@ -1,6 +1,7 @@
 //! What the painter's tools do to a grid. Nothing here draws.
 
-use playbench_core::tooling::{Cell, GRID_SIDE, Grid, Palette};
+use playbench_core::grid::{Cell, Grid, Palette};
+use playbench_core::limits::MAX_GRID_SIDE;
 
 /// A rectangle of cells, both corners included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,7 +115,7 @@ pub(super) fn paste(grid: &mut Grid, block: &Grid, at: Cell, palette: &Palette) 
         [0, 1].map(|axis| {
             grid.size()[axis]
                 .max(at[axis] + block.size()[axis])
-                .min(GRID_SIDE)
+                .min(MAX_GRID_SIDE)
         }),
         [0, 0],
         palette,

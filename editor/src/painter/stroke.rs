@@ -1,8 +1,8 @@
 //! The tools, and one use of a tool from press to release.
 
 use egui::Key;
-use playbench_core::tooling::{Cell, Grid, Palette};
-use playbench_player::window::Icon;
+use playbench_core::grid::{Cell, Grid, Palette};
+use playbench_ui::Icon;
 
 use super::shapes::{self, Area};
 

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Ui, Vec2, vec2};
-use playbench_core::tooling::{Cell, Grid, Palette, Record};
+use playbench_core::grid::{Cell, Grid, Palette};
+use playbench_core::project::Record;
 use playbench_core::{Color, Project, Tile};
-use playbench_player::window::art::Picture;
-use playbench_player::window::theme::colors;
+use playbench_ui::art::Picture;
+use playbench_ui::theme::colors;
 
 use super::shapes::Area;
 

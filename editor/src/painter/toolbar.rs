@@ -4,10 +4,11 @@ use egui::{
     Align2, DragValue, FontId, Key, Modifiers, Popup, PopupCloseBehavior, Role, Sense, StrokeKind,
     Ui, WidgetInfo, vec2,
 };
-use playbench_core::tooling::{GRID_SIDE, Palette};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::{icon_button, icon_toggle};
+use playbench_core::grid::Palette;
+use playbench_core::limits::MAX_GRID_SIDE;
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::{icon_button, icon_toggle};
 
 use super::camera::Camera;
 use super::shapes::{self, GridTransform};
@@ -118,7 +119,7 @@ impl Painter {
         egui::Grid::new("size").show(ui, |ui| {
             for (side, name) in self.new_size.iter_mut().zip(["Columns", "Rows"]) {
                 let label = ui.label(name);
-                ui.add(DragValue::new(side).range(1..=GRID_SIDE).speed(0.1))
+                ui.add(DragValue::new(side).range(1..=MAX_GRID_SIDE).speed(0.1))
                     .labelled_by(label.id);
                 ui.end_row();
             }

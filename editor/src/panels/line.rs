@@ -1,10 +1,9 @@
 //! Draws one row of the project tree.
 
 use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
-
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::{icon_button, severity_look};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::{icon_button, severity_look};
 
 use super::listing::FindingCount;
 use crate::widgets::paint_truncated;

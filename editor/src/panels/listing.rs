@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use playbench_core::tooling::Record;
+use playbench_core::project::Record;
 use playbench_core::{Address, ProjectPath, Severity};
-use playbench_player::window::Icon;
+use playbench_ui::Icon;
 
 use crate::cache::{Cache, CollectionVersion};
 use crate::context::{EditorContext, PluginViews};

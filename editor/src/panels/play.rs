@@ -2,9 +2,9 @@
 
 use egui::Ui;
 use playbench_core::Project;
-use playbench_games::Recording;
 use playbench_player::Setup;
-use playbench_player::window::{Trial, View};
+use playbench_player::window::{GameView, TryRequest};
+use playbench_sim::Recording;
 use thiserror::Error;
 
 use crate::cache::ChangeTracker;
@@ -16,7 +16,7 @@ fn setup(playback: Option<Recording>) -> Setup {
     Setup {
         playback,
         is_rewindable: true,
-        is_keepable: true,
+        can_save_replay_test: true,
         ..Setup::default()
     }
 }
@@ -29,14 +29,14 @@ pub(crate) enum PlaybackError {
     #[error("there is no game `{0}`")]
     UnknownGame(String),
     #[error("{0}")]
-    NotStarted(String),
+    NotStarted(playbench_player::StartError),
 }
 
 /// The panel in which a game runs on the unsaved content.
 pub(crate) struct PlayPanel {
     plugins: Plugins,
     /// The game that is running, by its name.
-    running: Option<(&'static str, Box<dyn View>)>,
+    running: Option<(&'static str, Box<dyn GameView>)>,
     offered: ChangeTracker,
 }
 
@@ -49,17 +49,14 @@ impl PlayPanel {
         }
     }
 
-    /// Gives the game the project as it is now, starting the first that has screens if none is running.
+    /// Gives the game the project as it is now, starting its first if none is running.
     pub(crate) fn follow(&mut self, project: &Project) {
         if !self.offered.has_changed(project) {
             return;
         }
         if let Some((_, view)) = &mut self.running {
             view.offer(project);
-        } else if let Some(game) = project
-            .games()
-            .find(|game| self.plugins.player(game.name).is_some())
-        {
+        } else if let Some(game) = project.games().next() {
             self.start(project, game.name);
         }
     }
@@ -67,13 +64,14 @@ impl PlayPanel {
     fn start(&mut self, project: &Project, name: &'static str) {
         self.running = self
             .plugins
-            .player(name)
-            .and_then(|game| (game.view)(project, setup(None)).ok())
+            .players
+            .get(name)
+            .and_then(|game| game.view(project, setup(None)).ok())
             .map(|view| (name, view));
     }
 
     /// Shows a record in the game that it belongs to, if it belongs to one.
-    pub(crate) fn try_out(&mut self, project: &Project, trial: &Trial) {
+    pub(crate) fn try_out(&mut self, project: &Project, trial: &TryRequest) {
         let Some(game) = project
             .collection(trial.address.collection())
             .ok()
@@ -123,11 +121,13 @@ impl PlayPanel {
         }
         let game = self
             .plugins
-            .player(&recording.game)
+            .players
+            .get(&recording.game)
             .ok_or_else(|| PlaybackError::UnknownGame(recording.game.clone()))?;
         self.running = Some((
-            (game.definition)().name,
-            (game.view)(project, setup(Some(recording))).map_err(PlaybackError::NotStarted)?,
+            game.definition().name,
+            game.view(project, setup(Some(recording)))
+                .map_err(PlaybackError::NotStarted)?,
         ));
         Ok(())
     }
@@ -157,7 +157,7 @@ impl PlayPanel {
         match &mut self.running {
             Some((_, view)) => {
                 view.show(ui);
-                if let Some(recording) = view.take_kept() {
+                if let Some(recording) = view.take_replay_test() {
                     context.open_dialog(ReplayTestDialog::of(
                         ui.ctx(),
                         self.plugins.clone(),
@@ -167,7 +167,7 @@ impl PlayPanel {
                 }
             }
             None if context.workspace.project().games().next().is_some() => {
-                placeholder(ui, "This game has no screens to play it on.")
+                placeholder(ui, "This game has no screens to play it on.");
             }
             None => placeholder(ui, "This project has none of Playbench's games."),
         }

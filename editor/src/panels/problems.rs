@@ -1,9 +1,9 @@
 //! The list of findings.
 
 use egui::{Frame, Ui};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::with_icon;
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::with_icon;
 
 use crate::context::EditorContext;
 use crate::findings::finding_list;

@@ -2,9 +2,9 @@
 
 use egui::{Align, Label, Layout, RichText, Ui};
 use playbench_core::counted;
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::labelled_button;
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::labelled_button;
 
 use crate::context::{Command, EditorContext};
 

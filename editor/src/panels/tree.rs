@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use egui::{Align, Color32, Frame, Rect, ScrollArea, TextEdit, Ui, vec2};
 use playbench_core::Project;
-use playbench_player::window::Icon;
-use playbench_player::window::art::Picture;
-use playbench_player::window::theme::colors;
+use playbench_ui::Icon;
+use playbench_ui::art::Picture;
+use playbench_ui::theme::colors;
 
 use super::line::TreeLine;
 use super::listing::{FILES, Listing, OWN, TreeRow};

@@ -6,8 +6,8 @@ use std::collections::VecDeque;
 use std::path::Path;
 
 use egui::{CentralPanel, Context, Frame, Panel, Ui};
-use playbench_core::tooling::Workspace;
-use playbench_player::window::missing_font_advice;
+use playbench_authoring::Workspace;
+use playbench_ui::missing_font_advice;
 
 use crate::autosave::orphans;
 use crate::cache::ChangeTracker;
@@ -80,7 +80,7 @@ impl ProjectWindow {
         };
         match wanted {
             Some(Tab::Record(address)) if project.record(&address).is_some() => {
-                self.show_value(&address)
+                self.show_value(&address);
             }
             Some(tab) if !matches!(tab, Tab::Record(_)) => self.open(tab),
             gone => {
@@ -174,7 +174,7 @@ impl ProjectWindow {
             .inner;
         let current = self.dock.current.clone();
         CentralPanel::default().frame(Frame::NONE).show(ui, |ui| {
-            self.dock.show(ui, &mut self.context, &mut self.views)
+            self.dock.show(ui, &mut self.context, &mut self.views);
         });
         if !before.is_same(self.context.workspace.project()) {
             self.dock.keep_current();

@@ -2,7 +2,7 @@
 
 use egui::{Context, ViewportCommand};
 use playbench_core::Address;
-use playbench_player::window::Trial;
+use playbench_player::window::TryRequest;
 
 use super::ProjectWindow;
 use crate::context::{Command, CommandTarget, Dialog, PartCommand, Request};
@@ -55,10 +55,10 @@ impl ProjectWindow {
             Request::RenamedCollection(old, new) => self.renames.collections.push([old, new]),
             Request::OpenDialog(dialog) => self.queue_dialog(ctx, dialog),
             Request::ReportFailedSave(reason) => {
-                self.queue_dialog(ctx, Box::new(FailedSave(reason)))
+                self.queue_dialog(ctx, Box::new(FailedSave(reason)));
             }
             Request::ReportInterruptedSave(report) => {
-                self.queue_dialog(ctx, Box::new(InterruptedSave(report)))
+                self.queue_dialog(ctx, Box::new(InterruptedSave(report)));
             }
             Request::Leave(exit) => self.exit = Some(exit),
         }
@@ -88,7 +88,7 @@ impl ProjectWindow {
         let (project, play) = (self.context.workspace.project(), &mut self.views.play);
         let game = match &self.dock.current {
             Some(Tab::Record(address)) => {
-                let trial = Trial {
+                let trial = TryRequest {
                     address: address.clone(),
                     is_fresh: false,
                     commands: Vec::new(),
@@ -129,7 +129,7 @@ impl ProjectWindow {
     }
 
     /// Brings the game to the front with the keyboard, at `trial` if there is one.
-    fn play(&mut self, trial: Option<Trial>) {
+    fn play(&mut self, trial: Option<TryRequest>) {
         if let Some(trial) = &trial {
             self.views
                 .play
@@ -151,10 +151,10 @@ impl ProjectWindow {
             (Command::NewCollection, ..) => context.open_dialog(NameCollection::default()),
             (Command::Save, ..) => drop(context.save()),
             (Command::Import, Some(collection), _) => {
-                context.open_dialog(ImportDialog::new(collection, None))
+                context.open_dialog(ImportDialog::new(collection, None));
             }
             (Command::Export, Some(collection), _) => {
-                context.open_dialog(ExportDialog::new(collection))
+                context.open_dialog(ExportDialog::new(collection));
             }
             (Command::Leave(exit), ..) => self.leave(exit),
             (Command::Travel(direction), ..) => {
@@ -162,19 +162,19 @@ impl ProjectWindow {
                     .workspace
                     .next_step(direction)
                     .map(|name| format!("{direction:?}: {name}"));
-                context.with_workspace(|workspace| workspace.travel(direction));
+                context.with_workspace(|workspace| workspace.undo_or_redo(direction));
                 context.show_status(name.unwrap_or_default());
             }
             (Command::Copy, ..) => ctx.send_viewport_cmd(ViewportCommand::RequestCopy),
             (Command::Paste, ..) => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             (Command::Duplicate, _, Some(address)) => {
-                context.open_dialog(NewRecord::copy_of(&project, address))
+                context.open_dialog(NewRecord::copy_of(&project, address));
             }
             (Command::Rename, _, Some(address)) => {
-                context.open_dialog(Rename::of(&project, address))
+                context.open_dialog(Rename::of(&project, address));
             }
             (Command::Delete, _, Some(address)) => {
-                context.open_dialog(Delete::of(&project, address))
+                context.open_dialog(Delete::of(&project, address));
             }
             (Command::GoTo | Command::Commands, ..) => context.open_dialog(Finder::new(
                 ctx,
@@ -184,14 +184,16 @@ impl ProjectWindow {
                 command == Command::Commands,
             )),
             (Command::Play, _, record) if command.is_possible(context, &target) => {
-                self.play(record.map(|address| Trial {
+                self.play(record.map(|address| TryRequest {
                     address,
                     is_fresh: true,
                     commands: Vec::new(),
                 }));
             }
             (Command::Source, _, Some(address)) => {
-                let place = project.record(&address).map(|record| record.source_place());
+                let place = project
+                    .record(&address)
+                    .map(|record| record.source_location());
                 self.dock.keep_current();
                 context.requests.extend(
                     place.map(|(path, offset)| Request::ShowSource(path.clone(), Some(offset))),

@@ -9,11 +9,11 @@ use egui::{
     TextFormat, TextStyle, Ui, pos2,
 };
 use page::{PAGE_LINES, SourcePage};
-use playbench_core::tooling::{Token, tokens};
+use playbench_core::ron::{Token, tokens};
 use playbench_core::{Finding, ProjectPath};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::{icon_button, severity_look};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::{icon_button, severity_look};
 
 use crate::context::EditorContext;
 use crate::widgets::{finding_note, placeholder};

@@ -1,9 +1,10 @@
 //! The bar that sets, adds to or multiplies every selected cell. The cells show the outcome first.
 
 use egui::{Button, Key, TextEdit, Ui};
+use playbench_authoring::sheets::{Column, Table, typed_number};
 use playbench_core::counted;
-use playbench_core::tooling::{Column, Form, Table, typed_number};
-use playbench_player::window::theme::colors;
+use playbench_core::schema::Form;
+use playbench_ui::theme::colors;
 use serde_json::Value as Json;
 
 use super::sheet::TableSheet;
@@ -71,7 +72,7 @@ impl Bulk {
     /// What has been typed, if anything has.
     pub(super) fn operation(&self) -> Option<Result<Operation, String>> {
         let text = Some(self.operand.trim()).filter(|text| !text.is_empty())?;
-        let number = typed_number(text);
+        let number = typed_number(text).map_err(|error| error.to_string());
         Some(match self.verb {
             Verb::Set => Ok(Operation::Set(text.to_owned())),
             Verb::Add => number.map(Operation::Add),

@@ -10,11 +10,11 @@ use std::sync::Arc;
 
 use bulk::Bulk;
 use egui::{Align, Frame, Layout, Margin, Panel, TextEdit, Ui};
-use playbench_core::tooling::{Column, Table};
+use playbench_authoring::sheets::{Column, Table};
 use playbench_core::{Address, counted};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::{icon_button, labelled_button};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::{icon_button, labelled_button};
 use plot::ColumnPlot;
 use query::{FilterError, Query};
 use sheet::TableSheet;
@@ -79,7 +79,9 @@ impl TableView {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext, collection: &str) {
         let project = context.project();
-        let table = match self.table.get(&project, || Table::of(&project, collection)) {
+        let table = match self.table.get(&project, || {
+            Table::of(&project, collection).map_err(|error| error.to_string())
+        }) {
             Ok(table) => table.clone(),
             Err(reason) => return drop(ui.centered_and_justified(|ui| ui.weak(reason))),
         };
@@ -142,11 +144,11 @@ impl TableView {
                         ),
                     ),
                     _ if self.cells.editable().next().is_some() => {
-                        self.bulk.show(ui, context, &sheet, &self.cells)
+                        self.bulk.show(ui, context, &sheet, &self.cells);
                     }
                     None => drop(ui.weak("Looking…")),
                     _ if rows.len() < all => {
-                        drop(ui.weak(format!("{} of {}", rows.len(), counted(all, "record"))))
+                        drop(ui.weak(format!("{} of {}", rows.len(), counted(all, "record"))));
                     }
                     _ => drop(ui.weak(counted(all, "record"))),
                 })
@@ -208,7 +210,7 @@ impl TableView {
                             record: None,
                         },
                     )
-                }))
+                }));
             };
             run(
                 labelled_button(ui, Icon::Plus, "New").clicked(),

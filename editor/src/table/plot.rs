@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use egui::{Align, Layout, Panel, Ui};
 use egui_plot::{Bar, BarChart, Plot};
-use playbench_core::tooling::Cell;
+use playbench_core::grid::Cell;
 use playbench_core::{Address, counted};
-use playbench_player::window::Icon;
-use playbench_player::window::theme::colors;
-use playbench_player::window::widgets::icon_button;
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::icon_button;
 
 use super::sheet::TableSheet;
 use crate::cache::{BackgroundCache, ProjectVersion};

@@ -2,7 +2,8 @@
 
 use std::cmp::Ordering;
 
-use playbench_core::tooling::{Column, Form, Table};
+use playbench_authoring::sheets::{Column, Table};
+use playbench_core::schema::Form;
 use playbench_core::{Project, suggestion};
 use serde_json::Value as Json;
 use thiserror::Error;

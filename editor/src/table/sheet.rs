@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 
 use egui::{Color32, Popup, PopupCloseBehavior, Ui};
-use playbench_core::tooling::{
-    Cell, Column, DecimalMark, Form, Reading, Record, Role, Table, parse_color,
-};
+use playbench_authoring::sheets::{CellChange, Column, DecimalMark, Table};
+use playbench_core::grid::Cell;
+use playbench_core::project::Record;
+use playbench_core::schema::{Form, Role, parse_color};
 use playbench_core::{Address, Project};
-use playbench_player::window::Icon;
-use playbench_player::window::widgets::small_icon_toggle;
+use playbench_ui::Icon;
+use playbench_ui::widgets::small_icon_toggle;
 use serde_json::Value as Json;
 
 use super::TableOptions;
@@ -55,7 +56,10 @@ impl TableSheet<'_> {
                 target.collection()
             ));
         }
-        self.project.find(target).err()
+        self.project
+            .find(target)
+            .err()
+            .map(|error| error.to_string())
     }
 
     /// Calls `read` with each cell's value. A record is read once for a run of its cells.
@@ -67,7 +71,14 @@ impl TableSheet<'_> {
         let (mut results, mut known) = (Vec::new(), (usize::MAX, Json::Null));
         for (cell @ [column, row], given) in cells {
             if known.0 != row {
-                known = (row, self.json(self.project.find(&self.record(row))?));
+                known = (
+                    row,
+                    self.json(
+                        self.project
+                            .find(&self.record(row))
+                            .map_err(|error| error.to_string())?,
+                    ),
+                );
             }
             let result = read(cell, self.columns[column].value(&known.1), given);
             results.extend(
@@ -283,19 +294,22 @@ impl CellSource for TableSheet<'_> {
         self.with_values(texts, |cell, old, text| {
             let column = self.columns[cell[0]];
             let reading = match origin {
-                TextOrigin::Typed => {
-                    self.table
-                        .read(column, old, &text, DecimalMark::Usual('.'))?
-                }
-                TextOrigin::Pasted(mark) => self.table.read_returned(column, old, &text, mark)?,
+                TextOrigin::Typed => self
+                    .table
+                    .read(column, old, &text, DecimalMark::Usual('.'))
+                    .map_err(|error| error.to_string())?,
+                TextOrigin::Pasted(mark) => self
+                    .table
+                    .read_imported(column, old, &text, mark)
+                    .map_err(|error| error.to_string())?,
             };
             match (reading, self.table.form(column)) {
-                (Reading::Same, _) => Ok(None),
+                (CellChange::Same, _) => Ok(None),
                 _ if column.is_id() => Err(format!(
                     "its row has the id `{text}` in what is pasted, so the rows do not match"
                 )),
                 (
-                    Reading::Changed(Some(Json::String(id))),
+                    CellChange::Changed(Some(Json::String(id))),
                     Form::String {
                         role: Role::Reference(collection),
                         ..
@@ -303,7 +317,7 @@ impl CellSource for TableSheet<'_> {
                 ) if let Some(reason) = self.refusal_of(&Address::new(collection, &id)) => {
                     Err(reason)
                 }
-                (Reading::Changed(value), _) => Ok(Some((self.address(cell), value))),
+                (CellChange::Changed(value), _) => Ok(Some((self.address(cell), value))),
             }
         })
     }

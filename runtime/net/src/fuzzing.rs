@@ -2,16 +2,17 @@
 
 use std::time::Duration;
 
-use playbench_games::Game;
+use playbench_sim::{Game, Seat};
 
-use crate::contest::{Contest, Played};
 use crate::lobby::rooms::Rooms;
 use crate::message::Message;
-use crate::{Name, Seat, Versus, Wish};
+use crate::netcode::Content;
+use crate::online_match::Match;
+use crate::{MatchRequest, Name, Netcode};
 
 const VISITORS: u8 = 3;
 const PAUSE: Duration = Duration::from_millis(100);
-/// A duel's two sides have shaken hands by then.
+/// The two sides have shaken hands by then.
 const OPENING_TICKS: usize = 14;
 
 /// What visitors say to a lobby, each in turn.
@@ -22,17 +23,17 @@ pub fn from_visitors() -> Vec<Vec<u8>> {
         nickname: name(),
     });
     let wishes = [
-        Wish::Create(name()),
-        Wish::Join(name()),
-        Wish::Meet(name()),
-        Wish::Quick,
-        Wish::Quick,
+        MatchRequest::Create(name()),
+        MatchRequest::Join(name()),
+        MatchRequest::Meet(name()),
+        MatchRequest::Quick,
+        MatchRequest::Quick,
     ];
     let rest = wishes
         .map(Some)
-        .map(Message::Wish)
+        .map(Message::MatchRequest)
         .into_iter()
-        .chain([Message::Wish(None), Message::Beat]);
+        .chain([Message::MatchRequest(None), Message::Beat]);
     enter
         .chain(rest)
         .map(|message| message.to_bytes())
@@ -48,7 +49,7 @@ pub fn at_lobby<'a>(messages: impl Iterator<Item = &'a [u8]>) {
         }
         Message::from_bytes(bytes)
             .into_iter()
-            .for_each(|message| rooms.hear(id, message, now));
+            .for_each(|message| rooms.receive(id, message, now));
         now += PAUSE;
         rooms.tick(now);
         for (_, answer) in rooms.take_outbox() {
@@ -58,19 +59,19 @@ pub fn at_lobby<'a>(messages: impl Iterator<Item = &'a [u8]>) {
 }
 
 /// Two bots in a match. Returns what the second has sent on each tick, too.
-fn play<G: Played>(content: &G::Content, ticks: usize) -> (Contest<G>, Vec<Vec<Message>>) {
+fn play<N: Netcode>(content: &Content<N>, ticks: usize) -> (Match<N>, Vec<Vec<Message>>) {
     let [mut first, mut second] =
-        [Seat::One, Seat::Two].map(|seat| Contest::<G>::begin(content, 1, seat, true));
+        [Seat::One, Seat::Two].map(|seat| Match::<N>::begin(content, 1, seat, true));
     let tick = |_| {
         first.tick(content, &[]);
         first
             .take_outbox()
             .into_iter()
-            .for_each(|message| second.hear(content, message));
+            .for_each(|message| second.receive(content, message));
         second.tick(content, &[]);
         let sent = second.take_outbox();
         sent.iter()
-            .for_each(|message| first.hear(content, message.clone()));
+            .for_each(|message| first.receive(content, message.clone()));
         sent
     };
     let sent = (0..ticks).map(tick).collect();
@@ -78,8 +79,8 @@ fn play<G: Played>(content: &G::Content, ticks: usize) -> (Contest<G>, Vec<Vec<M
 }
 
 /// What an honest opponent says in the `ticks` after the opening.
-pub fn from_player<G: Versus>(content: &G::Content, ticks: usize) -> Vec<Vec<u8>> {
-    let (_, sent) = play::<G>(content, OPENING_TICKS + ticks);
+pub fn from_player<N: Netcode>(content: &Content<N>, ticks: usize) -> Vec<Vec<u8>> {
+    let (_, sent) = play::<N>(content, OPENING_TICKS + ticks);
     sent[OPENING_TICKS..]
         .iter()
         .flatten()
@@ -88,18 +89,21 @@ pub fn from_player<G: Versus>(content: &G::Content, ticks: usize) -> Vec<Vec<u8>
 }
 
 /// After an honest opening, the opponent says these, one on each tick.
-pub fn at_player<'a, G: Versus>(content: &G::Content, messages: impl Iterator<Item = &'a [u8]>) {
-    let (mut player, sent) = play::<G>(content, OPENING_TICKS);
-    // ggrs ignores a packet that lacks the number which its sender drew at random.
-    let magic = sent.iter().flatten().find_map(|message| match message {
-        Message::Rollback(packet) => Some(packet.magic),
-        _ => None,
-    });
+///
+/// `adapt` is given each that parses, and the opening. It lets a message past a check that no fuzzer could guess.
+pub fn at_player<'a, N: Netcode>(
+    content: &Content<N>,
+    messages: impl Iterator<Item = &'a [u8]>,
+    adapt: impl Fn(&mut N::Message, &[N::Message]),
+) {
+    let (mut player, sent) = play::<N>(content, OPENING_TICKS);
+    let opening = Vec::from_iter(sent.iter().flatten().flat_map(Message::to_game::<N>));
     for mut message in messages.flat_map(Message::from_bytes) {
-        if let (Message::Rollback(packet), Some(magic)) = (&mut message, magic) {
-            packet.magic = magic;
+        if let Ok(mut own) = message.to_game::<N>() {
+            adapt(&mut own, &opening);
+            message = Message::of_game::<N>(&own);
         }
-        player.hear(content, message);
+        player.receive(content, message);
         player.tick(content, &[]);
     }
     drop(Game::full_report(&player.state(content), content));

@@ -3,15 +3,15 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use playbench_core::Project;
-use playbench_games::{Game, content_hash};
+use playbench_sim::{Game, content_hash};
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::Trouble;
+use crate::OnlineError;
 use crate::name::is_unruly;
 
 /// With more files than this, or longer names, the rest are compared but not named.
-const MOST_FILES: usize = 400;
+const MAX_FILES: usize = 400;
 const LONGEST_TEXT: usize = 120;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,14 +48,14 @@ impl Greeting {
             files: files
                 .into_iter()
                 .filter(|(file, _)| file.len() <= LONGEST_TEXT)
-                .take(MOST_FILES)
+                .take(MAX_FILES)
                 .collect(),
         }
     }
 
-    pub(crate) fn compare(&self, theirs: &Self) -> Result<(), Trouble> {
+    pub(crate) fn compare(&self, theirs: &Self) -> Result<(), OnlineError> {
         if self.program != theirs.program {
-            return Err(Trouble::OtherVersion {
+            return Err(OnlineError::OtherVersion {
                 is_of_lobby: false,
                 theirs: tamed(&theirs.program),
                 ours: self.program.clone(),
@@ -73,8 +73,8 @@ impl Greeting {
         differing.extend(
             differing
                 .is_empty()
-                .then(|| format!("a file past the first {MOST_FILES}")),
+                .then(|| format!("a file past the first {MAX_FILES}")),
         );
-        Err(Trouble::OtherContent(differing))
+        Err(OnlineError::OtherContent(differing))
     }
 }

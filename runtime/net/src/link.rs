@@ -10,7 +10,7 @@ use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::timeout;
 
 use crate::Path;
-use crate::message::{Breach, Message, PROTOCOL};
+use crate::message::{Message, PROTOCOL, ProtocolViolation};
 
 /// How many messages may wait to be sent, or to be read.
 const QUEUE: usize = 256;
@@ -44,14 +44,14 @@ impl Limits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Break {
     Closed,
-    Breach,
+    ProtocolViolation,
     /// The other side speaks this version.
     Protocol(u16),
 }
 
-impl From<Breach> for Break {
-    fn from(Breach: Breach) -> Self {
-        Self::Breach
+impl From<ProtocolViolation> for Break {
+    fn from(ProtocolViolation: ProtocolViolation) -> Self {
+        Self::ProtocolViolation
     }
 }
 
@@ -74,7 +74,7 @@ impl Gate {
             now,
         );
         if *left < 0.0 || bytes.len() > self.limits.message_bytes {
-            return Err(Break::Breach);
+            return Err(Break::ProtocolViolation);
         }
         Ok(Message::from_bytes(bytes)?)
     }
@@ -82,7 +82,7 @@ impl Gate {
     async fn read_frame(&self, stream: &mut RecvStream) -> Result<Message, Break> {
         let length = stream.read_u32().await.map_err(|_| Break::Closed)? as usize;
         if length > self.limits.message_bytes {
-            return Err(Break::Breach);
+            return Err(Break::ProtocolViolation);
         }
         let mut bytes = vec![0; length];
         stream

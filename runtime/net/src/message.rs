@@ -1,14 +1,13 @@
 //! Everything that goes over the network. Its encoding is postcard, so variants and fields keep their order.
 
-use playbench_games::fruit::{Poses, Report};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::Name;
-use crate::duel::Packet;
 use crate::greeting::Greeting;
 
 /// It is sent before any message, and goes up with any change to what they mean.
-pub(crate) const PROTOCOL: u16 = 1;
+pub(crate) const PROTOCOL: u16 = 2;
 
 /// A player's public key. With the lobby's address it is all that is needed to reach them.
 pub(crate) type PlayerId = [u8; 32];
@@ -21,7 +20,7 @@ pub(crate) enum Message {
         nickname: Name,
     },
     /// With none, the player leaves the room that they wait in.
-    Wish(Option<Wish>),
+    MatchRequest(Option<MatchRequest>),
     /// The player, or the lobby, is still there.
     Beat,
 
@@ -31,13 +30,15 @@ pub(crate) enum Message {
     Seated(Room),
     Start(Start),
     /// To each wish, after what has come of it.
-    Answer(Option<Refusal>),
+    Answer(Option<RoomError>),
 
     /// From a player to their opponent, first of all.
     Greeting(Greeting),
-    Rollback(Packet),
-    Fruit(Report),
-    Poses(Poses),
+    /// A [`crate::Netcode::Message`].
+    Game {
+        is_reliable: bool,
+        bytes: Vec<u8>,
+    },
     /// The match has come to these scores, by seat.
     Finished([u64; 2]),
     /// The two sides have computed different states.
@@ -49,7 +50,7 @@ pub(crate) enum Message {
 
 /// How a player wants to find an opponent.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Wish {
+pub enum MatchRequest {
     Create(Name),
     Join(Name),
     /// Joins the room if it is there, and else creates it.
@@ -82,7 +83,7 @@ pub(crate) struct Start {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
-pub enum Refusal {
+pub enum RoomError {
     #[error("the room `{0}` is full")]
     RoomFull(Name),
     #[error("there is no room `{0}`")]
@@ -95,26 +96,33 @@ pub enum Refusal {
 
 /// The sender has broken the protocol, and is dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Breach;
+pub struct ProtocolViolation;
+
+pub(crate) fn encode(message: &impl Serialize) -> Vec<u8> {
+    postcard::to_stdvec(message).expect("every message has a known length")
+}
+
+pub(crate) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, ProtocolViolation> {
+    match postcard::take_from_bytes(bytes) {
+        Ok((message, [])) => Ok(message),
+        _ => Err(ProtocolViolation),
+    }
+}
 
 impl Message {
     pub(crate) fn to_bytes(&self) -> Vec<u8> {
-        postcard::to_stdvec(self).expect("every message has a known length")
+        encode(self)
     }
 
     /// The one way in for whatever arrives.
-    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, Breach> {
-        match postcard::take_from_bytes(bytes) {
-            Ok((message, [])) => Ok(message),
-            _ => Err(Breach),
-        }
+    pub(crate) fn from_bytes(bytes: &[u8]) -> Result<Self, ProtocolViolation> {
+        decode(bytes)
     }
 
     /// Whether it must arrive, and in its order. The rest is soon replaced by something newer.
     pub(crate) fn is_reliable(&self) -> bool {
         match self {
-            Self::Rollback(packet) => packet.is_handshake(),
-            Self::Poses(_) => false,
+            Self::Game { is_reliable, .. } => *is_reliable,
             _ => true,
         }
     }

@@ -4,16 +4,16 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
 use playbench_core::Project;
-use playbench_games::Game;
+use playbench_sim::Game;
 use tokio::sync::{mpsc, watch};
 
 use crate::greeting::Greeting;
-use crate::{Name, Status, Trouble, Versus, Wish, visit};
+use crate::{MatchRequest, Name, Netcode, OnlineError, OnlineStatus, visit};
 
 /// Nobody may be looking, and then older events are of no use.
-const MOST_EVENTS: usize = 512;
+const MAX_EVENTS: usize = 512;
 
-pub struct Visitor {
+pub struct ClientConfig {
     /// The lobby's, as the user gave it: a host, with or without a port.
     pub address: String,
     pub nickname: Name,
@@ -24,12 +24,12 @@ pub struct Visitor {
 }
 
 /// The content that a match is to be played on.
-pub struct Stake<G: Game> {
+pub struct MatchContent<G: Game> {
     pub(crate) content: G::Content,
     pub(crate) greeting: Greeting,
 }
 
-impl<G: Game> Stake<G> {
+impl<G: Game> MatchContent<G> {
     /// `content` is that of `project`.
     pub fn new(project: &Project, content: &G::Content) -> Self {
         Self {
@@ -41,7 +41,7 @@ impl<G: Game> Stake<G> {
 
 /// What the visit's thread and its owner both see.
 pub(crate) struct Board<G: Game> {
-    pub(crate) status: Status,
+    pub(crate) status: OnlineStatus,
     pub(crate) inputs: Vec<G::Input>,
     /// How many wishes the lobby has yet to answer.
     unanswered: usize,
@@ -51,13 +51,13 @@ pub(crate) struct Board<G: Game> {
 
 /// The thread's end of an [`Online`].
 pub(crate) struct Desk<G: Game> {
-    pub(crate) visitor: Visitor,
+    pub(crate) visitor: ClientConfig,
     board: Arc<Mutex<Board<G>>>,
     is_leaving: watch::Receiver<bool>,
 }
 
 /// With none, the player leaves their room.
-pub(crate) type Wishes<G> = mpsc::UnboundedReceiver<Option<(Wish, Stake<G>)>>;
+pub(crate) type Wishes<G> = mpsc::UnboundedReceiver<Option<(MatchRequest, MatchContent<G>)>>;
 
 fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -68,7 +68,7 @@ impl<G: Game> Desk<G> {
         locked(&self.board)
     }
 
-    pub(crate) fn report(&self, status: Status) {
+    pub(crate) fn report(&self, status: OnlineStatus) {
         let old = std::mem::replace(&mut self.board().status, status.clone());
         (old != status).then(&self.visitor.on_news);
     }
@@ -89,7 +89,7 @@ impl<G: Game> Desk<G> {
         let mut board = self.board();
         board.state = Some(state);
         board.events.extend(events);
-        let stale = board.events.len().saturating_sub(MOST_EVENTS);
+        let stale = board.events.len().saturating_sub(MAX_EVENTS);
         board.events.drain(..stale);
         drop(board);
         (self.visitor.on_news)();
@@ -108,15 +108,16 @@ impl<G: Game> Desk<G> {
 /// It runs on threads of its own, and leaves when it is dropped. Each has at most one match.
 pub struct Online<G: Game> {
     board: Arc<Mutex<Board<G>>>,
-    wishes: mpsc::UnboundedSender<Option<(Wish, Stake<G>)>>,
+    wishes: mpsc::UnboundedSender<Option<(MatchRequest, MatchContent<G>)>>,
     is_leaving: watch::Sender<bool>,
     thread: JoinHandle<()>,
 }
 
-impl<G: Versus> Online<G> {
-    pub fn visit(visitor: Visitor) -> Self {
+impl<G: Game<Input: Send, Event: Send> + Send> Online<G> {
+    /// Connects to the lobby, for a match that `N` plays.
+    pub fn connect<N: Netcode<Game = G>>(visitor: ClientConfig) -> Self {
         let board = Arc::new(Mutex::new(Board {
-            status: Status::Connecting,
+            status: OnlineStatus::Connecting,
             inputs: Vec::new(),
             unanswered: 0,
             state: None,
@@ -137,10 +138,10 @@ impl<G: Versus> Online<G> {
                 .build()
             {
                 Ok(runtime) => {
-                    runtime.block_on(visit::run(&desk, wished));
+                    runtime.block_on(visit::run::<N>(&desk, wished));
                     runtime.shutdown_background();
                 }
-                Err(error) => desk.report(Status::Failed(Trouble::Unreachable(
+                Err(error) => desk.report(OnlineStatus::Failed(OnlineError::Unreachable(
                     desk.visitor.address.clone(),
                     error.to_string(),
                 ))),
@@ -156,13 +157,13 @@ impl<G: Versus> Online<G> {
 }
 
 impl<G: Game> Online<G> {
-    pub fn status(&self) -> Status {
+    pub fn status(&self) -> OnlineStatus {
         locked(&self.board).status.clone()
     }
 
     /// Asks for a room, as soon as the lobby is reached.
-    pub fn wish(&self, wish: Wish, stake: Stake<G>) {
-        self.ask(Some((wish, stake)));
+    pub fn request(&self, request: MatchRequest, stake: MatchContent<G>) {
+        self.ask(Some((request, stake)));
     }
 
     /// Leaves the room, unless its match has started.
@@ -170,23 +171,26 @@ impl<G: Game> Online<G> {
         self.ask(None);
     }
 
-    fn ask(&self, wish: Option<(Wish, Stake<G>)>) {
+    fn ask(&self, request: Option<(MatchRequest, MatchContent<G>)>) {
         locked(&self.board).unanswered += 1;
         // It fails only once the visit is over.
-        let _ = self.wishes.send(wish);
+        let _ = self.wishes.send(request);
     }
 
     /// Whether a match is being played on the last stake, or may yet start on it.
-    pub fn is_staked(&self) -> bool {
+    pub fn is_content_locked(&self) -> bool {
         let board = locked(&self.board);
         board.unanswered > 0
-            || !matches!(board.status, Status::Connecting | Status::Browsing { .. })
+            || !matches!(
+                board.status,
+                OnlineStatus::Connecting | OnlineStatus::Browsing { .. }
+            )
     }
 
     /// Gives the match a person's input. It ignores all but those of their own seat.
-    pub fn give(&self, input: G::Input) {
+    pub fn apply(&self, input: G::Input) {
         let mut board = locked(&self.board);
-        if matches!(board.status, Status::Playing(_)) {
+        if matches!(board.status, OnlineStatus::Playing(_)) {
             board.inputs.push(input);
         }
     }

@@ -2,15 +2,17 @@
 
 use std::fmt;
 
-use crate::{Ending, Name, Refusal, RoomEntry, Seat};
+use playbench_sim::Seat;
+
+use crate::{MatchEnding, Name, RoomEntry, RoomError};
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Status {
+pub enum OnlineStatus {
     Connecting,
     /// In the lobby, in no room. `refusal` is the answer to the last wish.
     Browsing {
         rooms: Vec<RoomEntry>,
-        refusal: Option<Refusal>,
+        refusal: Option<RoomError>,
     },
     /// In a room, which for a quick match has no name.
     Waiting {
@@ -19,20 +21,20 @@ pub enum Status {
     },
     /// Connecting to this opponent.
     Meeting(Name),
-    Playing(Match),
-    Finished(Match, Ending),
-    Failed(Trouble),
+    Playing(MatchInfo),
+    Finished(MatchInfo, MatchEnding),
+    Failed(OnlineError),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Match {
+pub struct MatchInfo {
     pub seat: Seat,
     pub nickname: Name,
     pub opponent: Name,
     pub path: Path,
 }
 
-impl Match {
+impl MatchInfo {
     pub fn name_in(&self, seat: Seat) -> &Name {
         if seat == self.seat {
             &self.nickname
@@ -61,7 +63,7 @@ impl Path {
 
 /// Why there is no match.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Trouble {
+pub enum OnlineError {
     /// The lobby at this address, and why.
     Unreachable(String, String),
     LobbyLost,
@@ -77,7 +79,7 @@ pub enum Trouble {
     OtherContent(Vec<String>),
 }
 
-impl Trouble {
+impl OnlineError {
     /// Whether it lies with the lobby, and not with one opponent.
     pub fn is_of_lobby(&self) -> bool {
         matches!(
@@ -93,17 +95,17 @@ impl Trouble {
 
     /// Some of the files that differ, in a line.
     pub fn listed(files: &[String]) -> String {
-        const MOST_LISTED: usize = 12;
+        const MAX_LISTED: usize = 12;
         let rest = files
             .len()
-            .checked_sub(MOST_LISTED)
+            .checked_sub(MAX_LISTED)
             .filter(|rest| *rest > 0)
             .map(|rest| format!(" (+{rest})"));
-        files[..files.len().min(MOST_LISTED)].join(", ") + &rest.unwrap_or_default()
+        files[..files.len().min(MAX_LISTED)].join(", ") + &rest.unwrap_or_default()
     }
 }
 
-impl fmt::Display for Trouble {
+impl fmt::Display for OnlineError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Unreachable(address, reason) => write!(

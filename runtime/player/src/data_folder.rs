@@ -1,12 +1,11 @@
 //! A project's own folder among the players' saves or the editor's unsaved work. It follows the project
 //! when that is moved, and nothing is written in the project for that.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+use std::{fs, io};
 
-use playbench_core::tooling::write_atomically;
+use playbench_core::save::write_atomically;
 use playbench_core::{Project, ProjectPath};
 use serde::{Deserialize, Serialize};
 
@@ -34,7 +33,7 @@ impl Owner {
     /// Whether it is still where it was.
     fn is_in_place(&self) -> bool {
         ProjectPath::manifest().under(&self.root).exists()
-            && Project::folder_id(&self.root).as_ref() == self.folder_ids.first()
+            && playbench_core::files::folder_id(&self.root).as_ref() == self.folder_ids.first()
     }
 
     /// Whether it is gone, and most of its files are at `root`.
@@ -67,7 +66,7 @@ pub fn data_folder(parent: &Path, project: &Project) -> Option<PathBuf> {
 }
 
 fn claim(parent: &Path, folder: &Path, root: PathBuf, project: &Project) -> io::Result<()> {
-    let id = Project::folder_id(&root);
+    let id = playbench_core::files::folder_id(&root);
     let owner = Owner::of(folder);
     let is_known = owner
         .as_ref()

@@ -4,11 +4,11 @@ use std::io::{self, BufRead, Write};
 use std::sync::mpsc::{self, SyncSender};
 
 use playbench_core::{Finding, Live, Project, Watching, suggestion};
-use playbench_games::{Game, MOST_TICKS};
+use playbench_sim::{Game, MAX_TICKS, RuleError};
 use serde_json::{Value as Json, json};
 
-use crate::Setup;
-use crate::host::{Arrival, Host};
+use crate::host::{Host, ReloadOutcome};
+use crate::{Setup, StartError};
 
 /// The commands that every game has.
 const COMMON_COMMANDS: [&str; 3] = ["state", "sync", "step N"];
@@ -19,6 +19,8 @@ const LINES_AHEAD: usize = 64;
 /// Why headless play ended before its input did.
 #[derive(Debug, thiserror::Error)]
 pub enum HeadlessError {
+    #[error(transparent)]
+    Start(#[from] StartError),
     #[error("{0}")]
     Refused(String),
     #[error(transparent)]
@@ -40,15 +42,14 @@ pub(crate) fn play<G: Game>(
     let waker = sender.clone();
     // If the channel is full the loop is awake anyway, and polls before its next line.
     let live = Live::start(project, watching, move || {
-        drop(waker.try_send(Message::ContentChanged))
+        drop(waker.try_send(Message::ContentChanged));
     });
     std::thread::spawn(move || read_lines(&sender));
-    let mut host = Host::<G>::new(setup).map_err(HeadlessError::Refused)?;
+    let mut host = Host::<G>::new(setup)?;
     let played =
         offer(&mut host, Some(project.clone())).and_then(|()| converse(&mut host, &live, messages));
-    host.write_recording()
-        .map_err(HeadlessError::Refused)
-        .and(played)
+    host.write_recording()?;
+    played
 }
 
 fn converse<G: Game>(
@@ -81,8 +82,8 @@ fn converse<G: Game>(
             },
         )?;
         if !line.is_empty() {
-            print(&obey(host, line).map_or_else(
-                |message| json!({"event": "error", "message": message}),
+            print(&run_command(host, line).map_or_else(
+                |error| json!({"event": "error", "message": error.to_string()}),
                 |state| json!({"event": "state", "state": state}),
             ))?;
         }
@@ -121,59 +122,77 @@ fn offer<G: Game>(host: &mut Host<G>, project: Option<Project>) -> Result<(), He
     let Some(project) = project else {
         return Ok(());
     };
-    let arrival = host.offer(&project).map_err(HeadlessError::Refused)?;
+    let arrival = host.offer(&project)?;
     warn(host);
     let state = || host.play.as_ref().map(|play| play.report());
     Ok(print(&match arrival {
-        Arrival::Unrelated => return Ok(()),
-        Arrival::Ready => json!({"event": "ready", "state": state()}),
-        Arrival::Reloaded { files, notes } => {
+        ReloadOutcome::Unrelated => return Ok(()),
+        ReloadOutcome::Ready => json!({"event": "ready", "state": state()}),
+        ReloadOutcome::Reloaded { files, notes } => {
             json!({"event": "reloaded", "files": files, "notes": notes, "state": state()})
         }
-        Arrival::Rejected => json!({"event": "rejected", "findings": host.findings}),
+        ReloadOutcome::Rejected => json!({"event": "rejected", "findings": host.findings}),
     })?)
 }
 
-/// Carries out a command, and returns the state after it.
-fn obey<G: Game>(host: &mut Host<G>, line: &str) -> Result<Json, String> {
-    let (command, argument) = line
-        .split_once(char::is_whitespace)
-        .map_or((line, ""), |(command, argument)| (command, argument.trim()));
-    let play = host
-        .play
-        .as_mut()
-        .ok_or("the game has not started, since its content does not load")?;
-    match (command, argument, G::parse(command, argument)) {
-        (.., Some(input)) => drop(play.session.give(&play.content, &input)?),
-        ("state" | "sync", "", _) => return Ok(play.report()),
-        ("step", ticks, _) => {
-            let ticks = ticks
-                .parse()
-                .ok()
-                .filter(|&ticks| ticks <= MOST_TICKS)
-                .ok_or_else(|| format!("`step` needs a number of ticks from 0 to {MOST_TICKS}"))?;
-            (0..ticks).for_each(|_: u32| drop(play.session.tick(&play.content)));
+/// Why a command is not carried out.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CommandError {
+    #[error("the game has not started, since its content does not load")]
+    NotStarted,
+    #[error("`step` needs a number of ticks from 0 to {MAX_TICKS}")]
+    Ticks,
+    #[error("`{0}` is used as `{1}`")]
+    Usage(&'static str, &'static str),
+    #[error("there is no such command: {suggestion}")]
+    Unknown { suggestion: String },
+    #[error(transparent)]
+    Rule(#[from] RuleError),
+}
+
+fn split(line: &str) -> (&str, &str) {
+    match line.split_once(char::is_whitespace) {
+        Some((command, argument)) => (command, argument.trim()),
+        None => (line, ""),
+    }
+}
+
+/// Reads one of the game's own commands.
+pub(crate) fn parse<G: Game>(line: &str) -> Result<G::Input, CommandError> {
+    let (command, argument) = split(line);
+    G::parse(command, argument).ok_or_else(|| {
+        let usages = || {
+            G::COMMANDS
+                .iter()
+                .chain(&COMMON_COMMANDS)
+                .map(|usage| (split(usage).0, *usage))
+        };
+        match usages().find(|(name, _)| *name == command) {
+            Some((name, usage)) => CommandError::Usage(name, usage),
+            None => CommandError::Unknown {
+                suggestion: suggestion(command, usages().map(|(name, _)| name)),
+            },
         }
-        _ => return Err(misuse::<G>(command)),
+    })
+}
+
+/// Carries out a command, and returns the state after it.
+fn run_command<G: Game>(host: &mut Host<G>, line: &str) -> Result<Json, CommandError> {
+    let play = host.play.as_mut().ok_or(CommandError::NotStarted)?;
+    match split(line) {
+        ("state" | "sync", "") => return Ok(play.report()),
+        ("step", ticks) => {
+            let ticks = ticks.parse().ok().filter(|&ticks| ticks <= MAX_TICKS);
+            for _ in 0..ticks.ok_or(CommandError::Ticks)? {
+                play.session.tick(&play.content);
+            }
+        }
+        _ => {
+            play.session.apply(&play.content, &parse::<G>(line)?)?;
+        }
     }
     let state = play.report();
     host.keep();
     warn(host);
     Ok(state)
-}
-
-fn misuse<G: Game>(command: &str) -> String {
-    let usages = || {
-        G::COMMANDS
-            .iter()
-            .chain(&COMMON_COMMANDS)
-            .map(|usage| (usage.split(' ').next().unwrap_or_default(), usage))
-    };
-    match usages().find(|(name, _)| *name == command) {
-        Some((_, usage)) => format!("`{command}` is used as `{usage}`"),
-        None => format!(
-            "there is no such command: {}",
-            suggestion(command, usages().map(|(name, _)| name))
-        ),
-    }
 }

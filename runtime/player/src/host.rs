@@ -4,15 +4,32 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use playbench_core::tooling::read_file;
+use playbench_core::files::read_file;
 use playbench_core::{Finding, Project, ProjectPath};
-use playbench_games::{Game, Recording, Session};
+use playbench_sim::{Game, Recording, ReplayError, Session};
 use serde_json::Value as Json;
 
-use crate::Setup;
-use crate::save::{Options, SaveFile};
+use crate::save::SaveFile;
+use crate::{Options, Setup};
 
 const RECORDING_PAUSE: Duration = Duration::from_secs(1);
+
+/// Why a game does not start.
+#[derive(Debug, thiserror::Error)]
+pub enum StartError {
+    /// This save is whole, but cannot be used, for this reason.
+    #[error("the save `{}` {}. It is left as it is: name another with `--save FILE`", .0.display(), .1)]
+    Save(PathBuf, String),
+    /// The file to record in holds other work.
+    #[error("`{}` is not written: it holds something else than a recording of this version", .0.display())]
+    NoRecording(PathBuf),
+    /// The recording cannot be written.
+    #[error(transparent)]
+    Write(playbench_core::project::OutputError),
+    /// The rules refuse the start, or the recording that is to be played.
+    #[error(transparent)]
+    Rules(#[from] ReplayError),
+}
 
 /// A game that is running.
 pub(crate) struct Play<G: Game> {
@@ -29,7 +46,7 @@ impl<G: Game> Play<G> {
 }
 
 /// What came of a new version of the project.
-pub(crate) enum Arrival {
+pub(crate) enum ReloadOutcome {
     /// Nothing that the game reads has changed.
     Unrelated,
     /// It is the first that loads, and the game has started.
@@ -54,7 +71,7 @@ pub(crate) struct Host<G: Game> {
     /// The saved progress, until the game starts with it.
     saved: Option<G::Saved>,
     /// The saved ids that the player was last told the content lacks.
-    strays: Vec<String>,
+    unknown_ids: Vec<String>,
     collections: Vec<&'static str>,
     /// The last version that was offered, whether or not it loaded.
     seen: Option<Project>,
@@ -65,15 +82,12 @@ pub(crate) struct Host<G: Game> {
 
 impl<G: Game> Host<G> {
     /// It fails on a save that must not be touched, and where a recording would take the place of something else.
-    pub(crate) fn new(setup: Setup) -> Result<Self, String> {
+    pub(crate) fn new(setup: Setup) -> Result<Self, StartError> {
         let holds_other = |file: &&PathBuf| {
             read_file(file).is_ok_and(|old| !old.is_empty() && Recording::from_bytes(&old).is_err())
         };
         if let Some(file) = setup.record.as_ref().filter(holds_other) {
-            return Err(format!(
-                "`{}` is not written: it holds something else than a recording of this version",
-                file.display()
-            ));
+            return Err(StartError::NoRecording(file.clone()));
         }
         let (save, saved) = setup
             .save
@@ -97,7 +111,7 @@ impl<G: Game> Host<G> {
             options: options.unwrap_or_default(),
             save,
             saved,
-            strays: Vec::new(),
+            unknown_ids: Vec::new(),
             collections,
             seen: None,
             play: None,
@@ -125,7 +139,7 @@ impl<G: Game> Host<G> {
         wait
     }
 
-    pub(crate) fn write_recording(&mut self) -> Result<(), String> {
+    pub(crate) fn write_recording(&mut self) -> Result<(), StartError> {
         self.unrecorded_since = None;
         let recorded = self.setup.record.as_ref().zip(self.play.as_ref());
         let recorded = recorded
@@ -133,6 +147,7 @@ impl<G: Game> Host<G> {
         recorded.map_or(Ok(()), |(file, play, recording)| {
             play.project
                 .write_outside_content(file, &recording.to_bytes())
+                .map_err(StartError::Write)
         })
     }
 
@@ -141,18 +156,20 @@ impl<G: Game> Host<G> {
         project: &Project,
         content: &G::Content,
         saved: Option<G::Saved>,
-    ) -> Result<Session<G>, String> {
+    ) -> Result<Session<G>, ReplayError> {
         // Going back would take back what a save or a recording's file holds already.
         let is_rewindable = setup.is_rewindable && setup.save.is_none();
-        match (&setup.playback, &setup.record) {
-            (Some(recording), _) if is_rewindable => Session::rewindable_replay(content, recording),
-            (Some(recording), _) => Session::replay(content, recording),
-            (None, Some(_)) => Session::record(project, content, &setup.start, saved, setup.bots),
-            (None, None) if is_rewindable => {
-                Session::rewindable(content, &setup.start, saved, setup.bots)
+        Ok(match (&setup.playback, &setup.record) {
+            (Some(recording), _) if is_rewindable => {
+                Session::rewindable_replay(content, recording)?
             }
-            (None, None) => Session::start(content, &setup.start, saved, setup.bots),
-        }
+            (Some(recording), _) => Session::replay(content, recording)?,
+            (None, Some(_)) => Session::record(project, content, &setup.start, saved, setup.bots)?,
+            (None, None) if is_rewindable => {
+                Session::rewindable(content, &setup.start, saved, setup.bots)?
+            }
+            (None, None) => Session::start(content, &setup.start, saved, setup.bots)?,
+        })
     }
 
     /// What the player has not yet been told about the save and the recording.
@@ -170,22 +187,24 @@ impl<G: Game> Host<G> {
     }
 
     fn take_save_warnings(&mut self) -> Vec<String> {
-        let (Some(save), strays) = (
+        let (Some(save), unknown_ids) = (
             &mut self.save,
             self.play
                 .as_ref()
-                .map(|play| play.session.state().strays(&play.content)),
+                .map(|play| play.session.state().unknown_ids(&play.content)),
         ) else {
             return Vec::new();
         };
-        if let Some(strays) = strays.filter(|strays| *strays != self.strays) {
-            save.warnings.extend((!strays.is_empty()).then(|| {
+        if let Some(unknown_ids) =
+            unknown_ids.filter(|unknown_ids| *unknown_ids != self.unknown_ids)
+        {
+            save.warnings.extend((!unknown_ids.is_empty()).then(|| {
                 format!(
                     "The save names what the content no longer has, and keeps it: {}",
-                    strays.join(", ")
+                    unknown_ids.join(", ")
                 )
             }));
-            self.strays = strays;
+            self.unknown_ids = unknown_ids;
         }
         std::mem::take(&mut save.warnings)
     }
@@ -214,19 +233,19 @@ impl<G: Game> Host<G> {
     }
 
     /// Takes a version of the project. It fails only if the game cannot start where it was told to, or be recorded.
-    pub(crate) fn offer(&mut self, project: &Project) -> Result<Arrival, String> {
+    pub(crate) fn offer(&mut self, project: &Project) -> Result<ReloadOutcome, StartError> {
         let files = self
             .seen
             .replace(project.clone())
             .map(|seen| self.changed_files(&seen, project));
         if files.as_ref().is_some_and(BTreeSet::is_empty) {
-            return Ok(Arrival::Unrelated);
+            return Ok(ReloadOutcome::Unrelated);
         }
         let content = match G::load(project) {
             Ok(content) => content,
             Err(findings) => {
                 self.findings = findings;
-                return Ok(Arrival::Rejected);
+                return Ok(ReloadOutcome::Rejected);
             }
         };
         self.findings.clear();
@@ -245,7 +264,7 @@ impl<G: Game> Host<G> {
                 }),
                 None,
             );
-            return self.write_recording().map(|()| Arrival::Ready);
+            return self.write_recording().map(|()| ReloadOutcome::Ready);
         };
         let files: Vec<ProjectPath> = (&files.unwrap_or_default()
             | &self.changed_files(&old_project, project))
@@ -265,7 +284,7 @@ impl<G: Game> Host<G> {
             content,
             session,
         });
-        Ok(Arrival::Reloaded { files, notes })
+        Ok(ReloadOutcome::Reloaded { files, notes })
     }
 
     /// The files that differ and that the game reads, in either version.

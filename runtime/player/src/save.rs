@@ -1,15 +1,17 @@
 //! A player's save: one versioned JSON file for each project and game, which every game shares the code of.
 
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use playbench_core::Project;
-use playbench_core::tooling::{read_file, write_atomically};
-use playbench_games::Recording;
+use playbench_core::files::read_file;
+use playbench_core::save::write_atomically;
+use playbench_sim::Recording;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+
+use crate::StartError;
 
 /// The version of the save format that this program reads and writes.
 const VERSION: u64 = 1;
@@ -20,7 +22,7 @@ pub(crate) const FULL_VOLUME: u8 = 10;
 /// What a player has chosen, in any game.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Options {
+pub struct Options {
     /// With none, or one that the project lacks, it is the project's first.
     pub(crate) language: Option<String>,
     pub(crate) music: u8,
@@ -55,7 +57,7 @@ pub(crate) struct Save<T> {
 }
 
 /// Where a game's save is kept for a project, in the platform's data folder.
-pub(crate) fn usual_save(project: &Project, game: &str) -> Option<PathBuf> {
+pub(crate) fn default_save(project: &Project, game: &str) -> Option<PathBuf> {
     let saves = directories::ProjectDirs::from("", "", "playbench")?
         .data_dir()
         .join("saves");
@@ -78,13 +80,8 @@ impl SaveFile {
     pub(crate) fn open<T: DeserializeOwned>(
         path: &Path,
         game: &'static str,
-    ) -> Result<(Self, Option<Save<T>>), String> {
-        let refusal = |reason: String| {
-            format!(
-                "the save `{}` {reason}. It is left as it is: name another with `--save FILE`",
-                path.display()
-            )
-        };
+    ) -> Result<(Self, Option<Save<T>>), StartError> {
+        let refusal = |reason: String| StartError::Save(path.to_owned(), reason);
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let known = read(&path).map_err(|error| refusal(format!("cannot be read: {error}")))?;
         let mut file = Self {

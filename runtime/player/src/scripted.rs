@@ -4,15 +4,21 @@ use std::io::{self, Write};
 use std::sync::mpsc;
 
 use playbench_core::Project;
-use playbench_net::{Cause, Ending, Match, Name, Online, Reason, Stake, Status, Versus, Visitor};
+use playbench_net::{
+    ClientConfig, DisconnectCause, EndReason, MatchContent, MatchEnding, MatchInfo, Name,
+    OnlineStatus,
+};
+use playbench_sim::Game;
 use serde_json::{Value as Json, json};
 
 use crate::headless::print;
-use crate::{HeadlessError, Rendezvous};
+use crate::players::Connect;
+use crate::{HeadlessError, OnlineSetup};
 
-pub(crate) fn play<G: Versus>(
+pub(crate) fn play<G: Game>(
+    connect: Connect<G>,
     project: &Project,
-    rendezvous: &Rendezvous,
+    online: &OnlineSetup,
 ) -> Result<(), HeadlessError> {
     let content = match G::load(project) {
         Ok(content) => content,
@@ -28,7 +34,7 @@ pub(crate) fn play<G: Versus>(
             )));
         }
     };
-    let nickname: Name = rendezvous
+    let nickname: Name = online
         .nickname
         .as_deref()
         .unwrap_or("Bot")
@@ -36,18 +42,18 @@ pub(crate) fn play<G: Versus>(
         .map_err(HeadlessError::Refused)?;
     let (waker, news) = mpsc::sync_channel(1);
     let on_news = Box::new(move || _ = waker.try_send(()));
-    let online = Online::<G>::visit(Visitor {
-        address: rendezvous.address.clone(),
+    let client = connect(ClientConfig {
+        address: online.address.clone(),
         nickname,
         is_bot: true,
         on_news,
     });
-    online.wish(
-        rendezvous.wish().map_err(HeadlessError::Refused)?,
-        Stake::new(project, &content),
+    client.request(
+        online.request().map_err(HeadlessError::Refused)?,
+        MatchContent::new(project, &content),
     );
-    let outcome = follow(|| news.recv().ok().map(|()| online.status()));
-    online.close();
+    let outcome = follow(|| news.recv().ok().map(|()| client.status()));
+    client.close();
     outcome
 }
 
@@ -57,10 +63,10 @@ fn no_match(reason: impl ToString) -> Result<(), HeadlessError> {
 }
 
 /// Prints each step, until there is no more to come.
-fn follow(mut next: impl FnMut() -> Option<Status>) -> Result<(), HeadlessError> {
+fn follow(mut next: impl FnMut() -> Option<OnlineStatus>) -> Result<(), HeadlessError> {
     let (mut has_waited, mut has_matched) = (false, false);
     while let Some(status) = next() {
-        if let Status::Playing(facts) | Status::Finished(facts, _) = &status
+        if let OnlineStatus::Playing(facts) | OnlineStatus::Finished(facts, _) = &status
             && !std::mem::replace(&mut has_matched, true)
         {
             print(
@@ -68,21 +74,21 @@ fn follow(mut next: impl FnMut() -> Option<Status>) -> Result<(), HeadlessError>
             )?;
         }
         match status {
-            Status::Waiting { .. } if !std::mem::replace(&mut has_waited, true) => {
-                _ = writeln!(io::stderr(), "Waiting for an opponent")
+            OnlineStatus::Waiting { .. } if !std::mem::replace(&mut has_waited, true) => {
+                _ = writeln!(io::stderr(), "Waiting for an opponent");
             }
-            Status::Browsing {
+            OnlineStatus::Browsing {
                 refusal: Some(refusal),
                 ..
             } => return no_match(refusal),
-            Status::Failed(trouble) => return no_match(trouble),
-            Status::Finished(facts, ending) => {
+            OnlineStatus::Failed(trouble) => return no_match(trouble),
+            OnlineStatus::Finished(facts, ending) => {
                 print(&finished(&facts, ending))?;
                 let desync = HeadlessError::Refused(
                     "the two machines have computed different states, so the match is void"
                         .to_owned(),
                 );
-                return if ending.reason == Reason::Desync {
+                return if ending.reason == EndReason::Desync {
                     Err(desync)
                 } else {
                     Ok(())
@@ -95,20 +101,22 @@ fn follow(mut next: impl FnMut() -> Option<Status>) -> Result<(), HeadlessError>
 }
 
 fn finished(
-    facts: &Match,
-    Ending {
+    facts: &MatchInfo,
+    MatchEnding {
         score,
         winner,
         reason,
-    }: Ending,
+    }: MatchEnding,
 ) -> Json {
     let (reason, cause) = match reason {
-        Reason::Score => ("score", None),
-        Reason::Desync => ("desync", None),
-        Reason::GaveUp | Reason::Disconnect(Cause::Left) => ("disconnect", Some("left")),
-        Reason::Dropped => ("disconnect", Some("dropped")),
-        Reason::Disconnect(Cause::Silent) => ("disconnect", Some("silent")),
-        Reason::Disconnect(Cause::BadMessage) => ("disconnect", Some("bad_message")),
+        EndReason::Score => ("score", None),
+        EndReason::Desync => ("desync", None),
+        EndReason::GaveUp | EndReason::Disconnect(DisconnectCause::Left) => {
+            ("disconnect", Some("left"))
+        }
+        EndReason::Dropped => ("disconnect", Some("dropped")),
+        EndReason::Disconnect(DisconnectCause::Silent) => ("disconnect", Some("silent")),
+        EndReason::Disconnect(DisconnectCause::BadMessage) => ("disconnect", Some("bad_message")),
     };
     json!({"event": "finished", "seat": facts.seat, "score": score, "winner": winner, "reason": reason, "cause": cause, "path": facts.path.word()})
 }

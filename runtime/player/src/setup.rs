@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use playbench_core::Project;
-use playbench_games::{Recording, Seats, Start};
 #[cfg(feature = "network")]
-use playbench_net::Wish;
+use playbench_net::MatchRequest;
+use playbench_sim::{BotSeats, Recording, Start};
 
 use crate::save;
 
 /// Where an online match is to be found.
 #[derive(Clone)]
-pub struct Rendezvous {
+pub struct OnlineSetup {
     /// The lobby's.
     pub address: String,
     /// It is joined if it is there, and else created.
@@ -20,12 +20,12 @@ pub struct Rendezvous {
 }
 
 #[cfg(feature = "network")]
-impl Rendezvous {
+impl OnlineSetup {
     /// The room that it names, or else a quick match.
-    pub(crate) fn wish(&self) -> Result<Wish, String> {
-        self.room
-            .as_ref()
-            .map_or(Ok(Wish::Quick), |room| room.parse().map(Wish::Meet))
+    pub(crate) fn request(&self) -> Result<MatchRequest, String> {
+        self.room.as_ref().map_or(Ok(MatchRequest::Quick), |room| {
+            room.parse().map(MatchRequest::Meet)
+        })
     }
 }
 
@@ -34,7 +34,7 @@ pub struct Setup {
     pub start: Start,
     /// The player's save. With none, nothing is read or kept.
     pub save: Option<PathBuf>,
-    pub bots: Seats,
+    pub bots: BotSeats,
     /// The file that the play is recorded in.
     pub record: Option<PathBuf>,
     /// A recording that gives all the inputs.
@@ -42,21 +42,21 @@ pub struct Setup {
     /// Whether the play has a timeline to go back through, unless it is saved or recorded.
     pub is_rewindable: bool,
     /// Whether the timeline offers to keep the play in the project.
-    pub is_keepable: bool,
+    pub can_save_replay_test: bool,
     /// Whether the playtest bar has a way back to the menu of games.
     pub is_from_menu: bool,
     /// With one, a game that can be played online goes straight there.
-    pub rendezvous: Option<Rendezvous>,
+    pub online: Option<OnlineSetup>,
 }
 
 impl Setup {
     /// A person in a window has a save even if none is named. A bot or a recording does not play on theirs.
-    pub fn with_usual_save(self, project: &Project, game: &str) -> Self {
-        let is_person = self.bots == Seats::Opponents && self.playback.is_none();
+    pub fn with_default_save(self, project: &Project, game: &str) -> Self {
+        let is_person = self.bots == BotSeats::Opponents && self.playback.is_none();
         Self {
             save: self
                 .save
-                .or_else(|| is_person.then(|| save::usual_save(project, game))?),
+                .or_else(|| is_person.then(|| save::default_save(project, game))?),
             ..self
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use playbench_core::Project;
-use playbench_core::tooling::LOAD_CODES;
+use playbench_core::codes::LOAD_CODES;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::strategy::ValueTree;
@@ -105,7 +105,7 @@ fn validated(sandbox: &Sandbox, collection: &str) -> (jsonschema::Validator, Vec
 fn agree(make: impl Fn() -> Sandbox, count: usize) {
     let original = make();
     export(&original);
-    let project = Project::open(&original.path(""), playbench_schemas::games()).unwrap();
+    let project = Project::open(&original.path(""), crate::games().definitions()).unwrap();
     let mut runner = TestRunner::deterministic();
     for collection in project.collections() {
         let (validator, records) = validated(&original, &collection.name);

@@ -1,6 +1,7 @@
 //! Makes records that are one change away from good ones, and writes them into a project.
 
-use playbench_core::tooling::{Collection, Form, Schema, ShapeId};
+use playbench_core::project::Collection;
+use playbench_core::schema::{Form, Schema, ShapeId};
 use proptest::sample::Index;
 use serde_json::{Value as Json, json};
 
@@ -113,7 +114,7 @@ pub(super) fn mutant(
     let pointer = place.get(&pointers(&record, "")).clone();
     match (change.index(4), record.pointer_mut(&pointer)?) {
         (0, Json::Array(items)) if !items.is_empty() => {
-            drop(items.remove(detail.index(items.len())))
+            drop(items.remove(detail.index(items.len())));
         }
         (1, Json::Array(items)) if !items.is_empty() => items.push(detail.get(items).clone()),
         (0 | 1, Json::Object(entries)) if !entries.is_empty() => {

@@ -2,8 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use playbench_core::tooling::LOAD_CODES;
-
 use super::page::Page;
 use crate::sandbox::Sandbox;
 
@@ -14,12 +12,7 @@ fn the_manual_lists_exactly_the_codes_that_there_are() {
         .lines()
         .filter_map(|line| line.strip_prefix("| `")?.split('`').next())
         .collect();
-    let mut codes: Vec<&str> = LOAD_CODES
-        .iter()
-        .copied()
-        .chain(playbench_games::play_codes())
-        .map(|code| code.name())
-        .collect();
+    let mut codes: Vec<&str> = crate::games().codes().map(|code| code.name()).collect();
     listed.sort_unstable();
     codes.sort_unstable();
     codes.dedup();

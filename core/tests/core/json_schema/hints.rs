@@ -48,7 +48,10 @@ fn a_record_with_no_id_is_told_so() {
             panic!("{}", report(&project))
         };
         assert_eq!(missing.message, "the field `id` is missing");
-        assert!(!unknown.in_words().contains("did you mean"), "{unknown}");
+        assert!(
+            !unknown.message_with_help().contains("did you mean"),
+            "{unknown}"
+        );
     }
     assert_snapshot!(report(&with_record(r#"(idd: "a")"#)), @"error[unknown-field] items/all.ron:1:2: there is no field `idd` (did you mean `id`?)");
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::PathBuf;
 
-use playbench_core::tooling::{Form, Schema, ShapeId, Step};
-use playbench_core::{Finding, Project};
+use playbench_core::schema::{Form, Schema, ShapeId};
+use playbench_core::{Finding, Project, Step};
 use serde_json::{Value as Json, json};
 
 use super::with_field;
@@ -154,8 +154,8 @@ fn purpose(project: &Project, whole: &Json, error: &Finding) -> Option<&'static 
         .try_fold(shapes.root(), |shape, step| shapes.part(shape, step))?;
     let shape = &shapes[shapes.required(shape)];
     let schema = whole.pointer(shape.pointer.as_ref()?)?;
-    let home = whole.pointer(shape.home.as_ref()?)?;
-    let has = |keyword| schema.get(keyword).or(home.get(keyword)).is_some();
+    let definition = whole.pointer(shape.definition.as_ref()?)?;
+    let has = |keyword| schema.get(keyword).or(definition.get(keyword)).is_some();
     let forbids_or_allows = has("additionalProperties") || has("unevaluatedProperties");
     Some(match (error.code, &shape.form) {
         ("unknown-field", _) if !forbids_or_allows => "unknown field",

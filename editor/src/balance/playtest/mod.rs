@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use egui::{CollapsingHeader, RichText, ScrollArea, Ui};
 use playbench_core::{Address, Project, counted};
-use playbench_games::Recording;
-use playbench_games::playtest::Figure;
-use playbench_player::window::theme::colors;
+use playbench_sim::Recording;
+use playbench_sim::playtest::Figure;
+use playbench_ui::theme::colors;
 use request::{CompareWith, PlaytestRequest, PlaytestResult};
 
 use super::chart::{self, Click};
@@ -76,7 +76,7 @@ impl PlaytestPage {
             for section in measured.report.sections() {
                 match chart::section(ui, &section) {
                     Some((figure, Click::Record)) => {
-                        context.requests.push(Request::Show(figure.subject.clone()))
+                        context.requests.push(Request::Show(figure.subject.clone()));
                     }
                     Some((figure, Click::Replay { is_highest })) => {
                         let (lab, figure) = (measured.lab.clone(), figure.clone());

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use playbench_core::Project;
-use playbench_games::playtest::{Baseline, Lab, Report, Samples, Study, Watch};
+use playbench_sim::playtest::{Baseline, Lab, Report, RunOptions, Samples, Study};
 
 use crate::balance::PlaytestSettings;
-use crate::balance::work::{PlaytestError, Progress};
+use crate::balance::work::{BalanceError, Progress};
 use crate::context::Plugins;
 
 /// Which content a playtest takes as its baseline.
@@ -54,8 +54,8 @@ impl PlaytestRequest {
     pub(super) fn run(
         self,
         progress: &Progress<Arc<PlaytestResult>>,
-        watch: Watch<'_>,
-    ) -> Result<(), PlaytestError> {
+        watch: RunOptions<'_>,
+    ) -> Result<(), BalanceError> {
         let PlaytestSettings {
             runs,
             seed,
@@ -66,7 +66,10 @@ impl PlaytestRequest {
             .lab(&self.plugins, &self.project, &self.game)?;
         let only = self
             .only
-            .map(|name| lab.subjects_named(&name).map_err(PlaytestError::Setup))
+            .map(|name| {
+                lab.subjects_named(&name)
+                    .map_err(|error| BalanceError::Setup(error.to_string()))
+            })
             .transpose()?
             .unwrap_or_default();
         let lab = Arc::new(lab.only(&only));
@@ -74,8 +77,8 @@ impl PlaytestRequest {
             let past = self
                 .settings
                 .lab(&self.plugins, &project, &self.game)
-                .map_err(|error| PlaytestError::in_baseline(against.words(), error))?;
-            Ok::<_, PlaytestError>((
+                .map_err(|error| BalanceError::in_baseline(against.words(), error))?;
+            Ok::<_, BalanceError>((
                 against.words(),
                 past.only(&Baseline::with_former_addresses(&lab, &only)),
             ))
@@ -125,7 +128,7 @@ impl PlaytestRequest {
                 past.as_ref().zip(study.baseline.as_mut())
             {
                 past.play(&lacking(samples, until), samples, watch)
-                    .map_err(|halt| PlaytestError::in_baseline(name, halt))?;
+                    .map_err(|halt| BalanceError::in_baseline(name, halt))?;
             }
             progress.publish(Arc::new(PlaytestResult {
                 project: self.project.clone(),

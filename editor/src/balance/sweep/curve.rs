@@ -1,12 +1,12 @@
 //! Plays a sweep, value by value.
 
-use playbench_core::tooling::Transaction;
+use playbench_authoring::Transaction;
 use playbench_core::{Address, Project};
-use playbench_games::playtest::{Figure, Report, Watch};
+use playbench_sim::playtest::{Figure, Report, RunOptions};
 use serde_json::Value as Json;
 
 use crate::balance::PlaytestSettings;
-use crate::balance::work::{PlaytestError, Progress};
+use crate::balance::work::{BalanceError, Progress};
 use crate::context::Plugins;
 
 /// The figures of one subject at each value, or why there are none.
@@ -16,7 +16,7 @@ pub(super) struct Curve {
     pub(super) project: Project,
     pub(super) address: Address,
     pub(super) subject: Address,
-    pub(super) points: Vec<(f64, Result<Vec<Figure>, PlaytestError>)>,
+    pub(super) points: Vec<(f64, Result<Vec<Figure>, BalanceError>)>,
 }
 
 impl Curve {
@@ -27,14 +27,14 @@ impl Curve {
         values: Vec<(f64, Json)>,
         settings: PlaytestSettings,
         progress: &Progress<Self>,
-        watch: Watch<'_>,
+        watch: RunOptions<'_>,
     ) {
         progress.expect_runs(values.len() * settings.runs as usize);
         for (value, json) in values.into_iter().take_while(|_| !(watch.should_stop)()) {
             let figures = || {
                 let mut edit = Transaction::new(&self.project, "Sweep");
                 edit.set(&self.address, &json)
-                    .map_err(|error| PlaytestError::Setup(error.to_string()))?;
+                    .map_err(|error| BalanceError::Setup(error.to_string()))?;
                 let lab = settings
                     .lab(plugins, edit.project(), game)?
                     .only(std::slice::from_ref(&self.subject));

@@ -8,7 +8,7 @@ use curve::Curve;
 use egui::{DragValue, ScrollArea, Ui};
 use number::{SweptNumber, numbers_in};
 use playbench_core::{Address, Project};
-use playbench_games::playtest::Metric;
+use playbench_sim::playtest::Metric;
 
 use super::work::PlaytestJob;
 use super::{PlaytestSettings, differ, picker, warn_of_change};
@@ -57,7 +57,7 @@ impl SweepPage {
             .and_then(|address| Some((SweptNumber::at(&project, &address)?, address)));
         match chosen {
             Some((number, address)) => {
-                self.set_up(ui, context, game, subjects, settings, (address, number))
+                self.set_up(ui, context, game, subjects, settings, (address, number));
             }
             None if self.work.is_running() => drop(self.work.button(ui, "")),
             None => drop(ui.weak(HELP)),

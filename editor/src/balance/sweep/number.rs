@@ -1,8 +1,9 @@
 //! The numbers in the content that can be swept.
 
-use playbench_core::tooling::{Form, Record};
+use playbench_core::project::Record;
+use playbench_core::schema::Form;
 use playbench_core::{Address, Project};
-use playbench_games::snapped;
+use playbench_sim::round_to;
 use serde_json::Value as Json;
 
 use crate::form::path_of;
@@ -40,7 +41,7 @@ impl SweptNumber {
     /// The nearest that it can be to `value`, in few digits.
     pub(super) fn fitted(self, value: f64) -> f64 {
         let parts = if self.is_whole { 1.0 } else { 1000.0 };
-        snapped(value, parts).clamp(self.bounds[0], self.bounds[1])
+        round_to(value, parts).clamp(self.bounds[0], self.bounds[1])
     }
 
     pub(super) fn json(self, value: f64) -> Json {

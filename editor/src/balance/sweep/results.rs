@@ -2,8 +2,8 @@
 
 use egui::{Button, Grid, Ui};
 use egui_plot::{GridMark, Line, Points, VLine};
-use playbench_games::playtest::{Metric, round_step};
-use playbench_player::window::theme::colors;
+use playbench_sim::playtest::{Metric, round_step};
+use playbench_ui::theme::colors;
 
 use super::curve::Curve;
 use super::number::{MAX_MAGNITUDE, SweptNumber};

@@ -11,8 +11,8 @@ use std::sync::{Arc, OnceLock};
 
 use tokio::sync::oneshot;
 
-pub const USUAL_PORT: u16 = 7440;
-const MOST_PLAYERS: usize = 500;
+pub const DEFAULT_PORT: u16 = 7440;
+const MAX_PLAYERS: usize = 500;
 
 /// A lobby that runs on threads of its own, until this is dropped.
 pub struct Lobby {
@@ -23,7 +23,7 @@ pub struct Lobby {
 impl Lobby {
     /// Listens on the first of `addresses` that is free. `on_ready` is called once [`Self::address`] is known.
     pub fn start(addresses: Vec<SocketAddr>, on_ready: impl Fn() + Send + 'static) -> Self {
-        Self::with_room_for(MOST_PLAYERS, addresses, on_ready)
+        Self::with_room_for(MAX_PLAYERS, addresses, on_ready)
     }
 
     fn with_room_for(
@@ -58,7 +58,7 @@ impl Lobby {
     /// One that is open to the local network, on the usual port if that is free.
     pub fn start_for_friends(on_ready: impl Fn() + Send + 'static) -> Self {
         Self::start(
-            Vec::from([USUAL_PORT, 0].map(|port| (Ipv4Addr::UNSPECIFIED, port).into())),
+            Vec::from([DEFAULT_PORT, 0].map(|port| (Ipv4Addr::UNSPECIFIED, port).into())),
             on_ready,
         )
     }

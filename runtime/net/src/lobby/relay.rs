@@ -30,7 +30,7 @@ use crate::transport::{Attendance, SIGN_ROUTE, Sign};
 /// A relayed match takes about a twentieth of this.
 const BYTES_PER_SECOND: NonZeroU32 = NonZeroU32::new(256 << 10).unwrap();
 /// How many connections may be saying who they are at once, and how long that may take.
-const MOST_ARRIVING: usize = 400;
+const MAX_ARRIVING: usize = 400;
 const ARRIVAL_TIME: Duration = Duration::from_secs(10);
 /// Any free TCP port may be taken for UDP, so several are tried.
 const TRIES_FOR_ANY_PORT: usize = 16;
@@ -179,7 +179,7 @@ impl Relay {
     }
 
     pub(super) async fn serve(self) {
-        let arriving = Arc::new(Semaphore::new(MOST_ARRIVING));
+        let arriving = Arc::new(Semaphore::new(MAX_ARRIVING));
         while let Ok(place) = arriving.clone().acquire_owned().await {
             let Ok((stream, _)) = self.listener.accept().await else {
                 // The system is out of files, and may have some again soon.

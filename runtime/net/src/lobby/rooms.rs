@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use playbench_games::Random;
+use playbench_sim::Random;
 
-use crate::message::{self, Breach, Message, PlayerId, Start};
-use crate::{Name, Refusal, RoomEntry, Wish};
+use crate::message::{self, Message, PlayerId, ProtocolViolation, Start};
+use crate::{MatchRequest, Name, RoomEntry, RoomError};
 
-pub(crate) const MOST_ROOMS: usize = 250;
+pub(crate) const MAX_ROOMS: usize = 250;
 /// Rooms that can be joined are listed first.
-const MOST_LISTED: usize = 50;
+const MAX_LISTED: usize = 50;
 /// A player who has said nothing for this long has gone, with their ticket or their place in a room.
 pub(crate) const SILENCE: Duration = Duration::from_secs(5);
 pub(crate) const COUNTDOWN: Duration = Duration::from_millis(500);
@@ -98,32 +98,37 @@ impl Rooms {
     }
 
     /// A message that no player would send dismisses its sender.
-    pub(crate) fn hear(&mut self, id: PlayerId, message: Message, now: Duration) {
+    pub(crate) fn receive(&mut self, id: PlayerId, message: Message, now: Duration) {
         self.handle(id, message, now)
-            .unwrap_or_else(|Breach| self.dismiss(&id));
+            .unwrap_or_else(|ProtocolViolation| self.dismiss(&id));
     }
 
-    fn handle(&mut self, id: PlayerId, message: Message, now: Duration) -> Result<(), Breach> {
-        let player = self.players.get_mut(&id).ok_or(Breach)?;
+    fn handle(
+        &mut self,
+        id: PlayerId,
+        message: Message,
+        now: Duration,
+    ) -> Result<(), ProtocolViolation> {
+        let player = self.players.get_mut(&id).ok_or(ProtocolViolation)?;
         player.heard = now;
         match (message, player.entry.clone()) {
             (Message::Enter { game, nickname }, None) => player.entry = Some((game, nickname)),
             (Message::Beat, Some(_)) => {}
             // It has crossed the start on its way, and the start stands.
-            (Message::Wish(_), Some(_))
+            (Message::MatchRequest(_), Some(_))
                 if self
                     .rooms
                     .iter()
                     .any(|room| room.starts.is_some() && room.holds(&id)) => {}
-            (Message::Wish(wish), Some((game, nickname))) => {
+            (Message::MatchRequest(request), Some((game, nickname))) => {
                 player.told = None;
                 self.unseat(&id);
                 let refusal =
-                    wish.and_then(|wish| self.seat((id, nickname), game, wish, now).err());
+                    request.and_then(|request| self.seat((id, nickname), game, request, now).err());
                 self.tell(now, Some(id));
                 self.outbox.push((id, Message::Answer(refusal)));
             }
-            _ => return Err(Breach),
+            _ => return Err(ProtocolViolation),
         }
         Ok(())
     }
@@ -132,16 +137,16 @@ impl Rooms {
         &mut self,
         member: (PlayerId, Name),
         game: Name,
-        wish: Wish,
+        request: MatchRequest,
         now: Duration,
-    ) -> Result<(), Refusal> {
-        let (name, is_crowded) = match &wish {
-            Wish::Create(name) | Wish::Join(name) | Wish::Meet(name) => (
+    ) -> Result<(), RoomError> {
+        let (name, is_crowded) = match &request {
+            MatchRequest::Create(name) | MatchRequest::Join(name) | MatchRequest::Meet(name) => (
                 Some(name.clone()),
-                self.rooms.iter().filter(|room| room.name.is_some()).count() >= MOST_ROOMS,
+                self.rooms.iter().filter(|room| room.name.is_some()).count() >= MAX_ROOMS,
             ),
             // There are never more tickets than players.
-            Wish::Quick => (None, false),
+            MatchRequest::Quick => (None, false),
         };
         let is_named = |room: &&mut Room| {
             room.game == game
@@ -151,17 +156,19 @@ impl Rooms {
                     .zip(name.as_ref())
                     .is_some_and(|(own, name)| own.is_like(name))
         };
-        match (wish, self.rooms.iter_mut().find(is_named)) {
-            (Wish::Create(name), Some(_)) => return Err(Refusal::NameTaken(name)),
-            (Wish::Join(name), None) => return Err(Refusal::NoSuchRoom(name)),
-            (Wish::Join(name) | Wish::Meet(name), Some(room)) if !room.is_open() => {
-                return Err(Refusal::RoomFull(name));
+        match (request, self.rooms.iter_mut().find(is_named)) {
+            (MatchRequest::Create(name), Some(_)) => return Err(RoomError::NameTaken(name)),
+            (MatchRequest::Join(name), None) => return Err(RoomError::NoSuchRoom(name)),
+            (MatchRequest::Join(name) | MatchRequest::Meet(name), Some(room))
+                if !room.is_open() =>
+            {
+                return Err(RoomError::RoomFull(name));
             }
             (_, Some(room)) => {
                 room.members.push(member);
                 room.filled = now;
             }
-            (_, None) if is_crowded => return Err(Refusal::TooManyRooms),
+            (_, None) if is_crowded => return Err(RoomError::TooManyRooms),
             (_, None) => self.rooms.push(Room {
                 game,
                 name,
@@ -319,6 +326,6 @@ fn list(rooms: &[Room], game: &Name) -> Vec<RoomEntry> {
             .filter_map(entry),
     );
     entries.sort_by_key(|entry| entry.is_full);
-    entries.truncate(MOST_LISTED);
+    entries.truncate(MAX_LISTED);
     entries
 }

@@ -28,7 +28,7 @@ enum News {
     Went,
 }
 
-type Tidings = (PlayerId, usize, News);
+type ConnectionEvent = (PlayerId, usize, News);
 
 /// Returns where it listens, once players can come, and the work of serving them.
 pub(super) async fn open(
@@ -66,7 +66,7 @@ pub(super) async fn open(
     Ok((address, async move { drop(tasks.join_next().await) }))
 }
 
-async fn accept(endpoint: Endpoint, tell: mpsc::Sender<Tidings>, most_players: usize) {
+async fn accept(endpoint: Endpoint, tell: mpsc::Sender<ConnectionEvent>, most_players: usize) {
     let places = Arc::new(Semaphore::new(most_players));
     for number in 0.. {
         let Some(incoming) = endpoint.accept().await else {
@@ -84,7 +84,11 @@ async fn accept(endpoint: Endpoint, tell: mpsc::Sender<Tidings>, most_players: u
 }
 
 /// Serves one player, until either side has had enough.
-async fn attend(incoming: Incoming, number: usize, tell: &mpsc::Sender<Tidings>) -> Option<()> {
+async fn attend(
+    incoming: Incoming,
+    number: usize,
+    tell: &mpsc::Sender<ConnectionEvent>,
+) -> Option<()> {
     let greet = async {
         let connection = incoming.await.ok()?;
         Some((
@@ -110,7 +114,7 @@ async fn attend(incoming: Incoming, number: usize, tell: &mpsc::Sender<Tidings>)
     tell.send((id, number, News::Went)).await.ok()
 }
 
-async fn keep_rooms(mut rooms: Rooms, mut tidings: mpsc::Receiver<Tidings>) {
+async fn keep_rooms(mut rooms: Rooms, mut tidings: mpsc::Receiver<ConnectionEvent>) {
     let (mut ticks, opened) = (interval(TICK), Instant::now());
     ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
     let mut lines = HashMap::<PlayerId, (usize, mpsc::Sender<Message>)>::new();
@@ -126,7 +130,7 @@ async fn keep_rooms(mut rooms: Rooms, mut tidings: mpsc::Receiver<Tidings>) {
                     lines.insert(id, (number, line));
                 }
                 _ if lines.get(&id).is_none_or(|(current, _)| *current != number) => {}
-                News::Said(message) => rooms.hear(id, message, opened.elapsed()),
+                News::Said(message) => rooms.receive(id, message, opened.elapsed()),
                 News::Went => rooms.dismiss(&id),
             },
         }

@@ -8,21 +8,21 @@ use iroh::{Endpoint, EndpointId};
 pub(crate) use play::play;
 use tokio::time::{sleep, timeout};
 
-use crate::contest::SILENCE;
 use crate::greeting::Greeting;
 use crate::link::{Break, Limits, Link};
 use crate::message::{Message, PROTOCOL, Start};
-use crate::transport::{ALPN, Door};
-use crate::{Path, Trouble};
+use crate::online_match::SILENCE;
+use crate::transport::{ALPN, LobbyEndpoint};
+use crate::{OnlineError, Path};
 
 /// Both are connected to the relay already, so this is as long as silence may last, and the wait for a direct path.
 const CONNECTING_TIME: Duration = SILENCE.saturating_add(PUNCHING_TIME);
 /// How long a match waits for a direct path. Without one it starts relayed, and may still get one later.
 const PUNCHING_TIME: Duration = Duration::from_secs(1);
 
-pub(crate) fn other_protocol(is_of_lobby: bool, theirs: u16) -> Trouble {
+pub(crate) fn other_protocol(is_of_lobby: bool, theirs: u16) -> OnlineError {
     let [theirs, ours] = [theirs, PROTOCOL].map(|protocol| format!("protocol {protocol}"));
-    Trouble::OtherVersion {
+    OnlineError::OtherVersion {
         is_of_lobby,
         theirs,
         ours,
@@ -30,8 +30,8 @@ pub(crate) fn other_protocol(is_of_lobby: bool, theirs: u16) -> Trouble {
 }
 
 /// The second seat calls the first, which answers nobody else.
-async fn link_up(endpoint: &Endpoint, door: &Door, start: &Start) -> Result<Link, Break> {
-    let peer = EndpointId::from_bytes(&start.peer).map_err(|_| Break::Breach)?;
+async fn link_up(endpoint: &Endpoint, door: &LobbyEndpoint, start: &Start) -> Result<Link, Break> {
+    let peer = EndpointId::from_bytes(&start.peer).map_err(|_| Break::ProtocolViolation)?;
     if !start.has_first_seat {
         let connection = endpoint
             .connect(door.way_to(peer).map_err(|_| Break::Closed)?, ALPN)
@@ -51,10 +51,10 @@ async fn link_up(endpoint: &Endpoint, door: &Door, start: &Start) -> Result<Link
 /// A link to an opponent who has the same program and the same content.
 pub(crate) async fn connect(
     endpoint: &Endpoint,
-    door: &Door,
+    door: &LobbyEndpoint,
     start: &Start,
     ours: &Greeting,
-) -> Result<Link, Trouble> {
+) -> Result<Link, OnlineError> {
     let greet = async {
         let mut link = link_up(endpoint, door, start).await?;
         let began = Instant::now();
@@ -67,7 +67,7 @@ pub(crate) async fn connect(
                 Message::Greeting(theirs) => return Ok((link, theirs)),
                 // The opponent has started, and a datagram has overtaken their greeting.
                 early if !early.is_reliable() => {}
-                _ => return Err(Break::Breach),
+                _ => return Err(Break::ProtocolViolation),
             }
         }
     };
@@ -80,6 +80,6 @@ pub(crate) async fn connect(
             }
         },
         Ok(Err(Break::Protocol(theirs))) => Err(other_protocol(false, theirs)),
-        Ok(Err(_)) | Err(_) => Err(Trouble::NoOpponent(start.opponent.clone())),
+        Ok(Err(_)) | Err(_) => Err(OnlineError::NoOpponent(start.opponent.clone())),
     }
 }

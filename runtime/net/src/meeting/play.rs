@@ -2,14 +2,15 @@
 
 use std::time::{Duration, Instant};
 
-use playbench_games::TICKS_PER_SECOND;
+use playbench_sim::{Seat, TICKS_PER_SECOND};
 use tokio::time::{MissedTickBehavior, interval};
 
-use crate::contest::Contest;
 use crate::link::{Break, Link};
 use crate::message::{Message, Start};
+use crate::netcode::Content;
 use crate::online::Desk;
-use crate::{Cause, Match, Seat, Status, Versus};
+use crate::online_match::Match;
+use crate::{DisconnectCause, MatchInfo, Netcode, OnlineStatus};
 
 /// What a match sees to next, the most pressing first.
 enum Turn {
@@ -18,26 +19,26 @@ enum Turn {
     Tick,
 }
 
-pub(crate) async fn play<G: Versus>(
-    desk: &Desk<G>,
+pub(crate) async fn play<N: Netcode>(
+    desk: &Desk<N::Game>,
     mut link: Link,
     start: Start,
-    content: &G::Content,
+    content: &Content<N>,
 ) {
     let seat = if start.has_first_seat {
         Seat::One
     } else {
         Seat::Two
     };
-    let mut facts = Match {
+    let mut facts = MatchInfo {
         seat,
         nickname: desk.visitor.nickname.clone(),
         opponent: start.opponent,
         path: link.path(),
     };
-    let mut contest = Contest::<G>::begin(content, start.seed, seat, desk.visitor.is_bot);
-    desk.show(contest.state(content), Vec::new());
-    desk.report(Status::Playing(facts.clone()));
+    let mut online_match = Match::<N>::begin(content, start.seed, seat, desk.visitor.is_bot);
+    desk.show(online_match.state(content), Vec::new());
+    desk.report(OnlineStatus::Playing(facts.clone()));
     let (mut ticks, began) = (
         interval(Duration::from_secs(1) / TICKS_PER_SECOND),
         Instant::now(),
@@ -50,32 +51,32 @@ pub(crate) async fn play<G: Versus>(
             message = link.next() => Turn::Hear(message),
             _ = ticks.tick() => Turn::Tick,
         };
-        contest.set_time(began.elapsed());
+        online_match.set_time(began.elapsed());
         match turn {
-            Turn::Leave => contest.leave(),
-            Turn::Hear(Ok(message)) => contest.hear(content, message),
-            Turn::Hear(Err(Break::Closed)) => contest.lose_opponent(Cause::Silent),
-            Turn::Hear(Err(_)) => contest.lose_opponent(Cause::BadMessage),
+            Turn::Leave => online_match.leave(),
+            Turn::Hear(Ok(message)) => online_match.receive(content, message),
+            Turn::Hear(Err(Break::Closed)) => online_match.lose_opponent(DisconnectCause::Silent),
+            Turn::Hear(Err(_)) => online_match.lose_opponent(DisconnectCause::BadMessage),
             Turn::Tick => {
                 let inputs = std::mem::take(&mut desk.board().inputs);
-                let events = contest.tick(content, &inputs);
-                desk.show(contest.state(content), events);
+                let events = online_match.tick(content, &inputs);
+                desk.show(online_match.state(content), events);
                 // A connection that is going has no path to tell of.
                 if link.is_open() {
                     facts.path = link.path();
-                    desk.report(Status::Playing(facts.clone()));
+                    desk.report(OnlineStatus::Playing(facts.clone()));
                 }
             }
         }
-        contest
+        online_match
             .take_outbox()
             .iter()
             .for_each(|message| link.send(message));
-        if let Some(ending) = contest.ending() {
+        if let Some(ending) = online_match.ending() {
             break ending;
         }
     };
-    desk.show(contest.state(content), Vec::new());
-    desk.report(Status::Finished(facts, ending));
+    desk.show(online_match.state(content), Vec::new());
+    desk.report(OnlineStatus::Finished(facts, ending));
     link.part().await;
 }

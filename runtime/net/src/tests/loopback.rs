@@ -4,17 +4,17 @@ use std::time::{Duration, Instant};
 
 use iroh::endpoint::{Connection, RecvStream, SendStream};
 use iroh::{Endpoint, EndpointId};
-use playbench_games::Game;
-use playbench_games::duel::Duel;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
-use super::{name, sample};
-use crate::greeting::Greeting;
+use super::{Idle, name, stake};
 use crate::link::{framed, open_stream};
 use crate::message::Message;
-use crate::transport::{ALPN, Door};
-use crate::{Cause, Lobby, Online, Reason, Stake, Status, Trouble, Visitor, Wish};
+use crate::transport::{ALPN, LobbyEndpoint};
+use crate::{
+    ClientConfig, DisconnectCause, EndReason, Lobby, MatchRequest, Online, OnlineError,
+    OnlineStatus,
+};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -37,22 +37,19 @@ fn lobby() -> (Lobby, String) {
 }
 
 /// A player who has been given their room.
-fn visitor(address: &str, wish: Wish) -> Online<Duel> {
-    let (project, visitor) = (
-        sample(&[]),
-        Visitor {
-            address: address.to_owned(),
-            nickname: name("Honest"),
-            is_bot: false,
-            on_news: Box::new(|| ()),
-        },
-    );
-    let online = Online::visit(visitor);
-    online.wish(wish, Stake::new(&project, &Duel::load(&project).unwrap()));
+fn visitor(address: &str, request: MatchRequest) -> Online<Idle> {
+    let visitor = ClientConfig {
+        address: address.to_owned(),
+        nickname: name("Honest"),
+        is_bot: false,
+        on_news: Box::new(|| ()),
+    };
+    let online = Online::connect::<Idle>(visitor);
+    online.request(request, stake());
     wait_for(|| {
         (!matches!(
             online.status(),
-            Status::Connecting | Status::Browsing { .. }
+            OnlineStatus::Connecting | OnlineStatus::Browsing { .. }
         ))
         .then_some(())
     });
@@ -67,7 +64,7 @@ struct Raw {
 }
 
 impl Raw {
-    async fn to(endpoint: &Endpoint, door: &Door, id: EndpointId) -> Self {
+    async fn to(endpoint: &Endpoint, door: &LobbyEndpoint, id: EndpointId) -> Self {
         let connection = endpoint
             .connect(door.way_to(id).unwrap(), ALPN)
             .await
@@ -87,7 +84,7 @@ impl Raw {
             .unwrap();
     }
 
-    async fn hear(&mut self) -> Message {
+    async fn receive(&mut self) -> Message {
         let mut bytes = vec![0; self.reader.read_u32().await.unwrap() as usize];
         self.reader.read_exact(&mut bytes).await.unwrap();
         Message::from_bytes(&bytes).unwrap()
@@ -141,9 +138,9 @@ fn block_on<T>(work: impl Future<Output = T>) -> T {
 #[test]
 fn at_the_lobby_garbage_an_oversized_message_and_a_flood_drop_only_their_sender() {
     let (_lobby, address) = lobby();
-    let waiting = visitor(&address, Wish::Create(name("den")));
+    let waiting = visitor(&address, MatchRequest::Create(name("den")));
     block_on(async {
-        let door = Door::knock(&address).await.unwrap();
+        let door = LobbyEndpoint::knock(&address).await.unwrap();
         let endpoint = door.endpoint().await.unwrap();
         for offence in offences()
             .into_iter()
@@ -151,11 +148,11 @@ fn at_the_lobby_garbage_an_oversized_message_and_a_flood_drop_only_their_sender(
         {
             let mut raw = Raw::to(&endpoint, &door, door.id).await;
             raw.say(Message::Enter {
-                game: name("duel"),
+                game: name("idle"),
                 nickname: name("Rude"),
             })
             .await;
-            assert!(matches!(raw.hear().await, Message::Rooms(rooms) if rooms.len() == 1));
+            assert!(matches!(raw.receive().await, Message::Rooms(rooms) if rooms.len() == 1));
             assert!(
                 raw.gets_dropped_for(&offence, Some(Message::Beat)).await,
                 "{offence:?}"
@@ -170,46 +167,48 @@ fn at_the_lobby_garbage_an_oversized_message_and_a_flood_drop_only_their_sender(
             .await
             .unwrap();
     });
-    let joined = visitor(&address, Wish::Join(name("den")));
+    let joined = visitor(&address, MatchRequest::Join(name("den")));
     wait_for(|| {
         [&waiting, &joined]
             .iter()
-            .all(|online| matches!(online.status(), Status::Playing(_)))
+            .all(|online| matches!(online.status(), OnlineStatus::Playing(_)))
             .then_some(())
     });
     joined.leave();
     let reason = wait_for(|| {
-        if let Status::Finished(_, ending) = waiting.status() {
+        if let OnlineStatus::Finished(_, ending) = waiting.status() {
             Some(ending.reason)
         } else {
             None
         }
     });
-    assert_eq!(reason, Reason::Disconnect(Cause::Left));
+    assert_eq!(reason, EndReason::Disconnect(DisconnectCause::Left));
 }
 
 #[test]
 fn at_a_peer_garbage_and_an_oversized_message_end_the_match_in_its_favour() {
     let (_lobby, address) = lobby();
     for (offence, room) in offences().iter().zip(["a", "b", "c", "d"]) {
-        let honest = visitor(&address, Wish::Create(name(room)));
+        let honest = visitor(&address, MatchRequest::Create(name(room)));
         block_on(async {
-            let door = Door::knock(&address).await.unwrap();
+            let door = LobbyEndpoint::knock(&address).await.unwrap();
             let endpoint = door.endpoint().await.unwrap();
             let mut lobby = Raw::to(&endpoint, &door, door.id).await;
             lobby
                 .say(Message::Enter {
-                    game: name("duel"),
+                    game: name("idle"),
                     nickname: name("Rude"),
                 })
                 .await;
-            lobby.say(Message::Wish(Some(Wish::Join(name(room))))).await;
+            lobby
+                .say(Message::MatchRequest(Some(MatchRequest::Join(name(room)))))
+                .await;
             let start = loop {
-                if let Message::Start(start) = lobby.hear().await {
+                if let Message::Start(start) = lobby.receive().await {
                     break start;
                 }
             };
-            let greeting = Message::Greeting(Greeting::of::<Duel>(&sample(&[])));
+            let greeting = Message::Greeting(stake().greeting);
             let mut peer = Raw::to(
                 &endpoint,
                 &door,
@@ -217,15 +216,18 @@ fn at_a_peer_garbage_and_an_oversized_message_end_the_match_in_its_favour() {
             )
             .await;
             peer.say(greeting).await;
-            while !matches!(peer.hear().await, Message::Rollback(_)) {}
+            while !matches!(peer.receive().await, Message::Game { .. }) {}
             assert!(peer.gets_dropped_for(offence, None).await);
         });
-        let Status::Finished(facts, ending) = honest.status() else {
+        let OnlineStatus::Finished(facts, ending) = honest.status() else {
             panic!("{:?}", honest.status())
         };
         assert_eq!(
             (ending.reason, ending.winner),
-            (Reason::Disconnect(Cause::BadMessage), Some(facts.seat))
+            (
+                EndReason::Disconnect(DisconnectCause::BadMessage),
+                Some(facts.seat)
+            )
         );
     }
 }
@@ -233,10 +235,10 @@ fn at_a_peer_garbage_and_an_oversized_message_end_the_match_in_its_favour() {
 #[test]
 fn one_who_waits_is_told_when_the_lobby_stops() {
     let (lobby, address) = lobby();
-    let waiting = visitor(&address, Wish::Quick);
-    assert!(waiting.is_staked());
+    let waiting = visitor(&address, MatchRequest::Quick);
+    assert!(waiting.is_content_locked());
     waiting.withdraw();
-    wait_for(|| (!waiting.is_staked()).then_some(()));
+    wait_for(|| (!waiting.is_content_locked()).then_some(()));
     drop(lobby);
-    wait_for(|| (waiting.status() == Status::Failed(Trouble::LobbyLost)).then_some(()));
+    wait_for(|| (waiting.status() == OnlineStatus::Failed(OnlineError::LobbyLost)).then_some(()));
 }

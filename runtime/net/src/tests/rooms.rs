@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::name;
-use crate::lobby::rooms::{COUNTDOWN, MOST_ROOMS, Rooms, SILENCE};
+use crate::lobby::rooms::{COUNTDOWN, MAX_ROOMS, Rooms, SILENCE};
 use crate::message::{Message, PlayerId, Start};
 use crate::visit::Standing;
-use crate::{Name, Refusal, Status, Wish};
+use crate::{MatchRequest, Name, OnlineStatus, RoomError};
 
 const STEP: Duration = Duration::from_millis(50);
 
@@ -39,7 +39,7 @@ impl Hall {
     }
 
     /// Another player enters. They are called `p0`, `p1` and so on.
-    fn enter(&mut self, game: &str, wish: Option<Wish>) -> &mut Self {
+    fn enter(&mut self, game: &str, request: Option<MatchRequest>) -> &mut Self {
         let number = self.players.len();
         self.players.push(Player {
             standing: Standing::default(),
@@ -55,11 +55,11 @@ impl Hall {
                 nickname: name(&format!("p{number}")),
             },
         )
-        .say(number, Message::Wish(wish))
+        .say(number, Message::MatchRequest(request))
     }
 
     fn say(&mut self, number: usize, message: Message) -> &mut Self {
-        self.rooms.hear(id(number), message, self.now);
+        self.rooms.receive(id(number), message, self.now);
         self
     }
 
@@ -67,7 +67,7 @@ impl Hall {
         for _ in 0..time.as_millis() / STEP.as_millis() {
             self.now += STEP;
             for number in (0..self.players.len()).filter(|number| self.players[*number].is_alive) {
-                self.rooms.hear(id(number), Message::Beat, self.now);
+                self.rooms.receive(id(number), Message::Beat, self.now);
             }
             self.rooms.tick(self.now);
             for (to, message) in self.rooms.take_outbox() {
@@ -76,7 +76,7 @@ impl Hall {
                 player.starts.extend(
                     player
                         .standing
-                        .hear(message)
+                        .receive(message)
                         .unwrap()
                         .map(|start| (self.now, start)),
                 );
@@ -90,8 +90,9 @@ impl Hall {
     }
 
     /// The rooms that a player is shown, each with whether it is full, and their last refusal.
-    fn view_of(&self, number: usize) -> (Vec<(&str, bool)>, Option<Refusal>) {
-        let Status::Browsing { rooms, refusal } = &self.players[number].standing.status else {
+    fn view_of(&self, number: usize) -> (Vec<(&str, bool)>, Option<RoomError>) {
+        let OnlineStatus::Browsing { rooms, refusal } = &self.players[number].standing.status
+        else {
             panic!("{:?}", self.players[number].standing)
         };
         (
@@ -107,10 +108,10 @@ impl Hall {
 #[test]
 fn a_match_starts_half_a_second_after_the_room_fills_and_only_once() {
     let mut hall = Hall::new();
-    hall.enter("duel", Some(Wish::Create(name("Den"))))
+    hall.enter("duel", Some(MatchRequest::Create(name("Den"))))
         .wait(SILENCE * 2);
     let filled = hall.now;
-    hall.enter("duel", Some(Wish::Join(name("den"))))
+    hall.enter("duel", Some(MatchRequest::Join(name("den"))))
         .wait(SILENCE);
     let [[(when, first)], [(_, second)]] =
         [0, 1].map(|number| <[_; 1]>::try_from(hall.players[number].starts.clone()).unwrap());
@@ -141,11 +142,11 @@ fn a_match_starts_half_a_second_after_the_room_fills_and_only_once() {
             Vec::from_iter(
                 order
                     .into_iter()
-                    .filter_map(|message| standing.hear(message).unwrap())
+                    .filter_map(|message| standing.receive(message).unwrap())
             ),
             std::slice::from_ref(&first)
         );
-        assert_eq!(standing.status, Status::Meeting(name("p1")));
+        assert_eq!(standing.status, OnlineStatus::Meeting(name("p1")));
     }
 }
 
@@ -153,28 +154,28 @@ fn a_match_starts_half_a_second_after_the_room_fills_and_only_once() {
 fn a_third_player_is_told_that_the_room_is_full_and_never_learns_an_address() {
     let (mut hall, den) = (Hall::new(), || name("den"));
     hall.enter("duel", None)
-        .enter("duel", Some(Wish::Meet(den())))
+        .enter("duel", Some(MatchRequest::Meet(den())))
         .wait(COUNTDOWN);
     assert_eq!(hall.view_of(0), (vec![("den", false)], None));
-    hall.enter("duel", Some(Wish::Meet(den())))
-        .enter("duel", Some(Wish::Meet(den())))
+    hall.enter("duel", Some(MatchRequest::Meet(den())))
+        .enter("duel", Some(MatchRequest::Meet(den())))
         .wait(SILENCE);
     assert_eq!(
         hall.view_of(3),
-        (vec![("den", true)], Some(Refusal::RoomFull(den())))
+        (vec![("den", true)], Some(RoomError::RoomFull(den())))
     );
     assert_eq!(
-        hall.say(0, Message::Wish(Some(Wish::Create(den()))))
+        hall.say(0, Message::MatchRequest(Some(MatchRequest::Create(den()))))
             .wait(STEP)
             .view_of(0)
             .1,
-        Some(Refusal::NameTaken(den()))
+        Some(RoomError::NameTaken(den()))
     );
     assert_eq!(
-        hall.enter("fruit", Some(Wish::Join(den())))
+        hall.enter("fruit", Some(MatchRequest::Join(den())))
             .wait(STEP)
             .view_of(4),
-        (vec![], Some(Refusal::NoSuchRoom(den())))
+        (vec![], Some(RoomError::NoSuchRoom(den())))
     );
     assert_eq!([0, 3, 4].map(|number| hall.opponent_of(number)), [None; 3]);
 
@@ -188,15 +189,15 @@ fn a_third_player_is_told_that_the_room_is_full_and_never_learns_an_address() {
 #[test]
 fn stale_tickets_and_rooms_expire_and_nobody_is_started_against_one() {
     let mut hall = Hall::new();
-    hall.enter("duel", Some(Wish::Quick))
-        .enter("duel", Some(Wish::Create(name("den"))))
+    hall.enter("duel", Some(MatchRequest::Quick))
+        .enter("duel", Some(MatchRequest::Create(name("den"))))
         .enter("duel", None)
         .wait(COUNTDOWN);
     (hall.players[0].is_alive, hall.players[1].is_alive) = (false, false);
     hall.wait(STEP)
-        .enter("duel", Some(Wish::Quick))
-        .enter("fruit", Some(Wish::Quick))
-        .enter("duel", Some(Wish::Quick))
+        .enter("duel", Some(MatchRequest::Quick))
+        .enter("fruit", Some(MatchRequest::Quick))
+        .enter("duel", Some(MatchRequest::Quick))
         .wait(SILENCE / 2);
     assert_eq!((hall.opponent_of(3), hall.view_of(2).0.len()), (None, 1));
     hall.wait(SILENCE);
@@ -210,14 +211,14 @@ fn stale_tickets_and_rooms_expire_and_nobody_is_started_against_one() {
 #[test]
 fn one_who_withdraws_in_time_leaves_the_other_waiting() {
     let mut hall = Hall::new();
-    hall.enter("duel", Some(Wish::Quick))
-        .enter("duel", Some(Wish::Quick))
+    hall.enter("duel", Some(MatchRequest::Quick))
+        .enter("duel", Some(MatchRequest::Quick))
         .wait(COUNTDOWN / 2)
-        .say(0, Message::Wish(None))
+        .say(0, Message::MatchRequest(None))
         .wait(SILENCE);
     assert_eq!(
         hall.players[1].standing.status,
-        Status::Waiting {
+        OnlineStatus::Waiting {
             room: None,
             opponent: None
         }
@@ -228,13 +229,17 @@ fn one_who_withdraws_in_time_leaves_the_other_waiting() {
 #[test]
 fn rooms_and_names_are_limited_and_a_message_out_of_turn_drops_its_sender() {
     let mut hall = Hall::new();
-    (0..=MOST_ROOMS)
-        .for_each(|number| _ = hall.enter("duel", Some(Wish::Create(name(&number.to_string())))));
+    (0..=MAX_ROOMS).for_each(|number| {
+        _ = hall.enter(
+            "duel",
+            Some(MatchRequest::Create(name(&number.to_string()))),
+        );
+    });
     assert_eq!(
-        hall.wait(STEP).view_of(MOST_ROOMS).1,
-        Some(Refusal::TooManyRooms)
+        hall.wait(STEP).view_of(MAX_ROOMS).1,
+        Some(RoomError::TooManyRooms)
     );
-    assert_eq!(hall.view_of(MOST_ROOMS).0.len(), 50);
+    assert_eq!(hall.view_of(MAX_ROOMS).0.len(), 50);
     hall.say(0, Message::Leave).say(
         1,
         Message::Enter {

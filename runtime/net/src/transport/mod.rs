@@ -22,7 +22,7 @@ use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpStream, lookup_host};
 
-use crate::USUAL_PORT;
+use crate::DEFAULT_PORT;
 
 pub(crate) const ALPN: &[u8] = b"playbench";
 pub(crate) const SIGN_ROUTE: &str = "/lobby";
@@ -57,7 +57,7 @@ impl Attendance {
 }
 
 /// A lobby that has answered.
-pub(crate) struct Door {
+pub(crate) struct LobbyEndpoint {
     address: SocketAddr,
     pub(crate) protocol: u16,
     pub(crate) id: EndpointId,
@@ -74,9 +74,11 @@ fn relay_url(address: SocketAddr) -> Result<RelayUrl, String> {
 /// A host with or without a port.
 async fn resolve(address: &str) -> Result<Vec<SocketAddr>, String> {
     let found = match address.trim_matches(['[', ']']).parse::<IpAddr>() {
-        Ok(bare) => Ok(vec![SocketAddr::new(bare, USUAL_PORT)]),
+        Ok(bare) => Ok(vec![SocketAddr::new(bare, DEFAULT_PORT)]),
         Err(_) if address.contains(':') => lookup_host(address).await.map(Vec::from_iter),
-        Err(_) => lookup_host((address, USUAL_PORT)).await.map(Vec::from_iter),
+        Err(_) => lookup_host((address, DEFAULT_PORT))
+            .await
+            .map(Vec::from_iter),
     };
     let mut found =
         found.map_err(|error| format!("it is no known host, or no HOST:PORT ({error})"))?;
@@ -97,7 +99,7 @@ pub(crate) fn on_this_machine(address: SocketAddr) -> SocketAddr {
     }
 }
 
-impl Door {
+impl LobbyEndpoint {
     /// Reads the sign of the lobby at `address`, or says why it cannot.
     pub(crate) async fn knock(address: &str) -> Result<Self, String> {
         let places = resolve(address).await?;

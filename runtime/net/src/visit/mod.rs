@@ -5,7 +5,7 @@ mod standing;
 use std::time::Duration;
 
 use iroh::Endpoint;
-use playbench_games::Game;
+use playbench_sim::Game;
 pub(crate) use standing::Standing;
 use tokio::time::{Instant, MissedTickBehavior, interval, timeout};
 
@@ -13,8 +13,8 @@ use crate::link::{Limits, Link};
 use crate::lobby::rooms::SILENCE;
 use crate::message::{Message, PROTOCOL, Start};
 use crate::online::{Desk, Wishes};
-use crate::transport::{ALPN, Door};
-use crate::{Stake, Status, Trouble, Versus, Wish, meeting};
+use crate::transport::{ALPN, LobbyEndpoint};
+use crate::{MatchContent, MatchRequest, Netcode, OnlineError, OnlineStatus, meeting};
 
 const KNOCK_TIME: Duration = Duration::from_secs(5);
 /// Where UDP is blocked, finding that out takes three seconds of this.
@@ -22,17 +22,19 @@ const ENTRY_TIME: Duration = Duration::from_secs(15);
 const CLOSING_TIME: Duration = Duration::from_secs(1);
 const BEAT: Duration = Duration::from_secs(1);
 /// A quick match gives up when so many opponents cannot be reached, since the fault may lie on this side.
-const MOST_OPPONENTS: usize = 3;
+const MAX_OPPONENTS: usize = 3;
 
-pub(crate) async fn run<G: Versus>(desk: &Desk<G>, wishes: Wishes<G>) {
+pub(crate) async fn run<N: Netcode>(desk: &Desk<N::Game>, wishes: Wishes<N::Game>) {
     let mut endpoint = None;
     let met = tokio::select! {
         met = find_opponent(desk, wishes, &mut endpoint) => Some(met),
         () = desk.leaving() => None,
     };
     match met {
-        Some(Ok((link, start, stake))) => meeting::play(desk, link, start, &stake.content).await,
-        Some(Err(trouble)) => desk.report(Status::Failed(trouble)),
+        Some(Ok((link, start, stake))) => {
+            meeting::play::<N>(desk, link, start, &stake.content).await;
+        }
+        Some(Err(trouble)) => desk.report(OnlineStatus::Failed(trouble)),
         None => {}
     }
     if let Some(endpoint) = endpoint {
@@ -41,14 +43,15 @@ pub(crate) async fn run<G: Versus>(desk: &Desk<G>, wishes: Wishes<G>) {
 }
 
 /// The endpoint is left in `kept`, to be closed however this ends.
-async fn find_opponent<G: Versus>(
+async fn find_opponent<G: Game>(
     desk: &Desk<G>,
     mut wishes: Wishes<G>,
     kept: &mut Option<Endpoint>,
-) -> Result<(Link, Start, Stake<G>), Trouble> {
+) -> Result<(Link, Start, MatchContent<G>), OnlineError> {
     let address = desk.visitor.address.trim();
-    let unreachable = |reason: &str| Trouble::Unreachable(address.to_owned(), reason.to_owned());
-    let door = timeout(KNOCK_TIME, Door::knock(address))
+    let unreachable =
+        |reason: &str| OnlineError::Unreachable(address.to_owned(), reason.to_owned());
+    let door = timeout(KNOCK_TIME, LobbyEndpoint::knock(address))
         .await
         .map_err(|_| unreachable("nothing answers there"))?
         .map_err(|reason| unreachable(&reason))?;
@@ -61,20 +64,22 @@ async fn find_opponent<G: Versus>(
             door.attendance.most_players
         )));
     }
-    let (mut ticket, mut tries_left) = (None, MOST_OPPONENTS);
+    let (mut ticket, mut tries_left) = (None, MAX_OPPONENTS);
     loop {
         let entered = timeout(ENTRY_TIME, enter(&door, kept))
             .await
             .map_err(|_| unreachable("it answers, but lets nobody in, and may be full"))?;
         let (endpoint, mut lobby) = entered.map_err(|reason| unreachable(&reason))?;
-        let (start, wish, stake) = wait_for_start(desk, &mut wishes, ticket.take(), &mut lobby)
+        let (start, request, stake) = wait_for_start(desk, &mut wishes, ticket.take(), &mut lobby)
             .await
-            .ok_or(Trouble::LobbyLost)?;
+            .ok_or(OnlineError::LobbyLost)?;
         let holding = tokio::spawn(hold_the_room(lobby));
         tries_left -= 1;
         match meeting::connect(&endpoint, &door, &start, &stake.greeting).await {
             // The opponent has gone during the countdown. The lobby holds to a start, so the player enters it anew.
-            Err(Trouble::NoOpponent(_)) if wish == Some(Wish::Quick) && tries_left > 0 => {
+            Err(OnlineError::NoOpponent(_))
+                if request == Some(MatchRequest::Quick) && tries_left > 0 =>
+            {
                 holding.abort();
                 desk.note_wish();
                 ticket = Some(stake);
@@ -86,7 +91,7 @@ async fn find_opponent<G: Versus>(
 
 /// Connects to the lobby, from the endpoint in `kept` or else from a new one.
 pub(crate) async fn enter(
-    door: &Door,
+    door: &LobbyEndpoint,
     kept: &mut Option<Endpoint>,
 ) -> Result<(Endpoint, Link), String> {
     let endpoint = match kept {
@@ -107,17 +112,17 @@ pub(crate) async fn enter(
 async fn wait_for_start<G: Game>(
     desk: &Desk<G>,
     wishes: &mut Wishes<G>,
-    ticket: Option<Stake<G>>,
+    ticket: Option<MatchContent<G>>,
     lobby: &mut Link,
-) -> Option<(Start, Option<Wish>, Stake<G>)> {
+) -> Option<(Start, Option<MatchRequest>, MatchContent<G>)> {
     lobby.send(&Message::Enter {
         game: G::definition().name.parse().ok()?,
         nickname: desk.visitor.nickname.clone(),
     });
-    let (mut last_wish, mut stake) = (ticket.as_ref().map(|_| Wish::Quick), ticket);
+    let (mut last_wish, mut stake) = (ticket.as_ref().map(|_| MatchRequest::Quick), ticket);
     let mut unanswered = usize::from(last_wish.is_some());
     if last_wish.is_some() {
-        lobby.send(&Message::Wish(last_wish.clone()));
+        lobby.send(&Message::MatchRequest(last_wish.clone()));
     }
     let (mut standing, mut beats, mut heard) =
         (Standing::default(), interval(BEAT), Instant::now());
@@ -126,7 +131,7 @@ async fn wait_for_start<G: Game>(
         tokio::select! {
             message = lobby.next() => {
                 let is_answer = matches!(message, Ok(Message::Answer(_)));
-                let start = standing.hear(message.ok()?).ok()?;
+                let start = standing.receive(message.ok()?).ok()?;
                 heard = Instant::now();
                 desk.report(standing.status.clone());
                 if is_answer {
@@ -139,15 +144,15 @@ async fn wait_for_start<G: Game>(
                     return Some((start, last_wish, stake?));
                 }
                 // The match starts only once both have been heard from in the full room.
-                if matches!(standing.status, Status::Waiting { opponent: Some(_), .. }) {
+                if matches!(standing.status, OnlineStatus::Waiting { opponent: Some(_), .. }) {
                     lobby.send(&Message::Beat);
                 }
             }
             Some(wished) = wishes.recv() => {
-                let (wish, new_stake) = wished.unzip();
+                let (request, new_stake) = wished.unzip();
                 stake = new_stake.or(stake);
-                (last_wish, unanswered) = (wish.clone(), unanswered + 1);
-                lobby.send(&Message::Wish(wish));
+                (last_wish, unanswered) = (request.clone(), unanswered + 1);
+                lobby.send(&Message::MatchRequest(request));
             }
             _ = beats.tick() => {
                 (heard.elapsed() < SILENCE).then_some(())?;

@@ -1,18 +1,18 @@
 //! What a player knows of the lobby.
 
-use crate::Status;
-use crate::message::{Breach, Message, Room, Start};
+use crate::OnlineStatus;
+use crate::message::{Message, ProtocolViolation, Room, Start};
 
 #[derive(Debug)]
 pub(crate) struct Standing {
-    pub(crate) status: Status,
+    pub(crate) status: OnlineStatus,
     has_started: bool,
 }
 
 impl Default for Standing {
     fn default() -> Self {
         Self {
-            status: Status::Connecting,
+            status: OnlineStatus::Connecting,
             has_started: false,
         }
     }
@@ -20,30 +20,30 @@ impl Default for Standing {
 
 impl Standing {
     /// Takes in what the lobby says. Returns the start of the match, the first time that it is heard of in either way.
-    pub(crate) fn hear(&mut self, message: Message) -> Result<Option<Start>, Breach> {
+    pub(crate) fn receive(&mut self, message: Message) -> Result<Option<Start>, ProtocolViolation> {
         let (rooms, refusal) = match &self.status {
-            Status::Browsing { rooms, refusal } => (rooms.clone(), refusal.clone()),
+            OnlineStatus::Browsing { rooms, refusal } => (rooms.clone(), refusal.clone()),
             _ => Default::default(),
         };
         let (status, start) = match message {
             Message::Beat => return Ok(None),
-            Message::Rooms(rooms) => (Status::Browsing { rooms, refusal }, None),
-            Message::Answer(refusal) if matches!(self.status, Status::Browsing { .. }) => {
-                (Status::Browsing { rooms, refusal }, None)
+            Message::Rooms(rooms) => (OnlineStatus::Browsing { rooms, refusal }, None),
+            Message::Answer(refusal) if matches!(self.status, OnlineStatus::Browsing { .. }) => {
+                (OnlineStatus::Browsing { rooms, refusal }, None)
             }
             Message::Answer(_) => return Ok(None),
             Message::Start(start)
             | Message::Seated(Room {
                 start: Some(start), ..
-            }) => (Status::Meeting(start.opponent.clone()), Some(start)),
+            }) => (OnlineStatus::Meeting(start.opponent.clone()), Some(start)),
             Message::Seated(room) => (
-                Status::Waiting {
+                OnlineStatus::Waiting {
                     room: room.name,
                     opponent: room.opponent,
                 },
                 None,
             ),
-            _ => return Err(Breach),
+            _ => return Err(ProtocolViolation),
         };
         if self.has_started {
             return Ok(None);

@@ -2,23 +2,25 @@
 
 use egui::{CentralPanel, Frame, Ui};
 use playbench_core::{Live, Project, Watching};
+use playbench_ui::theme::colors;
+use playbench_ui::{WindowError, launch, missing_font_advice};
 
-use super::arcade::Arcade;
-use super::theme::colors;
-use super::{View, WindowError, launch, missing_font_advice};
-use crate::Setup;
+use super::GameView;
+use super::game_menu::GameMenu;
+use crate::{Players, Setup};
 
 struct PlayApp {
     live: Live,
-    arcade: Arcade,
+    game_menu: GameMenu,
     has_checked_fonts: bool,
 }
 
 /// Plays in a window until it is closed. Without a `view`, it starts on a menu of the games.
 pub fn play(
+    players: Players,
     project: Project,
     title: &str,
-    view: Option<Box<dyn View>>,
+    view: Option<Box<dyn GameView>>,
     setup: Setup,
     watching: Watching,
 ) -> Result<(), WindowError> {
@@ -26,7 +28,7 @@ pub fn play(
         let context = context.clone();
         PlayApp {
             live: Live::start(&project, watching, move || context.request_repaint()),
-            arcade: Arcade::new(project, setup, view),
+            game_menu: GameMenu::new(players, project, setup, view),
             has_checked_fonts: false,
         }
     })
@@ -35,18 +37,18 @@ pub fn play(
 impl eframe::App for PlayApp {
     fn logic(&mut self, _: &egui::Context, _: &mut eframe::Frame) {
         if let Some(project) = self.live.poll() {
-            self.arcade.offer(project);
+            self.game_menu.offer(project);
         }
     }
 
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         if !std::mem::replace(&mut self.has_checked_fonts, true)
-            && let Some(advice) = missing_font_advice(ui.ctx(), &self.arcade.project)
+            && let Some(advice) = missing_font_advice(ui.ctx(), &self.game_menu.project)
         {
             eprintln!("{advice}");
         }
         CentralPanel::default()
             .frame(Frame::new().fill(colors(ui).panel))
-            .show(ui, |ui| self.arcade.show(ui));
+            .show(ui, |ui| self.game_menu.show(ui));
     }
 }

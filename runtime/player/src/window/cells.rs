@@ -1,17 +1,17 @@
 //! The cells and directions of a grid, as places that a picture can move between.
 
 use egui::{Pos2, Vec2, pos2};
-use playbench_games::{Cell, Direction};
+use playbench_sim::{Cell, Direction};
 
-pub(crate) fn point_of([x, y]: Cell) -> Pos2 {
+pub fn point_of([x, y]: Cell) -> Pos2 {
     pos2(x as f32, y as f32)
 }
 
 /// The way to a cell from the first, or a size in cells.
-pub(crate) fn spot_of(cell: Cell) -> Vec2 {
+pub fn spot_of(cell: Cell) -> Vec2 {
     point_of(cell).to_vec2()
 }
 
-pub(crate) fn step_of(direction: Direction) -> Vec2 {
+pub fn step_of(direction: Direction) -> Vec2 {
     spot_of(direction.from([1, 1])) - Vec2::ONE
 }

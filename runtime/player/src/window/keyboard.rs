@@ -1,12 +1,12 @@
 //! Gives a game the keyboard, while it has the focus.
 
 use egui::{Event, EventFilter, ImeEvent, Key, Rect, Role, Sense, Ui, WidgetInfo};
-use playbench_games::Direction;
+use playbench_sim::Direction;
 
 /// The keys that press a screen's main button.
-pub(crate) const CONFIRM: [Key; 2] = [Key::Enter, Key::Space];
+pub const CONFIRM: [Key; 2] = [Key::Enter, Key::Space];
 
-pub(crate) fn keys_of(direction: Direction) -> [Key; 2] {
+pub fn keys_of(direction: Direction) -> [Key; 2] {
     match direction {
         Direction::Left => [Key::ArrowLeft, Key::A],
         Direction::Up => [Key::ArrowUp, Key::W],
@@ -15,14 +15,14 @@ pub(crate) fn keys_of(direction: Direction) -> [Key; 2] {
     }
 }
 
-pub(crate) fn direction_of_key(key: Key) -> Option<Direction> {
+pub fn direction_of_key(key: Key) -> Option<Direction> {
     Direction::ALL
         .into_iter()
         .find(|direction| keys_of(*direction).contains(&key))
 }
 
 /// What a key or an input method does to the text of a field.
-pub(crate) enum Edit {
+pub enum TextInput {
     Add(String),
     Erase,
     Replace(String),
@@ -30,7 +30,7 @@ pub(crate) enum Edit {
     Compose(String),
 }
 
-impl Edit {
+impl TextInput {
     fn of(event: &Event) -> Option<Self> {
         Some(match event {
             Event::Text(text) | Event::Ime(ImeEvent::Commit(text)) => Self::Add(text.clone()),
@@ -60,12 +60,12 @@ fn plain_press(event: &Event) -> Option<Key> {
 
 /// What the keyboard gives a game in one frame. It gives nothing unless the game has it.
 #[derive(Default)]
-pub(crate) struct Keyboard {
-    pub(crate) is_games: bool,
-    pub(crate) pressed: Vec<Key>,
-    pub(crate) held: Vec<Key>,
+pub struct Keyboard {
+    pub is_games: bool,
+    pub pressed: Vec<Key>,
+    pub held: Vec<Key>,
     /// In the order in which they were made.
-    pub(super) edits: Vec<Edit>,
+    pub(super) edits: Vec<TextInput>,
 }
 
 impl Keyboard {
@@ -104,7 +104,7 @@ impl Keyboard {
                 .copied()
                 .filter(|_| !input.modifiers.command)
                 .collect(),
-            edits: input.events.iter().filter_map(Edit::of).collect(),
+            edits: input.events.iter().filter_map(TextInput::of).collect(),
         };
         (
             if had_focus {

@@ -1,13 +1,9 @@
 //! The player's language, and the words that several games share. The games' own words are in English and Korean.
 
 use playbench_core::Project;
+use playbench_ui::is_language;
 
-use crate::save::Options;
-
-/// Whether `language` is the one of this code, in any region: `ko-KR` is `ko`.
-pub(super) fn is_language(language: &str, code: &str) -> bool {
-    language.split(['-', '_']).next() == Some(code)
-}
+use crate::Options;
 
 /// The project's language that the player has chosen, or else its first.
 pub(super) fn chosen<'a>(project: &'a Project, options: &Options) -> &'a str {
@@ -19,7 +15,7 @@ pub(super) fn chosen<'a>(project: &'a Project, options: &Options) -> &'a str {
 }
 
 /// English serves every language but Korean.
-pub(crate) fn say<T>(language: &str, english: T, korean: T) -> T {
+pub fn say<T>(language: &str, english: T, korean: T) -> T {
     if is_language(language, "ko") {
         korean
     } else {
@@ -38,7 +34,7 @@ pub(super) fn name_of(language: &str) -> &str {
 
 /// What is called the same in every game.
 #[derive(Clone, Copy)]
-pub(crate) enum Word {
+pub enum Word {
     Again,
     Best,
     GameOver,

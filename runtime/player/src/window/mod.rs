@@ -1,40 +1,37 @@
-//! Playing in a window, and the pieces of a window that the editor shares.
+//! Playing in a window.
 //!
-//! A game implements [`Screens`], and draws on a [`Canvas`]. A cabinet runs it, and is seen from outside as a [`View`].
+//! A game implements [`Screens`], and draws on a [`Canvas`]. A running game is seen from outside as a [`GameView`].
 
 mod app;
-mod arcade;
-pub mod art;
-mod cabinet;
+mod audio;
 mod canvas;
-pub(crate) mod cells;
-mod curtain;
-mod fonts;
+pub mod cells;
+mod command_screens;
+mod game_menu;
+mod game_window;
 mod keyboard;
-pub(crate) mod language;
-mod launch;
-pub(crate) mod options;
+pub mod language;
+pub mod options;
+mod particles;
 mod screens;
-pub(crate) mod sliding;
-mod sparks;
-mod speaker;
-pub mod theme;
+pub mod sliding;
+mod transition;
 mod view;
-pub mod widgets;
 
 pub use app::play;
-pub(crate) use cabinet::{Visit, view};
-pub(crate) use canvas::{
-    Canvas, EndCard, Entrance, Field, Look, Palette, PauseChoice, Standing, ink_on,
+pub use audio::SoundPreview;
+pub use canvas::{
+    ButtonStyle, Canvas, CanvasPalette, EndCard, FadeIn, MatchResult, PauseChoice, TextField,
+    TopBar, ink_on,
 };
-pub(crate) use curtain::Curtain;
-pub use fonts::missing_font_advice;
-pub(crate) use keyboard::{CONFIRM, Edit, Keyboard, direction_of_key, keys_of};
-pub(crate) use language::Word;
-pub use launch::{WindowError, launch};
-pub use lucide_icons::Icon;
-pub(crate) use screens::{Cover, Screens, Table};
-pub(crate) use sparks::{Spark, Sparks};
-pub use speaker::Audition;
-pub(crate) use view::StartView;
-pub use view::{Trial, View};
+pub(crate) use command_screens::CommandScreens;
+pub use egui;
+pub use game_menu::GameMenu;
+pub(crate) use game_window::view;
+pub use keyboard::{CONFIRM, Keyboard, TextInput, direction_of_key, keys_of};
+pub use language::Word;
+pub use particles::{Particle, Particles};
+pub use playbench_ui::Icon;
+pub use screens::{OnlinePlayers, PlayContext, Screens, TitleCard};
+pub use transition::ScreenTransition;
+pub use view::{GameView, TryRequest};

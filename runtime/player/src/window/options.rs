@@ -1,16 +1,17 @@
 //! The options that every game has: language, music and effects.
 
 use egui::{Align2, Key, Rect};
-use lucide_icons::Icon;
+use playbench_ui::Icon;
 
-use super::canvas::{Canvas, Look};
+use super::canvas::{ButtonStyle, Canvas};
 use super::language::{Word, name_of};
-use crate::save::{FULL_VOLUME, Options};
+use crate::Options;
+use crate::save::FULL_VOLUME;
 
 const ROWS: usize = 3;
 
 /// The whole screen. Returns whether it is being left.
-pub(crate) fn show(canvas: &Canvas<'_>, options: &mut Options) -> bool {
+pub fn show(canvas: &Canvas<'_>, options: &mut Options) -> bool {
     let top = canvas.top_bar(canvas.word(Word::Options));
     let (before, current) = (options.clone(), canvas.cursor("options", ROWS));
     let row = |index: usize| Row {
@@ -92,7 +93,7 @@ impl Row {
                 at(right, 40.0),
                 icon,
                 &format!("{name} {sign}"),
-                Look::Plain.only_if(can_go),
+                ButtonStyle::Plain.only_if(can_go),
             ) || can_go && self.has_keys && canvas.is_pressed(&[key])
         };
         let down = is_asked(-184.0, Icon::ChevronLeft, '−', Key::ArrowLeft, can_go_down);

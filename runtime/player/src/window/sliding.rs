@@ -2,8 +2,8 @@
 
 use egui::emath::easing::{back_out, cubic_out};
 use egui::{Pos2, Rect, Role, Sense, Vec2};
-use playbench_games::board::{Board, Slide};
-use playbench_games::{Cell, Direction};
+use playbench_sim::board::{Board, Slide};
+use playbench_sim::{Cell, Direction};
 
 use super::canvas::Canvas;
 use super::cells::{point_of, step_of};
@@ -15,16 +15,16 @@ const DRAG_UNITS: f32 = 24.0;
 const DRAG_DEGREES: f32 = 30.0;
 
 /// A tile as it is drawn.
-pub(crate) struct Sprite {
+pub struct Sprite {
     /// In cells.
-    pub(crate) at: Pos2,
-    pub(crate) rank: u8,
-    pub(crate) scale: f32,
+    pub at: Pos2,
+    pub rank: u8,
+    pub scale: f32,
 }
 
 /// The last move, as it is still being shown. The next one cuts it short, so input never waits.
 #[derive(Default)]
-pub(crate) struct TileMotion {
+pub struct TileMotion {
     slide: Slide,
     /// The tiles that have appeared, each with its age. One that came with a slide waits for it.
     spawned: Vec<(Cell, i8)>,
@@ -33,7 +33,7 @@ pub(crate) struct TileMotion {
 }
 
 impl TileMotion {
-    pub(crate) fn slid(&mut self, slide: &Slide) {
+    pub fn slid(&mut self, slide: &Slide) {
         *self = Self {
             slide: slide.clone(),
             spawned: Vec::new(),
@@ -41,22 +41,22 @@ impl TileMotion {
         };
     }
 
-    pub(crate) fn spawned(&mut self, cell: Cell) {
+    pub fn spawned(&mut self, cell: Cell) {
         self.spawned
             .push((cell, -(self.left.saturating_sub(POP_TICKS) as i8)));
     }
 
-    pub(crate) fn tick(&mut self) {
+    pub fn tick(&mut self) {
         self.left = self.left.saturating_sub(1);
         self.spawned.iter_mut().for_each(|(_, age)| *age += 1);
         self.spawned.retain(|(_, age)| *age < POP_TICKS as i8);
     }
 
-    pub(crate) fn is_moving(&self) -> bool {
+    pub fn is_moving(&self) -> bool {
         self.left > 0 || !self.spawned.is_empty()
     }
 
-    pub(crate) fn sprites(&self, board: &Board) -> Vec<Sprite> {
+    pub fn sprites(&self, board: &Board) -> Vec<Sprite> {
         if self.left > POP_TICKS {
             let share = cubic_out(
                 f32::from(SLIDE_TICKS + POP_TICKS + 1 - self.left) / f32::from(SLIDE_TICKS),
@@ -93,18 +93,14 @@ impl TileMotion {
 
 /// Turns a press that is dragged into one move.
 #[derive(Default)]
-pub(crate) struct Swipe {
+pub struct Swipe {
     /// Whether the press that is going on has made its move.
     is_spent: bool,
 }
 
 impl Swipe {
     /// Watches `rect`. Returns the moves by keys and by drag, and where it was only clicked.
-    pub(crate) fn read(
-        &mut self,
-        canvas: &Canvas<'_>,
-        rect: Rect,
-    ) -> (Vec<Direction>, Option<Pos2>) {
+    pub fn read(&mut self, canvas: &Canvas<'_>, rect: Rect) -> (Vec<Direction>, Option<Pos2>) {
         let response = canvas.area(
             rect,
             Role::Canvas,

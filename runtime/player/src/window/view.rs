@@ -2,18 +2,12 @@
 
 use egui::Ui;
 use playbench_core::{Address, Project};
-use playbench_games::Recording;
+use playbench_sim::Recording;
 use serde_json::Value as Json;
-
-use crate::Setup;
-
-/// Starts a game in a window. With no save it is a playtest, which keeps nothing and has no music.
-/// It fails if the game cannot start where it is told to, or with that save.
-pub(crate) type StartView = fn(&Project, Setup) -> Result<Box<dyn View>, String>;
 
 /// A record that a designer wants to see in the game.
 #[derive(Clone, Debug)]
-pub struct Trial {
+pub struct TryRequest {
     pub address: Address,
     /// Whether it starts from its beginning even if it is being played already.
     pub is_fresh: bool,
@@ -22,7 +16,7 @@ pub struct Trial {
 }
 
 /// A game that is being played.
-pub trait View {
+pub trait GameView {
     /// Takes a new version of the project.
     fn offer(&mut self, project: &Project);
 
@@ -30,7 +24,7 @@ pub trait View {
     fn show(&mut self, ui: &mut Ui);
 
     /// Goes to where a record can be tried.
-    fn try_out(&mut self, trial: &Trial);
+    fn try_out(&mut self, request: &TryRequest);
 
     /// Takes the keyboard in the next frame.
     fn focus(&mut self);
@@ -50,5 +44,5 @@ pub trait View {
     fn is_left(&self) -> bool;
 
     /// The play so far, once after a designer has asked to keep it.
-    fn take_kept(&mut self) -> Option<Recording>;
+    fn take_replay_test(&mut self) -> Option<Recording>;
 }

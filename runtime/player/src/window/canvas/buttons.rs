@@ -1,32 +1,32 @@
 //! What can be clicked on a canvas: cards, buttons, and a grid of cards that scrolls.
 
 use egui::{Align2, Color32, CursorIcon, Rect, Response, Role, Sense, Vec2, WidgetInfo, vec2};
-use lucide_icons::Icon;
+use playbench_ui::Icon;
 
-use super::{Canvas, Palette};
+use super::{Canvas, CanvasPalette};
 
 /// How much a button asks to be pressed.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Look {
+pub enum ButtonStyle {
     Main,
     Plain,
     Disabled,
 }
 
-impl Look {
-    pub(crate) fn main_if(is_main: bool) -> Self {
+impl ButtonStyle {
+    pub fn main_if(is_main: bool) -> Self {
         if is_main { Self::Main } else { Self::Plain }
     }
 
-    pub(crate) fn only_if(self, is_enabled: bool) -> Self {
+    pub fn only_if(self, is_enabled: bool) -> Self {
         if is_enabled { self } else { Self::Disabled }
     }
 }
 
 impl Canvas<'_> {
     /// A rounded area that can be clicked, known as `name`. It leaves the keyboard with the game.
-    pub(crate) fn card(&self, rect: Rect, name: &str, look: Look) -> Response {
-        let is_enabled = look != Look::Disabled;
+    pub fn card(&self, rect: Rect, name: &str, look: ButtonStyle) -> Response {
+        let is_enabled = look != ButtonStyle::Disabled;
         let response = self.ui.interact(
             rect,
             self.id_at(rect, name),
@@ -37,7 +37,7 @@ impl Canvas<'_> {
             },
         );
         response.widget_info(|| WidgetInfo::labeled(Role::Button, is_enabled, name));
-        let Palette {
+        let CanvasPalette {
             background,
             card,
             text,
@@ -45,9 +45,9 @@ impl Canvas<'_> {
             ..
         } = self.palette;
         let color = match look {
-            Look::Main => accent,
-            Look::Plain => card,
-            Look::Disabled => card.lerp_to_gamma(background, 0.55),
+            ButtonStyle::Main => accent,
+            ButtonStyle::Plain => card,
+            ButtonStyle::Disabled => card.lerp_to_gamma(background, 0.55),
         };
         if is_enabled {
             self.fill(
@@ -76,24 +76,24 @@ impl Canvas<'_> {
     }
 
     /// A button with words on it. Returns whether it was clicked.
-    pub(crate) fn button(&self, rect: Rect, words: &str, look: Look) -> bool {
+    pub fn button(&self, rect: Rect, words: &str, look: ButtonStyle) -> bool {
         self.button_showing(rect, words, words, look).clicked()
     }
 
     /// A button with an icon on it, and its name on hover. Returns whether it was clicked.
-    pub(crate) fn icon_button(&self, rect: Rect, icon: Icon, name: &str, look: Look) -> bool {
+    pub fn icon_button(&self, rect: Rect, icon: Icon, name: &str, look: ButtonStyle) -> bool {
         self.button_showing(rect, &icon.unicode().to_string(), name, look)
             .on_hover_text(name)
             .clicked()
     }
 
     /// A button that shows one thing, and is known by another name.
-    pub(crate) fn button_showing(
+    pub fn button_showing(
         &self,
         rect: Rect,
         shown: &str,
         name: &str,
-        look: Look,
+        look: ButtonStyle,
     ) -> Response {
         let response = self.card(rect, name, look);
         self.text(
@@ -107,11 +107,11 @@ impl Canvas<'_> {
     }
 
     /// The colour of words on a card of this look.
-    pub(crate) fn color_on(&self, look: Look) -> Color32 {
+    pub fn color_on(&self, look: ButtonStyle) -> Color32 {
         match look {
-            Look::Main => self.palette.background,
-            Look::Plain => self.palette.text,
-            Look::Disabled => self
+            ButtonStyle::Main => self.palette.background,
+            ButtonStyle::Plain => self.palette.text,
+            ButtonStyle::Disabled => self
                 .palette
                 .text
                 .lerp_to_gamma(self.palette.background, 0.55),
@@ -119,7 +119,7 @@ impl Canvas<'_> {
     }
 
     /// Lays `count` cards of `size` units out in as many columns as fit in `rect`, scrolling if need be.
-    pub(crate) fn cards(
+    pub fn cards(
         &mut self,
         rect: Rect,
         count: usize,

@@ -3,39 +3,39 @@
 use egui::emath::easing;
 use egui::{Align2, Color32, Rect};
 
-use super::{Canvas, Look};
+use super::{ButtonStyle, Canvas};
 use crate::window::CONFIRM;
 
 const SPRING_TICKS: u32 = 18;
 
 /// When an [`EndCard`] comes: the end of the play is seen for so many ticks, and then it springs in.
 #[derive(Clone, Copy)]
-pub(crate) struct Entrance {
-    pub(crate) delay: u32,
+pub struct FadeIn {
+    pub delay: u32,
 }
 
-impl Entrance {
+impl FadeIn {
     /// The ticks from the end of the play until the card is at rest.
-    pub(crate) const fn ticks(self) -> u32 {
+    pub const fn ticks(self) -> u32 {
         self.delay + SPRING_TICKS
     }
 
     /// How far the card has come, from 0 to 1, so many ticks after the end. There is none before it sets out.
-    pub(crate) fn share(self, ticks: u32) -> Option<f32> {
+    pub fn share(self, ticks: u32) -> Option<f32> {
         Some((ticks.checked_sub(self.delay)? as f32 / SPRING_TICKS as f32).min(1.0))
     }
 }
 
 /// How a match of two has ended for the player.
 #[derive(Clone, Copy)]
-pub(crate) enum Standing {
+pub enum MatchResult {
     Won,
     Lost,
     Drawn,
     Void,
 }
 
-pub(crate) struct EndCard<'a> {
+pub struct EndCard<'a> {
     canvas: &'a Canvas<'a>,
     rect: Rect,
     has_arrived: bool,
@@ -43,13 +43,13 @@ pub(crate) struct EndCard<'a> {
 
 impl Canvas<'_> {
     /// A card with a heading, which springs over the faded screen as `share` goes from 0 to 1.
-    pub(crate) fn end_card(&self, share: f32, heading: &str, height: f32) -> EndCard<'_> {
+    pub fn end_card(&self, share: f32, heading: &str, height: f32) -> EndCard<'_> {
         self.veil(0.7 * share);
         self.bare_end_card(share, heading, height)
     }
 
     /// Like [`Self::end_card`], leaving the screen around it in use.
-    pub(crate) fn bare_end_card(&self, share: f32, heading: &str, height: f32) -> EndCard<'_> {
+    pub fn bare_end_card(&self, share: f32, heading: &str, height: f32) -> EndCard<'_> {
         let rect = self.centred(
             [0.0, (1.0 - easing::back_out(share)) * 60.0],
             [250.0, height],
@@ -65,18 +65,18 @@ impl Canvas<'_> {
     }
 
     /// The [`Self::end_card`] of a match, with each side's name and score, the player's first, and why it has ended.
-    pub(crate) fn match_card(
+    pub fn match_card(
         &self,
         share: f32,
-        standing: Standing,
+        standing: MatchResult,
         sides: [(&str, u64); 2],
         why: Option<&str>,
     ) -> EndCard<'_> {
         let heading = match standing {
-            Standing::Won => self.say("You win!", "승리!"),
-            Standing::Lost => self.say("You lose", "패배"),
-            Standing::Drawn => self.say("Draw", "무승부"),
-            Standing::Void => self.say("No result", "무효"),
+            MatchResult::Won => self.say("You win!", "승리!"),
+            MatchResult::Lost => self.say("You lose", "패배"),
+            MatchResult::Drawn => self.say("Draw", "무승부"),
+            MatchResult::Void => self.say("No result", "무효"),
         };
         let card = self.end_card(share, heading, if why.is_some() { 222.0 } else { 180.0 });
         for (right, (name, score)) in [-57.0, 57.0].into_iter().zip(sides) {
@@ -93,12 +93,12 @@ impl Canvas<'_> {
 
 impl EndCard<'_> {
     /// A rectangle of `size` units, `down` units under the card's top.
-    pub(crate) fn row(&self, down: f32, size: [f32; 2]) -> Rect {
+    pub fn row(&self, down: f32, size: [f32; 2]) -> Rect {
         self.canvas.row(self.rect, down, size)
     }
 
     /// Words across the card, whose middle is `down` units under its top.
-    pub(crate) fn line(&self, down: f32, words: &str, size: f32, color: Color32) {
+    pub fn line(&self, down: f32, words: &str, size: f32, color: Color32) {
         let rect = self.row(down - 0.6 * size, [230.0, 1.2 * size]);
         self.canvas
             .label(rect, Align2::CENTER_CENTER, words, size, color);
@@ -106,7 +106,7 @@ impl EndCard<'_> {
 
     /// The two buttons at its foot. Returns what goes with the one that was pressed.
     /// They wait until the card is at rest, since the keys that confirm also play the games.
-    pub(crate) fn buttons<T>(&self, other: (&str, T), main: (&str, T)) -> Option<T> {
+    pub fn buttons<T>(&self, other: (&str, T), main: (&str, T)) -> Option<T> {
         let canvas = self.canvas;
         let place = |right| {
             canvas.place(
@@ -116,8 +116,9 @@ impl EndCard<'_> {
                 [106.0, 36.0],
             )
         };
-        let is_other = canvas.button(place(-57.0), other.0, Look::Plain);
-        let is_main = canvas.button(place(57.0), main.0, Look::Main) || canvas.is_pressed(&CONFIRM);
+        let is_other = canvas.button(place(-57.0), other.0, ButtonStyle::Plain);
+        let is_main =
+            canvas.button(place(57.0), main.0, ButtonStyle::Main) || canvas.is_pressed(&CONFIRM);
         is_main
             .then_some(main.1)
             .or(is_other.then_some(other.1))

@@ -7,7 +7,7 @@ use super::Canvas;
 
 impl Canvas<'_> {
     /// A bar that is filled up to `share`, from 0 to 1.
-    pub(crate) fn meter(&self, rect: Rect, share: f32) {
+    pub fn meter(&self, rect: Rect, share: f32) {
         self.fill(rect, 6.0, Color32::from_black_alpha(70));
         if share > 0.0 {
             self.fill(
@@ -19,7 +19,7 @@ impl Canvas<'_> {
     }
 
     /// A coin and a number, in the middle of `rect`.
-    pub(crate) fn amount(&self, coin: &Art, rect: Rect, number: u32, color: Color32) {
+    pub fn amount(&self, coin: &Art, rect: Rect, number: u32, color: Color32) {
         let digits = number.to_string();
         let size = 16_f32.min(90.0 / digits.len() as f32);
         let whole = self.place(
@@ -37,7 +37,7 @@ impl Canvas<'_> {
     }
 
     /// Three stars across `rect`, of which `earned` are lit.
-    pub(crate) fn stars(&self, rect: Rect, earned: u8) {
+    pub fn stars(&self, rect: Rect, earned: u8) {
         for (index, align) in (0..).zip([
             Align2::LEFT_CENTER,
             Align2::CENTER_CENTER,
@@ -57,7 +57,7 @@ impl Canvas<'_> {
     }
 
     /// A small box with a caption over a figure, such as a score.
-    pub(crate) fn counter(&self, rect: Rect, caption: &str, figure: &str) {
+    pub fn counter(&self, rect: Rect, caption: &str, figure: &str) {
         self.fill(rect, 8.0, self.palette.card);
         let (top, rest) = rect.split_top_bottom_at_fraction(0.42);
         self.text(

@@ -2,12 +2,12 @@
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Color32, FontId, Rect};
-use lucide_icons::Icon;
+use playbench_ui::Icon;
 
 use super::Canvas;
 
 /// A line that is too long shrinks to this share of its size before it is cut short.
-const LEAST_SHARE: f32 = 0.75;
+const MIN_SHARE: f32 = 0.75;
 
 impl Canvas<'_> {
     pub(super) fn font(&self, size: f32) -> FontId {
@@ -22,14 +22,12 @@ impl Canvas<'_> {
     }
 
     /// One line of words in `rect`, `size` units high if they fit.
-    pub(crate) fn text(&self, rect: Rect, align: Align2, words: &str, size: f32, color: Color32) {
+    pub fn text(&self, rect: Rect, align: Align2, words: &str, size: f32, color: Color32) {
         let share = rect.width() / self.unit / self.width_of(words, size);
         let mut font = self.font(size);
         if share < 1.0 {
             // Letters lie on whole pixels, so a line is a little wider than its share.
-            font.size = (font.size * (0.97 * share).max(LEAST_SHARE))
-                .floor()
-                .max(1.0);
+            font.size = (font.size * (0.97 * share).max(MIN_SHARE)).floor().max(1.0);
         }
         let mut job = LayoutJob::simple_singleline(words.to_owned(), font, Color32::PLACEHOLDER);
         if share < 1.0 {
@@ -41,18 +39,18 @@ impl Canvas<'_> {
     }
 
     /// Like [`Self::text`], for words that a screen reader should find.
-    pub(crate) fn label(&self, rect: Rect, align: Align2, words: &str, size: f32, color: Color32) {
+    pub fn label(&self, rect: Rect, align: Align2, words: &str, size: f32, color: Color32) {
         self.text(rect, align, words, size, color);
         self.name(rect, words);
     }
 
     /// A [`Self::label`] in the middle of `rect`, in the colour of text.
-    pub(crate) fn heading(&self, rect: Rect, words: &str, size: f32) {
+    pub fn heading(&self, rect: Rect, words: &str, size: f32) {
         self.label(rect, Align2::CENTER_CENTER, words, size, self.palette.text);
     }
 
     /// Small, faint words in the middle of `rect`, such as the keys to press.
-    pub(crate) fn hint(&self, rect: Rect, words: &str) {
+    pub fn hint(&self, rect: Rect, words: &str) {
         self.text(
             rect,
             Align2::CENTER_CENTER,
@@ -62,7 +60,7 @@ impl Canvas<'_> {
         );
     }
 
-    pub(crate) fn icon(&self, rect: Rect, icon: Icon, size: f32, color: Color32) {
+    pub fn icon(&self, rect: Rect, icon: Icon, size: f32, color: Color32) {
         self.text(
             rect,
             Align2::CENTER_CENTER,
@@ -73,14 +71,7 @@ impl Canvas<'_> {
     }
 
     /// Words that wrap, in as many lines as `rect` has room for.
-    pub(crate) fn paragraph(
-        &self,
-        rect: Rect,
-        align: Align2,
-        words: &str,
-        size: f32,
-        color: Color32,
-    ) {
+    pub fn paragraph(&self, rect: Rect, align: Align2, words: &str, size: f32, color: Color32) {
         let mut job = LayoutJob::simple(words.to_owned(), self.font(size), color, rect.width());
         job.halign = align.x();
         job.wrap.max_rows = (rect.height() / (1.2 * size * self.unit)) as usize;

@@ -1,37 +1,37 @@
 //! The ways between the screens of every game: the top bar, the title, menus and the pause.
 
 use egui::{Align2, Color32, Key, Rect, Sense};
-use lucide_icons::Icon;
 use playbench_core::Art;
+use playbench_ui::Icon;
 
-use super::{Canvas, Look};
-use crate::window::{CONFIRM, Cover, Word};
+use super::{ButtonStyle, Canvas};
+use crate::window::{CONFIRM, TitleCard, Word};
 
 /// What a player can ask for in a pause, besides going on.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum PauseChoice {
+pub enum PauseChoice {
     Restart,
     Options,
     Leave,
 }
 
 /// The top of a screen.
-pub(crate) struct TopBar {
-    pub(crate) bar: Rect,
+pub struct TopBar {
+    pub bar: Rect,
     /// What is left under it.
-    pub(crate) room: Rect,
+    pub room: Rect,
     /// Whether its button, or Escape, was pressed.
-    pub(crate) is_leaving: bool,
+    pub is_leaving: bool,
 }
 
 impl Canvas<'_> {
     /// A title, with a way back at its left.
-    pub(crate) fn top_bar(&self, title: &str) -> TopBar {
+    pub fn top_bar(&self, title: &str) -> TopBar {
         self.bar_with(title, Icon::ChevronLeft, self.say("Back", "뒤로"))
     }
 
     /// Like [`Self::top_bar`], over a play that is paused before it is left.
-    pub(crate) fn play_bar(&self, title: &str) -> TopBar {
+    pub fn play_bar(&self, title: &str) -> TopBar {
         self.bar_with(title, Icon::Menu, self.say("Menu", "메뉴"))
     }
 
@@ -43,7 +43,7 @@ impl Canvas<'_> {
             self.place(bar, Align2::LEFT_CENTER, [10.0, 0.0], [38.0, 32.0]),
             icon,
             name,
-            Look::Plain,
+            ButtonStyle::Plain,
         );
         if !title.is_empty() {
             self.heading(bar.shrink2([96.0 * self.unit, 0.0].into()), title, 21.0);
@@ -56,7 +56,7 @@ impl Canvas<'_> {
     }
 
     /// A game's name and motto, under a row of its pictures.
-    pub(crate) fn title(&self, pictures: &[&Art], cover: &Cover) {
+    pub fn title(&self, pictures: &[&Art], title_card: &TitleCard) {
         let side = 92_f32.min(330.0 / pictures.len().max(1) as f32);
         for (index, art) in pictures.iter().enumerate() {
             let right = (index as f32 - (pictures.len() - 1) as f32 / 2.0) * side * 1.05;
@@ -66,7 +66,7 @@ impl Canvas<'_> {
                 Color32::WHITE,
             );
         }
-        let [name, motto] = cover.words(self.language);
+        let [name, motto] = title_card.words(self.language);
         self.heading(self.centred([0.0, -50.0], [390.0, 56.0]), name, 46.0);
         self.text(
             self.centred([0.0, -10.0], [390.0, 20.0]),
@@ -78,7 +78,7 @@ impl Canvas<'_> {
     }
 
     /// The position that the up and down keys are on, in the list known as `name`. A list that was not there a moment ago starts at its top.
-    pub(crate) fn cursor(&self, name: &str, count: usize) -> usize {
+    pub fn cursor(&self, name: &str, count: usize) -> usize {
         let count = count.max(1);
         self.kept(name, |current: &mut usize| {
             let steps = self.keys.iter().map(|key| match key {
@@ -91,7 +91,7 @@ impl Canvas<'_> {
     }
 
     /// Buttons under each other, from `down` units below the middle. Returns what goes with the one that was pressed.
-    pub(crate) fn menu<T: Clone>(&self, down: f32, entries: &[(&str, T)]) -> Option<T> {
+    pub fn menu<T: Clone>(&self, down: f32, entries: &[(&str, T)]) -> Option<T> {
         let current = self.cursor(entries.first()?.0, entries.len());
         let mut chosen = self
             .is_pressed(&CONFIRM)
@@ -99,14 +99,14 @@ impl Canvas<'_> {
         for (index, (name, value)) in entries.iter().enumerate() {
             let (lower, height) = if index == 0 { (0.0, 42.0) } else { (4.0, 35.0) };
             let rect = self.centred([0.0, down + index as f32 * 44.0 + lower], [240.0, height]);
-            let is_clicked = self.button(rect, name, Look::main_if(index == current));
+            let is_clicked = self.button(rect, name, ButtonStyle::main_if(index == current));
             chosen = chosen.or(is_clicked.then(|| value.clone()));
         }
         chosen
     }
 
     /// Fades the screen by `share`, and keeps clicks from what is on it.
-    pub(crate) fn veil(&self, share: f32) {
+    pub fn veil(&self, share: f32) {
         self.ui
             .interact(self.rect, self.ui.scope_id().with("veil"), Sense::CLICK);
         self.fill(
@@ -117,17 +117,13 @@ impl Canvas<'_> {
     }
 
     /// Puts the play out of the way of a menu, under a heading that is `down` units below the middle.
-    pub(crate) fn interrupt(&self, heading: &str, down: f32) {
+    pub fn interrupt(&self, heading: &str, down: f32) {
         self.veil(0.92);
         self.heading(self.centred([0.0, down], [240.0, 40.0]), heading, 30.0);
     }
 
     /// A pause whose first entry is to go on, which ends it. Returns what goes with any other that was pressed.
-    pub(crate) fn pause_with<T: Copy>(
-        &self,
-        is_paused: &mut bool,
-        others: &[(&str, T)],
-    ) -> Option<T> {
+    pub fn pause_with<T: Copy>(&self, is_paused: &mut bool, others: &[(&str, T)]) -> Option<T> {
         self.interrupt(self.say("Paused", "일시 정지"), -122.0);
         let others = others.iter().map(|&(name, value)| (name, Some(value)));
         let entries = Vec::from_iter([(self.word(Word::Resume), None)].into_iter().chain(others));
@@ -138,7 +134,7 @@ impl Canvas<'_> {
     }
 
     /// The usual pause, with the game's own words for restarting and leaving. Only the options come back to it.
-    pub(crate) fn pause_menu(
+    pub fn pause_menu(
         &self,
         is_paused: &mut bool,
         restart: Option<&str>,

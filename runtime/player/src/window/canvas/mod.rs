@@ -8,42 +8,41 @@ mod menus;
 mod palette;
 mod typing;
 
+pub use buttons::ButtonStyle;
 use egui::{
     Align2, Color32, Id, Key, Rect, Response, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo, vec2,
 };
+pub use ending::{EndCard, FadeIn, MatchResult};
+pub use menus::{PauseChoice, TopBar};
+pub use palette::{CanvasPalette, ink_on};
 use playbench_core::{Art, Project, Text};
-use playbench_games::Direction;
-use playbench_net::Match;
+use playbench_sim::Direction;
+use playbench_ui::art::Picture;
+pub use typing::TextField;
 
-use super::art::Picture;
-use super::keyboard::{Edit, Keyboard, direction_of_key};
+use super::OnlinePlayers;
+use super::keyboard::{Keyboard, TextInput, direction_of_key};
 use super::language::{self, Word};
-use crate::save::Options;
-
-pub(crate) use buttons::Look;
-pub(crate) use ending::{EndCard, Entrance, Standing};
-pub(crate) use menus::PauseChoice;
-pub(crate) use palette::{Palette, ink_on};
-pub(crate) use typing::Field;
+use crate::Options;
 
 /// A screen is laid out for at least this many units across and down.
-const LEAST_UNITS: Vec2 = vec2(400.0, 440.0);
+const MIN_UNITS: Vec2 = vec2(400.0, 440.0);
 
-pub(crate) struct Canvas<'a> {
-    pub(crate) ui: &'a mut Ui,
-    pub(crate) rect: Rect,
+pub struct Canvas<'a> {
+    pub ui: &'a mut Ui,
+    pub rect: Rect,
     /// Points to a unit.
-    pub(crate) unit: f32,
-    pub(crate) palette: Palette,
+    pub unit: f32,
+    pub palette: CanvasPalette,
     /// The keys that were pressed in this frame, if the game has the keyboard.
-    pub(crate) keys: &'a [Key],
+    pub keys: &'a [Key],
     held: &'a [Key],
-    edits: &'a [Edit],
+    edits: &'a [TextInput],
     /// The language that the player reads.
-    pub(crate) language: &'a str,
-    pub(crate) project: &'a Project,
+    pub language: &'a str,
+    pub project: &'a Project,
     /// Who plays, if it is an online match.
-    pub(crate) online: Option<&'a Match>,
+    pub online: Option<&'a OnlinePlayers>,
 }
 
 impl<'a> Canvas<'a> {
@@ -51,7 +50,7 @@ impl<'a> Canvas<'a> {
         ui: &'a mut Ui,
         project: &'a Project,
         options: &Options,
-        palette: Palette,
+        palette: CanvasPalette,
         keyboard: &'a Keyboard,
     ) -> Self {
         let rect = ui.max_rect();
@@ -71,74 +70,68 @@ impl<'a> Canvas<'a> {
 
     /// Points to a unit, on a canvas of this size.
     pub(super) fn unit_of(rect: Rect) -> f32 {
-        (rect.size() / LEAST_UNITS).min_elem().clamp(0.4, 3.0)
+        (rect.size() / MIN_UNITS).min_elem().clamp(0.4, 3.0)
     }
 
     /// The game's own words, which it has in English and in Korean.
-    pub(crate) fn say<T>(&self, english: T, korean: T) -> T {
+    pub fn say<T>(&self, english: T, korean: T) -> T {
         language::say(self.language, english, korean)
     }
 
-    pub(crate) fn word(&self, word: Word) -> &'static str {
+    pub fn word(&self, word: Word) -> &'static str {
         word.in_language(self.language)
     }
 
     /// Content's text in the player's language, or `otherwise` if it has none in any.
-    pub(crate) fn text_of<'b>(&self, text: &'b Text, otherwise: &'b str) -> &'b str {
+    pub fn text_of<'b>(&self, text: &'b Text, otherwise: &'b str) -> &'b str {
         text.get(self.language).unwrap_or(otherwise)
     }
 
-    pub(crate) fn is_pressed(&self, keys: &[Key]) -> bool {
+    pub fn is_pressed(&self, keys: &[Key]) -> bool {
         self.keys.iter().any(|key| keys.contains(key))
     }
 
-    pub(crate) fn is_held(&self, keys: &[Key]) -> bool {
+    pub fn is_held(&self, keys: &[Key]) -> bool {
         self.held.iter().any(|key| keys.contains(key))
     }
 
     /// The directions whose arrow keys, or W, A, S and D, were pressed in this frame.
-    pub(crate) fn directions(&self) -> impl Iterator<Item = Direction> {
+    pub fn directions(&self) -> impl Iterator<Item = Direction> {
         self.keys.iter().copied().filter_map(direction_of_key)
     }
 
     /// The position, from 0, that a digit key from 1 to 9 has picked in this frame.
-    pub(crate) fn picked_by_digit(&self) -> Option<usize> {
+    pub fn picked_by_digit(&self) -> Option<usize> {
         self.keys
             .iter()
             .find_map(|key| key.name().parse::<usize>().ok()?.checked_sub(1))
     }
 
     /// Takes the keyboard from whatever is drawn next.
-    pub(crate) fn drop_keys(&mut self) {
+    pub fn drop_keys(&mut self) {
         (self.keys, self.held, self.edits) = (&[], &[], &[]);
     }
 
     /// A rectangle `size` units large. `align` picks a point of `within` and the same point of the
     /// rectangle, and they lie `offset` units apart.
-    pub(crate) fn place(
-        &self,
-        within: Rect,
-        align: Align2,
-        offset: [f32; 2],
-        size: [f32; 2],
-    ) -> Rect {
+    pub fn place(&self, within: Rect, align: Align2, offset: [f32; 2], size: [f32; 2]) -> Rect {
         align
             .align_size_within_rect(Vec2::from(size) * self.unit, within)
             .translate(Vec2::from(offset) * self.unit)
     }
 
     /// A rectangle of `size` units whose middle is `offset` units from that of the screen.
-    pub(crate) fn centred(&self, offset: [f32; 2], size: [f32; 2]) -> Rect {
+    pub fn centred(&self, offset: [f32; 2], size: [f32; 2]) -> Rect {
         self.place(self.rect, Align2::CENTER_CENTER, offset, size)
     }
 
     /// A rectangle of `size` units, centred, and `down` units under the top of `within`.
-    pub(crate) fn row(&self, within: Rect, down: f32, size: [f32; 2]) -> Rect {
+    pub fn row(&self, within: Rect, down: f32, size: [f32; 2]) -> Rect {
         self.place(within, Align2::CENTER_TOP, [0.0, down], size)
     }
 
     /// A line of `width` units along the inside of `rect`.
-    pub(crate) fn outline(&self, rect: Rect, rounding: f32, width: f32, color: Color32) {
+    pub fn outline(&self, rect: Rect, rounding: f32, width: f32, color: Color32) {
         self.ui.painter().rect_stroke(
             rect,
             rounding * self.unit,
@@ -147,21 +140,21 @@ impl<'a> Canvas<'a> {
         );
     }
 
-    pub(crate) fn fill(&self, rect: Rect, rounding: f32, color: Color32) {
+    pub fn fill(&self, rect: Rect, rounding: f32, color: Color32) {
         self.ui
             .painter()
             .rect_filled(rect, rounding * self.unit, color);
     }
 
     /// Watches the pointer in `rect`, which a screen reader knows as `name`. It draws nothing.
-    pub(crate) fn area(&self, rect: Rect, role: Role, name: &str, sense: Sense) -> Response {
+    pub fn area(&self, rect: Rect, role: Role, name: &str, sense: Sense) -> Response {
         let response = self.ui.interact(rect, self.id_at(rect, name), sense);
         response.widget_info(|| WidgetInfo::labeled(role, true, name));
         response
     }
 
     /// Tells a screen reader what is drawn in `rect`.
-    pub(crate) fn name(&self, rect: Rect, words: &str) -> Response {
+    pub fn name(&self, rect: Rect, words: &str) -> Response {
         self.area(rect, Role::Label, words, Sense::hover())
     }
 
@@ -193,11 +186,11 @@ impl<'a> Canvas<'a> {
         value
     }
 
-    pub(crate) fn picture(&self, art: &Art, side: f32) -> Picture {
+    pub fn picture(&self, art: &Art, side: f32) -> Picture {
         Picture::of(self.ui.ctx(), self.project, art.as_str(), side)
     }
 
-    pub(crate) fn art(&self, art: &Art, rect: Rect, tint: Color32) {
+    pub fn art(&self, art: &Art, rect: Rect, tint: Color32) {
         self.picture(art, rect.size().max_elem())
             .paint(self.ui, rect, tint);
     }

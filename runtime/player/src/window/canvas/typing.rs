@@ -4,24 +4,24 @@ use egui::text::{LayoutJob, TextFormat};
 use egui::{Align2, Rect, Role, Sense, Stroke, WidgetInfo};
 
 use super::Canvas;
-use crate::window::Edit;
+use crate::window::TextInput;
 
 /// What a field is for.
-pub(crate) struct Field<'a> {
-    pub(crate) name: &'a str,
+pub struct TextField<'a> {
+    pub name: &'a str,
     /// It is shown while the field is empty.
-    pub(crate) hint: &'a str,
+    pub hint: &'a str,
     /// In characters.
-    pub(crate) longest: usize,
+    pub longest: usize,
 }
 
-impl Field<'_> {
-    pub(crate) fn apply(&self, edit: &Edit, text: &mut String) {
-        if matches!(edit, Edit::Replace(_)) {
+impl TextField<'_> {
+    pub fn apply(&self, edit: &TextInput, text: &mut String) {
+        if matches!(edit, TextInput::Replace(_)) {
             text.clear();
         }
         match edit {
-            Edit::Add(more) | Edit::Replace(more) => {
+            TextInput::Add(more) | TextInput::Replace(more) => {
                 let more = if text.is_empty() {
                     more.trim_start()
                 } else {
@@ -34,21 +34,21 @@ impl Field<'_> {
                         .take(room),
                 );
             }
-            Edit::Erase => _ = text.pop(),
-            Edit::Compose(_) => {}
+            TextInput::Erase => _ = text.pop(),
+            TextInput::Compose(_) => {}
         }
     }
 }
 
 impl Canvas<'_> {
     /// Makes this frame's edits. Returns what an input method is still putting together.
-    fn type_into(&self, field: &Field<'_>, text: &mut String) -> String {
+    fn type_into(&self, field: &TextField<'_>, text: &mut String) -> String {
         self.kept(field.name, |composed: &mut String| {
             for edit in self.edits {
                 match edit {
-                    Edit::Compose(so_far) => composed.clone_from(so_far),
+                    TextInput::Compose(so_far) => composed.clone_from(so_far),
                     // The input method takes that one back itself.
-                    Edit::Erase if !composed.is_empty() => {}
+                    TextInput::Erase if !composed.is_empty() => {}
                     edit => {
                         composed.clear();
                         field.apply(edit, text);
@@ -59,10 +59,10 @@ impl Canvas<'_> {
     }
 
     /// Shows `text`, and gives it the keys while it `is_active`. Returns whether it was clicked.
-    pub(crate) fn field(
+    pub fn field(
         &self,
         rect: Rect,
-        field: &Field<'_>,
+        field: &TextField<'_>,
         text: &mut String,
         is_active: bool,
     ) -> bool {

@@ -1,0 +1,160 @@
+//! The kinds of value that a designer chooses from, and the keywords that each is written as.
+
+use playbench_core::ron;
+use playbench_core::schema::{Field, Form, Role, Schema, ShapeId, is_variant_name};
+use playbench_core::wording::quoted;
+use serde_json::{Map, Value as Json, json};
+
+use crate::edit::EditError;
+
+/// What a field holds.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FieldKind {
+    /// Text that players do not see.
+    Text,
+    /// Text by language.
+    Translated,
+    /// A whole number.
+    Whole,
+    /// Any number.
+    Number,
+    /// `true` or `false`.
+    YesNo,
+    /// The id of a record of this collection.
+    Reference(String),
+    /// A colour.
+    Color,
+    /// An emoji or a picture.
+    Art,
+    /// A sound.
+    Sound,
+    /// One of these variants.
+    Choice(Vec<String>),
+    /// Fields of its own.
+    Group,
+    /// Any number of values.
+    List(Box<Self>),
+    /// Values under the ids of this collection, or else under any text.
+    Map(Option<String>, Box<Self>),
+}
+
+/// What becomes of a field that a record does not write.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Presence {
+    /// It is an error.
+    Required,
+    /// It has no value.
+    Optional,
+    /// It has this value.
+    Default(Json),
+}
+
+impl Presence {
+    /// That of a field.
+    pub fn of(schema: &Schema, field: &Field) -> Self {
+        match schema.default_of(field) {
+            Some(default) if !default.is_null() => Self::Default(default),
+            _ if field.is_required && schema.required(field.shape) == field.shape => Self::Required,
+            _ => Self::Optional,
+        }
+    }
+}
+
+impl FieldKind {
+    /// The kind of a shape's values, if it is one of these.
+    pub fn of(schema: &Schema, shape: ShapeId) -> Option<Self> {
+        Self::within(schema, shape, 0)
+    }
+
+    fn within(schema: &Schema, shape: ShapeId, depth: usize) -> Option<Self> {
+        // A list may be one of itself.
+        let inner =
+            |shape| (depth < 4).then(|| Self::within(schema, shape, depth + 1).map(Box::new))?;
+        Some(match &schema[schema.required(shape)].form {
+            Form::Bool => Self::YesNo,
+            Form::Integer(_) => Self::Whole,
+            Form::Float(_) => Self::Number,
+            Form::String { role, .. } => match role {
+                Role::Plain => Self::Text,
+                Role::Reference(collection) => Self::Reference(collection.clone()),
+                Role::Color => Self::Color,
+                Role::Art => Self::Art,
+                Role::Sound => Self::Sound,
+            },
+            Form::Enum(variants) => Self::Choice(
+                variants
+                    .iter()
+                    .map(|variant| variant.name.clone())
+                    .collect(),
+            ),
+            Form::Struct { .. } => Self::Group,
+            Form::List { item, .. } => Self::List(inner(*item)?),
+            Form::Map { is_text: true, .. } => Self::Translated,
+            Form::Map { key, value, .. } => match *inner(*key)? {
+                Self::Text => Self::Map(None, inner(*value)?),
+                Self::Reference(collection) => Self::Map(Some(collection), inner(*value)?),
+                _ => return None,
+            },
+            Form::Any | Form::Unit | Form::Optional(_) | Form::Tuple(_) => return None,
+        })
+    }
+
+    /// The schema of a value of this kind.
+    pub(super) fn keywords(&self) -> Result<Map<String, Json>, EditError> {
+        let schema = match self {
+            Self::Text => json!({"type": "string"}),
+            Self::Translated => {
+                json!({"type": "object", "additionalProperties": {"type": "string"}, "x-kind": "text"})
+            }
+            Self::Whole => json!({"type": "integer", "format": "int32"}),
+            Self::Number => json!({"type": "number"}),
+            Self::YesNo => json!({"type": "boolean"}),
+            Self::Reference(collection) => json!({"type": "string", "x-ref": collection}),
+            Self::Color => json!({"type": "string", "x-kind": "color"}),
+            Self::Art => json!({"type": "string", "x-kind": "art"}),
+            Self::Sound => json!({"type": "string", "x-kind": "sound"}),
+            Self::Choice(names) if names.is_empty() => {
+                return Err("a choice needs at least one option".into());
+            }
+            Self::Choice(names) => {
+                for (index, name) in names.iter().enumerate() {
+                    refuse_name(name, names[..index].iter().map(String::as_str))?;
+                }
+                json!({"type": "string", "enum": names})
+            }
+            Self::Group => {
+                json!({"type": "object", "additionalProperties": false, "properties": {}})
+            }
+            Self::List(item) => json!({"type": "array", "items": item.keywords()?}),
+            Self::Map(None, value) => {
+                json!({"type": "object", "additionalProperties": value.keywords()?})
+            }
+            Self::Map(Some(collection), value) => {
+                json!({"type": "object", "propertyNames": {"type": "string", "x-ref": collection}, "additionalProperties": value.keywords()?})
+            }
+        };
+        Ok(schema.as_object().cloned().unwrap_or_default())
+    }
+}
+
+/// Refuses a name for a field or a variant that is `taken`, or that a program could not use.
+pub(super) fn refuse_name<'a>(
+    name: &str,
+    mut taken: impl Iterator<Item = &'a str>,
+) -> Result<(), EditError> {
+    if name.is_empty() {
+        Err("a name cannot be empty".into())
+    } else if !is_variant_name(name)
+        || ron::Ron::name(name).inline() != name
+        || ["None", "Some"].contains(&name)
+    {
+        Err(format!(
+            "{} cannot be a name: use letters, digits and `_`, starting with a letter, and none of RON's own words such as `None` or `true`",
+            quoted(name)
+        ).into())
+    } else if taken.any(|other| other == name) {
+        Err(format!("the name {} is taken", quoted(name)).into())
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,78 @@
+//! Brings pictures and sounds into a project.
+
+use std::collections::BTreeMap;
+
+use playbench_core::files::{Contents, is_ignored_name};
+use playbench_core::schema::Role;
+use playbench_core::wording::quoted;
+use playbench_core::{Project, ProjectPath, id};
+
+use super::{EditError, Transaction};
+
+impl Transaction {
+    /// Adds a picture or a sound where the project keeps its like, preferring the folder of `game`.
+    /// It never replaces a file. Returns its path, which is that of a file there with the same name and bytes if there is one.
+    pub fn add_asset(
+        &mut self,
+        name: &str,
+        bytes: Vec<u8>,
+        game: Option<&str>,
+    ) -> Result<ProjectPath, EditError> {
+        // Some systems allow characters in a name that others, or a path in content, do not.
+        let name =
+            id::composed(name).replace(|c: char| c.is_control() || "/\\:*?\"<>|".contains(c), "_");
+        let plain = ProjectPath::root().join(&name);
+        let role = Role::of_asset(&plain)
+            .filter(|_| !is_ignored_name(&name))
+            .ok_or_else(|| {
+                let kinds = [Role::Art.extensions(), Role::Sound.extensions()]
+                    .concat()
+                    .join(", ");
+                format!(
+                    "{} is no picture or sound that Playbench reads: those are {kinds}",
+                    quoted(&name)
+                )
+            })?;
+        let folder = usual_folder(&self.after, &role, game);
+        let (stem, extension) = name.split_at(plain.stem().len());
+        let mut path = folder.join(&name);
+        for number in 2.. {
+            if self
+                .after
+                .asset(path.as_str())
+                .is_ok_and(|known| known == bytes)
+            {
+                return Ok(path);
+            }
+            if self.refuse_taken([&path], &[]).is_ok() {
+                break;
+            }
+            path = folder.join(&format!("{stem}_{number}{extension}"));
+        }
+        self.put([(path.clone(), Some(Contents::from(bytes)))])?;
+        Ok(path)
+    }
+}
+
+/// The folder that has the most files of this role.
+fn usual_folder(project: &Project, role: &Role, game: Option<&str>) -> ProjectPath {
+    let home = game.map_or_else(ProjectPath::root, |game| ProjectPath::root().join(game));
+    let is_elsewhere = |path: &ProjectPath| {
+        project.games().any(|other| {
+            Some(other.name) != game && path.is_within(&ProjectPath::root().join(other.name))
+        })
+    };
+    let mut counts = BTreeMap::<_, usize>::new();
+    for path in project
+        .files()
+        .paths()
+        .filter(|path| role.admits(path) && path.is_within(&home) && !is_elsewhere(path))
+    {
+        *counts.entry(path.folder()).or_default() += 1;
+    }
+    let fullest = counts.into_iter().rev().max_by_key(|(_, count)| *count);
+    fullest.map_or_else(
+        || home.join(if *role == Role::Art { "art" } else { "sounds" }),
+        |(folder, _)| folder,
+    )
+}

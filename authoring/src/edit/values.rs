@@ -1,0 +1,416 @@
+//! The edits that every form makes: set, insert, remove and move, each at an address.
+
+use std::sync::LazyLock;
+
+use playbench_core::files::Contents;
+use playbench_core::grid::Grid;
+use playbench_core::limits::MAX_GRID_SIDE;
+use playbench_core::project::{CollectionGrid, LocatedValue, Record, TypedNode};
+use playbench_core::ron::{Document, Items, Node, NodeKind, Style};
+use playbench_core::schema::{Form, ShapeId, Writer, to_json};
+use playbench_core::{Address, Project, Step, codes};
+use serde_json::Value as Json;
+
+use super::patch::Patch;
+use super::rewrite::{put_entry, rewritten};
+use super::{EditError, Transaction};
+
+/// What the RON file of a grid starts as, once it needs one.
+pub(crate) static BLANK_RECORD: LazyLock<Document> =
+    LazyLock::new(|| Document::parse(format!("{}(\n)\n", Style::NEW_FILE_HEAD)));
+
+/// The patch that an edit comes to. It has none if it changes nothing.
+type Planned = Result<Option<Patch>, EditError>;
+
+impl Transaction {
+    /// Gives the value at `address` a new value, adding the field or key if it is left out.
+    pub fn set(&mut self, address: &Address, value: &Json) -> Result<(), EditError> {
+        self.patch(plan_set(&self.after, address, value)?)
+    }
+
+    /// Like [`Self::set`], with the value given as RON text, which must fit its type.
+    pub fn set_ron(&mut self, address: &Address, ron: &str) -> Result<(), EditError> {
+        let record = self.after.find(address)?;
+        let LocatedValue { address, shape, .. } = record.locate(address.steps())?;
+        let schema = &record.collection().schema;
+        let is_untyped = shape.is_some_and(|shape| matches!(schema[shape].form, Form::Any));
+        let value = match shape {
+            Some(shape) => schema.parse(shape, ron)?,
+            None => {
+                let document = Document::parse(ron.to_owned());
+                document.findings.first().map_or_else(
+                    || Ok(to_json(document.root())),
+                    |finding| Err(finding.to_string()),
+                )?
+            }
+        };
+        self.set(&address, &value)?;
+        self.remove_unknown_fields(&address)?;
+        // With no type to go by, JSON cannot say which form of RON was meant, so the text goes in as it is.
+        let project = self.after.clone();
+        let record = project
+            .find(&address)
+            .ok()
+            .filter(|record| is_untyped && record.source(address.steps()).is_some());
+        let given = Document::parse(ron.to_owned());
+        record.map_or(Ok(()), |record| {
+            self.patch(rewrite(record, |_, root| {
+                Ok((
+                    root.follow(address.steps()).0.node,
+                    given.root().source().to_owned(),
+                ))
+            })?)
+        })
+    }
+
+    /// Takes away the fields in the value at `address` that its type does not have.
+    fn remove_unknown_fields(&mut self, address: &Address) -> Result<(), EditError> {
+        let project = self.after.clone();
+        for finding in project.findings() {
+            if let Some(holder) = &finding.address
+                && finding.code == codes::UNKNOWN_FIELD.name()
+                && holder.is_within(address)
+            {
+                let text = project.text(&finding.file).unwrap_or_default();
+                self.remove(&holder.field(text[finding.span.range()].trim_start_matches("r#")))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds an item to the list at `address`, so that it stands at `index`.
+    pub fn insert(
+        &mut self,
+        address: &Address,
+        index: usize,
+        value: &Json,
+    ) -> Result<(), EditError> {
+        self.patch(edit_list(
+            &self.after,
+            address,
+            index.checked_sub(1).as_slice(),
+            |list| list.insert(index, value.clone()),
+            |writer, items, shape| {
+                items.insert(index, None, &writer.value(shape, value)?, writer.style);
+                Ok(())
+            },
+        )?)
+    }
+
+    /// Like [`Self::insert`], with the value that was at `original` before the transaction, and the comments in it.
+    pub fn insert_copy(
+        &mut self,
+        address: &Address,
+        index: usize,
+        original: &Address,
+    ) -> Result<(), EditError> {
+        let before = self.before.clone();
+        let record = before.find(original)?;
+        let located = record.locate(original.steps())?;
+        self.insert(address, index, &located.value.unwrap_or_default())?;
+        let steps = located.address.steps();
+        let Some(root) = record.node().filter(|_| record.source(steps).is_some()) else {
+            return Ok(());
+        };
+        let (old, after) = (
+            TypedNode::root(&record.collection().schema, root)
+                .follow(steps)
+                .0
+                .node,
+            self.after.clone(),
+        );
+        self.patch(rewrite(after.find(address)?, |_, root| {
+            let new = root.follow(address.item(index).steps()).0.node;
+            Ok((new, moved_source(old, new)))
+        })?)
+    }
+
+    /// Moves an item of the list at `address`, with its comments.
+    pub fn move_item(
+        &mut self,
+        address: &Address,
+        from: usize,
+        to: usize,
+    ) -> Result<(), EditError> {
+        let in_json = |list: &mut Vec<Json>| {
+            let item = list.remove(from);
+            list.insert(to, item);
+        };
+        self.patch(edit_list(
+            &self.after,
+            address,
+            &[from, to],
+            in_json,
+            |_, items, _| {
+                items.reorder(from, to);
+                Ok(())
+            },
+        )?)
+    }
+
+    /// Takes away an item of a list, a key of a map, or a field, which then has its default.
+    pub fn remove(&mut self, address: &Address) -> Result<(), EditError> {
+        self.patch(plan_remove(&self.after, address)?)
+    }
+
+    /// Replaces the tiles of the record at `address`.
+    pub fn set_grid(&mut self, address: &Address, grid: &Grid) -> Result<(), EditError> {
+        self.patch(plan_set_grid(&self.after, address, grid)?)
+    }
+}
+
+/// The text of `old`, indented for the place of `new`, unless that would change a string that has several lines.
+fn moved_source(old: Node<'_>, new: Node<'_>) -> String {
+    let line_start = |node: Node<'_>| {
+        format!(
+            "\n{}",
+            playbench_core::text::indentation(node.document().text(), node.span().start())
+        )
+    };
+    let moved = old.source().replace(&line_start(old), &line_start(new));
+    if to_json(Document::parse(moved.clone()).root()) == to_json(old) {
+        moved
+    } else {
+        old.source().to_owned()
+    }
+}
+
+pub(crate) fn plan_set(project: &Project, address: &Address, value: &Json) -> Planned {
+    let record = project.find(address)?;
+    let located = record.locate(address.steps())?;
+    let steps = located.address.steps();
+    if let Some(grid) = record
+        .collection()
+        .grid
+        .as_ref()
+        .filter(|_| record.cell_at(steps).is_some())
+    {
+        let mut rows = record.json()[&grid.field].take();
+        put(&mut rows, &steps[1..], value.clone(), &mut |_| Json::Null);
+        return plan_set_grid(project, address, &grid_from_json(rows, grid)?);
+    }
+    if let Some(grid) = &record.collection().grid
+        && (steps.is_empty() || steps == [Step::Name("id".to_owned())])
+    {
+        return Err(format!(
+                "the id and the `{}` of this record are the name and the cells of its CSV file: set its fields one by one",
+                grid.field
+            ).into());
+    }
+    rewrite(record, |writer, root| {
+        let (place, rest) = root.follow(steps);
+        let Some((step, deeper)) = rest.split_first() else {
+            return Ok((place.node, rewritten(writer, place, value)?));
+        };
+        // The value is under something that is left out, so that is what gets written.
+        let whole = located
+            .address
+            .record()
+            .then(steps[..steps.len() - rest.len()].iter().cloned());
+        let container = place.required();
+        let (target, deeper) = match step {
+            Step::Name(_) if can_hold_entries(container) => (whole.then([step.clone()]), deeper),
+            _ => (whole, rest),
+        };
+        let mut json = record.locate(target.steps())?.value.unwrap_or_default();
+        let mut start = |depth: usize| {
+            let shape = record
+                .locate(target.then(deeper[..depth].iter().cloned()).steps())
+                .ok()
+                .and_then(|at| at.shape);
+            shape.map_or(Json::Null, |shape| {
+                project.initial_value(writer.schema, writer.schema.required(shape))
+            })
+        };
+        put(&mut json, deeper, value.clone(), &mut start);
+        match step {
+            Step::Name(name) if can_hold_entries(container) => {
+                let mut items = Items::of(container.node);
+                put_entry(writer, container, &mut items, name, &json)?;
+                Ok((container.node, items.join()))
+            }
+            _ => Ok((place.node, rewritten(writer, place, &json)?)),
+        }
+    })
+}
+
+pub(crate) fn plan_remove(project: &Project, address: &Address) -> Planned {
+    let record = project.find(address)?;
+    let (step, parent) = address
+        .steps()
+        .split_last()
+        .ok_or_else(|| format!("`{address}` is a record, not a part of one"))?;
+    let parent = record.locate(parent)?;
+    let name = match step {
+        Step::Name(name) => name,
+        Step::Index(index) => {
+            return edit_list(
+                project,
+                &parent.address,
+                &[*index],
+                |list| drop(list.remove(*index)),
+                |_, items, _| {
+                    items.remove(*index);
+                    Ok(())
+                },
+            );
+        }
+    };
+    if written(record, &parent.address).is_some_and(can_hold_entries) {
+        return rewrite(record, |_, root| {
+            let node = root.follow(parent.address.steps()).0.required().node;
+            let mut items = Items::of(node);
+            items.remove_where(|item| item.has_key(name));
+            Ok((node, items.join()))
+        });
+    }
+    match parent.value {
+        Some(Json::Object(mut entries)) if !parent.address.steps().is_empty() => {
+            entries.shift_remove(name);
+            plan_set(project, &parent.address, &entries.into())
+        }
+        _ => Ok(None),
+    }
+}
+
+pub(crate) fn plan_set_grid(project: &Project, address: &Address, grid: &Grid) -> Planned {
+    let record = project.find(address)?;
+    let (path, grid_file) = record
+        .parsed_file()
+        .paths
+        .grid
+        .as_ref()
+        .zip(record.parsed_file().grid_file.as_ref())
+        .ok_or_else(|| format!("`{}` has no grid that can be read", record.address()))?;
+    let contents = grid_file
+        .with_grid(grid)
+        .map_err(|error| EditError::Grid(path.clone(), error))?;
+    Ok(Some(Patch::Whole(path.clone(), contents)))
+}
+
+/// Edits a list in its text if it is written, and else in its default. `indices` must be items of it.
+fn edit_list(
+    project: &Project,
+    address: &Address,
+    indices: &[usize],
+    in_json: impl FnOnce(&mut Vec<Json>),
+    in_text: impl FnOnce(Writer<'_>, &mut Items<'_>, ShapeId) -> Result<(), EditError>,
+) -> Planned {
+    let record = project.find(address)?;
+    let located = record.locate(address.steps())?;
+    let schema = &record.collection().schema;
+    let (Some(Form::List { item, .. }), Json::Array(mut list)) = (
+        located
+            .shape
+            .map(|shape| &schema[schema.required(shape)].form),
+        located.value.unwrap_or(Json::Array(Vec::new())),
+    ) else {
+        return Err(format!("`{address}` is not a list").into());
+    };
+    if let Some(index) = indices.iter().find(|&&index| index >= list.len()) {
+        return Err(format!("`{address}` has no item {index}").into());
+    }
+    if written(record, &located.address).is_none_or(|place| place.node.kind() != NodeKind::List) {
+        in_json(&mut list);
+        return plan_set(project, address, &list.into());
+    }
+    rewrite(record, |writer, root| {
+        let node = root.follow(located.address.steps()).0.required().node;
+        let mut items = Items::of(node);
+        in_text(writer, &mut items, *item)?;
+        Ok((node, items.join()))
+    })
+}
+
+/// Replaces the text of one node of a record. A grid that has no RON file yet gets one.
+fn rewrite(
+    record: Record<'_>,
+    edit: impl for<'a> FnOnce(Writer<'_>, TypedNode<'a>) -> Result<(Node<'a>, String), EditError>,
+) -> Planned {
+    require_valid_syntax(record)?;
+    let schema = &record.collection().schema;
+    let root = record.node().unwrap_or(BLANK_RECORD.root());
+    let (node, text) = edit(
+        Writer {
+            schema,
+            style: &Style::of(root.document()),
+        },
+        TypedNode::root(schema, root),
+    )?;
+    Ok(match &record.parsed_file().paths.ron {
+        _ if text == node.source() => None,
+        Some(path) => Some(Patch::Splice(path.clone(), node.span(), text)),
+        None => Some(Patch::Whole(
+            record.collection().ron_beside(record.file())?,
+            spliced(node, &text),
+        )),
+    })
+}
+
+/// The grid whose rows these are.
+pub(crate) fn grid_from_json(rows: Json, grid: &CollectionGrid) -> Result<Grid, EditError> {
+    let rows: Vec<Vec<i32>> = serde_json::from_value(rows)
+        .ok()
+        .filter(|rows: &Vec<Vec<i32>>| !rows.iter().flatten().any(|&code| code == Grid::BLANK))
+        .ok_or("a grid is a list of rows, each a list of tile codes")?;
+    if rows.len() > MAX_GRID_SIDE || rows.iter().any(|row| row.len() > MAX_GRID_SIDE) {
+        return Err(format!(
+            "a grid can be at most {MAX_GRID_SIDE} × {MAX_GRID_SIDE}, which is the limit"
+        )
+        .into());
+    }
+    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
+    if !grid.palette.drops_margins
+        && let Some(short) = rows.iter().position(|row| row.len() < width)
+    {
+        return Err(format!(
+            "row {} of the grid is shorter than another, which has {width} tiles",
+            short + 1
+        )
+        .into());
+    }
+    Ok(Grid::from_rows(&rows, grid.palette.empty))
+}
+
+pub(crate) fn require_valid_syntax(record: Record<'_>) -> Result<(), EditError> {
+    record.syntax_error().map_or(Ok(()), |finding| {
+        Err(format!("the file must be mended first: {finding}").into())
+    })
+}
+
+/// The text of a document with `text` in place of `node`.
+pub(crate) fn spliced(node: Node<'_>, text: &str) -> Contents {
+    let old = node.document().text();
+    [&old[..node.span().start()], text, &old[node.span().end()..]]
+        .concat()
+        .into()
+}
+
+fn written<'a>(record: Record<'a>, address: &Address) -> Option<TypedNode<'a>> {
+    let (place, rest) = record.typed_node()?.follow(address.steps());
+    rest.is_empty().then(|| place.required())
+}
+
+fn can_hold_entries(place: TypedNode<'_>) -> bool {
+    match place.form() {
+        Form::Struct { .. } => place.node.is_struct(),
+        Form::Map { .. } => place.node.kind() == NodeKind::Map,
+        Form::Any => matches!(place.node.kind(), NodeKind::Struct | NodeKind::Map),
+        _ => false,
+    }
+}
+
+/// Puts `value` at `steps` in `json`. `start` gives what stands at a depth where nothing does yet.
+fn put(mut json: &mut Json, steps: &[Step], value: Json, start: &mut dyn FnMut(usize) -> Json) {
+    for (depth, step) in steps.iter().enumerate() {
+        if json.is_null() {
+            *json = start(depth);
+        }
+        json = match (json, step) {
+            (Json::Object(entries), Step::Name(name)) => entries.entry(name).or_insert(Json::Null),
+            (Json::Array(items), Step::Index(index)) if *index < items.len() => &mut items[*index],
+            _ => return,
+        };
+    }
+    *json = value;
+}

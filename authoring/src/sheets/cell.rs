@@ -1,0 +1,267 @@
+//! The text of a cell: how a value is shown in one, and how what a person put there is read.
+
+use std::borrow::Cow;
+
+use playbench_core::schema::{Form, Role, Schema, ShapeId, same_value};
+use playbench_core::suggestion;
+use serde_json::Value as Json;
+use unicode_normalization::UnicodeNormalization;
+
+use super::columns::{Column, Table};
+use super::error::CellError;
+use super::numbers::{self, DecimalMark};
+use super::{garbled, mangled};
+
+/// What the text of a cell does to a value.
+#[derive(Clone, Debug, PartialEq)]
+pub enum CellChange {
+    /// Nothing: it says what the value is already.
+    Same,
+    /// It gives it this value, or with none takes it away.
+    Changed(Option<Json>),
+}
+
+impl Table {
+    /// A value of a column as the text of a cell.
+    pub fn text(&self, column: &Column, value: &Json) -> String {
+        column.shape.map_or_else(
+            || {
+                if value.is_null() {
+                    String::new()
+                } else {
+                    value.to_string()
+                }
+            },
+            |shape| cell_text(&self.collection.schema, shape, value),
+        )
+    }
+
+    /// Reads the text of a cell whose value was `old`, or says why it is no value of its column.
+    pub fn read(
+        &self,
+        column: &Column,
+        old: &Json,
+        text: &str,
+        mark: DecimalMark,
+    ) -> Result<CellChange, CellError> {
+        if self.alike(column, text, &self.text(column, old)) {
+            return Ok(CellChange::Same);
+        }
+        let schema = &self.collection.schema;
+        let new = match column.shape {
+            None if text.trim().is_empty() => return Ok(CellChange::Same),
+            None => Some(
+                serde_json::from_str::<Vec<Vec<i32>>>(text)
+                    .map_err(|_| CellError::NotAGrid)?
+                    .into(),
+            ),
+            Some(shape) if self.is_blank(column, text) => self.blank(column, shape)?,
+            Some(shape) => Some(read_cell(schema, shape, text, mark)?),
+        };
+        let is_same = new.as_ref().is_some_and(|new| {
+            same_value(new, old) || numbers::differ_past_spreadsheets_digits(new, old)
+        });
+        Ok(if is_same {
+            CellChange::Same
+        } else {
+            CellChange::Changed(new)
+        })
+    }
+
+    /// Like [`Self::read`], for a cell that has been through a spreadsheet, which may have spoilt it.
+    pub fn read_imported(
+        &self,
+        column: &Column,
+        old: &Json,
+        text: &str,
+        mark: DecimalMark,
+    ) -> Result<CellChange, CellError> {
+        let shown = self.text(column, old);
+        if self.alike(column, text, &shown) {
+            return Ok(CellChange::Same);
+        }
+        let language = column
+            .path
+            .last()
+            .filter(|_| column.is_language)
+            .map(String::as_str);
+        let harm = match self.form(column) {
+            Form::Integer(_) if mangled::has_lost_last_digits(&shown, text) => {
+                mangled::harm(&shown, text)
+            }
+            Form::Float(_) if numbers::is_shortened_to_fit(old, text) => {
+                return Ok(CellChange::Same);
+            }
+            Form::Integer(_) | Form::Float(_) | Form::Bool | Form::Enum(_) => None,
+            Form::Any if old.is_boolean() || old.is_number() => None,
+            _ => garbled::harm(&shown, text, language).or_else(|| mangled::harm(&shown, text)),
+        };
+        match harm {
+            Some(harm) => Err(CellError::Corrupted(harm)),
+            None => self.read(column, old, text, mark),
+        }
+    }
+
+    /// A cell without the spaces around it, unless it holds text, of which they are a part.
+    fn significant<'a>(&self, column: &Column, text: &'a str) -> &'a str {
+        match self.form(column) {
+            Form::String {
+                role: Role::Plain, ..
+            } if !column.is_id() => text,
+            _ => text.trim(),
+        }
+    }
+
+    pub(super) fn is_blank(&self, column: &Column, text: &str) -> bool {
+        self.significant(column, text).is_empty()
+    }
+
+    /// Whether two cells differ only as a trip through a spreadsheet makes them.
+    fn alike(&self, column: &Column, a: &str, b: &str) -> bool {
+        a == b || normalized(self.significant(column, a)) == normalized(self.significant(column, b))
+    }
+
+    /// What an empty cell stands for.
+    pub(super) fn blank(&self, column: &Column, shape: ShapeId) -> Result<Option<Json>, CellError> {
+        let schema = &self.collection.schema;
+        let empty = match &schema[shape].form {
+            _ if column.can_be_absent && column.default.is_none() => return Ok(None),
+            Form::Optional(_) => return Ok(Some(Json::Null)),
+            Form::String {
+                role: Role::Plain, ..
+            } => "".into(),
+            Form::List { .. } => Json::Array(Vec::new()),
+            Form::Map { .. } => Json::Object(serde_json::Map::new()),
+            _ => {
+                return column.default.clone().map(Some).ok_or(CellError::Empty);
+            }
+        };
+        schema
+            .validate(shape, &empty)
+            .map(Some)
+            .map_err(|_| CellError::Empty)
+    }
+}
+
+/// A value as a person would type it: text without quotes, a list of names between commas, and RON for the rest.
+pub fn cell_text(schema: &Schema, shape: ShapeId, value: &Json) -> String {
+    let is_plain =
+        |name: &&str| !name.is_empty() && name.trim() == *name && !name.contains([',', '[', '\n']);
+    match (&schema[schema.required(shape)].form, value) {
+        (_, Json::Null) => String::new(),
+        (Form::String { .. } | Form::Enum(_), Json::String(text)) => text.clone(),
+        (Form::Map { .. }, Json::Object(entries)) if entries.is_empty() => String::new(),
+        (Form::List { item, .. }, Json::Array(items))
+            if let Some(names) = items
+                .iter()
+                .map(|item| item.as_str().filter(is_plain))
+                .collect::<Option<Vec<_>>>()
+                && (names.is_empty() || is_name(schema, *item)) =>
+        {
+            names.join(", ")
+        }
+        _ => schema.print(schema.required(shape), value),
+    }
+}
+
+/// Whether values of this shape can stand in a list with only commas between them.
+fn is_name(schema: &Schema, shape: ShapeId) -> bool {
+    match &schema[shape].form {
+        Form::Enum(variants) => variants.iter().all(|variant| variant.payload.is_none()),
+        form => matches!(form, Form::String { .. }),
+    }
+}
+
+/// Reads what [`cell_text`] gives, and the other ways in which people write the same.
+pub fn read_cell(
+    schema: &Schema,
+    shape: ShapeId,
+    text: &str,
+    mark: DecimalMark,
+) -> Result<Json, CellError> {
+    let (shape, word) = (schema.required(shape), text.trim());
+    let value = match &schema[shape].form {
+        Form::String {
+            role: Role::Plain, ..
+        } => text.replace("\r\n", "\n").into(),
+        Form::String { .. } => word.into(),
+        form @ (Form::Integer(_) | Form::Float(_)) => {
+            return Ok(schema.parse(
+                shape,
+                &numbers::plain(word, mark, matches!(form, Form::Integer(_)))?,
+            )?);
+        }
+        Form::Bool => match &*word.to_lowercase() {
+            "true" | "yes" | "y" | "1" => true.into(),
+            "false" | "no" | "n" | "0" => false.into(),
+            _ => return Err(CellError::NotABool(word.to_owned())),
+        },
+        Form::Enum(variants) if !word.contains('(') => {
+            let names = || variants.iter().map(|variant| variant.name.as_str());
+            let name = names()
+                .find(|name| *name == word)
+                .or_else(|| only(names().filter(|name| loosely(name) == loosely(word))));
+            let name = name.ok_or_else(|| {
+                CellError::UnknownVariant(word.to_owned(), suggestion(word, names()))
+            })?;
+            return Ok(schema.parse(shape, &playbench_core::ron::Ron::name(name).inline())?);
+        }
+        Form::List { item, .. } if is_name(schema, *item) && !word.starts_with('[') => {
+            let names = word
+                .split([',', '\n'])
+                .map(str::trim)
+                .filter(|name| !name.is_empty());
+            names
+                .map(|name| read_cell(schema, *item, name, mark))
+                .collect::<Result<_, _>>()?
+        }
+        Form::List { .. }
+            if !word.starts_with('[')
+                && word
+                    .as_bytes()
+                    .windows(3)
+                    .any(|three| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9'])) =>
+        {
+            return Err(CellError::AmbiguousList(word.to_owned()));
+        }
+        Form::Map { .. } if !word.starts_with('{') => {
+            return Err(CellError::NotAMap);
+        }
+        Form::List { .. } if !word.starts_with('[') => {
+            return Ok(schema.parse(shape, &format!("[{word}\n]"))?);
+        }
+        Form::Any if matches!(word, "TRUE" | "FALSE") => (word == "TRUE").into(),
+        Form::Any
+            if word.starts_with(char::is_alphabetic)
+                && !matches!(word, "true" | "false" | "None") =>
+        {
+            word.into()
+        }
+        _ => return Ok(schema.parse(shape, word)?),
+    };
+    Ok(schema.validate(shape, &value)?)
+}
+
+/// Text with the line breaks and the Unicode form that spreadsheets change made the same.
+pub(super) fn normalized(text: &str) -> Cow<'_, str> {
+    if text.is_ascii() && !text.contains('\r') {
+        return text.into();
+    }
+    text.replace("\r\n", "\n")
+        .replace('\r', "\n")
+        .nfc()
+        .collect()
+}
+
+/// A name without its case, spaces and punctuation.
+pub(super) fn loosely(name: &str) -> String {
+    name.nfkc()
+        .filter(|c| c.is_alphanumeric())
+        .flat_map(char::to_lowercase)
+        .collect()
+}
+
+/// The item of an iterator that has exactly one.
+pub(super) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}

@@ -1,0 +1,231 @@
+//! The columns of a collection: one for each field, with nested fields and languages spread out.
+
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use playbench_core::project::{Collection, LookupError};
+use playbench_core::schema::{Field, Form, Schema, ShapeId};
+use playbench_core::{Address, Project, Step};
+use serde_json::Value as Json;
+
+/// Fields that lie deeper than this share a cell.
+const MAX_DEPTH: usize = 4;
+/// Once a table has this many columns, each further field of a record takes only one.
+const MANY_COLUMNS: usize = 1000;
+
+/// A collection, seen as columns.
+#[derive(Clone, Debug)]
+pub struct Table {
+    /// The collection.
+    pub collection: Arc<Collection>,
+    /// The id comes first, and a grid last.
+    pub columns: Vec<Column>,
+}
+
+/// One value of every record.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Column {
+    /// The names that lead to it, between dots: `footprint.width`.
+    pub name: String,
+    /// What it is for.
+    pub help: Option<String>,
+    /// Its type. A grid has none.
+    pub shape: Option<ShapeId>,
+    pub(super) path: Vec<String>,
+    /// What it is when it is not written, if it then is anything.
+    pub(super) default: Option<Json>,
+    /// Whether a record is whole without it, as text is without one of its languages.
+    pub(super) can_be_absent: bool,
+    pub(super) optional_whole: Option<OptionalWhole>,
+    /// Whether it is one language of a text.
+    pub(super) is_language: bool,
+}
+
+/// A value that a record can do without, and that several columns are parts of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct OptionalWhole {
+    /// How many names of their paths lead to it.
+    pub(super) depth: usize,
+    /// Whether it is then `None`, not just left out.
+    pub(super) is_nullable: bool,
+}
+
+impl Column {
+    /// Its address in the record at `record`.
+    pub fn address(&self, record: &Address) -> Address {
+        record.then(self.path.iter().cloned().map(Step::Name))
+    }
+
+    /// Its value in the JSON of a record, which is null if the record has none.
+    pub fn value<'a>(&self, record: &'a Json) -> &'a Json {
+        self.path.iter().fold(record, |whole, name| &whole[name])
+    }
+
+    /// Whether it holds the records' ids.
+    pub fn is_id(&self) -> bool {
+        self.name == "id"
+    }
+
+    /// Whether the value at `steps` is its value, a part of it, or a whole that it is part of.
+    pub fn overlaps(&self, steps: &[Step]) -> bool {
+        !steps.is_empty()
+            && self
+                .path
+                .iter()
+                .zip(steps)
+                .all(|(own, step)| matches!(step, Step::Name(name) if name == own))
+    }
+
+    fn part(&self, name: &str, shape: Option<ShapeId>) -> Self {
+        let path = [&self.path[..], &[name.to_owned()]].concat();
+        Self {
+            name: path.join("."),
+            help: self.help.clone(),
+            shape,
+            path,
+            default: self
+                .default
+                .as_ref()
+                .and_then(|whole| whole.get(name))
+                .cloned(),
+            can_be_absent: true,
+            optional_whole: self.optional_whole,
+            is_language: false,
+        }
+    }
+
+    fn field(&self, schema: &Schema, field: &Field) -> Self {
+        let part = self.part(&field.name, Some(field.shape));
+        Self {
+            help: field.help.clone(),
+            default: schema.default_of(field).or(part.default),
+            can_be_absent: !field.is_required,
+            ..part
+        }
+    }
+}
+
+impl Table {
+    /// The table of a collection, or why the project has no such collection.
+    pub fn of(project: &Project, collection: &str) -> Result<Self, LookupError> {
+        let collection = project.shared_collection(collection)?;
+        let (schema, grid) = (
+            &collection.schema,
+            collection.grid.as_ref().map(|grid| grid.field.as_str()),
+        );
+        let record = Column {
+            name: String::new(),
+            help: None,
+            shape: None,
+            path: Vec::new(),
+            default: None,
+            can_be_absent: false,
+            optional_whole: None,
+            is_language: false,
+        };
+        let mut spreader = Spreader {
+            schema,
+            languages: project.languages_in(&collection.name),
+            columns: Vec::new(),
+        };
+        for field in schema
+            .fields()
+            .iter()
+            .filter(|field| Some(field.name.as_str()) != grid)
+        {
+            spreader.add(record.field(schema, field));
+        }
+        let mut columns = spreader.columns;
+        if let Form::Struct {
+            others: Some(shape),
+            ..
+        } = schema[schema.root()].form
+        {
+            let written = project
+                .records(&collection.name)
+                .filter_map(|record| record.node())
+                .flat_map(|node| node.entries());
+            let names: IndexSet<_> = written
+                .map(|(key, _)| key.key())
+                .filter(|name| schema.field(name).is_none() && Some(&**name) != grid)
+                .collect();
+            columns.extend(
+                names
+                    .iter()
+                    .take(MANY_COLUMNS)
+                    .map(|name| record.part(name, Some(shape))),
+            );
+        }
+        columns.extend(grid.map(|field| record.part(field, None)));
+        columns.sort_by_key(|column| !column.is_id());
+        Ok(Self {
+            collection,
+            columns,
+        })
+    }
+
+    /// The form of a column's values, past any `None`.
+    pub fn form(&self, column: &Column) -> &Form {
+        let schema = &self.collection.schema;
+        column
+            .shape
+            .map_or(&Form::Any, |shape| &schema[schema.required(shape)].form)
+    }
+
+    /// Whether a column holds numbers.
+    pub fn is_numeric(&self, column: &Column) -> bool {
+        matches!(self.form(column), Form::Integer(_) | Form::Float(_))
+    }
+}
+
+struct Spreader<'a> {
+    schema: &'a Schema,
+    languages: Vec<&'a str>,
+    columns: Vec<Column>,
+}
+
+impl Spreader<'_> {
+    /// Adds a column, or else one for each of its parts.
+    fn add(&mut self, mut column: Column) {
+        let schema = self.schema;
+        let Some(shape) = column.shape else { return };
+        let is_nullable = schema.required(shape) != shape;
+        let is_optional = is_nullable || column.can_be_absent && column.default.is_none();
+        // Blank cells can say of only one whole that it is `None`. That also ends a type that holds itself.
+        let can_spread = column.path.len() < MAX_DEPTH
+            && self.columns.len() < MANY_COLUMNS
+            && schema[schema.required(shape)].choices.is_empty()
+            && !(is_optional && column.optional_whole.is_some());
+        let whole = column
+            .optional_whole
+            .or(is_optional.then_some(OptionalWhole {
+                depth: column.path.len(),
+                is_nullable,
+            }));
+        match &schema[schema.required(shape)].form {
+            Form::Struct {
+                fields,
+                others: None,
+                ..
+            } if can_spread && !fields.is_empty() => {
+                column.optional_whole = whole;
+                fields
+                    .iter()
+                    .for_each(|field| self.add(column.field(schema, field)));
+            }
+            Form::Map {
+                is_text: true,
+                value,
+                ..
+            } if can_spread => {
+                (column.optional_whole, column.default) = (whole, None);
+                self.columns
+                    .extend(self.languages.iter().map(|language| Column {
+                        is_language: true,
+                        ..column.part(language, Some(*value))
+                    }));
+            }
+            _ => self.columns.push(column),
+        }
+    }
+}

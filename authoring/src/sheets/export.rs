@@ -1,0 +1,115 @@
+//! Writes a collection to a file, and never over someone's work.
+
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use playbench_core::files::{read_file, real_path};
+use playbench_core::save::write_atomically;
+use playbench_core::{Project, ProjectPath};
+use serde_json::Value as Json;
+
+use super::columns::Table;
+use super::{Format, delimited};
+use crate::export::refuse_unclaimed_files;
+
+/// The hash of each file that was exported to a folder, by its name.
+const HASHES: &str = ".playbench-exported";
+
+/// Why a collection is not written to a file.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum FileExportError {
+    /// Something else than an untouched export is there.
+    #[error("`{}` is not replaced: it is no earlier export, or has been changed since", .0.display())]
+    WouldOverwrite(PathBuf),
+    /// Any other reason, in words.
+    #[error("{0}")]
+    Refused(String),
+}
+
+impl From<String> for FileExportError {
+    fn from(reason: String) -> Self {
+        Self::Refused(reason)
+    }
+}
+
+/// Git may give a file other line ends, which is nobody's work.
+fn hash(bytes: &[u8]) -> String {
+    let kept = Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'));
+    format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&kept))
+}
+
+/// Writes a collection, drafts too, in the format that the name of `file` says. Returns how many records it has.
+pub fn export_collection(
+    project: &Project,
+    collection: &str,
+    file: &Path,
+    force: bool,
+) -> Result<usize, FileExportError> {
+    let table = Table::of(project, collection).map_err(|error| error.to_string())?;
+    let refused = |reason| format!("`{}` is not written: {reason}", file.display());
+    let format = Format::of(file).map_err(refused)?;
+    if let Some(error) = project.errors_in(collection).first() {
+        return Err(refused(format!("`{collection}` must be mended first: {error}")).into());
+    }
+    refuse_unclaimed_files(project, Some(collection)).map_err(|error| error.to_string())?;
+    let is_in_folder = |path: ProjectPath| {
+        path.has_extension("csv")
+            && !project.ignores(&path)
+            && project.collections().any(|own| own.has_folder_at(&path))
+    };
+    if !project.keeps_content_at(file) && project.path_within(file).is_some_and(is_in_folder) {
+        return Err(refused(
+            "in a collection's folder, it would stop every later export".to_owned(),
+        )
+        .into());
+    }
+    let records: Vec<Json> = project
+        .records(collection)
+        .map(|record| record.json())
+        .collect();
+    let count = records.len();
+    let bytes = match format {
+        Format::Json => format!("{:#}\n", Json::from(records)).into_bytes(),
+        Format::Delimited(delimiter) => delimited::write(&table, &records, delimiter).into_bytes(),
+        Format::Workbook => super::workbook::write(&table, &records).map_err(refused)?,
+    };
+    write_export(project, file, &bytes, force).map(|()| count)
+}
+
+/// Writes an export. Without `force`, it replaces only a file that is as an earlier export left it.
+pub fn write_export(
+    project: &Project,
+    file: &Path,
+    bytes: &[u8],
+    force: bool,
+) -> Result<(), FileExportError> {
+    let place = real_path(file).unwrap_or_else(|| file.to_owned());
+    let name = place.file_name().unwrap_or_default().to_string_lossy();
+    let hashes_file = place.with_file_name(HASHES);
+    let mut hashes: BTreeMap<String, String> = read_file(&hashes_file)
+        .ok()
+        .and_then(|text| serde_json::from_slice(&text).ok())
+        .unwrap_or_default();
+    let holds_work = match read_file(file) {
+        Ok(old) => {
+            let old_hash = hash(&old);
+            !old.is_empty() && old != bytes && !hashes.values().any(|known| *known == old_hash)
+        }
+        Err(error) => error.kind() != ErrorKind::NotFound && file.is_file(),
+    };
+    if holds_work && !force && !project.keeps_content_at(file) {
+        return Err(FileExportError::WouldOverwrite(file.to_owned()));
+    }
+    project
+        .write_outside_content(file, bytes)
+        .map_err(|error| error.to_string())?;
+    hashes.retain(|name, _| place.with_file_name(name).exists());
+    hashes.insert(name.into_owned(), hash(bytes));
+    // If this fails, the next export only takes the file for someone's work.
+    let _ = write_atomically(
+        &hashes_file,
+        format!("{:#}\n", serde_json::json!(hashes)).as_bytes(),
+    );
+    Ok(())
+}

@@ -1,0 +1,196 @@
+//! Finds a sheet's header under whatever title it has, and matches its names with a table's columns.
+
+use std::collections::HashMap;
+
+use playbench_core::suggestion;
+use playbench_core::wording::quoted;
+
+use super::base::BASE_COLUMN;
+use super::cell::{loosely, only};
+use super::columns::{Column, Table};
+use super::rows::{Content, Row};
+
+/// The header is among this many rows that are not empty.
+const FIRST_ROWS: usize = 30;
+
+pub(super) struct Header<'a> {
+    /// Its position among the rows that are not empty.
+    pub(super) position: usize,
+    /// The sheet's column of ids.
+    pub(super) ids: usize,
+    /// Each other column of the sheet that is read, with what it is.
+    pub(super) columns: Vec<(usize, &'a Column)>,
+    /// The column that an export has added for merging.
+    pub(super) base: Option<usize>,
+    /// In an exported sheet, the columns that the collection may have had then.
+    pub(super) unknown: Vec<Unknown>,
+}
+
+/// A column that the collection does not have.
+pub(super) struct Unknown {
+    pub(super) index: usize,
+    pub(super) name: String,
+    pub(super) fault: String,
+}
+
+/// The names of a table's columns, as a header may spell them.
+pub(super) struct Names<'a>(HashMap<String, Vec<&'a Column>>);
+
+impl<'a> Names<'a> {
+    pub(super) fn of(table: &'a Table) -> Self {
+        let mut names = HashMap::<_, Vec<_>>::new();
+        table
+            .columns
+            .iter()
+            .for_each(|column| names.entry(loosely(&column.name)).or_default().push(column));
+        Self(names)
+    }
+
+    pub(super) fn find(&self, name: &str) -> Option<&'a Column> {
+        let alike = self.0.get(&loosely(name)).filter(|_| !is_left_out(name))?;
+        alike
+            .iter()
+            .copied()
+            .find(|column| column.name == name.trim())
+            .or_else(|| only(alike.iter().copied()))
+    }
+}
+
+/// A column whose name starts with `#` is for people alone.
+fn is_left_out(name: &str) -> bool {
+    name.trim_start().starts_with('#')
+}
+
+impl<'a> Header<'a> {
+    /// The position of the row that names the id and the most other columns, with how many it names.
+    pub(super) fn best_fit(
+        table: &Table,
+        rows: impl Iterator<Item = impl std::borrow::Borrow<Row>>,
+    ) -> Option<(usize, usize)> {
+        let names = Names::of(table);
+        let fit = |row: &Row| {
+            let named: Vec<&Column> = row
+                .cells
+                .iter()
+                .filter_map(|(_, cell)| names.find(cell.text().ok()?))
+                .collect();
+            named
+                .iter()
+                .any(|column| column.is_id())
+                .then_some(named.len())
+        };
+        let fits = rows
+            .take(FIRST_ROWS)
+            .enumerate()
+            .filter_map(|(position, row)| Some((position, fit(row.borrow())?)));
+        fits.min_by_key(|&(position, fit)| (std::cmp::Reverse(fit), position))
+    }
+
+    /// The header among `rows`, or all that is wrong with it.
+    pub(super) fn find(table: &'a Table, rows: &[Row]) -> Result<Self, Vec<String>> {
+        let all = || table.columns.iter().map(|column| column.name.as_str());
+        let Some((position, _)) = Self::best_fit(table, rows.iter()) else {
+            let some: Vec<&str> = all().take(4).collect();
+            return Err(vec![format!(
+                "it has no header: a row must name the columns, `id` among them, as in `{}`",
+                some.join(",")
+            )]);
+        };
+        let (row, names) = (&rows[position], Names::of(table));
+        let is_base = |cell: &Content| {
+            cell.text()
+                .is_ok_and(|name| name.trim().eq_ignore_ascii_case(BASE_COLUMN))
+        };
+        let mut header = Self {
+            position,
+            ids: 0,
+            columns: Vec::new(),
+            base: row
+                .filled()
+                .find(|(_, cell)| is_base(cell))
+                .map(|(index, _)| index),
+            unknown: Vec::new(),
+        };
+        let (mut seen, mut faults) = (HashMap::new(), Vec::new());
+        for (index, cell) in row.filled() {
+            let (name, place) = (cell.text().unwrap_or_default().trim(), row.cell_name(index));
+            let fault = match names.find(name) {
+                Some(column) => {
+                    match seen.insert(&column.name, index) {
+                        Some(first) => faults.push(format!(
+                            "{place}: the column `{}` is in {} too",
+                            column.name,
+                            row.cell_name(first)
+                        )),
+                        None if column.is_id() => header.ids = index,
+                        None => header.columns.push((index, column)),
+                    }
+                    continue;
+                }
+                None if is_left_out(name) => continue,
+                None if let Some(language) = other_language(table, name) => format!(
+                    "{place}: {} is not one of the project's languages: add it to `languages` in \
+                     playbench.ron first",
+                    quoted(language)
+                ),
+                None => format!(
+                    "{place}: `{}` has no column {}: {} (to leave a column out, start its name \
+                     with #)",
+                    table.collection.name,
+                    quoted(name),
+                    suggestion(name, all())
+                ),
+            };
+            match header.base {
+                Some(_) => header.unknown.push(Unknown {
+                    index,
+                    name: name.to_owned(),
+                    fault,
+                }),
+                None => faults.push(fault),
+            }
+        }
+        if faults.is_empty() {
+            Ok(header)
+        } else {
+            Err(faults)
+        }
+    }
+
+    /// The columns that a row reaches.
+    pub(super) fn columns_of(&self, row: &Row) -> std::slice::Iter<'_, (usize, &'a Column)> {
+        self.columns[..self
+            .columns
+            .partition_point(|(index, _)| *index < row.width)]
+            .iter()
+    }
+
+    /// The column at `index`, if it holds values.
+    pub(super) fn column(&self, index: usize) -> Option<&'a Column> {
+        let found = self.columns.binary_search_by_key(&index, |(own, _)| *own);
+        Some(self.columns[found.ok()?].1)
+    }
+
+    /// Whether the column at `index` is meant for the import, and not for people or for merging.
+    pub(super) fn reads(&self, index: usize) -> bool {
+        index == self.ids
+            || self.column(index).is_some()
+            || self
+                .unknown
+                .binary_search_by_key(&index, |unknown| unknown.index)
+                .is_ok()
+    }
+}
+
+/// The language of a name such as `name.fr`, where the table has that text in other languages.
+fn other_language<'a>(table: &Table, name: &'a str) -> Option<&'a str> {
+    let (text, language) = name.trim().rsplit_once('.')?;
+    let is_of_text = |column: &Column| {
+        column.is_language
+            && column
+                .name
+                .rsplit_once('.')
+                .is_some_and(|(own, _)| own == text)
+    };
+    (language.len() <= 5 && table.columns.iter().any(is_of_text)).then_some(language)
+}

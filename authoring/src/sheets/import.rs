@@ -1,0 +1,364 @@
+//! Brings a file's records into a collection: matched by id, and all of them or none.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::path::Path;
+
+use playbench_core::files::Contents;
+use playbench_core::project::{Change, Record};
+use playbench_core::schema::same_value;
+use playbench_core::text::{Encoding, MalformedText};
+use playbench_core::wording::quoted;
+use playbench_core::{Address, Finding, Project, Step, id};
+use serde_json::{Map, Value as Json};
+
+use super::columns::Table;
+use super::header::Header;
+use super::merge::{ImportConflict, Prefer};
+use super::{Format, delimited, json, mangled, sheet};
+use crate::edit::Transaction;
+use crate::edit::new_id_error;
+
+/// So many faults are told. The rest are counted.
+const TOLD_FAULTS: usize = 200;
+
+/// An import that is ready to be applied.
+#[derive(Clone, Debug)]
+pub struct ImportPlan {
+    /// Its edits.
+    pub transaction: Transaction,
+    /// How many records the file has.
+    pub records: usize,
+    /// What it changes.
+    pub changes: Vec<Change>,
+    /// What the file says that is not applied, and why.
+    pub notes: Vec<String>,
+}
+
+/// What a person may say about an import.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ImportOptions {
+    /// The file's encoding, where it is not the project's.
+    pub encoding: Option<Encoding>,
+    /// How the conflicts at these addresses are decided.
+    pub choices: HashMap<Address, Prefer>,
+    /// How any other conflict is decided. With none, it stops the import.
+    pub prefer: Option<Prefer>,
+}
+
+/// All that keeps a file from being imported.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ImportError {
+    /// Each names its place and its cause.
+    Invalid(Vec<String>),
+    /// It is in another encoding.
+    Malformed(MalformedText),
+    /// It is sound, and these have to be decided.
+    Conflicts(Vec<ImportConflict>),
+}
+
+impl ImportError {
+    /// A line for each fault.
+    pub fn lines(&self) -> Vec<String> {
+        let mut lines = match self {
+            Self::Invalid(faults) => faults.clone(),
+            Self::Malformed(malformed) => vec![malformed.message_with_help()],
+            Self::Conflicts(conflicts) => conflicts.iter().map(ImportConflict::to_string).collect(),
+        };
+        if lines.len() > TOLD_FAULTS {
+            let untold = lines.drain(TOLD_FAULTS..).count();
+            lines.push(format!("and {untold} more"));
+        }
+        lines
+    }
+}
+
+impl fmt::Display for ImportError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.lines().join("\n"))
+    }
+}
+
+impl std::error::Error for ImportError {}
+
+impl From<String> for ImportError {
+    fn from(fault: String) -> Self {
+        Self::Invalid(vec![fault])
+    }
+}
+
+/// Says where a file has the value at these steps of a record, or else the record.
+type Locator<'a> = Box<dyn Fn(&[Step]) -> String + 'a>;
+
+/// A record as a file gives it.
+pub(super) struct Incoming<'a> {
+    pub(super) id: String,
+    /// The fields that the file speaks of. One with no value is taken away.
+    pub(super) fields: Vec<(String, Option<Json>)>,
+    pub(super) place: Locator<'a>,
+}
+
+/// What has been read from a file.
+#[derive(Default)]
+pub(super) struct Parsed<'a> {
+    pub(super) records: Vec<Incoming<'a>>,
+    pub(super) faults: Vec<String>,
+    pub(super) conflicts: Vec<ImportConflict>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Parsed<'_> {
+    pub(super) fn refused(fault: String) -> Self {
+        Self {
+            faults: vec![fault],
+            ..Self::default()
+        }
+    }
+}
+
+/// Whether a CSV file is a table of a collection's records, not the grid of one.
+pub fn is_table(
+    project: &Project,
+    collection: &str,
+    contents: &Contents,
+    encoding: Encoding,
+) -> bool {
+    Table::of(project, collection).is_ok_and(|table| {
+        let sheet = delimited::read(&table, &encoding.decode_lossily(contents.bytes()));
+        Header::best_fit(&table, sheet.rows.iter()).is_some()
+    })
+}
+
+/// Works out the import of a file that holds `contents`. It adds new ids, and deletes nothing.
+pub fn plan_import(
+    project: &Project,
+    collection: &str,
+    file: &Path,
+    contents: &Contents,
+    options: &ImportOptions,
+) -> Result<ImportPlan, ImportError> {
+    let table = Table::of(project, collection).map_err(|error| error.to_string())?;
+    if let Some(damage) = project
+        .syntax_error_in(collection)
+        .or_else(|| project.layout_error())
+    {
+        return Err(format!("the project must be mended first: {damage}").into());
+    }
+    let encoding = options.encoding.unwrap_or(project.encoding());
+    let text = |encoding: Encoding| {
+        encoding
+            .decode(contents.bytes())
+            .map_err(ImportError::Malformed)
+    };
+    let rows = match Format::of(file)? {
+        Format::Json => {
+            return plan_records(
+                project,
+                &table,
+                file,
+                json::read(&table, text(options.encoding.unwrap_or_default())?),
+            );
+        }
+        Format::Delimited(_) if contents.bytes().starts_with(b"PK\x03\x04") => {
+            return Err("it is a workbook, not text: let its name end in .xlsx"
+                .to_owned()
+                .into());
+        }
+        Format::Delimited(_)
+            if table.collection.grid.is_some()
+                && !is_table(project, collection, contents, encoding) =>
+        {
+            return plan_records(
+                project,
+                &table,
+                file,
+                lone_grid(&table, file, contents, encoding),
+            );
+        }
+        Format::Delimited(_) => {
+            if options.encoding.is_none() {
+                encoding
+                    .refuse_ambiguous(contents)
+                    .map_err(ImportError::Malformed)?;
+            }
+            delimited::read(&table, &text(encoding)?)
+        }
+        Format::Workbook => super::workbook::read(&table, contents.bytes())?,
+    };
+    let header = Header::find(&table, &rows.rows).map_err(ImportError::Invalid)?;
+    plan_records(
+        project,
+        &table,
+        file,
+        sheet::read(project, &table, &header, &rows, options),
+    )
+}
+
+fn plan_records(
+    project: &Project,
+    table: &Table,
+    file: &Path,
+    Parsed {
+        records,
+        mut faults,
+        conflicts,
+        notes,
+    }: Parsed<'_>,
+) -> Result<ImportPlan, ImportError> {
+    let collection = &table.collection.name;
+    faults.extend(id_faults(project, collection, &records));
+    if !faults.is_empty() {
+        return Err(ImportError::Invalid(faults));
+    }
+    if !conflicts.is_empty() {
+        return Err(ImportError::Conflicts(conflicts));
+    }
+    let (mut edits, mut new) = (Vec::new(), Vec::new());
+    for record in &records {
+        let address = Address::new(collection, &record.id);
+        let fields = record.fields.iter().cloned();
+        match project.record(&address).map(|known| known.json()) {
+            Some(old) => edits.extend(
+                fields
+                    .filter(|(name, value)| match (old.get(name), value) {
+                        (Some(old), Some(value)) => !same_value(old, value),
+                        (old, value) => old.is_some() != value.is_some(),
+                    })
+                    .map(|(name, value)| (address.field(name), value)),
+            ),
+            None => new.push(Map::from_iter(
+                fields
+                    .filter_map(|(name, value)| Some((name, value?)))
+                    .chain([("id".to_owned(), record.id.as_str().into())]),
+            )),
+        }
+    }
+    let mut transaction = Transaction::new(
+        project,
+        format!("Import {}", file.file_name().unwrap_or_default().display()),
+    );
+    transaction
+        .set_all(edits)
+        .and_then(|()| transaction.create_all(collection, new))
+        .map_err(|error| error.to_string())?;
+
+    let by_id: HashMap<&str, &Incoming<'_>> = records
+        .iter()
+        .map(|record| (record.id.as_str(), record))
+        .collect();
+    let placed = |finding: &Finding| {
+        let own = finding
+            .address
+            .as_ref()
+            .filter(|address| address.collection() == collection);
+        match own.and_then(|address| Some((by_id.get(address.id())?, address))) {
+            Some((record, address)) => format!(
+                "{} ({}): {}",
+                (record.place)(address.steps()),
+                address.short(),
+                finding.message_with_help()
+            ),
+            None => finding.to_string(),
+        }
+    };
+    match &transaction.new_errors()[..] {
+        [] => Ok(ImportPlan {
+            changes: transaction.project().changes_since(project, collection),
+            records: records.len(),
+            transaction,
+            notes,
+        }),
+        errors => Err(ImportError::Invalid(
+            errors.iter().map(|finding| placed(finding)).collect(),
+        )),
+    }
+}
+
+/// The record whose `was` has `id`, in just that spelling.
+pub(super) fn renamed_from<'a>(
+    project: &'a Project,
+    collection: &str,
+    id: &str,
+) -> Option<Record<'a>> {
+    project
+        .record_by_former_id(collection, id)
+        .filter(|record| record.former_ids().any(|former| former == id))
+}
+
+/// The ids that stand twice, that cannot be ids, or that are a known record's in disguise.
+fn id_faults(project: &Project, collection: &str, records: &[Incoming<'_>]) -> Vec<String> {
+    let given: HashSet<&str> = records.iter().map(|record| record.id.as_str()).collect();
+    let missing = mangled::Missing::among(
+        project
+            .records(collection)
+            .map(|record| record.id())
+            .filter(|id| !given.contains(id)),
+    );
+    let mut seen = HashMap::new();
+    let mut fault = |position: usize, id: &str| {
+        let address = Address::new(collection, id);
+        if let Some(first) = seen.insert(id::folded(id).into_owned(), position) {
+            let first: &Incoming<'_> = &records[first];
+            return Some(format!(
+                "the id {} is in {} too",
+                quoted(id),
+                (first.place)(address.field("id").steps())
+            ));
+        }
+        if project.record(&address).is_some() {
+            return project.find(&address).err().map(|error| error.to_string());
+        }
+        let as_former = || {
+            renamed_from(project, collection, id).map(|now| {
+                format!(
+                    "{} has been renamed to `{}`: change it here too",
+                    quoted(id),
+                    now.id()
+                )
+            })
+        };
+        missing
+            .harm(id)
+            .or_else(as_former)
+            .or_else(|| new_id_error(project, collection, id))
+    };
+    let id = [Step::Name("id".to_owned())];
+    (records.iter().enumerate())
+        .filter_map(|(position, record)| {
+            Some(format!(
+                "{}: {}",
+                (record.place)(&id),
+                fault(position, &record.id).as_ref()?
+            ))
+        })
+        .collect()
+}
+
+/// A CSV file of tiles is the record that is named for it.
+fn lone_grid(
+    table: &Table,
+    file: &Path,
+    contents: &Contents,
+    encoding: Encoding,
+) -> Parsed<'static> {
+    let Some(grid) = &table.collection.grid else {
+        return Default::default();
+    };
+    match grid.palette.read_file(contents, encoding) {
+        Ok((tiles, notes)) => {
+            let record = Incoming {
+                id: id::composed(&file.file_stem().unwrap_or_default().to_string_lossy()),
+                fields: vec![(grid.field.clone(), Some(tiles.rows().collect()))],
+                place: Box::new(|_| "the grid".to_owned()),
+            };
+            Parsed {
+                records: vec![record],
+                notes,
+                ..Parsed::default()
+            }
+        }
+        Err(reason) => Parsed::refused(format!(
+            "it has no header with `id`, and as a grid: {reason}"
+        )),
+    }
+}

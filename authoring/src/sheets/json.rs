@@ -1,0 +1,86 @@
+//! Reads a JSON list of records.
+
+use std::sync::Arc;
+
+use playbench_core::ron::Document;
+use playbench_core::schema::parse_json;
+use playbench_core::text::Positions;
+use playbench_core::wording::quoted;
+use playbench_core::{Step, codes, suggestion};
+use serde_json::Value as Json;
+
+use super::columns::Table;
+use super::import::{Incoming, Parsed};
+
+/// The records of the file, and its faults. A field that a record leaves out stays as it is.
+pub(super) fn read(table: &Table, text: String) -> Parsed<'static> {
+    let records = match parse(Arc::new(text)) {
+        Ok(Json::Array(records)) => records,
+        Ok(record @ Json::Object(_)) if record.get("id").is_some() => vec![record],
+        Ok(_) => return Parsed::refused("it must be a list of records".to_owned()),
+        Err(fault) => return Parsed::refused(fault),
+    };
+    let (schema, mut faults) = (&table.collection.schema, Vec::new());
+    let mut incoming = Vec::new();
+    for (number, record) in (1_usize..).zip(&records) {
+        let Some((given, id)) = record.as_object().zip(record["id"].as_str()) else {
+            faults.push(format!(
+                "record {number}: it must be an object with an `id` in double quotes"
+            ));
+            continue;
+        };
+        let mut fields = Vec::new();
+        for (name, value) in given.iter().filter(|(name, _)| *name != "id") {
+            let value = match schema.part(schema.root(), &Step::Name(name.clone())) {
+                _ if table
+                    .collection
+                    .grid
+                    .as_ref()
+                    .is_some_and(|grid| grid.field == *name) =>
+                {
+                    Ok(value.clone())
+                }
+                Some(shape) => schema
+                    .validate(shape, value)
+                    .map_err(|error| error.to_string()),
+                None => Err(format!(
+                    "there is no field {} ({})",
+                    quoted(name),
+                    suggestion(
+                        name,
+                        schema.fields().iter().map(|field| field.name.as_str())
+                    )
+                )),
+            };
+            match value {
+                Ok(value) => fields.push((name.clone(), Some(value))),
+                Err(reason) => faults.push(format!("record {number} ({id}.{name}): {reason}")),
+            }
+        }
+        incoming.push(Incoming {
+            id: id.to_owned(),
+            fields,
+            place: Box::new(move |_| format!("record {number}")),
+        });
+    }
+    Parsed {
+        records: incoming,
+        faults,
+        ..Parsed::default()
+    }
+}
+
+fn parse(text: Arc<String>) -> Result<Json, String> {
+    // JSON is nearly RON, and our parser sees what a JSON reader lets through.
+    let document = Document::parse(text.clone());
+    let unseen = document
+        .findings
+        .iter()
+        .find(|finding| [codes::TOO_DEEP, codes::DUPLICATE_KEY].contains(&finding.code));
+    unseen
+        .map_or_else(|| parse_json(&text), |finding| Err(finding.clone()))
+        .map_err(|finding| {
+            let (line, column) = Positions::new(&text).of(finding.span.start());
+            format!("line {line}, column {column}: {}", finding.message)
+        })
+}

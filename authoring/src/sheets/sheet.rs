@@ -1,0 +1,337 @@
+//! Reads the rows under a header as records.
+
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashSet};
+
+use playbench_core::project::Record;
+use playbench_core::schema::{Form, Role, parse_color};
+use playbench_core::wording::{listed, quoted};
+use playbench_core::{Address, Project, Step, counted, id};
+
+use super::base::{BASE_COLUMN, Digest, id_digest};
+use super::cell::loosely;
+use super::columns::Table;
+use super::delimited::UNPAIRED_QUOTES;
+use super::header::Header;
+use super::import::{ImportOptions, Incoming, Parsed, renamed_from};
+use super::merge::Merge;
+use super::numbers::DecimalMark;
+use super::rows::{Content, Row, Rows};
+use super::{fields, mangled};
+
+/// The records of a sheet, and the faults of its cells.
+pub(super) fn read<'a>(
+    project: &'a Project,
+    table: &'a Table,
+    header: &'a Header<'a>,
+    sheet: &'a Rows,
+    options: &'a ImportOptions,
+) -> Parsed<'a> {
+    let (above, body) = (
+        &sheet.rows[..header.position],
+        &sheet.rows[header.position + 1..],
+    );
+    let mut faults = Vec::new();
+    let mark = decimal_mark(table, header, body, sheet.usual_mark);
+    let mut reader = Reader {
+        project,
+        table,
+        header,
+        names: &sheet.rows[header.position],
+        mark,
+        merge: Merge::of(table, header, body, mark, options, &mut faults),
+        edited_unknown: BTreeSet::new(),
+        note_rows: Vec::new(),
+        project_ids: project
+            .records(&table.collection.name)
+            .map(|record| id_digest(record.id()))
+            .collect(),
+        refilled: 0,
+        parsed: Parsed {
+            faults,
+            ..Parsed::default()
+        },
+    };
+    for row in above {
+        let id = row.text(header.ids).unwrap_or_default().trim();
+        if reader.is_note(row) != Ok(true) && (reader.is_header(row) || reader.record(id).is_some())
+        {
+            reader.parsed.faults.push(format!(
+                "row {}: it is above the header, which is row {}: a sheet has one header, over \
+                 all its records",
+                row.index + 1,
+                reader.names.index + 1
+            ));
+        }
+    }
+    for (position, row) in (1..).zip(body) {
+        if let Err(fault) = reader.row(row, position == body.len()) {
+            reader.parsed.faults.push(fault);
+        }
+    }
+    reader.finish()
+}
+
+/// The mark that the numbers which are written as text show.
+fn decimal_mark(table: &Table, header: &Header<'_>, body: &[Row], usual: char) -> DecimalMark {
+    let numeric: Vec<usize> = (header.columns.iter())
+        .filter(|(_, column)| table.is_numeric(column))
+        .map(|(index, _)| *index)
+        .collect();
+    let typed_numbers = body
+        .iter()
+        .flat_map(|row| numeric.iter().filter_map(|index| row.get(*index)))
+        .filter_map(|cell| match cell {
+            Content::Text(text) => Some(text.as_str()),
+            _ => None,
+        });
+    DecimalMark::shown_by(typed_numbers, usual)
+}
+
+struct Reader<'a> {
+    project: &'a Project,
+    table: &'a Table,
+    header: &'a Header<'a>,
+    /// The header's own row.
+    names: &'a Row,
+    mark: DecimalMark,
+    merge: Option<Merge<'a>>,
+    /// The positions of those of the header's unknown columns that hold an edit.
+    edited_unknown: BTreeSet<usize>,
+    note_rows: Vec<String>,
+    project_ids: HashSet<Digest>,
+    /// How many exported rows go into a collection that has no records.
+    refilled: usize,
+    parsed: Parsed<'a>,
+}
+
+impl<'a> Reader<'a> {
+    fn was_exported(&self, id: &str) -> bool {
+        self.merge
+            .as_ref()
+            .is_some_and(|merge| merge.was_exported(id))
+    }
+
+    /// The record that a row of this id is about. One that was exported is followed through a rename.
+    fn record(&self, id: &str) -> Option<Record<'a>> {
+        let collection = &self.table.collection.name;
+        // macOS may hand back an id with its accents taken apart.
+        let alike = || {
+            let record = self.project.record_ignoring_case(collection, id)?;
+            (id::composed(record.id()) == id::composed(id)).then_some(record)
+        };
+        let renamed =
+            || renamed_from(self.project, collection, id).filter(|_| self.was_exported(id));
+        let exact = self.project.record(&Address::new(collection, id));
+        exact.or_else(alike).or_else(renamed)
+    }
+
+    fn is_header(&self, row: &Row) -> bool {
+        Header::best_fit(self.table, std::iter::once(row)).is_some_and(|(_, fit)| fit > 1)
+    }
+
+    /// Whether a row starts with a `#` that is not the start of a value. It is a fault if it may be either.
+    fn is_note(&self, row: &Row) -> Result<bool, String> {
+        let Some((index, Ok(text))) = row
+            .filled()
+            .next()
+            .map(|(index, cell)| (index, cell.text()))
+        else {
+            return Ok(false);
+        };
+        if !row.starts_with_number_sign() || mangled::is_formula_error(text.trim()) {
+            return Ok(false);
+        }
+        let id = row.text(self.header.ids).unwrap_or_default().trim();
+        if index == self.header.ids {
+            return Ok(self.record(id).is_none() && !self.was_exported(id));
+        }
+        let Some(column) = self.header.column(index) else {
+            return Ok(true);
+        };
+        let is_color = matches!(
+            self.table.form(column),
+            Form::String {
+                role: Role::Color,
+                ..
+            }
+        );
+        let is_own =
+            |record: Record<'_>| self.table.text(column, column.value(&record.json())) == text;
+        if index > self.header.ids
+            || is_color && parse_color(text.trim()).is_some()
+            || self.record(id).is_some_and(is_own)
+        {
+            Ok(false)
+        } else if id.is_empty() {
+            Ok(true)
+        } else {
+            Err(format!(
+                "{}: {} may make the row a note, or be the value of `{}`: put the column `id` first",
+                row.cell_name(index),
+                quoted(text),
+                column.name
+            ))
+        }
+    }
+
+    /// A long sheet may repeat its header, and a row may have nothing but cells for people.
+    fn says_nothing(&self, row: &Row) -> bool {
+        fn said(row: &Row) -> impl Iterator<Item = (usize, Result<String, &str>)> {
+            row.filled()
+                .map(|(index, cell)| (index, cell.text().map(loosely)))
+        }
+        let is_left_out = |index| !self.header.reads(index) && self.names.get(index).is_some();
+        // A sheet that was copied from a page may still have the fence of its code block.
+        let is_fence = matches!(&row.cells[..], [(0, Content::Text(text))] if text.trim() == "```");
+        is_fence
+            || said(row).eq(said(self.names))
+            || row.filled().all(|(index, _)| is_left_out(index))
+    }
+
+    fn refuse_cell_under_no_header(&self, row: &Row) -> Result<(), String> {
+        let Some((index, cell)) = row
+            .filled()
+            .find(|(index, _)| self.names.get(*index).is_none())
+        else {
+            return Ok(());
+        };
+        // A cell whose quotes do not pair up is cut at the delimiters in it.
+        if let Some((cause, _)) = row
+            .filled()
+            .find(|(_, cell)| cell.text() == Err(UNPAIRED_QUOTES))
+        {
+            return Err(format!("{}: {UNPAIRED_QUOTES}", row.cell_name(cause)));
+        }
+        let cause = if index >= self.names.width {
+            "if a cell to its left has the delimiter in it, as `1,5` may, put that cell in quotes"
+        } else {
+            "name the column, or start its name with # to leave it out"
+        };
+        Err(format!(
+            "{}: {} is under no header: {cause}",
+            row.cell_name(index),
+            quoted(cell.text().unwrap_or("it"))
+        ))
+    }
+
+    fn row(&mut self, row: &'a Row, is_last: bool) -> Result<(), String> {
+        if self.says_nothing(row) {
+            return Ok(());
+        }
+        if self.is_note(row)? {
+            self.note_rows
+                .push(row.cell_name(row.cells[0].0).replace("cell ", ""));
+            return Ok(());
+        }
+        self.refuse_cell_under_no_header(row)?;
+        let (header, collection) = (self.header, &self.table.collection.name);
+        let at_id = |reason: &str| format!("{}: {reason}", row.cell_name(header.ids));
+        let id = row
+            .text_for(header.ids, &Form::Any)
+            .map_err(|reason| at_id(&reason.to_string()))?
+            .trim();
+        if id.is_empty() {
+            return Err(at_id("the row has no id"));
+        }
+        let known = self.record(id);
+        let odd = match &*loosely(id) {
+            _ if known.is_some() || self.was_exported(id) => None,
+            "id" if self.is_header(row) => Some("it is another header, and a sheet has only one"),
+            "total" | "totals" | "grandtotal" | "sum" | "average" | "합계" if is_last => Some(
+                "it looks like a total: delete the row, or first make a record of this id in the \
+                 editor",
+            ),
+            _ => None,
+        };
+        if let Some(reason) = odd {
+            return Err(format!("row {}: {reason}", row.index + 1));
+        }
+        let address = known.map_or_else(|| Address::new(collection, id), Record::address);
+        let (old, mut cells) = (known.map(Record::json), Cow::Borrowed(row));
+        if let Some(merge) = &mut self.merge {
+            // The row may have been given the record's new id by hand.
+            let former = known
+                .into_iter()
+                .flat_map(Record::former_ids)
+                .find(|former| merge.was_exported(former));
+            let id = former
+                .as_deref()
+                .filter(|_| !merge.was_exported(id))
+                .unwrap_or(id);
+            if known.is_none()
+                && mangled::is_number_or_date(id)
+                && merge.has_lost_its_id(row, &self.project_ids)
+            {
+                return Err(at_id(&format!(
+                    "the row was exported with another id, of a record that is deleted, and a \
+                     spreadsheet may have turned that into {}: delete the row, or empty its cell \
+                     under `{BASE_COLUMN}`",
+                    quoted(id)
+                )));
+            }
+            for (position, unknown) in header.unknown.iter().enumerate() {
+                if unknown.index < row.width
+                    && merge.is_stray_edit(row, id, unknown.index, &unknown.name)
+                {
+                    self.edited_unknown.insert(position);
+                }
+            }
+            match &old {
+                Some(old) => cells = Cow::Owned(merge.rebased(row, id, &address, old)),
+                None if !merge.was_exported(id) => {}
+                None if self.project_ids.is_empty() => self.refilled += 1,
+                None if merge.restores(row, &address) => {}
+                None => return Ok(()),
+            }
+        }
+        let (id, faults) = (address.id(), &mut self.parsed.faults);
+        self.parsed.records.push(Incoming {
+            id: id.to_owned(),
+            fields: fields::changed(self.table, header, &cells, self.mark, (id, old), faults),
+            place: Box::new(move |steps| place(header, row, steps)),
+        });
+        Ok(())
+    }
+
+    fn finish(self) -> Parsed<'a> {
+        let mut parsed = self.parsed;
+        let unknown = self
+            .edited_unknown
+            .iter()
+            .map(|&position| &self.header.unknown[position]);
+        parsed
+            .faults
+            .splice(..0, unknown.map(|unknown| unknown.fault.clone()));
+        if !self.note_rows.is_empty() {
+            parsed.notes.push(format!(
+                "a row that starts with # is a note, and is left out: {}",
+                listed(self.note_rows.iter().map(String::as_str).collect())
+            ));
+        }
+        if self.refilled > 0 {
+            parsed.notes.push(format!(
+                "the collection has no records, so it takes the {} of the export as new",
+                counted(self.refilled, "row")
+            ));
+        }
+        if let Some(merge) = self.merge {
+            parsed.notes.extend(merge.notes());
+            parsed.conflicts = merge.conflicts;
+        }
+        parsed
+    }
+}
+
+fn place(header: &Header<'_>, row: &Row, steps: &[Step]) -> String {
+    let column = header
+        .columns
+        .iter()
+        .find(|(_, column)| column.overlaps(steps))
+        .map(|(index, _)| *index);
+    let column = column.or((steps == [Step::Name("id".to_owned())]).then_some(header.ids));
+    column.map_or_else(
+        || format!("row {}", row.index + 1),
+        |column| row.cell_name(column),
+    )
+}

@@ -1,0 +1,14 @@
+//! Tests of editing, saving and sheets on a project that uses none of Playbench's games.
+
+#[expect(dead_code, reason = "only core's tests use the picture")]
+#[path = "../../../core/tests/core/fixture.rs"]
+mod fixture;
+
+mod edits;
+mod merging;
+mod recovery;
+mod redesign;
+mod renaming;
+mod sheet_merging;
+mod sheets;
+mod writers;

@@ -1,0 +1,95 @@
+//! The program: its games, and its sample project.
+
+use std::path::Path;
+
+use include_dir::Dir;
+use playbench_authoring::Workspace;
+use playbench_core::Project;
+use playbench_player::Players;
+use playbench_sim::{Game, Games, Rules};
+
+use crate::extension::ErasedCommand;
+use crate::{Failure, GamePlugin, LevelFormat};
+
+/// The editor and every command, for the games that it is given.
+#[derive(Default)]
+pub struct App {
+    rules: Vec<Rules>,
+    pub(crate) players: Players,
+    #[cfg(feature = "window")]
+    editors: Vec<fn() -> Box<dyn playbench_editor::EditorPlugin>>,
+    pub(crate) commands: Vec<ErasedCommand>,
+    pub(crate) level_formats: Vec<Box<dyn LevelFormat>>,
+    pub(crate) sample: Option<&'static Dir<'static>>,
+}
+
+impl App {
+    /// One with no game, which edits and checks a project's own collections.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a game, which a project can then name in `games`.
+    ///
+    /// # Panics
+    /// If it has a game of that name already.
+    pub fn game<G: Game>(mut self, plugin: GamePlugin<G>) -> Self {
+        let name = G::definition().name;
+        assert!(
+            self.players.get(name).is_none(),
+            "two games are named `{name}`"
+        );
+        self.rules.push(plugin.rules);
+        self.players.add(plugin.player);
+        #[cfg(feature = "window")]
+        self.editors.extend(plugin.editor);
+        self.commands.extend(plugin.commands);
+        self.level_formats.extend(plugin.level_formats);
+        self
+    }
+
+    /// Sets the project that `new` copies from. It has each game's content in a folder of that game's name.
+    pub fn sample(mut self, project: &'static Dir<'static>) -> Self {
+        self.sample = Some(project);
+        self
+    }
+
+    /// The rules of its games.
+    pub fn games(&self) -> Games {
+        self.rules.iter().copied().collect()
+    }
+
+    /// The ways in which its games are played.
+    pub fn players(&self) -> &Players {
+        &self.players
+    }
+
+    /// What the editor is started with.
+    #[cfg(feature = "window")]
+    pub fn editor_plugins(&self) -> playbench_editor::Plugins {
+        let (sample, names) = (self.sample, self.game_names());
+        playbench_editor::Plugins {
+            write_sample: std::sync::Arc::new(move |folder| {
+                Ok(crate::new::write(folder, &names, sample)?)
+            }),
+            games: self.games(),
+            players: self.players.clone(),
+            editors: self.editors.clone(),
+        }
+    }
+
+    pub(crate) fn game_names(&self) -> Vec<&'static str> {
+        self.players
+            .iter()
+            .map(|game| game.definition().name)
+            .collect()
+    }
+
+    pub(crate) fn open(&self, root: &Path) -> Result<Project, Failure> {
+        Ok(Project::open(root, self.games().definitions())?)
+    }
+
+    pub(crate) fn workspace(&self, root: &Path) -> Result<Workspace, Failure> {
+        Ok(Workspace::open(root, self.games().definitions())?)
+    }
+}

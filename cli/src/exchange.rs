@@ -1,0 +1,143 @@
+//! `import` and `export` of one collection.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::Path;
+
+use playbench_authoring::Workspace;
+use playbench_authoring::sheets::{
+    FileExportError, ImportError, ImportOptions, ImportPlan, write_export,
+};
+use playbench_core::project::Change;
+use playbench_core::{Project, counted};
+
+use crate::failure::Failure;
+use crate::{App, LevelFormat, arguments, inputs, output};
+
+/// So many changes are listed. The rest are counted.
+const LISTED_CHANGES: usize = 200;
+
+const DECIDE_CONFLICTS: &str =
+    "make each pair the same, or choose with `--prefer file` or `--prefer project`";
+
+/// The game's own format for `collection`. One of the project's own with the same name has none.
+fn level_format<'a>(
+    app: &'a App,
+    project: &Project,
+    collection: &str,
+) -> Result<Option<&'a dyn LevelFormat>, Failure> {
+    let collection = project.collection(collection).map_err(Failure::refused)?;
+    let mut formats = app.level_formats.iter().map(Box::as_ref);
+    Ok(formats.find(|format| collection.game.is_some() && format.collection() == collection.name))
+}
+
+fn records(count: usize, format: Option<&dyn LevelFormat>) -> String {
+    counted(count, format.map_or("record", LevelFormat::noun))
+}
+
+pub(crate) fn export(
+    app: &App,
+    project: &Project,
+    collection: &str,
+    file: &Path,
+    force: bool,
+) -> Result<(), Failure> {
+    let format = level_format(app, project, collection)?;
+    let levels = format.map_or(Ok(None), |format| format.export(project, file))?;
+    let count = match levels {
+        Some((text, count)) => write_export(project, file, text.as_bytes(), force).map(|()| count),
+        None => playbench_authoring::sheets::export_collection(project, collection, file, force),
+    };
+    let count = count.map_err(|error| match error {
+        FileExportError::WouldOverwrite(_) => Failure::Refused(format!(
+            "{error}. Export to another file, or replace it with `--force`"
+        )),
+        FileExportError::Refused(reason) => Failure::Refused(reason),
+    })?;
+    let exported = records(count, format);
+    Ok(output::line(format_args!(
+        "Exported {exported} to {}",
+        file.display()
+    ))?)
+}
+
+pub(crate) fn import(
+    app: &App,
+    workspace: Workspace,
+    arguments: &arguments::Import,
+) -> Result<(), Failure> {
+    let (collection, file) = (&arguments.collection, &arguments.file);
+    let project = workspace.project();
+    let format = level_format(app, project, collection)?;
+    let contents = inputs::contents_of(file)?;
+    let levels = format.map_or(Ok(None), |format| {
+        format.read(project, file, &contents, arguments.encoding)
+    })?;
+    let options = ImportOptions {
+        encoding: arguments.encoding,
+        prefer: arguments.prefer,
+        ..ImportOptions::default()
+    };
+    let plan = |project: &Project| match &levels {
+        Some(plan) => plan(project, arguments.prefer)
+            .map_err(|lines| Vec::from_iter(lines.iter().map(output::escape)).join("\n")),
+        None => {
+            playbench_authoring::sheets::plan_import(project, collection, file, &contents, &options)
+                .map_err(|error| {
+                    let mut lines = Vec::from_iter(error.lines().iter().map(output::escape));
+                    if matches!(error, ImportError::Conflicts(_)) {
+                        lines.push(DECIDE_CONFLICTS.to_owned());
+                    }
+                    lines.join("\n")
+                })
+        }
+    };
+    let import = if arguments.dry_run {
+        plan(project)
+    } else {
+        let saved = workspace.edit_and_save(|transaction| {
+            let import = plan(transaction.project())?;
+            transaction.clone_from(&import.transaction);
+            Ok(import)
+        });
+        saved.map_err(|error| error.to_string())
+    };
+    let import = import.map_err(|reason| {
+        let name = output::escape(file.display());
+        let lines = String::from_iter(reason.lines().map(|line| format!("{name}: {line}\n")));
+        Failure::Refused(lines + "Nothing is imported")
+    })?;
+    Ok(announce(&import, format, arguments.dry_run)?)
+}
+
+fn announce(
+    import: &ImportPlan,
+    format: Option<&dyn LevelFormat>,
+    is_dry_run: bool,
+) -> io::Result<()> {
+    let changes = &import.changes;
+    for change in changes.iter().take(LISTED_CHANGES) {
+        output::line(change)?;
+    }
+    if changes.len() > LISTED_CHANGES {
+        output::line(format_args!("and {} more", changes.len() - LISTED_CHANGES))?;
+    }
+    for note in &import.notes {
+        output::message(format_args!("note: {}", output::escape(note)))?;
+    }
+    let (added, edits): (Vec<&Change>, Vec<_>) = changes
+        .iter()
+        .partition(|change| matches!(change, Change::Added(_)));
+    let changed: HashSet<&str> = edits.iter().map(|change| change.address().id()).collect();
+    let verb = if is_dry_run {
+        "Would import"
+    } else {
+        "Imported"
+    };
+    output::line(format_args!(
+        "{verb} {}: {} new, {} changed",
+        records(import.records, format),
+        added.len(),
+        changed.len()
+    ))
+}

@@ -1,0 +1,38 @@
+//! Playbench as a library. An [`App`] is the whole program, editor and commands, for the games that it is given.
+//!
+//! A game implements [`playbench_sim::Game`], and hands a [`GamePlugin`] to [`App::game`]. The package `examples/caravan` does
+//! just that.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+mod app;
+mod arguments;
+mod check;
+mod exchange;
+mod export;
+mod extension;
+mod failure;
+pub mod inputs;
+#[cfg(feature = "network")]
+mod lobby;
+mod new;
+pub mod output;
+mod play;
+mod playtest;
+mod plugin;
+mod replay;
+mod report;
+mod run;
+mod values;
+pub mod workers;
+
+pub use app::App;
+pub use extension::{GameCommand, Importer, LevelFormat};
+pub use failure::Failure;
+pub use plugin::GamePlugin;
+// A game needs no other dependency.
+pub use {
+    playbench_core as core, playbench_player as player, playbench_schemas as schemas,
+    playbench_sim as sim,
+};

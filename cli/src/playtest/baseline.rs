@@ -1,0 +1,158 @@
+//! Finds the version of the project that `--against` names: a folder, or a Git revision.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+
+use playbench_core::files::real_path;
+use playbench_core::{Project, ProjectPath};
+use playbench_sim::Games;
+
+pub(super) fn open(games: &Games, project: &Project, name: &str) -> Result<Project, String> {
+    let folders = [Path::new(name).to_owned(), Path::new(name).join("content")];
+    match folders
+        .iter()
+        .find(|folder| !name.is_empty() && ProjectPath::manifest().under(folder).exists())
+    {
+        // A branch may have the name of the project's own folder, and is then the likelier to be meant.
+        Some(folder) if real_path(folder) == real_path(project.root()) => {
+            revision(games, project, name).or_else(|_| in_folder(games, folder))
+        }
+        Some(folder) => in_folder(games, folder),
+        None => revision(games, project, name),
+    }
+}
+
+fn in_folder(games: &Games, folder: &Path) -> Result<Project, String> {
+    Project::open(folder, games.definitions())
+        .map(|project| project.with_unchecked_assets())
+        .map_err(|error| error.to_string())
+}
+
+fn revision(games: &Games, project: &Project, name: &str) -> Result<Project, String> {
+    let unknown = |why: String| {
+        format!("`{name}` is neither a folder with a playbench.ron nor a Git revision: {why}")
+    };
+    let in_project = |arguments: &[&str]| output_of(git(project.root()).args(arguments));
+    let repository = in_project(&["rev-parse", "--absolute-git-dir"]).map_err(unknown)?;
+    let commit = in_project(&["rev-parse", "--quiet", "--verify", "--end-of-options", name])
+        .and_then(|object| {
+            in_project(&[
+                "rev-parse",
+                "--quiet",
+                "--verify",
+                &format!("{object}^{{commit}}"),
+            ])
+        })
+        .map_err(|_| {
+            let is_shallow = in_project(&["rev-parse", "--is-shallow-repository"])
+                .is_ok_and(|answer| answer == "true");
+            let advice = if is_shallow {
+                "\nThis is a shallow clone, so it may have to be fetched"
+            } else {
+                ""
+            };
+            unknown(format!(
+                "the project's repository has no such commit{advice}"
+            ))
+        })?;
+    let absent = |_| {
+        format!("the revision `{name}` has no project at this place: it has no playbench.ron there")
+    };
+    in_project(&["cat-file", "-e", &format!("{commit}:./playbench.ron")]).map_err(absent)?;
+    let unreadable = |why: String| format!("the revision `{name}` cannot be read: {why}");
+    // A symbolic link may lead anywhere in the repository.
+    let links = links_in(project, &commit).map_err(unreadable)?;
+    let (tree, prefix) = if links.is_empty() {
+        (format!("{commit}:./"), String::new())
+    } else {
+        let prefix = in_project(&["rev-parse", "--show-prefix"]).map_err(unreadable)?;
+        (format!("{commit}:"), prefix)
+    };
+    let tree = in_project(&["rev-parse", &tree]).map_err(absent)?;
+
+    // With an index and a folder of its own, the checkout touches nothing of the user's.
+    let scratch = tempfile::tempdir()
+        .map_err(|error| format!("there is no temporary folder for `{name}`: {error}"))?;
+    let folder = scratch.path().join("project");
+    let check_out = || {
+        std::fs::create_dir(&folder).map_err(|error| error.to_string())?;
+        let mut git = git(&folder);
+        git.env("GIT_DIR", &repository)
+            .env("GIT_WORK_TREE", &folder)
+            .env("GIT_INDEX_FILE", scratch.path().join("index"));
+        // Pictures and sounds need only be there, so large files are not fetched.
+        git.env("GIT_LFS_SKIP_SMUDGE", "1").args([
+            "-c",
+            "core.splitIndex=false",
+            "-c",
+            "core.fsmonitor=false",
+        ]);
+        output_of(git.args([
+            "read-tree",
+            "--reset",
+            "-u",
+            "--no-sparse-checkout",
+            "--no-recurse-submodules",
+            &tree,
+        ]))
+    };
+    check_out().map_err(unreadable)?;
+    let folder = folder.join(prefix);
+    #[cfg(unix)]
+    for link in links {
+        // What the revision does not hold has only the one version, which is today's.
+        let (link, today) = (folder.join(&link), real_path(&project.root().join(&link)));
+        if let Some(today) = today.filter(|today| today.exists() && !link.exists()) {
+            std::fs::remove_file(&link)
+                .and_then(|()| std::os::unix::fs::symlink(today, &link))
+                .map_err(|error| unreadable(error.to_string()))?;
+        }
+    }
+    in_folder(games, &folder)
+}
+
+/// The symbolic links that the project has in a commit, by their paths in it.
+fn links_in(project: &Project, commit: &str) -> Result<Vec<String>, String> {
+    let listing = bytes_of(git(project.root()).args(["ls-tree", "-r", "-z", commit]))?;
+    let path_of_link = |entry: &str| {
+        let (_, path) = entry.strip_prefix("120000 ")?.split_once('\t')?;
+        Some(path.to_owned())
+    };
+    let listing = String::from_utf8_lossy(&listing);
+    Ok(listing.split('\0').filter_map(path_of_link).collect())
+}
+
+fn git(folder: &Path) -> Command {
+    let mut git = Command::new("git");
+    git.current_dir(folder).stdin(Stdio::null());
+    // A hook is run with these set for the top of the work tree, which the project need not be.
+    git.env_remove("GIT_DIR")
+        .env_remove("GIT_WORK_TREE")
+        .env_remove("GIT_INDEX_FILE");
+    git
+}
+
+/// The first line that Git printed, or else that of its complaint.
+fn output_of(git: &mut Command) -> Result<String, String> {
+    bytes_of(git).map(|bytes| first_line(&bytes))
+}
+
+fn bytes_of(git: &mut Command) -> Result<Vec<u8>, String> {
+    let output = git
+        .output()
+        .map_err(|error| format!("`git` cannot be run: {error}"))?;
+    if output.status.success() {
+        Ok(output.stdout)
+    } else {
+        Err(first_line(&output.stderr))
+    }
+}
+
+fn first_line(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes)
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches("fatal: ")
+        .to_owned()
+}

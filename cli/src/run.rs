@@ -1,0 +1,103 @@
+//! Parses the command line, and runs the command.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches};
+
+use crate::arguments::{Arguments, Command};
+use crate::inputs::nearest_project;
+use crate::{App, Failure, check, exchange, export, new, output, play, playtest, replay, values};
+
+/// The place of the games' commands in the help: after `rename`.
+const GAME_COMMANDS_AT: usize = 9;
+
+impl App {
+    /// Runs the command that the program's arguments name. With none, that is the editor.
+    pub fn run(&self) -> ExitCode {
+        let matches = self.parser().try_get_matches();
+        let matches = matches.unwrap_or_else(|error| self.exit_with(&error));
+        self.dispatch(&matches).unwrap_or_else(Failure::report)
+    }
+
+    /// The arguments, with what the games add to them.
+    fn parser(&self) -> clap::Command {
+        let complete = |argument: Arg| match argument.get_id().as_str() {
+            "game" | "games" => argument.value_parser(PossibleValuesParser::new(self.game_names())),
+            "imported" => {
+                let mut help = argument.get_help().cloned().unwrap_or_default().to_string();
+                for format in &self.level_formats {
+                    help += &format!(
+                        "; for {} also {}",
+                        format.collection(),
+                        format.description()
+                    );
+                }
+                argument.help(help)
+            }
+            _ => argument,
+        };
+        let mut parser = Arguments::command().mut_subcommands(|command| command.mut_args(complete));
+        for own in &self.commands {
+            let command = clap::Command::new(own.name).display_order(GAME_COMMANDS_AT);
+            parser = parser.subcommand((own.arguments)(command));
+        }
+        parser
+    }
+
+    /// Prints help, or a fault in the arguments. Clap quotes them as they are, so it is given them again, escaped.
+    fn exit_with(&self, error: &clap::Error) -> ! {
+        let escaped = std::env::args_os().map(|argument| output::escape(argument.display()));
+        if let Err(escaped) = self.parser().try_get_matches_from(escaped) {
+            escaped.exit();
+        }
+        let _ = output::message(error.to_string().trim_end());
+        std::process::exit(error.exit_code())
+    }
+
+    fn dispatch(&self, matches: &ArgMatches) -> Result<ExitCode, Failure> {
+        let found = || {
+            matches
+                .get_one::<PathBuf>("project")
+                .cloned()
+                .or_else(nearest_project)
+        };
+        if let Some((name, arguments)) = matches.subcommand()
+            && let Some(own) = self.commands.iter().find(|own| own.name == name)
+        {
+            return (own.run)(arguments, found().as_deref());
+        }
+        let root = || found().ok_or(Failure::NoProject);
+        let open = || self.open(&root()?);
+        let workspace = || self.workspace(&root()?);
+        let arguments = Arguments::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
+        let games = &self.games();
+        match arguments.command.unwrap_or(Command::Edit) {
+            Command::Edit => play::edit(self, found())?,
+            Command::New(arguments) => new::run(self, &arguments)?,
+            Command::Play(arguments) => play::run(self, open()?, arguments)?,
+            Command::Replay(arguments) => return replay::run(self, open()?, &arguments),
+            Command::Playtest(arguments) => return playtest::run(games, &arguments, open),
+            Command::Check(arguments) => return check::run(games, &open()?, &arguments),
+            Command::Get { address } => values::get(&open()?, &address)?,
+            Command::Set { address, value } => values::set(workspace()?, &address, &value)?,
+            Command::Refs { address } => values::refs(&open()?, &address)?,
+            Command::Rename { address, id } => values::rename(workspace()?, &address, &id)?,
+            Command::Import(arguments) => exchange::import(self, workspace()?, &arguments)?,
+            Command::Export(arguments) => export::run(self, &open()?, &arguments)?,
+            #[cfg(feature = "network")]
+            Command::Lobby { listen } => crate::lobby::run(listen.as_deref())?,
+            #[cfg(not(feature = "network"))]
+            Command::Lobby { .. } => return Err(Failure::no_network()),
+            Command::Completions { shell } => {
+                // The generator panics on a closed pipe, so it writes to memory.
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut self.parser(), "playbench", &mut script);
+                io::stdout().write_all(&script)?;
+            }
+        }
+        Ok(ExitCode::SUCCESS)
+    }
+}

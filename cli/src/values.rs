@@ -1,0 +1,105 @@
+//! The commands that take an address: `get`, `set`, `refs` and `rename`.
+
+use playbench_authoring::{EditError, Transaction, Workspace};
+use playbench_core::{Address, Finding, Project, counted};
+
+use crate::failure::Failure;
+use crate::output;
+
+/// A refusal of one line, whatever the names in it hold.
+fn refused(reason: playbench_core::project::LookupError) -> Failure {
+    Failure::Refused(output::escape(reason))
+}
+
+pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {
+    let record = project.find(address).map_err(refused)?;
+    let located = record.locate(address.steps()).map_err(refused)?;
+    let spoils_it = |finding: &&Finding| match &finding.address {
+        Some(faulty) => {
+            // An unknown field may be this one misspelt, and then its default is not what was meant.
+            let is_in_doubt = located.value.is_none()
+                || finding.code == "unknown-field"
+                    && located.shape.is_some()
+                    && record.source(located.address.steps()).is_none();
+            faulty.is_within(&located.address) || (is_in_doubt && located.address.is_within(faulty))
+        }
+        None => {
+            record.files().any(|file| *file == finding.file)
+                && record.grid().is_none()
+                && record.collection().grid.is_some()
+        }
+    };
+    match record.syntax_error().or_else(|| {
+        project
+            .findings()
+            .iter()
+            .filter(|finding| finding.is_error())
+            .find(spoils_it)
+    }) {
+        Some(finding) => Err(Failure::refused(finding)),
+        None => Ok(output::line(located.value.unwrap_or_default())?),
+    }
+}
+
+pub(crate) fn set(workspace: Workspace, address: &Address, value: &str) -> Result<(), Failure> {
+    let edit = |transaction: &mut Transaction| {
+        transaction
+            .set_ron(address, value)
+            .map_err(output::escape)?;
+        transaction
+            .new_errors()
+            .first()
+            .map_or(Ok(()), |finding| Err(finding.to_string().into()))
+    };
+    let set = edit_and_save(workspace, &format!("`{address}` is not set"), edit);
+    if *address == address.record().field("id") {
+        output::message(format_args!(
+            "note: with `playbench rename {} NEW_ID`, uses and players' saves follow an id. With `set` they do not",
+            address.record()
+        ))?;
+    }
+    set
+}
+
+pub(crate) fn refs(project: &Project, address: &Address) -> Result<(), Failure> {
+    let uses = project.uses_of(address);
+    // What is left of a record that is gone is just what someone may be looking for.
+    if let (Err(reason), []) = (project.find(address), &uses[..]) {
+        return Err(refused(reason));
+    }
+    for used in &uses {
+        let (file, line, column) = (&used.file, used.line, used.column);
+        output::line(format_args!("{file}:{line}:{column}: {}", used.holder()))?;
+    }
+    project
+        .error_hiding_uses(address.collection())
+        .map_or(Ok(()), |cause| {
+            Err(Failure::Refused(format!(
+                "there may be more uses, in a file that cannot be read: {cause}"
+            )))
+        })
+}
+
+pub(crate) fn rename(workspace: Workspace, address: &Address, id: &str) -> Result<(), Failure> {
+    let edit = |transaction: &mut Transaction| {
+        let uses = transaction.project().uses_of(address).len();
+        transaction.rename(address, id).map_err(output::escape)?;
+        Ok(uses)
+    };
+    let uses = edit_and_save(workspace, &format!("`{address}` is not renamed"), edit)?;
+    Ok(output::line(format_args!(
+        "Renamed {address} to {id}, and {}",
+        counted(uses, "use")
+    ))?)
+}
+
+/// Makes an edit on what is on disk, and makes it anew if another writer gets in first.
+fn edit_and_save<T>(
+    workspace: Workspace,
+    refusal: &str,
+    edit: impl Fn(&mut Transaction) -> Result<T, EditError>,
+) -> Result<T, Failure> {
+    workspace
+        .edit_and_save(edit)
+        .map_err(|error| Failure::Refused(format!("{refusal}: {error}")))
+}

@@ -1,0 +1,255 @@
+//! The checked files of one collection, with its records indexed by id.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::Arc;
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry as Slot;
+use rayon::prelude::*;
+
+use super::claims::Claim;
+use super::collection::Collection;
+use super::former_ids::FormerIds;
+use super::parsed_file::{ParsedFile, SourcePaths};
+use super::record::Record;
+use crate::files::Files;
+use crate::finding::Finding;
+use crate::id;
+use crate::path::ProjectPath;
+
+/// A record, as the position of its unit and its position in that.
+pub(super) type Position = (u32, u32);
+
+#[derive(Debug, Default)]
+struct Index {
+    /// The first record of each folded id.
+    by_id: HashTable<Position>,
+    /// Each later record of an id, with the first.
+    repeats: Vec<(Position, Position)>,
+    /// The first of those for each spelling.
+    repeats_by_id: HashMap<Box<str>, Position>,
+    former_ids: FormerIds,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct CollectionIndex {
+    pub(super) collection: Arc<Collection>,
+    pub(super) parsed_files: Vec<Arc<ParsedFile>>,
+    /// The folders that could not be listed, and the files that another collection took first, in order.
+    pub(super) unread: Vec<ProjectPath>,
+    index: Arc<Index>,
+}
+
+impl CollectionIndex {
+    /// Checks the files of `claim`, reusing whatever of `previous` they have not changed.
+    pub(super) fn build(
+        collection: &Arc<Collection>,
+        claim: Claim<'_>,
+        files: &Files,
+        previous: Option<&Self>,
+    ) -> Self {
+        let known: HashMap<&SourcePaths, &Arc<ParsedFile>> = previous
+            .iter()
+            .flat_map(|collection_index| &collection_index.parsed_files)
+            .map(|parsed| (&parsed.paths, parsed))
+            .collect();
+        let parsed_files: Vec<Arc<ParsedFile>> = group(collection, &claim.paths)
+            .into_par_iter()
+            .map(|paths| match known.get(&paths) {
+                Some(&parsed) if parsed.is_current(collection, files) => parsed.clone(),
+                _ => Arc::new(ParsedFile::check(collection, paths, files)),
+            })
+            .collect();
+        let index = previous
+            .filter(|collection_index| have_same_ids(&collection_index.parsed_files, &parsed_files))
+            .map_or_else(
+                || Arc::new(index(&parsed_files)),
+                |collection_index| collection_index.index.clone(),
+            );
+        Self {
+            collection: collection.clone(),
+            parsed_files,
+            unread: claim.unread,
+            index,
+        }
+    }
+
+    /// Whether a reference to this collection is judged as it was under `other`.
+    pub(super) fn resolves_like(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.index, &other.index)
+    }
+
+    /// The hints of the ids that a reference to may be judged otherwise than under `old`. With none, any may be.
+    pub(super) fn changed_ids(&self, old: &Self) -> Option<Vec<u32>> {
+        if self.resolves_like(old) {
+            return Some(Vec::new());
+        }
+        // Which of two records with one id counts depends on their order too.
+        if !self.index.repeats.is_empty() || !old.index.repeats.is_empty() {
+            return None;
+        }
+        let [gone, come] = [(old, self), (self, old)].map(|(own, other)| {
+            let shared: HashSet<_> = other.parsed_files.iter().map(Arc::as_ptr).collect();
+            let parsed_files = own
+                .parsed_files
+                .iter()
+                .filter(|parsed| !shared.contains(&Arc::as_ptr(parsed)));
+            let entries = parsed_files.flat_map(|parsed| &parsed.entries);
+            HashSet::<_>::from_iter(entries.map(|entry| (entry.hash, &*entry.id, entry.is_draft)))
+        });
+        Some(
+            gone.symmetric_difference(&come)
+                .map(|(hash, ..)| *hash as u32)
+                .collect(),
+        )
+    }
+
+    fn at(&self, position: Position) -> Record<'_> {
+        record_at(&self.parsed_files, position)
+    }
+
+    pub(super) fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        self.parsed_files.iter().flat_map(|parsed| {
+            parsed
+                .entries
+                .iter()
+                .map(move |entry| Record { parsed, entry })
+        })
+    }
+
+    /// The first record whose id is `id` in some case or Unicode form.
+    pub(super) fn find_ignoring_case(&self, id: &str) -> Option<Record<'_>> {
+        let is_it = |position: &Position| is_alike(self.at(*position).id(), id);
+        Some(self.at(*self.index.by_id.find(id::hash(id), is_it)?))
+    }
+
+    /// The first record whose id is exactly `id`.
+    pub(super) fn find(&self, id: &str) -> Option<Record<'_>> {
+        Some(self.find_ignoring_case(id)?)
+            .filter(|first| first.id() == id)
+            .or_else(|| self.find_repeat(id))
+    }
+
+    /// The first record whose id is exactly `id`, of those whose id was taken already.
+    pub(super) fn find_repeat(&self, id: &str) -> Option<Record<'_>> {
+        Some(self.at(*self.index.repeats_by_id.get(id)?))
+    }
+
+    /// The first record whose `was` has `id`, in some case or Unicode form.
+    pub(super) fn record_by_former_id(&self, id: &str) -> Option<Record<'_>> {
+        self.index.former_ids.owner(&self.parsed_files, id)
+    }
+
+    pub(super) fn reused_ids(&self) -> Vec<Finding> {
+        self.index.former_ids.findings(self)
+    }
+
+    /// Each record whose id is taken, with the record that took it.
+    pub(super) fn repeats(&self) -> impl Iterator<Item = (Record<'_>, Record<'_>)> {
+        self.index
+            .repeats
+            .iter()
+            .map(|&(later, first)| (self.at(later), self.at(first)))
+    }
+}
+
+/// Puts each grid together with the RON file of its stem, preferring one in the same folder.
+fn group(collection: &Collection, paths: &[&ProjectPath]) -> Vec<SourcePaths> {
+    if collection.grid.is_none() {
+        return paths
+            .iter()
+            .map(|&path| SourcePaths {
+                grid: None,
+                ron: Some(path.clone()),
+            })
+            .collect();
+    }
+    let mut by_stem: BTreeMap<String, Vec<SourcePaths>> = BTreeMap::new();
+    let (grids, rons): (Vec<&ProjectPath>, Vec<_>) =
+        paths.iter().partition(|path| path.has_extension("csv"));
+    for grid in grids {
+        by_stem
+            .entry(id::composed(grid.stem()))
+            .or_default()
+            .push(SourcePaths {
+                grid: Some(grid.clone()),
+                ron: None,
+            });
+    }
+    for ron in rons {
+        let parsed_files = by_stem.entry(id::composed(ron.stem())).or_default();
+        let is_elsewhere = |parsed: &&mut SourcePaths| {
+            parsed.grid.as_ref().map(ProjectPath::folder) != Some(ron.folder())
+        };
+        match parsed_files
+            .iter_mut()
+            .filter(|parsed| parsed.ron.is_none())
+            .min_by_key(is_elsewhere)
+        {
+            Some(parsed) => parsed.ron = Some(ron.clone()),
+            None => parsed_files.push(SourcePaths {
+                grid: None,
+                ron: Some(ron.clone()),
+            }),
+        }
+    }
+    by_stem.into_values().flatten().collect()
+}
+
+fn have_same_ids(old: &[Arc<ParsedFile>], new: &[Arc<ParsedFile>]) -> bool {
+    fn ids(parsed: &ParsedFile) -> impl Iterator<Item = (&str, bool)> {
+        parsed
+            .entries
+            .iter()
+            .map(|entry| (&*entry.id, entry.is_draft))
+    }
+    old.len() == new.len()
+        && old.iter().zip(new).all(|(old, new)| {
+            Arc::ptr_eq(old, new) || ids(old).eq(ids(new)) && old.former_ids == new.former_ids
+        })
+}
+
+pub(super) fn record_at(parsed_files: &[Arc<ParsedFile>], (parsed, entry): Position) -> Record<'_> {
+    let parsed = &parsed_files[parsed as usize];
+    Record {
+        parsed,
+        entry: &parsed.entries[entry as usize],
+    }
+}
+
+fn is_alike(a: &str, b: &str) -> bool {
+    a == b || id::folded(a) == id::folded(b)
+}
+
+fn index(parsed_files: &[Arc<ParsedFile>]) -> Index {
+    let mut index = Index {
+        by_id: HashTable::with_capacity(
+            parsed_files.iter().map(|parsed| parsed.entries.len()).sum(),
+        ),
+        former_ids: FormerIds::of(parsed_files),
+        ..Index::default()
+    };
+    let entry_at = |position: &Position| record_at(parsed_files, *position).entry;
+    for (file_position, parsed) in (0..).zip(parsed_files) {
+        for (entry_position, entry) in (0..).zip(&parsed.entries) {
+            let position = (file_position, entry_position);
+            let is_it = |other: &Position| {
+                entry_at(other).hash == entry.hash && is_alike(&entry_at(other).id, &entry.id)
+            };
+            match index
+                .by_id
+                .entry(entry.hash, is_it, |other| entry_at(other).hash)
+            {
+                Slot::Occupied(first) => {
+                    index.repeats.push((position, *first.get()));
+                    index
+                        .repeats_by_id
+                        .entry(entry.id.clone())
+                        .or_insert(position);
+                }
+                Slot::Vacant(slot) => drop(slot.insert(position)),
+            }
+        }
+    }
+    index
+}

@@ -1,0 +1,459 @@
+//! The smallest part of a project that is checked by itself: a RON file, or a grid with its RON.
+
+use std::collections::{BTreeSet, HashSet};
+use std::mem::take;
+use std::sync::{Arc, OnceLock};
+
+use super::collection::Collection;
+use super::former_ids::FormerId;
+use super::record::Record;
+use super::source;
+use super::step_finder::StepFinder;
+use super::typed_node::TypedNode;
+use crate::address::Address;
+use crate::codes::{self, Severity};
+use crate::files::{File, Files};
+use crate::finding::{Finding, RawFinding};
+use crate::grid::GridFile;
+use crate::id;
+use crate::path::ProjectPath;
+use crate::ron::{Document, Node, NodeKind};
+use crate::schema::{Checker, Role, Use, unwrap_some};
+use crate::text::{PositionIndex, Span};
+use crate::wording::quoted;
+
+/// The files of a unit. It has at least one.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct SourcePaths {
+    /// The CSV file.
+    pub grid: Option<ProjectPath>,
+    /// The RON file.
+    pub ron: Option<ProjectPath>,
+}
+
+impl SourcePaths {
+    /// The paths, the CSV file's first.
+    pub fn iter(&self) -> impl Iterator<Item = &ProjectPath> {
+        self.grid.iter().chain(&self.ron)
+    }
+}
+
+/// A record that has an id.
+#[derive(Debug)]
+pub(crate) struct RecordEntry {
+    pub(crate) id: Box<str>,
+    /// See [`id::hash`].
+    pub(super) hash: u64,
+    /// The record in the unit's document. A grid may have no document.
+    pub(crate) node: Option<u32>,
+    pub(crate) is_draft: bool,
+}
+
+/// A RON file, or a grid's CSV file with its RON file, parsed and checked.
+#[derive(Debug)]
+pub struct ParsedFile {
+    pub(crate) collection: Arc<Collection>,
+    /// The files that it was read from.
+    pub paths: SourcePaths,
+    inputs: Vec<Option<File>>,
+    /// The RON file, if there is one and it is text.
+    pub document: Option<Document>,
+    /// The CSV file, if there is one and it could be read.
+    pub grid_file: Option<GridFile>,
+    pub(crate) entries: Vec<RecordEntry>,
+    pub(super) former_ids: Vec<FormerId>,
+    /// The words in the records whose id is missing or is no text. One of them may be meant as an id.
+    pub(super) unnamed: HashSet<String>,
+    /// For the findings that are placed in the document one by one.
+    pub(super) positions: OnceLock<PositionIndex>,
+    /// The references and asset paths in the document, in order.
+    pub(super) uses: Vec<Use>,
+    /// The languages of its text that the manifest does not list.
+    pub(super) other_languages: BTreeSet<String>,
+    /// The faults that can be seen without looking at any other file.
+    pub(super) findings: Vec<Finding>,
+}
+
+/// Freeing more records than this would hold up a frame, so another thread does it.
+const MANY_RECORDS: usize = 5000;
+
+impl Drop for ParsedFile {
+    fn drop(&mut self) {
+        if self.entries.len() > MANY_RECORDS {
+            let bulk = (
+                take(&mut self.inputs),
+                self.document.take(),
+                take(&mut self.entries),
+                take(&mut self.uses),
+            );
+            rayon::spawn(move || drop(bulk));
+        }
+    }
+}
+
+impl ParsedFile {
+    pub(super) fn check(collection: &Arc<Collection>, paths: SourcePaths, files: &Files) -> Self {
+        let inputs = paths.iter().map(|path| files.get(path).cloned()).collect();
+        let mut findings = Vec::new();
+        let document = paths
+            .ron
+            .as_ref()
+            .and_then(|path| {
+                source::text(path, files.get(path))
+                    .map_err(|finding| findings.push(*finding))
+                    .ok()
+            })
+            .map(Document::parse);
+        let grid_file =
+            paths
+                .grid
+                .as_ref()
+                .zip(collection.grid.as_ref())
+                .and_then(|(path, grid)| {
+                    let contents = source::contents(path, files.get(path))
+                        .map_err(|finding| findings.push(*finding))
+                        .ok()?;
+                    Some(GridFile::parse(contents, grid.format))
+                });
+        let mut parsed = Self {
+            collection: collection.clone(),
+            paths,
+            inputs,
+            document,
+            grid_file,
+            entries: Vec::new(),
+            former_ids: Vec::new(),
+            unnamed: HashSet::new(),
+            positions: OnceLock::new(),
+            uses: Vec::new(),
+            other_languages: BTreeSet::new(),
+            findings,
+        };
+        let raw_findings = if collection.grid.is_some() {
+            parsed.check_grid_record()
+        } else {
+            parsed.check_records()
+        };
+        parsed
+            .findings
+            .extend(parsed.findings_in_document(raw_findings));
+        parsed.findings.extend(parsed.findings_in_grid());
+        parsed.former_ids = parsed.read_former_ids();
+        parsed
+    }
+
+    fn read_former_ids(&self) -> Vec<FormerId> {
+        let mut former_ids = Vec::new();
+        for (position, entry) in (0..).zip(&self.entries) {
+            let record = Record {
+                parsed: self,
+                entry,
+            };
+            former_ids.extend(record.former_ids().map(|id| FormerId {
+                entry: position,
+                id: id.into(),
+            }));
+        }
+        former_ids
+    }
+
+    /// Whether it was read from the same files for the same collection.
+    pub(super) fn is_current(&self, collection: &Arc<Collection>, files: &Files) -> bool {
+        Arc::ptr_eq(&self.collection, collection)
+            && self
+                .paths
+                .iter()
+                .zip(&self.inputs)
+                .all(|(path, file)| files.get(path) == file.as_ref())
+    }
+
+    /// The finding that says why its RON file cannot be read as it stands, if it has one that cannot.
+    pub fn syntax_error(&self) -> Option<&Finding> {
+        let path = self
+            .paths
+            .ron
+            .as_ref()
+            .filter(|_| self.document.as_ref().is_none_or(Document::is_damaged))?;
+        let first = self.document.as_ref().and_then(|document| {
+            document
+                .findings
+                .iter()
+                .find(|raw| raw.code != codes::DUPLICATE_KEY)
+        });
+        self.findings.iter().find(|finding| {
+            finding.file == *path && first.is_none_or(|raw| raw.span == finding.span)
+        })
+    }
+
+    fn checker<'a>(collection: &'a Collection, document: &'a Document) -> Checker<'a> {
+        let mut checker = Checker::new(&collection.schema, document);
+        checker.languages = Some(&collection.languages);
+        checker
+    }
+
+    fn check_records(&mut self) -> Vec<RawFinding> {
+        let Some(document) = &self.document else {
+            return Vec::new();
+        };
+        let root = document.root();
+        let mut checker = Self::checker(&self.collection, document);
+        let mut raw_findings = document.findings.clone();
+        let is_list = root.kind() == NodeKind::List;
+        let has_drafts = self.collection.schema.field("draft").is_some();
+        for node in root
+            .children()
+            .filter(|_| is_list)
+            .chain((!is_list).then_some(root))
+        {
+            checker.is_in_draft = has_drafts && self.is_draft(node);
+            checker.record(node, &[]);
+            let Some((id_node, id)) = node
+                .get("id")
+                .and_then(|id| Some((id, id.as_str()?)))
+                .filter(|_| node.kind() == NodeKind::Struct)
+            else {
+                collect_possible_ids(node, true, &mut self.unnamed);
+                continue;
+            };
+            if let Some(fault) = id::id_error(&id) {
+                RawFinding::new(codes::INVALID_ID, id_node.span(), fault).add_to(&mut raw_findings);
+            }
+            self.entries.push(RecordEntry {
+                hash: id::hash(&id),
+                id: id.into(),
+                node: Some(node.index()),
+                is_draft: checker.is_in_draft,
+            });
+        }
+        (self.uses, self.other_languages) = (checker.uses, checker.other_languages);
+        raw_findings.extend(checker.findings);
+        raw_findings
+    }
+
+    fn check_grid_record(&mut self) -> Vec<RawFinding> {
+        let Some(path) = self.paths.iter().next() else {
+            return Vec::new();
+        };
+        let id = id::composed(path.stem());
+        let root = self.document.as_ref().map(Document::root);
+        self.entries.push(RecordEntry {
+            id: id.as_str().into(),
+            hash: id::hash(&id),
+            node: root.map(Node::index),
+            is_draft: root.is_some_and(|root| self.is_draft(root)),
+        });
+        let (Some(document), Some(grid)) = (&self.document, &self.collection.grid) else {
+            return Vec::new();
+        };
+        let root = document.root();
+        let mut checker = Self::checker(&self.collection, document);
+        checker.is_in_draft = self.is_draft(root);
+        checker.record(root, &["id", &grid.field]);
+        let mut raw_findings = [document.findings.clone(), checker.findings].concat();
+        if let Some(node) = root.get("id")
+            && node
+                .as_str()
+                .is_some_and(|written| id::composed(&written) != id)
+        {
+            let raw = RawFinding::new(
+                codes::INVALID_ID,
+                node.span(),
+                format!("this record's id is the name of its file, {}", quoted(&id)),
+            );
+            raw_findings.push(raw.with_help("take this field away, or rename the files"));
+        }
+        if self.paths.grid.is_none() {
+            let help = grid
+                .files
+                .path_for(&id)
+                .map(|path| format!("add `{path}`, or delete this file"));
+            raw_findings = vec![
+                RawFinding::new(
+                    codes::MISSING_GRID,
+                    root.head(),
+                    "this file has no CSV file of the same name",
+                )
+                .with_any_help(help),
+            ];
+        } else if let Some(node) = root.get(&grid.field) {
+            raw_findings.retain(|raw| !(node.span().holds(raw.span.start())));
+            let raw = RawFinding::new(
+                codes::INVALID_VALUE,
+                node.head(),
+                format!(
+                    "`{}` comes from the CSV file, and cannot be given here",
+                    grid.field
+                ),
+            );
+            raw_findings.push(raw.with_help("take this field away"));
+        }
+        (self.uses, self.other_languages) = (checker.uses, checker.other_languages);
+        raw_findings
+    }
+
+    fn is_draft(&self, record: Node<'_>) -> bool {
+        self.collection.schema.field("draft").is_some()
+            && record
+                .get("draft")
+                .is_some_and(|draft| unwrap_some(draft).as_bool() == Some(true))
+    }
+
+    fn findings_in_grid(&self) -> Vec<Finding> {
+        let (Some(path), Some(grid_file), Some(grid), [entry]) = (
+            &self.paths.grid,
+            &self.grid_file,
+            &self.collection.grid,
+            &self.entries[..],
+        ) else {
+            return Vec::new();
+        };
+        let record = self.address(entry);
+        let rows = record.field(&grid.field);
+        let mut raw_findings: Vec<RawFinding> = grid_file
+            .check(&grid.palette)
+            .into_iter()
+            .map(|(raw, cell)| {
+                raw.about(cell.map_or_else(|| rows.clone(), |[x, y]| rows.item(y).item(x)))
+            })
+            .collect();
+        if let Some(fault) = id::id_error(&entry.id) {
+            raw_findings.push(
+                RawFinding::new(
+                    codes::INVALID_ID,
+                    Span::at(0),
+                    format!("the name of this file is its id, and {fault}"),
+                )
+                .with_help("rename the file")
+                .about(record.clone()),
+            );
+        }
+        let missing = self.collection.schema.fields().iter().filter(|field| {
+            field.is_required
+                && field.name != "id"
+                && field.name != grid.field
+                && self.paths.ron.is_none()
+        });
+        raw_findings.extend(missing.map(|field| {
+            let raw = RawFinding::new(
+                codes::MISSING_FIELD,
+                Span::at(0),
+                format!("the field `{}` is missing", field.name),
+            );
+            let help = self
+                .collection
+                .files
+                .path_for(path.stem())
+                .map(|ron| format!("give it in `{ron}`"));
+            raw.with_any_help(help).about(record.field(&field.name))
+        }));
+        raw_findings.retain(|raw| !self.waives(entry, raw.code.name(), raw.severity()));
+        RawFinding::all_in_file(raw_findings, path, &grid_file.text)
+    }
+
+    /// Places problems of the document: each gets its line, and the address of the value that it is in.
+    pub(super) fn findings_in_document(&self, mut raw_findings: Vec<RawFinding>) -> Vec<Finding> {
+        let (Some(path), Some(document)) = (&self.paths.ron, &self.document) else {
+            return Vec::new();
+        };
+        raw_findings.sort_by_key(|raw| raw.span.start());
+        let mut finder = StepFinder::default();
+        let addressed = raw_findings.into_iter().filter_map(|raw| {
+            match self.address_at(raw.span.start(), &mut finder) {
+                Some((entry, address)) => (!self.waives(entry, raw.code.name(), raw.severity()))
+                    .then(|| raw.about(address)),
+                None => Some(raw),
+            }
+        });
+        RawFinding::all_in_file(addressed.collect(), path, document.text())
+    }
+
+    pub(crate) fn address(&self, entry: &RecordEntry) -> Address {
+        Address::new(&self.collection.name, &*entry.id)
+    }
+
+    pub(crate) fn node(&self, entry: &RecordEntry) -> Option<Node<'_>> {
+        Some(self.document.as_ref()?.node(entry.node?))
+    }
+
+    /// The record whose text holds `offset`.
+    pub(super) fn entry_at(&self, offset: usize) -> Option<(&RecordEntry, Node<'_>)> {
+        let after = self.entries.partition_point(|entry| {
+            self.node(entry)
+                .is_some_and(|node| node.span().start() <= offset)
+        });
+        let entry = self.entries.get(after.checked_sub(1)?)?;
+        self.node(entry)
+            .filter(|node| node.span().holds(offset))
+            .map(|node| (entry, node))
+    }
+
+    /// Each use with its role and its node.
+    fn named(&self) -> impl Iterator<Item = (&Role, Node<'_>)> {
+        self.document.iter().flat_map(|document| {
+            self.uses
+                .iter()
+                .map(|used| (used.role(&self.collection.schema), document.node(used.node)))
+        })
+    }
+
+    /// The strings that are `name` in `role`, each with its address if its record has an id.
+    pub(super) fn uses_of(&self, role: &Role, name: &str) -> Vec<(Span, Option<Address>)> {
+        let mut finder = StepFinder::default();
+        let spans = self
+            .named()
+            .filter(|(own, node)| *own == role && node.as_str().is_some_and(|own| own == name))
+            .map(|(_, node)| node.span());
+        spans
+            .map(|span| {
+                (
+                    span,
+                    self.address_at(span.start(), &mut finder)
+                        .map(|(_, address)| address),
+                )
+            })
+            .collect()
+    }
+
+    pub(super) fn names_asset(&self, path: &ProjectPath) -> bool {
+        let composed = path.composed();
+        self.named().any(|(role, node)| {
+            role.admits(path)
+                && node.as_str().is_some_and(|name| {
+                    ProjectPath::new(&name).is_ok_and(|own| own.composed() == composed)
+                })
+        })
+    }
+
+    /// The record that holds `offset`, and the address of the innermost value there.
+    fn address_at<'a>(
+        &'a self,
+        offset: usize,
+        finder: &mut StepFinder<'a>,
+    ) -> Option<(&'a RecordEntry, Address)> {
+        let (entry, record) = self.entry_at(offset)?;
+        let steps = finder.steps(TypedNode::root(&self.collection.schema, record), offset);
+        Some((entry, self.address(entry).then(steps)))
+    }
+
+    /// Whether the record's `allow` waives findings of this kind.
+    pub(super) fn waives(&self, entry: &RecordEntry, code: &str, severity: Severity) -> bool {
+        let allowed = || self.node(entry)?.get("allow").map(unwrap_some)?.get(code);
+        severity == Severity::Warning
+            && self.collection.schema.field("allow").is_some()
+            && allowed().is_some()
+    }
+}
+
+/// Collects what may be meant as an id in something that stands where a record should: its own
+/// values and keys, and the ids of records that are nested in it.
+fn collect_possible_ids(node: Node<'_>, is_outermost: bool, ids: &mut HashSet<String>) {
+    if is_outermost {
+        let words = node.children().filter(|child| !child.is_container());
+        ids.extend(words.map(|word| word.key().into_owned()));
+    } else if let Some(id) = node.get("id").and_then(Node::as_str) {
+        ids.insert(id.into_owned());
+    }
+    for child in node.children().filter(|child| child.is_container()) {
+        collect_possible_ids(child, false, ids);
+    }
+}

@@ -1,0 +1,69 @@
+//! Finds the address of the value at an offset.
+
+use std::collections::HashMap;
+
+use super::typed_node::TypedNode;
+use crate::address::Step;
+use crate::ron::{Node, NodeKind};
+use crate::schema::Form;
+
+/// Asked in rising order, it passes each item of a container once, however many offsets lie in it.
+#[derive(Default)]
+pub(super) struct StepFinder<'a> {
+    /// By a container's node: where the last search in it stopped, as a position and the item or key there.
+    stops: HashMap<u32, (usize, Node<'a>)>,
+}
+
+/// A container with no more items before the one that is sought is not worth remembering.
+const FEW_ITEMS: usize = 16;
+
+impl<'a> StepFinder<'a> {
+    /// The steps from `place` to the innermost value whose text holds `offset`.
+    pub(super) fn steps(&mut self, mut place: TypedNode<'a>, offset: usize) -> Vec<Step> {
+        let mut steps = Vec::new();
+        while let Some((step, part)) = self.part_at(place, offset) {
+            steps.push(step);
+            place = part;
+        }
+        steps
+    }
+
+    fn part_at(&mut self, place: TypedNode<'a>, offset: usize) -> Option<(Step, TypedNode<'a>)> {
+        let container = place.required().node;
+        if let Form::Enum(_) = place.required().form() {
+            let name = container
+                .name()
+                .filter(|_| !container.head().holds(offset))?;
+            let step = Step::Name(name.to_owned());
+            return place.part(&step).map(|part| (step, part));
+        }
+        let has_keys = matches!(container.kind(), NodeKind::Struct | NodeKind::Map);
+        let stop = self
+            .stops
+            .get(&container.index())
+            .filter(|(_, item)| item.span().start() <= offset);
+        let (passed, start) = stop
+            .copied()
+            .or_else(|| Some((0, container.children().next()?)))?;
+        let mut rest = container.children_from(start);
+        let items = std::iter::from_fn(|| {
+            let first = rest.next()?;
+            Some((first, if has_keys { rest.next()? } else { first }))
+        });
+        let (position, (first, value)) = (passed..)
+            .zip(items)
+            .find(|(_, (_, value))| offset < value.span().end())?;
+        if position > FEW_ITEMS {
+            self.stops.insert(container.index(), (position, first));
+        }
+        let step = if has_keys {
+            Step::Name(first.key().into_owned())
+        } else {
+            Step::Index(position)
+        };
+        let part = place
+            .part_with(&step, || Some(value))
+            .filter(|_| first.span().start() <= offset)?;
+        Some((step, part))
+    }
+}

@@ -1,0 +1,18 @@
+//! Generates the JSON Schema of a Rust type.
+
+use schemars::JsonSchema;
+use serde_json::Value as Json;
+
+use super::floats::shorten_f32s;
+
+/// The JSON Schema of `T`, as the text of a file.
+pub fn json_schema<T: JsonSchema>() -> String {
+    format!("{:#}\n", schema_for::<T>())
+}
+
+/// The JSON Schema of `T`, with each `f32` spelled as Rust spells it.
+pub(crate) fn schema_for<T: JsonSchema>() -> Json {
+    let mut json = schemars::schema_for!(T).to_value();
+    shorten_f32s(&mut json);
+    json
+}

@@ -1,0 +1,8 @@
+//! Positions in a text, and text encodings.
+
+mod encoding;
+mod span;
+
+pub use encoding::{Encoding, MalformedText, UnknownEncoding};
+pub use span::{BYTE_ORDER_MARK, Positions, Span, indentation, line_break};
+pub(crate) use span::{PositionIndex, line_end, starts_line};

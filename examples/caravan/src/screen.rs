@@ -1,0 +1,55 @@
+//! The game in a window: a town's market, and the roads that leave it.
+
+use playbench::player::window::egui::Align2;
+use playbench::player::window::{Canvas, ButtonStyle, Screens, PlayContext};
+
+use crate::rules::{Action, Trader};
+
+#[derive(Default)]
+pub(crate) struct Market;
+
+impl Screens for Market {
+    type Game = Trader;
+
+    fn show(&mut self, canvas: &mut Canvas<'_>, context: &mut PlayContext<'_, Trader>) {
+        let (trader, content) = (context.state().clone(), context.content);
+        let (town, journey) = (trader.town(content), &content.journey);
+        let mut down = 0.0;
+        let mut next_row = || {
+            down += 38.0;
+            canvas.row(canvas.rect, down - 26.0, [376.0, 32.0])
+        };
+        canvas.heading(next_row(), canvas.text_of(&town.name, &town.id), 26.0);
+        let status = match trader.is_won(content) {
+            Some(true) => format!("You win, with {} coins", trader.coins),
+            Some(false) => format!("The markets have closed. You lose, with {} coins", trader.coins),
+            None => format!(
+                "Day {} of {}  ·  {} of {} coins  ·  Room for {}",
+                trader.day, journey.days, trader.coins, journey.goal, trader.room(content)
+            ),
+        };
+        canvas.heading(next_row(), &status, 15.0);
+        for good in &content.goods {
+            let Some(price) = town.prices.get(&good.id) else { continue };
+            let (row, name) = (next_row(), canvas.text_of(&good.name, &good.id));
+            let words = format!("{name}: {price} coins, you have {}", trader.held(&good.id));
+            canvas.label(row, Align2::LEFT_CENTER, &words, 14.0, canvas.palette.text);
+            let button = |right| canvas.place(row, Align2::RIGHT_CENTER, [right, 0.0], [56.0, 30.0]);
+            if canvas.button(button(-62.0), "Buy", ButtonStyle::Plain) {
+                context.apply(&Action::Buy(good.id.clone(), None));
+            }
+            if canvas.button(button(0.0), "Sell", ButtonStyle::Plain) {
+                context.apply(&Action::Sell(good.id.clone(), None));
+            }
+        }
+        for road in &town.roads {
+            let Some(to) = content.town(road.to.id()) else { continue };
+            let day = trader.day + u64::from(road.days);
+            let hazard = road.hazard.as_ref().map(|hazard| format!(", {hazard}"));
+            let words = format!("To {} by day {day}{}", canvas.text_of(&to.name, &to.id), hazard.unwrap_or_default());
+            if canvas.button(next_row(), &words, ButtonStyle::Main) {
+                context.apply(&Action::Go(to.id.clone()));
+            }
+        }
+    }
+}

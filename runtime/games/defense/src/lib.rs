@@ -1,0 +1,24 @@
+//! Merge Defense, a tower defense game on a sliding board.
+
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "window")]
+mod editor;
+pub mod rules;
+pub mod schema;
+#[cfg(feature = "window")]
+mod screens;
+#[cfg(test)]
+mod testing;
+
+use playbench::GamePlugin;
+
+/// The game, with all that this build's features give it.
+pub fn plugin() -> GamePlugin<rules::Defense> {
+    let plugin = GamePlugin::new().playtest();
+    #[cfg(feature = "window")]
+    let plugin = plugin
+        .screens::<screens::DefenseScreens>()
+        .editor::<editor::DefenseEditor>();
+    plugin
+}

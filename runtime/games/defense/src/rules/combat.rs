@@ -1,0 +1,240 @@
+//! Monsters on the path, and the shots at them.
+
+use playbench_core::counted;
+use playbench_schemas::Identified;
+use playbench_sim::{Cell, Random, TICKS_PER_SECOND, ticks_of};
+use serde::Serialize;
+
+use super::route::{Route, Spot, distance, spot_of};
+use super::{Content, Event, Fight, same_share};
+use crate::schema::{Monster, ShotEffect, Targeting, Unit};
+
+/// How many shots splash in one tick, since each splash looks at every monster.
+const MAX_SPLASHES: usize = 64;
+
+/// A monster on the path.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Foe {
+    pub serial: u32,
+    /// The id of its kind.
+    pub id: String,
+    pub hp: u32,
+    /// How far along the path it is.
+    pub along: f64,
+    /// Where that is.
+    pub at: Spot,
+    /// The percent of its speed that it lacks, and for how many more ticks.
+    pub slow: Option<(u8, u32)>,
+}
+
+impl Foe {
+    pub(super) fn new(serial: u32, monster: &Monster, route: &Route) -> Self {
+        Self {
+            serial,
+            id: monster.id.clone(),
+            hp: monster.hp,
+            along: 0.0,
+            at: route.at(0.0),
+            slow: None,
+        }
+    }
+
+    fn hurt(&mut self, damage: u32, is_critical: bool) -> Event {
+        self.hp = self.hp.saturating_sub(damage);
+        Event::Hit {
+            serial: self.serial,
+            at: self.at,
+            damage,
+            is_critical,
+        }
+    }
+}
+
+impl Fight {
+    pub(super) fn march(&mut self, content: &Content, route: &Route, events: &mut Vec<Event>) {
+        self.foes.retain_mut(|foe| {
+            let speed = content
+                .monster(&foe.id)
+                .map_or(0.0, |monster| monster.speed);
+            foe.along += speed * f64::from(100 - foe.slow.map_or(0, |(percent, _)| percent))
+                / 100.0
+                / f64::from(TICKS_PER_SECOND);
+            foe.at = route.at(foe.along);
+            foe.slow = foe
+                .slow
+                .filter(|(_, left)| *left > 1)
+                .map(|(percent, left)| (percent, left - 1));
+            if foe.along < route.length() {
+                return true;
+            }
+            let absorbed = foe.hp.min(self.shield);
+            (self.shield, self.gate) = (
+                self.shield - absorbed,
+                self.gate.saturating_sub(foe.hp - absorbed),
+            );
+            events.push(Event::Breached(foe.hp));
+            false
+        });
+    }
+
+    pub(super) fn shoot(
+        &mut self,
+        content: &Content,
+        route: &Route,
+        random: &mut Random,
+        events: &mut Vec<Event>,
+    ) {
+        // What a kill pays counts for boosts from the next tick on.
+        let (board, gold, mut splashes_left) = (self.board, self.gold, MAX_SPLASHES);
+        for (cell @ [x, y], rank) in board.tiles() {
+            self.cooldowns[y][x] = self.cooldowns[y][x].saturating_sub(1);
+            if self.cooldowns[y][x] > 0 || self.foes.is_empty() {
+                continue;
+            }
+            let unit = content.unit(rank);
+            let stats = self.stats_with(content, rank, gold);
+            let targets = self.targets(cell, unit.targeting, stats.range, events);
+            if !targets.is_empty() {
+                self.cooldowns[y][x] = ticks_of(stats.cooldown).max(1);
+                let is_critical = random.chance(unit.critical_chance);
+                let damage = if is_critical {
+                    (f64::from(stats.damage) * unit.critical_damage).round() as u32
+                } else {
+                    stats.damage
+                };
+                for target in targets {
+                    events.push(self.foes[target].hurt(damage, is_critical));
+                    self.affect(unit, target, damage, &mut splashes_left, route, events);
+                }
+                self.bury(content, events);
+            }
+        }
+    }
+
+    /// The positions of the monsters that the unit in `cell` shoots.
+    fn targets(
+        &self,
+        cell: Cell,
+        targeting: Targeting,
+        range: f64,
+        events: &mut Vec<Event>,
+    ) -> Vec<usize> {
+        let from = spot_of(cell);
+        let in_range = || {
+            self.foes
+                .iter()
+                .enumerate()
+                .filter(|(_, foe)| distance(from, foe.at) <= range)
+        };
+        let rank = |foe: &Foe| match targeting {
+            Targeting::Nearest => distance(from, foe.at),
+            Targeting::Strongest => -f64::from(foe.hp),
+            Targeting::Weakest => f64::from(foe.hp),
+            Targeting::Furthest | Targeting::All | Targeting::Line { .. } => -foe.along,
+        };
+        let Some((first, aim)) = in_range()
+            .min_by(|(_, a), (_, b)| rank(a).total_cmp(&rank(b)))
+            .map(|(position, foe)| (position, foe.at))
+        else {
+            return Vec::new();
+        };
+        let (end, targets) = match targeting {
+            Targeting::All => (aim, in_range().map(|(position, _)| position).collect()),
+            Targeting::Line { width } => {
+                let way = [0, 1]
+                    .map(|axis| (aim[axis] - from[axis]) / distance(from, aim).max(f64::EPSILON));
+                let is_on_line = |[x, y]: Spot| {
+                    let [x, y] = [x - from[0], y - from[1]];
+                    x * way[0] + y * way[1] >= 0.0 && (x * way[1] - y * way[0]).abs() <= width / 2.0
+                };
+                (
+                    [0, 1].map(|axis| from[axis] + way[axis] * range),
+                    in_range()
+                        .filter(|(_, foe)| is_on_line(foe.at))
+                        .map(|(position, _)| position)
+                        .collect(),
+                )
+            }
+            _ => (aim, vec![first]),
+        };
+        events.push(Event::Shot(cell, end));
+        targets
+    }
+
+    fn affect(
+        &mut self,
+        unit: &Unit,
+        target: usize,
+        damage: u32,
+        splashes_left: &mut usize,
+        route: &Route,
+        events: &mut Vec<Event>,
+    ) {
+        let at = self.foes[target].at;
+        for effect in &unit.effects {
+            let foe = &mut self.foes[target];
+            match *effect {
+                ShotEffect::Splash { radius, percent } if *splashes_left > 0 => {
+                    *splashes_left -= 1;
+                    events.push(Event::Splashed { at, radius });
+                    let damage = (u64::from(damage) * u64::from(percent)).div_ceil(100) as u32;
+                    let near = self.foes.iter_mut().enumerate().filter(|(position, foe)| {
+                        *position != target && distance(at, foe.at) <= radius
+                    });
+                    near.for_each(|(_, foe)| foe.hp = foe.hp.saturating_sub(damage));
+                }
+                ShotEffect::Splash { .. } => {}
+                ShotEffect::Slow { percent, seconds } => {
+                    foe.slow = foe.slow.max(Some((percent, ticks_of(seconds))));
+                }
+                ShotEffect::KnockBack(cells) => {
+                    foe.along = (foe.along - cells).max(0.0);
+                    foe.at = route.at(foe.along);
+                }
+            }
+        }
+    }
+
+    fn bury(&mut self, content: &Content, events: &mut Vec<Event>) {
+        let dead: Vec<Foe> = self.foes.extract_if(.., |foe| foe.hp == 0).collect();
+        for foe in dead {
+            let reward = content.monster(&foe.id).map_or(0, |monster| monster.reward);
+            let hundredths =
+                u64::from(reward) * (100 + u64::from(self.bonuses.bounty)) + u64::from(self.change);
+            let gold = u32::try_from(hundredths / 100).unwrap_or(u32::MAX);
+            (self.gold, self.change) = (self.gold.saturating_add(gold), (hundredths % 100) as u32);
+            events.push(Event::Killed { at: foe.at, gold });
+        }
+    }
+
+    /// Each monster keeps its share of its hit points, and of the way to the gate.
+    pub(super) fn refit_foes(
+        &mut self,
+        old: &Content,
+        old_route: &Route,
+        new: &Content,
+    ) -> Option<String> {
+        let (route, count) = (new.field(&self.battle).1, self.foes.len());
+        self.foes.retain_mut(|foe| {
+            let Some((before, after)) = old
+                .monster(&foe.id)
+                .zip(Monster::find(&new.monsters, &foe.id))
+            else {
+                return false;
+            };
+            foe.id.clone_from(&after.id);
+            foe.hp = same_share(foe.hp, before.hp, after.hp);
+            if route.length() != old_route.length() {
+                foe.along *= route.length() / old_route.length().max(f64::EPSILON);
+            }
+            foe.at = route.at(foe.along);
+            true
+        });
+        (self.foes.len() < count).then(|| {
+            format!(
+                "Removed {} whose kind is gone",
+                counted(count - self.foes.len(), "monster")
+            )
+        })
+    }
+}

@@ -1,0 +1,137 @@
+//! The arena editor: platforms are drawn, moved, resized and turned on the arena as the game shows it.
+
+mod arc;
+mod grips;
+mod handles;
+mod platforms;
+mod spawns;
+mod toolbar;
+
+use egui::{Frame, Label, Panel, Pos2, RichText, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo};
+use playbench_core::RecordType;
+use playbench_core::project::Record;
+use playbench_editor::widgets::finding_note;
+use playbench_editor::{EditorContext, PartCommand, RecordForm};
+
+use self::handles::{Handles, Snap, paint_grid};
+use crate::rules::Content;
+use crate::schema::{Arena, Platform, PlatformKind};
+use crate::screens::stage::Stage;
+
+/// From this width the fields of a platform stand beside the arena, and below it under the arena.
+const WIDE: f32 = 820.0;
+const HELP: &str = "Drag on the sky to draw a platform. Click one to choose it, and drag it or its knobs. \
+    Drag a cat to move its spawn. Point at a floor to see the jumps from there.";
+
+#[derive(Default)]
+pub(super) struct ArenaEditor {
+    /// What a drag on empty space draws.
+    kind: PlatformKind,
+    is_free: bool,
+    hides_arc: bool,
+    /// The position of the chosen platform.
+    chosen: Option<usize>,
+    /// The platform that is being dragged, as it was when the drag began.
+    held: Option<Platform>,
+    /// Where the last press was, which egui forgets in the frame of the release.
+    origin: Option<Pos2>,
+}
+
+impl ArenaEditor {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        content: &Content,
+        arena: &Arena,
+        record: Record<'_>,
+    ) {
+        let (project, address, margin) = (
+            context.project(),
+            Arena::address(&arena.id),
+            Frame::new().inner_margin(8),
+        );
+        let platforms = address.field("platforms");
+        self.chosen
+            .take_if(|chosen| *chosen >= arena.platforms.len());
+        margin.show(ui, |ui| {
+            ui.horizontal(|ui| self.toolbar(ui, context, arena, &platforms))
+        });
+        let panel = if ui.available_width() > WIDE {
+            Panel::right("fields").default_size(300.0)
+        } else {
+            Panel::bottom("fields below").default_size(
+                (ui.available_height() - ui.available_width() * arena.height / arena.width)
+                    .clamp(130.0, 400.0),
+            )
+        };
+        panel.resizable(true).frame(margin).show(ui, |ui| {
+            ScrollArea::both()
+                .auto_shrink(false)
+                .show(ui, |ui| match self.chosen {
+                    Some(index) => RecordForm::new(context, &project, record)
+                        .show_part(ui, &platforms.item(index)),
+                    None => {
+                        for finding in context.findings_in(&address) {
+                            finding_note(ui, finding);
+                        }
+                        ui.add(Label::new(RichText::new(HELP).weak()).wrap());
+                    }
+                })
+        });
+        let (rect, sky) = ui.allocate_exact_size(
+            ui.available_size().max(Vec2::splat(60.0)),
+            Sense::click_and_drag(),
+        );
+        let (stage, clip) = (Stage::fit(rect.shrink(10.0), arena), ui.clip_rect());
+        sky.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The arena"));
+        ui.shrink_clip_rect(stage.rect);
+        stage.paint(ui, &project, arena, content.theme_of(arena), 0);
+        let snap = Snap {
+            is_on: self.is_free == ui.input(|input| input.modifiers.alt),
+        };
+        if snap.is_on {
+            paint_grid(ui, stage, arena);
+        }
+        if let Some(pointer) = ui.pointer_hover_pos().filter(|_| {
+            !self.hides_arc
+                && ui.rect_contains_pointer(stage.rect)
+                && !ui.input(|input| input.pointer.any_down())
+        }) {
+            arc::paint(ui, stage, content, arena, stage.arena_from_screen(pointer));
+        }
+        ui.set_clip_rect(clip.intersect(rect));
+        self.origin = ui
+            .input(|input| input.pointer.press_origin())
+            .or(self.origin);
+        let mut handles = Handles {
+            origin: self.origin,
+            ui,
+            context,
+            stage,
+            snap,
+            platforms,
+        };
+        self.draw(&mut handles, &sky, arena);
+        self.platforms(&mut handles, arena);
+        spawns::show(&mut handles, content, arena);
+    }
+
+    /// Returns false if no platform is chosen.
+    pub(super) fn run_on_part(
+        &mut self,
+        command: PartCommand,
+        context: &mut EditorContext,
+        arena: &Arena,
+    ) -> bool {
+        let (platforms, is_chosen) = (
+            Arena::address(&arena.id).field("platforms"),
+            self.chosen.is_some(),
+        );
+        match command {
+            PartCommand::Duplicate => self.duplicate(context, arena, &platforms),
+            PartCommand::Remove => self.remove(context, &platforms),
+        }
+        is_chosen
+    }
+}

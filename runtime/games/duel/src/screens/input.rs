@@ -1,0 +1,172 @@
+//! Turns the keyboard and the mouse into what each player holds, by the bindings in content.
+
+use egui::{PointerButton, Ui, Vec2};
+use playbench_player::window::Keyboard;
+use playbench_sim::Seat;
+
+use super::PlayContext;
+use super::stage::Stage;
+use crate::rules::space::degrees_of;
+use crate::rules::{Button, Duel, Held, Input};
+use crate::schema::{Key, Player};
+
+fn mouse_button(key: Key) -> Option<PointerButton> {
+    match key {
+        Key::MouseLeft => Some(PointerButton::Primary),
+        Key::MouseRight => Some(PointerButton::Secondary),
+        Key::MouseMiddle => Some(PointerButton::Middle),
+        _ => None,
+    }
+}
+
+pub(super) fn keyboard_key(key: Key) -> Option<egui::Key> {
+    egui::Key::from_name(format!("{key:?}").trim_start_matches("Num"))
+}
+
+/// The first key of an action, short enough for a key cap.
+pub(super) fn cap_of(player: &Player, button: Button) -> String {
+    let Some(&key) = player.keys.by_action()[button as usize].first() else {
+        return String::new();
+    };
+    match (key, keyboard_key(key)) {
+        (Key::Left | Key::Right | Key::Up | Key::Down, _) => {
+            use playbench_ui::Icon;
+            [
+                Icon::ArrowLeft,
+                Icon::ArrowRight,
+                Icon::ArrowUp,
+                Icon::ArrowDown,
+            ][key as usize - Key::Left as usize]
+                .unicode()
+                .to_string()
+        }
+        (_, Some(key)) => key.symbol_or_name().to_owned(),
+        (_, None) => format!("{}MB", &format!("{key:?}")["Mouse".len()..][..1]),
+    }
+}
+
+/// The seat of the one person at this screen, unless there are two. `online` is their seat in an online match.
+pub(super) fn lone_seat(duel: &Duel, online: Option<Seat>) -> Option<Seat> {
+    online.or(duel.has_bot.then_some(Seat::One))
+}
+
+/// The players whose keys work a seat. For a person who is alone at the screen, either's do.
+pub(super) fn players_of(players: &[Player], lone: Option<Seat>, seat: Seat) -> &[Player] {
+    match lone {
+        Some(lone) if lone == seat => players,
+        Some(_) => &[],
+        None => &players[seat as usize..][..1],
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Hands {
+    down: [Held; 2],
+    /// What was pressed since the last tick, which counts for one tick however short the press.
+    tapped: [Held; 2],
+    uses_mouse: [bool; 2],
+}
+
+impl Hands {
+    /// `stage` is where the arena was last drawn.
+    pub(super) fn read_input(
+        &mut self,
+        ui: &Ui,
+        keyboard: &Keyboard,
+        stage: Option<Stage>,
+        context: &mut PlayContext<'_>,
+    ) {
+        let pointer = ui.input(|input| input.pointer.clone());
+        let is_pointing =
+            keyboard.is_games && stage.is_some_and(|stage| ui.rect_contains_pointer(stage.rect));
+        for seat in Seat::BOTH {
+            let players = players_of(
+                &context.content.settings.players,
+                lone_seat(context.state(), context.online_seat()),
+                seat,
+            );
+            if players.is_empty() || context.is_watched() {
+                continue;
+            }
+            let among = |keys: &[egui::Key], clicks: &dyn Fn(PointerButton) -> bool| -> Held {
+                let is_down = |key: &Key| {
+                    mouse_button(*key).map_or_else(
+                        || keyboard_key(*key).is_some_and(|key| keys.contains(&key)),
+                        |button| is_pointing && clicks(button),
+                    )
+                };
+                Button::ALL
+                    .into_iter()
+                    .filter(|button| {
+                        players.iter().any(|player| {
+                            player.keys.by_action()[*button as usize]
+                                .iter()
+                                .any(is_down)
+                        })
+                    })
+                    .collect()
+            };
+            self.down[seat] = among(&keyboard.held, &|button| pointer.button_down(button));
+            self.tapped[seat] = self.tapped[seat]
+                .buttons()
+                .chain(among(&keyboard.pressed, &|button| pointer.button_pressed(button)).buttons())
+                .collect();
+            let by_key = among(&keyboard.pressed, &|_| false);
+            self.uses_mouse[seat] |=
+                is_pointing && (pointer.delta() != Vec2::ZERO || pointer.any_pressed());
+            self.uses_mouse[seat] &= players.iter().any(|player| player.aims_with_mouse)
+                && !by_key.has(Button::Melee)
+                && !by_key.has(Button::Ranged);
+
+            let fight = &context.state().fight;
+            // Whole degrees keep a recording short.
+            let aim = stage
+                .zip(pointer.latest_pos())
+                .filter(|_| self.uses_mouse[seat])
+                .map(|(stage, pointer)| {
+                    degrees_of(stage.arena_from_screen(pointer) - fight.at(seat)).round() + 0.0
+                });
+            if aim != fight.controls[seat].aim {
+                context.apply(&Input::Aim(seat, aim));
+            }
+            self.apply(seat, context);
+        }
+    }
+
+    pub(super) fn tick(&mut self, context: &mut PlayContext<'_>) {
+        for seat in Seat::BOTH {
+            if std::mem::take(&mut self.tapped[seat]) != Held::default() {
+                self.apply(seat, context);
+            }
+        }
+    }
+
+    fn apply(&self, seat: Seat, context: &mut PlayContext<'_>) {
+        let held = self.down[seat]
+            .buttons()
+            .chain(self.tapped[seat].buttons())
+            .collect();
+        if held != context.state().fight.controls[seat].held {
+            context.apply(&Input::Hold(seat, held));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_key_that_content_can_name_is_one_of_the_keyboard_or_the_mouse() {
+        let schema: serde_json::Value =
+            serde_json::from_str(&playbench_core::json_schema::<Key>()).unwrap();
+        let keys: Vec<Key> = serde_json::from_value(schema["enum"].clone()).unwrap();
+        assert!(keys.len() > 50);
+        for key in keys {
+            assert!(
+                keyboard_key(key).is_some() != mouse_button(key).is_some(),
+                "{key:?}"
+            );
+        }
+    }
+}

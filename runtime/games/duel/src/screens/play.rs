@@ -1,0 +1,194 @@
+//! The screen that a match is played on, with its pause and its end.
+
+use egui::{Color32, Rect, Ui};
+use playbench_player::window::{Canvas, FadeIn, Keyboard, PauseChoice, Word};
+use playbench_sim::Seat;
+
+use super::announcements::{self, STRIP};
+use super::face::Face;
+use super::hud::{self, color_of, name_of};
+use super::input::Hands;
+use super::scene::Scene;
+use super::stage::Stage;
+use super::{PlayContext, Screen, offer, slots};
+use crate::rules::{Duel, Event, Input, Phase};
+
+const END: FadeIn = FadeIn { delay: 60 };
+
+#[derive(Default)]
+pub(super) struct PlayScreen {
+    pub(super) is_paused: bool,
+    pub(super) scene: Scene,
+    hands: Hands,
+    stage: Option<Stage>,
+    /// The position in the offer that the keys are on.
+    chosen: usize,
+    /// What has been taken or drawn for the coming round.
+    news: Vec<Event>,
+}
+
+impl PlayScreen {
+    pub(super) fn on_event(&mut self, event: &Event, context: &mut PlayContext<'_>) {
+        let sounds = &context.content.settings.sounds;
+        self.scene.on_event(event, context.content, context.state());
+        match event {
+            Event::Began | Event::Point(..) => (self.news, self.chosen) = (Vec::new(), 0),
+            Event::Took(..) | Event::GimmickBegan(_) => self.news.push(event.clone()),
+            _ => {}
+        }
+        context.play(match event {
+            Event::Jumped(_) => &sounds.jump,
+            Event::Used(..) => &sounds.swing,
+            Event::Hit(..) => &sounds.hit,
+            Event::HpChanged(_, 1..) => &sounds.heal,
+            Event::Warned => &sounds.warning,
+            Event::Offered(_) | Event::Took(..) => &sounds.card,
+            Event::RoundBegan => &sounds.round,
+            Event::Point(..) => &sounds.point,
+            Event::Won(_) => &sounds.won,
+            _ => &None,
+        });
+    }
+
+    pub(super) fn read_input(
+        &mut self,
+        ui: &Ui,
+        keyboard: &Keyboard,
+        context: &mut PlayContext<'_>,
+    ) {
+        self.hands.read_input(ui, keyboard, self.stage, context);
+    }
+
+    pub(super) fn tick(&mut self, context: &mut PlayContext<'_>) {
+        self.hands.tick(context);
+        self.scene.tick(context.state());
+    }
+
+    pub(super) fn is_moving(&self, duel: &Duel) -> bool {
+        duel.winner().is_none() || duel.phase_ticks < END.ticks()
+    }
+
+    pub(super) fn show(
+        &mut self,
+        canvas: &mut Canvas<'_>,
+        context: &mut PlayContext<'_>,
+        is_waiting: bool,
+    ) -> Option<Screen> {
+        let (content, duel) = (context.content, context.state());
+        self.scene.online_seat = context.online_seat();
+        let top = canvas.play_bar("");
+        let room = top
+            .room
+            .with_max_y(top.room.bottom() - slots::HEIGHT * canvas.unit);
+        // In a tall panel the arena stays by the hit points, and the slots by the arena.
+        let room =
+            room.with_max_y(room.top() + Stage::fit(room, duel.fight.arena(content)).rect.height());
+        let arena = self
+            .stage
+            .insert(
+                self.scene
+                    .paint(canvas.ui, canvas.project, room, content, duel),
+            )
+            .rect;
+        canvas.name(
+            arena,
+            canvas.text_of(&duel.fight.arena(content).name, &duel.fight.arena),
+        );
+        hud::head(canvas, top.bar, content, duel, &self.scene);
+        hud::gimmick(canvas, arena, content, duel);
+        let foot = Rect::from_x_y_ranges(room.x_range(), room.bottom()..=top.room.bottom())
+            .shrink2(
+                egui::Vec2::X
+                    * ((room.width() - arena.width().max(400.0 * canvas.unit)) / 2.0
+                        - 8.0 * canvas.unit)
+                        .max(0.0),
+            );
+        Seat::BOTH
+            .into_iter()
+            .for_each(|seat| slots::paint(canvas, foot, content, duel, seat));
+        if let Some(winner) = duel.winner().filter(|_| canvas.online.is_none()) {
+            self.is_paused = false;
+            return ending(canvas, context, winner, top.is_leaving);
+        }
+        self.is_paused ^= context.may_pause(top.is_leaving);
+        let duel = context.state();
+        if self.is_paused {
+            return self.pause_menu(canvas, context);
+        }
+        match duel.phase.clone() {
+            Phase::Fight if is_waiting => announcements::banner(
+                canvas,
+                arena,
+                canvas.say("Click to play", "클릭하면 시작해요"),
+                canvas.palette.text,
+                "",
+            ),
+            Phase::Ready => announcements::ready(canvas, arena, content, duel, &self.news),
+            Phase::Point(winner, reason) => {
+                announcements::point(canvas, arena, content, winner, reason);
+            }
+            Phase::Pick(seat, cards) => {
+                offer::show(canvas, context, top.room, seat, &cards, &mut self.chosen);
+            }
+            Phase::Fight | Phase::Over(_) => {}
+        }
+        None
+    }
+
+    fn pause_menu(&mut self, canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Option<Screen> {
+        let choice = canvas.pause_menu(
+            &mut self.is_paused,
+            Some(canvas.say("New match", "새 경기")),
+            canvas.word(Word::Leave),
+        );
+        let (content, gimmick) = (context.content, context.state().fight.gimmick.as_ref());
+        if let Some(gimmick) = gimmick.and_then(|gimmick| content.gimmick(&gimmick.id).ok()) {
+            announcements::strip(
+                canvas,
+                canvas.centred([0.0, 140.0], STRIP),
+                canvas.say("Gimmick", "기믹"),
+                &Face::of_gimmick(content, gimmick, canvas.language),
+            );
+        }
+        match choice? {
+            PauseChoice::Restart => {
+                context.apply(&Input::Match);
+                None
+            }
+            PauseChoice::Options => Some(Screen::Options),
+            PauseChoice::Leave => Some(Screen::Title),
+        }
+    }
+}
+
+fn ending(
+    canvas: &Canvas<'_>,
+    context: &mut PlayContext<'_>,
+    winner: Seat,
+    is_leaving: bool,
+) -> Option<Screen> {
+    let (content, duel) = (context.content, context.state());
+    let name = name_of(canvas, content, winner);
+    let heading = canvas.say(format!("{name} wins"), format!("{name} 승리"));
+    let card = canvas.end_card(END.share(duel.phase_ticks)?, &heading, 250.0);
+    canvas.art(
+        &content.settings.players[winner as usize].art,
+        card.row(48.0, [84.0; 2]),
+        Color32::WHITE,
+    );
+    let score = format!("{} : {}", duel.score[0], duel.score[1]);
+    card.line(147.0, &score, 24.0, color_of(content, winner));
+    let honour = canvas.say(
+        "The thirteenth animal of the zodiac",
+        "열세 번째 띠가 되었어요",
+    );
+    card.line(173.0, honour, 12.0, canvas.palette.faint());
+    let next = card.buttons(
+        (canvas.word(Word::Leave), Screen::Title),
+        (canvas.word(Word::Again), Screen::Play),
+    );
+    if next == Some(Screen::Play) {
+        context.apply(&Input::Match);
+    }
+    next.or(is_leaving.then_some(Screen::Title))
+}

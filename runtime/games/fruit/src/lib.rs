@@ -1,0 +1,28 @@
+//! Fruit Merge, a physics puzzle.
+
+#![forbid(unsafe_code)]
+
+#[cfg(feature = "window")]
+mod editor;
+#[cfg(feature = "network")]
+pub mod netcode;
+pub mod rules;
+pub mod schema;
+#[cfg(feature = "window")]
+mod screens;
+#[cfg(test)]
+mod testing;
+
+use playbench::GamePlugin;
+
+/// The game, with all that this build's features give it.
+pub fn plugin() -> GamePlugin<rules::FruitMerge> {
+    let plugin = GamePlugin::new().playtest();
+    #[cfg(feature = "window")]
+    let plugin = plugin
+        .screens::<screens::FruitScreens>()
+        .editor::<editor::FruitEditor>();
+    #[cfg(feature = "network")]
+    let plugin = plugin.netcode::<netcode::Boxes>();
+    plugin
+}

@@ -1,0 +1,233 @@
+//! The screen that is played on, alone or in versus: aiming, dropping and the pause.
+
+use egui::{Align2, Color32, Key, Rect, Role, Sense};
+use playbench_player::window::{CONFIRM, Canvas, PauseChoice, Word, keys_of};
+use playbench_sim::Direction;
+
+use super::box_view::BoxView;
+use super::ending::Ending;
+use super::side::Side;
+use super::{PlayContext, Screen, layout};
+use crate::rules::{Event, FruitMerge, Happening, Input, Mode, Seat, Verdict, bot_aim};
+
+const SEATS: [Seat; 2] = [Seat::Player, Seat::Rival];
+/// The ticks that a held key takes to move the hand from wall to wall.
+const CROSSING_TICKS: f32 = 80.0;
+
+#[derive(Default)]
+pub(super) struct PlayScreen {
+    pub(super) is_paused: bool,
+    /// By seat.
+    sides: [Side; 2],
+    /// The way that the held keys move the hand: -1, 0 or 1.
+    steering: f32,
+    ending: Ending,
+}
+
+impl PlayScreen {
+    pub(super) fn on_event(&mut self, event: Event, context: &mut PlayContext<'_>) {
+        let (content, game) = (context.content, context.state());
+        let sounds = &content.settings.sounds;
+        let sound = match event {
+            Event::Began(_) => {
+                *self = Self {
+                    ending: self.ending.for_next_game(),
+                    ..Self::default()
+                };
+                &None
+            }
+            Event::In(seat, happening) => {
+                if let Some(basket) = game.basket(seat) {
+                    self.sides[seat as usize].on_event(happening, content, basket);
+                }
+                match happening {
+                    // The rival's box is silent for as long as the player has their own to listen to.
+                    _ if seat == Seat::Rival && !game.player.is_out => &None,
+                    Happening::Dropped { .. } => &sounds.drop,
+                    Happening::Landed(_) => &sounds.land,
+                    Happening::Merged { .. } => &sounds.merge,
+                    Happening::ReachedLine => &sounds.warning,
+                    Happening::Out if !game.is_over() => &sounds.lose,
+                    Happening::Out | Happening::Touched { .. } => &None,
+                }
+            }
+            Event::Ended if game.place.is_some() || game.verdict() == Some(Verdict::Won) => {
+                &sounds.win
+            }
+            Event::Ended => &sounds.lose,
+            Event::Named => &sounds.merge,
+        };
+        context.play(sound);
+    }
+
+    pub(super) fn tick(&mut self, context: &PlayContext<'_>) {
+        let (content, game) = (context.content, context.state());
+        for (side, seat) in self.sides.iter_mut().zip(SEATS) {
+            game.basket(seat).inspect(|basket| side.tick(basket));
+        }
+        self.steer(context, self.steering);
+        if let Some(rival) = game
+            .rival
+            .as_ref()
+            .filter(|rival| rival.is_ready() && context.online_seat().is_none())
+        {
+            let hand = &mut self.sides[Seat::Rival as usize].aim;
+            *hand += (bot_aim(content, rival) - *hand) * 0.15;
+        }
+        self.ending.tick(game);
+    }
+
+    pub(super) fn is_moving(&self, game: &FruitMerge) -> bool {
+        let is_moving = |(side, seat): (&Side, Seat)| {
+            game.basket(seat)
+                .is_some_and(|basket| side.is_moving(basket))
+        };
+        // The bot thinks only while time passes.
+        let is_rival_playing = game.rival.as_ref().is_some_and(|rival| !rival.is_out);
+        self.sides.iter().zip(SEATS).any(is_moving)
+            || is_rival_playing
+            || self.steering != 0.0
+            || self.ending.is_moving(game)
+    }
+
+    /// Moves the player's hand by what a key does in this many ticks, to the left if they are negative.
+    fn steer(&mut self, context: &PlayContext<'_>, ticks: f32) {
+        let (content, hand) = (context.content, &mut self.sides[Seat::Player as usize].aim);
+        let radius = content.radius(context.state().player.coming(content)[0]);
+        *hand = content.between_walls(
+            *hand + ticks * 2.0 * content.half_width() / CROSSING_TICKS,
+            radius,
+        );
+    }
+
+    pub(super) fn show(
+        &mut self,
+        canvas: &mut Canvas<'_>,
+        context: &mut PlayContext<'_>,
+    ) -> Option<Screen> {
+        let (content, game) = (context.content, context.state());
+        let top = canvas.play_bar("");
+        let views = layout::surround(canvas, top.bar, content, game);
+        for ((side, seat), view) in self.sides.iter().zip(SEATS).zip(&views) {
+            if let Some((basket, view)) = game.basket(seat).zip(view.as_ref()) {
+                // Fruit that is heaped over the box must not hide the scores.
+                let clip = canvas.ui.clip_rect();
+                canvas
+                    .ui
+                    .shrink_clip_rect(clip.with_min_y(view.rect.top() - 2.0 * canvas.unit));
+                side.paint(canvas, view, content, basket);
+                canvas.ui.set_clip_rect(clip);
+                if basket.is_out && !game.is_over() {
+                    paint_out(canvas, view, seat);
+                }
+            }
+        }
+        self.steering = 0.0;
+        if game.is_over() && canvas.online.is_none() {
+            self.is_paused = false;
+            return self.ending.show(canvas, context);
+        }
+        self.is_paused ^= context.may_pause(top.is_leaving);
+        if self.is_paused {
+            return self.pause_menu(canvas, context);
+        }
+        if let [Some(view), _] = &views
+            && !context.state().player.is_out
+        {
+            self.aim_and_drop(canvas, context, view, top.room);
+        }
+        None
+    }
+
+    fn aim_and_drop(
+        &mut self,
+        canvas: &Canvas<'_>,
+        context: &mut PlayContext<'_>,
+        view: &BoxView,
+        room: Rect,
+    ) {
+        // A click just outside a wall still drops beside that wall.
+        let area = Rect::from_x_y_ranges(
+            view.rect.expand(10.0 * canvas.unit).x_range(),
+            room.y_range(),
+        );
+        let response = canvas.area(
+            area,
+            Role::Button,
+            canvas.say("Drop", "놓기"),
+            Sense::CLICK | Sense::DRAG,
+        );
+        let is_let_go = response.clicked() || response.drag_stopped();
+        // A pointer at rest must not take the hand back from the keys.
+        let is_pointing = is_let_go
+            || canvas
+                .ui
+                .input(|input| input.pointer.delta() != egui::Vec2::ZERO);
+        if let Some(pointer) = response
+            .interact_pointer_pos()
+            .or(response.hover_pos())
+            .filter(|_| is_pointing)
+        {
+            self.sides[Seat::Player as usize].aim = view.box_from_screen(pointer).x;
+            self.steer(context, 0.0);
+        }
+        for (direction, way) in [(Direction::Left, -1.0), (Direction::Right, 1.0)] {
+            if canvas.is_held(&keys_of(direction)) {
+                self.steering += way;
+            } else if canvas.is_pressed(&keys_of(direction)) {
+                // It was let go again within one frame.
+                self.steer(context, 2.0 * way);
+            }
+        }
+        let is_pressed =
+            canvas.is_pressed(&CONFIRM) || canvas.is_pressed(&[Key::ArrowDown, Key::S]);
+        if (is_let_go || is_pressed) && context.state().player.is_ready() {
+            // Thousandths are finer than a pixel, and keep a recording short. A few are added,
+            // since fruit dropped on exactly one spot would balance in a tower.
+            let tremor = f64::from(context.state().player.drops % 5) * 4.0 - 8.0;
+            let aim = f64::from(self.sides[Seat::Player as usize].aim);
+            let x = ((aim * 1000.0).round() + tremor) / 1000.0;
+            context.apply(&Input::Drop(Seat::Player, x));
+        }
+    }
+
+    fn pause_menu(&mut self, canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Option<Screen> {
+        let (restart, leave) = match context.state().mode() {
+            Mode::Single => (
+                Some(canvas.word(Word::Restart)),
+                canvas.say("End the game", "게임 끝내기"),
+            ),
+            Mode::Versus => (None, canvas.say("Leave and lose", "기권하고 나가기")),
+        };
+        context.apply(
+            &match canvas.pause_menu(&mut self.is_paused, restart, leave)? {
+                PauseChoice::Restart => Input::Restart,
+                PauseChoice::Options => return Some(Screen::Options),
+                PauseChoice::Leave => Input::Leave,
+            },
+        );
+        None
+    }
+}
+
+/// The words on a box that is out, while the other plays on.
+fn paint_out(canvas: &Canvas<'_>, view: &BoxView, seat: Seat) {
+    let card = canvas.place(view.rect, Align2::CENTER_CENTER, [0.0, 0.0], [156.0, 62.0]);
+    canvas.fill(card, 12.0, Color32::from_black_alpha(170));
+    let (top, rest) = card.split_top_bottom_at_fraction(0.6);
+    canvas.label(
+        top,
+        Align2::CENTER_BOTTOM,
+        canvas.say("Out", "탈락"),
+        24.0,
+        Color32::WHITE,
+    );
+    let words = match seat {
+        Seat::Player if canvas.online.is_some() => {
+            canvas.say("Waiting for the other box", "상대를 기다리는 중")
+        }
+        Seat::Player => canvas.say("Waiting for the bot", "봇을 기다리는 중"),
+        Seat::Rival => canvas.say("Play on to the end", "끝까지 계속하세요"),
+    };
+    canvas.text(rest, Align2::CENTER_TOP, words, 12.0, Color32::WHITE);
+}

@@ -1,0 +1,24 @@
+//! What this crate's tests share, and the tests that every game must pass.
+
+use playbench_core::Project;
+use playbench_sim::{Games, Rules};
+
+use crate::rules::FruitMerge;
+
+pub(crate) fn games() -> Games {
+    Games::from_iter([Rules::with_playtest::<FruitMerge>()])
+}
+
+pub(crate) fn sample() -> Project {
+    playbench_testing::sample_of::<FruitMerge>()
+}
+
+#[test]
+fn rewinding_and_replaying_reaches_the_same_hashes() {
+    playbench_testing::assert_rewinds::<FruitMerge>();
+}
+
+#[test]
+fn whatever_passes_check_survives_bot_play() {
+    playbench_testing::assert_survives_extremes::<FruitMerge>();
+}

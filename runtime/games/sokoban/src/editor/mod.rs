@@ -1,0 +1,93 @@
+//! The views of Parcel Cat: the solver under the painter, the stage list, the room and the quest graph.
+
+mod quest_graph;
+mod room;
+mod solver_cache;
+mod stage_list;
+mod verdict;
+
+use std::collections::HashMap;
+
+use egui::Ui;
+use playbench_core::grid::Grid;
+use playbench_core::project::Record;
+use playbench_editor::{EditorContext, EditorPlugin, GridPlugin, Overlay, PluginPage};
+use playbench_ui::Icon;
+
+use crate::rules::formats;
+use crate::schema::{NAME, Tile};
+
+const STAGE_LIST: &str = "Stage list";
+const ROOM: &str = "Room and coins";
+const QUEST_GRAPH: &str = "Quest graph";
+
+/// What Parcel Cat adds to the editor.
+#[derive(Default)]
+pub(crate) struct SokobanEditor {
+    /// By the id of their stage.
+    verdicts: HashMap<String, verdict::VerdictBar>,
+    stage_list: stage_list::StageList,
+    room: room::RoomPage,
+    quest_graph: quest_graph::QuestGraph,
+}
+
+impl EditorPlugin for SokobanEditor {
+    fn game(&self) -> &'static str {
+        NAME
+    }
+
+    fn pages(&self) -> &'static [PluginPage] {
+        &[
+            PluginPage {
+                name: STAGE_LIST,
+                icon: Icon::LayoutGrid,
+            },
+            PluginPage {
+                name: ROOM,
+                icon: Icon::Sofa,
+            },
+            PluginPage {
+                name: QUEST_GRAPH,
+                icon: Icon::Workflow,
+            },
+        ]
+    }
+
+    fn show_page(&mut self, name: &str, ui: &mut Ui, context: &mut EditorContext) {
+        match name {
+            STAGE_LIST => self.stage_list.show(ui, context),
+            ROOM => self.room.show(ui, context),
+            _ => self.quest_graph.show(ui, context),
+        }
+    }
+
+    fn grids(&mut self) -> Option<&mut dyn GridPlugin> {
+        Some(self)
+    }
+}
+
+impl GridPlugin for SokobanEditor {
+    fn painter_bar(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        record: Record<'_>,
+    ) -> Overlay {
+        self.verdicts
+            .entry(record.id().to_owned())
+            .or_default()
+            .show(ui, context, record)
+    }
+
+    fn block_to_text(&self, block: &Grid) -> String {
+        formats::block_to_xsb(&Tile::rows_of(block.rows()))
+    }
+
+    fn block_from_text(&self, text: &str) -> Result<Grid, String> {
+        formats::read_block(text).map(|tiles| grid_of(&tiles))
+    }
+}
+
+fn grid_of(tiles: &[Vec<Tile>]) -> Grid {
+    Grid::from_rows(&Tile::codes_of(tiles), Tile::Outside as i32)
+}

@@ -1,0 +1,91 @@
+//! Solves grids on another thread: first any way at all, then in the fewest pushes.
+
+use std::collections::HashMap;
+
+use playbench_editor::Job;
+
+use crate::rules::solver::{Budget, Mode, Verdict};
+use crate::rules::{Cell, Level, solver};
+use crate::schema::Tile;
+
+const BUDGET: Budget = Budget {
+    states: 3_000_000,
+    memory_bytes: 512 << 20,
+};
+
+/// Past this many grids, those that are no longer wanted are forgotten.
+const MAX_CACHED: usize = 256;
+
+type TileRows = Vec<Vec<Tile>>;
+
+/// What is known of a grid.
+pub(super) struct SolverResult {
+    pub(super) verdict: Verdict,
+    pub(super) dead_squares: Vec<Cell>,
+    /// Whether no further search will be made.
+    pub(super) is_final: bool,
+}
+
+/// The solver's results by grid, filled in the background.
+#[derive(Default)]
+pub(super) struct SolverCache {
+    known: HashMap<TileRows, SolverResult>,
+    /// The grid that `job` is working on.
+    subject: TileRows,
+    job: Option<Job<SolverResult>>,
+}
+
+impl SolverCache {
+    pub(super) fn result_for(&self, tiles: &TileRows) -> Option<&SolverResult> {
+        self.known.get(tiles)
+    }
+
+    /// Keeps the search going on these grids. One on any other grid is cancelled.
+    pub(super) fn solve(&mut self, ctx: &egui::Context, wanted: &[&TileRows]) {
+        if let Some(result) = Job::finish(&mut self.job) {
+            self.known.insert(std::mem::take(&mut self.subject), result);
+        }
+        if self.known.len() > MAX_CACHED + wanted.len() {
+            self.known.retain(|tiles, _| wanted.contains(&tiles));
+        }
+        if self.job.is_some() && wanted.contains(&&self.subject) {
+            return;
+        }
+        let unfinished = wanted
+            .iter()
+            .filter(|tiles| self.result_for(tiles).is_none_or(|known| !known.is_final));
+        self.job = unfinished
+            .min_by_key(|tiles| self.result_for(tiles).is_some())
+            .map(|&tiles| {
+                self.subject.clone_from(tiles);
+                let (tiles, so_far) = (
+                    tiles.clone(),
+                    self.known.get(tiles).map(|known| known.verdict.clone()),
+                );
+                Job::start_stoppable(ctx, move |should_stop| {
+                    search(Level(&tiles), so_far, should_stop)
+                })
+            });
+    }
+}
+
+fn search(
+    level: Level<'_>,
+    so_far: Option<Verdict>,
+    should_stop: &dyn Fn() -> bool,
+) -> SolverResult {
+    let mode = if so_far.is_some() {
+        Mode::FewestPushes
+    } else {
+        Mode::Quick
+    };
+    let found = solver::solve(level, mode, BUDGET, should_stop).verdict;
+    let is_final =
+        so_far.is_some() || !matches!(&found, Verdict::Solved(solution) if !solution.is_optimal);
+    let is_better = matches!(&found, Verdict::Solved(solution) if solution.is_optimal);
+    SolverResult {
+        verdict: so_far.filter(|_| !is_better).unwrap_or(found),
+        dead_squares: solver::dead_squares(level),
+        is_final,
+    }
+}

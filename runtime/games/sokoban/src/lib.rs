@@ -1,0 +1,28 @@
+//! Parcel Cat, a sokoban game with a shop and quests.
+
+#![forbid(unsafe_code)]
+
+mod commands;
+#[cfg(feature = "window")]
+mod editor;
+pub mod rules;
+pub mod schema;
+#[cfg(feature = "window")]
+mod screens;
+#[cfg(test)]
+mod testing;
+
+use playbench::GamePlugin;
+
+/// The game, with all that this build's features give it.
+pub fn plugin() -> GamePlugin<rules::Sokoban> {
+    let plugin = GamePlugin::new()
+        .playtest()
+        .command::<commands::Solve>()
+        .level_format(commands::StageFiles);
+    #[cfg(feature = "window")]
+    let plugin = plugin
+        .screens::<screens::SokobanScreens>()
+        .editor::<editor::SokobanEditor>();
+    plugin
+}

@@ -1,0 +1,194 @@
+//! Whether each stage is a stage at all, can be solved, and is not another one again.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use playbench_core::{Address, RecordType, counted};
+use playbench_sim::Memo;
+use rayon::prelude::*;
+
+use super::stars::par_fault;
+use super::{
+    NO_BOX, OPEN_STAGE, PlayFinding, REPEATED_STAGE, STALE_SOLUTION, TOO_FEW_GOALS, UNDECIDED,
+    UNSOLVABLE,
+};
+use crate::rules::content::sort_stages;
+use crate::rules::level::{Cell, Direction, Level};
+use crate::rules::solver;
+use crate::rules::solver::{QUICK_STATES, Verdict};
+use crate::schema::{Stage, Tile};
+
+pub(super) fn check(mut stages: Vec<Stage>, memo: &Memo) -> Vec<PlayFinding> {
+    sort_stages(&mut stages);
+    let mut faults: Vec<PlayFinding> = stages
+        .par_iter()
+        .flat_map_iter(|stage| [way_out(stage), proof(stage, memo), par_fault(stage, memo)])
+        .flatten()
+        .collect();
+    let mut firsts = BTreeMap::new();
+    for stage in &stages {
+        let first = *firsts
+            .entry(memo.get(&("shape", &stage.grid), || shape(Level(&stage.grid))))
+            .or_insert(&stage.id);
+        if *first != stage.id {
+            let message =
+                format!("this is the same puzzle as `{first}`, at most turned or mirrored");
+            faults.push(PlayFinding::new(
+                REPEATED_STAGE,
+                grid_of(stage),
+                message,
+                "change one of them, or delete one",
+            ));
+        }
+    }
+    faults
+}
+
+fn grid_of(stage: &Stage) -> Address {
+    Stage::address(&stage.id).field("grid")
+}
+
+/// The cells that the cat can get to, if it can pass through those of which `is_free` holds.
+fn reach(level: Level<'_>, is_free: impl Fn(Cell) -> bool) -> BTreeSet<Cell> {
+    let (mut reached, mut frontier) = (BTreeSet::new(), vec![level.player()]);
+    while let Some(cell) = frontier.pop() {
+        if level.is_open(cell) && is_free(cell) && reached.insert(cell) {
+            frontier.extend(Direction::ALL.map(|direction| direction.from(cell)));
+        }
+    }
+    reached
+}
+
+fn way_out(stage: &Stage) -> Option<PlayFinding> {
+    let level = Level(&stage.grid);
+    let is_gap = |cell: &Cell| {
+        Direction::ALL
+            .iter()
+            .any(|direction| level.tile(direction.from(*cell)) == Tile::Outside)
+    };
+    let [x, y] = reach(level, |_| true).into_iter().find(is_gap)?;
+    let message = "the wall has a gap here: the cat can walk up to the outside";
+    Some(PlayFinding::new(
+        OPEN_STAGE,
+        grid_of(stage).item(y).item(x),
+        message,
+        "close the stage with walls",
+    ))
+}
+
+pub(super) fn quick_verdict(stage: &Stage, memo: &Memo) -> Verdict {
+    memo.get(&("verdict", &stage.grid), || {
+        solver::quick_verdict(Level(&stage.grid))
+    })
+}
+
+/// Why it is not certain that the stage can be solved, if it is not.
+fn proof(stage: &Stage, memo: &Memo) -> Option<PlayFinding> {
+    let level = Level(&stage.grid);
+    let fault = |code, message: String, help: &str| {
+        Some(PlayFinding::new(code, grid_of(stage), message, help))
+    };
+    match (level.boxes().len(), level.goals().len()) {
+        (0, _) => {
+            return fault(
+                NO_BOX,
+                "the stage has no box, so there is nothing to do in it".to_owned(),
+                "paint a box, and a goal for it",
+            );
+        }
+        (boxes, goals) if goals < boxes => {
+            let message = format!(
+                "the stage has {boxes} {} but only {}",
+                if boxes == 1 { "box" } else { "boxes" },
+                counted(goals, "goal")
+            );
+            return fault(TOO_FEW_GOALS, message, "every box needs a goal of its own");
+        }
+        _ => {}
+    }
+    let stale = match stage
+        .solution
+        .as_deref()
+        .map(|lurd| solver::replay(level, lurd))
+    {
+        Some(Ok(_)) => return None,
+        replayed => replayed.and_then(Result::err),
+    };
+
+    match quick_verdict(stage, memo) {
+        Verdict::Solved(_) => {
+            let address = Stage::address(&stage.id).field("solution");
+            stale.map(|reason| {
+                PlayFinding::new(
+                    STALE_SOLUTION,
+                    address,
+                    format!("the stored solution no longer clears the stage: {reason}"),
+                    "the stage can still be solved: store a new solution in the painter",
+                )
+            })
+        }
+        Verdict::Unsolvable => Some(unsolvable(stage)),
+        Verdict::Undecided => fault(
+            UNDECIDED,
+            format!("no solution was found in {QUICK_STATES} positions, and there may be none"),
+            "play the stage in the editor, and store your solution",
+        ),
+    }
+}
+
+fn unsolvable(stage: &Stage) -> PlayFinding {
+    let level = Level(&stage.grid);
+    match solver::dead_squares(level)
+        .into_iter()
+        .find(|&cell| level.tile(cell).has_box())
+    {
+        Some([x, y]) => PlayFinding::new(
+            UNSOLVABLE,
+            grid_of(stage).item(y).item(x),
+            "the stage is unsolvable: this box can never be pushed to a goal",
+            "move the box, or a goal",
+        ),
+        None => PlayFinding::new(
+            UNSOLVABLE,
+            grid_of(stage),
+            "the stage is unsolvable: every way of pushing ends with a box that is not on a goal",
+            "give the cat more room, or move a box or a goal",
+        ),
+    }
+}
+
+/// The puzzle in a form that is the same however it is turned or mirrored, whatever lies beyond
+/// its floor, and wherever in its first area the cat stands.
+fn shape(level: Level<'_>) -> Vec<([isize; 2], Tile, bool)> {
+    let walkable = reach(level, |cell| !level.tile(cell).has_box());
+    let cells: Vec<Cell> = level.cells().filter(|&cell| level.is_open(cell)).collect();
+    let seen_as = |symmetry: u8| {
+        let mut seen: Vec<_> = (cells.iter())
+            .map(|&cell| {
+                let mut place = [0, 1].map(|axis| {
+                    if symmetry & (1 << axis) == 0 {
+                        cell[axis] as isize
+                    } else {
+                        -(cell[axis] as isize)
+                    }
+                });
+                place.rotate_left(usize::from(symmetry / 4));
+                let tile = level.tile(cell);
+                (
+                    place,
+                    if tile.has_player() {
+                        tile.ground()
+                    } else {
+                        tile
+                    },
+                    walkable.contains(&cell),
+                )
+            })
+            .collect();
+        seen.sort_unstable();
+        let origin = seen.first().map_or([0, 0], |(place, ..)| *place);
+        seen.iter_mut()
+            .for_each(|(place, ..)| *place = [0, 1].map(|axis| place[axis] - origin[axis]));
+        seen
+    };
+    (0..8).map(seen_as).min().unwrap_or_default()
+}

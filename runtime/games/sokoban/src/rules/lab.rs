@@ -1,0 +1,116 @@
+//! What the playtest lab measures: the difficulty of each stage, in the order of play.
+
+use playbench_core::{Address, RecordType};
+use playbench_sim::Random;
+use playbench_sim::playtest::{Playtest, PlaytestError, Run};
+
+use super::novice::Floor;
+use super::solver::{self, Budget, Mode, QUICK_STATES, Verdict};
+use super::{Content, Level, Sokoban};
+use crate::schema::metric::{EFFORT, PUSHES, SOLVED, SokobanMetrics, WIN_RATE};
+use crate::schema::{Settings, Stage};
+
+/// The pushes of the stored solution or the solver's, whichever has fewer.
+fn best_pushes(stage: &Stage, should_stop: &dyn Fn() -> bool) -> Option<u32> {
+    let (level, budget) = (
+        Level(&stage.grid),
+        Budget {
+            states: 2 * QUICK_STATES,
+            ..Budget::default()
+        },
+    );
+    let search = |mode| match solver::solve(level, mode, budget, should_stop).verdict {
+        Verdict::Solved(solution) => Some(solution.pushes),
+        Verdict::Unsolvable | Verdict::Undecided => None,
+    };
+    let stored = stage
+        .solution
+        .as_ref()
+        .and_then(|lurd| solver::replay(level, lurd).ok());
+    let found = search(Mode::FewestPushes).or_else(|| search(Mode::Quick));
+    found
+        .into_iter()
+        .chain(stored.map(|solution| solution.pushes))
+        .min()
+}
+
+fn measure(
+    content: &Content,
+    run: &mut Run<'_>,
+    stage: &Stage,
+    subject: &Address,
+) -> Result<(), PlaytestError> {
+    // What there is to watch is the bot's solution. Where it knows none, it stands still.
+    if run.is_watched() {
+        let mut play = run.begin::<Sokoban>(content, Some(&stage.id))?;
+        run.play_out(&mut play, subject)?;
+    }
+    let effort = Floor::of(Level(&stage.grid)).attempt(&mut Random::new(run.seed(), 0));
+    run.note(&EFFORT, subject, effort.pushes);
+    run.note(&WIN_RATE, subject, effort.is_cleared);
+    if run.is_first() {
+        let pushes = best_pushes(stage, run.should_stop);
+        run.note(&SOLVED, subject, pushes.is_some());
+        pushes
+            .into_iter()
+            .for_each(|pushes| run.note(&PUSHES, subject, pushes));
+    }
+    if (run.should_stop)() {
+        Err(PlaytestError::Cancelled)
+    } else {
+        Ok(())
+    }
+}
+
+impl Playtest for Sokoban {
+    const SETTINGS: &'static str = Settings::COLLECTION;
+    type Metrics = SokobanMetrics;
+
+    fn subjects(content: &Content) -> Vec<Address> {
+        content
+            .stages
+            .iter()
+            .map(|stage| Stage::address(&stage.id))
+            .collect()
+    }
+
+    fn experiment(content: &Content, run: &mut Run<'_>) -> Result<(), PlaytestError> {
+        for stage in &content.stages {
+            let subject = Stage::address(&stage.id);
+            if run.wants(&subject) {
+                measure(content, run, stage, &subject)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use playbench_sim::playtest::{Lab, Report, RunOptions};
+    use playbench_testing::try_changing;
+
+    use crate::testing::sample;
+
+    #[test]
+    fn a_stage_that_is_not_solved_fails_the_playtest_with_no_target() {
+        let changes = [
+            ("sokoban_settings/settings.targets", "[]"),
+            ("stages/doorstep.grid[2][4]", "0"),
+        ];
+        let lab = Lab::open(
+            &crate::testing::games(),
+            &try_changing(&sample(), &changes).unwrap(),
+            "sokoban",
+            1,
+        )
+        .unwrap();
+        let lab = lab.only(&["stages/doorstep".parse().unwrap()]);
+        let mut study = lab.study(1);
+        lab.play(&[0], &mut study.samples, RunOptions::with_jobs(1))
+            .unwrap();
+        let report = Report::of(&study);
+        assert_eq!(report.broken, ["stages/doorstep has no known solution"]);
+        assert_eq!(report.failure().unwrap(), "1 broken record");
+    }
+}

@@ -1,0 +1,188 @@
+//! The screens of Parcel Cat.
+
+mod board;
+mod controls;
+mod header;
+mod menus;
+mod news;
+mod quests;
+mod room;
+pub(crate) mod room_view;
+mod shop;
+mod stage;
+mod wording;
+
+use egui::{DragValue, Ui};
+use news::News;
+use playbench_core::{RecordType, Sound};
+use playbench_player::window::{Canvas, ScreenTransition, Screens, TitleCard, TryRequest, options};
+use playbench_schemas::Colors;
+use playbench_ui::Icon;
+use room::RoomScreen;
+use stage::StageScreen;
+
+use crate::rules::{Book, Content, Event, Input, Move, Sokoban};
+use crate::schema::{Achievement, Furniture, Quest, Stage, TITLE};
+
+type PlayContext<'a> = playbench_player::window::PlayContext<'a, Sokoban>;
+
+const TITLE_CARD: TitleCard = TitleCard {
+    icon: Icon::Cat,
+    english: [TITLE, "Push every parcel onto a spot"],
+    korean: ["택배 고양이", "소포를 모두 제자리로 밀어 주세요"],
+};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Screen {
+    #[default]
+    Title,
+    StageSelect,
+    Stage,
+    Shop,
+    Room,
+    Quests,
+    Options,
+}
+
+#[derive(Default)]
+pub(crate) struct SokobanScreens {
+    transition: ScreenTransition<Screen>,
+    /// The screen that the shop, the room, the quests and the options lead back to.
+    way_back: Screen,
+    stage: StageScreen,
+    room: RoomScreen,
+    book: Book,
+    news: News,
+    is_all_unlocked: bool,
+}
+
+impl SokobanScreens {
+    fn note_way_back(&mut self) {
+        if matches!(
+            self.transition.screen,
+            Screen::Title | Screen::StageSelect | Screen::Stage
+        ) {
+            self.way_back = self.transition.screen;
+        }
+    }
+}
+
+impl Screens for SokobanScreens {
+    type Game = Sokoban;
+
+    fn title_card(&self) -> TitleCard {
+        TITLE_CARD
+    }
+
+    fn colors<'a>(&self, content: &'a Content) -> &'a Colors {
+        &content.settings.colors
+    }
+
+    fn music<'a>(&self, content: &'a Content) -> Option<&'a Sound> {
+        content.settings.sounds.music.as_ref()
+    }
+
+    fn on_event(&mut self, event: &Event, context: &mut PlayContext<'_>) {
+        self.stage.on_event(event, context.state());
+        let sounds = &context.content.settings.sounds;
+        context.play(match event {
+            Event::Moved(Move { is_push: true, .. }) | Event::Placed(_) => &sounds.push,
+            Event::Moved(_) | Event::Undid(_) | Event::Stored(_) | Event::Cancelled(_) => {
+                &sounds.step
+            }
+            Event::Blocked(_) | Event::NotBought(_) | Event::NotPlaced(_) => &sounds.blocked,
+            Event::Cleared { .. } => &sounds.clear,
+            Event::Bought(_) => &sounds.buy,
+            Event::Accepted(_) | Event::ReadyToClaim(..) | Event::Completed(..) => &sounds.quest,
+            Event::Started(_) => &None,
+        });
+        self.news.on_event(event);
+    }
+
+    fn show(&mut self, canvas: &mut Canvas<'_>, context: &mut PlayContext<'_>) {
+        self.transition.begin(canvas);
+        let next = match self.transition.screen {
+            Screen::Title => menus::title(canvas, context),
+            Screen::StageSelect => {
+                menus::stage_select(canvas, context, &mut self.stage, self.is_all_unlocked)
+            }
+            Screen::Stage => self.stage.show(canvas, context),
+            Screen::Shop => shop::show(canvas, context, self.way_back),
+            Screen::Room => self.room.show(canvas, context, self.way_back),
+            Screen::Quests => quests::show(canvas, context, &mut self.book, self.way_back),
+            Screen::Options => options::show(canvas, context.options).then_some(self.way_back),
+        };
+        self.news.paint(canvas, context.content);
+        if self.transition.finish(canvas, next) {
+            self.note_way_back();
+            context.play(&context.content.settings.sounds.curtain);
+        }
+    }
+
+    fn tick(&mut self, context: &mut PlayContext<'_>) {
+        self.transition.tick();
+        self.stage.tick(context);
+        self.news.tick();
+    }
+
+    fn is_moving(&self, state: &Sokoban) -> bool {
+        self.transition.is_moving()
+            || self.news.is_moving()
+            || (self.transition.screen == Screen::Stage && self.stage.is_moving(state))
+    }
+
+    fn is_playing(&self) -> bool {
+        self.transition.screen == Screen::Stage && !self.stage.is_paused
+    }
+
+    fn skip_menus(&mut self) {
+        self.transition.cut_to(Screen::Stage);
+    }
+
+    fn jump(&mut self) {
+        (self.stage, self.news) = Default::default();
+    }
+
+    fn try_out(
+        &mut self,
+        TryRequest {
+            address, is_fresh, ..
+        }: &TryRequest,
+        context: &mut PlayContext<'_>,
+    ) {
+        self.note_way_back();
+        self.book = if address.collection() == Achievement::COLLECTION {
+            Book::Achievements
+        } else {
+            Book::Quests
+        };
+        if address.collection() == Stage::COLLECTION
+            && (*is_fresh
+                || context.is_unplayed()
+                || context.state().stage(context.content).id != address.id())
+        {
+            context.restart_timeline();
+            self.stage
+                .apply(context, &Input::Stage(address.id().to_owned()));
+        }
+        self.transition.cut_to(match address.collection() {
+            Furniture::COLLECTION => Screen::Shop,
+            Quest::COLLECTION | Achievement::COLLECTION => Screen::Quests,
+            _ => Screen::Stage,
+        });
+    }
+
+    fn tools(&mut self, ui: &mut Ui, context: &mut PlayContext<'_>) {
+        ui.checkbox(&mut self.is_all_unlocked, "Unlock all stages");
+        ui.horizontal(|ui| {
+            let (label, mut coins) = (ui.label("Coins"), context.state().progress.coins);
+            if ui
+                .add(DragValue::new(&mut coins))
+                .labelled_by(label.id)
+                .changed()
+            {
+                context.apply(&Input::Coins(coins));
+            }
+        });
+    }
+}

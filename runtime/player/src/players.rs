@@ -1,0 +1,155 @@
+//! The ways in which each game of a program can be played.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use playbench_core::{GameDefinition, Project, Watching};
+#[cfg(feature = "network")]
+use playbench_net::{ClientConfig, Netcode, Online};
+use playbench_sim::Game;
+
+#[cfg(feature = "window")]
+use crate::StartError;
+#[cfg(feature = "window")]
+use crate::window::{CommandScreens, GameView, Screens, TitleCard};
+use crate::{HeadlessError, OnlineSetup, Setup, headless};
+
+/// Connects to a lobby, for a match of `G`.
+#[cfg(feature = "network")]
+pub(crate) type Connect<G> = fn(ClientConfig) -> Online<G>;
+
+/// What the game `G` brings to the player besides its rules.
+pub struct GamePlayer<G: Game> {
+    #[cfg(feature = "window")]
+    pub(crate) new_screens: fn() -> Box<dyn Screens<Game = G>>,
+    #[cfg(feature = "network")]
+    pub(crate) connect: Option<Connect<G>>,
+    game: PhantomData<fn() -> G>,
+}
+
+impl<G: Game> Default for GamePlayer<G> {
+    /// It is not played online, and a window shows its state and takes its commands.
+    fn default() -> Self {
+        Self {
+            #[cfg(feature = "window")]
+            new_screens: || Box::new(CommandScreens::default()),
+            #[cfg(feature = "network")]
+            connect: None,
+            game: PhantomData,
+        }
+    }
+}
+
+impl<G: Game> GamePlayer<G> {
+    /// Gives it screens of its own.
+    #[cfg(feature = "window")]
+    pub fn set_screens<S: Screens<Game = G> + Default>(&mut self) {
+        self.new_screens = || Box::new(S::default());
+    }
+
+    /// Lets it be played online.
+    #[cfg(feature = "network")]
+    pub fn set_netcode<N: Netcode<Game = G>>(&mut self)
+    where
+        G: Game<Input: Send, Event: Send> + Send,
+    {
+        self.connect = Some(Online::connect::<N>);
+    }
+}
+
+/// A [`GamePlayer`], whichever game it is.
+pub trait Playable: Send + Sync {
+    /// The game's name and collections.
+    fn definition(&self) -> GameDefinition;
+
+    /// Plays over standard input and output, until the input ends.
+    fn play_headless(
+        &self,
+        project: &Project,
+        setup: Setup,
+        watching: Watching,
+    ) -> Result<(), HeadlessError>;
+
+    /// Whether the game and this build have online play.
+    fn has_netcode(&self) -> bool {
+        false
+    }
+
+    /// Has a bot play one online match with no window. It does nothing unless [`Self::has_netcode`].
+    fn play_online(&self, _: &Project, _: &OnlineSetup) -> Result<(), HeadlessError> {
+        Ok(())
+    }
+
+    /// Starts the game in a window. With no save it is a playtest, which keeps nothing and has no music.
+    #[cfg(feature = "window")]
+    fn view(&self, project: &Project, setup: Setup) -> Result<Box<dyn GameView>, StartError>;
+
+    /// How the menu of games shows it.
+    #[cfg(feature = "window")]
+    fn title_card(&self) -> TitleCard;
+}
+
+impl<G: Game> Playable for GamePlayer<G> {
+    fn definition(&self) -> GameDefinition {
+        G::definition()
+    }
+
+    fn play_headless(
+        &self,
+        project: &Project,
+        setup: Setup,
+        watching: Watching,
+    ) -> Result<(), HeadlessError> {
+        headless::play::<G>(project, setup, watching)
+    }
+
+    #[cfg(feature = "network")]
+    fn has_netcode(&self) -> bool {
+        self.connect.is_some()
+    }
+
+    #[cfg(feature = "network")]
+    fn play_online(&self, project: &Project, online: &OnlineSetup) -> Result<(), HeadlessError> {
+        match self.connect {
+            Some(connect) => crate::scripted::play(connect, project, online),
+            None => Ok(()),
+        }
+    }
+
+    #[cfg(feature = "window")]
+    fn view(&self, project: &Project, setup: Setup) -> Result<Box<dyn GameView>, StartError> {
+        crate::window::view(self, project, setup)
+    }
+
+    #[cfg(feature = "window")]
+    fn title_card(&self) -> TitleCard {
+        (self.new_screens)().title_card()
+    }
+}
+
+impl<G: Game> Clone for GamePlayer<G> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+/// Every game that a program can play. Clones share them.
+#[derive(Clone, Default)]
+pub struct Players(Vec<Arc<dyn Playable>>);
+
+impl Players {
+    /// Adds a game.
+    pub fn add<G: Game>(&mut self, player: GamePlayer<G>) {
+        self.0.push(Arc::new(player));
+    }
+
+    /// In the order in which they were added.
+    pub fn iter(&self) -> impl Iterator<Item = &dyn Playable> {
+        self.0.iter().map(Arc::as_ref)
+    }
+
+    /// The game of this name.
+    pub fn get(&self, name: &str) -> Option<&dyn Playable> {
+        self.iter().find(|game| game.definition().name == name)
+    }
+}

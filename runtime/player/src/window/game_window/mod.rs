@@ -1,0 +1,324 @@
+//! Runs any game in a window: gives its screens the keys, the time and new content, and sees to what follows.
+
+mod bar;
+mod clock;
+mod notices;
+#[cfg_attr(not(feature = "network"), path = "offline.rs")]
+mod online;
+mod rewind;
+
+use std::collections::VecDeque;
+
+use clock::{Clock, Playback};
+use egui::{Rect, Ui, UiBuilder};
+use notices::Notice;
+use online::OnlineState;
+use playbench_core::Project;
+use playbench_sim::{BotSeats, Game, Recording};
+use playbench_ui::theme::colors;
+use rewind::Rewind;
+use serde_json::Value as Json;
+
+use super::audio::AudioPlayer;
+use super::{Canvas, CanvasPalette, GameView, Keyboard, PlayContext, Screens, TryRequest};
+use crate::host::{Host, ReloadOutcome};
+use crate::{GamePlayer, Playable, Setup, StartError};
+
+const LOGGED_EVENTS: usize = 12;
+
+pub(crate) fn view<G: Game>(
+    player: &GamePlayer<G>,
+    project: &Project,
+    setup: Setup,
+) -> Result<Box<dyn GameView>, StartError> {
+    let mut game_window = GameWindow {
+        player: player.clone(),
+        host: Host::new(setup)?,
+        audio: AudioPlayer::default(),
+        screens: (player.new_screens)(),
+        clock: Clock::default(),
+        log: VecDeque::new(),
+        notice: Notice::default(),
+        rewind: Rewind::default(),
+        online_state: None,
+        wants_focus: false,
+        wanted: None,
+        is_left: false,
+    };
+    game_window.host.offer(project)?;
+    game_window.warn();
+    let setup = &game_window.host.setup;
+    if setup.save.is_none() {
+        game_window.host.options.music = 0;
+    }
+    if setup.start.at.is_some() || setup.bots == BotSeats::All || setup.playback.is_some() {
+        game_window.screens.skip_menus();
+    }
+    game_window.look_ahead();
+    if game_window.host.setup.online.is_some() && player.has_netcode() {
+        game_window.go_online();
+    }
+    Ok(Box::new(game_window))
+}
+
+struct GameWindow<G: Game> {
+    host: Host<G>,
+    player: GamePlayer<G>,
+    screens: Box<dyn Screens<Game = G>>,
+    audio: AudioPlayer,
+    clock: Clock,
+    log: VecDeque<String>,
+    notice: Notice,
+    rewind: Rewind,
+    online_state: Option<OnlineState<G>>,
+    wants_focus: bool,
+    /// A record to try out once the content that holds it has loaded.
+    wanted: Option<TryRequest>,
+    is_left: bool,
+}
+
+impl<G: Game> GameWindow<G> {
+    /// Runs `act` on the screens, if the game has started, and sees to what follows: sound, the log, the save.
+    fn with_context(
+        &mut self,
+        act: impl FnOnce(&mut dyn Screens<Game = G>, &mut PlayContext<'_, G>, &Project),
+    ) {
+        let Some(play) = &mut self.host.play else {
+            return;
+        };
+        let options_before = self.host.options.clone();
+        let (session, remote) = self
+            .online_state
+            .as_mut()
+            .and_then(OnlineState::seat)
+            .unzip();
+        let mut context = PlayContext {
+            content: &play.content,
+            session: session.unwrap_or(&mut play.session),
+            remote,
+            can_go_online: self.player.has_netcode(),
+            wants_online: false,
+            options: &mut self.host.options,
+            events: Vec::new(),
+            sounds: Vec::new(),
+            is_touched: false,
+        };
+        act(&mut *self.screens, &mut context, &play.project);
+        // An online match is played beside the player's own session, and changes nothing that is kept.
+        let has_played =
+            context.remote.is_none() && (context.is_touched || !context.events.is_empty());
+        let has_changed = has_played || *context.options != options_before;
+        for event in std::mem::take(&mut context.events) {
+            self.screens.on_event(&event, &mut context);
+            self.log.push_front(format!("{event:?}"));
+        }
+        self.log.truncate(LOGGED_EVENTS);
+        context.sounds.iter().for_each(|sound| {
+            self.audio
+                .play(&play.project, sound, context.options.effects);
+        });
+        self.audio.keep_playing(
+            &play.project,
+            self.screens.music(context.content),
+            context.options.music,
+        );
+        let wants_online = context.wants_online;
+        drop(context);
+        if wants_online {
+            self.go_online();
+        }
+        if has_changed {
+            self.host.keep();
+        }
+        if has_changed || !self.audio.warnings.is_empty() {
+            self.warn();
+        }
+    }
+
+    fn take_content(&mut self, project: &Project) {
+        let lines = match self.host.offer(project) {
+            Ok(ReloadOutcome::Reloaded { notes, .. }) => notes,
+            Ok(ReloadOutcome::Unrelated | ReloadOutcome::Ready | ReloadOutcome::Rejected) => {
+                Vec::new()
+            }
+            Err(message)
+                if self.host.play.is_some()
+                    || self.host.setup.start.at.is_none() && self.host.setup.playback.is_none() =>
+            {
+                vec![message.to_string()]
+            }
+            // The content was mended, but lacks the place to start at. It starts at its beginning.
+            Err(message) => {
+                self.host.start_over();
+                self.take_content(project);
+                vec![message.to_string()]
+            }
+        };
+        self.notice.tell(lines);
+        self.warn();
+        self.wanted.take().inspect(|request| self.try_out(request));
+    }
+
+    /// Shows any news of the save or of a sound.
+    fn warn(&mut self) {
+        let warnings = [
+            self.host.take_warnings(),
+            std::mem::take(&mut self.audio.warnings),
+        ]
+        .concat();
+        self.notice.warn(warnings);
+    }
+
+    /// Draws the game, unless the foyer is in its place.
+    fn show_game(&mut self, ui: &mut Ui, keys: &Keyboard, is_in_lobby: bool) {
+        let Some(play) = &self.host.play else { return };
+        let palette = CanvasPalette::of(self.screens.colors(&play.content));
+        ui.painter()
+            .rect_filled(ui.max_rect(), 0, palette.background);
+        if !is_in_lobby {
+            self.with_context(|screens, context, project| {
+                let mut canvas = Canvas::new(ui, project, context.options, palette, keys);
+                canvas.online = context.remote.as_ref().map(|remote| remote.players);
+                screens.show(&mut canvas, context);
+            });
+        }
+    }
+}
+
+/// Shows that a game has the keyboard, unless it has the window to itself.
+fn outline_focus(ui: &Ui, rect: Rect) {
+    if rect != ui.content_rect().with_max_y(rect.max.y) {
+        ui.painter()
+            .rect_stroke(rect, 0, (2.0, colors(ui).accent), egui::StrokeKind::Inside);
+    }
+}
+
+impl<G: Game> Drop for GameWindow<G> {
+    fn drop(&mut self) {
+        self.host
+            .write_recording()
+            .unwrap_or_else(|reason| eprintln!("The play is not recorded: {reason}"));
+    }
+}
+
+impl<G: Game> GameView for GameWindow<G> {
+    fn offer(&mut self, project: &Project) {
+        if self
+            .online_state
+            .as_mut()
+            .is_some_and(|online_state| online_state.holds_back(project))
+        {
+            self.notice
+                .tell(["The new content waits until the match is over"]);
+        } else {
+            self.take_content(project);
+        }
+    }
+
+    fn show(&mut self, ui: &mut Ui) {
+        self.follow_online(ui.ctx());
+        self.playtest_bar(ui);
+        self.seek(ui);
+        let rect = ui.available_rect_before_wrap();
+        let is_in_lobby = self
+            .online_state
+            .as_ref()
+            .is_some_and(|online_state| !online_state.is_in_match());
+        let (keys, has_focus) =
+            Keyboard::read(ui, rect, std::mem::take(&mut self.wants_focus), is_in_lobby);
+        // The keys go to what lies over an online match, or else to the game.
+        let is_covered = is_in_lobby
+            || self
+                .online_state
+                .as_ref()
+                .is_some_and(OnlineState::is_covered);
+        let (keys, online_keys) = if is_covered {
+            (Keyboard::default(), keys)
+        } else {
+            (keys, Keyboard::default())
+        };
+        if !keys.pressed.is_empty()
+            || ui.rect_contains_pointer(rect) && ui.input(|input| input.pointer.any_pressed())
+        {
+            self.hear_player();
+        }
+        self.with_context(|screens, context, _| screens.read_input(ui, &keys, context));
+        self.let_time_pass(ui);
+        self.host
+            .keep_recording()
+            .into_iter()
+            .for_each(|wait| ui.ctx().request_repaint_after(wait));
+        let mut screen = ui.new_child(UiBuilder::new().max_rect(rect));
+        screen.shrink_clip_rect(rect);
+        self.show_game(&mut screen, &keys, is_in_lobby);
+        self.show_online(&mut screen, &online_keys);
+        self.notice.show(
+            &mut screen,
+            rect,
+            &self.host.findings,
+            self.host.play.is_some(),
+        );
+        if has_focus {
+            outline_focus(ui, rect);
+        }
+        if self.is_running() {
+            ui.request_repaint();
+        }
+    }
+
+    fn try_out(&mut self, request: &TryRequest) {
+        if self.online_state.is_some() {
+            return self
+                .notice
+                .tell(request.is_fresh.then_some("Leave online play first"));
+        }
+        if self.host.findings.is_empty() {
+            if request.is_fresh {
+                self.take_over();
+                self.clock.is_paused = false;
+            }
+            self.with_context(|screens, context, _| {
+                screens.try_out(request, context);
+                context.apply_all(
+                    request
+                        .commands
+                        .iter()
+                        .filter_map(|line| G::parse_line(line)),
+                );
+                context.session.end_set_up();
+            });
+            self.forget_old_timeline();
+        } else {
+            self.wanted = Some(request.clone());
+        }
+    }
+
+    fn focus(&mut self) {
+        self.wants_focus = true;
+    }
+
+    fn is_online(&self) -> bool {
+        self.online_state.is_some()
+    }
+
+    fn is_in_past(&self) -> bool {
+        self.is_rewound() || self.playback() == Some(Playback::Running)
+    }
+
+    fn is_left(&self) -> bool {
+        self.is_left
+    }
+
+    fn take_replay_test(&mut self) -> Option<Recording> {
+        self.rewind.kept.take()
+    }
+
+    fn has_ended(&self) -> bool {
+        let play = self.host.play.as_ref();
+        play.is_some_and(|play| play.session.state().has_ended(&play.content))
+    }
+
+    fn report(&self) -> Option<Json> {
+        self.host.play.as_ref().map(|play| play.report())
+    }
+}

@@ -1,0 +1,110 @@
+//! What is said over a game for a while: the content that has arrived, and why any was rejected.
+
+use std::time::Duration;
+
+use egui::{Align, Frame, Layout, Margin, Rect, RichText, Ui, UiBuilder};
+use playbench_core::{Finding, counted};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+use playbench_ui::widgets::with_icon;
+
+use crate::window::Canvas;
+
+const NOTICE_SECONDS: f64 = 5.0;
+const NOTICE_LINES: usize = 4;
+
+#[derive(Default)]
+pub(super) struct Notice {
+    lines: Vec<String>,
+    is_warning: bool,
+    /// When it goes. That is set once it is first shown.
+    until: Option<f64>,
+}
+
+impl Notice {
+    /// Says `lines` in place of what was said before, if there are any.
+    pub(super) fn tell(&mut self, lines: impl IntoIterator<Item: Into<String>>) {
+        self.say(lines.into_iter().map(Into::into).collect(), false);
+    }
+
+    /// Like [`Self::tell`], for longer and in the colour of a warning.
+    pub(super) fn warn(&mut self, lines: impl IntoIterator<Item: Into<String>>) {
+        self.say(lines.into_iter().map(Into::into).collect(), true);
+    }
+
+    fn say(&mut self, mut lines: Vec<String>, is_warning: bool) {
+        // The last line says what became of the play, so it is the lines before it that are cut.
+        if lines.len() > NOTICE_LINES {
+            let cut = NOTICE_LINES - 2..lines.len() - 1;
+            lines.splice(
+                cut.clone(),
+                [format!("and {}", counted(cut.len(), "other change"))],
+            );
+        }
+        if !lines.is_empty() {
+            *self = Self {
+                lines,
+                is_warning,
+                until: None,
+            };
+        }
+    }
+
+    /// Says, over the top of the game, why content was rejected or else what has arrived.
+    pub(super) fn show(&mut self, ui: &mut Ui, rect: Rect, findings: &[Finding], is_started: bool) {
+        let now = ui.input(|input| input.time);
+        let left = *self
+            .until
+            .get_or_insert(now + NOTICE_SECONDS * if self.is_warning { 3.0 } else { 1.0 })
+            - now;
+        let (color, heading, lines) = match findings {
+            [] if left <= 0.0 || self.lines.is_empty() => return,
+            [] => (
+                if self.is_warning {
+                    colors(ui).warning
+                } else {
+                    colors(ui).good
+                },
+                None,
+                self.lines.clone(),
+            ),
+            findings => {
+                let heading = if is_started {
+                    "Playing the last content that loaded"
+                } else {
+                    "The game starts once this is mended"
+                };
+                (
+                    colors(ui).error,
+                    Some(with_icon(Icon::CircleX, heading)),
+                    findings
+                        .iter()
+                        .take(NOTICE_LINES)
+                        .map(ToString::to_string)
+                        .collect(),
+                )
+            }
+        };
+        let unshown = findings.len().saturating_sub(lines.len());
+        if heading.is_none() {
+            ui.request_repaint_after(Duration::from_secs_f64(left));
+        }
+        let unit = Canvas::unit_of(rect);
+        let mut ui = ui.new_child(
+            UiBuilder::new()
+                .max_rect(rect.shrink(10.0).with_min_y(rect.top() + 54.0 * unit))
+                .layout(Layout::top_down(Align::Min)),
+        );
+        Frame::new()
+            .fill(colors(&ui).deep.gamma_multiply(0.94))
+            .stroke((1.0, color))
+            .corner_radius(6)
+            .inner_margin(Margin::symmetric(10, 6))
+            .show(&mut ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
+                heading.map(|heading| ui.label(RichText::new(heading).color(color)));
+                lines.iter().for_each(|line| drop(ui.label(line)));
+                (unshown > 0).then(|| ui.weak(format!("and {}", counted(unshown, "other error"))));
+            });
+    }
+}

@@ -1,0 +1,41 @@
+//! Remembers slow results between checks, so that an edit costs only the proofs that it touches.
+
+use std::any::Any;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde::Serialize;
+
+/// Past this many results all are forgotten, which bounds the memory of a long day's editing.
+const MAX_RESULTS: usize = 20_000;
+
+/// Results of pure functions by their input. Clones share them. It never changes what a check finds.
+#[derive(Clone, Default)]
+pub struct Memo(Arc<Mutex<Results>>);
+
+type Results = HashMap<Vec<u8>, Box<dyn Any + Send>>;
+
+impl Memo {
+    /// The result for `input`, worked out only if it is not known. `input` names the function too.
+    pub fn get<T: Clone + Send + 'static>(
+        &self,
+        input: &impl Serialize,
+        work_out: impl FnOnce() -> T,
+    ) -> T {
+        let results = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = serde_json::to_vec(input).expect("an input has only string keys");
+        if let Some(known) = results()
+            .get(&key)
+            .and_then(|known| known.downcast_ref::<T>())
+        {
+            return known.clone();
+        }
+        let result = work_out();
+        let mut results = results();
+        if results.len() >= MAX_RESULTS {
+            results.clear();
+        }
+        results.insert(key, Box::new(result.clone()));
+        result
+    }
+}

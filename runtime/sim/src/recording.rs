@@ -1,0 +1,211 @@
+//! A play as a small file: how it began, what was done, and how it ended.
+
+use std::collections::VecDeque;
+use std::fmt;
+
+use playbench_core::{Project, counted};
+use serde::{Deserialize, Serialize};
+use serde_json::Value as Json;
+
+use crate::RecordingError;
+use crate::game::{Game, MAX_TICKS, Start};
+use crate::snapshot::Step;
+
+/// The version of the format that this program reads and writes.
+pub(crate) const VERSION: u64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Recording {
+    version: u64,
+    pub game: String,
+    seed: u64,
+    /// The level that it went straight to.
+    start: Option<String>,
+    /// The player's progress at the start, if there was any.
+    progress: Option<Json>,
+    /// A hash of the game's records at the start.
+    pub content: String,
+    /// Whether other content arrived during the play, so that no one version of it need give the same outcome.
+    pub reloaded: bool,
+    /// The commands of headless play, with `step N` wherever time passed. They keep their meaning in every release.
+    inputs: Vec<String>,
+    /// The outcome of each game that came to its result.
+    pub endings: Vec<Json>,
+    /// How the last game stood at the end.
+    pub outcome: Json,
+}
+
+/// One line of a recording's inputs.
+#[derive(Clone)]
+pub(crate) enum Line<Input> {
+    Input(Input),
+    Ticks(u32),
+}
+
+/// A recording's inputs, each with its number from 1.
+pub(crate) type Lines<Input> = VecDeque<(usize, Line<Input>)>;
+
+/// A hash of the records of a game's collections. Comments and layout do not count.
+pub fn content_hash<G: Game>(project: &Project) -> String {
+    let mut hasher = xxhash_rust::xxh3::Xxh3::new();
+    for collection in G::definition().collections {
+        project
+            .records(collection.name)
+            .for_each(|record| hasher.update(record.json().to_string().as_bytes()));
+    }
+    format!("{:016x}", hasher.digest())
+}
+
+fn in_words(value: &Json) -> String {
+    match value {
+        Json::Null => "none".to_owned(),
+        Json::Bool(is_so) => if *is_so { "yes" } else { "no" }.to_owned(),
+        Json::String(word) => word.escape_debug().collect(),
+        other => other.to_string(),
+    }
+}
+
+/// The keys that differ between two outcomes: `result won → lost, score 80 → 0`.
+pub fn changes_in_words(before: &Json, after: &Json) -> String {
+    let changed = after
+        .as_object()
+        .into_iter()
+        .flatten()
+        .filter(|(key, value)| before[key] != **value);
+    Vec::from_iter(
+        changed
+            .map(|(key, value)| format!("{key} {} → {}", in_words(&before[key]), in_words(value))),
+    )
+    .join(", ")
+}
+
+impl Recording {
+    pub(crate) fn begin<G: Game>(
+        project: &Project,
+        start: &Start,
+        saved: Option<&G::Saved>,
+    ) -> Self {
+        Self {
+            version: VERSION,
+            game: G::definition().name.to_owned(),
+            seed: start.seed,
+            start: start.at.clone(),
+            progress: saved.and_then(|saved| serde_json::to_value(saved).ok()),
+            content: content_hash::<G>(project),
+            reloaded: false,
+            inputs: Vec::new(),
+            endings: Vec::new(),
+            outcome: Json::Null,
+        }
+    }
+
+    pub(crate) fn note(&mut self, step: &Step<impl fmt::Display>) {
+        match step {
+            Step::Input(input) => self.inputs.push(input.to_string()),
+            Step::Tick => self.note_tick(),
+        }
+    }
+
+    fn note_tick(&mut self) {
+        let so_far = self
+            .inputs
+            .last()
+            .and_then(|last| last.strip_prefix("step ")?.parse::<u32>().ok());
+        self.inputs
+            .truncate(self.inputs.len() - usize::from(so_far.is_some()));
+        self.inputs
+            .push(format!("step {}", so_far.unwrap_or(0).saturating_add(1)));
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        format!(
+            "{}\n",
+            serde_json::to_string_pretty(self).expect("a recording has only string keys")
+        )
+        .into_bytes()
+    }
+
+    /// Reads a file's bytes, or says what is wrong with them.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, RecordingError> {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let damaged = |error: serde_json::Error| RecordingError::Damaged(error.to_string());
+        match serde_json::from_slice::<Json>(bytes).map_err(damaged)?["version"].as_u64() {
+            Some(version) if version > VERSION => Err(RecordingError::NewerVersion(version)),
+            _ => serde_json::from_slice(bytes).map_err(damaged),
+        }
+    }
+
+    /// The first way in which a replay with these endings and this outcome differs from it.
+    pub fn difference(&self, endings: &[Json], outcome: &Json) -> Option<String> {
+        let games = self.endings.len().max(endings.len());
+        let Some(game) = (0..games).find(|game| self.endings.get(*game) != endings.get(*game))
+        else {
+            return (*outcome != self.outcome).then(|| changes_in_words(&self.outcome, outcome));
+        };
+        // The game after the last ending is the one that was under way at the end.
+        let before = self.endings.get(game).unwrap_or(&self.outcome);
+        let words = Some(changes_in_words(
+            before,
+            endings.get(game).unwrap_or(outcome),
+        ))
+        .filter(|words| !words.is_empty());
+        let words = words.unwrap_or_else(|| {
+            format!(
+                "{} came to a result, and now {} do",
+                counted(self.endings.len(), "game"),
+                endings.len()
+            )
+        });
+        Some(if games > 1 {
+            format!("in game {}, {words}", game + 1)
+        } else {
+            words
+        })
+    }
+
+    /// How it ends, in words: `result: won, wave: 5, score: 80`.
+    pub fn outcome_in_words(&self) -> String {
+        let last = self.endings.last().unwrap_or(&self.outcome);
+        let entries = last
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, value)| !value.is_null());
+        Vec::from_iter(entries.map(|(key, value)| format!("{key}: {}", in_words(value)))).join(", ")
+    }
+
+    pub fn start(&self) -> Start {
+        Start {
+            at: self.start.clone(),
+            seed: self.seed,
+        }
+    }
+
+    pub(crate) fn saved<G: Game>(&self) -> Result<Option<G::Saved>, RecordingError> {
+        let read = |progress: &Json| {
+            G::Saved::deserialize(progress)
+                .map_err(|error| RecordingError::DamagedProgress(error.to_string()))
+        };
+        self.progress.as_ref().map(read).transpose()
+    }
+
+    pub(crate) fn lines<G: Game>(&self) -> Result<Lines<G::Input>, RecordingError> {
+        let mut ticks_left = MAX_TICKS;
+        let read = |(number, text): (usize, &String)| {
+            let line = match text.split_once(' ').unwrap_or((text, "")) {
+                ("step", ticks) => ticks.parse().ok().map(Line::Ticks),
+                (command, argument) => G::parse(command, argument).map(Line::Input),
+            };
+            if let Some(Line::Ticks(ticks)) = line {
+                ticks_left = ticks_left
+                    .checked_sub(ticks)
+                    .ok_or(RecordingError::TooLong)?;
+            }
+            line.map(|line| (number, line)).ok_or_else(|| {
+                RecordingError::UnknownCommand(number, text.chars().take(40).collect())
+            })
+        };
+        (1..).zip(&self.inputs).map(read).collect()
+    }
+}

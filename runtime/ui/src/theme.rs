@@ -1,0 +1,138 @@
+//! The dark and the light look of everything that is not a game's own screen.
+
+use egui::{
+    Color32, Context, CornerRadius, FontId, Margin, Stroke, Style, TextStyle, Theme, Ui, vec2,
+};
+
+/// The colours of a theme, by what they are for.
+pub struct ThemeColors {
+    /// Behind the panels, and inside text fields.
+    pub deep: Color32,
+    pub panel: Color32,
+    /// Buttons and cards.
+    pub raised: Color32,
+    pub hovered: Color32,
+    pub line: Color32,
+    pub text: Color32,
+    pub faint: Color32,
+    pub accent: Color32,
+    /// Behind what is selected.
+    pub selected: Color32,
+    pub good: Color32,
+    pub warning: Color32,
+    pub error: Color32,
+}
+
+const fn rgb(code: u32) -> Color32 {
+    let [_, red, green, blue] = code.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
+}
+
+const DARK: ThemeColors = ThemeColors {
+    deep: rgb(0x15171c),
+    panel: rgb(0x1f2229),
+    raised: rgb(0x2c303a),
+    hovered: rgb(0x3a404d),
+    line: rgb(0x353a46),
+    text: rgb(0xe4e7ee),
+    faint: rgb(0x99a1b3),
+    accent: rgb(0x74b2ff),
+    selected: rgb(0x2b4a75),
+    good: rgb(0x7dd495),
+    warning: rgb(0xf0c05a),
+    error: rgb(0xff8080),
+};
+
+const LIGHT: ThemeColors = ThemeColors {
+    deep: rgb(0xffffff),
+    panel: rgb(0xf4f5f8),
+    raised: rgb(0xe3e6ec),
+    hovered: rgb(0xd3d8e2),
+    line: rgb(0xcdd2dc),
+    text: rgb(0x14171f),
+    faint: rgb(0x566074),
+    accent: rgb(0x1560c8),
+    selected: rgb(0xc6dcfb),
+    good: rgb(0x1c7a3a),
+    warning: rgb(0x936200),
+    error: rgb(0xc22b2b),
+};
+
+/// The colours of the theme that `ui` is drawn in.
+pub fn colors(ui: &Ui) -> &'static ThemeColors {
+    if ui.visuals().dark_mode {
+        &DARK
+    } else {
+        &LIGHT
+    }
+}
+
+/// Gives a context the fonts and both themes.
+pub fn install(context: &Context) {
+    super::fonts::install(context);
+    context.style_mut_of(Theme::Dark, |style| dress(style, &DARK));
+    context.style_mut_of(Theme::Light, |style| dress(style, &LIGHT));
+}
+
+fn dress(style: &mut Style, colors: &ThemeColors) {
+    style.text_styles.extend([
+        (TextStyle::Small, FontId::proportional(12.0)),
+        (TextStyle::Body, FontId::proportional(14.0)),
+        (TextStyle::Button, FontId::proportional(14.0)),
+        (TextStyle::Heading, FontId::proportional(20.0)),
+        (TextStyle::Monospace, FontId::monospace(13.0)),
+    ]);
+    style.interaction.selectable_labels = false;
+    let spacing = &mut style.spacing;
+    (
+        spacing.item_spacing,
+        spacing.button_padding,
+        spacing.interact_size,
+    ) = (vec2(6.0, 6.0), vec2(8.0, 3.0), vec2(24.0, 24.0));
+    (spacing.icon_width, spacing.icon_width_inner) = (18.0, 11.0);
+    // A list that goes on shows its bar without being hovered.
+    spacing.scroll.dormant_handle_opacity = 0.35;
+    (spacing.window_margin, spacing.menu_margin) = (Margin::same(16), Margin::same(6));
+
+    let visuals = &mut style.visuals;
+    (
+        visuals.panel_fill,
+        visuals.window_fill,
+        visuals.extreme_bg_color,
+        visuals.faint_bg_color,
+    ) = (colors.panel, colors.panel, colors.deep, colors.raised);
+    (
+        visuals.hyperlink_color,
+        visuals.warn_fg_color,
+        visuals.error_fg_color,
+    ) = (colors.accent, colors.warning, colors.error);
+    (visuals.selection.bg_fill, visuals.selection.stroke) =
+        (colors.selected, Stroke::new(1.0, colors.text));
+    (visuals.weak_text_color, visuals.window_stroke) =
+        (Some(colors.faint), Stroke::new(1.0, colors.line));
+    // A blinking cursor would keep an idle window drawing.
+    visuals.text_cursor.blink = false;
+    let widgets = &mut visuals.widgets;
+    let states = [
+        (
+            &mut widgets.noninteractive,
+            colors.panel,
+            Stroke::new(1.0, colors.line),
+        ),
+        (&mut widgets.inactive, colors.raised, Stroke::NONE),
+        (&mut widgets.hovered, colors.hovered, Stroke::NONE),
+        (
+            &mut widgets.active,
+            colors.hovered,
+            Stroke::new(1.0, colors.accent),
+        ),
+        (&mut widgets.open, colors.hovered, Stroke::NONE),
+    ];
+    for (state, fill, stroke) in states {
+        (state.bg_fill, state.weak_bg_fill, state.bg_stroke) = (fill, fill, stroke);
+        (state.fg_stroke.color, state.corner_radius, state.expansion) =
+            (colors.text, CornerRadius::same(5), 0.0);
+    }
+    // This is the box of a checkbox, which has nothing else to be seen by.
+    widgets.inactive.bg_fill = colors.hovered;
+}

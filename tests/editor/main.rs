@@ -1,0 +1,29 @@
+//! Tests that use the editor as a designer does: find a widget by its name, act, then read the files.
+
+#![cfg(feature = "window")]
+
+mod balance;
+#[expect(dead_code, reason = "only its games are used")]
+#[path = "../../cli/main.rs"]
+mod binary;
+mod defense;
+mod designing;
+mod driver;
+mod duel;
+mod exchange;
+mod finding_the_way;
+mod forms;
+mod fruit;
+#[cfg(feature = "network")]
+mod online;
+mod painting;
+mod records;
+mod rewind;
+mod sokoban;
+mod tables;
+mod trust;
+mod twenty48;
+
+fn games() -> playbench_sim::Games {
+    binary::app().games()
+}
