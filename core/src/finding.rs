@@ -171,9 +171,9 @@ impl RawFinding {
     /// The problems of a file, as far as the limit.
     pub(crate) fn limited(findings: impl Iterator<Item = Self>) -> Vec<Self> {
         let mut kept = Vec::new();
-        findings
-            .take(FINDINGS_PER_FILE + 1)
-            .for_each(|finding| finding.add_to(&mut kept));
+        for finding in findings.take(FINDINGS_PER_FILE + 1) {
+            finding.add_to(&mut kept);
+        }
         kept
     }
 
@@ -222,8 +222,9 @@ impl RawFinding {
 impl fmt::Display for RawFinding {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.message)?;
-        self.help
-            .iter()
-            .try_for_each(|help| write!(formatter, " ({help})"))
+        if let Some(help) = &self.help {
+            write!(formatter, " ({help})")?;
+        }
+        Ok(())
     }
 }

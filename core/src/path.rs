@@ -28,7 +28,9 @@ impl ProjectPath {
         for name in written.split(['/', '\\']) {
             match name {
                 "" | "." => {}
-                ".." => drop(names.pop().ok_or_else(outside)?),
+                ".." => {
+                    names.pop().ok_or_else(outside)?;
+                }
                 _ => names.push(name),
             }
         }

@@ -29,9 +29,9 @@ pub fn listed(names: Vec<&str>) -> String {
         .take(LISTED_NAMES)
         .map(|name| quoted(name))
         .collect();
-    shown.extend(
-        (names.len() > shown.len()).then(|| format!("{} more", names.len() - LISTED_NAMES)),
-    );
+    if names.len() > shown.len() {
+        shown.push(format!("{} more", names.len() - LISTED_NAMES));
+    }
     match shown.split_last() {
         Some((last, [_, ..])) => format!("{} and {last}", shown[..shown.len() - 1].join(", ")),
         _ => shown.concat(),

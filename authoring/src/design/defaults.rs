@@ -45,13 +45,16 @@ impl Defaults {
         pointer: &str,
     ) -> Result<(), EditError> {
         match json {
-            Json::Array(items) => (0..).zip(items).try_for_each(|(index, item): (usize, _)| {
-                self.put_back_under(migration, item, &format!("{pointer}/{index}"))
-            }),
+            Json::Array(items) => {
+                for (index, item) in items.iter_mut().enumerate() {
+                    self.put_back_under(migration, item, &format!("{pointer}/{index}"))?;
+                }
+                Ok(())
+            }
             Json::Object(holder) => {
-                holder.iter_mut().try_for_each(|(key, part)| {
-                    self.put_back_under(migration, part, &pointer_to(pointer, key))
-                })?;
+                for (key, part) in holder.iter_mut() {
+                    self.put_back_under(migration, part, &pointer_to(pointer, key))?;
+                }
                 if let Some((shape, default)) = holder
                     .get(SET_ASIDE)
                     .and_then(Json::as_u64)

@@ -87,10 +87,9 @@ impl Transaction {
             ));
         }
         self.edit_manifest(patches, |manifest| {
-            manifest["collections"]
-                .as_object_mut()
-                .into_iter()
-                .for_each(|all| rename_key(all, old, name))
+            if let Some(all) = manifest["collections"].as_object_mut() {
+                rename_key(all, old, name);
+            }
         })
     }
 
@@ -107,11 +106,9 @@ impl Transaction {
             .into());
         }
         self.edit_manifest(Vec::new(), |manifest| {
-            drop(
-                manifest["collections"]
-                    .as_object_mut()
-                    .map(|all| all.shift_remove(name)),
-            )
+            if let Some(all) = manifest["collections"].as_object_mut() {
+                all.shift_remove(name);
+            }
         })?;
         let schema = collection
             .schema_file
@@ -147,7 +144,7 @@ impl Transaction {
         }
         languages.push(language.to_owned());
         self.edit_manifest(Vec::new(), |manifest| {
-            manifest["languages"] = languages.into()
+            manifest["languages"] = languages.into();
         })
     }
 
@@ -179,8 +176,9 @@ impl Transaction {
                 .into_iter()
                 .flatten()
                 .find(|tile| tile["code"] == code);
-            tile.into_iter()
-                .for_each(|tile| tile[field] = value.clone());
+            if let Some(tile) = tile {
+                tile[field] = value;
+            }
         })
     }
 
@@ -216,15 +214,17 @@ impl Transaction {
         self.patch(patches)?;
         self.edit_grid(collection, |grid| {
             let rows = grid["starter"].as_array_mut().into_iter().flatten();
-            rows.flat_map(|row| row.as_array_mut().into_iter().flatten())
+            for own in rows
+                .flat_map(|row| row.as_array_mut().into_iter().flatten())
                 .filter(|own| **own == code)
-                .for_each(|own| *own = left.into());
+            {
+                *own = left.into();
+            }
             if let Some(tiles) = grid["palette"].as_array_mut() {
                 tiles.retain(|tile| tile["code"] != code);
-                tiles
-                    .iter_mut()
-                    .filter(|tile| tile["over"] == code)
-                    .for_each(|tile| tile["over"] = left.into());
+                for tile in tiles.iter_mut().filter(|tile| tile["over"] == code) {
+                    tile["over"] = left.into();
+                }
             }
         })?;
         Ok(cells)
@@ -244,7 +244,7 @@ impl Transaction {
             return Err(format!("`{collection}` has no grid").into());
         }
         self.edit_manifest(Vec::new(), |manifest| {
-            edit(&mut manifest["collections"][collection]["grid"])
+            edit(&mut manifest["collections"][collection]["grid"]);
         })
     }
 
@@ -300,16 +300,20 @@ impl Transaction {
 /// Makes every `x-ref` to `old` one to `new`.
 fn retarget(schema: &mut Json, old: &str, new: &str) {
     match schema {
-        Json::Array(items) => items.iter_mut().for_each(|item| retarget(item, old, new)),
+        Json::Array(items) => {
+            for item in items {
+                retarget(item, old, new);
+            }
+        }
         Json::Object(keywords) => {
-            keywords
-                .get_mut("x-ref")
-                .filter(|target| **target == old)
-                .into_iter()
-                .for_each(|target| *target = new.into());
-            keywords
-                .values_mut()
-                .for_each(|part| retarget(part, old, new));
+            if let Some(target) = keywords.get_mut("x-ref")
+                && *target == old
+            {
+                *target = new.into();
+            }
+            for part in keywords.values_mut() {
+                retarget(part, old, new);
+            }
         }
         _ => {}
     }

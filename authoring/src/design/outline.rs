@@ -173,9 +173,9 @@ pub(super) fn apply(
             if holder.contains_key("properties") {
                 rename_property(holder, variant, name)?;
             } else {
-                ["enum", "const"]
-                    .into_iter()
-                    .for_each(|keyword| replace_name(holder.get_mut(keyword), variant, name));
+                for keyword in ["enum", "const"] {
+                    replace_name(holder.get_mut(keyword), variant, name);
+                }
             }
         }
         SchemaChange::RemoveVariant { owner, variant, .. } => {
@@ -216,9 +216,11 @@ pub(super) fn rename_key(object: &mut Object, old: &str, new: &str) {
 /// Replaces a name that stands alone or in a list.
 fn replace_name(names: Option<&mut Json>, old: &str, new: &str) {
     match names {
-        Some(Json::Array(names)) => names
-            .iter_mut()
-            .for_each(|name| replace_name(Some(name), old, new)),
+        Some(Json::Array(names)) => {
+            for name in names {
+                replace_name(Some(name), old, new);
+            }
+        }
         Some(name) if name == old => *name = new.into(),
         _ => {}
     }
@@ -233,8 +235,11 @@ fn rename_property(owner: &mut Object, old: &str, new: &str) -> Result<(), EditE
 fn set_required(owner: &mut Object, name: &str, is_required: bool) {
     match owner.get_mut("required").and_then(Json::as_array_mut) {
         Some(names) if !is_required => names.retain(|other| other != name),
-        Some(names) => names.extend((!names.contains(&name.into())).then(|| name.into())),
-        None => owner.extend(is_required.then(|| ("required".to_owned(), json!([name])))),
+        Some(names) if !names.contains(&name.into()) => names.push(name.into()),
+        None if is_required => {
+            owner.insert("required".to_owned(), json!([name]));
+        }
+        _ => {}
     }
 }
 
@@ -246,7 +251,9 @@ fn set_presence(owner: &mut Object, name: &str, presence: &Presence) -> Result<(
     match presence {
         Presence::Required => {}
         Presence::Optional => allow_null(field),
-        Presence::Default(value) => drop(field.insert("default".to_owned(), value.clone())),
+        Presence::Default(value) => {
+            field.insert("default".to_owned(), value.clone());
+        }
     }
     Ok(())
 }

@@ -67,7 +67,7 @@ impl Transaction {
         for patch in patches {
             match patch {
                 Patch::Splice(path, span, text) => {
-                    splices.entry(path).or_default().push((span, text))
+                    splices.entry(path).or_default().push((span, text));
                 }
                 Patch::Whole(path, contents) => files.push((path, Some(contents))),
             }
@@ -84,9 +84,10 @@ impl Transaction {
             .into_iter()
             .find(|finding| finding.code == codes::TOO_DEEP.name())
             .map(|finding| finding.message.clone());
-        too_deep.map_or(Ok(()), |message| {
+        if let Some(message) = too_deep {
             self.reach(unchanged);
-            Err(message.into())
-        })
+            return Err(message.into());
+        }
+        Ok(())
     }
 }

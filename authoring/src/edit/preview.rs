@@ -70,7 +70,9 @@ impl Transaction {
                     );
                 }
             }
-            preview.extend(is_cut.then_some(PreviewLine::More));
+            if is_cut {
+                preview.push(PreviewLine::More);
+            }
         }
         preview
     }

@@ -215,7 +215,7 @@ impl Transaction {
                 self.put(paths.into_iter().zip(contents))?;
             }
             (None, Some(node)) if record.collection().grid.is_none() => {
-                self.put([(record.file().clone(), Some(with_copy(node, id)))])?
+                self.put([(record.file().clone(), Some(with_copy(node, id)))])?;
             }
             (None, _) => return Err(no_file_for(record.collection(), id)),
         }
@@ -346,11 +346,9 @@ fn as_list(document: &Document) -> Document {
 /// The text of a record with another id, if it writes one.
 fn with_id(record: Node<'_>, id: &str) -> String {
     let mut items = Items::of(record);
-    items
-        .items
-        .iter_mut()
-        .filter(|item| item.has_key("id"))
-        .for_each(|item| item.value = Ron::string(id).inline());
+    for item in items.items.iter_mut().filter(|item| item.has_key("id")) {
+        item.value = Ron::string(id).inline();
+    }
     items.join()
 }
 

@@ -261,10 +261,9 @@ fn rewritten_list(
         items.items[index].value = rewritten(writer, place.at(shape, old[index]), &new[goal])?;
         goals[index] = Some(goal);
     }
-    (0..old.len())
-        .rev()
-        .filter(|index| goals[*index].is_none())
-        .for_each(|index| items.remove(index));
+    for index in (0..old.len()).rev().filter(|index| goals[*index].is_none()) {
+        items.remove(index);
+    }
     items.arrange(goals.into_iter().flatten());
     for (index, value) in new
         .iter()
@@ -294,12 +293,12 @@ fn origins(old: &[Json], new: &[Json]) -> Vec<Option<usize>> {
         .count();
     let tail = tail.min(old.len().min(new.len()) - head);
     let mut unmatched = HashMap::<_, VecDeque<_>>::new();
-    (head..old.len() - tail).for_each(|index| {
+    for index in head..old.len() - tail {
         unmatched
             .entry(old[index].to_string())
             .or_default()
-            .push_back(index)
-    });
+            .push_back(index);
+    }
     let matched: Vec<Option<usize>> = new[head..new.len() - tail]
         .iter()
         .map(|value| unmatched.get_mut(&value.to_string())?.pop_front())

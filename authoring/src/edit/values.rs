@@ -52,15 +52,16 @@ impl Transaction {
             .find(&address)
             .ok()
             .filter(|record| is_untyped && record.source(address.steps()).is_some());
+        let Some(record) = record else {
+            return Ok(());
+        };
         let given = Document::parse(ron.to_owned());
-        record.map_or(Ok(()), |record| {
-            self.patch(rewrite(record, |_, root| {
-                Ok((
-                    root.follow(address.steps()).0.node,
-                    given.root().source().to_owned(),
-                ))
-            })?)
-        })
+        self.patch(rewrite(record, |_, root| {
+            Ok((
+                root.follow(address.steps()).0.node,
+                given.root().source().to_owned(),
+            ))
+        })?)
     }
 
     /// Takes away the fields in the value at `address` that its type does not have.
@@ -248,7 +249,9 @@ pub(crate) fn plan_remove(project: &Project, address: &Address) -> Planned {
                 project,
                 &parent.address,
                 &[*index],
-                |list| drop(list.remove(*index)),
+                |list| {
+                    list.remove(*index);
+                },
                 |_, items, _| {
                     items.remove(*index);
                     Ok(())
@@ -373,9 +376,10 @@ pub(crate) fn grid_from_json(rows: Json, grid: &CollectionGrid) -> Result<Grid, 
 }
 
 pub(crate) fn require_valid_syntax(record: Record<'_>) -> Result<(), EditError> {
-    record.syntax_error().map_or(Ok(()), |finding| {
-        Err(format!("the file must be mended first: {finding}").into())
-    })
+    match record.syntax_error() {
+        Some(finding) => Err(format!("the file must be mended first: {finding}").into()),
+        None => Ok(()),
+    }
 }
 
 /// The text of a document with `text` in place of `node`.

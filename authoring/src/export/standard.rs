@@ -223,7 +223,7 @@ impl Translator<'_> {
                     let others = self.value(*others, &format!("{place} value"));
                     match other_names {
                         Some(names) => {
-                            schema["patternProperties"] = json!({names.as_str(): others})
+                            schema["patternProperties"] = json!({names.as_str(): others});
                         }
                         None => schema["additionalProperties"] = others,
                     }
@@ -270,7 +270,7 @@ impl Translator<'_> {
         match &items[..] {
             [] => {}
             [first, rest @ ..] if rest.iter().all(|item| item == first) => {
-                schema["items"] = first.clone()
+                schema["items"] = first.clone();
             }
             _ => schema["prefixItems"] = items.into(),
         }

@@ -209,9 +209,9 @@ impl Spreader<'_> {
                 ..
             } if can_spread && !fields.is_empty() => {
                 column.optional_whole = whole;
-                fields
-                    .iter()
-                    .for_each(|field| self.add(column.field(schema, field)));
+                for field in fields {
+                    self.add(column.field(schema, field));
+                }
             }
             Form::Map {
                 is_text: true,

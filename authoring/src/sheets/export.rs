@@ -10,7 +10,8 @@ use playbench_core::{Project, ProjectPath};
 use serde_json::Value as Json;
 
 use super::columns::Table;
-use super::{Format, delimited};
+use super::delimited;
+use super::format::Format;
 use crate::export::refuse_unclaimed_files;
 
 /// The hash of each file that was exported to a folder, by its name.
@@ -48,7 +49,7 @@ pub fn export_collection(
 ) -> Result<usize, FileExportError> {
     let table = Table::of(project, collection).map_err(|error| error.to_string())?;
     let refused = |reason| format!("`{}` is not written: {reason}", file.display());
-    let format = Format::of(file).map_err(refused)?;
+    let format = Format::of(file).map_err(|error| refused(error.to_string()))?;
     if let Some(error) = project.errors_in(collection).first() {
         return Err(refused(format!("`{collection}` must be mended first: {error}")).into());
     }
@@ -72,7 +73,9 @@ pub fn export_collection(
     let bytes = match format {
         Format::Json => format!("{:#}\n", Json::from(records)).into_bytes(),
         Format::Delimited(delimiter) => delimited::write(&table, &records, delimiter).into_bytes(),
-        Format::Workbook => super::workbook::write(&table, &records).map_err(refused)?,
+        Format::Workbook => {
+            super::workbook::write(&table, &records).map_err(|error| refused(error.to_string()))?
+        }
     };
     write_export(project, file, &bytes, force).map(|()| count)
 }

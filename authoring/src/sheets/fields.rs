@@ -130,10 +130,11 @@ fn put(json: &mut Json, path: &[String], value: Option<Json>) {
     }
     match (deeper, value) {
         ([], Some(value)) => json[name] = value,
-        ([], None) => drop(
-            json.as_object_mut()
-                .map(|entries| entries.shift_remove(name)),
-        ),
+        ([], None) => {
+            if let Some(entries) = json.as_object_mut() {
+                entries.shift_remove(name);
+            }
+        }
         (_, value) => put(&mut json[name], deeper, value),
     }
 }

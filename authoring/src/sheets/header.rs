@@ -26,6 +26,11 @@ pub(super) struct Header<'a> {
     pub(super) unknown: Vec<Unknown>,
 }
 
+/// A message for each error in a header.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", .0.join("\n"))]
+pub(super) struct InvalidHeader(pub(super) Vec<String>);
+
 /// A column that the collection does not have.
 pub(super) struct Unknown {
     pub(super) index: usize,
@@ -39,10 +44,9 @@ pub(super) struct Names<'a>(HashMap<String, Vec<&'a Column>>);
 impl<'a> Names<'a> {
     pub(super) fn of(table: &'a Table) -> Self {
         let mut names = HashMap::<_, Vec<_>>::new();
-        table
-            .columns
-            .iter()
-            .for_each(|column| names.entry(loosely(&column.name)).or_default().push(column));
+        for column in table.columns.iter() {
+            names.entry(loosely(&column.name)).or_default().push(column);
+        }
         Self(names)
     }
 
@@ -87,14 +91,14 @@ impl<'a> Header<'a> {
     }
 
     /// The header among `rows`, or all that is wrong with it.
-    pub(super) fn find(table: &'a Table, rows: &[Row]) -> Result<Self, Vec<String>> {
+    pub(super) fn find(table: &'a Table, rows: &[Row]) -> Result<Self, InvalidHeader> {
         let all = || table.columns.iter().map(|column| column.name.as_str());
         let Some((position, _)) = Self::best_fit(table, rows.iter()) else {
             let some: Vec<&str> = all().take(4).collect();
-            return Err(vec![format!(
+            return Err(InvalidHeader(vec![format!(
                 "it has no header: a row must name the columns, `id` among them, as in `{}`",
                 some.join(",")
-            )]);
+            )]));
         };
         let (row, names) = (&rows[position], Names::of(table));
         let is_base = |cell: &Content| {
@@ -153,7 +157,7 @@ impl<'a> Header<'a> {
         if faults.is_empty() {
             Ok(header)
         } else {
-            Err(faults)
+            Err(InvalidHeader(faults))
         }
     }
 

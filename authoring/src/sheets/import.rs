@@ -5,19 +5,20 @@ use std::fmt;
 use std::path::Path;
 
 use playbench_core::files::Contents;
-use playbench_core::project::{Change, Record};
+use playbench_core::project::Change;
 use playbench_core::schema::same_value;
 use playbench_core::text::{Encoding, MalformedText};
 use playbench_core::wording::quoted;
 use playbench_core::{Address, Finding, Project, Step, id};
-use serde_json::{Map, Value as Json};
+use serde_json::Map;
 
 use super::columns::Table;
-use super::header::Header;
-use super::merge::{ImportConflict, Prefer};
-use super::{Format, delimited, json, mangled, sheet};
-use crate::edit::Transaction;
-use crate::edit::new_id_error;
+use super::format::Format;
+use super::header::{Header, InvalidHeader};
+use super::merge::{ImportConflict, ImportOptions};
+use super::parsed::{Incoming, Parsed, renamed_from};
+use super::{delimited, json, mangled, sheet};
+use crate::edit::{Transaction, new_id_error};
 
 /// So many faults are told. The rest are counted.
 const TOLD_FAULTS: usize = 200;
@@ -33,17 +34,6 @@ pub struct ImportPlan {
     pub changes: Vec<Change>,
     /// What the file says that is not applied, and why.
     pub notes: Vec<String>,
-}
-
-/// What a person may say about an import.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct ImportOptions {
-    /// The file's encoding, where it is not the project's.
-    pub encoding: Option<Encoding>,
-    /// How the conflicts at these addresses are decided.
-    pub choices: HashMap<Address, Prefer>,
-    /// How any other conflict is decided. With none, it stops the import.
-    pub prefer: Option<Prefer>,
 }
 
 /// All that keeps a file from being imported.
@@ -87,35 +77,6 @@ impl From<String> for ImportError {
     }
 }
 
-/// Says where a file has the value at these steps of a record, or else the record.
-type Locator<'a> = Box<dyn Fn(&[Step]) -> String + 'a>;
-
-/// A record as a file gives it.
-pub(super) struct Incoming<'a> {
-    pub(super) id: String,
-    /// The fields that the file speaks of. One with no value is taken away.
-    pub(super) fields: Vec<(String, Option<Json>)>,
-    pub(super) place: Locator<'a>,
-}
-
-/// What has been read from a file.
-#[derive(Default)]
-pub(super) struct Parsed<'a> {
-    pub(super) records: Vec<Incoming<'a>>,
-    pub(super) faults: Vec<String>,
-    pub(super) conflicts: Vec<ImportConflict>,
-    pub(super) notes: Vec<String>,
-}
-
-impl Parsed<'_> {
-    pub(super) fn refused(fault: String) -> Self {
-        Self {
-            faults: vec![fault],
-            ..Self::default()
-        }
-    }
-}
-
 /// Whether a CSV file is a table of a collection's records, not the grid of one.
 pub fn is_table(
     project: &Project,
@@ -150,7 +111,7 @@ pub fn plan_import(
             .decode(contents.bytes())
             .map_err(ImportError::Malformed)
     };
-    let rows = match Format::of(file)? {
+    let rows = match Format::of(file).map_err(|error| error.to_string())? {
         Format::Json => {
             return plan_records(
                 project,
@@ -183,9 +144,12 @@ pub fn plan_import(
             }
             delimited::read(&table, &text(encoding)?)
         }
-        Format::Workbook => super::workbook::read(&table, contents.bytes())?,
+        Format::Workbook => {
+            super::workbook::read(&table, contents.bytes()).map_err(|error| error.to_string())?
+        }
     };
-    let header = Header::find(&table, &rows.rows).map_err(ImportError::Invalid)?;
+    let header = Header::find(&table, &rows.rows)
+        .map_err(|InvalidHeader(faults)| ImportError::Invalid(faults))?;
     plan_records(
         project,
         &table,
@@ -272,17 +236,6 @@ fn plan_records(
             errors.iter().map(|finding| placed(finding)).collect(),
         )),
     }
-}
-
-/// The record whose `was` has `id`, in just that spelling.
-pub(super) fn renamed_from<'a>(
-    project: &'a Project,
-    collection: &str,
-    id: &str,
-) -> Option<Record<'a>> {
-    project
-        .record_by_former_id(collection, id)
-        .filter(|record| record.former_ids().any(|former| former == id))
 }
 
 /// The ids that stand twice, that cannot be ids, or that are a known record's in disguise.

@@ -10,7 +10,7 @@ use playbench_core::{Step, codes, suggestion};
 use serde_json::Value as Json;
 
 use super::columns::Table;
-use super::import::{Incoming, Parsed};
+use super::parsed::{Incoming, Parsed};
 
 /// The records of the file, and its faults. A field that a record leaves out stays as it is.
 pub(super) fn read(table: &Table, text: String) -> Parsed<'static> {
@@ -18,7 +18,7 @@ pub(super) fn read(table: &Table, text: String) -> Parsed<'static> {
         Ok(Json::Array(records)) => records,
         Ok(record @ Json::Object(_)) if record.get("id").is_some() => vec![record],
         Ok(_) => return Parsed::refused("it must be a list of records".to_owned()),
-        Err(fault) => return Parsed::refused(fault),
+        Err(error) => return Parsed::refused(error.to_string()),
     };
     let (schema, mut faults) = (&table.collection.schema, Vec::new());
     let mut incoming = Vec::new();
@@ -70,7 +70,15 @@ pub(super) fn read(table: &Table, text: String) -> Parsed<'static> {
     }
 }
 
-fn parse(text: Arc<String>) -> Result<Json, String> {
+#[derive(Debug, thiserror::Error)]
+#[error("line {line}, column {column}: {message}")]
+struct InvalidJson {
+    line: u32,
+    column: u32,
+    message: String,
+}
+
+fn parse(text: Arc<String>) -> Result<Json, InvalidJson> {
     // JSON is nearly RON, and our parser sees what a JSON reader lets through.
     let document = Document::parse(text.clone());
     let unseen = document
@@ -81,6 +89,10 @@ fn parse(text: Arc<String>) -> Result<Json, String> {
         .map_or_else(|| parse_json(&text), |finding| Err(finding.clone()))
         .map_err(|finding| {
             let (line, column) = Positions::new(&text).of(finding.span.start());
-            format!("line {line}, column {column}: {}", finding.message)
+            InvalidJson {
+                line,
+                column,
+                message: finding.message,
+            }
         })
 }

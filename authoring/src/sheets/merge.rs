@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
+use playbench_core::text::Encoding;
 use playbench_core::wording::{listed, quoted};
 use playbench_core::{Address, counted};
 use serde_json::Value as Json;
@@ -11,7 +12,6 @@ use super::base::{BASE_COLUMN, Base, Digest, comparable, id_digest};
 use super::cell::CellChange;
 use super::columns::{Column, Table};
 use super::header::Header;
-use super::import::ImportOptions;
 use super::numbers::{DecimalMark, to_spreadsheets_digits};
 use super::rows::{Content, Row};
 
@@ -22,6 +22,17 @@ pub enum Prefer {
     File,
     /// The project's.
     Project,
+}
+
+/// What a person may say about an import.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ImportOptions {
+    /// The file's encoding, where it is not the project's.
+    pub encoding: Option<Encoding>,
+    /// How the conflicts at these addresses are decided.
+    pub choices: HashMap<Address, Prefer>,
+    /// How any other conflict is decided. With none, it stops the import.
+    pub prefer: Option<Prefer>,
 }
 
 /// A value that has been changed in the sheet, and otherwise in the project.

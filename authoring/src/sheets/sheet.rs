@@ -13,9 +13,9 @@ use super::cell::loosely;
 use super::columns::Table;
 use super::delimited::UNPAIRED_QUOTES;
 use super::header::Header;
-use super::import::{ImportOptions, Incoming, Parsed, renamed_from};
-use super::merge::Merge;
+use super::merge::{ImportOptions, Merge};
 use super::numbers::DecimalMark;
+use super::parsed::{Incoming, Parsed, renamed_from};
 use super::rows::{Content, Row, Rows};
 use super::{fields, mangled};
 
@@ -66,7 +66,7 @@ pub(super) fn read<'a>(
     }
     for (position, row) in (1..).zip(body) {
         if let Err(fault) = reader.row(row, position == body.len()) {
-            reader.parsed.faults.push(fault);
+            reader.parsed.faults.push(fault.to_string());
         }
     }
     reader.finish()
@@ -86,6 +86,32 @@ fn decimal_mark(table: &Table, header: &Header<'_>, body: &[Row], usual: char) -
             _ => None,
         });
     DecimalMark::shown_by(typed_numbers, usual)
+}
+
+/// Why a whole row is not read.
+#[derive(Debug, PartialEq, thiserror::Error)]
+enum RowError {
+    #[error(
+        "{cell}: {} may make the row a note, or be the value of `{column}`: put the column `id` first",
+        quoted(text)
+    )]
+    AmbiguousNote {
+        cell: String,
+        text: String,
+        column: String,
+    },
+    #[error("{cell}: {UNPAIRED_QUOTES}")]
+    UnpairedQuotes { cell: String },
+    #[error("{cell}: {} is under no header: {help}", quoted(text))]
+    NoHeader {
+        cell: String,
+        text: String,
+        help: &'static str,
+    },
+    #[error("{cell}: {reason}")]
+    InvalidId { cell: String, reason: String },
+    #[error("row {row}: {reason}")]
+    NotARecord { row: usize, reason: &'static str },
 }
 
 struct Reader<'a> {
@@ -131,7 +157,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether a row starts with a `#` that is not the start of a value. It is a fault if it may be either.
-    fn is_note(&self, row: &Row) -> Result<bool, String> {
+    fn is_note(&self, row: &Row) -> Result<bool, RowError> {
         let Some((index, Ok(text))) = row
             .filled()
             .next()
@@ -166,12 +192,11 @@ impl<'a> Reader<'a> {
         } else if id.is_empty() {
             Ok(true)
         } else {
-            Err(format!(
-                "{}: {} may make the row a note, or be the value of `{}`: put the column `id` first",
-                row.cell_name(index),
-                quoted(text),
-                column.name
-            ))
+            Err(RowError::AmbiguousNote {
+                cell: row.cell_name(index),
+                text: text.to_owned(),
+                column: column.name.clone(),
+            })
         }
     }
 
@@ -189,7 +214,7 @@ impl<'a> Reader<'a> {
             || row.filled().all(|(index, _)| is_left_out(index))
     }
 
-    fn refuse_cell_under_no_header(&self, row: &Row) -> Result<(), String> {
+    fn refuse_cell_under_no_header(&self, row: &Row) -> Result<(), RowError> {
         let Some((index, cell)) = row
             .filled()
             .find(|(index, _)| self.names.get(*index).is_none())
@@ -201,21 +226,23 @@ impl<'a> Reader<'a> {
             .filled()
             .find(|(_, cell)| cell.text() == Err(UNPAIRED_QUOTES))
         {
-            return Err(format!("{}: {UNPAIRED_QUOTES}", row.cell_name(cause)));
+            return Err(RowError::UnpairedQuotes {
+                cell: row.cell_name(cause),
+            });
         }
         let cause = if index >= self.names.width {
             "if a cell to its left has the delimiter in it, as `1,5` may, put that cell in quotes"
         } else {
             "name the column, or start its name with # to leave it out"
         };
-        Err(format!(
-            "{}: {} is under no header: {cause}",
-            row.cell_name(index),
-            quoted(cell.text().unwrap_or("it"))
-        ))
+        Err(RowError::NoHeader {
+            cell: row.cell_name(index),
+            text: cell.text().unwrap_or("it").to_owned(),
+            help: cause,
+        })
     }
 
-    fn row(&mut self, row: &'a Row, is_last: bool) -> Result<(), String> {
+    fn row(&mut self, row: &'a Row, is_last: bool) -> Result<(), RowError> {
         if self.says_nothing(row) {
             return Ok(());
         }
@@ -226,7 +253,10 @@ impl<'a> Reader<'a> {
         }
         self.refuse_cell_under_no_header(row)?;
         let (header, collection) = (self.header, &self.table.collection.name);
-        let at_id = |reason: &str| format!("{}: {reason}", row.cell_name(header.ids));
+        let at_id = |reason: &str| RowError::InvalidId {
+            cell: row.cell_name(header.ids),
+            reason: reason.to_owned(),
+        };
         let id = row
             .text_for(header.ids, &Form::Any)
             .map_err(|reason| at_id(&reason.to_string()))?
@@ -245,7 +275,10 @@ impl<'a> Reader<'a> {
             _ => None,
         };
         if let Some(reason) = odd {
-            return Err(format!("row {}: {reason}", row.index + 1));
+            return Err(RowError::NotARecord {
+                row: row.index + 1,
+                reason,
+            });
         }
         let address = known.map_or_else(|| Address::new(collection, id), Record::address);
         let (old, mut cells) = (known.map(Record::json), Cow::Borrowed(row));

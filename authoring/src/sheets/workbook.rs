@@ -26,34 +26,53 @@ const LONG_NUMBER: f64 = 1e15;
 /// The widths of a column, in characters.
 const WIDTHS: std::ops::RangeInclusive<usize> = 8..=50;
 
-pub(super) fn write(table: &Table, records: &[Json]) -> Result<Vec<u8>, String> {
+/// Why a workbook cannot be written or read.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum WorkbookError {
+    #[error("a sheet holds at most {} records: use .csv", MAX_ROWS - 1)]
+    TooManyRecords,
+    #[error("{id} has more than the {MAX_CELL_CHARACTERS} characters that a cell holds: use .csv")]
+    CellTooLong { id: String },
+    #[error("the column `{0}`: {1}")]
+    InColumn(String, Box<Self>),
+    #[error(transparent)]
+    Write(#[from] rust_xlsxwriter::XlsxError),
+    #[error("it is not an xlsx workbook that can be read: {0}")]
+    Unreadable(String),
+    #[error("unpacked, it is larger than {} MB, which is the limit", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error(
+        "the sheets `{first}` and `{second}` both have a column `id`: name the one that is meant `{collection}`"
+    )]
+    AmbiguousSheet {
+        first: String,
+        second: String,
+        collection: String,
+    },
+    #[error("no visible sheet has a column `id`: if the hidden sheet {} is meant, unhide it", quoted(.0))]
+    HiddenSheet(String),
+}
+
+pub(super) fn write(table: &Table, records: &[Json]) -> Result<Vec<u8>, WorkbookError> {
     if records.len() >= MAX_ROWS {
-        return Err(format!(
-            "a sheet holds at most {} records: use .csv",
-            MAX_ROWS - 1
-        ));
+        return Err(WorkbookError::TooManyRecords);
     }
-    let (mut workbook, reason) = (Workbook::new(), |error: rust_xlsxwriter::XlsxError| {
-        error.to_string()
-    });
+    let mut workbook = Workbook::new();
     // With no time of its own in it, the same content gives the same bytes.
     workbook.set_properties(
-        &DocProperties::new()
-            .set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1).map_err(reason)?),
+        &DocProperties::new().set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
     );
     let sheet = workbook.add_worksheet();
     // A sheet keeps its usual name if the collection's is not one that it may have.
     let _ = sheet.set_name(&table.collection.name);
     for (index, column) in (0..).zip(&table.columns) {
         write_column(sheet, index, table, column, records)
-            .map_err(|reason| format!("the column `{}`: {reason}", column.name))?;
+            .map_err(|error| WorkbookError::InColumn(column.name.clone(), error.into()))?;
     }
-    write_bases(sheet, table, records).map_err(reason)?;
-    sheet.set_freeze_panes(1, 1).map_err(reason)?;
-    sheet
-        .autofilter(0, 0, records.len() as u32, table.columns.len() as u16)
-        .map_err(reason)?;
-    workbook.save_to_buffer().map_err(reason)
+    write_bases(sheet, table, records)?;
+    sheet.set_freeze_panes(1, 1)?;
+    sheet.autofilter(0, 0, records.len() as u32, table.columns.len() as u16)?;
+    Ok(workbook.save_to_buffer()?)
 }
 
 /// The column is hidden, and is within the filter so that sorting takes it along.
@@ -77,7 +96,7 @@ fn write_column(
     table: &Table,
     column: &Column,
     records: &[Json],
-) -> Result<(), Box<dyn std::error::Error>> {
+) -> Result<(), WorkbookError> {
     // In a column that is formatted as text, what is typed later stays text too.
     let as_text = Format::new().set_num_format("@");
     if !table.is_numeric(column) && !matches!(table.form(column), Form::Bool) {
@@ -102,11 +121,9 @@ fn write_column(
             // An empty cell leaves a grid as it is.
             _ if text.is_empty() || is_too_long && column.shape.is_none() => continue,
             _ if is_too_long => {
-                return Err(format!(
-                    "{} has more than the {MAX_CELL_CHARACTERS} characters that a cell holds: use .csv",
-                    record["id"]
-                )
-                .into());
+                return Err(WorkbookError::CellTooLong {
+                    id: record["id"].to_string(),
+                });
             }
             // A workbook needs no guard, but text that seems to have one would lose it on its way back.
             _ if text.starts_with('\'') => {
@@ -132,20 +149,15 @@ fn write_column(
 }
 
 /// Of the visible sheets, the one that is named for the collection, or else the only one with a header for it.
-pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<Rows, String> {
-    let unreadable = |reason: &dyn std::fmt::Display| {
-        format!("it is not an xlsx workbook that can be read: {reason}")
-    };
+pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<Rows, WorkbookError> {
+    let unreadable = |reason: &dyn std::fmt::Display| WorkbookError::Unreadable(reason.to_string());
     if bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0]) {
         return Err(unreadable(
             &"it has a password, or is in the old .xls format",
         ));
     }
     if is_too_large(bytes).map_err(|error| unreadable(&error))? {
-        return Err(format!(
-            "unpacked, it is larger than {} MB, which is the limit",
-            MAX_FILE_BYTES >> 20
-        ));
+        return Err(WorkbookError::TooLarge);
     }
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(|error| unreadable(&error))?;
     let (mut names, mut hidden) = (Vec::new(), Vec::new());
@@ -169,20 +181,17 @@ pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<Rows, String> {
         };
         if Header::best_fit(table, rows.iter()).is_some() {
             if let Some((first, _)) = fitting.first() {
-                return Err(format!(
-                    "the sheets `{first}` and `{name}` both have a column `id`: name the one that \
-                     is meant `{}`",
-                    table.collection.name
-                ));
+                return Err(WorkbookError::AmbiguousSheet {
+                    first: first.clone(),
+                    second: name,
+                    collection: table.collection.name.clone(),
+                });
             }
             fitting.push((name, rows));
         }
     }
     if let ([], [name, ..]) = (&fitting[..], &hidden[..]) {
-        return Err(format!(
-            "no visible sheet has a column `id`: if the hidden sheet {} is meant, unhide it",
-            quoted(name)
-        ));
+        return Err(WorkbookError::HiddenSheet(name.clone()));
     }
     Ok(Rows {
         rows: fitting.pop().map(|(_, rows)| rows).unwrap_or_default(),
@@ -218,10 +227,13 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
     let mut spend = |content: &Content| {
         let left =
             bytes_left.checked_sub(size_of::<Content>() + content.text().map_or(0, str::len));
-        left.map(|left| bytes_left = left)
-            .ok_or(XlsxError::Unexpected(
+        let Some(left) = left else {
+            return Err(XlsxError::Unexpected(
                 "its cells hold more than the limit for a file",
-            ))
+            ));
+        };
+        bytes_left = left;
+        Ok(())
     };
     while let Some(cell) = reader.next_cell_with_formula()? {
         let text = |text: &str| Content::Text(unguarded(text).to_owned());

@@ -121,10 +121,11 @@ impl Workspace {
 
     /// Takes back the last step without a trace, if it is of this gesture and that has not ended. Returns whether it was.
     pub fn cancel_gesture(&mut self, gesture: u64) -> bool {
-        self.history
-            .cancel(gesture)
-            .map(|project| self.show(project))
-            .is_some()
+        let Some(project) = self.history.cancel(gesture) else {
+            return false;
+        };
+        self.show(project);
+        true
     }
 
     /// The name of the step that [`Self::undo_or_redo`] would undo or redo.
@@ -134,10 +135,11 @@ impl Workspace {
 
     /// Undoes or redoes one step. Returns whether there was one.
     pub fn undo_or_redo(&mut self, direction: UndoDirection) -> bool {
-        self.history
-            .undo_or_redo(direction, self.project.files())
-            .map(|files| self.show(self.project.with_files(files)))
-            .is_some()
+        let Some(files) = self.history.undo_or_redo(direction, self.project.files()) else {
+            return false;
+        };
+        self.show(self.project.with_files(files));
+        true
     }
 
     /// Makes `project` the current one, and sees which clashes it still has.
@@ -196,11 +198,9 @@ impl Workspace {
                 (other.folder(), other.stem()) == (path.folder(), path.stem())
                     && !before.contains(other)
             };
-            self.disk
-                .files
-                .paths()
-                .filter(is_twin)
-                .for_each(|twin| after.put(twin, self.disk.files.get(twin).cloned()));
+            for twin in self.disk.files.paths().filter(is_twin) {
+                after.put(twin, self.disk.files.get(twin).cloned());
+            }
         }
         after.put(path, merged.map(File::Read));
         if after != before {

@@ -333,8 +333,8 @@ proptest! {
     fn any_two_runs_of_edits_merge_to_valid_files_and_undo_to_the_disk(ours in some_edits(6), theirs in some_edits(6), side in prop::sample::select(&[MergeSide::Ours, MergeSide::Theirs][..])) {
         let (folder, mut workspace) = workspace();
         let mut other = Workspace::open(folder.path(), Vec::new()).unwrap();
-        ours.into_iter().for_each(|choice| drop(workspace.edit("Ours", |edit| some_edit(edit, choice))));
-        theirs.into_iter().for_each(|choice| drop(other.edit("Theirs", |edit| some_edit(edit, choice))));
+        for choice in ours { let _ = workspace.edit("Ours", |edit| some_edit(edit, choice)); }
+        for choice in theirs { let _ = other.edit("Theirs", |edit| some_edit(edit, choice)); }
         other.save().unwrap();
         workspace.refresh(&[path("")]);
         for conflicted in workspace.conflicts().map(|(path, _)| path.clone()).collect::<Vec<_>>() {

@@ -1,7 +1,5 @@
 //! Keeps a user's text from acting on the terminal or the CI log that it is printed to.
 
-use std::fmt::Write;
-
 use super::Finding;
 
 /// GitHub Actions and Azure Pipelines take these for a command anywhere in a line.
@@ -31,7 +29,7 @@ impl Finding {
                 '\n' => escaped.push_str("\\n"),
                 '\r' => escaped.push_str("\\r"),
                 _ if starts_command || is_control(character) => {
-                    _ = write!(escaped, "\\u{:04x}", u32::from(character));
+                    escaped += &format!("\\u{:04x}", u32::from(character));
                 }
                 _ => escaped.push(character),
             }

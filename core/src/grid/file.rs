@@ -206,8 +206,10 @@ impl GridFile {
     }
 
     fn refuse_many_rows(&self) -> Result<(), RawFinding> {
-        let past = self.rows.get(limits::MAX_GRID_SIDE);
-        past.map_or(Ok(()), |row| Err(too_large(row.span, "rows")))
+        match self.rows.get(limits::MAX_GRID_SIDE) {
+            Some(row) => Err(too_large(row.span, "rows")),
+            None => Ok(()),
+        }
     }
 
     fn fill(&mut self) -> Result<(), RawFinding> {

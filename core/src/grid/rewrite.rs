@@ -98,7 +98,7 @@ impl GridFile {
             let text = fields.get(self.margin + x).map_or("", |field| &field.text);
             match cells::read(text, cell) {
                 Reading::Code(_, digits) if code != Grid::BLANK => {
-                    cell.replace_range(digits.range(), &code.to_string())
+                    cell.replace_range(digits.range(), &code.to_string());
                 }
                 _ => *cell = self.new_cell(code),
             }

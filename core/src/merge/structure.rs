@@ -244,9 +244,9 @@ fn identities(own: &Items<'_>, base: &Items<'_>) -> Vec<Identity> {
                 .zip(own.items.get(position))
                 .is_some_and(|(old, new)| old.value == new.value)
     };
-    unmatched
-        .values_mut()
-        .for_each(|positions| positions.retain(|&position| !is_in_place(position)));
+    for positions in unmatched.values_mut() {
+        positions.retain(|&position| !is_in_place(position));
+    }
     let mut matches: Vec<Option<usize>> = own
         .items
         .iter()
@@ -359,9 +359,9 @@ fn order(versions: Versions<&Vec<Identity>>) -> Vec<&Identity> {
     let mut anchor = None;
     for identity in other {
         if leading_set.contains(identity) {
-            anchor = Some(identity)
+            anchor = Some(identity);
         } else {
-            followers.entry(anchor).or_default().push(identity)
+            followers.entry(anchor).or_default().push(identity);
         }
     }
     let mut after = |anchor| followers.remove(&anchor).unwrap_or_default();

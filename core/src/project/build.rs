@@ -112,8 +112,10 @@ struct Shift {
 impl Shift {
     /// There is none if anything may have changed.
     fn between(old: &Project, new: &Project) -> Option<Self> {
+        if !Arc::ptr_eq(&old.layout, &new.layout) {
+            return None;
+        }
         let mut ids = Vec::new();
-        Arc::ptr_eq(&old.layout, &new.layout).then_some(())?;
         for (old, new) in old.indexes.iter().zip(new.indexes.iter()) {
             ids.extend(new.changed_ids(old)?);
         }

@@ -83,7 +83,9 @@ impl Project {
                 .record_by_former_id(collection, gone.id())
                 .map(Record::address);
             match heir.filter(|heir| old.record(heir).is_none() && !renamed.contains_key(heir)) {
-                Some(heir) => _ = renamed.insert(heir, gone),
+                Some(heir) => {
+                    renamed.insert(heir, gone);
+                }
                 None => removed.push(Change::Removed(gone.address())),
             }
         }
@@ -159,11 +161,9 @@ fn compare(address: Address, old: &Json, new: &Json, changes: &mut Vec<Change>) 
             }
         }
         (Json::Array(before), Json::Array(after)) if before.len() == after.len() => {
-            before
-                .iter()
-                .zip(after)
-                .enumerate()
-                .for_each(|(index, (old, new))| compare(address.item(index), old, new, changes));
+            for (index, (old, new)) in before.iter().zip(after).enumerate() {
+                compare(address.item(index), old, new, changes);
+            }
         }
         _ => changes.push(Change::Value(address, old.clone(), new.clone())),
     }

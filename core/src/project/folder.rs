@@ -84,7 +84,9 @@ impl Folder {
         let mut temporaries = Vec::new();
         let is_wanted = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
-            temporaries.extend(save::is_temporary(&name).then(|| entry.path().to_owned()));
+            if save::is_temporary(&name) {
+                temporaries.push(entry.path().to_owned());
+            }
             entry.depth() == 0
                 || !(is_ignored_name(&name)
                     || entry.file_type().is_dir() && is_foreign(entry.path()))

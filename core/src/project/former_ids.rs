@@ -35,7 +35,9 @@ impl FormerIds {
             for former in &parsed.former_ids {
                 let position = (file_position, former.entry);
                 match index.owners.entry(id::folded(&former.id).into_owned()) {
-                    Slot::Vacant(slot) => drop(slot.insert(position)),
+                    Slot::Vacant(slot) => {
+                        slot.insert(position);
+                    }
                     Slot::Occupied(first) => {
                         // Two records with one id have a finding already.
                         let [own, first] = [position, *first.get()]

@@ -247,7 +247,9 @@ fn index(parsed_files: &[Arc<ParsedFile>]) -> Index {
                         .entry(entry.id.clone())
                         .or_insert(position);
                 }
-                Slot::Vacant(slot) => drop(slot.insert(position)),
+                Slot::Vacant(slot) => {
+                    slot.insert(position);
+                }
             }
         }
     }

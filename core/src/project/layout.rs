@@ -72,9 +72,8 @@ impl Layout {
         };
         document.extensions.implicit_some = true;
         layout.manifest_text = document.text().clone();
-        let raw_findings = Manifest::read(&document).map_or_else(
-            |raw_findings| raw_findings,
-            |manifest| {
+        let raw_findings = match Manifest::read(&document) {
+            Ok(manifest) => {
                 let mut reader = Reader {
                     layout: &mut layout,
                     files,
@@ -82,8 +81,9 @@ impl Layout {
                 };
                 reader.manifest(manifest, document.root(), games);
                 reader.findings
-            },
-        );
+            }
+            Err(findings) => findings,
+        };
         layout.findings.extend(RawFinding::all_in_file(
             raw_findings,
             &path,
@@ -355,9 +355,13 @@ impl Reader<'_> {
             );
             return None;
         }
-        let text = source::text(path, file)
-            .map_err(|finding| self.layout.findings.push(*finding))
-            .ok()?;
+        let text = match source::text(path, file) {
+            Ok(text) => text,
+            Err(finding) => {
+                self.layout.findings.push(*finding);
+                return None;
+            }
+        };
         let (schema, mut raw_findings) = schema::compile(&text, names);
         let schema = match schema.map(Schema::of_records).transpose() {
             Ok(schema) => schema,
@@ -433,12 +437,10 @@ fn collection_grid(
             |_| palette.empty,
         );
         for (x, single) in palette.unique_kinds().into_iter().enumerate() {
-            palette
-                .tiles
-                .iter()
-                .filter(|tile| tile.exactly_one.as_deref() == Some(single))
-                .take(1)
-                .for_each(|tile| starter.set([x, 0], tile.code));
+            let mut tiles = palette.tiles.iter();
+            if let Some(tile) = tiles.find(|tile| tile.exactly_one.as_deref() == Some(single)) {
+                starter.set([x, 0], tile.code);
+            }
         }
     }
     Ok(CollectionGrid {

@@ -95,26 +95,19 @@ impl ParsedFile {
     pub(super) fn check(collection: &Arc<Collection>, paths: SourcePaths, files: &Files) -> Self {
         let inputs = paths.iter().map(|path| files.get(path).cloned()).collect();
         let mut findings = Vec::new();
-        let document = paths
-            .ron
-            .as_ref()
-            .and_then(|path| {
-                source::text(path, files.get(path))
-                    .map_err(|finding| findings.push(*finding))
-                    .ok()
-            })
-            .map(Document::parse);
-        let grid_file =
-            paths
-                .grid
-                .as_ref()
-                .zip(collection.grid.as_ref())
-                .and_then(|(path, grid)| {
-                    let contents = source::contents(path, files.get(path))
-                        .map_err(|finding| findings.push(*finding))
-                        .ok()?;
-                    Some(GridFile::parse(contents, grid.format))
-                });
+        let (mut document, mut grid_file) = (None, None);
+        if let Some(path) = &paths.ron {
+            match source::text(path, files.get(path)) {
+                Ok(text) => document = Some(Document::parse(text)),
+                Err(finding) => findings.push(*finding),
+            }
+        }
+        if let (Some(path), Some(grid)) = (&paths.grid, &collection.grid) {
+            match source::contents(path, files.get(path)) {
+                Ok(contents) => grid_file = Some(GridFile::parse(contents, grid.format)),
+                Err(finding) => findings.push(*finding),
+            }
+        }
         let mut parsed = Self {
             collection: collection.clone(),
             paths,

@@ -67,8 +67,14 @@ impl Parser<'_> {
     fn enable(&mut self, span: Span) {
         let name = &self.text[span.range()];
         let finding = match name {
-            "implicit_some" => return self.parsed.extensions.implicit_some = true,
-            "explicit_struct_names" => return self.parsed.extensions.explicit_struct_names = true,
+            "implicit_some" => {
+                self.parsed.extensions.implicit_some = true;
+                return;
+            }
+            "explicit_struct_names" => {
+                self.parsed.extensions.explicit_struct_names = true;
+                return;
+            }
             "unwrap_newtypes" | "unwrap_variant_newtypes" => RawFinding::new(
                 codes::UNSUPPORTED_EXTENSION,
                 span,

@@ -51,20 +51,18 @@ impl Parser<'_> {
             // Items that start on the bracket's own line say nothing against it.
             if is_first_item && self.open.len() > 1 {
                 let own = own();
-                self.open
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|open| open.indentation = own);
+                if let Some(open) = self.open.last_mut() {
+                    open.indentation = own;
+                }
             }
             return false;
         }
         let here = indentation(self.text, self.at).len();
         if is_first_item {
             let own = own().filter(|&own| here > own);
-            self.open
-                .last_mut()
-                .into_iter()
-                .for_each(|open| open.indentation = own);
+            if let Some(open) = self.open.last_mut() {
+                open.indentation = own;
+            }
             return false;
         }
         open.indentation
@@ -107,16 +105,17 @@ impl Parser<'_> {
         if closes_outer {
             return Some(self.never_closed(open, end));
         }
-        fits_innermost.then(|| {
-            let message = format!(
-                "`{}` is needed here, not `{}`",
-                char::from(open.closer),
-                char::from(closer)
-            );
-            self.syntax(self.next_character(), message);
-            self.at += 1;
-            self.at
-        })
+        if !fits_innermost {
+            return None;
+        }
+        let message = format!(
+            "`{}` is needed here, not `{}`",
+            char::from(open.closer),
+            char::from(closer)
+        );
+        self.syntax(self.next_character(), message);
+        self.at += 1;
+        Some(self.at)
     }
 
     fn never_closed(&mut self, open: Open, end: usize) -> usize {

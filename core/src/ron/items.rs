@@ -227,7 +227,7 @@ impl<'a> Items<'a> {
                 self.foot = format!("{}{comment}{}", removed.space, self.foot);
             }
             None if index == 0 && self.foot.trim_start().len() == 1 => {
-                self.foot = self.foot.trim_start().to_owned()
+                self.foot = self.foot.trim_start().to_owned();
             }
             _ => {}
         }

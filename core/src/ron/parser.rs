@@ -127,9 +127,9 @@ impl<'a> Parser<'a> {
     /// The root, or an item of a list.
     fn item_without_key(&mut self) {
         if self.is_at_field() {
-            self.without_opener(NodeKind::Struct)
+            self.without_opener(NodeKind::Struct);
         } else {
-            self.value()
+            self.value();
         }
     }
 
@@ -141,11 +141,11 @@ impl<'a> Parser<'a> {
             Some(b'{') => self.container(NodeKind::Map, self.at),
             Some(b'.') if self.text[self.at..].starts_with("..") => self.range(self.at),
             Some(b'0'..=b'9' | b'+' | b'-' | b'.') => {
-                self.number(scanner::number_end(self.text, self.at))
+                self.number(scanner::number_end(self.text, self.at));
             }
             None | Some(b',' | b')' | b']' | b'}') => self.missing_value(),
             Some(b'"') if let Some(end) = scanner::plain_string_end(self.text, self.at) => {
-                self.leaf(NodeKind::String, end)
+                self.leaf(NodeKind::String, end);
             }
             Some(_) => match (
                 scanner::quoted_end(self.text, self.at),

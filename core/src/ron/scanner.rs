@@ -77,7 +77,7 @@ pub(super) fn blanks_end(text: &str, start: usize) -> usize {
         match text.as_bytes().get(at) {
             Some(b' ' | b'\t'..=b'\r') => at += 1,
             Some(0xC2 | 0xE2) if text[at..].starts_with(RARE_BLANKS) => {
-                at = text.ceil_char_boundary(at + 1)
+                at = text.ceil_char_boundary(at + 1);
             }
             _ => return at,
         }

@@ -57,10 +57,9 @@ fn assert_lossless(text: &str) {
             .collect::<String>(),
         text
     );
-    document
-        .findings
-        .iter()
-        .for_each(|finding| assert!(text.get(finding.span.range()).is_some(), "{finding:?}"));
+    for finding in document.findings.iter() {
+        assert!(text.get(finding.span.range()).is_some(), "{finding:?}");
+    }
     let mut nodes = vec![document.root()];
     while let Some(node) = nodes.pop() {
         let _ = (
@@ -189,7 +188,7 @@ fn assert_same(node: Node<'_>, value: &::ron::Value) {
     match (node.kind(), value) {
         (NodeKind::Bool, Value::Bool(theirs)) => assert_eq!(node.as_bool(), Some(*theirs)),
         (NodeKind::String, Value::String(theirs)) => {
-            assert_eq!(node.as_str().as_deref(), Some(theirs.as_str()))
+            assert_eq!(node.as_str().as_deref(), Some(theirs.as_str()));
         }
         (NodeKind::Number, Value::Number(theirs)) => {
             let ours = node.as_number().unwrap().as_float();
@@ -207,20 +206,20 @@ fn assert_same(node: Node<'_>, value: &::ron::Value) {
         }
         (NodeKind::Name, Value::Option(None)) => assert!(node.is_none()),
         (NodeKind::Tuple, Value::Option(Some(inner))) => {
-            assert_same(node.as_some().unwrap(), inner)
+            assert_same(node.as_some().unwrap(), inner);
         }
         (NodeKind::Name | NodeKind::Tuple, Value::Unit) => assert_eq!(node.children().count(), 0),
         (NodeKind::List | NodeKind::Tuple, Value::Seq(items)) => {
             assert_eq!(node.children().count(), items.len());
-            node.children()
-                .zip(items)
-                .for_each(|(child, item)| assert_same(child, item));
+            for (child, item) in node.children().zip(items) {
+                assert_same(child, item);
+            }
         }
         (NodeKind::Struct | NodeKind::Map, Value::Map(entries)) => {
             assert_eq!(node.entries().count(), entries.len());
-            node.entries().for_each(|(key, child)| {
-                assert_same(child, &entries[&Value::String(key.key().into_owned())])
-            });
+            for (key, child) in node.entries() {
+                assert_same(child, &entries[&Value::String(key.key().into_owned())]);
+            }
         }
         (NodeKind::Exotic, Value::Char(_) | Value::Bytes(_)) => {}
         (kind, value) => panic!("{} is a {kind:?}, and ron reads {value:?}", node.source()),

@@ -78,7 +78,9 @@ pub(super) fn faults(
 fn require_every_field(schema: &mut Schema) {
     for shape in &mut schema.shapes {
         if let Form::Struct { fields, .. } = &mut shape.form {
-            fields.iter_mut().for_each(|field| field.is_required = true);
+            for field in fields {
+                field.is_required = true;
+            }
         }
     }
 }

@@ -53,7 +53,7 @@ fn wait_for(file: File, is_wanted: impl Fn() -> bool) -> io::Result<Option<Lock>
         match file.try_lock() {
             Ok(()) => return Ok(Some(Lock { _file: file })),
             Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE && is_wanted() => {
-                std::thread::sleep(PAUSE)
+                std::thread::sleep(PAUSE);
             }
             Err(TryLockError::WouldBlock) => return Ok(None),
             Err(TryLockError::Error(error)) => return Err(error),

@@ -66,10 +66,14 @@ fn write_beside(
     bytes: &[u8],
     permissions: Option<fs::Permissions>,
 ) -> io::Result<()> {
-    target.parent().map_or(Ok(()), fs::create_dir_all)?;
+    if let Some(folder) = target.parent() {
+        fs::create_dir_all(folder)?;
+    }
     remove_if_there(temporary)?;
     let mut file = File::create_new(temporary)?;
-    permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+    if let Some(permissions) = permissions {
+        file.set_permissions(permissions)?;
+    }
     file.write_all(bytes)?;
     file.sync_all()
 }
@@ -78,7 +82,9 @@ fn write_beside(
 pub fn write_atomically(place: &Path, bytes: &[u8]) -> io::Result<()> {
     let target = dunce::canonicalize(place).or_else(|_| std::path::absolute(place))?;
     let metadata = fs::metadata(&target).ok();
-    metadata.iter().try_for_each(require_ordinary_file)?;
+    if let Some(metadata) = &metadata {
+        require_ordinary_file(metadata)?;
+    }
     let permissions = metadata.map(|metadata| metadata.permissions());
     if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
         return Err(io::Error::new(
@@ -88,9 +94,12 @@ pub fn write_atomically(place: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     // No lock keeps other writers of such a file out, so each has a temporary name of its own.
     let temporary = temporary(&target).with_added_extension(std::process::id().to_string());
-    write_beside(&target, &temporary, bytes, permissions)
-        .and_then(|()| patiently(|| fs::rename(&temporary, &target)))
-        .inspect_err(|_| drop(fs::remove_file(&temporary)))
+    let written = write_beside(&target, &temporary, bytes, permissions)
+        .and_then(|()| patiently(|| fs::rename(&temporary, &target)));
+    if written.is_err() {
+        let _ = fs::remove_file(&temporary);
+    }
+    written
 }
 
 impl Write {

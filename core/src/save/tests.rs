@@ -26,7 +26,9 @@ fn save(root: &Path, writes: &[Write]) -> Result<(), SaveError> {
 fn three_writes() -> (TempDir, Vec<Write>) {
     let folder = tempfile::tempdir().unwrap();
     let write = |name, old: Option<&str>, new: Option<&str>| {
-        old.inspect(|old| fs::write(folder.path().join(name), old).unwrap());
+        if let Some(old) = old {
+            fs::write(folder.path().join(name), old).unwrap();
+        }
         Write {
             path: ProjectPath::new(name).unwrap(),
             old: old.map(Into::into),

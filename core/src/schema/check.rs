@@ -142,7 +142,7 @@ impl<'a> Checker<'a> {
                 Some(Number::Integer(integer)) => self.number(node, integer, bounds, subject),
                 // Too many digits for any integer type are read as a float.
                 Some(Number::Float(float)) if !node.source().contains(['.', 'e', 'E', 'f']) => {
-                    self.number(node, float as i128, bounds, subject)
+                    self.number(node, float as i128, bounds, subject);
                 }
                 _ => self.wrong_type(&shape.form, node, subject),
             },
@@ -165,10 +165,11 @@ impl<'a> Checker<'a> {
                 },
                 NodeKind::List,
             ) => {
-                let count = node
-                    .children()
-                    .map(|child| self.check(*item, child, Subject::Phrase("this item")))
-                    .count();
+                let mut count = 0;
+                for child in node.children() {
+                    self.check(*item, child, Subject::Phrase("this item"));
+                    count += 1;
+                }
                 self.length(node, count, length, "item", subject);
                 if *is_set {
                     self.repeats(*item, node);
@@ -205,7 +206,7 @@ impl<'a> Checker<'a> {
             }
             (Form::Struct { .. }, _) if node.is_struct() => self.structure(id, node, &[]),
             (Form::Enum(variants), _) if node.name().is_some() => {
-                self.variant(id, variants, node, subject)
+                self.variant(id, variants, node, subject);
             }
             (form, _) => self.wrong_type(form, node, subject),
         }

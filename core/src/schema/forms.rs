@@ -154,15 +154,17 @@ impl<'a> Compiler<'a> {
     }
 
     pub(super) fn pattern(&mut self, pattern: &str, pointer: &str) -> Option<Pattern> {
-        Pattern::new(pattern)
-            .map_err(|error| {
+        match Pattern::new(pattern) {
+            Ok(pattern) => Some(pattern),
+            Err(error) => {
                 self.warn(
                     pointer,
                     format!("this pattern is not enforced: {error}"),
                     None,
-                )
-            })
-            .ok()
+                );
+                None
+            }
+        }
     }
 
     fn array(&mut self, keywords: &mut Keywords<'a>) -> Checked<Form> {

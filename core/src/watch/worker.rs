@@ -76,16 +76,19 @@ impl Worker {
     fn watch_again(&mut self) {
         let sender = self.sender.clone();
         // Sending fails only once this worker has stopped.
-        let handler = move |event| drop(sender.send(Message::Event(event)));
-        self.source = match (self.watching == Watching::Events)
-            .then(|| Watches::start(&self.folder, handler))
+        let handler = move |event| {
+            let _ = sender.send(Message::Event(event));
+        };
+        self.source = if self.watching == Watching::Events
+            && let Ok(watches) = Watches::start(&self.folder, handler)
         {
-            Some(Ok(watches)) => Source::Events(watches),
+            Source::Events(watches)
+        } else {
             // With no watches left to give, the system can still be polled.
-            _ => Source::Polls {
+            Source::Polls {
                 seen: self.folder.clone(),
                 next: Instant::now() + POLL,
-            },
+            }
         };
         self.settle
             .hear(ProjectPath::root(), Hint::Touched, Instant::now());

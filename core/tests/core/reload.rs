@@ -33,7 +33,7 @@ impl Watched {
         let (sender, versions) = mpsc::channel();
         let first = project.clone();
         let watcher = Watcher::start(&project, watching, move |files, _| {
-            drop(sender.send(first.with_files(files.clone())))
+            drop(sender.send(first.with_files(files.clone())));
         });
         watcher.sync();
         // The watcher reads everything once more as it starts, which would hide a lack of events.
@@ -283,8 +283,9 @@ fn live_hands_on_the_last_write_and_says_what_changed() {
     let (folder, workspace) = workspace();
     let live = Live::start(workspace.project(), Watching::Events, || ());
     assert!(live.sync().is_none());
-    (20..=30)
-        .for_each(|price| fs::write(folder.path().join("items/all.ron"), priced(price)).unwrap());
+    for price in 20..=30 {
+        fs::write(folder.path().join("items/all.ron"), priced(price)).unwrap();
+    }
     let changes = live
         .sync()
         .unwrap()

@@ -141,10 +141,9 @@ impl<'a> Migration<'a> {
                 );
             }
         }
-        dropped
-            .into_iter()
-            .rev()
-            .for_each(|index| items.remove(index));
+        for index in dropped.into_iter().rev() {
+            items.remove(index);
+        }
         if let Form::Struct { fields, .. } = form {
             self.fields(writer, place, fields, &mut items)?;
         }
@@ -233,12 +232,12 @@ impl<'a> Migration<'a> {
                     (Some(item), _) => self.present(writer, field, presence, item)?,
                     (None, Presence::Required) => add(items, &field.name, default)?,
                     (None, Presence::Optional) if default.is_some() => {
-                        add(items, &field.name, default)?
+                        add(items, &field.name, default)?;
                     }
                     (None, Presence::Default(new))
                         if default.is_some_and(|old| !same_value(&old, new)) =>
                     {
-                        self.lose()
+                        self.lose();
                     }
                     (None, _) => {}
                 }
@@ -295,7 +294,10 @@ impl<'a> Migration<'a> {
             } => self.is_variant(place, owner, variant),
             _ => false,
         };
-        drops.then(|| self.lose()).is_some()
+        if drops {
+            self.lose();
+        }
+        drops
     }
 
     fn is_variant(&self, place: TypedNode<'_>, owner: &str, name: &str) -> bool {

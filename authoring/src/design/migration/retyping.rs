@@ -26,7 +26,9 @@ impl<'a> Migration<'a> {
                 if *old == *kind
                     && let Some(first) = place.node.children().next() =>
             {
-                place.node.children().skip(1).for_each(|_| self.lose());
+                for _ in place.node.children().skip(1) {
+                    self.lose();
+                }
                 return self.migrated(writer.style, place.at(*item, first));
             }
             _ => {}
@@ -111,9 +113,11 @@ impl<'a> Migration<'a> {
             (Form::Integer(_), Json::Number(number))
                 if let Some(float) = number.as_f64().filter(|float| float.fract() != 0.0) =>
             {
-                new.validate(shape, &float.round().into())
-                    .ok()
-                    .inspect(|_| self.lose())
+                let rounded = new.validate(shape, &float.round().into()).ok();
+                if rounded.is_some() {
+                    self.lose();
+                }
+                rounded
             }
             (Form::Integer(_) | Form::Float(_), Json::Bool(is_on)) => {
                 new.validate(shape, &u8::from(*is_on).into()).ok()
@@ -129,13 +133,17 @@ impl<'a> Migration<'a> {
             .ok(),
         };
         found.unwrap_or_else(|| {
-            (!is_empty(value)).then(|| self.lose());
+            if !is_empty(value) {
+                self.lose();
+            }
             self.project.initial_value(new, shape)
         })
     }
 
     fn first_of(&self, count: usize, first: &Json, shape: ShapeId) -> Json {
-        (1..count).for_each(|_| self.lose());
+        for _ in 1..count {
+            self.lose();
+        }
         self.converted(first, shape)
     }
 }

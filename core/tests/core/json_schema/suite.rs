@@ -64,7 +64,11 @@ fn each_case_is_enforced_rightly_or_warned_of_or_refused_on_purpose() {
 /// Makes the schema's pointers lead where they did, once it is that of the field `v`.
 fn move_under_field(schema: &mut Json) {
     match schema {
-        Json::Array(schemas) => schemas.iter_mut().for_each(move_under_field),
+        Json::Array(schemas) => {
+            for value in schemas {
+                move_under_field(value);
+            }
+        }
         Json::Object(keywords) => {
             for (keyword, value) in keywords {
                 match (keyword.as_str(), value.as_str()) {

@@ -1,0 +1,47 @@
+//! The records of a file that is being imported, before they are compared with the project's.
+
+use playbench_core::project::Record;
+use playbench_core::{Project, Step};
+use serde_json::Value as Json;
+
+use super::merge::ImportConflict;
+
+/// Says where a file has the value at these steps of a record, or else the record.
+type Locator<'a> = Box<dyn Fn(&[Step]) -> String + 'a>;
+
+/// A record as a file gives it.
+pub(super) struct Incoming<'a> {
+    pub(super) id: String,
+    /// The fields that the file speaks of. One with no value is taken away.
+    pub(super) fields: Vec<(String, Option<Json>)>,
+    pub(super) place: Locator<'a>,
+}
+
+/// What has been read from a file.
+#[derive(Default)]
+pub(super) struct Parsed<'a> {
+    pub(super) records: Vec<Incoming<'a>>,
+    pub(super) faults: Vec<String>,
+    pub(super) conflicts: Vec<ImportConflict>,
+    pub(super) notes: Vec<String>,
+}
+
+impl Parsed<'_> {
+    pub(super) fn refused(fault: String) -> Self {
+        Self {
+            faults: vec![fault],
+            ..Self::default()
+        }
+    }
+}
+
+/// The record whose `was` has `id`, in just that spelling.
+pub(super) fn renamed_from<'a>(
+    project: &'a Project,
+    collection: &str,
+    id: &str,
+) -> Option<Record<'a>> {
+    project
+        .record_by_former_id(collection, id)
+        .filter(|record| record.former_ids().any(|former| former == id))
+}
