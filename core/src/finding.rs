@@ -10,11 +10,11 @@ use serde::Serialize;
 
 use crate::address::Address;
 use crate::codes::{self, Code, Severity};
-use crate::limits::FINDINGS_PER_FILE;
+use crate::limits::MAX_FINDINGS_PER_FILE;
 use crate::path::ProjectPath;
 use crate::text::{Positions, Span};
 
-/// One fault in the content, and where it is.
+/// One error in the content, and where it is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Finding {
@@ -30,9 +30,9 @@ pub struct Finding {
     pub column: u32,
     /// What is wrong.
     pub message: String,
-    /// How it might be mended.
+    /// How it might be fixed.
     pub help: Option<String>,
-    /// The value at fault, if the fault lies in a record that has an id.
+    /// The value at fault, if the error lies in a record that has an id.
     pub address: Option<Address>,
     /// The bytes at fault, in the file's text.
     #[serde(skip)]
@@ -45,7 +45,7 @@ impl Finding {
         self.severity == Severity::Error
     }
 
-    /// The same finding, with advice on how to mend it.
+    /// The same finding, with advice on how to fix it.
     pub fn with_help(self, help: impl Into<String>) -> Self {
         Self {
             help: Some(help.into()),
@@ -134,7 +134,7 @@ impl RawFinding {
         Self { help, ..self }
     }
 
-    /// Says which value the problem is in.
+    /// Says which value the finding is in.
     pub(crate) fn about(self, address: Address) -> Self {
         Self {
             address: Some(address.into()),
@@ -151,13 +151,13 @@ impl RawFinding {
         self.severity() == Severity::Error
     }
 
-    /// Adds it to the problems of a file. The first that is past the limit says so instead, and the rest are dropped.
+    /// Adds it to the findings of a file. The first that is past the limit says so instead, and the rest are dropped.
     pub(crate) fn add_to(self, findings: &mut Vec<Self>) {
-        match findings.len().cmp(&FINDINGS_PER_FILE) {
+        match findings.len().cmp(&MAX_FINDINGS_PER_FILE) {
             Ordering::Less => findings.push(self),
             Ordering::Equal => {
                 let message = format!(
-                    "this file has more than {FINDINGS_PER_FILE} findings, which is the limit"
+                    "this file has more than {MAX_FINDINGS_PER_FILE} findings, which is the limit"
                 );
                 findings.push(
                     Self::new(codes::TOO_LARGE, self.span, message)
@@ -168,21 +168,21 @@ impl RawFinding {
         }
     }
 
-    /// The problems of a file, as far as the limit.
+    /// The findings of a file, as far as the limit.
     pub(crate) fn limited(findings: impl Iterator<Item = Self>) -> Vec<Self> {
         let mut kept = Vec::new();
-        for finding in findings.take(FINDINGS_PER_FILE + 1) {
+        for finding in findings.take(MAX_FINDINGS_PER_FILE + 1) {
             finding.add_to(&mut kept);
         }
         kept
     }
 
-    /// The finding that this problem is, in the file whose text is `text`.
+    /// The finding that this finding is, in the file whose text is `text`.
     pub(crate) fn in_file(self, file: &ProjectPath, text: &str) -> Finding {
         self.located(file, &mut Positions::new(text))
     }
 
-    /// The findings that these problems are, reading the text once for all of them.
+    /// The findings that these findings are, reading the text once for all of them.
     pub(crate) fn all_in_file(
         mut findings: Vec<Self>,
         file: &ProjectPath,

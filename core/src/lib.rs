@@ -37,7 +37,7 @@
 //! }
 //! assert_eq!(potions.get()[0].heals, 20);
 //!
-//! // A faulty save leaves the last good content in place, until it is mended.
+//! // An errory save leaves the last good content in place, until it is fixed.
 //! save("potions.ron", r#"[(id: "tonic", heals: -5)]"#)?;
 //! assert!(potions.sync().unwrap_err().to_string().starts_with("potions.ron:1:23: "));
 //! assert_eq!(potions.get()[0].heals, 20);

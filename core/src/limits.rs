@@ -9,8 +9,8 @@ pub const MAX_NESTING: usize = 64;
 /// The most rows, and the most columns, of a grid.
 pub const MAX_GRID_SIDE: usize = 256;
 
-/// How many faults of form are reported in one file before the rest of it is left unread.
-pub(crate) const FAULTS_PER_FILE: usize = 1000;
+/// How many syntax errors are reported in one file before the rest of it is left unread.
+pub(crate) const MAX_SYNTAX_ERRORS_PER_FILE: usize = 1000;
 
 /// How many findings of one check are kept for a file. Each takes about a kilobyte.
-pub(crate) const FINDINGS_PER_FILE: usize = 250_000;
+pub(crate) const MAX_FINDINGS_PER_FILE: usize = 250_000;

@@ -1,4 +1,4 @@
-//! A game's typed content, which follows its files and outlasts their faults.
+//! A game's typed content, which follows its files and outlasts their errors.
 
 use std::fmt;
 use std::path::Path;
@@ -7,7 +7,7 @@ use crate::finding::Finding;
 use crate::project::{OpenError, Project};
 use crate::watch::{Live, Watching};
 
-/// Why content cannot be loaded. Its message has a line for each fault, with the file and the place.
+/// Why content cannot be loaded. Its message has a line for each error, with the file and the place.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum LoadError {
@@ -25,7 +25,7 @@ impl From<Vec<Finding>> for LoadError {
     }
 }
 
-type Load<T> = dyn Fn(&Project) -> Result<T, Vec<Finding>> + Send + Sync;
+type LoadFn<T> = dyn Fn(&Project) -> Result<T, Vec<Finding>> + Send + Sync;
 
 /// The last good content of a project, as the game's own type `T`.
 ///
@@ -53,7 +53,7 @@ pub struct LiveContent<T> {
     content: T,
     /// The project that `content` was loaded from.
     project: Project,
-    load: Box<Load<T>>,
+    load: Box<LoadFn<T>>,
     live: Live,
 }
 
@@ -91,20 +91,20 @@ impl<T> LiveContent<T> {
         &self.project
     }
 
-    /// Takes in what was saved since the last call, and returns whether anything was. It never
+    /// Loads what was saved since the last call, and returns whether anything was. It never
     /// waits for the disk, so call it between any two frames.
     ///
     /// A save that does not load gives its error once, and the content stays as it was.
     pub fn poll(&mut self) -> Result<bool, LoadError> {
-        self.take_in(self.live.poll())
+        self.reload(self.live.poll())
     }
 
     /// Like [`poll`](Self::poll), but reads all the files first, so that it misses no save.
     pub fn sync(&mut self) -> Result<bool, LoadError> {
-        self.take_in(self.live.sync())
+        self.reload(self.live.sync())
     }
 
-    fn take_in(&mut self, saved: Option<Project>) -> Result<bool, LoadError> {
+    fn reload(&mut self, saved: Option<Project>) -> Result<bool, LoadError> {
         let Some(project) = saved else {
             return Ok(false);
         };

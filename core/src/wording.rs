@@ -1,17 +1,17 @@
 //! Phrases that many messages share: quotations, lists and the nearest name.
 
 /// How much of a user's text a message quotes.
-const QUOTED_CHARACTERS: usize = 40;
+const MAX_QUOTED_CHARACTERS: usize = 40;
 
 /// How many names a message lists.
-const LISTED_NAMES: usize = 12;
+const MAX_LISTED_NAMES: usize = 12;
 
 /// The start of `text`, on one line.
 pub fn excerpt(text: &str) -> String {
     let shown: String = text
         .chars()
         .take_while(|c| !matches!(c, '\r' | '\n'))
-        .take(QUOTED_CHARACTERS)
+        .take(MAX_QUOTED_CHARACTERS)
         .collect();
     let cut = if shown.len() < text.len() { "…" } else { "" };
     shown.replace(char::is_control, "\u{fffd}") + cut
@@ -26,11 +26,11 @@ pub fn quoted(text: &str) -> String {
 pub fn listed(names: Vec<&str>) -> String {
     let mut shown: Vec<String> = names
         .iter()
-        .take(LISTED_NAMES)
+        .take(MAX_LISTED_NAMES)
         .map(|name| quoted(name))
         .collect();
     if names.len() > shown.len() {
-        shown.push(format!("{} more", names.len() - LISTED_NAMES));
+        shown.push(format!("{} more", names.len() - MAX_LISTED_NAMES));
     }
     match shown.split_last() {
         Some((last, [_, ..])) => format!("{} and {last}", shown[..shown.len() - 1].join(", ")),
@@ -50,7 +50,7 @@ pub(crate) fn nearest<'a>(
 ) -> Option<&'a str> {
     let name = name.to_lowercase();
     let length = name.chars().count();
-    if length > 4 * QUOTED_CHARACTERS {
+    if length > 4 * MAX_QUOTED_CHARACTERS {
         return None;
     }
     let letters = |text: &str| {
@@ -90,7 +90,7 @@ pub fn suggestion<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>)
 pub(crate) fn choices(candidates: &[&str]) -> String {
     let listed: Vec<String> = candidates
         .iter()
-        .take(LISTED_NAMES)
+        .take(MAX_LISTED_NAMES)
         .map(|name| quoted(name))
         .collect();
     match candidates.len() - listed.len() {

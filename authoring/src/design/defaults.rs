@@ -1,11 +1,11 @@
-//! Carries a schema's defaults through a redesign: they are values too, and migrate as records do.
+//! Carries a schema's defaults through a schema change: they are values too, and migrate as records do.
 
 use playbench_core::ron::Document;
 use playbench_core::schema::{Schema, ShapeId, pointer_to};
 use serde_json::Value as Json;
 
 use super::migration::Migration;
-use super::outline::rename_key;
+use super::schema_json::rename_key;
 use crate::edit::EditError;
 
 /// Stands in for `default` while the schema is edited, so that it compiles before they are migrated.

@@ -56,7 +56,7 @@ pub(super) fn rewritten(text: &Arc<String>, new: &Json) -> String {
 }
 
 impl Printer<'_> {
-    /// The text of a list or an object that has as many parts as before, each put where its forerunner stood.
+    /// The text of a list or an object that has as many parts as before, each put where its predecessor stood.
     fn in_place(&self, new: &Json, node: Node<'_>, old: &Json) -> Option<String> {
         let part = |new: &Json, node: Node<'_>, old: Option<&Json>| {
             let indentation = indentation(node.document().text(), node.span().start());

@@ -9,7 +9,7 @@ use playbench_core::{Project, ProjectPath, codes, id};
 use serde_json::{Value as Json, json};
 
 use super::json_text;
-use super::outline::rename_key;
+use super::schema_json::rename_key;
 use crate::edit::patch::Patch;
 use crate::edit::rewrite::rewritten;
 use crate::edit::values::plan_set_grid;
@@ -29,7 +29,7 @@ pub fn collection_name_error(project: &Project, name: &str) -> Option<String> {
             "the project already has a collection {}",
             quoted(name)
         )),
-        fault => fault,
+        error => error,
     }
 }
 

@@ -5,7 +5,7 @@ mod json_text;
 mod kind;
 mod manifest;
 mod migration;
-mod outline;
+mod schema_json;
 
 use std::sync::Arc;
 
@@ -29,7 +29,7 @@ pub use manifest::collection_name_error;
 #[derive(Clone, Debug, PartialEq)]
 #[expect(missing_docs, reason = "each variant's line says what its fields are")]
 pub enum SchemaChange {
-    /// Adds a field to the struct whose home is `owner`.
+    /// Adds a field to the struct that is defined at `owner`.
     AddField {
         owner: String,
         name: String,
@@ -51,13 +51,13 @@ pub enum SchemaChange {
         shape: String,
         keywords: Vec<(&'static str, Option<Json>)>,
     },
-    /// Adds a variant to the enum whose home is `owner`.
+    /// Adds a variant to the enum that is defined at `owner`.
     AddVariant {
         owner: String,
         name: String,
         payload: Option<FieldKind>,
     },
-    /// Gives a variant of the enum whose home is `owner` another name.
+    /// Gives a variant of the enum that is defined at `owner` another name.
     RenameVariant {
         owner: String,
         variant: String,
@@ -71,7 +71,7 @@ pub enum SchemaChange {
     },
 }
 
-/// A redesign that is ready to be applied.
+/// A schema change that is ready to be applied.
 #[derive(Clone, Debug)]
 pub struct MigrationPlan {
     /// The edits to the schema and to the records.
@@ -108,7 +108,7 @@ pub fn plan_migration(
     let (old, text) = (&collection.schema, project.text(path).unwrap_or_default());
     let mut json = schema::parse_json(&text).map_err(|finding| finding.to_string())?;
     let defaults = Defaults::set_aside(old, &mut json);
-    outline::apply(change, collection, &mut json)?;
+    schema_json::apply(change, collection, &mut json)?;
     let new = compile_schema(project, &json)?;
 
     let migration = Migration::new(project, old, &new, change);

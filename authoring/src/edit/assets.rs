@@ -33,7 +33,7 @@ impl Transaction {
                     quoted(&name)
                 )
             })?;
-        let folder = usual_folder(&self.after, &role, game);
+        let folder = default_folder(&self.after, &role, game);
         let (stem, extension) = name.split_at(plain.stem().len());
         let mut path = folder.join(&name);
         for number in 2.. {
@@ -55,7 +55,7 @@ impl Transaction {
 }
 
 /// The folder that has the most files of this role.
-fn usual_folder(project: &Project, role: &Role, game: Option<&str>) -> ProjectPath {
+fn default_folder(project: &Project, role: &Role, game: Option<&str>) -> ProjectPath {
     let home = game.map_or_else(ProjectPath::root, |game| ProjectPath::root().join(game));
     let is_elsewhere = |path: &ProjectPath| {
         project.games().any(|other| {

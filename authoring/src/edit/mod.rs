@@ -67,7 +67,7 @@ pub struct Transaction {
     pub(crate) before: Project,
     pub(crate) after: Project,
     /// What leads back. It is worked out with each edit, so that applying a large one takes no time.
-    pub(crate) undoing: Delta,
+    pub(crate) inverse: Delta,
 }
 
 impl Transaction {
@@ -77,13 +77,13 @@ impl Transaction {
             name: name.into(),
             before: project.clone(),
             after: project.clone(),
-            undoing: Delta::default(),
+            inverse: Delta::default(),
         }
     }
 
     /// Makes it end with `after`, whatever it has done so far.
     pub(crate) fn reach(&mut self, after: Project) {
-        self.undoing = Delta::between(after.files(), self.before.files());
+        self.inverse = Delta::between(after.files(), self.before.files());
         self.after = after;
     }
 

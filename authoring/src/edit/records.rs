@@ -166,7 +166,7 @@ impl Transaction {
             let Some(document) = parsed
                 .document
                 .as_ref()
-                .filter(|document| !document.is_damaged())
+                .filter(|document| !document.has_syntax_error())
             else {
                 return Err(format!(
                     "the file must be mended first: {}",

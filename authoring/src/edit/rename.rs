@@ -51,8 +51,8 @@ impl Transaction {
     /// Renames a record and every use of it. If its type has `was`, the old id is added to that.
     pub fn rename(&mut self, address: &Address, id: &str) -> Result<(), EditError> {
         let project = self.after.clone();
-        if let Some(fault) = rename_error(&project, address, id) {
-            return Err(fault.into());
+        if let Some(error) = rename_error(&project, address, id) {
+            return Err(error.into());
         }
         let record = project.find(address)?;
         let mut renamed = Self::new(&project, "");

@@ -293,9 +293,9 @@ fn origins(old: &[Json], new: &[Json]) -> Vec<Option<usize>> {
         .count();
     let tail = tail.min(old.len().min(new.len()) - head);
     let mut unmatched = HashMap::<_, VecDeque<_>>::new();
-    for index in head..old.len() - tail {
+    for (index, value) in old[..old.len() - tail].iter().enumerate().skip(head) {
         unmatched
-            .entry(old[index].to_string())
+            .entry(value.to_string())
             .or_default()
             .push_back(index);
     }

@@ -20,7 +20,7 @@ pub(crate) static BLANK_RECORD: LazyLock<Document> =
     LazyLock::new(|| Document::parse(format!("{}(\n)\n", Style::NEW_FILE_HEAD)));
 
 /// The patch that an edit comes to. It has none if it changes nothing.
-type Planned = Result<Option<Patch>, EditError>;
+type PlannedPatch = Result<Option<Patch>, EditError>;
 
 impl Transaction {
     /// Gives the value at `address` a new value, adding the field or key if it is left out.
@@ -176,7 +176,7 @@ fn moved_source(old: Node<'_>, new: Node<'_>) -> String {
     }
 }
 
-pub(crate) fn plan_set(project: &Project, address: &Address, value: &Json) -> Planned {
+pub(crate) fn plan_set(project: &Project, address: &Address, value: &Json) -> PlannedPatch {
     let record = project.find(address)?;
     let located = record.locate(address.steps())?;
     let steps = located.address.steps();
@@ -235,7 +235,7 @@ pub(crate) fn plan_set(project: &Project, address: &Address, value: &Json) -> Pl
     })
 }
 
-pub(crate) fn plan_remove(project: &Project, address: &Address) -> Planned {
+pub(crate) fn plan_remove(project: &Project, address: &Address) -> PlannedPatch {
     let record = project.find(address)?;
     let (step, parent) = address
         .steps()
@@ -276,7 +276,7 @@ pub(crate) fn plan_remove(project: &Project, address: &Address) -> Planned {
     }
 }
 
-pub(crate) fn plan_set_grid(project: &Project, address: &Address, grid: &Grid) -> Planned {
+pub(crate) fn plan_set_grid(project: &Project, address: &Address, grid: &Grid) -> PlannedPatch {
     let record = project.find(address)?;
     let (path, grid_file) = record
         .parsed_file()
@@ -298,7 +298,7 @@ fn edit_list(
     indices: &[usize],
     in_json: impl FnOnce(&mut Vec<Json>),
     in_text: impl FnOnce(Writer<'_>, &mut Items<'_>, ShapeId) -> Result<(), EditError>,
-) -> Planned {
+) -> PlannedPatch {
     let record = project.find(address)?;
     let located = record.locate(address.steps())?;
     let schema = &record.collection().schema;
@@ -329,7 +329,7 @@ fn edit_list(
 fn rewrite(
     record: Record<'_>,
     edit: impl for<'a> FnOnce(Writer<'_>, TypedNode<'a>) -> Result<(Node<'a>, String), EditError>,
-) -> Planned {
+) -> PlannedPatch {
     require_valid_syntax(record)?;
     let schema = &record.collection().schema;
     let root = record.node().unwrap_or(BLANK_RECORD.root());

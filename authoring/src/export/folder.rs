@@ -20,7 +20,7 @@ const SNAPSHOT: &str = ".playbench-content.json";
 #[derive(Debug)]
 pub struct ExportFolder {
     folder: PathBuf,
-    /// Whether files are replaced that hold someone's work.
+    /// Whether files are replaced that no export wrote, or that were changed since.
     force: bool,
     /// The assets that need not be read again while neither they nor their copies change.
     copied: HashMap<ProjectPath, Copied>,
@@ -95,7 +95,7 @@ impl ExportFolder {
         if let Some(&path) = changed().find_map(|output| used_file(&output.path)) {
             return Err(ExportError::OwnFile(path.clone()));
         }
-        self.refuse_to_replace_work(&old, changed())?;
+        self.refuse_overwrite(&old, changed())?;
 
         let (mut during, mut new) = (old.clone(), ExportHashes::default());
         for output in &outputs {
@@ -140,18 +140,18 @@ impl ExportFolder {
         Ok(exported)
     }
 
-    fn refuse_to_replace_work<'a>(
+    fn refuse_overwrite<'a>(
         &self,
         recorded: &ExportHashes,
         changed: impl Iterator<Item = &'a Output>,
     ) -> Result<(), ExportError> {
-        // Where the file system ignores case, the ledger may have a file under another spelling.
+        // Where the file system ignores case, the hash file may have a file under another spelling.
         let listed: HashMap<PathBuf, &ProjectPath> = recorded
             .paths()
             .filter_map(|path| Some((self.real_place(path)?, path)))
             .collect();
         let empty = hash(b"");
-        let holds_work = |Output { path, old_hash, .. }: &&Output| {
+        let has_foreign_content = |Output { path, old_hash, .. }: &&Output| {
             let alias = self
                 .real_place(path)
                 .and_then(|place| listed.get(&place).copied());
@@ -163,7 +163,11 @@ impl ExportFolder {
                         .any(|path| recorded.wrote(path, old))
             })
         };
-        let paths = Vec::from_iter(changed.filter(holds_work).map(|output| output.path.clone()));
+        let paths = Vec::from_iter(
+            changed
+                .filter(has_foreign_content)
+                .map(|output| output.path.clone()),
+        );
         if paths.is_empty() || self.force {
             Ok(())
         } else {

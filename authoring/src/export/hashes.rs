@@ -1,4 +1,4 @@
-//! The record of what exports wrote to a folder, by which their files are told from someone's work.
+//! The record of what exports wrote to a folder, which tells their files from the user's.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -18,7 +18,7 @@ pub(super) const FILE: &str = ".playbench-export.json";
 pub(super) struct ExportHashes(BTreeMap<ProjectPath, String>);
 
 impl ExportHashes {
-    /// A ledger that is missing or spoilt lists nothing.
+    /// A hash file that is missing or corrupt lists nothing.
     pub(super) fn read(folder: &Path) -> Self {
         let bytes = read_file(&folder.join(FILE)).unwrap_or_default();
         Self(serde_json::from_slice(&bytes).unwrap_or_default())
@@ -60,7 +60,7 @@ pub(super) fn hash_of_file(place: &Path) -> io::Result<Option<String>> {
     let mut reader = BufReader::with_capacity(1 << 16, fs::File::open(place)?);
     let mut hasher = Xxh3Default::new();
     while let bytes @ [_, ..] = reader.fill_buf()? {
-        // Git may give a committed export other line ends, which is nobody's work.
+        // Git may give a committed export other line ends, which is not an edit.
         if place
             .extension()
             .is_some_and(|extension| extension == "json")

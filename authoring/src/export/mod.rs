@@ -20,7 +20,7 @@ use asset_paths::{asset_path, normalize_asset_paths};
 pub use folder::{ExportFolder, ExportSummary};
 
 /// How many files a refusal lists.
-const LISTED_FILES: usize = 20;
+const MAX_LISTED_FILES: usize = 20;
 
 /// Why a project was not exported.
 #[derive(Debug, thiserror::Error)]
@@ -74,10 +74,10 @@ pub enum ExportError {
 }
 
 fn listed(paths: &[ProjectPath]) -> String {
-    let shown = paths.iter().take(LISTED_FILES);
+    let shown = paths.iter().take(MAX_LISTED_FILES);
     let mut names: Vec<String> = shown.map(|path| format!("`{path}`")).collect();
-    if paths.len() > LISTED_FILES {
-        names.push(format!("and {} more", paths.len() - LISTED_FILES));
+    if paths.len() > MAX_LISTED_FILES {
+        names.push(format!("and {} more", paths.len() - MAX_LISTED_FILES));
     }
     names.join(", ")
 }
@@ -129,13 +129,13 @@ impl Bundle {
             return Err(ExportError::Content(errors));
         }
         refuse_unclaimed_files(project, None)?;
-        let (mut bundle, mut shipped) = (Self::default(), BTreeSet::new());
+        let (mut bundle, mut included) = (Self::default(), BTreeSet::new());
         for collection in project.collections() {
-            bundle.add(project, collection, &mut shipped)?;
+            bundle.add(project, collection, &mut included)?;
         }
 
         let mut by_folded_path = HashMap::new();
-        for path in &shipped {
+        for path in &included {
             let stored = project.stored_path(path);
             if !stored.is_portable() {
                 return Err(ExportError::UnportablePath(stored.clone()));
@@ -151,19 +151,19 @@ impl Bundle {
         Ok(bundle)
     }
 
-    /// Adds a collection's documents, and notes in `shipped` the assets that they name.
+    /// Adds a collection's documents, and notes in `included` the assets that they name.
     fn add(
         &mut self,
         project: &Project,
         collection: &Collection,
-        shipped: &mut BTreeSet<ProjectPath>,
+        included: &mut BTreeSet<ProjectPath>,
     ) -> Result<(), ExportError> {
         if let Some(finding) = project.draft_by_default(&collection.name) {
             return Err(ExportError::DraftByDefault(finding.into()));
         }
         let schema = &collection.schema;
         let has_assets = schema.has_role(&Role::Art) || schema.has_role(&Role::Sound);
-        let (mut records, mut unshipped) = (Vec::new(), Vec::new());
+        let (mut records, mut excluded) = (Vec::new(), Vec::new());
         for record in project.records(&collection.name) {
             let (mut json, mut named) = (record.json(), Vec::new());
             let normalized = if has_assets {
@@ -172,20 +172,20 @@ impl Bundle {
                 Ok(())
             };
             if record.is_draft() {
-                unshipped.extend(named);
+                excluded.extend(named);
             } else {
                 normalized?;
-                shipped.extend(named);
+                included.extend(named);
                 records.push(json);
             }
         }
         let defaults = schema.default_targets.iter();
-        shipped.extend(defaults.filter_map(|target| asset_path(&target.role, &target.name)));
+        included.extend(defaults.filter_map(|target| asset_path(&target.role, &target.name)));
         let tiles = collection.grid.iter().flat_map(|grid| &grid.palette.tiles);
-        unshipped
+        excluded
             .extend(tiles.filter_map(|tile| asset_path(&Role::Art, tile.art.as_ref()?.as_str())));
         self.used_assets.extend(
-            unshipped
+            excluded
                 .iter()
                 .map(|path| project.stored_path(path).clone()),
         );

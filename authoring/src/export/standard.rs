@@ -14,7 +14,7 @@ use super::scalars::{self, StringKind, add_length};
 /// The schema of the list of a collection's records.
 pub(super) fn schema_of(collection: &Collection) -> Json {
     let schema = &collection.schema;
-    let mut translator = Translator {
+    let mut translator = SchemaTranslator {
         schema,
         definitions: Map::new(),
         names: HashMap::new(),
@@ -38,7 +38,7 @@ pub(super) fn schema_of(collection: &Collection) -> Json {
     })
 }
 
-struct Translator<'a> {
+struct SchemaTranslator<'a> {
     schema: &'a Schema,
     definitions: Map<String, Json>,
     /// The name of the definition of each type that has one.
@@ -47,7 +47,7 @@ struct Translator<'a> {
     pending: VecDeque<(ShapeId, String)>,
 }
 
-impl Translator<'_> {
+impl SchemaTranslator<'_> {
     /// Takes a free name for a definition, in the form that most languages give a type.
     fn reserve(&mut self, words: &str) -> String {
         let mut stem = String::new();
@@ -366,7 +366,7 @@ fn rows(grid: &CollectionGrid, help: Option<&str>) -> Json {
     let tile = json!({"type": "integer", "enum": codes(None), "description": palette.legend()});
     let mut rows = line_of(line_of(tile));
     // Generators lose the type of the rows under an `allOf`, and pass over a `not`.
-    let faults = palette.unique_kinds().into_iter().flat_map(|single| {
+    let errors = palette.unique_kinds().into_iter().flat_map(|single| {
         let tile = json!({"enum": codes(Some(single))});
         [
             json!({"$comment": format!("no {single}"), "items": {"not": {"contains": tile}}}),
@@ -374,9 +374,9 @@ fn rows(grid: &CollectionGrid, help: Option<&str>) -> Json {
             json!({"$comment": "two in one row", "contains": {"contains": tile, "minContains": 2}}),
         ]
     });
-    let faults: Vec<Json> = faults.collect();
-    if !faults.is_empty() {
-        rows["not"] = json!({"anyOf": faults});
+    let errors: Vec<Json> = errors.collect();
+    if !errors.is_empty() {
+        rows["not"] = json!({"anyOf": errors});
     }
     described(
         rows,

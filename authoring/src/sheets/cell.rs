@@ -10,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::columns::{Column, Table};
 use super::error::CellError;
 use super::numbers::{self, DecimalMark};
-use super::{garbled, mangled};
+use super::{autoconversion, mojibake};
 
 /// What the text of a cell does to a value.
 #[derive(Clone, Debug, PartialEq)]
@@ -68,7 +68,7 @@ impl Table {
         })
     }
 
-    /// Like [`Self::read`], for a cell that has been through a spreadsheet, which may have spoilt it.
+    /// Like [`Self::read`], for a cell that has been through a spreadsheet, which may have corrupted it.
     pub fn read_imported(
         &self,
         column: &Column,
@@ -85,19 +85,20 @@ impl Table {
             .last()
             .filter(|_| column.is_language)
             .map(String::as_str);
-        let harm = match self.form(column) {
-            Form::Integer(_) if mangled::has_lost_last_digits(&shown, text) => {
-                mangled::harm(&shown, text)
+        let corruption = match self.form(column) {
+            Form::Integer(_) if autoconversion::has_lost_last_digits(&shown, text) => {
+                autoconversion::corruption(&shown, text)
             }
             Form::Float(_) if numbers::is_shortened_to_fit(old, text) => {
                 return Ok(CellChange::Same);
             }
             Form::Integer(_) | Form::Float(_) | Form::Bool | Form::Enum(_) => None,
             Form::Any if old.is_boolean() || old.is_number() => None,
-            _ => garbled::harm(&shown, text, language).or_else(|| mangled::harm(&shown, text)),
+            _ => mojibake::corruption(&shown, text, language)
+                .or_else(|| autoconversion::corruption(&shown, text)),
         };
-        match harm {
-            Some(harm) => Err(CellError::Corrupted(harm)),
+        match corruption {
+            Some(corruption) => Err(CellError::Corrupted(corruption)),
             None => self.read(column, old, text, mark),
         }
     }
@@ -200,7 +201,7 @@ pub fn read_cell(
             let names = || variants.iter().map(|variant| variant.name.as_str());
             let name = names()
                 .find(|name| *name == word)
-                .or_else(|| only(names().filter(|name| loosely(name) == loosely(word))));
+                .or_else(|| only(names().filter(|name| loose_form(name) == loose_form(word))));
             let name = name.ok_or_else(|| {
                 CellError::UnknownVariant(word.to_owned(), suggestion(word, names()))
             })?;
@@ -254,7 +255,7 @@ pub(super) fn normalized(text: &str) -> Cow<'_, str> {
 }
 
 /// A name without its case, spaces and punctuation.
-pub(super) fn loosely(name: &str) -> String {
+pub(super) fn loose_form(name: &str) -> String {
     name.nfkc()
         .filter(|c| c.is_alphanumeric())
         .flat_map(char::to_lowercase)

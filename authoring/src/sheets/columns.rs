@@ -36,14 +36,14 @@ pub struct Column {
     pub(super) default: Option<Json>,
     /// Whether a record is whole without it, as text is without one of its languages.
     pub(super) can_be_absent: bool,
-    pub(super) optional_whole: Option<OptionalWhole>,
+    pub(super) optional_group: Option<OptionalGroup>,
     /// Whether it is one language of a text.
     pub(super) is_language: bool,
 }
 
 /// A value that a record can do without, and that several columns are parts of.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct OptionalWhole {
+pub(super) struct OptionalGroup {
     /// How many names of their paths lead to it.
     pub(super) depth: usize,
     /// Whether it is then `None`, not just left out.
@@ -89,7 +89,7 @@ impl Column {
                 .and_then(|whole| whole.get(name))
                 .cloned(),
             can_be_absent: true,
-            optional_whole: self.optional_whole,
+            optional_group: self.optional_group,
             is_language: false,
         }
     }
@@ -120,10 +120,10 @@ impl Table {
             path: Vec::new(),
             default: None,
             can_be_absent: false,
-            optional_whole: None,
+            optional_group: None,
             is_language: false,
         };
-        let mut spreader = Spreader {
+        let mut builder = ColumnBuilder {
             schema,
             languages: project.languages_in(&collection.name),
             columns: Vec::new(),
@@ -133,9 +133,9 @@ impl Table {
             .iter()
             .filter(|field| Some(field.name.as_str()) != grid)
         {
-            spreader.add(record.field(schema, field));
+            builder.add(record.field(schema, field));
         }
-        let mut columns = spreader.columns;
+        let mut columns = builder.columns;
         if let Form::Struct {
             others: Some(shape),
             ..
@@ -178,13 +178,13 @@ impl Table {
     }
 }
 
-struct Spreader<'a> {
+struct ColumnBuilder<'a> {
     schema: &'a Schema,
     languages: Vec<&'a str>,
     columns: Vec<Column>,
 }
 
-impl Spreader<'_> {
+impl ColumnBuilder<'_> {
     /// Adds a column, or else one for each of its parts.
     fn add(&mut self, mut column: Column) {
         let schema = self.schema;
@@ -195,10 +195,10 @@ impl Spreader<'_> {
         let can_spread = column.path.len() < MAX_DEPTH
             && self.columns.len() < MANY_COLUMNS
             && schema[schema.required(shape)].choices.is_empty()
-            && !(is_optional && column.optional_whole.is_some());
+            && !(is_optional && column.optional_group.is_some());
         let whole = column
-            .optional_whole
-            .or(is_optional.then_some(OptionalWhole {
+            .optional_group
+            .or(is_optional.then_some(OptionalGroup {
                 depth: column.path.len(),
                 is_nullable,
             }));
@@ -208,7 +208,7 @@ impl Spreader<'_> {
                 others: None,
                 ..
             } if can_spread && !fields.is_empty() => {
-                column.optional_whole = whole;
+                column.optional_group = whole;
                 for field in fields {
                     self.add(column.field(schema, field));
                 }
@@ -218,7 +218,7 @@ impl Spreader<'_> {
                 value,
                 ..
             } if can_spread => {
-                (column.optional_whole, column.default) = (whole, None);
+                (column.optional_group, column.default) = (whole, None);
                 self.columns
                     .extend(self.languages.iter().map(|language| Column {
                         is_language: true,

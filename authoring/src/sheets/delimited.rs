@@ -8,8 +8,8 @@ use serde_json::Value as Json;
 
 use super::base::{BASE_COLUMN, Base};
 use super::columns::Table;
-use super::header::{Header, Names};
-use super::rows::{Content, Row, Rows};
+use super::header::{ColumnNames, Header};
+use super::rows::{RawCell, SheetRow, SheetRows};
 
 pub(super) const UNPAIRED_QUOTES: &str =
     "its quotes do not pair up: a quote inside a quoted cell is written twice";
@@ -21,7 +21,7 @@ fn is_like_formula(text: &str) -> bool {
 }
 
 /// Text with a `'` before it if it would be taken for a formula.
-pub(super) fn guarded(text: &str) -> Cow<'_, str> {
+pub(super) fn escape_formula(text: &str) -> Cow<'_, str> {
     if is_like_formula(text) {
         format!("'{text}").into()
     } else {
@@ -29,8 +29,8 @@ pub(super) fn guarded(text: &str) -> Cow<'_, str> {
     }
 }
 
-/// Text as it was before it was [`guarded`].
-pub(super) fn unguarded(text: &str) -> &str {
+/// Text as it was before it was [`escape_formula`].
+pub(super) fn unescape_formula(text: &str) -> &str {
     text.strip_prefix('\'')
         .filter(|rest| is_like_formula(rest))
         .unwrap_or(text)
@@ -51,7 +51,7 @@ pub(super) fn write(table: &Table, records: &[Json], delimiter: u8) -> String {
     let names = table
         .columns
         .iter()
-        .map(|column| guarded(&column.name).into());
+        .map(|column| escape_formula(&column.name).into());
     let mut text =
         BYTE_ORDER_MARK.to_owned() + &line(names.chain([BASE_COLUMN.to_owned()]).collect());
     for record in records {
@@ -61,7 +61,7 @@ pub(super) fn write(table: &Table, records: &[Json], delimiter: u8) -> String {
             if value.is_number() {
                 text
             } else {
-                guarded(&text).into()
+                escape_formula(&text).into()
             }
         });
         text += &line(cells.chain([Base::cell(table, record)]).collect());
@@ -73,7 +73,7 @@ pub(super) fn write(table: &Table, records: &[Json], delimiter: u8) -> String {
 pub fn text_from_block(rows: &[Vec<String>]) -> String {
     let cell = |text: &String| match text.parse::<f64>() {
         Ok(_) => text.clone(),
-        Err(_) => guarded(text).into(),
+        Err(_) => escape_formula(text).into(),
     };
     let line = |row: &Vec<String>| match &row[..] {
         [only] if only.is_empty() => String::new(),
@@ -89,7 +89,7 @@ pub fn block_from_text(text: &str) -> Vec<Vec<String>> {
     let mut block = vec![Vec::new()];
     for field in Dialect::new(b'\t').fields(text) {
         block.resize_with(field.place[1] + 1, Vec::new);
-        block[field.place[1]].push(said(&field.text, field.quotes).to_owned());
+        block[field.place[1]].push(unescape_cell(&field.text, field.quotes).to_owned());
     }
     if block[0].is_empty() {
         block[0].push(String::new());
@@ -98,18 +98,18 @@ pub fn block_from_text(text: &str) -> Vec<Vec<String>> {
 }
 
 /// The text of a cell without what was put around it to keep it text.
-fn said(text: &str, quotes: Quotes) -> &str {
+fn unescape_cell(text: &str, quotes: Quotes) -> &str {
     // This is how some programs keep `007` from becoming a number.
     let literal = text
         .strip_prefix("=\"")
         .and_then(|rest| rest.strip_suffix('"'));
     literal
         .filter(|_| quotes == Quotes::None)
-        .unwrap_or_else(|| unguarded(text))
+        .unwrap_or_else(|| unescape_formula(text))
 }
 
 /// The rows that are not empty. `trim` takes the padding off a cell that is not in quotes.
-fn rows(text: &str, dialect: Dialect, trim: fn(&str) -> &str) -> impl Iterator<Item = Row> {
+fn rows(text: &str, dialect: Dialect, trim: fn(&str) -> &str) -> impl Iterator<Item = SheetRow> {
     let mut fields = dialect.fields(text);
     let next_row = move || {
         let mut cells = Vec::new();
@@ -120,15 +120,15 @@ fn rows(text: &str, dialect: Dialect, trim: fn(&str) -> &str) -> impl Iterator<I
                 _ => trim(&field.text),
             };
             let content = match field.quotes {
-                Quotes::Unpaired => Content::Fault(UNPAIRED_QUOTES.to_owned()),
-                quotes => Content::Text(said(text, quotes).to_owned()),
+                Quotes::Unpaired => RawCell::Invalid(UNPAIRED_QUOTES.to_owned()),
+                quotes => RawCell::Text(unescape_cell(text, quotes).to_owned()),
             };
             if content.text() != Ok("") {
                 cells.push((field.place[0], content));
             }
             if field.ends_row {
                 let [last, index] = field.place;
-                return Some(Row {
+                return Some(SheetRow {
                     index,
                     cells,
                     width: last + 1,
@@ -140,10 +140,10 @@ fn rows(text: &str, dialect: Dialect, trim: fn(&str) -> &str) -> impl Iterator<I
 }
 
 /// Reads a CSV file. Spaces around text are part of it, unless the header is padded with them too.
-pub(super) fn read(table: &Table, text: &str) -> Rows {
+pub(super) fn read(table: &Table, text: &str) -> SheetRows {
     // DOS marked the end of a file, and some programs still do.
     let text = text.trim_end_matches('\u{1a}');
-    let names = Names::of(table);
+    let names = ColumnNames::of(table);
     let dialect = Dialect::of(text, |cell| names.find(cell).is_some());
     let as_written = || rows(text, dialect, |text| text);
     let header =
@@ -159,9 +159,9 @@ pub(super) fn read(table: &Table, text: &str) -> Rows {
         _ if names.iter().any(|name| name.ends_with(' ')) => |text| text.trim_matches(' '),
         _ => |text| text.trim_start_matches(' '),
     };
-    Rows {
+    SheetRows {
         rows: rows(text, dialect, trim).collect(),
-        usual_mark: if dialect.delimiter == b';' { ',' } else { '.' },
+        default_mark: if dialect.delimiter == b';' { ',' } else { '.' },
     }
 }
 

@@ -1,4 +1,4 @@
-//! Writes a collection to a file, and never over someone's work.
+//! Writes a collection to a file, and never over the user's changes.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
@@ -11,7 +11,7 @@ use serde_json::Value as Json;
 
 use super::columns::Table;
 use super::delimited;
-use super::format::Format;
+use super::format::FileFormat;
 use crate::export::refuse_unclaimed_files;
 
 /// The hash of each file that was exported to a folder, by its name.
@@ -34,7 +34,7 @@ impl From<String> for FileExportError {
     }
 }
 
-/// Git may give a file other line ends, which is nobody's work.
+/// Git may give a file other line ends, which is not an edit.
 fn hash(bytes: &[u8]) -> String {
     let kept = Vec::from_iter(bytes.iter().copied().filter(|&byte| byte != b'\r'));
     format!("{:016x}", xxhash_rust::xxh3::xxh3_64(&kept))
@@ -49,7 +49,7 @@ pub fn export_collection(
 ) -> Result<usize, FileExportError> {
     let table = Table::of(project, collection).map_err(|error| error.to_string())?;
     let refused = |reason| format!("`{}` is not written: {reason}", file.display());
-    let format = Format::of(file).map_err(|error| refused(error.to_string()))?;
+    let format = FileFormat::of(file).map_err(|error| refused(error.to_string()))?;
     if let Some(error) = project.errors_in(collection).first() {
         return Err(refused(format!("`{collection}` must be mended first: {error}")).into());
     }
@@ -71,9 +71,11 @@ pub fn export_collection(
         .collect();
     let count = records.len();
     let bytes = match format {
-        Format::Json => format!("{:#}\n", Json::from(records)).into_bytes(),
-        Format::Delimited(delimiter) => delimited::write(&table, &records, delimiter).into_bytes(),
-        Format::Workbook => {
+        FileFormat::Json => format!("{:#}\n", Json::from(records)).into_bytes(),
+        FileFormat::Delimited(delimiter) => {
+            delimited::write(&table, &records, delimiter).into_bytes()
+        }
+        FileFormat::Workbook => {
             super::workbook::write(&table, &records).map_err(|error| refused(error.to_string()))?
         }
     };
@@ -94,14 +96,14 @@ pub fn write_export(
         .ok()
         .and_then(|text| serde_json::from_slice(&text).ok())
         .unwrap_or_default();
-    let holds_work = match read_file(file) {
+    let has_foreign_content = match read_file(file) {
         Ok(old) => {
             let old_hash = hash(&old);
             !old.is_empty() && old != bytes && !hashes.values().any(|known| *known == old_hash)
         }
         Err(error) => error.kind() != ErrorKind::NotFound && file.is_file(),
     };
-    if holds_work && !force && !project.keeps_content_at(file) {
+    if has_foreign_content && !force && !project.keeps_content_at(file) {
         return Err(FileExportError::WouldOverwrite(file.to_owned()));
     }
     project
@@ -109,7 +111,7 @@ pub fn write_export(
         .map_err(|error| error.to_string())?;
     hashes.retain(|name, _| place.with_file_name(name).exists());
     hashes.insert(name.into_owned(), hash(bytes));
-    // If this fails, the next export only takes the file for someone's work.
+    // If this fails, the next export only takes the file for the user's.
     let _ = write_atomically(
         &hashes_file,
         format!("{:#}\n", serde_json::json!(hashes)).as_bytes(),

@@ -8,11 +8,11 @@ use super::cell::CellChange;
 use super::columns::{Column, Table};
 use super::header::Header;
 use super::numbers::DecimalMark;
-use super::rows::Row;
+use super::rows::SheetRow;
 
 /// What a row says of an optional value that several columns are parts of.
 #[derive(Default)]
-struct Whole {
+struct OptionalGroupState {
     /// How many of its columns the row has.
     given: usize,
     is_filled: bool,
@@ -21,47 +21,47 @@ struct Whole {
     was_filled: bool,
 }
 
-fn whole_path(column: &Column) -> Option<&[String]> {
-    Some(&column.path[..column.optional_whole?.depth])
+fn group_path(column: &Column) -> Option<&[String]> {
+    Some(&column.path[..column.optional_group?.depth])
 }
 
-fn wholes<'a>(
+fn groups<'a>(
     table: &'a Table,
     header: &Header<'a>,
-    row: &Row,
+    row: &SheetRow,
     old: &Json,
-) -> HashMap<&'a [String], Whole> {
-    let mut wholes = HashMap::<_, Whole>::new();
+) -> HashMap<&'a [String], OptionalGroupState> {
+    let mut groups = HashMap::<_, OptionalGroupState>::new();
     for column in &table.columns {
-        if let Some(path) = whole_path(column) {
-            let whole = wholes.entry(path).or_default();
-            whole.parts += 1;
-            whole.was_filled |= !table.text(column, column.value(old)).is_empty();
+        if let Some(path) = group_path(column) {
+            let group = groups.entry(path).or_default();
+            group.parts += 1;
+            group.was_filled |= !table.text(column, column.value(old)).is_empty();
         }
     }
     for &(index, column) in header.columns_of(row) {
-        if let Some(whole) = whole_path(column).and_then(|path| wholes.get_mut(path)) {
-            whole.given += 1;
-            whole.is_filled |= !row
+        if let Some(group) = group_path(column).and_then(|path| groups.get_mut(path)) {
+            group.given += 1;
+            group.is_filled |= !row
                 .text(index)
                 .is_ok_and(|text| table.is_blank(column, text));
         }
     }
-    wholes
+    groups
 }
 
 /// The fields that a row changes. A record that is new has no old value.
 pub(super) fn changed<'a>(
     table: &'a Table,
     header: &Header<'a>,
-    row: &Row,
+    row: &SheetRow,
     mark: DecimalMark,
     (id, old): (&str, Option<Json>),
-    faults: &mut Vec<String>,
+    errors: &mut Vec<String>,
 ) -> Vec<(String, Option<Json>)> {
     let (schema, is_new) = (&table.collection.schema, old.is_none());
     let old = old.unwrap_or_else(|| schema.read_fields(schema.fields(), None).into());
-    let wholes = wholes(table, header, row, &old);
+    let groups = groups(table, header, row, &old);
     let (mut new, mut changed) = (old.clone(), BTreeSet::new());
     let indices: HashMap<&str, usize> = header
         .columns_of(row)
@@ -73,21 +73,21 @@ pub(super) fn changed<'a>(
         let Some(&index) = indices.get(column.name.as_str()) else {
             continue;
         };
-        let whole = whole_path(column).and_then(|path| wholes.get_key_value(path));
-        let lacks_whole = whole
+        let group = group_path(column).and_then(|path| groups.get_key_value(path));
+        let lacks_group = group
             .is_some_and(|(path, _)| path.iter().fold(&old, |json, name| &json[name]).is_null());
         let is_blank = row
             .text(index)
             .is_ok_and(|text| table.is_blank(column, text));
-        let (mut path, is_new) = (&column.path[..], is_new || lacks_whole);
-        let reading = match (whole, column.shape) {
+        let (mut path, is_new) = (&column.path[..], is_new || lacks_group);
+        let reading = match (group, column.shape) {
             // To take a whole away, the row must have all of its columns.
-            (Some((whole_path, whole)), _)
-                if !whole.is_filled && (lacks_whole || whole.given == whole.parts) =>
+            (Some((group_path, group)), _)
+                if !group.is_filled && (lacks_group || group.given == group.parts) =>
             {
-                path = whole_path;
-                let is_nullable = column.optional_whole.is_some_and(|whole| whole.is_nullable);
-                Ok(if whole.was_filled {
+                path = group_path;
+                let is_nullable = column.optional_group.is_some_and(|group| group.is_nullable);
+                Ok(if group.was_filled {
                     CellChange::Changed(is_nullable.then_some(Json::Null))
                 } else {
                     CellChange::Same
@@ -113,7 +113,7 @@ pub(super) fn changed<'a>(
             }
         }
     }
-    faults.extend(by_cell.into_values());
+    errors.extend(by_cell.into_values());
     changed
         .into_iter()
         .map(|name| (name.clone(), new.get(name).cloned()))

@@ -4,7 +4,7 @@ use std::path::Path;
 
 /// A kind of file that holds a collection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Format {
+pub(super) enum FileFormat {
     Json,
     /// Cells, which are written between this delimiter.
     Delimited(u8),
@@ -15,7 +15,7 @@ pub(super) enum Format {
 #[error("its name must end in .csv, .tsv, .txt, .xlsx or .json")]
 pub(super) struct UnknownFormat;
 
-impl Format {
+impl FileFormat {
     pub(super) fn of(file: &Path) -> Result<Self, UnknownFormat> {
         match &*file
             .extension()

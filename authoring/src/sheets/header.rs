@@ -6,9 +6,9 @@ use playbench_core::suggestion;
 use playbench_core::wording::quoted;
 
 use super::base::BASE_COLUMN;
-use super::cell::{loosely, only};
+use super::cell::{loose_form, only};
 use super::columns::{Column, Table};
-use super::rows::{Content, Row};
+use super::rows::{RawCell, SheetRow};
 
 /// The header is among this many rows that are not empty.
 const FIRST_ROWS: usize = 30;
@@ -23,7 +23,7 @@ pub(super) struct Header<'a> {
     /// The column that an export has added for merging.
     pub(super) base: Option<usize>,
     /// In an exported sheet, the columns that the collection may have had then.
-    pub(super) unknown: Vec<Unknown>,
+    pub(super) unknown: Vec<UnknownColumn>,
 }
 
 /// A message for each error in a header.
@@ -32,26 +32,32 @@ pub(super) struct Header<'a> {
 pub(super) struct InvalidHeader(pub(super) Vec<String>);
 
 /// A column that the collection does not have.
-pub(super) struct Unknown {
+pub(super) struct UnknownColumn {
     pub(super) index: usize,
     pub(super) name: String,
-    pub(super) fault: String,
+    pub(super) error: String,
 }
 
 /// The names of a table's columns, as a header may spell them.
-pub(super) struct Names<'a>(HashMap<String, Vec<&'a Column>>);
+pub(super) struct ColumnNames<'a>(HashMap<String, Vec<&'a Column>>);
 
-impl<'a> Names<'a> {
+impl<'a> ColumnNames<'a> {
     pub(super) fn of(table: &'a Table) -> Self {
         let mut names = HashMap::<_, Vec<_>>::new();
         for column in table.columns.iter() {
-            names.entry(loosely(&column.name)).or_default().push(column);
+            names
+                .entry(loose_form(&column.name))
+                .or_default()
+                .push(column);
         }
         Self(names)
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&'a Column> {
-        let alike = self.0.get(&loosely(name)).filter(|_| !is_left_out(name))?;
+        let alike = self
+            .0
+            .get(&loose_form(name))
+            .filter(|_| !is_left_out(name))?;
         alike
             .iter()
             .copied()
@@ -69,10 +75,10 @@ impl<'a> Header<'a> {
     /// The position of the row that names the id and the most other columns, with how many it names.
     pub(super) fn best_fit(
         table: &Table,
-        rows: impl Iterator<Item = impl std::borrow::Borrow<Row>>,
+        rows: impl Iterator<Item = impl std::borrow::Borrow<SheetRow>>,
     ) -> Option<(usize, usize)> {
-        let names = Names::of(table);
-        let fit = |row: &Row| {
+        let names = ColumnNames::of(table);
+        let fit = |row: &SheetRow| {
             let named: Vec<&Column> = row
                 .cells
                 .iter()
@@ -91,7 +97,7 @@ impl<'a> Header<'a> {
     }
 
     /// The header among `rows`, or all that is wrong with it.
-    pub(super) fn find(table: &'a Table, rows: &[Row]) -> Result<Self, InvalidHeader> {
+    pub(super) fn find(table: &'a Table, rows: &[SheetRow]) -> Result<Self, InvalidHeader> {
         let all = || table.columns.iter().map(|column| column.name.as_str());
         let Some((position, _)) = Self::best_fit(table, rows.iter()) else {
             let some: Vec<&str> = all().take(4).collect();
@@ -100,8 +106,8 @@ impl<'a> Header<'a> {
                 some.join(",")
             )]));
         };
-        let (row, names) = (&rows[position], Names::of(table));
-        let is_base = |cell: &Content| {
+        let (row, names) = (&rows[position], ColumnNames::of(table));
+        let is_base = |cell: &RawCell| {
             cell.text()
                 .is_ok_and(|name| name.trim().eq_ignore_ascii_case(BASE_COLUMN))
         };
@@ -115,13 +121,13 @@ impl<'a> Header<'a> {
                 .map(|(index, _)| index),
             unknown: Vec::new(),
         };
-        let (mut seen, mut faults) = (HashMap::new(), Vec::new());
+        let (mut seen, mut errors) = (HashMap::new(), Vec::new());
         for (index, cell) in row.filled() {
             let (name, place) = (cell.text().unwrap_or_default().trim(), row.cell_name(index));
-            let fault = match names.find(name) {
+            let error = match names.find(name) {
                 Some(column) => {
                     match seen.insert(&column.name, index) {
-                        Some(first) => faults.push(format!(
+                        Some(first) => errors.push(format!(
                             "{place}: the column `{}` is in {} too",
                             column.name,
                             row.cell_name(first)
@@ -146,23 +152,23 @@ impl<'a> Header<'a> {
                 ),
             };
             match header.base {
-                Some(_) => header.unknown.push(Unknown {
+                Some(_) => header.unknown.push(UnknownColumn {
                     index,
                     name: name.to_owned(),
-                    fault,
+                    error,
                 }),
-                None => faults.push(fault),
+                None => errors.push(error),
             }
         }
-        if faults.is_empty() {
+        if errors.is_empty() {
             Ok(header)
         } else {
-            Err(InvalidHeader(faults))
+            Err(InvalidHeader(errors))
         }
     }
 
     /// The columns that a row reaches.
-    pub(super) fn columns_of(&self, row: &Row) -> std::slice::Iter<'_, (usize, &'a Column)> {
+    pub(super) fn columns_of(&self, row: &SheetRow) -> std::slice::Iter<'_, (usize, &'a Column)> {
         self.columns[..self
             .columns
             .partition_point(|(index, _)| *index < row.width)]

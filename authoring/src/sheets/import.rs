@@ -13,15 +13,15 @@ use playbench_core::{Address, Finding, Project, Step, id};
 use serde_json::Map;
 
 use super::columns::Table;
-use super::format::Format;
+use super::format::FileFormat;
 use super::header::{Header, InvalidHeader};
 use super::merge::{ImportConflict, ImportOptions};
-use super::parsed::{Incoming, Parsed, renamed_from};
-use super::{delimited, json, mangled, sheet};
+use super::parsed::{IncomingRecord, ParsedRecords, renamed_from};
+use super::{autoconversion, delimited, json, sheet};
 use crate::edit::{Transaction, new_id_error};
 
-/// So many faults are told. The rest are counted.
-const TOLD_FAULTS: usize = 200;
+/// So many errors are told. The rest are counted.
+const MAX_REPORTED_ERRORS: usize = 200;
 
 /// An import that is ready to be applied.
 #[derive(Clone, Debug)]
@@ -43,21 +43,21 @@ pub enum ImportError {
     Invalid(Vec<String>),
     /// It is in another encoding.
     Malformed(MalformedText),
-    /// It is sound, and these have to be decided.
+    /// It is valid, and these have to be decided.
     Conflicts(Vec<ImportConflict>),
 }
 
 impl ImportError {
-    /// A line for each fault.
+    /// A line for each error.
     pub fn lines(&self) -> Vec<String> {
         let mut lines = match self {
-            Self::Invalid(faults) => faults.clone(),
+            Self::Invalid(errors) => errors.clone(),
             Self::Malformed(malformed) => vec![malformed.message_with_help()],
             Self::Conflicts(conflicts) => conflicts.iter().map(ImportConflict::to_string).collect(),
         };
-        if lines.len() > TOLD_FAULTS {
-            let untold = lines.drain(TOLD_FAULTS..).count();
-            lines.push(format!("and {untold} more"));
+        if lines.len() > MAX_REPORTED_ERRORS {
+            let omitted = lines.drain(MAX_REPORTED_ERRORS..).count();
+            lines.push(format!("and {omitted} more"));
         }
         lines
     }
@@ -72,8 +72,8 @@ impl fmt::Display for ImportError {
 impl std::error::Error for ImportError {}
 
 impl From<String> for ImportError {
-    fn from(fault: String) -> Self {
-        Self::Invalid(vec![fault])
+    fn from(error: String) -> Self {
+        Self::Invalid(vec![error])
     }
 }
 
@@ -111,8 +111,8 @@ pub fn plan_import(
             .decode(contents.bytes())
             .map_err(ImportError::Malformed)
     };
-    let rows = match Format::of(file).map_err(|error| error.to_string())? {
-        Format::Json => {
+    let rows = match FileFormat::of(file).map_err(|error| error.to_string())? {
+        FileFormat::Json => {
             return plan_records(
                 project,
                 &table,
@@ -120,12 +120,12 @@ pub fn plan_import(
                 json::read(&table, text(options.encoding.unwrap_or_default())?),
             );
         }
-        Format::Delimited(_) if contents.bytes().starts_with(b"PK\x03\x04") => {
+        FileFormat::Delimited(_) if contents.bytes().starts_with(b"PK\x03\x04") => {
             return Err("it is a workbook, not text: let its name end in .xlsx"
                 .to_owned()
                 .into());
         }
-        Format::Delimited(_)
+        FileFormat::Delimited(_)
             if table.collection.grid.is_some()
                 && !is_table(project, collection, contents, encoding) =>
         {
@@ -136,7 +136,7 @@ pub fn plan_import(
                 lone_grid(&table, file, contents, encoding),
             );
         }
-        Format::Delimited(_) => {
+        FileFormat::Delimited(_) => {
             if options.encoding.is_none() {
                 encoding
                     .refuse_ambiguous(contents)
@@ -144,12 +144,12 @@ pub fn plan_import(
             }
             delimited::read(&table, &text(encoding)?)
         }
-        Format::Workbook => {
+        FileFormat::Workbook => {
             super::workbook::read(&table, contents.bytes()).map_err(|error| error.to_string())?
         }
     };
     let header = Header::find(&table, &rows.rows)
-        .map_err(|InvalidHeader(faults)| ImportError::Invalid(faults))?;
+        .map_err(|InvalidHeader(errors)| ImportError::Invalid(errors))?;
     plan_records(
         project,
         &table,
@@ -162,17 +162,17 @@ fn plan_records(
     project: &Project,
     table: &Table,
     file: &Path,
-    Parsed {
+    ParsedRecords {
         records,
-        mut faults,
+        mut errors,
         conflicts,
         notes,
-    }: Parsed<'_>,
+    }: ParsedRecords<'_>,
 ) -> Result<ImportPlan, ImportError> {
     let collection = &table.collection.name;
-    faults.extend(id_faults(project, collection, &records));
-    if !faults.is_empty() {
-        return Err(ImportError::Invalid(faults));
+    errors.extend(id_errors(project, collection, &records));
+    if !errors.is_empty() {
+        return Err(ImportError::Invalid(errors));
     }
     if !conflicts.is_empty() {
         return Err(ImportError::Conflicts(conflicts));
@@ -206,7 +206,7 @@ fn plan_records(
         .and_then(|()| transaction.create_all(collection, new))
         .map_err(|error| error.to_string())?;
 
-    let by_id: HashMap<&str, &Incoming<'_>> = records
+    let by_id: HashMap<&str, &IncomingRecord<'_>> = records
         .iter()
         .map(|record| (record.id.as_str(), record))
         .collect();
@@ -239,19 +239,19 @@ fn plan_records(
 }
 
 /// The ids that stand twice, that cannot be ids, or that are a known record's in disguise.
-fn id_faults(project: &Project, collection: &str, records: &[Incoming<'_>]) -> Vec<String> {
+fn id_errors(project: &Project, collection: &str, records: &[IncomingRecord<'_>]) -> Vec<String> {
     let given: HashSet<&str> = records.iter().map(|record| record.id.as_str()).collect();
-    let missing = mangled::Missing::among(
+    let missing = autoconversion::MissingIds::among(
         project
             .records(collection)
             .map(|record| record.id())
             .filter(|id| !given.contains(id)),
     );
     let mut seen = HashMap::new();
-    let mut fault = |position: usize, id: &str| {
+    let mut error = |position: usize, id: &str| {
         let address = Address::new(collection, id);
         if let Some(first) = seen.insert(id::folded(id).into_owned(), position) {
-            let first: &Incoming<'_> = &records[first];
+            let first: &IncomingRecord<'_> = &records[first];
             return Some(format!(
                 "the id {} is in {} too",
                 quoted(id),
@@ -271,7 +271,7 @@ fn id_faults(project: &Project, collection: &str, records: &[Incoming<'_>]) -> V
             })
         };
         missing
-            .harm(id)
+            .corruption(id)
             .or_else(as_former)
             .or_else(|| new_id_error(project, collection, id))
     };
@@ -281,7 +281,7 @@ fn id_faults(project: &Project, collection: &str, records: &[Incoming<'_>]) -> V
             Some(format!(
                 "{}: {}",
                 (record.place)(&id),
-                fault(position, &record.id).as_ref()?
+                error(position, &record.id).as_ref()?
             ))
         })
         .collect()
@@ -293,24 +293,24 @@ fn lone_grid(
     file: &Path,
     contents: &Contents,
     encoding: Encoding,
-) -> Parsed<'static> {
+) -> ParsedRecords<'static> {
     let Some(grid) = &table.collection.grid else {
         return Default::default();
     };
     match grid.palette.read_file(contents, encoding) {
         Ok((tiles, notes)) => {
-            let record = Incoming {
+            let record = IncomingRecord {
                 id: id::composed(&file.file_stem().unwrap_or_default().to_string_lossy()),
                 fields: vec![(grid.field.clone(), Some(tiles.rows().collect()))],
                 place: Box::new(|_| "the grid".to_owned()),
             };
-            Parsed {
+            ParsedRecords {
                 records: vec![record],
                 notes,
-                ..Parsed::default()
+                ..ParsedRecords::default()
             }
         }
-        Err(reason) => Parsed::refused(format!(
+        Err(reason) => ParsedRecords::refused(format!(
             "it has no header with `id`, and as a grid: {reason}"
         )),
     }

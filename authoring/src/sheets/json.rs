@@ -10,21 +10,21 @@ use playbench_core::{Step, codes, suggestion};
 use serde_json::Value as Json;
 
 use super::columns::Table;
-use super::parsed::{Incoming, Parsed};
+use super::parsed::{IncomingRecord, ParsedRecords};
 
-/// The records of the file, and its faults. A field that a record leaves out stays as it is.
-pub(super) fn read(table: &Table, text: String) -> Parsed<'static> {
+/// The records of the file, and its errors. A field that a record leaves out stays as it is.
+pub(super) fn read(table: &Table, text: String) -> ParsedRecords<'static> {
     let records = match parse(Arc::new(text)) {
         Ok(Json::Array(records)) => records,
         Ok(record @ Json::Object(_)) if record.get("id").is_some() => vec![record],
-        Ok(_) => return Parsed::refused("it must be a list of records".to_owned()),
-        Err(error) => return Parsed::refused(error.to_string()),
+        Ok(_) => return ParsedRecords::refused("it must be a list of records".to_owned()),
+        Err(error) => return ParsedRecords::refused(error.to_string()),
     };
-    let (schema, mut faults) = (&table.collection.schema, Vec::new());
+    let (schema, mut errors) = (&table.collection.schema, Vec::new());
     let mut incoming = Vec::new();
     for (number, record) in (1_usize..).zip(&records) {
         let Some((given, id)) = record.as_object().zip(record["id"].as_str()) else {
-            faults.push(format!(
+            errors.push(format!(
                 "record {number}: it must be an object with an `id` in double quotes"
             ));
             continue;
@@ -54,19 +54,19 @@ pub(super) fn read(table: &Table, text: String) -> Parsed<'static> {
             };
             match value {
                 Ok(value) => fields.push((name.clone(), Some(value))),
-                Err(reason) => faults.push(format!("record {number} ({id}.{name}): {reason}")),
+                Err(reason) => errors.push(format!("record {number} ({id}.{name}): {reason}")),
             }
         }
-        incoming.push(Incoming {
+        incoming.push(IncomingRecord {
             id: id.to_owned(),
             fields,
             place: Box::new(move |_| format!("record {number}")),
         });
     }
-    Parsed {
+    ParsedRecords {
         records: incoming,
-        faults,
-        ..Parsed::default()
+        errors,
+        ..ParsedRecords::default()
     }
 }
 

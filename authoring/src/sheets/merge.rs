@@ -13,7 +13,7 @@ use super::cell::CellChange;
 use super::columns::{Column, Table};
 use super::header::Header;
 use super::numbers::{DecimalMark, to_spreadsheets_digits};
-use super::rows::{Content, Row};
+use super::rows::{RawCell, SheetRow};
 
 /// Whose value is kept where a file and the project have both changed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,7 +76,7 @@ impl fmt::Display for ImportConflict {
     }
 }
 
-pub(super) struct Merge<'a> {
+pub(super) struct SheetMerge<'a> {
     table: &'a Table,
     header: &'a Header<'a>,
     mark: DecimalMark,
@@ -90,15 +90,15 @@ pub(super) struct Merge<'a> {
     pub(super) conflicts: Vec<ImportConflict>,
 }
 
-impl<'a> Merge<'a> {
-    /// There is none for a sheet that was not exported. Damaged bases are added to `faults`.
+impl<'a> SheetMerge<'a> {
+    /// There is none for a sheet that was not exported. Damaged bases are added to `errors`.
     pub(super) fn of(
         table: &'a Table,
         header: &'a Header<'a>,
-        rows: &[Row],
+        rows: &[SheetRow],
         mark: DecimalMark,
         options: &'a ImportOptions,
-        faults: &mut Vec<String>,
+        errors: &mut Vec<String>,
     ) -> Option<Self> {
         let (column, mut bases, mut ids) = (header.base?, HashMap::new(), HashSet::new());
         for row in rows {
@@ -110,7 +110,7 @@ impl<'a> Merge<'a> {
                 Some(base) if base.id == id || !bases.contains_key(&base.id) => {
                     bases.insert(base.id, base);
                 }
-                None if !text.is_empty() && text != BASE_COLUMN && !row.starts_with_number_sign() => faults.push(format!(
+                None if !text.is_empty() && text != BASE_COLUMN && !row.starts_with_number_sign() => errors.push(format!(
                     "{}: the column `{BASE_COLUMN}` records what the row was when it was exported, \
                      and has been changed: undo that, or empty the cell",
                     row.cell_name(column)
@@ -141,7 +141,7 @@ impl<'a> Merge<'a> {
     }
 
     /// Whether a row was exported under another id, which neither the sheet nor the project has now.
-    pub(super) fn has_lost_its_id(&self, row: &Row, project_ids: &HashSet<Digest>) -> bool {
+    pub(super) fn has_lost_its_id(&self, row: &SheetRow, project_ids: &HashSet<Digest>) -> bool {
         let own = self
             .header
             .base
@@ -150,7 +150,7 @@ impl<'a> Merge<'a> {
     }
 
     /// Whether a cell says something else than it did. One that was not exported was empty.
-    fn is_edited(&self, row: &Row, id: &str, index: usize, column: &Column) -> bool {
+    fn is_edited(&self, row: &SheetRow, id: &str, index: usize, column: &Column) -> bool {
         let Ok(text) = row.text_for(index, self.table.form(column)) else {
             return true;
         };
@@ -173,7 +173,7 @@ impl<'a> Merge<'a> {
     }
 
     /// Like [`Self::is_edited`], for a column that the collection no longer has, so that its type is not known.
-    pub(super) fn is_stray_edit(&self, row: &Row, id: &str, index: usize, name: &str) -> bool {
+    pub(super) fn is_stray_edit(&self, row: &SheetRow, id: &str, index: usize, name: &str) -> bool {
         let (Ok(text), base) = (row.text(index), self.base(id)) else {
             return true;
         };
@@ -197,7 +197,13 @@ impl<'a> Merge<'a> {
     }
 
     /// The row of the record at `address`, with the project's value in each cell that was not edited.
-    pub(super) fn rebased(&mut self, row: &Row, id: &str, address: &Address, record: &Json) -> Row {
+    pub(super) fn rebased(
+        &mut self,
+        row: &SheetRow,
+        id: &str,
+        address: &Address,
+        record: &Json,
+    ) -> SheetRow {
         let (table, mut cells) = (self.table, Vec::new());
         for &(index, column) in self.header.columns_of(row) {
             let (value, name) = (column.value(record), &column.name);
@@ -226,21 +232,21 @@ impl<'a> Merge<'a> {
                         in_file: row.text(index).unwrap_or_default().to_owned(),
                         in_project: Some(in_project.clone()),
                     }),
-                    // Both have made the same change, or the cell has a fault to report.
+                    // Both have made the same change, or the cell has an error to report.
                     _ => true,
                 },
             };
             if takes_cell {
                 cells.extend(row.get(index).map(|cell| (index, cell.clone())));
             } else if !in_project.is_empty() {
-                cells.push((index, Content::Text(in_project)));
+                cells.push((index, RawCell::Text(in_project)));
             }
         }
-        Row { cells, ..*row }
+        SheetRow { cells, ..*row }
     }
 
     /// Whether the row of a record that the project has deleted brings it back.
-    pub(super) fn restores(&mut self, row: &Row, address: &Address) -> bool {
+    pub(super) fn restores(&mut self, row: &SheetRow, address: &Address) -> bool {
         let (id, mut columns) = (address.id(), self.header.columns_of(row));
         let Some(&(index, column)) =
             columns.find(|(index, column)| self.is_edited(row, id, *index, column))

@@ -1,5 +1,6 @@
 //! A collection as a table: its columns, the text of its cells, and the files that it goes to and comes from.
 
+mod autoconversion;
 mod base;
 mod cell;
 mod columns;
@@ -8,12 +9,11 @@ mod error;
 mod export;
 mod fields;
 mod format;
-mod garbled;
 mod header;
 mod import;
 mod json;
-mod mangled;
 mod merge;
+mod mojibake;
 mod numbers;
 mod parsed;
 mod rows;

@@ -15,18 +15,18 @@ pub enum DecimalMark {
 }
 
 impl DecimalMark {
-    /// The mark that these cells show, if they agree on one, and otherwise `usual`.
-    pub fn shown_by<'a>(cells: impl Iterator<Item = &'a str>, usual: char) -> Self {
-        let mut shown = cells.filter_map(|cell| Spelling::of(cell)?.shown_mark());
+    /// The mark that these cells show, if they agree on one, and otherwise `default`.
+    pub fn shown_by<'a>(cells: impl Iterator<Item = &'a str>, default: char) -> Self {
+        let mut shown = cells.filter_map(|cell| NumberParts::of(cell)?.shown_mark());
         shown
             .next()
             .filter(|first| shown.all(|mark| mark == *first))
-            .map_or(Self::Usual(usual), Self::Known)
+            .map_or(Self::Usual(default), Self::Known)
     }
 }
 
 /// A number cut into its parts.
-struct Spelling {
+struct NumberParts {
     sign: &'static str,
     /// The runs of digits.
     runs: Vec<String>,
@@ -35,7 +35,7 @@ struct Spelling {
     exponent: Option<i32>,
 }
 
-impl Spelling {
+impl NumberParts {
     fn of(text: &str) -> Option<Self> {
         // A raised digit is a power or a footnote, but its plain form would be one more digit.
         let text: String = Some(text.trim())
@@ -110,7 +110,7 @@ impl Spelling {
 /// The number in `text` as RON writes it. One that `is_whole` is written without a point if it can be.
 pub(super) fn plain(text: &str, mark: DecimalMark, is_whole: bool) -> Result<String, CellError> {
     let no_number = || CellError::NotANumber(text.to_owned());
-    let spelling = Spelling::of(text).ok_or_else(no_number)?;
+    let spelling = NumberParts::of(text).ok_or_else(no_number)?;
     let number = match (spelling.with('.'), spelling.with(','), mark) {
         (Some(by_point), Some(by_comma), _) if by_point != by_comma => {
             let of = |mark| if mark == '.' { &by_point } else { &by_comma };

@@ -10,7 +10,7 @@ use super::merge::ImportConflict;
 type Locator<'a> = Box<dyn Fn(&[Step]) -> String + 'a>;
 
 /// A record as a file gives it.
-pub(super) struct Incoming<'a> {
+pub(super) struct IncomingRecord<'a> {
     pub(super) id: String,
     /// The fields that the file speaks of. One with no value is taken away.
     pub(super) fields: Vec<(String, Option<Json>)>,
@@ -19,17 +19,17 @@ pub(super) struct Incoming<'a> {
 
 /// What has been read from a file.
 #[derive(Default)]
-pub(super) struct Parsed<'a> {
-    pub(super) records: Vec<Incoming<'a>>,
-    pub(super) faults: Vec<String>,
+pub(super) struct ParsedRecords<'a> {
+    pub(super) records: Vec<IncomingRecord<'a>>,
+    pub(super) errors: Vec<String>,
     pub(super) conflicts: Vec<ImportConflict>,
     pub(super) notes: Vec<String>,
 }
 
-impl Parsed<'_> {
-    pub(super) fn refused(fault: String) -> Self {
+impl ParsedRecords<'_> {
+    pub(super) fn refused(error: String) -> Self {
         Self {
-            faults: vec![fault],
+            errors: vec![error],
             ..Self::default()
         }
     }

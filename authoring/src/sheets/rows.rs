@@ -15,7 +15,7 @@ const INEXACT: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
 
 /// What a cell that is not empty holds.
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Content {
+pub(super) enum RawCell {
     Text(String),
     /// A workbook's number.
     Number {
@@ -25,31 +25,31 @@ pub(super) enum Content {
         format: Option<String>,
     },
     /// Something that is no value of any column, and why.
-    Fault(String),
+    Invalid(String),
 }
 
-impl Content {
+impl RawCell {
     pub(super) fn text(&self) -> Result<&str, &str> {
         match self {
             Self::Text(text) | Self::Number { text, .. } => Ok(text),
-            Self::Fault(reason) => Err(reason),
+            Self::Invalid(reason) => Err(reason),
         }
     }
 }
 
 /// A row that is not empty.
 #[derive(Clone, Debug)]
-pub(super) struct Row {
+pub(super) struct SheetRow {
     /// Its position, from 0.
     pub(super) index: usize,
     /// The cells that are not empty, each with its column, from the left.
-    pub(super) cells: Vec<(usize, Content)>,
+    pub(super) cells: Vec<(usize, RawCell)>,
     /// How many cells it has, empty ones too. A row that ends early says nothing of the rest.
     pub(super) width: usize,
 }
 
-impl Row {
-    pub(super) fn get(&self, column: usize) -> Option<&Content> {
+impl SheetRow {
+    pub(super) fn get(&self, column: usize) -> Option<&RawCell> {
         let found = self
             .cells
             .binary_search_by_key(&column, |(own, _)| *own)
@@ -59,11 +59,11 @@ impl Row {
 
     /// The text of a cell, or why it has none that can be used.
     pub(super) fn text(&self, column: usize) -> Result<&str, &str> {
-        self.get(column).map_or(Ok(""), Content::text)
+        self.get(column).map_or(Ok(""), RawCell::text)
     }
 
     /// The cells that hold more than spaces, each with its column.
-    pub(super) fn filled(&self) -> impl Iterator<Item = (usize, &Content)> {
+    pub(super) fn filled(&self) -> impl Iterator<Item = (usize, &RawCell)> {
         let cells = self.cells.iter().map(|(column, cell)| (*column, cell));
         cells.filter(|(_, cell)| !cell.text().is_ok_and(|text| text.trim().is_empty()))
     }
@@ -75,7 +75,7 @@ impl Row {
 
     /// Like [`Self::text`], unless the cell is a number that is shown as another value of this form.
     pub(super) fn text_for(&self, column: usize, form: &Form) -> Result<&str, CellError> {
-        let Some(Content::Number { text, format }) = self.get(column) else {
+        let Some(RawCell::Number { text, format }) = self.get(column) else {
             return self
                 .text(column)
                 .map_err(|reason| CellError::Corrupted(reason.to_owned()));
@@ -100,7 +100,7 @@ impl Row {
     /// The decimal mark of a cell, in a sheet whose text has `mark`.
     pub(super) fn mark(&self, column: usize, mark: DecimalMark) -> DecimalMark {
         match self.get(column) {
-            Some(Content::Number { .. }) => DecimalMark::Known('.'),
+            Some(RawCell::Number { .. }) => DecimalMark::Known('.'),
             _ => mark,
         }
     }
@@ -125,8 +125,8 @@ impl Row {
 
 /// The rows of a CSV file or of one sheet of a workbook.
 #[derive(Clone, Debug)]
-pub(super) struct Rows {
-    pub(super) rows: Vec<Row>,
+pub(super) struct SheetRows {
+    pub(super) rows: Vec<SheetRow>,
     /// The decimal mark that goes with the file's delimiter.
-    pub(super) usual_mark: char,
+    pub(super) default_mark: char,
 }

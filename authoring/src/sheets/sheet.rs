@@ -9,37 +9,37 @@ use playbench_core::wording::{listed, quoted};
 use playbench_core::{Address, Project, Step, counted, id};
 
 use super::base::{BASE_COLUMN, Digest, id_digest};
-use super::cell::loosely;
+use super::cell::loose_form;
 use super::columns::Table;
 use super::delimited::UNPAIRED_QUOTES;
 use super::header::Header;
-use super::merge::{ImportOptions, Merge};
+use super::merge::{ImportOptions, SheetMerge};
 use super::numbers::DecimalMark;
-use super::parsed::{Incoming, Parsed, renamed_from};
-use super::rows::{Content, Row, Rows};
-use super::{fields, mangled};
+use super::parsed::{IncomingRecord, ParsedRecords, renamed_from};
+use super::rows::{RawCell, SheetRow, SheetRows};
+use super::{autoconversion, fields};
 
-/// The records of a sheet, and the faults of its cells.
+/// The records of a sheet, and the errors of its cells.
 pub(super) fn read<'a>(
     project: &'a Project,
     table: &'a Table,
     header: &'a Header<'a>,
-    sheet: &'a Rows,
+    sheet: &'a SheetRows,
     options: &'a ImportOptions,
-) -> Parsed<'a> {
+) -> ParsedRecords<'a> {
     let (above, body) = (
         &sheet.rows[..header.position],
         &sheet.rows[header.position + 1..],
     );
-    let mut faults = Vec::new();
-    let mark = decimal_mark(table, header, body, sheet.usual_mark);
-    let mut reader = Reader {
+    let mut errors = Vec::new();
+    let mark = decimal_mark(table, header, body, sheet.default_mark);
+    let mut reader = RowReader {
         project,
         table,
         header,
         names: &sheet.rows[header.position],
         mark,
-        merge: Merge::of(table, header, body, mark, options, &mut faults),
+        merge: SheetMerge::of(table, header, body, mark, options, &mut errors),
         edited_unknown: BTreeSet::new(),
         note_rows: Vec::new(),
         project_ids: project
@@ -47,16 +47,16 @@ pub(super) fn read<'a>(
             .map(|record| id_digest(record.id()))
             .collect(),
         refilled: 0,
-        parsed: Parsed {
-            faults,
-            ..Parsed::default()
+        parsed: ParsedRecords {
+            errors,
+            ..ParsedRecords::default()
         },
     };
     for row in above {
         let id = row.text(header.ids).unwrap_or_default().trim();
         if reader.is_note(row) != Ok(true) && (reader.is_header(row) || reader.record(id).is_some())
         {
-            reader.parsed.faults.push(format!(
+            reader.parsed.errors.push(format!(
                 "row {}: it is above the header, which is row {}: a sheet has one header, over \
                  all its records",
                 row.index + 1,
@@ -65,15 +65,20 @@ pub(super) fn read<'a>(
         }
     }
     for (position, row) in (1..).zip(body) {
-        if let Err(fault) = reader.row(row, position == body.len()) {
-            reader.parsed.faults.push(fault.to_string());
+        if let Err(error) = reader.row(row, position == body.len()) {
+            reader.parsed.errors.push(error.to_string());
         }
     }
     reader.finish()
 }
 
 /// The mark that the numbers which are written as text show.
-fn decimal_mark(table: &Table, header: &Header<'_>, body: &[Row], usual: char) -> DecimalMark {
+fn decimal_mark(
+    table: &Table,
+    header: &Header<'_>,
+    body: &[SheetRow],
+    default: char,
+) -> DecimalMark {
     let numeric: Vec<usize> = (header.columns.iter())
         .filter(|(_, column)| table.is_numeric(column))
         .map(|(index, _)| *index)
@@ -82,10 +87,10 @@ fn decimal_mark(table: &Table, header: &Header<'_>, body: &[Row], usual: char) -
         .iter()
         .flat_map(|row| numeric.iter().filter_map(|index| row.get(*index)))
         .filter_map(|cell| match cell {
-            Content::Text(text) => Some(text.as_str()),
+            RawCell::Text(text) => Some(text.as_str()),
             _ => None,
         });
-    DecimalMark::shown_by(typed_numbers, usual)
+    DecimalMark::shown_by(typed_numbers, default)
 }
 
 /// Why a whole row is not read.
@@ -114,24 +119,24 @@ enum RowError {
     NotARecord { row: usize, reason: &'static str },
 }
 
-struct Reader<'a> {
+struct RowReader<'a> {
     project: &'a Project,
     table: &'a Table,
     header: &'a Header<'a>,
     /// The header's own row.
-    names: &'a Row,
+    names: &'a SheetRow,
     mark: DecimalMark,
-    merge: Option<Merge<'a>>,
+    merge: Option<SheetMerge<'a>>,
     /// The positions of those of the header's unknown columns that hold an edit.
     edited_unknown: BTreeSet<usize>,
     note_rows: Vec<String>,
     project_ids: HashSet<Digest>,
     /// How many exported rows go into a collection that has no records.
     refilled: usize,
-    parsed: Parsed<'a>,
+    parsed: ParsedRecords<'a>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> RowReader<'a> {
     fn was_exported(&self, id: &str) -> bool {
         self.merge
             .as_ref()
@@ -152,12 +157,12 @@ impl<'a> Reader<'a> {
         exact.or_else(alike).or_else(renamed)
     }
 
-    fn is_header(&self, row: &Row) -> bool {
+    fn is_header(&self, row: &SheetRow) -> bool {
         Header::best_fit(self.table, std::iter::once(row)).is_some_and(|(_, fit)| fit > 1)
     }
 
-    /// Whether a row starts with a `#` that is not the start of a value. It is a fault if it may be either.
-    fn is_note(&self, row: &Row) -> Result<bool, RowError> {
+    /// Whether a row starts with a `#` that is not the start of a value. It is an error if it may be either.
+    fn is_note(&self, row: &SheetRow) -> Result<bool, RowError> {
         let Some((index, Ok(text))) = row
             .filled()
             .next()
@@ -165,7 +170,7 @@ impl<'a> Reader<'a> {
         else {
             return Ok(false);
         };
-        if !row.starts_with_number_sign() || mangled::is_formula_error(text.trim()) {
+        if !row.starts_with_number_sign() || autoconversion::is_formula_error(text.trim()) {
             return Ok(false);
         }
         let id = row.text(self.header.ids).unwrap_or_default().trim();
@@ -201,20 +206,20 @@ impl<'a> Reader<'a> {
     }
 
     /// A long sheet may repeat its header, and a row may have nothing but cells for people.
-    fn says_nothing(&self, row: &Row) -> bool {
-        fn said(row: &Row) -> impl Iterator<Item = (usize, Result<String, &str>)> {
+    fn is_ignored(&self, row: &SheetRow) -> bool {
+        fn cell_values(row: &SheetRow) -> impl Iterator<Item = (usize, Result<String, &str>)> {
             row.filled()
-                .map(|(index, cell)| (index, cell.text().map(loosely)))
+                .map(|(index, cell)| (index, cell.text().map(loose_form)))
         }
         let is_left_out = |index| !self.header.reads(index) && self.names.get(index).is_some();
         // A sheet that was copied from a page may still have the fence of its code block.
-        let is_fence = matches!(&row.cells[..], [(0, Content::Text(text))] if text.trim() == "```");
+        let is_fence = matches!(&row.cells[..], [(0, RawCell::Text(text))] if text.trim() == "```");
         is_fence
-            || said(row).eq(said(self.names))
+            || cell_values(row).eq(cell_values(self.names))
             || row.filled().all(|(index, _)| is_left_out(index))
     }
 
-    fn refuse_cell_under_no_header(&self, row: &Row) -> Result<(), RowError> {
+    fn refuse_cell_under_no_header(&self, row: &SheetRow) -> Result<(), RowError> {
         let Some((index, cell)) = row
             .filled()
             .find(|(index, _)| self.names.get(*index).is_none())
@@ -242,8 +247,8 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn row(&mut self, row: &'a Row, is_last: bool) -> Result<(), RowError> {
-        if self.says_nothing(row) {
+    fn row(&mut self, row: &'a SheetRow, is_last: bool) -> Result<(), RowError> {
+        if self.is_ignored(row) {
             return Ok(());
         }
         if self.is_note(row)? {
@@ -265,7 +270,7 @@ impl<'a> Reader<'a> {
             return Err(at_id("the row has no id"));
         }
         let known = self.record(id);
-        let odd = match &*loosely(id) {
+        let odd = match &*loose_form(id) {
             _ if known.is_some() || self.was_exported(id) => None,
             "id" if self.is_header(row) => Some("it is another header, and a sheet has only one"),
             "total" | "totals" | "grandtotal" | "sum" | "average" | "합계" if is_last => Some(
@@ -293,7 +298,7 @@ impl<'a> Reader<'a> {
                 .filter(|_| !merge.was_exported(id))
                 .unwrap_or(id);
             if known.is_none()
-                && mangled::is_number_or_date(id)
+                && autoconversion::is_number_or_date(id)
                 && merge.has_lost_its_id(row, &self.project_ids)
             {
                 return Err(at_id(&format!(
@@ -318,24 +323,24 @@ impl<'a> Reader<'a> {
                 None => return Ok(()),
             }
         }
-        let (id, faults) = (address.id(), &mut self.parsed.faults);
-        self.parsed.records.push(Incoming {
+        let (id, errors) = (address.id(), &mut self.parsed.errors);
+        self.parsed.records.push(IncomingRecord {
             id: id.to_owned(),
-            fields: fields::changed(self.table, header, &cells, self.mark, (id, old), faults),
+            fields: fields::changed(self.table, header, &cells, self.mark, (id, old), errors),
             place: Box::new(move |steps| place(header, row, steps)),
         });
         Ok(())
     }
 
-    fn finish(self) -> Parsed<'a> {
+    fn finish(self) -> ParsedRecords<'a> {
         let mut parsed = self.parsed;
         let unknown = self
             .edited_unknown
             .iter()
             .map(|&position| &self.header.unknown[position]);
         parsed
-            .faults
-            .splice(..0, unknown.map(|unknown| unknown.fault.clone()));
+            .errors
+            .splice(..0, unknown.map(|unknown| unknown.error.clone()));
         if !self.note_rows.is_empty() {
             parsed.notes.push(format!(
                 "a row that starts with # is a note, and is left out: {}",
@@ -356,7 +361,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn place(header: &Header<'_>, row: &Row, steps: &[Step]) -> String {
+fn place(header: &Header<'_>, row: &SheetRow, steps: &[Step]) -> String {
     let column = header
         .columns
         .iter()

@@ -10,13 +10,13 @@ use playbench_core::wording::{excerpt, quoted};
 use rust_xlsxwriter::{DataValidation, DocProperties, ExcelDateTime, Format, Workbook, Worksheet};
 use serde_json::Value as Json;
 
+use super::autoconversion::formula_error;
 use super::base::{BASE_COLUMN, Base};
 use super::columns::{Column, Table};
-use super::delimited::{guarded, unguarded};
+use super::delimited::{escape_formula, unescape_formula};
 use super::header::Header;
-use super::mangled::formula_error;
 use super::numbers::to_spreadsheets_digits;
-use super::rows::{Content, Row, Rows};
+use super::rows::{RawCell, SheetRow, SheetRows};
 
 /// The most that a sheet and a cell of a workbook hold.
 const MAX_ROWS: usize = 1_048_576;
@@ -127,7 +127,7 @@ fn write_column(
             }
             // A workbook needs no guard, but text that seems to have one would lose it on its way back.
             _ if text.starts_with('\'') => {
-                sheet.write_string_with_format(row, index, guarded(&text), &as_text)?
+                sheet.write_string_with_format(row, index, escape_formula(&text), &as_text)?
             }
             _ => sheet.write_string_with_format(row, index, text, &as_text)?,
         };
@@ -149,7 +149,7 @@ fn write_column(
 }
 
 /// Of the visible sheets, the one that is named for the collection, or else the only one with a header for it.
-pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<Rows, WorkbookError> {
+pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<SheetRows, WorkbookError> {
     let unreadable = |reason: &dyn std::fmt::Display| WorkbookError::Unreadable(reason.to_string());
     if bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0]) {
         return Err(unreadable(
@@ -173,7 +173,7 @@ pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<Rows, WorkbookError> {
     {
         names = vec![own.clone()];
     }
-    let mut fitting: Vec<(String, Vec<Row>)> = Vec::new();
+    let mut fitting: Vec<(String, Vec<SheetRow>)> = Vec::new();
     for name in names {
         let rows = match rows(&mut workbook, &name) {
             Err(XlsxError::NotAWorksheet(_)) => continue,
@@ -193,9 +193,9 @@ pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<Rows, WorkbookError> {
     if let ([], [name, ..]) = (&fitting[..], &hidden[..]) {
         return Err(WorkbookError::HiddenSheet(name.clone()));
     }
-    Ok(Rows {
+    Ok(SheetRows {
         rows: fitting.pop().map(|(_, rows)| rows).unwrap_or_default(),
-        usual_mark: '.',
+        default_mark: '.',
     })
 }
 
@@ -217,16 +217,16 @@ fn is_too_large(bytes: &[u8]) -> io::Result<bool> {
 }
 
 /// Reads cell by cell: a sheet as a rectangle could be vast for one stray cell far away.
-fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, XlsxError> {
+fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<SheetRow>, XlsxError> {
     let (mut reader, mut rows) = (
         workbook.worksheet_cells_reader(sheet)?,
-        BTreeMap::<u32, BTreeMap<usize, Content>>::new(),
+        BTreeMap::<u32, BTreeMap<usize, RawCell>>::new(),
     );
     // One long shared string may stand in any number of cells.
     let mut bytes_left = MAX_FILE_BYTES as usize;
-    let mut spend = |content: &Content| {
+    let mut spend = |content: &RawCell| {
         let left =
-            bytes_left.checked_sub(size_of::<Content>() + content.text().map_or(0, str::len));
+            bytes_left.checked_sub(size_of::<RawCell>() + content.text().map_or(0, str::len));
         let Some(left) = left else {
             return Err(XlsxError::Unexpected(
                 "its cells hold more than the limit for a file",
@@ -236,10 +236,10 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
         Ok(())
     };
     while let Some(cell) = reader.next_cell_with_formula()? {
-        let text = |text: &str| Content::Text(unguarded(text).to_owned());
-        let number = |text| Content::Number { text, format: None };
+        let text = |text: &str| RawCell::Text(unescape_formula(text).to_owned());
+        let number = |text| RawCell::Number { text, format: None };
         let content = match cell.value {
-            DataRef::Empty if cell.formula.is_some() => Content::Fault(
+            DataRef::Empty if cell.formula.is_some() => RawCell::Invalid(
                 "its formula has no result yet: open the workbook in a spreadsheet, and save it"
                     .to_owned(),
             ),
@@ -247,13 +247,13 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
             DataRef::String(own) if own.is_empty() => continue,
             DataRef::String(own) => text(&own),
             DataRef::SharedString(shared) => text(shared),
-            DataRef::Bool(is_on) => Content::Text(is_on.to_string().to_uppercase()),
+            DataRef::Bool(is_on) => RawCell::Text(is_on.to_string().to_uppercase()),
             DataRef::Int(whole) => number(whole.to_string()),
             DataRef::Float(whole) if whole.fract() == 0.0 => number(whole.to_string()),
             DataRef::Float(fraction) => number(to_spreadsheets_digits(fraction).to_string()),
-            DataRef::Error(error) => Content::Fault(formula_error(&error.to_string())),
+            DataRef::Error(error) => RawCell::Invalid(formula_error(&error.to_string())),
             DataRef::DateTime(_) | DataRef::DateTimeIso(_) | DataRef::DurationIso(_) => {
-                Content::Fault(
+                RawCell::Invalid(
                     "the spreadsheet has made a date or a time of it: format the column as text, \
                      and type it again"
                         .to_owned(),
@@ -271,7 +271,7 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
         let cell = rows
             .get_mut(&row)
             .and_then(|row| row.get_mut(&(column as usize)));
-        if let Some(Content::Number { text, format }) = cell
+        if let Some(RawCell::Number { text, format }) = cell
             && let Some(own) = reader
                 .styles()
                 .get(style)
@@ -305,7 +305,7 @@ fn rows(workbook: &mut Xlsx<Cursor<&[u8]>>, sheet: &str) -> Result<Vec<Row>, Xls
             }
         }
     }
-    let row = |(index, cells): (u32, BTreeMap<_, _>)| Row {
+    let row = |(index, cells): (u32, BTreeMap<_, _>)| SheetRow {
         index: index as usize,
         cells: cells.into_iter().collect(),
         width: usize::MAX,

@@ -7,7 +7,7 @@ use crate::delta::{Delta, Splice};
 use crate::edit::Transaction;
 
 #[derive(Debug)]
-struct Step {
+struct HistoryStep {
     name: String,
     delta: Delta,
 }
@@ -24,8 +24,8 @@ pub enum UndoDirection {
 /// Two stacks of steps. The top of each applies to the files as they are now.
 #[derive(Debug, Default)]
 pub(super) struct History {
-    undo: Vec<Step>,
-    redo: Vec<Step>,
+    undo: Vec<HistoryStep>,
+    redo: Vec<HistoryStep>,
     /// The gesture that the last step belongs to, while more may be added to it, and the project before it.
     gesture: Option<(u64, Project)>,
 }
@@ -37,20 +37,20 @@ impl History {
             name,
             before,
             after,
-            undoing,
+            inverse,
         } = transaction;
         let joined = self.gesture.take().filter(|(own, _)| Some(*own) == gesture);
         let (start, delta) = match self.undo.pop_if(|_| joined.is_some()).zip(joined) {
             Some((last, (_, start))) => {
-                let delta = undoing.then(&last.delta, after.files(), start.files());
+                let delta = inverse.then(&last.delta, after.files(), start.files());
                 (start, delta)
             }
-            None => (before, undoing),
+            None => (before, inverse),
         };
         self.redo.clear();
         if !delta.is_empty() {
             self.gesture = gesture.zip(Some(start));
-            self.undo.push(Step { name, delta });
+            self.undo.push(HistoryStep { name, delta });
         }
     }
 
@@ -87,7 +87,7 @@ impl History {
         };
         let step = from.pop()?;
         let reached = step.delta.applied_to(files);
-        to.push(Step {
+        to.push(HistoryStep {
             name: step.name,
             delta: Delta::between(&reached, files),
         });

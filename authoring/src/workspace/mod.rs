@@ -23,7 +23,7 @@ pub use unsaved::UnsavedWork;
 struct Divergence {
     /// What they started from.
     base: Option<Contents>,
-    /// Where they meet the change on disk. There are none if the file is merely gone or unreadable.
+    /// Where they conflict with the change on disk. There are none if the file is merely gone or unreadable.
     conflicts: Vec<MergeConflict>,
 }
 
@@ -84,7 +84,7 @@ impl Workspace {
             let name = transaction.name;
             return Err(format!("the project changed while \"{name}\" was being prepared").into());
         }
-        if !transaction.undoing.is_empty() {
+        if !transaction.inverse.is_empty() {
             self.commit(transaction, gesture);
         }
         Ok(())
@@ -142,7 +142,7 @@ impl Workspace {
         true
     }
 
-    /// Makes `project` the current one, and sees which clashes it still has.
+    /// Makes `project` the current one, and sees which conflicts it still has.
     fn show(&mut self, project: Project) {
         self.project = project;
         self.divergences.retain(|path, divergence| {
@@ -168,7 +168,7 @@ impl Workspace {
         self.disk.files.differences(self.project.files())
     }
 
-    /// The files in which an unsaved edit and a change on disk meet, and where.
+    /// The files in which an unsaved edit and a change on disk conflict, and where.
     pub fn conflicts(&self) -> impl Iterator<Item = (&ProjectPath, &[MergeConflict])> {
         self.divergences
             .iter()
@@ -176,7 +176,7 @@ impl Workspace {
             .map(|(path, divergence)| (path, divergence.conflicts.as_slice()))
     }
 
-    /// Settles the clashes of a file for one side. Giving up our side is a step that can be undone.
+    /// Settles the conflicts of a file for one side. Giving up our side is a step that can be undone.
     pub fn resolve(&mut self, path: &ProjectPath, side: MergeSide) {
         let Some(Divergence { base, .. }) = self.divergences.remove(path) else {
             return;
@@ -210,13 +210,13 @@ impl Workspace {
         }
     }
 
-    /// Takes in what has changed on disk at or under `hints`. Returns the files that had changed.
+    /// Merges in what has changed on disk at or under `hints`. Returns the files that had changed.
     pub fn refresh(&mut self, hints: &[ProjectPath]) -> Vec<ProjectPath> {
         let old_disk = self.disk.files.clone();
         let changed = self.disk.rescan(hints);
         let mut files = self.project.files().clone();
         for path in &changed {
-            self.take_in(path, &old_disk, &mut files);
+            self.merge_disk_change(path, &old_disk, &mut files);
         }
         let before = self.project.clone();
         self.show(before.with_files(files));
@@ -224,7 +224,7 @@ impl Workspace {
         changed
     }
 
-    fn take_in(&mut self, path: &ProjectPath, old_disk: &Files, files: &mut Files) {
+    fn merge_disk_change(&mut self, path: &ProjectPath, old_disk: &Files, files: &mut Files) {
         let (ours, theirs) = (
             files.contents(path).cloned(),
             self.disk.files.contents(path),
@@ -246,7 +246,7 @@ impl Workspace {
             );
             return;
         }
-        // Our text has taken in all that the disk had so far, so only what is new since is merged.
+        // Our text includes all that the disk had so far, so only what is new since is merged.
         let last_seen = old_disk.contents(path).or(divergence.base.as_ref());
         let with_change = |ours: Option<&Contents>, side| {
             merge(

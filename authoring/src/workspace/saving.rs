@@ -11,7 +11,7 @@ use super::Workspace;
 use crate::edit::{EditError, Transaction};
 
 /// How often an edit is made anew under the lock, which only programs other than Playbench can cause twice.
-const TRIES: usize = 20;
+const MAX_ATTEMPTS: usize = 20;
 
 impl Workspace {
     /// Writes every unsaved file, or none. Returns their paths.
@@ -57,7 +57,7 @@ impl Workspace {
         let lock = self.wait_for_lock().map_err(refused)?;
         let mut changed = self.catch_up(&lock).map_err(refused)?;
         changed = changed.or_else(|| first_change(&read, &self.project));
-        for _ in 0..TRIES {
+        for _ in 0..MAX_ATTEMPTS {
             if changed.is_some() {
                 edited = attempt(&self.project);
                 changed = self.catch_up(&lock).map_err(refused)?;
@@ -84,7 +84,7 @@ impl Workspace {
         }
     }
 
-    /// Takes in all that has changed on disk. Returns a file that has, of those that the project reads.
+    /// Merges in all that has changed on disk. Returns a file that has, of those that the project reads.
     fn catch_up(&mut self, lock: &Lock) -> Result<Option<ProjectPath>, SaveError> {
         if let Some(report) = save::recover_locked(&self.disk.root, lock)? {
             self.recovery = Some(report);

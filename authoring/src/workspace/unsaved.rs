@@ -53,7 +53,7 @@ impl Workspace {
     }
 
     /// Brings work back as one step of the history. It is merged with what has changed on disk since,
-    /// and where the two meet there is a conflict to resolve.
+    /// and where the two overlap there is a conflict to resolve.
     pub fn restore(&mut self, work: &UnsavedWork) {
         let before = self.project.clone();
         let mut after = before.files().clone();

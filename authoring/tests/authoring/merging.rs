@@ -28,13 +28,13 @@ fn diverged(file: &str, ours: &str, theirs: &str) -> (TempDir, Workspace) {
 fn places(workspace: &Workspace) -> Vec<String> {
     workspace
         .conflicts()
-        .flat_map(|(_, clashes)| clashes)
-        .map(|clash| clash.place.clone())
+        .flat_map(|(_, conflicts)| conflicts)
+        .map(|conflict| conflict.place.clone())
         .collect()
 }
 
 #[test]
-fn changes_that_do_not_meet_both_survive() {
+fn changes_that_do_not_overlap_both_survive() {
     let changes = [
         ("id: \"stone\", price: 1", "id: \"stone\", price: 2"),
         ("id: \"stone\",", "id: \"stone\", weight: 3,"),

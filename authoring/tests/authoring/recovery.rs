@@ -47,7 +47,7 @@ fn restored_work_joins_what_changed_on_disk_since_and_is_one_step() {
 }
 
 #[test]
-fn restored_work_that_meets_a_change_on_disk_asks_also_after_a_second_crash() {
+fn restored_work_that_conflicts_with_a_change_on_disk_asks_also_after_a_second_crash() {
     let (folder, mut work) = crashed();
     fs::write(
         folder.path().join("items/all.ron"),
@@ -60,7 +60,7 @@ fn restored_work_that_meets_a_change_on_disk_asks_also_after_a_second_crash() {
         assert_eq!(
             workspace
                 .conflicts()
-                .map(|(_, clashes)| &*clashes[0].place)
+                .map(|(_, conflicts)| &*conflicts[0].place)
                 .collect::<Vec<_>>(),
             ["stone.price"]
         );
@@ -110,8 +110,8 @@ fn an_added_picture_replaces_no_file_and_undo_takes_it_away_also_after_a_save() 
         let mut added = None;
         workspace
             .edit("Add", |edit| {
-                edit.add_asset("my:cat.PNG", bytes.to_vec(), None)
-                    .map(|path| added = Some(path))
+                added = Some(edit.add_asset("my:cat.PNG", bytes.to_vec(), None)?);
+                Ok(())
             })
             .unwrap();
         workspace.save().unwrap();

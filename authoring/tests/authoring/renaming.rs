@@ -163,12 +163,12 @@ fn a_rename_that_could_lose_a_use_or_break_the_project_is_refused() {
         .unwrap_err();
         assert!(refusal.contains(reason), "{refusal}");
     }
-    let clashing = with_chests(&[(
+    let conflicting = with_chests(&[(
         "chests/bad.ron",
         br#"(id: "bad", holds: {"stone": 1, "rock": 1})"#,
     )]);
     assert!(
-        edited(&clashing, |edit| edit.rename(&at("items/stone"), "rock"))
+        edited(&conflicting, |edit| edit.rename(&at("items/stone"), "rock"))
             .unwrap_err()
             .contains("chests/bad.ron")
     );

@@ -153,7 +153,7 @@ fn rows_and_columns_may_be_rearranged() {
 }
 
 #[test]
-fn a_column_whose_field_is_gone_is_a_fault_only_if_it_was_edited() {
+fn a_column_whose_field_is_gone_is_an_error_only_if_it_was_edited() {
     let schema = SCHEMA.replace("weight", "mass");
     let before = project(&[
         ("item.schema.json", schema.as_bytes()),

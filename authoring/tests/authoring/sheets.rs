@@ -115,7 +115,7 @@ fn a_sheet_reads_the_same_however_it_was_saved() {
 }
 
 #[test]
-fn each_fault_names_its_cell_and_its_cause() {
+fn each_error_names_its_cell_and_its_cause() {
     let project = project(&[(
         "items/odd.ron",
         r#"[(id: "007", price: 1, name: {"en": "책상"}), (id: "1-2", price: 1)]"#.as_bytes(),
@@ -215,7 +215,7 @@ fn a_sheet_is_read_in_the_declared_encoding_and_in_no_other() {
 fn text_that_an_encoding_has_garbled_is_refused() {
     let items =
         r#"[(id: "의자", price: 1, name: {"en": "Chair", "ko": "의자"}), (id: "desk", price: 1)]"#;
-    for (sheet, fault) in [
+    for (sheet, error) in [
         (
             "id,name.ko\n의자,? ??",
             "cell B2 (의자.name.ko): `의자` has become `? ??`",
@@ -231,7 +231,7 @@ fn text_that_an_encoding_has_garbled_is_refused() {
         ("id,price\nÀÇÀÚ,1", "cell A2: `의자` has become `ÀÇÀÚ`"),
     ] {
         let refusal = imported(&with_items(items), "items", "a.csv", sheet).unwrap_err();
-        assert!(refusal.starts_with(fault), "{refusal}");
+        assert!(refusal.starts_with(error), "{refusal}");
     }
 }
 
@@ -322,7 +322,7 @@ fn a_row_that_starts_with_a_number_sign_is_a_note() {
             ids
         );
     }
-    for (sheet, fault) in [
+    for (sheet, error) in [
         (
             "name.en,id,price\n#1 sword,axe,2",
             "cell A2: `#1 sword` may make the row a note",
@@ -335,7 +335,7 @@ fn a_row_that_starts_with_a_number_sign_is_a_note() {
         assert!(
             imported(&before, "items", "a.csv", sheet)
                 .unwrap_err()
-                .starts_with(fault),
+                .starts_with(error),
             "{sheet}"
         );
     }
@@ -357,7 +357,7 @@ fn a_quote_after_a_backslash_is_named_as_the_cause() {
 
 #[test]
 fn no_row_is_passed_over_and_none_is_taken_for_a_record_that_is_not() {
-    for (sheet, fault) in [
+    for (sheet, error) in [
         (
             "stone,2\nid,price\nsword,3",
             "row 1: it is above the header",
@@ -377,7 +377,7 @@ fn no_row_is_passed_over_and_none_is_taken_for_a_record_that_is_not() {
         ),
     ] {
         let refusal = imported(&project(&[]), "items", "a.csv", sheet).unwrap_err();
-        assert!(refusal.starts_with(fault), "{refusal}");
+        assert!(refusal.starts_with(error), "{refusal}");
     }
 }
 
@@ -413,7 +413,7 @@ fn the_comment_of_a_list_item_stays_with_it() {
 }
 
 #[test]
-fn json_sets_the_fields_that_it_has_and_names_the_record_at_fault() {
+fn json_sets_the_fields_that_it_has_and_names_the_invalid_record() {
     let after = imported(
         &project(&[]),
         "items",

@@ -103,7 +103,7 @@ fn a_rename_is_not_saved_in_silence_after_a_use_was_added_on_disk() {
 }
 
 #[test]
-fn an_error_that_one_side_has_alone_or_that_is_mended_does_not_hold_up_a_save() {
+fn an_error_that_one_side_has_alone_or_that_is_fixed_does_not_hold_up_a_save() {
     let (folder, mut workspace) = workspace();
     workspace.edit("Rename", rename).unwrap();
     let mistake = |edit: &mut Transaction| edit.set_ron(&at("items/sword.needs"), r#"["ours"]"#);

@@ -8,18 +8,18 @@ use std::sync::Arc;
 pub struct Contents {
     /// It is compared first, which tells two versions of a large file apart at once.
     hash: u64,
-    stored: Stored,
+    stored: Storage,
 }
 
 /// Text is kept as a string, so that a document can share it without checking it again.
 #[derive(Clone, PartialEq, Eq)]
-enum Stored {
+enum Storage {
     Text(Arc<String>),
     Binary(Arc<Vec<u8>>),
 }
 
 impl Contents {
-    fn new(stored: Stored) -> Self {
+    fn new(stored: Storage) -> Self {
         let unhashed = Self { hash: 0, stored };
         Self {
             hash: xxhash_rust::xxh3::xxh3_64(unhashed.bytes()),
@@ -34,16 +34,16 @@ impl Contents {
     /// The bytes.
     pub fn bytes(&self) -> &[u8] {
         match &self.stored {
-            Stored::Text(text) => text.as_bytes(),
-            Stored::Binary(bytes) => bytes,
+            Storage::Text(text) => text.as_bytes(),
+            Storage::Binary(bytes) => bytes,
         }
     }
 
     /// The text, if the bytes are UTF-8.
     pub fn text(&self) -> Option<&Arc<String>> {
         match &self.stored {
-            Stored::Text(text) => Some(text),
-            Stored::Binary(_) => None,
+            Storage::Text(text) => Some(text),
+            Storage::Binary(_) => None,
         }
     }
 }
@@ -51,7 +51,7 @@ impl Contents {
 impl From<Vec<u8>> for Contents {
     fn from(bytes: Vec<u8>) -> Self {
         String::from_utf8(bytes).map_or_else(
-            |error| Self::new(Stored::Binary(Arc::new(error.into_bytes()))),
+            |error| Self::new(Storage::Binary(Arc::new(error.into_bytes()))),
             Self::from,
         )
     }
@@ -59,7 +59,7 @@ impl From<Vec<u8>> for Contents {
 
 impl From<String> for Contents {
     fn from(text: String) -> Self {
-        Self::new(Stored::Text(Arc::new(text)))
+        Self::new(Storage::Text(Arc::new(text)))
     }
 }
 

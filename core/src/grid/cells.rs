@@ -4,7 +4,7 @@ use crate::text::Span;
 
 /// What a cell holds.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Reading {
+pub(super) enum CellContent {
     Empty,
     /// A whole number that may be a tile code. The span is that of its sign and digits within the cell.
     Code(i32, Span),
@@ -14,11 +14,11 @@ pub(super) enum Reading {
 }
 
 pub(super) fn is_code(text: &str) -> bool {
-    matches!(read(text, text), Reading::Code(..))
+    matches!(read(text, text), CellContent::Code(..))
 }
 
 /// Reads a cell that says `text`, and is `written` with any quotes and padding.
-pub(super) fn read(text: &str, written: &str) -> Reading {
+pub(super) fn read(text: &str, written: &str) -> CellContent {
     let text = text.trim();
     let (digits, fraction) = text.split_once(['.', ',']).unwrap_or((text, "0"));
     // `1,000` may well be a thousand, so only a point may have that many zeros after it.
@@ -34,15 +34,17 @@ pub(super) fn read(text: &str, written: &str) -> Reading {
             .map_or(Span::at(0), |start| Span::new(start, start + part.len()))
     };
     match digits.parse() {
-        _ if text.is_empty() => Reading::Empty,
-        Ok(code) if is_whole && !digits.starts_with('+') => Reading::Code(code, span_of(digits)),
+        _ if text.is_empty() => CellContent::Empty,
+        Ok(code) if is_whole && !digits.starts_with('+') => {
+            CellContent::Code(code, span_of(digits))
+        }
         _ => match number() {
             // A column that is formatted as scientific saves a 4 as `4.00E+00`.
             Some(code) if text.contains(['e', 'E']) && f64::from(code as i32) == code => {
-                Reading::Code(code as i32, span_of(text))
+                CellContent::Code(code as i32, span_of(text))
             }
-            Some(_) => Reading::OtherNumber,
-            None => Reading::Words,
+            Some(_) => CellContent::OtherNumber,
+            None => CellContent::Words,
         },
     }
 }

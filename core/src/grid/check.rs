@@ -1,6 +1,6 @@
 //! Says what is wrong with a grid that has been read.
 
-use super::cells::Reading;
+use super::cells::CellContent;
 use super::file::GridFile;
 use super::palette::Palette;
 use super::tiles::{Cell, Grid};
@@ -20,7 +20,7 @@ impl GridFile {
             && (codes.windows(2)).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
         let (what, help) = match &first.filled[..] {
             [] if self.has_title => ("a gap under the title", "write its tiles' codes in it"),
-            [(cell, Reading::Code(..))]
+            [(cell, CellContent::Code(..))]
                 if cell.place[0] == self.margin && second.filled.len() > 2 =>
             {
                 ("a title", "write all its tiles' codes in it")
@@ -92,7 +92,7 @@ impl GridFile {
         })
     }
 
-    /// The faults of the grid under `palette`, each with its cell if it has one.
+    /// The errors of the grid under `palette`, each with its cell if it has one.
     pub(crate) fn check(&self, palette: &Palette) -> Vec<(RawFinding, Option<Cell>)> {
         let mut findings: Vec<_> = self
             .findings
@@ -114,7 +114,7 @@ impl GridFile {
             .grid
             .cells()
             .filter(|(_, code)| palette.tile(*code).is_none())
-            .take(limits::FAULTS_PER_FILE);
+            .take(limits::MAX_SYNTAX_ERRORS_PER_FILE);
         findings.extend(unknown.map(|(cell, _)| {
             let span = self.span_of(cell);
             let message = format!(

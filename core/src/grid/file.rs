@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::cells::{self, Reading};
+use super::cells::{self, CellContent};
 use super::text::GridText;
 use super::tiles::{Cell, Grid};
 use crate::delimited::{CsvField, Dialect, cell_name};
@@ -42,29 +42,29 @@ pub struct GridFile {
     pub(super) delimiter: u8,
     pub(super) has_title: bool,
     /// The rows of the grid.
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<GridRow>,
     /// How many columns stand left of the grid.
     pub(super) margin: usize,
     /// The tiles. It is empty if the file holds no grid, or one past the limit.
     pub(crate) grid: Grid,
-    /// The faults of form. Whether the codes are tiles is for [`Self::check`] to say.
+    /// The syntax errors. Whether the codes are tiles is for [`Self::check`] to say.
     pub(crate) findings: Vec<RawFinding>,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Row {
+pub(super) struct GridRow {
     /// Its text, without the line break.
     pub(super) span: Span,
     pub(super) number: usize,
     /// How many cells it has, blank ones too.
     pub(super) width: usize,
     /// Its cells that are not blank.
-    pub(super) filled: Vec<(CsvField, Reading)>,
+    pub(super) filled: Vec<(CsvField, CellContent)>,
 }
 
-impl Row {
+impl GridRow {
     fn is_words(&self) -> bool {
-        let is_words = |(_, reading): &(CsvField, Reading)| *reading == Reading::Words;
+        let is_words = |(_, reading): &(CsvField, CellContent)| *reading == CellContent::Words;
         !self.filled.is_empty() && self.filled.iter().all(is_words)
     }
 
@@ -145,7 +145,7 @@ impl GridFile {
     /// Gathers the rows under any title. It stops at the first cell past the limit.
     fn find_rows(&mut self, dialect: Dialect) -> Result<(), RawFinding> {
         let text = self.text.clone();
-        let (mut row, mut titles, mut blank) = (Row::default(), Vec::new(), Vec::new());
+        let (mut row, mut titles, mut blank) = (GridRow::default(), Vec::new(), Vec::new());
         for field in dialect.fields(&text) {
             let start = if field.place[0] == 0 {
                 field.span
@@ -157,7 +157,7 @@ impl GridFile {
             (row.number, row.width) = (field.place[1], field.place[0] + 1);
             let (span, ends_row) = (field.span, field.ends_row);
             let reading = cells::read(&field.text, &text[span.range()]);
-            if reading != Reading::Empty {
+            if reading != CellContent::Empty {
                 row.filled.push((field, reading));
             }
             if row.filled.len() > limits::MAX_GRID_SIDE {
@@ -214,7 +214,7 @@ impl GridFile {
 
     fn fill(&mut self) -> Result<(), RawFinding> {
         let drops_margins = self.format.drops_margins;
-        let first_column = |row: &Row| Some(row.filled.first()?.0.place[0]);
+        let first_column = |row: &GridRow| Some(row.filled.first()?.0.place[0]);
         if drops_margins {
             self.margin = self.rows.iter().filter_map(first_column).min().unwrap_or(0);
         }
@@ -238,7 +238,7 @@ impl GridFile {
         for (y, row) in self.rows.iter().enumerate() {
             for (field, reading) in &row.filled {
                 let code = match *reading {
-                    Reading::Code(code, _) if code != Grid::BLANK => code,
+                    CellContent::Code(code, _) if code != Grid::BLANK => code,
                     _ => Grid::UNREADABLE,
                 };
                 self.grid.set([field.place[0] - self.margin, y], code);
@@ -282,7 +282,7 @@ impl GridFile {
             .iter()
             .flat_map(|row| &row.filled)
             .find_map(|(cell, reading)| match reading {
-                Reading::Code(_, digits) => Some((&self.text[cell.span.range()], *digits)),
+                CellContent::Code(_, digits) => Some((&self.text[cell.span.range()], *digits)),
                 _ => None,
             })
     }
@@ -296,7 +296,7 @@ impl GridFile {
     }
 }
 
-fn no_tiles(first_row: Option<&Row>) -> RawFinding {
+fn no_tiles(first_row: Option<&GridRow>) -> RawFinding {
     let first = first_row
         .and_then(|row| row.filled.first())
         .map(|(field, _)| field);

@@ -1,8 +1,8 @@
 //! Writes a changed grid into its CSV file, in the file's own dialect.
 
-use super::cells::{self, Reading};
+use super::cells::{self, CellContent};
 use super::error::GridError;
-use super::file::{GridFile, Row};
+use super::file::{GridFile, GridRow};
 use super::tiles::Grid;
 use crate::delimited::{Dialect, break_length};
 use crate::files::Contents;
@@ -69,7 +69,7 @@ impl GridFile {
         &self.text[..self.rows.first().map_or(0, |row| row.span.start())]
     }
 
-    fn line_break(&self, row: &Row) -> &str {
+    fn line_break(&self, row: &GridRow) -> &str {
         let after = &self.text[row.span.end()..];
         Some(&after[..break_length(after.as_bytes())])
             .filter(|own| !own.is_empty())
@@ -80,7 +80,7 @@ impl GridFile {
         cells.join(char::from(self.delimiter).encode_utf8(&mut [0; 4]))
     }
 
-    fn changed_row(&self, row: &Row, old: &[i32], new: &[i32]) -> String {
+    fn changed_row(&self, row: &GridRow, old: &[i32], new: &[i32]) -> String {
         let line = &self.text[row.span.range()];
         let fields: Vec<_> = Dialect::new(self.delimiter).fields(line).collect();
         let mut cells: Vec<String> = fields
@@ -97,7 +97,7 @@ impl GridFile {
             let cell = &mut cells[self.margin + x];
             let text = fields.get(self.margin + x).map_or("", |field| &field.text);
             match cells::read(text, cell) {
-                Reading::Code(_, digits) if code != Grid::BLANK => {
+                CellContent::Code(_, digits) if code != Grid::BLANK => {
                     cell.replace_range(digits.range(), &code.to_string());
                 }
                 _ => *cell = self.new_cell(code),

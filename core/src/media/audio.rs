@@ -4,10 +4,10 @@
 
 use std::io::{BufRead, Seek};
 
-use super::{Input, MediaError};
+use super::{MediaError, MediaReader};
 
 /// Requires a `fmt ` chunk, and a `data` chunk that is as long as it says.
-pub(super) fn wav(input: &mut Input<impl BufRead + Seek>) -> Result<(), MediaError> {
+pub(super) fn wav(input: &mut MediaReader<impl BufRead + Seek>) -> Result<(), MediaError> {
     /// The sizes that SoX, arecord and FFmpeg give to data that they write to a pipe.
     const UNKNOWN_SIZE: u32 = 0x7fff_0000;
     let (mut offset, mut has_format) = (12, false);
@@ -30,11 +30,11 @@ pub(super) fn wav(input: &mut Input<impl BufRead + Seek>) -> Result<(), MediaErr
 }
 
 /// Requires that the last page is whole, and ends its stream (RFC 3533, section 6).
-pub(super) fn ogg(input: &mut Input<impl BufRead + Seek>) -> Result<(), MediaError> {
+pub(super) fn ogg(input: &mut MediaReader<impl BufRead + Seek>) -> Result<(), MediaError> {
     const HEADER: usize = 27;
-    const LARGEST_PAGE: usize = HEADER + 255 + 255 * 255;
+    const MAX_PAGE_BYTES: usize = HEADER + 255 + 255 * 255;
     const END_OF_STREAM: u8 = 4;
-    let tail = input.tail(LARGEST_PAGE)?;
+    let tail = input.tail(MAX_PAGE_BYTES)?;
     let ends_stream = || {
         let start = tail.windows(5).rposition(|bytes| bytes == b"OggS\0")?;
         let (header, rest) = tail[start..].split_at_checked(HEADER)?;
@@ -50,7 +50,7 @@ pub(super) fn ogg(input: &mut Input<impl BufRead + Seek>) -> Result<(), MediaErr
 
 /// Requires whole frames, and as many as a Xing header counts. Without that header, a file that is
 /// cut between two frames is a valid shorter one.
-pub(super) fn mp3(input: &mut Input<impl BufRead + Seek>) -> Result<(), MediaError> {
+pub(super) fn mp3(input: &mut MediaReader<impl BufRead + Seek>) -> Result<(), MediaError> {
     /// How much padding may follow the tags.
     const PADDING: usize = 8192;
     let start = after_id3_tags(input)?;
@@ -117,7 +117,7 @@ fn xing_frame_count(frame: &[u8]) -> Option<u32> {
 }
 
 /// Requires that the file ends with a whole frame that holds the last sample (RFC 9639).
-pub(super) fn flac(input: &mut Input<impl BufRead + Seek>) -> Result<(), MediaError> {
+pub(super) fn flac(input: &mut MediaReader<impl BufRead + Seek>) -> Result<(), MediaError> {
     /// Audio data can look like the start of a frame. This bounds the cost of a file that is all so.
     const CANDIDATES: usize = 32;
     let start = after_id3_tags(input)?;
@@ -174,7 +174,7 @@ fn is_whole_flac_frame(bytes: &[u8]) -> bool {
 }
 
 /// Where the audio starts.
-fn after_id3_tags(input: &mut Input<impl BufRead + Seek>) -> Result<u64, MediaError> {
+fn after_id3_tags(input: &mut MediaReader<impl BufRead + Seek>) -> Result<u64, MediaError> {
     const HAS_FOOTER: u8 = 0x10;
     let mut offset = 0;
     while input.read_at(offset, 3)? == b"ID3" {

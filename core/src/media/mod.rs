@@ -65,7 +65,7 @@ const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
 /// Checks the bytes of the picture or sound at `path`.
 pub(crate) fn check(path: &ProjectPath, bytes: impl BufRead + Seek) -> Result<(), MediaError> {
-    let mut input = Input::new(bytes)?;
+    let mut input = MediaReader::new(bytes)?;
     let head = input.read_at(0, LFS_POINTER.len())?;
     if head.is_empty() {
         return Err(MediaError::Empty);
@@ -97,13 +97,13 @@ pub(crate) fn check(path: &ProjectPath, bytes: impl BufRead + Seek) -> Result<()
 }
 
 /// A file that is read in pieces, so that most of a long sound is never read.
-struct Input<R> {
+struct MediaReader<R> {
     reader: R,
     position: u64,
     length: u64,
 }
 
-impl<R: BufRead + Seek> Input<R> {
+impl<R: BufRead + Seek> MediaReader<R> {
     fn new(mut reader: R) -> io::Result<Self> {
         let length = reader.seek(SeekFrom::End(0))?;
         Ok(Self {

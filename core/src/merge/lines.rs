@@ -1,4 +1,7 @@
 //! Merges text line by line: comments, JSON, and RON that does not parse.
+//!
+//! The diffs are `similar`'s. Its `TextMerge` is not used, because it makes a conflict of changes to
+//! adjacent lines, such as two neighbouring fields.
 
 use std::ops::Range;
 
@@ -39,7 +42,7 @@ fn text_for(range: &Range<usize>, hunks: &[Hunk], base: &[&str], own: &[&str]) -
 }
 
 impl Merger {
-    /// `place` is what a clash is said to be in. Without one, it is named by its line.
+    /// `place` is what a conflict is said to be in. Without one, it is named by its line.
     pub(super) fn lines(&mut self, texts: Versions<&str>, place: Option<&str>) -> String {
         if let Some(agreed) = texts.agreed() {
             return agreed.to_owned();

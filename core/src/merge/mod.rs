@@ -9,7 +9,7 @@ use crate::path::ProjectPath;
 use crate::ron::Document;
 use crate::text::Encoding;
 
-/// Whose change is kept where two changes meet.
+/// Whose change is kept where two changes conflict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MergeSide {
     /// The unsaved edit.
@@ -90,7 +90,7 @@ impl<T> Versions<Option<T>> {
     }
 }
 
-/// Merges one file, and gathers the clashes.
+/// Merges one file, and gathers the conflicts.
 struct Merger {
     side: MergeSide,
     conflicts: Vec<MergeConflict>,
@@ -114,7 +114,7 @@ impl Merger {
         let texts = versions.map(Contents::text).transpose()?;
         let documents = texts.map(|text| Document::parse(text.clone()));
         let is_whole =
-            path.has_extension("ron") && documents.all(|document| !document.is_damaged());
+            path.has_extension("ron") && documents.all(|document| !document.has_syntax_error());
         Some(
             if is_whole {
                 self.documents(documents.as_ref())
@@ -195,7 +195,7 @@ fn onto_resized(base: &Grid, painted: &Grid, resized: &Grid) -> Option<Grid> {
     Some(merged)
 }
 
-/// Merges two changed versions of a file, of which any may be absent. Where they clash, `side` wins.
+/// Merges two changed versions of a file, of which any may be absent. Where they conflict, `side` wins.
 pub fn merge(
     path: &ProjectPath,
     versions: Versions<Option<&Contents>>,

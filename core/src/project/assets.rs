@@ -18,7 +18,7 @@ pub(super) struct Asset {
     pub(super) path: ProjectPath,
     file: File,
     /// Only a file that content names is checked, and only once.
-    verdict: OnceLock<Result<(), MediaError>>,
+    validity: OnceLock<Result<(), MediaError>>,
 }
 
 impl Asset {
@@ -31,12 +31,12 @@ impl Asset {
                 media::check(&self.path, BufReader::new(file))
             }
         };
-        self.verdict.get_or_init(check).as_ref().err()
+        self.validity.get_or_init(check).as_ref().err()
     }
 
     /// A file that could not be read may become readable without a change, so it is tried again.
     fn is_current(&self, file: &File) -> bool {
-        self.file == *file && !matches!(self.verdict.get(), Some(Err(MediaError::Unreadable(_))))
+        self.file == *file && !matches!(self.validity.get(), Some(Err(MediaError::Unreadable(_))))
     }
 }
 
@@ -62,7 +62,7 @@ impl Assets {
                     assets.push(Arc::new(Asset {
                         path: path.clone(),
                         file: file.clone(),
-                        verdict: OnceLock::new(),
+                        validity: OnceLock::new(),
                     }));
                 }
                 _ => {}

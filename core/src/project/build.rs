@@ -10,8 +10,8 @@ use super::Project;
 use super::assets::Assets;
 use super::claims::claim;
 use super::index::CollectionIndex;
-use super::layout::Layout;
-use super::links::{self, Explainer};
+use super::layout::ProjectLayout;
+use super::links::{self, BrokenUseReporter};
 use super::parsed_file::ParsedFile;
 use crate::definition::GameDefinition;
 use crate::files::Files;
@@ -28,7 +28,7 @@ impl Project {
         let known_layout = previous
             .map(|project| project.layout.clone())
             .filter(|layout| layout.is_current(&files));
-        let layout = known_layout.unwrap_or_else(|| Arc::new(Layout::read(&files, &games)));
+        let layout = known_layout.unwrap_or_else(|| Arc::new(ProjectLayout::read(&files, &games)));
         let (claims, mut findings) = claim(&layout, &files);
         let indexes = layout
             .collections
@@ -58,28 +58,28 @@ impl Project {
         };
         project.link(previous);
         findings.extend(project.layout.findings.iter().cloned());
-        let mut explainer = Explainer::new(&project);
+        let mut reporter = BrokenUseReporter::new(&project);
         for (parsed, broken) in project.parsed_files().zip(project.broken_uses.iter()) {
             findings.extend(
                 parsed
                     .findings
                     .iter()
                     .cloned()
-                    .chain(explainer.findings(parsed, broken)),
+                    .chain(reporter.findings(parsed, broken)),
             );
         }
         findings.extend(project.indexes.iter().flat_map(links::repeated_ids));
         findings.extend(project.indexes.iter().flat_map(CollectionIndex::reused_ids));
-        findings.extend(explainer.broken_defaults());
+        findings.extend(reporter.broken_defaults());
         Finding::sort(&mut findings);
         findings.dedup();
         project.findings = findings.into();
         project
     }
 
-    /// Finds each unit's broken uses. Of the units that were there before, only those are looked at that name what has changed.
+    /// Finds each file's broken uses. Of the files that were there before, only those are looked at that name what has changed.
     fn link(&mut self, previous: Option<&Self>) {
-        let shift = previous.and_then(|old| Shift::between(old, self));
+        let changes = previous.and_then(|old| NameChanges::between(old, self));
         let known: HashMap<usize, _> = previous
             .iter()
             .flat_map(|old| {
@@ -94,7 +94,11 @@ impl Project {
             .map(|parsed| {
                 known
                     .get(&Arc::as_ptr(parsed).addr())
-                    .filter(|_| shift.as_ref().is_some_and(|shift| !shift.may_touch(parsed)))
+                    .filter(|_| {
+                        changes
+                            .as_ref()
+                            .is_some_and(|changes| !changes.may_touch(parsed))
+                    })
                     .map_or_else(|| self.broken_uses(parsed), |&uses| uses.clone())
             })
             .collect();
@@ -103,13 +107,13 @@ impl Project {
 }
 
 /// How what can be named differs between two versions of a project.
-struct Shift {
+struct NameChanges {
     /// The hints of the ids that have come, gone, or become or ceased to be drafts, in order.
     ids: Vec<u32>,
     has_other_assets: bool,
 }
 
-impl Shift {
+impl NameChanges {
     /// There is none if anything may have changed.
     fn between(old: &Project, new: &Project) -> Option<Self> {
         if !Arc::ptr_eq(&old.layout, &new.layout) {

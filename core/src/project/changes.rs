@@ -79,12 +79,14 @@ impl Project {
             .records_not_in(self, collection)
             .filter(|record| self.record(&record.address()).is_none())
         {
-            let heir = self
+            let successor = self
                 .record_by_former_id(collection, gone.id())
                 .map(Record::address);
-            match heir.filter(|heir| old.record(heir).is_none() && !renamed.contains_key(heir)) {
-                Some(heir) => {
-                    renamed.insert(heir, gone);
+            match successor.filter(|successor| {
+                old.record(successor).is_none() && !renamed.contains_key(successor)
+            }) {
+                Some(successor) => {
+                    renamed.insert(successor, gone);
                 }
                 None => removed.push(Change::Removed(gone.address())),
             }

@@ -1,6 +1,6 @@
 //! Assigns each file of a project to its collection.
 
-use super::layout::Layout;
+use super::layout::ProjectLayout;
 use super::source;
 use crate::codes;
 use crate::files::{File, Files, is_document};
@@ -10,16 +10,19 @@ use crate::text::Span;
 
 /// The files of one collection.
 #[derive(Clone, Default)]
-pub(super) struct Claim<'a> {
+pub(super) struct ClaimedFiles<'a> {
     pub(super) paths: Vec<&'a ProjectPath>,
     /// See [`super::index::CollectionIndex::unread`].
     pub(super) unread: Vec<ProjectPath>,
 }
 
 /// The claim of each collection, and findings for what is claimed by none or by two.
-pub(super) fn claim<'a>(layout: &Layout, files: &'a Files) -> (Vec<Claim<'a>>, Vec<Finding>) {
+pub(super) fn claim<'a>(
+    layout: &ProjectLayout,
+    files: &'a Files,
+) -> (Vec<ClaimedFiles<'a>>, Vec<Finding>) {
     let manifest = ProjectPath::manifest();
-    let mut claims = vec![Claim::default(); layout.collections.len()];
+    let mut claims = vec![ClaimedFiles::default(); layout.collections.len()];
     let mut findings = Vec::new();
     for (path, file) in files.iter().filter(|(path, _)| **path != manifest) {
         let collections = layout.collections.iter().zip(&mut claims);
@@ -59,7 +62,7 @@ pub(super) fn claim<'a>(layout: &Layout, files: &'a Files) -> (Vec<Claim<'a>>, V
     (claims, findings)
 }
 
-fn unclaimed(layout: &Layout, path: &ProjectPath) -> Finding {
+fn unclaimed(layout: &ProjectLayout, path: &ProjectPath) -> Finding {
     let stops_export = layout.collections.iter().any(|own| own.has_folder_at(path));
     let help = if stops_export {
         "it is in a collection's folder, so it stops an export until a glob matches it or \

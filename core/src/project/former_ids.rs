@@ -4,18 +4,18 @@ use std::collections::HashMap;
 use std::collections::hash_map::Entry as Slot;
 use std::sync::Arc;
 
-use super::index::{CollectionIndex, Position, record_at};
+use super::index::{CollectionIndex, RecordPosition, record_at};
 use super::parsed_file::ParsedFile;
 use super::record::Record;
 use crate::finding::Finding;
-use crate::limits::FINDINGS_PER_FILE;
+use crate::limits::MAX_FINDINGS_PER_FILE;
 use crate::wording::quoted;
 use crate::{codes, id};
 
 /// An item of a record's `was`.
 #[derive(Debug, PartialEq, Eq)]
 pub(super) struct FormerId {
-    /// The position of the record in its unit.
+    /// The position of the record in its file.
     pub(super) entry: u32,
     pub(super) id: Box<str>,
 }
@@ -23,9 +23,9 @@ pub(super) struct FormerId {
 #[derive(Debug, Default)]
 pub(super) struct FormerIds {
     /// The first record that has each folded id in its `was`.
-    owners: HashMap<String, Position>,
+    owners: HashMap<String, RecordPosition>,
     /// The later records that have one there too, each with that id.
-    repeats: Vec<(Position, String)>,
+    repeats: Vec<(RecordPosition, String)>,
 }
 
 impl FormerIds {
@@ -63,24 +63,24 @@ impl FormerIds {
 
     /// The findings on records that have another's former id, as their id or in their `was`.
     pub(super) fn findings(&self, collection_index: &CollectionIndex) -> Vec<Finding> {
-        let mut faults = Vec::new();
+        let mut reuses = Vec::new();
         for (former, &owner) in &self.owners {
             let owner = record_at(&collection_index.parsed_files, owner);
             if let Some(taker) = collection_index.find_ignoring_case(former)
                 && id::folded(owner.id()) != *former
             {
-                faults.push((taker, "id", taker.id(), owner));
+                reuses.push((taker, "id", taker.id(), owner));
             }
         }
         for (later, former) in &self.repeats {
             let owner = self.owner(&collection_index.parsed_files, former);
             let later = record_at(&collection_index.parsed_files, *later);
-            faults.extend(owner.map(|owner| (later, "was", former.as_str(), owner)));
+            reuses.extend(owner.map(|owner| (later, "was", former.as_str(), owner)));
         }
-        faults
+        reuses
             .sort_by_key(|(record, field, former, _)| (record.source_location(), *field, *former));
-        let in_one_file = |faults: &[(Record<'_>, &str, &str, Record<'_>)]| {
-            let findings = faults.iter().map(|&(record, field, former, owner)| {
+        let in_one_file = |reuses: &[(Record<'_>, &str, &str, Record<'_>)]| {
+            let findings = reuses.iter().map(|&(record, field, former, owner)| {
                 let (former, other) = (quoted(former), quoted(owner.id()));
                 let (message, help) = if field == "id" {
                     (
@@ -98,9 +98,9 @@ impl FormerIds {
                     .finding(codes::REUSED_ID, &address, message)
                     .with_help(help)
             });
-            Vec::from_iter(findings.take(FINDINGS_PER_FILE))
+            Vec::from_iter(findings.take(MAX_FINDINGS_PER_FILE))
         };
-        faults
+        reuses
             .chunk_by(|(a, ..), (b, ..)| std::ptr::eq(a.parsed, b.parsed))
             .flat_map(in_one_file)
             .collect()

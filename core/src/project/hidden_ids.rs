@@ -39,7 +39,7 @@ impl<'a> HiddenIds<'a> {
                 return Self::Any;
             };
             ids.extend(parsed.unnamed.iter().map(String::as_str));
-            if !document.is_damaged() {
+            if !document.has_syntax_error() {
                 continue;
             }
             for candidate in id_candidates(document.text()) {
@@ -62,7 +62,7 @@ impl<'a> HiddenIds<'a> {
 
 /// Whether a part of the text seems to be missing, so that what is there cannot tell which ids it had.
 fn is_cut_off(document: &Document) -> bool {
-    if !document.is_damaged() {
+    if !document.has_syntax_error() {
         return false;
     }
     let root = document.root();

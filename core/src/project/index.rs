@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 use hashbrown::hash_table::Entry as Slot;
 use rayon::prelude::*;
 
-use super::claims::Claim;
+use super::claims::ClaimedFiles;
 use super::collection::Collection;
 use super::former_ids::FormerIds;
 use super::parsed_file::{ParsedFile, SourcePaths};
@@ -17,17 +17,17 @@ use crate::finding::Finding;
 use crate::id;
 use crate::path::ProjectPath;
 
-/// A record, as the position of its unit and its position in that.
-pub(super) type Position = (u32, u32);
+/// A record, as the position of its file and its position in that.
+pub(super) type RecordPosition = (u32, u32);
 
 #[derive(Debug, Default)]
-struct Index {
+struct IdIndex {
     /// The first record of each folded id.
-    by_id: HashTable<Position>,
+    by_id: HashTable<RecordPosition>,
     /// Each later record of an id, with the first.
-    repeats: Vec<(Position, Position)>,
+    repeats: Vec<(RecordPosition, RecordPosition)>,
     /// The first of those for each spelling.
-    repeats_by_id: HashMap<Box<str>, Position>,
+    repeats_by_id: HashMap<Box<str>, RecordPosition>,
     former_ids: FormerIds,
 }
 
@@ -37,14 +37,14 @@ pub(super) struct CollectionIndex {
     pub(super) parsed_files: Vec<Arc<ParsedFile>>,
     /// The folders that could not be listed, and the files that another collection took first, in order.
     pub(super) unread: Vec<ProjectPath>,
-    index: Arc<Index>,
+    index: Arc<IdIndex>,
 }
 
 impl CollectionIndex {
     /// Checks the files of `claim`, reusing whatever of `previous` they have not changed.
     pub(super) fn build(
         collection: &Arc<Collection>,
-        claim: Claim<'_>,
+        claim: ClaimedFiles<'_>,
         files: &Files,
         previous: Option<&Self>,
     ) -> Self {
@@ -104,7 +104,7 @@ impl CollectionIndex {
         )
     }
 
-    fn at(&self, position: Position) -> Record<'_> {
+    fn at(&self, position: RecordPosition) -> Record<'_> {
         record_at(&self.parsed_files, position)
     }
 
@@ -119,7 +119,7 @@ impl CollectionIndex {
 
     /// The first record whose id is `id` in some case or Unicode form.
     pub(super) fn find_ignoring_case(&self, id: &str) -> Option<Record<'_>> {
-        let is_it = |position: &Position| is_alike(self.at(*position).id(), id);
+        let is_it = |position: &RecordPosition| is_alike(self.at(*position).id(), id);
         Some(self.at(*self.index.by_id.find(id::hash(id), is_it)?))
     }
 
@@ -209,7 +209,10 @@ fn have_same_ids(old: &[Arc<ParsedFile>], new: &[Arc<ParsedFile>]) -> bool {
         })
 }
 
-pub(super) fn record_at(parsed_files: &[Arc<ParsedFile>], (parsed, entry): Position) -> Record<'_> {
+pub(super) fn record_at(
+    parsed_files: &[Arc<ParsedFile>],
+    (parsed, entry): RecordPosition,
+) -> Record<'_> {
     let parsed = &parsed_files[parsed as usize];
     Record {
         parsed,
@@ -221,19 +224,19 @@ fn is_alike(a: &str, b: &str) -> bool {
     a == b || id::folded(a) == id::folded(b)
 }
 
-fn index(parsed_files: &[Arc<ParsedFile>]) -> Index {
-    let mut index = Index {
+fn index(parsed_files: &[Arc<ParsedFile>]) -> IdIndex {
+    let mut index = IdIndex {
         by_id: HashTable::with_capacity(
             parsed_files.iter().map(|parsed| parsed.entries.len()).sum(),
         ),
         former_ids: FormerIds::of(parsed_files),
-        ..Index::default()
+        ..IdIndex::default()
     };
-    let entry_at = |position: &Position| record_at(parsed_files, *position).entry;
+    let entry_at = |position: &RecordPosition| record_at(parsed_files, *position).entry;
     for (file_position, parsed) in (0..).zip(parsed_files) {
         for (entry_position, entry) in (0..).zip(&parsed.entries) {
             let position = (file_position, entry_position);
-            let is_it = |other: &Position| {
+            let is_it = |other: &RecordPosition| {
                 entry_at(other).hash == entry.hash && is_alike(&entry_at(other).id, &entry.id)
             };
             match index

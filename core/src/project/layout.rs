@@ -39,22 +39,22 @@ enum CollectionError {
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Layout {
+pub(super) struct ProjectLayout {
     pub(super) languages: Vec<String>,
     pub(super) encoding: Encoding,
     pub(super) games: Vec<&'static str>,
     pub(super) collections: Vec<Arc<Collection>>,
-    /// The faults of the manifest and of the schemas.
+    /// The errors of the manifest and of the schemas.
     pub(super) findings: Vec<Finding>,
     /// The manifest and the schema files, as they were read.
     pub(super) inputs: Vec<(ProjectPath, Option<File>)>,
-    /// The collections whose records cannot be checked, for a fault in their schema.
+    /// The collections whose records cannot be checked, for an error in their schema.
     pub(super) unchecked: Vec<String>,
     ignored: Vec<GlobMatcher>,
     manifest_text: Arc<String>,
 }
 
-impl Layout {
+impl ProjectLayout {
     pub(super) fn read(files: &Files, games: &[GameDefinition]) -> Self {
         let path = ProjectPath::manifest();
         let mut layout = Self {
@@ -74,7 +74,7 @@ impl Layout {
         layout.manifest_text = document.text().clone();
         let raw_findings = match Manifest::read(&document) {
             Ok(manifest) => {
-                let mut reader = Reader {
+                let mut reader = LayoutReader {
                     layout: &mut layout,
                     files,
                     findings: Vec::new(),
@@ -134,14 +134,14 @@ impl Layout {
     }
 }
 
-struct Reader<'a> {
-    layout: &'a mut Layout,
+struct LayoutReader<'a> {
+    layout: &'a mut ProjectLayout,
     files: &'a Files,
-    /// The faults of the manifest.
+    /// The errors of the manifest.
     findings: Vec<RawFinding>,
 }
 
-impl Reader<'_> {
+impl LayoutReader<'_> {
     fn manifest(&mut self, manifest: Manifest, root: Node<'_>, known: &[GameDefinition]) {
         self.layout.languages = manifest.languages;
         if let Some((label, node)) = manifest.encoding.zip(root.get("encoding")) {
@@ -262,10 +262,10 @@ impl Reader<'_> {
         let invalid = |field: &str, message: String| {
             RawFinding::new(codes::INVALID_COLLECTION, span_of(field), message)
         };
-        if let Some(fault) = id::id_error(name) {
+        if let Some(error) = id::id_error(name) {
             return Err(invalid(
                 "",
-                format!("a collection's name follows the rules of an id, and {fault}"),
+                format!("a collection's name follows the rules of an id, and {error}"),
             ));
         }
         if self
@@ -334,7 +334,7 @@ impl Reader<'_> {
         })
     }
 
-    /// Reads a schema file and reports its faults. `in_manifest` places a fault at the file's mention.
+    /// Reads a schema file and reports its errors. `in_manifest` places an error at the file's mention.
     fn schema_file(
         &mut self,
         path: &ProjectPath,

@@ -1,4 +1,4 @@
-//! The faults that lie between files: repeated ids, and names of records or assets that cannot be used.
+//! The errors that lie between files: repeated ids, and names of records or assets that cannot be used.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -16,9 +16,9 @@ use crate::text::Span;
 use crate::wording::{nearest, quoted, suggestion};
 use crate::{Address, codes, id};
 
-/// How many names are compared in all for "did you mean", so that many faults in a large project
+/// How many names are compared in all for "did you mean", so that many errors in a large project
 /// do not cost their product.
-const COMPARISONS: usize = 300_000;
+const MAX_COMPARISONS: usize = 300_000;
 
 /// A file with more uses than this is shared out among threads.
 const USES_PER_TASK: usize = 4096;
@@ -40,8 +40,8 @@ impl Project {
                             let may_be_in_draft = || {
                                 parsed
                                     .entry_at(node.span().start())
-                                    .map_or(document.is_damaged(), |(user, record)| {
-                                        user.is_draft || record.is_damaged()
+                                    .map_or(document.has_syntax_error(), |(user, record)| {
+                                        user.is_draft || record.has_syntax_error()
                                     })
                             };
                             collection_index
@@ -99,18 +99,18 @@ impl Project {
 }
 
 /// Puts broken uses into words.
-pub(super) struct Explainer<'a> {
+pub(super) struct BrokenUseReporter<'a> {
     project: &'a Project,
     comparisons_left: usize,
     helps: HashMap<(&'a str, String), String>,
     hidden_ids: HashMap<&'a str, HiddenIds<'a>>,
 }
 
-impl<'a> Explainer<'a> {
+impl<'a> BrokenUseReporter<'a> {
     pub(super) fn new(project: &'a Project) -> Self {
         Self {
             project,
-            comparisons_left: COMPARISONS,
+            comparisons_left: MAX_COMPARISONS,
             helps: HashMap::new(),
             hidden_ids: HashMap::new(),
         }

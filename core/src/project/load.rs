@@ -23,14 +23,14 @@ impl Project {
             return Err(errors);
         }
         let typed = |record: Record<'_>| {
-            let misfit = |error| {
+            let mismatch = |error| {
                 vec![record.finding(
                     codes::WRONG_TYPE,
                     &record.address(),
                     format!("the game cannot read this record: {error}"),
                 )]
             };
-            serde_json::from_value(record.json()).map_err(misfit)
+            serde_json::from_value(record.json()).map_err(mismatch)
         };
         self.records(T::COLLECTION)
             .filter(|record| self.loads_drafts || !record.is_draft())
@@ -66,15 +66,15 @@ impl Project {
 
     /// The records of `T`'s collection that have no load error, so that play checks need not wait for the rest.
     pub fn load_valid<T: RecordType>(&self) -> Vec<T> {
-        let faulty: HashSet<Address> = self
+        let invalid: HashSet<Address> = self
             .errors_in(T::COLLECTION)
             .iter()
             .filter_map(|finding| finding.address.as_ref().map(Address::record))
             .collect();
-        let sound = self.records(T::COLLECTION).filter(|record| {
-            record.syntax_error().is_none() && !faulty.contains(&record.address())
+        let valid = self.records(T::COLLECTION).filter(|record| {
+            record.syntax_error().is_none() && !invalid.contains(&record.address())
         });
-        sound
+        valid
             .filter_map(|record| serde_json::from_value(record.json()).ok())
             .collect()
     }

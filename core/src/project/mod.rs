@@ -40,7 +40,7 @@ use crate::schema::Use;
 use crate::text::Encoding;
 use assets::Assets;
 use index::CollectionIndex;
-use layout::Layout;
+use layout::ProjectLayout;
 
 pub use changes::Change;
 pub use collection::{Collection, CollectionGrid, FilePattern, NoMatchingFile};
@@ -59,13 +59,13 @@ pub struct Project {
     root: Arc<Path>,
     games: Arc<[GameDefinition]>,
     files: Files,
-    layout: Arc<Layout>,
+    layout: Arc<ProjectLayout>,
     indexes: Arc<[CollectionIndex]>,
     assets: Arc<Assets>,
     /// Whether what the assets hold is checked, or only that they are there.
     checks_assets: bool,
     loads_drafts: bool,
-    /// For each unit in turn, its uses of what is not there.
+    /// For each parsed file in turn, its uses of what is not there.
     broken_uses: Arc<[Arc<[Use]>]>,
     findings: Arc<[Finding]>,
 }

@@ -22,7 +22,7 @@ use crate::schema::{Checker, Role, Use, unwrap_some};
 use crate::text::{PositionIndex, Span};
 use crate::wording::quoted;
 
-/// The files of a unit. It has at least one.
+/// The paths of a [`ParsedFile`]. It has at least one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SourcePaths {
     /// The CSV file.
@@ -44,7 +44,7 @@ pub(crate) struct RecordEntry {
     pub(crate) id: Box<str>,
     /// See [`id::hash`].
     pub(super) hash: u64,
-    /// The record in the unit's document. A grid may have no document.
+    /// The record in the file's document. A grid may have no document.
     pub(crate) node: Option<u32>,
     pub(crate) is_draft: bool,
 }
@@ -70,7 +70,7 @@ pub struct ParsedFile {
     pub(super) uses: Vec<Use>,
     /// The languages of its text that the manifest does not list.
     pub(super) other_languages: BTreeSet<String>,
-    /// The faults that can be seen without looking at any other file.
+    /// The errors that can be seen without looking at any other file.
     pub(super) findings: Vec<Finding>,
 }
 
@@ -162,11 +162,11 @@ impl ParsedFile {
 
     /// The finding that says why its RON file cannot be read as it stands, if it has one that cannot.
     pub fn syntax_error(&self) -> Option<&Finding> {
-        let path = self
-            .paths
-            .ron
-            .as_ref()
-            .filter(|_| self.document.as_ref().is_none_or(Document::is_damaged))?;
+        let path = self.paths.ron.as_ref().filter(|_| {
+            self.document
+                .as_ref()
+                .is_none_or(Document::has_syntax_error)
+        })?;
         let first = self.document.as_ref().and_then(|document| {
             document
                 .findings
@@ -208,8 +208,8 @@ impl ParsedFile {
                 collect_possible_ids(node, true, &mut self.unnamed);
                 continue;
             };
-            if let Some(fault) = id::id_error(&id) {
-                RawFinding::new(codes::INVALID_ID, id_node.span(), fault).add_to(&mut raw_findings);
+            if let Some(error) = id::id_error(&id) {
+                RawFinding::new(codes::INVALID_ID, id_node.span(), error).add_to(&mut raw_findings);
             }
             self.entries.push(RecordEntry {
                 hash: id::hash(&id),
@@ -309,12 +309,12 @@ impl ParsedFile {
                 raw.about(cell.map_or_else(|| rows.clone(), |[x, y]| rows.item(y).item(x)))
             })
             .collect();
-        if let Some(fault) = id::id_error(&entry.id) {
+        if let Some(error) = id::id_error(&entry.id) {
             raw_findings.push(
                 RawFinding::new(
                     codes::INVALID_ID,
                     Span::at(0),
-                    format!("the name of this file is its id, and {fault}"),
+                    format!("the name of this file is its id, and {error}"),
                 )
                 .with_help("rename the file")
                 .about(record.clone()),
@@ -343,7 +343,7 @@ impl ParsedFile {
         RawFinding::all_in_file(raw_findings, path, &grid_file.text)
     }
 
-    /// Places problems of the document: each gets its line, and the address of the value that it is in.
+    /// Places findings of the document: each gets its line, and the address of the value that it is in.
     pub(super) fn findings_in_document(&self, mut raw_findings: Vec<RawFinding>) -> Vec<Finding> {
         let (Some(path), Some(document)) = (&self.paths.ron, &self.document) else {
             return Vec::new();

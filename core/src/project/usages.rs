@@ -34,12 +34,12 @@ impl Usage {
     }
 }
 
-/// The mentions at these places of one file.
+/// The usages at these places of one file.
 fn in_file(file: &ProjectPath, text: &str, mut places: Vec<(Span, Option<Address>)>) -> Vec<Usage> {
     places.sort();
     places.dedup();
     let mut positions = Positions::new(text);
-    let mention = |(span, address): (Span, _)| {
+    let usage = |(span, address): (Span, _)| {
         let (line, column) = positions.of(span.start());
         Usage {
             file: file.clone(),
@@ -49,14 +49,14 @@ fn in_file(file: &ProjectPath, text: &str, mut places: Vec<(Span, Option<Address
             address,
         }
     };
-    places.into_iter().map(mention).collect()
+    places.into_iter().map(usage).collect()
 }
 
 impl Project {
     /// Every reference to the record at `address`, by file and place.
     pub fn uses_of(&self, address: &Address) -> Vec<Usage> {
         let role = Role::Reference(address.collection().to_owned());
-        let mut mentions = Vec::new();
+        let mut usages = Vec::new();
         for collection_index in self
             .indexes
             .iter()
@@ -64,7 +64,7 @@ impl Project {
         {
             for parsed in &collection_index.parsed_files {
                 if let (Some(path), Some(document)) = (&parsed.paths.ron, &parsed.document) {
-                    mentions.extend(in_file(
+                    usages.extend(in_file(
                         path,
                         document.text(),
                         parsed.uses_of(&role, address.id()),
@@ -79,13 +79,13 @@ impl Project {
                     .iter()
                     .filter(|target| target.role == role && target.name == address.id());
                 let places = defaults.map(|target| (target.span, None)).collect();
-                mentions.extend(in_file(path, &self.text(path).unwrap_or_default(), places));
+                usages.extend(in_file(path, &self.text(path).unwrap_or_default(), places));
             }
         }
-        mentions.sort_by(|a, b| (&a.file, a.span).cmp(&(&b.file, b.span)));
+        usages.sort_by(|a, b| (&a.file, a.span).cmp(&(&b.file, b.span)));
         // Two collections may share a schema.
-        mentions.dedup();
-        mentions
+        usages.dedup();
+        usages
     }
 
     /// The finding that says why [`Self::uses_of`] may miss a use of a record of `collection`, if it may.

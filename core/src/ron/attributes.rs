@@ -30,7 +30,7 @@ impl Parser<'_> {
                 Span::new(start, end),
                 "this line is not an attribute that RON knows",
             );
-            self.fault(finding.with_help(
+            self.syntax_error(finding.with_help(
                 "an attribute looks like `#![enable(implicit_some)]`, and a comment starts with \
                  `//`",
             ));

@@ -1,6 +1,6 @@
 //! Decides where a container ends when the brackets do not pair up.
 
-use super::parser::{Open, Parser};
+use super::parser::{OpenContainer, Parser};
 use super::recovery::LOOKAHEAD_BYTES;
 use crate::codes;
 use crate::finding::RawFinding;
@@ -10,7 +10,7 @@ impl Parser<'_> {
     /// Decides whether the innermost container ends here by anything but its bracket in its place.
     /// Returns where it ends. `end` is where its last item ended.
     #[inline]
-    pub(super) fn ends_oddly(&mut self, end: usize) -> Option<usize> {
+    pub(super) fn recover_container_end(&mut self, end: usize) -> Option<usize> {
         let is_closer = matches!(self.peek(), None | Some(b')' | b']' | b'}'));
         if !(is_closer || self.follows_indentation || self.has_given_up) {
             return None;
@@ -30,7 +30,7 @@ impl Parser<'_> {
     }
 
     /// Whether a field comes next in a list or map that is itself a field's value.
-    fn is_back_in_struct(&self, open: Open) -> bool {
+    fn is_back_in_struct(&self, open: OpenContainer) -> bool {
         let is_in_struct = self
             .open
             .iter()
@@ -44,7 +44,7 @@ impl Parser<'_> {
     }
 
     /// Whether the next token stands too far left to belong to `open`.
-    fn is_outdented(&mut self, open: Open, is_closer: bool) -> bool {
+    fn is_outdented(&mut self, open: OpenContainer, is_closer: bool) -> bool {
         let is_first_item = self.parsed.slots.len() == open.slot + 1;
         let own = || self.indentation_near(open.offset);
         if !starts_line(self.text, self.at) {
@@ -78,9 +78,9 @@ impl Parser<'_> {
             .then(|| indentation(self.text, offset).len())
     }
 
-    fn ends_at_bracket(&mut self, open: Open, closer: u8, end: usize) -> Option<usize> {
+    fn ends_at_bracket(&mut self, open: OpenContainer, closer: u8, end: usize) -> Option<usize> {
         // Whether the bracket stands where one that closes `open` would.
-        let fits = |open: &Open| {
+        let fits = |open: &OpenContainer| {
             if !self.follows_indentation || open.indentation.is_none() {
                 true
             } else if starts_line(self.text, self.at) {
@@ -118,7 +118,7 @@ impl Parser<'_> {
         Some(self.at)
     }
 
-    fn never_closed(&mut self, open: Open, end: usize) -> usize {
+    fn never_closed(&mut self, open: OpenContainer, end: usize) -> usize {
         self.has_stray_bracket = true;
         let opener = Span::new(open.offset, self.text.ceil_char_boundary(open.offset + 1));
         let has_opener = self.text[opener.range()].starts_with(['(', '[', '{']);
@@ -128,7 +128,7 @@ impl Parser<'_> {
             .guesses
             .last()
             .is_some_and(|guess| (guess.start()..=guess.end()).contains(&end));
-        self.faults += 1;
+        self.error_count += 1;
         if has_opener && !is_known {
             let finding = RawFinding::new(
                 codes::SYNTAX,

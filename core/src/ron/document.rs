@@ -29,19 +29,19 @@ pub enum NodeKind {
     Map,
     /// A character, a byte string or a range: valid RON that no schema describes.
     Exotic,
-    /// Text that could not be read, or that is missing. A problem says why.
+    /// Text that could not be read, or that is missing. A finding says why.
     Error,
 }
 
 /// A node as it is stored. Nodes lie in the order of the text, each followed by its descendants.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Slot {
+pub(super) struct NodeData {
     pub(super) span: Span,
     /// The number of nodes in its subtree, itself included.
     pub(super) size: u32,
     pub(super) kind: NodeKind,
-    /// Whether a fault of syntax lies in it.
-    pub(super) is_damaged: bool,
+    /// Whether a syntax error lies in it.
+    pub(super) has_syntax_error: bool,
 }
 
 /// The extensions that a file enables and that change how it is read or written.
@@ -56,7 +56,7 @@ pub struct Extensions {
 #[derive(Debug)]
 pub struct Document {
     text: Arc<String>,
-    slots: Vec<Slot>,
+    slots: Vec<NodeData>,
     /// The extensions that it enables.
     pub extensions: Extensions,
     /// Its syntax errors.
@@ -69,7 +69,7 @@ impl Document {
     /// Parses any text. What is wrong with it is in [`Self::findings`].
     pub fn parse(text: impl Into<Arc<String>>) -> Self {
         let text = text.into();
-        let parser::Parsed {
+        let parser::ParseOutput {
             mut slots,
             extensions,
             findings,
@@ -104,8 +104,8 @@ impl Document {
     }
 
     /// Whether the text's form is broken. A repeated key or a `NaN` leaves it whole.
-    pub fn is_damaged(&self) -> bool {
-        self.root().is_damaged()
+    pub fn has_syntax_error(&self) -> bool {
+        self.root().has_syntax_error()
     }
 
     pub(crate) fn is_guess(&self, span: Span) -> bool {
@@ -121,7 +121,7 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
-    fn slot(self) -> &'a Slot {
+    fn slot(self) -> &'a NodeData {
         &self.document.slots[self.index as usize]
     }
 
@@ -145,8 +145,8 @@ impl<'a> Node<'a> {
         self.slot().span
     }
 
-    pub(crate) fn is_damaged(self) -> bool {
-        self.slot().is_damaged
+    pub(crate) fn has_syntax_error(self) -> bool {
+        self.slot().has_syntax_error
     }
 
     /// Its text.

@@ -140,7 +140,7 @@ impl<'a> Items<'a> {
         let own_indentation = self.own_indentation();
         let neighbour = self.items.get(index.saturating_sub(1));
         let mut space = match neighbour {
-            Some(_) => self.usual_space(index),
+            Some(_) => self.typical_space(index),
             None if self.foot.contains('\n')
                 || (matches!(self.node.kind(), NodeKind::List | NodeKind::Map)
                     && matches!(value, Ron::Group { closer: ')', .. })) =>
@@ -191,7 +191,7 @@ impl<'a> Items<'a> {
     }
 
     /// The white space between two items near `index`. A blank line counts only if all items have one.
-    fn usual_space(&self, index: usize) -> String {
+    fn typical_space(&self, index: usize) -> String {
         /// So many items tell a file's habit, and adding many then costs no more than their number.
         const SAMPLE: usize = 100;
         let later = &self.items[1..self.items.len().min(SAMPLE)];

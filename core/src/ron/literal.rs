@@ -140,8 +140,8 @@ pub(super) fn unescaped(inside: &str) -> Result<Vec<u8>, Range<usize>> {
     while let Some((plain, escape)) = rest.split_once('\\') {
         bytes.extend(plain.as_bytes());
         let start = inside.len() - escape.len();
-        let fault = start - 1..start + escape.chars().next().map_or(0, char::len_utf8);
-        rest = push_escape(escape, &mut bytes).ok_or(fault)?;
+        let invalid = start - 1..start + escape.chars().next().map_or(0, char::len_utf8);
+        rest = push_escape(escape, &mut bytes).ok_or(invalid)?;
     }
     bytes.extend(rest.as_bytes());
     Ok(bytes)

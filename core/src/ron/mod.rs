@@ -1,4 +1,4 @@
-//! RON text: a lossless parser that recovers from faults, and rewriting that keeps the text's style.
+//! RON text: a lossless parser that recovers from errors, and rewriting that keeps the text's style.
 //!
 //! Nothing here knows about schemas.
 

@@ -1,9 +1,9 @@
-//! Builds the tree of a RON text. `recovery` and `unreadable` hold what it does on meeting a fault.
+//! Builds the tree of a RON text. `recovery` and `unreadable` hold what it does on meeting an error.
 
 use std::borrow::Cow;
 use std::collections::HashSet;
 
-use super::document::{self, Extensions, NodeKind, Slot};
+use super::document::{self, Extensions, NodeData, NodeKind};
 use super::literal::{self, Number};
 use super::scanner::{self, Unclosed};
 use super::unreadable::{NUMBER_HELP, continues_path, help_for_escape};
@@ -12,14 +12,14 @@ use crate::text::{BYTE_ORDER_MARK, Span};
 use crate::wording::quoted;
 use crate::{codes, limits};
 
-pub(super) struct Parsed {
-    pub(super) slots: Vec<Slot>,
+pub(super) struct ParseOutput {
+    pub(super) slots: Vec<NodeData>,
     pub(super) extensions: Extensions,
     pub(super) findings: Vec<RawFinding>,
     pub(super) guesses: Vec<Span>,
 }
 
-pub(super) fn parse(text: &str) -> Parsed {
+pub(super) fn parse(text: &str) -> ParseOutput {
     let by_brackets = Parser::new(text, false).run();
     if !by_brackets.has_stray_bracket {
         return by_brackets.parsed;
@@ -35,7 +35,7 @@ pub(super) fn parse(text: &str) -> Parsed {
 
 /// A container whose closing bracket is still to come.
 #[derive(Clone, Copy)]
-pub(super) struct Open {
+pub(super) struct OpenContainer {
     pub(super) offset: usize,
     pub(super) closer: u8,
     pub(super) slot: usize,
@@ -46,10 +46,10 @@ pub(super) struct Open {
 pub(super) struct Parser<'a> {
     pub(super) text: &'a str,
     pub(super) at: usize,
-    pub(super) parsed: Parsed,
-    pub(super) open: Vec<Open>,
-    /// Counts faults of form, the unreported ones too.
-    pub(super) faults: usize,
+    pub(super) parsed: ParseOutput,
+    pub(super) open: Vec<OpenContainer>,
+    /// Counts syntax errors, the unreported ones too.
+    pub(super) error_count: usize,
     pub(super) follows_indentation: bool,
     pub(super) has_stray_bracket: bool,
     pub(super) has_given_up: bool,
@@ -67,14 +67,14 @@ impl<'a> Parser<'a> {
             } else {
                 0
             },
-            parsed: Parsed {
+            parsed: ParseOutput {
                 slots: Vec::new(),
                 extensions: Extensions::default(),
                 findings: Vec::new(),
                 guesses: Vec::new(),
             },
             open: Vec::new(),
-            faults: 0,
+            error_count: 0,
             follows_indentation,
             has_stray_bracket: false,
             has_given_up: false,
@@ -94,7 +94,7 @@ impl<'a> Parser<'a> {
         if self.peek().is_some() {
             self.text_after_the_end();
         }
-        self.parsed.slots[0].is_damaged = self.faults > 0;
+        self.parsed.slots[0].has_syntax_error = self.error_count > 0;
         self
     }
 
@@ -115,11 +115,11 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn leaf(&mut self, kind: NodeKind, end: usize) {
-        self.parsed.slots.push(Slot {
+        self.parsed.slots.push(NodeData {
             span: Span::new(self.at, end),
             size: 1,
             kind,
-            is_damaged: false,
+            has_syntax_error: false,
         });
         self.at = end;
     }
@@ -205,7 +205,7 @@ impl<'a> Parser<'a> {
                     span,
                     format!("{} is not a number", quoted(source)),
                 );
-                self.fault(finding.with_help(NUMBER_HELP));
+                self.syntax_error(finding.with_help(NUMBER_HELP));
                 self.leaf(NodeKind::Error, end);
             }
         }
@@ -264,7 +264,7 @@ impl<'a> Parser<'a> {
             Ok(Ok(_)) => Err(whole("text goes between double quotes, not single ones")),
         };
         let kind = kind.unwrap_or_else(|finding| {
-            self.fault(finding);
+            self.syntax_error(finding);
             NodeKind::Error
         });
         self.leaf(kind, end);
@@ -296,14 +296,14 @@ impl<'a> Parser<'a> {
             NodeKind::Map => b'}',
             _ => b')',
         };
-        let (slot, faults_before) = (self.parsed.slots.len(), self.faults);
-        self.parsed.slots.push(Slot {
+        let (slot, errors_before) = (self.parsed.slots.len(), self.error_count);
+        self.parsed.slots.push(NodeData {
             span: Span::at(start),
             size: 1,
             kind,
-            is_damaged: false,
+            has_syntax_error: false,
         });
-        self.open.push(Open {
+        self.open.push(OpenContainer {
             offset: opener,
             closer,
             slot,
@@ -321,7 +321,7 @@ impl<'a> Parser<'a> {
                 end = self.at;
                 break;
             }
-            if let Some(closed_at) = self.ends_oddly(end) {
+            if let Some(closed_at) = self.recover_container_end(end) {
                 end = closed_at;
                 break;
             }
@@ -341,11 +341,11 @@ impl<'a> Parser<'a> {
         }
         self.open.pop();
         let size = (self.parsed.slots.len() - slot) as u32;
-        self.parsed.slots[slot] = Slot {
+        self.parsed.slots[slot] = NodeData {
             span: Span::new(start, end),
             size,
             kind,
-            is_damaged: self.faults > faults_before,
+            has_syntax_error: self.error_count > errors_before,
         };
         if kind == NodeKind::Map || kind == NodeKind::Struct && self.may_repeat_a_field(slot) {
             self.report_repeated_keys(slot);
@@ -437,12 +437,12 @@ impl<'a> Parser<'a> {
             else {
                 return true;
             };
-            let glance =
+            let fingerprint =
                 1 << ((usize::from(*first) * 31 + usize::from(*last) * 7 + name.len()) % 128);
-            if seen & glance != 0 {
+            if seen & fingerprint != 0 {
                 return true;
             }
-            seen |= glance;
+            seen |= fingerprint;
             index += 1 + slots.get(index + 1).map_or(0, |value| value.size as usize);
         }
         false

@@ -1,4 +1,4 @@
-//! What the parser does on meeting a fault: say what was most likely meant, once, and read on.
+//! What the parser does on meeting an error: say what was most likely meant, once, and read on.
 
 use super::document::NodeKind;
 use super::parser::Parser;
@@ -25,34 +25,34 @@ impl<'a> Parser<'a> {
         if self.has_given_up || is_in_guess {
             return;
         }
-        if self.parsed.findings.len() < limits::FAULTS_PER_FILE {
+        if self.parsed.findings.len() < limits::MAX_SYNTAX_ERRORS_PER_FILE {
             self.parsed.findings.push(finding);
         } else {
             self.give_up(too_many(finding.span));
         }
     }
 
-    /// Reports a fault of form.
-    pub(super) fn fault(&mut self, finding: RawFinding) {
-        self.faults += 1;
-        // Faults within a guess are not reported, but they cost as much time as any.
-        if self.faults > 2 * limits::FAULTS_PER_FILE {
+    /// Reports a syntax error.
+    pub(super) fn syntax_error(&mut self, finding: RawFinding) {
+        self.error_count += 1;
+        // Errors within a guess are not reported, but they cost as much time as any.
+        if self.error_count > 2 * limits::MAX_SYNTAX_ERRORS_PER_FILE {
             return self.give_up(too_many(finding.span));
         }
         self.report(finding);
     }
 
     pub(super) fn syntax(&mut self, span: Span, message: impl Into<String>) {
-        self.fault(RawFinding::new(codes::SYNTAX, span, message));
+        self.syntax_error(RawFinding::new(codes::SYNTAX, span, message));
     }
 
-    /// Reports a last problem. The containers that are open close where they stand.
+    /// Reports a last finding. The containers that are open close where they stand.
     pub(super) fn give_up(&mut self, finding: RawFinding) {
         if !self.has_given_up {
             self.parsed.findings.push(finding);
             self.parsed.guesses.push(Span::new(0, self.text.len()));
         }
-        self.faults += 1;
+        self.error_count += 1;
         self.has_given_up = true;
     }
 
@@ -86,7 +86,7 @@ impl<'a> Parser<'a> {
         }
         let opens = line.starts_with('<');
         if opens || !self.is_in_conflict {
-            self.fault(conflict_markers(span));
+            self.syntax_error(conflict_markers(span));
         }
         let last_marker = (self.is_in_conflict && line.starts_with(['|', '=']))
             .then(|| self.text[self.at..].find("\n>>>>>>>"))
@@ -111,7 +111,7 @@ impl<'a> Parser<'a> {
                 self.next_character(),
                 "more follows the value",
             );
-            self.fault(finding.with_help(NUMBER_HELP));
+            self.syntax_error(finding.with_help(NUMBER_HELP));
         } else if root != NodeKind::Error {
             let finding = RawFinding::new(
                 codes::SYNTAX,
@@ -129,7 +129,7 @@ impl<'a> Parser<'a> {
             } else {
                 "a file holds one value: put several records in a list, `[(…), (…)]`"
             };
-            self.fault(finding.with_help(help));
+            self.syntax_error(finding.with_help(help));
         }
     }
 
@@ -137,7 +137,7 @@ impl<'a> Parser<'a> {
         match (self.peek(), self.open.is_empty()) {
             (None, true) => self.syntax(Span::at(self.at), "there is no value in it"),
             // The file is cut off, which the finding on its open bracket says.
-            (None, false) => self.faults += 1,
+            (None, false) => self.error_count += 1,
             (Some(_), _) => self.syntax(Span::at(self.at), "a value is missing here"),
         }
         self.leaf(NodeKind::Error, self.at);
@@ -145,7 +145,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn missing_comma(&mut self, previous_end: usize) {
         // What could not be read, or was never closed, may have swallowed the comma.
-        let follows_fault = self
+        let follows_error = self
             .parsed
             .slots
             .last()
@@ -157,7 +157,7 @@ impl<'a> Parser<'a> {
                 .is_some_and(|guess| guess.end() == previous_end);
         let starts_item = self.text[self.at..]
             .starts_with(|c: char| c.is_alphanumeric() || "_\"'([{+-.".contains(c));
-        if !follows_fault && starts_item {
+        if !follows_error && starts_item {
             self.syntax(Span::at(previous_end), "a comma is missing here");
         }
     }
@@ -217,7 +217,7 @@ impl<'a> Parser<'a> {
         let has_value =
             !matches!(self.peek(), None | Some(b',' | b')' | b']' | b'}')) && !self.is_at_field();
         if self.peek().is_none() {
-            self.faults += 1;
+            self.error_count += 1;
         } else if !is_key_unreadable {
             self.syntax(
                 Span::at(key_end),
@@ -265,10 +265,10 @@ impl<'a> Parser<'a> {
             self.value();
             return self.colon_and_value();
         }
-        let (start, faults_before) = (self.next_character(), self.faults);
+        let (start, errors_before) = (self.next_character(), self.error_count);
         self.leaf(NodeKind::Error, self.at);
         self.value();
-        if self.faults == faults_before {
+        if self.error_count == errors_before {
             let finding = RawFinding::new(
                 codes::SYNTAX,
                 start,
@@ -278,14 +278,14 @@ impl<'a> Parser<'a> {
             let continues_number = self.text[start.start()..].starts_with(is_digit)
                 && (self.text[..start.start()].strip_suffix(','))
                     .is_some_and(|before| before.ends_with(is_digit));
-            // The other groups of `1,000,000` are the same fault.
+            // The other groups of `1,000,000` are the same error.
             while continues_number
                 && (self.text[self.at..].strip_prefix(','))
                     .is_some_and(|rest| rest.starts_with(is_digit))
             {
                 self.at = scanner::number_end(self.text, self.at + 1);
             }
-            self.fault(finding.with_help(if continues_number {
+            self.syntax_error(finding.with_help(if continues_number {
                 "a number has no comma: write `1.5` for one and a half, and `1000` for a thousand"
             } else {
                 "a field looks like `name: value`"
@@ -330,7 +330,7 @@ impl<'a> Parser<'a> {
             },
         );
         self.items(kind, self.at, self.at);
-        self.parsed.slots[slot].is_damaged = true;
+        self.parsed.slots[slot].has_syntax_error = true;
     }
 
     /// Whether the name that ends at `end` is the first word of text that lacks its quotes.
@@ -369,7 +369,7 @@ fn too_many(span: Span) -> RawFinding {
         span,
         format!(
             "after {} faults or more, the rest of this file is not read",
-            limits::FAULTS_PER_FILE
+            limits::MAX_SYNTAX_ERRORS_PER_FILE
         ),
     )
 }

@@ -14,8 +14,8 @@ fn seeded(cases: u32) -> ProptestConfig {
     }
 }
 
-/// Each fault as `line:column message`.
-fn faults(text: &str) -> Vec<String> {
+/// Each error as `line:column message`.
+fn error_count(text: &str) -> Vec<String> {
     let findings = RawFinding::all_in_file(
         Document::parse(text.to_owned()).findings,
         &ProjectPath::manifest(),
@@ -68,7 +68,7 @@ fn assert_lossless(text: &str) {
             node.key(),
             crate::schema::to_json(node),
         );
-        if node.is_container() && !document.is_damaged() {
+        if node.is_container() && !document.has_syntax_error() {
             assert_eq!(Items::of(node).join(), node.source());
         }
         nodes.extend(node.children());
@@ -253,7 +253,7 @@ proptest! {
         let damaged = format!("{}{patch}{}", &text[..start], &text[text.ceil_char_boundary(start + 1)..]);
         assert_lossless(&damaged);
         if ::ron::from_str::<::ron::Value>(&damaged).is_ok() {
-            prop_assert!(!Document::parse(damaged.clone()).is_damaged(), "ron accepts {damaged}");
+            prop_assert!(!Document::parse(damaged.clone()).has_syntax_error(), "ron accepts {damaged}");
         }
     }
 }
@@ -261,12 +261,12 @@ proptest! {
 #[test]
 fn accepts_attributes_and_a_byte_order_mark() {
     let text = "\u{feff}// head\n# ! [enable(implicit_some, explicit_struct_names,)]\n#![type = \"a::B\"]\n(range: 1..=2)";
-    assert_eq!(faults(text), [""; 0]);
+    assert_eq!(error_count(text), [""; 0]);
     assert!(Document::parse(text.to_owned()).extensions.implicit_some);
 }
 
 #[test]
-fn one_slip_gives_one_fault_and_costs_no_other_record() {
+fn one_typo_gives_one_error_and_costs_no_other_record() {
     let file = |middle: &str| {
         format!(
             "[\n    (id: \"a\", price: 1),\n{middle}\n    (\n        id: \"c\",\n        price: 3,\n    ),\n]\n"
@@ -417,7 +417,7 @@ fn one_slip_gives_one_fault_and_costs_no_other_record() {
             .children()
             .filter_map(|record| record.get("id")?.as_str())
             .collect();
-        if faults(&file(slip)) != [expected]
+        if error_count(&file(slip)) != [expected]
             || ids
                 .first()
                 .zip(ids.last())
@@ -425,7 +425,7 @@ fn one_slip_gives_one_fault_and_costs_no_other_record() {
         {
             wrong.push(format!(
                 "{slip}: {:?}, with the records {ids:?}",
-                faults(&file(slip))
+                error_count(&file(slip))
             ));
         }
     }
@@ -433,48 +433,48 @@ fn one_slip_gives_one_fault_and_costs_no_other_record() {
 }
 
 #[test]
-fn a_file_that_is_cut_off_has_one_fault() {
+fn a_file_that_is_cut_off_has_one_error() {
     assert_eq!(
-        faults("[\n    (id: \"a\", tags: [\"x\""),
+        error_count("[\n    (id: \"a\", tags: [\"x\""),
         ["2:21 this `[` is never closed"]
     );
     assert_eq!(
-        faults("[\n    (id: \"a"),
+        error_count("[\n    (id: \"a"),
         ["2:10 this text is never closed"]
     );
     assert_eq!(
-        faults("(a: 1) /* note"),
+        error_count("(a: 1) /* note"),
         ["1:8 this comment is never closed with `*/`"]
     );
-    assert_eq!(faults("// nothing\n"), ["2:1 there is no value in it"]);
+    assert_eq!(error_count("// nothing\n"), ["2:1 there is no value in it"]);
     assert_eq!(
-        faults("(a: 1)\n(a: 2)"),
+        error_count("(a: 1)\n(a: 2)"),
         ["2:1 the file goes on after its last closing bracket"]
     );
 }
 
 #[test]
-fn nesting_past_the_limit_is_refused_with_one_fault() {
+fn nesting_past_the_limit_is_refused_with_one_error() {
     let nested = |depth| "[".repeat(depth) + &"]".repeat(depth);
-    assert_eq!(faults(&nested(64)), [""; 0]);
+    assert_eq!(error_count(&nested(64)), [""; 0]);
     assert_eq!(
-        faults(&nested(65)),
+        error_count(&nested(65)),
         ["1:65 brackets nest more than 64 deep, which is the limit"]
     );
-    assert_eq!(faults(&"Some(".repeat(100_000)).len(), 1);
-    assert!(faults(&"a:[".repeat(100_000)).len() < 100);
+    assert_eq!(error_count(&"Some(".repeat(100_000)).len(), 1);
+    assert!(error_count(&"a:[".repeat(100_000)).len() < 100);
 }
 
 #[test]
 fn garbage_is_not_reported_without_end() {
     assert!(
-        faults(&format!("[({}", "r#\"".repeat(40_000)))
+        error_count(&format!("[({}", "r#\"".repeat(40_000)))
             .last()
             .unwrap()
             .contains("the rest of this file is not read")
     );
     assert_eq!(
-        faults(&format!("[{}]", "$,".repeat(100_000))).len(),
-        crate::limits::FAULTS_PER_FILE + 1
+        error_count(&format!("[{}]", "$,".repeat(100_000))).len(),
+        crate::limits::MAX_SYNTAX_ERRORS_PER_FILE + 1
     );
 }

@@ -1,4 +1,4 @@
-//! Text that is no value: how far it reaches, so that it is one fault, and what was likely meant.
+//! Text that is no value: how far it reaches, so that it is one error, and what was likely meant.
 
 use super::document::NodeKind;
 use super::parser::Parser;
@@ -22,9 +22,9 @@ pub(super) fn continues_path(rest: &str) -> bool {
 
 impl<'a> Parser<'a> {
     /// Reads the value of a field or a key. If more follows it that starts no other, as in `50%` or
-    /// `"say "hi""`, all of that is one fault.
+    /// `"say "hi""`, all of that is one error.
     pub(super) fn entry_value(&mut self) {
-        let (start, faults) = (self.at, self.faults);
+        let (start, error_count) = (self.at, self.error_count);
         let parsed = &self.parsed;
         let (slots, findings, guesses) = (
             parsed.slots.len(),
@@ -37,7 +37,7 @@ impl<'a> Parser<'a> {
             && self.parsed.guesses.len() == guesses
             && self.runs_on()
         {
-            (self.at, self.faults) = (start, faults);
+            (self.at, self.error_count) = (start, error_count);
             self.parsed.slots.truncate(slots);
             self.parsed.findings.truncate(findings);
             self.unreadable();
@@ -65,11 +65,11 @@ impl<'a> Parser<'a> {
             self.next_character(),
             "fields go in round brackets, not in braces",
         );
-        self.fault(finding.with_help("write `Name(field: value)`"));
+        self.syntax_error(finding.with_help("write `Name(field: value)`"));
         let slot = self.parsed.slots.len();
         self.container(NodeKind::Map, start);
         self.parsed.slots[slot].kind = NodeKind::Error;
-        self.parsed.slots[slot].is_damaged = true;
+        self.parsed.slots[slot].has_syntax_error = true;
     }
 
     /// The name of a field that comes next, if it has spaces or hyphens in it.
@@ -90,7 +90,7 @@ impl<'a> Parser<'a> {
             "a name with a hyphen has `r#` before it"
         };
         let message = format!("{} is not a name", quoted(name));
-        self.fault(RawFinding::new(codes::SYNTAX, span, message).with_help(help));
+        self.syntax_error(RawFinding::new(codes::SYNTAX, span, message).with_help(help));
         self.leaf(NodeKind::Error, span.end());
     }
 
@@ -132,7 +132,7 @@ impl<'a> Parser<'a> {
                 finding.with_help(help_for(source))
             }
         };
-        self.fault(finding);
+        self.syntax_error(finding);
         self.leaf(NodeKind::Error, self.at + length);
     }
 
@@ -155,7 +155,7 @@ impl<'a> Parser<'a> {
             }
             None => "put a `\"` at its end".to_owned(),
         };
-        self.fault(finding.with_help(help));
+        self.syntax_error(finding.with_help(help));
         self.parsed
             .guesses
             .push(Span::new(self.at, self.at + line.len() + 1));
@@ -221,7 +221,7 @@ fn help_for(source: &str) -> &'static str {
     }
 }
 
-/// How to mend an escape that RON does not have, which `rest` starts with.
+/// How to fix an escape that RON does not have, which `rest` starts with.
 pub(super) fn help_for_escape(rest: &str) -> &'static str {
     let digits = rest.strip_prefix("\\u").and_then(|rest| rest.get(..4));
     if digits.is_some_and(|digits| digits.bytes().all(|digit| digit.is_ascii_hexdigit())) {

@@ -19,24 +19,27 @@ use verify::Readers;
 /// Why [`write_schema`] wrote nothing. Its message names each field at fault, and what to change.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-pub struct SchemaError(Cause);
+pub struct SchemaError(SchemaErrorKind);
 
 #[derive(Debug, thiserror::Error)]
-enum Cause {
-    #[error("the type `{name}` cannot be content:{}", faults.iter().map(Fault::to_string).collect::<String>())]
-    Type { name: String, faults: Vec<Fault> },
+enum SchemaErrorKind {
+    #[error("the type `{name}` cannot be content:{}", errors.iter().map(FieldError::to_string).collect::<String>())]
+    Type {
+        name: String,
+        errors: Vec<FieldError>,
+    },
     #[error("`{}` cannot be written: {error}", path.display())]
     File { path: PathBuf, error: io::Error },
 }
 
 #[derive(Debug)]
-struct Fault {
+struct FieldError {
     /// The way to the field, as in an address. It is empty for the record itself.
     place: String,
     reason: String,
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for FieldError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.place.trim_start_matches('.') {
             "" => write!(formatter, "\n  the record: {}", self.reason),
@@ -83,7 +86,7 @@ pub fn write_schema<T: RecordType>(path: impl AsRef<Path>) -> Result<(), SchemaE
         return Ok(());
     }
     write_atomically(path, text.as_bytes()).map_err(|error| {
-        SchemaError(Cause::File {
+        SchemaError(SchemaErrorKind::File {
             path: path.to_owned(),
             error,
         })
@@ -93,18 +96,18 @@ pub fn write_schema<T: RecordType>(path: impl AsRef<Path>) -> Result<(), SchemaE
 /// Makes sure that `T` reads a sample of every branch of its own schema.
 pub(crate) fn round_trip<T: RecordType>() -> Result<(), SchemaError> {
     let text = Arc::new(json_schema::<T>());
-    let faults = verify::faults(|| compile(&text), Readers::of::<T>());
-    if faults.is_empty() {
+    let errors = verify::errors(|| compile(&text), Readers::of::<T>());
+    if errors.is_empty() {
         return Ok(());
     }
-    Err(SchemaError(Cause::Type {
+    Err(SchemaError(SchemaErrorKind::Type {
         name: T::schema_name().into_owned(),
-        faults,
+        errors,
     }))
 }
 
 /// Warnings are left to `check`: a keyword that is not enforced keeps no content from loading.
-fn compile(text: &Arc<String>) -> Result<Schema, Vec<Fault>> {
+fn compile(text: &Arc<String>) -> Result<Schema, Vec<FieldError>> {
     // There is no project yet, so every collection that the type refers to is taken to exist.
     let json: Json = serde_json::from_str(text).unwrap_or_default();
     let (schema, findings) = schema::compile(text, &referred_collections(&json));
@@ -112,14 +115,14 @@ fn compile(text: &Arc<String>) -> Result<Schema, Vec<Fault>> {
         let document = Document::parse(text.clone());
         let errors = findings.iter().filter(|finding| finding.is_error());
         return Err(errors
-            .map(|finding| Fault {
+            .map(|finding| FieldError {
                 place: place_at(&document, finding.span.start()),
                 reason: finding.to_string(),
             })
             .collect());
     };
     schema.of_records().map_err(|error| {
-        vec![Fault {
+        vec![FieldError {
             place: String::new(),
             reason: error.to_string(),
         }]

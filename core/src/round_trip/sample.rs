@@ -5,7 +5,7 @@ use serde_json::{Map, Number, Value as Json, json};
 use crate::schema::{Field, Form, Role, Schema, ShapeId, Variant};
 
 /// The most items or characters in a sample, whatever the schema asks for.
-const LONGEST: usize = 64;
+const MAX_SAMPLE_LENGTH: usize = 64;
 
 /// A record that is there to try one value.
 pub(super) struct Sample {
@@ -20,7 +20,7 @@ pub(super) struct Sample {
 /// Which fields a sample has besides those that lead to its value.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Filling {
-    /// None, so that no other field can fail first and hide a fault.
+    /// None, so that no other field can fail first and hide an error.
     Bare,
     /// Those that are required.
     Whole,
@@ -45,7 +45,7 @@ pub(super) fn has_tag_field(form: &Form) -> bool {
 }
 
 /// Makes a record out of one value in it.
-type Surround<'a> = &'a dyn Fn(Json) -> Json;
+type WrapInRecord<'a> = &'a dyn Fn(Json) -> Json;
 
 struct Sampler<'a> {
     schema: &'a Schema,
@@ -55,7 +55,7 @@ struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
-    fn visit(&mut self, shape: ShapeId, place: &str, is_inline: bool, surround: Surround<'_>) {
+    fn visit(&mut self, shape: ShapeId, place: &str, is_inline: bool, wrap: WrapInRecord<'_>) {
         if self.visited.contains(&shape) {
             return;
         }
@@ -75,7 +75,7 @@ impl Sampler<'_> {
             _ => vec![least.clone()],
         };
         self.samples.extend(values.into_iter().map(|value| Sample {
-            record: surround(value),
+            record: wrap(value),
             place: place.to_owned(),
             shape,
             is_inline,
@@ -84,15 +84,15 @@ impl Sampler<'_> {
         let with = |put: &dyn Fn(&mut Json)| {
             let mut value = least.clone();
             put(&mut value);
-            surround(value)
+            wrap(value)
         };
         match form {
             _ if !self.schema[shape].choices.is_empty() => {}
-            Form::Optional(inner) => self.visit(*inner, place, false, surround),
+            Form::Optional(inner) => self.visit(*inner, place, false, wrap),
             Form::List { item, length, .. } => {
-                let count = LONGEST.min(*length.start()).max(1);
+                let count = MAX_SAMPLE_LENGTH.min(*length.start()).max(1);
                 self.visit(*item, &format!("{place}[0]"), false, &|item| {
-                    surround(vec![item; count].into())
+                    wrap(vec![item; count].into())
                 });
             }
             Form::Tuple(items) => {
@@ -108,7 +108,7 @@ impl Sampler<'_> {
                     key => key.to_string(),
                 };
                 self.visit(*value, &format!("{place}[key]"), false, &|value| {
-                    surround(json!({&key: value}))
+                    wrap(json!({&key: value}))
                 });
             }
             Form::Struct { fields, .. } => {
@@ -123,7 +123,7 @@ impl Sampler<'_> {
                     if let Some(payload) = variant.payload {
                         let place = format!("{place}.{name}");
                         self.visit(payload, &place, variant.is_inline, &|payload| {
-                            surround(json!({name: payload}))
+                            wrap(json!({name: payload}))
                         });
                     }
                 }
@@ -155,10 +155,12 @@ impl Sampler<'_> {
             Form::String {
                 role: Role::Color, ..
             } => Some("#808080".into()),
-            Form::String { length, .. } => {
-                Some("x".repeat(LONGEST.min(*length.start()).max(1)).into())
-            }
-            Form::List { item, length, .. } if is_whole => (0..LONGEST.min(*length.start()))
+            Form::String { length, .. } => Some(
+                "x".repeat(MAX_SAMPLE_LENGTH.min(*length.start()).max(1))
+                    .into(),
+            ),
+            Form::List { item, length, .. } if is_whole => (0..MAX_SAMPLE_LENGTH
+                .min(*length.start()))
                 .map(|_| least(*item))
                 .collect(),
             Form::List { .. } => Some(json!([])),

@@ -4,7 +4,7 @@ use ::ron::Error as RonError;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
-use super::Fault;
+use super::FieldError;
 use super::sample::{Filling, Sample, has_tag_field, samples};
 use crate::ron::{Document, Style};
 use crate::schema::{Form, Schema, ShapeId, ValueError, Writer};
@@ -35,14 +35,14 @@ impl Readers {
 }
 
 /// What keeps the type from reading all that its schema allows.
-pub(super) fn faults(
-    compile: impl Fn() -> Result<Schema, Vec<Fault>>,
+pub(super) fn errors(
+    compile: impl Fn() -> Result<Schema, Vec<FieldError>>,
     readers: Readers,
-) -> Vec<Fault> {
+) -> Vec<FieldError> {
     for filling in [Filling::Bare, Filling::Whole] {
         let mut schema = match compile() {
             Ok(schema) => schema,
-            Err(faults) => return faults,
+            Err(errors) => return errors,
         };
         if filling == Filling::Bare {
             require_every_field(&mut schema);
@@ -52,23 +52,23 @@ pub(super) fn faults(
             filling,
             readers,
         };
-        let mut faults: Vec<Fault> = Vec::new();
+        let mut errors: Vec<FieldError> = Vec::new();
         for sample in samples(&schema, filling) {
-            let is_in = |fault: &Fault| {
-                (sample.place.strip_prefix(&fault.place))
+            let is_in = |error: &FieldError| {
+                (sample.place.strip_prefix(&error.place))
                     .is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
             };
-            if !faults.iter().any(is_in)
+            if !errors.iter().any(is_in)
                 && let Err(error) = verifier.read(&sample)
             {
-                faults.push(Fault {
+                errors.push(FieldError {
                     place: sample.place,
                     reason: error.to_string(),
                 });
             }
         }
-        if !faults.is_empty() {
-            return faults;
+        if !errors.is_empty() {
+            return errors;
         }
     }
     Vec::new()
@@ -122,7 +122,7 @@ impl Verifier<'_> {
             let file = format!("{head}{text}");
             let outcome = (self.readers.ron)(&file);
             if let Err(error) = &outcome
-                && !self.is_excused(error)
+                && !self.is_sample_error(error)
             {
                 return Err(match self.convention(sample, error) {
                     Some(convention) => SampleError::Convention(convention),
@@ -141,7 +141,7 @@ impl Verifier<'_> {
 
     /// Whether the sample is at fault, not the type: it was left bare, or the type has a rule of
     /// its own for values, such as a `try_from`, that no sample can know of.
-    fn is_excused(&self, error: &RonError) -> bool {
+    fn is_sample_error(&self, error: &RonError) -> bool {
         match error {
             _ if is_about_tagging(error) => false,
             RonError::MissingStructField { .. } => self.filling == Filling::Bare,
@@ -207,7 +207,7 @@ impl Verifier<'_> {
     }
 }
 
-/// serde takes in such an enum before it looks for the variant, so only its words tell of the fault.
+/// serde buffers such an enum before it looks for the variant, so only its words tell of the error.
 fn is_about_tagging(error: &RonError) -> bool {
     matches!(
         error,

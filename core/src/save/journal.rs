@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::stored::{self, Stored};
+use super::stored::{self, StoredWrites};
 use super::{SaveError, Write, failed, replace};
 use crate::files::folder_id;
 use crate::path::ProjectPath;
@@ -30,7 +30,7 @@ pub(super) fn begin(root: &Path, writes: &[Write]) -> Result<(), SaveError> {
     )
 }
 
-pub(super) fn read(root: &Path) -> Result<Stored, SaveError> {
+pub(super) fn read(root: &Path) -> Result<StoredWrites, SaveError> {
     fs::read(path().under(root))
         .and_then(|bytes| stored::from_bytes(&bytes))
         .map_err(|error| {

@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use super::{SaveError, failed};
 use crate::path::ProjectPath;
 
-const PATIENCE: Duration = Duration::from_secs(10);
-const PAUSE: Duration = Duration::from_millis(5);
+const TIMEOUT: Duration = Duration::from_secs(10);
+const RETRY_DELAY: Duration = Duration::from_millis(5);
 
 /// The project's lock. The system lets go of it when the file is closed, in a crash too.
 pub struct Lock {
@@ -52,8 +52,8 @@ fn wait_for(file: File, is_wanted: impl Fn() -> bool) -> io::Result<Option<Lock>
     loop {
         match file.try_lock() {
             Ok(()) => return Ok(Some(Lock { _file: file })),
-            Err(TryLockError::WouldBlock) if start.elapsed() < PATIENCE && is_wanted() => {
-                std::thread::sleep(PAUSE);
+            Err(TryLockError::WouldBlock) if start.elapsed() < TIMEOUT && is_wanted() => {
+                std::thread::sleep(RETRY_DELAY);
             }
             Err(TryLockError::WouldBlock) => return Ok(None),
             Err(TryLockError::Error(error)) => return Err(error),

@@ -28,7 +28,7 @@ pub enum SaveError {
     /// Another program changed the file after it was read.
     #[error("`{0}` was changed by another program, and is not overwritten")]
     ChangedOnDisk(ProjectPath),
-    /// An unsaved edit and a change on disk meet, and neither has been chosen.
+    /// An unsaved edit and a change on disk conflict, and neither has been chosen.
     #[error("`{0}` was changed on disk where it has unsaved edits: choose which to keep")]
     Conflict(ProjectPath),
     /// The edits and a change on disk are each valid, and together they are not.
@@ -85,7 +85,7 @@ impl Write {
 
 /// The moments of a save at which a test can make it fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Step {
+enum SaveStep {
     Stage(usize),
     Journal,
     Commit(usize),
@@ -114,24 +114,24 @@ pub(crate) fn sweep(root: &Path, temporaries: &[PathBuf]) {
 fn save_in_steps(
     root: &Path,
     mut writes: Vec<Write>,
-    before: &mut dyn FnMut(Step) -> io::Result<()>,
+    before: &mut dyn FnMut(SaveStep) -> io::Result<()>,
 ) -> Result<(), SaveError> {
     // Changes, deletions, then new files: on a disk that ignores case, a deletion may free a new file's name.
     writes.sort_by_key(|write| (write.old.is_none(), write.new.is_none()));
     let writes = &writes[..];
     let mut staged = Vec::new();
     for (index, write) in writes.iter().enumerate() {
-        before(Step::Stage(index)).map_err(failed(&write.path))?;
+        before(SaveStep::Stage(index)).map_err(failed(&write.path))?;
         staged.push(Staged::new(root, write)?);
     }
     // One rename needs no journal: it happens or it does not.
     let needs_journal = writes.len() > 1;
     if needs_journal {
-        before(Step::Journal).map_err(failed(&journal::path()))?;
+        before(SaveStep::Journal).map_err(failed(&journal::path()))?;
         journal::begin(root, writes)?;
     }
     for (index, (write, staged)) in writes.iter().zip(staged).enumerate() {
-        if let Err(error) = before(Step::Commit(index))
+        if let Err(error) = before(SaveStep::Commit(index))
             .map_err(failed(&write.path))
             .and_then(|()| staged.commit())
         {
@@ -149,7 +149,7 @@ fn save_in_steps(
     }
     replace::sync_folders(root, writes);
     if needs_journal {
-        before(Step::Finish).map_err(failed(&journal::path()))?;
+        before(SaveStep::Finish).map_err(failed(&journal::path()))?;
         journal::end(root)?;
     }
     Ok(())

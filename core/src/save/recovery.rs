@@ -11,7 +11,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use super::replace::{self, Staged};
-use super::stored::Stored;
+use super::stored::StoredWrites;
 use super::{Lock, SaveError, Write, failed, is_saving, journal};
 use crate::files::{Contents, folder_id};
 use crate::finding::Finding;
@@ -22,7 +22,7 @@ use crate::wording::listed;
 
 /// What has become of one write.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
+enum WriteState {
     /// The save had not reached the file, which is as it was.
     Pending,
     /// The file is as the save left it.
@@ -54,22 +54,22 @@ pub fn recover_locked(root: &Path, _: &Lock) -> Result<Option<String>, SaveError
     if !is_saving(root) {
         return Ok(None);
     }
-    let Stored { writes, folder } = journal::read(root)?;
+    let StoredWrites { writes, folder } = journal::read(root)?;
     let states = states(root, &writes, folder.as_deref())?;
     let all = || writes.iter().zip(states.iter().copied());
-    let names = |is_wanted: &dyn Fn(State) -> bool| {
+    let names = |is_wanted: &dyn Fn(WriteState) -> bool| {
         let wanted = all().filter(|&(_, state)| is_wanted(state));
         Vec::from_iter(wanted.map(|(write, _)| write.path.as_str()))
     };
-    let changed = names(&|state| matches!(state, State::Reverted | State::Edited));
+    let changed = names(&|state| matches!(state, WriteState::Reverted | WriteState::Edited));
     // Until a file that was there has changed, a later reset leaves no trace, so the save is not resumed.
-    let has_begun = !states.contains(&State::Pending)
-        || all().any(|(write, state)| write.old.is_some() && state != State::Pending)
+    let has_begun = !states.contains(&WriteState::Pending)
+        || all().any(|(write, state)| write.old.is_some() && state != WriteState::Pending)
         || (folder.is_none() && !writes.iter().any(|write| Staged::is_left(root, write)));
 
     let mut report = format!("a save of {} was cut off", listed(names(&|_| true)));
     if changed.is_empty() && has_begun {
-        for (write, _) in all().filter(|&(_, state)| state == State::Pending) {
+        for (write, _) in all().filter(|&(_, state)| state == WriteState::Pending) {
             Staged::resume(root, write)?.commit()?;
         }
         replace::sync_folders(root, &writes);
@@ -79,13 +79,13 @@ pub fn recover_locked(root: &Path, _: &Lock) -> Result<Option<String>, SaveError
         if !changed.is_empty() {
             report += &format!(". Later changes to {} are kept", listed(changed));
         }
-        if states.contains(&State::Edited) {
+        if states.contains(&WriteState::Edited) {
             for write in &writes {
                 keep_beside(root, write)?;
             }
             report += ". What it meant to write is beside each file, as NAME.unsaved";
         }
-        for (write, _) in all().rev().filter(|&(_, state)| state == State::Made) {
+        for (write, _) in all().rev().filter(|&(_, state)| state == WriteState::Made) {
             match replace::write(root, &write.reversed()) {
                 // On a disk that ignores case, the name may be that of a file that is kept.
                 Ok(()) | Err(SaveError::ChangedOnDisk(_)) => {}
@@ -102,7 +102,11 @@ pub fn recover_locked(root: &Path, _: &Lock) -> Result<Option<String>, SaveError
 }
 
 /// `folder` is the journal's. One that has none is from version 0.1, and is judged by the files' times alone.
-fn states(root: &Path, writes: &[Write], folder: Option<&str>) -> Result<Vec<State>, SaveError> {
+fn states(
+    root: &Path,
+    writes: &[Write],
+    folder: Option<&str>,
+) -> Result<Vec<WriteState>, SaveError> {
     let modified = |path: &ProjectPath| -> Option<SystemTime> {
         fs::metadata(path.under(root)).ok()?.modified().ok()
     };
@@ -115,8 +119,8 @@ fn states(root: &Path, writes: &[Write], folder: Option<&str>) -> Result<Vec<Sta
         *spellings.entry(folded).or_default() += 1;
     }
     let state = |write: &Write| {
-        let is_respelt = spellings[&id::folded(write.path.as_str())] > 1;
-        let current = if is_respelt && !is_listed(root, &write.path) {
+        let differs_only_in_case = spellings[&id::folded(write.path.as_str())] > 1;
+        let current = if differs_only_in_case && !is_listed(root, &write.path) {
             None
         } else {
             replace::current(&write.path.under(root)).map_err(failed(&write.path))?
@@ -125,16 +129,16 @@ fn states(root: &Path, writes: &[Write], folder: Option<&str>) -> Result<Vec<Sta
         let is_staged = Staged::is_left(root, write);
         Ok(if current == write.old {
             if is_staged || (folder.is_none() && !is_newer) {
-                State::Pending
+                WriteState::Pending
             } else {
-                State::Reverted
+                WriteState::Reverted
             }
         } else if current == write.new && !is_staged && !(has_own_times && is_newer) {
-            State::Made
-        } else if holds_the_change(write, current.as_ref()) {
-            State::Included
+            WriteState::Made
+        } else if includes_write(write, current.as_ref()) {
+            WriteState::Included
         } else {
-            State::Edited
+            WriteState::Edited
         })
     };
     writes.iter().map(state).collect()
@@ -151,7 +155,7 @@ fn is_listed(root: &Path, path: &ProjectPath) -> bool {
 }
 
 /// Whether a file has all that `write` changes, whatever else was done to it since.
-fn holds_the_change(write: &Write, current: Option<&Contents>) -> bool {
+fn includes_write(write: &Write, current: Option<&Contents>) -> bool {
     let (merged, _) = merge(
         &write.path,
         Versions {

@@ -10,8 +10,8 @@ use super::{SaveError, Write, failed};
 use crate::files::{Contents, read_file, require_ordinary_file};
 
 /// How often, and how far apart, a file that another program holds is tried.
-const TRIES: u32 = 10;
-const PAUSE: Duration = Duration::from_millis(50);
+const MAX_ATTEMPTS: u32 = 10;
+const RETRY_DELAY: Duration = Duration::from_millis(50);
 
 /// What the temporary file of a deletion holds.
 const DELETION: &[u8] = b"Playbench is deleting the file that this one is named for.\n";
@@ -95,7 +95,7 @@ pub fn write_atomically(place: &Path, bytes: &[u8]) -> io::Result<()> {
     // No lock keeps other writers of such a file out, so each has a temporary name of its own.
     let temporary = temporary(&target).with_added_extension(std::process::id().to_string());
     let written = write_beside(&target, &temporary, bytes, permissions)
-        .and_then(|()| patiently(|| fs::rename(&temporary, &target)));
+        .and_then(|()| with_retries(|| fs::rename(&temporary, &target)));
     if written.is_err() {
         let _ = fs::remove_file(&temporary);
     }
@@ -163,7 +163,7 @@ impl<'a> Staged<'a> {
     }
 
     fn refuse_changed(&self) -> Result<(), SaveError> {
-        let current = patiently(|| current(&self.target)).map_err(failed(&self.write.path))?;
+        let current = with_retries(|| current(&self.target)).map_err(failed(&self.write.path))?;
         if current == self.write.old {
             Ok(())
         } else {
@@ -182,7 +182,7 @@ impl<'a> Staged<'a> {
                 fs::rename(&self.target, temporary(&self.target))
             }
         };
-        patiently(replace).map_err(failed(&self.write.path))
+        with_retries(replace).map_err(failed(&self.write.path))
     }
 }
 
@@ -207,7 +207,7 @@ pub(super) fn remove_if_there(place: &Path) -> io::Result<()> {
 }
 
 /// Tries again for a moment while another program holds the file, as Excel does on Windows.
-pub(super) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub(super) fn with_retries<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     /// Windows' codes for a denied access, a sharing violation and a lock violation.
     const HELD_ON_WINDOWS: [i32; 3] = [5, 32, 33];
     let is_held = |error: &io::Error| {
@@ -217,9 +217,9 @@ pub(super) fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Re
                     .raw_os_error()
                     .is_some_and(|code| HELD_ON_WINDOWS.contains(&code)))
     };
-    for _ in 1..TRIES {
+    for _ in 1..MAX_ATTEMPTS {
         match attempt() {
-            Err(error) if is_held(&error) => std::thread::sleep(PAUSE),
+            Err(error) if is_held(&error) => std::thread::sleep(RETRY_DELAY),
             other => return other,
         }
     }

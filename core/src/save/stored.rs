@@ -11,7 +11,7 @@ use crate::path::ProjectPath;
 
 const VERSION: u32 = 1;
 
-pub(crate) struct Stored {
+pub(crate) struct StoredWrites {
     pub(crate) writes: Vec<Write>,
     /// In a journal, the id of the folder that it was written in.
     pub(crate) folder: Option<String>,
@@ -54,7 +54,7 @@ pub(crate) fn to_bytes(writes: &[Write], folder: Option<String>) -> io::Result<V
     })?)
 }
 
-pub(crate) fn from_bytes(bytes: &[u8]) -> io::Result<Stored> {
+pub(crate) fn from_bytes(bytes: &[u8]) -> io::Result<StoredWrites> {
     let stored: StoredFile = serde_json::from_slice(bytes)?;
     if stored.version != VERSION {
         return Err(io::Error::other("it was written by a newer Playbench"));
@@ -76,7 +76,7 @@ pub(crate) fn from_bytes(bytes: &[u8]) -> io::Result<Stored> {
             })
         })
         .collect::<io::Result<_>>()?;
-    Ok(Stored {
+    Ok(StoredWrites {
         writes,
         folder: stored.folder,
     })

@@ -5,15 +5,15 @@ use tempfile::TempDir;
 
 use super::*;
 
-const STEPS: [Step; 8] = [
-    Step::Stage(0),
-    Step::Stage(1),
-    Step::Stage(2),
-    Step::Journal,
-    Step::Commit(0),
-    Step::Commit(1),
-    Step::Commit(2),
-    Step::Finish,
+const STEPS: [SaveStep; 8] = [
+    SaveStep::Stage(0),
+    SaveStep::Stage(1),
+    SaveStep::Stage(2),
+    SaveStep::Journal,
+    SaveStep::Commit(0),
+    SaveStep::Commit(1),
+    SaveStep::Commit(2),
+    SaveStep::Finish,
 ];
 const OLD: [&str; 2] = ["a.ron: (x: 1, y: 1)", "b.ron: (x: 2, y: 2)"];
 const NEW: [&str; 2] = ["a.ron: (x: 10, y: 1)", "c.ron: (x: 3)"];
@@ -62,7 +62,7 @@ fn listing(folder: &TempDir) -> Vec<String> {
     files
 }
 
-fn crash_at(step: Step, folder: &TempDir, writes: &[Write]) {
+fn crash_at(step: SaveStep, folder: &TempDir, writes: &[Write]) {
     let mut crash = |now| {
         if now == step {
             std::panic::resume_unwind(Box::new(()))
@@ -163,7 +163,7 @@ fn a_journal_of_version_0_1_is_completed_unless_a_file_is_newer() {
 #[test]
 fn undoing_spares_a_file_that_was_given_the_same_bytes_later_and_one_deleted_later() {
     let (folder, writes) = three_writes();
-    crash_at(Step::Commit(1), &folder, &writes);
+    crash_at(SaveStep::Commit(1), &folder, &writes);
     let later = std::time::SystemTime::now() + std::time::Duration::from_secs(60);
     let file = fs::File::options()
         .write(true)
@@ -184,7 +184,7 @@ fn undoing_spares_a_file_that_was_given_the_same_bytes_later_and_one_deleted_lat
 #[test]
 fn recovery_keeps_a_later_edit_to_a_file_that_was_saved() {
     let (folder, writes) = three_writes();
-    crash_at(Step::Commit(1), &folder, &writes);
+    crash_at(SaveStep::Commit(1), &folder, &writes);
     fs::write(folder.path().join("a.ron"), "(x: 10, y: 5)").unwrap();
     recover(folder.path()).unwrap();
     assert_eq!(listing(&folder), ["a.ron: (x: 10, y: 5)", NEW[1]]);
@@ -193,7 +193,7 @@ fn recovery_keeps_a_later_edit_to_a_file_that_was_saved() {
 #[test]
 fn recovery_goes_back_rather_than_overwrite_a_later_edit() {
     let (folder, writes) = three_writes();
-    crash_at(Step::Commit(1), &folder, &writes);
+    crash_at(SaveStep::Commit(1), &folder, &writes);
     fs::write(folder.path().join("b.ron"), "(x: 2, y: 5)").unwrap();
     recover(folder.path()).unwrap();
     assert_eq!(
@@ -211,7 +211,7 @@ fn recovery_goes_back_rather_than_overwrite_a_later_edit() {
 fn a_change_made_just_before_the_rename_is_not_overwritten() {
     let (folder, writes) = three_writes();
     let mut interfere = |now| {
-        if now == Step::Commit(2) {
+        if now == SaveStep::Commit(2) {
             fs::write(folder.path().join("c.ron"), "(theirs: 1)")
         } else {
             Ok(())
@@ -256,7 +256,7 @@ fn links_and_permissions_survive() {
 #[test]
 fn a_held_file_is_tried_again_and_then_refused() {
     let held_for = |mut tries: u32| {
-        replace::patiently(move || {
+        replace::with_retries(move || {
             let left = tries.checked_sub(1);
             tries = left.unwrap_or(0);
             left.map_or(Ok(()), |_| Err(io::ErrorKind::ResourceBusy.into()))

@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use serde_json::Value as Json;
 
-use super::bound::Plain;
+use super::bound::DisplayBound;
 use super::decimal::is_multiple;
 use super::hints;
 use super::read::unwrap_some;
@@ -19,8 +19,8 @@ use crate::ron::{Document, Node, NodeKind, Number};
 use crate::wording::{counted, quoted, suggestion};
 use crate::{id, limits};
 
-/// Only this many faults of a file get the nearest name, which costs a look at every name there is.
-const SUGGESTIONS: usize = 200;
+/// Only this many errors of a file get the nearest name, which costs a look at every name there is.
+const MAX_SUGGESTIONS: usize = 200;
 
 /// A string that names a record or a file. Its shape's role says which.
 #[derive(Clone, Copy, Debug)]
@@ -50,12 +50,12 @@ impl Use {
 
 /// What a message calls a value: its field, or a phrase where it has none.
 #[derive(Clone, Copy)]
-pub(super) enum Subject<'a> {
+pub(super) enum ValueLabel<'a> {
     Field(&'a str),
     Phrase(&'a str),
 }
 
-impl Display for Subject<'_> {
+impl Display for ValueLabel<'_> {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::Field(name) => write!(formatter, "`{name}`"),
@@ -76,7 +76,7 @@ pub(crate) struct Checker<'a> {
     /// Whether the record is unfinished, so that its text may be too.
     pub(crate) is_in_draft: bool,
     /// For each struct that is being checked, which of its fields were met.
-    pub(super) met: Vec<bool>,
+    pub(super) seen: Vec<bool>,
 }
 
 impl<'a> Checker<'a> {
@@ -89,13 +89,13 @@ impl<'a> Checker<'a> {
             languages: None,
             other_languages: BTreeSet::new(),
             is_in_draft: false,
-            met: Vec::new(),
+            seen: Vec::new(),
         }
     }
 
     /// Checks a value that messages call `phrase`.
     pub(crate) fn value(&mut self, shape: ShapeId, node: Node<'a>, phrase: &str) {
-        self.check(shape, node, Subject::Phrase(phrase));
+        self.check(shape, node, ValueLabel::Phrase(phrase));
     }
 
     /// Checks a record. The fields in `supplied` have their values from elsewhere.
@@ -122,12 +122,12 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn has_suggestions_left(&self) -> bool {
-        self.findings.len() < SUGGESTIONS
+        self.findings.len() < MAX_SUGGESTIONS
     }
 
-    pub(super) fn check(&mut self, id: ShapeId, node: Node<'a>, subject: Subject<'_>) {
+    pub(super) fn check(&mut self, id: ShapeId, node: Node<'a>, subject: ValueLabel<'_>) {
         let shape = &self.schema[id];
-        let problems_before = self.findings.len();
+        let findings_before = self.findings.len();
         match (&shape.form, node.kind()) {
             (_, NodeKind::Error) => return,
             _ if shape.allows_nothing => self.report(
@@ -149,11 +149,11 @@ impl<'a> Checker<'a> {
             (Form::Float(bounds), NodeKind::Number) => {
                 let float = node.as_number().map_or(0.0, Number::as_float);
                 let bounds = Bounds {
-                    low: Plain(bounds.low),
-                    high: Plain(bounds.high),
+                    low: DisplayBound(bounds.low),
+                    high: DisplayBound(bounds.high),
                     step: bounds.step,
                 };
-                self.number(node, Plain(float), &bounds, subject);
+                self.number(node, DisplayBound(float), &bounds, subject);
             }
             (Form::String { .. }, NodeKind::String) => self.string(id, node, subject),
             (Form::Optional(inner), _) => self.optional(*inner, node, subject),
@@ -167,7 +167,7 @@ impl<'a> Checker<'a> {
             ) => {
                 let mut count = 0;
                 for child in node.children() {
-                    self.check(*item, child, Subject::Phrase("this item"));
+                    self.check(*item, child, ValueLabel::Phrase("this item"));
                     count += 1;
                 }
                 self.length(node, count, length, "item", subject);
@@ -177,12 +177,12 @@ impl<'a> Checker<'a> {
             }
             (Form::Tuple(items), NodeKind::Tuple) => {
                 for (item, child) in items.iter().zip(node.children()) {
-                    self.check(*item, child, Subject::Phrase("this item"));
+                    self.check(*item, child, ValueLabel::Phrase("this item"));
                 }
                 let count = node.children().count();
                 if count != items.len() {
                     // With a value too many or too few, the others are not where they were meant to be.
-                    self.findings.truncate(problems_before);
+                    self.findings.truncate(findings_before);
                     self.length(node, count, &(items.len()..=items.len()), "value", subject);
                 }
             }
@@ -196,8 +196,8 @@ impl<'a> Checker<'a> {
                 NodeKind::Map,
             ) => {
                 for (name, entry) in node.entries() {
-                    self.check(*key, name, Subject::Phrase("this key"));
-                    self.check(*value, entry, Subject::Phrase("this entry"));
+                    self.check(*key, name, ValueLabel::Phrase("this key"));
+                    self.check(*value, entry, ValueLabel::Phrase("this entry"));
                 }
                 self.length(node, node.entries().count(), length, "key", subject);
                 if *is_text {
@@ -210,15 +210,17 @@ impl<'a> Checker<'a> {
             }
             (form, _) => self.wrong_type(form, node, subject),
         }
-        if !shape.choices.is_empty() && self.findings.len() == problems_before && !node.is_damaged()
+        if !shape.choices.is_empty()
+            && self.findings.len() == findings_before
+            && !node.has_syntax_error()
         {
             self.choice(id, node, subject);
         }
     }
 
-    fn wrong_type(&mut self, form: &Form, node: Node<'_>, subject: Subject<'_>) {
-        // Past the limit it would be dropped, and a file can have this fault in every second byte.
-        if node.is_damaged() || self.findings.len() > limits::FINDINGS_PER_FILE {
+    fn wrong_type(&mut self, form: &Form, node: Node<'_>, subject: ValueLabel<'_>) {
+        // Past the limit it would be dropped, and a file can have this error in every second byte.
+        if node.has_syntax_error() || self.findings.len() > limits::MAX_FINDINGS_PER_FILE {
             return;
         }
         let help = self.hint(form, node);
@@ -239,7 +241,7 @@ impl<'a> Checker<'a> {
         node: Node<'_>,
         value: T,
         bounds: &Bounds<T>,
-        subject: Subject<'_>,
+        subject: ValueLabel<'_>,
     ) {
         let Bounds { low, high, step } = bounds;
         if value < *low || value > *high {
@@ -274,9 +276,9 @@ impl<'a> Checker<'a> {
         count: usize,
         length: &Length,
         noun: &str,
-        subject: Subject<'_>,
+        subject: ValueLabel<'_>,
     ) {
-        if length.contains(&count) || node.is_damaged() {
+        if length.contains(&count) || node.has_syntax_error() {
             return;
         }
         let allowed = match (*length.start(), *length.end()) {
@@ -312,7 +314,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn choice(&mut self, shape: ShapeId, node: Node<'a>, subject: Subject<'_>) {
+    fn choice(&mut self, shape: ShapeId, node: Node<'a>, subject: ValueLabel<'_>) {
         let (choices, value) = (&self.schema[shape].choices, self.schema.read(shape, node));
         if !choices.iter().any(|choice| same_value(choice, &value)) {
             let help = self.has_suggestions_left().then(|| {
@@ -332,7 +334,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn string(&mut self, shape: ShapeId, node: Node<'a>, subject: Subject<'_>) {
+    fn string(&mut self, shape: ShapeId, node: Node<'a>, subject: ValueLabel<'_>) {
         let Form::String {
             role,
             length,
@@ -346,12 +348,12 @@ impl<'a> Checker<'a> {
         }
         let text = node.as_str().unwrap_or_default();
         // A string gets one finding, for the first rule that it breaks.
-        let problems_before = self.findings.len();
+        let findings_before = self.findings.len();
         if *length != (0..=usize::MAX) {
             self.length(node, text.chars().count(), length, "character", subject);
         }
         if let Some(pattern) = pattern
-            && self.findings.len() == problems_before
+            && self.findings.len() == findings_before
             && !pattern.is_match(&text)
         {
             self.report(
@@ -380,7 +382,7 @@ impl<'a> Checker<'a> {
         };
         match ProjectPath::new(&text) {
             Ok(path) if role.admits(&path) => self.uses.push(Use::new(node, shape, &text)),
-            _ if self.findings.len() > problems_before => {}
+            _ if self.findings.len() > findings_before => {}
             Err(outside) if *role != Role::Color => self.report(
                 codes::OUTSIDE_PROJECT,
                 node,
@@ -396,20 +398,20 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn optional(&mut self, inner: ShapeId, node: Node<'a>, subject: Subject<'_>) {
+    fn optional(&mut self, inner: ShapeId, node: Node<'a>, subject: ValueLabel<'_>) {
         if node.is_none() {
             return;
         }
-        let problems_before = self.findings.len();
+        let findings_before = self.findings.len();
         self.check(inner, unwrap_some(node), subject);
-        let is_faulty = self.findings.len() > problems_before;
-        let help = if is_faulty && hints::is_foreign_none(node) {
-            self.findings.truncate(problems_before);
+        let is_invalid = self.findings.len() > findings_before;
+        let help = if is_invalid && hints::is_foreign_none(node) {
+            self.findings.truncate(findings_before);
             "for no value, write `None`".to_owned()
-        } else if is_faulty
+        } else if is_invalid
             || node.as_some().is_some()
             || self.document.extensions.implicit_some
-            || node.is_damaged()
+            || node.has_syntax_error()
         {
             return;
         } else {
@@ -428,7 +430,7 @@ impl<'a> Checker<'a> {
         shape: ShapeId,
         variants: &'a [Variant],
         node: Node<'a>,
-        subject: Subject<'_>,
+        subject: ValueLabel<'_>,
     ) {
         let name = node.name().unwrap_or_default();
         let Some(variant) = variants.iter().find(|variant| variant.name == name) else {
@@ -445,10 +447,10 @@ impl<'a> Checker<'a> {
         };
         let needs = match (variant.payload_in(node), variant.payload) {
             (Some(payload), _) => {
-                return self.check(payload.shape, payload.node, Subject::Field(name));
+                return self.check(payload.shape, payload.node, ValueLabel::Field(name));
             }
             (None, None) if !node.is_container() => return,
-            (None, _) if node.is_damaged() => return,
+            (None, _) if node.has_syntax_error() => return,
             (None, None) => "no brackets after it".to_owned(),
             (None, Some(shape)) if variant.is_inline => {
                 format!("{} after it", self.schema[shape].form.noun())

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use super::floats::shorten_f32s;
 use super::keywords::{
-    Checked, ENFORCED, Fault, Keywords, STANDARD, parent_of, pointer_to, type_needed_by,
+    Checked, ENFORCED, KeywordError, Keywords, STANDARD, parent_of, pointer_to, type_needed_by,
 };
 use super::references::References;
 use super::shape::{Form, Schema, Shape, ShapeId};
@@ -18,7 +18,7 @@ use crate::ron::{Document, Node};
 use crate::text::{BYTE_ORDER_MARK, Span};
 use crate::wording::{nearest, quoted};
 
-/// Reads the schema in `text`. It gives no schema if any problem is an error.
+/// Reads the schema in `text`. It gives no schema if any finding is an error.
 /// `collections` are the names that `x-ref` may hold.
 pub fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schema>, Vec<RawFinding>) {
     // JSON is nearly RON, so our parser can tell where things stand in it.
@@ -50,18 +50,18 @@ pub fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schema>, Vec
     compiler.define_pending();
     compiler.warn_of_rules_for_whole_records();
     compiler.add_unused_types();
-    compiler.schema.settle();
+    compiler.schema.resolve_fields();
     compiler.schema.fill_defaults();
     compiler.check_defaults(&document);
     let Compiler { schema, notes, .. } = compiler;
     let mut findings: Vec<RawFinding> = notes
         .into_iter()
-        .take(limits::FAULTS_PER_FILE)
-        .map(|(code, fault, help)| {
+        .take(limits::MAX_SYNTAX_ERRORS_PER_FILE)
+        .map(|(code, error, help)| {
             RawFinding::new(
                 code,
-                entry_at(&document, &fault.pointer).0.head(),
-                fault.message,
+                entry_at(&document, &error.pointer).0.head(),
+                error.message,
             )
             .with_any_help(help)
         })
@@ -135,25 +135,25 @@ pub(super) struct Compiler<'a> {
     /// Shapes that have an id but no definition yet. A list, not recursion, so any chain of `$ref` is safe.
     pending: Vec<(ShapeId, Keywords<'a>, String)>,
     defaults: Vec<(ShapeId, &'a Json, String)>,
-    notes: Vec<(Code, Fault, Option<String>)>,
-    /// A fault in a type that no record can hold keeps none from loading, so it is only a warning.
+    notes: Vec<(Code, KeywordError, Option<String>)>,
+    /// An error in a type that no record can hold keeps none from loading, so it is only a warning.
     is_in_unused_type: bool,
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn error(&mut self, fault: Fault) {
+    pub(super) fn error(&mut self, error: KeywordError) {
         if self.is_in_unused_type {
-            let message = format!("a type that nothing uses has a fault: {}", fault.message);
-            self.warn(&fault.pointer, message, None);
+            let message = format!("a type that nothing uses has a fault: {}", error.message);
+            self.warn(&error.pointer, message, None);
         } else {
-            self.notes.push((codes::INVALID_SCHEMA, fault, None));
+            self.notes.push((codes::INVALID_SCHEMA, error, None));
         }
     }
 
     pub(super) fn warn(&mut self, pointer: &str, message: String, help: Option<String>) {
         self.notes.push((
             codes::UNENFORCED_KEYWORD,
-            Fault {
+            KeywordError {
                 pointer: pointer.to_owned(),
                 message,
             },
@@ -182,7 +182,7 @@ impl<'a> Compiler<'a> {
         self.known.insert(pointer.to_owned(), id);
         match Keywords::of(schema, pointer) {
             Ok(keywords) => self.pending.push((id, keywords, pointer.to_owned())),
-            Err(fault) => self.error(fault),
+            Err(error) => self.error(error),
         }
         if let Some(default) = schema.get("default") {
             self.defaults
@@ -205,7 +205,7 @@ impl<'a> Compiler<'a> {
         while let Some((id, keywords, pointer)) = self.pending.pop() {
             match self.define(keywords, &pointer) {
                 Ok(shape) => self.schema.shapes[id.0] = shape,
-                Err(fault) => self.error(fault),
+                Err(error) => self.error(error),
             }
         }
     }
@@ -246,7 +246,7 @@ impl<'a> Compiler<'a> {
             self.is_in_unused_type = self.schema.unused_shapes.contains(&shape.0);
             if let Err(reason) = self.schema.check_default(shape, default) {
                 let message = format!("this default is not valid: {reason}");
-                self.error(Fault { pointer, message });
+                self.error(KeywordError { pointer, message });
             } else if !self.is_in_unused_type {
                 let targets = self.schema.targets_of(shape, default, document, &pointer);
                 self.schema.default_targets.extend(targets);
@@ -316,7 +316,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// Takes in the keywords of every schema that this one merely wraps.
+    /// Merges in the keywords of every schema that this one merely wraps.
     /// Returns the name of the type that it refers to, the place of the innermost schema, and whether a wrapper allows null.
     fn gather(
         &mut self,
@@ -345,7 +345,7 @@ impl<'a> Compiler<'a> {
             keywords.extend(&holder, wrapped, &place)?;
             definition = place;
         }
-        Err(Fault {
+        Err(KeywordError {
             pointer: pointer.to_owned(),
             message: format!(
                 "this `$ref` leads back to itself, or through more than {} others",

@@ -75,12 +75,12 @@ impl Schema {
             {
                 self.shapes[index].default = Some(default);
             }
-            self.settle();
+            self.resolve_fields();
         }
     }
 
     /// Completes what could not be known until every shape was defined.
-    pub(super) fn settle(&mut self) {
+    pub(super) fn resolve_fields(&mut self) {
         for index in 0..self.shapes.len() {
             let mut form = std::mem::take(&mut self.shapes[index].form);
             match &mut form {

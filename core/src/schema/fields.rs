@@ -1,6 +1,6 @@
 //! Checks the fields of a struct: those that are there, those that are not, and those that are unknown.
 
-use super::check::{Checker, Subject};
+use super::check::{Checker, ValueLabel};
 use super::hints::spelled;
 use super::read::unwrap_some;
 use super::shape::{Field, Form, ShapeId};
@@ -19,8 +19,8 @@ impl<'a> Checker<'a> {
         else {
             return;
         };
-        let first = self.met.len();
-        self.met.resize(first + fields.len(), false);
+        let first = self.seen.len();
+        self.seen.resize(first + fields.len(), false);
         let mut unknown = Vec::new();
         // Fields mostly stand in the schema's order, so the search starts after the last one found.
         let mut next = 0;
@@ -31,26 +31,26 @@ impl<'a> Checker<'a> {
             let name = key.key();
             let mut order = (next..fields.len()).chain(0..next);
             if let Some(index) = order.find(|&index| fields[index].name == name) {
-                (self.met[first + index], next) = (true, index + 1);
-                self.check(fields[index].shape, value, Subject::Field(&name));
+                (self.seen[first + index], next) = (true, index + 1);
+                self.check(fields[index].shape, value, ValueLabel::Field(&name));
             } else if let Some(others) = others
                 && (other_names.as_ref()).is_none_or(|names| names.is_match(&name))
             {
-                self.check(*others, value, Subject::Field(&name));
+                self.check(*others, value, ValueLabel::Field(&name));
             } else if !supplied.contains(&&*name) {
                 unknown.push((key, value));
             }
         }
         for name in supplied {
             if let Some(index) = fields.iter().position(|field| field.name == *name) {
-                self.met[first + index] = true;
+                self.seen[first + index] = true;
             }
         }
         for (key, value) in unknown {
             self.unknown_field(key, value, fields, first);
         }
         for (index, field) in fields.iter().enumerate() {
-            if field.is_required && !self.met[first + index] && !node.is_damaged() {
+            if field.is_required && !self.seen[first + index] && !node.has_syntax_error() {
                 let help = format!(
                     "add `{}: …`, which is {}",
                     spelled(&field.name),
@@ -64,29 +64,29 @@ impl<'a> Checker<'a> {
                 );
             }
         }
-        self.met.truncate(first);
+        self.seen.truncate(first);
     }
 
-    /// A misspelt field is one fault, so the field that was meant does not count as missing.
+    /// A misspelt field is one error, so the field that was meant does not count as missing.
     /// The help names only fields that are not given yet, since no field can be given twice.
     fn unknown_field(&mut self, key: Node<'a>, value: Node<'a>, fields: &[Field], first: usize) {
         let name = key.key();
-        let unmet: Vec<&str> = fields
+        let unseen: Vec<&str> = fields
             .iter()
-            .zip(&self.met[first..])
-            .filter(|(_, is_met)| !**is_met)
+            .zip(&self.seen[first..])
+            .filter(|(_, is_seen)| !**is_seen)
             .map(|(field, _)| field.name.as_str())
             .collect();
-        let meant = nearest(&name, unmet.iter().copied())
+        let meant = nearest(&name, unseen.iter().copied())
             .and_then(|meant| fields.iter().position(|field| field.name == meant))
             .filter(|&index| self.is_of_kind(fields[index].shape, value));
         let help = match meant {
             Some(index) => {
-                self.met[first + index] = true;
+                self.seen[first + index] = true;
                 format!("did you mean `{}`?", spelled(&fields[index].name))
             }
-            None if unmet.is_empty() => "take it away".to_owned(),
-            None => format!("take it away, or {}", choices(&unmet)),
+            None if unseen.is_empty() => "take it away".to_owned(),
+            None => format!("take it away, or {}", choices(&unseen)),
         };
         self.report(
             codes::UNKNOWN_FIELD,

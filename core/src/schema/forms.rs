@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::compile::Compiler;
-use super::keywords::{Checked, Fault, Keywords, parent_of, pointer_to};
+use super::keywords::{Checked, KeywordError, Keywords, parent_of, pointer_to};
 use super::pattern::Pattern;
 use super::role::Role;
 use super::shape::{Bounds, Form, Shape, ShapeId};
@@ -99,7 +99,7 @@ impl<'a> Compiler<'a> {
         let mut types = match keywords.take_as("type", "a string or a list of strings", names)? {
             Some((types, pointer)) => match types.iter().find(|name| !TYPES.contains(name)) {
                 Some(name) => {
-                    return Err(Fault {
+                    return Err(KeywordError {
                         pointer,
                         message: format!(
                             "{} is not a type: {}",
@@ -128,7 +128,7 @@ impl<'a> Compiler<'a> {
                     quoted(name),
                     suggestion(name, self.collections.iter().copied())
                 );
-                return Err(Fault { pointer, message });
+                return Err(KeywordError { pointer, message });
             }
             (None, None) => Role::Plain,
             (None, Some(("color", _))) => Role::Color,
@@ -140,7 +140,7 @@ impl<'a> Compiler<'a> {
                     quoted(kind),
                     suggestion(kind, ["color", "art", "sound"])
                 );
-                return Err(Fault { pointer, message });
+                return Err(KeywordError { pointer, message });
             }
         };
         let pattern = keywords
@@ -218,7 +218,7 @@ fn not_empty<T: PartialOrd>(bounds: Bounds<T>, pointer: &str) -> Checked<Bounds<
     if bounds.low <= bounds.high {
         Ok(bounds)
     } else {
-        Err(Fault {
+        Err(KeywordError {
             pointer: pointer.to_owned(),
             message: "no number lies within these bounds".to_owned(),
         })

@@ -1,4 +1,4 @@
-//! Says how to mend a value of the wrong kind. A hint is given only where following it helps.
+//! Says how to fix a value of the wrong kind. A hint is given only where following it helps.
 
 use super::check::Checker;
 use super::shape::{Form, Variant};

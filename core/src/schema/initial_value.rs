@@ -8,10 +8,10 @@ use super::role::Role;
 use super::shape::{Bounds, Form, Schema, ShapeId, Variant};
 
 /// How deep a starting value nests. A type that needs itself has no finite value.
-const DEPTH: usize = 12;
+const MAX_DEPTH: usize = 12;
 
 /// How many parts a starting value has at most, whatever the schema asks for.
-const PARTS: usize = 10_000;
+const MAX_PARTS: usize = 10_000;
 
 /// What a starting value needs to know of the project.
 pub(crate) struct InitialValueBuilder<'a> {
@@ -32,7 +32,7 @@ impl InitialValueBuilder<'_> {
             return given.clone();
         }
         match &shape.form {
-            _ if depth > DEPTH || self.parts > PARTS => Json::Null,
+            _ if depth > MAX_DEPTH || self.parts > MAX_PARTS => Json::Null,
             Form::Any | Form::Unit | Form::Optional(_) => Json::Null,
             Form::Bool => false.into(),
             Form::Integer(Bounds { low, high, step }) => {
@@ -65,9 +65,9 @@ impl InitialValueBuilder<'_> {
                 role: Role::Art, ..
             } => "❓".into(),
             Form::String { role, length, .. } => (self.example)(role)
-                .unwrap_or_else(|| "x".repeat(PARTS.min(*length.start())))
+                .unwrap_or_else(|| "x".repeat(MAX_PARTS.min(*length.start())))
                 .into(),
-            Form::List { item, length, .. } => (0..PARTS.min(*length.start()))
+            Form::List { item, length, .. } => (0..MAX_PARTS.min(*length.start()))
                 .map(|_| self.value(*item, depth + 1))
                 .collect(),
             Form::Tuple(items) => items
@@ -95,9 +95,9 @@ impl InitialValueBuilder<'_> {
                 let plain = variants
                     .iter()
                     .find(|variant| variant.payload.is_none())
-                    .filter(|_| depth > DEPTH / 2);
+                    .filter(|_| depth > MAX_DEPTH / 2);
                 plain
-                    .or(variants.get(if depth > DEPTH / 2 {
+                    .or(variants.get(if depth > MAX_DEPTH / 2 {
                         depth % variants.len()
                     } else {
                         0

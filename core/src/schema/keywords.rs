@@ -65,14 +65,14 @@ pub(super) const STANDARD: [&str; 4] = [
     "unevaluatedProperties",
 ];
 
-/// A fault in a schema.
-pub(super) struct Fault {
+/// An error in a schema.
+pub(super) struct KeywordError {
     /// A JSON pointer to its place.
     pub(super) pointer: String,
     pub(super) message: String,
 }
 
-pub(super) type Checked<T> = Result<T, Fault>;
+pub(super) type Checked<T> = Result<T, KeywordError>;
 
 /// The pointer to `key` in the object at `pointer`.
 pub fn pointer_to(pointer: &str, key: &str) -> String {
@@ -108,7 +108,7 @@ impl<'a> Keywords<'a> {
                     .collect(),
                 ..Self::default()
             }),
-            _ => Err(Fault {
+            _ => Err(KeywordError {
                 pointer: pointer.to_owned(),
                 message:
                     "a schema is an object, `true` or `false`; a list of them for a tuple goes \
@@ -205,7 +205,7 @@ impl<'a> Keywords<'a> {
         };
         match convert(value) {
             Some(value) => Ok(Some((value, pointer))),
-            None => Err(Fault {
+            None => Err(KeywordError {
                 pointer,
                 message: format!("`{keyword}` must be {expected}"),
             }),

@@ -7,7 +7,7 @@ use crate::wording::listed;
 
 pub(super) struct Mismatch {
     /// What the translation does, such as "lacks `%s`".
-    pub(super) fault: String,
+    pub(super) description: String,
     pub(super) help: &'static str,
 }
 
@@ -46,7 +46,7 @@ impl Mismatch {
         } else {
             return None;
         };
-        let mut faults = Vec::new();
+        let mut descriptions = Vec::new();
         for (verb, spellings) in [
             ("lacks", spellings(lost)),
             ("has", spellings(added)),
@@ -56,11 +56,11 @@ impl Mismatch {
             ),
         ] {
             if !spellings.is_empty() {
-                faults.push(format!("{verb} {}", listed(spellings)));
+                descriptions.push(format!("{verb} {}", listed(spellings)));
             }
         }
         Some(Self {
-            fault: faults.join(" and "),
+            description: descriptions.join(" and "),
             help,
         })
     }
@@ -73,12 +73,12 @@ impl Mismatch {
         own.sort_unstable();
         if wanted == own && !is_in_order {
             return Some(Self {
-                fault: format!("has {} in another order", names()),
+                description: format!("has {} in another order", names()),
                 help: "they are filled in from the left: keep their order, or number them as in `%2$s` or `{1}`",
             });
         }
         (mixes_numbering(translation) && !mixes_numbering(original)).then(|| Self {
-            fault: format!("gives no number to {}", names()),
+            description: format!("gives no number to {}", names()),
             help: "number all of its placeholders, or none",
         })
     }
@@ -143,12 +143,12 @@ fn unless_moved<'a>(own: &[&'a Placeholder<'a>], others: &[&Placeholder<'_>]) ->
     for other in others.iter().filter(|other| other.is_unnumbered) {
         *counts.entry((other.syntax, &other.conversion)).or_insert(0) += 1;
     }
-    let mut at_fault = Vec::new();
+    let mut mismatched = Vec::new();
     for &placeholder in own {
         match counts.get_mut(&(placeholder.syntax, &placeholder.conversion)) {
             Some(count) if *count > 0 && placeholder.is_unnumbered => *count -= 1,
-            _ => at_fault.push(placeholder),
+            _ => mismatched.push(placeholder),
         }
     }
-    at_fault
+    mismatched
 }

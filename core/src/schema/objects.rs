@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::compile::Compiler;
-use super::keywords::{Checked, Fault, Keywords, parent_of, pointer_to};
+use super::keywords::{Checked, KeywordError, Keywords, parent_of, pointer_to};
 use super::references::{IN_PLACE_APPLICATORS, Subschema, subschemas};
 use super::role::Role;
 use super::shape::{Bounds, Field, Form, ShapeId};
@@ -14,7 +14,7 @@ use crate::wording::{quoted, suggestion};
 const OPENING_KEYWORDS: [&str; 2] = ["patternProperties", "$dynamicRef"];
 
 /// What an object says of the properties that it does not name.
-struct Others<'a> {
+struct OtherProperties<'a> {
     /// Their schema, if they are allowed in so many words.
     schema: Option<Subschema<'a>>,
     is_forbidden: bool,
@@ -33,7 +33,7 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    fn others(&mut self, keywords: &mut Keywords<'a>) -> Others<'a> {
+    fn others(&mut self, keywords: &mut Keywords<'a>) -> OtherProperties<'a> {
         let is_additional = keywords.peek("additionalProperties").is_some();
         let mut unenforced = Vec::new();
         let statement = if is_additional {
@@ -52,7 +52,7 @@ impl<'a> Compiler<'a> {
             self.take_for_others(keywords, "unevaluatedProperties")
         };
         let is_forbidden = matches!(statement, Some((Json::Bool(false), _)));
-        Others {
+        OtherProperties {
             schema: statement.filter(|_| !is_forbidden),
             is_forbidden,
             unenforced: self.references.in_place(unenforced),
@@ -88,7 +88,11 @@ impl<'a> Compiler<'a> {
         keywords.take(keyword)
     }
 
-    fn structure(&mut self, keywords: &mut Keywords<'a>, others: Others<'a>) -> Checked<Form> {
+    fn structure(
+        &mut self,
+        keywords: &mut Keywords<'a>,
+        others: OtherProperties<'a>,
+    ) -> Checked<Form> {
         let mut fields = self.fields(keywords)?;
         let mut is_open = !keywords.statements(&OPENING_KEYWORDS).is_empty();
         for (schema, _) in &others.unenforced {
@@ -127,7 +131,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The shape of other properties where a keyword that is not enforced says which those are.
-    fn unenforced_others(&mut self, others: &Others<'a>) -> ShapeId {
+    fn unenforced_others(&mut self, others: &OtherProperties<'a>) -> ShapeId {
         if let Some((Json::Object(_), pointer)) = &others.schema {
             let message = "this is not enforced, since it depends on a keyword that is not";
             self.warn(pointer, message.to_owned(), None);
@@ -144,7 +148,7 @@ impl<'a> Compiler<'a> {
                 if !ron::is_name(name) {
                     let message =
                         format!("RON cannot write {} as the name of a field", quoted(name));
-                    self.error(Fault { pointer, message });
+                    self.error(KeywordError { pointer, message });
                 } else if fields[..earlier].iter().any(|field| field.name == *name) {
                     let message = format!(
                         "this is not enforced where a schema that refers to it describes `{name}` too"
@@ -180,7 +184,7 @@ impl<'a> Compiler<'a> {
         Ok(())
     }
 
-    fn map(&mut self, keywords: &mut Keywords<'a>, others: Others<'a>) -> Checked<Form> {
+    fn map(&mut self, keywords: &mut Keywords<'a>, others: OtherProperties<'a>) -> Checked<Form> {
         let is_text = keywords.peek("x-kind").is_some_and(|kind| kind == "text")
             && keywords.take("x-kind").is_some();
         let mut key = self.shape_under(keywords, "propertyNames");
@@ -236,7 +240,7 @@ impl<'a> Compiler<'a> {
 /// Reads `patternProperties`, if it has one pattern and nothing else allows other properties.
 fn take_only_pattern<'a>(
     keywords: &mut Keywords<'a>,
-    others: &Others<'a>,
+    others: &OtherProperties<'a>,
 ) -> Option<(&'a str, Subschema<'a>)> {
     let patterns = keywords.peek("patternProperties")?.as_object()?;
     let is_alone = others.schema.is_none()

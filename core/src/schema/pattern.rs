@@ -25,7 +25,7 @@ use PatternError::{Invalid, Unsupported};
 
 impl Pattern {
     pub(super) fn new(source: &str) -> Result<Self, PatternError> {
-        let translated = Translator { rest: source }.translate()?;
+        let translated = PatternTranslator { rest: source }.translate()?;
         Ok(Self {
             source: source.to_owned(),
             regex: regex_lite::Regex::new(&translated)?,
@@ -49,13 +49,13 @@ impl fmt::Display for Pattern {
 }
 
 /// Code points, from the first to the last.
-type Range = (u32, u32);
+type CodePointRange = (u32, u32);
 
 const LAST: u32 = char::MAX as u32;
-const DIGITS: &[Range] = &[(0x30, 0x39)];
-const WORD: &[Range] = &[(0x30, 0x39), (0x41, 0x5a), (0x5f, 0x5f), (0x61, 0x7a)];
-const LINE_TERMINATORS: &[Range] = &[(0xa, 0xa), (0xd, 0xd), (0x2028, 0x2029)];
-const WHITE_SPACE: &[Range] = &[
+const DIGITS: &[CodePointRange] = &[(0x30, 0x39)];
+const WORD: &[CodePointRange] = &[(0x30, 0x39), (0x41, 0x5a), (0x5f, 0x5f), (0x61, 0x7a)];
+const LINE_TERMINATORS: &[CodePointRange] = &[(0xa, 0xa), (0xd, 0xd), (0x2028, 0x2029)];
+const WHITE_SPACE: &[CodePointRange] = &[
     (0x9, 0xd),
     (0x20, 0x20),
     (0xa0, 0xa0),
@@ -68,11 +68,11 @@ const WHITE_SPACE: &[Range] = &[
     (0xfeff, 0xfeff),
 ];
 
-struct Translator<'a> {
+struct PatternTranslator<'a> {
     rest: &'a str,
 }
 
-impl Translator<'_> {
+impl PatternTranslator<'_> {
     fn next_character(&mut self) -> Option<char> {
         let first = self.rest.chars().next()?;
         self.rest = &self.rest[first.len_utf8()..];
@@ -162,7 +162,7 @@ impl Translator<'_> {
         })
     }
 
-    fn class_atom(&mut self) -> Result<Vec<Range>, PatternError> {
+    fn class_atom(&mut self) -> Result<Vec<CodePointRange>, PatternError> {
         match self.next_character().ok_or(Invalid("a `[` with no `]`"))? {
             '\\' if self.eat("b") => Ok(only('\u{8}')),
             character => self.atom(character),
@@ -170,7 +170,7 @@ impl Translator<'_> {
     }
 
     /// What `first` matches, with the rest of its escape if it starts one.
-    fn atom(&mut self, first: char) -> Result<Vec<Range>, PatternError> {
+    fn atom(&mut self, first: char) -> Result<Vec<CodePointRange>, PatternError> {
         if first != '\\' {
             return Ok(only(first));
         }
@@ -223,18 +223,18 @@ impl Translator<'_> {
     }
 }
 
-fn only(character: char) -> Vec<Range> {
+fn only(character: char) -> Vec<CodePointRange> {
     vec![(character.into(), character.into())]
 }
 
 /// The code points outside `ranges`, which are in order and apart, and do not start at 0.
-fn complement(ranges: &[Range]) -> Vec<Range> {
+fn complement(ranges: &[CodePointRange]) -> Vec<CodePointRange> {
     let starts = std::iter::once(0).chain(ranges.iter().map(|(_, last)| last + 1));
     let ends = ranges.iter().map(|(first, _)| first - 1).chain([LAST]);
     starts.zip(ends).collect()
 }
 
-fn spelled(is_negated: bool, ranges: &[Range]) -> String {
+fn spelled(is_negated: bool, ranges: &[CodePointRange]) -> String {
     let mut class = String::from(if is_negated { "[^" } else { "[" });
     for (first, last) in ranges {
         class += &format!(r"\x{{{first:x}}}-\x{{{last:x}}}");

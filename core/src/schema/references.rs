@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use serde_json::Value as Json;
 
-use super::keywords::{Checked, Fault, parent_of, pointer_to};
+use super::keywords::{Checked, KeywordError, parent_of, pointer_to};
 use crate::wording::quoted;
 
 /// A schema with the JSON pointer to it.
@@ -77,7 +77,7 @@ impl<'a> References<'a> {
 
     /// The schema that `reference` names, where it stands at `pointer`.
     pub(super) fn target(&self, reference: &str, pointer: &str) -> Checked<Subschema<'a>> {
-        let fault = |message| Fault {
+        let error = |message| KeywordError {
             pointer: pointer.to_owned(),
             message,
         };
@@ -88,7 +88,7 @@ impl<'a> References<'a> {
         let (uri, fragment) = split_fragment(reference);
         let resource = resolve(&self.bases[holder], uri);
         let Some(start) = self.pointers.get(&resource) else {
-            return Err(fault(format!(
+            return Err(error(format!(
                 "{} is in another file or on the network, and nothing is fetched: copy it under `$defs`",
                 quoted(reference)
             )));
@@ -102,7 +102,7 @@ impl<'a> References<'a> {
             let anchor = self.pointers.get(&format!("{resource}#{fragment}"));
             anchor.cloned().and_then(at)
         };
-        target.ok_or_else(|| fault(format!("this schema has nothing at {}", quoted(reference))))
+        target.ok_or_else(|| error(format!("this schema has nothing at {}", quoted(reference))))
     }
 
     /// These schemas, and all others that may describe the same value because of them.

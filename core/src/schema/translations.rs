@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use super::check::{Checker, Subject};
+use super::check::{Checker, ValueLabel};
 use super::mismatch::Mismatch;
 use super::placeholders::FormatString;
 use super::shape::ShapeId;
@@ -12,8 +12,8 @@ use crate::ron::Node;
 use crate::wording::{listed, quoted};
 
 impl<'a> Checker<'a> {
-    pub(super) fn translations(&mut self, shape: ShapeId, text: Node<'a>, subject: Subject<'_>) {
-        let Some(languages) = self.languages.filter(|_| !text.is_damaged()) else {
+    pub(super) fn translations(&mut self, shape: ShapeId, text: Node<'a>, subject: ValueLabel<'_>) {
+        let Some(languages) = self.languages.filter(|_| !text.has_syntax_error()) else {
             return;
         };
         let entries: Option<Vec<(Node<'a>, Node<'a>, Cow<'a, str>)>> = text
@@ -49,7 +49,7 @@ impl<'a> Checker<'a> {
         // Text that may be left out may be empty too.
         let is_left_out = missing.len() == languages.len() && self.schema[shape].default.is_some();
         for key in unknown.iter().filter(|_| !languages.is_empty()) {
-            // A misspelt language, such as `kr` for `ko`, is one fault, not two.
+            // A misspelt language, such as `kr` for `ko`, is one error, not two.
             let initial = |name: &str| name.chars().next().map(|first| first.to_ascii_lowercase());
             let meant = missing.iter().position(|language| {
                 initial(language) == initial(&key.key()) && text.get(language).is_none()
@@ -93,9 +93,9 @@ impl<'a> Checker<'a> {
         };
         let original = FormatString::parse(original, false);
         for (key, value, words) in written.filter(|(key, ..)| key.span() != original_key.span()) {
-            if let Some(Mismatch { fault, help }) = Mismatch::between(&original, words) {
+            if let Some(Mismatch { description, help }) = Mismatch::between(&original, words) {
                 let message = format!(
-                    "the text in {} {fault}, unlike that in {}",
+                    "the text in {} {description}, unlike that in {}",
                     quoted(&key.key()),
                     quoted(&original_key.key())
                 );

@@ -33,7 +33,7 @@ pub enum MalformedText {
 }
 
 impl MalformedText {
-    /// The fault, with what a command's user can do about it.
+    /// The error, with what a command's user can do about it.
     pub fn message_with_help(&self) -> String {
         match self {
             Self::Line(..) => format!(

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use notify::event::{AccessKind, AccessMode, CreateKind, ModifyKind, RenameMode};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use super::settle::Hint;
+use super::debounce::Hint;
 use crate::files::is_ignored_name;
 use crate::path::ProjectPath;
 use crate::project::Folder;
@@ -22,7 +22,7 @@ pub(super) struct Watches {
     _watcher: RecommendedWatcher,
     mounts: Vec<Mount>,
     root: Option<same_file::Handle>,
-    /// The places whose removal or replacement leaves a watch deaf.
+    /// The places whose removal or replacement invalidates a watch.
     anchors: Vec<PathBuf>,
 }
 
@@ -103,8 +103,8 @@ impl Watches {
             && self.root == same_file::Handle::from_path(&folder.root).ok()
     }
 
-    /// Whether the event may have left a watch deaf.
-    pub(super) fn is_deafened_by(&self, event: &Event) -> bool {
+    /// Whether the event may have invalidated a watch.
+    pub(super) fn is_invalidated_by(&self, event: &Event) -> bool {
         let is_replacement = matches!(
             event.kind,
             EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))

@@ -1,8 +1,8 @@
 //! Follows a project's files as they are saved, by whatever program and in whatever way.
 
+mod debounce;
 mod events;
 mod live;
-mod settle;
 mod worker;
 
 use std::path::Path;
@@ -11,7 +11,7 @@ use std::sync::mpsc::{self, Sender};
 use crate::files::Files;
 use crate::path::ProjectPath;
 use crate::project::{Folder, Project};
-use worker::{Message, Worker};
+use worker::{Worker, WorkerMessage};
 
 pub use live::Live;
 
@@ -31,7 +31,7 @@ type Handler = Box<dyn FnMut(&Files, &[ProjectPath]) + Send>;
 /// Watches a project's folder on a thread of its own, until it is dropped.
 #[derive(Debug)]
 pub struct Watcher {
-    sender: Sender<Message>,
+    sender: Sender<WorkerMessage>,
 }
 
 impl Watcher {
@@ -56,7 +56,7 @@ impl Watcher {
     /// Reads all the files now, and returns once any change has been handled.
     pub fn sync(&self) {
         let (done, wait) = mpsc::channel();
-        if self.sender.send(Message::Sync(done)).is_ok() {
+        if self.sender.send(WorkerMessage::Sync(done)).is_ok() {
             // Nothing is sent: the wait ends when the worker drops its end.
             let _ = wait.recv();
         }
@@ -75,6 +75,6 @@ fn known_folder(root: &Path, files: &Files) -> Folder {
 impl Drop for Watcher {
     fn drop(&mut self) {
         // Sending fails only if the worker has stopped already.
-        let _ = self.sender.send(Message::Stop);
+        let _ = self.sender.send(WorkerMessage::Stop);
     }
 }

@@ -3,8 +3,8 @@
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
+use super::debounce::{Completeness, Debouncer, Hint};
 use super::events::Watches;
-use super::settle::{Hint, Look, Settle};
 use super::{Handler, Watching};
 use crate::files::Files;
 use crate::grid::{GridFile, GridFormat};
@@ -15,13 +15,13 @@ use crate::save;
 
 /// How often it is made sure that the project's folder is still the one that is watched. No event
 /// says that a folder further up was replaced.
-const ROLL_CALL: Duration = Duration::from_secs(1);
+const ROOT_CHECK_INTERVAL: Duration = Duration::from_secs(1);
 
 /// The least time between two polls. A large project waits longer, so that polling stays cheap.
-const POLL: Duration = Duration::from_millis(100);
+const MIN_POLL_INTERVAL: Duration = Duration::from_millis(100);
 const POLL_IDLE_RATIO: u32 = 10;
 
-pub(super) enum Message {
+pub(super) enum WorkerMessage {
     Event(notify::Result<notify::Event>),
     /// Read everything now, and say when that is done.
     Sync(Sender<()>),
@@ -29,7 +29,7 @@ pub(super) enum Message {
 }
 
 /// Where hints come from.
-enum Source {
+enum EventSource {
     Events(Watches),
     /// Comparing the disk with how it was at the last poll.
     Polls {
@@ -39,12 +39,12 @@ enum Source {
 }
 
 pub(super) struct Worker {
-    /// The files as they were last handed on.
+    /// The files as they were last published.
     folder: Folder,
     watching: Watching,
-    source: Source,
-    settle: Settle,
-    sender: Sender<Message>,
+    source: EventSource,
+    debouncer: Debouncer,
+    sender: Sender<WorkerMessage>,
     handler: Handler,
 }
 
@@ -53,10 +53,10 @@ impl Worker {
     pub(super) fn new(
         folder: Folder,
         watching: Watching,
-        sender: Sender<Message>,
+        sender: Sender<WorkerMessage>,
         handler: Handler,
     ) -> Self {
-        let source = Source::Polls {
+        let source = EventSource::Polls {
             seen: folder.clone(),
             next: Instant::now(),
         };
@@ -64,7 +64,7 @@ impl Worker {
             folder,
             watching,
             source,
-            settle: Settle::default(),
+            debouncer: Debouncer::default(),
             sender,
             handler,
         };
@@ -77,59 +77,59 @@ impl Worker {
         let sender = self.sender.clone();
         // Sending fails only once this worker has stopped.
         let handler = move |event| {
-            let _ = sender.send(Message::Event(event));
+            let _ = sender.send(WorkerMessage::Event(event));
         };
         self.source = if self.watching == Watching::Events
             && let Ok(watches) = Watches::start(&self.folder, handler)
         {
-            Source::Events(watches)
+            EventSource::Events(watches)
         } else {
             // With no watches left to give, the system can still be polled.
-            Source::Polls {
+            EventSource::Polls {
                 seen: self.folder.clone(),
-                next: Instant::now() + POLL,
+                next: Instant::now() + MIN_POLL_INTERVAL,
             }
         };
-        self.settle
-            .hear(ProjectPath::root(), Hint::Touched, Instant::now());
+        self.debouncer
+            .record(ProjectPath::root(), Hint::Touched, Instant::now());
     }
 
-    pub(super) fn run(mut self, messages: &Receiver<Message>) {
-        let mut roll_call = Instant::now() + ROLL_CALL;
+    pub(super) fn run(mut self, messages: &Receiver<WorkerMessage>) {
+        let mut root_check = Instant::now() + ROOT_CHECK_INTERVAL;
         loop {
-            let poll = if let Source::Polls { next, .. } = self.source {
+            let poll = if let EventSource::Polls { next, .. } = self.source {
                 next
             } else {
-                roll_call
+                root_check
             };
             let deadline = self
-                .settle
+                .debouncer
                 .deadline()
                 .map_or(poll, |deadline| deadline.min(poll));
             match messages.recv_timeout(deadline.saturating_duration_since(Instant::now())) {
-                Ok(Message::Event(event)) => self.hear(event),
-                Ok(Message::Sync(done)) => {
+                Ok(WorkerMessage::Event(event)) => self.handle_event(event),
+                Ok(WorkerMessage::Sync(done)) => {
                     self.sync();
                     drop(done);
                 }
-                Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
+                Ok(WorkerMessage::Stop) | Err(RecvTimeoutError::Disconnected) => return,
                 Err(RecvTimeoutError::Timeout) => {
-                    roll_call = Instant::now() + ROLL_CALL;
+                    root_check = Instant::now() + ROOT_CHECK_INTERVAL;
                     self.poll();
-                    self.look();
+                    self.read_due();
                 }
             }
         }
     }
 
-    fn hear(&mut self, event: notify::Result<notify::Event>) {
-        let Source::Events(watches) = &self.source else {
+    fn handle_event(&mut self, event: notify::Result<notify::Event>) {
+        let EventSource::Events(watches) = &self.source else {
             return;
         };
         match event {
-            Ok(event) if !watches.is_deafened_by(&event) => {
+            Ok(event) if !watches.is_invalidated_by(&event) => {
                 for (path, hint) in watches.hints(&event) {
-                    self.settle.hear(path, hint, Instant::now());
+                    self.debouncer.record(path, hint, Instant::now());
                 }
             }
             _ => self.watch_again(),
@@ -137,32 +137,37 @@ impl Worker {
     }
 
     fn poll(&mut self) {
-        if matches!(&self.source, Source::Events(watches) if !watches.are_current(&self.folder)) {
+        if matches!(&self.source, EventSource::Events(watches) if !watches.are_current(&self.folder))
+        {
             self.watch_again();
         }
         let start = Instant::now();
-        if let Source::Polls { seen, next } = &mut self.source
+        if let EventSource::Polls { seen, next } = &mut self.source
             && *next <= start
         {
             for path in seen.rescan(&[ProjectPath::root()]) {
-                self.settle.hear(path, Hint::Touched, Instant::now());
+                self.debouncer.record(path, Hint::Touched, Instant::now());
             }
-            *next = start + POLL.max(start.elapsed() * POLL_IDLE_RATIO);
+            *next = start + MIN_POLL_INTERVAL.max(start.elapsed() * POLL_IDLE_RATIO);
         }
     }
 
-    /// Reads what is due, and hands it on unless it looks half saved.
-    fn look(&mut self) {
+    /// Reads what is due, and publishes it unless it looks half saved.
+    fn read_due(&mut self) {
         let now = Instant::now();
-        if self.settle.deadline().is_none_or(|deadline| deadline > now) || self.waits_for_save(now)
+        if self
+            .debouncer
+            .deadline()
+            .is_none_or(|deadline| deadline > now)
+            || self.waits_for_save(now)
         {
             return;
         }
         let mut fresh = self.folder.clone();
         let (open, changed): (Vec<_>, Vec<_>) = fresh
-            .rescan(&self.settle.due(now))
+            .rescan(&self.debouncer.due(now))
             .into_iter()
-            .partition(|path| self.settle.is_being_written(path, now));
+            .partition(|path| self.debouncer.is_being_written(path, now));
         // A save of several files may have begun while they were read.
         if self.waits_for_save(now) {
             return;
@@ -172,22 +177,22 @@ impl Worker {
                 .files
                 .put(&path, self.folder.files.get(&path).cloned());
         }
-        let looks: Vec<_> = changed
+        let states: Vec<_> = changed
             .iter()
             .map(|path| {
                 (
                     path.clone(),
-                    look_of(path, &self.folder.files, &fresh.files),
+                    completeness_of(path, &self.folder.files, &fresh.files),
                 )
             })
             .collect();
-        if self.settle.accept(&looks, now) {
-            self.hand_on(fresh, &changed);
+        if self.debouncer.accept(&states, now) {
+            self.publish(fresh, &changed);
         }
     }
 
     fn waits_for_save(&mut self, now: Instant) -> bool {
-        save::is_saving(&self.folder.root) && self.settle.postpone(now)
+        save::is_saving(&self.folder.root) && self.debouncer.postpone(now)
     }
 
     fn sync(&mut self) {
@@ -195,12 +200,13 @@ impl Worker {
         let _ = save::recover(&self.folder.root);
         let mut fresh = self.folder.clone();
         let changed = fresh.rescan(&[ProjectPath::root()]);
-        self.hand_on(fresh, &changed);
+        self.publish(fresh, &changed);
     }
 
-    fn hand_on(&mut self, fresh: Folder, changed: &[ProjectPath]) {
+    fn publish(&mut self, fresh: Folder, changed: &[ProjectPath]) {
         self.folder = fresh;
-        if matches!(&self.source, Source::Events(watches) if !watches.are_current(&self.folder)) {
+        if matches!(&self.source, EventSource::Events(watches) if !watches.are_current(&self.folder))
+        {
             self.watch_again();
         }
         if !changed.is_empty() {
@@ -209,11 +215,11 @@ impl Worker {
     }
 }
 
-fn look_of(path: &ProjectPath, before: &Files, files: &Files) -> Look {
+fn completeness_of(path: &ProjectPath, before: &Files, files: &Files) -> Completeness {
     let is_whole = match files.contents(path) {
         None if files.contains(path) => true,
-        None => return Look::EmptyOrMissing,
-        Some(contents) if contents.bytes().is_empty() => return Look::EmptyOrMissing,
+        None => return Completeness::EmptyOrMissing,
+        Some(contents) if contents.bytes().is_empty() => return Completeness::EmptyOrMissing,
         Some(contents) if path.has_extension("csv") => {
             GridFile::parse(contents, GridFormat::default()).looks_complete(
                 before
@@ -227,7 +233,11 @@ fn look_of(path: &ProjectPath, before: &Files, files: &Files) -> Look {
         }
         Some(contents) => contents
             .text()
-            .is_some_and(|text| !Document::parse(text.clone()).is_damaged()),
+            .is_some_and(|text| !Document::parse(text.clone()).has_syntax_error()),
     };
-    if is_whole { Look::Whole } else { Look::Broken }
+    if is_whole {
+        Completeness::Whole
+    } else {
+        Completeness::Broken
+    }
 }

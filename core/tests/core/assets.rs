@@ -174,7 +174,7 @@ proptest! {
 }
 
 #[test]
-fn the_verdict_follows_the_file_which_is_read_once_for_each_version() {
+fn validity_follows_the_file_which_is_read_once_for_each_version() {
     let (folder, mut workspace) = workspace();
     let save = |name: &str, bytes: &[u8]| fs::write(folder.path().join(name), bytes).unwrap();
     let mut report_after = |name: &str, bytes: &[u8]| {

@@ -19,7 +19,7 @@ fn the_fixture_is_clean() {
 }
 
 #[test]
-fn three_faults_give_three_findings_after_korean_text_and_with_crlf() {
+fn three_errors_give_three_findings_after_korean_text_and_with_crlf() {
     let text = "\u{feff}[\r\n  (id: \"검\", name: {\"ko\": \"검과 방패\"} price: 1),\r\n  /* 비싼 */ (id: \"방패\", price: \"둘\"),\r\n  (id: \"활\", price: 3, needs: [\"방페\"]),\r\n]";
     assert_snapshot!(report(&with_items(text)), @r#"
     error[syntax] items/all.ron:2:34: a comma is missing here
@@ -353,7 +353,7 @@ fn a_game_gets_drafts_only_if_it_asks_also_after_a_reload() {
 }
 
 #[test]
-fn a_faulty_id_is_not_also_a_missing_reference() {
+fn an_invalid_id_is_not_also_a_missing_reference() {
     for faulty in ["id: stone", "idd: \"stone\""] {
         assert_eq!(
             with_items(&ITEMS.replace("id: \"stone\"", faulty))
@@ -382,7 +382,7 @@ fn a_check_does_not_pass_by_looking_at_nothing() {
 }
 
 #[test]
-fn faults_of_the_manifest() {
+fn errors_of_the_manifest() {
     let of = |manifest: &str| report(&project(&[("playbench.ron", manifest.as_bytes())]));
     let manifests = [
         "(format: 2, future: true)",
@@ -479,7 +479,7 @@ proptest! {
 }
 
 #[test]
-fn each_of_a_flood_of_faults_in_one_record_knows_its_value_up_to_the_limit() {
+fn each_of_a_flood_of_errors_in_one_record_knows_its_value_up_to_the_limit() {
     let project = with_items(&format!(
         "(id: \"a\", price: 1, needs: [{}])",
         "0, ".repeat(250_100)

@@ -339,7 +339,7 @@ fn other_fields_are_kept_where_the_schema_allows_them() {
 }
 
 #[test]
-fn a_record_with_an_unknown_field_can_be_edited_and_mended() {
+fn a_record_with_an_unknown_field_can_be_edited_and_fixed() {
     let project = with_field(
         r#"{"properties": {"armor": {"type": "integer"}}}"#,
         "(armour: 5)",
@@ -357,7 +357,7 @@ fn a_record_with_an_unknown_field_can_be_edited_and_mended() {
 }
 
 #[test]
-fn a_fault_in_a_type_that_nothing_uses_keeps_no_record_from_loading() {
+fn an_error_in_a_type_that_nothing_uses_keeps_no_record_from_loading() {
     let with_unused = |unused| json!({"type": "integer", "$defs": {"Old": unused}});
     for faulty in [
         json!({"x-ref": "gone"}),

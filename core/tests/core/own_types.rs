@@ -58,7 +58,7 @@ impl RecordType for Item {
 }
 
 /// The lines that name faults. A schema is written exactly if there are none.
-fn faults<T: RecordType>() -> Vec<String> {
+fn errors<T: RecordType>() -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("schema.json");
     let message = write_schema::<T>(&path)
@@ -71,10 +71,10 @@ fn faults<T: RecordType>() -> Vec<String> {
 
 #[track_caller]
 fn refused<T: DeserializeOwned + JsonSchema>(start: &str) {
-    let faults = faults::<Holder<T>>();
+    let errors = errors::<Holder<T>>();
     assert!(
-        matches!(&faults[..], [only] if only.starts_with(start)),
-        "{faults:#?}"
+        matches!(&errors[..], [only] if only.starts_with(start)),
+        "{errors:#?}"
     );
 }
 
@@ -86,8 +86,8 @@ fn accepted<T: DeserializeOwned + JsonSchema>() {
     impl<T: DeserializeOwned + JsonSchema> RecordType for Plain<T> {
         const COLLECTION: &str = "plain";
     }
-    assert_eq!(faults::<Plain<T>>(), [""; 0]);
-    assert_eq!(faults::<Holder<Vec<Option<T>>>>(), [""; 0]);
+    assert_eq!(errors::<Plain<T>>(), [""; 0]);
+    assert_eq!(errors::<Holder<Vec<Option<T>>>>(), [""; 0]);
 }
 
 #[test]
@@ -197,7 +197,7 @@ fn tagging_must_be_external() {
 }
 
 #[test]
-fn faults_are_found_in_every_branch_and_all_at_once() {
+fn errors_are_found_in_every_branch_and_all_at_once() {
     #[derive(Debug, Serialize, Deserialize, JsonSchema)]
     struct Level(u8);
     content! {
@@ -213,7 +213,7 @@ fn faults_are_found_in_every_branch_and_all_at_once() {
         Level(1)
     }
     assert_eq!(
-        faults::<Holder<Spell>>(),
+        errors::<Holder<Spell>>(),
         [
             "`value.level`: a newtype must be `#[serde(transparent)]`",
             "`value.effects[key][0].Mark.sign`: `char` is not supported: use a `String`",
@@ -235,9 +235,9 @@ fn a_schema_that_is_wrong_about_its_type_is_refused() {
     impl RecordType for Numbered {
         const COLLECTION: &str = "numbered";
     }
-    assert!(faults::<Hidden>()[0].contains("`secret`"));
+    assert!(errors::<Hidden>()[0].contains("`secret`"));
     assert_eq!(
-        faults::<Numbered>(),
+        errors::<Numbered>(),
         ["the record: a record's `id` must be a string"]
     );
     refused::<Mistyped>("`value.count`: the `ron` crate cannot read `(value: (count: \"x\"))`");

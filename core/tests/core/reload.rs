@@ -17,7 +17,7 @@ use crate::fixture::*;
 const PATIENCE: Duration = Duration::from_secs(20);
 const PAUSE: Duration = Duration::from_millis(60);
 
-/// A watched project, and every version of it that is handed on.
+/// A watched project, and every version of it that is published.
 struct Watched {
     folder: TempDir,
     versions: Receiver<Project>,
@@ -231,7 +231,7 @@ fn the_target_of_a_linked_file_or_folder() {
 }
 
 #[test]
-fn reading_touching_and_litter_give_no_reload() {
+fn reading_touching_and_temporary_files_give_no_reload() {
     let watched = Watched::plain();
     fs::write(watched.items(), fs::read(watched.items()).unwrap()).unwrap();
     for litter in [
@@ -279,7 +279,7 @@ fn a_broken_or_deleted_file_does_arrive() {
 }
 
 #[test]
-fn live_hands_on_the_last_write_and_says_what_changed() {
+fn live_publishes_the_last_write_and_says_what_changed() {
     let (folder, workspace) = workspace();
     let live = Live::start(workspace.project(), Watching::Events, || ());
     assert!(live.sync().is_none());

@@ -34,7 +34,7 @@ fn a_project_that_lists_no_languages_may_use_any() {
 }
 
 /// What is said of a translation, after "the text in `ko`".
-fn fault(original: &str, translation: &str) -> String {
+fn error(original: &str, translation: &str) -> String {
     let item =
         format!(r#"(id: "a", price: 1, name: {{"en": {original:?}, "ko": {translation:?}}})"#);
     let project = with_items(&item);
@@ -94,12 +94,12 @@ fn a_broken_format_string_is_named_in_its_own_spelling() {
             "lacks `{n, plural, one {a} other {b}}` and has `{b}` and has a stray `{`",
         ),
     ] {
-        assert_eq!(fault(original, translation), expected, "{translation}");
+        assert_eq!(error(original, translation), expected, "{translation}");
     }
 }
 
 #[test]
-fn prose_and_sound_translations_get_no_warning() {
+fn prose_and_valid_translations_get_no_warning() {
     for (original, translation) in [
         ("50% off", "50 % de réduction"),
         ("20%discount, 5% each", "%20 indirim, 40 %-ig"),
@@ -118,7 +118,7 @@ fn prose_and_sound_translations_get_no_warning() {
             "{n, plural, other {{who} 고양이}}",
         ),
     ] {
-        assert_eq!(fault(original, translation), "", "{translation}");
+        assert_eq!(error(original, translation), "", "{translation}");
     }
 }
 

@@ -1,4 +1,4 @@
-//! Rewrites the text of values for a redesign. What the change does not concern keeps its text.
+//! Rewrites the text of values for a schema change. What the change does not concern keeps its text.
 
 mod retyping;
 
@@ -381,7 +381,7 @@ impl<'a> Migration<'a> {
             .unwrap_or_default();
         match kept.iter().find(|variant| variant.name == chosen.name) {
             Some(variant) => Ok(self.project.initial_variant(self.new, variant)),
-            // An enum of one name is spelled so simply that it may have another home.
+            // An enum of one name is spelled so simply that it may have another definition.
             None if chosen.payload.is_none() => Ok(chosen.name.as_str().into()),
             None => Err(format!("`{removed}` cannot be replaced with `{}`", chosen.name).into()),
         }

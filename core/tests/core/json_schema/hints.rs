@@ -23,7 +23,7 @@ fn with_record(text: &str) -> Project {
     ])
 }
 
-/// Each faulty text has one finding, with these words. Following them gives the mended text, which has none.
+/// Each invalid text has one finding, with these words. Following them gives the fixed text, which has none.
 #[track_caller]
 fn assert_hints(cases: &[[&str; 3]], file: fn(&str) -> String) {
     let mut wrong = String::new();

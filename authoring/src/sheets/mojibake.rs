@@ -65,13 +65,13 @@ fn is_mostly_accents(text: &str) -> bool {
 }
 
 /// What a wrong encoding has done to the text `old` to make it `new`, if it looks so.
-pub(super) fn harm(old: &str, new: &str, language: Option<&str>) -> Option<String> {
+pub(super) fn corruption(old: &str, new: &str, language: Option<&str>) -> Option<String> {
     // English needs no character outside ASCII, and `???` is a usual name for what is hidden.
     let are_marks_meant = old.is_ascii()
         && language.map_or(matches!(new, "?" | "???"), |tag| {
             tag.split(['-', '_']).next() == Some("en")
         });
-    // Text that is garbled in the project can be mended in a sheet.
+    // Text that is garbled in the project can be fixed in a sheet.
     let was_garbled = is_utf8_read_as_western(old) || is_mostly_accents(old);
     let replacements = |text: &str| text.matches(char::REPLACEMENT_CHARACTER).count();
     let has_become = if old.is_empty() {
@@ -109,7 +109,7 @@ pub(super) fn harm(old: &str, new: &str, language: Option<&str>) -> Option<Strin
 
 #[cfg(test)]
 mod tests {
-    use super::harm;
+    use super::corruption;
 
     #[test]
     fn tells_a_wrong_encoding_from_an_edit() {
@@ -134,7 +134,7 @@ mod tests {
             ("", "CafÃ©"),
             ("", "Caf\u{fffd}"),
         ] {
-            assert!(harm(old, new, Some("ko")).is_some(), "{old} to {new}");
+            assert!(corruption(old, new, Some("ko")).is_some(), "{old} to {new}");
         }
         for (old, new) in [
             ("책상", "의자"),
@@ -151,10 +151,10 @@ mod tests {
             ("CafÃ©", "Café"),
             ("ÀÇÀÚ", "의자"),
         ] {
-            assert_eq!(harm(old, new, Some("ko")), None, "{old} to {new}");
+            assert_eq!(corruption(old, new, Some("ko")), None, "{old} to {new}");
         }
         assert_eq!(
-            [Some("en"), None].map(|language| harm("Boss", "???", language)),
+            [Some("en"), None].map(|language| corruption("Boss", "???", language)),
             [None, None]
         );
     }

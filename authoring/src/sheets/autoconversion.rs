@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use playbench_core::wording::quoted;
 use regex_lite::Regex;
 
-use super::garbled;
+use super::mojibake;
 use super::numbers::to_spreadsheets_digits;
 
 const AS_TEXT: &str = "format the column as text, or use .xlsx";
@@ -77,7 +77,7 @@ pub(super) fn has_lost_last_digits(old: &str, new: &str) -> bool {
 }
 
 /// What was done to the text `old` to make it `new`, if that looks like a spreadsheet's doing.
-pub(super) fn harm(old: &str, new: &str) -> Option<String> {
+pub(super) fn corruption(old: &str, new: &str) -> Option<String> {
     let turned = |into| {
         Some(format!(
             "a spreadsheet seems to have turned {} into the {into} {}: {AS_TEXT}",
@@ -158,14 +158,14 @@ pub(super) fn formula_error(shown: &str) -> String {
 
 /// The ids that a sheet lacks, and that a spreadsheet would not leave as they are.
 #[derive(Default)]
-pub(super) struct Missing<'a> {
+pub(super) struct MissingIds<'a> {
     by_number: HashMap<u64, &'a str>,
     /// Those that have characters outside ASCII.
     foreign: HashSet<&'a str>,
     like_a_date: Option<&'a str>,
 }
 
-impl<'a> Missing<'a> {
+impl<'a> MissingIds<'a> {
     pub(super) fn among(ids: impl Iterator<Item = &'a str>) -> Self {
         let mut missing = Self::default();
         for id in ids {
@@ -186,22 +186,22 @@ impl<'a> Missing<'a> {
     }
 
     /// Why `id`, which no record has, seems to be one of them.
-    pub(super) fn harm(&self, id: &str) -> Option<String> {
+    pub(super) fn corruption(&self, id: &str) -> Option<String> {
         let as_number = as_number(id).and_then(|number| self.by_number.get(&number).copied());
         // Read in the wrong encoding the other way round, a garbled id is the right one again.
-        let mut unmixed = garbled::misreadings(id).take_while(|_| !self.foreign.is_empty());
+        let mut unmixed = mojibake::misreadings(id).take_while(|_| !self.foreign.is_empty());
         let ungarbled = unmixed.find_map(|old| self.foreign.get(&*old).copied());
         [as_number, self.like_a_date]
             .into_iter()
-            .find_map(|old| harm(old?, id))
-            .or_else(|| garbled::harm(ungarbled.unwrap_or_default(), id, None))
+            .find_map(|old| corruption(old?, id))
+            .or_else(|| mojibake::corruption(ungarbled.unwrap_or_default(), id, None))
             .or_else(|| is_formula_error(id).then(|| formula_error(id)))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::harm;
+    use super::corruption;
 
     #[test]
     fn tells_a_spreadsheets_doing_from_an_edit() {
@@ -233,7 +233,7 @@ mod tests {
             ("12:30", "12:30:00 PM"),
             ("Desk", "Desk\0"),
         ] {
-            assert!(harm(old, new).is_some(), "{old} to {new}");
+            assert!(corruption(old, new).is_some(), "{old} to {new}");
         }
         for (old, new) in [
             ("007", "008"),
@@ -246,7 +246,7 @@ mod tests {
             ("1234567890123456", "1234567890123457"),
             ("2026-01-02", "2026-01-03"),
         ] {
-            assert_eq!(harm(old, new), None, "{old} to {new}");
+            assert_eq!(corruption(old, new), None, "{old} to {new}");
         }
     }
 }

@@ -426,7 +426,7 @@ proptest! {
     #![proptest_config(seeded(60))]
 
     #[test]
-    fn any_run_of_changes_leaves_the_records_sound(choices in prop::collection::vec(any::<[usize; 3]>(), 24)) {
+    fn any_run_of_changes_leaves_the_records_valid(choices in prop::collection::vec(any::<[usize; 3]>(), 24)) {
         let (mut project, mut made) = (with_items(GEAR), 0);
         for (number, choice) in choices.into_iter().enumerate() {
             let Some(change) = some_change(&project, choice, format!("n{number}")) else { continue };

@@ -1,4 +1,4 @@
-//! Makes a redesign in the JSON of a schema, however that spells its types.
+//! Makes a schema change in the JSON of a schema, however that spells its types.
 
 use playbench_core::project::Collection;
 use playbench_core::schema::{Form, Schema, ShapeId, Variant};
@@ -12,7 +12,7 @@ use crate::edit::EditError;
 type Object = Map<String, Json>;
 
 /// The keywords that are about a value, and say nothing of its form.
-const ABOUT: [&str; 7] = [
+const ANNOTATIONS: [&str; 7] = [
     "title",
     "description",
     "$comment",
@@ -24,7 +24,7 @@ const ABOUT: [&str; 7] = [
 /// The fields that Playbench reads stay at the end.
 const LAST_FIELDS: [&str; 3] = ["draft", "was", "allow"];
 
-const GONE: &str = "that part of the type is no longer there";
+const MISSING_PART: &str = "that part of the type is no longer there";
 
 pub(super) fn apply(
     change: &SchemaChange,
@@ -40,7 +40,7 @@ pub(super) fn apply(
             .map(|grid| grid.field.as_str())
     };
     let field_at = |pointer: &str| {
-        let (field, neighbours) = schema.field_at(pointer).ok_or(GONE)?;
+        let (field, neighbours) = schema.field_at(pointer).ok_or(MISSING_PART)?;
         let owner = pointer
             .rsplitn(3, '/')
             .last()
@@ -61,7 +61,7 @@ pub(super) fn apply(
             .variants_defined_at(owner)
             .iter()
             .find(|variant| variant.name == name)
-            .ok_or(GONE)
+            .ok_or(MISSING_PART)
     };
     let variant_names = |owner: &str| {
         schema
@@ -80,7 +80,7 @@ pub(super) fn apply(
                 .shape_defined_at(owner)
                 .map(|shape| &schema[shape].form)
             else {
-                return Err(GONE.into());
+                return Err(MISSING_PART.into());
             };
             refuse_name(
                 name,
@@ -120,13 +120,16 @@ pub(super) fn apply(
         SchemaChange::MoveField { field, is_up } => {
             let (name, _, owner) = field_at(field)?;
             let properties = properties(object_at(json, &owner)?)?;
-            let from = properties.keys().position(|key| key == name).ok_or(GONE)?;
+            let from = properties
+                .keys()
+                .position(|key| key == name)
+                .ok_or(MISSING_PART)?;
             let to = if *is_up {
                 from.saturating_sub(1)
             } else {
                 (from + 1).min(properties.len() - 1)
             };
-            let moved = properties.shift_remove(name).ok_or(GONE)?;
+            let moved = properties.shift_remove(name).ok_or(MISSING_PART)?;
             properties.shift_insert(to, name.to_owned(), moved);
         }
         SchemaChange::SetPresence { field, presence } => {
@@ -140,7 +143,7 @@ pub(super) fn apply(
                 .transpose()?;
             retype(
                 schema,
-                schema.shape_at(shape).ok_or(GONE)?,
+                schema.shape_at(shape).ok_or(MISSING_PART)?,
                 kind,
                 object_at(json, shape)?,
             )?;
@@ -159,7 +162,7 @@ pub(super) fn apply(
             name,
             payload,
         } => {
-            variant_names(owner).next().ok_or(GONE)?;
+            variant_names(owner).next().ok_or(MISSING_PART)?;
             refuse_name(name, variant_names(owner))?;
             add_variant(object_at(json, owner)?, name, payload.as_ref())?;
         }
@@ -189,11 +192,11 @@ pub(super) fn apply(
 }
 
 fn object_at<'a>(json: &'a mut Json, pointer: &str) -> Result<&'a mut Object, EditError> {
-    let schema = json.pointer_mut(pointer).ok_or(GONE)?;
+    let schema = json.pointer_mut(pointer).ok_or(MISSING_PART)?;
     if *schema == true {
         *schema = json!({});
     }
-    schema.as_object_mut().ok_or_else(|| GONE.into())
+    schema.as_object_mut().ok_or_else(|| MISSING_PART.into())
 }
 
 fn properties(owner: &mut Object) -> Result<&mut Object, EditError> {
@@ -201,7 +204,7 @@ fn properties(owner: &mut Object) -> Result<&mut Object, EditError> {
         .entry("properties")
         .or_insert(json!({}))
         .as_object_mut()
-        .ok_or_else(|| GONE.into())
+        .ok_or_else(|| MISSING_PART.into())
 }
 
 /// Gives a key another name, in the same place.
@@ -245,7 +248,7 @@ fn set_required(owner: &mut Object, name: &str, is_required: bool) {
 
 fn set_presence(owner: &mut Object, name: &str, presence: &Presence) -> Result<(), EditError> {
     set_required(owner, name, *presence == Presence::Required);
-    let field = object_at(properties(owner)?.get_mut(name).ok_or(GONE)?, "")?;
+    let field = object_at(properties(owner)?.get_mut(name).ok_or(MISSING_PART)?, "")?;
     field.retain(|keyword, _| keyword != "default" && keyword != SET_ASIDE);
     forbid_null(field);
     match presence {
@@ -262,7 +265,7 @@ fn set_presence(owner: &mut Object, name: &str, presence: &Presence) -> Result<(
 fn take_form(schema: &mut Object) -> Object {
     let (about, form) = std::mem::take(schema)
         .into_iter()
-        .partition(|(keyword, _)| ABOUT.contains(&keyword.as_str()));
+        .partition(|(keyword, _)| ANNOTATIONS.contains(&keyword.as_str()));
     *schema = about;
     form
 }
@@ -380,9 +383,9 @@ fn remove_variant(json: &mut Json, owner: &str, variant: &Variant) -> Result<(),
     let (keyword, Json::Array(branches)) = object_at(json, owner)?
         .iter_mut()
         .find(|(keyword, _)| keyword.ends_with("Of"))
-        .ok_or(GONE)?
+        .ok_or(MISSING_PART)?
     else {
-        return Err(GONE.into());
+        return Err(MISSING_PART.into());
     };
     let is_its = |index: usize, branch: &Json| {
         variant.pointer == format!("{owner}/{keyword}/{index}")
@@ -392,7 +395,7 @@ fn remove_variant(json: &mut Json, owner: &str, variant: &Variant) -> Result<(),
         .iter()
         .enumerate()
         .position(|(index, branch)| is_its(index, branch))
-        .ok_or(GONE)?;
+        .ok_or(MISSING_PART)?;
     branches.remove(index);
     Ok(())
 }
