@@ -248,6 +248,7 @@ impl GridFile {
     }
 
     /// Whether nothing suggests that the file was cut off. Any start of a grid is a grid too.
+    #[cfg(feature = "watch")]
     pub(crate) fn looks_complete(&self, before: Option<&Self>) -> bool {
         let ends_well = self
             .grid

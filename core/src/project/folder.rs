@@ -208,7 +208,7 @@ fn read(root: &Path, path: &ProjectPath, was_read: bool) -> Option<File> {
     }
 }
 
-/// Why a folder cannot be opened. What is wrong inside a project is a [`Finding`] instead.
+/// Why a folder cannot be opened. What is wrong inside a project is a [`Finding`](crate::Finding) instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum OpenError {
@@ -232,7 +232,7 @@ pub fn read_folder(root: &Path) -> Result<Folder, OpenError> {
 }
 
 impl Project {
-    /// Reads and checks the project in the folder `root`, once. [`LiveContent`] also follows it.
+    /// Reads and checks the project in the folder `root`, once. `LiveContent` also follows it.
     pub fn read(root: impl AsRef<Path>) -> Result<Self, OpenError> {
         Self::open(root.as_ref(), Vec::new()).map(Self::without_drafts)
     }
