@@ -48,8 +48,7 @@
 //! ```
 //!
 //! Fields of the types [`Ref`], [`RefMap`], [`Text`], [`Color`], [`Art`] and [`Sound`] are checked
-//! for what they stand for, and get their own controls in the editor. The example `caravan` is a
-//! whole game.
+//! for what they stand for, and get their own controls in the editor.
 //!
 //! The crate root has what a game needs. The modules have the model that tools work on.
 //!
