@@ -70,9 +70,9 @@ fn speed(report: &mut Report, game: &str, ticks: u64, seconds: f64, budget: Opti
 fn rollbacks(report: &mut Report, content: &duel::Content) {
     const TICKS: usize = 8;
     let step = |duel: &mut Duel, inputs: &[Input]| {
-        inputs
-            .iter()
-            .for_each(|input| drop(duel.apply(content, input)));
+        for input in inputs.iter() {
+            let _ = duel.apply(content, input);
+        }
         duel.tick(content);
     };
     let mut times = Vec::new();

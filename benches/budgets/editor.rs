@@ -70,7 +70,9 @@ impl Screen {
     /// An event, and the frames until a quick typist's next.
     fn send(&mut self, event: Event) {
         self.frame(vec![event]);
-        (0..5).for_each(|_| self.frame(Vec::new()));
+        for _ in 0..5 {
+            self.frame(Vec::new());
+        }
     }
 
     fn press(&mut self, key: Key) {
@@ -147,8 +149,12 @@ fn table_of(report: &mut Report, size: Size) {
             source: egui::MouseWheelSource::Wheel,
             modifiers: Modifiers::NONE,
         };
-        (0..200).for_each(|_| screen.frame(vec![turn.clone()]));
-        (0..20).for_each(|_| screen.frame(Vec::new()));
+        for _ in 0..200 {
+            screen.frame(vec![turn.clone()]);
+        }
+        for _ in 0..20 {
+            screen.frame(Vec::new());
+        }
     });
 
     // Every cell is written once in the middle of its typing, and again at its end.
@@ -160,8 +166,9 @@ fn table_of(report: &mut Report, size: Size) {
             format!("A frame of typing {what} there"),
             |screen| {
                 for _ in 0..8 {
-                    text.chars()
-                        .for_each(|letter| screen.send(Event::Text(letter.into())));
+                    for letter in text.chars() {
+                        screen.send(Event::Text(letter.into()));
+                    }
                     screen.press(Key::Enter);
                 }
                 screen.find(result);
@@ -173,9 +180,9 @@ fn table_of(report: &mut Report, size: Size) {
 }
 
 pub(crate) fn table(report: &mut Report) {
-    [TENTH, WHOLE, IN_ONE_FILE]
-        .into_iter()
-        .for_each(|size| table_of(report, size));
+    for size in [TENTH, WHOLE, IN_ONE_FILE] {
+        table_of(report, size);
+    }
 }
 
 /// The window is shown once its first frame is painted. The editor has no preferences yet.

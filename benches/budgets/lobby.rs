@@ -87,9 +87,9 @@ pub(crate) fn crowd(report: &mut Report) {
             [(); 2].map(|()| MatchContent::new(&project, &content)),
         );
         let began = Instant::now();
-        pair.iter()
-            .zip(stakes)
-            .for_each(|(online, stake)| online.request(MatchRequest::Quick, stake));
+        for (online, stake) in pair.iter().zip(stakes) {
+            online.request(MatchRequest::Quick, stake);
+        }
         wait_until(|| {
             pair.iter()
                 .all(|online| matches!(online.status(), OnlineStatus::Playing(_)))

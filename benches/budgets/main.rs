@@ -61,7 +61,9 @@ fn sample() -> Project {
 fn measure(name: &str) -> bool {
     let mut report = Report::default();
     let chosen = GROUPS.iter().filter(|(own, _)| *own == name);
-    chosen.for_each(|(_, measure)| measure(&mut report));
+    for (_, measure) in chosen {
+        measure(&mut report);
+    }
     report.is_met()
 }
 

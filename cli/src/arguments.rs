@@ -8,6 +8,8 @@ use playbench_authoring::sheets::Prefer;
 use playbench_core::text::Encoding;
 use playbench_core::{Address, Watching};
 
+use crate::Failure;
+
 /// Edit game content, play it live and check it in CI.
 #[derive(Parser)]
 #[command(name = "playbench", version)]
@@ -75,21 +77,22 @@ pub(crate) enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-fn record(text: &str) -> Result<Address, String> {
-    let address = text.parse::<Address>().map_err(|error| error.to_string())?;
+fn record(text: &str) -> Result<Address, Failure> {
+    let address = text.parse::<Address>().map_err(Failure::refused)?;
     if address == address.record() {
         Ok(address)
     } else {
-        Err(format!(
+        Err(Failure::Usage(format!(
             "it names a value, and a record is needed: `{}`",
             address.record()
-        ))
+        )))
     }
 }
 
-fn name(text: &str) -> Result<String, String> {
+fn name(text: &str) -> Result<String, Failure> {
     #[cfg(feature = "network")]
-    text.parse::<playbench_net::Name>()?;
+    text.parse::<playbench_net::Name>()
+        .map_err(Failure::refused)?;
     Ok(text.to_owned())
 }
 

@@ -89,16 +89,16 @@ fn watch(
         let result = destination.export(&project);
         let findings = games.check(&project, &memo);
         // An export into the project is a save too. It then changes nothing, and nothing is said of it.
-        let is_news = !is_current
+        let has_changed = !is_current
             || !result
                 .as_ref()
                 .is_ok_and(|exported| exported.written + exported.removed == 0);
-        if is_news || findings != printed {
+        if has_changed || findings != printed {
             print_findings(&findings)?;
         }
         (printed, is_current) = (findings, result.is_ok());
         match result {
-            Ok(exported) if is_news => announce(exported, folder)?,
+            Ok(exported) if has_changed => announce(exported, folder)?,
             Ok(_) => {}
             Err(error) => output::message(format_args!("error: {}", message(&error)))?,
         }

@@ -30,9 +30,9 @@ pub(crate) fn run(listen: Option<&str>) -> Result<(), Failure> {
     let addresses = addresses_of(&listen).map_err(|error| {
         Failure::Usage(format!("`{listen}` is no HOST:PORT to listen on: {error}"))
     })?;
-    let (sender, news) = mpsc::channel();
+    let (sender, wakeups) = mpsc::channel();
     let lobby = Lobby::start(addresses, move || _ = sender.send(()));
-    let _ = news.recv();
+    let _ = wakeups.recv();
     let address = lobby
         .address()
         .unwrap_or_else(|| Err("the lobby has stopped".to_owned()))
@@ -46,6 +46,6 @@ pub(crate) fn run(listen: Option<&str>) -> Result<(), Failure> {
         );
     }
     // The sender goes only with the lobby's thread.
-    let _ = news.recv();
+    let _ = wakeups.recv();
     Err(Failure::refused("the lobby has stopped"))
 }

@@ -91,7 +91,7 @@ fn fresh_seed() -> u64 {
         .map_or(1, |time| time.subsec_micros().into())
 }
 
-/// A manifest that is broken may yet name the game once it is mended, so that is no refusal.
+/// A manifest that is broken may yet name the game once it is fixed, so that is no refusal.
 pub(crate) fn find_game<'a>(
     app: &'a App,
     project: &Project,

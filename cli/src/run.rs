@@ -47,7 +47,7 @@ impl App {
         parser
     }
 
-    /// Prints help, or a fault in the arguments. Clap quotes them as they are, so it is given them again, escaped.
+    /// Prints help, or an error in the arguments. Clap quotes them as they are, so it is given them again, escaped.
     fn exit_with(&self, error: &clap::Error) -> ! {
         let escaped = std::env::args_os().map(|argument| output::escape(argument.display()));
         if let Err(escaped) = self.parser().try_get_matches_from(escaped) {

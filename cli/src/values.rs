@@ -14,14 +14,15 @@ fn refused(reason: playbench_core::project::LookupError) -> Failure {
 pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {
     let record = project.find(address).map_err(refused)?;
     let located = record.locate(address.steps()).map_err(refused)?;
-    let spoils_it = |finding: &&Finding| match &finding.address {
-        Some(faulty) => {
+    let affects_it = |finding: &&Finding| match &finding.address {
+        Some(reported) => {
             // An unknown field may be this one misspelt, and then its default is not what was meant.
-            let is_in_doubt = located.value.is_none()
+            let may_be_wrong = located.value.is_none()
                 || finding.code == "unknown-field"
                     && located.shape.is_some()
                     && record.source(located.address.steps()).is_none();
-            faulty.is_within(&located.address) || (is_in_doubt && located.address.is_within(faulty))
+            reported.is_within(&located.address)
+                || (may_be_wrong && located.address.is_within(reported))
         }
         None => {
             record.files().any(|file| *file == finding.file)
@@ -34,7 +35,7 @@ pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {
             .findings()
             .iter()
             .filter(|finding| finding.is_error())
-            .find(spoils_it)
+            .find(affects_it)
     }) {
         Some(finding) => Err(Failure::refused(finding)),
         None => Ok(output::line(located.value.unwrap_or_default())?),

@@ -99,7 +99,9 @@ fn the_options_take_the_arrow_keys_and_lead_back_to_where_they_were_opened() {
         ("sokoban", &["Play", "1. Doorstep", "Menu"], "계속하기"),
     ] {
         let mut window = game(name);
-        way_in.iter().for_each(|button| click(&mut window, button));
+        for button in way_in.iter() {
+            click(&mut window, button);
+        }
         click(&mut window, "Options");
         // The second step is the music's, and must leave the language alone.
         press(

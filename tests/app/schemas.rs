@@ -23,9 +23,9 @@ fn the_committed_schemas_are_not_stale() {
         fs::remove_dir_all(&folder)
             .and_then(|()| fs::create_dir(&folder))
             .unwrap();
-        generated
-            .iter()
-            .for_each(|(path, schema)| fs::write(path, schema).unwrap());
+        for (path, schema) in generated.iter() {
+            fs::write(path, schema).unwrap();
+        }
     }
     let paths = fs::read_dir(&folder)
         .unwrap()

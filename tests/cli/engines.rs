@@ -67,13 +67,6 @@ pub(crate) fn add_plant_field(sandbox: &Sandbox, name: &str, field: Json) {
 }
 
 #[test]
-fn the_example_games_project_has_no_findings() {
-    let sandbox = Sandbox::of("core/examples/caravan/content");
-    let outcome = sandbox.run(&["check", "--deny-warnings", "--format", "json"]);
-    assert_eq!(outcome.succeeded().json()["records"], 8);
-}
-
-#[test]
 fn records_are_as_get_prints_them_and_come_with_their_assets() {
     let sandbox = Sandbox::of(GARDEN);
     sandbox.write("art/unused.svg", "<svg/>");

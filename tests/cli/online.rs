@@ -186,9 +186,9 @@ fn a_third_player_is_refused_and_a_killed_one_loses() {
         player(&sandbox, &address, "fruit --room den").once_waiting(),
         player(&sandbox, &address, "fruit --room den"),
     ];
-    [&first, &second]
-        .iter()
-        .for_each(|player| drop(player.event("matched")));
+    for player in [&first, &second].iter() {
+        player.event("matched");
+    }
     assert_eq!(
         player(&sandbox, &address, "fruit --room DEN").last("error", 1)["message"],
         "the room `DEN` is full"
@@ -220,10 +220,12 @@ fn different_content_is_refused_by_its_files_while_comments_and_other_games_do_n
             "the opponent has different content, in duel/arenas/fox_den.ron, duel/skills/horse.ron"
         );
     }
-    [&ours, &theirs]
+    for player in [&ours, &theirs]
         .map(|sandbox| player(sandbox, &address, "fruit"))
         .iter()
-        .for_each(|player| drop(player.event("matched")));
+    {
+        player.event("matched");
+    }
 }
 
 #[test]

@@ -63,7 +63,9 @@ fn follow(game: &Game, last: u64) {
 fn the_game_ends_on_the_last_of_a_thousand_saves() {
     for flags in [&[][..], &["--poll"]] {
         let (sandbox, mut game) = start(flags);
-        (1..=SAVES).for_each(|price| save(&sandbox, price));
+        for price in 1..=SAVES {
+            save(&sandbox, price);
+        }
         follow(&game, SAVES);
         assert_eq!(game.apply("sync")["shop"]["desk"], SAVES);
     }

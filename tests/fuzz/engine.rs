@@ -24,6 +24,6 @@ fn write_seeds(corpus: &Path) {
 }
 
 libfuzzer_sys::fuzz_target!(
-    init: env::var_os("FUZZ_CORPUS").iter().for_each(|corpus| write_seeds(corpus.as_ref())),
+    init: if let Some(corpus) = env::var_os("FUZZ_CORPUS") { write_seeds(corpus.as_ref()); },
     |bytes: &[u8]| (TARGET.run)(bytes)
 );

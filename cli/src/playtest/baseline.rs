@@ -1,13 +1,46 @@
 //! Finds the version of the project that `--against` names: a folder, or a Git revision.
 
+use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use playbench_core::files::real_path;
-use playbench_core::{Project, ProjectPath};
+use playbench_core::{OpenError, Project, ProjectPath};
 use playbench_sim::Games;
 
-pub(super) fn open(games: &Games, project: &Project, name: &str) -> Result<Project, String> {
+/// Why that version cannot be opened. Each names the revision first.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum BaselineError {
+    #[error("`{0}` is neither a folder with a playbench.ron nor a Git revision: {1}")]
+    Unknown(String, GitError),
+    #[error("the revision `{0}` has no project at this place: it has no playbench.ron there")]
+    NoProject(String),
+    #[error("the revision `{0}` cannot be read: {1}")]
+    Unreadable(String, GitError),
+    #[error("there is no temporary folder for `{0}`: {1}")]
+    NoTemporaryFolder(String, io::Error),
+    #[error(transparent)]
+    Open(#[from] OpenError),
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(super) enum GitError {
+    #[error("`git` cannot be run: {0}")]
+    NotRun(io::Error),
+    /// The first line of what it printed.
+    #[error("{0}")]
+    Failed(String),
+    #[error("the project's repository has no such commit")]
+    NoCommit,
+    #[error(
+        "the project's repository has no such commit\nThis is a shallow clone, so it may have to be fetched"
+    )]
+    NoCommitInShallowClone,
+    #[error(transparent)]
+    Checkout(#[from] io::Error),
+}
+
+pub(super) fn open(games: &Games, project: &Project, name: &str) -> Result<Project, BaselineError> {
     let folders = [Path::new(name).to_owned(), Path::new(name).join("content")];
     match folders
         .iter()
@@ -22,16 +55,12 @@ pub(super) fn open(games: &Games, project: &Project, name: &str) -> Result<Proje
     }
 }
 
-fn in_folder(games: &Games, folder: &Path) -> Result<Project, String> {
-    Project::open(folder, games.definitions())
-        .map(|project| project.with_unchecked_assets())
-        .map_err(|error| error.to_string())
+fn in_folder(games: &Games, folder: &Path) -> Result<Project, BaselineError> {
+    Ok(Project::open(folder, games.definitions())?.with_unchecked_assets())
 }
 
-fn revision(games: &Games, project: &Project, name: &str) -> Result<Project, String> {
-    let unknown = |why: String| {
-        format!("`{name}` is neither a folder with a playbench.ron nor a Git revision: {why}")
-    };
+fn revision(games: &Games, project: &Project, name: &str) -> Result<Project, BaselineError> {
+    let unknown = |error| BaselineError::Unknown(name.to_owned(), error);
     let in_project = |arguments: &[&str]| output_of(git(project.root()).args(arguments));
     let repository = in_project(&["rev-parse", "--absolute-git-dir"]).map_err(unknown)?;
     let commit = in_project(&["rev-parse", "--quiet", "--verify", "--end-of-options", name])
@@ -46,20 +75,15 @@ fn revision(games: &Games, project: &Project, name: &str) -> Result<Project, Str
         .map_err(|_| {
             let is_shallow = in_project(&["rev-parse", "--is-shallow-repository"])
                 .is_ok_and(|answer| answer == "true");
-            let advice = if is_shallow {
-                "\nThis is a shallow clone, so it may have to be fetched"
+            unknown(if is_shallow {
+                GitError::NoCommitInShallowClone
             } else {
-                ""
-            };
-            unknown(format!(
-                "the project's repository has no such commit{advice}"
-            ))
+                GitError::NoCommit
+            })
         })?;
-    let absent = |_| {
-        format!("the revision `{name}` has no project at this place: it has no playbench.ron there")
-    };
+    let absent = |_| BaselineError::NoProject(name.to_owned());
     in_project(&["cat-file", "-e", &format!("{commit}:./playbench.ron")]).map_err(absent)?;
-    let unreadable = |why: String| format!("the revision `{name}` cannot be read: {why}");
+    let unreadable = |error| BaselineError::Unreadable(name.to_owned(), error);
     // A symbolic link may lead anywhere in the repository.
     let links = links_in(project, &commit).map_err(unreadable)?;
     let (tree, prefix) = if links.is_empty() {
@@ -72,10 +96,10 @@ fn revision(games: &Games, project: &Project, name: &str) -> Result<Project, Str
 
     // With an index and a folder of its own, the checkout touches nothing of the user's.
     let scratch = tempfile::tempdir()
-        .map_err(|error| format!("there is no temporary folder for `{name}`: {error}"))?;
+        .map_err(|error| BaselineError::NoTemporaryFolder(name.to_owned(), error))?;
     let folder = scratch.path().join("project");
     let check_out = || {
-        std::fs::create_dir(&folder).map_err(|error| error.to_string())?;
+        std::fs::create_dir(&folder)?;
         let mut git = git(&folder);
         git.env("GIT_DIR", &repository)
             .env("GIT_WORK_TREE", &folder)
@@ -105,14 +129,14 @@ fn revision(games: &Games, project: &Project, name: &str) -> Result<Project, Str
         if let Some(today) = today.filter(|today| today.exists() && !link.exists()) {
             std::fs::remove_file(&link)
                 .and_then(|()| std::os::unix::fs::symlink(today, &link))
-                .map_err(|error| unreadable(error.to_string()))?;
+                .map_err(|error| unreadable(error.into()))?;
         }
     }
     in_folder(games, &folder)
 }
 
 /// The symbolic links that the project has in a commit, by their paths in it.
-fn links_in(project: &Project, commit: &str) -> Result<Vec<String>, String> {
+fn links_in(project: &Project, commit: &str) -> Result<Vec<String>, GitError> {
     let listing = bytes_of(git(project.root()).args(["ls-tree", "-r", "-z", commit]))?;
     let path_of_link = |entry: &str| {
         let (_, path) = entry.strip_prefix("120000 ")?.split_once('\t')?;
@@ -132,19 +156,17 @@ fn git(folder: &Path) -> Command {
     git
 }
 
-/// The first line that Git printed, or else that of its complaint.
-fn output_of(git: &mut Command) -> Result<String, String> {
+/// The first line that Git printed.
+fn output_of(git: &mut Command) -> Result<String, GitError> {
     bytes_of(git).map(|bytes| first_line(&bytes))
 }
 
-fn bytes_of(git: &mut Command) -> Result<Vec<u8>, String> {
-    let output = git
-        .output()
-        .map_err(|error| format!("`git` cannot be run: {error}"))?;
+fn bytes_of(git: &mut Command) -> Result<Vec<u8>, GitError> {
+    let output = git.output().map_err(GitError::NotRun)?;
     if output.status.success() {
         Ok(output.stdout)
     } else {
-        Err(first_line(&output.stderr))
+        Err(GitError::Failed(first_line(&output.stderr)))
     }
 }
 

@@ -12,8 +12,8 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use playbench_core::Project;
 use playbench_core::text::Encoding;
-use playbench_core::{Finding, Project};
 use playbench_sim::Games;
 use playbench_sim::playtest::{
     Baseline, DEFAULT_MINUTES, DEFAULT_RUNS, Extension, Lab, MAX_MINUTES, MAX_RUNS, Report,
@@ -21,7 +21,7 @@ use playbench_sim::playtest::{
 };
 
 use crate::failure::{Failure, unless_closed};
-use crate::{inputs, workers};
+use crate::{inputs, output, workers};
 
 #[derive(Args)]
 pub(crate) struct Playtest {
@@ -89,30 +89,30 @@ pub(crate) fn run(
     }?;
     if let Some(slice) = arguments.shard {
         let json = Shard::new(slice, study).to_json().to_string();
-        writeln!(io::stdout(), "{}", Finding::escape(&json))?;
+        writeln!(io::stdout(), "{}", output::escape(json))?;
         return Ok(ExitCode::SUCCESS);
     }
     let report = Report::of(&study);
     let printed = match arguments.format.unwrap_or(Format::Text) {
         Format::Text => text::render(&report),
-        Format::Json => Finding::escape(&serde_json::json!(report).to_string()) + "\n",
+        Format::Json => output::escape(serde_json::json!(report)) + "\n",
         Format::Markdown => markdown::render(&report),
         Format::Html => html::render(&report),
     };
     unless_closed(io::stdout().write_all(printed.as_bytes()))?;
     report.failure().map_or(Ok(ExitCode::SUCCESS), |failure| {
         // The text has just listed them.
-        let most_listed = if arguments.format.is_none_or(|format| format == Format::Text) {
+        let max_listed = if arguments.format.is_none_or(|format| format == Format::Text) {
             0
         } else {
             10
         };
-        let faults = wording::notices(&report, true)
-            .take(most_listed)
-            .map(|fault| format!("\n  {}", Finding::escape(&fault)));
+        let notices = wording::notices(&report, true)
+            .take(max_listed)
+            .map(|notice| format!("\n  {}", output::escape(notice)));
         Err(Failure::Refused(format!(
             "the playtest has found {failure}{}",
-            String::from_iter(faults)
+            String::from_iter(notices)
         )))
     })
 }
@@ -149,7 +149,7 @@ fn play(
     let lab = lab.only(&only);
     let in_past = |name: &str, reason: String| Failure::Refused(format!("in `{name}`, {reason}"));
     let open_past = |name: &String| {
-        let past = open(&baseline::open(games, project, name).map_err(Failure::Refused)?)
+        let past = open(&baseline::open(games, project, name).map_err(Failure::refused)?)
             .map_err(|error| in_past(name, error.to_string()))?;
         Ok::<_, Failure>((
             name.clone(),
@@ -172,7 +172,7 @@ fn play(
     if let Some((name, past)) = &past {
         let baseline = study.baseline.insert(Baseline::new(name, past, None, &lab));
         past.play(&numbers, &mut baseline.samples, watch)
-            .map_err(|halt| in_past(name, halt.to_string()))?;
+            .map_err(|error| in_past(name, error.to_string()))?;
     }
     if arguments.runs.is_some() || arguments.shard.is_some() {
         return Ok(study);
@@ -184,7 +184,7 @@ fn play(
         if let Some(((name, past), baseline)) = past.as_ref().zip(study.baseline.as_mut()) {
             let subjects = Baseline::with_former_addresses(&lab, &subjects);
             past.play_only(&subjects, &numbers, &mut baseline.samples, watch)
-                .map_err(|halt| in_past(name, halt.to_string()))?;
+                .map_err(|error| in_past(name, error.to_string()))?;
         }
     }
     Ok(study)

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use playbench::core::{CollectionDefinition, Finding, GameDefinition, Project};
-use playbench::sim::{Game, RuleError, BotSeats, Start};
+use playbench::sim::{BotSeats, Game, RuleError, Start};
 use serde_json::{Value as Json, json};
 
 use crate::content::{Content, Good, Journey, Town};
@@ -51,13 +51,17 @@ impl Game for Trader {
 
     fn start(content: &Content, start: &Start, _: Option<()>) -> Result<Self, RuleError> {
         match &start.at {
-            Some(id) => Err(RuleError::Invalid(format!("there is no `{id}` to start at"))),
+            Some(id) => Err(RuleError::Invalid(format!(
+                "there is no `{id}` to start at"
+            ))),
             None => Ok(Self::new(content)),
         }
     }
 
     fn parse(command: &str, argument: &str) -> Option<Action> {
-        let counted = argument.rsplit_once(' ').and_then(|(id, count)| Some((id, count.parse().ok()?)));
+        let counted = argument
+            .rsplit_once(' ')
+            .and_then(|(id, count)| Some((id, count.parse().ok()?)));
         let (id, count) = counted.map_or((argument, None), |(id, count)| (id, Some(count)));
         match command {
             _ if argument.is_empty() => None,

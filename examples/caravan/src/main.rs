@@ -15,6 +15,8 @@ use playbench::{App, GamePlugin};
 static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 
 fn main() -> ExitCode {
-    let caravan = GamePlugin::<rules::Trader>::new().playtest().screens::<screen::Market>();
+    let caravan = GamePlugin::<rules::Trader>::new()
+        .playtest()
+        .screens::<screen::Market>();
     App::new().sample(&SAMPLE).game(caravan).run()
 }

@@ -2,8 +2,21 @@
 
 use playbench::sim::playtest::{Metric, MetricSet, Statistic, Unit};
 
-pub(crate) const WIN_RATE: Metric = Metric::new("journeys", "win_rate", "Win rate", Unit::Share, Statistic::Rate);
-pub(crate) const COINS: Metric = Metric::new("journeys", "coins", "Coins at the end", Unit::Count, Statistic::Mean).with_histogram();
+pub(crate) const WIN_RATE: Metric = Metric::new(
+    "journeys",
+    "win_rate",
+    "Win rate",
+    Unit::Share,
+    Statistic::Rate,
+);
+pub(crate) const COINS: Metric = Metric::new(
+    "journeys",
+    "coins",
+    "Coins at the end",
+    Unit::Count,
+    Statistic::Mean,
+)
+.with_histogram();
 
 #[derive(Clone)]
 pub(crate) struct Metrics;

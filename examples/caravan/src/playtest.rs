@@ -2,7 +2,7 @@
 
 use playbench::core::{Address, RecordType};
 use playbench::sim::Random;
-use playbench::sim::playtest::{PlaytestError, Playtest, Run};
+use playbench::sim::playtest::{Playtest, PlaytestError, Run};
 
 use crate::content::{Content, Journey};
 use crate::metrics::{COINS, Metrics, WIN_RATE};
@@ -24,14 +24,21 @@ impl Bot {
         let here = trader.town(content);
         let road = Random::new(self.seed, trader.day).below(here.roads.len());
         let there = road.and_then(|road| content.town(here.roads[road].to.id()));
-        let Some(there) = there.filter(|_| self.ticks.is_multiple_of(TICKS_PER_TURN) && trader.is_won(content).is_none()) else {
+        let Some(there) = there.filter(|_| {
+            self.ticks.is_multiple_of(TICKS_PER_TURN) && trader.is_won(content).is_none()
+        }) else {
             return Vec::new();
         };
         let (mut actions, mut best) = (Vec::new(), (0, None));
         for good in &content.goods {
-            let Some(&price) = here.prices.get(&good.id) else { continue };
+            let Some(&price) = here.prices.get(&good.id) else {
+                continue;
+            };
             actions.push(Action::Sell(good.id.clone(), None));
-            let gain = there.prices.get(&good.id).map_or(0, |later| later.saturating_sub(price));
+            let gain = there
+                .prices
+                .get(&good.id)
+                .map_or(0, |later| later.saturating_sub(price));
             if gain > best.0 {
                 best = (gain, Some(Action::Buy(good.id.clone(), None)));
             }
@@ -52,10 +59,17 @@ impl Playtest for Trader {
 
     fn experiment(content: &Content, run: &mut Run<'_>) -> Result<(), PlaytestError> {
         let journey = Journey::address(&content.journey.id);
-        let bot = Bot { seed: run.seed(), ticks: 0 };
+        let bot = Bot {
+            seed: run.seed(),
+            ticks: 0,
+        };
         let mut play = run.begin::<Self>(content, None)?.with_bot(bot);
         run.play_out(&mut play, &journey)?;
-        run.note(&WIN_RATE, &journey, play.state().is_won(content) == Some(true));
+        run.note(
+            &WIN_RATE,
+            &journey,
+            play.state().is_won(content) == Some(true),
+        );
         run.note(&COINS, &journey, play.state().coins as f64);
         Ok(())
     }

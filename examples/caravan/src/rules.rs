@@ -56,7 +56,9 @@ impl Trader {
         match action {
             _ if self.is_won(content).is_some() => Ok(()),
             Action::Buy(good, count) => self.trade(true, good, count.unwrap_or(u64::MAX), content),
-            Action::Sell(good, count) => self.trade(false, good, count.unwrap_or(u64::MAX), content),
+            Action::Sell(good, count) => {
+                self.trade(false, good, count.unwrap_or(u64::MAX), content)
+            }
             Action::Go(town) => self.travel(town, content),
         }
     }
@@ -69,7 +71,8 @@ impl Trader {
         content: &Content,
     ) -> Result<(), RuleError> {
         let offer = content.good(id).zip(self.town(content).prices.get(id));
-        let (good, &price) = offer.ok_or_else(|| RuleError::Invalid(format!("nobody here trades in `{id}`")))?;
+        let (good, &price) =
+            offer.ok_or_else(|| RuleError::Invalid(format!("nobody here trades in `{id}`")))?;
         let (price, held) = (u64::from(price), self.held(id));
         if is_buying {
             let count = wanted
@@ -91,7 +94,8 @@ impl Trader {
             .roads
             .iter()
             .find(|road| road.to.id() == to);
-        let road = road.ok_or_else(|| RuleError::Invalid(format!("no road leads from here to `{to}`")))?;
+        let road =
+            road.ok_or_else(|| RuleError::Invalid(format!("no road leads from here to `{to}`")))?;
         match &road.hazard {
             Some(Hazard::Toll(toll)) => self.coins = self.coins.saturating_sub((*toll).into()),
             Some(Hazard::Spoils(good)) => *self.cargo.entry(good.id().to_owned()).or_default() /= 2,

@@ -1,7 +1,7 @@
 //! The game in a window: a town's market, and the roads that leave it.
 
 use playbench::player::window::egui::Align2;
-use playbench::player::window::{Canvas, ButtonStyle, Screens, PlayContext};
+use playbench::player::window::{ButtonStyle, Canvas, PlayContext, Screens};
 
 use crate::rules::{Action, Trader};
 
@@ -22,19 +22,29 @@ impl Screens for Market {
         canvas.heading(next_row(), canvas.text_of(&town.name, &town.id), 26.0);
         let status = match trader.is_won(content) {
             Some(true) => format!("You win, with {} coins", trader.coins),
-            Some(false) => format!("The markets have closed. You lose, with {} coins", trader.coins),
+            Some(false) => format!(
+                "The markets have closed. You lose, with {} coins",
+                trader.coins
+            ),
             None => format!(
                 "Day {} of {}  ·  {} of {} coins  ·  Room for {}",
-                trader.day, journey.days, trader.coins, journey.goal, trader.room(content)
+                trader.day,
+                journey.days,
+                trader.coins,
+                journey.goal,
+                trader.room(content)
             ),
         };
         canvas.heading(next_row(), &status, 15.0);
         for good in &content.goods {
-            let Some(price) = town.prices.get(&good.id) else { continue };
+            let Some(price) = town.prices.get(&good.id) else {
+                continue;
+            };
             let (row, name) = (next_row(), canvas.text_of(&good.name, &good.id));
             let words = format!("{name}: {price} coins, you have {}", trader.held(&good.id));
             canvas.label(row, Align2::LEFT_CENTER, &words, 14.0, canvas.palette.text);
-            let button = |right| canvas.place(row, Align2::RIGHT_CENTER, [right, 0.0], [56.0, 30.0]);
+            let button =
+                |right| canvas.place(row, Align2::RIGHT_CENTER, [right, 0.0], [56.0, 30.0]);
             if canvas.button(button(-62.0), "Buy", ButtonStyle::Plain) {
                 context.apply(&Action::Buy(good.id.clone(), None));
             }
@@ -43,10 +53,16 @@ impl Screens for Market {
             }
         }
         for road in &town.roads {
-            let Some(to) = content.town(road.to.id()) else { continue };
+            let Some(to) = content.town(road.to.id()) else {
+                continue;
+            };
             let day = trader.day + u64::from(road.days);
             let hazard = road.hazard.as_ref().map(|hazard| format!(", {hazard}"));
-            let words = format!("To {} by day {day}{}", canvas.text_of(&to.name, &to.id), hazard.unwrap_or_default());
+            let words = format!(
+                "To {} by day {day}{}",
+                canvas.text_of(&to.name, &to.id),
+                hazard.unwrap_or_default()
+            );
             if canvas.button(next_row(), &words, ButtonStyle::Main) {
                 context.apply(&Action::Go(to.id.clone()));
             }

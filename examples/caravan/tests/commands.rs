@@ -18,14 +18,19 @@ impl Project {
 
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_caravan"));
-        command.args(arguments.split(' ')).current_dir(self.0.path());
+        command
+            .args(arguments.split(' '))
+            .current_dir(self.0.path());
         command
     }
 
     /// Whether it succeeds, and all that it prints.
     fn run(&self, arguments: &str) -> (bool, String) {
         let output = self.command(arguments).output().unwrap();
-        (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+        (
+            output.status.success(),
+            String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+        )
     }
 
     fn edit(&self, old: &str, new: &str) {
@@ -35,9 +40,17 @@ impl Project {
 
     fn play(&self, flags: &str) -> Play {
         let mut command = self.command(&format!("play caravan --headless{flags}"));
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let output = BufReader::new(child.stdout.take().unwrap());
-        Play { child, output, news: Vec::new() }
+        Play {
+            child,
+            output,
+            news: Vec::new(),
+        }
     }
 }
 
@@ -75,6 +88,13 @@ impl Drop for Play {
 const WINNING: &str = "buy salt, go ford, sell salt, buy tea, go peak, sell tea, buy copper, go ford, sell copper, buy tea, go peak, sell tea";
 
 #[test]
+fn the_project_has_no_findings() {
+    let (passes, report) = Project::new().run("check --deny-warnings --format json");
+    assert!(passes, "{report}");
+    assert_eq!(serde_json::from_str::<Json>(&report).unwrap()["records"], 8);
+}
+
+#[test]
 fn good_trades_win_and_idle_travel_loses() {
     let project = Project::new();
     let outcome = |commands| {
@@ -83,9 +103,18 @@ fn good_trades_win_and_idle_travel_loses() {
         assert!(is_same, "{replayed}");
         serde_json::from_str::<Json>(&replayed).unwrap()["outcome"].take()
     };
-    assert_eq!(outcome(WINNING), json!({"won": true, "coins": 229, "day": 7}));
-    assert_eq!(outcome("go peak, go wells, go peak"), json!({"won": false, "coins": 20, "day": 9}));
-    assert_eq!(project.play("").give("buy copper")["message"], "nobody here trades in `copper`");
+    assert_eq!(
+        outcome(WINNING),
+        json!({"won": true, "coins": 229, "day": 7})
+    );
+    assert_eq!(
+        outcome("go peak, go wells, go peak"),
+        json!({"won": false, "coins": 20, "day": 9})
+    );
+    assert_eq!(
+        project.play("").give("buy copper")["message"],
+        "nobody here trades in `copper`"
+    );
 }
 
 #[test]
@@ -98,7 +127,10 @@ fn play_goes_on_through_a_change_a_fault_and_its_mending() {
     project.edit(r#""salt": 7"#, r#""slat": 9"#);
     assert_eq!(play.give("sync, sell salt 1")["state"]["coins"], 17);
     let finding = &play.news.last().unwrap()["findings"][0];
-    assert_eq!((&finding["line"], &finding["message"]), (&json!(6), &json!("there is no `slat` in `goods`")));
+    assert_eq!(
+        (&finding["line"], &finding["message"]),
+        (&json!(6), &json!("there is no `slat` in `goods`"))
+    );
     project.edit("slat", "salt");
     assert_eq!(play.give("sync, sell salt 1")["state"]["coins"], 26);
 }
@@ -108,7 +140,11 @@ fn check_replays_the_recordings_that_the_project_keeps() {
     let project = Project::new();
     fs::create_dir(project.0.path().join("caravan/recordings")).unwrap();
     project.play(" --record win.json").give(WINNING);
-    fs::rename(project.0.path().join("win.json"), project.0.path().join("caravan/recordings/win.json")).unwrap();
+    fs::rename(
+        project.0.path().join("win.json"),
+        project.0.path().join("caravan/recordings/win.json"),
+    )
+    .unwrap();
     assert!(project.run("check --deny-warnings").0);
     project.edit(r#""tea": 15"#, r#""tea": 14"#);
     let (passes, report) = project.run("check --deny-warnings");

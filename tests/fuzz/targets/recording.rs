@@ -36,10 +36,9 @@ fn seeds() -> Vec<Vec<u8>> {
                 .as_str()
                 .is_some_and(|input| input.starts_with("step"))
         };
-        inputs
-            .iter_mut()
-            .filter(is_wait)
-            .for_each(|wait| *wait = "step 2".into());
+        for wait in inputs.iter_mut().filter(is_wait) {
+            *wait = "step 2".into();
+        }
         Some(recording.to_string().into_bytes())
     };
     PROJECT.games().filter_map(|game| seed(game.name)).collect()
@@ -56,7 +55,9 @@ fn player<G: Game>() -> Player {
         if recording.game == name
             && let Ok(mut session) = Session::<G>::replay(&content, recording)
         {
-            (0..TICKS).for_each(|_| drop(session.tick(&content)));
+            for _ in 0..TICKS {
+                session.tick(&content);
+            }
             drop(session.state().full_report(&content));
             drop(recording.difference(&session.endings(), &session.state().outcome(&content)));
         }
@@ -79,6 +80,8 @@ fn run(bytes: &[u8]) {
             Ok(&recording)
         );
         drop(recording.outcome_in_words());
-        PLAYERS.iter().for_each(|play| play(&recording));
+        for play in PLAYERS.iter() {
+            play(&recording);
+        }
     }
 }

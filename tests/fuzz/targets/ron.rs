@@ -66,13 +66,12 @@ fn run(bytes: &[u8]) {
             );
         }
     }
-    project
-        .records("skills")
-        .for_each(|record| drop(record.json()));
-    project
-        .records("any")
-        .take(1)
-        .for_each(|record| assert_editable(&project, record));
+    for record in project.records("skills") {
+        record.json();
+    }
+    for record in project.records("any").take(1) {
+        assert_editable(&project, record);
+    }
 }
 
 /// A new field arrives, and leaves the others as they were.
