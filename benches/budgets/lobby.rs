@@ -65,7 +65,7 @@ pub(crate) fn crowd(report: &mut Report) {
             address: address.clone(),
             nickname: name("Player"),
             is_bot: false,
-            on_news: Box::new(|| ()),
+            on_update: Box::new(|| ()),
         });
         wait_until(|| matches!(online.status(), OnlineStatus::Browsing { .. }));
         online

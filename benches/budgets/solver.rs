@@ -7,9 +7,9 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use cpu_time::{ProcessTime, ThreadTime};
+use playbench_sokoban::formats::{Entry, board_to_xsb};
 use playbench_sokoban::rules::Level;
-use playbench_sokoban::rules::formats::{Entry, board_to_xsb};
-use playbench_sokoban::rules::solver::{Budget, Mode, Verdict, solve};
+use playbench_sokoban::solver::{Budget, Mode, Solvability, solve};
 use soukoban::solver::{Algorithm, Solver, Strategy};
 
 use crate::process::{self, Cost, MEGABYTE};
@@ -199,13 +199,13 @@ fn run_ours(set: &Set, entry: &Entry, key: Option<u32>) -> Run {
     );
     let cpu = start.elapsed();
     let pushes = match outcome.verdict {
-        Verdict::Solved(solution) => {
+        Solvability::Solved(solution) => {
             let is_wrong = solution.is_optimal && key.is_some_and(|key| key != solution.pushes);
             assert!(!is_wrong, "wrong count at line {}", entry.line);
             (solution.is_optimal || set.mode == Mode::Quick).then_some(solution.pushes)
         }
-        Verdict::Unsolvable => panic!("wrong verdict at line {}", entry.line),
-        Verdict::Undecided => None,
+        Solvability::Unsolvable => panic!("wrong verdict at line {}", entry.line),
+        Solvability::Undecided => None,
     };
     Run { pushes, cpu }
 }

@@ -35,8 +35,8 @@ pub(crate) fn run(listen: Option<&str>) -> Result<(), Failure> {
     let _ = wakeups.recv();
     let address = lobby
         .address()
-        .unwrap_or_else(|| Err("the lobby has stopped".to_owned()))
-        .map_err(Failure::Refused)?;
+        .ok_or_else(|| Failure::refused("the lobby has stopped"))?
+        .map_err(Failure::refused)?;
     // Whoever has started it may stop reading, and it serves on.
     let _ = writeln!(io::stdout(), "listening on {address}");
     if address.ip().is_loopback() {

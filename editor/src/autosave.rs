@@ -14,7 +14,7 @@ use crate::job::Job;
 /// Edits that come within this time of each other are written together.
 const DEBOUNCE: Duration = Duration::from_millis(400);
 
-/// An autosave's file. Its editor holds a lock beside it, which the system lets go of when that editor dies.
+/// An autosave's file. Its editor holds a lock beside it, which the system releases when that editor dies.
 pub(crate) struct AutosaveFile {
     pub(crate) file: PathBuf,
     _lock: File,
@@ -41,7 +41,7 @@ impl AutosaveFile {
 
 /// The autosave of an editor that is no longer running.
 pub(crate) struct OrphanedAutosave {
-    pub(crate) claim: AutosaveFile,
+    pub(crate) autosave: AutosaveFile,
     pub(crate) work: io::Result<UnsavedWork>,
     pub(crate) age: Option<Duration>,
 }
@@ -59,13 +59,13 @@ pub(crate) fn orphans(folder: &Path) -> Vec<OrphanedAutosave> {
             .is_some_and(|extension| extension == "json")
     });
     files.sort();
-    let orphan = |claim: AutosaveFile| OrphanedAutosave {
-        work: fs::read(&claim.file).and_then(|bytes| UnsavedWork::from_bytes(&bytes)),
-        age: fs::metadata(&claim.file)
+    let orphan = |autosave: AutosaveFile| OrphanedAutosave {
+        work: fs::read(&autosave.file).and_then(|bytes| UnsavedWork::from_bytes(&bytes)),
+        age: fs::metadata(&autosave.file)
             .and_then(|file| file.modified())
             .ok()
             .and_then(|time| time.elapsed().ok()),
-        claim,
+        autosave,
     };
     files
         .into_iter()
@@ -80,7 +80,7 @@ type AutosaveMessage = (UnsavedWork, Option<AutosaveFile>);
 /// Writes on a thread of its own. Dropping it waits for the last write, and leaves the file.
 pub(crate) struct Autosaver {
     writer: Option<(Sender<AutosaveMessage>, Job<()>)>,
-    pub(crate) failures: Receiver<String>,
+    pub(crate) errors: Receiver<String>,
 }
 
 impl Autosaver {
@@ -90,8 +90,9 @@ impl Autosaver {
             .unwrap_or_default()
             .as_nanos();
         let file = folder.join(format!("{started}-{}.json", std::process::id()));
-        let ((sender, entries), (report, failures), egui) =
-            (mpsc::channel(), mpsc::channel(), ctx.clone());
+        let (sender, entries) = mpsc::channel();
+        let (report, errors) = mpsc::channel();
+        let egui = ctx.clone();
         let job = Job::start(ctx, move || {
             write_loop(&file, &entries, |error| {
                 let message = format!(
@@ -105,11 +106,11 @@ impl Autosaver {
         });
         Self {
             writer: Some((sender, job)),
-            failures,
+            errors,
         }
     }
 
-    /// Has `work` kept in place of all that came before. With none, the autosave is removed.
+    /// Stores `work` in place of all that came before. With none, the autosave is removed.
     pub(crate) fn store(&self, work: UnsavedWork, replaced: Option<AutosaveFile>) {
         if let Some((sender, _)) = &self.writer {
             // The writer stops only when this is dropped.
@@ -128,25 +129,27 @@ impl Drop for Autosaver {
 }
 
 fn write_loop(file: &Path, entries: &Receiver<AutosaveMessage>, report: impl Fn(io::Error)) {
-    let (mut own, mut replaced, mut is_failing) = (None::<AutosaveFile>, Vec::new(), false);
-    while let Ok((mut work, claim)) = entries.recv() {
-        replaced.extend(claim);
+    let mut current = None::<AutosaveFile>;
+    let mut replaced = Vec::new();
+    let mut is_failing = false;
+    while let Ok((mut work, autosave)) = entries.recv() {
+        replaced.extend(autosave);
         let deadline = Instant::now() + DEBOUNCE;
-        while let Ok((newer, claim)) =
+        while let Ok((newer, autosave)) =
             entries.recv_timeout(deadline.saturating_duration_since(Instant::now()))
         {
             work = newer;
-            replaced.extend(claim);
+            replaced.extend(autosave);
         }
         let mut write = || {
             if work.is_empty() {
-                if let Some(claim) = own.take() {
-                    claim.remove();
+                if let Some(autosave) = current.take() {
+                    autosave.remove();
                 }
                 return Ok(());
             }
-            if own.is_none() {
-                own = Some(AutosaveFile::of(file.to_owned())?);
+            if current.is_none() {
+                current = Some(AutosaveFile::of(file.to_owned())?);
             }
             write_atomically(file, &work.to_bytes()?)
         };
@@ -154,8 +157,8 @@ fn write_loop(file: &Path, entries: &Receiver<AutosaveMessage>, report: impl Fn(
         let was_failing = std::mem::replace(&mut is_failing, result.is_err());
         match result {
             Ok(()) => {
-                for claim in replaced.drain(..) {
-                    claim.remove();
+                for autosave in replaced.drain(..) {
+                    autosave.remove();
                 }
             }
             Err(error) if !was_failing => report(error),

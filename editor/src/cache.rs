@@ -99,8 +99,8 @@ impl<Key, T> Default for BackgroundCache<Key, T> {
 }
 
 impl<Key: Clone + PartialEq + Send + 'static, T: Send + 'static> BackgroundCache<Key, T> {
-    /// Has `work` done on `key`, unless it has been. One piece of work runs at a time. Returns whether there is a new result.
-    pub(crate) fn follow(
+    /// Runs `work` on `key`, unless it has been run. One piece of work runs at a time. Returns whether there is a new result.
+    pub(crate) fn update(
         &mut self,
         ctx: &egui::Context,
         project: &Project,
@@ -113,7 +113,8 @@ impl<Key: Clone + PartialEq + Send + 'static, T: Send + 'static> BackgroundCache
             if project.record_count() <= MAX_RECORDS_PER_FRAME {
                 new = Some(work(project, key.clone()));
             } else {
-                let (project, key) = (project.clone(), key.clone());
+                let project = project.clone();
+                let key = key.clone();
                 self.job = Some(Job::start(ctx, move || work(&project, key)));
             }
         }

@@ -13,10 +13,8 @@ use crate::dialogs::{ImportDialog, UseAsset};
 
 pub(crate) fn take_dropped(ctx: &Context, context: &mut EditorContext, target: &CommandTarget) {
     if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
-        let (painter, window) = (
-            ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("dropping"))),
-            ctx.content_rect(),
-        );
+        let painter = ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("dropping")));
+        let window = ctx.content_rect();
         painter.rect_filled(window, 0, egui::Color32::from_black_alpha(170));
         let words =
             "Drop a picture or a sound to copy it into the project,\nor a sheet to import it";

@@ -15,12 +15,12 @@ const ROW_HEIGHT: f32 = 24.0;
 pub fn show_load_errors(ui: &mut Ui, context: &mut EditorContext, findings: &[Finding]) {
     Frame::new().inner_margin(14).show(ui, |ui| {
         ui.weak("This view comes back once these are mended. Click one to go there.");
-        let way = finding_list(ui, context.workspace.project(), findings);
-        context.requests.extend(way);
+        let request = finding_list(ui, context.workspace.project(), findings);
+        context.requests.extend(request);
     });
 }
 
-/// A row for each finding. Returns the way to the one that was clicked.
+/// A row for each finding. Returns the request that opens the one that was clicked.
 pub(crate) fn finding_list(
     ui: &mut Ui,
     project: &Project,
@@ -31,10 +31,13 @@ pub(crate) fn finding_list(
         .auto_shrink(false)
         .min_scrolled_height(ROW_HEIGHT)
         .show_rows(ui, ROW_HEIGHT, findings.len(), |ui, rows| {
-            findings[rows]
-                .iter()
-                .filter(|finding| row(ui, finding))
-                .last()
+            let mut clicked = None;
+            for finding in &findings[rows] {
+                if row(ui, finding) {
+                    clicked = Some(finding);
+                }
+            }
+            clicked
         });
     clicked.inner.map(|finding| request_for(project, finding))
 }
@@ -64,7 +67,7 @@ fn row(ui: &mut Ui, finding: &Finding) -> bool {
 
 /// A finding leads to its field or cell, unless only the text can fix it.
 fn request_for(project: &Project, finding: &Finding) -> Request {
-    const MENDED_IN_TEXT: [&str; 7] = [
+    const FIXED_IN_SOURCE: [&str; 7] = [
         "unknown-field",
         "duplicate-key",
         "duplicate-id",
@@ -79,10 +82,7 @@ fn request_for(project: &Project, finding: &Finding) -> Request {
     ]
     .iter()
     .any(|code| code.name() == finding.code);
-    if let Some(game) = is_of_recording
-        .then(|| game_of_recording(project, &finding.file))
-        .flatten()
-    {
+    if is_of_recording && let Some(game) = game_of_recording(project, &finding.file) {
         return Request::Balance(game.to_owned(), BalanceRequest::Recordings);
     }
     let has_form = |address: &&Address| {
@@ -94,7 +94,7 @@ fn request_for(project: &Project, finding: &Finding) -> Request {
         .address
         .as_ref()
         .filter(has_form)
-        .filter(|_| !MENDED_IN_TEXT.contains(&finding.code))
+        .filter(|_| !FIXED_IN_SOURCE.contains(&finding.code))
     {
         Some(address) => Request::Show(address.clone()),
         None => Request::ShowSource(finding.file.clone(), Some(finding.span.start())),

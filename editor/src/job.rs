@@ -23,8 +23,10 @@ impl<T: Send + 'static> Job<T> {
         ctx: &egui::Context,
         work: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> T + Send + 'static,
     ) -> Self {
-        let ((sender, result), is_wanted) = (mpsc::channel(), Arc::new(()));
-        let (ctx, owner) = (ctx.clone(), Arc::downgrade(&is_wanted));
+        let (sender, result) = mpsc::channel();
+        let is_wanted = Arc::new(());
+        let ctx = ctx.clone();
+        let owner = Arc::downgrade(&is_wanted);
         let thread = thread::spawn(move || {
             if sender.send(work(&|| owner.strong_count() == 0)).is_ok() {
                 ctx.request_repaint();

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::dock::DockLayout;
 
-const RECENT_PROJECTS: usize = 8;
+const MAX_RECENT_PROJECTS: usize = 8;
 
 /// The contents of the preferences file.
 #[derive(Default, Serialize, Deserialize)]
@@ -23,7 +23,7 @@ pub(crate) struct Preferences {
 pub struct EditorPaths {
     /// The theme, the recent projects and their layouts.
     pub preferences_file: PathBuf,
-    /// Where unsaved work is kept against a crash. It has a folder for each project.
+    /// Where unsaved work is stored in case of a crash. It has a folder for each project.
     pub autosaves: PathBuf,
 }
 
@@ -58,6 +58,6 @@ impl Preferences {
     pub(crate) fn remember(&mut self, root: &Path, layout: DockLayout) {
         self.recent.retain(|(known, _)| known != root);
         self.recent.insert(0, (root.to_owned(), layout));
-        self.recent.truncate(RECENT_PROJECTS);
+        self.recent.truncate(MAX_RECENT_PROJECTS);
     }
 }

@@ -65,12 +65,12 @@ impl RecordView {
     ) {
         let project = context.project();
         let Some(record) = project.record(address) else {
-            let reason = project
+            let error = project
                 .find(address)
                 .err()
                 .map(|error| error.to_string())
                 .unwrap_or_default();
-            return placeholder(ui, format!("This record is not there now.\n{reason}"));
+            return placeholder(ui, format!("This record is not there now.\n{error}"));
         };
         let plugin = plugin_views.of(record.collection().game);
         let own = plugin
@@ -118,12 +118,12 @@ impl RecordView {
             Frame::new()
                 .inner_margin(Margin::symmetric(14, 6))
                 .show(ui, |ui| {
-                    if let Some(damage) = record.syntax_error() {
-                        finding_note(ui, damage);
+                    if let Some(error) = record.syntax_error() {
+                        finding_note(ui, error);
                         if labelled_button(ui, Icon::Code, "Mend it in the source").clicked() {
                             context.requests.push(Request::ShowSource(
-                                damage.file.clone(),
-                                Some(damage.span.start()),
+                                error.file.clone(),
+                                Some(error.span.start()),
                             ));
                         }
                         ui.disable();
@@ -144,9 +144,11 @@ impl RecordView {
     ) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let mut run = |is_clicked: bool, command| {
-                context
-                    .requests
-                    .extend(is_clicked.then(|| Request::Run(command, record.address().into())));
+                if is_clicked {
+                    context
+                        .requests
+                        .push(Request::Run(command, record.address().into()));
+                }
             };
             if record.collection().game.is_some() {
                 run(
@@ -204,7 +206,7 @@ impl RecordView {
                     if link.clicked() {
                         context
                             .requests
-                            .push(Request::Keep(Tab::Table(collection.clone())));
+                            .push(Request::Pin(Tab::Table(collection.clone())));
                     }
                 }
             });

@@ -18,7 +18,7 @@ pub(crate) enum Tab {
     /// The type of a collection.
     Type(String),
     Translations,
-    /// The playtest lab of a game.
+    /// The playtests and replay tests of a game.
     Balance(String),
     /// A view that a game has of its own.
     Page {

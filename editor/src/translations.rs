@@ -11,7 +11,7 @@ use playbench_ui::widgets::labelled_button;
 use serde_json::Value as Json;
 
 use crate::cache::{BackgroundCache, ProjectVersion};
-use crate::cells::{CellDisplay, CellGrid, CellSource, Choices, TextOrigin};
+use crate::cells::{CellDisplay, CellEditError, CellGrid, CellSource, Choices, TextOrigin};
 use crate::context::{EditorContext, Edits, PendingValues};
 use crate::widgets::{FIELD_MARGIN, placeholder};
 
@@ -89,7 +89,7 @@ impl Translations {
             .show(ui, |ui| ui.horizontal(|ui| self.toolbar(ui, context)).inner)
             .inner;
         let project = context.project();
-        let is_new = self.index.follow(
+        let is_new = self.index.update(
             ui.ctx(),
             &project,
             ProjectVersion::from(&project),
@@ -121,7 +121,7 @@ impl Translations {
                     .selection
                     .map(|selection| selection.anchor)
                     .filter(|_| index.languages == self.languages);
-                self.cells.follow(
+                self.cells.move_cursor(
                     context,
                     cursor.and_then(|[column, row]| {
                         Some([
@@ -271,7 +271,7 @@ impl CellSource for TextSheet<'_> {
         Box::new(std::iter::empty())
     }
 
-    fn edits(&self, texts: Vec<(Cell, String)>, _: TextOrigin) -> Result<Edits, String> {
+    fn edits(&self, texts: Vec<(Cell, String)>, _: TextOrigin) -> Result<Edits, CellEditError> {
         let mut edits = Vec::new();
         for (cell @ [column, row], new) in texts {
             let (address, text) = (self.address(cell), self.text(row));
@@ -282,9 +282,10 @@ impl CellSource for TextSheet<'_> {
                     edits.push((address, (!new.is_empty()).then(|| new.into())));
                 }
                 _ if column == 0 && new != address.to_string() => {
-                    return Err(format!(
-                        "the row of {address} is for `{new}` in what is pasted, so the rows do not match"
-                    ));
+                    return Err(CellEditError::OtherAddress {
+                        address,
+                        pasted: new,
+                    });
                 }
                 _ => {}
             }

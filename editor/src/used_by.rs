@@ -1,4 +1,4 @@
-//! The list of a record's uses, each a way to where it stands.
+//! The list of a record's uses, each a link to its place.
 
 use egui::{Atom, AtomExt, RichText, ScrollArea, Ui};
 use playbench_core::Address;
@@ -49,16 +49,23 @@ pub(crate) fn list(
             .max_height(height)
             .auto_shrink([false, true]);
         area.show_rows(ui, ROW_HEIGHT, uses.len(), |ui, shown| {
-            uses[shown].iter().filter(|used| row(ui, used)).last()
+            let mut clicked = None;
+            for used in &uses[shown] {
+                if row(ui, used) {
+                    clicked = Some(used);
+                }
+            }
+            clicked
         })
         .inner
     };
     let followed = ui.scope(rows).inner;
-    context.requests.extend(followed.map(|used| {
-        used.address.clone().map_or_else(
-            || Request::ShowSource(used.file.clone(), Some(used.span.start())),
-            Request::Show,
-        )
-    }));
-    followed.is_some()
+    let Some(used) = followed else {
+        return false;
+    };
+    context.requests.push(match &used.address {
+        Some(address) => Request::Show(address.clone()),
+        None => Request::ShowSource(used.file.clone(), Some(used.span.start())),
+    });
+    true
 }

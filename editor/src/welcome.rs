@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, CentralPanel, RichText, TextEdit, Ui};
 use playbench_authoring::Workspace;
+use playbench_core::{Finding, OpenError, counted};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::{labelled_button, with_icon};
@@ -18,15 +19,15 @@ const WIDTH: f32 = 520.0;
 
 /// Why the welcome screen has not opened a project.
 #[derive(Debug, Error)]
-enum OpenError {
+enum WelcomeError {
     #[error("type the path of a folder first")]
     NoFolder,
     #[error("{0}")]
     Sample(Box<dyn std::error::Error + Send + Sync>),
+    #[error(transparent)]
+    Open(#[from] OpenError),
     #[error("{0}")]
-    Unreadable(String),
-    #[error("{0}")]
-    NewerFormat(String),
+    NewerFormat(Box<Finding>),
 }
 
 /// The screen on which a project is made or opened.
@@ -35,8 +36,8 @@ pub(crate) struct Welcome {
     /// It can always be typed, since some desktops have no dialog to offer.
     folder: String,
     browsing: Option<Job<Option<PathBuf>>>,
-    opening: Option<Job<Result<Workspace, OpenError>>>,
-    error: Option<OpenError>,
+    opening: Option<Job<Result<Workspace, WelcomeError>>>,
+    error: Option<WelcomeError>,
 }
 
 impl Welcome {
@@ -116,7 +117,7 @@ impl Welcome {
             Some(error) => ui.label(prose(&error.to_string(), 14.0, colors(ui).error)),
             None => ui.weak(format!(
                 "The sample has {} to change. It goes in a new or empty folder.",
-                playbench_core::counted(self.plugins.players.iter().count(), "game")
+                counted(self.plugins.players.iter().count(), "game")
             )),
         };
         ui.add_space(24.0);
@@ -133,21 +134,22 @@ impl Welcome {
     }
 
     fn open(&mut self, ui: &Ui, folder: &Path, write_sample: Option<WriteSample>) {
-        let (plugins, folder) = (self.plugins.clone(), folder.to_owned());
+        let plugins = self.plugins.clone();
+        let folder = folder.to_owned();
         let open = move || {
             if folder.as_os_str().is_empty() {
-                return Err(OpenError::NoFolder);
+                return Err(WelcomeError::NoFolder);
             }
             if let Some(write_sample) = write_sample {
-                write_sample(&folder).map_err(OpenError::Sample)?;
+                write_sample(&folder).map_err(WelcomeError::Sample)?;
             }
-            let workspace = Workspace::open(&folder, plugins.games.definitions())
-                .map_err(|error| OpenError::Unreadable(error.to_string()))?;
+            let workspace = Workspace::open(&folder, plugins.games.definitions())?;
             if let Some(newer) = workspace.project().newer_format() {
-                return Err(OpenError::NewerFormat(newer.to_string()));
+                return Err(WelcomeError::NewerFormat(Box::new(newer.clone())));
             }
             Ok(workspace)
         };
-        (self.opening, self.error) = (Some(Job::start(ui.ctx(), open)), None);
+        self.opening = Some(Job::start(ui.ctx(), open));
+        self.error = None;
     }
 }

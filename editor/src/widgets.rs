@@ -39,14 +39,14 @@ pub(crate) fn prose(words: &str, size: f32, color: Color32) -> WidgetText {
         append(plain, FontId::proportional(size), color);
         // The marks stay in the text for screen readers. Round nothing, or round blanks, they must be seen.
         let is_bare = code.is_empty() || code.trim() != code;
-        let (mark, ink) = if is_bare {
+        let (mark, text_color) = if is_bare {
             (size, color)
         } else {
             (2.0, Color32::TRANSPARENT)
         };
-        append("`", FontId::proportional(mark), ink);
+        append("`", FontId::proportional(mark), text_color);
         append(code, FontId::monospace(size - 1.0), color);
-        append("`", FontId::proportional(mark), ink);
+        append("`", FontId::proportional(mark), text_color);
         rest = after;
     }
     append(rest, FontId::proportional(size), color);

@@ -4,12 +4,12 @@
 #![warn(missing_docs)]
 
 mod board;
-mod bookkeeping;
 mod colors;
+mod record_fields;
 mod targets;
 
-pub use board::{BoardSize, HIGHEST_RANK, LONGEST_SIDE};
-pub use bookkeeping::{Allow, Draft, Identified, Was};
+pub use board::{BoardSize, MAX_BOARD_SIDE, MAX_RANK};
 pub use colors::Colors;
 pub use playbench_core::RecordType;
+pub use record_fields::{Allow, Draft, Identified, Was};
 pub use targets::{BalanceTarget, Targets};

@@ -16,34 +16,35 @@ fn changed(values: &[(&str, &str)]) -> Project {
 }
 
 /// `only` is as `--only` takes it, or empty.
-fn lab(project: &Project, game: &str, only: &str) -> Lab {
-    let lab = Lab::open(&crate::games(), project, game, 1).unwrap();
+fn playtester(project: &Project, game: &str, only: &str) -> Playtester {
+    let playtester = Playtester::open(&crate::games(), project, game, 1).unwrap();
     let subjects = Vec::from_iter(
         only.split_terminator(',')
-            .flat_map(|name| lab.subjects_named(name).unwrap()),
+            .flat_map(|name| playtester.subjects_named(name).unwrap()),
     );
-    lab.only(&subjects)
+    playtester.only(&subjects)
 }
 
-fn study(lab: &Lab, runs: u32) -> Result<Study, PlaytestError> {
-    let mut study = lab.study(runs);
-    lab.play(
-        &Slice::WHOLE.of(runs),
-        &mut study.samples,
-        RunOptions::with_jobs(2),
-    )
-    .map(|()| study)
+fn study(playtester: &Playtester, runs: u32) -> Result<Study, PlaytestError> {
+    let mut study = playtester.study(runs);
+    playtester
+        .play(
+            &Slice::WHOLE.of(runs),
+            &mut study.samples,
+            RunOptions::with_jobs(2),
+        )
+        .map(|()| study)
 }
 
 fn report(project: &Project, game: &str, only: &str, runs: u32) -> Report {
-    Report::of(&study(&lab(project, game, only), runs).unwrap())
+    Report::of(&study(&playtester(project, game, only), runs).unwrap())
 }
 
 /// The report on `project` against the sample.
 fn compared(project: &Project, game: &str, only: &str, runs: u32) -> Report {
-    let now = lab(project, game, only);
-    let before =
-        lab(&sample(), game, "").only(&Baseline::with_former_addresses(&now, &now.subjects()));
+    let now = playtester(project, game, only);
+    let before = playtester(&sample(), game, "")
+        .only(&Baseline::with_former_addresses(&now, &now.subjects()));
     let baseline = Baseline::new(
         "the sample",
         &before,
@@ -291,10 +292,11 @@ fn the_novice_finds_late_stages_harder_and_an_unsolvable_one_is_a_move() {
 fn the_replay_of_an_outlier_is_the_play_that_was_measured() {
     let project = sample();
     let ends = |game, only, runs| {
-        let lab = lab(&project, game, only);
-        let study = study(&lab, runs).unwrap();
+        let playtester = playtester(&project, game, only);
+        let study = study(&playtester, runs).unwrap();
         let plays = [false, true].map(|is_highest| {
-            lab.replay_of(&Report::of(&study).results[0], is_highest)
+            playtester
+                .replay_of(&Report::of(&study).results[0], is_highest)
                 .unwrap()
         });
         assert!(plays.iter().all(|play| {
@@ -327,17 +329,17 @@ fn the_replay_of_an_outlier_is_the_play_that_was_measured() {
 
 #[test]
 fn cancelling_ends_the_runs() {
-    let (lab, watch) = (
-        lab(&sample(), "duel", ""),
+    let (playtester, watch) = (
+        playtester(&sample(), "duel", ""),
         RunOptions {
             should_stop: &|| true,
             ..RunOptions::with_jobs(2)
         },
     );
     assert_eq!(
-        lab.play(
+        playtester.play(
             &Slice::WHOLE.of(MAX_RUNS),
-            &mut lab.study(MAX_RUNS).samples,
+            &mut playtester.study(MAX_RUNS).samples,
             watch
         ),
         Err(PlaytestError::Cancelled)
@@ -390,7 +392,7 @@ fn an_undecided_target_fails_if_its_estimate_is_outside_or_there_is_none() {
         "battles/meadow.targets",
         "[(metric: WinRate, at_least: 0.85)]",
     )]);
-    let mut study = lab(&project, "defense", "battles/meadow").study(100);
+    let mut study = playtester(&project, "defense", "battles/meadow").study(100);
     let mut with_wins = |wins: u32| {
         let row = |run| (run, vec![Some(f64::from(u8::from(run < wins))), None, None]);
         study.samples.rows = (0..100).map(row).collect();
@@ -432,20 +434,21 @@ fn only_undecided_subjects_get_more_runs_and_no_more_than_the_cap() {
         ),
         ("stages/porch.targets", "[(metric: WinRate, at_least: 1.0)]"),
     ]);
-    let lab = lab(
+    let playtester = playtester(
         &project,
         "sokoban",
         "stages/doorstep,stages/porch,stages/kitchen",
     );
-    let mut study = study(&lab, 25).unwrap();
+    let mut study = study(&playtester, 25).unwrap();
     while let Some(Extension { numbers, subjects }) = study.extend() {
-        lab.play_only(
-            &subjects,
-            &numbers,
-            &mut study.samples,
-            RunOptions::with_jobs(2),
-        )
-        .unwrap();
+        playtester
+            .play_only(
+                &subjects,
+                &numbers,
+                &mut study.samples,
+                RunOptions::with_jobs(2),
+            )
+            .unwrap();
     }
     let report = Report::of(&study);
     let samples = ["doorstep", "porch", "kitchen"]
@@ -460,15 +463,16 @@ fn only_undecided_subjects_get_more_runs_and_no_more_than_the_cap() {
 
 #[test]
 fn a_card_s_further_runs_give_its_opponent_no_sample() {
-    let lab = lab(&sample(), "duel", "skills");
-    let (subject, mut study) = ("skills/hind_kick".parse().unwrap(), lab.study(2));
-    lab.play_only(
-        &[subject],
-        &[0, 1],
-        &mut study.samples,
-        RunOptions::with_jobs(2),
-    )
-    .unwrap();
+    let playtester = playtester(&sample(), "duel", "skills");
+    let (subject, mut study) = ("skills/hind_kick".parse().unwrap(), playtester.study(2));
+    playtester
+        .play_only(
+            &[subject],
+            &[0, 1],
+            &mut study.samples,
+            RunOptions::with_jobs(2),
+        )
+        .unwrap();
     assert_eq!(
         Report::of(&study).results,
         report(&sample(), "duel", "skills/hind_kick", 2).results
@@ -547,7 +551,7 @@ fn a_target_that_could_never_fail_or_never_be_met_is_a_finding() {
 fn targets_can_name_exactly_the_metrics_that_are_measured_on_every_subject() {
     let project = sample();
     for game in crate::games().definitions() {
-        let study = lab(&project, game.name, "").study(1);
+        let study = playtester(&project, game.name, "").study(1);
         let series = json!(study.samples)["series"].take();
         let measured = BTreeSet::from_iter(
             series
@@ -556,7 +560,7 @@ fn targets_can_name_exactly_the_metrics_that_are_measured_on_every_subject() {
                 .iter()
                 .map(|series| series["metric"].as_str().unwrap().to_owned()),
         );
-        let subjects = lab(&project, game.name, "").subjects();
+        let subjects = playtester(&project, game.name, "").subjects();
         for collection in game.collections {
             if !collection.name.ends_with("settings")
                 && subjects

@@ -2,6 +2,8 @@
 
 use egui::Key;
 use egui_kittest::kittest::Queryable;
+use playbench_sim::Rules;
+use playbench_sokoban::rules::Sokoban;
 
 use crate::driver::*;
 
@@ -142,4 +144,13 @@ fn an_undecided_target_is_named_as_the_command_names_it() {
     assert!(run(&mut driver, "Run the playtest", "4").shows(
         "battles/meadow win_rate is 100% (51 to 100%), and its target is at least 90%: undecided"
     ));
+}
+
+#[test]
+fn a_game_with_no_playtest_has_only_its_recordings() {
+    let games = [Rules::of::<Sokoban>()].into_iter().collect();
+    let mut driver = Driver::sample().with_games(games);
+    driver.press(&[Key::F6]);
+    assert!(driver.shows("Every check replays"));
+    assert!(!driver.shows("Figures") && !driver.shows("The bots cannot play"));
 }

@@ -11,7 +11,8 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use playbench_authoring::Workspace;
-use playbench_editor::{Editor, EditorPaths};
+use playbench_editor::{Editor, EditorPaths, Plugins};
+use playbench_sim::Games;
 use serde_json::Value as Json;
 use tempfile::TempDir;
 
@@ -39,7 +40,7 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-fn copy_folder(from: &Path, to: &Path) -> Result<(), String> {
+fn copy_folder(from: &Path, to: &Path) {
     for entry in walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(from))
         .into_iter()
         .map(Result::unwrap)
@@ -54,13 +55,11 @@ fn copy_folder(from: &Path, to: &Path) -> Result<(), String> {
             )
             .collect();
         if entry.file_type().is_dir() {
-            fs::create_dir_all(target)
+            fs::create_dir_all(target).unwrap();
         } else {
-            fs::copy(entry.path(), target).map(drop)
+            fs::copy(entry.path(), target).unwrap();
         }
-        .map_err(|error| error.to_string())?;
     }
-    Ok(())
 }
 
 impl Driver {
@@ -87,7 +86,7 @@ impl Driver {
     /// `prepare` may change the copy before it is opened.
     pub(crate) fn on(project: &str, prepare: impl FnOnce(&Path)) -> Self {
         let folder = tempfile::tempdir().unwrap();
-        copy_folder(Path::new(project), folder.path()).unwrap();
+        copy_folder(Path::new(project), folder.path());
         prepare(folder.path());
         Self::start(
             Some(Workspace::open(folder.path(), crate::games().definitions()).unwrap()),
@@ -96,8 +95,14 @@ impl Driver {
     }
 
     pub(crate) fn start(workspace: Option<Workspace>, folder: impl Into<Rc<TempDir>>) -> Self {
-        let folder = folder.into();
-        let plugins = crate::binary::app().editor_plugins();
+        Self::start_with(
+            crate::binary::app().editor_plugins(),
+            workspace,
+            folder.into(),
+        )
+    }
+
+    fn start_with(plugins: Plugins, workspace: Option<Workspace>, folder: Rc<TempDir>) -> Self {
         let paths = EditorPaths {
             preferences_file: folder.path().join(".preferences"),
             autosaves: folder.path().join(".autosaves"),
@@ -121,6 +126,17 @@ impl Driver {
         };
         driver.settle();
         driver
+    }
+
+    /// The editor as it starts in a program that has only these rules.
+    pub(crate) fn with_games(self, games: Games) -> Self {
+        drop(self.harness);
+        let workspace = Workspace::open(self.folder.path(), games.definitions()).unwrap();
+        let plugins = Plugins {
+            games,
+            ..crate::binary::app().editor_plugins()
+        };
+        Self::start_with(plugins, Some(workspace), self.folder)
     }
 
     /// Another editor on the same project.
@@ -282,8 +298,9 @@ impl Driver {
 
     /// Types a character at a time into whatever has the keyboard.
     pub(crate) fn write(&mut self, text: &str) -> &mut Self {
-        text.chars()
-            .for_each(|character| self.harness.event(Event::Text(character.into())));
+        for character in text.chars() {
+            self.harness.event(Event::Text(character.into()));
+        }
         self.settle()
     }
 
@@ -302,8 +319,9 @@ impl Driver {
         };
         self.send(Event::PointerMoved(path[0]))
             .send(press(path[0], true));
-        path.iter()
-            .for_each(|&position| self.harness.event(Event::PointerMoved(position)));
+        for &position in path {
+            self.harness.event(Event::PointerMoved(position));
+        }
         self.send(press(path[path.len() - 1], false))
     }
 

@@ -87,7 +87,8 @@ fn a_gimmick_is_made_and_shows_in_its_timeline_and_its_preview() {
 #[test]
 fn parts_are_moved_and_removed_and_the_face_follows_their_numbers() {
     let mut driver = at("big_meal");
-    let (file, before) = ("duel/skills/pig.ron", driver.read("duel/skills/pig.ron"));
+    let file = "duel/skills/pig.ron";
+    let before = driver.read("duel/skills/pig.ron");
     click_ending(&mut driver, "Heal ", "");
     driver.fill("effects[0].Heal", "77").press(&[Key::Enter]);
     assert!(driver.shows("Big Meal: Heal for 77."));
@@ -364,17 +365,17 @@ fn the_keys_that_duplicate_and_delete_act_on_the_chosen_platform_or_part() {
 
 #[test]
 fn a_broken_card_leaves_the_other_cards_and_the_arenas_to_work_on() {
-    for fault in ["reveal: \"none_such\"", "reveal: \""] {
+    for broken_field in ["reveal: \"none_such\"", "reveal: \""] {
         let mut driver = Driver::on_game("duel", |root| {
             let card = format!(
-                r#"[(id: "pebble", name: {{"en": "P"}}, animal: "rat", art: "🪨", {fault})]"#
+                r#"[(id: "pebble", name: {{"en": "P"}}, animal: "rat", art: "🪨", {broken_field})]"#
             );
             std::fs::write(root.join("duel/skills/yours.ron"), card).unwrap();
         });
         driver.go_to("Card gallery");
         assert!(
             driver.shows("60 cards") && driver.shows("until duel/skills/yours.ron:1 is mended"),
-            "{fault}"
+            "{broken_field}"
         );
         driver.go_to("open_glade");
         let text = driver

@@ -15,7 +15,8 @@ fn export(driver: &mut Driver, file: &std::path::Path) {
 
 #[test]
 fn an_import_offers_the_encodings_with_a_preview() {
-    let (mut driver, elsewhere) = (Driver::sample(), tempfile::tempdir().unwrap());
+    let mut driver = Driver::sample();
+    let elsewhere = tempfile::tempdir().unwrap();
     let file = elsewhere.path().join("furniture.csv");
     std::fs::write(&file, b"id,name.ko\ndesk,\xc0\xc7\xc0\xda\n").unwrap();
     driver
@@ -34,8 +35,10 @@ fn an_import_offers_the_encodings_with_a_preview() {
 
 #[test]
 fn an_import_asks_where_both_sides_have_changed_a_value() {
-    let (mut driver, elsewhere) = (Driver::sample(), tempfile::tempdir().unwrap());
-    let (before, file) = (driver.read(FURNITURE), elsewhere.path().join("shop.csv"));
+    let mut driver = Driver::sample();
+    let elsewhere = tempfile::tempdir().unwrap();
+    let before = driver.read(FURNITURE);
+    let file = elsewhere.path().join("shop.csv");
     export(&mut driver, &file);
     driver.wait_until(|driver| driver.shows("Exported 24 records"));
     let sheet = std::fs::read_to_string(&file).unwrap();
@@ -68,7 +71,8 @@ fn an_import_asks_where_both_sides_have_changed_a_value() {
 
 #[test]
 fn an_export_asks_before_it_replaces_someones_work() {
-    let (mut driver, elsewhere) = (Driver::sample(), tempfile::tempdir().unwrap());
+    let mut driver = Driver::sample();
+    let elsewhere = tempfile::tempdir().unwrap();
     let file = elsewhere.path().join("shop.csv");
     std::fs::write(&file, "my notes").unwrap();
     export(&mut driver, &file);

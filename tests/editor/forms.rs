@@ -158,7 +158,7 @@ fn shortcuts_keep_quiet_while_text_is_typed() {
 }
 
 #[test]
-fn a_file_that_does_not_parse_is_mended_in_the_source() {
+fn a_file_that_does_not_parse_is_fixed_in_the_source() {
     let mut good = String::new();
     let mut driver = Driver::on_game("sokoban", |folder| {
         good = format!(

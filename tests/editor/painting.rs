@@ -45,7 +45,9 @@ fn a_stage_is_created_painted_played_undone_and_saved() {
         "#![enable(implicit_some)]\n(\n    title: {\"ko\": \"지하실\"},\n    par: 1,\n)\n"
     );
 
-    (0..8).for_each(|_| _ = driver.control(Key::Z));
+    for _ in 0..8 {
+        driver.control(Key::Z);
+    }
     driver.control(Key::S);
     assert!(
         !driver.path("sokoban/stages/cellar.csv").exists()
@@ -177,7 +179,7 @@ fn any_grid_gets_the_painter_and_keeps_its_dialect() {
 }
 
 #[test]
-fn a_problem_leads_to_its_cell_and_painting_mends_it() {
+fn a_problem_leads_to_its_cell_and_painting_fixes_it() {
     let mut driver = Driver::on_game("sokoban", |folder| {
         std::fs::write(
             folder.join("sokoban/stages/typo.csv"),

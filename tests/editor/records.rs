@@ -151,7 +151,8 @@ fn anything_is_gone_to_and_any_command_run_by_a_few_letters() {
 
 #[test]
 fn a_dropped_picture_is_copied_in_and_offered_to_the_open_record() {
-    let (mut driver, elsewhere) = (Driver::sample(), tempfile::tempdir().unwrap());
+    let mut driver = Driver::sample();
+    let elsewhere = tempfile::tempdir().unwrap();
     let file = elsewhere.path().join("desk.svg");
     std::fs::write(&file, "not a picture").unwrap();
     assert!(

@@ -1,4 +1,4 @@
-//! The play panel's timeline, and keeping a play as a test.
+//! The play panel's timeline, and saving a replay test.
 
 use egui::{Key, PointerButton};
 use egui_kittest::kittest::Queryable;
@@ -6,7 +6,7 @@ use serde_json::json;
 
 use crate::driver::*;
 
-const KEPT: &str = "sokoban/recordings/first.json";
+const REPLAY_TEST: &str = "sokoban/recordings/first.json";
 
 /// Drags the timeline to this share of its length.
 fn scrub(driver: &mut Driver, share: f32) -> &mut Driver {
@@ -70,7 +70,7 @@ fn the_same_inputs_play_forward_on_a_changed_stage() {
 }
 
 #[test]
-fn a_kept_play_warns_when_it_ends_otherwise_and_the_new_ending_can_be_accepted() {
+fn a_replay_test_warns_when_it_ends_otherwise_and_the_new_ending_can_be_accepted() {
     let mut driver = having_cleared_the_doorstep();
     driver
         .click("Keep this play as a test")
@@ -80,8 +80,11 @@ fn a_kept_play_warns_when_it_ends_otherwise_and_the_new_ending_can_be_accepted()
             .fill("Name", "../out")
             .shows("A name follows the rules of an id")
     );
-    let kept = driver.fill("Name", "first").click("Keep").saved(KEPT);
-    assert!(kept.contains("\"stage doorstep\"") && driver.shows("No problems"));
+    let saved = driver
+        .fill("Name", "first")
+        .click("Keep")
+        .saved(REPLAY_TEST);
+    assert!(saved.contains("\"stage doorstep\"") && driver.shows("No problems"));
     assert!(
         driver
             .click("Keep this play as a test")
@@ -103,13 +106,16 @@ fn a_kept_play_warns_when_it_ends_otherwise_and_the_new_ending_can_be_accepted()
     driver
         .click("Accept first")
         .wait_until(|driver| !driver.shows("no longer ends as recorded"));
-    assert!(driver.saved(KEPT).contains("\"solved\": false"));
+    assert!(driver.saved(REPLAY_TEST).contains("\"solved\": false"));
     assert!(
         !driver
             .click("Delete first")
             .control(Key::S)
-            .path(KEPT)
+            .path(REPLAY_TEST)
             .exists()
     );
-    assert_eq!(driver.control(Key::Z).control(Key::Z).saved(KEPT), kept);
+    assert_eq!(
+        driver.control(Key::Z).control(Key::Z).saved(REPLAY_TEST),
+        saved
+    );
 }

@@ -94,9 +94,9 @@ fn a_block_goes_to_and_from_a_spreadsheet_whole_or_not_at_all() {
     let mut driver = Driver::sample();
     let before = driver.read(FURNITURE);
     driver.click("furniture").click("desk.price: 20");
-    [Key::ArrowDown, Key::ArrowRight]
-        .into_iter()
-        .for_each(|key| driver.harness.key_press_modifiers(Modifiers::SHIFT, key));
+    for key in [Key::ArrowDown, Key::ArrowRight] {
+        driver.harness.key_press_modifiers(Modifiers::SHIFT, key);
+    }
     assert_eq!(driver.settle().copied(), "20\t2\n10\t1");
 
     driver.send(Event::Paste("30\t3\r\n40\t99\r\n".into()));
@@ -145,8 +145,10 @@ fn rows_are_sorted_columns_chosen_and_a_column_plotted() {
 
 #[test]
 fn a_sheet_is_exported_changed_and_imported_as_one_step() {
-    let (mut driver, elsewhere) = (Driver::sample(), tempfile::tempdir().unwrap());
-    let (before, file) = (driver.read(FURNITURE), elsewhere.path().join("shop.csv"));
+    let mut driver = Driver::sample();
+    let elsewhere = tempfile::tempdir().unwrap();
+    let before = driver.read(FURNITURE);
+    let file = elsewhere.path().join("shop.csv");
     driver
         .click("furniture")
         .click("Export to a file")

@@ -161,7 +161,8 @@ fn unsaved_work_follows_a_project_that_is_moved() {
         .click("furniture/desk")
         .fill("price", "33")
         .wait_until(|driver| driver.autosaves() == 1);
-    let (from, moved) = (driver.path(""), tempfile::tempdir().unwrap());
+    let from = driver.path("");
+    let moved = tempfile::tempdir().unwrap();
     fs::remove_dir(moved.path()).unwrap();
     fs::rename(from, moved.path()).unwrap();
     drop(driver);

@@ -9,6 +9,10 @@ mod schema_json;
 
 use std::sync::Arc;
 
+use defaults::Defaults;
+pub use kind::{FieldKind, Presence};
+pub use manifest::collection_name_error;
+use migration::Migration;
 use playbench_core::project::{Collection, TypedNode};
 use playbench_core::ron::Style;
 use playbench_core::schema::{self, Form, Role, Schema, ShapeId};
@@ -19,11 +23,6 @@ use crate::edit::patch::Patch;
 use crate::edit::values::{BLANK_RECORD, spliced};
 use crate::edit::{EditError, Transaction};
 use crate::sheets::{DecimalMark, read_cell};
-use defaults::Defaults;
-use migration::Migration;
-
-pub use kind::{FieldKind, Presence};
-pub use manifest::collection_name_error;
 
 /// A change to a type. It names the part that it is about by the JSON pointer that the part's shape has.
 #[derive(Clone, Debug, PartialEq)]

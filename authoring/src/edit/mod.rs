@@ -14,12 +14,11 @@ use playbench_core::grid::{GridError, GridText};
 use playbench_core::project::{LookupError, NoMatchingFile};
 use playbench_core::schema::{RecordSchemaError, ValueError};
 use playbench_core::{Finding, Project, ProjectPath, limits};
-
-use crate::delta::Delta;
-
 pub use preview::PreviewLine;
 pub use records::{file_for_new, new_id_error};
 pub use rename::rename_error;
+
+use crate::delta::Delta;
 
 /// Why an edit was not made, in a designer's words.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

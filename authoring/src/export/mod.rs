@@ -10,14 +10,12 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 use std::path::PathBuf;
 
+use asset_paths::{asset_path, normalize_asset_paths};
+pub use folder::{ExportFolder, ExportSummary};
 use playbench_core::project::Collection;
 use playbench_core::schema::Role;
 use playbench_core::{Finding, Project, ProjectPath, codes, counted, id};
 use serde_json::{Map, Value as Json};
-
-use asset_paths::{asset_path, normalize_asset_paths};
-
-pub use folder::{ExportFolder, ExportSummary};
 
 /// How many files a refusal lists.
 const MAX_LISTED_FILES: usize = 20;

@@ -7,16 +7,15 @@ mod unsaved;
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use history::History;
+pub use history::UndoDirection;
 use playbench_core::files::{Contents, File, Files};
 use playbench_core::merge::{MergeConflict, MergeSide, Versions, merge};
 use playbench_core::project::{self, Folder};
 use playbench_core::{Finding, GameDefinition, OpenError, Project, ProjectPath, save};
+pub use unsaved::UnsavedWork;
 
 use crate::edit::{EditError, Transaction};
-use history::History;
-
-pub use history::UndoDirection;
-pub use unsaved::UnsavedWork;
 
 /// A file whose unsaved edits did not start from what is on disk now.
 #[derive(Debug)]

@@ -16,7 +16,7 @@ use playbench_core::Project;
 use playbench_core::text::Encoding;
 use playbench_sim::Games;
 use playbench_sim::playtest::{
-    Baseline, DEFAULT_MINUTES, DEFAULT_RUNS, Extension, Lab, MAX_MINUTES, MAX_RUNS, Report,
+    Baseline, DEFAULT_MINUTES, DEFAULT_RUNS, Extension, MAX_MINUTES, MAX_RUNS, Playtester, Report,
     RunOptions, Shard, Slice, Study,
 };
 
@@ -128,32 +128,32 @@ fn play(
         arguments.runs.unwrap_or(DEFAULT_RUNS),
     );
     let open = |project: &Project| {
-        let mut lab = Lab::open(games, project, game, seed)?;
-        lab.minutes = arguments.minutes;
-        Ok::<_, playbench_sim::GameError>(lab)
+        let mut playtester = Playtester::open(games, project, game, seed)?;
+        playtester.minutes = arguments.minutes;
+        Ok::<_, playbench_sim::GameError>(playtester)
     };
-    let lab = open(project).map_err(Failure::refused)?;
-    if let Some(finding) = lab.unusable_targets().first() {
+    let playtester = open(project).map_err(Failure::refused)?;
+    if let Some(finding) = playtester.unusable_targets().first() {
         return Err(Failure::refused(finding));
     }
     let only: Vec<_> = arguments
         .only
         .iter()
-        .map(|name| lab.subjects_named(name))
+        .map(|name| playtester.subjects_named(name))
         .collect::<Result<_, _>>()
         .map_err(Failure::refused)?;
     let (only, numbers) = (
         only.concat(),
         arguments.shard.unwrap_or(Slice::WHOLE).of(runs),
     );
-    let lab = lab.only(&only);
+    let playtester = playtester.only(&only);
     let in_past = |name: &str, reason: String| Failure::Refused(format!("in `{name}`, {reason}"));
     let open_past = |name: &String| {
         let past = open(&baseline::open(games, project, name).map_err(Failure::refused)?)
             .map_err(|error| in_past(name, error.to_string()))?;
         Ok::<_, Failure>((
             name.clone(),
-            past.only(&Baseline::with_former_addresses(&lab, &only)),
+            past.only(&Baseline::with_former_addresses(&playtester, &only)),
         ))
     };
     let past = arguments.against.as_ref().map(open_past).transpose()?;
@@ -165,12 +165,15 @@ fn play(
             on_run: &on_run,
             ..RunOptions::with_jobs(workers::count(arguments.jobs))
         },
-        lab.study(runs),
+        playtester.study(runs),
     );
-    lab.play(&numbers, &mut study.samples, watch)
+    playtester
+        .play(&numbers, &mut study.samples, watch)
         .map_err(Failure::refused)?;
     if let Some((name, past)) = &past {
-        let baseline = study.baseline.insert(Baseline::new(name, past, None, &lab));
+        let baseline = study
+            .baseline
+            .insert(Baseline::new(name, past, None, &playtester));
         past.play(&numbers, &mut baseline.samples, watch)
             .map_err(|error| in_past(name, error.to_string()))?;
     }
@@ -179,10 +182,11 @@ fn play(
     }
     while let Some(Extension { numbers, subjects }) = study.extend() {
         bar.inc_length((numbers.len() * (1 + past.iter().len())) as u64);
-        lab.play_only(&subjects, &numbers, &mut study.samples, watch)
+        playtester
+            .play_only(&subjects, &numbers, &mut study.samples, watch)
             .map_err(Failure::refused)?;
         if let Some(((name, past), baseline)) = past.as_ref().zip(study.baseline.as_mut()) {
-            let subjects = Baseline::with_former_addresses(&lab, &subjects);
+            let subjects = Baseline::with_former_addresses(&playtester, &subjects);
             past.play_only(&subjects, &numbers, &mut baseline.samples, watch)
                 .map_err(|error| in_past(name, error.to_string()))?;
         }

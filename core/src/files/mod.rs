@@ -7,14 +7,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use crate::codes::Code;
-use crate::path::ProjectPath;
-
 pub use contents::Contents;
 pub(crate) use disk::open_file;
 pub use disk::{
     folder_id, is_document, is_ignored_name, read_file, real_path, require_ordinary_file,
 };
+
+use crate::codes::Code;
+use crate::path::ProjectPath;
 
 /// What is known of one file.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -28,7 +28,20 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use assets::Assets;
+pub use changes::Change;
+pub use collection::{Collection, CollectionGrid, FilePattern, NoMatchingFile};
+pub use folder::{Folder, OpenError, read_folder};
+use index::CollectionIndex;
 use indexmap::IndexSet;
+use layout::ProjectLayout;
+pub use lookup::LookupError;
+pub use manifest::{FORMAT_VERSION, MANIFEST_SCHEMA};
+pub use output::OutputError;
+pub use parsed_file::{ParsedFile, SourcePaths};
+pub use record::{LocatedValue, Record};
+pub use typed_node::TypedNode;
+pub use usages::Usage;
 
 use crate::codes;
 use crate::definition::GameDefinition;
@@ -38,20 +51,6 @@ use crate::path::ProjectPath;
 use crate::round_trip::WRITTEN_FROM_RUST;
 use crate::schema::Use;
 use crate::text::Encoding;
-use assets::Assets;
-use index::CollectionIndex;
-use layout::ProjectLayout;
-
-pub use changes::Change;
-pub use collection::{Collection, CollectionGrid, FilePattern, NoMatchingFile};
-pub use folder::{Folder, OpenError, read_folder};
-pub use lookup::LookupError;
-pub use manifest::{FORMAT_VERSION, MANIFEST_SCHEMA};
-pub use output::OutputError;
-pub use parsed_file::{ParsedFile, SourcePaths};
-pub use record::{LocatedValue, Record};
-pub use typed_node::TypedNode;
-pub use usages::Usage;
 
 /// The content of a project, checked. It never changes, and clones share all of it.
 #[derive(Clone, Debug)]

@@ -8,13 +8,13 @@ use std::sync::Arc;
 use std::{fmt, io};
 
 use serde_json::Value as Json;
+use verify::Readers;
 
 use crate::files::read_file;
 use crate::ron::Document;
 use crate::save::write_atomically;
 use crate::schema::{self, Schema, json_schema, schema_for};
 use crate::values::RecordType;
-use verify::Readers;
 
 /// Why [`write_schema`] wrote nothing. Its message names each field at fault, and what to change.
 #[derive(Debug, thiserror::Error)]

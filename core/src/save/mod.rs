@@ -11,15 +11,15 @@ mod tests;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::files::Contents;
-use crate::path::ProjectPath;
-use replace::Staged;
-
 pub(crate) use journal::is_saving;
 pub use lock::Lock;
 pub use recovery::{recover, recover_locked};
+use replace::Staged;
 pub(crate) use replace::is_temporary;
 pub use replace::write_atomically;
+
+use crate::files::Contents;
+use crate::path::ProjectPath;
 
 /// Why files were not saved. They are then all as they were.
 #[derive(Debug, thiserror::Error)]

@@ -8,12 +8,12 @@ mod worker;
 use std::path::Path;
 use std::sync::mpsc::{self, Sender};
 
+pub use live::Live;
+use worker::{Worker, WorkerMessage};
+
 use crate::files::Files;
 use crate::path::ProjectPath;
 use crate::project::{Folder, Project};
-use worker::{Worker, WorkerMessage};
-
-pub use live::Live;
 
 /// How changes are noticed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -54,11 +54,12 @@ pub(super) fn section<'a>(ui: &mut Ui, section: &Section<'a>) -> Option<(&'a Fig
                 colors(ui).faint,
             );
         }
-        let clicks = section
-            .figures
-            .iter()
-            .filter_map(|&figure| Some((figure, row(ui, section, figure)?)));
-        let click = Vec::from_iter(clicks).pop();
+        let mut click = None;
+        for &figure in &section.figures {
+            if let Some(clicked) = row(ui, section, figure) {
+                click = Some((figure, clicked));
+            }
+        }
         ui.horizontal_wrapped(|ui| {
             let spreads = section
                 .figures
@@ -101,7 +102,8 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
         return None;
     }
     let (body, buttons) = rect.split_left_right_at_x(rect.right() - BUTTON_WIDTH);
-    let (name, id) = (figure.name(), ui.scope_id().with(figure.name()));
+    let name = figure.name();
+    let id = ui.scope_id().with(figure.name());
     let response = ui
         .interact(body, id, Sense::click())
         .on_hover_cursor(egui::CursorIcon::PointingHand);
@@ -112,11 +114,13 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
             format!("{name}: {}", figure.show(figure.interval)),
         )
     });
-    let (painter, color, theme) = (ui.painter(), color_of(ui, figure), colors(ui));
+    let painter = ui.painter();
+    let color = color_of(ui, figure);
+    let theme = colors(ui);
     if response.hovered() || response.has_focus() {
         painter.rect_filled(rect, 3, theme.raised);
     }
-    let ink = if figure.fails() || figure.moved {
+    let text_color = if figure.fails() || figure.moved {
         color
     } else {
         theme.text
@@ -126,19 +130,19 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
         rect.left() + 4.0..=rect.left() + name_width(rect),
         rect.y_range(),
     );
-    paint_truncated(ui, caption, figure.label(), font.size, ink);
+    paint_truncated(ui, caption, figure.label(), font.size, text_color);
     painter.text(
         body.right_center() - vec2(6.0, 0.0),
         Align2::RIGHT_CENTER,
         section.unit.show(figure.interval.value),
         font,
-        ink,
+        text_color,
     );
 
     let x = |value: f64| egui::lerp(axis_of(rect), section.along(value) as f32);
-    if let Some([least, most]) = figure.target.as_ref().map(|judged| judged.target.ends()) {
+    if let Some([min, max]) = figure.target.as_ref().map(|judged| judged.target.ends()) {
         painter.rect_filled(
-            Rect::from_x_y_ranges(x(least)..=x(most), rect.y_range()),
+            Rect::from_x_y_ranges(x(min)..=x(max), rect.y_range()),
             0,
             theme.good.gamma_multiply(0.13),
         );
@@ -210,20 +214,14 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
 
 fn histogram(ui: &mut Ui, name: &str, bins: &[Bin]) {
     let (rect, response) = ui.allocate_exact_size(HISTOGRAM, Sense::hover());
-    let (room, font, theme) = (
-        rect.shrink2(vec2(6.0, 16.0)).with_min_y(rect.top() + 22.0),
-        FontId::proportional(11.0),
-        colors(ui),
-    );
-    let (most, width) = (
-        bins.iter().map(|bin| bin.count).max().unwrap_or(1),
-        room.width() / bins.len() as f32,
-    );
+    let room = rect.shrink2(vec2(6.0, 16.0)).with_min_y(rect.top() + 22.0);
+    let font = FontId::proportional(11.0);
+    let theme = colors(ui);
+    let max = bins.iter().map(|bin| bin.count).max().unwrap_or(1);
+    let width = room.width() / bins.len() as f32;
     for (index, bin) in bins.iter().enumerate() {
-        let (left, height) = (
-            room.left() + index as f32 * width,
-            room.height() * bin.count as f32 / most as f32,
-        );
+        let left = room.left() + index as f32 * width;
+        let height = room.height() * bin.count as f32 / max as f32;
         ui.painter().rect_filled(
             Rect::from_min_size(
                 pos2(left, room.bottom() - height),

@@ -8,7 +8,8 @@ mod work;
 
 use egui::{Button, DragValue, Frame, Ui};
 use playbench_core::{Address, Project};
-use playbench_sim::playtest::{DEFAULT_MINUTES, Lab, MAX_MINUTES, MAX_RUNS};
+use playbench_sim::GameError;
+use playbench_sim::playtest::{DEFAULT_MINUTES, MAX_MINUTES, MAX_RUNS, Playtester};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playtest::PlaytestPage;
@@ -28,7 +29,7 @@ enum BalancePage {
     Recordings,
 }
 
-/// How much the bots play.
+/// How many runs a playtest has, and how long each may last.
 #[derive(Clone, Copy)]
 struct PlaytestSettings {
     runs: u32,
@@ -68,15 +69,20 @@ impl PlaytestSettings {
             .labelled_by(label.id);
     }
 
-    fn lab(self, plugins: &Plugins, project: &Project, game: &str) -> Result<Lab, BalanceError> {
-        let mut lab = Lab::open(&plugins.games, project, game, self.seed)?;
-        lab.minutes = self.minutes;
-        Ok(lab)
+    fn playtester(
+        self,
+        plugins: &Plugins,
+        project: &Project,
+        game: &str,
+    ) -> Result<Playtester, BalanceError> {
+        let mut playtester = Playtester::open(&plugins.games, project, game, self.seed)?;
+        playtester.minutes = self.minutes;
+        Ok(playtester)
     }
 }
 
 /// Whether any record of `game` differs, other than at `except`.
-fn differ(now: &Project, then: &Project, game: &str, except: Option<&Address>) -> bool {
+fn records_differ(now: &Project, then: &Project, game: &str, except: Option<&Address>) -> bool {
     let own = now.collections().filter(|own| own.game == Some(game));
     own.flat_map(|own| now.changes_since(then, &own.name))
         .any(|change| Some(change.address()) != except)
@@ -89,13 +95,13 @@ fn warn_of_change(ui: &mut Ui) {
     );
 }
 
-/// The state of a game's Balance tab.
+/// The state of a game's Balance tab. A game with no playtest has only the Recordings page.
 #[derive(Default)]
 pub(crate) struct BalanceView {
     page: BalancePage,
     settings: PlaytestSettings,
     /// What is measured of the game, or why nothing can be.
-    subjects: Cache<Result<Vec<Address>, String>>,
+    subjects: Cache<Result<Vec<Address>, GameError>>,
     playtest: PlaytestPage,
     sweep: SweepPage,
     recordings: RecordingsPage,
@@ -119,6 +125,9 @@ impl BalanceView {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext, game: &str) {
         Frame::new().inner_margin(8).show(ui, |ui| {
+            if !context.plugins.games.has_playtest(game) {
+                return self.recordings.show(ui, context, game);
+            }
             ui.horizontal(|ui| {
                 for page in [
                     BalancePage::Figures,
@@ -133,16 +142,17 @@ impl BalanceView {
             match (
                 self.page,
                 self.subjects.get(&project, || {
-                    Lab::open(&context.plugins.games, &project, game, 0)
-                        .map(|lab| lab.subjects())
-                        .map_err(|error| error.to_string())
+                    Playtester::open(&context.plugins.games, &project, game, 0)
+                        .map(|playtester| playtester.subjects())
                 }),
             ) {
                 (BalancePage::Recordings, _) => self.recordings.show(ui, context, game),
-                (_, Err(reason)) => drop(ui.colored_label(
-                    colors(ui).error,
-                    format!("The bots cannot play, since {reason}"),
-                )),
+                (_, Err(error)) => {
+                    ui.colored_label(
+                        colors(ui).error,
+                        format!("The bots cannot play, since {error}"),
+                    );
+                }
                 (BalancePage::Figures, Ok(subjects)) => {
                     self.playtest
                         .show(ui, context, game, subjects, &mut self.settings);

@@ -1,4 +1,4 @@
-//! The page of a game's replay tests: which still hold, and what to do about the others.
+//! The page of a game's replay tests: which still pass, and what to do about the others.
 
 use egui::{Align, Label, Layout, RichText, ScrollArea, Ui};
 use playbench_core::ProjectPath;
@@ -30,8 +30,8 @@ impl RecordingsPage {
                     |edit| edit.replace_text(&file, text),
                 );
             }
-            Some((file, Err(reason))) => {
-                context.show_error(format!("{file} cannot be replayed: {reason}"));
+            Some((file, Err(error))) => {
+                context.show_error(format!("{file} cannot be replayed: {error}"));
             }
             None => {}
         }
@@ -55,8 +55,9 @@ impl RecordingsPage {
                 if row(ui, context, file, recording.as_ref())
                     && let Some(recording) = recording.clone()
                 {
-                    let (plugins, project, file) =
-                        (context.plugins.clone(), project.clone(), file.clone());
+                    let plugins = context.plugins.clone();
+                    let project = project.clone();
+                    let file = file.clone();
                     self.accepting = Some(Job::start(ui.ctx(), move || {
                         (file, plugins.games.replay(&project, &recording))
                     }));
@@ -73,14 +74,12 @@ fn row(
     file: &ProjectPath,
     recording: Option<&Recording>,
 ) -> bool {
-    let (name, finding) = (
-        file.stem(),
-        context
-            .findings
-            .iter()
-            .find(|finding| finding.file == *file)
-            .cloned(),
-    );
+    let name = file.stem();
+    let finding = context
+        .findings
+        .iter()
+        .find(|finding| finding.file == *file)
+        .cloned();
     let line = |ui: &mut Ui| {
         if icon_button(ui, Icon::Trash2, &format!("Delete {name}")).clicked() {
             context.edit(&format!("Delete {name}"), None, |edit| {

@@ -1,12 +1,14 @@
-//! Bots at work on other threads, with what they have found so far.
+//! A playtest on other threads, with its progress and its latest result.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use egui::{Context, ProgressBar, Ui};
+use playbench_authoring::EditError;
 use playbench_core::counted;
-use playbench_sim::playtest::{PlaytestError, RunOptions};
+use playbench_sim::GameError;
+use playbench_sim::playtest::{PlaytestError, RunOptions, UnknownSubject};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::labelled_button;
@@ -14,22 +16,25 @@ use thiserror::Error;
 
 use crate::job::Job;
 
-const REDRAW_PAUSE: Duration = Duration::from_millis(200);
+const REDRAW_INTERVAL: Duration = Duration::from_millis(200);
 
 /// Why a playtest has no figures. Its advice is for this tab, and not for the command line.
-#[derive(Clone, Debug, Error)]
+#[derive(Debug, Error)]
 pub(super) enum BalanceError {
-    #[error("{0}")]
-    Setup(String),
     #[error(transparent)]
-    Game(#[from] playbench_sim::GameError),
+    UnknownSubject(#[from] UnknownSubject),
+    /// The swept number cannot be set to a value.
+    #[error(transparent)]
+    Edit(#[from] EditError),
+    #[error(transparent)]
+    Game(#[from] GameError),
     #[error(
     "the bot has neither won nor lost in {subject} after {}. If the game is meant to last so long, raise Minutes.",
     counted(*.minutes as usize, "minute")
 )]
     Stalemate { subject: String, minutes: u32 },
     #[error("{0}")]
-    Halted(String),
+    Playtest(PlaytestError),
     /// The error is in the content that is compared with.
     #[error("in {name}, {error}")]
     InBaseline {
@@ -56,7 +61,7 @@ impl From<PlaytestError> for BalanceError {
                 subject: subject.to_string(),
                 minutes,
             },
-            other => Self::Halted(other.to_string()),
+            other => Self::Playtest(other),
         }
     }
 }
@@ -81,11 +86,11 @@ impl<T> Progress<T> {
 
 type Running<T> = (Job<Result<(), BalanceError>>, Arc<Progress<T>>);
 
-/// Work that can be started and cancelled. What it has posted outlasts either.
+/// Work that can be started and cancelled. Its latest result outlasts either.
 pub(super) struct PlaytestJob<T> {
     running: Option<Running<T>>,
     pub(super) latest: Option<T>,
-    failure: Option<BalanceError>,
+    error: Option<BalanceError>,
 }
 
 impl<T> Default for PlaytestJob<T> {
@@ -93,7 +98,7 @@ impl<T> Default for PlaytestJob<T> {
         Self {
             running: None,
             latest: None,
-            failure: None,
+            error: None,
         }
     }
 }
@@ -123,7 +128,8 @@ impl<T: Send + 'static> PlaytestJob<T> {
                 },
             )
         });
-        (self.running, self.failure) = (Some((job, progress)), None);
+        self.running = Some((job, progress));
+        self.error = None;
     }
 
     pub(super) fn cancel(&mut self) {
@@ -134,23 +140,25 @@ impl<T: Send + 'static> PlaytestJob<T> {
         self.running.is_some()
     }
 
-    /// Takes in the news, and shows a button to start or to cancel. Returns whether the one to start was clicked.
+    /// Polls the job, and shows a button to start or to cancel. Returns whether the one to start was clicked.
     pub(super) fn button(&mut self, ui: &mut Ui, words: &str) -> bool {
         let Some((job, progress)) = self.running.take() else {
             return labelled_button(ui, Icon::Play, words).clicked();
         };
         let mut job = Some(job);
-        self.failure = Job::finish(&mut job).and_then(Result::err);
-        self.latest = progress
+        self.error = Job::finish(&mut job).and_then(Result::err);
+        if let Some(update) = progress
             .update
             .lock()
             .unwrap_or_else(PoisonError::into_inner)
             .take()
-            .or(self.latest.take());
+        {
+            self.latest = Some(update);
+        }
         let is_cancelled = labelled_button(ui, Icon::Square, "Cancel").clicked();
         self.running = job.filter(|_| !is_cancelled).map(|job| (job, progress));
         ui.request_repaint_after(if self.is_running() {
-            REDRAW_PAUSE
+            REDRAW_INTERVAL
         } else {
             Duration::ZERO
         });
@@ -165,10 +173,10 @@ impl<T: Send + 'static> PlaytestJob<T> {
             let bar = ProgressBar::new(played as f32 / to_play.max(1) as f32).show_percentage();
             ui.add(bar.corner_radius(4)).accessible_name("Progress");
         }
-        if let Some(failure) = &self.failure {
+        if let Some(error) = &self.error {
             ui.colored_label(
                 colors(ui).error,
-                format!("The playtest has stopped: {failure}"),
+                format!("The playtest has stopped: {error}"),
             );
         }
     }

@@ -11,7 +11,7 @@ use playbench_ui::widgets::severity_look;
 pub(super) const PADDING: f32 = 7.0;
 const PICTURE: f32 = 18.0;
 /// No cell is wide enough for more characters.
-const SHOWN_CHARACTERS: usize = 200;
+const MAX_SHOWN_CHARACTERS: usize = 200;
 
 /// What a cell shows.
 #[derive(Default)]
@@ -35,7 +35,7 @@ impl CellDisplay {
         let letters: f32 = self
             .text
             .chars()
-            .take(SHOWN_CHARACTERS)
+            .take(MAX_SHOWN_CHARACTERS)
             .map(|c| if c.len_utf8() > 2 { 14.0 } else { 7.4 })
             .sum();
         letters
@@ -48,7 +48,8 @@ impl CellDisplay {
     }
 
     pub(super) fn paint(&self, ui: &Ui, project: &Project, cell: Rect, finding: Option<&Finding>) {
-        let (colors, mut rect) = (colors(ui), cell.shrink2(vec2(PADDING, 0.0)));
+        let colors = colors(ui);
+        let mut rect = cell.shrink2(vec2(PADDING, 0.0));
         if let Some((_, color)) = finding.map(|finding| severity_look(ui, finding.severity)) {
             ui.painter()
                 .rect_filled(cell, 0, color.gamma_multiply(0.16));
@@ -81,7 +82,7 @@ impl CellDisplay {
         let mut add = |text: &str, color| {
             let shown: String = text
                 .chars()
-                .take(SHOWN_CHARACTERS)
+                .take(MAX_SHOWN_CHARACTERS)
                 .map(|c| if c.is_control() { ' ' } else { c })
                 .collect();
             job.append(

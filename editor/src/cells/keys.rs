@@ -81,10 +81,8 @@ impl CellGrid {
         let (Some(selection), size) = (self.selection, sheet.size()) else {
             return false;
         };
-        let (cursor, far) = (
-            selection.anchor,
-            if modifiers.command { isize::MAX } else { 1 },
-        );
+        let cursor = selection.anchor;
+        let far = if modifiers.command { isize::MAX } else { 1 };
         let page = (ui.available_height() / ROW_HEIGHT) as isize - 2;
         let step = match key {
             Key::ArrowLeft => [-far, 0],
@@ -118,13 +116,11 @@ impl CellGrid {
             }
         };
         if modifiers.shift && key != Key::Tab {
-            (self.selection, self.has_moved) = (
-                Some(Selection {
-                    reach: stepped(selection.reach, step, size),
-                    ..selection
-                }),
-                true,
-            );
+            self.selection = Some(Selection {
+                head: stepped(selection.head, step, size),
+                ..selection
+            });
+            self.has_moved = true;
         } else {
             self.select(stepped(cursor, step, size));
         }
@@ -135,13 +131,15 @@ impl CellGrid {
     pub(super) fn open(&mut self, context: &mut EditorContext, sheet: &dyn CellSource, cell: Cell) {
         match sheet.displays(cell[1])[cell[0]].switch {
             _ if cell[0] == 0 => context.requests.push(Request::Show(sheet.address(cell))),
-            Some(is_on) => drop(write(
-                context,
-                sheet,
-                "Set",
-                vec![(cell, (!is_on).to_string())],
-                TextOrigin::Typed,
-            )),
+            Some(is_on) => {
+                write(
+                    context,
+                    sheet,
+                    "Set",
+                    vec![(cell, (!is_on).to_string())],
+                    TextOrigin::Typed,
+                );
+            }
             None => self.start_typing(sheet, cell, None),
         }
     }

@@ -125,7 +125,8 @@ impl CellGrid {
         sheet: &mut dyn CellSource,
         id: Id,
     ) {
-        let (edges, [columns, rows]) = (self.edges(sheet), sheet.size());
+        let edges = self.edges(sheet);
+        let [columns, rows] = sheet.size();
         ui.painter()
             .rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).deep);
         ScrollArea::both()
@@ -133,64 +134,60 @@ impl CellGrid {
             .animated(false)
             .show_viewport(ui, |ui, viewport| {
                 // The spare row keeps the last one clear of the scroll bar.
-                let (origin, size) = (
-                    ui.max_rect().min,
-                    vec2(edges[columns], (rows + 2) as f32 * ROW_HEIGHT),
-                );
+                let origin = ui.max_rect().min;
+                let size = vec2(edges[columns], (rows + 2) as f32 * ROW_HEIGHT);
                 ui.allocate_space(size);
-                let placement = CellLayout {
+                let layout = CellLayout {
                     edges,
                     rows,
                     origin,
                     view: viewport.translate(origin.to_vec2()),
                 };
-                self.follow_pointer(ui, context, sheet, &placement, id);
-                self.draw_rows(ui, context, sheet, &placement, id);
-                for column in placement.shown_columns() {
-                    self.draw_header(ui, sheet, &placement, column, id);
+                self.handle_pointer(ui, context, sheet, &layout, id);
+                self.draw_rows(ui, context, sheet, &layout, id);
+                for column in layout.shown_columns() {
+                    self.draw_header(ui, sheet, &layout, column, id);
                 }
-                if let Some(reach) = self
+                if let Some(head) = self
                     .selection
-                    .map(|selection| selection.reach)
+                    .map(|selection| selection.head)
                     .filter(|_| std::mem::take(&mut self.has_moved))
                 {
-                    let cell = placement.screen_from_cell(reach);
-                    let clear = if reach[0] == 0 {
+                    let cell = layout.screen_from_cell(head);
+                    let clear = if head[0] == 0 {
                         cell.shrink2(vec2(cell.width() / 2.0, 0.0))
                     } else {
-                        cell.with_min_x(cell.left() - placement.edges[1])
+                        cell.with_min_x(cell.left() - layout.edges[1])
                     };
                     ui.scroll_to_rect(clear.with_min_y(cell.top() - ROW_HEIGHT), None);
                 }
                 if let Some(cell) = self.typing.as_ref().map(|typing| typing.cell) {
-                    self.type_on(ui, context, sheet, id, placement.screen_from_cell(cell));
+                    self.show_text_field(ui, context, sheet, id, layout.screen_from_cell(cell));
                 }
             });
     }
 
-    fn follow_pointer(
+    fn handle_pointer(
         &mut self,
         ui: &Ui,
         context: &mut EditorContext,
         sheet: &dyn CellSource,
-        placement: &CellLayout,
+        layout: &CellLayout,
         id: Id,
     ) {
-        let response = ui.interact(placement.body(), id, Sense::click_and_drag());
+        let response = ui.interact(layout.body(), id, Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Grid, true, "Cells"));
         context.cells = Some(id);
-        let Some(pointer) = response
-            .interact_pointer_pos()
-            .filter(|_| placement.rows > 0)
-        else {
+        let Some(pointer) = response.interact_pointer_pos().filter(|_| layout.rows > 0) else {
             return;
         };
-        let cell = placement.cell_from_screen(pointer);
+        let cell = layout.cell_from_screen(pointer);
         let (is_pressed, is_extending) =
             ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
         match &mut self.selection {
             Some(selection) if is_extending || !is_pressed && response.dragged() => {
-                (selection.reach, self.has_moved) = (cell, true);
+                selection.head = cell;
+                self.has_moved = true;
             }
             _ if is_pressed => self.selection = Some(Selection::of(cell)),
             _ => {}
@@ -198,11 +195,11 @@ impl CellGrid {
         if is_pressed {
             response.request_focus();
         }
-        let tick = placement.screen_from_cell(cell).left() + 3.5 * PADDING;
+        let tick = layout.screen_from_cell(cell).left() + 3.5 * PADDING;
         let is_on_switch = || {
             !is_extending && pointer.x < tick && sheet.displays(cell[1])[cell[0]].switch.is_some()
         };
-        if placement.screen_from_cell(cell).contains(pointer)
+        if layout.screen_from_cell(cell).contains(pointer)
             && (response.double_clicked() || response.clicked() && is_on_switch())
         {
             self.open(context, sheet, cell);
@@ -214,26 +211,23 @@ impl CellGrid {
         ui: &mut Ui,
         context: &EditorContext,
         sheet: &dyn CellSource,
-        placement: &CellLayout,
+        layout: &CellLayout,
         id: Id,
     ) {
-        let (colors, clip, columns) = (
-            colors(ui),
-            ui.clip_rect(),
-            Vec::from_iter(placement.shown_columns()),
-        );
-        for row in placement.shown_rows() {
+        let colors = colors(ui);
+        let clip = ui.clip_rect();
+        let columns = Vec::from_iter(layout.shown_columns());
+        for row in layout.shown_rows() {
             let displays = sheet.displays(row);
             for &column in &columns {
-                let (cell, display) = ([column, row], &displays[column]);
-                let (rect, address) = (placement.screen_from_cell(cell), sheet.address(cell));
-                ui.set_clip_rect(
-                    clip.intersect(placement.clip(column))
-                        .intersect(placement.body()),
-                );
+                let cell = [column, row];
+                let display = &displays[column];
+                let rect = layout.screen_from_cell(cell);
+                let address = sheet.address(cell);
+                ui.set_clip_rect(clip.intersect(layout.clip(column)).intersect(layout.body()));
                 let is_selected = self
                     .selection
-                    .is_some_and(|selection| selection.holds(cell));
+                    .is_some_and(|selection| selection.contains(cell));
                 let fill = if is_selected {
                     colors.selected.gamma_multiply(0.7)
                 } else if column == 0 {
@@ -298,13 +292,13 @@ impl CellGrid {
         &mut self,
         ui: &mut Ui,
         sheet: &mut dyn CellSource,
-        placement: &CellLayout,
+        layout: &CellLayout,
         column: usize,
         id: Id,
     ) {
         let rect = Rect::from_x_y_ranges(
-            placement.screen_from_cell([column, 0]).x_range(),
-            placement.view.top()..=placement.body().top(),
+            layout.screen_from_cell([column, 0]).x_range(),
+            layout.view.top()..=layout.body().top(),
         );
         let name = sheet.column_name(column).to_owned();
         let inside = UiBuilder::new()
@@ -315,7 +309,7 @@ impl CellGrid {
             )
             .layout(Layout::right_to_left(Align::Center));
         let mut header = ui.new_child(inside);
-        header.set_clip_rect(ui.clip_rect().intersect(placement.clip(column)));
+        header.set_clip_rect(ui.clip_rect().intersect(layout.clip(column)));
         header.painter().rect_filled(rect, 0, colors(ui).raised);
         header.painter().vline(
             rect.right() - 0.5,
@@ -326,14 +320,14 @@ impl CellGrid {
         whole.widget_info(|| {
             WidgetInfo::labeled(Role::ColumnHeader, true, format!("Column {name}"))
         });
-        if whole.clicked() && placement.rows > 0 {
+        if whole.clicked() && layout.rows > 0 {
             let from = self
                 .selection
                 .filter(|_| ui.input(|input| input.modifiers.shift))
                 .map_or(column, |selection| selection.anchor[0]);
             self.selection = Some(Selection {
                 anchor: [from, 0],
-                reach: [column, placement.rows - 1],
+                head: [column, layout.rows - 1],
             });
             ui.memory_mut(|memory| memory.request_focus(id));
         }
@@ -356,7 +350,7 @@ impl CellGrid {
         {
             *width = (*width + edge.drag_delta().x).clamp(
                 DEFAULT_WIDTHS[0],
-                placement.view.width().max(DEFAULT_WIDTHS[1]) * 0.7,
+                layout.view.width().max(DEFAULT_WIDTHS[1]) * 0.7,
             );
         }
     }

@@ -1,6 +1,7 @@
 //! Cells in rows and columns, used as in a spreadsheet. The table and the translations are both made of them.
 
 mod display;
+mod error;
 mod keys;
 mod layout;
 mod selection;
@@ -10,6 +11,7 @@ use std::borrow::Cow;
 
 pub(crate) use display::CellDisplay;
 use egui::{Id, Ui};
+pub(crate) use error::CellEditError;
 use playbench_authoring::sheets::{DecimalMark, text_from_block};
 use playbench_core::grid::Cell;
 use playbench_core::{Address, counted};
@@ -22,7 +24,7 @@ use crate::context::{EditorContext, Edits};
 #[derive(Clone, Copy)]
 pub(crate) enum TextOrigin {
     Typed,
-    /// From the clipboard, so a spreadsheet may have spoilt it.
+    /// From the clipboard, so a spreadsheet may have reformatted it.
     Pasted(DecimalMark),
 }
 
@@ -46,7 +48,8 @@ pub(crate) trait CellSource {
     /// The words that a column's cells are chosen from, if there are such.
     fn choices(&self, column: usize) -> Choices<'_>;
     /// The edits that put each text in its cell, or why one of them does not fit there.
-    fn edits(&self, texts: Vec<(Cell, String)>, origin: TextOrigin) -> Result<Edits, String>;
+    fn edits(&self, texts: Vec<(Cell, String)>, origin: TextOrigin)
+    -> Result<Edits, CellEditError>;
 }
 
 /// A spreadsheet widget over a [`CellSource`]: its selection, its column widths and the cell that is typed into.
@@ -66,11 +69,12 @@ pub(crate) struct CellGrid {
 
 impl CellGrid {
     pub(crate) fn select(&mut self, cell: Cell) {
-        (self.selection, self.has_moved) = (Some(Selection::of(cell)), true);
+        self.selection = Some(Selection::of(cell));
+        self.has_moved = true;
     }
 
-    /// Follows the cursor to where its value is now that rows or columns have moved. The rest of the selection is let go.
-    pub(crate) fn follow(&mut self, context: &mut EditorContext, cursor: Option<Cell>) {
+    /// Moves the cursor to where its value is now that rows or columns have moved. The rest of the selection is dropped.
+    pub(crate) fn move_cursor(&mut self, context: &mut EditorContext, cursor: Option<Cell>) {
         self.selection = cursor.map(Selection::of);
         match (&mut self.typing, cursor) {
             (Some(typing), Some(cell)) => typing.cell = cell,
@@ -80,7 +84,7 @@ impl CellGrid {
         self.has_moved = cursor.is_some();
     }
 
-    pub(crate) fn is_at_rest(&self) -> bool {
+    pub(crate) fn is_idle(&self) -> bool {
         self.typing.is_none()
     }
 
@@ -96,7 +100,8 @@ impl CellGrid {
         context: &mut EditorContext,
         sheet: &mut dyn CellSource,
     ) {
-        let (id, pass) = (ui.scope_id().with("cells"), ui.ctx().cumulative_pass_nr());
+        let id = ui.scope_id().with("cells");
+        let pass = ui.ctx().cumulative_pass_nr();
         if self
             .last_pass
             .replace(pass)
@@ -108,22 +113,24 @@ impl CellGrid {
             .selection
             .is_some_and(|selection| !selection.fits(sheet.size()))
         {
-            self.follow(context, None);
+            self.move_cursor(context, None);
         }
-        let is_clear = ui.memory(|memory| memory.top_modal_layer().is_none())
+        let is_uncovered = ui.memory(|memory| memory.top_modal_layer().is_none())
             && !egui::Popup::is_any_open(ui.ctx());
         // The cells in front take the keyboard whenever nothing else has it, but not the key that freed it.
         let has_keyboard = ui.memory(|memory| memory.has_focus(id));
         if context.is_in_front
-            && is_clear
+            && is_uncovered
             && self.typing.is_none()
             && ui.memory(|memory| memory.focused().is_none())
         {
             ui.memory_mut(|memory| memory.request_focus(id));
         }
         let backlog = std::mem::take(&mut self.backlog);
-        ui.input_mut(|input| drop(input.events.splice(..0, backlog)));
-        if is_clear && self.typing.is_none() && has_keyboard {
+        ui.input_mut(|input| {
+            input.events.splice(..0, backlog);
+        });
+        if is_uncovered && self.typing.is_none() && has_keyboard {
             self.read_keys(ui, context, sheet, id);
         }
         self.draw(ui, context, sheet, id);
@@ -210,8 +217,8 @@ pub(crate) fn write(
 ) -> bool {
     let edits = match sheet.edits(texts, origin) {
         Ok(edits) => edits,
-        Err(reason) => {
-            context.show_error(format!("Nothing is changed: {reason}"));
+        Err(error) => {
+            context.show_error(format!("Nothing is changed: {error}"));
             return false;
         }
     };
@@ -219,10 +226,10 @@ pub(crate) fn write(
         [(only, _)] => format!("{verb} {}", only.short()),
         _ => format!("{verb} {}", counted(edits.len(), "cell")),
     };
-    let said = format!("Changed {}", counted(edits.len(), "cell"));
+    let message = format!("Changed {}", counted(edits.len(), "cell"));
     let is_made = context.edit(&name, None, |edit| edit.set_all(edits));
     if is_made {
-        context.show_status(said);
+        context.show_status(message);
     }
     is_made
 }

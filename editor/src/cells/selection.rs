@@ -9,19 +9,19 @@ pub(crate) struct Selection {
     /// The cell that it was begun at, which typing goes into.
     pub(crate) anchor: Cell,
     /// The opposite corner, which moves when it is extended.
-    pub(super) reach: Cell,
+    pub(super) head: Cell,
 }
 
 impl Selection {
     pub(super) fn of(cell: Cell) -> Self {
         Self {
             anchor: cell,
-            reach: cell,
+            head: cell,
         }
     }
 
     fn along(self, axis: usize) -> RangeInclusive<usize> {
-        self.anchor[axis].min(self.reach[axis])..=self.anchor[axis].max(self.reach[axis])
+        self.anchor[axis].min(self.head[axis])..=self.anchor[axis].max(self.head[axis])
     }
 
     pub(super) fn columns(self) -> RangeInclusive<usize> {
@@ -37,7 +37,7 @@ impl Selection {
     }
 
     pub(super) fn size(self) -> [usize; 2] {
-        [0, 1].map(|axis| self.anchor[axis].abs_diff(self.reach[axis]) + 1)
+        [0, 1].map(|axis| self.anchor[axis].abs_diff(self.head[axis]) + 1)
     }
 
     /// How many of its cells can be edited.
@@ -48,11 +48,11 @@ impl Selection {
     pub(super) fn resized(self, size: [usize; 2]) -> Self {
         Self {
             anchor: self.first(),
-            reach: [0, 1].map(|axis| self.first()[axis] + size[axis] - 1),
+            head: [0, 1].map(|axis| self.first()[axis] + size[axis] - 1),
         }
     }
 
-    pub(crate) fn holds(self, [column, row]: Cell) -> bool {
+    pub(crate) fn contains(self, [column, row]: Cell) -> bool {
         self.columns().contains(&column) && self.rows().contains(&row)
     }
 

@@ -9,7 +9,7 @@ use playbench_core::grid::Cell;
 use playbench_ui::theme::colors;
 
 use super::keys::{OWN_KEYS, stepped};
-use super::{CellGrid, CellSource, Choices, TextOrigin, field_id};
+use super::{CellEditError, CellGrid, CellSource, Choices, TextOrigin, field_id};
 use crate::context::EditorContext;
 use crate::widgets::FIELD_MARGIN;
 
@@ -64,30 +64,31 @@ fn is_of_keyboard(event: &Event) -> bool {
 pub(super) struct Typing {
     pub(super) cell: Cell,
     text: String,
-    /// Whether the context has yet to hear of the text.
+    /// Whether the text has changed since it was sent to the context.
     is_changed: bool,
     /// Whether the field has had the keyboard.
     has_begun: bool,
     /// The words that fit what was typed. They stay while the arrows move among them.
     suggestions: Vec<String>,
-    refusal: Option<String>,
+    error: Option<CellEditError>,
 }
 
 /// The first choices that start with `typed`, then those that only contain it.
 fn suggestions_for(choices: Choices<'_>, typed: &str) -> Vec<String> {
-    let (sought, mut lower) = (typed.trim().to_lowercase(), String::new());
+    let prefix = typed.trim().to_lowercase();
+    let mut lower = String::new();
     let (mut starting, mut containing) = (Vec::new(), Vec::new());
     for choice in choices {
-        // There may be a hundred thousand, so the usual ones are lowered with no allocation.
+        // There may be a hundred thousand, so ASCII ones are lowercased with no allocation.
         if choice.is_ascii() {
             choice.as_ref().clone_into(&mut lower);
             lower.make_ascii_lowercase();
         } else {
             lower = choice.to_lowercase();
         }
-        if lower.starts_with(&sought) {
+        if lower.starts_with(&prefix) {
             starting.push(choice);
-        } else if containing.len() < MAX_SUGGESTIONS && lower.contains(&sought) {
+        } else if containing.len() < MAX_SUGGESTIONS && lower.contains(&prefix) {
             containing.push(choice);
         }
         if starting.len() == MAX_SUGGESTIONS {
@@ -104,53 +105,61 @@ fn suggestions_for(choices: Choices<'_>, typed: &str) -> Vec<String> {
 
 impl Typing {
     fn set(&mut self, text: String) {
-        (self.text, self.is_changed) = (text, true);
+        self.text = text;
+        self.is_changed = true;
     }
 
-    fn tell(&mut self, context: &mut EditorContext, sheet: &dyn CellSource, field: Id) {
+    fn send_edit(&mut self, context: &mut EditorContext, sheet: &dyn CellSource, field: Id) {
         if std::mem::take(&mut self.is_changed) {
             // What was typed so far may have been a value, but not the one that is meant.
-            self.refusal =
-                match sheet.edits(vec![(self.cell, self.text.clone())], TextOrigin::Typed) {
-                    Ok(edits) => {
-                        context.typed(
-                            format!("Set {}", sheet.address(self.cell).short()),
-                            field,
-                            edits,
-                        );
-                        None
-                    }
-                    Err(reason) => {
-                        context.cancel_typing(field);
-                        Some(reason)
-                    }
-                };
+            self.error = match sheet.edits(vec![(self.cell, self.text.clone())], TextOrigin::Typed)
+            {
+                Ok(edits) => {
+                    context.typed(
+                        format!("Set {}", sheet.address(self.cell).short()),
+                        field,
+                        edits,
+                    );
+                    None
+                }
+                Err(error) => {
+                    context.cancel_typing(field);
+                    Some(error)
+                }
+            };
         }
     }
 
     /// Returns the word that was clicked, and whether the pointer is on the list.
-    fn under_field(&self, ui: &Ui, field: Rect, suggestions: &[String]) -> (Option<String>, bool) {
-        if suggestions.is_empty() && self.refusal.is_none() {
+    fn show_suggestions(
+        &self,
+        ui: &Ui,
+        field: Rect,
+        suggestions: &[String],
+    ) -> (Option<String>, bool) {
+        if suggestions.is_empty() && self.error.is_none() {
             return (None, false);
         }
         let list = |ui: &mut Ui| {
             ui.set_max_width(field.width().max(260.0));
             ui.spacing_mut().item_spacing.y = 0.0;
-            if let Some(reason) = &self.refusal
+            if let Some(error) = &self.error
                 && suggestions.is_empty()
             {
-                ui.colored_label(colors(ui).error, reason);
+                ui.colored_label(colors(ui).error, error.to_string());
             }
             let button = |word: &String| {
                 Button::selectable(*word == self.text, word.as_str())
                     .right_text("")
                     .min_size([MIN_WIDTH, 24.0].into())
             };
-            suggestions
-                .iter()
-                .filter(|word| ui.add(button(word)).clicked())
-                .last()
-                .cloned()
+            let mut clicked = None;
+            for word in suggestions {
+                if ui.add(button(word)).clicked() {
+                    clicked = Some(word.clone());
+                }
+            }
+            clicked
         };
         let area = Area::new(ui.scope_id().with("offered"))
             .order(Order::Foreground)
@@ -182,12 +191,12 @@ impl CellGrid {
                 typed.as_deref().unwrap_or_default(),
             ),
             text: typed.unwrap_or_else(|| sheet.displays(cell[1]).swap_remove(cell[0]).text),
-            refusal: None,
+            error: None,
         });
     }
 
     /// Draws the field over the cell at `rect`. `id` is that of the cells as a whole.
-    pub(super) fn type_on(
+    pub(super) fn show_text_field(
         &mut self,
         ui: &mut Ui,
         context: &mut EditorContext,
@@ -238,10 +247,8 @@ impl CellGrid {
 
         if !std::mem::replace(&mut typing.has_begun, true) {
             context.finish_typing();
-            let (mut state, end) = (
-                egui::text_edit::TextEditState::default(),
-                CCursor::new(typing.text.chars().count()),
-            );
+            let mut state = egui::text_edit::TextEditState::default();
+            let end = CCursor::new(typing.text.chars().count());
             state.cursor.set_char_range(Some(CCursorRange::two(
                 if typing.is_changed {
                     end
@@ -279,27 +286,28 @@ impl CellGrid {
             typing.is_changed = true;
             typing.suggestions = suggestions_for(sheet.choices(typing.cell[0]), &typing.text);
         }
-        typing.tell(context, sheet, field);
+        typing.send_edit(context, sheet, field);
 
-        let (mut chosen, is_on_list) = typing.under_field(ui, response.rect, &suggestions);
+        let (mut chosen, is_on_list) = typing.show_suggestions(ui, response.rect, &suggestions);
         step = step.or(chosen.as_ref().map(|_| [0, 0]));
         // The start of a word stands for the first that is offered.
         chosen = chosen.or_else(|| {
             typing.suggestions.first().cloned().filter(|_| {
-                step.is_some() && typing.refusal.is_some() && !typing.text.trim().is_empty()
+                step.is_some() && typing.error.is_some() && !typing.text.trim().is_empty()
             })
         });
         if let Some(word) = chosen {
             typing.set(word);
         }
-        typing.tell(context, sheet, field);
+        typing.send_edit(context, sheet, field);
 
-        let (cell, is_left) = (typing.cell, !response.has_focus() && !is_on_list);
-        match (&typing.refusal, step) {
+        let cell = typing.cell;
+        let is_left = !response.has_focus() && !is_on_list;
+        match (&typing.error, step) {
             _ if is_cancelled => context.cancel_typing(field),
             (None, Some(step)) => self.select(stepped(cell, step, sheet.size())),
-            (Some(reason), _) if is_left => {
-                context.show_error(format!("Nothing is changed: {reason}"));
+            (Some(error), _) if is_left => {
+                context.show_error(format!("Nothing is changed: {error}"));
             }
             _ if is_left => {}
             _ => return,

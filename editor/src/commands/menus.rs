@@ -20,7 +20,10 @@ const MENUS: [(&str, &[&[Command]]); 3] = {
         (
             "Edit",
             &[
-                &[Travel(UndoDirection::Undo), Travel(UndoDirection::Redo)],
+                &[
+                    UndoOrRedo(UndoDirection::Undo),
+                    UndoOrRedo(UndoDirection::Redo),
+                ],
                 &[Copy, Paste],
                 &[Duplicate, Rename, Delete],
             ],
@@ -74,7 +77,9 @@ pub(crate) fn menu(
                 .add_enabled(command.is_possible(context, target), button)
                 .accessible_name(command.name(context))
                 .clicked();
-            chosen = chosen.or(is_clicked.then_some(command));
+            if is_clicked {
+                chosen = Some(command);
+            }
         }
     }
     chosen

@@ -19,7 +19,7 @@ impl Command {
             Self::Export => "Export…",
             Self::Leave(Exit::Welcome) => "Open another project…",
             Self::Leave(Exit::Quit) => "Quit",
-            Self::Travel(direction) => {
+            Self::UndoOrRedo(direction) => {
                 return format!(
                     "{direction:?} {}",
                     context.workspace.next_step(direction).unwrap_or_default()
@@ -57,7 +57,7 @@ impl Command {
             .and_then(|name| project.collection(name).ok());
         match self {
             Self::Save => !context.unsaved.is_empty(),
-            Self::Travel(direction) => context.workspace.next_step(direction).is_some(),
+            Self::UndoOrRedo(direction) => context.workspace.next_step(direction).is_some(),
             Self::Duplicate | Self::Rename | Self::Delete | Self::Source | Self::UsedBy => {
                 target.record.is_some()
             }

@@ -1,4 +1,4 @@
-//! The keys of the commands, and when they are heard.
+//! The keys of the commands, and when they apply.
 
 use egui::{Context, Event, ImeEvent, Key, KeyboardShortcut, Modifiers, Ui};
 use playbench_authoring::UndoDirection;
@@ -24,9 +24,12 @@ const SHORTCUTS: [(KeyboardShortcut, Command); 18] = [
     (control(Key::S), Command::Save),
     (control(Key::O), Command::Leave(Exit::Welcome)),
     (control(Key::Q), Command::Leave(Exit::Quit)),
-    (control_shift(Key::Z), Command::Travel(UndoDirection::Redo)),
-    (control(Key::Y), Command::Travel(UndoDirection::Redo)),
-    (control(Key::Z), Command::Travel(UndoDirection::Undo)),
+    (
+        control_shift(Key::Z),
+        Command::UndoOrRedo(UndoDirection::Redo),
+    ),
+    (control(Key::Y), Command::UndoOrRedo(UndoDirection::Redo)),
+    (control(Key::Z), Command::UndoOrRedo(UndoDirection::Undo)),
     (control(Key::C), Command::Copy),
     (control(Key::V), Command::Paste),
     (control(Key::D), Command::Duplicate),
@@ -53,7 +56,7 @@ impl Command {
             .unwrap_or_default()
     }
 
-    /// For a dialog, under which no shortcut is heard otherwise.
+    /// For a dialog, under which no other shortcut applies.
     pub(crate) fn is_pressed(self, ui: &Ui) -> bool {
         self.shortcut()
             .is_some_and(|shortcut| ui.input_mut(|input| input.consume_shortcut(&shortcut)))
@@ -79,7 +82,7 @@ impl Shortcuts {
         }
         self.is_composing &= is_typing;
         let focused = ui.memory(|memory| memory.focused());
-        let is_heard = |command: Command| match command {
+        let is_active = |command: Command| match command {
             // The system turns these keys into events of their own, which go to whatever has the keyboard.
             Command::Copy | Command::Paste => false,
             _ if self.is_composing => false,
@@ -89,17 +92,17 @@ impl Shortcuts {
             | Command::GoTo
             | Command::Commands => true,
             // Typing into content is in the project's history. Any other field has its own.
-            Command::Travel(_) => !is_typing || focused == context.content_field,
+            Command::UndoOrRedo(_) => !is_typing || focused == context.content_field,
             // Where something has the keyboard, such as a selection in the painter, the key is meant for that.
             Command::Delete => focused.is_none(),
             Command::Rename if focused.is_some() && focused == context.cells => false,
             Command::Rename => !is_typing || focused == context.content_field,
             _ => !is_typing,
         };
-        let heard = SHORTCUTS
+        let active = SHORTCUTS
             .into_iter()
-            .filter(|&(_, command)| is_heard(command));
-        heard
+            .filter(|&(_, command)| is_active(command));
+        active
             .filter(|(shortcut, _)| ui.input_mut(|input| input.consume_shortcut(shortcut)))
             .map(|(_, command)| command)
             .next()

@@ -30,7 +30,7 @@ use crate::cache::ChangeTracker;
 use crate::job::Job;
 use crate::tab::Tab;
 
-/// Values to set, and with none to take away.
+/// Values to set. `None` removes one.
 pub(crate) type Edits = Vec<(Address, Option<serde_json::Value>)>;
 
 /// What the status line says.
@@ -61,7 +61,7 @@ pub struct EditorContext {
     pub(crate) game_state: Option<serde_json::Value>,
     /// The cells of the table that was last drawn.
     pub(crate) cells: Option<Id>,
-    pub(crate) audition: SoundPreview,
+    pub(crate) sound_preview: SoundPreview,
     /// Whether the view that is being drawn is the one that commands apply to.
     pub(crate) is_in_front: bool,
     /// Background work redraws the window through this.
@@ -80,7 +80,7 @@ pub struct EditorContext {
 }
 
 impl EditorContext {
-    /// `autosaves` is where the unsaved work on this project is kept.
+    /// `autosaves` is where the unsaved work on this project is stored.
     pub(crate) fn new(
         ctx: &Context,
         workspace: Workspace,
@@ -107,7 +107,7 @@ impl EditorContext {
             content_field: None,
             game_state: None,
             cells: None,
-            audition: SoundPreview::default(),
+            sound_preview: SoundPreview::default(),
             is_in_front: false,
             pending: PendingEdits::default(),
             autosaver,
@@ -147,7 +147,7 @@ impl EditorContext {
 
     /// Opens a record in a tab that the next record does not take.
     pub fn pin_record(&mut self, address: Address) {
-        self.requests.push(Request::Keep(Tab::Record(address)));
+        self.requests.push(Request::Pin(Tab::Record(address)));
     }
 
     /// Asks the user for the id of a new record in `collection`.
@@ -159,9 +159,9 @@ impl EditorContext {
         self.requests.push(Request::Run(Command::New, target));
     }
 
-    /// Sets a situation up in the play panel, and gives that the keyboard.
-    pub fn play(&mut self, trial: TryRequest) {
-        self.requests.push(Request::Play(trial));
+    /// Starts the play panel as `request` says, and gives that the keyboard.
+    pub fn play(&mut self, request: TryRequest) {
+        self.requests.push(Request::Play(request));
     }
 
     /// Ends the current gesture, so that the next edit is another undo step.
@@ -169,16 +169,16 @@ impl EditorContext {
         self.workspace.end_gesture();
     }
 
-    /// Takes in what other threads have found. One check runs at a time, on the newest version.
+    /// Collects the results of background work. One check runs at a time, on the newest version.
     pub(crate) fn poll(&mut self) {
         let hints: Vec<ProjectPath> = self.changes_on_disk.try_iter().flatten().collect();
         self.poll_pending();
-        if let Some(failure) = self
+        if let Some(error) = self
             .autosaver
             .as_ref()
-            .and_then(|autosaver| autosaver.failures.try_recv().ok())
+            .and_then(|autosaver| autosaver.errors.try_recv().ok())
         {
-            self.show_error(failure);
+            self.show_error(error);
         }
         if !hints.is_empty() {
             match &self.with_workspace(|workspace| workspace.refresh(&hints))[..] {
@@ -210,7 +210,8 @@ impl EditorContext {
     }
 
     fn change_workspace<T>(&mut self, act: impl FnOnce(&mut Workspace) -> T) -> T {
-        let (before, result) = (self.project(), act(&mut self.workspace));
+        let before = self.project();
+        let result = act(&mut self.workspace);
         let unsaved = self.workspace.unsaved();
         if !before.is_same(self.workspace.project()) || unsaved != self.unsaved {
             self.refresh_findings();
@@ -279,11 +280,9 @@ impl EditorContext {
         match self.with_workspace(Workspace::save) {
             Ok(saved) if saved.is_empty() => self.show_status("Nothing to save".to_owned()),
             Ok(saved) => self.show_status(format!("Saved {}", counted(saved.len(), "file"))),
-            // A conflict has a question of its own.
+            // A conflict has a dialog of its own.
             Err(error @ SaveError::Conflict(_)) => self.show_error(format!("Not saved: {error}")),
-            Err(error) => self
-                .requests
-                .push(Request::ReportFailedSave(error.to_string())),
+            Err(error) => self.requests.push(Request::ReportFailedSave(error)),
         }
         self.report_recovery();
         self.unsaved.is_empty()
@@ -296,10 +295,10 @@ impl EditorContext {
     }
 
     /// Brings back the work of another editor. Its autosave is removed once this editor's own has the work.
-    pub(crate) fn restore(&mut self, work: &UnsavedWork, claim: Option<AutosaveFile>) {
+    pub(crate) fn restore(&mut self, work: &UnsavedWork, autosave: Option<AutosaveFile>) {
         self.with_workspace(|workspace| workspace.restore(work));
         if let Some(autosaver) = &self.autosaver {
-            autosaver.store(self.workspace.unsaved_work(), claim);
+            autosaver.store(self.workspace.unsaved_work(), autosave);
         }
         self.show_status("Restored. Save to keep it".to_owned());
     }
@@ -353,7 +352,7 @@ impl EditorContext {
                 finding
                     .address
                     .as_ref()
-                    .is_some_and(|faulty| faulty.is_within(address))
+                    .is_some_and(|inner| inner.is_within(address))
             })
     }
 }

@@ -31,8 +31,8 @@ impl TypedEdit {
         transaction.set_all(self.edits).map(|()| transaction)
     }
 
-    /// Taking a value away is never put off, since [`PendingValues`] could not tell what comes in its place.
-    fn can_be_put_off(&self, project: &Project) -> bool {
+    /// Removing a value is never deferred, since [`PendingValues`] could not tell what comes in its place.
+    fn can_be_deferred(&self, project: &Project) -> bool {
         let is_in_large_file = |address: &Address| {
             let text = project
                 .record(address)
@@ -72,7 +72,7 @@ pub(super) struct PendingEdits {
     /// It works on the first step of the queue.
     worker: Option<Job<Result<Transaction, EditError>>>,
     /// The edits that would bring back what the typing in this cell has replaced.
-    untyped: Option<Edits>,
+    undo_edits: Option<Edits>,
 }
 
 /// Values that are on their way into the project. Cells show them as if they had arrived.
@@ -157,16 +157,15 @@ impl EditorContext {
         }
         let is_cancelled = self.with_workspace(|workspace| workspace.cancel_gesture(field.value()));
         // A save, or a change on disk, has ended the gesture, so it takes an edit to go back.
-        if let Some(edits) = self.pending.untyped.take().filter(|_| !is_cancelled) {
+        if let Some(edits) = self.pending.undo_edits.take().filter(|_| !is_cancelled) {
             self.edit("Take back the typing", None, |edit| edit.set_all(edits));
         }
     }
 
     fn send_typed(&mut self) {
-        let typed = self.pending.typed.take();
-        self.pending
-            .queue
-            .extend(typed.map(|(typed, _)| PendingStep::Write(typed)));
+        if let Some((typed, _)) = self.pending.typed.take() {
+            self.pending.queue.push_back(PendingStep::Write(typed));
+        }
     }
 
     fn run_queue(&mut self, may_wait: bool) {
@@ -178,7 +177,7 @@ impl EditorContext {
                     }
                 }
                 PendingStep::Finish => {
-                    self.pending.untyped = None;
+                    self.pending.undo_edits = None;
                     self.workspace.end_gesture();
                 }
             }
@@ -188,7 +187,8 @@ impl EditorContext {
 
     /// Returns whether it is done.
     fn write(&mut self, typed: TypedEdit, may_wait: bool) -> bool {
-        let (project, pending) = (self.project(), &mut self.pending);
+        let project = self.project();
+        let pending = &mut self.pending;
         let built = match pending
             .worker
             .take_if(|worker| may_wait || worker.is_finished())
@@ -197,7 +197,7 @@ impl EditorContext {
                 .wait()
                 .unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
             None if pending.worker.is_some() => return false,
-            None if may_wait || !typed.can_be_put_off(&project) => {
+            None if may_wait || !typed.can_be_deferred(&project) => {
                 typed.clone().transaction(&project)
             }
             None => {
@@ -205,12 +205,13 @@ impl EditorContext {
                 return false;
             }
         };
-        pending.untyped.take_if(|old| old.is_empty());
-        pending
-            .untyped
-            .get_or_insert_with(|| typed.reversed(&project));
+        if pending.undo_edits.as_ref().is_none_or(Vec::is_empty) {
+            pending.undo_edits = Some(typed.reversed(&project));
+        }
         match built {
-            Ok(transaction) => drop(self.apply_at_once(transaction, Some(typed.field))),
+            Ok(transaction) => {
+                self.apply_at_once(transaction, Some(typed.field));
+            }
             Err(error) => self.show_error(format!("{}: {error}", typed.name)),
         }
         true

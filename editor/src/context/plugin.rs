@@ -79,7 +79,7 @@ pub trait GridPlugin {
     fn block_to_text(&self, block: &Grid) -> String;
 
     /// Reads pasted text in that format, or tells the user why it is not.
-    fn block_from_text(&self, text: &str) -> Result<Grid, String>;
+    fn block_from_text(&self, text: &str) -> Result<Grid, Box<dyn Error>>;
 }
 
 /// A view that a game has of its content as a whole.

@@ -2,6 +2,7 @@
 
 use egui::{ThemePreference, Ui};
 use playbench_authoring::UndoDirection;
+use playbench_core::save::SaveError;
 use playbench_core::{Address, ProjectPath};
 use playbench_player::window::TryRequest;
 use playbench_sim::Recording;
@@ -19,11 +20,11 @@ pub(crate) enum Request {
     ShowSource(ProjectPath, Option<usize>),
     Open(Tab),
     /// Open a tab that the next one is not to take the place of.
-    Keep(Tab),
+    Pin(Tab),
     Close(Tab),
     /// Carry out a command on something other than what is open.
     Run(Command, CommandTarget),
-    /// Set a situation up in the game, and give that the keyboard.
+    /// Start the game as the request says, and give that the keyboard.
     Play(TryRequest),
     /// Show a recording in the game.
     Watch(Box<Recording>),
@@ -34,7 +35,7 @@ pub(crate) enum Request {
     RenamedCollection(String, String),
     OpenDialog(Box<dyn Dialog>),
     /// Say why a save has failed.
-    ReportFailedSave(String),
+    ReportFailedSave(SaveError),
     /// Say what was done about a save that was interrupted.
     ReportInterruptedSave(String),
     /// Leave the project, with no more questions.
@@ -57,7 +58,7 @@ pub(crate) enum Command {
     Import,
     Export,
     Leave(Exit),
-    Travel(UndoDirection),
+    UndoOrRedo(UndoDirection),
     Copy,
     Paste,
     Duplicate,
@@ -99,7 +100,7 @@ impl From<Address> for CommandTarget {
     }
 }
 
-/// A modal question. The window shows one at a time.
+/// A modal dialog. The window shows one at a time.
 pub(crate) trait Dialog {
     /// Returns something once it is answered, having done what the answer calls for.
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()>;

@@ -1,6 +1,7 @@
 //! Kinds of value and presences in a designer's words, and the widgets that choose them.
 
 use egui::Ui;
+use playbench_authoring::EditError;
 use playbench_authoring::design::{FieldKind, Presence};
 use playbench_authoring::sheets::cell_text;
 use playbench_core::Project;
@@ -200,8 +201,8 @@ impl PresenceChoice {
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
-        read: impl FnOnce(&str) -> Result<Json, String>,
-    ) -> Result<Presence, String> {
+        read: impl FnOnce(&str) -> Result<Json, EditError>,
+    ) -> Result<Presence, EditError> {
         row(ui, "It is", |ui| {
             for (presence, name) in [
                 (Presence::Required, "Required"),

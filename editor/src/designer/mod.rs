@@ -35,7 +35,7 @@ pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
     let project = context.project();
     let collection = match project.collection(name) {
         Ok(collection) => collection,
-        Err(reason) => return placeholder(ui, reason.to_string()),
+        Err(error) => return placeholder(ui, error.to_string()),
     };
     Frame::new()
         .inner_margin(Margin::symmetric(10, 6))
@@ -98,7 +98,7 @@ fn header(ui: &mut Ui, context: &mut EditorContext, collection: &Collection) {
             }));
         }
         if icon_button(ui, Icon::Pencil, "Rename collection").clicked() {
-            context.open_dialog(NameCollection::anew(name));
+            context.open_dialog(NameCollection::renaming(name));
         }
         if let Some(file) = &collection.schema_file
             && icon_button(ui, Icon::Code, "Show the schema").clicked()
@@ -127,7 +127,7 @@ fn cell(ui: &mut Ui, width: f32, words: RichText, action: &str) -> bool {
 struct TypeOutline<'a> {
     context: &'a mut EditorContext,
     collection: &'a Collection,
-    /// The homes of the types that are spread out above. One that is used twice, or holds itself, is spread once.
+    /// The definitions of the types that are expanded above. One that is used twice, or holds itself, is expanded once.
     shown: HashSet<&'a str>,
 }
 
@@ -152,7 +152,7 @@ impl<'a> TypeOutline<'a> {
             .take(8)
             .last()
             .unwrap_or(shape)];
-        let Some(home) = shape.definition.as_deref().filter(|_| {
+        let Some(definition) = shape.definition.as_deref().filter(|_| {
             depth < MAX_DEPTH && matches!(shape.form, Form::Struct { .. } | Form::Enum(_))
         }) else {
             return;
@@ -164,7 +164,7 @@ impl<'a> TypeOutline<'a> {
             })
             .inner
         };
-        if !self.shown.insert(home) {
+        if !self.shown.insert(definition) {
             indented(ui, &mut |ui| {
                 ui.weak(format!(
                     "{}, as above",
@@ -197,13 +197,13 @@ impl<'a> TypeOutline<'a> {
                 for field in fields.iter().filter(|field| Some(&field.name) != grid) {
                     self.field(ui, field, depth);
                 }
-                self.ask(add(ui, "field"), |_| Plan::add_field(home));
+                self.ask(add(ui, "field"), |_| Plan::add_field(definition));
             }
             Form::Enum(variants) => {
                 for variant in variants {
-                    self.variant(ui, home, variant, depth);
+                    self.variant(ui, definition, variant, depth);
                 }
-                self.ask(add(ui, "option"), |_| Plan::add_variant(home));
+                self.ask(add(ui, "option"), |_| Plan::add_variant(definition));
             }
             _ => {}
         }
@@ -224,7 +224,8 @@ impl<'a> TypeOutline<'a> {
     }
 
     fn field(&mut self, ui: &mut Ui, field: &'a Field, depth: u8) {
-        let (schema, name) = (&self.collection.schema, &field.name);
+        let schema = &self.collection.schema;
+        let name = &field.name;
         let pointer = schema[field.shape]
             .pointer
             .as_deref()
@@ -285,8 +286,10 @@ impl<'a> TypeOutline<'a> {
                         },
                         &format!("Move {name} {way}"),
                     ) {
-                        Ok(design) => drop(self.context.apply(design.transaction, None)),
-                        Err(reason) => self.context.show_error(reason.to_string()),
+                        Ok(migration) => {
+                            self.context.apply(migration.transaction, None);
+                        }
+                        Err(error) => self.context.show_error(error.to_string()),
                     }
                 }
             }
@@ -312,7 +315,8 @@ impl<'a> TypeOutline<'a> {
     }
 
     fn variant(&mut self, ui: &mut Ui, owner: &str, variant: &'a Variant, depth: u8) {
-        let (schema, name) = (&self.collection.schema, &variant.name);
+        let schema = &self.collection.schema;
+        let name = &variant.name;
         Self::row(ui, depth, |ui, [name_width, kind_width]| {
             self.ask(
                 cell(

@@ -1,6 +1,7 @@
 //! The dialog in which a change to a type is filled in, with what it does to the records shown under it.
 
 use egui::Ui;
+use playbench_authoring::EditError;
 use playbench_authoring::design::{
     FieldKind, SchemaChange, default_from_text, default_of_kind, plan_migration,
 };
@@ -16,8 +17,20 @@ use crate::context::{Dialog, EditorContext};
 use crate::dialogs::{ChangePreview, WIDE, choice, field, row, validation_note};
 use crate::widgets::combo_box;
 
-/// Draws the fields of a change. Returns the change, or why they make none, or nothing while they are untouched.
-type Fields = Box<dyn FnMut(&mut Ui, &Project, &Schema) -> Option<Result<SchemaChange, String>>>;
+/// Why the fields of a dialog make no change.
+#[derive(Debug, thiserror::Error)]
+enum FormError {
+    #[error(transparent)]
+    Default(EditError),
+    #[error("`{0}` is not a number")]
+    NotANumber(String),
+}
+
+/// The change that a dialog's fields make, or nothing while they are untouched.
+type FormResult = Option<Result<SchemaChange, FormError>>;
+
+/// Draws the fields of a change.
+type Fields = Box<dyn FnMut(&mut Ui, &Project, &Schema) -> FormResult>;
 
 /// A change to a type, as a dialog that is yet to be filled in.
 pub(super) struct Plan {
@@ -29,7 +42,7 @@ pub(super) struct Plan {
 impl Plan {
     fn new(
         title: String,
-        fields: impl FnMut(&mut Ui, &Project, &Schema) -> Option<Result<SchemaChange, String>> + 'static,
+        fields: impl FnMut(&mut Ui, &Project, &Schema) -> FormResult + 'static,
     ) -> Self {
         Self {
             title,
@@ -46,25 +59,25 @@ impl Plan {
     }
 
     pub(super) fn add_field(owner: &str) -> Self {
-        let (owner, mut name, mut kind, mut presence) = (
-            owner.to_owned(),
-            String::new(),
-            KindChoice::of(None),
-            PresenceChoice::required(),
-        );
+        let owner = owner.to_owned();
+        let mut name = String::new();
+        let mut kind = KindChoice::of(None);
+        let mut presence = PresenceChoice::required();
         Self::new("Add a field".to_owned(), move |ui, project, _| {
             field(ui, "Name", &mut name, "a name such as max_health");
             let kind = kind.show(ui, project);
-            let presence = presence.show(ui, |text| {
-                default_of_kind(project, &kind, text).map_err(|error| error.to_string())
-            });
+            let presence = presence.show(ui, |text| default_of_kind(project, &kind, text));
             let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty())?;
-            Some(presence.map(|presence| SchemaChange::AddField {
-                owner: owner.clone(),
-                name,
-                kind,
-                presence,
-            }))
+            Some(
+                presence
+                    .map_err(FormError::Default)
+                    .map(|presence| SchemaChange::AddField {
+                        owner: owner.clone(),
+                        name,
+                        kind,
+                        presence,
+                    }),
+            )
         })
     }
 
@@ -94,10 +107,8 @@ impl Plan {
     }
 
     pub(super) fn retype(schema: &Schema, shape: ShapeId, name: &str) -> Self {
-        let (old, shape) = (
-            FieldKind::of(schema, shape),
-            schema[shape].pointer.clone().unwrap_or_default(),
-        );
+        let old = FieldKind::of(schema, shape);
+        let shape = schema[shape].pointer.clone().unwrap_or_default();
         let mut kind = KindChoice::of(old.clone());
         Self::new(
             format!("Change the kind of {name}"),
@@ -113,21 +124,19 @@ impl Plan {
     }
 
     pub(super) fn presence(schema: &Schema, own: &Field) -> Self {
-        let (pointer, mut presence) = (
-            schema[own.shape].pointer.clone().unwrap_or_default(),
-            PresenceChoice::of(schema, own),
-        );
+        let pointer = schema[own.shape].pointer.clone().unwrap_or_default();
+        let mut presence = PresenceChoice::of(schema, own);
         Self::new(
             format!("Change whether {} is needed", own.name),
             move |ui, project, schema| {
                 let shape = schema.shape_at(&pointer)?;
-                let presence = presence.show(ui, |text| {
-                    default_from_text(project, schema, shape, text)
-                        .map_err(|error| error.to_string())
-                });
-                Some(presence.map(|presence| SchemaChange::SetPresence {
-                    field: pointer.clone(),
-                    presence,
+                let presence =
+                    presence.show(ui, |text| default_from_text(project, schema, shape, text));
+                Some(presence.map_err(FormError::Default).map(|presence| {
+                    SchemaChange::SetPresence {
+                        field: pointer.clone(),
+                        presence,
+                    }
                 }))
             },
         )
@@ -178,7 +187,7 @@ impl Plan {
                         .map(|text| {
                             text.parse()
                                 .map(Json::Number)
-                                .map_err(|_| format!("`{text}` is not a number"))
+                                .map_err(|_| FormError::NotANumber(text.to_owned()))
                         });
                     number.transpose().map(|number| (*keyword, number))
                 };
@@ -205,12 +214,10 @@ impl Plan {
     }
 
     pub(super) fn add_variant(owner: &str) -> Self {
-        let (owner, mut name, mut has_payload, mut kind) = (
-            owner.to_owned(),
-            String::new(),
-            false,
-            KindChoice::of(Some(FieldKind::Whole)),
-        );
+        let owner = owner.to_owned();
+        let mut name = String::new();
+        let mut has_payload = false;
+        let mut kind = KindChoice::of(Some(FieldKind::Whole));
         Self::new("Add an option".to_owned(), move |ui, project, _| {
             field(ui, "Name", &mut name, "a name such as Legendary");
             row(ui, "", |ui| {
@@ -227,7 +234,8 @@ impl Plan {
     }
 
     pub(super) fn rename_variant(owner: &str, old: &str) -> Self {
-        let (owner, variant) = (owner.to_owned(), old.to_owned());
+        let owner = owner.to_owned();
+        let variant = old.to_owned();
         Self::rename(old, move |name| SchemaChange::RenameVariant {
             owner: owner.clone(),
             variant: variant.clone(),
@@ -237,7 +245,9 @@ impl Plan {
 
     pub(super) fn remove_variant(owner: &str, name: &str) -> Self {
         const DROPPED: &str = "Nothing; if needed, the default or first option";
-        let (owner, variant, mut replacement) = (owner.to_owned(), name.to_owned(), None::<String>);
+        let owner = owner.to_owned();
+        let variant = name.to_owned();
+        let mut replacement = None::<String>;
         Self::new(format!("Remove {name}"), move |ui, _, schema| {
             let shown = replacement.as_deref().unwrap_or(DROPPED).to_owned();
             let others = schema
@@ -270,7 +280,7 @@ impl Plan {
 }
 
 /// A change, with how many records it rewrites and how many values it loses.
-type PlanPreview = Result<(ChangePreview, usize, usize), String>;
+type PlanPreview = Result<(ChangePreview, usize, usize), EditError>;
 
 struct PlanDialog {
     plan: Plan,
@@ -288,29 +298,26 @@ impl Dialog for PlanDialog {
         let mut ready = None;
         match (self.plan.fields)(ui, &project, &collection.schema) {
             None => {}
-            Some(Err(reason)) => validation_note(ui, Err(&reason)),
+            Some(Err(error)) => validation_note(ui, Err(&error.to_string())),
             Some(Ok(change)) => {
-                let (collection, name) = (
-                    self.collection.clone(),
-                    format!("{} in {}", self.plan.title, self.collection),
-                );
-                self.outcome.follow(
+                let collection = self.collection.clone();
+                let name = format!("{} in {}", self.plan.title, self.collection);
+                self.outcome.update(
                     ui.ctx(),
                     &project,
                     (change, ProjectVersion::from(&project)),
                     move |project, (change, _)| {
-                        let design = plan_migration(project, &collection, &change, &name)
-                            .map_err(|error| error.to_string())?;
+                        let migration = plan_migration(project, &collection, &change, &name)?;
                         Ok((
-                            ChangePreview::of(design.transaction),
-                            design.records,
-                            design.lost_values,
+                            ChangePreview::of(migration.transaction),
+                            migration.records,
+                            migration.lost_values,
                         ))
                     },
                 );
                 match self.outcome.current() {
                     None => validation_note(ui, Ok("Working out what it changes…")),
-                    Some(Err(reason)) => validation_note(ui, Err(reason)),
+                    Some(Err(error)) => validation_note(ui, Err(&error.to_string())),
                     Some(Ok((preview, records, lost))) => {
                         validation_note(
                             ui,

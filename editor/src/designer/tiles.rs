@@ -31,7 +31,8 @@ pub(super) fn show(ui: &mut Ui, context: &mut EditorContext, collection: &str, p
 }
 
 fn row(ui: &mut Ui, context: &mut EditorContext, collection: &str, palette: &Palette, tile: &Tile) {
-    let (project, code) = (context.project(), tile.code);
+    let project = context.project();
+    let code = tile.code;
     let set = |context: &mut EditorContext, field: &str, value: Json, gesture: Option<Id>| {
         context.edit(&format!("Change tile {code}"), gesture, |edit| {
             edit.set_tile(collection, code, field, value)

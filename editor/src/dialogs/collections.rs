@@ -1,4 +1,4 @@
-//! The questions about a collection of the project's own as a whole.
+//! The dialogs about a collection of the project's own as a whole.
 
 use egui::Ui;
 use playbench_authoring::design::collection_name_error;
@@ -14,11 +14,11 @@ pub(crate) struct NameCollection {
     old: Option<String>,
     name: String,
     has_grid: bool,
-    refusal: Option<String>,
+    edit_error: Option<String>,
 }
 
 impl NameCollection {
-    pub(crate) fn anew(old: &str) -> Self {
+    pub(crate) fn renaming(old: &str) -> Self {
         Self {
             old: Some(old.to_owned()),
             name: old.to_owned(),
@@ -35,7 +35,7 @@ impl Dialog for NameCollection {
         ));
         let is_changed = field(ui, "Name", &mut self.name, "items, recipes, levels").changed();
         if is_changed {
-            self.refusal = None;
+            self.edit_error = None;
         }
         if self.old.is_none() {
             row(ui, "Each is", |ui| {
@@ -44,7 +44,7 @@ impl Dialog for NameCollection {
             });
         }
         let name = self.name.trim();
-        let fault = collection_name_error(context.workspace.project(), name);
+        let error = collection_name_error(context.workspace.project(), name);
         let hint = if self.old.is_some() {
             "References to it follow. Its files stay where they are."
         } else {
@@ -53,15 +53,15 @@ impl Dialog for NameCollection {
         let is_begun = !name.is_empty() && self.old.as_deref() != Some(name);
         validation_note(
             ui,
-            self.refusal
+            self.edit_error
                 .as_deref()
-                .or(fault.as_deref())
+                .or(error.as_deref())
                 .filter(|_| is_begun)
                 .map_or(Ok(hint), Err),
         );
         if choice(
             ui,
-            fault.is_none(),
+            error.is_none(),
             &[
                 if self.old.is_some() {
                     "Rename"
@@ -82,15 +82,14 @@ impl Dialog for NameCollection {
                 edit.create_collection(name, self.has_grid)
             }),
         };
-        self.refusal = (!is_made).then(|| context.status.text.clone());
-        let request = self.old.clone().map_or_else(
-            || Request::Keep(Tab::Type(name.to_owned())),
-            |old| Request::RenamedCollection(old, name.to_owned()),
-        );
         if !is_made {
+            self.edit_error = Some(context.status.text.clone());
             return None;
         }
-        context.requests.push(request);
+        context.requests.push(match &self.old {
+            Some(old) => Request::RenamedCollection(old.clone(), name.to_owned()),
+            None => Request::Pin(Tab::Type(name.to_owned())),
+        });
         Some(())
     }
 }
@@ -125,7 +124,7 @@ impl Dialog for Confirm {
                 validation_note(ui, Ok(words));
                 preview.show(ui);
             }
-            Err(reason) => validation_note(ui, Err(&reason.to_string())),
+            Err(error) => validation_note(ui, Err(&error.to_string())),
         }
         let verb = self.name.split(' ').next().unwrap_or_default();
         if let (0, Ok((_, preview))) = (

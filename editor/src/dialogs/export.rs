@@ -13,7 +13,7 @@ pub(crate) struct ExportDialog {
     collection: String,
     file: FileField,
     job: Option<Job<Result<usize, FileExportError>>>,
-    refusal: Option<FileExportError>,
+    error: Option<FileExportError>,
 }
 
 impl ExportDialog {
@@ -22,7 +22,7 @@ impl ExportDialog {
             file: FileField::new(format!("{collection}.xlsx")),
             collection,
             job: None,
-            refusal: None,
+            error: None,
         }
     }
 }
@@ -31,7 +31,8 @@ impl Dialog for ExportDialog {
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         ui.heading(format!("Export {}", self.collection));
         self.file.show(ui, rfd::FileDialog::save_file);
-        let (project, collection) = (context.project(), self.collection.clone());
+        let project = context.project();
+        let collection = self.collection.clone();
         let file = self.file.path(&project);
         match Job::finish(&mut self.job) {
             Some(Ok(count)) => {
@@ -42,12 +43,12 @@ impl Dialog for ExportDialog {
                 ));
                 return Some(());
             }
-            Some(Err(reason)) => self.refusal = Some(reason),
+            Some(Err(error)) => self.error = Some(error),
             None => {}
         }
-        let force = self.refusal == Some(FileExportError::WouldOverwrite(file.clone()));
-        match &self.refusal {
-            Some(FileExportError::Refused(reason)) => validation_note(ui, Err(reason)),
+        let force = self.error == Some(FileExportError::WouldOverwrite(file.clone()));
+        match &self.error {
+            Some(FileExportError::Refused(error)) => validation_note(ui, Err(error)),
             _ if force => validation_note(
                 ui,
                 Err(
@@ -71,12 +72,10 @@ impl Dialog for ExportDialog {
         if buttons[choice(ui, self.job.is_none() && !force, buttons)?] == "Cancel" {
             return Some(());
         }
-        (self.job, self.refusal) = (
-            Some(Job::start(ui.ctx(), move || {
-                playbench_authoring::sheets::export_collection(&project, &collection, &file, force)
-            })),
-            None,
-        );
+        self.job = Some(Job::start(ui.ctx(), move || {
+            playbench_authoring::sheets::export_collection(&project, &collection, &file, force)
+        }));
+        self.error = None;
         None
     }
 

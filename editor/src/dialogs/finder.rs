@@ -15,7 +15,7 @@ use crate::context::{Command, CommandTarget, Dialog, EditorContext, PluginViews,
 use crate::tab::Tab;
 use crate::widgets::{SMALL_ART, list_row, small_art};
 
-const SHOWN: usize = 40;
+const MAX_RESULTS: usize = 40;
 /// What is typed is a command's name if it starts with this.
 const COMMAND_MARK: char = '>';
 
@@ -170,7 +170,8 @@ fn best(text: &str, entries: impl Iterator<Item = SearchEntry>) -> Vec<SearchEnt
         Normalization::Smart,
         AtomKind::Fuzzy,
     );
-    let (mut matcher, mut buffer) = (Matcher::new(Config::DEFAULT), Vec::new());
+    let mut matcher = Matcher::new(Config::DEFAULT);
+    let mut buffer = Vec::new();
     let mut score = |words: &str| pattern.score(Utf32Str::new(words, &mut buffer), &mut matcher);
     let is_addressed = |entry: &SearchEntry| match &entry.destination {
         SearchTarget::Tab(Tab::Record(address)) => {
@@ -189,7 +190,7 @@ fn best(text: &str, entries: impl Iterator<Item = SearchEntry>) -> Vec<SearchEnt
     ranked.sort_by_key(|(rank, _)| *rank);
     ranked
         .into_iter()
-        .take(SHOWN)
+        .take(MAX_RESULTS)
         .map(|(_, entry)| entry)
         .collect()
 }
@@ -206,7 +207,8 @@ impl Dialog for Finder {
             .find(|command| command.is_pressed(ui));
         if let Some(command) = again {
             self.text = String::from_iter((command == Command::Commands).then_some(COMMAND_MARK));
-            (self.chosen, self.is_entered) = (0, false);
+            self.chosen = 0;
+            self.is_entered = false;
         }
         if again.is_some() || !ui.memory(|memory| memory.has_focus(id)) {
             // With no state of its own, the field starts with its cursor at the end.
@@ -229,9 +231,10 @@ impl Dialog for Finder {
         if is_changed {
             self.chosen = 0;
         }
-        let (project, commands, pages) =
-            (context.project(), self.commands.clone(), self.pages.clone());
-        self.found.follow(
+        let project = context.project();
+        let commands = self.commands.clone();
+        let pages = self.pages.clone();
+        self.found.update(
             ui.ctx(),
             &project,
             self.text.clone(),
@@ -249,7 +252,7 @@ impl Dialog for Finder {
             .saturating_add_signed(step)
             .min(found.len().saturating_sub(1));
         ui.spacing_mut().item_spacing.y = 0.0;
-        let row = |ui: &mut Ui, (index, entry): &(usize, &SearchEntry)| {
+        let row = |ui: &mut Ui, index: usize, entry: &SearchEntry| {
             let art = if let SearchTarget::Tab(Tab::Record(address)) = &entry.destination {
                 project.record(address).and_then(|record| record.art())
             } else {
@@ -269,9 +272,9 @@ impl Dialog for Finder {
                 .weak()
                 .small()
                 .atom_shrink(true);
-            let response = list_row(ui, *index == self.chosen, 28.0, atoms, detail)
+            let response = list_row(ui, index == self.chosen, 28.0, atoms, detail)
                 .accessible_name(format!("{} {}", entry.name, entry.detail).trim_end());
-            if *index == self.chosen && (step != 0 || is_changed) {
+            if index == self.chosen && (step != 0 || is_changed) {
                 response.scroll_to_me(None);
             }
             response.clicked()
@@ -283,14 +286,15 @@ impl Dialog for Finder {
             .auto_shrink([false, true]);
         let clicked = area
             .show(ui, |ui| {
-                found
-                    .iter()
-                    .enumerate()
-                    .filter(|entry| row(ui, entry))
-                    .last()
+                let mut clicked = None;
+                for (index, entry) in found.iter().enumerate() {
+                    if row(ui, index, entry) {
+                        clicked = Some(entry);
+                    }
+                }
+                clicked
             })
-            .inner
-            .map(|(_, entry)| entry);
+            .inner;
         let entered = self
             .found
             .current()

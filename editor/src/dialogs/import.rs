@@ -13,8 +13,8 @@ use playbench_core::{Project, counted};
 use playbench_ui::theme::colors;
 
 use super::file_field::FileField;
-use super::{LISTED, WIDE, choice, list, row, validation_note};
-use crate::cache::ProjectVersion;
+use super::{MAX_LISTED, WIDE, choice, list, row, validation_note};
+use crate::cache::{ChangeTracker, ProjectVersion};
 use crate::context::{Dialog, EditorContext};
 use crate::job::Job;
 use crate::widgets::{combo_box, prose};
@@ -22,7 +22,7 @@ use crate::widgets::{combo_box, prose};
 /// How much of a file is shown in the chosen encoding.
 const PREVIEW_LINES: usize = 3;
 /// How much of a line or a cell is shown.
-const SHOWN_CHARACTERS: usize = 200;
+const MAX_SHOWN_CHARACTERS: usize = 200;
 
 /// What came of reading the file.
 struct ImportPreview {
@@ -84,15 +84,17 @@ impl ImportPreview {
 }
 
 fn shortened(text: &str) -> String {
-    text.chars().take(SHOWN_CHARACTERS).collect()
+    text.chars().take(MAX_SHOWN_CHARACTERS).collect()
 }
 
 pub(crate) struct ImportDialog {
     collection: String,
     file: FileField,
     options: ImportOptions,
-    /// The file, when it was last changed, the project and the options that the outcome is for.
-    read: Option<(PathBuf, Option<SystemTime>, ProjectVersion, ImportOptions)>,
+    path_tracker: ChangeTracker<PathBuf>,
+    /// When the file was last modified, and the project.
+    contents_tracker: ChangeTracker<(Option<SystemTime>, ProjectVersion)>,
+    options_tracker: ChangeTracker<ImportOptions>,
     job: Option<Job<ImportPreview>>,
     /// It stays on show while the next is computed.
     outcome: Option<ImportPreview>,
@@ -108,39 +110,40 @@ impl ImportDialog {
             collection,
             file: FileField::new(text),
             options: ImportOptions::default(),
-            read: None,
+            path_tracker: ChangeTracker::default(),
+            contents_tracker: ChangeTracker::default(),
+            options_tracker: ChangeTracker::default(),
             job: None,
             outcome: None,
         }
     }
 
     /// Reads the file again whenever it has changed, as it does while its errors are fixed in a spreadsheet.
-    fn follow(&mut self, ui: &Ui, project: Project) {
+    fn update(&mut self, ui: &Ui, project: Project) {
         let file = self.file.path(&project);
         let modified = file.metadata().and_then(|file| file.modified()).ok();
         let version = ProjectVersion::from(&project);
-        match &self.read {
-            Some((old_file, ..)) if *old_file != file => {
-                (self.options, self.outcome) = Default::default();
-            }
+        let path_has_changed = self.path_tracker.has_changed(file.clone());
+        let contents_have_changed = self.contents_tracker.has_changed((modified, version));
+        if path_has_changed {
+            self.options = ImportOptions::default();
+            self.outcome = None;
+        } else if contents_have_changed {
             // A choice was between two values, and either may be another now.
-            Some((_, old_time, old_version, _))
-                if (old_time, old_version) != (&modified, &version) =>
-            {
-                self.options = ImportOptions {
-                    encoding: self.options.encoding,
-                    ..ImportOptions::default()
-                };
-            }
-            _ => {}
+            self.options = ImportOptions {
+                encoding: self.options.encoding,
+                ..ImportOptions::default()
+            };
         }
-        let wanted = Some((file.clone(), modified, version, self.options.clone()));
-        if self.read != wanted {
+        let options_have_changed = self.options_tracker.has_changed(self.options.clone());
+        if path_has_changed || contents_have_changed || options_have_changed {
             let (collection, options) = (self.collection.clone(), self.options.clone());
             let work = move || ImportPreview::of(&project, &collection, &file, &options);
-            (self.read, self.job) = (wanted, Some(Job::start(ui.ctx(), work)));
+            self.job = Some(Job::start(ui.ctx(), work));
         }
-        self.outcome = Job::finish(&mut self.job).or(self.outcome.take());
+        if let Some(outcome) = Job::finish(&mut self.job) {
+            self.outcome = Some(outcome);
+        }
     }
 }
 
@@ -187,7 +190,7 @@ fn conflicts(ui: &mut Ui, options: &mut ImportOptions, conflicts: &[ImportConfli
             }
         }
         ui.end_row();
-        for conflict in conflicts.iter().take(LISTED) {
+        for conflict in conflicts.iter().take(MAX_LISTED) {
             ui.label(&conflict.place);
             let chosen = options
                 .choices
@@ -231,7 +234,7 @@ fn changes(ui: &mut Ui, import: &ImportPlan) {
     );
     validation_note(ui, Ok(&summary));
     list(ui, |ui| {
-        for change in import.changes.iter().take(LISTED) {
+        for change in import.changes.iter().take(MAX_LISTED) {
             ui.add(Label::new(RichText::new(change.to_string()).color(colors(ui).good)).truncate());
         }
     });
@@ -249,7 +252,9 @@ impl Dialog for ImportDialog {
         ui.heading(format!("Import into {}", self.collection));
         self.file.show(ui, rfd::FileDialog::pick_file);
         let project = context.project();
-        self.follow(ui, project.clone());
+        self.update(ui, project.clone());
+        // The widgets below may change the options, and the outcome is then out of date.
+        let previewed_options = self.options.clone();
         match &self.outcome {
             _ if !self.file.path(&project).is_file() => validation_note(
                 ui,
@@ -283,18 +288,14 @@ impl Dialog for ImportDialog {
                         );
                     }
                     Err(error) => list(ui, |ui| {
-                        for fault in error.lines() {
-                            validation_note(ui, Err(&fault));
+                        for line in error.lines() {
+                            validation_note(ui, Err(&line));
                         }
                     }),
                 }
             }
         }
-        let is_current = self.job.is_none()
-            && self
-                .read
-                .as_ref()
-                .is_some_and(|(.., options)| *options == self.options);
+        let is_current = self.job.is_none() && self.options == previewed_options;
         let ready = (self.outcome.as_ref())
             .and_then(|outcome| outcome.import.as_ref().ok())
             .filter(|import| is_current && !import.changes.is_empty());

@@ -1,4 +1,4 @@
-//! The questions that the editor stops to ask, and the parts that they are made of.
+//! The modal dialogs, and the parts that they are made of.
 
 mod collections;
 mod export;
@@ -29,8 +29,8 @@ use crate::widgets::{FIELD_MARGIN, prose};
 /// The width of a dialog that shows what will change.
 pub(crate) const WIDE: f32 = 560.0;
 const LIST_HEIGHT: f32 = 220.0;
-/// How many files or clashes are listed.
-const LISTED: usize = 200;
+/// How many files or conflicts are listed.
+const MAX_LISTED: usize = 200;
 
 /// Returns whether the dialog is over.
 pub(crate) fn show(ctx: &Context, context: &mut EditorContext, dialog: &mut dyn Dialog) -> bool {
@@ -50,10 +50,8 @@ pub(crate) fn show(ctx: &Context, context: &mut EditorContext, dialog: &mut dyn 
 
 /// It hangs from near the top, so that its fields stay where they are while a preview under them grows.
 fn modal(ctx: &Context, name: &str) -> Modal {
-    let (id, top) = (
-        Id::unique(name),
-        (ctx.content_rect().height() * 0.1).min(80.0),
-    );
+    let id = Id::unique(name);
+    let top = (ctx.content_rect().height() * 0.1).min(80.0);
     let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]);
     Modal::new(id)
         .area(area)
@@ -143,6 +141,6 @@ fn bare_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Respons
 pub(crate) fn validation_note(ui: &mut Ui, note: Result<&str, &str>) {
     match note {
         Ok(words) => ui.weak(words),
-        Err(fault) => ui.label(prose(fault, 14.0, colors(ui).error)),
+        Err(error) => ui.label(prose(error, 14.0, colors(ui).error)),
     };
 }

@@ -5,7 +5,7 @@ use playbench_authoring::{PreviewLine, Transaction};
 use playbench_core::counted;
 use playbench_ui::theme::colors;
 
-use super::{LISTED, list};
+use super::{MAX_LISTED, list};
 
 pub(crate) struct ChangePreview {
     pub(crate) transaction: Transaction,
@@ -22,9 +22,9 @@ impl ChangePreview {
             .map(|first| (errors.len(), first.to_string()));
         Self {
             lines: transaction
-                .preview(LISTED)
+                .preview(MAX_LISTED)
                 .into_iter()
-                .take(2 * LISTED)
+                .take(2 * MAX_LISTED)
                 .collect(),
             errors,
             transaction,

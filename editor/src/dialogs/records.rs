@@ -1,4 +1,4 @@
-//! The questions about one record: its id, its deletion, and a picture for it.
+//! The dialogs about one record: its id, its deletion, and a picture for it.
 
 use egui::Ui;
 use playbench_authoring::sheets::Table;
@@ -20,7 +20,7 @@ pub(crate) struct NewRecord {
     collection: String,
     id: String,
     original: Option<Address>,
-    refusal: Option<String>,
+    edit_error: Option<String>,
 }
 
 impl NewRecord {
@@ -29,7 +29,7 @@ impl NewRecord {
             collection,
             id: String::new(),
             original: None,
-            refusal: None,
+            edit_error: None,
         }
     }
 
@@ -42,22 +42,20 @@ impl NewRecord {
             collection: original.collection().to_owned(),
             id,
             original: Some(original),
-            refusal: None,
+            edit_error: None,
         }
     }
 }
 
 impl Dialog for NewRecord {
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
-        let (
-            project,
-            Self {
-                collection,
-                id,
-                original,
-                refusal,
-            },
-        ) = (context.project(), self);
+        let project = context.project();
+        let Self {
+            collection,
+            id,
+            original,
+            edit_error,
+        } = self;
         ui.heading(original.as_ref().map_or_else(
             || "New record".to_owned(),
             |original| format!("Duplicate {}", original.id()),
@@ -78,22 +76,22 @@ impl Dialog for NewRecord {
         }
         let is_changed = field(ui, "Id", id, "a short name, such as big_desk").changed();
         if is_changed {
-            *refusal = None;
+            *edit_error = None;
         }
         let address = Address::new(&*collection, id.trim());
-        let fault = new_id_error(&project, collection, address.id());
+        let error = new_id_error(&project, collection, address.id());
         match (
-            refusal.as_ref().or(fault.as_ref()),
+            edit_error.as_ref().or(error.as_ref()),
             file_for_new(&project, collection, address.id()),
         ) {
             _ if id.is_empty() => validation_note(ui, Ok("Other content will know it by this id.")),
-            (Some(fault), _) => validation_note(ui, Err(fault)),
+            (Some(error), _) => validation_note(ui, Err(error)),
             (None, Ok(file)) if original.is_none() => {
                 validation_note(ui, Ok(&format!("It goes in {file}")));
             }
             (None, _) => validation_note(ui, Ok("")),
         }
-        if choice(ui, fault.is_none(), &["Create", "Cancel"])? == 1 {
+        if choice(ui, error.is_none(), &["Create", "Cancel"])? == 1 {
             return Some(());
         }
         let is_made = match original {
@@ -104,11 +102,11 @@ impl Dialog for NewRecord {
                 edit.create(&address)
             }),
         };
-        *refusal = (!is_made).then(|| context.status.text.clone());
         if !is_made {
+            *edit_error = Some(context.status.text.clone());
             return None;
         }
-        context.requests.push(Request::Keep(Tab::Record(address)));
+        context.requests.push(Request::Pin(Tab::Record(address)));
         Some(())
     }
 }
@@ -117,7 +115,7 @@ pub(crate) struct Rename {
     address: Address,
     uses: Vec<Usage>,
     id: String,
-    fault: Option<String>,
+    error: Option<String>,
 }
 
 impl Rename {
@@ -126,7 +124,7 @@ impl Rename {
             uses: project.uses_of(&address),
             id: address.id().to_owned(),
             address,
-            fault: None,
+            error: None,
         }
     }
 }
@@ -136,9 +134,10 @@ impl Dialog for Rename {
         let old = self.address.id();
         ui.heading(format!("Rename {old}"));
         let is_changed = field(ui, "New id", &mut self.id, "").changed();
-        let (id, is_new) = (self.id.trim(), self.id.trim() != old);
+        let id = self.id.trim();
+        let is_new = self.id.trim() != old;
         if is_changed {
-            self.fault =
+            self.error =
                 rename_error(context.workspace.project(), &self.address, id).filter(|_| is_new);
         }
         let uses = if self.uses.is_empty() {
@@ -146,17 +145,17 @@ impl Dialog for Rename {
         } else {
             format!("{} will follow:", counted(self.uses.len(), "use"))
         };
-        validation_note(ui, self.fault.as_deref().map_or(Ok(&uses), Err));
+        validation_note(ui, self.error.as_deref().map_or(Ok(&uses), Err));
         if used_by::list(ui, context, &self.address, &self.uses, LIST_HEIGHT)
-            || choice(ui, is_new && self.fault.is_none(), &["Rename", "Cancel"])? == 1
+            || choice(ui, is_new && self.error.is_none(), &["Rename", "Cancel"])? == 1
         {
             return Some(());
         }
         let is_made = context.edit(&format!("Rename {old} to {id}"), None, |edit| {
             edit.rename(&self.address, id)
         });
-        self.fault = (!is_made).then(|| context.status.text.clone());
         if !is_made {
+            self.error = Some(context.status.text.clone());
             return None;
         }
         context.requests.push(Request::Renamed(

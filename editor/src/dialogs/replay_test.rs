@@ -1,4 +1,4 @@
-//! Asks for the name under which a play is kept in the project, as a test.
+//! Asks for the name under which a recording is saved in the project, as a replay test.
 
 use egui::{Context, Ui};
 use playbench_authoring::{EditError, Transaction};
@@ -16,7 +16,7 @@ use crate::job::Job;
 pub(crate) struct ReplayTestDialog {
     game: String,
     name: String,
-    /// Content may have changed during the play, so what is kept is how it ends on today's.
+    /// Content may have changed during the play, so what is saved is how it ends on the current content.
     replaying: Option<Job<Result<Replayed, ReplayError>>>,
     replayed: Option<Result<Replayed, ReplayError>>,
 }
@@ -34,8 +34,8 @@ enum TestNameError {
 
 /// The file for this name, or why there can be none.
 fn file_for(project: &Project, game: &str, name: &str) -> Result<ProjectPath, TestNameError> {
-    if let Some(fault) = id_error(name) {
-        return Err(TestNameError::NotAnId(fault));
+    if let Some(error) = id_error(name) {
+        return Err(TestNameError::NotAnId(error));
     }
     let file = replay_tests::path_for(game, name).map_err(TestNameError::NotAPath)?;
     Transaction::new(project, "")
@@ -51,10 +51,8 @@ impl ReplayTestDialog {
         project: Project,
         recording: Recording,
     ) -> Self {
-        let (game, mut names) = (
-            recording.game.clone(),
-            (1..1000).map(|number| format!("play_{number}")),
-        );
+        let game = recording.game.clone();
+        let mut names = (1..1000).map(|number| format!("play_{number}"));
         Self {
             name: names
                 .find(|name| file_for(&project, &game, name).is_ok())
@@ -70,13 +68,17 @@ impl ReplayTestDialog {
 
 impl Dialog for ReplayTestDialog {
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
-        self.replayed = Job::finish(&mut self.replaying).or(self.replayed.take());
+        if let Some(replayed) = Job::finish(&mut self.replaying) {
+            self.replayed = Some(replayed);
+        }
         ui.heading("Keep this play as a test");
         ui.weak("Every check replays it, and warns if it no longer ends like this.");
         match &self.replayed {
-            None => drop(ui.weak("Replaying it…")),
-            Some(Err(reason)) => {
-                validation_note(ui, Err(&format!("It cannot be replayed: {reason}")));
+            None => {
+                ui.weak("Replaying it…");
+            }
+            Some(Err(error)) => {
+                validation_note(ui, Err(&format!("It cannot be replayed: {error}")));
             }
             Some(Ok(Replayed {
                 updated,

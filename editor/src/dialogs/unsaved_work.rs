@@ -1,19 +1,22 @@
-//! The questions that keep work from being lost.
+//! The dialogs that keep work from being lost.
 
 use std::time::Duration;
 
 use egui::{Context, RichText, Ui};
 use playbench_authoring::UnsavedWork;
 use playbench_core::merge::MergeSide;
+use playbench_core::save::SaveError;
 use playbench_core::{ProjectPath, counted};
+use playbench_ui::theme::colors;
 
-use super::{LISTED, choice, list, modal};
+use super::{MAX_LISTED, choice, list, modal};
 use crate::autosave::{AutosaveFile, OrphanedAutosave};
 use crate::context::{DEFAULT_DIALOG_WIDTH, Dialog, EditorContext, Exit, Request};
+use crate::widgets::prose;
 
 fn files(ui: &mut Ui, paths: &[ProjectPath]) {
     list(ui, |ui| {
-        for path in paths.iter().take(LISTED) {
+        for path in paths.iter().take(MAX_LISTED) {
             ui.label(path.as_str());
         }
     });
@@ -38,14 +41,15 @@ impl Dialog for UnsavedChanges {
 }
 
 /// Says why a save has failed.
-pub(crate) struct FailedSave(pub(crate) String);
+pub(crate) struct FailedSave(pub(crate) SaveError);
 
 impl Dialog for FailedSave {
     fn show(&mut self, ui: &mut Ui, _: &mut EditorContext) -> Option<()> {
         ui.heading("Not saved");
-        ui.label(&self.0);
+        ui.label(prose(&self.0.to_string(), 14.0, colors(ui).text));
         ui.weak("No file was changed, and your edits are still here.");
-        choice(ui, true, &["OK"]).map(drop)
+        choice(ui, true, &["OK"])?;
+        Some(())
     }
 }
 
@@ -55,36 +59,45 @@ pub(crate) struct InterruptedSave(pub(crate) String);
 impl Dialog for InterruptedSave {
     fn show(&mut self, ui: &mut Ui, _: &mut EditorContext) -> Option<()> {
         ui.heading("A save was cut off");
-        ui.label(format!("Earlier, {}.", self.0));
-        choice(ui, true, &["OK"]).map(drop)
+        ui.label(prose(
+            &format!("Earlier, {}.", self.0),
+            14.0,
+            colors(ui).text,
+        ));
+        choice(ui, true, &["OK"])?;
+        Some(())
     }
 }
 
 /// Offers back the work of an editor that did not close in the usual way.
 pub(crate) struct RecoveryDialog {
-    claim: Option<AutosaveFile>,
+    autosave: Option<AutosaveFile>,
     work: UnsavedWork,
     files: Vec<ProjectPath>,
     age: Option<Duration>,
 }
 
 impl RecoveryDialog {
-    /// An autosave whose work is all on disk is removed, and one that cannot be read is only told of.
+    /// An autosave whose work is all on disk is removed, and one that cannot be read is only reported.
     pub(crate) fn offer(
         context: &mut EditorContext,
-        OrphanedAutosave { claim, work, age }: OrphanedAutosave,
+        OrphanedAutosave {
+            autosave,
+            work,
+            age,
+        }: OrphanedAutosave,
     ) {
         match work.map(|work| (context.workspace.would_restore(&work), work)) {
-            Ok((files, _)) if files.is_empty() => claim.remove(),
+            Ok((files, _)) if files.is_empty() => autosave.remove(),
             Ok((files, work)) => context.open_dialog(Self {
-                claim: Some(claim),
+                autosave: Some(autosave),
                 work,
                 files,
                 age,
             }),
             Err(error) => context.show_error(format!(
                 "Unsaved work was left in {}, which cannot be read: {error}",
-                claim.file.display()
+                autosave.file.display()
             )),
         }
     }
@@ -108,10 +121,10 @@ impl Dialog for RecoveryDialog {
             "It is merged with what has changed on disk since. Nothing is written until you save.",
         );
         match choice(ui, true, &["Restore", "Discard it", "Ask next time"])? {
-            0 => context.restore(&self.work, self.claim.take()),
+            0 => context.restore(&self.work, self.autosave.take()),
             1 => {
-                if let Some(claim) = self.claim.take() {
-                    claim.remove();
+                if let Some(autosave) = self.autosave.take() {
+                    autosave.remove();
                 }
             }
             _ => {}
@@ -123,8 +136,8 @@ impl Dialog for RecoveryDialog {
 /// Asks about the first file in which an unsaved edit and a change on disk meet, if there is one.
 /// It can come up in the middle of typing, so no key answers it.
 pub(crate) fn conflict(ctx: &Context, context: &mut EditorContext) {
-    /// How many lines of each side of a clash are shown.
-    const SHOWN_LINES: usize = 12;
+    /// How many lines of each side of a conflict are shown.
+    const MAX_SHOWN_LINES: usize = 12;
     let Some((path, clashes)) = context
         .workspace
         .conflicts()
@@ -146,7 +159,7 @@ pub(crate) fn conflict(ctx: &Context, context: &mut EditorContext) {
                 || "(deleted)".to_owned(),
                 |text| {
                     text.lines()
-                        .take(SHOWN_LINES)
+                        .take(MAX_SHOWN_LINES)
                         .collect::<Vec<_>>()
                         .join("\n")
                 },
@@ -157,7 +170,7 @@ pub(crate) fn conflict(ctx: &Context, context: &mut EditorContext) {
                 ui.weak(heading);
             }
             ui.end_row();
-            for clash in clashes.iter().take(LISTED) {
+            for clash in clashes.iter().take(MAX_LISTED) {
                 ui.label(&clash.place);
                 for side in [&clash.ours, &clash.theirs] {
                     ui.label(RichText::new(shown(side)).monospace());
@@ -166,14 +179,12 @@ pub(crate) fn conflict(ctx: &Context, context: &mut EditorContext) {
             }
         };
         list(ui, |ui| {
-            drop(
-                egui::Grid::new("clashes")
-                    .striped(true)
-                    .spacing([24.0, 6.0])
-                    .min_col_width(110.0)
-                    .max_col_width(ui.available_width() * 0.38)
-                    .show(ui, rows),
-            );
+            egui::Grid::new("clashes")
+                .striped(true)
+                .spacing([24.0, 6.0])
+                .min_col_width(110.0)
+                .max_col_width(ui.available_width() * 0.38)
+                .show(ui, rows);
         });
         ui.horizontal(|ui| {
             for (side, name) in [

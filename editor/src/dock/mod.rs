@@ -103,9 +103,10 @@ impl Dock {
     }
 
     /// Keeps the current document's tab from being taken by the next one.
-    pub(crate) fn keep_current(&mut self) {
-        self.preview_tab
-            .take_if(|preview_tab| Some(&*preview_tab) == self.current.as_ref());
+    pub(crate) fn pin_current(&mut self) {
+        if self.preview_tab == self.current {
+            self.preview_tab = None;
+        }
     }
 
     /// Turns each tab into its `successor`, if it has one.

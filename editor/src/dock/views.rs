@@ -115,10 +115,10 @@ fn start(ui: &mut Ui, context: &mut EditorContext) {
 
 /// A record's id, or its address if other collections have that id too, as the games' settings do.
 fn title_of(project: &Project, address: &Address) -> String {
-    let namesakes = project
+    let with_same_id = project
         .collections()
         .filter_map(|own| project.record(&Address::new(&own.name, address.id())));
-    if namesakes.count() > 1 {
+    if with_same_id.count() > 1 {
         address.to_string()
     } else {
         address.id().to_owned()

@@ -1,7 +1,7 @@
 //! The widgets for values that have parts: structs, tuples, lists, maps and text by language.
 
 use egui::{Align, Frame, Key, Layout, RichText, Sense, TextEdit, Ui, vec2};
-use playbench_core::schema::{Form as Kind, Length, Role, ShapeId};
+use playbench_core::schema::{Form, Length, Role, ShapeId};
 use playbench_core::{Address, Step};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
@@ -13,7 +13,7 @@ use super::{FormValue, RecordForm, pick_record};
 use crate::widgets::FIELD_MARGIN;
 
 /// A form shows this many items of a list or map. The source view has the rest.
-pub(super) const SHOWN_ITEMS: usize = 300;
+pub(super) const MAX_SHOWN_ITEMS: usize = 300;
 
 /// The width of a number with its buttons, and a gap.
 const NUMBER_ROOM: f32 = 160.0;
@@ -48,7 +48,7 @@ impl RecordForm<'_> {
     /// Shows a value's parts, and returns whether it is the kind of group that its shape says.
     pub(super) fn group(&mut self, ui: &mut Ui, slot: FormValue<'_>) -> bool {
         match (&self.schema[slot.shape].form, slot.value) {
-            (Kind::Struct { fields, .. }, Json::Object(_))
+            (Form::Struct { fields, .. }, Json::Object(_))
                 if self
                     .record
                     .source(slot.address.steps())
@@ -59,7 +59,7 @@ impl RecordForm<'_> {
                     self.other_fields(ui, slot, None);
                 });
             }
-            (Kind::Tuple(shapes), Json::Array(items)) if shapes.len() == items.len() => {
+            (Form::Tuple(shapes), Json::Array(items)) if shapes.len() == items.len() => {
                 let is_one_line = items.iter().all(Json::is_number)
                     && ui.available_width() > NUMBER_ROOM * items.len() as f32;
                 let layout = if is_one_line {
@@ -82,18 +82,18 @@ impl RecordForm<'_> {
                     }
                 });
             }
-            (Kind::List { item, length, .. }, Json::Array(items)) => {
+            (Form::List { item, length, .. }, Json::Array(items)) => {
                 self.list(ui, slot, *item, length, items);
             }
             (
-                Kind::Map {
+                Form::Map {
                     value,
                     is_text: true,
                     ..
                 },
                 Json::Object(entries),
             ) => self.translations(ui, slot, *value, entries),
-            (Kind::Map { key, .. }, Json::Object(entries)) => {
+            (Form::Map { key, .. }, Json::Object(entries)) => {
                 self.entries(ui, slot, entries.iter());
                 self.new_key(ui, slot, *key, entries);
             }
@@ -104,7 +104,7 @@ impl RecordForm<'_> {
 
     /// The fields that the schema welcomes without naming them, but for the one that is a grid.
     pub(super) fn other_fields(&mut self, ui: &mut Ui, whole: FormValue<'_>, grid: Option<&str>) {
-        let Kind::Struct { fields, .. } = &self.schema[whole.shape].form else {
+        let Form::Struct { fields, .. } = &self.schema[whole.shape].form else {
             return;
         };
         let others = whole
@@ -124,7 +124,7 @@ impl RecordForm<'_> {
         whole: FormValue<'_>,
         entries: impl Iterator<Item = (&'a String, &'a Json)>,
     ) {
-        let entries = Vec::from_iter(entries.take(SHOWN_ITEMS));
+        let entries = Vec::from_iter(entries.take(MAX_SHOWN_ITEMS));
         let labels = Labels::fitting(ui, entries.iter().map(|(name, _)| name));
         for (name, value) in entries {
             self.keyed(ui, labels, whole, name, value);
@@ -190,7 +190,7 @@ impl RecordForm<'_> {
             added
         };
         let name = match &self.schema[key].form {
-            Kind::String {
+            Form::String {
                 role: Role::Reference(collection),
                 ..
             } => pick_record(self.project, &add(ui, true), collection),
@@ -205,7 +205,7 @@ impl RecordForm<'_> {
                     shape,
                     value: &Json::Null,
                 },
-                &self.starter(shape),
+                &self.initial_value(shape),
                 None,
             );
         }
@@ -219,12 +219,18 @@ impl RecordForm<'_> {
         shape: ShapeId,
         entries: &Map<String, Json>,
     ) {
-        let (languages, nothing) = (self.project.languages(), Json::from(""));
+        let languages = self.project.languages();
+        let nothing = Json::from("");
         let others = entries
             .keys()
             .map(String::as_str)
             .filter(|language| !languages.contains(language));
-        for language in languages.iter().copied().chain(others).take(SHOWN_ITEMS) {
+        for language in languages
+            .iter()
+            .copied()
+            .chain(others)
+            .take(MAX_SHOWN_ITEMS)
+        {
             let row = |ui: &mut Ui| {
                 ui.add_sized(
                     [22.0, 24.0],
@@ -251,7 +257,7 @@ impl RecordForm<'_> {
         length: &Length,
         items: &[Json],
     ) {
-        for (index, value) in items.iter().enumerate().take(SHOWN_ITEMS) {
+        for (index, value) in items.iter().enumerate().take(MAX_SHOWN_ITEMS) {
             let address = list.address.item(index);
             let row = ui
                 .push_id(index, |ui| {
@@ -290,10 +296,10 @@ impl RecordForm<'_> {
                 }
             }
         }
-        if items.len() > SHOWN_ITEMS {
+        if items.len() > MAX_SHOWN_ITEMS {
             ui.weak(format!(
                 "and {} more, in the source",
-                items.len() - SHOWN_ITEMS
+                items.len() - MAX_SHOWN_ITEMS
             ));
         }
         let add = ui
@@ -303,11 +309,11 @@ impl RecordForm<'_> {
             )
             .accessible_name(format!("Add to {}", list.name()));
         let added = match &self.schema[shape].form {
-            Kind::String {
+            Form::String {
                 role: Role::Reference(collection),
                 ..
             } => pick_record(self.project, &add, collection).map(Json::from),
-            _ => add.clicked().then(|| self.starter(shape)),
+            _ => add.clicked().then(|| self.initial_value(shape)),
         };
         if let Some(value) = &added {
             self.edit("Add to", list.address, |edit| {
@@ -322,7 +328,7 @@ impl RecordForm<'_> {
         list: FormValue<'_>,
         item: FormValue<'_>,
         index: usize,
-        can_go: bool,
+        is_removable: bool,
     ) {
         let grip = egui::Button::new(RichText::new(Icon::GripVertical.unicode()).weak())
             .frame(false)
@@ -334,7 +340,7 @@ impl RecordForm<'_> {
             .on_hover_text("Drag to reorder")
             .on_hover_cursor(egui::CursorIcon::Grab);
         // Groups of the same fields look alike, so they are counted.
-        if matches!(self.schema[item.shape].form, Kind::Struct { .. }) {
+        if matches!(self.schema[item.shape].form, Form::Struct { .. }) {
             ui.painter().text(
                 grip.rect.center_bottom(),
                 egui::Align2::CENTER_TOP,
@@ -365,7 +371,7 @@ impl RecordForm<'_> {
             }
         });
         beside_buttons(ui, 1, |ui| self.value(ui, item));
-        if can_go && icon_button(ui, Icon::X, &format!("Remove {}", item.name())).clicked() {
+        if is_removable && icon_button(ui, Icon::X, &format!("Remove {}", item.name())).clicked() {
             self.edit("Remove", item.address, |edit| edit.remove(item.address));
         }
     }

@@ -75,7 +75,7 @@ impl Labels {
 fn width_for(value: &Json) -> f32 {
     let widest = |parts: &mut dyn Iterator<Item = &Json>| {
         parts
-            .take(super::groups::SHOWN_ITEMS)
+            .take(super::groups::MAX_SHOWN_ITEMS)
             .map(width_for)
             .fold(SCALAR_WIDTH, f32::max)
     };

@@ -11,7 +11,7 @@ pub use pickers::pick_record;
 pub(crate) use pickers::{pick_among, pick_asset};
 use playbench_authoring::{EditError, Transaction};
 use playbench_core::project::{LocatedValue, Record};
-use playbench_core::schema::{Field, Form as Kind, Role, Schema, ShapeId};
+use playbench_core::schema::{Field, Form, Role, Schema, ShapeId};
 use playbench_core::{Address, Project};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
@@ -121,25 +121,25 @@ impl<'a> RecordForm<'a> {
             .fields()
             .iter()
             .filter(|field| field.name != "id" && Some(field.name.as_str()) != grid);
-        let (seldom, usual): (Vec<&Field>, Vec<&Field>) =
+        let (advanced, basic): (Vec<&Field>, Vec<&Field>) =
             fields.partition(|field| ADVANCED_FIELDS.contains(&field.name.as_str()));
-        self.fields(ui, &address, &usual, &value);
+        self.fields(ui, &address, &basic, &value);
         let whole = FormValue {
             address: &address,
             shape: self.schema.root(),
             value: &value,
         };
         self.other_fields(ui, whole, grid);
-        if !seldom.is_empty() {
+        if !advanced.is_empty() {
             let is_wanted = self.reveal.as_ref().is_some_and(|wanted| {
-                seldom
+                advanced
                     .iter()
                     .any(|field| wanted.is_within(&address.field(&field.name)))
             });
             let header =
                 egui::CollapsingHeader::new(RichText::new("Former ids and waived warnings").weak())
                     .open(is_wanted.then_some(true));
-            header.show_unindented(ui, |ui| self.fields(ui, &address, &seldom, &value));
+            header.show_unindented(ui, |ui| self.fields(ui, &address, &advanced, &value));
         }
     }
 
@@ -210,11 +210,9 @@ impl<'a> RecordForm<'a> {
             ui.label(RichText::new(&field.name).monospace().weak());
         });
         let can_reset = !field.is_required && self.record.source(address.steps()).is_some();
-        let game = self
-            .record
-            .collection()
-            .game
-            .filter(|_| fields[&field.name].is_number());
+        let game = self.record.collection().game.filter(|game| {
+            fields[&field.name].is_number() && self.context.plugins.games.has_playtest(game)
+        });
         if can_reset || game.is_some() {
             label.context_menu(|ui| {
                 if can_reset && ui.button("Reset to default").clicked() {
@@ -251,7 +249,7 @@ impl<'a> RecordForm<'a> {
         let shape = &self.schema[slot.shape];
         match (&shape.form, slot.value) {
             _ if !shape.choices.is_empty() => self.choice(ui, slot),
-            (Kind::Optional(inner), _) => {
+            (Form::Optional(inner), _) => {
                 return self.optional(
                     ui,
                     FormValue {
@@ -260,31 +258,31 @@ impl<'a> RecordForm<'a> {
                     },
                 );
             }
-            (Kind::Unit, Json::Null) => {}
-            (Kind::Bool, &Json::Bool(is_on)) => self.switch(ui, slot, is_on),
-            (Kind::Integer(bounds), Json::Number(_)) => self.integer(ui, slot, *bounds),
-            (Kind::Float(bounds), Json::Number(_)) => self.float(ui, slot, *bounds),
+            (Form::Unit, Json::Null) => {}
+            (Form::Bool, &Json::Bool(is_on)) => self.switch(ui, slot, is_on),
+            (Form::Integer(bounds), Json::Number(_)) => self.integer(ui, slot, *bounds),
+            (Form::Float(bounds), Json::Number(_)) => self.float(ui, slot, *bounds),
             (
-                Kind::String {
+                Form::String {
                     role: Role::Plain, ..
                 },
                 Json::String(text),
             ) => self.text(ui, slot, text),
             (
-                Kind::String {
+                Form::String {
                     role: Role::Color, ..
                 },
                 Json::String(text),
             ) => self.color(ui, slot, text),
             (
-                Kind::String {
+                Form::String {
                     role: Role::Reference(collection),
                     ..
                 },
                 Json::String(id),
             ) => self.reference(ui, slot, collection, id),
-            (Kind::String { role, .. }, Json::String(path)) => self.asset(ui, slot, role, path),
-            (Kind::Enum(variants), _) => return self.variant(ui, slot, variants),
+            (Form::String { role, .. }, Json::String(path)) => self.asset(ui, slot, role, path),
+            (Form::Enum(variants), _) => return self.variant(ui, slot, variants),
             _ if self.group(ui, slot) => return true,
             _ => self.as_ron(ui, slot),
         }
@@ -323,7 +321,11 @@ impl<'a> RecordForm<'a> {
         ui.horizontal(|ui| {
             ui.colored_label(colors(ui).faint, word);
             if icon_button(ui, Icon::Plus, &format!("Set {}", slot.name())).clicked() {
-                self.set(slot, &self.starter(self.schema.required(slot.shape)), None);
+                self.set(
+                    slot,
+                    &self.initial_value(self.schema.required(slot.shape)),
+                    None,
+                );
             }
         });
     }
@@ -339,7 +341,7 @@ impl<'a> RecordForm<'a> {
         }
     }
 
-    fn starter(&self, shape: ShapeId) -> Json {
+    fn initial_value(&self, shape: ShapeId) -> Json {
         self.project.initial_value(self.schema, shape)
     }
 

@@ -71,10 +71,10 @@ fn search(
                     let row = with_art(ui, project, candidate.art.as_deref(), &candidate.name)
                         .frame_when_inactive(false)
                         .right_text("");
-                    picked = picked.or(ui
-                        .add(row.min_size([ui.available_width(), ROW_HEIGHT].into()))
-                        .clicked()
-                        .then_some(candidate));
+                    let row = row.min_size([ui.available_width(), ROW_HEIGHT].into());
+                    if ui.add(row).clicked() && picked.is_none() {
+                        picked = Some(candidate);
+                    }
                 }
             });
         if picked.is_some() {
@@ -165,7 +165,9 @@ impl RecordForm<'_> {
     }
 
     pub(super) fn asset(&mut self, ui: &mut Ui, slot: FormValue<'_>, role: &Role, path: &str) {
-        let (project, schema, is_art) = (self.project, self.schema, *role == Role::Art);
+        let project = self.project;
+        let schema = self.schema;
+        let is_art = *role == Role::Art;
         ui.horizontal(|ui| {
             let button = if is_art {
                 Button::image(Picture::of(ui.ctx(), project, path, 32.0).image(32.0))
@@ -182,15 +184,13 @@ impl RecordForm<'_> {
             if !is_art
                 && icon_button(ui, Icon::Volume2, &format!("Listen to {}", slot.name())).clicked()
             {
-                match self.context.audition.play(project, path) {
+                match self.context.sound_preview.play(project, path) {
                     Ok(()) => self.context.show_status(format!("Playing {path}")),
-                    Err(reason) => self.context.show_error(reason),
+                    Err(error) => self.context.show_error(error.to_string()),
                 }
             }
             self.entry(ui, slot, path, TEXT_WIDTH - 54.0, |text| {
-                schema
-                    .validate(slot.shape, &text.into())
-                    .map_err(|error| error.to_string())
+                schema.validate(slot.shape, &text.into())
             });
         });
     }
@@ -261,12 +261,15 @@ impl RecordForm<'_> {
                 .flatten()
                 .filter(|(_, value)| value.is_array())
             {
-                let (mut kept, mut trial) = (value.clone(), Transaction::new(self.project, ""));
-                if let Some(Json::Object(fields)) = kept.get_mut(&variant.name) {
+                let mut with_list = value.clone();
+                let mut transaction = Transaction::new(self.project, "");
+                if let Some(Json::Object(fields)) = with_list.get_mut(&variant.name) {
                     fields.insert(name.clone(), list.clone());
                 }
-                if trial.set(slot.address, &kept).is_ok() && trial.new_errors().is_empty() {
-                    value = kept;
+                if transaction.set(slot.address, &with_list).is_ok()
+                    && transaction.new_errors().is_empty()
+                {
+                    value = with_list;
                 }
             }
             self.set(slot, &value, None);
@@ -304,14 +307,17 @@ fn drop_down<'a, T>(
     choices: impl Iterator<Item = (String, Option<&'a str>, T)>,
 ) -> Option<T> {
     let list = |ui: &mut Ui| {
-        let is_clicked = |(name, help, _): &(String, Option<&str>, T)| {
-            help.iter()
-                .fold(ui.selectable_label(name == shown, name), |row, &help| {
-                    row.on_hover_text(help)
-                })
-                .clicked()
-        };
-        choices.filter(is_clicked).last().map(|(.., choice)| choice)
+        let mut picked = None;
+        for (name, help, choice) in choices {
+            let mut row = ui.selectable_label(name == shown, name);
+            if let Some(help) = help {
+                row = row.on_hover_text(help);
+            }
+            if row.clicked() {
+                picked = Some(choice);
+            }
+        }
+        picked
     };
     let drop_down = combo_box(slot.address, shown)
         .height(0.7 * ui.content_rect().height())

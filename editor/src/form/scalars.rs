@@ -1,5 +1,7 @@
 //! The widgets for values that are typed: numbers, text and colours.
 
+use std::fmt::Display;
+
 use egui::{Key, Modifiers, RichText, TextEdit, Ui};
 use playbench_core::Color;
 use playbench_core::schema::{Bounds, parse_color};
@@ -19,6 +21,10 @@ fn fitted(ui: &Ui, width: f32) -> f32 {
     width.min(ui.available_width() - 12.0).max(NUMBER_WIDTH)
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("a colour looks like #ff8800")]
+struct NotAColor;
+
 /// What is in a field that is being typed in, which may not be a value yet.
 #[derive(Clone, Default)]
 struct TypedText {
@@ -31,13 +37,13 @@ impl RecordForm<'_> {
     /// A field that writes each time its text is a value. While it is not, it says why, and the value
     /// is what it was before the typing began.
     /// Returns whether it has the keyboard.
-    pub(super) fn entry(
+    pub(super) fn entry<E: Display>(
         &mut self,
         ui: &mut Ui,
         slot: FormValue<'_>,
         shown: &str,
         width: f32,
-        parse: impl Fn(&str) -> Result<Json, String>,
+        parse: impl Fn(&str) -> Result<Json, E>,
     ) -> bool {
         let id = ui.scope_id().with("entry");
         let draft = ui
@@ -61,12 +67,12 @@ impl RecordForm<'_> {
                 self.set(slot, &value, Some(id));
                 draft.value = value;
             }
-            Err(reason) if field.has_focus() && draft.text != shown => {
+            Err(error) if field.has_focus() && draft.text != shown => {
                 // What was typed so far may have been a value, but not the one that is meant.
                 if field.changed() {
                     self.context.cancel_typing(id);
                     self.context
-                        .show_error(format!("{} is not changed: {reason}", slot.address.short()));
+                        .show_error(format!("{} is not changed: {error}", slot.address.short()));
                     let project = self.context.project();
                     draft.value = project
                         .record(slot.address)
@@ -74,7 +80,7 @@ impl RecordForm<'_> {
                         .unwrap_or_default();
                 }
                 egui::Tooltip::for_widget(&field)
-                    .show(|ui| ui.colored_label(colors(ui).error, reason));
+                    .show(|ui| ui.colored_label(colors(ui).error, error.to_string()));
             }
             _ => {}
         }
@@ -88,9 +94,7 @@ impl RecordForm<'_> {
             ui.spacing_mut().item_spacing.x = 2.0;
             let schema = self.schema;
             let has_focus = self.entry(ui, slot, &slot.value.to_string(), NUMBER_WIDTH, |text| {
-                schema
-                    .parse(slot.shape, text)
-                    .map_err(|error| error.to_string())
+                schema.parse(slot.shape, text)
             });
             for (sign, icon, verb, key) in [
                 (-1, Icon::Minus, "Decrease", Key::ArrowDown),
@@ -174,9 +178,7 @@ impl RecordForm<'_> {
                 self.set(slot, &String::from(Color(channels)).into(), Some(button.id));
             }
             self.entry(ui, slot, text, NUMBER_WIDTH, |text| {
-                parse_color(text)
-                    .map(|_| text.into())
-                    .ok_or_else(|| "a colour looks like #ff8800".to_owned())
+                parse_color(text).map(|_| text.into()).ok_or(NotAColor)
             });
         });
     }
@@ -196,9 +198,7 @@ impl RecordForm<'_> {
                 );
             } else {
                 self.entry(ui, slot, &source, TEXT_WIDTH - 40.0, |text| {
-                    schema
-                        .parse(slot.shape, text)
-                        .map_err(|error| error.to_string())
+                    schema.parse(slot.shape, text)
                 });
             }
             if schema.parse(slot.shape, &source).is_err()
@@ -209,7 +209,7 @@ impl RecordForm<'_> {
                 )
                 .clicked()
             {
-                self.set(slot, &self.starter(slot.shape), None);
+                self.set(slot, &self.initial_value(slot.shape), None);
             }
         });
     }

@@ -6,9 +6,9 @@ use playbench_core::grid::Grid;
 use super::tiles::GridPlacement;
 
 /// A cell is at most this large when the grid is fitted into view.
-const LARGEST_FITTED_CELL: f32 = 56.0;
+const MAX_FITTED_CELL: f32 = 56.0;
 /// Below this many points a cell gets no lines around it.
-pub(super) const SMALLEST_RULED_CELL: f32 = 8.0;
+pub(super) const MIN_RULED_CELL: f32 = 8.0;
 
 /// How the view differs from the grid being fitted into it.
 #[derive(Clone, Copy)]
@@ -40,9 +40,9 @@ impl Camera {
         let size = Vec2::from(grid.size().map(|cells| cells as f32));
         let side = ((view.size() - Vec2::splat(24.0)) / size)
             .min_elem()
-            .clamp(0.5, LARGEST_FITTED_CELL)
+            .clamp(0.5, MAX_FITTED_CELL)
             * self.zoom;
-        let side = if side > SMALLEST_RULED_CELL {
+        let side = if side > MIN_RULED_CELL {
             side.floor()
         } else {
             side
@@ -54,7 +54,7 @@ impl Camera {
     }
 
     /// The wheel zooms. The middle button, or Space with the left one, pans.
-    pub(super) fn follow(&mut self, ui: &Ui, response: &Response) {
+    pub(super) fn handle_pointer(&mut self, ui: &Ui, response: &Response) {
         if let Some(pointer) = response.hover_pos() {
             let factor =
                 ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());

@@ -7,7 +7,7 @@ use playbench_core::grid::Cell;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::severity_look;
 
-use super::camera::SMALLEST_RULED_CELL;
+use super::camera::MIN_RULED_CELL;
 use super::shapes::Area;
 use super::tiles::{GridPlacement, TileSet};
 use super::{PaintTarget, Painter};
@@ -22,7 +22,9 @@ impl Painter {
         placement: GridPlacement,
         bounds: Rect,
     ) {
-        let (painter, colors, view) = (ui.painter(), colors(ui), ui.clip_rect());
+        let painter = ui.painter();
+        let colors = colors(ui);
+        let view = ui.clip_rect();
         let preview = self.stroke.as_ref().map(|stroke| {
             stroke.applied(
                 target.grid,
@@ -56,7 +58,7 @@ impl Painter {
                 is_shaded,
             );
         }
-        if placement.side >= SMALLEST_RULED_CELL {
+        if placement.side >= MIN_RULED_CELL {
             let rule = (1.0, egui::Color32::from_gray(60).gamma_multiply(0.45));
             for x in visible.first[0]..=visible.last[0] {
                 painter.vline(

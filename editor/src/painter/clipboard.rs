@@ -1,5 +1,7 @@
 //! The keys that copy, paste and erase blocks of tiles.
 
+use std::error::Error;
+
 use egui::{Event, Key, Ui};
 use playbench_core::grid::{Grid, Palette};
 
@@ -11,13 +13,14 @@ use crate::context::GridPlugin;
 impl Painter {
     /// Copy, cut, paste, delete and select all. Tiles are copied as their game writes them, or else as
     /// a spreadsheet does. Both can be pasted.
-    pub(super) fn editing_keys(
+    pub(super) fn read_editing_keys(
         &mut self,
         ui: &Ui,
         target: &mut PaintTarget<'_>,
         plugin: Option<&dyn GridPlugin>,
     ) {
-        let (whole, palette) = (Area::at([0, 0], target.grid.size()), target.palette);
+        let whole = Area::at([0, 0], target.grid.size());
+        let palette = target.palette;
         for event in ui.input(|input| input.events.clone()) {
             let mut grid = target.grid.clone();
             if matches!(event, Event::Copy | Event::Cut) {
@@ -48,14 +51,17 @@ impl Painter {
                         ..
                     },
                     _,
-                ) if modifiers.command => (self.tool, self.selection) = (Tool::Select, Some(whole)),
+                ) if modifiers.command => {
+                    self.tool = Tool::Select;
+                    self.selection = Some(whole);
+                }
                 (Event::Paste(text), selection) => match read_block(&text, palette, plugin) {
                     Ok(block) => {
                         let at = self
                             .hovered
                             .or(selection.map(|area| area.first))
                             .unwrap_or_default();
-                        // A block with a player of its own is a whole grid, and takes this one's place.
+                        // A block with an `exactly_one` tile is a whole grid, and replaces this one.
                         let is_whole = selection.is_none()
                             && block.cells().any(|(_, code)| {
                                 palette
@@ -63,15 +69,17 @@ impl Painter {
                                     .is_some_and(|tile| tile.exactly_one.is_some())
                             });
                         let at = if is_whole { [0, 0] } else { at };
-                        grid = if is_whole { block.clone() } else { grid };
+                        if is_whole {
+                            grid = block.clone();
+                        }
                         shapes::paste(&mut grid, &block, at, palette);
-                        (self.tool, self.selection) =
-                            (Tool::Select, Some(Area::at(at, block.size())));
+                        self.tool = Tool::Select;
+                        self.selection = Some(Area::at(at, block.size()));
                         target.commit("Paste into", &grid);
                     }
-                    Err(reason) => target
+                    Err(error) => target
                         .context
-                        .show_error(format!("The clipboard holds no tiles: {reason}")),
+                        .show_error(format!("The clipboard holds no tiles: {error}")),
                 },
                 _ => {}
             }
@@ -79,15 +87,15 @@ impl Painter {
     }
 }
 
-/// Text with a `#` in it, or with no digit, is no spreadsheet's.
+/// Text with a `#` in it, or with no digit, is not from a spreadsheet, so the game's plugin reads it.
 fn read_block(
     text: &str,
     palette: &Palette,
     plugin: Option<&dyn GridPlugin>,
-) -> Result<Grid, String> {
-    let is_the_games = text.contains('#') || !text.contains(|c: char| c.is_ascii_digit());
-    plugin.filter(|_| is_the_games).map_or_else(
-        || palette.read(text).map_err(|error| error.to_string()),
-        |plugin| plugin.block_from_text(text),
-    )
+) -> Result<Grid, Box<dyn Error>> {
+    let is_game_format = text.contains('#') || !text.contains(|c: char| c.is_ascii_digit());
+    match plugin {
+        Some(plugin) if is_game_format => plugin.block_from_text(text),
+        _ => Ok(palette.read(text)?),
+    }
 }

@@ -58,7 +58,8 @@ pub(crate) struct Painter {
 
 impl Painter {
     pub(crate) fn reveal(&mut self, cell: Cell) {
-        (self.selection, self.camera) = (Some(Area::between(cell, cell)), Camera::default());
+        self.selection = Some(Area::between(cell, cell));
+        self.camera = Camera::default();
     }
 
     /// The tile that is painted with.
@@ -92,11 +93,12 @@ impl Painter {
                 .findings
                 .iter()
                 .filter(|finding| record.files().any(|file| *file == finding.file));
-            return drop(Frame::new().inner_margin(14).show(ui, |ui| {
+            Frame::new().inner_margin(14).show(ui, |ui| {
                 for finding in findings {
                     finding_note(ui, finding);
                 }
-            }));
+            });
+            return;
         };
         let mut target = PaintTarget {
             context,
@@ -104,7 +106,12 @@ impl Painter {
             grid,
             palette: &definition.palette,
         };
-        self.selection.take_if(|area| grid.get(area.last).is_none());
+        if self
+            .selection
+            .is_some_and(|area| grid.get(area.last).is_none())
+        {
+            self.selection = None;
+        }
         Frame::new()
             .inner_margin(Margin::symmetric(8, 0))
             .show(ui, |ui| {
@@ -125,7 +132,7 @@ impl Painter {
         let (view, response) = ui.allocate_exact_size(ui.available_size(), Sense::click_and_drag());
         ui.shrink_clip_rect(view);
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Painter"));
-        self.camera.follow(ui, &response);
+        self.camera.handle_pointer(ui, &response);
         let placement = self.camera.placement(view, grid);
         let bounds = placement.screen_from_area(Area::at([0, 0], grid.size()));
         ui.interact(bounds, response.id.with("grid"), Sense::hover())
@@ -136,8 +143,8 @@ impl Painter {
             || (ui
                 .memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none()))
         {
-            self.choosing_keys(ui, target.palette);
-            self.editing_keys(ui, &mut target, plugin.as_deref());
+            self.read_tool_keys(ui, target.palette);
+            self.read_editing_keys(ui, &mut target, plugin.as_deref());
         }
         self.paint(ui, &target, &overlay, placement, bounds);
     }
@@ -215,10 +222,9 @@ impl Painter {
                     modifiers,
                 } if is_ours && !is_panning => {
                     response.request_focus();
-                    let (cell, code) = (
-                        placement.cell_from_screen(pos, target.grid),
-                        (button == PointerButton::Primary).then(|| self.code(target.palette)),
-                    );
+                    let cell = placement.cell_from_screen(pos, target.grid);
+                    let code =
+                        (button == PointerButton::Primary).then(|| self.code(target.palette));
                     match target.grid.get(cell).filter(|_| bounds.contains(pos)) {
                         Some(picked) if self.tool == Tool::Pick || modifiers.alt => {
                             self.choose(picked);
@@ -242,7 +248,10 @@ impl Painter {
                     key: Key::Escape,
                     pressed: true,
                     ..
-                } => (self.stroke, self.selection) = (None, None),
+                } => {
+                    self.stroke = None;
+                    self.selection = None;
+                }
                 _ => {}
             }
         }

@@ -30,7 +30,7 @@ impl Area {
         [0, 1].map(|axis| self.last[axis] - self.first[axis] + 1)
     }
 
-    pub(super) fn holds(self, cell: Cell) -> bool {
+    pub(super) fn contains(self, cell: Cell) -> bool {
         [0, 1]
             .iter()
             .all(|&axis| (self.first[axis]..=self.last[axis]).contains(&cell[axis]))
@@ -77,7 +77,8 @@ pub(super) fn line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
 /// The cells that hold the same tile as `start` and are joined to it.
 pub(super) fn region(grid: &Grid, start: Cell) -> Vec<Cell> {
     let (mut rest, code) = (grid.clone(), grid.get(start));
-    let (mut cells, mut frontier) = (Vec::new(), vec![start]);
+    let mut cells = Vec::new();
+    let mut frontier = vec![start];
     while let Some(cell @ [x, y]) = frontier.pop() {
         if let Some(own) = rest.get(cell).filter(|&own| Some(own) == code) {
             rest.set(cell, !own);

@@ -71,7 +71,7 @@ impl Stroke {
             tool,
             code,
             path: vec![start],
-            moved: selection.filter(|area| tool == Tool::Select && area.holds(start)),
+            moved: selection.filter(|area| tool == Tool::Select && area.contains(start)),
         }
     }
 
@@ -103,7 +103,8 @@ impl Stroke {
 
     /// What it makes of `grid`.
     pub(super) fn applied(&self, grid: &Grid, palette: &Palette, is_filled: bool) -> Grid {
-        let ((start, end), mut result) = (self.ends(), grid.clone());
+        let (start, end) = self.ends();
+        let mut result = grid.clone();
         let mut cells: Vec<Cell> = match self.tool {
             Tool::Brush => self.path.clone(),
             Tool::Line => shapes::line(start, end).collect(),

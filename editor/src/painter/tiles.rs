@@ -12,7 +12,7 @@ use playbench_ui::theme::colors;
 use super::shapes::Area;
 
 /// Below this many points a cell is only its colour.
-const SMALLEST_PICTURE: f32 = 7.0;
+const MIN_PICTURE_CELL: f32 = 7.0;
 
 /// Where a grid lies on the screen.
 #[derive(Clone, Copy)]
@@ -64,7 +64,7 @@ impl TileSet {
         let picture = |tile: &Tile| {
             tile.art
                 .as_ref()
-                .filter(|_| side >= SMALLEST_PICTURE)
+                .filter(|_| side >= MIN_PICTURE_CELL)
                 .map(|art| Picture::of(ui.ctx(), project, art.as_str(), side))
         };
         Self(
@@ -89,13 +89,15 @@ impl TileSet {
                     picture.paint(ui, rect.shrink(rect.width() * 0.12), Color32::WHITE);
                 }
             }
-            None => drop(ui.painter().text(
-                rect.center(),
-                Align2::CENTER_CENTER,
-                "?",
-                FontId::proportional((rect.height() * 0.6).round().max(1.0)),
-                colors(ui).error,
-            )),
+            None => {
+                ui.painter().text(
+                    rect.center(),
+                    Align2::CENTER_CENTER,
+                    "?",
+                    FontId::proportional((rect.height() * 0.6).round().max(1.0)),
+                    colors(ui).error,
+                );
+            }
         }
     }
 }
@@ -125,10 +127,8 @@ pub fn thumbnail(ui: &Ui, record: Record<'_>, rect: Rect) {
         .cells()
         .filter(|([x, y], _)| x % stride == 0 && y % stride == 0)
     {
-        let (cell, tile) = (
-            placement.screen_from_cell([x / stride, y / stride]),
-            palette.tile(code),
-        );
+        let cell = placement.screen_from_cell([x / stride, y / stride]);
+        let tile = palette.tile(code);
         mesh.add_colored_rect(
             cell,
             tile.map_or(colors(ui).error, |tile| color_of(tile, palette)),

@@ -95,7 +95,8 @@ impl Painter {
 
     /// Turns the selection, or else the whole grid.
     fn turn(&mut self, target: &mut PaintTarget<'_>, turn: GridTransform) {
-        let (mut grid, palette) = (target.grid.clone(), target.palette);
+        let mut grid = target.grid.clone();
+        let palette = target.palette;
         match self.selection {
             Some(area) => {
                 let block = shapes::turned(&shapes::copy(&grid, area, palette), turn);
@@ -152,10 +153,8 @@ impl Painter {
     }
 
     pub(super) fn palette(&mut self, ui: &mut Ui, target: &PaintTarget<'_>) {
-        let (tiles, colors) = (
-            TileSet::new(ui, &target.context.project(), target.palette, SWATCH),
-            colors(ui),
-        );
+        let tiles = TileSet::new(ui, &target.context.project(), target.palette, SWATCH);
+        let colors = colors(ui);
         ui.spacing_mut().item_spacing.x = 2.0;
         for (tile, (code, digit)) in target.palette.tiles.iter().zip(digits(target.palette)) {
             let (rect, response) =
@@ -205,7 +204,7 @@ impl Painter {
     }
 
     /// Takes the keys that choose a tool or a tile.
-    pub(super) fn choosing_keys(&mut self, ui: &Ui, palette: &Palette) {
+    pub(super) fn read_tool_keys(&mut self, ui: &Ui, palette: &Palette) {
         let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         for (tool, ..) in Tool::ALL
             .into_iter()

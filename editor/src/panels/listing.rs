@@ -15,7 +15,7 @@ use crate::tab::Tab;
 /// The branch of files. No collection can have this name, since a name has no `/`.
 pub(super) const FILES: &str = "/";
 
-pub(super) const OWN: &str = "Your collections";
+pub(super) const USER_COLLECTIONS: &str = "Your collections";
 
 pub(super) enum TreeRow {
     Heading(&'static str),
@@ -96,14 +96,15 @@ impl Listing {
     }
 
     /// The listing of the context as it is now. With a `filter`, it has the rows whose names contain that, and what they stand under.
-    pub(super) fn renewed(
+    pub(super) fn rebuilt(
         mut self,
         context: &EditorContext,
         plugin_views: &PluginViews,
         filter: &str,
         is_open: &dyn Fn(&str) -> bool,
     ) -> Self {
-        let (project, filter) = (context.workspace.project(), filter.trim().to_lowercase());
+        let project = context.workspace.project();
+        let filter = filter.trim().to_lowercase();
         let is_wanted = |name: &str| filter.is_empty() || name.to_lowercase().contains(&filter);
         let (mut by_record, mut by_file) = (HashMap::new(), HashMap::new());
         for finding in &context.findings {
@@ -129,13 +130,14 @@ impl Listing {
             is_wanted(name).then(|| (TreeRow::Page(tab, icon, name.to_owned()), None))
         };
 
-        let (mut rows, mut listed) = (Vec::new(), HashMap::new());
+        let mut rows = Vec::new();
+        let mut listed = HashMap::new();
         let mut heading = None;
         for collection in project.collections() {
             let game = project
                 .games()
                 .find(|game| Some(game.name) == collection.game);
-            let title = game.map_or(OWN, |game| game.title);
+            let title = game.map_or(USER_COLLECTIONS, |game| game.title);
             if heading.replace(title) != Some(title) {
                 rows.push((TreeRow::Heading(title), None));
                 rows.extend(
@@ -150,11 +152,16 @@ impl Listing {
                             page(tab, own.icon, own.name)
                         }),
                 );
-                rows.extend(game.and_then(|game| {
-                    page(Tab::Balance(game.name.to_owned()), Icon::Scale, "Balance")
-                }));
+                if let Some(game) = game {
+                    rows.extend(page(
+                        Tab::Balance(game.name.to_owned()),
+                        Icon::Scale,
+                        "Balance",
+                    ));
+                }
             }
-            let (name, is_named) = (&collection.name, is_wanted(&collection.name));
+            let name = &collection.name;
+            let is_named = is_wanted(&collection.name);
             // Any edit may change an `order`, so a collection that has one is always listed again.
             let is_ordered = collection.schema.field("order").is_some();
             let mut cache = self
@@ -184,7 +191,9 @@ impl Listing {
                 rows.push((TreeRow::Records(addresses), None));
             }
         }
-        rows.extend((heading != Some(OWN)).then_some((TreeRow::Heading(OWN), None)));
+        if heading != Some(USER_COLLECTIONS) {
+            rows.push((TreeRow::Heading(USER_COLLECTIONS), None));
+        }
         rows.push((TreeRow::Heading("Text"), None));
         rows.extend(page(Tab::Translations, Icon::Languages, "Translations"));
         let files = Vec::from_iter(

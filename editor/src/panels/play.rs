@@ -2,8 +2,8 @@
 
 use egui::Ui;
 use playbench_core::Project;
-use playbench_player::Setup;
 use playbench_player::window::{GameView, TryRequest};
+use playbench_player::{Setup, StartError};
 use playbench_sim::Recording;
 use thiserror::Error;
 
@@ -29,7 +29,7 @@ pub(crate) enum PlaybackError {
     #[error("there is no game `{0}`")]
     UnknownGame(String),
     #[error("{0}")]
-    NotStarted(playbench_player::StartError),
+    NotStarted(StartError),
 }
 
 /// The panel in which a game runs on the unsaved content.
@@ -37,6 +37,8 @@ pub(crate) struct PlayPanel {
     plugins: Plugins,
     /// The game that is running, by its name.
     running: Option<(&'static str, Box<dyn GameView>)>,
+    /// Why none is running, if a game has refused to start.
+    start_error: Option<StartError>,
     offered: ChangeTracker,
 }
 
@@ -45,12 +47,13 @@ impl PlayPanel {
         Self {
             plugins,
             running: None,
+            start_error: None,
             offered: ChangeTracker::default(),
         }
     }
 
     /// Gives the game the project as it is now, starting its first if none is running.
-    pub(crate) fn follow(&mut self, project: &Project) {
+    pub(crate) fn update(&mut self, project: &Project) {
         if !self.offered.has_changed(project) {
             return;
         }
@@ -62,41 +65,44 @@ impl PlayPanel {
     }
 
     fn start(&mut self, project: &Project, name: &'static str) {
-        self.running = self
-            .plugins
-            .players
-            .get(name)
-            .and_then(|game| game.view(project, setup(None)).ok())
-            .map(|view| (name, view));
+        self.running = None;
+        self.start_error = None;
+        let Some(game) = self.plugins.players.get(name) else {
+            return;
+        };
+        match game.view(project, setup(None)) {
+            Ok(view) => self.running = Some((name, view)),
+            Err(error) => self.start_error = Some(error),
+        }
     }
 
     /// Shows a record in the game that it belongs to, if it belongs to one.
-    pub(crate) fn try_out(&mut self, project: &Project, trial: &TryRequest) {
+    pub(crate) fn try_out(&mut self, project: &Project, request: &TryRequest) {
         let Some(game) = project
-            .collection(trial.address.collection())
+            .collection(request.address.collection())
             .ok()
             .and_then(|collection| collection.game)
         else {
             return;
         };
-        if self.turn_to(project, game, trial.is_fresh)
+        if self.switch_to(project, game, request.is_fresh)
             && let Some((_, view)) = &mut self.running
         {
-            view.try_out(trial);
+            view.try_out(request);
         }
     }
 
     /// Starts `game` if another is running. Returns false if the play is rewound, and is left alone.
-    pub(crate) fn turn_to(
+    pub(crate) fn switch_to(
         &mut self,
         project: &Project,
         game: &'static str,
-        is_asked_for: bool,
+        is_explicit: bool,
     ) -> bool {
-        self.follow(project);
+        self.update(project);
         let running = self.running.as_ref();
         // A designer who has gone back is looking for the number to change, and that must not cost them the play.
-        if !is_asked_for && running.is_some_and(|(_, view)| view.is_in_past()) {
+        if !is_explicit && running.is_some_and(|(_, view)| view.is_in_past()) {
             return false;
         }
         if running.is_none_or(|(name, view)| *name != game && !view.is_online()) {
@@ -111,7 +117,7 @@ impl PlayPanel {
         project: &Project,
         recording: Recording,
     ) -> Result<(), PlaybackError> {
-        self.follow(project);
+        self.update(project);
         if self
             .running
             .as_ref()
@@ -147,7 +153,7 @@ impl PlayPanel {
         self.running.as_ref()?.1.report()
     }
 
-    /// The report of a game that has come to its result. One that goes on is spared the work.
+    /// The report of a game that has ended. It is not built while the game runs.
     pub(crate) fn ending(&self) -> Option<serde_json::Value> {
         let (_, view) = self.running.as_ref()?;
         view.has_ended().then(|| view.report())?
@@ -166,8 +172,8 @@ impl PlayPanel {
                     ));
                 }
             }
-            None if context.workspace.project().games().next().is_some() => {
-                placeholder(ui, "This game has no screens to play it on.");
+            None if let Some(error) = &self.start_error => {
+                placeholder(ui, format!("The game cannot start: {error}"));
             }
             None => placeholder(ui, "This project has none of Playbench's games."),
         }

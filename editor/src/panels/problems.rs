@@ -14,7 +14,7 @@ pub(crate) fn problems(ui: &mut Ui, context: &mut EditorContext) {
             ui.colored_label(colors(ui).good, with_icon(Icon::CircleCheck, "No problems"))
                 .accessible_name("No problems");
         }
-        let way = finding_list(ui, context.workspace.project(), &context.findings);
-        context.requests.extend(way);
+        let request = finding_list(ui, context.workspace.project(), &context.findings);
+        context.requests.extend(request);
     });
 }

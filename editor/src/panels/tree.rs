@@ -9,7 +9,7 @@ use playbench_ui::art::Picture;
 use playbench_ui::theme::colors;
 
 use super::line::TreeLine;
-use super::listing::{FILES, Listing, OWN, TreeRow};
+use super::listing::{FILES, Listing, TreeRow, USER_COLLECTIONS};
 use crate::cache::ChangeTracker;
 use crate::commands;
 use crate::context::{Command, CommandTarget, EditorContext, PluginViews, Request};
@@ -29,7 +29,7 @@ pub(crate) struct ProjectTree {
     /// The version of the context that the rows were made from.
     version: ChangeTracker<u64>,
     /// The tab whose row was last brought into view.
-    followed: ChangeTracker<Option<Tab>>,
+    revealed: ChangeTracker<Option<Tab>>,
 }
 
 impl ProjectTree {
@@ -46,7 +46,7 @@ impl ProjectTree {
     fn rebuild(&mut self, context: &EditorContext, plugin_views: &PluginViews) {
         let old = std::mem::take(&mut self.listing);
         let is_open = |branch: &str| self.is_open(context.workspace.project(), branch);
-        self.listing = old.renewed(context, plugin_views, &self.filter, &is_open);
+        self.listing = old.rebuilt(context, plugin_views, &self.filter, &is_open);
     }
 
     /// Opens the branch of a record that was reached some other way. It closes again when another is
@@ -70,15 +70,15 @@ impl ProjectTree {
                 .hint_text("Filter")
                 .prefix(Icon::Search.unicode().to_string())
                 .desired_width(f32::INFINITY);
-            let is_filtered_anew = ui
+            let filter_has_changed = ui
                 .add(filter)
                 .accessible_name("Filter the project")
                 .changed();
-            if self.version.has_changed(context.version) || is_filtered_anew {
+            if self.version.has_changed(context.version) || filter_has_changed {
                 self.rebuild(context, plugin_views);
             }
             ui.spacing_mut().item_spacing.y = 0.0;
-            let has_moved = self.followed.has_changed(current.cloned());
+            let has_moved = self.revealed.has_changed(current.cloned());
             if let Some(Tab::Record(address)) = current.filter(|_| has_moved)
                 && self.filter.is_empty()
                 && !self.is_open(context.workspace.project(), address.collection())
@@ -86,7 +86,7 @@ impl ProjectTree {
                 self.unfold(address.collection());
                 self.rebuild(context, plugin_views);
             }
-            let follow = current
+            let scroll_to = current
                 .filter(|_| has_moved)
                 .and_then(|tab| self.listing.line_of(tab));
             if self.listing.lines() == 0 {
@@ -99,12 +99,12 @@ impl ProjectTree {
                 ROW_HEIGHT,
                 self.listing.lines(),
                 |ui, shown| {
-                    if let Some(index) = follow {
+                    if let Some(index) = scroll_to {
                         let top =
                             ui.cursor().top() + (index as f32 - shown.start as f32) * ROW_HEIGHT;
                         let row =
                             Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT);
-                        // One that was clicked must stay under the pointer. One from afar is shown among its neighbours.
+                        // One that was clicked must stay under the pointer. One that was out of view is shown among its neighbours.
                         let is_far = !ui.clip_rect().intersects(row);
                         ui.scroll_to_rect(row, is_far.then_some(Align::Center));
                     }
@@ -115,7 +115,9 @@ impl ProjectTree {
             );
             if let Some(branch) = toggled {
                 let is_open = self.is_open(context.workspace.project(), &branch);
-                self.unfolded.take_if(|unfolded| *unfolded == branch);
+                if self.unfolded.as_ref() == Some(&branch) {
+                    self.unfolded = None;
+                }
                 self.folds.insert(branch, !is_open);
                 self.rebuild(context, plugin_views);
                 ui.request_repaint();
@@ -133,7 +135,8 @@ impl ProjectTree {
     ) -> Option<String> {
         let (row, within, count) = self.listing.line(number);
         let is_current = current.is_some_and(|tab| row.leads_to(within, tab));
-        let (project, colors) = (context.project(), colors(ui));
+        let project = context.project();
+        let colors = colors(ui);
         let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
         let mut line = TreeLine {
             ui,
@@ -143,7 +146,8 @@ impl ProjectTree {
         };
         match row {
             TreeRow::Heading(title) => {
-                if *title == OWN && line.trailing_button(Icon::Plus, "New collection") {
+                if *title == USER_COLLECTIONS && line.trailing_button(Icon::Plus, "New collection")
+                {
                     context.requests.push(Request::Run(
                         Command::NewCollection,
                         CommandTarget::default(),
@@ -177,9 +181,9 @@ impl ProjectTree {
                             && collection.game.is_some()
                             && project.records(name).nth(1).is_none()
                     });
-                    context
-                        .requests
-                        .extend(only.map(|record| Request::Show(record.address())));
+                    if let Some(record) = only {
+                        context.requests.push(Request::Show(record.address()));
+                    }
                     let mut command =
                         (response.clicked() && only.is_none()).then_some(Command::Table);
                     command = command.or(line
@@ -196,9 +200,9 @@ impl ProjectTree {
                     ];
                     response
                         .context_menu(|ui| command = commands::menu(ui, context, &target, &groups));
-                    context
-                        .requests
-                        .extend(command.map(|command| Request::Run(command, target)));
+                    if let Some(command) = command {
+                        context.requests.push(Request::Run(command, target));
+                    }
                 }
                 line.trailing_words(&size.to_string(), colors.faint);
                 line.name(24.0, shown, colors.text);
@@ -214,8 +218,8 @@ impl ProjectTree {
             }
             TreeRow::Records(addresses) => {
                 let address = &addresses[within];
-                let (record, response) =
-                    (project.record(address)?, line.button(&address.to_string()));
+                let record = project.record(address)?;
+                let response = line.button(&address.to_string());
                 let picture =
                     Rect::from_center_size(rect.left_center() + vec2(33.0, 0.0), vec2(18.0, 18.0));
                 match record.art() {
@@ -240,10 +244,9 @@ impl ProjectTree {
                         &[Command::Duplicate, Command::Rename, Command::Delete],
                     ];
                     let target = address.clone().into();
-                    context.requests.extend(
-                        commands::menu(ui, context, &target, &groups)
-                            .map(|command| Request::Run(command, target)),
-                    );
+                    if let Some(command) = commands::menu(ui, context, &target, &groups) {
+                        context.requests.push(Request::Run(command, target));
+                    }
                 });
             }
             TreeRow::File(path) => {

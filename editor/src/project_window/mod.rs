@@ -27,13 +27,13 @@ pub(crate) struct ProjectWindow {
     dock: Dock,
     views: Views,
     shortcuts: Shortcuts,
-    /// The questions that are waiting, the one that is shown first.
+    /// The dialogs that are waiting, the one that is shown first.
     dialogs: VecDeque<Box<dyn Dialog>>,
     /// Whether that one is about leaving.
     is_leaving: bool,
     renames: Renames,
     /// The version of the context whose renames the tabs have followed.
-    renames_followed: ChangeTracker<u64>,
+    renames_tracker: ChangeTracker<u64>,
     exit: Option<Exit>,
     has_checked_fonts: bool,
 }
@@ -59,18 +59,18 @@ impl ProjectWindow {
             dialogs: VecDeque::new(),
             is_leaving: false,
             renames: Renames::default(),
-            renames_followed: ChangeTracker::default(),
+            renames_tracker: ChangeTracker::default(),
             exit: None,
             has_checked_fonts: false,
         };
-        window.open_something(window.dock.current.clone());
+        window.open_initial_tab(window.dock.current.clone());
         window
     }
 
     /// Opens `wanted` if the project still has it, and else the first record, with the game beside it.
-    fn open_something(&mut self, wanted: Option<Tab>) {
+    fn open_initial_tab(&mut self, wanted: Option<Tab>) {
         let project = self.context.project();
-        self.views.play.follow(&project);
+        self.views.play.update(&project);
         let first = || {
             project.collections().find_map(|collection| {
                 records_in_order(&project, collection)
@@ -154,10 +154,11 @@ impl ProjectWindow {
         {
             self.context.show_error(advice);
         }
-        let (version, before, target) =
-            (self.context.version, self.context.project(), self.target());
-        self.views.play.follow(&before);
-        self.follow_renames();
+        let version = self.context.version;
+        let before = self.context.project();
+        let target = self.target();
+        self.views.play.update(&before);
+        self.retarget_renamed_tabs();
         self.context.game_state = self.views.play.ending();
         let is_asking =
             !self.dialogs.is_empty() || self.context.workspace.conflicts().next().is_some();
@@ -177,7 +178,7 @@ impl ProjectWindow {
             self.dock.show(ui, &mut self.context, &mut self.views);
         });
         if !before.is_same(self.context.workspace.project()) {
-            self.dock.keep_current();
+            self.dock.pin_current();
         }
         if self.dock.current != current {
             self.show_in_game();
@@ -208,7 +209,7 @@ impl ProjectWindow {
         self.exit.take()
     }
 
-    /// Shows the first question that is waiting. One about a conflict comes before any other.
+    /// Shows the first dialog that is waiting. One about a conflict comes before any other.
     fn show_dialog(&mut self, ctx: &Context) {
         if self.context.workspace.conflicts().next().is_some() && !self.is_leaving {
             return dialogs::conflict(ctx, &mut self.context);
@@ -224,8 +225,8 @@ impl ProjectWindow {
         }
     }
 
-    fn follow_renames(&mut self) {
-        if self.renames_followed.has_changed(self.context.version) {
+    fn retarget_renamed_tabs(&mut self) {
+        if self.renames_tracker.has_changed(self.context.version) {
             self.dock.retarget(|tab| {
                 self.renames
                     .successor(self.context.workspace.project(), tab)

@@ -23,13 +23,13 @@ impl ProjectWindow {
                 self.dock.open(Tab::Source(path));
             }
             Request::Open(tab) => self.open(tab),
-            Request::Keep(tab) => {
+            Request::Pin(tab) => {
                 self.open(tab);
-                self.dock.keep_current();
+                self.dock.pin_current();
             }
             Request::Close(tab) => self.dock.close(&tab),
             Request::Run(command, target) => self.run(ctx, command, target),
-            Request::Play(trial) => self.play(Some(trial)),
+            Request::Play(request) => self.play(Some(request)),
             Request::Watch(recording) => {
                 match self
                     .views
@@ -37,9 +37,9 @@ impl ProjectWindow {
                     .watch(self.context.workspace.project(), *recording)
                 {
                     Ok(()) => self.play(None),
-                    Err(reason) => self
+                    Err(error) => self
                         .context
-                        .show_error(format!("It cannot be replayed: {reason}")),
+                        .show_error(format!("It cannot be replayed: {error}")),
                 }
             }
             Request::Balance(game, request) => {
@@ -48,14 +48,14 @@ impl ProjectWindow {
                     .entry(game.clone())
                     .or_default()
                     .handle(request);
-                self.dock.keep_current();
+                self.dock.pin_current();
                 self.open(Tab::Balance(game));
             }
             Request::Renamed(old, new) => self.renames.records.push([old, new]),
             Request::RenamedCollection(old, new) => self.renames.collections.push([old, new]),
             Request::OpenDialog(dialog) => self.queue_dialog(ctx, dialog),
-            Request::ReportFailedSave(reason) => {
-                self.queue_dialog(ctx, Box::new(FailedSave(reason)));
+            Request::ReportFailedSave(error) => {
+                self.queue_dialog(ctx, Box::new(FailedSave(error)));
             }
             Request::ReportInterruptedSave(report) => {
                 self.queue_dialog(ctx, Box::new(InterruptedSave(report)));
@@ -85,22 +85,23 @@ impl ProjectWindow {
 
     /// Has the game show the current record, or else starts the game that the current tab is about.
     pub(super) fn show_in_game(&mut self) {
-        let (project, play) = (self.context.workspace.project(), &mut self.views.play);
+        let project = self.context.workspace.project();
+        let play = &mut self.views.play;
         let game = match &self.dock.current {
             Some(Tab::Record(address)) => {
-                let trial = TryRequest {
+                let request = TryRequest {
                     address: address.clone(),
                     is_fresh: false,
                     commands: Vec::new(),
                 };
-                return play.try_out(project, &trial);
+                return play.try_out(project, &request);
             }
             Some(Tab::Page { game, .. } | Tab::Balance(game)) => Some(game.as_str()),
             Some(Tab::Table(name)) => project.collection(name).ok().and_then(|own| own.game),
             _ => None,
         };
         if let Some(game) = project.games().find(|own| Some(own.name) == game) {
-            play.turn_to(project, game.name, false);
+            play.switch_to(project, game.name, false);
         }
     }
 
@@ -128,19 +129,20 @@ impl ProjectWindow {
         is_in_view && plugin.is_some_and(|own| own.run_on_part(command, &mut self.context, record))
     }
 
-    /// Brings the game to the front with the keyboard, at `trial` if there is one.
-    fn play(&mut self, trial: Option<TryRequest>) {
-        if let Some(trial) = &trial {
+    /// Brings the game to the front with the keyboard, set up as `request` says.
+    fn play(&mut self, request: Option<TryRequest>) {
+        if let Some(request) = &request {
             self.views
                 .play
-                .try_out(self.context.workspace.project(), trial);
+                .try_out(self.context.workspace.project(), request);
         }
         self.dock.open(Tab::Play);
         self.views.play.focus();
     }
 
     fn run(&mut self, ctx: &Context, command: Command, target: CommandTarget) {
-        let (project, context) = (self.context.project(), &mut self.context);
+        let project = self.context.project();
+        let context = &mut self.context;
         match (command, target.collection.clone(), target.record.clone()) {
             (Command::New, collection, _) => {
                 match collection.or_else(|| Some(project.collections().next()?.name.clone())) {
@@ -149,7 +151,9 @@ impl ProjectWindow {
                 }
             }
             (Command::NewCollection, ..) => context.open_dialog(NameCollection::default()),
-            (Command::Save, ..) => drop(context.save()),
+            (Command::Save, ..) => {
+                context.save();
+            }
             (Command::Import, Some(collection), _) => {
                 context.open_dialog(ImportDialog::new(collection, None));
             }
@@ -157,7 +161,7 @@ impl ProjectWindow {
                 context.open_dialog(ExportDialog::new(collection));
             }
             (Command::Leave(exit), ..) => self.leave(exit),
-            (Command::Travel(direction), ..) => {
+            (Command::UndoOrRedo(direction), ..) => {
                 let name = context
                     .workspace
                     .next_step(direction)
@@ -194,10 +198,12 @@ impl ProjectWindow {
                 let place = project
                     .record(&address)
                     .map(|record| record.source_location());
-                self.dock.keep_current();
-                context.requests.extend(
-                    place.map(|(path, offset)| Request::ShowSource(path.clone(), Some(offset))),
-                );
+                self.dock.pin_current();
+                if let Some((path, offset)) = place {
+                    context
+                        .requests
+                        .push(Request::ShowSource(path.clone(), Some(offset)));
+                }
             }
             (Command::UsedBy, _, Some(address)) => {
                 self.show_value(&address);
@@ -210,7 +216,7 @@ impl ProjectWindow {
                 let game = own
                     .or(self.views.play.game())
                     .or_else(|| Some(project.games().next()?.name));
-                self.dock.keep_current();
+                self.dock.pin_current();
                 if let Some(game) = game {
                     self.open(Tab::Balance(game.to_owned()));
                 }
@@ -222,7 +228,7 @@ impl ProjectWindow {
                     Dock::new(None, project.games().next().is_some()),
                 )
                 .current;
-                self.open_something(current);
+                self.open_initial_tab(current);
             }
             (Command::Theme(theme), ..) => ctx.set_theme(theme),
             // The command has nothing to apply to.

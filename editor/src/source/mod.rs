@@ -18,7 +18,7 @@ use playbench_ui::widgets::{icon_button, severity_look};
 use crate::context::EditorContext;
 use crate::widgets::{finding_note, placeholder};
 
-const PAGE_BYTES: usize = 1024 * 1024;
+const MAX_PAGE_BYTES: usize = 1024 * 1024;
 const GUTTER: f32 = 52.0;
 
 /// The state of a file's text editor.
@@ -62,7 +62,7 @@ impl SourceView {
                 ui.horizontal(|ui| self.header(ui, path, last_page))
             });
         let page = SourcePage::of(&text, self.page);
-        if page.shown.len() > PAGE_BYTES {
+        if page.shown.len() > MAX_PAGE_BYTES {
             return placeholder(
                 ui,
                 "These lines are too long to edit here. Use a text editor.",
@@ -78,14 +78,14 @@ impl SourceView {
     fn header(&mut self, ui: &mut Ui, path: &ProjectPath, last_page: usize) {
         ui.weak(path.as_str());
         if last_page > 0 {
-            self.page -= usize::from(
-                icon_button(ui, Icon::ChevronLeft, "Earlier lines").clicked() && self.page > 0,
-            );
+            if icon_button(ui, Icon::ChevronLeft, "Earlier lines").clicked() && self.page > 0 {
+                self.page -= 1;
+            }
             ui.label(format!("From line {}", self.page * PAGE_LINES + 1));
-            self.page += usize::from(
-                icon_button(ui, Icon::ChevronRight, "Later lines").clicked()
-                    && self.page < last_page,
-            );
+            if icon_button(ui, Icon::ChevronRight, "Later lines").clicked() && self.page < last_page
+            {
+                self.page += 1;
+            }
         }
     }
 
@@ -222,7 +222,8 @@ fn cursor_at(page: &SourcePage<'_>, offset: usize) -> CCursor {
 }
 
 fn colored(ui: &Ui, text: &str, has_syntax: bool) -> LayoutJob {
-    let (colors, font) = (colors(ui), TextStyle::Monospace.resolve(ui.style()));
+    let colors = colors(ui);
+    let font = TextStyle::Monospace.resolve(ui.style());
     let color = |token| -> Color32 {
         match token {
             _ if !has_syntax => colors.text,

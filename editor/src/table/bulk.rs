@@ -1,14 +1,14 @@
 //! The bar that sets, adds to or multiplies every selected cell. The cells show the outcome first.
 
 use egui::{Button, Key, TextEdit, Ui};
-use playbench_authoring::sheets::{Column, Table, typed_number};
+use playbench_authoring::sheets::{CellError, Column, Table, typed_number};
 use playbench_core::counted;
 use playbench_core::schema::Form;
 use playbench_ui::theme::colors;
 use serde_json::Value as Json;
 
 use super::sheet::TableSheet;
-use crate::cells::{CellGrid, TextOrigin, write};
+use crate::cells::{CellEditError, CellGrid, TextOrigin, write};
 use crate::context::EditorContext;
 use crate::widgets::FIELD_MARGIN;
 
@@ -34,11 +34,11 @@ impl Operation {
         table: &Table,
         column: &Column,
         old: &Json,
-    ) -> Result<Option<String>, String> {
+    ) -> Result<Option<String>, CellEditError> {
         let result = match (self, old.as_f64()) {
             (Self::Set(text), _) => return Ok(Some(text.clone())),
             _ if old.is_null() => return Ok(None),
-            (_, None) => return Err("it is not a number".to_owned()),
+            (_, None) => return Err(CellEditError::NotANumber),
             // A whole number may have more digits than a float does.
             (Self::Add(more), _)
                 if more.fract() == 0.0
@@ -70,9 +70,9 @@ pub(super) struct Bulk {
 
 impl Bulk {
     /// What has been typed, if anything has.
-    pub(super) fn operation(&self) -> Option<Result<Operation, String>> {
+    pub(super) fn operation(&self) -> Option<Result<Operation, CellError>> {
         let text = Some(self.operand.trim()).filter(|text| !text.is_empty())?;
-        let number = typed_number(text).map_err(|error| error.to_string());
+        let number = typed_number(text);
         Some(match self.verb {
             Verb::Set => Ok(Operation::Set(text.to_owned())),
             Verb::Add => number.map(Operation::Add),
@@ -123,7 +123,9 @@ impl Bulk {
             || is_entered;
         match operation {
             _ if is_dropped => self.operand.clear(),
-            Some(Err(reason)) => drop(ui.colored_label(colors(ui).error, reason)),
+            Some(Err(error)) => {
+                ui.colored_label(colors(ui).error, error.to_string());
+            }
             Some(Ok(operation)) if is_applied => {
                 let texts = sheet.with_values(
                     cells.editable().map(|cell| (cell, ())).collect(),
@@ -140,7 +142,7 @@ impl Bulk {
                             self.operand.clear();
                         }
                     }
-                    Err(reason) => context.show_error(format!("Nothing is changed: {reason}")),
+                    Err(error) => context.show_error(format!("Nothing is changed: {error}")),
                 }
             }
             _ => {}

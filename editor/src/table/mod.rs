@@ -11,6 +11,7 @@ use std::sync::Arc;
 use bulk::Bulk;
 use egui::{Align, Frame, Layout, Margin, Panel, TextEdit, Ui};
 use playbench_authoring::sheets::{Column, Table};
+use playbench_core::project::LookupError;
 use playbench_core::{Address, counted};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
@@ -23,7 +24,7 @@ use crate::cache::{BackgroundCache, Cache, ChangeTracker, CollectionVersion};
 use crate::cells::CellGrid;
 use crate::context::{Command, CommandTarget, EditorContext, Request};
 use crate::form::ADVANCED_FIELDS;
-use crate::widgets::FIELD_MARGIN;
+use crate::widgets::{FIELD_MARGIN, placeholder};
 
 /// What a designer has chosen to see.
 #[derive(Default)]
@@ -43,7 +44,9 @@ impl TableOptions {
     }
 
     fn toggle(&mut self, column: &Column) {
-        self.toggled = &self.toggled ^ &BTreeSet::from([column.name.clone()]);
+        if !self.toggled.remove(&column.name) {
+            self.toggled.insert(column.name.clone());
+        }
     }
 }
 
@@ -54,7 +57,7 @@ type QueryResult = Result<(Arc<[String]>, usize), FilterError>;
 #[derive(Default)]
 pub(crate) struct TableView {
     options: TableOptions,
-    table: Cache<Result<Table, String>>,
+    table: Cache<Result<Table, LookupError>>,
     /// As in a spreadsheet, an edit does not move a row or filter it out. A new `arrangement` does.
     rows: BackgroundCache<(Query, u64), QueryResult>,
     arrangement: u64,
@@ -79,11 +82,9 @@ impl TableView {
 
     pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext, collection: &str) {
         let project = context.project();
-        let table = match self.table.get(&project, || {
-            Table::of(&project, collection).map_err(|error| error.to_string())
-        }) {
+        let table = match self.table.get(&project, || Table::of(&project, collection)) {
             Ok(table) => table.clone(),
-            Err(reason) => return drop(ui.centered_and_justified(|ui| ui.weak(reason))),
+            Err(error) => return placeholder(ui, error.to_string()),
         };
         let pass = ui.ctx().cumulative_pass_nr();
         let was_hidden = self
@@ -104,7 +105,7 @@ impl TableView {
             });
 
         let own = table.clone();
-        self.rows.follow(
+        self.rows.update(
             ui.ctx(),
             &project,
             (self.options.query.clone(), self.arrangement),
@@ -135,22 +136,26 @@ impl TableView {
             .frame(Frame::new().inner_margin(Margin::symmetric(8, 5)))
             .show(ui, |ui| {
                 ui.horizontal(|ui| match self.rows.current() {
-                    Some(Err(reason)) => drop(
+                    Some(Err(error)) => {
                         ui.add(
                             egui::Label::new(
-                                egui::RichText::new(reason.to_string()).color(colors(ui).error),
+                                egui::RichText::new(error.to_string()).color(colors(ui).error),
                             )
                             .truncate(),
-                        ),
-                    ),
+                        );
+                    }
                     _ if self.cells.editable().next().is_some() => {
                         self.bulk.show(ui, context, &sheet, &self.cells);
                     }
-                    None => drop(ui.weak("Looking…")),
-                    _ if rows.len() < all => {
-                        drop(ui.weak(format!("{} of {}", rows.len(), counted(all, "record"))));
+                    None => {
+                        ui.weak("Looking…");
                     }
-                    _ => drop(ui.weak(counted(all, "record"))),
+                    _ if rows.len() < all => {
+                        ui.weak(format!("{} of {}", rows.len(), counted(all, "record")));
+                    }
+                    _ => {
+                        ui.weak(counted(all, "record"));
+                    }
                 })
             });
         if let Some(cell) = self.plot.show(ui, &mut sheet) {
@@ -178,10 +183,8 @@ impl TableView {
             return;
         }
         let cursor = self.cells.selection.and_then(|selection| {
-            let (column, id) = (
-                old_columns.get(selection.anchor[0])?,
-                old_rows.get(selection.anchor[1])?,
-            );
+            let column = old_columns.get(selection.anchor[0])?;
+            let id = old_rows.get(selection.anchor[1])?;
             Some([
                 columns.iter().position(|own| own.name == *column)?,
                 // A record that has been renamed is where it was.
@@ -189,10 +192,10 @@ impl TableView {
                     .position(|own| own == id)
                     .or((rows.len() == old_rows.len())
                         .then_some(selection.anchor[1])
-                        .filter(|_| self.cells.is_at_rest()))?,
+                        .filter(|_| self.cells.is_idle()))?,
             ])
         });
-        self.cells.follow(context, cursor);
+        self.cells.move_cursor(context, cursor);
         self.selected_in = (
             columns.iter().map(|column| column.name.clone()).collect(),
             rows.clone(),
@@ -202,15 +205,13 @@ impl TableView {
     fn toolbar(&mut self, ui: &mut Ui, context: &mut EditorContext, table: &Table) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let mut run = |is_clicked: bool, command| {
-                context.requests.extend(is_clicked.then(|| {
-                    Request::Run(
-                        command,
-                        CommandTarget {
-                            collection: Some(table.collection.name.clone()),
-                            record: None,
-                        },
-                    )
-                }));
+                if is_clicked {
+                    let target = CommandTarget {
+                        collection: Some(table.collection.name.clone()),
+                        record: None,
+                    };
+                    context.requests.push(Request::Run(command, target));
+                }
             };
             run(
                 labelled_button(ui, Icon::Plus, "New").clicked(),

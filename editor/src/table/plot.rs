@@ -47,7 +47,8 @@ impl ColumnStatistics {
                 is_by_row: true,
             };
         };
-        let (count, is_by_row) = (sorted.len(), ids.len() <= MAX_BARS);
+        let count = sorted.len();
+        let is_by_row = ids.len() <= MAX_BARS;
         let [median, mean] = [
             sorted[(count - 1) / 2].midpoint(sorted[count / 2]),
             sorted.iter().sum::<f64>() / count as f64,
@@ -59,14 +60,12 @@ impl ColumnStatistics {
                 .map(|&(row, value)| Bar::new(row as f64, value).name(&ids[row]).width(0.7))
                 .collect()
         } else {
-            let (width, mut counts) = (
-                if high > low {
-                    (high - low) / BINS as f64
-                } else {
-                    1.0
-                },
-                [0_u32; BINS],
-            );
+            let width = if high > low {
+                (high - low) / BINS as f64
+            } else {
+                1.0
+            };
+            let mut counts = [0_u32; BINS];
             for value in &sorted {
                 counts[(((value - low) / width) as usize).min(BINS - 1)] += 1;
             }
@@ -98,19 +97,15 @@ impl ColumnPlot {
             .columns
             .iter()
             .position(|column| Some(&column.name) == sheet.options.plotted.as_ref())?;
-        let (column, collection) = (
-            sheet.columns[index].clone(),
-            sheet.table.collection.name.clone(),
-        );
-        let (name, key) = (
+        let column = sheet.columns[index].clone();
+        let collection = sheet.table.collection.name.clone();
+        let name = column.name.clone();
+        let key = (
+            ProjectVersion::from(sheet.project),
             column.name.clone(),
-            (
-                ProjectVersion::from(sheet.project),
-                column.name.clone(),
-                RowIds(sheet.rows.clone()),
-            ),
+            RowIds(sheet.rows.clone()),
         );
-        self.0.follow(
+        self.0.update(
             ui.ctx(),
             sheet.project,
             key,
@@ -131,7 +126,8 @@ impl ColumnPlot {
                 )
             },
         );
-        let (statistics, rows) = (self.0.latest()?, sheet.rows.len());
+        let statistics = self.0.latest()?;
+        let rows = sheet.rows.len();
         let panel = |ui: &mut Ui| {
             ui.horizontal(|ui| {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

@@ -60,7 +60,8 @@ impl<'a> Term<'a> {
         let Some((at, relation)) = found.filter(|(at, _)| *at > 0 && !word.starts_with('"')) else {
             return Ok(Self::Word(bare(word)));
         };
-        let (name, value) = (&word[..at], bare(&word[at + relation.len()..]));
+        let name = &word[..at];
+        let value = bare(&word[at + relation.len()..]);
         let column = table
             .columns
             .iter()
@@ -84,7 +85,7 @@ impl<'a> Term<'a> {
         Ok(Self::Relation(column, relation, value))
     }
 
-    fn holds(&self, table: &Table, record: &Json) -> bool {
+    fn matches(&self, table: &Table, record: &Json) -> bool {
         let text = |column: &Column| table.text(column, column.value(record)).to_lowercase();
         match self {
             Self::Word(word) => table
@@ -93,7 +94,8 @@ impl<'a> Term<'a> {
                 .filter(|column| column.shape.is_some())
                 .any(|column| text(column).contains(word)),
             Self::Relation(column, relation, wanted) => {
-                let (value, text) = (column.value(record), text(column));
+                let value = column.value(record);
+                let text = text(column);
                 let order = value
                     .as_f64()
                     .zip(wanted.parse().ok())
@@ -136,23 +138,23 @@ impl Query {
             .into_iter()
             .map(|word| Term::read(word, table))
             .collect::<Result<_, _>>()?;
-        let sort = self.sort.as_ref().and_then(|(name, is_falling)| {
+        let sort = self.sort.as_ref().and_then(|(name, is_descending)| {
             Some((
                 table.columns.iter().find(|column| column.name == *name)?,
-                *is_falling,
+                *is_descending,
             ))
         });
         let records = records_in_order(project, &table.collection);
         let is_wanted = |json: &Json| {
             let alternatives = |term: &Term<'_>| {
                 term.equated().is_some()
-                    && terms
-                        .iter()
-                        .any(|other| other.equated() == term.equated() && other.holds(table, json))
+                    && terms.iter().any(|other| {
+                        other.equated() == term.equated() && other.matches(table, json)
+                    })
             };
             terms
                 .iter()
-                .all(|term| term.holds(table, json) || alternatives(term))
+                .all(|term| term.matches(table, json) || alternatives(term))
         };
         let mut rows = Vec::new();
         for record in &records {
@@ -171,7 +173,7 @@ impl Query {
                 rows.push((record.id(), key.unwrap_or_default()));
             }
         }
-        if let Some((_, is_falling)) = sort {
+        if let Some((_, is_descending)) = sort {
             rows.sort_by(|(_, (a_number, a)), (_, (b_number, b))| {
                 let order = match (a_number, b_number) {
                     (Some(a), Some(b)) => a.total_cmp(b),
@@ -181,7 +183,7 @@ impl Query {
                         .then_with(|| alphanumeric_sort::compare_str(a, b)),
                 };
                 // Empty cells come last either way.
-                a.is_empty().cmp(&b.is_empty()).then(if is_falling {
+                a.is_empty().cmp(&b.is_empty()).then(if is_descending {
                     order.reverse()
                 } else {
                     order
@@ -210,7 +212,8 @@ impl Query {
     }
 
     pub(super) fn toggle(&mut self, column: &Column, value: &str) {
-        let (term, mut words) = (Self::term(column, value), words(&self.filter));
+        let term = Self::term(column, value);
+        let mut words = words(&self.filter);
         if self.asks_for(column, value) {
             words.retain(|word| !word.eq_ignore_ascii_case(&term));
         } else {

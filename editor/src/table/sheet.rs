@@ -15,11 +15,11 @@ use serde_json::Value as Json;
 use super::TableOptions;
 use super::bulk::Operation;
 use crate::cache::MAX_RECORDS_PER_FRAME;
-use crate::cells::{CellDisplay, CellSource, Choices, Selection, TextOrigin};
+use crate::cells::{CellDisplay, CellEditError, CellSource, Choices, Selection, TextOrigin};
 use crate::context::{Edits, PendingValues};
 
 /// A header's menu offers to filter by so many values.
-const FILTERED_VALUES: usize = 30;
+const MAX_FILTER_VALUES: usize = 30;
 
 pub(super) struct TableSheet<'a> {
     pub(super) project: &'a Project,
@@ -41,49 +41,38 @@ impl TableSheet<'_> {
         self.pending_values.over(&record.address(), record.json())
     }
 
-    /// Why a reference cannot name `target`. Among many ids, the nearest takes too long to find on every key.
-    fn refusal_of(&self, target: &Address) -> Option<String> {
-        if self.project.record(target).is_none()
+    /// Checks that a reference can name `target`. Among many ids, a suggestion takes too long to find on every key.
+    fn check_reference(&self, target: Address) -> Result<(), CellEditError> {
+        if self.project.record(&target).is_none()
             && self
                 .project
                 .records(target.collection())
                 .nth(MAX_RECORDS_PER_FRAME)
                 .is_some()
         {
-            return Some(format!(
-                "there is no `{}` in `{}`",
-                target.id(),
-                target.collection()
-            ));
+            return Err(CellEditError::UnknownRecord(target));
         }
-        self.project
-            .find(target)
-            .err()
-            .map(|error| error.to_string())
+        self.project.find(&target)?;
+        Ok(())
     }
 
     /// Calls `read` with each cell's value. A record is read once for a run of its cells.
     pub(super) fn with_values<T, U>(
         &self,
         cells: Vec<(Cell, T)>,
-        mut read: impl FnMut(Cell, &Json, T) -> Result<Option<U>, String>,
-    ) -> Result<Vec<U>, String> {
-        let (mut results, mut known) = (Vec::new(), (usize::MAX, Json::Null));
+        mut read: impl FnMut(Cell, &Json, T) -> Result<Option<U>, CellEditError>,
+    ) -> Result<Vec<U>, CellEditError> {
+        let mut results = Vec::new();
+        let mut known = (usize::MAX, Json::Null);
         for (cell @ [column, row], given) in cells {
             if known.0 != row {
-                known = (
-                    row,
-                    self.json(
-                        self.project
-                            .find(&self.record(row))
-                            .map_err(|error| error.to_string())?,
-                    ),
-                );
+                known = (row, self.json(self.project.find(&self.record(row))?));
             }
             let result = read(cell, self.columns[column].value(&known.1), given);
-            results.extend(
-                result.map_err(|reason| format!("{}: {reason}", self.address(cell).short()))?,
-            );
+            results.extend(result.map_err(|error| CellEditError::InCell {
+                address: self.address(cell),
+                error: Box::new(error),
+            })?);
         }
         Ok(results)
     }
@@ -93,8 +82,8 @@ impl TableSheet<'_> {
         if let Some(help) = &column.help {
             ui.add(egui::Label::new(egui::RichText::new(help).weak()).wrap());
         }
-        for (name, is_falling) in [("Sort rising", false), ("Sort falling", true)] {
-            let sort = Some((column.name.clone(), is_falling));
+        for (name, is_descending) in [("Sort rising", false), ("Sort falling", true)] {
+            let sort = Some((column.name.clone(), is_descending));
             if ui
                 .selectable_label(self.options.query.sort == sort, name)
                 .clicked()
@@ -111,11 +100,11 @@ impl TableSheet<'_> {
             vec!["true".to_owned(), "false".to_owned()]
         } else {
             self.choices(index)
-                .take(FILTERED_VALUES + 1)
+                .take(MAX_FILTER_VALUES + 1)
                 .map(Cow::into_owned)
                 .collect()
         };
-        if (1..=FILTERED_VALUES).contains(&values.len()) {
+        if (1..=MAX_FILTER_VALUES).contains(&values.len()) {
             ui.separator();
             ui.weak("Show only");
             egui::ScrollArea::vertical()
@@ -160,15 +149,16 @@ impl CellSource for TableSheet<'_> {
     }
 
     fn header_buttons(&mut self, ui: &mut Ui, index: usize) {
-        let (column, name) = (self.columns[index], &self.columns[index].name);
+        let column = self.columns[index];
+        let name = &self.columns[index].name;
         let sort = self
             .options
             .query
             .sort
             .as_ref()
             .filter(|(sorted, _)| sorted == name);
-        let icon = sort.map_or(Icon::ChevronDown, |(_, is_falling)| {
-            if *is_falling {
+        let icon = sort.map_or(Icon::ChevronDown, |(_, is_descending)| {
+            if *is_descending {
                 Icon::ArrowDown
             } else {
                 Icon::ArrowUp
@@ -209,7 +199,8 @@ impl CellSource for TableSheet<'_> {
             |record| self.json(record),
         );
         let display = |(index, column): (usize, &&Column)| {
-            let (value, form) = (column.value(&json), self.table.form(column));
+            let value = column.value(&json);
+            let form = self.table.form(column);
             let role = if let Form::String { role, .. } = form {
                 Some(role)
             } else {
@@ -227,10 +218,10 @@ impl CellSource for TableSheet<'_> {
             let preview = self
                 .preview
                 .as_ref()
-                .filter(|(selection, _)| index > 0 && selection.holds([index, row]))
+                .filter(|(selection, _)| index > 0 && selection.contains([index, row]))
                 .map(|(_, operation)| {
                     let text = operation.text_for(self.table, column, value)?;
-                    Ok::<_, String>(text.map(|text| {
+                    Ok::<_, CellEditError>(text.map(|text| {
                         (
                             self.table
                                 .read(column, value, &text, DecimalMark::Usual('.'))
@@ -266,7 +257,8 @@ impl CellSource for TableSheet<'_> {
     }
 
     fn choices(&self, column: usize) -> Choices<'_> {
-        let (column, schema) = (self.columns[column], &self.table.collection.schema);
+        let column = self.columns[column];
+        let schema = &self.table.collection.schema;
         match self.table.form(column) {
             Form::Enum(variants) => {
                 let bare = variants.iter().filter(|variant| variant.payload.is_none());
@@ -290,35 +282,35 @@ impl CellSource for TableSheet<'_> {
         }
     }
 
-    fn edits(&self, texts: Vec<(Cell, String)>, origin: TextOrigin) -> Result<Edits, String> {
+    fn edits(
+        &self,
+        texts: Vec<(Cell, String)>,
+        origin: TextOrigin,
+    ) -> Result<Edits, CellEditError> {
         self.with_values(texts, |cell, old, text| {
             let column = self.columns[cell[0]];
-            let reading = match origin {
-                TextOrigin::Typed => self
-                    .table
-                    .read(column, old, &text, DecimalMark::Usual('.'))
-                    .map_err(|error| error.to_string())?,
-                TextOrigin::Pasted(mark) => self
-                    .table
-                    .read_imported(column, old, &text, mark)
-                    .map_err(|error| error.to_string())?,
-            };
-            match (reading, self.table.form(column)) {
-                (CellChange::Same, _) => Ok(None),
-                _ if column.is_id() => Err(format!(
-                    "its row has the id `{text}` in what is pasted, so the rows do not match"
-                )),
-                (
-                    CellChange::Changed(Some(Json::String(id))),
-                    Form::String {
-                        role: Role::Reference(collection),
-                        ..
-                    },
-                ) if let Some(reason) = self.refusal_of(&Address::new(collection, &id)) => {
-                    Err(reason)
+            let change = match origin {
+                TextOrigin::Typed => {
+                    self.table
+                        .read(column, old, &text, DecimalMark::Usual('.'))?
                 }
-                (CellChange::Changed(value), _) => Ok(Some((self.address(cell), value))),
+                TextOrigin::Pasted(mark) => self.table.read_imported(column, old, &text, mark)?,
+            };
+            let CellChange::Changed(value) = change else {
+                return Ok(None);
+            };
+            if column.is_id() {
+                return Err(CellEditError::OtherId(text));
             }
+            if let Some(Json::String(id)) = &value
+                && let Form::String {
+                    role: Role::Reference(collection),
+                    ..
+                } = self.table.form(column)
+            {
+                self.check_reference(Address::new(collection, id))?;
+            }
+            Ok(Some((self.address(cell), value)))
         })
     }
 }

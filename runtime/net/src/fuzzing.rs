@@ -1,4 +1,4 @@
-//! The fuzzer's way in: any bytes as messages to a lobby or to a player, with no network.
+//! Entry points for fuzzing: any bytes as messages to a lobby or to a player, with no network.
 
 use std::time::Duration;
 
@@ -10,47 +10,49 @@ use crate::netcode::Content;
 use crate::online_match::Match;
 use crate::{MatchRequest, Name, Netcode};
 
-const VISITORS: u8 = 3;
-const PAUSE: Duration = Duration::from_millis(100);
+const CLIENTS: u8 = 3;
+const MESSAGE_INTERVAL: Duration = Duration::from_millis(100);
 /// The two sides have shaken hands by then.
 const OPENING_TICKS: usize = 14;
 
-/// What visitors say to a lobby, each in turn.
-pub fn from_visitors() -> Vec<Vec<u8>> {
+/// A seed corpus: what clients send to a lobby, each in turn.
+pub fn lobby_corpus() -> Vec<Vec<u8>> {
     let name = || "a".parse::<Name>().expect("it is a name");
-    let enter = (0..VISITORS).map(|_| Message::Enter {
+    let enter = (0..CLIENTS).map(|_| Message::Enter {
         game: name(),
         nickname: name(),
     });
-    let wishes = [
+    let requests = [
         MatchRequest::Create(name()),
         MatchRequest::Join(name()),
-        MatchRequest::Meet(name()),
+        MatchRequest::JoinOrCreate(name()),
         MatchRequest::Quick,
         MatchRequest::Quick,
     ];
-    let rest = wishes
+    let rest = requests
         .map(Some)
         .map(Message::MatchRequest)
         .into_iter()
-        .chain([Message::MatchRequest(None), Message::Beat]);
+        .chain([Message::MatchRequest(None), Message::Heartbeat]);
     enter
         .chain(rest)
         .map(|message| message.to_bytes())
         .collect()
 }
 
-pub fn at_lobby<'a>(messages: impl Iterator<Item = &'a [u8]>) {
-    let (mut rooms, mut now) = (Rooms::new(1), Duration::ZERO);
-    for (visitor, bytes) in (0..VISITORS).cycle().zip(messages) {
-        let id = [visitor; 32];
+/// Gives a lobby these messages, from three clients in turn. Panics if a reply does not parse back.
+pub fn fuzz_lobby<'a>(messages: impl Iterator<Item = &'a [u8]>) {
+    let mut rooms = Rooms::new(1);
+    let mut now = Duration::ZERO;
+    for (client, bytes) in (0..CLIENTS).cycle().zip(messages) {
+        let id = [client; 32];
         if !rooms.has(&id) {
-            rooms.admit(id, now);
+            rooms.add_player(id, now);
         }
-        Message::from_bytes(bytes)
-            .into_iter()
-            .for_each(|message| rooms.receive(id, message, now));
-        now += PAUSE;
+        if let Ok(message) = Message::from_bytes(bytes) {
+            rooms.receive(id, message, now);
+        }
+        now += MESSAGE_INTERVAL;
         rooms.tick(now);
         for (_, answer) in rooms.take_outbox() {
             assert_eq!(Message::from_bytes(&answer.to_bytes()), Ok(answer));
@@ -62,24 +64,24 @@ pub fn at_lobby<'a>(messages: impl Iterator<Item = &'a [u8]>) {
 fn play<N: Netcode>(content: &Content<N>, ticks: usize) -> (Match<N>, Vec<Vec<Message>>) {
     let [mut first, mut second] =
         [Seat::One, Seat::Two].map(|seat| Match::<N>::begin(content, 1, seat, true));
-    let tick = |_| {
+    let mut all_sent = Vec::new();
+    for _ in 0..ticks {
         first.tick(content, &[]);
-        first
-            .take_outbox()
-            .into_iter()
-            .for_each(|message| second.receive(content, message));
+        for message in first.take_outbox() {
+            second.receive(content, message);
+        }
         second.tick(content, &[]);
         let sent = second.take_outbox();
-        sent.iter()
-            .for_each(|message| first.receive(content, message.clone()));
-        sent
-    };
-    let sent = (0..ticks).map(tick).collect();
-    (first, sent)
+        for message in &sent {
+            first.receive(content, message.clone());
+        }
+        all_sent.push(sent);
+    }
+    (first, all_sent)
 }
 
-/// What an honest opponent says in the `ticks` after the opening.
-pub fn from_player<N: Netcode>(content: &Content<N>, ticks: usize) -> Vec<Vec<u8>> {
+/// A seed corpus: what an honest opponent sends in the `ticks` after the opening.
+pub fn match_corpus<N: Netcode>(content: &Content<N>, ticks: usize) -> Vec<Vec<u8>> {
     let (_, sent) = play::<N>(content, OPENING_TICKS + ticks);
     sent[OPENING_TICKS..]
         .iter()
@@ -91,7 +93,7 @@ pub fn from_player<N: Netcode>(content: &Content<N>, ticks: usize) -> Vec<Vec<u8
 /// After an honest opening, the opponent says these, one on each tick.
 ///
 /// `adapt` is given each that parses, and the opening. It lets a message past a check that no fuzzer could guess.
-pub fn at_player<'a, N: Netcode>(
+pub fn fuzz_match<'a, N: Netcode>(
     content: &Content<N>,
     messages: impl Iterator<Item = &'a [u8]>,
     adapt: impl Fn(&mut N::Message, &[N::Message]),
@@ -106,5 +108,6 @@ pub fn at_player<'a, N: Netcode>(
         player.receive(content, message);
         player.tick(content, &[]);
     }
-    drop(Game::full_report(&player.state(content), content));
+    // Whatever state they have led to must still be printable.
+    player.state(content).full_report(content);
 }

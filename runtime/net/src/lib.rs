@@ -2,33 +2,40 @@
 //!
 //! A game joins in by implementing [`Netcode`]. Its messages are opaque here.
 //!
-//! What a lobby, a visitor and a match do is plain code that takes messages and the time, and gives
-//! messages. Only `link`, `transport`, `visit`, `meeting` and the lobby's `server` touch a network.
+//! What a lobby, a client and a match do is plain code that takes messages and the time, and gives
+//! messages. Only `link`, `transport`, `client`, `peer` and the lobby's `server` touch a network.
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
+mod client;
+mod client_state;
+mod error;
+#[cfg(feature = "testing")]
 pub mod fuzzing;
-mod greeting;
+mod handshake;
 mod link;
 mod lobby;
-mod meeting;
 mod message;
 mod name;
 mod netcode;
 mod online;
 mod online_match;
+mod peer;
+#[cfg(feature = "testing")]
 pub mod simulation;
 mod status;
 #[cfg(test)]
 mod tests;
 mod transport;
-mod visit;
 
-pub use lobby::{DEFAULT_PORT, Lobby};
+pub use client_state::{ClientConfig, MatchContent};
+pub use error::{LobbyError, OnlineError};
+pub use lobby::Lobby;
 pub use message::{MatchRequest, ProtocolViolation, RoomEntry, RoomError};
-pub use name::Name;
+pub use name::{Name, NameError};
 pub use netcode::{Netcode, NetcodeError};
-pub use online::{ClientConfig, MatchContent, Online};
+pub use online::Online;
 pub use online_match::{DisconnectCause, EndReason, MatchEnding};
-pub use status::{MatchInfo, OnlineError, OnlineStatus, Path};
+pub use status::{MatchInfo, NetworkPath, OnlineStatus};
+pub use transport::DEFAULT_PORT;

@@ -9,87 +9,83 @@ use tokio::sync::mpsc;
 use tokio::task::{JoinHandle, JoinSet};
 use tokio::time::timeout;
 
-use crate::Path;
+use crate::NetworkPath;
 use crate::message::{Message, PROTOCOL, ProtocolViolation};
 
 /// How many messages may wait to be sent, or to be read.
-const QUEUE: usize = 256;
+const MAX_QUEUED: usize = 256;
 /// How long the last messages have to arrive before a connection is closed.
-const PARTING: Duration = Duration::from_secs(1);
+const CLOSE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// What the other side may send.
 #[derive(Clone, Copy)]
 pub(crate) struct Limits {
-    pub(crate) message_bytes: usize,
+    pub(crate) max_message_bytes: usize,
     /// On average. It may send three seconds' worth at once.
-    pub(crate) messages_per_second: u32,
+    pub(crate) max_messages_per_second: u32,
 }
 
 impl Limits {
-    pub(crate) const OF_VISITOR: Self = Self {
-        message_bytes: 512,
-        messages_per_second: 20,
+    pub(crate) const FROM_CLIENT: Self = Self {
+        max_message_bytes: 512,
+        max_messages_per_second: 20,
     };
-    pub(crate) const OF_LOBBY: Self = Self {
-        message_bytes: 64 << 10,
-        messages_per_second: 100,
+    pub(crate) const FROM_LOBBY: Self = Self {
+        max_message_bytes: 64 << 10,
+        max_messages_per_second: 100,
     };
-    pub(crate) const OF_PEER: Self = Self {
-        message_bytes: 64 << 10,
-        messages_per_second: 1000,
+    pub(crate) const FROM_PEER: Self = Self {
+        max_message_bytes: 64 << 10,
+        max_messages_per_second: 1000,
     };
 }
 
-/// Why no more will come.
+/// Why a link gives no more messages.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Break {
+pub(crate) enum LinkError {
     Closed,
     ProtocolViolation,
     /// The other side speaks this version.
     Protocol(u16),
 }
 
-impl From<ProtocolViolation> for Break {
+impl From<ProtocolViolation> for LinkError {
     fn from(ProtocolViolation: ProtocolViolation) -> Self {
         Self::ProtocolViolation
     }
 }
 
 /// Holds what arrives to the limits.
-struct Gate {
+struct RateLimiter {
     limits: Limits,
-    /// How many messages may come now, and when that was.
-    allowance: Mutex<(f64, Instant)>,
+    /// A token bucket: how many messages may come now, and when that was counted.
+    bucket: Mutex<(f64, Instant)>,
 }
 
-impl Gate {
-    fn admit(&self, bytes: &[u8]) -> Result<Message, Break> {
-        let (rate, now) = (f64::from(self.limits.messages_per_second), Instant::now());
-        let (left, since) = &mut *self
-            .allowance
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner);
-        (*left, *since) = (
-            (*left + rate * (now - *since).as_secs_f64()).min(3.0 * rate) - 1.0,
-            now,
-        );
-        if *left < 0.0 || bytes.len() > self.limits.message_bytes {
-            return Err(Break::ProtocolViolation);
+impl RateLimiter {
+    fn parse(&self, bytes: &[u8]) -> Result<Message, LinkError> {
+        let rate = f64::from(self.limits.max_messages_per_second);
+        let now = Instant::now();
+        let (tokens, since) = &mut *self.bucket.lock().unwrap_or_else(PoisonError::into_inner);
+        *tokens = (*tokens + rate * (now - *since).as_secs_f64()).min(3.0 * rate) - 1.0;
+        *since = now;
+        if *tokens < 0.0 || bytes.len() > self.limits.max_message_bytes {
+            return Err(LinkError::ProtocolViolation);
         }
         Ok(Message::from_bytes(bytes)?)
     }
 
-    async fn read_frame(&self, stream: &mut RecvStream) -> Result<Message, Break> {
-        let length = stream.read_u32().await.map_err(|_| Break::Closed)? as usize;
-        if length > self.limits.message_bytes {
-            return Err(Break::ProtocolViolation);
+    async fn read_frame(&self, stream: &mut RecvStream) -> Result<Message, LinkError> {
+        let length = stream.read_u32().await.map_err(|_| LinkError::Closed)? as usize;
+        if length > self.limits.max_message_bytes {
+            return Err(LinkError::ProtocolViolation);
         }
         let mut bytes = vec![0; length];
         stream
             .read_exact(&mut bytes)
             .await
-            .map_err(|_| Break::Closed)?;
-        self.admit(&bytes)
+            .map_err(|_| LinkError::Closed)?;
+        self.parse(&bytes)
     }
 }
 
@@ -101,42 +97,42 @@ pub(crate) fn framed(bytes: &[u8]) -> Vec<u8> {
 /// The connection's one stream, once both sides have said that they speak this protocol.
 pub(crate) async fn open_stream(
     connection: &Connection,
-) -> Result<(SendStream, RecvStream), Break> {
+) -> Result<(SendStream, RecvStream), LinkError> {
     let streams = if connection.side() == Side::Client {
         connection.open_bi().await
     } else {
         connection.accept_bi().await
     };
-    let (mut writer, mut reader) = streams.map_err(|_| Break::Closed)?;
+    let (mut writer, mut reader) = streams.map_err(|_| LinkError::Closed)?;
     writer
         .write_all(&PROTOCOL.to_be_bytes())
         .await
-        .map_err(|_| Break::Closed)?;
-    match reader.read_u16().await.map_err(|_| Break::Closed)? {
+        .map_err(|_| LinkError::Closed)?;
+    match reader.read_u16().await.map_err(|_| LinkError::Closed)? {
         PROTOCOL => Ok((writer, reader)),
         other => {
             // The other side should get to know why, too.
             let _ = writer.finish();
-            let _ = timeout(PARTING, writer.stopped()).await;
-            Err(Break::Protocol(other))
+            let _ = timeout(CLOSE_TIMEOUT, writer.stopped()).await;
+            Err(LinkError::Protocol(other))
         }
     }
 }
 
-/// Dropping it closes the connection at once.
+/// A connection that carries messages. Dropping it closes it at once.
 pub(crate) struct Link {
     connection: Connection,
     outgoing: Option<mpsc::Sender<Vec<u8>>>,
-    incoming: mpsc::Receiver<Result<Message, Break>>,
+    incoming: mpsc::Receiver<Result<Message, LinkError>>,
     writer: JoinHandle<()>,
     _readers: JoinSet<()>,
 }
 
 impl Link {
-    pub(crate) async fn open(connection: Connection, limits: Limits) -> Result<Self, Break> {
+    pub(crate) async fn open(connection: Connection, limits: Limits) -> Result<Self, LinkError> {
         let (mut sending, mut receiving) = open_stream(&connection).await?;
-        let ((outgoing, mut to_send), (arrived, incoming)) =
-            (mpsc::channel::<Vec<u8>>(QUEUE), mpsc::channel(QUEUE));
+        let (outgoing, mut to_send) = mpsc::channel::<Vec<u8>>(MAX_QUEUED);
+        let (arrived, incoming) = mpsc::channel(MAX_QUEUED);
         let writer = tokio::spawn(async move {
             while let Some(frame) = to_send.recv().await {
                 if sending.write_all(&frame).await.is_err() {
@@ -146,17 +142,15 @@ impl Link {
             let _ = sending.finish();
             let _ = sending.stopped().await;
         });
-        let gate = Arc::new(Gate {
+        let limiter = Arc::new(RateLimiter {
             limits,
-            allowance: Mutex::new((f64::INFINITY, Instant::now())),
+            bucket: Mutex::new((f64::INFINITY, Instant::now())),
         });
-        let (mut readers, datagrams) = (
-            JoinSet::new(),
-            (connection.clone(), gate.clone(), arrived.clone()),
-        );
+        let mut readers = JoinSet::new();
+        let datagrams = (connection.clone(), limiter.clone(), arrived.clone());
         readers.spawn(async move {
             loop {
-                let message = gate.read_frame(&mut receiving).await;
+                let message = limiter.read_frame(&mut receiving).await;
                 let is_last = message.is_err();
                 if arrived.send(message).await.is_err() || is_last {
                     return;
@@ -165,9 +159,9 @@ impl Link {
         });
         // Only the stream tells of the end, so that all that was sent on it is read first.
         readers.spawn(async move {
-            let (connection, gate, arrived) = datagrams;
+            let (connection, limiter, arrived) = datagrams;
             while let Ok(bytes) = connection.read_datagram().await
-                && arrived.send(gate.admit(&bytes)).await.is_ok()
+                && arrived.send(limiter.parse(&bytes)).await.is_ok()
             {}
         });
         Ok(Self {
@@ -185,40 +179,38 @@ impl Link {
         if !message.is_reliable() {
             // One that cannot be sent is as good as lost on the way.
             let _ = self.connection.send_datagram(bytes.into());
-        } else if let Some(Err(mpsc::error::TrySendError::Full(_))) = self
-            .outgoing
-            .as_ref()
-            .map(|outgoing| outgoing.try_send(framed(&bytes)))
+        } else if let Some(outgoing) = &self.outgoing
+            && let Err(mpsc::error::TrySendError::Full(_)) = outgoing.try_send(framed(&bytes))
         {
             self.connection.close(0_u8.into(), b"");
         }
     }
 
-    pub(crate) async fn next(&mut self) -> Result<Message, Break> {
-        self.incoming.recv().await.unwrap_or(Err(Break::Closed))
+    pub(crate) async fn next(&mut self) -> Result<Message, LinkError> {
+        self.incoming.recv().await.unwrap_or(Err(LinkError::Closed))
     }
 
     pub(crate) fn is_open(&self) -> bool {
         self.connection.close_reason().is_none()
     }
 
-    pub(crate) fn path(&self) -> Path {
+    pub(crate) fn path(&self) -> NetworkPath {
         let is_direct = self
             .connection
             .paths()
             .iter()
             .any(|path| path.is_selected() && path.is_ip());
         if is_direct {
-            Path::Direct
+            NetworkPath::Direct
         } else {
-            Path::Relayed
+            NetworkPath::Relayed
         }
     }
 
     /// Closes it once what has been sent has arrived.
-    pub(crate) async fn part(mut self) {
+    pub(crate) async fn close(mut self) {
         self.outgoing = None;
-        let _ = timeout(PARTING, &mut self.writer).await;
+        let _ = timeout(CLOSE_TIMEOUT, &mut self.writer).await;
     }
 }
 

@@ -10,47 +10,58 @@ use serde::{Deserialize, Serialize};
 #[serde(try_from = "String")]
 pub struct Name(String);
 
-/// Whether a character would break a line, or hide or turn round what is beside it.
-pub(crate) fn is_unruly(character: char) -> bool {
+/// Whether a character would break a line, or hide or reverse what is beside it.
+pub(crate) fn is_unprintable(character: char) -> bool {
     character.is_control()
         || matches!(character, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
 }
 
 impl Name {
-    /// In characters.
-    pub const LONGEST: usize = 32;
+    /// The most characters that it can have.
+    pub const MAX_LENGTH: usize = 32;
 
+    /// Its text, with no white space around it.
     pub fn as_str(&self) -> &str {
         &self.0
     }
 
     /// Rooms that differ only in case are one room.
-    pub(crate) fn is_like(&self, other: &Self) -> bool {
+    pub(crate) fn eq_ignore_case(&self, other: &Self) -> bool {
         self.0.to_lowercase() == other.0.to_lowercase()
     }
 }
 
-impl FromStr for Name {
-    type Err = String;
+/// Why a text is no [`Name`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum NameError {
+    /// It is empty, or only white space.
+    #[error("a name cannot be empty")]
+    Empty,
+    /// It has too many characters.
+    #[error("a name has at most {} characters", Name::MAX_LENGTH)]
+    TooLong,
+    /// It has a control character, or an invisible one.
+    #[error("a name is one line of visible text")]
+    NotPrintable,
+}
 
-    fn from_str(text: &str) -> Result<Self, String> {
+impl FromStr for Name {
+    type Err = NameError;
+
+    fn from_str(text: &str) -> Result<Self, NameError> {
         match text.trim() {
-            "" => Err("a name cannot be empty".to_owned()),
-            name if name.chars().count() > Self::LONGEST => {
-                Err(format!("a name has at most {} characters", Self::LONGEST))
-            }
-            name if name.contains(is_unruly) => {
-                Err("a name is one line of visible text".to_owned())
-            }
+            "" => Err(NameError::Empty),
+            name if name.chars().count() > Self::MAX_LENGTH => Err(NameError::TooLong),
+            name if name.contains(is_unprintable) => Err(NameError::NotPrintable),
             name => Ok(Self(name.to_owned())),
         }
     }
 }
 
 impl TryFrom<String> for Name {
-    type Error = String;
+    type Error = NameError;
 
-    fn try_from(text: String) -> Result<Self, String> {
+    fn try_from(text: String) -> Result<Self, NameError> {
         text.parse()
     }
 }

@@ -8,8 +8,8 @@ use playbench_sim::Seat;
 use crate::message::Message;
 use crate::netcode::{Content, Event, Input, Netcode, NetcodeError};
 
-/// Each game keeps talking all the time, so this long without a message is a disconnect.
-pub(crate) const SILENCE: Duration = Duration::from_secs(3);
+/// Each game sends all the time, so this long without a message is a disconnect.
+pub(crate) const PEER_TIMEOUT: Duration = Duration::from_secs(3);
 
 /// A stall that is this much shorter may look as long from the other side.
 const STALL_MARGIN: Duration = Duration::from_millis(200);
@@ -17,13 +17,18 @@ const STALL_MARGIN: Duration = Duration::from_millis(200);
 /// How the opponent was lost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum DisconnectCause {
+    /// They have said that they leave.
     Left,
+    /// They have timed out or stalled, or their connection has closed.
     Silent,
+    /// They have broken the protocol.
     BadMessage,
 }
 
+/// Why a match has ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum EndReason {
+    /// It was played to its end.
     Score,
     /// The player who remains wins.
     Disconnect(DisconnectCause),
@@ -35,11 +40,14 @@ pub enum EndReason {
     Desync,
 }
 
+/// The result of a match, as one side sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MatchEnding {
     /// By seat.
     pub score: [u64; 2],
+    /// There is none after a draw or a desync.
     pub winner: Option<Seat>,
+    /// Why it has ended.
     pub reason: EndReason,
 }
 
@@ -49,11 +57,11 @@ pub(crate) struct Match<N: Netcode> {
     /// Times count from the start of the match.
     now: Duration,
     /// When the opponent was last heard.
-    heard: Duration,
-    /// When this side came back from standing still for so long that the opponent may have given it up.
-    woken: Option<Duration>,
+    last_heard: Duration,
+    /// When this side resumed after a stall so long that the opponent may have dropped it.
+    resumed_at: Option<Duration>,
     /// When this side came to the final score, and what the other has said that it is.
-    decided: Option<Duration>,
+    decided_at: Option<Duration>,
     their_score: Option<[u64; 2]>,
     reason: Option<EndReason>,
     outbox: Vec<Message>,
@@ -65,9 +73,9 @@ impl<N: Netcode> Match<N> {
             netcode: N::begin(content, seed, seat, is_bot),
             seat,
             now: Duration::ZERO,
-            heard: Duration::ZERO,
-            woken: None,
-            decided: None,
+            last_heard: Duration::ZERO,
+            resumed_at: None,
+            decided_at: None,
             their_score: None,
             reason: None,
             outbox: Vec::new(),
@@ -84,16 +92,17 @@ impl<N: Netcode> Match<N> {
 
     /// Call it before anything else that happens at this time.
     pub(crate) fn set_time(&mut self, now: Duration) {
-        if now > std::mem::replace(&mut self.now, now) + SILENCE - STALL_MARGIN {
-            (self.heard, self.woken) = (now, Some(now));
+        if now > std::mem::replace(&mut self.now, now) + PEER_TIMEOUT - STALL_MARGIN {
+            self.last_heard = now;
+            self.resumed_at = Some(now);
         }
     }
 
     pub(crate) fn receive(&mut self, content: &Content<N>, message: Message) {
-        self.heard = self.now;
+        self.last_heard = self.now;
         match message {
-            Message::Leave => self.lose_opponent(DisconnectCause::Left),
-            Message::Dismissal => self.end_early(EndReason::Dropped),
+            Message::Leave => self.drop_opponent(DisconnectCause::Left),
+            Message::Dropped => self.end_early(EndReason::Dropped),
             Message::Desync => self.end(EndReason::Desync),
             Message::Finished(score) => self.their_score = Some(score),
             message => {
@@ -101,16 +110,22 @@ impl<N: Netcode> Match<N> {
                     .to_game::<N>()
                     .and_then(|message| self.netcode.receive(content, message));
                 if taken.is_err() {
-                    self.lose_opponent(DisconnectCause::BadMessage);
+                    self.drop_opponent(DisconnectCause::BadMessage);
                 }
             }
         }
-        self.settle();
+        self.end_if_both_finished();
     }
 
     pub(crate) fn tick(&mut self, content: &Content<N>, inputs: &[Input<N>]) -> Vec<Event<N>> {
-        if self.now > self.decided.unwrap_or(self.heard).min(self.heard) + SILENCE {
-            self.lose_opponent(DisconnectCause::Silent);
+        if self.now
+            > self
+                .decided_at
+                .unwrap_or(self.last_heard)
+                .min(self.last_heard)
+                + PEER_TIMEOUT
+        {
+            self.drop_opponent(DisconnectCause::Silent);
         }
         if self.reason.is_some() {
             return Vec::new();
@@ -118,27 +133,29 @@ impl<N: Netcode> Match<N> {
         let mut sent = Vec::new();
         let ticked = self.netcode.tick(content, inputs, &mut sent);
         self.outbox.extend(sent.iter().map(Message::of_game::<N>));
-        let events = ticked.unwrap_or_else(|stop| {
-            match stop {
-                NetcodeError::Desync => {
-                    self.outbox.push(Message::Desync);
-                    self.end(EndReason::Desync);
-                }
-                NetcodeError::Stalled => self.lose_opponent(DisconnectCause::Silent),
+        let events = match ticked {
+            Ok(events) => events,
+            Err(NetcodeError::Desync) => {
+                self.outbox.push(Message::Desync);
+                self.end(EndReason::Desync);
+                Vec::new()
             }
-            Vec::new()
-        });
-        if self.reason.is_none() && self.decided.is_none() && self.netcode.is_decided() {
-            self.decided = Some(self.now);
+            Err(NetcodeError::Stalled) => {
+                self.drop_opponent(DisconnectCause::Silent);
+                Vec::new()
+            }
+        };
+        if self.reason.is_none() && self.decided_at.is_none() && self.netcode.is_decided() {
+            self.decided_at = Some(self.now);
             self.outbox.push(Message::Finished(self.netcode.score()));
         }
-        self.settle();
+        self.end_if_both_finished();
         events
     }
 
     /// Each side plays on until the other has the result too, since the other may still need its last inputs.
-    fn settle(&mut self) {
-        if let Some(theirs) = self.their_score.filter(|_| self.decided.is_some()) {
+    fn end_if_both_finished(&mut self) {
+        if let Some(theirs) = self.their_score.filter(|_| self.decided_at.is_some()) {
             self.end(if theirs == self.netcode.score() {
                 EndReason::Score
             } else {
@@ -147,18 +164,17 @@ impl<N: Netcode> Match<N> {
         }
     }
 
-    pub(crate) fn lose_opponent(&mut self, cause: DisconnectCause) {
+    pub(crate) fn drop_opponent(&mut self, cause: DisconnectCause) {
         if cause == DisconnectCause::Silent
             && self
-                .woken
-                .is_some_and(|woken| self.now < woken + 2 * SILENCE)
+                .resumed_at
+                .is_some_and(|resumed_at| self.now < resumed_at + 2 * PEER_TIMEOUT)
         {
             return self.end_early(EndReason::Dropped);
         }
-        self.outbox.extend(
-            (self.reason.is_none() && cause != DisconnectCause::Left && !self.netcode.is_decided())
-                .then_some(Message::Dismissal),
-        );
+        if self.reason.is_none() && cause != DisconnectCause::Left && !self.netcode.is_decided() {
+            self.outbox.push(Message::Dropped);
+        }
         self.end_early(EndReason::Disconnect(cause));
     }
 
@@ -181,7 +197,8 @@ impl<N: Netcode> Match<N> {
     }
 
     pub(crate) fn ending(&self) -> Option<MatchEnding> {
-        let (reason, score) = (self.reason?, self.netcode.score());
+        let reason = self.reason?;
+        let score = self.netcode.score();
         let winner = match (reason, score[0].cmp(&score[1])) {
             (EndReason::Disconnect(_), _) => Some(self.seat),
             (EndReason::GaveUp | EndReason::Dropped, _) => Some(self.seat.other()),

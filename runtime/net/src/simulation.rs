@@ -20,7 +20,7 @@ struct Side<N: Netcode> {
     online_match: Match<N>,
     events: Vec<Event<N>>,
     /// What is on its way to this side, and when it comes.
-    coming: Vec<(Duration, Vec<u8>)>,
+    in_flight: Vec<(Duration, Vec<u8>)>,
     last_reliable: Duration,
 }
 
@@ -42,7 +42,7 @@ impl<N: Netcode> Pair<N> {
             online_match: Match::begin(&contents[seat], seed, seat, are_bots),
             content: contents[seat].clone(),
             events: Vec::new(),
-            coming: Vec::new(),
+            in_flight: Vec::new(),
             last_reliable: Duration::ZERO,
         };
         Self {
@@ -58,14 +58,15 @@ impl<N: Netcode> Pair<N> {
     pub fn tick(&mut self, inputs: [&[Input<N>]; 2]) {
         self.now += TICK;
         for seat in Seat::BOTH {
-            let (side, now) = (&mut self.sides[seat], self.now);
+            let side = &mut self.sides[seat];
+            let now = self.now;
             if self.frozen == Some(seat) {
                 continue;
             }
             side.online_match.set_time(now);
-            side.coming.sort_by_key(|(when, _)| *when);
+            side.in_flight.sort_by_key(|(when, _)| *when);
             for (_, bytes) in side
-                .coming
+                .in_flight
                 .extract_if(.., |(when, _)| *when <= now)
                 .filter(|_| !self.is_cut)
             {
@@ -75,10 +76,8 @@ impl<N: Netcode> Pair<N> {
             side.events
                 .extend(side.online_match.tick(&side.content, inputs[seat]));
             for message in side.online_match.take_outbox() {
-                let (other, mut when) = (
-                    &mut self.sides[seat.other()],
-                    now + DELAY + JITTER.mul_f64(self.random.f64()),
-                );
+                let other = &mut self.sides[seat.other()];
+                let mut when = now + DELAY + JITTER.mul_f64(self.random.f64());
                 if message.is_reliable() {
                     // A loss costs it a round trip, and holds up all that is behind it.
                     while self.random.f64() < LOSS {
@@ -89,14 +88,16 @@ impl<N: Netcode> Pair<N> {
                 } else if self.random.f64() < LOSS {
                     continue;
                 }
-                other.coming.push((when, message.to_bytes()));
+                other.in_flight.push((when, message.to_bytes()));
             }
         }
     }
 
     /// Lets ticks pass with no input from a person.
     pub fn wait(&mut self, ticks: u32) -> &mut Self {
-        (0..ticks).for_each(|_| self.tick([&[], &[]]));
+        for _ in 0..ticks {
+            self.tick([&[], &[]]);
+        }
         self
     }
 
@@ -140,7 +141,7 @@ impl<N: Netcode> Pair<N> {
         let side = &mut self.sides[0];
         side.online_match.receive(
             &side.content,
-            message.map_or(Message::Beat, Message::of_game::<N>),
+            message.map_or(Message::Heartbeat, Message::of_game::<N>),
         );
         Some(self.wait(3).sides[0].online_match.ending()?.reason)
     }
@@ -149,7 +150,8 @@ impl<N: Netcode> Pair<N> {
 /// Cuts a match between bots, and panics unless both sides win three seconds later.
 pub fn assert_both_win_after_a_partition<N: Netcode>(mut pair: Pair<N>) {
     pair.wait(300).is_cut = true;
-    let (cut_at, endings) = (pair.now, pair.play_out());
+    let cut_at = pair.now;
+    let endings = pair.play_out();
     assert_eq!(
         endings.map(|ending| (ending.reason, ending.winner)),
         Seat::BOTH.map(|seat| (EndReason::Disconnect(DisconnectCause::Silent), Some(seat)))
@@ -158,8 +160,9 @@ pub fn assert_both_win_after_a_partition<N: Netcode>(mut pair: Pair<N>) {
 }
 
 /// Changes a few bytes of real messages, which gets much further than noise does. Returns how many were still messages.
-pub fn survive_damage<N: Netcode>(mut pair: Pair<N>) -> usize {
-    let (mut random, mut heard) = (fastrand::Rng::with_seed(1), 0);
+pub fn survive_corruption<N: Netcode>(mut pair: Pair<N>) -> usize {
+    let mut random = fastrand::Rng::with_seed(1);
+    let mut parsed = 0;
     for _ in 0..6000 {
         if pair
             .sides
@@ -168,18 +171,15 @@ pub fn survive_damage<N: Netcode>(mut pair: Pair<N>) -> usize {
         {
             for seat in Seat::BOTH {
                 let side = &mut pair.sides[seat];
-                (side.online_match, side.coming) =
-                    (Match::begin(&side.content, 1, seat, true), Vec::new());
+                side.online_match = Match::begin(&side.content, 1, seat, true);
+                side.in_flight.clear();
+                side.last_reliable = Duration::ZERO;
             }
-            (
-                pair.now,
-                pair.sides[0].last_reliable,
-                pair.sides[1].last_reliable,
-            ) = Default::default();
+            pair.now = Duration::ZERO;
         }
         let side = &mut pair.sides[0];
         if let Some((_, mut bytes)) = random
-            .choice(&side.coming)
+            .choice(&side.in_flight)
             .cloned()
             .filter(|_| random.u8(..4) == 0)
         {
@@ -193,10 +193,10 @@ pub fn survive_damage<N: Netcode>(mut pair: Pair<N>) -> usize {
                 let is_message =
                     !matches!(message, Message::Game { .. }) || message.to_game::<N>().is_ok();
                 side.online_match.receive(&side.content, message);
-                heard += usize::from(is_message);
+                parsed += usize::from(is_message);
             }
         }
         pair.wait(1);
     }
-    heard
+    parsed
 }

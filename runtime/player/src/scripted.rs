@@ -38,18 +38,20 @@ pub(crate) fn play<G: Game>(
         .nickname
         .as_deref()
         .unwrap_or("Bot")
-        .parse()
-        .map_err(HeadlessError::Refused)?;
+        .parse::<Name>()
+        .map_err(|error| HeadlessError::Refused(error.to_string()))?;
     let (waker, news) = mpsc::sync_channel(1);
-    let on_news = Box::new(move || _ = waker.try_send(()));
+    let on_update = Box::new(move || _ = waker.try_send(()));
     let client = connect(ClientConfig {
         address: online.address.clone(),
         nickname,
         is_bot: true,
-        on_news,
+        on_update,
     });
     client.request(
-        online.request().map_err(HeadlessError::Refused)?,
+        online
+            .request()
+            .map_err(|error| HeadlessError::Refused(error.to_string()))?,
         MatchContent::new(project, &content),
     );
     let outcome = follow(|| news.recv().ok().map(|()| client.status()));

@@ -22,9 +22,9 @@ pub struct OnlineSetup {
 #[cfg(feature = "network")]
 impl OnlineSetup {
     /// The room that it names, or else a quick match.
-    pub(crate) fn request(&self) -> Result<MatchRequest, String> {
+    pub(crate) fn request(&self) -> Result<MatchRequest, playbench_net::NameError> {
         self.room.as_ref().map_or(Ok(MatchRequest::Quick), |room| {
-            room.parse().map(MatchRequest::Meet)
+            room.parse().map(MatchRequest::JoinOrCreate)
         })
     }
 }

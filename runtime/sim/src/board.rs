@@ -1,11 +1,11 @@
 //! The board of both sliding games: ranks in cells, and what a slide does to them.
 
-use playbench_schemas::{BoardSize, LONGEST_SIDE};
+use playbench_schemas::{BoardSize, MAX_BOARD_SIDE};
 use serde::{Serialize, Serializer};
 
 use crate::{Cell, Direction, Random, RuleError};
 
-const SIDE: usize = LONGEST_SIDE as usize;
+const SIDE: usize = MAX_BOARD_SIDE as usize;
 
 /// A rank in each cell, and 0 in an empty one. It is small enough to be copied freely, as bots do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,25 +42,28 @@ struct Stack {
 }
 
 impl Stack {
-    /// `merged` hears of each merge: the position of its first tile, and the rank that it makes.
+    /// `on_merge` is called with each merge: the position of its first tile, and the rank that it makes.
     fn of(
         line: impl Iterator<Item = u8>,
         merging: Merging,
-        top: u8,
-        mut merged: impl FnMut(usize, u8),
+        max_rank: u8,
+        mut on_merge: impl FnMut(usize, u8),
     ) -> Self {
-        let (mut stack, mut floor) = (Self::default(), 0);
+        let mut stack = Self::default();
+        let mut floor = 0;
         for (mut first, mut rank) in line.enumerate().filter(|(_, rank)| *rank > 0) {
-            while stack.height > floor && stack.ranks[stack.height - 1] == rank && rank < top {
+            while stack.height > floor && stack.ranks[stack.height - 1] == rank && rank < max_rank {
                 stack.height -= 1;
-                (first, rank, stack.ranks[stack.height]) =
-                    (stack.firsts[stack.height], rank + 1, 0);
-                merged(first, rank);
+                first = stack.firsts[stack.height];
+                rank += 1;
+                stack.ranks[stack.height] = 0;
+                on_merge(first, rank);
                 if merging == Merging::Once {
                     floor = stack.height + 1;
                 }
             }
-            (stack.ranks[stack.height], stack.firsts[stack.height]) = (rank, first);
+            stack.ranks[stack.height] = rank;
+            stack.firsts[stack.height] = first;
             stack.height += 1;
         }
         stack
@@ -73,6 +76,7 @@ impl Stack {
 }
 
 impl Board {
+    /// A board of this size with no tiles.
     pub fn empty(size: BoardSize) -> Self {
         Self {
             size,
@@ -91,14 +95,13 @@ impl Board {
                 size.height, size.width
             )));
         }
-        board
-            .ranks
-            .iter_mut()
-            .zip(rows)
-            .for_each(|(own, row)| own[..row.len()].copy_from_slice(row));
+        for (own, row) in board.ranks.iter_mut().zip(rows) {
+            own[..row.len()].copy_from_slice(row);
+        }
         Ok(board)
     }
 
+    /// Its width and height.
     pub fn size(&self) -> BoardSize {
         self.size
     }
@@ -112,10 +115,12 @@ impl Board {
             .unwrap_or(0)
     }
 
+    /// Puts a rank in a cell of the board. 0 empties it.
     pub fn set(&mut self, [x, y]: Cell, rank: u8) {
         self.ranks[y][x] = rank;
     }
 
+    /// The ranks of each row, from the top.
     pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
         self.ranks[..self.size.height.into()]
             .iter()
@@ -134,12 +139,14 @@ impl Board {
         self.cells().filter(|(_, rank)| *rank > 0)
     }
 
+    /// The cells with no tile, row by row.
     pub fn empty_cells(&self) -> impl Iterator<Item = Cell> {
         self.cells()
             .filter(|(_, rank)| *rank == 0)
             .map(|(cell, _)| cell)
     }
 
+    /// One of the empty cells, each as likely. A full board draws no random number.
     pub fn random_empty_cell(&self, random: &mut Random) -> Option<Cell> {
         self.empty_cells()
             .nth(random.below(self.empty_cells().count())?)
@@ -161,34 +168,33 @@ impl Board {
         })
     }
 
-    /// The board after a slide, unless that changes nothing. Tiles of the rank `top` or above do not merge.
-    pub fn slid(&self, direction: Direction, merging: Merging, top: u8) -> Option<Self> {
-        let ((count, length, cell), mut slid) = (self.lines(direction), *self);
+    /// The board after a slide, unless that changes nothing. Tiles of the rank `max_rank` or above do not merge.
+    pub fn slid(&self, direction: Direction, merging: Merging, max_rank: u8) -> Option<Self> {
+        let (count, length, cell) = self.lines(direction);
+        let mut slid = *self;
         for line in 0..count {
             let stack = Stack::of(
                 (0..length).map(|position| self.get(cell(line, position))),
                 merging,
-                top,
+                max_rank,
                 |_, _| (),
             );
-            (0..length).for_each(|position| slid.set(cell(line, position), stack.ranks[position]));
+            for position in 0..length {
+                slid.set(cell(line, position), stack.ranks[position]);
+            }
         }
         (slid != *self).then_some(slid)
     }
 
     /// Makes the slide, and returns what it did, unless it changes nothing.
-    pub fn slide(&mut self, direction: Direction, merging: Merging, top: u8) -> Option<Slide> {
-        let (before, mut slide) = (
-            std::mem::replace(self, self.slid(direction, merging, top)?),
-            Slide::default(),
-        );
+    pub fn slide(&mut self, direction: Direction, merging: Merging, max_rank: u8) -> Option<Slide> {
+        let before = std::mem::replace(self, self.slid(direction, merging, max_rank)?);
+        let mut slide = Slide::default();
         let (count, length, cell) = before.lines(direction);
         for line in 0..count {
-            let (ranks, mut merges) = (
-                (0..length).map(|position| before.get(cell(line, position))),
-                Vec::new(),
-            );
-            let stack = Stack::of(ranks.clone(), merging, top, |first, rank| {
+            let ranks = (0..length).map(|position| before.get(cell(line, position)));
+            let mut merges = Vec::new();
+            let stack = Stack::of(ranks.clone(), merging, max_rank, |first, rank| {
                 merges.push((first, rank));
             });
             let end = |position| cell(line, stack.place_of(position));
@@ -240,7 +246,9 @@ mod tests {
             for (direction, cell) in lines {
                 let with = |ranks: [u8; 4]| {
                     let mut board = Board::empty(BoardSize::default());
-                    (0..4).for_each(|at| board.set(cell(at), ranks[at]));
+                    for (at, rank) in ranks.into_iter().enumerate() {
+                        board.set(cell(at), rank);
+                    }
                     board
                 };
                 assert_eq!(
@@ -258,13 +266,15 @@ mod tests {
 
         #[test]
         fn a_slide_keeps_the_value_leaves_no_gap_and_never_merges_the_top_rank(
-            width in 2..=LONGEST_SIDE, height in 2..=LONGEST_SIDE, ranks in prop::collection::vec(0..=4_u8, SIDE * SIDE), way in 0..4_usize, is_chain: bool,
+            width in 2..=MAX_BOARD_SIDE, height in 2..=MAX_BOARD_SIDE, ranks in prop::collection::vec(0..=4_u8, SIDE * SIDE), way in 0..4_usize, is_chain: bool,
         ) {
-            const TOP: u8 = 4;
+            const TOP_RANK: u8 = 4;
             let mut before = Board::empty(BoardSize { width, height });
-            Vec::from_iter(before.cells()).into_iter().zip(ranks).for_each(|((cell, _), rank)| before.set(cell, rank));
+            for ((cell, _), rank) in Vec::from_iter(before.cells()).into_iter().zip(ranks) {
+                before.set(cell, rank);
+            }
             let (direction, merging, mut after) = (Direction::ALL[way], if is_chain { Merging::Chain } else { Merging::Once }, before);
-            let slide = after.slide(direction, merging, TOP);
+            let slide = after.slide(direction, merging, TOP_RANK);
             prop_assert_eq!(slide.is_some(), after != before);
 
             let value = |board: &Board| board.tiles().map(|(_, rank)| 1_u32 << rank).sum::<u32>();
@@ -272,8 +282,8 @@ mod tests {
             let is_inside = |[x, y]: Cell| x < width.into() && y < height.into();
             for (cell, rank) in after.tiles() {
                 let ahead = direction.from(cell);
-                prop_assert!(rank <= TOP && (!is_inside(ahead) || after.get(ahead) > 0));
-                prop_assert!(!is_chain || rank == TOP || after.get(ahead) != rank);
+                prop_assert!(rank <= TOP_RANK && (!is_inside(ahead) || after.get(ahead) > 0));
+                prop_assert!(!is_chain || rank == TOP_RANK || after.get(ahead) != rank);
                 if let Some(Slide { moves, merges }) = &slide {
                     let sources: Vec<u8> = moves.iter().filter(|(_, to, _)| *to == cell).map(|(from, ..)| before.get(*from)).collect();
                     prop_assert_eq!(sources.iter().map(|rank| 1_u32 << rank).sum::<u32>(), 1 << rank);

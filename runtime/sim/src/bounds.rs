@@ -6,7 +6,9 @@ use playbench_core::{Address, Code};
 
 use crate::PlayFinding;
 
+/// A number that must be below another is not.
 pub const OUT_OF_ORDER: Code = Code::error("out-of-order");
+/// A threshold that play never gets to.
 pub const NEVER_REACHED: Code = Code::warning("never-reached");
 
 /// An upper bound that other content sets on a number, with words for where it comes from.
@@ -19,6 +21,7 @@ pub enum Bound<'a> {
 }
 
 impl Bound<'_> {
+    /// The finding on the `value` at `address`, if it breaks this bound.
     pub fn check(self, address: Address, value: impl Into<f64>) -> Option<PlayFinding> {
         let value = value.into();
         // Content in `f32` would otherwise be shown with the digits of its rounding error.
@@ -50,7 +53,7 @@ impl Bound<'_> {
 /// Thresholds that an earlier one has too, where only one can count.
 pub fn repeated(thresholds: impl Iterator<Item = (Address, u8)>) -> Vec<PlayFinding> {
     let mut firsts = HashMap::new();
-    let mut faults = Vec::new();
+    let mut findings = Vec::new();
     for (address, value) in thresholds {
         let first = firsts.entry(value).or_insert_with(|| address.clone());
         if *first != address {
@@ -60,8 +63,8 @@ pub fn repeated(thresholds: impl Iterator<Item = (Address, u8)>) -> Vec<PlayFind
                 first.short()
             );
             let help = "give each a number of its own";
-            faults.push(PlayFinding::new(NEVER_REACHED, address, message, help));
+            findings.push(PlayFinding::new(NEVER_REACHED, address, message, help));
         }
     }
-    faults
+    findings
 }

@@ -1,19 +1,23 @@
-//! Cells of a grid, and the four ways between them.
+//! The four directions on a grid.
 
+use playbench_core::grid::Cell;
 use serde::Serialize;
 
-/// Column, then row, both from 0 at the top left.
-pub type Cell = [usize; 2];
-
+/// A direction on a grid whose first cell is at the top left.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Direction {
+    /// Towards column 0.
     Left,
+    /// Towards row 0.
     Up,
+    /// Away from column 0.
     Right,
+    /// Away from row 0.
     Down,
 }
 
 impl Direction {
+    /// Clockwise from the left.
     pub const ALL: [Self; 4] = [Self::Left, Self::Up, Self::Right, Self::Down];
 
     /// The direction of a letter of LURD, in either case.
@@ -23,6 +27,7 @@ impl Direction {
             .find(|direction| direction.letter() == letter.to_ascii_lowercase())
     }
 
+    /// Its letter in LURD notation, in lower case.
     pub fn letter(self) -> char {
         ['l', 'u', 'r', 'd'][self as usize]
     }
@@ -32,12 +37,14 @@ impl Direction {
         ["left", "up", "right", "down"][self as usize]
     }
 
+    /// Reads what [`Self::word`] gives.
     pub fn from_word(word: &str) -> Option<Self> {
         Self::ALL
             .into_iter()
             .find(|direction| direction.word() == word)
     }
 
+    /// The reverse direction.
     pub fn opposite(self) -> Self {
         Self::ALL[(self as usize + 2) % 4]
     }

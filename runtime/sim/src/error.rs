@@ -60,12 +60,9 @@ pub enum RecordingError {
     /// It is not the JSON of a recording, for this reason.
     #[error("it is damaged, or is no recording: {0}")]
     Damaged(String),
-    /// It has this version of the format.
-    #[error(
-        "it has version {0}, from a newer Playbench than this one, which reads version {current}",
-        current = crate::recording::VERSION
-    )]
-    NewerVersion(u64),
+    /// It has the first version of the format, and this program reads the second.
+    #[error("it has version {0}, from a newer Playbench than this one, which reads version {1}")]
+    NewerVersion(u64, u64),
     /// Its saved progress is not the game's, for this reason.
     #[error("its `progress` is damaged: {0}")]
     DamagedProgress(String),
@@ -83,7 +80,7 @@ pub enum ReplayError {
     /// Its game does not load.
     #[error(transparent)]
     Game(#[from] GameError),
-    /// Its file is at fault.
+    /// Its file is invalid.
     #[error(transparent)]
     Recording(#[from] RecordingError),
     /// The rules refuse its start.

@@ -87,7 +87,7 @@ pub trait Game: Clone + Serialize + 'static {
         saved: Option<Self::Saved>,
     ) -> Result<Self, RuleError>;
 
-    /// Fails if the input names what the content does not have. What the rules refuse is no failure.
+    /// Fails if the input names what the content does not have. What the rules refuse is no error.
     fn apply(
         &mut self,
         content: &Self::Content,

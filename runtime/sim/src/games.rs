@@ -52,7 +52,9 @@ impl Games {
         for rules in project.games().filter_map(|game| self.get(game.name)) {
             findings.extend(rules.check(project, memo));
         }
-        findings.extend(replay_tests::check(self, project, memo));
+        findings.extend(replay_tests::check(project, memo, |game| {
+            self.in_project(project, game)
+        }));
         findings.extend(waivers::check(project, &Vec::from_iter(self.codes())));
         findings
     }

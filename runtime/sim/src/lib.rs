@@ -30,7 +30,7 @@ mod snapshot;
 mod timeline;
 mod waivers;
 
-pub use direction::{Cell, Direction};
+pub use direction::Direction;
 pub use error::{GameError, RecordingError, ReplayError, RuleError};
 pub use game::{
     BotSeats, Game, MAX_ENTITIES, MAX_TICKS, Start, TICKS_PER_SECOND, round_to, ticks_of,
@@ -38,6 +38,7 @@ pub use game::{
 pub use games::{Games, with_load_findings};
 pub use memo::Memo;
 pub use play_finding::PlayFinding;
+pub use playbench_core::grid::Cell;
 pub use random::Random;
 pub use recording::{Recording, changes_in_words, content_hash};
 pub use replay::Replayed;

@@ -16,11 +16,11 @@ pub struct Memo(Arc<Mutex<Results>>);
 type Results = HashMap<Vec<u8>, Box<dyn Any + Send>>;
 
 impl Memo {
-    /// The result for `input`, worked out only if it is not known. `input` names the function too.
+    /// The result for `input`, computed only if it is not known. `input` names the function too.
     pub fn get<T: Clone + Send + 'static>(
         &self,
         input: &impl Serialize,
-        work_out: impl FnOnce() -> T,
+        compute: impl FnOnce() -> T,
     ) -> T {
         let results = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let key = serde_json::to_vec(input).expect("an input has only string keys");
@@ -30,7 +30,7 @@ impl Memo {
         {
             return known.clone();
         }
-        let result = work_out();
+        let result = compute();
         let mut results = results();
         if results.len() >= MAX_RESULTS {
             results.clear();

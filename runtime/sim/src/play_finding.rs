@@ -12,6 +12,7 @@ pub struct PlayFinding {
 }
 
 impl PlayFinding {
+    /// A finding on the value at `address`. `message` says what is wrong, and `help` how to fix it.
     pub fn new(
         code: Code,
         address: Address,
@@ -26,20 +27,20 @@ impl PlayFinding {
         }
     }
 
-    /// The findings that these faults are. One that its record waives is left out.
-    pub fn findings(faults: Vec<Self>, project: &Project) -> Vec<Finding> {
-        let finding = |fault: Self| {
+    /// Gives each its file and line. One that its record waives is left out.
+    pub fn findings(findings: Vec<Self>, project: &Project) -> Vec<Finding> {
+        let locate = |finding: Self| {
             // A form knows a value by its address with every variant spelled out.
             let located = project
-                .record(&fault.address)
-                .and_then(|record| record.locate(fault.address.steps()).ok());
-            let address = located.map_or(fault.address, |located| located.address);
+                .record(&finding.address)
+                .and_then(|record| record.locate(finding.address.steps()).ok());
+            let address = located.map_or(finding.address, |located| located.address);
             Some(
                 project
-                    .play_finding(fault.code, &address, fault.message)?
-                    .with_help(fault.help),
+                    .play_finding(finding.code, &address, finding.message)?
+                    .with_help(finding.help),
             )
         };
-        faults.into_iter().filter_map(finding).collect()
+        findings.into_iter().filter_map(locate).collect()
     }
 }

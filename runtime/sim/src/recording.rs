@@ -9,15 +9,17 @@ use serde_json::Value as Json;
 
 use crate::RecordingError;
 use crate::game::{Game, MAX_TICKS, Start};
-use crate::snapshot::Step;
+use crate::snapshot::PlayStep;
 
 /// The version of the format that this program reads and writes.
-pub(crate) const VERSION: u64 = 1;
+const VERSION: u64 = 1;
 
+/// A play that can be replayed: its start, its inputs and its outcomes. Its file is JSON.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recording {
     version: u64,
+    /// The name of its game.
     pub game: String,
     seed: u64,
     /// The level that it went straight to.
@@ -50,9 +52,9 @@ pub(crate) type Lines<Input> = VecDeque<(usize, Line<Input>)>;
 pub fn content_hash<G: Game>(project: &Project) -> String {
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
     for collection in G::definition().collections {
-        project
-            .records(collection.name)
-            .for_each(|record| hasher.update(record.json().to_string().as_bytes()));
+        for record in project.records(collection.name) {
+            hasher.update(record.json().to_string().as_bytes());
+        }
     }
     format!("{:016x}", hasher.digest())
 }
@@ -60,7 +62,7 @@ pub fn content_hash<G: Game>(project: &Project) -> String {
 fn in_words(value: &Json) -> String {
     match value {
         Json::Null => "none".to_owned(),
-        Json::Bool(is_so) => if *is_so { "yes" } else { "no" }.to_owned(),
+        Json::Bool(flag) => if *flag { "yes" } else { "no" }.to_owned(),
         Json::String(word) => word.escape_debug().collect(),
         other => other.to_string(),
     }
@@ -100,24 +102,26 @@ impl Recording {
         }
     }
 
-    pub(crate) fn note(&mut self, step: &Step<impl fmt::Display>) {
+    pub(crate) fn push(&mut self, step: &PlayStep<impl fmt::Display>) {
         match step {
-            Step::Input(input) => self.inputs.push(input.to_string()),
-            Step::Tick => self.note_tick(),
+            PlayStep::Input(input) => self.inputs.push(input.to_string()),
+            PlayStep::Tick => self.push_tick(),
         }
     }
 
-    fn note_tick(&mut self) {
+    fn push_tick(&mut self) {
         let so_far = self
             .inputs
             .last()
             .and_then(|last| last.strip_prefix("step ")?.parse::<u32>().ok());
-        self.inputs
-            .truncate(self.inputs.len() - usize::from(so_far.is_some()));
+        if so_far.is_some() {
+            self.inputs.pop();
+        }
         self.inputs
             .push(format!("step {}", so_far.unwrap_or(0).saturating_add(1)));
     }
 
+    /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
         format!(
             "{}\n",
@@ -131,7 +135,9 @@ impl Recording {
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
         let damaged = |error: serde_json::Error| RecordingError::Damaged(error.to_string());
         match serde_json::from_slice::<Json>(bytes).map_err(damaged)?["version"].as_u64() {
-            Some(version) if version > VERSION => Err(RecordingError::NewerVersion(version)),
+            Some(version) if version > VERSION => {
+                Err(RecordingError::NewerVersion(version, VERSION))
+            }
             _ => serde_json::from_slice(bytes).map_err(damaged),
         }
     }
@@ -145,18 +151,14 @@ impl Recording {
         };
         // The game after the last ending is the one that was under way at the end.
         let before = self.endings.get(game).unwrap_or(&self.outcome);
-        let words = Some(changes_in_words(
-            before,
-            endings.get(game).unwrap_or(outcome),
-        ))
-        .filter(|words| !words.is_empty());
-        let words = words.unwrap_or_else(|| {
-            format!(
+        let mut words = changes_in_words(before, endings.get(game).unwrap_or(outcome));
+        if words.is_empty() {
+            words = format!(
                 "{} came to a result, and now {} do",
                 counted(self.endings.len(), "game"),
                 endings.len()
-            )
-        });
+            );
+        }
         Some(if games > 1 {
             format!("in game {}, {words}", game + 1)
         } else {
@@ -175,6 +177,7 @@ impl Recording {
         Vec::from_iter(entries.map(|(key, value)| format!("{key}: {}", in_words(value)))).join(", ")
     }
 
+    /// The level and the seed that it began with.
     pub fn start(&self) -> Start {
         Start {
             at: self.start.clone(),

@@ -42,8 +42,13 @@ pub struct Loader(Vec<Finding>);
 impl Loader {
     /// The records of one collection, or none if it has errors.
     pub fn take<T>(&mut self, load: Result<Vec<T>, Vec<Finding>>) -> Vec<T> {
-        load.map_err(|errors| self.0.extend(errors))
-            .unwrap_or_default()
+        match load {
+            Ok(records) => records,
+            Err(errors) => {
+                self.0.extend(errors);
+                Vec::new()
+            }
+        }
     }
 
     /// Loads the last collection, the game's settings, of which only the first record counts.

@@ -44,15 +44,17 @@ fn play_out<G: Game>(
     recording: &Recording,
 ) -> Result<Replayed, ReplayError> {
     let mut session = Session::<G>::replay(content, recording)?;
-    while session.plays_itself() && session.refusal().is_none() {
+    while session.plays_itself() && session.playback_error().is_none() {
         session.tick(content);
     }
-    if let Some(refusal) = session.refusal() {
-        return Err(refusal.clone());
+    if let Some(playback_error) = session.playback_error() {
+        return Err(playback_error.clone());
     }
     let mut updated = recording.clone();
-    (updated.endings, updated.outcome) = (session.endings(), session.state().outcome(content));
-    (updated.content, updated.reloaded) = (content_hash.to_owned(), false);
+    updated.endings = session.endings();
+    updated.outcome = session.state().outcome(content);
+    updated.content = content_hash.to_owned();
+    updated.reloaded = false;
     Ok(Replayed {
         difference: recording.difference(&updated.endings, &updated.outcome),
         state: session.state().full_report(content),

@@ -6,7 +6,7 @@ use playbench_core::{Code, Finding, OutsideProject, Project, ProjectPath};
 use rayon::prelude::*;
 
 use crate::replay::Replayer;
-use crate::{GameError, Games, Memo, Recording, RecordingError, ReplayError};
+use crate::{GameError, Memo, Recording, RecordingError, ReplayError, Rules};
 
 /// The name of the folders that hold them.
 pub const FOLDER: &str = "recordings";
@@ -45,16 +45,23 @@ pub fn read(project: &Project, file: &ProjectPath) -> Result<Recording, Recordin
 }
 
 /// What replays a game's recordings, or why nothing can. There is neither while the game or the
-/// manifest does not load: that has its own findings, and the recordings wait for them to be mended.
-fn replayer(games: &Games, project: &Project, game: &str) -> Option<Result<Replayer, GameError>> {
-    match games.in_project(project, game) {
+/// manifest does not load: that has its own findings, and the recordings wait for them to be fixed.
+fn replayer(
+    rules: Result<&Rules, GameError>,
+    project: &Project,
+) -> Option<Result<Replayer, GameError>> {
+    match rules {
         Ok(rules) => (rules.replayer)(project).ok().map(Ok),
         Err(reason) => project.has_valid_manifest().then_some(Err(reason)),
     }
 }
 
 /// Replays each, and says which no longer reach their outcome.
-pub(crate) fn check(games: &Games, project: &Project, memo: &Memo) -> Vec<Finding> {
+pub(crate) fn check<'a>(
+    project: &Project,
+    memo: &Memo,
+    rules_of: impl Fn(&str) -> Result<&'a Rules, GameError>,
+) -> Vec<Finding> {
     let recordings = Vec::from_iter(files(project).map(|file| (file, read(project, file))));
     let mut replayers = BTreeMap::new();
     for recording in recordings
@@ -63,7 +70,7 @@ pub(crate) fn check(games: &Games, project: &Project, memo: &Memo) -> Vec<Findin
     {
         replayers
             .entry(recording.game.as_str())
-            .or_insert_with(|| replayer(games, project, &recording.game));
+            .or_insert_with(|| replayer(rules_of(&recording.game), project));
     }
     let finding = |(file, recording): &(&ProjectPath, Result<Recording, RecordingError>)| {
         let difference = match recording {

@@ -8,7 +8,7 @@ use crate::{Game, RuleError, Start};
 
 /// All that moves a play on.
 #[derive(Clone)]
-pub(crate) enum Step<Input> {
+pub(crate) enum PlayStep<Input> {
     Input(Input),
     Tick,
 }
@@ -17,7 +17,7 @@ pub(crate) enum Step<Input> {
 struct Endings {
     /// The outcome of each game of the play, taken as it came to its result. A timeline's copies share them.
     outcomes: Vec<Arc<Json>>,
-    is_at_one: bool,
+    has_ended: bool,
 }
 
 #[derive(Clone)]
@@ -50,26 +50,27 @@ impl<G: Game> Snapshot<G> {
         })
     }
 
-    pub(crate) fn take(
+    pub(crate) fn step(
         &mut self,
         content: &G::Content,
-        step: &Step<G::Input>,
+        step: &PlayStep<G::Input>,
     ) -> Result<Vec<G::Event>, RuleError> {
         let events = match step {
-            Step::Input(input) => self.state.apply(content, input)?,
-            Step::Tick => {
+            PlayStep::Input(input) => self.state.apply(content, input)?,
+            PlayStep::Tick => {
                 self.ticks += 1;
                 self.state.tick(content)
             }
         };
         if let Some(Endings {
             outcomes,
-            is_at_one,
+            has_ended,
         }) = &mut self.endings
         {
-            let was_at_one = std::mem::replace(is_at_one, self.state.has_ended(content));
-            outcomes
-                .extend((*is_at_one && !was_at_one).then(|| self.state.outcome(content).into()));
+            let had_ended = std::mem::replace(has_ended, self.state.has_ended(content));
+            if *has_ended && !had_ended {
+                outcomes.push(self.state.outcome(content).into());
+            }
         }
         Ok(events)
     }

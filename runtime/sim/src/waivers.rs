@@ -8,8 +8,8 @@ use serde_json::Map;
 use crate::PlayFinding;
 
 const FIELD: &str = "allow";
-/// A code that is wrong in up to this many letters is a slip.
-const SLIP: usize = 2;
+/// A code that is wrong in up to this many letters is a typo.
+const MAX_TYPO_DISTANCE: usize = 2;
 const UNUSABLE_ALLOW: Code = Code::warning("unusable-allow");
 pub(crate) const CODES: &[Code] = &[UNUSABLE_ALLOW];
 
@@ -21,12 +21,13 @@ fn warnings(codes: &[Code]) -> impl Iterator<Item = &'static str> {
     codes.iter().copied().filter(is_warning).map(Code::name)
 }
 
-fn fault(record: Record<'_>, name: &str, codes: &[Code]) -> Option<PlayFinding> {
-    // A game of someone's own may have codes of its own, so there only a slip in one of ours is a fault.
+fn check_waiver(record: Record<'_>, name: &str, codes: &[Code]) -> Option<PlayFinding> {
+    // A game of someone's own may have codes of its own, so there only a typo in one of ours is reported.
     let is_foreign = record.collection().game.is_none();
     let codes = if is_foreign { LOAD_CODES } else { codes };
     let is_near = |code: &str| {
-        code.len().abs_diff(name.len()) <= SLIP && strsim::osa_distance(code, name) <= SLIP
+        code.len().abs_diff(name.len()) <= MAX_TYPO_DISTANCE
+            && strsim::osa_distance(code, name) <= MAX_TYPO_DISTANCE
     };
     let (message, help) = match codes.iter().find(|code| code.name() == name) {
         Some(code) if is_warning(code) => return None,
@@ -48,16 +49,17 @@ fn fault(record: Record<'_>, name: &str, codes: &[Code]) -> Option<PlayFinding> 
 }
 
 pub(crate) fn check(project: &Project, codes: &[Code]) -> Vec<Finding> {
-    let (steps, mut faults) = ([Step::Name(FIELD.to_owned())], Vec::new());
+    let steps = [Step::Name(FIELD.to_owned())];
+    let mut findings = Vec::new();
     let records = project
         .collections()
         .filter(|collection| collection.schema.field(FIELD).is_some())
         .flat_map(|collection| project.records(&collection.name));
-    // Few records have one, and only what is written can be mended.
+    // Few records have one, and only what is written can be fixed.
     for record in records.filter(|record| record.source(&steps).is_some()) {
         let waived = record.field(FIELD).unwrap_or_default();
         let names = waived.as_object().into_iter().flat_map(Map::keys);
-        faults.extend(names.filter_map(|name| fault(record, name, codes)));
+        findings.extend(names.filter_map(|name| check_waiver(record, name, codes)));
     }
-    PlayFinding::findings(faults, project)
+    PlayFinding::findings(findings, project)
 }

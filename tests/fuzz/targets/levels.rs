@@ -1,6 +1,6 @@
 //! A collection of sokoban levels: read, written as XSB, and read again.
 
-use playbench_sokoban::rules::formats::{Entry, read, read_block, write_xsb};
+use playbench_sokoban::formats::{Entry, read, read_block, write_xsb};
 
 use super::Target;
 

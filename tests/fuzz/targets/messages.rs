@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use playbench_duel::netcode::Rollback;
 use playbench_duel::rules::Duel;
-use playbench_fruit::netcode::Boxes;
+use playbench_fruit::netcode::StateSync;
 use playbench_fruit::rules::FruitMerge;
-use playbench_net::fuzzing::{at_lobby, at_player, from_player, from_visitors};
+use playbench_net::fuzzing::{fuzz_lobby, fuzz_match, lobby_corpus, match_corpus};
 use playbench_sim::Game;
 
 use super::{PROJECT, Target};
@@ -25,9 +25,9 @@ static FRUIT: LazyLock<playbench_fruit::rules::Content> =
 /// Each message follows a byte that gives its length.
 fn seeds() -> Vec<Vec<u8>> {
     let traffic = [
-        from_visitors(),
-        from_player::<Rollback>(&DUEL, 20),
-        from_player::<Boxes>(&FRUIT, 150),
+        lobby_corpus(),
+        match_corpus::<Rollback>(&DUEL, 20),
+        match_corpus::<StateSync>(&FRUIT, 150),
     ];
     let seed = |(listener, messages): (u8, Vec<Vec<u8>>)| {
         let framed = messages.into_iter().filter_map(|message| {
@@ -47,10 +47,10 @@ fn run(bytes: &[u8]) {
         rest.split_off(..length.min(rest.len()))
     });
     match listener % 3 {
-        0 => at_lobby(messages),
-        1 => at_player::<Rollback>(&DUEL, messages, |packet, opening| {
+        0 => fuzz_lobby(messages),
+        1 => fuzz_match::<Rollback>(&DUEL, messages, |packet, opening| {
             packet.magic = opening[0].magic;
         }),
-        _ => at_player::<Boxes>(&FRUIT, messages, |_, _| ()),
+        _ => fuzz_match::<StateSync>(&FRUIT, messages, |_, _| ()),
     }
 }

@@ -47,12 +47,16 @@ pub fn project_of<G: Game>(files: &[(&str, &str)]) -> Project {
     Project::from_files(Path::new(""), vec![G::definition()], files.collect())
 }
 
+/// A game with its content, which a test gives commands to.
 pub struct Play<G: Game> {
+    /// What it is played on.
     pub content: G::Content,
+    /// Its current state.
     pub game: G,
 }
 
 impl<G: Game> Play<G> {
+    /// Starts the game on the content of `project`, which must load.
     #[track_caller]
     pub fn on(project: &Project, seed: u64) -> Self {
         let content = G::load(project).unwrap();
@@ -68,8 +72,11 @@ impl<G: Game> Play<G> {
         let mut events = Vec::new();
         for line in commands.split(", ") {
             match line.split_once(' ').unwrap_or((line, "")) {
-                ("step", ticks) => (0..ticks.parse().unwrap())
-                    .for_each(|_: u32| events.extend(self.game.tick(&self.content))),
+                ("step", ticks) => {
+                    for _ in 0..ticks.parse::<u32>().unwrap() {
+                        events.extend(self.game.tick(&self.content));
+                    }
+                }
                 (command, argument) => {
                     let input = G::parse(command, argument).unwrap();
                     // It goes the way that it would through a recording.
@@ -86,6 +93,7 @@ impl<G: Game> Play<G> {
         self.game.report(&self.content)[key].clone()
     }
 
+    /// Fits the game to the content of `project`. Returns what a designer would be told.
     #[track_caller]
     pub fn reload(&mut self, project: &Project) -> Vec<String> {
         let old = std::mem::replace(&mut self.content, G::load(project).unwrap());
@@ -95,7 +103,8 @@ impl<G: Game> Play<G> {
 
 /// Has the bot play the sample, and replays that from the recording's bytes.
 pub fn assert_replays_tick_for_tick<G: Game>(ticks: u32) {
-    let (project, start) = (sample_of::<G>(), Start { at: None, seed: 7 });
+    let project = sample_of::<G>();
+    let start = Start { at: None, seed: 7 };
     let content = G::load(&project).unwrap();
     let mut session =
         Session::<G>::record(&project, &content, &start, None, BotSeats::All).unwrap();

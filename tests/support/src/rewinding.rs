@@ -2,20 +2,24 @@
 
 use playbench_sim::{BotSeats, Game, Session, Start};
 
+/// A session that bots play, and that can be rewound.
 pub fn bots<G: Game>(content: &G::Content) -> Session<G> {
     Session::rewindable(content, &Start { at: None, seed: 7 }, None, BotSeats::All).unwrap()
 }
 
+/// The current step of its timeline.
 pub fn step_of<G: Game>(session: &Session<G>) -> usize {
     session.position().unwrap().at
 }
 
+/// Ticks until it is no longer rewound.
 pub fn play_to_the_present<G: Game>(session: &mut Session<G>, content: &G::Content) {
     while session.is_rewound() {
         session.tick(content);
     }
 }
 
+/// Panics unless seeking in a bot's play of the sample gives the very states that were played.
 pub fn assert_rewinds<G: Game>() {
     let content = G::load(&crate::sample_of::<G>()).unwrap();
     let mut session = bots::<G>(&content);

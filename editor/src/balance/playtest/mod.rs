@@ -13,7 +13,7 @@ use request::{CompareWith, PlaytestRequest, PlaytestResult};
 
 use super::chart::{self, Click};
 use super::work::PlaytestJob;
-use super::{PlaytestSettings, differ, picker, warn_of_change};
+use super::{PlaytestSettings, picker, records_differ, warn_of_change};
 use crate::cache::Cache;
 use crate::context::{EditorContext, Request};
 use crate::job::Job;
@@ -66,7 +66,8 @@ impl PlaytestPage {
         }
         let Some(measured) = self.work.latest.clone() else {
             ui.add_space(8.0);
-            return drop(ui.weak("Bots play the content as it is now, saved or not. Each figure comes with its 95% confidence interval."));
+            ui.weak("Bots play the content as it is now, saved or not. Each figure comes with its 95% confidence interval.");
+            return;
         };
         if shown.is_none_or(|shown| !Arc::ptr_eq(&shown, &measured)) {
             self.is_stale = Cache::default();
@@ -79,9 +80,10 @@ impl PlaytestPage {
                         context.requests.push(Request::Show(figure.subject.clone()));
                     }
                     Some((figure, Click::Replay { is_highest })) => {
-                        let (lab, figure) = (measured.lab.clone(), figure.clone());
+                        let playtester = measured.playtester.clone();
+                        let figure = figure.clone();
                         self.finding_replay = Some(Job::start(ui.ctx(), move || {
-                            lab.replay_of(&figure, is_highest)
+                            playtester.replay_of(&figure, is_highest)
                         }));
                     }
                     None => {}
@@ -129,30 +131,30 @@ impl PlaytestPage {
     ) {
         context.write_typed();
         let last = self.work.latest.clone();
-        let past = match self.against {
+        let compared = match self.against {
             CompareWith::Nothing => None,
             CompareWith::Saved => Some(context.workspace.saved_project()),
             // To play on with the same content is no new playtest, so what it is compared with stays.
             CompareWith::Last => last.as_ref().and_then(|last| {
-                if differ(&context.project(), &last.project, game, None) {
+                if records_differ(&context.project(), &last.project, game, None) {
                     Some(last.project.clone())
                 } else {
-                    last.past.clone()
+                    last.compared.clone()
                 }
             }),
         };
-        let past = past.map(|past| (self.against, past));
+        let compared = compared.map(|compared| (self.against, compared));
         let request = PlaytestRequest {
             plugins: context.plugins.clone(),
             game: game.to_owned(),
             settings,
             only: self.only.clone(),
             project: context.project(),
-            past,
+            compared,
             last,
         };
         self.work
-            .start(ui.ctx(), |progress, watch| request.run(progress, watch));
+            .start(ui.ctx(), |progress, options| request.run(progress, options));
         ui.request_repaint();
     }
 
@@ -171,14 +173,12 @@ impl PlaytestPage {
         let now = context.project();
         if *self
             .is_stale
-            .get(&now, || differ(&now, project, &study.game, None))
+            .get(&now, || records_differ(&now, project, &study.game, None))
         {
             warn_of_change(ui);
         }
-        let (played, tally) = (
-            study.samples.run_count(),
-            report.tally().map(|tally| format!(" Targets: {tally}.")),
-        );
+        let played = study.samples.run_count();
+        let tally = report.tally().map(|tally| format!(" Targets: {tally}."));
         let of_all = (played < study.runs as usize).then(|| format!(" of {}", study.runs));
         ui.weak(format!(
             "{}{} from seed {}.{}",

@@ -1,9 +1,9 @@
-//! Plays a playtest in the background, and posts its figures as they grow.
+//! Plays a playtest in the background, and publishes its figures as they grow.
 
 use std::sync::Arc;
 
 use playbench_core::Project;
-use playbench_sim::playtest::{Baseline, Lab, Report, RunOptions, Samples, Study};
+use playbench_sim::playtest::{Baseline, Playtester, Report, RunOptions, Samples, Study};
 
 use crate::balance::PlaytestSettings;
 use crate::balance::work::{BalanceError, Progress};
@@ -32,20 +32,20 @@ impl CompareWith {
 pub(super) struct PlaytestResult {
     pub(super) project: Project,
     /// What it was to be compared with.
-    pub(super) past: Option<Project>,
-    pub(super) lab: Arc<Lab>,
+    pub(super) compared: Option<Project>,
+    pub(super) playtester: Arc<Playtester>,
     pub(super) study: Study,
     pub(super) report: Report,
 }
 
-/// All that a playtest goes by.
+/// The inputs of a playtest.
 pub(super) struct PlaytestRequest {
     pub(super) plugins: Plugins,
     pub(super) game: String,
     pub(super) settings: PlaytestSettings,
     pub(super) only: Option<String>,
     pub(super) project: Project,
-    pub(super) past: Option<(CompareWith, Project)>,
+    pub(super) compared: Option<(CompareWith, Project)>,
     /// Its runs are not played again, where they were on the same content.
     pub(super) last: Option<Arc<PlaytestResult>>,
 }
@@ -54,46 +54,43 @@ impl PlaytestRequest {
     pub(super) fn run(
         self,
         progress: &Progress<Arc<PlaytestResult>>,
-        watch: RunOptions<'_>,
+        options: RunOptions<'_>,
     ) -> Result<(), BalanceError> {
         let PlaytestSettings {
             runs,
             seed,
             minutes,
         } = self.settings;
-        let lab = self
+        let playtester = self
             .settings
-            .lab(&self.plugins, &self.project, &self.game)?;
+            .playtester(&self.plugins, &self.project, &self.game)?;
         let only = self
             .only
-            .map(|name| {
-                lab.subjects_named(&name)
-                    .map_err(|error| BalanceError::Setup(error.to_string()))
-            })
+            .map(|name| playtester.subjects_named(&name))
             .transpose()?
             .unwrap_or_default();
-        let lab = Arc::new(lab.only(&only));
+        let playtester = Arc::new(playtester.only(&only));
         let open = |(against, project): (CompareWith, Project)| {
-            let past = self
+            let compared = self
                 .settings
-                .lab(&self.plugins, &project, &self.game)
+                .playtester(&self.plugins, &project, &self.game)
                 .map_err(|error| BalanceError::in_baseline(against.words(), error))?;
             Ok::<_, BalanceError>((
                 against.words(),
-                past.only(&Baseline::with_former_addresses(&lab, &only)),
+                compared.only(&Baseline::with_former_addresses(&playtester, &only)),
             ))
         };
-        let past = self
-            .past
+        let compared = self
+            .compared
             .clone()
             .map(open)
             .transpose()?
-            .filter(|(_, past)| !past.has_content_of(&lab));
+            .filter(|(_, compared)| !compared.has_content_of(&playtester));
         // A run that ended within more minutes might not within these.
         let last = self
             .last
             .as_ref()
-            .filter(|last| last.lab.minutes <= minutes)
+            .filter(|last| last.playtester.minutes <= minutes)
             .map(|last| &last.study)
             .filter(|last| last.seed == seed);
         let known = || {
@@ -105,12 +102,17 @@ impl PlaytestRequest {
             })
         };
 
-        let mut study = lab.study(runs);
-        study.samples = lab.resume(runs, known());
-        study.baseline = past
-            .as_ref()
-            .map(|(name, past)| Baseline::new(name, past, Some(past.resume(runs, known())), &lab));
-        let lacking = |samples: &Samples, until: u32| {
+        let mut study = playtester.study(runs);
+        study.samples = playtester.resume(runs, known());
+        study.baseline = compared.as_ref().map(|(name, compared)| {
+            Baseline::new(
+                name,
+                compared,
+                Some(compared.resume(runs, known())),
+                &playtester,
+            )
+        });
+        let missing_runs = |samples: &Samples, until: u32| {
             Vec::from_iter((0..until).filter(|run| !samples.has_run(*run)))
         };
         let sides = study
@@ -118,22 +120,27 @@ impl PlaytestRequest {
             .iter()
             .map(|baseline| &baseline.samples)
             .chain([&study.samples]);
-        progress.expect_runs(sides.map(|samples| lacking(samples, runs).len()).sum());
+        progress.expect_runs(sides.map(|samples| missing_runs(samples, runs).len()).sum());
         // In growing batches, so that there is soon something to see.
         let mut until = 0;
         while until < runs {
-            until = runs.min(until + (until / 4).max(2 * watch.jobs as u32));
-            lab.play(&lacking(&study.samples, until), &mut study.samples, watch)?;
-            if let Some(((name, past), Baseline { samples, .. })) =
-                past.as_ref().zip(study.baseline.as_mut())
+            until = runs.min(until + (until / 4).max(2 * options.jobs as u32));
+            playtester.play(
+                &missing_runs(&study.samples, until),
+                &mut study.samples,
+                options,
+            )?;
+            if let Some(((name, compared), Baseline { samples, .. })) =
+                compared.as_ref().zip(study.baseline.as_mut())
             {
-                past.play(&lacking(samples, until), samples, watch)
-                    .map_err(|halt| BalanceError::in_baseline(name, halt))?;
+                compared
+                    .play(&missing_runs(samples, until), samples, options)
+                    .map_err(|error| BalanceError::in_baseline(name, error))?;
             }
             progress.publish(Arc::new(PlaytestResult {
                 project: self.project.clone(),
-                past: self.past.clone().map(|(_, past)| past),
-                lab: lab.clone(),
+                compared: self.compared.clone().map(|(_, compared)| compared),
+                playtester: playtester.clone(),
                 report: Report::of(&study),
                 study: study.clone(),
             }));

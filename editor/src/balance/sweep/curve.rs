@@ -1,5 +1,7 @@
 //! Plays a sweep, value by value.
 
+use std::sync::Arc;
+
 use playbench_authoring::Transaction;
 use playbench_core::{Address, Project};
 use playbench_sim::playtest::{Figure, Report, RunOptions};
@@ -9,6 +11,8 @@ use crate::balance::PlaytestSettings;
 use crate::balance::work::{BalanceError, Progress};
 use crate::context::Plugins;
 
+type PointResult = Result<Vec<Figure>, Arc<BalanceError>>;
+
 /// The figures of one subject at each value, or why there are none.
 #[derive(Clone)]
 pub(super) struct Curve {
@@ -16,7 +20,7 @@ pub(super) struct Curve {
     pub(super) project: Project,
     pub(super) address: Address,
     pub(super) subject: Address,
-    pub(super) points: Vec<(f64, Result<Vec<Figure>, BalanceError>)>,
+    pub(super) points: Vec<(f64, PointResult)>,
 }
 
 impl Curve {
@@ -27,22 +31,25 @@ impl Curve {
         values: Vec<(f64, Json)>,
         settings: PlaytestSettings,
         progress: &Progress<Self>,
-        watch: RunOptions<'_>,
+        options: RunOptions<'_>,
     ) {
         progress.expect_runs(values.len() * settings.runs as usize);
-        for (value, json) in values.into_iter().take_while(|_| !(watch.should_stop)()) {
+        for (value, json) in values.into_iter().take_while(|_| !(options.should_stop)()) {
             let figures = || {
                 let mut edit = Transaction::new(&self.project, "Sweep");
-                edit.set(&self.address, &json)
-                    .map_err(|error| BalanceError::Setup(error.to_string()))?;
-                let lab = settings
-                    .lab(plugins, edit.project(), game)?
+                edit.set(&self.address, &json)?;
+                let playtester = settings
+                    .playtester(plugins, edit.project(), game)?
                     .only(std::slice::from_ref(&self.subject));
-                let mut study = lab.study(settings.runs);
-                lab.play(&Vec::from_iter(0..settings.runs), &mut study.samples, watch)?;
+                let mut study = playtester.study(settings.runs);
+                playtester.play(
+                    &Vec::from_iter(0..settings.runs),
+                    &mut study.samples,
+                    options,
+                )?;
                 Ok(Report::of(&study).results)
             };
-            self.points.push((value, figures()));
+            self.points.push((value, figures().map_err(Arc::new)));
             progress.publish(self.clone());
         }
     }

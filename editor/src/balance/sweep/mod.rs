@@ -11,7 +11,7 @@ use playbench_core::{Address, Project};
 use playbench_sim::playtest::Metric;
 
 use super::work::PlaytestJob;
-use super::{PlaytestSettings, differ, picker, warn_of_change};
+use super::{PlaytestSettings, picker, records_differ, warn_of_change};
 use crate::cache::Cache;
 use crate::context::EditorContext;
 use crate::form::path_of;
@@ -34,7 +34,8 @@ pub(super) struct SweepPage {
 
 impl SweepPage {
     pub(super) fn choose(&mut self, address: Address) {
-        (self.address, self.range) = (Some(address), None);
+        self.address = Some(address);
+        self.range = None;
     }
 
     pub(super) fn cancel(&mut self) {
@@ -59,13 +60,17 @@ impl SweepPage {
             Some((number, address)) => {
                 self.set_up(ui, context, game, subjects, settings, (address, number));
             }
-            None if self.work.is_running() => drop(self.work.button(ui, "")),
-            None => drop(ui.weak(HELP)),
+            None if self.work.is_running() => {
+                self.work.button(ui, "");
+            }
+            None => {
+                ui.weak(HELP);
+            }
         }
         self.work.status(ui);
         if let Some(curve) = self.work.latest.clone() {
             ui.separator();
-            let is_stale = || differ(&project, &curve.project, game, Some(&curve.address));
+            let is_stale = || records_differ(&project, &curve.project, game, Some(&curve.address));
             if *self.is_stale.get(&project, is_stale) {
                 warn_of_change(ui);
             }
@@ -148,12 +153,10 @@ impl SweepPage {
         ));
         ui.horizontal(|ui| {
             for (name, end) in ["From", "to"].into_iter().zip(ends.iter_mut()) {
-                let (label, field) = (
-                    ui.label(name),
-                    DragValue::new(end)
-                        .range(number.bounds[0]..=number.bounds[1])
-                        .speed(reach / 50.0),
-                );
+                let label = ui.label(name);
+                let field = DragValue::new(end)
+                    .range(number.bounds[0]..=number.bounds[1])
+                    .speed(reach / 50.0);
                 ui.add(field.max_decimals(if number.is_whole { 0 } else { 3 }))
                     .labelled_by(label.id);
             }
@@ -173,9 +176,9 @@ impl SweepPage {
             let picked = picker(ui, project, "Measure", &shown, || {
                 subjects.iter().map(Address::to_string).collect()
             });
-            self.subject = picked
-                .and_then(|picked| picked.parse().ok())
-                .or(self.subject.take());
+            if let Some(Ok(subject)) = picked.map(|picked| picked.parse()) {
+                self.subject = Some(subject);
+            }
         });
         let is_started = ui.horizontal(|ui| {
             let is_started = self.work.button(ui, "Run the sweep");
@@ -192,20 +195,19 @@ impl SweepPage {
             values.dedup();
             let values =
                 Vec::from_iter(values.into_iter().map(|value| (value, number.json(value))));
-            let (curve, game, settings) = (
-                Curve {
-                    project: project.clone(),
-                    address,
-                    subject,
-                    points: Vec::new(),
-                },
-                game.to_owned(),
-                *settings,
-            );
-            (self.work.latest, self.is_stale) = (None, Cache::default());
+            let curve = Curve {
+                project: project.clone(),
+                address,
+                subject,
+                points: Vec::new(),
+            };
+            let game = game.to_owned();
+            let settings = *settings;
+            self.work.latest = None;
+            self.is_stale = Cache::default();
             let plugins = context.plugins.clone();
-            self.work.start(ui.ctx(), move |progress, watch| {
-                curve.measure(&plugins, &game, values, settings, progress, watch);
+            self.work.start(ui.ctx(), move |progress, options| {
+                curve.measure(&plugins, &game, values, settings, progress, options);
                 Ok(())
             });
             ui.request_repaint();

@@ -22,10 +22,8 @@ pub(super) struct SweptNumber {
 impl SweptNumber {
     pub(super) fn at(project: &Project, address: &Address) -> Option<Self> {
         let record = project.record(address)?;
-        let (located, schema) = (
-            record.locate(address.steps()).ok()?,
-            &record.collection().schema,
-        );
+        let located = record.locate(address.steps()).ok()?;
+        let schema = &record.collection().schema;
         let (bounds, is_whole) = match schema[schema.required(located.shape?)].form {
             Form::Integer(bounds) => ([bounds.low as f64, bounds.high as f64], true),
             Form::Float(bounds) => ([bounds.low, bounds.high], false),
@@ -71,7 +69,8 @@ pub(super) fn numbers_in(project: &Project, record: Record<'_>) -> Vec<String> {
             _ => {}
         }
     }
-    let (mut found, mut json) = (Vec::new(), record.json());
+    let mut found = Vec::new();
+    let mut json = record.json();
     if let Some(grid) = &record.collection().grid {
         json[&grid.field] = Json::Null;
     }

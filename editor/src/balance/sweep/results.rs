@@ -47,9 +47,9 @@ impl SweepPage {
                     }) {
                         Ok(Some(figure)) => ui.label(figure.show(figure.interval)),
                         Ok(None) => ui.weak("too few samples"),
-                        Err(reason) => ui
+                        Err(error) => ui
                             .colored_label(colors(ui).error, "cannot be played")
-                            .on_hover_text(reason.to_string()),
+                            .on_hover_text(error.to_string()),
                     };
                     let other = now.filter(|now| now.value != *value);
                     let button = ui
@@ -73,13 +73,11 @@ fn plot(ui: &mut Ui, curve: &Curve, metric: &'static Metric, now: Option<SweptNu
             .figures()
             .filter(|(_, figure)| figure.metric == metric),
     );
-    let (theme, dots) = (
-        colors(ui),
-        Vec::from_iter(
-            figures
-                .iter()
-                .map(|(value, figure)| [*value, figure.interval.value]),
-        ),
+    let theme = colors(ui);
+    let dots = Vec::from_iter(
+        figures
+            .iter()
+            .map(|(value, figure)| [*value, figure.interval.value]),
     );
     let plot = still_plot("sweep")
         .height(190.0)

@@ -1,7 +1,7 @@
 //! The content of 2048.
 
 use playbench_core::{CollectionDefinition, Color, GameDefinition, RecordType, Sound};
-use playbench_schemas::{BoardSize, Colors, HIGHEST_RANK, Targets};
+use playbench_schemas::{BoardSize, Colors, MAX_RANK, Targets};
 use playbench_sim::playtest::MetricName;
 use playbench_sim::playtest::scores::ScoreMetrics;
 use schemars::JsonSchema;
@@ -31,7 +31,7 @@ pub struct Settings {
     /// How likely a new tile is to be a 4, not a 2.
     pub fours: Fours,
     /// The colour of each kind of tile: 2, 4, 8 and so on. Two of the last kind do not merge.
-    #[schemars(length(min = 2, max = HIGHEST_RANK))]
+    #[schemars(length(min = 2, max = MAX_RANK))]
     pub tiles: Vec<Color>,
     /// What is heard. Where there is no sound, there is silence.
     #[serde(default)]

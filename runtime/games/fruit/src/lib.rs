@@ -23,6 +23,6 @@ pub fn plugin() -> GamePlugin<rules::FruitMerge> {
         .screens::<screens::FruitScreens>()
         .editor::<editor::FruitEditor>();
     #[cfg(feature = "network")]
-    let plugin = plugin.netcode::<netcode::Boxes>();
+    let plugin = plugin.netcode::<netcode::StateSync>();
     plugin
 }

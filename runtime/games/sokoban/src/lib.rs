@@ -2,13 +2,17 @@
 
 #![forbid(unsafe_code)]
 
+mod attempt;
 mod commands;
 #[cfg(feature = "window")]
 mod editor;
+pub mod formats;
+mod level;
 pub mod rules;
 pub mod schema;
 #[cfg(feature = "window")]
 mod screens;
+pub mod solver;
 #[cfg(test)]
 mod testing;
 

@@ -11,52 +11,54 @@ use std::sync::{Arc, OnceLock};
 
 use tokio::sync::oneshot;
 
-pub const DEFAULT_PORT: u16 = 7440;
+use crate::{DEFAULT_PORT, LobbyError};
+
 const MAX_PLAYERS: usize = 500;
 
 /// A lobby that runs on threads of its own, until this is dropped.
 pub struct Lobby {
-    address: Arc<OnceLock<Result<SocketAddr, String>>>,
-    _is_wanted: oneshot::Sender<()>,
+    address: Arc<OnceLock<Result<SocketAddr, LobbyError>>>,
+    _shutdown: oneshot::Sender<()>,
 }
 
 impl Lobby {
     /// Listens on the first of `addresses` that is free. `on_ready` is called once [`Self::address`] is known.
     pub fn start(addresses: Vec<SocketAddr>, on_ready: impl Fn() + Send + 'static) -> Self {
-        Self::with_room_for(MAX_PLAYERS, addresses, on_ready)
+        Self::with_max_players(MAX_PLAYERS, addresses, on_ready)
     }
 
-    fn with_room_for(
-        most_players: usize,
+    fn with_max_players(
+        max_players: usize,
         addresses: Vec<SocketAddr>,
         on_ready: impl Fn() + Send + 'static,
     ) -> Self {
-        let (address, (is_wanted, dropped)) = (Arc::new(OnceLock::new()), oneshot::channel());
+        let address = Arc::new(OnceLock::new());
+        let (shutdown, on_shutdown) = oneshot::channel();
         let known = address.clone();
         std::thread::spawn(move || {
-            let tell = |address| {
+            let report = |address| {
                 known.get_or_init(|| address);
                 on_ready();
             };
             let serve = async {
-                let (address, serving) = server::open(&addresses, most_players).await?;
-                tell(Ok(address));
-                tokio::select! { () = serving => {}, _ = dropped => {} }
+                let (address, serving) = server::open(&addresses, max_players).await?;
+                report(Ok(address));
+                tokio::select! { () = serving => {}, _ = on_shutdown => {} }
                 Ok(())
             };
-            let runtime = tokio::runtime::Runtime::new().map_err(|error| error.to_string());
-            runtime
-                .and_then(|runtime| runtime.block_on(serve))
-                .unwrap_or_else(|reason| tell(Err(reason)));
+            let runtime = tokio::runtime::Runtime::new().map_err(LobbyError::other);
+            if let Err(error) = runtime.and_then(|runtime| runtime.block_on(serve)) {
+                report(Err(error));
+            }
         });
         Self {
             address,
-            _is_wanted: is_wanted,
+            _shutdown: shutdown,
         }
     }
 
-    /// One that is open to the local network, on the usual port if that is free.
-    pub fn start_for_friends(on_ready: impl Fn() + Send + 'static) -> Self {
+    /// One that is open to the local network, on the default port if that is free.
+    pub fn start_on_local_network(on_ready: impl Fn() + Send + 'static) -> Self {
         Self::start(
             Vec::from([DEFAULT_PORT, 0].map(|port| (Ipv4Addr::UNSPECIFIED, port).into())),
             on_ready,
@@ -64,12 +66,12 @@ impl Lobby {
     }
 
     /// Where it listens, or why it cannot, once that is known.
-    pub fn address(&self) -> Option<Result<SocketAddr, String>> {
+    pub fn address(&self) -> Option<Result<SocketAddr, LobbyError>> {
         self.address.get().cloned()
     }
 
     /// The addresses by which others may reach what listens at `address`, the likeliest first. There is always one.
-    pub fn addresses_to_pass_on(address: SocketAddr) -> Vec<SocketAddr> {
+    pub fn shareable_addresses(address: SocketAddr) -> Vec<SocketAddr> {
         let mut interfaces = if address.ip().is_unspecified() {
             if_addrs::get_if_addrs().unwrap_or_default()
         } else {
@@ -93,11 +95,9 @@ impl Lobby {
                 .iter()
                 .map(|interface| SocketAddr::new(interface.ip(), address.port())),
         );
-        addresses.extend(
-            addresses
-                .is_empty()
-                .then(|| crate::transport::on_this_machine(address)),
-        );
+        if addresses.is_empty() {
+            addresses.push(crate::transport::or_loopback(address));
+        }
         addresses
     }
 }

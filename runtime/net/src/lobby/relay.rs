@@ -1,6 +1,5 @@
-//! The lobby's port. On TCP it is iroh's relay and the sign, and on UDP it tells players their public address.
+//! The lobby's port. On TCP it is iroh's relay and the status page, and on UDP it tells players their public address.
 
-use std::io;
 use std::net::SocketAddr;
 use std::num::NonZeroU32;
 use std::sync::Arc;
@@ -24,40 +23,41 @@ use rustls::pki_types::PrivatePkcs8KeyDer;
 use tokio::net::TcpListener;
 use tokio::sync::Semaphore;
 
+use crate::LobbyError;
 use crate::message::PROTOCOL;
-use crate::transport::{Attendance, SIGN_ROUTE, Sign};
+use crate::transport::{LobbyStatus, Occupancy, STATUS_ROUTE};
 
 /// A relayed match takes about a twentieth of this.
-const BYTES_PER_SECOND: NonZeroU32 = NonZeroU32::new(256 << 10).unwrap();
-/// How many connections may be saying who they are at once, and how long that may take.
-const MAX_ARRIVING: usize = 400;
-const ARRIVAL_TIME: Duration = Duration::from_secs(10);
+const MAX_BYTES_PER_SECOND: NonZeroU32 = NonZeroU32::new(256 << 10).unwrap();
+/// How many connections may be in their handshake at once, and how long that may take.
+const MAX_HANDSHAKES: usize = 400;
+const HANDSHAKE_TIMEOUT: Duration = Duration::from_secs(10);
 /// Any free TCP port may be taken for UDP, so several are tried.
-const TRIES_FOR_ANY_PORT: usize = 16;
+const MAX_PORT_TRIES: usize = 16;
 
 /// Counts the players who are connected to the relay. The lobby's own endpoint is none, and always gets in.
 #[derive(Debug)]
-struct Headcount {
+struct PlayerCounter {
     players: AtomicUsize,
-    most_players: usize,
+    max_players: usize,
     lobby: EndpointId,
 }
 
-impl Headcount {
-    fn attendance(&self) -> Attendance {
-        Attendance {
+impl PlayerCounter {
+    fn occupancy(&self) -> Occupancy {
+        Occupancy {
             players: self.players.load(Ordering::Relaxed),
-            most_players: self.most_players,
+            max_players: self.max_players,
         }
     }
 }
 
-impl AccessControl for Headcount {
+impl AccessControl for PlayerCounter {
     async fn on_connect(&self, request: &ClientRequest) -> Access {
         if request.endpoint_id() == self.lobby {
             return Access::Allow;
         }
-        let one_more = |players: usize| (players < self.most_players).then_some(players + 1);
+        let one_more = |players: usize| (players < self.max_players).then_some(players + 1);
         match self
             .players
             .fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more)
@@ -82,7 +82,8 @@ pub(super) struct Relay {
 }
 
 /// A new certificate, and the settings that show it.
-fn certified() -> Result<(Vec<u8>, rustls::ServerConfig), Box<dyn std::error::Error>> {
+fn self_signed_certificate() -> Result<(Vec<u8>, rustls::ServerConfig), Box<dyn std::error::Error>>
+{
     let made = rcgen::generate_simple_self_signed(["lobby".to_owned()])?;
     let key = PrivatePkcs8KeyDer::from(made.signing_key.serialize_der());
     let settings = rustls::ServerConfig::builder_with_provider(iroh_relay::tls::default_provider())
@@ -92,20 +93,22 @@ fn certified() -> Result<(Vec<u8>, rustls::ServerConfig), Box<dyn std::error::Er
     Ok((made.cert.der().to_vec(), settings))
 }
 
-fn service(certificate: &[u8], headcount: Headcount) -> RelayService {
-    let (headcount, certificate) = (Arc::new(headcount), BASE64_STANDARD.encode(certificate));
-    let (counted, mut handlers) = (headcount.clone(), Handlers::default());
+fn service(certificate: &[u8], counter: PlayerCounter) -> RelayService {
+    let counter = Arc::new(counter);
+    let certificate = BASE64_STANDARD.encode(certificate);
+    let counted = counter.clone();
+    let mut handlers = Handlers::default();
     let body = |text: String| Box::new(Full::new(Bytes::from(text))) as BytesBody;
     handlers.insert(
-        (Method::GET, SIGN_ROUTE),
+        (Method::GET, STATUS_ROUTE),
         Box::new(move |_, response| {
-            let sign = Sign {
+            let status = LobbyStatus {
                 protocol: PROTOCOL,
                 id: counted.lobby.to_string(),
                 certificate: certificate.clone(),
-                attendance: counted.attendance(),
+                occupancy: counted.occupancy(),
             };
-            Ok(response.body(body(serde_json::json!(sign).to_string()))?)
+            Ok(response.body(body(serde_json::json!(status).to_string()))?)
         }),
     );
     handlers.insert(
@@ -115,81 +118,76 @@ fn service(certificate: &[u8], headcount: Headcount) -> RelayService {
     RelayService::new(
         handlers,
         HeaderMap::new(),
-        Some(ClientRateLimit::new(BYTES_PER_SECOND)),
-        KeyCache::new(2 * headcount.most_players),
-        headcount,
+        Some(ClientRateLimit::new(MAX_BYTES_PER_SECOND)),
+        KeyCache::new(2 * counter.max_players),
+        counter,
         Arc::default(),
     )
 }
 
 impl Relay {
-    /// `lobby` is the id that its sign gives.
+    /// `lobby` is the id that its status page gives.
     pub(super) async fn open(
         address: SocketAddr,
         lobby: EndpointId,
-        most_players: usize,
-    ) -> Result<Self, String> {
-        let (certificate, settings) =
-            certified().map_err(|error| format!("no certificate can be made: {error}"))?;
-        let headcount = Headcount {
+        max_players: usize,
+    ) -> Result<Self, LobbyError> {
+        let (certificate, settings) = self_signed_certificate()
+            .map_err(|error| LobbyError::Certificate(error.to_string()))?;
+        let counter = PlayerCounter {
             players: 0.into(),
-            most_players,
+            max_players,
             lobby,
         };
-        let cannot = |kind: &str, error: io::Error| {
-            format!("the lobby cannot listen on {address} ({kind}): {error}")
-        };
+        let tcp_error =
+            |error: std::io::Error| LobbyError::Listen(address, "TCP", error.to_string());
         let mut tries = if address.port() == 0 {
-            TRIES_FOR_ANY_PORT
+            MAX_PORT_TRIES
         } else {
             1
         };
         loop {
-            let listener = TcpListener::bind(address)
-                .await
-                .map_err(|error| cannot("TCP", error))?;
-            let mut discovery = QuicConfig::new(
-                listener
-                    .local_addr()
-                    .map_err(|error| cannot("TCP", error))?,
-            );
+            let listener = TcpListener::bind(address).await.map_err(tcp_error)?;
+            let mut discovery = QuicConfig::new(listener.local_addr().map_err(tcp_error)?);
             discovery.server_config = Some(settings.clone());
             let mut config = ServerConfig::default();
-            (config.quic, tries) = (Some(discovery), tries - 1);
+            config.quic = Some(discovery);
+            tries -= 1;
             match Server::spawn(config).await {
                 Ok(discovery) => {
                     return Ok(Self {
                         listener,
-                        service: service(&certificate, headcount),
+                        service: service(&certificate, counter),
                         _discovery: discovery,
                     });
                 }
                 Err(error) if tries == 0 => {
-                    return Err(cannot("UDP", io::Error::other(format!("{error:#}"))));
+                    return Err(LobbyError::Listen(address, "UDP", format!("{error:#}")));
                 }
                 Err(_) => {}
             }
         }
     }
 
-    pub(super) fn address(&self) -> Result<SocketAddr, String> {
-        self.listener
-            .local_addr()
-            .map_err(|error| error.to_string())
+    pub(super) fn address(&self) -> Result<SocketAddr, LobbyError> {
+        self.listener.local_addr().map_err(LobbyError::other)
     }
 
     pub(super) async fn serve(self) {
-        let arriving = Arc::new(Semaphore::new(MAX_ARRIVING));
-        while let Ok(place) = arriving.clone().acquire_owned().await {
+        let handshakes = Arc::new(Semaphore::new(MAX_HANDSHAKES));
+        while let Ok(permit) = handshakes.clone().acquire_owned().await {
             let Ok((stream, _)) = self.listener.accept().await else {
                 // The system is out of files, and may have some again soon.
                 tokio::time::sleep(Duration::from_millis(100)).await;
                 continue;
             };
-            let (service, _) = (self.service.clone(), stream.set_nodelay(true));
+            let _ = stream.set_nodelay(true);
+            let service = self.service.clone();
             tokio::spawn(async move {
-                service.handle_connection(stream, None, ARRIVAL_TIME).await;
-                drop(place);
+                service
+                    .handle_connection(stream, None, HANDSHAKE_TIMEOUT)
+                    .await;
+                drop(permit);
             });
         }
     }

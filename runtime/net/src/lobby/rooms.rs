@@ -5,36 +5,37 @@ use std::time::Duration;
 
 use playbench_sim::Random;
 
-use crate::message::{self, Message, PlayerId, ProtocolViolation, Start};
+use crate::message::{MatchStart, Message, PlayerId, ProtocolViolation, RoomState};
 use crate::{MatchRequest, Name, RoomEntry, RoomError};
 
 pub(crate) const MAX_ROOMS: usize = 250;
 /// Rooms that can be joined are listed first.
 const MAX_LISTED: usize = 50;
-/// A player who has said nothing for this long has gone, with their ticket or their place in a room.
-pub(crate) const SILENCE: Duration = Duration::from_secs(5);
+/// A player who has said nothing for this long has gone, and loses their place in a room or in the queue.
+pub(crate) const CLIENT_TIMEOUT: Duration = Duration::from_secs(5);
 pub(crate) const COUNTDOWN: Duration = Duration::from_millis(500);
-/// Everyone is told how things stand this often, changed or not, and at most this often.
-const REMINDER: Duration = Duration::from_secs(1);
-const LIST_PAUSE: Duration = Duration::from_millis(250);
+/// Every player is sent an update this often, even if nothing has changed.
+const UPDATE_INTERVAL: Duration = Duration::from_secs(1);
+/// The list of rooms is sent no more often than this.
+const MIN_LIST_INTERVAL: Duration = Duration::from_millis(250);
 
 struct Player {
     /// Their game and their nickname, once they have said.
     entry: Option<(Name, Name)>,
-    heard: Duration,
-    /// What they were last told of how things stand, and when.
-    told: Option<(Message, Duration)>,
+    last_heard: Duration,
+    /// The last update that they were sent, and when.
+    last_update: Option<(Message, Duration)>,
 }
 
 struct Room {
     game: Name,
-    /// With none, it is a ticket for a quick match.
+    /// With none, it is a matchmaking ticket: a place in the queue for a quick match.
     name: Option<Name>,
     /// The one who has waited longer is first, and gets the first seat.
     members: Vec<(PlayerId, Name)>,
-    filled: Duration,
+    filled_at: Duration,
     /// What each member was told, once the match has started. It stays so until both have gone.
-    starts: Option<BTreeMap<PlayerId, Start>>,
+    starts: Option<BTreeMap<PlayerId, MatchStart>>,
 }
 
 impl Room {
@@ -42,7 +43,7 @@ impl Room {
         self.members.len() == 1 && self.starts.is_none()
     }
 
-    fn holds(&self, id: &PlayerId) -> bool {
+    fn has_member(&self, id: &PlayerId) -> bool {
         self.members.iter().any(|(member, _)| member == id)
     }
 }
@@ -73,34 +74,35 @@ impl Rooms {
         self.players.contains_key(id)
     }
 
-    pub(crate) fn admit(&mut self, id: PlayerId, now: Duration) {
-        self.dismiss(&id);
+    pub(crate) fn add_player(&mut self, id: PlayerId, now: Duration) {
+        self.remove_player(&id);
         self.players.insert(
             id,
             Player {
                 entry: None,
-                heard: now,
-                told: None,
+                last_heard: now,
+                last_update: None,
             },
         );
     }
 
-    pub(crate) fn dismiss(&mut self, id: &PlayerId) {
+    pub(crate) fn remove_player(&mut self, id: &PlayerId) {
         self.players.remove(id);
-        self.unseat(id);
+        self.leave_room(id);
     }
 
-    fn unseat(&mut self, id: &PlayerId) {
-        self.rooms
-            .iter_mut()
-            .for_each(|room| room.members.retain(|(member, _)| member != id));
+    fn leave_room(&mut self, id: &PlayerId) {
+        for room in &mut self.rooms {
+            room.members.retain(|(member, _)| member != id);
+        }
         self.rooms.retain(|room| !room.members.is_empty());
     }
 
-    /// A message that no player would send dismisses its sender.
+    /// A message that no player would send removes its sender.
     pub(crate) fn receive(&mut self, id: PlayerId, message: Message, now: Duration) {
-        self.handle(id, message, now)
-            .unwrap_or_else(|ProtocolViolation| self.dismiss(&id));
+        if self.handle(id, message, now).is_err() {
+            self.remove_player(&id);
+        }
     }
 
     fn handle(
@@ -110,38 +112,40 @@ impl Rooms {
         now: Duration,
     ) -> Result<(), ProtocolViolation> {
         let player = self.players.get_mut(&id).ok_or(ProtocolViolation)?;
-        player.heard = now;
+        player.last_heard = now;
         match (message, player.entry.clone()) {
             (Message::Enter { game, nickname }, None) => player.entry = Some((game, nickname)),
-            (Message::Beat, Some(_)) => {}
-            // It has crossed the start on its way, and the start stands.
+            (Message::Heartbeat, Some(_)) => {}
+            // A request that arrives after the match has started is ignored.
             (Message::MatchRequest(_), Some(_))
                 if self
                     .rooms
                     .iter()
-                    .any(|room| room.starts.is_some() && room.holds(&id)) => {}
+                    .any(|room| room.starts.is_some() && room.has_member(&id)) => {}
             (Message::MatchRequest(request), Some((game, nickname))) => {
-                player.told = None;
-                self.unseat(&id);
-                let refusal =
-                    request.and_then(|request| self.seat((id, nickname), game, request, now).err());
-                self.tell(now, Some(id));
-                self.outbox.push((id, Message::Answer(refusal)));
+                player.last_update = None;
+                self.leave_room(&id);
+                let refusal = request
+                    .and_then(|request| self.join_room((id, nickname), game, request, now).err());
+                self.send_updates(now, Some(id));
+                self.outbox.push((id, Message::Reply(refusal)));
             }
             _ => return Err(ProtocolViolation),
         }
         Ok(())
     }
 
-    fn seat(
+    fn join_room(
         &mut self,
         member: (PlayerId, Name),
         game: Name,
         request: MatchRequest,
         now: Duration,
     ) -> Result<(), RoomError> {
-        let (name, is_crowded) = match &request {
-            MatchRequest::Create(name) | MatchRequest::Join(name) | MatchRequest::Meet(name) => (
+        let (name, is_at_max_rooms) = match &request {
+            MatchRequest::Create(name)
+            | MatchRequest::Join(name)
+            | MatchRequest::JoinOrCreate(name) => (
                 Some(name.clone()),
                 self.rooms.iter().filter(|room| room.name.is_some()).count() >= MAX_ROOMS,
             ),
@@ -154,26 +158,26 @@ impl Rooms {
                     .name
                     .as_ref()
                     .zip(name.as_ref())
-                    .is_some_and(|(own, name)| own.is_like(name))
+                    .is_some_and(|(own, name)| own.eq_ignore_case(name))
         };
         match (request, self.rooms.iter_mut().find(is_named)) {
             (MatchRequest::Create(name), Some(_)) => return Err(RoomError::NameTaken(name)),
             (MatchRequest::Join(name), None) => return Err(RoomError::NoSuchRoom(name)),
-            (MatchRequest::Join(name) | MatchRequest::Meet(name), Some(room))
+            (MatchRequest::Join(name) | MatchRequest::JoinOrCreate(name), Some(room))
                 if !room.is_open() =>
             {
                 return Err(RoomError::RoomFull(name));
             }
             (_, Some(room)) => {
                 room.members.push(member);
-                room.filled = now;
+                room.filled_at = now;
             }
-            (_, None) if is_crowded => return Err(RoomError::TooManyRooms),
+            (_, None) if is_at_max_rooms => return Err(RoomError::TooManyRooms),
             (_, None) => self.rooms.push(Room {
                 game,
                 name,
                 members: vec![member],
-                filled: now,
+                filled_at: now,
                 starts: None,
             }),
         }
@@ -181,16 +185,18 @@ impl Rooms {
     }
 
     pub(crate) fn tick(&mut self, now: Duration) {
-        let quiet = Vec::from_iter(
+        let timed_out = Vec::from_iter(
             self.players
                 .iter()
-                .filter(|(_, player)| now > player.heard + SILENCE)
+                .filter(|(_, player)| now > player.last_heard + CLIENT_TIMEOUT)
                 .map(|(id, _)| *id),
         );
-        quiet.iter().for_each(|id| self.dismiss(id));
+        for id in &timed_out {
+            self.remove_player(id);
+        }
         self.pair_tickets(now);
         self.start_matches(now);
-        self.tell(now, None);
+        self.send_updates(now, None);
     }
 
     fn pair_tickets(&mut self, now: Duration) {
@@ -203,7 +209,7 @@ impl Rooms {
                     .find(|room| is_ticket(room) && room.game == later.game)
             {
                 room.members.append(&mut later.members);
-                room.filled = now;
+                room.filled_at = now;
             }
         }
         self.rooms.retain(|room| !room.members.is_empty());
@@ -214,22 +220,22 @@ impl Rooms {
         for room in self
             .rooms
             .iter_mut()
-            .filter(|room| room.starts.is_none() && now >= room.filled + COUNTDOWN)
+            .filter(|room| room.starts.is_none() && now >= room.filled_at + COUNTDOWN)
         {
             let is_there = |(id, _): &(PlayerId, Name)| {
                 self.players
                     .get(id)
-                    .is_some_and(|player| player.heard >= room.filled)
+                    .is_some_and(|player| player.last_heard >= room.filled_at)
             };
             if let [first, second] = &room.members[..]
                 && room.members.iter().all(is_there)
             {
-                let seed = (self.random.share() * f64::from(u32::MAX)) as u64;
+                let seed = (self.random.fraction() * f64::from(u32::MAX)) as u64;
                 let starts = [(first, second, true), (second, first, false)].map(
                     |((id, _), (peer, opponent), has_first_seat)| {
                         (
                             *id,
-                            Start {
+                            MatchStart {
                                 has_first_seat,
                                 seed,
                                 opponent: opponent.clone(),
@@ -248,9 +254,9 @@ impl Rooms {
         }
     }
 
-    /// Tells everyone, or `only` one, how things stand.
-    fn tell(&mut self, now: Duration, only: Option<PlayerId>) {
-        let seats = BTreeMap::from_iter(
+    /// Sends every player, or `only` one, the state of their room or the list of rooms.
+    fn send_updates(&mut self, now: Duration, only: Option<PlayerId>) {
+        let room_of = BTreeMap::from_iter(
             self.rooms
                 .iter()
                 .flat_map(|room| room.members.iter().map(move |(id, _)| (id, room))),
@@ -265,11 +271,11 @@ impl Rooms {
                 continue;
             };
             let age = player
-                .told
+                .last_update
                 .as_ref()
                 .map_or(Duration::MAX, |(_, when)| now - *when);
-            let message = match seats.get(id) {
-                Some(room) => Message::Seated(message::Room {
+            let message = match room_of.get(id) {
+                Some(room) => Message::InRoom(RoomState {
                     name: room.name.clone(),
                     opponent: room
                         .members
@@ -281,7 +287,7 @@ impl Rooms {
                         .as_ref()
                         .and_then(|starts| starts.get(id).cloned()),
                 }),
-                None if age < LIST_PAUSE => continue,
+                None if age < MIN_LIST_INTERVAL => continue,
                 None => Message::Rooms(
                     lists
                         .entry(game.to_string())
@@ -289,22 +295,22 @@ impl Rooms {
                         .clone(),
                 ),
             };
-            let is_news = player
-                .told
+            let has_changed = player
+                .last_update
                 .as_ref()
-                .is_none_or(|(told, _)| *told != message);
-            if is_news || age >= REMINDER {
+                .is_none_or(|(last_update, _)| *last_update != message);
+            if has_changed || age >= UPDATE_INTERVAL {
                 // A list may be long, so it is not repeated.
-                let is_repeated_list = !is_news && matches!(message, Message::Rooms(_));
+                let is_repeated_list = !has_changed && matches!(message, Message::Rooms(_));
                 self.outbox.push((
                     *id,
                     if is_repeated_list {
-                        Message::Beat
+                        Message::Heartbeat
                     } else {
                         message.clone()
                     },
                 ));
-                player.told = Some((message, now));
+                player.last_update = Some((message, now));
             }
         }
     }

@@ -6,11 +6,11 @@ use tokio::time::{sleep, timeout};
 
 use super::*;
 use crate::message::Message;
-use crate::tests::{Idle, stake};
+use crate::tests::{Idle, match_content};
 use crate::transport::LobbyEndpoint;
-use crate::{ClientConfig, MatchRequest, Online, OnlineError, OnlineStatus, visit};
+use crate::{ClientConfig, MatchRequest, Online, OnlineError, OnlineStatus, client};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 async fn until(holds: impl AsyncFn() -> bool) {
     let wait = async {
@@ -18,25 +18,25 @@ async fn until(holds: impl AsyncFn() -> bool) {
             sleep(Duration::from_millis(10)).await;
         }
     };
-    timeout(PATIENCE, wait).await.expect("it happens");
+    timeout(TIMEOUT, wait).await.expect("it happens");
 }
 
 async fn lobby_for(players: usize) -> (Lobby, String) {
-    let lobby = Lobby::with_room_for(players, vec![(Ipv4Addr::LOCALHOST, 0).into()], || ());
+    let lobby = Lobby::with_max_players(players, vec![(Ipv4Addr::LOCALHOST, 0).into()], || ());
     until(async || lobby.address().is_some()).await;
     let address = lobby.address().unwrap().unwrap().to_string();
     (lobby, address)
 }
 
-/// A player who has been seated, or turned away.
+/// A player who has been given a room, or refused.
 async fn player(address: &str, request: MatchRequest) -> Online<Idle> {
     let online = Online::connect::<Idle>(ClientConfig {
         address: address.to_owned(),
         nickname: "Player".parse().unwrap(),
         is_bot: false,
-        on_news: Box::new(|| ()),
+        on_update: Box::new(|| ()),
     });
-    online.request(request, stake());
+    online.request(request, match_content());
     until(async || {
         !matches!(
             online.status(),
@@ -49,8 +49,8 @@ async fn player(address: &str, request: MatchRequest) -> Online<Idle> {
 
 /// Takes a quick match, and is gone as soon as the lobby counts on it.
 async fn vanish_in_the_countdown(address: &str) {
-    let door = LobbyEndpoint::knock(address).await.unwrap();
-    let (endpoint, mut link) = visit::enter(&door, &mut None).await.unwrap();
+    let lobby_endpoint = LobbyEndpoint::discover(address).await.unwrap();
+    let (endpoint, mut link) = client::enter(&lobby_endpoint, &mut None).await.unwrap();
     link.send(&Message::Enter {
         game: "idle".parse().unwrap(),
         nickname: "Ghost".parse().unwrap(),
@@ -58,7 +58,7 @@ async fn vanish_in_the_countdown(address: &str) {
     link.send(&Message::MatchRequest(Some(MatchRequest::Quick)));
     // Leaving sooner would tell the lobby, as a player who is killed does not.
     while !matches!(link.next().await.unwrap(), Message::Start(_)) {
-        link.send(&Message::Beat);
+        link.send(&Message::Heartbeat);
     }
     endpoint.close().await;
 }
@@ -67,10 +67,10 @@ async fn vanish_in_the_countdown(address: &str) {
 async fn one_whose_quick_match_has_gone_in_the_countdown_is_back_in_the_queue() {
     let (_lobby, address) = lobby_for(MAX_PLAYERS).await;
     let first = player(&address, MatchRequest::Quick).await;
-    let is_meeting = || matches!(first.status(), OnlineStatus::Meeting(_));
+    let is_connecting = || matches!(first.status(), OnlineStatus::ConnectingToPeer(_));
     tokio::join!(
         vanish_in_the_countdown(&address),
-        until(async || is_meeting())
+        until(async || is_connecting())
     );
     until(async || {
         matches!(
@@ -108,19 +108,27 @@ async fn a_full_lobby_says_so_and_takes_a_player_again_once_one_has_left() {
         host("c").await.status(),
         OnlineStatus::Failed(OnlineError::Unreachable(
             address.clone(),
-            "it is full, with 2 players".to_owned()
+            LobbyError::Full(2)
         ))
     );
-    // Two who read the sign at once may both see room, so the relay counts too.
-    let door = LobbyEndpoint::knock(&address).await.unwrap();
-    assert!(timeout(rooms::SILENCE, door.endpoint()).await.is_err());
+    assert_eq!(
+        LobbyError::Full(2).to_string(),
+        "it is full, with 2 players"
+    );
+    // Two who read the status page at once may both see room, so the relay counts too.
+    let lobby_endpoint = LobbyEndpoint::discover(&address).await.unwrap();
+    assert!(
+        timeout(rooms::CLIENT_TIMEOUT, lobby_endpoint.endpoint())
+            .await
+            .is_err()
+    );
 
     first.leave();
     until(async || {
-        LobbyEndpoint::knock(&address)
+        LobbyEndpoint::discover(&address)
             .await
             .unwrap()
-            .attendance
+            .occupancy
             .players
             == 1
     })

@@ -12,7 +12,7 @@ use crate::{MatchContent, Netcode, NetcodeError, ProtocolViolation};
 #[derive(Clone, serde::Serialize)]
 pub(crate) struct Idle;
 
-pub(crate) fn stake() -> MatchContent<Idle> {
+pub(crate) fn match_content() -> MatchContent<Idle> {
     MatchContent::new(
         &Project::from_files(Path::new(""), Vec::new(), Files::default()),
         &(),

@@ -1,4 +1,4 @@
-//! A real lobby on 127.0.0.1, and a visitor who does not keep to the protocol.
+//! A real lobby on 127.0.0.1, and a client that does not keep to the protocol.
 
 use std::time::{Duration, Instant};
 
@@ -7,7 +7,7 @@ use iroh::{Endpoint, EndpointId};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
-use super::{Idle, name, stake};
+use super::{Idle, match_content, name};
 use crate::link::{framed, open_stream};
 use crate::message::Message;
 use crate::transport::{ALPN, LobbyEndpoint};
@@ -16,7 +16,7 @@ use crate::{
     OnlineStatus,
 };
 
-const PATIENCE: Duration = Duration::from_secs(60);
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 #[track_caller]
 fn wait_for<T>(mut found: impl FnMut() -> Option<T>) -> T {
@@ -25,7 +25,7 @@ fn wait_for<T>(mut found: impl FnMut() -> Option<T>) -> T {
         if let Some(found) = found() {
             return found;
         }
-        assert!(began.elapsed() < PATIENCE, "it did not happen");
+        assert!(began.elapsed() < TIMEOUT, "it did not happen");
         std::thread::sleep(Duration::from_millis(10));
     }
 }
@@ -37,15 +37,15 @@ fn lobby() -> (Lobby, String) {
 }
 
 /// A player who has been given their room.
-fn visitor(address: &str, request: MatchRequest) -> Online<Idle> {
-    let visitor = ClientConfig {
+fn client(address: &str, request: MatchRequest) -> Online<Idle> {
+    let client = ClientConfig {
         address: address.to_owned(),
         nickname: name("Honest"),
         is_bot: false,
-        on_news: Box::new(|| ()),
+        on_update: Box::new(|| ()),
     };
-    let online = Online::connect::<Idle>(visitor);
-    online.request(request, stake());
+    let online = Online::connect::<Idle>(client);
+    online.request(request, match_content());
     wait_for(|| {
         (!matches!(
             online.status(),
@@ -57,16 +57,16 @@ fn visitor(address: &str, request: MatchRequest) -> Online<Idle> {
 }
 
 /// One end of a connection, on which any bytes can be sent.
-struct Raw {
+struct RawConnection {
     connection: Connection,
     writer: SendStream,
     reader: RecvStream,
 }
 
-impl Raw {
-    async fn to(endpoint: &Endpoint, door: &LobbyEndpoint, id: EndpointId) -> Self {
+impl RawConnection {
+    async fn to(endpoint: &Endpoint, lobby_endpoint: &LobbyEndpoint, id: EndpointId) -> Self {
         let connection = endpoint
-            .connect(door.way_to(id).unwrap(), ALPN)
+            .connect(lobby_endpoint.address_of(id).unwrap(), ALPN)
             .await
             .unwrap();
         let (writer, reader) = open_stream(&connection).await.unwrap();
@@ -77,7 +77,7 @@ impl Raw {
         }
     }
 
-    async fn say(&mut self, message: Message) {
+    async fn send(&mut self, message: Message) {
         self.writer
             .write_all(&framed(&message.to_bytes()))
             .await
@@ -117,7 +117,7 @@ impl Raw {
 }
 
 /// Noise, a message with something after it, a frame that is too long, and noise as a datagram.
-fn offences() -> Vec<(bool, Vec<u8>)> {
+fn violations() -> Vec<(bool, Vec<u8>)> {
     vec![
         (false, framed(&[0xff; 40])),
         (
@@ -132,30 +132,31 @@ fn offences() -> Vec<(bool, Vec<u8>)> {
 fn block_on<T>(work: impl Future<Output = T>) -> T {
     tokio::runtime::Runtime::new()
         .unwrap()
-        .block_on(async { timeout(3 * PATIENCE, work).await.unwrap() })
+        .block_on(async { timeout(3 * TIMEOUT, work).await.unwrap() })
 }
 
 #[test]
 fn at_the_lobby_garbage_an_oversized_message_and_a_flood_drop_only_their_sender() {
     let (_lobby, address) = lobby();
-    let waiting = visitor(&address, MatchRequest::Create(name("den")));
+    let waiting = client(&address, MatchRequest::Create(name("den")));
     block_on(async {
-        let door = LobbyEndpoint::knock(&address).await.unwrap();
-        let endpoint = door.endpoint().await.unwrap();
-        for offence in offences()
+        let lobby_endpoint = LobbyEndpoint::discover(&address).await.unwrap();
+        let endpoint = lobby_endpoint.endpoint().await.unwrap();
+        for violation in violations()
             .into_iter()
-            .chain([(false, framed(&Message::Beat.to_bytes()).repeat(200))])
+            .chain([(false, framed(&Message::Heartbeat.to_bytes()).repeat(200))])
         {
-            let mut raw = Raw::to(&endpoint, &door, door.id).await;
-            raw.say(Message::Enter {
+            let mut raw = RawConnection::to(&endpoint, &lobby_endpoint, lobby_endpoint.id).await;
+            raw.send(Message::Enter {
                 game: name("idle"),
                 nickname: name("Rude"),
             })
             .await;
             assert!(matches!(raw.receive().await, Message::Rooms(rooms) if rooms.len() == 1));
             assert!(
-                raw.gets_dropped_for(&offence, Some(Message::Beat)).await,
-                "{offence:?}"
+                raw.gets_dropped_for(&violation, Some(Message::Heartbeat))
+                    .await,
+                "{violation:?}"
             );
         }
         let mut noise = tokio::net::TcpStream::connect(&address).await.unwrap();
@@ -167,7 +168,7 @@ fn at_the_lobby_garbage_an_oversized_message_and_a_flood_drop_only_their_sender(
             .await
             .unwrap();
     });
-    let joined = visitor(&address, MatchRequest::Join(name("den")));
+    let joined = client(&address, MatchRequest::Join(name("den")));
     wait_for(|| {
         [&waiting, &joined]
             .iter()
@@ -188,45 +189,45 @@ fn at_the_lobby_garbage_an_oversized_message_and_a_flood_drop_only_their_sender(
 #[test]
 fn at_a_peer_garbage_and_an_oversized_message_end_the_match_in_its_favour() {
     let (_lobby, address) = lobby();
-    for (offence, room) in offences().iter().zip(["a", "b", "c", "d"]) {
-        let honest = visitor(&address, MatchRequest::Create(name(room)));
+    for (violation, room) in violations().iter().zip(["a", "b", "c", "d"]) {
+        let honest = client(&address, MatchRequest::Create(name(room)));
         block_on(async {
-            let door = LobbyEndpoint::knock(&address).await.unwrap();
-            let endpoint = door.endpoint().await.unwrap();
-            let mut lobby = Raw::to(&endpoint, &door, door.id).await;
+            let lobby_endpoint = LobbyEndpoint::discover(&address).await.unwrap();
+            let endpoint = lobby_endpoint.endpoint().await.unwrap();
+            let mut lobby = RawConnection::to(&endpoint, &lobby_endpoint, lobby_endpoint.id).await;
             lobby
-                .say(Message::Enter {
+                .send(Message::Enter {
                     game: name("idle"),
                     nickname: name("Rude"),
                 })
                 .await;
             lobby
-                .say(Message::MatchRequest(Some(MatchRequest::Join(name(room)))))
+                .send(Message::MatchRequest(Some(MatchRequest::Join(name(room)))))
                 .await;
             let start = loop {
                 if let Message::Start(start) = lobby.receive().await {
                     break start;
                 }
             };
-            let greeting = Message::Greeting(stake().greeting);
-            let mut peer = Raw::to(
+            let handshake = Message::Handshake(match_content().handshake);
+            let mut peer = RawConnection::to(
                 &endpoint,
-                &door,
+                &lobby_endpoint,
                 EndpointId::from_bytes(&start.peer).unwrap(),
             )
             .await;
-            peer.say(greeting).await;
+            peer.send(handshake).await;
             while !matches!(peer.receive().await, Message::Game { .. }) {}
-            assert!(peer.gets_dropped_for(offence, None).await);
+            assert!(peer.gets_dropped_for(violation, None).await);
         });
-        let OnlineStatus::Finished(facts, ending) = honest.status() else {
+        let OnlineStatus::Finished(info, ending) = honest.status() else {
             panic!("{:?}", honest.status())
         };
         assert_eq!(
             (ending.reason, ending.winner),
             (
                 EndReason::Disconnect(DisconnectCause::BadMessage),
-                Some(facts.seat)
+                Some(info.seat)
             )
         );
     }
@@ -235,7 +236,7 @@ fn at_a_peer_garbage_and_an_oversized_message_end_the_match_in_its_favour() {
 #[test]
 fn one_who_waits_is_told_when_the_lobby_stops() {
     let (lobby, address) = lobby();
-    let waiting = visitor(&address, MatchRequest::Quick);
+    let waiting = client(&address, MatchRequest::Quick);
     assert!(waiting.is_content_locked());
     waiting.withdraw();
     wait_for(|| (!waiting.is_content_locked()).then_some(()));

@@ -4,7 +4,7 @@ mod idle;
 mod loopback;
 mod rooms;
 
-pub(crate) use idle::{Idle, stake};
+pub(crate) use idle::{Idle, match_content};
 
 use crate::Name;
 

@@ -16,43 +16,46 @@ use iroh::endpoint::{Builder, QuicTransportConfig, presets};
 use iroh::{Endpoint, EndpointAddr, EndpointId, NetReportConfig, RelayConfig, RelayMode, RelayUrl};
 use iroh_relay::RelayQuicConfig;
 use iroh_relay::tls::CaTlsConfig;
-use pinned::Pinned;
+use pinned::PinnedCertificate;
 use rustls::client::danger::ServerCertVerifier;
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{TcpStream, lookup_host};
 
-use crate::DEFAULT_PORT;
+use crate::LobbyError;
 
+/// The port of a lobby whose address names none, on both TCP and UDP.
+pub const DEFAULT_PORT: u16 = 7440;
 pub(crate) const ALPN: &[u8] = b"playbench";
-pub(crate) const SIGN_ROUTE: &str = "/lobby";
-const LONGEST_SIGN: u64 = 8 << 10;
+pub(crate) const STATUS_ROUTE: &str = "/lobby";
+const MAX_STATUS_BYTES: u64 = 8 << 10;
 /// How much a sender may have waiting to be read. It bounds the memory that a connection takes.
 const WINDOW_BYTES: u32 = 128 << 10;
 
-/// What a lobby answers on [`SIGN_ROUTE`], as JSON.
+/// The status page: what a lobby answers on [`STATUS_ROUTE`], as JSON.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Sign {
+pub(crate) struct LobbyStatus {
     pub(crate) protocol: u16,
     /// The public key of its endpoint.
     pub(crate) id: String,
     /// That of its address discovery, as DER in Base64.
     pub(crate) certificate: String,
     #[serde(flatten)]
-    pub(crate) attendance: Attendance,
+    pub(crate) occupancy: Occupancy,
 }
 
 /// How many players a lobby has, and how many it takes. A lobby of another protocol need not say.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(crate) struct Attendance {
+pub(crate) struct Occupancy {
     pub(crate) players: usize,
-    pub(crate) most_players: usize,
+    #[serde(rename = "most_players")]
+    pub(crate) max_players: usize,
 }
 
-impl Attendance {
+impl Occupancy {
     pub(crate) fn is_full(self) -> bool {
-        self.players >= self.most_players
+        self.players >= self.max_players
     }
 }
 
@@ -61,18 +64,18 @@ pub(crate) struct LobbyEndpoint {
     address: SocketAddr,
     pub(crate) protocol: u16,
     pub(crate) id: EndpointId,
-    pub(crate) attendance: Attendance,
+    pub(crate) occupancy: Occupancy,
     certificate: Vec<u8>,
 }
 
-fn relay_url(address: SocketAddr) -> Result<RelayUrl, String> {
+fn relay_url(address: SocketAddr) -> Result<RelayUrl, LobbyError> {
     format!("http://{address}")
         .parse()
-        .map_err(|_| format!("`{address}` cannot be the address of a lobby"))
+        .map_err(|_| LobbyError::InvalidAddress(address))
 }
 
 /// A host with or without a port.
-async fn resolve(address: &str) -> Result<Vec<SocketAddr>, String> {
+async fn resolve(address: &str) -> Result<Vec<SocketAddr>, LobbyError> {
     let found = match address.trim_matches(['[', ']']).parse::<IpAddr>() {
         Ok(bare) => Ok(vec![SocketAddr::new(bare, DEFAULT_PORT)]),
         Err(_) if address.contains(':') => lookup_host(address).await.map(Vec::from_iter),
@@ -80,18 +83,17 @@ async fn resolve(address: &str) -> Result<Vec<SocketAddr>, String> {
             .await
             .map(Vec::from_iter),
     };
-    let mut found =
-        found.map_err(|error| format!("it is no known host, or no HOST:PORT ({error})"))?;
+    let mut found = found.map_err(|error| LobbyError::UnknownHost(error.to_string()))?;
     // A lobby that listens on every interface prints this address, which stands for this machine.
-    found
-        .iter_mut()
-        .for_each(|address| *address = on_this_machine(*address));
+    for address in &mut found {
+        *address = or_loopback(*address);
+    }
     found.sort_by_key(SocketAddr::is_ipv6);
     Ok(found)
 }
 
 /// Loopback in place of an address that means any interface.
-pub(crate) fn on_this_machine(address: SocketAddr) -> SocketAddr {
+pub(crate) fn or_loopback(address: SocketAddr) -> SocketAddr {
     match address.ip() {
         IpAddr::V4(Ipv4Addr::UNSPECIFIED) => (Ipv4Addr::LOCALHOST, address.port()).into(),
         IpAddr::V6(Ipv6Addr::UNSPECIFIED) => (Ipv6Addr::LOCALHOST, address.port()).into(),
@@ -100,59 +102,56 @@ pub(crate) fn on_this_machine(address: SocketAddr) -> SocketAddr {
 }
 
 impl LobbyEndpoint {
-    /// Reads the sign of the lobby at `address`, or says why it cannot.
-    pub(crate) async fn knock(address: &str) -> Result<Self, String> {
-        let places = resolve(address).await?;
-        let mut stream = TcpStream::connect(&places[..]).await.map_err(|error| {
-            match (error.kind(), places.first()) {
-                (ErrorKind::ConnectionRefused, Some(place)) => format!(
-                    "nothing listens on port {} there. Is the lobby running?",
-                    place.port()
-                ),
-                _ => error.to_string(),
+    /// Reads the status page of the lobby at `address`, or says why it cannot.
+    pub(crate) async fn discover(address: &str) -> Result<Self, LobbyError> {
+        let addresses = resolve(address).await?;
+        let mut stream = TcpStream::connect(&addresses[..]).await.map_err(|error| {
+            match (error.kind(), addresses.first()) {
+                (ErrorKind::ConnectionRefused, Some(first)) => {
+                    LobbyError::ConnectionRefused(first.port())
+                }
+                _ => LobbyError::other(error),
             }
         })?;
-        let (address, mut answer) = (
-            stream.peer_addr().map_err(|error| error.to_string())?,
-            Vec::new(),
-        );
-        let ask = async {
+        let address = stream.peer_addr().map_err(LobbyError::other)?;
+        let mut answer = Vec::new();
+        let request = async {
             stream
                 .write_all(
-                    format!("GET {SIGN_ROUTE} HTTP/1.0\r\nHost: {address}\r\n\r\n").as_bytes(),
+                    format!("GET {STATUS_ROUTE} HTTP/1.0\r\nHost: {address}\r\n\r\n").as_bytes(),
                 )
                 .await?;
             (&mut stream)
-                .take(LONGEST_SIGN)
+                .take(MAX_STATUS_BYTES)
                 .read_to_end(&mut answer)
                 .await
         };
-        ask.await.map_err(|error| error.to_string())?;
+        request.await.map_err(LobbyError::other)?;
         let read = || {
-            let sign: Sign =
+            let status: LobbyStatus =
                 serde_json::from_str(str::from_utf8(&answer).ok()?.split_once("\r\n\r\n")?.1)
                     .ok()?;
             Some(Self {
                 address,
-                protocol: sign.protocol,
-                attendance: sign.attendance,
-                id: sign.id.parse().ok()?,
-                certificate: BASE64_STANDARD.decode(sign.certificate).ok()?,
+                protocol: status.protocol,
+                occupancy: status.occupancy,
+                id: status.id.parse().ok()?,
+                certificate: BASE64_STANDARD.decode(status.certificate).ok()?,
             })
         };
-        read().ok_or_else(|| "what answers there is no Playbench lobby".to_owned())
+        read().ok_or(LobbyError::NotALobby)
     }
 
     /// How to reach the lobby itself, or a player who is in it.
-    pub(crate) fn way_to(&self, id: EndpointId) -> Result<EndpointAddr, String> {
+    pub(crate) fn address_of(&self, id: EndpointId) -> Result<EndpointAddr, LobbyError> {
         Ok(EndpointAddr::new(id).with_relay_url(relay_url(self.address)?))
     }
 
     /// A player's endpoint, once it is connected to the lobby's relay.
-    pub(crate) async fn endpoint(&self) -> Result<Endpoint, String> {
+    pub(crate) async fn endpoint(&self) -> Result<Endpoint, LobbyError> {
         let certificate = self.certificate.clone();
         let pinned = move |provider| {
-            Ok(Arc::new(Pinned {
+            Ok(Arc::new(PinnedCertificate {
                 certificate: certificate.clone(),
                 provider,
             }) as Arc<dyn ServerCertVerifier>)
@@ -172,11 +171,11 @@ impl LobbyEndpoint {
                 builder
                     .clear_ip_transports()
                     .bind_addr(SocketAddr::new(loopback, 0))
-                    .map_err(|error| error.to_string())?
+                    .map_err(LobbyError::other)?
             }
             _ => builder,
         };
-        let endpoint = builder.bind().await.map_err(|error| error.to_string())?;
+        let endpoint = builder.bind().await.map_err(LobbyError::other)?;
         endpoint.online().await;
         Ok(endpoint)
     }
@@ -186,7 +185,7 @@ impl LobbyEndpoint {
 pub(crate) fn builder(
     relay: SocketAddr,
     discovery: Option<RelayQuicConfig>,
-) -> Result<Builder, String> {
+) -> Result<Builder, LobbyError> {
     let mut probes = NetReportConfig::default();
     probes.captive_portal_check = false;
     let limits = QuicTransportConfig::builder()

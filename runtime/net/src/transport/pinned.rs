@@ -8,14 +8,14 @@ use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::{CertificateError, DigitallySignedStruct, SignatureScheme};
 
 #[derive(Debug)]
-pub(super) struct Pinned {
+pub(super) struct PinnedCertificate {
     pub(super) certificate: Vec<u8>,
     pub(super) provider: Arc<CryptoProvider>,
 }
 
 type Verified<T> = Result<T, rustls::Error>;
 
-impl ServerCertVerifier for Pinned {
+impl ServerCertVerifier for PinnedCertificate {
     fn verify_server_cert(
         &self,
         shown: &CertificateDer<'_>,

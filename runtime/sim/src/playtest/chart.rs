@@ -1,65 +1,14 @@
-//! How figures are laid out for the eye, the same in a terminal, on a page and in the editor.
+//! The sections and axes of a chart, the same in a terminal, on a page and in the editor.
 
-use serde::Serialize;
-
-use super::{Figure, Report, Unit};
-
-const FEWEST_BINS: f64 = 5.0;
-const MAX_BINS: f64 = 16.0;
-
-/// How many samples are at least `from`, and under `to`.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Bin {
-    pub from: f64,
-    pub to: f64,
-    pub count: usize,
-}
-
-impl Bin {
-    /// Its range in words. Samples are whole numbers.
-    pub fn label(&self) -> String {
-        if self.to - self.from > 1.0 {
-            format!("{} to {}", self.from, self.to - 1.0)
-        } else {
-            self.from.to_string()
-        }
-    }
-}
-
-/// The least of 1, 2 and 5 times a power of ten that is at least `least`.
-pub fn round_step(least: f64) -> f64 {
-    let power = libm::pow(10.0, libm::log10(least).floor());
-    [1.0, 2.0, 5.0]
-        .into_iter()
-        .map(|times| times * power)
-        .find(|step| *step >= least)
-        .unwrap_or(10.0 * power)
-}
-
-pub(super) fn histogram(samples: &[f64]) -> Vec<Bin> {
-    let [least, most] =
-        [f64::min, f64::max].map(|pick| samples.iter().copied().reduce(pick).unwrap_or(0.0));
-    let width = round_step(((most - least) / MAX_BINS).max(1.0));
-    // A histogram of one or two bars would be a block.
-    let most = most.max(least + (FEWEST_BINS - 1.0) * width);
-    let first = (least / width).floor();
-    let bin_of = |sample: f64| ((sample / width).floor() - first) as usize;
-    let bin = |index: usize| Bin {
-        from: (first + index as f64) * width,
-        to: (first + index as f64 + 1.0) * width,
-        count: 0,
-    };
-    let mut bins = Vec::from_iter((0..=bin_of(most)).map(bin));
-    samples
-        .iter()
-        .for_each(|sample| bins[bin_of(*sample)].count += 1);
-    bins
-}
+use super::{Figure, Report, Unit, round_step};
 
 /// The figures under one heading, on one axis.
 pub struct Section<'a> {
+    /// The heading that their metrics share.
     pub title: &'static str,
+    /// The unit of the axis.
     pub unit: Unit,
+    /// In the order of the report.
     pub figures: Vec<&'a Figure>,
     /// The round values that the axis is marked at, from one end to the other.
     pub marks: Vec<f64>,
@@ -67,27 +16,26 @@ pub struct Section<'a> {
 
 impl<'a> Section<'a> {
     fn of(figures: &'a [Figure]) -> Option<Self> {
-        let is_telling =
-            |figure: &&Figure| figure.moved || figure.metric.usual != Some(figure.interval.value);
-        let figures = Vec::from_iter(figures.iter().filter(is_telling));
+        let is_notable = |figure: &&Figure| {
+            figure.moved || figure.metric.expected != Some(figure.interval.value)
+        };
+        let figures = Vec::from_iter(figures.iter().filter(is_notable));
         let metric = figures.first()?.metric;
         let ends = figures.iter().flat_map(|figure| {
             [figure.interval.low, figure.interval.high]
                 .into_iter()
                 .chain(figure.before.map(|before| before.value))
         });
-        let [least, most] = ends.fold([0.0_f64; 2], |[least, most], end| {
-            [least.min(end), most.max(end)]
-        });
+        let [min, max] = ends.fold([0.0_f64; 2], |[min, max], end| [min.min(end), max.max(end)]);
         let marks = if metric.unit == Unit::Share {
             vec![0.0, 0.25, 0.5, 0.75, 1.0]
         } else {
-            let step = round_step(((most - least) / 4.0).max(if metric.unit == Unit::Gain {
+            let step = round_step(((max - min) / 4.0).max(if metric.unit == Unit::Gain {
                 0.01
             } else {
                 1.0
             }));
-            ((least / step).floor() as i32..=((most / step).ceil() as i32).max(1))
+            ((min / step).floor() as i32..=((max / step).ceil() as i32).max(1))
                 .map(|count| f64::from(count) * step)
                 .collect()
         };
@@ -107,6 +55,7 @@ impl<'a> Section<'a> {
 }
 
 impl Report {
+    /// Its figures, grouped by heading. One that has its metric's expected value, and has not moved, is left out.
     pub fn sections(&self) -> impl Iterator<Item = Section<'_>> {
         self.results
             .chunk_by(|a, b| a.metric.title == b.metric.title)

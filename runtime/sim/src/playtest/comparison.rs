@@ -1,4 +1,4 @@
-//! Which figures have moved by more than chance would move them.
+//! Which figures differ significantly between two versions of the content.
 
 use std::collections::BTreeMap;
 
@@ -25,24 +25,24 @@ impl Pairing {
         // A quantile has moved if samples have crossed it, more of them one way than the other.
         let mut pooled = Vec::from_iter(self.before.values().chain(self.after.values()).copied());
         pooled.sort_by(f64::total_cmp);
-        let side = |sample: f64| f64::from(sample.total_cmp(&quantile_of(&pooled, share)) as i8);
+        let sign = |sample: f64| f64::from(sample.total_cmp(&quantile_of(&pooled, share)) as i8);
         pairs
-            .map(|[before, after]| side(after) - side(before))
+            .map(|[before, after]| sign(after) - sign(before))
             .collect()
     }
 }
 
-/// For each pairing, whether it has moved. All are judged together, since many figures give chance many tries.
+/// For each pairing, whether its difference is significant, corrected for multiple comparisons.
 pub(super) fn have_moved(pairings: &[Pairing]) -> Vec<bool> {
-    let surprises = Vec::from_iter(
+    let tests = Vec::from_iter(
         pairings
             .iter()
             .map(|pairing| PairedTest::of(&pairing.differences())),
     );
-    let threshold = PairedTest::threshold(&surprises);
-    let has_moved = |(pairing, surprise): (&Pairing, &PairedTest)| match pairing.statistic {
+    let threshold = PairedTest::threshold(&tests);
+    let has_moved = |(pairing, test): (&Pairing, &PairedTest)| match pairing.statistic {
         Statistic::Exact => pairing.before != pairing.after,
-        _ => surprise.chance <= threshold,
+        _ => test.p_value <= threshold,
     };
-    pairings.iter().zip(&surprises).map(has_moved).collect()
+    pairings.iter().zip(&tests).map(has_moved).collect()
 }

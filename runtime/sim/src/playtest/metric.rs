@@ -2,36 +2,41 @@
 
 use super::Interval;
 
+/// What a metric's values are, which decides their bounds and how they are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unit {
     /// From 0 to 1, shown in percent.
     Share,
     /// The difference of two shares, shown in points.
     Gain,
+    /// Game time, from 0 up.
     Seconds,
+    /// A plain number, from 0 up.
     Count,
 }
 
 /// How the samples of a series become a figure.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Statistic {
-    /// The share of plays in which something happened.
+    /// The proportion of plays in which something happened, with a Wilson score interval.
     Rate,
+    /// The arithmetic mean, with a Student's t interval.
     Mean,
-    /// The value that this share of the samples stays under.
+    /// The value that this share of the samples stays under, with an interval from order statistics.
     Quantile(f64),
-    /// It involves no chance, so only the first run measures it.
+    /// It is deterministic, so only the first run measures it.
     Exact,
 }
 
 /// A sample that shows a record to be broken, whatever its targets, if every run gives it.
 #[derive(Debug, PartialEq)]
 pub struct Degenerate {
+    /// The value that every run gives.
     pub sample: f64,
     /// Fewer runs could agree by chance.
     pub min_runs: usize,
     /// What to say of the record: `is never won`.
-    pub words: &'static str,
+    pub message: &'static str,
 }
 
 /// One thing that is measured of each record of a collection.
@@ -47,22 +52,26 @@ pub struct Metric {
     pub title: &'static str,
     /// What its figure is called under that heading, if not by its subject's id.
     pub label: Option<&'static str>,
+    /// What its values are.
     pub unit: Unit,
+    /// How its samples become a figure.
     pub statistic: Statistic,
     /// Whether its figures are listed from the highest down, and not in the order of play.
     pub is_ranked: bool,
     /// The value that favours nobody.
     pub even: Option<f64>,
     /// Whether its figures come with a histogram of their samples.
-    pub is_spread: bool,
-    /// The value that goes without saying. A chart leaves such figures out.
-    pub usual: Option<f64>,
+    pub has_histogram: bool,
+    /// The value that is expected of every record. A chart leaves such figures out.
+    pub expected: Option<f64>,
     /// What has gone wrong, if the figure is clearly over a half.
     pub stalemate: Option<&'static str>,
+    /// The samples that fail the playtest if every run gives one.
     pub degenerate: &'static [Degenerate],
 }
 
 impl Metric {
+    /// A metric of the records of `collection`. `name` is in snake case, and `title` heads its figures.
     pub const fn new(
         collection: &'static str,
         name: &'static str,
@@ -80,8 +89,8 @@ impl Metric {
             statistic,
             is_ranked: false,
             even: None,
-            is_spread: false,
-            usual: None,
+            has_histogram: false,
+            expected: None,
             stalemate: None,
             degenerate: &[],
         }
@@ -101,6 +110,7 @@ impl Metric {
         }
     }
 
+    /// The same, with its figure called `label` and not by its subject's id.
     pub const fn labelled(self, label: &'static str) -> Self {
         Self {
             label: Some(label),
@@ -108,20 +118,22 @@ impl Metric {
         }
     }
 
+    /// The same, failing the playtest if every run gives one of these samples.
     pub const fn failing_on(self, degenerate: &'static [Degenerate]) -> Self {
         Self { degenerate, ..self }
     }
 
+    /// The same, with a histogram of its samples.
     pub const fn with_histogram(self) -> Self {
         Self {
-            is_spread: true,
+            has_histogram: true,
             ..self
         }
     }
 }
 
 impl Unit {
-    /// The least and the most that a value can be.
+    /// The minimum and the maximum of a value.
     pub(crate) fn bounds(self) -> [f64; 2] {
         match self {
             Self::Share => [0.0, 1.0],
@@ -162,7 +174,7 @@ impl Unit {
     }
 
     /// The ends of an interval: `55 to 68%`.
-    pub fn show_ends(self, Interval { low, high, .. }: Interval) -> String {
+    pub(super) fn show_interval(self, Interval { low, high, .. }: Interval) -> String {
         format!("{} to {}", self.digits(low), self.show(high))
     }
 }

@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use playbench_core::{Address, counted};
 
-use super::study::Series;
-use super::{Figure, Judgement, Metric, Statistic, Study, Target, Verdict};
+use super::series::Series;
+use super::{Figure, Metric, Statistic, Study, Target, TargetResult, Verdict};
 
 /// A stalemate, a broken record, or a target that is not met.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Notice {
+    /// The record that it is about.
     pub subject: Address,
+    /// A whole sentence, which names the record.
     pub text: String,
     /// Whether it fails the playtest.
     pub fails: bool,
@@ -48,7 +50,7 @@ pub(super) fn broken(
     if study.drafts.contains(subject) || study.targets.iter().any(is_wanted) {
         return None;
     }
-    let mut text = format!("{subject} {}", found.words);
+    let mut text = format!("{subject} {}", found.message);
     if metric.statistic != Statistic::Exact {
         text += &format!(", in {}", counted(samples.len(), "run"));
     }
@@ -60,11 +62,11 @@ pub(super) fn broken(
 }
 
 pub(super) fn unmet(
-    Judgement {
+    TargetResult {
         target,
         verdict,
         fails,
-    }: &Judgement,
+    }: &TargetResult,
     figure: Option<&Figure>,
     metrics: &'static [Metric],
 ) -> Option<Notice> {

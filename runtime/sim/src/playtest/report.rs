@@ -1,149 +1,68 @@
-//! A study boiled down: figures with intervals, what has moved, and which targets are met.
+//! The summary of a study: figures with confidence intervals, what has moved, and which targets are met.
 
 use std::collections::{BTreeMap, HashMap};
 
 use playbench_core::{Address, counted};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
-use super::chart::histogram;
 use super::comparison::{Pairing, have_moved};
 use super::notices::{self, Notice};
-use super::study::{FieldChange, Series};
-use super::{Bin, Extended, Interval, Judgement, Metric, Statistic, Study, Verdict, statistics};
+use super::series::Series;
+use super::{Extended, FieldChange, Figure, Study, TargetResult, Verdict};
 
-/// One metric of one subject, as all the runs have it.
+/// A figure that differs significantly from the baseline's.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Figure {
+pub struct MovedFigure {
+    /// The record that is measured.
     pub subject: Address,
-    #[serde(serialize_with = "name_of")]
-    pub metric: &'static Metric,
-    #[serde(flatten)]
-    pub interval: Interval,
-    /// How many runs gave a sample of it.
-    pub samples: usize,
-    pub histogram: Option<Vec<Bin>>,
-    /// The same figure on the content that is compared with, if that has it.
-    pub before: Option<Interval>,
-    /// Whether it differs from that by more than noise.
-    pub moved: bool,
-    #[serde(skip)]
-    pub target: Option<Judgement>,
-    /// The runs that gave its lowest sample, and its highest.
-    #[serde(skip)]
-    pub(super) extreme_runs: [u32; 2],
-}
-
-fn name_of<S: Serializer>(metric: &Metric, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(metric.name)
-}
-
-/// A figure that differs by more than noise.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Move {
-    pub subject: Address,
+    /// The name of the metric.
     pub metric: &'static str,
+    /// The estimate on the baseline.
     pub before: f64,
+    /// The estimate on the current content.
     pub after: f64,
 }
 
-/// Its JSON is the `json` format of `playtest`.
+/// The results of a playtest. Its JSON is the `json` format of `playtest`.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Report {
+    /// The game's name in the manifest.
     pub game: String,
     /// The game's name as players see it.
     #[serde(skip)]
     pub title: &'static str,
+    /// How many runs were asked for.
     pub runs: u32,
+    /// What each run's seed is derived from.
     pub seed: u64,
+    /// In the order of the game's metrics.
     pub results: Vec<Figure>,
-    pub targets: Vec<Judgement>,
+    /// Each target, with its verdict.
+    pub targets: Vec<TargetResult>,
+    /// A sentence for each record whose plays mostly end in a stalemate.
     pub stalemates: Vec<String>,
     /// A sentence for each finished record that play shows to be broken, such as a battle that is never won.
     pub broken: Vec<String>,
+    /// The subjects that have had more than `runs`.
     pub extended: Vec<Extended>,
     /// The name of the content that is compared with.
     pub against: Option<String>,
+    /// How the content differs from that.
     pub changes: Vec<FieldChange>,
-    pub moved: Vec<Move>,
+    /// The figures that differ significantly from that.
+    pub moved: Vec<MovedFigure>,
     /// What a designer is told of the above, with the failures first.
     #[serde(skip)]
     pub notices: Vec<Notice>,
-}
-
-fn estimate(metric: &Metric, samples: &[f64]) -> Option<Interval> {
-    let first = *samples.first()?;
-    match metric.statistic {
-        Statistic::Rate => Some(statistics::rate(samples)),
-        Statistic::Mean => Some(statistics::mean(samples, metric.unit.bounds())),
-        Statistic::Quantile(share) => statistics::quantile(samples, share),
-        Statistic::Exact => Some(Interval::new(first, first, first)),
-    }
-}
-
-impl Figure {
-    fn new(subject: &Address, metric: &'static Metric, pairing: &Pairing) -> Option<Self> {
-        let [before, samples] = [&pairing.before, &pairing.after]
-            .map(|samples| Vec::from_iter(samples.values().copied()));
-        let by_value = |a: &(&u32, &f64), b: &(&u32, &f64)| a.1.total_cmp(b.1);
-        Some(Self {
-            subject: subject.clone(),
-            metric,
-            interval: estimate(metric, &samples)?,
-            samples: samples.len(),
-            histogram: metric.is_spread.then(|| histogram(&samples)),
-            before: estimate(metric, &before),
-            moved: false,
-            target: None,
-            extreme_runs: [
-                *pairing.after.iter().min_by(by_value)?.0,
-                *pairing.after.iter().max_by(by_value)?.0,
-            ],
-        })
-    }
-
-    /// What it is called under its metric's heading.
-    pub fn label(&self) -> &str {
-        self.metric.label.unwrap_or(self.subject.id())
-    }
-
-    /// Its name where no heading says what it is: `battles/meadow win_rate`.
-    pub fn name(&self) -> String {
-        format!("{} {}", self.subject, self.metric.name)
-    }
-
-    /// Whether it involves no chance, and so has no interval to show.
-    pub fn is_exact(&self) -> bool {
-        self.metric.statistic == Statistic::Exact
-    }
-
-    /// Whether its target fails the playtest.
-    pub fn fails(&self) -> bool {
-        self.target.as_ref().is_some_and(|target| target.fails)
-    }
-
-    /// Whether it clearly favours someone, where it could be even.
-    pub fn is_uneven(&self) -> bool {
-        self.metric
-            .even
-            .is_some_and(|even| even < self.interval.low || even > self.interval.high)
-    }
-
-    /// A value of it with its interval: `62% (55 to 68%)`.
-    pub fn show(&self, interval: Interval) -> String {
-        let (unit, value) = (self.metric.unit, self.metric.unit.show(interval.value));
-        if self.is_exact() {
-            value
-        } else {
-            format!("{value} ({})", unit.show_ends(interval))
-        }
-    }
 }
 
 impl Report {
     /// A figure is left out while it has too few samples for an interval.
     pub fn of(study: &Study) -> Self {
         let metrics = study.metrics;
-        let (mut results, mut pairings, mut broken) = (Vec::new(), Vec::new(), Vec::new());
+        let mut results = Vec::new();
+        let mut pairings = Vec::new();
+        let mut broken = Vec::new();
         // A shard, or a playtest that is under way, has only some of the runs.
         let is_final = study.samples.run_count() >= study.runs as usize;
         let past = study.baseline.as_ref().map(|baseline| &baseline.samples);
@@ -201,16 +120,17 @@ impl Report {
                 )
             })
             .collect();
-        let (mut targets, mut unmet) = (Vec::new(), Vec::new());
+        let mut targets = Vec::new();
+        let mut unmet = Vec::new();
         for target in &study.targets {
             let figure = figures.get_mut(&(target.subject.clone(), target.metric.clone()));
-            let judged = target.judge(figure.as_ref().map(|figure| figure.interval), is_final);
+            let result = target.judge(figure.as_ref().map(|figure| figure.interval), is_final);
             let figure = figure.map(|figure| &mut **figure);
-            unmet.extend(notices::unmet(&judged, figure.as_deref(), metrics));
+            unmet.extend(notices::unmet(&result, figure.as_deref(), metrics));
             if let Some(figure) = figure {
-                figure.target = Some(judged.clone());
+                figure.target = Some(result.clone());
             }
-            targets.push(judged);
+            targets.push(result);
         }
         unmet.sort_by_key(|notice| !notice.fails);
         let stalemates = Vec::from_iter(results.iter().filter_map(notices::stalemate));
@@ -238,7 +158,7 @@ impl Report {
                 .iter()
                 .filter(|figure| figure.moved)
                 .filter_map(|figure| {
-                    Some(Move {
+                    Some(MovedFigure {
                         subject: figure.subject.clone(),
                         metric: figure.metric.name,
                         before: figure.before?.value,

@@ -28,7 +28,7 @@ impl<S: RecordType + 'static> MetricSet for ScoreMetrics<S> {
             .failing_on(&[Degenerate {
                 sample: 0.0,
                 min_runs: 4,
-                words: "never lets the bot score",
+                message: "never lets the bot score",
             }]),
         score::<S>("low_score", "10th percentile", Statistic::Quantile(0.1))
             .described("The score that one game in ten stays under."),

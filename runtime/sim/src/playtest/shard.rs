@@ -10,8 +10,8 @@ use super::{MAX_RUNS, Report, Samples, Study};
 use crate::Games;
 
 const VERSION: u64 = 1;
-/// No game's reading comes near this, and sums of such numbers stay finite.
-const LARGEST_READING: f64 = 1e20;
+/// No game's sample comes near this, and sums of such numbers stay finite.
+const MAX_SAMPLE: f64 = 1e20;
 
 /// Every `count`th run, from run `number`. Both count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +19,11 @@ pub struct Slice {
     number: u32,
     count: u32,
 }
+
+/// Text that is no [`Slice`].
+#[derive(Debug, thiserror::Error)]
+#[error("it is I/N, with I from 1 to N: `2/4` is the second of four")]
+pub struct InvalidSlice;
 
 /// What is wrong with the file of a shard.
 #[derive(Debug, thiserror::Error)]
@@ -66,6 +71,7 @@ pub enum MergeError {
 }
 
 impl Slice {
+    /// Every run.
     pub const WHOLE: Self = Self {
         number: 1,
         count: 1,
@@ -78,13 +84,13 @@ impl Slice {
             .collect()
     }
 
-    fn is_sound(&self) -> bool {
+    fn is_valid(&self) -> bool {
         (1..=self.count).contains(&self.number)
     }
 }
 
 impl FromStr for Slice {
-    type Err = &'static str;
+    type Err = InvalidSlice;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let read = |(number, count): (&str, &str)| {
@@ -95,8 +101,8 @@ impl FromStr for Slice {
         };
         text.split_once('/')
             .and_then(read)
-            .filter(Self::is_sound)
-            .ok_or("it is I/N, with I from 1 to N: `2/4` is the second of four")
+            .filter(Self::is_valid)
+            .ok_or(InvalidSlice)
     }
 }
 
@@ -106,6 +112,7 @@ impl fmt::Display for Slice {
     }
 }
 
+/// The samples of one [`Slice`] of a playtest, as one machine writes them for [`Self::merge`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shard {
     version: u64,
@@ -151,17 +158,17 @@ impl Shard {
             .get(&shard.study.game)
             .ok_or(ShardError::UnknownGame)?;
         let metrics = game.playtest.ok_or(ShardError::UnknownGame)?.metrics;
-        (shard.study.title, shard.study.metrics) = ((game.definition)().title, metrics);
+        shard.study.title = (game.definition)().title;
+        shard.study.metrics = metrics;
         let Self { slice, study, .. } = &shard;
-        let is_whole = |samples: &Samples| {
+        let is_complete = |samples: &Samples| {
             let bounds: Option<Vec<_>> = samples
                 .series
                 .iter()
                 .map(|series| Some(series.metric_among(metrics)?.unit.bounds()))
                 .collect();
-            let fits = |(reading, [least, most]): (&Option<f64>, &[f64; 2])| {
-                reading
-                    .is_none_or(|reading| (*least..=most.min(LARGEST_READING)).contains(&reading))
+            let fits = |(sample, [min, max]): (&Option<f64>, &[f64; 2])| {
+                sample.is_none_or(|sample| (*min..=max.min(MAX_SAMPLE)).contains(&sample))
             };
             samples.rows.keys().eq(&slice.of(study.runs))
                 && bounds.is_some_and(|bounds| {
@@ -171,24 +178,28 @@ impl Shard {
                         .all(|row| row.len() == bounds.len() && row.iter().zip(&bounds).all(fits))
                 })
         };
-        let is_sound = slice.is_sound()
+        let is_valid = slice.is_valid()
             && (1..=MAX_RUNS).contains(&study.runs)
-            && is_whole(&study.samples)
+            && is_complete(&study.samples)
             && study
                 .baseline
                 .iter()
-                .all(|baseline| is_whole(&baseline.samples));
-        is_sound.then_some(shard).ok_or(ShardError::WrongSamples)
+                .all(|baseline| is_complete(&baseline.samples));
+        if is_valid {
+            Ok(shard)
+        } else {
+            Err(ShardError::WrongSamples)
+        }
     }
 
     /// What keeps it from being a slice of the same playtest as `other`.
     fn difference(&self, other: &Self) -> Option<String> {
-        let told = |Self {
-                        study,
-                        slice,
-                        program,
-                        ..
-                    }: &Self| {
+        let settings = |Self {
+                            study,
+                            slice,
+                            program,
+                            ..
+                        }: &Self| {
             let against = study
                 .baseline
                 .as_ref()
@@ -212,7 +223,7 @@ impl Shard {
                     .map(|baseline| baseline.samples.series.clone()),
             )
         };
-        let mut pairs = told(self).into_iter().zip(told(other));
+        let mut pairs = settings(self).into_iter().zip(settings(other));
         let differing = pairs
             .find(|(own, other)| own != other)
             .map(|((what, own), (_, other))| {

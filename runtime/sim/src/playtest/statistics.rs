@@ -1,36 +1,39 @@
-//! Estimates with 95% confidence intervals, and the test of a difference.
+//! Estimates with 95% confidence intervals, and the paired t-test.
 
 use std::f64::consts::FRAC_2_PI;
 
 use serde::Serialize;
 
-/// How often an interval may miss the truth, and how often a comparison may raise any false alarm.
+/// The significance level: 1 minus the confidence level of an interval, and the family-wise error rate of a comparison.
 pub(super) const ALPHA: f64 = 0.05;
-/// The normal deviate that leaves [`ALPHA`] in its two tails.
+/// The two-sided critical value of the standard normal distribution at [`ALPHA`].
 const Z: f64 = 1.959_964;
 /// From one sample `x` of a normal distribution, its mean is within this many times `|x|` with 95% confidence.
-const REACH_OF_ONE: f64 = 9.68;
+const SINGLE_SAMPLE_MARGIN: f64 = 9.68;
 /// Past this many degrees of freedom, Student's t hardly changes.
-const MAX_DEGREES: usize = 1000;
+const MAX_DEGREES_OF_FREEDOM: usize = 1000;
 
 /// An estimate, and the ends of its 95% confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Interval {
+    /// The point estimate.
     pub value: f64,
+    /// The lower confidence limit.
     pub low: f64,
+    /// The upper confidence limit.
     pub high: f64,
 }
 
 impl Interval {
-    /// Kept to four decimals, which is more than any interval here can tell.
+    /// Rounded to four decimals, which is finer than any interval here.
     pub(super) fn new(value: f64, low: f64, high: f64) -> Self {
         let [value, low, high] = [value, low, high].map(|number| crate::round_to(number, 1e4));
         Self { value, low, high }
     }
 }
 
-/// The mean, and the mean of the squared distances from it.
-fn moments(samples: &[f64]) -> (f64, f64) {
+/// The mean, and the population variance.
+fn mean_and_variance(samples: &[f64]) -> (f64, f64) {
     let count = samples.len() as f64;
     let mean = samples.iter().sum::<f64>() / count;
     (
@@ -43,73 +46,73 @@ fn moments(samples: &[f64]) -> (f64, f64) {
     )
 }
 
-/// Wilson's interval. A sample may be the mean of two plays, which count as two as far as they are independent.
+/// The Wilson score interval. A sample may be the mean of two plays, so the effective sample size is up to twice their number.
 pub(super) fn rate(samples: &[f64]) -> Interval {
-    let (rate, variance) = moments(samples);
-    let spread = rate * (1.0 - rate);
+    let (rate, variance) = mean_and_variance(samples);
+    let bernoulli_variance = rate * (1.0 - rate);
     let count = samples.len() as f64
-        * if spread > 0.0 {
-            (spread / variance).clamp(1.0, 2.0)
+        * if bernoulli_variance > 0.0 {
+            (bernoulli_variance / variance).clamp(1.0, 2.0)
         } else {
             1.0
         };
-    let (middle, reach) = (
-        rate + Z * Z / (2.0 * count),
-        Z * ((spread + Z * Z / (4.0 * count)) / count).sqrt(),
-    );
+    let center = rate + Z * Z / (2.0 * count);
+    let margin = Z * ((bernoulli_variance + Z * Z / (4.0 * count)) / count).sqrt();
     let [low, high] =
-        [middle - reach, middle + reach].map(|end| (end / (1.0 + Z * Z / count)).clamp(0.0, 1.0));
+        [center - margin, center + margin].map(|end| (end / (1.0 + Z * Z / count)).clamp(0.0, 1.0));
     Interval::new(rate, low, high)
 }
 
-/// Student's interval, within `bounds`.
-pub(super) fn mean(samples: &[f64], [least, most]: [f64; 2]) -> Interval {
-    let ((mean, variance), degrees) = (moments(samples), samples.len() - 1);
-    // An outcome this rare may be missing from the samples, however much they agree.
-    let unseen = 1.0 - libm::pow(ALPHA, 1.0 / samples.len() as f64);
-    let reach = match degrees {
-        0 => REACH_OF_ONE * mean.abs(),
-        _ if variance == 0.0 && most.is_infinite() => unseen * mean.abs(),
+/// The Student's t interval, clamped to the bounds.
+pub(super) fn mean(samples: &[f64], [min, max]: [f64; 2]) -> Interval {
+    let (mean, variance) = mean_and_variance(samples);
+    let degrees = samples.len() - 1;
+    // The rule of three, in its exact form: an outcome this rare may be missing from the samples, however much they agree.
+    let unseen_probability = 1.0 - libm::pow(ALPHA, 1.0 / samples.len() as f64);
+    let margin = match degrees {
+        0 => SINGLE_SAMPLE_MARGIN * mean.abs(),
+        _ if variance == 0.0 && max.is_infinite() => unseen_probability * mean.abs(),
         _ => critical_t(degrees) * (variance / degrees as f64).sqrt(),
     };
-    let [down, up] = [mean - least, most - mean].map(|room| {
-        if most.is_finite() {
-            reach.max(unseen * room)
+    let [down, up] = [mean - min, max - mean].map(|room| {
+        if max.is_finite() {
+            margin.max(unseen_probability * room)
         } else {
-            reach
+            margin
         }
     });
-    Interval::new(mean, (mean - down).max(least), (mean + up).min(most))
+    Interval::new(mean, (mean - down).max(min), (mean + up).min(max))
 }
 
-/// The sample that `share` of the sorted ones reach no further than.
+/// The quantile at `share`, by the nearest-rank method.
 pub(super) fn quantile_of(sorted: &[f64], share: f64) -> f64 {
     sorted[((sorted.len() as f64 * share).ceil() as usize).clamp(1, sorted.len()) - 1]
 }
 
-/// The interval between two of the samples, by the binomial distribution. There is none if they are too few to have such ends.
+/// The distribution-free interval between two order statistics. There is none if the samples are too few.
 pub(super) fn quantile(samples: &[f64], share: f64) -> Option<Interval> {
     let mut sorted = samples.to_vec();
     sorted.sort_by(f64::total_cmp);
     let count = sorted.len();
-    let chance_of = |under: usize| {
+    let binomial_probability = |under: usize| {
         let [all, under, over] = [count, under, count - under].map(|number| number as f64);
-        let ways = libm::lgamma(all + 1.0) - libm::lgamma(under + 1.0) - libm::lgamma(over + 1.0);
-        libm::exp(ways + under * libm::log(share) + over * libm::log(1.0 - share))
+        let log_combinations =
+            libm::lgamma(all + 1.0) - libm::lgamma(under + 1.0) - libm::lgamma(over + 1.0);
+        libm::exp(log_combinations + under * libm::log(share) + over * libm::log(1.0 - share))
     };
-    let unlikely = |outcomes: &mut dyn Iterator<Item = usize>| {
+    let tail_index = |outcomes: &mut dyn Iterator<Item = usize>| {
         let mut tail = 0.0;
         outcomes
             .take_while(|under| {
-                tail += chance_of(*under);
+                tail += binomial_probability(*under);
                 tail <= ALPHA / 2.0
             })
             .count()
             .checked_sub(1)
     };
     let [below, above] = [
-        unlikely(&mut (0..=count))?,
-        unlikely(&mut (0..=count).rev())?,
+        tail_index(&mut (0..=count))?,
+        tail_index(&mut (0..=count).rev())?,
     ];
     Some(Interval::new(
         quantile_of(&sorted, share),
@@ -118,13 +121,14 @@ pub(super) fn quantile(samples: &[f64], share: f64) -> Option<Interval> {
     ))
 }
 
-/// The chance that Student's t is further from 0 than `t`, by its finite series.
-fn tails_of_t(t: f64, degrees: usize) -> f64 {
-    let degrees = degrees.min(MAX_DEGREES);
+/// The two-tailed p-value of `t` in Student's t-distribution, by its finite series.
+fn two_tailed_p_value(t: f64, degrees: usize) -> f64 {
+    let degrees = degrees.min(MAX_DEGREES_OF_FREEDOM);
     let angle = libm::atan(t.abs() / (degrees as f64).sqrt());
     let (sine, cosine) = (libm::sin(angle), libm::cos(angle));
     let is_odd = degrees % 2 == 1;
-    let (mut term, mut sum) = (if is_odd { cosine } else { 1.0 }, 0.0);
+    let mut term = if is_odd { cosine } else { 1.0 };
+    let mut sum = 0.0;
     for power in (degrees % 2..degrees - 1).step_by(2) {
         sum += term;
         term *= cosine * cosine * (power + 1) as f64 / (power + 2) as f64;
@@ -136,27 +140,27 @@ fn tails_of_t(t: f64, degrees: usize) -> f64 {
     }
 }
 
-/// The t that leaves [`ALPHA`] in the two tails.
+/// The two-sided critical value of Student's t-distribution at [`ALPHA`], by bisection.
 fn critical_t(degrees: usize) -> f64 {
     let (mut low, mut high) = (Z, 13.0);
     for _ in 0..30 {
         let middle = low.midpoint(high);
-        *(if tails_of_t(middle, degrees) > ALPHA {
-            &mut low
+        if two_tailed_p_value(middle, degrees) > ALPHA {
+            low = middle;
         } else {
-            &mut high
-        }) = middle;
+            high = middle;
+        }
     }
     high
 }
 
-/// How surprising some paired differences would be, if nothing had changed.
+/// A paired t-test of the null hypothesis that the mean difference is 0.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct PairedTest {
-    /// The chance of a mean as far from 0.
-    pub(super) chance: f64,
-    /// The least that this could have been: that of all differences having one sign.
-    pub(super) floor: f64,
+    /// Two-tailed, and never under `min_p_value`.
+    pub(super) p_value: f64,
+    /// The smallest attainable p-value: that of a sign test in which all differences have one sign.
+    pub(super) min_p_value: f64,
 }
 
 impl PairedTest {
@@ -167,30 +171,34 @@ impl PairedTest {
             .count();
         if differing < 2 {
             return Self {
-                chance: 1.0,
-                floor: 1.0,
+                p_value: 1.0,
+                min_p_value: 1.0,
             };
         }
-        let ((mean, variance), degrees) = (moments(differences), differences.len() - 1);
-        let floor = libm::exp2(1.0 - differing as f64);
+        let (mean, variance) = mean_and_variance(differences);
+        let degrees = differences.len() - 1;
+        let min_p_value = libm::exp2(1.0 - differing as f64);
         Self {
-            chance: tails_of_t(mean / (variance / degrees as f64).sqrt(), degrees).max(floor),
-            floor,
+            p_value: two_tailed_p_value(mean / (variance / degrees as f64).sqrt(), degrees)
+                .max(min_p_value),
+            min_p_value,
         }
     }
 
-    /// The chance up to which one of these counts, so that all together raise a false alarm at most [`ALPHA`] of the time.
+    /// The p-value up to which one of these is significant, so that the family-wise error rate is at most [`ALPHA`].
     ///
-    /// This is Bonferroni's correction as Tarone refined it: a test that could not have passed takes no share.
+    /// This is Tarone's modified Bonferroni correction: a test that could not have been significant is not counted.
     pub(super) fn threshold(all: &[Self]) -> f64 {
-        let is_enough = |shares: &usize| {
+        let is_enough = |family_size: &usize| {
             all.iter()
-                .filter(|test| test.floor <= ALPHA / *shares as f64)
+                .filter(|test| test.min_p_value <= ALPHA / *family_size as f64)
                 .count()
-                <= *shares
+                <= *family_size
         };
-        let fewest = Vec::from_iter(1..=all.len()).partition_point(|shares| !is_enough(shares)) + 1;
-        ALPHA / fewest as f64
+        let min_family_size = Vec::from_iter(1..=all.len())
+            .partition_point(|family_size| !is_enough(family_size))
+            + 1;
+        ALPHA / min_family_size as f64
     }
 }
 
@@ -235,41 +243,45 @@ mod tests {
     }
 
     #[test]
-    fn intervals_hold_the_truth_about_19_times_in_20() {
+    fn intervals_cover_the_true_value_about_19_times_in_20() {
         let mut random = Random::new(1, 0);
-        let mut held = [0; 4];
+        let mut covered = [0; 4];
         for _ in 0..2000 {
-            let shares = Vec::from_iter((0..60).map(|_| random.share()));
-            let wins = Vec::from_iter(shares.iter().map(|share| f64::from(u8::from(*share < 0.3))));
+            let uniform = Vec::from_iter((0..60).map(|_| random.fraction()));
+            let wins = Vec::from_iter(
+                uniform
+                    .iter()
+                    .map(|share| f64::from(u8::from(*share < 0.3))),
+            );
             let pairs = Vec::from_iter(wins.chunks(2).map(|pair| pair[0].midpoint(pair[1])));
             let found = [
                 (rate(&wins), 0.3),
                 (rate(&pairs), 0.3),
-                (mean(&shares, [0.0, 1.0]), 0.5),
-                (quantile(&shares, 0.9).unwrap(), 0.9),
+                (mean(&uniform, [0.0, 1.0]), 0.5),
+                (quantile(&uniform, 0.9).unwrap(), 0.9),
             ];
-            for (count, (interval, truth)) in held.iter_mut().zip(found) {
+            for (count, (interval, truth)) in covered.iter_mut().zip(found) {
                 *count += u32::from((interval.low..=interval.high).contains(&truth));
             }
         }
         assert!(
-            held.iter().all(|count| (1840..1980).contains(count)),
-            "{held:?}"
+            covered.iter().all(|count| (1840..1980).contains(count)),
+            "{covered:?}"
         );
     }
 
     #[test]
-    fn a_hundred_figures_of_pure_noise_seldom_raise_any_alarm() {
+    fn a_hundred_figures_of_pure_noise_seldom_give_a_false_positive() {
         let mut random = Random::new(2, 0);
-        let mut has_alarm = || {
+        let mut has_false_positive = || {
             let mut win = || f64::from(u8::from(random.chance(0.5)));
             let tests = Vec::from_iter(
                 (0..100).map(|_| PairedTest::of(&Vec::from_iter((0..50).map(|_| win() - win())))),
             );
             let threshold = PairedTest::threshold(&tests);
-            tests.iter().any(|test| test.chance <= threshold)
+            tests.iter().any(|test| test.p_value <= threshold)
         };
-        let alarms = (0..400).filter(|_| has_alarm()).count();
-        assert!((1..=30).contains(&alarms), "{alarms}");
+        let false_positives = (0..400).filter(|_| has_false_positive()).count();
+        assert!((1..=30).contains(&false_positives), "{false_positives}");
     }
 }

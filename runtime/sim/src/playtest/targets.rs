@@ -8,7 +8,7 @@ use playbench_core::{Address, Code, Finding, Project};
 use playbench_schemas::BalanceTarget;
 use serde::{Deserialize, Serialize};
 
-use super::study::Series;
+use super::series::Series;
 use super::{Interval, Metric, PlaytestRules, Unit};
 use crate::PlayFinding;
 
@@ -19,14 +19,19 @@ pub(crate) const CODES: &[Code] = &[UNUSABLE_TARGET];
 /// A range for one metric of one subject.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Target {
+    /// The record that is measured.
     pub subject: Address,
+    /// The name of the metric, in snake case.
     pub metric: String,
+    /// The lower bound, inclusive.
     pub at_least: Option<f64>,
+    /// The upper bound, inclusive.
     pub at_most: Option<f64>,
     /// Where the content states it.
     pub address: Address,
 }
 
+/// How a figure's confidence interval lies to its target's range.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Verdict {
@@ -39,6 +44,7 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Its name in a report.
     pub fn word(self) -> &'static str {
         match self {
             Self::Met => "met",
@@ -48,10 +54,13 @@ impl Verdict {
     }
 }
 
+/// A target, and how its figure has fared.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Judgement {
+pub struct TargetResult {
+    /// The range that was asked for.
     #[serde(flatten)]
     pub target: Target,
+    /// Whether the figure lies in it.
     pub verdict: Verdict,
     /// Whether it fails the playtest: it is missed, or is undecided with an estimate outside its range or with none.
     pub fails: bool,
@@ -67,17 +76,15 @@ impl Target {
     }
 
     /// Until `is_final`, runs are still to come, and only a miss fails.
-    pub(super) fn judge(&self, found: Option<Interval>, is_final: bool) -> Judgement {
-        let [least, most] = self.ends();
+    pub(super) fn judge(&self, found: Option<Interval>, is_final: bool) -> TargetResult {
+        let [min, max] = self.ends();
         let verdict = match found {
-            Some(found) if found.high < least || found.low > most || least > most => {
-                Verdict::Missed
-            }
-            Some(found) if found.low >= least && found.high <= most => Verdict::Met,
+            Some(found) if found.high < min || found.low > max || min > max => Verdict::Missed,
+            Some(found) if found.low >= min && found.high <= max => Verdict::Met,
             _ => Verdict::Undecided,
         };
-        let is_in_range = found.is_some_and(|found| (least..=most).contains(&found.value));
-        Judgement {
+        let is_in_range = found.is_some_and(|found| (min..=max).contains(&found.value));
+        TargetResult {
             target: self.clone(),
             verdict,
             fails: verdict == Verdict::Missed || is_final && !is_in_range,
@@ -87,13 +94,13 @@ impl Target {
     /// Its range in words.
     pub fn show(&self, unit: Unit) -> String {
         match (self.at_least, self.at_most) {
-            (Some(low), Some(high)) => unit.show_ends(Interval {
+            (Some(low), Some(high)) => unit.show_interval(Interval {
                 value: low,
                 low,
                 high,
             }),
-            (Some(least), None) => format!("at least {}", unit.show(least)),
-            (None, Some(most)) => format!("at most {}", unit.show(most)),
+            (Some(min), None) => format!("at least {}", unit.show(min)),
+            (None, Some(max)) => format!("at most {}", unit.show(max)),
             (None, None) => "anything".to_owned(),
         }
     }
@@ -141,7 +148,7 @@ pub(super) fn on(project: &Project, rules: &PlaytestRules, all: &[Series]) -> Ve
 }
 
 /// Why a target could never fail, or never be met.
-fn fault(target: &Target, earlier: &[Target], rules: &PlaytestRules) -> Option<PlayFinding> {
+fn check_target(target: &Target, earlier: &[Target], rules: &PlaytestRules) -> Option<PlayFinding> {
     let collection = target.subject.collection();
     let possible = || {
         rules
@@ -149,7 +156,7 @@ fn fault(target: &Target, earlier: &[Target], rules: &PlaytestRules) -> Option<P
             .iter()
             .filter(|metric| [metric.collection, rules.settings].contains(&collection))
     };
-    let fault = |message: String, help: String| {
+    let finding = |message: String, help: String| {
         Some(PlayFinding::new(
             UNUSABLE_TARGET,
             target.address.clone(),
@@ -167,34 +174,35 @@ fn fault(target: &Target, earlier: &[Target], rules: &PlaytestRules) -> Option<P
         let names = Vec::from_iter(
             possible().map(|metric| format!("`{}`", metric.name.to_upper_camel_case())),
         );
-        return fault(
+        return finding(
             format!("`{name}` is not measured of `{collection}`"),
             format!("here it can be {}", names.join(", ")),
         );
     };
-    let ([least, most], [lowest, highest]) = (target.ends(), unit.bounds());
+    let [min, max] = target.ends();
+    let [lowest, highest] = unit.bounds();
     let outside = [target.at_least, target.at_most]
         .into_iter()
         .flatten()
         .find(|end| !(lowest..=highest).contains(end));
     match outside {
-        Some(end) if highest.is_finite() => fault(
+        Some(end) if highest.is_finite() => finding(
             format!("`{name}` is never {end}"),
             format!("it goes from {lowest} to {highest}, so 90% is 0.9"),
         ),
-        Some(end) => fault(
+        Some(end) => finding(
             format!("`{name}` is never {end}"),
             format!("it is {lowest} or more"),
         ),
-        None if least > most => fault(
-            format!("nothing is at least {least} and at most {most}"),
+        None if min > max => finding(
+            format!("nothing is at least {min} and at most {max}"),
             "swap the two".to_owned(),
         ),
-        None if target.at_least.or(target.at_most).is_none() => fault(
+        None if target.at_least.or(target.at_most).is_none() => finding(
             "this target has no range".to_owned(),
             "give it `at_least`, `at_most` or both".to_owned(),
         ),
-        None if earlier.iter().any(|other| other.metric == target.metric) => fault(
+        None if earlier.iter().any(|other| other.metric == target.metric) => finding(
             format!("there is a target for `{name}` already, and only the first counts"),
             "give that one both `at_least` and `at_most`".to_owned(),
         ),
@@ -213,10 +221,11 @@ pub(crate) fn check(project: &Project, rules: &PlaytestRules) -> Vec<Finding> {
     let records = collections
         .into_iter()
         .flat_map(|collection| project.records(collection));
-    let faults = records.map(stated_in).flat_map(|targets| {
+    let findings = records.map(stated_in).flat_map(|targets| {
         Vec::from_iter(
-            (0..targets.len()).filter_map(|index| fault(&targets[index], &targets[..index], rules)),
+            (0..targets.len())
+                .filter_map(|index| check_target(&targets[index], &targets[..index], rules)),
         )
     });
-    PlayFinding::findings(faults.collect(), project)
+    PlayFinding::findings(findings.collect(), project)
 }

@@ -7,7 +7,7 @@ use serde_json::Value as Json;
 
 use crate::game::{BotSeats, Game, MAX_TICKS, Start};
 use crate::recording::{Line, Lines, Recording};
-use crate::snapshot::{Snapshot, Step};
+use crate::snapshot::{PlayStep, Snapshot};
 use crate::timeline::Timeline;
 use crate::{ReplayError, RuleError};
 
@@ -18,7 +18,7 @@ enum Driver<G: Game> {
     Playback(Lines<G::Input>, Option<ReplayError>),
 }
 
-/// Play, replay, rewind and bot runs all go through this, so they all run the same step.
+/// A game being played. Play, replay, rewind and bot runs all go through this, so they all run the same step.
 #[derive(Clone)]
 pub struct Session<G: Game> {
     now: Snapshot<G>,
@@ -40,13 +40,14 @@ impl<G: Game> Session<G> {
         }
     }
 
+    /// Starts a play that keeps neither a recording nor a timeline.
     pub fn start(
         content: &G::Content,
         start: &Start,
         saved: Option<G::Saved>,
         bots: BotSeats,
     ) -> Result<Self, RuleError> {
-        Ok(Self::showing(G::start(content, start, saved)?, bots))
+        Ok(Self::from_state(G::start(content, start, saved)?, bots))
     }
 
     /// Like [`Self::start`], keeping a recording. `content` is that of `project`.
@@ -106,11 +107,11 @@ impl<G: Game> Session<G> {
     }
 
     /// A session that only holds a state which is played elsewhere, by a person or by `bots`.
-    pub fn showing(state: G, bots: BotSeats) -> Self {
+    pub fn from_state(state: G, bots: BotSeats) -> Self {
         Self::at(Snapshot::of(state), bots)
     }
 
-    /// The same session with another bot than the game's usual one.
+    /// The same session with another bot than the game's default one.
     pub fn with_bot(self, bot: G::Bot) -> Self {
         Self {
             driver: Driver::Bots(bot, BotSeats::All),
@@ -118,6 +119,7 @@ impl<G: Game> Session<G> {
         }
     }
 
+    /// The game's current state.
     pub fn state(&self) -> &G {
         &self.now.state
     }
@@ -133,9 +135,9 @@ impl<G: Game> Session<G> {
     }
 
     /// The first input of a playback that named what the content does not have.
-    pub fn refusal(&self) -> Option<&ReplayError> {
+    pub fn playback_error(&self) -> Option<&ReplayError> {
         match &self.driver {
-            Driver::Playback(_, refusal) => refusal.as_ref(),
+            Driver::Playback(_, playback_error) => playback_error.as_ref(),
             Driver::Bots(..) => None,
         }
     }
@@ -149,6 +151,7 @@ impl<G: Game> Session<G> {
             }
     }
 
+    /// Whether a recording gives its inputs.
     pub fn is_playback(&self) -> bool {
         matches!(self.driver, Driver::Playback(..))
     }
@@ -162,21 +165,21 @@ impl<G: Game> Session<G> {
         if self.is_playback() || self.is_rewound() {
             return Ok(Vec::new());
         }
-        self.take(content, Step::Input(input.clone()))
+        self.step(content, PlayStep::Input(input.clone()))
     }
 
-    fn take(
+    fn step(
         &mut self,
         content: &G::Content,
-        step: Step<G::Input>,
+        step: PlayStep<G::Input>,
     ) -> Result<Vec<G::Event>, RuleError> {
-        if matches!(step, Step::Tick) && self.now.ticks == u64::from(MAX_TICKS) {
+        if matches!(step, PlayStep::Tick) && self.now.ticks == u64::from(MAX_TICKS) {
             self.recording = self.recording(content);
             self.is_recording_full = self.recording.is_some();
         }
-        let events = self.now.take(content, &step)?;
+        let events = self.now.step(content, &step)?;
         if let Some(recording) = self.running_recording() {
-            recording.note(&step);
+            recording.push(&step);
         }
         if let Some(timeline) = &mut self.timeline {
             timeline.push(step, &self.now);
@@ -202,7 +205,10 @@ impl<G: Game> Session<G> {
         }
         if let Driver::Bots(bot, seats) = &mut self.driver {
             for input in self.now.state.bot_inputs(content, bot, *seats) {
-                events.extend(self.take(content, Step::Input(input)).unwrap_or_default());
+                events.extend(
+                    self.step(content, PlayStep::Input(input))
+                        .unwrap_or_default(),
+                );
             }
         }
         while let Driver::Playback(lines, _) = &mut self.driver {
@@ -215,18 +221,19 @@ impl<G: Game> Session<G> {
                     break;
                 }
                 Some((number, Line::Input(input))) => match (
-                    self.take(content, Step::Input(input.clone())),
+                    self.step(content, PlayStep::Input(input.clone())),
                     &mut self.driver,
                 ) {
                     (Ok(more), _) => events.extend(more),
-                    (Err(reason), Driver::Playback(_, refusal @ None)) => {
-                        *refusal = Some(ReplayError::Input(number, input.to_string(), reason));
+                    (Err(reason), Driver::Playback(_, playback_error @ None)) => {
+                        *playback_error =
+                            Some(ReplayError::Input(number, input.to_string(), reason));
                     }
                     (Err(_), _) => {}
                 },
             }
         }
-        events.extend(self.take(content, Step::Tick).unwrap_or_default());
+        events.extend(self.step(content, PlayStep::Tick).unwrap_or_default());
         events
     }
 
@@ -262,7 +269,8 @@ impl<G: Game> Session<G> {
     }
 
     fn with_ending(&self, mut recording: Recording, content: &G::Content) -> Recording {
-        (recording.endings, recording.outcome) = (self.endings(), self.state().outcome(content));
+        recording.endings = self.endings();
+        recording.outcome = self.state().outcome(content);
         recording
     }
 }

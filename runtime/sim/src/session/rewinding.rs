@@ -7,6 +7,7 @@ use crate::timeline::{Position, Timeline};
 use crate::{BotSeats, Game, Recording, Start};
 
 impl<G: Game> Session<G> {
+    /// Where it is in its timeline, if it keeps one.
     pub fn position(&self) -> Option<Position> {
         Some(self.timeline.as_ref()?.position(&self.now))
     }
@@ -16,13 +17,13 @@ impl<G: Game> Session<G> {
         self.timeline.as_ref().is_some_and(Timeline::is_rewound)
     }
 
-    /// Moves towards a step of the timeline. A long way takes several calls, since each plays at most `most_steps`.
+    /// Moves towards a step of the timeline. A long way takes several calls, since each plays at most `max_steps`.
     /// Returns whether it has arrived.
-    pub fn seek(&mut self, step: usize, most_steps: usize) -> bool {
+    pub fn seek(&mut self, step: usize, max_steps: usize) -> bool {
         let Some(timeline) = &mut self.timeline else {
             return true;
         };
-        self.now = timeline.seek(step, most_steps);
+        self.now = timeline.seek(step, max_steps);
         timeline.position(&self.now).at == timeline.destination(step)
     }
 
@@ -40,7 +41,7 @@ impl<G: Game> Session<G> {
     /// Hands the play to a person from here. What the past or the recording still held is forgotten.
     pub fn take_over(&mut self) {
         if let Some(timeline) = &mut self.timeline {
-            timeline.cut(&mut self.now);
+            timeline.truncate(&mut self.now);
             self.driver = Driver::Bots(G::Bot::default(), BotSeats::Opponents);
         }
     }
@@ -68,9 +69,9 @@ impl<G: Game> Session<G> {
         let timeline = self.timeline.as_ref()?;
         let mut recording =
             Recording::begin::<G>(project, &timeline.start, timeline.saved.as_ref());
-        timeline
-            .steps_so_far()?
-            .for_each(|step| recording.note(step));
+        for step in timeline.steps_so_far()? {
+            recording.push(step);
+        }
         Some(self.with_ending(recording, content))
     }
 }

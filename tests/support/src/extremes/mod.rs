@@ -1,6 +1,6 @@
 //! Sets the sample's numbers to the bounds of their schemas, at random. Whatever then passes `check` must survive bot play.
 //!
-//! `PLAYBENCH_EXTREMES=FROM..TO` plays the cases of those numbers in each game, in place of the usual few.
+//! `PLAYBENCH_EXTREMES=FROM..TO` plays the cases of those numbers in each game, in place of the default few.
 
 mod numbers;
 mod play;
@@ -11,14 +11,14 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use fastrand::Rng;
-use numbers::{Change, Number};
+use numbers::{Number, NumberChange};
 use playbench_core::{Address, Finding, Project};
 use playbench_sim::playtest::Playtest;
 use playbench_sim::{Game, Games, Memo, Rules};
 
 const DEFAULT_CASES: Range<u64> = 0..12;
 /// A case takes about a second at the most, so one that takes this long will not end.
-const HANG: Duration = Duration::from_secs(300);
+const HANG_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// Content with no error in it.
 #[derive(Clone)]
@@ -26,13 +26,14 @@ pub(crate) struct Case {
     seed: u64,
     sample: Project,
     project: Project,
-    changes: Vec<Change>,
+    changes: Vec<NumberChange>,
 }
 
 /// A few numbers, all those of a few records, one field wherever it stands, or some of everything.
-fn choose(numbers: &[Number], random: &mut Rng) -> Vec<Change> {
+fn choose(numbers: &[Number], random: &mut Rng) -> Vec<NumberChange> {
     let few = Vec::from_iter((0..random.usize(1..=4)).filter_map(|_| random.choice(numbers)));
-    let (kind, share) = (random.u8(..4), random.f64());
+    let kind = random.u8(..4);
+    let share = random.f64();
     let is_chosen = |number: &Number, random: &mut Rng| {
         few.iter().any(|other| match kind {
             1 => other.address.record() == number.address.record(),
@@ -72,10 +73,11 @@ impl Case {
                     changes,
                 });
             }
-            let (count, places) = (changes.len(), Vec::from_iter(errors.into_iter().flatten()));
+            let count = changes.len();
+            let places = Vec::from_iter(errors.into_iter().flatten());
             changes.retain(|change| !places.iter().any(|place| change.address.is_within(place)));
             if changes.len() == count {
-                let is_suspect = |change: &Change| {
+                let is_suspect = |change: &NumberChange| {
                     change.address.collection() == G::SETTINGS
                         || places
                             .iter()
@@ -90,15 +92,17 @@ impl Case {
 
     /// Plays it on a thread of its own, so that a panic and a hang are both reported with the case.
     fn play<G: Game>(&self) -> usize {
-        let ((sender, receiver), case) = (mpsc::channel(), self.clone());
-        std::thread::spawn(move || sender.send(play::endure::<G>(&case)));
-        receiver.recv_timeout(HANG).unwrap_or_else(|error| {
+        let (sender, receiver) = mpsc::channel();
+        let case = self.clone();
+        std::thread::spawn(move || sender.send(play::play_case::<G>(&case)));
+        receiver.recv_timeout(HANG_TIMEOUT).unwrap_or_else(|error| {
             let what = if error == RecvTimeoutError::Timeout {
                 "hangs"
             } else {
                 "fails"
             };
-            let changes = Vec::from_iter(self.changes.iter().map(Change::to_string)).join("\n");
+            let changes =
+                Vec::from_iter(self.changes.iter().map(NumberChange::to_string)).join("\n");
             panic!(
                 "case {} of {} {what}, with\n{changes}",
                 self.seed,
@@ -120,24 +124,28 @@ fn seeds() -> Range<u64> {
 
 /// Panics unless bots can play every case of `G` that passes `check`.
 pub fn assert_survives_extremes<G: Playtest>() {
-    let (sample, memo) = (crate::sample_of::<G>(), Memo::default());
+    let sample = crate::sample_of::<G>();
+    let memo = Memo::default();
     let numbers = numbers::of_game(&sample, &G::definition());
-    let (mut played, mut eventful, mut fields) = (0, 0, BTreeSet::new());
+    let mut played = 0;
+    let mut eventful = 0;
+    let mut fields = BTreeSet::new();
     for case in seeds().filter_map(|seed| Case::of::<G>(seed, &sample, &numbers, &memo)) {
         let events = case.play::<G>();
-        (played, eventful) = (played + 1, eventful + usize::from(events > 0));
+        played += 1;
+        eventful += usize::from(events > 0);
         fields.extend(case.changes.into_iter().map(|change| change.field));
     }
     let all = BTreeSet::from_iter(numbers.iter().map(|number| &number.field)).len();
-    let tally = format!(
+    let summary = format!(
         "{}: {played} of {} cases were played and {eventful} had events, with {} of {all} fields at a bound",
         G::definition().name,
         seeds().count(),
         fields.len()
     );
-    println!("{tally}");
+    println!("{summary}");
     assert!(
         2 * eventful >= seeds().count() && 2 * fields.len() >= all,
-        "{tally}"
+        "{summary}"
     );
 }

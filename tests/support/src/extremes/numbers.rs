@@ -20,28 +20,28 @@ pub(super) struct Number {
 }
 
 #[derive(Clone)]
-pub(super) struct Change {
+pub(super) struct NumberChange {
     pub(super) address: Address,
     pointer: String,
     pub(super) field: (String, Option<String>),
     value: Json,
 }
 
-impl fmt::Display for Change {
+impl fmt::Display for NumberChange {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{} = {}", self.address, self.value)
     }
 }
 
 impl Number {
-    pub(super) fn at_a_bound(&self, random: &mut Rng) -> Change {
+    pub(super) fn at_a_bound(&self, random: &mut Rng) -> NumberChange {
         let Self {
             address,
             pointer,
             field,
             bounds,
         } = self.clone();
-        Change {
+        NumberChange {
             address,
             pointer,
             field,
@@ -59,7 +59,7 @@ fn gather(
 ) {
     let shape = schema.required(shape);
     let named = |name: &str| (address.field(name), format!("{pointer}/{name}"));
-    let mut note = |bounds| {
+    let mut add = |bounds| {
         numbers.push(Number {
             address: address.clone(),
             pointer: pointer.clone(),
@@ -71,8 +71,8 @@ fn gather(
         });
     };
     match (&schema[shape].form, value) {
-        (Form::Integer(bounds), _) => note([json!(bounds.low), json!(bounds.high)]),
-        (Form::Float(bounds), _) => note([json!(bounds.low), json!(bounds.high)]),
+        (Form::Integer(bounds), _) => add([json!(bounds.low), json!(bounds.high)]),
+        (Form::Float(bounds), _) => add([json!(bounds.low), json!(bounds.high)]),
         (Form::List { item, .. }, Json::Array(items)) => {
             for (index, value) in items.iter().enumerate() {
                 gather(
@@ -114,18 +114,17 @@ pub(super) fn of_game(project: &Project, game: &GameDefinition) -> Vec<Number> {
         .iter()
         .flat_map(|collection| project.records(collection.name))
     {
-        let (schema, place) = (
-            &record.collection().schema,
-            (record.address(), String::new()),
-        );
+        let schema = &record.collection().schema;
+        let place = (record.address(), String::new());
         gather(&mut numbers, schema, schema.root(), &record.json(), place);
     }
     numbers
 }
 
 /// Each edit of a record makes the project anew, so it sets a whole field at a time.
-pub(super) fn changed(project: &Project, changes: &[Change]) -> Project {
-    let (mut edit, mut edits) = (Transaction::new(project, "Extremes"), Vec::new());
+pub(super) fn changed(project: &Project, changes: &[NumberChange]) -> Project {
+    let mut edit = Transaction::new(project, "Extremes");
+    let mut edits = Vec::new();
     for changes in changes.chunk_by(|a, b| a.address.record() == b.address.record()) {
         let address = changes[0].address.record();
         let before = project.record(&address).unwrap().json();

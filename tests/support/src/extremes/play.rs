@@ -8,8 +8,8 @@ use super::Case;
 
 /// The length of each play. The first is left alone once it is set up, and the last begins on the sample.
 const TICKS: [u32; 3] = [3600, 900, 900];
-/// How often the whole state is looked at, and how often the play is steered to a changed record.
-const TICKS_PER_LOOK: u32 = 40;
+/// How often the whole state is checked, and how often the play is steered to a changed record.
+const TICKS_PER_CHECK: u32 = 40;
 const TICKS_PER_COMMAND: u32 = 150;
 
 /// JSON would write such a number as `null`. RON and `Debug` write it as a word, and put quotes round a name.
@@ -18,7 +18,7 @@ fn has_non_finite(text: &str) -> bool {
         .any(|word| word == "NaN" || word == "inf")
 }
 
-/// Whatever lives in a game stands in one list of its state.
+/// A game's entities are in one list of its state.
 fn longest_list(value: &Json) -> usize {
     match value {
         Json::Array(items) => items.iter().map(longest_list).fold(items.len(), usize::max),
@@ -55,16 +55,19 @@ fn steer<G: Game>(
     lines.extend(random.choice(others).map(|usage| (usage, "")));
     for (usage, id) in lines {
         // Most commands take no record of this kind, and refuse it.
-        let _ = command::<G>(usage, id, random).map(|input| session.apply(content, &input));
+        if let Some(input) = command::<G>(usage, id, random) {
+            let _ = session.apply(content, &input);
+        }
     }
 }
 
 /// Returns how many events there were, and panics if a play does. The one that begins on the sample is given the changes as a reload.
-pub(crate) fn endure<G: Game>(case: &Case) -> usize {
+pub(crate) fn play_case<G: Game>(case: &Case) -> usize {
     let [sample, changed] = [&case.sample, &case.project].map(|project| G::load(project).unwrap());
     let mut ids = Vec::from_iter(case.changes.iter().map(|change| change.address.id()));
     ids.dedup();
-    let (mut event_count, mut random) = (0, Rng::with_seed(case.seed));
+    let mut event_count = 0;
+    let mut random = Rng::with_seed(case.seed);
     for (play, ticks) in TICKS.into_iter().enumerate() {
         let reload_at = (play + 1 == TICKS.len()).then_some(ticks / 3);
         let mut content = if reload_at.is_some() {
@@ -91,16 +94,17 @@ pub(crate) fn endure<G: Game>(case: &Case) -> usize {
                 "on tick {tick} of play {play}: {events:?}"
             );
             event_count += events.len();
-            if (tick + 1).is_multiple_of(TICKS_PER_LOOK) {
-                let (state, text) = (session.state(), ron::to_string(session.state()).unwrap());
+            if (tick + 1).is_multiple_of(TICKS_PER_CHECK) {
+                let state = session.state();
+                let text = ron::to_string(state).unwrap();
                 assert!(
                     !has_non_finite(&text),
                     "on tick {tick} of play {play}: {text}"
                 );
-                let living = longest_list(&serde_json::json!([state, state.report(content)]));
+                let entities = longest_list(&serde_json::json!([state, state.report(content)]));
                 assert!(
-                    living <= MAX_ENTITIES,
-                    "{living} things live on tick {tick} of play {play}"
+                    entities <= MAX_ENTITIES,
+                    "{entities} things live on tick {tick} of play {play}"
                 );
             }
         }

@@ -9,7 +9,7 @@ use crate::schema::Settings;
 pub(super) const CODES: &[Code] = &[NEVER_REACHED];
 
 pub(super) fn check(project: &Project) -> Vec<Finding> {
-    let fault = project
+    let finding = project
         .load_valid::<Settings>()
         .first()
         .and_then(|settings| {
@@ -18,5 +18,5 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
             Bound::Reachable(cells.into(), "the cells of the board")
                 .check(address, settings.starting_tiles)
         });
-    PlayFinding::findings(Vec::from_iter(fault), project)
+    PlayFinding::findings(Vec::from_iter(finding), project)
 }

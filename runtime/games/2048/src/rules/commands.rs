@@ -1,4 +1,4 @@
-//! The game as headless play speaks of it: commands in, the state out.
+//! The commands and the state report of headless play.
 
 use std::fmt;
 

@@ -1,4 +1,4 @@
-//! What the playtest lab measures: the spread of the bot's scores.
+//! What a playtest measures: the spread of the bot's scores.
 
 use playbench_core::{Address, RecordType};
 use playbench_sim::playtest::{Playtest, PlaytestError, Run, scores};

@@ -21,6 +21,7 @@ use crate::schema::Settings;
 /// The bot moves this often, so that a person can follow it.
 const TICKS_PER_BOT_MOVE: u64 = 8;
 
+/// What a player can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     Slide(Direction),
@@ -29,6 +30,7 @@ pub enum Input {
     Board(Vec<Vec<u64>>),
 }
 
+/// What an input led to, for the screens to show.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
     Started,
@@ -37,12 +39,14 @@ pub enum Event {
     Over,
 }
 
+/// What a save holds: the best score.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Progress {
     pub best: u64,
 }
 
+/// The state of a game of 2048.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Twenty48 {
     tick: u64,
@@ -57,7 +61,7 @@ pub fn value_of(rank: u8) -> u64 {
     if rank == 0 { 0 } else { 1 << rank }
 }
 
-fn top_rank(settings: &Settings) -> u8 {
+fn max_rank(settings: &Settings) -> u8 {
     settings.tiles.len() as u8
 }
 
@@ -74,7 +78,7 @@ impl Twenty48 {
         self.board.empty_cells().next().is_none()
             && Direction::ALL.into_iter().all(|way| {
                 self.board
-                    .slid(way, Merging::Once, top_rank(settings))
+                    .slid(way, Merging::Once, max_rank(settings))
                     .is_none()
             })
     }
@@ -91,25 +95,21 @@ impl Twenty48 {
     fn slide(&mut self, settings: &Settings, direction: Direction) -> Vec<Event> {
         let Some(slide) = self
             .board
-            .slide(direction, Merging::Once, top_rank(settings))
+            .slide(direction, Merging::Once, max_rank(settings))
         else {
             return Vec::new();
         };
         // The new tile goes by the score before the move.
-        let (spawned, points) = (
-            self.spawn(settings),
-            slide.merges.iter().map(|(_, rank)| value_of(*rank)).sum(),
-        );
+        let spawned = self.spawn(settings);
+        let points = slide.merges.iter().map(|(_, rank)| value_of(*rank)).sum();
         self.score = self.score.saturating_add(points);
         self.progress.best = self.progress.best.max(self.score);
-        [
-            Some(Event::Slid { slide, points }),
-            spawned,
-            self.is_over(settings).then_some(Event::Over),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
+        let mut events = vec![Event::Slid { slide, points }];
+        events.extend(spawned);
+        if self.is_over(settings) {
+            events.push(Event::Over);
+        }
+        events
     }
 }
 
@@ -161,21 +161,24 @@ impl Game for Twenty48 {
         Ok(match input {
             Input::Slide(direction) => self.slide(settings, *direction),
             Input::Restart => {
-                (self.board, self.score) = (Board::empty(settings.board), 0);
-                std::iter::once(Event::Started)
-                    .chain((0..settings.starting_tiles).filter_map(|_| self.spawn(settings)))
-                    .collect()
+                self.board = Board::empty(settings.board);
+                self.score = 0;
+                let mut events = vec![Event::Started];
+                for _ in 0..settings.starting_tiles {
+                    events.extend(self.spawn(settings));
+                }
+                events
             }
             Input::Board(rows) => {
-                let top = top_rank(settings);
+                let max_rank = max_rank(settings);
                 let rank = |value: &u64| {
-                    (0..=top)
+                    (0..=max_rank)
                         .find(|rank| value_of(*rank) == *value)
                         .ok_or_else(|| {
                             RuleError::Invalid(format!(
                                 "{value} is no tile: they are 2, 4, 8 and so on up to {}, and 0 \
                                  for none",
-                                value_of(top)
+                                value_of(max_rank)
                             ))
                         })
                 };
@@ -195,15 +198,12 @@ impl Game for Twenty48 {
     }
 
     fn bot_inputs(&self, settings: &Settings, (): &mut (), seats: BotSeats) -> Vec<Input> {
-        let is_its_turn = seats == BotSeats::All && self.tick.is_multiple_of(TICKS_PER_BOT_MOVE);
-        let best = || {
-            bot::best_move(
-                &self.board,
-                top_rank(settings),
-                chance_of_four(settings, self.score),
-            )
-        };
-        Vec::from_iter(is_its_turn.then(best).flatten().map(Input::Slide))
+        if seats != BotSeats::All || !self.tick.is_multiple_of(TICKS_PER_BOT_MOVE) {
+            return Vec::new();
+        }
+        let chance_of_four = chance_of_four(settings, self.score);
+        let best = bot::best_move(&self.board, max_rank(settings), chance_of_four);
+        Vec::from_iter(best.map(Input::Slide))
     }
 
     fn has_ended(&self, settings: &Settings) -> bool {
@@ -215,10 +215,11 @@ impl Game for Twenty48 {
     }
 
     fn reload(&mut self, old: &Settings, new: &Settings) -> Vec<String> {
-        Vec::from_iter(
-            (new.board != old.board && new.board != self.board.size())
-                .then(|| "The new size of the board waits for the next game".to_owned()),
-        )
+        if new.board != old.board && new.board != self.board.size() {
+            vec!["The new size of the board waits for the next game".to_owned()]
+        } else {
+            Vec::new()
+        }
     }
 
     fn saved(&self, _: &Settings) -> Progress {

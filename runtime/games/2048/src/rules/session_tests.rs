@@ -24,7 +24,9 @@ fn a_recording_stops_after_a_day_and_replays_up_to_there() {
         }
         session.state().score
     };
-    (0..MAX_TICKS).for_each(|_| drop(session.tick(&content)));
+    for _ in 0..MAX_TICKS {
+        session.tick(&content);
+    }
     let score = slide_about(&mut session);
     assert!(!session.is_recording_full());
     session.tick(&content);

@@ -85,10 +85,8 @@ fn new_tiles_follow_the_odds_for_the_score_before_the_move_and_fall_anywhere() {
             else {
                 panic!()
             };
-            (fours, by_cell[y][x]) = (
-                fours + u32::from(play.game.board.get([x, y]) == 2),
-                by_cell[y][x] + 1,
-            );
+            fours += u32::from(play.game.board.get([x, y]) == 2);
+            by_cell[y][x] += 1;
         }
         assert!(
             (f64::from(fours) / SEEDS as f64 - chance).abs() < 0.02,
@@ -123,7 +121,9 @@ fn the_bot_gets_far_and_ends_at_the_extremes_too() {
         let mut session =
             Session::<Twenty48>::start(&settings, &Start { at: None, seed }, None, BotSeats::All)
                 .unwrap();
-        (0..ticks).for_each(|_| drop(session.tick(&settings)));
+        for _ in 0..ticks {
+            session.tick(&settings);
+        }
         (
             session
                 .state()

@@ -39,43 +39,40 @@ pub(super) fn by_wave(
             .map(|group| hit_points(content, group) * f64::from(group.count))
             .sum::<f64>()
     };
-    let (totals, colors) = (Vec::from_iter(battle.waves.iter().map(total)), colors(ui));
-    let (most, width) = (
-        totals.iter().copied().fold(1.0, f64::max),
-        ((ui.available_width() - CAPTION_WIDTH) / totals.len() as f32)
-            .clamp(BAR_WIDTHS[0], BAR_WIDTHS[1]),
-    );
-    let bar = |ui: &mut Ui, (index, total): &(usize, &f64)| {
+    let totals = Vec::from_iter(battle.waves.iter().map(total));
+    let colors = colors(ui);
+    let max = totals.iter().copied().fold(1.0, f64::max);
+    let width = ((ui.available_width() - CAPTION_WIDTH) / totals.len() as f32)
+        .clamp(BAR_WIDTHS[0], BAR_WIDTHS[1]);
+    let bar = |ui: &mut Ui, index: usize, total: f64| {
         let (rect, response) = ui.allocate_exact_size(vec2(width, BARS_HEIGHT), Sense::CLICK);
         response.widget_info(|| {
             WidgetInfo::selected(
                 Role::Button,
                 true,
-                *index == chosen,
+                index == chosen,
                 format!("Wave {}: {total} hit points", index + 1),
             )
         });
-        let (painter, font, room) = (
-            ui.painter(),
-            FontId::proportional(12.0),
-            rect.shrink2(vec2(5.0, 17.0)),
-        );
-        if *index == chosen || response.hovered() {
+        let painter = ui.painter();
+        let font = FontId::proportional(12.0);
+        let room = rect.shrink2(vec2(5.0, 17.0));
+        if index == chosen || response.hovered() {
             painter.rect_filled(
                 rect,
                 5,
-                if *index == chosen {
+                if index == chosen {
                     colors.selected
                 } else {
                     colors.raised
                 },
             );
         }
-        let column = room.with_min_y(room.bottom() - 1.0 - room.height() * (**total / most) as f32);
+        let column = room.with_min_y(room.bottom() - 1.0 - room.height() * (total / max) as f32);
         painter.rect_filled(
             column,
             2,
-            if *index == chosen {
+            if index == chosen {
                 colors.accent
             } else {
                 colors.faint
@@ -84,7 +81,7 @@ pub(super) fn by_wave(
         painter.text(
             column.center_top(),
             Align2::CENTER_BOTTOM,
-            short(**total),
+            short(total),
             font.clone(),
             colors.faint,
         );
@@ -107,12 +104,13 @@ pub(super) fn by_wave(
             ui.painter()
                 .text(at, anchor, words, FontId::proportional(12.0), colors.faint);
         }
-        totals
-            .iter()
-            .enumerate()
-            .filter(|wave| bar(ui, wave))
-            .last()
-            .map(|(index, _)| index)
+        let mut clicked = None;
+        for (index, &total) in totals.iter().enumerate() {
+            if bar(ui, index, total) {
+                clicked = Some(index);
+            }
+        }
+        clicked
     };
     egui::ScrollArea::horizontal()
         .id_salt("waves")
@@ -123,7 +121,7 @@ pub(super) fn by_wave(
 /// Plots in `rect`, which is `seconds` wide, the hit points that have come so far.
 pub(super) fn by_second(ui: &Ui, rect: Rect, seconds: f64, content: &Content, wave: &Wave) {
     let so_far = |time: f64| {
-        let come = |group: &Group| {
+        let spawned = |group: &Group| {
             if time < group.delay {
                 0.0
             } else {
@@ -133,10 +131,11 @@ pub(super) fn by_second(ui: &Ui, rect: Rect, seconds: f64, content: &Content, wa
         };
         wave.groups
             .iter()
-            .map(|group| come(group) * hit_points(content, group))
+            .map(|group| spawned(group) * hit_points(content, group))
             .sum::<f64>()
     };
-    let (colors, total) = (colors(ui), so_far(f64::MAX).max(1.0));
+    let colors = colors(ui);
+    let total = so_far(f64::MAX).max(1.0);
     let points: Vec<_> = (0..=rect.width() as u16)
         .map(|right| {
             pos2(

@@ -2,8 +2,8 @@
 
 mod incoming;
 mod path;
+mod play_bar;
 mod timeline;
-mod trial;
 
 use std::collections::HashMap;
 
@@ -23,7 +23,7 @@ const PATH: &str = "Path";
 struct BattleViews {
     timeline: timeline::WaveTimeline,
     path: path::PathEditor,
-    trial: trial::TrialBar,
+    play_bar: play_bar::PlayBar,
 }
 
 /// What Merge Defense adds to the editor.
@@ -59,14 +59,12 @@ impl EditorPlugin for DefenseEditor {
             Ok(content) => content,
             Err(findings) => return show_load_errors(ui, context, findings),
         };
-        let ((battle, route), views) = (
-            content.field(record.id()),
-            self.battles.entry(record.id().to_owned()).or_default(),
-        );
+        let (battle, route) = content.battle_and_route(record.id());
+        let views = self.battles.entry(record.id().to_owned()).or_default();
         let wave = views.timeline.wave.min(battle.waves.len() - 1);
         let bar = Frame::new().inner_margin(egui::Margin::symmetric(8, 5));
-        Panel::bottom("trial").frame(bar).show(ui, |ui| {
-            ui.horizontal(|ui| views.trial.show(ui, context, content, battle, wave))
+        Panel::bottom("play bar").frame(bar).show(ui, |ui| {
+            ui.horizontal(|ui| views.play_bar.show(ui, context, content, battle, wave))
         });
         Frame::new().inner_margin(8).show(ui, |ui| match name {
             WAVES => views.timeline.show(ui, context, content, battle),

@@ -13,7 +13,7 @@ use serde_json::{Value as Json, json};
 
 use crate::rules::Content;
 use crate::rules::route::Route;
-use crate::schema::{Battle, FURTHEST_POINT, MAX_POINTS, Unit};
+use crate::schema::{Battle, MAX_COORDINATE, MAX_POINTS, Unit};
 use crate::screens::field::{Field, point};
 
 /// Points are dragged in steps of a tenth of a cell.
@@ -34,7 +34,7 @@ fn point_json(field: &Field, position: Pos2) -> Json {
     let at = field.board_from_screen(field.rect.clamp(position));
     let [x, y] = [at.x, at.y].map(|along| {
         round_to(
-            f64::from(along).clamp(-FURTHEST_POINT, FURTHEST_POINT),
+            f64::from(along).clamp(-MAX_COORDINATE, MAX_COORDINATE),
             STEPS,
         )
     });
@@ -50,7 +50,8 @@ impl PathEditor {
         battle: &Battle,
         route: &Route,
     ) {
-        let (project, path) = (context.project(), Battle::address(&battle.id).field("path"));
+        let project = context.project();
+        let path = Battle::address(&battle.id).field("path");
         self.unit = self.unit.min(content.units.len() - 1);
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
@@ -95,11 +96,11 @@ impl PathEditor {
         {
             let away = |corner: &usize| {
                 field
-                    .screen_from_board(point(route.spots()[*corner]))
+                    .screen_from_board(point(route.corners()[*corner]))
                     .distance(pointer)
             };
             let index = Route::point_after(
-                (0..route.spots().len())
+                (0..route.corners().len())
                     .min_by(|a, b| away(a).total_cmp(&away(b)))
                     .unwrap_or(0),
             );
@@ -150,7 +151,8 @@ impl PathEditor {
 /// The outline of all that a unit reaches from some cell, and the parts of the path that lie outside it.
 fn paint_reach(ui: &Ui, field: &Field, content: &Content, unit: &Unit, route: &Route) {
     const DOTS: u16 = 120;
-    let (cells, range) = (Vec::from_iter(field.cells()), unit.range as f32);
+    let cells = Vec::from_iter(field.cells());
+    let range = unit.range as f32;
     for cell in &cells {
         let rim = (0..DOTS).map(|dot| {
             *cell + Vec2::angled(f32::from(dot) / f32::from(DOTS) * std::f32::consts::TAU) * range
@@ -166,7 +168,7 @@ fn paint_reach(ui: &Ui, field: &Field, content: &Content, unit: &Unit, route: &R
             }));
     }
     for stretch in route
-        .spots()
+        .corners()
         .split(|spot| content.reaches(unit.range, *spot))
     {
         field.band(ui, stretch, 0.16, colors(ui).error);

@@ -16,7 +16,7 @@ use serde_json::json;
 
 use super::incoming;
 use crate::rules::Content;
-use crate::schema::{Battle, Group, LONGEST_WAIT, MAX_GROUPS, MAX_IN_GROUP, Monster};
+use crate::schema::{Battle, Group, MAX_GROUPS, MAX_IN_GROUP, MAX_WAIT_SECONDS, Monster};
 
 /// The part of a lane that names its group.
 const HEAD_WIDTH: f32 = 186.0;
@@ -66,10 +66,8 @@ impl WaveTimeline {
         self.wave = incoming::by_wave(ui, content, battle, self.wave)
             .unwrap_or(self.wave)
             .min(battle.waves.len() - 1);
-        let (wave, waves) = (
-            &battle.waves[self.wave],
-            Battle::address(&battle.id).field("waves"),
-        );
+        let wave = &battle.waves[self.wave];
+        let waves = Battle::address(&battle.id).field("waves");
         let groups = waves.item(self.wave).field("groups");
         ui.horizontal(|ui| self.toolbar(ui, context, battle, &waves, &groups));
 
@@ -153,7 +151,9 @@ impl WaveTimeline {
         waves: &Address,
         groups: &Address,
     ) {
-        let (wave, number, project) = (&battle.waves[self.wave], self.wave + 1, context.project());
+        let wave = &battle.waves[self.wave];
+        let number = self.wave + 1;
+        let project = context.project();
         let add = ui
             .add_enabled(
                 wave.groups.len() < MAX_GROUPS,
@@ -167,7 +167,7 @@ impl WaveTimeline {
                 .map(|group| end_of(group) + 1.0)
                 .fold(0.0, f64::max)
                 .ceil()
-                .min(LONGEST_WAIT);
+                .min(MAX_WAIT_SECONDS);
             context.edit("Add a group", None, |edit| {
                 edit.insert(
                     groups,
@@ -184,9 +184,11 @@ impl WaveTimeline {
             let copy = project
                 .find(waves)
                 .and_then(|record| record.locate(waves.item(self.wave).steps()));
-            self.wave += usize::from(context.edit("Add a wave", None, |edit| {
+            if context.edit("Add a wave", None, |edit| {
                 edit.insert(waves, number, &copy?.value.unwrap_or_default())
-            }));
+            }) {
+                self.wave += 1;
+            }
         }
         let index = number - 1;
         for (icon, name, to) in [
@@ -227,10 +229,8 @@ impl WaveTimeline {
         group: &Group,
         (lane, scale): (Rect, Scale),
     ) {
-        let (colors, [start, end]) = (
-            colors(ui),
-            [group.delay, end_of(group)].map(|time| scale.x_from_seconds(time)),
-        );
+        let colors = colors(ui);
+        let [start, end] = [group.delay, end_of(group)].map(|time| scale.x_from_seconds(time));
         let rect = Rect::from_x_y_ranges(
             start - CAP..=end + CAP + if group.count > 1 { 6.0 } else { 0.0 },
             lane.y_range().shrink(3.0),
@@ -272,10 +272,8 @@ impl WaveTimeline {
             egui::StrokeKind::Inside,
         );
         if let Some(monster) = content.monster(group.monster.id()) {
-            let (picture, apart) = (
-                Picture::of(ui.ctx(), &context.project(), monster.art.as_str(), 20.0),
-                scale.x_from_seconds(group.interval) - scale.left,
-            );
+            let picture = Picture::of(ui.ctx(), &context.project(), monster.art.as_str(), 20.0);
+            let apart = scale.x_from_seconds(group.interval) - scale.left;
             for index in (0..group.count)
                 .step_by((9.0 / apart).ceil().clamp(1.0, MAX_IN_GROUP as f32) as usize)
             {
@@ -296,7 +294,7 @@ impl WaveTimeline {
                 |edit| {
                     edit.set(
                         &address.field(field),
-                        &round_to(seconds.clamp(0.0, LONGEST_WAIT), steps).into(),
+                        &round_to(seconds.clamp(0.0, MAX_WAIT_SECONDS), steps).into(),
                     )
                 },
             );
@@ -340,7 +338,8 @@ fn lane_head(
     number: usize,
     group: &Group,
 ) {
-    let (project, id) = (context.project(), group.monster.id());
+    let project = context.project();
+    let id = group.monster.id();
     ui.spacing_mut().item_spacing.x = 3.0;
     let picture = content
         .monster(id)

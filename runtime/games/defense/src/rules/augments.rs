@@ -34,10 +34,8 @@ impl Fight {
     /// The same, while the player holds `gold`.
     pub(super) fn stats_with(&self, content: &Content, rank: u8, gold: u32) -> Stats {
         let gate_damage = content.settings.gate.saturating_sub(self.gate);
-        let (unit, percents) = (
-            content.unit(rank),
-            self.bonuses.percents(rank, gold, gate_damage),
-        );
+        let unit = content.unit(rank);
+        let percents = self.bonuses.percents(rank, gold, gate_damage);
         let factor =
             |stat: Stat| (1.0 + percents[stat as usize] / 100.0).clamp(FACTORS[0], FACTORS[1]);
         Stats {
@@ -78,14 +76,14 @@ impl Fight {
             Raised::Highest => able().map(|(_, rank)| rank).max(),
             Raised::Rank(rank) => Some(rank),
         };
-        let raise = |(cell, rank)| {
-            self.board.set(cell, rank + 1);
-            Event::Raised(cell)
-        };
-        able()
-            .filter(|(_, rank)| only.is_none_or(|only| only == *rank))
-            .map(raise)
-            .collect()
+        let mut events = Vec::new();
+        for (cell, rank) in able() {
+            if only.is_none_or(|only| only == rank) {
+                self.board.set(cell, rank + 1);
+                events.push(Event::Raised(cell));
+            }
+        }
+        events
     }
 
     /// Adds offers until there are enough. If the pool has none left, play goes on.
@@ -106,7 +104,7 @@ impl Fight {
     }
 
     /// Augments follow a rename, and take their new numbers. One that is gone has no more effect, and is replaced in an offer.
-    pub(super) fn refit_augments(&mut self, content: &Content, random: &mut Random) {
+    pub(super) fn reload_augments(&mut self, content: &Content, random: &mut Random) {
         let offered = self.offer.len();
         let present = |id: &String| Some(Augment::find(&content.augments, id)?.id.clone());
         self.augments = self

@@ -1,12 +1,13 @@
 //! What the augments that were taken add up to, so that a tick costs the same however many they are.
 
-use playbench_schemas::HIGHEST_RANK;
+use playbench_schemas::MAX_RANK;
 
 use crate::schema::{Augment, Boost, Effect, Scaling};
 
 /// For each rank from 0, the percent that is added to each `Stat`.
-type Percents = [[f64; 3]; HIGHEST_RANK as usize + 1];
+type Percents = [[f64; 3]; MAX_RANK as usize + 1];
 
+/// The summed effects of the augments that were taken.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Bonuses {
     pub(super) discount: u32,
@@ -37,7 +38,7 @@ impl Bonuses {
         if known.is_none() {
             self.boosts.push((boost.per, Percents::default()));
         }
-        for rank in boost.from_rank..=boost.to_rank.unwrap_or(HIGHEST_RANK) {
+        for rank in boost.from_rank..=boost.to_rank.unwrap_or(MAX_RANK) {
             self.boosts[position].1[usize::from(rank)][boost.stat as usize] +=
                 f64::from(boost.percent);
         }
@@ -52,7 +53,7 @@ impl Bonuses {
                 Some(Scaling::Gold(each)) => gold / each,
                 Some(Scaling::GateDamage(each)) => gate_damage / each,
             };
-            let percents = percents[usize::from(rank.min(HIGHEST_RANK))];
+            let percents = percents[usize::from(rank.min(MAX_RANK))];
             for (sum, percent) in sums.iter_mut().zip(percents) {
                 *sum += percent * f64::from(times);
             }

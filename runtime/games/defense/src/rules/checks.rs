@@ -31,25 +31,29 @@ pub(super) const CODES: &[Code] = &[
 ];
 
 pub(super) fn check(project: &Project) -> Vec<Finding> {
-    let mut faults: Vec<PlayFinding> = project
+    let mut findings: Vec<PlayFinding> = project
         .load_valid::<Battle>()
         .iter()
         .flat_map(empty_waves)
         .collect();
-    faults.extend(project.load_valid::<Settings>().first().and_then(stars));
+    findings.extend(project.load_valid::<Settings>().first().and_then(stars));
     if let Ok(content) = Content::load(project) {
-        faults.extend(unreached_rank(&content));
-        faults.extend(unreached_scalings(&content));
+        findings.extend(unreached_rank(&content));
+        findings.extend(unreached_scalings(&content));
         let cycles = Unlocks::of(&content.battles).cycles;
-        faults.extend(cycles.iter().map(|round| cycle(&content.battles, round)));
-        faults.extend(
+        findings.extend(
+            cycles
+                .iter()
+                .map(|members| cycle(&content.battles, members)),
+        );
+        findings.extend(
             content
                 .augments
                 .iter()
-                .flat_map(|augment| idle_effects(&content, augment)),
+                .flat_map(|augment| unused_effects(&content, augment)),
         );
-        faults.extend(odds(&content).into_iter().chain(ranks(&content)));
-        faults.extend(
+        findings.extend(odds(&content).into_iter().chain(ranks(&content)));
+        findings.extend(
             content
                 .battles
                 .iter()
@@ -57,7 +61,7 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
                 .flatten(),
         );
     }
-    PlayFinding::findings(faults, project)
+    PlayFinding::findings(findings, project)
 }
 
 fn stars(settings: &Settings) -> Option<PlayFinding> {
@@ -90,9 +94,12 @@ fn unreached_rank(content: &Content) -> Option<PlayFinding> {
 }
 
 fn unreached_scalings(content: &Content) -> Vec<PlayFinding> {
-    let most = f64::from(content.settings.gate - 1);
-    let bound = Bound::Reachable(most, "the most that the `gate` can lose and still stand");
-    let mut faults = Vec::new();
+    let max_damage = f64::from(content.settings.gate - 1);
+    let bound = Bound::Reachable(
+        max_damage,
+        "the most that the `gate` can lose and still stand",
+    );
+    let mut findings = Vec::new();
     for augment in &content.augments {
         for (index, effect) in augment.effects.iter().enumerate() {
             if let Effect::Boost(Boost {
@@ -101,18 +108,16 @@ fn unreached_scalings(content: &Content) -> Vec<PlayFinding> {
             }) = *effect
             {
                 let address = Augment::address(&augment.id).field("effects").item(index);
-                faults.extend(bound.check(address.field("per"), each));
+                findings.extend(bound.check(address.field("per"), each));
             }
         }
     }
-    faults
+    findings
 }
 
 fn odds(content: &Content) -> Option<PlayFinding> {
-    let (odds, address) = (
-        &content.settings.summon_odds,
-        Settings::address(&content.settings.id).field("summon_odds"),
-    );
+    let odds = &content.settings.summon_odds;
+    let address = Settings::address(&content.settings.id).field("summon_odds");
     match odds.iter().rposition(|chance| *chance > 0.0) {
         None => Some(PlayFinding::new(
             NO_ODDS,
@@ -136,12 +141,11 @@ fn odds(content: &Content) -> Option<PlayFinding> {
 
 fn ranks(content: &Content) -> Vec<PlayFinding> {
     let mut below: Option<&Unit> = None;
-    let fault = |unit| {
-        let (last, unit): (Option<&Unit>, &Unit) = (below.replace(unit), unit);
-        let (expected, address) = (
-            last.map_or(1, |last| last.rank + 1),
-            Unit::address(&unit.id).field("rank"),
-        );
+    let mut findings = Vec::new();
+    for unit in content.units.iter().filter(|unit| !unit.draft.0) {
+        let last = below.replace(unit);
+        let expected = last.map_or(1, |last| last.rank + 1);
+        let address = Unit::address(&unit.id).field("rank");
         let message = match last {
             Some(twin) if twin.rank == unit.rank => format!(
                 "`{}` has rank {} too, so `{}` is never played",
@@ -151,26 +155,21 @@ fn ranks(content: &Content) -> Vec<PlayFinding> {
                 "no unit has rank {expected}, which lies below this one's {}",
                 unit.rank
             ),
-            _ => return None,
+            _ => continue,
         };
-        Some(PlayFinding::new(
+        findings.push(PlayFinding::new(
             RANK_GAP,
             address,
             message,
             "ranks go up from 1, with one unit for each",
-        ))
-    };
-    content
-        .units
-        .iter()
-        .filter(|unit| !unit.draft.0)
-        .filter_map(fault)
-        .collect()
+        ));
+    }
+    findings
 }
 
-fn idle_effects(content: &Content, augment: &Augment) -> impl Iterator<Item = PlayFinding> {
+fn unused_effects(content: &Content, augment: &Augment) -> impl Iterator<Item = PlayFinding> {
     let top = content.top_rank();
-    let is_idle = move |(_, effect): &(usize, &Effect)| match effect {
+    let is_unused = move |(_, effect): &(usize, &Effect)| match effect {
         Effect::Boost(boost) => boost.from_rank > boost.to_rank.unwrap_or(top).min(top),
         Effect::Raise(Raised::Rank(rank)) => *rank >= top,
         _ => false,
@@ -179,7 +178,7 @@ fn idle_effects(content: &Content, augment: &Augment) -> impl Iterator<Item = Pl
         .effects
         .iter()
         .enumerate()
-        .filter(is_idle)
+        .filter(is_unused)
         .map(move |(index, _)| {
             let message = format!(
                 "effect {} of `{}` applies to no unit",
@@ -214,7 +213,8 @@ fn empty_waves(battle: &Battle) -> impl Iterator<Item = PlayFinding> {
 
 /// Units that reach nothing earn no gold, so those that the starting gold can make must reach the path.
 fn reach(content: &Content, battle: &Battle) -> Option<PlayFinding> {
-    let (route, settings) = (content.field(&battle.id).1, &content.settings);
+    let route = content.battle_and_route(&battle.id).1;
+    let settings = &content.settings;
     let best_summon = settings
         .summon_odds
         .iter()
@@ -227,7 +227,7 @@ fn reach(content: &Content, battle: &Battle) -> Option<PlayFinding> {
         .filter(|unit| !unit.draft.0 && u32::from(unit.rank) <= highest)
         .map(|unit| unit.range)
         .reduce(f64::max)?;
-    (route.length_where(|spot| content.reaches(range, spot)) == 0.0).then(|| {
+    (route.length_where(|coords| content.reaches(range, coords)) == 0.0).then(|| {
         let help = if route.length() == 0.0 {
             "it has no length: move its points apart".to_owned()
         } else {
@@ -247,10 +247,8 @@ fn reach(content: &Content, battle: &Battle) -> Option<PlayFinding> {
 
 fn augments(content: &Content, battle: &Battle) -> Option<PlayFinding> {
     // One leaves the pool with each pick but the last.
-    let (needed, pool) = (
-        battle.waves.len().checked_sub(2)? + usize::from(content.settings.offers),
-        content.pool().count(),
-    );
+    let needed = battle.waves.len().checked_sub(2)? + usize::from(content.settings.offers);
+    let pool = content.pool().count();
     (pool < needed).then(|| {
         let message = format!(
             "the {} waves of `{}` need {} to fill every offer, and there are {pool}",
@@ -283,9 +281,13 @@ fn gold(content: &Content, battle: &Battle) -> Option<PlayFinding> {
     })
 }
 
-/// A cycle is one fault, at the battle of it whose id comes first.
-fn cycle(battles: &[Battle], round: &[usize]) -> PlayFinding {
-    let mut ids = Vec::from_iter(round.iter().map(|position| battles[*position].id.as_str()));
+/// A cycle is one finding, at the battle of it whose id comes first.
+fn cycle(battles: &[Battle], members: &[usize]) -> PlayFinding {
+    let mut ids = Vec::from_iter(
+        members
+            .iter()
+            .map(|position| battles[*position].id.as_str()),
+    );
     let first = (0..ids.len()).min_by_key(|position| ids[*position]);
     ids.rotate_left(first.unwrap_or(0));
     let id = ids[0];

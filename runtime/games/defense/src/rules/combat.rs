@@ -5,8 +5,8 @@ use playbench_schemas::Identified;
 use playbench_sim::{Cell, Random, TICKS_PER_SECOND, ticks_of};
 use serde::Serialize;
 
-use super::route::{Route, Spot, distance, spot_of};
-use super::{Content, Event, Fight, same_share};
+use super::route::{Coords, Route, cell_centre, distance};
+use super::{Content, Event, Fight, scale_hp};
 use crate::schema::{Monster, ShotEffect, Targeting, Unit};
 
 /// How many shots splash in one tick, since each splash looks at every monster.
@@ -14,7 +14,7 @@ const MAX_SPLASHES: usize = 64;
 
 /// A monster on the path.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Foe {
+pub struct Enemy {
     pub serial: u32,
     /// The id of its kind.
     pub id: String,
@@ -22,12 +22,12 @@ pub struct Foe {
     /// How far along the path it is.
     pub along: f64,
     /// Where that is.
-    pub at: Spot,
+    pub at: Coords,
     /// The percent of its speed that it lacks, and for how many more ticks.
     pub slow: Option<(u8, u32)>,
 }
 
-impl Foe {
+impl Enemy {
     pub(super) fn new(serial: u32, monster: &Monster, route: &Route) -> Self {
         Self {
             serial,
@@ -51,28 +51,31 @@ impl Foe {
 }
 
 impl Fight {
-    pub(super) fn march(&mut self, content: &Content, route: &Route, events: &mut Vec<Event>) {
-        self.foes.retain_mut(|foe| {
+    pub(super) fn move_enemies(
+        &mut self,
+        content: &Content,
+        route: &Route,
+        events: &mut Vec<Event>,
+    ) {
+        self.enemies.retain_mut(|enemy| {
             let speed = content
-                .monster(&foe.id)
+                .monster(&enemy.id)
                 .map_or(0.0, |monster| monster.speed);
-            foe.along += speed * f64::from(100 - foe.slow.map_or(0, |(percent, _)| percent))
+            enemy.along += speed * f64::from(100 - enemy.slow.map_or(0, |(percent, _)| percent))
                 / 100.0
                 / f64::from(TICKS_PER_SECOND);
-            foe.at = route.at(foe.along);
-            foe.slow = foe
+            enemy.at = route.at(enemy.along);
+            enemy.slow = enemy
                 .slow
                 .filter(|(_, left)| *left > 1)
                 .map(|(percent, left)| (percent, left - 1));
-            if foe.along < route.length() {
+            if enemy.along < route.length() {
                 return true;
             }
-            let absorbed = foe.hp.min(self.shield);
-            (self.shield, self.gate) = (
-                self.shield - absorbed,
-                self.gate.saturating_sub(foe.hp - absorbed),
-            );
-            events.push(Event::Breached(foe.hp));
+            let absorbed = enemy.hp.min(self.shield);
+            self.shield -= absorbed;
+            self.gate = self.gate.saturating_sub(enemy.hp - absorbed);
+            events.push(Event::Breached(enemy.hp));
             false
         });
     }
@@ -85,10 +88,12 @@ impl Fight {
         events: &mut Vec<Event>,
     ) {
         // What a kill pays counts for boosts from the next tick on.
-        let (board, gold, mut splashes_left) = (self.board, self.gold, MAX_SPLASHES);
+        let board = self.board;
+        let gold = self.gold;
+        let mut splashes_left = MAX_SPLASHES;
         for (cell @ [x, y], rank) in board.tiles() {
             self.cooldowns[y][x] = self.cooldowns[y][x].saturating_sub(1);
-            if self.cooldowns[y][x] > 0 || self.foes.is_empty() {
+            if self.cooldowns[y][x] > 0 || self.enemies.is_empty() {
                 continue;
             }
             let unit = content.unit(rank);
@@ -103,10 +108,17 @@ impl Fight {
                     stats.damage
                 };
                 for target in targets {
-                    events.push(self.foes[target].hurt(damage, is_critical));
-                    self.affect(unit, target, damage, &mut splashes_left, route, events);
+                    events.push(self.enemies[target].hurt(damage, is_critical));
+                    self.apply_shot_effects(
+                        unit,
+                        target,
+                        damage,
+                        &mut splashes_left,
+                        route,
+                        events,
+                    );
                 }
-                self.bury(content, events);
+                self.remove_dead(content, events);
             }
         }
     }
@@ -119,22 +131,22 @@ impl Fight {
         range: f64,
         events: &mut Vec<Event>,
     ) -> Vec<usize> {
-        let from = spot_of(cell);
+        let from = cell_centre(cell);
         let in_range = || {
-            self.foes
+            self.enemies
                 .iter()
                 .enumerate()
-                .filter(|(_, foe)| distance(from, foe.at) <= range)
+                .filter(|(_, enemy)| distance(from, enemy.at) <= range)
         };
-        let rank = |foe: &Foe| match targeting {
-            Targeting::Nearest => distance(from, foe.at),
-            Targeting::Strongest => -f64::from(foe.hp),
-            Targeting::Weakest => f64::from(foe.hp),
-            Targeting::Furthest | Targeting::All | Targeting::Line { .. } => -foe.along,
+        let rank = |enemy: &Enemy| match targeting {
+            Targeting::Nearest => distance(from, enemy.at),
+            Targeting::Strongest => -f64::from(enemy.hp),
+            Targeting::Weakest => f64::from(enemy.hp),
+            Targeting::Furthest | Targeting::All | Targeting::Line { .. } => -enemy.along,
         };
         let Some((first, aim)) = in_range()
             .min_by(|(_, a), (_, b)| rank(a).total_cmp(&rank(b)))
-            .map(|(position, foe)| (position, foe.at))
+            .map(|(position, enemy)| (position, enemy.at))
         else {
             return Vec::new();
         };
@@ -143,14 +155,14 @@ impl Fight {
             Targeting::Line { width } => {
                 let way = [0, 1]
                     .map(|axis| (aim[axis] - from[axis]) / distance(from, aim).max(f64::EPSILON));
-                let is_on_line = |[x, y]: Spot| {
+                let is_on_line = |[x, y]: Coords| {
                     let [x, y] = [x - from[0], y - from[1]];
                     x * way[0] + y * way[1] >= 0.0 && (x * way[1] - y * way[0]).abs() <= width / 2.0
                 };
                 (
                     [0, 1].map(|axis| from[axis] + way[axis] * range),
                     in_range()
-                        .filter(|(_, foe)| is_on_line(foe.at))
+                        .filter(|(_, enemy)| is_on_line(enemy.at))
                         .map(|(position, _)| position)
                         .collect(),
                 )
@@ -161,7 +173,7 @@ impl Fight {
         targets
     }
 
-    fn affect(
+    fn apply_shot_effects(
         &mut self,
         unit: &Unit,
         target: usize,
@@ -170,70 +182,80 @@ impl Fight {
         route: &Route,
         events: &mut Vec<Event>,
     ) {
-        let at = self.foes[target].at;
+        let at = self.enemies[target].at;
         for effect in &unit.effects {
-            let foe = &mut self.foes[target];
+            let enemy = &mut self.enemies[target];
             match *effect {
                 ShotEffect::Splash { radius, percent } if *splashes_left > 0 => {
                     *splashes_left -= 1;
                     events.push(Event::Splashed { at, radius });
                     let damage = (u64::from(damage) * u64::from(percent)).div_ceil(100) as u32;
-                    let near = self.foes.iter_mut().enumerate().filter(|(position, foe)| {
-                        *position != target && distance(at, foe.at) <= radius
-                    });
-                    near.for_each(|(_, foe)| foe.hp = foe.hp.saturating_sub(damage));
+                    let near = self
+                        .enemies
+                        .iter_mut()
+                        .enumerate()
+                        .filter(|(position, enemy)| {
+                            *position != target && distance(at, enemy.at) <= radius
+                        });
+                    for (_, enemy) in near {
+                        enemy.hp = enemy.hp.saturating_sub(damage);
+                    }
                 }
                 ShotEffect::Splash { .. } => {}
                 ShotEffect::Slow { percent, seconds } => {
-                    foe.slow = foe.slow.max(Some((percent, ticks_of(seconds))));
+                    enemy.slow = enemy.slow.max(Some((percent, ticks_of(seconds))));
                 }
                 ShotEffect::KnockBack(cells) => {
-                    foe.along = (foe.along - cells).max(0.0);
-                    foe.at = route.at(foe.along);
+                    enemy.along = (enemy.along - cells).max(0.0);
+                    enemy.at = route.at(enemy.along);
                 }
             }
         }
     }
 
-    fn bury(&mut self, content: &Content, events: &mut Vec<Event>) {
-        let dead: Vec<Foe> = self.foes.extract_if(.., |foe| foe.hp == 0).collect();
-        for foe in dead {
-            let reward = content.monster(&foe.id).map_or(0, |monster| monster.reward);
+    fn remove_dead(&mut self, content: &Content, events: &mut Vec<Event>) {
+        let dead: Vec<Enemy> = self.enemies.extract_if(.., |enemy| enemy.hp == 0).collect();
+        for enemy in dead {
+            let reward = content
+                .monster(&enemy.id)
+                .map_or(0, |monster| monster.reward);
             let hundredths =
                 u64::from(reward) * (100 + u64::from(self.bonuses.bounty)) + u64::from(self.change);
             let gold = u32::try_from(hundredths / 100).unwrap_or(u32::MAX);
-            (self.gold, self.change) = (self.gold.saturating_add(gold), (hundredths % 100) as u32);
-            events.push(Event::Killed { at: foe.at, gold });
+            self.gold = self.gold.saturating_add(gold);
+            self.change = (hundredths % 100) as u32;
+            events.push(Event::Killed { at: enemy.at, gold });
         }
     }
 
     /// Each monster keeps its share of its hit points, and of the way to the gate.
-    pub(super) fn refit_foes(
+    pub(super) fn reload_enemies(
         &mut self,
         old: &Content,
         old_route: &Route,
         new: &Content,
     ) -> Option<String> {
-        let (route, count) = (new.field(&self.battle).1, self.foes.len());
-        self.foes.retain_mut(|foe| {
+        let route = new.battle_and_route(&self.battle).1;
+        let count = self.enemies.len();
+        self.enemies.retain_mut(|enemy| {
             let Some((before, after)) = old
-                .monster(&foe.id)
-                .zip(Monster::find(&new.monsters, &foe.id))
+                .monster(&enemy.id)
+                .zip(Monster::find(&new.monsters, &enemy.id))
             else {
                 return false;
             };
-            foe.id.clone_from(&after.id);
-            foe.hp = same_share(foe.hp, before.hp, after.hp);
+            enemy.id.clone_from(&after.id);
+            enemy.hp = scale_hp(enemy.hp, before.hp, after.hp);
             if route.length() != old_route.length() {
-                foe.along *= route.length() / old_route.length().max(f64::EPSILON);
+                enemy.along *= route.length() / old_route.length().max(f64::EPSILON);
             }
-            foe.at = route.at(foe.along);
+            enemy.at = route.at(enemy.along);
             true
         });
-        (self.foes.len() < count).then(|| {
+        (self.enemies.len() < count).then(|| {
             format!(
                 "Removed {} whose kind is gone",
-                counted(count - self.foes.len(), "monster")
+                counted(count - self.enemies.len(), "monster")
             )
         })
     }

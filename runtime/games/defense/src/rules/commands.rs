@@ -1,4 +1,4 @@
-//! The game as headless play speaks of it: commands in, the state out.
+//! The commands of headless play, and the state that it reports.
 
 use std::fmt;
 
@@ -64,9 +64,9 @@ pub(super) fn report(
     content: &Content,
 ) -> Map<String, Json> {
     let monsters = fight
-        .foes
+        .enemies
         .iter()
-        .map(|foe| json!({"id": foe.id, "hp": foe.hp, "x": foe.at[0], "y": foe.at[1]}));
+        .map(|enemy| json!({"id": enemy.id, "hp": enemy.hp, "x": enemy.at[0], "y": enemy.at[1]}));
     let battles = || content.progression().iter();
     keyed([
         ("tick", json!(tick)),

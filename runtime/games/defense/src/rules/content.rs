@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use playbench_core::{Finding, Project};
-use playbench_schemas::HIGHEST_RANK;
+use playbench_schemas::MAX_RANK;
 use playbench_sim::RuleError;
 use playbench_sim::records::{Loader, find};
 
-use super::route::{Route, Spot, distance};
+use super::route::{Coords, Route, distance};
 use super::unlocks::Unlocks;
 use crate::schema::{Augment, Battle, Monster, Settings, Unit};
 
+/// All of the game's records.
 #[derive(Clone, Debug)]
 pub struct Content {
     /// In the order in which they unlock, with the drafts last. There is at least one.
@@ -34,12 +35,10 @@ pub struct Content {
 impl Content {
     pub(super) fn load(project: &Project) -> Result<Self, Vec<Finding>> {
         let mut loader = Loader::default();
-        let (battles, mut units): (Vec<Battle>, Vec<Unit>) = (
-            loader.take(project.load_some()),
-            loader.take(project.load_some()),
-        );
-        let (monsters, augments): (Vec<Monster>, _) =
-            (loader.take(project.load()), loader.take(project.load()));
+        let battles: Vec<Battle> = loader.take(project.load_some());
+        let mut units: Vec<Unit> = loader.take(project.load_some());
+        let monsters: Vec<Monster> = loader.take(project.load());
+        let augments = loader.take(project.load());
         let settings: Settings = loader.finish_with_settings(project)?;
 
         let mut ordered = Vec::from_iter(Unlocks::of(&battles).depths.into_iter().zip(battles));
@@ -65,7 +64,7 @@ impl Content {
                 .collect(),
             battle_positions: ordered.iter().map(|own| own.id.clone()).zip(0..).collect(),
             battles: ordered,
-            by_rank: (0..=HIGHEST_RANK).map(position).collect(),
+            by_rank: (0..=MAX_RANK).map(position).collect(),
             top_rank: units
                 .iter()
                 .filter(|unit| !unit.draft.0)
@@ -92,7 +91,7 @@ impl Content {
     }
 
     /// The battle of this id with its route, or else the first.
-    pub fn field(&self, id: &str) -> (&Battle, &Route) {
+    pub fn battle_and_route(&self, id: &str) -> (&Battle, &Route) {
         let position = self.battle_positions.get(id).copied().unwrap_or(0);
         (&self.battles[position], &self.routes[position])
     }
@@ -103,7 +102,7 @@ impl Content {
     }
 
     pub fn unit(&self, rank: u8) -> &Unit {
-        &self.units[self.by_rank[usize::from(rank.min(HIGHEST_RANK))]]
+        &self.units[self.by_rank[usize::from(rank.min(MAX_RANK))]]
     }
 
     /// The highest rank that merging leads to.
@@ -125,11 +124,11 @@ impl Content {
     }
 
     /// Whether a unit with this range reaches a place from some cell of the board.
-    pub fn reaches(&self, range: f64, spot: Spot) -> bool {
+    pub fn reaches(&self, range: f64, coords: Coords) -> bool {
         let sides = [self.settings.board.width, self.settings.board.height];
         distance(
-            spot,
-            [0, 1].map(|axis| spot[axis].round().clamp(0.0, f64::from(sides[axis] - 1))),
+            coords,
+            [0, 1].map(|axis| coords[axis].round().clamp(0.0, f64::from(sides[axis] - 1))),
         ) <= range
     }
 
@@ -138,7 +137,7 @@ impl Content {
         self.settings
             .stars
             .iter()
-            .filter(|least| score >= **least)
+            .filter(|min_score| score >= **min_score)
             .count() as u8
     }
 }

@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use playbench_schemas::LONGEST_SIDE;
+use playbench_schemas::MAX_BOARD_SIDE;
 use playbench_sim::board::{Board, Merging, Slide};
 use playbench_sim::{Cell, Direction, Random};
 use serde::Serialize;
 
 use super::bonuses::Bonuses;
 use super::waves::WaveClock;
-use super::{Content, Foe};
+use super::{Content, Enemy};
 use crate::schema::Battle;
 
+/// The result of a battle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Ending {
@@ -20,7 +21,7 @@ pub enum Ending {
 }
 
 /// For each cell, the ticks until its unit can shoot.
-pub(super) type Cooldowns = [[u32; LONGEST_SIDE as usize]; LONGEST_SIDE as usize];
+pub(super) type Cooldowns = [[u32; MAX_BOARD_SIDE as usize]; MAX_BOARD_SIDE as usize];
 
 /// One battle, from its start to its result.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -35,7 +36,8 @@ pub struct Fight {
     pub shield: u32,
     pub wave: WaveClock,
     /// In the order in which they came.
-    pub foes: Vec<Foe>,
+    #[serde(rename = "foes")]
+    pub enemies: Vec<Enemy>,
     pub(super) next_serial: u32,
     /// The augments that were taken.
     pub augments: Vec<String>,
@@ -48,7 +50,7 @@ pub struct Fight {
 }
 
 /// As much of the `new` hit points as `left` is of the `old`. What is alive stays alive.
-pub(super) fn same_share(left: u32, old: u32, new: u32) -> u32 {
+pub(super) fn scale_hp(left: u32, old: u32, new: u32) -> u32 {
     (u64::from(left) * u64::from(new)).div_ceil(old.into()) as u32
 }
 
@@ -63,7 +65,7 @@ impl Fight {
             gate: content.settings.gate,
             shield: 0,
             wave: WaveClock::after_pause(0, content),
-            foes: Vec::new(),
+            enemies: Vec::new(),
             next_serial: 0,
             augments: Vec::new(),
             bonuses: Arc::default(),
@@ -73,7 +75,7 @@ impl Fight {
     }
 
     pub fn battle<'a>(&self, content: &'a Content) -> &'a Battle {
-        content.field(&self.battle).0
+        content.battle_and_route(&self.battle).0
     }
 
     /// The percent of the gate that is left.
@@ -82,31 +84,36 @@ impl Fight {
     }
 
     /// Whether time passes, and the player can summon and slide.
-    pub fn is_on(&self) -> bool {
+    pub fn is_running(&self) -> bool {
         self.ending.is_none() && self.offer.is_empty()
     }
 
     pub fn can_summon(&self, content: &Content) -> bool {
-        self.is_on()
+        self.is_running()
             && self.gold >= self.summon_cost(content)
             && self.board.empty_cells().next().is_some()
     }
 
     pub(super) fn summon(&mut self, content: &Content, random: &mut Random) -> Option<Cell> {
-        self.can_summon(content).then_some(())?;
+        if !self.can_summon(content) {
+            return None;
+        }
         let rank = random.weighted(content.settings.summon_odds.iter().copied())? as u8 + 1;
         let cell @ [x, y] = self.board.random_empty_cell(random)?;
         self.board.set(cell, rank.min(content.top_rank()));
-        (self.gold, self.cooldowns[y][x]) = (self.gold - self.summon_cost(content), 0);
+        self.gold -= self.summon_cost(content);
+        self.cooldowns[y][x] = 0;
         Some(cell)
     }
 
     /// Units take their cooldowns with them, and a merged one has the longest, so that sliding gives no free shot.
     pub(super) fn slide(&mut self, content: &Content, direction: Direction) -> Option<Slide> {
-        let slide = self.is_on().then(|| {
-            self.board
-                .slide(direction, Merging::Chain, content.top_rank())
-        })??;
+        if !self.is_running() {
+            return None;
+        }
+        let slide = self
+            .board
+            .slide(direction, Merging::Chain, content.top_rank())?;
         let before = std::mem::take(&mut self.cooldowns);
         for &([from_x, from_y], [x, y], _) in &slide.moves {
             self.cooldowns[y][x] = self.cooldowns[y][x].max(before[from_y][from_x]);

@@ -8,7 +8,7 @@ mod combat;
 mod commands;
 mod content;
 mod fight;
-mod lab;
+mod playtest;
 mod progress;
 pub mod route;
 #[cfg(test)]
@@ -18,20 +18,21 @@ mod waves;
 
 pub use augments::Stats;
 pub use bot::{Bot, Skill};
-pub use combat::Foe;
+pub use combat::Enemy;
 pub use content::Content;
-use fight::{Cooldowns, same_share};
+use fight::{Cooldowns, scale_hp};
 pub use fight::{Ending, Fight};
 use playbench_core::{Code, Finding, GameDefinition, Project};
 use playbench_sim::board::{Board, Slide};
 use playbench_sim::{BotSeats, Cell, Direction, Game, Memo, Random, RuleError, Start};
 pub use progress::Progress;
-use route::Spot;
+use route::Coords;
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
 use crate::schema::Battle;
 
+/// What a player, a bot or a command does to the game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     Slide(Direction),
@@ -49,6 +50,7 @@ pub enum Input {
     Augment(String),
 }
 
+/// What has happened, for the screens to show and play sounds for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Started,
@@ -56,19 +58,19 @@ pub enum Event {
     NotSummoned,
     Slid(Slide),
     /// The unit in a cell has shot, at this monster or along a line to here.
-    Shot(Cell, Spot),
+    Shot(Cell, Coords),
     Splashed {
-        at: Spot,
+        at: Coords,
         radius: f64,
     },
     Hit {
         serial: u32,
-        at: Spot,
+        at: Coords,
         damage: u32,
         is_critical: bool,
     },
     Killed {
-        at: Spot,
+        at: Coords,
         gold: u32,
     },
     /// A monster has reached the gate with these hit points.
@@ -81,18 +83,20 @@ pub enum Event {
     Ended(Ending),
 }
 
-/// Each use of chance has its own numbers, so that more shots do not change what is summoned or offered.
+/// One random stream for each purpose, so that more shots do not change what is summoned or offered.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-struct Dice {
+struct RandomStreams {
     summons: Random,
     shots: Random,
     offers: Random,
 }
 
+/// The state of the game: the current battle, and the player's progress.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Defense {
     tick: u64,
-    dice: Dice,
+    #[serde(rename = "dice")]
+    random: RandomStreams,
     pub fight: Fight,
     pub progress: Progress,
 }
@@ -139,17 +143,15 @@ impl Game for Defense {
     }
 
     fn start(content: &Content, start: &Start, saved: Option<Progress>) -> Result<Self, RuleError> {
-        let (progress, [summons, shots, offers]) = (
-            saved.unwrap_or_default(),
-            [0, 1, 2].map(|stream| Random::new(start.seed, stream)),
-        );
+        let progress = saved.unwrap_or_default();
+        let [summons, shots, offers] = [0, 1, 2].map(|stream| Random::new(start.seed, stream));
         let battle = start.at.as_ref().map_or_else(
             || Ok(progress.up_next(content).unwrap_or(&content.battles[0])),
             |id| content.battle(id),
         )?;
         Ok(Self {
             tick: 0,
-            dice: Dice {
+            random: RandomStreams {
                 summons,
                 shots,
                 offers,
@@ -167,7 +169,7 @@ impl Game for Defense {
             }
             Input::Summon => vec![
                 fight
-                    .summon(content, &mut self.dice.summons)
+                    .summon(content, &mut self.random.summons)
                     .map_or(Event::NotSummoned, Event::Summoned),
             ],
             Input::Pick(number) => self.pick(content, *number)?,
@@ -185,30 +187,32 @@ impl Game for Defense {
                         "there is no rank {rank}: they go up to {highest}, and 0 is an empty cell"
                     )));
                 }
-                (fight.board, fight.cooldowns) = (
-                    Board::from_rows(fight.board.size(), rows)?,
-                    Cooldowns::default(),
-                );
+                fight.board = Board::from_rows(fight.board.size(), rows)?;
+                fight.cooldowns = Cooldowns::default();
                 Vec::new()
             }
             Input::Gold(gold) => {
                 fight.gold = *gold;
                 Vec::new()
             }
-            Input::Wave(number) => fight.jump_to_wave(content, *number).map(|()| Vec::new())?,
+            Input::Wave(number) => {
+                fight.jump_to_wave(content, *number)?;
+                Vec::new()
+            }
             Input::Augment(id) => fight.take(content, content.augment(id)?),
         })
     }
 
     fn tick(&mut self, content: &Content) -> Vec<Event> {
         self.tick += 1;
-        let (fight, mut events) = (&mut self.fight, Vec::new());
-        if fight.is_on() {
-            let (battle, route) = content.field(&fight.battle);
+        let fight = &mut self.fight;
+        let mut events = Vec::new();
+        if fight.is_running() {
+            let (battle, route) = content.battle_and_route(&fight.battle);
             fight.spawn(content, battle, route, &mut events);
-            fight.march(content, route, &mut events);
-            fight.shoot(content, route, &mut self.dice.shots, &mut events);
-            fight.conclude(content, battle, &mut self.dice.offers, &mut events);
+            fight.move_enemies(content, route, &mut events);
+            fight.shoot(content, route, &mut self.random.shots, &mut events);
+            fight.end_wave_if_over(content, battle, &mut self.random.offers, &mut events);
             if fight.ending == Some(Ending::Won) {
                 self.progress.win(content, battle, fight.score(content));
             }
@@ -217,11 +221,10 @@ impl Game for Defense {
     }
 
     fn bot_inputs(&self, content: &Content, bot: &mut Bot, seats: BotSeats) -> Vec<Input> {
-        Vec::from_iter(
-            (seats == BotSeats::All)
-                .then(|| bot.input(self, content))
-                .flatten(),
-        )
+        if seats != BotSeats::All {
+            return Vec::new();
+        }
+        Vec::from_iter(bot.input(self, content))
     }
 
     fn has_ended(&self, _: &Content) -> bool {
@@ -241,20 +244,22 @@ impl Game for Defense {
             self.begin(new, &new.battles[0]);
             return vec![note];
         };
-        let ((old_battle, old_route), fight) = (old.field(&self.fight.battle), &mut self.fight);
+        let (old_battle, old_route) = old.battle_and_route(&self.fight.battle);
+        let fight = &mut self.fight;
         fight.battle.clone_from(&battle.id);
-        fight.gate = same_share(fight.gate, old.settings.gate, new.settings.gate);
-        fight.refit_augments(new, &mut self.dice.offers);
+        fight.gate = scale_hp(fight.gate, old.settings.gate, new.settings.gate);
+        fight.reload_augments(new, &mut self.random.offers);
         let is_resized =
             new.settings.board != old.settings.board && new.settings.board != fight.board.size();
-        let notes = [
-            fight.refit_foes(old, old_route, new),
-            fight.refit_wave(old_battle, new),
-            is_resized.then(|| "The new size of the board waits for the next battle".to_owned()),
-            (battle.gold != old_battle.gold)
-                .then(|| "The starting gold waits for the next battle".to_owned()),
-        ];
-        notes.into_iter().flatten().collect()
+        let mut notes = Vec::from_iter(fight.reload_enemies(old, old_route, new));
+        notes.extend(fight.reload_wave(old_battle, new));
+        if is_resized {
+            notes.push("The new size of the board waits for the next battle".to_owned());
+        }
+        if battle.gold != old_battle.gold {
+            notes.push("The starting gold waits for the next battle".to_owned());
+        }
+        notes
     }
 
     fn saved(&self, _: &Content) -> Progress {

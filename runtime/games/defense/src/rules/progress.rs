@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Content;
 use crate::schema::Battle;
 
+/// The battles that a player has won.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Progress {

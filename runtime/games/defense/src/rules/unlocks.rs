@@ -22,23 +22,25 @@ impl Unlocks {
     }
 
     /// Visits each battle once, however long their chain is.
-    fn following(befores: &[Option<usize>]) -> Self {
-        let count = befores.len();
-        let (mut depths, mut cycles) = (vec![0; count], Vec::new());
+    fn following(prerequisites: &[Option<usize>]) -> Self {
+        let count = prerequisites.len();
+        let mut depths = vec![0; count];
+        let mut cycles = Vec::new();
         let mut is_seen = vec![false; count];
         for start in 0..count {
-            let (mut path, mut next) = (Vec::new(), Some(start));
+            let mut path = Vec::new();
+            let mut next = Some(start);
             while let Some(battle) = next.filter(|battle| !is_seen[*battle]) {
                 is_seen[battle] = true;
                 path.push(battle);
-                next = befores[battle];
+                next = prerequisites[battle];
             }
-            let mut least = next.map_or(0, |known| depths[known] + 1);
+            let mut min_depth = next.map_or(0, |known| depths[known] + 1);
             if let Some(entry) = path.iter().position(|battle| Some(*battle) == next) {
                 cycles.push(path[entry..].to_vec());
-                least = count;
+                min_depth = count;
             }
-            for (battle, depth) in path.into_iter().rev().zip(least..) {
+            for (battle, depth) in path.into_iter().rev().zip(min_depth..) {
                 depths[battle] = depth.min(count);
             }
         }
@@ -52,7 +54,7 @@ mod tests {
 
     #[test]
     fn a_battle_is_one_deeper_than_its_forerunner_and_a_cycle_is_found_once() {
-        let befores = [
+        let prerequisites = [
             Some(2),
             None,
             Some(1),
@@ -67,6 +69,6 @@ mod tests {
             depths: vec![2, 0, 1, 9, 9, 9, 9, 3, 9],
             cycles: vec![vec![4, 5], vec![6]],
         };
-        assert_eq!(Unlocks::following(&befores), expected);
+        assert_eq!(Unlocks::following(&prerequisites), expected);
     }
 }

@@ -4,7 +4,7 @@ use playbench_schemas::Identified;
 use playbench_sim::{MAX_ENTITIES, Random, RuleError, ticks_of};
 use serde::Serialize;
 
-use super::combat::Foe;
+use super::combat::Enemy;
 use super::route::Route;
 use super::{Content, Ending, Event, Fight};
 use crate::schema::{Battle, Group, Monster, Wave};
@@ -90,7 +90,8 @@ impl WaveClock {
             &is_alike,
             &|old, new| old < before.len() && old == new,
         ];
-        let (mut left, mut counts) = (Vec::from_iter(0..known.len()), vec![None; after.len()]);
+        let mut left = Vec::from_iter(0..known.len());
+        let mut counts = vec![None; after.len()];
         for is_match in passes {
             for (new, count) in counts
                 .iter_mut()
@@ -131,7 +132,9 @@ impl Fight {
             wave.pause -= 1;
             return;
         }
-        events.extend((wave.elapsed == 0).then(|| Event::WaveBegan(wave.number())));
+        if wave.elapsed == 0 {
+            events.push(Event::WaveBegan(wave.number()));
+        }
         let groups = wave.groups(battle);
         wave.spawned.resize(groups.len(), 0);
         for (group, spawned) in groups.iter().zip(&mut wave.spawned) {
@@ -139,11 +142,12 @@ impl Fight {
                 && wave.elapsed >= ticks_of(group.delay + f64::from(*spawned) * group.interval)
             {
                 *spawned += 1;
-                let monster = content
-                    .monster(group.monster.id())
-                    .filter(|_| self.foes.len() < MAX_ENTITIES);
-                self.foes
-                    .extend(monster.map(|monster| Foe::new(self.next_serial, monster, route)));
+                if self.enemies.len() < MAX_ENTITIES
+                    && let Some(monster) = content.monster(group.monster.id())
+                {
+                    self.enemies
+                        .push(Enemy::new(self.next_serial, monster, route));
+                }
                 self.next_serial = self.next_serial.wrapping_add(1);
             }
         }
@@ -151,7 +155,7 @@ impl Fight {
     }
 
     /// Ends the wave or the battle, if either is over.
-    pub(super) fn conclude(
+    pub(super) fn end_wave_if_over(
         &mut self,
         content: &Content,
         battle: &Battle,
@@ -159,7 +163,7 @@ impl Fight {
         events: &mut Vec<Event>,
     ) {
         let is_wave_over =
-            self.foes.is_empty() && self.wave.elapsed > 0 && self.wave.to_come(battle) == 0;
+            self.enemies.is_empty() && self.wave.elapsed > 0 && self.wave.to_come(battle) == 0;
         if self.gate == 0 {
             self.ending = Some(Ending::Lost);
         } else if is_wave_over && self.wave.number() >= battle.waves.len() {
@@ -167,9 +171,13 @@ impl Fight {
         } else if is_wave_over {
             self.gold = self.gold.saturating_add(self.bonuses.income);
             self.fill_offer(content, random);
-            events.extend((!self.offer.is_empty()).then_some(Event::Offered));
+            if !self.offer.is_empty() {
+                events.push(Event::Offered);
+            }
         }
-        events.extend(self.ending.map(Event::Ended));
+        if let Some(ending) = self.ending {
+            events.push(Event::Ended(ending));
+        }
     }
 
     pub(super) fn next_wave(&mut self, content: &Content) {
@@ -190,14 +198,13 @@ impl Fight {
                 "there is no wave {number}: this battle has waves 1 to {count}"
             )));
         }
-        (self.wave, self.ending) = (
-            WaveClock {
-                pause: 0,
-                ..WaveClock::after_pause(number - 1, content)
-            },
-            None,
-        );
-        (self.foes, self.offer) = Default::default();
+        self.wave = WaveClock {
+            pause: 0,
+            ..WaveClock::after_pause(number - 1, content)
+        };
+        self.ending = None;
+        self.enemies.clear();
+        self.offer.clear();
         if self.gate == 0 {
             self.gate = content.settings.gate;
         }
@@ -205,7 +212,7 @@ impl Fight {
     }
 
     /// Goes on with the wave as the new content has it. What has come does not come again.
-    pub(super) fn refit_wave(&mut self, old: &Battle, content: &Content) -> Option<String> {
+    pub(super) fn reload_wave(&mut self, old: &Battle, content: &Content) -> Option<String> {
         let battle = self.battle(content);
         let before = self.wave.groups(old);
         self.wave.follow(&old.waves, &battle.waves);

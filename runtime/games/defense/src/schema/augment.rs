@@ -1,7 +1,7 @@
 //! What a player chooses between waves.
 
 use playbench_core::{Art, Text};
-use playbench_schemas::{Allow, Draft, HIGHEST_RANK, Targets, Was, record_type};
+use playbench_schemas::{Allow, Draft, MAX_RANK, Targets, Was, record_type};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -68,10 +68,10 @@ pub struct Boost {
     pub percent: i32,
     /// The lowest rank that it applies to.
     #[serde(default = "lowest")]
-    #[schemars(range(min = 1, max = HIGHEST_RANK))]
+    #[schemars(range(min = 1, max = MAX_RANK))]
     pub from_rank: u8,
     /// The highest. Without one, it applies to all above.
-    #[schemars(range(min = 1, max = HIGHEST_RANK))]
+    #[schemars(range(min = 1, max = MAX_RANK))]
     pub to_rank: Option<u8>,
     /// With this, the percent counts once for each so much of something.
     pub per: Option<Scaling>,
@@ -107,5 +107,5 @@ pub enum Raised {
     /// Those of the highest that can still rise.
     Highest,
     /// Those of this rank.
-    Rank(#[schemars(range(min = 1, max = HIGHEST_RANK))] u8),
+    Rank(#[schemars(range(min = 1, max = MAX_RANK))] u8),
 }

@@ -8,22 +8,22 @@ use serde::Deserialize;
 use super::{DefenseMetric, MAX_GOLD, Monster};
 
 /// How many cells from the board's first a point of a path may be, each way.
-pub const FURTHEST_POINT: f64 = 30.0;
+pub const MAX_COORDINATE: f64 = 30.0;
 pub const MAX_POINTS: usize = 64;
 pub const MAX_GROUPS: usize = 32;
 pub const MAX_IN_GROUP: u32 = 1000;
 /// The longest delay or interval, in seconds.
-pub const LONGEST_WAIT: f64 = 300.0;
+pub const MAX_WAIT_SECONDS: f64 = 300.0;
 
 /// A place in cells. The middle of the board's top left cell is 0, 0.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Point {
     /// To the right.
-    #[schemars(range(min = -FURTHEST_POINT, max = FURTHEST_POINT))]
+    #[schemars(range(min = -MAX_COORDINATE, max = MAX_COORDINATE))]
     pub x: f64,
     /// Down.
-    #[schemars(range(min = -FURTHEST_POINT, max = FURTHEST_POINT))]
+    #[schemars(range(min = -MAX_COORDINATE, max = MAX_COORDINATE))]
     pub y: f64,
 }
 
@@ -81,10 +81,10 @@ pub struct Group {
     #[schemars(range(min = 1, max = MAX_IN_GROUP))]
     pub count: u32,
     /// The seconds between two of them.
-    #[schemars(range(min = 0, max = LONGEST_WAIT))]
+    #[schemars(range(min = 0, max = MAX_WAIT_SECONDS))]
     pub interval: f64,
     /// The seconds from the start of the wave to the first.
     #[serde(default)]
-    #[schemars(range(min = 0, max = LONGEST_WAIT))]
+    #[schemars(range(min = 0, max = MAX_WAIT_SECONDS))]
     pub delay: f64,
 }

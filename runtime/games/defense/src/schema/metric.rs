@@ -30,7 +30,7 @@ pub(crate) const WIN_RATE: Metric = Metric::new(
     sample: 0.0,
     // From here on the whole interval is under a half.
     min_runs: 4,
-    words: "is never won",
+    message: "is never won",
 }]);
 pub(crate) const GATE_LEFT: Metric = Metric::new(
     Battle::COLLECTION,

@@ -9,7 +9,8 @@ mod unit;
 
 pub use augment::{Augment, Boost, Effect, Raised, Scaling, Stat};
 pub use battle::{
-    Battle, FURTHEST_POINT, Group, LONGEST_WAIT, MAX_GROUPS, MAX_IN_GROUP, MAX_POINTS, Point, Wave,
+    Battle, Group, MAX_COORDINATE, MAX_GROUPS, MAX_IN_GROUP, MAX_POINTS, MAX_WAIT_SECONDS, Point,
+    Wave,
 };
 pub use metric::DefenseMetric;
 pub use monster::Monster;

@@ -1,7 +1,7 @@
 //! The numbers and the look of the game as a whole.
 
 use playbench_core::{Art, RecordType, Sound};
-use playbench_schemas::{BoardSize, Colors, HIGHEST_RANK, Targets};
+use playbench_schemas::{BoardSize, Colors, MAX_RANK, Targets};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -19,7 +19,7 @@ pub struct Settings {
     #[schemars(range(min = 1, max = MAX_GOLD))]
     pub summon_cost: u32,
     /// How likely a summon is to be of each rank, from rank 1. They need not add up to 100.
-    #[schemars(length(min = 1, max = HIGHEST_RANK), inner(range(min = 0, max = 1_000_000)))]
+    #[schemars(length(min = 1, max = MAX_RANK), inner(range(min = 0, max = 1_000_000)))]
     pub summon_odds: Vec<f64>,
     /// The gate's hit points.
     #[schemars(range(min = 1, max = MAX_HIT_POINTS))]

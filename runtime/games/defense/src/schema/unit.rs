@@ -1,7 +1,7 @@
 //! What stands on the board and shoots.
 
 use playbench_core::{Art, Color, Text};
-use playbench_schemas::{Allow, Draft, HIGHEST_RANK, Was, record_type};
+use playbench_schemas::{Allow, Draft, MAX_RANK, Was, record_type};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -24,7 +24,7 @@ pub struct Unit {
     /// The colour of its tile and of its shots.
     pub color: Color,
     /// Its rank, from 1.
-    #[schemars(range(min = 1, max = HIGHEST_RANK))]
+    #[schemars(range(min = 1, max = MAX_RANK))]
     pub rank: u8,
     /// The hit points that a shot takes.
     #[schemars(range(min = 1, max = MAX_HIT_POINTS))]

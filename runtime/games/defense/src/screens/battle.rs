@@ -72,7 +72,7 @@ impl BattleScreen {
         let (room, foot) = top
             .room
             .split_top_bottom_at_y(top.room.bottom() - 92.0 * canvas.unit);
-        let (battle, route) = content.field(&fight.battle(content).id);
+        let (battle, route) = content.battle_and_route(&fight.battle(content).id);
         let field = Field::fit(
             room.shrink2(vec2(8.0 * canvas.unit, 0.0)),
             fight.board.size(),
@@ -106,7 +106,7 @@ impl BattleScreen {
         if self.is_paused {
             return self.pause_menu(canvas, context);
         }
-        if !fight.is_on() {
+        if !fight.is_running() {
             let share = 1.0 - f32::from(self.arrival_left) / f32::from(ARRIVAL_TICKS);
             return overlays::show(canvas, context, share);
         }
@@ -137,7 +137,7 @@ impl BattleScreen {
         );
         let words = match seconds {
             _ if self.is_waiting => canvas.say("Click to start", "클릭하면 시작해요").to_owned(),
-            1.. if fight.is_on() => canvas.say(
+            1.. if fight.is_running() => canvas.say(
                 format!("Wave {wave} in {seconds}"),
                 format!("{seconds}초 뒤 웨이브 {wave}"),
             ),

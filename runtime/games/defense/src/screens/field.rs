@@ -7,14 +7,14 @@ use playbench_schemas::BoardSize;
 use playbench_ui::art::Picture;
 
 use crate::rules::Content;
-use crate::rules::route::{Route, Spot};
+use crate::rules::route::{Coords, Route};
 use crate::schema::Battle;
 
 /// In cells.
 const PATH_WIDTH: f32 = 0.62;
 const MARGIN: f32 = 0.62;
 
-pub(crate) fn point([x, y]: Spot) -> Pos2 {
+pub(crate) fn point([x, y]: Coords) -> Pos2 {
     pos2(x as f32, y as f32)
 }
 
@@ -36,7 +36,7 @@ impl Field {
             pos2(f32::from(size.width) - 1.0, f32::from(size.height) - 1.0),
         );
         route
-            .spots()
+            .corners()
             .iter()
             .for_each(|spot| bounds.extend_with(point(*spot)));
         let bounds = bounds.expand(MARGIN + spare);
@@ -69,7 +69,7 @@ impl Field {
     }
 
     /// A band of this many cells along `spots`. Its joints are round, so no bend makes a spike.
-    pub(crate) fn band(&self, ui: &Ui, spots: &[Spot], cells: f32, color: Color32) {
+    pub(crate) fn band(&self, ui: &Ui, spots: &[Coords], cells: f32, color: Color32) {
         let (points, width) = (
             Vec::from_iter(
                 spots
@@ -103,13 +103,13 @@ impl Field {
         painter.rect_filled(self.rect, 10, ground);
         self.band(
             ui,
-            route.spots(),
+            route.corners(),
             PATH_WIDTH + 0.1,
             ground.lerp_to_gamma(Color32::BLACK, 0.25),
         );
         self.band(
             ui,
-            route.spots(),
+            route.corners(),
             PATH_WIDTH,
             ground.lerp_to_gamma(Color32::WHITE, 0.38),
         );

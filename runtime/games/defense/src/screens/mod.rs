@@ -130,7 +130,7 @@ impl Screens for DefenseScreens {
         self.transition.is_moving()
             || self.lobby.is_moving()
             || self.battle.is_animated()
-            || self.is_playing() && state.fight.is_on()
+            || self.is_playing() && state.fight.is_running()
     }
 
     fn is_playing(&self) -> bool {

@@ -7,7 +7,7 @@ use playbench_player::window::{Canvas, CanvasPalette, Particle, Particles, ink_o
 use playbench_sim::Cell;
 
 use super::field::{Field, point};
-use crate::rules::{Content, Event, Fight, Foe};
+use crate::rules::{Content, Enemy, Event, Fight};
 use crate::schema::Targeting;
 
 const FLASH_TICKS: u8 = 6;
@@ -87,7 +87,7 @@ impl Scene {
                 });
             }
             Event::Breached(damage) => {
-                let route = content.field(&fight.battle(content).id).1;
+                let route = content.battle_and_route(&fight.battle(content).id).1;
                 self.particles
                     .add(point(route.at(route.length())), HARM, Particle::Ring(0.9));
                 self.particles.add(
@@ -145,30 +145,30 @@ impl Scene {
         }
         // The one that came first is drawn last, over the others.
         fight
-            .foes
+            .enemies
             .iter()
             .take(MAX_DRAWN)
             .rev()
-            .for_each(|foe| self.paint_foe(canvas, field, content, foe));
+            .for_each(|enemy| self.paint_foe(canvas, field, content, enemy));
         self.particles
             .paint(canvas, |at: Pos2| field.screen_from_board(at));
     }
 
-    fn paint_foe(&self, canvas: &Canvas<'_>, field: &Field, content: &Content, foe: &Foe) {
-        let Some(monster) = content.monster(&foe.id) else {
+    fn paint_foe(&self, canvas: &Canvas<'_>, field: &Field, content: &Content, enemy: &Enemy) {
+        let Some(monster) = content.monster(&enemy.id) else {
             return;
         };
         let (flash, hop) = (
             self.flashes
-                .get(&foe.serial)
+                .get(&enemy.serial)
                 .map_or(0.0, |left| f32::from(*left) / f32::from(FLASH_TICKS)),
-            (foe.along as f32 * 7.0).sin().abs() * 0.06,
+            (enemy.along as f32 * 7.0).sin().abs() * 0.06,
         );
         let rect = field.square(
-            point(foe.at) - vec2(0.0, hop),
+            point(enemy.at) - vec2(0.0, hop),
             0.62 * monster.size as f32 * (1.0 + 0.15 * flash),
         );
-        foe.slow.map(|_| {
+        enemy.slow.map(|_| {
             canvas.ui.painter().circle_filled(
                 rect.center(),
                 rect.width() * 0.6,
@@ -180,9 +180,9 @@ impl Scene {
             rect,
             Color32::WHITE.lerp_to_gamma(HARM, 0.6 * flash),
         );
-        if foe.hp < monster.hp {
+        if enemy.hp < monster.hp {
             let (share, bar) = (
-                foe.hp as f32 / monster.hp as f32,
+                enemy.hp as f32 / monster.hp as f32,
                 Rect::from_center_size(
                     rect.center_top() - vec2(0.0, 3.0 * canvas.unit),
                     vec2(rect.width(), 4.0 * canvas.unit),

@@ -55,13 +55,12 @@ impl Designer {
                 }
             }
             Gimmick::COLLECTION => {
-                let (gimmick, arena) = (
-                    content.gimmick(id).ok()?,
-                    self.arena
-                        .as_deref()
-                        .filter(|arena| content.arena(arena).is_ok())
-                        .unwrap_or(content.settings.practice_arena.id()),
-                );
+                let gimmick = content.gimmick(id).ok()?;
+                let arena = self
+                    .arena
+                    .as_deref()
+                    .filter(|arena| content.arena(arena).is_ok())
+                    .unwrap_or(content.settings.practice_arena.id());
                 RecordPreview {
                     face: Some(Face::of_gimmick(content, gimmick, language)),
                     subject: Some(Subject::Gimmick {
@@ -104,7 +103,9 @@ impl Designer {
         record: Record<'_>,
         language: &mut Option<String>,
     ) {
-        let (project, address, content) = (context.project(), record.address(), loaded.0);
+        let project = context.project();
+        let address = record.address();
+        let content = loaded.0;
         let shown_in = language
             .clone()
             .unwrap_or_else(|| project.languages()[0].to_owned());
@@ -118,9 +119,9 @@ impl Designer {
         {
             let now = self
                 .preview
-                .rehearsal
+                .demo
                 .as_ref()
-                .map_or(0.0, |rehearsal| seconds_of(rehearsal.duel.fight.clock));
+                .map_or(0.0, |demo| seconds_of(demo.duel.fight.clock));
             if let Some(second) = Panel::bottom("timeline")
                 .frame(margin)
                 .show(ui, |ui| timeline::show(ui, gimmick, face.color(), now))
@@ -145,8 +146,11 @@ impl Designer {
                     self.show_preview(ui, context, loaded, &address, &showing, language);
                 })
             });
-        self.chosen
-            .take_if(|chosen| record.locate(chosen.steps()).is_err());
+        if let Some(chosen) = &self.chosen
+            && record.locate(chosen.steps()).is_err()
+        {
+            self.chosen = None;
+        }
         if address.collection() != Reveal::COLLECTION {
             let tree = ScrollArea::vertical()
                 .id_salt("tree")
@@ -200,7 +204,8 @@ impl Designer {
         showing: &RecordPreview<'_>,
         language: &mut Option<String>,
     ) {
-        let (project, width) = (context.project(), ui.available_width());
+        let project = context.project();
+        let width = ui.available_width();
         if let Some(subject) = &showing.subject {
             self.preview.show(
                 ui,
@@ -219,8 +224,9 @@ impl Designer {
             }
             if let Some(Subject::Gimmick { id, arena }) = &showing.subject {
                 let button = icon_button(ui, Icon::Mountain, "Preview on another arena");
-                self.arena =
-                    pick_record(&project, &button, Arena::COLLECTION).or(self.arena.take());
+                if let Some(picked) = pick_record(&project, &button, Arena::COLLECTION) {
+                    self.arena = Some(picked);
+                }
                 if icon_button(ui, Icon::Play, &format!("Play on {arena}")).clicked() {
                     let commands = vec![Input::Arena(arena.clone()).to_string()];
                     context.play(TryRequest {

@@ -68,11 +68,9 @@ impl Gallery {
             .inner_margin(8)
             .show(ui, |ui| ui.horizontal_wrapped(bar).inner)
             .inner;
-        let (project, query, was_hovered) = (
-            context.project(),
-            self.query.to_lowercase(),
-            self.hovered.take(),
-        );
+        let project = context.project();
+        let query = self.query.to_lowercase();
+        let was_hovered = self.hovered.take();
         let rows = |ui: &mut Ui| {
             let columns = ((ui.available_width() + GAP) / (WIDTHS[0] + GAP))
                 .floor()
@@ -151,7 +149,8 @@ impl Gallery {
         if !ui.is_rect_visible(rect) {
             return;
         }
-        let (now, project) = (ui.input(|input| input.time), context.project());
+        let now = ui.input(|input| input.time);
+        let project = context.project();
         let since = response.hovered().then(|| {
             was_hovered
                 .filter(|(other, _)| other == address)

@@ -25,18 +25,20 @@ pub(super) struct LoadedContent {
 }
 
 impl LoadedContent {
-    pub(super) fn follow(&mut self, project: &Project) {
+    pub(super) fn update(&mut self, project: &Project) {
         if !self.seen.has_changed(project) {
             return;
         }
         self.version += 1;
         match Duel::load(project) {
             Ok(content) => {
-                (self.whole, self.findings) = (Some(content.clone()), Vec::new());
+                self.whole = Some(content.clone());
+                self.findings = Vec::new();
                 self.valid = Some((project.clone(), content));
             }
             Err(findings) => {
-                (self.valid, self.findings) = (without(project, findings.clone()), findings);
+                self.valid = without(project, findings.clone());
+                self.findings = findings;
             }
         }
     }
@@ -63,7 +65,8 @@ impl LoadedContent {
 
 /// What is left of a project without the records that have these errors, and those that need them.
 fn without(project: &Project, mut errors: Vec<Finding>) -> Option<(Project, Content)> {
-    let (mut rest, mut left_out) = (Transaction::new(project, ""), 0);
+    let mut rest = Transaction::new(project, "");
+    let mut left_out = 0;
     loop {
         left_out += errors.len().max(1);
         if left_out > MAX_LEFT_OUT {

@@ -63,7 +63,7 @@ impl EditorPlugin for DuelEditor {
     }
 
     fn show_page(&mut self, _: &str, ui: &mut Ui, context: &mut EditorContext) {
-        self.loaded.follow(&context.project());
+        self.loaded.update(&context.project());
         let Some(content) = self.loaded.latest() else {
             return show_load_errors(ui, context, &self.loaded.findings);
         };
@@ -92,8 +92,9 @@ impl EditorPlugin for DuelEditor {
         context: &mut EditorContext,
         record: Record<'_>,
     ) {
-        self.loaded.follow(&context.project());
-        let (address, loaded) = (record.address(), &self.loaded);
+        self.loaded.update(&context.project());
+        let address = record.address();
+        let loaded = &self.loaded;
         if address.collection() == Arena::COLLECTION {
             // Its handles write by position in the list, so they must be those of the text as it is.
             return match loaded
@@ -136,7 +137,7 @@ impl EditorPlugin for DuelEditor {
         context: &mut EditorContext,
         record: Record<'_>,
     ) -> bool {
-        self.loaded.follow(&context.project());
+        self.loaded.update(&context.project());
         let address = record.address();
         if let Some(designer) = self.designers.get_mut(&address) {
             return designer.run_on_part(command, context, record);

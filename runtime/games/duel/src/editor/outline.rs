@@ -2,7 +2,7 @@
 
 use egui::{Button, Id, Popup, RichText, Ui};
 use playbench_core::project::Record;
-use playbench_core::schema::{Form as Kind, ShapeId};
+use playbench_core::schema::{Form, ShapeId};
 use playbench_core::{Address, Step};
 use playbench_editor::{EditorContext, PartCommand, humanize};
 use playbench_ui::Icon;
@@ -143,10 +143,8 @@ impl PartOutline<'_> {
             });
         }
         for (index, item) in items.iter().enumerate() {
-            let (address, indent) = (
-                list.item(index),
-                indent + if heading.is_some() { INDENT } else { 0.0 },
-            );
+            let address = list.item(index);
+            let indent = indent + if heading.is_some() { INDENT } else { 0.0 };
             ui.push_id(&address, |ui| {
                 ui.horizontal(|ui| self.row(ui, list, (index, items.len()), item, indent))
             });
@@ -275,24 +273,22 @@ impl PartOutline<'_> {
     /// The shape of a list's items, and whether it has room for one more than `count`.
     fn items_of(&self, list: &Address, count: usize) -> Option<(ShapeId, bool)> {
         match &self.record.collection().schema[self.record.locate(list.steps()).ok()?.shape?].form {
-            Kind::List { item, length, .. } => Some((*item, count < *length.end())),
+            Form::List { item, length, .. } => Some((*item, count < *length.end())),
             _ => None,
         }
     }
 
     fn more(&mut self, ui: &mut Ui, list: &Address, (index, count): (usize, usize)) {
-        let (schema, project, address) = (
-            &self.record.collection().schema,
-            self.context.project(),
-            list.item(index),
-        );
+        let schema = &self.record.collection().schema;
+        let project = self.context.project();
+        let address = list.item(index);
         let Some((shape, has_room)) = self.items_of(list, count) else {
             return;
         };
         if ui.add_enabled(has_room, Button::new("Duplicate")).clicked() {
             self.run_on_part(PartCommand::Duplicate);
         }
-        let Kind::Enum(variants) = &schema[shape].form else {
+        let Form::Enum(variants) = &schema[shape].form else {
             return;
         };
         // A modifier holds effects, but is none itself.
@@ -300,10 +296,8 @@ impl PartOutline<'_> {
             .iter()
             .filter(|_| list.steps().last() != Some(&Step::Name("modifiers".to_owned())))
         {
-            let (wrapper, words) = (
-                project.initial_variant(schema, variant),
-                format!("Wrap in {}", humanize(&variant.name)),
-            );
+            let wrapper = project.initial_variant(schema, variant);
+            let words = format!("Wrap in {}", humanize(&variant.name));
             if let Some(inner) = LISTS
                 .iter()
                 .find(|name| wrapper[&variant.name].get(name).is_some())
@@ -318,22 +312,25 @@ impl PartOutline<'_> {
     }
 
     fn add_button(&mut self, ui: &mut Ui, list: &Address, count: usize) {
-        let (schema, project) = (&self.record.collection().schema, self.context.project());
+        let schema = &self.record.collection().schema;
+        let project = self.context.project();
         let Some((item, true)) = self.items_of(list, count) else {
             return;
         };
         let button = small_icon_toggle(ui, Icon::Plus, &format!("Add to {}", list.short()), true);
         let added = match &schema[item].form {
-            Kind::Enum(variants) => {
+            Form::Enum(variants) => {
                 let menu = |ui: &mut Ui| {
-                    variants.iter().fold(None, |added, variant| {
+                    let mut added = None;
+                    for variant in variants {
                         let entry = ui
                             .button(humanize(&variant.name))
                             .on_hover_text(variant.help.as_deref().unwrap_or_default());
-                        added.or(entry
-                            .clicked()
-                            .then(|| project.initial_variant(schema, variant)))
-                    })
+                        if entry.clicked() {
+                            added = Some(project.initial_variant(schema, variant));
+                        }
+                    }
+                    added
                 };
                 Popup::menu(&button)
                     .id(Id::unique(("add part", list)))
@@ -349,10 +346,11 @@ impl PartOutline<'_> {
                 .clicked()
                 .then(|| project.initial_value(schema, item)),
         };
-        if added.is_some_and(|part| {
-            self.context
+        if let Some(part) = added
+            && self
+                .context
                 .edit("Add a part", None, |edit| edit.insert(list, count, &part))
-        }) {
+        {
             *self.chosen = Some(list.item(count));
         }
     }

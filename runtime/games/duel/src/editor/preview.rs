@@ -5,7 +5,7 @@ use playbench_core::Project;
 use playbench_editor::ChangeTracker;
 use playbench_sim::{Seat, TICKS_PER_SECOND};
 
-use crate::rules::{Content, Rehearsal, Subject};
+use crate::rules::{Content, Demo, Subject};
 use crate::screens::scene::Scene;
 use crate::screens::stage::Stage;
 
@@ -15,29 +15,30 @@ const CLOSE_UP: f32 = 13.0;
 #[derive(Default)]
 pub(super) struct ScenePreview {
     pub(super) is_paused: bool,
-    pub(super) rehearsal: Option<Rehearsal>,
+    pub(super) demo: Option<Demo>,
     scene: Scene,
     /// The version of the content that it plays.
     version: ChangeTracker<u64>,
     /// The ticks that are due and not yet played.
-    owed: f32,
+    pending_ticks: f32,
 }
 
 impl ScenePreview {
     /// Plays from the start up to this tick.
     pub(super) fn seek(&mut self, content: &Content, subject: Subject, ticks: u32) {
-        (self.rehearsal, self.scene) = (Rehearsal::of(content, subject).ok(), Scene::default());
+        self.demo = Demo::of(content, subject).ok();
+        self.scene = Scene::default();
         for _ in 0..ticks {
             self.tick(content);
         }
     }
 
     fn tick(&mut self, content: &Content) {
-        if let Some(rehearsal) = &mut self.rehearsal {
-            for event in &rehearsal.tick(content) {
-                self.scene.on_event(event, content, &rehearsal.duel);
+        if let Some(demo) = &mut self.demo {
+            for event in &demo.tick(content) {
+                self.scene.on_event(event, content, &demo.duel);
             }
-            self.scene.tick(&rehearsal.duel);
+            self.scene.tick(&demo.duel);
         }
     }
 
@@ -52,33 +53,35 @@ impl ScenePreview {
     ) {
         if self.version.has_changed(version)
             || self
-                .rehearsal
+                .demo
                 .as_ref()
-                .is_none_or(|rehearsal| *rehearsal.subject() != subject)
+                .is_none_or(|demo| *demo.subject() != subject)
         {
             self.seek(
                 content,
                 subject,
-                self.rehearsal
+                self.demo
                     .as_ref()
                     .filter(|_| self.is_paused)
-                    .map_or(0, |rehearsal| rehearsal.ticks),
+                    .map_or(0, |demo| demo.ticks),
             );
         }
         let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
         // Nobody is watching a window that is behind another.
-        if !self.is_paused && self.rehearsal.is_some() && ui.input(|input| input.focused) {
-            self.owed += ui.input(|input| input.stable_dt).min(0.1) * TICKS_PER_SECOND as f32;
-            for _ in 0..self.owed as u32 {
+        if !self.is_paused && self.demo.is_some() && ui.input(|input| input.focused) {
+            self.pending_ticks +=
+                ui.input(|input| input.stable_dt).min(0.1) * TICKS_PER_SECOND as f32;
+            for _ in 0..self.pending_ticks as u32 {
                 self.tick(content);
             }
-            self.owed = self.owed.fract();
+            self.pending_ticks = self.pending_ticks.fract();
             ui.request_repaint();
         }
-        let Some(rehearsal) = &self.rehearsal else {
+        let Some(demo) = &self.demo else {
             return;
         };
-        let (fight, clip) = (&rehearsal.duel.fight, ui.clip_rect());
+        let fight = &demo.duel.fight;
+        let clip = ui.clip_rect();
         let [one, two] = Seat::BOTH.map(|seat| fight.fighters[seat].hp);
         response.widget_info(|| {
             WidgetInfo::labeled(
@@ -87,8 +90,9 @@ impl ScenePreview {
                 format!("Preview: {one} and {two} hit points"),
             )
         });
-        let (arena, mut room) = (fight.arena(content), rect);
-        if rehearsal.has_dummy() {
+        let arena = fight.arena(content);
+        let mut room = rect;
+        if demo.has_dummy() {
             // Round the middle of the spawns, where the scene is set.
             let size =
                 Vec2::new(arena.width, arena.height) * rect.width() / CLOSE_UP.min(arena.width);
@@ -101,8 +105,7 @@ impl ScenePreview {
                 .translate(rect.lerp_inside([0.45, 0.8]) - one.lerp(two, 0.5));
         }
         ui.shrink_clip_rect(rect);
-        self.scene
-            .paint(ui, project, room, content, &rehearsal.duel);
+        self.scene.paint(ui, project, room, content, &demo.duel);
         ui.set_clip_rect(clip);
     }
 }

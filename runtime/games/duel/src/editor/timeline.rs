@@ -5,10 +5,10 @@ use playbench_core::counted;
 use playbench_ui::theme::colors;
 
 use crate::rules::space::seconds_of;
-use crate::rules::{Kit, Rehearsal, Thing};
+use crate::rules::{Demo, Entity, Parts};
 use crate::schema::{Effect, Gimmick, Trigger};
 
-const SECONDS: f32 = Rehearsal::LONGEST_SECONDS;
+const SECONDS: f32 = Demo::MAX_SECONDS;
 const LANE: f32 = 20.0;
 const LABEL_WIDTH: f32 = 112.0;
 /// More marks than this in a lane could not be told apart.
@@ -33,8 +33,8 @@ fn mark(marks: &mut Vec<TimelineMark>, effects: &[Effect], at: f32) {
         if marks.len() >= MAX_MARKS || at > SECONDS {
             return;
         }
-        let (warning, life) = Thing::times(effect);
-        let kit = Kit::from(effect);
+        let (warning, life) = Entity::durations(effect);
+        let parts = Parts::from(effect);
         match *effect {
             Effect::Repeat {
                 times,
@@ -45,22 +45,22 @@ fn mark(marks: &mut Vec<TimelineMark>, effects: &[Effect], at: f32) {
                 let moments = (0..times).map(|time| at + delay + every * time as f32);
                 // A repeat of nothing still counts towards the limit.
                 for at in moments.take_while(|at| *at <= SECONDS) {
-                    if kit.main.is_empty() {
+                    if parts.main.is_empty() {
                         marks.push(TimelineMark {
                             at,
                             warning: 0.0,
                             lasts: 0.0,
                         });
                     } else {
-                        mark(marks, kit.main, at);
+                        mark(marks, parts.main, at);
                     }
                 }
             }
-            Effect::Repeat { delay, .. } => mark(marks, kit.main, at + delay),
+            Effect::Repeat { delay, .. } => mark(marks, parts.main, at + delay),
             Effect::On { .. } | Effect::If { .. } | Effect::OneOf(_)
-                if kit.effects().next().is_some() =>
+                if parts.effects().next().is_some() =>
             {
-                for effects in [kit.main, kit.other] {
+                for effects in [parts.main, parts.other] {
                     mark(marks, effects, at);
                 }
             }
@@ -101,10 +101,13 @@ fn lanes(gimmick: &Gimmick) -> Vec<Lane> {
             lasts: SECONDS,
         }],
     };
-    let mut lanes = Vec::from_iter(
-        (!gimmick.start.is_empty()).then(|| lane("Start", &gimmick.start, &mut [0.0].into_iter())),
-    );
-    lanes.extend((!gimmick.modifiers.is_empty()).then(|| always("Modifiers".to_owned())));
+    let mut lanes = Vec::new();
+    if !gimmick.start.is_empty() {
+        lanes.push(lane("Start", &gimmick.start, &mut [0.0].into_iter()));
+    }
+    if !gimmick.modifiers.is_empty() {
+        lanes.push(always("Modifiers".to_owned()));
+    }
     lanes.extend(gimmick.update.iter().map(|rule| match rule.on {
         Trigger::Every(seconds) => lane(
             &format!("Every {seconds} s"),
@@ -114,9 +117,9 @@ fn lanes(gimmick: &Gimmick) -> Vec<Lane> {
         Trigger::RoundStart => lane("Round start", &rule.effects, &mut [0.0].into_iter()),
         other => always(format!("On any {other:?}")),
     }));
-    lanes.extend(
-        (!gimmick.end.is_empty()).then(|| lane("End", &gimmick.end, &mut [SECONDS].into_iter())),
-    );
+    if !gimmick.end.is_empty() {
+        lanes.push(lane("End", &gimmick.end, &mut [SECONDS].into_iter()));
+    }
     lanes
 }
 
@@ -131,14 +134,12 @@ pub(super) fn show(ui: &mut Ui, gimmick: &Gimmick, color: Color32, now: f32) -> 
         Sense::click(),
     );
     response.widget_info(|| WidgetInfo::labeled(Role::Slider, true, "Timeline"));
-    let (track, painter, theme) = (
-        Rect::from_min_max(
-            rect.min + vec2(LABEL_WIDTH, 16.0),
-            rect.max - vec2(10.0, 0.0),
-        ),
-        ui.painter(),
-        colors(ui),
+    let track = Rect::from_min_max(
+        rect.min + vec2(LABEL_WIDTH, 16.0),
+        rect.max - vec2(10.0, 0.0),
     );
+    let painter = ui.painter();
+    let theme = colors(ui);
     let x_of = |seconds: f32| track.left() + track.width() * (seconds / SECONDS).min(1.0);
     painter.rect_filled(track, 3, theme.deep);
     for second in (0..=SECONDS as u8).step_by(5) {

@@ -1,7 +1,7 @@
-//! The duel between two machines. Both run the same rules on both players' inputs, guessing the other's until they come.
+//! The duel between two machines. Both run the same rules on both players' inputs, predicting the other's until they come.
 
+mod input;
 mod packet;
-mod pad;
 #[cfg(test)]
 mod tests;
 
@@ -11,9 +11,9 @@ use std::time::Duration;
 use ggrs::{
     DesyncDetection, Frame, GgrsEvent, GgrsRequest, P2PSession, PlayerType, SessionBuilder,
 };
+use input::{FrameInput, InputCollector};
 pub use packet::Packet;
-use packet::Post;
-use pad::{Grip, Pad};
+use packet::Socket;
 use playbench_net::{Netcode, NetcodeError, ProtocolViolation};
 use playbench_sim::{Game, Seat, Start, TICKS_PER_SECOND};
 
@@ -22,24 +22,25 @@ use crate::rules::{Bot, Content, Duel, Event, Input};
 /// A player's input counts from this many frames later, which spares most rollbacks on a quick connection.
 /// It is kept here, since with its own delay ggrs reads no input until the first has been acknowledged.
 const INPUT_DELAY: usize = 2;
-/// How many frames are guessed before the game waits.
-const MAX_GUESSED: usize = 12;
+/// How many frames are predicted before the game waits.
+const MAX_PREDICTED_FRAMES: usize = 12;
 const FRAMES_PER_CHECKSUM: u32 = 30;
 /// A side that runs ahead waits for the other, on every second tick and for at most this many at a time.
-const LONGEST_YIELD: u32 = 12;
-const STALL_TICKS: u32 = 10 * TICKS_PER_SECOND;
+const MAX_SKIPPED_FRAMES: u32 = 12;
+const MAX_STALLED_TICKS: u32 = 10 * TICKS_PER_SECOND;
 
-struct Rules;
+struct GgrsConfig;
 
-impl ggrs::Config for Rules {
-    type Input = Pad;
+impl ggrs::Config for GgrsConfig {
+    type Input = FrameInput;
     type InputPredictor = ggrs::PredictRepeatLast;
-    type State = Present;
+    type State = FrameState;
     type Address = ();
 }
 
+/// What is saved, and restored in a rollback.
 #[derive(Clone)]
-struct Present {
+struct FrameState {
     duel: Duel,
     frame: Frame,
     /// The frame whose inputs ended the match.
@@ -48,51 +49,56 @@ struct Present {
 
 /// Rollback netcode, on ggrs.
 pub struct Rollback {
-    session: P2PSession<Rules>,
-    post: Post,
+    session: P2PSession<GgrsConfig>,
+    socket: Socket,
     seat: Seat,
-    grip: Grip,
-    /// The player's pads for this frame and the next few.
-    pads: VecDeque<Pad>,
+    collector: InputCollector,
+    /// The player's inputs for this frame and the next few.
+    delayed_inputs: VecDeque<FrameInput>,
     bot: Option<Bot>,
-    present: Present,
+    current: FrameState,
     /// The events of the frames that may yet be played again, which the player has seen already.
     seen: VecDeque<(Frame, Event)>,
     /// The ticks that it has yet to spend on waiting for the other side.
-    to_yield: u32,
-    ticks_standing: u32,
+    ticks_to_wait: u32,
+    stalled_ticks: u32,
     is_decided: bool,
 }
 
-fn session(seat: Seat, post: Post) -> Result<P2PSession<Rules>, ggrs::GgrsError> {
+fn session(seat: Seat, socket: Socket) -> Result<P2PSession<GgrsConfig>, ggrs::GgrsError> {
     SessionBuilder::new()
         .with_num_players(2)?
         .add_player(PlayerType::Local, seat as usize)?
         .add_player(PlayerType::Remote(()), seat.other() as usize)?
         .with_fps(TICKS_PER_SECOND as usize)?
-        .with_max_prediction_window(MAX_GUESSED)
+        .with_max_prediction_window(MAX_PREDICTED_FRAMES)
         .with_desync_detection_mode(DesyncDetection::On {
             interval: FRAMES_PER_CHECKSUM,
         })
-        // Silence is the contest's to judge.
+        // `playbench_net` detects a timeout itself.
         .with_disconnect_timeout(Duration::from_secs(24 * 60 * 60))
-        .start_p2p_session(post)
+        .start_p2p_session(socket)
 }
 
 impl Rollback {
-    /// Does as ggrs asks. Returns the events that the player has not seen: the opponent's deeds come to light only in a rollback.
-    fn grant(&mut self, content: &Content, requests: Vec<GgrsRequest<Rules>>) -> Vec<Event> {
-        let (mut news, mut seen_before) = (Vec::new(), Vec::new());
+    /// Handles ggrs's requests. Returns the events that the player has not seen: the opponent's actions show only in a rollback.
+    fn handle_requests(
+        &mut self,
+        content: &Content,
+        requests: Vec<GgrsRequest<GgrsConfig>>,
+    ) -> Vec<Event> {
+        let mut new_events = Vec::new();
+        let mut seen_before = Vec::new();
         for request in requests {
             match request {
                 GgrsRequest::SaveGameState { cell, frame } => {
                     let checksum = (frame as u32)
                         .is_multiple_of(FRAMES_PER_CHECKSUM)
-                        .then(|| self.present.duel.hash().into());
-                    cell.save(frame, Some(self.present.clone()), checksum);
+                        .then(|| self.current.duel.hash().into());
+                    cell.save(frame, Some(self.current.clone()), checksum);
                 }
                 GgrsRequest::LoadGameState { cell, frame } => {
-                    self.present = cell.load().expect("every frame is saved");
+                    self.current = cell.load().expect("every frame is saved");
                     seen_before = self
                         .seen
                         .iter()
@@ -101,7 +107,7 @@ impl Rollback {
                         .collect();
                 }
                 GgrsRequest::AdvanceFrame { inputs } => {
-                    let Present { duel, frame, ended } = &mut self.present;
+                    let FrameState { duel, frame, ended } = &mut self.current;
                     let given = Vec::from_iter(
                         Seat::BOTH
                             .into_iter()
@@ -115,53 +121,61 @@ impl Rollback {
                     events.extend(duel.tick(content));
                     for event in events {
                         match seen_before.iter().position(|seen| *seen == event) {
-                            Some(position) => drop(seen_before.remove(position)),
+                            Some(position) => {
+                                seen_before.remove(position);
+                            }
                             None => {
                                 self.seen.push_back((*frame, event.clone()));
-                                news.push(event);
+                                new_events.push(event);
                             }
                         }
                     }
-                    (*ended, *frame) = (ended.or(duel.winner().map(|_| *frame)), *frame + 1);
+                    if ended.is_none() && duel.winner().is_some() {
+                        *ended = Some(*frame);
+                    }
+                    *frame += 1;
                 }
             }
         }
         self.seen
-            .retain(|(when, _)| *when + 2 * MAX_GUESSED as Frame > self.present.frame);
-        news
+            .retain(|(when, _)| *when + 2 * MAX_PREDICTED_FRAMES as Frame > self.current.frame);
+        new_events
     }
 
-    /// Gathers the person's inputs or the bot's, and makes them a pad if a frame has used one up.
-    fn take_pad(&mut self, content: &Content, persons: &[Input]) {
-        let is_due = self.pads.len() <= INPUT_DELAY;
+    /// Gathers the person's inputs or the bot's, and queues a frame's input if one has been used.
+    fn collect_inputs(&mut self, content: &Content, player_inputs: &[Input]) {
+        let is_due = self.delayed_inputs.len() <= INPUT_DELAY;
         let shown = (self.bot.is_some() && is_due).then(|| self.state(content));
         let inputs = match (&mut self.bot, shown) {
-            (None, _) => persons.to_vec(),
+            (None, _) => player_inputs.to_vec(),
             (Some(bot), shown) => shown
                 .map(|duel| bot.inputs(&duel, content, self.seat))
                 .unwrap_or_default(),
         };
-        inputs
-            .iter()
-            .for_each(|input| self.grip.take(input, self.seat));
-        self.pads.extend(is_due.then(|| self.grip.release()));
+        for input in &inputs {
+            self.collector.add(input, self.seat);
+        }
+        if is_due {
+            self.delayed_inputs.push_back(self.collector.next_frame());
+        }
     }
 
-    /// Plays a frame if it may, and any frames again that were guessed wrong.
+    /// Plays a frame if it may, and any frames again that were predicted wrong.
     fn advance(&mut self, content: &Content) -> Vec<Event> {
         // Until both sides have shaken hands, ggrs refuses.
         let added = self
             .session
-            .add_local_input(self.seat as usize, self.pads[0]);
+            .add_local_input(self.seat as usize, self.delayed_inputs[0]);
         let Ok(requests) = added.and_then(|()| self.session.advance_frame()) else {
             return Vec::new();
         };
-        let (before, events) = (self.present.frame, self.grant(content, requests));
-        if self.present.frame > before {
-            self.pads.pop_front();
+        let before = self.current.frame;
+        let events = self.handle_requests(content, requests);
+        if self.current.frame > before {
+            self.delayed_inputs.pop_front();
         }
         self.is_decided |= self
-            .present
+            .current
             .ended
             .is_some_and(|frame| frame <= self.session.confirmed_frame());
         events
@@ -177,33 +191,31 @@ impl Netcode for Rollback {
     }
 
     fn begin(content: &Content, seed: u64, seat: Seat, is_bot: bool) -> Self {
-        let (mut duel, post) = (
-            Duel::start(content, &Start { at: None, seed }, None)
-                .expect("a start that names nothing cannot fail"),
-            Post::default(),
-        );
+        let mut duel = Duel::start(content, &Start { at: None, seed }, None)
+            .expect("a start that names nothing cannot fail");
+        let socket = Socket::default();
         let _ = duel.apply(content, &Input::Match);
         Self {
-            session: session(seat, post.clone()).expect("two players make a session"),
-            post,
+            session: session(seat, socket.clone()).expect("two players make a session"),
+            socket,
             seat,
-            grip: Grip::default(),
-            pads: [Pad::default(); INPUT_DELAY].into(),
+            collector: InputCollector::default(),
+            delayed_inputs: [FrameInput::default(); INPUT_DELAY].into(),
             bot: is_bot.then(Bot::default),
-            present: Present {
+            current: FrameState {
                 duel,
                 frame: 0,
                 ended: None,
             },
             seen: VecDeque::new(),
-            to_yield: 0,
-            ticks_standing: 0,
+            ticks_to_wait: 0,
+            stalled_ticks: 0,
             is_decided: false,
         }
     }
 
     fn receive(&mut self, _: &Content, packet: Packet) -> Result<(), ProtocolViolation> {
-        self.post.deliver(&packet, self.present.frame)
+        self.socket.deliver(&packet, self.current.frame)
     }
 
     fn tick(
@@ -212,32 +224,33 @@ impl Netcode for Rollback {
         inputs: &[Input],
         outbox: &mut Vec<Packet>,
     ) -> Result<Vec<Event>, NetcodeError> {
-        self.to_yield = self.to_yield.saturating_sub(1);
-        let (is_yielding, before) = (self.to_yield % 2 == 1, self.present.frame);
-        self.take_pad(content, inputs);
-        let events = if is_yielding {
+        self.ticks_to_wait = self.ticks_to_wait.saturating_sub(1);
+        let is_waiting = self.ticks_to_wait % 2 == 1;
+        let before = self.current.frame;
+        self.collect_inputs(content, inputs);
+        let events = if is_waiting {
             self.session.poll_remote_clients();
             Vec::new()
         } else {
             self.advance(content)
         };
-        outbox.extend(self.post.collect());
-        self.ticks_standing = if self.present.frame > before {
+        outbox.extend(self.socket.take_outgoing());
+        self.stalled_ticks = if self.current.frame > before {
             0
         } else {
-            self.ticks_standing + 1
+            self.stalled_ticks + 1
         };
         for event in self.session.events() {
             match event {
                 GgrsEvent::DesyncDetected { .. } => return Err(NetcodeError::Desync),
                 GgrsEvent::Disconnected { .. } => return Err(NetcodeError::Stalled),
                 GgrsEvent::WaitRecommendation { skip_frames } => {
-                    self.to_yield = 2 * skip_frames.min(LONGEST_YIELD);
+                    self.ticks_to_wait = 2 * skip_frames.min(MAX_SKIPPED_FRAMES);
                 }
                 _ => {}
             }
         }
-        if self.ticks_standing > STALL_TICKS {
+        if self.stalled_ticks > MAX_STALLED_TICKS {
             Err(NetcodeError::Stalled)
         } else {
             Ok(events)
@@ -246,17 +259,15 @@ impl Netcode for Rollback {
 
     /// The player's own controls are as they hold them now, though the rules get them a little later.
     fn state(&self, content: &Content) -> Duel {
-        let mut duel = self.present.duel.clone();
-        self.grip
-            .now
-            .controls(self.seat)
-            .iter()
-            .for_each(|input| drop(duel.apply(content, input)));
+        let mut duel = self.current.duel.clone();
+        for input in &self.collector.now.controls(self.seat) {
+            let _ = duel.apply(content, input);
+        }
         duel
     }
 
     fn score(&self) -> [u64; 2] {
-        self.present.duel.score.map(u64::from)
+        self.current.duel.score.map(u64::from)
     }
 
     fn is_decided(&self) -> bool {

@@ -1,4 +1,4 @@
-//! What ggrs says to ggrs, in a form that can be looked into. It trusts its peer, so a packet is checked first.
+//! The messages of ggrs, in a form that can be inspected. ggrs trusts its peer, so a packet is checked first.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -8,13 +8,13 @@ use playbench_net::ProtocolViolation;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Pad;
+use super::FrameInput;
 
 /// An opponent who keeps to the prediction window is never nearly this many frames ahead. ggrs has room for 128.
-const FURTHEST_AHEAD: i64 = 64;
+const MAX_FRAMES_AHEAD: i64 = 64;
 /// ggrs writes each frame's input after two bytes of length.
-const BYTES_PER_FRAME: usize = 2 + Pad::BYTES;
-const REMEMBERED_PINGS: usize = 32;
+const BYTES_PER_FRAME: usize = 2 + FrameInput::BYTES;
+const MAX_PINGS: usize = 32;
 
 /// It has the fields of `ggrs::Message`, which are private, in their order.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,7 +49,7 @@ pub(crate) enum Body {
     KeepAlive,
 }
 
-fn converted<To: DeserializeOwned>(from: &impl Serialize) -> Option<To> {
+fn transcode<To: DeserializeOwned>(from: &impl Serialize) -> Option<To> {
     postcard::from_bytes(&postcard::to_stdvec(from).ok()?).ok()
 }
 
@@ -84,7 +84,7 @@ fn decoded_length(mut bytes: &[u8]) -> Option<usize> {
 }
 
 #[derive(Default)]
-struct Trays {
+struct Queues {
     arrived: Vec<ggrs::Message>,
     to_send: Vec<Packet>,
     /// The times in the last pings, which are all that an answer may give back.
@@ -95,19 +95,19 @@ struct Trays {
 
 /// The socket that ggrs is given. Clones share it.
 #[derive(Clone, Default)]
-pub(super) struct Post(Arc<Mutex<Trays>>);
+pub(super) struct Socket(Arc<Mutex<Queues>>);
 
-impl Post {
-    fn trays(&self) -> MutexGuard<'_, Trays> {
+impl Socket {
+    fn queues(&self) -> MutexGuard<'_, Queues> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Passes a packet on, unless it could make ggrs panic or allocate without bound. `now` is this side's frame.
     pub(super) fn deliver(&self, packet: &Packet, now: Frame) -> Result<(), ProtocolViolation> {
         let is_near = |frame: Frame, further: usize| {
-            frame >= 0 && i64::from(frame) + further as i64 <= i64::from(now) + FURTHEST_AHEAD
+            frame >= 0 && i64::from(frame) + further as i64 <= i64::from(now) + MAX_FRAMES_AHEAD
         };
-        let is_sound = match &packet.body {
+        let is_valid = match &packet.body {
             Body::Input {
                 statuses,
                 is_leaving,
@@ -124,46 +124,44 @@ impl Post {
             }
             Body::Checksum { frame, .. } => is_near(*frame, 0),
             // It may be an honest answer that is very late.
-            Body::QualityReply(pong) if !self.trays().pings.contains(pong) => return Ok(()),
+            Body::QualityReply(pong) if !self.queues().pings.contains(pong) => return Ok(()),
             _ => true,
         };
-        let message = converted(packet)
-            .filter(|_| is_sound)
+        let message = transcode(packet)
+            .filter(|_| is_valid)
             .ok_or(ProtocolViolation)?;
-        self.trays().arrived.push(message);
+        self.queues().arrived.push(message);
         Ok(())
     }
 
     /// What is to be sent on this tick. A side that waits for the other repeats its inputs, in case they are what the other waits for.
-    pub(super) fn collect(&self) -> Vec<Packet> {
-        let mut trays = self.trays();
-        let mut packets = std::mem::take(&mut trays.to_send);
+    pub(super) fn take_outgoing(&self) -> Vec<Packet> {
+        let mut queues = self.queues();
+        let mut packets = std::mem::take(&mut queues.to_send);
         match packets
             .iter()
             .rfind(|packet| matches!(packet.body, Body::Input { .. }))
         {
-            Some(inputs) => trays.last_inputs = Some(inputs.clone()),
-            None => packets.extend(trays.last_inputs.clone()),
+            Some(inputs) => queues.last_inputs = Some(inputs.clone()),
+            None => packets.extend(queues.last_inputs.clone()),
         }
         packets
     }
 }
 
-impl ggrs::NonBlockingSocket<()> for Post {
+impl ggrs::NonBlockingSocket<()> for Socket {
     fn send_to(&mut self, message: &ggrs::Message, (): &()) {
-        let (packet, mut trays): (Packet, _) = (
-            converted(message).expect("a packet has the fields of a message"),
-            self.trays(),
-        );
+        let packet: Packet = transcode(message).expect("a packet has the fields of a message");
+        let mut queues = self.queues();
         if let Body::QualityReport { ping, .. } = packet.body {
-            trays.pings.push_front(ping);
-            trays.pings.truncate(REMEMBERED_PINGS);
+            queues.pings.push_front(ping);
+            queues.pings.truncate(MAX_PINGS);
         }
-        trays.to_send.push(packet);
+        queues.to_send.push(packet);
     }
 
     fn receive_all_messages(&mut self) -> Vec<((), ggrs::Message)> {
-        self.trays()
+        self.queues()
             .arrived
             .drain(..)
             .map(|message| ((), message))

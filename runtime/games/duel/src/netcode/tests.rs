@@ -1,6 +1,6 @@
 //! Whole matches over a bad connection.
 
-use playbench_net::simulation::{Pair, assert_both_win_after_a_partition, survive_damage};
+use playbench_net::simulation::{Pair, assert_both_win_after_a_partition, survive_corruption};
 use playbench_net::{DisconnectCause, EndReason};
 use playbench_sim::{Game, Seat, TICKS_PER_SECOND};
 use playbench_testing::try_changing;
@@ -17,7 +17,7 @@ fn pair_on(values: [&[(&str, &str)]; 2], seed: u64, are_bots: bool) -> Pair<Roll
 }
 
 #[test]
-fn a_duel_never_desyncs_and_each_side_sees_the_other_s_deeds() {
+fn a_duel_never_desyncs_and_each_side_sees_the_other_s_actions() {
     for seed in 1..=3 {
         let mut pair = pair_on([&[], &[]], seed, true);
         let [first, second] = pair.play_out();
@@ -162,5 +162,5 @@ fn after_three_seconds_of_a_partition_both_win() {
 
 #[test]
 fn no_damaged_message_makes_a_match_panic() {
-    assert!(survive_damage(pair_on([&[], &[]], 1, true)) > 100);
+    assert!(survive_corruption(pair_on([&[], &[]], 1, true)) > 100);
 }

@@ -6,7 +6,7 @@ use super::space::{TICK, Vector, as_pair, ticks_of};
 use super::stats::Stats;
 use super::terrain::{FLOOR, Terrain};
 use super::{Button, Held, Seat};
-use crate::schema::{FASTEST, Fighter, PlatformKind, Stat};
+use crate::schema::{Fighter, MAX_SPEED, PlatformKind, Stat};
 
 /// A wall this near can be jumped off.
 const WALL_GAP: f32 = 0.05;
@@ -19,7 +19,7 @@ const DROP_TICKS: u32 = 10;
 
 /// How one fighter moves, with its cards and the gimmick.
 #[derive(Clone, Copy, Debug)]
-pub struct Agility {
+pub struct MovementStats {
     base: Fighter,
     speed: f32,
     gravity: f32,
@@ -28,13 +28,13 @@ pub struct Agility {
     seat: Option<Seat>,
 }
 
-impl Agility {
+impl MovementStats {
     pub fn new(base: Fighter, stats: &Stats, seat: Option<Seat>) -> Self {
         Self {
             base,
-            speed: stats.of(Stat::Speed, base.speed).min(FASTEST),
+            speed: stats.of(Stat::Speed, base.speed).min(MAX_SPEED),
             gravity: stats.of(Stat::Gravity, base.gravity),
-            // From the usual gravity, so that less of it makes a jump higher.
+            // From the base gravity, so that less of it makes a jump higher.
             jump_speed: (2.0 * base.gravity * stats.of(Stat::JumpHeight, base.jump_height)).sqrt(),
             air_jumps: stats.of(Stat::AirJumps, 0.0) as u8,
             seat,
@@ -46,13 +46,14 @@ impl Agility {
     }
 }
 
+/// A fighter's position, velocity and jump timers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Body {
     #[serde(serialize_with = "as_pair")]
     pub at: Vector,
     #[serde(serialize_with = "as_pair")]
     pub velocity: Vector,
-    /// The position of the slab that it stands on.
+    /// The index of the collider that it stands on.
     pub ground: Option<usize>,
     /// The side of the wall that it last touched, -1 or 1.
     wall: f32,
@@ -75,7 +76,7 @@ pub struct Body {
 
 /// What happened in one step.
 #[derive(Clone, Copy, Default)]
-pub struct Stride {
+pub struct StepResult {
     pub has_jumped: bool,
     pub has_landed: bool,
 }
@@ -91,19 +92,19 @@ impl Body {
     }
 
     /// Out of any wall, and standing if there is a floor just under it.
-    pub fn settled(mut self, agility: &Agility, terrain: &Terrain) -> Self {
-        self.get_free(agility, terrain);
+    pub fn settled(mut self, movement: &MovementStats, terrain: &Terrain) -> Self {
+        self.move_to_free_place(movement, terrain);
         self.ground = None;
-        self.snap(agility, terrain);
+        self.snap(movement, terrain);
         self
     }
 
     /// Fits it to platforms that have changed round it.
-    pub(super) fn refit(&mut self, agility: &Agility, terrain: &Terrain) {
-        self.get_free(agility, terrain);
+    pub(super) fn fit_to_terrain(&mut self, movement: &MovementStats, terrain: &Terrain) {
+        self.move_to_free_place(movement, terrain);
         if self.ground.take().is_some() {
             let at = self.at;
-            self.snap(agility, terrain);
+            self.snap(movement, terrain);
             self.at = at;
         }
     }
@@ -120,8 +121,8 @@ impl Body {
         self.wall_grace > 0 && self.ground.is_none()
     }
 
-    pub(super) fn has_air_jump(&self, agility: &Agility) -> bool {
-        self.air_jumps_used < agility.air_jumps
+    pub(super) fn has_air_jump(&self, movement: &MovementStats) -> bool {
+        self.air_jumps_used < movement.air_jumps
     }
 
     /// Gives it at least the speed of `velocity` that way, or else makes it fly at just that for `ticks`.
@@ -130,19 +131,20 @@ impl Body {
             return;
         };
         if ticks > 0 {
-            (self.velocity, self.rush) = (velocity, ticks);
+            self.velocity = velocity;
+            self.rush = ticks;
         } else {
             self.velocity += way * (velocity.length() - self.velocity.dot(way)).max(0.0);
         }
         self.is_rising = false;
     }
 
-    pub fn step(&mut self, held: Held, agility: &Agility, terrain: &Terrain) -> Stride {
-        if let Some(slab) = self.ground.and_then(|ground| terrain.slabs.get(ground)) {
-            self.at += slab.carry(self.at);
+    pub fn step(&mut self, held: Held, movement: &MovementStats, terrain: &Terrain) -> StepResult {
+        if let Some(collider) = self.ground.and_then(|ground| terrain.colliders.get(ground)) {
+            self.at += collider.carry(self.at);
         }
-        let is_pressed = !std::mem::replace(&mut self.was_jump_held, held.has(Button::Jump))
-            && self.was_jump_held;
+        let is_pressed = held.has(Button::Jump) && !self.was_jump_held;
+        self.was_jump_held = held.has(Button::Jump);
         for timer in [
             &mut self.wall_grace,
             &mut self.ledge_grace,
@@ -153,22 +155,23 @@ impl Body {
             *timer = timer.saturating_sub(1);
         }
         if self.ground.is_some() {
-            (self.ledge_grace, self.air_jumps_used) = (ticks_of(agility.base.ledge_seconds) + 1, 0);
+            self.ledge_grace = ticks_of(movement.base.ledge_seconds) + 1;
+            self.air_jumps_used = 0;
         }
         if is_pressed {
-            self.buffer = ticks_of(agility.base.buffer_seconds) + 1;
+            self.buffer = ticks_of(movement.base.buffer_seconds) + 1;
         }
         if held.has(Button::Down) {
             self.dropping = DROP_TICKS;
         }
-        let has_jumped = self.rush == 0 && self.steer(held, agility);
+        let has_jumped = self.rush == 0 && self.steer(held, movement);
         let was_grounded = self.ground.take().is_some();
-        self.travel(agility, terrain);
+        self.travel(movement, terrain);
         if was_grounded && self.ground.is_none() && self.velocity.y <= 0.0 {
-            self.snap(agility, terrain);
+            self.snap(movement, terrain);
         }
         if self.rush == 1 {
-            self.velocity = self.velocity.clamp_length_max(agility.speed);
+            self.velocity = self.velocity.clamp_length_max(movement.speed);
         }
         self.rush = self.rush.saturating_sub(1);
         if was_grounded && self.ground.is_some() {
@@ -177,120 +180,118 @@ impl Body {
             self.peak = self.peak.max(self.at.y);
             self.fallen = self.peak - self.at.y;
         }
-        Stride {
+        StepResult {
             has_jumped,
             has_landed: !was_grounded && self.ground.is_some(),
         }
     }
 
     /// Returns whether it has jumped.
-    fn steer(&mut self, held: Held, agility: &Agility) -> bool {
-        let (base, side) = (&agility.base, held.stick().x);
+    fn steer(&mut self, held: Held, movement: &MovementStats) -> bool {
+        let base = &movement.base;
+        let side = held.stick().x;
         if self.lock == 0 {
             let seconds = if self.ground.is_some() {
                 base.ground_seconds
             } else {
                 base.air_seconds
             };
-            let most = agility.speed.max(base.speed) * TICK / seconds;
-            self.velocity.x += (side * agility.speed - self.velocity.x).clamp(-most, most);
+            let max_change = movement.speed.max(base.speed) * TICK / seconds;
+            self.velocity.x +=
+                (side * movement.speed - self.velocity.x).clamp(-max_change, max_change);
         }
-        let has_jumped = self.buffer > 0 && self.jump(agility);
+        let has_jumped = self.buffer > 0 && self.jump(movement);
         self.is_rising &= self.velocity.y > 0.0;
         if self.is_rising && !self.was_jump_held {
-            (self.velocity.y, self.is_rising) = (self.velocity.y * base.jump_cut, false);
+            self.velocity.y *= base.jump_cut;
+            self.is_rising = false;
         }
         let is_sliding =
             self.wall_grace >= ticks_of(base.ledge_seconds).max(1) && side == self.wall;
-        let fastest = if is_sliding {
+        let max_fall_speed = if is_sliding {
             base.slide_speed
         } else {
             base.fall_speed.max(-self.velocity.y)
         };
-        self.velocity.y = (self.velocity.y - agility.gravity * TICK).max(-fastest);
+        self.velocity.y = (self.velocity.y - movement.gravity * TICK).max(-max_fall_speed);
         has_jumped
     }
 
-    fn jump(&mut self, agility: &Agility) -> bool {
+    fn jump(&mut self, movement: &MovementStats) -> bool {
         if self.ledge_grace == 0 {
             if self.wall_grace > 0 {
-                (self.velocity.x, self.lock) = (
-                    -self.wall * agility.base.wall_jump_speed,
-                    ticks_of(agility.base.wall_jump_seconds),
-                );
-            } else if self.has_air_jump(agility) {
+                self.velocity.x = -self.wall * movement.base.wall_jump_speed;
+                self.lock = ticks_of(movement.base.wall_jump_seconds);
+            } else if self.has_air_jump(movement) {
                 self.air_jumps_used += 1;
             } else {
                 return false;
             }
         }
-        // Half a tick's pull more, so that the top of the jump is at its height.
-        self.velocity.y = agility.jump_speed + agility.gravity * TICK / 2.0;
-        (
-            self.is_rising,
-            self.buffer,
-            self.ledge_grace,
-            self.wall_grace,
-        ) = (true, 0, 0, 0);
+        // Half a tick's gravity more, so that the top of the jump is at its height.
+        self.velocity.y = movement.jump_speed + movement.gravity * TICK / 2.0;
+        self.is_rising = true;
+        self.buffer = 0;
+        self.ledge_grace = 0;
+        self.wall_grace = 0;
         true
     }
 
     /// Moves in steps too short to pass through anything.
-    fn travel(&mut self, agility: &Agility, terrain: &Terrain) {
-        self.velocity = self.velocity.clamp_length_max(FASTEST);
-        let steps = (self.velocity.length() * TICK / (agility.radius() / 2.0))
+    fn travel(&mut self, movement: &MovementStats, terrain: &Terrain) {
+        self.velocity = self.velocity.clamp_length_max(MAX_SPEED);
+        let steps = (self.velocity.length() * TICK / (movement.radius() / 2.0))
             .ceil()
             .max(1.0);
         let mut is_pressed = false;
         for _ in 0..steps as u32 {
             let step = self.velocity * TICK / steps;
             self.at += step;
-            // Getting out of one slab may lead into the next.
-            is_pressed = (0..3).all(|_| self.get_out(step.length(), agility, terrain));
+            // Getting out of one collider may lead into the next.
+            is_pressed = (0..3).all(|_| self.resolve_overlaps(step.length(), movement, terrain));
         }
         if is_pressed {
-            self.get_free(agility, terrain);
+            self.move_to_free_place(movement, terrain);
         }
     }
 
     /// Moves out of all that it overlaps. Returns whether it had to move far.
-    fn get_out(&mut self, step: f32, agility: &Agility, terrain: &Terrain) -> bool {
+    fn resolve_overlaps(&mut self, step: f32, movement: &MovementStats, terrain: &Terrain) -> bool {
         let mut deepest = 0.0_f32;
-        for (index, slab) in terrain.slabs.iter().enumerate() {
-            let Some(touch) = slab.touch(self.at, agility.radius(), WALL_GAP) else {
+        for (index, collider) in terrain.colliders.iter().enumerate() {
+            let Some(contact) = collider.contact(self.at, movement.radius(), WALL_GAP) else {
                 continue;
             };
-            let is_floor = touch.normal.y >= FLOOR;
-            let is_caught = slab.kind == PlatformKind::OneWay
+            let is_floor = contact.normal.y >= FLOOR;
+            let is_caught = collider.kind == PlatformKind::OneWay
                 && is_floor
                 && self.dropping == 0
                 && self.velocity.y <= 0.0
-                && touch.gap >= -step - LIFT;
-            if !is_caught && !slab.stops(agility.seat) {
+                && contact.gap >= -step - LIFT;
+            if !is_caught && !collider.stops(movement.seat) {
                 continue;
             }
-            if touch.normal.y.abs() < 0.3 {
-                (self.wall, self.wall_grace) = (
-                    -touch.normal.x.signum(),
-                    ticks_of(agility.base.ledge_seconds) + 2,
-                );
+            if contact.normal.y.abs() < 0.3 {
+                self.wall = -contact.normal.x.signum();
+                self.wall_grace = ticks_of(movement.base.ledge_seconds) + 2;
             }
-            if touch.gap > 0.0 {
+            if contact.gap > 0.0 {
                 continue;
             }
-            deepest = deepest.max(-touch.gap);
+            deepest = deepest.max(-contact.gap);
             if is_floor {
                 // Straight up, so that it does not creep down a slope.
-                self.at.y -= touch.gap / touch.normal.y;
+                self.at.y -= contact.gap / contact.normal.y;
                 if self.velocity.y <= 0.0 {
-                    (self.velocity.y, self.ground) = (0.0, Some(index));
+                    self.velocity.y = 0.0;
+                    self.ground = Some(index);
                 }
             } else {
-                self.at -= touch.normal * touch.gap;
-                self.velocity -= touch.normal * self.velocity.dot(touch.normal).min(0.0);
+                self.at -= contact.normal * contact.gap;
+                self.velocity -= contact.normal * self.velocity.dot(contact.normal).min(0.0);
             }
         }
-        let inside = terrain.confine(self.at, agility.radius());
+        let inside = terrain.confine(self.at, movement.radius());
         self.velocity = Vector::select(inside.cmpeq(self.at), self.velocity, Vector::ZERO);
         deepest = deepest.max(inside.distance(self.at));
         self.at = inside;
@@ -298,28 +299,30 @@ impl Body {
     }
 
     /// A fighter that is crushed, or that a platform appears on, is put beside it.
-    fn get_free(&mut self, agility: &Agility, terrain: &Terrain) {
-        self.at = terrain.confine(self.at, agility.radius());
-        if terrain.is_blocked(self.at, 0.7 * agility.radius(), agility.seat) {
-            self.at = terrain.free_near(self.at, agility.radius(), agility.seat);
+    fn move_to_free_place(&mut self, movement: &MovementStats, terrain: &Terrain) {
+        self.at = terrain.confine(self.at, movement.radius());
+        if terrain.is_blocked(self.at, 0.7 * movement.radius(), movement.seat) {
+            self.at = terrain.free_near(self.at, movement.radius(), movement.seat);
             self.peak = self.at.y;
         }
     }
 
-    fn snap(&mut self, agility: &Agility, terrain: &Terrain) {
+    fn snap(&mut self, movement: &MovementStats, terrain: &Terrain) {
         let floors = terrain
-            .slabs
+            .colliders
             .iter()
             .enumerate()
-            .filter_map(|(index, slab)| {
-                let touch = slab.touch(self.at, agility.radius(), SNAP)?;
-                let carries = slab.stops(agility.seat)
-                    || slab.kind == PlatformKind::OneWay && self.dropping == 0;
-                (carries && touch.normal.y >= FLOOR && touch.gap > -LIFT)
-                    .then(|| (index, touch.gap / touch.normal.y))
+            .filter_map(|(index, collider)| {
+                let contact = collider.contact(self.at, movement.radius(), SNAP)?;
+                let carries = collider.stops(movement.seat)
+                    || collider.kind == PlatformKind::OneWay && self.dropping == 0;
+                (carries && contact.normal.y >= FLOOR && contact.gap > -LIFT)
+                    .then(|| (index, contact.gap / contact.normal.y))
             });
         if let Some((index, drop)) = floors.min_by(|a, b| a.1.total_cmp(&b.1)) {
-            (self.at.y, self.velocity.y, self.ground) = (self.at.y - drop, 0.0, Some(index));
+            self.at.y -= drop;
+            self.velocity.y = 0.0;
+            self.ground = Some(index);
         }
     }
 }

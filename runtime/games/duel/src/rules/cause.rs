@@ -1,13 +1,14 @@
-//! What an effect knows of why it happens: whose it is, on whom, where, and which way.
+//! The context of an effect: its holder, targets, place and direction.
 
 use serde::Serialize;
 
 use super::fight::Fight;
-use super::parts::{Part, Source};
+use super::parts::{EffectPath, Source};
 use super::space::{Vector, direction_of};
 use super::{Seat, Slot};
 use crate::schema::{Way, Whom};
 
+/// Where an effect happens.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub(super) enum Place {
     /// Wherever the fighter is by then.
@@ -17,9 +18,10 @@ pub(super) enum Place {
     Middle,
 }
 
+/// The context in which an effect runs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Cause {
-    pub part: Part,
+    pub part: EffectPath,
     /// What a gimmick does by its clock is nobody's.
     pub holder: Option<Seat>,
     /// By seat.
@@ -33,7 +35,7 @@ pub struct Cause {
     pub(super) slots: [Option<Slot>; 2],
     /// How many triggers and `Perform`s have led to it.
     pub(super) depth: u8,
-    /// Whether it goes when the gimmick does.
+    /// Whether it ends with the gimmick.
     pub(super) is_gimmicks: bool,
 }
 

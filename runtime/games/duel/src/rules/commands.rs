@@ -1,4 +1,4 @@
-//! The game as headless play speaks of it: commands in, the state out.
+//! The commands of headless play, and the state that it reports.
 
 use std::fmt;
 
@@ -7,7 +7,7 @@ use playbench_sim::commands::{finite, keyed};
 use serde_json::{Map, Value as Json, json};
 
 use super::space::{degrees_of, seconds_of};
-use super::{Button, Content, Duel, Fight, Input, Phase, Seat, Slot, Status, Thing};
+use super::{Button, Content, Duel, Entity, Fight, Input, Phase, Seat, Slot, Status};
 use crate::schema::Effect;
 
 pub(super) const USAGES: &[&str] = &[
@@ -66,8 +66,10 @@ impl fmt::Display for Input {
         match self {
             Self::Hold(seat, held) => {
                 write!(formatter, "hold {}", seat.number())?;
-                held.buttons()
-                    .try_for_each(|button| write!(formatter, " {}", button.word()))
+                for button in held.buttons() {
+                    write!(formatter, " {}", button.word())?;
+                }
+                Ok(())
             }
             Self::Aim(seat, None) => write!(formatter, "aim {}", seat.number()),
             Self::Aim(seat, Some(degrees)) => write!(formatter, "aim {} {degrees}", seat.number()),
@@ -87,45 +89,43 @@ impl fmt::Display for Input {
 }
 
 /// To three decimals, which is as far as the rules mean it.
-fn figure(number: f32) -> f64 {
+fn rounded(number: f32) -> f64 {
     playbench_sim::round_to(number.into(), 1e3)
 }
 
 fn fighter(fight: &Fight, content: &Content, seat: Seat) -> Json {
-    let (fighter, hand, stats) = (
-        &fight.fighters[seat],
-        &fight.hands[seat],
-        fight.stats(content, seat),
-    );
+    let fighter = &fight.fighters[seat];
+    let hand = &fight.hands[seat];
+    let stats = fight.stats(content, seat);
     let by_slot = |value: &dyn Fn(Slot) -> Json| {
         Map::from_iter(Slot::ALL.map(|slot| (slot.button().word().to_owned(), value(slot))))
     };
     let status = |status: &Status| match content.effect(&status.cause.part)? {
         Effect::Status { seconds, .. } => Some(
-            json!({"source": content.id_of(&status.cause.part.source), "seconds": figure(seconds - status.seconds_run())}),
+            json!({"source": content.id_of(&status.cause.part.source), "seconds": rounded(seconds - status.seconds_run())}),
         ),
         _ => None,
     };
     let changes = stats.changed().map(|stat| {
         (
             format!("{stat:?}").to_snake_case(),
-            json!({"add": figure(stats.added(stat)), "factor": figure(stats.factor(stat))}),
+            json!({"add": rounded(stats.added(stat)), "factor": rounded(stats.factor(stat))}),
         )
     });
     json!({
-        "hp": fighter.hp, "max_hp": fighter.max_hp, "x": figure(fighter.body.at.x), "y": figure(fighter.body.at.y),
-        "vx": figure(fighter.body.velocity.x), "vy": figure(fighter.body.velocity.y), "grounded": fighter.body.ground.is_some(),
-        "aim": figure(degrees_of(fight.aim(seat))),
+        "hp": fighter.hp, "max_hp": fighter.max_hp, "x": rounded(fighter.body.at.x), "y": rounded(fighter.body.at.y),
+        "vx": rounded(fighter.body.velocity.x), "vy": rounded(fighter.body.velocity.y), "grounded": fighter.body.ground.is_some(),
+        "aim": rounded(degrees_of(fight.aim(seat))),
         "cards": Vec::from_iter(hand.cards().map(|card| &card.id)),
         "slots": by_slot(&|slot| json!(hand.source(slot).as_ref().map(|source| content.id_of(source)))),
-        "cooldowns": by_slot(&|slot| json!(figure(seconds_of(fighter.cooldowns[slot as usize].left)))),
+        "cooldowns": by_slot(&|slot| json!(rounded(seconds_of(fighter.cooldowns[slot as usize].left)))),
         "statuses": Vec::from_iter(fighter.statuses.iter().filter_map(status)),
         "stunned": stats.is_stunned, "hidden": stats.is_hidden, "blind": stats.is_blind, "stats": Map::from_iter(changes),
     })
 }
 
-fn thing(thing: &Thing, content: &Content) -> Option<Json> {
-    let effect = content.effect(&thing.cause.part)?;
+fn entity(entity: &Entity, content: &Content) -> Option<Json> {
+    let effect = content.effect(&entity.cause.part)?;
     let kind = match effect {
         Effect::Projectile { .. } => "projectile",
         Effect::Area { .. } => "area",
@@ -133,8 +133,8 @@ fn thing(thing: &Thing, content: &Content) -> Option<Json> {
         _ => return None,
     };
     Some(
-        json!({"kind": kind, "source": content.id_of(&thing.cause.part.source), "holder": thing.cause.holder,
-        "x": figure(thing.at.x), "y": figure(thing.at.y), "warning": thing.age < Thing::times(effect).0}),
+        json!({"kind": kind, "source": content.id_of(&entity.cause.part.source), "holder": entity.cause.holder,
+        "x": rounded(entity.at.x), "y": rounded(entity.at.y), "warning": entity.age < Entity::durations(effect).0}),
     )
 }
 
@@ -152,7 +152,7 @@ pub(super) fn report(duel: &Duel, content: &Content) -> Map<String, Json> {
         ("phase", json!(phase)),
         (
             "seconds_left",
-            json!(figure(seconds_of(duel.ticks_left(content)))),
+            json!(rounded(seconds_of(duel.ticks_left(content)))),
         ),
         ("score", json!(duel.score)),
         ("arena", json!(fight.arena)),
@@ -173,9 +173,9 @@ pub(super) fn report(duel: &Duel, content: &Content) -> Map<String, Json> {
         (
             "things",
             fight
-                .things
+                .entities
                 .iter()
-                .filter_map(|own| thing(own, content))
+                .filter_map(|own| entity(own, content))
                 .collect(),
         ),
     ])

@@ -8,14 +8,15 @@ use playbench_schemas::Identified;
 use playbench_sim::RuleError;
 use playbench_sim::records::{Loader, find};
 
-use super::bot::Chart;
-use super::parts::{Kit, Part, Source};
+use super::bot::NavGraph;
+use super::parts::{EffectPath, Parts, Source};
 use super::text::Numbers;
 use super::{Seat, Slot};
 use crate::schema::{
     Animal, Arena, CardKind, Effect, Gimmick, Move, Reveal, Settings, Skill, Theme,
 };
 
+/// All of the game's records.
 #[derive(Clone, Debug)]
 pub struct Content {
     pub cards: Vec<Skill>,
@@ -35,7 +36,7 @@ pub struct Content {
     /// The position of the move in each basic slot.
     basics: [usize; 3],
     /// For each arena, worked out when a bot first plays on it.
-    charts: Vec<OnceLock<Chart>>,
+    nav_graphs: Vec<OnceLock<NavGraph>>,
     /// For each card and each gimmick, gathered when its text is first shown.
     card_numbers: Vec<OnceLock<Numbers>>,
     gimmick_numbers: Vec<OnceLock<Numbers>>,
@@ -64,7 +65,8 @@ impl Content {
         let mut loader = Loader::default();
         let cards: Vec<Skill> = loader.take(project.load());
         let gimmicks: Vec<Gimmick> = loader.take(project.load());
-        let (animals, reveals) = (loader.take(project.load()), loader.take(project.load()));
+        let animals = loader.take(project.load());
+        let reveals = loader.take(project.load());
         let arenas: Vec<Arena> = loader.take(project.load_some());
         let moves: Vec<Move> = loader.take(project.load_some());
         let mut themes: Vec<Theme> = loader.take(project.load_some());
@@ -80,7 +82,7 @@ impl Content {
                     .position(|other| other.id == basic.id())
                     .unwrap_or(0)
             }),
-            charts: vec![OnceLock::new(); arenas.len()],
+            nav_graphs: vec![OnceLock::new(); arenas.len()],
             card_numbers: vec![OnceLock::new(); cards.len()],
             gimmick_numbers: vec![OnceLock::new(); gimmicks.len()],
             cards,
@@ -132,10 +134,10 @@ impl Content {
         self.arena_positions.get(id).copied().unwrap_or(0)
     }
 
-    pub(super) fn chart(&self, arena: &str) -> &Chart {
+    pub(super) fn nav_graph(&self, arena: &str) -> &NavGraph {
         let position = self.arena_position(arena);
-        self.charts[position]
-            .get_or_init(|| Chart::of(&self.arenas[position], self.settings.fighter))
+        self.nav_graphs[position]
+            .get_or_init(|| NavGraph::of(&self.arenas[position], self.settings.fighter))
     }
 
     pub fn animal(&self, id: &str) -> Option<&Animal> {
@@ -180,18 +182,21 @@ impl Content {
     }
 
     /// What a record holds. One that is gone holds nothing.
-    pub fn kit(&self, source: &Source) -> Kit<'_> {
+    pub fn parts(&self, source: &Source) -> Parts<'_> {
         match source {
             Source::Move(slot) => self.basic(*slot).into(),
-            Source::Card(id) => self.card(id).map(Kit::from).unwrap_or_default(),
-            Source::Gimmick(id) => self.gimmick(id).map(Kit::from).unwrap_or_default(),
+            Source::Card(id) => self.card(id).map(Parts::from).unwrap_or_default(),
+            Source::Gimmick(id) => self.gimmick(id).map(Parts::from).unwrap_or_default(),
         }
     }
 
-    pub fn effect(&self, part: &Part) -> Option<&Effect> {
-        let (mut kit, mut effect) = (self.kit(&part.source), None);
+    pub fn effect(&self, part: &EffectPath) -> Option<&Effect> {
+        let mut parts = self.parts(&part.source);
+        let mut effect = None;
         for &(branch, index) in &part.path {
-            kit = (*effect.insert(kit.list(branch).get(index)?)).into();
+            let inner = parts.list(branch).get(index)?;
+            effect = Some(inner);
+            parts = inner.into();
         }
         effect
     }

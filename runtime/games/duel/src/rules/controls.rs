@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::space::Vector;
 use crate::schema::{Action, Slots};
 
+/// One of a fighter's five actions, each with its own cooldown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Slot {
     Melee,

@@ -2,22 +2,22 @@
 
 use super::cause::{Cause, only};
 use super::fight::Status;
+use super::interpreter::{Interpreter, MAX_CHAIN_DEPTH, TriggerEvent};
 use super::parts::{Branch, Source};
-use super::run::{LONGEST_CHAIN, Moment, Run};
 use super::space::{Vector, ticks_of};
 use super::{Event, Seat, Slot};
-use crate::schema::{Action, Condition, Effect, FASTEST, Stat, Target, Way, Whom};
+use crate::schema::{Action, Condition, Effect, MAX_SPEED, Stat, Target, Way, Whom};
 
 /// A fighter has at most this many statuses. Further ones are dropped.
 pub(super) const MAX_STATUSES: usize = 32;
 /// No cooldown is lengthened past an hour.
-const LONGEST_COOLDOWN: f32 = 3600.0;
+const MAX_COOLDOWN_SECONDS: f32 = 3600.0;
 /// The search for a free place counts as this many effects.
 const TELEPORT_COST: u32 = 100;
 /// Of this many random spots, the one that is furthest from those taken so far is the next.
 const SPOT_TRIES: usize = 8;
 
-impl Run<'_> {
+impl Interpreter<'_> {
     /// Runs one list of the part that `cause` names.
     pub(super) fn effects(&mut self, effects: &[Effect], branch: Branch, mut cause: Cause) {
         for (index, effect) in effects.iter().enumerate() {
@@ -36,33 +36,35 @@ impl Run<'_> {
 
     /// Returns the targets that the rest of its list is for.
     fn effect(&mut self, effect: &Effect, cause: Cause) -> [bool; 2] {
-        if cause.depth > LONGEST_CHAIN || self.effects_left == 0 {
+        if cause.depth > MAX_CHAIN_DEPTH || self.effects_left == 0 {
             return [false; 2];
         }
         self.effects_left -= 1;
-        let (targets, place) = (
-            cause.targets,
-            self.fight.place_of(&cause, self.terrain.height),
-        );
+        let targets = cause.targets;
+        let place = self.fight.place_of(&cause, self.terrain.height);
         match effect {
             Effect::Damage(amount) => {
                 return Seat::BOTH.map(|seat| targets[seat] && self.hit(seat, *amount, &cause));
             }
-            Effect::Drain(amount) => cause.targets().for_each(|seat| {
-                let factor = self
-                    .fight
-                    .stats(self.content, seat)
-                    .factor(Stat::DamageTaken);
-                self.set_hp(
-                    seat,
-                    self.fight.fighters[seat]
-                        .hp
-                        .saturating_sub((*amount as f32 * factor).round() as u32),
-                );
-            }),
-            Effect::Heal(amount) => cause
-                .targets()
-                .for_each(|seat| self.set_hp(seat, self.fight.fighters[seat].hp + amount)),
+            Effect::Drain(amount) => {
+                for seat in cause.targets() {
+                    let factor = self
+                        .fight
+                        .stats(self.content, seat)
+                        .factor(Stat::DamageTaken);
+                    self.set_hp(
+                        seat,
+                        self.fight.fighters[seat]
+                            .hp
+                            .saturating_sub((*amount as f32 * factor).round() as u32),
+                    );
+                }
+            }
+            Effect::Heal(amount) => {
+                for seat in cause.targets() {
+                    self.set_hp(seat, self.fight.fighters[seat].hp + amount);
+                }
+            }
             Effect::Equalize => {
                 let average = self
                     .fight
@@ -71,44 +73,55 @@ impl Run<'_> {
                     .map(|fighter| fighter.hp)
                     .sum::<u32>()
                     .div_ceil(2);
-                Seat::BOTH
-                    .into_iter()
-                    .for_each(|seat| self.set_hp(seat, average));
-            }
-            Effect::Cooldown { slots, seconds } => cause.targets().for_each(|seat| {
-                let is_own = |slot| cause.holder == Some(seat) && cause.slots.contains(&Some(slot));
-                for slot in Slot::all_of(*slots).filter(|slot| !is_own(*slot)) {
-                    let cooldown = &mut self.fight.fighters[seat].cooldowns[slot as usize];
-                    let change = ticks_of(seconds.abs());
-                    cooldown.left = if *seconds < 0.0 {
-                        cooldown.left.saturating_sub(change)
-                    } else {
-                        (cooldown.left + change).min(ticks_of(LONGEST_COOLDOWN))
-                    };
-                    cooldown.whole = cooldown.whole.max(cooldown.left);
+                for seat in Seat::BOTH {
+                    self.set_hp(seat, average);
                 }
-                self.events.push(Event::Recharged(seat, *seconds));
-            }),
+            }
+            Effect::Cooldown { slots, seconds } => {
+                for seat in cause.targets() {
+                    let is_own =
+                        |slot| cause.holder == Some(seat) && cause.slots.contains(&Some(slot));
+                    for slot in Slot::all_of(*slots).filter(|slot| !is_own(*slot)) {
+                        let cooldown = &mut self.fight.fighters[seat].cooldowns[slot as usize];
+                        let change = ticks_of(seconds.abs());
+                        cooldown.left = if *seconds < 0.0 {
+                            cooldown.left.saturating_sub(change)
+                        } else {
+                            (cooldown.left + change).min(ticks_of(MAX_COOLDOWN_SECONDS))
+                        };
+                        cooldown.whole = cooldown.whole.max(cooldown.left);
+                    }
+                    self.events.push(Event::Recharged(seat, *seconds));
+                }
+            }
             Effect::Push {
                 way,
                 speed,
                 seconds,
-            } => cause
-                .targets()
-                .for_each(|seat| self.push(seat, &cause, *way, *speed, *seconds)),
-            Effect::Teleport => cause.targets().for_each(|seat| {
-                self.effects_left = self.effects_left.saturating_sub(TELEPORT_COST);
-                self.events
-                    .push(Event::Teleported(seat, self.fight.at(seat)));
-                let free =
-                    self.terrain
-                        .free_near(place, self.content.settings.fighter.radius, Some(seat));
-                self.fight.put(self.content, seat, free);
-            }),
+            } => {
+                for seat in cause.targets() {
+                    self.push(seat, &cause, *way, *speed, *seconds);
+                }
+            }
+            Effect::Teleport => {
+                for seat in cause.targets() {
+                    self.effects_left = self.effects_left.saturating_sub(TELEPORT_COST);
+                    self.events
+                        .push(Event::Teleported(seat, self.fight.at(seat)));
+                    let free = self.terrain.free_near(
+                        place,
+                        self.content.settings.fighter.radius,
+                        Some(seat),
+                    );
+                    self.fight.put(self.content, seat, free);
+                }
+            }
             Effect::Perform(action) => self.perform(*action, cause),
-            Effect::Status { .. } => cause
-                .targets()
-                .for_each(|seat| self.give_status(seat, &cause)),
+            Effect::Status { .. } => {
+                for seat in cause.targets() {
+                    self.give_status(seat, &cause);
+                }
+            }
             Effect::Projectile { .. }
             | Effect::Area { .. }
             | Effect::Wall { .. }
@@ -118,7 +131,7 @@ impl Run<'_> {
                 then,
                 otherwise,
             } => {
-                let holds = self.ask(*when, &cause);
+                let holds = self.evaluate(*when, &cause);
                 for (effects, branch, is_wanted) in [
                     (then, Branch::Main, true),
                     (otherwise, Branch::Other, false),
@@ -158,7 +171,8 @@ impl Run<'_> {
 
     /// Returns whether it has landed.
     fn hit(&mut self, seat: Seat, amount: u32, cause: &Cause) -> bool {
-        let (content, stats) = (self.content, self.fight.stats(self.content, seat));
+        let content = self.content;
+        let stats = self.fight.stats(self.content, seat);
         if self.fight.fighters[seat].grace > 0 || self.fight.fighters[seat].hp == 0 {
             return false;
         }
@@ -168,21 +182,23 @@ impl Run<'_> {
                 .stats(content, attacker)
                 .of(Stat::DamageDealt, amount as f32)
         });
-        let (damage, dodge) = (
-            stats.of(Stat::DamageTaken, dealt).round() as u32,
-            stats.of(Stat::Dodge, 0.0),
-        );
+        let damage = stats.of(Stat::DamageTaken, dealt).round() as u32;
+        let dodge = stats.of(Stat::Dodge, 0.0);
         if damage == 0 || dodge > 0.0 && self.fight.luck.chance(f64::from(dodge) / 100.0) {
             self.events.push(Event::Missed(seat));
             return false;
         }
         let fighter = &mut self.fight.fighters[seat];
-        (fighter.hp, fighter.hit_at) = (fighter.hp.saturating_sub(damage), self.fight.clock);
+        fighter.hp = fighter.hp.saturating_sub(damage);
+        fighter.hit_at = self.fight.clock;
         fighter.grace = ticks_of(content.settings.fighter.grace_seconds);
         self.events.push(Event::Hit(seat, damage));
+        if let Some(attacker) = attacker {
+            self.hits
+                .push_back((attacker, TriggerEvent::HitDealt, cause.depth));
+        }
         self.hits
-            .extend(attacker.map(|attacker| (attacker, Moment::HitDealt, cause.depth)));
-        self.hits.push_back((seat, Moment::HitTaken, cause.depth));
+            .push_back((seat, TriggerEvent::HitTaken, cause.depth));
         true
     }
 
@@ -211,7 +227,7 @@ impl Run<'_> {
             speed.abs()
         };
         self.fight.fighters[seat].body.push(
-            direction * size.min(FASTEST) * speed.signum(),
+            direction * size.min(MAX_SPEED) * speed.signum(),
             ticks_of(seconds),
         );
     }
@@ -221,12 +237,10 @@ impl Run<'_> {
             .holder
             .map_or_else(|| Vec::from_iter(cause.targets()), |holder| vec![holder])
         {
-            let (content, last) = (
-                self.content,
-                self.fight.fighters[seat]
-                    .last_used
-                    .filter(|_| action == Action::Last),
-            );
+            let content = self.content;
+            let last = self.fight.fighters[seat]
+                .last_used
+                .filter(|_| action == Action::Last);
             let basic = |slot| {
                 (
                     Source::Move(slot).into(),
@@ -282,7 +296,7 @@ impl Run<'_> {
     }
 
     /// Whether a condition holds, by seat.
-    fn ask(&mut self, condition: Condition, cause: &Cause) -> [bool; 2] {
+    fn evaluate(&mut self, condition: Condition, cause: &Cause) -> [bool; 2] {
         let fighters = self.fight.fighters.each_ref();
         match condition {
             Condition::Chance(percent) => [self.fight.luck.chance(f64::from(percent) / 100.0); 2],
@@ -306,7 +320,8 @@ impl Run<'_> {
     }
 
     fn causes_on(&mut self, target: Target, cause: Cause, place: Vector) -> Vec<Cause> {
-        let (half_width, height) = (self.terrain.half_width, self.terrain.height);
+        let half_width = self.terrain.half_width;
+        let height = self.terrain.height;
         let fighters = |whom| {
             Seat::BOTH
                 .into_iter()
@@ -343,9 +358,9 @@ impl Run<'_> {
             Target::Edge => {
                 let inward = [Vector::X, Vector::NEG_X, Vector::Y, Vector::NEG_Y]
                     [self.fight.luck.below(4).unwrap_or(0)];
-                on_edge(inward, self.fight.luck.share() as f32)
+                on_edge(inward, self.fight.luck.fraction() as f32)
             }
-            Target::Sky => on_edge(Vector::NEG_Y, self.fight.luck.share() as f32),
+            Target::Sky => on_edge(Vector::NEG_Y, self.fight.luck.fraction() as f32),
         }
     }
 

@@ -3,14 +3,14 @@
 use playbench_sim::Random;
 use serde::Serialize;
 
-use super::body::{Agility, Body};
+use super::body::{Body, MovementStats};
 use super::cause::Cause;
+use super::entities::Entity;
 use super::hand::{Hand, Holding};
-use super::parts::{Branch, Id, Kit, Part, Source};
+use super::parts::{Branch, EffectPath, Id, Parts, Source};
 use super::space::{Vector, direction_of, seconds_of};
 use super::stats::Stats;
 use super::terrain::Terrain;
-use super::things::Thing;
 use super::{Content, Controls, Seat, Slot};
 use crate::schema::{Arena, Effect, MAX_HIT_POINTS, Measure, Modifier, Stat};
 
@@ -22,6 +22,7 @@ pub struct Cooldown {
     pub whole: u32,
 }
 
+/// A `Status` effect that is on a fighter.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Status {
     /// Its part is the `Status` effect.
@@ -38,8 +39,9 @@ impl Status {
     }
 }
 
+/// The state of one fighter in a round.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-pub struct Fighter {
+pub struct FighterState {
     pub body: Body,
     /// -1 or 1.
     pub facing: f32,
@@ -60,33 +62,35 @@ pub struct Fighter {
     pub(super) last_used: Option<Slot>,
 }
 
+/// The state of a round.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Fight {
     pub arena: Id,
     /// The ticks that the round has run.
     pub clock: u32,
-    pub fighters: [Fighter; 2],
+    pub fighters: [FighterState; 2],
     pub controls: [Controls; 2],
     pub hands: [Hand; 2],
     pub gimmick: Option<Holding>,
     /// The clock when the gimmick last started.
     pub(super) gimmick_since: u32,
     /// The oldest first.
-    pub things: Vec<Thing>,
-    /// How often each `EveryNth` has been asked, for each holder.
-    pub(super) tallies: Vec<(Part, Option<Seat>, u32)>,
+    #[serde(rename = "things")]
+    pub entities: Vec<Entity>,
+    /// How often each `EveryNth` has been evaluated, for each holder.
+    pub(super) tallies: Vec<(EffectPath, Option<Seat>, u32)>,
     pub(super) luck: Random,
 }
 
-/// Something that a fighter has on it, with modifiers and rules.
-pub(super) struct Bearing<'fight, 'content> {
-    pub(super) kit: Kit<'content>,
+/// A move, card, gimmick or status whose modifiers and rules apply to a fighter.
+pub(super) struct Attachment<'fight, 'content> {
+    pub(super) parts: Parts<'content>,
     pub(super) source: Source,
     /// If it is a status, not the record itself.
     pub(super) status: Option<&'fight Status>,
 }
 
-impl Bearing<'_, '_> {
+impl Attachment<'_, '_> {
     /// What its effects start from when they are set off on `seat`.
     pub(super) fn cause(&self, seat: Seat) -> Cause {
         match self.status {
@@ -106,7 +110,7 @@ impl Fight {
             hands: Default::default(),
             gimmick: None,
             gimmick_since: 0,
-            things: Vec::new(),
+            entities: Vec::new(),
             tallies: Vec::new(),
             luck,
         }
@@ -114,22 +118,28 @@ impl Fight {
 
     /// Sets the fighters at their spawns, unhurt, with nothing of the last round left.
     pub(super) fn reset(&mut self, content: &Content, arena: &Arena) {
-        (self.arena, self.clock, self.gimmick_since) = (arena.id.as_str().into(), 0, 0);
-        (self.things, self.tallies, self.fighters) = Default::default();
+        self.arena = arena.id.as_str().into();
+        self.clock = 0;
+        self.gimmick_since = 0;
+        self.entities.clear();
+        self.tallies.clear();
+        self.fighters = Default::default();
         let holdings = self
             .hands
             .iter_mut()
             .flat_map(Hand::cards_mut)
             .chain(&mut self.gimmick);
-        holdings.for_each(|holding| holding.rounds = holding.rounds.saturating_add(1));
+        for holding in holdings {
+            holding.rounds = holding.rounds.saturating_add(1);
+        }
         for seat in Seat::BOTH {
             let [own, other] = [seat, seat.other()].map(|seat| arena.spawns[seat as usize]);
             let max_hp = max_hp(content, &self.stats(content, seat));
-            self.fighters[seat] = Fighter {
+            self.fighters[seat] = FighterState {
                 facing: (other.x - own.x).signum(),
                 hp: max_hp,
                 max_hp,
-                ..Fighter::default()
+                ..FighterState::default()
             };
             self.put(content, seat, Vector::new(own.x, own.y));
         }
@@ -138,7 +148,7 @@ impl Fight {
     /// Puts a fighter down at rest, out of any wall.
     pub(super) fn put(&mut self, content: &Content, seat: Seat, at: Vector) {
         self.fighters[seat].body =
-            Body::new(at).settled(&self.agility(content, seat), &self.terrain(content));
+            Body::new(at).settled(&self.movement(content, seat), &self.terrain(content));
     }
 
     pub fn arena<'a>(&self, content: &'a Content) -> &'a Arena {
@@ -148,11 +158,11 @@ impl Fight {
     /// The arena as it is now, with the walls that cards have put up.
     pub fn terrain(&self, content: &Content) -> Terrain {
         let mut terrain = Terrain::of(self.arena(content), self.clock);
-        terrain.slabs.extend(
-            self.things
+        terrain.colliders.extend(
+            self.entities
                 .iter()
-                .filter_map(|thing| thing.wall(content))
-                .take(super::things::MAX_WALLS),
+                .filter_map(|entity| entity.wall(content))
+                .take(super::entities::MAX_WALLS),
         );
         terrain
     }
@@ -180,11 +190,11 @@ impl Fight {
     }
 
     /// A fighter's moves, its cards, the gimmick and its statuses, in that order.
-    pub(super) fn bearings<'fight, 'content>(
+    pub(super) fn attachments<'fight, 'content>(
         &'fight self,
         content: &'content Content,
         seat: Seat,
-    ) -> impl Iterator<Item = Bearing<'fight, 'content>> {
+    ) -> impl Iterator<Item = Attachment<'fight, 'content>> {
         let cards = self.hands[seat]
             .cards()
             .map(|card| Source::Card(card.id.clone()));
@@ -194,15 +204,15 @@ impl Fight {
             .chain(cards)
             .chain(self.gimmick_source());
         let statuses = self.fighters[seat].statuses.iter().filter_map(|status| {
-            Some(Bearing {
-                kit: content.effect(&status.cause.part)?.into(),
+            Some(Attachment {
+                parts: content.effect(&status.cause.part)?.into(),
                 source: status.cause.part.source.clone(),
                 status: Some(status),
             })
         });
         records
-            .map(|source| Bearing {
-                kit: content.kit(&source),
+            .map(|source| Attachment {
+                parts: content.parts(&source),
                 source,
                 status: None,
             })
@@ -211,18 +221,18 @@ impl Fight {
 
     pub fn stats(&self, content: &Content, seat: Seat) -> Stats {
         let mut stats = Stats::default();
-        for bearing in self.bearings(content, seat) {
-            for modifier in bearing.kit.modifiers {
+        for attachment in self.attachments(content, seat) {
+            for modifier in attachment.parts.modifiers {
                 stats.take(modifier, |measure| {
-                    self.measure(seat, measure, &bearing.source)
+                    self.measure(seat, measure, &attachment.source)
                 });
             }
         }
         stats
     }
 
-    pub(super) fn agility(&self, content: &Content, seat: Seat) -> Agility {
-        Agility::new(
+    pub(super) fn movement(&self, content: &Content, seat: Seat) -> MovementStats {
+        MovementStats::new(
             content.settings.fighter,
             &self.stats(content, seat),
             Some(seat),
@@ -230,9 +240,8 @@ impl Fight {
     }
 
     fn measure(&self, seat: Seat, measure: Measure, source: &Source) -> f32 {
-        let (fighter, since) = (&self.fighters[seat], |then: u32| {
-            seconds_of(self.clock.saturating_sub(then))
-        });
+        let fighter = &self.fighters[seat];
+        let since = |then: u32| seconds_of(self.clock.saturating_sub(then));
         match measure {
             Measure::RoundSecond => since(0),
             Measure::SecondUnhurt => since(fighter.hit_at),
@@ -265,49 +274,49 @@ impl Fight {
         slot: Slot,
     ) -> Option<(Cause, Branch, &'a [Effect])> {
         let own = self.hands[seat].source(slot)?;
-        let replacement = |bearing: Bearing<'_, 'a>| {
+        let replacement = |attachment: Attachment<'_, 'a>| {
             let replaces = |modifier: &Modifier| match modifier {
                 Modifier::Replace { slots, .. } => slot.is_among(*slots),
                 _ => false,
             };
-            let branch = Branch::Modifier(bearing.kit.modifiers.iter().rposition(replaces)?);
+            let branch = Branch::Modifier(attachment.parts.modifiers.iter().rposition(replaces)?);
             Some((
                 Cause {
                     holder: Some(seat),
-                    ..bearing.cause(seat)
+                    ..attachment.cause(seat)
                 },
                 branch,
-                bearing.kit.list(branch),
+                attachment.parts.list(branch),
             ))
         };
-        let usual = || {
+        let default = || {
             (
                 Cause::of(own.clone(), Some(seat)),
                 Branch::Main,
-                content.kit(&own).main,
+                content.parts(&own).main,
             )
         };
         Some(
-            self.bearings(content, seat)
+            self.attachments(content, seat)
                 .filter_map(replacement)
                 .last()
-                .unwrap_or_else(usual),
+                .unwrap_or_else(default),
         )
     }
 
-    /// Moves a fighter's hit points with its most, so that a change to those undoes itself when it ends. It knocks nobody out.
+    /// Moves a fighter's hit points with their maximum, so that a change to that undoes itself when it ends. It knocks nobody out.
     pub(super) fn follow_max_hp(&mut self, content: &Content, seat: Seat, stats: &Stats) {
-        let (most, fighter) = (max_hp(content, stats), &mut self.fighters[seat]);
+        let new_max = max_hp(content, stats);
+        let fighter = &mut self.fighters[seat];
         if fighter.hp > 0 {
-            let (has, loses) = (fighter.hp + most, fighter.max_hp + fighter.owed_hp);
-            if most != fighter.max_hp {
-                (fighter.hp, fighter.owed_hp) = (
-                    has.saturating_sub(loses).max(1),
-                    (loses + 1).saturating_sub(has),
-                );
+            let has = fighter.hp + new_max;
+            let loses = fighter.max_hp + fighter.owed_hp;
+            if new_max != fighter.max_hp {
+                fighter.hp = has.saturating_sub(loses).max(1);
+                fighter.owed_hp = (loses + 1).saturating_sub(has);
             }
         }
-        fighter.max_hp = most;
+        fighter.max_hp = new_max;
     }
 }
 

@@ -4,8 +4,8 @@ use playbench_sim::Random;
 use serde::Serialize;
 
 use super::fight::Cooldown;
+use super::interpreter::Interpreter;
 use super::parts::Id;
-use super::run::Run;
 use super::space::ticks_of;
 use super::{Content, Duel, Event, Seat};
 use crate::schema::{Arena, CardKind, Skill};
@@ -21,6 +21,7 @@ pub enum Reason {
     Lot,
 }
 
+/// The stage that a match is in.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub enum Phase {
     /// The round is about to begin.
@@ -98,26 +99,23 @@ impl Duel {
     }
 
     fn enter(&mut self, phase: Phase) {
-        (self.phase, self.phase_ticks) = (phase, 0);
+        self.phase = phase;
+        self.phase_ticks = 0;
     }
 
     /// Takes away the score, the cards and the gimmick.
     pub(super) fn clear(&mut self, is_practice: bool, events: &mut Vec<Event>) {
-        (
-            self.score,
-            self.is_practice,
-            self.fight.hands,
-            self.fight.gimmick,
-        ) = ([0; 2], is_practice, Default::default(), None);
+        self.score = [0; 2];
+        self.is_practice = is_practice;
+        self.fight.hands = Default::default();
+        self.fight.gimmick = None;
         events.push(Event::Began);
     }
 
     /// One of the theme that the score has come to. A theme with none borrows from the others.
     pub(super) fn draw_arena<'a>(&mut self, content: &'a Content) -> &'a Arena {
-        let (theme, finished) = (
-            content.theme_at(self.points()),
-            content.arenas.iter().filter(|arena| !arena.draft.0),
-        );
+        let theme = content.theme_at(self.points());
+        let finished = content.arenas.iter().filter(|arena| !arena.draft.0);
         let own: Vec<_> = finished
             .clone()
             .filter(|arena| arena.theme.id() == theme.id)
@@ -127,7 +125,7 @@ impl Duel {
         } else {
             own
         };
-        draw(&mut self.dice.arenas, choices, |arena| {
+        draw(&mut self.random.arenas, choices, |arena| {
             self.tick > 0 && *arena.id == *self.fight.arena
         })
         .unwrap_or(&content.arenas[0])
@@ -147,7 +145,7 @@ impl Duel {
     pub(super) fn begin_round(&mut self, content: &Content, events: &mut Vec<Event>) {
         self.enter(Phase::Fight);
         events.push(Event::RoundBegan);
-        Run::new(content, &mut self.fight, events).begin_round();
+        Interpreter::new(content, &mut self.fight, events).begin_round();
     }
 
     pub(super) fn next_round(&mut self, content: &Content, events: &mut Vec<Event>) {
@@ -164,7 +162,7 @@ impl Duel {
                 .iter()
                 .filter(|gimmick| !gimmick.draft.0)
                 .collect();
-            if let Some(gimmick) = draw(&mut self.dice.gimmicks, choices, |gimmick| {
+            if let Some(gimmick) = draw(&mut self.random.gimmicks, choices, |gimmick| {
                 Some(&*gimmick.id) == last
             }) {
                 self.change_gimmick(content, Some(&gimmick.id), events);
@@ -178,13 +176,15 @@ impl Duel {
         id: Option<&str>,
         events: &mut Vec<Event>,
     ) {
-        events.extend(id.map(|id| Event::GimmickBegan(id.into())));
-        Run::new(content, &mut self.fight, events).change_gimmick(id, self.phase == Phase::Fight);
+        if let Some(id) = id {
+            events.push(Event::GimmickBegan(id.into()));
+        }
+        Interpreter::new(content, &mut self.fight, events)
+            .change_gimmick(id, self.phase == Phase::Fight);
         // It counts the round that it is drawn for.
-        self.fight
-            .gimmick
-            .iter_mut()
-            .for_each(|gimmick| gimmick.rounds = u32::from(self.phase == Phase::Ready));
+        if let Some(gimmick) = &mut self.fight.gimmick {
+            gimmick.rounds = u32::from(self.phase == Phase::Ready);
+        }
     }
 
     pub(super) fn give_card(
@@ -198,7 +198,7 @@ impl Duel {
             self.fight.fighters[seat].cooldowns[slot as usize] = Cooldown::default();
         }
         events.push(Event::Took(seat, card.id.as_str().into()));
-        Run::new(content, &mut self.fight, events).follow_max_hp();
+        Interpreter::new(content, &mut self.fight, events).follow_max_hp();
     }
 
     /// Takes the card at this position of the offer, if there is one.
@@ -217,13 +217,14 @@ impl Duel {
         match &self.phase {
             Phase::Fight => {
                 self.fight.clock += 1;
-                let mut run = Run::new(content, &mut self.fight, events);
-                run.tick();
+                let mut interpreter = Interpreter::new(content, &mut self.fight, events);
+                interpreter.tick();
                 let has_fallen = Seat::BOTH.map(|seat| {
-                    run.terrain
-                        .is_deadly(run.fight.at(seat), content.settings.fighter.radius)
+                    interpreter
+                        .terrain
+                        .is_deadly(interpreter.fight.at(seat), content.settings.fighter.radius)
                 });
-                if let Some((winner, reason)) = self.verdict(has_fallen, is_due) {
+                if let Some((winner, reason)) = self.round_result(has_fallen, is_due) {
                     self.award(content, winner, reason, events);
                 }
             }
@@ -231,14 +232,14 @@ impl Duel {
             Phase::Ready => self.begin_round(content, events),
             Phase::Point(winner, _) => self.offer_or_go_on(content, *winner, events),
             Phase::Pick(_, offer) => {
-                let index = self.dice.lots.below(offer.len()).unwrap_or(0);
+                let index = self.random.lots.below(offer.len()).unwrap_or(0);
                 self.pick(content, index, events);
             }
             Phase::Over(_) => {}
         }
     }
 
-    fn verdict(&mut self, has_fallen: [bool; 2], is_time_up: bool) -> Option<(Seat, Reason)> {
+    fn round_result(&mut self, has_fallen: [bool; 2], is_time_up: bool) -> Option<(Seat, Reason)> {
         let hp = self.fight.fighters.each_ref().map(|fighter| fighter.hp);
         let is_out = Seat::BOTH.map(|seat| has_fallen[seat] || hp[seat] == 0);
         let beats = |seat: &Seat| {
@@ -248,12 +249,15 @@ impl Duel {
                 hp[*seat] > hp[seat.other()]
             }
         };
-        (is_time_up || is_out.contains(&true)).then(|| match Seat::BOTH.into_iter().find(beats) {
+        if !is_time_up && !is_out.contains(&true) {
+            return None;
+        }
+        Some(match Seat::BOTH.into_iter().find(beats) {
             Some(winner) if has_fallen[winner.other()] => (winner, Reason::Fall),
             Some(winner) if is_out[winner.other()] => (winner, Reason::KnockOut),
             Some(winner) => (winner, Reason::Time),
             None => (
-                Seat::BOTH[usize::from(self.dice.lots.chance(0.5))],
+                Seat::BOTH[usize::from(self.random.lots.chance(0.5))],
                 Reason::Lot,
             ),
         })
@@ -295,7 +299,7 @@ impl Duel {
         (0..content.settings.offer)
             .filter_map(|_| {
                 Some(
-                    pool.swap_remove(self.dice.offers.below(pool.len())?)
+                    pool.swap_remove(self.random.offers.below(pool.len())?)
                         .id
                         .as_str()
                         .into(),

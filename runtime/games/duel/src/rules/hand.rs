@@ -27,6 +27,7 @@ impl Holding {
     }
 }
 
+/// A player's cards.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Hand {
     actives: [Option<Holding>; 2],
@@ -73,12 +74,15 @@ impl Hand {
     }
 
     /// Follows renames, and moves a card that has changed its kind. Returns the ids of those that are gone.
-    pub(super) fn refit(&mut self, content: &Content) -> Vec<Id> {
-        let (mut gone, mut moved) = (Vec::new(), Vec::new());
+    pub(super) fn reload(&mut self, content: &Content) -> Vec<Id> {
+        let mut gone = Vec::new();
+        let mut moved = Vec::new();
         let mut stays = |holding: &mut Holding, kind| match content.card(&holding.id) {
             Ok(card) => {
                 holding.id = card.id.as_str().into();
-                moved.extend((kind_of(card) != kind).then_some(card));
+                if kind_of(card) != kind {
+                    moved.push(card);
+                }
                 kind_of(card) == kind
             }
             Err(_) => {

@@ -7,40 +7,41 @@ mod checks;
 mod commands;
 mod content;
 mod controls;
+mod demo;
 mod effects;
+mod entities;
 mod fight;
 mod flow;
 mod hand;
-mod lab;
+mod interpreter;
 mod parts;
-mod rehearsal;
+mod playtest;
 mod reload;
-mod run;
 pub mod space;
 mod stats;
 mod terrain;
 #[cfg(test)]
 mod tests;
 pub mod text;
-mod things;
 
-pub use body::{Agility, Body};
+pub use body::{Body, MovementStats};
 pub use bot::Bot;
 pub use content::{Content, kind_of};
 pub use controls::{Button, Controls, Held, Slot};
-pub use fight::{Fight, Fighter, Status};
+pub use demo::{Demo, Subject};
+pub use entities::{Area, Entity};
+pub use fight::{Fight, FighterState, Status};
 pub use flow::{Phase, Reason};
-pub use parts::{Branch, Id, Kit, Source};
+pub use parts::{Branch, Id, Parts, Source};
 use playbench_core::{Code, Finding, GameDefinition, Project};
 use playbench_sim::{BotSeats, Game, Memo, Random, RuleError, Seat, Start};
-pub use rehearsal::{Rehearsal, Subject};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value as Json, json};
 use space::Vector;
 pub use stats::Stats;
-pub use terrain::{Slab, Terrain, is_moving};
-pub use things::{Area, Thing};
+pub use terrain::{Collider, Terrain, is_moving};
 
+/// What a player, a bot or a command does to the game.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     Hold(Seat, Held),
@@ -64,6 +65,7 @@ pub enum Input {
     Hp(Seat, u32),
 }
 
+/// What has happened, for the screens to show and play sounds for.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Event {
     Began,
@@ -91,9 +93,9 @@ pub enum Event {
     Won(Seat),
 }
 
-/// Each use of chance has its own numbers, so that how a round goes does not change what is drawn after it.
+/// One random stream for each purpose, so that how a round goes does not change what is drawn after it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-struct Dice {
+struct RandomStreams {
     arenas: Random,
     gimmicks: Random,
     offers: Random,
@@ -102,14 +104,16 @@ struct Dice {
 
 /// Nothing of a match outlasts it, so a save holds only the options.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Progress {}
+pub struct SaveData {}
 
+/// The state of a match.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Duel {
     tick: u64,
-    /// What a bot's own chance starts from.
+    /// The seed of the bots' random streams.
     seed: u64,
-    dice: Dice,
+    #[serde(rename = "dice")]
+    random: RandomStreams,
     pub has_bot: bool,
     pub is_practice: bool,
     pub score: [u8; 2],
@@ -123,7 +127,7 @@ impl Game for Duel {
     type Content = Content;
     type Input = Input;
     type Event = Event;
-    type Saved = Progress;
+    type Saved = SaveData;
     type Bot = Bot;
 
     const CODES: &'static [Code] = checks::CODES;
@@ -141,13 +145,13 @@ impl Game for Duel {
         checks::check(project)
     }
 
-    fn start(content: &Content, start: &Start, _: Option<Progress>) -> Result<Self, RuleError> {
+    fn start(content: &Content, start: &Start, _: Option<SaveData>) -> Result<Self, RuleError> {
         let [arenas, gimmicks, offers, lots, luck] =
             [0, 1, 2, 3, 4].map(|stream| Random::new(start.seed, stream));
         let mut duel = Self {
             tick: 0,
             seed: start.seed,
-            dice: Dice {
+            random: RandomStreams {
                 arenas,
                 gimmicks,
                 offers,
@@ -160,10 +164,10 @@ impl Game for Duel {
             phase_ticks: 0,
             fight: Fight::new(&content.arenas[0], luck),
         };
-        let arena = start
-            .at
-            .as_ref()
-            .map_or_else(|| Ok(duel.draw_arena(content)), |id| content.arena(id))?;
+        let arena = match &start.at {
+            Some(id) => content.arena(id)?,
+            None => duel.draw_arena(content),
+        };
         duel.set_up_round(content, arena, &mut Vec::new());
         duel.begin_round(content, &mut Vec::new());
         Ok(duel)
@@ -183,7 +187,8 @@ impl Game for Duel {
                 self.next_round(content, events);
             }
             Input::Bot(has_bot) => {
-                (self.has_bot, self.fight.controls[Seat::Two]) = (*has_bot, Controls::default());
+                self.has_bot = *has_bot;
+                self.fight.controls[Seat::Two] = Controls::default();
             }
             Input::Card(seat, id) => self.give_card(content, *seat, content.card(id)?, events),
             Input::Gimmick(id) => {
@@ -248,11 +253,11 @@ impl Game for Duel {
     }
 
     fn reload(&mut self, old: &Content, new: &Content) -> Vec<String> {
-        self.refit(old, new)
+        self.apply_reload(old, new)
     }
 
-    fn saved(&self, _: &Content) -> Progress {
-        Progress {}
+    fn saved(&self, _: &Content) -> SaveData {
+        SaveData {}
     }
 
     fn parse(command: &str, argument: &str) -> Option<Input> {

@@ -1,4 +1,4 @@
-//! The way from a state to a part of a card, a move or a gimmick. A state holds the way, never the part.
+//! Paths to the effects of a card, a move or a gimmick. A state holds the path, never the effect.
 
 use std::sync::Arc;
 
@@ -31,14 +31,14 @@ pub enum Branch {
     Modifier(usize),
 }
 
-/// A record, or an effect somewhere in it.
+/// The path to a record, or to an effect somewhere in it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Part {
+pub struct EffectPath {
     pub source: Source,
     pub(super) path: Vec<(Branch, usize)>,
 }
 
-impl From<Source> for Part {
+impl From<Source> for EffectPath {
     fn from(source: Source) -> Self {
         Self {
             source,
@@ -47,7 +47,7 @@ impl From<Source> for Part {
     }
 }
 
-impl Part {
+impl EffectPath {
     pub(super) fn inner(&self, branch: Branch, index: usize) -> Self {
         Self {
             source: self.source.clone(),
@@ -56,9 +56,9 @@ impl Part {
     }
 }
 
-/// What a record or an effect holds, whichever it is.
+/// The effects, modifiers and rules of a record or of an effect.
 #[derive(Clone, Copy, Default)]
-pub struct Kit<'a> {
+pub struct Parts<'a> {
     pub main: &'a [Effect],
     pub other: &'a [Effect],
     pub modifiers: &'a [Modifier],
@@ -69,7 +69,7 @@ pub struct Kit<'a> {
 
 const DEFAULT_FIELDS: [&str; 3] = ["effects", "impact", "rules"];
 
-impl<'a> From<&'a Skill> for Kit<'a> {
+impl<'a> From<&'a Skill> for Parts<'a> {
     fn from(card: &'a Skill) -> Self {
         Self {
             main: &card.effects,
@@ -81,7 +81,7 @@ impl<'a> From<&'a Skill> for Kit<'a> {
     }
 }
 
-impl<'a> From<&'a Move> for Kit<'a> {
+impl<'a> From<&'a Move> for Parts<'a> {
     fn from(basic: &'a Move) -> Self {
         Self {
             main: &basic.effects,
@@ -93,7 +93,7 @@ impl<'a> From<&'a Move> for Kit<'a> {
     }
 }
 
-impl<'a> From<&'a Gimmick> for Kit<'a> {
+impl<'a> From<&'a Gimmick> for Parts<'a> {
     fn from(gimmick: &'a Gimmick) -> Self {
         Self {
             main: &gimmick.start,
@@ -105,9 +105,9 @@ impl<'a> From<&'a Gimmick> for Kit<'a> {
     }
 }
 
-impl<'a> From<&'a Effect> for Kit<'a> {
+impl<'a> From<&'a Effect> for Parts<'a> {
     fn from(effect: &'a Effect) -> Self {
-        let usual = Self {
+        let empty = Self {
             fields: DEFAULT_FIELDS,
             ..Self::default()
         };
@@ -117,20 +117,20 @@ impl<'a> From<&'a Effect> for Kit<'a> {
             } => Self {
                 modifiers,
                 rules,
-                ..usual
+                ..empty
             },
             Effect::Projectile {
                 effects, impact, ..
             } => Self {
                 main: effects,
                 other: impact,
-                ..usual
+                ..empty
             },
             Effect::Area { effects, .. }
             | Effect::Repeat { effects, .. }
             | Effect::On { effects, .. } => Self {
                 main: effects,
-                ..usual
+                ..empty
             },
             Effect::If {
                 then, otherwise, ..
@@ -138,7 +138,7 @@ impl<'a> From<&'a Effect> for Kit<'a> {
                 main: then,
                 other: otherwise,
                 fields: ["then", "otherwise", ""],
-                ..usual
+                ..empty
             },
             Effect::OneOf(effects) => Self::of_list(effects),
             Effect::Damage(_)
@@ -149,12 +149,12 @@ impl<'a> From<&'a Effect> for Kit<'a> {
             | Effect::Push { .. }
             | Effect::Teleport
             | Effect::Perform(_)
-            | Effect::Wall { .. } => usual,
+            | Effect::Wall { .. } => empty,
         }
     }
 }
 
-impl<'a> Kit<'a> {
+impl<'a> Parts<'a> {
     pub(super) fn of_list(main: &'a [Effect]) -> Self {
         Self {
             main,
@@ -189,7 +189,7 @@ impl<'a> Kit<'a> {
     /// Whether `holds` is true of any effect in it, however deep.
     pub fn has(self, holds: &impl Fn(&Effect) -> bool) -> bool {
         self.effects()
-            .any(|effect| holds(effect) || Kit::from(effect).has(holds))
+            .any(|effect| holds(effect) || Parts::from(effect).has(holds))
     }
 
     pub(super) fn rule_address(self, own: &Address, index: usize) -> Address {

@@ -1,10 +1,11 @@
-//! What a fighter's modifiers come to.
+//! A fighter's stats, from its modifiers.
 
 use crate::schema::{Measure, Modifier, Stat};
 
 /// However many modifiers meet, no stat grows by more than this.
 const MAX_FACTOR: f32 = 100.0;
 
+/// The sum of a fighter's modifiers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stats {
     added: [f32; Stat::ALL.len()],
@@ -61,7 +62,7 @@ impl Stats {
         self.factors[stat as usize]
     }
 
-    /// The stats that are not as usual.
+    /// The stats that differ from their defaults.
     pub fn changed(&self) -> impl Iterator<Item = Stat> {
         Stat::ALL
             .into_iter()

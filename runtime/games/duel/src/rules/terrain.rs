@@ -1,4 +1,4 @@
-//! An arena at one moment, and all that the game asks of rapier's shapes about it.
+//! An arena on one tick, and the collision queries on it.
 //!
 //! It is worked out from the round's clock, so a state holds no physics world and is cheap to roll back.
 
@@ -17,7 +17,7 @@ const SPOT_SPACING: f32 = 1.0;
 
 /// A platform, a kill zone or a card's wall, where it is now.
 #[derive(Clone, Copy, Debug)]
-pub struct Slab {
+pub struct Collider {
     pub kind: PlatformKind,
     pose: Pose,
     /// Where it was a tick ago.
@@ -26,13 +26,13 @@ pub struct Slab {
     /// Half the size of the upright box round it.
     extent: Vector,
     /// The seat that it lets through.
-    friend: Option<Seat>,
+    owner: Option<Seat>,
 }
 
-/// How a circle lies to a slab.
+/// The contact between a circle and a collider.
 #[derive(Clone, Copy)]
-pub(super) struct Touch {
-    /// Out of the slab.
+pub(super) struct Contact {
+    /// Points out of the collider.
     pub(super) normal: Vector,
     /// Under 0 where they overlap.
     pub(super) gap: f32,
@@ -56,22 +56,22 @@ pub fn is_moving(platform: &Platform) -> bool {
     platform.travel.is_some() || platform.spin != 0.0
 }
 
-impl Slab {
+impl Collider {
     /// A solid one that stands still, with its width along `direction`.
     pub(super) fn fixed(
         centre: Vector,
         direction: Vector,
         size: Vector,
-        friend: Option<Seat>,
+        owner: Option<Seat>,
     ) -> Self {
         Self::at(
             Pose::from_parts(centre, rotation_to(direction)),
             size,
-            friend,
+            owner,
         )
     }
 
-    fn at(pose: Pose, size: Vector, friend: Option<Seat>) -> Self {
+    fn at(pose: Pose, size: Vector, owner: Option<Seat>) -> Self {
         let shape = Cuboid::new(size / 2.0);
         let [cosine, sine] = [pose.rotation.re.abs(), pose.rotation.im.abs()];
         let extent = Vector::new(
@@ -84,12 +84,12 @@ impl Slab {
             before: pose,
             shape,
             extent,
-            friend,
+            owner,
         }
     }
 
     pub fn of(platform: &Platform, clock: u32) -> Self {
-        let slab = Self::at(
+        let collider = Self::at(
             pose_of(platform, clock),
             Vector::new(platform.width, platform.height),
             None,
@@ -97,12 +97,12 @@ impl Slab {
         let before = if is_moving(platform) {
             pose_of(platform, clock.saturating_sub(1))
         } else {
-            slab.pose
+            collider.pose
         };
         Self {
             kind: platform.kind,
             before,
-            ..slab
+            ..collider
         }
     }
 
@@ -129,11 +129,11 @@ impl Slab {
     }
 
     pub(super) fn stops(&self, seat: Option<Seat>) -> bool {
-        self.kind == PlatformKind::Solid && (seat.is_none() || self.friend != seat)
+        self.kind == PlatformKind::Solid && (seat.is_none() || self.owner != seat)
     }
 
     /// There is none if the gap is over `margin`.
-    pub(super) fn touch(&self, centre: Vector, radius: f32, margin: f32) -> Option<Touch> {
+    pub(super) fn contact(&self, centre: Vector, radius: f32, margin: f32) -> Option<Contact> {
         if ((centre - self.pose.translation).abs() - self.extent).max_element() > radius + margin {
             return None;
         }
@@ -145,11 +145,11 @@ impl Slab {
         let normal = self
             .pose
             .transform_vector(outward.try_normalize().unwrap_or_else(on_edge));
-        Some(Touch {
+        Some(Contact {
             normal,
             gap: distance - radius,
         })
-        .filter(|touch| touch.gap <= margin)
+        .filter(|contact| contact.gap <= margin)
     }
 
     /// Where the middle of a circle would be, standing on it, about every metre.
@@ -167,10 +167,11 @@ impl Slab {
     }
 }
 
+/// The colliders of an arena on one tick.
 #[derive(Clone, Debug)]
 pub struct Terrain {
     /// The arena's platforms in their order, and then any walls.
-    pub slabs: Vec<Slab>,
+    pub colliders: Vec<Collider>,
     pub half_width: f32,
     pub height: f32,
 }
@@ -178,32 +179,34 @@ pub struct Terrain {
 impl Terrain {
     pub fn of(arena: &Arena, clock: u32) -> Self {
         Self {
-            slabs: arena
+            colliders: arena
                 .platforms
                 .iter()
-                .map(|platform| Slab::of(platform, clock))
+                .map(|platform| Collider::of(platform, clock))
                 .collect(),
             half_width: arena.width / 2.0,
             height: arena.height,
         }
     }
 
-    pub(super) fn solids(&self, seat: Option<Seat>) -> impl Iterator<Item = &Slab> {
-        self.slabs.iter().filter(move |slab| slab.stops(seat))
+    pub(super) fn solids(&self, seat: Option<Seat>) -> impl Iterator<Item = &Collider> {
+        self.colliders
+            .iter()
+            .filter(move |collider| collider.stops(seat))
     }
 
     /// Whether a circle overlaps what stops `seat`.
     pub fn is_blocked(&self, centre: Vector, radius: f32, seat: Option<Seat>) -> bool {
         self.solids(seat)
-            .any(|slab| slab.touch(centre, radius, 0.0).is_some())
+            .any(|collider| collider.contact(centre, radius, 0.0).is_some())
     }
 
     /// Whether a fighter here is out. Grazing a kill zone is forgiven.
     pub fn is_deadly(&self, centre: Vector, radius: f32) -> bool {
         centre.y < -radius
-            || self.slabs.iter().any(|slab| {
-                slab.kind == PlatformKind::KillZone
-                    && slab.touch(centre, radius / 2.0, 0.0).is_some()
+            || self.colliders.iter().any(|collider| {
+                collider.kind == PlatformKind::KillZone
+                    && collider.contact(centre, radius / 2.0, 0.0).is_some()
             })
     }
 
@@ -254,15 +257,13 @@ impl Terrain {
             .unwrap_or(centre)
     }
 
-    /// Every place to stand on, each with the position of its slab.
+    /// Every place to stand on, each with the index of its collider.
     pub(super) fn spots(&self, radius: f32) -> Vec<(usize, Vector)> {
-        let floors = self
-            .slabs
-            .iter()
-            .enumerate()
-            .filter(|(_, slab)| slab.kind != PlatformKind::KillZone && slab.friend.is_none());
+        let floors = self.colliders.iter().enumerate().filter(|(_, collider)| {
+            collider.kind != PlatformKind::KillZone && collider.owner.is_none()
+        });
         floors
-            .flat_map(|(index, slab)| slab.spots(radius).map(move |spot| (index, spot)))
+            .flat_map(|(index, collider)| collider.spots(radius).map(move |spot| (index, spot)))
             .filter(|(_, spot)| self.is_free(*spot, radius, None))
             .collect()
     }
@@ -276,9 +277,10 @@ impl Terrain {
         seat: Option<Seat>,
     ) -> f32 {
         let ray = Ray::new(from, direction);
-        self.solids(seat).fold(length, |length, slab| {
-            slab.shape
-                .cast_ray(&slab.pose, &ray, length, true)
+        self.solids(seat).fold(length, |length, collider| {
+            collider
+                .shape
+                .cast_ray(&collider.pose, &ray, length, true)
                 .unwrap_or(length)
         })
     }

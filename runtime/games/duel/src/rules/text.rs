@@ -36,13 +36,15 @@ impl Numbers {
     pub fn of(record: &impl Serialize) -> Self {
         let mut numbers = Self::default();
         let record = serde_json::to_value(record).expect("a record has only string keys");
-        // The other fields are words, whose keys could be mistaken for parts.
+        // The other fields are texts, whose keys could be mistaken for parts.
         let fields = record
             .as_object()
             .into_iter()
             .flatten()
             .filter(|(_, value)| !value.is_object());
-        fields.for_each(|(name, value)| numbers.gather(name, value));
+        for (name, value) in fields {
+            numbers.gather(name, value);
+        }
         numbers
     }
 
@@ -59,10 +61,15 @@ impl Numbers {
                 } else {
                     format!("{name}#{}", earlier + 1)
                 };
-                self.0
-                    .extend(number.as_f64().map(|number| (name, number as f32)));
+                if let Some(number) = number.as_f64() {
+                    self.0.push((name, number as f32));
+                }
             }
-            Json::Array(items) => items.iter().for_each(|item| self.gather(name, item)),
+            Json::Array(items) => {
+                for item in items {
+                    self.gather(name, item);
+                }
+            }
             Json::Object(fields) => {
                 for (key, value) in fields {
                     let is_part = key.starts_with(char::is_uppercase);

@@ -5,12 +5,12 @@ use playbench_schemas::{Allow, Draft, Targets, Was, record_type};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{DuelMetric, LONGEST, number};
+use super::{DuelMetric, MAX_SECONDS, number};
 
 /// The longest length, and the furthest place.
-pub const FURTHEST: f32 = 100.0;
+pub const MAX_LENGTH: f32 = 100.0;
 /// The least width or height of a platform.
-pub const THINNEST: f32 = 0.25;
+pub const MIN_THICKNESS: f32 = 0.25;
 pub const MAX_PLATFORMS: usize = 64;
 
 /// A place. The middle of the arena's lower edge is 0, 0.
@@ -18,10 +18,10 @@ pub const MAX_PLATFORMS: usize = 64;
 #[serde(deny_unknown_fields)]
 pub struct Point {
     /// To the right.
-    #[schemars(range(min = -FURTHEST, max = FURTHEST))]
+    #[schemars(range(min = -MAX_LENGTH, max = MAX_LENGTH))]
     pub x: f32,
     /// Up.
-    #[schemars(range(min = -FURTHEST, max = FURTHEST))]
+    #[schemars(range(min = -MAX_LENGTH, max = MAX_LENGTH))]
     pub y: f32,
 }
 
@@ -37,11 +37,11 @@ pub struct Arena {
     pub theme: Ref<Theme>,
     /// From side to side. A fighter is about 1 wide.
     #[serde(default = "number::<2400>")]
-    #[schemars(range(min = 8, max = FURTHEST))]
+    #[schemars(range(min = 8, max = MAX_LENGTH))]
     pub width: f32,
     /// From bottom to top.
     #[serde(default = "number::<1350>")]
-    #[schemars(range(min = 8, max = FURTHEST))]
+    #[schemars(range(min = 8, max = MAX_LENGTH))]
     pub height: f32,
     /// Where the middle of the first player starts, and that of the second.
     #[schemars(length(equal = 2), extend("default" = [{"x": -6.0, "y": 2.0}, {"x": 6.0, "y": 2.0}]))]
@@ -69,17 +69,17 @@ pub struct Platform {
     #[serde(default)]
     pub kind: PlatformKind,
     /// Its middle, to the right of the arena's.
-    #[schemars(range(min = -FURTHEST, max = FURTHEST))]
+    #[schemars(range(min = -MAX_LENGTH, max = MAX_LENGTH))]
     pub x: f32,
     /// Its middle, above the arena's lower edge.
-    #[schemars(range(min = -FURTHEST, max = FURTHEST))]
+    #[schemars(range(min = -MAX_LENGTH, max = MAX_LENGTH))]
     pub y: f32,
     /// From end to end.
-    #[schemars(range(min = THINNEST, max = FURTHEST), extend("default" = 4.0))]
+    #[schemars(range(min = MIN_THICKNESS, max = MAX_LENGTH), extend("default" = 4.0))]
     pub width: f32,
     /// Its thickness.
     #[serde(default = "number::<50>")]
-    #[schemars(range(min = THINNEST, max = FURTHEST))]
+    #[schemars(range(min = MIN_THICKNESS, max = MAX_LENGTH))]
     pub height: f32,
     /// The degrees that it is turned by.
     #[serde(default)]
@@ -111,14 +111,14 @@ pub enum PlatformKind {
 pub struct Travel {
     /// How far to the right it goes.
     #[serde(default)]
-    #[schemars(range(min = -FURTHEST, max = FURTHEST))]
+    #[schemars(range(min = -MAX_LENGTH, max = MAX_LENGTH))]
     pub x: f32,
     /// How far up it goes.
     #[serde(default)]
-    #[schemars(range(min = -FURTHEST, max = FURTHEST))]
+    #[schemars(range(min = -MAX_LENGTH, max = MAX_LENGTH))]
     pub y: f32,
     /// The seconds until it is back.
-    #[schemars(range(min = 1, max = LONGEST), extend("default" = 6.0))]
+    #[schemars(range(min = 1, max = MAX_SECONDS), extend("default" = 6.0))]
     pub seconds: f32,
 }
 

@@ -5,7 +5,7 @@ use playbench_schemas::{Allow, Draft, Targets, Was, record_type};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{DuelMetric, Effect, LONGEST, MAX_PARTS, Modifier, Rule, number};
+use super::{DuelMetric, Effect, MAX_PARTS, MAX_SECONDS, Modifier, Rule, number};
 
 /// A card. With `effects` it is active and takes a slot; without, it is passive.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -26,7 +26,7 @@ pub struct Skill {
     pub reveal: Ref<Reveal>,
     /// The seconds until an active card can be used again.
     #[serde(default = "number::<800>")]
-    #[schemars(range(min = 0.1, max = LONGEST))]
+    #[schemars(range(min = 0.1, max = MAX_SECONDS))]
     pub cooldown: f32,
     /// What happens when it is used, starting on the holder.
     #[serde(default)]
@@ -63,7 +63,7 @@ pub struct Move {
     /// Its picture.
     pub art: Art,
     /// The seconds until it can be used again.
-    #[schemars(range(min = 0.1, max = LONGEST), extend("default" = 3.0))]
+    #[schemars(range(min = 0.1, max = MAX_SECONDS), extend("default" = 3.0))]
     pub cooldown: f32,
     /// What happens when it is used, starting on the holder.
     #[serde(default)]

@@ -5,8 +5,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Condition, FASTEST, FURTHEST, LONGEST, MAX_HIT_POINTS, MAX_PARTS, Modifier, Rule, Slots,
-    Trigger, number,
+    Condition, MAX_HIT_POINTS, MAX_LENGTH, MAX_PARTS, MAX_SECONDS, MAX_SPEED, Modifier, Rule,
+    Slots, Trigger, number,
 };
 
 /// Something that happens: to a target, at a place, in a direction.
@@ -27,7 +27,7 @@ pub enum Effect {
         #[serde(default)]
         slots: Slots,
         /// What is added. Less than 0 shortens them.
-        #[schemars(range(min = -LONGEST, max = LONGEST), extend("default" = -1.0))]
+        #[schemars(range(min = -MAX_SECONDS, max = MAX_SECONDS), extend("default" = -1.0))]
         seconds: f32,
     },
     /// Moves the target.
@@ -36,7 +36,7 @@ pub enum Effect {
         #[serde(default)]
         way: Way,
         /// How fast. Less than 0 is the opposite way.
-        #[schemars(range(min = -FASTEST, max = FASTEST), extend("default" = 12.0))]
+        #[schemars(range(min = -MAX_SPEED, max = MAX_SPEED), extend("default" = 12.0))]
         speed: f32,
         /// For so long it flies straight, and cannot steer. At 0 it only gets the speed.
         #[serde(default)]
@@ -50,7 +50,7 @@ pub enum Effect {
     /// Something that stays on the target. Giving it again starts its time again.
     Status {
         /// How long it lasts at the most.
-        #[schemars(range(min = 0.05, max = LONGEST), extend("default" = 3.0))]
+        #[schemars(range(min = 0.05, max = MAX_SECONDS), extend("default" = 3.0))]
         seconds: f32,
         /// What ends it early, once its rules have heard of it.
         #[serde(default)]
@@ -73,7 +73,7 @@ pub enum Effect {
         #[serde(default)]
         way: Way,
         /// How fast.
-        #[schemars(range(min = 0, max = FASTEST), extend("default" = 16.0))]
+        #[schemars(range(min = 0, max = MAX_SPEED), extend("default" = 16.0))]
         speed: f32,
         /// Its size.
         #[serde(default = "number::<25>")]
@@ -120,10 +120,10 @@ pub enum Effect {
         warning: f32,
         /// How long it then works.
         #[serde(default = "number::<25>")]
-        #[schemars(range(min = 0.05, max = LONGEST))]
+        #[schemars(range(min = 0.05, max = MAX_SECONDS))]
         seconds: f32,
         /// The seconds until it works on the same fighter again. Without them it does so once.
-        #[schemars(range(min = 0.05, max = LONGEST))]
+        #[schemars(range(min = 0.05, max = MAX_SECONDS))]
         every: Option<f32>,
         /// Whether it moves with the fighter that it starts at.
         #[serde(default)]
@@ -139,10 +139,10 @@ pub enum Effect {
     /// A wall at the place, across the direction. It stops all but the holder and the holder's attacks.
     Wall {
         /// From end to end.
-        #[schemars(range(min = 0.5, max = FURTHEST), extend("default" = 3.0))]
+        #[schemars(range(min = 0.5, max = MAX_LENGTH), extend("default" = 3.0))]
         length: f32,
         /// How long it stands.
-        #[schemars(range(min = 0.05, max = LONGEST), extend("default" = 3.0))]
+        #[schemars(range(min = 0.05, max = MAX_SECONDS), extend("default" = 3.0))]
         seconds: f32,
     },
     /// Chooses by a condition, for each target.
@@ -166,11 +166,11 @@ pub enum Effect {
         times: u32,
         /// The seconds before the first.
         #[serde(default)]
-        #[schemars(range(min = 0, max = LONGEST))]
+        #[schemars(range(min = 0, max = MAX_SECONDS))]
         delay: f32,
         /// The seconds from one to the next.
         #[serde(default)]
-        #[schemars(range(min = 0, max = LONGEST))]
+        #[schemars(range(min = 0, max = MAX_SECONDS))]
         every: f32,
         /// The degrees from one to the next. The middle one goes straight.
         #[serde(default)]
@@ -200,7 +200,7 @@ pub enum Target {
     /// Both fighters, at the place as it is.
     Both,
     /// So far on in the direction.
-    Ahead(#[schemars(range(min = -FURTHEST, max = FURTHEST), extend("default" = 3.0))] f32),
+    Ahead(#[schemars(range(min = -MAX_LENGTH, max = MAX_LENGTH), extend("default" = 3.0))] f32),
     /// So many random places to stand on, well apart. The direction is to the nearest foe.
     FreeSpots(#[schemars(range(min = 1, max = 16))] u8),
     /// A random place on one of the arena's four edges. The direction is straight across.
@@ -244,7 +244,7 @@ pub enum Shape {
     /// A circle, or a slice of one that opens in the direction.
     Round {
         /// From its middle to its rim.
-        #[schemars(range(min = 0.1, max = FURTHEST), extend("default" = 2.0))]
+        #[schemars(range(min = 0.1, max = MAX_LENGTH), extend("default" = 2.0))]
         radius: f32,
         /// How wide it opens.
         #[serde(default = "number::<36000>")]
@@ -254,11 +254,11 @@ pub enum Shape {
     /// A band in the direction.
     Beam {
         /// How far it goes.
-        #[schemars(range(min = 0.1, max = 2.0 * FURTHEST), extend("default" = 10.0))]
+        #[schemars(range(min = 0.1, max = 2.0 * MAX_LENGTH), extend("default" = 10.0))]
         length: f32,
         /// From side to side.
         #[serde(default = "number::<50>")]
-        #[schemars(range(min = 0.1, max = FURTHEST))]
+        #[schemars(range(min = 0.1, max = MAX_LENGTH))]
         width: f32,
         /// Whether it goes on behind a wall.
         #[serde(default)]

@@ -61,7 +61,7 @@ pub(crate) const FALL_BIAS: Metric = Metric::new(
 )
 .ranked_around(0.0);
 pub(crate) const STALEMATE_RATE: Metric = Metric {
-    usual: Some(0.0),
+    expected: Some(0.0),
     stalemate: Some("of the rounds run out of time with nobody ahead"),
     ..Metric::new(
         Arena::COLLECTION,
@@ -86,12 +86,12 @@ const fn one_sided([never, always]: [&'static str; 2]) -> [Degenerate; 2] {
         Degenerate {
             sample: 0.0,
             min_runs,
-            words: never,
+            message: never,
         },
         Degenerate {
             sample: 1.0,
             min_runs,
-            words: always,
+            message: always,
         },
     ]
 }

@@ -12,7 +12,7 @@ mod rule;
 mod settings;
 
 pub use arena::{
-    Arena, FURTHEST, MAX_PLATFORMS, Platform, PlatformKind, Point, THINNEST, Theme, Travel,
+    Arena, MAX_LENGTH, MAX_PLATFORMS, MIN_THICKNESS, Platform, PlatformKind, Point, Theme, Travel,
 };
 pub use card::{Animal, Ease, Gimmick, Keyframe, Move, Reveal, Skill};
 pub use effect::{Action, Effect, Shape, Target, Way, Whom};
@@ -29,9 +29,9 @@ pub const TITLE: &str = "Zodiac Duel";
 /// The most hit points that anything has, takes or gives.
 pub const MAX_HIT_POINTS: u32 = 100_000;
 /// The longest that anything lasts or waits.
-const LONGEST: f32 = 600.0;
+const MAX_SECONDS: f32 = 600.0;
 /// The highest speed.
-pub const FASTEST: f32 = 100.0;
+pub const MAX_SPEED: f32 = 100.0;
 /// The most effects, rules or modifiers in one list.
 const MAX_PARTS: usize = 16;
 

@@ -115,18 +115,15 @@ fn section(page: &mut String, name: &str, schema: &Json) {
 #[test]
 fn the_page_on_the_parts_is_not_stale() {
     let schema: Json = serde_json::from_str(&playbench_core::json_schema::<Skill>()).unwrap();
-    let (types, mut page) = (
-        schema["$defs"].as_object().unwrap(),
-        INTRODUCTION.to_owned(),
-    );
+    let types = schema["$defs"].as_object().unwrap();
+    let mut page = INTRODUCTION.to_owned();
     let others = types
         .keys()
         .map(String::as_str)
         .filter(|name| !MAIN_TYPES.contains(name) && !PLAYTEST_TYPES.contains(name));
-    MAIN_TYPES
-        .into_iter()
-        .chain(others)
-        .for_each(|name| section(&mut page, name, &types[name]));
+    for name in MAIN_TYPES.into_iter().chain(others) {
+        section(&mut page, name, &types[name]);
+    }
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../docs/duel-parts.md");
     if std::env::var_os("UPDATE_SCHEMAS").is_some() {
         fs::write(&path, &page).unwrap();

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, LONGEST, MAX_PARTS};
+use super::{Effect, MAX_PARTS, MAX_SECONDS};
 
 /// Effects that follow a trigger.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -20,7 +20,7 @@ pub struct Rule {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub enum Trigger {
     /// Each time that so many seconds have passed, since the round, the gimmick or the status began.
-    Every(#[schemars(range(min = 0.05, max = LONGEST), extend("default" = 3.0))] f32),
+    Every(#[schemars(range(min = 0.05, max = MAX_SECONDS), extend("default" = 3.0))] f32),
     /// The round begins.
     RoundStart,
     /// The fighter has used one of these slots. A dash is `Use(Dash)`.

@@ -5,7 +5,7 @@ use playbench_schemas::{Colors, Targets};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Arena, DuelMetric, FASTEST, Keys, LONGEST, MAX_HIT_POINTS, Move};
+use super::{Arena, DuelMetric, Keys, MAX_HIT_POINTS, MAX_SECONDS, MAX_SPEED, Move};
 
 /// The settings of Zodiac Duel.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -24,7 +24,7 @@ pub struct Settings {
     #[schemars(range(min = 1, max = 99))]
     pub points_to_win: u8,
     /// After so long, the fighter with more hit points takes the round.
-    #[schemars(range(min = 1, max = LONGEST))]
+    #[schemars(range(min = 1, max = MAX_SECONDS))]
     pub round_seconds: f32,
     /// The wait before a round.
     #[schemars(range(min = 0, max = 10))]
@@ -42,7 +42,7 @@ pub struct Settings {
     #[schemars(range(min = 1, max = 6))]
     pub offer: u8,
     /// After so long the pick is random.
-    #[schemars(range(min = 1, max = LONGEST))]
+    #[schemars(range(min = 1, max = MAX_SECONDS))]
     pub pick_seconds: f32,
     /// A gimmick is drawn when the sum of the scores is a multiple of this.
     #[schemars(range(min = 1, max = 200))]
@@ -80,7 +80,7 @@ pub struct Fighter {
     #[schemars(range(min = 0.25, max = 2))]
     pub radius: f32,
     /// How fast it runs.
-    #[schemars(range(min = 0.5, max = FASTEST))]
+    #[schemars(range(min = 0.5, max = MAX_SPEED))]
     pub speed: f32,
     /// The seconds that it takes on the ground to get to that speed, or to stop.
     #[schemars(range(min = 0.01, max = 5))]
@@ -92,7 +92,7 @@ pub struct Fighter {
     #[schemars(range(min = 1, max = 200))]
     pub gravity: f32,
     /// How fast it can fall.
-    #[schemars(range(min = 1, max = FASTEST))]
+    #[schemars(range(min = 1, max = MAX_SPEED))]
     pub fall_speed: f32,
     /// How high it jumps while the key is held.
     #[schemars(range(min = 0, max = 50))]
@@ -107,10 +107,10 @@ pub struct Fighter {
     #[schemars(range(min = 0, max = 1))]
     pub buffer_seconds: f32,
     /// How fast it slides down a wall that it holds on to.
-    #[schemars(range(min = 0, max = FASTEST))]
+    #[schemars(range(min = 0, max = MAX_SPEED))]
     pub slide_speed: f32,
     /// How fast a jump takes it away from a wall.
-    #[schemars(range(min = 0, max = FASTEST))]
+    #[schemars(range(min = 0, max = MAX_SPEED))]
     pub wall_jump_speed: f32,
     /// For so long after that it cannot steer.
     #[schemars(range(min = 0, max = 1))]

@@ -11,7 +11,7 @@ use playbench_ui::art::Picture;
 
 use super::stage::Stage;
 use crate::rules::space::Vector;
-use crate::rules::{Content, Duel, Fighter, Phase, Status};
+use crate::rules::{Content, Duel, FighterState, Phase, Status};
 use crate::schema::{Effect, Modifier};
 
 /// The picture is larger than the body, for the ears and the tail.
@@ -39,7 +39,7 @@ pub(super) struct Cat {
     pub(super) lagging_hp: f32,
 }
 
-pub(super) fn hp_share(fighter: &Fighter) -> f32 {
+pub(super) fn hp_share(fighter: &FighterState) -> f32 {
     fighter.hp as f32 / fighter.max_hp.max(1) as f32
 }
 
@@ -65,7 +65,7 @@ fn badge<'a>(content: &'a Content, status: &Status) -> Option<(&'a Art, f32, boo
 }
 
 impl Cat {
-    pub(super) fn tick(&mut self, fighter: &Fighter, is_fighting: bool) {
+    pub(super) fn tick(&mut self, fighter: &FighterState, is_fighting: bool) {
         (self.squash, self.flash) = (self.squash * 0.82, self.flash.saturating_sub(1));
         self.lagging_hp = (self.lagging_hp - 0.012).max(hp_share(fighter));
         if fighter.body.rush > 0 && is_fighting {

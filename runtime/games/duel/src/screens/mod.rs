@@ -1,6 +1,7 @@
 //! The screens of Zodiac Duel, and the drawing that the editor's previews share.
 
 mod announcements;
+mod entities;
 pub(crate) mod face;
 mod fighters;
 mod hud;
@@ -11,7 +12,6 @@ mod reveal;
 pub(crate) mod scene;
 mod slots;
 pub(crate) mod stage;
-mod things;
 mod title;
 
 use egui::Ui;

@@ -5,11 +5,11 @@ use playbench_core::Project;
 use playbench_player::window::{Particle, Particles};
 use playbench_sim::Seat;
 
+use super::entities;
 use super::fighters::{Cat, Viewed, paint_blindfold};
 use super::hud::color_of;
 use super::input::lone_seat;
 use super::stage::{Stage, point};
-use super::things;
 use crate::rules::space::Vector;
 use crate::rules::{Content, Duel, Event, Phase, Reason};
 use crate::schema::Stat;
@@ -143,7 +143,7 @@ impl Scene {
             seat,
             lone: lone_seat(duel, self.online_seat),
         };
-        things::paint(ui, project, stage, content, fight, &terrain);
+        entities::paint(ui, project, stage, content, fight, &terrain);
         Seat::BOTH
             .into_iter()
             .rev()
@@ -157,14 +157,16 @@ impl Scene {
             });
         if self.shows_colliders {
             let line = stage.stroke(0.0, Color32::MAGENTA);
-            ui.painter().extend(terrain.slabs.iter().map(|slab| {
-                Shape::closed_line(
-                    slab.corners()
-                        .map(|corner| stage.screen_from_arena(corner))
-                        .into(),
-                    line,
-                )
-            }));
+            ui.painter()
+                .extend(terrain.colliders.iter().map(|collider| {
+                    Shape::closed_line(
+                        collider
+                            .corners()
+                            .map(|corner| stage.screen_from_arena(corner))
+                            .into(),
+                        line,
+                    )
+                }));
             ui.painter().extend(Seat::BOTH.map(|seat| {
                 Shape::circle_stroke(
                     stage.screen_from_arena(fight.at(seat)),

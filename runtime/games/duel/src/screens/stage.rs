@@ -6,7 +6,7 @@ use playbench_player::window::CanvasPalette;
 use playbench_ui::art::Picture;
 
 use crate::rules::space::{Vector, seconds_of};
-use crate::rules::{Slab, is_moving};
+use crate::rules::{Collider, is_moving};
 use crate::schema::{Arena, PlatformKind, Theme};
 
 #[derive(Clone, Copy, Debug)]
@@ -98,16 +98,21 @@ impl Stage {
                 .iter()
                 .filter(|platform| is_deadly == (platform.kind == PlatformKind::KillZone))
             {
-                let slab = Slab::of(platform, clock);
+                let collider = Collider::of(platform, clock);
                 match platform.kind {
                     PlatformKind::KillZone => {
-                        self.paint_kill_zone(ui, &slab, CanvasPalette::color(theme.hazard), clock);
+                        self.paint_kill_zone(
+                            ui,
+                            &collider,
+                            CanvasPalette::color(theme.hazard),
+                            clock,
+                        );
                     }
-                    _ => self.paint_platform(ui, &slab, theme),
+                    _ => self.paint_platform(ui, &collider, theme),
                 }
                 if platform.spin != 0.0 {
                     ui.painter().circle(
-                        self.screen_from_arena(slab.world_from_own(Vector::ZERO)),
+                        self.screen_from_arena(collider.world_from_own(Vector::ZERO)),
                         0.16 * self.scale,
                         CanvasPalette::color(theme.surface),
                         self.stroke(0.05, Color32::BLACK),
@@ -168,13 +173,13 @@ impl Stage {
         }
     }
 
-    fn paint_platform(self, ui: &Ui, slab: &Slab, theme: &Theme) {
-        let (corners, painter) = (slab.corners(), ui.painter());
+    fn paint_platform(self, ui: &Ui, collider: &Collider, theme: &Theme) {
+        let (corners, painter) = (collider.corners(), ui.painter());
         let (ground, surface) = (
             CanvasPalette::color(theme.ground),
             CanvasPalette::color(theme.surface),
         );
-        let is_solid = slab.kind == PlatformKind::Solid;
+        let is_solid = collider.kind == PlatformKind::Solid;
         let outline = Vec::from_iter(
             corners
                 .iter()
@@ -211,8 +216,8 @@ impl Stage {
         }
     }
 
-    fn paint_kill_zone(self, ui: &Ui, slab: &Slab, color: Color32, clock: u32) {
-        let (corners, painter) = (slab.corners(), ui.painter());
+    fn paint_kill_zone(self, ui: &Ui, collider: &Collider, color: Color32, clock: u32) {
+        let (corners, painter) = (collider.corners(), ui.painter());
         let outline = Vec::from_iter(
             corners
                 .iter()

@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::drawing::{Drawing, pack, rounded};
 use crate::rules::{Content, FruitMerge, Input};
-use crate::schema::{Fruit, HIGHEST_LEVEL, HIGHEST_SCORE, RADII, Settings};
+use crate::schema::{Fruit, MAX_LEVEL, MAX_SCORE, RADII, Settings};
 
 /// It is as high with no finding as with many, so that the drawing keeps its place.
 const NOTES_HEIGHT: f32 = 44.0;
@@ -42,10 +42,7 @@ impl ChainPage {
 }
 
 fn tools(ui: &mut Ui, context: &mut EditorContext, content: &Content) {
-    let can_grow = content
-        .chain
-        .iter()
-        .all(|fruit| fruit.level < HIGHEST_LEVEL);
+    let can_grow = content.chain.iter().all(|fruit| fruit.level < MAX_LEVEL);
     let add = ui
         .add_enabled_ui(can_grow, |ui| {
             labelled_button(ui, Icon::Plus, "Add a fruit")
@@ -129,13 +126,14 @@ fn add_fruit(context: &mut EditorContext, content: &Content) {
     let values = [
         ("level", json!(level)),
         ("radius", json!(radius)),
-        ("score", json!(score.min(HIGHEST_SCORE))),
+        ("score", json!(score.min(MAX_SCORE))),
     ];
     let is_added = context.edit(&format!("New {id}"), None, |edit| {
         edit.create(&address)?;
-        values
-            .iter()
-            .try_for_each(|(field, value)| edit.set(&address.clone().field(*field), value))
+        for (field, value) in &values {
+            edit.set(&address.field(*field), value)?;
+        }
+        Ok(())
     });
     if is_added {
         context.pin_record(address);

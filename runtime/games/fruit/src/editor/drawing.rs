@@ -68,7 +68,7 @@ struct Knob {
     range: RangeInclusive<f64>,
     at: Pos2,
     /// How far the knob moves on the screen when the length grows by 1.
-    way: Vec2,
+    direction: Vec2,
     cursor: CursorIcon,
 }
 
@@ -130,7 +130,7 @@ impl Drawing {
                 is_held = true;
             }
         }
-        if self.held.take_if(|_| !is_held).is_some() {
+        if !is_held && self.held.take().is_some() {
             context.end_gesture();
             ui.request_repaint();
         }
@@ -138,16 +138,14 @@ impl Drawing {
 }
 
 fn show_fruit(ui: &Ui, context: &mut EditorContext, fruit: &Fruit, disc: Disc) -> Knob {
-    let (
-        Fruit {
-            id,
-            level,
-            radius,
-            score,
-            ..
-        },
-        address,
-    ) = (fruit, Fruit::address(&fruit.id));
+    let Fruit {
+        id,
+        level,
+        radius,
+        score,
+        ..
+    } = fruit;
+    let address = Fruit::address(&fruit.id);
     disc.paint(ui, &context.project(), fruit, 1.0);
     if context.findings_in(&address).next().is_some() {
         ui.painter()
@@ -183,22 +181,20 @@ fn show_fruit(ui: &Ui, context: &mut EditorContext, fruit: &Fruit, disc: Disc) -
         length: *radius,
         range: RADII,
         at: disc.center + outward,
-        way: outward / *radius as f32,
+        direction: outward / *radius as f32,
         cursor: CursorIcon::ResizeNeSw,
     }
 }
 
 /// Writes the box's measures beside it, and returns their knobs.
 fn box_knobs(ui: &Ui, view: &BoxView, content: &Content) -> [Knob; 2] {
-    let (
-        Settings {
-            id,
-            box_width,
-            line_height,
-            ..
-        },
-        inside,
-    ) = (&content.settings, view.inside(content));
+    let Settings {
+        id,
+        box_width,
+        line_height,
+        ..
+    } = &content.settings;
+    let inside = view.inside(content);
     let wall = view.rect.bottom() - inside.bottom();
     let write = |at, align, words: String| {
         ui.painter().text(
@@ -226,7 +222,7 @@ fn box_knobs(ui: &Ui, view: &BoxView, content: &Content) -> [Knob; 2] {
             length: *box_width,
             range: BOX_SIDES,
             at: inside.right_bottom() + Vec2::splat(wall / 2.0),
-            way: vec2(view.scale / 2.0, 0.0),
+            direction: vec2(view.scale / 2.0, 0.0),
             cursor: CursorIcon::ResizeHorizontal,
         },
         Knob {
@@ -235,7 +231,7 @@ fn box_knobs(ui: &Ui, view: &BoxView, content: &Content) -> [Knob; 2] {
             length: *line_height,
             range: BOX_SIDES,
             at: inside.left_top() - vec2(wall / 2.0, 0.0),
-            way: vec2(0.0, -view.scale),
+            direction: vec2(0.0, -view.scale),
             cursor: CursorIcon::ResizeVertical,
         },
     ]
@@ -252,7 +248,7 @@ impl Knob {
             .on_hover_text(&self.name)
     }
 
-    /// Sets the length to `start` and as much more as the pointer has gone along the knob's way.
+    /// Sets the length to `start` and as much more as the pointer has gone along the knob's direction.
     fn drag(&self, ui: &Ui, context: &mut EditorContext, response: &Response, start: f64) {
         let origin = ui.input(|input| input.pointer.press_origin());
         let moved = response
@@ -260,7 +256,7 @@ impl Knob {
             .zip(origin)
             .map_or(Vec2::ZERO, |(now, origin)| now - origin);
         let length = rounded(
-            start + f64::from(moved.dot(self.way) / self.way.length_sq()),
+            start + f64::from(moved.dot(self.direction) / self.direction.length_sq()),
             &self.range,
         );
         // Taking hold of a knob must not round what it stands for.

@@ -1,16 +1,16 @@
 //! Whole matches over a bad connection.
 
-use playbench_net::simulation::{Pair, assert_both_win_after_a_partition, survive_damage};
+use playbench_net::simulation::{Pair, assert_both_win_after_a_partition, survive_corruption};
 use playbench_net::{DisconnectCause, EndReason};
 use playbench_sim::{Game, Seat, TICKS_PER_SECOND};
 use playbench_testing::try_changing;
 
-use super::{Boxes, Message};
-use crate::rules::{FruitMerge, Piece, Report};
+use super::{Message, StateSync};
+use crate::rules::{BoxReport, FruitMerge, Piece};
 use crate::testing::sample;
 
 /// Each side has its own changes to the sample.
-fn pair_on(values: [&[(&str, &str)]; 2], seed: u64, are_bots: bool) -> Pair<Boxes> {
+fn pair_on(values: [&[(&str, &str)]; 2], seed: u64, are_bots: bool) -> Pair<StateSync> {
     let load = |values| FruitMerge::load(&try_changing(&sample(), values).unwrap()).unwrap();
     Pair::new(values.map(load), seed, are_bots)
 }
@@ -20,10 +20,8 @@ fn a_fruit_match_ends_with_the_same_scores_and_boxes_on_both_sides() {
     for seed in 1..=2 {
         let mut pair = pair_on([&[], &[]], seed, true);
         pair.wait(40 * TICKS_PER_SECOND);
-        let (own, seen) = (
-            pair.state(Seat::Two).player,
-            pair.state(Seat::One).rival.unwrap(),
-        );
+        let own = pair.state(Seat::Two).player;
+        let seen = pair.state(Seat::One).rival.unwrap();
         let is_where_it_is = |piece: &&Piece| {
             let mut same = seen
                 .pile
@@ -45,11 +43,11 @@ fn a_fruit_match_ends_with_the_same_scores_and_boxes_on_both_sides() {
                 pair.state(seat).player,
                 pair.state(seat.other()).rival.unwrap(),
             ];
-            let [own, seen] = boxes.map(|basket| {
+            let [own, seen] = boxes.map(|fruit_box| {
                 (
-                    basket.score,
+                    fruit_box.score,
                     Vec::from_iter(
-                        basket
+                        fruit_box
                             .pile
                             .pieces()
                             .iter()
@@ -82,12 +80,12 @@ fn leaving_loses() {
 #[test]
 fn a_report_that_cannot_be_true_drops_its_sender() {
     let reports = [
-        Report::Merge {
+        BoxReport::Merge {
             survivor: 1,
-            swallowed: 2,
+            absorbed: 2,
         },
-        Report::Drop { serial: 7, x: 0 },
-        Report::Create {
+        BoxReport::Drop { serial: 7, x: 0 },
+        BoxReport::Create {
             serial: 1,
             levels: [99, 1],
         },
@@ -111,5 +109,5 @@ fn after_three_seconds_of_a_partition_both_win() {
 
 #[test]
 fn no_damaged_message_makes_a_match_panic() {
-    assert!(survive_damage(pair_on([&[], &[]], 1, true)) > 100);
+    assert!(survive_corruption(pair_on([&[], &[]], 1, true)) > 100);
 }

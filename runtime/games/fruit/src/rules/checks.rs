@@ -31,17 +31,17 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
     };
     let of_fruit = |fruit| {
         [
-            level_fault(&content, fruit),
-            width_fault(&content, fruit).or_else(|| height_fault(&content, fruit)),
-            growth_fault(&content, fruit),
+            check_level(&content, fruit),
+            check_width(&content, fruit).or_else(|| check_height(&content, fruit)),
+            check_growth(&content, fruit),
         ]
     };
-    let faults = content
+    let findings = content
         .fruits
         .iter()
         .flat_map(of_fruit)
-        .chain([cap_fault(&content), warning_fault(&content.settings)]);
-    PlayFinding::findings(faults.flatten().collect(), project)
+        .chain([check_cap(&content), check_warning(&content.settings)]);
+    PlayFinding::findings(findings.flatten().collect(), project)
 }
 
 fn below<'a>(content: &'a Content, fruit: &Fruit) -> Option<&'a Fruit> {
@@ -51,7 +51,7 @@ fn below<'a>(content: &'a Content, fruit: &Fruit) -> Option<&'a Fruit> {
         .rfind(|other| other.level < fruit.level)
 }
 
-fn level_fault(content: &Content, fruit: &Fruit) -> Option<PlayFinding> {
+fn check_level(content: &Content, fruit: &Fruit) -> Option<PlayFinding> {
     let Fruit { id, level, .. } = fruit;
     let address = Fruit::address(id).field("level");
     let holder = content.chain.iter().find(|other| other.level == *level);
@@ -81,8 +81,9 @@ fn level_fault(content: &Content, fruit: &Fruit) -> Option<PlayFinding> {
     ))
 }
 
-fn width_fault(content: &Content, fruit: &Fruit) -> Option<PlayFinding> {
-    let (width, box_width) = (2.0 * fruit.radius, content.settings.box_width);
+fn check_width(content: &Content, fruit: &Fruit) -> Option<PlayFinding> {
+    let width = 2.0 * fruit.radius;
+    let box_width = content.settings.box_width;
     (width > box_width).then(|| {
         PlayFinding::new(
             FRUIT_TOO_WIDE,
@@ -97,20 +98,20 @@ fn width_fault(content: &Content, fruit: &Fruit) -> Option<PlayFinding> {
 }
 
 /// A fruit that touches the line from the floor ends the game.
-fn height_fault(content: &Content, fruit: &Fruit) -> Option<PlayFinding> {
+fn check_height(content: &Content, fruit: &Fruit) -> Option<PlayFinding> {
     let largest = content.settings.line_height / 2.0;
     Bound::Reachable(largest, "the radius of a fruit as tall as `line_height`")
         .check(Fruit::address(&fruit.id).field("radius"), fruit.radius)
 }
 
 /// Otherwise the line warns of any fruit at all.
-fn warning_fault(settings: &Settings) -> Option<PlayFinding> {
+fn check_warning(settings: &Settings) -> Option<PlayFinding> {
     let address = Settings::address(&settings.id).field("warning_distance");
     Bound::Below(settings.line_height, "the `line_height`")
         .check(address, settings.warning_distance)
 }
 
-fn growth_fault(content: &Content, fruit: &Fruit) -> Option<PlayFinding> {
+fn check_growth(content: &Content, fruit: &Fruit) -> Option<PlayFinding> {
     let below = below(content, fruit).filter(|below| below.radius >= fruit.radius)?;
     Some(PlayFinding::new(
         FRUIT_NOT_LARGER,
@@ -123,7 +124,7 @@ fn growth_fault(content: &Content, fruit: &Fruit) -> Option<PlayFinding> {
     ))
 }
 
-fn cap_fault(content: &Content) -> Option<PlayFinding> {
+fn check_cap(content: &Content) -> Option<PlayFinding> {
     let Settings { id, drop_cap, .. } = &content.settings;
     let top = content.chain.last().filter(|top| top.level < *drop_cap)?;
     Some(PlayFinding::new(

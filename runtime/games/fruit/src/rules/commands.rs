@@ -1,11 +1,11 @@
-//! The game as headless play speaks of it: commands in, the state out.
+//! The commands of headless play, and the state that it reports.
 
 use std::fmt;
 
 use playbench_sim::commands::{finite, id_and_place, keyed};
 use serde_json::{Map, Value as Json, json};
 
-use super::{Basket, Content, FruitMerge, Input, Mode, Motion, Name, Seat};
+use super::{Content, FruitBox, FruitMerge, Input, Mode, Motion, Name, Owner};
 
 pub(super) const USAGES: &[&str] = &[
     "drop X",
@@ -26,8 +26,8 @@ pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
         ("leave", "") => Input::Leave,
         ("name", name) => Input::Name(Name::new(name)),
         (_, "") => return None,
-        ("drop", x) => Input::Drop(Seat::Player, finite(x)?),
-        ("rival", x) => Input::Drop(Seat::Rival, finite(x)?),
+        ("drop", x) => Input::Drop(Owner::Player, finite(x)?),
+        ("rival", x) => Input::Drop(Owner::Rival, finite(x)?),
         ("next", id) => Input::Next(id.to_owned()),
         ("put", rest) => {
             let (id, [x, y]) = id_and_place(rest)?;
@@ -40,8 +40,8 @@ pub(super) fn parse(command: &str, argument: &str) -> Option<Input> {
 impl fmt::Display for Input {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Drop(Seat::Player, x) => write!(formatter, "drop {x}"),
-            Self::Drop(Seat::Rival, x) => write!(formatter, "rival {x}"),
+            Self::Drop(Owner::Player, x) => write!(formatter, "drop {x}"),
+            Self::Drop(Owner::Rival, x) => write!(formatter, "rival {x}"),
             Self::Begin(mode) => formatter.write_str(mode.word()),
             Self::Restart => formatter.write_str("restart"),
             Self::Leave => formatter.write_str("leave"),
@@ -58,30 +58,30 @@ fn length(length: f32) -> f64 {
     playbench_sim::round_to(length.into(), 1e4)
 }
 
-fn report_of(basket: &Basket, content: &Content) -> Map<String, Json> {
+fn report_of(fruit_box: &FruitBox, content: &Content) -> Map<String, Json> {
     let mut fruits = Vec::new();
-    for piece in basket.pile.pieces() {
+    for piece in fruit_box.pile.pieces() {
         let entry = |serial: u32, Motion { x, y, .. }| {
             json!({"serial": serial, "id": piece.fruit, "level": piece.level, "x": length(x), "y": length(y),
-                "radius": length(piece.radius), "merging": piece.swallowing.is_some()})
+                "radius": length(piece.radius), "merging": piece.absorbing.is_some()})
         };
         fruits.push(entry(piece.serial, piece.motion));
         fruits.extend(
             piece
-                .swallowing
+                .absorbing
                 .map(|other| entry(other.serial, other.motion)),
         );
     }
-    let [next, after_next] = basket.coming(content);
+    let [next, after_next] = fruit_box.coming(content);
     keyed([
         ("fruits", fruits.into()),
         ("next", json!(next.level)),
         ("after_next", json!(after_next.level)),
-        ("ready", json!(basket.is_ready())),
-        ("score", json!(basket.score)),
-        ("highest", json!(basket.highest)),
-        ("warning", json!(basket.is_warned(content))),
-        ("out", json!(basket.is_out)),
+        ("ready", json!(fruit_box.is_ready())),
+        ("score", json!(fruit_box.score)),
+        ("highest", json!(fruit_box.highest)),
+        ("warning", json!(fruit_box.is_warned(content))),
+        ("out", json!(fruit_box.is_out)),
     ])
 }
 
@@ -95,7 +95,7 @@ pub(super) fn report(game: &FruitMerge, content: &Content) -> Map<String, Json> 
     report.extend(keyed([
         ("over", json!(game.is_over())),
         ("rival", json!(rival)),
-        ("result", json!(game.verdict())),
+        ("result", json!(game.versus_result())),
         ("naming", json!(game.is_name_wanted())),
         (
             "ranking",

@@ -6,6 +6,7 @@ use playbench_sim::records::{Loader, find};
 
 use crate::schema::{Fruit, Settings};
 
+/// All of the game's records.
 #[derive(Clone, Debug)]
 pub struct Content {
     /// Every fruit by level, drafts too. Those of one level are in the order of their files.

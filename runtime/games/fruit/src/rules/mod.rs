@@ -1,37 +1,38 @@
 //! Fruit Merge: fruit is dropped into a box, and two of a kind become the next kind.
 
-mod basket;
 mod bot;
 mod checks;
 mod commands;
 mod content;
-mod lab;
+mod fruit_box;
 mod pile;
+mod playtest;
 mod ranking;
-mod rivalry;
 #[cfg(test)]
 mod tests;
+mod versus;
 mod world;
 
 use std::cmp::Ordering;
 
-pub use basket::{Basket, Happening};
 pub use bot::aim as bot_aim;
 pub use content::Content;
-pub use pile::{Piece, Pile, Swallowed};
+pub use fruit_box::{BoxEvent, FruitBox};
+pub use pile::{Absorbed, Piece, Pile};
 use playbench_core::{Code, Finding, GameDefinition, Project, counted};
 use playbench_sim::{BotSeats, Game, Memo, Random, RuleError, Start};
 pub use ranking::{Entry, Name, Ranking};
-pub use rivalry::{Poses, Report, Rivalry};
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
+pub use versus::{BoxReport, OnlineVersus, PositionUpdate};
 pub use world::Motion;
 
 /// The stream of a game's seed that the seed of the game after it is drawn from.
 const SEED_STREAM: u64 = 1;
 
+/// Whose box it is, as seen from this machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Seat {
+pub enum Owner {
     Player,
     Rival,
 }
@@ -60,16 +61,17 @@ impl Mode {
 /// How versus has ended for the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Verdict {
+pub enum VersusResult {
     Won,
     Lost,
     Draw,
 }
 
+/// What a player, a bot or a command does to the game.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
     /// Lets the next fruit go, this far right of the middle.
-    Drop(Seat, f64),
+    Drop(Owner, f64),
     Begin(Mode),
     /// Begins another game of the same mode.
     Restart,
@@ -83,22 +85,24 @@ pub enum Input {
     Put(String, [f64; 2]),
 }
 
+/// What has happened, for the screens to show and play sounds for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Event {
     Began(Mode),
-    In(Seat, Happening),
+    In(Owner, BoxEvent),
     Ended,
     Named,
 }
 
+/// The state of the game: one box or two, and the ranking.
 #[derive(Clone, Serialize)]
 pub struct FruitMerge {
     tick: u64,
     /// The seed of the current game, which both boxes have.
     seed: u64,
-    pub player: Basket,
+    pub player: FruitBox,
     /// The other box, in versus.
-    pub rival: Option<Basket>,
+    pub rival: Option<FruitBox>,
     has_left: bool,
     pub ranking: Ranking,
     /// The place from 0 that this game's score has taken in the ranking.
@@ -111,8 +115,8 @@ impl FruitMerge {
         Self {
             tick: 0,
             seed,
-            player: Basket::new(content, seed),
-            rival: (mode == Mode::Versus).then(|| Basket::new(content, seed)),
+            player: FruitBox::new(content, seed),
+            rival: (mode == Mode::Versus).then(|| FruitBox::new(content, seed)),
             has_left: false,
             ranking,
             place: None,
@@ -128,16 +132,16 @@ impl FruitMerge {
         }
     }
 
-    pub fn basket(&self, seat: Seat) -> Option<&Basket> {
-        match seat {
-            Seat::Player => Some(&self.player),
-            Seat::Rival => self.rival.as_ref(),
+    pub fn fruit_box(&self, owner: Owner) -> Option<&FruitBox> {
+        match owner {
+            Owner::Player => Some(&self.player),
+            Owner::Rival => self.rival.as_ref(),
         }
     }
 
-    fn baskets(&mut self) -> impl Iterator<Item = (Seat, &mut Basket)> {
-        let rival = self.rival.as_mut().map(|rival| (Seat::Rival, rival));
-        std::iter::once((Seat::Player, &mut self.player)).chain(rival)
+    fn boxes(&mut self) -> impl Iterator<Item = (Owner, &mut FruitBox)> {
+        let rival = self.rival.as_mut().map(|rival| (Owner::Rival, rival));
+        std::iter::once((Owner::Player, &mut self.player)).chain(rival)
     }
 
     /// Whether every box is out.
@@ -146,13 +150,13 @@ impl FruitMerge {
     }
 
     /// There is one once a game of versus is over.
-    pub fn verdict(&self) -> Option<Verdict> {
+    pub fn versus_result(&self) -> Option<VersusResult> {
         let rival = self.rival.as_ref().filter(|_| self.is_over())?;
         Some(match self.player.score.cmp(&rival.score) {
-            _ if self.has_left => Verdict::Lost,
-            Ordering::Less => Verdict::Lost,
-            Ordering::Equal => Verdict::Draw,
-            Ordering::Greater => Verdict::Won,
+            _ if self.has_left => VersusResult::Lost,
+            Ordering::Less => VersusResult::Lost,
+            Ordering::Equal => VersusResult::Draw,
+            Ordering::Greater => VersusResult::Won,
         })
     }
 
@@ -163,7 +167,7 @@ impl FruitMerge {
     fn begin(&mut self, content: &Content, mode: Mode) -> Event {
         // The tick is mixed in so that what follows a game depends on how long that one took.
         let mut random = Random::new(self.seed.wrapping_add(self.tick), SEED_STREAM);
-        let seed = (random.share() * f64::from(u32::MAX)) as u64;
+        let seed = (random.fraction() * f64::from(u32::MAX)) as u64;
         *self = Self {
             tick: self.tick,
             ..Self::new(content, mode, seed, std::mem::take(&mut self.ranking))
@@ -175,15 +179,15 @@ impl FruitMerge {
     fn in_each_box(
         &mut self,
         content: &Content,
-        act: impl Fn(&mut Basket, &Content) -> Vec<Happening>,
+        act: impl Fn(&mut FruitBox, &Content) -> Vec<BoxEvent>,
     ) -> Vec<Event> {
         let mut events = Vec::new();
         if self.is_over() {
             return events;
         }
-        for (seat, basket) in self.baskets() {
-            let happenings = act(basket, content).into_iter();
-            events.extend(happenings.map(|happening| Event::In(seat, happening)));
+        for (owner, fruit_box) in self.boxes() {
+            let box_events = act(fruit_box, content).into_iter();
+            events.extend(box_events.map(|box_event| Event::In(owner, box_event)));
         }
         if self.is_over() {
             // The score goes in before it has a name, so that quitting now does not lose it.
@@ -244,23 +248,26 @@ impl Game for FruitMerge {
 
     fn apply(&mut self, content: &Content, input: &Input) -> Result<Vec<Event>, RuleError> {
         let event = match input {
-            Input::Drop(seat, x) => {
+            Input::Drop(owner, x) => {
                 let x = coordinate(*x)?;
-                let basket = self.baskets().find(|(owner, _)| owner == seat);
-                let dropped = basket.and_then(|(_, basket)| basket.drop_at(content, x));
-                dropped.map(|dropped| Event::In(*seat, dropped))
+                let fruit_box = self.boxes().find(|(other, _)| other == owner);
+                let dropped = fruit_box.and_then(|(_, fruit_box)| fruit_box.drop_at(content, x));
+                dropped.map(|dropped| Event::In(*owner, dropped))
             }
             Input::Begin(mode) => Some(self.begin(content, *mode)),
             Input::Restart => Some(self.begin(content, self.mode())),
             Input::Leave => {
                 self.has_left |= !self.is_over();
-                return Ok(self.in_each_box(content, Basket::go_out));
+                return Ok(self.in_each_box(content, FruitBox::go_out));
             }
-            Input::Name(name) => self.place.filter(|_| !self.is_signed).map(|place| {
-                self.ranking.sign(place, name);
-                self.is_signed = true;
-                Event::Named
-            }),
+            Input::Name(name) => match self.place {
+                Some(place) if !self.is_signed => {
+                    self.ranking.sign(place, name);
+                    self.is_signed = true;
+                    Some(Event::Named)
+                }
+                _ => None,
+            },
             Input::Next(id) => {
                 self.player.set_next(content.fruit(id)?);
                 None
@@ -279,7 +286,7 @@ impl Game for FruitMerge {
 
     fn tick(&mut self, content: &Content) -> Vec<Event> {
         self.tick += 1;
-        self.in_each_box(content, Basket::tick)
+        self.in_each_box(content, FruitBox::tick)
     }
 
     fn bot_inputs(&self, content: &Content, (): &mut (), seats: BotSeats) -> Vec<Input> {
@@ -291,11 +298,14 @@ impl Game for FruitMerge {
     }
 
     fn outcome(&self, _: &Content) -> Json {
-        json!({"over": self.is_over(), "score": self.player.score, "result": self.verdict()})
+        json!({"over": self.is_over(), "score": self.player.score, "result": self.versus_result()})
     }
 
     fn reload(&mut self, old: &Content, new: &Content) -> Vec<String> {
-        let gone: usize = self.baskets().map(|(_, basket)| basket.reload(new)).sum();
+        let gone: usize = self
+            .boxes()
+            .map(|(_, fruit_box)| fruit_box.reload(new))
+            .sum();
         let is_resized = |piece: &Piece| {
             old.fruit(&piece.fruit)
                 .is_ok_and(|fruit| old.radius(fruit) != piece.radius)

@@ -11,14 +11,18 @@ pub struct Name(String);
 
 impl Name {
     /// The most characters that a row of the table has room for.
-    pub const LONGEST: usize = 12;
+    pub const MAX_CHARS: usize = 12;
 
     pub fn new(text: &str) -> Self {
         let printable: String = text
             .chars()
             .filter(|character| !character.is_control() && *character != '\u{feff}')
             .collect();
-        let kept: String = printable.trim_start().chars().take(Self::LONGEST).collect();
+        let kept: String = printable
+            .trim_start()
+            .chars()
+            .take(Self::MAX_CHARS)
+            .collect();
         Self(kept.trim_end().to_owned())
     }
 
@@ -33,12 +37,14 @@ impl From<String> for Name {
     }
 }
 
+/// One row of the ranking.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Entry {
     pub name: Name,
     pub score: u64,
 }
 
+/// The high-score table.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ranking {
     /// The best first.
@@ -59,13 +65,15 @@ impl Ranking {
     /// Enters a score with no name yet, under any that equal it. Returns its place from 0, if it gets in.
     pub(super) fn enter(&mut self, score: u64, places: u8) -> Option<usize> {
         let place = self.ranking.partition_point(|entry| entry.score >= score);
-        (score > 0 && place < places.into()).then(|| {
-            // Entries that a smaller table hides are kept, in case it grows again.
-            let (name, kept) = (Name::default(), self.ranking.len().max(places.into()));
-            self.ranking.insert(place, Entry { name, score });
-            self.ranking.truncate(kept);
-            place
-        })
+        if score == 0 || place >= places.into() {
+            return None;
+        }
+        // Entries that a smaller table hides are kept, in case it grows again.
+        let name = Name::default();
+        let kept = self.ranking.len().max(places.into());
+        self.ranking.insert(place, Entry { name, score });
+        self.ranking.truncate(kept);
+        Some(place)
     }
 
     pub(super) fn sign(&mut self, place: usize, name: &Name) {

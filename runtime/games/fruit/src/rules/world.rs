@@ -1,4 +1,4 @@
-//! Circles between two walls and over a floor: all that the game asks of the physics engine.
+//! Circles between two walls and over a floor: the game's whole use of the physics engine.
 
 use playbench_sim::TICKS_PER_SECOND;
 use rapier2d::prelude::*;
@@ -25,6 +25,7 @@ pub struct Motion {
 
 pub(super) type Body = RigidBodyHandle;
 
+/// The physics world of one box.
 pub(super) struct World {
     physics: PhysicsWorld,
     blocks: Vec<ColliderHandle>,
@@ -76,7 +77,8 @@ impl World {
         for block in self.blocks.drain(..) {
             self.physics.remove_collider(block);
         }
-        let (aside, up) = (content.half_width() + BLOCK, BLOCK / 2.0);
+        let aside = content.half_width() + BLOCK;
+        let up = BLOCK / 2.0;
         for [x, y] in [[-aside, up], [aside, up], [0.0, -BLOCK]] {
             let block = ColliderBuilder::cuboid(BLOCK, BLOCK).translation(Vector::new(x, y));
             let block = of_material(block, content);

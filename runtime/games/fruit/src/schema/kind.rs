@@ -5,7 +5,7 @@ use playbench_schemas::{Allow, Draft, Was, record_type};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{HIGHEST_LEVEL, HIGHEST_SCORE, RADII};
+use super::{MAX_LEVEL, MAX_SCORE, RADII};
 
 /// A kind of fruit. Two that touch become one of the next level.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -16,13 +16,13 @@ pub struct Fruit {
     /// What players see it called.
     pub name: Text,
     /// Its place in the chain. Levels count from 1, and each has one fruit.
-    #[schemars(range(min = 1, max = HIGHEST_LEVEL))]
+    #[schemars(range(min = 1, max = MAX_LEVEL))]
     pub level: u8,
     /// Half its width, in the units of the box. It should be larger than that of the level below.
     #[schemars(range(min = *RADII.start(), max = *RADII.end()))]
     pub radius: f64,
     /// What merging two of these scores.
-    #[schemars(range(max = HIGHEST_SCORE))]
+    #[schemars(range(max = MAX_SCORE))]
     pub score: u32,
     /// Its picture.
     pub art: Art,

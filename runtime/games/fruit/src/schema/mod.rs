@@ -15,8 +15,8 @@ pub const NAME: &str = "fruit";
 /// The name that players see.
 pub const TITLE: &str = "Fruit Merge";
 
-pub const HIGHEST_LEVEL: u8 = 32;
-pub const HIGHEST_SCORE: u32 = 1_000_000;
+pub const MAX_LEVEL: u8 = 32;
+pub const MAX_SCORE: u32 = 1_000_000;
 
 /// With [`BOX_SIDES`], these keep what a box can hold to a few thousand fruit.
 pub const RADII: RangeInclusive<f64> = 0.2..=10.0;

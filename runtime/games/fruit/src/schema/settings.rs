@@ -7,7 +7,7 @@ use playbench_sim::playtest::scores::ScoreMetrics;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{BOX_SIDES, HIGHEST_LEVEL};
+use super::{BOX_SIDES, MAX_LEVEL};
 
 /// The settings of Fruit Merge.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]
@@ -28,7 +28,7 @@ pub struct Settings {
     #[schemars(range(min = 0.0, max = *BOX_SIDES.end()))]
     pub warning_distance: f64,
     /// The highest level that is ever given to drop.
-    #[schemars(range(min = 1, max = HIGHEST_LEVEL))]
+    #[schemars(range(min = 1, max = MAX_LEVEL))]
     pub drop_cap: u8,
     /// The time from a drop until the next fruit appears.
     #[schemars(range(min = 0.1, max = 10.0))]

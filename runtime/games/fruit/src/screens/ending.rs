@@ -9,7 +9,7 @@ use playbench_player::window::{
 use playbench_ui::Icon;
 
 use super::{PlayContext, Screen, ranking};
-use crate::rules::{FruitMerge, Input, Name, Verdict};
+use crate::rules::{FruitMerge, Input, Name, VersusResult};
 
 const END: FadeIn = FadeIn { delay: 40 };
 const KEYS_IN_A_ROW: usize = 7;
@@ -50,7 +50,7 @@ impl Ending {
             canvas.ui.request_repaint();
             return None;
         }
-        let card = match game.verdict() {
+        let card = match game.versus_result() {
             Some(verdict) => result_card(canvas, share, game, verdict),
             None => table_card(canvas, share, context),
         };
@@ -78,7 +78,7 @@ impl Ending {
         let field = TextField {
             name: hint,
             hint,
-            longest: Name::LONGEST,
+            longest: Name::MAX_CHARS,
         };
         if let Some(edit) = letter_keys(canvas, card.row(124.0, [221.0, 133.0])) {
             field.apply(&edit, &mut self.name);
@@ -144,12 +144,12 @@ fn result_card<'a>(
     canvas: &'a Canvas<'_>,
     share: f32,
     game: &FruitMerge,
-    verdict: Verdict,
+    verdict: VersusResult,
 ) -> EndCard<'a> {
     let standing = match verdict {
-        Verdict::Won => MatchResult::Won,
-        Verdict::Lost => MatchResult::Lost,
-        Verdict::Draw => MatchResult::Drawn,
+        VersusResult::Won => MatchResult::Won,
+        VersusResult::Lost => MatchResult::Lost,
+        VersusResult::Draw => MatchResult::Drawn,
     };
     let ([player, rival], rivals_score) = (
         super::names(canvas),

@@ -5,7 +5,7 @@ use playbench_player::window::{Canvas, Word};
 
 use super::box_view::{BoxView, Disc};
 use super::side::headroom;
-use crate::rules::{Basket, Content, FruitMerge};
+use crate::rules::{Content, FruitBox, FruitMerge};
 
 /// The width of a column beside the box, in units.
 const COLUMN: f32 = 128.0;
@@ -102,7 +102,7 @@ fn versus(
     room: Rect,
     bar: Rect,
     content: &Content,
-    baskets: [&Basket; 2],
+    boxes: [&FruitBox; 2],
 ) -> [BoxView; 2] {
     let (unit, size) = (canvas.unit, BoxView::size(content, headroom(content)));
     let (heading, gap) = (48.0 * unit, 14.0 * unit);
@@ -131,19 +131,19 @@ fn versus(
         let top = Rect::from_center_size(top, vec2(width, 42.0 * unit));
         let (score, next) = top.split_left_right_at_x(top.right() - 82.0 * unit);
         let score = score.with_max_x(score.right() - 5.0 * unit);
-        canvas.counter(score, names[seat], &baskets[seat].score.to_string());
-        if baskets[seat].score > baskets[1 - seat].score {
+        canvas.counter(score, names[seat], &boxes[seat].score.to_string());
+        if boxes[seat].score > boxes[1 - seat].score {
             canvas.outline(score, 8.0, 1.5, canvas.palette.accent);
         }
-        next_card(canvas, next, content, baskets[seat]);
+        next_card(canvas, next, content, boxes[seat]);
         BoxView::fit(content, headroom(content), rect)
     })
 }
 
 /// The fruit that appears next: while one is in the hand, that is the one after it.
-fn next_card(canvas: &Canvas<'_>, rect: Rect, content: &Content, basket: &Basket) {
+fn next_card(canvas: &Canvas<'_>, rect: Rect, content: &Content, fruit_box: &FruitBox) {
     let (fruit, caption) = (
-        basket.coming(content)[usize::from(basket.is_ready())],
+        fruit_box.coming(content)[usize::from(fruit_box.is_ready())],
         canvas.say("Next", "다음"),
     );
     canvas.fill(rect, 8.0, canvas.palette.card);
@@ -155,7 +155,7 @@ fn next_card(canvas: &Canvas<'_>, rect: Rect, content: &Content, basket: &Basket
         10.0,
         canvas.palette.faint(),
     );
-    if !basket.is_out {
+    if !fruit_box.is_out {
         Disc::upright(picture.center(), picture.height() * 0.39).paint(
             canvas.ui,
             canvas.project,

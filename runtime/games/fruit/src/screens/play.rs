@@ -8,9 +8,9 @@ use super::box_view::BoxView;
 use super::ending::Ending;
 use super::side::Side;
 use super::{PlayContext, Screen, layout};
-use crate::rules::{Event, FruitMerge, Happening, Input, Mode, Seat, Verdict, bot_aim};
+use crate::rules::{BoxEvent, Event, FruitMerge, Input, Mode, Owner, VersusResult, bot_aim};
 
-const SEATS: [Seat; 2] = [Seat::Player, Seat::Rival];
+const OWNERS: [Owner; 2] = [Owner::Player, Owner::Rival];
 /// The ticks that a held key takes to move the hand from wall to wall.
 const CROSSING_TICKS: f32 = 80.0;
 
@@ -36,22 +36,24 @@ impl PlayScreen {
                 };
                 &None
             }
-            Event::In(seat, happening) => {
-                if let Some(basket) = game.basket(seat) {
-                    self.sides[seat as usize].on_event(happening, content, basket);
+            Event::In(seat, box_event) => {
+                if let Some(fruit_box) = game.fruit_box(seat) {
+                    self.sides[seat as usize].on_event(box_event, content, fruit_box);
                 }
-                match happening {
+                match box_event {
                     // The rival's box is silent for as long as the player has their own to listen to.
-                    _ if seat == Seat::Rival && !game.player.is_out => &None,
-                    Happening::Dropped { .. } => &sounds.drop,
-                    Happening::Landed(_) => &sounds.land,
-                    Happening::Merged { .. } => &sounds.merge,
-                    Happening::ReachedLine => &sounds.warning,
-                    Happening::Out if !game.is_over() => &sounds.lose,
-                    Happening::Out | Happening::Touched { .. } => &None,
+                    _ if seat == Owner::Rival && !game.player.is_out => &None,
+                    BoxEvent::Dropped { .. } => &sounds.drop,
+                    BoxEvent::Landed(_) => &sounds.land,
+                    BoxEvent::Merged { .. } => &sounds.merge,
+                    BoxEvent::ReachedLine => &sounds.warning,
+                    BoxEvent::Out if !game.is_over() => &sounds.lose,
+                    BoxEvent::Out | BoxEvent::Touched { .. } => &None,
                 }
             }
-            Event::Ended if game.place.is_some() || game.verdict() == Some(Verdict::Won) => {
+            Event::Ended
+                if game.place.is_some() || game.versus_result() == Some(VersusResult::Won) =>
+            {
                 &sounds.win
             }
             Event::Ended => &sounds.lose,
@@ -62,8 +64,9 @@ impl PlayScreen {
 
     pub(super) fn tick(&mut self, context: &PlayContext<'_>) {
         let (content, game) = (context.content, context.state());
-        for (side, seat) in self.sides.iter_mut().zip(SEATS) {
-            game.basket(seat).inspect(|basket| side.tick(basket));
+        for (side, seat) in self.sides.iter_mut().zip(OWNERS) {
+            game.fruit_box(seat)
+                .inspect(|fruit_box| side.tick(fruit_box));
         }
         self.steer(context, self.steering);
         if let Some(rival) = game
@@ -71,20 +74,20 @@ impl PlayScreen {
             .as_ref()
             .filter(|rival| rival.is_ready() && context.online_seat().is_none())
         {
-            let hand = &mut self.sides[Seat::Rival as usize].aim;
+            let hand = &mut self.sides[Owner::Rival as usize].aim;
             *hand += (bot_aim(content, rival) - *hand) * 0.15;
         }
         self.ending.tick(game);
     }
 
     pub(super) fn is_moving(&self, game: &FruitMerge) -> bool {
-        let is_moving = |(side, seat): (&Side, Seat)| {
-            game.basket(seat)
-                .is_some_and(|basket| side.is_moving(basket))
+        let is_moving = |(side, seat): (&Side, Owner)| {
+            game.fruit_box(seat)
+                .is_some_and(|fruit_box| side.is_moving(fruit_box))
         };
         // The bot thinks only while time passes.
         let is_rival_playing = game.rival.as_ref().is_some_and(|rival| !rival.is_out);
-        self.sides.iter().zip(SEATS).any(is_moving)
+        self.sides.iter().zip(OWNERS).any(is_moving)
             || is_rival_playing
             || self.steering != 0.0
             || self.ending.is_moving(game)
@@ -92,7 +95,7 @@ impl PlayScreen {
 
     /// Moves the player's hand by what a key does in this many ticks, to the left if they are negative.
     fn steer(&mut self, context: &PlayContext<'_>, ticks: f32) {
-        let (content, hand) = (context.content, &mut self.sides[Seat::Player as usize].aim);
+        let (content, hand) = (context.content, &mut self.sides[Owner::Player as usize].aim);
         let radius = content.radius(context.state().player.coming(content)[0]);
         *hand = content.between_walls(
             *hand + ticks * 2.0 * content.half_width() / CROSSING_TICKS,
@@ -108,16 +111,16 @@ impl PlayScreen {
         let (content, game) = (context.content, context.state());
         let top = canvas.play_bar("");
         let views = layout::surround(canvas, top.bar, content, game);
-        for ((side, seat), view) in self.sides.iter().zip(SEATS).zip(&views) {
-            if let Some((basket, view)) = game.basket(seat).zip(view.as_ref()) {
+        for ((side, seat), view) in self.sides.iter().zip(OWNERS).zip(&views) {
+            if let Some((fruit_box, view)) = game.fruit_box(seat).zip(view.as_ref()) {
                 // Fruit that is heaped over the box must not hide the scores.
                 let clip = canvas.ui.clip_rect();
                 canvas
                     .ui
                     .shrink_clip_rect(clip.with_min_y(view.rect.top() - 2.0 * canvas.unit));
-                side.paint(canvas, view, content, basket);
+                side.paint(canvas, view, content, fruit_box);
                 canvas.ui.set_clip_rect(clip);
-                if basket.is_out && !game.is_over() {
+                if fruit_box.is_out && !game.is_over() {
                     paint_out(canvas, view, seat);
                 }
             }
@@ -168,7 +171,7 @@ impl PlayScreen {
             .or(response.hover_pos())
             .filter(|_| is_pointing)
         {
-            self.sides[Seat::Player as usize].aim = view.box_from_screen(pointer).x;
+            self.sides[Owner::Player as usize].aim = view.box_from_screen(pointer).x;
             self.steer(context, 0.0);
         }
         for (direction, way) in [(Direction::Left, -1.0), (Direction::Right, 1.0)] {
@@ -185,9 +188,9 @@ impl PlayScreen {
             // Thousandths are finer than a pixel, and keep a recording short. A few are added,
             // since fruit dropped on exactly one spot would balance in a tower.
             let tremor = f64::from(context.state().player.drops % 5) * 4.0 - 8.0;
-            let aim = f64::from(self.sides[Seat::Player as usize].aim);
+            let aim = f64::from(self.sides[Owner::Player as usize].aim);
             let x = ((aim * 1000.0).round() + tremor) / 1000.0;
-            context.apply(&Input::Drop(Seat::Player, x));
+            context.apply(&Input::Drop(Owner::Player, x));
         }
     }
 
@@ -211,7 +214,7 @@ impl PlayScreen {
 }
 
 /// The words on a box that is out, while the other plays on.
-fn paint_out(canvas: &Canvas<'_>, view: &BoxView, seat: Seat) {
+fn paint_out(canvas: &Canvas<'_>, view: &BoxView, seat: Owner) {
     let card = canvas.place(view.rect, Align2::CENTER_CENTER, [0.0, 0.0], [156.0, 62.0]);
     canvas.fill(card, 12.0, Color32::from_black_alpha(170));
     let (top, rest) = card.split_top_bottom_at_fraction(0.6);
@@ -223,11 +226,11 @@ fn paint_out(canvas: &Canvas<'_>, view: &BoxView, seat: Seat) {
         Color32::WHITE,
     );
     let words = match seat {
-        Seat::Player if canvas.online.is_some() => {
+        Owner::Player if canvas.online.is_some() => {
             canvas.say("Waiting for the other box", "상대를 기다리는 중")
         }
-        Seat::Player => canvas.say("Waiting for the bot", "봇을 기다리는 중"),
-        Seat::Rival => canvas.say("Play on to the end", "끝까지 계속하세요"),
+        Owner::Player => canvas.say("Waiting for the bot", "봇을 기다리는 중"),
+        Owner::Rival => canvas.say("Play on to the end", "끝까지 계속하세요"),
     };
     canvas.text(rest, Align2::CENTER_TOP, words, 12.0, Color32::WHITE);
 }

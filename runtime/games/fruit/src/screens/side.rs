@@ -6,7 +6,7 @@ use playbench_player::window::{Canvas, CanvasPalette, Particle, Particles};
 use playbench_sim::TICKS_PER_SECOND;
 
 use super::box_view::{BoxView, Disc};
-use crate::rules::{Basket, Content, Happening, Motion};
+use crate::rules::{BoxEvent, Content, FruitBox, Motion};
 
 /// How long a fruit takes to spring to its size, when it appears or has grown.
 const SPRING_TICKS: u8 = 12;
@@ -39,13 +39,18 @@ fn spring(ticks: u8, from: f32) -> f32 {
 }
 
 impl Side {
-    pub(super) fn on_event(&mut self, happening: Happening, content: &Content, basket: &Basket) {
-        match happening {
-            Happening::Dropped { x, .. } => (self.aim, self.appearing) = (x, SPRING_TICKS),
-            Happening::Merged {
+    pub(super) fn on_event(
+        &mut self,
+        box_event: BoxEvent,
+        content: &Content,
+        fruit_box: &FruitBox,
+    ) {
+        match box_event {
+            BoxEvent::Dropped { x, .. } => (self.aim, self.appearing) = (x, SPRING_TICKS),
+            BoxEvent::Merged {
                 survivor, score, ..
             } => {
-                let Some(piece) = basket
+                let Some(piece) = fruit_box
                     .pile
                     .pieces()
                     .iter()
@@ -77,19 +82,19 @@ impl Side {
         }
     }
 
-    pub(super) fn tick(&mut self, basket: &Basket) {
+    pub(super) fn tick(&mut self, fruit_box: &FruitBox) {
         self.particles.tick();
         self.grown.iter_mut().for_each(|(_, ticks)| *ticks += 1);
         self.grown.retain(|(_, ticks)| *ticks < SPRING_TICKS);
         self.appearing = self
             .appearing
-            .saturating_sub((basket.is_ready() || basket.is_out).into());
-        self.grey = GREY_TICKS.min(self.grey + u8::from(basket.is_out));
+            .saturating_sub((fruit_box.is_ready() || fruit_box.is_out).into());
+        self.grey = GREY_TICKS.min(self.grey + u8::from(fruit_box.is_out));
     }
 
-    pub(super) fn is_moving(&self, basket: &Basket) -> bool {
-        let is_greying = basket.is_out && self.grey < GREY_TICKS;
-        !basket.is_at_rest() || self.particles.is_moving() || self.appearing > 0 || is_greying
+    pub(super) fn is_moving(&self, fruit_box: &FruitBox) -> bool {
+        let is_greying = fruit_box.is_out && self.grey < GREY_TICKS;
+        !fruit_box.is_at_rest() || self.particles.is_moving() || self.appearing > 0 || is_greying
     }
 
     fn greyness(&self) -> f32 {
@@ -101,26 +106,32 @@ impl Side {
         canvas: &Canvas<'_>,
         view: &BoxView,
         content: &Content,
-        basket: &Basket,
+        fruit_box: &FruitBox,
     ) {
         view.paint_greyed_box(canvas.ui, content, self.greyness());
-        if basket.is_ready() {
-            self.paint_hand(canvas, view, content, basket);
+        if fruit_box.is_ready() {
+            self.paint_hand(canvas, view, content, fruit_box);
         }
-        self.paint_pile(canvas, view, content, basket);
-        paint_line(canvas, view, content, basket);
+        self.paint_pile(canvas, view, content, fruit_box);
+        paint_line(canvas, view, content, fruit_box);
         self.particles.paint(canvas, |at| view.screen_from_box(at));
     }
 
     /// The fruit to be dropped, with a guide line down to where it would first be stopped.
-    fn paint_hand(&self, canvas: &Canvas<'_>, view: &BoxView, content: &Content, basket: &Basket) {
-        let [fruit, _] = basket.coming(content);
+    fn paint_hand(
+        &self,
+        canvas: &Canvas<'_>,
+        view: &BoxView,
+        content: &Content,
+        fruit_box: &FruitBox,
+    ) {
+        let [fruit, _] = fruit_box.coming(content);
         let radius = content.radius(fruit);
         let (x, y) = (
             content.between_walls(self.aim, radius),
             content.line_height() + radius,
         );
-        let (landing, _) = basket.pile.landing(x, radius);
+        let (landing, _) = fruit_box.pile.landing(x, radius);
         let [hand, end] = [y, landing.min(y)].map(|y| view.screen_from_box(pos2(x, y)));
         let (painter, ink) = (
             canvas.ui.painter(),
@@ -141,7 +152,13 @@ impl Side {
         Disc::upright(hand, size).paint(canvas.ui, canvas.project, fruit, 1.0);
     }
 
-    fn paint_pile(&self, canvas: &Canvas<'_>, view: &BoxView, content: &Content, basket: &Basket) {
+    fn paint_pile(
+        &self,
+        canvas: &Canvas<'_>,
+        view: &BoxView,
+        content: &Content,
+        fruit_box: &FruitBox,
+    ) {
         let disc = |Motion {
                         x,
                         y,
@@ -154,15 +171,15 @@ impl Side {
             angle: -sine.atan2(cosine),
         };
         let opacity = 1.0 - 0.8 * self.greyness();
-        for piece in basket.pile.pieces() {
+        for piece in fruit_box.pile.pieces() {
             let Ok(fruit) = content.fruit(&piece.fruit) else {
                 continue;
             };
-            if let Some(swallowed) = piece.swallowing {
-                let left = (f32::from(swallowed.ticks_left)
+            if let Some(absorbed) = piece.absorbing {
+                let left = (f32::from(absorbed.ticks_left)
                     / f32::from(content.settings.merge_ticks))
                 .min(1.0);
-                disc(swallowed.motion, piece.radius * (0.7 + 0.3 * left)).paint(
+                disc(absorbed.motion, piece.radius * (0.7 + 0.3 * left)).paint(
                     canvas.ui,
                     canvas.project,
                     fruit,
@@ -185,9 +202,9 @@ impl Side {
 }
 
 /// The line is quiet, then coloured when fruit is near, and then flashes and counts down while it is touched.
-fn paint_line(canvas: &Canvas<'_>, view: &BoxView, content: &Content, basket: &Basket) {
+fn paint_line(canvas: &Canvas<'_>, view: &BoxView, content: &Content, fruit_box: &FruitBox) {
     let warning = CanvasPalette::color(content.settings.warning_color);
-    let stroke = if basket.is_warned(content) {
+    let stroke = if fruit_box.is_warned(content) {
         Stroke::new(3.0 * canvas.unit, warning)
     } else {
         Stroke::new(
@@ -196,7 +213,7 @@ fn paint_line(canvas: &Canvas<'_>, view: &BoxView, content: &Content, basket: &B
         )
     };
     view.paint_line(canvas.ui, content, stroke);
-    let Some(ticks) = basket.ticks_left(content).filter(|_| !basket.is_out) else {
+    let Some(ticks) = fruit_box.ticks_left(content).filter(|_| !fruit_box.is_out) else {
         return;
     };
     let (inside, seconds) = (view.inside(content), ticks as f32 / TICKS_PER_SECOND as f32);

@@ -1,4 +1,4 @@
-//! `solve`.
+//! The `solve` command.
 
 use std::collections::BTreeMap;
 use std::io;
@@ -17,9 +17,10 @@ use playbench_core::{Project, ProjectPath};
 use serde::Serialize;
 
 use crate::commands::levels;
+use crate::formats::{BadLevel, Entry};
 use crate::rules::Level;
-use crate::rules::formats::{BadLevel, Entry};
-use crate::rules::solver::{self, Budget, Mode, Verdict};
+use crate::solver;
+use crate::solver::{Budget, Mode, Solvability};
 
 /// Solve a sokoban grid, or a collection of levels
 #[derive(Args)]
@@ -45,12 +46,16 @@ pub(crate) struct Solve {
     format: LineFormat,
 }
 
-fn seconds(text: &str) -> Result<Duration, &'static str> {
+#[derive(Debug, thiserror::Error)]
+#[error("it is a number of seconds, from 0 up")]
+struct InvalidSeconds;
+
+fn seconds(text: &str) -> Result<Duration, InvalidSeconds> {
     text.parse()
         .ok()
         .filter(|seconds| *seconds >= 0.0)
         .map(|seconds| Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX))
-        .ok_or("it is a number of seconds, from 0 up")
+        .ok_or(InvalidSeconds)
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -71,7 +76,7 @@ impl GameCommand for Solve {
 
 /// What is printed for one level.
 #[derive(Default, Serialize)]
-struct Line {
+struct LevelResult {
     level: usize,
     verdict: &'static str,
     solution: Option<String>,
@@ -84,7 +89,7 @@ struct Line {
     reason: Option<String>,
 }
 
-impl Line {
+impl LevelResult {
     fn text(&self) -> String {
         let title = self
             .title
@@ -129,34 +134,41 @@ fn run(arguments: &Solve, root: Option<&Path>) -> Result<ExitCode, Failure> {
     }
     let bar = workers::progress_bar(chosen.len());
     let jobs = workers::count(arguments.jobs).min(chosen.len());
-    let (queue, is_abandoned) = (Mutex::new(chosen.iter()), AtomicBool::new(false));
+    let (queue, is_cancelled) = (Mutex::new(chosen.iter()), AtomicBool::new(false));
     let solved = std::thread::scope(|scope| {
         let (sender, lines) = mpsc::channel();
+        let (queue, is_cancelled) = (&queue, &is_cancelled);
         for sender in std::iter::repeat_n(sender, jobs) {
-            scope.spawn(|| {
+            scope.spawn(move || {
                 let work = std::iter::from_fn(|| queue.lock().ok()?.next());
-                work.map(|(number, level)| solve(*number, level, arguments, &is_abandoned))
-                    .try_for_each(move |line| sender.send(line).ok())
+                for (number, level) in work {
+                    if sender
+                        .send(solve(*number, level, arguments, is_cancelled))
+                        .is_err()
+                    {
+                        break;
+                    }
+                }
             });
         }
-        print_in_order(lines, chosen[0].0, arguments.format, &bar)
-            .inspect_err(|_| is_abandoned.store(true, Ordering::Relaxed))
+        let solved = print_in_order(lines, chosen[0].0, arguments.format, &bar);
+        if solved.is_err() {
+            is_cancelled.store(true, Ordering::Relaxed);
+        }
+        solved
     });
     bar.finish_and_clear();
     // A reader that stops early has not seen them all solved.
-    let solved = solved.or_else(|error| {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            Ok(0)
-        } else {
-            Err(error)
-        }
-    })?;
+    let solved = match solved {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+        solved => solved?,
+    };
     Ok(ExitCode::from(u8::from(solved < chosen.len())))
 }
 
 /// Prints each line as soon as those before it are done. Returns how many levels were solved.
 fn print_in_order(
-    lines: mpsc::Receiver<Line>,
+    lines: mpsc::Receiver<LevelResult>,
     first: usize,
     format: LineFormat,
     bar: &ProgressBar,
@@ -172,7 +184,8 @@ fn print_in_order(
                 line.text()
             };
             bar.suspend(|| output::line(text))?;
-            (next, solved) = (next + 1, solved + usize::from(line.solution.is_some()));
+            next += 1;
+            solved += usize::from(line.solution.is_some());
         }
     }
     if format == LineFormat::Text {
@@ -185,13 +198,13 @@ fn solve(
     number: usize,
     level: &Result<Entry, BadLevel>,
     arguments: &Solve,
-    is_abandoned: &AtomicBool,
-) -> Line {
-    let invalid = |reason| Line {
+    is_cancelled: &AtomicBool,
+) -> LevelResult {
+    let invalid = |reason| LevelResult {
         level: number,
         verdict: "invalid",
         reason: Some(reason),
-        ..Line::default()
+        ..LevelResult::default()
     };
     let entry = match level {
         Ok(entry) if Level(&entry.grid).boxes().is_empty() => {
@@ -200,25 +213,23 @@ fn solve(
         Ok(entry) => entry,
         Err(bad) => return invalid(format!("line {}: {}", bad.line, bad.reason)),
     };
-    let (start, mode) = (
-        Instant::now(),
-        if arguments.optimal {
-            Mode::FewestPushes
-        } else {
-            Mode::Quick
-        },
-    );
+    let start = Instant::now();
+    let mode = if arguments.optimal {
+        Mode::FewestPushes
+    } else {
+        Mode::Quick
+    };
     let should_stop =
-        || start.elapsed() >= arguments.time_limit || is_abandoned.load(Ordering::Relaxed);
+        || start.elapsed() >= arguments.time_limit || is_cancelled.load(Ordering::Relaxed);
     let verdict = solver::solve(Level(&entry.grid), mode, Budget::default(), &should_stop).verdict;
-    let line = Line {
+    let line = LevelResult {
         level: number,
         title: entry.title.clone(),
         seconds: start.elapsed().as_micros() as f64 / 1e6,
-        ..Line::default()
+        ..LevelResult::default()
     };
     match verdict {
-        Verdict::Solved(found) => Line {
+        Solvability::Solved(found) => LevelResult {
             verdict: "solved",
             solution: Some(found.lurd),
             moves: Some(found.moves),
@@ -226,11 +237,11 @@ fn solve(
             optimal: found.is_optimal,
             ..line
         },
-        Verdict::Unsolvable => Line {
+        Solvability::Unsolvable => LevelResult {
             verdict: "unsolvable",
             ..line
         },
-        Verdict::Undecided => Line {
+        Solvability::Undecided => LevelResult {
             verdict: "undecided",
             ..line
         },

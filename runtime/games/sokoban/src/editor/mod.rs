@@ -7,6 +7,7 @@ mod stage_list;
 mod verdict;
 
 use std::collections::HashMap;
+use std::error::Error;
 
 use egui::Ui;
 use playbench_core::grid::Grid;
@@ -14,7 +15,7 @@ use playbench_core::project::Record;
 use playbench_editor::{EditorContext, EditorPlugin, GridPlugin, Overlay, PluginPage};
 use playbench_ui::Icon;
 
-use crate::rules::formats;
+use crate::formats;
 use crate::schema::{NAME, Tile};
 
 const STAGE_LIST: &str = "Stage list";
@@ -83,8 +84,8 @@ impl GridPlugin for SokobanEditor {
         formats::block_to_xsb(&Tile::rows_of(block.rows()))
     }
 
-    fn block_from_text(&self, text: &str) -> Result<Grid, String> {
-        formats::read_block(text).map(|tiles| grid_of(&tiles))
+    fn block_from_text(&self, text: &str) -> Result<Grid, Box<dyn Error>> {
+        Ok(grid_of(&formats::read_block(text)?))
     }
 }
 

@@ -14,7 +14,7 @@ use crate::schema::Furniture;
 use crate::screens::room_view::RoomView;
 
 /// With more stages than this, the coins are computed for only this many of them.
-const PLOTTED_STAGES: usize = 60;
+const MAX_PLOTTED_STAGES: usize = 60;
 
 struct Economy {
     content: Content,
@@ -28,7 +28,7 @@ impl Economy {
         let content = Sokoban::load(project)?;
         let stages = content.progression();
         let counts = (0..stages.len())
-            .step_by(stages.len().div_ceil(PLOTTED_STAGES).max(1))
+            .step_by(stages.len().div_ceil(MAX_PLOTTED_STAGES).max(1))
             .chain([stages.len()]);
         let alone = |count: usize| {
             stages[..count]
@@ -71,16 +71,14 @@ impl Economy {
                 .map(|(count, coins)| [*count as f64, coins[line] as f64])
                 .collect::<Vec<_>>()
         };
-        let (colors, plot) = (
-            colors(ui),
-            still_plot("coins")
-                .legend(Legend::default().position(Corner::LeftTop))
-                .x_axis_label("Stages cleared")
-                .y_grid_spacer(egui_plot::uniform_grid_spacer(|input| {
-                    [0.25, 0.5, 1.0]
-                        .map(|share| share * 10_f64.powf(input.bounds.1.max(10.0).log10().round()))
-                })),
-        );
+        let colors = colors(ui);
+        let plot = still_plot("coins")
+            .legend(Legend::default().position(Corner::LeftTop))
+            .x_axis_label("Stages cleared")
+            .y_grid_spacer(egui_plot::uniform_grid_spacer(|input| {
+                [0.25, 0.5, 1.0]
+                    .map(|share| share * 10_f64.powf(input.bounds.1.max(10.0).log10().round()))
+            }));
         let shown = plot.show(ui, |plot| {
             plot.line(
                 Line::new("earned with quests", points(1))
@@ -143,17 +141,15 @@ impl RoomPage {
                     ui.selectable_value(&mut self.shown, index, format!("room {}", index + 1));
                 }
             });
-            let (view, room) = (
-                RoomView::fit(
-                    &project,
-                    &economy.content.settings,
-                    ui.available_rect_before_wrap(),
-                ),
-                rooms
-                    .get(self.shown)
-                    .or(rooms.first())
-                    .map_or(&[][..], Vec::as_slice),
+            let view = RoomView::fit(
+                &project,
+                &economy.content.settings,
+                ui.available_rect_before_wrap(),
             );
+            let room = rooms
+                .get(self.shown)
+                .or(rooms.first())
+                .map_or(&[][..], Vec::as_slice);
             view.paint(ui, room);
             let response = ui.allocate_rect(view.rect, Sense::CLICK);
             response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The furnished room"));

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use playbench_editor::Job;
 
-use crate::rules::solver::{Budget, Mode, Verdict};
-use crate::rules::{Cell, Level, solver};
+use crate::rules::{Cell, Level};
 use crate::schema::Tile;
+use crate::solver;
+use crate::solver::{Budget, Mode, Solvability};
 
 const BUDGET: Budget = Budget {
     states: 3_000_000,
@@ -20,7 +21,7 @@ type TileRows = Vec<Vec<Tile>>;
 
 /// What is known of a grid.
 pub(super) struct SolverResult {
-    pub(super) verdict: Verdict,
+    pub(super) verdict: Solvability,
     pub(super) dead_squares: Vec<Cell>,
     /// Whether no further search will be made.
     pub(super) is_final: bool,
@@ -58,10 +59,8 @@ impl SolverCache {
             .min_by_key(|tiles| self.result_for(tiles).is_some())
             .map(|&tiles| {
                 self.subject.clone_from(tiles);
-                let (tiles, so_far) = (
-                    tiles.clone(),
-                    self.known.get(tiles).map(|known| known.verdict.clone()),
-                );
+                let so_far = self.known.get(tiles).map(|known| known.verdict.clone());
+                let tiles = tiles.clone();
                 Job::start_stoppable(ctx, move |should_stop| {
                     search(Level(&tiles), so_far, should_stop)
                 })
@@ -71,7 +70,7 @@ impl SolverCache {
 
 fn search(
     level: Level<'_>,
-    so_far: Option<Verdict>,
+    so_far: Option<Solvability>,
     should_stop: &dyn Fn() -> bool,
 ) -> SolverResult {
     let mode = if so_far.is_some() {
@@ -80,9 +79,9 @@ fn search(
         Mode::Quick
     };
     let found = solver::solve(level, mode, BUDGET, should_stop).verdict;
-    let is_final =
-        so_far.is_some() || !matches!(&found, Verdict::Solved(solution) if !solution.is_optimal);
-    let is_better = matches!(&found, Verdict::Solved(solution) if solution.is_optimal);
+    let is_final = so_far.is_some()
+        || !matches!(&found, Solvability::Solved(solution) if !solution.is_optimal);
+    let is_better = matches!(&found, Solvability::Solved(solution) if solution.is_optimal);
     SolverResult {
         verdict: so_far.filter(|_| !is_better).unwrap_or(found),
         dead_squares: solver::dead_squares(level),

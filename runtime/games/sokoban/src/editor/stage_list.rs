@@ -10,9 +10,9 @@ use playbench_ui::theme::colors;
 
 use super::solver_cache::SolverCache;
 use super::verdict::verdict_look;
-use crate::rules::solver::Verdict;
 use crate::rules::sort_stages;
 use crate::schema::Stage;
+use crate::solver::Solvability;
 
 const CARD: egui::Vec2 = vec2(92.0, 92.0);
 /// The gap that is left between the orders of stages, so that most moves change one file.
@@ -75,7 +75,9 @@ fn card(
     index: usize,
     solver_cache: &SolverCache,
 ) {
-    let (stage, colors, project) = (&stages[index], colors(ui), context.project());
+    let stage = &stages[index];
+    let colors = colors(ui);
+    let project = context.project();
     let (rect, response) = ui.allocate_exact_size(CARD, Sense::click_and_drag());
     let name = format!("{}. {}", index + 1, stage.id);
     response.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
@@ -165,16 +167,16 @@ fn reorder(
         return set(moved, between);
     }
     order.insert(to, moved);
-    order
-        .into_iter()
-        .zip(1..)
-        .try_for_each(|(stage, position)| set(stage, position * ORDER_STEP))
+    for (stage, position) in order.into_iter().zip(1..) {
+        set(stage, position * ORDER_STEP)?;
+    }
+    Ok(())
 }
 
 fn plot(ui: &mut Ui, stages: &[Stage], solver_cache: &SolverCache) {
     let colors = colors(ui);
     let bar = |(position, stage): (u32, &Stage)| {
-        let Verdict::Solved(solution) = &solver_cache.result_for(&stage.grid)?.verdict else {
+        let Solvability::Solved(solution) = &solver_cache.result_for(&stage.grid)?.verdict else {
             return None;
         };
         Some(

@@ -10,9 +10,10 @@ use serde_json::Value as Json;
 
 use super::grid_of;
 use super::solver_cache::{SolverCache, SolverResult};
-use crate::rules::solver::{self, Solution, Verdict};
 use crate::rules::{Attempt, Direction, Level};
 use crate::schema::Tile;
+use crate::solver;
+use crate::solver::{Solution, Solvability};
 
 #[derive(Default)]
 pub(super) struct VerdictBar {
@@ -27,14 +28,16 @@ pub(super) fn verdict_look(ui: &Ui, result: Option<&SolverResult>) -> (Icon, Str
     let colors = colors(ui);
     match result.map(|result| (&result.verdict, result.is_final)) {
         None => (Icon::Hourglass, "Solving…".to_owned(), colors.faint),
-        Some((Verdict::Unsolvable, _)) => (Icon::CircleX, "Unsolvable".to_owned(), colors.error),
-        Some((Verdict::Undecided, _)) => (
+        Some((Solvability::Unsolvable, _)) => {
+            (Icon::CircleX, "Unsolvable".to_owned(), colors.error)
+        }
+        Some((Solvability::Undecided, _)) => (
             Icon::CircleQuestionMark,
             "Undecided: play it, and store your solution".to_owned(),
             colors.warning,
         ),
         Some((
-            Verdict::Solved(Solution {
+            Solvability::Solved(Solution {
                 pushes, is_optimal, ..
             }),
             is_final,
@@ -56,7 +59,7 @@ pub(super) fn verdict_look(ui: &Ui, result: Option<&SolverResult>) -> (Icon, Str
 }
 
 /// What the stage lacks before there is anything to solve.
-fn lack(level: Level<'_>) -> Option<&'static str> {
+fn missing_tile_hint(level: Level<'_>) -> Option<&'static str> {
     match level
         .cells()
         .filter(|&cell| level.tile(cell).has_player())
@@ -79,11 +82,16 @@ impl VerdictBar {
             .map(|grid| Tile::rows_of(grid.rows()))
             .unwrap_or_default();
         let level = Level(&tiles);
-        self.solver_cache
-            .solve(ui.ctx(), lack(level).is_none().then_some(&tiles).as_slice());
+        self.solver_cache.solve(
+            ui.ctx(),
+            missing_tile_hint(level)
+                .is_none()
+                .then_some(&tiles)
+                .as_slice(),
+        );
         let result = self.solver_cache.result_for(&tiles);
         let solution = result.and_then(|result| {
-            if let Verdict::Solved(solution) = &result.verdict {
+            if let Solvability::Solved(solution) = &result.verdict {
                 Some(solution)
             } else {
                 None
@@ -101,9 +109,9 @@ impl VerdictBar {
                 !self.hides_dead_squares,
             )
             .clicked();
-            let (icon, words, color) = lack(level).map_or_else(
+            let (icon, words, color) = missing_tile_hint(level).map_or_else(
                 || verdict_look(ui, result),
-                |lack| (Icon::Info, lack.to_owned(), colors(ui).faint),
+                |missing_tile_hint| (Icon::Info, missing_tile_hint.to_owned(), colors(ui).faint),
             );
             ui.add(Label::new(RichText::new(with_icon(icon, &words)).color(color)).truncate());
             ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
@@ -136,7 +144,7 @@ impl VerdictBar {
     }
 }
 
-/// Offers to store the solution that was just played in the game, or else the solver's, if that is news.
+/// Offers to store the solution that was just played in the game, or else the solver's, if that is an improvement.
 fn store_buttons(
     ui: &mut Ui,
     context: &mut EditorContext,

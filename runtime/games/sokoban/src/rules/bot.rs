@@ -1,37 +1,39 @@
 //! The bot: it plays each stage's stored solution, or else the solver's, and goes on to the next.
 
-use super::solver::{self, Verdict};
 use super::{Content, Direction, Input, Level, Sokoban};
 use crate::schema::Tile;
+use crate::solver::{self, Solvability};
 
 const TICKS_PER_MOVE: u64 = 8;
-/// How many moves' time it looks at a cleared stage.
+/// How long it pauses on a cleared stage, in moves.
 const PAUSE_MOVES: u32 = 10;
 
 #[derive(Clone, Default)]
-pub struct Bot {
+pub struct SolverBot {
     /// The grid that the plan is for.
     grid: Vec<Vec<Tile>>,
     plan: Vec<Direction>,
-    made: usize,
-    waited: u32,
+    moves_made: usize,
+    moves_waited: u32,
 }
 
-impl Bot {
+impl SolverBot {
     pub(super) fn input(&mut self, game: &Sokoban, content: &Content) -> Option<Input> {
-        let stage =
-            Some(game.stage(content)).filter(|_| game.tick.is_multiple_of(TICKS_PER_MOVE))?;
+        if !game.tick.is_multiple_of(TICKS_PER_MOVE) {
+            return None;
+        }
+        let stage = game.stage(content);
         if game.is_solved(content) {
-            self.waited = (self.waited + 1) % PAUSE_MOVES;
+            self.moves_waited = (self.moves_waited + 1) % PAUSE_MOVES;
             return content
                 .stage_after(&stage.id)
-                .filter(|_| self.waited == 0)
+                .filter(|_| self.moves_waited == 0)
                 .map(|next| Input::Stage(next.id.clone()));
         }
         if self.grid != stage.grid {
             let level = Level(&stage.grid);
             let search = || match solver::quick_verdict(level) {
-                Verdict::Solved(solution) => solution.lurd,
+                Solvability::Solved(solution) => solution.lurd,
                 _ => String::new(),
             };
             let lurd = stage
@@ -46,12 +48,12 @@ impl Bot {
             };
         }
         // Someone else has moved the cat.
-        if game.attempt.moves as usize != self.made {
-            self.made = 0;
+        if game.attempt.moves as usize != self.moves_made {
+            self.moves_made = 0;
             return (game.attempt.moves > 0).then_some(Input::Restart);
         }
-        let direction = *self.plan.get(self.made)?;
-        self.made += 1;
+        let direction = *self.plan.get(self.moves_made)?;
+        self.moves_made += 1;
         Some(Input::Move(direction))
     }
 }

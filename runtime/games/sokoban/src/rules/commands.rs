@@ -1,11 +1,11 @@
-//! The game as headless play speaks of it: commands in, the state out.
+//! The commands and the state report of headless play.
 
 use std::fmt;
 
 use playbench_sim::commands::{id_and_place, keyed};
 use serde_json::{Map, Value as Json, json};
 
-use super::{Attempt, Book, Content, Direction, Input, Sokoban};
+use super::{Attempt, Content, Direction, Input, QuestKind, Sokoban};
 
 pub(super) const USAGES: &[&str] = &[
     "left",
@@ -69,24 +69,27 @@ impl fmt::Display for Input {
 }
 
 pub(super) fn report(game: &Sokoban, content: &Content) -> Map<String, Json> {
-    let (
-        Attempt {
-            player,
-            boxes,
-            moves,
-            pushes,
-            ..
-        },
-        progress,
-    ) = (&game.attempt, &game.progress);
+    let Attempt {
+        player,
+        boxes,
+        moves,
+        pushes,
+        ..
+    } = &game.attempt;
+    let progress = &game.progress;
     let mut boxes = boxes.clone();
     boxes.sort_unstable();
-    let states = |wanted: Book| {
+    let states = |wanted: QuestKind| {
         let quests = content
-            .open_quests()
-            .filter(move |(book, _)| *book == wanted);
+            .playable_quests()
+            .filter(move |(quest_kind, _)| *quest_kind == wanted);
         quests
-            .map(|(book, quest)| (&quest.id, json!(progress.quest_state(content, book, quest))))
+            .map(|(quest_kind, quest)| {
+                (
+                    &quest.id,
+                    json!(progress.quest_state(content, quest_kind, quest)),
+                )
+            })
             .collect()
     };
     let keys = [
@@ -115,8 +118,8 @@ pub(super) fn report(game: &Sokoban, content: &Content) -> Map<String, Json> {
             "shop",
             content.shop().map(|item| (&item.id, item.price)).collect(),
         ),
-        ("quests", states(Book::Quests)),
-        ("achievements", states(Book::Achievements)),
+        ("quests", states(QuestKind::Quests)),
+        ("achievements", states(QuestKind::Achievements)),
     ];
     keyed(keys)
 }

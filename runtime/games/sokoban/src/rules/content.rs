@@ -10,13 +10,13 @@ use crate::schema::{Achievement, Furniture, Quest, Settings, Stage};
 
 /// The two collections whose records are played as quests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-pub enum Book {
+pub enum QuestKind {
     #[default]
     Quests,
     Achievements,
 }
 
-impl Book {
+impl QuestKind {
     pub const BOTH: [Self; 2] = [Self::Quests, Self::Achievements];
 
     pub fn collection(self) -> &'static str {
@@ -32,6 +32,7 @@ impl Book {
     }
 }
 
+/// Every record of the game.
 #[derive(Clone, Debug)]
 pub struct Content {
     /// The finished stages in the order of play, then the drafts. There is at least one.
@@ -83,39 +84,40 @@ impl Content {
     }
 
     /// The quest of this id, or else the achievement.
-    pub fn quest(&self, id: &str) -> Result<(Book, &Quest), RuleError> {
+    pub fn quest(&self, id: &str) -> Result<(QuestKind, &Quest), RuleError> {
         let achievement = || {
-            Quest::find(&self.achievements, id).map(|achievement| (Book::Achievements, achievement))
+            Quest::find(&self.achievements, id)
+                .map(|achievement| (QuestKind::Achievements, achievement))
         };
         find(&self.quests, id)
-            .map(|quest| (Book::Quests, quest))
+            .map(|quest| (QuestKind::Quests, quest))
             .or_else(|unknown| achievement().ok_or(unknown))
     }
 
-    pub fn book(&self, book: Book) -> &[Quest] {
-        if book == Book::Quests {
+    pub fn quests_of(&self, quest_kind: QuestKind) -> &[Quest] {
+        if quest_kind == QuestKind::Quests {
             &self.quests
         } else {
             &self.achievements
         }
     }
 
-    /// The quests, then the achievements, that players come to.
-    pub fn open_quests(&self) -> impl Iterator<Item = (Book, &Quest)> {
-        Book::BOTH.into_iter().flat_map(|book| {
-            self.book(book)
+    /// The quests, then the achievements, that are not drafts.
+    pub fn playable_quests(&self) -> impl Iterator<Item = (QuestKind, &Quest)> {
+        QuestKind::BOTH.into_iter().flat_map(|quest_kind| {
+            self.quests_of(quest_kind)
                 .iter()
                 .filter(|quest| !quest.draft.0)
-                .map(move |quest| (book, quest))
+                .map(move |quest| (quest_kind, quest))
         })
     }
 
-    /// The stages that players come to, in order.
+    /// The stages that are not drafts, in the order of play.
     pub fn progression(&self) -> &[Stage] {
         &self.stages[..self.stages.partition_point(|stage| !stage.draft.0)]
     }
 
-    /// The stage that players come to after the one with this id.
+    /// The stage that is played after the one with this id.
     pub fn stage_after(&self, id: &str) -> Option<&Stage> {
         self.progression()
             .iter()

@@ -1,27 +1,25 @@
-//! What the playtest lab measures: the difficulty of each stage, in the order of play.
+//! What a playtest measures: the difficulty of each stage, in the order of play.
 
 use playbench_core::{Address, RecordType};
 use playbench_sim::Random;
 use playbench_sim::playtest::{Playtest, PlaytestError, Run};
 
-use super::novice::Floor;
-use super::solver::{self, Budget, Mode, QUICK_STATES, Verdict};
+use super::novice::Novice;
 use super::{Content, Level, Sokoban};
 use crate::schema::metric::{EFFORT, PUSHES, SOLVED, SokobanMetrics, WIN_RATE};
 use crate::schema::{Settings, Stage};
+use crate::solver::{self, Budget, Mode, QUICK_STATES, Solvability};
 
 /// The pushes of the stored solution or the solver's, whichever has fewer.
 fn best_pushes(stage: &Stage, should_stop: &dyn Fn() -> bool) -> Option<u32> {
-    let (level, budget) = (
-        Level(&stage.grid),
-        Budget {
-            states: 2 * QUICK_STATES,
-            ..Budget::default()
-        },
-    );
+    let level = Level(&stage.grid);
+    let budget = Budget {
+        states: 2 * QUICK_STATES,
+        ..Budget::default()
+    };
     let search = |mode| match solver::solve(level, mode, budget, should_stop).verdict {
-        Verdict::Solved(solution) => Some(solution.pushes),
-        Verdict::Unsolvable | Verdict::Undecided => None,
+        Solvability::Solved(solution) => Some(solution.pushes),
+        Solvability::Unsolvable | Solvability::Undecided => None,
     };
     let stored = stage
         .solution
@@ -40,20 +38,20 @@ fn measure(
     stage: &Stage,
     subject: &Address,
 ) -> Result<(), PlaytestError> {
-    // What there is to watch is the bot's solution. Where it knows none, it stands still.
+    // A watched run shows the bot's solution. Where it knows none, it stands still.
     if run.is_watched() {
         let mut play = run.begin::<Sokoban>(content, Some(&stage.id))?;
         run.play_out(&mut play, subject)?;
     }
-    let effort = Floor::of(Level(&stage.grid)).attempt(&mut Random::new(run.seed(), 0));
+    let effort = Novice::of(Level(&stage.grid)).attempt(&mut Random::new(run.seed(), 0));
     run.note(&EFFORT, subject, effort.pushes);
     run.note(&WIN_RATE, subject, effort.is_cleared);
     if run.is_first() {
         let pushes = best_pushes(stage, run.should_stop);
         run.note(&SOLVED, subject, pushes.is_some());
-        pushes
-            .into_iter()
-            .for_each(|pushes| run.note(&PUSHES, subject, pushes));
+        if let Some(pushes) = pushes {
+            run.note(&PUSHES, subject, pushes);
+        }
     }
     if (run.should_stop)() {
         Err(PlaytestError::Cancelled)
@@ -87,7 +85,7 @@ impl Playtest for Sokoban {
 
 #[cfg(test)]
 mod tests {
-    use playbench_sim::playtest::{Lab, Report, RunOptions};
+    use playbench_sim::playtest::{Playtester, Report, RunOptions};
     use playbench_testing::try_changing;
 
     use crate::testing::sample;
@@ -98,7 +96,7 @@ mod tests {
             ("sokoban_settings/settings.targets", "[]"),
             ("stages/doorstep.grid[2][4]", "0"),
         ];
-        let lab = Lab::open(
+        let lab = Playtester::open(
             &crate::testing::games(),
             &try_changing(&sample(), &changes).unwrap(),
             "sokoban",

@@ -1,39 +1,36 @@
 //! Parcel Cat: a cat pushes parcels onto their spots, and spends the coins on furniture.
 
-mod attempt;
 mod bot;
 mod checks;
 mod commands;
 mod content;
-pub mod formats;
 mod lab;
-mod level;
 mod novice;
 mod progress;
 mod quests;
 pub mod room;
-pub mod solver;
 #[cfg(test)]
 mod tests;
 mod totals;
 
-use attempt::Refit;
-pub use attempt::{Attempt, Move};
 pub use checks::Reachability;
-pub use content::{Book, Content, sort_stages};
-pub use level::{Cell, Direction, Level};
+pub use content::{Content, QuestKind, sort_stages};
 use playbench_core::{Code, Finding, GameDefinition, Project};
 use playbench_schemas::Identified;
 use playbench_sim::{BotSeats, Game, Memo, RuleError, Start};
 pub use progress::{Best, Offer, Progress};
-use quests::Report;
+use quests::CountedAction;
 pub use quests::{QuestProgress, QuestState, coins_of};
-use room::{Misfit, Placed};
+use room::{Placed, PlacementError};
 use serde::Serialize;
 use serde_json::{Map, Value as Json, json};
 
+use crate::attempt::GridChange;
+pub use crate::attempt::{Attempt, PlayerMove};
+pub use crate::level::{Cell, Direction, Level};
 use crate::schema::Stage;
 
+/// What a player can do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Input {
     Move(Direction),
@@ -53,24 +50,26 @@ pub enum Input {
     Store(String),
 }
 
+/// What an input led to, for the screens to show.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
     Started(String),
-    Moved(Move),
+    Moved(PlayerMove),
     Blocked(Direction),
-    Undid(Move),
+    Undid(PlayerMove),
     Cleared { paid: u32, stars: u8 },
     Bought(String),
     NotBought(Offer),
     Accepted(String),
     Cancelled(String),
-    ReadyToClaim(Book, String),
-    Completed(Book, String),
+    ReadyToClaim(QuestKind, String),
+    Completed(QuestKind, String),
     Placed(String),
-    NotPlaced(Misfit),
+    NotPlaced(PlacementError),
     Stored(String),
 }
 
+/// The state of the game: the try at one stage, and the progress.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Sokoban {
     tick: u64,
@@ -97,14 +96,20 @@ impl Sokoban {
     }
 
     fn enter(&mut self, stage: &Stage) -> Event {
-        (self.stage, self.attempt) = (stage.id.clone(), Attempt::new(Level(&stage.grid)));
+        self.stage.clone_from(&stage.id);
+        self.attempt = Attempt::new(Level(&stage.grid));
         Event::Started(stage.id.clone())
     }
 
     /// Something that happened in the stage, and all that follows from it. Quests count only
     /// what `is_new`, not what is redone, and nothing in a draft.
-    fn in_stage(&mut self, content: &Content, event: Option<Event>, is_new: bool) -> Vec<Event> {
-        let is_push = matches!(event, Some(Event::Moved(Move { is_push: true, .. })));
+    fn stage_events(
+        &mut self,
+        content: &Content,
+        event: Option<Event>,
+        is_new: bool,
+    ) -> Vec<Event> {
+        let is_push = matches!(event, Some(Event::Moved(PlayerMove { is_push: true, .. })));
         let (stage, mut events) = (self.stage(content), Vec::from_iter(event));
         let clear = Best {
             pushes: self.attempt.pushes,
@@ -113,8 +118,8 @@ impl Sokoban {
         let is_counted = is_new && !stage.draft.0;
         let mut quest_events = Vec::new();
         if is_counted && is_push {
-            let push = Report::Push { stage: &stage.id };
-            quest_events.extend(self.progress.report(content, push));
+            let push = CountedAction::Push { stage: &stage.id };
+            quest_events.extend(self.progress.count_action(content, push));
         }
         if self.is_solved(content) {
             let paid = if stage.draft.0 {
@@ -127,65 +132,65 @@ impl Sokoban {
                 stars: content.stars(stage, clear.pushes),
             });
             if is_counted {
-                let clear = Report::Clear { stage: &stage.id };
-                quest_events.extend(self.progress.report(content, clear));
+                let clear = CountedAction::Clear { stage: &stage.id };
+                quest_events.extend(self.progress.count_action(content, clear));
             }
         }
         events.extend(quest_events);
         events
     }
 
-    fn obey(&mut self, content: &Content, input: &Input) -> Result<Vec<Event>, RuleError> {
+    fn handle_input(&mut self, content: &Content, input: &Input) -> Result<Vec<Event>, RuleError> {
         let level = self.level(content);
-        let in_stage = match input {
+        Ok(match input {
             Input::Move(direction) => match self.attempt.step(level, *direction) {
-                Some(made) => {
-                    return Ok(self.in_stage(content, Some(Event::Moved(made)), true));
-                }
-                None => return Ok(vec![Event::Blocked(*direction)]),
+                Some(made) => self.stage_events(content, Some(Event::Moved(made)), true),
+                None => vec![Event::Blocked(*direction)],
             },
-            Input::Undo => self.attempt.undo(level).map(Event::Undid),
-            Input::Redo => self.attempt.redo(level).map(Event::Moved),
-            Input::Restart => Some(self.enter(self.stage(content))),
-            Input::Stage(id) => Some(self.enter(content.stage(id)?)),
-            Input::Buy(id) => return self.buy(content, id),
+            Input::Undo => match self.attempt.undo(level) {
+                Some(undone) => self.stage_events(content, Some(Event::Undid(undone)), false),
+                None => Vec::new(),
+            },
+            Input::Redo => match self.attempt.redo(level) {
+                Some(made) => self.stage_events(content, Some(Event::Moved(made)), false),
+                None => Vec::new(),
+            },
+            Input::Restart => {
+                let started = self.enter(self.stage(content));
+                self.stage_events(content, Some(started), true)
+            }
+            Input::Stage(id) => {
+                let started = self.enter(content.stage(id)?);
+                self.stage_events(content, Some(started), true)
+            }
+            Input::Buy(id) => self.buy(content, id)?,
             Input::Coins(coins) => {
                 self.progress.coins = *coins;
-                None
+                Vec::new()
             }
             Input::Accept(id) => {
-                return content.quest(id).map(|(book, quest)| {
-                    Vec::from_iter(self.progress.accept(content, book, quest))
-                });
+                let (quest_kind, quest) = content.quest(id)?;
+                Vec::from_iter(self.progress.accept(content, quest_kind, quest))
             }
             Input::Cancel(id) => {
-                return content.quest(id).map(|(book, quest)| {
-                    Vec::from_iter(self.progress.cancel(content, book, quest))
-                });
+                let (quest_kind, quest) = content.quest(id)?;
+                Vec::from_iter(self.progress.cancel(content, quest_kind, quest))
             }
             Input::Claim(Some(id)) => {
                 // A quest and an achievement may share an id, and then it means both.
                 content.quest(id)?;
-                let named = content
-                    .open_quests()
-                    .filter(|(_, quest)| quest.ids().any(|own| own == id));
-                return Ok(named
-                    .filter_map(|(book, quest)| self.progress.claim(content, book, quest))
-                    .collect());
+                content
+                    .playable_quests()
+                    .filter(|(_, quest)| quest.ids().any(|own| own == id))
+                    .filter_map(|(quest_kind, quest)| {
+                        self.progress.claim(content, quest_kind, quest)
+                    })
+                    .collect()
             }
-            Input::Claim(None) => return Ok(self.claim_all(content)),
-            Input::Place(id, at) => {
-                return self.arrange(content, id, Some(*at)).map(Vec::from_iter);
-            }
-            Input::Store(id) => return self.arrange(content, id, None).map(Vec::from_iter),
-        };
-        Ok(in_stage.map_or_else(Vec::new, |event| {
-            self.in_stage(
-                content,
-                Some(event),
-                !matches!(input, Input::Undo | Input::Redo),
-            )
-        }))
+            Input::Claim(None) => self.claim_all(content),
+            Input::Place(id, at) => Vec::from_iter(self.arrange(content, id, Some(*at))?),
+            Input::Store(id) => Vec::from_iter(self.arrange(content, id, None)?),
+        })
     }
 
     fn buy(&mut self, content: &Content, id: &str) -> Result<Vec<Event>, RuleError> {
@@ -201,8 +206,8 @@ impl Sokoban {
         let mut events = Vec::new();
         loop {
             let events_before = events.len();
-            for (book, quest) in content.open_quests() {
-                events.extend(self.progress.claim(content, book, quest));
+            for (quest_kind, quest) in content.playable_quests() {
+                events.extend(self.progress.claim(content, quest_kind, quest));
             }
             events.extend(self.progress.advance_quests(content));
             if events.len() == events_before {
@@ -211,7 +216,7 @@ impl Sokoban {
         }
     }
 
-    /// Puts an item in the room, or takes it out. One that is not owned stays where it is not.
+    /// Puts an item in the room, or takes it out. Nothing happens to one that is not owned.
     fn arrange(
         &mut self,
         content: &Content,
@@ -219,16 +224,19 @@ impl Sokoban {
         at: Option<Cell>,
     ) -> Result<Option<Event>, RuleError> {
         let item = content.item(id)?;
-        Ok(self.progress.owns(content, item).then(|| match at {
-            Some(at) => self
-                .progress
-                .place(content, Placed { item, at })
-                .map_or_else(Event::NotPlaced, |()| Event::Placed(item.id.clone())),
-            None => {
-                self.progress.store(content, item);
-                Event::Stored(item.id.clone())
-            }
-        }))
+        if !self.progress.owns(content, item) {
+            return Ok(None);
+        }
+        let Some(at) = at else {
+            self.progress.store(content, item);
+            return Ok(Some(Event::Stored(item.id.clone())));
+        };
+        Ok(Some(
+            match self.progress.place(content, Placed { item, at }) {
+                Ok(()) => Event::Placed(item.id.clone()),
+                Err(error) => Event::NotPlaced(error),
+            },
+        ))
     }
 }
 
@@ -237,7 +245,7 @@ impl Game for Sokoban {
     type Input = Input;
     type Event = Event;
     type Saved = Progress;
-    type Bot = bot::Bot;
+    type Bot = bot::SolverBot;
 
     const IS_TURN_BASED: bool = true;
     const CODES: &'static [Code] = checks::CODES;
@@ -258,11 +266,11 @@ impl Game for Sokoban {
 
     fn start(content: &Content, start: &Start, saved: Option<Progress>) -> Result<Self, RuleError> {
         let progress = saved.unwrap_or_else(|| Progress::new(content));
-        let usual = || Ok(progress.up_next(content).unwrap_or(&content.stages[0]));
+        let default = || Ok(progress.up_next(content).unwrap_or(&content.stages[0]));
         let stage = start
             .at
             .as_ref()
-            .map_or_else(usual, |id| content.stage(id))?;
+            .map_or_else(default, |id| content.stage(id))?;
         let mut game = Self {
             tick: 0,
             is_clear_owed: false,
@@ -277,15 +285,20 @@ impl Game for Sokoban {
     fn apply(&mut self, content: &Content, input: &Input) -> Result<Vec<Event>, RuleError> {
         // An input that is refused is not recorded, so it must leave no trace.
         if self.is_clear_owed {
-            self.clone().obey(content, input)?;
+            self.clone().handle_input(content, input)?;
         }
-        let owed = if std::mem::take(&mut self.is_clear_owed) {
-            self.in_stage(content, None, true)
+        let pending_events = if std::mem::take(&mut self.is_clear_owed) {
+            self.stage_events(content, None, true)
         } else {
             Vec::new()
         };
-        let events = self.obey(content, input)?;
-        Ok([owed, events, self.progress.advance_quests(content)].concat())
+        let events = self.handle_input(content, input)?;
+        Ok([
+            pending_events,
+            events,
+            self.progress.advance_quests(content),
+        ]
+        .concat())
     }
 
     fn tick(&mut self, _: &Content) -> Vec<Event> {
@@ -293,12 +306,17 @@ impl Game for Sokoban {
         Vec::new()
     }
 
-    fn bot_inputs(&self, content: &Content, bot: &mut bot::Bot, seats: BotSeats) -> Vec<Input> {
-        Vec::from_iter(
-            (seats == BotSeats::All)
-                .then(|| bot.input(self, content))
-                .flatten(),
-        )
+    fn bot_inputs(
+        &self,
+        content: &Content,
+        bot: &mut bot::SolverBot,
+        seats: BotSeats,
+    ) -> Vec<Input> {
+        if seats == BotSeats::All {
+            Vec::from_iter(bot.input(self, content))
+        } else {
+            Vec::new()
+        }
     }
 
     fn has_ended(&self, content: &Content) -> bool {
@@ -323,10 +341,10 @@ impl Game for Sokoban {
         if before == Level(&stage.grid) {
             return Vec::new();
         }
-        let note = match self.attempt.refit(before, Level(&stage.grid)) {
-            Refit::AllStayed => "The cat and the parcels stay where they were",
-            Refit::BoxesReset => "The cat stays, and the parcels go back to the start",
-            Refit::Restarted => "The cat's cell is taken, so the stage restarts",
+        let note = match self.attempt.change_grid(before, Level(&stage.grid)) {
+            GridChange::PositionsKept => "The cat and the parcels stay where they were",
+            GridChange::BoxesReset => "The cat stays, and the parcels go back to the start",
+            GridChange::Restarted => "The cat's cell is taken, so the stage restarts",
         };
         self.is_clear_owed = self.is_solved(new);
         vec![note.to_owned()]

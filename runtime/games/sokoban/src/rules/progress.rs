@@ -7,9 +7,9 @@ use playbench_schemas::Identified;
 use playbench_sim::records::{ids_of, missing};
 use serde::{Deserialize, Serialize};
 
-use super::content::{Book, Content};
-use super::level::Cell;
+use super::content::{Content, QuestKind};
 use super::quests::{QuestProgress, QuestState};
+use crate::level::Cell;
 use crate::schema::{Furniture, Quest, Stage};
 
 /// The best clear of a stage: fewest pushes, then fewest moves.
@@ -142,16 +142,19 @@ impl Progress {
         }
     }
 
-    pub(super) fn book(&self, book: Book) -> &BTreeMap<String, QuestProgress> {
-        if book == Book::Quests {
+    pub(super) fn quests_of(&self, quest_kind: QuestKind) -> &BTreeMap<String, QuestProgress> {
+        if quest_kind == QuestKind::Quests {
             &self.quests
         } else {
             &self.achievements
         }
     }
 
-    pub(super) fn book_mut(&mut self, book: Book) -> &mut BTreeMap<String, QuestProgress> {
-        if book == Book::Quests {
+    pub(super) fn quests_of_mut(
+        &mut self,
+        quest_kind: QuestKind,
+    ) -> &mut BTreeMap<String, QuestProgress> {
+        if quest_kind == QuestKind::Quests {
             &mut self.quests
         } else {
             &mut self.achievements
@@ -164,18 +167,19 @@ impl Progress {
         let mut saved = self.clone();
         saved.quests.retain(|id, progress| {
             progress.state == QuestState::Complete
-                || Quest::find(content.book(Book::Quests), id).is_none_or(|quest| quest.is_saved)
+                || Quest::find(content.quests_of(QuestKind::Quests), id)
+                    .is_none_or(|quest| quest.is_saved)
         });
         saved
     }
 
     /// The addresses of what is recorded here and that the content does not have.
     pub(super) fn unknown_ids(&self, content: &Content) -> Vec<String> {
-        let [quests, achievements] = Book::BOTH.map(|book| {
+        let [quests, achievements] = QuestKind::BOTH.map(|quest_kind| {
             missing(
-                book.collection(),
-                content.book(book),
-                self.book(book).keys(),
+                quest_kind.collection(),
+                content.quests_of(quest_kind),
+                self.quests_of(quest_kind).keys(),
             )
         });
         [

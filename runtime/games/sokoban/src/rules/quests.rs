@@ -7,11 +7,12 @@ use playbench_sim::records::ids_of;
 use serde::{Deserialize, Serialize};
 
 use super::Event;
-use super::content::{Book, Content};
+use super::content::{Content, QuestKind};
 use super::progress::Progress;
 use super::totals::{Totals, groups_with_offsets};
 use crate::schema::{Condition, Counted, Quest, Reward, Stage, Task};
 
+/// Where a quest is between being offered and being paid.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum QuestState {
     #[default]
@@ -38,13 +39,13 @@ pub struct QuestProgress {
 
 /// Something that the player has done and can do again. Only a running group counts it.
 #[derive(Clone, Copy)]
-pub(super) enum Report<'a> {
+pub(super) enum CountedAction<'a> {
     Clear { stage: &'a str },
     Push { stage: &'a str },
 }
 
 /// What a task's count is kept under in a save. Coins and items need none: see [`Totals`].
-fn kind(counted: &Counted) -> Option<String> {
+fn count_key(counted: &Counted) -> Option<String> {
     match counted {
         Counted::Clears => Some("clears".to_owned()),
         Counted::ClearsOf(stage) => Some(format!("clears/{}", stage.id())),
@@ -57,11 +58,11 @@ fn kind(counted: &Counted) -> Option<String> {
 impl QuestProgress {
     /// Moves each count that is kept under a former id of its stage to the present one.
     fn following_renames(mut self, content: &Content) -> Self {
-        for (kind, count) in std::mem::take(&mut self.counts) {
-            let present = kind.split_once('/').and_then(|(verb, id)| {
+        for (key, count) in std::mem::take(&mut self.counts) {
+            let present = key.split_once('/').and_then(|(verb, id)| {
                 Some(format!("{verb}/{}", Stage::find(&content.stages, id)?.id))
             });
-            let total = self.counts.entry(present.unwrap_or(kind)).or_default();
+            let total = self.counts.entry(present.unwrap_or(key)).or_default();
             *total = total.saturating_add(count);
         }
         self
@@ -80,8 +81,8 @@ impl QuestProgress {
         }
     }
 
-    /// Counts a report in the current group.
-    fn count(&mut self, content: &Content, quest: &Quest, report: Report<'_>) {
+    /// Counts an action in the current group.
+    fn count(&mut self, content: &Content, quest: &Quest, action: CountedAction<'_>) {
         let Some(group) = quest.groups.get(self.group) else {
             return;
         };
@@ -91,19 +92,19 @@ impl QuestProgress {
                 .iter()
                 .any(|id| content.stage(id).is_ok_and(|earlier| earlier.id == stage))
         };
-        let is_counted = |task: &&Task| match (&task.counts, report) {
-            (Counted::Clears, Report::Clear { stage }) => is_new_stage(stage),
-            (Counted::ClearsOf(target), Report::Clear { stage })
-            | (Counted::PushesIn(target), Report::Push { stage }) => target.id() == stage,
-            (Counted::Pushes, Report::Push { .. }) => true,
+        let is_counted = |task: &&Task| match (&task.counts, action) {
+            (Counted::Clears, CountedAction::Clear { stage }) => is_new_stage(stage),
+            (Counted::ClearsOf(target), CountedAction::Clear { stage })
+            | (Counted::PushesIn(target), CountedAction::Push { stage }) => target.id() == stage,
+            (Counted::Pushes, CountedAction::Push { .. }) => true,
             _ => false,
         };
         let tasks = group.tasks.iter().filter(is_counted);
-        for kind in BTreeSet::from_iter(tasks.filter_map(|task| kind(&task.counts))) {
-            let count = self.counts.entry(kind).or_default();
+        for key in BTreeSet::from_iter(tasks.filter_map(|task| count_key(&task.counts))) {
+            let count = self.counts.entry(key).or_default();
             *count = count.saturating_add(1);
         }
-        if let Report::Clear { stage } = report
+        if let CountedAction::Clear { stage } = action
             && group
                 .tasks
                 .iter()
@@ -115,23 +116,34 @@ impl QuestProgress {
 }
 
 impl Progress {
-    fn stored_quest(&self, content: &Content, book: Book, quest: &Quest) -> Option<&QuestProgress> {
-        ids_of(content.book(book), quest).find_map(|id| self.book(book).get(id))
+    fn stored_quest(
+        &self,
+        content: &Content,
+        quest_kind: QuestKind,
+        quest: &Quest,
+    ) -> Option<&QuestProgress> {
+        ids_of(content.quests_of(quest_kind), quest)
+            .find_map(|id| self.quests_of(quest_kind).get(id))
     }
 
-    pub fn quest_state(&self, content: &Content, book: Book, quest: &Quest) -> QuestState {
-        match (self.stored_quest(content, book, quest), book) {
+    pub fn quest_state(
+        &self,
+        content: &Content,
+        quest_kind: QuestKind,
+        quest: &Quest,
+    ) -> QuestState {
+        match (self.stored_quest(content, quest_kind, quest), quest_kind) {
             (Some(stored), _) => stored.state,
-            (None, Book::Quests) => QuestState::Inactive,
-            (None, Book::Achievements) => QuestState::Running,
+            (None, QuestKind::Quests) => QuestState::Inactive,
+            (None, QuestKind::Achievements) => QuestState::Running,
         }
     }
 
-    pub fn quest(&self, content: &Content, book: Book, quest: &Quest) -> QuestProgress {
-        match self.stored_quest(content, book, quest) {
+    pub fn quest(&self, content: &Content, quest_kind: QuestKind, quest: &Quest) -> QuestProgress {
+        match self.stored_quest(content, quest_kind, quest) {
             Some(stored) => stored.clone().following_renames(content),
             None => QuestProgress {
-                state: self.quest_state(content, book, quest),
+                state: self.quest_state(content, quest_kind, quest),
                 ..QuestProgress::default()
             },
         }
@@ -141,10 +153,10 @@ impl Progress {
     pub fn tasks<'a>(
         &self,
         content: &Content,
-        book: Book,
+        quest_kind: QuestKind,
         quest: &'a Quest,
     ) -> Vec<(&'a Task, u32)> {
-        let own = self.quest(content, book, quest);
+        let own = self.quest(content, quest_kind, quest);
         self.counted_tasks(content, quest, &own, self.totals(content))
     }
 
@@ -166,8 +178,8 @@ impl Progress {
                     .item(id.id())
                     .is_ok_and(|item| self.owns(content, item))
                     .into(),
-                repeatable => kind(repeatable)
-                    .and_then(|kind| own.counts.get(&kind))
+                repeatable => count_key(repeatable)
+                    .and_then(|key| own.counts.get(&key))
                     .map_or(0, |&count| count.into()),
             };
             (task, count.min(task.amount.into()) as u32)
@@ -175,16 +187,27 @@ impl Progress {
         group.tasks.iter().map(counted).collect()
     }
 
-    fn put_quest(&mut self, content: &Content, book: Book, quest: &Quest, progress: QuestProgress) {
-        ids_of(content.book(book), quest).for_each(|id| drop(self.book_mut(book).remove(id)));
-        self.book_mut(book).insert(quest.id.clone(), progress);
+    fn put_quest(
+        &mut self,
+        content: &Content,
+        quest_kind: QuestKind,
+        quest: &Quest,
+        progress: QuestProgress,
+    ) {
+        for id in ids_of(content.quests_of(quest_kind), quest) {
+            self.quests_of_mut(quest_kind).remove(id);
+        }
+        self.quests_of_mut(quest_kind)
+            .insert(quest.id.clone(), progress);
     }
 
     pub fn meets(&self, content: &Content, condition: &Condition) -> bool {
         match condition {
-            Condition::QuestComplete(id) => content.quest(id.id()).is_ok_and(|(book, quest)| {
-                self.quest_state(content, book, quest) == QuestState::Complete
-            }),
+            Condition::QuestComplete(id) => {
+                content.quest(id.id()).is_ok_and(|(quest_kind, quest)| {
+                    self.quest_state(content, quest_kind, quest) == QuestState::Complete
+                })
+            }
             Condition::StageCleared(id) => content
                 .stage(id.id())
                 .is_ok_and(|stage| self.best(content, stage).is_some()),
@@ -195,9 +218,9 @@ impl Progress {
         }
     }
 
-    pub fn can_accept(&self, content: &Content, book: Book, quest: &Quest) -> bool {
+    pub fn can_accept(&self, content: &Content, quest_kind: QuestKind, quest: &Quest) -> bool {
         matches!(
-            self.quest_state(content, book, quest),
+            self.quest_state(content, quest_kind, quest),
             QuestState::Inactive | QuestState::Cancelled
         ) && !quest.draft.0
             && quest
@@ -206,8 +229,8 @@ impl Progress {
                 .all(|condition| self.meets(content, condition))
     }
 
-    pub fn can_cancel(&self, content: &Content, book: Book, quest: &Quest) -> bool {
-        self.quest_state(content, book, quest) == QuestState::Running
+    pub fn can_cancel(&self, content: &Content, quest_kind: QuestKind, quest: &Quest) -> bool {
+        self.quest_state(content, quest_kind, quest) == QuestState::Running
             && quest.can_be_cancelled
             && quest
                 .cancel_when
@@ -215,35 +238,59 @@ impl Progress {
                 .all(|condition| self.meets(content, condition))
     }
 
-    pub(super) fn accept(&mut self, content: &Content, book: Book, quest: &Quest) -> Option<Event> {
-        self.can_accept(content, book, quest).then(|| {
-            self.put_quest(content, book, quest, QuestProgress::at_group(quest, 0));
-            Event::Accepted(quest.id.clone())
-        })
+    pub(super) fn accept(
+        &mut self,
+        content: &Content,
+        quest_kind: QuestKind,
+        quest: &Quest,
+    ) -> Option<Event> {
+        if !self.can_accept(content, quest_kind, quest) {
+            return None;
+        }
+        self.put_quest(
+            content,
+            quest_kind,
+            quest,
+            QuestProgress::at_group(quest, 0),
+        );
+        Some(Event::Accepted(quest.id.clone()))
     }
 
-    pub(super) fn cancel(&mut self, content: &Content, book: Book, quest: &Quest) -> Option<Event> {
-        self.can_cancel(content, book, quest).then(|| {
-            self.put_quest(
-                content,
-                book,
-                quest,
-                QuestProgress {
-                    state: QuestState::Cancelled,
-                    ..QuestProgress::default()
-                },
-            );
-            Event::Cancelled(quest.id.clone())
-        })
+    pub(super) fn cancel(
+        &mut self,
+        content: &Content,
+        quest_kind: QuestKind,
+        quest: &Quest,
+    ) -> Option<Event> {
+        if !self.can_cancel(content, quest_kind, quest) {
+            return None;
+        }
+        self.put_quest(
+            content,
+            quest_kind,
+            quest,
+            QuestProgress {
+                state: QuestState::Cancelled,
+                ..QuestProgress::default()
+            },
+        );
+        Some(Event::Cancelled(quest.id.clone()))
     }
 
     /// Pays for a quest, if it is waiting.
-    pub(super) fn claim(&mut self, content: &Content, book: Book, quest: &Quest) -> Option<Event> {
-        let waiting = Some(self.quest(content, book, quest))
-            .filter(|progress| progress.state == QuestState::WaitingForCompletion)?;
+    pub(super) fn claim(
+        &mut self,
+        content: &Content,
+        quest_kind: QuestKind,
+        quest: &Quest,
+    ) -> Option<Event> {
+        let waiting = self.quest(content, quest_kind, quest);
+        if waiting.state != QuestState::WaitingForCompletion {
+            return None;
+        }
         self.put_quest(
             content,
-            book,
+            quest_kind,
             quest,
             QuestProgress {
                 state: QuestState::Complete,
@@ -258,16 +305,20 @@ impl Progress {
             }
         }
         self.coins = self.coins.saturating_add(coins_of(quest));
-        Some(Event::Completed(book, quest.id.clone()))
+        Some(Event::Completed(quest_kind, quest.id.clone()))
     }
 
     /// Tells every running quest what the player has done. A group that this starts does not count it.
-    pub(super) fn report(&mut self, content: &Content, report: Report<'_>) -> Vec<Event> {
-        for (book, quest) in content.open_quests() {
-            if self.quest_state(content, book, quest) == QuestState::Running {
-                let mut own = self.quest(content, book, quest);
-                own.count(content, quest, report);
-                self.put_quest(content, book, quest, own);
+    pub(super) fn count_action(
+        &mut self,
+        content: &Content,
+        action: CountedAction<'_>,
+    ) -> Vec<Event> {
+        for (quest_kind, quest) in content.playable_quests() {
+            if self.quest_state(content, quest_kind, quest) == QuestState::Running {
+                let mut own = self.quest(content, quest_kind, quest);
+                own.count(content, quest, action);
+                self.put_quest(content, quest_kind, quest, own);
             }
         }
         self.advance_quests(content)
@@ -278,8 +329,8 @@ impl Progress {
         let mut events = Vec::new();
         loop {
             let (totals, events_before) = (self.totals(content), events.len());
-            for (book, quest) in content.open_quests() {
-                events.extend(self.advance_quest(content, book, quest, totals));
+            for (quest_kind, quest) in content.playable_quests() {
+                events.extend(self.advance_quest(content, quest_kind, quest, totals));
             }
             if events.len() == events_before {
                 return events;
@@ -291,26 +342,26 @@ impl Progress {
     fn advance_quest(
         &mut self,
         content: &Content,
-        book: Book,
+        quest_kind: QuestKind,
         quest: &Quest,
         totals: Totals,
     ) -> Option<Event> {
-        if self.quest_state(content, book, quest) != QuestState::Running {
+        if self.quest_state(content, quest_kind, quest) != QuestState::Running {
             return None;
         }
-        let mut own = self.quest(content, book, quest);
+        let mut own = self.quest(content, quest_kind, quest);
         while own.state == QuestState::Running {
             let tasks = self.counted_tasks(content, quest, &own, totals);
             if tasks.iter().any(|(task, count)| *count < task.amount) {
                 return None;
             }
             own = QuestProgress::at_group(quest, own.group.saturating_add(1));
-            self.put_quest(content, book, quest, own.clone());
+            self.put_quest(content, quest_kind, quest, own.clone());
         }
         if quest.completes_by_itself {
-            self.claim(content, book, quest)
+            self.claim(content, quest_kind, quest)
         } else {
-            Some(Event::ReadyToClaim(book, quest.id.clone()))
+            Some(Event::ReadyToClaim(quest_kind, quest.id.clone()))
         }
     }
 }

@@ -3,8 +3,8 @@
 use playbench_sim::records::ids_of;
 
 use super::content::Content;
-use super::level::Cell;
 use super::progress::Progress;
+use crate::level::Cell;
 use crate::schema::{Furniture, Place, Room};
 
 /// An item in the room, with its top left cell. The wall's rows come first, then the floor's.
@@ -16,7 +16,7 @@ pub struct Placed<'a> {
 
 /// Why an item cannot go somewhere.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Misfit {
+pub enum PlacementError {
     /// It is not wholly on the wall, or the floor, where it belongs.
     OutOfPlace,
     Overlaps,
@@ -51,7 +51,7 @@ impl Placed<'_> {
     }
 
     /// Why it cannot stand among `others`, if it cannot. Its own old place is no obstacle.
-    pub fn misfit(self, room: Room, others: &[Placed<'_>]) -> Option<Misfit> {
+    pub fn placement_error(self, room: Room, others: &[Placed<'_>]) -> Option<PlacementError> {
         let wall = usize::from(room.wall_height);
         let rows = if self.item.place == Place::Wall {
             0..wall
@@ -61,16 +61,16 @@ impl Placed<'_> {
         let is_inside =
             self.end(0) <= room.width.into() && self.at[1] >= rows.start && self.end(1) <= rows.end;
         if !is_inside && !is_covering(self.item) {
-            Some(Misfit::OutOfPlace)
+            Some(PlacementError::OutOfPlace)
         } else if self.item.place == Place::OnTop
             && !others.iter().any(|&other| self.stands_on(other))
         {
-            Some(Misfit::NothingUnderIt)
+            Some(PlacementError::NothingUnderIt)
         } else {
             others
                 .iter()
                 .any(|&other| other.item.id != self.item.id && self.overlaps(other))
-                .then_some(Misfit::Overlaps)
+                .then_some(PlacementError::Overlaps)
         }
     }
 }
@@ -85,7 +85,7 @@ pub fn first_free<'a>(
         .flat_map(|y| (0..room.width.into()).map(move |x| [x, y]));
     cells
         .map(|at| Placed { item, at })
-        .find(|placed| placed.misfit(room, others).is_none())
+        .find(|placed| placed.placement_error(room, others).is_none())
 }
 
 /// Furniture in the order in which it is put down: what stands on top comes last.
@@ -109,31 +109,37 @@ impl Progress {
             let placed = ids_of(&content.furniture, item)
                 .find_map(|id| self.placed.get(id))
                 .map(|&at| Placed { item, at });
-            room.extend(
-                placed.filter(|placed| placed.misfit(content.settings.room, &room).is_none()),
-            );
+            if let Some(placed) = placed
+                && placed
+                    .placement_error(content.settings.room, &room)
+                    .is_none()
+            {
+                room.push(placed);
+            }
         }
         room
     }
 
     /// Puts an owned item in the room, or moves it with all that stands on it. A new wallpaper or
     /// flooring takes the old one's place.
-    pub(super) fn place(&mut self, content: &Content, placed: Placed<'_>) -> Result<(), Misfit> {
+    pub(super) fn place(
+        &mut self,
+        content: &Content,
+        placed: Placed<'_>,
+    ) -> Result<(), PlacementError> {
         let room = self.room(content);
         if is_covering(placed.item) {
-            room.iter()
-                .filter(|old| old.overlaps(placed))
-                .for_each(|old| self.put(content, old.item, None));
-        } else {
-            placed
-                .misfit(content.settings.room, &room)
-                .map_or(Ok(()), Err)?;
+            for old in room.iter().filter(|old| old.overlaps(placed)) {
+                self.put(content, old.item, None);
+            }
+        } else if let Some(error) = placed.placement_error(content.settings.room, &room) {
+            return Err(error);
         }
-        for (rider, old) in riders(&room, placed.item) {
+        for (on_top, old) in items_on_top(&room, placed.item) {
             self.put(
                 content,
-                rider.item,
-                Some([0, 1].map(|axis| rider.at[axis] - old.at[axis] + placed.at[axis])),
+                on_top.item,
+                Some([0, 1].map(|axis| on_top.at[axis] - old.at[axis] + placed.at[axis])),
             );
         }
         self.put(content, placed.item, Some(placed.at));
@@ -142,19 +148,24 @@ impl Progress {
 
     /// Takes an item out of the room, with all that stands on it.
     pub(super) fn store(&mut self, content: &Content, item: &Furniture) {
-        riders(&self.room(content), item)
-            .for_each(|(rider, _)| self.put(content, rider.item, None));
+        for (on_top, _) in items_on_top(&self.room(content), item) {
+            self.put(content, on_top.item, None);
+        }
         self.put(content, item, None);
     }
 
     fn put(&mut self, content: &Content, item: &Furniture, at: Option<Cell>) {
-        ids_of(&content.furniture, item).for_each(|id| _ = self.placed.remove(id));
-        self.placed.extend(at.map(|at| (item.id.clone(), at)));
+        for id in ids_of(&content.furniture, item) {
+            self.placed.remove(id);
+        }
+        if let Some(at) = at {
+            self.placed.insert(item.id.clone(), at);
+        }
     }
 }
 
 /// Each item that stands on `item`, with where `item` is.
-fn riders<'a>(
+fn items_on_top<'a>(
     room: &[Placed<'a>],
     item: &Furniture,
 ) -> impl Iterator<Item = (Placed<'a>, Placed<'a>)> {
@@ -163,5 +174,5 @@ fn riders<'a>(
         .copied()
         .find(|placed| placed.item.id == item.id);
     room.iter()
-        .filter_map(move |&rider| Some((rider, under.filter(|&under| rider.stands_on(under))?)))
+        .filter_map(move |&on_top| Some((on_top, under.filter(|&under| on_top.stands_on(under))?)))
 }

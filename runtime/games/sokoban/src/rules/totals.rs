@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::content::{Book, Content};
+use super::content::{Content, QuestKind};
 use super::progress::Progress;
 use super::quests::{QuestState, coins_of};
 use crate::schema::{Counted, Quest, TaskGroup};
@@ -24,7 +24,9 @@ pub(super) fn groups_with_offsets(quest: &Quest) -> impl Iterator<Item = (&TaskG
             match &task.counts {
                 Counted::CoinsEarned => counted.coins = counted.coins.max(offset.coins + amount),
                 Counted::Purchases => counted.items = counted.items.max(offset.items + amount),
-                Counted::PurchaseOf(item) => _ = named_items.insert(item.id()),
+                Counted::PurchaseOf(item) => {
+                    named_items.insert(item.id());
+                }
                 _ => {}
             }
         }
@@ -43,9 +45,9 @@ impl Progress {
                 coins += u64::from(content.reward(stage));
             }
         }
-        for book in Book::BOTH {
-            for quest in content.book(book) {
-                if self.quest_state(content, book, quest) == QuestState::Complete {
+        for quest_kind in QuestKind::BOTH {
+            for quest in content.quests_of(quest_kind) {
+                if self.quest_state(content, quest_kind, quest) == QuestState::Complete {
                     coins += u64::from(coins_of(quest));
                 }
             }

@@ -43,11 +43,11 @@ pub(crate) const PUSHES: Metric = Metric::new(
 )
 .described("The pushes of a stage's best known solution.");
 pub(crate) const SOLVED: Metric = Metric {
-    usual: Some(1.0),
+    expected: Some(1.0),
     degenerate: &[Degenerate {
         sample: 0.0,
         min_runs: 1,
-        words: "has no known solution",
+        message: "has no known solution",
     }],
     ..Metric::new(
         Stage::COLLECTION,

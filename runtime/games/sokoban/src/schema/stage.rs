@@ -138,14 +138,19 @@ impl Tile {
     }
 }
 
-impl TryFrom<u8> for Tile {
-    type Error = String;
+/// A number that stands for no [`Tile`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0} is no tile code")]
+pub struct UnknownTileCode(u8);
 
-    fn try_from(code: u8) -> Result<Self, String> {
+impl TryFrom<u8> for Tile {
+    type Error = UnknownTileCode;
+
+    fn try_from(code: u8) -> Result<Self, UnknownTileCode> {
         Self::ALL
             .get(usize::from(code))
             .copied()
-            .ok_or_else(|| format!("{code} is no tile code"))
+            .ok_or(UnknownTileCode(code))
     }
 }
 

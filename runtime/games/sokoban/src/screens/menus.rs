@@ -38,9 +38,9 @@ pub(super) fn side_screens(
         ),
     ];
     let (content, progress) = (context.content, &context.state().progress);
-    let has_news = content.open_quests().any(|(book, quest)| {
-        progress.can_accept(content, book, quest)
-            || progress.quest_state(content, book, quest) == QuestState::WaitingForCompletion
+    let has_news = content.playable_quests().any(|(quest_kind, quest)| {
+        progress.can_accept(content, quest_kind, quest)
+            || progress.quest_state(content, quest_kind, quest) == QuestState::WaitingForCompletion
     });
     let is_clicked = |&(screen, name, corner): &(Screen, &str, Align2)| {
         let button = canvas.place(rect, corner, [0.0, 0.0], [116.0, 37.0]);

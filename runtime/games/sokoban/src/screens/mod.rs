@@ -21,7 +21,7 @@ use playbench_ui::Icon;
 use room::RoomScreen;
 use stage::StageScreen;
 
-use crate::rules::{Book, Content, Event, Input, Move, Sokoban};
+use crate::rules::{Content, Event, Input, PlayerMove, QuestKind, Sokoban};
 use crate::schema::{Achievement, Furniture, Quest, Stage, TITLE};
 
 type PlayContext<'a> = playbench_player::window::PlayContext<'a, Sokoban>;
@@ -51,7 +51,7 @@ pub(crate) struct SokobanScreens {
     way_back: Screen,
     stage: StageScreen,
     room: RoomScreen,
-    book: Book,
+    quest_kind: QuestKind,
     news: News,
     is_all_unlocked: bool,
 }
@@ -86,7 +86,7 @@ impl Screens for SokobanScreens {
         self.stage.on_event(event, context.state());
         let sounds = &context.content.settings.sounds;
         context.play(match event {
-            Event::Moved(Move { is_push: true, .. }) | Event::Placed(_) => &sounds.push,
+            Event::Moved(PlayerMove { is_push: true, .. }) | Event::Placed(_) => &sounds.push,
             Event::Moved(_) | Event::Undid(_) | Event::Stored(_) | Event::Cancelled(_) => {
                 &sounds.step
             }
@@ -109,7 +109,7 @@ impl Screens for SokobanScreens {
             Screen::Stage => self.stage.show(canvas, context),
             Screen::Shop => shop::show(canvas, context, self.way_back),
             Screen::Room => self.room.show(canvas, context, self.way_back),
-            Screen::Quests => quests::show(canvas, context, &mut self.book, self.way_back),
+            Screen::Quests => quests::show(canvas, context, &mut self.quest_kind, self.way_back),
             Screen::Options => options::show(canvas, context.options).then_some(self.way_back),
         };
         self.news.paint(canvas, context.content);
@@ -151,10 +151,10 @@ impl Screens for SokobanScreens {
         context: &mut PlayContext<'_>,
     ) {
         self.note_way_back();
-        self.book = if address.collection() == Achievement::COLLECTION {
-            Book::Achievements
+        self.quest_kind = if address.collection() == Achievement::COLLECTION {
+            QuestKind::Achievements
         } else {
-            Book::Quests
+            QuestKind::Quests
         };
         if address.collection() == Stage::COLLECTION
             && (*is_fresh

@@ -38,16 +38,22 @@ impl News {
     }
 
     pub(super) fn paint(&self, canvas: &Canvas<'_>, content: &Content) {
-        let (book, id, words) = match self.waiting.front() {
-            Some(Event::ReadyToClaim(book, id)) => (
-                book,
+        let (quest_kind, id, words) = match self.waiting.front() {
+            Some(Event::ReadyToClaim(quest_kind, id)) => (
+                quest_kind,
                 id,
                 canvas.say("Ready to claim", "보상을 받을 수 있어요"),
             ),
-            Some(Event::Completed(book, id)) => (book, id, canvas.say("Complete!", "완료!")),
+            Some(Event::Completed(quest_kind, id)) => {
+                (quest_kind, id, canvas.say("Complete!", "완료!"))
+            }
             _ => return,
         };
-        let Some(quest) = content.book(*book).iter().find(|quest| quest.id == *id) else {
+        let Some(quest) = content
+            .quests_of(*quest_kind)
+            .iter()
+            .find(|quest| quest.id == *id)
+        else {
             return;
         };
         let shown = egui::emath::easing::cubic_out(

@@ -7,7 +7,7 @@ use playbench_ui::widgets::with_icon;
 
 use super::header::header;
 use super::{PlayContext, Screen, wording};
-use crate::rules::{Book, Content, Input, QuestState, coins_of};
+use crate::rules::{Content, Input, QuestKind, QuestState, coins_of};
 use crate::schema::{Quest, Reward};
 
 /// A card has room for this many tasks. Those that are still to do come first.
@@ -16,50 +16,58 @@ const SHOWN_TASKS: usize = 2;
 pub(super) fn show(
     canvas: &mut Canvas<'_>,
     context: &mut PlayContext<'_>,
-    book: &mut Book,
+    quest_kind: &mut QuestKind,
     back: Screen,
 ) -> Option<Screen> {
     let names = [
         canvas.say("Quests", "퀘스트"),
         canvas.say("Achievements", "업적"),
     ];
-    let (room, next) = header(canvas, context, names[*book as usize], back);
+    let (room, next) = header(canvas, context, names[*quest_kind as usize], back);
     let (tabs, room) = room.split_top_bottom_at_y(room.top() + 42.0 * canvas.unit);
-    for (own, right) in Book::BOTH.into_iter().zip([-80.0, 80.0]) {
+    for (own, right) in QuestKind::BOTH.into_iter().zip([-80.0, 80.0]) {
         if canvas.button(
             canvas.place(tabs, Align2::CENTER_TOP, [right, 0.0], [152.0, 28.0]),
             names[own as usize],
-            ButtonStyle::main_if(own == *book),
+            ButtonStyle::main_if(own == *quest_kind),
         ) {
-            *book = own;
+            *quest_kind = own;
         }
     }
-    let (content, book) = (context.content, *book);
+    let (content, quest_kind) = (context.content, *quest_kind);
     let mut quests: Vec<&Quest> = content
-        .book(book)
+        .quests_of(quest_kind)
         .iter()
         .filter(|quest| !quest.draft.0)
         .collect();
     let progress = &context.state().progress;
-    quests.sort_by_key(|quest| match progress.quest_state(content, book, quest) {
-        QuestState::Complete => 2,
-        QuestState::Inactive | QuestState::Cancelled
-            if !progress.can_accept(content, book, quest) =>
-        {
-            1
-        }
-        _ => 0,
-    });
+    quests.sort_by_key(
+        |quest| match progress.quest_state(content, quest_kind, quest) {
+            QuestState::Complete => 2,
+            QuestState::Inactive | QuestState::Cancelled
+                if !progress.can_accept(content, quest_kind, quest) =>
+            {
+                1
+            }
+            _ => 0,
+        },
+    );
     canvas.cards(room, quests.len(), [372.0, 92.0], |canvas, index, rect| {
-        card(canvas, context, rect, book, quests[index]);
+        card(canvas, context, rect, quest_kind, quests[index]);
     });
     next
 }
 
-fn card(canvas: &Canvas<'_>, context: &mut PlayContext<'_>, rect: Rect, book: Book, quest: &Quest) {
+fn card(
+    canvas: &Canvas<'_>,
+    context: &mut PlayContext<'_>,
+    rect: Rect,
+    quest_kind: QuestKind,
+    quest: &Quest,
+) {
     let (content, progress, palette) = (context.content, &context.state().progress, canvas.palette);
     let (own, name) = (
-        progress.quest(content, book, quest),
+        progress.quest(content, quest_kind, quest),
         canvas.text_of(&quest.name, &quest.id),
     );
     let lacking = quest
@@ -111,7 +119,7 @@ fn card(canvas: &Canvas<'_>, context: &mut PlayContext<'_>, rect: Rect, book: Bo
         11.0,
         palette.faint(),
     );
-    let mut tasks = progress.tasks(content, book, quest);
+    let mut tasks = progress.tasks(content, quest_kind, quest);
     tasks.sort_by_key(|(task, count)| *count == task.amount);
     for ((task, count), down) in tasks
         .into_iter()
@@ -174,12 +182,12 @@ fn card(canvas: &Canvas<'_>, context: &mut PlayContext<'_>, rect: Rect, book: Bo
             ButtonStyle::Main,
             Input::Claim(Some(quest.id.clone())),
         ),
-        _ if progress.can_accept(content, book, quest) => (
+        _ if progress.can_accept(content, quest_kind, quest) => (
             canvas.say("Accept", "수락"),
             ButtonStyle::Main,
             Input::Accept(quest.id.clone()),
         ),
-        _ if progress.can_cancel(content, book, quest) => (
+        _ if progress.can_cancel(content, quest_kind, quest) => (
             canvas.say("Give up", "포기"),
             ButtonStyle::Plain,
             Input::Cancel(quest.id.clone()),

@@ -7,7 +7,7 @@ use playbench_ui::Icon;
 use super::header::header;
 use super::room_view::RoomView;
 use super::{PlayContext, Screen};
-use crate::rules::room::{Misfit, Placed, is_covering};
+use crate::rules::room::{Placed, PlacementError, is_covering};
 use crate::rules::{Event, Input};
 use crate::schema::{Furniture, Place};
 
@@ -17,10 +17,16 @@ pub(super) struct RoomScreen {
     held: Option<String>,
 }
 
-fn advice<'a>(canvas: &Canvas<'_>, item: &Furniture, misfit: Option<Misfit>) -> &'a str {
-    match (misfit, item.place) {
+fn advice<'a>(
+    canvas: &Canvas<'_>,
+    item: &Furniture,
+    placement_error: Option<PlacementError>,
+) -> &'a str {
+    match (placement_error, item.place) {
         (None, _) => canvas.say("Click to put it down", "클릭해서 내려놓으세요"),
-        (Some(Misfit::Overlaps), _) => canvas.say("Something is in the way", "다른 물건과 겹쳐요"),
+        (Some(PlacementError::Overlaps), _) => {
+            canvas.say("Something is in the way", "다른 물건과 겹쳐요")
+        }
         (_, Place::OnTop) => canvas.say(
             "It goes on top of another item",
             "다른 가구 위에 올려 주세요",
@@ -56,11 +62,11 @@ impl RoomScreen {
             item,
             at: view.cell_from_screen(pointer, Placed { item, at: [0, 0] }.size()),
         });
-        let misfit = aimed.map_or(Some(Misfit::OutOfPlace), |aimed| {
-            aimed.misfit(content.settings.room, &room)
+        let placement_error = aimed.map_or(Some(PlacementError::OutOfPlace), |aimed| {
+            aimed.placement_error(content.settings.room, &room)
         });
         if let Some(aimed) = aimed {
-            let color = if misfit.is_none() {
+            let color = if placement_error.is_none() {
                 Color32::DARK_GREEN
             } else {
                 Color32::RED
@@ -91,7 +97,7 @@ impl RoomScreen {
             .filter(|item| context.state().progress.owns(content, item))
             .collect();
         let hint = match held {
-            Some(item) => advice(canvas, item, misfit),
+            Some(item) => advice(canvas, item, placement_error),
             None if owned.is_empty() => {
                 canvas.say("Buy furniture in the shop", "상점에서 가구를 사 보세요")
             }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use playbench_sokoban::rules::formats;
-use playbench_sokoban::rules::formats::Entry;
+use playbench_sokoban::formats;
+use playbench_sokoban::formats::Entry;
 
 fn text(name: &str) -> String {
     let folder = std::env::var_os("PLAYBENCH_CORPUS")

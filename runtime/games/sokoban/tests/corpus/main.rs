@@ -1,15 +1,15 @@
 //! The solver and the formats on public levels, which are no part of the project.
 //!
-//! `PLAYBENCH_CORPUS=FOLDER cargo test -p playbench-games --test corpus -- --ignored`
+//! `PLAYBENCH_CORPUS=FOLDER cargo test -p playbench-sokoban --test corpus -- --ignored`
 
 mod files;
 
 use files::{fewest_pushes, levels};
+use playbench_sokoban::formats::{Entry, read, write_xsb};
 use playbench_sokoban::rules::Level;
-use playbench_sokoban::rules::formats::{Entry, read, write_xsb};
-use playbench_sokoban::rules::solver::{Budget, Mode, Verdict, solve};
+use playbench_sokoban::solver::{Budget, Mode, Solvability, solve};
 
-fn verdict(entry: &Entry, mode: Mode, states: u64) -> Verdict {
+fn verdict(entry: &Entry, mode: Mode, states: u64) -> Solvability {
     let budget = Budget {
         states,
         ..Budget::default()
@@ -23,7 +23,7 @@ fn solved_and_proved(file: &str, key: &[Option<u32>], mode: Mode, states: u64) -
     for (index, entry) in levels(file).iter().enumerate() {
         let place = format!("{file}, level {}", index + 1);
         match verdict(entry, mode, states) {
-            Verdict::Solved(solution) => {
+            Solvability::Solved(solution) => {
                 if let Some(&Some(fewest)) = key.get(index) {
                     assert!(solution.pushes >= fewest, "{place}");
                     assert!(solution.pushes == fewest || !solution.is_optimal, "{place}");
@@ -31,8 +31,8 @@ fn solved_and_proved(file: &str, key: &[Option<u32>], mode: Mode, states: u64) -
                 solved += 1;
                 proved += usize::from(solution.is_optimal);
             }
-            Verdict::Unsolvable => panic!("{place} is called unsolvable"),
-            Verdict::Undecided => {}
+            Solvability::Unsolvable => panic!("{place} is called unsolvable"),
+            Solvability::Undecided => {}
         }
     }
     [solved, proved]
@@ -86,7 +86,7 @@ fn the_unsolvable_levels_are_proved_so() {
         for mode in [Mode::Quick, Mode::FewestPushes] {
             assert_eq!(
                 verdict(&entry, mode, 1_000_000),
-                Verdict::Unsolvable,
+                Solvability::Unsolvable,
                 "{}",
                 entry.line
             );
@@ -107,7 +107,7 @@ fn optimal_counts_equal_the_keys() {
 
 #[test]
 #[ignore = "needs PLAYBENCH_CORPUS"]
-fn quick_mode_solves_the_easy_sets_and_wrongs_no_hard_level() {
+fn quick_mode_solves_the_easy_sets_and_calls_no_hard_level_unsolvable() {
     let key = fewest_pushes("microban1.pushes.csv");
     assert_eq!(
         solved_and_proved("microban1.xsb", &key, Mode::Quick, 10_000_000)[0],

@@ -103,7 +103,11 @@ impl<G: Game> GameWindow<G> {
             return;
         };
         let outcome = play.session.state().outcome(&play.content);
-        let refusal = play.session.refusal().map(ToString::to_string).into_iter();
+        let refusal = play
+            .session
+            .playback_error()
+            .map(ToString::to_string)
+            .into_iter();
         match recording.difference(&play.session.endings(), &outcome) {
             None => self
                 .notice

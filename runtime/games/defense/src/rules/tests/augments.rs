@@ -138,7 +138,8 @@ fn play_waits_on_three_different_offers_and_the_chosen_one_leaves_the_pool() {
             seed,
         );
         play.apply("step 400");
-        let (first, waiting) = (play.game.fight.offer.clone(), play.game.fight.clone());
+        let first = play.game.fight.offer.clone();
+        let waiting = play.game.fight.clone();
         assert_eq!(std::collections::BTreeSet::from_iter(&first).len(), 3);
         play.apply("summon, left, pick 4, pick 0, step 100");
         assert_eq!(play.game.fight, waiting);

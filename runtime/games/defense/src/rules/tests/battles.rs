@@ -11,8 +11,9 @@ use crate::testing::sample;
 
 #[test]
 fn summons_follow_the_odds_and_use_every_cell() {
-    let (content, mut ranks, mut cells) =
-        (Defense::load(&sample()).unwrap(), [0.0; 4], [0_u32; 16]);
+    let content = Defense::load(&sample()).unwrap();
+    let mut ranks = [0.0; 4];
+    let mut cells = [0_u32; 16];
     for seed in 0..8000 {
         let mut game = Defense::start(&content, &Start { at: None, seed }, None).unwrap();
         game.apply(&content, &crate::rules::Input::Summon).unwrap();
@@ -123,7 +124,7 @@ fn numbers_at_their_extremes_neither_panic_nor_hang() {
         ],
     );
     play.apply("step 400");
-    assert_eq!(play.game.fight.foes.len(), MAX_ENTITIES);
+    assert_eq!(play.game.fight.enemies.len(), MAX_ENTITIES);
     play.apply("augment a0, board 4,4,4,4/0,0,0,0/0,0,0,0/0,0,0,0, step 1800");
     assert_eq!(
         (play.get("result"), play.game.fight.gold),
@@ -168,7 +169,8 @@ fn wins(content: &Content, battle: &Battle, skill: Option<Skill>, seeds: u64) ->
 #[test]
 fn the_sample_rises_from_nearly_always_won_to_one_time_in_three() {
     let content = Defense::load(&sample()).unwrap();
-    let (first, last) = (&content.battles[0], content.battles.last().unwrap());
+    let first = &content.battles[0];
+    let last = content.battles.last().unwrap();
     let competent = [first, last].map(|battle| wins(&content, battle, Some(Skill::Competent), 45));
     assert!(
         competent[0] >= 43 && (9..=21).contains(&competent[1]),

@@ -20,7 +20,8 @@ fn findings(waves: &[&str], files: &[(&str, &str)]) -> String {
 
 #[test]
 fn each_fault_gives_its_one_finding() {
-    let (first, units) = (battle("first", "", &["ant"]), units("range: 3"));
+    let first = battle("first", "", &["ant"]);
+    let units = units("range: 3");
     let cycle = format!(
         "[{}, {}, {}]",
         battle("b", r#"after: "a""#, &["ant"]),
@@ -86,7 +87,8 @@ fn each_fault_gives_its_one_finding() {
 
 #[test]
 fn numbers_past_their_extremes_are_refused_by_the_schema() {
-    let (first, units) = (battle("first", "", &["ant"]), units("range: 3"));
+    let first = battle("first", "", &["ant"]);
+    let units = units("range: 3");
     for (file, text) in [
         ("monsters.ron", MONSTERS.replace("speed: 1)", "speed: 0)")),
         ("monsters.ron", MONSTERS.replace("hp: 100", "hp: 0")),

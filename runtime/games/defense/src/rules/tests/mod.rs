@@ -66,7 +66,8 @@ fn augments(effects: &[&str]) -> String {
 
 /// The small game with these waves, and with these files in place of its own.
 fn project(waves: &[&str], files: &[(&str, &str)]) -> Project {
-    let (units, battle) = (units("range: 20"), battle("first", "", waves));
+    let units = units("range: 20");
+    let battle = battle("first", "", waves);
     project_of::<Defense>(
         &[
             &[
@@ -86,7 +87,12 @@ fn play(waves: &[&str], files: &[(&str, &str)]) -> Play {
 }
 
 fn hit_points(play: &Play) -> Vec<u32> {
-    play.game.fight.foes.iter().map(|foe| foe.hp).collect()
+    play.game
+        .fight
+        .enemies
+        .iter()
+        .map(|enemy| enemy.hp)
+        .collect()
 }
 
 fn shots(events: &[Event]) -> usize {

@@ -9,7 +9,8 @@ fn living_monsters_keep_their_share_and_later_waves_follow_the_change() {
     let mut waves = ["ant", "ant", "ant", "ant", "boar 2 10 0", "bat 1 0 5"];
     let mut play = play(&waves, &[]);
     play.apply(&format!("wave 5, gold 37, {ONE_UNIT}, step 300"));
-    let (board, along) = (play.get("board"), play.game.fight.foes[0].along);
+    let board = play.get("board");
+    let along = play.game.fight.enemies[0].along;
     assert_eq!(hit_points(&play), [350]);
 
     waves[5] = "bat 1 0 1";
@@ -25,7 +26,7 @@ fn living_monsters_keep_their_share_and_later_waves_follow_the_change() {
             hit_points(&play),
             play.get("board"),
             play.game.fight.gold,
-            play.game.fight.foes[0].along
+            play.game.fight.enemies[0].along
         ),
         (vec![70], board, 37, along)
     );
@@ -168,7 +169,8 @@ fn undoing_the_removal_of_a_running_group_does_not_send_its_monsters_again() {
         &["ant 3 1 0, boar 2 1 0", "boar 2 1 0"],
         &[""],
     ] {
-        let (mut edited, mut untouched) = (play(&[WHOLE], &[]), play(&[WHOLE], &[]));
+        let mut edited = play(&[WHOLE], &[]);
+        let mut untouched = play(&[WHOLE], &[]);
         edited.apply("step 70");
         for wave in edits.iter().chain([&WHOLE]) {
             edited.reload(&project(&[wave], &[]));

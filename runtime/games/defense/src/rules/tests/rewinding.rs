@@ -14,17 +14,17 @@ fn the_same_inputs_play_forward_on_changed_content_and_the_past_stays_as_it_was(
         Defense::load(&try_changing(&project, &[("monsters/grub.hp", "4000")]).unwrap()).unwrap();
     let mut session = bots::<Defense>(&old);
     let gold_after = |session: &mut Session<Defense>, ticks| {
-        (0..ticks).for_each(|_| drop(session.tick(&old)));
+        for _ in 0..ticks {
+            session.tick(&old);
+        }
         (
             step_of(session),
             session.state().fight.gold,
             session.state().fight.gate,
         )
     };
-    let (early, late) = (
-        gold_after(&mut session, 650),
-        gold_after(&mut session, 1500),
-    );
+    let early = gold_after(&mut session, 650);
+    let late = gold_after(&mut session, 1500);
     assert_eq!(late.2, old.settings.gate);
     let inputs = |session: &Session<Defense>, content| {
         serde_json::json!(session.recording_so_far(&project, content))["inputs"].clone()
@@ -63,7 +63,9 @@ fn the_start_is_after_the_set_up_and_takes_numbers_that_count_only_there() {
         .apply(&old, &Defense::parse_line("battle volcano").unwrap())
         .unwrap();
     session.end_set_up();
-    (0..10).for_each(|_| drop(session.tick(&old)));
+    for _ in 0..10 {
+        session.tick(&old);
+    }
     session.seek(0, usize::MAX);
     session.reload(&old, &new);
     let fight = &session.state().fight;

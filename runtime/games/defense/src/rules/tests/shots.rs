@@ -57,7 +57,7 @@ fn a_slow_costs_its_share_of_the_way_and_ends() {
     let way = |effects: &str| {
         let mut play = after_a_shot(&format!("range: 20, effects: [{effects}]"));
         play.apply("step 59");
-        let bat = &play.game.fight.foes[2];
+        let bat = &play.game.fight.enemies[2];
         ((bat.along * 100.0).round() as u32, bat.slow)
     };
     assert_eq!(way(""), (600, None));
@@ -75,7 +75,7 @@ fn a_knock_back_stops_at_the_start_of_the_path() {
         after_a_shot("range: 20, effects: [KnockBack(20)]")
             .game
             .fight
-            .foes[2]
+            .enemies[2]
             .at,
         [0.0, -1.0]
     );

@@ -5,7 +5,7 @@ use playbench_sim::TICKS_PER_SECOND;
 use playbench_ui::theme::colors;
 
 use crate::rules::space::Vector;
-use crate::rules::{Agility, Body, Button, Content, Held, Stats, Terrain};
+use crate::rules::{Body, Button, Content, Held, MovementStats, Stats, Terrain};
 use crate::schema::Arena;
 use crate::screens::stage::Stage;
 
@@ -13,23 +13,24 @@ const MAX_FLIGHT_TICKS: u32 = 4 * TICKS_PER_SECOND;
 
 /// Draws a running jump to each side, from the floor that is under `pointer`. One that ends badly is red.
 pub(super) fn paint(ui: &Ui, stage: Stage, content: &Content, arena: &Arena, pointer: Vector) {
-    let (fighter, terrain) = (content.settings.fighter, Terrain::of(arena, 0));
-    let agility = Agility::new(fighter, &Stats::default(), None);
-    // Its way until it stands, and whether it does.
+    let fighter = content.settings.fighter;
+    let terrain = Terrain::of(arena, 0);
+    let movement = MovementStats::new(fighter, &Stats::default(), None);
+    // Its path until it lands, and whether it does.
     let fly = |body: &mut Body, held| {
-        let mut way = vec![body.at];
+        let mut path = vec![body.at];
         let lands = (0..MAX_FLIGHT_TICKS).find_map(|_| {
-            body.step(held, &agility, &terrain);
-            way.push(body.at);
+            body.step(held, &movement, &terrain);
+            path.push(body.at);
             if terrain.is_deadly(body.at, fighter.radius) {
                 Some(false)
             } else {
                 body.ground.map(|_| true)
             }
         });
-        (way, lands == Some(true))
+        (path, lands == Some(true))
     };
-    let mut standing = Body::new(pointer + Vector::Y * fighter.radius).settled(&agility, &terrain);
+    let mut standing = Body::new(pointer + Vector::Y * fighter.radius).settled(&movement, &terrain);
     if !fly(&mut standing, Held::default()).1 {
         return;
     }
@@ -41,9 +42,9 @@ pub(super) fn paint(ui: &Ui, stage: Stage, content: &Content, arena: &Arena, poi
     for side in [-1.0, 1.0] {
         let mut body = standing;
         body.velocity.x = side * fighter.speed;
-        let (way, lands) = fly(&mut body, Held::towards(side).with(Button::Jump, true));
+        let (path, lands) = fly(&mut body, Held::towards(side).with(Button::Jump, true));
         let feet = Vec::from_iter(
-            way.into_iter()
+            path.into_iter()
                 .map(|at| stage.screen_from_arena(at - Vector::Y * fighter.radius)),
         );
         ui.painter().extend(Shape::dotted_line(

@@ -1,9 +1,9 @@
-//! The places by which a platform is held, and what dragging each does to it.
+//! A platform's handles, and what dragging each does to it.
 
 use super::handles::Snap;
-use crate::rules::Slab;
+use crate::rules::Collider;
 use crate::rules::space::{Vector, degrees_of, direction_of};
-use crate::schema::{FURTHEST, Platform, THINNEST, Travel};
+use crate::schema::{MAX_LENGTH, MIN_THICKNESS, Platform, Travel};
 
 #[derive(Clone, Copy)]
 pub(super) enum PlatformHandle {
@@ -18,10 +18,8 @@ pub(super) enum PlatformHandle {
 impl PlatformHandle {
     /// Each with its name and its place. The one that turns it is `arm` above it.
     pub(super) fn knobs(platform: &Platform, arm: f32) -> Vec<(Self, &'static str, Vector)> {
-        let (slab, half) = (
-            Slab::of(platform, 0),
-            Vector::new(platform.width, platform.height) / 2.0,
-        );
+        let collider = Collider::of(platform, 0);
+        let half = Vector::new(platform.width, platform.height) / 2.0;
         let sides = [
             (Vector::NEG_X, "Left edge"),
             (Vector::X, "Right edge"),
@@ -30,13 +28,17 @@ impl PlatformHandle {
         ];
         // Those of a thin one stand off, to leave some of it to hold.
         let reach = half.max(Vector::splat(arm / 2.0));
-        let mut knobs = Vec::from(
-            sides.map(|(way, name)| (Self::Side(way), name, slab.world_from_own(way * reach))),
-        );
+        let mut knobs = Vec::from(sides.map(|(direction, name)| {
+            (
+                Self::Side(direction),
+                name,
+                collider.world_from_own(direction * reach),
+            )
+        }));
         knobs.push((
             Self::Turn,
             "Turn",
-            slab.world_from_own(Vector::Y * (reach.y + arm)),
+            collider.world_from_own(Vector::Y * (reach.y + arm)),
         ));
         knobs.extend(platform.travel.map(|travel| {
             (
@@ -64,12 +66,10 @@ impl PlatformHandle {
         [from, to]: [Vector; 2],
         snap: Snap,
     ) -> Platform {
-        let (centre, size) = (
-            Vector::new(platform.x, platform.y),
-            Vector::new(platform.width, platform.height),
-        );
+        let centre = Vector::new(platform.x, platform.y);
+        let size = Vector::new(platform.width, platform.height);
         let placed = |centre: Vector, size: Vector| {
-            let centre = centre.clamp(Vector::splat(-FURTHEST), Vector::splat(FURTHEST));
+            let centre = centre.clamp(Vector::splat(-MAX_LENGTH), Vector::splat(MAX_LENGTH));
             Platform {
                 x: centre.x,
                 y: centre.y,
@@ -84,13 +84,17 @@ impl PlatformHandle {
                 let corner = size * Vector::new(-0.5, 0.5);
                 placed(snap.place(centre + corner + to - from) - corner, size)
             }
-            Self::Side(way) => {
-                let (outward, length) = (
-                    direction_of(platform.angle).rotate(way),
-                    size.dot(way.abs()),
-                );
-                let growth = snap.length(length + (to - from).dot(outward)).max(THINNEST) - length;
-                placed(centre + outward * growth / 2.0, size + way.abs() * growth)
+            Self::Side(direction) => {
+                let outward = direction_of(platform.angle).rotate(direction);
+                let length = size.dot(direction.abs());
+                let growth = snap
+                    .length(length + (to - from).dot(outward))
+                    .max(MIN_THICKNESS)
+                    - length;
+                placed(
+                    centre + outward * growth / 2.0,
+                    size + direction.abs() * growth,
+                )
             }
             Self::Turn => Platform {
                 angle: snap.degrees(degrees_of(-(to - centre).perp())),

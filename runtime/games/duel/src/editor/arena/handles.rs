@@ -7,9 +7,9 @@ use playbench_sim::round_to;
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
-use crate::rules::Slab;
+use crate::rules::Collider;
 use crate::rules::space::Vector;
-use crate::schema::{Arena, FURTHEST, Platform};
+use crate::schema::{Arena, MAX_LENGTH, Platform};
 use crate::screens::stage::Stage;
 
 /// The steps in which lengths and angles change.
@@ -21,7 +21,7 @@ pub(super) struct Snap {
 impl Snap {
     pub(super) fn length(self, length: f32) -> f32 {
         round_to(
-            length.clamp(-FURTHEST, FURTHEST).into(),
+            length.clamp(-MAX_LENGTH, MAX_LENGTH).into(),
             if self.is_on { 4.0 } else { 100.0 },
         ) as f32
     }
@@ -37,12 +37,12 @@ impl Snap {
 }
 
 /// A value with its numbers as a designer would type them.
-pub(super) fn short(value: impl Serialize) -> Json {
+pub(super) fn rounded_json(value: impl Serialize) -> Json {
     match json!(value) {
         Json::Number(number) => round_to(number.as_f64().unwrap_or_default(), 1000.0).into(),
         Json::Object(fields) => fields
             .into_iter()
-            .map(|(name, value)| (name, short(value)))
+            .map(|(name, value)| (name, rounded_json(value)))
             .collect(),
         other => other,
     }
@@ -82,14 +82,14 @@ impl Handles<'_> {
         Some(ends.map(|end| self.stage.arena_from_screen(end)))
     }
 
-    /// The nearest place in the arena. What left that could not be got hold of again.
+    /// The nearest place in the arena. Anything outside it could not be dragged back.
     pub(super) fn inside(&self, place: Vector) -> Vector {
         self.stage
             .arena_from_screen(self.stage.rect.clamp(self.stage.screen_from_arena(place)))
     }
 
     pub(super) fn outline(&self, platform: &Platform) -> Vec<Pos2> {
-        Slab::of(platform, 0)
+        Collider::of(platform, 0)
             .corners()
             .map(|corner| self.stage.screen_from_arena(corner))
             .into()

@@ -46,14 +46,11 @@ impl ArenaEditor {
         arena: &Arena,
         record: Record<'_>,
     ) {
-        let (project, address, margin) = (
-            context.project(),
-            Arena::address(&arena.id),
-            Frame::new().inner_margin(8),
-        );
+        let project = context.project();
+        let address = Arena::address(&arena.id);
+        let margin = Frame::new().inner_margin(8);
         let platforms = address.field("platforms");
-        self.chosen
-            .take_if(|chosen| *chosen >= arena.platforms.len());
+        self.chosen = self.chosen.filter(|&chosen| chosen < arena.platforms.len());
         margin.show(ui, |ui| {
             ui.horizontal(|ui| self.toolbar(ui, context, arena, &platforms))
         });
@@ -79,12 +76,13 @@ impl ArenaEditor {
                     }
                 })
         });
-        let (rect, sky) = ui.allocate_exact_size(
+        let (rect, background) = ui.allocate_exact_size(
             ui.available_size().max(Vec2::splat(60.0)),
             Sense::click_and_drag(),
         );
-        let (stage, clip) = (Stage::fit(rect.shrink(10.0), arena), ui.clip_rect());
-        sky.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The arena"));
+        let stage = Stage::fit(rect.shrink(10.0), arena);
+        let clip = ui.clip_rect();
+        background.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The arena"));
         ui.shrink_clip_rect(stage.rect);
         stage.paint(ui, &project, arena, content.theme_of(arena), 0);
         let snap = Snap {
@@ -112,7 +110,7 @@ impl ArenaEditor {
             snap,
             platforms,
         };
-        self.draw(&mut handles, &sky, arena);
+        self.draw(&mut handles, &background, arena);
         self.platforms(&mut handles, arena);
         spawns::show(&mut handles, content, arena);
     }
@@ -124,10 +122,8 @@ impl ArenaEditor {
         context: &mut EditorContext,
         arena: &Arena,
     ) -> bool {
-        let (platforms, is_chosen) = (
-            Arena::address(&arena.id).field("platforms"),
-            self.chosen.is_some(),
-        );
+        let platforms = Arena::address(&arena.id).field("platforms");
+        let is_chosen = self.chosen.is_some();
         match command {
             PartCommand::Duplicate => self.duplicate(context, arena, &platforms),
             PartCommand::Remove => self.remove(context, &platforms),

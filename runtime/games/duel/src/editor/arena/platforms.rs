@@ -7,10 +7,10 @@ use playbench_editor::widgets::paint_knob;
 
 use super::ArenaEditor;
 use super::grips::{self, PlatformHandle};
-use super::handles::{Handles, short};
-use crate::rules::Slab;
+use super::handles::{Handles, rounded_json};
+use crate::rules::Collider;
 use crate::rules::space::Vector;
-use crate::schema::{Arena, FURTHEST, MAX_PLATFORMS, Platform, THINNEST};
+use crate::schema::{Arena, MAX_LENGTH, MAX_PLATFORMS, MIN_THICKNESS, Platform};
 
 /// The metres by which a copy stands nearer to the middle, each way.
 const COPY_OFFSET: f32 = 1.0;
@@ -25,10 +25,8 @@ impl ArenaEditor {
     ) {
         if let Some(&platform) = self.chosen.and_then(|index| arena.platforms.get(index)) {
             let aside = |along: f32, middle: f32| along + COPY_OFFSET.copysign(middle - along);
-            let (x, y) = (
-                aside(platform.x, 0.0),
-                aside(platform.y, arena.height / 2.0),
-            );
+            let x = aside(platform.x, 0.0);
+            let y = aside(platform.y, arena.height / 2.0);
             self.add(context, arena, platforms, &Platform { x, y, ..platform });
         }
     }
@@ -51,18 +49,18 @@ impl ArenaEditor {
         if arena.platforms.len() >= MAX_PLATFORMS {
             context.show_error(format!("An arena has at most {MAX_PLATFORMS} platforms"));
         } else if context.edit("Add a platform", None, |edit| {
-            edit.insert(platforms, arena.platforms.len(), &short(platform))
+            edit.insert(platforms, arena.platforms.len(), &rounded_json(platform))
         }) {
             self.chosen = Some(arena.platforms.len());
         }
     }
 
-    pub(super) fn draw(&mut self, handles: &mut Handles<'_>, sky: &Response, arena: &Arena) {
-        if sky.clicked() || sky.drag_started() {
+    pub(super) fn draw(&mut self, handles: &mut Handles<'_>, background: &Response, arena: &Arena) {
+        if background.clicked() || background.drag_started() {
             self.chosen = None;
         }
         let Some([from, to]) = handles
-            .drag(sky)
+            .drag(background)
             .map(|ends| ends.map(|end| handles.snap.place(end)))
         else {
             return;
@@ -70,11 +68,11 @@ impl ArenaEditor {
         // A level stroke is the top of a thin platform.
         let size = (to - from)
             .abs()
-            .clamp(Vector::new(THINNEST, 0.5), Vector::splat(FURTHEST));
+            .clamp(Vector::new(MIN_THICKNESS, 0.5), Vector::splat(MAX_LENGTH));
         let platform = Platform {
             kind: self.kind,
             x: from.x.min(to.x) + size.x / 2.0,
-            y: (from.y.max(to.y) - size.y / 2.0).max(-FURTHEST),
+            y: (from.y.max(to.y) - size.y / 2.0).max(-MAX_LENGTH),
             width: size.x,
             height: size.y,
             angle: 0.0,
@@ -85,7 +83,7 @@ impl ArenaEditor {
             handles.outline(&platform),
             (2.0, Color32::WHITE),
         ));
-        if sky.drag_stopped() {
+        if background.drag_stopped() {
             self.add(handles.context, arena, &handles.platforms, &platform);
         }
     }
@@ -100,7 +98,7 @@ impl ArenaEditor {
         for (index, platform) in order {
             let outline = handles.outline(platform);
             let own = pointer.map(|pointer| {
-                Slab::of(platform, 0)
+                Collider::of(platform, 0)
                     .own_from_world(handles.stage.arena_from_screen(pointer))
                     .abs()
             });
@@ -132,7 +130,7 @@ impl ArenaEditor {
                     ),
                 ));
             }
-            self.follow(
+            self.apply_drag(
                 handles,
                 &response.on_hover_cursor(egui::CursorIcon::Grab),
                 PlatformHandle::Body,
@@ -157,7 +155,7 @@ impl ArenaEditor {
                 (1.0, Color32::from_white_alpha(140)),
             ));
         }
-        for (grip, name, at) in PlatformHandle::knobs(platform, 22.0 / handles.stage.scale) {
+        for (handle, name, at) in PlatformHandle::knobs(platform, 22.0 / handles.stage.scale) {
             let centre = handles.stage.screen_from_arena(at);
             let response = handles
                 .handle(Rect::from_center_size(centre, Vec2::splat(13.0)), name)
@@ -167,24 +165,24 @@ impl ArenaEditor {
                 &response,
                 centre,
                 4.5,
-                matches!(grip, PlatformHandle::Side(_)),
+                matches!(handle, PlatformHandle::Side(_)),
             );
-            self.follow(handles, &response, grip, index, platform);
+            self.apply_drag(handles, &response, handle, index, platform);
         }
     }
 
     /// Writes what a drag has done to a platform so far, as one step.
-    fn follow(
+    fn apply_drag(
         &mut self,
         handles: &mut Handles<'_>,
         response: &Response,
-        grip: PlatformHandle,
+        handle: PlatformHandle,
         index: usize,
         platform: &Platform,
     ) {
         if let Some(drag) = handles.drag(response) {
             let drag = drag.map(|end| handles.inside(end));
-            let changed = grip.dragged(*self.held.get_or_insert(*platform), drag, handles.snap);
+            let changed = handle.dragged(*self.held.get_or_insert(*platform), drag, handles.snap);
             let edits = Vec::from_iter(grips::differences(platform, &changed).map(
                 |(path, number)| {
                     (
@@ -192,13 +190,13 @@ impl ArenaEditor {
                             .fold(handles.platforms.item(index), |address, name| {
                                 address.field(*name)
                             }),
-                        Some(short(number)),
+                        Some(rounded_json(number)),
                     )
                 },
             ));
             if !edits.is_empty() {
                 handles.context.edit(
-                    &format!("{} a platform", grip.verb()),
+                    &format!("{} a platform", handle.verb()),
                     Some(response.id),
                     |edit| edit.set_all(edits),
                 );

@@ -4,7 +4,7 @@ use egui::{Color32, Rect, Vec2};
 use playbench_ui::art::Picture;
 use playbench_ui::theme::colors;
 
-use super::handles::{Handles, short};
+use super::handles::{Handles, rounded_json};
 use crate::rules::Content;
 use crate::rules::space::Vector;
 use crate::schema::{Arena, Point};
@@ -16,11 +16,10 @@ pub(super) fn show(handles: &mut Handles<'_>, content: &Content, arena: &Arena) 
         .zip(&content.settings.players)
         .enumerate()
     {
-        let (address, side) = (
-            handles.platforms.record().field("spawns").item(index),
-            2.6 * content.settings.fighter.radius * handles.stage.scale,
-        );
-        let (at, ui) = (Vector::new(spawn.x, spawn.y), handles.ui);
+        let address = handles.platforms.record().field("spawns").item(index);
+        let side = 2.6 * content.settings.fighter.radius * handles.stage.scale;
+        let at = Vector::new(spawn.x, spawn.y);
+        let ui = handles.ui;
         let centre = handles.stage.screen_from_arena(at);
         let response = handles
             .handle(
@@ -51,7 +50,7 @@ pub(super) fn show(handles: &mut Handles<'_>, content: &Content, arena: &Arena) 
             handles
                 .context
                 .edit("Move a spawn", Some(response.id), |edit| {
-                    edit.set(&address, &short(Point { x: to.x, y: to.y }))
+                    edit.set(&address, &rounded_json(Point { x: to.x, y: to.y }))
                 });
         }
         if response.drag_stopped() {

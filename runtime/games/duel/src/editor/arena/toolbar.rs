@@ -21,8 +21,8 @@ const KINDS: [(PlatformKind, Icon, &str); 3] = [
     (PlatformKind::KillZone, Icon::Skull, "Draw kill zones"),
 ];
 /// The metres and the seconds of a new travel, and the degrees a second of a new spin.
-const FIRST_TRAVEL: f64 = 4.0;
-const FIRST_SPIN: f64 = 30.0;
+const DEFAULT_TRAVEL: f64 = 4.0;
+const DEFAULT_SPIN: f64 = 30.0;
 
 impl ArenaEditor {
     pub(super) fn toolbar(
@@ -59,14 +59,14 @@ impl ArenaEditor {
                 "Make it travel",
                 "travel",
                 platform.travel.is_some(),
-                json!({"x": FIRST_TRAVEL, "seconds": FIRST_TRAVEL}),
+                json!({"x": DEFAULT_TRAVEL, "seconds": DEFAULT_TRAVEL}),
             ),
             (
                 Icon::RefreshCcw,
                 "Make it spin",
                 "spin",
                 platform.spin != 0.0,
-                json!(FIRST_SPIN),
+                json!(DEFAULT_SPIN),
             ),
         ] {
             let address = platforms.item(index).field(field);

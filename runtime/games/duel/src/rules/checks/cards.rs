@@ -5,7 +5,7 @@ use playbench_sim::PlayFinding;
 use serde::Serialize;
 
 use crate::rules::text::{Numbers, Piece, pieces};
-use crate::rules::{Branch, Kit};
+use crate::rules::{Branch, Parts};
 use crate::schema::{Action, Condition, Effect, Modifier, Shape, Trigger};
 
 pub(super) const DOES_NOTHING: Code = Code::error("does-nothing");
@@ -15,7 +15,7 @@ pub(super) const NUMBER_IN_TEXT: Code = Code::warning("number-in-text");
 pub(super) const NO_WARNING: Code = Code::warning("no-warning");
 
 /// Whether anything in it can change a fighter.
-fn matters(kit: Kit<'_>) -> bool {
+fn has_any_effect(parts: Parts<'_>) -> bool {
     let changes = |modifier: &Modifier| match *modifier {
         Modifier::Change {
             add,
@@ -26,7 +26,7 @@ fn matters(kit: Kit<'_>) -> bool {
         } => (add != 0.0 || percent != 0.0) && (per.is_none() || most > 0.0),
         _ => true,
     };
-    kit.modifiers.iter().any(changes) || kit.effects().any(has_effect)
+    parts.modifiers.iter().any(changes) || parts.effects().any(has_effect)
 }
 
 fn has_effect(effect: &Effect) -> bool {
@@ -52,12 +52,12 @@ fn has_effect(effect: &Effect) -> bool {
             then: possible,
             ..
         } => possible.iter().any(has_effect),
-        _ => matters(effect.into()),
+        _ => has_any_effect(effect.into()),
     }
 }
 
-pub(super) fn idleness(address: &Address, kit: Kit<'_>) -> Option<PlayFinding> {
-    (!matters(kit)).then(|| {
+pub(super) fn does_nothing(address: &Address, parts: Parts<'_>) -> Option<PlayFinding> {
+    (!has_any_effect(parts)).then(|| {
         PlayFinding::new(
             DOES_NOTHING,
             address.clone(),
@@ -71,22 +71,22 @@ pub(super) fn idleness(address: &Address, kit: Kit<'_>) -> Option<PlayFinding> {
 }
 
 /// Whether a list is sure to stun a fighter for at least so long, with nothing to end it early.
-fn stuns_for(effects: &[Effect], least: f32) -> bool {
+fn stuns_for(effects: &[Effect], min_seconds: f32) -> bool {
     effects.iter().any(|effect| match effect {
         Effect::Status {
             seconds,
             until,
             modifiers,
             ..
-        } => *seconds >= least && until.is_empty() && modifiers.contains(&Modifier::Stun),
+        } => *seconds >= min_seconds && until.is_empty() && modifiers.contains(&Modifier::Stun),
         // A shorter stun will do where the clock renews it for that long.
         Effect::Repeat {
             times,
             every,
             effects,
             ..
-        } if *every > 0.0 && *times as f32 * every >= least => {
-            stuns_for(effects, least.min(*every))
+        } if *every > 0.0 && *times as f32 * every >= min_seconds => {
+            stuns_for(effects, min_seconds.min(*every))
         }
         Effect::Area {
             shape: Shape::Everywhere,
@@ -94,7 +94,7 @@ fn stuns_for(effects: &[Effect], least: f32) -> bool {
             every: Some(every),
             effects,
             ..
-        } if *seconds >= least => stuns_for(effects, least.min(*every)),
+        } if *seconds >= min_seconds => stuns_for(effects, min_seconds.min(*every)),
         Effect::On { effects, .. }
         | Effect::Repeat { effects, .. }
         | Effect::Area {
@@ -106,7 +106,7 @@ fn stuns_for(effects: &[Effect], least: f32) -> bool {
             when: Condition::Chance(100.0),
             then: effects,
             ..
-        } => stuns_for(effects, least),
+        } => stuns_for(effects, min_seconds),
         _ => false,
     })
 }
@@ -114,23 +114,23 @@ fn stuns_for(effects: &[Effect], least: f32) -> bool {
 /// A stun that holds as long as its record does, outlasts the round, or is renewed before it ends.
 pub(super) fn endless_stun(
     address: &Address,
-    kit: Kit<'_>,
+    parts: Parts<'_>,
     round_seconds: f32,
 ) -> Option<PlayFinding> {
     let is_endless = |branch: &Branch| {
-        let least = match *branch {
-            Branch::Modifier(index) if kit.modifiers[index] == Modifier::Stun => return true,
-            Branch::Rule(index) => match kit.rules[index].on {
+        let min_seconds = match *branch {
+            Branch::Modifier(index) if parts.modifiers[index] == Modifier::Stun => return true,
+            Branch::Rule(index) => match parts.rules[index].on {
                 Trigger::Every(seconds) => seconds.min(round_seconds),
                 _ => round_seconds,
             },
             _ => round_seconds,
         };
-        stuns_for(kit.list(*branch), least)
+        stuns_for(parts.list(*branch), min_seconds)
     };
-    let place = match kit.branches().find(is_endless)? {
+    let place = match parts.branches().find(is_endless)? {
         Branch::Modifier(index) => address.field("modifiers").item(index),
-        branch => kit.address(address, branch),
+        branch => parts.address(address, branch),
     };
     Some(PlayFinding::new(
         STUNS_FOR_GOOD,
@@ -152,7 +152,7 @@ pub(super) fn lasting_end(address: &Address, end: &[Effect]) -> Option<PlayFindi
                 | Effect::Wall { .. }
         ),
     };
-    Kit::of_list(end).has(&lasts).then(|| {
+    Parts::of_list(end).has(&lasts).then(|| {
         PlayFinding::new(
             DOES_NOTHING,
             address.field("end"),
@@ -165,7 +165,7 @@ pub(super) fn lasting_end(address: &Address, end: &[Effect]) -> Option<PlayFindi
     })
 }
 
-pub(super) fn wording(
+pub(super) fn text_findings(
     address: &Address,
     text: &Text,
     record: &impl Serialize,
@@ -173,11 +173,9 @@ pub(super) fn wording(
 ) -> Vec<PlayFinding> {
     let numbers = Numbers::of(record);
     let written = serde_json::to_value(text).unwrap_or_default();
-    let fault = |language: &str| {
-        let (pieces, address) = (
-            pieces(written[language].as_str()?),
-            address.field("text").field(language),
-        );
+    let finding = |language: &str| {
+        let pieces = pieces(written[language].as_str()?);
+        let address = address.field("text").field(language);
         let unknown = pieces.iter().find_map(|piece| match piece {
             Piece::Placeholder(name) if numbers.quote(name).is_none() => Some(name),
             _ => None,
@@ -209,7 +207,7 @@ pub(super) fn wording(
             )
         })
     };
-    languages.iter().copied().filter_map(fault).collect()
+    languages.iter().copied().filter_map(finding).collect()
 }
 
 /// Whether an effect harms a fighter by itself, or through a status.
@@ -226,17 +224,18 @@ fn harms(effect: &Effect) -> bool {
 }
 
 /// The places in a gimmick that strike with no warning first.
-pub(super) fn surprises(address: &Address, kit: Kit<'_>) -> Vec<PlayFinding> {
-    let effects = kit
+pub(super) fn missing_warnings(address: &Address, parts: Parts<'_>) -> Vec<PlayFinding> {
+    let effects = parts
         .branches()
         .filter(|branch| !matches!(branch, Branch::Modifier(_)))
         .flat_map(|branch| {
-            kit.list(branch)
+            parts
+                .list(branch)
                 .iter()
                 .enumerate()
-                .map(move |(index, effect)| (kit.address(address, branch).item(index), effect))
+                .map(move |(index, effect)| (parts.address(address, branch).item(index), effect))
         });
-    let faults = |(address, effect): (Address, &Effect)| match effect {
+    let findings = |(address, effect): (Address, &Effect)| match effect {
         Effect::Projectile { warning, .. } | Effect::Area { warning, .. } if *warning > 0.0 => {
             Vec::new()
         }
@@ -246,7 +245,7 @@ pub(super) fn surprises(address: &Address, kit: Kit<'_>) -> Vec<PlayFinding> {
             format!("`{}` strikes with no warning", address.id()),
             "put this in an `Area` or a `Projectile` that has a `warning`",
         )],
-        _ => surprises(&address, effect.into()),
+        _ => missing_warnings(&address, effect.into()),
     };
-    effects.flat_map(faults).collect()
+    effects.flat_map(findings).collect()
 }

@@ -1,16 +1,16 @@
 //! The play findings: content that loads, but makes a bad game.
 
 mod cards;
-mod flood;
+mod limits;
 mod loops;
-mod reach;
+mod unreached;
 
 use playbench_core::{Address, Code, Finding, Project, RecordType, counted};
 use playbench_sim::PlayFinding;
 use playbench_sim::bounds::NEVER_REACHED;
 
 use super::space::{Vector, ticks_of};
-use super::{Agility, Body, Button, Content, Held, Kit, Stats, Terrain};
+use super::{Body, Button, Content, Held, MovementStats, Parts, Stats, Terrain};
 use crate::schema::{Arena, CardKind, Fighter, Gimmick, Move, Settings, Skill, Theme};
 
 const SPAWN_IN_WALL: Code = Code::error("spawn-in-wall");
@@ -27,7 +27,7 @@ pub(super) const CODES: &[Code] = &[
     SHARED_KEY,
     NEVER_REACHED,
     loops::FEEDS_ITSELF,
-    flood::FLOODS_ARENA,
+    limits::FLOODS_ARENA,
     cards::STUNS_FOR_GOOD,
     cards::DOES_NOTHING,
     cards::UNKNOWN_PLACEHOLDER,
@@ -37,39 +37,43 @@ pub(super) const CODES: &[Code] = &[
 
 /// A fighter that does nothing must be safe for this long after it has landed from its spawn.
 const SAFE_SECONDS: f32 = 2.0;
-const LONGEST_FALL_SECONDS: f32 = 120.0;
+const MAX_FALL_SECONDS: f32 = 120.0;
 
 /// What needs only one record is checked while others are broken.
 pub(super) fn check(project: &Project) -> Vec<Finding> {
-    let (content, mut faults) = (Content::load(project).ok(), Vec::new());
-    let (languages, content) = (project.languages(), content.as_ref());
+    let content = Content::load(project).ok();
+    let mut findings = Vec::new();
+    let languages = project.languages();
+    let content = content.as_ref();
     let settings = project.load_valid::<Settings>();
     let settings = settings.first();
     for card in project.load_valid::<Skill>() {
         let address = Skill::address(&card.id);
-        faults.extend(kit_faults(
+        findings.extend(shared_findings(
             &address,
             (&card).into(),
             Some(card.cooldown),
             settings,
         ));
-        faults.extend(cards::wording(&address, &card.text, &card, &languages));
+        findings.extend(cards::text_findings(
+            &address, &card.text, &card, &languages,
+        ));
     }
     for gimmick in project.load_valid::<Gimmick>() {
         let address = Gimmick::address(&gimmick.id);
-        faults.extend(kit_faults(&address, (&gimmick).into(), None, settings));
-        faults.extend(cards::wording(
+        findings.extend(shared_findings(&address, (&gimmick).into(), None, settings));
+        findings.extend(cards::text_findings(
             &address,
             &gimmick.text,
             &gimmick,
             &languages,
         ));
-        faults.extend(cards::surprises(&address, (&gimmick).into()));
-        faults.extend(cards::lasting_end(&address, &gimmick.end));
+        findings.extend(cards::missing_warnings(&address, (&gimmick).into()));
+        findings.extend(cards::lasting_end(&address, &gimmick.end));
     }
     for basic in project.load_valid::<Move>() {
         let address = Move::address(&basic.id);
-        faults.extend(kit_faults(
+        findings.extend(shared_findings(
             &address,
             (&basic).into(),
             Some(basic.cooldown),
@@ -77,60 +81,55 @@ pub(super) fn check(project: &Project) -> Vec<Finding> {
         ));
     }
     if let Some(settings) = settings {
-        faults.extend(shared_keys(settings));
+        findings.extend(shared_keys(settings));
         for arena in project.load_valid::<Arena>() {
-            faults.extend(
+            findings.extend(
                 (0..arena.spawns.len()).filter_map(|index| spawn(&arena, index, settings.fighter)),
             );
         }
     }
     if let Some(content) = content {
-        faults.extend(
+        findings.extend(
             content
                 .themes
                 .iter()
                 .filter_map(|theme| empty_theme(content, theme)),
         );
-        faults.extend(
+        findings.extend(
             [CardKind::Active, CardKind::Passive]
                 .into_iter()
                 .filter_map(|kind| short_offer(content, kind)),
         );
-        faults.extend(loops::check(content));
-        faults.extend(reach::scores(content));
+        findings.extend(loops::check(content));
+        findings.extend(unreached::scores(content));
     }
-    PlayFinding::findings(faults, project)
+    PlayFinding::findings(findings, project)
 }
 
 /// The checks that cards, gimmicks and moves share. `cooldown` is that of one that takes a slot.
-fn kit_faults(
+fn shared_findings(
     address: &Address,
-    kit: Kit<'_>,
+    parts: Parts<'_>,
     cooldown: Option<f32>,
     settings: Option<&Settings>,
 ) -> Vec<PlayFinding> {
-    let mut faults = Vec::from_iter(cards::idleness(address, kit));
+    let mut findings = Vec::from_iter(cards::does_nothing(address, parts));
     if let Some(&Settings { round_seconds, .. }) = settings {
-        faults.extend(cards::endless_stun(address, kit, round_seconds));
-        faults.extend(flood::check(address, kit, cooldown, round_seconds));
-        faults.extend(reach::times(address, kit, round_seconds));
+        findings.extend(cards::endless_stun(address, parts, round_seconds));
+        findings.extend(limits::check(address, parts, cooldown, round_seconds));
+        findings.extend(unreached::times(address, parts, round_seconds));
     }
-    faults
+    findings
 }
 
 fn spawn(arena: &Arena, index: usize, fighter: Fighter) -> Option<PlayFinding> {
-    let (address, player) = (
-        Arena::address(&arena.id).field("spawns").item(index),
-        index + 1,
-    );
-    let (at, terrain) = (
-        Vector::new(arena.spawns[index].x, arena.spawns[index].y),
-        Terrain::of(arena, 0),
-    );
-    let wall = terrain
-        .slabs
-        .iter()
-        .position(|slab| slab.stops(None) && slab.touch(at, 0.7 * fighter.radius, 0.0).is_some());
+    let address = Arena::address(&arena.id).field("spawns").item(index);
+    let player = index + 1;
+    let at = Vector::new(arena.spawns[index].x, arena.spawns[index].y);
+    let terrain = Terrain::of(arena, 0);
+    let wall = terrain.colliders.iter().position(|collider| {
+        collider.stops(None) && collider.contact(at, 0.7 * fighter.radius, 0.0).is_some()
+    });
     if wall.is_some() || terrain.confine(at, 0.0) != at {
         let place = wall.map_or_else(
             || "outside the arena".to_owned(),
@@ -146,18 +145,18 @@ fn spawn(arena: &Arena, index: usize, fighter: Fighter) -> Option<PlayFinding> {
             ),
         ));
     }
-    let agility = Agility::new(fighter, &Stats::default(), None);
-    let mut body = Body::new(at).settled(&agility, &terrain);
+    let movement = MovementStats::new(fighter, &Stats::default(), None);
+    let mut body = Body::new(at).settled(&movement, &terrain);
     let (mut clock, mut landed_at) = (0, None);
     let dies = loop {
         clock += 1;
         let terrain = Terrain::of(arena, clock);
-        body.step(Held::default(), &agility, &terrain);
+        body.step(Held::default(), &movement, &terrain);
         landed_at = landed_at.or(body.ground.map(|_| clock));
         let is_deadly = terrain.is_deadly(body.at, fighter.radius);
         if is_deadly
             || clock
-                >= landed_at.map_or(ticks_of(LONGEST_FALL_SECONDS), |then| {
+                >= landed_at.map_or(ticks_of(MAX_FALL_SECONDS), |then| {
                     then + ticks_of(SAFE_SECONDS)
                 })
         {
@@ -201,10 +200,8 @@ fn empty_theme(content: &Content, theme: &Theme) -> Option<PlayFinding> {
 fn short_offer(content: &Content, kind: CardKind) -> Option<PlayFinding> {
     let settings = &content.settings;
     let picks = content.picks(kind);
-    let (needed, count) = (
-        picks.checked_sub(1)? + usize::from(settings.offer),
-        content.pool(kind).count(),
-    );
+    let needed = picks.checked_sub(1)? + usize::from(settings.offer);
+    let count = content.pool(kind).count();
     let cards = if kind == CardKind::Active {
         "active card"
     } else {

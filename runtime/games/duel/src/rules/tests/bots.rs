@@ -1,4 +1,4 @@
-//! Bots on the sample: they get everywhere, use everything, and leave the state sound.
+//! Bots on the sample: they get everywhere, use everything, and leave the state valid.
 
 use playbench_sim::{BotSeats, Game, Random, Seat, Session, Start};
 use rayon::prelude::*;
@@ -33,12 +33,13 @@ fn tick_alone(play: &mut Play, bot: &mut Bot) -> Vec<Event> {
 }
 
 #[track_caller]
-fn assert_sound(duel: &Duel, content: &Content) {
-    let (fight, radius) = (&duel.fight, content.settings.fighter.radius);
+fn assert_valid(duel: &Duel, content: &Content) {
+    let fight = &duel.fight;
+    let radius = content.settings.fighter.radius;
     let terrain = fight.terrain(content);
-    assert!(fight.things.iter().all(|thing| thing.at.is_finite()
-        && thing.direction.is_finite()
-        && thing.speed.is_finite()));
+    assert!(fight.entities.iter().all(|entity| entity.at.is_finite()
+        && entity.direction.is_finite()
+        && entity.speed.is_finite()));
     for (seat, fighter) in Seat::BOTH.into_iter().zip(&fight.fighters) {
         let at = fighter.body.at;
         assert!(
@@ -69,10 +70,8 @@ fn matches_on_every_arena_with_random_cards_and_gimmicks_end_soundly() {
         .par_iter()
         .enumerate()
         .for_each(|(seed, arena)| {
-            let (mut session, mut random) = (
-                session(&content, Some(&arena.id), seed as u64),
-                Random::new(seed as u64, 9),
-            );
+            let mut session = session(&content, Some(&arena.id), seed as u64);
+            let mut random = Random::new(seed as u64, 9);
             for _ in 0..21 * 80 * 60 {
                 if session.tick(&content).contains(&Event::RoundSetUp) {
                     let gimmick = &content.gimmicks[random.below(content.gimmicks.len()).unwrap()];
@@ -91,7 +90,7 @@ fn matches_on_every_arena_with_random_cards_and_gimmicks_end_soundly() {
                         session.apply(&content, &input).unwrap();
                     }
                 }
-                assert_sound(session.state(), &content);
+                assert_valid(session.state(), &content);
                 if session.state().winner().is_some() {
                     return;
                 }
@@ -102,7 +101,8 @@ fn matches_on_every_arena_with_random_cards_and_gimmicks_end_soundly() {
 
 #[test]
 fn the_bot_gets_across_every_arena_both_ways() {
-    let (mut play, mut failures) = (Play::on(&sample(), 1), Vec::new());
+    let mut play = Play::on(&sample(), 1);
+    let mut failures = Vec::new();
     for (arena, [from, to]) in play
         .content
         .arenas
@@ -116,7 +116,7 @@ fn the_bot_gets_across_every_arena_both_ways() {
             "score 0 0, arena {}, place 1 {} {}",
             arena.id, from.x, from.y
         ));
-        let mut bot = Bot::bound_for(to);
+        let mut bot = Bot::with_destination(to);
         let arrives = (0..20 * 60).any(|_| {
             tick_alone(&mut play, &mut bot);
             play.game.fight.at(Seat::One).distance(to) < 1.0
@@ -131,7 +131,8 @@ fn the_bot_gets_across_every_arena_both_ways() {
 
 #[test]
 fn the_bot_beats_a_fighter_that_stands_still_on_every_arena() {
-    let (mut play, mut failures) = (Play::on(&sample(), 1), Vec::new());
+    let mut play = Play::on(&sample(), 1);
+    let mut failures = Vec::new();
     for arena in play.content.arenas.clone() {
         play.apply(&format!("score 0 0, arena {}", arena.id));
         let mut bot = Bot::default();
@@ -159,8 +160,10 @@ fn the_bot_avoids_what_gives_a_warning() {
     let lost = |warning| {
         let mut play = Play::on(&with_gimmick(&strike(warning)), 1);
         play.apply(&format!("arena {FLAT}, gimmick new"));
-        let mut bot = Bot::bound_for(play.game.fight.at(Seat::One));
-        (0..41 * 60).for_each(|_| drop(tick_alone(&mut play, &mut bot)));
+        let mut bot = Bot::with_destination(play.game.fight.at(Seat::One));
+        for _ in 0..41 * 60 {
+            tick_alone(&mut play, &mut bot);
+        }
         90 - hit_points(&play)[0]
     };
     assert_eq!([lost(0.0), lost(0.9)], [20, 0]);
@@ -192,12 +195,13 @@ fn the_bot_uses_every_active_card_and_one_that_it_has_never_seen() {
 
 #[test]
 fn rewinding_eight_ticks_and_playing_them_again_gives_the_same_hash_throughout_a_match() {
-    let (content, mut bot) = (content(), Bot::default());
+    let content = content();
+    let mut bot = Bot::default();
     let mut duel = Duel::start(&content, &Start::default(), None).unwrap();
     let step = |duel: &mut Duel, inputs: &[Input]| {
-        inputs
-            .iter()
-            .for_each(|input| drop(duel.apply(&content, input).unwrap()));
+        for input in inputs {
+            duel.apply(&content, input).unwrap();
+        }
         duel.tick(&content);
     };
     let mut history = std::collections::VecDeque::new();
@@ -207,9 +211,9 @@ fn rewinding_eight_ticks_and_playing_them_again_gives_the_same_hash_throughout_a
         step(&mut duel, &inputs);
         if history.len() == 8 {
             let mut again = history[0].0.clone();
-            history
-                .iter()
-                .for_each(|(_, inputs)| step(&mut again, inputs));
+            for (_, inputs) in &history {
+                step(&mut again, inputs);
+            }
             assert_eq!(again.hash(), duel.hash());
             history.pop_front();
         }
@@ -236,8 +240,10 @@ fn a_hurt_bot_goes_to_what_heals_it_and_dodges_what_heals_its_foe() {
         play.apply(&format!(
             "arena {FLAT}, hp 1 40, card 2 new, hold 2 card1, step 1, hold 2"
         ));
-        let mut bot = Bot::bound_for(play.game.fight.at(Seat::One));
-        (0..240).for_each(|_| drop(tick_alone(&mut play, &mut bot)));
+        let mut bot = Bot::with_destination(play.game.fight.at(Seat::One));
+        for _ in 0..240 {
+            tick_alone(&mut play, &mut bot);
+        }
         hit_points(&play)[0]
     };
     assert_eq!(

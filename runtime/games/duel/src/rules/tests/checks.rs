@@ -128,9 +128,9 @@ fn a_card_must_not_flood_the_arena() {
             "rules: [(on: Every({every}), effects: [Repeat({repeat}, effects: [Projectile(speed: 1, seconds: {seconds}, effects: [Heal(1)])])])]"
         )))
     };
-    let flood = "floods-arena at skills/new.rules[0].effects: `new` can keep more than 1000 projectiles, areas and walls in the arena";
-    assert_eq!(volley(0.05, "times: 1000", 60), flood);
-    assert_eq!(volley(1.0, "times: 20", 60), flood);
+    let limits = "floods-arena at skills/new.rules[0].effects: `new` can keep more than 1000 projectiles, areas and walls in the arena";
+    assert_eq!(volley(0.05, "times: 1000", 60), limits);
+    assert_eq!(volley(1.0, "times: 20", 60), limits);
     assert_eq!(volley(1.0, "times: 20", 50), "");
     assert_eq!(volley(60.0, "times: 1000, every: 0.5", 60), "");
     assert_eq!(

@@ -130,8 +130,10 @@ fn a_new_round_resets_hit_points_cooldowns_statuses_and_things() {
 #[test]
 fn a_whole_match_has_its_offers_gimmicks_and_themes_at_their_scores() {
     let mut play = Play::on(&sample(), 3);
-    let (mut offers, mut draws, mut themes, mut gimmick) =
-        (Vec::new(), Vec::new(), Vec::new(), Json::Null);
+    let mut offers = Vec::new();
+    let mut draws = Vec::new();
+    let mut themes = Vec::new();
+    let mut gimmick = Json::Null;
     for points in 1..=21 {
         assert_eq!(value(&play, "phase"), "fight");
         themes.push(value(&play, "theme"));
@@ -201,9 +203,9 @@ fn a_card_that_is_held_is_never_offered() {
             .pool(crate::schema::CardKind::Passive)
             .map(|card| card.id.clone()),
     );
-    passives[2..]
-        .iter()
-        .for_each(|id| drop(play.apply(&format!("card 2 {id}"))));
+    for id in &passives[2..] {
+        play.apply(&format!("card 2 {id}"));
+    }
     play.apply(&format!("score 3 0, hp 2 0, step 1, {TO_NEXT}"));
     assert_eq!(
         BTreeSet::from_iter(

@@ -98,13 +98,12 @@ fn renames_are_followed() {
         ("gimmicks/angry_flock", "b"),
         ("arenas/open_glade", "c"),
     ];
-    assert_eq!(
-        play.reload(&edited(|edit| renames.iter().for_each(|(old, new)| edit
-            .rename(&old.parse().unwrap(), new)
-            .map(drop)
-            .unwrap()))),
-        [""; 0]
-    );
+    let renamed = edited(|edit| {
+        for (old, new) in renames {
+            edit.rename(&old.parse().unwrap(), new).unwrap();
+        }
+    });
+    assert_eq!(play.reload(&renamed), [""; 0]);
     assert_eq!(
         [
             "1.cards.0",

@@ -11,9 +11,12 @@ fn taking_over_forgets_what_came_after() {
     let project = sample();
     let content = Duel::load(&project).unwrap();
     let mut session = bots::<Duel>(&content);
-    (0..900).for_each(|_| drop(session.tick(&content)));
+    for _ in 0..900 {
+        session.tick(&content);
+    }
     session.seek(300, usize::MAX);
-    let (hash, bot_on) = (session.state().hash(), Duel::parse_line("bot on").unwrap());
+    let hash = session.state().hash();
+    let bot_on = Duel::parse_line("bot on").unwrap();
     session.apply(&content, &bot_on).unwrap();
     assert_eq!(session.state().hash(), hash, "the past takes no input");
 
@@ -24,7 +27,9 @@ fn taking_over_forgets_what_came_after() {
         (position.at, position.last, session.plays_itself()),
         (301, 301, false)
     );
-    (0..600).for_each(|_| drop(session.tick(&content)));
+    for _ in 0..600 {
+        session.tick(&content);
+    }
     let replayed = games()
         .replay(
             &project,

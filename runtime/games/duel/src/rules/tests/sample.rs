@@ -23,7 +23,8 @@ fn form_of(value: &Json) -> Json {
 
 #[test]
 fn there_are_five_cards_and_a_gimmick_for_each_animal_and_no_two_differ_only_in_numbers() {
-    let (project, content) = (sample(), Play::on(&sample(), 1).content);
+    let project = sample();
+    let content = Play::on(&sample(), 1).content;
     assert_eq!(content.animals.len(), 12);
     for animal in &content.animals {
         assert_eq!(
@@ -84,11 +85,9 @@ fn each_theme_has_eight_arenas_with_every_kind_of_platform_among_them() {
 
 #[test]
 fn no_id_of_a_card_a_gimmick_or_an_arena_is_in_rust_outside_tests() {
-    let (project, mut folders, mut files) = (
-        sample(),
-        vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..")],
-        0,
-    );
+    let project = sample();
+    let mut folders = vec![Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..")];
+    let mut files = 0;
     while let Some(folder) = folders.pop() {
         for entry in std::fs::read_dir(folder).unwrap().map(Result::unwrap) {
             let name = entry.file_name().into_string().unwrap();

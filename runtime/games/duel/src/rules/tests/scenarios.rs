@@ -25,7 +25,7 @@ fn scenarios() -> Vec<Scenario> {
 
 /// Sums of products, with spaces round each sign.
 #[track_caller]
-fn reckon(sum: &str) -> f64 {
+fn evaluate(sum: &str) -> f64 {
     let product = |term: &str| {
         term.split(" * ")
             .map(|factor| {
@@ -50,10 +50,10 @@ fn holds(play: &Play, expectation: &str) -> Result<(), String> {
     let is_met = match (sign, found.as_f64()) {
         ("is", _) => found == serde_json::from_str::<Json>(expected).unwrap(),
         ("=", Some(found)) => {
-            (found - reckon(expected)).abs() <= if path.ends_with("hp") { 0.5 } else { 0.06 }
+            (found - evaluate(expected)).abs() <= if path.ends_with("hp") { 0.5 } else { 0.06 }
         }
-        ("<", Some(found)) => found < reckon(expected),
-        (">", Some(found)) => found > reckon(expected),
+        ("<", Some(found)) => found < evaluate(expected),
+        (">", Some(found)) => found > evaluate(expected),
         (_, found) => {
             assert!(found.is_none(), "{expectation}");
             false
@@ -95,22 +95,22 @@ impl Scenario {
             match line.split_once(' ').unwrap_or((line, "")) {
                 ("expect", expectation) => holds(play, expectation)?,
                 ("wait", seconds) => {
-                    drop(play.apply(&format!("step {}", (reckon(seconds) * 60.0).round())));
+                    play.apply(&format!("step {}", (evaluate(seconds) * 60.0).round()));
                 }
                 ("tap", buttons) => {
-                    drop(play.apply(&format!("hold {buttons}, step 1, hold {}", &buttons[..1])));
+                    play.apply(&format!("hold {buttons}, step 1, hold {}", &buttons[..1]));
                 }
                 ("enter", player) => {
-                    let thing = play
+                    let entity = play
                         .game
                         .fight
-                        .things
+                        .entities
                         .first()
                         .ok_or("there is nothing to enter")?;
-                    let at = thing.at
-                        + thing.direction
-                            * if matches!(thing.at.x.abs(), 12.0)
-                                || matches!(thing.at.y, 0.0 | 13.5)
+                    let at = entity.at
+                        + entity.direction
+                            * if matches!(entity.at.x.abs(), 12.0)
+                                || matches!(entity.at.y, 0.0 | 13.5)
                             {
                                 2.0
                             } else {
@@ -118,7 +118,9 @@ impl Scenario {
                             };
                     play.apply(&format!("place {player} {} {}", at.x, at.y));
                 }
-                _ => drop(play.apply(line)),
+                _ => {
+                    play.apply(line);
+                }
             }
         }
         Ok(())
@@ -127,12 +129,13 @@ impl Scenario {
 
 #[test]
 fn every_card_and_gimmick_does_what_its_scenarios_say_and_they_fail_without_it() {
-    let (mut play, mut failures) = (Play::on(&sample(), 1), Vec::new());
+    let mut play = Play::on(&sample(), 1);
+    let mut failures = Vec::new();
     for scenario in scenarios() {
         let chance = scenario
             .chance
             .as_ref()
-            .map(|chance| reckon(&scenario.numbers(&play.content).1.fill(chance)));
+            .map(|chance| evaluate(&scenario.numbers(&play.content).1.fill(chance)));
         let seeds = if chance.is_some() { SEEDS } else { 3 };
         let mut percent = |has_it| {
             (1..=seeds)
@@ -141,7 +144,8 @@ fn every_card_and_gimmick_does_what_its_scenarios_say_and_they_fail_without_it()
                 * 100.0
                 / seeds as f64
         };
-        let (with, without) = (percent(true), percent(false));
+        let with = percent(true);
+        let without = percent(false);
         if (with - chance.unwrap_or(100.0)).abs() > chance.map_or(0.0, |_| 10.0) || without > 0.0 {
             let reason = (1..=seeds).find_map(|seed| scenario.run(&mut play, seed, true).err());
             failures.push(format!(
@@ -155,7 +159,8 @@ fn every_card_and_gimmick_does_what_its_scenarios_say_and_they_fail_without_it()
 
 #[test]
 fn every_card_and_gimmick_has_a_scenario() {
-    let (project, scenarios) = (sample(), scenarios());
+    let project = sample();
+    let scenarios = scenarios();
     for record in project.records("skills").chain(project.records("gimmicks")) {
         assert!(
             scenarios
@@ -167,7 +172,7 @@ fn every_card_and_gimmick_has_a_scenario() {
     }
 }
 
-/// Hit points, places and the luck that it has used up are its results. All else must be as if it had never been.
+/// Hit points, places and the random numbers that it has drawn are its results. All else must be as if it had never been.
 #[test]
 fn ending_a_gimmick_leaves_nothing_of_it() {
     let project = with_gimmick(
@@ -182,18 +187,20 @@ fn ending_a_gimmick_leaves_nothing_of_it() {
         play.apply(&format!("arena {FLAT}, gimmick {id}"));
         for _ in 0..74 {
             play.apply("step 10");
-            play.game
-                .fight
-                .fighters
-                .iter_mut()
-                .for_each(|fighter| fighter.hp = fighter.max_hp);
+            for fighter in &mut play.game.fight.fighters {
+                fighter.hp = fighter.max_hp;
+            }
         }
         play.apply("gimmick");
-        let (fight, mut expected) = (&play.game.fight, plain.game.fight.clone());
+        let fight = &play.game.fight;
+        let mut expected = plain.game.fight.clone();
         expected.luck = fight.luck.clone();
         for seat in Seat::BOTH {
-            let (own, other) = (&mut expected.fighters[seat], &fight.fighters[seat]);
-            (own.body, own.hit_at, own.grace) = (other.body, other.hit_at, other.grace);
+            let own = &mut expected.fighters[seat];
+            let other = &fight.fighters[seat];
+            own.body = other.body;
+            own.hit_at = other.hit_at;
+            own.grace = other.grace;
             assert_eq!(
                 fight.stats(&play.content, seat),
                 plain.game.fight.stats(&play.content, seat),

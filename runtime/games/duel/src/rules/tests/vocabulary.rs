@@ -4,7 +4,7 @@ use playbench_sim::{MAX_ENTITIES, Memo, Seat};
 
 use super::*;
 use crate::rules::text::Numbers;
-use crate::rules::{Event, Rehearsal, Slot, Subject};
+use crate::rules::{Demo, Event, Slot, Subject};
 
 #[test]
 fn a_card_that_is_added_in_ron_alone_is_checked_offered_and_works() {
@@ -85,14 +85,14 @@ fn a_chain_of_triggers_ends_after_eight_links() {
 
 #[test]
 fn the_effects_of_a_tick_and_the_things_of_a_round_are_limited() {
-    let flood = "Repeat(times: 1000, effects: [Repeat(times: 1000, effects: [Repeat(times: 1000, effects: [Area(shape: Round(radius: 1), seconds: 600, effects: [])])])])";
+    let limits = "Repeat(times: 1000, effects: [Repeat(times: 1000, effects: [Repeat(times: 1000, effects: [Area(shape: Round(radius: 1), seconds: 600, effects: [])])])])";
     let mut play = face_to_face(&with_card(&format!(
-        "rules: [(on: Every(0.05), effects: [{flood}])]"
+        "rules: [(on: Every(0.05), effects: [{limits}])]"
     )));
     play.apply("card 1 new, step 3");
-    assert_eq!(play.game.fight.things.len(), 997);
+    assert_eq!(play.game.fight.entities.len(), 997);
     play.apply("step 40");
-    assert_eq!(play.game.fight.things.len(), MAX_ENTITIES);
+    assert_eq!(play.game.fight.entities.len(), MAX_ENTITIES);
 }
 
 #[test]
@@ -114,8 +114,9 @@ fn free_spots_are_well_apart_and_on_floors() {
     let mut play = Play::on(&sample(), 1);
     for arena in play.content.arenas.clone() {
         play.apply(&format!("gimmick angry_flock, arena {}", arena.id));
-        let (fight, terrain) = (&play.game.fight, play.game.fight.terrain(&play.content));
-        let mut spots = Vec::from_iter(fight.things.iter().map(|thing| thing.at));
+        let fight = &play.game.fight;
+        let terrain = play.game.fight.terrain(&play.content);
+        let mut spots = Vec::from_iter(fight.entities.iter().map(|entity| entity.at));
         spots.dedup();
         assert!(spots.iter().all(|spot| !terrain.is_blocked(*spot, 0.4, None) && !terrain.is_deadly(*spot, 0.5)));
         assert!(
@@ -150,8 +151,8 @@ fn a_rehearsal_uses_each_active_card_on_the_dummy_again_and_again() {
     let content = Play::on(&sample(), 1).content;
     let mut hurtful = 0;
     for card in content.cards.iter().filter(|card| !card.effects.is_empty()) {
-        let mut rehearsal = Rehearsal::of(&content, Subject::Card(card.id.clone())).unwrap();
-        let events = Vec::from_iter((0..700).flat_map(|_| rehearsal.tick(&content)));
+        let mut demo = Demo::of(&content, Subject::Card(card.id.clone())).unwrap();
+        let events = Vec::from_iter((0..700).flat_map(|_| demo.tick(&content)));
         assert_eq!(
             events
                 .iter()
@@ -161,7 +162,7 @@ fn a_rehearsal_uses_each_active_card_on_the_dummy_again_and_again() {
             "{}",
             card.id
         );
-        if crate::rules::Kit::from(card)
+        if crate::rules::Parts::from(card)
             .has(&|effect| matches!(effect, crate::schema::Effect::Damage(_)))
         {
             assert!(

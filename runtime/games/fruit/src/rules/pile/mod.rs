@@ -1,16 +1,16 @@
 //! The fruit in one box: how it falls, and how it merges.
 
-mod shown;
+mod remote;
 
 use playbench_sim::{MAX_ENTITIES, ticks_of};
 use serde::Serialize;
 
 use super::world::{Body, Motion, World};
-use super::{Content, Happening};
+use super::{BoxEvent, Content};
 use crate::schema::Fruit;
 
 /// Two x that differ by less than this are equal, since the solver's rounding is no reason to be "left".
-const LEVEL_WITH: f32 = 1e-4;
+const X_TOLERANCE: f32 = 1e-4;
 
 /// One fruit in a box.
 #[derive(Clone, Debug, Serialize)]
@@ -23,7 +23,8 @@ pub struct Piece {
     pub radius: f32,
     pub motion: Motion,
     /// The fruit that is being drawn into it.
-    pub swallowing: Option<Swallowed>,
+    #[serde(rename = "swallowing")]
+    pub absorbing: Option<Absorbed>,
     /// Whether it has yet to hit anything since it was dropped.
     is_falling: bool,
     /// The ticks for which it is still the fruit just dropped.
@@ -34,14 +35,14 @@ pub struct Piece {
 
 /// A fruit that is being drawn into another of its level. It no longer pushes anything.
 #[derive(Clone, Copy, Debug, Serialize)]
-pub struct Swallowed {
+pub struct Absorbed {
     pub serial: u32,
     pub motion: Motion,
     pub ticks_left: u16,
 }
 
 impl Piece {
-    /// Whether the line takes notice of it.
+    /// Whether it counts when it touches the line.
     pub fn counts(&self) -> bool {
         !self.is_falling && self.fresh_ticks == 0
     }
@@ -52,7 +53,7 @@ impl Piece {
 
     /// Of two that merge the left one survives, or the lower when neither is left of the other.
     fn survives(&self, other: &Self) -> bool {
-        if (self.motion.x - other.motion.x).abs() < LEVEL_WITH {
+        if (self.motion.x - other.motion.x).abs() < X_TOLERANCE {
             self.motion.y <= other.motion.y
         } else {
             self.motion.x < other.motion.x
@@ -62,7 +63,8 @@ impl Piece {
     /// Makes it a fruit of this kind where it lies.
     fn turn_into(&mut self, content: &Content, world: &mut World, fruit: &Fruit) {
         self.fruit.clone_from(&fruit.id);
-        (self.level, self.radius) = (fruit.level, content.radius(fruit));
+        self.level = fruit.level;
+        self.radius = content.radius(fruit);
         world.shape(content, self.body, self.radius);
     }
 
@@ -77,6 +79,7 @@ impl Piece {
     }
 }
 
+/// The fruit in a box, with its physics world.
 #[derive(Clone, Serialize)]
 pub struct Pile {
     /// In the order of their serial numbers.
@@ -120,7 +123,7 @@ impl Pile {
             level: fruit.level,
             radius,
             motion: self.world.motion(body),
-            swallowing: None,
+            absorbing: None,
             is_falling: is_dropped,
             fresh_ticks: u32::from(is_dropped) * ticks_of(content.settings.drop_seconds),
             body,
@@ -132,7 +135,8 @@ impl Pile {
     pub fn landing(&self, x: f32, radius: f32) -> (f32, Option<&Piece>) {
         let mut landing = (radius, None);
         for piece in &self.pieces {
-            let (reach, aside) = (radius + piece.radius, x - piece.motion.x);
+            let reach = radius + piece.radius;
+            let aside = x - piece.motion.x;
             if aside.abs() < reach {
                 let height = piece.motion.y + (reach * reach - aside * aside).sqrt();
                 if height > landing.0 {
@@ -144,11 +148,11 @@ impl Pile {
     }
 
     pub(super) fn is_at_rest(&self) -> bool {
-        let is_done = |piece: &Piece| piece.counts() && piece.swallowing.is_none();
+        let is_done = |piece: &Piece| piece.counts() && piece.absorbing.is_none();
         self.pieces.iter().all(is_done) && self.world.is_at_rest()
     }
 
-    pub(super) fn tick(&mut self, content: &Content, happenings: &mut Vec<Happening>) {
+    pub(super) fn tick(&mut self, content: &Content, box_events: &mut Vec<BoxEvent>) {
         self.world.step();
         for piece in &mut self.pieces {
             let rise_before = piece.motion.velocity[1];
@@ -157,21 +161,21 @@ impl Pile {
             // Whatever hits something stops gaining speed, even if it only jams between others.
             if piece.is_falling && piece.motion.velocity[1] >= rise_before {
                 piece.is_falling = false;
-                happenings.push(Happening::Landed(piece.serial));
+                box_events.push(BoxEvent::Landed(piece.serial));
             }
-            if let Some(swallowed) = &mut piece.swallowing {
-                let share = 1.0 / f32::from(swallowed.ticks_left.max(1));
-                swallowed.motion.x += (piece.motion.x - swallowed.motion.x) * share;
-                swallowed.motion.y += (piece.motion.y - swallowed.motion.y) * share;
-                swallowed.ticks_left = swallowed.ticks_left.saturating_sub(1);
+            if let Some(absorbed) = &mut piece.absorbing {
+                let share = 1.0 / f32::from(absorbed.ticks_left.max(1));
+                absorbed.motion.x += (piece.motion.x - absorbed.motion.x) * share;
+                absorbed.motion.y += (piece.motion.y - absorbed.motion.y) * share;
+                absorbed.ticks_left = absorbed.ticks_left.saturating_sub(1);
             }
         }
-        self.start_merges(content, happenings);
-        self.finish_merges(content, happenings, |swallowed| swallowed.ticks_left == 0);
+        self.start_merges(content, box_events);
+        self.finish_merges(content, box_events, |absorbed| absorbed.ticks_left == 0);
     }
 
     /// The oldest pair goes first, and takes its two out of every other pair.
-    fn start_merges(&mut self, content: &Content, happenings: &mut Vec<Happening>) {
+    fn start_merges(&mut self, content: &Content, box_events: &mut Vec<BoxEvent>) {
         for serials in self.world.touching() {
             let position = |serial| {
                 self.pieces
@@ -180,8 +184,9 @@ impl Pile {
             let [Ok(first), Ok(second)] = serials.map(position) else {
                 continue;
             };
-            let (one, other) = (&self.pieces[first], &self.pieces[second]);
-            if one.level != other.level || one.swallowing.is_some() || other.swallowing.is_some() {
+            let one = &self.pieces[first];
+            let other = &self.pieces[second];
+            if one.level != other.level || one.absorbing.is_some() || other.absorbing.is_some() {
                 continue;
             }
             let (kept, lost) = if one.survives(other) {
@@ -195,14 +200,14 @@ impl Pile {
                 body,
                 ..
             } = self.pieces[lost];
-            self.pieces[kept].swallowing = Some(Swallowed {
+            self.pieces[kept].absorbing = Some(Absorbed {
                 serial,
                 motion,
                 ticks_left: content.settings.merge_ticks,
             });
-            happenings.push(Happening::Touched {
+            box_events.push(BoxEvent::Touched {
                 survivor: self.pieces[kept].serial,
-                swallowed: serial,
+                absorbed: serial,
             });
             self.pieces.remove(lost);
             self.world.remove(body);
@@ -213,13 +218,13 @@ impl Pile {
     pub(super) fn finish_merges(
         &mut self,
         content: &Content,
-        happenings: &mut Vec<Happening>,
-        is_due: impl Fn(&Swallowed) -> bool,
+        box_events: &mut Vec<BoxEvent>,
+        is_due: impl Fn(&Absorbed) -> bool,
     ) {
         for piece in &mut self.pieces {
             if piece
-                .swallowing
-                .take_if(|swallowed| is_due(swallowed))
+                .absorbing
+                .take_if(|absorbed| is_due(absorbed))
                 .is_none()
             {
                 continue;
@@ -228,7 +233,7 @@ impl Pile {
             if let Some(grown) = content.above(piece.level) {
                 piece.turn_into(content, &mut self.world, grown);
             }
-            happenings.push(Happening::Merged {
+            box_events.push(BoxEvent::Merged {
                 survivor: piece.serial,
                 level: piece.level,
                 score,

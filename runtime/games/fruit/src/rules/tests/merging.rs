@@ -17,8 +17,8 @@ fn a_drop_stays_between_the_walls_and_the_next_waits_a_second() {
 fn a_merge_takes_twenty_ticks_in_which_the_other_is_drawn_in() {
     let mut play = Play::of(&[]);
     play.apply("put grapes -0.7 0, put grapes 0.7 0, step 11");
-    let swallowed = play.pieces()[0].swallowing.unwrap();
-    assert!(swallowed.motion.x.abs() < 0.05, "{swallowed:?}");
+    let absorbed = play.pieces()[0].absorbing.unwrap();
+    assert!(absorbed.motion.x.abs() < 0.05, "{absorbed:?}");
     play.apply("step 9");
     assert_eq!((play.levels(), play.game.player.score), (vec![(1, 3)], 0));
     play.apply("step 1");
@@ -63,7 +63,9 @@ fn a_hit_that_bounces_off_still_merges() {
 fn each_level_scores_its_own_and_two_of_the_top_leave_one() {
     let scores = [1, 6, 18, 40, 75, 126, 196, 288, 405, 550, 726];
     for (fruit, score) in content(&[]).chain.iter().zip(scores) {
-        let (mut play, id, radius) = (Play::of(&[]), &fruit.id, fruit.radius);
+        let mut play = Play::of(&[]);
+        let id = &fruit.id;
+        let radius = fruit.radius;
         play.apply(&format!(
             "put {id} -{radius} 0, put {id} {radius} 0, step 30"
         ));
@@ -92,7 +94,7 @@ fn the_line_warns_and_then_ends_the_game_after_two_seconds_without_a_break() {
             && play.game.player.ticks_left(&play.content).is_none()
     );
     let events = play.apply("put watermelon -0.4 0, step 119");
-    assert_eq!(events, [Event::In(Seat::Player, Happening::ReachedLine)]);
+    assert_eq!(events, [Event::In(Owner::Player, BoxEvent::ReachedLine)]);
 
     play.change(&[]);
     play.apply("step 1");
@@ -101,7 +103,7 @@ fn the_line_warns_and_then_ends_the_game_after_two_seconds_without_a_break() {
     assert!(!play.game.is_over());
     assert_eq!(
         play.apply("step 1, drop 0"),
-        [Event::In(Seat::Player, Happening::Out), Event::Ended]
+        [Event::In(Owner::Player, BoxEvent::Out), Event::Ended]
     );
 }
 
@@ -149,7 +151,8 @@ fn sizes_change_under_a_full_box_and_nothing_escapes() {
                 .map(|piece| (piece.motion.x, piece.motion.y)),
         )
     };
-    let (before, id) = (places(&play), play.pieces()[0].fruit.clone());
+    let before = places(&play);
+    let id = play.pieces()[0].fruit.clone();
     let larger = (&*format!("fruits/{id}.radius"), "2.0");
     let notes = play.change(&[larger, ("line_seconds", "10.0")]);
     assert!(notes[0].starts_with("Resized in the box"), "{notes:?}");

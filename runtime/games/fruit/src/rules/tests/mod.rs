@@ -47,9 +47,10 @@ fn seeded(seed: u64) -> Start {
 
 /// Every fruit is between the walls and over the floor, but for what it is pressed into them.
 #[track_caller]
-fn assert_contained(basket: &Basket, content: &Content) {
-    for piece in basket.pile.pieces() {
-        let (Motion { x, y, .. }, least) = (piece.motion, piece.radius * 0.6);
+fn assert_contained(fruit_box: &FruitBox, content: &Content) {
+    for piece in fruit_box.pile.pieces() {
+        let Motion { x, y, .. } = piece.motion;
+        let least = piece.radius * 0.6;
         assert!(
             x.abs() + least <= content.half_width() && y >= least,
             "{piece:?}"

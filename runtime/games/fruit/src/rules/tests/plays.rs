@@ -5,17 +5,17 @@ use playbench_sim::Recording;
 use super::*;
 
 /// The levels that a box is given after its first two, having made `highest`.
-fn draws(basket: &Basket, content: &Content, highest: u8, count: usize) -> Vec<u8> {
-    let mut basket = basket.clone();
-    basket.highest = highest;
+fn draws(fruit_box: &FruitBox, content: &Content, highest: u8, count: usize) -> Vec<u8> {
+    let mut fruit_box = fruit_box.clone();
+    fruit_box.highest = highest;
     let draw = |_| {
-        basket.drop_at(content, 0.0).unwrap();
+        fruit_box.drop_at(content, 0.0).unwrap();
         // An empty box keeps this quick, and the line out of it.
-        basket.pile = Pile::new(content);
-        while !basket.is_ready() {
-            basket.tick(content);
+        fruit_box.pile = Pile::new(content);
+        while !fruit_box.is_ready() {
+            fruit_box.tick(content);
         }
-        basket.coming(content)[1].level
+        fruit_box.coming(content)[1].level
     };
     (0..count).map(draw).collect()
 }
@@ -26,7 +26,7 @@ fn the_next_fruit_is_drawn_evenly_from_below_the_highest_up_to_the_cap() {
     for (highest, choices) in [(1, 1), (2, 1), (4, 3), (6, 5), (11, 5)] {
         let mut counts = [0_usize; 11];
         for seed in 0..500 {
-            for level in draws(&Basket::new(&content, seed), &content, highest, 4) {
+            for level in draws(&FruitBox::new(&content, seed), &content, highest, 4) {
                 counts[usize::from(level) - 1] += 1;
             }
         }
@@ -46,10 +46,11 @@ fn both_boxes_of_versus_get_the_same_fruit_and_the_next_game_other_fruit() {
     let mut play = Play::of(&[("drop_seconds", "0.1")]);
     let mut fruit_after = |command| {
         play.apply(command);
-        [Seat::Player, Seat::Rival]
-            .map(|seat| draws(play.game.basket(seat).unwrap(), &play.content, 11, 20))
+        [Owner::Player, Owner::Rival]
+            .map(|owner| draws(play.game.fruit_box(owner).unwrap(), &play.content, 11, 20))
     };
-    let ([player, rival], [again, _]) = (fruit_after("versus"), fruit_after("restart"));
+    let [player, rival] = fruit_after("versus");
+    let [again, _] = fruit_after("restart");
     assert_eq!(player, rival);
     assert_ne!(player, again);
 }
@@ -95,9 +96,13 @@ fn a_heap_that_is_left_alone_comes_to_rest() {
     for seed in 0..12 {
         let mut session =
             Session::<FruitMerge>::start(&content, &seeded(seed), None, BotSeats::All).unwrap();
-        (0..3600).for_each(|_| drop(session.tick(&content)));
+        for _ in 0..3600 {
+            session.tick(&content);
+        }
         let mut game = session.state().clone();
-        (0..600).for_each(|_| drop(game.tick(&content)));
+        for _ in 0..600 {
+            game.tick(&content);
+        }
         assert!(!game.is_over() && game.player.is_at_rest(), "seed {seed}");
     }
 }
@@ -205,7 +210,8 @@ fn the_hash_covers_where_fruit_is_and_how_fast_it_goes() {
 
 #[test]
 fn a_recording_of_versus_replays_to_the_same_hash_at_every_tick() {
-    let (project, content) = (project(&[]), content(&[]));
+    let project = project(&[]);
+    let content = content(&[]);
     let mut session =
         Session::<FruitMerge>::record(&project, &content, &seeded(9), None, BotSeats::Opponents)
             .unwrap();
@@ -218,7 +224,7 @@ fn a_recording_of_versus_replays_to_the_same_hash_at_every_tick() {
             session
                 .apply(
                     &content,
-                    &Input::Drop(Seat::Player, random.share() * 7.0 - 3.5),
+                    &Input::Drop(Owner::Player, random.fraction() * 7.0 - 3.5),
                 )
                 .unwrap();
         }
@@ -239,8 +245,8 @@ fn a_recording_of_versus_replays_to_the_same_hash_at_every_tick() {
 #[test]
 fn every_input_is_read_back_and_no_number_that_is_not_finite() {
     for input in [
-        Input::Drop(Seat::Player, -1.0 / 3.0),
-        Input::Drop(Seat::Rival, 1e-9),
+        Input::Drop(Owner::Player, -1.0 / 3.0),
+        Input::Drop(Owner::Rival, 1e-9),
         Input::Begin(Mode::Single),
         Input::Begin(Mode::Versus),
         Input::Restart,
@@ -259,7 +265,7 @@ fn every_input_is_read_back_and_no_number_that_is_not_finite() {
     }
     let Play { content, mut game } = Play::of(&[]);
     assert!(
-        game.apply(&content, &Input::Drop(Seat::Player, f64::NAN))
+        game.apply(&content, &Input::Drop(Owner::Player, f64::NAN))
             .is_err()
     );
 }

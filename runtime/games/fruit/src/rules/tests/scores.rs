@@ -73,20 +73,22 @@ const RIVAL_SCORES_AND_GOES_OUT: &str = "rival 0, step 60, rival 0, step 180";
 #[test]
 fn a_player_who_is_out_waits_and_then_the_higher_score_wins() {
     for (players_merge, verdict) in [
-        ("step 1", Verdict::Lost),
-        ("put cherry -2.5 0, put cherry -1.5 0", Verdict::Draw),
-        ("put grapes -2.4 0, put grapes -1 0", Verdict::Won),
+        ("step 1", VersusResult::Lost),
+        ("put cherry -2.5 0, put cherry -1.5 0", VersusResult::Draw),
+        ("put grapes -2.4 0, put grapes -1 0", VersusResult::Won),
     ] {
         let mut play = versus();
         play.apply(&format!("{players_merge}, {PLAYER_GOES_OUT}"));
-        assert!(play.game.player.is_out && !play.game.is_over() && play.game.verdict().is_none());
+        assert!(
+            play.game.player.is_out && !play.game.is_over() && play.game.versus_result().is_none()
+        );
         assert_eq!(play.apply("drop 0"), []);
         assert_eq!(
             play.apply(RIVAL_SCORES_AND_GOES_OUT).last(),
             Some(&Event::Ended)
         );
         assert_eq!(play.apply("leave"), []);
-        assert_eq!(play.game.verdict(), Some(verdict));
+        assert_eq!(play.game.versus_result(), Some(verdict));
         assert!(!play.game.is_name_wanted() && table(&play.game).is_empty());
     }
 }
@@ -96,8 +98,8 @@ fn leaving_loses_whatever_the_score() {
     let mut play = versus();
     play.apply("put grapes -2.4 0, put grapes -1 0, step 25, leave");
     assert_eq!(
-        (play.game.player.score, play.game.verdict()),
-        (18, Some(Verdict::Lost))
+        (play.game.player.score, play.game.versus_result()),
+        (18, Some(VersusResult::Lost))
     );
     play.apply("restart");
     assert!(play.game.mode() == Mode::Versus && !play.game.is_over());

@@ -6,10 +6,10 @@ use std::path::Path;
 use playbench_core::{Project, RecordType};
 use playbench_schemas::Identified;
 
-use super::as_exchanged;
+use super::round_tripped_grid;
 use crate::commands::levels;
+use crate::formats::Entry;
 use crate::rules::Level;
-use crate::rules::formats::Entry;
 use crate::schema::Stage;
 
 /// Stages by their ids, and by the former ones that no stage has now.
@@ -43,7 +43,7 @@ pub(super) fn choose(
     for stage in stages.iter().rev() {
         if stage.ids().any(|id| id.starts_with(&prefix)) {
             by_board
-                .entry(as_exchanged(stage))
+                .entry(round_tripped_grid(stage))
                 .or_default()
                 .push(&stage.id);
         }

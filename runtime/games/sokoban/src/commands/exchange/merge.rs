@@ -4,23 +4,29 @@ use playbench_authoring::sheets::Prefer;
 use playbench_core::{Address, RecordType};
 use serde_json::{Value as Json, json};
 
-use super::{as_entry, as_exchanged};
-use crate::rules::formats::{Entry, Hashes};
-use crate::rules::{Level, solver};
+use super::{as_entry, round_tripped_grid};
+use crate::formats::{Entry, Hashes};
+use crate::rules::Level;
 use crate::schema::Stage;
+use crate::solver;
 
 /// A field of a stage that a level can have.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Part {
+enum StageField {
     Grid,
     Title,
     Author,
     Solution,
 }
 
-const PARTS: [Part; 4] = [Part::Grid, Part::Title, Part::Author, Part::Solution];
+const STAGE_FIELDS: [StageField; 4] = [
+    StageField::Grid,
+    StageField::Title,
+    StageField::Author,
+    StageField::Solution,
+];
 
-impl Part {
+impl StageField {
     fn address(self, id: &str, language: &str) -> Address {
         let stage = Stage::address(id);
         match self {
@@ -60,7 +66,7 @@ pub(super) fn base(entry: &Entry) -> Option<Hashes> {
 /// Whether a level says anything that it did not say when it was exported.
 pub(super) fn is_edited(entry: &Entry, base: &Hashes) -> bool {
     let now = Hashes::of(entry);
-    PARTS
+    STAGE_FIELDS
         .iter()
         .any(|part| part.hash(&now) != part.hash(base) && part.value(entry).is_some())
 }
@@ -90,7 +96,7 @@ pub(super) fn merge(
     );
     let mut merged = Merged::default();
     let mut grid = stage.map(|stage| &stage.grid);
-    for part in PARTS {
+    for part in STAGE_FIELDS {
         let Some(value) = part.value(entry) else {
             continue;
         };
@@ -99,7 +105,8 @@ pub(super) fn merge(
             in_project.as_ref().map(|hashes| part.hash(hashes)),
         );
         let is_same = theirs == Some(ours)
-            || (part == Part::Grid && stage.and_then(as_exchanged).as_ref() == Some(&entry.grid));
+            || (part == StageField::Grid
+                && stage.and_then(round_tripped_grid).as_ref() == Some(&entry.grid));
         if is_same {
             continue;
         }
@@ -115,7 +122,7 @@ pub(super) fn merge(
                 .as_ref()
                 .map(|stored| part.value(stored).unwrap_or_default());
             merged.conflicts.push(match shown {
-                Some(shown) if part != Part::Grid => format!(
+                Some(shown) if part != StageField::Grid => format!(
                     "`{address}` was changed to {value} in the file, and to {shown} in the project"
                 ),
                 Some(_) => format!("`{address}` was changed both in the file and in the project"),
@@ -123,7 +130,7 @@ pub(super) fn merge(
                     "`{address}` was changed in the file, and the stage has an error in the project"
                 ),
             });
-        } else if part == Part::Solution
+        } else if part == StageField::Solution
             && let Some((grid, lurd)) = grid.zip(value.as_str())
             && merged.conflicts.is_empty()
             && solver::replay(Level(grid), lurd).is_err()
@@ -132,7 +139,7 @@ pub(super) fn merge(
                 "`{address}` was changed in the file, and does not solve the grid, which was changed in the project"
             ));
         } else {
-            if part == Part::Grid {
+            if part == StageField::Grid {
                 grid = Some(&entry.grid);
             }
             merged.edits.push((address, Some(value)));

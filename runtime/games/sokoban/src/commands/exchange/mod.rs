@@ -15,9 +15,10 @@ use playbench_core::{Project, RecordType, counted};
 use serde_json::{Map, Value as Json, json};
 
 use super::levels;
-use crate::rules::formats::{self, BadLevel, Entry, Hashes};
-use crate::rules::{Level, solver, sort_stages};
+use crate::formats::{BadLevel, Entry, Hashes};
+use crate::rules::{Level, sort_stages};
 use crate::schema::{Stage, Tile};
+use crate::{formats, solver};
 
 /// XSB, `.sok`, `.slc` and single grids.
 pub(crate) struct StageFiles;
@@ -43,9 +44,11 @@ impl LevelFormat for StageFiles {
     }
 
     fn export(&self, project: &Project, file: &Path) -> Result<Option<(String, usize)>, Failure> {
-        has_extension(file, &["xsb"])
-            .then(|| export(project))
-            .transpose()
+        if has_extension(file, &["xsb"]) {
+            export(project).map(Some)
+        } else {
+            Ok(None)
+        }
     }
 
     fn read(
@@ -114,7 +117,7 @@ fn as_entry(stage: &Stage, language: &str) -> Entry {
 }
 
 /// XSB cannot tell the outside from floor beyond the walls, so grids are compared as it gives them back.
-fn as_exchanged(stage: &Stage) -> Option<Vec<Vec<Tile>>> {
+fn round_tripped_grid(stage: &Stage) -> Option<Vec<Vec<Tile>>> {
     formats::read(&formats::board_to_xsb(&stage.grid))
         .ok()?
         .pop()?
@@ -122,18 +125,18 @@ fn as_exchanged(stage: &Stage) -> Option<Vec<Vec<Tile>>> {
         .map(|again| again.grid)
 }
 
-/// Works out the import of a file's levels, or else names every level that is in its way, a line each.
+/// Works out the import of a file's levels, or else names every level that prevents it, a line each.
 fn import(
     project: &Project,
     file: &Path,
     entries: &[Result<Entry, BadLevel>],
     prefer: Option<Prefer>,
 ) -> Result<ImportPlan, Vec<String>> {
-    let (mut levels, mut faults) = (Vec::new(), Vec::new());
+    let (mut levels, mut errors) = (Vec::new(), Vec::new());
     for (number, entry) in (1..).zip(entries.iter().cloned()) {
         match entry {
             Ok(entry) => levels.push((number, entry)),
-            Err(bad) => faults.push(bad),
+            Err(bad) => errors.push(bad),
         }
     }
     let stages = project.load_valid::<Stage>();
@@ -183,14 +186,14 @@ fn import(
                 last_order as usize + 10 * (new.len() + 1),
             ));
         }
-        faults.extend(reasons.into_iter().map(|reason| BadLevel {
+        errors.extend(reasons.into_iter().map(|reason| BadLevel {
             level: *number,
             line: entry.line,
             reason,
         }));
     }
-    faults.sort_by_key(|bad| bad.level);
-    refuse(&faults)?;
+    errors.sort_by_key(|bad| bad.level);
+    fail_on(&errors)?;
 
     let mut transaction = Transaction::new(project, "Import");
     transaction
@@ -199,7 +202,7 @@ fn import(
     transaction
         .create_all(Stage::COLLECTION, new)
         .map_err(|error| vec![error.to_string()])?;
-    refuse(&transaction.new_errors())?;
+    fail_on(&transaction.new_errors())?;
     let note = |(count, what): (usize, &str)| {
         format!(
             "the project keeps {} as {what} since the export. A level with no `Stage-Hash:` line is imported as it stands",
@@ -221,11 +224,11 @@ fn import(
     })
 }
 
-fn refuse(faults: &[impl std::fmt::Display]) -> Result<(), Vec<String>> {
-    if faults.is_empty() {
+fn fail_on(errors: &[impl std::fmt::Display]) -> Result<(), Vec<String>> {
+    if errors.is_empty() {
         return Ok(());
     }
-    Err(faults.iter().map(ToString::to_string).collect())
+    Err(errors.iter().map(ToString::to_string).collect())
 }
 
 /// The fields of a new stage. Numbered ids are in the file's order already, and named ones need `order` to keep it.

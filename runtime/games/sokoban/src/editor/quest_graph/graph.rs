@@ -64,9 +64,8 @@ impl DependencyGraph {
                     .iter()
                     .position(|node| node.condition == written)
                     .unwrap_or(graph.nodes.len());
-                graph
-                    .nodes
-                    .extend((from == graph.nodes.len()).then(|| match condition {
+                if from == graph.nodes.len() {
+                    graph.nodes.push(match condition {
                         Condition::QuestComplete(id) => {
                             node(written, id.id(), "❓", Some(Quest::address(id.id())))
                         }
@@ -85,7 +84,8 @@ impl DependencyGraph {
                         Condition::CoinsHeld(coins) => {
                             node(written, &format!("hold {coins} coins"), "🪙", None)
                         }
-                    }));
+                    });
+                }
                 graph.edges.push(GraphEdge { from, to, index });
             }
         }
@@ -152,7 +152,8 @@ impl DependencyGraph {
 
     /// Whether edges lead from one node to another.
     fn leads(&self, from: usize, to: usize) -> bool {
-        let (mut seen, mut frontier) = (vec![false; self.nodes.len()], vec![from]);
+        let mut seen = vec![false; self.nodes.len()];
+        let mut frontier = vec![from];
         while let Some(node) = frontier.pop() {
             if !std::mem::replace(&mut seen[node], true) {
                 frontier.extend(

@@ -77,7 +77,9 @@ fn show_edge(
     origin: Vec2,
     edge: &GraphEdge,
 ) {
-    let (from, to, colors) = (&graph.nodes[edge.from], &graph.nodes[edge.to], colors(ui));
+    let from = &graph.nodes[edge.from];
+    let to = &graph.nodes[edge.to];
+    let colors = colors(ui);
     let condition = Quest::address(&to.name)
         .field("accept_when")
         .item(edge.index);
@@ -93,14 +95,12 @@ fn show_edge(
         to.rect.left_center() + origin,
         color,
     );
-    let (cut, name) = (
-        ui.interact(
-            Rect::from_center_size(middle, Vec2::splat(16.0)),
-            ui.scope_id().with(&condition),
-            Sense::CLICK,
-        ),
-        format!("Cut {} from {}", from.name, to.name),
+    let cut = ui.interact(
+        Rect::from_center_size(middle, Vec2::splat(16.0)),
+        ui.scope_id().with(&condition),
+        Sense::CLICK,
     );
+    let name = format!("Cut {} from {}", from.name, to.name);
     cut.widget_info(|| WidgetInfo::labeled(Role::Button, true, &name));
     ui.painter().circle_filled(
         middle,
@@ -130,7 +130,8 @@ fn show_node(
     origin: Vec2,
     index: usize,
 ) {
-    let (node, colors) = (&graph.nodes[index], colors(ui));
+    let node = &graph.nodes[index];
+    let colors = colors(ui);
     let rect = node.rect.translate(origin);
     let body = ui.interact(rect, ui.scope_id().with(index), Sense::CLICK);
     body.widget_info(|| WidgetInfo::labeled(Role::Button, true, format!("Node {}", node.name)));
@@ -200,10 +201,8 @@ fn show_node(
             && graph.nodes[to].rect.contains(pointer - origin)
             && is_new(to)
     }) {
-        let (name, count) = (
-            &graph.nodes[to].name,
-            graph.edges.iter().filter(|edge| edge.to == to).count(),
-        );
+        let name = &graph.nodes[to].name;
+        let count = graph.edges.iter().filter(|edge| edge.to == to).count();
         context.edit(
             &format!("Make {name} wait for {}", node.name),
             None,

@@ -5,7 +5,7 @@
 
 use playbench_core::counted;
 
-use super::graph::{Graph, Need, Node, Origin, Record};
+use super::graph::{Need, NeedGraph, NeedNode, NodeRecord, Origin};
 use super::prices::Prices;
 use super::simulation::Simulation;
 use super::{
@@ -25,12 +25,12 @@ struct Cost {
     /// When the quest is accepted.
     to_start: u64,
     /// When it is complete, or the item is bought.
-    in_all: u64,
+    total_cost: u64,
 }
 
 /// The [`Cost`] of each node whose needs are met.
 struct Costs<'a> {
-    nodes: &'a [Node<'a>],
+    nodes: &'a [NeedNode<'a>],
     known: Vec<Cost>,
     /// The number of the last search that has seen each node.
     seen_by: Vec<usize>,
@@ -38,7 +38,7 @@ struct Costs<'a> {
 }
 
 impl Costs<'_> {
-    fn work_out(&mut self, position: usize) -> Cost {
+    fn compute(&mut self, position: usize) -> Cost {
         let node = &self.nodes[position];
         let conditions = node.needs.iter().filter_map(|need| match need {
             (Need::Node(needed), Origin::AcceptWhen(_)) => Some(*needed),
@@ -46,22 +46,22 @@ impl Costs<'_> {
         });
         self.known[position] = Cost {
             to_start: self.of_all(conditions.collect()),
-            in_all: self.of_all(node.needed_nodes().collect()) + node.price(),
+            total_cost: self.of_all(node.needed_nodes().collect()) + node.price(),
         };
         self.known[position]
     }
 
-    /// The cost of the dearest of these nodes, or the prices of them and their nearest needs together.
+    /// The cost of the most expensive of these nodes, or the prices of them and their nearest needs together.
     fn of_all(&mut self, mut queue: Vec<usize>) -> u64 {
         let limit = queue.len() + MAX_INDIRECT_NEEDS;
-        let (mut dearest, mut sum, mut next) = (0, 0, 0);
+        let (mut max_cost, mut sum, mut next) = (0, 0, 0);
         self.searches += 1;
         while let Some(&position) = queue.get(next) {
             next += 1;
             let node = &self.nodes[position];
             if !node.is_reward && self.seen_by[position] != self.searches {
                 self.seen_by[position] = self.searches;
-                dearest = dearest.max(self.known[position].in_all);
+                max_cost = max_cost.max(self.known[position].total_cost);
                 sum += node.price();
                 for (need, _) in node.needs.iter().take(limit - queue.len()) {
                     if let Need::Node(needed) = need {
@@ -70,12 +70,12 @@ impl Costs<'_> {
                 }
             }
         }
-        dearest.max(sum)
+        max_cost.max(sum)
     }
 }
 
 pub(super) struct BestCase<'a> {
-    graph: &'a Graph<'a>,
+    graph: &'a NeedGraph<'a>,
     pub(super) reached: Simulation<'a>,
     costs: Vec<Cost>,
     /// Of every item, with rewards for nothing.
@@ -84,7 +84,7 @@ pub(super) struct BestCase<'a> {
 
 impl<'a> BestCase<'a> {
     /// For a player who clears only the first `stages` stages.
-    pub(super) fn of(graph: &'a Graph<'a>, stages: usize) -> Self {
+    pub(super) fn of(graph: &'a NeedGraph<'a>, stages: usize) -> Self {
         let items = graph.nodes.iter().filter(|node| node.is_item());
         let prices = Prices::new(items.map(|item| if item.is_reward { 0 } else { item.price() }));
         let mut costs = Costs {
@@ -95,8 +95,8 @@ impl<'a> BestCase<'a> {
         };
         let mut reached = Simulation::new(graph, stages);
         reached.reach(|position| {
-            let (node, cost) = (&graph.nodes[position], costs.work_out(position));
-            let mut threshold = cost.in_all.max(cost.to_start + node.coins_held);
+            let (node, cost) = (&graph.nodes[position], costs.compute(position));
+            let mut threshold = cost.total_cost.max(cost.to_start + node.coins_held);
             for (need, _) in &node.needs {
                 if let Need::Items(count) = need {
                     threshold = threshold.max(prices.cheapest(*count).unwrap_or(u64::MAX));
@@ -115,7 +115,7 @@ impl<'a> BestCase<'a> {
     /// What it costs to own the whole shop, less the items that quests within reach give.
     pub(super) fn shop_price(&self) -> u64 {
         let nodes = &self.graph.nodes;
-        let mut prices = Vec::from_iter(nodes.iter().map(Node::price));
+        let mut prices = Vec::from_iter(nodes.iter().map(NeedNode::price));
         for &item in self
             .reached
             .steps
@@ -129,7 +129,7 @@ impl<'a> BestCase<'a> {
 
     /// One error for each cause. What merely waits for something else that is out of reach has none.
     pub(super) fn errors(&self) -> Vec<PlayFinding> {
-        let mut faults = Vec::new();
+        let mut findings = Vec::new();
         let mut waits = vec![None; self.graph.nodes.len()];
         for (position, node) in self.graph.nodes.iter().enumerate() {
             if self.reached.is_done[position] {
@@ -137,18 +137,18 @@ impl<'a> BestCase<'a> {
             }
             match node.needs.iter().find(|(need, _)| !self.meets(*need)) {
                 Some(&(Need::Node(needed), origin)) => waits[position] = Some((needed, origin)),
-                Some(&(need, origin)) => faults.push(self.unmet_need(node, need, origin)),
-                None => faults.push(self.shortage(node, self.costs[position])),
+                Some(&(need, origin)) => findings.push(self.unmet_need(node, need, origin)),
+                None => findings.push(self.shortage(node, self.costs[position])),
             }
         }
-        faults.extend(self.cycles(&waits));
-        faults
+        findings.extend(self.cycles(&waits));
+        findings
     }
 
     /// The quests that can be cancelled only on a condition that never holds while they run.
     pub(super) fn warnings(&self) -> Vec<PlayFinding> {
-        let (coins, mut faults) = (self.reached.coins(), Vec::new());
-        for (book, quest) in self.graph.content.open_quests() {
+        let (coins, mut findings) = (self.reached.coins(), Vec::new());
+        for (quest_kind, quest) in self.graph.content.playable_quests() {
             for (index, condition) in quest.cancel_when.iter().enumerate() {
                 let reason = match condition {
                     _ if !quest.can_be_cancelled => break,
@@ -160,38 +160,38 @@ impl<'a> BestCase<'a> {
                     }
                     _ => continue,
                 };
-                faults.push(PlayFinding::new(
+                findings.push(PlayFinding::new(
                     CANNOT_CANCEL,
-                    book.address(quest).field("cancel_when").item(index),
+                    quest_kind.address(quest).field("cancel_when").item(index),
                     format!("`{}` can never be cancelled: {reason}", quest.id),
                     "change this condition, or set `can_be_cancelled` to false",
                 ));
                 break;
             }
         }
-        faults
+        findings
     }
 
-    fn most_items(&self) -> u64 {
-        let affordable = self.prices.most_for(self.reached.coins());
+    fn max_items(&self) -> u64 {
+        let affordable = self.prices.max_count_for(self.reached.coins());
         affordable.min(self.reached.items)
     }
 
     fn meets(&self, need: Need) -> bool {
         match need {
-            Need::Items(count) => count <= self.most_items(),
+            Need::Items(count) => count <= self.max_items(),
             _ => self.reached.meets(need),
         }
     }
 
-    fn unmet_need(&self, node: &Node<'_>, need: Need, origin: Origin<'_>) -> PlayFinding {
+    fn unmet_need(&self, node: &NeedNode<'_>, need: Need, origin: Origin<'_>) -> PlayFinding {
         let (id, address) = (node.id(), node.address_of(origin));
         let Origin::Task { task, .. } = origin else {
             let message = format!("`{id}` needs something that players never come to");
             return PlayFinding::new(CANNOT_START, address, message, "take this away");
         };
         let (amount, stages) = (task.amount, self.graph.stage_count());
-        let in_all = |total: u64, noun: &str| {
+        let describe_total = |total: u64, noun: &str| {
             let earlier = if total > amount.into() {
                 ", with its earlier groups"
             } else {
@@ -202,13 +202,13 @@ impl<'a> BestCase<'a> {
         let reason = match (&task.counts, need) {
             (_, Need::Earnings(coins)) => format!(
                 "{}; at most {} can be earned before it",
-                in_all(coins, "coin"),
+                describe_total(coins, "coin"),
                 self.reached.earnings
             ),
             (_, Need::Items(count)) => format!(
                 "{}; at most {} can be owned before it",
-                in_all(count, "item"),
-                self.most_items()
+                describe_total(count, "item"),
+                self.max_items()
             ),
             (Counted::Clears, _) => format!(
                 "{amount} different stages cleared; there {} {stages}",
@@ -234,7 +234,7 @@ impl<'a> BestCase<'a> {
     }
 
     /// For a node that lacks only coins.
-    fn shortage(&self, node: &Node<'_>, cost: Cost) -> PlayFinding {
+    fn shortage(&self, node: &NeedNode<'_>, cost: Cost) -> PlayFinding {
         let (id, coins, held) = (node.id(), self.reached.coins(), node.coins_held);
         let help = "ask for less, or raise the rewards";
         let together = |cost: u64| {
@@ -242,15 +242,15 @@ impl<'a> BestCase<'a> {
                 "the items that it needs cost {cost} coins together, and a player gets {coins} in all"
             )
         };
-        if let Record::Item(_) = node.record {
-            let with = if cost.in_all > held {
+        if let NodeRecord::Item(_) = node.record {
+            let with = if cost.total_cost > held {
                 " with the items that it requires"
             } else {
                 ""
             };
             let message = format!(
                 "`{id}` can never be afforded: it costs {} coins{with}, and a player gets {coins} in all",
-                cost.in_all
+                cost.total_cost
             );
             let help = "lower the price, or raise the rewards";
             PlayFinding::new(UNAFFORDABLE, node.address_of_coins_held(), message, help)
@@ -269,14 +269,17 @@ impl<'a> BestCase<'a> {
             );
             PlayFinding::new(CANNOT_START, node.address_of_coins_held(), message, help)
         } else {
-            let message = format!("`{id}` can never be finished: {}", together(cost.in_all));
+            let message = format!(
+                "`{id}` can never be finished: {}",
+                together(cost.total_cost)
+            );
             PlayFinding::new(CANNOT_FINISH, node.address().field("groups"), message, help)
         }
     }
 
-    /// One fault for each cycle in `waits`, which has the first need that each node waits for.
+    /// One finding for each cycle in `waits`, which has the first need that each node waits for.
     fn cycles(&self, waits: &[Option<(usize, Origin<'_>)>]) -> Vec<PlayFinding> {
-        let (mut is_visited, mut faults) = (vec![false; waits.len()], Vec::new());
+        let (mut is_visited, mut findings) = (vec![false; waits.len()], Vec::new());
         for start in 0..waits.len() {
             let (mut path, mut at) = (Vec::new(), start);
             while !is_visited[at]
@@ -287,10 +290,10 @@ impl<'a> BestCase<'a> {
                 at = next;
             }
             if let Some(entry) = path.iter().position(|(node, _)| *node == at) {
-                faults.push(self.cycle(&mut path[entry..]));
+                findings.push(self.cycle(&mut path[entry..]));
             }
         }
-        faults
+        findings
     }
 
     /// It is reported at the record whose address comes first.

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use playbench_core::{Address, RecordType};
 
-use crate::rules::attempt::Attempt;
-use crate::rules::content::{Book, Content};
-use crate::rules::level::Level;
+use crate::attempt::Attempt;
+use crate::level::Level;
+use crate::rules::content::{Content, QuestKind};
 use crate::rules::quests::coins_of;
 use crate::rules::totals::{Totals, groups_with_offsets};
 use crate::schema::{Condition, Counted, Furniture, Quest, Reward, Stage, Task};
@@ -38,14 +38,14 @@ pub(super) enum Origin<'a> {
 }
 
 #[derive(Clone, Copy)]
-pub(super) enum Record<'a> {
+pub(super) enum NodeRecord<'a> {
     Item(&'a Furniture),
-    Quest(Book, &'a Quest),
+    Quest(QuestKind, &'a Quest),
 }
 
 /// Buying an item, or playing a quest or an achievement through.
-pub(super) struct Node<'a> {
-    pub(super) record: Record<'a>,
+pub(super) struct NeedNode<'a> {
+    pub(super) record: NodeRecord<'a>,
     /// In the order of the record.
     pub(super) needs: Vec<(Need, Origin<'a>)>,
     /// The coins that must be in hand: an item's price, or a quest's highest `CoinsHeld`.
@@ -58,8 +58,8 @@ pub(super) struct Node<'a> {
     pub(super) dependents: Vec<usize>,
 }
 
-impl<'a> Node<'a> {
-    fn new(record: Record<'a>) -> Self {
+impl<'a> NeedNode<'a> {
+    fn new(record: NodeRecord<'a>) -> Self {
         Self {
             record,
             needs: Vec::new(),
@@ -71,21 +71,21 @@ impl<'a> Node<'a> {
     }
 
     pub(super) fn is_item(&self) -> bool {
-        matches!(self.record, Record::Item(_))
+        matches!(self.record, NodeRecord::Item(_))
     }
 
     pub(super) fn price(&self) -> u64 {
         match self.record {
-            Record::Item(item) => item.price.into(),
-            Record::Quest(..) => 0,
+            NodeRecord::Item(item) => item.price.into(),
+            NodeRecord::Quest(..) => 0,
         }
     }
 
     /// The coins among its rewards.
     pub(super) fn pays(&self) -> u64 {
         match self.record {
-            Record::Item(_) => 0,
-            Record::Quest(_, quest) => coins_of(quest).into(),
+            NodeRecord::Item(_) => 0,
+            NodeRecord::Quest(_, quest) => coins_of(quest).into(),
         }
     }
 
@@ -98,15 +98,15 @@ impl<'a> Node<'a> {
 
     pub(super) fn id(&self) -> &'a str {
         match self.record {
-            Record::Item(item) => &item.id,
-            Record::Quest(_, quest) => &quest.id,
+            NodeRecord::Item(item) => &item.id,
+            NodeRecord::Quest(_, quest) => &quest.id,
         }
     }
 
     pub(super) fn address(&self) -> Address {
         match self.record {
-            Record::Item(item) => Furniture::address(&item.id),
-            Record::Quest(book, quest) => book.address(quest),
+            NodeRecord::Item(item) => Furniture::address(&item.id),
+            NodeRecord::Quest(quest_kind, quest) => quest_kind.address(quest),
         }
     }
 
@@ -125,7 +125,7 @@ impl<'a> Node<'a> {
 
     /// Where [`Self::coins_held`] is stated.
     pub(super) fn address_of_coins_held(&self) -> Address {
-        let Record::Quest(_, quest) = self.record else {
+        let NodeRecord::Quest(_, quest) = self.record else {
             return self.address().field("price");
         };
         let highest = Condition::CoinsHeld(self.coins_held as u32);
@@ -136,25 +136,25 @@ impl<'a> Node<'a> {
     }
 }
 
-/// All that players come to: drafts are left out.
-pub(super) struct Graph<'a> {
+/// The items, quests and achievements that are not drafts, with their needs.
+pub(super) struct NeedGraph<'a> {
     pub(super) content: &'a Content,
     /// The items, then the quests, then the achievements.
-    pub(super) nodes: Vec<Node<'a>>,
+    pub(super) nodes: Vec<NeedNode<'a>>,
     /// Every [`Need::Earnings`] with its node, the lowest first.
     pub(super) earnings_needed: Vec<(u64, usize)>,
     /// Every [`Need::Items`] with its node, the lowest first.
     pub(super) items_needed: Vec<(u64, usize)>,
 }
 
-impl<'a> Graph<'a> {
+impl<'a> NeedGraph<'a> {
     pub(super) fn of(content: &'a Content) -> Self {
-        let items = content.shop().map(Record::Item);
+        let items = content.shop().map(NodeRecord::Item);
         let quests = content
-            .open_quests()
-            .map(|(book, quest)| Record::Quest(book, quest));
-        let mut nodes = Vec::from_iter(items.chain(quests).map(Node::new));
-        let index = Index::of(content, &nodes);
+            .playable_quests()
+            .map(|(quest_kind, quest)| NodeRecord::Quest(quest_kind, quest));
+        let mut nodes = Vec::from_iter(items.chain(quests).map(NeedNode::new));
+        let index = IdIndex::of(content, &nodes);
         let (mut earnings_needed, mut items_needed) = (Vec::new(), Vec::new());
         for node in 0..nodes.len() {
             index.fill(&mut nodes[node]);
@@ -186,7 +186,7 @@ impl<'a> Graph<'a> {
 }
 
 /// What the ids in references stand for.
-struct Index<'a> {
+struct IdIndex<'a> {
     items: HashMap<&'a str, usize>,
     quests: HashMap<&'a str, usize>,
     /// Each stage's position in the order of play.
@@ -196,14 +196,18 @@ struct Index<'a> {
     first_with_pushes: Option<usize>,
 }
 
-impl<'a> Index<'a> {
-    fn of(content: &'a Content, nodes: &[Node<'a>]) -> Self {
+impl<'a> IdIndex<'a> {
+    fn of(content: &'a Content, nodes: &[NeedNode<'a>]) -> Self {
         let (mut items, mut quests) = (HashMap::new(), HashMap::new());
         for (position, node) in nodes.iter().enumerate() {
             match node.record {
-                Record::Item(_) => _ = items.insert(node.id(), position),
-                Record::Quest(Book::Quests, _) => _ = quests.insert(node.id(), position),
-                Record::Quest(Book::Achievements, _) => {}
+                NodeRecord::Item(_) => {
+                    items.insert(node.id(), position);
+                }
+                NodeRecord::Quest(QuestKind::Quests, _) => {
+                    quests.insert(node.id(), position);
+                }
+                NodeRecord::Quest(QuestKind::Achievements, _) => {}
             }
         }
         let stages = content.progression();
@@ -220,10 +224,10 @@ impl<'a> Index<'a> {
     }
 
     /// Reads a node's record into its needs and rewards.
-    fn fill(&self, node: &mut Node<'a>) {
+    fn fill(&self, node: &mut NeedNode<'a>) {
         let quest = match node.record {
-            Record::Quest(_, quest) => quest,
-            Record::Item(item) => {
+            NodeRecord::Quest(_, quest) => quest,
+            NodeRecord::Item(item) => {
                 node.coins_held = item.price.into();
                 for (index, required) in item.requires.iter().enumerate() {
                     let need = need_of_node(&self.items, required.id());

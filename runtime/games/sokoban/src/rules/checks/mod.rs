@@ -61,11 +61,11 @@ pub(super) const CODES: &[Code] = &[
 
 /// Stages are checked one by one, whatever else is broken. Progress needs all of the content.
 pub(super) fn check(project: &Project, memo: &Memo) -> Vec<Finding> {
-    let mut faults = stages::check(project.load_valid(), memo);
+    let mut findings = stages::check(project.load_valid(), memo);
     if let Ok(content) = Content::load(project) {
-        faults.extend(stars::two_stars_fault(&content));
-        faults.extend(room::faults(&content));
-        faults.extend(Reachability::of(&content).faults());
+        findings.extend(stars::two_stars_finding(&content));
+        findings.extend(room::findings(&content));
+        findings.extend(Reachability::of(&content).findings());
     }
-    PlayFinding::findings(faults, project)
+    PlayFinding::findings(findings, project)
 }

@@ -1,4 +1,4 @@
-//! Sums of the cheapest or the dearest of some prices, each in logarithmic time.
+//! Sums of the cheapest or the most expensive of some prices, each in logarithmic time.
 
 pub(super) struct Prices {
     /// The lowest first.
@@ -32,12 +32,12 @@ impl Prices {
     }
 
     /// How many `coins` pay for, from the cheapest on.
-    pub(super) fn most_for(&self, coins: u64) -> u64 {
+    pub(super) fn max_count_for(&self, coins: u64) -> u64 {
         self.sums.partition_point(|&sum| sum <= coins) as u64 - 1
     }
 
-    /// How many `coins` pay for, from the dearest on.
-    pub(super) fn fewest_for(&self, coins: u64) -> u64 {
+    /// How many `coins` pay for, from the most expensive on.
+    pub(super) fn min_count_for(&self, coins: u64) -> u64 {
         let unpaid = self.total().saturating_sub(coins);
         (self.prices.len() - self.sums.partition_point(|&sum| sum < unpaid)) as u64
     }

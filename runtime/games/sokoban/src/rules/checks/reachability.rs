@@ -3,18 +3,18 @@
 use playbench_core::RecordType;
 
 use super::best_case::BestCase;
-use super::graph::Graph;
+use super::graph::NeedGraph;
 use super::simulation::{Priority, Simulation};
 use super::{PlayFinding, SHOP_TOO_DEAR, worst_case};
 use crate::rules::content::Content;
 use crate::schema::Furniture;
 
 /// The analysis of a game's shop and quests, from a new save.
-pub struct Reachability<'a>(Graph<'a>);
+pub struct Reachability<'a>(NeedGraph<'a>);
 
 impl<'a> Reachability<'a> {
     pub fn of(content: &'a Content) -> Self {
-        Self(Graph::of(content))
+        Self(NeedGraph::of(content))
     }
 
     /// The most coins that a player can have had who clears only the first `stages` stages.
@@ -27,18 +27,18 @@ impl<'a> Reachability<'a> {
         BestCase::of(&self.0, self.0.stage_count()).shop_price()
     }
 
-    pub(super) fn faults(&self) -> Vec<PlayFinding> {
+    pub(super) fn findings(&self) -> Vec<PlayFinding> {
         let best = BestCase::of(&self.0, self.0.stage_count());
-        let mut faults = best.errors();
-        if faults.is_empty() {
-            faults.extend(self.shop_fault(&best));
+        let mut findings = best.errors();
+        if findings.is_empty() {
+            findings.extend(self.shop_finding(&best));
         }
-        faults.extend(best.warnings());
-        faults.extend(worst_case::faults(&self.0, &best.reached));
-        faults
+        findings.extend(best.warnings());
+        findings.extend(worst_case::findings(&self.0, &best.reached));
+        findings
     }
 
-    fn shop_fault(&self, best: &BestCase<'_>) -> Option<PlayFinding> {
+    fn shop_finding(&self, best: &BestCase<'_>) -> Option<PlayFinding> {
         let (price, coins) = (best.shop_price(), best.reached.coins());
         let message = if price > coins {
             format!(
@@ -49,13 +49,14 @@ impl<'a> Reachability<'a> {
             format!(
                 "a player may not be able to buy everything: with the rewards that are needed \
                  before they are given, the shop costs {} coins, and a player gets {coins} in all",
-                self.thrifty_price().filter(|&price| price > coins)?
+                self.price_buying_rewards_last()
+                    .filter(|&price| price > coins)?
             )
         };
-        let dearest = self.0.content.shop().max_by_key(|item| item.price)?;
+        let most_expensive = self.0.content.shop().max_by_key(|item| item.price)?;
         Some(PlayFinding::new(
             SHOP_TOO_DEAR,
-            Furniture::address(&dearest.id).field("price"),
+            Furniture::address(&most_expensive.id).field("price"),
             message,
             "lower prices, such as this highest one, or raise the rewards",
         ))
@@ -63,7 +64,7 @@ impl<'a> Reachability<'a> {
 
     /// What the whole shop costs a player who buys a reward only when nothing else is left to do.
     /// There is none if that strands a quest, which has a finding of its own.
-    fn thrifty_price(&self) -> Option<u64> {
+    fn price_buying_rewards_last(&self) -> Option<u64> {
         let nodes = &self.0.nodes;
         let end = Simulation::play(&self.0, |node| match &nodes[node] {
             quest if !quest.is_item() => Priority::First,

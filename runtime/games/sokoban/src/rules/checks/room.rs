@@ -16,7 +16,7 @@ fn fits(item: &Furniture, [width, height]: [u8; 2]) -> bool {
     item.footprint.width <= width && item.footprint.height <= height
 }
 
-pub(super) fn faults(content: &Content) -> impl Iterator<Item = PlayFinding> {
+pub(super) fn findings(content: &Content) -> impl Iterator<Item = PlayFinding> {
     let room = content.settings.room;
     let (wall, floor) = (
         [room.width, room.wall_height],

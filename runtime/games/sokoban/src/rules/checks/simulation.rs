@@ -1,10 +1,10 @@
-//! A player's way through the [`Graph`], in topological order. Each need is met once, so it takes
+//! A player's way through the [`NeedGraph`], in topological order. Each need is met once, so it takes
 //! linear time but for the queues.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::graph::{Graph, Need};
+use super::graph::{Need, NeedGraph};
 
 /// Which kind of step a player of [`Simulation::play`] prefers.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,7 +16,7 @@ pub(super) enum Priority {
 }
 
 pub(super) struct Simulation<'a> {
-    graph: &'a Graph<'a>,
+    graph: &'a NeedGraph<'a>,
     /// How many stages are cleared.
     stages: usize,
     /// For each node, how many of its needs are unmet.
@@ -43,7 +43,7 @@ pub(super) struct Simulation<'a> {
 
 impl<'a> Simulation<'a> {
     /// A new player who has cleared the first `stages` stages.
-    pub(super) fn new(graph: &'a Graph<'a>, stages: usize) -> Self {
+    pub(super) fn new(graph: &'a NeedGraph<'a>, stages: usize) -> Self {
         let mut simulation = Self {
             graph,
             stages,
@@ -106,7 +106,7 @@ impl<'a> Simulation<'a> {
 
     /// Plays one real order of play until nothing more can be done. Among the steps of the first
     /// priority that can be taken, it takes the one that needs the most coins.
-    pub(super) fn play(graph: &'a Graph<'a>, priority: impl Fn(usize) -> Priority) -> Self {
+    pub(super) fn play(graph: &'a NeedGraph<'a>, priority: impl Fn(usize) -> Priority) -> Self {
         let (mut simulation, mut choices) =
             (Self::new(graph, graph.stage_count()), BTreeSet::new());
         loop {

@@ -6,33 +6,41 @@ use playbench_core::{Address, RecordType, counted};
 use playbench_sim::Memo;
 use rayon::prelude::*;
 
-use super::stars::par_fault;
+use super::stars::par_finding;
 use super::{
     NO_BOX, OPEN_STAGE, PlayFinding, REPEATED_STAGE, STALE_SOLUTION, TOO_FEW_GOALS, UNDECIDED,
     UNSOLVABLE,
 };
+use crate::level::{Cell, Direction, Level};
 use crate::rules::content::sort_stages;
-use crate::rules::level::{Cell, Direction, Level};
-use crate::rules::solver;
-use crate::rules::solver::{QUICK_STATES, Verdict};
 use crate::schema::{Stage, Tile};
+use crate::solver;
+use crate::solver::{QUICK_STATES, Solvability};
 
 pub(super) fn check(mut stages: Vec<Stage>, memo: &Memo) -> Vec<PlayFinding> {
     sort_stages(&mut stages);
-    let mut faults: Vec<PlayFinding> = stages
+    let mut findings: Vec<PlayFinding> = stages
         .par_iter()
-        .flat_map_iter(|stage| [way_out(stage), proof(stage, memo), par_fault(stage, memo)])
+        .flat_map_iter(|stage| {
+            [
+                open_stage_finding(stage),
+                solvability_finding(stage, memo),
+                par_finding(stage, memo),
+            ]
+        })
         .flatten()
         .collect();
-    let mut firsts = BTreeMap::new();
+    let mut first_by_form = BTreeMap::new();
     for stage in &stages {
-        let first = *firsts
-            .entry(memo.get(&("shape", &stage.grid), || shape(Level(&stage.grid))))
+        let first = *first_by_form
+            .entry(memo.get(&("shape", &stage.grid), || {
+                canonical_form(Level(&stage.grid))
+            }))
             .or_insert(&stage.id);
         if *first != stage.id {
             let message =
                 format!("this is the same puzzle as `{first}`, at most turned or mirrored");
-            faults.push(PlayFinding::new(
+            findings.push(PlayFinding::new(
                 REPEATED_STAGE,
                 grid_of(stage),
                 message,
@@ -40,7 +48,7 @@ pub(super) fn check(mut stages: Vec<Stage>, memo: &Memo) -> Vec<PlayFinding> {
             ));
         }
     }
-    faults
+    findings
 }
 
 fn grid_of(stage: &Stage) -> Address {
@@ -48,7 +56,7 @@ fn grid_of(stage: &Stage) -> Address {
 }
 
 /// The cells that the cat can get to, if it can pass through those of which `is_free` holds.
-fn reach(level: Level<'_>, is_free: impl Fn(Cell) -> bool) -> BTreeSet<Cell> {
+fn reachable_cells(level: Level<'_>, is_free: impl Fn(Cell) -> bool) -> BTreeSet<Cell> {
     let (mut reached, mut frontier) = (BTreeSet::new(), vec![level.player()]);
     while let Some(cell) = frontier.pop() {
         if level.is_open(cell) && is_free(cell) && reached.insert(cell) {
@@ -58,14 +66,14 @@ fn reach(level: Level<'_>, is_free: impl Fn(Cell) -> bool) -> BTreeSet<Cell> {
     reached
 }
 
-fn way_out(stage: &Stage) -> Option<PlayFinding> {
+fn open_stage_finding(stage: &Stage) -> Option<PlayFinding> {
     let level = Level(&stage.grid);
     let is_gap = |cell: &Cell| {
         Direction::ALL
             .iter()
             .any(|direction| level.tile(direction.from(*cell)) == Tile::Outside)
     };
-    let [x, y] = reach(level, |_| true).into_iter().find(is_gap)?;
+    let [x, y] = reachable_cells(level, |_| true).into_iter().find(is_gap)?;
     let message = "the wall has a gap here: the cat can walk up to the outside";
     Some(PlayFinding::new(
         OPEN_STAGE,
@@ -75,21 +83,21 @@ fn way_out(stage: &Stage) -> Option<PlayFinding> {
     ))
 }
 
-pub(super) fn quick_verdict(stage: &Stage, memo: &Memo) -> Verdict {
+pub(super) fn quick_verdict(stage: &Stage, memo: &Memo) -> Solvability {
     memo.get(&("verdict", &stage.grid), || {
         solver::quick_verdict(Level(&stage.grid))
     })
 }
 
 /// Why it is not certain that the stage can be solved, if it is not.
-fn proof(stage: &Stage, memo: &Memo) -> Option<PlayFinding> {
+fn solvability_finding(stage: &Stage, memo: &Memo) -> Option<PlayFinding> {
     let level = Level(&stage.grid);
-    let fault = |code, message: String, help: &str| {
+    let finding = |code, message: String, help: &str| {
         Some(PlayFinding::new(code, grid_of(stage), message, help))
     };
     match (level.boxes().len(), level.goals().len()) {
         (0, _) => {
-            return fault(
+            return finding(
                 NO_BOX,
                 "the stage has no box, so there is nothing to do in it".to_owned(),
                 "paint a box, and a goal for it",
@@ -101,7 +109,7 @@ fn proof(stage: &Stage, memo: &Memo) -> Option<PlayFinding> {
                 if boxes == 1 { "box" } else { "boxes" },
                 counted(goals, "goal")
             );
-            return fault(TOO_FEW_GOALS, message, "every box needs a goal of its own");
+            return finding(TOO_FEW_GOALS, message, "every box needs a goal of its own");
         }
         _ => {}
     }
@@ -115,7 +123,7 @@ fn proof(stage: &Stage, memo: &Memo) -> Option<PlayFinding> {
     };
 
     match quick_verdict(stage, memo) {
-        Verdict::Solved(_) => {
+        Solvability::Solved(_) => {
             let address = Stage::address(&stage.id).field("solution");
             stale.map(|reason| {
                 PlayFinding::new(
@@ -126,8 +134,8 @@ fn proof(stage: &Stage, memo: &Memo) -> Option<PlayFinding> {
                 )
             })
         }
-        Verdict::Unsolvable => Some(unsolvable(stage)),
-        Verdict::Undecided => fault(
+        Solvability::Unsolvable => Some(unsolvable(stage)),
+        Solvability::Undecided => finding(
             UNDECIDED,
             format!("no solution was found in {QUICK_STATES} positions, and there may be none"),
             "play the stage in the editor, and store your solution",
@@ -158,11 +166,11 @@ fn unsolvable(stage: &Stage) -> PlayFinding {
 
 /// The puzzle in a form that is the same however it is turned or mirrored, whatever lies beyond
 /// its floor, and wherever in its first area the cat stands.
-fn shape(level: Level<'_>) -> Vec<([isize; 2], Tile, bool)> {
-    let walkable = reach(level, |cell| !level.tile(cell).has_box());
+fn canonical_form(level: Level<'_>) -> Vec<([isize; 2], Tile, bool)> {
+    let walkable = reachable_cells(level, |cell| !level.tile(cell).has_box());
     let cells: Vec<Cell> = level.cells().filter(|&cell| level.is_open(cell)).collect();
-    let seen_as = |symmetry: u8| {
-        let mut seen: Vec<_> = (cells.iter())
+    let transform = |symmetry: u8| {
+        let mut transformed: Vec<_> = (cells.iter())
             .map(|&cell| {
                 let mut place = [0, 1].map(|axis| {
                     if symmetry & (1 << axis) == 0 {
@@ -184,11 +192,12 @@ fn shape(level: Level<'_>) -> Vec<([isize; 2], Tile, bool)> {
                 )
             })
             .collect();
-        seen.sort_unstable();
-        let origin = seen.first().map_or([0, 0], |(place, ..)| *place);
-        seen.iter_mut()
-            .for_each(|(place, ..)| *place = [0, 1].map(|axis| place[axis] - origin[axis]));
-        seen
+        transformed.sort_unstable();
+        let origin = transformed.first().map_or([0, 0], |(place, ..)| *place);
+        for (place, ..) in &mut transformed {
+            *place = [0, 1].map(|axis| place[axis] - origin[axis]);
+        }
+        transformed
     };
-    (0..8).map(seen_as).min().unwrap_or_default()
+    (0..8).map(transform).min().unwrap_or_default()
 }

@@ -5,25 +5,25 @@ use playbench_sim::Memo;
 
 use super::stages::quick_verdict;
 use super::{NO_TWO_STARS, PAR_TOO_LOW, PlayFinding, UNDECIDED_PAR};
+use crate::level::Level;
 use crate::rules::content::Content;
-use crate::rules::level::Level;
-use crate::rules::solver;
-use crate::rules::solver::{Budget, Mode, QUICK_STATES, Verdict};
 use crate::schema::{Settings, Stage};
+use crate::solver;
+use crate::solver::{Budget, Mode, QUICK_STATES, Solvability};
 
 /// How many positions the search for a solution within par looks at.
 const PAR_STATES: u64 = 2 * QUICK_STATES;
 
 /// The fewest pushes are searched for only if no solution at hand is within par.
-pub(super) fn par_fault(stage: &Stage, memo: &Memo) -> Option<PlayFinding> {
+pub(super) fn par_finding(stage: &Stage, memo: &Memo) -> Option<PlayFinding> {
     let (par, level) = (stage.par?, Level(&stage.grid));
     let stored = stage.solution.as_deref();
     let known = match stored.and_then(|lurd| solver::replay(level, lurd).ok()) {
         Some(solution) => Some(solution.pushes),
         None => match quick_verdict(stage, memo) {
-            Verdict::Solved(solution) => Some(solution.pushes),
-            Verdict::Undecided => None,
-            Verdict::Unsolvable => return None,
+            Solvability::Solved(solution) => Some(solution.pushes),
+            Solvability::Undecided => None,
+            Solvability::Unsolvable => return None,
         },
     };
     if known.is_some_and(|pushes| pushes <= par) {
@@ -61,14 +61,14 @@ fn fewest_pushes(level: Level<'_>) -> (u32, Option<u32>) {
         ..Budget::default()
     };
     match solver::solve(level, Mode::FewestPushes, budget, &|| false).verdict {
-        Verdict::Solved(best) if best.is_optimal => (best.pushes, Some(best.pushes)),
-        Verdict::Solved(best) => (solver::lower_bound(level), Some(best.pushes)),
-        Verdict::Unsolvable | Verdict::Undecided => (solver::lower_bound(level), None),
+        Solvability::Solved(best) if best.is_optimal => (best.pushes, Some(best.pushes)),
+        Solvability::Solved(best) => (solver::lower_bound(level), Some(best.pushes)),
+        Solvability::Unsolvable | Solvability::Undecided => (solver::lower_bound(level), None),
     }
 }
 
 /// The longest par leaves the most room for two stars. A par of 1 is too short to judge the setting by.
-pub(super) fn two_stars_fault(content: &Content) -> Option<PlayFinding> {
+pub(super) fn two_stars_finding(content: &Content) -> Option<PlayFinding> {
     let stage = content.progression().iter().max_by_key(|stage| stage.par)?;
     let par = stage.par.filter(|&par| par > 1)?;
     if content.stars(stage, par + 1) == 2 {

@@ -3,44 +3,44 @@
 //! Clears and pushes can be repeated, and nothing that is owned, earned or complete is ever lost. So
 //! only spending can strand a quest, and every play can go on to an end in which nothing more can be
 //! done. A quest is safe if it is complete in every such end. Deciding that contains subset sum, so
-//! [`guaranteed`] proves quests safe by bounds that go against the player, and [`spendthrift`] looks
+//! [`guaranteed`] proves quests safe by bounds that go against the player, and [`play_spending_first`] looks
 //! for an end in which the others are stranded.
 
 use playbench_core::{Address, counted};
 
-use super::graph::{Graph, Need, Node, Record};
+use super::graph::{Need, NeedGraph, NeedNode, NodeRecord};
 use super::prices::Prices;
 use super::simulation::{Priority, Simulation};
 use super::{PlayFinding, STRANDED_QUEST, UNDECIDED_QUEST};
-use crate::rules::content::Book;
+use crate::rules::content::QuestKind;
 
 /// A player's coins stop at this number, so no more can be counted on.
 const MAX_COINS: u64 = u32::MAX as u64;
 
-/// One play tries to strand all doubtful quests, and so many more try one each.
+/// One play tries to strand all unproved quests, and so many more try one each.
 const MAX_TRIED_ALONE: usize = 8;
 
 const HELP: &str =
     "ask for less, or lower prices and raise rewards until the whole shop leaves enough";
 
-/// A fault for each quest that is within reach in the `best` case and is not guaranteed. What merely
+/// A finding for each quest that is within reach in the `best` case and is not guaranteed. What merely
 /// waits for another such quest, or for its coins, has none.
-pub(super) fn faults<'a>(graph: &'a Graph<'a>, best: &Simulation<'_>) -> Vec<PlayFinding> {
+pub(super) fn findings<'a>(graph: &'a NeedGraph<'a>, best: &Simulation<'_>) -> Vec<PlayFinding> {
     let guaranteed = guaranteed(graph, best);
-    let is_doubtful = |&node: &usize| !graph.nodes[node].is_item() && !guaranteed.is_done[node];
-    let doubtful = Vec::from_iter(best.steps.iter().copied().filter(is_doubtful));
-    if doubtful.is_empty() {
+    let is_unproved = |&node: &usize| !graph.nodes[node].is_item() && !guaranteed.is_done[node];
+    let unproved = Vec::from_iter(best.steps.iter().copied().filter(is_unproved));
+    if unproved.is_empty() {
         return Vec::new();
     }
-    let alone = doubtful.chunks(1).take(MAX_TRIED_ALONE);
-    let targets = [&doubtful[..]].into_iter().chain(alone);
-    let ends = Vec::from_iter(targets.map(|quests| spendthrift(graph, quests)));
-    let mut faults = Vec::new();
-    for position in doubtful {
+    let alone = unproved.chunks(1).take(MAX_TRIED_ALONE);
+    let targets = [&unproved[..]].into_iter().chain(alone);
+    let ends = Vec::from_iter(targets.map(|quests| play_spending_first(graph, quests)));
+    let mut findings = Vec::new();
+    for position in unproved {
         let (node, id) = (&graph.nodes[position], graph.nodes[position].id());
         let mut stranding = ends.iter().filter(|end| !end.is_done[position]);
         if let Some((end, (address, need))) =
-            stranding.find_map(|end| Some((end, lack(graph, node, end)?)))
+            stranding.find_map(|end| Some((end, unmet_need(graph, node, end)?)))
         {
             let message = format!(
                 "an order of play strands `{id}`: it needs {need}, and a player who spends on other \
@@ -48,20 +48,24 @@ pub(super) fn faults<'a>(graph: &'a Graph<'a>, best: &Simulation<'_>) -> Vec<Pla
                 counted(end.items as usize, "item"),
                 counted((end.coins() - end.spent) as usize, "coin")
             );
-            faults.push(PlayFinding::new(STRANDED_QUEST, address, message, HELP));
-        } else if let Some((address, need)) = lack(graph, node, &guaranteed) {
+            findings.push(PlayFinding::new(STRANDED_QUEST, address, message, HELP));
+        } else if let Some((address, need)) = unmet_need(graph, node, &guaranteed) {
             let message = format!(
                 "an order of play may strand `{id}`: it needs {need}, and a player may spend the \
                  coins on other things first"
             );
-            faults.push(PlayFinding::new(UNDECIDED_QUEST, address, message, HELP));
+            findings.push(PlayFinding::new(UNDECIDED_QUEST, address, message, HELP));
         }
     }
-    faults
+    findings
 }
 
 /// Where and what a quest that is not done lacks for want of coins in hand, unless it only waits for other quests.
-fn lack(graph: &Graph<'_>, node: &Node<'_>, player: &Simulation<'_>) -> Option<(Address, String)> {
+fn unmet_need(
+    graph: &NeedGraph<'_>,
+    node: &NeedNode<'_>,
+    player: &Simulation<'_>,
+) -> Option<(Address, String)> {
     let mut is_waiting = false;
     for &(need, origin) in node.needs.iter().filter(|(need, _)| !player.meets(*need)) {
         match need {
@@ -85,7 +89,7 @@ fn lack(graph: &Graph<'_>, node: &Node<'_>, player: &Simulation<'_>) -> Option<(
 }
 
 /// What is done at the end of every play.
-fn guaranteed<'a>(graph: &'a Graph<'a>, best: &Simulation<'_>) -> Simulation<'a> {
+fn guaranteed<'a>(graph: &'a NeedGraph<'a>, best: &Simulation<'_>) -> Simulation<'a> {
     let nodes = &graph.nodes;
     let for_sale = || {
         best.steps
@@ -109,7 +113,7 @@ fn guaranteed<'a>(graph: &'a Graph<'a>, best: &Simulation<'_>) -> Simulation<'a>
     loop {
         guaranteed.reach(|node| thresholds[node]);
         let items = prices
-            .fewest_for(guaranteed.coins().min(MAX_COINS))
+            .min_count_for(guaranteed.coins().min(MAX_COINS))
             .min(independent);
         if items <= guaranteed.items {
             return guaranteed;
@@ -122,7 +126,7 @@ fn guaranteed<'a>(graph: &'a Graph<'a>, best: &Simulation<'_>) -> Simulation<'a>
 ///
 /// Nothing is bought or paid before the nodes that it needs. Each node is charged to just one of
 /// those, which makes a forest, whose subtrees can be summed in linear time.
-fn thresholds(graph: &Graph<'_>, best: &Simulation<'_>, prices: &Prices) -> Vec<u64> {
+fn thresholds(graph: &NeedGraph<'_>, best: &Simulation<'_>, prices: &Prices) -> Vec<u64> {
     let nodes = &graph.nodes;
     let mut step_of = vec![0; nodes.len()];
     for (step, &node) in best.steps.iter().enumerate() {
@@ -135,13 +139,13 @@ fn thresholds(graph: &Graph<'_>, best: &Simulation<'_>, prices: &Prices) -> Vec<
         subtree_price[position] += node.price();
         subtree_pay[position] += node.pays();
 
-        let most_coins = best.coins() - subtree_pay[position];
-        let own_price = if node.price() <= most_coins {
+        let max_coins = best.coins() - subtree_pay[position];
+        let own_price = if node.price() <= max_coins {
             node.price()
         } else {
             0
         };
-        let affordable = prices.total_up_to(most_coins) - own_price;
+        let affordable = prices.total_up_to(max_coins) - own_price;
         let threshold = affordable.min(prices.total() - subtree_price[position]) + node.coins_held;
         if node.coins_held == 0 {
             thresholds[position] = 0;
@@ -166,19 +170,21 @@ fn thresholds(graph: &Graph<'_>, best: &Simulation<'_>, prices: &Prices) -> Vec<
 }
 
 /// The end of a play that spends before it takes quests, and puts off all that the `targets` need coins for.
-fn spendthrift<'a>(graph: &'a Graph<'a>, targets: &[usize]) -> Simulation<'a> {
+fn play_spending_first<'a>(graph: &'a NeedGraph<'a>, targets: &[usize]) -> Simulation<'a> {
     let nodes = &graph.nodes;
-    let mut is_put_off = vec![false; nodes.len()];
+    let mut is_deferred = vec![false; nodes.len()];
     for &quest in targets {
         for node in nodes[quest].needed_nodes().chain([quest]) {
-            is_put_off[node] = nodes[node].coins_held > 0;
+            is_deferred[node] = nodes[node].coins_held > 0;
         }
     }
     Simulation::play(graph, |node| match nodes[node].record {
         // These pay without the player's choice.
-        Record::Quest(Book::Achievements, quest) if quest.completes_by_itself => Priority::First,
-        _ if is_put_off[node] => Priority::Last,
-        Record::Item(_) => Priority::Second,
-        Record::Quest(..) => Priority::Third,
+        NodeRecord::Quest(QuestKind::Achievements, quest) if quest.completes_by_itself => {
+            Priority::First
+        }
+        _ if is_deferred[node] => Priority::Last,
+        NodeRecord::Item(_) => Priority::Second,
+        NodeRecord::Quest(..) => Priority::Third,
     })
 }

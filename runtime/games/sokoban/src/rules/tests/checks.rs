@@ -28,7 +28,7 @@ fn the_fixture_is_clean() {
 }
 
 #[test]
-fn faults_of_a_stage() {
+fn findings_of_a_stage() {
     let stages = [
         ("stages/no_box.csv", "#####/#@ .#/#####"),
         ("stages/few_goals.csv", "######/#@$$.#/######"),
@@ -77,7 +77,7 @@ fn a_stage_too_hard_to_search_needs_its_solution_stored() {
 }
 
 #[test]
-fn faults_of_furniture() {
+fn findings_of_furniture() {
     let items = [
         item("hen", r#"price: 1, requires: ["egg"]"#),
         item("egg", r#"price: 1, requires: ["hen"]"#),
@@ -125,7 +125,7 @@ fn a_shop_that_cannot_be_bought_whole_is_a_warning_until_a_quest_pays_for_it() {
 }
 
 #[test]
-fn faults_of_quests() {
+fn findings_of_quests() {
     let quests = [
         quest("hen", "Pushes 1", r#"accept_when: [QuestComplete("egg")]"#),
         quest("egg", "Pushes 1", r#"accept_when: [QuestComplete("hen")]"#),

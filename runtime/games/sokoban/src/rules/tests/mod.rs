@@ -43,7 +43,7 @@ fn project(files: &[(&str, &str)]) -> Project {
             text.into(),
         )
     };
-    let usual = [
+    let defaults = [
         ("../playbench.ron", r#"(format: 1, games: ["sokoban"])"#),
         ("furniture.ron", FURNITURE),
         ("settings.ron", r#"(id: "settings")"#),
@@ -53,16 +53,16 @@ fn project(files: &[(&str, &str)]) -> Project {
     Project::from_files(
         Path::new(""),
         vec![crate::schema::definition()],
-        usual.iter().chain(files).map(file).collect(),
+        defaults.iter().chain(files).map(file).collect(),
     )
 }
 
-struct Play {
+struct TestGame {
     content: Content,
     game: Sokoban,
 }
 
-impl Play {
+impl TestGame {
     fn of(files: &[(&str, &str)]) -> Self {
         let content = Sokoban::load(&project(files)).unwrap();
         Self {

@@ -16,7 +16,7 @@ fn item_id(random: &mut Rng) -> String {
 }
 
 /// `count` values of `make`, with `separator` between them.
-fn some(count: usize, separator: &str, mut make: impl FnMut() -> String) -> String {
+fn joined(count: usize, separator: &str, mut make: impl FnMut() -> String) -> String {
     Vec::from_iter((0..count).map(|_| make())).join(separator)
 }
 
@@ -32,10 +32,10 @@ fn task(random: &mut Rng) -> String {
 }
 
 fn groups_and_rewards(random: &mut Rng) -> (String, String) {
-    let groups = some(1 + random.usize(..4) / 3, "|", || {
-        some(1 + random.usize(..4) / 3, "+", || task(random))
+    let groups = joined(1 + random.usize(..4) / 3, "|", || {
+        joined(1 + random.usize(..4) / 3, "+", || task(random))
     });
-    let rewards = some(random.usize(..=2), ",", || match random.u8(..3) {
+    let rewards = joined(random.usize(..=2), ",", || match random.u8(..3) {
         0 => format!("Item({})", item_id(random)),
         _ => format!("Coins({})", random.u8(1..=6)),
     });
@@ -49,14 +49,14 @@ fn groups_and_rewards(random: &mut Rng) -> (String, String) {
 /// Two stages, three items, two quests and at times an achievement, with coins that are often short.
 fn generate(random: &mut Rng) -> [(&'static str, String); 6] {
     let items = String::from_iter((0..ITEMS).map(|number| {
-        let requires = some(random.usize(..4) / 3, "", || {
+        let requires = joined(random.usize(..4) / 3, "", || {
             format!("\"i{}\"", (number + random.usize(1..ITEMS)) % ITEMS)
         });
         let price = random.u8(..=7);
         format!("(id: \"i{number}\", name: {{}}, art: \"📚\", price: {price}, requires: [{requires}]),\n")
     }));
     let quests = String::from_iter((0..2).map(|number| {
-        let conditions = some(random.usize(..=2), ",", || match random.u8(..7) {
+        let conditions = joined(random.usize(..=2), ",", || match random.u8(..7) {
             0 => format!("QuestComplete(\"q{}\")", 1 - number),
             1 => "StageCleared(\"b\")".to_owned(),
             2..=3 => format!("ItemOwned({})", item_id(random)),
@@ -69,7 +69,7 @@ fn generate(random: &mut Rng) -> [(&'static str, String); 6] {
         );
         quest(&format!("q{number}"), &groups, &more)
     }));
-    let achievements = some(random.usize(..3) / 2, "", || {
+    let achievements = joined(random.usize(..3) / 2, "", || {
         let (groups, rewards) = groups_and_rewards(random);
         quest("a", &groups, &rewards)
     });
@@ -100,7 +100,7 @@ fn successors(content: &Content, progress: &Progress) -> Vec<Progress> {
         }
     }
     moves.extend(content.shop().map(|item| vec![Input::Buy(item.id.clone())]));
-    for (_, quest) in content.open_quests() {
+    for (_, quest) in content.playable_quests() {
         let id = || quest.id.clone();
         moves.extend(
             [
@@ -137,8 +137,8 @@ fn key(content: &Content, progress: &Progress) -> Vec<u32> {
             .iter()
             .map(|stage| u32::from(progress.best(content, stage).is_some())),
     );
-    for (book, quest) in content.open_quests() {
-        let own = progress.quest(content, book, quest);
+    for (quest_kind, quest) in content.playable_quests() {
+        let own = progress.quest(content, quest_kind, quest);
         key.extend([own.state as u32, own.group as u32]);
         key.extend(
             content
@@ -148,7 +148,7 @@ fn key(content: &Content, progress: &Progress) -> Vec<u32> {
         );
         key.extend(
             progress
-                .tasks(content, book, quest)
+                .tasks(content, quest_kind, quest)
                 .iter()
                 .map(|(_, count)| count),
         );
@@ -157,7 +157,7 @@ fn key(content: &Content, progress: &Progress) -> Vec<u32> {
 }
 
 #[derive(Default)]
-struct Truth {
+struct SearchedOutcomes {
     /// The items and quests that no play gets.
     impossible: BTreeSet<Address>,
     /// The quests that cannot be completed any more after some play.
@@ -165,7 +165,7 @@ struct Truth {
     can_own_all: bool,
 }
 
-fn search(content: &Content) -> Truth {
+fn search(content: &Content) -> SearchedOutcomes {
     let first = Sokoban::start(content, &Start::default(), None)
         .unwrap()
         .progress;
@@ -187,18 +187,18 @@ fn search(content: &Content) -> Truth {
         next += 1;
     }
 
-    let mut truth = Truth {
+    let mut searched = SearchedOutcomes {
         can_own_all: states.iter().any(|state| state.owned.len() == ITEMS),
-        ..Truth::default()
+        ..SearchedOutcomes::default()
     };
     for item in content.shop() {
         if !states.iter().any(|state| state.owns(content, item)) {
-            truth.impossible.insert(Furniture::address(&item.id));
+            searched.impossible.insert(Furniture::address(&item.id));
         }
     }
-    for (book, quest) in content.open_quests() {
+    for (quest_kind, quest) in content.playable_quests() {
         let is_complete = |&state: &usize| {
-            states[state].quest_state(content, book, quest) == QuestState::Complete
+            states[state].quest_state(content, quest_kind, quest) == QuestState::Complete
         };
         let mut frontier = Vec::from_iter((0..states.len()).filter(is_complete));
         let mut can_complete = vec![false; states.len()];
@@ -208,25 +208,25 @@ fn search(content: &Content) -> Truth {
             }
         }
         if !can_complete[0] {
-            truth.impossible.insert(book.address(quest));
+            searched.impossible.insert(quest_kind.address(quest));
         }
         if can_complete.contains(&false) {
-            truth.stranded.insert(book.address(quest));
+            searched.stranded.insert(quest_kind.address(quest));
         }
     }
-    truth
+    searched
 }
 
 /// `PLAYBENCH_ORDERS` sets how many projects are tried.
 #[test]
 fn the_findings_agree_with_a_search_of_every_order_of_play() {
     let projects = std::env::var("PLAYBENCH_ORDERS").map_or(400, |count| count.parse().unwrap());
-    let mut tally = BTreeMap::<&str, u64>::new();
+    let mut counts = BTreeMap::<&str, u64>::new();
     for seed in 0..projects {
         let files = generate(&mut Rng::with_seed(seed));
         let project = project(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
         let findings = Sokoban::check(&project, &Memo::default());
-        let truth = search(&Sokoban::load(&project).unwrap());
+        let searched = search(&Sokoban::load(&project).unwrap());
         let case = format!(
             "seed {seed}\n{}\n{findings:#?}",
             files.map(|(_, text)| text).join("\n")
@@ -238,11 +238,11 @@ fn the_findings_agree_with_a_search_of_every_order_of_play() {
                 | "requirement-cycle"
                 | "quest-cannot-start"
                 | "quest-cannot-finish" => {
-                    assert!(truth.impossible.contains(&record), "{case}");
+                    assert!(searched.impossible.contains(&record), "{case}");
                 }
-                "stranded-quest" => assert!(truth.stranded.contains(&record), "{case}"),
+                "stranded-quest" => assert!(searched.stranded.contains(&record), "{case}"),
                 "shop-too-dear" if finding.message.starts_with("a player cannot") => {
-                    assert!(!truth.can_own_all, "{case}");
+                    assert!(!searched.can_own_all, "{case}");
                 }
                 "shop-too-dear" | "undecided-quest" => {}
                 _ => panic!("{case}"),
@@ -253,29 +253,29 @@ fn the_findings_agree_with_a_search_of_every_order_of_play() {
             .iter()
             .any(|finding| finding.code == "undecided-quest");
         assert!(
-            has_error || is_undecided || truth.stranded.is_empty(),
+            has_error || is_undecided || searched.stranded.is_empty(),
             "{case}"
         );
         assert!(
-            !findings.is_empty() || (truth.can_own_all && truth.impossible.is_empty()),
+            !findings.is_empty() || (searched.can_own_all && searched.impossible.is_empty()),
             "{case}"
         );
         let outcome = match (has_error, is_undecided) {
-            (true, _) if truth.impossible.is_empty() => "stranded",
+            (true, _) if searched.impossible.is_empty() => "stranded",
             (true, _) => "impossible",
-            (false, true) if truth.stranded.is_empty() => "undecided, safe",
+            (false, true) if searched.stranded.is_empty() => "undecided, safe",
             (false, true) => "undecided, stranded",
             (false, false) => "safe",
         };
-        *tally.entry(outcome).or_default() += 1;
+        *counts.entry(outcome).or_default() += 1;
     }
-    println!("{tally:?}");
-    let count = |outcome| tally.get(outcome).copied().unwrap_or(0);
+    println!("{counts:?}");
+    let count = |outcome| counts.get(outcome).copied().unwrap_or(0);
     for outcome in ["safe", "stranded", "impossible"] {
-        assert!(count(outcome) >= projects / 10, "{tally:?}");
+        assert!(count(outcome) >= projects / 10, "{counts:?}");
     }
     assert!(
         count("undecided, safe") + count("undecided, stranded") <= projects / 10,
-        "{tally:?}"
+        "{counts:?}"
     );
 }

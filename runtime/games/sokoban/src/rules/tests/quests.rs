@@ -22,10 +22,10 @@ pub(super) fn quest(id: &str, groups: &str, more: &str) -> String {
     format!("(id: \"{id}\", name: {{}}, icon: \"⭐\", groups: [{groups}], {more}),\n")
 }
 
-fn play(quests: &[String], achievements: &[String]) -> Play {
+fn play(quests: &[String], achievements: &[String]) -> TestGame {
     let [quests, achievements] =
         [quests, achievements].map(|records| format!("[{}]", records.concat()));
-    Play::of(&[
+    TestGame::of(&[
         ("stages/a.csv", "@$ ."),
         ("stages/b.csv", "@$."),
         ("quests.ron", &quests),
@@ -33,12 +33,12 @@ fn play(quests: &[String], achievements: &[String]) -> Play {
     ])
 }
 
-impl Play {
+impl TestGame {
     /// A quest's state, its group and that group's counts.
-    fn standing(&self, id: &str) -> (QuestState, usize, Vec<u32>) {
-        let (book, quest) = self.content.quest(id).unwrap();
-        let progress = self.game.progress.quest(&self.content, book, quest);
-        let tasks = self.game.progress.tasks(&self.content, book, quest);
+    fn quest_status(&self, id: &str) -> (QuestState, usize, Vec<u32>) {
+        let (quest_kind, quest) = self.content.quest(id).unwrap();
+        let progress = self.game.progress.quest(&self.content, quest_kind, quest);
+        let tasks = self.game.progress.tasks(&self.content, quest_kind, quest);
         (
             progress.state,
             progress.group,
@@ -48,17 +48,17 @@ impl Play {
 }
 
 #[test]
-fn only_the_current_group_hears_and_its_last_report_goes_no_further() {
+fn only_the_current_group_counts_and_its_last_action_does_not_count_for_the_next() {
     let mut play = play(&[quest("q", "Pushes 2 | Pushes 2 + Clears 2", "")], &[]);
     play.apply("right, restart, accept q, right");
-    assert_eq!(play.standing("q"), (QuestState::Running, 0, vec![1]));
+    assert_eq!(play.quest_status("q"), (QuestState::Running, 0, vec![1]));
     play.apply("undo, redo, restart, right");
-    assert_eq!(play.standing("q"), (QuestState::Running, 1, vec![0, 0]));
+    assert_eq!(play.quest_status("q"), (QuestState::Running, 1, vec![0, 0]));
     play.apply("right, restart, right, right");
-    assert_eq!(play.standing("q"), (QuestState::Running, 1, vec![2, 1]));
+    assert_eq!(play.quest_status("q"), (QuestState::Running, 1, vec![2, 1]));
     assert_eq!(
         play.apply("stage b, right").last(),
-        Some(&Event::ReadyToClaim(Book::Quests, "q".to_owned()))
+        Some(&Event::ReadyToClaim(QuestKind::Quests, "q".to_owned()))
     );
 }
 
@@ -73,7 +73,7 @@ fn a_task_with_a_target_counts_only_that() {
         &[],
     );
     play.apply("accept q, right, right, stage b, right, coins 50, buy desk, buy desk");
-    assert_eq!(play.standing("q").2, [1, 1, 0, 1, 20]);
+    assert_eq!(play.quest_status("q").2, [1, 1, 0, 1, 20]);
 }
 
 #[test]
@@ -88,7 +88,7 @@ fn a_reward_is_paid_exactly_once() {
     );
     play.apply("claim q, accept q, claim, right");
     assert_eq!(
-        (play.standing("q").0, play.game.progress.coins),
+        (play.quest_status("q").0, play.game.progress.coins),
         (QuestState::WaitingForCompletion, 0)
     );
     play.apply("cancel q, claim q, claim q, claim, accept q, restart, right, claim");
@@ -116,11 +116,11 @@ fn conditions_gate_accepting_and_cancelling() {
             ],
             &[],
         );
-        steps
-            .iter()
-            .enumerate()
-            .filter(|(index, _)| *index != skipped)
-            .for_each(|(_, step)| drop(play.apply(step)));
+        for (index, step) in steps.iter().enumerate() {
+            if index != skipped {
+                play.apply(step);
+            }
+        }
         assert_eq!(
             play.apply("accept q").len(),
             usize::from(skipped == steps.len()),
@@ -129,9 +129,9 @@ fn conditions_gate_accepting_and_cancelling() {
         if skipped == steps.len() {
             assert_eq!(play.apply("restart, right, cancel q"), []);
             play.apply("coins 5, cancel q");
-            assert_eq!(play.standing("q").0, QuestState::Cancelled);
+            assert_eq!(play.quest_status("q").0, QuestState::Cancelled);
             play.apply("accept q");
-            assert_eq!(play.standing("q"), (QuestState::Running, 0, vec![0]));
+            assert_eq!(play.quest_status("q"), (QuestState::Running, 0, vec![0]));
         }
     }
 }
@@ -148,7 +148,7 @@ fn achievements_run_from_the_start_and_one_reward_can_finish_the_next() {
     assert_eq!(play.apply("cancel keen"), []);
     assert_eq!(
         play.apply("right")[1..],
-        ["keen", "rich"].map(|id| Event::Completed(Book::Achievements, id.to_owned()))
+        ["keen", "rich"].map(|id| Event::Completed(QuestKind::Achievements, id.to_owned()))
     );
     assert_eq!(play.game.progress.coins, 6);
 }
@@ -174,7 +174,7 @@ fn an_unsaved_quest_is_forgotten_unless_it_has_paid() {
             Some(play.game.saved(&play.content)),
         )
         .unwrap();
-        assert_eq!(play.standing("q").0, after_restart);
+        assert_eq!(play.quest_status("q").0, after_restart);
     }
 }
 
@@ -190,7 +190,7 @@ fn a_quest_that_loses_its_current_group_can_still_be_finished() {
         ),
     ]);
     play.apply("restart, right");
-    assert_eq!(play.standing("r").0, QuestState::WaitingForCompletion);
+    assert_eq!(play.quest_status("r").0, QuestState::WaitingForCompletion);
 }
 
 #[test]
@@ -204,7 +204,7 @@ fn a_redone_clear_is_no_new_one_and_a_count_stays_with_its_task() {
             &format!("[{}]", quest("q", r#"Purchases 3 + ClearsOf("a") 3"#, "")),
         ),
     ]);
-    assert_eq!(play.standing("q").2, [0, 1]);
+    assert_eq!(play.quest_status("q").2, [0, 1]);
 }
 
 #[test]
@@ -215,13 +215,13 @@ fn what_cannot_be_done_twice_is_credited_whenever_it_was_done() {
     let mut play = play(&[gift, quest("q", tasks, "is_saved: false")], &[]);
     play.apply("accept gift, right, right, claim, buy desk, accept q");
     let credited = (QuestState::Running, 0, vec![1, 1, 2, 13, 0]);
-    assert_eq!(play.standing("q"), credited);
+    assert_eq!(play.quest_status("q"), credited);
     play.apply("restart, right, cancel q, accept q");
-    assert_eq!(play.standing("q"), credited);
+    assert_eq!(play.quest_status("q"), credited);
     let saved = play.game.saved(&play.content);
     play.game = Sokoban::start(&play.content, &Start::default(), Some(saved)).unwrap();
     play.apply("accept q");
-    assert_eq!(play.standing("q"), credited);
+    assert_eq!(play.quest_status("q"), credited);
 }
 
 #[test]
@@ -229,10 +229,10 @@ fn a_later_group_is_credited_with_what_the_earlier_ones_leave() {
     let groups = r#"CoinsEarned 6 + PurchaseOf("desk") 1 | CoinsEarned 6 + Purchases 1 | PurchaseOf("desk") 1"#;
     let mut play = play(&[quest("q", groups, "")], &[]);
     play.apply("right, right, buy desk, accept q");
-    assert_eq!(play.standing("q"), (QuestState::Running, 1, vec![4, 0]));
+    assert_eq!(play.quest_status("q"), (QuestState::Running, 1, vec![4, 0]));
     assert_eq!(
         play.apply("stage b, right, buy lamp").last(),
-        Some(&Event::ReadyToClaim(Book::Quests, "q".to_owned()))
+        Some(&Event::ReadyToClaim(QuestKind::Quests, "q".to_owned()))
     );
 }
 
@@ -240,7 +240,7 @@ fn a_later_group_is_credited_with_what_the_earlier_ones_leave() {
 fn the_clear_whose_coins_finish_a_group_does_not_count_for_the_next() {
     let mut play = play(&[quest("q", "CoinsEarned 10 | Clears 1", "")], &[]);
     play.apply("accept q, right, right");
-    assert_eq!(play.standing("q"), (QuestState::Running, 1, vec![0]));
+    assert_eq!(play.quest_status("q"), (QuestState::Running, 1, vec![0]));
 }
 
 #[test]
@@ -252,5 +252,5 @@ fn a_quest_that_is_stranded_in_a_save_goes_on() {
     });
     let saved = serde_json::from_value(saved).unwrap();
     play.game = Sokoban::start(&play.content, &Start::default(), Some(saved)).unwrap();
-    assert_eq!(play.standing("q").0, QuestState::WaitingForCompletion);
+    assert_eq!(play.quest_status("q").0, QuestState::WaitingForCompletion);
 }

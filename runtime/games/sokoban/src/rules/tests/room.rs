@@ -12,14 +12,14 @@ const CATALOG: &str = r#"[
     (id: "blue", name: {}, art: "📚", price: 0, place: Wallpaper),
 ]"#;
 
-fn furnished() -> Play {
-    let mut play = Play::of(&[("stages/a.csv", "@$."), ("furniture.ron", CATALOG)]);
+fn furnished() -> TestGame {
+    let mut play = TestGame::of(&[("stages/a.csv", "@$."), ("furniture.ron", CATALOG)]);
     assert_eq!(play.apply("place desk 0 3"), []);
     play.apply("buy desk, buy chair, buy clock, buy cup, buy pot, buy red, buy blue, place desk 0 3, place cup 1 3, place red 0 0");
     play
 }
 
-fn placed(play: &Play) -> Json {
+fn placed(play: &TestGame) -> Json {
     play.game.report(&play.content)["placed"].take()
 }
 
@@ -27,18 +27,18 @@ fn placed(play: &Play) -> Json {
 fn an_item_goes_only_where_it_belongs_and_overlaps_nothing() {
     let mut play = furnished();
     let refusals = [
-        ("chair 1 3", Misfit::Overlaps),
-        ("chair 4 2", Misfit::OutOfPlace),
-        ("desk 7 3", Misfit::OutOfPlace),
-        ("desk 18446744073709551615 3", Misfit::OutOfPlace),
-        ("clock 4 3", Misfit::OutOfPlace),
-        ("pot 2 3", Misfit::NothingUnderIt),
-        ("pot 1 3", Misfit::Overlaps),
+        ("chair 1 3", PlacementError::Overlaps),
+        ("chair 4 2", PlacementError::OutOfPlace),
+        ("desk 7 3", PlacementError::OutOfPlace),
+        ("desk 18446744073709551615 3", PlacementError::OutOfPlace),
+        ("clock 4 3", PlacementError::OutOfPlace),
+        ("pot 2 3", PlacementError::NothingUnderIt),
+        ("pot 1 3", PlacementError::Overlaps),
     ];
-    for (place, misfit) in refusals {
+    for (place, placement_error) in refusals {
         assert_eq!(
             play.apply(&format!("place {place}")),
-            [Event::NotPlaced(misfit)],
+            [Event::NotPlaced(placement_error)],
             "{place}"
         );
     }

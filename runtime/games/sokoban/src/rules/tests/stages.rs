@@ -6,7 +6,7 @@ use super::*;
 #[test]
 fn a_move_checks_two_cells() {
     for blocked in ["@#$.", "@_$.", "$.@", "@$#.", "@$_.", ".@$", "@$$.."] {
-        let mut play = Play::on(blocked);
+        let mut play = TestGame::on(blocked);
         let before = play.game.clone();
         assert_eq!(
             play.apply("right"),
@@ -16,7 +16,7 @@ fn a_move_checks_two_cells() {
         assert_eq!(play.apply("up"), [Event::Blocked(Direction::Up)]);
         assert_eq!(play.game, before);
     }
-    let mut play = Play::on("@ $ .");
+    let mut play = TestGame::on("@ $ .");
     play.apply("right, right");
     assert_eq!(
         (
@@ -30,14 +30,15 @@ fn a_move_checks_two_cells() {
 
 #[test]
 fn the_first_clear_pays_and_unlocks_the_next_stage() {
-    let mut play = Play::of(&[
+    let mut play = TestGame::of(&[
         ("stages/s2.csv", "@$.."),
         ("stages/s10.csv", "@$."),
         ("stages/s10.ron", "(reward: 25)"),
         ("stages/s11.csv", "@$."),
     ]);
-    let unlocked =
-        |play: &Play| [0, 1, 2].map(|index| play.game.progress.is_unlocked(&play.content, index));
+    let unlocked = |play: &TestGame| {
+        [0, 1, 2].map(|index| play.game.progress.is_unlocked(&play.content, index))
+    };
     assert_eq!(unlocked(&play), [true, false, false]);
     assert_eq!(
         play.apply("right")[1],
@@ -59,7 +60,7 @@ fn the_first_clear_pays_and_unlocks_the_next_stage() {
 
 #[test]
 fn stars_compare_pushes_with_par() {
-    let play = Play::of(&[("stages/a.csv", "@$."), ("stages/a.ron", "(par: 10)")]);
+    let play = TestGame::of(&[("stages/a.csv", "@$."), ("stages/a.ron", "(par: 10)")]);
     assert_eq!(
         [10, 11, 15, 16].map(|pushes| play.content.stars(&play.content.stages[0], pushes)),
         [3, 2, 2, 1]
@@ -68,7 +69,7 @@ fn stars_compare_pushes_with_par() {
 
 #[test]
 fn a_draft_can_be_tried_but_is_no_part_of_the_progression() {
-    let mut play = Play::of(&[
+    let mut play = TestGame::of(&[
         ("stages/a.csv", "@$."),
         ("stages/a.ron", "(draft: true, order: 1)"),
         ("stages/b.csv", "@$."),
@@ -86,7 +87,7 @@ fn a_draft_can_be_tried_but_is_no_part_of_the_progression() {
 
 #[test]
 fn an_item_is_bought_once_with_enough_coins_and_in_its_turn() {
-    let mut play = Play::on("@$.");
+    let mut play = TestGame::on("@$.");
     assert_eq!(
         play.apply("coins 7, buy desk"),
         [Event::NotBought(Offer::Short(1))]
@@ -112,7 +113,7 @@ fn a_changed_grid_keeps_what_still_fits() {
         ("@ #$ ./      ", [0, 0], [3, 0], "restarts"),
     ];
     for (changed, player, first_box, note) in changes {
-        let mut play = Play::on("@ $  ./      ");
+        let mut play = TestGame::on("@ $  ./      ");
         play.apply("right, right");
         assert!(
             play.reload(&[("stages/a.csv", changed)])[0].contains(note),
@@ -124,7 +125,7 @@ fn a_changed_grid_keeps_what_still_fits() {
             "{changed}"
         );
     }
-    let mut play = Play::on("@$   .");
+    let mut play = TestGame::on("@$   .");
     play.apply("right, right");
     play.reload(&[("stages/a.csv", "@$ # .")]);
     assert_eq!(play.positions(), ([2, 0], vec![[1, 0]]));
@@ -132,7 +133,7 @@ fn a_changed_grid_keeps_what_still_fits() {
 
 #[test]
 fn undo_does_not_walk_into_a_new_wall_and_a_changed_grid_gives_no_solution() {
-    let mut play = Play::on("@  $.");
+    let mut play = TestGame::on("@  $.");
     play.apply("right, right, right");
     assert_eq!(
         play.game
@@ -157,7 +158,7 @@ fn undo_does_not_walk_into_a_new_wall_and_a_changed_grid_gives_no_solution() {
 
 #[test]
 fn a_reload_follows_renames_and_never_alters_progress() {
-    let mut play = Play::on("@$ .");
+    let mut play = TestGame::on("@$ .");
     play.apply("right, right, buy desk, restart, right");
     let progress = play.game.progress.clone();
     let furniture = r#"[(id: "table", name: {}, art: "📚", price: 8, was: ["desk"])]"#;
@@ -183,7 +184,7 @@ fn a_reload_follows_renames_and_never_alters_progress() {
 
 #[test]
 fn a_click_walks_the_shortest_way_and_pushes_nothing() {
-    let play = Play::on("@$ ./   #");
+    let play = TestGame::on("@$ ./   #");
     let walk = |target| {
         play.game
             .attempt
@@ -206,7 +207,7 @@ proptest! {
 
     #[test]
     fn undo_and_redo_retrace_any_play(commands in prop::collection::vec(prop::sample::select(&["left", "right", "up", "down"][..]), 1..60)) {
-        let mut play = Play::on("     / $$ #/ @$  /  #../    .");
+        let mut play = TestGame::on("     / $$ #/ @$  /  #../    .");
         let start = play.positions();
         play.apply(&commands.join(", "));
         let end = play.game.clone();
@@ -219,7 +220,7 @@ proptest! {
 
 #[test]
 fn a_clear_that_a_reload_brings_about_is_paid_with_the_next_input() {
-    let mut play = Play::on("@$ .");
+    let mut play = TestGame::on("@$ .");
     play.apply("right");
     play.reload(&[("stages/a.csv", "@$..")]);
     assert_eq!(play.game.progress.coins, 0);

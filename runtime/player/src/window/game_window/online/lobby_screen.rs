@@ -94,7 +94,7 @@ impl LobbyScreen {
         let nickname = TextField {
             name: canvas.say("Your nickname", "내 별명"),
             hint: wording::anonymous(canvas.language),
-            longest: Name::LONGEST,
+            longest: Name::MAX_LENGTH,
         };
         let address = TextField {
             name: canvas.say("The lobby's address", "로비 주소"),
@@ -234,7 +234,7 @@ impl LobbyScreen {
         let field = TextField {
             name: hint,
             hint,
-            longest: Name::LONGEST,
+            longest: Name::MAX_LENGTH,
         };
         canvas.field(
             line.with_max_x(line.right() - 160.0 * canvas.unit),
@@ -264,7 +264,9 @@ impl LobbyScreen {
             _ if is_quick => Some(MatchRequest::Quick),
             Some(name) if is_created => Some(MatchRequest::Create(name)),
             Some(name) if is_joined => Some(MatchRequest::Join(name)),
-            name => is_entered.then(|| name.map_or(MatchRequest::Quick, MatchRequest::Meet)),
+            name => {
+                is_entered.then(|| name.map_or(MatchRequest::Quick, MatchRequest::JoinOrCreate))
+            }
         };
         let (words, color) = match refusal {
             Some(refusal) => (wording::refusal(canvas, refusal), canvas.palette.accent),

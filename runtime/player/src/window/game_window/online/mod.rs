@@ -130,8 +130,8 @@ impl<G: Game> GameWindow<G> {
             }
             _ => return,
         };
-        let (state, events) = online.take_news().unzip();
-        let session = state.map(|state| Session::showing(state, self.host.setup.bots));
+        let (state, events) = online.take_update().unzip();
+        let session = state.map(|state| Session::from_state(state, self.host.setup.bots));
         match (online_state.as_mut(), session) {
             (Some(underway), Some(session)) => underway.session = session,
             (None, Some(session)) => {
@@ -187,7 +187,7 @@ impl<G: Game> GameWindow<G> {
             None => online_state.lobby_screen.address.clone(),
             Some(None) => return,
             Some(Some(Ok(address))) => {
-                online_state.lobby_screen.hosted_at = Lobby::addresses_to_pass_on(address);
+                online_state.lobby_screen.hosted_at = Lobby::shareable_addresses(address);
                 online_state.lobby_screen.hosted_at[0].to_string()
             }
             Some(Some(Err(reason))) => {
@@ -203,7 +203,7 @@ impl<G: Game> GameWindow<G> {
             address,
             nickname,
             is_bot,
-            on_news: Box::new(waker(context)),
+            on_update: Box::new(waker(context)),
         }));
         if let Some(LobbyAction::Ask(request)) = online_state.lobby_action.take() {
             self.request(request);
@@ -281,7 +281,7 @@ impl<G: Game> GameWindow<G> {
                 if online_state.is_at_home {
                     online_state
                         .lobby
-                        .get_or_insert_with(|| Lobby::start_for_friends(waker(context)));
+                        .get_or_insert_with(|| Lobby::start_on_local_network(waker(context)));
                 }
                 (
                     online_state.lobby_action,

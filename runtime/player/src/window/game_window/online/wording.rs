@@ -1,7 +1,7 @@
 //! What the online screens say, in the player's language.
 
 use playbench_net::{
-    DisconnectCause, EndReason, MatchInfo, OnlineError, OnlineStatus, Path, RoomError,
+    DisconnectCause, EndReason, MatchInfo, NetworkPath, OnlineError, OnlineStatus, RoomError,
 };
 
 use crate::window::language::say;
@@ -31,8 +31,8 @@ pub(super) fn summary(language: &str, facts: Option<&MatchInfo>) -> String {
         return Word::Online.in_language(language).to_owned();
     };
     let way = match path {
-        Path::Direct => say(language, "direct", "직접 연결"),
-        Path::Relayed => say(language, "relayed by the lobby", "로비가 중계"),
+        NetworkPath::Direct => say(language, "direct", "직접 연결"),
+        NetworkPath::Relayed => say(language, "relayed by the lobby", "로비가 중계"),
     };
     say(
         language,
@@ -97,7 +97,7 @@ pub(super) fn wait(canvas: &Canvas<'_>, status: &OnlineStatus) -> [String; 2] {
             opponent: Some(opponent),
             ..
         }
-        | OnlineStatus::Meeting(opponent) => starting(opponent),
+        | OnlineStatus::ConnectingToPeer(opponent) => starting(opponent),
         OnlineStatus::Waiting { room, .. } => [
             room.as_ref().map_or_else(
                 || canvas.say("Quick match", "빠른 대전").to_owned(),

@@ -3,10 +3,10 @@
 use playbench_core::{Address, RecordType};
 use playbench_sim::Seat;
 
-use super::outcomes::{Event, Outcome, Outcomes, Scope};
+use super::outcomes::{LoopEvent, Outcome, Outcomes, Scope};
 use crate::rules::cause::only;
 use crate::rules::space::ticks_of;
-use crate::rules::{Branch, Content, Kit, Slot};
+use crate::rules::{Branch, Content, Parts, Slot};
 use crate::schema::{Action, Effect, Gimmick, Modifier, Move, Skill, Slots, Trigger};
 
 const BASIC_ACTIONS: [(Action, Slot); 3] = [
@@ -15,8 +15,9 @@ const BASIC_ACTIONS: [(Action, Slot); 3] = [
     (Action::Dash, Slot::Dash),
 ];
 
+/// An outcome that follows an event.
 pub(super) struct Link {
-    pub(super) from: Event,
+    pub(super) from: LoopEvent,
     pub(super) outcome: Outcome,
     /// How often the outcome is expected to follow.
     pub(super) count: f64,
@@ -25,7 +26,7 @@ pub(super) struct Link {
 }
 
 impl Link {
-    pub(super) fn to(&self) -> Event {
+    pub(super) fn to(&self) -> LoopEvent {
         let (Outcome::Raises(event) | Outcome::Shortens(event, _)) = self.outcome;
         event
     }
@@ -33,7 +34,7 @@ impl Link {
 
 /// Where a record is while it is in play.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Place {
+pub(super) enum Placement {
     Basic,
     Gimmick,
     Active(Seat, Slot),
@@ -44,14 +45,14 @@ pub(super) enum Place {
 pub(super) struct Member {
     pub(super) record: Address,
     pub(super) is_draft: bool,
-    pub(super) place: Place,
+    pub(super) place: Placement,
     /// The ticks of its cooldown, if it takes a card's slot.
     pub(super) cooldown: u32,
     pub(super) links: Vec<Link>,
 }
 
 impl Member {
-    fn new(record: Address, is_draft: bool, place: Place) -> Self {
+    fn new(record: Address, is_draft: bool, place: Placement) -> Self {
         Self {
             record,
             is_draft,
@@ -64,22 +65,23 @@ impl Member {
     pub(super) fn of_move(content: &Content, slot: Slot) -> Self {
         let basic = content.basic(slot);
         let record = Move::address(&basic.id);
-        let mut member = Self::new(record.clone(), basic.draft.0, Place::Basic);
-        let (effects, action) = (record.field("effects"), BASIC_ACTIONS[slot as usize].0);
+        let mut member = Self::new(record.clone(), basic.draft.0, Placement::Basic);
+        let effects = record.field("effects");
+        let action = BASIC_ACTIONS[slot as usize].0;
         for seat in Seat::BOTH {
             let scope = Scope::of(seat);
             let outcomes = Outcomes::of(&basic.effects, scope).raised();
-            member.link(Event::of_perform(action, seat), outcomes, &effects);
+            member.link(LoopEvent::of_perform(action, seat), outcomes, &effects);
             member.link_use(content, slot, seat, &basic.effects, scope, &effects);
             member.link_all(content, &record, basic.into(), None, scope);
         }
         member
     }
 
-    pub(super) fn of_card(content: &Content, card: &Skill, place: Place) -> Self {
+    pub(super) fn of_card(content: &Content, card: &Skill, place: Placement) -> Self {
         let record = Skill::address(&card.id);
         let mut member = Self::new(record.clone(), card.draft.0, place);
-        if let Place::Active(seat, slot) = place {
+        if let Placement::Active(seat, slot) = place {
             member.cooldown = ticks_of(card.cooldown);
             let effects = record.field("effects");
             member.link_use(
@@ -91,24 +93,28 @@ impl Member {
                 &effects,
             );
         }
-        if let Place::Active(seat, _) | Place::Passive(seat) = place {
+        if let Placement::Active(seat, _) | Placement::Passive(seat) = place {
             member.link_all(content, &record, card.into(), None, Scope::of(seat));
         }
         member
     }
 
     pub(super) fn of_gimmick(content: &Content, gimmick: &Gimmick) -> Self {
-        let (record, kit) = (Gimmick::address(&gimmick.id), Kit::from(gimmick));
-        let mut member = Self::new(record.clone(), gimmick.draft.0, Place::Gimmick);
+        let record = Gimmick::address(&gimmick.id);
+        let parts = Parts::from(gimmick);
+        let mut member = Self::new(record.clone(), gimmick.draft.0, Placement::Gimmick);
         let nobody = Scope {
             holder: None,
             targets: [true; 2],
         };
-        for branch in kit.branches() {
+        for branch in parts.branches() {
             let is_nobodys = match branch {
                 Branch::Main | Branch::Other => true,
                 Branch::Rule(index) => {
-                    matches!(kit.rules[index].on, Trigger::Every(_) | Trigger::RoundStart)
+                    matches!(
+                        parts.rules[index].on,
+                        Trigger::Every(_) | Trigger::RoundStart
+                    )
                 }
                 Branch::Modifier(_) => false,
             };
@@ -118,13 +124,13 @@ impl Member {
                 &Seat::BOTH.map(Scope::of)
             };
             for scope in scopes {
-                member.link_list(content, &record, kit, branch, &[], *scope);
+                member.link_list(content, &record, parts, branch, &[], *scope);
             }
         }
         member
     }
 
-    fn link(&mut self, from: Event, outcomes: Outcomes, address: &Address) {
+    fn link(&mut self, from: LoopEvent, outcomes: Outcomes, address: &Address) {
         for (outcome, count) in outcomes.0 {
             self.links.push(Link {
                 from,
@@ -145,10 +151,11 @@ impl Member {
         scope: Scope,
         address: &Address,
     ) {
-        let (from, mut outcomes) = (Event::of_use(slot, seat), Outcomes::of(effects, scope));
+        let from = LoopEvent::of_use(slot, seat);
+        let mut outcomes = Outcomes::of(effects, scope);
         let performer = scope.holder.unwrap_or(seat);
         for (action, slot) in BASIC_ACTIONS {
-            let performed = Outcome::Raises(Event::of_perform(action, performer));
+            let performed = Outcome::Raises(LoopEvent::of_perform(action, performer));
             if let Some(&count) = outcomes.0.get(&performed) {
                 let basic = Outcomes::of(&content.basic(slot).effects, Scope::of(performer));
                 outcomes.add(basic, count);
@@ -165,7 +172,7 @@ impl Member {
         &mut self,
         content: &Content,
         address: &Address,
-        kit: Kit<'_>,
+        parts: Parts<'_>,
         effect: Option<&Effect>,
         scope: Scope,
     ) {
@@ -173,9 +180,9 @@ impl Member {
             Some(Effect::Status { until, .. }) => &until[..],
             _ => &[],
         };
-        for branch in kit.branches() {
+        for branch in parts.branches() {
             let scope = effect.map_or(scope, |effect| scope.inside(effect, branch));
-            self.link_list(content, address, kit, branch, until, scope);
+            self.link_list(content, address, parts, branch, until, scope);
         }
     }
 
@@ -184,20 +191,21 @@ impl Member {
         &mut self,
         content: &Content,
         owner: &Address,
-        kit: Kit<'_>,
+        parts: Parts<'_>,
         branch: Branch,
         until: &[Trigger],
         scope: Scope,
     ) {
-        let (effects, address) = (kit.list(branch), kit.address(owner, branch));
+        let effects = parts.list(branch);
+        let address = parts.address(owner, branch);
         for seat in scope.targets() {
             let mut own = Scope {
                 targets: only(seat),
                 ..scope
             };
             let trigger = match branch {
-                Branch::Rule(index) => kit.rules[index].on,
-                Branch::Modifier(index) => match kit.modifiers[index] {
+                Branch::Rule(index) => parts.rules[index].on,
+                Branch::Modifier(index) => match parts.modifiers[index] {
                     Modifier::Replace { slots, .. } => {
                         own.holder = Some(seat);
                         Trigger::Use(slots)
@@ -215,7 +223,7 @@ impl Member {
                 for slot in Slot::all_of(slots) {
                     self.link_use(content, slot, seat, effects, own, &address);
                 }
-            } else if let Some(from) = Event::of_trigger(trigger, seat) {
+            } else if let Some(from) = LoopEvent::of_trigger(trigger, seat) {
                 self.link(from, Outcomes::of(effects, own).raised(), &address);
             }
         }
@@ -233,16 +241,19 @@ impl Member {
 
 /// The most that a `Perform(Last)` of this seat can set off, whichever slot it repeats.
 pub(super) fn repeatable(content: &Content, seat: Seat) -> Outcomes {
-    let moves = Slot::BASIC.map(|slot| Kit::from(content.basic(slot)));
+    let moves = Slot::BASIC.map(|slot| Parts::from(content.basic(slot)));
     let cards = content.cards.iter().filter(|card| !card.draft.0);
-    let mut most = Outcomes::default();
-    for kit in cards.map(Kit::from).chain(moves) {
-        let replacements = (0..kit.modifiers.len()).map(Branch::Modifier);
-        for effects in replacements.chain([Branch::Main]).map(|own| kit.list(own)) {
-            if !Kit::of_list(effects).has(&|effect| *effect == Effect::Perform(Action::Last)) {
-                most = most.max(Outcomes::of(effects, Scope::of(seat)).raised());
+    let mut max = Outcomes::default();
+    for parts in cards.map(Parts::from).chain(moves) {
+        let replacements = (0..parts.modifiers.len()).map(Branch::Modifier);
+        for effects in replacements
+            .chain([Branch::Main])
+            .map(|own| parts.list(own))
+        {
+            if !Parts::of_list(effects).has(&|effect| *effect == Effect::Perform(Action::Last)) {
+                max = max.max(Outcomes::of(effects, Scope::of(seat)).raised());
             }
         }
     }
-    most
+    max
 }

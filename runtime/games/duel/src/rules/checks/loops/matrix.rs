@@ -2,13 +2,13 @@
 
 use playbench_sim::Seat;
 
-use super::links::{Member, Place, repeatable};
-use super::outcomes::{Event, Outcome};
+use super::links::{Member, Placement, repeatable};
+use super::outcomes::{LoopEvent, Outcome};
 use crate::rules::space::ticks_of;
 use crate::rules::{Content, Slot};
 use crate::schema::Action;
 
-const SIZE: usize = Event::COUNT;
+const SIZE: usize = LoopEvent::COUNT;
 /// An event that repeats this near to once does so once, but for rounding.
 const TOLERANCE: f64 = 1e-6;
 
@@ -30,10 +30,10 @@ impl Matrix {
         for seat in Seat::BOTH {
             for slot in Slot::BASIC {
                 let ticks = ticks_of(content.basic(slot).cooldown);
-                matrix.cooldowns[Event::of_use(slot, seat).0] = ticks.into();
+                matrix.cooldowns[LoopEvent::of_use(slot, seat).0] = ticks.into();
             }
             for (outcome, count) in repeatable(content, seat).0 {
-                matrix.add(Event::of_perform(Action::Last, seat), outcome, count);
+                matrix.add(LoopEvent::of_perform(Action::Last, seat), outcome, count);
             }
         }
         matrix
@@ -42,8 +42,8 @@ impl Matrix {
     pub(super) fn with<'a>(&self, members: impl Iterator<Item = &'a Member> + Clone) -> Self {
         let mut matrix = self.clone();
         for member in members.clone() {
-            if let Place::Active(seat, slot) = member.place {
-                matrix.cooldowns[Event::of_use(slot, seat).0] = member.cooldown.into();
+            if let Placement::Active(seat, slot) = member.place {
+                matrix.cooldowns[LoopEvent::of_use(slot, seat).0] = member.cooldown.into();
             }
         }
         for link in members.flat_map(|member| &member.links) {
@@ -52,7 +52,7 @@ impl Matrix {
         matrix
     }
 
-    fn add(&mut self, from: Event, outcome: Outcome, count: f64) {
+    fn add(&mut self, from: LoopEvent, outcome: Outcome, count: f64) {
         let row = &mut self.means[from.0];
         match outcome {
             Outcome::Raises(to) => row[to.0] += count,
@@ -69,7 +69,8 @@ impl Matrix {
     ///
     /// This solves `(I - M) x = 1` by Gauss-Jordan elimination. All pivots are positive exactly if the radius is under 1.
     pub(super) fn chain_length(&self) -> f64 {
-        let (mut means, mut lengths) = (self.means, [1.0; SIZE]);
+        let mut means = self.means;
+        let mut lengths = [1.0; SIZE];
         for event in 0..SIZE {
             let pivot = 1.0 - std::mem::take(&mut means[event][event]);
             if pivot < TOLERANCE {
@@ -77,7 +78,8 @@ impl Matrix {
             }
             means[event] = means[event].map(|mean| mean / pivot);
             lengths[event] /= pivot;
-            let (own, length) = (means[event], lengths[event]);
+            let own = means[event];
+            let length = lengths[event];
             for (row, sum) in means.iter_mut().zip(&mut lengths) {
                 let count = std::mem::take(&mut row[event]);
                 if count > 0.0 {
@@ -92,8 +94,9 @@ impl Matrix {
     }
 
     /// Whether a step from `from` to `to` can lead back to `from`.
-    pub(super) fn is_on_cycle(&self, from: Event, to: Event) -> bool {
-        let (mut is_reached, mut pending) = ([false; SIZE], vec![to.0]);
+    pub(super) fn is_on_cycle(&self, from: LoopEvent, to: LoopEvent) -> bool {
+        let mut is_reached = [false; SIZE];
+        let mut pending = vec![to.0];
         while let Some(event) = pending.pop() {
             if !std::mem::replace(&mut is_reached[event], true) {
                 pending.extend((0..SIZE).filter(|next| self.means[event][*next] > 0.0));

@@ -9,7 +9,7 @@ mod outcomes;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use links::{Member, Place};
+use links::{Member, Placement};
 use matrix::Matrix;
 use outcomes::Outcome;
 pub(super) use outcomes::probability;
@@ -17,7 +17,7 @@ use playbench_core::Code;
 use playbench_sim::{PlayFinding, Seat};
 
 use crate::rules::content::kind_of;
-use crate::rules::run::LONGEST_CHAIN;
+use crate::rules::interpreter::MAX_CHAIN_DEPTH;
 use crate::rules::{Content, Slot};
 use crate::schema::CardKind;
 
@@ -36,8 +36,8 @@ pub(super) fn check(content: &Content) -> Vec<PlayFinding> {
     for card in &content.cards {
         let in_slot = |slot| {
             Seat::BOTH.map(|seat| match kind_of(card) {
-                CardKind::Active => Member::of_card(content, card, Place::Active(seat, slot)),
-                CardKind::Passive => Member::of_card(content, card, Place::Passive(seat)),
+                CardKind::Active => Member::of_card(content, card, Placement::Active(seat, slot)),
+                CardKind::Passive => Member::of_card(content, card, Placement::Passive(seat)),
             })
         };
         let mut members = Vec::from(in_slot(Slot::Card1));
@@ -54,7 +54,7 @@ pub(super) fn check(content: &Content) -> Vec<PlayFinding> {
         content,
         base: Matrix::base(content),
         moves: Vec::from_iter(&moves),
-        faults: Vec::new(),
+        findings: Vec::new(),
     };
     while search.loops(&[]) {
         let blamed = search.report(&[]);
@@ -81,7 +81,7 @@ pub(super) fn check(content: &Content) -> Vec<PlayFinding> {
             candidates.retain(|member| member.record != blamed.record);
         }
     }
-    search.faults
+    search.findings
 }
 
 struct Search<'a> {
@@ -89,7 +89,7 @@ struct Search<'a> {
     base: Matrix,
     /// They are in play with any hand.
     moves: Vec<&'a Member>,
-    faults: Vec<PlayFinding>,
+    findings: Vec<PlayFinding>,
 }
 
 impl<'a> Search<'a> {
@@ -103,14 +103,14 @@ impl<'a> Search<'a> {
     }
 
     /// How many records a match can put in a place.
-    fn capacity(&self, place: Place) -> usize {
+    fn capacity(&self, place: Placement) -> usize {
         let picks = |kind| self.content.picks(kind);
         match place {
-            Place::Basic | Place::Gimmick => 1,
-            Place::Active(_, slot) => {
+            Placement::Basic | Placement::Gimmick => 1,
+            Placement::Active(_, slot) => {
                 usize::from(picks(CardKind::Active) > usize::from(slot == Slot::Card2))
             }
-            Place::Passive(_) => picks(CardKind::Passive).min(MAX_MEMBERS),
+            Placement::Passive(_) => picks(CardKind::Passive).min(MAX_MEMBERS),
         }
     }
 
@@ -121,12 +121,13 @@ impl<'a> Search<'a> {
         let mut rankings = BTreeMap::<_, Vec<(usize, f64)>>::new();
         for (index, member) in candidates.iter().enumerate() {
             let place = match member.place {
-                Place::Active(seat, slot) => Some((seat.number(), Some(slot as u8))),
-                Place::Passive(seat) => Some((seat.number(), None)),
-                Place::Basic | Place::Gimmick => None,
+                Placement::Active(seat, slot) => Some((seat.number(), Some(slot as u8))),
+                Placement::Passive(seat) => Some((seat.number(), None)),
+                Placement::Basic | Placement::Gimmick => None,
             };
-            let (cooldown, mut strengths) = (f64::from(member.cooldown), BTreeMap::new());
-            if let Place::Active(..) = member.place {
+            let cooldown = f64::from(member.cooldown);
+            let mut strengths = BTreeMap::new();
+            if let Placement::Active(..) = member.place {
                 // Others clear a short cooldown most easily.
                 strengths.insert(None, 1.0 / cooldown);
             }
@@ -158,7 +159,7 @@ impl<'a> Search<'a> {
         let is_held = hand.iter().any(|other| {
             other.record == member.record
                 && match (other.place, member.place) {
-                    (Place::Active(one, _), Place::Active(two, _)) => one == two,
+                    (Placement::Active(one, _), Placement::Active(two, _)) => one == two,
                     (one, two) => one == two,
                 }
         });
@@ -219,7 +220,7 @@ impl<'a> Search<'a> {
             .max_by_key(|own| {
                 (
                     own.is_draft,
-                    own.place != Place::Basic,
+                    own.place != Placement::Basic,
                     link_of(own).is_some(),
                 )
             })
@@ -242,7 +243,7 @@ impl<'a> Search<'a> {
         } + " without end";
         let holds = |seat| {
             members.iter().any(|member| {
-                matches!(member.place, Place::Active(own, _) | Place::Passive(own) if own == seat)
+                matches!(member.place, Placement::Active(own, _) | Placement::Passive(own) if own == seat)
             })
         };
         if Seat::BOTH.into_iter().all(holds) {
@@ -253,11 +254,11 @@ impl<'a> Search<'a> {
         } else {
             format!(
                 "use `Drain` for harm that is no hit, or a `Chance` that leaves less than one repeat to expect; \
-                 in play such a chain is cut after {LONGEST_CHAIN} links"
+                 in play such a chain is cut after {MAX_CHAIN_DEPTH} links"
             )
         };
         let address = link.map_or(&blamed.record, |link| &link.address).clone();
-        self.faults
+        self.findings
             .push(PlayFinding::new(FEEDS_ITSELF, address, message, help));
         blamed
     }

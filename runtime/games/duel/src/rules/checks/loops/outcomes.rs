@@ -6,7 +6,7 @@ use playbench_sim::Seat;
 
 use crate::rules::cause::only;
 use crate::rules::space::ticks_of;
-use crate::rules::{Branch, Kit, Slot};
+use crate::rules::{Branch, Parts, Slot};
 use crate::schema::{Action, Condition, Effect, Target, Trigger, Whom};
 
 /// Counts stop here, so that nested `Repeat`s cannot overflow them.
@@ -14,9 +14,9 @@ const MAX_COUNT: f64 = 1e9;
 
 /// Something that happens to a fighter or that it does, and that effects can follow.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Event(pub(super) usize);
+pub(super) struct LoopEvent(pub(super) usize);
 
-impl Event {
+impl LoopEvent {
     /// Three triggers, four actions and five slots, for each of two seats.
     pub(super) const COUNT: usize = 24;
 
@@ -42,9 +42,9 @@ impl Event {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Outcome {
-    Raises(Event),
+    Raises(LoopEvent),
     /// The cooldown before this use of a slot is shortened by so many ticks.
-    Shortens(Event, u32),
+    Shortens(LoopEvent, u32),
 }
 
 /// How often each outcome is expected.
@@ -130,8 +130,8 @@ impl Outcomes {
     /// The more of each outcome, where either of two lists may run.
     pub(super) fn max(mut self, other: Self) -> Self {
         for (outcome, count) in other.0 {
-            let most = self.0.entry(outcome).or_default();
-            *most = most.max(count);
+            let max = self.0.entry(outcome).or_default();
+            *max = max.max(count);
         }
         self
     }
@@ -144,13 +144,18 @@ impl Outcomes {
     }
 
     fn trigger(&mut self, trigger: Trigger, seat: Seat) {
-        if let Some(event) = Event::of_trigger(trigger, seat) {
+        if let Some(event) = LoopEvent::of_trigger(trigger, seat) {
             self.add_one(Outcome::Raises(event), 1.0);
         }
     }
 
     fn add_effect(&mut self, effect: &Effect, scope: Scope) {
-        let list = |branch| Self::of(Kit::from(effect).list(branch), scope.inside(effect, branch));
+        let list = |branch| {
+            Self::of(
+                Parts::from(effect).list(branch),
+                scope.inside(effect, branch),
+            )
+        };
         match effect {
             Effect::Damage(_) => {
                 for seat in scope.targets() {
@@ -163,14 +168,14 @@ impl Outcomes {
             Effect::Cooldown { slots, seconds } if *seconds < 0.0 => {
                 for seat in scope.targets() {
                     for slot in Slot::all_of(*slots) {
-                        let event = Event::of_use(slot, seat);
+                        let event = LoopEvent::of_use(slot, seat);
                         self.add_one(Outcome::Shortens(event, ticks_of(-seconds)), 1.0);
                     }
                 }
             }
             Effect::Perform(action) => {
                 for seat in scope.holder.map_or(scope, Scope::of).targets() {
-                    self.add_one(Outcome::Raises(Event::of_perform(*action, seat)), 1.0);
+                    self.add_one(Outcome::Raises(LoopEvent::of_perform(*action, seat)), 1.0);
                 }
             }
             Effect::Projectile { .. } => {

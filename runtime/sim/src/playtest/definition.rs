@@ -1,0 +1,50 @@
+//! What a game implements to have a playtest.
+
+use playbench_core::{Address, Project};
+
+use super::{Metric, MetricSet, PlaytestError, Run};
+use crate::{Game, GameError};
+
+/// How a game is playtested: what is measured, of which records, and what the bots play to measure it.
+pub trait Playtest: Game {
+    /// What is measured.
+    type Metrics: MetricSet;
+    /// The collection of its settings, whose targets hold for every record that states none.
+    const SETTINGS: &'static str;
+
+    /// The records that are measured, those of each collection in the order of play.
+    fn subjects(content: &Self::Content) -> Vec<Address>;
+
+    /// Plays each experiment that `run` wants once.
+    fn experiment(content: &Self::Content, run: &mut Run<'_>) -> Result<(), PlaytestError>;
+}
+
+pub(super) type Experiments = Box<dyn Fn(&mut Run<'_>) -> Result<(), PlaytestError> + Send + Sync>;
+
+/// The subjects of some content, and the experiments on it.
+type Loaded = (Vec<Address>, Experiments);
+
+/// A [`Playtest`], with its types erased.
+#[derive(Clone, Copy)]
+pub(crate) struct PlaytestRules {
+    pub(super) metrics: &'static [Metric],
+    pub(super) settings: &'static str,
+    /// Loads the content.
+    pub(super) load: fn(&Project) -> Result<Loaded, GameError>,
+}
+
+impl PlaytestRules {
+    pub(crate) fn of<G: Playtest>() -> Self {
+        Self {
+            metrics: G::Metrics::ALL,
+            settings: G::SETTINGS,
+            load: |project| {
+                let content = G::load(project).map_err(GameError::Content)?;
+                Ok((
+                    G::subjects(&content),
+                    Box::new(move |run| G::experiment(&content, run)),
+                ))
+            },
+        }
+    }
+}
