@@ -5,6 +5,7 @@ use std::io;
 use std::path::Path;
 
 use playbench_authoring::Workspace;
+use playbench_authoring::design::is_words_collection;
 use playbench_authoring::sheets::{
     FileExportError, ImportError, ImportOptions, ImportPlan, write_export,
 };
@@ -26,6 +27,9 @@ fn level_format<'a>(
     project: &Project,
     collection: &str,
 ) -> Result<Option<&'a dyn LevelFormat>, Failure> {
+    if is_words_collection(project, collection) {
+        return Ok(None);
+    }
     let collection = project.collection(collection).map_err(Failure::refused)?;
     let mut formats = app.level_formats.iter().map(Box::as_ref);
     Ok(formats.find(|format| collection.game.is_some() && format.collection() == collection.name))

@@ -12,6 +12,11 @@ fn refused(reason: playbench_core::project::LookupError) -> Failure {
 }
 
 pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {
+    let mut with_words = Transaction::new(project, "");
+    with_words
+        .add_all_words(address.collection())
+        .map_err(Failure::refused)?;
+    let project = with_words.project();
     let record = project.find(address).map_err(refused)?;
     let located = record.locate(address.steps()).map_err(refused)?;
     let affects_it = |finding: &&Finding| match &finding.address {

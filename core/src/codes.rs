@@ -107,6 +107,7 @@ codes! {
     MISSING_TRANSLATION = warning "missing-translation",
     UNKNOWN_LANGUAGE = warning "unknown-language",
     PLACEHOLDER_MISMATCH = warning "placeholder-mismatch",
+    UNKNOWN_WORD = warning "unknown-word",
     NEWER_FORMAT = error "newer-format",
     UNKNOWN_GAME = error "unknown-game",
     INVALID_COLLECTION = error "invalid-collection",

@@ -17,6 +17,9 @@ pub struct GameDefinition {
     pub title: &'static str,
     /// The collections that it brings.
     pub collections: Vec<CollectionDefinition>,
+    /// The defaults of the words on its screens, which a project can reword and translate.
+    /// Each is the text of a RON file, as [`crate::Words::parse`] reads it.
+    pub words: &'static [&'static str],
 }
 
 /// A collection whose schema comes from a Rust type.

@@ -82,6 +82,7 @@ mod values;
 #[cfg(feature = "watch")]
 pub mod watch;
 pub mod wording;
+mod words;
 
 pub use address::{Address, InvalidAddress, Step};
 pub use codes::{Code, Severity};
@@ -98,3 +99,4 @@ pub use values::{Art, Color, InvalidColor, RecordType, Ref, RefMap, Sound, Text}
 #[cfg(feature = "watch")]
 pub use watch::{Live, Watching};
 pub use wording::{counted, suggestion};
+pub use words::Words;

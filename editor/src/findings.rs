@@ -4,7 +4,7 @@ use egui::{AtomExt, Frame, RichText, ScrollArea, Ui};
 use playbench_core::{Address, Finding, Project, ProjectPath};
 use playbench_sim::replay_tests;
 use playbench_ui::theme::colors;
-use playbench_ui::widgets::severity_look;
+use playbench_ui::widgets::severity_style;
 
 use crate::context::{BalanceRequest, EditorContext, Request};
 use crate::widgets::{list_row, prose};
@@ -44,7 +44,7 @@ pub(crate) fn finding_list(
 
 /// Returns whether the row was clicked.
 fn row(ui: &mut Ui, finding: &Finding) -> bool {
-    let (icon, color) = severity_look(ui, finding.severity);
+    let (icon, color) = severity_style(ui, finding.severity);
     let place = finding.address.as_ref().map_or_else(
         || format!("{}:{}", finding.file.name(), finding.line),
         |address| address.record().to_string(),

@@ -15,6 +15,49 @@ use crate::cells::{CellDisplay, CellEditError, CellGrid, CellSource, Choices, Te
 use crate::context::{EditorContext, Edits, PendingValues};
 use crate::widgets::{FIELD_MARGIN, placeholder};
 
+/// Whether `address` lies in one of the words of the games' screens, for which the project need have no record.
+fn is_game_word(project: &Project, address: &Address) -> bool {
+    address.collection() == project.words_collection()
+        && project.default_words().contains(address.id())
+}
+
+fn stored_text(project: &Project, address: &Address) -> Json {
+    let record = project.record(address);
+    record
+        .and_then(|record| record.locate(address.steps()).ok()?.value)
+        .unwrap_or_default()
+}
+
+/// `text`, with the game's default in each language that it lacks if it is that of a game's word.
+fn with_defaults(
+    project: &Project,
+    languages: &[impl AsRef<str>],
+    address: &Address,
+    text: Json,
+) -> Json {
+    if !is_game_word(project, address) {
+        return text;
+    }
+    let entry = |language| {
+        let own = text[language].as_str().filter(|own| !own.trim().is_empty());
+        Some((
+            language,
+            own.or_else(|| project.default_words().get(address.id(), language))?,
+        ))
+    };
+    Json::from_iter(languages.iter().map(AsRef::<str>::as_ref).filter_map(entry))
+}
+
+/// Whether it is a game's word that lacks one of the project's languages. No finding says so.
+fn is_untranslated_word(project: &Project, address: &Address) -> bool {
+    if !is_game_word(project, address) {
+        return false;
+    }
+    let languages = project.languages();
+    let text = with_defaults(project, &languages, address, stored_text(project, address));
+    languages.iter().any(|language| text[language].is_null())
+}
+
 /// Every text of a project.
 struct TextIndex {
     languages: Vec<String>,
@@ -39,9 +82,21 @@ impl TextIndex {
                 .map(str::to_owned),
         );
         let (mut texts, mut written) = (Vec::new(), vec![0; languages.len()]);
+        let mut add = |address: Address, text: &Json| {
+            let words = |language: &String| text[language].as_str().unwrap_or_default();
+            for (count, language) in written.iter_mut().zip(&languages) {
+                *count += usize::from(!words(language).trim().is_empty());
+            }
+            let searched = languages
+                .iter()
+                .map(words)
+                .fold(address.to_string(), |all, words| all + "\n" + words);
+            texts.push((address, searched.to_lowercase()));
+        };
         for record in project
             .collections()
             .flat_map(|collection| project.records(&collection.name))
+            .filter(|record| !is_game_word(project, &record.address()))
         {
             // Text that a record does without needs no translation.
             for (address, text) in record
@@ -49,16 +104,18 @@ impl TextIndex {
                 .into_iter()
                 .filter(|(address, _)| record.source(address.steps()).is_some())
             {
-                let words = |language: &String| text[language].as_str().unwrap_or_default();
-                for (count, language) in written.iter_mut().zip(&languages) {
-                    *count += usize::from(!words(language).trim().is_empty());
-                }
-                let searched = languages
-                    .iter()
-                    .map(words)
-                    .fold(address.to_string(), |all, words| all + "\n" + words);
-                texts.push((address, searched.to_lowercase()));
+                add(address, &text);
             }
+        }
+        for key in project.default_words().keys() {
+            let address = Address::new(project.words_collection(), key).field("text");
+            let text = with_defaults(
+                project,
+                &languages,
+                &address,
+                stored_text(project, &address),
+            );
+            add(address, &text);
         }
         Self {
             languages,
@@ -107,7 +164,8 @@ impl Translations {
                 listed.contains(address)
                     || words.contains(&filter)
                         && (!self.shows_only_problems
-                            || context.findings_in(address).next().is_some())
+                            || context.findings_in(address).next().is_some()
+                            || is_untranslated_word(&project, address))
             };
             let rows: Vec<Address> = index
                 .texts
@@ -194,14 +252,20 @@ struct TextSheet<'a> {
 }
 
 impl TextSheet<'_> {
-    fn text(&self, row: usize) -> Json {
-        let located = self
-            .project
-            .record(&self.rows[row])
-            .and_then(|record| record.locate(self.rows[row].steps()).ok());
-        let text = located.and_then(|located| located.value);
+    /// The text that the project has, or is about to have.
+    fn own_text(&self, row: usize) -> Json {
+        let address = &self.rows[row];
         self.pending_values
-            .over(&self.rows[row], text.unwrap_or_default())
+            .over(address, stored_text(self.project, address))
+    }
+
+    fn text(&self, row: usize) -> Json {
+        with_defaults(
+            self.project,
+            &self.index.languages,
+            &self.rows[row],
+            self.own_text(row),
+        )
     }
 }
 
@@ -279,7 +343,11 @@ impl CellSource for TextSheet<'_> {
                 Some(Step::Name(language))
                     if column > 0 && text[language].as_str().unwrap_or_default() != new =>
                 {
-                    edits.push((address, (!new.is_empty()).then(|| new.into())));
+                    if !new.is_empty() {
+                        edits.push((address, Some(new.into())));
+                    } else if !self.own_text(row)[language].is_null() {
+                        edits.push((address, None));
+                    }
                 }
                 _ if column == 0 && new != address.to_string() => {
                     return Err(CellEditError::OtherAddress {

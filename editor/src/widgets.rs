@@ -10,7 +10,7 @@ use playbench_core::{Finding, Project};
 use playbench_ui::Icon;
 use playbench_ui::art::Picture;
 use playbench_ui::theme::colors;
-use playbench_ui::widgets::{icon_button, severity_look, with_icon};
+use playbench_ui::widgets::{icon_button, severity_style, with_icon};
 
 /// The side of a record's picture in a list or on a button.
 pub(crate) const SMALL_ART: f32 = 18.0;
@@ -148,7 +148,7 @@ pub fn paint_knob(ui: &Ui, response: &Response, centre: Pos2, radius: f32, is_sq
 
 /// Draws a finding as it is shown beside what it is about.
 pub fn finding_note(ui: &mut Ui, finding: &Finding) {
-    let (icon, color) = severity_look(ui, finding.severity);
+    let (icon, color) = severity_style(ui, finding.severity);
     let words = prose(&with_icon(icon, &finding.message_with_help()), 13.0, color);
     ui.add(egui::Label::new(words).wrap());
 }

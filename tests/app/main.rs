@@ -8,6 +8,7 @@ mod game_menu;
 mod playtest;
 mod schemas;
 mod waivers;
+mod words;
 
 use std::path::Path;
 

@@ -23,6 +23,7 @@ mod sokoban;
 mod tables;
 mod trust;
 mod twenty48;
+mod words;
 
 fn games() -> playbench_sim::Games {
     binary::app().games()

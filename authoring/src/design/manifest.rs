@@ -259,7 +259,7 @@ impl Transaction {
     }
 
     /// Changes the manifest as JSON, together with `patches`. It refuses to leave the project's layout broken.
-    fn edit_manifest(
+    pub(super) fn edit_manifest(
         &mut self,
         mut patches: Vec<Patch>,
         edit: impl FnOnce(&mut Json),

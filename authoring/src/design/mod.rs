@@ -6,6 +6,7 @@ mod kind;
 mod manifest;
 mod migration;
 mod schema_json;
+mod words;
 
 use std::sync::Arc;
 
@@ -18,6 +19,7 @@ use playbench_core::ron::Style;
 use playbench_core::schema::{self, Form, Role, Schema, ShapeId};
 use playbench_core::{Project, ProjectPath};
 use serde_json::{Value as Json, json};
+pub use words::is_words_collection;
 
 use crate::edit::patch::Patch;
 use crate::edit::values::{BLANK_RECORD, spliced};

@@ -37,6 +37,8 @@ impl Transaction {
         &mut self,
         edits: impl IntoIterator<Item = (Address, Option<Json>)>,
     ) -> Result<(), EditError> {
+        let edits = Vec::from_iter(edits);
+        self.add_words(edits.iter().map(|(address, _)| address))?;
         let (mut rounds, mut counts) = (Vec::<Vec<_>>::new(), HashMap::new());
         for (address, value) in edits {
             let round: &mut usize = counts.entry(address.record()).or_default();

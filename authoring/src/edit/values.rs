@@ -25,11 +25,13 @@ type PlannedPatch = Result<Option<Patch>, EditError>;
 impl Transaction {
     /// Gives the value at `address` a new value, adding the field or key if it is left out.
     pub fn set(&mut self, address: &Address, value: &Json) -> Result<(), EditError> {
+        self.add_words([address])?;
         self.patch(plan_set(&self.after, address, value)?)
     }
 
     /// Like [`Self::set`], with the value given as RON text, which must fit its type.
     pub fn set_ron(&mut self, address: &Address, ron: &str) -> Result<(), EditError> {
+        self.add_words([address])?;
         let record = self.after.find(address)?;
         let LocatedValue { address, shape, .. } = record.locate(address.steps())?;
         let schema = &record.collection().schema;

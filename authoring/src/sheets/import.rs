@@ -98,6 +98,32 @@ pub fn plan_import(
     contents: &Contents,
     options: &ImportOptions,
 ) -> Result<ImportPlan, ImportError> {
+    // An export of the games' words has a row for each, also where the project has no record.
+    let mut transaction = Transaction::new(project, "");
+    transaction
+        .add_all_words(collection)
+        .map_err(|error| error.to_string())?;
+    let mut plan = plan_file(transaction.project(), collection, file, contents, options)?;
+    if !transaction.project().is_same(project) {
+        let after = if plan.changes.is_empty() {
+            project
+        } else {
+            plan.transaction.project()
+        };
+        transaction.reach(after.clone());
+        transaction.name = plan.transaction.name;
+        plan.transaction = transaction;
+    }
+    Ok(plan)
+}
+
+fn plan_file(
+    project: &Project,
+    collection: &str,
+    file: &Path,
+    contents: &Contents,
+    options: &ImportOptions,
+) -> Result<ImportPlan, ImportError> {
     let table = Table::of(project, collection).map_err(|error| error.to_string())?;
     if let Some(damage) = project
         .syntax_error_in(collection)

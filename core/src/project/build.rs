@@ -55,6 +55,7 @@ impl Project {
             indexes,
             broken_uses: Arc::default(),
             findings: Arc::default(),
+            own_words: Arc::default(),
         };
         project.link(previous);
         findings.extend(project.layout.findings.iter().cloned());

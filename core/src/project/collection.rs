@@ -1,11 +1,14 @@
 //! What a collection is: its name, its files and the type of its records.
 
+use std::sync::Arc;
+
 use globset::{GlobBuilder, GlobMatcher};
 
 use crate::grid::{Grid, GridFormat, Palette};
 use crate::path::{OutsideProject, ProjectPath};
 use crate::schema::Schema;
 use crate::text::Span;
+use crate::words::Words;
 
 /// A set of records of one type.
 #[derive(Debug)]
@@ -20,6 +23,8 @@ pub struct Collection {
     pub schema_file: Option<ProjectPath>,
     /// The languages that its text should be in. The manifest may list none.
     pub(super) languages: Vec<String>,
+    /// The games' default words, if its records stand in for those.
+    pub(super) default_words: Option<Arc<Words>>,
     /// Its grid, if its records have one.
     pub grid: Option<CollectionGrid>,
     pub(crate) files: FilePattern,

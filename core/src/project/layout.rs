@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use globset::GlobMatcher;
+use indexmap::IndexSet;
 
 use super::collection::{Collection, CollectionGrid, FilePattern, GlobError, compile_glob};
 use super::manifest::{CollectionEntry, Manifest};
@@ -13,9 +14,10 @@ use crate::finding::{Finding, RawFinding};
 use crate::grid::{Grid, Palette};
 use crate::path::ProjectPath;
 use crate::ron::{Document, Node};
-use crate::schema::{self, RecordSchemaError, Schema, unwrap_some};
+use crate::schema::{self, RecordSchemaError, Schema, json_schema, unwrap_some};
 use crate::text::{Encoding, Span};
 use crate::wording::{quoted, suggestion};
+use crate::words::{Word, Words};
 use crate::{codes, id};
 
 /// The size of a new grid where the collection gives no `starter`.
@@ -44,6 +46,9 @@ pub(super) struct ProjectLayout {
     pub(super) encoding: Encoding,
     pub(super) games: Vec<&'static str>,
     pub(super) collections: Vec<Arc<Collection>>,
+    pub(super) default_words: Arc<Words>,
+    /// See [`super::Project::words_collection`].
+    pub(super) words_collection: String,
     /// The errors of the manifest and of the schemas.
     pub(super) findings: Vec<Finding>,
     /// The manifest and the schema files, as they were read.
@@ -179,6 +184,12 @@ impl LayoutReader<'_> {
             }
         }
         self.layout.games = games.iter().map(|(game, _)| game.name).collect();
+        let word_files: IndexSet<&str> = games
+            .iter()
+            .flat_map(|(game, _)| game.words)
+            .copied()
+            .collect();
+        self.layout.default_words = Arc::new(Words::parse(word_files));
         // An unknown game may be a misspelling of any, so a schema may then refer to the collections of all.
         let brought = known
             .iter()
@@ -188,6 +199,15 @@ impl LayoutReader<'_> {
         let names: Vec<&str> = brought
             .chain(manifest.collections.keys().map(String::as_str))
             .collect();
+        self.layout.words_collection = match manifest
+            .collections
+            .iter()
+            .find(|(_, entry)| entry.game_words)
+        {
+            Some((name, _)) => name.clone(),
+            None => free_words_name(&names),
+        };
+
         for &(game, span) in &games {
             for definition in &game.collections {
                 let collection =
@@ -202,6 +222,7 @@ impl LayoutReader<'_> {
                             game: Some(game.name),
                             schema,
                             schema_file: None,
+                            default_words: None,
                             languages: self.layout.languages.clone(),
                             grid,
                             files: FilePattern::new(definition.files, "ron")?,
@@ -301,6 +322,15 @@ impl LayoutReader<'_> {
             FilePattern::new(&files, "ron").map_err(|error| invalid("files", error.to_string()))?;
         let mut schema_file = None;
         let schema = match (&entry.schema, &grid) {
+            _ if entry.game_words => {
+                if entry.schema.is_some() || grid.is_some() || name != self.layout.words_collection
+                {
+                    let message = "one collection can have the games' words, and it has no `schema` and no `grid`";
+                    return Err(invalid("game_words", message.to_owned()));
+                }
+                built_in_schema(json_schema::<Word>(), names)
+                    .map_err(|error| invalid("game_words", error.to_string()))?
+            }
             (Some(path), _) => {
                 let path = ProjectPath::new(path).map_err(|outside| {
                     RawFinding::new(
@@ -327,6 +357,7 @@ impl LayoutReader<'_> {
             game: None,
             schema,
             schema_file,
+            default_words: entry.game_words.then(|| self.layout.default_words.clone()),
             languages: self.layout.languages.clone(),
             grid,
             files,
@@ -379,6 +410,17 @@ impl LayoutReader<'_> {
             .extend(RawFinding::all_in_file(raw_findings, path, &text));
         schema
     }
+}
+
+/// `words`, with a number if one of the collections has that name.
+fn free_words_name(collections: &[&str]) -> String {
+    let mut name = "words".to_owned();
+    let mut number = 1;
+    while collections.iter().any(|other| id::folded(other) == name) {
+        number += 1;
+        name = format!("words-{number}");
+    }
+    name
 }
 
 fn built_in_schema(text: String, names: &[&str]) -> Result<Schema, CollectionError> {

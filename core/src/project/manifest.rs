@@ -43,6 +43,9 @@ pub(super) struct CollectionEntry {
     pub(super) files: Option<String>,
     pub(super) schema: Option<String>,
     pub(super) grid: Option<GridDefinition>,
+    /// Whether its records are the project's text for the words of its games' screens.
+    #[serde(default)]
+    pub(super) game_words: bool,
 }
 
 /// The type of `playbench.ron`.

@@ -23,10 +23,11 @@ mod source;
 mod step_finder;
 mod typed_node;
 mod usages;
+mod words;
 
 use std::collections::HashSet;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use assets::Assets;
 pub use changes::Change;
@@ -51,6 +52,7 @@ use crate::path::ProjectPath;
 use crate::round_trip::WRITTEN_FROM_RUST;
 use crate::schema::Use;
 use crate::text::Encoding;
+use crate::words::Words;
 
 /// The content of a project, checked. It never changes, and clones share all of it.
 #[derive(Clone, Debug)]
@@ -67,6 +69,8 @@ pub struct Project {
     /// For each parsed file in turn, its uses of what is not there.
     broken_uses: Arc<[Arc<[Use]>]>,
     findings: Arc<[Finding]>,
+    /// The records of the words collection, once one is asked for.
+    own_words: Arc<OnceLock<Words>>,
 }
 
 impl Project {

@@ -180,7 +180,10 @@ impl ParsedFile {
 
     fn checker<'a>(collection: &'a Collection, document: &'a Document) -> Checker<'a> {
         let mut checker = Checker::new(&collection.schema, document);
-        checker.languages = Some(&collection.languages);
+        // A word that lacks a language has the game's default, so its text has a check of its own.
+        if collection.default_words.is_none() {
+            checker.languages = Some(&collection.languages);
+        }
         checker
     }
 
@@ -200,6 +203,9 @@ impl ParsedFile {
         {
             checker.is_in_draft = has_drafts && self.is_draft(node);
             checker.record(node, &[]);
+            if let Some(defaults) = &self.collection.default_words {
+                checker.word(node, defaults, &self.collection.languages);
+            }
             let Some((id_node, id)) = node
                 .get("id")
                 .and_then(|id| Some((id, id.as_str()?)))

@@ -9,9 +9,56 @@ use super::placeholders::FormatString;
 use super::shape::ShapeId;
 use crate::codes;
 use crate::ron::Node;
-use crate::wording::{listed, quoted};
+use crate::wording::{listed, quoted, suggestion};
+use crate::words::Words;
 
 impl<'a> Checker<'a> {
+    /// Checks a record of the words collection against the games' default words.
+    pub(crate) fn word(&mut self, record: Node<'a>, defaults: &Words, languages: &[String]) {
+        let Some((id, key)) = record.get("id").and_then(|id| Some((id, id.as_str()?))) else {
+            return;
+        };
+        if !defaults.contains(&key) {
+            let message = format!("no game of this project has the word {}", quoted(&key));
+            let help = self
+                .has_suggestions_left()
+                .then(|| suggestion(&key, defaults.keys()));
+            self.report(codes::UNKNOWN_WORD, id, message, help);
+        }
+        for (language_node, value) in record.get("text").into_iter().flat_map(Node::entries) {
+            let (Some(language), Some(text)) = (language_node.as_str(), value.as_str()) else {
+                continue;
+            };
+            if !languages.iter().any(|known| *known == language) {
+                self.other_languages.insert(language.to_string());
+                if !languages.is_empty() {
+                    let message = format!(
+                        "{} is not one of the project's languages",
+                        quoted(&language)
+                    );
+                    let help = "add it to `languages` in playbench.ron".to_owned();
+                    self.report(codes::UNKNOWN_LANGUAGE, language_node, message, Some(help));
+                }
+            }
+            if !text.trim().is_empty()
+                && let Some(default) = defaults.get_or_english(&key, &language)
+                && let Some(Mismatch { description, help }) =
+                    Mismatch::between(&FormatString::parse(default, false), &text)
+            {
+                let message = format!(
+                    "the text in {} {description}, unlike the game's own",
+                    quoted(&language)
+                );
+                self.report(
+                    codes::PLACEHOLDER_MISMATCH,
+                    value,
+                    message,
+                    Some(help.to_owned()),
+                );
+            }
+        }
+    }
+
     pub(super) fn translations(&mut self, shape: ShapeId, text: Node<'a>, subject: ValueLabel<'_>) {
         let Some(languages) = self.languages.filter(|_| !text.has_syntax_error()) else {
             return;

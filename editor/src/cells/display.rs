@@ -6,7 +6,7 @@ use playbench_core::{Finding, Project};
 use playbench_ui::Icon;
 use playbench_ui::art::Picture;
 use playbench_ui::theme::colors;
-use playbench_ui::widgets::severity_look;
+use playbench_ui::widgets::severity_style;
 
 pub(super) const PADDING: f32 = 7.0;
 const PICTURE: f32 = 18.0;
@@ -50,7 +50,7 @@ impl CellDisplay {
     pub(super) fn paint(&self, ui: &Ui, project: &Project, cell: Rect, finding: Option<&Finding>) {
         let colors = colors(ui);
         let mut rect = cell.shrink2(vec2(PADDING, 0.0));
-        if let Some((_, color)) = finding.map(|finding| severity_look(ui, finding.severity)) {
+        if let Some((_, color)) = finding.map(|finding| severity_style(ui, finding.severity)) {
             ui.painter()
                 .rect_filled(cell, 0, color.gamma_multiply(0.16));
             let corner = cell.right_top();

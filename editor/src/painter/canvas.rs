@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use egui::{Rect, StrokeKind, Ui};
 use playbench_core::grid::Cell;
 use playbench_ui::theme::colors;
-use playbench_ui::widgets::severity_look;
+use playbench_ui::widgets::severity_style;
 
 use super::camera::MIN_RULED_CELL;
 use super::shapes::Area;
@@ -95,7 +95,7 @@ impl Painter {
                 outline(
                     Area::between(cell, cell),
                     3.0,
-                    severity_look(ui, finding.severity).1,
+                    severity_style(ui, finding.severity).1,
                 );
             }
         }

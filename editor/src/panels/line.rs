@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, FontId, Rect, Response, Role, Sense, Ui, UiBuilder, WidgetInfo, vec2};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
-use playbench_ui::widgets::{icon_button, severity_look};
+use playbench_ui::widgets::{icon_button, severity_style};
 
 use super::listing::FindingCount;
 use crate::widgets::paint_truncated;
@@ -53,7 +53,7 @@ impl TreeLine<'_> {
 
     pub(super) fn name(&mut self, left: f32, name: &str, color: Color32) {
         if let Some((count, severity)) = self.count {
-            let (icon, color) = severity_look(self.ui, severity);
+            let (icon, color) = severity_style(self.ui, severity);
             self.trailing_words(&format!("{} {count}", icon.unicode()), color);
         }
         self.words(left, name, 14.0, color);

@@ -58,7 +58,7 @@ impl PlayPanel {
             return;
         }
         if let Some((_, view)) = &mut self.running {
-            view.offer(project);
+            view.set_project(project);
         } else if let Some(game) = project.games().next() {
             self.start(project, game.name);
         }

@@ -13,7 +13,7 @@ use playbench_core::ron::{Token, tokens};
 use playbench_core::{Finding, ProjectPath};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
-use playbench_ui::widgets::{icon_button, severity_look};
+use playbench_ui::widgets::{icon_button, severity_style};
 
 use crate::context::EditorContext;
 use crate::widgets::{finding_note, placeholder};
@@ -178,7 +178,7 @@ impl SourceView {
                 .collect();
             let color = here
                 .first()
-                .map(|finding| severity_look(ui, finding.severity).1);
+                .map(|finding| severity_style(ui, finding.severity).1);
             ui.painter().text(
                 pos2(output.galley_pos.x - 12.0, rect.top()),
                 Align2::RIGHT_TOP,

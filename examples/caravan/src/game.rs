@@ -37,6 +37,7 @@ impl Game for Trader {
         GameDefinition {
             name: "caravan",
             title: "Caravan",
+            words: &[include_str!("../words.ron"), playbench::player::WORDS],
             collections: vec![
                 CollectionDefinition::of::<Good>("caravan/goods.ron"),
                 CollectionDefinition::of::<Town>("caravan/towns.ron"),

@@ -20,35 +20,43 @@ impl Screens for Market {
             canvas.row(canvas.rect, down - 26.0, [376.0, 32.0])
         };
         canvas.heading(next_row(), canvas.text_of(&town.name, &town.id), 26.0);
-        let status = match trader.is_won(content) {
-            Some(true) => format!("You win, with {} coins", trader.coins),
-            Some(false) => format!(
-                "The markets have closed. You lose, with {} coins",
-                trader.coins
-            ),
-            None => format!(
-                "Day {} of {}  ·  {} of {} coins  ·  Room for {}",
-                trader.day,
-                journey.days,
-                trader.coins,
-                journey.goal,
-                trader.room(content)
-            ),
+        let key = match trader.is_won(content) {
+            Some(true) => "caravan-won",
+            Some(false) => "caravan-lost",
+            None => "caravan-status",
         };
+        let status = canvas.format_word(
+            key,
+            &[
+                ("day", &trader.day),
+                ("days", &journey.days),
+                ("coins", &trader.coins),
+                ("goal", &journey.goal),
+                ("room", &trader.room(content)),
+            ],
+        );
         canvas.heading(next_row(), &status, 15.0);
         for good in &content.goods {
             let Some(price) = town.prices.get(&good.id) else {
                 continue;
             };
             let (row, name) = (next_row(), canvas.text_of(&good.name, &good.id));
-            let words = format!("{name}: {price} coins, you have {}", trader.held(&good.id));
+            let held = trader.held(&good.id);
+            let words = canvas.format_word(
+                "caravan-good",
+                &[("name", &name), ("price", &price), ("held", &held)],
+            );
             canvas.label(row, Align2::LEFT_CENTER, &words, 14.0, canvas.palette.text);
             let button =
                 |right| canvas.place(row, Align2::RIGHT_CENTER, [right, 0.0], [56.0, 30.0]);
-            if canvas.button(button(-62.0), "Buy", ButtonStyle::Plain) {
+            if canvas.button(
+                button(-62.0),
+                canvas.word("caravan-buy"),
+                ButtonStyle::Plain,
+            ) {
                 context.apply(&Action::Buy(good.id.clone(), None));
             }
-            if canvas.button(button(0.0), "Sell", ButtonStyle::Plain) {
+            if canvas.button(button(0.0), canvas.word("caravan-sell"), ButtonStyle::Plain) {
                 context.apply(&Action::Sell(good.id.clone(), None));
             }
         }
@@ -58,11 +66,9 @@ impl Screens for Market {
             };
             let day = trader.day + u64::from(road.days);
             let hazard = road.hazard.as_ref().map(|hazard| format!(", {hazard}"));
-            let words = format!(
-                "To {} by day {day}{}",
-                canvas.text_of(&to.name, &to.id),
-                hazard.unwrap_or_default()
-            );
+            let name = canvas.text_of(&to.name, &to.id);
+            let words = canvas.format_word("caravan-road", &[("town", &name), ("day", &day)])
+                + &hazard.unwrap_or_default();
             if canvas.button(next_row(), &words, ButtonStyle::Main) {
                 context.apply(&Action::Go(to.id.clone()));
             }

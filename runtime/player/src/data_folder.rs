@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 const OWNER_FILE: &str = "owner";
 
 /// How many folder ids, and how many times of files, are kept.
-const KEPT: usize = 16;
+const MAX_REMEMBERED: usize = 16;
 
 /// The project that last used a data folder.
 #[derive(Default, Serialize, Deserialize)]
@@ -60,7 +60,7 @@ pub fn data_folder(parent: &Path, project: &Project) -> Option<PathBuf> {
         root.file_name().unwrap_or_default().display(),
         xxhash_rust::xxh3::xxh3_64(root.as_os_str().as_encoded_bytes())
     ));
-    // Where this cannot be written, nor can the data, and that is told when it happens.
+    // Where this cannot be written, nor can the data, and that is reported when it happens.
     let _ = claim(parent, &folder, root, project);
     Some(folder)
 }
@@ -86,14 +86,14 @@ fn claim(parent: &Path, folder: &Path, root: PathBuf, project: &Project) -> io::
     if let Some(id) = id {
         folder_ids.retain(|other| *other != id);
         folder_ids.insert(0, id);
-        folder_ids.truncate(KEPT);
+        folder_ids.truncate(MAX_REMEMBERED);
     }
     let time = |path: &ProjectPath| Some((path.clone(), modified(path, &root)?));
     let times = project
         .files()
         .paths()
         .filter_map(time)
-        .take(KEPT)
+        .take(MAX_REMEMBERED)
         .collect();
     // The path is only looked at to see whether the project is still there.
     let root = root.to_string_lossy().into_owned().into();
@@ -121,7 +121,7 @@ fn former_folder(
     let is_first_use = !own.exists();
     // The folder that it used last is better than one that it used before, and times prove the least.
     let rank = |owner: &Owner| match owner.folder_ids.iter().position(|other| Some(other) == id) {
-        None if is_first_use && owner.has_moved_to(root) => Some(KEPT),
+        None if is_first_use && owner.has_moved_to(root) => Some(MAX_REMEMBERED),
         position => position,
     };
     let ranked = others.filter_map(|(owner, folder)| Some((rank(&owner)?, folder, owner)));

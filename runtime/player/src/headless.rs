@@ -19,12 +19,40 @@ const LINES_AHEAD: usize = 64;
 /// Why headless play ended before its input did.
 #[derive(Debug, thiserror::Error)]
 pub enum HeadlessError {
+    /// The game does not start.
     #[error(transparent)]
     Start(#[from] StartError),
+    /// The content for an online match has these errors.
+    #[error("the game's content does not load:{}", first_lines(.0))]
+    Content(Vec<Finding>),
+    /// The nickname, or the name of the room, is not valid.
+    #[cfg(feature = "network")]
     #[error("{0}")]
-    Refused(String),
+    Name(playbench_net::NameError),
+    /// The lobby refuses the room.
+    #[cfg(feature = "network")]
+    #[error("{0}")]
+    Room(playbench_net::RoomError),
+    /// No match could be made.
+    #[cfg(feature = "network")]
+    #[error("{0}")]
+    Online(playbench_net::OnlineError),
+    /// An online match has ended in a desync.
+    #[error("the two machines have computed different states, so the match is void")]
+    Desync,
+    /// Standard output cannot be written.
     #[error(transparent)]
     Output(#[from] io::Error),
+}
+
+fn first_lines(findings: &[Finding]) -> String {
+    const MAX_LISTED: usize = 10;
+    String::from_iter(
+        findings
+            .iter()
+            .take(MAX_LISTED)
+            .map(|finding| format!("\n{finding}")),
+    )
 }
 
 enum Message {
@@ -42,24 +70,24 @@ pub(crate) fn play<G: Game>(
     let waker = sender.clone();
     // If the channel is full the loop is awake anyway, and polls before its next line.
     let live = Live::start(project, watching, move || {
-        drop(waker.try_send(Message::ContentChanged));
+        let _ = waker.try_send(Message::ContentChanged);
     });
     std::thread::spawn(move || read_lines(&sender));
     let mut host = Host::<G>::new(setup)?;
-    let played =
-        offer(&mut host, Some(project.clone())).and_then(|()| converse(&mut host, &live, messages));
+    let played = load_project(&mut host, Some(project.clone()))
+        .and_then(|()| run_commands(&mut host, &live, messages));
     host.write_recording()?;
     played
 }
 
-fn converse<G: Game>(
+fn run_commands<G: Game>(
     host: &mut Host<G>,
     live: &Live,
     messages: mpsc::Receiver<Message>,
 ) -> Result<(), HeadlessError> {
     loop {
         let message = match host
-            .keep_recording()
+            .flush_recording()
             .map(|wait| messages.recv_timeout(wait))
         {
             Some(Ok(message)) => message,
@@ -73,7 +101,7 @@ fn converse<G: Game>(
             Message::ContentChanged => "",
             Message::End => break,
         };
-        offer(
+        load_project(
             host,
             if line == "sync" {
                 live.sync()
@@ -97,10 +125,12 @@ fn read_lines(sender: &SyncSender<Message>) {
         .split(b'\n')
         .map_while(Result::ok)
         .map(|line| Message::Line(String::from_utf8_lossy(&line).into_owned()));
-    // Sending fails only once play has ended.
-    let _ = lines
-        .chain([Message::End])
-        .try_for_each(|message| sender.send(message));
+    for message in lines.chain([Message::End]) {
+        // Sending fails only once play has ended.
+        if sender.send(message).is_err() {
+            break;
+        }
+    }
 }
 
 pub(crate) fn print(event: &Json) -> io::Result<()> {
@@ -111,21 +141,23 @@ pub(crate) fn print(event: &Json) -> io::Result<()> {
 
 /// Warnings go to standard error, so that each command is still answered by one line.
 fn warn<G: Game>(host: &mut Host<G>) {
-    // With standard error closed there is nobody to warn.
-    let _ = host
-        .take_warnings()
-        .iter()
-        .try_for_each(|warning| writeln!(io::stderr(), "warning: {}", Finding::escape(warning)));
+    for warning in host.take_warnings() {
+        // With standard error closed there is nobody to warn.
+        let _ = writeln!(io::stderr(), "warning: {}", Finding::escape(&warning));
+    }
 }
 
-fn offer<G: Game>(host: &mut Host<G>, project: Option<Project>) -> Result<(), HeadlessError> {
+fn load_project<G: Game>(
+    host: &mut Host<G>,
+    project: Option<Project>,
+) -> Result<(), HeadlessError> {
     let Some(project) = project else {
         return Ok(());
     };
-    let arrival = host.offer(&project)?;
+    let outcome = host.load_project(&project)?;
     warn(host);
     let state = || host.play.as_ref().map(|play| play.report());
-    Ok(print(&match arrival {
+    Ok(print(&match outcome {
         ReloadOutcome::Unrelated => return Ok(()),
         ReloadOutcome::Ready => json!({"event": "ready", "state": state()}),
         ReloadOutcome::Reloaded { files, notes } => {
@@ -192,7 +224,7 @@ fn run_command<G: Game>(host: &mut Host<G>, line: &str) -> Result<Json, CommandE
         }
     }
     let state = play.report();
-    host.keep();
+    host.write_save();
     warn(host);
     Ok(state)
 }

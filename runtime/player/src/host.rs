@@ -1,4 +1,4 @@
-//! Keeps one game running on the last content that loaded, while newer content is offered to it.
+//! Keeps one game running on the last content that loaded, as new versions of the project arrive.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -9,17 +9,17 @@ use playbench_core::{Finding, Project, ProjectPath};
 use playbench_sim::{Game, Recording, ReplayError, Session};
 use serde_json::Value as Json;
 
-use crate::save::SaveFile;
+use crate::save::{SaveError, SaveFile};
 use crate::{Options, Setup};
 
-const RECORDING_PAUSE: Duration = Duration::from_secs(1);
+const RECORDING_FLUSH_DELAY: Duration = Duration::from_secs(1);
 
 /// Why a game does not start.
 #[derive(Debug, thiserror::Error)]
 pub enum StartError {
     /// This save is whole, but cannot be used, for this reason.
     #[error("the save `{}` {}. It is left as it is: name another with `--save FILE`", .0.display(), .1)]
-    Save(PathBuf, String),
+    Save(PathBuf, SaveError),
     /// The file to record in holds other work.
     #[error("`{}` is not written: it holds something else than a recording of this version", .0.display())]
     NoRecording(PathBuf),
@@ -60,6 +60,7 @@ pub(crate) enum ReloadOutcome {
     Rejected,
 }
 
+/// Runs one game: loads its content, and writes its save and its recording.
 pub(crate) struct Host<G: Game> {
     pub(crate) setup: Setup,
     /// When the first thing was done that the recording's file lacks.
@@ -73,8 +74,8 @@ pub(crate) struct Host<G: Game> {
     /// The saved ids that the player was last told the content lacks.
     unknown_ids: Vec<String>,
     collections: Vec<&'static str>,
-    /// The last version that was offered, whether or not it loaded.
-    seen: Option<Project>,
+    /// The last version that arrived, whether or not it loaded.
+    latest_project: Option<Project>,
     pub(crate) play: Option<Play<G>>,
     /// Why the last version does not load.
     pub(crate) findings: Vec<Finding>,
@@ -92,7 +93,10 @@ impl<G: Game> Host<G> {
         let (save, saved) = setup
             .save
             .as_deref()
-            .map(|path| SaveFile::open(path, G::definition().name))
+            .map(|path| {
+                SaveFile::open(path, G::definition().name)
+                    .map_err(|error| StartError::Save(path.to_owned(), error))
+            })
             .transpose()?
             .unzip();
         let (options, saved) = saved
@@ -113,14 +117,14 @@ impl<G: Game> Host<G> {
             saved,
             unknown_ids: Vec::new(),
             collections,
-            seen: None,
+            latest_project: None,
             play: None,
             findings: Vec::new(),
         })
     }
 
     /// Writes the save if what it holds has changed.
-    pub(crate) fn keep(&mut self) {
+    pub(crate) fn write_save(&mut self) {
         if let Some((save, play)) = self.save.as_mut().zip(self.play.as_ref()) {
             save.write(&self.options, play.session.state().saved(&play.content));
         }
@@ -130,10 +134,10 @@ impl<G: Game> Host<G> {
     }
 
     /// Writes the recording soon after it has grown, in case the game is killed. Returns how soon to call this again.
-    pub(crate) fn keep_recording(&mut self) -> Option<Duration> {
-        let wait = RECORDING_PAUSE.checked_sub(self.unrecorded_since?.elapsed());
+    pub(crate) fn flush_recording(&mut self) -> Option<Duration> {
+        let wait = RECORDING_FLUSH_DELAY.checked_sub(self.unrecorded_since?.elapsed());
         if wait.is_none() {
-            // It is written again at the end, and a failure is told then.
+            // It is written again at the end, and an error is reported then.
             let _ = self.write_recording();
         }
         wait
@@ -141,14 +145,15 @@ impl<G: Game> Host<G> {
 
     pub(crate) fn write_recording(&mut self) -> Result<(), StartError> {
         self.unrecorded_since = None;
-        let recorded = self.setup.record.as_ref().zip(self.play.as_ref());
-        let recorded = recorded
-            .and_then(|(file, play)| Some((file, play, play.session.recording(&play.content)?)));
-        recorded.map_or(Ok(()), |(file, play, recording)| {
+        if let Some(file) = &self.setup.record
+            && let Some(play) = &self.play
+            && let Some(recording) = play.session.recording(&play.content)
+        {
             play.project
                 .write_outside_content(file, &recording.to_bytes())
-                .map_err(StartError::Write)
-        })
+                .map_err(StartError::Write)?;
+        }
+        Ok(())
     }
 
     fn session(
@@ -180,9 +185,11 @@ impl<G: Game> Host<G> {
             .is_some_and(|play| play.session.is_recording_full());
         let was_full = std::mem::replace(&mut self.was_recording_full, is_full);
         let mut warnings = self.take_save_warnings();
-        warnings.extend((is_full && !was_full).then(|| {
-            "The recording ends here: it holds a day of play, which is the limit".to_owned()
-        }));
+        if is_full && !was_full {
+            warnings.push(
+                "The recording ends here: it holds a day of play, which is the limit".to_owned(),
+            );
+        }
         warnings
     }
 
@@ -198,12 +205,12 @@ impl<G: Game> Host<G> {
         if let Some(unknown_ids) =
             unknown_ids.filter(|unknown_ids| *unknown_ids != self.unknown_ids)
         {
-            save.warnings.extend((!unknown_ids.is_empty()).then(|| {
-                format!(
+            if !unknown_ids.is_empty() {
+                save.warnings.push(format!(
                     "The save names what the content no longer has, and keeps it: {}",
                     unknown_ids.join(", ")
-                )
-            }));
+                ));
+            }
             self.unknown_ids = unknown_ids;
         }
         std::mem::take(&mut save.warnings)
@@ -215,30 +222,32 @@ impl<G: Game> Host<G> {
         let Some(play) = &mut self.play else { return };
         self.setup.start.at = None;
         if let Ok(fresh) = Self::session(&self.setup, &play.project, &play.content, None)
-            && self.save.as_mut().is_none_or(SaveFile::retire)
+            && self.save.as_mut().is_none_or(SaveFile::set_aside_for_reset)
         {
             play.session = fresh;
         }
     }
 
-    /// Makes the next version that is offered start the game, at its beginning.
+    /// Makes the next version that arrives start the game, at its beginning.
     #[cfg(feature = "window")]
     pub(crate) fn start_over(&mut self) {
-        (
-            self.setup.start.at,
-            self.setup.playback,
-            self.seen,
-            self.play,
-        ) = (None, None, None, None);
+        self.setup.start.at = None;
+        self.setup.playback = None;
+        self.latest_project = None;
+        self.play = None;
     }
 
     /// Takes a version of the project. It fails only if the game cannot start where it was told to, or be recorded.
-    pub(crate) fn offer(&mut self, project: &Project) -> Result<ReloadOutcome, StartError> {
+    pub(crate) fn load_project(&mut self, project: &Project) -> Result<ReloadOutcome, StartError> {
         let files = self
-            .seen
+            .latest_project
             .replace(project.clone())
-            .map(|seen| self.changed_files(&seen, project));
+            .map(|previous| self.changed_files(&previous, project));
         if files.as_ref().is_some_and(BTreeSet::is_empty) {
+            // The screens read their words from the project, and those are no part of the content.
+            if let Some(play) = self.play.as_mut().filter(|_| self.findings.is_empty()) {
+                play.project = project.clone();
+            }
             return Ok(ReloadOutcome::Unrelated);
         }
         let content = match G::load(project) {
@@ -256,14 +265,12 @@ impl<G: Game> Host<G> {
         }) = self.play.take()
         else {
             let session = Self::session(&self.setup, project, &content, self.saved.clone())?;
-            (self.play, self.saved) = (
-                Some(Play {
-                    project: project.clone(),
-                    session,
-                    content,
-                }),
-                None,
-            );
+            self.play = Some(Play {
+                project: project.clone(),
+                session,
+                content,
+            });
+            self.saved = None;
             return self.write_recording().map(|()| ReloadOutcome::Ready);
         };
         let files: Vec<ProjectPath> = (&files.unwrap_or_default()

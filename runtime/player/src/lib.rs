@@ -9,10 +9,10 @@
 mod data_folder;
 mod headless;
 mod host;
+#[cfg(feature = "network")]
+mod online_bot;
 mod players;
 mod save;
-#[cfg(feature = "network")]
-mod scripted;
 mod setup;
 #[cfg(feature = "window")]
 pub mod window;
@@ -21,5 +21,8 @@ pub use data_folder::data_folder;
 pub use headless::HeadlessError;
 pub use host::StartError;
 pub use players::{GamePlayer, Playable, Players};
-pub use save::Options;
+pub use save::{Options, SaveError};
 pub use setup::{OnlineSetup, Setup};
+
+/// The default words that all games and the lobby share. A game lists them in [`playbench_core::GameDefinition::words`].
+pub const WORDS: &str = include_str!("../words.ron");

@@ -111,7 +111,7 @@ impl<G: Game> Playable for GamePlayer<G> {
     #[cfg(feature = "network")]
     fn play_online(&self, project: &Project, online: &OnlineSetup) -> Result<(), HeadlessError> {
         match self.connect {
-            Some(connect) => crate::scripted::play(connect, project, online),
+            Some(connect) => crate::online_bot::play(connect, project, online),
             None => Ok(()),
         }
     }

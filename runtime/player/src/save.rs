@@ -11,8 +11,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
-use crate::StartError;
-
 /// The version of the save format that this program reads and writes.
 const VERSION: u64 = 1;
 
@@ -64,12 +62,33 @@ pub(crate) fn default_save(project: &Project, game: &str) -> Option<PathBuf> {
     Some(crate::data_folder(&saves, project)?.join(format!("{game}.json")))
 }
 
+/// Why a save cannot be used. Each message goes on from "the save".
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    /// The system refused.
+    #[error("cannot be read: {0}")]
+    Unreadable(io::Error),
+    /// It has this version of the format.
+    #[error("has version {0}, from a newer Playbench than this one, which reads version {VERSION}")]
+    NewerVersion(u64),
+    /// It is for the game of this name.
+    #[error("is for the game `{0}`")]
+    OtherGame(String),
+    /// The file holds a recording.
+    #[error("is a recording")]
+    IsRecording,
+    /// It does not parse, and cannot be moved out of the way.
+    #[error("is damaged ({0}), and cannot be set aside: {1}")]
+    Damaged(serde_json::Error, io::Error),
+}
+
+/// The file that a game's progress and options are written to.
 pub(crate) struct SaveFile {
     path: PathBuf,
     game: &'static str,
     /// What the file held when it was last read or written.
     known: Option<Vec<u8>>,
-    /// What a player has yet to be told.
+    /// What a player has not been shown yet.
     pub(crate) warnings: Vec<String>,
     is_failing: bool,
 }
@@ -80,10 +99,9 @@ impl SaveFile {
     pub(crate) fn open<T: DeserializeOwned>(
         path: &Path,
         game: &'static str,
-    ) -> Result<(Self, Option<Save<T>>), StartError> {
-        let refusal = |reason: String| StartError::Save(path.to_owned(), reason);
+    ) -> Result<(Self, Option<Save<T>>), SaveError> {
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let known = read(&path).map_err(|error| refusal(format!("cannot be read: {error}")))?;
+        let known = read(&path).map_err(SaveError::Unreadable)?;
         let mut file = Self {
             path,
             game,
@@ -102,27 +120,24 @@ impl SaveFile {
                 .as_u64()
                 .filter(|&version| version > VERSION)
             {
-                return Err(refusal(format!(
-                    "has version {version}, from a newer Playbench than this one, which reads version {VERSION}"
-                )));
+                return Err(SaveError::NewerVersion(version));
             }
             if let Some(other) = json["game"].as_str().filter(|&other| other != game) {
-                return Err(refusal(format!("is for the game `{other}`")));
+                return Err(SaveError::OtherGame(other.to_owned()));
             }
         }
         if Recording::from_bytes(bytes).is_ok() {
-            return Err(refusal("is a recording".to_owned()));
+            return Err(SaveError::IsRecording);
         }
         match json.and_then(serde_json::from_value) {
             Ok(save) => Ok((file, Some(save))),
-            Err(fault) => {
-                let aside = file.set_aside("damaged").map_err(|error| {
-                    refusal(format!(
-                        "is damaged ({fault}), and cannot be set aside: {error}"
-                    ))
-                })?;
+            Err(parse_error) => {
+                let aside = match file.set_aside("damaged") {
+                    Ok(aside) => aside,
+                    Err(error) => return Err(SaveError::Damaged(parse_error, error)),
+                };
                 file.warnings.push(format!(
-                    "The save is damaged ({fault}). It is kept as {}, and a new one begins",
+                    "The save is damaged ({parse_error}). It is kept as {}, and a new one begins",
                     aside.display()
                 ));
                 Ok((file, None))
@@ -150,24 +165,19 @@ impl SaveFile {
 
     /// Sets the save aside for a new one to begin. Returns whether that could be done.
     #[cfg(feature = "window")]
-    pub(crate) fn retire(&mut self) -> bool {
-        let result = self
-            .known
-            .is_some()
-            .then(|| self.set_aside("reset"))
-            .transpose();
-        self.warnings.extend(match &result {
-            Ok(aside) => aside
-                .as_ref()
-                .map(|aside| format!("The old save is kept as {}", aside.display())),
-            Err(error) => Some(format!(
-                "Nothing is reset, since the save cannot be set aside: {error}"
-            )),
+    pub(crate) fn set_aside_for_reset(&mut self) -> bool {
+        if self.known.is_none() {
+            return true;
+        }
+        let result = self.set_aside("reset");
+        self.warnings.push(match &result {
+            Ok(aside) => format!("The old save is kept as {}", aside.display()),
+            Err(error) => format!("Nothing is reset, since the save cannot be set aside: {error}"),
         });
         result.is_ok()
     }
 
-    /// Writes the save if it has changed. A failure is told once, and tried again with the next change.
+    /// Writes the save if it has changed. An error is reported once, and tried again with the next change.
     pub(crate) fn write(&mut self, options: &Options, progress: impl Serialize) {
         let save = Save {
             version: VERSION,

@@ -12,10 +12,11 @@ use crate::save;
 /// Where an online match is to be found.
 #[derive(Clone)]
 pub struct OnlineSetup {
-    /// The lobby's.
+    /// The lobby's address.
     pub address: String,
     /// It is joined if it is there, and else created.
     pub room: Option<String>,
+    /// The player's name in the lobby.
     pub nickname: Option<String>,
 }
 
@@ -29,11 +30,14 @@ impl OnlineSetup {
     }
 }
 
+/// How a game is to be played.
 #[derive(Clone, Default)]
 pub struct Setup {
+    /// The seed, and the level to start at.
     pub start: Start,
     /// The player's save. With none, nothing is read or kept.
     pub save: Option<PathBuf>,
+    /// The seats that bots play.
     pub bots: BotSeats,
     /// The file that the play is recorded in.
     pub record: Option<PathBuf>,

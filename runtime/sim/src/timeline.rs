@@ -315,6 +315,7 @@ mod tests {
                 name: "sum",
                 title: "Sum",
                 collections: Vec::new(),
+                words: &[],
             }
         }
 

@@ -5,10 +5,12 @@ use eframe::{App, CreationContext};
 /// Why no window could be opened.
 #[derive(Debug, thiserror::Error)]
 pub enum WindowError {
+    /// The environment names no X11 or Wayland display.
     #[error("there is no display")]
     NoDisplay,
+    /// The windowing system or the graphics driver failed.
     #[error("the window cannot be opened: {0}")]
-    Refused(String),
+    Open(eframe::Error),
 }
 
 /// Runs an app in a window of this size, until the window is closed.
@@ -25,13 +27,13 @@ pub fn launch<A: App + 'static>(
     {
         return Err(WindowError::NoDisplay);
     }
-    let viewport = egui::ViewportBuilder::default()
+    let mut viewport = egui::ViewportBuilder::default()
         .with_inner_size(size)
         .with_min_inner_size([360.0, 300.0])
         .with_app_id("playbench");
-    let viewport = super::art::window_icon()
-        .into_iter()
-        .fold(viewport, egui::ViewportBuilder::with_icon);
+    if let Some(icon) = super::art::window_icon() {
+        viewport = viewport.with_icon(icon);
+    }
     let create = |creation: &CreationContext<'_>| {
         super::theme::install(&creation.egui_ctx);
         Ok(Box::new(make(&creation.egui_ctx)) as Box<dyn App>)
@@ -44,5 +46,5 @@ pub fn launch<A: App + 'static>(
         },
         Box::new(create),
     )
-    .map_err(|error| WindowError::Refused(error.to_string()))
+    .map_err(WindowError::Open)
 }

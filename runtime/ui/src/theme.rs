@@ -8,18 +8,27 @@ use egui::{
 pub struct ThemeColors {
     /// Behind the panels, and inside text fields.
     pub deep: Color32,
+    /// Panels and windows.
     pub panel: Color32,
     /// Buttons and cards.
     pub raised: Color32,
+    /// A button under the pointer.
     pub hovered: Color32,
+    /// Separators and outlines.
     pub line: Color32,
+    /// Text.
     pub text: Color32,
+    /// Text that matters less.
     pub faint: Color32,
+    /// Links, and what has the focus.
     pub accent: Color32,
     /// Behind what is selected.
     pub selected: Color32,
+    /// Success.
     pub good: Color32,
+    /// Warnings.
     pub warning: Color32,
+    /// Errors.
     pub error: Color32,
 }
 
@@ -70,11 +79,11 @@ pub fn colors(ui: &Ui) -> &'static ThemeColors {
 /// Gives a context the fonts and both themes.
 pub fn install(context: &Context) {
     super::fonts::install(context);
-    context.style_mut_of(Theme::Dark, |style| dress(style, &DARK));
-    context.style_mut_of(Theme::Light, |style| dress(style, &LIGHT));
+    context.style_mut_of(Theme::Dark, |style| apply_colors(style, &DARK));
+    context.style_mut_of(Theme::Light, |style| apply_colors(style, &LIGHT));
 }
 
-fn dress(style: &mut Style, colors: &ThemeColors) {
+fn apply_colors(style: &mut Style, colors: &ThemeColors) {
     style.text_styles.extend([
         (TextStyle::Small, FontId::proportional(12.0)),
         (TextStyle::Body, FontId::proportional(14.0)),
@@ -84,32 +93,28 @@ fn dress(style: &mut Style, colors: &ThemeColors) {
     ]);
     style.interaction.selectable_labels = false;
     let spacing = &mut style.spacing;
-    (
-        spacing.item_spacing,
-        spacing.button_padding,
-        spacing.interact_size,
-    ) = (vec2(6.0, 6.0), vec2(8.0, 3.0), vec2(24.0, 24.0));
-    (spacing.icon_width, spacing.icon_width_inner) = (18.0, 11.0);
+    spacing.item_spacing = vec2(6.0, 6.0);
+    spacing.button_padding = vec2(8.0, 3.0);
+    spacing.interact_size = vec2(24.0, 24.0);
+    spacing.icon_width = 18.0;
+    spacing.icon_width_inner = 11.0;
     // A list that goes on shows its bar without being hovered.
     spacing.scroll.dormant_handle_opacity = 0.35;
-    (spacing.window_margin, spacing.menu_margin) = (Margin::same(16), Margin::same(6));
+    spacing.window_margin = Margin::same(16);
+    spacing.menu_margin = Margin::same(6);
 
     let visuals = &mut style.visuals;
-    (
-        visuals.panel_fill,
-        visuals.window_fill,
-        visuals.extreme_bg_color,
-        visuals.faint_bg_color,
-    ) = (colors.panel, colors.panel, colors.deep, colors.raised);
-    (
-        visuals.hyperlink_color,
-        visuals.warn_fg_color,
-        visuals.error_fg_color,
-    ) = (colors.accent, colors.warning, colors.error);
-    (visuals.selection.bg_fill, visuals.selection.stroke) =
-        (colors.selected, Stroke::new(1.0, colors.text));
-    (visuals.weak_text_color, visuals.window_stroke) =
-        (Some(colors.faint), Stroke::new(1.0, colors.line));
+    visuals.panel_fill = colors.panel;
+    visuals.window_fill = colors.panel;
+    visuals.extreme_bg_color = colors.deep;
+    visuals.faint_bg_color = colors.raised;
+    visuals.hyperlink_color = colors.accent;
+    visuals.warn_fg_color = colors.warning;
+    visuals.error_fg_color = colors.error;
+    visuals.selection.bg_fill = colors.selected;
+    visuals.selection.stroke = Stroke::new(1.0, colors.text);
+    visuals.weak_text_color = Some(colors.faint);
+    visuals.window_stroke = Stroke::new(1.0, colors.line);
     // A blinking cursor would keep an idle window drawing.
     visuals.text_cursor.blink = false;
     let widgets = &mut visuals.widgets;
@@ -129,9 +134,12 @@ fn dress(style: &mut Style, colors: &ThemeColors) {
         (&mut widgets.open, colors.hovered, Stroke::NONE),
     ];
     for (state, fill, stroke) in states {
-        (state.bg_fill, state.weak_bg_fill, state.bg_stroke) = (fill, fill, stroke);
-        (state.fg_stroke.color, state.corner_radius, state.expansion) =
-            (colors.text, CornerRadius::same(5), 0.0);
+        state.bg_fill = fill;
+        state.weak_bg_fill = fill;
+        state.bg_stroke = stroke;
+        state.fg_stroke.color = colors.text;
+        state.corner_radius = CornerRadius::same(5);
+        state.expansion = 0.0;
     }
     // This is the box of a checkbox, which has nothing else to be seen by.
     widgets.inactive.bg_fill = colors.hovered;

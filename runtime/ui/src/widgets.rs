@@ -6,14 +6,14 @@ use playbench_core::Severity;
 
 use super::theme::colors;
 
-/// An icon with words after it.
-pub fn with_icon(icon: Icon, words: &str) -> String {
-    format!("{}  {words}", icon.unicode())
+/// An icon with text after it.
+pub fn with_icon(icon: Icon, text: &str) -> String {
+    format!("{}  {text}", icon.unicode())
 }
 
-/// A button that shows an icon and words, and is known by the words.
-pub fn labelled_button(ui: &mut Ui, icon: Icon, words: &str) -> Response {
-    ui.button(with_icon(icon, words)).accessible_name(words)
+/// A button that shows an icon and text, and has that text as its accessible name.
+pub fn labelled_button(ui: &mut Ui, icon: Icon, text: &str) -> Response {
+    ui.button(with_icon(icon, text)).accessible_name(text)
 }
 
 /// A button that shows only an icon. Its name is shown on hover.
@@ -48,7 +48,7 @@ pub fn small_icon_toggle(ui: &mut Ui, icon: Icon, name: &str, is_on: bool) -> Re
 }
 
 /// The icon and the colour of a finding.
-pub fn severity_look(ui: &Ui, severity: Severity) -> (Icon, Color32) {
+pub fn severity_style(ui: &Ui, severity: Severity) -> (Icon, Color32) {
     match severity {
         Severity::Error => (Icon::CircleX, colors(ui).error),
         Severity::Warning => (Icon::TriangleAlert, colors(ui).warning),

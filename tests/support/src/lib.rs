@@ -22,6 +22,7 @@ pub fn sample_of<G: Game>() -> Project {
                 name,
                 title: name,
                 collections: Vec::new(),
+                words: &[],
             });
         }
     }

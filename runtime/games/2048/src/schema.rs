@@ -13,6 +13,7 @@ pub fn definition() -> GameDefinition {
     GameDefinition {
         name: NAME,
         title: NAME,
+        words: crate::WORDS,
         collections: vec![CollectionDefinition::of::<Settings>("2048/settings.ron")],
     }
 }

@@ -6,7 +6,7 @@ use playbench_player::window::cells::point_of;
 use playbench_player::window::sliding::{Sprite, Swipe, TileMotion};
 use playbench_player::window::{
     ButtonStyle, Canvas, CanvasPalette, FadeIn, Particle, Particles, PauseChoice, ScreenTransition,
-    Screens, TitleCard, TryRequest, Word, ink_on, options,
+    Screens, TitleCard, TryRequest, options, text_color_on,
 };
 use playbench_schemas::Colors;
 use playbench_sim::board::Board;
@@ -19,8 +19,8 @@ type PlayContext<'a> = playbench_player::window::PlayContext<'a, Twenty48>;
 
 const TITLE_CARD: TitleCard = TitleCard {
     icon: Icon::Grid2x2,
-    english: ["2048", "Slide the tiles, and join equal ones"],
-    korean: ["2048", "타일을 밀어 같은 수를 합쳐 보세요"],
+    name: "2048-title",
+    motto: "2048-motto",
 };
 
 const END: FadeIn = FadeIn { delay: 40 };
@@ -57,7 +57,15 @@ fn paint_tile(canvas: &Canvas<'_>, settings: &Settings, rect: Rect, rank: u8) {
     let (color, digits) = (tile_color(settings, rank), value_of(rank).to_string());
     canvas.fill(rect, rect.width() / canvas.unit * 0.1, color);
     let size = rect.width() / canvas.unit * 0.46_f32.min(1.5 / digits.len() as f32);
-    (size >= 1.0).then(|| canvas.text(rect, Align2::CENTER_CENTER, &digits, size, ink_on(color)));
+    if size >= 1.0 {
+        canvas.text(
+            rect,
+            Align2::CENTER_CENTER,
+            &digits,
+            size,
+            text_color_on(color),
+        );
+    }
 }
 
 fn title(canvas: &Canvas<'_>, settings: &Settings) -> Option<Screen> {
@@ -73,74 +81,74 @@ fn title(canvas: &Canvas<'_>, settings: &Settings) -> Option<Screen> {
     canvas.menu(
         48.0,
         &[
-            (canvas.word(Word::Play), Screen::Play),
-            (canvas.word(Word::Options), Screen::Options),
+            (canvas.word("common-play"), Screen::Play),
+            (canvas.word("common-options"), Screen::Options),
         ],
     )
 }
 
 impl Twenty48Screens {
     fn play(&mut self, canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Option<Screen> {
-        let (top, game, is_over) = (
-            canvas.play_bar(""),
-            context.state(),
-            context.state().is_over(context.content),
-        );
+        let top = canvas.play_bar("");
+        let game = context.state();
+        let is_over = context.state().is_over(context.content);
         canvas.counter(
             canvas.place(top.bar, Align2::CENTER_CENTER, [-54.0, 2.0], [100.0, 40.0]),
-            canvas.word(Word::Score),
+            canvas.word("common-score"),
             &game.score.to_string(),
         );
         canvas.counter(
             canvas.place(top.bar, Align2::CENTER_CENTER, [54.0, 2.0], [100.0, 40.0]),
-            canvas.word(Word::Best),
+            canvas.word("common-best"),
             &game.progress.best.to_string(),
         );
         let is_restarted = canvas.icon_button(
             canvas.place(top.bar, Align2::RIGHT_CENTER, [-10.0, 0.0], [38.0, 32.0]),
             Icon::RotateCcw,
-            canvas.say("New game", "새 게임"),
+            canvas.word("2048-new-game"),
             ButtonStyle::Plain,
         );
-        let (room, foot) = top
-            .room
-            .split_top_bottom_at_y(top.room.bottom() - 30.0 * canvas.unit);
-        canvas.hint(
-            foot,
-            canvas.say(
-                "Arrow keys or drag to slide  ·  R for a new game",
-                "방향키나 드래그로 밀기  ·  R 새 게임",
-            ),
-        );
+        let (area, footer) = top
+            .body
+            .split_top_bottom_at_y(top.body.bottom() - 30.0 * canvas.unit);
+        canvas.hint(footer, canvas.word("2048-controls-hint"));
         self.paint_board(
             canvas,
             context.content,
             &game.board,
-            room.shrink(10.0 * canvas.unit),
+            area.shrink(10.0 * canvas.unit),
         );
 
-        let (moves, _) = self.swipe.read(canvas, room);
+        let (moves, _) = self.swipe.read(canvas, area);
         self.is_paused ^= top.is_leaving;
         if self.is_paused {
-            return match canvas.pause_menu(&mut self.is_paused, None, canvas.word(Word::Title))? {
+            return match canvas.pause_menu(
+                &mut self.is_paused,
+                None,
+                canvas.word("common-title"),
+            )? {
                 PauseChoice::Options => Some(Screen::Options),
                 PauseChoice::Restart | PauseChoice::Leave => Some(Screen::Title),
             };
         }
         context.apply_all(moves.into_iter().map(Input::Slide));
-        let next = is_over.then(|| self.end(canvas, context.state())).flatten();
+        let next = if is_over {
+            self.end(canvas, context.state())
+        } else {
+            None
+        };
         if is_restarted || next.is_some() || canvas.is_pressed(&[Key::R]) {
             context.apply(&Input::Restart);
         }
         next
     }
 
-    fn paint_board(&self, canvas: &Canvas<'_>, settings: &Settings, board: &Board, room: Rect) {
+    fn paint_board(&self, canvas: &Canvas<'_>, settings: &Settings, board: &Board, area: Rect) {
         const GAP: f32 = 0.1;
         let cells = vec2(board.size().width.into(), board.size().height.into());
-        let side = (room.size() / (cells + Vec2::splat(GAP))).min_elem();
+        let side = (area.size() / (cells + Vec2::splat(GAP))).min_elem();
         let screen_from_board =
-            |at: Pos2| room.center() + (at.to_vec2() - (cells - Vec2::splat(1.0)) / 2.0) * side;
+            |at: Pos2| area.center() + (at.to_vec2() - (cells - Vec2::splat(1.0)) / 2.0) * side;
         let tile = |at: Pos2, scale: f32| {
             Rect::from_center_size(
                 screen_from_board(at),
@@ -148,17 +156,17 @@ impl Twenty48Screens {
             )
         };
         canvas.fill(
-            Rect::from_center_size(room.center(), (cells + Vec2::splat(GAP)) * side),
+            Rect::from_center_size(area.center(), (cells + Vec2::splat(GAP)) * side),
             side / canvas.unit * 0.14,
             canvas.palette.card,
         );
-        board.cells().for_each(|(cell, _)| {
+        for (cell, _) in board.cells() {
             canvas.fill(
                 tile(point_of(cell), 1.0),
                 side / canvas.unit * 0.09,
                 canvas.palette.floor,
             );
-        });
+        }
         for Sprite { at, rank, scale } in self.motion.sprites(board) {
             paint_tile(canvas, settings, tile(at, scale), rank);
         }
@@ -167,18 +175,18 @@ impl Twenty48Screens {
 
     /// Returns the screen on which the next game is to begin, once the player has said.
     fn end(&self, canvas: &Canvas<'_>, game: &Twenty48) -> Option<Screen> {
-        let share = END.share(END.ticks() - self.ending_left)?;
-        let card = canvas.end_card(share, canvas.word(Word::GameOver), 176.0);
+        let fraction = END.fraction(END.ticks() - self.ending_left)?;
+        let card = canvas.end_card(fraction, canvas.word("common-game-over"), 176.0);
         card.line(71.0, &game.score.to_string(), 32.0, canvas.palette.accent);
-        let words = if game.score > 0 && game.score == game.progress.best {
-            canvas.say("Your best yet!", "최고 기록!").to_owned()
+        let text = if game.score > 0 && game.score == game.progress.best {
+            canvas.word("2048-new-best").to_owned()
         } else {
-            format!("{} {}", canvas.word(Word::Best), game.progress.best)
+            canvas.format_word("2048-best-score", &[("score", &game.progress.best)])
         };
-        card.line(101.0, &words, 14.0, canvas.palette.faint());
+        card.line(101.0, &text, 14.0, canvas.palette.faint());
         card.buttons(
-            (canvas.word(Word::Title), Screen::Title),
-            (canvas.word(Word::Again), Screen::Play),
+            (canvas.word("common-title"), Screen::Title),
+            (canvas.word("common-again"), Screen::Play),
         )
     }
 }
@@ -213,10 +221,10 @@ impl Screens for Twenty48Screens {
                     self.particles.add(
                         point_of(cell) - vec2(0.0, 0.3),
                         Color32::WHITE,
-                        Particle::Words(format!("+{}", value_of(rank)), 17.0),
+                        Particle::Text(format!("+{}", value_of(rank)), 17.0),
                     );
                 }
-                context.play(if slide.merges.is_empty() {
+                context.play_sound(if slide.merges.is_empty() {
                     &sounds.slide
                 } else {
                     &sounds.merge
@@ -225,7 +233,7 @@ impl Screens for Twenty48Screens {
             Event::Spawned(cell) => self.motion.spawned(*cell),
             Event::Over => {
                 self.ending_left = END.ticks();
-                context.play(&sounds.over);
+                context.play_sound(&sounds.over);
             }
         }
     }
@@ -279,10 +287,8 @@ impl Screens for Twenty48Screens {
 
     fn tools(&mut self, ui: &mut Ui, context: &mut PlayContext<'_>) {
         if ui.button("Show every kind of tile").clicked() {
-            let (size, mut kinds) = (
-                context.state().board.size(),
-                (1..=context.content.tiles.len() as u8).map(value_of),
-            );
+            let size = context.state().board.size();
+            let mut kinds = (1..=context.content.tiles.len() as u8).map(value_of);
             context.apply(&Input::Board(
                 (0..size.height)
                     .map(|_| (0..size.width).map(|_| kinds.next().unwrap_or(0)).collect())

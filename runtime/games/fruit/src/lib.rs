@@ -15,6 +15,9 @@ mod testing;
 
 use playbench::GamePlugin;
 
+/// The default words of its screens, and those that all games share.
+const WORDS: &[&str] = &[include_str!("../words.ron"), playbench::player::WORDS];
+
 /// The game, with all that this build's features give it.
 pub fn plugin() -> GamePlugin<rules::FruitMerge> {
     let plugin = GamePlugin::new().playtest();

@@ -32,6 +32,7 @@ impl Game for Idle {
             name: "idle",
             title: "Idle",
             collections: Vec::new(),
+            words: &[],
         }
     }
 

@@ -37,7 +37,7 @@ pub fn play(
 impl eframe::App for PlayApp {
     fn logic(&mut self, _: &egui::Context, _: &mut eframe::Frame) {
         if let Some(project) = self.live.poll() {
-            self.game_menu.offer(project);
+            self.game_menu.set_project(project);
         }
     }
 

@@ -2,12 +2,24 @@
 
 use std::cell::OnceCell;
 use std::collections::HashMap;
+use std::error::Error;
 
 use kira::sound::static_sound::{StaticSoundData, StaticSoundHandle};
 use kira::{AudioManager, AudioManagerSettings, Decibels, DefaultBackend, Tween};
 use playbench_core::{Project, ProjectPath, Sound};
 
 use crate::save::FULL_VOLUME;
+
+/// Why a sound is not heard.
+#[derive(Debug, thiserror::Error)]
+pub enum SoundError {
+    /// The file at this path cannot be read or decoded.
+    #[error("{0} cannot be played: {1}")]
+    Unplayable(String, Box<dyn Error + Send + Sync>),
+    /// There is nothing to play it on.
+    #[error("Nothing is heard: there is no sound device, or this build has no sound")]
+    NoDevice,
+}
 
 /// A sound file at one version.
 type SoundFile = (String, Option<u64>);
@@ -20,8 +32,8 @@ pub(super) struct AudioPlayer {
     decoded: HashMap<String, (Option<u64>, Option<StaticSoundData>)>,
     /// The music that was last asked for, with its volume, and what plays it.
     music: Option<(SoundFile, u8, Option<StaticSoundHandle>)>,
-    /// What a designer has yet to be told.
-    pub(super) warnings: Vec<String>,
+    /// What a designer has not been shown yet.
+    pub(super) errors: Vec<SoundError>,
 }
 
 /// Lets a designer hear a sound file.
@@ -33,29 +45,36 @@ pub struct SoundPreview {
 
 impl SoundPreview {
     /// Plays the file in place of the last, or says why nothing is heard.
-    pub fn play(&mut self, project: &Project, path: &str) -> Result<(), String> {
-        self.playing
-            .iter_mut()
-            .for_each(|last| last.stop(Tween::default()));
-        // Forgotten, a file that cannot be played says so each time.
+    pub fn play(&mut self, project: &Project, path: &str) -> Result<(), SoundError> {
+        if let Some(last) = &mut self.playing {
+            last.stop(Tween::default());
+        }
+        // With the cache cleared, a file that cannot be played gives its error each time.
         self.audio.decoded.clear();
         self.playing = self
             .audio
             .start(project, &(path.to_owned(), None), Clone::clone);
         let has_device =
             cfg!(any(feature = "sound", windows, target_os = "macos")) && self.playing.is_some();
-        let silence =
-            || "Nothing is heard: there is no sound device, or this build has no sound".to_owned();
-        self.audio
-            .warnings
-            .pop()
-            .or_else(|| (!has_device).then(silence))
-            .map_or(Ok(()), Err)
+        match self.audio.errors.pop() {
+            Some(error) => Err(error),
+            None if has_device => Ok(()),
+            None => Err(SoundError::NoDevice),
+        }
     }
 }
 
 fn decibels(volume: u8) -> Decibels {
     Decibels(40.0 * (f32::from(volume.min(FULL_VOLUME)) / f32::from(FULL_VOLUME)).log10())
+}
+
+fn read_sound(
+    project: &Project,
+    path: &str,
+) -> Result<StaticSoundData, Box<dyn Error + Send + Sync>> {
+    Ok(StaticSoundData::from_cursor(std::io::Cursor::new(
+        project.asset(path)?,
+    ))?)
 }
 
 fn file_of(project: &Project, sound: &Sound) -> SoundFile {
@@ -76,8 +95,8 @@ impl AudioPlayer {
         }
     }
 
-    /// Has this music playing, or none. It starts anew only if its file is another or has changed.
-    pub(super) fn keep_playing(&mut self, project: &Project, music: Option<&Sound>, volume: u8) {
+    /// Plays this music in a loop, or none. It starts anew only if its file is another or has changed.
+    pub(super) fn set_music(&mut self, project: &Project, music: Option<&Sound>, volume: u8) {
         let wanted = music
             .filter(|_| volume > 0)
             .map(|music| file_of(project, music));
@@ -125,17 +144,14 @@ impl AudioPlayer {
             .get(path)
             .is_none_or(|(known, _)| known != version)
         {
-            let bytes = project.asset(path).map_err(|error| error.to_string());
-            let data = bytes.and_then(|bytes| {
-                StaticSoundData::from_cursor(std::io::Cursor::new(bytes))
-                    .map_err(|error| error.to_string())
-            });
-            let data = data
-                .map_err(|reason| {
-                    self.warnings
-                        .push(format!("{path} cannot be played: {reason}"));
-                })
-                .ok();
+            let data = match read_sound(project, path) {
+                Ok(data) => Some(data),
+                Err(error) => {
+                    self.errors
+                        .push(SoundError::Unplayable(path.clone(), error));
+                    None
+                }
+            };
             self.decoded.insert(
                 path.clone(),
                 (
@@ -177,7 +193,7 @@ mod tests {
             );
         }
         assert!(
-            matches!(&audio.warnings[..], [warning] if warning.starts_with("playbench.ron cannot be played"))
+            matches!(&audio.errors[..], [error] if error.to_string().starts_with("playbench.ron cannot be played"))
         );
     }
 }

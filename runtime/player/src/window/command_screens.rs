@@ -10,7 +10,7 @@ use super::{Canvas, PlayContext, Screens, TextField};
 pub(crate) struct CommandScreens<G> {
     typed: String,
     /// Why the last command was not carried out.
-    refusal: Option<String>,
+    error: Option<String>,
     game: PhantomData<G>,
 }
 
@@ -18,7 +18,7 @@ impl<G> Default for CommandScreens<G> {
     fn default() -> Self {
         Self {
             typed: String::new(),
-            refusal: None,
+            error: None,
             game: PhantomData,
         }
     }
@@ -47,7 +47,7 @@ impl<G: Game> Screens for CommandScreens<G> {
         let field = TextField {
             name: "Command",
             hint: "Type a command, and press Enter",
-            longest: 200,
+            max_chars: 200,
         };
         canvas.field(
             canvas.row(below, 4.0, [376.0, 32.0]),
@@ -56,25 +56,25 @@ impl<G: Game> Screens for CommandScreens<G> {
             true,
         );
         if canvas.is_pressed(&[Key::Enter]) && !self.typed.is_empty() {
-            self.refusal = match crate::headless::parse::<G>(self.typed.trim()) {
+            self.error = match crate::headless::parse::<G>(self.typed.trim()) {
                 Ok(input) => context
                     .try_apply(&input)
                     .err()
                     .map(|error| error.to_string()),
                 Err(error) => Some(error.to_string()),
             };
-            if self.refusal.is_none() {
+            if self.error.is_none() {
                 self.typed.clear();
             }
         }
-        let (words, color) = match &self.refusal {
-            Some(refusal) => (refusal.clone(), canvas.palette.accent),
+        let (text, color) = match &self.error {
+            Some(error) => (error.clone(), canvas.palette.accent),
             None => (G::COMMANDS.join("  ·  "), canvas.palette.faint()),
         };
         canvas.paragraph(
             canvas.row(below, 42.0, [376.0, 50.0]),
             Align2::CENTER_TOP,
-            &words,
+            &text,
             11.0,
             color,
         );

@@ -19,7 +19,7 @@ pub struct GameMenu {
     setup: Setup,
     view: Option<Box<dyn GameView>>,
     /// Why the chosen game did not start.
-    refusal: Option<String>,
+    error: Option<String>,
 }
 
 impl GameMenu {
@@ -40,13 +40,13 @@ impl GameMenu {
                 ..setup
             },
             view,
-            refusal: None,
+            error: None,
         }
     }
 
-    pub(super) fn offer(&mut self, project: Project) {
+    pub(super) fn set_project(&mut self, project: Project) {
         if let Some(view) = &mut self.view {
-            view.offer(&project);
+            view.set_project(&project);
         }
         self.project = project;
     }
@@ -61,17 +61,15 @@ impl GameMenu {
             view.focus();
         }
         view.show(ui);
-        if view.is_left() {
+        if view.has_left() {
             self.view = None;
             ui.request_repaint();
         }
     }
 
     fn menu(&mut self, ui: &mut Ui, wants_focus: bool) {
-        let (theme, (keys, _)) = (
-            colors(ui),
-            Keyboard::read(ui, ui.max_rect(), wants_focus, false),
-        );
+        let theme = colors(ui);
+        let (keys, _) = Keyboard::read(ui, ui.max_rect(), wants_focus, false);
         let palette = CanvasPalette {
             background: theme.panel,
             card: theme.raised,
@@ -88,7 +86,7 @@ impl GameMenu {
         let top = -STEP * games.len() as f32 / 2.0;
         canvas.heading(
             canvas.centred([0.0, top - 36.0], [CARD[0], 40.0]),
-            canvas.say("Choose a game", "게임을 고르세요"),
+            canvas.word("common-choose-a-game"),
             28.0,
         );
         let (current, mut chosen) = (canvas.cursor("games", games.len()), None);
@@ -105,28 +103,29 @@ impl GameMenu {
                 chosen = Some(game);
             }
         }
-        if let Some(trouble) = games
+        if let Some(error) = games
             .is_empty()
-            .then(|| self.why_no_games())
-            .or(self.refusal.clone())
+            .then(|| self.no_games_message())
+            .or(self.error.clone())
         {
             let rect = canvas.centred([0.0, 38.0 - top], [390.0, 68.0]);
-            canvas.paragraph(rect, Align2::CENTER_TOP, &trouble, 11.0, theme.error);
+            canvas.paragraph(rect, Align2::CENTER_TOP, &error, 11.0, theme.error);
         }
         if let Some(game) = chosen {
             let setup = self
                 .setup
                 .clone()
                 .with_default_save(&self.project, game.definition().name);
-            (self.view, self.refusal) = match game.view(&self.project, setup) {
-                Ok(view) => (Some(view), None),
-                Err(refusal) => (None, Some(refusal.to_string())),
-            };
+            self.error = None;
+            match game.view(&self.project, setup) {
+                Ok(view) => self.view = Some(view),
+                Err(error) => self.error = Some(error.to_string()),
+            }
             ui.request_repaint();
         }
     }
 
-    fn why_no_games(&self) -> String {
+    fn no_games_message(&self) -> String {
         let mut findings = self.project.findings().iter();
         findings
             .find(|finding| finding.is_error() && !self.project.has_valid_manifest())
@@ -138,24 +137,30 @@ impl GameMenu {
 }
 
 /// Returns whether it was clicked.
-fn card(canvas: &Canvas<'_>, rect: Rect, title_card: &TitleCard, look: ButtonStyle) -> bool {
-    let ([name, motto], ink) = (title_card.words(canvas.language), canvas.color_on(look));
-    let is_clicked = canvas.card(rect, name, look).clicked();
+fn card(canvas: &Canvas<'_>, rect: Rect, title_card: &TitleCard, style: ButtonStyle) -> bool {
+    let [name, motto] = [title_card.name, title_card.motto].map(|key| canvas.word(key));
+    let text_color = canvas.color_on(style);
+    let is_clicked = canvas.card(rect, name, style).clicked();
     let at = |offset, size| canvas.place(rect, Align2::LEFT_CENTER, offset, size);
-    canvas.icon(at([10.0, 0.0], [36.0; 2]), title_card.icon, 26.0, ink);
+    canvas.icon(
+        at([10.0, 0.0], [36.0; 2]),
+        title_card.icon,
+        26.0,
+        text_color,
+    );
     canvas.text(
         at([56.0, -8.0], [274.0, 22.0]),
         Align2::LEFT_CENTER,
         name,
         18.0,
-        ink,
+        text_color,
     );
     canvas.text(
         at([56.0, 12.0], [274.0, 16.0]),
         Align2::LEFT_CENTER,
         motto,
         11.5,
-        ink.gamma_multiply(0.8),
+        text_color.gamma_multiply(0.8),
     );
     is_clicked
 }

@@ -6,6 +6,7 @@ use playbench_sim::Direction;
 /// The keys that press a screen's main button.
 pub const CONFIRM: [Key; 2] = [Key::Enter, Key::Space];
 
+/// A direction's arrow key, and its key among W, A, S and D.
 pub fn keys_of(direction: Direction) -> [Key; 2] {
     match direction {
         Direction::Left => [Key::ArrowLeft, Key::A],
@@ -15,6 +16,7 @@ pub fn keys_of(direction: Direction) -> [Key; 2] {
     }
 }
 
+/// The inverse of [`keys_of`].
 pub fn direction_of_key(key: Key) -> Option<Direction> {
     Direction::ALL
         .into_iter()
@@ -23,8 +25,11 @@ pub fn direction_of_key(key: Key) -> Option<Direction> {
 
 /// What a key or an input method does to the text of a field.
 pub enum TextInput {
+    /// Text that is typed.
     Add(String),
+    /// Backspace.
     Erase,
+    /// Text that takes the place of all of it.
     Replace(String),
     /// What an input method has put together so far. It is added once it is whole.
     Compose(String),
@@ -61,8 +66,11 @@ fn plain_press(event: &Event) -> Option<Key> {
 /// What the keyboard gives a game in one frame. It gives nothing unless the game has it.
 #[derive(Default)]
 pub struct Keyboard {
-    pub is_games: bool,
+    /// Whether the game has the keyboard.
+    pub has_focus: bool,
+    /// The keys that were pressed in this frame.
     pub pressed: Vec<Key>,
+    /// The keys that are down.
     pub held: Vec<Key>,
     /// In the order in which they were made.
     pub(super) edits: Vec<TextInput>,
@@ -80,18 +88,18 @@ impl Keyboard {
         if wants_focus || is_clicked_into {
             response.request_focus();
         }
-        let kept = EventFilter {
+        let filter = EventFilter {
             horizontal_arrows: true,
             vertical_arrows: true,
             escape: true,
             tab: keeps_tab,
         };
-        ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, kept));
+        ui.memory_mut(|memory| memory.set_focus_lock_filter(response.id, filter));
         // Escape closes a menu that is open over the game, and does no more.
         let is_under_menu = ui.ctx().any_popup_open();
         let is_for_game = |key: &Key| !(is_under_menu && *key == Key::Escape);
         let read = |input: &egui::InputState| Self {
-            is_games: true,
+            has_focus: true,
             pressed: input
                 .events
                 .iter()

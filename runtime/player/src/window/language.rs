@@ -1,9 +1,11 @@
-//! The player's language, and the words that several games share. The games' own words are in English and Korean.
+//! The player's language, and the words of the screens in it.
 
-use playbench_core::Project;
-use playbench_ui::is_language;
+use std::fmt::Display;
+use std::sync::LazyLock;
 
-use crate::Options;
+use playbench_core::{Project, Words};
+
+use crate::{Options, WORDS};
 
 /// The project's language that the player has chosen, or else its first.
 pub(super) fn chosen<'a>(project: &'a Project, options: &Options) -> &'a str {
@@ -14,13 +16,33 @@ pub(super) fn chosen<'a>(project: &'a Project, options: &Options) -> &'a str {
         .unwrap_or(&languages[0])
 }
 
-/// English serves every language but Korean.
-pub fn say<T>(language: &str, english: T, korean: T) -> T {
-    if is_language(language, "ko") {
-        korean
-    } else {
-        english
+/// The word with this key, in `language`. A key that nothing defines stands for itself.
+pub fn word<'a>(project: &'a Project, language: &str, key: &'a str) -> &'a str {
+    // The menu of games has its words even in a project that lists no game.
+    static SHARED: LazyLock<Words> = LazyLock::new(|| Words::parse([WORDS]));
+    project
+        .word(key, language)
+        .or_else(|| SHARED.get_or_english(key, language))
+        .unwrap_or(key)
+}
+
+/// `text` with each `{name}` replaced by the value of that name. The values are not searched for placeholders.
+pub fn fill_placeholders(mut text: &str, values: &[(&str, &dyn Display)]) -> String {
+    let mut filled = String::new();
+    while let Some((before, after)) = text.split_once('{') {
+        filled.push_str(before);
+        let placeholder = values
+            .iter()
+            .find_map(|(name, value)| Some((value, after.strip_prefix(name)?.strip_prefix('}')?)));
+        if let Some((value, rest)) = placeholder {
+            filled.push_str(&value.to_string());
+            text = rest;
+        } else {
+            filled.push('{');
+            text = after;
+        }
     }
+    filled + text
 }
 
 /// A language as those who speak it call it.
@@ -32,39 +54,16 @@ pub(super) fn name_of(language: &str) -> &str {
     }
 }
 
-/// What is called the same in every game.
-#[derive(Clone, Copy)]
-pub enum Word {
-    Again,
-    Best,
-    GameOver,
-    Leave,
-    Online,
-    Options,
-    Play,
-    PlayTheBot,
-    Restart,
-    Resume,
-    Score,
-    Title,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Word {
-    pub(super) fn in_language(self, language: &str) -> &'static str {
-        let (english, korean) = match self {
-            Self::Again => ("Again", "다시 하기"),
-            Self::Best => ("Best", "최고"),
-            Self::GameOver => ("Game over", "게임 끝"),
-            Self::Leave => ("Leave", "나가기"),
-            Self::Online => ("Online", "온라인 대전"),
-            Self::Options => ("Options", "설정"),
-            Self::Play => ("Play", "시작"),
-            Self::PlayTheBot => ("Play the bot", "봇과 대전하기"),
-            Self::Restart => ("Restart", "처음부터"),
-            Self::Resume => ("Resume", "계속하기"),
-            Self::Score => ("Score", "점수"),
-            Self::Title => ("Title", "처음 화면"),
-        };
-        say(language, english, korean)
+    #[test]
+    fn placeholders_are_filled_in_any_order_and_only_once() {
+        let values: [(&str, &dyn Display); 2] = [("name", &"{count}"), ("count", &3)];
+        assert_eq!(
+            fill_placeholders("{count}: {name} {other} {", &values),
+            "3: {count} {other} {"
+        );
     }
 }

@@ -19,17 +19,16 @@ mod transition;
 mod view;
 
 pub use app::play;
-pub use audio::SoundPreview;
+pub use audio::{SoundError, SoundPreview};
 pub use canvas::{
     ButtonStyle, Canvas, CanvasPalette, EndCard, FadeIn, MatchResult, PauseChoice, TextField,
-    TopBar, ink_on,
+    TopBar, text_color_on,
 };
 pub(crate) use command_screens::CommandScreens;
 pub use egui;
 pub use game_menu::GameMenu;
 pub(crate) use game_window::view;
 pub use keyboard::{CONFIRM, Keyboard, TextInput, direction_of_key, keys_of};
-pub use language::Word;
 pub use particles::{Particle, Particles};
 pub use playbench_ui::Icon;
 pub use screens::{OnlinePlayers, PlayContext, Screens, TitleCard};

@@ -4,7 +4,7 @@ use egui::{Align2, Key, Rect};
 use playbench_ui::Icon;
 
 use super::canvas::{ButtonStyle, Canvas};
-use super::language::{Word, name_of};
+use super::language::name_of;
 use crate::Options;
 use crate::save::FULL_VOLUME;
 
@@ -12,7 +12,7 @@ const ROWS: usize = 3;
 
 /// The whole screen. Returns whether it is being left.
 pub fn show(canvas: &Canvas<'_>, options: &mut Options) -> bool {
-    let top = canvas.top_bar(canvas.word(Word::Options));
+    let top = canvas.top_bar(canvas.word("common-options"));
     let (before, current) = (options.clone(), canvas.cursor("options", ROWS));
     let row = |index: usize| Row {
         rect: canvas.centred([0.0, -86.0 + index as f32 * 62.0], [370.0, 52.0]),
@@ -21,7 +21,7 @@ pub fn show(canvas: &Canvas<'_>, options: &mut Options) -> bool {
     let languages = canvas.project.languages();
     let (step, shown) = row(0).show(
         canvas,
-        canvas.say("Language", "언어"),
+        canvas.word("common-language"),
         [languages.len() > 1; 2],
     );
     canvas.heading(shown, name_of(canvas.language), 17.0);
@@ -33,8 +33,8 @@ pub fn show(canvas: &Canvas<'_>, options: &mut Options) -> bool {
         options.language = Some(languages[next % languages.len()].to_owned());
     }
     for (index, name, volume) in [
-        (1, canvas.say("Music", "음악"), &mut options.music),
-        (2, canvas.say("Effects", "효과음"), &mut options.effects),
+        (1, canvas.word("common-music"), &mut options.music),
+        (2, canvas.word("common-effects"), &mut options.effects),
     ] {
         let (step, shown) = row(index).show(canvas, name, [*volume > 0, *volume < FULL_VOLUME]);
         *volume = volume.saturating_add_signed(step);
@@ -45,10 +45,7 @@ pub fn show(canvas: &Canvas<'_>, options: &mut Options) -> bool {
     }
     canvas.hint(
         canvas.centred([0.0, 90.0], [370.0, 16.0]),
-        canvas.say(
-            "Arrow keys or click to change  ·  Esc to go back",
-            "방향키나 클릭으로 바꾸기  ·  Esc 뒤로",
-        ),
+        canvas.word("common-options-hint"),
     );
     if *options != before {
         canvas.ui.request_repaint();

@@ -8,22 +8,17 @@ use playbench_schemas::Colors;
 use playbench_sim::{Game, RuleError, Seat, Session};
 use playbench_ui::Icon;
 
-use super::language::say;
 use super::{Canvas, Keyboard, TryRequest};
 use crate::Options;
 
 /// How a game presents itself, in the menu of games and on its title screen.
 pub struct TitleCard {
+    /// It stands beside the name in the menu.
     pub icon: Icon,
-    /// Its name and its motto.
-    pub english: [&'static str; 2],
-    pub korean: [&'static str; 2],
-}
-
-impl TitleCard {
-    pub(super) fn words(&self, language: &str) -> [&'static str; 2] {
-        say(language, self.english, self.korean)
-    }
+    /// The key of the word that is its name.
+    pub name: &'static str,
+    /// The key of the word that stands under its name.
+    pub motto: &'static str,
 }
 
 /// Who plays an online match.
@@ -39,7 +34,7 @@ pub(super) struct Remote<'a, G: Game> {
     pub(super) send: Box<dyn Fn(G::Input) + 'a>,
     pub(super) players: &'a OnlinePlayers,
     /// Whether the player is being asked if they want to give up.
-    pub(super) is_asking: &'a mut bool,
+    pub(super) is_confirming_give_up: &'a mut bool,
 }
 
 /// Whether every input comes from a bot, a recording or the past.
@@ -49,14 +44,16 @@ pub(super) fn is_watched<G: Game>(session: &Session<G>) -> bool {
 
 /// A running game as its screens see it.
 pub struct PlayContext<'a, G: Game> {
+    /// The content that the game runs on.
     pub content: &'a G::Content,
     pub(super) session: &'a mut Session<G>,
+    /// The player's options. A change to them is saved.
     pub options: &'a mut Options,
-    /// What has happened, and is still to be heard.
+    /// What has happened, and the screens have not handled yet.
     pub(super) events: Vec<G::Event>,
     pub(super) sounds: Vec<Sound>,
     /// Whether the rules were given anything, which the save may then have to keep.
-    pub(super) is_touched: bool,
+    pub(super) has_input: bool,
     /// While it is an online match, the inputs go there.
     pub(super) remote: Option<Remote<'a, G>>,
     /// Whether the game and this build have online play.
@@ -66,6 +63,7 @@ pub struct PlayContext<'a, G: Game> {
 }
 
 impl<G: Game> PlayContext<'_, G> {
+    /// The state of the rules.
     pub fn state(&self) -> &G {
         self.session.state()
     }
@@ -75,8 +73,8 @@ impl<G: Game> PlayContext<'_, G> {
         is_watched(self.session)
     }
 
-    /// Whether something has happened that the screens have yet to hear.
-    pub fn has_news(&self) -> bool {
+    /// Whether something has happened that the screens have not handled yet.
+    pub fn has_pending_events(&self) -> bool {
         !self.events.is_empty()
     }
 
@@ -93,7 +91,7 @@ impl<G: Game> PlayContext<'_, G> {
         }
         let events = self.session.apply(self.content, input)?;
         self.events.extend(events.iter().cloned());
-        self.is_touched = true;
+        self.has_input = true;
         Ok(events)
     }
 
@@ -105,7 +103,7 @@ impl<G: Game> PlayContext<'_, G> {
     /// Passes on whether the menu's button `is_pressed`, unless it is an online match, which has its own menu and no pause.
     pub fn may_pause(&mut self, is_pressed: bool) -> bool {
         if let Some(remote) = &mut self.remote {
-            *remote.is_asking |= is_pressed;
+            *remote.is_confirming_give_up |= is_pressed;
         }
         is_pressed && self.remote.is_none()
     }
@@ -130,7 +128,8 @@ impl<G: Game> PlayContext<'_, G> {
             && !self.is_watched()
     }
 
-    pub fn play(&mut self, sound: &Option<Sound>) {
+    /// Plays a sound, at most once in a frame.
+    pub fn play_sound(&mut self, sound: &Option<Sound>) {
         self.sounds
             .extend(sound.clone().filter(|sound| !self.sounds.contains(sound)));
     }
@@ -148,11 +147,10 @@ pub trait Screens: 'static {
 
     /// How the menu of games shows it.
     fn title_card(&self) -> TitleCard {
-        let words = [Self::Game::definition().title, ""];
         TitleCard {
             icon: Icon::Gamepad2,
-            english: words,
-            korean: words,
+            name: Self::Game::definition().title,
+            motto: "",
         }
     }
 

@@ -18,7 +18,9 @@ const DRAG_DEGREES: f32 = 30.0;
 pub struct Sprite {
     /// In cells.
     pub at: Pos2,
+    /// The tile's rank on the board.
     pub rank: u8,
+    /// It is 1 at rest.
     pub scale: f32,
 }
 
@@ -33,6 +35,7 @@ pub struct TileMotion {
 }
 
 impl TileMotion {
+    /// Starts to show a move.
     pub fn slid(&mut self, slide: &Slide) {
         *self = Self {
             slide: slide.clone(),
@@ -41,24 +44,30 @@ impl TileMotion {
         };
     }
 
+    /// Starts to show a new tile.
     pub fn spawned(&mut self, cell: Cell) {
         self.spawned
             .push((cell, -(self.left.saturating_sub(POP_TICKS) as i8)));
     }
 
+    /// Moves on by one tick.
     pub fn tick(&mut self) {
         self.left = self.left.saturating_sub(1);
-        self.spawned.iter_mut().for_each(|(_, age)| *age += 1);
+        for (_, age) in &mut self.spawned {
+            *age += 1;
+        }
         self.spawned.retain(|(_, age)| *age < POP_TICKS as i8);
     }
 
+    /// Whether anything is still being shown.
     pub fn is_moving(&self) -> bool {
         self.left > 0 || !self.spawned.is_empty()
     }
 
+    /// The tiles of `board`, as they are to be drawn now.
     pub fn sprites(&self, board: &Board) -> Vec<Sprite> {
         if self.left > POP_TICKS {
-            let share = cubic_out(
+            let fraction = cubic_out(
                 f32::from(SLIDE_TICKS + POP_TICKS + 1 - self.left) / f32::from(SLIDE_TICKS),
             );
             return self
@@ -66,7 +75,7 @@ impl TileMotion {
                 .moves
                 .iter()
                 .map(|&(from, to, rank)| Sprite {
-                    at: point_of(from).lerp(point_of(to), share),
+                    at: point_of(from).lerp(point_of(to), fraction),
                     rank,
                     scale: 1.0,
                 })
@@ -95,7 +104,7 @@ impl TileMotion {
 #[derive(Default)]
 pub struct Swipe {
     /// Whether the press that is going on has made its move.
-    is_spent: bool,
+    has_moved: bool,
 }
 
 impl Swipe {
@@ -104,15 +113,15 @@ impl Swipe {
         let response = canvas.area(
             rect,
             Role::Canvas,
-            canvas.say("Board", "판"),
+            canvas.word("common-board"),
             Sense::CLICK | Sense::DRAG,
         );
-        self.is_spent &= response.dragged();
+        self.has_moved &= response.dragged();
         let dragged = response
             .total_drag_delta()
-            .filter(|_| !self.is_spent)
+            .filter(|_| !self.has_moved)
             .and_then(|drag| direction_of(drag / canvas.unit));
-        self.is_spent |= dragged.is_some();
+        self.has_moved |= dragged.is_some();
         (
             canvas.directions().chain(dragged).collect(),
             response

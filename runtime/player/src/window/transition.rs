@@ -11,6 +11,7 @@ const FOLDS: u8 = 6;
 /// The current screen of a game, and the curtain before it.
 #[derive(Default)]
 pub struct ScreenTransition<S> {
+    /// The screen that is shown.
     pub screen: S,
     /// The screen that it last closed on.
     pub previous: S,
@@ -34,13 +35,18 @@ impl<S> ScreenTransition<S> {
         S: PartialEq,
     {
         self.paint(canvas);
-        let next = next.filter(|next| *next != self.screen);
-        next.map(|next| self.next = Some(next)).is_some()
+        let is_leaving = next.as_ref().is_some_and(|next| *next != self.screen);
+        if is_leaving {
+            self.next = next;
+        }
+        is_leaving
     }
 
     /// Changes the screen at once, as a designer wants.
     pub fn cut_to(&mut self, screen: S) {
-        (self.screen, self.next, self.closed) = (screen, None, 0);
+        self.screen = screen;
+        self.next = None;
+        self.closed = 0;
     }
 
     /// Whether the current screen is being left, and so takes no more input.
@@ -48,10 +54,12 @@ impl<S> ScreenTransition<S> {
         self.next.is_some()
     }
 
+    /// Whether it is closing or opening.
     pub fn is_moving(&self) -> bool {
         self.is_closing() || self.closed > 0
     }
 
+    /// Moves on by one tick, and changes the screen once it is closed.
     pub fn tick(&mut self) {
         self.closed = if self.is_closing() {
             TICKS.min(self.closed + 1)

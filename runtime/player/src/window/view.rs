@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 /// A record that a designer wants to see in the game.
 #[derive(Clone, Debug)]
 pub struct TryRequest {
+    /// The record's address.
     pub address: Address,
     /// Whether it starts from its beginning even if it is being played already.
     pub is_fresh: bool,
@@ -18,7 +19,7 @@ pub struct TryRequest {
 /// A game that is being played.
 pub trait GameView {
     /// Takes a new version of the project.
-    fn offer(&mut self, project: &Project);
+    fn set_project(&mut self, project: &Project);
 
     /// Fills `ui` with the game and its playtest bar.
     fn show(&mut self, ui: &mut Ui);
@@ -38,10 +39,11 @@ pub trait GameView {
     /// Whether it stands in the past of its timeline, or of a recording.
     fn is_in_past(&self) -> bool;
 
+    /// Whether the player is in the lobby or in an online match.
     fn is_online(&self) -> bool;
 
     /// Whether the player has asked to go back to the menu of games.
-    fn is_left(&self) -> bool;
+    fn has_left(&self) -> bool;
 
     /// The play so far, once after a designer has asked to keep it.
     fn take_replay_test(&mut self) -> Option<Recording>;

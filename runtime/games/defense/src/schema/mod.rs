@@ -30,6 +30,7 @@ pub fn definition() -> GameDefinition {
     GameDefinition {
         name: NAME,
         title: TITLE,
+        words: crate::WORDS,
         collections: vec![
             CollectionDefinition::of::<Battle>("defense/{battles/*.ron,battles.ron}"),
             CollectionDefinition::of::<Unit>("defense/{units.ron,units/*.ron}"),

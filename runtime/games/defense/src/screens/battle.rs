@@ -3,7 +3,7 @@
 use egui::{Align2, Key, vec2};
 use playbench_player::window::cells::point_of;
 use playbench_player::window::sliding::Swipe;
-use playbench_player::window::{Canvas, PauseChoice, Word};
+use playbench_player::window::{Canvas, PauseChoice};
 use playbench_sim::{Cell, TICKS_PER_SECOND};
 
 use super::field::Field;
@@ -12,7 +12,7 @@ use super::{PlayContext, Screen, hud, overlays};
 use crate::rules::{Event, Fight, Input};
 
 /// How long an offer or the result takes to come in. It takes no input until then, since a player may be pressing keys.
-const ARRIVAL_TICKS: u8 = 30;
+const OVERLAY_TICKS: u8 = 30;
 const SHAKE_TICKS: u8 = 14;
 
 #[derive(Default)]
@@ -25,8 +25,8 @@ pub(super) struct BattleScreen {
     swipe: Swipe,
     /// The unit whose range and numbers are shown.
     chosen: Option<Cell>,
-    arrival_left: u8,
-    shake_left: u8,
+    overlay_ticks_left: u8,
+    shake_ticks_left: u8,
 }
 
 impl BattleScreen {
@@ -34,7 +34,10 @@ impl BattleScreen {
         self.scene
             .on_event(event, &context.state().fight, context.content);
         match event {
-            Event::Started => (self.chosen, self.is_paused) = (None, false),
+            Event::Started => {
+                self.chosen = None;
+                self.is_paused = false;
+            }
             Event::Slid(slide) => {
                 self.chosen = slide
                     .moves
@@ -42,24 +45,23 @@ impl BattleScreen {
                     .find(|(from, ..)| Some(*from) == self.chosen)
                     .map(|(_, to, _)| *to);
             }
-            Event::Offered | Event::Ended(_) => self.arrival_left = ARRIVAL_TICKS,
-            Event::Breached(_) => self.shake_left = SHAKE_TICKS,
+            Event::Offered | Event::Ended(_) => self.overlay_ticks_left = OVERLAY_TICKS,
+            Event::Breached(_) => self.shake_ticks_left = SHAKE_TICKS,
             _ => {}
         }
     }
 
     pub(super) fn tick(&mut self, context: &PlayContext<'_>) {
         self.scene.tick();
-        (self.arrival_left, self.shake_left) = (
-            self.arrival_left.saturating_sub(1),
-            self.shake_left.saturating_sub(1),
-        );
-        self.chosen
-            .take_if(|cell| context.state().fight.board.get(*cell) == 0);
+        self.overlay_ticks_left = self.overlay_ticks_left.saturating_sub(1);
+        self.shake_ticks_left = self.shake_ticks_left.saturating_sub(1);
+        self.chosen = self
+            .chosen
+            .filter(|cell| context.state().fight.board.get(*cell) != 0);
     }
 
     pub(super) fn is_animated(&self) -> bool {
-        self.scene.is_moving() || self.arrival_left > 0 || self.shake_left > 0
+        self.scene.is_moving() || self.overlay_ticks_left > 0 || self.shake_ticks_left > 0
     }
 
     pub(super) fn show(
@@ -68,27 +70,28 @@ impl BattleScreen {
         context: &mut PlayContext<'_>,
     ) -> Option<Screen> {
         let (top, content, fight) = (canvas.play_bar(""), context.content, &context.state().fight);
-        hud::head(canvas, top.bar, fight, content, self.shake_left);
-        let (room, foot) = top
-            .room
-            .split_top_bottom_at_y(top.room.bottom() - 92.0 * canvas.unit);
+        hud::header(canvas, top.bar, fight, content, self.shake_ticks_left);
+        let (area, footer) = top
+            .body
+            .split_top_bottom_at_y(top.body.bottom() - 92.0 * canvas.unit);
         let (battle, route) = content.battle_and_route(&fight.battle(content).id);
         let field = Field::fit(
-            room.shrink2(vec2(8.0 * canvas.unit, 0.0)),
+            area.shrink2(vec2(8.0 * canvas.unit, 0.0)),
             fight.board.size(),
             route,
             0.0,
         );
         field.paint(canvas.ui, canvas.project, content, battle, route);
-        let ranged: Vec<Cell> = fight
+        let range_cells: Vec<Cell> = fight
             .board
             .tiles()
             .map(|(cell, _)| cell)
             .filter(|cell| self.shows_ranges || self.chosen == Some(*cell))
             .collect();
-        self.scene.paint(canvas, &field, fight, content, &ranged);
+        self.scene
+            .paint(canvas, &field, fight, content, &range_cells);
 
-        let (moves, click) = self.swipe.read(canvas, room);
+        let (moves, click) = self.swipe.read(canvas, area);
         if let Some(click) = click {
             let clicked = fight
                 .board
@@ -97,7 +100,7 @@ impl BattleScreen {
                 .find(|cell| field.square(point_of(*cell), 1.0).contains(click));
             self.chosen = clicked.filter(|cell| self.chosen != Some(*cell));
         }
-        let is_summoned = hud::foot(canvas, foot, fight, content, self.chosen)
+        let is_summoned = hud::footer(canvas, footer, fight, content, self.chosen)
             || canvas.is_pressed(&[Key::Space]);
         self.is_waiting &=
             click.is_none() && moves.is_empty() && !is_summoned && canvas.keys.is_empty();
@@ -107,8 +110,8 @@ impl BattleScreen {
             return self.pause_menu(canvas, context);
         }
         if !fight.is_running() {
-            let share = 1.0 - f32::from(self.arrival_left) / f32::from(ARRIVAL_TICKS);
-            return overlays::show(canvas, context, share);
+            let fraction = 1.0 - f32::from(self.overlay_ticks_left) / f32::from(OVERLAY_TICKS);
+            return overlays::show(canvas, context, fraction);
         }
         let slides = moves.into_iter().map(Input::Slide);
         context.apply_all(slides.chain(is_summoned.then_some(Input::Summon)));
@@ -116,10 +119,8 @@ impl BattleScreen {
     }
 
     fn pause_menu(&mut self, canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Option<Screen> {
-        let (restart, leave) = (
-            canvas.word(Word::Restart),
-            canvas.say("Leave the battle", "전투 나가기"),
-        );
+        let restart = canvas.word("common-restart");
+        let leave = canvas.word("defense-leave-the-battle");
         match canvas.pause_menu(&mut self.is_paused, Some(restart), leave)? {
             PauseChoice::Restart => {
                 context.apply(&Input::Restart);
@@ -131,15 +132,13 @@ impl BattleScreen {
     }
 
     fn banner(&self, canvas: &Canvas<'_>, field: &Field, fight: &Fight) {
-        let (wave, seconds) = (
-            fight.wave.number(),
-            fight.wave.pause.div_ceil(TICKS_PER_SECOND),
-        );
-        let words = match seconds {
-            _ if self.is_waiting => canvas.say("Click to start", "클릭하면 시작해요").to_owned(),
-            1.. if fight.is_running() => canvas.say(
-                format!("Wave {wave} in {seconds}"),
-                format!("{seconds}초 뒤 웨이브 {wave}"),
+        let wave = fight.wave.number();
+        let seconds = fight.wave.pause.div_ceil(TICKS_PER_SECOND);
+        let text = match seconds {
+            _ if self.is_waiting => canvas.word("defense-click-to-start").to_owned(),
+            1.. if fight.is_running() => canvas.format_word(
+                "defense-wave-countdown",
+                &[("wave", &wave), ("seconds", &seconds)],
             ),
             _ => return,
         };
@@ -148,7 +147,7 @@ impl BattleScreen {
         canvas.label(
             rect,
             Align2::CENTER_CENTER,
-            &words,
+            &text,
             14.0,
             canvas.palette.accent,
         );

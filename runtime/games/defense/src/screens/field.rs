@@ -35,10 +35,9 @@ impl Field {
             Pos2::ZERO,
             pos2(f32::from(size.width) - 1.0, f32::from(size.height) - 1.0),
         );
-        route
-            .corners()
-            .iter()
-            .for_each(|spot| bounds.extend_with(point(*spot)));
+        for spot in route.corners() {
+            bounds.extend_with(point(*spot));
+        }
         let bounds = bounds.expand(MARGIN + spare);
         let side = (rect.size() / bounds.size()).min_elem().max(1.0);
         Self {
@@ -70,14 +69,12 @@ impl Field {
 
     /// A band of this many cells along `spots`. Its joints are round, so no bend makes a spike.
     pub(crate) fn band(&self, ui: &Ui, spots: &[Coords], cells: f32, color: Color32) {
-        let (points, width) = (
-            Vec::from_iter(
-                spots
-                    .iter()
-                    .map(|spot| self.screen_from_board(point(*spot))),
-            ),
-            cells * self.side,
+        let points = Vec::from_iter(
+            spots
+                .iter()
+                .map(|spot| self.screen_from_board(point(*spot))),
         );
+        let width = cells * self.side;
         ui.painter().extend(
             points
                 .windows(2)
@@ -114,10 +111,8 @@ impl Field {
             ground.lerp_to_gamma(Color32::WHITE, 0.38),
         );
         for along in (1..route.length() as u16).map(f64::from) {
-            let (tip, back) = (
-                point(route.at(along)),
-                (point(route.at(along - 0.05)) - point(route.at(along))).normalized() * 0.09,
-            );
+            let tip = point(route.at(along));
+            let back = (point(route.at(along - 0.05)) - point(route.at(along))).normalized() * 0.09;
             let corners = [tip + back + back.rot90(), tip, tip + back - back.rot90()]
                 .map(|corner| self.screen_from_board(corner));
             painter.line(

@@ -4,19 +4,19 @@ use egui::{Align2, Color32, Rect};
 use playbench_player::window::{ButtonStyle, Canvas};
 use playbench_sim::Cell;
 
-use super::scene::{HARM, HEALTH, ICE, paint_unit};
+use super::scene::{DAMAGE, HEALTH, ICE, paint_unit};
 use super::wording;
 use crate::rules::{Content, Fight};
 
-/// The gate's health, which shakes for `shake_left` more ticks, and the wave.
-pub(super) fn head(
+/// The gate's health, which shakes for `shake_ticks_left` more ticks, and the wave.
+pub(super) fn header(
     canvas: &Canvas<'_>,
     bar: Rect,
     fight: &Fight,
     content: &Content,
-    shake_left: u8,
+    shake_ticks_left: u8,
 ) {
-    let shake = (f32::from(shake_left) * 1.6).sin() * f32::from(shake_left) * 0.3;
+    let shake = (f32::from(shake_ticks_left) * 1.6).sin() * f32::from(shake_ticks_left) * 0.3;
     let meter = canvas.place(bar, Align2::CENTER_CENTER, [shake, 0.0], [196.0, 22.0]);
     let part =
         |points: u32| meter.width() * (points as f32 / content.settings.gate as f32).min(1.0);
@@ -26,8 +26,8 @@ pub(super) fn head(
         8.0,
         Color32::from_black_alpha(140),
     );
-    let color = if shake_left > 0 || content.stars(score) == 0 {
-        HARM
+    let color = if shake_ticks_left > 0 || content.stars(score) == 0 {
+        DAMAGE
     } else if content.stars(score) == 1 {
         canvas.palette.accent
     } else {
@@ -45,9 +45,9 @@ pub(super) fn head(
         2.0,
         ICE,
     );
-    for least in &content.settings.stars {
+    for threshold in &content.settings.stars {
         canvas.ui.painter().vline(
-            meter.left() + meter.width() * f32::from(*least) / 100.0,
+            meter.left() + meter.width() * f32::from(*threshold) / 100.0,
             meter.top()..=meter.top() + 5.0 * canvas.unit,
             (canvas.unit, Color32::WHITE),
         );
@@ -60,7 +60,10 @@ pub(super) fn head(
     canvas.label(
         meter,
         Align2::CENTER_CENTER,
-        &format!("{} {}{shield}", canvas.say("Gate", "성문"), fight.gate),
+        &canvas.format_word(
+            "defense-gate",
+            &[("health", &format!("{}{shield}", fight.gate))],
+        ),
         14.0,
         Color32::WHITE,
     );
@@ -73,32 +76,32 @@ pub(super) fn head(
     let wave = format!("{} / {waves}", fight.wave.number().min(waves));
     canvas.counter(
         canvas.place(bar, Align2::RIGHT_CENTER, [-10.0, 0.0], [70.0, 40.0]),
-        canvas.say("Wave", "웨이브"),
+        canvas.word("defense-wave"),
         &wave,
     );
 }
 
 /// The gold, the summon button and the augments, over the chosen unit's numbers. Returns whether the button was clicked.
-pub(super) fn foot(
+pub(super) fn footer(
     canvas: &Canvas<'_>,
-    foot: Rect,
+    footer: Rect,
     fight: &Fight,
     content: &Content,
     chosen: Option<Cell>,
 ) -> bool {
-    let foot = canvas.place(foot, Align2::CENTER_CENTER, [0.0, 0.0], [384.0, 80.0]);
-    let purse = canvas.place(foot, Align2::LEFT_TOP, [0.0, 0.0], [104.0, 38.0]);
-    canvas.fill(purse, 9.0, canvas.palette.card);
+    let footer = canvas.place(footer, Align2::CENTER_CENTER, [0.0, 0.0], [384.0, 80.0]);
+    let gold_box = canvas.place(footer, Align2::LEFT_TOP, [0.0, 0.0], [104.0, 38.0]);
+    canvas.fill(gold_box, 9.0, canvas.palette.card);
     let (coin, gold) = (&content.settings.pictures.gold, fight.gold);
-    canvas.amount(coin, purse, gold, canvas.palette.accent);
+    canvas.amount(coin, gold_box, gold, canvas.palette.accent);
     canvas.name(
-        purse,
-        &canvas.say(format!("{gold} gold"), format!("골드 {gold}")),
+        gold_box,
+        &canvas.format_word("defense-gold", &[("gold", &gold)]),
     );
-    paint_augments(canvas, foot, fight, content);
+    paint_augments(canvas, footer, fight, content);
     let line = |down| {
         canvas.place(
-            foot,
+            footer,
             Align2::RIGHT_TOP,
             [0.0, down],
             [if chosen.is_some() { 344.0 } else { 384.0 }, 16.0],
@@ -109,10 +112,10 @@ pub(super) fn foot(
             paint_unit(
                 canvas,
                 content,
-                canvas.place(foot, Align2::LEFT_BOTTOM, [0.0, 2.0], [34.0; 2]),
+                canvas.place(footer, Align2::LEFT_BOTTOM, [0.0, 2.0], [34.0; 2]),
                 rank,
             );
-            let [numbers, ways] =
+            let [numbers, attack] =
                 wording::unit(canvas, content.unit(rank), fight.stats(content, rank));
             canvas.label(
                 line(47.0),
@@ -124,53 +127,39 @@ pub(super) fn foot(
             canvas.label(
                 line(64.0),
                 Align2::LEFT_CENTER,
-                &ways,
+                &attack,
                 11.0,
                 canvas.palette.faint(),
             );
         }
         None => {
-            canvas.hint(
-                line(48.0),
-                canvas.say(
-                    "Arrow keys or drag to slide  ·  Space to summon",
-                    "방향키나 드래그로 밀기  ·  스페이스로 소환",
-                ),
-            );
-            canvas.hint(
-                line(64.0),
-                canvas.say(
-                    "Click a unit for its range and numbers",
-                    "유닛을 클릭하면 사거리와 능력치가 보여요",
-                ),
-            );
+            canvas.hint(line(48.0), canvas.word("defense-controls-hint"));
+            canvas.hint(line(64.0), canvas.word("defense-unit-hint"));
         }
     }
-    let (name, look) = (
-        canvas.say("Summon", "소환"),
-        ButtonStyle::Main.only_if(fight.can_summon(content)),
-    );
-    let button = canvas.row(foot, 0.0, [148.0, 36.0]);
-    let is_clicked = canvas.card(button, name, look).clicked();
-    let (words, price) = button
+    let name = canvas.word("defense-summon");
+    let style = ButtonStyle::Main.only_if(fight.can_summon(content));
+    let button = canvas.row(footer, 0.0, [148.0, 36.0]);
+    let is_clicked = canvas.card(button, name, style).clicked();
+    let (text, price) = button
         .shrink(6.0 * canvas.unit)
         .split_left_right_at_fraction(0.6);
     canvas.text(
-        words,
+        text,
         Align2::CENTER_CENTER,
         name,
         17.0,
-        canvas.color_on(look),
+        canvas.color_on(style),
     );
     // The coin would be lost on the button's own colour.
     canvas.fill(price, 7.0, canvas.palette.background);
-    let ink = canvas.color_on(ButtonStyle::Plain.only_if(look == ButtonStyle::Main));
-    canvas.amount(coin, price, fight.summon_cost(content), ink);
+    let text_color = canvas.color_on(ButtonStyle::Plain.only_if(style == ButtonStyle::Main));
+    canvas.amount(coin, price, fight.summon_cost(content), text_color);
     is_clicked
 }
 
 /// The latest, at the top right of `foot`, each with its effects on hover.
-fn paint_augments(canvas: &Canvas<'_>, foot: Rect, fight: &Fight, content: &Content) {
+fn paint_augments(canvas: &Canvas<'_>, footer: Rect, fight: &Fight, content: &Content) {
     for (index, augment) in fight
         .augments
         .iter()
@@ -180,7 +169,7 @@ fn paint_augments(canvas: &Canvas<'_>, foot: Rect, fight: &Fight, content: &Cont
         .enumerate()
     {
         let rect = canvas.place(
-            foot,
+            footer,
             Align2::RIGHT_TOP,
             [-19.0 * (index % 6) as f32, 19.0 * (index / 6) as f32],
             [18.0; 2],

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Pos2, Rect, Vec2, pos2, vec2};
 use playbench_player::window::cells::step_of;
-use playbench_player::window::{ButtonStyle, CONFIRM, Canvas, CanvasPalette, Word};
+use playbench_player::window::{ButtonStyle, CONFIRM, Canvas, CanvasPalette};
 use playbench_ui::Icon;
 use playbench_ui::widgets::with_icon;
 
@@ -15,7 +15,7 @@ const COLUMNS: usize = 4;
 /// How many units apart they are.
 const SPACING: Vec2 = vec2(96.0, 108.0);
 /// How many blocks the player walks in a tick.
-const PACE: f32 = 0.075;
+const WALK_SPEED: f32 = 0.075;
 
 fn place_of(position: usize) -> Pos2 {
     let (row, column) = (position / COLUMNS, position % COLUMNS);
@@ -39,12 +39,12 @@ pub(super) struct Lobby {
 impl Lobby {
     pub(super) fn tick(&mut self) {
         if let Some((goal, at)) = &mut self.walker {
-            let way = place_of(*goal) - *at;
+            let offset = place_of(*goal) - *at;
             // A long way is covered more quickly.
-            *at = if way.length() <= PACE {
+            *at = if offset.length() <= WALK_SPEED {
                 place_of(*goal)
             } else {
-                *at + way.normalized() * PACE * way.length().max(1.0)
+                *at + offset.normalized() * WALK_SPEED * offset.length().max(1.0)
             };
         }
     }
@@ -58,11 +58,9 @@ impl Lobby {
         canvas: &Canvas<'_>,
         context: &mut PlayContext<'_>,
     ) -> Option<Screen> {
-        let (content, progress, is_all_unlocked) = (
-            context.content,
-            &context.state().progress,
-            self.is_all_unlocked,
-        );
+        let content = context.content;
+        let progress = &context.state().progress;
+        let is_all_unlocked = self.is_all_unlocked;
         let battles = if is_all_unlocked || content.progression().is_empty() {
             &content.battles
         } else {
@@ -82,15 +80,13 @@ impl Lobby {
                 .unwrap_or(*goal);
         }
 
-        let (map, foot) = canvas
+        let (map, footer) = canvas
             .rect
             .with_min_y(canvas.rect.top() + 54.0 * canvas.unit)
             .split_top_bottom_at_y(canvas.rect.bottom() - 132.0 * canvas.unit);
         // A map that is too long for the screen moves with the player.
-        let (last_row, rows_shown) = (
-            place_of(battles.len() - 1).y,
-            map.height() / canvas.unit / SPACING.y,
-        );
+        let last_row = place_of(battles.len() - 1).y;
+        let rows_shown = map.height() / canvas.unit / SPACING.y;
         let spare = ((last_row + 1.0 - rows_shown) / 2.0).max(0.0);
         let middle = pos2(
             (COLUMNS - 1) as f32 / 2.0,
@@ -131,20 +127,21 @@ impl Lobby {
         );
         canvas.art(&content.settings.pictures.hero, hero, Color32::WHITE);
 
-        [canvas.rect.with_max_y(map.top()), foot]
-            .into_iter()
-            .for_each(|edge| canvas.fill(edge, 0.0, canvas.palette.background));
-        let (top, battle, has_walked) = (
-            canvas.top_bar(canvas.say("Choose a battle", "전투를 고르세요")),
-            &battles[*goal],
-            *goal != before,
-        );
-        let is_begun = details(canvas, context, foot, battle, is_open(battle));
-        has_walked.then(|| context.play(&content.settings.sounds.slide));
-        is_begun
-            .then(|| context.apply(&Input::Battle(battle.id.clone())))
-            .map(|_| Screen::Battle)
-            .or(top.is_leaving.then_some(Screen::Title))
+        for edge in [canvas.rect.with_max_y(map.top()), footer] {
+            canvas.fill(edge, 0.0, canvas.palette.background);
+        }
+        let top = canvas.top_bar(canvas.word("defense-choose-a-battle"));
+        let battle = &battles[*goal];
+        let has_walked = *goal != before;
+        let is_begun = details(canvas, context, footer, battle, is_open(battle));
+        if has_walked {
+            context.play_sound(&content.settings.sounds.slide);
+        }
+        if is_begun {
+            context.apply(&Input::Battle(battle.id.clone()));
+            return Some(Screen::Battle);
+        }
+        top.is_leaving.then_some(Screen::Title)
     }
 }
 
@@ -164,7 +161,7 @@ fn block(
         )
         .clicked();
     let picture = canvas.row(rect, 9.0, [38.0; 2]);
-    let foot = canvas.place(rect, Align2::CENTER_BOTTOM, [0.0, -7.0], [46.0, 14.0]);
+    let footer = canvas.place(rect, Align2::CENTER_BOTTOM, [0.0, -7.0], [46.0, 14.0]);
     if is_open {
         canvas.fill(
             rect.shrink(3.0 * canvas.unit),
@@ -174,7 +171,7 @@ fn block(
                 .map_or(canvas.palette.floor, CanvasPalette::color),
         );
         canvas.stars(
-            foot,
+            footer,
             context
                 .state()
                 .progress
@@ -182,7 +179,7 @@ fn block(
                 .map_or(0, |best| context.content.stars(best)),
         );
     } else {
-        canvas.icon(foot, Icon::Lock, 14.0, canvas.palette.faint());
+        canvas.icon(footer, Icon::Lock, 14.0, canvas.palette.faint());
     }
     canvas.art(
         &battle.art,
@@ -196,11 +193,11 @@ fn block(
 fn details(
     canvas: &Canvas<'_>,
     context: &PlayContext<'_>,
-    foot: Rect,
+    footer: Rect,
     battle: &Battle,
     is_open: bool,
 ) -> bool {
-    let (content, card) = (context.content, canvas.row(foot, 2.0, [380.0, 104.0]));
+    let (content, card) = (context.content, canvas.row(footer, 2.0, [380.0, 104.0]));
     canvas.fill(card, 12.0, canvas.palette.card);
     let line = |down, width| canvas.place(card, Align2::LEFT_TOP, [14.0, down], [width, 22.0]);
     canvas.text(
@@ -211,16 +208,15 @@ fn details(
         canvas.palette.text,
     );
     let (waves, gold) = (battle.waves.len(), battle.gold);
+    let key = if waves == 1 {
+        "defense-battle-one-wave"
+    } else {
+        "defense-battle-waves"
+    };
     canvas.text(
         line(35.0, 230.0),
         Align2::LEFT_CENTER,
-        &canvas.say(
-            format!(
-                "{}  ·  {gold} gold to start",
-                playbench_core::counted(waves, "wave")
-            ),
-            format!("웨이브 {waves}개  ·  시작 골드 {gold}"),
-        ),
+        &canvas.format_word(key, &[("waves", &waves), ("gold", &gold)]),
         13.0,
         canvas.palette.faint(),
     );
@@ -240,42 +236,38 @@ fn details(
         canvas.fill(rect, 6.0, canvas.palette.text.gamma_multiply(0.6));
         canvas.art(&monster.art, rect.shrink(2.0 * canvas.unit), Color32::WHITE);
         let name = canvas.text_of(&monster.name, &monster.id);
-        canvas.name(rect, name).on_hover_text(canvas.say(
-            format!("{name}: {} hit points", monster.hp),
-            format!("{name}: 체력 {}", monster.hp),
-        ));
+        canvas.name(rect, name).on_hover_text(
+            canvas.format_word("defense-monster", &[("name", &name), ("hp", &monster.hp)]),
+        );
     }
     let before = battle
         .after
         .as_ref()
         .and_then(|after| content.battle(after.id()).ok())
         .map_or("", |before| canvas.text_of(&before.name, &before.id));
-    let standing = match context.state().progress.best(content, battle) {
-        Some(best) => format!("{} {best}%", canvas.word(Word::Best)),
-        None if is_open => canvas.say("Not won yet", "아직 못 이겼어요").to_owned(),
+    let status = match context.state().progress.best(content, battle) {
+        Some(best) => canvas.format_word("defense-best-score", &[("score", &best)]),
+        None if is_open => canvas.word("defense-not-won-yet").to_owned(),
         None => with_icon(
             Icon::Lock,
-            &canvas.say(format!("Win {before} first"), format!("{before} 승리 후")),
+            &canvas.format_word("defense-win-first", &[("before", &before)]),
         ),
     };
     canvas.label(
         canvas.place(card, Align2::RIGHT_TOP, [-12.0, 14.0], [120.0, 20.0]),
         Align2::CENTER_CENTER,
-        &standing,
+        &status,
         13.0,
         canvas.palette.accent,
     );
     canvas.hint(
-        canvas.place(foot, Align2::CENTER_BOTTOM, [0.0, -5.0], [380.0, 16.0]),
-        canvas.say(
-            "Arrow keys or click to walk  ·  Enter to fight",
-            "방향키나 클릭으로 걷기  ·  엔터로 전투",
-        ),
+        canvas.place(footer, Align2::CENTER_BOTTOM, [0.0, -5.0], [380.0, 16.0]),
+        canvas.word("defense-map-hint"),
     );
     let button = canvas.place(card, Align2::RIGHT_BOTTOM, [-12.0, -16.0], [120.0, 40.0]);
     canvas.button(
         button,
-        canvas.say("Fight", "전투"),
+        canvas.word("defense-fight"),
         ButtonStyle::Main.only_if(is_open),
     ) || is_open && canvas.is_pressed(&CONFIRM)
 }

@@ -12,21 +12,19 @@ use battle::BattleScreen;
 use egui::{DragValue, Ui};
 use lobby::Lobby;
 use playbench_core::{RecordType, Sound};
-use playbench_player::window::{
-    Canvas, ScreenTransition, Screens, TitleCard, TryRequest, Word, options,
-};
+use playbench_player::window::{Canvas, ScreenTransition, Screens, TitleCard, TryRequest, options};
 use playbench_schemas::Colors;
 use playbench_ui::Icon;
 
 use crate::rules::{Content, Defense, Ending, Event, Input};
-use crate::schema::{Augment, Battle, Monster, TITLE, Unit};
+use crate::schema::{Augment, Battle, Monster, Unit};
 
 type PlayContext<'a> = playbench_player::window::PlayContext<'a, Defense>;
 
 const TITLE_CARD: TitleCard = TitleCard {
     icon: Icon::Castle,
-    english: [TITLE, "Summon, slide, merge, and hold the gate"],
-    korean: ["머지 디펜스", "소환하고 밀고 합쳐서 성문을 지키세요"],
+    name: "defense-title",
+    motto: "defense-motto",
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -56,14 +54,14 @@ fn title(canvas: &Canvas<'_>, content: &Content) -> Option<Screen> {
     canvas.menu(
         48.0,
         &[
-            (canvas.word(Word::Play), Screen::Lobby),
-            (canvas.word(Word::Options), Screen::Options),
+            (canvas.word("common-play"), Screen::Lobby),
+            (canvas.word("common-options"), Screen::Options),
         ],
     )
 }
 
 /// The first battle and wave, from 1, in which a monster comes.
-fn debut<'a>(content: &'a Content, monster: &str) -> Option<(&'a Battle, usize)> {
+fn first_appearance<'a>(content: &'a Content, monster: &str) -> Option<(&'a Battle, usize)> {
     let wave = |battle: &Battle| {
         battle.waves.iter().position(|wave| {
             wave.groups
@@ -95,7 +93,7 @@ impl Screens for DefenseScreens {
     fn on_event(&mut self, event: &Event, context: &mut PlayContext<'_>) {
         self.battle.on_event(event, context);
         let sounds = &context.content.settings.sounds;
-        context.play(match event {
+        context.play_sound(match event {
             Event::Summoned(_) => &sounds.summon,
             Event::Slid(slide) if slide.merges.is_empty() => &sounds.slide,
             Event::Slid(_) | Event::Picked(_) => &sounds.merge,
@@ -157,11 +155,9 @@ impl Screens for DefenseScreens {
         }: &TryRequest,
         context: &mut PlayContext<'_>,
     ) {
-        let (content, id, fight) = (
-            context.content,
-            address.id().to_owned(),
-            &context.state().fight,
-        );
+        let content = context.content;
+        let id = address.id().to_owned();
+        let fight = &context.state().fight;
         let is_other_battle =
             address.collection() == Battle::COLLECTION && fight.battle(content).id != id;
         let again = Input::Battle(fight.battle(content).id.clone());
@@ -170,9 +166,10 @@ impl Screens for DefenseScreens {
                 vec![Input::Battle(id)]
             }
             _ if !is_fresh => Vec::new(),
-            Monster::COLLECTION => debut(content, &id).map_or_else(Vec::new, |(battle, wave)| {
-                vec![Input::Battle(battle.id.clone()), Input::Wave(wave)]
-            }),
+            Monster::COLLECTION => first_appearance(content, &id)
+                .map_or_else(Vec::new, |(battle, wave)| {
+                    vec![Input::Battle(battle.id.clone()), Input::Wave(wave)]
+                }),
             Unit::COLLECTION => {
                 let size = content.settings.board;
                 let mut rows = vec![vec![0; size.width.into()]; size.height.into()];
@@ -208,11 +205,9 @@ impl Screens for DefenseScreens {
         ui.checkbox(&mut self.lobby.is_all_unlocked, "Unlock all battles");
         ui.checkbox(&mut self.battle.shows_ranges, "Show every unit's range");
         let fight = &context.state().fight;
-        let (mut gold, mut wave, waves) = (
-            fight.gold,
-            fight.wave.number(),
-            fight.battle(context.content).waves.len(),
-        );
+        let mut gold = fight.gold;
+        let mut wave = fight.wave.number();
+        let waves = fight.battle(context.content).waves.len();
         for (name, field) in [
             ("Gold", DragValue::new(&mut gold)),
             (

@@ -2,33 +2,33 @@
 
 use egui::emath::easing::cubic_out;
 use egui::{Align2, Color32};
-use playbench_player::window::{ButtonStyle, Canvas, Word};
+use playbench_player::window::{ButtonStyle, Canvas};
 
 use super::{PlayContext, Screen, wording};
 use crate::rules::{Ending, Input};
 
-/// `share` is how far it has come in, from 0 to 1.
+/// `fraction` is how far it has come in, from 0 to 1.
 pub(super) fn show(
     canvas: &Canvas<'_>,
     context: &mut PlayContext<'_>,
-    share: f32,
+    fraction: f32,
 ) -> Option<Screen> {
     let Some(ending) = context.state().fight.ending else {
-        context.apply_all(
-            offer(canvas, context, share)
-                .filter(|_| share == 1.0)
-                .map(Input::Pick),
-        );
+        if let Some(picked) = offer(canvas, context, fraction)
+            && fraction == 1.0
+        {
+            context.apply(&Input::Pick(picked));
+        }
         return None;
     };
     let (content, game) = (context.content, context.state());
     let (score, is_won) = (game.fight.score(content), ending == Ending::Won);
     let card = canvas.end_card(
-        share,
+        fraction,
         if is_won {
-            canvas.say("Victory!", "승리!")
+            canvas.word("defense-victory")
         } else {
-            canvas.say("The gate has fallen", "성문이 무너졌어요")
+            canvas.word("defense-defeat")
         },
         206.0,
     );
@@ -38,26 +38,18 @@ pub(super) fn show(
         if is_won { content.stars(score) } else { 0 },
     );
     let wave = game.fight.wave.number();
-    let words = if is_won {
-        canvas.say(
-            format!("{score}% of the gate is left"),
-            format!("성문이 {score}% 남았어요"),
-        )
+    let text = if is_won {
+        canvas.format_word("defense-gate-left", &[("score", &score)])
     } else {
-        canvas.say(
-            format!("You held out until wave {wave}"),
-            format!("웨이브 {wave}까지 버텼어요"),
-        )
+        canvas.format_word("defense-held-out", &[("wave", &wave)])
     };
-    card.line(112.0, &words, 15.0, canvas.palette.text);
+    card.line(112.0, &text, 15.0, canvas.palette.text);
     if let Some(best) = game.progress.best(content, game.fight.battle(content)) {
-        let words = format!("{} {best}%", canvas.word(Word::Best));
-        card.line(131.0, &words, 12.0, canvas.palette.faint());
+        let text = canvas.format_word("defense-best-score", &[("score", &best)]);
+        card.line(131.0, &text, 12.0, canvas.palette.faint());
     }
-    let (again, map) = (
-        (canvas.word(Word::Again), Screen::Battle),
-        (canvas.say("Map", "지도"), Screen::Lobby),
-    );
+    let again = (canvas.word("common-again"), Screen::Battle);
+    let map = (canvas.word("defense-map"), Screen::Lobby);
     let next = if is_won {
         card.buttons(again, map)
     } else {
@@ -70,24 +62,21 @@ pub(super) fn show(
 }
 
 /// Returns the number of the one that is picked.
-fn offer(canvas: &Canvas<'_>, context: &PlayContext<'_>, share: f32) -> Option<usize> {
+fn offer(canvas: &Canvas<'_>, context: &PlayContext<'_>, fraction: f32) -> Option<usize> {
     const HEIGHT: f32 = 84.0;
-    canvas.veil(0.85 * share);
+    canvas.dim_screen(0.85 * fraction);
     let offer = &context.state().fight.offer;
     let top = -HEIGHT * (offer.len() as f32 - 1.0) / 2.0 + 26.0;
     canvas.label(
         canvas.centred([0.0, top - 76.0], [360.0, 30.0]),
         Align2::CENTER_CENTER,
-        canvas.say("Choose an augment", "증강을 고르세요"),
+        canvas.word("defense-choose-an-augment"),
         23.0,
-        canvas.palette.text.gamma_multiply(share),
+        canvas.palette.text.gamma_multiply(fraction),
     );
     canvas.hint(
         canvas.centred([0.0, top - 52.0], [360.0, 16.0]),
-        canvas.say(
-            "Click one, or press its number",
-            "클릭하거나 숫자 키를 누르세요",
-        ),
+        canvas.word("defense-augment-hint"),
     );
     let mut picked = None;
     for (index, augment) in offer
@@ -95,7 +84,7 @@ fn offer(canvas: &Canvas<'_>, context: &PlayContext<'_>, share: f32) -> Option<u
         .filter_map(|id| context.content.augment(id).ok())
         .enumerate()
     {
-        let arrived = cubic_out((1.6 * share - 0.2 * index as f32).clamp(0.0, 1.0));
+        let arrived = cubic_out((1.6 * fraction - 0.2 * index as f32).clamp(0.0, 1.0));
         let rect = canvas.centred(
             [
                 (1.0 - arrived) * canvas.rect.width() / canvas.unit,

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Pos2, Rect, vec2};
 use playbench_player::window::cells::point_of;
 use playbench_player::window::sliding::{Sprite, TileMotion};
-use playbench_player::window::{Canvas, CanvasPalette, Particle, Particles, ink_on};
+use playbench_player::window::{Canvas, CanvasPalette, Particle, Particles, text_color_on};
 use playbench_sim::Cell;
 
 use super::field::{Field, point};
@@ -13,7 +13,7 @@ use crate::schema::Targeting;
 const FLASH_TICKS: u8 = 6;
 /// Past this many monsters the rest are hidden behind them anyway.
 const MAX_DRAWN: usize = 600;
-pub(super) const HARM: Color32 = Color32::from_rgb(0xf0, 0x50, 0x48);
+pub(super) const DAMAGE: Color32 = Color32::from_rgb(0xf0, 0x50, 0x48);
 pub(super) const HEALTH: Color32 = Color32::from_rgb(0x62, 0xd2, 0x6f);
 pub(super) const ICE: Color32 = Color32::from_rgb(0x8f, 0xd8, 0xff);
 
@@ -41,20 +41,21 @@ impl Scene {
             }
             Event::Slid(ref slide) => {
                 self.tiles.slid(slide);
-                slide.merges.iter().for_each(|&(cell, rank)| {
+                for &(cell, rank) in &slide.merges {
                     self.particles
                         .add(point_of(cell), color_of(rank), Particle::Burst(0.9));
-                });
+                }
             }
             Event::Shot(cell, end) => {
                 let rank = fight.board.get(cell);
-                let spark = match content.unit(rank).targeting {
+                let particle = match content.unit(rank).targeting {
                     Targeting::All => Particle::Ring(fight.stats(content, rank).range as f32),
                     Targeting::Line { .. } => Particle::Beam(point(end)),
                     _ => Particle::Shot(point(end)),
                 };
                 self.shot_color = color_of(rank).lerp_to_gamma(Color32::WHITE, 0.25);
-                self.particles.add(point_of(cell), self.shot_color, spark);
+                self.particles
+                    .add(point_of(cell), self.shot_color, particle);
             }
             Event::Splashed { at, radius } => {
                 self.particles
@@ -67,33 +68,30 @@ impl Scene {
                 is_critical,
             } => {
                 self.flashes.insert(serial, FLASH_TICKS);
-                is_critical.then(|| {
+                if is_critical {
                     self.particles.add(
                         point(at),
                         Color32::WHITE,
-                        Particle::Words(format!("{damage}!"), 14.0),
+                        Particle::Text(format!("{damage}!"), 14.0),
                     );
-                });
+                }
             }
             Event::Killed { at, gold } => {
                 self.particles
                     .add(point(at), Color32::WHITE, Particle::Burst(0.5));
-                (gold > 0).then(|| {
-                    self.particles.add(
-                        point(at),
-                        accent,
-                        Particle::Words(format!("+{gold}"), 12.0),
-                    );
-                });
+                if gold > 0 {
+                    self.particles
+                        .add(point(at), accent, Particle::Text(format!("+{gold}"), 12.0));
+                }
             }
             Event::Breached(damage) => {
                 let route = content.battle_and_route(&fight.battle(content).id).1;
                 self.particles
-                    .add(point(route.at(route.length())), HARM, Particle::Ring(0.9));
+                    .add(point(route.at(route.length())), DAMAGE, Particle::Ring(0.9));
                 self.particles.add(
                     point(route.at(route.length())),
-                    HARM,
-                    Particle::Words(format!("−{damage}"), 18.0),
+                    DAMAGE,
+                    Particle::Text(format!("−{damage}"), 18.0),
                 );
             }
             Event::NotSummoned
@@ -107,7 +105,9 @@ impl Scene {
     pub(super) fn tick(&mut self) {
         self.tiles.tick();
         self.particles.tick();
-        self.flashes.values_mut().for_each(|left| *left -= 1);
+        for left in self.flashes.values_mut() {
+            *left -= 1;
+        }
         self.flashes.retain(|_, left| *left > 0);
     }
 
@@ -115,41 +115,34 @@ impl Scene {
         self.tiles.is_moving() || self.particles.is_moving() || !self.flashes.is_empty()
     }
 
-    /// `ranged` are the cells whose range is shown.
+    /// `range_cells` are the cells whose range is shown.
     pub(super) fn paint(
         &self,
         canvas: &Canvas<'_>,
         field: &Field,
         fight: &Fight,
         content: &Content,
-        ranged: &[Cell],
+        range_cells: &[Cell],
     ) {
         for Sprite { at, rank, scale } in self.tiles.sprites(&fight.board) {
             paint_unit(canvas, content, field.square(at, 0.9 * scale), rank);
         }
-        for &cell in ranged {
-            let (rank, centre) = (
-                fight.board.get(cell),
-                field.screen_from_board(point_of(cell)),
-            );
-            let (color, radius) = (
-                CanvasPalette::color(content.unit(rank).color),
-                fight.stats(content, rank).range as f32 * field.side,
-            );
+        for &cell in range_cells {
+            let rank = fight.board.get(cell);
+            let centre = field.screen_from_board(point_of(cell));
+            let color = CanvasPalette::color(content.unit(rank).color);
+            let radius = fight.stats(content, rank).range as f32 * field.side;
             canvas.ui.painter().with_clip_rect(field.rect).circle(
                 centre,
                 radius,
-                color.gamma_multiply(0.2 / ranged.len() as f32),
+                color.gamma_multiply(0.2 / range_cells.len() as f32),
                 (2.0 * canvas.unit, color.lerp_to_gamma(Color32::WHITE, 0.5)),
             );
         }
         // The one that came first is drawn last, over the others.
-        fight
-            .enemies
-            .iter()
-            .take(MAX_DRAWN)
-            .rev()
-            .for_each(|enemy| self.paint_foe(canvas, field, content, enemy));
+        for enemy in fight.enemies.iter().take(MAX_DRAWN).rev() {
+            self.paint_foe(canvas, field, content, enemy);
+        }
         self.particles
             .paint(canvas, |at: Pos2| field.screen_from_board(at));
     }
@@ -158,41 +151,38 @@ impl Scene {
         let Some(monster) = content.monster(&enemy.id) else {
             return;
         };
-        let (flash, hop) = (
-            self.flashes
-                .get(&enemy.serial)
-                .map_or(0.0, |left| f32::from(*left) / f32::from(FLASH_TICKS)),
-            (enemy.along as f32 * 7.0).sin().abs() * 0.06,
-        );
+        let flash = self
+            .flashes
+            .get(&enemy.serial)
+            .map_or(0.0, |left| f32::from(*left) / f32::from(FLASH_TICKS));
+        let hop = (enemy.along as f32 * 7.0).sin().abs() * 0.06;
         let rect = field.square(
             point(enemy.at) - vec2(0.0, hop),
             0.62 * monster.size as f32 * (1.0 + 0.15 * flash),
         );
-        enemy.slow.map(|_| {
+        if enemy.slow.is_some() {
             canvas.ui.painter().circle_filled(
                 rect.center(),
                 rect.width() * 0.6,
                 ICE.gamma_multiply(0.55),
-            )
-        });
+            );
+        }
         canvas.art(
             &monster.art,
             rect,
-            Color32::WHITE.lerp_to_gamma(HARM, 0.6 * flash),
+            Color32::WHITE.lerp_to_gamma(DAMAGE, 0.6 * flash),
         );
         if enemy.hp < monster.hp {
-            let (share, bar) = (
-                enemy.hp as f32 / monster.hp as f32,
-                Rect::from_center_size(
-                    rect.center_top() - vec2(0.0, 3.0 * canvas.unit),
-                    vec2(rect.width(), 4.0 * canvas.unit),
-                ),
+            let fraction = enemy.hp as f32 / monster.hp as f32;
+            let bar = Rect::from_center_size(
+                rect.center_top() - vec2(0.0, 3.0 * canvas.unit),
+                vec2(rect.width(), 4.0 * canvas.unit),
             );
             canvas.fill(bar.expand(canvas.unit), 2.0, Color32::from_black_alpha(200));
             canvas.fill(
-                bar.with_max_x(bar.left() + bar.width() * share),
+                bar.with_max_x(bar.left() + bar.width() * fraction),
                 1.5,
-                if share > 0.35 { HEALTH } else { HARM },
+                if fraction > 0.35 { HEALTH } else { DAMAGE },
             );
         }
     }
@@ -216,6 +206,6 @@ pub(super) fn paint_unit(canvas: &Canvas<'_>, content: &Content, rect: Rect, ran
         Align2::RIGHT_BOTTOM,
         &rank.to_string(),
         units * 0.32,
-        ink_on(color),
+        text_color_on(color),
     );
 }

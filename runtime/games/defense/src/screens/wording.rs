@@ -6,47 +6,25 @@ use crate::rules::Stats;
 use crate::schema::{Boost, Effect, Raised, Scaling, ShotEffect, Stat, Targeting, Unit};
 
 pub(super) fn effect(canvas: &Canvas<'_>, effect: &Effect) -> String {
-    let (english, korean) = match *effect {
-        Effect::Gold(gold) => (format!("Gain {gold} gold"), format!("골드 {gold} 획득")),
-        Effect::Income(gold) => (
-            format!("Gain {gold} gold after each wave"),
-            format!("웨이브마다 골드 {gold} 획득"),
-        ),
-        Effect::Bounty(percent) => (
-            format!("Kills pay {percent}% more"),
-            format!("처치 보상 +{percent}%"),
-        ),
-        Effect::Discount(gold) => (
-            format!("Summons cost {gold} less"),
-            format!("소환 비용 −{gold}"),
-        ),
-        Effect::Refund(gold) => (
-            format!("Each merge pays {gold} gold"),
-            format!("합칠 때마다 골드 {gold} 획득"),
-        ),
-        Effect::Shield(shield) => (
-            format!("The gate gains a shield of {shield}"),
-            format!("성문에 보호막 {shield}"),
-        ),
-        Effect::Boost(boost) => return self::boost(canvas, boost),
-        Effect::Raise(Raised::All) => (
-            "Every unit rises a rank".to_owned(),
-            "모든 유닛 1등급 상승".to_owned(),
-        ),
-        Effect::Raise(Raised::Lowest) => (
-            "Your lowest units rise a rank".to_owned(),
-            "가장 낮은 유닛 1등급 상승".to_owned(),
-        ),
-        Effect::Raise(Raised::Highest) => (
-            "Your highest units rise a rank".to_owned(),
-            "가장 높은 유닛 1등급 상승".to_owned(),
-        ),
-        Effect::Raise(Raised::Rank(rank)) => (
-            format!("Units of rank {rank} rise a rank"),
-            format!("{rank}등급 유닛 1등급 상승"),
-        ),
-    };
-    canvas.say(english, korean)
+    match *effect {
+        Effect::Gold(gold) => canvas.format_word("defense-effect-gold", &[("gold", &gold)]),
+        Effect::Income(gold) => canvas.format_word("defense-effect-income", &[("gold", &gold)]),
+        Effect::Bounty(percent) => {
+            canvas.format_word("defense-effect-bounty", &[("percent", &percent)])
+        }
+        Effect::Discount(gold) => canvas.format_word("defense-effect-discount", &[("gold", &gold)]),
+        Effect::Refund(gold) => canvas.format_word("defense-effect-refund", &[("gold", &gold)]),
+        Effect::Shield(shield) => {
+            canvas.format_word("defense-effect-shield", &[("shield", &shield)])
+        }
+        Effect::Boost(boost) => self::boost(canvas, boost),
+        Effect::Raise(Raised::All) => canvas.word("defense-raise-all").to_owned(),
+        Effect::Raise(Raised::Lowest) => canvas.word("defense-raise-lowest").to_owned(),
+        Effect::Raise(Raised::Highest) => canvas.word("defense-raise-highest").to_owned(),
+        Effect::Raise(Raised::Rank(rank)) => {
+            canvas.format_word("defense-raise-rank", &[("rank", &rank)])
+        }
+    }
 }
 
 fn boost(
@@ -60,38 +38,38 @@ fn boost(
     }: Boost,
 ) -> String {
     let stat = match stat {
-        Stat::Damage => canvas.say("damage", "공격력"),
-        Stat::Range => canvas.say("range", "사거리"),
-        Stat::Rate => canvas.say("fire rate", "공격 속도"),
+        Stat::Damage => canvas.word("defense-damage"),
+        Stat::Range => canvas.word("defense-range"),
+        Stat::Rate => canvas.word("defense-fire-rate"),
     };
-    let who = match (from_rank, to_rank) {
-        (1, None) => String::new(),
-        (from, None) => canvas.say(
-            format!("Rank {from} and up: "),
-            format!("{from}등급 이상: "),
+    let percent = format!("{percent:+}");
+    let boost = canvas.format_word("defense-boost", &[("percent", &percent), ("stat", &stat)]);
+    let boost = match per {
+        None => boost,
+        Some(Scaling::Gold(gold)) => canvas.format_word(
+            "defense-boost-per-gold",
+            &[("boost", &boost), ("gold", &gold)],
         ),
-        (from, Some(to)) if from == to => {
-            canvas.say(format!("Rank {from}: "), format!("{from}등급: "))
-        }
-        (from, Some(to)) => {
-            canvas.say(format!("Ranks {from}–{to}: "), format!("{from}–{to}등급: "))
-        }
-    };
-    let (english, korean) = match per {
-        None => Default::default(),
-        Some(Scaling::Gold(gold)) => (
-            format!(" per {gold} gold held"),
-            format!("보유 골드 {gold}마다 "),
-        ),
-        Some(Scaling::GateDamage(lost)) => (
-            format!(" per {lost} of the gate lost"),
-            format!("잃은 성문 체력 {lost}마다 "),
+        Some(Scaling::GateDamage(lost)) => canvas.format_word(
+            "defense-boost-per-gate-damage",
+            &[("boost", &boost), ("lost", &lost)],
         ),
     };
-    canvas.say(
-        format!("{who}{percent:+}% {stat}{english}"),
-        format!("{who}{korean}{stat} {percent:+}%"),
-    )
+    match (from_rank, to_rank) {
+        (1, None) => boost,
+        (rank, None) => canvas.format_word(
+            "defense-boost-from-rank",
+            &[("rank", &rank), ("boost", &boost)],
+        ),
+        (rank, Some(to)) if rank == to => canvas.format_word(
+            "defense-boost-of-rank",
+            &[("rank", &rank), ("boost", &boost)],
+        ),
+        (from, Some(to)) => canvas.format_word(
+            "defense-boost-of-ranks",
+            &[("from", &from), ("to", &to), ("boost", &boost)],
+        ),
+    }
 }
 
 /// Two lines: a unit's numbers, and how it shoots.
@@ -105,31 +83,40 @@ pub(super) fn unit(
     }: Stats,
 ) -> [String; 2] {
     let name = canvas.text_of(&unit.name, &unit.id);
-    let numbers = canvas.say(
-        format!("{name}  ·  {damage} damage every {cooldown:.2} s  ·  range {range:.1}"),
-        format!("{name}  ·  {cooldown:.2}초마다 피해 {damage}  ·  사거리 {range:.1}"),
+    let cooldown = format!("{cooldown:.2}");
+    let range = format!("{range:.1}");
+    let numbers = canvas.format_word(
+        "defense-unit-numbers",
+        &[
+            ("name", &name),
+            ("damage", &damage),
+            ("cooldown", &cooldown),
+            ("range", &range),
+        ],
     );
     let targeting = match unit.targeting {
-        Targeting::Nearest => canvas.say("Hits the nearest", "가장 가까운 적"),
-        Targeting::Furthest => canvas.say("Hits the foremost", "가장 앞선 적"),
-        Targeting::Strongest => canvas.say("Hits the strongest", "가장 강한 적"),
-        Targeting::Weakest => canvas.say("Hits the weakest", "가장 약한 적"),
-        Targeting::All => canvas.say("Hits all in range", "사거리 안 모든 적"),
-        Targeting::Line { .. } => canvas.say("Pierces in a line", "일직선 관통"),
+        Targeting::Nearest => canvas.word("defense-hits-the-nearest"),
+        Targeting::Furthest => canvas.word("defense-hits-the-foremost"),
+        Targeting::Strongest => canvas.word("defense-hits-the-strongest"),
+        Targeting::Weakest => canvas.word("defense-hits-the-weakest"),
+        Targeting::All => canvas.word("defense-hits-all"),
+        Targeting::Line { .. } => canvas.word("defense-hits-in-line"),
     };
     let (chance, times) = ((unit.critical_chance * 100.0).round(), unit.critical_damage);
     let critical = (chance > 0.0).then(|| {
-        canvas.say(
-            format!("{chance}% for ×{times}"),
-            format!("치명타 {chance}% ×{times}"),
+        canvas.format_word(
+            "defense-critical",
+            &[("chance", &chance), ("times", &times)],
         )
     });
     let effects = unit.effects.iter().map(|effect| match effect {
         ShotEffect::Splash { percent, .. } => {
-            format!("{} {percent}%", canvas.say("splash", "범위 피해"))
+            canvas.format_word("defense-splash", &[("percent", &percent)])
         }
-        ShotEffect::Slow { percent, .. } => format!("{} {percent}%", canvas.say("slows", "감속")),
-        ShotEffect::KnockBack(_) => canvas.say("knocks back", "밀쳐내기").to_owned(),
+        ShotEffect::Slow { percent, .. } => {
+            canvas.format_word("defense-slows", &[("percent", &percent)])
+        }
+        ShotEffect::KnockBack(_) => canvas.word("defense-knocks-back").to_owned(),
     });
     [
         numbers,

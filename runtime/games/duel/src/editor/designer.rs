@@ -16,7 +16,7 @@ use crate::rules::space::{seconds_of, ticks_of};
 use crate::rules::text::Numbers;
 use crate::rules::{Content, Input, Slot, Subject};
 use crate::schema::{Arena, Gimmick, Move, Reveal, Skill};
-use crate::screens::face::{Face, SIZE};
+use crate::screens::card_view::{CardView, SIZE};
 
 #[derive(Default)]
 pub(super) struct Designer {
@@ -32,7 +32,7 @@ pub(super) struct Designer {
 /// What there is to see of a record.
 #[derive(Default)]
 struct RecordPreview<'a> {
-    face: Option<Face<'a>>,
+    card_view: Option<CardView<'a>>,
     subject: Option<Subject>,
     numbers: Numbers,
 }
@@ -49,7 +49,7 @@ impl Designer {
             Skill::COLLECTION => {
                 let card = content.card(id).ok()?;
                 RecordPreview {
-                    face: Some(Face::of_card(content, card, language)),
+                    card_view: Some(CardView::of_card(content, card, language)),
                     subject: Some(Subject::Card(id.to_owned())),
                     numbers: content.card_numbers(&card.id).clone(),
                 }
@@ -62,7 +62,7 @@ impl Designer {
                     .filter(|arena| content.arena(arena).is_ok())
                     .unwrap_or(content.settings.practice_arena.id());
                 RecordPreview {
-                    face: Some(Face::of_gimmick(content, gimmick, language)),
+                    card_view: Some(CardView::of_gimmick(content, gimmick, language)),
                     subject: Some(Subject::Gimmick {
                         id: id.to_owned(),
                         arena: arena.to_owned(),
@@ -84,9 +84,9 @@ impl Designer {
                     .find(|card| card.reveal.id() == id)
                     .or(content.cards.first())?;
                 RecordPreview {
-                    face: Some(
-                        Face::of_card(content, card, language)
-                            .revealed_by(Reveal::find(&content.reveals, id)?),
+                    card_view: Some(
+                        CardView::of_card(content, card, language)
+                            .with_reveal(Reveal::find(&content.reveals, id)?),
                     ),
                     ..RecordPreview::default()
                 }
@@ -113,8 +113,8 @@ impl Designer {
             .showing(content, &address, &shown_in)
             .unwrap_or_default();
         let margin = Frame::new().inner_margin(8);
-        if let Some((subject @ Subject::Gimmick { id, .. }, face)) =
-            showing.subject.as_ref().zip(showing.face.as_ref())
+        if let Some((subject @ Subject::Gimmick { id, .. }, card_view)) =
+            showing.subject.as_ref().zip(showing.card_view.as_ref())
             && let Ok(gimmick) = content.gimmick(id)
         {
             let now = self
@@ -124,7 +124,7 @@ impl Designer {
                 .map_or(0.0, |demo| seconds_of(demo.duel.fight.clock));
             if let Some(second) = Panel::bottom("timeline")
                 .frame(margin)
-                .show(ui, |ui| timeline::show(ui, gimmick, face.color(), now))
+                .show(ui, |ui| timeline::show(ui, gimmick, card_view.color(), now))
                 .inner
             {
                 self.preview
@@ -240,16 +240,16 @@ impl Designer {
                 Popup::menu(&icon_button(ui, Icon::Braces, "Placeholders"))
                     .show(|ui| placeholders(ui, context, &showing.numbers));
             }
-            if showing.face.is_some() {
+            if showing.card_view.is_some() {
                 language_picker(ui, &project, language);
             }
         });
-        if let Some(face) = &showing.face {
+        if let Some(card_view) = &showing.card_view {
             ui.vertical_centered(|ui| {
                 self.show_face(
                     ui,
                     context,
-                    face,
+                    card_view,
                     address.collection() != Gimmick::COLLECTION,
                 );
             });
@@ -260,7 +260,7 @@ impl Designer {
         &mut self,
         ui: &mut Ui,
         context: &EditorContext,
-        face: &Face<'_>,
+        card_view: &CardView<'_>,
         has_reveal: bool,
     ) {
         let scale = (ui.available_width() / SIZE.x)
@@ -268,13 +268,17 @@ impl Designer {
             .clamp(0.8, 1.4);
         let (rect, response) = ui.allocate_exact_size(SIZE * scale, Sense::click());
         response.widget_info(|| {
-            WidgetInfo::labeled(Role::Button, true, format!("{}: {}", face.name, face.text))
+            WidgetInfo::labeled(
+                Role::Button,
+                true,
+                format!("{}: {}", card_view.name, card_view.text),
+            )
         });
         let now = ui.input(|input| input.time);
         if has_reveal && response.on_hover_text("Click to play its reveal").clicked() {
             self.revealed_at = Some(now);
         }
-        if face.paint(
+        if card_view.paint(
             ui,
             &context.project(),
             rect,

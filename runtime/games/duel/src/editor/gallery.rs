@@ -10,12 +10,12 @@ use playbench_editor::widgets::FIELD_MARGIN;
 use playbench_ui::Icon;
 use playbench_ui::art::Picture;
 use playbench_ui::theme::colors;
-use playbench_ui::widgets::{labelled_button, severity_look};
+use playbench_ui::widgets::{labelled_button, severity_style};
 
 use super::language_picker;
 use crate::rules::Content;
 use crate::schema::{Gimmick, Skill};
-use crate::screens::face::{Face, SIZE};
+use crate::screens::card_view::{CardView, SIZE};
 
 const GAP: f32 = 8.0;
 /// Faces are between these widths, and six fit in a row if they can.
@@ -86,7 +86,7 @@ impl Gallery {
                     .map(|card| {
                         (
                             Skill::address(&card.id),
-                            Face::of_card(content, card, &language),
+                            CardView::of_card(content, card, &language),
                         )
                     });
                 let gimmicks = content
@@ -96,15 +96,16 @@ impl Gallery {
                     .map(|gimmick| {
                         (
                             Gimmick::address(&gimmick.id),
-                            Face::of_gimmick(content, gimmick, &language),
+                            CardView::of_gimmick(content, gimmick, &language),
                         )
                     });
-                let faces = Vec::from_iter(cards.chain(gimmicks).filter(|(address, face)| {
-                    [address.id(), face.name, &face.text, &animal.id]
-                        .iter()
-                        .any(|words| words.to_lowercase().contains(&query))
-                }));
-                if faces.is_empty() {
+                let card_views =
+                    Vec::from_iter(cards.chain(gimmicks).filter(|(address, card_view)| {
+                        [address.id(), card_view.name, &card_view.text, &animal.id]
+                            .iter()
+                            .any(|words| words.to_lowercase().contains(&query))
+                    }));
+                if card_views.is_empty() {
                     continue;
                 }
                 ui.horizontal(|ui| {
@@ -118,8 +119,8 @@ impl Gallery {
                     );
                 });
                 ui.horizontal_wrapped(|ui| {
-                    for (address, face) in &faces {
-                        self.card(ui, context, address, face, width, was_hovered.as_ref());
+                    for (address, card_view) in &card_views {
+                        self.card(ui, context, address, card_view, width, was_hovered.as_ref());
                     }
                 });
             }
@@ -136,7 +137,7 @@ impl Gallery {
         ui: &mut Ui,
         context: &mut EditorContext,
         address: &Address,
-        face: &Face<'_>,
+        card_view: &CardView<'_>,
         width: f32,
         was_hovered: Option<&(Address, f64)>,
     ) {
@@ -144,7 +145,11 @@ impl Gallery {
         const DWELL_SECONDS: f32 = 0.8;
         let (rect, response) = ui.allocate_exact_size(SIZE * width / SIZE.x, Sense::click());
         response.widget_info(|| {
-            WidgetInfo::labeled(Role::Button, true, format!("{}: {}", face.name, face.text))
+            WidgetInfo::labeled(
+                Role::Button,
+                true,
+                format!("{}: {}", card_view.name, card_view.text),
+            )
         });
         if !ui.is_rect_visible(rect) {
             return;
@@ -157,7 +162,7 @@ impl Gallery {
                 .map_or(now, |(_, since)| *since)
         });
         let seconds = since.map(|since| (now - since) as f32 - DWELL_SECONDS);
-        if face.paint(
+        if card_view.paint(
             ui,
             &project,
             rect,
@@ -182,7 +187,7 @@ impl Gallery {
         let corner = rect.right_top() + vec2(-19.0, 19.0);
         let finding = context.findings_in(address).next();
         let mark = finding
-            .map(|finding| severity_look(ui, finding.severity))
+            .map(|finding| severity_style(ui, finding.severity))
             .or(project
                 .record(address)
                 .is_some_and(|record| record.is_draft())

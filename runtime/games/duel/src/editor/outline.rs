@@ -7,7 +7,7 @@ use playbench_core::{Address, Step};
 use playbench_editor::{EditorContext, PartCommand, humanize};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
-use playbench_ui::widgets::{severity_look, small_icon_toggle};
+use playbench_ui::widgets::{severity_style, small_icon_toggle};
 use serde_json::Value as Json;
 
 /// The fields that are lists of parts. The tree shows them, and so the form beside it does not.
@@ -189,7 +189,7 @@ impl PartOutline<'_> {
             .findings_in(&address)
             .next()
             .map_or(colors(ui).text, |finding| {
-                severity_look(ui, finding.severity).1
+                severity_style(ui, finding.severity).1
             });
         ui.add_space(indent);
         let room = egui::vec2(

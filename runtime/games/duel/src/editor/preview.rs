@@ -6,8 +6,8 @@ use playbench_editor::ChangeTracker;
 use playbench_sim::{Seat, TICKS_PER_SECOND};
 
 use crate::rules::{Content, Demo, Subject};
+use crate::screens::arena_view::ArenaView;
 use crate::screens::scene::Scene;
-use crate::screens::stage::Stage;
 
 /// The metres across that are shown of a scene with a dummy.
 const CLOSE_UP: f32 = 13.0;
@@ -96,11 +96,11 @@ impl ScenePreview {
             // Round the middle of the spawns, where the scene is set.
             let size =
                 Vec2::new(arena.width, arena.height) * rect.width() / CLOSE_UP.min(arena.width);
-            let stage = Stage::fit(Rect::from_center_size(rect.center(), size), arena);
+            let arena_view = ArenaView::fit(Rect::from_center_size(rect.center(), size), arena);
             let [one, two] = [0, 1].map(|spawn| {
-                stage.screen_from_arena([arena.spawns[spawn].x, arena.spawns[spawn].y].into())
+                arena_view.screen_from_arena([arena.spawns[spawn].x, arena.spawns[spawn].y].into())
             });
-            room = stage
+            room = arena_view
                 .rect
                 .translate(rect.lerp_inside([0.45, 0.8]) - one.lerp(two, 0.5));
         }

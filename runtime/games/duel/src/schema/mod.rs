@@ -39,6 +39,7 @@ pub fn definition() -> GameDefinition {
     GameDefinition {
         name: NAME,
         title: TITLE,
+        words: crate::WORDS,
         collections: vec![
             CollectionDefinition::of::<Skill>("duel/{skills/*.ron,skills.ron}"),
             CollectionDefinition::of::<Gimmick>("duel/{gimmicks.ron,gimmicks/*.ron}"),

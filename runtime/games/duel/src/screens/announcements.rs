@@ -1,10 +1,10 @@
-//! The words over the arena between rounds: where the next is fought, what is new in it, and who has scored.
+//! The text over the arena between rounds: where the next is fought, what is new in it, and who has scored.
 
 use egui::{Align2, Color32, Rect};
 use playbench_player::window::Canvas;
 use playbench_sim::Seat;
 
-use super::face::Face;
+use super::card_view::CardView;
 use super::hud::{color_of, name_of};
 use crate::rules::space::seconds_of;
 use crate::rules::{Content, Duel, Event, Reason};
@@ -12,13 +12,13 @@ use crate::rules::{Content, Duel, Event, Reason};
 /// The size in units of a line about a card or a gimmick.
 pub(super) const STRIP: [f32; 2] = [384.0, 47.0];
 
-/// `news` is what has been taken or drawn for the coming round.
+/// `round_events` are what has been taken or drawn for the coming round.
 pub(super) fn ready(
     canvas: &Canvas<'_>,
     arena: Rect,
     content: &Content,
     duel: &Duel,
-    news: &[Event],
+    round_events: &[Event],
 ) {
     let place = duel.fight.arena(content);
     let theme = content.theme_of(place);
@@ -28,7 +28,7 @@ pub(super) fn ready(
         .iter()
         .any(|score| score + 1 >= content.settings.points_to_win);
     let note = if is_match_point {
-        canvas.say("Match point", "매치 포인트")
+        canvas.word("duel-match-point")
     } else {
         canvas.text_of(&theme.name, &theme.id)
     };
@@ -38,31 +38,31 @@ pub(super) fn ready(
         countdown,
         seconds_of(duel.ticks_left(content)) / duel.phase_seconds(content).max(0.01),
     );
-    let faces = news.iter().filter_map(|event| match event {
+    let card_views = round_events.iter().filter_map(|event| match event {
         Event::Took(seat, id) => Some((
             name_of(canvas, content, *seat),
-            Face::of_card(content, content.card(id).ok()?, canvas.language),
+            CardView::of_card(content, content.card(id).ok()?, canvas.language),
         )),
         Event::GimmickBegan(id) => Some((
-            canvas.say("New gimmick", "새 기믹"),
-            Face::of_gimmick(content, content.gimmick(id).ok()?, canvas.language),
+            canvas.word("duel-new-gimmick"),
+            CardView::of_gimmick(content, content.gimmick(id).ok()?, canvas.language),
         )),
         _ => None,
     });
-    for (index, (whose, face)) in faces.rev().take(2).enumerate() {
+    for (index, (owner_name, card_view)) in card_views.rev().take(2).enumerate() {
         strip(
             canvas,
             canvas.row(arena, 92.0 + index as f32 * 50.0, STRIP),
-            whose,
-            &face,
+            owner_name,
+            &card_view,
         );
     }
 }
 
-pub(super) fn strip(canvas: &Canvas<'_>, strip: Rect, whose: &str, face: &Face<'_>) {
+pub(super) fn strip(canvas: &Canvas<'_>, strip: Rect, owner_name: &str, card_view: &CardView<'_>) {
     canvas.fill(strip, 8.0, canvas.palette.background.gamma_multiply(0.9));
     canvas.art(
-        face.art,
+        card_view.art,
         canvas.place(strip, Align2::LEFT_CENTER, [6.0, 0.0], [28.0; 2]),
         Color32::WHITE,
     );
@@ -70,14 +70,14 @@ pub(super) fn strip(canvas: &Canvas<'_>, strip: Rect, whose: &str, face: &Face<'
     canvas.label(
         line(3.0, 18.0),
         Align2::LEFT_CENTER,
-        &format!("{whose}: {}", face.name),
+        &format!("{owner_name}: {}", card_view.name),
         14.0,
-        face.color(),
+        card_view.color(),
     );
     canvas.paragraph(
         line(19.0, 27.0),
         Align2::LEFT_CENTER,
-        &face.text,
+        &card_view.text,
         11.0,
         canvas.palette.text,
     );
@@ -118,15 +118,15 @@ pub(super) fn point(
 ) {
     let name = name_of(canvas, content, winner);
     let why = match reason {
-        Reason::KnockOut => canvas.say("Knock-out", "녹아웃"),
-        Reason::Fall => canvas.say("A fall", "추락"),
-        Reason::Time => canvas.say("Time: more hit points", "시간 종료: 체력 우세"),
-        Reason::Lot => canvas.say("A tie, drawn by lot", "무승부: 제비뽑기"),
+        Reason::KnockOut => canvas.word("duel-by-knock-out"),
+        Reason::Fall => canvas.word("duel-by-fall"),
+        Reason::Time => canvas.word("duel-by-time"),
+        Reason::Lot => canvas.word("duel-by-lot"),
     };
     banner(
         canvas,
         arena,
-        &canvas.say(format!("{name} scores"), format!("{name} 득점")),
+        &canvas.format_word("duel-scores", &[("name", &name)]),
         color_of(content, winner),
         why,
     );

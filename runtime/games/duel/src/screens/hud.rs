@@ -4,8 +4,8 @@ use egui::{Align2, Color32, Rect};
 use playbench_player::window::{Canvas, CanvasPalette};
 use playbench_sim::Seat;
 
-use super::face::Face;
-use super::fighters::hp_share;
+use super::card_view::CardView;
+use super::fighters::hp_fraction;
 use super::scene::Scene;
 use crate::rules::space::seconds_of;
 use crate::rules::{Content, Duel, Phase};
@@ -29,22 +29,24 @@ pub(super) fn color_of(content: &Content, seat: Seat) -> Color32 {
     CanvasPalette::color(content.settings.players[seat as usize].color)
 }
 
-pub(super) fn head(canvas: &Canvas<'_>, bar: Rect, content: &Content, duel: &Duel, scene: &Scene) {
-    let (palette, width) = (
-        canvas.palette,
-        (bar.width() / canvas.unit / 2.0 - 104.0).min(230.0),
-    );
+pub(super) fn header(
+    canvas: &Canvas<'_>,
+    bar: Rect,
+    content: &Content,
+    duel: &Duel,
+    scene: &Scene,
+) {
+    let palette = canvas.palette;
+    let width = (bar.width() / canvas.unit / 2.0 - 104.0).min(230.0);
     for seat in Seat::BOTH {
-        let (fighter, (align, way), color) = (
-            &duel.fight.fighters[seat],
-            side_of(seat),
-            color_of(content, seat),
-        );
+        let fighter = &duel.fight.fighters[seat];
+        let (align, sign) = side_of(seat);
+        let color = color_of(content, seat);
         let row = |down: f32, height: f32| {
             canvas.place(
                 bar,
                 Align2::CENTER_TOP,
-                [-way * (48.0 + width / 2.0), down],
+                [-sign * (48.0 + width / 2.0), down],
                 [width, height],
             )
         };
@@ -59,9 +61,9 @@ pub(super) fn head(canvas: &Canvas<'_>, bar: Rect, content: &Content, duel: &Due
             ),
             align,
             &if is_bot {
-                format!("{name} {}", canvas.say("(bot)", "(봇)"))
+                canvas.format_word("duel-name-of-bot", &[("name", &name)])
             } else if canvas.online.is_some_and(|online| online.seat == seat) {
-                format!("{name} {}", canvas.say("(you)", "(나)"))
+                canvas.format_word("duel-name-of-you", &[("name", &name)])
             } else {
                 name.to_owned()
             },
@@ -69,12 +71,15 @@ pub(super) fn head(canvas: &Canvas<'_>, bar: Rect, content: &Content, duel: &Due
             color,
         );
         canvas.fill(meter, 4.0, Color32::from_black_alpha(120));
-        for (share, color) in [
-            (scene.cats[seat].lagging_hp, Color32::WHITE),
-            (hp_share(fighter), color),
+        for (fraction, color) in [
+            (scene.sprites[seat].lagging_hp, Color32::WHITE),
+            (hp_fraction(fighter), color),
         ] {
             canvas.fill(
-                align.align_size_within_rect(meter.size() * egui::vec2(share.min(1.0), 1.0), meter),
+                align.align_size_within_rect(
+                    meter.size() * egui::vec2(fraction.min(1.0), 1.0),
+                    meter,
+                ),
                 4.0,
                 color,
             );
@@ -89,7 +94,7 @@ pub(super) fn head(canvas: &Canvas<'_>, bar: Rect, content: &Content, duel: &Due
         canvas.name(meter, &format!("{name} {}/{}", fighter.hp, fighter.max_hp));
     }
     let score = if duel.is_practice {
-        canvas.say("Practice", "연습").to_owned()
+        canvas.word("duel-practice").to_owned()
     } else {
         format!("{} : {}", duel.score[0], duel.score[1])
     };
@@ -122,7 +127,7 @@ pub(super) fn gimmick(
     content: &Content,
     duel: &Duel,
 ) -> Option<()> {
-    let face = Face::of_gimmick(
+    let card_view = CardView::of_gimmick(
         content,
         content.gimmick(&duel.fight.gimmick.as_ref()?.id).ok()?,
         canvas.language,
@@ -130,17 +135,19 @@ pub(super) fn gimmick(
     let chip = canvas.row(arena, 3.0, [116.0, 18.0]);
     canvas.fill(chip, 9.0, Color32::from_black_alpha(190));
     canvas.art(
-        face.art,
+        card_view.art,
         canvas.place(chip, Align2::LEFT_CENTER, [5.0, 0.0], [14.0; 2]),
         Color32::WHITE,
     );
     canvas.text(
         canvas.place(chip, Align2::RIGHT_CENTER, [-6.0, 0.0], [90.0, 16.0]),
         Align2::CENTER_CENTER,
-        face.name,
+        card_view.name,
         11.0,
-        face.color(),
+        card_view.color(),
     );
-    canvas.name(chip, face.name).on_hover_text(&face.text);
+    canvas
+        .name(chip, card_view.name)
+        .on_hover_text(&card_view.text);
     Some(())
 }

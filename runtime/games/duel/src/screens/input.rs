@@ -5,7 +5,7 @@ use playbench_player::window::Keyboard;
 use playbench_sim::Seat;
 
 use super::PlayContext;
-use super::stage::Stage;
+use super::arena_view::ArenaView;
 use crate::rules::space::degrees_of;
 use crate::rules::{Button, Duel, Held, Input};
 use crate::schema::{Key, Player};
@@ -24,7 +24,7 @@ pub(super) fn keyboard_key(key: Key) -> Option<egui::Key> {
 }
 
 /// The first key of an action, short enough for a key cap.
-pub(super) fn cap_of(player: &Player, button: Button) -> String {
+pub(super) fn key_label(player: &Player, button: Button) -> String {
     let Some(&key) = player.keys.by_action()[button as usize].first() else {
         return String::new();
     };
@@ -46,43 +46,43 @@ pub(super) fn cap_of(player: &Player, button: Button) -> String {
 }
 
 /// The seat of the one person at this screen, unless there are two. `online` is their seat in an online match.
-pub(super) fn lone_seat(duel: &Duel, online: Option<Seat>) -> Option<Seat> {
+pub(super) fn only_local_seat(duel: &Duel, online: Option<Seat>) -> Option<Seat> {
     online.or(duel.has_bot.then_some(Seat::One))
 }
 
 /// The players whose keys work a seat. For a person who is alone at the screen, either's do.
-pub(super) fn players_of(players: &[Player], lone: Option<Seat>, seat: Seat) -> &[Player] {
-    match lone {
-        Some(lone) if lone == seat => players,
+pub(super) fn players_of(players: &[Player], only_local: Option<Seat>, seat: Seat) -> &[Player] {
+    match only_local {
+        Some(only_local) if only_local == seat => players,
         Some(_) => &[],
         None => &players[seat as usize..][..1],
     }
 }
 
 #[derive(Default)]
-pub(super) struct Hands {
+pub(super) struct PlayerInput {
     down: [Held; 2],
     /// What was pressed since the last tick, which counts for one tick however short the press.
     tapped: [Held; 2],
     uses_mouse: [bool; 2],
 }
 
-impl Hands {
-    /// `stage` is where the arena was last drawn.
+impl PlayerInput {
+    /// `arena_view` is where the arena was last drawn.
     pub(super) fn read_input(
         &mut self,
         ui: &Ui,
         keyboard: &Keyboard,
-        stage: Option<Stage>,
+        arena_view: Option<ArenaView>,
         context: &mut PlayContext<'_>,
     ) {
         let pointer = ui.input(|input| input.pointer.clone());
-        let is_pointing =
-            keyboard.is_games && stage.is_some_and(|stage| ui.rect_contains_pointer(stage.rect));
+        let is_pointing = keyboard.has_focus
+            && arena_view.is_some_and(|arena_view| ui.rect_contains_pointer(arena_view.rect));
         for seat in Seat::BOTH {
             let players = players_of(
                 &context.content.settings.players,
-                lone_seat(context.state(), context.online_seat()),
+                only_local_seat(context.state(), context.online_seat()),
                 seat,
             );
             if players.is_empty() || context.is_watched() {
@@ -120,11 +120,11 @@ impl Hands {
 
             let fight = &context.state().fight;
             // Whole degrees keep a recording short.
-            let aim = stage
+            let aim = arena_view
                 .zip(pointer.latest_pos())
                 .filter(|_| self.uses_mouse[seat])
-                .map(|(stage, pointer)| {
-                    degrees_of(stage.arena_from_screen(pointer) - fight.at(seat)).round() + 0.0
+                .map(|(arena_view, pointer)| {
+                    degrees_of(arena_view.arena_from_screen(pointer) - fight.at(seat)).round() + 0.0
                 });
             if aim != fight.controls[seat].aim {
                 context.apply(&Input::Aim(seat, aim));

@@ -1,8 +1,9 @@
 //! The screens of Zodiac Duel, and the drawing that the editor's previews share.
 
 mod announcements;
+pub(crate) mod arena_view;
+pub(crate) mod card_view;
 mod entities;
-pub(crate) mod face;
 mod fighters;
 mod hud;
 mod input;
@@ -11,7 +12,6 @@ mod play;
 mod reveal;
 pub(crate) mod scene;
 mod slots;
-pub(crate) mod stage;
 mod title;
 
 use egui::Ui;
@@ -25,14 +25,14 @@ use playbench_sim::Seat;
 use playbench_ui::Icon;
 
 use crate::rules::{Content, Duel, Event, Input};
-use crate::schema::{Arena, Gimmick, Skill, TITLE};
+use crate::schema::{Arena, Gimmick, Skill};
 
 type PlayContext<'a> = playbench_player::window::PlayContext<'a, Duel>;
 
 const TITLE_CARD: TitleCard = TitleCard {
     icon: Icon::Swords,
-    english: [TITLE, "Two cats, and one place as the thirteenth animal"],
-    korean: ["십이지 결투", "고양이는 둘, 열세 번째 자리는 하나"],
+    name: "duel-title",
+    motto: "duel-motto",
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -54,9 +54,13 @@ pub(crate) struct DuelScreens {
 /// A menu of ids. Returns the one that was clicked.
 fn pick<'a>(ui: &mut Ui, name: &str, ids: impl Iterator<Item = &'a String>) -> Option<String> {
     let list = |ui: &mut Ui| {
-        ids.fold(None, |picked, id| {
-            picked.or(ui.button(id).clicked().then(|| id.clone()))
-        })
+        let mut picked = None;
+        for id in ids {
+            if ui.button(id).clicked() {
+                picked = Some(id.clone());
+            }
+        }
+        picked
     };
     ui.menu_button(name, |ui| {
         egui::ScrollArea::vertical()
@@ -87,7 +91,7 @@ impl Screens for DuelScreens {
     }
 
     fn read_input(&mut self, ui: &Ui, keyboard: &Keyboard, context: &mut PlayContext<'_>) {
-        self.is_waiting &= !keyboard.is_games;
+        self.is_waiting &= !keyboard.has_focus;
         if self.is_playing() && !self.is_waiting {
             self.play.read_input(ui, keyboard, context);
         }
@@ -127,8 +131,9 @@ impl Screens for DuelScreens {
 
     fn jump(&mut self) {
         let (old, new) = (std::mem::take(&mut self.play).scene, &mut self.play.scene);
-        (new.shows_colliders, new.shows_stats, self.is_waiting) =
-            (old.shows_colliders, old.shows_stats, false);
+        new.shows_colliders = old.shows_colliders;
+        new.shows_stats = old.shows_stats;
+        self.is_waiting = false;
     }
 
     fn try_out(
@@ -148,22 +153,23 @@ impl Screens for DuelScreens {
         {
             return;
         }
-        let usual = context.content.settings.practice_arena.id().to_owned();
-        let (gift, arena) = match address.collection() {
-            Skill::COLLECTION => (Some(Input::Card(Seat::One, id)), usual),
-            Gimmick::COLLECTION => (Some(Input::Gimmick(Some(id))), usual),
+        let default_arena = context.content.settings.practice_arena.id().to_owned();
+        let (setup, arena) = match address.collection() {
+            Skill::COLLECTION => (Some(Input::Card(Seat::One, id)), default_arena),
+            Gimmick::COLLECTION => (Some(Input::Gimmick(Some(id))), default_arena),
             Arena::COLLECTION => (None, id),
-            _ => (None, usual),
+            _ => (None, default_arena),
         };
         let has_bot = context.state().has_bot;
         context.restart_timeline();
         context.apply_all(
             [Input::Bot(has_bot), Input::Practice]
                 .into_iter()
-                .chain(gift)
+                .chain(setup)
                 .chain([Input::Arena(arena)]),
         );
-        (self.is_waiting, self.play.is_paused) = (!is_fresh, false);
+        self.is_waiting = !is_fresh;
+        self.play.is_paused = false;
         self.skip_menus();
     }
 

@@ -5,36 +5,34 @@ use playbench_player::window::Canvas;
 use playbench_sim::Seat;
 
 use super::PlayContext;
-use super::face::{Face, SIZE};
+use super::card_view::{CardView, SIZE};
 use super::hud::{color_of, name_of};
-use super::input::{cap_of, keyboard_key, lone_seat, players_of};
+use super::input::{key_label, keyboard_key, only_local_seat, players_of};
 use crate::rules::space::seconds_of;
 use crate::rules::{Button, Id, Input};
 
 /// The seconds from one card's reveal to the next.
 const STAGGER: f32 = 0.15;
-/// Keys that are still being hammered from the fight must not take a card unseen.
-const DEAF_SECONDS: f32 = 0.8;
+/// Keys that are still being pressed from the fight must not take a card unseen.
+const INPUT_DELAY_SECONDS: f32 = 0.8;
 
 /// In one row or two, whichever makes them larger.
-fn lay_out(room: Rect, count: usize) -> Vec<Rect> {
+fn lay_out(area: Rect, count: usize) -> Vec<Rect> {
     let cell = SIZE * vec2(1.1, 1.07);
     let scale_of = |columns: usize| {
-        (room.size() / (cell * vec2(columns as f32, count.div_ceil(columns) as f32))).min_elem()
+        (area.size() / (cell * vec2(columns as f32, count.div_ceil(columns) as f32))).min_elem()
     };
     let columns = if scale_of(count) >= scale_of(count.div_ceil(2)) {
         count
     } else {
         count.div_ceil(2)
     };
-    let (scale, last) = (
-        scale_of(columns).max(0.05),
-        vec2(columns as f32, count.div_ceil(columns) as f32) - Vec2::ONE,
-    );
+    let scale = scale_of(columns).max(0.05);
+    let last = vec2(columns as f32, count.div_ceil(columns) as f32) - Vec2::ONE;
     (0..count)
         .map(|index| {
             Rect::from_center_size(
-                room.center()
+                area.center()
                     + (vec2((index % columns) as f32, (index / columns) as f32) - last / 2.0)
                         * cell
                         * scale,
@@ -48,43 +46,38 @@ fn lay_out(room: Rect, count: usize) -> Vec<Rect> {
 pub(super) fn show(
     canvas: &Canvas<'_>,
     context: &mut PlayContext<'_>,
-    room: Rect,
+    area: Rect,
     seat: Seat,
     offer: &[Id],
     chosen: &mut usize,
 ) {
     let (content, duel, palette) = (context.content, context.state(), canvas.palette);
-    let (seconds, color, name) = (
-        seconds_of(duel.phase_ticks),
-        color_of(content, seat),
-        name_of(canvas, content, seat),
-    );
+    let seconds = seconds_of(duel.phase_ticks);
+    let color = color_of(content, seat);
+    let name = name_of(canvas, content, seat);
     let players = if context.is_watched() {
         &[]
     } else {
         players_of(
             &content.settings.players,
-            lone_seat(duel, context.online_seat()),
+            only_local_seat(duel, context.online_seat()),
             seat,
         )
     };
-    let is_open =
-        !players.is_empty() && seconds >= DEAF_SECONDS.min(content.settings.pick_seconds / 2.0);
-    canvas.fill(room, 0.0, palette.background.gamma_multiply(0.94));
+    let is_open = !players.is_empty()
+        && seconds >= INPUT_DELAY_SECONDS.min(content.settings.pick_seconds / 2.0);
+    canvas.fill(area, 0.0, palette.background.gamma_multiply(0.94));
     let line =
-        |align, down: f32, height: f32| canvas.place(room, align, [0.0, down], [380.0, height]);
+        |align, down: f32, height: f32| canvas.place(area, align, [0.0, down], [380.0, height]);
     canvas.label(
         line(Align2::CENTER_TOP, 2.0, 28.0),
         Align2::CENTER_CENTER,
-        &canvas.say(
-            format!("{name} picks a card"),
-            format!("{name}의 카드 선택"),
-        ),
+        &canvas.format_word("duel-picks", &[("name", &name)]),
         22.0,
         color,
     );
     canvas.meter(
-        canvas.row(room, 33.0, [180.0, 5.0]),
+        canvas.row(area, 33.0, [180.0, 5.0]),
         seconds_of(duel.ticks_left(content)) / content.settings.pick_seconds,
     );
 
@@ -108,8 +101,8 @@ pub(super) fn show(
             .filter(|index| *index < offer.len()));
     let places = lay_out(
         Rect::from_min_max(
-            room.min + vec2(8.0, 44.0) * canvas.unit,
-            room.max - vec2(8.0, 22.0) * canvas.unit,
+            area.min + vec2(8.0, 44.0) * canvas.unit,
+            area.max - vec2(8.0, 22.0) * canvas.unit,
         ),
         offer.len(),
     );
@@ -119,7 +112,7 @@ pub(super) fn show(
         .zip(places)
         .enumerate()
     {
-        let face = Face::of_card(content, card, canvas.language);
+        let card_view = CardView::of_card(content, card, canvas.language);
         let response = canvas.ui.interact(
             rect,
             canvas.ui.scope_id().with(("offer", index)),
@@ -129,7 +122,7 @@ pub(super) fn show(
             WidgetInfo::labeled(
                 Role::Button,
                 is_open,
-                format!("{}: {}", face.name, face.text),
+                format!("{}: {}", card_view.name, card_view.text),
             )
         });
         if has_mouse && is_open && response.hovered() {
@@ -143,7 +136,7 @@ pub(super) fn show(
         taken = taken.or((has_mouse && response.clicked()).then_some(index));
         let own_seconds = seconds - STAGGER * index as f32;
         if own_seconds >= 0.0
-            && !face.paint(canvas.ui, canvas.project, rect, own_seconds)
+            && !card_view.paint(canvas.ui, canvas.project, rect, own_seconds)
             && is_open
             && index == *chosen
         {
@@ -157,17 +150,14 @@ pub(super) fn show(
     }
     if let Some(player) = players.first() {
         let [left, right, take] =
-            [Button::Left, Button::Right, Button::Melee].map(|button| cap_of(player, button));
-        let click = if has_mouse {
-            canvas.say(" or a click", " 또는 클릭")
+            [Button::Left, Button::Right, Button::Melee].map(|button| key_label(player, button));
+        let key = if has_mouse {
+            "duel-pick-hint-mouse"
         } else {
-            ""
+            "duel-pick-hint"
         };
-        let words = canvas.say(
-            format!("{left} {right} choose  ·  {take}{click} takes it"),
-            format!("{left} {right} 고르기  ·  {take}{click} 선택"),
-        );
-        canvas.hint(line(Align2::CENTER_BOTTOM, -4.0, 16.0), &words);
+        let text = canvas.format_word(key, &[("left", &left), ("right", &right), ("take", &take)]);
+        canvas.hint(line(Align2::CENTER_BOTTOM, -4.0, 16.0), &text);
     }
     if let Some(index) = taken.filter(|_| is_open) {
         context.apply(&Input::Pick(index + 1));

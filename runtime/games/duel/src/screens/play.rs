@@ -1,15 +1,15 @@
 //! The screen that a match is played on, with its pause and its end.
 
 use egui::{Color32, Rect, Ui};
-use playbench_player::window::{Canvas, FadeIn, Keyboard, PauseChoice, Word};
+use playbench_player::window::{Canvas, FadeIn, Keyboard, PauseChoice};
 use playbench_sim::Seat;
 
 use super::announcements::{self, STRIP};
-use super::face::Face;
+use super::arena_view::ArenaView;
+use super::card_view::CardView;
 use super::hud::{self, color_of, name_of};
-use super::input::Hands;
+use super::input::PlayerInput;
 use super::scene::Scene;
-use super::stage::Stage;
 use super::{PlayContext, Screen, offer, slots};
 use crate::rules::{Duel, Event, Input, Phase};
 
@@ -19,12 +19,12 @@ const END: FadeIn = FadeIn { delay: 60 };
 pub(super) struct PlayScreen {
     pub(super) is_paused: bool,
     pub(super) scene: Scene,
-    hands: Hands,
-    stage: Option<Stage>,
+    input: PlayerInput,
+    arena_view: Option<ArenaView>,
     /// The position in the offer that the keys are on.
     chosen: usize,
     /// What has been taken or drawn for the coming round.
-    news: Vec<Event>,
+    round_events: Vec<Event>,
 }
 
 impl PlayScreen {
@@ -32,11 +32,14 @@ impl PlayScreen {
         let sounds = &context.content.settings.sounds;
         self.scene.on_event(event, context.content, context.state());
         match event {
-            Event::Began | Event::Point(..) => (self.news, self.chosen) = (Vec::new(), 0),
-            Event::Took(..) | Event::GimmickBegan(_) => self.news.push(event.clone()),
+            Event::Began | Event::Point(..) => {
+                self.round_events.clear();
+                self.chosen = 0;
+            }
+            Event::Took(..) | Event::GimmickBegan(_) => self.round_events.push(event.clone()),
             _ => {}
         }
-        context.play(match event {
+        context.play_sound(match event {
             Event::Jumped(_) => &sounds.jump,
             Event::Used(..) => &sounds.swing,
             Event::Hit(..) => &sounds.hit,
@@ -56,11 +59,12 @@ impl PlayScreen {
         keyboard: &Keyboard,
         context: &mut PlayContext<'_>,
     ) {
-        self.hands.read_input(ui, keyboard, self.stage, context);
+        self.input
+            .read_input(ui, keyboard, self.arena_view, context);
     }
 
     pub(super) fn tick(&mut self, context: &mut PlayContext<'_>) {
-        self.hands.tick(context);
+        self.input.tick(context);
         self.scene.tick(context.state());
     }
 
@@ -77,35 +81,39 @@ impl PlayScreen {
         let (content, duel) = (context.content, context.state());
         self.scene.online_seat = context.online_seat();
         let top = canvas.play_bar("");
-        let room = top
-            .room
-            .with_max_y(top.room.bottom() - slots::HEIGHT * canvas.unit);
+        let area = top
+            .body
+            .with_max_y(top.body.bottom() - slots::HEIGHT * canvas.unit);
         // In a tall panel the arena stays by the hit points, and the slots by the arena.
-        let room =
-            room.with_max_y(room.top() + Stage::fit(room, duel.fight.arena(content)).rect.height());
+        let area = area.with_max_y(
+            area.top()
+                + ArenaView::fit(area, duel.fight.arena(content))
+                    .rect
+                    .height(),
+        );
         let arena = self
-            .stage
+            .arena_view
             .insert(
                 self.scene
-                    .paint(canvas.ui, canvas.project, room, content, duel),
+                    .paint(canvas.ui, canvas.project, area, content, duel),
             )
             .rect;
         canvas.name(
             arena,
             canvas.text_of(&duel.fight.arena(content).name, &duel.fight.arena),
         );
-        hud::head(canvas, top.bar, content, duel, &self.scene);
+        hud::header(canvas, top.bar, content, duel, &self.scene);
         hud::gimmick(canvas, arena, content, duel);
-        let foot = Rect::from_x_y_ranges(room.x_range(), room.bottom()..=top.room.bottom())
+        let footer = Rect::from_x_y_ranges(area.x_range(), area.bottom()..=top.body.bottom())
             .shrink2(
                 egui::Vec2::X
-                    * ((room.width() - arena.width().max(400.0 * canvas.unit)) / 2.0
+                    * ((area.width() - arena.width().max(400.0 * canvas.unit)) / 2.0
                         - 8.0 * canvas.unit)
                         .max(0.0),
             );
-        Seat::BOTH
-            .into_iter()
-            .for_each(|seat| slots::paint(canvas, foot, content, duel, seat));
+        for seat in Seat::BOTH {
+            slots::paint(canvas, footer, content, duel, seat);
+        }
         if let Some(winner) = duel.winner().filter(|_| canvas.online.is_none()) {
             self.is_paused = false;
             return ending(canvas, context, winner, top.is_leaving);
@@ -119,16 +127,16 @@ impl PlayScreen {
             Phase::Fight if is_waiting => announcements::banner(
                 canvas,
                 arena,
-                canvas.say("Click to play", "클릭하면 시작해요"),
+                canvas.word("duel-click-to-play"),
                 canvas.palette.text,
                 "",
             ),
-            Phase::Ready => announcements::ready(canvas, arena, content, duel, &self.news),
+            Phase::Ready => announcements::ready(canvas, arena, content, duel, &self.round_events),
             Phase::Point(winner, reason) => {
                 announcements::point(canvas, arena, content, winner, reason);
             }
             Phase::Pick(seat, cards) => {
-                offer::show(canvas, context, top.room, seat, &cards, &mut self.chosen);
+                offer::show(canvas, context, top.body, seat, &cards, &mut self.chosen);
             }
             Phase::Fight | Phase::Over(_) => {}
         }
@@ -138,16 +146,16 @@ impl PlayScreen {
     fn pause_menu(&mut self, canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Option<Screen> {
         let choice = canvas.pause_menu(
             &mut self.is_paused,
-            Some(canvas.say("New match", "새 경기")),
-            canvas.word(Word::Leave),
+            Some(canvas.word("duel-new-match")),
+            canvas.word("common-leave"),
         );
         let (content, gimmick) = (context.content, context.state().fight.gimmick.as_ref());
         if let Some(gimmick) = gimmick.and_then(|gimmick| content.gimmick(&gimmick.id).ok()) {
             announcements::strip(
                 canvas,
                 canvas.centred([0.0, 140.0], STRIP),
-                canvas.say("Gimmick", "기믹"),
-                &Face::of_gimmick(content, gimmick, canvas.language),
+                canvas.word("duel-gimmick"),
+                &CardView::of_gimmick(content, gimmick, canvas.language),
             );
         }
         match choice? {
@@ -169,8 +177,8 @@ fn ending(
 ) -> Option<Screen> {
     let (content, duel) = (context.content, context.state());
     let name = name_of(canvas, content, winner);
-    let heading = canvas.say(format!("{name} wins"), format!("{name} 승리"));
-    let card = canvas.end_card(END.share(duel.phase_ticks)?, &heading, 250.0);
+    let heading = canvas.format_word("duel-wins", &[("name", &name)]);
+    let card = canvas.end_card(END.fraction(duel.phase_ticks)?, &heading, 250.0);
     canvas.art(
         &content.settings.players[winner as usize].art,
         card.row(48.0, [84.0; 2]),
@@ -178,14 +186,11 @@ fn ending(
     );
     let score = format!("{} : {}", duel.score[0], duel.score[1]);
     card.line(147.0, &score, 24.0, color_of(content, winner));
-    let honour = canvas.say(
-        "The thirteenth animal of the zodiac",
-        "열세 번째 띠가 되었어요",
-    );
-    card.line(173.0, honour, 12.0, canvas.palette.faint());
+    let subtitle = canvas.word("duel-winner-title");
+    card.line(173.0, subtitle, 12.0, canvas.palette.faint());
     let next = card.buttons(
-        (canvas.word(Word::Leave), Screen::Title),
-        (canvas.word(Word::Again), Screen::Play),
+        (canvas.word("common-leave"), Screen::Title),
+        (canvas.word("common-again"), Screen::Play),
     );
     if next == Some(Screen::Play) {
         context.apply(&Input::Match);

@@ -31,7 +31,8 @@ pub(super) fn pose_at(keyframes: &[Keyframe], seconds: f32) -> Option<Keyframe> 
                 ..to
             });
         }
-        (seconds, from) = (seconds - to.seconds, to);
+        seconds -= to.seconds;
+        from = to;
     }
     None
 }

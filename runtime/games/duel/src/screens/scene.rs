@@ -1,15 +1,15 @@
-//! A fight as it is seen: the arena, the fighters and their things, with the sparks of what has happened.
+//! A fight as it is seen: the arena, the fighters and their things, with the particles of what has happened.
 
 use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Ui, Vec2};
 use playbench_core::Project;
 use playbench_player::window::{Particle, Particles};
 use playbench_sim::Seat;
 
+use super::arena_view::{ArenaView, point};
 use super::entities;
-use super::fighters::{Cat, Viewed, paint_blindfold};
+use super::fighters::{FighterSprite, Viewpoint, paint_blindness};
 use super::hud::color_of;
-use super::input::lone_seat;
-use super::stage::{Stage, point};
+use super::input::only_local_seat;
 use crate::rules::space::Vector;
 use crate::rules::{Content, Duel, Event, Phase, Reason};
 use crate::schema::Stat;
@@ -23,7 +23,7 @@ pub(crate) struct Scene {
     pub(super) shows_stats: bool,
     /// The player's, in an online match.
     pub(super) online_seat: Option<Seat>,
-    pub(super) cats: [Cat; 2],
+    pub(super) sprites: [FighterSprite; 2],
     particles: Particles,
     /// In metres.
     shake: f32,
@@ -35,17 +35,18 @@ impl Scene {
         let at = |seat| point(duel.fight.at(seat));
         let color = |seat: Seat| color_of(content, seat);
         let feet = |seat| at(seat) - Vec2::Y * content.settings.fighter.radius;
-        let mut say = |seat, words: String, size, color| {
-            self.particles.add(
-                at(seat) + Vec2::Y * 1.2,
-                color,
-                Particle::Words(words, size),
-            );
+        let mut add_text = |seat, text: String, size, color| {
+            self.particles
+                .add(at(seat) + Vec2::Y * 1.2, color, Particle::Text(text, size));
         };
         match *event {
-            Event::RoundSetUp => (self.cats, self.particles, self.shake) = Default::default(),
+            Event::RoundSetUp => {
+                self.sprites = Default::default();
+                self.particles = Particles::default();
+                self.shake = 0.0;
+            }
             Event::Jumped(seat) | Event::Landed(seat) => {
-                self.cats[seat].squash = if *event == Event::Jumped(seat) {
+                self.sprites[seat].squash = if *event == Event::Jumped(seat) {
                     -0.22
                 } else {
                     0.25
@@ -58,19 +59,19 @@ impl Scene {
                     );
                 }
             }
-            Event::Used(seat, _) => self.cats[seat].squash = 0.15,
+            Event::Used(seat, _) => self.sprites[seat].squash = 0.15,
             Event::Hit(seat, damage) => {
-                say(seat, damage.to_string(), 22.0, Color32::WHITE);
+                add_text(seat, damage.to_string(), 22.0, Color32::WHITE);
                 self.particles.add(at(seat), HURT, Particle::Burst(1.6));
-                (self.cats[seat].flash, self.shake) =
-                    (7, self.shake.max((damage as f32 / 160.0).min(0.3)));
+                self.sprites[seat].flash = 7;
+                self.shake = self.shake.max((damage as f32 / 160.0).min(0.3));
             }
             Event::Missed(seat) => {
-                say(seat, "0".to_owned(), 18.0, Color32::LIGHT_BLUE);
+                add_text(seat, "0".to_owned(), 18.0, Color32::LIGHT_BLUE);
                 self.particles
                     .add(at(seat), Color32::LIGHT_BLUE, Particle::Ring(1.1));
             }
-            Event::HpChanged(seat, change) => say(
+            Event::HpChanged(seat, change) => add_text(
                 seat,
                 format!("{change:+}"),
                 16.0,
@@ -82,7 +83,7 @@ impl Scene {
                 } else {
                     playbench_ui::Icon::Hourglass
                 };
-                say(
+                add_text(
                     seat,
                     icon.unicode().to_string(),
                     18.0,
@@ -92,9 +93,9 @@ impl Scene {
             Event::Teleported(seat, from) => {
                 self.particles
                     .add(point(from), color(seat), Particle::Beam(at(seat)));
-                [point(from), at(seat)]
-                    .into_iter()
-                    .for_each(|end| self.particles.add(end, color(seat), Particle::Ring(1.1)));
+                for end in [point(from), at(seat)] {
+                    self.particles.add(end, color(seat), Particle::Ring(1.1));
+                }
             }
             Event::Impact(place) => {
                 self.particles
@@ -102,9 +103,9 @@ impl Scene {
             }
             Event::Point(winner, Reason::KnockOut | Reason::Fall) => {
                 let loser = winner.other();
-                [Particle::Ring(3.5), Particle::Burst(3.0)]
-                    .into_iter()
-                    .for_each(|spark| self.particles.add(at(loser), color(loser), spark));
+                for particle in [Particle::Ring(3.5), Particle::Burst(3.0)] {
+                    self.particles.add(at(loser), color(loser), particle);
+                }
                 self.shake = 0.4;
             }
             _ => {}
@@ -113,72 +114,73 @@ impl Scene {
 
     pub(crate) fn tick(&mut self, duel: &Duel) {
         self.particles.tick();
-        (self.shake, self.ticks) = (self.shake * 0.85, self.ticks.wrapping_add(1));
-        Seat::BOTH.into_iter().for_each(|seat| {
-            self.cats[seat].tick(&duel.fight.fighters[seat], duel.phase == Phase::Fight);
-        });
+        self.shake *= 0.85;
+        self.ticks = self.ticks.wrapping_add(1);
+        for seat in Seat::BOTH {
+            self.sprites[seat].tick(&duel.fight.fighters[seat], duel.phase == Phase::Fight);
+        }
     }
 
-    /// Returns where in `room` the arena is.
+    /// Returns where in `area` the arena is.
     pub(crate) fn paint(
         &self,
         ui: &mut Ui,
         project: &Project,
-        room: Rect,
+        area: Rect,
         content: &Content,
         duel: &Duel,
-    ) -> Stage {
+    ) -> ArenaView {
         let (fight, clip) = (&duel.fight, ui.clip_rect());
         let (arena, terrain) = (fight.arena(content), fight.terrain(content));
-        let still = Stage::fit(room, arena);
-        let stage = Stage {
+        let still = ArenaView::fit(area, arena);
+        let arena_view = ArenaView {
             rect: still.rect.translate(
                 Vec2::angled((self.ticks % 1000) as f32 * 2.4) * self.shake * still.scale,
             ),
             ..still
         };
         ui.shrink_clip_rect(still.rect);
-        stage.paint(ui, project, arena, content.theme_of(arena), fight.clock);
-        let view = |seat| Viewed {
+        arena_view.paint(ui, project, arena, content.theme_of(arena), fight.clock);
+        let view = |seat| Viewpoint {
             seat,
-            lone: lone_seat(duel, self.online_seat),
+            only_local: only_local_seat(duel, self.online_seat),
         };
-        entities::paint(ui, project, stage, content, fight, &terrain);
-        Seat::BOTH
-            .into_iter()
-            .rev()
-            .for_each(|seat| self.cats[seat].paint(ui, project, stage, content, duel, view(seat)));
-        Seat::BOTH
-            .into_iter()
-            .for_each(|seat| paint_blindfold(ui, project, stage, content, duel, view(seat)));
-        self.particles
-            .paint_on(ui.painter(), (stage.scale / 32.0).max(0.6), |at: Pos2| {
-                stage.screen_from_arena(Vector::new(at.x, at.y))
-            });
+        entities::paint(ui, project, arena_view, content, fight, &terrain);
+        for seat in Seat::BOTH.into_iter().rev() {
+            self.sprites[seat].paint(ui, project, arena_view, content, duel, view(seat));
+        }
+        for seat in Seat::BOTH {
+            paint_blindness(ui, project, arena_view, content, duel, view(seat));
+        }
+        self.particles.paint_on(
+            ui.painter(),
+            (arena_view.scale / 32.0).max(0.6),
+            |at: Pos2| arena_view.screen_from_arena(Vector::new(at.x, at.y)),
+        );
         if self.shows_colliders {
-            let line = stage.stroke(0.0, Color32::MAGENTA);
+            let line = arena_view.stroke(0.0, Color32::MAGENTA);
             ui.painter()
                 .extend(terrain.colliders.iter().map(|collider| {
                     Shape::closed_line(
                         collider
                             .corners()
-                            .map(|corner| stage.screen_from_arena(corner))
+                            .map(|corner| arena_view.screen_from_arena(corner))
                             .into(),
                         line,
                     )
                 }));
             ui.painter().extend(Seat::BOTH.map(|seat| {
                 Shape::circle_stroke(
-                    stage.screen_from_arena(fight.at(seat)),
-                    content.settings.fighter.radius * stage.scale,
+                    arena_view.screen_from_arena(fight.at(seat)),
+                    content.settings.fighter.radius * arena_view.scale,
                     line,
                 )
             }));
         }
         if self.shows_stats {
-            Seat::BOTH
-                .into_iter()
-                .for_each(|seat| paint_stats(ui, still.rect, content, duel, seat));
+            for seat in Seat::BOTH {
+                paint_stats(ui, still.rect, content, duel, seat);
+            }
         }
         ui.set_clip_rect(clip);
         still

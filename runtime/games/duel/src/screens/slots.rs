@@ -4,9 +4,9 @@ use egui::{Align2, Color32, Rect};
 use playbench_player::window::Canvas;
 use playbench_sim::Seat;
 
-use super::face::Face;
+use super::card_view::CardView;
 use super::hud::{color_of, side_of};
-use super::input::{cap_of, lone_seat, players_of};
+use super::input::{key_label, only_local_seat, players_of};
 use crate::rules::space::seconds_of;
 use crate::rules::{Button, Content, Duel, Slot, Source};
 
@@ -14,18 +14,18 @@ use crate::rules::{Button, Content, Duel, Slot, Source};
 pub(super) const HEIGHT: f32 = 60.0;
 const SLOT: f32 = 33.0;
 
-pub(super) fn paint(canvas: &Canvas<'_>, room: Rect, content: &Content, duel: &Duel, seat: Seat) {
-    let ((align, way), palette, hand) = (side_of(seat), canvas.palette, &duel.fight.hands[seat]);
+pub(super) fn paint(canvas: &Canvas<'_>, area: Rect, content: &Content, duel: &Duel, seat: Seat) {
+    let ((align, sign), palette, hand) = (side_of(seat), canvas.palette, &duel.fight.hands[seat]);
     let player = players_of(
         &content.settings.players,
-        lone_seat(duel, canvas.online.map(|online| online.seat)),
+        only_local_seat(duel, canvas.online.map(|online| online.seat)),
         seat,
     )
     .first();
     let row = canvas.place(
-        room,
+        area,
         align,
-        [way * 8.0, 5.0],
+        [sign * 8.0, 5.0],
         [5.0 * (SLOT + 3.0) - 3.0, SLOT],
     );
     for (index, slot) in Slot::ALL.into_iter().enumerate() {
@@ -37,7 +37,7 @@ pub(super) fn paint(canvas: &Canvas<'_>, room: Rect, content: &Content, duel: &D
         );
         paint_slot(canvas, rect, content, duel, seat, slot);
         if let Some(cap) = player
-            .map(|player| cap_of(player, slot.button()))
+            .map(|player| key_label(player, slot.button()))
             .filter(|cap| !cap.is_empty())
         {
             let tag = canvas.place(
@@ -51,7 +51,7 @@ pub(super) fn paint(canvas: &Canvas<'_>, room: Rect, content: &Content, duel: &D
         }
     }
     // Passive cards stand beside the slots where there is room, and else take the place of the keys.
-    let is_wide = room.width() / canvas.unit > 580.0;
+    let is_wide = area.width() / canvas.unit > 580.0;
     for (index, card) in hand
         .passives
         .iter()
@@ -63,19 +63,25 @@ pub(super) fn paint(canvas: &Canvas<'_>, room: Rect, content: &Content, duel: &D
     {
         let along = index as f32 * 22.0;
         let offset = if is_wide {
-            [way * (row.width() / canvas.unit + 8.0 + along), 7.0]
+            [sign * (row.width() / canvas.unit + 8.0 + along), 7.0]
         } else {
-            [way * along, SLOT + 2.0]
+            [sign * along, SLOT + 2.0]
         };
-        let (rect, face) = (
-            canvas.place(row, align, offset, [19.0; 2]),
-            Face::of_card(content, card, canvas.language),
+        let rect = canvas.place(row, align, offset, [19.0; 2]);
+        let card_view = CardView::of_card(content, card, canvas.language);
+        canvas.fill(
+            rect,
+            10.0,
+            palette.card.lerp_to_gamma(card_view.color(), 0.3),
         );
-        canvas.fill(rect, 10.0, palette.card.lerp_to_gamma(face.color(), 0.3));
-        canvas.art(face.art, rect.shrink(2.5 * canvas.unit), Color32::WHITE);
+        canvas.art(
+            card_view.art,
+            rect.shrink(2.5 * canvas.unit),
+            Color32::WHITE,
+        );
         canvas
-            .name(rect, face.name)
-            .on_hover_text(format!("{}\n{}", face.name, face.text));
+            .name(rect, card_view.name)
+            .on_hover_text(format!("{}\n{}", card_view.name, card_view.text));
     }
     if let Some(player) = player.filter(|_| is_wide || hand.passives.is_empty()) {
         let [left, right, up, down, jump] = [
@@ -85,25 +91,31 @@ pub(super) fn paint(canvas: &Canvas<'_>, room: Rect, content: &Content, duel: &D
             Button::Down,
             Button::Jump,
         ]
-        .map(|button| cap_of(player, button));
-        let mouse = if player.aims_with_mouse && is_wide {
-            canvas.say(" or mouse", " 또는 마우스")
+        .map(|button| key_label(player, button));
+        let key = if player.aims_with_mouse && is_wide {
+            "duel-controls-hint-mouse"
         } else {
-            ""
+            "duel-controls-hint"
         };
-        let words = canvas.say(
-            format!("{left} {right} run  ·  {jump} jump  ·  {up} {down}{mouse} aim"),
-            format!("{left} {right} 이동  ·  {jump} 점프  ·  {up} {down}{mouse} 조준"),
+        let text = canvas.format_word(
+            key,
+            &[
+                ("left", &left),
+                ("right", &right),
+                ("jump", &jump),
+                ("up", &up),
+                ("down", &down),
+            ],
         );
         canvas.text(
             canvas.place(
                 row,
                 align,
                 [0.0, SLOT + 4.0],
-                [room.width() / canvas.unit / 2.0 - 10.0, 14.0],
+                [area.width() / canvas.unit / 2.0 - 10.0, 14.0],
             ),
             align,
-            &words,
+            &text,
             10.0,
             palette.faint(),
         );
@@ -128,13 +140,11 @@ fn paint_slot(
     let Some((cause, ..)) = fight.action(content, seat, slot) else {
         return;
     };
-    let (source, cooldown) = (
-        &cause.part.source,
-        fight.fighters[seat].cooldowns[slot as usize],
-    );
-    let share = 1.0 - cooldown.left as f32 / cooldown.whole.max(1) as f32;
+    let source = &cause.part.source;
+    let cooldown = fight.fighters[seat].cooldowns[slot as usize];
+    let fraction = 1.0 - cooldown.left as f32 / cooldown.whole.max(1) as f32;
     canvas.fill(
-        rect.with_min_y(rect.bottom() - rect.height() * share),
+        rect.with_min_y(rect.bottom() - rect.height() * fraction),
         6.0,
         palette.card.lerp_to_gamma(palette.text, 0.2),
     );
@@ -143,9 +153,9 @@ fn paint_slot(
     } else {
         Color32::from_gray(150).gamma_multiply(0.45)
     };
-    content
-        .look(source, Some(seat))
-        .inspect(|(art, _)| canvas.art(art, rect.shrink(5.0 * canvas.unit), tint));
+    if let Some((art, _)) = content.look(source, Some(seat)) {
+        canvas.art(art, rect.shrink(5.0 * canvas.unit), tint);
+    }
     if cooldown.left == 0 {
         canvas.outline(rect, 6.0, 1.5, color_of(content, seat));
     } else {
@@ -165,13 +175,13 @@ fn paint_slot(
         ),
         Source::Card(id) => content
             .card(id)
-            .map(|card| Face::of_card(content, card, canvas.language))
-            .map(|face| (face.name, face.text))
+            .map(|card| CardView::of_card(content, card, canvas.language))
+            .map(|card_view| (card_view.name, card_view.text))
             .unwrap_or_default(),
         Source::Gimmick(id) => content
             .gimmick(id)
-            .map(|gimmick| Face::of_gimmick(content, gimmick, canvas.language))
-            .map(|face| (face.name, face.text))
+            .map(|gimmick| CardView::of_gimmick(content, gimmick, canvas.language))
+            .map(|card_view| (card_view.name, card_view.text))
             .unwrap_or_default(),
     };
     canvas

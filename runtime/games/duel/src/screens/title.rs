@@ -1,7 +1,7 @@
 //! The title: the two cats under the twelve animals, and the kinds of match.
 
 use egui::{Color32, Rect, Vec2, vec2};
-use playbench_player::window::{Canvas, Word};
+use playbench_player::window::Canvas;
 
 use super::{PlayContext, Screen};
 use crate::rules::Input;
@@ -17,8 +17,8 @@ pub(super) fn show(canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Option
     let (content, players) = (context.content, &context.content.settings.players);
     let ring = canvas.centred([0.0, -132.0], [0.0; 2]).center();
     for (index, animal) in content.animals.iter().enumerate().take(12) {
-        let way = Vec2::angled(std::f32::consts::PI * (1.0 + index as f32 / 11.0));
-        let centre = ring + (way * vec2(172.0, 76.0) + vec2(0.0, 22.0)) * canvas.unit;
+        let direction = Vec2::angled(std::f32::consts::PI * (1.0 + index as f32 / 11.0));
+        let centre = ring + (direction * vec2(172.0, 76.0) + vec2(0.0, 22.0)) * canvas.unit;
         canvas.art(
             &animal.art,
             Rect::from_center_size(centre, Vec2::splat(30.0 * canvas.unit)),
@@ -26,10 +26,8 @@ pub(super) fn show(canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Option
         );
     }
     for (player, side) in players.iter().zip([1.0, -1.0]) {
-        let (centre, size) = (
-            ring + vec2(-46.0 * side, 12.0) * canvas.unit,
-            vec2(side, 1.0) * 88.0 * canvas.unit,
-        );
+        let centre = ring + vec2(-46.0 * side, 12.0) * canvas.unit;
+        let size = vec2(side, 1.0) * 88.0 * canvas.unit;
         canvas
             .ui
             .painter()
@@ -42,15 +40,15 @@ pub(super) fn show(canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Option
     canvas.title(&[], &super::TITLE_CARD);
     let mut entries = vec![
         (
-            canvas.word(Word::PlayTheBot),
+            canvas.word("common-play-the-bot"),
             Entry::Match { has_bot: true },
         ),
         (
-            canvas.say("Two players", "둘이서 하기"),
+            canvas.word("duel-two-players"),
             Entry::Match { has_bot: false },
         ),
-        (canvas.word(Word::Online), Entry::Online),
-        (canvas.word(Word::Options), Entry::Options),
+        (canvas.word("common-online"), Entry::Online),
+        (canvas.word("common-options"), Entry::Options),
     ];
     entries.retain(|(_, entry)| context.can_go_online || !matches!(entry, Entry::Online));
     match canvas.menu(42.0, &entries)? {

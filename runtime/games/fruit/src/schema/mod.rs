@@ -28,6 +28,7 @@ pub fn definition() -> GameDefinition {
     GameDefinition {
         name: NAME,
         title: TITLE,
+        words: crate::WORDS,
         collections: vec![
             CollectionDefinition::of::<Fruit>("fruit/{fruits.ron,fruits/*.ron}"),
             CollectionDefinition::of::<Settings>("fruit/settings.ron"),

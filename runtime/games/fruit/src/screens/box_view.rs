@@ -8,9 +8,9 @@ use playbench_ui::art::Picture;
 use crate::rules::Content;
 use crate::schema::Fruit;
 
-/// The thickness of the walls, as a share of the box's width.
+/// The thickness of the walls, as a fraction of the box's width.
 const WALL: f32 = 0.035;
-/// The side of a fruit's picture, as a share of its width. The corners of most pictures are empty.
+/// The side of a fruit's picture, as a fraction of its width. The corners of most pictures are empty.
 const PICTURE: f32 = 0.74;
 
 /// Where a box is on the screen.
@@ -34,11 +34,11 @@ impl BoxView {
         )
     }
 
-    /// As large as fits in the middle of `room`.
-    pub(crate) fn fit(content: &Content, headroom: f32, room: Rect) -> Self {
+    /// As large as fits in the middle of `area`.
+    pub(crate) fn fit(content: &Content, headroom: f32, area: Rect) -> Self {
         let size = Self::size(content, headroom);
-        let scale = (room.size() / size).min_elem().max(1.0);
-        let rect = Rect::from_center_size(room.center(), size * scale);
+        let scale = (area.size() / size).min_elem().max(1.0);
+        let rect = Rect::from_center_size(area.center(), size * scale);
         let wall = 2.0 * content.half_width() * WALL * scale;
         Self {
             rect,
@@ -68,11 +68,11 @@ impl BoxView {
         self.paint_greyed_box(ui, content, 0.0);
     }
 
-    /// Like [`Self::paint_box`], this share of the way to grey.
-    pub(super) fn paint_greyed_box(&self, ui: &Ui, content: &Content, share: f32) {
+    /// Like [`Self::paint_box`], this fraction of the way to grey.
+    pub(super) fn paint_greyed_box(&self, ui: &Ui, content: &Content, fraction: f32) {
         let (settings, inside) = (&content.settings, self.inside(content));
         let greyed =
-            |color| CanvasPalette::color(color).lerp_to_gamma(Color32::from_gray(96), share);
+            |color| CanvasPalette::color(color).lerp_to_gamma(Color32::from_gray(96), fraction);
         let wall = inside.width() * WALL;
         let inside = inside.with_min_y(inside.top() - 1.5 * wall);
         let outside = inside.expand(wall).with_min_y(inside.top());
@@ -123,10 +123,8 @@ impl Disc {
     }
 
     pub(crate) fn paint(self, ui: &Ui, project: &Project, fruit: &Fruit, opacity: f32) {
-        let (color, rim) = (
-            CanvasPalette::color(fruit.color),
-            (self.radius * 0.06).clamp(1.0, 4.0),
-        );
+        let color = CanvasPalette::color(fruit.color);
+        let rim = (self.radius * 0.06).clamp(1.0, 4.0);
         let edge = color.lerp_to_gamma(Color32::BLACK, 0.28);
         ui.painter().circle(
             self.center,
@@ -135,10 +133,8 @@ impl Disc {
             (rim, edge.gamma_multiply(opacity)),
         );
         let side = 2.0 * self.radius * PICTURE;
-        let (picture, tint) = (
-            Picture::of(ui.ctx(), project, fruit.art.as_str(), side),
-            Color32::WHITE.gamma_multiply(opacity),
-        );
+        let picture = Picture::of(ui.ctx(), project, fruit.art.as_str(), side);
+        let tint = Color32::WHITE.gamma_multiply(opacity);
         ui.painter()
             .add(picture.shape(self.center, Vec2::splat(side), self.angle, tint));
     }

@@ -4,7 +4,7 @@
 
 use egui::{Align2, Key, Rect};
 use playbench_player::window::{
-    ButtonStyle, Canvas, EndCard, FadeIn, MatchResult, TextField, TextInput, Word,
+    ButtonStyle, Canvas, EndCard, FadeIn, MatchResult, TextField, TextInput,
 };
 use playbench_ui::Icon;
 
@@ -43,20 +43,20 @@ impl Ending {
         canvas: &Canvas<'_>,
         context: &mut PlayContext<'_>,
     ) -> Option<Screen> {
-        let (share, game) = (END.share(self.ticks)?, context.state());
+        let (fraction, game) = (END.fraction(self.ticks)?, context.state());
         if game.is_name_wanted() {
-            let name = self.name_card(canvas, share, game)?;
+            let name = self.name_card(canvas, fraction, game)?;
             context.apply(&Input::Name(name));
             canvas.ui.request_repaint();
             return None;
         }
         let card = match game.versus_result() {
-            Some(verdict) => result_card(canvas, share, game, verdict),
-            None => table_card(canvas, share, context),
+            Some(verdict) => result_card(canvas, fraction, game, verdict),
+            None => table_card(canvas, fraction, context),
         };
         let next = card.buttons(
-            (canvas.word(Word::Title), Screen::Title),
-            (canvas.word(Word::Again), Screen::Play),
+            (canvas.word("common-title"), Screen::Title),
+            (canvas.word("common-again"), Screen::Play),
         );
         if next == Some(Screen::Play) {
             context.apply(&Input::Restart);
@@ -66,19 +66,19 @@ impl Ending {
     }
 
     /// Returns the name, once it is confirmed.
-    fn name_card(&mut self, canvas: &Canvas<'_>, share: f32, game: &FruitMerge) -> Option<Name> {
-        let card = canvas.end_card(share, canvas.say("High score!", "기록 달성!"), 326.0);
+    fn name_card(&mut self, canvas: &Canvas<'_>, fraction: f32, game: &FruitMerge) -> Option<Name> {
+        let card = canvas.end_card(fraction, canvas.word("fruit-high-score"), 326.0);
         let (score, place) = (game.player.score, game.place.unwrap_or(0) + 1);
-        let words = canvas.say(
-            format!("Score {score}  ·  No. {place}"),
-            format!("{score}점  ·  {place}위"),
+        let text = canvas.format_word(
+            "fruit-score-and-place",
+            &[("score", &score), ("place", &place)],
         );
-        card.line(59.0, &words, 16.0, canvas.palette.accent);
-        let hint = canvas.say("Type your name", "이름을 입력하세요");
+        card.line(59.0, &text, 16.0, canvas.palette.accent);
+        let hint = canvas.word("fruit-type-your-name");
         let field = TextField {
             name: hint,
             hint,
-            longest: Name::MAX_CHARS,
+            max_chars: Name::MAX_CHARS,
         };
         if let Some(edit) = letter_keys(canvas, card.row(124.0, [221.0, 133.0])) {
             field.apply(&edit, &mut self.name);
@@ -86,7 +86,7 @@ impl Ending {
         canvas.field(card.row(78.0, [221.0, 36.0]), &field, &mut self.name, true);
         let is_clicked = canvas.button(
             card.row(272.0, [221.0, 36.0]),
-            canvas.say("Done", "확인"),
+            canvas.word("fruit-done"),
             ButtonStyle::Main,
         );
         (is_clicked || canvas.is_pressed(&[Key::Enter])).then(|| Name::new(&self.name))
@@ -114,13 +114,13 @@ fn letter_keys(canvas: &Canvas<'_>, rect: Rect) -> Option<TextInput> {
         (
             26,
             Icon::Space,
-            canvas.say("Space", "띄어쓰기"),
+            canvas.word("fruit-space"),
             TextInput::Add(" ".to_owned()),
         ),
         (
             27,
             Icon::Delete,
-            canvas.say("Erase", "지우기"),
+            canvas.word("fruit-erase"),
             TextInput::Erase,
         ),
     ] {
@@ -131,22 +131,22 @@ fn letter_keys(canvas: &Canvas<'_>, rect: Rect) -> Option<TextInput> {
     edit
 }
 
-fn table_card<'a>(canvas: &'a Canvas<'_>, share: f32, context: &PlayContext<'_>) -> EndCard<'a> {
+fn table_card<'a>(canvas: &'a Canvas<'_>, fraction: f32, context: &PlayContext<'_>) -> EndCard<'a> {
     let (game, height) = (context.state(), ranking::height(context.content));
-    let card = canvas.end_card(share, canvas.word(Word::GameOver), height + 146.0);
-    let words = format!("{} {}", canvas.word(Word::Score), game.player.score);
-    card.line(59.0, &words, 17.0, canvas.palette.accent);
+    let card = canvas.end_card(fraction, canvas.word("common-game-over"), height + 146.0);
+    let text = canvas.format_word("fruit-score", &[("score", &game.player.score)]);
+    card.line(59.0, &text, 17.0, canvas.palette.accent);
     ranking::paint(canvas, card.row(80.0, [220.0, height]), context, game.place);
     card
 }
 
 fn result_card<'a>(
     canvas: &'a Canvas<'_>,
-    share: f32,
+    fraction: f32,
     game: &FruitMerge,
     verdict: VersusResult,
 ) -> EndCard<'a> {
-    let standing = match verdict {
+    let result = match verdict {
         VersusResult::Won => MatchResult::Won,
         VersusResult::Lost => MatchResult::Lost,
         VersusResult::Draw => MatchResult::Drawn,
@@ -156,8 +156,8 @@ fn result_card<'a>(
         game.rival.as_ref().map_or(0, |rival| rival.score),
     );
     canvas.match_card(
-        share,
-        standing,
+        fraction,
+        result,
         [(player, game.player.score), (rival, rivals_score)],
         None,
     )

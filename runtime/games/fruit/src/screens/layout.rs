@@ -1,41 +1,38 @@
 //! Lays the play out for the window's shape, and draws what stands around the boxes.
 
 use egui::{Align2, Rect, Role, Sense, Vec2, vec2};
-use playbench_player::window::{Canvas, Word};
+use playbench_player::window::Canvas;
 
+use super::box_scene::headroom;
 use super::box_view::{BoxView, Disc};
-use super::side::headroom;
 use crate::rules::{Content, FruitBox, FruitMerge};
 
 /// The width of a column beside the box, in units.
 const COLUMN: f32 = 128.0;
 
 /// Draws the scores, the next fruit, the chain and the controls. Returns where the player's box goes, and the rival's.
-pub(super) fn surround(
+pub(super) fn show(
     canvas: &Canvas<'_>,
     bar: Rect,
     content: &Content,
     game: &FruitMerge,
 ) -> [Option<BoxView>; 2] {
-    let (room, foot) = canvas
+    let (area, footer) = canvas
         .rect
         .split_top_bottom_at_y(canvas.rect.bottom() - 24.0 * canvas.unit);
     let controls = if game.is_over() {
         ""
     } else if game.player.is_out {
-        canvas.say("Esc for the menu", "Esc 메뉴")
+        canvas.word("fruit-menu-hint")
     } else {
-        canvas.say(
-            "Arrow keys or mouse to aim  ·  Space or click to drop",
-            "방향키나 마우스로 조준  ·  스페이스나 클릭으로 놓기",
-        )
+        canvas.word("fruit-controls-hint")
     };
-    canvas.hint(foot, controls);
-    let room = room.shrink2(vec2(8.0, 2.0) * canvas.unit);
+    canvas.hint(footer, controls);
+    let area = area.shrink2(vec2(8.0, 2.0) * canvas.unit);
     match &game.rival {
-        Some(rival) => versus(canvas, room, bar, content, [&game.player, rival]).map(Some),
-        None if room.aspect_ratio() > 1.25 => [Some(wide(canvas, room, content, game)), None],
-        None => [Some(tall(canvas, room, bar, content, game)), None],
+        Some(rival) => versus(canvas, area, bar, content, [&game.player, rival]).map(Some),
+        None if area.aspect_ratio() > 1.25 => [Some(wide(canvas, area, content, game)), None],
+        None => [Some(tall(canvas, area, bar, content, game)), None],
     }
 }
 
@@ -44,15 +41,15 @@ fn counters(canvas: &Canvas<'_>, [score, best]: [Rect; 2], content: &Content, ga
     let record = record.map_or(0, |entry| entry.score).max(game.player.score);
     canvas.counter(
         score,
-        canvas.word(Word::Score),
+        canvas.word("common-score"),
         &game.player.score.to_string(),
     );
-    canvas.counter(best, canvas.word(Word::Best), &record.to_string());
+    canvas.counter(best, canvas.word("common-best"), &record.to_string());
 }
 
 fn tall(
     canvas: &Canvas<'_>,
-    room: Rect,
+    area: Rect,
     bar: Rect,
     content: &Content,
     game: &FruitMerge,
@@ -66,19 +63,19 @@ fn tall(
         game,
     );
     next_card(canvas, in_bar(-10.0, 88.0), content, &game.player);
-    let room = room.with_min_y(bar.bottom());
-    let (room, strip) = room.split_top_bottom_at_y(room.bottom() - 38.0 * canvas.unit);
+    let area = area.with_min_y(bar.bottom());
+    let (area, strip) = area.split_top_bottom_at_y(area.bottom() - 38.0 * canvas.unit);
     chain_strip(canvas, strip, content, game.player.highest);
-    BoxView::fit(content, headroom(content), room)
+    BoxView::fit(content, headroom(content), area)
 }
 
-fn wide(canvas: &Canvas<'_>, room: Rect, content: &Content, game: &FruitMerge) -> BoxView {
-    let between = room.shrink2(vec2(COLUMN + 10.0, 3.0) * canvas.unit);
+fn wide(canvas: &Canvas<'_>, area: Rect, content: &Content, game: &FruitMerge) -> BoxView {
+    let between = area.shrink2(vec2(COLUMN + 10.0, 3.0) * canvas.unit);
     let view = BoxView::fit(content, headroom(content), between);
     let beside = |side: f32, down: f32, height: f32| {
         let x = view.rect.center().x
             + side * (view.rect.width() / 2.0 + (COLUMN / 2.0 + 10.0) * canvas.unit);
-        let y = room.center().y + (down + height / 2.0 - 130.0) * canvas.unit;
+        let y = area.center().y + (down + height / 2.0 - 130.0) * canvas.unit;
         Rect::from_center_size([x, y].into(), vec2(COLUMN, height) * canvas.unit)
     };
     counters(
@@ -99,7 +96,7 @@ fn wide(canvas: &Canvas<'_>, room: Rect, content: &Content, game: &FruitMerge) -
 
 fn versus(
     canvas: &Canvas<'_>,
-    room: Rect,
+    area: Rect,
     bar: Rect,
     content: &Content,
     boxes: [&FruitBox; 2],
@@ -107,25 +104,23 @@ fn versus(
     let (unit, size) = (canvas.unit, BoxView::size(content, headroom(content)));
     let (heading, gap) = (48.0 * unit, 14.0 * unit);
     let scale_in =
-        |room: Rect| ((room.size() - vec2(gap, heading)) / (size * vec2(2.0, 1.0))).min_elem();
+        |area: Rect| ((area.size() - vec2(gap, heading)) / (size * vec2(2.0, 1.0))).min_elem();
     // The boxes go under the menu's button or beside it, whichever leaves them larger.
-    let (under, beside) = (
-        room.with_min_y(bar.bottom()),
-        room.shrink2(vec2(48.0, 5.0) * unit),
-    );
-    let room = if scale_in(under) >= scale_in(beside) {
+    let under = area.with_min_y(bar.bottom());
+    let beside = area.shrink2(vec2(48.0, 5.0) * unit);
+    let area = if scale_in(under) >= scale_in(beside) {
         under
     } else {
         beside
     };
-    let size = size * scale_in(room).max(1.0);
+    let size = size * scale_in(area).max(1.0);
     let names = super::names(canvas);
     [0, 1].map(|seat| {
         let aside = (seat as f32 - 0.5) * (size.x + gap);
-        let rect = Rect::from_center_size(room.center() + vec2(aside, heading / 2.0), size);
+        let rect = Rect::from_center_size(area.center() + vec2(aside, heading / 2.0), size);
         let width = size.x.max(170.0 * unit);
         let top = egui::pos2(
-            room.center().x + aside.signum() * (width + gap) / 2.0,
+            area.center().x + aside.signum() * (width + gap) / 2.0,
             rect.top() - heading + 21.0 * unit,
         );
         let top = Rect::from_center_size(top, vec2(width, 42.0 * unit));
@@ -140,16 +135,16 @@ fn versus(
     })
 }
 
-/// The fruit that appears next: while one is in the hand, that is the one after it.
+/// The fruit that appears next: while one is held, that is the one after it.
 fn next_card(canvas: &Canvas<'_>, rect: Rect, content: &Content, fruit_box: &FruitBox) {
     let (fruit, caption) = (
         fruit_box.coming(content)[usize::from(fruit_box.is_ready())],
-        canvas.say("Next", "다음"),
+        canvas.word("fruit-next"),
     );
     canvas.fill(rect, 8.0, canvas.palette.card);
-    let (words, picture) = rect.split_left_right_at_x(rect.right() - rect.height());
+    let (text, picture) = rect.split_left_right_at_x(rect.right() - rect.height());
     canvas.text(
-        words.translate(vec2(3.0 * canvas.unit, 0.0)),
+        text.translate(vec2(3.0 * canvas.unit, 0.0)),
         Align2::CENTER_CENTER,
         caption,
         10.0,
@@ -172,10 +167,8 @@ fn next_card(canvas: &Canvas<'_>, rect: Rect, content: &Content, fruit_box: &Fru
 /// The chain, with what has not been made yet faded, and each fruit's name on hover.
 fn paint_chain(canvas: &Canvas<'_>, content: &Content, highest: u8, disc_at: impl Fn(f32) -> Disc) {
     for (index, fruit) in content.chain.iter().enumerate() {
-        let (disc, name) = (
-            disc_at(index as f32),
-            canvas.text_of(&fruit.name, &fruit.id),
-        );
+        let disc = disc_at(index as f32);
+        let name = canvas.text_of(&fruit.name, &fruit.id);
         disc.paint(
             canvas.ui,
             canvas.project,
@@ -201,10 +194,8 @@ fn chain_strip(canvas: &Canvas<'_>, rect: Rect, content: &Content, highest: u8) 
 
 /// The chain clockwise from the top, with a gap between its two ends.
 fn chain_ring(canvas: &Canvas<'_>, rect: Rect, content: &Content, highest: u8) {
-    let (step, reach) = (
-        std::f32::consts::TAU / (content.chain.len() + 1) as f32,
-        rect.width() * 0.39,
-    );
+    let step = std::f32::consts::TAU / (content.chain.len() + 1) as f32;
+    let reach = rect.width() * 0.39;
     let radius = (reach * step * 0.48).min(rect.width() * 0.11);
     canvas.ui.painter().circle_stroke(
         rect.center(),
@@ -214,7 +205,7 @@ fn chain_ring(canvas: &Canvas<'_>, rect: Rect, content: &Content, highest: u8) {
     canvas.text(
         rect,
         Align2::CENTER_CENTER,
-        canvas.say("Chain", "순서"),
+        canvas.word("fruit-chain"),
         10.0,
         canvas.palette.faint(),
     );

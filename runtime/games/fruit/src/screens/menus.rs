@@ -1,7 +1,7 @@
 //! The title and the lobby.
 
 use egui::{Align2, Color32};
-use playbench_player::window::{Canvas, Word};
+use playbench_player::window::Canvas;
 
 use super::box_view::Disc;
 use super::{PlayContext, Screen};
@@ -14,10 +14,10 @@ pub(super) fn title(canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Optio
     paint_fruit_row(canvas, context);
     canvas.title(&[], &super::TITLE_CARD);
     let entries = [
-        (canvas.say("Single play", "혼자 하기"), Screen::Play),
-        (canvas.say("Versus", "대전"), Screen::Lobby),
-        (canvas.say("Ranking", "순위"), Screen::Ranking),
-        (canvas.word(Word::Options), Screen::Options),
+        (canvas.word("fruit-single-play"), Screen::Play),
+        (canvas.word("fruit-versus"), Screen::Lobby),
+        (canvas.word("fruit-ranking"), Screen::Ranking),
+        (canvas.word("common-options"), Screen::Options),
     ];
     let chosen = canvas.menu(42.0, &entries)?;
     if chosen == Screen::Play {
@@ -31,25 +31,23 @@ fn paint_fruit_row(canvas: &Canvas<'_>, context: &PlayContext<'_>) {
     let chain = &context.content.chain;
     let count = chain.len().min(TITLE_FRUITS);
     let radius_at = |index: usize| (46.0 - 7.0 * (count - 1 - index) as f32) * canvas.unit;
-    let mut foot = canvas.centred([0.0, -90.0], [0.0; 2]).center();
-    foot.x -= (0..count).map(radius_at).sum::<f32>();
+    let mut base = canvas.centred([0.0, -90.0], [0.0; 2]).center();
+    base.x -= (0..count).map(radius_at).sum::<f32>();
     for index in 0..count {
-        let (fruit, radius) = (
-            &chain[index * (chain.len() - 1) / (count - 1).max(1)],
-            radius_at(index),
-        );
-        Disc::upright(foot + egui::vec2(radius, -radius), radius).paint(
+        let fruit = &chain[index * (chain.len() - 1) / (count - 1).max(1)];
+        let radius = radius_at(index);
+        Disc::upright(base + egui::vec2(radius, -radius), radius).paint(
             canvas.ui,
             canvas.project,
             fruit,
             1.0,
         );
-        foot.x += 2.0 * radius;
+        base.x += 2.0 * radius;
     }
 }
 
 pub(super) fn lobby(canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Option<Screen> {
-    let (top, palette) = (canvas.top_bar(canvas.say("Versus", "대전")), canvas.palette);
+    let (top, palette) = (canvas.top_bar(canvas.word("fruit-versus")), canvas.palette);
     for ((right, picture), name) in [(-98.0, "🙂"), (98.0, "🤖")]
         .into_iter()
         .zip(super::names(canvas))
@@ -67,20 +65,14 @@ pub(super) fn lobby(canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Optio
     canvas.text(
         canvas.centred([0.0, -72.0], [60.0, 40.0]),
         Align2::CENTER_CENTER,
-        "VS",
+        canvas.word("fruit-vs"),
         28.0,
         palette.accent,
     );
     let rules = [
-        canvas.say(
-            "Each has a box, and the same luck of the draw.",
-            "각자의 상자에서 같은 운으로 겨뤄요.",
-        ),
-        canvas.say(
-            "When both are out, the higher score wins.",
-            "둘 다 탈락하면 점수가 높은 쪽이 이겨요.",
-        ),
-        canvas.say("Leaving loses.", "도중에 나가면 져요."),
+        canvas.word("fruit-versus-rule-luck"),
+        canvas.word("fruit-versus-rule-score"),
+        canvas.word("fruit-versus-rule-leaving"),
     ];
     for (down, rule) in [26.0, 48.0, 70.0].into_iter().zip(rules) {
         canvas.label(
@@ -92,8 +84,8 @@ pub(super) fn lobby(canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Optio
         );
     }
     let entries = [
-        (canvas.word(Word::PlayTheBot), false),
-        (canvas.word(Word::Online), true),
+        (canvas.word("common-play-the-bot"), false),
+        (canvas.word("common-online"), true),
     ];
     let is_online = canvas.menu(122.0, &entries[..=usize::from(context.can_go_online)]);
     context.wants_online = is_online == Some(true);

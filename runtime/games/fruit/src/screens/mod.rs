@@ -1,12 +1,12 @@
 //! The screens of Fruit Merge.
 
+mod box_scene;
 pub(crate) mod box_view;
 mod ending;
 mod layout;
 mod menus;
 mod play;
 mod ranking;
-mod side;
 
 use egui::Ui;
 use play::PlayScreen;
@@ -16,22 +16,22 @@ use playbench_schemas::Colors;
 use playbench_ui::Icon;
 
 use crate::rules::{Content, Event, FruitMerge, Input, Mode};
-use crate::schema::{Fruit, TITLE};
+use crate::schema::Fruit;
 
 type PlayContext<'a> = playbench_player::window::PlayContext<'a, FruitMerge>;
 
 const TITLE_CARD: TitleCard = TitleCard {
     icon: Icon::Cherry,
-    english: [TITLE, "Two of a kind make the next"],
-    korean: ["과일 합치기", "같은 과일 둘이 만나면 더 큰 과일이 돼요"],
+    name: "fruit-title",
+    motto: "fruit-motto",
 };
 
 /// What the two boxes of versus are called, the player's first.
 fn names<'a>(canvas: &Canvas<'a>) -> [&'a str; 2] {
-    let rival = canvas.online.map_or(canvas.say("Bot", "봇"), |online| {
+    let rival = canvas.online.map_or(canvas.word("fruit-bot"), |online| {
         &online.names[online.seat.other()]
     });
-    [canvas.say("You", "나"), rival]
+    [canvas.word("fruit-you"), rival]
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -82,7 +82,7 @@ impl Screens for FruitScreens {
             }
         };
         if self.transition.finish(canvas, next) {
-            context.play(&context.content.settings.sounds.curtain);
+            context.play_sound(&context.content.settings.sounds.curtain);
         }
     }
 

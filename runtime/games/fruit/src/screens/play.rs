@@ -1,25 +1,25 @@
 //! The screen that is played on, alone or in versus: aiming, dropping and the pause.
 
 use egui::{Align2, Color32, Key, Rect, Role, Sense};
-use playbench_player::window::{CONFIRM, Canvas, PauseChoice, Word, keys_of};
+use playbench_player::window::{CONFIRM, Canvas, PauseChoice, keys_of};
 use playbench_sim::Direction;
 
+use super::box_scene::BoxScene;
 use super::box_view::BoxView;
 use super::ending::Ending;
-use super::side::Side;
 use super::{PlayContext, Screen, layout};
 use crate::rules::{BoxEvent, Event, FruitMerge, Input, Mode, Owner, VersusResult, bot_aim};
 
 const OWNERS: [Owner; 2] = [Owner::Player, Owner::Rival];
-/// The ticks that a held key takes to move the hand from wall to wall.
+/// The ticks that a held key takes to move the aim from wall to wall.
 const CROSSING_TICKS: f32 = 80.0;
 
 #[derive(Default)]
 pub(super) struct PlayScreen {
     pub(super) is_paused: bool,
     /// By seat.
-    sides: [Side; 2],
-    /// The way that the held keys move the hand: -1, 0 or 1.
+    scenes: [BoxScene; 2],
+    /// The way that the held keys move the aim: -1, 0 or 1.
     steering: f32,
     ending: Ending,
 }
@@ -38,7 +38,7 @@ impl PlayScreen {
             }
             Event::In(seat, box_event) => {
                 if let Some(fruit_box) = game.fruit_box(seat) {
-                    self.sides[seat as usize].on_event(box_event, content, fruit_box);
+                    self.scenes[seat as usize].on_event(box_event, content, fruit_box);
                 }
                 match box_event {
                     // The rival's box is silent for as long as the player has their own to listen to.
@@ -59,14 +59,15 @@ impl PlayScreen {
             Event::Ended => &sounds.lose,
             Event::Named => &sounds.merge,
         };
-        context.play(sound);
+        context.play_sound(sound);
     }
 
     pub(super) fn tick(&mut self, context: &PlayContext<'_>) {
         let (content, game) = (context.content, context.state());
-        for (side, seat) in self.sides.iter_mut().zip(OWNERS) {
-            game.fruit_box(seat)
-                .inspect(|fruit_box| side.tick(fruit_box));
+        for (scene, seat) in self.scenes.iter_mut().zip(OWNERS) {
+            if let Some(fruit_box) = game.fruit_box(seat) {
+                scene.tick(fruit_box);
+            }
         }
         self.steer(context, self.steering);
         if let Some(rival) = game
@@ -74,31 +75,34 @@ impl PlayScreen {
             .as_ref()
             .filter(|rival| rival.is_ready() && context.online_seat().is_none())
         {
-            let hand = &mut self.sides[Owner::Rival as usize].aim;
-            *hand += (bot_aim(content, rival) - *hand) * 0.15;
+            let aim = &mut self.scenes[Owner::Rival as usize].aim;
+            *aim += (bot_aim(content, rival) - *aim) * 0.15;
         }
         self.ending.tick(game);
     }
 
     pub(super) fn is_moving(&self, game: &FruitMerge) -> bool {
-        let is_moving = |(side, seat): (&Side, Owner)| {
+        let is_moving = |(scene, seat): (&BoxScene, Owner)| {
             game.fruit_box(seat)
-                .is_some_and(|fruit_box| side.is_moving(fruit_box))
+                .is_some_and(|fruit_box| scene.is_moving(fruit_box))
         };
         // The bot thinks only while time passes.
         let is_rival_playing = game.rival.as_ref().is_some_and(|rival| !rival.is_out);
-        self.sides.iter().zip(OWNERS).any(is_moving)
+        self.scenes.iter().zip(OWNERS).any(is_moving)
             || is_rival_playing
             || self.steering != 0.0
             || self.ending.is_moving(game)
     }
 
-    /// Moves the player's hand by what a key does in this many ticks, to the left if they are negative.
+    /// Moves the player's aim by what a key does in this many ticks, to the left if they are negative.
     fn steer(&mut self, context: &PlayContext<'_>, ticks: f32) {
-        let (content, hand) = (context.content, &mut self.sides[Owner::Player as usize].aim);
+        let (content, aim) = (
+            context.content,
+            &mut self.scenes[Owner::Player as usize].aim,
+        );
         let radius = content.radius(context.state().player.coming(content)[0]);
-        *hand = content.between_walls(
-            *hand + ticks * 2.0 * content.half_width() / CROSSING_TICKS,
+        *aim = content.between_walls(
+            *aim + ticks * 2.0 * content.half_width() / CROSSING_TICKS,
             radius,
         );
     }
@@ -110,15 +114,15 @@ impl PlayScreen {
     ) -> Option<Screen> {
         let (content, game) = (context.content, context.state());
         let top = canvas.play_bar("");
-        let views = layout::surround(canvas, top.bar, content, game);
-        for ((side, seat), view) in self.sides.iter().zip(OWNERS).zip(&views) {
+        let views = layout::show(canvas, top.bar, content, game);
+        for ((scene, seat), view) in self.scenes.iter().zip(OWNERS).zip(&views) {
             if let Some((fruit_box, view)) = game.fruit_box(seat).zip(view.as_ref()) {
                 // Fruit that is heaped over the box must not hide the scores.
                 let clip = canvas.ui.clip_rect();
                 canvas
                     .ui
                     .shrink_clip_rect(clip.with_min_y(view.rect.top() - 2.0 * canvas.unit));
-                side.paint(canvas, view, content, fruit_box);
+                scene.paint(canvas, view, content, fruit_box);
                 canvas.ui.set_clip_rect(clip);
                 if fruit_box.is_out && !game.is_over() {
                     paint_out(canvas, view, seat);
@@ -137,7 +141,7 @@ impl PlayScreen {
         if let [Some(view), _] = &views
             && !context.state().player.is_out
         {
-            self.aim_and_drop(canvas, context, view, top.room);
+            self.aim_and_drop(canvas, context, view, top.body);
         }
         None
     }
@@ -147,21 +151,21 @@ impl PlayScreen {
         canvas: &Canvas<'_>,
         context: &mut PlayContext<'_>,
         view: &BoxView,
-        room: Rect,
+        area: Rect,
     ) {
         // A click just outside a wall still drops beside that wall.
         let area = Rect::from_x_y_ranges(
             view.rect.expand(10.0 * canvas.unit).x_range(),
-            room.y_range(),
+            area.y_range(),
         );
         let response = canvas.area(
             area,
             Role::Button,
-            canvas.say("Drop", "놓기"),
+            canvas.word("fruit-drop"),
             Sense::CLICK | Sense::DRAG,
         );
         let is_let_go = response.clicked() || response.drag_stopped();
-        // A pointer at rest must not take the hand back from the keys.
+        // A pointer at rest must not take the aim back from the keys.
         let is_pointing = is_let_go
             || canvas
                 .ui
@@ -171,15 +175,15 @@ impl PlayScreen {
             .or(response.hover_pos())
             .filter(|_| is_pointing)
         {
-            self.sides[Owner::Player as usize].aim = view.box_from_screen(pointer).x;
+            self.scenes[Owner::Player as usize].aim = view.box_from_screen(pointer).x;
             self.steer(context, 0.0);
         }
-        for (direction, way) in [(Direction::Left, -1.0), (Direction::Right, 1.0)] {
+        for (direction, sign) in [(Direction::Left, -1.0), (Direction::Right, 1.0)] {
             if canvas.is_held(&keys_of(direction)) {
-                self.steering += way;
+                self.steering += sign;
             } else if canvas.is_pressed(&keys_of(direction)) {
                 // It was let go again within one frame.
-                self.steer(context, 2.0 * way);
+                self.steer(context, 2.0 * sign);
             }
         }
         let is_pressed =
@@ -187,9 +191,9 @@ impl PlayScreen {
         if (is_let_go || is_pressed) && context.state().player.is_ready() {
             // Thousandths are finer than a pixel, and keep a recording short. A few are added,
             // since fruit dropped on exactly one spot would balance in a tower.
-            let tremor = f64::from(context.state().player.drops % 5) * 4.0 - 8.0;
-            let aim = f64::from(self.sides[Owner::Player as usize].aim);
-            let x = ((aim * 1000.0).round() + tremor) / 1000.0;
+            let jitter = f64::from(context.state().player.drops % 5) * 4.0 - 8.0;
+            let aim = f64::from(self.scenes[Owner::Player as usize].aim);
+            let x = ((aim * 1000.0).round() + jitter) / 1000.0;
             context.apply(&Input::Drop(Owner::Player, x));
         }
     }
@@ -197,10 +201,10 @@ impl PlayScreen {
     fn pause_menu(&mut self, canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Option<Screen> {
         let (restart, leave) = match context.state().mode() {
             Mode::Single => (
-                Some(canvas.word(Word::Restart)),
-                canvas.say("End the game", "게임 끝내기"),
+                Some(canvas.word("common-restart")),
+                canvas.word("fruit-end-the-game"),
             ),
-            Mode::Versus => (None, canvas.say("Leave and lose", "기권하고 나가기")),
+            Mode::Versus => (None, canvas.word("fruit-leave-and-lose")),
         };
         context.apply(
             &match canvas.pause_menu(&mut self.is_paused, restart, leave)? {
@@ -213,7 +217,7 @@ impl PlayScreen {
     }
 }
 
-/// The words on a box that is out, while the other plays on.
+/// The text on a box that is out, while the other plays on.
 fn paint_out(canvas: &Canvas<'_>, view: &BoxView, seat: Owner) {
     let card = canvas.place(view.rect, Align2::CENTER_CENTER, [0.0, 0.0], [156.0, 62.0]);
     canvas.fill(card, 12.0, Color32::from_black_alpha(170));
@@ -221,16 +225,14 @@ fn paint_out(canvas: &Canvas<'_>, view: &BoxView, seat: Owner) {
     canvas.label(
         top,
         Align2::CENTER_BOTTOM,
-        canvas.say("Out", "탈락"),
+        canvas.word("fruit-out"),
         24.0,
         Color32::WHITE,
     );
-    let words = match seat {
-        Owner::Player if canvas.online.is_some() => {
-            canvas.say("Waiting for the other box", "상대를 기다리는 중")
-        }
-        Owner::Player => canvas.say("Waiting for the bot", "봇을 기다리는 중"),
-        Owner::Rival => canvas.say("Play on to the end", "끝까지 계속하세요"),
+    let text = match seat {
+        Owner::Player if canvas.online.is_some() => canvas.word("fruit-waiting-for-opponent"),
+        Owner::Player => canvas.word("fruit-waiting-for-bot"),
+        Owner::Rival => canvas.word("fruit-play-on"),
     };
-    canvas.text(rest, Align2::CENTER_TOP, words, 12.0, Color32::WHITE);
+    canvas.text(rest, Align2::CENTER_TOP, text, 12.0, Color32::WHITE);
 }

@@ -13,12 +13,12 @@ pub(super) fn height(content: &Content) -> f32 {
     (f32::from(content.settings.ranking_places) * 40.0).min(270.0)
 }
 
-/// A row for each place, taken or not. The one at `lit` stands out.
+/// A row for each place, taken or not. The one at `highlighted` stands out.
 pub(super) fn paint(
     canvas: &Canvas<'_>,
     rect: Rect,
     context: &PlayContext<'_>,
-    lit: Option<usize>,
+    highlighted: Option<usize>,
 ) {
     let places = context.content.settings.ranking_places;
     let (entries, palette) = (context.state().ranking.best(places), canvas.palette);
@@ -29,7 +29,7 @@ pub(super) fn paint(
             rect.min + vec2(0.0, place as f32 * step),
             vec2(rect.width(), step * 0.88),
         );
-        let (fill, ink) = if lit == Some(place) {
+        let (fill, text_color) = if highlighted == Some(place) {
             (palette.accent, palette.background)
         } else {
             (palette.card, palette.text)
@@ -47,7 +47,7 @@ pub(super) fn paint(
                 Align2::CENTER_CENTER,
                 &(place + 1).to_string(),
                 size,
-                ink,
+                text_color,
             ),
         }
         let rest = rest.with_max_x(rest.right() - 10.0 * canvas.unit);
@@ -55,33 +55,33 @@ pub(super) fn paint(
             canvas.text(
                 rest,
                 Align2::LEFT_CENTER,
-                canvas.say("No score yet", "기록 없음"),
+                canvas.word("fruit-no-score-yet"),
                 size * 0.85,
                 palette.faint(),
             );
             continue;
         };
         let name = Some(entry.name.as_str()).filter(|name| !name.is_empty());
-        let name = name.unwrap_or(canvas.say("No name", "이름 없음"));
+        let name = name.unwrap_or(canvas.word("fruit-no-name"));
         let (left, right) = rest.split_left_right_at_fraction(0.66);
-        canvas.text(left, Align2::LEFT_CENTER, name, size, ink);
+        canvas.text(left, Align2::LEFT_CENTER, name, size, text_color);
         canvas.text(
             right,
             Align2::RIGHT_CENTER,
             &entry.score.to_string(),
             size,
-            ink,
+            text_color,
         );
         canvas.name(row, &format!("{}. {name} {}", place + 1, entry.score));
     }
 }
 
 pub(super) fn show(canvas: &Canvas<'_>, context: &PlayContext<'_>) -> Option<Screen> {
-    let top = canvas.top_bar(canvas.say("Ranking", "순위"));
+    let top = canvas.top_bar(canvas.word("fruit-ranking"));
     let size = [330.0, (height(context.content) * 1.6).min(350.0)];
     paint(
         canvas,
-        canvas.place(top.room, Align2::CENTER_CENTER, [0.0, -12.0], size),
+        canvas.place(top.body, Align2::CENTER_CENTER, [0.0, -12.0], size),
         context,
         None,
     );

@@ -27,6 +27,7 @@ pub fn definition() -> GameDefinition {
     GameDefinition {
         name: NAME,
         title: TITLE,
+        words: crate::WORDS,
         collections: vec![
             CollectionDefinition {
                 grid: Some(stage::grid("sokoban/stages/**/*.csv")),

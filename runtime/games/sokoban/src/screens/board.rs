@@ -1,14 +1,14 @@
 //! Draws a stage's grid, with the cat and the parcels on it.
 
 use egui::{Color32, Pos2, Rect, Vec2};
-use playbench_player::window::cells::spot_of;
+use playbench_player::window::cells::vec_of;
 use playbench_player::window::{Canvas, CanvasPalette};
 
 use crate::rules::{Cell, Level};
 use crate::schema::{Settings, Tile};
 
 /// A cell is never larger than this many units, however small the stage.
-const LARGEST_CELL: f32 = 64.0;
+const MAX_CELL_UNITS: f32 = 64.0;
 
 /// A grid, fitted into a part of the screen.
 pub(super) struct Board<'a> {
@@ -23,29 +23,29 @@ impl<'a> Board<'a> {
         canvas: &Canvas<'_>,
         level: Level<'a>,
         settings: &'a Settings,
-        room: Rect,
+        area: Rect,
     ) -> Self {
-        let cells = spot_of(level.size()).max(Vec2::splat(1.0));
-        let side = (room.size() / cells)
+        let cells = vec_of(level.size()).max(Vec2::splat(1.0));
+        let side = (area.size() / cells)
             .min_elem()
-            .clamp(0.1, LARGEST_CELL * canvas.unit);
+            .clamp(0.1, MAX_CELL_UNITS * canvas.unit);
         // Whole pixels keep seams from showing between cells.
         let side = if side > 4.0 { side.floor() } else { side };
         Self {
             level,
             settings,
             side,
-            rect: Rect::from_min_size((room.center() - cells * side / 2.0).round(), cells * side),
+            rect: Rect::from_min_size((area.center() - cells * side / 2.0).round(), cells * side),
         }
     }
 
-    fn screen_from_spot(&self, spot: Vec2) -> Rect {
-        Rect::from_min_size(self.rect.min + spot * self.side, Vec2::splat(self.side))
+    fn screen_from_grid(&self, at: Vec2) -> Rect {
+        Rect::from_min_size(self.rect.min + at * self.side, Vec2::splat(self.side))
     }
 
     pub(super) fn cell_from_screen(&self, position: Pos2) -> Cell {
-        let spot = (position - self.rect.min) / self.side;
-        [spot.x as usize, spot.y as usize]
+        let at = (position - self.rect.min) / self.side;
+        [at.x as usize, at.y as usize]
     }
 
     /// Draws the grid, with the cat and the parcels at these spots.
@@ -64,7 +64,7 @@ impl<'a> Board<'a> {
             .cells()
             .filter(|&cell| self.level.tile(cell) != Tile::Outside)
         {
-            let rect = self.screen_from_spot(spot_of(cell));
+            let rect = self.screen_from_grid(vec_of(cell));
             if self.level.is_open(cell) {
                 canvas.fill(
                     rect,
@@ -85,8 +85,8 @@ impl<'a> Board<'a> {
                 goal.paint(canvas.ui, rect.shrink(self.side * 0.08), Color32::WHITE);
             }
         }
-        for &spot in parcels {
-            let rect = self.screen_from_spot(spot);
+        for &at in parcels {
+            let rect = self.screen_from_grid(at);
             if self.level.is_goal(self.cell_from_screen(rect.center())) {
                 canvas.ui.painter().rect_filled(
                     rect.shrink(self.side * 0.03),
@@ -98,7 +98,7 @@ impl<'a> Board<'a> {
         }
         player.paint(
             canvas.ui,
-            self.screen_from_spot(cat).shrink(self.side * 0.08),
+            self.screen_from_grid(cat).shrink(self.side * 0.08),
             Color32::WHITE,
         );
     }
@@ -107,12 +107,12 @@ impl<'a> Board<'a> {
     pub(super) fn paint_start(&self, canvas: &Canvas<'_>) {
         self.paint(
             canvas,
-            spot_of(self.level.player()),
+            vec_of(self.level.player()),
             &self
                 .level
                 .boxes()
                 .into_iter()
-                .map(spot_of)
+                .map(vec_of)
                 .collect::<Vec<_>>(),
         );
     }

@@ -5,7 +5,7 @@ use playbench_player::window::{ButtonStyle, Canvas};
 
 use super::{PlayContext, Screen};
 
-/// Draws a way back, a title and the coins. Returns the room below them, and the screen that the player asks for.
+/// Draws a way back, a title and the coins. Returns the area below them, and the screen that the player asks for.
 pub(super) fn header(
     canvas: &Canvas<'_>,
     context: &PlayContext<'_>,
@@ -13,15 +13,19 @@ pub(super) fn header(
     back: Screen,
 ) -> (Rect, Option<Screen>) {
     let top = canvas.top_bar(title);
-    let shop = purse(canvas, context, top.bar);
-    (top.room, top.is_leaving.then_some(back).or(shop))
+    let shop = coins_button(canvas, context, top.bar);
+    (top.body, top.is_leaving.then_some(back).or(shop))
 }
 
 /// The coins at the right of `bar`. A click on them asks for the shop.
-pub(super) fn purse(canvas: &Canvas<'_>, context: &PlayContext<'_>, bar: Rect) -> Option<Screen> {
+pub(super) fn coins_button(
+    canvas: &Canvas<'_>,
+    context: &PlayContext<'_>,
+    bar: Rect,
+) -> Option<Screen> {
     let rect = canvas.place(bar, Align2::RIGHT_CENTER, [-10.0, 0.0], [80.0, 32.0]);
     let coins = context.state().progress.coins;
-    let name = canvas.say(format!("{coins} coins"), format!("코인 {coins}개"));
+    let name = canvas.format_word("sokoban-coins", &[("coins", &coins)]);
     let card = canvas.card(rect, &name, ButtonStyle::Plain);
     canvas.amount(
         &context.content.settings.pictures.coin,
@@ -29,7 +33,7 @@ pub(super) fn purse(canvas: &Canvas<'_>, context: &PlayContext<'_>, bar: Rect) -
         coins,
         canvas.palette.text,
     );
-    card.on_hover_text(canvas.say("Shop", "상점"))
+    card.on_hover_text(canvas.word("sokoban-shop"))
         .clicked()
         .then_some(Screen::Shop)
 }

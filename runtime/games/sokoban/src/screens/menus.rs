@@ -1,7 +1,7 @@
 //! The title and the stage select.
 
 use egui::{Align2, Rect};
-use playbench_player::window::{ButtonStyle, CONFIRM, Canvas, Word};
+use playbench_player::window::{ButtonStyle, CONFIRM, Canvas};
 use playbench_ui::Icon;
 
 use super::board::Board;
@@ -13,7 +13,7 @@ use crate::rules::{Input, Level, QuestState};
 pub(super) fn title(canvas: &Canvas<'_>, context: &PlayContext<'_>) -> Option<Screen> {
     let pictures = &context.content.settings.pictures;
     canvas.title(&[&pictures.cat, &pictures.parcel], &super::TITLE_CARD);
-    let wants_play = canvas.menu(48.0, &[(canvas.word(Word::Play), Screen::StageSelect)]);
+    let wants_play = canvas.menu(48.0, &[(canvas.word("common-play"), Screen::StageSelect)]);
     side_screens(canvas, context, canvas.centred([0.0, 124.0], [240.0, 84.0])).or(wants_play)
 }
 
@@ -24,42 +24,39 @@ pub(super) fn side_screens(
     rect: Rect,
 ) -> Option<Screen> {
     let screens = [
-        (Screen::Shop, canvas.say("Shop", "상점"), Align2::LEFT_TOP),
-        (Screen::Room, canvas.say("Room", "내 방"), Align2::RIGHT_TOP),
+        (Screen::Shop, canvas.word("sokoban-shop"), Align2::LEFT_TOP),
+        (Screen::Room, canvas.word("sokoban-room"), Align2::RIGHT_TOP),
         (
             Screen::Quests,
-            canvas.say("Quests", "퀘스트"),
+            canvas.word("sokoban-quests"),
             Align2::LEFT_BOTTOM,
         ),
         (
             Screen::Options,
-            canvas.word(Word::Options),
+            canvas.word("common-options"),
             Align2::RIGHT_BOTTOM,
         ),
     ];
     let (content, progress) = (context.content, &context.state().progress);
-    let has_news = content.playable_quests().any(|(quest_kind, quest)| {
+    let has_open_action = content.playable_quests().any(|(quest_kind, quest)| {
         progress.can_accept(content, quest_kind, quest)
             || progress.quest_state(content, quest_kind, quest) == QuestState::WaitingForCompletion
     });
-    let is_clicked = |&(screen, name, corner): &(Screen, &str, Align2)| {
+    let mut clicked = None;
+    for (screen, name, corner) in screens {
         let button = canvas.place(rect, corner, [0.0, 0.0], [116.0, 37.0]);
-        let is_clicked = canvas.button(button, name, ButtonStyle::Plain);
-        if screen == Screen::Quests && has_news {
+        if canvas.button(button, name, ButtonStyle::Plain) {
+            clicked = Some(screen);
+        }
+        if screen == Screen::Quests && has_open_action {
             canvas.fill(
                 canvas.place(button, Align2::RIGHT_TOP, [-6.0, 6.0], [9.0, 9.0]),
                 5.0,
                 canvas.palette.accent,
             );
         }
-        is_clicked
-    };
-    // Every button is drawn, whichever was clicked.
-    screens
-        .map(|entry| is_clicked(&entry).then_some(entry.0))
-        .into_iter()
-        .flatten()
-        .next()
+    }
+    clicked
 }
 
 pub(super) fn stage_select(
@@ -68,10 +65,10 @@ pub(super) fn stage_select(
     screen: &mut StageScreen,
     is_all_unlocked: bool,
 ) -> Option<Screen> {
-    let (room, next) = header(
+    let (area, next) = header(
         canvas,
         context,
-        canvas.say("Stages", "스테이지"),
+        canvas.word("sokoban-stages"),
         Screen::Title,
     );
     let (content, progress) = (context.content, &context.state().progress);
@@ -84,10 +81,10 @@ pub(super) fn stage_select(
     let up_next = (0..stages.len())
         .find(|&index| is_open(index) && progress.best(content, &stages[index]).is_none());
     let mut chosen = up_next.filter(|_| canvas.is_pressed(&CONFIRM));
-    canvas.cards(room, stages.len(), [116.0, 116.0], |canvas, index, rect| {
-        let (stage, look) = (&stages[index], ButtonStyle::Plain.only_if(is_open(index)));
+    canvas.cards(area, stages.len(), [116.0, 116.0], |canvas, index, rect| {
+        let (stage, style) = (&stages[index], ButtonStyle::Plain.only_if(is_open(index)));
         let name = format!("{}. {}", index + 1, canvas.text_of(&stage.title, &stage.id));
-        if canvas.card(rect, &name, look).clicked() {
+        if canvas.card(rect, &name, style).clicked() {
             chosen = Some(index);
         }
         if up_next == Some(index) {
@@ -104,17 +101,17 @@ pub(super) fn stage_select(
                 earned,
             );
         } else {
-            canvas.icon(picture, Icon::Lock, 26.0, canvas.color_on(look));
+            canvas.icon(picture, Icon::Lock, 26.0, canvas.color_on(style));
         }
         canvas.text(
             canvas.row(rect, 75.0, [108.0, 16.0]),
             Align2::CENTER_CENTER,
             &name,
             12.0,
-            canvas.color_on(look),
+            canvas.color_on(style),
         );
     });
-    chosen
-        .map(|index| screen.apply(context, &Input::Stage(stages[index].id.clone())))
-        .map_or(next, |()| Some(Screen::Stage))
+    let Some(index) = chosen else { return next };
+    screen.apply(context, &Input::Stage(stages[index].id.clone()));
+    Some(Screen::Stage)
 }

@@ -4,32 +4,32 @@ mod board;
 mod controls;
 mod header;
 mod menus;
-mod news;
 mod quests;
 mod room;
 pub(crate) mod room_view;
 mod shop;
 mod stage;
+mod toasts;
 mod wording;
 
 use egui::{DragValue, Ui};
-use news::News;
 use playbench_core::{RecordType, Sound};
 use playbench_player::window::{Canvas, ScreenTransition, Screens, TitleCard, TryRequest, options};
 use playbench_schemas::Colors;
 use playbench_ui::Icon;
 use room::RoomScreen;
 use stage::StageScreen;
+use toasts::Toasts;
 
 use crate::rules::{Content, Event, Input, PlayerMove, QuestKind, Sokoban};
-use crate::schema::{Achievement, Furniture, Quest, Stage, TITLE};
+use crate::schema::{Achievement, Furniture, Quest, Stage};
 
 type PlayContext<'a> = playbench_player::window::PlayContext<'a, Sokoban>;
 
 const TITLE_CARD: TitleCard = TitleCard {
     icon: Icon::Cat,
-    english: [TITLE, "Push every parcel onto a spot"],
-    korean: ["택배 고양이", "소포를 모두 제자리로 밀어 주세요"],
+    name: "sokoban-title",
+    motto: "sokoban-motto",
 };
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,21 +48,21 @@ enum Screen {
 pub(crate) struct SokobanScreens {
     transition: ScreenTransition<Screen>,
     /// The screen that the shop, the room, the quests and the options lead back to.
-    way_back: Screen,
+    back_screen: Screen,
     stage: StageScreen,
     room: RoomScreen,
     quest_kind: QuestKind,
-    news: News,
+    toasts: Toasts,
     is_all_unlocked: bool,
 }
 
 impl SokobanScreens {
-    fn note_way_back(&mut self) {
+    fn remember_back_screen(&mut self) {
         if matches!(
             self.transition.screen,
             Screen::Title | Screen::StageSelect | Screen::Stage
         ) {
-            self.way_back = self.transition.screen;
+            self.back_screen = self.transition.screen;
         }
     }
 }
@@ -85,7 +85,7 @@ impl Screens for SokobanScreens {
     fn on_event(&mut self, event: &Event, context: &mut PlayContext<'_>) {
         self.stage.on_event(event, context.state());
         let sounds = &context.content.settings.sounds;
-        context.play(match event {
+        context.play_sound(match event {
             Event::Moved(PlayerMove { is_push: true, .. }) | Event::Placed(_) => &sounds.push,
             Event::Moved(_) | Event::Undid(_) | Event::Stored(_) | Event::Cancelled(_) => {
                 &sounds.step
@@ -96,7 +96,7 @@ impl Screens for SokobanScreens {
             Event::Accepted(_) | Event::ReadyToClaim(..) | Event::Completed(..) => &sounds.quest,
             Event::Started(_) => &None,
         });
-        self.news.on_event(event);
+        self.toasts.on_event(event);
     }
 
     fn show(&mut self, canvas: &mut Canvas<'_>, context: &mut PlayContext<'_>) {
@@ -107,27 +107,27 @@ impl Screens for SokobanScreens {
                 menus::stage_select(canvas, context, &mut self.stage, self.is_all_unlocked)
             }
             Screen::Stage => self.stage.show(canvas, context),
-            Screen::Shop => shop::show(canvas, context, self.way_back),
-            Screen::Room => self.room.show(canvas, context, self.way_back),
-            Screen::Quests => quests::show(canvas, context, &mut self.quest_kind, self.way_back),
-            Screen::Options => options::show(canvas, context.options).then_some(self.way_back),
+            Screen::Shop => shop::show(canvas, context, self.back_screen),
+            Screen::Room => self.room.show(canvas, context, self.back_screen),
+            Screen::Quests => quests::show(canvas, context, &mut self.quest_kind, self.back_screen),
+            Screen::Options => options::show(canvas, context.options).then_some(self.back_screen),
         };
-        self.news.paint(canvas, context.content);
+        self.toasts.paint(canvas, context.content);
         if self.transition.finish(canvas, next) {
-            self.note_way_back();
-            context.play(&context.content.settings.sounds.curtain);
+            self.remember_back_screen();
+            context.play_sound(&context.content.settings.sounds.curtain);
         }
     }
 
     fn tick(&mut self, context: &mut PlayContext<'_>) {
         self.transition.tick();
         self.stage.tick(context);
-        self.news.tick();
+        self.toasts.tick();
     }
 
     fn is_moving(&self, state: &Sokoban) -> bool {
         self.transition.is_moving()
-            || self.news.is_moving()
+            || self.toasts.is_moving()
             || (self.transition.screen == Screen::Stage && self.stage.is_moving(state))
     }
 
@@ -140,7 +140,8 @@ impl Screens for SokobanScreens {
     }
 
     fn jump(&mut self) {
-        (self.stage, self.news) = Default::default();
+        self.stage = StageScreen::default();
+        self.toasts = Toasts::default();
     }
 
     fn try_out(
@@ -150,7 +151,7 @@ impl Screens for SokobanScreens {
         }: &TryRequest,
         context: &mut PlayContext<'_>,
     ) {
-        self.note_way_back();
+        self.remember_back_screen();
         self.quest_kind = if address.collection() == Achievement::COLLECTION {
             QuestKind::Achievements
         } else {

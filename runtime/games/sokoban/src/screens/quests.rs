@@ -11,7 +11,7 @@ use crate::rules::{Content, Input, QuestKind, QuestState, coins_of};
 use crate::schema::{Quest, Reward};
 
 /// A card has room for this many tasks. Those that are still to do come first.
-const SHOWN_TASKS: usize = 2;
+const MAX_SHOWN_TASKS: usize = 2;
 
 pub(super) fn show(
     canvas: &mut Canvas<'_>,
@@ -20,11 +20,11 @@ pub(super) fn show(
     back: Screen,
 ) -> Option<Screen> {
     let names = [
-        canvas.say("Quests", "퀘스트"),
-        canvas.say("Achievements", "업적"),
+        canvas.word("sokoban-quests"),
+        canvas.word("sokoban-achievements"),
     ];
-    let (room, next) = header(canvas, context, names[*quest_kind as usize], back);
-    let (tabs, room) = room.split_top_bottom_at_y(room.top() + 42.0 * canvas.unit);
+    let (area, next) = header(canvas, context, names[*quest_kind as usize], back);
+    let (tabs, area) = area.split_top_bottom_at_y(area.top() + 42.0 * canvas.unit);
     for (own, right) in QuestKind::BOTH.into_iter().zip([-80.0, 80.0]) {
         if canvas.button(
             canvas.place(tabs, Align2::CENTER_TOP, [right, 0.0], [152.0, 28.0]),
@@ -52,7 +52,7 @@ pub(super) fn show(
             _ => 0,
         },
     );
-    canvas.cards(room, quests.len(), [372.0, 92.0], |canvas, index, rect| {
+    canvas.cards(area, quests.len(), [372.0, 92.0], |canvas, index, rect| {
         card(canvas, context, rect, quest_kind, quests[index]);
     });
     next
@@ -66,16 +66,14 @@ fn card(
     quest: &Quest,
 ) {
     let (content, progress, palette) = (context.content, &context.state().progress, canvas.palette);
-    let (own, name) = (
-        progress.quest(content, quest_kind, quest),
-        canvas.text_of(&quest.name, &quest.id),
-    );
-    let lacking = quest
+    let own = progress.quest(content, quest_kind, quest);
+    let name = canvas.text_of(&quest.name, &quest.id);
+    let unmet = quest
         .accept_when
         .iter()
         .find(|condition| !progress.meets(content, condition))
         .filter(|_| matches!(own.state, QuestState::Inactive | QuestState::Cancelled));
-    let is_dim = lacking.is_some() || own.state == QuestState::Complete;
+    let is_dim = unmet.is_some() || own.state == QuestState::Complete;
     canvas.fill(
         rect,
         10.0,
@@ -123,9 +121,9 @@ fn card(
     tasks.sort_by_key(|(task, count)| *count == task.amount);
     for ((task, count), down) in tasks
         .into_iter()
-        .take(SHOWN_TASKS)
+        .take(MAX_SHOWN_TASKS)
         .zip([46.0, 65.0])
-        .filter(|_| lacking.is_none())
+        .filter(|_| unmet.is_none())
     {
         canvas.text(
             line(down, 160.0),
@@ -151,7 +149,7 @@ fn card(
             count as f32 / task.amount as f32,
         );
     }
-    if let Some(condition) = lacking {
+    if let Some(condition) = unmet {
         canvas.text(
             line(54.0, 300.0),
             Align2::LEFT_CENTER,
@@ -167,35 +165,35 @@ fn card(
         quest,
     );
     let button = canvas.place(rect, Align2::RIGHT_BOTTOM, [-9.0, -12.0], [76.0, 26.0]);
-    let (words, look, input) = match own.state {
+    let (text, style, input) = match own.state {
         QuestState::Complete => {
             return canvas.text(
                 button,
                 Align2::CENTER_CENTER,
-                &with_icon(Icon::Check, canvas.say("Done", "완료")),
+                &with_icon(Icon::Check, canvas.word("sokoban-done")),
                 14.0,
                 palette.accent,
             );
         }
         QuestState::WaitingForCompletion => (
-            canvas.say("Claim", "받기"),
+            canvas.word("sokoban-claim"),
             ButtonStyle::Main,
             Input::Claim(Some(quest.id.clone())),
         ),
         _ if progress.can_accept(content, quest_kind, quest) => (
-            canvas.say("Accept", "수락"),
+            canvas.word("sokoban-accept"),
             ButtonStyle::Main,
             Input::Accept(quest.id.clone()),
         ),
         _ if progress.can_cancel(content, quest_kind, quest) => (
-            canvas.say("Give up", "포기"),
+            canvas.word("sokoban-give-up"),
             ButtonStyle::Plain,
             Input::Cancel(quest.id.clone()),
         ),
         _ => return,
     };
     if canvas
-        .button_showing(button, words, &format!("{words}: {name}"), look)
+        .button_showing(button, text, &format!("{text}: {name}"), style)
         .clicked()
     {
         context.apply(&input);

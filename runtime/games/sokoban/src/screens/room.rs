@@ -17,22 +17,17 @@ pub(super) struct RoomScreen {
     held: Option<String>,
 }
 
-fn advice<'a>(
-    canvas: &Canvas<'_>,
+fn placement_hint<'a>(
+    canvas: &Canvas<'a>,
     item: &Furniture,
     placement_error: Option<PlacementError>,
 ) -> &'a str {
     match (placement_error, item.place) {
-        (None, _) => canvas.say("Click to put it down", "클릭해서 내려놓으세요"),
-        (Some(PlacementError::Overlaps), _) => {
-            canvas.say("Something is in the way", "다른 물건과 겹쳐요")
-        }
-        (_, Place::OnTop) => canvas.say(
-            "It goes on top of another item",
-            "다른 가구 위에 올려 주세요",
-        ),
-        (_, Place::Wall) => canvas.say("It goes on the wall", "벽에 걸어 주세요"),
-        _ => canvas.say("It goes on the floor", "바닥에 놓아 주세요"),
+        (None, _) => canvas.word("sokoban-put-down-hint"),
+        (Some(PlacementError::Overlaps), _) => canvas.word("sokoban-item-in-the-way"),
+        (_, Place::OnTop) => canvas.word("sokoban-goes-on-top"),
+        (_, Place::Wall) => canvas.word("sokoban-goes-on-wall"),
+        _ => canvas.word("sokoban-goes-on-floor"),
     }
 }
 
@@ -43,7 +38,7 @@ impl RoomScreen {
         context: &mut PlayContext<'_>,
         back: Screen,
     ) -> Option<Screen> {
-        let (area, next) = header(canvas, context, canvas.say("Room", "내 방"), back);
+        let (area, next) = header(canvas, context, canvas.word("sokoban-room"), back);
         let (area, inventory) = area
             .split_top_bottom_at_y(area.bottom() - (area.height() * 0.27).max(104.0 * canvas.unit));
         let (area, bar) = area.split_top_bottom_at_y(area.bottom() - 38.0 * canvas.unit);
@@ -56,7 +51,7 @@ impl RoomScreen {
             area.shrink2(vec2(10.0, 0.0) * canvas.unit),
         );
         view.paint(canvas.ui, &room);
-        let name = canvas.say("The cat's room", "고양이의 방");
+        let name = canvas.word("sokoban-cats-room");
         let floor = canvas.area(view.rect, Role::Canvas, name, Sense::CLICK);
         let aimed = held.zip(floor.hover_pos()).map(|(item, pointer)| Placed {
             item,
@@ -79,12 +74,14 @@ impl RoomScreen {
             floor.interact_pointer_pos().filter(|_| floor.clicked()),
         ) {
             (_, None) => {}
-            (Some(aimed), _) => drop(self.held.take_if(|id| {
-                matches!(
-                    context.apply(&Input::Place(id.clone(), aimed.at))[..],
-                    [Event::Placed(_)]
-                )
-            })),
+            (Some(aimed), _) => {
+                if let Some(id) = &self.held
+                    && let [Event::Placed(_)] =
+                        context.apply(&Input::Place(id.clone(), aimed.at))[..]
+                {
+                    self.held = None;
+                }
+            }
             (None, Some(pointer)) => {
                 self.held = view
                     .item_at(&room, pointer)
@@ -97,14 +94,9 @@ impl RoomScreen {
             .filter(|item| context.state().progress.owns(content, item))
             .collect();
         let hint = match held {
-            Some(item) => advice(canvas, item, placement_error),
-            None if owned.is_empty() => {
-                canvas.say("Buy furniture in the shop", "상점에서 가구를 사 보세요")
-            }
-            None => canvas.say(
-                "Pick an item to place or move",
-                "놓거나 옮길 물건을 고르세요",
-            ),
+            Some(item) => placement_hint(canvas, item, placement_error),
+            None if owned.is_empty() => canvas.word("sokoban-no-furniture"),
+            None => canvas.word("sokoban-pick-item-hint"),
         };
         let bar = canvas.place(bar, Align2::CENTER_CENTER, [0.0, 0.0], [376.0, 28.0]);
         canvas.label(
@@ -121,7 +113,7 @@ impl RoomScreen {
         if let Some(item) = held
             && canvas.button(
                 canvas.place(bar, Align2::RIGHT_CENTER, [0.0, 0.0], [86.0, 26.0]),
-                canvas.say("Store", "보관"),
+                canvas.word("sokoban-store"),
                 ButtonStyle::Plain,
             )
         {
@@ -138,7 +130,9 @@ impl RoomScreen {
             canvas.ui.request_repaint();
         }
         // Going back first lets go of what is held.
-        next.filter(|&next| self.held.take().is_none() || next != back)
+        let next = next?;
+        let was_holding = self.held.take().is_some();
+        (!was_holding || next != back).then_some(next)
     }
 
     fn inventory_item(
@@ -149,10 +143,8 @@ impl RoomScreen {
         item: &Furniture,
         room: &[Placed<'_>],
     ) {
-        let (name, is_held) = (
-            canvas.text_of(&item.name, &item.id),
-            self.held.as_ref() == Some(&item.id),
-        );
+        let name = canvas.text_of(&item.name, &item.id);
+        let is_held = self.held.as_ref() == Some(&item.id);
         let is_placed = room.iter().any(|placed| placed.item.id == item.id);
         let card = canvas
             .card(rect, name, ButtonStyle::main_if(is_held))

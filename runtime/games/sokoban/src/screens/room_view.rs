@@ -3,7 +3,7 @@
 use egui::{Color32, Pos2, Rect, Ui, Vec2, vec2};
 use playbench_core::Project;
 use playbench_player::window::CanvasPalette;
-use playbench_player::window::cells::spot_of;
+use playbench_player::window::cells::vec_of;
 use playbench_ui::art::Picture;
 
 use crate::rules::Cell;
@@ -36,17 +36,17 @@ impl<'a> RoomView<'a> {
 
     pub(super) fn screen_from_placed(&self, placed: Placed<'_>) -> Rect {
         Rect::from_min_size(
-            self.rect.min + spot_of(placed.at) * self.side,
-            spot_of(placed.size()) * self.side,
+            self.rect.min + vec_of(placed.at) * self.side,
+            vec_of(placed.size()) * self.side,
         )
     }
 
     /// The top left cell of something of this size whose middle is nearest to `position`.
     pub(crate) fn cell_from_screen(&self, position: Pos2, size: [usize; 2]) -> Cell {
-        let spot = ((position - self.rect.min) / self.side - spot_of(size) / 2.0)
+        let at = ((position - self.rect.min) / self.side - vec_of(size) / 2.0)
             .round()
-            .min(self.rect.size() / self.side - spot_of(size));
-        [spot.x as usize, spot.y as usize]
+            .min(self.rect.size() / self.side - vec_of(size));
+        [at.x as usize, at.y as usize]
     }
 
     /// The item that is seen at `position`, unless that is only the wall or the floor.
@@ -100,7 +100,7 @@ impl<'a> RoomView<'a> {
             let [columns, rows] =
                 [rect.width(), rect.height()].map(|points| (points / self.side).round() as usize);
             for cell in (0..rows).flat_map(|y| (y % 2..columns).step_by(2).map(move |x| [x, y])) {
-                let middle = rect.min + (spot_of(cell) + Vec2::splat(0.5)) * self.side;
+                let middle = rect.min + (vec_of(cell) + Vec2::splat(0.5)) * self.side;
                 pattern.paint(
                     ui,
                     Rect::from_center_size(middle, Vec2::splat(self.side / 2.0)),
@@ -113,9 +113,9 @@ impl<'a> RoomView<'a> {
             0,
             Color32::from_black_alpha(60),
         );
-        room.iter()
-            .filter(|placed| !is_covering(placed.item))
-            .for_each(|&placed| self.paint_item(ui, placed, Color32::WHITE));
+        for &placed in room.iter().filter(|placed| !is_covering(placed.item)) {
+            self.paint_item(ui, placed, Color32::WHITE);
+        }
     }
 
     pub(super) fn paint_item(&self, ui: &Ui, placed: Placed<'_>, tint: Color32) {

@@ -15,23 +15,21 @@ pub(super) fn show(
     context: &mut PlayContext<'_>,
     back: Screen,
 ) -> Option<Screen> {
-    let (room, next) = header(canvas, context, canvas.say("Shop", "상점"), back);
+    let (area, next) = header(canvas, context, canvas.word("sokoban-shop"), back);
     let (content, language) = (context.content, canvas.language);
     let name_of = |item: &Furniture| item.name.get(language).unwrap_or(&item.id).to_owned();
     let items: Vec<&Furniture> = content.shop().collect();
-    canvas.cards(room, items.len(), [88.0, 108.0], |canvas, index, rect| {
-        let (item, offer) = (
-            items[index],
-            context.state().progress.offer(content, items[index]),
-        );
-        let look = ButtonStyle::Plain.only_if(offer == Offer::ForSale);
+    canvas.cards(area, items.len(), [88.0, 108.0], |canvas, index, rect| {
+        let item = items[index];
+        let offer = context.state().progress.offer(content, items[index]);
+        let style = ButtonStyle::Plain.only_if(offer == Offer::ForSale);
         let card = canvas.card(
             rect,
-            &canvas.say(
-                format!("Buy {} for {}", name_of(item), item.price),
-                format!("{} 사기, 코인 {}개", name_of(item), item.price),
+            &canvas.format_word(
+                "sokoban-buy",
+                &[("item", &name_of(item)), ("price", &item.price)],
             ),
-            look,
+            style,
         );
         let is_faded = matches!(offer, Offer::SoldOut | Offer::Needs(_));
         canvas.art(
@@ -52,28 +50,25 @@ pub(super) fn show(
             },
         );
         let tag = canvas.place(rect, Align2::CENTER_BOTTOM, [0.0, -6.0], [82.0, 20.0]);
-        let say = |icon, words: &str, color| {
+        let paint_tag = |icon, text: &str, color| {
             canvas.text(
                 tag,
                 Align2::CENTER_CENTER,
-                &with_icon(icon, words),
+                &with_icon(icon, text),
                 11.0,
                 color,
             );
         };
         match &offer {
-            Offer::SoldOut => say(
+            Offer::SoldOut => paint_tag(
                 Icon::Check,
-                canvas.say("Sold out", "품절"),
+                canvas.word("sokoban-sold-out"),
                 canvas.palette.accent,
             ),
             Offer::Needs(id) => {
                 let needed = content.item(id).map_or_else(|_| id.clone(), name_of);
-                say(Icon::Lock, &needed, canvas.palette.faint());
-                card.on_hover_text(canvas.say(
-                    format!("Buy {needed} first"),
-                    format!("먼저 필요해요: {needed}"),
-                ));
+                paint_tag(Icon::Lock, &needed, canvas.palette.faint());
+                card.on_hover_text(canvas.format_word("sokoban-buy-first", &[("needed", &needed)]));
             }
             Offer::Short(coins) => {
                 canvas.amount(
@@ -82,10 +77,7 @@ pub(super) fn show(
                     item.price,
                     canvas.palette.faint(),
                 );
-                card.on_hover_text(canvas.say(
-                    format!("{coins} more to earn"),
-                    format!("코인이 {coins}개 모자라요"),
-                ));
+                card.on_hover_text(canvas.format_word("sokoban-coins-short", &[("coins", &coins)]));
             }
             Offer::ForSale | Offer::NotInShop => {
                 canvas.amount(

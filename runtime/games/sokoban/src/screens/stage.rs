@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use egui::{Role, Sense, Vec2, vec2};
-use playbench_player::window::cells::{spot_of, step_of};
+use playbench_player::window::cells::{step_of, vec_of};
 use playbench_player::window::{Canvas, FadeIn};
 
 use super::board::Board;
-use super::header::purse;
+use super::header::coins_button;
 use super::menus::side_screens;
 use super::{PlayContext, Screen, controls};
 use crate::rules::{Cell, Direction, Event, Input, Sokoban};
@@ -20,7 +20,7 @@ const CLEARED: FadeIn = FadeIn { delay: 18 };
 #[derive(Default)]
 pub(super) struct StageScreen {
     /// Where the cat, then each parcel, is drawn. They trail the state.
-    spots: Vec<Vec2>,
+    positions: Vec<Vec2>,
     /// The rest of a walk that a click asked for.
     walk: VecDeque<Direction>,
     ticks: u32,
@@ -33,7 +33,7 @@ fn targets(state: &Sokoban) -> Vec<Vec2> {
     std::iter::once(&state.attempt.player)
         .chain(&state.attempt.boxes)
         .copied()
-        .map(spot_of)
+        .map(vec_of)
         .collect()
 }
 
@@ -47,11 +47,14 @@ impl StageScreen {
 
     pub(super) fn on_event(&mut self, event: &Event, state: &Sokoban) {
         match *event {
-            Event::Started(_) => (self.spots, self.cleared) = (targets(state), None),
+            Event::Started(_) => {
+                self.positions = targets(state);
+                self.cleared = None;
+            }
             Event::Blocked(direction) => {
-                self.spots.first_mut().into_iter().for_each(|cat| {
-                    *cat = spot_of(state.attempt.player) + step_of(direction) * 0.18;
-                });
+                if let Some(cat) = self.positions.first_mut() {
+                    *cat = vec_of(state.attempt.player) + step_of(direction) * 0.18;
+                }
                 self.walk.clear();
             }
             Event::Cleared { paid, .. } => self.cleared = Some((paid, 0)),
@@ -77,11 +80,11 @@ impl StageScreen {
                 context.apply(&Input::Move(direction));
             }
         }
-        for (spot, target) in self.spots.iter_mut().zip(targets(context.state())) {
-            *spot = if (target - *spot).length() < 0.01 {
+        for (at, target) in self.positions.iter_mut().zip(targets(context.state())) {
+            *at = if (target - *at).length() < 0.01 {
                 target
             } else {
-                *spot + (target - *spot) * EASING
+                *at + (target - *at) * EASING
             };
         }
         self.cleared = self
@@ -91,7 +94,7 @@ impl StageScreen {
 
     pub(super) fn is_moving(&self, state: &Sokoban) -> bool {
         !self.walk.is_empty()
-            || self.spots != targets(state)
+            || self.positions != targets(state)
             || self
                 .cleared
                 .is_some_and(|(_, ticks)| ticks < CLEARED.ticks())
@@ -103,53 +106,52 @@ impl StageScreen {
         context: &mut PlayContext<'_>,
     ) -> Option<Screen> {
         let keys = if self.is_paused { &[] } else { canvas.keys };
-        keys.iter()
-            .filter_map(|&key| controls::input_of(key))
-            .for_each(|input| self.apply(context, &input));
+        for input in keys.iter().filter_map(|&key| controls::input_of(key)) {
+            self.apply(context, &input);
+        }
         let (content, stage) = (context.content, context.state().stage(context.content));
         let top = canvas.play_bar(canvas.text_of(&stage.title, &stage.id));
-        let shop = purse(canvas, context, top.bar);
+        let shop = coins_button(canvas, context, top.bar);
         if top.is_leaving {
             self.is_paused = !self.is_paused;
             self.walk.clear();
         }
-        let (room, foot) = top
-            .room
-            .split_top_bottom_at_y(top.room.bottom() - 92.0 * canvas.unit);
+        let (area, footer) = top
+            .body
+            .split_top_bottom_at_y(top.body.bottom() - 92.0 * canvas.unit);
         let board = Board::fit(
             canvas,
             context.state().level(content),
             &content.settings,
-            room.shrink2(vec2(10.0, 2.0) * canvas.unit),
+            area.shrink2(vec2(10.0, 2.0) * canvas.unit),
         );
         let clicks = canvas.area(
             board.rect,
             Role::Canvas,
-            canvas.say("Board", "판"),
+            canvas.word("common-board"),
             Sense::CLICK,
         );
         if let Some(position) = clicks.interact_pointer_pos().filter(|_| clicks.clicked()) {
             self.go_towards(context, board.cell_from_screen(position));
         }
-        if let Some(input) = controls::show(canvas, context, foot) {
+        if let Some(input) = controls::show(canvas, context, footer) {
             self.apply(context, &input);
         }
-        if self.spots.len() != 1 + context.state().attempt.boxes.len() {
-            self.spots = targets(context.state());
+        if self.positions.len() != 1 + context.state().attempt.boxes.len() {
+            self.positions = targets(context.state());
         }
-        board.paint(canvas, self.spots[0], &self.spots[1..]);
+        board.paint(canvas, self.positions[0], &self.positions[1..]);
         if self.is_paused {
             return self.pause_menu(canvas, context);
         }
-        let after_clear = context
-            .state()
-            .is_solved(content)
-            .then(|| self.cleared_card(canvas, context));
-        after_clear.flatten().or(shop)
+        if context.state().is_solved(content) {
+            return self.cleared_card(canvas, context).or(shop);
+        }
+        shop
     }
 
     fn pause_menu(&mut self, canvas: &Canvas<'_>, context: &PlayContext<'_>) -> Option<Screen> {
-        let stages = (canvas.say("Stages", "스테이지"), Screen::StageSelect);
+        let stages = (canvas.word("sokoban-stages"), Screen::StageSelect);
         let chosen = canvas.pause_with(&mut self.is_paused, &[stages]);
         side_screens(canvas, context, canvas.centred([0.0, 59.0], [240.0, 84.0])).or(chosen)
     }
@@ -177,10 +179,10 @@ impl StageScreen {
         context: &mut PlayContext<'_>,
     ) -> Option<Screen> {
         let (content, stage) = (context.content, context.state().stage(context.content));
-        // A clear that was made in this frame has yet to be heard.
+        // A clear that was made in this frame has not been handled yet.
         let (paid, ticks) = self.cleared.unwrap_or((
             0,
-            if context.has_news() {
+            if context.has_pending_events() {
                 0
             } else {
                 CLEARED.ticks()
@@ -188,8 +190,8 @@ impl StageScreen {
         ));
         // The last push can still be undone.
         let card = canvas.bare_end_card(
-            CLEARED.share(ticks)?,
-            canvas.say("Cleared!", "성공!"),
+            CLEARED.fraction(ticks)?,
+            canvas.word("sokoban-cleared"),
             196.0,
         );
         canvas.stars(
@@ -206,18 +208,15 @@ impl StageScreen {
             );
             canvas.name(
                 line,
-                &canvas.say(
-                    format!("{paid} coins earned"),
-                    format!("코인 {paid}개 획득"),
-                ),
+                &canvas.format_word("sokoban-coins-earned", &[("paid", &paid)]),
             );
         }
         let next = content.stage_after(&stage.id);
         let onward = match next {
-            Some(_) => (canvas.say("Next", "다음"), Screen::Stage),
-            None => (canvas.say("Stages", "스테이지"), Screen::StageSelect),
+            Some(_) => (canvas.word("sokoban-next"), Screen::Stage),
+            None => (canvas.word("sokoban-stages"), Screen::StageSelect),
         };
-        let chosen = card.buttons((canvas.say("Shop", "상점"), Screen::Shop), onward)?;
+        let chosen = card.buttons((canvas.word("sokoban-shop"), Screen::Shop), onward)?;
         if let Some(next) = next.filter(|_| chosen == Screen::Stage) {
             self.apply(context, &Input::Stage(next.id.clone()));
         }

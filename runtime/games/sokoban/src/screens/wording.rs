@@ -19,50 +19,44 @@ fn item_name<'a>(canvas: &Canvas<'_>, content: &'a Content, item: &'a Ref<Furnit
 }
 
 pub(super) fn task(canvas: &Canvas<'_>, content: &Content, counted: &Counted) -> String {
-    let (pattern, name) = match counted {
-        Counted::Clears => (
-            canvas.say("Clear different stages", "서로 다른 스테이지 클리어"),
-            "",
+    match counted {
+        Counted::Clears => canvas.word("sokoban-task-clears").to_owned(),
+        Counted::ClearsOf(stage) => canvas.format_word(
+            "sokoban-task-clears-of",
+            &[("stage", &stage_name(canvas, content, stage))],
         ),
-        Counted::ClearsOf(stage) => (
-            canvas.say("Clear “{}”", "“{}” 클리어"),
-            stage_name(canvas, content, stage),
+        Counted::Pushes => canvas.word("sokoban-task-pushes").to_owned(),
+        Counted::PushesIn(stage) => canvas.format_word(
+            "sokoban-task-pushes-in",
+            &[("stage", &stage_name(canvas, content, stage))],
         ),
-        Counted::Pushes => (canvas.say("Push parcels", "소포 밀기"), ""),
-        Counted::PushesIn(stage) => (
-            canvas.say("Push parcels in “{}”", "“{}”에서 소포 밀기"),
-            stage_name(canvas, content, stage),
+        Counted::CoinsEarned => canvas.word("sokoban-task-coins").to_owned(),
+        Counted::Purchases => canvas.word("sokoban-task-purchases").to_owned(),
+        Counted::PurchaseOf(item) => canvas.format_word(
+            "sokoban-task-purchase-of",
+            &[("item", &item_name(canvas, content, item))],
         ),
-        Counted::CoinsEarned => (canvas.say("Earn coins", "코인 벌기"), ""),
-        Counted::Purchases => (canvas.say("Buy items", "물건 사기"), ""),
-        Counted::PurchaseOf(item) => (
-            canvas.say("Buy: {}", "{} 사기"),
-            item_name(canvas, content, item),
-        ),
-    };
-    pattern.replace("{}", name)
+    }
 }
 
 pub(super) fn condition(canvas: &Canvas<'_>, content: &Content, condition: &Condition) -> String {
-    let (pattern, name) = match condition {
-        Condition::QuestComplete(id) => (
-            canvas.say("After the quest “{}”", "퀘스트 “{}” 완료 후"),
-            content
+    match condition {
+        Condition::QuestComplete(id) => {
+            let name = content
                 .quest(id.id())
-                .map_or(id.id(), |(_, quest)| canvas.text_of(&quest.name, &quest.id)),
+                .map_or(id.id(), |(_, quest)| canvas.text_of(&quest.name, &quest.id));
+            canvas.format_word("sokoban-needs-quest", &[("quest", &name)])
+        }
+        Condition::StageCleared(stage) => canvas.format_word(
+            "sokoban-needs-stage",
+            &[("stage", &stage_name(canvas, content, stage))],
         ),
-        Condition::StageCleared(stage) => (
-            canvas.say("After clearing “{}”", "“{}” 클리어 후"),
-            stage_name(canvas, content, stage),
+        Condition::ItemOwned(item) => canvas.format_word(
+            "sokoban-needs-item",
+            &[("item", &item_name(canvas, content, item))],
         ),
-        Condition::ItemOwned(item) => (
-            canvas.say("Once you own: {}", "{} 보유 시"),
-            item_name(canvas, content, item),
-        ),
-        Condition::CoinsHeld(coins) => (
-            canvas.say("With {} coins in hand", "코인 {}개 보유 시"),
-            &*coins.to_string(),
-        ),
-    };
-    pattern.replace("{}", name)
+        Condition::CoinsHeld(coins) => {
+            canvas.format_word("sokoban-needs-coins", &[("coins", &coins)])
+        }
+    }
 }

@@ -5,19 +5,24 @@ use playbench_ui::Icon;
 
 use super::{Canvas, CanvasPalette};
 
-/// How much a button asks to be pressed.
+/// How prominent a button is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ButtonStyle {
+    /// The default action, in the accent colour.
     Main,
+    /// Any other action.
     Plain,
+    /// It cannot be pressed.
     Disabled,
 }
 
 impl ButtonStyle {
+    /// [`Self::Main`] or [`Self::Plain`].
     pub fn main_if(is_main: bool) -> Self {
         if is_main { Self::Main } else { Self::Plain }
     }
 
+    /// This style, or else [`Self::Disabled`].
     pub fn only_if(self, is_enabled: bool) -> Self {
         if is_enabled { self } else { Self::Disabled }
     }
@@ -25,8 +30,8 @@ impl ButtonStyle {
 
 impl Canvas<'_> {
     /// A rounded area that can be clicked, known as `name`. It leaves the keyboard with the game.
-    pub fn card(&self, rect: Rect, name: &str, look: ButtonStyle) -> Response {
-        let is_enabled = look != ButtonStyle::Disabled;
+    pub fn card(&self, rect: Rect, name: &str, style: ButtonStyle) -> Response {
+        let is_enabled = style != ButtonStyle::Disabled;
         let response = self.ui.interact(
             rect,
             self.id_at(rect, name),
@@ -44,7 +49,7 @@ impl Canvas<'_> {
             accent,
             ..
         } = self.palette;
-        let color = match look {
+        let color = match style {
             ButtonStyle::Main => accent,
             ButtonStyle::Plain => card,
             ButtonStyle::Disabled => card.lerp_to_gamma(background, 0.55),
@@ -75,14 +80,14 @@ impl Canvas<'_> {
         }
     }
 
-    /// A button with words on it. Returns whether it was clicked.
-    pub fn button(&self, rect: Rect, words: &str, look: ButtonStyle) -> bool {
-        self.button_showing(rect, words, words, look).clicked()
+    /// A button with text on it. Returns whether it was clicked.
+    pub fn button(&self, rect: Rect, text: &str, style: ButtonStyle) -> bool {
+        self.button_showing(rect, text, text, style).clicked()
     }
 
     /// A button with an icon on it, and its name on hover. Returns whether it was clicked.
-    pub fn icon_button(&self, rect: Rect, icon: Icon, name: &str, look: ButtonStyle) -> bool {
-        self.button_showing(rect, &icon.unicode().to_string(), name, look)
+    pub fn icon_button(&self, rect: Rect, icon: Icon, name: &str, style: ButtonStyle) -> bool {
+        self.button_showing(rect, &icon.unicode().to_string(), name, style)
             .on_hover_text(name)
             .clicked()
     }
@@ -93,22 +98,22 @@ impl Canvas<'_> {
         rect: Rect,
         shown: &str,
         name: &str,
-        look: ButtonStyle,
+        style: ButtonStyle,
     ) -> Response {
-        let response = self.card(rect, name, look);
+        let response = self.card(rect, name, style);
         self.text(
             rect.shrink(2.0 * self.unit),
             Align2::CENTER_CENTER,
             shown,
             17_f32.min(0.55 * rect.height() / self.unit),
-            self.color_on(look),
+            self.color_on(style),
         );
         response
     }
 
-    /// The colour of words on a card of this look.
-    pub fn color_on(&self, look: ButtonStyle) -> Color32 {
-        match look {
+    /// The colour of text on a card of this style.
+    pub fn color_on(&self, style: ButtonStyle) -> Color32 {
+        match style {
             ButtonStyle::Main => self.palette.background,
             ButtonStyle::Plain => self.palette.text,
             ButtonStyle::Disabled => self

@@ -11,6 +11,7 @@ const SPRING_TICKS: u32 = 18;
 /// When an [`EndCard`] comes: the end of the play is seen for so many ticks, and then it springs in.
 #[derive(Clone, Copy)]
 pub struct FadeIn {
+    /// In ticks.
     pub delay: u32,
 }
 
@@ -20,8 +21,8 @@ impl FadeIn {
         self.delay + SPRING_TICKS
     }
 
-    /// How far the card has come, from 0 to 1, so many ticks after the end. There is none before it sets out.
-    pub fn share(self, ticks: u32) -> Option<f32> {
+    /// How far the card has come, from 0 to 1, so many ticks after the end. There is none during the delay.
+    pub fn fraction(self, ticks: u32) -> Option<f32> {
         Some((ticks.checked_sub(self.delay)? as f32 / SPRING_TICKS as f32).min(1.0))
     }
 }
@@ -29,12 +30,17 @@ impl FadeIn {
 /// How a match of two has ended for the player.
 #[derive(Clone, Copy)]
 pub enum MatchResult {
+    /// The player has won.
     Won,
+    /// The opponent has won.
     Lost,
+    /// It is a draw.
     Drawn,
+    /// It has no result.
     Void,
 }
 
+/// The card that ends a play, once it is drawn. The game adds its lines and buttons.
 pub struct EndCard<'a> {
     canvas: &'a Canvas<'a>,
     rect: Rect,
@@ -42,16 +48,16 @@ pub struct EndCard<'a> {
 }
 
 impl Canvas<'_> {
-    /// A card with a heading, which springs over the faded screen as `share` goes from 0 to 1.
-    pub fn end_card(&self, share: f32, heading: &str, height: f32) -> EndCard<'_> {
-        self.veil(0.7 * share);
-        self.bare_end_card(share, heading, height)
+    /// A card with a heading, which springs over the faded screen as `fraction` goes from 0 to 1.
+    pub fn end_card(&self, fraction: f32, heading: &str, height: f32) -> EndCard<'_> {
+        self.dim_screen(0.7 * fraction);
+        self.bare_end_card(fraction, heading, height)
     }
 
     /// Like [`Self::end_card`], leaving the screen around it in use.
-    pub fn bare_end_card(&self, share: f32, heading: &str, height: f32) -> EndCard<'_> {
+    pub fn bare_end_card(&self, fraction: f32, heading: &str, height: f32) -> EndCard<'_> {
         let rect = self.centred(
-            [0.0, (1.0 - easing::back_out(share)) * 60.0],
+            [0.0, (1.0 - easing::back_out(fraction)) * 60.0],
             [250.0, height],
         );
         self.fill(rect.expand(2.0 * self.unit), 16.0, self.palette.accent);
@@ -60,25 +66,25 @@ impl Canvas<'_> {
         EndCard {
             canvas: self,
             rect,
-            has_arrived: share >= 1.0,
+            has_arrived: fraction >= 1.0,
         }
     }
 
     /// The [`Self::end_card`] of a match, with each side's name and score, the player's first, and why it has ended.
     pub fn match_card(
         &self,
-        share: f32,
-        standing: MatchResult,
+        fraction: f32,
+        result: MatchResult,
         sides: [(&str, u64); 2],
         why: Option<&str>,
     ) -> EndCard<'_> {
-        let heading = match standing {
-            MatchResult::Won => self.say("You win!", "승리!"),
-            MatchResult::Lost => self.say("You lose", "패배"),
-            MatchResult::Drawn => self.say("Draw", "무승부"),
-            MatchResult::Void => self.say("No result", "무효"),
+        let heading = match result {
+            MatchResult::Won => self.word("common-you-win"),
+            MatchResult::Lost => self.word("common-you-lose"),
+            MatchResult::Drawn => self.word("common-draw"),
+            MatchResult::Void => self.word("common-no-result"),
         };
-        let card = self.end_card(share, heading, if why.is_some() { 222.0 } else { 180.0 });
+        let card = self.end_card(fraction, heading, if why.is_some() { 222.0 } else { 180.0 });
         for (right, (name, score)) in [-57.0, 57.0].into_iter().zip(sides) {
             let rect = self.place(card.rect, Align2::CENTER_TOP, [right, 58.0], [106.0, 52.0]);
             self.counter(rect, name, &score.to_string());
@@ -97,11 +103,11 @@ impl EndCard<'_> {
         self.canvas.row(self.rect, down, size)
     }
 
-    /// Words across the card, whose middle is `down` units under its top.
-    pub fn line(&self, down: f32, words: &str, size: f32, color: Color32) {
+    /// Text across the card, whose middle is `down` units under its top.
+    pub fn line(&self, down: f32, text: &str, size: f32, color: Color32) {
         let rect = self.row(down - 0.6 * size, [230.0, 1.2 * size]);
         self.canvas
-            .label(rect, Align2::CENTER_CENTER, words, size, color);
+            .label(rect, Align2::CENTER_CENTER, text, size, color);
     }
 
     /// The two buttons at its foot. Returns what goes with the one that was pressed.

@@ -6,12 +6,14 @@ use playbench_core::Art;
 use super::Canvas;
 
 impl Canvas<'_> {
-    /// A bar that is filled up to `share`, from 0 to 1.
-    pub fn meter(&self, rect: Rect, share: f32) {
+    /// A bar that is filled up to `fraction`, from 0 to 1.
+    pub fn meter(&self, rect: Rect, fraction: f32) {
         self.fill(rect, 6.0, Color32::from_black_alpha(70));
-        if share > 0.0 {
+        if fraction > 0.0 {
             self.fill(
-                rect.with_max_x(rect.left() + (rect.width() * share.min(1.0)).max(rect.height())),
+                rect.with_max_x(
+                    rect.left() + (rect.width() * fraction.min(1.0)).max(rect.height()),
+                ),
                 6.0,
                 self.palette.accent,
             );

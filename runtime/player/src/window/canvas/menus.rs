@@ -1,25 +1,29 @@
-//! The ways between the screens of every game: the top bar, the title, menus and the pause.
+//! The navigation that every game has: the top bar, the title, menus and the pause.
 
 use egui::{Align2, Color32, Key, Rect, Sense};
 use playbench_core::Art;
 use playbench_ui::Icon;
 
 use super::{ButtonStyle, Canvas};
-use crate::window::{CONFIRM, TitleCard, Word};
+use crate::window::{CONFIRM, TitleCard};
 
 /// What a player can ask for in a pause, besides going on.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum PauseChoice {
+    /// Begin the play again.
     Restart,
+    /// Open the options.
     Options,
+    /// Leave the play.
     Leave,
 }
 
 /// The top of a screen.
 pub struct TopBar {
+    /// The bar itself.
     pub bar: Rect,
     /// What is left under it.
-    pub room: Rect,
+    pub body: Rect,
     /// Whether its button, or Escape, was pressed.
     pub is_leaving: bool,
 }
@@ -27,16 +31,16 @@ pub struct TopBar {
 impl Canvas<'_> {
     /// A title, with a way back at its left.
     pub fn top_bar(&self, title: &str) -> TopBar {
-        self.bar_with(title, Icon::ChevronLeft, self.say("Back", "뒤로"))
+        self.bar_with(title, Icon::ChevronLeft, self.word("common-back"))
     }
 
     /// Like [`Self::top_bar`], over a play that is paused before it is left.
     pub fn play_bar(&self, title: &str) -> TopBar {
-        self.bar_with(title, Icon::Menu, self.say("Menu", "메뉴"))
+        self.bar_with(title, Icon::Menu, self.word("common-menu"))
     }
 
     fn bar_with(&self, title: &str, icon: Icon, name: &str) -> TopBar {
-        let (bar, room) = self
+        let (bar, body) = self
             .rect
             .split_top_bottom_at_y(self.rect.top() + 54.0 * self.unit);
         let is_clicked = self.icon_button(
@@ -50,7 +54,7 @@ impl Canvas<'_> {
         }
         TopBar {
             bar,
-            room,
+            body,
             is_leaving: is_clicked || self.is_pressed(&[Key::Escape]),
         }
     }
@@ -66,7 +70,7 @@ impl Canvas<'_> {
                 Color32::WHITE,
             );
         }
-        let [name, motto] = title_card.words(self.language);
+        let [name, motto] = [title_card.name, title_card.motto].map(|key| self.word(key));
         self.heading(self.centred([0.0, -50.0], [390.0, 56.0]), name, 46.0);
         self.text(
             self.centred([0.0, -10.0], [390.0, 20.0]),
@@ -80,7 +84,7 @@ impl Canvas<'_> {
     /// The position that the up and down keys are on, in the list known as `name`. A list that was not there a moment ago starts at its top.
     pub fn cursor(&self, name: &str, count: usize) -> usize {
         let count = count.max(1);
-        self.kept(name, |current: &mut usize| {
+        self.frame_state(name, |current: &mut usize| {
             let steps = self.keys.iter().map(|key| match key {
                 Key::ArrowDown => 1,
                 Key::ArrowUp => count - 1,
@@ -105,35 +109,39 @@ impl Canvas<'_> {
         chosen
     }
 
-    /// Fades the screen by `share`, and keeps clicks from what is on it.
-    pub fn veil(&self, share: f32) {
+    /// Fades the screen by `fraction`, and keeps clicks from what is on it.
+    pub fn dim_screen(&self, fraction: f32) {
         self.ui
             .interact(self.rect, self.ui.scope_id().with("veil"), Sense::CLICK);
         self.fill(
             self.rect,
             0.0,
-            self.palette.background.gamma_multiply(share),
+            self.palette.background.gamma_multiply(fraction),
         );
     }
 
-    /// Puts the play out of the way of a menu, under a heading that is `down` units below the middle.
-    pub fn interrupt(&self, heading: &str, down: f32) {
-        self.veil(0.92);
+    /// Dims the play for a menu, under a heading that is `down` units below the middle.
+    pub fn menu_overlay(&self, heading: &str, down: f32) {
+        self.dim_screen(0.92);
         self.heading(self.centred([0.0, down], [240.0, 40.0]), heading, 30.0);
     }
 
     /// A pause whose first entry is to go on, which ends it. Returns what goes with any other that was pressed.
     pub fn pause_with<T: Copy>(&self, is_paused: &mut bool, others: &[(&str, T)]) -> Option<T> {
-        self.interrupt(self.say("Paused", "일시 정지"), -122.0);
+        self.menu_overlay(self.word("common-paused"), -122.0);
         let others = others.iter().map(|&(name, value)| (name, Some(value)));
-        let entries = Vec::from_iter([(self.word(Word::Resume), None)].into_iter().chain(others));
+        let entries = Vec::from_iter(
+            [(self.word("common-resume"), None)]
+                .into_iter()
+                .chain(others),
+        );
         let chosen = self.menu(-60.0, &entries)?;
         *is_paused = chosen.is_some();
         self.ui.request_repaint();
         chosen
     }
 
-    /// The usual pause, with the game's own words for restarting and leaving. Only the options come back to it.
+    /// The standard pause, with the game's own words for restarting and leaving. Only the options come back to it.
     pub fn pause_menu(
         &self,
         is_paused: &mut bool,
@@ -145,11 +153,12 @@ impl Canvas<'_> {
                 .map(|restart| (restart, PauseChoice::Restart))
                 .into_iter()
                 .chain([
-                    (self.word(Word::Options), PauseChoice::Options),
+                    (self.word("common-options"), PauseChoice::Options),
                     (leave, PauseChoice::Leave),
                 ]),
         );
-        self.pause_with(is_paused, &others)
-            .inspect(|choice| *is_paused = *choice == PauseChoice::Options)
+        let choice = self.pause_with(is_paused, &others)?;
+        *is_paused = choice == PauseChoice::Options;
+        Some(choice)
     }
 }

@@ -3,10 +3,12 @@
 mod buttons;
 mod ending;
 mod gauges;
-mod lettering;
 mod menus;
 mod palette;
-mod typing;
+mod text;
+mod text_field;
+
+use std::fmt::Display;
 
 pub use buttons::ButtonStyle;
 use egui::{
@@ -14,25 +16,28 @@ use egui::{
 };
 pub use ending::{EndCard, FadeIn, MatchResult};
 pub use menus::{PauseChoice, TopBar};
-pub use palette::{CanvasPalette, ink_on};
+pub use palette::{CanvasPalette, text_color_on};
 use playbench_core::{Art, Project, Text};
 use playbench_sim::Direction;
 use playbench_ui::art::Picture;
-pub use typing::TextField;
+pub use text_field::TextField;
 
-use super::OnlinePlayers;
 use super::keyboard::{Keyboard, TextInput, direction_of_key};
-use super::language::{self, Word};
+use super::{OnlinePlayers, language};
 use crate::Options;
 
 /// A screen is laid out for at least this many units across and down.
 const MIN_UNITS: Vec2 = vec2(400.0, 440.0);
 
+/// What a game's screens draw on and read their keys from, for one frame.
 pub struct Canvas<'a> {
+    /// For whatever the canvas has no method for.
     pub ui: &'a mut Ui,
+    /// All of the screen.
     pub rect: Rect,
     /// Points to a unit.
     pub unit: f32,
+    /// The game's colours.
     pub palette: CanvasPalette,
     /// The keys that were pressed in this frame, if the game has the keyboard.
     pub keys: &'a [Key],
@@ -40,6 +45,7 @@ pub struct Canvas<'a> {
     edits: &'a [TextInput],
     /// The language that the player reads.
     pub language: &'a str,
+    /// The project that art and words come from.
     pub project: &'a Project,
     /// Who plays, if it is an online match.
     pub online: Option<&'a OnlinePlayers>,
@@ -73,13 +79,14 @@ impl<'a> Canvas<'a> {
         (rect.size() / MIN_UNITS).min_elem().clamp(0.4, 3.0)
     }
 
-    /// The game's own words, which it has in English and in Korean.
-    pub fn say<T>(&self, english: T, korean: T) -> T {
-        language::say(self.language, english, korean)
+    /// The word with this key, in the player's language. See [`playbench_core::GameDefinition::words`].
+    pub fn word(&self, key: &'a str) -> &'a str {
+        language::word(self.project, self.language, key)
     }
 
-    pub fn word(&self, word: Word) -> &'static str {
-        word.in_language(self.language)
+    /// Like [`Self::word`], with each `{name}` in it replaced by the value of that name.
+    pub fn format_word(&self, key: &str, values: &[(&str, &dyn Display)]) -> String {
+        language::fill_placeholders(language::word(self.project, self.language, key), values)
     }
 
     /// Content's text in the player's language, or `otherwise` if it has none in any.
@@ -87,10 +94,12 @@ impl<'a> Canvas<'a> {
         text.get(self.language).unwrap_or(otherwise)
     }
 
+    /// Whether one of `keys` was pressed in this frame.
     pub fn is_pressed(&self, keys: &[Key]) -> bool {
         self.keys.iter().any(|key| keys.contains(key))
     }
 
+    /// Whether one of `keys` is down.
     pub fn is_held(&self, keys: &[Key]) -> bool {
         self.held.iter().any(|key| keys.contains(key))
     }
@@ -109,7 +118,9 @@ impl<'a> Canvas<'a> {
 
     /// Takes the keyboard from whatever is drawn next.
     pub fn drop_keys(&mut self) {
-        (self.keys, self.held, self.edits) = (&[], &[], &[]);
+        self.keys = &[];
+        self.held = &[];
+        self.edits = &[];
     }
 
     /// A rectangle `size` units large. `align` picks a point of `within` and the same point of the
@@ -140,6 +151,7 @@ impl<'a> Canvas<'a> {
         );
     }
 
+    /// Fills `rect`, with corners of `rounding` units.
     pub fn fill(&self, rect: Rect, rounding: f32, color: Color32) {
         self.ui
             .painter()
@@ -154,8 +166,8 @@ impl<'a> Canvas<'a> {
     }
 
     /// Tells a screen reader what is drawn in `rect`.
-    pub fn name(&self, rect: Rect, words: &str) -> Response {
-        self.area(rect, Role::Label, words, Sense::hover())
+    pub fn name(&self, rect: Rect, text: &str) -> Response {
+        self.area(rect, Role::Label, text, Sense::hover())
     }
 
     /// Two things may have one name, but never one place as well.
@@ -165,16 +177,14 @@ impl<'a> Canvas<'a> {
             .with((name, rect.left() as i32, rect.top() as i32))
     }
 
-    /// Changes what is kept under `name`, and returns it. It starts anew after any frame that has not asked for it.
-    fn kept<T: Clone + Default + Send + Sync + 'static>(
+    /// Changes the state that is stored under `name`, and returns it. It starts anew after any frame that has not asked for it.
+    fn frame_state<T: Clone + Default + Send + Sync + 'static>(
         &self,
         name: &str,
         change: impl FnOnce(&mut T),
     ) -> T {
-        let (id, pass) = (
-            self.ui.scope_id().with(("kept", name)),
-            self.ui.ctx().cumulative_pass_nr(),
-        );
+        let id = self.ui.scope_id().with(("kept", name));
+        let pass = self.ui.ctx().cumulative_pass_nr();
         let mut value = self
             .ui
             .data(|data| data.get_temp::<(u64, T)>(id))
@@ -186,10 +196,12 @@ impl<'a> Canvas<'a> {
         value
     }
 
+    /// The texture of `art`, to be drawn `side` points large.
     pub fn picture(&self, art: &Art, side: f32) -> Picture {
         Picture::of(self.ui.ctx(), self.project, art.as_str(), side)
     }
 
+    /// Draws `art` as large as fits in `rect`.
     pub fn art(&self, art: &Art, rect: Rect, tint: Color32) {
         self.picture(art, rect.size().max_elem())
             .paint(self.ui, rect, tint);

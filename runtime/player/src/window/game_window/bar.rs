@@ -61,9 +61,9 @@ impl<G: Game> GameWindow<G> {
             .find(|(speed, _)| *speed == self.clock.speed)
             .unwrap_or_default();
         let speeds = ui.menu_button(with_icon(Icon::Gauge, speed), |ui| {
-            SPEEDS.into_iter().for_each(|(speed, name)| {
-                drop(ui.selectable_value(&mut self.clock.speed, speed, name));
-            });
+            for (speed, name) in SPEEDS {
+                ui.selectable_value(&mut self.clock.speed, speed, name);
+            }
         });
         speeds.response.accessible_name("Speed");
         let stays_open = MenuConfig::new().close_behavior(PopupCloseBehavior::CloseOnClickOutside);
@@ -76,7 +76,7 @@ impl<G: Game> GameWindow<G> {
         events.response.accessible_name("Events");
         if self.host.setup.is_from_menu {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                self.is_left |= labelled_button(ui, Icon::LayoutGrid, "All games").clicked();
+                self.has_left |= labelled_button(ui, Icon::LayoutGrid, "All games").clicked();
             });
         }
     }

@@ -1,16 +1,15 @@
-//! The time of a game in a window: how many ticks a frame owes, and when none need pass.
+//! The time of a game in a window: how many ticks are due in a frame, and when none need pass.
 
 use egui::Ui;
 use playbench_sim::{Game, TICKS_PER_SECOND};
 
 use super::GameWindow;
-use super::online::OnlineState;
 use crate::host::Play;
 
 /// After a recording has ended, its screens have this long to come to rest.
 const SETTLING_TICKS: u32 = 2 * TICKS_PER_SECOND;
 /// After a longer frame than this the game slows down, rather than leap.
-const LONGEST_FRAME_SECONDS: f32 = 0.25;
+const MAX_FRAME_SECONDS: f32 = 0.25;
 
 pub(super) struct Clock {
     pub(super) is_paused: bool,
@@ -18,7 +17,7 @@ pub(super) struct Clock {
     /// The ticks since a recording has ended.
     ticks_past_end: u32,
     /// The ticks that are due and not yet played.
-    owed: f32,
+    pending_ticks: f32,
 }
 
 impl Default for Clock {
@@ -27,7 +26,7 @@ impl Default for Clock {
             is_paused: false,
             speed: 1.0,
             ticks_past_end: 0,
-            owed: 0.0,
+            pending_ticks: 0.0,
         }
     }
 }
@@ -65,14 +64,14 @@ impl<G: Game> GameWindow<G> {
         !has_settled && !self.clock.is_paused && self.host.play.as_ref().is_some_and(is_moving)
     }
 
-    pub(super) fn let_time_pass(&mut self, ui: &Ui) {
-        let seconds = ui.input(|input| input.stable_dt).min(LONGEST_FRAME_SECONDS);
-        self.clock.owed += seconds * self.clock.speed * TICKS_PER_SECOND as f32;
-        while self.clock.owed >= 1.0 && self.is_running() {
-            self.clock.owed -= 1.0;
+    pub(super) fn advance_clock(&mut self, ui: &Ui) {
+        let seconds = ui.input(|input| input.stable_dt).min(MAX_FRAME_SECONDS);
+        self.clock.pending_ticks += seconds * self.clock.speed * TICKS_PER_SECOND as f32;
+        while self.clock.pending_ticks >= 1.0 && self.is_running() {
+            self.clock.pending_ticks -= 1.0;
             self.tick();
         }
-        self.clock.owed = self.clock.owed.fract();
+        self.clock.pending_ticks = self.clock.pending_ticks.fract();
     }
 
     pub(super) fn tick(&mut self) {
@@ -81,7 +80,9 @@ impl<G: Game> GameWindow<G> {
             Some(Playback::Ended) => self.clock.ticks_past_end.saturating_add(1),
             _ => 0,
         };
-        self.online_state.iter_mut().for_each(OnlineState::tick);
+        if let Some(online_state) = &mut self.online_state {
+            online_state.tick();
+        }
         self.with_context(|screens, context, _| {
             if screens.is_playing() && context.remote.is_none() {
                 let events = context.session.tick(context.content);
@@ -93,12 +94,12 @@ impl<G: Game> GameWindow<G> {
             self.reach_present();
         }
         if (playback, self.playback()) == (Some(Playback::Running), Some(Playback::Ended)) {
-            self.judge_recording();
+            self.compare_with_recording();
         }
     }
 
     /// Says whether the recording that has just run out ends as it did.
-    fn judge_recording(&mut self) {
+    fn compare_with_recording(&mut self) {
         let (Some(play), Some(recording)) = (&self.host.play, &self.host.setup.playback) else {
             return;
         };
@@ -111,10 +112,10 @@ impl<G: Game> GameWindow<G> {
         match recording.difference(&play.session.endings(), &outcome) {
             None => self
                 .notice
-                .tell(refusal.chain(["The recording ends as it did".to_owned()])),
+                .inform(refusal.chain(["The recording ends as it did".to_owned()])),
             Some(difference) => {
-                let words = format!("The recording ends otherwise: {difference}");
-                self.notice.warn(refusal.chain([words]));
+                let text = format!("The recording ends otherwise: {difference}");
+                self.notice.warn(refusal.chain([text]));
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Runs any game in a window: gives its screens the keys, the time and new content, and sees to what follows.
+//! Runs any game in a window: gives its screens the keys, the time and new content.
 
 mod bar;
 mod clock;
@@ -24,7 +24,7 @@ use super::{Canvas, CanvasPalette, GameView, Keyboard, PlayContext, Screens, Try
 use crate::host::{Host, ReloadOutcome};
 use crate::{GamePlayer, Playable, Setup, StartError};
 
-const LOGGED_EVENTS: usize = 12;
+const MAX_LOGGED_EVENTS: usize = 12;
 
 pub(crate) fn view<G: Game>(
     player: &GamePlayer<G>,
@@ -42,10 +42,10 @@ pub(crate) fn view<G: Game>(
         rewind: Rewind::default(),
         online_state: None,
         wants_focus: false,
-        wanted: None,
-        is_left: false,
+        pending_try: None,
+        has_left: false,
     };
-    game_window.host.offer(project)?;
+    game_window.host.load_project(project)?;
     game_window.warn();
     let setup = &game_window.host.setup;
     if setup.save.is_none() {
@@ -61,6 +61,7 @@ pub(crate) fn view<G: Game>(
     Ok(Box::new(game_window))
 }
 
+/// One game in a window, with its screens, its clock and its playtest bar.
 struct GameWindow<G: Game> {
     host: Host<G>,
     player: GamePlayer<G>,
@@ -73,12 +74,12 @@ struct GameWindow<G: Game> {
     online_state: Option<OnlineState<G>>,
     wants_focus: bool,
     /// A record to try out once the content that holds it has loaded.
-    wanted: Option<TryRequest>,
-    is_left: bool,
+    pending_try: Option<TryRequest>,
+    has_left: bool,
 }
 
 impl<G: Game> GameWindow<G> {
-    /// Runs `act` on the screens, if the game has started, and sees to what follows: sound, the log, the save.
+    /// Runs `act` on the screens, if the game has started, and then plays the sounds, logs the events and writes the save.
     fn with_context(
         &mut self,
         act: impl FnOnce(&mut dyn Screens<Game = G>, &mut PlayContext<'_, G>, &Project),
@@ -101,23 +102,23 @@ impl<G: Game> GameWindow<G> {
             options: &mut self.host.options,
             events: Vec::new(),
             sounds: Vec::new(),
-            is_touched: false,
+            has_input: false,
         };
         act(&mut *self.screens, &mut context, &play.project);
         // An online match is played beside the player's own session, and changes nothing that is kept.
         let has_played =
-            context.remote.is_none() && (context.is_touched || !context.events.is_empty());
+            context.remote.is_none() && (context.has_input || !context.events.is_empty());
         let has_changed = has_played || *context.options != options_before;
         for event in std::mem::take(&mut context.events) {
             self.screens.on_event(&event, &mut context);
             self.log.push_front(format!("{event:?}"));
         }
-        self.log.truncate(LOGGED_EVENTS);
-        context.sounds.iter().for_each(|sound| {
+        self.log.truncate(MAX_LOGGED_EVENTS);
+        for sound in &context.sounds {
             self.audio
                 .play(&play.project, sound, context.options.effects);
-        });
-        self.audio.keep_playing(
+        }
+        self.audio.set_music(
             &play.project,
             self.screens.music(context.content),
             context.options.music,
@@ -128,15 +129,15 @@ impl<G: Game> GameWindow<G> {
             self.go_online();
         }
         if has_changed {
-            self.host.keep();
+            self.host.write_save();
         }
-        if has_changed || !self.audio.warnings.is_empty() {
+        if has_changed || !self.audio.errors.is_empty() {
             self.warn();
         }
     }
 
-    fn take_content(&mut self, project: &Project) {
-        let lines = match self.host.offer(project) {
+    fn load_content(&mut self, project: &Project) {
+        let lines = match self.host.load_project(project) {
             Ok(ReloadOutcome::Reloaded { notes, .. }) => notes,
             Ok(ReloadOutcome::Unrelated | ReloadOutcome::Ready | ReloadOutcome::Rejected) => {
                 Vec::new()
@@ -147,29 +148,28 @@ impl<G: Game> GameWindow<G> {
             {
                 vec![message.to_string()]
             }
-            // The content was mended, but lacks the place to start at. It starts at its beginning.
+            // The content was fixed, but lacks the place to start at. It starts at its beginning.
             Err(message) => {
                 self.host.start_over();
-                self.take_content(project);
+                self.load_content(project);
                 vec![message.to_string()]
             }
         };
-        self.notice.tell(lines);
+        self.notice.inform(lines);
         self.warn();
-        self.wanted.take().inspect(|request| self.try_out(request));
+        if let Some(request) = self.pending_try.take() {
+            self.try_out(&request);
+        }
     }
 
-    /// Shows any news of the save or of a sound.
+    /// Shows any warnings about the save or of a sound.
     fn warn(&mut self) {
-        let warnings = [
-            self.host.take_warnings(),
-            std::mem::take(&mut self.audio.warnings),
-        ]
-        .concat();
+        let mut warnings = self.host.take_warnings();
+        warnings.extend(self.audio.errors.drain(..).map(|error| error.to_string()));
         self.notice.warn(warnings);
     }
 
-    /// Draws the game, unless the foyer is in its place.
+    /// Draws the game, unless the lobby screen is in its place.
     fn show_game(&mut self, ui: &mut Ui, keys: &Keyboard, is_in_lobby: bool) {
         let Some(play) = &self.host.play else { return };
         let palette = CanvasPalette::of(self.screens.colors(&play.content));
@@ -195,28 +195,28 @@ fn outline_focus(ui: &Ui, rect: Rect) {
 
 impl<G: Game> Drop for GameWindow<G> {
     fn drop(&mut self) {
-        self.host
-            .write_recording()
-            .unwrap_or_else(|reason| eprintln!("The play is not recorded: {reason}"));
+        if let Err(error) = self.host.write_recording() {
+            eprintln!("The play is not recorded: {error}");
+        }
     }
 }
 
 impl<G: Game> GameView for GameWindow<G> {
-    fn offer(&mut self, project: &Project) {
+    fn set_project(&mut self, project: &Project) {
         if self
             .online_state
             .as_mut()
-            .is_some_and(|online_state| online_state.holds_back(project))
+            .is_some_and(|online_state| online_state.defer_project(project))
         {
             self.notice
-                .tell(["The new content waits until the match is over"]);
+                .inform(["The new content waits until the match is over"]);
         } else {
-            self.take_content(project);
+            self.load_content(project);
         }
     }
 
     fn show(&mut self, ui: &mut Ui) {
-        self.follow_online(ui.ctx());
+        self.poll_online(ui.ctx());
         self.playtest_bar(ui);
         self.seek(ui);
         let rect = ui.available_rect_before_wrap();
@@ -240,14 +240,13 @@ impl<G: Game> GameView for GameWindow<G> {
         if !keys.pressed.is_empty()
             || ui.rect_contains_pointer(rect) && ui.input(|input| input.pointer.any_pressed())
         {
-            self.hear_player();
+            self.on_player_input();
         }
         self.with_context(|screens, context, _| screens.read_input(ui, &keys, context));
-        self.let_time_pass(ui);
-        self.host
-            .keep_recording()
-            .into_iter()
-            .for_each(|wait| ui.ctx().request_repaint_after(wait));
+        self.advance_clock(ui);
+        if let Some(wait) = self.host.flush_recording() {
+            ui.ctx().request_repaint_after(wait);
+        }
         let mut screen = ui.new_child(UiBuilder::new().max_rect(rect));
         screen.shrink_clip_rect(rect);
         self.show_game(&mut screen, &keys, is_in_lobby);
@@ -268,9 +267,10 @@ impl<G: Game> GameView for GameWindow<G> {
 
     fn try_out(&mut self, request: &TryRequest) {
         if self.online_state.is_some() {
-            return self
-                .notice
-                .tell(request.is_fresh.then_some("Leave online play first"));
+            if request.is_fresh {
+                self.notice.inform(["Leave online play first"]);
+            }
+            return;
         }
         if self.host.findings.is_empty() {
             if request.is_fresh {
@@ -289,7 +289,7 @@ impl<G: Game> GameView for GameWindow<G> {
             });
             self.forget_old_timeline();
         } else {
-            self.wanted = Some(request.clone());
+            self.pending_try = Some(request.clone());
         }
     }
 
@@ -305,12 +305,12 @@ impl<G: Game> GameView for GameWindow<G> {
         self.is_rewound() || self.playback() == Some(Playback::Running)
     }
 
-    fn is_left(&self) -> bool {
-        self.is_left
+    fn has_left(&self) -> bool {
+        self.has_left
     }
 
     fn take_replay_test(&mut self) -> Option<Recording> {
-        self.rewind.kept.take()
+        self.rewind.replay_test.take()
     }
 
     fn has_ended(&self) -> bool {

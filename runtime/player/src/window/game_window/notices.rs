@@ -1,4 +1,4 @@
-//! What is said over a game for a while: the content that has arrived, and why any was rejected.
+//! The notice that is shown over a game for a while: the content that has arrived, and why any was rejected.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use playbench_ui::widgets::with_icon;
 use crate::window::Canvas;
 
 const NOTICE_SECONDS: f64 = 5.0;
-const NOTICE_LINES: usize = 4;
+const MAX_NOTICE_LINES: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Notice {
@@ -22,20 +22,20 @@ pub(super) struct Notice {
 }
 
 impl Notice {
-    /// Says `lines` in place of what was said before, if there are any.
-    pub(super) fn tell(&mut self, lines: impl IntoIterator<Item: Into<String>>) {
-        self.say(lines.into_iter().map(Into::into).collect(), false);
+    /// Shows `lines` in place of the last notice, if there are any.
+    pub(super) fn inform(&mut self, lines: impl IntoIterator<Item: Into<String>>) {
+        self.replace(lines.into_iter().map(Into::into).collect(), false);
     }
 
-    /// Like [`Self::tell`], for longer and in the colour of a warning.
+    /// Like [`Self::inform`], for longer and in the colour of a warning.
     pub(super) fn warn(&mut self, lines: impl IntoIterator<Item: Into<String>>) {
-        self.say(lines.into_iter().map(Into::into).collect(), true);
+        self.replace(lines.into_iter().map(Into::into).collect(), true);
     }
 
-    fn say(&mut self, mut lines: Vec<String>, is_warning: bool) {
+    fn replace(&mut self, mut lines: Vec<String>, is_warning: bool) {
         // The last line says what became of the play, so it is the lines before it that are cut.
-        if lines.len() > NOTICE_LINES {
-            let cut = NOTICE_LINES - 2..lines.len() - 1;
+        if lines.len() > MAX_NOTICE_LINES {
+            let cut = MAX_NOTICE_LINES - 2..lines.len() - 1;
             lines.splice(
                 cut.clone(),
                 [format!("and {}", counted(cut.len(), "other change"))],
@@ -50,7 +50,7 @@ impl Notice {
         }
     }
 
-    /// Says, over the top of the game, why content was rejected or else what has arrived.
+    /// Shows, over the top of the game, why content was rejected or else what has arrived.
     pub(super) fn show(&mut self, ui: &mut Ui, rect: Rect, findings: &[Finding], is_started: bool) {
         let now = ui.input(|input| input.time);
         let left = *self
@@ -79,7 +79,7 @@ impl Notice {
                     Some(with_icon(Icon::CircleX, heading)),
                     findings
                         .iter()
-                        .take(NOTICE_LINES)
+                        .take(MAX_NOTICE_LINES)
                         .map(ToString::to_string)
                         .collect(),
                 )
@@ -102,9 +102,15 @@ impl Notice {
             .inner_margin(Margin::symmetric(10, 6))
             .show(&mut ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
-                heading.map(|heading| ui.label(RichText::new(heading).color(color)));
-                lines.iter().for_each(|line| drop(ui.label(line)));
-                (unshown > 0).then(|| ui.weak(format!("and {}", counted(unshown, "other error"))));
+                if let Some(heading) = heading {
+                    ui.label(RichText::new(heading).color(color));
+                }
+                for line in &lines {
+                    ui.label(line);
+                }
+                if unshown > 0 {
+                    ui.weak(format!("and {}", counted(unshown, "other error")));
+                }
             });
     }
 }

@@ -35,7 +35,7 @@ impl<G: Game> OnlineState<G> {
         match self.0 {}
     }
 
-    pub(super) fn holds_back(&mut self, _: &Project) -> bool {
+    pub(super) fn defer_project(&mut self, _: &Project) -> bool {
         match self.0 {}
     }
 }
@@ -43,7 +43,7 @@ impl<G: Game> OnlineState<G> {
 impl<G: Game> GameWindow<G> {
     pub(super) fn go_online(&mut self) {}
 
-    pub(super) fn follow_online(&mut self, _: &Context) {}
+    pub(super) fn poll_online(&mut self, _: &Context) {}
 
     pub(super) fn online_summary(&self) -> Option<String> {
         None

@@ -24,7 +24,7 @@ pub(super) struct Rewind {
     present: Option<(usize, Json)>,
     /// Whether it is the timeline that has paused the game.
     has_paused: bool,
-    pub(super) kept: Option<Recording>,
+    pub(super) replay_test: Option<Recording>,
 }
 
 fn clock_time(ticks: u64) -> String {
@@ -58,10 +58,13 @@ impl<G: Game> GameWindow<G> {
             if self.host.setup.can_save_replay_test {
                 let button =
                     |ui: &mut Ui| icon_button(ui, Icon::BookmarkPlus, "Keep this play as a test");
-                ui.add_enabled_ui(position.ticks[0] > 0, button)
+                if ui
+                    .add_enabled_ui(position.ticks[0] > 0, button)
                     .inner
                     .clicked()
-                    .then(|| self.keep());
+                {
+                    self.make_replay_test();
+                }
             }
             let take_over = ui.add_enabled(self.is_watched(), Button::new("Take over").small());
             if take_over
@@ -69,7 +72,8 @@ impl<G: Game> GameWindow<G> {
                 .clicked()
             {
                 self.take_over();
-                (self.clock.is_paused, self.wants_focus) = (false, true);
+                self.clock.is_paused = false;
+                self.wants_focus = true;
             }
             // As wide as the longest that it can be, so that the slider keeps its size under the pointer.
             let (unit, [now, end]) = if G::IS_TURN_BASED {
@@ -129,7 +133,14 @@ impl<G: Game> GameWindow<G> {
 
     fn go_to(&mut self, step: usize) {
         let last = self.position().map_or(0, |position| position.last);
-        self.rewind.present.take_if(|(left_at, _)| *left_at != last);
+        if self
+            .rewind
+            .present
+            .as_ref()
+            .is_some_and(|(left_at, _)| *left_at != last)
+        {
+            self.rewind.present = None;
+        }
         if let Some(play) = self
             .host
             .play
@@ -140,11 +151,9 @@ impl<G: Game> GameWindow<G> {
                 .present
                 .get_or_insert_with(|| (last, play.session.state().outcome(&play.content)));
         }
-        (
-            self.rewind.target,
-            self.rewind.has_paused,
-            self.clock.is_paused,
-        ) = (Some(step), true, true);
+        self.rewind.target = Some(step);
+        self.rewind.has_paused = true;
+        self.clock.is_paused = true;
     }
 
     /// Goes some of the way to where the timeline was dragged.
@@ -174,21 +183,22 @@ impl<G: Game> GameWindow<G> {
             changes_in_words(before, &play.session.state().outcome(&play.content))
         });
         if !self.is_watched() {
-            (self.clock.is_paused, self.rewind.has_paused) = (true, true);
+            self.clock.is_paused = true;
+            self.rewind.has_paused = true;
         }
-        let words = changes.map(|changes| match changes.as_str() {
+        let text = changes.map(|changes| match changes.as_str() {
             "" => "The same inputs come to the same result".to_owned(),
             changes => format!("The same inputs now come to this: {changes}"),
         });
         let hint = (!self.is_watched()).then(|| "Press a key or click to play on".to_owned());
-        self.notice.tell(words.into_iter().chain(hint));
+        self.notice.inform(text.into_iter().chain(hint));
     }
 
     /// A key or a click ends a pause that the timeline made, unless the play is in its past.
-    pub(super) fn hear_player(&mut self) {
+    pub(super) fn on_player_input(&mut self) {
         if self.is_rewound() {
             self.notice
-                .tell(["This is the past. To play on from here, take over"]);
+                .inform(["This is the past. To play on from here, take over"]);
         } else if std::mem::take(&mut self.rewind.has_paused) {
             self.clock.is_paused = false;
         }
@@ -205,15 +215,17 @@ impl<G: Game> GameWindow<G> {
     pub(super) fn forget_old_timeline(&mut self) {
         if !self.is_watched() {
             self.clock.is_paused &= !std::mem::take(&mut self.rewind).has_paused;
-            (self.host.setup.playback, self.host.setup.bots) = (None, BotSeats::Opponents);
+            self.host.setup.playback = None;
+            self.host.setup.bots = BotSeats::Opponents;
         }
     }
 
-    fn keep(&mut self) {
+    fn make_replay_test(&mut self) {
         let Some(play) = &self.host.play else { return };
-        self.rewind.kept = play.session.recording_so_far(&play.project, &play.content);
-        (self.clock.is_paused, self.rewind.has_paused) = (true, true);
-        if self.rewind.kept.is_none() {
+        self.rewind.replay_test = play.session.recording_so_far(&play.project, &play.content);
+        self.clock.is_paused = true;
+        self.rewind.has_paused = true;
+        if self.rewind.replay_test.is_none() {
             self.notice
                 .warn(["This play is too long to keep: the timeline has let go of its start"]);
         }

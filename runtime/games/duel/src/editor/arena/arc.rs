@@ -7,12 +7,18 @@ use playbench_ui::theme::colors;
 use crate::rules::space::Vector;
 use crate::rules::{Body, Button, Content, Held, MovementStats, Stats, Terrain};
 use crate::schema::Arena;
-use crate::screens::stage::Stage;
+use crate::screens::arena_view::ArenaView;
 
 const MAX_FLIGHT_TICKS: u32 = 4 * TICKS_PER_SECOND;
 
 /// Draws a running jump to each side, from the floor that is under `pointer`. One that ends badly is red.
-pub(super) fn paint(ui: &Ui, stage: Stage, content: &Content, arena: &Arena, pointer: Vector) {
+pub(super) fn paint(
+    ui: &Ui,
+    arena_view: ArenaView,
+    content: &Content,
+    arena: &Arena,
+    pointer: Vector,
+) {
     let fighter = content.settings.fighter;
     let terrain = Terrain::of(arena, 0);
     let movement = MovementStats::new(fighter, &Stats::default(), None);
@@ -35,8 +41,8 @@ pub(super) fn paint(ui: &Ui, stage: Stage, content: &Content, arena: &Arena, poi
         return;
     }
     ui.painter().circle_stroke(
-        stage.screen_from_arena(standing.at),
-        fighter.radius * stage.scale,
+        arena_view.screen_from_arena(standing.at),
+        fighter.radius * arena_view.scale,
         (1.5, Color32::WHITE),
     );
     for side in [-1.0, 1.0] {
@@ -45,7 +51,7 @@ pub(super) fn paint(ui: &Ui, stage: Stage, content: &Content, arena: &Arena, poi
         let (path, lands) = fly(&mut body, Held::towards(side).with(Button::Jump, true));
         let feet = Vec::from_iter(
             path.into_iter()
-                .map(|at| stage.screen_from_arena(at - Vector::Y * fighter.radius)),
+                .map(|at| arena_view.screen_from_arena(at - Vector::Y * fighter.radius)),
         );
         ui.painter().extend(Shape::dotted_line(
             &feet,

@@ -10,7 +10,7 @@ use serde_json::{Value as Json, json};
 use crate::rules::Collider;
 use crate::rules::space::Vector;
 use crate::schema::{Arena, MAX_LENGTH, Platform};
-use crate::screens::stage::Stage;
+use crate::screens::arena_view::ArenaView;
 
 /// The steps in which lengths and angles change.
 #[derive(Clone, Copy)]
@@ -52,7 +52,7 @@ pub(super) fn rounded_json(value: impl Serialize) -> Json {
 pub(super) struct Handles<'a> {
     pub(super) ui: &'a Ui,
     pub(super) context: &'a mut EditorContext,
-    pub(super) stage: Stage,
+    pub(super) arena_view: ArenaView,
     pub(super) snap: Snap,
     pub(super) platforms: Address,
     /// Where the last press was.
@@ -79,37 +79,40 @@ impl Handles<'_> {
                     || response.drag_stopped_by(PointerButton::Primary)
             })?,
         ];
-        Some(ends.map(|end| self.stage.arena_from_screen(end)))
+        Some(ends.map(|end| self.arena_view.arena_from_screen(end)))
     }
 
     /// The nearest place in the arena. Anything outside it could not be dragged back.
     pub(super) fn inside(&self, place: Vector) -> Vector {
-        self.stage
-            .arena_from_screen(self.stage.rect.clamp(self.stage.screen_from_arena(place)))
+        self.arena_view.arena_from_screen(
+            self.arena_view
+                .rect
+                .clamp(self.arena_view.screen_from_arena(place)),
+        )
     }
 
     pub(super) fn outline(&self, platform: &Platform) -> Vec<Pos2> {
         Collider::of(platform, 0)
             .corners()
-            .map(|corner| self.stage.screen_from_arena(corner))
+            .map(|corner| self.arena_view.screen_from_arena(corner))
             .into()
     }
 }
 
 /// A line for each metre, and a stronger one down the middle.
-pub(super) fn paint_grid(ui: &Ui, stage: Stage, arena: &Arena) {
+pub(super) fn paint_grid(ui: &Ui, arena_view: ArenaView, arena: &Arena) {
     let half = (arena.width / 2.0) as i8;
     for x in -half..=half {
         ui.painter().vline(
-            stage.screen_from_arena(Vector::X * f32::from(x)).x,
-            stage.rect.y_range(),
+            arena_view.screen_from_arena(Vector::X * f32::from(x)).x,
+            arena_view.rect.y_range(),
             (1.0, Color32::from_white_alpha(if x == 0 { 40 } else { 12 })),
         );
     }
     for y in 1..=arena.height as u8 {
         ui.painter().hline(
-            stage.rect.x_range(),
-            stage.screen_from_arena(Vector::Y * f32::from(y)).y,
+            arena_view.rect.x_range(),
+            arena_view.screen_from_arena(Vector::Y * f32::from(y)).y,
             (1.0, Color32::from_white_alpha(12)),
         );
     }

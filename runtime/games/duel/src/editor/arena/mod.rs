@@ -16,7 +16,7 @@ use playbench_editor::{EditorContext, PartCommand, RecordForm};
 use self::handles::{Handles, Snap, paint_grid};
 use crate::rules::Content;
 use crate::schema::{Arena, Platform, PlatformKind};
-use crate::screens::stage::Stage;
+use crate::screens::arena_view::ArenaView;
 
 /// From this width the fields of a platform stand beside the arena, and below it under the arena.
 const WIDE: f32 = 820.0;
@@ -80,23 +80,29 @@ impl ArenaEditor {
             ui.available_size().max(Vec2::splat(60.0)),
             Sense::click_and_drag(),
         );
-        let stage = Stage::fit(rect.shrink(10.0), arena);
+        let arena_view = ArenaView::fit(rect.shrink(10.0), arena);
         let clip = ui.clip_rect();
         background.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The arena"));
-        ui.shrink_clip_rect(stage.rect);
-        stage.paint(ui, &project, arena, content.theme_of(arena), 0);
+        ui.shrink_clip_rect(arena_view.rect);
+        arena_view.paint(ui, &project, arena, content.theme_of(arena), 0);
         let snap = Snap {
             is_on: self.is_free == ui.input(|input| input.modifiers.alt),
         };
         if snap.is_on {
-            paint_grid(ui, stage, arena);
+            paint_grid(ui, arena_view, arena);
         }
         if let Some(pointer) = ui.pointer_hover_pos().filter(|_| {
             !self.hides_arc
-                && ui.rect_contains_pointer(stage.rect)
+                && ui.rect_contains_pointer(arena_view.rect)
                 && !ui.input(|input| input.pointer.any_down())
         }) {
-            arc::paint(ui, stage, content, arena, stage.arena_from_screen(pointer));
+            arc::paint(
+                ui,
+                arena_view,
+                content,
+                arena,
+                arena_view.arena_from_screen(pointer),
+            );
         }
         ui.set_clip_rect(clip.intersect(rect));
         self.origin = ui
@@ -106,7 +112,7 @@ impl ArenaEditor {
             origin: self.origin,
             ui,
             context,
-            stage,
+            arena_view,
             snap,
             platforms,
         };

@@ -99,7 +99,7 @@ impl ArenaEditor {
             let outline = handles.outline(platform);
             let own = pointer.map(|pointer| {
                 Collider::of(platform, 0)
-                    .own_from_world(handles.stage.arena_from_screen(pointer))
+                    .own_from_world(handles.arena_view.arena_from_screen(pointer))
                     .abs()
             });
             let is_held = self.held.is_some() && self.chosen == Some(index);
@@ -155,8 +155,8 @@ impl ArenaEditor {
                 (1.0, Color32::from_white_alpha(140)),
             ));
         }
-        for (handle, name, at) in PlatformHandle::knobs(platform, 22.0 / handles.stage.scale) {
-            let centre = handles.stage.screen_from_arena(at);
+        for (handle, name, at) in PlatformHandle::knobs(platform, 22.0 / handles.arena_view.scale) {
+            let centre = handles.arena_view.screen_from_arena(at);
             let response = handles
                 .handle(Rect::from_center_size(centre, Vec2::splat(13.0)), name)
                 .on_hover_text(name);

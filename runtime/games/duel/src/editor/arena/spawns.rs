@@ -17,10 +17,10 @@ pub(super) fn show(handles: &mut Handles<'_>, content: &Content, arena: &Arena) 
         .enumerate()
     {
         let address = handles.platforms.record().field("spawns").item(index);
-        let side = 2.6 * content.settings.fighter.radius * handles.stage.scale;
+        let side = 2.6 * content.settings.fighter.radius * handles.arena_view.scale;
         let at = Vector::new(spawn.x, spawn.y);
         let ui = handles.ui;
-        let centre = handles.stage.screen_from_arena(at);
+        let centre = handles.arena_view.screen_from_arena(at);
         let response = handles
             .handle(
                 Rect::from_center_size(centre, Vec2::splat(side)),

@@ -13,7 +13,7 @@ use playbench_editor::{Cache, EditorContext};
 use playbench_ui::Icon;
 use playbench_ui::art::Picture;
 use playbench_ui::theme::colors;
-use playbench_ui::widgets::severity_look;
+use playbench_ui::widgets::severity_style;
 
 use self::graph::{DependencyGraph, GraphEdge};
 use crate::schema::Quest;
@@ -87,7 +87,7 @@ fn show_edge(
         .findings_in(&condition)
         .next()
         .map_or(colors.faint, |finding| {
-            severity_look(ui, finding.severity).1
+            severity_style(ui, finding.severity).1
         });
     let middle = curve(
         ui,
@@ -141,9 +141,9 @@ fn show_node(
         .filter(|_| node.is_quest)
         .and_then(|address| context.findings_in(address).next())
         .cloned();
-    let outline = finding
-        .as_ref()
-        .map_or(colors.line, |finding| severity_look(ui, finding.severity).1);
+    let outline = finding.as_ref().map_or(colors.line, |finding| {
+        severity_style(ui, finding.severity).1
+    });
     let fill = if body.contains_pointer() {
         colors.hovered
     } else if node.is_quest {

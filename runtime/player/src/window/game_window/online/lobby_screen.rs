@@ -7,10 +7,10 @@ use playbench_net::{MatchRequest, Name, OnlineError, OnlineStatus, RoomEntry, Ro
 use playbench_ui::Icon;
 
 use super::{Choice, wording};
-use crate::window::{ButtonStyle, Canvas, TextField, Word};
+use crate::window::{ButtonStyle, Canvas, TextField};
 
 const WIDTH: f32 = 340.0;
-const LONGEST_ADDRESS: usize = 260;
+const MAX_ADDRESS_CHARS: usize = 260;
 
 /// What the keys go to in the form.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,12 +27,12 @@ pub(super) struct LobbyScreen {
     cursor: Cursor,
     /// The addresses to pass on, while this machine hosts the lobby.
     pub(super) hosted_at: Vec<SocketAddr>,
-    pub(super) trouble: Option<OnlineError>,
+    pub(super) error: Option<OnlineError>,
 }
 
-/// A row of the column in the middle, `down` units under the top of `room`.
-fn row(canvas: &Canvas<'_>, room: Rect, down: f32, height: f32) -> Rect {
-    canvas.row(room, down, [WIDTH, height])
+/// A row of the column in the middle, `down` units under the top of `area`.
+fn row(canvas: &Canvas<'_>, area: Rect, down: f32, height: f32) -> Rect {
+    canvas.row(area, down, [WIDTH, height])
 }
 
 impl LobbyScreen {
@@ -47,15 +47,16 @@ impl LobbyScreen {
             address,
             room: String::new(),
             hosted_at: Vec::new(),
-            trouble: None,
+            error: None,
         }
     }
 
-    pub(super) fn nickname(&self, language: &str) -> Name {
-        self.nickname
-            .parse()
-            .or_else(|_| wording::anonymous(language).parse())
-            .expect("that is a name")
+    /// What has been typed, or else `default`, unless a translator has made that no name.
+    pub(super) fn nickname(&self, default: &str) -> Name {
+        [self.nickname.as_str(), default, "?"]
+            .into_iter()
+            .find_map(|name| name.parse().ok())
+            .expect("the last is a name")
     }
 
     /// With no `status`, no lobby has been asked.
@@ -65,55 +66,55 @@ impl LobbyScreen {
         status: Option<&OnlineStatus>,
         is_hosting: bool,
     ) -> Option<Choice> {
-        let top = canvas.top_bar(canvas.word(Word::Online));
-        let (chosen, way_back) = match status {
-            None => (self.form(canvas, top.room, is_hosting), Choice::ComeBack),
+        let top = canvas.top_bar(canvas.word("common-online"));
+        let (chosen, back) = match status {
+            None => (self.form(canvas, top.body, is_hosting), Choice::GoOffline),
             Some(OnlineStatus::Browsing { rooms, refusal }) => (
-                self.lobby(canvas, top.room, rooms, refusal.as_ref()),
-                Choice::HangUp,
+                self.lobby(canvas, top.body, rooms, refusal.as_ref()),
+                Choice::Disconnect,
             ),
             Some(status @ OnlineStatus::Waiting { .. }) => (
-                self.wait(canvas, top.room, status)
+                self.wait(canvas, top.body, status)
                     .then_some(Choice::Withdraw),
                 Choice::Withdraw,
             ),
             Some(status) => (
-                self.wait(canvas, top.room, status)
-                    .then_some(Choice::HangUp),
-                Choice::HangUp,
+                self.wait(canvas, top.body, status)
+                    .then_some(Choice::Disconnect),
+                Choice::Disconnect,
             ),
         };
-        chosen.or(top.is_leaving.then_some(way_back))
+        chosen.or(top.is_leaving.then_some(back))
     }
 
-    fn form(&mut self, canvas: &Canvas<'_>, room: Rect, is_hosting: bool) -> Option<Choice> {
+    fn form(&mut self, canvas: &Canvas<'_>, area: Rect, is_hosting: bool) -> Option<Choice> {
         let steps = usize::from(canvas.is_pressed(&[Key::Tab, Key::ArrowDown]))
             + 2 * usize::from(canvas.is_pressed(&[Key::ArrowUp]));
         self.cursor =
             [Cursor::Nickname, Cursor::Address, Cursor::Host][(self.cursor as usize + steps) % 3];
         let nickname = TextField {
-            name: canvas.say("Your nickname", "내 별명"),
-            hint: wording::anonymous(canvas.language),
-            longest: Name::MAX_LENGTH,
+            name: canvas.word("online-nickname"),
+            hint: canvas.word("online-default-nickname"),
+            max_chars: Name::MAX_LENGTH,
         };
         let address = TextField {
-            name: canvas.say("The lobby's address", "로비 주소"),
-            hint: canvas.say("Ask whoever hosts it", "로비를 연 사람에게 물어보세요"),
-            longest: LONGEST_ADDRESS,
+            name: canvas.word("online-address"),
+            hint: canvas.word("online-address-hint"),
+            max_chars: MAX_ADDRESS_CHARS,
         };
         for (down, cursor, field, text) in [
             (8.0, Cursor::Nickname, nickname, &mut self.nickname),
             (72.0, Cursor::Address, address, &mut self.address),
         ] {
             canvas.text(
-                row(canvas, room, down, 18.0),
+                row(canvas, area, down, 18.0),
                 Align2::LEFT_CENTER,
                 field.name,
                 13.0,
                 canvas.palette.faint(),
             );
             if canvas.field(
-                row(canvas, room, down + 20.0, 34.0),
+                row(canvas, area, down + 20.0, 34.0),
                 &field,
                 text,
                 cursor == self.cursor,
@@ -123,30 +124,30 @@ impl LobbyScreen {
         }
         let has_address = !self.address.trim().is_empty();
         let is_connected = canvas.button(
-            row(canvas, room, 142.0, 40.0),
-            canvas.say("Connect", "접속"),
+            row(canvas, area, 142.0, 40.0),
+            canvas.word("online-connect"),
             ButtonStyle::main_if(self.cursor != Cursor::Host).only_if(has_address),
         );
         let is_hosted = canvas.button(
-            row(canvas, room, 192.0, 36.0),
+            row(canvas, area, 192.0, 36.0),
             if is_hosting {
-                canvas.say("Back to the lobby that you host", "내가 연 로비로 돌아가기")
+                canvas.word("online-back-to-own-lobby")
             } else {
-                canvas.say("Host on this machine", "이 컴퓨터에서 로비 열기")
+                canvas.word("online-host")
             },
             ButtonStyle::main_if(self.cursor == Cursor::Host),
         );
-        let (words, color) = match &self.trouble {
-            Some(trouble) => (wording::trouble(canvas, trouble), canvas.palette.accent),
+        let (text, color) = match &self.error {
+            Some(error) => (wording::online_error(canvas, error), canvas.palette.accent),
             None => (
-                wording::hosting_hint(canvas).to_owned(),
+                canvas.word("online-hosting-hint").to_owned(),
                 canvas.palette.faint(),
             ),
         };
         canvas.paragraph(
-            row(canvas, room, 242.0, 136.0),
+            row(canvas, area, 242.0, 136.0),
             Align2::CENTER_TOP,
-            &words,
+            &text,
             13.0,
             color,
         );
@@ -164,26 +165,20 @@ impl LobbyScreen {
         }
     }
 
-    /// The address to pass on, with a button that copies it. Returns the room under that.
-    fn invitation(&self, canvas: &Canvas<'_>, room: Rect) -> Rect {
+    /// The address to pass on, with a button that copies it. Returns the area under that.
+    fn invitation(&self, canvas: &Canvas<'_>, area: Rect) -> Rect {
         let Some((address, others)) = self.hosted_at.split_first() else {
-            return room;
+            return area;
         };
-        let card = row(canvas, room, 0.0, 44.0);
+        let card = row(canvas, area, 0.0, 44.0);
         canvas.fill(card, 9.0, canvas.palette.card.gamma_multiply(0.5));
         let line = |down, height| {
             canvas.place(card, Align2::LEFT_TOP, [12.0, down], [WIDTH - 60.0, height])
         };
         let caption = if address.ip().is_loopback() {
-            canvas.say(
-                "This machine is on no network. Here, connect to",
-                "네트워크가 없어요. 이 컴퓨터에서 접속할 주소",
-            )
+            canvas.word("online-own-address-offline")
         } else {
-            canvas.say(
-                "Friends on your network connect to",
-                "같은 네트워크의 친구가 접속할 주소",
-            )
+            canvas.word("online-own-address")
         };
         canvas.text(
             line(3.0, 16.0),
@@ -201,40 +196,37 @@ impl LobbyScreen {
         );
         let label = canvas.name(line(19.0, 22.0), &address.to_string());
         if !others.is_empty() {
-            label.on_hover_text(format!(
-                "{} {}",
-                canvas.say("Or:", "또는:"),
-                Vec::from_iter(others.iter().map(SocketAddr::to_string)).join(", ")
-            ));
+            let addresses = Vec::from_iter(others.iter().map(SocketAddr::to_string)).join(", ");
+            label.on_hover_text(
+                canvas.format_word("online-other-addresses", &[("addresses", &addresses)]),
+            );
         }
         let button = canvas.place(card, Align2::RIGHT_CENTER, [-7.0, -1.0], [34.0, 28.0]);
         if canvas.icon_button(
             button,
             Icon::Copy,
-            canvas.say("Copy the address", "주소 복사"),
+            canvas.word("online-copy-the-address"),
             ButtonStyle::Plain,
         ) {
             canvas.ui.copy_text(address.to_string());
         }
-        room.with_min_y(card.bottom() + 8.0 * canvas.unit)
+        area.with_min_y(card.bottom() + 8.0 * canvas.unit)
     }
 
     fn lobby(
         &mut self,
         canvas: &mut Canvas<'_>,
-        room: Rect,
+        area: Rect,
         rooms: &[RoomEntry],
         refusal: Option<&RoomError>,
     ) -> Option<Choice> {
-        let room = self.invitation(canvas, room);
-        let (line, hint) = (
-            row(canvas, room, 54.0, 34.0),
-            canvas.say("Name of a room", "방 이름"),
-        );
+        let area = self.invitation(canvas, area);
+        let line = row(canvas, area, 54.0, 34.0);
+        let hint = canvas.word("online-room-name");
         let field = TextField {
             name: hint,
             hint,
-            longest: Name::MAX_LENGTH,
+            max_chars: Name::MAX_LENGTH,
         };
         canvas.field(
             line.with_max_x(line.right() - 160.0 * canvas.unit),
@@ -245,21 +237,19 @@ impl LobbyScreen {
         let name = self.room.parse::<Name>().ok();
         let is_entered = canvas.is_pressed(&[Key::Enter]);
         let is_quick = canvas.button(
-            row(canvas, room, 2.0, 40.0),
-            canvas.say("Quick match", "빠른 대전"),
+            row(canvas, area, 2.0, 40.0),
+            canvas.word("online-quick-match"),
             ButtonStyle::Main,
         );
-        let button = |right, words| {
+        let button = |right, text| {
             canvas.button(
                 canvas.place(line, Align2::RIGHT_TOP, [right, 0.0], [74.0, 32.0]),
-                words,
+                text,
                 ButtonStyle::Plain.only_if(name.is_some()),
             )
         };
-        let (is_created, is_joined) = (
-            button(-80.0, canvas.say("Create", "만들기")),
-            button(0.0, canvas.say("Join", "참가")),
-        );
+        let is_created = button(-80.0, canvas.word("online-create"));
+        let is_joined = button(0.0, canvas.word("online-join"));
         let mut request = match name {
             _ if is_quick => Some(MatchRequest::Quick),
             Some(name) if is_created => Some(MatchRequest::Create(name)),
@@ -268,47 +258,43 @@ impl LobbyScreen {
                 is_entered.then(|| name.map_or(MatchRequest::Quick, MatchRequest::JoinOrCreate))
             }
         };
-        let (words, color) = match refusal {
-            Some(refusal) => (wording::refusal(canvas, refusal), canvas.palette.accent),
+        let (text, color) = match refusal {
+            Some(refusal) => (wording::room_error(canvas, refusal), canvas.palette.accent),
             None if rooms.is_empty() => (
-                canvas
-                    .say("There is no room yet", "아직 방이 없어요")
-                    .to_owned(),
+                canvas.word("online-no-rooms").to_owned(),
                 canvas.palette.faint(),
             ),
             None => (
-                canvas
-                    .say("Click a room to join it", "방을 눌러 참가하세요")
-                    .to_owned(),
+                canvas.word("online-rooms-hint").to_owned(),
                 canvas.palette.faint(),
             ),
         };
-        let (words, color, height) = match &self.trouble {
-            Some(trouble) => (
-                wording::trouble(canvas, trouble),
+        let (text, color, height) = match &self.error {
+            Some(error) => (
+                wording::online_error(canvas, error),
                 canvas.palette.accent,
                 66.0,
             ),
-            None => (words, color, 18.0),
+            None => (text, color, 18.0),
         };
         canvas.paragraph(
-            row(canvas, room, 99.0, height),
+            row(canvas, area, 99.0, height),
             Align2::CENTER_TOP,
-            &words,
+            &text,
             13.0,
             color,
         );
-        let list = room
-            .with_min_y(room.top() + (106.0 + height) * canvas.unit)
-            .shrink2(egui::Vec2::X * (room.width() - (WIDTH + 24.0) * canvas.unit).max(0.0) / 2.0);
+        let list = area
+            .with_min_y(area.top() + (106.0 + height) * canvas.unit)
+            .shrink2(egui::Vec2::X * (area.width() - (WIDTH + 24.0) * canvas.unit).max(0.0) / 2.0);
         canvas.cards(list, rooms.len(), [WIDTH, 36.0], |canvas, index, rect| {
             let RoomEntry {
                 name,
                 owner,
                 is_full,
             } = &rooms[index];
-            let look = ButtonStyle::Plain.only_if(!is_full);
-            if canvas.card(rect, name.as_str(), look).clicked() {
+            let style = ButtonStyle::Plain.only_if(!is_full);
+            if canvas.card(rect, name.as_str(), style).clicked() {
                 request = Some(MatchRequest::Join(name.clone()));
             }
             let (left, right) = rect
@@ -319,13 +305,13 @@ impl LobbyScreen {
                 Align2::LEFT_CENTER,
                 name.as_str(),
                 16.0,
-                canvas.color_on(look),
+                canvas.color_on(style),
             );
             canvas.text(
                 right,
                 Align2::RIGHT_CENTER,
                 if *is_full {
-                    canvas.say("full", "가득 참")
+                    canvas.word("online-full")
                 } else {
                     owner.as_str()
                 },
@@ -337,20 +323,20 @@ impl LobbyScreen {
     }
 
     /// Returns whether the player wants to wait no longer.
-    fn wait(&self, canvas: &Canvas<'_>, room: Rect, status: &OnlineStatus) -> bool {
-        self.invitation(canvas, room);
-        let [heading, words] = wording::wait(canvas, status);
+    fn wait(&self, canvas: &Canvas<'_>, area: Rect, status: &OnlineStatus) -> bool {
+        self.invitation(canvas, area);
+        let [heading, text] = wording::wait(canvas, status);
         canvas.heading(canvas.centred([0.0, -40.0], [WIDTH, 34.0]), &heading, 24.0);
         canvas.label(
             canvas.centred([0.0, -4.0], [WIDTH, 22.0]),
             Align2::CENTER_CENTER,
-            &words,
+            &text,
             15.0,
             canvas.palette.faint(),
         );
         canvas.button(
             canvas.centred([0.0, 56.0], [160.0, 36.0]),
-            canvas.say("Cancel", "취소"),
+            canvas.word("online-cancel"),
             ButtonStyle::Plain,
         )
     }

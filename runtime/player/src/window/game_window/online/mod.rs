@@ -1,4 +1,4 @@
-//! Online play in a window: the foyer in place of the game's menus, and then the game's own screens on a match that runs elsewhere.
+//! Online play in a window: the lobby screen in place of the game's menus, and then the game's own screens on a match that runs elsewhere.
 
 mod lobby_screen;
 mod online_state;
@@ -24,9 +24,9 @@ enum Choice {
     MatchRequest(MatchRequest),
     Withdraw,
     /// Back to where the address is asked for.
-    HangUp,
+    Disconnect,
     /// Back to the game's own menu.
-    ComeBack,
+    GoOffline,
     PlayOn,
     GiveUp,
     /// From the end of a match to the lobby.
@@ -59,7 +59,7 @@ impl<G: Game> GameWindow<G> {
                 address.unwrap_or_default(),
             ),
             lobby: None,
-            is_at_home: false,
+            uses_own_lobby: false,
             lobby_action: named.map(|named| {
                 named
                     .request()
@@ -69,108 +69,110 @@ impl<G: Game> GameWindow<G> {
             }),
             online: None,
             waiting_project: None,
-            underway: None,
+            running_match: None,
         });
     }
 
-    fn come_back(&mut self) {
-        self.hang_up();
+    fn go_offline(&mut self) {
+        self.disconnect();
         self.online_state = None;
     }
 
-    /// Ends the visit to the lobby, and any match.
-    fn hang_up(&mut self) {
+    /// Leaves the lobby, and any match.
+    fn disconnect(&mut self) {
         if let Some(online_state) = &mut self.online_state {
-            (
-                online_state.online,
-                online_state.underway,
-                online_state.lobby_action,
-            ) = (None, None, None);
+            online_state.online = None;
+            online_state.running_match = None;
+            online_state.lobby_action = None;
         }
         self.screens = (self.player.new_screens)();
-        self.release_stake();
+        self.load_waiting_project();
     }
 
-    fn release_stake(&mut self) {
+    fn load_waiting_project(&mut self) {
         let waiting = self
             .online_state
             .as_mut()
             .filter(|online_state| !online_state.is_content_locked())
             .and_then(|online_state| online_state.waiting_project.take());
-        waiting.inspect(|project| self.take_content(project));
+        if let Some(project) = waiting {
+            self.load_content(&project);
+        }
     }
 
     fn request(&mut self, request: MatchRequest) {
-        if let Some((online_state, play)) = self.online_state.as_mut().zip(self.host.play.as_ref())
+        if let Some(online_state) = &self.online_state
+            && let Some(online) = &online_state.online
+            && let Some(play) = &self.host.play
         {
-            online_state.online.iter().for_each(|online| {
-                online.request(
-                    request.clone(),
-                    MatchContent::new(&play.project, &play.content),
-                );
-            });
+            online.request(request, MatchContent::new(&play.project, &play.content));
         }
     }
 
     /// Connects if that is due, and takes in what has happened on the other thread.
-    pub(super) fn follow_online(&mut self, context: &Context) {
+    pub(super) fn poll_online(&mut self, context: &Context) {
         self.run_lobby_action(context);
-        self.release_stake();
-        let Some((online_state, online)) = self.online_state.as_mut().and_then(|online_state| {
-            Some((&mut online_state.underway, online_state.online.as_ref()?))
+        self.load_waiting_project();
+        let Some((current, online)) = self.online_state.as_mut().and_then(|online_state| {
+            Some((
+                &mut online_state.running_match,
+                online_state.online.as_ref()?,
+            ))
         }) else {
             return;
         };
-        let (facts, ending) = match online.status() {
-            OnlineStatus::Playing(facts) => (facts, None),
-            OnlineStatus::Finished(facts, ending) => (facts, Some(ending)),
-            OnlineStatus::Failed(trouble) => {
+        let (info, ending) = match online.status() {
+            OnlineStatus::Playing(info) => (info, None),
+            OnlineStatus::Finished(info, ending) => (info, Some(ending)),
+            OnlineStatus::Failed(error) => {
                 context.request_repaint();
-                return self.fail(trouble);
+                return self.fail(error);
             }
             _ => return,
         };
         let (state, events) = online.take_update().unzip();
         let session = state.map(|state| Session::from_state(state, self.host.setup.bots));
-        match (online_state.as_mut(), session) {
-            (Some(underway), Some(session)) => underway.session = session,
+        match (current.as_mut(), session) {
+            (Some(running_match), Some(session)) => running_match.session = session,
             (None, Some(session)) => {
-                *online_state = Some(RunningMatch {
+                *current = Some(RunningMatch {
                     session,
-                    facts: facts.clone(),
+                    info: info.clone(),
                     players: OnlinePlayers {
-                        seat: facts.seat,
-                        names: Seat::BOTH.map(|seat| facts.name_in(seat).to_string()),
+                        seat: info.seat,
+                        names: Seat::BOTH.map(|seat| info.name_in(seat).to_string()),
                     },
                     ending: None,
-                    is_asking: false,
+                    is_confirming_give_up: false,
                 });
                 self.screens = (self.player.new_screens)();
                 self.screens.skip_menus();
-                (self.clock.is_paused, self.clock.speed) = (false, 1.0);
+                self.clock.is_paused = false;
+                self.clock.speed = 1.0;
             }
             (_, None) => {}
         }
-        if let Some(underway) = online_state {
-            (underway.facts, underway.ending) =
-                (facts, underway.ending.or(ending.map(|ending| (ending, 0))));
+        if let Some(running_match) = current {
+            running_match.info = info;
+            running_match.ending = running_match.ending.or(ending.map(|ending| (ending, 0)));
         }
         self.with_context(|_, context, _| context.events.extend(events.unwrap_or_default()));
     }
 
-    fn fail(&mut self, trouble: OnlineError) {
-        self.hang_up();
+    fn fail(&mut self, error: OnlineError) {
+        self.disconnect();
         if let Some(online_state) = &mut self.online_state {
-            online_state.lobby_action = (!trouble.is_of_lobby()).then_some(LobbyAction::Browse);
-            online_state.lobby_screen.trouble = Some(trouble);
+            online_state.lobby_action = (!error.is_of_lobby()).then_some(LobbyAction::Browse);
+            online_state.lobby_screen.error = Some(error);
         }
     }
 
     fn run_lobby_action(&mut self, context: &Context) {
-        let language = self.host.play.as_ref().map_or("", |play| {
-            language::chosen(&play.project, &self.host.options)
+        let default_nickname = self.host.play.as_ref().map_or("", |play| {
+            let language = language::chosen(&play.project, &self.host.options);
+            language::word(&play.project, language, "online-default-nickname")
         });
-        let Some((online_state, visit)) = self
+        let Some((online_state, connect)) = self
             .online_state
             .as_mut()
             .filter(|online_state| online_state.lobby_action.is_some())
@@ -181,7 +183,7 @@ impl<G: Game> GameWindow<G> {
         let address = match online_state
             .lobby
             .as_ref()
-            .filter(|_| online_state.is_at_home)
+            .filter(|_| online_state.uses_own_lobby)
             .map(Lobby::address)
         {
             None => online_state.lobby_screen.address.clone(),
@@ -195,11 +197,9 @@ impl<G: Game> GameWindow<G> {
                 return self.fail(OnlineError::Unreachable("this machine".to_owned(), reason));
             }
         };
-        let (nickname, is_bot) = (
-            online_state.lobby_screen.nickname(language),
-            self.host.setup.bots == BotSeats::All,
-        );
-        online_state.online = Some(visit(ClientConfig {
+        let nickname = online_state.lobby_screen.nickname(default_nickname);
+        let is_bot = self.host.setup.bots == BotSeats::All;
+        online_state.online = Some(connect(ClientConfig {
             address,
             nickname,
             is_bot,
@@ -212,20 +212,21 @@ impl<G: Game> GameWindow<G> {
 
     /// What the bar under the game says in place of its controls, while the player is online.
     pub(super) fn online_summary(&self) -> Option<String> {
-        let facts = self
+        let info = self
             .online_state
             .as_ref()?
-            .underway
+            .running_match
             .as_ref()
-            .map(|underway| &underway.facts);
+            .map(|running_match| &running_match.info);
         let project = &self.host.play.as_ref()?.project;
         Some(wording::summary(
+            project,
             language::chosen(project, &self.host.options),
-            facts,
+            info,
         ))
     }
 
-    /// Draws the foyer, or what lies over a match.
+    /// Draws the lobby screen, or what lies over a match.
     pub(super) fn show_online(&mut self, ui: &mut Ui, keys: &Keyboard) {
         let Some((online_state, play)) = self.online_state.as_mut().zip(self.host.play.as_ref())
         else {
@@ -246,23 +247,27 @@ impl<G: Game> GameWindow<G> {
                 .lobby_action
                 .as_ref()
                 .map(|_| OnlineStatus::Connecting));
-        let choice = match &mut online_state.underway {
+        let choice = match &mut online_state.running_match {
             None => online_state.lobby_screen.show(
                 &mut canvas,
                 status.as_ref(),
                 online_state.lobby.is_some(),
             ),
             Some(RunningMatch {
-                facts,
+                info,
                 ending: Some((ending, ticks)),
                 ..
             }) => RESULT
-                .share(*ticks)
-                .and_then(|share| overlays::result(&canvas, facts, *ending, share)),
+                .fraction(*ticks)
+                .and_then(|fraction| overlays::result(&canvas, info, *ending, fraction)),
             Some(RunningMatch {
-                is_asking: is_asking @ true,
+                is_confirming_give_up: is_confirming_give_up @ true,
                 ..
-            }) => overlays::give_up(&canvas).inspect(|_| *is_asking = false),
+            }) => {
+                let choice = overlays::give_up(&canvas);
+                *is_confirming_give_up = choice.is_none();
+                choice
+            }
             Some(_) => None,
         };
         if let Some(choice) = choice {
@@ -277,40 +282,44 @@ impl<G: Game> GameWindow<G> {
         };
         match choice {
             Choice::Connect | Choice::Host => {
-                online_state.is_at_home = choice == Choice::Host;
-                if online_state.is_at_home {
+                online_state.uses_own_lobby = choice == Choice::Host;
+                if online_state.uses_own_lobby {
                     online_state
                         .lobby
                         .get_or_insert_with(|| Lobby::start_on_local_network(waker(context)));
                 }
-                (
-                    online_state.lobby_action,
-                    online_state.lobby_screen.trouble,
-                    online_state.lobby_screen.hosted_at,
-                ) = (Some(LobbyAction::Browse), None, Vec::new());
+                online_state.lobby_action = Some(LobbyAction::Browse);
+                online_state.lobby_screen.error = None;
+                online_state.lobby_screen.hosted_at = Vec::new();
                 let typed =
                     |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
-                (self.host.options.nickname, self.host.options.lobby) = (
-                    typed(&online_state.lobby_screen.nickname),
-                    typed(&online_state.lobby_screen.address),
-                );
-                self.host.keep();
+                self.host.options.nickname = typed(&online_state.lobby_screen.nickname);
+                self.host.options.lobby = typed(&online_state.lobby_screen.address);
+                self.host.write_save();
             }
             Choice::MatchRequest(request) => {
-                online_state.lobby_screen.trouble = None;
+                online_state.lobby_screen.error = None;
                 self.request(request);
             }
-            Choice::Withdraw => online_state.online.iter().for_each(Online::withdraw),
-            Choice::GiveUp => online_state.online.iter().for_each(Online::leave),
+            Choice::Withdraw => {
+                if let Some(online) = &online_state.online {
+                    online.withdraw();
+                }
+            }
+            Choice::GiveUp => {
+                if let Some(online) = &online_state.online {
+                    online.leave();
+                }
+            }
             Choice::PlayOn => {}
             Choice::Again => {
-                self.hang_up();
-                self.online_state
-                    .iter_mut()
-                    .for_each(|online_state| online_state.lobby_action = Some(LobbyAction::Browse));
+                self.disconnect();
+                if let Some(online_state) = &mut self.online_state {
+                    online_state.lobby_action = Some(LobbyAction::Browse);
+                }
             }
-            Choice::HangUp => self.hang_up(),
-            Choice::ComeBack => self.come_back(),
+            Choice::Disconnect => self.disconnect(),
+            Choice::GoOffline => self.go_offline(),
         }
     }
 }

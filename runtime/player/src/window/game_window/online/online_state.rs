@@ -20,26 +20,26 @@ pub(super) enum LobbyAction {
 pub(super) struct RunningMatch<G: Game> {
     /// It only holds the latest state. The player's own session and save are left as they were.
     pub(super) session: Session<G>,
-    pub(super) facts: MatchInfo,
+    pub(super) info: MatchInfo,
     pub(super) players: OnlinePlayers,
     /// With the ticks since.
     pub(super) ending: Option<(MatchEnding, u32)>,
-    pub(super) is_asking: bool,
+    pub(super) is_confirming_give_up: bool,
 }
 
-/// All that there is from when a player goes online until they come back.
+/// The state that lasts for as long as a player is online.
 pub(in crate::window::game_window) struct OnlineState<G: Game> {
     pub(super) lobby_screen: LobbyScreen,
     /// The lobby that runs on this machine, if one does.
     pub(super) lobby: Option<Lobby>,
     /// Whether it is that lobby which the player goes to, and not the one at the address.
-    pub(super) is_at_home: bool,
+    pub(super) uses_own_lobby: bool,
     /// With one, it connects as soon as there is an address.
     pub(super) lobby_action: Option<LobbyAction>,
     pub(super) online: Option<Online<G>>,
-    /// Content that has arrived while the old is staked on a match.
+    /// Content that has arrived while a match uses the old.
     pub(super) waiting_project: Option<Project>,
-    pub(super) underway: Option<RunningMatch<G>>,
+    pub(super) running_match: Option<RunningMatch<G>>,
 }
 
 impl<G: Game> OnlineState<G> {
@@ -51,28 +51,28 @@ impl<G: Game> OnlineState<G> {
             RunningMatch {
                 session,
                 players,
-                is_asking,
+                is_confirming_give_up,
                 ..
             },
             online,
-        ) = self.underway.as_mut().zip(self.online.as_ref())?;
+        ) = self.running_match.as_mut().zip(self.online.as_ref())?;
         Some((
             session,
             Remote {
                 send: Box::new(|input| online.apply(input)),
                 players,
-                is_asking,
+                is_confirming_give_up,
             },
         ))
     }
 
     pub(in crate::window::game_window) fn is_in_match(&self) -> bool {
-        self.underway.is_some()
+        self.running_match.is_some()
     }
 
     pub(in crate::window::game_window) fn is_moving(&self) -> bool {
-        self.underway.as_ref().is_some_and(|underway| {
-            underway
+        self.running_match.as_ref().is_some_and(|running_match| {
+            running_match
                 .ending
                 .is_none_or(|(_, ticks)| ticks < RESULT.ticks())
         })
@@ -80,23 +80,23 @@ impl<G: Game> OnlineState<G> {
 
     /// Whether something lies over the match, and has the keys.
     pub(in crate::window::game_window) fn is_covered(&self) -> bool {
-        self.underway
-            .as_ref()
-            .is_some_and(|underway| underway.is_asking || underway.ending.is_some())
+        self.running_match.as_ref().is_some_and(|running_match| {
+            running_match.is_confirming_give_up || running_match.ending.is_some()
+        })
     }
 
     pub(in crate::window::game_window) fn tick(&mut self) {
         if let Some((_, ticks)) = self
-            .underway
+            .running_match
             .as_mut()
-            .and_then(|underway| underway.ending.as_mut())
+            .and_then(|running_match| running_match.ending.as_mut())
         {
             *ticks += 1;
         }
     }
 
-    /// Keeps new content back while a match is played on the old. Returns whether it has.
-    pub(in crate::window::game_window) fn holds_back(&mut self, project: &Project) -> bool {
+    /// Defers new content while a match is played on the old. Returns whether it has.
+    pub(in crate::window::game_window) fn defer_project(&mut self, project: &Project) -> bool {
         self.waiting_project = self.is_content_locked().then(|| project.clone());
         self.waiting_project.is_some()
     }
@@ -107,7 +107,7 @@ impl<G: Game> OnlineState<G> {
 }
 
 impl<G: Game> Drop for OnlineState<G> {
-    /// A window that closes takes the program with it, so the goodbye is waited for. A hosted lobby lasts until then, to relay it.
+    /// A window that closes takes the program with it, so it waits until the disconnect is sent. A hosted lobby lasts until then, to relay it.
     fn drop(&mut self) {
         if let Some(online) = self.online.take() {
             online.close();

@@ -8,14 +8,16 @@ use crate::window::TextInput;
 
 /// What a field is for.
 pub struct TextField<'a> {
+    /// Its accessible name, which tells it from the screen's other fields.
     pub name: &'a str,
     /// It is shown while the field is empty.
     pub hint: &'a str,
     /// In characters.
-    pub longest: usize,
+    pub max_chars: usize,
 }
 
 impl TextField<'_> {
+    /// Makes an edit to `text`, within the field's length.
     pub fn apply(&self, edit: &TextInput, text: &mut String) {
         if matches!(edit, TextInput::Replace(_)) {
             text.clear();
@@ -27,14 +29,16 @@ impl TextField<'_> {
                 } else {
                     more
                 };
-                let room = self.longest.saturating_sub(text.chars().count());
+                let chars_left = self.max_chars.saturating_sub(text.chars().count());
                 text.extend(
                     more.chars()
                         .filter(|character| !character.is_control())
-                        .take(room),
+                        .take(chars_left),
                 );
             }
-            TextInput::Erase => _ = text.pop(),
+            TextInput::Erase => {
+                text.pop();
+            }
             TextInput::Compose(_) => {}
         }
     }
@@ -43,7 +47,7 @@ impl TextField<'_> {
 impl Canvas<'_> {
     /// Makes this frame's edits. Returns what an input method is still putting together.
     fn type_into(&self, field: &TextField<'_>, text: &mut String) -> String {
-        self.kept(field.name, |composed: &mut String| {
+        self.frame_state(field.name, |composed: &mut String| {
             for edit in self.edits {
                 match edit {
                     TextInput::Compose(so_far) => composed.clone_from(so_far),
@@ -79,21 +83,17 @@ impl Canvas<'_> {
             ..WidgetInfo::labeled(Role::TextInput, true, field.name)
         });
         self.fill(rect, 8.0, self.palette.floor);
-        let (inside, ink) = (
-            rect.shrink2([10.0 * self.unit, 0.0].into()),
-            self.palette.background,
-        );
-        let (mut job, plain) = (
-            LayoutJob::default(),
-            TextFormat::simple(self.font(16.0), ink),
-        );
+        let inside = rect.shrink2([10.0 * self.unit, 0.0].into());
+        let text_color = self.palette.background;
+        let mut job = LayoutJob::default();
+        let plain = TextFormat::simple(self.font(16.0), text_color);
         let is_empty = text.is_empty() && composed.is_empty();
         if is_empty {
             job.append(
                 field.hint,
                 0.0,
                 TextFormat {
-                    color: ink.gamma_multiply(0.5),
+                    color: text_color.gamma_multiply(0.5),
                     ..plain
                 },
             );
@@ -103,7 +103,7 @@ impl Canvas<'_> {
                 &composed,
                 0.0,
                 TextFormat {
-                    underline: Stroke::new(self.unit, ink),
+                    underline: Stroke::new(self.unit, text_color),
                     ..plain
                 },
             );
@@ -116,7 +116,9 @@ impl Canvas<'_> {
             Align2::LEFT_CENTER
         };
         let place = align.anchor_size(align.pos_in_rect(&inside), galley.size());
-        self.ui.painter_at(inside).galley(place.min, galley, ink);
+        self.ui
+            .painter_at(inside)
+            .galley(place.min, galley, text_color);
         if is_active {
             let x = if is_empty {
                 place.left() - 2.0 * self.unit
@@ -124,17 +126,18 @@ impl Canvas<'_> {
                 place.right() + self.unit
             };
             let caret = Rect::from_x_y_ranges(x..=x + 1.5 * self.unit, place.y_range());
-            self.fill(caret, 0.0, ink);
+            self.fill(caret, 0.0, text_color);
             self.outline(rect.expand(2.0 * self.unit), 10.0, 2.0, self.palette.accent);
             // An input method, which Korean needs, is switched on only while something asks for it.
-            let asked = egui::output::IMEOutput {
+            let ime = egui::output::IMEOutput {
                 purpose: egui::IMEPurpose::Normal,
                 rect,
                 cursor_rect: caret,
                 should_interrupt_composition: false,
             };
-            self.ui
-                .output_mut(|output| _ = output.ime.get_or_insert(asked));
+            self.ui.output_mut(|output| {
+                output.ime.get_or_insert(ime);
+            });
         }
         response.clicked()
     }

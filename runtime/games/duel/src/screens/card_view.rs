@@ -1,4 +1,4 @@
-//! The face of a card or a gimmick, drawn at rest or during its reveal.
+//! A card or a gimmick, drawn at rest or during its reveal.
 
 use egui::emath::Rot2;
 use egui::epaint::{ClippedShape, Primitive, Shadow};
@@ -6,7 +6,7 @@ use egui::text::LayoutJob;
 use egui::{Align, Align2, Color32, FontId, Rect, Shape, StrokeKind, Ui, Vec2, vec2};
 use playbench_core::{Art, Project, Text};
 use playbench_player::window::CanvasPalette;
-use playbench_player::window::language::say;
+use playbench_player::window::language::{fill_placeholders, word};
 use playbench_schemas::Identified;
 use playbench_ui::art::Picture;
 
@@ -15,26 +15,28 @@ use crate::rules::Content;
 use crate::rules::text::Numbers;
 use crate::schema::{Animal, Gimmick, Keyframe, Reveal, Skill};
 
-/// The size that a face is laid out in. It is drawn at any size of these proportions.
+/// The size that a card is laid out in. It is drawn at any size of these proportions.
 pub(crate) const SIZE: Vec2 = vec2(150.0, 210.0);
 
-pub(crate) struct Face<'a> {
+pub(crate) struct CardView<'a> {
     pub name: &'a str,
     /// With its numbers filled in.
     pub text: String,
     pub art: &'a Art,
     animal: Option<&'a Animal>,
-    /// What kind of card it is.
-    footer: String,
+    /// The key of the word that says what kind of card it is.
+    footer: &'static str,
+    /// In seconds.
+    cooldown: String,
+    language: String,
     palette: CanvasPalette,
     keyframes: &'a [Keyframe],
 }
 
 /// Keeps a line from breaking between a number and the word after it.
-fn with_units_attached(words: &str) -> String {
-    let before = std::iter::once(' ').chain(words.chars());
-    words
-        .chars()
+fn with_units_attached(text: &str) -> String {
+    let before = std::iter::once(' ').chain(text.chars());
+    text.chars()
         .zip(before)
         .map(|(letter, before)| {
             if letter == ' ' && before.is_ascii_digit() {
@@ -46,7 +48,7 @@ fn with_units_attached(words: &str) -> String {
         .collect()
 }
 
-impl<'a> Face<'a> {
+impl<'a> CardView<'a> {
     fn new(
         content: &'a Content,
         language: &str,
@@ -59,7 +61,9 @@ impl<'a> Face<'a> {
             text: numbers.fill(text.get(language).unwrap_or_default()),
             art,
             animal: content.animal(animal),
-            footer: say(language, "Gimmick", "기믹").to_owned(),
+            footer: "duel-gimmick",
+            cooldown: String::new(),
+            language: language.to_owned(),
             palette: CanvasPalette::of(&content.settings.colors),
             keyframes: &[],
         }
@@ -67,19 +71,15 @@ impl<'a> Face<'a> {
 
     pub(crate) fn of_card(content: &'a Content, card: &'a Skill, language: &str) -> Self {
         let footer = if card.effects.is_empty() {
-            say(language, "Passive", "패시브").to_owned()
+            "duel-passive"
         } else {
-            let seconds = card.cooldown;
-            say(
-                language,
-                format!("Active · {seconds} s"),
-                format!("액티브 · {seconds}초"),
-            )
+            "duel-active"
         };
         let keyframes = Reveal::find(&content.reveals, card.reveal.id())
             .map_or(&[][..], |reveal| &reveal.keyframes);
         Self {
             footer,
+            cooldown: card.cooldown.to_string(),
             keyframes,
             ..Self::new(
                 content,
@@ -101,8 +101,8 @@ impl<'a> Face<'a> {
         )
     }
 
-    /// The same face with another reveal than its own.
-    pub(crate) fn revealed_by(self, reveal: &'a Reveal) -> Self {
+    /// The same card with another reveal than its own.
+    pub(crate) fn with_reveal(self, reveal: &'a Reveal) -> Self {
         Self {
             keyframes: &reveal.keyframes,
             ..self
@@ -137,7 +137,7 @@ impl<'a> Face<'a> {
             .into_iter()
             .chain(side)
             .map(|shape| ClippedShape::new(Rect::EVERYTHING, shape));
-        // As triangles, words and pictures turn with the rest.
+        // As triangles, text and pictures turn with the rest.
         for clipped in ui.ctx().tessellate(shapes.collect(), ui.pixels_per_point()) {
             let Primitive::Mesh(mut mesh) = clipped.primitive else {
                 continue;
@@ -168,27 +168,24 @@ impl<'a> Face<'a> {
     }
 
     fn back(&self, ui: &Ui, project: &Project, rect: Rect) -> Vec<Shape> {
-        let (mut shapes, side) = (
-            self.frame(rect, self.palette.card.lerp_to_gamma(self.color(), 0.35)),
-            0.6 * rect.width(),
-        );
-        shapes.extend(self.animal.map(|animal| {
-            Picture::of(ui.ctx(), project, animal.art.as_str(), side).shape(
+        let mut shapes = self.frame(rect, self.palette.card.lerp_to_gamma(self.color(), 0.35));
+        let side = 0.6 * rect.width();
+        if let Some(animal) = self.animal {
+            let picture = Picture::of(ui.ctx(), project, animal.art.as_str(), side);
+            shapes.push(picture.shape(
                 rect.center(),
                 Vec2::splat(side),
                 0.0,
                 Color32::from_black_alpha(130),
-            )
-        }));
+            ));
+        }
         shapes
     }
 
     fn front(&self, ui: &Ui, project: &Project, rect: Rect) -> Vec<Shape> {
-        let (unit, palette, mut shapes) = (
-            rect.width() / SIZE.x,
-            self.palette,
-            self.frame(rect, self.palette.card),
-        );
+        let unit = rect.width() / SIZE.x;
+        let palette = self.palette;
+        let mut shapes = self.frame(rect, self.palette.card);
         let band = |top: f32, bottom: f32| {
             Rect::from_min_max(
                 rect.min + vec2(8.0, top) * unit,
@@ -203,14 +200,14 @@ impl<'a> Face<'a> {
                 Color32::WHITE,
             )
         };
-        // Words shrink until they fit.
-        let words = |words: &str, room: Rect, largest: f32, color| {
+        // Text shrinks until it fits.
+        let text = |text: &str, area: Rect, largest: f32, color| {
             let lay_out = |size: f32| {
                 let job = LayoutJob::simple(
-                    with_units_attached(words),
+                    with_units_attached(text),
                     FontId::proportional((size * unit * 2.0).round().max(2.0) / 2.0),
                     color,
-                    room.width(),
+                    area.width(),
                 );
                 ui.painter().layout_job(LayoutJob {
                     halign: Align::Center,
@@ -219,17 +216,21 @@ impl<'a> Face<'a> {
             };
             let fitting = [1.0, 0.9, 0.8, 0.7]
                 .into_iter()
-                .map(|share| lay_out(largest * share))
-                .find(|galley| galley.size().y <= room.height());
+                .map(|fraction| lay_out(largest * fraction))
+                .find(|galley| galley.size().y <= area.height());
             let galley = fitting.unwrap_or_else(|| lay_out(largest * 0.6));
             Shape::galley(
                 Align2::CENTER_CENTER
-                    .align_size_within_rect(galley.size(), room)
+                    .align_size_within_rect(galley.size(), area)
                     .center_top(),
                 galley,
                 color,
             )
         };
+        let footer = fill_placeholders(
+            word(project, &self.language, self.footer),
+            &[("seconds", &self.cooldown)],
+        );
         let window = band(8.0, 84.0);
         shapes.extend([
             Shape::rect_filled(
@@ -239,19 +240,22 @@ impl<'a> Face<'a> {
             ),
             picture(self.art, window.center(), 56.0),
         ]);
-        shapes.extend(
-            self.animal
-                .map(|animal| picture(&animal.art, window.min + Vec2::splat(15.0 * unit), 22.0)),
-        );
+        if let Some(animal) = self.animal {
+            shapes.push(picture(
+                &animal.art,
+                window.min + Vec2::splat(15.0 * unit),
+                22.0,
+            ));
+        }
         shapes.extend([
-            words(self.name, band(86.0, 110.0), 17.0, palette.text),
-            words(
+            text(self.name, band(86.0, 110.0), 17.0, palette.text),
+            text(
                 &self.text,
                 band(110.0, 186.0),
                 12.5,
                 palette.text.lerp_to_gamma(palette.card, 0.12),
             ),
-            words(&self.footer, band(186.0, 204.0), 11.5, self.color()),
+            text(&footer, band(186.0, 204.0), 11.5, self.color()),
         ]);
         shapes
     }

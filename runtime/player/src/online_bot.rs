@@ -24,24 +24,19 @@ pub(crate) fn play<G: Game>(
         Ok(content) => content,
         Err(findings) => {
             print(&json!({"event": "rejected", "findings": findings}))?;
-            let lines = findings
-                .iter()
-                .take(10)
-                .map(|finding| format!("\n{finding}"));
-            return Err(HeadlessError::Refused(format!(
-                "the game's content does not load:{}",
-                String::from_iter(lines)
-            )));
+            return Err(HeadlessError::Content(findings));
         }
     };
     let nickname: Name = online
         .nickname
         .as_deref()
         .unwrap_or("Bot")
-        .parse::<Name>()
-        .map_err(|error| HeadlessError::Refused(error.to_string()))?;
-    let (waker, news) = mpsc::sync_channel(1);
-    let on_update = Box::new(move || _ = waker.try_send(()));
+        .parse()
+        .map_err(HeadlessError::Name)?;
+    let (waker, wake_ups) = mpsc::sync_channel(1);
+    let on_update = Box::new(move || {
+        let _ = waker.try_send(());
+    });
     let client = connect(ClientConfig {
         address: online.address.clone(),
         nickname,
@@ -49,49 +44,43 @@ pub(crate) fn play<G: Game>(
         on_update,
     });
     client.request(
-        online
-            .request()
-            .map_err(|error| HeadlessError::Refused(error.to_string()))?,
+        online.request().map_err(HeadlessError::Name)?,
         MatchContent::new(project, &content),
     );
-    let outcome = follow(|| news.recv().ok().map(|()| client.status()));
+    let outcome = follow(|| wake_ups.recv().ok().map(|()| client.status()));
     client.close();
     outcome
 }
 
-fn no_match(reason: impl ToString) -> Result<(), HeadlessError> {
-    print(&json!({"event": "error", "message": reason.to_string()}))?;
-    Err(HeadlessError::Refused(reason.to_string()))
+fn no_match(error: HeadlessError) -> Result<(), HeadlessError> {
+    print(&json!({"event": "error", "message": error.to_string()}))?;
+    Err(error)
 }
 
 /// Prints each step, until there is no more to come.
 fn follow(mut next: impl FnMut() -> Option<OnlineStatus>) -> Result<(), HeadlessError> {
     let (mut has_waited, mut has_matched) = (false, false);
     while let Some(status) = next() {
-        if let OnlineStatus::Playing(facts) | OnlineStatus::Finished(facts, _) = &status
+        if let OnlineStatus::Playing(info) | OnlineStatus::Finished(info, _) = &status
             && !std::mem::replace(&mut has_matched, true)
         {
             print(
-                &json!({"event": "matched", "seat": facts.seat, "opponent": facts.opponent, "path": facts.path.word()}),
+                &json!({"event": "matched", "seat": info.seat, "opponent": info.opponent, "path": info.path.word()}),
             )?;
         }
         match status {
             OnlineStatus::Waiting { .. } if !std::mem::replace(&mut has_waited, true) => {
-                _ = writeln!(io::stderr(), "Waiting for an opponent");
+                let _ = writeln!(io::stderr(), "Waiting for an opponent");
             }
             OnlineStatus::Browsing {
                 refusal: Some(refusal),
                 ..
-            } => return no_match(refusal),
-            OnlineStatus::Failed(trouble) => return no_match(trouble),
-            OnlineStatus::Finished(facts, ending) => {
-                print(&finished(&facts, ending))?;
-                let desync = HeadlessError::Refused(
-                    "the two machines have computed different states, so the match is void"
-                        .to_owned(),
-                );
+            } => return no_match(HeadlessError::Room(refusal)),
+            OnlineStatus::Failed(error) => return no_match(HeadlessError::Online(error)),
+            OnlineStatus::Finished(info, ending) => {
+                print(&finished(&info, ending))?;
                 return if ending.reason == EndReason::Desync {
-                    Err(desync)
+                    Err(HeadlessError::Desync)
                 } else {
                     Ok(())
                 };
@@ -103,7 +92,7 @@ fn follow(mut next: impl FnMut() -> Option<OnlineStatus>) -> Result<(), Headless
 }
 
 fn finished(
-    facts: &MatchInfo,
+    info: &MatchInfo,
     MatchEnding {
         score,
         winner,
@@ -120,5 +109,5 @@ fn finished(
         EndReason::Disconnect(DisconnectCause::Silent) => ("disconnect", Some("silent")),
         EndReason::Disconnect(DisconnectCause::BadMessage) => ("disconnect", Some("bad_message")),
     };
-    json!({"event": "finished", "seat": facts.seat, "score": score, "winner": winner, "reason": reason, "cause": cause, "path": facts.path.word()})
+    json!({"event": "finished", "seat": info.seat, "score": score, "winner": winner, "reason": reason, "cause": cause, "path": info.path.word()})
 }

@@ -1,4 +1,4 @@
-//! One seat's box in play: its fruit, the hand over it, the line's warning and the effects.
+//! One seat's box in play: its fruit, the fruit held over it, the line's warning and the effects.
 
 use egui::emath::easing::back_out;
 use egui::{Align2, Color32, Pos2, Rect, Shape, Stroke, pos2};
@@ -14,13 +14,13 @@ const SPRING_TICKS: u8 = 12;
 const GREY_TICKS: u8 = 20;
 
 #[derive(Default)]
-pub(super) struct Side {
+pub(super) struct BoxScene {
     /// Where the next fruit is held.
     pub(super) aim: f32,
     particles: Particles,
     /// The serial numbers of the fruits that have just grown, each with the ticks since.
     grown: Vec<(u32, u8)>,
-    /// The ticks that the fruit in the hand has yet to spring for.
+    /// The ticks that the held fruit has yet to spring for.
     appearing: u8,
     grey: u8,
 }
@@ -38,7 +38,7 @@ fn spring(ticks: u8, from: f32) -> f32 {
     from + (1.0 - from) * back_out(f32::from(ticks) / f32::from(SPRING_TICKS))
 }
 
-impl Side {
+impl BoxScene {
     pub(super) fn on_event(
         &mut self,
         box_event: BoxEvent,
@@ -46,7 +46,10 @@ impl Side {
         fruit_box: &FruitBox,
     ) {
         match box_event {
-            BoxEvent::Dropped { x, .. } => (self.aim, self.appearing) = (x, SPRING_TICKS),
+            BoxEvent::Dropped { x, .. } => {
+                self.aim = x;
+                self.appearing = SPRING_TICKS;
+            }
             BoxEvent::Merged {
                 survivor, score, ..
             } => {
@@ -67,14 +70,14 @@ impl Side {
                     .add(at, color, Particle::Ring(piece.radius * 1.5));
                 self.particles
                     .add(at, color, Particle::Burst(piece.radius * 2.0));
-                let words =
-                    Particle::Words(format!("+{score}"), 17.0 + f32::from(piece.level.min(12)));
-                // The words are dark, so they have to rise inside the box to be read.
+                let text =
+                    Particle::Text(format!("+{score}"), 17.0 + f32::from(piece.level.min(12)));
+                // The text is dark, so it has to rise inside the box to be read.
                 let height = piece.top().min(0.88 * content.line_height());
                 self.particles.add(
                     pos2(at.x, height),
                     CanvasPalette::color(settings.colors.background),
-                    words,
+                    text,
                 );
                 self.grown.push((survivor, 0));
             }
@@ -84,7 +87,9 @@ impl Side {
 
     pub(super) fn tick(&mut self, fruit_box: &FruitBox) {
         self.particles.tick();
-        self.grown.iter_mut().for_each(|(_, ticks)| *ticks += 1);
+        for (_, ticks) in &mut self.grown {
+            *ticks += 1;
+        }
         self.grown.retain(|(_, ticks)| *ticks < SPRING_TICKS);
         self.appearing = self
             .appearing
@@ -110,7 +115,7 @@ impl Side {
     ) {
         view.paint_greyed_box(canvas.ui, content, self.greyness());
         if fruit_box.is_ready() {
-            self.paint_hand(canvas, view, content, fruit_box);
+            self.paint_held_fruit(canvas, view, content, fruit_box);
         }
         self.paint_pile(canvas, view, content, fruit_box);
         paint_line(canvas, view, content, fruit_box);
@@ -118,7 +123,7 @@ impl Side {
     }
 
     /// The fruit to be dropped, with a guide line down to where it would first be stopped.
-    fn paint_hand(
+    fn paint_held_fruit(
         &self,
         canvas: &Canvas<'_>,
         view: &BoxView,
@@ -127,29 +132,25 @@ impl Side {
     ) {
         let [fruit, _] = fruit_box.coming(content);
         let radius = content.radius(fruit);
-        let (x, y) = (
-            content.between_walls(self.aim, radius),
-            content.line_height() + radius,
-        );
+        let x = content.between_walls(self.aim, radius);
+        let y = content.line_height() + radius;
         let (landing, _) = fruit_box.pile.landing(x, radius);
-        let [hand, end] = [y, landing.min(y)].map(|y| view.screen_from_box(pos2(x, y)));
-        let (painter, ink) = (
-            canvas.ui.painter(),
-            canvas.palette.background.gamma_multiply(0.35),
-        );
+        let [held, end] = [y, landing.min(y)].map(|y| view.screen_from_box(pos2(x, y)));
+        let painter = canvas.ui.painter();
+        let text_color = canvas.palette.background.gamma_multiply(0.35);
         painter.extend(Shape::dotted_line(
-            &[hand, end],
-            ink,
+            &[held, end],
+            text_color,
             8.0 * canvas.unit,
             1.3 * canvas.unit,
         ));
         painter.circle_stroke(
             end,
             radius * view.scale - canvas.unit,
-            (canvas.unit, ink.gamma_multiply(0.7)),
+            (canvas.unit, text_color.gamma_multiply(0.7)),
         );
         let size = radius * view.scale * spring(SPRING_TICKS - self.appearing, 0.4);
-        Disc::upright(hand, size).paint(canvas.ui, canvas.project, fruit, 1.0);
+        Disc::upright(held, size).paint(canvas.ui, canvas.project, fruit, 1.0);
     }
 
     fn paint_pile(

@@ -10,19 +10,19 @@ use crate::rules::{Collider, is_moving};
 use crate::schema::{Arena, PlatformKind, Theme};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Stage {
+pub(crate) struct ArenaView {
     /// The whole arena.
     pub rect: Rect,
     /// Points to a metre.
     pub scale: f32,
 }
 
-impl Stage {
-    pub(crate) fn fit(room: Rect, arena: &Arena) -> Self {
+impl ArenaView {
+    pub(crate) fn fit(area: Rect, arena: &Arena) -> Self {
         let size = vec2(arena.width, arena.height);
-        let scale = (room.size() / size).min_elem().max(0.1);
+        let scale = (area.size() / size).min_elem().max(0.1);
         Self {
-            rect: Rect::from_center_size(room.center(), size * scale),
+            rect: Rect::from_center_size(area.center(), size * scale),
             scale,
         }
     }
@@ -123,11 +123,9 @@ impl Stage {
     }
 
     fn paint_sky(self, ui: &Ui, project: &Project, arena: &Arena, theme: &Theme) {
-        let (sky, horizon, mut mesh) = (
-            CanvasPalette::color(theme.sky),
-            CanvasPalette::color(theme.horizon),
-            Mesh::default(),
-        );
+        let sky = CanvasPalette::color(theme.sky);
+        let horizon = CanvasPalette::color(theme.horizon);
+        let mut mesh = Mesh::default();
         for (corner, color) in [
             (self.rect.left_top(), sky),
             (self.rect.right_top(), sky),
@@ -175,10 +173,8 @@ impl Stage {
 
     fn paint_platform(self, ui: &Ui, collider: &Collider, theme: &Theme) {
         let (corners, painter) = (collider.corners(), ui.painter());
-        let (ground, surface) = (
-            CanvasPalette::color(theme.ground),
-            CanvasPalette::color(theme.surface),
-        );
+        let ground = CanvasPalette::color(theme.ground);
+        let surface = CanvasPalette::color(theme.surface);
         let is_solid = collider.kind == PlatformKind::Solid;
         let outline = Vec::from_iter(
             corners
@@ -233,7 +229,7 @@ impl Stage {
             let count = (from.distance(to) / 0.5).ceil();
             for tooth in (0..count as u16).map(f32::from) {
                 let height = 0.26 + 0.08 * (seconds_of(clock) * 5.0 + tooth * 1.7).sin();
-                let at = |share: f32| from.lerp(to, (tooth + share) / count);
+                let at = |fraction: f32| from.lerp(to, (tooth + fraction) / count);
                 let points = [
                     at(1.0),
                     at(0.5) - (to - from).normalize().perp() * height,

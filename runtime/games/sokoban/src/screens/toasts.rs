@@ -1,4 +1,4 @@
-//! The note that slides over any screen when a quest is done.
+//! The toast that slides over any screen when a quest is done.
 
 use std::collections::VecDeque;
 
@@ -11,14 +11,14 @@ use crate::rules::{Content, Event};
 const TICKS: u32 = 150;
 
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct Toasts {
     /// The quests that were just done or paid.
     waiting: VecDeque<Event>,
     /// For how long the first has been shown.
     ticks: u32,
 }
 
-impl News {
+impl Toasts {
     pub(super) fn on_event(&mut self, event: &Event) {
         if matches!(event, Event::ReadyToClaim(..) | Event::Completed(..)) {
             self.waiting.push_back(event.clone());
@@ -38,14 +38,12 @@ impl News {
     }
 
     pub(super) fn paint(&self, canvas: &Canvas<'_>, content: &Content) {
-        let (quest_kind, id, words) = match self.waiting.front() {
-            Some(Event::ReadyToClaim(quest_kind, id)) => (
-                quest_kind,
-                id,
-                canvas.say("Ready to claim", "보상을 받을 수 있어요"),
-            ),
+        let (quest_kind, id, text) = match self.waiting.front() {
+            Some(Event::ReadyToClaim(quest_kind, id)) => {
+                (quest_kind, id, canvas.word("sokoban-ready-to-claim"))
+            }
             Some(Event::Completed(quest_kind, id)) => {
-                (quest_kind, id, canvas.say("Complete!", "완료!"))
+                (quest_kind, id, canvas.word("sokoban-complete"))
             }
             _ => return,
         };
@@ -71,16 +69,16 @@ impl News {
             canvas.place(card, Align2::LEFT_CENTER, [9.0, 0.0], [30.0, 30.0]),
             Color32::WHITE,
         );
-        let line = |down, words, size| {
+        let line = |down, text, size| {
             canvas.text(
                 canvas.place(card, Align2::LEFT_CENTER, [48.0, down], [156.0, 18.0]),
                 Align2::LEFT_CENTER,
-                words,
+                text,
                 size,
                 canvas.palette.background,
             );
         };
         line(-8.0, canvas.text_of(&quest.name, &quest.id), 15.0);
-        line(10.0, words, 12.0);
+        line(10.0, text, 12.0);
     }
 }

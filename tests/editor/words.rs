@@ -1,0 +1,35 @@
+//! The games' own words in the Translations table.
+
+use std::fs;
+
+use egui::Key;
+
+use crate::driver::*;
+
+#[test]
+fn a_third_language_typed_for_a_project_without_words_shows_in_the_game() {
+    let mut driver = Driver::on_game("2048", |root| {
+        let manifest = r#"(format: 1, languages: ["fr", "en", "ko"], games: ["2048"])"#;
+        fs::write(root.join("playbench.ron"), manifest).unwrap();
+    });
+    let before = driver.files();
+    driver.click("2048_settings/settings").press(&[Key::F5]);
+    assert!(driver.shows("Score 0"));
+
+    driver
+        .click("Translations")
+        .fill("Filter the text", "common-score");
+    assert!(
+        driver.shows("common-score.text.en: Score") && driver.shows("common-score.text.ko: 점수")
+    );
+    driver
+        .click("common-score.text.fr: ")
+        .write("Points")
+        .press(&[Key::Enter]);
+    assert!(driver.shows("Points 0") && !driver.shows("Score 0"));
+    assert!(driver.saved("words.ron").contains(r#""fr": "Points""#));
+
+    driver.control(Key::Z).control(Key::S);
+    assert!(driver.shows("Score 0"));
+    assert_eq!(driver.files(), before);
+}
