@@ -7,7 +7,7 @@ use playbench_core::Project;
 use playbench_defense::rules::Defense;
 use playbench_duel::rules::Duel;
 use playbench_fruit::rules::FruitMerge;
-use playbench_sim::playtest::{Playtester, RunOptions, Slice};
+use playbench_sim::playtest::{RunOptions, Slice};
 use playbench_sim::{BotSeats, Game, Session, Start, TICKS_PER_SECOND};
 use playbench_sokoban::rules::Sokoban;
 
@@ -17,7 +17,9 @@ use crate::report::{Report, median, milliseconds, quantile};
 fn workers(report: &mut Report, project: &Project, game: &str, runs: u32) {
     let seconds = |jobs| {
         let (lab, clock) = (
-            Playtester::open(&crate::games(), project, game, 1).expect("the sample loads"),
+            crate::games()
+                .playtester(project, game, 1)
+                .expect("the sample loads"),
             Instant::now(),
         );
         lab.play(

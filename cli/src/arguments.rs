@@ -66,7 +66,7 @@ pub(crate) enum Command {
     /// Add records from a file, and update those whose ids it names: all of them, or none
     Import(Import),
     /// Write a collection to a file
-    Export(crate::export::Export),
+    Export(Export),
     /// Run the server through which players find each other
     Lobby {
         /// HOST:PORT. Port 0 picks a free one [default: 127.0.0.1:7440]
@@ -193,6 +193,30 @@ fn side() -> impl TypedValueParser<Value = Prefer> {
         "file" => Prefer::File,
         _ => Prefer::Project,
     })
+}
+
+#[derive(Args)]
+#[command(
+    override_usage = "playbench export <COLLECTION> <FILE> [--force]\n       playbench export --all <DIR> [--force] [--watch] [--poll]"
+)]
+pub(crate) struct Export {
+    /// The collection, such as furniture
+    #[arg(required_unless_present = "all", conflicts_with_all = ["all", "watch", "poll"])]
+    pub(crate) collection: Option<String>,
+    /// The file to write
+    #[arg(required_unless_present = "all")]
+    pub(crate) file: Option<PathBuf>,
+    /// Write every collection as JSON, with its JSON Schema and its assets, to this folder
+    #[arg(long, value_name = "DIR")]
+    pub(crate) all: Option<PathBuf>,
+    /// Replace a file even if it holds someone's work
+    #[arg(long)]
+    pub(crate) force: bool,
+    /// With --all, export again after every save, until stopped
+    #[arg(long)]
+    pub(crate) watch: bool,
+    #[command(flatten)]
+    pub(crate) polling: Polling,
 }
 
 #[derive(Args)]

@@ -1,43 +1,18 @@
 //! `export`.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::mpsc;
 
-use clap::Args;
 use playbench_authoring::export::{
     ExportError, ExportFolder, ExportSummary, refuse_unclaimed_files,
 };
 use playbench_core::{Finding, Live, Project, Watching, counted};
 use playbench_sim::{Games, Memo};
 
-use crate::arguments::Polling;
+use crate::arguments::Export;
 use crate::failure::{Failure, unless_closed};
 use crate::{App, exchange, output};
-
-#[derive(Args)]
-#[command(
-    override_usage = "playbench export <COLLECTION> <FILE> [--force]\n       playbench export --all <DIR> [--force] [--watch] [--poll]"
-)]
-pub(crate) struct Export {
-    /// The collection, such as furniture
-    #[arg(required_unless_present = "all", conflicts_with_all = ["all", "watch", "poll"])]
-    collection: Option<String>,
-    /// The file to write
-    #[arg(required_unless_present = "all")]
-    file: Option<PathBuf>,
-    /// Write every collection as JSON, with its JSON Schema and its assets, to this folder
-    #[arg(long, value_name = "DIR")]
-    all: Option<PathBuf>,
-    /// Replace a file even if it holds someone's work
-    #[arg(long)]
-    force: bool,
-    /// With --all, export again after every save, until stopped
-    #[arg(long)]
-    watch: bool,
-    #[command(flatten)]
-    polling: Polling,
-}
 
 pub(crate) fn run(app: &App, project: &Project, arguments: &Export) -> Result<(), Failure> {
     let refused = |error| Failure::Refused(message(&error));

@@ -9,7 +9,7 @@ use playbench_core::{Project, ProjectPath};
 
 use crate::arguments::New;
 use crate::failure::Failure;
-use crate::{App, output};
+use crate::output;
 
 const WORKFLOW: &str = include_str!("workflow.yml");
 const PLAYTEST_JOBS: &str = include_str!("workflow_playtest.yml");
@@ -18,19 +18,19 @@ const IGNORED: &str = "# What Playbench keeps here while it saves.\n.playbench-*
                        !.playbench-export.json\n";
 
 pub(crate) fn run(
-    app: &App,
+    mut chosen: Vec<&str>,
+    sample: Option<&'static Dir<'static>>,
     New {
         folder,
         games,
         empty,
     }: &New,
 ) -> Result<(), Failure> {
-    let mut chosen = app.game_names();
     chosen.retain(|name| match games {
         Some(games) => games.iter().any(|game| game == name),
         None => !empty,
     });
-    write(folder, &chosen, app.sample.filter(|_| !empty))?;
+    write(folder, &chosen, sample.filter(|_| !empty))?;
     Ok(output::line(format_args!(
         "Made a project in {0}. Open it with `playbench -C {0}`",
         folder.display()

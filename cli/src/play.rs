@@ -136,7 +136,7 @@ pub(crate) fn in_window(
     };
     let view = game.map(start).transpose().map_err(Failure::refused)?;
     let title = game.map_or("Playbench", |game| game.definition().title);
-    playbench_player::window::play(app.players.clone(), project, title, view, setup, watching)
+    playbench_player::launcher::play(app.players.clone(), project, title, view, setup, watching)
         .map_err(|error| no_window(app, error))
 }
 

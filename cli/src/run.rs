@@ -76,7 +76,7 @@ impl App {
         let games = &self.games();
         match arguments.command.unwrap_or(Command::Edit) {
             Command::Edit => play::edit(self, found())?,
-            Command::New(arguments) => new::run(self, &arguments)?,
+            Command::New(arguments) => new::run(self.game_names(), self.sample, &arguments)?,
             Command::Play(arguments) => play::run(self, open()?, arguments)?,
             Command::Replay(arguments) => return replay::run(self, open()?, &arguments),
             Command::Playtest(arguments) => return playtest::run(games, &arguments, open),

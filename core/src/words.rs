@@ -1,24 +1,11 @@
 //! The words of a game's own screens: a text for each key.
 
 use indexmap::IndexMap;
-use schemars::JsonSchema;
 
 use crate::ron::{Document, Node};
-use crate::values::Text;
 
 /// The language of a word that has no text in the one that is asked for.
 pub(crate) const DEFAULT_LANGUAGE: &str = "en";
-
-/// One of the words of a game's own screens, in place of the game's default.
-#[derive(JsonSchema)]
-#[serde(deny_unknown_fields)]
-#[expect(dead_code, reason = "only its schema is used")]
-pub(crate) struct Word {
-    /// The key that the game knows it by.
-    id: String,
-    /// A language that is left out keeps the game's default.
-    text: Text,
-}
 
 /// Words by their keys, each with its text by language.
 #[derive(Debug, Default)]

@@ -5,7 +5,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use playbench_core::Project;
 use playbench_player::Setup;
-use playbench_player::window::GameMenu;
+use playbench_player::launcher::GameMenu;
 use playbench_ui::theme;
 
 use crate::sample;

@@ -17,7 +17,7 @@ fn changed(values: &[(&str, &str)]) -> Project {
 
 /// `only` is as `--only` takes it, or empty.
 fn playtester(project: &Project, game: &str, only: &str) -> Playtester {
-    let playtester = Playtester::open(&crate::games(), project, game, 1).unwrap();
+    let playtester = crate::games().playtester(project, game, 1).unwrap();
     let subjects = Vec::from_iter(
         only.split_terminator(',')
             .flat_map(|name| playtester.subjects_named(name).unwrap()),

@@ -243,8 +243,11 @@ impl Watch {
         command.args(flags).stdin(Stdio::null());
         command.stdout(writer.try_clone().unwrap()).stderr(writer);
         std::thread::spawn(move || {
-            let mut printed = BufReader::new(reader).lines();
-            printed.try_for_each(|line| sender.send(line.unwrap()))
+            for line in BufReader::new(reader).lines() {
+                if sender.send(line.unwrap()).is_err() {
+                    break;
+                }
+            }
         });
         Self {
             child: command.spawn().unwrap(),

@@ -33,9 +33,14 @@ impl Game {
             mpsc::channel(),
         );
         std::thread::spawn(move || {
-            output
-                .lines()
-                .try_for_each(|line| sender.send(serde_json::from_str(&line.unwrap()).unwrap()))
+            for line in output.lines() {
+                if sender
+                    .send(serde_json::from_str(&line.unwrap()).unwrap())
+                    .is_err()
+                {
+                    break;
+                }
+            }
         });
         Self { child, events }
     }

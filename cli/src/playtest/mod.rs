@@ -16,8 +16,8 @@ use playbench_core::Project;
 use playbench_core::text::Encoding;
 use playbench_sim::Games;
 use playbench_sim::playtest::{
-    Baseline, DEFAULT_MINUTES, DEFAULT_RUNS, Extension, MAX_MINUTES, MAX_RUNS, Playtester, Report,
-    RunOptions, Shard, Slice, Study,
+    Baseline, DEFAULT_MINUTES, DEFAULT_RUNS, Extension, MAX_MINUTES, MAX_RUNS, Report, RunOptions,
+    Shard, Slice, Study,
 };
 
 use crate::failure::{Failure, unless_closed};
@@ -128,7 +128,7 @@ fn play(
         arguments.runs.unwrap_or(DEFAULT_RUNS),
     );
     let open = |project: &Project| {
-        let mut playtester = Playtester::open(games, project, game, seed)?;
+        let mut playtester = games.playtester(project, game, seed)?;
         playtester.minutes = arguments.minutes;
         Ok::<_, playbench_sim::GameError>(playtester)
     };
@@ -201,7 +201,8 @@ fn merge(games: &Games, arguments: &Playtest) -> Result<Study, Failure> {
         let text = Encoding::default()
             .decode(inputs::contents_of(file)?.bytes())
             .map_err(|reason| Failure::Refused(format!("`{name}` cannot be merged: {reason}")))?;
-        let shard = Shard::from_text(games, &text)
+        let shard = games
+            .read_shard(&text)
             .map_err(|reason| Failure::Refused(format!("`{name}` cannot be merged: {reason}")))?;
         Ok((name, shard))
     };

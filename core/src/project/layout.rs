@@ -6,7 +6,7 @@ use globset::GlobMatcher;
 use indexmap::IndexSet;
 
 use super::collection::{Collection, CollectionGrid, FilePattern, GlobError, compile_glob};
-use super::manifest::{CollectionEntry, Manifest};
+use super::manifest::{CollectionEntry, Manifest, Word};
 use super::source;
 use crate::definition::{GameDefinition, GridDefinition};
 use crate::files::{File, Files};
@@ -17,7 +17,7 @@ use crate::ron::{Document, Node};
 use crate::schema::{self, RecordSchemaError, Schema, json_schema, unwrap_some};
 use crate::text::{Encoding, Span};
 use crate::wording::{quoted, suggestion};
-use crate::words::{Word, Words};
+use crate::words::Words;
 use crate::{codes, id};
 
 /// The size of a new grid where the collection gives no `starter`.

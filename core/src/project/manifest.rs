@@ -87,3 +87,14 @@ impl Manifest {
         )
     }
 }
+
+/// One of the words of a game's own screens, in place of the game's default.
+#[derive(JsonSchema)]
+#[serde(deny_unknown_fields)]
+#[expect(dead_code, reason = "only its schema is used")]
+pub(super) struct Word {
+    /// The key that the game knows it by.
+    id: String,
+    /// A language that is left out keeps the game's default.
+    text: crate::values::Text,
+}

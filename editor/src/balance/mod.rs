@@ -75,7 +75,7 @@ impl PlaytestSettings {
         project: &Project,
         game: &str,
     ) -> Result<Playtester, BalanceError> {
-        let mut playtester = Playtester::open(&plugins.games, project, game, self.seed)?;
+        let mut playtester = plugins.games.playtester(project, game, self.seed)?;
         playtester.minutes = self.minutes;
         Ok(playtester)
     }
@@ -142,7 +142,10 @@ impl BalanceView {
             match (
                 self.page,
                 self.subjects.get(&project, || {
-                    Playtester::open(&context.plugins.games, &project, game, 0)
+                    context
+                        .plugins
+                        .games
+                        .playtester(&project, game, 0)
                         .map(|playtester| playtester.subjects())
                 }),
             ) {

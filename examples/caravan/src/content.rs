@@ -1,7 +1,5 @@
 //! The game's content types. Their doc comments are the help in Playbench's editor.
 
-use std::fmt;
-
 use playbench::core::{Finding, Project, RecordType, Ref, RefMap, Text};
 use playbench::schemas::Targets;
 use playbench::sim::playtest::MetricName;
@@ -53,15 +51,6 @@ pub(crate) enum Hazard {
     Toll(u16),
     /// Half of this good is lost.
     Spoils(Ref<Good>),
-}
-
-impl fmt::Display for Hazard {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Toll(toll) => write!(formatter, "for a toll of {toll}"),
-            Self::Spoils(good) => write!(formatter, "with half of your {}", good.id()),
-        }
-    }
 }
 
 /// How the game starts and ends.

@@ -7,7 +7,7 @@ use playbench::sim::{BotSeats, Game, RuleError, Start};
 use serde_json::{Value as Json, json};
 
 use crate::content::{Content, Good, Journey, Town};
-use crate::playtest::Bot;
+use crate::playtest::bot_turn;
 use crate::rules::{Action, Trader};
 
 /// As it is typed, which is also how it is recorded.
@@ -28,7 +28,7 @@ impl Game for Trader {
     type Input = Action;
     type Event = ();
     type Saved = ();
-    type Bot = Bot;
+    type Bot = u64;
 
     const IS_TURN_BASED: bool = true;
     const COMMANDS: &[&str] = &["buy ID [N]", "sell ID [N]", "go ID"];
@@ -55,7 +55,7 @@ impl Game for Trader {
             Some(id) => Err(RuleError::Invalid(format!(
                 "there is no `{id}` to start at"
             ))),
-            None => Ok(Self::new(content)),
+            None => Ok(Self::new(content, start.seed)),
         }
     }
 
@@ -78,10 +78,13 @@ impl Game for Trader {
         Ok(Vec::new())
     }
 
-    fn bot_inputs(&self, content: &Content, bot: &mut Bot, seats: BotSeats) -> Vec<Action> {
-        match seats {
-            BotSeats::All => bot.turn(self, content),
-            BotSeats::Opponents => Vec::new(),
+    /// The bot takes two turns a second, so that a person can follow it.
+    fn bot_inputs(&self, content: &Content, ticks: &mut u64, seats: BotSeats) -> Vec<Action> {
+        *ticks += 1;
+        if seats == BotSeats::All && ticks.is_multiple_of(30) && !self.has_ended(content) {
+            bot_turn(self, content).unwrap_or_default()
+        } else {
+            Vec::new()
         }
     }
 

@@ -17,6 +17,7 @@ pub(crate) enum Action {
 
 #[derive(Clone, Serialize)]
 pub(crate) struct Trader {
+    pub(crate) seed: u64,
     town: String,
     pub(crate) day: u64,
     pub(crate) coins: u64,
@@ -24,8 +25,9 @@ pub(crate) struct Trader {
 }
 
 impl Trader {
-    pub(crate) fn new(content: &Content) -> Self {
+    pub(crate) fn new(content: &Content, seed: u64) -> Self {
         Self {
+            seed,
             town: content.journey.start.id().to_owned(),
             day: 1,
             coins: content.journey.coins.into(),

@@ -3,6 +3,7 @@
 use playbench::player::window::egui::Align2;
 use playbench::player::window::{ButtonStyle, Canvas, PlayContext, Screens};
 
+use crate::content::Hazard;
 use crate::rules::{Action, Trader};
 
 #[derive(Default)]
@@ -49,14 +50,11 @@ impl Screens for Market {
             canvas.label(row, Align2::LEFT_CENTER, &words, 14.0, canvas.palette.text);
             let button =
                 |right| canvas.place(row, Align2::RIGHT_CENTER, [right, 0.0], [56.0, 30.0]);
-            if canvas.button(
-                button(-62.0),
-                canvas.word("caravan-buy"),
-                ButtonStyle::Plain,
-            ) {
+            let [buy, sell] = ["caravan-buy", "caravan-sell"].map(|key| canvas.word(key));
+            if canvas.button(button(-62.0), buy, ButtonStyle::Plain) {
                 context.apply(&Action::Buy(good.id.clone(), None));
             }
-            if canvas.button(button(0.0), canvas.word("caravan-sell"), ButtonStyle::Plain) {
+            if canvas.button(button(0.0), sell, ButtonStyle::Plain) {
                 context.apply(&Action::Sell(good.id.clone(), None));
             }
         }
@@ -65,10 +63,13 @@ impl Screens for Market {
                 continue;
             };
             let day = trader.day + u64::from(road.days);
-            let hazard = road.hazard.as_ref().map(|hazard| format!(", {hazard}"));
+            let (key, loss) = match &road.hazard {
+                Some(Hazard::Toll(toll)) => ("caravan-road-toll", toll.to_string()),
+                Some(Hazard::Spoils(good)) => ("caravan-road-spoils", good.id().to_owned()),
+                None => ("caravan-road", String::new()),
+            };
             let name = canvas.text_of(&to.name, &to.id);
-            let words = canvas.format_word("caravan-road", &[("town", &name), ("day", &day)])
-                + &hazard.unwrap_or_default();
+            let words = canvas.format_word(key, &[("town", &name), ("day", &day), ("loss", &loss)]);
             if canvas.button(next_row(), &words, ButtonStyle::Main) {
                 context.apply(&Action::Go(to.id.clone()));
             }

@@ -9,6 +9,8 @@
 mod data_folder;
 mod headless;
 mod host;
+#[cfg(feature = "window")]
+pub mod launcher;
 #[cfg(feature = "network")]
 mod online_bot;
 mod players;

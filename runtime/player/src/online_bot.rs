@@ -12,7 +12,7 @@ use playbench_sim::Game;
 use serde_json::{Value as Json, json};
 
 use crate::headless::print;
-use crate::players::Connect;
+use crate::setup::Connect;
 use crate::{HeadlessError, OnlineSetup};
 
 pub(crate) fn play<G: Game>(

@@ -5,25 +5,23 @@ use std::sync::Arc;
 
 use playbench_core::{GameDefinition, Project, Watching};
 #[cfg(feature = "network")]
-use playbench_net::{ClientConfig, Netcode, Online};
+use playbench_net::{Netcode, Online};
 use playbench_sim::Game;
 
 #[cfg(feature = "window")]
 use crate::StartError;
-#[cfg(feature = "window")]
-use crate::window::{CommandScreens, GameView, Screens, TitleCard};
-use crate::{HeadlessError, OnlineSetup, Setup, headless};
-
-/// Connects to a lobby, for a match of `G`.
 #[cfg(feature = "network")]
-pub(crate) type Connect<G> = fn(ClientConfig) -> Online<G>;
+use crate::setup::Connect;
+#[cfg(feature = "window")]
+use crate::window::{CommandScreens, GameView, Screens, TitleCard, WindowParts};
+use crate::{HeadlessError, OnlineSetup, Setup, headless};
 
 /// What the game `G` brings to the player besides its rules.
 pub struct GamePlayer<G: Game> {
     #[cfg(feature = "window")]
-    pub(crate) new_screens: fn() -> Box<dyn Screens<Game = G>>,
+    new_screens: fn() -> Box<dyn Screens<Game = G>>,
     #[cfg(feature = "network")]
-    pub(crate) connect: Option<Connect<G>>,
+    connect: Option<Connect<G>>,
     game: PhantomData<fn() -> G>,
 }
 
@@ -118,18 +116,17 @@ impl<G: Game> Playable for GamePlayer<G> {
 
     #[cfg(feature = "window")]
     fn view(&self, project: &Project, setup: Setup) -> Result<Box<dyn GameView>, StartError> {
-        crate::window::view(self, project, setup)
+        let parts = WindowParts {
+            new_screens: self.new_screens,
+            #[cfg(feature = "network")]
+            connect: self.connect,
+        };
+        crate::window::view(parts, project, setup)
     }
 
     #[cfg(feature = "window")]
     fn title_card(&self) -> TitleCard {
         (self.new_screens)().title_card()
-    }
-}
-
-impl<G: Game> Clone for GamePlayer<G> {
-    fn clone(&self) -> Self {
-        Self { ..*self }
     }
 }
 

@@ -9,6 +9,10 @@ use playbench_sim::{BotSeats, Recording, Start};
 
 use crate::save;
 
+/// Connects to a lobby, for a match of `G`.
+#[cfg(feature = "network")]
+pub(crate) type Connect<G> = fn(playbench_net::ClientConfig) -> playbench_net::Online<G>;
+
 /// Where an online match is to be found.
 #[derive(Clone)]
 pub struct OnlineSetup {

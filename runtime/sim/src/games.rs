@@ -5,6 +5,7 @@ use std::sync::Arc;
 use playbench_core::codes::LOAD_CODES;
 use playbench_core::{Code, Finding, GameDefinition, Project};
 
+use crate::playtest::{Playtester, Shard, ShardError};
 use crate::{
     GameError, Memo, Recording, ReplayError, Replayed, Rules, playtest, replay_tests, waivers,
 };
@@ -69,14 +70,43 @@ impl Games {
         (rules.replayer)(project)?.replay(recording)
     }
 
-    pub(crate) fn get(&self, name: &str) -> Option<&Rules> {
+    /// Loads the content of the game of this name, for a playtest. Each run's seed is derived from `seed`.
+    pub fn playtester(
+        &self,
+        project: &Project,
+        game: &str,
+        seed: u64,
+    ) -> Result<Playtester, GameError> {
+        let rules = self.in_project(project, game)?;
+        let definition = (rules.definition)();
+        let playtest = rules
+            .playtest
+            .ok_or(GameError::NoPlaytest(definition.name))?;
+        Playtester::new(
+            &definition,
+            playtest,
+            project,
+            (rules.content_hash)(project),
+            seed,
+        )
+    }
+
+    /// Reads the text of a shard's file.
+    pub fn read_shard(&self, text: &str) -> Result<Shard, ShardError> {
+        Shard::from_text(text, |game| {
+            let rules = self.get(game)?;
+            Some(((rules.definition)().title, rules.playtest?))
+        })
+    }
+
+    fn get(&self, name: &str) -> Option<&Rules> {
         self.0
             .iter()
             .find(|rules| (rules.definition)().name == name)
     }
 
     /// The game of this name, if the project lists it.
-    pub(crate) fn in_project(&self, project: &Project, name: &str) -> Result<&Rules, GameError> {
+    fn in_project(&self, project: &Project, name: &str) -> Result<&Rules, GameError> {
         if let Some(rules) = self.get(name)
             && project.games().any(|game| game.name == name)
         {

@@ -66,13 +66,12 @@ fn follow(page: &Page) -> Result<(), String> {
         }
     }
     // In a sentence, a command may name files that only the reader has.
-    page.spans()
-        .filter(|span| span.starts_with("playbench "))
-        .try_for_each(|span| {
-            shell
-                .parse(&span.replace(['[', ']'], ""))
-                .map_err(|fault| format!("`{span}` {fault}"))
-        })
+    for span in page.spans().filter(|span| span.starts_with("playbench ")) {
+        shell
+            .parse(&span.replace(['[', ']'], ""))
+            .map_err(|fault| format!("`{span}` {fault}"))?;
+    }
+    Ok(())
 }
 
 #[test]

@@ -79,7 +79,7 @@ pub struct Keyboard {
 impl Keyboard {
     /// Returns the keys that the game gets in this frame, and whether it has the keyboard.
     /// Tab leaves the game, unless it `keeps_tab`.
-    pub(super) fn read(ui: &Ui, rect: Rect, wants_focus: bool, keeps_tab: bool) -> (Self, bool) {
+    pub(crate) fn read(ui: &Ui, rect: Rect, wants_focus: bool, keeps_tab: bool) -> (Self, bool) {
         let response = ui.interact(rect, ui.scope_id().with("game"), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Game"));
         let is_clicked_into = ui.rect_contains_pointer(rect)

@@ -2,12 +2,10 @@
 //!
 //! A game implements [`Screens`], and draws on a [`Canvas`]. A running game is seen from outside as a [`GameView`].
 
-mod app;
 mod audio;
 mod canvas;
 pub mod cells;
 mod command_screens;
-mod game_menu;
 mod game_window;
 mod keyboard;
 pub mod language;
@@ -18,7 +16,6 @@ pub mod sliding;
 mod transition;
 mod view;
 
-pub use app::play;
 pub use audio::{SoundError, SoundPreview};
 pub use canvas::{
     ButtonStyle, Canvas, CanvasPalette, EndCard, FadeIn, MatchResult, PauseChoice, TextField,
@@ -26,8 +23,7 @@ pub use canvas::{
 };
 pub(crate) use command_screens::CommandScreens;
 pub use egui;
-pub use game_menu::GameMenu;
-pub(crate) use game_window::view;
+pub(crate) use game_window::{WindowParts, view};
 pub use keyboard::{CONFIRM, Keyboard, TextInput, direction_of_key, keys_of};
 pub use particles::{Particle, Particles};
 pub use playbench_ui::Icon;

@@ -3,13 +3,13 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use playbench_core::{Address, Finding, Project, suggestion};
+use playbench_core::{Address, Finding, GameDefinition, Project, suggestion};
 
 use super::definition::Experiments;
 use super::run::RunConfig;
 use super::series::{Row, Series};
 use super::{Figure, Metric, PlaytestError, PlaytestRules, Run, Samples, Study, Target, targets};
-use crate::{GameError, Games, Recording};
+use crate::{GameError, Recording};
 
 /// A name that stands for nothing that is measured.
 #[derive(Debug, thiserror::Error)]
@@ -59,18 +59,13 @@ pub struct Playtester {
 }
 
 impl Playtester {
-    /// Loads the content of the game of this name. Each run's seed is derived from `seed`.
-    pub fn open(
-        games: &Games,
+    pub(crate) fn new(
+        definition: &GameDefinition,
+        rules: PlaytestRules,
         project: &Project,
-        game: &str,
+        content_hash: String,
         seed: u64,
     ) -> Result<Self, GameError> {
-        let game = games.in_project(project, game)?;
-        let definition = (game.definition)();
-        let rules = game
-            .playtest
-            .ok_or(GameError::NoPlaytest(definition.name))?;
         let (subjects, experiments) = (rules.load)(project)?;
         let of_metric = |metric: &'static Metric| {
             let own = subjects
@@ -92,7 +87,7 @@ impl Playtester {
             targets: targets::on(project, &rules, &series),
             series,
             positions: HashMap::new(),
-            content_hash: (game.content_hash)(project),
+            content_hash,
             experiments,
         };
         playtester.index();

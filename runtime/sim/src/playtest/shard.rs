@@ -6,8 +6,7 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
-use super::{MAX_RUNS, Report, Samples, Study};
-use crate::Games;
+use super::{MAX_RUNS, PlaytestRules, Report, Samples, Study};
 
 const VERSION: u64 = 1;
 /// No game's sample comes near this, and sums of such numbers stay finite.
@@ -140,8 +139,11 @@ impl Shard {
         json
     }
 
-    /// Reads a file's text, or says what is wrong with it.
-    pub fn from_text(games: &Games, text: &str) -> Result<Self, ShardError> {
+    /// `playtest_of` gives the title and the playtest of a game.
+    pub(crate) fn from_text(
+        text: &str,
+        playtest_of: impl FnOnce(&str) -> Option<(&'static str, PlaytestRules)>,
+    ) -> Result<Self, ShardError> {
         if text.trim().is_empty() {
             return Err(ShardError::Empty);
         }
@@ -154,11 +156,9 @@ impl Shard {
             return Err(ShardError::NewerVersion(version));
         }
         let mut shard: Self = serde_json::from_value(shard)?;
-        let game = games
-            .get(&shard.study.game)
-            .ok_or(ShardError::UnknownGame)?;
-        let metrics = game.playtest.ok_or(ShardError::UnknownGame)?.metrics;
-        shard.study.title = (game.definition)().title;
+        let (title, PlaytestRules { metrics, .. }) =
+            playtest_of(&shard.study.game).ok_or(ShardError::UnknownGame)?;
+        shard.study.title = title;
         shard.study.metrics = metrics;
         let Self { slice, study, .. } = &shard;
         let is_complete = |samples: &Samples| {

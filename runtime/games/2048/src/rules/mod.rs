@@ -3,7 +3,7 @@
 mod bot;
 mod checks;
 mod commands;
-mod lab;
+mod playtest;
 #[cfg(test)]
 mod session_tests;
 #[cfg(test)]

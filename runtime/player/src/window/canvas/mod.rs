@@ -52,7 +52,7 @@ pub struct Canvas<'a> {
 }
 
 impl<'a> Canvas<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         ui: &'a mut Ui,
         project: &'a Project,
         options: &Options,

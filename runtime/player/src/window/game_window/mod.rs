@@ -22,20 +22,36 @@ use serde_json::Value as Json;
 use super::audio::AudioPlayer;
 use super::{Canvas, CanvasPalette, GameView, Keyboard, PlayContext, Screens, TryRequest};
 use crate::host::{Host, ReloadOutcome};
-use crate::{GamePlayer, Playable, Setup, StartError};
+use crate::{Setup, StartError};
 
 const MAX_LOGGED_EVENTS: usize = 12;
 
+/// What a game brings to a window besides its rules.
+pub(crate) struct WindowParts<G: Game> {
+    pub(crate) new_screens: fn() -> Box<dyn Screens<Game = G>>,
+    #[cfg(feature = "network")]
+    pub(crate) connect: Option<crate::setup::Connect<G>>,
+}
+
+impl<G: Game> WindowParts<G> {
+    fn has_netcode(&self) -> bool {
+        #[cfg(feature = "network")]
+        return self.connect.is_some();
+        #[cfg(not(feature = "network"))]
+        false
+    }
+}
+
 pub(crate) fn view<G: Game>(
-    player: &GamePlayer<G>,
+    parts: WindowParts<G>,
     project: &Project,
     setup: Setup,
 ) -> Result<Box<dyn GameView>, StartError> {
     let mut game_window = GameWindow {
-        player: player.clone(),
         host: Host::new(setup)?,
         audio: AudioPlayer::default(),
-        screens: (player.new_screens)(),
+        screens: (parts.new_screens)(),
+        parts,
         clock: Clock::default(),
         log: VecDeque::new(),
         notice: Notice::default(),
@@ -55,7 +71,7 @@ pub(crate) fn view<G: Game>(
         game_window.screens.skip_menus();
     }
     game_window.look_ahead();
-    if game_window.host.setup.online.is_some() && player.has_netcode() {
+    if game_window.host.setup.online.is_some() && game_window.parts.has_netcode() {
         game_window.go_online();
     }
     Ok(Box::new(game_window))
@@ -64,7 +80,7 @@ pub(crate) fn view<G: Game>(
 /// One game in a window, with its screens, its clock and its playtest bar.
 struct GameWindow<G: Game> {
     host: Host<G>,
-    player: GamePlayer<G>,
+    parts: WindowParts<G>,
     screens: Box<dyn Screens<Game = G>>,
     audio: AudioPlayer,
     clock: Clock,
@@ -97,7 +113,7 @@ impl<G: Game> GameWindow<G> {
             content: &play.content,
             session: session.unwrap_or(&mut play.session),
             remote,
-            can_go_online: self.player.has_netcode(),
+            can_go_online: self.parts.has_netcode(),
             wants_online: false,
             options: &mut self.host.options,
             events: Vec::new(),

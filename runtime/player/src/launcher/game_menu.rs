@@ -4,7 +4,7 @@ use egui::{Align2, Rect, Ui};
 use playbench_core::Project;
 use playbench_ui::theme::colors;
 
-use super::{ButtonStyle, CONFIRM, Canvas, CanvasPalette, GameView, Keyboard, TitleCard};
+use crate::window::{ButtonStyle, CONFIRM, Canvas, CanvasPalette, GameView, Keyboard, TitleCard};
 use crate::{Options, Players, Setup};
 
 /// The size of a game's card, and the step from one to the next, in units.

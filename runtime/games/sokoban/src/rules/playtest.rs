@@ -85,7 +85,7 @@ impl Playtest for Sokoban {
 
 #[cfg(test)]
 mod tests {
-    use playbench_sim::playtest::{Playtester, Report, RunOptions};
+    use playbench_sim::playtest::{Report, RunOptions};
     use playbench_testing::try_changing;
 
     use crate::testing::sample;
@@ -96,13 +96,9 @@ mod tests {
             ("sokoban_settings/settings.targets", "[]"),
             ("stages/doorstep.grid[2][4]", "0"),
         ];
-        let lab = Playtester::open(
-            &crate::testing::games(),
-            &try_changing(&sample(), &changes).unwrap(),
-            "sokoban",
-            1,
-        )
-        .unwrap();
+        let lab = crate::testing::games()
+            .playtester(&try_changing(&sample(), &changes).unwrap(), "sokoban", 1)
+            .unwrap();
         let lab = lab.only(&["stages/doorstep".parse().unwrap()]);
         let mut study = lab.study(1);
         lab.play(&[0], &mut study.samples, RunOptions::with_jobs(1))

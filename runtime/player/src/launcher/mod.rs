@@ -1,12 +1,14 @@
 //! The window of `playbench play`, which follows the project on disk.
 
+mod game_menu;
+
 use egui::{CentralPanel, Frame, Ui};
+pub use game_menu::GameMenu;
 use playbench_core::{Live, Project, Watching};
 use playbench_ui::theme::colors;
 use playbench_ui::{WindowError, launch, missing_font_advice};
 
-use super::GameView;
-use super::game_menu::GameMenu;
+use crate::window::GameView;
 use crate::{Players, Setup};
 
 struct PlayApp {
