@@ -37,10 +37,10 @@ fn bytes(contents: Option<&Contents>) -> &[u8] {
 
 impl Splice {
     pub(crate) fn between(from: Option<&Contents>, to: Option<&Contents>) -> Self {
-        Self::giving(to, shared_ends(bytes(from), bytes(to)))
+        Self::to_contents(to, shared_ends(bytes(from), bytes(to)))
     }
 
-    fn giving(to: Option<&Contents>, [head, tail]: [usize; 2]) -> Self {
+    fn to_contents(to: Option<&Contents>, [head, tail]: [usize; 2]) -> Self {
         Self {
             shared: [head, tail],
             middle: to
@@ -80,7 +80,7 @@ impl Delta {
             let shared = splices
                 .map(|splice| splice.shared)
                 .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1])]);
-            let splice = Splice::giving(to.contents(&path), shared.unwrap_or_default());
+            let splice = Splice::to_contents(to.contents(&path), shared.unwrap_or_default());
             (path, splice)
         };
         Self(from.differences(to).into_iter().map(splice).collect())

@@ -9,11 +9,11 @@ mod binary;
 mod bots;
 mod editor;
 mod growth;
-mod lab;
 mod large;
 mod limits;
 mod loading;
 mod lobby;
+mod playtest;
 mod process;
 mod reload;
 mod report;
@@ -41,7 +41,7 @@ const GROUPS: [Group; 15] = [
     ("solver-sasquatch", solver::sasquatch),
     ("solver-memory", solver::memory),
     ("bots", bots::speeds),
-    ("lab", lab::costs),
+    ("playtest", playtest::costs),
     ("lobby", lobby::crowd),
 ];
 

@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
+use clap::Subcommand;
 use include_dir::Dir;
 use playbench_authoring::Workspace;
 use playbench_core::Project;
-use playbench_player::Players;
+use playbench_player::GameRunners;
 use playbench_sim::{Game, Games, Rules};
 
+use crate::arguments::Command;
 use crate::extension::ErasedCommand;
 use crate::{Failure, GamePlugin, LevelFormat};
 
@@ -15,7 +17,7 @@ use crate::{Failure, GamePlugin, LevelFormat};
 #[derive(Default)]
 pub struct App {
     rules: Vec<Rules>,
-    pub(crate) players: Players,
+    pub(crate) runners: GameRunners,
     #[cfg(feature = "window")]
     editors: Vec<fn() -> Box<dyn playbench_editor::EditorPlugin>>,
     pub(crate) commands: Vec<ErasedCommand>,
@@ -32,18 +34,23 @@ impl App {
     /// Adds a game, which a project can then name in `games`.
     ///
     /// # Panics
-    /// If it has a game of that name already.
+    /// If it has a game of that name already, or a command that has the name of one of the game's.
     pub fn game<G: Game>(mut self, plugin: GamePlugin<G>) -> Self {
         let name = G::definition().name;
         assert!(
-            self.players.get(name).is_none(),
+            self.runners.get(name).is_none(),
             "two games are named `{name}`"
         );
         self.rules.push(plugin.rules);
-        self.players.add(plugin.player);
+        self.runners.add(plugin.runner);
         #[cfg(feature = "window")]
         self.editors.extend(plugin.editor);
-        self.commands.extend(plugin.commands);
+        for command in plugin.commands {
+            let is_taken = Command::has_subcommand(command.name)
+                || self.commands.iter().any(|other| other.name == command.name);
+            assert!(!is_taken, "two commands are named `{}`", command.name);
+            self.commands.push(command);
+        }
         self.level_formats.extend(plugin.level_formats);
         self
     }
@@ -60,26 +67,26 @@ impl App {
     }
 
     /// The ways in which its games are played.
-    pub fn players(&self) -> &Players {
-        &self.players
+    pub fn runners(&self) -> &GameRunners {
+        &self.runners
     }
 
     /// What the editor is started with.
     #[cfg(feature = "window")]
     pub fn editor_plugins(&self) -> playbench_editor::Plugins {
-        let (sample, names) = (self.sample, self.game_names());
+        let (sample, games, names) = (self.sample, self.games(), self.game_names());
         playbench_editor::Plugins {
             write_sample: std::sync::Arc::new(move |folder| {
-                Ok(crate::new::write(folder, &names, sample)?)
+                Ok(crate::new::write(folder, &games, &names, sample)?)
             }),
             games: self.games(),
-            players: self.players.clone(),
+            runners: self.runners.clone(),
             editors: self.editors.clone(),
         }
     }
 
     pub(crate) fn game_names(&self) -> Vec<&'static str> {
-        self.players
+        self.runners
             .iter()
             .map(|game| game.definition().name)
             .collect()

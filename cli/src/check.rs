@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 use std::sync::mpsc;
 
-use playbench_core::{Live, Project};
+use playbench_core::{Project, ProjectWatcher};
 use playbench_sim::{Games, Memo};
 
 use crate::arguments::Check;
@@ -27,7 +27,7 @@ pub(crate) fn run(
 fn watch(games: &Games, project: &Project, arguments: &Check) -> Result<ExitCode, Failure> {
     let memo = Memo::default();
     let (sender, saves) = mpsc::channel();
-    let live = Live::start(project, arguments.polling.watching(), move || {
+    let live = ProjectWatcher::start(project, arguments.polling.watching(), move || {
         sender.send(()).unwrap_or_default();
     });
     for project in std::iter::once(project.clone()).chain(saves.iter().filter_map(|()| live.poll()))

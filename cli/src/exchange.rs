@@ -83,8 +83,7 @@ pub(crate) fn import(
         ..ImportOptions::default()
     };
     let plan = |project: &Project| match &levels {
-        Some(plan) => plan(project, arguments.prefer)
-            .map_err(|lines| Vec::from_iter(lines.iter().map(output::escape)).join("\n")),
+        Some(plan) => plan(project, arguments.prefer).map_err(|errors| errors.to_string()),
         None => {
             playbench_authoring::sheets::plan_import(project, collection, file, &contents, &options)
                 .map_err(|error| {

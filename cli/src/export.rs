@@ -7,7 +7,7 @@ use std::sync::mpsc;
 use playbench_authoring::export::{
     ExportError, ExportFolder, ExportSummary, refuse_unclaimed_files,
 };
-use playbench_core::{Finding, Live, Project, Watching, counted};
+use playbench_core::{Finding, Project, ProjectWatcher, Watching, counted};
 use playbench_sim::{Games, Memo};
 
 use crate::arguments::Export;
@@ -54,7 +54,7 @@ fn watch(
     folder: &Path,
 ) -> Result<(), Failure> {
     let (sender, saves) = mpsc::channel();
-    let live = Live::start(project, watching, move || {
+    let live = ProjectWatcher::start(project, watching, move || {
         sender.send(()).unwrap_or_default();
     });
     let (memo, mut printed, mut is_current) = (Memo::default(), Vec::new(), false);

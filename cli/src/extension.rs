@@ -41,8 +41,13 @@ impl ErasedCommand {
     }
 }
 
-/// Works out an import on a version of the project, or gives a line for each thing that is in its way.
-pub type Importer = Box<dyn Fn(&Project, Option<Prefer>) -> Result<ImportPlan, Vec<String>>>;
+/// Why a file of levels is not imported: a message for each thing that is in the way.
+#[derive(Debug, thiserror::Error)]
+#[error("{}", Vec::from_iter(.0.iter().map(crate::output::escape)).join("\n"))]
+pub struct LevelErrors(pub Vec<String>);
+
+/// Works out an import on a version of the project.
+pub type Importer = Box<dyn Fn(&Project, Option<Prefer>) -> Result<ImportPlan, LevelErrors>>;
 
 /// Files other than sheets, in which a game's players share the records of one collection.
 pub trait LevelFormat {

@@ -28,7 +28,7 @@ mod values;
 pub mod workers;
 
 pub use app::App;
-pub use extension::{GameCommand, Importer, LevelFormat};
+pub use extension::{GameCommand, Importer, LevelErrors, LevelFormat};
 pub use failure::Failure;
 pub use plugin::GamePlugin;
 // A game needs no other dependency.

@@ -6,6 +6,7 @@ use std::{fs, io};
 use include_dir::{Dir, DirEntry};
 use playbench_core::project::FORMAT_VERSION;
 use playbench_core::{Project, ProjectPath};
+use playbench_sim::Games;
 
 use crate::arguments::New;
 use crate::failure::Failure;
@@ -18,7 +19,7 @@ const IGNORED: &str = "# What Playbench keeps here while it saves.\n.playbench-*
                        !.playbench-export.json\n";
 
 pub(crate) fn run(
-    mut chosen: Vec<&str>,
+    all: &Games,
     sample: Option<&'static Dir<'static>>,
     New {
         folder,
@@ -26,11 +27,12 @@ pub(crate) fn run(
         empty,
     }: &New,
 ) -> Result<(), Failure> {
+    let mut chosen = Vec::from_iter(all.definitions().iter().map(|game| game.name));
     chosen.retain(|name| match games {
         Some(games) => games.iter().any(|game| game == name),
         None => !empty,
     });
-    write(folder, &chosen, sample.filter(|_| !empty))?;
+    write(folder, all, &chosen, sample.filter(|_| !empty))?;
     Ok(output::line(format_args!(
         "Made a project in {0}. Open it with `playbench -C {0}`",
         folder.display()
@@ -55,6 +57,7 @@ fn languages_of(sample: &Dir<'_>) -> Option<Vec<String>> {
 /// Writes a project of these games, with their content from `sample`.
 pub(crate) fn write(
     folder: &Path,
+    all: &Games,
     games: &[&str],
     sample: Option<&'static Dir<'static>>,
 ) -> Result<(), Failure> {
@@ -76,8 +79,9 @@ pub(crate) fn write(
         "(\n    format: {FORMAT_VERSION},\n    languages: {languages:?},\n    games: {games:?},\n    collections: {{}},\n)\n"
     );
     // Bots need content to play.
-    let playtest = (sample.is_some() && !games.is_empty())
-        .then(|| PLAYTEST_JOBS.replace("GAMES", &format!("{games:?}")));
+    let playtested = Vec::from_iter(games.iter().filter(|game| all.has_playtest(game)));
+    let playtest = (sample.is_some() && !playtested.is_empty())
+        .then(|| PLAYTEST_JOBS.replace("GAMES", &format!("{playtested:?}")));
     let workflow = (WORKFLOW.to_owned() + &playtest.unwrap_or_default())
         .replace("VERSION", env!("CARGO_PKG_VERSION"));
     let mut files: Vec<(PathBuf, &[u8])> = games

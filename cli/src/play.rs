@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use playbench_core::files::real_path;
 use playbench_core::{Project, Watching};
-use playbench_player::{OnlineSetup, Playable, Setup};
+use playbench_player::{GameRunner, OnlineSetup, Setup};
 use playbench_sim::{BotSeats, Start};
 
 use crate::arguments::Play;
@@ -66,7 +66,7 @@ pub(crate) fn run(app: &App, project: Project, arguments: Play) -> Result<(), Fa
     }
     match (game, &setup.online) {
         (Some(game), Some(_)) if !game.has_netcode() => {
-            let online = app.players.iter().filter(|game| game.has_netcode());
+            let online = app.runners.iter().filter(|game| game.has_netcode());
             let names = Vec::from_iter(online.map(|game| game.definition().name)).join(", ");
             Err(Failure::Usage(format!(
                 "`{}` is not played online. These are: {names}",
@@ -96,10 +96,10 @@ pub(crate) fn find_game<'a>(
     app: &'a App,
     project: &Project,
     name: &str,
-) -> Result<&'a dyn Playable, Failure> {
+) -> Result<&'a dyn GameRunner, Failure> {
     let is_listed = project.games().any(|game| game.name == name) || !project.has_valid_manifest();
     let game = app
-        .players
+        .runners
         .get(name)
         .ok_or_else(|| Failure::Refused(format!("there is no game `{}`", output::escape(name))))?;
     is_listed.then_some(game).ok_or_else(|| {
@@ -122,11 +122,11 @@ fn no_window(app: &App, reason: impl std::fmt::Display) -> Failure {
 pub(crate) fn in_window(
     app: &App,
     project: Project,
-    game: Option<&dyn Playable>,
+    game: Option<&dyn GameRunner>,
     setup: Setup,
     watching: Watching,
 ) -> Result<(), Failure> {
-    let start = |game: &dyn Playable| {
+    let start = |game: &dyn GameRunner| {
         game.view(
             &project,
             setup
@@ -136,7 +136,7 @@ pub(crate) fn in_window(
     };
     let view = game.map(start).transpose().map_err(Failure::refused)?;
     let title = game.map_or("Playbench", |game| game.definition().title);
-    playbench_player::launcher::play(app.players.clone(), project, title, view, setup, watching)
+    playbench_player::launcher::play(app.runners.clone(), project, title, view, setup, watching)
         .map_err(|error| no_window(app, error))
 }
 
@@ -156,7 +156,7 @@ pub(crate) fn edit(app: &App, root: Option<PathBuf>) -> Result<(), Failure> {
 pub(crate) fn in_window(
     app: &App,
     _: Project,
-    _: Option<&dyn Playable>,
+    _: Option<&dyn GameRunner>,
     _: Setup,
     _: Watching,
 ) -> Result<(), Failure> {

@@ -2,7 +2,7 @@
 
 #[cfg(feature = "window")]
 use playbench_editor::EditorPlugin;
-use playbench_player::GamePlayer;
+use playbench_player::TypedRunner;
 use playbench_sim::playtest::Playtest;
 use playbench_sim::{Game, Rules};
 
@@ -14,7 +14,7 @@ use crate::{GameCommand, LevelFormat};
 /// With none of them it is checked, played, recorded and rewound. A window shows its state, and takes its commands.
 pub struct GamePlugin<G: Game> {
     pub(crate) rules: Rules,
-    pub(crate) player: GamePlayer<G>,
+    pub(crate) runner: TypedRunner<G>,
     #[cfg(feature = "window")]
     pub(crate) editor: Option<fn() -> Box<dyn EditorPlugin>>,
     pub(crate) commands: Vec<ErasedCommand>,
@@ -32,7 +32,7 @@ impl<G: Game> GamePlugin<G> {
     pub fn new() -> Self {
         Self {
             rules: Rules::of::<G>(),
-            player: GamePlayer::default(),
+            runner: TypedRunner::default(),
             #[cfg(feature = "window")]
             editor: None,
             commands: Vec::new(),
@@ -52,7 +52,7 @@ impl<G: Game> GamePlugin<G> {
     /// Adds screens of its own, for `play` and the editor's play panel.
     #[cfg(feature = "window")]
     pub fn screens<S: playbench_player::window::Screens<Game = G> + Default>(mut self) -> Self {
-        self.player.set_screens::<S>();
+        self.runner.set_screens::<S>();
         self
     }
 
@@ -69,7 +69,7 @@ impl<G: Game> GamePlugin<G> {
     where
         G: Game<Input: Send, Event: Send> + Send,
     {
-        self.player.set_netcode::<N>();
+        self.runner.set_netcode::<N>();
         self
     }
 

@@ -12,7 +12,7 @@ use crate::inputs::nearest_project;
 use crate::{App, Failure, check, exchange, export, new, output, play, playtest, replay, values};
 
 /// The place of the games' commands in the help: after `rename`.
-const GAME_COMMANDS_AT: usize = 9;
+const GAME_COMMANDS_AT: usize = 10;
 
 impl App {
     /// Runs the command that the program's arguments name. With none, that is the editor.
@@ -76,7 +76,7 @@ impl App {
         let games = &self.games();
         match arguments.command.unwrap_or(Command::Edit) {
             Command::Edit => play::edit(self, found())?,
-            Command::New(arguments) => new::run(self.game_names(), self.sample, &arguments)?,
+            Command::New(arguments) => new::run(games, self.sample, &arguments)?,
             Command::Play(arguments) => play::run(self, open()?, arguments)?,
             Command::Replay(arguments) => return replay::run(self, open()?, &arguments),
             Command::Playtest(arguments) => return playtest::run(games, &arguments, open),

@@ -97,6 +97,6 @@ pub use round_trip::{SchemaError, write_schema};
 pub use schema::json_schema;
 pub use values::{Art, Color, InvalidColor, RecordType, Ref, RefMap, Sound, Text};
 #[cfg(feature = "watch")]
-pub use watch::{Live, Watching};
+pub use watch::{ProjectWatcher, Watching};
 pub use wording::{counted, suggestion};
 pub use words::Words;

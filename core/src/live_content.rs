@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::finding::Finding;
 use crate::project::{OpenError, Project};
-use crate::watch::{Live, Watching};
+use crate::watch::{ProjectWatcher, Watching};
 
 /// Why content cannot be loaded. Its message has a line for each error, with the file and the place.
 #[derive(Debug, thiserror::Error)]
@@ -54,7 +54,7 @@ pub struct LiveContent<T> {
     /// The project that `content` was loaded from.
     project: Project,
     load: Box<LoadFn<T>>,
-    live: Live,
+    live: ProjectWatcher,
 }
 
 impl<T> LiveContent<T> {
@@ -75,7 +75,7 @@ impl<T> LiveContent<T> {
         let project = Project::read(root)?;
         Ok(Self {
             content: load(&project)?,
-            live: Live::start(&project, watching, || ()),
+            live: ProjectWatcher::start(&project, watching, || ()),
             load: Box::new(load),
             project,
         })

@@ -12,7 +12,7 @@ use crate::form::RecordForm;
 use crate::painter::Painter;
 use crate::tab::Tab;
 use crate::used_by;
-use crate::widgets::{finding_note, placeholder, words_width};
+use crate::widgets::{finding_note, placeholder, text_width};
 
 /// What a record's tab shows of it.
 #[derive(Clone, Copy, PartialEq)]
@@ -201,7 +201,7 @@ impl RecordView {
                     .on_hover_text(record.file().as_str());
                 let collection = &record.collection().name;
                 let words = format!("in {collection}");
-                if words_width(ui, &words) < ui.available_width() {
+                if text_width(ui, &words) < ui.available_width() {
                     let link = ui.link(words).on_hover_text("Show its table (Ctrl+T)");
                     if link.clicked() {
                         context

@@ -42,7 +42,7 @@ fn with_defaults(
         let own = text[language].as_str().filter(|own| !own.trim().is_empty());
         Some((
             language,
-            own.or_else(|| project.default_words().get(address.id(), language))?,
+            own.or_else(|| project.word_in(address.id(), language))?,
         ))
     };
     Json::from_iter(languages.iter().map(AsRef::<str>::as_ref).filter_map(entry))
@@ -74,6 +74,7 @@ impl TextIndex {
         let others: BTreeSet<&str> = project
             .collections()
             .flat_map(|collection| project.languages_in(&collection.name))
+            .chain(project.word_languages())
             .collect();
         languages.extend(
             others

@@ -117,7 +117,7 @@ impl Welcome {
             Some(error) => ui.label(prose(&error.to_string(), 14.0, colors(ui).error)),
             None => ui.weak(format!(
                 "The sample has {} to change. It goes in a new or empty folder.",
-                counted(self.plugins.players.iter().count(), "game")
+                counted(self.plugins.runners.iter().count(), "game")
             )),
         };
         ui.add_space(24.0);

@@ -54,7 +54,7 @@ pub(crate) fn prose(words: &str, size: f32, color: Color32) -> WidgetText {
 }
 
 /// How wide words are on one line of ordinary text.
-pub(crate) fn words_width(ui: &Ui, words: &str) -> f32 {
+pub(crate) fn text_width(ui: &Ui, words: &str) -> f32 {
     let font = egui::TextStyle::Body.resolve(ui.style());
     ui.painter()
         .layout_no_wrap(words.to_owned(), font, Color32::PLACEHOLDER)
@@ -120,7 +120,7 @@ pub(crate) fn combo_box<'a>(name: impl AsIdSalt, chosen: impl Into<WidgetText>) 
 }
 
 /// A plot from zero up that fits its figures, and that the pointer cannot move.
-pub fn still_plot<'a>(name: impl AsIdSalt) -> Plot<'a> {
+pub fn fixed_plot<'a>(name: impl AsIdSalt) -> Plot<'a> {
     Plot::new(name)
         .allow_drag(false)
         .allow_zoom(false)

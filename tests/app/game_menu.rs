@@ -12,8 +12,8 @@ use crate::sample;
 
 type Window = Harness<'static, GameMenu>;
 
-fn players() -> playbench_player::Players {
-    crate::binary::app().players().clone()
+fn runners() -> playbench_player::GameRunners {
+    crate::binary::app().runners().clone()
 }
 
 fn window(arcade: impl FnOnce(Project) -> GameMenu) -> Window {
@@ -35,15 +35,15 @@ fn menu(setup: Setup) -> Window {
         bots: playbench_sim::BotSeats::All,
         ..setup
     };
-    window(|project| GameMenu::new(players(), project, setup, None))
+    window(|project| GameMenu::new(runners(), project, setup, None))
 }
 
 fn game(name: &str) -> Window {
     window(|project| {
-        let view = (players().get(name).unwrap())
+        let view = (runners().get(name).unwrap())
             .view(&project, Setup::default())
             .unwrap();
-        GameMenu::new(players(), project, Setup::default(), Some(view))
+        GameMenu::new(runners(), project, Setup::default(), Some(view))
     })
 }
 
@@ -169,9 +169,9 @@ fn no_words_of_the_sample_are_cut_short() {
 #[test]
 fn a_game_with_no_screens_shows_its_state_and_takes_its_commands() {
     let mut window = window(|project| {
-        let player = playbench_player::GamePlayer::<playbench_2048::rules::Twenty48>::default();
-        let view = playbench_player::Playable::view(&player, &project, Setup::default()).unwrap();
-        GameMenu::new(players(), project, Setup::default(), Some(view))
+        let player = playbench_player::TypedRunner::<playbench_2048::rules::Twenty48>::default();
+        let view = playbench_player::GameRunner::view(&player, &project, Setup::default()).unwrap();
+        GameMenu::new(runners(), project, Setup::default(), Some(view))
     });
     let mut enter = |line: &str| {
         window.run_steps(2);

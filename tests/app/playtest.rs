@@ -1,4 +1,4 @@
-//! The playtest lab, on the sample.
+//! Playtests of the sample.
 
 use std::collections::BTreeSet;
 

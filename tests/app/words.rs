@@ -62,7 +62,11 @@ fn the_keys_in_the_code_are_those_of_the_defaults_in_english_and_korean() {
             .iter()
             .rev()
             .take_while(|part| *part != "runtime")
-            .any(|part| part == "window" || part == "screens" || part == "screens.rs");
+            .any(|part| {
+                ["window", "launcher", "screens", "screens.rs"]
+                    .iter()
+                    .any(|own| part == *own)
+            });
         if draws && path.is_file() {
             let code = fs::read_to_string(&path).unwrap();
             used.extend(code.split('"').filter(is_key).map(str::to_owned));
@@ -179,4 +183,52 @@ fn a_sheet_of_the_words_is_translated_and_imported() {
     assert!(import(sheet.clone()).project().files() == project.files());
     let edited = import(sheet.replace("common-back,Back,", "common-back,Return,"));
     assert_eq!(edited.project().word("common-back", "en"), Some("Return"));
+    assert_eq!(
+        Vec::from_iter(
+            edited
+                .project()
+                .records("words")
+                .map(|record| record.json())
+        ),
+        [serde_json::json!({"id": "common-back", "text": {"en": "Return"}})]
+    );
+}
+
+#[test]
+fn only_the_edited_language_is_stored_and_its_regions_follow_it() {
+    let manifest = r#"(format: 1, languages: ["en", "ko", "en-GB"], games: ["2048"])"#;
+    let (_folder, project) = project_of(&[("playbench.ron", manifest)]);
+    let project = with_text(&project, "common-back", "en", "Go");
+    let back = ["en-GB", "ko"].map(|language| project.word("common-back", language));
+    assert_eq!(back, ["Go", "뒤로"].map(Some));
+}
+
+#[test]
+fn a_project_in_another_language_has_english_to_translate_from() {
+    let manifest = r#"(format: 1, languages: ["fr"], games: ["2048"])"#;
+    let (folder, project) = project_of(&[("playbench.ron", manifest)]);
+    let file = folder.path().join("sheet.csv");
+    export_collection(
+        &with_text(&project, "common-back", "fr", "Retour"),
+        "words",
+        &file,
+        false,
+    )
+    .unwrap();
+    let sheet = fs::read_to_string(&file).unwrap();
+    assert!(
+        sheet.contains("common-back,Retour,Back,") && sheet.contains("common-play,,Play,"),
+        "{sheet}"
+    );
+}
+
+#[test]
+fn a_placeholder_with_a_format_is_a_finding_since_no_game_fills_it() {
+    let (_folder, project) = project_of(&[("playbench.ron", r#"(format: 1, games: ["2048"])"#)]);
+    let project = with_text(&project, "2048-best-score", "en", "Best {score:02}");
+    let mut findings = project.findings().iter();
+    let finding = findings
+        .find(|finding| finding.code == "placeholder-mismatch")
+        .unwrap();
+    assert!(finding.message.contains("has `{score:02}`"), "{finding}");
 }

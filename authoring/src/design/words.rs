@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use playbench_core::wording::quoted;
 use playbench_core::{Address, Project, ProjectPath, id};
 use serde_json::{Map, Value as Json, json};
 
@@ -13,17 +14,63 @@ pub fn is_words_collection(project: &Project, collection: &str) -> bool {
 }
 
 impl Transaction {
-    /// If `collection` is that of the games' words, adds a record for each word that has none.
+    /// If `collection` is that of the games' words, writes out each in every language, as players see it. That is for reading them.
     pub fn add_all_words(&mut self, collection: &str) -> Result<(), EditError> {
-        if !is_words_collection(&self.after, collection) {
+        let project = self.after.clone();
+        if !is_words_collection(&project, collection) {
             return Ok(());
         }
-        let keys = self.after.default_words().keys();
-        let addresses = Vec::from_iter(keys.map(|key| Address::new(collection, key)));
-        self.add_words(&addresses)
+        let (languages, mut edits) = (project.word_languages(), Vec::new());
+        for key in project.default_words().keys() {
+            let mut text = stored_text(&project, key);
+            for &language in &languages {
+                if let Some(word) = project.word_in(key, language) {
+                    text.insert(language.to_owned(), word.into());
+                }
+            }
+            edits.push((
+                Address::new(collection, key).field("text"),
+                Some(text.into()),
+            ));
+        }
+        self.set_all(edits)
     }
 
-    /// Adds a record with the default text for each of the games' words that one of `addresses` lies in, unless it has one.
+    /// Stores how the words of `after` differ from those of `before`, which [`Self::add_all_words`] has written out.
+    pub(crate) fn store_changed_words(
+        &mut self,
+        before: &Project,
+        after: &Project,
+    ) -> Result<(), EditError> {
+        let project = self.after.clone();
+        let mut edits = Vec::new();
+        for record in after.records(after.words_collection()) {
+            let key = record.id();
+            if before.record(&record.address()).is_none() {
+                return Err(format!("no game of this project has the word {}", quoted(key)).into());
+            }
+            let (old, new, stored) = (
+                stored_text(before, key),
+                stored_text(after, key),
+                stored_text(&project, key),
+            );
+            let address = |language: &str| record.address().field("text").field(language);
+            for (language, word) in &new {
+                if old.get(language) != Some(word) {
+                    edits.push((address(language), Some(word.clone())));
+                }
+            }
+            for language in stored
+                .keys()
+                .filter(|language| !new.contains_key(*language))
+            {
+                edits.push((address(language), None));
+            }
+        }
+        self.set_all(edits)
+    }
+
+    /// Adds a record with no text for each of the games' words that one of `addresses` lies in, unless it has one.
     pub(crate) fn add_words<'a>(
         &mut self,
         addresses: impl IntoIterator<Item = &'a Address>,
@@ -37,7 +84,12 @@ impl Transaction {
             .collect();
         let records: Vec<_> = (project.default_words().keys())
             .filter(|key| keys.contains(key))
-            .map(|key| default_record(&project, key))
+            .map(|key| {
+                Map::from_iter([
+                    ("id".to_owned(), key.into()),
+                    ("text".to_owned(), json!({})),
+                ])
+            })
             .collect();
         if records.is_empty() {
             return Ok(());
@@ -53,10 +105,12 @@ impl Transaction {
     }
 }
 
-fn default_record(project: &Project, key: &str) -> Map<String, Json> {
-    let default = |language| Some((language, project.default_words().get(key, language)?));
-    let text = Json::from_iter(project.languages().into_iter().filter_map(default));
-    Map::from_iter([("id".to_owned(), key.into()), ("text".to_owned(), text)])
+fn stored_text(project: &Project, key: &str) -> Map<String, Json> {
+    let record = project.record(&Address::new(project.words_collection(), key));
+    match record.and_then(|record| record.field("text")) {
+        Some(Json::Object(text)) => text,
+        _ => Map::new(),
+    }
 }
 
 /// A path that no file has, and that the manifest says nothing of.

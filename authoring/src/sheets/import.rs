@@ -18,6 +18,7 @@ use super::header::{Header, InvalidHeader};
 use super::merge::{ImportConflict, ImportOptions};
 use super::parsed::{IncomingRecord, ParsedRecords, renamed_from};
 use super::{autoconversion, delimited, json, sheet};
+use crate::design::is_words_collection;
 use crate::edit::{Transaction, new_id_error};
 
 /// So many errors are told. The rest are counted.
@@ -104,15 +105,12 @@ pub fn plan_import(
         .add_all_words(collection)
         .map_err(|error| error.to_string())?;
     let mut plan = plan_file(transaction.project(), collection, file, contents, options)?;
-    if !transaction.project().is_same(project) {
-        let after = if plan.changes.is_empty() {
-            project
-        } else {
-            plan.transaction.project()
-        };
-        transaction.reach(after.clone());
-        transaction.name = plan.transaction.name;
-        plan.transaction = transaction;
+    if is_words_collection(project, collection) {
+        let mut stored = Transaction::new(project, &plan.transaction.name);
+        stored
+            .store_changed_words(transaction.project(), plan.transaction.project())
+            .map_err(|error| error.to_string())?;
+        plan.transaction = stored;
     }
     Ok(plan)
 }

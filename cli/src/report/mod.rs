@@ -1,6 +1,6 @@
 //! The findings on a project, in each of the formats that `check` prints.
 
-mod hosted;
+mod ci_formats;
 mod text;
 
 use std::io::{self, Write};
@@ -48,8 +48,8 @@ impl<'a> Report<'a> {
             // It has colours of its own, so it escapes users' text before it adds them.
             Format::Text => anstream::stdout().write_all(text::render(self).as_bytes()),
             Format::Json => output::line(serde_json::to_string(self)?),
-            Format::Github => writeln!(io::stdout(), "{}", hosted::github(self)),
-            Format::Sarif => output::line(hosted::sarif(self)),
+            Format::Github => writeln!(io::stdout(), "{}", ci_formats::github(self)),
+            Format::Sarif => output::line(ci_formats::sarif(self)),
         }
     }
 

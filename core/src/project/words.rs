@@ -16,8 +16,29 @@ impl Project {
     }
 
     /// A word of a game's screens in `language`, or else in the project's first language, or else in English.
-    /// In each of these, the project's text comes before the game's default.
     pub fn word(&self, key: &str, language: &str) -> Option<&str> {
+        let first = self.layout.languages.first().map(String::as_str);
+        [language, first.unwrap_or(language), DEFAULT_LANGUAGE]
+            .into_iter()
+            .find_map(|language| self.word_in(key, language))
+    }
+
+    /// The languages that words are edited in: the project's, and English to translate from if none of those has defaults.
+    pub fn word_languages(&self) -> Vec<&str> {
+        let (mut languages, defaults) = (self.languages(), self.default_words());
+        let lacks_source = |key| {
+            languages
+                .iter()
+                .all(|language| defaults.get(key, language).is_none())
+        };
+        if defaults.keys().any(lacks_source) && !languages.contains(&DEFAULT_LANGUAGE) {
+            languages.push(DEFAULT_LANGUAGE);
+        }
+        languages
+    }
+
+    /// A word in `language` alone. The project's text comes before the game's default.
+    pub fn word_in(&self, key: &str, language: &str) -> Option<&str> {
         let own = self.own_words.get_or_init(|| {
             let mut words = Words::default();
             words.add(
@@ -26,12 +47,7 @@ impl Project {
             );
             words
         });
-        let first = self.layout.languages.first().map(String::as_str);
-        [language, first.unwrap_or(language), DEFAULT_LANGUAGE]
-            .into_iter()
-            .find_map(|language| {
-                own.get(key, language)
-                    .or_else(|| self.default_words().get(key, language))
-            })
+        own.get(key, language)
+            .or_else(|| self.default_words().get(key, language))
     }
 }

@@ -19,7 +19,7 @@ pub(super) struct Sample {
 
 /// Which fields a sample has besides those that lead to its value.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Filling {
+pub(super) enum SampleFields {
     /// None, so that no other field can fail first and hide an error.
     Bare,
     /// Those that are required.
@@ -27,7 +27,7 @@ pub(super) enum Filling {
 }
 
 /// Each value comes before its parts.
-pub(super) fn samples(schema: &Schema, filling: Filling) -> Vec<Sample> {
+pub(super) fn samples(schema: &Schema, filling: SampleFields) -> Vec<Sample> {
     let mut sampler = Sampler {
         schema,
         filling,
@@ -49,7 +49,7 @@ type WrapInRecord<'a> = &'a dyn Fn(Json) -> Json;
 
 struct Sampler<'a> {
     schema: &'a Schema,
-    filling: Filling,
+    filling: SampleFields,
     visited: Vec<ShapeId>,
     samples: Vec<Sample>,
 }
@@ -143,7 +143,7 @@ impl Sampler<'_> {
         }
         around.push(id);
         let mut least = |shape| self.least(shape, around);
-        let is_whole = self.filling == Filling::Whole;
+        let is_whole = self.filling == SampleFields::Whole;
         let value = match &shape.form {
             Form::Any | Form::Unit | Form::Optional(_) => Some(Json::Null),
             Form::Bool => Some(true.into()),

@@ -5,7 +5,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
 
 use super::FieldError;
-use super::sample::{Filling, Sample, has_tag_field, samples};
+use super::sample::{Sample, SampleFields, has_tag_field, samples};
 use crate::ron::{Document, Style};
 use crate::schema::{Form, Schema, ShapeId, ValueError, Writer};
 
@@ -39,12 +39,12 @@ pub(super) fn errors(
     compile: impl Fn() -> Result<Schema, Vec<FieldError>>,
     readers: Readers,
 ) -> Vec<FieldError> {
-    for filling in [Filling::Bare, Filling::Whole] {
+    for filling in [SampleFields::Bare, SampleFields::Whole] {
         let mut schema = match compile() {
             Ok(schema) => schema,
             Err(errors) => return errors,
         };
-        if filling == Filling::Bare {
+        if filling == SampleFields::Bare {
             require_every_field(&mut schema);
         }
         let verifier = Verifier {
@@ -100,7 +100,7 @@ enum SampleError {
 
 struct Verifier<'a> {
     schema: &'a Schema,
-    filling: Filling,
+    filling: SampleFields,
     readers: Readers,
 }
 
@@ -144,7 +144,7 @@ impl Verifier<'_> {
     fn is_sample_error(&self, error: &RonError) -> bool {
         match error {
             _ if is_about_tagging(error) => false,
-            RonError::MissingStructField { .. } => self.filling == Filling::Bare,
+            RonError::MissingStructField { .. } => self.filling == SampleFields::Bare,
             RonError::Message(_)
             | RonError::InvalidValueForType { .. }
             | RonError::ExpectedDifferentLength { .. } => true,

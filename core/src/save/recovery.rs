@@ -81,7 +81,7 @@ pub fn recover_locked(root: &Path, _: &Lock) -> Result<Option<String>, SaveError
         }
         if states.contains(&WriteState::Edited) {
             for write in &writes {
-                keep_beside(root, write)?;
+                write_unsaved_copy(root, write)?;
             }
             report += ". What it meant to write is beside each file, as NAME.unsaved";
         }
@@ -169,7 +169,7 @@ fn includes_write(write: &Write, current: Option<&Contents>) -> bool {
 }
 
 /// Keeps what `write` meant to write as `NAME.unsaved`.
-fn keep_beside(root: &Path, write: &Write) -> Result<(), SaveError> {
+fn write_unsaved_copy(root: &Path, write: &Write) -> Result<(), SaveError> {
     if write.new.is_none() {
         return Ok(());
     }

@@ -270,10 +270,13 @@ impl<'a> Compiler<'a> {
             definition: Some(definition),
             ..Shape::default()
         };
-        let (against_null, has_type) = (keywords.against_null(), keywords.peek("type").is_some());
+        let (keyword_rejecting_null, has_type) = (
+            keywords.keyword_rejecting_null(),
+            keywords.peek("type").is_some(),
+        );
         let allows_null = self.fill(&mut shape, &mut keywords, pointer)?;
         if allows_null {
-            self.warn_of_null(against_null);
+            self.warn_of_null(keyword_rejecting_null);
         }
         self.warn_of_unread(&keywords, !has_type && matches!(shape.form, Form::Any));
         if is_nullable || allows_null {
@@ -336,7 +339,7 @@ impl<'a> Compiler<'a> {
                 {
                     if allows_null {
                         is_nullable = true;
-                        self.warn_of_null(keywords.against_null());
+                        self.warn_of_null(keywords.keyword_rejecting_null());
                     }
                     (parent_of(parent_of(&place)).to_owned(), wrapped, place)
                 } else {

@@ -149,7 +149,7 @@ impl<'a> Keywords<'a> {
     }
 
     /// The place of an unread keyword that rules out null.
-    pub(super) fn against_null(&self) -> Option<String> {
+    pub(super) fn keyword_rejecting_null(&self) -> Option<String> {
         let statements = self.statements(&["type", "enum", "const"]);
         let against = statements.iter().find(|(key, value, _)| match *key {
             "type" => !names_type(value, "null"),

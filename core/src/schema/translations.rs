@@ -12,6 +12,20 @@ use crate::ron::Node;
 use crate::wording::{listed, quoted, suggestion};
 use crate::words::Words;
 
+impl Mismatch {
+    /// A game fills in a placeholder only if it is spelt as in its own text, with no format.
+    fn in_spelling(default: &str, text: &str) -> Option<Self> {
+        let placeholders = FormatString::parse(text, false).placeholders;
+        let other = placeholders
+            .iter()
+            .find(|placeholder| !default.contains(placeholder.spelling))?;
+        Some(Self {
+            description: format!("has {}", quoted(other.spelling)),
+            help: "write only the name between the braces",
+        })
+    }
+}
+
 impl<'a> Checker<'a> {
     /// Checks a record of the words collection against the games' default words.
     pub(crate) fn word(&mut self, record: Node<'a>, defaults: &Words, languages: &[String]) {
@@ -44,6 +58,7 @@ impl<'a> Checker<'a> {
                 && let Some(default) = defaults.get_or_english(&key, &language)
                 && let Some(Mismatch { description, help }) =
                     Mismatch::between(&FormatString::parse(default, false), &text)
+                        .or_else(|| Mismatch::in_spelling(default, &text))
             {
                 let message = format!(
                     "the text in {} {description}, unlike the game's own",

@@ -7,13 +7,13 @@ use crate::project::Project;
 
 /// Reloads a project on a thread of its own whenever its files are saved.
 #[derive(Debug)]
-pub struct Live {
+pub struct ProjectWatcher {
     watcher: Watcher,
     /// The newest version that has not been taken. Older ones are dropped, so the last write wins.
     newest: Arc<Mutex<Option<Project>>>,
 }
 
-impl Live {
+impl ProjectWatcher {
     /// Follows the folder of `project`. `wake` is called, on another thread, when there is something to poll.
     pub fn start(project: &Project, watching: Watching, wake: impl Fn() + Send + 'static) -> Self {
         let newest = Arc::new(Mutex::new(None));

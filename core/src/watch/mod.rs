@@ -8,7 +8,7 @@ mod worker;
 use std::path::Path;
 use std::sync::mpsc::{self, Sender};
 
-pub use live::Live;
+pub use live::ProjectWatcher;
 use worker::{Worker, WorkerMessage};
 
 use crate::files::Files;

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use playbench_authoring::Workspace;
 use playbench_core::watch::Watcher;
-use playbench_core::{Live, Project, Watching};
+use playbench_core::{Project, ProjectWatcher, Watching};
 use tempfile::TempDir;
 
 use crate::fixture::*;
@@ -281,7 +281,7 @@ fn a_broken_or_deleted_file_does_arrive() {
 #[test]
 fn live_publishes_the_last_write_and_says_what_changed() {
     let (folder, workspace) = workspace();
-    let live = Live::start(workspace.project(), Watching::Events, || ());
+    let live = ProjectWatcher::start(workspace.project(), Watching::Events, || ());
     assert!(live.sync().is_none());
     for price in 20..=30 {
         fs::write(folder.path().join("items/all.ron"), priced(price)).unwrap();

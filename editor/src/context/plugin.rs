@@ -7,7 +7,7 @@ use std::sync::Arc;
 use egui::Ui;
 use playbench_core::grid::{Cell, Grid};
 use playbench_core::project::Record;
-use playbench_player::Players;
+use playbench_player::GameRunners;
 use playbench_sim::Games;
 use playbench_ui::Icon;
 
@@ -22,7 +22,7 @@ pub struct Plugins {
     /// Their rules.
     pub games: Games,
     /// Their screens.
-    pub players: Players,
+    pub runners: GameRunners,
     /// Each makes one game's views. It is called for every project that is opened.
     pub editors: Vec<fn() -> Box<dyn EditorPlugin>>,
     /// What the welcome screen makes a new project with.

@@ -4,7 +4,7 @@ use egui::{Align, Label, Layout, Response, Sense, Ui, vec2};
 use playbench_core::Address;
 use serde_json::Value as Json;
 
-use crate::widgets::words_width;
+use crate::widgets::text_width;
 
 /// The narrowest and the widest column. A longer label takes several lines.
 const WIDTHS: [f32; 2] = [56.0, 190.0];
@@ -26,7 +26,7 @@ pub(super) struct Labels {
 impl Labels {
     pub(super) fn fitting(ui: &Ui, labels: impl Iterator<Item = impl AsRef<str>>) -> Self {
         let widest = labels
-            .map(|label| words_width(ui, label.as_ref()))
+            .map(|label| text_width(ui, label.as_ref()))
             .fold(0.0, f32::max);
         let room = ui.available_width() - SCALAR_WIDTH - ui.spacing().item_spacing.x;
         Self {

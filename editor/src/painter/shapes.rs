@@ -75,7 +75,7 @@ pub(super) fn line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
 }
 
 /// The cells that hold the same tile as `start` and are joined to it.
-pub(super) fn region(grid: &Grid, start: Cell) -> Vec<Cell> {
+pub(super) fn flood_fill(grid: &Grid, start: Cell) -> Vec<Cell> {
     let (mut rest, code) = (grid.clone(), grid.get(start));
     let mut cells = Vec::new();
     let mut frontier = vec![start];
@@ -207,7 +207,7 @@ mod tests {
     #[test]
     fn a_region_does_not_leak_through_corners() {
         assert_eq!(
-            [[0, 0], [1, 0], [9, 9]].map(|start| region(&sample().0, start).len()),
+            [[0, 0], [1, 0], [9, 9]].map(|start| flood_fill(&sample().0, start).len()),
             [3, 1, 0]
         );
     }

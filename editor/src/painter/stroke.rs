@@ -110,7 +110,7 @@ impl Stroke {
             Tool::Line => shapes::line(start, end).collect(),
             Tool::Rectangle if is_filled => Area::between(start, end).cells().collect(),
             Tool::Rectangle => Area::between(start, end).outline().collect(),
-            Tool::Fill => shapes::region(grid, end),
+            Tool::Fill => shapes::flood_fill(grid, end),
             Tool::Pick | Tool::Select => Vec::new(),
         };
         if self

@@ -54,12 +54,12 @@ impl TreeLine<'_> {
     pub(super) fn name(&mut self, left: f32, name: &str, color: Color32) {
         if let Some((count, severity)) = self.count {
             let (icon, color) = severity_style(self.ui, severity);
-            self.trailing_words(&format!("{} {count}", icon.unicode()), color);
+            self.trailing_text(&format!("{} {count}", icon.unicode()), color);
         }
         self.words(left, name, 14.0, color);
     }
 
-    pub(super) fn trailing_words(&mut self, words: &str, color: Color32) {
+    pub(super) fn trailing_text(&mut self, words: &str, color: Color32) {
         let drawn = self.ui.painter().text(
             self.rect.right_center() - vec2(6.0, 0.0),
             Align2::RIGHT_CENTER,

@@ -67,7 +67,7 @@ impl PlayPanel {
     fn start(&mut self, project: &Project, name: &'static str) {
         self.running = None;
         self.start_error = None;
-        let Some(game) = self.plugins.players.get(name) else {
+        let Some(game) = self.plugins.runners.get(name) else {
             return;
         };
         match game.view(project, setup(None)) {
@@ -127,7 +127,7 @@ impl PlayPanel {
         }
         let game = self
             .plugins
-            .players
+            .runners
             .get(&recording.game)
             .ok_or_else(|| PlaybackError::UnknownGame(recording.game.clone()))?;
         self.running = Some((

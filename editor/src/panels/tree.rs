@@ -204,7 +204,7 @@ impl ProjectTree {
                         context.requests.push(Request::Run(command, target));
                     }
                 }
-                line.trailing_words(&size.to_string(), colors.faint);
+                line.trailing_text(&size.to_string(), colors.faint);
                 line.name(24.0, shown, colors.text);
                 return (is_folded || collection.is_none() && response.clicked())
                     .then(|| name.clone());
@@ -232,7 +232,7 @@ impl ProjectTree {
                     None => line.icon(26.0, Icon::Box),
                 }
                 if record.is_draft() {
-                    line.trailing_words("draft", colors.faint);
+                    line.trailing_text("draft", colors.faint);
                 }
                 line.name(48.0, address.id(), colors.text);
                 if response.clicked() {

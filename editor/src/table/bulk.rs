@@ -13,7 +13,7 @@ use crate::context::EditorContext;
 use crate::widgets::FIELD_MARGIN;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-enum Verb {
+enum OperationKind {
     #[default]
     Set,
     Add,
@@ -64,7 +64,7 @@ impl Operation {
 
 #[derive(Default)]
 pub(super) struct Bulk {
-    verb: Verb,
+    verb: OperationKind,
     operand: String,
 }
 
@@ -74,9 +74,9 @@ impl Bulk {
         let text = Some(self.operand.trim()).filter(|text| !text.is_empty())?;
         let number = typed_number(text);
         Some(match self.verb {
-            Verb::Set => Ok(Operation::Set(text.to_owned())),
-            Verb::Add => number.map(Operation::Add),
-            Verb::Multiply => number.map(Operation::Multiply),
+            OperationKind::Set => Ok(Operation::Set(text.to_owned())),
+            OperationKind::Add => number.map(Operation::Add),
+            OperationKind::Multiply => number.map(Operation::Multiply),
         })
     }
 
@@ -94,7 +94,11 @@ impl Bulk {
             "cell",
         ));
         let mut is_chosen = false;
-        for verb in [Verb::Set, Verb::Add, Verb::Multiply] {
+        for verb in [
+            OperationKind::Set,
+            OperationKind::Add,
+            OperationKind::Multiply,
+        ] {
             is_chosen |= ui
                 .selectable_value(&mut self.verb, verb, format!("{verb:?}"))
                 .clicked();

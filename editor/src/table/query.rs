@@ -123,7 +123,7 @@ impl<'a> Term<'a> {
     }
 
     /// The column that it says the value of.
-    fn equated(&self) -> Option<&str> {
+    fn equality_column(&self) -> Option<&str> {
         if let Self::Relation(column, "=", _) = self {
             Some(&column.name)
         } else {
@@ -147,9 +147,10 @@ impl Query {
         let records = records_in_order(project, &table.collection);
         let is_wanted = |json: &Json| {
             let alternatives = |term: &Term<'_>| {
-                term.equated().is_some()
+                term.equality_column().is_some()
                     && terms.iter().any(|other| {
-                        other.equated() == term.equated() && other.matches(table, json)
+                        other.equality_column() == term.equality_column()
+                            && other.matches(table, json)
                     })
             };
             terms

@@ -3,11 +3,11 @@
 use std::io::{self, BufRead, Write};
 use std::sync::mpsc::{self, SyncSender};
 
-use playbench_core::{Finding, Live, Project, Watching, suggestion};
+use playbench_core::{Finding, Project, ProjectWatcher, Watching, suggestion};
 use playbench_sim::{Game, MAX_TICKS, RuleError};
 use serde_json::{Value as Json, json};
 
-use crate::host::{Host, ReloadOutcome};
+use crate::host::{GameHost, ReloadOutcome};
 use crate::{Setup, StartError};
 
 /// The commands that every game has.
@@ -69,11 +69,11 @@ pub(crate) fn play<G: Game>(
     let (sender, messages) = mpsc::sync_channel(LINES_AHEAD);
     let waker = sender.clone();
     // If the channel is full the loop is awake anyway, and polls before its next line.
-    let live = Live::start(project, watching, move || {
+    let live = ProjectWatcher::start(project, watching, move || {
         let _ = waker.try_send(Message::ContentChanged);
     });
     std::thread::spawn(move || read_lines(&sender));
-    let mut host = Host::<G>::new(setup)?;
+    let mut host = GameHost::<G>::new(setup)?;
     let played = load_project(&mut host, Some(project.clone()))
         .and_then(|()| run_commands(&mut host, &live, messages));
     host.write_recording()?;
@@ -81,8 +81,8 @@ pub(crate) fn play<G: Game>(
 }
 
 fn run_commands<G: Game>(
-    host: &mut Host<G>,
-    live: &Live,
+    host: &mut GameHost<G>,
+    live: &ProjectWatcher,
     messages: mpsc::Receiver<Message>,
 ) -> Result<(), HeadlessError> {
     loop {
@@ -140,7 +140,7 @@ pub(crate) fn print(event: &Json) -> io::Result<()> {
 }
 
 /// Warnings go to standard error, so that each command is still answered by one line.
-fn warn<G: Game>(host: &mut Host<G>) {
+fn warn<G: Game>(host: &mut GameHost<G>) {
     for warning in host.take_warnings() {
         // With standard error closed there is nobody to warn.
         let _ = writeln!(io::stderr(), "warning: {}", Finding::escape(&warning));
@@ -148,7 +148,7 @@ fn warn<G: Game>(host: &mut Host<G>) {
 }
 
 fn load_project<G: Game>(
-    host: &mut Host<G>,
+    host: &mut GameHost<G>,
     project: Option<Project>,
 ) -> Result<(), HeadlessError> {
     let Some(project) = project else {
@@ -189,14 +189,17 @@ fn split(line: &str) -> (&str, &str) {
     }
 }
 
-/// Reads one of the game's own commands.
-pub(crate) fn parse<G: Game>(line: &str) -> Result<G::Input, CommandError> {
+/// Reads one of the game's own commands. `others` are the usages of those that the caller handles.
+pub(crate) fn parse<G: Game>(
+    line: &str,
+    others: &[&'static str],
+) -> Result<G::Input, CommandError> {
     let (command, argument) = split(line);
     G::parse(command, argument).ok_or_else(|| {
         let usages = || {
             G::COMMANDS
                 .iter()
-                .chain(&COMMON_COMMANDS)
+                .chain(others)
                 .map(|usage| (split(usage).0, *usage))
         };
         match usages().find(|(name, _)| *name == command) {
@@ -209,7 +212,7 @@ pub(crate) fn parse<G: Game>(line: &str) -> Result<G::Input, CommandError> {
 }
 
 /// Carries out a command, and returns the state after it.
-fn run_command<G: Game>(host: &mut Host<G>, line: &str) -> Result<Json, CommandError> {
+fn run_command<G: Game>(host: &mut GameHost<G>, line: &str) -> Result<Json, CommandError> {
     let play = host.play.as_mut().ok_or(CommandError::NotStarted)?;
     match split(line) {
         ("state" | "sync", "") => return Ok(play.report()),
@@ -220,7 +223,8 @@ fn run_command<G: Game>(host: &mut Host<G>, line: &str) -> Result<Json, CommandE
             }
         }
         _ => {
-            play.session.apply(&play.content, &parse::<G>(line)?)?;
+            play.session
+                .apply(&play.content, &parse::<G>(line, &COMMON_COMMANDS)?)?;
         }
     }
     let state = play.report();

@@ -9,7 +9,7 @@ use playbench_core::{Finding, Project, ProjectPath};
 use playbench_sim::{Game, Recording, ReplayError, Session};
 use serde_json::Value as Json;
 
-use crate::save::{SaveError, SaveFile};
+use crate::save::{SaveFile, SaveFileError};
 use crate::{Options, Setup};
 
 const RECORDING_FLUSH_DELAY: Duration = Duration::from_secs(1);
@@ -19,7 +19,7 @@ const RECORDING_FLUSH_DELAY: Duration = Duration::from_secs(1);
 pub enum StartError {
     /// This save is whole, but cannot be used, for this reason.
     #[error("the save `{}` {}. It is left as it is: name another with `--save FILE`", .0.display(), .1)]
-    Save(PathBuf, SaveError),
+    Save(PathBuf, SaveFileError),
     /// The file to record in holds other work.
     #[error("`{}` is not written: it holds something else than a recording of this version", .0.display())]
     NoRecording(PathBuf),
@@ -56,12 +56,12 @@ pub(crate) enum ReloadOutcome {
         files: Vec<ProjectPath>,
         notes: Vec<String>,
     },
-    /// It does not load. [`Host::findings`] say why.
+    /// It does not load. [`GameHost::findings`] say why.
     Rejected,
 }
 
 /// Runs one game: loads its content, and writes its save and its recording.
-pub(crate) struct Host<G: Game> {
+pub(crate) struct GameHost<G: Game> {
     pub(crate) setup: Setup,
     /// When the first thing was done that the recording's file lacks.
     unrecorded_since: Option<Instant>,
@@ -81,7 +81,7 @@ pub(crate) struct Host<G: Game> {
     pub(crate) findings: Vec<Finding>,
 }
 
-impl<G: Game> Host<G> {
+impl<G: Game> GameHost<G> {
     /// It fails on a save that must not be touched, and where a recording would take the place of something else.
     pub(crate) fn new(setup: Setup) -> Result<Self, StartError> {
         let holds_other = |file: &&PathBuf| {

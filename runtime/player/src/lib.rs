@@ -1,6 +1,6 @@
 //! Plays any game on live content, in a window or over pipes.
 //!
-//! A [`GamePlayer`] holds what one game brings: its screens and its netcode, both optional. [`Players`] holds those of
+//! A [`TypedRunner`] holds what one game brings: its screens and its netcode, both optional. [`GameRunners`] holds those of
 //! one program, with their types erased.
 
 #![forbid(unsafe_code)]
@@ -13,7 +13,7 @@ mod host;
 pub mod launcher;
 #[cfg(feature = "network")]
 mod online_bot;
-mod players;
+mod runners;
 mod save;
 mod setup;
 #[cfg(feature = "window")]
@@ -22,8 +22,8 @@ pub mod window;
 pub use data_folder::data_folder;
 pub use headless::HeadlessError;
 pub use host::StartError;
-pub use players::{GamePlayer, Playable, Players};
-pub use save::{Options, SaveError};
+pub use runners::{GameRunner, GameRunners, TypedRunner};
+pub use save::{Options, SaveFileError};
 pub use setup::{OnlineSetup, Setup};
 
 /// The default words that all games and the lobby share. A game lists them in [`playbench_core::GameDefinition::words`].

@@ -64,7 +64,7 @@ pub(crate) fn default_save(project: &Project, game: &str) -> Option<PathBuf> {
 
 /// Why a save cannot be used. Each message goes on from "the save".
 #[derive(Debug, thiserror::Error)]
-pub enum SaveError {
+pub enum SaveFileError {
     /// The system refused.
     #[error("cannot be read: {0}")]
     Unreadable(io::Error),
@@ -99,9 +99,9 @@ impl SaveFile {
     pub(crate) fn open<T: DeserializeOwned>(
         path: &Path,
         game: &'static str,
-    ) -> Result<(Self, Option<Save<T>>), SaveError> {
+    ) -> Result<(Self, Option<Save<T>>), SaveFileError> {
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let known = read(&path).map_err(SaveError::Unreadable)?;
+        let known = read(&path).map_err(SaveFileError::Unreadable)?;
         let mut file = Self {
             path,
             game,
@@ -120,21 +120,21 @@ impl SaveFile {
                 .as_u64()
                 .filter(|&version| version > VERSION)
             {
-                return Err(SaveError::NewerVersion(version));
+                return Err(SaveFileError::NewerVersion(version));
             }
             if let Some(other) = json["game"].as_str().filter(|&other| other != game) {
-                return Err(SaveError::OtherGame(other.to_owned()));
+                return Err(SaveFileError::OtherGame(other.to_owned()));
             }
         }
         if Recording::from_bytes(bytes).is_ok() {
-            return Err(SaveError::IsRecording);
+            return Err(SaveFileError::IsRecording);
         }
         match json.and_then(serde_json::from_value) {
             Ok(save) => Ok((file, Some(save))),
             Err(parse_error) => {
                 let aside = match file.set_aside("damaged") {
                     Ok(aside) => aside,
-                    Err(error) => return Err(SaveError::Damaged(parse_error, error)),
+                    Err(error) => return Err(SaveFileError::Damaged(parse_error, error)),
                 };
                 file.warnings.push(format!(
                     "The save is damaged ({parse_error}). It is kept as {}, and a new one begins",

@@ -7,26 +7,27 @@ use std::path::Path;
 
 pub use extremes::assert_survives_extremes;
 use playbench_authoring::{EditError, Transaction};
-use playbench_core::{GameDefinition, Project, ProjectPath};
+use playbench_core::files::File;
+use playbench_core::{Project, ProjectPath};
 use playbench_sim::{BotSeats, Game, Recording, Session, Start};
 pub use rewinding::{assert_rewinds, bots, play_to_the_present, step_of};
 
-/// The sample project. Every game in it but `G` has no collections.
+/// The sample project, with no game in it but `G`.
 pub fn sample_of<G: Game>() -> Project {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../content");
-    let mut games = vec![G::definition()];
-    for entry in root.read_dir().unwrap() {
-        let name = entry.unwrap().file_name().into_string().unwrap().leak();
-        if name != games[0].name {
-            games.push(GameDefinition {
-                name,
-                title: name,
-                collections: Vec::new(),
-                words: &[],
-            });
+    let whole = Project::open(&root, vec![G::definition()]).unwrap();
+    let (name, mut files) = (G::definition().name, whole.files().clone());
+    for path in whole.files().paths() {
+        if path.as_str().split('/').next() != Some(name) {
+            files.put(path, None);
         }
     }
-    Project::open(&root, games).unwrap()
+    let manifest = format!(
+        "(format: 1, languages: {:?}, games: [{name:?}])",
+        whole.languages()
+    );
+    files.put(&ProjectPath::manifest(), Some(File::Read(manifest.into())));
+    whole.with_files(files)
 }
 
 /// A project of one game, with these files in its folder. A later file replaces an earlier one of its name.

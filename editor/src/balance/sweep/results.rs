@@ -10,7 +10,7 @@ use super::number::{MAX_MAGNITUDE, SweptNumber};
 use super::{MAX_STEPS, SweepPage};
 use crate::context::EditorContext;
 use crate::form::humanize;
-use crate::widgets::still_plot;
+use crate::widgets::fixed_plot;
 
 impl SweepPage {
     pub(super) fn results(&mut self, ui: &mut Ui, context: &mut EditorContext, curve: &Curve) {
@@ -79,7 +79,7 @@ fn plot(ui: &mut Ui, curve: &Curve, metric: &'static Metric, now: Option<SweptNu
             .iter()
             .map(|(value, figure)| [*value, figure.interval.value]),
     );
-    let plot = still_plot("sweep")
+    let plot = fixed_plot("sweep")
         .height(190.0)
         .show_x(false)
         .show_y(false);

@@ -68,7 +68,7 @@ impl Netcode for Idle {
     type Message = ();
 
     fn is_reliable((): &()) -> bool {
-        false
+        true
     }
 
     fn begin((): &(), _: u64, _: Seat, _: bool) -> Self {

@@ -5,7 +5,7 @@ use playbench_core::Project;
 use playbench_ui::theme::colors;
 
 use crate::window::{ButtonStyle, CONFIRM, Canvas, CanvasPalette, GameView, Keyboard, TitleCard};
-use crate::{Options, Players, Setup};
+use crate::{GameRunners, Options, Setup};
 
 /// The size of a game's card, and the step from one to the next, in units.
 const CARD: [f32; 2] = [340.0, 50.0];
@@ -13,7 +13,7 @@ const STEP: f32 = 58.0;
 
 /// The menu of a project's games, or the one that is being played.
 pub struct GameMenu {
-    players: Players,
+    runners: GameRunners,
     pub(super) project: Project,
     /// How to play whichever game is chosen.
     setup: Setup,
@@ -25,7 +25,7 @@ pub struct GameMenu {
 impl GameMenu {
     /// Without a `view`, it starts on the menu.
     pub fn new(
-        players: Players,
+        runners: GameRunners,
         project: Project,
         setup: Setup,
         view: Option<Box<dyn GameView>>,
@@ -33,7 +33,7 @@ impl GameMenu {
         // A file that is named serves one game, and a second would overwrite it or be refused.
         let is_from_menu = setup.save.is_none() && setup.record.is_none();
         Self {
-            players,
+            runners,
             project,
             setup: Setup {
                 is_from_menu,
@@ -81,7 +81,7 @@ impl GameMenu {
         let games = Vec::from_iter(
             self.project
                 .games()
-                .filter_map(|game| self.players.get(game.name)),
+                .filter_map(|game| self.runners.get(game.name)),
         );
         let top = -STEP * games.len() as f32 / 2.0;
         canvas.heading(

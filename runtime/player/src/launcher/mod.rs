@@ -4,22 +4,22 @@ mod game_menu;
 
 use egui::{CentralPanel, Frame, Ui};
 pub use game_menu::GameMenu;
-use playbench_core::{Live, Project, Watching};
+use playbench_core::{Project, ProjectWatcher, Watching};
 use playbench_ui::theme::colors;
 use playbench_ui::{WindowError, launch, missing_font_advice};
 
 use crate::window::GameView;
-use crate::{Players, Setup};
+use crate::{GameRunners, Setup};
 
 struct PlayApp {
-    live: Live,
+    live: ProjectWatcher,
     game_menu: GameMenu,
     has_checked_fonts: bool,
 }
 
 /// Plays in a window until it is closed. Without a `view`, it starts on a menu of the games.
 pub fn play(
-    players: Players,
+    runners: GameRunners,
     project: Project,
     title: &str,
     view: Option<Box<dyn GameView>>,
@@ -29,8 +29,8 @@ pub fn play(
     launch(title, [960.0, 720.0], |context| {
         let context = context.clone();
         PlayApp {
-            live: Live::start(&project, watching, move || context.request_repaint()),
-            game_menu: GameMenu::new(players, project, setup, view),
+            live: ProjectWatcher::start(&project, watching, move || context.request_repaint()),
+            game_menu: GameMenu::new(runners, project, setup, view),
             has_checked_fonts: false,
         }
     })

@@ -56,7 +56,7 @@ impl<G: Game> Screens for CommandScreens<G> {
             true,
         );
         if canvas.is_pressed(&[Key::Enter]) && !self.typed.is_empty() {
-            self.error = match crate::headless::parse::<G>(self.typed.trim()) {
+            self.error = match crate::headless::parse::<G>(self.typed.trim(), &[]) {
                 Ok(input) => context
                     .try_apply(&input)
                     .err()

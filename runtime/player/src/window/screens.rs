@@ -38,7 +38,7 @@ pub(super) struct Remote<'a, G: Game> {
 }
 
 /// Whether every input comes from a bot, a recording or the past.
-pub(super) fn is_watched<G: Game>(session: &Session<G>) -> bool {
+pub(super) fn is_autoplay<G: Game>(session: &Session<G>) -> bool {
     session.plays_itself() || session.is_playback()
 }
 
@@ -69,8 +69,8 @@ impl<G: Game> PlayContext<'_, G> {
     }
 
     /// Whether no input comes from a person.
-    pub fn is_watched(&self) -> bool {
-        is_watched(self.session)
+    pub fn is_autoplay(&self) -> bool {
+        is_autoplay(self.session)
     }
 
     /// Whether something has happened that the screens have not handled yet.
@@ -125,7 +125,7 @@ impl<G: Game> PlayContext<'_, G> {
         self.session
             .position()
             .is_some_and(|position| position.last == 0)
-            && !self.is_watched()
+            && !self.is_autoplay()
     }
 
     /// Plays a sound, at most once in a frame.

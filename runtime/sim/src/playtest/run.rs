@@ -151,7 +151,7 @@ impl<'a> Run<'a> {
     }
 
     /// Whether its plays are recorded, to be shown.
-    pub fn is_watched(&self) -> bool {
+    pub fn is_recorded(&self) -> bool {
         self.watched.is_some()
     }
 
@@ -187,7 +187,7 @@ impl<'a> Run<'a> {
             at: at.map(str::to_owned),
             seed: self.seed,
         };
-        let session = if self.is_watched() {
+        let session = if self.is_recorded() {
             Session::record(self.config.project, content, &start, None, BotSeats::All)
         } else {
             Session::start(content, &start, None, BotSeats::All)

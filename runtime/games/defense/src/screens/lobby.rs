@@ -30,13 +30,13 @@ fn place_of(position: usize) -> Pos2 {
 }
 
 #[derive(Default)]
-pub(super) struct Lobby {
+pub(super) struct BattleSelect {
     pub(super) is_all_unlocked: bool,
     /// The block that the player stands on or is walking to, and where they are.
     walker: Option<(usize, Pos2)>,
 }
 
-impl Lobby {
+impl BattleSelect {
     pub(super) fn tick(&mut self) {
         if let Some((goal, at)) = &mut self.walker {
             let offset = place_of(*goal) - *at;

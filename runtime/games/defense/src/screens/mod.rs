@@ -10,7 +10,7 @@ mod wording;
 
 use battle::BattleScreen;
 use egui::{DragValue, Ui};
-use lobby::Lobby;
+use lobby::BattleSelect;
 use playbench_core::{RecordType, Sound};
 use playbench_player::window::{Canvas, ScreenTransition, Screens, TitleCard, TryRequest, options};
 use playbench_schemas::Colors;
@@ -39,7 +39,7 @@ enum Screen {
 #[derive(Default)]
 pub(crate) struct DefenseScreens {
     transition: ScreenTransition<Screen>,
-    lobby: Lobby,
+    lobby: BattleSelect,
     battle: BattleScreen,
 }
 

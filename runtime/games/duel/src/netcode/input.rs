@@ -3,7 +3,7 @@
 use playbench_sim::Seat;
 use serde::{Deserialize, Serialize};
 
-use crate::rules::{Button, Duel, Held, Input, Phase};
+use crate::rules::{Button, Duel, Input, Phase, PressedButtons};
 
 /// Any value of it is a legal input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub(super) struct FrameInput {
     pick: u8,
 }
 
-fn bits_of(held: Held) -> u16 {
+fn bits_of(held: PressedButtons) -> u16 {
     held.buttons().map(|button| 1 << button as u16).sum()
 }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::space::{TICK, Vector, as_pair, ticks_of};
 use super::stats::Stats;
 use super::terrain::{FLOOR, Terrain};
-use super::{Button, Held, Seat};
+use super::{Button, PressedButtons, Seat};
 use crate::schema::{Fighter, MAX_SPEED, PlatformKind, Stat};
 
 /// A wall this near can be jumped off.
@@ -139,7 +139,12 @@ impl Body {
         self.is_rising = false;
     }
 
-    pub fn step(&mut self, held: Held, movement: &MovementStats, terrain: &Terrain) -> StepResult {
+    pub fn step(
+        &mut self,
+        held: PressedButtons,
+        movement: &MovementStats,
+        terrain: &Terrain,
+    ) -> StepResult {
         if let Some(collider) = self.ground.and_then(|ground| terrain.colliders.get(ground)) {
             self.at += collider.carry(self.at);
         }
@@ -187,7 +192,7 @@ impl Body {
     }
 
     /// Returns whether it has jumped.
-    fn steer(&mut self, held: Held, movement: &MovementStats) -> bool {
+    fn steer(&mut self, held: PressedButtons, movement: &MovementStats) -> bool {
         let base = &movement.base;
         let side = held.stick().x;
         if self.lock == 0 {

@@ -97,9 +97,9 @@ impl Button {
 
 /// The buttons that are down.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-pub struct Held(u16);
+pub struct PressedButtons(u16);
 
-impl Held {
+impl PressedButtons {
     pub fn has(self, button: Button) -> bool {
         self.0 & 1 << button as u16 != 0
     }
@@ -131,7 +131,7 @@ impl Held {
     }
 }
 
-impl FromIterator<Button> for Held {
+impl FromIterator<Button> for PressedButtons {
     fn from_iter<I: IntoIterator<Item = Button>>(buttons: I) -> Self {
         buttons
             .into_iter()
@@ -142,7 +142,7 @@ impl FromIterator<Button> for Held {
 /// All that a player gives a fighter.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 pub struct Controls {
-    pub held: Held,
+    pub held: PressedButtons,
     /// In degrees. Without it the direction keys aim.
     pub aim: Option<f32>,
 }

@@ -4,7 +4,7 @@ use playbench_sim::{Game, RuleError, Start};
 
 use super::bot::EffectSummary;
 use super::space::{Vector, degrees_of, ticks_of};
-use super::{Bot, Content, Duel, Event, Held, Input, Phase, Seat, Slot, kind_of};
+use super::{Bot, Content, Duel, Event, Input, Phase, PressedButtons, Seat, Slot, kind_of};
 use crate::schema::CardKind;
 
 /// When an active card is used, and how long its scene is.
@@ -110,7 +110,7 @@ impl Demo {
         let inputs = match (self.slot, &self.subject) {
             (Some(slot), _) => vec![Input::Hold(
                 Seat::One,
-                Held::default().with(slot.button(), self.ticks == ticks_of(USE_SECONDS)),
+                PressedButtons::default().with(slot.button(), self.ticks == ticks_of(USE_SECONDS)),
             )],
             // They only stand there, so that a round lasts and what the gimmick does is plain.
             (None, Subject::Gimmick { .. }) if self.acts_by_itself(content) => Vec::new(),

@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::body::{Body, MovementStats};
 use super::cause::Cause;
 use super::entities::Entity;
-use super::hand::{Hand, Holding};
+use super::hand::{Hand, HeldCard};
 use super::parts::{Branch, EffectPath, Id, Parts, Source};
 use super::space::{Vector, direction_of, seconds_of};
 use super::stats::Stats;
@@ -71,7 +71,7 @@ pub struct Fight {
     pub fighters: [FighterState; 2],
     pub controls: [Controls; 2],
     pub hands: [Hand; 2],
-    pub gimmick: Option<Holding>,
+    pub gimmick: Option<HeldCard>,
     /// The clock when the gimmick last started.
     pub(super) gimmick_since: u32,
     /// The oldest first.

@@ -12,13 +12,13 @@ const MAX_PASSIVES: usize = 100;
 
 /// A card or a gimmick that is in play.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Holding {
+pub struct HeldCard {
     pub id: Id,
     /// The rounds that have begun with it.
     pub(super) rounds: u32,
 }
 
-impl Holding {
+impl HeldCard {
     pub(super) fn new(id: &str) -> Self {
         Self {
             id: id.into(),
@@ -30,17 +30,17 @@ impl Holding {
 /// A player's cards.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Hand {
-    actives: [Option<Holding>; 2],
-    pub passives: Vec<Holding>,
+    actives: [Option<HeldCard>; 2],
+    pub passives: Vec<HeldCard>,
 }
 
 impl Hand {
     /// The active ones first.
-    pub fn cards(&self) -> impl Iterator<Item = &Holding> {
+    pub fn cards(&self) -> impl Iterator<Item = &HeldCard> {
         self.actives.iter().flatten().chain(&self.passives)
     }
 
-    pub(super) fn cards_mut(&mut self) -> impl Iterator<Item = &mut Holding> {
+    pub(super) fn cards_mut(&mut self) -> impl Iterator<Item = &mut HeldCard> {
         self.actives.iter_mut().flatten().chain(&mut self.passives)
     }
 
@@ -61,7 +61,7 @@ impl Hand {
         if self.has(&card.id) {
             return None;
         }
-        let holding = Holding::new(&card.id);
+        let holding = HeldCard::new(&card.id);
         if kind_of(card) == CardKind::Passive {
             self.passives.push(holding);
             self.passives
@@ -77,7 +77,7 @@ impl Hand {
     pub(super) fn reload(&mut self, content: &Content) -> Vec<Id> {
         let mut gone = Vec::new();
         let mut moved = Vec::new();
-        let mut stays = |holding: &mut Holding, kind| match content.card(&holding.id) {
+        let mut stays = |holding: &mut HeldCard, kind| match content.card(&holding.id) {
             Ok(card) => {
                 holding.id = card.id.as_str().into();
                 if kind_of(card) != kind {

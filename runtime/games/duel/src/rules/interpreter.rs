@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use super::body::MovementStats;
 use super::cause::Cause;
 use super::fight::{Cooldown, Fight, Status};
-use super::hand::Holding;
+use super::hand::HeldCard;
 use super::parts::{Branch, Parts, Source};
 use super::space::{Vector, ticks_of};
 use super::terrain::Terrain;
-use super::{Content, Event, Held, Seat, Slot};
+use super::{Content, Event, PressedButtons, Seat, Slot};
 use crate::schema::{Action, Effect, Stat, Trigger};
 
 /// A chain of triggers and `Perform`s ends after this many links.
@@ -104,7 +104,7 @@ impl<'a> Interpreter<'a> {
         fight
             .tallies
             .retain(|(part, ..)| !matches!(part.source, Source::Gimmick(_)));
-        fight.gimmick = id.map(Holding::new);
+        fight.gimmick = id.map(HeldCard::new);
         fight.gimmick_since = id.map_or(0, |_| fight.clock);
         if has_begun {
             self.run_gimmick_effects(Branch::Main);
@@ -157,7 +157,7 @@ impl<'a> Interpreter<'a> {
         let stats = Seat::BOTH.map(|seat| self.fight.stats(content, seat));
         let held = Seat::BOTH.map(|seat| {
             if stats[seat].is_stunned {
-                Held::default()
+                PressedButtons::default()
             } else {
                 self.fight.controls[seat].held
             }

@@ -27,7 +27,7 @@ pub mod text;
 pub use body::{Body, MovementStats};
 pub use bot::Bot;
 pub use content::{Content, kind_of};
-pub use controls::{Button, Controls, Held, Slot};
+pub use controls::{Button, Controls, PressedButtons, Slot};
 pub use demo::{Demo, Subject};
 pub use entities::{Area, Entity};
 pub use fight::{Fight, FighterState, Status};
@@ -44,7 +44,7 @@ pub use terrain::{Collider, Terrain, is_moving};
 /// What a player, a bot or a command does to the game.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Input {
-    Hold(Seat, Held),
+    Hold(Seat, PressedButtons),
     /// With no degrees, the direction keys aim again.
     Aim(Seat, Option<f32>),
     /// Takes one of the offer, counted from 1.

@@ -7,7 +7,7 @@ use playbench_sim::Seat;
 use super::PlayContext;
 use super::arena_view::ArenaView;
 use crate::rules::space::degrees_of;
-use crate::rules::{Button, Duel, Held, Input};
+use crate::rules::{Button, Duel, Input, PressedButtons};
 use crate::schema::{Key, Player};
 
 fn mouse_button(key: Key) -> Option<PointerButton> {
@@ -61,9 +61,9 @@ pub(super) fn players_of(players: &[Player], only_local: Option<Seat>, seat: Sea
 
 #[derive(Default)]
 pub(super) struct PlayerInput {
-    down: [Held; 2],
+    down: [PressedButtons; 2],
     /// What was pressed since the last tick, which counts for one tick however short the press.
-    tapped: [Held; 2],
+    tapped: [PressedButtons; 2],
     uses_mouse: [bool; 2],
 }
 
@@ -85,27 +85,28 @@ impl PlayerInput {
                 only_local_seat(context.state(), context.online_seat()),
                 seat,
             );
-            if players.is_empty() || context.is_watched() {
+            if players.is_empty() || context.is_autoplay() {
                 continue;
             }
-            let among = |keys: &[egui::Key], clicks: &dyn Fn(PointerButton) -> bool| -> Held {
-                let is_down = |key: &Key| {
-                    mouse_button(*key).map_or_else(
-                        || keyboard_key(*key).is_some_and(|key| keys.contains(&key)),
-                        |button| is_pointing && clicks(button),
-                    )
-                };
-                Button::ALL
-                    .into_iter()
-                    .filter(|button| {
-                        players.iter().any(|player| {
-                            player.keys.by_action()[*button as usize]
-                                .iter()
-                                .any(is_down)
+            let among =
+                |keys: &[egui::Key], clicks: &dyn Fn(PointerButton) -> bool| -> PressedButtons {
+                    let is_down = |key: &Key| {
+                        mouse_button(*key).map_or_else(
+                            || keyboard_key(*key).is_some_and(|key| keys.contains(&key)),
+                            |button| is_pointing && clicks(button),
+                        )
+                    };
+                    Button::ALL
+                        .into_iter()
+                        .filter(|button| {
+                            players.iter().any(|player| {
+                                player.keys.by_action()[*button as usize]
+                                    .iter()
+                                    .any(is_down)
+                            })
                         })
-                    })
-                    .collect()
-            };
+                        .collect()
+                };
             self.down[seat] = among(&keyboard.held, &|button| pointer.button_down(button));
             self.tapped[seat] = self.tapped[seat]
                 .buttons()
@@ -135,7 +136,7 @@ impl PlayerInput {
 
     pub(super) fn tick(&mut self, context: &mut PlayContext<'_>) {
         for seat in Seat::BOTH {
-            if std::mem::take(&mut self.tapped[seat]) != Held::default() {
+            if std::mem::take(&mut self.tapped[seat]) != PressedButtons::default() {
                 self.apply(seat, context);
             }
         }

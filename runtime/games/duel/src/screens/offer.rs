@@ -55,7 +55,7 @@ pub(super) fn show(
     let seconds = seconds_of(duel.phase_ticks);
     let color = color_of(content, seat);
     let name = name_of(canvas, content, seat);
-    let players = if context.is_watched() {
+    let players = if context.is_autoplay() {
         &[]
     } else {
         players_of(

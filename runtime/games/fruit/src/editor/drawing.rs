@@ -61,7 +61,7 @@ struct Arrangement {
 }
 
 /// A length in content, and the place at which it is taken hold of.
-struct Knob {
+struct DragHandle {
     name: String,
     address: Address,
     length: f64,
@@ -137,7 +137,7 @@ impl Drawing {
     }
 }
 
-fn show_fruit(ui: &Ui, context: &mut EditorContext, fruit: &Fruit, disc: Disc) -> Knob {
+fn show_fruit(ui: &Ui, context: &mut EditorContext, fruit: &Fruit, disc: Disc) -> DragHandle {
     let Fruit {
         id,
         level,
@@ -175,7 +175,7 @@ fn show_fruit(ui: &Ui, context: &mut EditorContext, fruit: &Fruit, disc: Disc) -
         context.open_record(address.clone());
     }
     let outward = vec2(1.0, -1.0).normalized() * disc.radius;
-    Knob {
+    DragHandle {
         name: format!("Radius of {id}"),
         address: address.field("radius"),
         length: *radius,
@@ -187,7 +187,7 @@ fn show_fruit(ui: &Ui, context: &mut EditorContext, fruit: &Fruit, disc: Disc) -
 }
 
 /// Writes the box's measures beside it, and returns their knobs.
-fn box_knobs(ui: &Ui, view: &BoxView, content: &Content) -> [Knob; 2] {
+fn box_knobs(ui: &Ui, view: &BoxView, content: &Content) -> [DragHandle; 2] {
     let Settings {
         id,
         box_width,
@@ -216,7 +216,7 @@ fn box_knobs(ui: &Ui, view: &BoxView, content: &Content) -> [Knob; 2] {
         format!("{line_height}\nhigh"),
     );
     [
-        Knob {
+        DragHandle {
             name: "Width of the box".to_owned(),
             address: Settings::address(id).field("box_width"),
             length: *box_width,
@@ -225,7 +225,7 @@ fn box_knobs(ui: &Ui, view: &BoxView, content: &Content) -> [Knob; 2] {
             direction: vec2(view.scale / 2.0, 0.0),
             cursor: CursorIcon::ResizeHorizontal,
         },
-        Knob {
+        DragHandle {
             name: "Height of the line".to_owned(),
             address: Settings::address(id).field("line_height"),
             length: *line_height,
@@ -237,7 +237,7 @@ fn box_knobs(ui: &Ui, view: &BoxView, content: &Content) -> [Knob; 2] {
     ]
 }
 
-impl Knob {
+impl DragHandle {
     fn show(&self, ui: &Ui) -> Response {
         let rect = Rect::from_center_size(self.at, Vec2::splat(4.0 * KNOB_RADIUS));
         let response = ui.interact(rect, ui.scope_id().with(&self.name), Sense::DRAG);

@@ -198,13 +198,13 @@ impl FruitBox {
             box_events.push(BoxEvent::ReachedLine);
         }
         if self.ticks_left(content) == Some(0) {
-            box_events.extend(self.go_out(content));
+            box_events.extend(self.end_play(content));
         }
         box_events
     }
 
     /// Ends the play in this box. The merges that are under way still score.
-    pub(super) fn go_out(&mut self, content: &Content) -> Vec<BoxEvent> {
+    pub(super) fn end_play(&mut self, content: &Content) -> Vec<BoxEvent> {
         let mut box_events = Vec::new();
         if !self.is_out {
             self.is_out = true;

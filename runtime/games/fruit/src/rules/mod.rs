@@ -258,7 +258,7 @@ impl Game for FruitMerge {
             Input::Restart => Some(self.begin(content, self.mode())),
             Input::Leave => {
                 self.has_left |= !self.is_over();
-                return Ok(self.in_each_box(content, FruitBox::go_out));
+                return Ok(self.in_each_box(content, FruitBox::end_play));
             }
             Input::Name(name) => match self.place {
                 Some(place) if !self.is_signed => {

@@ -3,7 +3,7 @@
 use egui::{Frame, Panel, Role, Sense, Ui, WidgetInfo};
 use egui_plot::{Corner, HLine, Legend, Line};
 use playbench_core::{Finding, Project, RecordType};
-use playbench_editor::widgets::still_plot;
+use playbench_editor::widgets::fixed_plot;
 use playbench_editor::{Cache, EditorContext, show_load_errors};
 use playbench_sim::Game;
 use playbench_ui::theme::colors;
@@ -72,7 +72,7 @@ impl Economy {
                 .collect::<Vec<_>>()
         };
         let colors = colors(ui);
-        let plot = still_plot("coins")
+        let plot = fixed_plot("coins")
             .legend(Legend::default().position(Corner::LeftTop))
             .x_axis_label("Stages cleared")
             .y_grid_spacer(egui_plot::uniform_grid_spacer(|input| {

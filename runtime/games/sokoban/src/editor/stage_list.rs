@@ -4,7 +4,7 @@ use egui::{Align2, FontId, Frame, Panel, Rect, Role, ScrollArea, Sense, Ui, Widg
 use egui_plot::{Bar, BarChart};
 use playbench_authoring::{EditError, Transaction};
 use playbench_core::RecordType;
-use playbench_editor::widgets::{paint_truncated, still_plot};
+use playbench_editor::widgets::{fixed_plot, paint_truncated};
 use playbench_editor::{Cache, EditorContext, thumbnail};
 use playbench_ui::theme::colors;
 
@@ -201,7 +201,7 @@ fn plot(ui: &mut Ui, stages: &[Stage], solver_cache: &SolverCache) {
             ui.colored_label(colors.warning, "■ not proved the fewest");
         }
     });
-    still_plot("difficulty")
+    fixed_plot("difficulty")
         .include_x(0.5)
         .include_x(stages.len() as f64 + 0.5)
         .show(ui, |plot| plot.bar_chart(BarChart::new("pushes", bars)))

@@ -39,7 +39,7 @@ fn measure(
     subject: &Address,
 ) -> Result<(), PlaytestError> {
     // A watched run shows the bot's solution. Where it knows none, it stands still.
-    if run.is_watched() {
+    if run.is_recorded() {
         let mut play = run.begin::<Sokoban>(content, Some(&stage.id))?;
         run.play_out(&mut play, subject)?;
     }

@@ -32,7 +32,7 @@ use matching::Matching;
 use optimal::OptimalSearch;
 use playbench_core::limits::MAX_GRID_SIDE;
 use quick::QuickSearch;
-pub use replay::{ReplayError, replay};
+pub use replay::{SolutionError, replay};
 use tree::{Path, StepResult};
 
 use crate::level::{Cell, Level};

@@ -8,7 +8,7 @@ use crate::level::{Direction, Level};
 
 /// Why moves are no solution. Moves are numbered from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum ReplayError {
+pub enum SolutionError {
     #[error("the level has no player")]
     NoPlayer,
     #[error("the level has no box, so no moves solve it")]
@@ -30,7 +30,7 @@ pub enum ReplayError {
 /// Plays LURD, in either case.
 ///
 /// The solution that comes back has its capitals on the pushes, and is not marked optimal.
-pub fn replay(level: Level<'_>, lurd: &str) -> Result<Solution, ReplayError> {
+pub fn replay(level: Level<'_>, lurd: &str) -> Result<Solution, SolutionError> {
     replay_while(level, lurd, || true)
 }
 
@@ -39,22 +39,22 @@ pub(super) fn replay_while(
     level: Level<'_>,
     lurd: &str,
     mut should_continue: impl FnMut() -> bool,
-) -> Result<Solution, ReplayError> {
+) -> Result<Solution, SolutionError> {
     if !level.tile(level.player()).has_player() {
-        return Err(ReplayError::NoPlayer);
+        return Err(SolutionError::NoPlayer);
     }
     let mut attempt = Attempt::new(level);
     for (number, letter) in (1_usize..)
         .zip(lurd.chars())
         .take_while(|_| should_continue())
     {
-        let direction =
-            Direction::from_letter(letter).ok_or(ReplayError::UnknownLetter { number, letter })?;
+        let direction = Direction::from_letter(letter)
+            .ok_or(SolutionError::UnknownLetter { number, letter })?;
         if attempt.step(level, direction).is_none() {
             return Err(if attempt.is_solved(level) {
-                ReplayError::AlreadySolved { number, letter }
+                SolutionError::AlreadySolved { number, letter }
             } else {
-                ReplayError::Blocked { number, letter }
+                SolutionError::Blocked { number, letter }
             });
         }
     }
@@ -69,11 +69,11 @@ pub(super) fn replay_while(
     }
 }
 
-fn unfinished(level: Level<'_>, attempt: &Attempt) -> ReplayError {
+fn unfinished(level: Level<'_>, attempt: &Attempt) -> SolutionError {
     let off_goals = attempt.boxes.iter().filter(|&&at| !level.is_goal(at));
     match off_goals.count() {
-        0 => ReplayError::NoBox,
-        boxes => ReplayError::BoxesLeft {
+        0 => SolutionError::NoBox,
+        boxes => SolutionError::BoxesLeft {
             boxes,
             moves: attempt.moves as usize,
         },

@@ -21,7 +21,7 @@ use serde_json::Value as Json;
 
 use super::audio::AudioPlayer;
 use super::{Canvas, CanvasPalette, GameView, Keyboard, PlayContext, Screens, TryRequest};
-use crate::host::{Host, ReloadOutcome};
+use crate::host::{GameHost, ReloadOutcome};
 use crate::{Setup, StartError};
 
 const MAX_LOGGED_EVENTS: usize = 12;
@@ -48,7 +48,7 @@ pub(crate) fn view<G: Game>(
     setup: Setup,
 ) -> Result<Box<dyn GameView>, StartError> {
     let mut game_window = GameWindow {
-        host: Host::new(setup)?,
+        host: GameHost::new(setup)?,
         audio: AudioPlayer::default(),
         screens: (parts.new_screens)(),
         parts,
@@ -79,7 +79,7 @@ pub(crate) fn view<G: Game>(
 
 /// One game in a window, with its screens, its clock and its playtest bar.
 struct GameWindow<G: Game> {
-    host: Host<G>,
+    host: GameHost<G>,
     parts: WindowParts<G>,
     screens: Box<dyn Screens<Game = G>>,
     audio: AudioPlayer,

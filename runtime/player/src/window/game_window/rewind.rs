@@ -9,7 +9,7 @@ use playbench_ui::widgets::icon_button;
 use serde_json::Value as Json;
 
 use super::GameWindow;
-use crate::window::screens::is_watched;
+use crate::window::screens::is_autoplay;
 
 /// A long way through the timeline is gone in this much of each frame, so many steps at a time.
 const SEEK_TIME: Duration = Duration::from_millis(12);
@@ -42,11 +42,11 @@ impl<G: Game> GameWindow<G> {
     }
 
     /// Whether someone else than a person gives the inputs.
-    fn is_watched(&self) -> bool {
+    fn is_autoplay(&self) -> bool {
         self.host
             .play
             .as_ref()
-            .is_some_and(|play| is_watched(&play.session))
+            .is_some_and(|play| is_autoplay(&play.session))
     }
 
     pub(super) fn timeline(&mut self, ui: &mut Ui) {
@@ -66,7 +66,7 @@ impl<G: Game> GameWindow<G> {
                     self.make_replay_test();
                 }
             }
-            let take_over = ui.add_enabled(self.is_watched(), Button::new("Take over").small());
+            let take_over = ui.add_enabled(self.is_autoplay(), Button::new("Take over").small());
             if take_over
                 .on_hover_text("Play on from here yourself. What came after is forgotten")
                 .clicked()
@@ -182,7 +182,7 @@ impl<G: Game> GameWindow<G> {
         let changes = self.rewind.present.as_ref().map(|(_, before)| {
             changes_in_words(before, &play.session.state().outcome(&play.content))
         });
-        if !self.is_watched() {
+        if !self.is_autoplay() {
             self.clock.is_paused = true;
             self.rewind.has_paused = true;
         }
@@ -190,7 +190,7 @@ impl<G: Game> GameWindow<G> {
             "" => "The same inputs come to the same result".to_owned(),
             changes => format!("The same inputs now come to this: {changes}"),
         });
-        let hint = (!self.is_watched()).then(|| "Press a key or click to play on".to_owned());
+        let hint = (!self.is_autoplay()).then(|| "Press a key or click to play on".to_owned());
         self.notice.inform(text.into_iter().chain(hint));
     }
 
@@ -213,7 +213,7 @@ impl<G: Game> GameWindow<G> {
 
     /// Call it when a person may have got the play back.
     pub(super) fn forget_old_timeline(&mut self) {
-        if !self.is_watched() {
+        if !self.is_autoplay() {
             self.clock.is_paused &= !std::mem::take(&mut self.rewind).has_paused;
             self.host.setup.playback = None;
             self.host.setup.bots = BotSeats::Opponents;

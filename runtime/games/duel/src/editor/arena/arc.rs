@@ -5,7 +5,7 @@ use playbench_sim::TICKS_PER_SECOND;
 use playbench_ui::theme::colors;
 
 use crate::rules::space::Vector;
-use crate::rules::{Body, Button, Content, Held, MovementStats, Stats, Terrain};
+use crate::rules::{Body, Button, Content, MovementStats, PressedButtons, Stats, Terrain};
 use crate::schema::Arena;
 use crate::screens::arena_view::ArenaView;
 
@@ -37,7 +37,7 @@ pub(super) fn paint(
         (path, lands == Some(true))
     };
     let mut standing = Body::new(pointer + Vector::Y * fighter.radius).settled(&movement, &terrain);
-    if !fly(&mut standing, Held::default()).1 {
+    if !fly(&mut standing, PressedButtons::default()).1 {
         return;
     }
     ui.painter().circle_stroke(
@@ -48,7 +48,10 @@ pub(super) fn paint(
     for side in [-1.0, 1.0] {
         let mut body = standing;
         body.velocity.x = side * fighter.speed;
-        let (path, lands) = fly(&mut body, Held::towards(side).with(Button::Jump, true));
+        let (path, lands) = fly(
+            &mut body,
+            PressedButtons::towards(side).with(Button::Jump, true),
+        );
         let feet = Vec::from_iter(
             path.into_iter()
                 .map(|at| arena_view.screen_from_arena(at - Vector::Y * fighter.radius)),

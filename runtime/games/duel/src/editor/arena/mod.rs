@@ -1,7 +1,7 @@
 //! The arena editor: platforms are drawn, moved, resized and turned on the arena as the game shows it.
 
 mod arc;
-mod grips;
+mod drag_handles;
 mod handles;
 mod platforms;
 mod spawns;

@@ -6,7 +6,7 @@ use playbench_editor::EditorContext;
 use playbench_editor::widgets::paint_knob;
 
 use super::ArenaEditor;
-use super::grips::{self, PlatformHandle};
+use super::drag_handles::{self, PlatformHandle};
 use super::handles::{Handles, rounded_json};
 use crate::rules::Collider;
 use crate::rules::space::Vector;
@@ -183,7 +183,7 @@ impl ArenaEditor {
         if let Some(drag) = handles.drag(response) {
             let drag = drag.map(|end| handles.inside(end));
             let changed = handle.dragged(*self.held.get_or_insert(*platform), drag, handles.snap);
-            let edits = Vec::from_iter(grips::differences(platform, &changed).map(
+            let edits = Vec::from_iter(drag_handles::differences(platform, &changed).map(
                 |(path, number)| {
                     (
                         path.iter()

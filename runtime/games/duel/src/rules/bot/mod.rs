@@ -12,7 +12,7 @@ use playbench_sim::Random;
 pub(super) use summary::EffectSummary;
 
 use super::space::{Vector, degrees_of, seconds_of, ticks_of};
-use super::{Content, Duel, Held, Input, Phase, Seat, Slot};
+use super::{Content, Duel, Input, Phase, PressedButtons, Seat, Slot};
 use crate::schema::Way;
 
 /// The seconds that it looks at an offer, so that a person can see it too.
@@ -105,7 +105,7 @@ impl Bot {
             _ => {
                 state.runner = PlanRunner::default();
                 state.foe_at = fight.at(seat.other());
-                Held::default()
+                PressedButtons::default()
             }
         };
         let controls = fight.controls[seat];
@@ -134,7 +134,7 @@ impl BotState {
         content: &Content,
         seat: Seat,
         destination: Option<Vector>,
-    ) -> Held {
+    ) -> PressedButtons {
         let fight = &duel.fight;
         if self.wait == 0 {
             // Uneven, so that two bots do not think in step.

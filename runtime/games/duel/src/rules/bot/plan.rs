@@ -1,6 +1,6 @@
 //! The short runs and jumps that the bot chooses among, and where each would lead.
 
-use crate::rules::{Body, Button, Held, MovementStats, Terrain};
+use crate::rules::{Body, Button, MovementStats, PressedButtons, Terrain};
 
 /// A plan is followed for at least this many ticks, and then until it is on the ground.
 const MIN_TICKS: u32 = 14;
@@ -91,7 +91,7 @@ impl PlanRunner {
     }
 
     /// What to hold on the next tick.
-    pub(super) fn held(&mut self, body: &Body, movement: &MovementStats) -> Held {
+    pub(super) fn held(&mut self, body: &Body, movement: &MovementStats) -> PressedButtons {
         let MovePlan {
             sides,
             turn,
@@ -112,7 +112,7 @@ impl PlanRunner {
             body.is_jumping()
         };
         self.age += 1;
-        Held::towards(sides[usize::from(self.age > turn)])
+        PressedButtons::towards(sides[usize::from(self.age > turn)])
             .with(Button::Jump, jump)
             .with(Button::Down, drops && self.age <= 2)
     }
@@ -156,7 +156,7 @@ impl PlanRunner {
             if body.velocity.x == 0.0 {
                 break;
             }
-            body.step(Held::default(), movement, terrain);
+            body.step(PressedButtons::default(), movement, terrain);
             if body.ground.is_none() || terrain.is_deadly(body.at, movement.radius()) {
                 return false;
             }

@@ -10,7 +10,7 @@ use playbench_sim::PlayFinding;
 use playbench_sim::bounds::NEVER_REACHED;
 
 use super::space::{Vector, ticks_of};
-use super::{Body, Button, Content, Held, MovementStats, Parts, Stats, Terrain};
+use super::{Body, Button, Content, MovementStats, Parts, PressedButtons, Stats, Terrain};
 use crate::schema::{Arena, CardKind, Fighter, Gimmick, Move, Settings, Skill, Theme};
 
 const SPAWN_IN_WALL: Code = Code::error("spawn-in-wall");
@@ -151,7 +151,7 @@ fn spawn(arena: &Arena, index: usize, fighter: Fighter) -> Option<PlayFinding> {
     let dies = loop {
         clock += 1;
         let terrain = Terrain::of(arena, clock);
-        body.step(Held::default(), &movement, &terrain);
+        body.step(PressedButtons::default(), &movement, &terrain);
         landed_at = landed_at.or(body.ground.map(|_| clock));
         let is_deadly = terrain.is_deadly(body.at, fighter.radius);
         if is_deadly

@@ -6,7 +6,7 @@ mod merge;
 use std::collections::HashMap;
 use std::path::Path;
 
-use playbench::{Failure, Importer, LevelFormat};
+use playbench::{Failure, Importer, LevelErrors, LevelFormat};
 use playbench_authoring::sheets::{ImportPlan, Prefer, is_table};
 use playbench_authoring::{Transaction, new_id_error};
 use playbench_core::files::Contents;
@@ -131,7 +131,7 @@ fn import(
     file: &Path,
     entries: &[Result<Entry, BadLevel>],
     prefer: Option<Prefer>,
-) -> Result<ImportPlan, Vec<String>> {
+) -> Result<ImportPlan, LevelErrors> {
     let (mut levels, mut errors) = (Vec::new(), Vec::new());
     for (number, entry) in (1..).zip(entries.iter().cloned()) {
         match entry {
@@ -198,10 +198,10 @@ fn import(
     let mut transaction = Transaction::new(project, "Import");
     transaction
         .set_all(edits)
-        .map_err(|error| vec![error.to_string()])?;
+        .map_err(|error| LevelErrors(vec![error.to_string()]))?;
     transaction
         .create_all(Stage::COLLECTION, new)
-        .map_err(|error| vec![error.to_string()])?;
+        .map_err(|error| LevelErrors(vec![error.to_string()]))?;
     fail_on(&transaction.new_errors())?;
     let note = |(count, what): (usize, &str)| {
         format!(
@@ -224,11 +224,13 @@ fn import(
     })
 }
 
-fn fail_on(errors: &[impl std::fmt::Display]) -> Result<(), Vec<String>> {
+fn fail_on(errors: &[impl std::fmt::Display]) -> Result<(), LevelErrors> {
     if errors.is_empty() {
         return Ok(());
     }
-    Err(errors.iter().map(ToString::to_string).collect())
+    Err(LevelErrors(
+        errors.iter().map(ToString::to_string).collect(),
+    ))
 }
 
 /// The fields of a new stage. Numbered ids are in the file's order already, and named ones need `order` to keep it.

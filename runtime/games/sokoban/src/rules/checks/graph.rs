@@ -154,7 +154,7 @@ impl<'a> NeedGraph<'a> {
             .playable_quests()
             .map(|(quest_kind, quest)| NodeRecord::Quest(quest_kind, quest));
         let mut nodes = Vec::from_iter(items.chain(quests).map(NeedNode::new));
-        let index = IdIndex::of(content, &nodes);
+        let index = NodeIndex::of(content, &nodes);
         let (mut earnings_needed, mut items_needed) = (Vec::new(), Vec::new());
         for node in 0..nodes.len() {
             index.fill(&mut nodes[node]);
@@ -186,7 +186,7 @@ impl<'a> NeedGraph<'a> {
 }
 
 /// What the ids in references stand for.
-struct IdIndex<'a> {
+struct NodeIndex<'a> {
     items: HashMap<&'a str, usize>,
     quests: HashMap<&'a str, usize>,
     /// Each stage's position in the order of play.
@@ -196,7 +196,7 @@ struct IdIndex<'a> {
     first_with_pushes: Option<usize>,
 }
 
-impl<'a> IdIndex<'a> {
+impl<'a> NodeIndex<'a> {
     fn of(content: &'a Content, nodes: &[NeedNode<'a>]) -> Self {
         let (mut items, mut quests) = (HashMap::new(), HashMap::new());
         for (position, node) in nodes.iter().enumerate() {

@@ -17,7 +17,7 @@ use crate::window::{CommandScreens, GameView, Screens, TitleCard, WindowParts};
 use crate::{HeadlessError, OnlineSetup, Setup, headless};
 
 /// What the game `G` brings to the player besides its rules.
-pub struct GamePlayer<G: Game> {
+pub struct TypedRunner<G: Game> {
     #[cfg(feature = "window")]
     new_screens: fn() -> Box<dyn Screens<Game = G>>,
     #[cfg(feature = "network")]
@@ -25,7 +25,7 @@ pub struct GamePlayer<G: Game> {
     game: PhantomData<fn() -> G>,
 }
 
-impl<G: Game> Default for GamePlayer<G> {
+impl<G: Game> Default for TypedRunner<G> {
     /// It is not played online, and a window shows its state and takes its commands.
     fn default() -> Self {
         Self {
@@ -38,7 +38,7 @@ impl<G: Game> Default for GamePlayer<G> {
     }
 }
 
-impl<G: Game> GamePlayer<G> {
+impl<G: Game> TypedRunner<G> {
     /// Gives it screens of its own.
     #[cfg(feature = "window")]
     pub fn set_screens<S: Screens<Game = G> + Default>(&mut self) {
@@ -55,8 +55,8 @@ impl<G: Game> GamePlayer<G> {
     }
 }
 
-/// A [`GamePlayer`], whichever game it is.
-pub trait Playable: Send + Sync {
+/// A [`TypedRunner`], whichever game it is.
+pub trait GameRunner: Send + Sync {
     /// The game's name and collections.
     fn definition(&self) -> GameDefinition;
 
@@ -87,7 +87,7 @@ pub trait Playable: Send + Sync {
     fn title_card(&self) -> TitleCard;
 }
 
-impl<G: Game> Playable for GamePlayer<G> {
+impl<G: Game> GameRunner for TypedRunner<G> {
     fn definition(&self) -> GameDefinition {
         G::definition()
     }
@@ -132,21 +132,21 @@ impl<G: Game> Playable for GamePlayer<G> {
 
 /// Every game that a program can play. Clones share them.
 #[derive(Clone, Default)]
-pub struct Players(Vec<Arc<dyn Playable>>);
+pub struct GameRunners(Vec<Arc<dyn GameRunner>>);
 
-impl Players {
+impl GameRunners {
     /// Adds a game.
-    pub fn add<G: Game>(&mut self, player: GamePlayer<G>) {
-        self.0.push(Arc::new(player));
+    pub fn add<G: Game>(&mut self, runner: TypedRunner<G>) {
+        self.0.push(Arc::new(runner));
     }
 
     /// In the order in which they were added.
-    pub fn iter(&self) -> impl Iterator<Item = &dyn Playable> {
+    pub fn iter(&self) -> impl Iterator<Item = &dyn GameRunner> {
         self.0.iter().map(Arc::as_ref)
     }
 
     /// The game of this name.
-    pub fn get(&self, name: &str) -> Option<&dyn Playable> {
+    pub fn get(&self, name: &str) -> Option<&dyn GameRunner> {
         self.iter().find(|game| game.definition().name == name)
     }
 }
