@@ -30,8 +30,11 @@ pub mod workers;
 pub use app::App;
 pub use extension::{GameCommand, Importer, LevelErrors, LevelFormat};
 pub use failure::Failure;
+#[cfg(feature = "window")]
+pub use playbench_editor as editor;
+#[cfg(feature = "network")]
+pub use playbench_net as net;
 pub use plugin::GamePlugin;
-// A game needs no other dependency.
 pub use {
     playbench_core as core, playbench_player as player, playbench_schemas as schemas,
     playbench_sim as sim,

@@ -33,3 +33,28 @@ fn a_third_language_typed_for_a_project_without_words_shows_in_the_game() {
     assert!(driver.shows("Score 0"));
     assert_eq!(driver.files(), before);
 }
+
+#[test]
+fn an_arrow_key_in_the_frame_after_enter_leaves_the_keyboard_with_the_table() {
+    let mut driver = Driver::on_game("2048", |_| ());
+    driver
+        .click("Translations")
+        .fill("Filter the text", "2048-new");
+    driver
+        .click("2048-new-best.text.en: Your best yet!")
+        .write("Record");
+    for key in [Key::Enter, Key::ArrowDown] {
+        driver.harness.event(egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers: egui::Modifiers::NONE,
+        });
+    }
+    driver.settle().write("Anew").press(&[Key::Enter]);
+    assert!(
+        driver.shows("2048-new-best.text.en: Record")
+            && driver.shows("2048-new-game.text.en: Anew")
+    );
+}

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use playbench_core::wording::quoted;
+use playbench_core::wording::{quoted, suggestion};
 use playbench_core::{Address, Project, ProjectPath, id};
 use serde_json::{Map, Value as Json, json};
 
@@ -47,7 +47,12 @@ impl Transaction {
         for record in after.records(after.words_collection()) {
             let key = record.id();
             if before.record(&record.address()).is_none() {
-                return Err(format!("no game of this project has the word {}", quoted(key)).into());
+                let help = suggestion(key, project.default_words().keys());
+                return Err(format!(
+                    "no game of this project has the word {}: {help}",
+                    quoted(key)
+                )
+                .into());
             }
             let (old, new, stored) = (
                 stored_text(before, key),

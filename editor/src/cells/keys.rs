@@ -1,6 +1,6 @@
 //! What the keyboard does to cells while none is being typed into.
 
-use egui::{Event, EventFilter, Id, Key, Modifiers, Ui};
+use egui::{Event, EventFilter, FocusDirection, Id, Key, Modifiers, Ui};
 use playbench_authoring::sheets::block_from_text;
 use playbench_core::grid::Cell;
 
@@ -33,7 +33,11 @@ impl CellGrid {
         sheet: &dyn CellSource,
         id: Id,
     ) {
-        ui.memory_mut(|memory| memory.set_focus_lock_filter(id, OWN_KEYS));
+        ui.memory_mut(|memory| {
+            memory.set_focus_lock_filter(id, OWN_KEYS);
+            // The filter holds only from the second frame with the focus on.
+            memory.move_focus(FocusDirection::None);
+        });
         if sheet.size()[1] == 0 {
             return;
         }

@@ -65,7 +65,12 @@ impl Screens for Market {
             let day = trader.day + u64::from(road.days);
             let (key, loss) = match &road.hazard {
                 Some(Hazard::Toll(toll)) => ("caravan-road-toll", toll.to_string()),
-                Some(Hazard::Spoils(good)) => ("caravan-road-spoils", good.id().to_owned()),
+                Some(Hazard::Spoils(good)) => {
+                    let name = content
+                        .good(good.id())
+                        .map(|good| canvas.text_of(&good.name, &good.id));
+                    ("caravan-road-spoils", name.unwrap_or_default().to_owned())
+                }
                 None => ("caravan-road", String::new()),
             };
             let name = canvas.text_of(&to.name, &to.id);

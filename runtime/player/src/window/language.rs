@@ -45,13 +45,18 @@ pub fn fill_placeholders(mut text: &str, values: &[(&str, &dyn Display)]) -> Str
     filled + text
 }
 
-/// A language as those who speak it call it.
-pub(super) fn name_of(language: &str) -> &str {
-    match language {
-        "en" => "English",
-        "ko" => "한국어",
-        code => code,
-    }
+/// A language as those who speak it call it. With no such word, or one that another of the project's has too, it is its code.
+pub(super) fn name_of<'a>(project: &'a Project, language: &'a str) -> &'a str {
+    let name = |language: &str| project.word_in("common-language-name", language);
+    let is_shared = |own| {
+        project
+            .languages()
+            .iter()
+            .any(|other| *other != language && name(other) == Some(own))
+    };
+    name(language)
+        .filter(|own| !is_shared(own))
+        .unwrap_or(language)
 }
 
 #[cfg(test)]

@@ -24,7 +24,7 @@ pub fn show(canvas: &Canvas<'_>, options: &mut Options) -> bool {
         canvas.word("common-language"),
         [languages.len() > 1; 2],
     );
-    canvas.heading(shown, name_of(canvas.language), 17.0);
+    canvas.heading(shown, name_of(canvas.project, canvas.language), 17.0);
     if step != 0 {
         let position = languages
             .iter()
