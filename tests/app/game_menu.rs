@@ -169,8 +169,12 @@ fn no_words_of_the_sample_are_cut_short() {
 #[test]
 fn a_game_with_no_screens_shows_its_state_and_takes_its_commands() {
     let mut window = window(|project| {
+        let setup = Setup {
+            is_rewindable: true,
+            ..Setup::default()
+        };
         let player = playbench_player::TypedRunner::<playbench_2048::rules::Twenty48>::default();
-        let view = playbench_player::GameRunner::view(&player, &project, Setup::default()).unwrap();
+        let view = playbench_player::GameRunner::view(&player, &project, setup).unwrap();
         GameMenu::new(runners(), project, Setup::default(), Some(view))
     });
     let mut enter = |line: &str| {
@@ -183,4 +187,9 @@ fn a_game_with_no_screens_shows_its_state_and_takes_its_commands() {
     enter("lefft");
     window.get_by_label_contains(r#""score": 4"#);
     window.get_by_label_contains("did you mean `left`?");
+
+    window.get_by_label("Rewind").focus();
+    window.run_steps(2);
+    press(&mut window, &[Key::ArrowLeft]);
+    window.get_by_label_contains(r#""score": 0"#);
 }

@@ -266,6 +266,7 @@ impl<G: Game> GameView for GameWindow<G> {
         let mut screen = ui.new_child(UiBuilder::new().max_rect(rect));
         screen.shrink_clip_rect(rect);
         self.show_game(&mut screen, &keys, is_in_lobby);
+        self.begin_past();
         self.show_online(&mut screen, &online_keys);
         self.notice.show(
             &mut screen,

@@ -49,6 +49,19 @@ impl<G: Game> GameWindow<G> {
             .is_some_and(|play| is_autoplay(&play.session))
     }
 
+    /// Inputs before the first tick only set a play up. So a turn-based game that animates nothing gets one tick after its first input.
+    pub(super) fn begin_past(&mut self) {
+        let has_only_inputs = |position: Position| position.ticks[1] == 0 && position.inputs[1] > 0;
+        if G::IS_TURN_BASED
+            && self.position().is_some_and(has_only_inputs)
+            && !self.is_autoplay()
+            && !self.is_running()
+            && self.screens.is_playing()
+        {
+            self.tick();
+        }
+    }
+
     pub(super) fn timeline(&mut self, ui: &mut Ui) {
         let Some(position) = self.position() else {
             return;
