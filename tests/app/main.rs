@@ -7,6 +7,7 @@ mod binary;
 mod game_menu;
 mod playtest;
 mod schemas;
+mod targets;
 mod waivers;
 mod words;
 
