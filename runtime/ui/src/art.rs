@@ -10,7 +10,8 @@ use egui::{
 };
 use playbench_core::schema::is_emoji;
 use playbench_core::{Project, ProjectPath};
-use twemoji_assets::svg::SvgTwemojiAsset;
+
+use crate::twemoji;
 
 /// What stands in for art that cannot be shown.
 const PLACEHOLDER: &str = "❓";
@@ -117,10 +118,7 @@ fn load(project: &Project, art: &str, side: u32) -> Option<ColorImage> {
 }
 
 pub(super) fn emoji(emoji: &str, side: u32) -> Option<ColorImage> {
-    // Keyboards add or omit the mark that asks for a coloured emoji, as they please.
-    let asset = SvgTwemojiAsset::from_emoji(emoji)
-        .or_else(|| SvgTwemojiAsset::from_emoji(&emoji.replace('\u{fe0f}', "")))?;
-    svg(asset.as_bytes(), side)
+    svg(twemoji::svg_of(emoji)?.as_bytes(), side)
 }
 
 fn svg(bytes: &[u8], side: u32) -> Option<ColorImage> {

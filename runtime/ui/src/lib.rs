@@ -7,6 +7,7 @@ pub mod art;
 mod fonts;
 mod launch;
 pub mod theme;
+mod twemoji;
 pub mod widgets;
 
 pub use fonts::{is_language, missing_font_advice};
