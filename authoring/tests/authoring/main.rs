@@ -5,6 +5,7 @@
 mod fixture;
 
 mod edits;
+mod json_import;
 mod merging;
 mod recovery;
 mod renaming;
