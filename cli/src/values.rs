@@ -1,5 +1,6 @@
 //! The commands that take an address: `get`, `set`, `refs` and `rename`.
 
+use playbench_authoring::design::with_default_words;
 use playbench_authoring::{EditError, Transaction, Workspace};
 use playbench_core::{Address, Finding, Project, counted};
 
@@ -12,11 +13,7 @@ fn refused(reason: playbench_core::project::LookupError) -> Failure {
 }
 
 pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {
-    let mut with_words = Transaction::new(project, "");
-    with_words
-        .add_all_words(address.collection())
-        .map_err(Failure::refused)?;
-    let project = with_words.project();
+    let project = with_default_words(project, address.collection()).map_err(Failure::refused)?;
     let record = project.find(address).map_err(refused)?;
     let located = record.locate(address.steps()).map_err(refused)?;
     let affects_it = |finding: &&Finding| match &finding.address {
@@ -68,6 +65,7 @@ pub(crate) fn set(workspace: Workspace, address: &Address, value: &str) -> Resul
 }
 
 pub(crate) fn refs(project: &Project, address: &Address) -> Result<(), Failure> {
+    let project = with_default_words(project, address.collection()).map_err(Failure::refused)?;
     let uses = project.uses_of(address);
     // What is left of a record that is gone is just what someone may be looking for.
     if let (Err(reason), []) = (project.find(address), &uses[..]) {

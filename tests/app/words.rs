@@ -5,7 +5,9 @@ use std::fs;
 use std::path::Path;
 
 use playbench_authoring::Transaction;
+use playbench_authoring::design::with_default_words;
 use playbench_authoring::sheets::{ImportOptions, export_collection, plan_import};
+use playbench_core::ron::Document;
 use playbench_core::{Address, Project};
 
 use crate::{games, sample};
@@ -98,13 +100,12 @@ fn a_stored_project_gets_the_defaults_and_a_record_for_each_adds_no_finding() {
     assert_eq!(back, ["Back", "뒤로", "뒤로", "Back"].map(Some));
     assert!(project.collection("words").is_err());
 
-    let mut edit = Transaction::new(&project, "Add the words");
-    edit.add_all_words("words").unwrap();
+    let all = with_default_words(&project, "words").unwrap();
     assert_eq!(
-        edit.project().records("words").count(),
+        all.records("words").count(),
         project.default_words().keys().count()
     );
-    assert_eq!(edit.project().findings().len(), project.findings().len());
+    assert_eq!(all.findings().len(), project.findings().len());
 }
 
 #[test]
@@ -231,4 +232,74 @@ fn a_placeholder_with_a_format_is_a_finding_since_no_game_fills_it() {
         .find(|finding| finding.code == "placeholder-mismatch")
         .unwrap();
     assert!(finding.message.contains("has `{score:02}`"), "{finding}");
+}
+
+fn placeholders(text: &str) -> BTreeSet<&str> {
+    let names = text.split('{').skip(1);
+    names
+        .filter_map(|rest| Some(rest.split_once('}')?.0))
+        .collect()
+}
+
+#[test]
+fn each_translation_of_a_default_word_has_the_placeholders_of_its_english() {
+    let mut checked = 0;
+    for entry in walkdir::WalkDir::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("runtime")) {
+        let path = entry.unwrap().into_path();
+        if !path.ends_with("words.ron") {
+            continue;
+        }
+        let document = Document::parse(fs::read_to_string(path).unwrap());
+        for word in document.root().children() {
+            let text = word.get("text").unwrap();
+            let english = text.get("en").unwrap().source();
+            for (_, translation) in text.entries() {
+                assert_eq!(
+                    placeholders(translation.source()),
+                    placeholders(english),
+                    "{}",
+                    word.source()
+                );
+            }
+            checked += 1;
+        }
+    }
+    assert_eq!(checked, sample().default_words().keys().count());
+}
+
+fn own_words(project: &Project) -> Vec<&str> {
+    project.records("words").map(|record| record.id()).collect()
+}
+
+#[test]
+fn a_words_record_goes_with_its_last_translation() {
+    let project = with_text(&stored(), "common-back", "en", "Return");
+    let project = with_text(&project, "common-back", "ko", "돌아가기");
+    let project = with_text(&project, "common-play", "en", "Go");
+    let text = |key, language| Address::new("words", key).field("text").field(language);
+    let back = ["en", "ko"].map(|language| (text("common-back", language), None));
+
+    let mut edit = Transaction::new(&project, "Clear one by one");
+    edit.remove(&text("common-back", "en")).unwrap();
+    assert_eq!(own_words(edit.project()), ["common-back", "common-play"]);
+    edit.remove(&text("common-back", "ko")).unwrap();
+    assert_eq!(own_words(edit.project()), ["common-play"]);
+
+    let mut edit = Transaction::new(&project, "Clear together");
+    edit.set_all(back).unwrap();
+    assert_eq!(own_words(edit.project()), ["common-play"]);
+    assert_eq!(edit.project().word("common-back", "en"), Some("Back"));
+    edit.remove(&text("common-play", "en")).unwrap();
+    assert_eq!(own_words(edit.project()), [""; 0]);
+    assert_eq!(edit.project().findings().len(), project.findings().len());
+}
+
+#[test]
+fn a_sheet_that_clears_a_words_last_translation_deletes_its_record() {
+    let project = with_text(&stored(), "common-back", "en", "Return");
+    let project = with_text(&project, "common-play", "en", "Go");
+    let sheet = "id,text.en\ncommon-back,\n".to_owned().into();
+    let options = ImportOptions::default();
+    let plan = plan_import(&project, "words", Path::new("a.csv"), &sheet, &options).unwrap();
+    assert_eq!(own_words(plan.transaction.project()), ["common-play"]);
 }

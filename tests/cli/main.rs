@@ -32,6 +32,7 @@ mod shipping;
 mod storm;
 mod usage;
 mod values;
+mod words;
 mod writers;
 
 fn games() -> playbench_sim::Games {

@@ -19,7 +19,7 @@ use playbench_core::ron::Style;
 use playbench_core::schema::{self, Form, Role, Schema, ShapeId};
 use playbench_core::{Project, ProjectPath};
 use serde_json::{Value as Json, json};
-pub use words::is_words_collection;
+pub use words::{is_game_word, is_words_collection, with_default_words};
 
 use crate::edit::patch::Patch;
 use crate::edit::values::{BLANK_RECORD, spliced};

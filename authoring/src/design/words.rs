@@ -13,30 +13,37 @@ pub fn is_words_collection(project: &Project, collection: &str) -> bool {
     collection == project.words_collection() && project.default_words().keys().next().is_some()
 }
 
-impl Transaction {
-    /// If `collection` is that of the games' words, writes out each in every language, as players see it. That is for reading them.
-    pub fn add_all_words(&mut self, collection: &str) -> Result<(), EditError> {
-        let project = self.after.clone();
-        if !is_words_collection(&project, collection) {
-            return Ok(());
-        }
-        let (languages, mut edits) = (project.word_languages(), Vec::new());
-        for key in project.default_words().keys() {
-            let mut text = stored_text(&project, key);
-            for &language in &languages {
-                if let Some(word) = project.word_in(key, language) {
-                    text.insert(language.to_owned(), word.into());
-                }
-            }
-            edits.push((
-                Address::new(collection, key).field("text"),
-                Some(text.into()),
-            ));
-        }
-        self.set_all(edits)
-    }
+/// Whether `address` lies in one of the words of the games' screens, for which the project need have no record.
+pub fn is_game_word(project: &Project, address: &Address) -> bool {
+    address.collection() == project.words_collection()
+        && project.default_words().contains(address.id())
+}
 
-    /// Stores how the words of `after` differ from those of `before`, which [`Self::add_all_words`] has written out.
+/// The project to read `collection` from. If that is the games' words, it has a record of each, as players see it in every language.
+pub fn with_default_words(project: &Project, collection: &str) -> Result<Project, EditError> {
+    if !is_words_collection(project, collection) {
+        return Ok(project.clone());
+    }
+    let (languages, mut edits) = (project.word_languages(), Vec::new());
+    for key in project.default_words().keys() {
+        let mut text = stored_text(project, key);
+        for &language in &languages {
+            if let Some(word) = project.word_in(key, language) {
+                text.insert(language.to_owned(), word.into());
+            }
+        }
+        edits.push((
+            Address::new(collection, key).field("text"),
+            Some(text.into()),
+        ));
+    }
+    let mut scratch = Transaction::new(project, "");
+    scratch.set_all(edits)?;
+    Ok(scratch.after)
+}
+
+impl Transaction {
+    /// Stores how the words of `after` differ from those of `before`, which [`with_default_words`] has written out.
     pub(crate) fn store_changed_words(
         &mut self,
         before: &Project,
@@ -107,6 +114,18 @@ impl Transaction {
             })?;
         }
         self.create_all(name, records)
+    }
+
+    /// Deletes the record of a game's word if `removed` was its last translation.
+    pub(crate) fn delete_emptied_word(&mut self, removed: &Address) -> Result<(), EditError> {
+        if is_game_word(&self.after, removed)
+            && matches!(removed.steps(), [_text, _language])
+            && self.after.record(removed).is_some()
+            && stored_text(&self.after, removed.id()).is_empty()
+        {
+            self.delete(&removed.record())?;
+        }
+        Ok(())
     }
 }
 

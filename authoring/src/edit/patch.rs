@@ -40,14 +40,14 @@ impl Transaction {
         let edits = Vec::from_iter(edits);
         self.add_words(edits.iter().map(|(address, _)| address))?;
         let (mut rounds, mut counts) = (Vec::<Vec<_>>::new(), HashMap::new());
-        for (address, value) in edits {
+        for (address, value) in &edits {
             let round: &mut usize = counts.entry(address.record()).or_default();
             rounds.resize_with(rounds.len().max(*round + 1), Vec::new);
             rounds[*round].push((address, value));
             *round += 1;
         }
         for round in rounds {
-            let patch = |(address, value): &(Address, Option<Json>)| {
+            let patch = |(address, value): &(&Address, &Option<Json>)| {
                 match value {
                     Some(value) => plan_set(&self.after, address, value),
                     None => plan_remove(&self.after, address),
@@ -56,6 +56,9 @@ impl Transaction {
             };
             let patches: Vec<_> = round.iter().map(patch).collect::<Result<_, _>>()?;
             self.patch(patches.into_iter().flatten())?;
+        }
+        for (address, _) in edits.iter().filter(|(_, value)| value.is_none()) {
+            self.delete_emptied_word(address)?;
         }
         Ok(())
     }

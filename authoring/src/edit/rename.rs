@@ -13,9 +13,13 @@ use super::patch::Patch;
 use super::records::{files_named, new_id_error, no_file_for};
 use super::values::require_valid_syntax;
 use super::{EditError, Transaction};
+use crate::design::is_game_word;
 
 /// Why the record at `address` cannot be renamed to `id`, if it cannot.
 pub fn rename_error(project: &Project, address: &Address, id: &str) -> Option<String> {
+    if is_game_word(project, address) {
+        return Some("a word's id belongs to the game, which looks the word up by it".to_owned());
+    }
     let record = match project.find(address) {
         Ok(record) => record,
         Err(reason) => return Some(reason.to_string()),

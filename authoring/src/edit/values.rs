@@ -153,7 +153,8 @@ impl Transaction {
 
     /// Takes away an item of a list, a key of a map, or a field, which then has its default.
     pub fn remove(&mut self, address: &Address) -> Result<(), EditError> {
-        self.patch(plan_remove(&self.after, address)?)
+        self.patch(plan_remove(&self.after, address)?)?;
+        self.delete_emptied_word(address)
     }
 
     /// Replaces the tiles of the record at `address`.

@@ -12,7 +12,7 @@ use serde_json::Value as Json;
 use super::columns::Table;
 use super::delimited;
 use super::format::FileFormat;
-use crate::edit::Transaction;
+use crate::design::with_default_words;
 use crate::export::refuse_unclaimed_files;
 
 /// The hash of each file that was exported to a folder, by its name.
@@ -48,11 +48,7 @@ pub fn export_collection(
     file: &Path,
     force: bool,
 ) -> Result<usize, FileExportError> {
-    let mut with_words = Transaction::new(project, "");
-    with_words
-        .add_all_words(collection)
-        .map_err(|error| error.to_string())?;
-    let project = with_words.project();
+    let project = &with_default_words(project, collection).map_err(|error| error.to_string())?;
     let table = Table::of(project, collection).map_err(|error| error.to_string())?;
     let refused = |reason| format!("`{}` is not written: {reason}", file.display());
     let format = FileFormat::of(file).map_err(|error| refused(error.to_string()))?;

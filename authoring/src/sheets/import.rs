@@ -18,7 +18,7 @@ use super::header::{Header, InvalidHeader};
 use super::merge::{ImportConflict, ImportOptions};
 use super::parsed::{IncomingRecord, ParsedRecords, renamed_from};
 use super::{autoconversion, delimited, json, sheet};
-use crate::design::is_words_collection;
+use crate::design::{is_words_collection, with_default_words};
 use crate::edit::{Transaction, new_id_error};
 
 /// So many errors are told. The rest are counted.
@@ -100,15 +100,12 @@ pub fn plan_import(
     options: &ImportOptions,
 ) -> Result<ImportPlan, ImportError> {
     // An export of the games' words has a row for each, also where the project has no record.
-    let mut transaction = Transaction::new(project, "");
-    transaction
-        .add_all_words(collection)
-        .map_err(|error| error.to_string())?;
-    let mut plan = plan_file(transaction.project(), collection, file, contents, options)?;
+    let exported = with_default_words(project, collection).map_err(|error| error.to_string())?;
+    let mut plan = plan_file(&exported, collection, file, contents, options)?;
     if is_words_collection(project, collection) {
         let mut stored = Transaction::new(project, &plan.transaction.name);
         stored
-            .store_changed_words(transaction.project(), plan.transaction.project())
+            .store_changed_words(&exported, plan.transaction.project())
             .map_err(|error| error.to_string())?;
         plan.transaction = stored;
     }
