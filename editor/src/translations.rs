@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use egui::{Align, Frame, Key, Layout, Margin, RichText, TextEdit, Ui};
+use playbench_authoring::design::is_game_word;
 use playbench_core::grid::Cell;
 use playbench_core::{Address, Project, Step};
 use playbench_ui::Icon;
@@ -15,11 +16,10 @@ use crate::cells::{CellDisplay, CellEditError, CellGrid, CellSource, Choices, Te
 use crate::context::{EditorContext, Edits, PendingValues};
 use crate::widgets::{FIELD_MARGIN, placeholder};
 
-/// Whether `address` lies in one of the words of the games' screens, for which the project need have no record.
-fn is_game_word(project: &Project, address: &Address) -> bool {
-    address.collection() == project.words_collection()
-        && project.default_words().contains(address.id())
-}
+/// About what the name of a column takes of its width.
+const NAME_WIDTH: f32 = 44.0;
+/// With many languages the table scrolls, and a column keeps this much beside its name.
+const MIN_SPARE_WIDTH: f32 = 72.0;
 
 fn stored_text(project: &Project, address: &Address) -> Json {
     let record = project.record(address);
@@ -138,6 +138,8 @@ pub(crate) struct Translations {
     languages: Vec<String>,
     new_language: String,
     cells: CellGrid,
+    /// How many columns the width was last shared among.
+    sized_columns: usize,
 }
 
 impl Translations {
@@ -201,11 +203,21 @@ impl Translations {
             };
             return placeholder(ui, words);
         }
+        let columns = index.languages.len() + 1;
+        let mut rows = &self.rows[..];
+        // A grid sizes its columns when it first shows them. With no rows then, long text takes no more than its share.
+        if self.sized_columns != columns {
+            self.cells.move_cursor(context, None);
+            (self.cells, self.sized_columns) = (CellGrid::default(), columns);
+            rows = &[];
+            ui.request_repaint();
+        }
         let mut sheet = TextSheet {
             project: &project,
             pending_values: context.pending_values(),
             index,
-            rows: &self.rows,
+            rows,
+            column_width: ui.available_width() / columns as f32,
         };
         self.cells.show(ui, context, &mut sheet);
     }
@@ -250,6 +262,7 @@ struct TextSheet<'a> {
     pending_values: PendingValues,
     index: &'a TextIndex,
     rows: &'a [Address],
+    column_width: f32,
 }
 
 impl TextSheet<'_> {
@@ -286,7 +299,7 @@ impl CellSource for TextSheet<'_> {
     }
 
     fn spare_width(&self, _: usize) -> f32 {
-        160.0
+        (self.column_width - NAME_WIDTH).max(MIN_SPARE_WIDTH)
     }
 
     fn header_buttons(&mut self, ui: &mut Ui, column: usize) {

@@ -3,6 +3,7 @@
 use std::fs;
 
 use egui::Key;
+use egui_kittest::kittest::Queryable;
 
 use crate::driver::*;
 
@@ -57,4 +58,23 @@ fn an_arrow_key_in_the_frame_after_enter_leaves_the_keyboard_with_the_table() {
         driver.shows("2048-new-best.text.en: Record")
             && driver.shows("2048-new-game.text.en: Anew")
     );
+}
+
+#[test]
+fn three_languages_share_the_width_beside_the_play_panel_of_a_small_window() {
+    let mut driver = Driver::on_game("2048", |_| ());
+    driver.harness.set_size(egui::vec2(1280.0, 800.0));
+    driver
+        .settle()
+        .click("2048_settings/settings")
+        .press(&[Key::F5]);
+    driver
+        .click("Translations")
+        .fill("New language", "fr")
+        .press(&[Key::Enter]);
+    let [table, first, third] =
+        ["Cells", "Column en", "Column fr"].map(|name| driver.harness.get_by_label(name).rect());
+    assert!(third.right() <= table.right(), "{third:?} in {table:?}");
+    assert!((third.width() - first.width()).abs() < 1.0);
+    assert!(third.width() > table.width() / 5.0);
 }
