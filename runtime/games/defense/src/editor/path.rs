@@ -14,7 +14,7 @@ use serde_json::{Value as Json, json};
 use crate::rules::Content;
 use crate::rules::route::Route;
 use crate::schema::{Battle, MAX_COORDINATE, MAX_POINTS, Unit};
-use crate::screens::field::{Field, point};
+use crate::screens::field::{FieldView, point};
 
 /// Points are dragged in steps of a tenth of a cell.
 const STEPS: f64 = 10.0;
@@ -27,10 +27,10 @@ pub(super) struct PathEditor {
     /// The position among the units of the one whose reach is shown.
     unit: usize,
     /// While a point is dragged the view must not move under the pointer.
-    frozen: Option<Field>,
+    frozen: Option<FieldView>,
 }
 
-fn point_json(field: &Field, position: Pos2) -> Json {
+fn point_json(field: &FieldView, position: Pos2) -> Json {
     let at = field.board_from_screen(field.rect.clamp(position));
     let [x, y] = [at.x, at.y].map(|along| {
         round_to(
@@ -86,7 +86,7 @@ impl PathEditor {
         }
         let field = self
             .frozen
-            .unwrap_or_else(|| Field::fit(rect, content.settings.board, route, SPARE));
+            .unwrap_or_else(|| FieldView::fit(rect, content.settings.board, route, SPARE));
         field.paint(ui, &project, content, battle, route);
         paint_reach(ui, &field, content, unit, route);
 
@@ -149,7 +149,7 @@ impl PathEditor {
 }
 
 /// The outline of all that a unit reaches from some cell, and the parts of the path that lie outside it.
-fn paint_reach(ui: &Ui, field: &Field, content: &Content, unit: &Unit, route: &Route) {
+fn paint_reach(ui: &Ui, field: &FieldView, content: &Content, unit: &Unit, route: &Route) {
     const DOTS: u16 = 120;
     let cells = Vec::from_iter(field.cells());
     let range = unit.range as f32;

@@ -6,7 +6,7 @@ use playbench_player::window::sliding::Swipe;
 use playbench_player::window::{Canvas, PauseChoice};
 use playbench_sim::{Cell, TICKS_PER_SECOND};
 
-use super::field::Field;
+use super::field::FieldView;
 use super::scene::Scene;
 use super::{PlayContext, Screen, hud, overlays};
 use crate::rules::{Event, Fight, Input};
@@ -75,7 +75,7 @@ impl BattleScreen {
             .body
             .split_top_bottom_at_y(top.body.bottom() - 92.0 * canvas.unit);
         let (battle, route) = content.battle_and_route(&fight.battle(content).id);
-        let field = Field::fit(
+        let field = FieldView::fit(
             area.shrink2(vec2(8.0 * canvas.unit, 0.0)),
             fight.board.size(),
             route,
@@ -131,7 +131,7 @@ impl BattleScreen {
         }
     }
 
-    fn banner(&self, canvas: &Canvas<'_>, field: &Field, fight: &Fight) {
+    fn banner(&self, canvas: &Canvas<'_>, field: &FieldView, fight: &Fight) {
         let wave = fight.wave.number();
         let seconds = fight.wave.pause.div_ceil(TICKS_PER_SECOND);
         let text = match seconds {

@@ -20,7 +20,7 @@ pub(crate) fn point([x, y]: Coords) -> Pos2 {
 
 /// Where a battle lies on the screen.
 #[derive(Clone, Copy)]
-pub(crate) struct Field {
+pub(crate) struct FieldView {
     pub rect: Rect,
     origin: Pos2,
     /// Points to a cell.
@@ -28,7 +28,7 @@ pub(crate) struct Field {
     size: BoardSize,
 }
 
-impl Field {
+impl FieldView {
     /// As large as fits in `rect`, with `spare` cells more around it.
     pub(crate) fn fit(rect: Rect, size: BoardSize, route: &Route, spare: f32) -> Self {
         let mut bounds = Rect::from_min_max(

@@ -6,7 +6,7 @@ use playbench_player::window::sliding::{Sprite, TileMotion};
 use playbench_player::window::{Canvas, CanvasPalette, Particle, Particles, text_color_on};
 use playbench_sim::Cell;
 
-use super::field::{Field, point};
+use super::field::{FieldView, point};
 use crate::rules::{Content, Enemy, Event, Fight};
 use crate::schema::Targeting;
 
@@ -119,7 +119,7 @@ impl Scene {
     pub(super) fn paint(
         &self,
         canvas: &Canvas<'_>,
-        field: &Field,
+        field: &FieldView,
         fight: &Fight,
         content: &Content,
         range_cells: &[Cell],
@@ -147,7 +147,7 @@ impl Scene {
             .paint(canvas, |at: Pos2| field.screen_from_board(at));
     }
 
-    fn paint_foe(&self, canvas: &Canvas<'_>, field: &Field, content: &Content, enemy: &Enemy) {
+    fn paint_foe(&self, canvas: &Canvas<'_>, field: &FieldView, content: &Content, enemy: &Enemy) {
         let Some(monster) = content.monster(&enemy.id) else {
             return;
         };

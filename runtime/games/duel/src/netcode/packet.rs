@@ -21,11 +21,11 @@ const MAX_PINGS: usize = 32;
 pub struct Packet {
     /// A number that the sender drew at random. ggrs ignores a packet that lacks it.
     pub magic: u16,
-    pub(crate) body: Body,
+    pub(crate) body: PacketBody,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Body {
+pub(crate) enum PacketBody {
     SyncRequest(u32),
     SyncReply(u32),
     Input {
@@ -56,7 +56,10 @@ fn transcode<To: DeserializeOwned>(from: &impl Serialize) -> Option<To> {
 impl Packet {
     /// ggrs repeats these only five times a second, so losing one would hold the start up.
     pub(crate) fn is_handshake(&self) -> bool {
-        matches!(self.body, Body::SyncRequest(_) | Body::SyncReply(_))
+        matches!(
+            self.body,
+            PacketBody::SyncRequest(_) | PacketBody::SyncReply(_)
+        )
     }
 }
 
@@ -108,7 +111,7 @@ impl Socket {
             frame >= 0 && i64::from(frame) + further as i64 <= i64::from(now) + MAX_FRAMES_AHEAD
         };
         let is_valid = match &packet.body {
-            Body::Input {
+            PacketBody::Input {
                 statuses,
                 is_leaving,
                 start,
@@ -122,9 +125,9 @@ impl Socket {
                             && length <= 256 * BYTES_PER_FRAME
                     })
             }
-            Body::Checksum { frame, .. } => is_near(*frame, 0),
+            PacketBody::Checksum { frame, .. } => is_near(*frame, 0),
             // It may be an honest answer that is very late.
-            Body::QualityReply(pong) if !self.queues().pings.contains(pong) => return Ok(()),
+            PacketBody::QualityReply(pong) if !self.queues().pings.contains(pong) => return Ok(()),
             _ => true,
         };
         let message = transcode(packet)
@@ -140,7 +143,7 @@ impl Socket {
         let mut packets = std::mem::take(&mut queues.to_send);
         match packets
             .iter()
-            .rfind(|packet| matches!(packet.body, Body::Input { .. }))
+            .rfind(|packet| matches!(packet.body, PacketBody::Input { .. }))
         {
             Some(inputs) => queues.last_inputs = Some(inputs.clone()),
             None => packets.extend(queues.last_inputs.clone()),
@@ -153,7 +156,7 @@ impl ggrs::NonBlockingSocket<()> for Socket {
     fn send_to(&mut self, message: &ggrs::Message, (): &()) {
         let packet: Packet = transcode(message).expect("a packet has the fields of a message");
         let mut queues = self.queues();
-        if let Body::QualityReport { ping, .. } = packet.body {
+        if let PacketBody::QualityReport { ping, .. } = packet.body {
             queues.pings.push_front(ping);
             queues.pings.truncate(MAX_PINGS);
         }

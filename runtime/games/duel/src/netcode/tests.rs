@@ -5,7 +5,7 @@ use playbench_net::{DisconnectCause, EndReason};
 use playbench_sim::{Game, Seat, TICKS_PER_SECOND};
 use playbench_testing::try_changing;
 
-use super::packet::Body;
+use super::packet::PacketBody;
 use super::{Packet, Rollback};
 use crate::rules::{Duel, Event, Slot};
 use crate::testing::sample;
@@ -116,7 +116,7 @@ fn a_player_whose_machine_stands_still_loses_whether_or_not_they_are_told() {
 
 #[test]
 fn what_would_make_ggrs_panic_or_allocate_drops_its_sender() {
-    let input = |start, bytes: &[u8]| Body::Input {
+    let input = |start, bytes: &[u8]| PacketBody::Input {
         statuses: vec![(false, 0); 2],
         is_leaving: false,
         start,
@@ -130,14 +130,14 @@ fn what_would_make_ggrs_panic_or_allocate_drops_its_sender() {
         input(2, &[10, 1]),
         input(i32::MAX, &[14, 5, 0, 0, 0, 0, 0, 0]),
         input(-5, &[]),
-        Body::Input {
+        PacketBody::Input {
             statuses: vec![(true, -9); 2],
             is_leaving: false,
             start: 2,
             acknowledged: 0,
             bytes: Vec::new(),
         },
-        Body::Checksum {
+        PacketBody::Checksum {
             checksum: 0,
             frame: i32::MIN,
         },

@@ -10,7 +10,7 @@ use crate::schema::{Way, Whom};
 
 /// Where an effect happens.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub(super) enum Place {
+pub(super) enum EffectPlace {
     /// Wherever the fighter is by then.
     Fighter(Seat),
     Point([f32; 2]),
@@ -26,7 +26,7 @@ pub struct Cause {
     pub holder: Option<Seat>,
     /// By seat.
     pub(super) targets: [bool; 2],
-    pub(super) place: Place,
+    pub(super) place: EffectPlace,
     /// Without one, it is the holder's aim at a fighter, and elsewhere the way to the nearest foe.
     pub(super) direction: Option<[f32; 2]>,
     /// The degrees that a `Repeat` has turned the direction by.
@@ -50,7 +50,7 @@ impl Cause {
             part: source.into(),
             holder,
             targets: holder.map_or([true; 2], only),
-            place: holder.map_or(Place::Middle, Place::Fighter),
+            place: holder.map_or(EffectPlace::Middle, EffectPlace::Fighter),
             direction: None,
             turn: 0.0,
             slots: [None; 2],
@@ -62,7 +62,7 @@ impl Cause {
     pub(super) fn on(self, seat: Seat) -> Self {
         Self {
             targets: only(seat),
-            place: Place::Fighter(seat),
+            place: EffectPlace::Fighter(seat),
             direction: None,
             turn: 0.0,
             ..self
@@ -71,7 +71,7 @@ impl Cause {
 
     pub(super) fn at(self, point: Vector, direction: Option<Vector>) -> Self {
         Self {
-            place: Place::Point(point.into()),
+            place: EffectPlace::Point(point.into()),
             direction: direction.map(Into::into),
             turn: 0.0,
             ..self
@@ -96,9 +96,9 @@ impl Cause {
 impl Fight {
     pub(super) fn place_of(&self, cause: &Cause, height: f32) -> Vector {
         match cause.place {
-            Place::Fighter(seat) => self.at(seat),
-            Place::Point(point) => point.into(),
-            Place::Middle => Vector::Y * height / 2.0,
+            EffectPlace::Fighter(seat) => self.at(seat),
+            EffectPlace::Point(point) => point.into(),
+            EffectPlace::Middle => Vector::Y * height / 2.0,
         }
     }
 
@@ -120,7 +120,7 @@ impl Fight {
         };
         let ahead = || match (cause.direction, cause.place) {
             (Some(direction), _) => direction.into(),
-            (None, Place::Fighter(seat)) => self.aim(cause.holder.unwrap_or(seat)),
+            (None, EffectPlace::Fighter(seat)) => self.aim(cause.holder.unwrap_or(seat)),
             (None, _) => to_foe(place, cause.holder).unwrap_or(Vector::Y),
         };
         let named = match way {

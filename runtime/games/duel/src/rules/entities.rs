@@ -3,7 +3,7 @@
 use playbench_sim::MAX_ENTITIES;
 use serde::Serialize;
 
-use super::cause::{Cause, Place};
+use super::cause::{Cause, EffectPlace};
 use super::interpreter::{Interpreter, TriggerEvent};
 use super::parts::Branch;
 use super::space::{TICK, Vector, as_pair, direction_of, ticks_of};
@@ -197,7 +197,7 @@ impl Interpreter<'_> {
                 continue;
             };
             let (warning, life) = Entity::durations(effect);
-            if let (Effect::Area { follows: true, .. }, Place::Fighter(seat)) =
+            if let (Effect::Area { follows: true, .. }, EffectPlace::Fighter(seat)) =
                 (effect, entity.cause.place)
             {
                 entity.at = self.fight.at(seat);

@@ -11,22 +11,22 @@ pub struct Numbers(Vec<(String, f32)>);
 
 /// A stretch of a text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Piece<'a> {
+pub enum TextPiece<'a> {
     Words(&'a str),
     /// What stands between the braces. A `+` before the name shows the sign.
     Placeholder(&'a str),
 }
 
-pub fn pieces(text: &str) -> Vec<Piece<'_>> {
+pub fn pieces(text: &str) -> Vec<TextPiece<'_>> {
     let (mut pieces, mut rest) = (Vec::new(), text);
     while let Some((words, (name, after))) = rest
         .split_once('{')
         .and_then(|(words, after)| Some((words, after.split_once('}')?)))
     {
-        pieces.extend([Piece::Words(words), Piece::Placeholder(name)]);
+        pieces.extend([TextPiece::Words(words), TextPiece::Placeholder(name)]);
         rest = after;
     }
-    pieces.push(Piece::Words(rest));
+    pieces.push(TextPiece::Words(rest));
     pieces
 }
 
@@ -105,8 +105,10 @@ impl Numbers {
     /// A placeholder that names nothing stays as it is written.
     pub fn fill(&self, text: &str) -> String {
         let fill = |piece| match piece {
-            Piece::Words(words) => words.to_owned(),
-            Piece::Placeholder(name) => self.quote(name).unwrap_or_else(|| format!("{{{name}}}")),
+            TextPiece::Words(words) => words.to_owned(),
+            TextPiece::Placeholder(name) => {
+                self.quote(name).unwrap_or_else(|| format!("{{{name}}}"))
+            }
         };
         pieces(text).into_iter().map(fill).collect()
     }

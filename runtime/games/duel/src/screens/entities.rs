@@ -18,7 +18,7 @@ const WARNING_SIGN: &str = "⚠️";
 
 /// How far a thing has got.
 #[derive(Clone, Copy)]
-enum Progress {
+enum EntityPhase {
     /// From 0 to 1.
     Warning(f32),
     /// The fraction of its full strength that it is drawn with, which falls as it ends.
@@ -31,7 +31,7 @@ struct EntityPainter<'a> {
     arena_view: ArenaView,
     entity: &'a Entity,
     color: Color32,
-    progress: Progress,
+    progress: EntityPhase,
 }
 
 pub(super) fn paint(
@@ -51,8 +51,8 @@ pub(super) fn paint(
         };
         let (warning, life) = Entity::durations(effect);
         let progress = match entity.age.checked_sub(warning + 1) {
-            None if warning > 0 => Progress::Warning(entity.age as f32 / warning as f32),
-            lived => Progress::Live(
+            None if warning > 0 => EntityPhase::Warning(entity.age as f32 / warning as f32),
+            lived => EntityPhase::Live(
                 (life.saturating_sub(lived.unwrap_or(0)) as f32 / life.min(20) as f32)
                     .clamp(0.3, 1.0),
             ),
@@ -93,8 +93,8 @@ pub(super) fn paint(
 impl EntityPainter<'_> {
     fn strength(&self) -> f32 {
         match self.progress {
-            Progress::Warning(_) => 0.75 + 0.25 * (self.entity.age as f32 * 0.5).sin(),
-            Progress::Live(strength) => strength,
+            EntityPhase::Warning(_) => 0.75 + 0.25 * (self.entity.age as f32 * 0.5).sin(),
+            EntityPhase::Live(strength) => strength,
         }
     }
 
@@ -123,7 +123,7 @@ impl EntityPainter<'_> {
         } = self;
         let painter = self.ui.painter();
         let centre = arena_view.screen_from_arena(entity.at);
-        if let Progress::Warning(_) = self.progress {
+        if let EntityPhase::Warning(_) = self.progress {
             let path = [entity.at, entity.at + entity.direction * 14.0]
                 .map(|end| arena_view.screen_from_arena(end));
             painter.extend(Shape::dashed_line(
@@ -266,7 +266,7 @@ impl EntityPainter<'_> {
         let mut rim = self.outline(cover, 1.0).1;
         match self.progress {
             _ if !has_effects => {}
-            Progress::Warning(fraction) => {
+            EntityPhase::Warning(fraction) => {
                 self.fill(cover, 1.0, color.gamma_multiply(0.08));
                 self.fill(cover, fraction, color.gamma_multiply(0.2));
                 rim.push(rim[0]);
@@ -277,7 +277,7 @@ impl EntityPainter<'_> {
                     0.2 * arena_view.scale + 1.0,
                 ));
             }
-            Progress::Live(_) => {
+            EntityPhase::Live(_) => {
                 let is_beam = matches!(cover.shape, Outline::Beam { .. });
                 self.fill(
                     cover,
@@ -303,7 +303,7 @@ impl EntityPainter<'_> {
             }
         }
         match (art, self.progress) {
-            (Some(art), Progress::Live(_)) => arena_view.art(
+            (Some(art), EntityPhase::Live(_)) => arena_view.art(
                 self.ui,
                 self.project,
                 art,
@@ -311,13 +311,13 @@ impl EntityPainter<'_> {
                 size,
                 Color32::WHITE.gamma_multiply(strength),
             ),
-            (Some(art), Progress::Warning(_)) if cover.shape == Outline::Everywhere => {
+            (Some(art), EntityPhase::Warning(_)) if cover.shape == Outline::Everywhere => {
                 arena_view.art(self.ui, self.project, art, middle, size, Color32::WHITE);
                 for side in [-1.0, 1.0] {
                     self.paint_warning_sign(middle + Vector::X * side * 0.8 * size);
                 }
             }
-            (Some(art), Progress::Warning(_)) => arena_view.art(
+            (Some(art), EntityPhase::Warning(_)) => arena_view.art(
                 self.ui,
                 self.project,
                 art,
@@ -325,7 +325,7 @@ impl EntityPainter<'_> {
                 size,
                 Color32::WHITE.gamma_multiply(0.6 * strength),
             ),
-            (None, Progress::Warning(_)) if self.entity.cause.holder.is_none() => {
+            (None, EntityPhase::Warning(_)) if self.entity.cause.holder.is_none() => {
                 self.paint_warning_sign(middle);
             }
             (None, _) => {}

@@ -7,7 +7,7 @@ use super::{PlayContext, Screen};
 use crate::rules::Input;
 
 #[derive(Clone, Copy)]
-enum Entry {
+enum MenuEntry {
     Match { has_bot: bool },
     Online,
     Options,
@@ -41,25 +41,25 @@ pub(super) fn show(canvas: &Canvas<'_>, context: &mut PlayContext<'_>) -> Option
     let mut entries = vec![
         (
             canvas.word("common-play-the-bot"),
-            Entry::Match { has_bot: true },
+            MenuEntry::Match { has_bot: true },
         ),
         (
             canvas.word("duel-two-players"),
-            Entry::Match { has_bot: false },
+            MenuEntry::Match { has_bot: false },
         ),
-        (canvas.word("common-online"), Entry::Online),
-        (canvas.word("common-options"), Entry::Options),
+        (canvas.word("common-online"), MenuEntry::Online),
+        (canvas.word("common-options"), MenuEntry::Options),
     ];
-    entries.retain(|(_, entry)| context.can_go_online || !matches!(entry, Entry::Online));
+    entries.retain(|(_, entry)| context.can_go_online || !matches!(entry, MenuEntry::Online));
     match canvas.menu(42.0, &entries)? {
-        Entry::Match { has_bot } => {
+        MenuEntry::Match { has_bot } => {
             context.apply_all([Input::Bot(has_bot), Input::Match]);
             Some(Screen::Play)
         }
-        Entry::Online => {
+        MenuEntry::Online => {
             context.wants_online = true;
             None
         }
-        Entry::Options => Some(Screen::Options),
+        MenuEntry::Options => Some(Screen::Options),
     }
 }

@@ -15,14 +15,14 @@ const END: FadeIn = FadeIn { delay: 40 };
 const KEYS_IN_A_ROW: usize = 7;
 
 #[derive(Default)]
-pub(super) struct Ending {
+pub(super) struct EndingScreen {
     /// The ticks since the game ended, until the card has come to rest.
     ticks: u32,
     /// What has been typed. It is offered again after the next game.
     name: String,
 }
 
-impl Ending {
+impl EndingScreen {
     pub(super) fn for_next_game(&self) -> Self {
         Self {
             ticks: 0,

@@ -6,7 +6,7 @@ use playbench_sim::Direction;
 
 use super::box_scene::BoxScene;
 use super::box_view::BoxView;
-use super::ending::Ending;
+use super::ending::EndingScreen;
 use super::{PlayContext, Screen, layout};
 use crate::rules::{BoxEvent, Event, FruitMerge, Input, Mode, Owner, VersusResult, bot_aim};
 
@@ -21,7 +21,7 @@ pub(super) struct PlayScreen {
     scenes: [BoxScene; 2],
     /// The way that the held keys move the aim: -1, 0 or 1.
     steering: f32,
-    ending: Ending,
+    ending: EndingScreen,
 }
 
 impl PlayScreen {

@@ -11,14 +11,14 @@ use crate::schema::{Settings, Tile};
 const MAX_CELL_UNITS: f32 = 64.0;
 
 /// A grid, fitted into a part of the screen.
-pub(super) struct Board<'a> {
+pub(super) struct BoardView<'a> {
     level: Level<'a>,
     settings: &'a Settings,
     pub(super) rect: Rect,
     side: f32,
 }
 
-impl<'a> Board<'a> {
+impl<'a> BoardView<'a> {
     pub(super) fn fit(
         canvas: &Canvas<'_>,
         level: Level<'a>,

@@ -4,7 +4,7 @@ use egui::{Align2, Rect};
 use playbench_player::window::{ButtonStyle, CONFIRM, Canvas};
 use playbench_ui::Icon;
 
-use super::board::Board;
+use super::board::BoardView;
 use super::header::header;
 use super::stage::StageScreen;
 use super::{PlayContext, Screen};
@@ -92,7 +92,8 @@ pub(super) fn stage_select(
         }
         let picture = canvas.row(rect, 8.0, [100.0, 64.0]);
         if is_open(index) {
-            Board::fit(canvas, Level(&stage.grid), &content.settings, picture).paint_start(canvas);
+            BoardView::fit(canvas, Level(&stage.grid), &content.settings, picture)
+                .paint_start(canvas);
             let earned = progress
                 .best(content, stage)
                 .map_or(0, |best| content.stars(stage, best.pushes));

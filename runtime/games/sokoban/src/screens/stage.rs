@@ -6,7 +6,7 @@ use egui::{Role, Sense, Vec2, vec2};
 use playbench_player::window::cells::{step_of, vec_of};
 use playbench_player::window::{Canvas, FadeIn};
 
-use super::board::Board;
+use super::board::BoardView;
 use super::header::coins_button;
 use super::menus::side_screens;
 use super::{PlayContext, Screen, controls};
@@ -119,7 +119,7 @@ impl StageScreen {
         let (area, footer) = top
             .body
             .split_top_bottom_at_y(top.body.bottom() - 92.0 * canvas.unit);
-        let board = Board::fit(
+        let board = BoardView::fit(
             canvas,
             context.state().level(content),
             &content.settings,

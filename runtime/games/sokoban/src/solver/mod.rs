@@ -33,7 +33,7 @@ use optimal::OptimalSearch;
 use playbench_core::limits::MAX_GRID_SIDE;
 use quick::QuickSearch;
 pub use replay::{SolutionError, replay};
-use tree::{Path, StepResult};
+use tree::{Path, SearchStep};
 
 use crate::level::{Cell, Level};
 
@@ -265,12 +265,12 @@ impl Solver<'_> {
         let mut search = QuickSearch::new(puzzle, &mut self.tracker)?;
         loop {
             match search.step(&mut self.tracker)? {
-                StepResult::Continue => {}
-                StepResult::Found(path) => {
+                SearchStep::Continue => {}
+                SearchStep::Found(path) => {
                     self.set_best(puzzle, &path)?;
                     return Ok(());
                 }
-                StepResult::Exhausted => return Ok(()),
+                SearchStep::Exhausted => return Ok(()),
             }
         }
     }
@@ -290,10 +290,10 @@ impl Solver<'_> {
             quick_bytes = quick_bytes + self.tracker.bytes() - bytes_before;
             let share = STEPS_PER_QUICK_STEP * (self.tracker.states() - states_before);
             match result {
-                StepResult::Continue if self.improve(puzzle, &mut search, share)? => return Ok(()),
-                StepResult::Continue => {}
-                StepResult::Found(path) => search.set_upper_bound(self.set_best(puzzle, &path)?),
-                StepResult::Exhausted => return Ok(()),
+                SearchStep::Continue if self.improve(puzzle, &mut search, share)? => return Ok(()),
+                SearchStep::Continue => {}
+                SearchStep::Found(path) => search.set_upper_bound(self.set_best(puzzle, &path)?),
+                SearchStep::Exhausted => return Ok(()),
             }
         }
         drop(quick);
@@ -315,9 +315,9 @@ impl Solver<'_> {
         let until = self.tracker.states().saturating_add(states);
         while self.tracker.states() < until {
             match search.step(&mut self.tracker)? {
-                StepResult::Continue => {}
-                StepResult::Found(path) => search.set_upper_bound(self.set_best(puzzle, &path)?),
-                StepResult::Exhausted => {
+                SearchStep::Continue => {}
+                SearchStep::Found(path) => search.set_upper_bound(self.set_best(puzzle, &path)?),
+                SearchStep::Exhausted => {
                     self.mark_optimal();
                     return Ok(true);
                 }

@@ -13,7 +13,7 @@ use super::budget::{BudgetTracker, SearchResult};
 use super::distances::DistanceTable;
 use super::matching::Matching;
 use super::transposition::{NodeId, PriorityQueue};
-use super::tree::{SearchNode, SearchTree, StepResult};
+use super::tree::{SearchNode, SearchStep, SearchTree};
 
 /// The search for a solution with the fewest pushes.
 pub(super) struct OptimalSearch<'a> {
@@ -71,9 +71,9 @@ impl<'a> OptimalSearch<'a> {
         self.best = self.best.min(pushes);
     }
 
-    pub(super) fn step(&mut self, tracker: &mut BudgetTracker<'_>) -> SearchResult<StepResult> {
+    pub(super) fn step(&mut self, tracker: &mut BudgetTracker<'_>) -> SearchResult<SearchStep> {
         if !self.may_improve() {
-            return Ok(StepResult::Exhausted);
+            return Ok(SearchStep::Exhausted);
         }
         let (forward, best) = (&mut self.forward, &mut self.best);
         match &mut self.backward {
@@ -129,20 +129,20 @@ impl<'a> HalfSearch<'a> {
         other: Option<&SearchTree<'a>>,
         best: &mut u32,
         tracker: &mut BudgetTracker<'_>,
-    ) -> SearchResult<StepResult> {
+    ) -> SearchResult<SearchStep> {
         let Some((rank, id)) = self.open_list.pop() else {
-            return Ok(StepResult::Exhausted);
+            return Ok(SearchStep::Exhausted);
         };
         let depth = self.tree.nodes.value(id).depth;
         let was_reached_sooner = depth != !rank.inverted_depth;
         if was_reached_sooner || !self.prepare(id, tracker)? {
-            return Ok(StepResult::Continue);
+            return Ok(SearchStep::Continue);
         }
         let node = SearchNode {
             parent: id,
             depth: depth + 1,
         };
-        let mut result = StepResult::Continue;
+        let mut result = SearchStep::Continue;
         for index in 0..self.box_moves.len() {
             let box_move = self.box_moves[index];
             if self.tree.make_move(box_move, tracker)?
@@ -156,7 +156,7 @@ impl<'a> HalfSearch<'a> {
                 };
                 if let Some(left) = left.filter(|left| node.depth + left < *best) {
                     *best = node.depth + left;
-                    result = StepResult::Found(self.tree.path(child, met, tracker)?);
+                    result = SearchStep::Found(self.tree.path(child, met, tracker)?);
                 }
             }
             self.tree.undo_move(box_move);

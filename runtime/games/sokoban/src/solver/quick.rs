@@ -12,7 +12,7 @@ use super::matching::Matching;
 use super::open_list::{Features, OpenList};
 use super::packing::PackingOrder;
 use super::transposition::NodeId;
-use super::tree::{Path, SearchNode, SearchTree, StepResult};
+use super::tree::{Path, SearchNode, SearchStep, SearchTree};
 
 /// How many steps each search by pushes takes before those by macro moves join in. Small and
 /// cramped levels are done by then, and macro moves would only have slowed them.
@@ -81,7 +81,7 @@ impl<'a> QuickSearch<'a> {
     }
 
     /// Gives a turn to the search that has had the least work.
-    pub(super) fn step(&mut self, tracker: &mut BudgetTracker<'_>) -> SearchResult<StepResult> {
+    pub(super) fn step(&mut self, tracker: &mut BudgetTracker<'_>) -> SearchResult<SearchStep> {
         if let [only] = &self.forward[..]
             && only.steps >= STEPS_BEFORE_MACRO_MOVES
         {
@@ -153,16 +153,16 @@ impl<'a> GreedySearch<'a> {
         others: &[Self],
         distance_cache: &mut DistanceCache,
         tracker: &mut BudgetTracker<'_>,
-    ) -> SearchResult<StepResult> {
+    ) -> SearchResult<SearchStep> {
         let Some(id) = self.open_list.pop() else {
-            return Ok(StepResult::Exhausted);
+            return Ok(SearchStep::Exhausted);
         };
         let tree = &mut self.tree;
         let mut box_moves = Vec::new();
         tree.load(id, tracker)?;
         tree.list_moves(id, &mut box_moves, tracker)?;
         if box_moves.is_empty() {
-            return Ok(StepResult::Continue);
+            return Ok(SearchStep::Continue);
         }
         let (board, default_distances) = (tree.board, tree.distances);
         let frozen = match tree.direction {
@@ -173,7 +173,7 @@ impl<'a> GreedySearch<'a> {
             SearchDirection::Backward => &[],
         };
         if frozen.iter().any(|&square| !board.is_goal(square)) {
-            return Ok(StepResult::Continue);
+            return Ok(SearchStep::Continue);
         }
         let around_frozen = if frozen.is_empty() {
             None
@@ -186,7 +186,7 @@ impl<'a> GreedySearch<'a> {
             .solve(distances, &tree.layout, tracker)?
             .is_none()
         {
-            return Ok(StepResult::Continue);
+            return Ok(SearchStep::Continue);
         }
 
         for of_one_box in box_moves.chunk_by(|one, next| one.from == next.from) {
@@ -198,12 +198,12 @@ impl<'a> GreedySearch<'a> {
                 if self.tree.make_move(box_move, tracker)?
                     && let Some(path) = self.add_child(id, box_move, distances, others, tracker)?
                 {
-                    return Ok(StepResult::Found(path));
+                    return Ok(SearchStep::Found(path));
                 }
                 self.tree.undo_move(box_move);
             }
         }
-        Ok(StepResult::Continue)
+        Ok(SearchStep::Continue)
     }
 
     /// Everywhere that the box of a legal move can be brought by two moves or more.

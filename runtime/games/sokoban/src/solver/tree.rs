@@ -13,7 +13,7 @@ use super::transposition::{NodeId, TranspositionTable};
 pub(super) type Path = Vec<Vec<u64>>;
 
 /// What one step of a search came to.
-pub(super) enum StepResult {
+pub(super) enum SearchStep {
     Continue,
     Found(Path),
     /// There is no solution, or none better than one already found.

@@ -4,7 +4,7 @@ use playbench_core::{Address, Code, Text, suggestion};
 use playbench_sim::PlayFinding;
 use serde::Serialize;
 
-use crate::rules::text::{Numbers, Piece, pieces};
+use crate::rules::text::{Numbers, TextPiece, pieces};
 use crate::rules::{Branch, Parts};
 use crate::schema::{Action, Condition, Effect, Modifier, Shape, Trigger};
 
@@ -177,7 +177,7 @@ pub(super) fn text_findings(
         let pieces = pieces(written[language].as_str()?);
         let address = address.field("text").field(language);
         let unknown = pieces.iter().find_map(|piece| match piece {
-            Piece::Placeholder(name) if numbers.quote(name).is_none() => Some(name),
+            TextPiece::Placeholder(name) if numbers.quote(name).is_none() => Some(name),
             _ => None,
         });
         if let Some(name) = unknown {
@@ -192,7 +192,7 @@ pub(super) fn text_findings(
             ));
         }
         let has_digit = pieces.iter().any(|piece| match piece {
-            Piece::Words(words) => words.contains(|letter: char| letter.is_ascii_digit()),
+            TextPiece::Words(words) => words.contains(|letter: char| letter.is_ascii_digit()),
             _ => false,
         });
         has_digit.then(|| {

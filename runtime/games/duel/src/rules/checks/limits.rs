@@ -14,7 +14,7 @@ pub(super) const FLOODS_ARENA: Code = Code::warning("floods-arena");
 const MAX_LIVE_ENTITIES: f64 = 1000.0;
 
 /// How often a list of effects can run within so many seconds.
-type Runs<'a> = &'a dyn Fn(f32) -> f64;
+type RunCount<'a> = &'a dyn Fn(f32) -> f64;
 
 /// The most that is expected at one time.
 #[derive(Clone, Copy, Default)]
@@ -36,7 +36,7 @@ impl Load {
         }
     }
 
-    fn of(effects: &[Effect], runs: Runs<'_>) -> Self {
+    fn of(effects: &[Effect], runs: RunCount<'_>) -> Self {
         let mut load = Self::default();
         for effect in effects {
             load.effects += runs(0.0);
@@ -45,7 +45,7 @@ impl Load {
         load
     }
 
-    fn add_inner(&mut self, effect: &Effect, runs: Runs<'_>) {
+    fn add_inner(&mut self, effect: &Effect, runs: RunCount<'_>) {
         let parts = Parts::from(effect);
         let (mut main, mut other) = (1.0, 1.0);
         // The list runs up to `times` times, `every` seconds apart, for each run of the effect.

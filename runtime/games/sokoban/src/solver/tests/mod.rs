@@ -70,9 +70,9 @@ fn macro_moves_agree_with_breadth_first_search() {
         search.start(quick::MoveLength::Macro, tracker)?;
         loop {
             match search.step(tracker)? {
-                StepResult::Continue => {}
-                StepResult::Exhausted => return SearchResult::Ok(false),
-                StepResult::Found(path) => {
+                SearchStep::Continue => {}
+                SearchStep::Exhausted => return SearchResult::Ok(false),
+                SearchStep::Found(path) => {
                     replay(level, &route::lurd(&puzzle.board, &path, tracker)?).unwrap();
                     return Ok(true);
                 }

@@ -3,7 +3,7 @@
 use playbench_core::{Address, RecordType};
 use playbench_sim::Seat;
 
-use super::outcomes::{LoopEvent, Outcome, Outcomes, Scope};
+use super::outcomes::{LoopEvent, LoopOutcome, Outcomes, Scope};
 use crate::rules::cause::only;
 use crate::rules::space::ticks_of;
 use crate::rules::{Branch, Content, Parts, Slot};
@@ -16,18 +16,18 @@ const BASIC_ACTIONS: [(Action, Slot); 3] = [
 ];
 
 /// An outcome that follows an event.
-pub(super) struct Link {
+pub(super) struct LoopLink {
     pub(super) from: LoopEvent,
-    pub(super) outcome: Outcome,
+    pub(super) outcome: LoopOutcome,
     /// How often the outcome is expected to follow.
     pub(super) count: f64,
     /// The list of effects that it stands for.
     pub(super) address: Address,
 }
 
-impl Link {
+impl LoopLink {
     pub(super) fn to(&self) -> LoopEvent {
-        let (Outcome::Raises(event) | Outcome::Shortens(event, _)) = self.outcome;
+        let (LoopOutcome::Raises(event) | LoopOutcome::Shortens(event, _)) = self.outcome;
         event
     }
 }
@@ -48,7 +48,7 @@ pub(super) struct Member {
     pub(super) place: Placement,
     /// The ticks of its cooldown, if it takes a card's slot.
     pub(super) cooldown: u32,
-    pub(super) links: Vec<Link>,
+    pub(super) links: Vec<LoopLink>,
 }
 
 impl Member {
@@ -132,7 +132,7 @@ impl Member {
 
     fn link(&mut self, from: LoopEvent, outcomes: Outcomes, address: &Address) {
         for (outcome, count) in outcomes.0 {
-            self.links.push(Link {
+            self.links.push(LoopLink {
                 from,
                 outcome,
                 count,
@@ -155,7 +155,7 @@ impl Member {
         let mut outcomes = Outcomes::of(effects, scope);
         let performer = scope.holder.unwrap_or(seat);
         for (action, slot) in BASIC_ACTIONS {
-            let performed = Outcome::Raises(LoopEvent::of_perform(action, performer));
+            let performed = LoopOutcome::Raises(LoopEvent::of_perform(action, performer));
             if let Some(&count) = outcomes.0.get(&performed) {
                 let basic = Outcomes::of(&content.basic(slot).effects, Scope::of(performer));
                 outcomes.add(basic, count);
@@ -163,7 +163,7 @@ impl Member {
         }
         outcomes
             .0
-            .retain(|outcome, _| matches!(outcome, Outcome::Shortens(to, _) if *to != from));
+            .retain(|outcome, _| matches!(outcome, LoopOutcome::Shortens(to, _) if *to != from));
         self.link(from, outcomes, address);
     }
 

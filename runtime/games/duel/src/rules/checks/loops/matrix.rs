@@ -3,7 +3,7 @@
 use playbench_sim::Seat;
 
 use super::links::{Member, Placement, repeatable};
-use super::outcomes::{LoopEvent, Outcome};
+use super::outcomes::{LoopEvent, LoopOutcome};
 use crate::rules::space::ticks_of;
 use crate::rules::{Content, Slot};
 use crate::schema::Action;
@@ -52,12 +52,12 @@ impl Matrix {
         matrix
     }
 
-    fn add(&mut self, from: LoopEvent, outcome: Outcome, count: f64) {
+    fn add(&mut self, from: LoopEvent, outcome: LoopOutcome, count: f64) {
         let row = &mut self.means[from.0];
         match outcome {
-            Outcome::Raises(to) => row[to.0] += count,
+            LoopOutcome::Raises(to) => row[to.0] += count,
             // A cleared cooldown is one more use, and a part of one is that part of a use.
-            Outcome::Shortens(to, ticks) => {
+            LoopOutcome::Shortens(to, ticks) => {
                 let share = (f64::from(ticks) / self.cooldowns[to.0]).min(1.0);
                 row[to.0] = (row[to.0] + count * share).min(1.0);
             }

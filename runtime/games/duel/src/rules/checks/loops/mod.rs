@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use links::{Member, Placement};
 use matrix::Matrix;
-use outcomes::Outcome;
+use outcomes::LoopOutcome;
 pub(super) use outcomes::probability;
 use playbench_core::Code;
 use playbench_sim::{PlayFinding, Seat};
@@ -133,8 +133,8 @@ impl<'a> Search<'a> {
             }
             for link in &member.links {
                 *strengths.entry(Some((link.from, link.to()))).or_default() += match link.outcome {
-                    Outcome::Raises(_) => link.count,
-                    Outcome::Shortens(_, ticks) => link.count * f64::from(ticks) / cooldown,
+                    LoopOutcome::Raises(_) => link.count,
+                    LoopOutcome::Shortens(_, ticks) => link.count * f64::from(ticks) / cooldown,
                 };
             }
             for (step, strength) in strengths {
@@ -231,7 +231,8 @@ impl<'a> Search<'a> {
         records.dedup();
         let mut names = Vec::from_iter(records.iter().map(|record| format!("`{}`", record.id())));
         let last = names.pop().unwrap_or_default();
-        let is_of_cooldowns = link.is_none_or(|link| matches!(link.outcome, Outcome::Shortens(..)));
+        let is_of_cooldowns =
+            link.is_none_or(|link| matches!(link.outcome, LoopOutcome::Shortens(..)));
         let mut message = match (names.is_empty(), is_of_cooldowns) {
             (true, false) => format!("{last} sets itself off"),
             (true, true) => format!("{last} makes slots clear each other's cooldowns"),

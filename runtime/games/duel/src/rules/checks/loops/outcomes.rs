@@ -41,7 +41,7 @@ impl LoopEvent {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Outcome {
+pub(super) enum LoopOutcome {
     Raises(LoopEvent),
     /// The cooldown before this use of a slot is shortened by so many ticks.
     Shortens(LoopEvent, u32),
@@ -49,7 +49,7 @@ pub(super) enum Outcome {
 
 /// How often each outcome is expected.
 #[derive(Clone, Default)]
-pub(super) struct Outcomes(pub(super) BTreeMap<Outcome, f64>);
+pub(super) struct Outcomes(pub(super) BTreeMap<LoopOutcome, f64>);
 
 /// Whose effects are, and on whom.
 #[derive(Clone, Copy)]
@@ -114,7 +114,7 @@ impl Outcomes {
         outcomes
     }
 
-    fn add_one(&mut self, outcome: Outcome, count: f64) {
+    fn add_one(&mut self, outcome: LoopOutcome, count: f64) {
         if count > 0.0 {
             let sum = self.0.entry(outcome).or_default();
             *sum = (*sum + count).min(MAX_COUNT);
@@ -139,13 +139,13 @@ impl Outcomes {
     /// Without what it does to cooldowns.
     pub(super) fn raised(mut self) -> Self {
         self.0
-            .retain(|outcome, _| matches!(outcome, Outcome::Raises(_)));
+            .retain(|outcome, _| matches!(outcome, LoopOutcome::Raises(_)));
         self
     }
 
     fn trigger(&mut self, trigger: Trigger, seat: Seat) {
         if let Some(event) = LoopEvent::of_trigger(trigger, seat) {
-            self.add_one(Outcome::Raises(event), 1.0);
+            self.add_one(LoopOutcome::Raises(event), 1.0);
         }
     }
 
@@ -169,13 +169,16 @@ impl Outcomes {
                 for seat in scope.targets() {
                     for slot in Slot::all_of(*slots) {
                         let event = LoopEvent::of_use(slot, seat);
-                        self.add_one(Outcome::Shortens(event, ticks_of(-seconds)), 1.0);
+                        self.add_one(LoopOutcome::Shortens(event, ticks_of(-seconds)), 1.0);
                     }
                 }
             }
             Effect::Perform(action) => {
                 for seat in scope.holder.map_or(scope, Scope::of).targets() {
-                    self.add_one(Outcome::Raises(LoopEvent::of_perform(*action, seat)), 1.0);
+                    self.add_one(
+                        LoopOutcome::Raises(LoopEvent::of_perform(*action, seat)),
+                        1.0,
+                    );
                 }
             }
             Effect::Projectile { .. } => {
