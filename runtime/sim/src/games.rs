@@ -26,6 +26,11 @@ impl Games {
         self.0.iter().map(|rules| (rules.definition)()).collect()
     }
 
+    /// Their names, in order.
+    pub fn names(&self) -> Vec<&'static str> {
+        Vec::from_iter(self.definitions().iter().map(|game| game.name))
+    }
+
     /// Whether the game of this name has a playtest.
     pub fn has_playtest(&self, name: &str) -> bool {
         self.get(name).is_some_and(|rules| rules.playtest.is_some())

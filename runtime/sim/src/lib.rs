@@ -27,6 +27,8 @@ mod rules;
 mod seat;
 mod session;
 mod snapshot;
+#[cfg(any(test, feature = "testing"))]
+pub mod testing;
 mod timeline;
 mod waivers;
 

@@ -27,6 +27,8 @@ pub struct Position {
     pub ticks: [u64; 2],
     /// Likewise the inputs, without those that have set the play up.
     pub inputs: [u64; 2],
+    /// Whether there is more than set-up to go back through.
+    pub has_past: bool,
 }
 
 impl Position {
@@ -59,6 +61,8 @@ pub(crate) struct Timeline<G: Game> {
     at: usize,
     /// So many of the first steps only set the play up. Before them it is another stage, battle or arena.
     setup_steps: usize,
+    /// Whether turns have been played after them, which ends set-up as a tick does.
+    has_turns: bool,
     last_ticks: u64,
     content: Arc<G::Content>,
 }
@@ -85,6 +89,7 @@ impl<G: Game> Timeline<G> {
             cursor: None,
             at: 0,
             setup_steps: 0,
+            has_turns: false,
             last_ticks: 0,
             content,
         }
@@ -111,11 +116,22 @@ impl<G: Game> Timeline<G> {
                 inputs(self.at, now.ticks),
                 inputs(self.last(), self.last_ticks),
             ],
+            has_past: self.has_past(),
         }
     }
 
+    fn has_past(&self) -> bool {
+        self.last_ticks > 0 || self.has_turns
+    }
+
     pub(crate) fn end_set_up(&mut self) {
-        self.setup_steps = self.at;
+        if !self.has_past() && !self.is_rewound() {
+            self.setup_steps = self.at;
+        }
+    }
+
+    pub(crate) fn begin_play(&mut self) {
+        self.has_turns = G::IS_TURN_BASED && self.last() > self.setup_steps;
     }
 
     pub(crate) fn is_rewound(&self) -> bool {
@@ -214,6 +230,7 @@ impl<G: Game> Timeline<G> {
     /// Forgets the steps after this one.
     pub(crate) fn truncate(&mut self, now: &mut Snapshot<G>) {
         self.steps.truncate(self.at - self.first());
+        self.has_turns &= self.at > self.setup_steps;
         self.last_ticks = now.ticks;
         self.branch(now);
     }
@@ -282,75 +299,9 @@ impl<G: Game> Timeline<G> {
 
 #[cfg(test)]
 mod tests {
-    use playbench_core::{Finding, GameDefinition, Project};
-    use serde_json::Value as Json;
-
     use super::*;
-    use crate::{RuleError, TICKS_PER_SECOND};
-
-    /// As large as a game's input that holds a list.
-    #[derive(Clone)]
-    struct Input([u64; 3]);
-
-    impl std::fmt::Display for Input {
-        fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            write!(formatter, "add {}", self.0[0])
-        }
-    }
-
-    /// A game whose state depends on every input, and on their order.
-    #[derive(Clone, serde::Serialize)]
-    struct Sum(u64);
-
-    impl Game for Sum {
-        type Content = ();
-        type Input = Input;
-        type Event = ();
-        type Saved = ();
-        type Bot = ();
-        const COMMANDS: &[&str] = &["add N"];
-
-        fn definition() -> GameDefinition {
-            GameDefinition {
-                name: "sum",
-                title: "Sum",
-                collections: Vec::new(),
-                words: &[],
-            }
-        }
-
-        fn load(_: &Project) -> Result<(), Vec<Finding>> {
-            Ok(())
-        }
-
-        fn start((): &(), _: &Start, _: Option<()>) -> Result<Self, RuleError> {
-            Ok(Self(0))
-        }
-
-        fn apply(&mut self, (): &(), input: &Input) -> Result<Vec<()>, RuleError> {
-            self.0 = self.0.wrapping_mul(31).wrapping_add(input.0[0]);
-            Ok(Vec::new())
-        }
-
-        fn tick(&mut self, (): &()) -> Vec<()> {
-            self.0 = self.0.rotate_left(1);
-            Vec::new()
-        }
-
-        fn has_ended(&self, (): &()) -> bool {
-            false
-        }
-
-        fn outcome(&self, (): &()) -> Json {
-            self.0.into()
-        }
-
-        fn saved(&self, (): &()) {}
-
-        fn parse(_: &str, number: &str) -> Option<Input> {
-            Some(Input([number.parse().ok()?, 0, 0]))
-        }
-    }
+    use crate::TICKS_PER_SECOND;
+    use crate::testing::{Addend, Sum};
 
     #[test]
     fn hours_of_play_keep_a_bounded_number_of_steps_and_copies() {
@@ -360,7 +311,7 @@ mod tests {
         let mut timeline = Timeline::new(start, None, &now, &());
         let mut hashes = Vec::new();
         for tick in 0..4 * HOUR {
-            let input = Input([tick as u64, 0, 0]);
+            let input = Addend([tick as u64, 0, 0]);
             for step in [PlayStep::Input(input), PlayStep::Tick] {
                 now.step(&(), &step).unwrap();
                 timeline.push(step, &now);
@@ -374,7 +325,7 @@ mod tests {
             assert!(tick > HOUR || timeline.first() == 0, "a whole hour is kept");
         }
         assert!(timeline.first() > 0 && timeline.steps_so_far().is_none());
-        assert!(timeline.steps.capacity() * size_of::<PlayStep<Input>>() < 64 << 20);
+        assert!(timeline.steps.capacity() * size_of::<PlayStep<Addend>>() < 64 << 20);
         let gaps = timeline
             .checkpoints
             .iter()

@@ -19,7 +19,7 @@ const UPDATE_INTERVAL: Duration = Duration::from_secs(1);
 /// The list of rooms is sent no more often than this.
 const MIN_LIST_INTERVAL: Duration = Duration::from_millis(250);
 
-struct Player {
+struct LobbyPlayer {
     /// Their game and their nickname, once they have said.
     entry: Option<(Name, Name)>,
     last_heard: Duration,
@@ -27,7 +27,7 @@ struct Player {
     last_update: Option<(Message, Duration)>,
 }
 
-struct Room {
+struct LobbyRoom {
     game: Name,
     /// With none, it is a matchmaking ticket: a place in the queue for a quick match.
     name: Option<Name>,
@@ -38,7 +38,7 @@ struct Room {
     starts: Option<BTreeMap<PlayerId, MatchStart>>,
 }
 
-impl Room {
+impl LobbyRoom {
     fn is_open(&self) -> bool {
         self.members.len() == 1 && self.starts.is_none()
     }
@@ -49,9 +49,9 @@ impl Room {
 }
 
 pub(crate) struct Rooms {
-    players: BTreeMap<PlayerId, Player>,
+    players: BTreeMap<PlayerId, LobbyPlayer>,
     /// The oldest first.
-    rooms: Vec<Room>,
+    rooms: Vec<LobbyRoom>,
     random: Random,
     outbox: Vec<(PlayerId, Message)>,
 }
@@ -78,7 +78,7 @@ impl Rooms {
         self.remove_player(&id);
         self.players.insert(
             id,
-            Player {
+            LobbyPlayer {
                 entry: None,
                 last_heard: now,
                 last_update: None,
@@ -152,7 +152,7 @@ impl Rooms {
             // There are never more tickets than players.
             MatchRequest::Quick => (None, false),
         };
-        let is_named = |room: &&mut Room| {
+        let is_named = |room: &&mut LobbyRoom| {
             room.game == game
                 && room
                     .name
@@ -173,7 +173,7 @@ impl Rooms {
                 room.filled_at = now;
             }
             (_, None) if is_at_max_rooms => return Err(RoomError::TooManyRooms),
-            (_, None) => self.rooms.push(Room {
+            (_, None) => self.rooms.push(LobbyRoom {
                 game,
                 name,
                 members: vec![member],
@@ -200,7 +200,7 @@ impl Rooms {
     }
 
     fn pair_tickets(&mut self, now: Duration) {
-        let is_ticket = |room: &Room| room.name.is_none() && room.is_open();
+        let is_ticket = |room: &LobbyRoom| room.name.is_none() && room.is_open();
         for later in 1..self.rooms.len() {
             if let (earlier, [later, ..]) = self.rooms.split_at_mut(later)
                 && is_ticket(later)
@@ -316,8 +316,8 @@ impl Rooms {
     }
 }
 
-fn list(rooms: &[Room], game: &Name) -> Vec<RoomEntry> {
-    let entry = |room: &Room| {
+fn list(rooms: &[LobbyRoom], game: &Name) -> Vec<RoomEntry> {
+    let entry = |room: &LobbyRoom| {
         Some(RoomEntry {
             name: room.name.clone()?,
             owner: room.members.first()?.1.clone(),

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use playbench_sim::testing::Sum;
 use tokio::time::{sleep, timeout};
 
 use super::*;
@@ -29,7 +30,7 @@ async fn lobby_for(players: usize) -> (Lobby, String) {
 }
 
 /// A player who has been given a room, or refused.
-async fn player(address: &str, request: MatchRequest) -> Online<Idle> {
+async fn player(address: &str, request: MatchRequest) -> Online<Sum> {
     let online = Online::connect::<Idle>(ClientConfig {
         address: address.to_owned(),
         nickname: "Player".parse().unwrap(),
@@ -52,7 +53,7 @@ async fn vanish_in_the_countdown(address: &str) {
     let lobby_endpoint = LobbyEndpoint::discover(address).await.unwrap();
     let (endpoint, mut link) = client::enter(&lobby_endpoint, &mut None).await.unwrap();
     link.send(&Message::Enter {
-        game: "idle".parse().unwrap(),
+        game: "sum".parse().unwrap(),
         nickname: "Ghost".parse().unwrap(),
     });
     link.send(&Message::MatchRequest(Some(MatchRequest::Quick)));

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use iroh::endpoint::{Connection, RecvStream, SendStream};
 use iroh::{Endpoint, EndpointId};
+use playbench_sim::testing::Sum;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::time::timeout;
 
@@ -37,7 +38,7 @@ fn lobby() -> (Lobby, String) {
 }
 
 /// A player who has been given their room.
-fn client(address: &str, request: MatchRequest) -> Online<Idle> {
+fn client(address: &str, request: MatchRequest) -> Online<Sum> {
     let client = ClientConfig {
         address: address.to_owned(),
         nickname: name("Honest"),
@@ -148,7 +149,7 @@ fn at_the_lobby_garbage_an_oversized_message_and_a_flood_drop_only_their_sender(
         {
             let mut raw = RawConnection::to(&endpoint, &lobby_endpoint, lobby_endpoint.id).await;
             raw.send(Message::Enter {
-                game: name("idle"),
+                game: name("sum"),
                 nickname: name("Rude"),
             })
             .await;
@@ -197,7 +198,7 @@ fn at_a_peer_garbage_and_an_oversized_message_end_the_match_in_its_favour() {
             let mut lobby = RawConnection::to(&endpoint, &lobby_endpoint, lobby_endpoint.id).await;
             lobby
                 .send(Message::Enter {
-                    game: name("idle"),
+                    game: name("sum"),
                     nickname: name("Rude"),
                 })
                 .await;

@@ -63,10 +63,20 @@ pub enum MergeError {
     Empty,
     /// This one is missing.
     #[error("shard {0} is missing, so nothing is merged")]
-    OneMissing(String),
-    /// So many are missing, of which these are the first.
-    #[error("{0} shards are missing, so nothing is merged: {1}")]
-    Missing(usize, String),
+    OneMissing(Slice),
+    /// Several are missing.
+    #[error("{count} shards are missing, so nothing is merged: {}", listed(*.count, .first))]
+    Missing {
+        /// How many.
+        count: usize,
+        /// The first of them.
+        first: Vec<Slice>,
+    },
+}
+
+fn listed(count: usize, first: &[Slice]) -> String {
+    let more = if count > first.len() { " and more" } else { "" };
+    Vec::from_iter(first.iter().map(Slice::to_string)).join(", ") + more
 }
 
 impl Slice {
@@ -260,21 +270,16 @@ impl Shard {
                 .binary_search_by_key(number, |(_, shard)| shard.slice.number)
                 .is_err()
         };
-        let missing = Vec::from_iter(
+        let first = Vec::from_iter(
             (1..=count)
                 .filter(is_missing)
                 .take(MAX_NAMED)
-                .map(|number| Slice { number, count }.to_string()),
+                .map(|number| Slice { number, count }),
         );
-        match (&missing[..], count as usize - shards.len()) {
+        match (&first[..], count as usize - shards.len()) {
             ([], _) => {}
-            ([only], _) => return Err(MergeError::OneMissing(only.clone())),
-            (some, all) => {
-                return Err(MergeError::Missing(
-                    all,
-                    some.join(", ") + if all > some.len() { " and more" } else { "" },
-                ));
-            }
+            ([only], _) => return Err(MergeError::OneMissing(*only)),
+            (_, count) => return Err(MergeError::Missing { count, first }),
         }
         let mut studies = shards.into_iter().map(|(_, shard)| shard.study);
         let mut whole = studies.next().expect("there is a first shard");

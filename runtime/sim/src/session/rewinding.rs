@@ -27,14 +27,17 @@ impl<G: Game> Session<G> {
         timeline.position(&self.now).at == timeline.destination(step)
     }
 
-    /// Unless time has passed, all inputs so far have set the play up, and it goes back no further than here.
+    /// Unless it has a past, all inputs so far have set the play up, and it goes back no further than here.
     pub fn end_set_up(&mut self) {
-        if let Some(timeline) = self
-            .timeline
-            .as_mut()
-            .filter(|timeline| self.now.ticks == 0 && !timeline.is_rewound())
-        {
+        if let Some(timeline) = &mut self.timeline {
             timeline.end_set_up();
+        }
+    }
+
+    /// Counts a turn-based game's inputs since the set-up as its past, though no tick may ever pass.
+    pub fn begin_play(&mut self) {
+        if let Some(timeline) = &mut self.timeline {
+            timeline.begin_play();
         }
     }
 
