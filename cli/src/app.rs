@@ -9,7 +9,7 @@ use playbench_core::Project;
 use playbench_player::GameRunners;
 use playbench_sim::{Game, Games, Rules};
 
-use crate::arguments::Command;
+use crate::arguments::CliCommand;
 use crate::extension::ErasedCommand;
 use crate::{Failure, GamePlugin, LevelFormat};
 
@@ -46,7 +46,7 @@ impl App {
         #[cfg(feature = "window")]
         self.editors.extend(plugin.editor);
         for command in plugin.commands {
-            let is_taken = Command::has_subcommand(command.name)
+            let is_taken = CliCommand::has_subcommand(command.name)
                 || self.commands.iter().any(|other| other.name == command.name);
             assert!(!is_taken, "two commands are named `{}`", command.name);
             self.commands.push(command);
@@ -74,22 +74,15 @@ impl App {
     /// What the editor is started with.
     #[cfg(feature = "window")]
     pub fn editor_plugins(&self) -> playbench_editor::Plugins {
-        let (sample, games, names) = (self.sample, self.games(), self.game_names());
+        let (sample, games) = (self.sample, self.games());
         playbench_editor::Plugins {
             write_sample: std::sync::Arc::new(move |folder| {
-                Ok(crate::new::write(folder, &games, &names, sample)?)
+                Ok(crate::new::write(folder, &games, &games.names(), sample)?)
             }),
             games: self.games(),
             runners: self.runners.clone(),
             editors: self.editors.clone(),
         }
-    }
-
-    pub(crate) fn game_names(&self) -> Vec<&'static str> {
-        self.runners
-            .iter()
-            .map(|game| game.definition().name)
-            .collect()
     }
 
     pub(crate) fn open(&self, root: &Path) -> Result<Project, Failure> {

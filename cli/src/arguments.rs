@@ -18,11 +18,11 @@ pub(crate) struct Arguments {
     #[arg(short = 'C', value_name = "DIR", global = true)]
     pub(crate) project: Option<PathBuf>,
     #[command(subcommand)]
-    pub(crate) command: Option<Command>,
+    pub(crate) command: Option<CliCommand>,
 }
 
 #[derive(Subcommand)]
-pub(crate) enum Command {
+pub(crate) enum CliCommand {
     /// Open the editor (the default)
     Edit,
     /// Write a new project from the sample
@@ -32,7 +32,7 @@ pub(crate) enum Command {
     /// Play a recording again
     Replay(Replay),
     /// Have bots play a game many times, and report its balance
-    Playtest(crate::playtest::Playtest),
+    Playtest(crate::playtest::PlaytestArguments),
     /// Report every finding, and exit with 1 on any error
     Check(Check),
     /// Print a value as JSON, with defaults filled in
@@ -158,8 +158,8 @@ pub(crate) struct Replay {
 
 #[derive(Args)]
 pub(crate) struct Check {
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    pub(crate) format: Format,
+    #[arg(long, value_enum, default_value_t = CheckFormat::Text)]
+    pub(crate) format: CheckFormat,
     /// Exit with 1 on a warning too
     #[arg(long)]
     pub(crate) deny_warnings: bool,
@@ -237,7 +237,7 @@ impl Polling {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum CheckFormat {
     /// For people
     Text,
     /// One object, for scripts

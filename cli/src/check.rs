@@ -8,7 +8,7 @@ use playbench_sim::{Games, Memo};
 
 use crate::arguments::Check;
 use crate::failure::{Failure, unless_closed};
-use crate::report::Report;
+use crate::report::CheckReport;
 
 pub(crate) fn run(
     games: &Games,
@@ -18,7 +18,7 @@ pub(crate) fn run(
     if arguments.watch {
         return watch(games, project, arguments);
     }
-    let report = Report::of(games, project, &Memo::default());
+    let report = CheckReport::of(games, project, &Memo::default());
     unless_closed(report.print(arguments.format))?;
     let has_failed = report.errors > 0 || (arguments.deny_warnings && report.warnings > 0);
     Ok(ExitCode::from(u8::from(has_failed)))
@@ -32,7 +32,7 @@ fn watch(games: &Games, project: &Project, arguments: &Check) -> Result<ExitCode
     });
     for project in std::iter::once(project.clone()).chain(saves.iter().filter_map(|()| live.poll()))
     {
-        Report::of(games, &project, &memo).print(arguments.format)?;
+        CheckReport::of(games, &project, &memo).print(arguments.format)?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -27,7 +27,7 @@ pub(crate) fn run(
         empty,
     }: &New,
 ) -> Result<(), Failure> {
-    let mut chosen = Vec::from_iter(all.definitions().iter().map(|game| game.name));
+    let mut chosen = all.names();
     chosen.retain(|name| match games {
         Some(games) => games.iter().any(|game| game == name),
         None => !empty,

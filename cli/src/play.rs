@@ -64,20 +64,23 @@ pub(crate) fn run(app: &App, project: Project, arguments: Play) -> Result<(), Fa
     if setup.online.is_some() && !cfg!(feature = "network") {
         return Err(Failure::no_network());
     }
-    match (game, &setup.online) {
-        (Some(game), Some(_)) if !game.has_netcode() => {
-            let online = app.runners.iter().filter(|game| game.has_netcode());
+    match (game, &setup.online, game.and_then(GameRunner::online_bot)) {
+        (Some(game), Some(_), None) => {
+            let online = app
+                .runners
+                .iter()
+                .filter(|game| game.online_bot().is_some());
             let names = Vec::from_iter(online.map(|game| game.definition().name)).join(", ");
             Err(Failure::Usage(format!(
                 "`{}` is not played online. These are: {names}",
                 game.definition().name
             )))
         }
-        (_, Some(_)) if arguments.headless && !arguments.bot => Err(Failure::Usage(
+        (_, Some(_), _) if arguments.headless && !arguments.bot => Err(Failure::Usage(
             "with no window, an online match is played by a bot: add --bot".to_owned(),
         )),
-        (Some(game), Some(online)) if arguments.headless => Ok(game.play_online(&project, online)?),
-        (Some(game), None) if arguments.headless => {
+        (_, Some(online), Some(bot)) if arguments.headless => Ok(bot(&project, online)?),
+        (Some(game), None, _) if arguments.headless => {
             Ok(game.play_headless(&project, setup, arguments.polling.watching())?)
         }
         _ => in_window(app, project, game, setup, arguments.polling.watching()),

@@ -4,10 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches};
 
-use crate::arguments::{Arguments, Command};
+use crate::arguments::{Arguments, CliCommand};
 use crate::inputs::nearest_project;
 use crate::{App, Failure, check, exchange, export, new, output, play, playtest, replay, values};
 
@@ -25,7 +24,7 @@ impl App {
     /// The arguments, with what the games add to them.
     fn parser(&self) -> clap::Command {
         let complete = |argument: Arg| match argument.get_id().as_str() {
-            "game" | "games" => argument.value_parser(PossibleValuesParser::new(self.game_names())),
+            "game" | "games" => argument.value_parser(self.games().names()),
             "imported" => {
                 let mut help = argument.get_help().cloned().unwrap_or_default().to_string();
                 for format in &self.level_formats {
@@ -74,24 +73,24 @@ impl App {
         let workspace = || self.workspace(&root()?);
         let arguments = Arguments::from_arg_matches(matches).unwrap_or_else(|error| error.exit());
         let games = &self.games();
-        match arguments.command.unwrap_or(Command::Edit) {
-            Command::Edit => play::edit(self, found())?,
-            Command::New(arguments) => new::run(games, self.sample, &arguments)?,
-            Command::Play(arguments) => play::run(self, open()?, arguments)?,
-            Command::Replay(arguments) => return replay::run(self, open()?, &arguments),
-            Command::Playtest(arguments) => return playtest::run(games, &arguments, open),
-            Command::Check(arguments) => return check::run(games, &open()?, &arguments),
-            Command::Get { address } => values::get(&open()?, &address)?,
-            Command::Set { address, value } => values::set(workspace()?, &address, &value)?,
-            Command::Refs { address } => values::refs(&open()?, &address)?,
-            Command::Rename { address, id } => values::rename(workspace()?, &address, &id)?,
-            Command::Import(arguments) => exchange::import(self, workspace()?, &arguments)?,
-            Command::Export(arguments) => export::run(self, &open()?, &arguments)?,
+        match arguments.command.unwrap_or(CliCommand::Edit) {
+            CliCommand::Edit => play::edit(self, found())?,
+            CliCommand::New(arguments) => new::run(games, self.sample, &arguments)?,
+            CliCommand::Play(arguments) => play::run(self, open()?, arguments)?,
+            CliCommand::Replay(arguments) => return replay::run(self, open()?, &arguments),
+            CliCommand::Playtest(arguments) => return playtest::run(games, &arguments, open),
+            CliCommand::Check(arguments) => return check::run(games, &open()?, &arguments),
+            CliCommand::Get { address } => values::get(&open()?, &address)?,
+            CliCommand::Set { address, value } => values::set(workspace()?, &address, &value)?,
+            CliCommand::Refs { address } => values::refs(&open()?, &address)?,
+            CliCommand::Rename { address, id } => values::rename(workspace()?, &address, &id)?,
+            CliCommand::Import(arguments) => exchange::import(self, workspace()?, &arguments)?,
+            CliCommand::Export(arguments) => export::run(self, &open()?, &arguments)?,
             #[cfg(feature = "network")]
-            Command::Lobby { listen } => crate::lobby::run(listen.as_deref())?,
+            CliCommand::Lobby { listen } => crate::lobby::run(listen.as_deref())?,
             #[cfg(not(feature = "network"))]
-            Command::Lobby { .. } => return Err(Failure::no_network()),
-            Command::Completions { shell } => {
+            CliCommand::Lobby { .. } => return Err(Failure::no_network()),
+            CliCommand::Completions { shell } => {
                 // The generator panics on a closed pipe, so it writes to memory.
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut self.parser(), "playbench", &mut script);

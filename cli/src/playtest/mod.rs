@@ -24,7 +24,7 @@ use crate::failure::{Failure, unless_closed};
 use crate::{inputs, output, workers};
 
 #[derive(Args)]
-pub(crate) struct Playtest {
+pub(crate) struct PlaytestArguments {
     /// The game
     #[arg(required_unless_present = "merge")]
     game: Option<String>,
@@ -54,11 +54,11 @@ pub(crate) struct Playtest {
     merge: Vec<PathBuf>,
     /// [default: text]
     #[arg(long, value_enum)]
-    format: Option<Format>,
+    format: Option<PlaytestFormat>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum Format {
+enum PlaytestFormat {
     /// For people
     Text,
     /// One object, for scripts
@@ -71,13 +71,13 @@ enum Format {
 
 pub(crate) fn run(
     games: &Games,
-    arguments: &Playtest,
+    arguments: &PlaytestArguments,
     open: impl FnOnce() -> Result<Project, Failure>,
 ) -> Result<ExitCode, Failure> {
     if arguments.shard.is_some()
         && arguments
             .format
-            .is_some_and(|format| format != Format::Json)
+            .is_some_and(|format| format != PlaytestFormat::Json)
     {
         return Err(Failure::Usage(
             "a shard is always JSON: give --format to --merge".to_owned(),
@@ -93,16 +93,19 @@ pub(crate) fn run(
         return Ok(ExitCode::SUCCESS);
     }
     let report = Report::of(&study);
-    let printed = match arguments.format.unwrap_or(Format::Text) {
-        Format::Text => text::render(&report),
-        Format::Json => output::escape(serde_json::json!(report)) + "\n",
-        Format::Markdown => markdown::render(&report),
-        Format::Html => html::render(&report),
+    let printed = match arguments.format.unwrap_or(PlaytestFormat::Text) {
+        PlaytestFormat::Text => text::render(&report),
+        PlaytestFormat::Json => output::escape(serde_json::json!(report)) + "\n",
+        PlaytestFormat::Markdown => markdown::render(&report),
+        PlaytestFormat::Html => html::render(&report),
     };
     unless_closed(io::stdout().write_all(printed.as_bytes()))?;
     report.failure().map_or(Ok(ExitCode::SUCCESS), |failure| {
         // The text has just listed them.
-        let max_listed = if arguments.format.is_none_or(|format| format == Format::Text) {
+        let max_listed = if arguments
+            .format
+            .is_none_or(|format| format == PlaytestFormat::Text)
+        {
             0
         } else {
             10
@@ -121,7 +124,7 @@ fn play(
     games: &Games,
     project: &Project,
     game: &str,
-    arguments: &Playtest,
+    arguments: &PlaytestArguments,
 ) -> Result<Study, Failure> {
     let (seed, runs) = (
         arguments.seed.unwrap_or(1),
@@ -194,7 +197,7 @@ fn play(
     Ok(study)
 }
 
-fn merge(games: &Games, arguments: &Playtest) -> Result<Study, Failure> {
+fn merge(games: &Games, arguments: &PlaytestArguments) -> Result<Study, Failure> {
     let read = |file: &PathBuf| {
         // A Windows shell may have written it as UTF-16.
         let name = file.display().to_string();

@@ -7,7 +7,7 @@ use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use playbench_core::{Finding, Severity};
 use serde_json::{Value as Json, json};
 
-use super::Report;
+use super::CheckReport;
 use crate::output::escape;
 
 /// What is escaped in the path of a URI.
@@ -46,7 +46,7 @@ fn message(finding: &Finding) -> String {
 }
 
 /// Workflow commands, which GitHub shows at the lines of a pull request.
-pub(super) fn github(report: &Report<'_>) -> String {
+pub(super) fn github(report: &CheckReport<'_>) -> String {
     let prefix = prefix(report.project.root());
     let data = |text: &str| escape(text).replace('%', "%25");
     let command = |finding: &Finding| {
@@ -74,7 +74,7 @@ pub(super) fn github(report: &Report<'_>) -> String {
     report.findings.iter().map(command).collect::<String>() + &report.summary()
 }
 
-pub(super) fn sarif(report: &Report<'_>) -> Json {
+pub(super) fn sarif(report: &CheckReport<'_>) -> Json {
     let prefix = prefix(report.project.root());
     let result = |finding: &Finding| {
         json!({

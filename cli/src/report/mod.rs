@@ -9,12 +9,12 @@ use playbench_core::{Finding, Project, Severity, counted};
 use playbench_sim::{Games, Memo};
 use serde::Serialize;
 
-use crate::arguments::Format;
+use crate::arguments::CheckFormat;
 use crate::output;
 
 /// Its JSON is the `json` format.
 #[derive(Serialize)]
-pub(crate) struct Report<'a> {
+pub(crate) struct CheckReport<'a> {
     #[serde(skip)]
     project: &'a Project,
     findings: Vec<Finding>,
@@ -24,7 +24,7 @@ pub(crate) struct Report<'a> {
     records: usize,
 }
 
-impl<'a> Report<'a> {
+impl<'a> CheckReport<'a> {
     pub(crate) fn of(games: &Games, project: &'a Project, memo: &Memo) -> Self {
         let findings = games.check(project, memo);
         let [errors, warnings] = [Severity::Error, Severity::Warning].map(|severity| {
@@ -43,13 +43,13 @@ impl<'a> Report<'a> {
         }
     }
 
-    pub(crate) fn print(&self, format: Format) -> io::Result<()> {
+    pub(crate) fn print(&self, format: CheckFormat) -> io::Result<()> {
         match format {
             // It has colours of its own, so it escapes users' text before it adds them.
-            Format::Text => anstream::stdout().write_all(text::render(self).as_bytes()),
-            Format::Json => output::line(serde_json::to_string(self)?),
-            Format::Github => writeln!(io::stdout(), "{}", ci_formats::github(self)),
-            Format::Sarif => output::line(ci_formats::sarif(self)),
+            CheckFormat::Text => anstream::stdout().write_all(text::render(self).as_bytes()),
+            CheckFormat::Json => output::line(serde_json::to_string(self)?),
+            CheckFormat::Github => writeln!(io::stdout(), "{}", ci_formats::github(self)),
+            CheckFormat::Sarif => output::line(ci_formats::sarif(self)),
         }
     }
 

@@ -3,7 +3,7 @@
 use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use playbench_core::{Finding, Severity, counted};
 
-use super::Report;
+use super::CheckReport;
 use crate::output::escape;
 
 /// Past this many findings only their number is printed.
@@ -12,7 +12,7 @@ const SHOWN_FINDINGS: usize = 200;
 /// A longer line than this is not quoted.
 const QUOTED_LINE_BYTES: usize = 2000;
 
-pub(super) fn render(report: &Report<'_>) -> String {
+pub(super) fn render(report: &CheckReport<'_>) -> String {
     let shown = &report.findings[..report.findings.len().min(SHOWN_FINDINGS)];
     let mut text = String::new();
     for in_one_file in shown.chunk_by(|a, b| a.file == b.file) {

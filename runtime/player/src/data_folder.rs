@@ -9,7 +9,7 @@ use playbench_core::save::write_atomically;
 use playbench_core::{Project, ProjectPath};
 use serde::{Deserialize, Serialize};
 
-/// The file in a data folder that holds its [`Owner`]. Folders from version 0.1 have none.
+/// The file in a data folder that holds its [`FolderOwner`]. Folders from version 0.1 have none.
 const OWNER_FILE: &str = "owner";
 
 /// How many folder ids, and how many times of files, are kept.
@@ -17,7 +17,7 @@ const MAX_REMEMBERED: usize = 16;
 
 /// The project that last used a data folder.
 #[derive(Default, Serialize, Deserialize)]
-struct Owner {
+struct FolderOwner {
     root: PathBuf,
     /// The id of its folder, then those of the projects that used the data folder before.
     folder_ids: Vec<String>,
@@ -25,7 +25,7 @@ struct Owner {
     times: Vec<(ProjectPath, u64)>,
 }
 
-impl Owner {
+impl FolderOwner {
     fn of(folder: &Path) -> Option<Self> {
         serde_json::from_slice(&fs::read(folder.join(OWNER_FILE)).ok()?).ok()
     }
@@ -67,7 +67,7 @@ pub fn data_folder(parent: &Path, project: &Project) -> Option<PathBuf> {
 
 fn claim(parent: &Path, folder: &Path, root: PathBuf, project: &Project) -> io::Result<()> {
     let id = playbench_core::files::folder_id(&root);
-    let owner = Owner::of(folder);
+    let owner = FolderOwner::of(folder);
     let is_known = owner
         .as_ref()
         .is_some_and(|owner| owner.folder_ids.first() == id.as_ref());
@@ -97,7 +97,7 @@ fn claim(parent: &Path, folder: &Path, root: PathBuf, project: &Project) -> io::
         .collect();
     // The path is only looked at to see whether the project is still there.
     let root = root.to_string_lossy().into_owned().into();
-    let owner = Owner {
+    let owner = FolderOwner {
         root,
         folder_ids,
         times,
@@ -111,19 +111,20 @@ fn former_folder(
     own: &Path,
     root: &Path,
     id: Option<&String>,
-) -> Option<(PathBuf, Owner)> {
+) -> Option<(PathBuf, FolderOwner)> {
     let folders = fs::read_dir(parent)
         .ok()?
         .flatten()
         .map(|entry| entry.path());
     let others = folders.filter(|folder| folder != own);
-    let others = others.filter_map(|folder| Some((Owner::of(&folder)?, folder)));
+    let others = others.filter_map(|folder| Some((FolderOwner::of(&folder)?, folder)));
     let is_first_use = !own.exists();
     // The folder that it used last is better than one that it used before, and times prove the least.
-    let rank = |owner: &Owner| match owner.folder_ids.iter().position(|other| Some(other) == id) {
-        None if is_first_use && owner.has_moved_to(root) => Some(MAX_REMEMBERED),
-        position => position,
-    };
+    let rank =
+        |owner: &FolderOwner| match owner.folder_ids.iter().position(|other| Some(other) == id) {
+            None if is_first_use && owner.has_moved_to(root) => Some(MAX_REMEMBERED),
+            position => position,
+        };
     let ranked = others.filter_map(|(owner, folder)| Some((rank(&owner)?, folder, owner)));
     let (_, folder, owner) = ranked.min_by_key(|(rank, ..)| *rank)?;
     Some((folder, owner))

@@ -55,7 +55,7 @@ fn first_lines(findings: &[Finding]) -> String {
     )
 }
 
-enum Message {
+enum HeadlessMessage {
     Line(String),
     ContentChanged,
     End,
@@ -70,7 +70,7 @@ pub(crate) fn play<G: Game>(
     let waker = sender.clone();
     // If the channel is full the loop is awake anyway, and polls before its next line.
     let live = ProjectWatcher::start(project, watching, move || {
-        let _ = waker.try_send(Message::ContentChanged);
+        let _ = waker.try_send(HeadlessMessage::ContentChanged);
     });
     std::thread::spawn(move || read_lines(&sender));
     let mut host = GameHost::<G>::new(setup)?;
@@ -83,7 +83,7 @@ pub(crate) fn play<G: Game>(
 fn run_commands<G: Game>(
     host: &mut GameHost<G>,
     live: &ProjectWatcher,
-    messages: mpsc::Receiver<Message>,
+    messages: mpsc::Receiver<HeadlessMessage>,
 ) -> Result<(), HeadlessError> {
     loop {
         let message = match host
@@ -92,14 +92,14 @@ fn run_commands<G: Game>(
         {
             Some(Ok(message)) => message,
             Some(Err(mpsc::RecvTimeoutError::Timeout)) => continue,
-            _ => messages.recv().unwrap_or(Message::End),
+            _ => messages.recv().unwrap_or(HeadlessMessage::End),
         };
         let line = match &message {
-            Message::Line(line) => {
+            HeadlessMessage::Line(line) => {
                 line.trim_matches(|c: char| c.is_whitespace() || c == '\u{feff}')
             }
-            Message::ContentChanged => "",
-            Message::End => break,
+            HeadlessMessage::ContentChanged => "",
+            HeadlessMessage::End => break,
         };
         load_project(
             host,
@@ -119,13 +119,13 @@ fn run_commands<G: Game>(
     Ok(())
 }
 
-fn read_lines(sender: &SyncSender<Message>) {
+fn read_lines(sender: &SyncSender<HeadlessMessage>) {
     let lines = io::stdin()
         .lock()
         .split(b'\n')
         .map_while(Result::ok)
-        .map(|line| Message::Line(String::from_utf8_lossy(&line).into_owned()));
-    for message in lines.chain([Message::End]) {
+        .map(|line| HeadlessMessage::Line(String::from_utf8_lossy(&line).into_owned()));
+    for message in lines.chain([HeadlessMessage::End]) {
         // Sending fails only once play has ended.
         if sender.send(message).is_err() {
             break;

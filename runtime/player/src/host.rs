@@ -32,14 +32,14 @@ pub enum StartError {
 }
 
 /// A game that is running.
-pub(crate) struct Play<G: Game> {
+pub(crate) struct RunningGame<G: Game> {
     /// The version of the project that the content came from.
     pub(crate) project: Project,
     pub(crate) content: G::Content,
     pub(crate) session: Session<G>,
 }
 
-impl<G: Game> Play<G> {
+impl<G: Game> RunningGame<G> {
     pub(crate) fn report(&self) -> Json {
         self.session.state().full_report(&self.content)
     }
@@ -76,7 +76,7 @@ pub(crate) struct GameHost<G: Game> {
     collections: Vec<&'static str>,
     /// The last version that arrived, whether or not it loaded.
     latest_project: Option<Project>,
-    pub(crate) play: Option<Play<G>>,
+    pub(crate) play: Option<RunningGame<G>>,
     /// Why the last version does not load.
     pub(crate) findings: Vec<Finding>,
 }
@@ -258,14 +258,14 @@ impl<G: Game> GameHost<G> {
             }
         };
         self.findings.clear();
-        let Some(Play {
+        let Some(RunningGame {
             project: old_project,
             content: old_content,
             mut session,
         }) = self.play.take()
         else {
             let session = Self::session(&self.setup, project, &content, self.saved.clone())?;
-            self.play = Some(Play {
+            self.play = Some(RunningGame {
                 project: project.clone(),
                 session,
                 content,
@@ -286,7 +286,7 @@ impl<G: Game> GameHost<G> {
             notes.extend(files.iter().map(|file| format!("{} reloaded", file.name())));
         }
         notes.extend(session.reload(&old_content, &content));
-        self.play = Some(Play {
+        self.play = Some(RunningGame {
             project: project.clone(),
             content,
             session,

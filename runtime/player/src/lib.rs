@@ -22,7 +22,7 @@ pub mod window;
 pub use data_folder::data_folder;
 pub use headless::HeadlessError;
 pub use host::StartError;
-pub use runners::{GameRunner, GameRunners, TypedRunner};
+pub use runners::{GameRunner, GameRunners, OnlineBot, TypedRunner};
 pub use save::{Options, SaveFileError};
 pub use setup::{OnlineSetup, Setup};
 

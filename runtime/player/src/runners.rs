@@ -1,6 +1,5 @@
 //! The ways in which each game of a program can be played.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use playbench_core::{GameDefinition, Project, Watching};
@@ -10,19 +9,17 @@ use playbench_sim::Game;
 
 #[cfg(feature = "window")]
 use crate::StartError;
-#[cfg(feature = "network")]
 use crate::setup::Connect;
 #[cfg(feature = "window")]
-use crate::window::{CommandScreens, GameView, Screens, TitleCard, WindowParts};
+use crate::window::{CommandScreens, GameView, Screens, TitleCard};
 use crate::{HeadlessError, OnlineSetup, Setup, headless};
 
 /// What the game `G` brings to the player besides its rules.
 pub struct TypedRunner<G: Game> {
     #[cfg(feature = "window")]
     new_screens: fn() -> Box<dyn Screens<Game = G>>,
-    #[cfg(feature = "network")]
+    #[cfg_attr(not(feature = "network"), allow(dead_code))]
     connect: Option<Connect<G>>,
-    game: PhantomData<fn() -> G>,
 }
 
 impl<G: Game> Default for TypedRunner<G> {
@@ -31,9 +28,7 @@ impl<G: Game> Default for TypedRunner<G> {
         Self {
             #[cfg(feature = "window")]
             new_screens: || Box::new(CommandScreens::default()),
-            #[cfg(feature = "network")]
             connect: None,
-            game: PhantomData,
         }
     }
 }
@@ -55,6 +50,9 @@ impl<G: Game> TypedRunner<G> {
     }
 }
 
+/// Has a bot play one online match with no window.
+pub type OnlineBot = Box<dyn Fn(&Project, &OnlineSetup) -> Result<(), HeadlessError>>;
+
 /// A [`TypedRunner`], whichever game it is.
 pub trait GameRunner: Send + Sync {
     /// The game's name and collections.
@@ -68,14 +66,9 @@ pub trait GameRunner: Send + Sync {
         watching: Watching,
     ) -> Result<(), HeadlessError>;
 
-    /// Whether the game and this build have online play.
-    fn has_netcode(&self) -> bool {
-        false
-    }
-
-    /// Has a bot play one online match with no window. It does nothing unless [`Self::has_netcode`].
-    fn play_online(&self, _: &Project, _: &OnlineSetup) -> Result<(), HeadlessError> {
-        Ok(())
+    /// There is one if the game and this build have online play.
+    fn online_bot(&self) -> Option<OnlineBot> {
+        None
     }
 
     /// Starts the game in a window. With no save it is a playtest, which keeps nothing and has no music.
@@ -102,26 +95,16 @@ impl<G: Game> GameRunner for TypedRunner<G> {
     }
 
     #[cfg(feature = "network")]
-    fn has_netcode(&self) -> bool {
-        self.connect.is_some()
-    }
-
-    #[cfg(feature = "network")]
-    fn play_online(&self, project: &Project, online: &OnlineSetup) -> Result<(), HeadlessError> {
-        match self.connect {
-            Some(connect) => crate::online_bot::play(connect, project, online),
-            None => Ok(()),
-        }
+    fn online_bot(&self) -> Option<OnlineBot> {
+        let connect = self.connect?;
+        Some(Box::new(move |project, online| {
+            crate::online_bot::play(connect, project, online)
+        }))
     }
 
     #[cfg(feature = "window")]
     fn view(&self, project: &Project, setup: Setup) -> Result<Box<dyn GameView>, StartError> {
-        let parts = WindowParts {
-            new_screens: self.new_screens,
-            #[cfg(feature = "network")]
-            connect: self.connect,
-        };
-        crate::window::view(parts, project, setup)
+        crate::window::view(self.new_screens, self.connect, project, setup)
     }
 
     #[cfg(feature = "window")]

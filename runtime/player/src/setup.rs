@@ -12,6 +12,9 @@ use crate::save;
 /// Connects to a lobby, for a match of `G`.
 #[cfg(feature = "network")]
 pub(crate) type Connect<G> = fn(playbench_net::ClientConfig) -> playbench_net::Online<G>;
+/// This build has no network, so nothing connects.
+#[cfg(not(feature = "network"))]
+pub(crate) type Connect<G> = fn(std::convert::Infallible) -> G;
 
 /// Where an online match is to be found.
 #[derive(Clone)]

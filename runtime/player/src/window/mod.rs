@@ -23,7 +23,7 @@ pub use canvas::{
 };
 pub(crate) use command_screens::CommandScreens;
 pub use egui;
-pub(crate) use game_window::{WindowParts, view};
+pub(crate) use game_window::view;
 pub use keyboard::{CONFIRM, Keyboard, TextInput, direction_of_key, keys_of};
 pub use particles::{Particle, Particles};
 pub use playbench_ui::Icon;

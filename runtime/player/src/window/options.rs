@@ -14,7 +14,7 @@ const ROWS: usize = 3;
 pub fn show(canvas: &Canvas<'_>, options: &mut Options) -> bool {
     let top = canvas.top_bar(canvas.word("common-options"));
     let (before, current) = (options.clone(), canvas.cursor("options", ROWS));
-    let row = |index: usize| Row {
+    let row = |index: usize| OptionRow {
         rect: canvas.centred([0.0, -86.0 + index as f32 * 62.0], [370.0, 52.0]),
         has_keys: index == current,
     };
@@ -54,12 +54,12 @@ pub fn show(canvas: &Canvas<'_>, options: &mut Options) -> bool {
 }
 
 /// One option: a name and two buttons.
-struct Row {
+struct OptionRow {
     rect: Rect,
     has_keys: bool,
 }
 
-impl Row {
+impl OptionRow {
     /// Returns the step that was asked for, and the room between the buttons.
     fn show(
         &self,

@@ -90,7 +90,7 @@ impl<G: Game> GameWindow<G> {
         {
             self.host.reset();
             self.warn();
-            self.screens = (self.parts.new_screens)();
+            self.screens = (self.new_screens)();
         }
     }
 

@@ -4,7 +4,7 @@ use egui::Ui;
 use playbench_sim::{Game, TICKS_PER_SECOND};
 
 use super::GameWindow;
-use crate::host::Play;
+use crate::host::RunningGame;
 
 /// After a recording has ended, its screens have this long to come to rest.
 const SETTLING_TICKS: u32 = 2 * TICKS_PER_SECOND;
@@ -33,19 +33,19 @@ impl Default for Clock {
 
 /// How far a recording has been played.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Playback {
+pub(super) enum PlaybackState {
     Running,
     Ended,
 }
 
 impl<G: Game> GameWindow<G> {
-    pub(super) fn playback(&self) -> Option<Playback> {
+    pub(super) fn playback(&self) -> Option<PlaybackState> {
         let session = &self.host.play.as_ref()?.session;
         session.is_playback().then(|| {
             if session.plays_itself() {
-                Playback::Running
+                PlaybackState::Running
             } else {
-                Playback::Ended
+                PlaybackState::Ended
             }
         })
     }
@@ -54,10 +54,10 @@ impl<G: Game> GameWindow<G> {
         if let Some(online_state) = &self.online_state {
             return online_state.is_moving();
         }
-        let has_settled = self.playback() == Some(Playback::Ended)
+        let has_settled = self.playback() == Some(PlaybackState::Ended)
             && self.clock.ticks_past_end > SETTLING_TICKS
             && self.screens.is_playing();
-        let is_moving = |play: &Play<G>| {
+        let is_moving = |play: &RunningGame<G>| {
             self.screens.is_moving(play.session.state())
                 || play.session.plays_itself() && self.screens.is_playing()
         };
@@ -77,7 +77,7 @@ impl<G: Game> GameWindow<G> {
     pub(super) fn tick(&mut self) {
         let (playback, was_rewound) = (self.playback(), self.is_rewound());
         self.clock.ticks_past_end = match playback {
-            Some(Playback::Ended) => self.clock.ticks_past_end.saturating_add(1),
+            Some(PlaybackState::Ended) => self.clock.ticks_past_end.saturating_add(1),
             _ => 0,
         };
         if let Some(online_state) = &mut self.online_state {
@@ -93,7 +93,8 @@ impl<G: Game> GameWindow<G> {
         if was_rewound && !self.is_rewound() {
             self.reach_present();
         }
-        if (playback, self.playback()) == (Some(Playback::Running), Some(Playback::Ended)) {
+        if (playback, self.playback()) == (Some(PlaybackState::Running), Some(PlaybackState::Ended))
+        {
             self.compare_with_recording();
         }
     }

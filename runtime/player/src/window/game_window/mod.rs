@@ -9,9 +9,9 @@ mod rewind;
 
 use std::collections::VecDeque;
 
-use clock::{Clock, Playback};
+use clock::{Clock, PlaybackState};
 use egui::{Rect, Ui, UiBuilder};
-use notices::Notice;
+use notices::NoticeBanner;
 use online::OnlineState;
 use playbench_core::Project;
 use playbench_sim::{BotSeats, Game, Recording};
@@ -22,39 +22,26 @@ use serde_json::Value as Json;
 use super::audio::AudioPlayer;
 use super::{Canvas, CanvasPalette, GameView, Keyboard, PlayContext, Screens, TryRequest};
 use crate::host::{GameHost, ReloadOutcome};
+use crate::setup::Connect;
 use crate::{Setup, StartError};
 
 const MAX_LOGGED_EVENTS: usize = 12;
 
-/// What a game brings to a window besides its rules.
-pub(crate) struct WindowParts<G: Game> {
-    pub(crate) new_screens: fn() -> Box<dyn Screens<Game = G>>,
-    #[cfg(feature = "network")]
-    pub(crate) connect: Option<crate::setup::Connect<G>>,
-}
-
-impl<G: Game> WindowParts<G> {
-    fn has_netcode(&self) -> bool {
-        #[cfg(feature = "network")]
-        return self.connect.is_some();
-        #[cfg(not(feature = "network"))]
-        false
-    }
-}
-
 pub(crate) fn view<G: Game>(
-    parts: WindowParts<G>,
+    new_screens: fn() -> Box<dyn Screens<Game = G>>,
+    connect: Option<Connect<G>>,
     project: &Project,
     setup: Setup,
 ) -> Result<Box<dyn GameView>, StartError> {
     let mut game_window = GameWindow {
         host: GameHost::new(setup)?,
         audio: AudioPlayer::default(),
-        screens: (parts.new_screens)(),
-        parts,
+        screens: new_screens(),
+        new_screens,
+        connect,
         clock: Clock::default(),
         log: VecDeque::new(),
-        notice: Notice::default(),
+        notice: NoticeBanner::default(),
         rewind: Rewind::default(),
         online_state: None,
         wants_focus: false,
@@ -71,7 +58,7 @@ pub(crate) fn view<G: Game>(
         game_window.screens.skip_menus();
     }
     game_window.look_ahead();
-    if game_window.host.setup.online.is_some() && game_window.parts.has_netcode() {
+    if game_window.host.setup.online.is_some() && connect.is_some() {
         game_window.go_online();
     }
     Ok(Box::new(game_window))
@@ -80,12 +67,13 @@ pub(crate) fn view<G: Game>(
 /// One game in a window, with its screens, its clock and its playtest bar.
 struct GameWindow<G: Game> {
     host: GameHost<G>,
-    parts: WindowParts<G>,
+    new_screens: fn() -> Box<dyn Screens<Game = G>>,
+    connect: Option<Connect<G>>,
     screens: Box<dyn Screens<Game = G>>,
     audio: AudioPlayer,
     clock: Clock,
     log: VecDeque<String>,
-    notice: Notice,
+    notice: NoticeBanner,
     rewind: Rewind,
     online_state: Option<OnlineState<G>>,
     wants_focus: bool,
@@ -113,7 +101,7 @@ impl<G: Game> GameWindow<G> {
             content: &play.content,
             session: session.unwrap_or(&mut play.session),
             remote,
-            can_go_online: self.parts.has_netcode(),
+            can_go_online: self.connect.is_some(),
             wants_online: false,
             options: &mut self.host.options,
             events: Vec::new(),
@@ -121,6 +109,9 @@ impl<G: Game> GameWindow<G> {
             has_input: false,
         };
         act(&mut *self.screens, &mut context, &play.project);
+        if self.screens.is_playing() {
+            context.session.begin_play();
+        }
         // An online match is played beside the player's own session, and changes nothing that is kept.
         let has_played =
             context.remote.is_none() && (context.has_input || !context.events.is_empty());
@@ -266,7 +257,6 @@ impl<G: Game> GameView for GameWindow<G> {
         let mut screen = ui.new_child(UiBuilder::new().max_rect(rect));
         screen.shrink_clip_rect(rect);
         self.show_game(&mut screen, &keys, is_in_lobby);
-        self.begin_past();
         self.show_online(&mut screen, &online_keys);
         self.notice.show(
             &mut screen,
@@ -319,7 +309,7 @@ impl<G: Game> GameView for GameWindow<G> {
     }
 
     fn is_in_past(&self) -> bool {
-        self.is_rewound() || self.playback() == Some(Playback::Running)
+        self.is_rewound() || self.playback() == Some(PlaybackState::Running)
     }
 
     fn has_left(&self) -> bool {

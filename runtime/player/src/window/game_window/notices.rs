@@ -14,14 +14,14 @@ const NOTICE_SECONDS: f64 = 5.0;
 const MAX_NOTICE_LINES: usize = 4;
 
 #[derive(Default)]
-pub(super) struct Notice {
+pub(super) struct NoticeBanner {
     lines: Vec<String>,
     is_warning: bool,
     /// When it goes. That is set once it is first shown.
     until: Option<f64>,
 }
 
-impl Notice {
+impl NoticeBanner {
     /// Shows `lines` in place of the last notice, if there are any.
     pub(super) fn inform(&mut self, lines: impl IntoIterator<Item: Into<String>>) {
         self.replace(lines.into_iter().map(Into::into).collect(), false);

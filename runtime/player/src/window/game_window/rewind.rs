@@ -49,19 +49,6 @@ impl<G: Game> GameWindow<G> {
             .is_some_and(|play| is_autoplay(&play.session))
     }
 
-    /// Inputs before the first tick only set a play up. So a turn-based game that animates nothing gets one tick after its first input.
-    pub(super) fn begin_past(&mut self) {
-        let has_only_inputs = |position: Position| position.ticks[1] == 0 && position.inputs[1] > 0;
-        if G::IS_TURN_BASED
-            && self.position().is_some_and(has_only_inputs)
-            && !self.is_autoplay()
-            && !self.is_running()
-            && self.screens.is_playing()
-        {
-            self.tick();
-        }
-    }
-
     pub(super) fn timeline(&mut self, ui: &mut Ui) {
         let Some(position) = self.position() else {
             return;
@@ -71,8 +58,9 @@ impl<G: Game> GameWindow<G> {
             if self.host.setup.can_save_replay_test {
                 let button =
                     |ui: &mut Ui| icon_button(ui, Icon::BookmarkPlus, "Keep this play as a test");
+                let has_turns = G::IS_TURN_BASED && position.has_past && position.inputs[0] > 0;
                 if ui
-                    .add_enabled_ui(position.ticks[0] > 0, button)
+                    .add_enabled_ui(position.ticks[0] > 0 || has_turns, button)
                     .inner
                     .clicked()
                 {
@@ -101,9 +89,7 @@ impl<G: Game> GameWindow<G> {
                     .weak(),
             );
             ui.spacing_mut().slider_width = (ui.available_width() - 4.0).max(20.0);
-            // What only sets a play up is nothing to go back through.
-            let has_past = position.ticks[1] > 0;
-            let mut step = if has_past {
+            let mut step = if position.has_past {
                 self.rewind.target.unwrap_or(position.at)
             } else {
                 position.first
@@ -117,7 +103,7 @@ impl<G: Game> GameWindow<G> {
                 .trailing_fill(true)
                 .smart_aim(false);
             if ui
-                .add_enabled(has_past, slider)
+                .add_enabled(position.has_past, slider)
                 .accessible_name("Rewind")
                 .changed()
             {

@@ -85,7 +85,7 @@ impl<G: Game> GameWindow<G> {
             online_state.running_match = None;
             online_state.lobby_action = None;
         }
-        self.screens = (self.parts.new_screens)();
+        self.screens = (self.new_screens)();
         self.load_waiting_project();
     }
 
@@ -145,7 +145,7 @@ impl<G: Game> GameWindow<G> {
                     ending: None,
                     is_confirming_give_up: false,
                 });
-                self.screens = (self.parts.new_screens)();
+                self.screens = (self.new_screens)();
                 self.screens.skip_menus();
                 self.clock.is_paused = false;
                 self.clock.speed = 1.0;
@@ -176,7 +176,7 @@ impl<G: Game> GameWindow<G> {
             .online_state
             .as_mut()
             .filter(|online_state| online_state.lobby_action.is_some())
-            .zip(self.parts.connect)
+            .zip(self.connect)
         else {
             return;
         };
