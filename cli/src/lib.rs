@@ -30,12 +30,12 @@ pub mod workers;
 pub use app::App;
 pub use extension::{GameCommand, Importer, LevelErrors, LevelFormat};
 pub use failure::Failure;
+pub use playbench_core as core;
 #[cfg(feature = "window")]
 pub use playbench_editor as editor;
 #[cfg(feature = "network")]
 pub use playbench_net as net;
+pub use playbench_player as player;
+pub use playbench_schemas as schemas;
+pub use playbench_sim as sim;
 pub use plugin::GamePlugin;
-pub use {
-    playbench_core as core, playbench_player as player, playbench_schemas as schemas,
-    playbench_sim as sim,
-};

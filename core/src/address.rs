@@ -96,9 +96,13 @@ impl Address {
 
     /// The address without its collection: `desk.price`.
     pub fn short(&self) -> String {
+        let id = match Step::Name(self.id.clone()).to_string() {
+            quoted if quoted.starts_with('[') => quoted,
+            _ => self.id.clone(),
+        };
         self.steps
             .iter()
-            .fold(self.id.clone(), |text, step| format!("{text}{step}"))
+            .fold(id, |text, step| format!("{text}{step}"))
     }
 }
 
@@ -113,10 +117,18 @@ impl FromStr for Address {
         let (collection, rest) = text
             .split_once('/')
             .ok_or(invalid("it has no `/` between collection and id"))?;
-        let (id, mut rest) = split_name(rest);
-        if collection.is_empty() || id.is_empty() {
+        let (id, mut rest) = match split_name(rest) {
+            ("", quoted) if quoted.starts_with("[\"") => {
+                match split_step(quoted).map_err(invalid)? {
+                    (Step::Name(id), rest) => (Some(id), rest),
+                    (Step::Index(_), rest) => (None, rest),
+                }
+            }
+            (id, rest) => (Some(id.to_owned()).filter(|id| !id.is_empty()), rest),
+        };
+        let Some(id) = id.filter(|_| !collection.is_empty()) else {
             return Err(invalid("it needs both a collection and an id"));
-        }
+        };
         let mut address = Self::new(collection, id);
         while !rest.is_empty() {
             let (step, after) = split_step(rest).map_err(invalid)?;
@@ -193,6 +205,20 @@ mod tests {
             .field("en");
         assert_eq!(address.to_string(), r#"skills/포효.effects[0]["a.b]"].en"#);
         assert_eq!(address.to_string().parse::<Address>().unwrap(), address);
+    }
+
+    #[test]
+    fn names_a_record_whatever_its_id() {
+        for (id, text) in [
+            ("orcs/chief", "mobs/orcs/chief.hp"),
+            ("Enemy(Pawn)", "mobs/Enemy(Pawn).hp"),
+            ("core.wolf", r#"mobs/["core.wolf"].hp"#),
+            ("", r#"mobs/[""].hp"#),
+        ] {
+            let address = Address::new("mobs", id).field("hp");
+            assert_eq!(address.to_string(), text);
+            assert_eq!(text.parse::<Address>().unwrap(), address);
+        }
     }
 
     #[test]

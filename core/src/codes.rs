@@ -78,12 +78,12 @@ codes! {
     MERGE_CONFLICT = error "merge-conflict",
     DUPLICATE_KEY = error "duplicate-key",
     NOT_FINITE = error "not-finite",
-    UNSUPPORTED_EXTENSION = error "unsupported-extension",
 
     WRONG_TYPE = error "wrong-type",
     UNKNOWN_FIELD = error "unknown-field",
     MISSING_FIELD = error "missing-field",
     UNKNOWN_VARIANT = error "unknown-variant",
+    NEW_VARIANT = warning "new-variant",
     OUT_OF_RANGE = error "out-of-range",
     WRONG_LENGTH = error "wrong-length",
     INVALID_VALUE = error "invalid-value",

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use crate::grid::Tile;
 use crate::round_trip::{SchemaError, round_trip};
-use crate::schema::json_schema;
+use crate::schema::record_schema;
 use crate::values::RecordType;
 
 /// A game that a project can name in `games`.
@@ -43,7 +43,7 @@ impl CollectionDefinition {
         Self {
             name: T::COLLECTION,
             files,
-            schema: json_schema::<T>,
+            schema: record_schema::<T>,
             grid: None,
             round_trip: round_trip::<T>,
         }

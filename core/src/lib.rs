@@ -37,7 +37,7 @@
 //! }
 //! assert_eq!(potions.get()[0].heals, 20);
 //!
-//! // An errory save leaves the last good content in place, until it is fixed.
+//! // A faulty save leaves the last good content in place, until it is fixed.
 //! save("potions.ron", r#"[(id: "tonic", heals: -5)]"#)?;
 //! assert!(potions.sync().unwrap_err().to_string().starts_with("potions.ron:1:23: "));
 //! assert_eq!(potions.get()[0].heals, 20);
@@ -78,6 +78,7 @@ mod round_trip;
 pub mod save;
 pub mod schema;
 pub mod text;
+mod trace;
 mod values;
 #[cfg(feature = "watch")]
 pub mod watch;
@@ -93,8 +94,8 @@ pub use grid::Tile;
 pub use live_content::{LiveContent, LoadError};
 pub use path::{OutsideProject, ProjectPath};
 pub use project::{OpenError, Project};
-pub use round_trip::{SchemaError, write_schema};
-pub use schema::json_schema;
+pub use round_trip::{SchemaError, write_map_schema, write_schema};
+pub use schema::{json_schema, record_schema};
 pub use values::{Art, Color, InvalidColor, RecordType, Ref, RefMap, Sound, Text};
 #[cfg(feature = "watch")]
 pub use watch::{ProjectWatcher, Watching};

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::address::Address;
 use crate::schema::{is_emoji, parse_color};
 
-/// The Rust type of a collection's records. It has a string field `id`.
+/// The Rust type of a collection's records.
 pub trait RecordType: DeserializeOwned + JsonSchema {
     /// The name of the collection.
     const COLLECTION: &'static str;

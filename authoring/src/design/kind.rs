@@ -95,7 +95,9 @@ impl FieldKind {
                 Self::Reference(collection) => Self::Map(Some(collection), inner(*value)?),
                 _ => return None,
             },
-            Form::Any | Form::Unit | Form::Optional(_) | Form::Tuple(_) => return None,
+            Form::Any | Form::Unit | Form::Optional(_) | Form::Tuple(_) | Form::Union { .. } => {
+                return None;
+            }
         })
     }
 

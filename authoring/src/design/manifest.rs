@@ -1,9 +1,9 @@
 //! The edits that go into `playbench.ron`: collections, their tiles, and languages.
 
 use playbench_core::grid::Grid;
-use playbench_core::project::{MANIFEST_SCHEMA, TypedNode};
+use playbench_core::project::MANIFEST_SCHEMA;
 use playbench_core::ron::{Document, Style};
-use playbench_core::schema::{Role, Writer, parse_json};
+use playbench_core::schema::{Role, TypedNode, Writer, parse_json};
 use playbench_core::wording::quoted;
 use playbench_core::{Project, ProjectPath, codes, id};
 use serde_json::{Value as Json, json};

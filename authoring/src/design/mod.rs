@@ -14,9 +14,8 @@ use defaults::Defaults;
 pub use kind::{FieldKind, Presence};
 pub use manifest::collection_name_error;
 use migration::Migration;
-use playbench_core::project::{Collection, TypedNode};
-use playbench_core::ron::Style;
-use playbench_core::schema::{self, Form, Role, Schema, ShapeId};
+use playbench_core::project::{Collection, IdSource};
+use playbench_core::schema::{self, Form, Role, Schema, ShapeId, TypedNode};
 use playbench_core::{Project, ProjectPath};
 use serde_json::{Value as Json, json};
 pub use words::{is_game_word, is_words_collection, with_default_words};
@@ -110,7 +109,7 @@ pub fn plan_migration(
     let mut json = schema::parse_json(&text).map_err(|finding| finding.to_string())?;
     let defaults = Defaults::set_aside(old, &mut json);
     schema_json::apply(change, collection, &mut json)?;
-    let new = compile_schema(project, &json)?;
+    let new = compile_schema(project, &collection.ids, &json)?;
 
     let migration = Migration::new(project, old, &new, change);
     let (mut patches, mut records) = (Vec::new(), 0);
@@ -119,7 +118,7 @@ pub fn plan_migration(
     }
     let lost_values = migration.lost_values.get();
     defaults.put_back(&migration, &mut json)?;
-    compile_schema(project, &json)?;
+    compile_schema(project, &collection.ids, &json)?;
     patches.push(Patch::Whole(
         path.clone(),
         json_text::rewritten(&text, &json).into(),
@@ -163,14 +162,18 @@ pub fn default_from_text(
 
 /// Like [`default_from_text`], for a field that is yet to be added.
 pub fn default_of_kind(project: &Project, kind: &FieldKind, text: &str) -> Result<Json, EditError> {
-    let schema = compile_schema(project, &json!({"properties": {"value": kind.keywords()?}}))?;
+    let schema = compile_schema(
+        project,
+        &IdSource::Field,
+        &json!({"properties": {"value": kind.keywords()?}}),
+    )?;
     match schema.field("value") {
         Some(field) => default_from_text(project, &schema, field.shape, text),
         None => Ok(Json::Null),
     }
 }
 
-fn compile_schema(project: &Project, json: &Json) -> Result<Schema, EditError> {
+fn compile_schema(project: &Project, ids: &IdSource, json: &Json) -> Result<Schema, EditError> {
     let names: Vec<&str> = project
         .collections()
         .map(|collection| collection.name.as_str())
@@ -178,7 +181,7 @@ fn compile_schema(project: &Project, json: &Json) -> Result<Schema, EditError> {
     let (schema, findings) = schema::compile(&Arc::new(json.to_string()), &names);
     let error = findings.iter().find(|finding| finding.is_error());
     let schema = schema.ok_or_else(|| error.map(ToString::to_string).unwrap_or_default())?;
-    Ok(schema.of_records()?)
+    Ok(ids.record_schema(schema)?)
 }
 
 /// Adds the patches for a collection's records, and returns how many there are. Records with no id are migrated too.
@@ -191,14 +194,8 @@ fn migrate(
     let before = patches.len();
     for parsed in project.parsed_files_of(&collection.name) {
         let document = parsed.document.as_ref().unwrap_or(&BLANK_RECORD);
-        let (style, root) = (Style::of(document), document.root());
-        let is_list = root.kind() == playbench_core::ron::NodeKind::List;
-        for node in root
-            .children()
-            .filter(|_| is_list)
-            .chain((!is_list).then_some(root))
-        {
-            let text = migration.migrated(&style, TypedNode::root(migration.old, node))?;
+        for (_, node) in collection.record_nodes(document) {
+            let text = migration.migrated(parsed.style(), TypedNode::root(migration.old, node))?;
             let own_file = |grid: &ProjectPath| collection.ron_beside(grid);
             match (&parsed.paths.ron, &parsed.paths.grid) {
                 _ if text == node.source() => {}

@@ -1,9 +1,10 @@
 //! Transactions: named changes to a project's files, made by address and written as text.
 
 mod assets;
-
+mod free_form;
 pub(crate) mod patch;
 mod preview;
+mod record_text;
 mod records;
 mod rename;
 pub(crate) mod rewrite;

@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 
 use indexmap::IndexMap;
-use playbench_core::files::Contents;
 use playbench_core::grid::GridFile;
-use playbench_core::project::{Collection, Record};
-use playbench_core::ron::{Document, Items, Node, NodeKind, Ron, Style};
-use playbench_core::schema::{Form, Writer};
+use playbench_core::project::{Collection, IdSource, Record};
+use playbench_core::ron::{Document, Items, Style};
+use playbench_core::schema::{Field, Form, Role};
 use playbench_core::wording::quoted;
 use playbench_core::{Address, Project, ProjectPath, id};
 use serde_json::{Map, Value as Json};
 
 use super::patch::Patch;
+use super::record_text::{in_container, new_file, with_copy, with_id, with_records, written};
 use super::values::{grid_from_json, require_valid_syntax, spliced};
 use super::{EditError, Transaction};
 
@@ -30,22 +30,24 @@ pub fn new_id_error(project: &Project, collection: &str, id: &str) -> Option<Str
             project.record_by_former_id(collection, id)?.id()
         ))
     };
-    id::id_error(id).or_else(taken).or_else(former)
+    let invalid = project
+        .collection(collection)
+        .map_or_else(|_| id::id_error(id), |own| own.id_error(id));
+    invalid.or_else(taken).or_else(former)
 }
 
-/// The file that a new record would go in: the collection's last list, or else one of its own.
+/// The file that a new record would go in: the collection's last list or map, or else one of its own.
 pub fn file_for_new(
     project: &Project,
     collection: &str,
     id: &str,
 ) -> Result<ProjectPath, EditError> {
     let collection = project.collection(collection)?;
-    file_for(collection, id, last_list(project, collection))
+    file_for(collection, id, last_container(project, collection))
 }
 
-fn last_list<'a>(project: &'a Project, collection: &Collection) -> Option<&'a ProjectPath> {
-    let is_list =
-        |document: &Document| collection.grid.is_none() && document.root().kind() == NodeKind::List;
+fn last_container<'a>(project: &'a Project, collection: &Collection) -> Option<&'a ProjectPath> {
+    let is_list = |document: &Document| collection.container(document).is_some();
     let mut parsed_files = project.parsed_files_of(&collection.name).iter().rev();
     parsed_files
         .find(|parsed| parsed.document.as_ref().is_some_and(is_list))?
@@ -60,7 +62,10 @@ fn file_for(
     list: Option<&ProjectPath>,
 ) -> Result<ProjectPath, EditError> {
     list.cloned()
-        .or_else(|| collection.main_files().path_for(id))
+        .or_else(|| match collection.ids {
+            IdSource::FileName => collection.main_files().path_of_id(id),
+            _ => collection.main_files().path_for(id),
+        })
         .ok_or_else(|| no_file_for(collection, id))
 }
 
@@ -75,6 +80,12 @@ pub(crate) fn no_file_for(collection: &Collection, id: &str) -> EditError {
 
 /// The paths that its files would have under another id, if they would still be its collection's.
 pub(crate) fn files_named(record: Record<'_>, id: &str) -> Option<Vec<ProjectPath>> {
+    if record.collection().ids == IdSource::FileName {
+        return Some(vec![record.collection().main_files().path_of_id(id)?]);
+    }
+    if id::id_error(id).is_some() {
+        return None;
+    }
     let beside = |path: &ProjectPath| {
         Some(
             path.folder()
@@ -89,99 +100,69 @@ impl Transaction {
     /// Adds a record with valid starting values.
     pub fn create(&mut self, address: &Address) -> Result<(), EditError> {
         let collection = self.after.collection(address.collection())?;
-        let fields = starting_fields(&self.after, collection, address.id());
-        self.create_all(address.collection(), vec![fields])
+        self.refuse_id(address)?;
+        let row = starting_row(&self.after, collection, address.id())?;
+        self.create_all(address.collection(), vec![row])
     }
 
-    /// Adds records, all in one go. Each has an `id`, and one that lacks its grid gets the starting one.
+    /// Adds records, all in one go, each given as [its row](Record::row). One that lacks its grid gets the starting one.
     pub fn create_all(
         &mut self,
         collection: &str,
-        records: Vec<Map<String, Json>>,
+        rows: Vec<Map<String, Json>>,
     ) -> Result<(), EditError> {
         let project = self.after.clone();
         let collection = project.collection(collection)?;
-        let (list, style) = (last_list(&project, collection), Style::new_file());
+        let all_parsed = project.parsed_files_of(&collection.name);
+        let (container, plain) = (last_container(&project, collection), Style::new_file());
+        let neighbour = all_parsed
+            .last()
+            .filter(|parsed| parsed.syntax_error().is_none() && collection.grid.is_none());
+        let style = neighbour.map_or(&plain, |parsed| parsed.style());
         let (mut by_file, mut new_files) = (IndexMap::<_, Vec<_>>::new(), Vec::new());
-        for mut fields in records {
-            let id = fields
-                .get("id")
-                .and_then(Json::as_str)
-                .unwrap_or_default()
-                .to_owned();
+        for row in rows {
+            let row = Json::from(row);
+            let id = collection.id_in_row(&row).unwrap_or_default();
             self.refuse_id(&Address::new(&collection.name, &id))?;
-            let path = file_for(collection, &id, list)?;
-            let Some(grid) = &collection.grid else {
-                by_file.entry(path).or_default().push(Json::from(fields));
+            let (path, Json::Object(mut row)) = (file_for(collection, &id, container)?, row) else {
                 continue;
             };
-            let tiles = fields.shift_remove(&grid.field).map_or_else(
+            let Some(grid) = &collection.grid else {
+                by_file
+                    .entry(path)
+                    .or_default()
+                    .push((id, collection.record_in_row(row)));
+                continue;
+            };
+            let tiles = row.shift_remove(&grid.field).map_or_else(
                 || Ok(grid.initial.clone()),
                 |rows| grid_from_json(rows, grid),
             );
-            fields.shift_remove("id");
-            let written = written(collection, &style, &id, &fields.into())?;
+            row.shift_remove("id");
+            let (_, written) = written(collection, style, None, &(id.clone(), row.into()))?;
             if written.inline() != "()" {
-                new_files.push((collection.ron_beside(&path)?, Style::file(&written).into()));
+                new_files.push((collection.ron_beside(&path)?, style.file(&written).into()));
             }
             new_files.push((
                 path,
                 GridFile::fresh(&tiles.map_err(|reason| format!("{id}: {reason}"))?),
             ));
         }
-        let parsed_files: HashMap<_, _> = project
-            .parsed_files_of(&collection.name)
+        let parsed_files: HashMap<_, _> = all_parsed
             .iter()
             .filter_map(|parsed| Some((parsed.paths.ron.as_ref()?, parsed)))
             .collect();
         let mut longer_files = Vec::new();
         for (path, records) in by_file {
-            let all_written = |style: &Style| -> Result<Vec<Ron>, EditError> {
-                records
-                    .iter()
-                    .map(|record| {
-                        written(
-                            collection,
-                            style,
-                            record["id"].as_str().unwrap_or_default(),
-                            record,
-                        )
-                    })
-                    .collect()
-            };
-            let Some(parsed) = parsed_files.get(&path) else {
-                let mut values = all_written(&style)?;
-                let is_named_for_it = matches!(&records[..], [only] if only["id"] == path.stem());
-                new_files.push((
-                    path,
-                    Style::file(&if is_named_for_it {
-                        values.remove(0)
-                    } else {
-                        Ron::list(values)
-                    })
-                    .into(),
-                ));
-                continue;
-            };
-            let Some(document) = parsed
-                .document
-                .as_ref()
-                .filter(|document| !document.has_syntax_error())
-            else {
-                return Err(format!(
-                    "the file must be mended first: {}",
-                    parsed
-                        .syntax_error()
-                        .map_or(path.to_string(), ToString::to_string)
-                )
-                .into());
-            };
-            let (style, list) = (Style::of(document), as_list(document));
-            let mut items = Items::of(list.root());
-            for value in all_written(&style)? {
-                items.insert(items.items.len(), None, &value, &style);
+            match parsed_files.get(&path) {
+                Some(parsed) => longer_files.push((
+                    path.clone(),
+                    with_records(collection, parsed, &path, &records)?,
+                )),
+                None => {
+                    new_files.push((path.clone(), new_file(collection, style, &path, &records)?))
+                }
             }
-            longer_files.push((path, spliced(list.root(), &items.join())));
         }
         self.refuse_taken(new_files.iter().map(|(path, _)| path), &[])?;
         self.patch(
@@ -199,6 +180,11 @@ impl Transaction {
         let copy = Address::new(original.collection(), id);
         self.refuse_id(&copy)?;
         require_valid_syntax(record)?;
+        let text = record
+            .node()
+            .map(|node| with_id(record, node, id))
+            .transpose()?
+            .unwrap_or_default();
         let has_own_files = record.node().is_none_or(|node| node.index() == 0);
         match (
             files_named(record, id).filter(|_| has_own_files),
@@ -208,16 +194,28 @@ impl Transaction {
                 self.refuse_taken(&paths, &[])?;
                 let contents = record.files().map(|path| {
                     match record.node().filter(|_| path.has_extension("ron")) {
-                        Some(node) => Some(spliced(node, &with_id(node, id))),
+                        Some(node) => Some(spliced(node, &text)),
                         None => project.files().contents(path).cloned(),
                     }
                 });
                 self.put(paths.into_iter().zip(contents))?;
             }
-            (None, Some(node)) if record.collection().grid.is_none() => {
-                self.put([(record.file().clone(), Some(with_copy(node, id)))])?;
+            (None, Some(node))
+                if record.collection().grid.is_none()
+                    && record.collection().ids != IdSource::FileName =>
+            {
+                self.put([(
+                    record.file().clone(),
+                    Some(with_copy(record, node, id, text)?),
+                )])?;
             }
             (None, _) => return Err(no_file_for(record.collection(), id)),
+        }
+        for field in fields_naming_their_record(&project, record.collection()) {
+            self.set(
+                &copy.field(&field.name),
+                &record.collection().schema.key_value(field.shape, id)?,
+            )?;
         }
         // The old ids of the original lead to the original alone.
         if record
@@ -237,7 +235,7 @@ impl Transaction {
         if record.collection().grid.is_none() {
             require_valid_syntax(record)?;
         }
-        match in_list(record) {
+        match in_container(record) {
             Some((list, index)) => {
                 let mut items = Items::of(list);
                 items.remove(index);
@@ -286,87 +284,50 @@ impl Transaction {
     }
 }
 
-fn written(
-    collection: &Collection,
-    style: &Style,
-    id: &str,
-    record: &Json,
-) -> Result<Ron, EditError> {
-    let schema = &collection.schema;
-    Writer { schema, style }
-        .value(schema.root(), record)
-        .map_err(|reason| format!("{id}: {reason}").into())
+/// The references that every record of a collection has to itself, as a field that repeats its key has.
+fn fields_naming_their_record<'a>(project: &Project, collection: &'a Collection) -> Vec<&'a Field> {
+    let (schema, role) = (&collection.schema, Role::Reference(collection.name.clone()));
+    let names_its_record = |field: &&Field| {
+        let mut records = project.records(&collection.name).peekable();
+        let is_own = |record: Record<'_>| {
+            record
+                .field(&field.name)
+                .is_some_and(|id| schema.key_name(field.shape, &id) == record.id())
+        };
+        *schema[field.shape].role() == role && records.peek().is_some() && records.all(is_own)
+    };
+    schema.fields().iter().filter(names_its_record).collect()
 }
 
-/// The required fields of a new record. Text starts as the id, so that the record has a name.
-fn starting_fields(project: &Project, collection: &Collection, id: &str) -> Map<String, Json> {
+/// The row of a new record, with its required fields. Text starts as the id, so that the record has a name.
+fn starting_row(
+    project: &Project,
+    collection: &Collection,
+    id: &str,
+) -> Result<Map<String, Json>, EditError> {
     let schema = &collection.schema;
-    let start = |field: &playbench_core::schema::Field| match schema[field.shape].form {
-        _ if field.name == "id" => id.into(),
-        Form::Map { is_text: true, .. } => Json::from_iter([(project.languages()[0], id)]),
-        _ => project.initial_value(schema, field.shape),
-    };
-    schema
+    if !collection.has_struct_records() {
+        let mut record = project.initial_value(schema, schema.root());
+        if let Json::Object(fields) = &mut record {
+            fields.extend(collection.id_values(id)?);
+        }
+        return Ok(collection.row_of(id, record));
+    }
+    let (mut fields, grid) = (Map::new(), collection.grid.as_ref().map(|grid| &grid.field));
+    for field in schema
         .fields()
         .iter()
-        .filter(|field| {
-            field.is_required
-                && collection
-                    .grid
-                    .as_ref()
-                    .is_none_or(|grid| grid.field != field.name)
-        })
-        .map(|field| (field.name.clone(), start(field)))
-        .collect()
-}
-
-/// The list that a record stands in, and its position there.
-fn in_list(record: Record<'_>) -> Option<(Node<'_>, usize)> {
-    let node = record.node()?;
-    let list = node.document().root();
-    Some((
-        list,
-        list.children()
-            .position(|child| child.index() == node.index())?,
-    ))
-}
-
-/// The document with its one record put in a list, unless it is a list already.
-fn as_list(document: &Document) -> Document {
-    let root = document.root();
-    let line_break = Style::of(document).line_break;
-    let text = if root.kind() == NodeKind::List {
-        root.source().to_owned()
-    } else {
-        format!("[{line_break}{},{line_break}]", root.source())
-    };
-    Document::parse(spliced(root, &text).text().cloned().unwrap_or_default())
-}
-
-/// The text of a record with another id, if it writes one.
-fn with_id(record: Node<'_>, id: &str) -> String {
-    let mut items = Items::of(record);
-    for item in items.items.iter_mut().filter(|item| item.has_key("id")) {
-        item.value = Ron::string(id).inline();
+        .filter(|field| field.is_required && Some(&field.name) != grid)
+    {
+        let value = match schema[field.shape].form {
+            Form::Map { is_text: true, .. } => Json::from_iter([(project.languages()[0], id)]),
+            _ => project.initial_value(schema, field.shape),
+        };
+        fields.insert(field.name.clone(), value);
     }
-    items.join()
-}
-
-/// The text of a record's file with a copy of the record after it.
-fn with_copy(record: Node<'_>, id: &str) -> Contents {
-    let original = record.document();
-    let index = original
-        .root()
-        .children()
-        .position(|child| child.index() == record.index())
-        .unwrap_or(0);
-    let list = as_list(original);
-    let mut items = Items::of(list.root());
-    items.insert(
-        index + 1,
-        None,
-        &Ron::Atom(with_id(record, id)),
-        &Style::of(original),
-    );
-    spliced(list.root(), &items.join())
+    for field in fields_naming_their_record(project, collection) {
+        fields.insert(field.name.clone(), schema.key_value(field.shape, id)?);
+    }
+    fields.extend(collection.id_values(id)?);
+    Ok(collection.row_of(id, fields.into()))
 }

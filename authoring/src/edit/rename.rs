@@ -2,14 +2,16 @@
 
 use std::collections::BTreeSet;
 
-use playbench_core::project::Record;
-use playbench_core::ron::Ron;
-use playbench_core::schema::{Form, same_value};
+use playbench_core::project::{IdSource, Record};
+use playbench_core::ron::Document;
+use playbench_core::schema::{Form, like, same_value};
+use playbench_core::text::Span;
 use playbench_core::wording::quoted;
 use playbench_core::{Address, Project, ProjectPath, id};
 use serde_json::Value as Json;
 
 use super::patch::Patch;
+use super::record_text::id_splices;
 use super::records::{files_named, new_id_error, no_file_for};
 use super::values::require_valid_syntax;
 use super::{EditError, Transaction};
@@ -32,7 +34,7 @@ pub fn rename_error(project: &Project, address: &Address, id: &str) -> Option<St
         .record_ignoring_case(address.collection(), id)
         .or_else(|| project.record_by_former_id(address.collection(), id));
     let as_id = if owner.is_some_and(|owner| owner.id() == record.id()) {
-        id::id_error(id)
+        record.collection().id_error(id)
     } else {
         new_id_error(project, address.collection(), id)
     };
@@ -60,18 +62,35 @@ impl Transaction {
         }
         let record = project.find(address)?;
         let mut renamed = Self::new(&project, "");
-        let own = record
-            .node()
-            .and_then(|node| node.get("id"))
-            .zip(record.parsed_file().paths.ron.clone());
-        let uses = project
-            .uses_of(address)
-            .into_iter()
-            .map(|used| (used.file, used.span));
-        renamed.patch(
-            uses.chain(own.map(|(node, path)| (path, node.span())))
-                .map(|(path, span)| Patch::Splice(path, span, Ron::string(id).inline())),
-        )?;
+        let mut patches = Vec::new();
+        for used in project.uses_of(address) {
+            let text = project.text(&used.file).unwrap_or_default();
+            let old = Document::parse(text[used.span.range()].to_owned());
+            let new = like(Some(old.root()), id).map_err(|expected| {
+                format!(
+                    "{} must be {expected}, as it is in {}",
+                    quoted(id),
+                    used.holder()
+                )
+            })?;
+            patches.push(Patch::Splice(used.file, used.span, new.inline()));
+        }
+        if let Some(path) = &record.parsed_file().paths.ron {
+            // An id may be a use of itself too.
+            let is_free = |span: &Span| {
+                !patches.iter().any(|patch| matches!(patch, Patch::Splice(file, used, _) if file == path && span.range().contains(&used.start())))
+            };
+            let own = Vec::from_iter(
+                id_splices(record, id)?
+                    .into_iter()
+                    .filter(|(span, _)| is_free(span)),
+            );
+            patches.extend(
+                own.into_iter()
+                    .map(|(span, text)| Patch::Splice(path.clone(), span, text)),
+            );
+        }
+        renamed.patch(patches)?;
         renamed.move_files(record, id)?;
         renamed.note_former_id(&Address::new(address.collection(), id), record.id())?;
 
@@ -98,13 +117,14 @@ impl Transaction {
         Ok(())
     }
 
-    /// Moves the files that are named for `record`. A grid's must move, since its name is its id.
+    /// Moves the files that are named for `record`. They must move if their name is its id.
     fn move_files(&mut self, record: Record<'_>, id: &str) -> Result<(), EditError> {
-        let is_grid = record.collection().grid.is_some();
+        let collection = record.collection();
+        let must_move = collection.grid.is_some() || collection.ids == IdSource::FileName;
         let is_named_for_it = record.node().is_none_or(|node| node.index() == 0)
             && id::composed(record.file().stem()) == id::composed(record.id());
         let moves = files_named(record, id)
-            .filter(|_| is_grid || is_named_for_it)
+            .filter(|_| must_move || is_named_for_it)
             .ok_or_else(|| no_file_for(record.collection(), id));
         let moves = moves.and_then(|paths| {
             let leaving: Vec<&ProjectPath> = record.files().collect();
@@ -112,7 +132,7 @@ impl Transaction {
         });
         let paths = match moves {
             Ok(paths) => paths,
-            Err(reason) if is_grid => return Err(reason),
+            Err(reason) if must_move => return Err(reason),
             Err(_) => return Ok(()),
         };
         let files = self.after.files().clone();

@@ -3,13 +3,15 @@
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use playbench_core::Step;
-use playbench_core::project::TypedNode;
-use playbench_core::ron::{Items, Node, NodeKind, Ron, Wrapping};
-use playbench_core::schema::{Field, Form, ShapeId, Writer, same_value};
-use playbench_core::text::indentation;
+use playbench_core::ron::{Document, Items, Node, NodeKind, Ron, Wrapping, is_name};
+use playbench_core::schema::{Field, Form, ShapeId, TypedNode, Writer, same_value};
+use playbench_core::text::{Span, indentation};
+use playbench_core::wording::quoted;
 use serde_json::{Map, Value as Json};
 
 use super::EditError;
+use super::free_form::rewritten_free_form;
+use super::patch::with_splices;
 
 /// The text of `whole` with `text` in place of its `part`.
 pub(crate) fn with_part(whole: Node<'_>, part: Node<'_>, text: &str) -> String {
@@ -27,78 +29,112 @@ pub(crate) fn rewritten(
     place: TypedNode<'_>,
     new: &Json,
 ) -> Result<String, EditError> {
-    let node = place.node;
-    match (place.form(), new) {
-        (Form::Optional(_), _)
-            if !new.is_null()
-                && !node.is_none()
-                && (node.as_some().is_some() || writer.style.extensions.implicit_some) =>
-        {
-            let inner = place.required();
-            let text = rewritten(writer, inner, new)?;
-            let is_ambiguous =
-                node.as_some().is_none() && (text == "None" || text.starts_with("Some("));
-            Ok(if is_ambiguous {
+    let (node, schema) = (place.node, writer.schema);
+    if let Some(inner) = place.inner()
+        && can_stay_around(writer, place, inner, new)
+    {
+        let text = rewritten(writer, inner, new)?;
+        let is_bare = matches!(place.form(), Form::Optional(_))
+            && inner.shape != place.shape
+            && !place.is_explicit_some();
+        return Ok(
+            if is_bare
+                && (text == "None" || text.starts_with("Some("))
+                && !node.source().starts_with("Some(")
+            {
                 format!("Some({text})")
             } else {
                 with_part(node, inner.node, &text)
-            })
+            },
+        );
+    }
+    match (place.form(), new) {
+        (Form::Any, _) => rewritten_free_form(writer, place, new),
+        _ if place.lacks_newtype() => written_anew(writer, place, new),
+        (Form::Struct { .. }, Json::Object(new)) if node.kind() == NodeKind::Range => {
+            let mut splices = Vec::new();
+            for (name, value) in new {
+                let bound = place
+                    .field(name)
+                    .ok_or_else(|| format!("this range has no `{name}`"))?;
+                let (span, start) = (bound.node.span(), node.span().start());
+                splices.push((
+                    Span::new(span.start() - start, span.end() - start),
+                    rewritten(writer, bound, value)?,
+                ));
+            }
+            Ok(with_splices(node.source(), splices))
         }
-        (Form::Struct { fields, others, .. }, Json::Object(new)) if node.is_struct() => {
+        (Form::Struct { fields, others, .. }, Json::Object(new)) if place.has_parts() => {
             rewritten_struct(writer, place, fields, *others, new)
         }
-        (Form::Map { key, value, .. }, Json::Object(new)) if node.kind() == NodeKind::Map => {
-            rewritten_map(writer, place, *key, *value, new)
+        (Form::Map { .. }, Json::Object(new)) if place.has_parts() => {
+            rewritten_map(writer, place, new)
         }
-        (Form::List { item, .. }, Json::Array(new)) if node.kind() == NodeKind::List => {
-            rewritten_list(writer, place, *item, new)
+        (Form::List { item, .. }, Json::Array(new)) if place.has_parts() => {
+            rewritten_items(writer, place, *item, new)
         }
         (Form::Tuple(shapes), Json::Array(new))
-            if node.kind() == NodeKind::Tuple
+            if place.has_parts()
                 && shapes.len() == new.len()
                 && node.children().count() == new.len() =>
         {
             let mut items = Items::of(node);
-            for (((item, child), shape), value) in items
-                .items
-                .iter_mut()
-                .zip(node.children())
-                .zip(shapes)
-                .zip(new)
-            {
-                item.value = rewritten(writer, place.at(*shape, child), value)?;
+            for ((item, (_, part)), value) in items.items.iter_mut().zip(place.parts()).zip(new) {
+                item.value = rewritten(writer, part, value)?;
             }
             Ok(items.join())
         }
         (Form::Enum(_), _)
-            if let Some((variant, Some(payload))) = writer.schema.variant_of(place.shape, new)
-                && let Some(inner) = place.part(&Step::Name(variant.name.clone())) =>
+            if let Some((variant, Some(value))) = schema.variant_of(place.shape, new)
+                && let Some((name, payload)) = place.named_payload()
+                && name == variant.name =>
         {
             Ok(with_part(
                 node,
-                inner.node,
-                &rewritten(writer, inner, payload)?,
+                payload.node,
+                &rewritten(writer, payload, value)?,
             ))
         }
-        _ if writer
-            .schema
-            .parse(place.shape, node.source())
-            .is_ok_and(|old| same_value(&old, new))
-            && !matches!(place.form(), Form::Optional(_) if !node.is_none()) =>
+        _ if same_value(&place.json(), new) && place.is_valid() => Ok(node.source().to_owned()),
+        (Form::String { .. }, Json::String(text))
+            if node.kind() == NodeKind::Char
+                && place.is_valid()
+                && let Some(character) = Ron::character(text) =>
         {
-            Ok(node.source().to_owned())
+            Ok(character.inline())
         }
         _ => written_anew(writer, place, new),
     }
 }
 
-fn written_anew(writer: Writer<'_>, place: TypedNode<'_>, new: &Json) -> Result<String, EditError> {
-    let node = place.node;
-    let mut value = writer.value(place.shape, new)?;
-    if let Some(variant) = node.name().filter(|_| place.is_inline_payload) {
-        value = value.named(variant);
+/// Whether the newtypes, the `Some` or the choice of a branch that `place` puts around `inner` suit `new` too.
+fn can_stay_around(
+    writer: Writer<'_>,
+    place: TypedNode<'_>,
+    inner: TypedNode<'_>,
+    new: &Json,
+) -> bool {
+    match place.form() {
+        _ if inner.shape == place.shape && !matches!(place.form(), Form::Any) => true,
+        // `Some(None)` is null too.
+        Form::Optional(_) | Form::Any if new.is_null() => inner.json().is_null(),
+        Form::Optional(_) => place.is_explicit_some() || place.is_valid(),
+        Form::Union { .. } | Form::Enum(_) => {
+            writer.schema.resolve(place.shape, new)
+                == writer.schema.resolve(inner.shape, &inner.json())
+        }
+        _ => true,
     }
-    Ok(value.print(
+}
+
+pub(super) fn written_anew(
+    writer: Writer<'_>,
+    place: TypedNode<'_>,
+    new: &Json,
+) -> Result<String, EditError> {
+    let node = place.node;
+    Ok(writer.replacement(place, new)?.print(
         writer.style,
         indentation(node.document().text(), node.span().start()),
         Wrapping::like(node.source()),
@@ -112,7 +148,7 @@ fn rewritten_struct(
     others: Option<ShapeId>,
     new: &Map<String, Json>,
 ) -> Result<String, EditError> {
-    let mut items = Items::of(place.node);
+    let mut items = place.items();
     // A field that the schema does not know is not in the value, and stays.
     let is_dropped = |name: &str| {
         !new.contains_key(name)
@@ -120,7 +156,7 @@ fn rewritten_struct(
     };
     items.remove_where(|item| item.name.as_deref().is_some_and(is_dropped));
     for (name, value) in new {
-        let is_left_out = place.node.get(name).is_none()
+        let is_left_out = place.entry(name).is_none()
             && fields
                 .iter()
                 .any(|field| field.name == *name && writer.schema.is_default(field, value));
@@ -128,17 +164,22 @@ fn rewritten_struct(
             put_entry(writer, place, &mut items, name, value)?;
         }
     }
+    // Empty brackets are no struct where serde buffers one.
+    if items.items.is_empty()
+        && place.node.children().next().is_some()
+        && place.spelling().is_buffered
+    {
+        return written_anew(writer, place, &new.clone().into());
+    }
     Ok(items.join())
 }
 
-fn rewritten_map(
+pub(super) fn rewritten_map(
     writer: Writer<'_>,
     place: TypedNode<'_>,
-    key: ShapeId,
-    value: ShapeId,
     new: &Map<String, Json>,
 ) -> Result<String, EditError> {
-    let mut items = Items::of(place.node);
+    let mut items = place.items();
     let old: Vec<_> = place.node.entries().collect();
     // An entry whose key alone has changed keeps its place and its comments.
     for ((item, (old_key, old_value)), (name, entry)) in items
@@ -148,12 +189,19 @@ fn rewritten_map(
         .zip(new)
         .filter(|_| old.len() == new.len())
     {
-        if !new.contains_key(&*old_key.key())
-            && place.node.get(name).is_none()
-            && same_value(&writer.schema.read(value, *old_value), entry)
+        if !new.contains_key(&*place.name_of(*old_key))
+            && place.entry(name).is_none()
+            && same_value(
+                &writer
+                    .schema
+                    .read(entry_shape(writer, place, name)?, *old_value),
+                entry,
+            )
         {
-            item.key
-                .replace_range(..old_key.source().len(), &writer.key(key, name)?.inline());
+            item.key.replace_range(
+                ..old_key.source().len(),
+                &new_key(writer, place, name)?.inline(),
+            );
             item.name = Some(name.clone());
         }
     }
@@ -211,8 +259,7 @@ fn add_entry<'a>(
     value: &Json,
 ) -> Result<(), EditError> {
     let shape = entry_shape(writer, place, name)?;
-    let (key, index) = match place.form() {
-        Form::Map { key, .. } => (writer.key(*key, name)?, items.items.len()),
+    let index = match place.form() {
         Form::Struct { fields, .. } => {
             let later: Vec<&Field> = fields
                 .iter()
@@ -222,24 +269,56 @@ fn add_entry<'a>(
                 .items
                 .iter()
                 .position(|item| later.iter().any(|field| item.has_key(&field.name)));
-            (
-                Ron::name(name),
-                before_later.unwrap_or(items.end_without_touching()),
-            )
+            before_later.unwrap_or(items.end_without_touching())
         }
-        _ if place.node.kind() == NodeKind::Map => (Ron::string(name), items.items.len()),
-        _ => (Ron::name(name), items.items.len()),
+        _ => items.items.len(),
     };
+    let value = new_part(writer, place, shape, value)?;
     items.insert(
         index,
-        Some(&key),
-        &writer.value(shape, value)?,
+        Some(&new_key(writer, place, name)?),
+        &value,
         writer.style,
     );
     Ok(())
 }
 
-fn rewritten_list(
+/// The name of a new field, or the key of a new entry, of the struct or map at `place`.
+fn new_key(writer: Writer<'_>, place: TypedNode<'_>, name: &str) -> Result<Ron, EditError> {
+    let neighbour = place.node.entries().next().map(|(key, _)| key);
+    Ok(match place.form() {
+        _ if place.node.kind() != NodeKind::Map && is_name(name) => Ron::name(name),
+        _ if place.node.kind() != NodeKind::Map => {
+            return Err(format!("{} cannot be the name of a field", quoted(name)).into());
+        }
+        Form::Map { key, .. } => writer.key(*key, name, neighbour)?,
+        Form::Any => writer.key(ShapeId::ANY, name, neighbour)?,
+        _ => Ron::string(name),
+    })
+}
+
+/// A new item or entry of `whole`. In a free-form list or map, it is written as the last one is.
+pub(super) fn new_part(
+    writer: Writer<'_>,
+    whole: TypedNode<'_>,
+    shape: ShapeId,
+    value: &Json,
+) -> Result<Ron, EditError> {
+    let has_neighbours = matches!(writer.schema[shape].form, Form::Any)
+        && matches!(whole.node.kind(), NodeKind::List | NodeKind::Map);
+    match has_neighbours
+        .then(|| whole.node.children().last())
+        .flatten()
+    {
+        Some(neighbour) => {
+            let text = rewritten(writer, whole.at(shape, neighbour), value)?;
+            Ok(Ron::of(Document::parse(text).root()))
+        }
+        None => Ok(writer.value(shape, value)?),
+    }
+}
+
+pub(super) fn rewritten_items(
     writer: Writer<'_>,
     place: TypedNode<'_>,
     shape: ShapeId,
@@ -270,7 +349,12 @@ fn rewritten_list(
         .enumerate()
         .filter(|(index, _)| origins[*index].is_none())
     {
-        items.insert(index, None, &writer.value(shape, value)?, writer.style);
+        items.insert(
+            index,
+            None,
+            &new_part(writer, place, shape, value)?,
+            writer.style,
+        );
     }
     Ok(items.join())
 }

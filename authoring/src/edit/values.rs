@@ -5,19 +5,19 @@ use std::sync::LazyLock;
 use playbench_core::files::Contents;
 use playbench_core::grid::Grid;
 use playbench_core::limits::MAX_GRID_SIDE;
-use playbench_core::project::{CollectionGrid, LocatedValue, Record, TypedNode};
+use playbench_core::project::{CollectionGrid, LocatedValue, Record};
 use playbench_core::ron::{Document, Items, Node, NodeKind, Style};
-use playbench_core::schema::{Form, ShapeId, Writer, to_json};
+use playbench_core::schema::{Form, Schema, ShapeId, TypedNode, Writer, to_json};
 use playbench_core::{Address, Project, Step, codes};
 use serde_json::Value as Json;
 
 use super::patch::Patch;
-use super::rewrite::{put_entry, rewritten};
+use super::rewrite::{new_part, put_entry, rewritten, written_anew};
 use super::{EditError, Transaction};
 
 /// What the RON file of a grid starts as, once it needs one.
 pub(crate) static BLANK_RECORD: LazyLock<Document> =
-    LazyLock::new(|| Document::parse(format!("{}(\n)\n", Style::NEW_FILE_HEAD)));
+    LazyLock::new(|| Document::parse(Style::new_file().extensions.attributes("\n") + "(\n)\n"));
 
 /// The patch that an edit comes to. It has none if it changes nothing.
 type PlannedPatch = Result<Option<Patch>, EditError>;
@@ -35,7 +35,6 @@ impl Transaction {
         let record = self.after.find(address)?;
         let LocatedValue { address, shape, .. } = record.locate(address.steps())?;
         let schema = &record.collection().schema;
-        let is_untyped = shape.is_some_and(|shape| matches!(schema[shape].form, Form::Any));
         let value = match shape {
             Some(shape) => schema.parse(shape, ron)?,
             None => {
@@ -46,24 +45,43 @@ impl Transaction {
                 )?
             }
         };
+        let is_exact = shape.is_none_or(|shape| says_all(schema, shape, &value));
         self.set(&address, &value)?;
         self.remove_unknown_fields(&address)?;
-        // With no type to go by, JSON cannot say which form of RON was meant, so the text goes in as it is.
+        if is_exact {
+            Ok(())
+        } else {
+            self.set_as_typed(&address, ron)
+        }
+    }
+
+    /// Puts the text in as it is, if it is valid where it goes.
+    fn set_as_typed(&mut self, address: &Address, ron: &str) -> Result<(), EditError> {
         let project = self.after.clone();
-        let record = project
-            .find(&address)
-            .ok()
-            .filter(|record| is_untyped && record.source(address.steps()).is_some());
-        let Some(record) = record else {
+        let found = project.find(address).ok();
+        let Some(record) = found.filter(|record| record.source(address.steps()).is_some()) else {
             return Ok(());
         };
-        let given = Document::parse(ron.to_owned());
-        self.patch(rewrite(record, |_, root| {
-            Ok((
-                root.follow(address.steps()).0.node,
-                given.root().source().to_owned(),
-            ))
-        })?)
+        let (given, mut typed) = (Document::parse(ron.to_owned()), Self::new(&project, ""));
+        let given = given.root();
+        let patch = rewrite(record, |_, root| {
+            let place = root.follow(address.steps()).0;
+            let text = match place.node.name().filter(|_| place.is_inline_payload) {
+                Some(_) if given.name().is_none() && given.source().starts_with('(') => [
+                    &place.node.source()[..place.node.head().range().len()],
+                    given.source(),
+                ]
+                .concat(),
+                Some(_) => place.node.source().to_owned(),
+                None => given.source().to_owned(),
+            };
+            Ok((place.node, text))
+        })?;
+        typed.patch(patch)?;
+        if typed.new_errors().is_empty() {
+            self.reach(typed.after);
+        }
+        Ok(())
     }
 
     /// Takes away the fields in the value at `address` that its type does not have.
@@ -93,8 +111,13 @@ impl Transaction {
             address,
             index.checked_sub(1).as_slice(),
             |list| list.insert(index, value.clone()),
-            |writer, items, shape| {
-                items.insert(index, None, &writer.value(shape, value)?, writer.style);
+            |writer, list, items, shape| {
+                items.insert(
+                    index,
+                    None,
+                    &new_part(writer, list, shape, value)?,
+                    writer.style,
+                );
                 Ok(())
             },
         )?)
@@ -144,7 +167,7 @@ impl Transaction {
             address,
             &[from, to],
             in_json,
-            |_, items, _| {
+            |_, _, items, _| {
                 items.reorder(from, to);
                 Ok(())
             },
@@ -161,6 +184,17 @@ impl Transaction {
     pub fn set_grid(&mut self, address: &Address, grid: &Grid) -> Result<(), EditError> {
         self.patch(plan_set_grid(&self.after, address, grid)?)
     }
+}
+
+/// Whether JSON says all that RON does of a value. It cannot where there is no type, nor tell `Some(None)` or `Some(())` from `None`.
+fn says_all(schema: &Schema, shape: ShapeId, value: &Json) -> bool {
+    let holds_null = matches!(schema[shape].form, Form::Optional(inner)
+        if matches!(schema[inner].form, Form::Optional(_) | Form::Unit));
+    let mut says_all = !(value.is_null() && holds_null);
+    schema.walk(shape, value, &mut |part| {
+        says_all &= part.is_key || !matches!(part.form, Form::Any)
+    });
+    says_all
 }
 
 /// The text of `old`, indented for the place of `new`, unless that would change a string that has several lines.
@@ -204,7 +238,10 @@ pub(crate) fn plan_set(project: &Project, address: &Address, value: &Json) -> Pl
     rewrite(record, |writer, root| {
         let (place, rest) = root.follow(steps);
         let Some((step, deeper)) = rest.split_first() else {
-            return Ok((place.node, rewritten(writer, place, value)?));
+            // `Some(())` is null too, but whoever sets this very value to null means `None`.
+            let is_cleared = value.is_null() && place.unwrapped().is_explicit_some();
+            let write = if is_cleared { written_anew } else { rewritten };
+            return Ok((place.node, write(writer, place, value)?));
         };
         // The value is under something that is left out, so that is what gets written.
         let whole = located
@@ -229,7 +266,7 @@ pub(crate) fn plan_set(project: &Project, address: &Address, value: &Json) -> Pl
         put(&mut json, deeper, value.clone(), &mut start);
         match step {
             Step::Name(name) if can_hold_entries(container) => {
-                let mut items = Items::of(container.node);
+                let mut items = container.items();
                 put_entry(writer, container, &mut items, name, &json)?;
                 Ok((container.node, items.join()))
             }
@@ -244,7 +281,7 @@ pub(crate) fn plan_remove(project: &Project, address: &Address) -> PlannedPatch 
         .steps()
         .split_last()
         .ok_or_else(|| format!("`{address}` is a record, not a part of one"))?;
-    let parent = record.locate(parent)?;
+    let parent = record.locate_known(parent)?;
     let name = match step {
         Step::Name(name) => name,
         Step::Index(index) => {
@@ -255,7 +292,7 @@ pub(crate) fn plan_remove(project: &Project, address: &Address) -> PlannedPatch 
                 |list| {
                     list.remove(*index);
                 },
-                |_, items, _| {
+                |_, _, items, _| {
                     items.remove(*index);
                     Ok(())
                 },
@@ -263,11 +300,17 @@ pub(crate) fn plan_remove(project: &Project, address: &Address) -> PlannedPatch 
         }
     };
     if written(record, &parent.address).is_some_and(can_hold_entries) {
-        return rewrite(record, |_, root| {
-            let node = root.follow(parent.address.steps()).0.required().node;
-            let mut items = Items::of(node);
+        return rewrite(record, |writer, root| {
+            let whole = root.follow(parent.address.steps()).0.required();
+            let mut items = whole.items();
             items.remove_where(|item| item.has_key(name));
-            Ok((node, items.join()))
+            if items.items.is_empty() && whole.spelling().is_buffered {
+                return Ok((
+                    whole.node,
+                    written_anew(writer, whole, &Json::Object(Default::default()))?,
+                ));
+            }
+            Ok((whole.node, items.join()))
         });
     }
     match parent.value {
@@ -300,31 +343,34 @@ fn edit_list(
     address: &Address,
     indices: &[usize],
     in_json: impl FnOnce(&mut Vec<Json>),
-    in_text: impl FnOnce(Writer<'_>, &mut Items<'_>, ShapeId) -> Result<(), EditError>,
+    in_text: impl FnOnce(Writer<'_>, TypedNode<'_>, &mut Items<'_>, ShapeId) -> Result<(), EditError>,
 ) -> PlannedPatch {
     let record = project.find(address)?;
-    let located = record.locate(address.steps())?;
+    let located = record.locate_known(address.steps())?;
     let schema = &record.collection().schema;
-    let (Some(Form::List { item, .. }), Json::Array(mut list)) = (
-        located
-            .shape
-            .map(|shape| &schema[schema.required(shape)].form),
-        located.value.unwrap_or(Json::Array(Vec::new())),
-    ) else {
+    let value = located.value.unwrap_or(Json::Array(Vec::new()));
+    let item = located
+        .shape
+        .and_then(|shape| match schema[schema.resolve(shape, &value)].form {
+            Form::List { item, .. } => Some(item),
+            Form::Any => Some(ShapeId::ANY),
+            _ => None,
+        });
+    let (Some(item), Json::Array(mut list)) = (item, value) else {
         return Err(format!("`{address}` is not a list").into());
     };
     if let Some(index) = indices.iter().find(|&&index| index >= list.len()) {
         return Err(format!("`{address}` has no item {index}").into());
     }
-    if written(record, &located.address).is_none_or(|place| place.node.kind() != NodeKind::List) {
+    if written(record, &located.address).is_none_or(|place| !place.has_parts()) {
         in_json(&mut list);
         return plan_set(project, address, &list.into());
     }
     rewrite(record, |writer, root| {
-        let node = root.follow(located.address.steps()).0.required().node;
-        let mut items = Items::of(node);
-        in_text(writer, &mut items, *item)?;
-        Ok((node, items.join()))
+        let list = root.follow(located.address.steps()).0.required();
+        let mut items = Items::of(list.node);
+        in_text(writer, list, &mut items, item)?;
+        Ok((list.node, items.join()))
     })
 }
 
@@ -339,7 +385,7 @@ fn rewrite(
     let (node, text) = edit(
         Writer {
             schema,
-            style: &Style::of(root.document()),
+            style: record.parsed_file().style(),
         },
         TypedNode::root(schema, root),
     )?;
@@ -399,12 +445,11 @@ fn written<'a>(record: Record<'a>, address: &Address) -> Option<TypedNode<'a>> {
 }
 
 fn can_hold_entries(place: TypedNode<'_>) -> bool {
-    match place.form() {
-        Form::Struct { .. } => place.node.is_struct(),
-        Form::Map { .. } => place.node.kind() == NodeKind::Map,
-        Form::Any => matches!(place.node.kind(), NodeKind::Struct | NodeKind::Map),
-        _ => false,
-    }
+    place.has_parts()
+        && match place.form() {
+            Form::Struct { .. } => place.node.kind() != NodeKind::Range,
+            _ => matches!(place.node.kind(), NodeKind::Struct | NodeKind::Map),
+        }
 }
 
 /// Puts `value` at `steps` in `json`. `start` gives what stands at a depth where nothing does yet.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet, VecDeque};
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
 use playbench_core::limits::MAX_GRID_SIDE;
 use playbench_core::project::{Collection, CollectionGrid};
-use playbench_core::schema::{Field, Form, Role, Schema, Shape, ShapeId, Variant};
+use playbench_core::schema::{Branch, Field, Form, Role, Schema, Shape, ShapeId, Variant};
 use serde_json::{Map, Value as Json, json};
 
 use super::asset_paths::normalize_asset_paths;
@@ -231,6 +231,15 @@ impl SchemaTranslator<'_> {
                 schema
             }
             Form::Enum(variants) => self.variants(variants, place),
+            Form::Union { branches, .. } => {
+                let branch = |Branch { name, shape }: &Branch| {
+                    self.value(
+                        *shape,
+                        &format!("{place} {}", name.as_deref().unwrap_or("variant")),
+                    )
+                };
+                json!({"anyOf": branches.iter().map(branch).collect::<Json>()})
+            }
         };
         if !shape.choices.is_empty() {
             let choices = shape.choices.iter();
@@ -386,7 +395,7 @@ fn rows(grid: &CollectionGrid, help: Option<&str>) -> Json {
 
 fn has_definition(shape: &Shape) -> bool {
     match shape.form {
-        Form::Struct { .. } | Form::Enum(_) => true,
+        Form::Struct { .. } | Form::Enum(_) | Form::Union { .. } => true,
         // Only what has a name can hold itself.
         Form::List { .. } | Form::Tuple(_) | Form::Map { .. } => shape.name.is_some(),
         _ => false,

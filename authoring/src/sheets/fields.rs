@@ -60,7 +60,7 @@ pub(super) fn changed<'a>(
     errors: &mut Vec<String>,
 ) -> Vec<(String, Option<Json>)> {
     let (schema, is_new) = (&table.collection.schema, old.is_none());
-    let old = old.unwrap_or_else(|| schema.read_fields(schema.fields(), None).into());
+    let old = old.unwrap_or_else(|| schema.defaults_of(schema.fields()).into());
     let groups = groups(table, header, row, &old);
     let (mut new, mut changed) = (old.clone(), BTreeSet::new());
     let indices: HashMap<&str, usize> = header

@@ -171,7 +171,6 @@ fn a_record_with_its_own_files_gets_files_of_its_own() {
     // mine
     (id: "b", price: 1)
     == items/c.ron
-    #![enable(implicit_some)]
     (
         id: "c",
         price: 0,

@@ -179,7 +179,7 @@ fn a_change_of_kind_or_presence_keeps_what_it_can_and_counts_the_rest() {
         presence("art", Presence::Required),
         presence("art", Presence::Default(json!("📦"))),
     ]), @r##"
-    0 lost, +0 lines: 
+    0 lost, +0 lines: price /* coins */ : 16.0, // cheap
     0 lost, +0 lines: price /* coins */ : {"en": "16"}, // cheap | (id: "stone", price: {"en": "1"}, rarity: Rare, weight: 2.5, needs: ["sword", "stone"]),
     2 lost, +0 lines: price /* coins */ : "#808080", // cheap | (id: "stone", price: "#808080", rarity: Rare, weight: 2.5, needs: ["sword", "stone"]),
     1 lost, +0 lines: (id: "stone", price: 1, rarity: Rare, weight: 3, needs: ["sword", "stone"]),

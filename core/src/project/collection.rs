@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobMatcher};
 
+use super::IdSource;
 use crate::grid::{Grid, GridFormat, Palette};
 use crate::path::{OutsideProject, ProjectPath};
 use crate::schema::Schema;
@@ -19,6 +20,8 @@ pub struct Collection {
     pub game: Option<&'static str>,
     /// The type of its records.
     pub schema: Schema,
+    /// Where they get their ids.
+    pub ids: IdSource,
     /// The file that the type is read from, if the project has one for it.
     pub schema_file: Option<ProjectPath>,
     /// The languages that its text should be in. The manifest may list none.
@@ -110,6 +113,37 @@ impl FilePattern {
     /// The extension may be in any case.
     pub(crate) fn matches(&self, path: &ProjectPath) -> bool {
         path.has_extension(self.extension) && self.glob.is_match(normalized(path, self.extension))
+    }
+
+    /// What stands before and after the part of a path that the glob leaves open.
+    fn affixes(&self) -> (&str, String) {
+        let glob = self.as_str();
+        let wildcard = glob.find(['*', '?', '[', '{']).unwrap_or(glob.len());
+        let folder = &glob[..glob[..wildcard].rfind('/').map_or(0, |slash| slash + 1)];
+        let ending = glob.rsplit_once('*').map(|(before, after)| {
+            let is_literal = after.starts_with(['.', '/']) && !after.contains(['?', '[', '{', '}']);
+            Some(after).filter(|_| is_literal && !before.ends_with('*'))
+        });
+        (
+            folder,
+            ending
+                .flatten()
+                .map_or_else(|| format!(".{}", self.extension), str::to_owned),
+        )
+    }
+
+    /// The id of the record that is named by its file, which matches: `orcs/chief` for `mobs/orcs/chief.ron`.
+    pub(super) fn id_of(&self, path: &ProjectPath) -> String {
+        let ((folder, ending), path) = (self.affixes(), normalized(path, self.extension));
+        let name = path.strip_prefix(folder).unwrap_or(&path);
+        name.strip_suffix(&ending).unwrap_or(name).to_owned()
+    }
+
+    /// The file that names a record `id`, if one can match.
+    pub fn path_of_id(&self, id: &str) -> Option<ProjectPath> {
+        let (folder, ending) = self.affixes();
+        let path = ProjectPath::new(&format!("{folder}{id}{ending}")).ok()?;
+        (self.matches(&path) && self.id_of(&path) == crate::id::composed(id)).then_some(path)
     }
 
     /// A path that matches, named `stem` if the glob leaves its name open.

@@ -4,6 +4,7 @@
 
 use std::collections::HashSet;
 
+use super::IdSource;
 use super::index::CollectionIndex;
 use super::parsed_file::ParsedFile;
 use crate::id::MAX_ID_BYTES;
@@ -30,17 +31,19 @@ impl<'a> HiddenIds<'a> {
 
     pub(super) fn in_files(parsed_files: impl IntoIterator<Item = &'a ParsedFile>) -> Self {
         let mut ids = HashSet::new();
-        // The id of a grid is the name of its file.
-        for parsed in parsed_files
-            .into_iter()
-            .filter(|parsed| parsed.collection.grid.is_none())
-        {
+        // The name of a file is never hidden.
+        for parsed in parsed_files.into_iter().filter(|parsed| {
+            parsed.collection.grid.is_none() && parsed.collection.ids != IdSource::FileName
+        }) {
             let Some(document) = parsed.document.as_ref().filter(|own| !is_cut_off(own)) else {
                 return Self::Any;
             };
             ids.extend(parsed.unnamed.iter().map(String::as_str));
             if !document.has_syntax_error() {
                 continue;
+            }
+            if parsed.collection.ids != IdSource::Field {
+                return Self::Any;
             }
             for candidate in id_candidates(document.text()) {
                 ids.insert(candidate);

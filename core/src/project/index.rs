@@ -117,9 +117,10 @@ impl CollectionIndex {
         })
     }
 
-    /// The first record whose id is `id` in some case or Unicode form.
+    /// The first record whose id is `id`, in some case or Unicode form if its ids may name files.
     pub(super) fn find_ignoring_case(&self, id: &str) -> Option<Record<'_>> {
-        let is_it = |position: &RecordPosition| is_alike(self.at(*position).id(), id);
+        let is_it =
+            |position: &RecordPosition| is_alike(&self.collection, self.at(*position).id(), id);
         Some(self.at(*self.index.by_id.find(id::hash(id), is_it)?))
     }
 
@@ -220,8 +221,8 @@ pub(super) fn record_at(
     }
 }
 
-fn is_alike(a: &str, b: &str) -> bool {
-    a == b || id::folded(a) == id::folded(b)
+fn is_alike(collection: &Collection, a: &str, b: &str) -> bool {
+    a == b || collection.ids.comparable(a) == collection.ids.comparable(b)
 }
 
 fn index(parsed_files: &[Arc<ParsedFile>]) -> IdIndex {
@@ -237,7 +238,8 @@ fn index(parsed_files: &[Arc<ParsedFile>]) -> IdIndex {
         for (entry_position, entry) in (0..).zip(&parsed.entries) {
             let position = (file_position, entry_position);
             let is_it = |other: &RecordPosition| {
-                entry_at(other).hash == entry.hash && is_alike(&entry_at(other).id, &entry.id)
+                entry_at(other).hash == entry.hash
+                    && is_alike(&parsed.collection, &entry_at(other).id, &entry.id)
             };
             match index
                 .by_id

@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::collection::{Collection, CollectionGrid, FilePattern, GlobError, compile_glob};
 use super::manifest::{CollectionEntry, Manifest, Word};
-use super::source;
+use super::{IdSource, source};
 use crate::definition::{GameDefinition, GridDefinition};
 use crate::files::{File, Files};
 use crate::finding::{Finding, RawFinding};
@@ -221,6 +221,7 @@ impl LayoutReader<'_> {
                             name: definition.name.to_owned(),
                             game: Some(game.name),
                             schema,
+                            ids: IdSource::Field,
                             schema_file: None,
                             default_words: None,
                             languages: self.layout.languages.clone(),
@@ -320,6 +321,17 @@ impl LayoutReader<'_> {
         };
         let files =
             FilePattern::new(&files, "ron").map_err(|error| invalid("files", error.to_string()))?;
+        let ids = match (&entry.id, &grid) {
+            (None | Some(IdSource::Field), _) | (Some(IdSource::FileName), Some(_)) => {
+                IdSource::Field
+            }
+            (Some(ids), None) if !entry.game_words => ids.clone(),
+            _ => {
+                let message =
+                    "a collection that has a `grid` or `game_words` cannot choose its ids";
+                return Err(invalid("id", message.to_owned()));
+            }
+        };
         let mut schema_file = None;
         let schema = match (&entry.schema, &grid) {
             _ if entry.game_words => {
@@ -340,13 +352,13 @@ impl LayoutReader<'_> {
                     )
                 })?;
                 schema_file = Some(path.clone());
-                self.schema_file(&path, names, |message| invalid("schema", message))
+                self.schema_file(&path, &ids, names, |message| invalid("schema", message))
                     .unwrap_or_else(|| {
                         self.layout.unchecked.push(name.to_owned());
-                        Schema::of_any_record()
+                        Schema::of_any_record(&ids.fields())
                     })
             }
-            (None, Some(_)) => Schema::of_any_record(),
+            (None, Some(_)) => Schema::of_any_record(&ids.fields()),
             (None, None) => {
                 return Err(invalid("", "the collection has no schema".to_owned())
                     .with_help("add `schema: \"schemas/name.schema.json\"`"));
@@ -356,6 +368,7 @@ impl LayoutReader<'_> {
             name: name.to_owned(),
             game: None,
             schema,
+            ids,
             schema_file,
             default_words: entry.game_words.then(|| self.layout.default_words.clone()),
             languages: self.layout.languages.clone(),
@@ -369,6 +382,7 @@ impl LayoutReader<'_> {
     fn schema_file(
         &mut self,
         path: &ProjectPath,
+        ids: &IdSource,
         names: &[&str],
         in_manifest: impl Fn(String) -> RawFinding,
     ) -> Option<Schema> {
@@ -394,7 +408,20 @@ impl LayoutReader<'_> {
             }
         };
         let (schema, mut raw_findings) = schema::compile(&text, names);
-        let schema = match schema.map(Schema::of_records).transpose() {
+        if *ids == IdSource::Field
+            && schema
+                .as_ref()
+                .is_some_and(Schema::has_rules_for_whole_record)
+        {
+            let message = "this schema's rules for a record as a whole are not enforced";
+            let raw = RawFinding::new(
+                codes::UNENFORCED_KEYWORD,
+                Span::new(0, text.ceil_char_boundary(1)),
+                message,
+            );
+            raw_findings.push(raw.with_help("describe each field under `properties`"));
+        }
+        let schema = match schema.map(|schema| ids.record_schema(schema)).transpose() {
             Ok(schema) => schema,
             Err(error) => {
                 raw_findings.push(RawFinding::new(
@@ -425,7 +452,9 @@ fn free_words_name(collections: &[&str]) -> String {
 
 fn built_in_schema(text: String, names: &[&str]) -> Result<Schema, CollectionError> {
     match schema::compile(&Arc::new(text), names) {
-        (Some(schema), raw_findings) if raw_findings.is_empty() => Ok(schema.of_records()?),
+        (Some(schema), raw_findings) if raw_findings.is_empty() => {
+            Ok(IdSource::Field.record_schema(schema)?)
+        }
         (_, raw_findings) => Err(CollectionError::GameSchema(
             raw_findings
                 .iter()

@@ -11,10 +11,10 @@ use super::parsed_file::ParsedFile;
 use super::{Project, Record};
 use crate::finding::{Finding, RawFinding};
 use crate::path::ProjectPath;
-use crate::schema::{Form, Role, Use};
+use crate::schema::{Role, Use};
 use crate::text::Span;
 use crate::wording::{nearest, quoted, suggestion};
-use crate::{Address, codes, id};
+use crate::{Address, Step, codes, id};
 
 /// How many names are compared in all for "did you mean", so that many errors in a large project
 /// do not cost their product.
@@ -31,7 +31,7 @@ impl Project {
         };
         let is_broken = |used: &Use| {
             let node = document.node(used.node);
-            let name = node.as_str().unwrap_or_default();
+            let name = node.key();
             match used.role(&parsed.collection.schema) {
                 Role::Reference(collection) => {
                     self.collection_index(collection)
@@ -82,10 +82,12 @@ impl Project {
         finished.find_map(|record| {
             let mut draft = None;
             schema.walk(schema.root(), &record.json(), &mut |part| {
-                if let (Form::String { role, .. }, Some(id)) = (part.form, part.value.as_str())
-                    && is_draft(role, id)
+                let role = schema[part.shape].role();
+                if *role != Role::Plain
+                    && let id = schema.key_name(part.shape, part.value)
+                    && is_draft(role, &id)
                 {
-                    draft = Some(quoted(id));
+                    draft = Some(quoted(&id));
                 }
             });
             let address = record.address();
@@ -125,7 +127,7 @@ impl<'a> BrokenUseReporter<'a> {
             .filter(|used| !document.is_guess(document.node(used.node).span()))
             .filter_map(|used| {
                 let node = document.node(used.node);
-                let (name, span) = (node.as_str()?, node.span());
+                let (name, span) = (node.key(), node.span());
                 match used.role(&parsed.collection.schema) {
                     Role::Reference(collection) => {
                         let collection_index = self.project.collection_index(collection)?;
@@ -296,7 +298,13 @@ pub(super) fn repeated_ids(collection_index: &CollectionIndex) -> Vec<Finding> {
                 first.file(),
                 lines[&first.id_place()]
             );
-            raw.with_help(help).about(later.address().field("id"))
+            let field = collection_index
+                .collection
+                .ids
+                .fields()
+                .first()
+                .map(|name| Step::Name((*name).to_owned()));
+            raw.with_help(help).about(later.address().then(field))
         });
         RawFinding::all_in_file(
             RawFinding::limited(raw_findings),

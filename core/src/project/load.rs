@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use serde::de::DeserializeOwned;
+
 use super::{Project, Record};
 use crate::address::Address;
 use crate::codes;
@@ -13,28 +15,35 @@ use crate::values::RecordType;
 impl Project {
     /// The records of `T`'s collection in the order of their files, or the errors in that collection.
     ///
-    /// Drafts are left out, unless they are asked for with [`Self::with_drafts`].
+    /// Each is what the `ron` crate makes of its text. Drafts are left out, unless they are asked for with [`Self::with_drafts`].
     pub fn load<T: RecordType>(&self) -> Result<Vec<T>, Vec<Finding>> {
-        let mut errors = self.errors_in(T::COLLECTION);
+        self.load_each(T::COLLECTION, Record::deserialize)
+    }
+
+    /// Like [`Self::load`], with each record's key: that in its map, or else its id, such as its file's name.
+    pub fn load_map<K: DeserializeOwned, T: RecordType>(
+        &self,
+    ) -> Result<Vec<(K, T)>, Vec<Finding>> {
+        self.load_each(T::COLLECTION, |record| {
+            Ok((record.deserialize_key()?, record.deserialize()?))
+        })
+    }
+
+    fn load_each<'a, T>(
+        &'a self,
+        collection: &str,
+        load: fn(Record<'a>) -> Result<T, Box<Finding>>,
+    ) -> Result<Vec<T>, Vec<Finding>> {
+        let mut errors = self.errors_in(collection);
         if errors.is_empty() && !self.loads_drafts {
-            errors.extend(self.draft_by_default(T::COLLECTION));
+            errors.extend(self.draft_by_default(collection));
         }
         if !errors.is_empty() {
             return Err(errors);
         }
-        let typed = |record: Record<'_>| {
-            let mismatch = |error| {
-                vec![record.finding(
-                    codes::WRONG_TYPE,
-                    &record.address(),
-                    format!("the game cannot read this record: {error}"),
-                )]
-            };
-            serde_json::from_value(record.json()).map_err(mismatch)
-        };
-        self.records(T::COLLECTION)
+        self.records(collection)
             .filter(|record| self.loads_drafts || !record.is_draft())
-            .map(typed)
+            .map(|record| load(record).map_err(|finding| vec![*finding]))
             .collect()
     }
 
@@ -75,7 +84,7 @@ impl Project {
             record.syntax_error().is_none() && !invalid.contains(&record.address())
         });
         valid
-            .filter_map(|record| serde_json::from_value(record.json()).ok())
+            .filter_map(|record| record.deserialize().ok())
             .collect()
     }
 

@@ -51,6 +51,12 @@ pub enum LookupError {
         name: String,
         help: String,
     },
+    /// The field is left out, and the schema does not have its default.
+    #[error(
+        "`{0}` is left out, and only the game knows its default: set all of it, or give the schema that \
+         default. In Rust, derive `Serialize` for its type"
+    )]
+    UnknownDefault(Box<Address>),
     /// The value has no such part.
     #[error("`{owner}` has no part {}", quoted(&step.to_string()))]
     UnknownPart { owner: Box<Address>, step: Step },

@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::IdSource;
 use crate::codes;
 use crate::definition::GridDefinition;
 use crate::finding::RawFinding;
@@ -42,6 +43,7 @@ pub(super) struct Manifest {
 pub(super) struct CollectionEntry {
     pub(super) files: Option<String>,
     pub(super) schema: Option<String>,
+    pub(super) id: Option<IdSource>,
     pub(super) grid: Option<GridDefinition>,
     /// Whether its records are the project's text for the words of its games' screens.
     #[serde(default)]

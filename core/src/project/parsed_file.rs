@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeSet, HashSet};
 use std::mem::take;
+use std::num::NonZeroU32;
 use std::sync::{Arc, OnceLock};
 
 use super::collection::Collection;
 use super::former_ids::FormerId;
+use super::ids::{ID_SEPARATOR, IdSource};
 use super::record::Record;
 use super::source;
 use super::step_finder::StepFinder;
-use super::typed_node::TypedNode;
 use crate::address::Address;
 use crate::codes::{self, Severity};
 use crate::files::{File, Files};
@@ -17,8 +18,8 @@ use crate::finding::{Finding, RawFinding};
 use crate::grid::GridFile;
 use crate::id;
 use crate::path::ProjectPath;
-use crate::ron::{Document, Node, NodeKind};
-use crate::schema::{Checker, Role, Use, unwrap_some};
+use crate::ron::{Document, Node, NodeKind, Style};
+use crate::schema::{Checker, Role, TypedNode, Use, unwrap_some};
 use crate::text::{PositionIndex, Span};
 use crate::wording::quoted;
 
@@ -46,7 +47,21 @@ pub(crate) struct RecordEntry {
     pub(super) hash: u64,
     /// The record in the file's document. A grid may have no document.
     pub(crate) node: Option<u32>,
+    /// The key that it stands under, in a map. No key is a document's first node.
+    pub(super) key: Option<NonZeroU32>,
     pub(crate) is_draft: bool,
+}
+
+impl RecordEntry {
+    fn new(id: &str, node: Option<Node<'_>>, is_draft: bool) -> Self {
+        Self {
+            id: id.into(),
+            hash: id::hash(id),
+            node: node.map(Node::index),
+            key: None,
+            is_draft,
+        }
+    }
 }
 
 /// A RON file, or a grid's CSV file with its RON file, parsed and checked.
@@ -66,6 +81,7 @@ pub struct ParsedFile {
     pub(super) unnamed: HashSet<String>,
     /// For the findings that are placed in the document one by one.
     pub(super) positions: OnceLock<PositionIndex>,
+    style: OnceLock<Style>,
     /// The references and asset paths in the document, in order.
     pub(super) uses: Vec<Use>,
     /// The languages of its text that the manifest does not list.
@@ -118,6 +134,7 @@ impl ParsedFile {
             former_ids: Vec::new(),
             unnamed: HashSet::new(),
             positions: OnceLock::new(),
+            style: OnceLock::new(),
             uses: Vec::new(),
             other_languages: BTreeSet::new(),
             findings,
@@ -178,6 +195,18 @@ impl ParsedFile {
         })
     }
 
+    /// The style of its RON file, with the habits that its records show.
+    pub fn style(&self) -> &Style {
+        self.style.get_or_init(|| {
+            let records = self.entries.iter().filter_map(|entry| self.node(entry));
+            let style = self
+                .document
+                .as_ref()
+                .map_or_else(Style::new_file, Style::of);
+            style.with_habits_of(records.map(|node| TypedNode::root(&self.collection.schema, node)))
+        })
+    }
+
     fn checker<'a>(collection: &'a Collection, document: &'a Document) -> Checker<'a> {
         let mut checker = Checker::new(&collection.schema, document);
         // A word that lacks a language has the game's default, so its text has a check of its own.
@@ -188,40 +217,71 @@ impl ParsedFile {
     }
 
     fn check_records(&mut self) -> Vec<RawFinding> {
+        let collection = &*self.collection;
+        let file_id = self
+            .paths
+            .ron
+            .as_ref()
+            .filter(|_| collection.ids == IdSource::FileName);
+        let file_id = file_id.map(|path| collection.files.id_of(path));
         let Some(document) = &self.document else {
+            self.entries
+                .extend(file_id.map(|id| RecordEntry::new(&id, None, false)));
             return Vec::new();
         };
-        let root = document.root();
-        let mut checker = Self::checker(&self.collection, document);
+        let mut checker = Self::checker(collection, document);
         let mut raw_findings = document.findings.clone();
-        let is_list = root.kind() == NodeKind::List;
-        let has_drafts = self.collection.schema.field("draft").is_some();
-        for node in root
-            .children()
-            .filter(|_| is_list)
-            .chain((!is_list).then_some(root))
+        if collection.ids == IdSource::MapKey
+            && collection.container(document).is_none()
+            && !document.has_syntax_error()
         {
+            let message = "this file must be a map from ids to records, `{id: …}`, since its collection has `id: MapKey`";
+            raw_findings.push(RawFinding::new(
+                codes::WRONG_TYPE,
+                document.root().head(),
+                message,
+            ));
+        }
+        let (has_drafts, id_fields) = (
+            collection.schema.field("draft").is_some(),
+            collection.ids.fields(),
+        );
+        for (key, node) in collection.record_nodes(document) {
             checker.is_in_draft = has_drafts && self.is_draft(node);
-            checker.record(node, &[]);
-            if let Some(defaults) = &self.collection.default_words {
-                checker.word(node, defaults, &self.collection.languages);
+            if let Some(key) = key {
+                checker.value(collection.schema.key, key, "this key");
             }
-            let Some((id_node, id)) = node
-                .get("id")
-                .and_then(|id| Some((id, id.as_str()?)))
-                .filter(|_| node.kind() == NodeKind::Struct)
-            else {
+            checker.value(collection.schema.root(), node, "a record");
+            if let Some(defaults) = &collection.default_words {
+                checker.word(node, defaults, &collection.languages);
+            }
+            let part = |field: &&str| Some(collection.id_node(node, field)?.key_name());
+            let id = match (key, &file_id, &id_fields[..]) {
+                (Some(key), ..) if key.kind() == NodeKind::Error => None,
+                (Some(key), ..) => {
+                    Some(TypedNode::new(&collection.schema, collection.schema.key, key).key_name())
+                }
+                (_, Some(id), _) => Some(id.into()),
+                (.., [only]) => part(only),
+                (.., fields) => {
+                    let parts: Option<Vec<_>> = fields.iter().map(part).collect();
+                    parts.map(|parts| parts.join(ID_SEPARATOR).into())
+                }
+            };
+            let Some(id) = id else {
                 collect_possible_ids(node, true, &mut self.unnamed);
                 continue;
             };
-            if let Some(error) = id::id_error(&id) {
-                RawFinding::new(codes::INVALID_ID, id_node.span(), error).add_to(&mut raw_findings);
+            if collection.ids == IdSource::Field
+                && let Some(error) = id::id_error(&id)
+                && let Some(written) = collection.id_node(node, "id")
+            {
+                RawFinding::new(codes::INVALID_ID, written.node.span(), error)
+                    .add_to(&mut raw_findings);
             }
             self.entries.push(RecordEntry {
-                hash: id::hash(&id),
-                id: id.into(),
-                node: Some(node.index()),
-                is_draft: checker.is_in_draft,
+                key: key.and_then(|key| NonZeroU32::new(key.index())),
+                ..RecordEntry::new(&id, Some(node), checker.is_in_draft)
             });
         }
         (self.uses, self.other_languages) = (checker.uses, checker.other_languages);
@@ -235,19 +295,15 @@ impl ParsedFile {
         };
         let id = id::composed(path.stem());
         let root = self.document.as_ref().map(Document::root);
-        self.entries.push(RecordEntry {
-            id: id.as_str().into(),
-            hash: id::hash(&id),
-            node: root.map(Node::index),
-            is_draft: root.is_some_and(|root| self.is_draft(root)),
-        });
+        let is_draft = root.is_some_and(|root| self.is_draft(root));
+        self.entries.push(RecordEntry::new(&id, root, is_draft));
         let (Some(document), Some(grid)) = (&self.document, &self.collection.grid) else {
             return Vec::new();
         };
         let root = document.root();
         let mut checker = Self::checker(&self.collection, document);
         checker.is_in_draft = self.is_draft(root);
-        checker.record(root, &["id", &grid.field]);
+        checker.partial_record(root, &["id", &grid.field]);
         let mut raw_findings = [document.findings.clone(), checker.findings].concat();
         if let Some(node) = root.get("id")
             && node
@@ -374,16 +430,19 @@ impl ParsedFile {
         Some(self.document.as_ref()?.node(entry.node?))
     }
 
-    /// The record whose text holds `offset`.
+    pub(super) fn key(&self, entry: &RecordEntry) -> Option<Node<'_>> {
+        Some(self.document.as_ref()?.node(entry.key?.get()))
+    }
+
+    /// The record whose text, or whose key, holds `offset`.
     pub(super) fn entry_at(&self, offset: usize) -> Option<(&RecordEntry, Node<'_>)> {
         let after = self.entries.partition_point(|entry| {
-            self.node(entry)
-                .is_some_and(|node| node.span().start() <= offset)
+            let first = self.key(entry).or(self.node(entry));
+            first.is_some_and(|node| node.span().start() <= offset)
         });
         let entry = self.entries.get(after.checked_sub(1)?)?;
-        self.node(entry)
-            .filter(|node| node.span().holds(offset))
-            .map(|node| (entry, node))
+        let node = self.node(entry)?;
+        (node.span().holds(offset) || offset < node.span().start()).then_some((entry, node))
     }
 
     /// Each use with its role and its node.
@@ -395,12 +454,12 @@ impl ParsedFile {
         })
     }
 
-    /// The strings that are `name` in `role`, each with its address if its record has an id.
+    /// The values that are `name` in `role`, each with its address if its record has an id.
     pub(super) fn uses_of(&self, role: &Role, name: &str) -> Vec<(Span, Option<Address>)> {
         let mut finder = StepFinder::default();
         let spans = self
             .named()
-            .filter(|(own, node)| *own == role && node.as_str().is_some_and(|own| own == name))
+            .filter(|(own, node)| *own == role && node.key() == name)
             .map(|(_, node)| node.span());
         spans
             .map(|span| {

@@ -7,14 +7,13 @@ use serde_json::Value as Json;
 use super::LookupError;
 use super::collection::Collection;
 use super::parsed_file::{ParsedFile, RecordEntry};
-use super::typed_node::TypedNode;
 use crate::address::{Address, Step};
 use crate::codes::Code;
 use crate::finding::{Finding, RawFinding};
 use crate::grid::{Cell, Grid};
 use crate::path::ProjectPath;
 use crate::ron::Node;
-use crate::schema::{Form, Role, ShapeId, unwrap_some};
+use crate::schema::{Field, Form, Role, ShapeId, TypedNode};
 use crate::text::{PositionIndex, Span};
 use crate::wording::suggestion;
 
@@ -100,6 +99,11 @@ impl<'a> Record<'a> {
         self.parsed.node(self.entry)
     }
 
+    /// The key that it stands under, if its file is a map.
+    pub fn key(self) -> Option<Node<'a>> {
+        self.parsed.key(self.entry)
+    }
+
     /// Its syntax together with its type.
     pub fn typed_node(self) -> Option<TypedNode<'a>> {
         self.node()
@@ -114,32 +118,34 @@ impl<'a> Record<'a> {
     /// The record as JSON, with defaults filled in.
     pub fn json(self) -> Json {
         let schema = &self.collection().schema;
-        let mut fields = match self
-            .node()
-            .filter(|node| node.is_struct())
-            .map(|node| schema.read(schema.root(), node))
-        {
+        let mut fields = match self.typed_node().map(TypedNode::json) {
             Some(Json::Object(fields)) => fields,
-            _ => schema.read_fields(schema.fields(), None),
+            other if !self.collection().has_struct_records() => return other.unwrap_or_default(),
+            _ => schema.defaults_of(schema.fields()),
         };
         if let Some(grid) = &self.collection().grid {
             fields.shift_insert(0, "id".to_owned(), self.id().into());
-            fields.insert(
-                grid.field.clone(),
-                self.grid().into_iter().flat_map(Grid::rows).collect(),
-            );
+            fields.insert(grid.field.clone(), self.grid_rows());
         }
         fields.into()
+    }
+
+    pub(super) fn grid_rows(self) -> Json {
+        self.grid().into_iter().flat_map(Grid::rows).collect()
     }
 
     /// One field as JSON, without the cost of reading the others.
     pub fn field(self, name: &str) -> Option<Json> {
         let schema = &self.collection().schema;
         let field = schema.field(name)?;
-        let written = self.node().and_then(|node| node.get(name));
-        written
-            .map(|node| schema.read(field.shape, node))
+        self.written_field(field)
+            .map(TypedNode::json)
             .or_else(|| schema.default_of(field))
+    }
+
+    fn written_field(self, field: &Field) -> Option<TypedNode<'a>> {
+        let whole = self.typed_node()?.unwrapped();
+        Some(whole.at(field.shape, whole.entry(&field.name)?))
     }
 
     /// The first field that holds art: what stands for the record in a list.
@@ -166,9 +172,9 @@ impl<'a> Record<'a> {
                 Form::Map { is_text: true, .. }
             )
         });
-        let text = field.and_then(|field| self.node()?.get(&field.name));
+        let text = field.and_then(|field| self.written_field(field));
         text.into_iter()
-            .flat_map(|text| unwrap_some(text).entries())
+            .flat_map(|text| text.required().node.entries())
             .filter_map(|(_, words)| words.as_str())
     }
 
@@ -207,7 +213,11 @@ impl<'a> Record<'a> {
                 shape,
                 value,
             } = located;
-            let shape = shape.map(|shape| schema.required(shape));
+            if value.is_none() && shape.is_some_and(|shape| schema[shape].has_unknown_default) {
+                return Err(LookupError::UnknownDefault(address.into()));
+            }
+            let shape =
+                shape.map(|shape| schema.resolve(shape, value.as_ref().unwrap_or_default()));
             let variant = shape
                 .zip(value.as_ref())
                 .and_then(|(shape, value)| schema.variant_of(shape, value))
@@ -274,6 +284,19 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// Like [`Self::locate`], for a value that must be known, if only to be absent.
+    pub fn locate_known(self, steps: &[Step]) -> Result<LocatedValue, LookupError> {
+        let (located, schema) = (self.locate(steps)?, &self.collection().schema);
+        if located.value.is_none()
+            && located
+                .shape
+                .is_some_and(|shape| schema[shape].has_unknown_default)
+        {
+            return Err(LookupError::UnknownDefault(located.address.into()));
+        }
+        Ok(located)
+    }
+
     /// The cell that `steps` name, if they lead into the grid: the top left one if they name no cell.
     pub fn cell_at(self, steps: &[Step]) -> Option<Cell> {
         let field = Step::Name(self.collection().grid.as_ref()?.field.clone());
@@ -329,10 +352,16 @@ impl<'a> Record<'a> {
 
     /// Where its id is written.
     pub(super) fn id_place(self) -> (&'a ProjectPath, Span) {
-        let written = self
-            .node()
-            .filter(|_| self.collection().grid.is_none())
-            .and_then(|node| node.get("id"));
+        let collection = self.collection();
+        let field = || {
+            let node = self.node().filter(|_| collection.grid.is_none())?;
+            Some(
+                collection
+                    .id_node(node, collection.ids.fields().first()?)?
+                    .node,
+            )
+        };
+        let written = self.key().or_else(field);
         (self.file(), written.map_or(Span::at(0), Node::span))
     }
 }

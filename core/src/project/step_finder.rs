@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::typed_node::TypedNode;
 use crate::address::Step;
 use crate::ron::{Node, NodeKind};
-use crate::schema::Form;
+use crate::schema::TypedNode;
 
 /// Asked in rising order, it passes each item of a container once, however many offsets lie in it.
 #[derive(Default)]
@@ -29,13 +28,14 @@ impl<'a> StepFinder<'a> {
     }
 
     fn part_at(&mut self, place: TypedNode<'a>, offset: usize) -> Option<(Step, TypedNode<'a>)> {
-        let container = place.required().node;
-        if let Form::Enum(_) = place.required().form() {
-            let name = container
-                .name()
-                .filter(|_| !container.head().holds(offset))?;
-            let step = Step::Name(name.to_owned());
-            return place.part(&step).map(|part| (step, part));
+        let place = place.required();
+        let container = place.node;
+        if let Some((name, payload)) = place.named_payload() {
+            let is_past_name = offset >= container.head().end();
+            return is_past_name.then(|| (Step::Name(name.to_owned()), payload));
+        }
+        if !place.has_parts() {
+            return None;
         }
         let has_keys = matches!(container.kind(), NodeKind::Struct | NodeKind::Map);
         let stop = self
@@ -57,12 +57,12 @@ impl<'a> StepFinder<'a> {
             self.stops.insert(container.index(), (position, first));
         }
         let step = if has_keys {
-            Step::Name(first.key().into_owned())
+            Step::Name(place.name_of(first).into_owned())
         } else {
             Step::Index(position)
         };
         let part = place
-            .part_with(&step, || Some(value))
+            .at_step(&step, value)
             .filter(|_| first.span().start() <= offset)?;
         Some((step, part))
     }

@@ -1,5 +1,6 @@
 //! Reads the attributes at the top of a file, such as `#![enable(implicit_some)]`.
 
+use super::document::Extensions;
 use super::parser::Parser;
 use super::scanner;
 use crate::codes;
@@ -66,35 +67,38 @@ impl Parser<'_> {
 
     fn enable(&mut self, span: Span) {
         let name = &self.text[span.range()];
-        let finding = match name {
-            "implicit_some" => {
-                self.parsed.extensions.implicit_some = true;
-                return;
-            }
-            "explicit_struct_names" => {
-                self.parsed.extensions.explicit_struct_names = true;
-                return;
-            }
-            "unwrap_newtypes" | "unwrap_variant_newtypes" => RawFinding::new(
-                codes::UNSUPPORTED_EXTENSION,
-                span,
-                format!("the extension `{name}` is not supported"),
-            )
-            .with_help(
-                "a schema cannot tell where it applies; remove it, and write the brackets that it \
-                 left out",
-            ),
-            _ => {
-                // Whoever misspells the extension has written the rest of the file for it.
-                self.parsed.extensions.implicit_some = true;
-                RawFinding::new(
-                    codes::SYNTAX,
-                    span,
-                    format!("RON has no extension {}", quoted(name)),
-                )
-                .with_help(suggestion(name, ["implicit_some", "explicit_struct_names"]))
-            }
-        };
-        self.report(finding);
+        let mut known = self.parsed.extensions.by_name();
+        if let Some((_, is_enabled)) = known.iter_mut().find(|(own, _)| *own == name) {
+            **is_enabled = true;
+            return;
+        }
+        let help = suggestion(name, known.map(|(own, _)| own));
+        // Whoever misspells an extension has written the rest of the file for it.
+        self.parsed.extensions.implicit_some = true;
+        self.parsed.extensions.is_lenient = true;
+        let message = format!("RON has no extension {}", quoted(name));
+        self.report(RawFinding::new(codes::SYNTAX, span, message).with_help(help));
+    }
+}
+
+impl Extensions {
+    pub(super) fn by_name(&mut self) -> [(&'static str, &mut bool); 4] {
+        [
+            ("implicit_some", &mut self.implicit_some),
+            ("unwrap_newtypes", &mut self.unwrap_newtypes),
+            ("unwrap_variant_newtypes", &mut self.unwrap_variant_newtypes),
+            ("explicit_struct_names", &mut self.explicit_struct_names),
+        ]
+    }
+
+    /// The lines that enable them at the top of a file.
+    pub fn attributes(mut self, line_break: &str) -> String {
+        let enabled = self
+            .by_name()
+            .into_iter()
+            .filter(|(_, is_enabled)| **is_enabled);
+        enabled
+            .map(|(name, _)| format!("#![enable({name})]{line_break}"))
+            .collect()
     }
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::literal::{self, Number};
+use super::print::Ron;
 use super::{parser, scanner};
 use crate::finding::RawFinding;
 use crate::text::Span;
@@ -27,8 +28,12 @@ pub enum NodeKind {
     List,
     /// Its children are keys and values in turn.
     Map,
-    /// A character, a byte string or a range: valid RON that no schema describes.
-    Exotic,
+    /// `'a'`.
+    Char,
+    /// `1..3` or `1..=3`. Its children are the bounds that it has.
+    Range,
+    /// A byte string, which no schema describes.
+    Bytes,
     /// Text that could not be read, or that is missing. A finding says why.
     Error,
 }
@@ -49,7 +54,14 @@ pub(super) struct NodeData {
 pub struct Extensions {
     /// Whether `Some(…)` may be left out.
     pub implicit_some: bool,
-    pub(crate) explicit_struct_names: bool,
+    /// Whether every struct must have its name.
+    pub explicit_struct_names: bool,
+    /// Whether a newtype is written as the value in it.
+    pub unwrap_newtypes: bool,
+    /// Whether the one value of a variant, or of a `Some`, has no brackets of its own.
+    pub unwrap_variant_newtypes: bool,
+    /// Whether the text was typed outside any file, so that it may be written as under any extensions.
+    pub(crate) is_lenient: bool,
 }
 
 /// Parsed RON. The text is kept whole, so nothing of it can be lost.
@@ -83,6 +95,14 @@ impl Document {
             findings,
             guesses,
         }
+    }
+
+    /// Parses a value that stands in no file, and may be written as under any extensions.
+    pub fn lenient(text: String) -> Self {
+        let mut document = Self::parse(text);
+        document.extensions.implicit_some = true;
+        document.extensions.is_lenient = true;
+        document
     }
 
     /// The whole text.
@@ -155,7 +175,8 @@ impl<'a> Node<'a> {
         &self.document.text[self.span().range()]
     }
 
-    pub(crate) fn is_container(self) -> bool {
+    /// Whether it has brackets.
+    pub fn is_container(self) -> bool {
         matches!(
             self.kind(),
             NodeKind::Struct | NodeKind::Tuple | NodeKind::List | NodeKind::Map
@@ -189,17 +210,28 @@ impl<'a> Node<'a> {
         std::iter::from_fn(move || has_entries.then(|| children.next().zip(children.next()))?)
     }
 
-    /// The value under a field's name or a map's key.
+    /// The value under a field's name or a map's key. A range has a `start` and an `end`.
     pub fn get(self, name: &str) -> Option<Node<'a>> {
+        if self.kind() == NodeKind::Range {
+            let is_start = |bound: Node<'_>| bound.span().start() == self.span().start();
+            let mut bounds = self.children();
+            return bounds.find(|bound| name == if is_start(*bound) { "start" } else { "end" });
+        }
         self.entries()
             .find(|(key, _)| key.key() == name)
             .map(|(_, value)| value)
     }
 
     /// The one child of a node that has exactly one.
-    pub(crate) fn only_child(self) -> Option<Node<'a>> {
+    pub fn only_child(self) -> Option<Node<'a>> {
         let mut children = self.children();
         children.next().filter(|_| children.next().is_none())
+    }
+
+    /// The one entry of a struct or map that has exactly one.
+    pub fn only_entry(self) -> Option<(Node<'a>, Node<'a>)> {
+        let mut entries = self.entries();
+        entries.next().filter(|_| entries.next().is_none())
     }
 
     /// A bare name, or the name before a bracket.
@@ -239,9 +271,7 @@ impl<'a> Node<'a> {
     }
 
     pub(crate) fn as_number(self) -> Option<Number> {
-        let source = (self.kind() == NodeKind::Number).then(|| self.source())?;
-        literal::number(source)
-            .or_else(|| literal::byte(source).map(|byte| Number::Integer(byte.into())))
+        (self.kind() == NodeKind::Number).then(|| number(self.source()))?
     }
 
     #[inline]
@@ -263,6 +293,9 @@ impl<'a> Node<'a> {
     /// The node as the name of a field or the key of a map, the same however it is spelled.
     #[inline]
     pub fn key(self) -> Cow<'a, str> {
+        if self.is_container() {
+            return Ron::of(self).inline().into();
+        }
         key(self.kind(), self.source())
     }
 }
@@ -272,10 +305,15 @@ pub(super) fn key(kind: NodeKind, source: &str) -> Cow<'_, str> {
     match kind {
         NodeKind::Name => source.strip_prefix("r#").unwrap_or(source).into(),
         NodeKind::String => literal::string(source).unwrap_or(source.into()),
-        NodeKind::Number => match literal::number(source) {
+        NodeKind::Char => literal::character(source).map_or(source.into(), Cow::Owned),
+        NodeKind::Number => match number(source) {
             Some(Number::Integer(integer)) => integer.to_string().into(),
             _ => source.into(),
         },
         _ => source.into(),
     }
+}
+
+fn number(source: &str) -> Option<Number> {
+    literal::number(source).or_else(|| Some(Number::Integer(literal::byte(source)?.into())))
 }

@@ -105,7 +105,7 @@ pub(super) fn continues_raw_name(character: char) -> bool {
 }
 
 /// Whether `text` can be written as the name of a field or variant, if need be after `r#`.
-pub(crate) fn is_name(text: &str) -> bool {
+pub fn is_name(text: &str) -> bool {
     !text.is_empty() && text.chars().all(continues_raw_name)
 }
 
@@ -208,5 +208,19 @@ pub(super) fn byte(source: &str) -> Option<u8> {
     match unescaped(source.strip_prefix("b'")?.strip_suffix('\'')?).ok()?[..] {
         [byte] => Some(byte),
         _ => None,
+    }
+}
+
+/// The value of a character literal such as `'a'`.
+pub(super) fn character(source: &str) -> Option<String> {
+    String::from_utf8(unescaped(source.strip_prefix('\'')?.strip_suffix('\'')?).ok()?).ok()
+}
+
+/// The Rust type that a number's spelling gives it, such as `u8` for `5u8`.
+pub(crate) fn number_suffix(source: &str) -> Option<&str> {
+    let is_hexadecimal = source.contains("0x");
+    match source.find(|c| matches!(c, 'i' | 'u') || c == 'f' && !is_hexadecimal) {
+        _ if source.starts_with('b') => Some("u8"),
+        start => Some(&source[start?..]),
     }
 }

@@ -17,7 +17,8 @@ mod unreadable;
 
 pub use document::{Document, Extensions, Node, NodeKind};
 pub use items::{Item, Items};
-pub(crate) use literal::{Number, is_name};
+pub use literal::is_name;
+pub(crate) use literal::{Number, number_suffix};
 pub use print::{Ron, Style, Wrapping};
 pub(crate) use recovery::conflict_markers;
 pub use scanner::{Token, tokens};

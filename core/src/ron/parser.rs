@@ -141,7 +141,18 @@ impl<'a> Parser<'a> {
             Some(b'{') => self.container(NodeKind::Map, self.at),
             Some(b'.') if self.text[self.at..].starts_with("..") => self.range(self.at),
             Some(b'0'..=b'9' | b'+' | b'-' | b'.') => {
-                self.number(scanner::number_end(self.text, self.at));
+                let end = scanner::number_end(self.text, self.at);
+                if self.text[end..].starts_with("..") {
+                    self.range(end);
+                } else {
+                    self.number(end);
+                }
+            }
+            Some(b'b')
+                if let Some(end) = self.byte_end()
+                    && self.text[end..].starts_with("..") =>
+            {
+                self.range(end)
             }
             None | Some(b',' | b')' | b']' | b'}') => self.missing_value(),
             Some(b'"') if let Some(end) = scanner::plain_string_end(self.text, self.at) => {
@@ -183,9 +194,6 @@ impl<'a> Parser<'a> {
 
     fn number(&mut self, end: usize) {
         let (span, source) = (Span::new(self.at, end), &self.text[self.at..end]);
-        if self.text[end..].starts_with("..") {
-            return self.range(end);
-        }
         if literal::is_plain_number(source) {
             return self.leaf(NodeKind::Number, end);
         }
@@ -212,19 +220,41 @@ impl<'a> Parser<'a> {
     }
 
     fn range(&mut self, dots: usize) {
-        let mut end = dots
+        let (start, slot) = (self.at, self.parsed.slots.len());
+        let errors_before = self.error_count;
+        self.leaf(NodeKind::Range, start);
+        self.bound();
+        self.at = dots
             + if self.text[dots..].starts_with("..=") {
                 3
             } else {
                 2
             };
-        let next = scanner::trivia_end(self.text, end);
-        if self.text[next..]
-            .starts_with(|c: char| c.is_ascii_digit() || matches!(c, '+' | '-' | '.'))
+        self.bound();
+        self.parsed.slots[slot] = NodeData {
+            span: Span::new(start, self.at),
+            size: (self.parsed.slots.len() - slot) as u32,
+            kind: NodeKind::Range,
+            has_syntax_error: self.error_count > errors_before,
+        };
+    }
+
+    /// Reads the bound of a range, if one comes next.
+    fn bound(&mut self) {
+        let rest = &self.text[self.at..];
+        if let Some(end) = self.byte_end() {
+            self.leaf(NodeKind::Number, end);
+        } else if rest.starts_with(|c: char| c.is_ascii_digit() || "+-.".contains(c))
+            && !rest.starts_with("..")
         {
-            end = scanner::number_end(self.text, next);
+            self.number(scanner::number_end(self.text, self.at));
         }
-        self.leaf(NodeKind::Exotic, end);
+    }
+
+    /// The end of the byte literal that comes next, if one does.
+    fn byte_end(&self) -> Option<usize> {
+        let end = scanner::quoted_end(self.text, self.at)?.ok()?;
+        literal::byte(&self.text[self.at..end]).map(|_| end)
     }
 
     fn quoted(&mut self, end: Result<usize, Unclosed>) {
@@ -237,7 +267,7 @@ impl<'a> Parser<'a> {
         if literal.starts_with('r') || (literal.starts_with('"') && !literal.contains('\\')) {
             return self.leaf(
                 if is_bytes {
-                    NodeKind::Exotic
+                    NodeKind::Bytes
                 } else {
                     NodeKind::String
                 },
@@ -257,10 +287,10 @@ impl<'a> Parser<'a> {
                     .with_help(help_for_escape(&self.text[span.start()..])))
             }
             Ok(_) if literal::byte(source).is_some() => Ok(NodeKind::Number),
-            Ok(_) if is_bytes && literal.starts_with('"') => Ok(NodeKind::Exotic),
+            Ok(_) if is_bytes && literal.starts_with('"') => Ok(NodeKind::Bytes),
             Ok(Err(_)) => Err(whole("the `\\x` escapes in this text are not UTF-8")),
             Ok(Ok(_)) if literal.starts_with('"') => Ok(NodeKind::String),
-            Ok(Ok(text)) if !is_bytes && text.chars().count() == 1 => Ok(NodeKind::Exotic),
+            Ok(Ok(text)) if !is_bytes && text.chars().count() == 1 => Ok(NodeKind::Char),
             Ok(Ok(_)) => Err(whole("text goes between double quotes, not single ones")),
         };
         let kind = kind.unwrap_or_else(|finding| {

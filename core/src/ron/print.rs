@@ -1,6 +1,8 @@
 //! Prints new values in the style of the text that they go into.
 
-use super::document::{Document, Extensions, Node};
+use std::collections::HashMap;
+
+use super::document::{Document, Extensions, Node, NodeKind};
 use super::literal::{spelled_name, spelled_string};
 use crate::text::{indentation, line_break, starts_line};
 
@@ -34,6 +36,38 @@ impl Ron {
         Self::Atom(spelled_string(text))
     }
 
+    /// A character, if `text` is exactly one.
+    pub fn character(text: &str) -> Option<Self> {
+        let character: char = text.parse().ok()?;
+        Some(Self::Atom(
+            if character.is_control() || "'\\".contains(character) {
+                format!("'{}'", character.escape_default())
+            } else {
+                format!("'{character}'")
+            },
+        ))
+    }
+
+    /// A value that is written, without its comments and its layout.
+    pub fn of(node: Node<'_>) -> Self {
+        let children = || node.children().map(Self::of).collect();
+        let entries = || node.entries().map(|(key, value)| (key, Self::of(value)));
+        match node.kind() {
+            NodeKind::List => Self::list(children()),
+            NodeKind::Map => Self::map(
+                entries()
+                    .map(|(key, value)| (Self::of(key), value))
+                    .collect(),
+            ),
+            NodeKind::Tuple => Self::tuple(children()).named(node.name().unwrap_or_default()),
+            NodeKind::Struct => {
+                let fields = entries().map(|(key, value)| (key.name().unwrap_or_default(), value));
+                Self::structure(fields.collect()).named(node.name().unwrap_or_default())
+            }
+            _ => Self::Atom(node.source().to_owned()),
+        }
+    }
+
     /// A list.
     pub fn list(items: Vec<Self>) -> Self {
         Self::Group {
@@ -43,7 +77,8 @@ impl Ron {
         }
     }
 
-    pub(crate) fn tuple(items: Vec<Self>) -> Self {
+    /// Values in round brackets.
+    pub fn tuple(items: Vec<Self>) -> Self {
         Self::Group {
             opener: "(".to_owned(),
             items: items.into_iter().map(|item| (None, item)).collect(),
@@ -63,7 +98,8 @@ impl Ron {
         }
     }
 
-    pub(crate) fn map(entries: Vec<(Self, Self)>) -> Self {
+    /// A map of these keys and values.
+    pub fn map(entries: Vec<(Self, Self)>) -> Self {
         let items = entries
             .into_iter()
             .map(|(key, value)| (Some(key.inline()), value))
@@ -75,9 +111,11 @@ impl Ron {
         }
     }
 
-    /// The same struct or tuple with a name before it.
+    /// The same struct or tuple with a name before it, unless that is empty.
     pub fn named(mut self, name: &str) -> Self {
-        if let Self::Group { opener, .. } = &mut self {
+        if let Self::Group { opener, .. } = &mut self
+            && !name.is_empty()
+        {
             *opener = format!("{}(", spelled_name(name));
         }
         self
@@ -177,22 +215,29 @@ pub struct Style {
     pub(crate) indent: String,
     /// The extensions that it enables.
     pub extensions: Extensions,
+    /// How it writes what RON leaves to its author, such as the names of structs.
+    pub(crate) habits: HashMap<String, String>,
 }
 
 impl Style {
-    /// What a file that Playbench creates starts with.
-    pub const NEW_FILE_HEAD: &'static str = "#![enable(implicit_some)]\n";
-
-    /// The style of a file that Playbench creates.
+    /// The style of a file that Playbench creates, where it has no other to follow.
     pub fn new_file() -> Self {
         Self {
             line_break: "\n",
             indent: "    ".to_owned(),
             extensions: Extensions {
                 implicit_some: true,
-                explicit_struct_names: false,
+                ..Extensions::default()
             },
+            habits: HashMap::new(),
         }
+    }
+
+    /// The shortest style that [`Document::lenient`] reads.
+    pub(crate) fn lenient() -> Self {
+        let mut style = Self::new_file();
+        style.extensions.unwrap_newtypes = true;
+        style
     }
 
     /// The style of an existing file.
@@ -209,15 +254,17 @@ impl Style {
             line_break: line_break(text),
             indent: indent.map_or(Self::new_file().indent, str::to_owned),
             extensions: document.extensions,
+            habits: HashMap::new(),
         }
     }
 
     /// The whole text of a new file that holds `value`.
-    pub fn file(value: &Ron) -> String {
+    pub fn file(&self, value: &Ron) -> String {
+        let attributes = self.extensions.attributes(self.line_break);
         format!(
-            "{}{}\n",
-            Self::NEW_FILE_HEAD,
-            value.print(&Self::new_file(), "", Wrapping::Spread)
+            "{attributes}{}{}",
+            value.print(self, "", Wrapping::Spread),
+            self.line_break
         )
     }
 }

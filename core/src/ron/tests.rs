@@ -221,7 +221,7 @@ fn assert_same(node: Node<'_>, value: &::ron::Value) {
                 assert_same(child, &entries[&Value::String(key.key().into_owned())]);
             }
         }
-        (NodeKind::Exotic, Value::Char(_) | Value::Bytes(_)) => {}
+        (NodeKind::Char, Value::Char(_)) | (NodeKind::Bytes, Value::Bytes(_)) => {}
         (kind, value) => panic!("{} is a {kind:?}, and ron reads {value:?}", node.source()),
     }
 }

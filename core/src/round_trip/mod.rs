@@ -7,13 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
+use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
-use verify::Readers;
 
 use crate::files::read_file;
 use crate::ron::Document;
 use crate::save::write_atomically;
-use crate::schema::{self, Schema, json_schema, schema_for};
+use crate::schema::{self, Schema, schema_for};
+use crate::trace::{StructNames, add_spelling, key_schema};
 use crate::values::RecordType;
 
 /// Why [`write_schema`] wrote nothing. Its message names each field at fault, and what to change.
@@ -50,21 +51,15 @@ impl fmt::Display for FieldError {
 
 /// Writes the JSON Schema of `T` to the file at `path`, unless the file holds it already.
 ///
-/// First it makes a sample of every field and variant, and has `T` read each one: as the RON that
-/// Playbench writes, through the `ron` crate, and as [`Project::load`](crate::Project::load) does.
-/// A schema cannot tell some forms of RON apart, so these are refused, with the name of the field:
-///
-/// - a newtype that is not `#[serde(transparent)]`
-/// - a fixed array, a `char`, or an `Option` directly in an `Option`
-/// - a map whose keys are an enum
-/// - `#[serde(flatten)]`, and tagging other than external
-/// - a tuple as a variant's only payload
+/// The schema also says how `T` is written in RON: its newtypes, arrays, tagging and aliases. Before
+/// it is written, the `ron` crate reads a sample of every field and variant into `T`. If one fails,
+/// as when `#[schemars(with = …)]` is wrong about a field, the error names the field.
 ///
 /// ```
 /// #[derive(serde::Deserialize, schemars::JsonSchema)]
 /// struct Hero {
-///     id: String,
-///     start: [u8; 2],
+///     #[schemars(with = "String")]
+///     level: u8,
 /// }
 ///
 /// impl playbench_core::RecordType for Hero {
@@ -72,15 +67,28 @@ impl fmt::Display for FieldError {
 /// }
 ///
 /// let error = playbench_core::write_schema::<Hero>("hero.schema.json").unwrap_err();
-/// assert!(error.to_string().contains("`start`: a fixed array is not supported"));
+/// assert!(error.to_string().contains("`level`: the `ron` crate cannot read"));
 /// ```
 pub fn write_schema<T: RecordType>(path: impl AsRef<Path>) -> Result<(), SchemaError> {
-    round_trip::<T>()?;
-    let mut schema = schema_for::<T>();
+    write(verified::<T>(StructNames::Checked)?, path.as_ref())
+}
+
+/// Like [`write_schema`], for records that stand in a map under keys of the type `K`, which are then checked too.
+pub fn write_map_schema<K: DeserializeOwned, T: RecordType>(
+    path: impl AsRef<Path>,
+) -> Result<(), SchemaError> {
+    let mut schema = verified::<T>(StructNames::Checked)?;
+    if let Json::Object(keywords) = &mut schema {
+        keywords.insert("x-record-key".to_owned(), key_schema::<K>());
+    }
+    write(schema, path.as_ref())
+}
+
+fn write(mut schema: Json, path: &Path) -> Result<(), SchemaError> {
     if let Json::Object(keywords) = &mut schema {
         keywords.shift_insert(1, "$comment".to_owned(), WRITTEN_FROM_RUST.into());
     }
-    let (path, text) = (path.as_ref(), format!("{schema:#}\n"));
+    let text = format!("{schema:#}\n");
     // Writing the same text again would wake every program that watches the file.
     if read_file(path).is_ok_and(|old| old == text.as_bytes()) {
         return Ok(());
@@ -95,10 +103,15 @@ pub fn write_schema<T: RecordType>(path: impl AsRef<Path>) -> Result<(), SchemaE
 
 /// Makes sure that `T` reads a sample of every branch of its own schema.
 pub(crate) fn round_trip<T: RecordType>() -> Result<(), SchemaError> {
-    let text = Arc::new(json_schema::<T>());
-    let errors = verify::errors(|| compile(&text), Readers::of::<T>());
+    verified::<T>(StructNames::Ignored).map(drop)
+}
+
+fn verified<T: RecordType>(names: StructNames) -> Result<Json, SchemaError> {
+    let schema = add_spelling::<T>(schema_for::<T>(), names);
+    let text = Arc::new(schema.to_string());
+    let errors = verify::errors(|| compile(&text), verify::read::<T>);
     if errors.is_empty() {
-        return Ok(());
+        return Ok(schema);
     }
     Err(SchemaError(SchemaErrorKind::Type {
         name: T::schema_name().into_owned(),
@@ -121,12 +134,7 @@ fn compile(text: &Arc<String>) -> Result<Schema, Vec<FieldError>> {
             })
             .collect());
     };
-    schema.of_records().map_err(|error| {
-        vec![FieldError {
-            place: String::new(),
-            reason: error.to_string(),
-        }]
-    })
+    Ok(schema)
 }
 
 fn referred_collections(schema: &Json) -> Vec<&str> {

@@ -12,9 +12,6 @@ pub(super) struct Sample {
     pub(super) record: Json,
     /// The way to that value, as in an address.
     pub(super) place: String,
-    pub(super) shape: ShapeId,
-    /// Whether the value's fields or items stand directly in a variant's brackets.
-    pub(super) is_inline: bool,
 }
 
 /// Which fields a sample has besides those that lead to its value.
@@ -34,14 +31,8 @@ pub(super) fn samples(schema: &Schema, filling: SampleFields) -> Vec<Sample> {
         visited: Vec::new(),
         samples: Vec::new(),
     };
-    sampler.visit(schema.root(), "", false, &|record| record);
+    sampler.visit(schema.root(), "", &|record| record);
     sampler.samples
-}
-
-/// Whether the variants of an enum share a name, which is then that of the field that tags them.
-pub(super) fn has_tag_field(form: &Form) -> bool {
-    matches!(form, Form::Enum(variants)
-        if variants.windows(2).any(|pair| pair[0].name == pair[1].name))
 }
 
 /// Makes a record out of one value in it.
@@ -55,7 +46,7 @@ struct Sampler<'a> {
 }
 
 impl Sampler<'_> {
-    fn visit(&mut self, shape: ShapeId, place: &str, is_inline: bool, wrap: WrapInRecord<'_>) {
+    fn visit(&mut self, shape: ShapeId, place: &str, wrap: WrapInRecord<'_>) {
         if self.visited.contains(&shape) {
             return;
         }
@@ -67,7 +58,7 @@ impl Sampler<'_> {
         let values = match form {
             _ if !self.schema[shape].choices.is_empty() => self.schema[shape].choices.clone(),
             Form::Any => vec![json!(true), json!("x"), json!([1]), json!({"x": 1})],
-            Form::Enum(variants) if !has_tag_field(form) => variants
+            Form::Enum(variants) => variants
                 .iter()
                 .filter(|variant| variant.payload.is_none())
                 .map(|variant| variant.name.as_str().into())
@@ -77,8 +68,6 @@ impl Sampler<'_> {
         self.samples.extend(values.into_iter().map(|value| Sample {
             record: wrap(value),
             place: place.to_owned(),
-            shape,
-            is_inline,
         }));
         // The least value, with one part of it given.
         let with = |put: &dyn Fn(&mut Json)| {
@@ -88,48 +77,56 @@ impl Sampler<'_> {
         };
         match form {
             _ if !self.schema[shape].choices.is_empty() => {}
-            Form::Optional(inner) => self.visit(*inner, place, false, wrap),
+            Form::Optional(inner) => self.visit(*inner, place, wrap),
             Form::List { item, length, .. } => {
                 let count = MAX_SAMPLE_LENGTH.min(*length.start()).max(1);
-                self.visit(*item, &format!("{place}[0]"), false, &|item| {
+                self.visit(*item, &format!("{place}[0]"), &|item| {
                     wrap(vec![item; count].into())
                 });
             }
             Form::Tuple(items) => {
                 for (index, item) in items.iter().enumerate() {
-                    self.visit(*item, &format!("{place}[{index}]"), false, &|item| {
+                    self.visit(*item, &format!("{place}[{index}]"), &|item| {
                         with(&|tuple| tuple[index] = item.clone())
                     });
                 }
             }
             Form::Map { key, value, .. } => {
-                let key = match self.least(*key, &mut Vec::new()).unwrap_or_default() {
-                    Json::String(key) => key,
-                    key => key.to_string(),
-                };
-                self.visit(*value, &format!("{place}[key]"), false, &|value| {
+                let name = self.least(*key, &mut Vec::new()).unwrap_or_default();
+                let key = self.schema.key_name(*key, &name);
+                self.visit(*value, &format!("{place}[key]"), &|value| {
                     wrap(json!({&key: value}))
                 });
             }
             Form::Struct { fields, .. } => {
                 for Field { name, shape, .. } in fields {
-                    self.visit(*shape, &format!("{place}.{name}"), false, &|value| {
+                    self.visit(*shape, &format!("{place}.{name}"), &|value| {
                         with(&|object| object[name] = value.clone())
                     });
                 }
             }
             Form::Enum(variants) => {
-                for variant @ Variant { name, .. } in variants {
-                    if let Some(payload) = variant.payload {
+                for Variant { name, payload, .. } in variants {
+                    if let Some(payload) = *payload {
                         let place = format!("{place}.{name}");
-                        self.visit(payload, &place, variant.is_inline, &|payload| {
-                            wrap(json!({name: payload}))
-                        });
+                        self.visit(payload, &place, &|payload| wrap(json!({name: payload})));
                     }
+                }
+            }
+            Form::Union { branches, .. } => {
+                for branch in branches {
+                    self.visit(branch.shape, place, wrap);
                 }
             }
             _ => {}
         }
+    }
+
+    /// Whether the field has only one value, as that which names a variant has.
+    fn is_tag(&self, field: &Field) -> bool {
+        let shape = &self.schema[field.shape];
+        shape.choices.len() == 1
+            || matches!(&shape.form, Form::Enum(variants) if variants.len() == 1)
     }
 
     /// The simplest value of a shape. There is none if each would hold one of the shapes `around` it.
@@ -166,9 +163,10 @@ impl Sampler<'_> {
             Form::List { .. } => Some(json!([])),
             Form::Tuple(items) => items.iter().map(|item| least(*item)).collect(),
             Form::Map { .. } => Some(json!({})),
+            Form::Union { branches, .. } => branches.iter().find_map(|branch| least(branch.shape)),
             Form::Struct { fields, .. } => fields
                 .iter()
-                .filter(|field| is_whole && field.is_required)
+                .filter(|field| field.is_required && (is_whole || self.is_tag(field)))
                 .map(|field| Some((field.name.clone(), least(field.shape)?)))
                 .collect::<Option<Map<_, _>>>()
                 .map(Json::Object),

@@ -1,28 +1,27 @@
 //! Checks a RON value against its shape, and notes the records and files that it names.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::Display;
 
 use serde_json::Value as Json;
 
-use super::bound::DisplayBound;
-use super::decimal::is_multiple;
 use super::hints;
-use super::read::unwrap_some;
-use super::role::{Role, is_emoji, parse_color};
-use super::shape::{Bounds, Form, Length, Schema, ShapeId, Variant};
-use super::write::same_value;
+use super::role::Role;
+use super::scalars::is_string;
+use super::shape::{Form, Length, Schema, ShapeId, Variant};
+use super::spelling::Notation;
+use super::typed_node::{MissingNewtype, TypedNode};
+use super::values::same_value;
 use crate::codes::{self, Code};
 use crate::finding::RawFinding;
-use crate::path::ProjectPath;
-use crate::ron::{Document, Node, NodeKind, Number};
+use crate::ron::{Document, Node, NodeKind};
 use crate::wording::{counted, quoted, suggestion};
 use crate::{id, limits};
 
 /// Only this many errors of a file get the nearest name, which costs a look at every name there is.
 const MAX_SUGGESTIONS: usize = 200;
 
-/// A string that names a record or a file. Its shape's role says which.
+/// A value that names a record or a file. Its shape's role says which.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Use {
     pub(crate) node: u32,
@@ -32,7 +31,7 @@ pub(crate) struct Use {
 }
 
 impl Use {
-    fn new(node: Node<'_>, shape: ShapeId, text: &str) -> Self {
+    pub(super) fn new(node: Node<'_>, shape: ShapeId, text: &str) -> Self {
         Self {
             node: node.index(),
             shape: shape.0 as u32,
@@ -41,10 +40,7 @@ impl Use {
     }
 
     pub(crate) fn role(self, schema: &Schema) -> &Role {
-        match &schema[ShapeId(self.shape as usize)].form {
-            Form::String { role, .. } => role,
-            _ => &Role::Plain,
-        }
+        schema[ShapeId(self.shape as usize)].role()
     }
 }
 
@@ -77,6 +73,10 @@ pub(crate) struct Checker<'a> {
     pub(crate) is_in_draft: bool,
     /// For each struct that is being checked, which of its fields were met.
     pub(super) seen: Vec<bool>,
+    /// The branch that each value of an untagged union was found to be of.
+    pub(super) branches: HashMap<(ShapeId, u32), Option<ShapeId>>,
+    /// Whether only a verdict is wanted.
+    pub(super) is_trial: bool,
 }
 
 impl<'a> Checker<'a> {
@@ -90,21 +90,37 @@ impl<'a> Checker<'a> {
             other_languages: BTreeSet::new(),
             is_in_draft: false,
             seen: Vec::new(),
+            branches: HashMap::new(),
+            is_trial: false,
         }
     }
 
     /// Checks a value that messages call `phrase`.
     pub(crate) fn value(&mut self, shape: ShapeId, node: Node<'a>, phrase: &str) {
-        self.check(shape, node, ValueLabel::Phrase(phrase));
+        self.check(
+            TypedNode::new(self.schema, shape, node),
+            ValueLabel::Phrase(phrase),
+        );
     }
 
-    /// Checks a record. The fields in `supplied` have their values from elsewhere.
-    pub(crate) fn record(&mut self, node: Node<'a>, supplied: &[&str]) {
+    /// Checks a record whose fields in `supplied` have their values from elsewhere.
+    pub(crate) fn partial_record(&mut self, node: Node<'a>, supplied: &[&str]) {
         if node.is_struct() {
-            self.structure(self.schema.root, node, supplied);
+            self.structure(TypedNode::root(self.schema, node), supplied);
         } else {
             self.value(self.schema.root, node, "a record");
         }
+    }
+
+    /// Whether a value has no error. Nothing is reported.
+    pub(super) fn accepts(&mut self, place: TypedNode<'a>) -> bool {
+        let (findings, uses) = (std::mem::take(&mut self.findings), self.uses.len());
+        let was_trial = std::mem::replace(&mut self.is_trial, true);
+        self.check(place, ValueLabel::Phrase("the value"));
+        self.is_trial = was_trial;
+        self.uses.truncate(uses);
+        let found = std::mem::replace(&mut self.findings, findings);
+        !found.iter().any(RawFinding::is_error)
     }
 
     pub(super) fn report(
@@ -122,11 +138,15 @@ impl<'a> Checker<'a> {
     }
 
     pub(super) fn has_suggestions_left(&self) -> bool {
-        self.findings.len() < MAX_SUGGESTIONS
+        !self.is_trial && self.findings.len() < MAX_SUGGESTIONS
     }
 
-    pub(super) fn check(&mut self, id: ShapeId, node: Node<'a>, subject: ValueLabel<'_>) {
-        let shape = &self.schema[id];
+    pub(super) fn check(&mut self, place: TypedNode<'a>, subject: ValueLabel<'_>) {
+        let place = match place.unwrap_newtypes(|_, _| {}) {
+            Ok(place) => place,
+            Err(missing) => return self.missing_newtype(&missing, subject),
+        };
+        let (shape, node) = (place.own(), place.node);
         let findings_before = self.findings.len();
         match (&shape.form, node.kind()) {
             (_, NodeKind::Error) => return,
@@ -137,37 +157,45 @@ impl<'a> Checker<'a> {
                 Some("take it away".to_owned()),
             ),
             (Form::Any, _) | (Form::Bool, NodeKind::Bool) => {}
-            (Form::Unit, NodeKind::Tuple | NodeKind::Name) if node.children().next().is_none() => {}
-            (Form::Integer(bounds), NodeKind::Number) => match node.as_number() {
-                Some(Number::Integer(integer)) => self.number(node, integer, bounds, subject),
-                // Too many digits for any integer type are read as a float.
-                Some(Number::Float(float)) if !node.source().contains(['.', 'e', 'E', 'f']) => {
-                    self.number(node, float as i128, bounds, subject);
-                }
-                _ => self.wrong_type(&shape.form, node, subject),
-            },
-            (Form::Float(bounds), NodeKind::Number) => {
-                let float = node.as_number().map_or(0.0, Number::as_float);
-                let bounds = Bounds {
-                    low: DisplayBound(bounds.low),
-                    high: DisplayBound(bounds.high),
-                    step: bounds.step,
-                };
-                self.number(node, DisplayBound(float), &bounds, subject);
+            (Form::Unit, _) if place.is_unit() => self.struct_name(place),
+            (Form::Integer(_) | Form::Float(_), NodeKind::Number) => {
+                self.number(place, !shape.spelling.is_buffered, subject)
             }
-            (Form::String { .. }, NodeKind::String) => self.string(id, node, subject),
-            (Form::Optional(inner), _) => self.optional(*inner, node, subject),
-            (
-                Form::List {
-                    item,
-                    length,
-                    is_set,
-                },
-                NodeKind::List,
-            ) => {
+            (Form::String { .. }, _) if is_string(place) => self.string(place, subject),
+            (Form::Optional(inner), _) => self.optional(place, *inner, subject),
+            (Form::Enum(variants), _) if let Some((name, _)) = place.variant_name() => {
+                self.variant(place, &name, variants, subject);
+            }
+            (Form::Union { .. }, _) => self.union(place, subject),
+            _ if place.has_parts() => {
+                self.struct_name(place);
+                self.parts(place, subject);
+            }
+            _ => self.wrong_type(place, subject),
+        }
+        if self.findings.len() > findings_before || node.has_syntax_error() {
+            return;
+        }
+        if !shape.choices.is_empty() {
+            self.choice(place, subject);
+        }
+        if shape.role != Role::Plain {
+            self.uses.push(Use::new(node, place.shape, &node.key()));
+        }
+    }
+
+    /// Checks what is between the brackets of a value.
+    fn parts(&mut self, place: TypedNode<'a>, subject: ValueLabel<'_>) {
+        let (node, findings_before) = (place.node, self.findings.len());
+        match place.form() {
+            Form::List {
+                item,
+                length,
+                is_set,
+            } => {
                 let mut count = 0;
                 for child in node.children() {
-                    self.check(*item, child, ValueLabel::Phrase("this item"));
+                    self.value(*item, child, "this item");
                     count += 1;
                 }
                 self.length(node, count, length, "item", subject);
@@ -175,9 +203,9 @@ impl<'a> Checker<'a> {
                     self.repeats(*item, node);
                 }
             }
-            (Form::Tuple(items), NodeKind::Tuple) => {
+            Form::Tuple(items) => {
                 for (item, child) in items.iter().zip(node.children()) {
-                    self.check(*item, child, ValueLabel::Phrase("this item"));
+                    self.value(*item, child, "this item");
                 }
                 let count = node.children().count();
                 if count != items.len() {
@@ -186,91 +214,89 @@ impl<'a> Checker<'a> {
                     self.length(node, count, &(items.len()..=items.len()), "value", subject);
                 }
             }
-            (
-                Form::Map {
-                    key,
-                    value,
-                    length,
-                    is_text,
-                },
-                NodeKind::Map,
-            ) => {
+            Form::Map {
+                key,
+                value,
+                length,
+                is_text,
+            } => {
                 for (name, entry) in node.entries() {
-                    self.check(*key, name, ValueLabel::Phrase("this key"));
-                    self.check(*value, entry, ValueLabel::Phrase("this entry"));
+                    self.key(*key, name);
+                    self.value(*value, entry, "this entry");
                 }
                 self.length(node, node.entries().count(), length, "key", subject);
                 if *is_text {
-                    self.translations(id, node, subject);
+                    self.translations(place.shape, node, subject);
                 }
             }
-            (Form::Struct { .. }, _) if node.is_struct() => self.structure(id, node, &[]),
-            (Form::Enum(variants), _) if node.name().is_some() => {
-                self.variant(id, variants, node, subject);
-            }
-            (form, _) => self.wrong_type(form, node, subject),
-        }
-        if !shape.choices.is_empty()
-            && self.findings.len() == findings_before
-            && !node.has_syntax_error()
-        {
-            self.choice(id, node, subject);
+            _ => self.structure(place, &[]),
         }
     }
 
-    fn wrong_type(&mut self, form: &Form, node: Node<'_>, subject: ValueLabel<'_>) {
+    fn key(&mut self, shape: ShapeId, key: Node<'a>) {
+        // A value that comes from JSON has every key in quotes.
+        let is_from_json = self.is_trial && self.document.extensions.is_lenient;
+        if !is_from_json || self.schema.key_value(shape, &key.key()).is_err() {
+            self.value(shape, key, "this key");
+        }
+    }
+
+    fn missing_newtype(&mut self, missing: &MissingNewtype<'_>, subject: ValueLabel<'_>) {
+        let MissingNewtype { name, node } = *missing;
+        if !node.has_syntax_error() && node.kind() != NodeKind::Error {
+            let message = format!(
+                "{subject} must be `{name}(…)`, not {}",
+                quoted(node.source())
+            );
+            let help =
+                "a newtype has brackets, unless the file starts with `#![enable(unwrap_newtypes)]`";
+            let help = (node.kind() != NodeKind::Tuple).then(|| help.to_owned());
+            self.report(codes::WRONG_TYPE, node, message, help);
+        }
+    }
+
+    /// Checks the name before the brackets of a struct, a tuple or an array.
+    fn struct_name(&mut self, place: TypedNode<'a>) {
+        let (shape, node, extensions) = (place.own(), place.node, self.document.extensions);
+        let expected = match shape.spelling.notation {
+            Notation::Array => Some(""),
+            Notation::Tagged if shape.spelling.is_buffered || place.is_explicit_some() => Some(""),
+            Notation::Tagged => None,
+            _ => shape.spelling.struct_name.as_deref(),
+        };
+        let is_exempt = place.is_inline_payload || node.kind() == NodeKind::Range || node.is_none();
+        if is_exempt || expected.is_none() && !extensions.explicit_struct_names {
+            return;
+        }
+        let message = match (node.name(), expected) {
+            (Some(name), Some("")) => format!("no name can stand here, not even {}", quoted(name)),
+            (Some(name), Some(own)) if name != own => {
+                format!("this is a `{own}`, not a {}", quoted(name))
+            }
+            (None, _) if shape.needs_name(extensions) && !extensions.is_lenient => {
+                let name = expected.or(shape.name.as_deref()).unwrap_or("Name");
+                format!("this struct needs its name before its bracket, as in `{name}(…)`")
+            }
+            _ => return,
+        };
+        self.report(codes::WRONG_TYPE, node, message, None);
+    }
+
+    pub(super) fn wrong_type(&mut self, place: TypedNode<'_>, subject: ValueLabel<'_>) {
+        let (shape, node) = (place.own(), place.node);
         // Past the limit it would be dropped, and a file can have this error in every second byte.
         if node.has_syntax_error() || self.findings.len() > limits::MAX_FINDINGS_PER_FILE {
             return;
         }
-        let help = self.hint(form, node);
-        self.report(
-            codes::WRONG_TYPE,
-            node,
-            format!(
-                "{subject} must be {}, not {}",
-                form.noun(),
-                quoted(node.source())
-            ),
-            help,
+        let message = format!(
+            "{subject} must be {}, not {}",
+            shape.noun(),
+            quoted(node.source())
         );
+        self.report(codes::WRONG_TYPE, node, message, self.hint(shape, node));
     }
 
-    fn number<T: PartialOrd + Display>(
-        &mut self,
-        node: Node<'_>,
-        value: T,
-        bounds: &Bounds<T>,
-        subject: ValueLabel<'_>,
-    ) {
-        let Bounds { low, high, step } = bounds;
-        if value < *low || value > *high {
-            let message = format!(
-                "{subject} is {}, which is too {}",
-                quoted(node.source()),
-                if value < *low { "small" } else { "large" }
-            );
-            self.report(
-                codes::OUT_OF_RANGE,
-                node,
-                message,
-                Some(format!("the allowed range is {low} to {high}")),
-            );
-        } else if let Some(step) = step
-            && node
-                .as_number()
-                .is_some_and(|number| !is_multiple(number, *step))
-        {
-            self.report(
-                codes::INVALID_VALUE,
-                node,
-                format!("{subject} must be a multiple of {step}"),
-                None,
-            );
-        }
-    }
-
-    fn length(
+    pub(super) fn length(
         &mut self,
         node: Node<'_>,
         count: usize,
@@ -314,8 +340,9 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn choice(&mut self, shape: ShapeId, node: Node<'a>, subject: ValueLabel<'_>) {
-        let (choices, value) = (&self.schema[shape].choices, self.schema.read(shape, node));
+    fn choice(&mut self, place: TypedNode<'a>, subject: ValueLabel<'_>) {
+        let (shape, node) = (place.shape, place.node);
+        let (choices, value) = (&place.own().choices, place.json());
         if !choices.iter().any(|choice| same_value(choice, &value)) {
             let help = self.has_suggestions_left().then(|| {
                 let spelled = Vec::from_iter(
@@ -334,88 +361,27 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn string(&mut self, shape: ShapeId, node: Node<'a>, subject: ValueLabel<'_>) {
-        let Form::String {
-            role,
-            length,
-            pattern,
-        } = &self.schema[shape].form
-        else {
+    fn optional(&mut self, place: TypedNode<'a>, inner: ShapeId, subject: ValueLabel<'_>) {
+        let Some(value) = place.some(inner) else {
             return;
         };
-        if *role == Role::Plain && *length == (0..=usize::MAX) && pattern.is_none() {
-            return;
-        }
-        let text = node.as_str().unwrap_or_default();
-        // A string gets one finding, for the first rule that it breaks.
-        let findings_before = self.findings.len();
-        if *length != (0..=usize::MAX) {
-            self.length(node, text.chars().count(), length, "character", subject);
-        }
-        if let Some(pattern) = pattern
-            && self.findings.len() == findings_before
-            && !pattern.is_match(&text)
-        {
-            self.report(
-                codes::INVALID_VALUE,
-                node,
-                format!("{subject} does not match the pattern `{pattern}`"),
-                None,
-            );
-        }
-        let (noun, help) = match role {
-            Role::Plain => return,
-            Role::Color if parse_color(&text).is_some() => return,
-            Role::Color => ("a colour", "a colour looks like `\"#ff8800\"`"),
-            Role::Art if is_emoji(&text) => return,
-            Role::Art => (
-                "art",
-                "art is an emoji, or the path of an .svg or .png file in the project",
-            ),
-            Role::Sound => (
-                "a sound",
-                "a sound is the path of a .wav, .ogg, .mp3 or .flac file in the project",
-            ),
-            Role::Reference(_) => {
-                return self.uses.push(Use::new(node, shape, &text));
-            }
-        };
-        match ProjectPath::new(&text) {
-            Ok(path) if role.admits(&path) => self.uses.push(Use::new(node, shape, &text)),
-            _ if self.findings.len() > findings_before => {}
-            Err(outside) if *role != Role::Color => self.report(
-                codes::OUTSIDE_PROJECT,
-                node,
-                outside.to_string(),
-                Some("copy the file into the project".to_owned()),
-            ),
-            _ => self.report(
-                codes::INVALID_VALUE,
-                node,
-                format!("{} is not {noun}", quoted(node.source())),
-                Some(help.to_owned()),
-            ),
-        }
-    }
-
-    fn optional(&mut self, inner: ShapeId, node: Node<'a>, subject: ValueLabel<'_>) {
-        if node.is_none() {
-            return;
-        }
-        let findings_before = self.findings.len();
-        self.check(inner, unwrap_some(node), subject);
-        let is_invalid = self.findings.len() > findings_before;
+        let (node, findings_before) = (place.node, self.findings.len());
+        self.check(value, subject);
+        let is_invalid = self.findings[findings_before..]
+            .iter()
+            .any(RawFinding::is_error);
+        let is_bare = value.node.index() == node.index() && !value.is_inline_payload;
         let help = if is_invalid && hints::is_foreign_none(node) {
             self.findings.truncate(findings_before);
             "for no value, write `None`".to_owned()
-        } else if is_invalid
-            || node.as_some().is_some()
-            || self.document.extensions.implicit_some
-            || node.has_syntax_error()
-        {
+        } else if is_invalid || !is_bare || node.has_syntax_error() {
             return;
-        } else {
+        } else if place.is_explicit_some()
+            || !self.document.extensions.implicit_some && !place.spelling().is_buffered
+        {
             hints::for_missing_some(node)
+        } else {
+            return;
         };
         self.report(
             codes::WRONG_TYPE,
@@ -427,38 +393,43 @@ impl<'a> Checker<'a> {
 
     fn variant(
         &mut self,
-        shape: ShapeId,
+        place: TypedNode<'a>,
+        name: &str,
         variants: &'a [Variant],
-        node: Node<'a>,
         subject: ValueLabel<'_>,
     ) {
-        let name = node.name().unwrap_or_default();
-        let Some(variant) = variants.iter().find(|variant| variant.name == name) else {
-            if node.as_some().is_some() {
-                return self.wrong_type(&self.schema[shape].form, node, subject);
-            }
+        let (node, spelling) = (place.node, place.spelling());
+        let is_option = node.as_some().is_some() || node.is_none() && spelling.is_buffered;
+        let known = variants.iter().find(|variant| variant.name == name);
+        let Some(variant) = known.filter(|_| !(is_option && spelling.is_buffered)) else {
             let help = self.suggest_variant(name, variants);
-            return self.report(
-                codes::UNKNOWN_VARIANT,
-                node,
-                format!("there is no variant {}", quoted(name)),
-                help,
-            );
+            return if is_option {
+                self.wrong_type(place, subject);
+            } else if spelling.is_open {
+                let message = format!(
+                    "the variant {} is new: make sure that the game has it, and add it to the type",
+                    quoted(name)
+                );
+                self.report(codes::NEW_VARIANT, node, message, help);
+            } else {
+                let message = format!("there is no variant {}", quoted(name));
+                self.report(codes::UNKNOWN_VARIANT, node, message, help);
+            };
         };
-        let needs = match (variant.payload_in(node), variant.payload) {
-            (Some(payload), _) => {
-                return self.check(payload.shape, payload.node, ValueLabel::Field(name));
-            }
+        let needs = match (place.payload(variant), variant.payload) {
+            (Some(payload), _) => return self.check(payload, ValueLabel::Field(name)),
             (None, None) if !node.is_container() => return,
             (None, _) if node.has_syntax_error() => return,
             (None, None) => "no brackets after it".to_owned(),
             (None, Some(shape)) if variant.is_inline => {
-                format!("{} after it", self.schema[shape].form.noun())
+                format!("{} after it", self.schema[shape].noun())
             }
-            (None, Some(shape)) => format!(
-                "round brackets after it that hold {}",
-                self.schema[shape].form.noun()
-            ),
+            (None, Some(shape)) => {
+                format!(
+                    "round brackets after it that hold {}",
+                    self.schema[shape].noun()
+                )
+            }
         };
         self.report(
             codes::WRONG_TYPE,

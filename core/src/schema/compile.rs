@@ -10,7 +10,9 @@ use super::keywords::{
     Checked, ENFORCED, KeywordError, Keywords, STANDARD, parent_of, pointer_to, type_needed_by,
 };
 use super::references::References;
+use super::role::Role;
 use super::shape::{Form, Schema, Shape, ShapeId};
+use super::spelling::Spelling;
 use crate::codes::{self, Code};
 use crate::finding::RawFinding;
 use crate::limits;
@@ -45,11 +47,21 @@ pub fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schema>, Vec
         defaults: Vec::new(),
         notes: Vec::new(),
         is_in_unused_type: false,
+        is_buffered: false,
     };
     compiler.schema.root = compiler.shape(&json, "");
+    if let Some(key) = json.get("x-record-key") {
+        compiler.schema.key = compiler.shape(key, "/x-record-key");
+    }
     compiler.define_pending();
-    compiler.warn_of_rules_for_whole_records();
     compiler.add_unused_types();
+    if !compiler.schema.has_only_finite_unions() {
+        let message = "a union here is a branch of itself, or of too many others";
+        return (
+            None,
+            vec![RawFinding::new(codes::INVALID_SCHEMA, Span::at(0), message)],
+        );
+    }
     compiler.schema.resolve_fields();
     compiler.schema.fill_defaults();
     compiler.check_defaults(&document);
@@ -128,12 +140,14 @@ pub(super) struct Compiler<'a> {
     pub(super) references: References<'a>,
     pub(super) collections: &'a [&'a str],
     schema: Schema,
-    /// The shape of each place in the schema that was met.
-    known: HashMap<String, ShapeId>,
+    /// The shape of each place in the schema that was met, buffered or not.
+    known: HashMap<(String, bool), ShapeId>,
+    /// Whether the parts of the shape that is being defined are buffered.
+    pub(super) is_buffered: bool,
     /// The places that a `$ref` led to.
     pub(super) referred: HashSet<String>,
     /// Shapes that have an id but no definition yet. A list, not recursion, so any chain of `$ref` is safe.
-    pending: Vec<(ShapeId, Keywords<'a>, String)>,
+    pending: Vec<(ShapeId, Keywords<'a>, (String, bool))>,
     defaults: Vec<(ShapeId, &'a Json, String)>,
     notes: Vec<(Code, KeywordError, Option<String>)>,
     /// An error in a type that no record can hold keeps none from loading, so it is only a warning.
@@ -175,13 +189,14 @@ impl<'a> Compiler<'a> {
 
     /// The shape of the schema at `pointer`. It is defined later.
     pub(super) fn shape(&mut self, schema: &'a Json, pointer: &str) -> ShapeId {
-        if let Some(&id) = self.known.get(pointer) {
+        let place = (pointer.to_owned(), self.is_buffered);
+        if let Some(&id) = self.known.get(&place) {
             return id;
         }
         let id = self.add(Shape::default());
-        self.known.insert(pointer.to_owned(), id);
+        self.known.insert(place.clone(), id);
         match Keywords::of(schema, pointer) {
-            Ok(keywords) => self.pending.push((id, keywords, pointer.to_owned())),
+            Ok(keywords) => self.pending.push((id, keywords, place)),
             Err(error) => self.error(error),
         }
         if let Some(default) = schema.get("default") {
@@ -202,24 +217,14 @@ impl<'a> Compiler<'a> {
     }
 
     fn define_pending(&mut self) {
-        while let Some((id, keywords, pointer)) = self.pending.pop() {
+        while let Some((id, keywords, (pointer, is_buffered))) = self.pending.pop() {
+            self.is_buffered = is_buffered;
             match self.define(keywords, &pointer) {
                 Ok(shape) => self.schema.shapes[id.0] = shape,
                 Err(error) => self.error(error),
             }
         }
-    }
-
-    /// A record is a struct, of which only the fields are checked.
-    fn warn_of_rules_for_whole_records(&mut self) {
-        let root = &self.schema[self.schema.root];
-        let has_rules = matches!(&root.form, Form::Map { key, value, length, .. }
-            if *key != ShapeId::STRING || *length != (0..=usize::MAX) || self.schema[*value].allows_nothing);
-        if has_rules || !root.choices.is_empty() {
-            let message = "this schema's rules for a record as a whole are not enforced";
-            let help = "describe each field under `properties`";
-            self.warn("", message.to_owned(), Some(help.to_owned()));
-        }
+        self.is_buffered = false;
     }
 
     /// Defines the types under `$defs` that nothing has led to, so that they can be exported.
@@ -256,6 +261,12 @@ impl<'a> Compiler<'a> {
 
     fn define(&mut self, mut keywords: Keywords<'a>, pointer: &str) -> Checked<Shape> {
         let (name, definition, is_nullable) = self.gather(&mut keywords, pointer)?;
+        let spelling = Spelling::read(&mut keywords, self.is_buffered)?;
+        let mut wrappers = Spelling::read_wrappers(&mut keywords)?;
+        let has_unknown_default = keywords.flag("x-unknown-default")?;
+        // Where `x-buffered` has wrappers beside it, buffering starts inside them.
+        let has_buffered_wrappers = self.is_buffered || spelling.is_buffered && wrappers.is_empty();
+        self.is_buffered = spelling.is_buffered;
         let text = |keyword| {
             keywords
                 .peek(keyword)
@@ -268,6 +279,8 @@ impl<'a> Compiler<'a> {
             default: keywords.peek("default").cloned(),
             pointer: Some(pointer.to_owned()),
             definition: Some(definition),
+            spelling,
+            has_unknown_default,
             ..Shape::default()
         };
         let (keyword_rejecting_null, has_type) = (
@@ -279,19 +292,35 @@ impl<'a> Compiler<'a> {
             self.warn_of_null(keyword_rejecting_null);
         }
         self.warn_of_unread(&keywords, !has_type && matches!(shape.form, Form::Any));
-        if is_nullable || allows_null {
-            let inner = Shape {
-                default: shape.default.clone().filter(|default| !default.is_null()),
-                ..shape.clone()
-            };
-            shape = Shape {
-                form: Form::Optional(self.add(inner)),
-                choices: Vec::new(),
-                allows_nothing: false,
-                ..shape
-            };
+        if (is_nullable || allows_null) && !wrappers.iter().any(|name| name == "Some") {
+            wrappers.insert(0, "Some".to_owned());
+        }
+        for name in wrappers.into_iter().rev() {
+            if name == "Some" {
+                shape = self.optional(shape, has_buffered_wrappers);
+            } else if !has_buffered_wrappers {
+                shape.spelling.newtypes.insert(0, name);
+            }
         }
         Ok(shape)
+    }
+
+    fn optional(&mut self, shape: Shape, is_buffered: bool) -> Shape {
+        let inner = Shape {
+            default: shape.default.clone().filter(|default| !default.is_null()),
+            ..shape.clone()
+        };
+        Shape {
+            form: Form::Optional(self.add(inner)),
+            choices: Vec::new(),
+            allows_nothing: false,
+            role: Role::Plain,
+            spelling: Spelling {
+                is_buffered,
+                ..Spelling::default()
+            },
+            ..shape
+        }
     }
 
     /// Warns of the keyword at `pointer`, which rules out the null that another allows.

@@ -5,7 +5,8 @@ use serde_json::Value as Json;
 use super::compile::entry_at;
 use super::keywords::pointer_to;
 use super::role::{Role, is_emoji};
-use super::shape::{DefaultTarget, Form, Schema, ShapeId};
+use super::shape::{DefaultTarget, Form, Schema, Shape, ShapeId};
+use super::spelling::Notation;
 use crate::address::Step;
 use crate::ron::Document;
 
@@ -20,9 +21,13 @@ impl Schema {
     ) -> Vec<DefaultTarget> {
         let mut targets = Vec::new();
         self.walk(shape, default, &mut |part| {
-            if let (Form::String { role, .. }, Json::String(name)) = (part.form, part.value)
+            let (role, name) = (
+                self[part.shape].role(),
+                self.key_name(part.shape, part.value),
+            );
+            if !part.value.is_null()
                 && (matches!(role, Role::Reference(_))
-                    || !role.extensions().is_empty() && !is_emoji(name))
+                    || !role.extensions().is_empty() && !is_emoji(&name))
                 && !name.is_empty()
             {
                 let pointer =
@@ -35,7 +40,7 @@ impl Schema {
                 let (key, value) = entry_at(document, &pointer);
                 targets.push(DefaultTarget {
                     role: role.clone(),
-                    name: name.clone(),
+                    name,
                     span: if part.is_key { key } else { value }.span(),
                 });
             }
@@ -95,7 +100,10 @@ impl Schema {
                 Form::Enum(variants) => {
                     for variant in variants {
                         variant.is_inline &= variant.payload.is_some_and(|payload| {
-                            matches!(self[payload].form, Form::Struct { .. } | Form::Tuple(_))
+                            let Shape { form, spelling, .. } = &self[payload];
+                            matches!(form, Form::Struct { .. } | Form::Tuple(_))
+                                && spelling.notation == Notation::Usual
+                                && spelling.newtypes.is_empty()
                         });
                     }
                 }

@@ -4,21 +4,39 @@ use super::check::{Checker, ValueLabel};
 use super::hints::spelled;
 use super::read::unwrap_some;
 use super::shape::{Field, Form, ShapeId};
+use super::spelling::Notation;
+use super::typed_node::TypedNode;
 use crate::codes;
 use crate::ron::{Node, NodeKind};
 use crate::wording::{choices, nearest, quoted};
 
 impl<'a> Checker<'a> {
     /// The fields in `supplied` have their values from elsewhere.
-    pub(super) fn structure(&mut self, shape: ShapeId, node: Node<'a>, supplied: &[&str]) {
+    pub(super) fn structure(&mut self, place: TypedNode<'a>, supplied: &[&str]) {
+        let node = place.node;
         let Form::Struct {
             fields,
             others,
             other_names,
-        } = &self.schema[shape].form
+        } = place.form()
         else {
             return;
         };
+        if node.kind() == NodeKind::Range {
+            for (field, bound) in fields
+                .iter()
+                .filter_map(|field| Some((field, node.get(&field.name)?)))
+            {
+                self.bound(place.at(field.shape, bound), ValueLabel::Field(&field.name));
+            }
+            return;
+        }
+        let is_tag = |field: &Field| self.schema[field.shape].spelling.notation == Notation::Quoted;
+        let is_buffered = || {
+            place.spelling().is_buffered
+                || place.spelling().notation == Notation::Tagged && fields.iter().any(is_tag)
+        };
+        let needs_quotes = node.kind() == NodeKind::Map && !is_buffered();
         let first = self.seen.len();
         self.seen.resize(first + fields.len(), false);
         let mut unknown = Vec::new();
@@ -28,15 +46,33 @@ impl<'a> Checker<'a> {
             .entries()
             .filter(|(key, _)| key.kind() != NodeKind::Error)
         {
-            let name = key.key();
+            let name = place.name_of(key);
+            if needs_quotes && key.kind() != NodeKind::String {
+                let message = "between braces, the name of a field is in double quotes";
+                self.report(codes::WRONG_TYPE, key, message.to_owned(), None);
+            }
             let mut order = (next..fields.len()).chain(0..next);
             if let Some(index) = order.find(|&index| fields[index].name == name) {
+                // The parser has reported a name that is spelled the same twice.
+                let is_other_name = |(other, _): (Node<'a>, _)| {
+                    other.key() != key.key() && place.name_of(other) == name
+                };
+                if self.seen[first + index]
+                    && !place.spelling().aliases.is_empty()
+                    && node.entries().any(is_other_name)
+                {
+                    let message = format!("`{name}` is given twice, under two of its names");
+                    self.report(codes::DUPLICATE_KEY, key, message, None);
+                }
                 (self.seen[first + index], next) = (true, index + 1);
-                self.check(fields[index].shape, value, ValueLabel::Field(&name));
+                self.check(
+                    place.at(fields[index].shape, value),
+                    ValueLabel::Field(&name),
+                );
             } else if let Some(others) = others
                 && (other_names.as_ref()).is_none_or(|names| names.is_match(&name))
             {
-                self.check(*others, value, ValueLabel::Field(&name));
+                self.check(place.at(*others, value), ValueLabel::Field(&name));
             } else if !supplied.contains(&&*name) {
                 unknown.push((key, value));
             }
@@ -54,7 +90,7 @@ impl<'a> Checker<'a> {
                 let help = format!(
                     "add `{}: …`, which is {}",
                     spelled(&field.name),
-                    self.schema[field.shape].form.noun()
+                    self.schema[field.shape].noun()
                 );
                 self.report(
                     codes::MISSING_FIELD,

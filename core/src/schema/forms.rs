@@ -7,6 +7,7 @@ use super::keywords::{Checked, KeywordError, Keywords, parent_of, pointer_to};
 use super::pattern::Pattern;
 use super::role::Role;
 use super::shape::{Bounds, Form, Shape, ShapeId};
+use super::spelling::Notation;
 use crate::wording::{quoted, suggestion};
 
 impl<'a> Compiler<'a> {
@@ -22,10 +23,16 @@ impl<'a> Compiler<'a> {
             *keywords = Keywords::default();
             return Ok(false);
         }
-        if let Some((variants, is_nullable)) =
-            self.variants(keywords, shape.definition.as_deref().unwrap_or(pointer))
+        if keywords.flag("x-union")? {
+            shape.form = self.union(keywords, pointer)?;
+            return Ok(false);
+        }
+        if shape.spelling.notation != Notation::Quoted
+            && let Some((variants, is_nullable)) =
+                self.variants(keywords, shape.definition.as_deref().unwrap_or(pointer))
         {
             shape.form = Form::Enum(variants);
+            shape.role = self.reference(keywords)?.unwrap_or_default();
             return Ok(is_nullable);
         }
         shape.choices = match keywords.array("enum")? {
@@ -47,13 +54,16 @@ impl<'a> Compiler<'a> {
             [] => Form::Any,
             ["null"] => Form::Unit,
             ["boolean"] => Form::Bool,
-            ["integer"] => Form::Integer(not_empty(keywords.integer_bounds()?, pointer)?),
+            ["integer"] => {
+                shape.role = self.reference(keywords)?.unwrap_or_default();
+                Form::Integer(not_empty(keywords.integer_bounds()?, pointer)?)
+            }
             ["number"] | ["integer", "number"] => {
                 Form::Float(not_empty(keywords.float_bounds()?, pointer)?)
             }
             ["string"] => self.string(keywords)?,
             ["array"] => self.array(keywords)?,
-            ["object"] => self.object(keywords)?,
+            ["object"] => self.object(keywords, shape.spelling.notation)?,
             // The choices alone say which values are valid.
             _ if !shape.choices.is_empty()
                 && shape
@@ -117,19 +127,21 @@ impl<'a> Compiler<'a> {
         Ok(types)
     }
 
+    fn reference(&self, keywords: &mut Keywords<'a>) -> Checked<Option<Role>> {
+        let Some((name, pointer)) = keywords.string("x-ref")? else {
+            return Ok(None);
+        };
+        if self.collections.contains(&name) {
+            return Ok(Some(Role::Reference(name.to_owned())));
+        }
+        let help = suggestion(name, self.collections.iter().copied());
+        let message = format!("the project has no collection {}: {help}", quoted(name));
+        Err(KeywordError { pointer, message })
+    }
+
     fn string(&mut self, keywords: &mut Keywords<'a>) -> Checked<Form> {
-        let role = match (keywords.string("x-ref")?, keywords.string("x-kind")?) {
-            (Some((name, _)), _) if self.collections.contains(&name) => {
-                Role::Reference(name.to_owned())
-            }
-            (Some((name, pointer)), _) => {
-                let message = format!(
-                    "the project has no collection {}: {}",
-                    quoted(name),
-                    suggestion(name, self.collections.iter().copied())
-                );
-                return Err(KeywordError { pointer, message });
-            }
+        let role = match (self.reference(keywords)?, keywords.string("x-kind")?) {
+            (Some(reference), _) => reference,
             (None, None) => Role::Plain,
             (None, Some(("color", _))) => Role::Color,
             (None, Some(("art", _))) => Role::Art,
@@ -171,9 +183,7 @@ impl<'a> Compiler<'a> {
         if keywords.peek("prefixItems").is_some() {
             return self.tuple(keywords);
         }
-        let is_set = keywords
-            .take_as("uniqueItems", "true or false", Json::as_bool)?
-            .is_some_and(|(is_set, _)| is_set);
+        let is_set = keywords.flag("uniqueItems")?;
         Ok(Form::List {
             item: self.shape_under(keywords, "items").unwrap_or(ShapeId::ANY),
             length: keywords.length("Items")?,

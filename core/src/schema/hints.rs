@@ -1,7 +1,8 @@
 //! Says how to fix a value of the wrong kind. A hint is given only where following it helps.
 
 use super::check::Checker;
-use super::shape::{Form, Variant};
+use super::shape::{Form, Shape, Variant};
+use super::spelling::Notation;
 use crate::ron::{Document, Node, NodeKind, Number, Ron};
 use crate::wording::{choices, excerpt, nearest};
 
@@ -36,18 +37,24 @@ fn write(text: &str) -> Option<String> {
 }
 
 impl Checker<'_> {
-    pub(super) fn hint(&self, form: &Form, node: Node<'_>) -> Option<String> {
+    pub(super) fn hint(&self, shape: &Shape, node: Node<'_>) -> Option<String> {
+        let form = &shape.form;
         if node.as_some().is_some() {
             return Some("it is not optional, so take away the `Some(…)` around it".to_owned());
         }
         let text = node.as_str();
         match (form, node.kind()) {
+            _ if shape.spelling.notation != Notation::Usual
+                && shape.spelling.notation != Notation::Quoted =>
+            {
+                None
+            }
             (Form::String { .. }, NodeKind::Bool | NodeKind::Number | NodeKind::Name)
                 if !node.is_none() =>
             {
                 write(&Ron::string(node.name().unwrap_or(node.source())).inline())
             }
-            (Form::String { .. }, NodeKind::Exotic) if node.source().starts_with('\'') => {
+            (Form::String { .. }, NodeKind::Char) => {
                 Some("use double quotes, not single ones".to_owned())
             }
             (Form::Integer(_) | Form::Float(_), NodeKind::String) => {

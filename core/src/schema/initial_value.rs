@@ -25,11 +25,17 @@ pub(crate) struct InitialValueBuilder<'a> {
 
 impl InitialValueBuilder<'_> {
     /// A value that is valid wherever the schema and the project allow one.
-    pub(crate) fn value(&mut self, shape: ShapeId, depth: usize) -> Json {
-        let shape = &self.schema[shape];
+    pub(crate) fn value(&mut self, own: ShapeId, depth: usize) -> Json {
+        let shape = &self.schema[own];
         self.parts += 1;
         if let Some(given) = shape.default.as_ref().or(shape.choices.first()) {
             return given.clone();
+        }
+        if let Role::Reference(_) = shape.role()
+            && let Some(Ok(value)) =
+                (self.example)(shape.role()).map(|id| self.schema.key_value(own, &id))
+        {
+            return value;
         }
         match &shape.form {
             _ if depth > MAX_DEPTH || self.parts > MAX_PARTS => Json::Null,
@@ -78,9 +84,9 @@ impl InitialValueBuilder<'_> {
             Form::Map {
                 key, value, length, ..
             } if *length.start() > 0 => {
-                let key = self.value(*key, depth + 1);
+                let name = self.value(*key, depth + 1);
                 tagged(
-                    &key.as_str().map_or_else(|| key.to_string(), str::to_owned),
+                    &self.schema.key_name(*key, &name),
                     self.value(*value, depth + 1),
                 )
             }
@@ -90,6 +96,15 @@ impl InitialValueBuilder<'_> {
                 .filter(|field| field.is_required)
                 .map(|field| (&field.name, self.value(field.shape, depth + 1)))
                 .collect(),
+            Form::Union { branches, .. } => {
+                // Deep down, another branch may end a type that holds itself.
+                let index = if depth > MAX_DEPTH / 2 {
+                    depth % branches.len()
+                } else {
+                    0
+                };
+                self.value(branches[index].shape, depth + 1)
+            }
             Form::Enum(variants) => {
                 // Deep down, a variant with no payload ends a type that holds itself.
                 let plain = variants

@@ -5,7 +5,8 @@ use serde_json::{Map, Value as Json};
 use super::shape::{Bounds, Length};
 
 /// Keywords that say nothing about which values are valid.
-const ANNOTATIONS: [&str; 19] = [
+const ANNOTATIONS: [&str; 20] = [
+    "x-record-key",
     "$schema",
     "$id",
     "$anchor",
@@ -210,6 +211,11 @@ impl<'a> Keywords<'a> {
                 message: format!("`{keyword}` must be {expected}"),
             }),
         }
+    }
+
+    pub(super) fn flag(&mut self, keyword: &str) -> Checked<bool> {
+        let flag = self.take_as(keyword, "true or false", Json::as_bool)?;
+        Ok(flag.is_some_and(|(is_set, _)| is_set))
     }
 
     pub(super) fn string(&mut self, keyword: &str) -> Checked<Option<(&'a str, String)>> {

@@ -7,6 +7,7 @@ use super::keywords::{Checked, KeywordError, Keywords, parent_of, pointer_to};
 use super::references::{IN_PLACE_APPLICATORS, Subschema, subschemas};
 use super::role::Role;
 use super::shape::{Bounds, Field, Form, ShapeId};
+use super::spelling::Notation;
 use crate::ron;
 use crate::wording::{quoted, suggestion};
 
@@ -23,11 +24,15 @@ struct OtherProperties<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub(super) fn object(&mut self, keywords: &mut Keywords<'a>) -> Checked<Form> {
+    pub(super) fn object(
+        &mut self,
+        keywords: &mut Keywords<'a>,
+        notation: Notation,
+    ) -> Checked<Form> {
         let others = self.others(keywords);
         let has = |keyword| keywords.peek(keyword).is_some();
         if has("properties") || others.is_forbidden && !has("patternProperties") {
-            self.structure(keywords, others)
+            self.structure(keywords, others, notation)
         } else {
             self.map(keywords, others)
         }
@@ -92,8 +97,11 @@ impl<'a> Compiler<'a> {
         &mut self,
         keywords: &mut Keywords<'a>,
         others: OtherProperties<'a>,
+        notation: Notation,
     ) -> Checked<Form> {
-        let mut fields = self.fields(keywords)?;
+        let mut fields = self.fields(keywords, notation)?;
+        // Fields that the struct does not name are those of a flattened map.
+        self.is_buffered |= matches!(notation, Notation::Braces | Notation::Tagged);
         let mut is_open = !keywords.statements(&OPENING_KEYWORDS).is_empty();
         for (schema, _) in &others.unenforced {
             is_open |= ["additionalProperties", "unevaluatedProperties"]
@@ -139,13 +147,18 @@ impl<'a> Compiler<'a> {
         ShapeId::ANY
     }
 
-    fn fields(&mut self, keywords: &mut Keywords<'a>) -> Checked<Vec<Field>> {
+    fn fields(&mut self, keywords: &mut Keywords<'a>, notation: Notation) -> Checked<Vec<Field>> {
+        let (is_buffered, mut has_tag) = (self.is_buffered, false);
         let mut fields: Vec<Field> = Vec::new();
         while let Some((properties, pointer)) = keywords.object("properties")? {
             let earlier = fields.len();
+            has_tag |= notation == Notation::Tagged
+                && properties
+                    .values()
+                    .any(|schema| schema["x-ron"] == "quoted");
             for (name, schema) in properties {
                 let pointer = pointer_to(&pointer, name);
-                if !ron::is_name(name) {
+                if !ron::is_name(name) && notation != Notation::Braces {
                     let message =
                         format!("RON cannot write {} as the name of a field", quoted(name));
                     self.error(KeywordError { pointer, message });
@@ -155,7 +168,10 @@ impl<'a> Compiler<'a> {
                     );
                     self.warn(&pointer, message, None);
                 } else {
+                    // serde reads a tag at once, and buffers the fields beside it.
+                    self.is_buffered |= has_tag && schema["x-ron"] != "quoted";
                     fields.push(Field::new(name, self.shape(schema, &pointer)));
+                    self.is_buffered = is_buffered;
                 }
             }
         }
@@ -188,7 +204,7 @@ impl<'a> Compiler<'a> {
         let is_text = keywords.peek("x-kind").is_some_and(|kind| kind == "text")
             && keywords.take("x-kind").is_some();
         let mut key = self.shape_under(keywords, "propertyNames");
-        let mut value = ShapeId::ANY;
+        let (mut value, own_key) = (ShapeId::ANY, self.shape_under(keywords, "x-key"));
         if let Some((pattern, (schema, pointer))) = take_only_pattern(keywords, &others) {
             if key.is_some() {
                 let message = "this pattern is not enforced beside `propertyNames`";
@@ -208,11 +224,20 @@ impl<'a> Compiler<'a> {
             value = ShapeId::STRING;
         }
         Ok(Form::Map {
-            key: key.unwrap_or(ShapeId::STRING),
+            key: own_key.or(key).unwrap_or_else(|| self.string_key()),
             value,
             length: keywords.length("Properties")?,
             is_text,
         })
+    }
+
+    /// The shape of keys of which the schema says nothing. Where they are buffered, it cannot know them.
+    fn string_key(&self) -> ShapeId {
+        if self.is_buffered {
+            ShapeId::ANY
+        } else {
+            ShapeId::STRING
+        }
     }
 
     fn key_matching(&mut self, pattern: &str, pointer: &str) -> ShapeId {

@@ -2,7 +2,9 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::shape::{Field, Form, Schema, ShapeId, Variant};
+use super::shape::{Field, Form, Schema, ShapeId};
+use super::spelling::Notation;
+use super::typed_node::TypedNode;
 use crate::ron::{Node, NodeKind, Number};
 
 /// The value inside `Some(…)`, or else the node itself, as under `implicit_some`.
@@ -10,92 +12,88 @@ pub(crate) fn unwrap_some(node: Node<'_>) -> Node<'_> {
     node.as_some().unwrap_or(node)
 }
 
-/// What a variant carries.
-#[derive(Clone, Copy)]
-pub(crate) struct Payload<'a> {
-    pub(crate) shape: ShapeId,
-    /// For an inline payload this is the variant's own node.
-    pub(crate) node: Node<'a>,
-}
-
-impl Variant {
-    /// The payload in `node`, which has this variant's name, if its brackets are of the right kind.
-    pub(crate) fn payload_in<'a>(&self, node: Node<'a>) -> Option<Payload<'a>> {
-        let inner = match node.kind() {
-            NodeKind::Struct | NodeKind::Tuple if self.is_inline => node,
-            NodeKind::Tuple => node.only_child()?,
-            _ => return None,
-        };
-        Some(Payload {
-            shape: self.payload?,
-            node: inner,
-        })
-    }
-}
-
-impl Schema {
-    /// The value of `node`, with defaults filled in. A part that does not fit its shape is read as
-    /// it stands, so that a wrong value can still be shown.
-    pub fn read(&self, shape: ShapeId, node: Node<'_>) -> Json {
-        match (&self[shape].form, node.kind()) {
-            (Form::Optional(_), _) if node.is_none() => Json::Null,
-            (Form::Optional(inner), _) => self.read(*inner, unwrap_some(node)),
-            (Form::Unit, NodeKind::Name | NodeKind::Tuple) if node.children().next().is_none() => {
-                Json::Null
+impl TypedNode<'_> {
+    /// Its value, with defaults filled in. A part that does not fit its shape is read as it stands,
+    /// so that a wrong value can still be shown.
+    pub fn json(self) -> Json {
+        let place = self.required();
+        let (node, read) = (place.node, |shape, node| place.at(shape, node).json());
+        match place.form() {
+            Form::Optional(inner) if place.some(*inner).is_none() => Json::Null,
+            Form::Unit if place.is_unit() => Json::Null,
+            Form::Float(_) if node.kind() == NodeKind::Number => {
+                node.as_number().map(Number::as_float).into()
             }
-            (Form::Float(_), NodeKind::Number) => node.as_number().map(Number::as_float).into(),
-            (Form::List { item, .. }, NodeKind::List) => node
-                .children()
-                .map(|child| self.read(*item, child))
-                .collect(),
-            (Form::Tuple(items), NodeKind::Tuple) if node.children().count() == items.len() => {
-                items
-                    .iter()
-                    .zip(node.children())
-                    .map(|(item, child)| self.read(*item, child))
-                    .collect()
+            Form::String { .. } if place.spelling().notation == Notation::Unquoted => {
+                node.key().into()
             }
-            (Form::Map { value, .. }, NodeKind::Map) => node
+            Form::Enum(_) if let Some((name, payload)) = place.named_payload() => {
+                tagged(name, payload.json())
+            }
+            Form::Enum(_)
+                if let Some(variant) = place.variant().filter(|_| !node.is_container()) =>
+            {
+                variant.name.as_str().into()
+            }
+            _ if !place.has_parts() => to_json(node),
+            Form::List { item, .. } => node.children().map(|child| read(*item, child)).collect(),
+            Form::Tuple(items) if node.children().count() == items.len() => {
+                let pairs = items.iter().zip(node.children());
+                pairs.map(|(item, child)| read(*item, child)).collect()
+            }
+            Form::Map { value, .. } => node
                 .entries()
-                .map(|(key, child)| (key.key(), self.read(*value, child)))
+                .map(|(key, child)| (place.name_of(key), read(*value, child)))
                 .collect(),
-            (Form::Struct { fields, others, .. }, _) if node.is_struct() => {
-                let mut object = self.read_fields(fields, Some(node));
+            Form::Struct { fields, others, .. } => {
+                let mut object = Map::new();
+                for field in fields {
+                    let written = place
+                        .entry(&field.name)
+                        .map(|child| read(field.shape, child));
+                    if let Some(value) = written.or_else(|| self.schema.default_of(field)) {
+                        object.insert(field.name.clone(), value);
+                    }
+                }
                 for (key, child) in node.entries() {
-                    if let Some(others) = others
-                        && !object.contains_key(&*key.key())
-                    {
-                        object.insert(key.key().into_owned(), self.read(*others, child));
+                    if let Some(others) = others {
+                        object
+                            .entry(place.name_of(key))
+                            .or_insert_with(|| read(*others, child));
                     }
                 }
                 object.into()
             }
-            (Form::Enum(variants), _) => {
-                let variant = variants
-                    .iter()
-                    .find(|variant| Some(variant.name.as_str()) == node.name());
-                match variant.and_then(|variant| Some((variant, variant.payload_in(node)?))) {
-                    Some((variant, payload)) => {
-                        tagged(&variant.name, self.read(payload.shape, payload.node))
-                    }
-                    None if node.is_none() && variant.is_some() => node.source().into(),
-                    None => to_json(node),
-                }
-            }
+            Form::Any if place.is_inline_payload => contents(node),
             _ => to_json(node),
         }
     }
 
-    /// The fields of a struct, in the schema's order. With no node, they are all defaults.
-    pub fn read_fields(&self, fields: &[Field], node: Option<Node<'_>>) -> Map<String, Json> {
-        let value = |field: &Field| match node.and_then(|node| node.get(&field.name)) {
-            Some(child) => Some(self.read(field.shape, child)),
-            None => self.default_of(field),
-        };
-        fields
-            .iter()
-            .filter_map(|field| Some((field.name.clone(), value(field)?)))
-            .collect()
+    /// Whether it is `()`, or the name of a unit struct.
+    pub(super) fn is_unit(self) -> bool {
+        match self.node.kind() {
+            NodeKind::Name if self.node.is_none() => {
+                self.spelling().is_buffered || self.spelling().struct_name.is_none()
+            }
+            NodeKind::Name => true,
+            NodeKind::Tuple => {
+                self.node.is_struct() && (self.is_inline_payload || self.node.name().is_none())
+            }
+            _ => false,
+        }
+    }
+}
+
+impl Schema {
+    /// The value of `node`, as [`TypedNode::json`] gives it.
+    pub fn read(&self, shape: ShapeId, node: Node<'_>) -> Json {
+        TypedNode::new(self, shape, node).json()
+    }
+
+    /// Those of these fields that have a default, each with it.
+    pub fn defaults_of(&self, fields: &[Field]) -> Map<String, Json> {
+        let default = |field: &Field| Some((field.name.clone(), self.default_of(field)?));
+        fields.iter().filter_map(default).collect()
     }
 }
 
@@ -103,14 +101,19 @@ pub(super) fn tagged(name: &str, payload: Json) -> Json {
     Json::Object(Map::from_iter([(name.to_owned(), payload)]))
 }
 
-/// The value of `node`, with no schema to say what it should be.
-pub fn to_json(node: Node<'_>) -> Json {
-    let entries = || {
+/// What stands between the brackets of a container.
+fn contents(node: Node<'_>) -> Json {
+    if matches!(node.kind(), NodeKind::Struct | NodeKind::Map) {
         node.entries()
             .map(|(key, value)| (key.key(), to_json(value)))
             .collect()
-    };
-    let items = || node.children().map(to_json).collect();
+    } else {
+        node.children().map(to_json).collect()
+    }
+}
+
+/// The value of `node`, with no schema to say what it should be.
+pub fn to_json(node: Node<'_>) -> Json {
     match (node.kind(), node.name()) {
         (NodeKind::Bool, _) => node.as_bool().into(),
         (NodeKind::Number, _) => match node.as_number() {
@@ -118,16 +121,22 @@ pub fn to_json(node: Node<'_>) -> Json {
                 .map_or_else(|| (integer as f64).into(), Json::Number),
             number => number.map(Number::as_float).into(),
         },
-        (NodeKind::String, _) => node.as_str().into(),
+        (NodeKind::String | NodeKind::Char, _) => node.key().into(),
         (NodeKind::Name, name) => name.filter(|_| !node.is_none()).into(),
-        (NodeKind::Struct, Some(name)) => tagged(name, entries()),
-        (NodeKind::Struct | NodeKind::Map, _) => entries(),
-        (NodeKind::Tuple, Some(name)) => node.as_some().map_or_else(
-            || tagged(name, node.only_child().map_or_else(items, to_json)),
-            to_json,
-        ),
+        (NodeKind::Range, _) => ["start", "end"]
+            .into_iter()
+            .filter_map(|bound| Some((bound, to_json(node.get(bound)?))))
+            .collect(),
+        (NodeKind::Bytes | NodeKind::Error, _) => node.source().into(),
+        (_, Some(name)) => {
+            let payload = node.only_child().map_or_else(|| contents(node), to_json);
+            if name == "Some" {
+                payload
+            } else {
+                tagged(name, payload)
+            }
+        }
         (NodeKind::Tuple, None) if node.is_struct() => Json::Null,
-        (NodeKind::Tuple | NodeKind::List, _) => items(),
-        (NodeKind::Exotic | NodeKind::Error, _) => node.source().into(),
+        (_, None) => contents(node),
     }
 }

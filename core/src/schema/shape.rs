@@ -6,15 +6,17 @@ use serde_json::Value as Json;
 
 use super::pattern::Pattern;
 use super::role::Role;
+use super::spelling::{Notation, Spelling};
 use crate::text::Span;
 
 /// Names a shape in its schema.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ShapeId(pub(super) usize);
 
 /// The shapes that every schema has, for what it only implies.
 impl ShapeId {
-    pub(super) const ANY: Self = Self(0);
+    /// The shape of a free-form value.
+    pub const ANY: Self = Self(0);
     pub(super) const STRING: Self = Self(1);
 }
 
@@ -23,6 +25,8 @@ impl ShapeId {
 pub struct Schema {
     pub(crate) shapes: Vec<Shape>,
     pub(super) root: ShapeId,
+    /// The type of the key that each record stands under, in a collection that is kept as a map.
+    pub key: ShapeId,
     /// The records and files that its defaults name.
     pub default_targets: Vec<DefaultTarget>,
     /// The types under `$defs` that no record can hold, with their names.
@@ -32,14 +36,17 @@ pub struct Schema {
 }
 
 /// Why a schema cannot be the type of a collection's records.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RecordSchemaError {
-    /// It describes something other than a struct.
-    #[error("a collection's schema describes one record, so it is an object with `properties`")]
+    /// It describes something other than a struct, and its records have their ids in fields.
+    #[error(
+        "a collection's schema describes one record, so it is an object with `properties`, \
+         unless the collection has `id: FileName` or `id: MapKey`"
+    )]
     NotAnObject,
-    /// Its `id` has another type.
-    #[error("a record's `id` must be a string")]
-    IdNotString,
+    /// This field of its id is missing, or has another type.
+    #[error("a record's `{0}` must be a string or a whole number")]
+    InvalidIdField(String),
 }
 
 /// A record or a file that a default names.
@@ -67,46 +74,86 @@ impl Schema {
         Self {
             shapes: vec![Shape::default(), string],
             root: ShapeId::ANY,
+            key: ShapeId::ANY,
             default_targets: Vec::new(),
             unused_types: Vec::new(),
             unused_shapes: 0..0,
         }
     }
 
-    /// The type of records about which nothing is known but that they have an id.
-    pub(crate) fn of_any_record() -> Self {
-        Self::new().with_any_fields()
+    /// The type of records about which nothing is known but that they have these fields.
+    pub(crate) fn of_any_record(id_fields: &[&str]) -> Self {
+        match id_fields {
+            [] => Self::new(),
+            ["id"] => Self::new().with_id_field(),
+            _ => Self::new().with_any_fields(id_fields),
+        }
     }
 
-    fn with_any_fields(mut self) -> Self {
+    fn with_any_fields(mut self, named: &[&str]) -> Self {
         self.root = ShapeId(self.shapes.len());
         self.shapes.push(Shape {
             form: Form::Struct {
-                fields: Vec::new(),
+                fields: named
+                    .iter()
+                    .map(|name| Field::new(name, ShapeId::ANY))
+                    .collect(),
                 others: Some(ShapeId::ANY),
                 other_names: None,
             },
             ..Shape::default()
         });
+        self
+    }
+
+    /// The schema as the type of records that have a field `id`, whether it says so or not.
+    pub(crate) fn with_id_field(mut self) -> Self {
+        let root = &self[self.root];
+        let is_any = match &root.form {
+            Form::Any => !root.allows_nothing,
+            Form::Map { value, .. } => matches!(self[*value].form, Form::Any),
+            _ => false,
+        };
+        if is_any {
+            self = self.with_any_fields(&[]);
+        }
         self.require_id();
         self
     }
 
-    /// The schema as the type of records, which have fields and an id whether it says so or not.
-    pub fn of_records(mut self) -> Result<Self, RecordSchemaError> {
+    /// Whether it has rules for a record as a whole, which are lost on records that have a field `id`.
+    pub(crate) fn has_rules_for_whole_record(&self) -> bool {
         let root = &self[self.root];
-        match &root.form {
-            Form::Struct { .. } => self.require_id(),
-            Form::Any if !root.allows_nothing => return Ok(self.with_any_fields()),
-            Form::Map { value, .. } if matches!(self[*value].form, Form::Any) => {
-                return Ok(self.with_any_fields());
+        !root.choices.is_empty()
+            || matches!(&root.form, Form::Map { key, value, length, .. }
+                if *key != ShapeId::STRING || *length != (0..=usize::MAX) || self[*value].allows_nothing)
+    }
+
+    /// Makes the field `name` one that each record must have, since its id is there.
+    pub(crate) fn require_id_field(&mut self, name: &str) -> Result<(), RecordSchemaError> {
+        let structs = match &self[self.root].form {
+            Form::Union { branches, .. } => branches.iter().map(|branch| branch.shape).collect(),
+            _ => vec![self.root],
+        };
+        for shape in structs {
+            let Form::Struct { fields, .. } = &mut self.shapes[shape.0].form else {
+                return Err(RecordSchemaError::NotAnObject);
+            };
+            let invalid = || RecordSchemaError::InvalidIdField(name.to_owned());
+            let field = fields
+                .iter_mut()
+                .find(|field| field.name == name)
+                .ok_or_else(invalid)?;
+            field.is_required = true;
+            let shape = field.shape;
+            if !matches!(
+                self[shape].form,
+                Form::String { .. } | Form::Integer(_) | Form::Enum(_)
+            ) {
+                return Err(invalid());
             }
-            _ => return Err(RecordSchemaError::NotAnObject),
         }
-        match self.field("id").map(|id| &self[id.shape].form) {
-            Some(Form::String { .. }) => Ok(self),
-            _ => Err(RecordSchemaError::IdNotString),
-        }
+        Ok(())
     }
 
     fn require_id(&mut self) {
@@ -142,10 +189,9 @@ impl Schema {
         self.fields().iter().find(|field| field.name == name)
     }
 
-    /// Whether any string of a record may have this role.
+    /// Whether any value of a record may have this role.
     pub fn has_role(&self, role: &Role) -> bool {
-        self.all_shapes()
-            .any(|(_, shape)| matches!(&shape.form, Form::String { role: own, .. } if own == role))
+        self.all_shapes().any(|(_, shape)| shape.role() == role)
     }
 
     /// Every shape that a record can have a value of, with its name in this schema.
@@ -157,17 +203,17 @@ impl Schema {
     }
 
     /// The shape inside an optional one, or else the shape itself.
-    pub fn required(&self, shape: ShapeId) -> ShapeId {
-        if let Form::Optional(inner) = self[shape].form {
-            inner
-        } else {
-            shape
+    pub fn required(&self, mut shape: ShapeId) -> ShapeId {
+        while let Form::Optional(inner) = self[shape].form {
+            shape = inner;
         }
+        shape
     }
 
     /// The value that a field has when it is left out, if it then has one.
     pub fn default_of(&self, field: &Field) -> Option<Json> {
-        let is_optional = matches!(self[field.shape].form, Form::Optional(_));
+        let shape = &self[field.shape];
+        let is_optional = matches!(shape.form, Form::Optional(_)) && !shape.has_unknown_default;
         field
             .default
             .clone()
@@ -203,6 +249,33 @@ pub struct Shape {
     pub pointer: Option<String>,
     /// A JSON pointer to the keywords of its form, past any `$ref` or wrapper.
     pub definition: Option<String>,
+    /// How it is written in RON.
+    pub spelling: Spelling,
+    /// Whether a field of this shape that is left out has a value that only the game knows.
+    pub has_unknown_default: bool,
+    /// What a value that is no string stands for.
+    pub(super) role: Role,
+}
+
+impl Shape {
+    /// What its values stand for. Besides a string, a whole number or a variant can be a reference.
+    pub fn role(&self) -> &Role {
+        match &self.form {
+            Form::String { role, .. } => role,
+            _ => &self.role,
+        }
+    }
+
+    /// What a value of it is, for a message.
+    pub fn noun(&self) -> &'static str {
+        match self.spelling.notation {
+            Notation::Char => "one character in single quotes",
+            Notation::Unquoted => "an id without quotes",
+            Notation::Array => "values in round brackets, `(…, …)`",
+            Notation::Braces => "fields in braces, `{\"name\": value}`",
+            _ => self.form.noun(),
+        }
+    }
 }
 
 /// The kinds of value.
@@ -228,7 +301,7 @@ pub enum Form {
         /// What it must match.
         pattern: Option<Pattern>,
     },
-    /// `None`, or a value of the shape, which is not itself optional.
+    /// `None`, or a value of the shape.
     Optional(ShapeId),
     /// Any number of values of one shape.
     List {
@@ -243,7 +316,7 @@ pub enum Form {
     Tuple(Vec<ShapeId>),
     /// Values under keys.
     Map {
-        /// The shape of each key: text or a whole number.
+        /// The shape of each key.
         key: ShapeId,
         /// The shape of each value.
         value: ShapeId,
@@ -263,6 +336,22 @@ pub enum Form {
     },
     /// One of several variants.
     Enum(Vec<Variant>),
+    /// A value of one of several shapes.
+    Union {
+        /// The field that names the branch. With none, the first that fits is meant.
+        tag: Option<String>,
+        /// The shapes.
+        branches: Vec<Branch>,
+    },
+}
+
+/// One of the shapes of a union.
+#[derive(Clone, Debug)]
+pub struct Branch {
+    /// The value of its tag, or else its title.
+    pub name: Option<String>,
+    /// Its type.
+    pub shape: ShapeId,
 }
 
 impl Form {
@@ -286,6 +375,7 @@ impl Form {
             Self::Map { .. } => "a map, `{key: value}`",
             Self::Struct { .. } => "fields in round brackets, `(name: value)`",
             Self::Enum(_) => "the name of a variant",
+            Self::Union { .. } => "a value of one of its variants",
         }
     }
 }

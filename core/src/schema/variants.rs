@@ -16,6 +16,9 @@ pub fn is_null(schema: &Json) -> bool {
 /// Reads a combination of one schema with nothing, or with null.
 /// Returns that schema, its place, and whether null is allowed.
 pub(super) fn take_wrapper<'a>(keywords: &mut Keywords<'a>) -> Option<(&'a Json, String, bool)> {
+    if keywords.peek("x-union").is_some() {
+        return None;
+    }
     ["allOf", "anyOf", "oneOf"].into_iter().find_map(|keyword| {
         let branches = keywords.peek(keyword)?.as_array()?;
         let index = match &branches[..] {
@@ -83,6 +86,7 @@ fn take_names(keywords: &mut Keywords<'_>) {
 /// Reads the keywords that say that an object has the property `name`, and no other.
 fn take_tag(keywords: &mut Keywords<'_>, name: &str) {
     keywords.take("properties");
+    keywords.take("x-newtype-variant");
     keywords.take_type_allowing(["object"].into_iter());
     for (keyword, value) in [
         ("required", json!([name])),
@@ -204,7 +208,7 @@ impl<'a> Compiler<'a> {
         );
         vec![Variant {
             payload: Some(shape),
-            is_inline: payload.get("$ref").is_none(),
+            is_inline: payload.get("$ref").is_none() && branch["x-newtype-variant"] != true,
             ..unit(name, help, pointer)
         }]
     }

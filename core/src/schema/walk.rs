@@ -10,7 +10,9 @@ use crate::address::Step;
 pub struct Part<'a> {
     /// The way to it. A key has the way to its entry.
     pub steps: &'a [Step],
-    /// The form of its type.
+    /// Its type, past any `Some` and any union.
+    pub shape: ShapeId,
+    /// The form of that.
     pub form: &'a Form,
     /// Its value.
     pub value: &'a Json,
@@ -31,9 +33,11 @@ impl Schema {
         value: &Json,
         visit: &mut dyn FnMut(Part<'_>),
     ) {
-        let form = &self[self.required(shape)].form;
+        let shape = self.resolve(shape, value);
+        let form = &self[shape].form;
         visit(Part {
             steps,
+            shape,
             form,
             value,
             is_key: false,
@@ -55,6 +59,7 @@ impl Schema {
             if let (Form::Map { key, .. }, Some(Step::Name(name))) = (form, steps.last()) {
                 visit(Part {
                     steps,
+                    shape: *key,
                     form: &self[*key].form,
                     value: &name.as_str().into(),
                     is_key: true,

@@ -2,38 +2,13 @@
 
 use serde_json::{Map, Value as Json};
 
-use super::check::Checker;
-use super::shape::{Field, Form, Schema, ShapeId};
-use crate::ron::{self, Document, Ron, Style};
-use crate::wording::{quoted, suggestion};
-
-/// Why a value does not fit its shape.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-#[expect(
-    missing_docs,
-    reason = "each variant's message says what its fields are"
-)]
-pub enum ValueError {
-    /// It is of another type.
-    #[error("{expected} is needed, not {}", quoted(found))]
-    WrongType {
-        expected: &'static str,
-        found: String,
-    },
-    /// The map's keys are whole numbers, and this one is not.
-    #[error("the key {} is not a whole number", quoted(.0))]
-    NonIntegerKey(String),
-    /// The struct has no such field.
-    #[error("there is no field {}: {help}", quoted(name))]
-    UnknownField { name: String, help: String },
-    /// The enum has no such variant.
-    #[error("{} is not one of the variants", quoted(.0))]
-    UnknownVariant(String),
-    /// The message of the first finding of the parser or the checker.
-    #[error("{0}")]
-    Invalid(String),
-}
+use super::habits::Habit;
+use super::shape::{Field, Form, Schema, Shape, ShapeId};
+use super::spelling::Notation;
+use super::typed_node::TypedNode;
+use super::values::ValueError;
+use crate::ron::{self, Document, Node, NodeKind, Ron, Style};
+use crate::wording::suggestion;
 
 /// Writes values of a schema for one file.
 #[derive(Clone, Copy)]
@@ -47,13 +22,58 @@ pub struct Writer<'a> {
 impl Writer<'_> {
     /// Fails, with the reason, on a value of the wrong kind. Bounds are the checker's concern.
     pub fn value(self, shape: ShapeId, value: &Json) -> Result<Ron, ValueError> {
-        let form = &self.schema[shape].form;
-        Ok(match (form, value) {
-            (Form::Any, _) => untyped(value),
-            (Form::Unit, Json::Null) => Ron::tuple(Vec::new()),
+        let newtypes = &self.schema[shape].spelling.newtypes;
+        Ok(self.in_newtypes(newtypes, self.unwrapped(shape, value)?))
+    }
+
+    /// The value that takes the place of one that is written.
+    pub fn replacement(self, place: TypedNode<'_>, value: &Json) -> Result<Ron, ValueError> {
+        match place.node.name() {
+            Some(name) if place.is_inline_payload => self.inline_payload(name, place.shape, value),
+            _ if place.is_unwrapped => self.unwrapped(place.shape, value),
+            _ => self.value(place.shape, value),
+        }
+    }
+
+    fn in_newtypes(self, newtypes: &[String], mut value: Ron) -> Ron {
+        if !self.style.extensions.unwrap_newtypes {
+            for name in newtypes.iter().rev() {
+                let habit = Habit::Newtype(name).of(self.style);
+                let habit = habit.filter(|_| !self.style.extensions.explicit_struct_names);
+                value = Ron::tuple(vec![value]).named(habit.unwrap_or(name));
+            }
+        }
+        value
+    }
+
+    /// The value without its newtypes.
+    fn unwrapped(self, id: ShapeId, value: &Json) -> Result<Ron, ValueError> {
+        let shape = &self.schema[id];
+        let (notation, is_buffered) = (shape.spelling.notation, shape.spelling.is_buffered);
+        let wrong_type = || ValueError::WrongType {
+            expected: shape.noun(),
+            found: value.to_string(),
+        };
+        Ok(match (&shape.form, value) {
+            (Form::Any, _) | (Form::Bool, Json::Bool(_)) => untyped(value),
+            (Form::Unit, Json::Null) => match self.struct_name(shape) {
+                "" => Ron::tuple(Vec::new()),
+                name => Ron::name(name),
+            },
             (Form::Optional(_), Json::Null) => Ron::Atom("None".to_owned()),
-            (Form::Optional(inner), _) => self.some(self.value(*inner, value)?),
-            (Form::Bool, Json::Bool(_)) | (Form::String { .. }, Json::String(_)) => untyped(value),
+            (Form::Optional(inner), _) => {
+                let written = self.value(*inner, value)?;
+                if is_buffered || self.leaves_out_some(&written) {
+                    written
+                } else {
+                    self.enclosed("Some", *inner, value, written)?
+                }
+            }
+            (Form::String { .. }, Json::String(text)) => match notation {
+                Notation::Char => Ron::character(text).ok_or_else(wrong_type)?,
+                Notation::Unquoted => unquoted(text).ok_or_else(wrong_type)?,
+                _ => Ron::string(text),
+            },
             (Form::Integer(_), Json::Number(number)) => match number.as_f64() {
                 Some(whole) if number.is_f64() && whole.fract() == 0.0 => {
                     Ron::Atom(format!("{whole:.0}"))
@@ -61,120 +81,263 @@ impl Writer<'_> {
                 _ => untyped(value),
             },
             (Form::Float(_), Json::Number(number)) => untyped(&number.as_f64().into()),
-            (Form::List { item, .. }, Json::Array(items)) => Ron::list(
-                items
-                    .iter()
-                    .map(|value| self.value(*item, value))
-                    .collect::<Result<_, _>>()?,
-            ),
-            (Form::Tuple(shapes), Json::Array(items)) if shapes.len() == items.len() => Ron::tuple(
-                shapes
-                    .iter()
-                    .zip(items)
-                    .map(|(shape, value)| self.value(*shape, value))
-                    .collect::<Result<_, _>>()?,
-            ),
+            (Form::List { .. } | Form::Tuple(_), Json::Array(items))
+                if items.is_empty() && is_buffered =>
+            {
+                Ron::list(Vec::new())
+            }
+            (Form::List { item, .. }, Json::Array(items)) => {
+                let items = self.items(std::iter::repeat(item), items)?;
+                if notation == Notation::Array {
+                    Ron::tuple(items)
+                } else {
+                    Ron::list(items)
+                }
+            }
+            (Form::Tuple(shapes), Json::Array(items)) if shapes.len() == items.len() => {
+                Ron::tuple(self.items(shapes.iter(), items)?).named(self.struct_name(shape))
+            }
             (Form::Map { key, value, .. }, Json::Object(entries)) => Ron::map(
                 entries
                     .iter()
-                    .map(|(name, entry)| Ok((self.key(*key, name)?, self.value(*value, entry)?)))
+                    .map(|(name, entry)| {
+                        Ok((self.key(*key, name, None)?, self.value(*value, entry)?))
+                    })
                     .collect::<Result<_, ValueError>>()?,
             ),
             (Form::Struct { fields, others, .. }, Json::Object(entries)) => {
-                let written = self.fields(fields, *others, entries)?;
-                match &self.schema[shape].name {
-                    Some(name) if self.style.extensions.explicit_struct_names => {
-                        written.named(name)
-                    }
-                    _ => written,
-                }
+                self.structure(shape, self.fields(fields, *others, entries)?)
             }
-            (Form::Enum(_), _) => self.variant(shape, value)?,
-            _ => {
-                return Err(ValueError::WrongType {
-                    expected: form.noun(),
-                    found: value.to_string(),
-                });
+            (Form::Enum(_), _) => self.variant(id, value)?,
+            (Form::Union { .. }, _) => {
+                let branch = self.schema.branch_of(id, value);
+                let branch = branch.ok_or_else(|| ValueError::UnknownVariant(value.to_string()))?;
+                self.value(branch.shape, value)?
             }
+            _ => return Err(wrong_type()),
         })
+    }
+
+    fn items<'s>(
+        self,
+        shapes: impl Iterator<Item = &'s ShapeId>,
+        items: &[Json],
+    ) -> Result<Vec<Ron>, ValueError> {
+        shapes
+            .zip(items)
+            .map(|(shape, item)| self.value(*shape, item))
+            .collect()
+    }
+
+    /// What stands before the brackets of a struct or a tuple. It may be empty.
+    fn struct_name<'s>(&'s self, shape: &'s Shape) -> &'s str {
+        let habit = Habit::Struct(shape)
+            .of(self.style)
+            .filter(|name| !name.starts_with('.'));
+        let own = shape
+            .spelling
+            .struct_name
+            .as_deref()
+            .filter(|_| shape.spelling.notation != Notation::Tagged);
+        if shape.needs_name(self.style.extensions) {
+            let habit = habit.filter(|name| !name.is_empty());
+            return own.or(habit).or(shape.name.as_deref()).unwrap_or_default();
+        }
+        let names_structs = Habit::AnyStruct
+            .of(self.style)
+            .is_some_and(|name| !name.is_empty());
+        habit.or(own.filter(|_| names_structs)).unwrap_or_default()
+    }
+
+    fn structure(self, shape: &Shape, fields: Vec<(&str, Ron)>) -> Ron {
+        let dots = Habit::Struct(shape)
+            .of(self.style)
+            .filter(|name| name.starts_with('.'));
+        // serde takes `()` for no struct unless it knows the type.
+        let needs_braces = shape.spelling.is_buffered
+            && (fields.is_empty() || fields.iter().any(|(name, _)| !ron::is_name(name)));
+        match (dots, &fields[..]) {
+            (Some(dots), [("start", start), ("end", end)]) => {
+                Ron::Atom(format!("{}{dots}{}", start.inline(), end.inline()))
+            }
+            _ if needs_braces || shape.spelling.notation == Notation::Braces => {
+                let entries = fields.into_iter();
+                Ron::map(
+                    entries
+                        .map(|(name, value)| (Ron::string(name), value))
+                        .collect(),
+                )
+            }
+            _ => Ron::structure(fields).named(self.struct_name(shape)),
+        }
+    }
+
+    fn leaves_out_some(self, inner: &Ron) -> bool {
+        let opener = match inner {
+            Ron::Atom(text) | Ron::Group { opener: text, .. } => text,
+        };
+        let extensions = self.style.extensions;
+        // Inside a variant, the second extension would make the first ambiguous.
+        extensions.implicit_some
+            && !extensions.unwrap_variant_newtypes
+            && Habit::Some.of(self.style) != Some("Some")
+            && opener != "None"
+            && !opener.starts_with("Some(")
     }
 
     /// The value in `Some(…)`, unless the file's style leaves that out.
     pub fn some(self, inner: Ron) -> Ron {
-        let text = inner.inline();
-        let looks_like_option = text == "None" || text.starts_with("Some(");
-        if self.style.extensions.implicit_some && !looks_like_option {
+        if self.leaves_out_some(&inner) {
             inner
         } else {
             Ron::tuple(vec![inner]).named("Some")
         }
     }
 
-    /// JSON keeps every key as a string.
-    pub fn key(self, shape: ShapeId, name: &str) -> Result<Ron, ValueError> {
-        match self.schema[shape].form {
-            Form::Integer(_) => name
-                .parse::<i128>()
-                .map(|key| Ron::Atom(key.to_string()))
-                .map_err(|_| ValueError::NonIntegerKey(name.to_owned())),
-            Form::Enum(_) => self.variant(shape, &name.into()),
-            _ => Ok(Ron::string(name)),
+    /// The one value of a variant or a `Some`, with that around it. `written` is the value by itself.
+    fn enclosed(
+        self,
+        name: &str,
+        shape: ShapeId,
+        value: &Json,
+        written: Ron,
+    ) -> Result<Ron, ValueError> {
+        if self.style.extensions.unwrap_variant_newtypes && self.schema.shares_brackets(shape, None)
+        {
+            self.inline_payload(name, shape, value)
+        } else {
+            Ok(Ron::tuple(vec![written]).named(name))
+        }
+    }
+
+    /// A value whose outermost brackets are those of the variant `name`.
+    fn inline_payload(self, name: &str, shape: ShapeId, value: &Json) -> Result<Ron, ValueError> {
+        let written = self.unwrapped(shape, value)?;
+        let own = &self.schema[shape];
+        let payload = match (own.spelling.newtypes.split_first(), &own.form, written) {
+            (Some((_, inner)), _, written) => Ron::tuple(vec![self.in_newtypes(inner, written)]),
+            (_, Form::Unit, _) => Ron::tuple(Vec::new()),
+            (
+                _,
+                Form::Struct { .. } | Form::Tuple(_) | Form::List { .. } | Form::Union { .. },
+                group @ Ron::Group { closer: ')', .. },
+            ) => group,
+            (.., written) => Ron::tuple(vec![written]),
+        };
+        Ok(payload.named(name))
+    }
+
+    /// A key of a map, which JSON keeps as a string. One that has no type is written as its `neighbour` is.
+    pub fn key(
+        self,
+        shape: ShapeId,
+        name: &str,
+        neighbour: Option<Node<'_>>,
+    ) -> Result<Ron, ValueError> {
+        let invalid = |expected| ValueError::InvalidKey {
+            name: name.to_owned(),
+            expected,
+        };
+        match &self.schema[shape].form {
+            Form::Any => like(neighbour, name).map_err(invalid),
+            Form::String { .. } => self.value(shape, &name.into()),
+            Form::Enum(variants) if variants.iter().any(|variant| variant.name == name) => {
+                self.value(shape, &name.into())
+            }
+            Form::Integer(_) if name.parse::<i128>().is_err() => Err(invalid("a whole number")),
+            _ => self.value(shape, &self.schema.parse(shape, name)?),
         }
     }
 
     /// Fields that have their default value are left out.
-    fn fields(
+    fn fields<'s>(
         self,
         fields: &[Field],
         others: Option<ShapeId>,
-        entries: &Map<String, Json>,
-    ) -> Result<Ron, ValueError> {
+        entries: &'s Map<String, Json>,
+    ) -> Result<Vec<(&'s str, Ron)>, ValueError> {
         let mut written = Vec::new();
         for field in fields {
-            if let Some(value) = entries.get(&field.name)
+            if let Some((name, value)) = entries.get_key_value(&field.name)
                 && !self.schema.is_default(field, value)
             {
-                written.push((field.name.as_str(), self.value(field.shape, value)?));
+                written.push((name.as_str(), self.value(field.shape, value)?));
             }
         }
-        for (name, value) in entries
-            .iter()
-            .filter(|(name, _)| fields.iter().all(|field| field.name != **name))
-        {
-            let unknown = || ValueError::UnknownField {
-                name: name.clone(),
-                help: suggestion(name, fields.iter().map(|field| field.name.as_str())),
-            };
-            written.push((
-                name,
-                self.value(
-                    others.filter(|_| ron::is_name(name)).ok_or_else(unknown)?,
-                    value,
-                )?,
-            ));
+        for (name, value) in entries {
+            if fields.iter().any(|field| field.name == *name) {
+                continue;
+            }
+            let is_writable =
+                |others: &ShapeId| ron::is_name(name) || self.schema[*others].spelling.is_buffered;
+            let shape = others
+                .filter(is_writable)
+                .ok_or_else(|| ValueError::UnknownField {
+                    name: name.clone(),
+                    help: suggestion(name, fields.iter().map(|field| field.name.as_str())),
+                })?;
+            written.push((name, self.value(shape, value)?));
         }
-        Ok(Ron::structure(written))
+        Ok(written)
     }
 
     fn variant(self, shape: ShapeId, value: &Json) -> Result<Ron, ValueError> {
-        let (variant, payload) = self
-            .schema
-            .variant_of(shape, value)
-            .ok_or_else(|| ValueError::UnknownVariant(value.to_string()))?;
-        let Some((shape, payload)) = variant.payload.zip(payload) else {
-            return Ok(Ron::name(&variant.name));
+        let spelling = &self.schema[shape].spelling;
+        let Some((variant, payload)) = self.schema.variant_of(shape, value) else {
+            let new = match value {
+                Json::String(name) if ron::is_name(name) => Some(Ron::name(name)),
+                Json::Object(entries) if entries.len() == 1 => entries
+                    .iter()
+                    .find(|(name, _)| ron::is_name(name))
+                    .map(|(name, payload)| Ron::tuple(vec![untyped(payload)]).named(name)),
+                _ => None,
+            };
+            let new = new.filter(|_| spelling.is_open);
+            return new.ok_or_else(|| ValueError::UnknownVariant(value.to_string()));
         };
-        let payload = self.value(shape, payload)?;
-        Ok(if variant.is_inline {
-            payload
+        let (name, Some((shape, payload))) = (&variant.name, variant.payload.zip(payload)) else {
+            // Where the type is not known yet, `None` is no variant's name.
+            let is_reserved = spelling.is_buffered && matches!(&*variant.name, "None" | "Some");
+            return Ok(if is_reserved {
+                Ron::string(&variant.name)
+            } else {
+                Ron::name(&variant.name)
+            });
+        };
+        if variant.is_inline {
+            self.inline_payload(name, shape, payload)
         } else {
-            Ron::tuple(vec![payload])
+            self.enclosed(name, shape, payload, self.value(shape, payload)?)
         }
-        .named(&variant.name))
     }
 }
 
-fn untyped(value: &Json) -> Ron {
+/// `text` as RON, if it is one whole value and nothing else.
+fn unquoted(text: &str) -> Option<Ron> {
+    let document = Document::parse(text.to_owned());
+    let root = document.root();
+    let is_value = document.findings.is_empty() && root.source() == text;
+    (is_value && root.kind() != NodeKind::String).then(|| Ron::of(root))
+}
+
+/// The text of a key or an id, as a value of the kind that `example` is. The error says what kind that is.
+pub fn like(example: Option<Node<'_>>, text: &str) -> Result<Ron, &'static str> {
+    let Some(example) = example.filter(|example| example.kind() != NodeKind::String) else {
+        return Ok(Ron::string(text));
+    };
+    let document = Document::parse(text.to_owned());
+    let (expected, is_alike) = match example.kind() {
+        NodeKind::Char => return Ron::character(text).ok_or("one character"),
+        NodeKind::Number => ("a number", document.root().kind() == NodeKind::Number),
+        _ if example.name().is_some() => {
+            ("the name of a variant", document.root().name().is_some())
+        }
+        kind => ("written as the others are", document.root().kind() == kind),
+    };
+    unquoted(text).filter(|_| is_alike).ok_or(expected)
+}
+
+pub(super) fn untyped(value: &Json) -> Ron {
     match value {
         Json::Null => Ron::Atom("None".to_owned()),
         Json::Bool(_) | Json::Number(_) => Ron::Atom(value.to_string()),
@@ -186,102 +349,5 @@ fn untyped(value: &Json) -> Ron {
                 .map(|(key, value)| (Ron::string(key), untyped(value)))
                 .collect(),
         ),
-    }
-}
-
-/// Whether two values are equal, counting `1` and `1.0` as one number.
-pub fn same_value(a: &Json, b: &Json) -> bool {
-    match (a, b) {
-        (Json::Number(a), Json::Number(b)) if a.is_f64() != b.is_f64() => a.as_f64() == b.as_f64(),
-        (Json::Array(a), Json::Array(b)) => {
-            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same_value(a, b))
-        }
-        (Json::Object(a), Json::Object(b)) => {
-            a.len() == b.len()
-                && a.iter()
-                    .all(|(key, a)| b.get(key).is_some_and(|b| same_value(a, b)))
-        }
-        _ => a == b,
-    }
-}
-
-impl Schema {
-    /// Whether `value` is what the field has when it is left out.
-    pub fn is_default(&self, field: &Field, value: &Json) -> bool {
-        self.default_of(field)
-            .is_some_and(|default| same_value(&default, value))
-    }
-
-    /// The variant of an enum that `value` is, and its payload.
-    pub fn variant_of<'a>(
-        &self,
-        shape: ShapeId,
-        value: &'a Json,
-    ) -> Option<(&super::Variant, Option<&'a Json>)> {
-        let Form::Enum(variants) = &self[shape].form else {
-            return None;
-        };
-        let (name, payload) = match value {
-            Json::String(name) => (name, None),
-            Json::Object(entries) if entries.len() == 1 => entries
-                .iter()
-                .next()
-                .map(|(name, payload)| (name, Some(payload)))?,
-            _ => return None,
-        };
-        variants
-            .iter()
-            .find(|variant| variant.name == *name && variant.payload.is_some() == payload.is_some())
-            .map(|variant| (variant, payload))
-    }
-
-    /// Reads a value that is given as RON text, or says what is wrong with it.
-    pub fn parse(&self, shape: ShapeId, ron: &str) -> Result<Json, ValueError> {
-        let mut document = Document::parse(ron.to_owned());
-        document.extensions.implicit_some = true;
-        let mut checker = Checker::new(self, &document);
-        checker.value(shape, document.root(), "the value");
-        match document.findings.iter().chain(&checker.findings).next() {
-            Some(finding) => Err(ValueError::Invalid(finding.to_string())),
-            None => Ok(self.read(shape, document.root())),
-        }
-    }
-
-    /// The value with its defaults filled in, or what is wrong with it.
-    pub fn validate(&self, shape: ShapeId, value: &Json) -> Result<Json, ValueError> {
-        self.parse(
-            shape,
-            &Writer {
-                schema: self,
-                style: &Style::new_file(),
-            }
-            .value(shape, value)?
-            .inline(),
-        )
-    }
-
-    /// Says what is wrong with a default. An empty string is let through: it stands for "nothing yet".
-    pub(super) fn check_default(&self, shape: ShapeId, default: &Json) -> Result<(), ValueError> {
-        let is_nothing_yet = default == ""
-            && matches!(
-                self[self.required(shape)].form,
-                Form::String { .. } | Form::Any
-            );
-        if is_nothing_yet {
-            Ok(())
-        } else {
-            self.validate(shape, default).map(drop)
-        }
-    }
-
-    /// The value as RON on one line.
-    pub fn print(&self, shape: ShapeId, value: &Json) -> String {
-        Writer {
-            schema: self,
-            style: &Style::new_file(),
-        }
-        .value(shape, value)
-        .unwrap_or_else(|_| untyped(value))
-        .inline()
     }
 }

@@ -151,7 +151,7 @@ fn records_that_cannot_be_read_for_another_cause_are_not_missing_references_eith
         b"[(id: \"tin\", price: 1), \0\0\0\0\0\0]",
         b"[(id: \"tin\", price: 1), // \xff\n(id: \"iron\", price: 1)]",
         br#"[(id: "tin", price: 1)] [(id: "iron", price: 1)]"#,
-        br#"(ores: [(id: "tin", price: 1), (id: "iron", price: 1)])"#,
+        br#"(ores: [(id: "tin", price: 1), (id: "iron", price: 1)], depth: 2)"#,
         br#"{"tin": (price: 1), "iron": (price: 1)}"#,
         b"[\n<<<<<<< ours\n(id: \"tin\", price: 1),\n=======\n(id: \"iron\", price: 1),\n>>>>>>> theirs\n]",
     ] {

@@ -13,8 +13,8 @@ use playbench_core::{
     write_schema,
 };
 use schemars::JsonSchema;
+use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 /// Declares types that content can be read into.
@@ -91,7 +91,7 @@ fn accepted<T: DeserializeOwned + JsonSchema>() {
 }
 
 #[test]
-fn types_that_keep_the_conventions_are_accepted() {
+fn ordinary_types_are_accepted() {
     content! {
         #[serde(transparent)]
         struct Meters(f32);
@@ -128,96 +128,58 @@ fn types_that_keep_the_conventions_are_accepted() {
 }
 
 #[test]
-fn a_newtype_must_be_transparent() {
+fn every_form_of_serde_is_accepted() {
     content! {
         struct Meters(f32);
-        struct Names(Vec<String>);
-        struct Wrapped(Item);
         struct Perhaps(Option<u8>);
-        struct Chosen(Side);
-        enum Side { Left, Right }
-        #[derive(PartialEq, Eq, PartialOrd, Ord)]
-        struct Key(String);
-    }
-    refused::<Meters>("`value`: a newtype");
-    refused::<Names>("`value`: a newtype");
-    refused::<Wrapped>("`value`: a newtype");
-    refused::<Perhaps>("`value`: a newtype");
-    refused::<Chosen>("`value`: a newtype");
-    refused::<Option<Vec<Meters>>>("`value[0]`: a newtype");
-    refused::<BTreeMap<Key, u8>>("`value[key]`: a newtype");
-}
-
-#[test]
-fn each_other_convention_is_named_with_its_field() {
-    content! {
         #[derive(PartialEq, Eq, PartialOrd, Ord)]
         enum Side { Left, Right }
         struct Flat { #[serde(flatten)] item: Item }
-        enum Step { Stay, To((u8, u8)) }
-        struct Empty {}
         #[schemars(inline)]
         struct Inlined { x: u8 }
-        enum Carrier { Holds(Inlined) }
-    }
-    refused::<[u8; 3]>("`value`: a fixed array");
-    refused::<(u8, [u8; 3])>("`value`: a fixed array");
-    refused::<char>("`value`: `char`");
-    refused::<BTreeMap<Side, u8>>("`value`: an enum as a map's key");
-    refused::<Flat>("`value`: `flatten`");
-    refused::<Option<Option<u8>>>("`value`: a nested `Option`");
-    refused::<Option<serde_json::Value>>("`value`: an `Option` of a type that holds anything");
-    refused::<Step>("`value.To`: a tuple as a variant's only payload");
-    refused::<Empty>("`value`: a struct with no fields");
-    refused::<Carrier>("`value.Holds`: a struct as a variant's payload");
-}
-
-#[test]
-fn tagging_must_be_external() {
-    content! {
-        #[serde(tag = "kind")]
-        enum Internal { Heal { amount: u8 }, Wait }
+        enum Carrier { Holds(Inlined), To((u8, u8)), Nothing {} }
         #[serde(tag = "kind")]
         enum Bare { Left, Right }
         #[serde(tag = "kind")]
         enum Lone { Heal { amount: u8 } }
         #[serde(tag = "kind", content = "with")]
-        enum Adjacent { Heal(u8), Wait }
-        #[serde(tag = "kind", content = "with")]
         enum BareAdjacent { Left, Right }
-        #[serde(untagged)]
-        enum Untagged { Number(u8), Word(String) }
+        enum Mixed { Left, Heal(u8), #[serde(untagged)] Other(f32) }
     }
-    refused::<Internal>("`value`: only external tagging");
-    refused::<Bare>("`value`: only external tagging");
-    refused::<Lone>("`value`: only external tagging");
-    refused::<Adjacent>("`value`: only external tagging");
-    refused::<BareAdjacent>("`value`: only external tagging");
-    refused::<Untagged>("`value`: only external tagging");
+    accepted::<(
+        Meters,
+        Perhaps,
+        BTreeMap<Side, Meters>,
+        Flat,
+        Carrier,
+        [char; 2],
+    )>();
+    accepted::<(
+        Bare,
+        Lone,
+        BareAdjacent,
+        Mixed,
+        Option<serde_json::Value>,
+        BTreeMap<Ipv4Addr, Meters>,
+    )>();
 }
 
 #[test]
 fn errors_are_found_in_every_branch_and_all_at_once() {
-    #[derive(Debug, Serialize, Deserialize, JsonSchema)]
-    struct Level(u8);
     content! {
-        enum Effect { Wait, Heal(u8), Mark { sign: Option<char> } }
+        enum Effect { Wait, Heal(u8), Mark { #[schemars(with = "Option<bool>")] sign: Option<char> } }
         struct Spell {
-            #[serde(default = "first")]
-            level: Level,
+            #[schemars(with = "String")]
+            level: u8,
             #[serde(default)]
             effects: BTreeMap<u8, Vec<Effect>>,
         }
     }
-    fn first() -> Level {
-        Level(1)
-    }
+    let errors = errors::<Holder<Spell>>();
+    let places = Vec::from_iter(errors.iter().filter_map(|error| error.split(':').next()));
     assert_eq!(
-        errors::<Holder<Spell>>(),
-        [
-            "`value.level`: a newtype must be `#[serde(transparent)]`",
-            "`value.effects[key][0].Mark.sign`: `char` is not supported: use a `String`",
-        ]
+        places,
+        ["`value.level`", "`value.effects[key][0].Mark.sign`"]
     );
 }
 
@@ -227,19 +189,11 @@ fn a_schema_that_is_wrong_about_its_type_is_refused() {
         struct Hidden { id: String, #[schemars(skip)] secret: u8 }
         struct Mistyped { #[schemars(with = "String")] count: u8 }
         struct Spaced { #[serde(rename = "hit points")] hit_points: u8 }
-        struct Numbered { id: u32 }
     }
     impl RecordType for Hidden {
         const COLLECTION: &str = "hidden";
     }
-    impl RecordType for Numbered {
-        const COLLECTION: &str = "numbered";
-    }
     assert!(errors::<Hidden>()[0].contains("`secret`"));
-    assert_eq!(
-        errors::<Numbered>(),
-        ["the record: a record's `id` must be a string"]
-    );
     refused::<Mistyped>("`value.count`: the `ron` crate cannot read `(value: (count: \"x\"))`");
     refused::<Spaced>("`Spaced.hit points`: RON cannot write");
 }

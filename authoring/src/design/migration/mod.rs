@@ -4,9 +4,10 @@ mod retyping;
 
 use std::cell::Cell;
 
-use playbench_core::project::TypedNode;
 use playbench_core::ron::{Document, Item, Items, NodeKind, Ron, Style};
-use playbench_core::schema::{Field, Form, Schema, ShapeId, Variant, Writer, same_value};
+use playbench_core::schema::{
+    Field, Form, Schema, ShapeId, TypedNode, Variant, Writer, same_value,
+};
 use playbench_core::{Project, Step};
 use serde_json::Value as Json;
 
@@ -67,7 +68,13 @@ impl<'a> Migration<'a> {
             schema: self.new,
             style,
         };
+        let inner = place.inner().filter(|inner| {
+            inner.shape == place.shape || matches!(place.form(), Form::Union { .. })
+        });
         match (self.change, place.form()) {
+            (_, form) if let Some(inner) = inner.filter(|_| !matches!(form, Form::Any)) => Ok(
+                with_part(place.node, inner.node, &self.migrated(style, inner)?),
+            ),
             (_, Form::Optional(_)) if place.node.is_none() => Ok(place.node.source().to_owned()),
             (_, Form::Optional(_)) if self.drops(place.required()) => Ok("None".to_owned()),
             (_, Form::Optional(_)) => Ok(with_part(
@@ -88,7 +95,7 @@ impl<'a> Migration<'a> {
         shape: ShapeId,
         value: &Json,
     ) -> Result<Option<String>, EditError> {
-        let document = Document::parse(self.old.print(shape, value));
+        let document = Document::lenient(self.old.print(shape, value));
         let text = self.migrated(
             &Style::new_file(),
             TypedNode::root(self.old, document.root()).at(shape, document.root()),
@@ -102,15 +109,13 @@ impl<'a> Migration<'a> {
         place: TypedNode<'_>,
     ) -> Result<String, EditError> {
         let (node, form) = (place.node, place.form());
-        match (form, node.kind()) {
-            (Form::Enum(variants), _) => return self.variant(writer, place, variants),
-            (Form::Struct { .. }, _) if node.is_struct() => {}
-            (Form::List { .. }, NodeKind::List)
-            | (Form::Map { .. }, NodeKind::Map)
-            | (Form::Tuple(_), NodeKind::Tuple) => {}
+        match form {
+            Form::Enum(variants) => return self.variant(writer, place, variants),
+            Form::Any => return Ok(node.source().to_owned()),
+            _ if place.has_parts() && node.kind() != NodeKind::Range => {}
             _ => return Ok(node.source().to_owned()),
         }
-        let (mut items, mut dropped) = (Items::of(node), Vec::new());
+        let (mut items, mut dropped) = (place.items(), Vec::new());
         let mut keys = node.entries().map(|(key, _)| key);
         for (index, item) in items.items.iter_mut().enumerate() {
             let step = item.name.clone().map_or(Step::Index(index), Step::Name);
@@ -182,7 +187,7 @@ impl<'a> Migration<'a> {
         // A record that leaves a field out has its default, and loses whatever that does.
         for field in fields
             .iter()
-            .filter(|field| place.node.get(&field.name).is_none())
+            .filter(|field| place.entry(&field.name).is_none())
         {
             if let (
                 SchemaChange::RemoveVariant { .. } | SchemaChange::Retype { .. },
@@ -198,7 +203,7 @@ impl<'a> Migration<'a> {
                 name,
                 presence: Presence::Required,
                 ..
-            } if owner == definition && place.node.get(name).is_none() => add(items, name, None)?,
+            } if owner == definition && place.entry(name).is_none() => add(items, name, None)?,
             SchemaChange::RenameField { field, name } if let Some(field) = field_at(field) => {
                 for (item, (key, _)) in items
                     .items
@@ -212,7 +217,7 @@ impl<'a> Migration<'a> {
             }
             SchemaChange::RemoveField { field }
                 if let Some(field) = field_at(field)
-                    && place.node.get(&field.name).is_some() =>
+                    && place.entry(&field.name).is_some() =>
             {
                 self.lose();
                 items.remove_where(|item| item.has_key(&field.name));

@@ -1,8 +1,7 @@
 //! Turns a value into one of another kind, keeping all of it that the new kind can hold.
 
-use playbench_core::project::TypedNode;
 use playbench_core::ron::{Items, NodeKind};
-use playbench_core::schema::{Form, ShapeId, Writer, same_value};
+use playbench_core::schema::{Form, ShapeId, TypedNode, Writer, same_value};
 use serde_json::Value as Json;
 
 use super::Migration;
