@@ -160,7 +160,7 @@ impl Transaction {
                     with_records(collection, parsed, &path, &records)?,
                 )),
                 None => {
-                    new_files.push((path.clone(), new_file(collection, style, &path, &records)?))
+                    new_files.push((path.clone(), new_file(collection, style, &path, &records)?));
                 }
             }
         }

@@ -192,7 +192,7 @@ fn says_all(schema: &Schema, shape: ShapeId, value: &Json) -> bool {
         if matches!(schema[inner].form, Form::Optional(_) | Form::Unit));
     let mut says_all = !(value.is_null() && holds_null);
     schema.walk(shape, value, &mut |part| {
-        says_all &= part.is_key || !matches!(part.form, Form::Any)
+        says_all &= part.is_key || !matches!(part.form, Form::Any);
     });
     says_all
 }

@@ -152,7 +152,7 @@ impl<'a> Parser<'a> {
                 if let Some(end) = self.byte_end()
                     && self.text[end..].starts_with("..") =>
             {
-                self.range(end)
+                self.range(end);
             }
             None | Some(b',' | b')' | b']' | b'}') => self.missing_value(),
             Some(b'"') if let Some(end) = scanner::plain_string_end(self.text, self.at) => {

@@ -159,7 +159,7 @@ impl<'a> Checker<'a> {
             (Form::Any, _) | (Form::Bool, NodeKind::Bool) => {}
             (Form::Unit, _) if place.is_unit() => self.struct_name(place),
             (Form::Integer(_) | Form::Float(_), NodeKind::Number) => {
-                self.number(place, !shape.spelling.is_buffered, subject)
+                self.number(place, !shape.spelling.is_buffered, subject);
             }
             (Form::String { .. }, _) if is_string(place) => self.string(place, subject),
             (Form::Optional(inner), _) => self.optional(place, *inner, subject),

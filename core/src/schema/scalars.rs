@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
     pub(super) fn bound(&mut self, place: TypedNode<'a>, subject: ValueLabel<'_>) {
         match place.form() {
             Form::Integer(_) | Form::Float(_) if place.node.kind() == NodeKind::Number => {
-                self.number(place, false, subject)
+                self.number(place, false, subject);
             }
             _ => self.check(place, subject),
         }
