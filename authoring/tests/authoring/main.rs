@@ -5,8 +5,10 @@
 mod fixture;
 
 mod edits;
+mod free_form;
 mod json_import;
 mod merging;
+mod record_ids;
 mod recovery;
 mod renaming;
 mod schema_changes;

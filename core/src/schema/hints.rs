@@ -54,9 +54,10 @@ impl Checker<'_> {
             {
                 write(&Ron::string(node.name().unwrap_or(node.source())).inline())
             }
-            (Form::String { .. }, NodeKind::Char) => {
-                Some("use double quotes, not single ones".to_owned())
-            }
+            (Form::String { .. }, NodeKind::Char) => Some(
+                "use double quotes, or if it is a `char`, give its schema `\"x-ron\": \"char\"`"
+                    .to_owned(),
+            ),
             (Form::Integer(_) | Form::Float(_), NodeKind::String) => {
                 let unquoted = Document::parse(text?.into_owned());
                 let number = unquoted.root().as_number()?;
@@ -65,6 +66,15 @@ impl Checker<'_> {
             }
             (Form::Integer(_), NodeKind::Number) => {
                 Some("a whole number has no point and no exponent".to_owned())
+            }
+            (
+                Form::Bool | Form::Integer(_) | Form::Float(_) | Form::String { .. },
+                NodeKind::Tuple,
+            ) if node.only_child().is_some() => {
+                let name = node.name().unwrap_or_default();
+                Some(format!(
+                    "take away the brackets, or if it is a newtype, give its schema `\"x-wrappers\": [\"{name}\"]`"
+                ))
             }
             (Form::Bool, _) => nearest(&node.key(), ["true", "false"])
                 .map(|near| format!("did you mean `{near}`?")),

@@ -1,6 +1,7 @@
 //! Tests of the library on a project that uses none of Playbench's games.
 
 mod assets;
+mod existing_game;
 mod findings;
 mod fixture;
 mod grids;
