@@ -17,7 +17,8 @@ pub struct ShapeId(pub(super) usize);
 impl ShapeId {
     /// The shape of a free-form value.
     pub const ANY: Self = Self(0);
-    pub(super) const STRING: Self = Self(1);
+    /// The shape of any text.
+    pub const STRING: Self = Self(1);
 }
 
 /// The type of a collection's records.
