@@ -48,11 +48,13 @@ pub(super) fn comparable(table: &Table, column: &Column, value: &Json) -> String
 }
 
 impl Base {
-    /// The cell for a record that is being exported.
-    pub(super) fn cell(table: &Table, record: &Json) -> String {
-        let mut digests = vec![id_digest(record["id"].as_str().unwrap_or_default())];
+    /// The cell for a row that is being exported.
+    pub(super) fn cell(table: &Table, row: &Json) -> String {
+        let mut digests = vec![id_digest(
+            &table.collection.id_in_row(row).unwrap_or_default(),
+        )];
         for column in table.columns.iter().filter(|column| !column.is_id()) {
-            let text = comparable(table, column, column.value(record));
+            let text = comparable(table, column, column.value(row));
             digests.push(cell_digest(&column.name, &text));
         }
         PREFIX.to_owned() + &BASE64.encode(digests.as_flattened())

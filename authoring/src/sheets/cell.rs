@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 
-use playbench_core::schema::{Form, Role, Schema, ShapeId, same_value};
+use playbench_core::ron::{self, Ron};
+use playbench_core::schema::{Form, Notation, Role, Schema, ShapeId, same_value};
 use playbench_core::suggestion;
 use serde_json::Value as Json;
 use unicode_normalization::UnicodeNormalization;
@@ -93,7 +94,7 @@ impl Table {
                 return Ok(CellChange::Same);
             }
             Form::Integer(_) | Form::Float(_) | Form::Bool | Form::Enum(_) => None,
-            Form::Any if old.is_boolean() || old.is_number() => None,
+            Form::Any | Form::Union { .. } if old.is_boolean() || old.is_number() => None,
             _ => mojibake::corruption(&shown, text, language)
                 .or_else(|| autoconversion::corruption(&shown, text)),
         };
@@ -125,14 +126,21 @@ impl Table {
     /// What an empty cell stands for.
     pub(super) fn blank(&self, column: &Column, shape: ShapeId) -> Result<Option<Json>, CellError> {
         let schema = &self.collection.schema;
-        let empty = match &schema[shape].form {
-            _ if column.can_be_absent && column.default.is_none() => return Ok(None),
-            Form::Optional(_) => return Ok(Some(Json::Null)),
+        let own = &schema[shape];
+        let can_leave_out = column.can_be_absent && column.default.is_none();
+        let empty = match &own.form {
+            // A default that only the game knows need not be empty.
+            _ if can_leave_out && !own.has_unknown_default => return Ok(None),
+            Form::Optional(_) | Form::Unit => return Ok(Some(Json::Null)),
             Form::String {
                 role: Role::Plain, ..
-            } => "".into(),
-            Form::List { .. } => Json::Array(Vec::new()),
+            } if !matches!(own.spelling.notation, Notation::Char | Notation::Unquoted) => "".into(),
+            Form::List { .. } if own.spelling.notation != Notation::Array => {
+                Json::Array(Vec::new())
+            }
             Form::Map { .. } => Json::Object(serde_json::Map::new()),
+            Form::Union { .. } if schema.branch_of(shape, &Json::Null).is_some() => Json::Null,
+            _ if can_leave_out => return Ok(None),
             _ => {
                 return column.default.clone().map(Some).ok_or(CellError::Empty);
             }
@@ -146,8 +154,10 @@ impl Table {
 
 /// A value as a person would type it: text without quotes, a list of names between commas, and RON for the rest.
 pub fn cell_text(schema: &Schema, shape: ShapeId, value: &Json) -> String {
-    let is_plain =
-        |name: &&str| !name.is_empty() && name.trim() == *name && !name.contains([',', '[', '\n']);
+    let [opener, _] = list_brackets(schema, schema.required(shape));
+    let is_plain = |name: &&str| {
+        !name.is_empty() && name.trim() == *name && !name.contains([',', '[', '\n', opener])
+    };
     match (&schema[schema.required(shape)].form, value) {
         (_, Json::Null) => String::new(),
         (Form::String { .. } | Form::Enum(_), Json::String(text)) => text.clone(),
@@ -162,6 +172,14 @@ pub fn cell_text(schema: &Schema, shape: ShapeId, value: &Json) -> String {
             names.join(", ")
         }
         _ => schema.print(schema.required(shape), value),
+    }
+}
+
+/// The brackets that a list of this shape is written in.
+fn list_brackets(schema: &Schema, shape: ShapeId) -> [char; 2] {
+    match schema[shape].spelling.notation {
+        Notation::Array => ['(', ')'],
+        _ => ['[', ']'],
     }
 }
 
@@ -181,6 +199,8 @@ pub fn read_cell(
     mark: DecimalMark,
 ) -> Result<Json, CellError> {
     let (shape, word) = (schema.required(shape), text.trim());
+    let [opener, closer] = list_brackets(schema, shape);
+    let has_brackets = word.starts_with(['[', opener]);
     let value = match &schema[shape].form {
         Form::String {
             role: Role::Plain, ..
@@ -202,12 +222,22 @@ pub fn read_cell(
             let name = names()
                 .find(|name| *name == word)
                 .or_else(|| only(names().filter(|name| loose_form(name) == loose_form(word))));
-            let name = name.ok_or_else(|| {
-                CellError::UnknownVariant(word.to_owned(), suggestion(word, names()))
-            })?;
-            return Ok(schema.parse(shape, &playbench_core::ron::Ron::name(name).inline())?);
+            let parse = |name| schema.parse(shape, &Ron::name(name).inline());
+            return match name {
+                Some(name) => Ok(parse(name)?),
+                // It is an alias, or a new variant of an open enum.
+                None if ron::is_name(word)
+                    && let Ok(value) = parse(word) =>
+                {
+                    Ok(value)
+                }
+                None => Err(CellError::UnknownVariant(
+                    word.to_owned(),
+                    suggestion(word, names()),
+                )),
+            };
         }
-        Form::List { item, .. } if is_name(schema, *item) && !word.starts_with('[') => {
+        Form::List { item, .. } if is_name(schema, *item) && !has_brackets => {
             let names = word
                 .split([',', '\n'])
                 .map(str::trim)
@@ -217,7 +247,7 @@ pub fn read_cell(
                 .collect::<Result<_, _>>()?
         }
         Form::List { .. }
-            if !word.starts_with('[')
+            if !has_brackets
                 && word
                     .as_bytes()
                     .windows(3)
@@ -228,10 +258,19 @@ pub fn read_cell(
         Form::Map { .. } if !word.starts_with('{') => {
             return Err(CellError::NotAMap);
         }
-        Form::List { .. } if !word.starts_with('[') => {
-            return Ok(schema.parse(shape, &format!("[{word}\n]"))?);
+        Form::List { .. } if !has_brackets => {
+            return Ok(schema.parse(shape, &format!("{opener}{word}\n{closer}"))?);
         }
-        Form::Any if matches!(word, "TRUE" | "FALSE") => (word == "TRUE").into(),
+        Form::List { .. }
+            if let Some(items) = word
+                .strip_prefix('[')
+                .and_then(|rest| rest.strip_suffix(']')) =>
+        {
+            return Ok(schema.parse(shape, &format!("{opener}{items}{closer}"))?);
+        }
+        Form::Any | Form::Union { .. } if matches!(word, "TRUE" | "FALSE") => {
+            (word == "TRUE").into()
+        }
         Form::Any
             if word.starts_with(char::is_alphabetic)
                 && !matches!(word, "true" | "false" | "None") =>

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use playbench_core::project::{Collection, LookupError};
+use playbench_core::project::{Collection, LookupError, VALUE_COLUMN};
 use playbench_core::schema::{Field, Form, Schema, ShapeId};
 use playbench_core::{Address, Project, Step};
 use serde_json::Value as Json;
@@ -18,7 +18,7 @@ const MANY_COLUMNS: usize = 1000;
 pub struct Table {
     /// The collection.
     pub collection: Arc<Collection>,
-    /// The id comes first, and a grid last.
+    /// Those of the id come first, and a grid last.
     pub columns: Vec<Column>,
 }
 
@@ -31,7 +31,10 @@ pub struct Column {
     pub help: Option<String>,
     /// Its type. A grid has none.
     pub shape: Option<ShapeId>,
+    /// The names that lead to it in a row.
     pub(super) path: Vec<String>,
+    is_id: bool,
+    origin: Origin,
     /// What it is when it is not written, if it then is anything.
     pub(super) default: Option<Json>,
     /// Whether a record is whole without it, as text is without one of its languages.
@@ -41,6 +44,16 @@ pub struct Column {
     pub(super) is_language: bool,
 }
 
+/// What the first name of a column's path stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Origin {
+    Field,
+    /// A record that is no struct.
+    WholeRecord,
+    /// An id that is not among the record's fields.
+    AddedId,
+}
+
 /// A value that a record can do without, and that several columns are parts of.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct OptionalGroup {
@@ -48,29 +61,37 @@ pub(super) struct OptionalGroup {
     pub(super) depth: usize,
     /// Whether it is then `None`, not just left out.
     pub(super) is_nullable: bool,
+    /// Whether only the game knows what it is when it is left out.
+    pub(super) has_unknown_default: bool,
 }
 
 impl Column {
-    /// Its address in the record at `record`.
+    /// The names that lead to it in a record.
+    fn path_in_record(&self) -> &[String] {
+        &self.path[usize::from(self.origin != Origin::Field)..]
+    }
+
+    /// Its address in the record at `record`. That of an id which is no field is the record's.
     pub fn address(&self, record: &Address) -> Address {
-        record.then(self.path.iter().cloned().map(Step::Name))
+        record.then(self.path_in_record().iter().cloned().map(Step::Name))
     }
 
-    /// Its value in the JSON of a record, which is null if the record has none.
-    pub fn value<'a>(&self, record: &'a Json) -> &'a Json {
-        self.path.iter().fold(record, |whole, name| &whole[name])
+    /// Its value in a record's row, which is null if the record has none.
+    pub fn value<'a>(&self, row: &'a Json) -> &'a Json {
+        self.path.iter().fold(row, |whole, name| &whole[name])
     }
 
-    /// Whether it holds the records' ids.
+    /// Whether it holds the records' ids, or a part of them.
     pub fn is_id(&self) -> bool {
-        self.name == "id"
+        self.is_id
     }
 
     /// Whether the value at `steps` is its value, a part of it, or a whole that it is part of.
     pub fn overlaps(&self, steps: &[Step]) -> bool {
-        !steps.is_empty()
-            && self
-                .path
+        let path = self.path_in_record();
+        self.origin != Origin::AddedId
+            && (!steps.is_empty() || path.is_empty())
+            && path
                 .iter()
                 .zip(steps)
                 .all(|(own, step)| matches!(step, Step::Name(name) if name == own))
@@ -83,6 +104,8 @@ impl Column {
             help: self.help.clone(),
             shape,
             path,
+            is_id: false,
+            origin: self.origin,
             default: self
                 .default
                 .as_ref()
@@ -118,6 +141,8 @@ impl Table {
             help: None,
             shape: None,
             path: Vec::new(),
+            is_id: false,
+            origin: Origin::Field,
             default: None,
             can_be_absent: false,
             optional_group: None,
@@ -128,12 +153,32 @@ impl Table {
             languages: project.languages_in(&collection.name),
             columns: Vec::new(),
         };
+        let outside_fields = |name, shape, origin| Column {
+            is_id: origin == Origin::AddedId,
+            origin,
+            can_be_absent: false,
+            ..record.part(name, Some(shape))
+        };
+        if let Some(name) = collection.added_id_column() {
+            builder.add(outside_fields(name, ShapeId::STRING, Origin::AddedId));
+        }
+        if !collection.has_struct_records() {
+            builder.add(outside_fields(
+                VALUE_COLUMN,
+                schema.root(),
+                Origin::WholeRecord,
+            ));
+        }
+        let id_fields = collection.ids.fields();
         for field in schema
             .fields()
             .iter()
             .filter(|field| Some(field.name.as_str()) != grid)
         {
-            builder.add(record.field(schema, field));
+            builder.add(Column {
+                is_id: id_fields.contains(&field.name.as_str()),
+                ..record.field(schema, field)
+            });
         }
         let mut columns = builder.columns;
         if let Form::Struct {
@@ -143,12 +188,13 @@ impl Table {
         {
             let written = project
                 .records(&collection.name)
-                .filter_map(|record| record.node())
-                .flat_map(|node| node.entries());
-            let names: IndexSet<_> = written
-                .map(|(key, _)| key.key())
-                .filter(|name| schema.field(name).is_none() && Some(&**name) != grid)
-                .collect();
+                .filter_map(|record| Some(record.typed_node()?.unwrapped()))
+                .flat_map(|whole| whole.node.entries().map(move |(key, _)| whole.name_of(key)));
+            let is_taken = |name: &str| {
+                schema.field(name).is_some()
+                    || [grid, collection.added_id_column()].contains(&Some(name))
+            };
+            let names: IndexSet<_> = written.filter(|name| !is_taken(name)).collect();
             columns.extend(
                 names
                     .iter()
@@ -162,6 +208,21 @@ impl Table {
             collection,
             columns,
         })
+    }
+
+    /// The columns of the id, in the order of its parts.
+    pub(super) fn id_columns(&self) -> impl Iterator<Item = &Column> {
+        let names = self.collection.id_columns().into_iter();
+        names.filter_map(|name| {
+            self.columns
+                .iter()
+                .find(|column| column.is_id && column.name == name)
+        })
+    }
+
+    /// Their names, for a message.
+    pub(super) fn id_names(&self) -> String {
+        format!("`{}`", self.collection.id_columns().join("` and `"))
     }
 
     /// The form of a column's values, past any `None`.
@@ -201,6 +262,7 @@ impl ColumnBuilder<'_> {
             .or(is_optional.then_some(OptionalGroup {
                 depth: column.path.len(),
                 is_nullable,
+                has_unknown_default: schema[shape].has_unknown_default,
             }));
         match &schema[schema.required(shape)].form {
             Form::Struct {

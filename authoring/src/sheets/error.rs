@@ -13,6 +13,14 @@ pub enum CellError {
     /// The column needs a value.
     #[error("it cannot be empty")]
     Empty,
+    /// It is an id, or a part of one, and is empty.
+    #[error("the row has no id")]
+    NoId,
+    /// It is a part of this value, which the record leaves out.
+    #[error(
+        "`{0}` is left out, and only the game knows its default: fill in all of its columns, or none"
+    )]
+    UnknownDefault(String),
     /// It is not a boolean.
     #[error("{} is neither `true` nor `false`", quoted(.0))]
     NotABool(String),

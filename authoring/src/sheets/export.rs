@@ -69,7 +69,7 @@ pub fn export_collection(
     }
     let records: Vec<Json> = project
         .records(collection)
-        .map(|record| record.json())
+        .map(|record| record.row())
         .collect();
     let count = records.len();
     let bytes = match format {

@@ -6,6 +6,7 @@ use serde_json::{Map, Value as Json};
 
 use super::cell::CellChange;
 use super::columns::{Column, Table};
+use super::error::CellError;
 use super::header::Header;
 use super::numbers::DecimalMark;
 use super::rows::SheetRow;
@@ -59,7 +60,7 @@ pub(super) fn changed<'a>(
     (id, old): (&str, Option<Json>),
     errors: &mut Vec<String>,
 ) -> Vec<(String, Option<Json>)> {
-    let (schema, is_new) = (&table.collection.schema, old.is_none());
+    let (schema, is_new_record) = (&table.collection.schema, old.is_none());
     let old = old.unwrap_or_else(|| schema.defaults_of(schema.fields()).into());
     let groups = groups(table, header, row, &old);
     let (mut new, mut changed) = (old.clone(), BTreeSet::new());
@@ -79,7 +80,17 @@ pub(super) fn changed<'a>(
         let is_blank = row
             .text(index)
             .is_ok_and(|text| table.is_blank(column, text));
-        let (mut path, is_new) = (&column.path[..], is_new || lacks_group);
+        let (mut path, is_new) = (&column.path[..], is_new_record || lacks_group);
+        let is_unknown = |path: &[String]| {
+            column
+                .optional_group
+                .is_some_and(|group| group.has_unknown_default)
+                && !is_new_record
+                && path
+                    .iter()
+                    .try_fold(&old, |json, name| json.get(name))
+                    .is_none()
+        };
         let reading = match (group, column.shape) {
             // To take a whole away, the row must have all of its columns.
             (Some((group_path, group)), _)
@@ -93,8 +104,18 @@ pub(super) fn changed<'a>(
                     CellChange::Same
                 })
             }
+            (Some((path, group)), _)
+                if is_unknown(path) && (is_blank || group.given < group.parts) =>
+            {
+                Err(CellError::UnknownDefault(path.join(".")))
+            }
             // In a new value, an empty cell leaves a default as it is.
-            (_, Some(shape)) if is_new && is_blank && column.default.is_none() => {
+            (_, Some(shape))
+                if is_new
+                    && is_blank
+                    && column.default.is_none()
+                    && !schema[shape].has_unknown_default =>
+            {
                 table.blank(column, shape).map(CellChange::Changed)
             }
             _ if is_new && is_blank => Ok(CellChange::Same),

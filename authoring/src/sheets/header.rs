@@ -8,16 +8,19 @@ use playbench_core::wording::quoted;
 use super::base::BASE_COLUMN;
 use super::cell::{loose_form, only};
 use super::columns::{Column, Table};
+use super::languages::is_language;
 use super::rows::{RawCell, SheetRow};
 
 /// The header is among this many rows that are not empty.
-const FIRST_ROWS: usize = 30;
+pub(super) const FIRST_ROWS: usize = 30;
+/// What a translation sheet calls its ids.
+pub(super) const KEY_NAMES: [&str; 2] = ["keys", "key"];
 
 pub(super) struct Header<'a> {
     /// Its position among the rows that are not empty.
     pub(super) position: usize,
-    /// The sheet's column of ids.
-    pub(super) ids: usize,
+    /// The sheet's columns of the id, in the order of its parts. There is at least one.
+    pub(super) ids: Vec<(usize, &'a Column)>,
     /// Each other column of the sheet that is read, with what it is.
     pub(super) columns: Vec<(usize, &'a Column)>,
     /// The column that an export has added for merging.
@@ -50,6 +53,24 @@ impl<'a> ColumnNames<'a> {
                 .or_default()
                 .push(column);
         }
+        // A translation sheet names only its languages, and calls its ids keys.
+        let languages = Vec::from_iter(table.columns.iter().filter(|column| column.is_language));
+        let text = |column: &'a Column| &column.path[..column.path.len() - 1];
+        if let Some(first) = languages.first()
+            && languages.iter().all(|column| text(column) == text(first))
+        {
+            let by_language = languages
+                .iter()
+                .map(|column| (column.path[column.path.len() - 1].as_str(), *column));
+            let keys = only(table.id_columns())
+                .into_iter()
+                .flat_map(|id| KEY_NAMES.map(|name| (name, id)));
+            for (name, column) in by_language.chain(keys) {
+                names
+                    .entry(loose_form(name))
+                    .or_insert_with(|| vec![column]);
+            }
+        }
         Self(names)
     }
 
@@ -67,7 +88,7 @@ impl<'a> ColumnNames<'a> {
 }
 
 /// A column whose name starts with `#` is for people alone.
-fn is_left_out(name: &str) -> bool {
+pub(super) fn is_left_out(name: &str) -> bool {
     name.trim_start().starts_with('#')
 }
 
@@ -84,9 +105,9 @@ impl<'a> Header<'a> {
                 .iter()
                 .filter_map(|(_, cell)| names.find(cell.text().ok()?))
                 .collect();
-            named
-                .iter()
-                .any(|column| column.is_id())
+            table
+                .id_columns()
+                .all(|id| named.contains(&id))
                 .then_some(named.len())
         };
         let fits = rows
@@ -99,21 +120,33 @@ impl<'a> Header<'a> {
     /// The header among `rows`, or all that is wrong with it.
     pub(super) fn find(table: &'a Table, rows: &[SheetRow]) -> Result<Self, InvalidHeader> {
         let all = || table.columns.iter().map(|column| column.name.as_str());
+        let names = ColumnNames::of(table);
         let Some((position, _)) = Self::best_fit(table, rows.iter()) else {
             let some: Vec<&str> = all().take(4).collect();
+            let is_known =
+                |cell: &RawCell| cell.text().is_ok_and(|name| names.find(name).is_some());
+            let partial = rows.iter().take(FIRST_ROWS).find(|row| {
+                2 * row.filled().filter(|(_, cell)| is_known(cell)).count()
+                    >= row.filled().count().max(1)
+            });
+            let cause = match partial {
+                Some(row) => format!("its header, row {}, lacks the id: it", row.index + 1),
+                None => "it has no header: a row".to_owned(),
+            };
             return Err(InvalidHeader(vec![format!(
-                "it has no header: a row must name the columns, `id` among them, as in `{}`",
+                "{cause} must name the columns, {} among them, as in `{}`",
+                table.id_names(),
                 some.join(",")
             )]));
         };
-        let (row, names) = (&rows[position], ColumnNames::of(table));
+        let row = &rows[position];
         let is_base = |cell: &RawCell| {
             cell.text()
                 .is_ok_and(|name| name.trim().eq_ignore_ascii_case(BASE_COLUMN))
         };
         let mut header = Self {
             position,
-            ids: 0,
+            ids: Vec::new(),
             columns: Vec::new(),
             base: row
                 .filled()
@@ -132,7 +165,7 @@ impl<'a> Header<'a> {
                             column.name,
                             row.cell_name(first)
                         )),
-                        None if column.is_id() => header.ids = index,
+                        None if column.is_id() => {}
                         None => header.columns.push((index, column)),
                     }
                     continue;
@@ -160,6 +193,11 @@ impl<'a> Header<'a> {
                 None => errors.push(error),
             }
         }
+        header.ids.extend(
+            table
+                .id_columns()
+                .filter_map(|id| Some((*seen.get(&id.name)?, id))),
+        );
         if errors.is_empty() {
             Ok(header)
         } else {
@@ -175,6 +213,15 @@ impl<'a> Header<'a> {
             .iter()
     }
 
+    pub(super) fn is_id(&self, index: usize) -> bool {
+        self.ids.iter().any(|(own, _)| *own == index)
+    }
+
+    /// The sheet's column of the id's first part.
+    pub(super) fn first_id(&self) -> usize {
+        self.ids[0].0
+    }
+
     /// The column at `index`, if it holds values.
     pub(super) fn column(&self, index: usize) -> Option<&'a Column> {
         let found = self.columns.binary_search_by_key(&index, |(own, _)| *own);
@@ -183,7 +230,7 @@ impl<'a> Header<'a> {
 
     /// Whether the column at `index` is meant for the import, and not for people or for merging.
     pub(super) fn reads(&self, index: usize) -> bool {
-        index == self.ids
+        self.is_id(index)
             || self.column(index).is_some()
             || self
                 .unknown
@@ -192,9 +239,16 @@ impl<'a> Header<'a> {
     }
 }
 
-/// The language of a name such as `name.fr`, where the table has that text in other languages.
+/// The language of a name such as `name.fr` or `fr`, where the table has that text in other languages.
 fn other_language<'a>(table: &Table, name: &'a str) -> Option<&'a str> {
-    let (text, language) = name.trim().rsplit_once('.')?;
+    let Some((text, language)) = name.trim().rsplit_once('.') else {
+        let has_text = table.columns.iter().any(|column| column.is_language);
+        let is_known = |column: &Column| {
+            column.is_language && column.path.last().is_some_and(|own| own == name)
+        };
+        return (has_text && is_language(name) && !table.columns.iter().any(is_known))
+            .then_some(name);
+    };
     let is_of_text = |column: &Column| {
         column.is_language
             && column

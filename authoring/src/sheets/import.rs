@@ -5,11 +5,11 @@ use std::fmt;
 use std::path::Path;
 
 use playbench_core::files::Contents;
-use playbench_core::project::Change;
+use playbench_core::project::{Change, Collection, ID_SEPARATOR, VALUE_COLUMN};
 use playbench_core::schema::same_value;
 use playbench_core::text::{Encoding, MalformedText};
 use playbench_core::wording::quoted;
-use playbench_core::{Address, Finding, Project, Step, id};
+use playbench_core::{Address, Finding, Project, codes, id};
 use serde_json::Map;
 
 use super::columns::Table;
@@ -187,34 +187,41 @@ fn plan_records(
         records,
         mut errors,
         conflicts,
-        notes,
+        mut notes,
     }: ParsedRecords<'_>,
 ) -> Result<ImportPlan, ImportError> {
     let collection = &table.collection.name;
-    errors.extend(id_errors(project, collection, &records));
+    errors.extend(id_errors(project, &table.collection, &records));
     if !errors.is_empty() {
         return Err(ImportError::Invalid(errors));
     }
     if !conflicts.is_empty() {
         return Err(ImportError::Conflicts(conflicts));
     }
+    let part = |record: &Address, name| {
+        if table.collection.has_struct_records() {
+            record.field(name)
+        } else {
+            record.clone()
+        }
+    };
     let (mut edits, mut new) = (Vec::new(), Vec::new());
     for record in &records {
         let address = Address::new(collection, &record.id);
         let fields = record.fields.iter().cloned();
-        match project.record(&address).map(|known| known.json()) {
+        match project.record(&address).map(|known| known.row()) {
             Some(old) => edits.extend(
                 fields
                     .filter(|(name, value)| match (old.get(name), value) {
                         (Some(old), Some(value)) => !same_value(old, value),
                         (old, value) => old.is_some() != value.is_some(),
                     })
-                    .map(|(name, value)| (address.field(name), value)),
+                    .map(|(name, value)| (part(&address, name), value)),
             ),
             None => new.push(Map::from_iter(
                 fields
                     .filter_map(|(name, value)| Some((name, value?)))
-                    .chain([("id".to_owned(), record.id.as_str().into())]),
+                    .chain(record.id_values.clone()),
             )),
         }
     }
@@ -239,13 +246,29 @@ fn plan_records(
         match own.and_then(|address| Some((by_id.get(address.id())?, address))) {
             Some((record, address)) => format!(
                 "{} ({}): {}",
-                (record.place)(address.steps()),
+                (record.place)(Some(address.steps())),
                 address.short(),
                 finding.message_with_help()
             ),
             None => finding.to_string(),
         }
     };
+    // A new variant may as well be a slip of the hand.
+    let is_new_variant = |finding: &&Finding| finding.code == codes::NEW_VARIANT.name();
+    let known = project.findings().iter().filter(is_new_variant);
+    let known: HashSet<_> = known
+        .map(|finding| (&finding.address, &finding.message))
+        .collect();
+    let variants = transaction
+        .project()
+        .findings()
+        .iter()
+        .filter(is_new_variant);
+    notes.extend(
+        variants
+            .filter(|finding| !known.contains(&(&finding.address, &finding.message)))
+            .map(placed),
+    );
     match &transaction.new_errors()[..] {
         [] => Ok(ImportPlan {
             changes: transaction.project().changes_since(project, collection),
@@ -260,24 +283,30 @@ fn plan_records(
 }
 
 /// The ids that stand twice, that cannot be ids, or that are a known record's in disguise.
-fn id_errors(project: &Project, collection: &str, records: &[IncomingRecord<'_>]) -> Vec<String> {
+fn id_errors(project: &Project, own: &Collection, records: &[IncomingRecord<'_>]) -> Vec<String> {
+    let (collection, parts) = (&own.name, own.id_columns().len());
     let given: HashSet<&str> = records.iter().map(|record| record.id.as_str()).collect();
-    let missing = autoconversion::MissingIds::among(
-        project
-            .records(collection)
-            .map(|record| record.id())
-            .filter(|id| !given.contains(id)),
-    );
+    let missing_parts = |part| {
+        let ids = project.records(collection).map(|record| record.id());
+        let missing = ids.filter(|id| !given.contains(id));
+        autoconversion::MissingIds::among(
+            missing.filter_map(|id| id.splitn(parts, ID_SEPARATOR).nth(part)),
+        )
+    };
+    let missing = Vec::from_iter((0..parts).map(missing_parts));
     let mut seen = HashMap::new();
     let mut error = |position: usize, id: &str| {
         let address = Address::new(collection, id);
-        if let Some(first) = seen.insert(id::folded(id).into_owned(), position) {
+        if let Some(first) = seen.insert(own.ids.comparable(id).into_owned(), position) {
             let first: &IncomingRecord<'_> = &records[first];
             return Some(format!(
                 "the id {} is in {} too",
                 quoted(id),
-                (first.place)(address.field("id").steps())
+                (first.place)(None)
             ));
+        }
+        if let Some(error) = inner_id_error(own, &records[position]) {
+            return Some(error);
         }
         if project.record(&address).is_some() {
             return project.find(&address).err().map(|error| error.to_string());
@@ -291,21 +320,34 @@ fn id_errors(project: &Project, collection: &str, records: &[IncomingRecord<'_>]
                 )
             })
         };
-        missing
-            .corruption(id)
+        (id.splitn(parts, ID_SEPARATOR).zip(&missing))
+            .find_map(|(part, missing)| missing.corruption(part))
             .or_else(as_former)
             .or_else(|| new_id_error(project, collection, id))
     };
-    let id = [Step::Name("id".to_owned())];
     (records.iter().enumerate())
         .filter_map(|(position, record)| {
             Some(format!(
                 "{}: {}",
-                (record.place)(&id),
+                (record.place)(None),
                 error(position, &record.id).as_ref()?
             ))
         })
         .collect()
+}
+
+/// A record that stands whole in one column may have its id in there too, and the two must agree.
+fn inner_id_error(collection: &Collection, record: &IncomingRecord<'_>) -> Option<String> {
+    let whole = record
+        .fields
+        .iter()
+        .find(|(name, _)| name == VALUE_COLUMN && !collection.has_struct_records());
+    let (whole, values) = (whole?.1.as_ref()?, collection.id_values(&record.id).ok()?);
+    let (name, _) = values.iter().find(|(name, value)| whole[name] != **value)?;
+    Some(format!(
+        "the `{name}` in its `{VALUE_COLUMN}` does not agree with the id {}: an import renames no record",
+        quoted(&record.id)
+    ))
 }
 
 /// A CSV file of tiles is the record that is named for it.
@@ -320,8 +362,10 @@ fn lone_grid(
     };
     match grid.palette.read_file(contents, encoding) {
         Ok((tiles, notes)) => {
+            let id = id::composed(&file.file_stem().unwrap_or_default().to_string_lossy());
             let record = IncomingRecord {
-                id: id::composed(&file.file_stem().unwrap_or_default().to_string_lossy()),
+                id_values: Map::from_iter([("id".to_owned(), id.as_str().into())]),
+                id,
                 fields: vec![(grid.field.clone(), Some(tiles.rows().collect()))],
                 place: Box::new(|_| "the grid".to_owned()),
             };

@@ -13,6 +13,7 @@ use super::cell::CellChange;
 use super::columns::{Column, Table};
 use super::header::Header;
 use super::numbers::{DecimalMark, to_spreadsheets_digits};
+use super::row_id;
 use super::rows::{RawCell, SheetRow};
 
 /// Whose value is kept where a file and the project have both changed it.
@@ -103,11 +104,15 @@ impl<'a> SheetMerge<'a> {
         let (column, mut bases, mut ids) = (header.base?, HashMap::new(), HashSet::new());
         for row in rows {
             let text = row.text(column).unwrap_or_default().trim();
-            let id = id_digest(row.text(header.ids).unwrap_or_default().trim());
-            ids.insert(id);
-            match Base::parse(text) {
+            let base = Base::parse(text);
+            let is_own = |id: &str| base.as_ref().is_some_and(|base| base.id == id_digest(id));
+            let id = row_id::read(table, header, row, mark, is_own)
+                .ok()
+                .map(|id| id_digest(&id.text));
+            ids.extend(id);
+            match base {
                 // A row that was copied to make a new record has the base of its original.
-                Some(base) if base.id == id || !bases.contains_key(&base.id) => {
+                Some(base) if Some(base.id) == id || !bases.contains_key(&base.id) => {
                     bases.insert(base.id, base);
                 }
                 None if !text.is_empty() && text != BASE_COLUMN && !row.starts_with_number_sign() => errors.push(format!(

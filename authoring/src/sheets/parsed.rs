@@ -2,17 +2,19 @@
 
 use playbench_core::project::Record;
 use playbench_core::{Project, Step};
-use serde_json::Value as Json;
+use serde_json::{Map, Value as Json};
 
 use super::merge::ImportConflict;
 
-/// Says where a file has the value at these steps of a record, or else the record.
-type Locator<'a> = Box<dyn Fn(&[Step]) -> String + 'a>;
+/// Says where a file has the value at these steps of a record, or else the record. With none, it says where the id is.
+type Locator<'a> = Box<dyn Fn(Option<&[Step]>) -> String + 'a>;
 
 /// A record as a file gives it.
 pub(super) struct IncomingRecord<'a> {
     pub(super) id: String,
-    /// The fields that the file speaks of. One with no value is taken away.
+    /// The values of its id's columns.
+    pub(super) id_values: Map<String, Json>,
+    /// The other parts of its row that the file speaks of. One with no value is taken away.
     pub(super) fields: Vec<(String, Option<Json>)>,
     pub(super) place: Locator<'a>,
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashSet};
 
-use playbench_core::project::Record;
+use playbench_core::project::{ID_SEPARATOR, Record};
 use playbench_core::schema::{Form, Role, parse_color};
 use playbench_core::wording::{listed, quoted};
 use playbench_core::{Address, Project, Step, counted, id};
@@ -12,10 +12,12 @@ use super::base::{BASE_COLUMN, Digest, id_digest};
 use super::cell::loose_form;
 use super::columns::Table;
 use super::delimited::UNPAIRED_QUOTES;
+use super::error::CellError;
 use super::header::Header;
 use super::merge::{ImportOptions, SheetMerge};
 use super::numbers::DecimalMark;
 use super::parsed::{IncomingRecord, ParsedRecords, renamed_from};
+use super::row_id::{self, RowId};
 use super::rows::{RawCell, SheetRow, SheetRows};
 use super::{autoconversion, fields};
 
@@ -53,9 +55,10 @@ pub(super) fn read<'a>(
         },
     };
     for row in above {
-        let id = row.text(header.ids).unwrap_or_default().trim();
-        if reader.is_note(row) != Ok(true) && (reader.is_header(row) || reader.record(id).is_some())
-        {
+        let is_record = reader
+            .id(row)
+            .is_ok_and(|id| reader.record(&id.text).is_some());
+        if reader.is_note(row) != Ok(true) && (reader.is_header(row) || is_record) {
             reader.parsed.errors.push(format!(
                 "row {}: it is above the header, which is row {}: a sheet has one header, over \
                  all its records",
@@ -97,13 +100,14 @@ fn decimal_mark(
 #[derive(Debug, PartialEq, thiserror::Error)]
 enum RowError {
     #[error(
-        "{cell}: {} may make the row a note, or be the value of `{column}`: put the column `id` first",
+        "{cell}: {} may make the row a note, or be the value of `{column}`: put {ids} first",
         quoted(text)
     )]
     AmbiguousNote {
         cell: String,
         text: String,
         column: String,
+        ids: String,
     },
     #[error("{cell}: {UNPAIRED_QUOTES}")]
     UnpairedQuotes { cell: String },
@@ -143,6 +147,16 @@ impl<'a> RowReader<'a> {
             .is_some_and(|merge| merge.was_exported(id))
     }
 
+    fn is_known(&self, id: &str) -> bool {
+        self.record(id).is_some() || self.was_exported(id)
+    }
+
+    fn id(&self, row: &SheetRow) -> Result<RowId, (usize, CellError)> {
+        row_id::read(self.table, self.header, row, self.mark, |id| {
+            self.is_known(id)
+        })
+    }
+
     /// The record that a row of this id is about. One that was exported is followed through a rename.
     fn record(&self, id: &str) -> Option<Record<'a>> {
         let collection = &self.table.collection.name;
@@ -173,9 +187,9 @@ impl<'a> RowReader<'a> {
         if !row.starts_with_number_sign() || autoconversion::is_formula_error(text.trim()) {
             return Ok(false);
         }
-        let id = row.text(self.header.ids).unwrap_or_default().trim();
-        if index == self.header.ids {
-            return Ok(self.record(id).is_none() && !self.was_exported(id));
+        let id = &self.id(row).map(|id| id.text).unwrap_or_default();
+        if self.header.is_id(index) {
+            return Ok(id.is_empty() || !self.is_known(id));
         }
         let Some(column) = self.header.column(index) else {
             return Ok(true);
@@ -188,8 +202,8 @@ impl<'a> RowReader<'a> {
             }
         );
         let is_own =
-            |record: Record<'_>| self.table.text(column, column.value(&record.json())) == text;
-        if index > self.header.ids
+            |record: Record<'_>| self.table.text(column, column.value(&record.row())) == text;
+        if index > self.header.first_id()
             || is_color && parse_color(text.trim()).is_some()
             || self.record(id).is_some_and(is_own)
         {
@@ -201,6 +215,7 @@ impl<'a> RowReader<'a> {
                 cell: row.cell_name(index),
                 text: text.to_owned(),
                 column: column.name.clone(),
+                ids: format!("the column {}", self.table.id_names()),
             })
         }
     }
@@ -258,21 +273,16 @@ impl<'a> RowReader<'a> {
         }
         self.refuse_cell_under_no_header(row)?;
         let (header, collection) = (self.header, &self.table.collection.name);
-        let at_id = |reason: &str| RowError::InvalidId {
-            cell: row.cell_name(header.ids),
-            reason: reason.to_owned(),
+        let at_id = |index, reason| RowError::InvalidId {
+            cell: row.cell_name(index),
+            reason,
         };
-        let id = row
-            .text_for(header.ids, &Form::Any)
-            .map_err(|reason| at_id(&reason.to_string()))?
-            .trim();
-        if id.is_empty() {
-            return Err(at_id("the row has no id"));
-        }
-        let known = self.record(id);
-        let odd = match &*loose_form(id) {
-            _ if known.is_some() || self.was_exported(id) => None,
-            "id" if self.is_header(row) => Some("it is another header, and a sheet has only one"),
+        let (id, (first, column)) = (self.id(row), header.ids[0]);
+        let odd = match &*loose_form(row.text(first).unwrap_or_default()) {
+            _ if id.as_ref().is_ok_and(|id| self.is_known(&id.text)) => None,
+            name if name == loose_form(&column.name) && self.is_header(row) => {
+                Some("it is another header, and a sheet has only one")
+            }
             "total" | "totals" | "grandtotal" | "sum" | "average" | "합계" if is_last => Some(
                 "it looks like a total: delete the row, or first make a record of this id in the \
                  editor",
@@ -285,8 +295,11 @@ impl<'a> RowReader<'a> {
                 reason,
             });
         }
+        let RowId { text, values } =
+            id.map_err(|(index, reason)| at_id(index, reason.to_string()))?;
+        let (id, known) = (text.as_str(), self.record(&text));
         let address = known.map_or_else(|| Address::new(collection, id), Record::address);
-        let (old, mut cells) = (known.map(Record::json), Cow::Borrowed(row));
+        let (old, mut cells) = (known.map(Record::row), Cow::Borrowed(row));
         if let Some(merge) = &mut self.merge {
             // The row may have been given the record's new id by hand.
             let former = known
@@ -298,15 +311,23 @@ impl<'a> RowReader<'a> {
                 .filter(|_| !merge.was_exported(id))
                 .unwrap_or(id);
             if known.is_none()
-                && autoconversion::is_number_or_date(id)
+                && id
+                    .splitn(header.ids.len(), ID_SEPARATOR)
+                    .zip(&header.ids)
+                    .any(|(part, (_, column))| {
+                        !self.table.is_numeric(column) && autoconversion::is_number_or_date(part)
+                    })
                 && merge.has_lost_its_id(row, &self.project_ids)
             {
-                return Err(at_id(&format!(
-                    "the row was exported with another id, of a record that is deleted, and a \
+                return Err(at_id(
+                    first,
+                    format!(
+                        "the row was exported with another id, of a record that is deleted, and a \
                      spreadsheet may have turned that into {}: delete the row, or empty its cell \
                      under `{BASE_COLUMN}`",
-                    quoted(id)
-                )));
+                        quoted(id)
+                    ),
+                ));
             }
             for (position, unknown) in header.unknown.iter().enumerate() {
                 if unknown.index < row.width
@@ -326,6 +347,7 @@ impl<'a> RowReader<'a> {
         let (id, errors) = (address.id(), &mut self.parsed.errors);
         self.parsed.records.push(IncomingRecord {
             id: id.to_owned(),
+            id_values: values,
             fields: fields::changed(self.table, header, &cells, self.mark, (id, old), errors),
             place: Box::new(move |steps| place(header, row, steps)),
         });
@@ -361,13 +383,16 @@ impl<'a> RowReader<'a> {
     }
 }
 
-fn place(header: &Header<'_>, row: &SheetRow, steps: &[Step]) -> String {
-    let column = header
-        .columns
-        .iter()
-        .find(|(_, column)| column.overlaps(steps))
-        .map(|(index, _)| *index);
-    let column = column.or((steps == [Step::Name("id".to_owned())]).then_some(header.ids));
+fn place(header: &Header<'_>, row: &SheetRow, steps: Option<&[Step]>) -> String {
+    let column = match steps {
+        Some(steps) => {
+            let mut columns = header.columns.iter().chain(&header.ids);
+            columns
+                .find(|(_, column)| column.overlaps(steps))
+                .map(|(index, _)| *index)
+        }
+        None => Some(header.first_id()),
+    };
     column.map_or_else(
         || format!("row {}", row.index + 1),
         |column| row.cell_name(column),

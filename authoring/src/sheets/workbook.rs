@@ -70,7 +70,7 @@ pub(super) fn write(table: &Table, records: &[Json]) -> Result<Vec<u8>, Workbook
             .map_err(|error| WorkbookError::InColumn(column.name.clone(), error.into()))?;
     }
     write_bases(sheet, table, records)?;
-    sheet.set_freeze_panes(1, 1)?;
+    sheet.set_freeze_panes(1, table.id_columns().count() as u16)?;
     sheet.autofilter(0, 0, records.len() as u32, table.columns.len() as u16)?;
     Ok(workbook.save_to_buffer()?)
 }
@@ -122,7 +122,7 @@ fn write_column(
             _ if text.is_empty() || is_too_long && column.shape.is_none() => continue,
             _ if is_too_long => {
                 return Err(WorkbookError::CellTooLong {
-                    id: record["id"].to_string(),
+                    id: Json::from(table.collection.id_in_row(record)).to_string(),
                 });
             }
             // A workbook needs no guard, but text that seems to have one would lose it on its way back.
@@ -136,7 +136,11 @@ fn write_column(
         index,
         (width + 1).clamp(*WIDTHS.start(), *WIDTHS.end()) as f64,
     )?;
+    let schema = &table.collection.schema;
     if let Form::Enum(variants) = table.form(column)
+        && column
+            .shape
+            .is_some_and(|shape| !schema[schema.required(shape)].spelling.is_open)
         && variants.iter().all(|variant| variant.payload.is_none())
     {
         let names = Vec::from_iter(variants.iter().map(|variant| &variant.name));
