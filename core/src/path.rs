@@ -19,13 +19,18 @@ pub struct OutsideProject(String);
 impl ProjectPath {
     /// Reads a path as content writes it, resolving `.` and `..`.
     pub fn new(written: &str) -> Result<Self, OutsideProject> {
+        Self::root().resolve(written)
+    }
+
+    /// Reads a path that starts in this folder.
+    pub(crate) fn resolve(&self, written: &str) -> Result<Self, OutsideProject> {
         let outside = || OutsideProject(written.to_owned());
         let has_drive = written.as_bytes().get(1) == Some(&b':');
         if written.starts_with(['/', '\\']) || has_drive {
             return Err(outside());
         }
         let mut names = Vec::new();
-        for name in written.split(['/', '\\']) {
+        for name in self.0.split('/').chain(written.split(['/', '\\'])) {
             match name {
                 "" | "." => {}
                 ".." => {
@@ -35,6 +40,16 @@ impl ProjectPath {
             }
         }
         Ok(Self(names.join("/").into()))
+    }
+
+    /// The path as it is written from `folder`.
+    pub(crate) fn relative_to(&self, folder: &Self) -> String {
+        let (mut text, mut shared) = (String::new(), folder.clone());
+        while !self.is_within(&shared) {
+            text.push_str("../");
+            shared = shared.folder();
+        }
+        text + self.0[shared.0.len()..].trim_start_matches('/')
     }
 
     /// The project's own folder.

@@ -1,8 +1,8 @@
 //! The kinds of value that a designer chooses from, and the keywords that each is written as.
 
-use playbench_core::ron;
 use playbench_core::schema::{Field, Form, Role, Schema, ShapeId, is_variant_name};
 use playbench_core::wording::quoted;
+use playbench_core::{ProjectPath, ron};
 use serde_json::{Map, Value as Json, json};
 
 use crate::edit::EditError;
@@ -28,6 +28,8 @@ pub enum FieldKind {
     Art,
     /// A sound.
     Sound,
+    /// Any file, by a path that starts in this folder.
+    File(ProjectPath),
     /// One of these variants.
     Choice(Vec<String>),
     /// Fields of its own.
@@ -80,6 +82,7 @@ impl FieldKind {
                 Role::Color => Self::Color,
                 Role::Art => Self::Art,
                 Role::Sound => Self::Sound,
+                Role::File(folder) => Self::File(folder.clone()),
             },
             Form::Enum(variants) => Self::Choice(
                 variants
@@ -115,6 +118,10 @@ impl FieldKind {
             Self::Color => json!({"type": "string", "x-kind": "color"}),
             Self::Art => json!({"type": "string", "x-kind": "art"}),
             Self::Sound => json!({"type": "string", "x-kind": "sound"}),
+            Self::File(folder) if *folder == ProjectPath::root() => {
+                json!({"type": "string", "x-kind": "file"})
+            }
+            Self::File(folder) => json!({"type": "string", "x-kind": "file", "x-folder": folder}),
             Self::Choice(names) if names.is_empty() => {
                 return Err("a choice needs at least one option".into());
             }

@@ -3,20 +3,16 @@
 use std::collections::{BTreeMap, HashMap};
 use std::mem::take;
 
-use playbench_core::schema::{Form, Role, Schema, ShapeId};
-use playbench_core::{ProjectPath, Step};
+use playbench_core::schema::{Form, Schema, ShapeId};
+use playbench_core::{Project, ProjectPath, Step};
 use serde_json::Value as Json;
 
 use super::ExportError;
 
-/// The file that a string names, if it names one.
-pub(super) fn asset_path(role: &Role, name: &str) -> Option<ProjectPath> {
-    ProjectPath::new(name).ok().filter(|path| role.admits(path))
-}
-
 /// Rewrites the paths in `value`, keys too, with `/` between plain names and composed accents.
-/// It adds each to `named` as it was written.
+/// It adds each to `named` as it was written. With no `project`, any `#` starts a label.
 pub(super) fn normalize_asset_paths(
+    project: Option<&Project>,
     schema: &Schema,
     shape: ShapeId,
     value: &mut Json,
@@ -25,9 +21,12 @@ pub(super) fn normalize_asset_paths(
     let (mut strings, mut keys_by_map) = (Vec::new(), BTreeMap::<_, HashMap<_, _>>::new());
     schema.walk(shape, value, &mut |part| {
         if let (Form::String { role, .. }, Some(written)) = (part.form, part.value.as_str())
-            && let Some(path) = asset_path(role, written)
+            && let Some((path, label)) = match project {
+                Some(project) => project.named_file(role, written),
+                None => role.path_of(written, |_| false).ok().flatten(),
+            }
         {
-            let normal = path.composed().to_string();
+            let normal = role.text_of(&path.composed()) + label;
             named.push(path);
             match part.steps {
                 _ if normal == written => {}

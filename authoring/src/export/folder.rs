@@ -92,7 +92,7 @@ impl ExportFolder {
             outputs.push(self.output(path, text.into())?);
         }
         let changed = || outputs.iter().filter(|output| output.bytes.is_some());
-        if let Some(&path) = changed().find_map(|output| used_file(&output.path)) {
+        if let Some(path) = changed().find_map(|output| used_file(&output.path)) {
             return Err(ExportError::OwnFile(path.clone()));
         }
         self.refuse_overwrite(&old, changed())?;
@@ -274,14 +274,17 @@ impl ExportFolder {
 }
 
 /// The files that the project uses, by where they really are.
-fn used_files<'a>(project: &'a Project, bundle: &Bundle) -> HashMap<PathBuf, &'a ProjectPath> {
-    let content = project
-        .files()
-        .paths()
-        .filter(|path| is_document(path) || bundle.used_assets.contains(*path));
+fn used_files(project: &Project, bundle: &Bundle) -> HashMap<PathBuf, ProjectPath> {
+    let content = project.files().paths().filter(|path| is_document(path));
     content
+        .chain(&bundle.used_assets)
         .chain(project.layout_files())
-        .filter_map(|path| Some((dunce::canonicalize(path.under(project.root())).ok()?, path)))
+        .filter_map(|path| {
+            Some((
+                dunce::canonicalize(path.under(project.root())).ok()?,
+                path.clone(),
+            ))
+        })
         .collect()
 }
 

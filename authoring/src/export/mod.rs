@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
 use std::path::PathBuf;
 
-use asset_paths::{asset_path, normalize_asset_paths};
+use asset_paths::normalize_asset_paths;
 pub use folder::{ExportFolder, ExportSummary};
 use playbench_core::project::Collection;
 use playbench_core::schema::Role;
@@ -45,6 +45,11 @@ pub enum ExportError {
          cannot hold both. Give one of them another name"
     )]
     SamePath(ProjectPath, ProjectPath),
+    /// This asset would lie where a collection's records or schema are written.
+    #[error(
+        "nothing is exported: a collection is exported where `{0}` would be copied, so move that file"
+    )]
+    PathOfCollection(ProjectPath),
     /// Two keys of one map are spellings of this path.
     #[error("nothing is exported: a map has the key `{0}` twice, in different spellings")]
     RepeatedKey(String),
@@ -136,15 +141,24 @@ impl Bundle {
         for path in &included {
             let stored = project.stored_path(path);
             if !stored.is_portable() {
-                return Err(ExportError::UnportablePath(stored.clone()));
+                return Err(ExportError::UnportablePath(stored));
             }
-            if let Some(other) = by_folded_path.insert(id::folded(stored.as_str()), stored)
+            if let Some(other) =
+                by_folded_path.insert(id::folded(stored.as_str()).into_owned(), stored.clone())
                 && other != stored
             {
-                return Err(ExportError::SamePath(other.clone(), stored.clone()));
+                return Err(ExportError::SamePath(other, stored));
+            }
+            let top = id::folded(stored.as_str().split('/').next().unwrap_or_default());
+            if bundle
+                .documents
+                .iter()
+                .any(|(own, _)| id::folded(own.as_str()) == top)
+            {
+                return Err(ExportError::PathOfCollection(stored));
             }
             bundle.assets.insert(stored.composed(), stored.clone());
-            bundle.used_assets.insert(stored.clone());
+            bundle.used_assets.insert(stored);
         }
         Ok(bundle)
     }
@@ -160,12 +174,15 @@ impl Bundle {
             return Err(ExportError::DraftByDefault(finding.into()));
         }
         let schema = &collection.schema;
-        let has_assets = schema.has_role(&Role::Art) || schema.has_role(&Role::Sound);
+        let has_assets = schema
+            .all_shapes()
+            .any(|(_, shape)| shape.role().names_files());
+        let asset_path = |role: &Role, text: &str| Some(project.named_file(role, text)?.0);
         let (mut records, mut excluded) = (Vec::new(), Vec::new());
         for record in project.records(&collection.name) {
             let (mut json, mut named) = (record.json(), Vec::new());
             let normalized = if has_assets {
-                normalize_asset_paths(schema, schema.root(), &mut json, &mut named)
+                normalize_asset_paths(Some(project), schema, schema.root(), &mut json, &mut named)
             } else {
                 Ok(())
             };
@@ -182,11 +199,8 @@ impl Bundle {
         let tiles = collection.grid.iter().flat_map(|grid| &grid.palette.tiles);
         excluded
             .extend(tiles.filter_map(|tile| asset_path(&Role::Art, tile.art.as_ref()?.as_str())));
-        self.used_assets.extend(
-            excluded
-                .iter()
-                .map(|path| project.stored_path(path).clone()),
-        );
+        self.used_assets
+            .extend(excluded.iter().map(|path| project.stored_path(path)));
 
         let records = Json::from(records);
         for (extension, json) in [

@@ -111,6 +111,11 @@ pub(super) fn kind_of(role: &Role) -> Option<(&'static str, StringKind)> {
             "Sound",
             json!({"type": "string", "pattern": file, "not": {"pattern": outside}}),
         ),
+        Role::File(_) => (
+            "file",
+            "FilePath",
+            json!({"type": "string", "minLength": 1, "not": {"pattern": r"^([/\\]|[\x00-\x7f]:)"}}),
+        ),
     };
     Some((kind, StringKind { name, schema }))
 }

@@ -259,7 +259,13 @@ impl SchemaTranslator<'_> {
     fn string(&mut self, role: &Role) -> Json {
         match (role, scalars::kind_of(role)) {
             (_, Some((name, kind))) => {
-                merged(self.kind(kind), json!({"type": "string", "x-kind": name}))
+                let mut own = json!({"type": "string", "x-kind": name});
+                if let Role::File(folder) = role
+                    && !folder.as_str().is_empty()
+                {
+                    own["x-folder"] = folder.as_str().into();
+                }
+                merged(self.kind(kind), own)
             }
             (Role::Reference(collection), _) => merged(
                 self.kind(scalars::id()),
@@ -413,7 +419,7 @@ fn annotated(keywords: Json, schema: &Schema, id: ShapeId) -> Json {
 /// A default or a choice, as the exported records spell it.
 fn exported(schema: &Schema, id: ShapeId, value: &Json) -> Json {
     let mut normal = value.clone();
-    match normalize_asset_paths(schema, id, &mut normal, &mut Vec::new()) {
+    match normalize_asset_paths(None, schema, id, &mut normal, &mut Vec::new()) {
         Ok(()) => normal,
         Err(_) => value.clone(),
     }

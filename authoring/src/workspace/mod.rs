@@ -212,13 +212,17 @@ impl Workspace {
     /// Merges in what has changed on disk at or under `hints`. Returns the files that had changed.
     pub fn refresh(&mut self, hints: &[ProjectPath]) -> Vec<ProjectPath> {
         let old_disk = self.disk.files.clone();
-        let changed = self.disk.rescan(hints);
+        let mut changed = self.disk.rescan(hints);
         let mut files = self.project.files().clone();
         for path in &changed {
             self.merge_disk_change(path, &old_disk, &mut files);
         }
         let before = self.project.clone();
-        self.show(before.with_files(files));
+        let merged = before.with_files(files);
+        self.show(merged.with_rescanned_assets(hints));
+        if !self.project.is_same(&merged) {
+            changed.extend(merged.changed_files(&self.project));
+        }
         self.note_merge_errors(&before);
         changed
     }

@@ -21,7 +21,7 @@ use crate::path::ProjectPath;
 pub enum File {
     /// A file whose bytes are in memory.
     Read(Contents),
-    /// A picture or a sound. It is read only when it is needed.
+    /// An asset. It is read only when it is needed.
     Asset {
         /// Its size.
         bytes: u64,

@@ -9,7 +9,7 @@ use std::io::{self, BufRead, Read, Seek, SeekFrom};
 
 use crate::path::ProjectPath;
 
-/// What is wrong with a picture or a sound. Its message follows the name of the file.
+/// What is wrong with an asset. Its message follows the name of the file.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum MediaError {
     #[error("is empty")]
@@ -32,6 +32,15 @@ pub(crate) enum MediaError {
 }
 
 impl MediaError {
+    /// Whether the file is of no use as any kind of file, whatever its format and its size.
+    pub(crate) fn is_about_any_file(&self) -> bool {
+        match self {
+            Self::Empty | Self::LfsPointer => true,
+            Self::Unreadable(error) => error.kind() != io::ErrorKind::FileTooLarge,
+            _ => false,
+        }
+    }
+
     pub(crate) fn help(&self) -> Option<&'static str> {
         match self {
             Self::LfsPointer => {
@@ -63,7 +72,7 @@ const SIGNATURES: [(&str, usize, &[u8]); 9] = [
 
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
-/// Checks the bytes of the picture or sound at `path`.
+/// Checks the bytes of the file at `path`. One that is no picture or sound need only be there whole.
 pub(crate) fn check(path: &ProjectPath, bytes: impl BufRead + Seek) -> Result<(), MediaError> {
     let mut input = MediaReader::new(bytes)?;
     let head = input.read_at(0, LFS_POINTER.len())?;

@@ -1,29 +1,37 @@
-//! A project's pictures and sounds: which file a path names, and whether that file is valid.
+//! A project's assets: which file a string names, and whether that file is valid.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::io::{self, BufReader, Cursor};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use super::Project;
+use super::{Folder, Project};
 use crate::files::{File, Files, open_file, read_file};
 use crate::id;
 use crate::media::{self, MediaError};
 use crate::path::ProjectPath;
 use crate::schema::Role;
 
-/// One version of a picture or a sound.
+/// One version of a file that content may name.
 #[derive(Debug)]
 pub(super) struct Asset {
     pub(super) path: ProjectPath,
-    file: File,
+    pub(super) file: File,
     /// Only a file that content names is checked, and only once.
     validity: OnceLock<Result<(), MediaError>>,
 }
 
 impl Asset {
+    pub(super) fn new(path: ProjectPath, file: File) -> Self {
+        Self {
+            path,
+            file,
+            validity: OnceLock::new(),
+        }
+    }
+
     /// What is wrong with the file, in the project at `root`.
-    pub(super) fn error(&self, root: &Path) -> Option<&MediaError> {
+    fn error(&self, root: &Path) -> Option<&MediaError> {
         let check = || match self.file.contents() {
             Some(contents) => media::check(&self.path, Cursor::new(contents.bytes())),
             None => {
@@ -34,9 +42,18 @@ impl Asset {
         self.validity.get_or_init(check).as_ref().err()
     }
 
-    /// A file that could not be read may become readable without a change, so it is tried again.
+    /// Whether a check of `file` would find the same.
     fn is_current(&self, file: &File) -> bool {
-        self.file == *file && !matches!(self.validity.get(), Some(Err(MediaError::Unreadable(_))))
+        // A file that could not be read may become readable without a change, so it is tried again.
+        if self.file == *file {
+            return !matches!(self.validity.get(), Some(Err(MediaError::Unreadable(_))));
+        }
+        // So an edit of a record does not have every path checked again.
+        let is_valid = |file: &File| {
+            file.contents()
+                .is_some_and(|text| media::check(&self.path, Cursor::new(text.bytes())).is_ok())
+        };
+        Role::of_asset(&self.path).is_none() && is_valid(&self.file) && is_valid(file)
     }
 }
 
@@ -48,24 +65,25 @@ pub(super) struct Assets {
 }
 
 impl Assets {
-    /// The assets among `files`. The result is `previous` itself if none has changed.
-    pub(super) fn of(files: &Files, previous: &Arc<Self>) -> Arc<Self> {
+    /// The pictures and sounds among `files`, or with `has_any_file` all of them. The result is
+    /// `previous` itself if none has changed.
+    pub(super) fn of(files: &Files, has_any_file: bool, previous: &Arc<Self>) -> Arc<Self> {
         let mut has_changed = false;
         let mut assets = Vec::new();
         for (path, file) in files.iter() {
+            if !has_any_file && Role::of_asset(path).is_none()
+                || matches!(file, File::UnreadableFolder(_))
+            {
+                continue;
+            }
             match previous.by_path.get(path) {
                 Some(known) if known.path == *path && known.is_current(file) => {
                     assets.push(known.clone());
                 }
-                _ if Role::of_asset(path).is_some() => {
+                _ => {
                     has_changed = true;
-                    assets.push(Arc::new(Asset {
-                        path: path.clone(),
-                        file: file.clone(),
-                        validity: OnceLock::new(),
-                    }));
+                    assets.push(Arc::new(Asset::new(path.clone(), file.clone())));
                 }
-                _ => {}
             }
         }
         if !has_changed && assets.len() == previous.count {
@@ -83,32 +101,102 @@ impl Assets {
     }
 
     /// The asset at `path`, whichever of the two has its accents decomposed.
-    pub(super) fn find(&self, path: &ProjectPath) -> Option<&Asset> {
+    fn find(&self, path: &ProjectPath) -> Option<&Arc<Asset>> {
         let exact = self.by_path.get(path);
-        exact
-            .or_else(|| self.by_path.get(&*id::composed(path.as_str())))
-            .map(Arc::as_ref)
+        exact.or_else(|| self.by_path.get(&*id::composed(path.as_str())))
     }
 }
 
 impl Project {
-    /// The bytes of a picture or sound, by its path in any spelling that content may use.
+    pub(super) fn find_asset(&self, path: &ProjectPath) -> Option<Arc<Asset>> {
+        let listed = self.assets.find(path).cloned();
+        listed.or_else(|| self.other_files.find(path))
+    }
+
+    /// The path and the label of the file that `text` names in `role`. The file need not exist.
+    pub fn named_file<'a>(&self, role: &Role, text: &'a str) -> Option<(ProjectPath, &'a str)> {
+        role.path_of(text, |whole| self.find_asset(whole).is_some())
+            .ok()?
+    }
+
+    /// The bytes of any file, by its path from the project's folder in any spelling that content may use.
     pub fn asset(&self, path: &str) -> io::Result<Vec<u8>> {
-        let path = ProjectPath::new(path).map_err(io::Error::other)?;
-        let path = self.stored_path(&path);
-        match self.files.get(path).ok_or(io::ErrorKind::NotFound)? {
+        let (path, _) = Role::File(ProjectPath::root())
+            .path_of(path, |whole| self.file_at(whole).is_some())
+            .map_err(io::Error::other)?
+            .ok_or(io::ErrorKind::NotFound)?;
+        match self.file_at(&path).ok_or(io::ErrorKind::NotFound)? {
             File::Read(contents) => Ok(contents.bytes().to_vec()),
-            _ => read_file(&path.under(&self.root)),
+            _ => read_file(&self.stored_path(&path).under(&self.root)),
         }
     }
 
-    /// The path as the file system spells it, which for an asset may be in another Unicode form.
-    pub fn stored_path<'a>(&'a self, path: &'a ProjectPath) -> &'a ProjectPath {
-        self.assets.find(path).map_or(path, |asset| &asset.path)
+    /// What is known of the file at `path`, whether it is listed or not.
+    pub(super) fn file_at(&self, path: &ProjectPath) -> Option<File> {
+        let listed = self.files.get(&self.stored_path(path)).cloned();
+        listed.or_else(|| Some(self.other_files.find(path)?.file.clone()))
     }
 
-    pub(super) fn asset_error(&self, path: &ProjectPath) -> Option<&MediaError> {
-        let asset = self.assets.find(path).filter(|_| self.checks_assets)?;
-        asset.error(&self.root)
+    /// The path as the file system spells it, which for an asset may be in another Unicode form.
+    pub fn stored_path(&self, path: &ProjectPath) -> ProjectPath {
+        self.find_asset(path)
+            .map_or_else(|| path.clone(), |asset| asset.path.clone())
+    }
+
+    pub(super) fn asset_error<'a>(&self, role: &Role, asset: &'a Asset) -> Option<&'a MediaError> {
+        let error = self.checks_assets.then(|| asset.error(&self.root))??;
+        (!matches!(role, Role::File(_)) || error.is_about_any_file()).then_some(error)
+    }
+
+    pub(super) fn has_valid_asset(&self, role: &Role, path: &ProjectPath) -> bool {
+        self.find_asset(path)
+            .is_some_and(|asset| self.asset_error(role, &asset).is_none())
+    }
+
+    /// The files to offer for a string in `role`, in order. For any file, this lists its folder on the disk.
+    pub fn files_for(&self, role: &Role) -> BTreeSet<ProjectPath> {
+        let listed = self.assets.by_path.values().map(|asset| &asset.path);
+        let mut paths: BTreeSet<_> = listed.filter(|path| role.admits(path)).cloned().collect();
+        if let Role::File(folder) = role {
+            let (on_disk, _) = Folder::unread(&self.root).list(folder);
+            let is_other = |path: &ProjectPath| !super::folder::is_listed(path) && path != folder;
+            paths.extend(on_disk.into_iter().filter(is_other));
+        }
+        paths
+    }
+
+    /// The same project, having looked again at or under `hints` for the files that it does not
+    /// list, such as models. It is the very same version unless one that it names has changed.
+    pub fn with_rescanned_assets(&self, hints: &[ProjectPath]) -> Self {
+        let mut project = self.clone();
+        let changed = HashSet::<_>::from_iter(project.other_files.rescan(hints));
+        let is_changed = |role: &Role, text: &str| {
+            role.path_of(text, |whole| changed.contains(whole))
+                .is_ok_and(|named| named.is_some_and(|(path, _)| changed.contains(&path)))
+        };
+        let mut uses = self.parsed_files().flat_map(|parsed| parsed.named());
+        let mut defaults = self
+            .collections()
+            .flat_map(|own| &own.schema.default_targets);
+        if changed.is_empty()
+            || !uses.any(|(role, node)| is_changed(role, &node.key()))
+                && !defaults.any(|target| is_changed(&target.role, &target.name))
+        {
+            return project;
+        }
+        project.broken_uses = Arc::default();
+        Self::build(
+            self.root.clone(),
+            self.games.clone(),
+            self.files.clone(),
+            Some(&project),
+        )
+    }
+
+    /// The files that differ in `other`: listed ones, and those that content has named.
+    pub fn changed_files(&self, other: &Self) -> Vec<ProjectPath> {
+        let mut changed = self.files.differences(&other.files);
+        changed.extend(self.other_files.differences(&other.other_files));
+        changed
     }
 }

@@ -12,6 +12,7 @@ use super::claims::claim;
 use super::index::CollectionIndex;
 use super::layout::ProjectLayout;
 use super::links::{self, BrokenUseReporter};
+use super::other_files::OtherFiles;
 use super::parsed_file::ParsedFile;
 use crate::definition::GameDefinition;
 use crate::files::Files;
@@ -44,8 +45,16 @@ impl Project {
             })
             .collect();
         let known_assets = previous.map(|project| project.assets.clone());
+        let has_any_file = layout.collections.iter().any(|collection| {
+            let mut shapes = collection.schema.all_shapes();
+            shapes.any(|(_, shape)| matches!(shape.role(), Role::File(_)))
+        });
         let mut project = Self {
-            assets: Assets::of(&files, &known_assets.unwrap_or_default()),
+            assets: Assets::of(&files, has_any_file, &known_assets.unwrap_or_default()),
+            other_files: previous.map_or_else(
+                || OtherFiles::new(&root),
+                |project| project.other_files.clone(),
+            ),
             checks_assets: previous.is_none_or(|project| project.checks_assets),
             loads_drafts: previous.is_none_or(|project| project.loads_drafts),
             root,

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 use walkdir::WalkDir;
 
 use super::Project;
+use super::other_files::OtherFiles;
 use crate::codes;
 use crate::definition::GameDefinition;
 use crate::files::{File, Files, is_document, is_ignored_name, read_file};
@@ -27,15 +28,38 @@ pub struct Folder {
     pub files: Files,
     /// Where each symbolic link in the project leads.
     pub(crate) links: BTreeMap<ProjectPath, PathBuf>,
+    /// The unlisted files whose changes are reported too.
+    other_files: OtherFiles,
 }
 
 impl Folder {
-    pub(crate) fn read(root: &Path) -> Self {
-        let mut folder = Self {
+    /// The folder of `project` as far as it knows it. The first reading finds its links.
+    #[cfg(feature = "watch")]
+    pub(crate) fn of(project: &Project) -> Self {
+        Self {
+            files: project.files.clone(),
+            other_files: project.other_files.clone(),
+            ..Self::unread(&project.root)
+        }
+    }
+
+    /// Whether there is a file at `path`, which is listed or has been named.
+    #[cfg(feature = "watch")]
+    pub(crate) fn has_file(&self, path: &ProjectPath) -> bool {
+        self.files.contains(path) || self.other_files.find(path).is_some()
+    }
+
+    pub(super) fn unread(root: &Path) -> Self {
+        Self {
             root: root.to_owned(),
             files: Files::default(),
             links: BTreeMap::new(),
-        };
+            other_files: OtherFiles::default(),
+        }
+    }
+
+    pub(crate) fn read(root: &Path) -> Self {
+        let mut folder = Self::unread(root);
         folder.rescan(&[ProjectPath::root()]);
         folder
     }
@@ -72,11 +96,16 @@ impl Folder {
                 self.files.put(&path, Some(file));
             }
         }
-        before.differences(&self.files)
+        let mut changed = before.differences(&self.files);
+        changed.extend(self.other_files.rescan(hints));
+        changed
     }
 
     /// The files at or under `start` that may be content, and the folders that cannot be listed.
-    fn list(&mut self, start: &ProjectPath) -> (Vec<ProjectPath>, Vec<(ProjectPath, File)>) {
+    pub(super) fn list(
+        &mut self,
+        start: &ProjectPath,
+    ) -> (Vec<ProjectPath>, Vec<(ProjectPath, File)>) {
         if !self.is_reachable(start) {
             return Default::default();
         }
@@ -140,14 +169,14 @@ impl Folder {
         let mut place = self.root.clone();
         for name in path.as_str().split('/').filter(|name| !name.is_empty()) {
             // Where the file system ignores case, only the listing knows the true name.
-            let is_listed = || {
+            let has_name = || {
                 fs::read_dir(&place).is_ok_and(|entries| {
                     entries
                         .flatten()
                         .any(|entry| entry.file_name().to_string_lossy() == name)
                 })
             };
-            if is_ignored_name(name) || !is_listed() {
+            if is_ignored_name(name) || !has_name() {
                 return false;
             }
             place.push(name);
@@ -160,7 +189,7 @@ impl Folder {
 }
 
 /// Whether a folder is another project, or a cache such as Cargo's `target`.
-fn is_foreign(folder: &Path) -> bool {
+pub(super) fn is_foreign(folder: &Path) -> bool {
     ProjectPath::manifest().under(folder).exists()
         || folder.join("CACHEDIR.TAG").exists()
         || folder.ends_with("node_modules")
@@ -178,18 +207,28 @@ fn link_target(link: &Path) -> Option<PathBuf> {
     })
 }
 
+/// Whether a project lists the file though nothing names it: RON, CSV, JSON, a picture or a sound.
+pub(super) fn is_listed(path: &ProjectPath) -> bool {
+    is_document(path) || path.has_extension("json") || Role::of_asset(path).is_some()
+}
+
+/// What is known of an ordinary file without reading it.
+pub(super) fn unread_file(place: &Path) -> Option<File> {
+    let metadata = fs::metadata(place).ok().filter(fs::Metadata::is_file)?;
+    Some(File::Asset {
+        bytes: metadata.len(),
+        modified: metadata.modified().ok(),
+    })
+}
+
 /// A picture or sound is read only if it `was_read`, as one is that the editor added: undo needs its bytes.
 fn read(root: &Path, path: &ProjectPath, was_read: bool) -> Option<File> {
+    if !was_read && !is_listed(path) {
+        return None;
+    }
     let place = path.under(root);
     if Role::of_asset(path).is_some() && !was_read {
-        let metadata = fs::metadata(place).ok().filter(fs::Metadata::is_file)?;
-        return Some(File::Asset {
-            bytes: metadata.len(),
-            modified: metadata.modified().ok(),
-        });
-    }
-    if !was_read && !is_document(path) && !path.has_extension("json") {
-        return None;
+        return unread_file(&place);
     }
     match read_file(&place) {
         Ok(bytes) => Some(File::Read(bytes.into())),

@@ -3,7 +3,6 @@
 use serde_json::Value as Json;
 
 use super::Project;
-use crate::path::ProjectPath;
 use crate::schema::{InitialValueBuilder, Role, Schema, ShapeId, Variant};
 
 impl Project {
@@ -17,6 +16,26 @@ impl Project {
         self.with_builder(schema, |starter| starter.variant(variant, 0))
     }
 
+    /// The path of a valid file for `role`. Any file might be given, so one that content names is preferred.
+    fn example_file(&self, role: &Role) -> Option<String> {
+        if let Role::File(_) = role {
+            let uses = self.parsed_files().flat_map(|parsed| parsed.named());
+            for (_, node) in uses.filter(|(own, _)| *own == role) {
+                if let Some((path, _)) = self.named_file(role, &node.key())
+                    && self.has_valid_asset(role, &path)
+                {
+                    return Some(node.key().to_string());
+                }
+            }
+        }
+        let mut paths = role
+            .names_files()
+            .then(|| self.files_for(role))?
+            .into_iter();
+        let path = paths.find(|path| self.has_valid_asset(role, path))?;
+        Some(role.text_of(&path))
+    }
+
     fn with_builder(
         &self,
         schema: &Schema,
@@ -27,11 +46,7 @@ impl Project {
                 .records(target)
                 .find(|record| !record.is_draft())
                 .map(|record| record.id().to_owned()),
-            role => self
-                .files()
-                .paths()
-                .find(|path| role.admits(path) && self.asset_error(path).is_none())
-                .map(ProjectPath::to_string),
+            role => self.example_file(role),
         };
         make(&mut InitialValueBuilder {
             schema,

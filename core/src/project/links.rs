@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::folder::is_listed;
 use super::hidden_ids::HiddenIds;
 use super::index::CollectionIndex;
 use super::parsed_file::ParsedFile;
@@ -49,9 +50,9 @@ impl Project {
                                 .is_none_or(|target| target.is_draft() && !may_be_in_draft())
                         })
                 }
-                _ => ProjectPath::new(&name).is_ok_and(|path| {
-                    self.assets.find(&path).is_none() || self.asset_error(&path).is_some()
-                }),
+                role => self
+                    .named_file(role, &name)
+                    .is_some_and(|(path, _)| !self.has_valid_asset(role, &path)),
             }
         };
         let broken: Vec<Use> = parsed
@@ -217,29 +218,52 @@ impl<'a> BrokenUseReporter<'a> {
 
     /// What is wrong with the asset that `name` names, if anything is.
     fn asset(&mut self, role: &Role, name: &str, span: Span) -> Option<RawFinding> {
-        let path = ProjectPath::new(name).ok()?;
-        if self.project.assets.find(&path).is_some() {
-            let error = self.project.asset_error(&path)?;
+        let project = self.project;
+        let (path, label) = project.named_file(role, name)?;
+        if let Some(asset) = project.find_asset(&path) {
+            let error = project.asset_error(role, &asset)?;
             let message = format!("the file `{path}` {error}");
             let help = error.help().map(str::to_owned);
             return Some(RawFinding::new(codes::INVALID_ASSET, span, message).with_any_help(help));
         }
-        let files = &self.project.files;
-        let mut near = None;
-        if self.comparisons_left > 0 {
-            self.spend(files.paths().count());
-            let assets = files.paths().filter(|path| role.admits(path));
-            near = nearest(name, assets.map(ProjectPath::as_str));
-        }
-        let help = match near {
-            Some(near) if id::folded(near) == id::folded(name) => {
-                format!("did you mean `{near}`? Capitals count")
-            }
-            Some(near) => format!("did you mean `{near}`?"),
-            None => "a path starts at the folder that holds playbench.ron".to_owned(),
+        let written = &name[..name.len() - label.len()];
+        let (help, place) = match role {
+            Role::File(folder) if *folder != ProjectPath::root() => (
+                format!("this path starts in `{folder}`"),
+                quoted(path.as_str()),
+            ),
+            _ => (
+                "a path starts at the folder that holds playbench.ron".to_owned(),
+                quoted(written),
+            ),
         };
-        let message = format!("the project has no file {}", quoted(name));
+        let help = match self.nearest_file(role, &path, written) {
+            Some(near) if id::folded(&near) == id::folded(written) => {
+                format!("did you mean `{near}{label}`? Capitals count")
+            }
+            Some(near) => format!("did you mean `{near}{label}`?"),
+            None => help,
+        };
+        let message = format!("the project has no file {place}");
         Some(RawFinding::new(codes::MISSING_ASSET, span, message).with_help(help))
+    }
+
+    /// What to write in place of `written`, which names the missing file at `path`.
+    fn nearest_file(&mut self, role: &Role, path: &ProjectPath, written: &str) -> Option<String> {
+        if self.comparisons_left == 0 {
+            return None;
+        }
+        let (files, other_files) = (&self.project.files, &self.project.other_files);
+        let mut comparisons = files.paths().count();
+        let other = matches!(role, Role::File(_))
+            .then(|| other_files.nearest(path, &mut comparisons))
+            .flatten();
+        self.spend(comparisons);
+        // A listed file that is only on the disk has been deleted by an unsaved edit.
+        let other = other.filter(|other| !is_listed(other));
+        let listed = files.paths().filter(|path| role.admits(path));
+        let texts = Vec::from_iter(listed.chain(&other).map(|path| role.text_of(path)));
+        nearest(written, texts.iter().map(String::as_str)).map(str::to_owned)
     }
 
     fn spend(&mut self, comparisons: usize) {

@@ -18,6 +18,7 @@ mod links;
 mod load;
 mod lookup;
 mod manifest;
+mod other_files;
 mod output;
 mod parsed_file;
 mod record;
@@ -41,6 +42,7 @@ use indexmap::IndexSet;
 use layout::ProjectLayout;
 pub use lookup::LookupError;
 pub use manifest::{FORMAT_VERSION, MANIFEST_SCHEMA};
+use other_files::OtherFiles;
 pub use output::OutputError;
 pub use parsed_file::{ParsedFile, SourcePaths};
 pub use record::{LocatedValue, Record};
@@ -66,6 +68,7 @@ pub struct Project {
     layout: Arc<ProjectLayout>,
     indexes: Arc<[CollectionIndex]>,
     assets: Arc<Assets>,
+    other_files: OtherFiles,
     /// Whether what the assets hold is checked, or only that they are there.
     checks_assets: bool,
     loads_drafts: bool,
@@ -276,12 +279,10 @@ impl Project {
 
     /// A value that changes whenever the file at `path` does.
     pub fn version_of(&self, path: &ProjectPath) -> Option<u64> {
-        self.files
-            .get(self.stored_path(path))
-            .map(|file| match file {
-                File::Read(contents) => contents.hash(),
-                other => xxhash_rust::xxh3::xxh3_64(format!("{other:?}").as_bytes()),
-            })
+        self.file_at(path).map(|file| match file {
+            File::Read(contents) => contents.hash(),
+            other => xxhash_rust::xxh3::xxh3_64(format!("{other:?}").as_bytes()),
+        })
     }
 
     /// Whether a game writes the schema of this collection.

@@ -446,7 +446,7 @@ impl ParsedFile {
     }
 
     /// Each use with its role and its node.
-    fn named(&self) -> impl Iterator<Item = (&Role, Node<'_>)> {
+    pub(super) fn named(&self) -> impl Iterator<Item = (&Role, Node<'_>)> {
         self.document.iter().flat_map(|document| {
             self.uses
                 .iter()
@@ -475,10 +475,10 @@ impl ParsedFile {
     pub(super) fn names_asset(&self, path: &ProjectPath) -> bool {
         let composed = path.composed();
         self.named().any(|(role, node)| {
-            role.admits(path)
-                && node.as_str().is_some_and(|name| {
-                    ProjectPath::new(&name).is_ok_and(|own| own.composed() == composed)
-                })
+            role.names_files()
+                && role
+                    .path_of(&node.key(), |whole| whole.composed() == composed)
+                    .is_ok_and(|named| named.is_some_and(|(own, _)| own.composed() == composed))
         })
     }
 

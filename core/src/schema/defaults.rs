@@ -27,7 +27,7 @@ impl Schema {
             );
             if !part.value.is_null()
                 && (matches!(role, Role::Reference(_))
-                    || !role.extensions().is_empty() && !is_emoji(&name))
+                    || role.names_files() && !(*role == Role::Art && is_emoji(&name)))
                 && !name.is_empty()
             {
                 let pointer =

@@ -8,6 +8,7 @@ use super::pattern::Pattern;
 use super::role::Role;
 use super::shape::{Bounds, Form, Shape, ShapeId};
 use super::spelling::Notation;
+use crate::path::ProjectPath;
 use crate::wording::{quoted, suggestion};
 
 impl<'a> Compiler<'a> {
@@ -146,11 +147,18 @@ impl<'a> Compiler<'a> {
             (None, Some(("color", _))) => Role::Color,
             (None, Some(("art", _))) => Role::Art,
             (None, Some(("sound", _))) => Role::Sound,
+            (None, Some(("file", _))) => {
+                let expected = "the path of a folder in the project, such as \"assets\"";
+                let folder = keywords.take_as("x-folder", expected, |folder| {
+                    Some(ProjectPath::new(folder.as_str()?).ok()?.composed())
+                })?;
+                Role::File(folder.map_or_else(ProjectPath::root, |(folder, _)| folder))
+            }
             (None, Some((kind, pointer))) => {
                 let message = format!(
                     "{} is not a kind of string: {}",
                     quoted(kind),
-                    suggestion(kind, ["color", "art", "sound"])
+                    suggestion(kind, ["color", "art", "sound", "file"])
                 );
                 return Err(KeywordError { pointer, message });
             }

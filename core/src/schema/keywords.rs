@@ -29,7 +29,7 @@ const ANNOTATIONS: [&str; 20] = [
 ];
 
 /// Keywords that can be enforced, for suggesting one in place of a misspelling.
-pub(super) const ENFORCED: [&str; 26] = [
+pub(super) const ENFORCED: [&str; 27] = [
     "type",
     "enum",
     "const",
@@ -56,6 +56,7 @@ pub(super) const ENFORCED: [&str; 26] = [
     "pattern",
     "x-ref",
     "x-kind",
+    "x-folder",
 ];
 
 /// Keywords that look like those, but are no misspellings.

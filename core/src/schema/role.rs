@@ -2,7 +2,7 @@
 
 use unicode_properties::UnicodeEmoji;
 
-use crate::path::ProjectPath;
+use crate::path::{OutsideProject, ProjectPath};
 
 /// What a string stands for, as `x-ref` or `x-kind` says.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -18,10 +18,17 @@ pub enum Role {
     Art,
     /// The path of a sound.
     Sound,
+    /// The path of any file, which starts in this folder of the project.
+    File(ProjectPath),
 }
 
 impl Role {
-    /// The extensions of the files that a string in this role may name.
+    /// Whether a string in this role may name a file.
+    pub fn names_files(&self) -> bool {
+        matches!(self, Self::Art | Self::Sound | Self::File(_))
+    }
+
+    /// The extensions of the files that a string in this role may name, if not any will do.
     pub fn extensions(&self) -> &'static [&'static str] {
         match self {
             Self::Art => &["svg", "png"],
@@ -37,11 +44,47 @@ impl Role {
             .find(|role| role.admits(path))
     }
 
-    /// Whether a string in this role may name the file at `path`.
+    /// Whether the file at `path` is one to offer for a string in this role.
     pub fn admits(&self, path: &ProjectPath) -> bool {
-        self.extensions()
-            .iter()
-            .any(|extension| path.has_extension(extension))
+        match self {
+            Self::File(folder) => path.is_within(folder),
+            _ => self
+                .extensions()
+                .iter()
+                .any(|extension| path.has_extension(extension)),
+        }
+    }
+
+    /// The file that `text` names in this role, if it names one, with its label such as `#Scene0`.
+    /// A `#` starts no label if a file `exists` at the whole path.
+    pub fn path_of<'a>(
+        &self,
+        text: &'a str,
+        exists: impl Fn(&ProjectPath) -> bool,
+    ) -> Result<Option<(ProjectPath, &'a str)>, OutsideProject> {
+        let folder = match self {
+            Self::File(folder) => folder,
+            Self::Art | Self::Sound => {
+                let path = ProjectPath::new(text)?;
+                return Ok(self.admits(&path).then_some((path, "")));
+            }
+            _ => return Ok(None),
+        };
+        let is_whole = || folder.resolve(text).is_ok_and(|whole| exists(&whole));
+        let (written, label) = match text.rfind('#') {
+            Some(start) if !is_whole() => text.split_at(start),
+            _ => (text, ""),
+        };
+        let path = folder.resolve(written)?;
+        Ok((!folder.is_within(&path)).then_some((path, label)))
+    }
+
+    /// The string that names the file at `path` in this role.
+    pub fn text_of(&self, path: &ProjectPath) -> String {
+        match self {
+            Self::File(folder) => path.relative_to(folder),
+            _ => path.to_string(),
+        }
     }
 }
 

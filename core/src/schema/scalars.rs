@@ -10,7 +10,6 @@ use super::shape::{Bounds, Form};
 use super::spelling::Notation;
 use super::typed_node::TypedNode;
 use crate::codes;
-use crate::path::ProjectPath;
 use crate::ron::{Node, NodeKind, Number, number_suffix};
 use crate::wording::quoted;
 
@@ -164,14 +163,18 @@ impl<'a> Checker<'a> {
                 "a sound",
                 "a sound is the path of a .wav, .ogg, .mp3 or .flac file in the project",
             ),
+            Role::File(_) => (
+                "the path of a file",
+                "a path looks like `\"models/orc.glb\"`",
+            ),
             Role::Reference(_) => {
                 return self.uses.push(Use::new(node, shape, &text));
             }
         };
-        match ProjectPath::new(&text) {
-            Ok(path) if role.admits(&path) => self.uses.push(Use::new(node, shape, &text)),
+        match role.path_of(&text, |_| false) {
+            Ok(Some(_)) => self.uses.push(Use::new(node, shape, &text)),
             _ if self.findings.len() > findings_before => {}
-            Err(outside) if *role != Role::Color => self.report(
+            Err(outside) => self.report(
                 codes::OUTSIDE_PROJECT,
                 node,
                 outside.to_string(),

@@ -18,10 +18,15 @@ impl ProjectWatcher {
     pub fn start(project: &Project, watching: Watching, wake: impl Fn() + Send + 'static) -> Self {
         let newest = Arc::new(Mutex::new(None));
         let (mut current, slot) = (project.clone(), newest.clone());
-        let watcher = Watcher::start(project, watching, move |files, _| {
-            current = current.with_files(files.clone());
-            *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(current.clone());
-            wake();
+        let watcher = Watcher::start(project, watching, move |files, changed| {
+            let before = current.clone();
+            current = before
+                .with_files(files.clone())
+                .with_rescanned_assets(changed);
+            if !current.is_same(&before) {
+                *slot.lock().unwrap_or_else(PoisonError::into_inner) = Some(current.clone());
+                wake();
+            }
         });
         Self { watcher, newest }
     }

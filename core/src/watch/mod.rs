@@ -5,7 +5,6 @@ mod events;
 mod live;
 mod worker;
 
-use std::path::Path;
 use std::sync::mpsc::{self, Sender};
 
 pub use live::ProjectWatcher;
@@ -36,6 +35,7 @@ pub struct Watcher {
 
 impl Watcher {
     /// Calls `handler` after each save, with all the files and the paths that have changed.
+    /// A path may be that of an unlisted file, which is for [`Project::with_rescanned_assets`].
     /// The first changes are those since `project` was read.
     pub fn start(
         project: &Project,
@@ -44,7 +44,7 @@ impl Watcher {
     ) -> Self {
         let (sender, messages) = mpsc::channel();
         let worker = Worker::new(
-            known_folder(project.root(), project.files()),
+            Folder::of(project),
             watching,
             sender.clone(),
             Box::new(handler),
@@ -60,15 +60,6 @@ impl Watcher {
             // Nothing is sent: the wait ends when the worker drops its end.
             let _ = wait.recv();
         }
-    }
-}
-
-/// The folder as far as it is known. The worker's first reading finds its links.
-fn known_folder(root: &Path, files: &Files) -> Folder {
-    Folder {
-        root: root.to_owned(),
-        files: files.clone(),
-        links: std::collections::BTreeMap::new(),
     }
 }
 

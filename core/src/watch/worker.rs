@@ -167,7 +167,10 @@ impl Worker {
         let (open, changed): (Vec<_>, Vec<_>) = fresh
             .rescan(&self.debouncer.due(now))
             .into_iter()
-            .partition(|path| self.debouncer.is_being_written(path, now));
+            .partition(|path| {
+                let is_listed = fresh.files.contains(path) || self.folder.files.contains(path);
+                is_listed && self.debouncer.is_being_written(path, now)
+            });
         // A save of several files may have begun while they were read.
         if self.waits_for_save(now) {
             return;
@@ -182,7 +185,7 @@ impl Worker {
             .map(|path| {
                 (
                     path.clone(),
-                    completeness_of(path, &self.folder.files, &fresh.files),
+                    completeness_of(path, &self.folder.files, &fresh),
                 )
             })
             .collect();
@@ -215,9 +218,9 @@ impl Worker {
     }
 }
 
-fn completeness_of(path: &ProjectPath, before: &Files, files: &Files) -> Completeness {
-    let is_whole = match files.contents(path) {
-        None if files.contains(path) => true,
+fn completeness_of(path: &ProjectPath, before: &Files, folder: &Folder) -> Completeness {
+    let is_whole = match folder.files.contents(path) {
+        None if folder.has_file(path) => true,
         None => return Completeness::EmptyOrMissing,
         Some(contents) if contents.bytes().is_empty() => return Completeness::EmptyOrMissing,
         Some(contents) if path.has_extension("csv") => {

@@ -6,6 +6,7 @@ mod findings;
 mod fixture;
 mod grids;
 mod json_schema;
+mod named_files;
 mod own_types;
 mod reload;
 mod schemas;

@@ -23,6 +23,7 @@ fn words(kind: &FieldKind) -> String {
         FieldKind::Color => "Colour".to_owned(),
         FieldKind::Art => "Picture".to_owned(),
         FieldKind::Sound => "Sound".to_owned(),
+        FieldKind::File(_) => "Any file".to_owned(),
         FieldKind::Choice(_) => "Choice".to_owned(),
         FieldKind::Group => "Group of fields".to_owned(),
         FieldKind::List(item) => format!("List: {}", words(item).to_lowercase()),

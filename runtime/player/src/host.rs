@@ -299,10 +299,6 @@ impl<G: Game> GameHost<G> {
         let is_read = |path: &ProjectPath| {
             old.reads(&self.collections, path) || new.reads(&self.collections, path)
         };
-        old.files()
-            .differences(new.files())
-            .into_iter()
-            .filter(is_read)
-            .collect()
+        old.changed_files(new).into_iter().filter(is_read).collect()
     }
 }
