@@ -24,6 +24,7 @@ mod dropping;
 mod findings;
 mod form;
 mod job;
+mod new_ids;
 mod painter;
 mod panels;
 mod preferences;

@@ -7,8 +7,9 @@ use playbench_ui::Icon;
 use playbench_ui::widgets::{icon_button, labelled_button};
 
 use crate::cache::Cache;
-use crate::context::{Command, EditorContext, EditorPlugin, PluginViews, Request};
+use crate::context::{Command, CommandTarget, EditorContext, EditorPlugin, PluginViews, Request};
 use crate::form::RecordForm;
+use crate::new_ids::lone_record;
 use crate::painter::Painter;
 use crate::tab::Tab;
 use crate::used_by;
@@ -143,37 +144,24 @@ impl RecordView {
         tabs: &[RecordTab],
     ) {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            let mut run = |is_clicked: bool, command| {
-                if is_clicked {
-                    context
-                        .requests
-                        .push(Request::Run(command, record.address().into()));
-                }
-            };
-            if record.collection().game.is_some() {
-                run(
-                    labelled_button(ui, Icon::Play, "Play")
-                        .on_hover_text("Play this (F5)")
-                        .clicked(),
-                    Command::Play,
-                );
+            let target = CommandTarget::from(record.address());
+            if record.collection().game.is_some()
+                && labelled_button(ui, Icon::Play, "Play")
+                    .on_hover_text("Play this (F5)")
+                    .clicked()
+            {
+                context.requests.push(Request::Run(Command::Play, target.clone()));
             }
-            run(
-                icon_button(ui, Icon::Trash2, "Delete record").clicked(),
-                Command::Delete,
-            );
-            run(
-                icon_button(ui, Icon::Copy, "Duplicate record").clicked(),
-                Command::Duplicate,
-            );
-            run(
-                icon_button(ui, Icon::Pencil, "Rename record").clicked(),
-                Command::Rename,
-            );
-            run(
-                icon_button(ui, Icon::Code, "Show source").clicked(),
-                Command::Source,
-            );
+            for (icon, name, command) in [
+                (Icon::Trash2, "Delete record", Command::Delete),
+                (Icon::Copy, "Duplicate record", Command::Duplicate),
+                (Icon::Pencil, "Rename record", Command::Rename),
+                (Icon::Code, "Show source", Command::Source),
+            ] {
+                if command.is_possible(context, &target) && icon_button(ui, icon, name).clicked() {
+                    context.requests.push(Request::Run(command, target.clone()));
+                }
+            }
             ui.separator();
             let project = context.project();
             let uses = format!(
@@ -201,7 +189,7 @@ impl RecordView {
                     .on_hover_text(record.file().as_str());
                 let collection = &record.collection().name;
                 let words = format!("in {collection}");
-                if text_width(ui, &words) < ui.available_width() {
+                if text_width(ui, &words) < ui.available_width() && lone_record(&project, collection).is_none() {
                     let link = ui.link(words).on_hover_text("Show its table (Ctrl+T)");
                     if link.clicked() {
                         context

@@ -12,14 +12,9 @@ use playbench_ui::widgets::labelled_button;
 use serde_json::Value as Json;
 
 use crate::cache::{BackgroundCache, ProjectVersion};
-use crate::cells::{CellDisplay, CellEditError, CellGrid, CellSource, Choices, TextOrigin};
+use crate::cells::{CellDisplay, CellEditError, CellGrid, CellSource, Choices, ColumnWidth, TextOrigin};
 use crate::context::{EditorContext, Edits, PendingValues};
 use crate::widgets::{FIELD_MARGIN, placeholder};
-
-/// About what the name of a column takes of its width.
-const NAME_WIDTH: f32 = 44.0;
-/// With many languages the table scrolls, and a column keeps this much beside its name.
-const MIN_SPARE_WIDTH: f32 = 72.0;
 
 fn stored_text(project: &Project, address: &Address) -> Json {
     let record = project.record(address);
@@ -138,8 +133,6 @@ pub(crate) struct Translations {
     languages: Vec<String>,
     new_language: String,
     cells: CellGrid,
-    /// How many columns the width was last shared among.
-    sized_columns: usize,
 }
 
 impl Translations {
@@ -203,21 +196,11 @@ impl Translations {
             };
             return placeholder(ui, words);
         }
-        let columns = index.languages.len() + 1;
-        let mut rows = &self.rows[..];
-        // A grid sizes its columns when it first shows them. With no rows then, long text takes no more than its share.
-        if self.sized_columns != columns {
-            self.cells.move_cursor(context, None);
-            (self.cells, self.sized_columns) = (CellGrid::default(), columns);
-            rows = &[];
-            ui.request_repaint();
-        }
         let mut sheet = TextSheet {
             project: &project,
             pending_values: context.pending_values(),
             index,
-            rows,
-            column_width: ui.available_width() / columns as f32,
+            rows: &self.rows,
         };
         self.cells.show(ui, context, &mut sheet);
     }
@@ -262,7 +245,6 @@ struct TextSheet<'a> {
     pending_values: PendingValues,
     index: &'a TextIndex,
     rows: &'a [Address],
-    column_width: f32,
 }
 
 impl TextSheet<'_> {
@@ -298,8 +280,8 @@ impl CellSource for TextSheet<'_> {
             .map_or("Where", |language| &self.index.languages[language])
     }
 
-    fn spare_width(&self, _: usize) -> f32 {
-        (self.column_width - NAME_WIDTH).max(MIN_SPARE_WIDTH)
+    fn width(&self, _: usize) -> ColumnWidth {
+        ColumnWidth::Shared
     }
 
     fn header_buttons(&mut self, ui: &mut Ui, column: usize) {

@@ -1,5 +1,6 @@
 //! Lays cells out under a header that stays in view, draws those that show, and follows the pointer.
 
+use std::cell::LazyCell;
 use std::ops::Range;
 
 use egui::{
@@ -10,13 +11,15 @@ use playbench_core::grid::Cell;
 use playbench_ui::theme::colors;
 
 use super::display::PADDING;
-use super::{CellGrid, CellSource, Selection};
+use super::{CellGrid, CellSource, ColumnWidth, Selection};
 use crate::context::EditorContext;
 
 pub(super) const ROW_HEIGHT: f32 = 26.0;
 /// A column starts as wide as its first rows need, within these bounds.
 const DEFAULT_WIDTHS: [f32; 2] = [56.0, 260.0];
 const MEASURED_ROWS: usize = 50;
+/// Columns that share the view keep this much each. Past that, it scrolls.
+const MIN_SHARED_WIDTH: f32 = 116.0;
 
 /// Where the cells are on the screen.
 struct CellLayout {
@@ -84,36 +87,35 @@ impl CellLayout {
 }
 
 impl CellGrid {
-    fn edges(&mut self, sheet: &dyn CellSource) -> Vec<f32> {
+    fn edges(&mut self, sheet: &dyn CellSource, room: f32) -> Vec<f32> {
         let [columns, rows] = sheet.size();
-        if (0..columns).any(|column| !self.widths.contains_key(sheet.column_name(column))) {
-            let sample: Vec<_> = (0..rows.min(MEASURED_ROWS))
-                .map(|row| sheet.displays(row))
-                .collect();
-            for (column, name) in (0..columns).map(|column| (column, sheet.column_name(column))) {
-                let header = super::CellDisplay {
-                    text: name.to_owned(),
-                    ..Default::default()
-                }
-                .width()
-                    + sheet.spare_width(column);
-                let mut widths: Vec<f32> = sample
-                    .iter()
-                    .map(|displays| displays[column].width())
-                    .collect();
-                widths.sort_by(|a, b| b.total_cmp(a));
-                // A few long values do not push the other columns out of view.
-                let widest = widths
-                    .get(widths.len() / 10)
-                    .map_or(header, |width| width.max(header));
-                self.widths
-                    .entry(name.to_owned())
-                    .or_insert(widest.clamp(DEFAULT_WIDTHS[0], DEFAULT_WIDTHS[1]).round());
-            }
-        }
+        let sample = LazyCell::new(|| {
+            Vec::from_iter((0..rows.min(MEASURED_ROWS)).map(|row| sheet.displays(row)))
+        });
         let mut edges = vec![0.0];
         for column in 0..columns {
-            edges.push(edges[column] + self.widths[sheet.column_name(column)]);
+            let name = sheet.column_name(column);
+            let width = match (self.widths.get(name), sheet.width(column)) {
+                (Some(width), _) => *width,
+                (None, ColumnWidth::Shared) => (room / columns as f32).floor().max(MIN_SHARED_WIDTH),
+                (None, ColumnWidth::Measured { spare }) => {
+                    let header = super::CellDisplay {
+                        text: name.to_owned(),
+                        ..Default::default()
+                    };
+                    let mut widths = Vec::from_iter(sample.iter().map(|row| row[column].width()));
+                    widths.sort_by(|a, b| b.total_cmp(a));
+                    // A few long values do not push the other columns out of view.
+                    let widest = widths.get(widths.len() / 10).unwrap_or(&0.0);
+                    let width = widest
+                        .max(header.width() + spare)
+                        .clamp(DEFAULT_WIDTHS[0], DEFAULT_WIDTHS[1])
+                        .round();
+                    self.widths.insert(name.to_owned(), width);
+                    width
+                }
+            };
+            edges.push(edges[column] + width);
         }
         edges
     }
@@ -125,7 +127,8 @@ impl CellGrid {
         sheet: &mut dyn CellSource,
         id: Id,
     ) {
-        let edges = self.edges(sheet);
+        let room = ui.available_width() - ui.spacing().scroll.allocated_width();
+        let edges = self.edges(sheet, room);
         let [columns, rows] = sheet.size();
         ui.painter()
             .rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).deep);
@@ -345,13 +348,10 @@ impl CellGrid {
             )
             .on_hover_cursor(CursorIcon::ResizeColumn);
         edge.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, format!("Width of {name}")));
-        if edge.dragged()
-            && let Some(width) = self.widths.get_mut(&name)
-        {
-            *width = (*width + edge.drag_delta().x).clamp(
-                DEFAULT_WIDTHS[0],
-                layout.view.width().max(DEFAULT_WIDTHS[1]) * 0.7,
-            );
+        if edge.dragged() {
+            let widest = layout.view.width().max(DEFAULT_WIDTHS[1]) * 0.7;
+            let width = (rect.width() + edge.drag_delta().x).clamp(DEFAULT_WIDTHS[0], widest);
+            self.widths.insert(name, width);
         }
     }
 }

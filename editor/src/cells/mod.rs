@@ -28,6 +28,14 @@ pub(crate) enum TextOrigin {
     Pasted(DecimalMark),
 }
 
+/// How wide a column is until its edge is dragged.
+pub(crate) enum ColumnWidth {
+    /// As its first rows need, and with this much beside its name for buttons and for text that is yet to come.
+    Measured { spare: f32 },
+    /// An equal share of the view.
+    Shared,
+}
+
 pub(crate) type Choices<'a> = Box<dyn Iterator<Item = Cow<'a, str>> + 'a>;
 
 /// What the cells hold. The first column names each row, stays in view, and is not edited.
@@ -37,8 +45,7 @@ pub(crate) trait CellSource {
     /// Whether a row is a record, which keys on its name then rename and delete.
     fn has_records(&self) -> bool;
     fn column_name(&self, column: usize) -> &str;
-    /// How much room a column needs beside its name, for its buttons and for text that is yet to come.
-    fn spare_width(&self, column: usize) -> f32;
+    fn width(&self, column: usize) -> ColumnWidth;
     /// Draws what stands in a column's header after its name, from the right.
     fn header_buttons(&mut self, ui: &mut Ui, column: usize);
     /// The value that a cell shows.
@@ -57,7 +64,7 @@ pub(crate) trait CellSource {
 pub(crate) struct CellGrid {
     pub(crate) selection: Option<Selection>,
     typing: Option<Typing>,
-    /// By the names of their columns.
+    /// Those that have been measured or dragged, by the names of their columns.
     widths: std::collections::HashMap<String, f32>,
     /// Whether the cursor has moved, and is to be brought into view.
     has_moved: bool,

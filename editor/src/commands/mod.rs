@@ -8,6 +8,7 @@ pub(crate) use menus::{menu, menu_bar};
 pub(crate) use shortcuts::Shortcuts;
 
 use crate::context::{Command, CommandTarget, EditorContext, Exit};
+use crate::new_ids::lone_record;
 
 impl Command {
     pub(crate) fn name(self, context: &EditorContext) -> String {
@@ -58,9 +59,9 @@ impl Command {
         match self {
             Self::Save => !context.unsaved.is_empty(),
             Self::UndoOrRedo(direction) => context.workspace.next_step(direction).is_some(),
-            Self::Duplicate | Self::Rename | Self::Delete | Self::Source | Self::UsedBy => {
-                target.record.is_some()
-            }
+            Self::Duplicate | Self::Rename => (target.record.as_ref())
+                .is_some_and(|record| lone_record(project, record.collection()).is_none()),
+            Self::Delete | Self::Source | Self::UsedBy => target.record.is_some(),
             Self::Import | Self::Export | Self::Table => collection.is_some(),
             Self::Type => collection.is_some_and(|collection| collection.game.is_none()),
             Self::Play | Self::Balance => project.games().next().is_some(),

@@ -6,12 +6,13 @@ use std::sync::Arc;
 use egui::{Atom, AtomExt, Key, Modifiers, RichText, TextEdit, Ui};
 use nucleo_matcher::pattern::{AtomKind, CaseMatching, Normalization, Pattern};
 use nucleo_matcher::{Config, Matcher, Utf32Str};
-use playbench_core::Project;
+use playbench_core::{Address, Project};
 use playbench_ui::Icon;
 
 use super::WIDE;
 use crate::cache::BackgroundCache;
 use crate::context::{Command, CommandTarget, Dialog, EditorContext, PluginViews, Request};
+use crate::new_ids::lone_record;
 use crate::tab::Tab;
 use crate::widgets::{SMALL_ART, list_row, small_art};
 
@@ -114,7 +115,7 @@ fn places(project: &Project) -> impl Iterator<Item = SearchEntry> {
         name: name.to_owned(),
         detail: detail.to_owned(),
     };
-    let tables = project.collections().map(move |own| {
+    let tables = project.collections().filter(|own| lone_record(project, &own.name).is_none()).map(move |own| {
         entry(
             Tab::Table(own.name.clone()),
             Icon::Table,
@@ -164,8 +165,12 @@ fn places(project: &Project) -> impl Iterator<Item = SearchEntry> {
 /// The entries that fit `text` best. The record whose address it is comes first. Then a match in the
 /// name counts for more, and a shorter name wins a tie.
 fn best(text: &str, entries: impl Iterator<Item = SearchEntry>) -> Vec<SearchEntry> {
+    let typed_address = (text.parse::<Address>().ok()).filter(|address| address.steps().is_empty());
+    let words = typed_address.as_ref().map_or(text.to_owned(), |address| {
+        format!("{} {}", address.collection(), address.id())
+    });
     let pattern = Pattern::new(
-        &text.replace('/', " "),
+        &words.replace('/', " "),
         CaseMatching::Ignore,
         Normalization::Smart,
         AtomKind::Fuzzy,
@@ -176,6 +181,7 @@ fn best(text: &str, entries: impl Iterator<Item = SearchEntry>) -> Vec<SearchEnt
     let is_addressed = |entry: &SearchEntry| match &entry.destination {
         SearchTarget::Tab(Tab::Record(address)) => {
             text.split_once('/') == Some((address.collection(), address.id()))
+                || typed_address.as_ref() == Some(address)
         }
         _ => false,
     };

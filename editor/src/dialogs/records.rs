@@ -3,17 +3,66 @@
 use egui::Ui;
 use playbench_authoring::sheets::Table;
 use playbench_authoring::{file_for_new, new_id_error, rename_error};
-use playbench_core::project::Usage;
-use playbench_core::schema::{Form, Role};
+use playbench_core::project::{ID_SEPARATOR, IdSource, Usage};
+use playbench_core::schema::{Form, Role, ShapeId};
 use playbench_core::{Address, Project, ProjectPath, counted};
 use playbench_ui::art::Picture;
 use playbench_ui::theme::colors;
 
 use super::{LIST_HEIGHT, choice, field, list, row, validation_note};
 use crate::context::{Dialog, EditorContext, Request};
+use crate::form::KeyControls;
+use crate::new_ids::{id_for_copy, id_shape, lone_record, suggested_id};
 use crate::tab::Tab;
 use crate::used_by;
 use crate::widgets::combo_box;
+
+/// It has room for a variant in a variant.
+const ID_DIALOG_WIDTH: f32 = 480.0;
+
+/// The field for an id, under the controls that build one if it is a variant or a record.
+/// Returns whether it has changed.
+fn id_field(ui: &mut Ui, label: &str, project: &Project, collection: &str, id: &mut String) -> bool {
+    let Ok(own) = project.collection(collection) else {
+        return false;
+    };
+    let (schema, old) = (&own.schema, id.clone());
+    let is_built = |shape: &ShapeId| match (&schema[*shape].form, schema[*shape].role()) {
+        (Form::Enum(_) | Form::Tuple(_) | Form::Struct { .. }, _) => true,
+        (_, role) => matches!(role, Role::Reference(target) if target != collection),
+    };
+    if let Some(shape) = id_shape(own).filter(is_built) {
+        let typed = schema.key_value(shape, id.trim());
+        let start = typed.unwrap_or_else(|_| project.initial_value(schema, shape));
+        let (controls, mut key) = (KeyControls { project, schema }, start.clone());
+        row(ui, "Choose", |ui| {
+            ui.horizontal_wrapped(|ui| controls.show(ui, "Choose the id", shape, &mut key));
+        });
+        if key != start {
+            *id = schema.key_name(shape, &key);
+        }
+    }
+    let example = project.records(collection).next();
+    let hint = match (&own.ids, example) {
+        (IdSource::Fields(names), _) if names.len() > 1 => names.join(ID_SEPARATOR),
+        (IdSource::Field, _) | (_, None) => "a short name, such as big_desk".to_owned(),
+        (_, Some(example)) => format!("such as {}", example.id()),
+    };
+    field(ui, label, id, &hint);
+    *id != old
+}
+
+/// Why `id` is no key of the collection's map, if it is none.
+fn key_error(project: &Project, collection: &str, id: &str) -> Option<String> {
+    let schema = &project.collection(collection).ok()?.schema;
+    match schema.key_value(schema.key, id) {
+        Ok(key) => {
+            let plain = schema.key_name(schema.key, &key);
+            (plain != id).then(|| format!("write it as `{plain}`"))
+        }
+        Err(error) => Some(error.to_string()),
+    }
+}
 
 /// Asks for the id of a new record, which may be a copy of `original`.
 pub(crate) struct NewRecord {
@@ -24,19 +73,19 @@ pub(crate) struct NewRecord {
 }
 
 impl NewRecord {
-    pub(crate) fn of(collection: String) -> Self {
+    pub(crate) fn of(project: &Project, collection: String) -> Self {
+        let own = project.collection(&collection).ok();
         Self {
+            id: own.and_then(|own| suggested_id(project, own)).unwrap_or_default(),
             collection,
-            id: String::new(),
             original: None,
             edit_error: None,
         }
     }
 
     pub(crate) fn copy_of(project: &Project, original: Address) -> Self {
-        let mut ids = (2..1000).map(|number| format!("{}_{number}", original.id()));
-        let id = ids
-            .find(|id| new_id_error(project, original.collection(), id).is_none())
+        let id = (project.record(&original))
+            .and_then(|record| id_for_copy(project, record))
             .unwrap_or_default();
         Self {
             collection: original.collection().to_owned(),
@@ -48,6 +97,10 @@ impl NewRecord {
 }
 
 impl Dialog for NewRecord {
+    fn width(&self) -> f32 {
+        ID_DIALOG_WIDTH
+    }
+
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         let project = context.project();
         let Self {
@@ -64,7 +117,12 @@ impl Dialog for NewRecord {
             let chosen = collection.clone();
             let choices = |ui: &mut Ui| {
                 for choice in project.collections() {
-                    ui.selectable_value(collection, choice.name.clone(), &choice.name);
+                    if lone_record(&project, &choice.name).is_none()
+                        && ui.selectable_value(collection, choice.name.clone(), &choice.name).changed()
+                        && let Some(suggested) = suggested_id(&project, choice)
+                    {
+                        *id = suggested;
+                    }
                 }
             };
             row(ui, "In", |ui| {
@@ -74,12 +132,12 @@ impl Dialog for NewRecord {
                     .accessible_name("In")
             });
         }
-        let is_changed = field(ui, "Id", id, "a short name, such as big_desk").changed();
+        let is_changed = id_field(ui, "Id", &project, collection, id);
         if is_changed {
             *edit_error = None;
         }
         let address = Address::new(&*collection, id.trim());
-        let error = new_id_error(&project, collection, address.id());
+        let error = new_id_error(&project, collection, address.id()).or_else(|| key_error(&project, collection, address.id()));
         match (
             edit_error.as_ref().or(error.as_ref()),
             file_for_new(&project, collection, address.id()),
@@ -130,15 +188,20 @@ impl Rename {
 }
 
 impl Dialog for Rename {
+    fn width(&self) -> f32 {
+        ID_DIALOG_WIDTH
+    }
+
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         let old = self.address.id();
         ui.heading(format!("Rename {old}"));
-        let is_changed = field(ui, "New id", &mut self.id, "").changed();
+        let (project, collection) = (context.project(), self.address.collection());
+        let is_changed = id_field(ui, "New id", &project, collection, &mut self.id);
         let id = self.id.trim();
         let is_new = self.id.trim() != old;
         if is_changed {
             self.error =
-                rename_error(context.workspace.project(), &self.address, id).filter(|_| is_new);
+                rename_error(&project, &self.address, id).or_else(|| key_error(&project, collection, id)).filter(|_| is_new);
         }
         let uses = if self.uses.is_empty() {
             "Nothing refers to it.".to_owned()

@@ -1,16 +1,15 @@
-//! The widgets for values that have parts: structs, tuples, lists, maps and text by language.
+//! The widgets for values that have parts: structs, tuples, lists and text by language.
 
-use egui::{Align, Frame, Key, Layout, RichText, Sense, TextEdit, Ui, vec2};
-use playbench_core::schema::{Form, Length, Role, ShapeId};
+use egui::{Align, Frame, Layout, RichText, Sense, Ui, vec2};
+use playbench_core::schema::{Form, Length, Notation, Role, ShapeId};
 use playbench_core::{Address, Step};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::{icon_button, with_icon};
 use serde_json::{Map, Value as Json};
 
-use super::labels::Labels;
+use super::scalars::NUMBER_WIDTH;
 use super::{FormValue, RecordForm, pick_record};
-use crate::widgets::FIELD_MARGIN;
 
 /// A form shows this many items of a list or map. The source view has the rest.
 pub(super) const MAX_SHOWN_ITEMS: usize = 300;
@@ -24,7 +23,7 @@ struct DraggedItem {
     index: usize,
 }
 
-fn boxed(ui: &mut Ui, add_rows: impl FnOnce(&mut Ui)) {
+pub(super) fn boxed(ui: &mut Ui, add_rows: impl FnOnce(&mut Ui)) {
     Frame::new()
         .stroke((1.0, colors(ui).line))
         .corner_radius(6)
@@ -33,7 +32,7 @@ fn boxed(ui: &mut Ui, add_rows: impl FnOnce(&mut Ui)) {
 }
 
 /// Runs `add_value` in the room that `buttons` icon buttons leave at the right.
-fn beside_buttons(ui: &mut Ui, buttons: u8, add_value: impl FnOnce(&mut Ui)) {
+pub(super) fn beside_buttons<T>(ui: &mut Ui, buttons: u8, add_value: impl FnOnce(&mut Ui) -> T) -> T {
     ui.allocate_ui_with_layout(
         vec2(
             (ui.available_width() - 32.0 * f32::from(buttons)).max(120.0),
@@ -41,46 +40,37 @@ fn beside_buttons(ui: &mut Ui, buttons: u8, add_value: impl FnOnce(&mut Ui)) {
         ),
         Layout::top_down(Align::Min),
         add_value,
-    );
+    ).inner
 }
 
 impl RecordForm<'_> {
     /// Shows a value's parts, and returns whether it is the kind of group that its shape says.
     pub(super) fn group(&mut self, ui: &mut Ui, slot: FormValue<'_>) -> bool {
-        match (&self.schema[slot.shape].form, slot.value) {
-            (Form::Struct { fields, .. }, Json::Object(_))
-                if self
-                    .record
-                    .source(slot.address.steps())
-                    .is_none_or(|source| !source.starts_with('{')) =>
+        let shape = &self.schema[slot.shape];
+        match (&shape.form, slot.value) {
+            (Form::Struct { fields, .. }, Json::Object(values))
+                if (self.written(slot.address)).is_none_or(|place| place.required().has_parts()) =>
             {
-                boxed(ui, |ui| {
-                    self.fields(ui, slot.address, &Vec::from_iter(fields), slot.value);
-                    self.other_fields(ui, slot, None);
-                });
+                match &fields[..] {
+                    [start, end]
+                        if [&start.name, &end.name] == ["start", "end"]
+                            && values.len() == 2
+                            && values.values().all(Json::is_number) =>
+                    {
+                        let steps = fields.iter().map(|field| Step::Name(field.name.clone()));
+                        self.line(ui, slot, steps.zip(values.values()).collect(), "to");
+                    }
+                    _ => self.structure(ui, slot, None),
+                }
             }
             (Form::Tuple(shapes), Json::Array(items)) if shapes.len() == items.len() => {
-                let is_one_line = items.iter().all(Json::is_number)
-                    && ui.available_width() > NUMBER_ROOM * items.len() as f32;
-                let layout = if is_one_line {
-                    Layout::left_to_right(Align::Min)
-                } else {
-                    Layout::top_down(Align::Min)
-                };
-                ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), layout, |ui| {
-                    for (index, (&shape, value)) in shapes.iter().zip(items).enumerate() {
-                        ui.push_id(index, |ui| {
-                            self.value(
-                                ui,
-                                FormValue {
-                                    address: &slot.address.item(index),
-                                    shape,
-                                    value,
-                                },
-                            );
-                        });
-                    }
-                });
+                self.tuple(ui, slot, items);
+            }
+            (Form::List { length, .. }, Json::Array(items))
+                if shape.spelling.notation == Notation::Array
+                    && *length == (items.len()..=items.len()) =>
+            {
+                self.tuple(ui, slot, items);
             }
             (Form::List { item, length, .. }, Json::Array(items)) => {
                 self.list(ui, slot, *item, length, items);
@@ -93,18 +83,65 @@ impl RecordForm<'_> {
                 },
                 Json::Object(entries),
             ) => self.translations(ui, slot, *value, entries),
-            (Form::Map { key, .. }, Json::Object(entries)) => {
-                self.entries(ui, slot, entries.iter());
-                self.new_key(ui, slot, *key, entries);
-            }
+            (Form::Map { key, .. }, Json::Object(entries)) => self.map(ui, slot, *key, entries),
             _ => return false,
         }
         true
     }
 
+    /// The fields of a struct, but for its `tag` and the record's id.
+    pub(super) fn structure(&mut self, ui: &mut Ui, slot: FormValue<'_>, tag: Option<&str>) {
+        let Form::Struct { fields, others, .. } = &self.schema[slot.shape].form else {
+            return;
+        };
+        let shown = Vec::from_iter(fields.iter().filter(|field| {
+            Some(field.name.as_str()) != tag && !self.is_id(slot.address, field)
+        }));
+        if !shown.is_empty() || others.is_some() {
+            boxed(ui, |ui| {
+                self.fields(ui, slot.address, &shown, slot.value);
+                self.other_fields(ui, slot, None);
+            });
+        }
+    }
+
+    /// Items whose number is fixed.
+    pub(super) fn tuple(&mut self, ui: &mut Ui, slot: FormValue<'_>, items: &[Json]) {
+        let parts = (0..MAX_SHOWN_ITEMS).map(Step::Index).zip(items);
+        self.line(ui, slot, parts.collect(), "");
+    }
+
+    /// Parts that have no labels, with a word `between` them. Numbers share a line if they fit on one.
+    fn line(&mut self, ui: &mut Ui, whole: FormValue<'_>, parts: Vec<(Step, &Json)>, between: &str) {
+        let words = if between.is_empty() { 0.0 } else { 24.0 };
+        let room = (ui.available_width() - words) / parts.len().max(1) as f32;
+        let is_one_line =
+            room > NUMBER_WIDTH + 20.0 && parts.iter().all(|(_, value)| value.is_number());
+        let layout = if is_one_line {
+            Layout::left_to_right(Align::Min)
+        } else {
+            Layout::top_down(Align::Min)
+        };
+        self.is_compact = is_one_line && room < NUMBER_ROOM;
+        ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), layout, |ui| {
+            for (index, (step, value)) in parts.into_iter().enumerate() {
+                let Some(shape) = self.schema.part(whole.shape, &step) else {
+                    continue;
+                };
+                if index > 0 && !between.is_empty() {
+                    ui.horizontal(|ui| ui.weak(between));
+                }
+                let address = &whole.address.then([step]);
+                ui.push_id(index, |ui| self.value(ui, FormValue { address, shape, value }));
+            }
+        });
+        self.is_compact = false;
+    }
+
     /// The fields that the schema welcomes without naming them, but for the one that is a grid.
     pub(super) fn other_fields(&mut self, ui: &mut Ui, whole: FormValue<'_>, grid: Option<&str>) {
-        let Form::Struct { fields, .. } = &self.schema[whole.shape].form else {
+        let shape = &self.schema[whole.shape];
+        let Form::Struct { fields, others: Some(_), .. } = &shape.form else {
             return;
         };
         let others = whole
@@ -115,99 +152,10 @@ impl RecordForm<'_> {
             .filter(|(name, _)| {
                 Some(name.as_str()) != grid && fields.iter().all(|field| field.name != **name)
             });
-        self.entries(ui, whole, others);
-    }
-
-    fn entries<'a>(
-        &mut self,
-        ui: &mut Ui,
-        whole: FormValue<'_>,
-        entries: impl Iterator<Item = (&'a String, &'a Json)>,
-    ) {
-        let entries = Vec::from_iter(entries.take(MAX_SHOWN_ITEMS));
-        let labels = Labels::fitting(ui, entries.iter().map(|(name, _)| name));
-        for (name, value) in entries {
-            self.keyed(ui, labels, whole, name, value);
-        }
-    }
-
-    /// An entry that can be removed.
-    fn keyed(
-        &mut self,
-        ui: &mut Ui,
-        labels: Labels,
-        whole: FormValue<'_>,
-        name: &str,
-        value: &Json,
-    ) {
-        let Some(shape) = self.schema.part(whole.shape, &Step::Name(name.to_owned())) else {
-            return;
-        };
-        let address = whole.address.field(name);
-        let slot = FormValue {
-            address: &address,
-            shape,
-            value,
-        };
-        labels.row(ui, &address, name, value, |ui| {
-            ui.horizontal_top(|ui| {
-                beside_buttons(ui, 1, |ui| self.value(ui, slot));
-                if icon_button(ui, Icon::X, &format!("Remove {}", slot.name())).clicked() {
-                    self.edit("Remove", &address, |edit| edit.remove(&address));
-                }
-            });
-        });
-    }
-
-    fn new_key(
-        &mut self,
-        ui: &mut Ui,
-        map: FormValue<'_>,
-        key: ShapeId,
-        entries: &Map<String, Json>,
-    ) {
-        let add = |ui: &mut Ui, is_enabled| {
-            ui.add_enabled(is_enabled, egui::Button::new(with_icon(Icon::Plus, "Add")))
-                .accessible_name(format!("Add to {}", map.name()))
-        };
-        let typed = |ui: &mut Ui| {
-            let id = ui.scope_id().with("new key");
-            let mut name: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-            let field = ui
-                .add(
-                    TextEdit::singleline(&mut name)
-                        .hint_text("key")
-                        .desired_width(120.0)
-                        .margin(FIELD_MARGIN),
-                )
-                .accessible_name(format!("New key of {}", map.name()));
-            let is_added = add(ui, !name.is_empty()).clicked()
-                || (field.lost_focus()
-                    && !name.is_empty()
-                    && ui.input(|input| input.key_pressed(Key::Enter)));
-            let added = is_added.then(|| std::mem::take(&mut name));
-            ui.data_mut(|data| data.insert_temp(id, name));
-            added
-        };
-        let name = match &self.schema[key].form {
-            Form::String {
-                role: Role::Reference(collection),
-                ..
-            } => pick_record(self.project, &add(ui, true), collection),
-            _ => ui.horizontal(typed).inner,
-        };
-        if let Some(name) = name.filter(|name| !entries.contains_key(name))
-            && let Some(shape) = self.schema.part(map.shape, &Step::Name(name.clone()))
-        {
-            self.set(
-                FormValue {
-                    address: &map.address.field(name),
-                    shape,
-                    value: &Json::Null,
-                },
-                &self.initial_value(shape),
-                None,
-            );
+        let key = (shape.spelling.notation == Notation::Braces).then_some(ShapeId::ANY);
+        self.entries(ui, whole, key, others);
+        if let Some(key) = key {
+            self.new_entry(ui, whole, key);
         }
     }
 
@@ -249,7 +197,7 @@ impl RecordForm<'_> {
         }
     }
 
-    fn list(
+    pub(super) fn list(
         &mut self,
         ui: &mut Ui,
         list: FormValue<'_>,
@@ -308,16 +256,14 @@ impl RecordForm<'_> {
                 egui::Button::new(with_icon(Icon::Plus, "Add")),
             )
             .accessible_name(format!("Add to {}", list.name()));
-        let added = match &self.schema[shape].form {
-            Form::String {
-                role: Role::Reference(collection),
-                ..
-            } => pick_record(self.project, &add, collection).map(Json::from),
-            _ => add.clicked().then(|| self.initial_value(shape)),
+        let added = match self.schema[shape].role() {
+            Role::Reference(collection) => pick_record(self.project, &add, collection)
+                .map(|id| self.schema.key_value(shape, &id)),
+            _ => (add.clicked()).then(|| Ok(self.starting_part(shape, items.last()))),
         };
-        if let Some(value) = &added {
+        if let Some(value) = added {
             self.edit("Add to", list.address, |edit| {
-                edit.insert(list.address, items.len(), value)
+                edit.insert(list.address, items.len(), &value?)
             });
         }
     }

@@ -1,21 +1,25 @@
 //! The form of a record, made from its schema. Showing a value never changes it.
 
+mod free_form;
 mod groups;
+mod keys;
 mod labels;
+mod maps;
+mod optional;
 mod pickers;
 mod scalars;
+mod variants;
 
-use egui::{Align, Layout, RichText, Ui, vec2};
+use egui::{Align, RichText, Ui};
+pub(crate) use keys::KeyControls;
 use labels::Labels;
 pub use pickers::pick_record;
 pub(crate) use pickers::{pick_among, pick_asset};
 use playbench_authoring::{EditError, Transaction};
-use playbench_core::project::{LocatedValue, Record};
-use playbench_core::schema::{Field, Form, Role, Schema, ShapeId};
+use playbench_core::project::{LocatedValue, Record, VALUE_COLUMN};
+use playbench_core::schema::{Field, Form, Notation, Role, Schema, ShapeId, TypedNode};
 use playbench_core::{Address, Project};
-use playbench_ui::Icon;
 use playbench_ui::theme::colors;
-use playbench_ui::widgets::icon_button;
 use serde_json::Value as Json;
 
 use crate::context::{BalanceRequest, EditorContext, Request};
@@ -35,7 +39,11 @@ struct FormValue<'a> {
 impl FormValue<'_> {
     /// What the value is called where its label does not say: `footprint.width`.
     fn name(self) -> String {
-        path_of(self.address)
+        if self.address.steps().is_empty() {
+            VALUE_COLUMN.to_owned()
+        } else {
+            path_of(self.address)
+        }
     }
 }
 
@@ -55,6 +63,8 @@ pub struct RecordForm<'a> {
     reveal: Option<Address>,
     /// The names of fields that something else shows.
     omitted: &'a [&'a str],
+    /// Whether numbers go without their buttons, so that several fit on a line.
+    is_compact: bool,
 }
 
 impl<'a> RecordForm<'a> {
@@ -67,6 +77,7 @@ impl<'a> RecordForm<'a> {
             schema: &record.collection().schema,
             reveal: None,
             omitted: &[],
+            is_compact: false,
         }
     }
 
@@ -102,11 +113,20 @@ impl<'a> RecordForm<'a> {
         }
     }
 
-    /// Shows all fields of the record.
+    /// Shows the whole record, but for its id and its grid.
     pub fn show(mut self, ui: &mut Ui) {
         let (address, value) = (self.record.address(), self.record.json());
         if let Some(help) = &self.schema[self.schema.root()].help {
             ui.label(prose(help, 14.0, colors(ui).faint));
+        }
+        let whole = FormValue {
+            address: &address,
+            shape: self.schema.root(),
+            value: &value,
+        };
+        if !self.record.collection().has_struct_records() {
+            ui.add_space(4.0);
+            return self.value(ui, whole);
         }
         self.notes(ui, &address, false);
         ui.add_space(4.0);
@@ -120,15 +140,10 @@ impl<'a> RecordForm<'a> {
             .schema
             .fields()
             .iter()
-            .filter(|field| field.name != "id" && Some(field.name.as_str()) != grid);
+            .filter(|field| !self.is_id(&address, field) && Some(field.name.as_str()) != grid);
         let (advanced, basic): (Vec<&Field>, Vec<&Field>) =
             fields.partition(|field| ADVANCED_FIELDS.contains(&field.name.as_str()));
         self.fields(ui, &address, &basic, &value);
-        let whole = FormValue {
-            address: &address,
-            shape: self.schema.root(),
-            value: &value,
-        };
         self.other_fields(ui, whole, grid);
         if !advanced.is_empty() {
             let is_wanted = self.reveal.as_ref().is_some_and(|wanted| {
@@ -141,6 +156,18 @@ impl<'a> RecordForm<'a> {
                     .open(is_wanted.then_some(true));
             header.show_unindented(ui, |ui| self.fields(ui, &address, &advanced, &value));
         }
+    }
+
+    /// Whether a field of the value at `parent` is part of the id, which the header shows.
+    fn is_id(&self, parent: &Address, field: &Field) -> bool {
+        let ids = &self.record.collection().ids;
+        parent.steps().is_empty() && ids.fields().contains(&field.name.as_str())
+    }
+
+    /// The text of the value at `address`, if it is written.
+    fn written(&self, address: &Address) -> Option<TypedNode<'a>> {
+        let (place, rest) = self.record.typed_node()?.follow(address.steps());
+        rest.is_empty().then_some(place)
     }
 
     /// A row for each of these fields of the value `whole`, which is at `parent`.
@@ -186,18 +213,14 @@ impl<'a> RecordForm<'a> {
                     },
                 ),
                 None => {
-                    self.absent(
+                    self.left_out(
                         ui,
                         FormValue {
                             address: &address,
                             shape: field.shape,
                             value: &Json::Null,
                         },
-                        if field.is_required {
-                            "Missing"
-                        } else {
-                            "Not set"
-                        },
+field,
                     );
                     self.notes(ui, &address, true);
                 }
@@ -247,87 +270,29 @@ impl<'a> RecordForm<'a> {
     /// Returns whether the value's parts were shown too, each with its own findings.
     fn widget(&mut self, ui: &mut Ui, slot: FormValue<'_>) -> bool {
         let shape = &self.schema[slot.shape];
-        match (&shape.form, slot.value) {
+        match (&shape.form, shape.role(), slot.value) {
             _ if !shape.choices.is_empty() => self.choice(ui, slot),
-            (Form::Optional(inner), _) => {
-                return self.optional(
-                    ui,
-                    FormValue {
-                        shape: *inner,
-                        ..slot
-                    },
-                );
-            }
-            (Form::Unit, Json::Null) => {}
-            (Form::Bool, &Json::Bool(is_on)) => self.switch(ui, slot, is_on),
-            (Form::Integer(bounds), Json::Number(_)) => self.integer(ui, slot, *bounds),
-            (Form::Float(bounds), Json::Number(_)) => self.float(ui, slot, *bounds),
-            (
-                Form::String {
-                    role: Role::Plain, ..
-                },
-                Json::String(text),
-            ) => self.text(ui, slot, text),
-            (
-                Form::String {
-                    role: Role::Color, ..
-                },
-                Json::String(text),
-            ) => self.color(ui, slot, text),
-            (
-                Form::String {
-                    role: Role::Reference(collection),
-                    ..
-                },
-                Json::String(id),
-            ) => self.reference(ui, slot, collection, id),
-            (Form::String { role, .. }, Json::String(path)) => self.asset(ui, slot, role, path),
-            (Form::Enum(variants), _) => return self.variant(ui, slot, variants),
+            (&Form::Optional(shape), ..) => return self.optional(ui, FormValue { shape, ..slot }, 0),
+            (Form::String { .. }, Role::Reference(collection), Json::String(_))
+            | (Form::Integer(_), Role::Reference(collection), Json::Number(_))
+            | (Form::Enum(_), Role::Reference(collection), _) => self.reference(ui, slot, collection),
+            (Form::Unit, _, Json::Null) => {}
+            (Form::Bool, _, &Json::Bool(is_on)) => self.switch(ui, slot, is_on),
+            (Form::Integer(bounds), _, Json::Number(_)) => self.integer(ui, slot, *bounds),
+            (Form::Float(bounds), _, Json::Number(_)) => self.float(ui, slot, *bounds),
+            (Form::String { .. }, role, Json::String(text)) => match role {
+                _ if shape.spelling.notation == Notation::Char => self.character(ui, slot, text),
+                Role::Plain => self.text(ui, slot, text),
+                Role::Color => self.color(ui, slot, text),
+                _ => self.asset(ui, slot, role, text),
+            },
+            (Form::Enum(_), ..) => return self.variant(ui, slot),
+            (Form::Union { tag, .. }, ..) => return self.union(ui, slot, tag.as_deref()),
+            (Form::Any, ..) => return self.free_form(ui, slot),
             _ if self.group(ui, slot) => return true,
             _ => self.as_ron(ui, slot),
         }
         false
-    }
-
-    /// `slot` has the shape of the value that may be there.
-    fn optional(&mut self, ui: &mut Ui, slot: FormValue<'_>) -> bool {
-        if slot.value.is_null()
-            && self
-                .record
-                .source(slot.address.steps())
-                .is_none_or(|source| source == "None")
-        {
-            self.absent(ui, slot, "Not set");
-            return false;
-        }
-        let row = |ui: &mut Ui| {
-            let room = vec2((ui.available_width() - 36.0).max(0.0), 0.0);
-            let has_parts = ui
-                .allocate_ui_with_layout(room, Layout::top_down(Align::Min), |ui| {
-                    self.widget(ui, slot)
-                })
-                .inner;
-            if icon_button(ui, Icon::X, &format!("Clear {}", slot.name())).clicked() {
-                self.edit("Clear", slot.address, |edit| {
-                    edit.set(slot.address, &Json::Null)
-                });
-            }
-            has_parts
-        };
-        ui.horizontal_top(row).inner
-    }
-
-    fn absent(&mut self, ui: &mut Ui, slot: FormValue<'_>, word: &str) {
-        ui.horizontal(|ui| {
-            ui.colored_label(colors(ui).faint, word);
-            if icon_button(ui, Icon::Plus, &format!("Set {}", slot.name())).clicked() {
-                self.set(
-                    slot,
-                    &self.initial_value(self.schema.required(slot.shape)),
-                    None,
-                );
-            }
-        });
     }
 
     /// The findings at `address`, and with `is_deep` those in its parts.

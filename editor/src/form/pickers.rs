@@ -1,11 +1,10 @@
-//! The widgets for values that are chosen: variants, records, pictures and sounds.
+//! The widgets for values that are chosen: records, pictures and sounds.
 
 use egui::{
-    Align, Button, Key, Layout, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui,
+    Button, Key, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui,
 };
-use playbench_authoring::Transaction;
 use playbench_core::project::Record;
-use playbench_core::schema::{Role, Variant};
+use playbench_core::schema::Role;
 use playbench_core::{Address, Project};
 use playbench_ui::Icon;
 use playbench_ui::art::Picture;
@@ -13,12 +12,12 @@ use playbench_ui::widgets::icon_button;
 use serde_json::Value as Json;
 
 use super::scalars::TEXT_WIDTH;
-use super::{FormValue, RecordForm, humanize};
+use super::{FormValue, RecordForm};
 use crate::context::Request;
 use crate::widgets::{combo_box, small_art};
 
 const ROW_HEIGHT: f32 = 26.0;
-const PICKER_WIDTH: f32 = 170.0;
+pub(super) const PICKER_WIDTH: f32 = 170.0;
 
 /// Something that can be picked.
 struct Candidate {
@@ -139,8 +138,8 @@ impl RecordForm<'_> {
         ui: &mut Ui,
         slot: FormValue<'_>,
         collection: &str,
-        id: &str,
     ) {
+        let id = &self.schema.key_name(slot.shape, slot.value);
         ui.horizontal(|ui| {
             let target = self.project.record(&Address::new(collection, id));
             let button = with_art(
@@ -154,7 +153,8 @@ impl RecordForm<'_> {
                 .add(button.min_size([PICKER_WIDTH.min(ui.available_width() - 34.0), 0.0].into()))
                 .accessible_name(slot.name());
             if let Some(id) = pick_record(self.project, &button, collection) {
-                self.set(slot, &id.into(), None);
+                let value = self.schema.key_value(slot.shape, &id);
+                self.edit("Set", slot.address, |edit| edit.set(slot.address, &value?));
             }
             if let Some(target) = target
                 && icon_button(ui, Icon::ArrowUpRight, &format!("Go to {id}")).clicked()
@@ -190,7 +190,7 @@ impl RecordForm<'_> {
                 }
             }
             self.entry(ui, slot, path, TEXT_WIDTH - 54.0, |text| {
-                schema.validate(slot.shape, &text.into())
+                schema.validate(slot.shape, &text.trim().into())
             });
         });
     }
@@ -206,103 +206,16 @@ impl RecordForm<'_> {
             .choices
             .iter()
             .map(|choice| (shown(choice), None, choice));
-        if let Some(choice) = drop_down(ui, slot, &shown(slot.value), choices) {
+        if let Some(choice) = drop_down(ui, &slot.name(), &shown(slot.value), choices) {
             self.set(slot, choice, None);
         }
-    }
-
-    /// A variant with its payload, which stands beside it if that is one value and has room. Returns whether a payload was shown.
-    pub(super) fn variant(
-        &mut self,
-        ui: &mut Ui,
-        slot: FormValue<'_>,
-        variants: &[Variant],
-    ) -> bool {
-        let payload = self
-            .schema
-            .variant_of(slot.shape, slot.value)
-            .and_then(|(_, payload)| payload);
-        let is_beside = payload.is_some_and(|value| !value.is_object() && !value.is_array())
-            && ui.available_width() > 2.0 * PICKER_WIDTH + 40.0;
-        let layout = if is_beside {
-            Layout::left_to_right(Align::Min)
-        } else {
-            Layout::top_down(Align::Min)
-        };
-        let room = egui::vec2(ui.available_width(), 0.0);
-        ui.allocate_ui_with_layout(room, layout, |ui| self.variant_parts(ui, slot, variants))
-            .inner
-    }
-
-    fn variant_parts(&mut self, ui: &mut Ui, slot: FormValue<'_>, variants: &[Variant]) -> bool {
-        let current = self.schema.variant_of(slot.shape, slot.value);
-        let shown = current.map_or_else(
-            || {
-                self.record
-                    .source(slot.address.steps())
-                    .unwrap_or_default()
-                    .chars()
-                    .take(24)
-                    .collect()
-            },
-            |(variant, _)| humanize(&variant.name),
-        );
-        let choices = variants
-            .iter()
-            .map(|variant| (humanize(&variant.name), variant.help.as_deref(), variant));
-        if let Some(variant) = drop_down(ui, slot, &shown, choices).filter(|chosen| {
-            current.is_none_or(|(own, payload)| own.name != chosen.name || payload.is_none())
-        }) {
-            let mut value = self.project.initial_variant(self.schema, variant);
-            // A list holds too much work to be thrown away, if the new variant can take it.
-            let fields = current.and_then(|(_, payload)| payload?.as_object());
-            for (name, list) in fields
-                .into_iter()
-                .flatten()
-                .filter(|(_, value)| value.is_array())
-            {
-                let mut with_list = value.clone();
-                let mut transaction = Transaction::new(self.project, "");
-                if let Some(Json::Object(fields)) = with_list.get_mut(&variant.name) {
-                    fields.insert(name.clone(), list.clone());
-                }
-                if transaction.set(slot.address, &with_list).is_ok()
-                    && transaction.new_errors().is_empty()
-                {
-                    value = with_list;
-                }
-            }
-            self.set(slot, &value, None);
-        }
-        let Some((
-            Variant {
-                name,
-                payload: Some(shape),
-                ..
-            },
-            Some(value),
-        )) = current
-        else {
-            return false;
-        };
-        ui.push_id(name, |ui| {
-            self.value(
-                ui,
-                FormValue {
-                    address: &slot.address.field(name),
-                    shape: *shape,
-                    value,
-                },
-            );
-        });
-        true
     }
 }
 
 /// Each choice is its name, its help and what is returned if it is picked.
-fn drop_down<'a, T>(
+pub(super) fn drop_down<'a, T>(
     ui: &mut Ui,
-    slot: FormValue<'_>,
+    name: &str,
     shown: &str,
     choices: impl Iterator<Item = (String, Option<&'a str>, T)>,
 ) -> Option<T> {
@@ -319,11 +232,11 @@ fn drop_down<'a, T>(
         }
         picked
     };
-    let drop_down = combo_box(slot.address, shown)
+    let drop_down = combo_box(name, shown)
         .height(0.7 * ui.content_rect().height())
         .width(PICKER_WIDTH.min(ui.available_width()))
         .show_ui(ui, list);
-    drop_down.response.accessible_name(slot.name());
+    drop_down.response.accessible_name(name);
     drop_down.inner?
 }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use egui::{Key, Modifiers, RichText, TextEdit, Ui};
 use playbench_core::Color;
-use playbench_core::schema::{Bounds, parse_color};
+use playbench_core::schema::{Bounds, ValueError, parse_color};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::icon_button;
@@ -13,12 +13,12 @@ use serde_json::{Number, Value as Json};
 use super::{FormValue, RecordForm};
 use crate::widgets::FIELD_MARGIN;
 
-const NUMBER_WIDTH: f32 = 84.0;
+pub(super) const NUMBER_WIDTH: f32 = 84.0;
 pub(super) const TEXT_WIDTH: f32 = 320.0;
 
 /// As much of `width` as there is room for. A field that has none is scrolled to, rather than squeezed out of sight.
 fn fitted(ui: &Ui, width: f32) -> f32 {
-    width.min(ui.available_width() - 12.0).max(NUMBER_WIDTH)
+    width.min(ui.available_width() - 12.0).max(NUMBER_WIDTH.min(width))
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -62,7 +62,7 @@ impl RecordForm<'_> {
             )
             .accessible_name(slot.name());
         self.context.typing_in(&field);
-        match parse(draft.text.trim()) {
+        match parse(&draft.text) {
             Ok(value) if field.changed() => {
                 self.set(slot, &value, Some(id));
                 draft.value = value;
@@ -94,7 +94,10 @@ impl RecordForm<'_> {
             ui.spacing_mut().item_spacing.x = 2.0;
             let schema = self.schema;
             let has_focus = self.entry(ui, slot, &slot.value.to_string(), NUMBER_WIDTH, |text| {
-                schema.parse(slot.shape, text)
+                match schema.parse(slot.shape, text)? {
+                    number @ Json::Number(_) => Ok(number),
+                    _ => Err(ValueError::WrongType { expected: "a number", found: text.to_owned() }),
+                }
             });
             for (sign, icon, verb, key) in [
                 (-1, Icon::Minus, "Decrease", Key::ArrowDown),
@@ -102,7 +105,8 @@ impl RecordForm<'_> {
             ] {
                 let by_key =
                     has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-                if icon_button(ui, icon, &format!("{verb} {}", slot.name())).clicked() || by_key {
+                let name = format!("{verb} {}", slot.name());
+                if !self.is_compact && icon_button(ui, icon, &name).clicked() || by_key {
                     self.set(slot, &stepped(sign), Some(ui.scope_id()));
                 }
             }
@@ -168,6 +172,12 @@ impl RecordForm<'_> {
         }
     }
 
+    pub(super) fn character(&mut self, ui: &mut Ui, slot: FormValue<'_>, text: &str) {
+        self.entry(ui, slot, text, 32.0, |text| {
+            text.parse::<char>().map(|_| text.into()).or(Err("it is one character"))
+        });
+    }
+
     pub(super) fn color(&mut self, ui: &mut Ui, slot: FormValue<'_>, text: &str) {
         ui.horizontal(|ui| {
             let mut channels = parse_color(text).unwrap_or([0, 0, 0, u8::MAX]);
@@ -178,7 +188,7 @@ impl RecordForm<'_> {
                 self.set(slot, &String::from(Color(channels)).into(), Some(button.id));
             }
             self.entry(ui, slot, text, NUMBER_WIDTH, |text| {
-                parse_color(text).map(|_| text.into()).ok_or(NotAColor)
+                parse_color(text.trim()).map(|_| text.trim().into()).ok_or(NotAColor)
             });
         });
     }

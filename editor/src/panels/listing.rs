@@ -9,6 +9,7 @@ use playbench_ui::Icon;
 
 use crate::cache::{Cache, CollectionVersion};
 use crate::context::{EditorContext, PluginViews};
+use crate::new_ids::lone_record;
 use crate::record_order::records_in_order;
 use crate::tab::Tab;
 
@@ -21,7 +22,7 @@ pub(super) enum TreeRow {
     Heading(&'static str),
     /// A collection, or the files, with how many rows it holds.
     Branch(String, usize),
-    /// A view that is not of one record, with its icon and its name.
+    /// A view that stands in no branch, with its icon and its name.
     Page(Tab, Icon, String),
     /// A line for each.
     Records(Arc<[Address]>),
@@ -162,6 +163,12 @@ impl Listing {
             }
             let name = &collection.name;
             let is_named = is_wanted(&collection.name);
+            let count = count_where(&|path| collection.claims(path));
+            if let Some(record) = lone_record(project, name) {
+                let row = page(Tab::Record(record.address()), Icon::SlidersHorizontal, name);
+                rows.extend(row.map(|(row, _)| (row, count)));
+                continue;
+            }
             // Any edit may change an `order`, so a collection that has one is always listed again.
             let is_ordered = collection.schema.field("order").is_some();
             let mut cache = self
@@ -182,10 +189,7 @@ impl Listing {
             listed.insert(name.clone(), cache);
             let size = addresses.len();
             if is_named || size > 0 {
-                rows.push((
-                    TreeRow::Branch(name.clone(), size),
-                    count_where(&|path| collection.claims(path)),
-                ));
+rows.push((TreeRow::Branch(name.clone(), size), count));
             }
             if is_open(name) && size > 0 {
                 rows.push((TreeRow::Records(addresses), None));

@@ -11,6 +11,7 @@ use crate::dialogs::{
     NewRecord, Rename,
 };
 use crate::dock::Dock;
+use crate::new_ids::lone_record;
 use crate::record::{RecordTab, RecordView};
 use crate::tab::Tab;
 
@@ -145,8 +146,10 @@ impl ProjectWindow {
         let context = &mut self.context;
         match (command, target.collection.clone(), target.record.clone()) {
             (Command::New, collection, _) => {
-                match collection.or_else(|| Some(project.collections().next()?.name.clone())) {
-                    Some(collection) => context.open_dialog(NewRecord::of(collection)),
+                let all = project.collections().map(|own| own.name.clone());
+                let mut names = collection.into_iter().chain(all);
+                match names.find(|name| lone_record(&project, name).is_none()) {
+                    Some(collection) => context.open_dialog(NewRecord::of(&project, collection)),
                     None => context.open_dialog(NameCollection::default()),
                 }
             }
@@ -171,6 +174,11 @@ impl ProjectWindow {
             }
             (Command::Copy, ..) => ctx.send_viewport_cmd(ViewportCommand::RequestCopy),
             (Command::Paste, ..) => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
+            (Command::Duplicate | Command::Rename, _, Some(address))
+                if !command.is_possible(context, &target) =>
+            {
+                context.show_error(format!("{} is one file with a fixed name", address.collection()));
+            }
             (Command::Duplicate, _, Some(address)) => {
                 context.open_dialog(NewRecord::copy_of(&project, address));
             }

@@ -24,6 +24,7 @@ use crate::cache::{BackgroundCache, Cache, ChangeTracker, CollectionVersion};
 use crate::cells::CellGrid;
 use crate::context::{Command, CommandTarget, EditorContext, Request};
 use crate::form::ADVANCED_FIELDS;
+use crate::new_ids::lone_record;
 use crate::widgets::{FIELD_MARGIN, placeholder};
 
 /// What a designer has chosen to see.
@@ -203,6 +204,7 @@ impl TableView {
     }
 
     fn toolbar(&mut self, ui: &mut Ui, context: &mut EditorContext, table: &Table) {
+        let can_grow = lone_record(context.workspace.project(), &table.collection.name).is_none();
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             let mut run = |is_clicked: bool, command| {
                 if is_clicked {
@@ -214,7 +216,7 @@ impl TableView {
                 }
             };
             run(
-                labelled_button(ui, Icon::Plus, "New").clicked(),
+                can_grow && labelled_button(ui, Icon::Plus, "New").clicked(),
                 Command::New,
             );
             run(

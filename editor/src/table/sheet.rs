@@ -15,7 +15,7 @@ use serde_json::Value as Json;
 use super::TableOptions;
 use super::bulk::Operation;
 use crate::cache::MAX_RECORDS_PER_FRAME;
-use crate::cells::{CellDisplay, CellEditError, CellSource, Choices, Selection, TextOrigin};
+use crate::cells::{CellDisplay, CellEditError, CellSource, Choices, ColumnWidth, Selection, TextOrigin};
 use crate::context::{Edits, PendingValues};
 
 /// A header's menu offers to filter by so many values.
@@ -136,8 +136,8 @@ impl CellSource for TableSheet<'_> {
         &self.columns[column].name
     }
 
-    fn spare_width(&self, column: usize) -> f32 {
-        match self.table.form(self.columns[column]) {
+    fn width(&self, column: usize) -> ColumnWidth {
+        let spare = match self.table.form(self.columns[column]) {
             Form::Integer(_) | Form::Float(_) => 44.0,
             Form::Bool
             | Form::String {
@@ -145,7 +145,8 @@ impl CellSource for TableSheet<'_> {
             } => 20.0,
             _ if column == 0 => 100.0,
             _ => 56.0,
-        }
+        };
+        ColumnWidth::Measured { spare }
     }
 
     fn header_buttons(&mut self, ui: &mut Ui, index: usize) {
