@@ -150,7 +150,9 @@ impl RecordView {
                     .on_hover_text("Play this (F5)")
                     .clicked()
             {
-                context.requests.push(Request::Run(Command::Play, target.clone()));
+                context
+                    .requests
+                    .push(Request::Run(Command::Play, target.clone()));
             }
             for (icon, name, command) in [
                 (Icon::Trash2, "Delete record", Command::Delete),
@@ -189,7 +191,9 @@ impl RecordView {
                     .on_hover_text(record.file().as_str());
                 let collection = &record.collection().name;
                 let words = format!("in {collection}");
-                if text_width(ui, &words) < ui.available_width() && lone_record(&project, collection).is_none() {
+                if text_width(ui, &words) < ui.available_width()
+                    && lone_record(&project, collection).is_none()
+                {
                     let link = ui.link(words).on_hover_text("Show its table (Ctrl+T)");
                     if link.clicked() {
                         context

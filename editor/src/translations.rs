@@ -12,7 +12,9 @@ use playbench_ui::widgets::labelled_button;
 use serde_json::Value as Json;
 
 use crate::cache::{BackgroundCache, ProjectVersion};
-use crate::cells::{CellDisplay, CellEditError, CellGrid, CellSource, Choices, ColumnWidth, TextOrigin};
+use crate::cells::{
+    CellDisplay, CellEditError, CellGrid, CellSource, Choices, ColumnWidth, TextOrigin,
+};
 use crate::context::{EditorContext, Edits, PendingValues};
 use crate::widgets::{FIELD_MARGIN, placeholder};
 

@@ -97,7 +97,9 @@ impl CellGrid {
             let name = sheet.column_name(column);
             let width = match (self.widths.get(name), sheet.width(column)) {
                 (Some(width), _) => *width,
-                (None, ColumnWidth::Shared) => (room / columns as f32).floor().max(MIN_SHARED_WIDTH),
+                (None, ColumnWidth::Shared) => {
+                    (room / columns as f32).floor().max(MIN_SHARED_WIDTH)
+                }
                 (None, ColumnWidth::Measured { spare }) => {
                     let header = super::CellDisplay {
                         text: name.to_owned(),

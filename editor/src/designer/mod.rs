@@ -229,7 +229,7 @@ impl<'a> TypeOutline<'a> {
         let pointer = schema[field.shape]
             .pointer
             .as_deref()
-            .filter(|_| depth > 0 || name != "id");
+            .filter(|_| depth > 0 || !self.collection.ids.fields().contains(&name.as_str()));
         Self::row(ui, depth, |ui, [name_width, kind_width]| {
             if pointer.is_none() {
                 ui.disable();

@@ -115,14 +115,17 @@ fn places(project: &Project) -> impl Iterator<Item = SearchEntry> {
         name: name.to_owned(),
         detail: detail.to_owned(),
     };
-    let tables = project.collections().filter(|own| lone_record(project, &own.name).is_none()).map(move |own| {
-        entry(
-            Tab::Table(own.name.clone()),
-            Icon::Table,
-            &own.name,
-            "table",
-        )
-    });
+    let tables = project
+        .collections()
+        .filter(|own| lone_record(project, &own.name).is_none())
+        .map(move |own| {
+            entry(
+                Tab::Table(own.name.clone()),
+                Icon::Table,
+                &own.name,
+                "table",
+            )
+        });
     let types = project
         .collections()
         .filter(|own| own.game.is_none())

@@ -22,7 +22,13 @@ const ID_DIALOG_WIDTH: f32 = 480.0;
 
 /// The field for an id, under the controls that build one if it is a variant or a record.
 /// Returns whether it has changed.
-fn id_field(ui: &mut Ui, label: &str, project: &Project, collection: &str, id: &mut String) -> bool {
+fn id_field(
+    ui: &mut Ui,
+    label: &str,
+    project: &Project,
+    collection: &str,
+    id: &mut String,
+) -> bool {
     let Ok(own) = project.collection(collection) else {
         return false;
     };
@@ -76,7 +82,9 @@ impl NewRecord {
     pub(crate) fn of(project: &Project, collection: String) -> Self {
         let own = project.collection(&collection).ok();
         Self {
-            id: own.and_then(|own| suggested_id(project, own)).unwrap_or_default(),
+            id: own
+                .and_then(|own| suggested_id(project, own))
+                .unwrap_or_default(),
             collection,
             original: None,
             edit_error: None,
@@ -118,7 +126,9 @@ impl Dialog for NewRecord {
             let choices = |ui: &mut Ui| {
                 for choice in project.collections() {
                     if lone_record(&project, &choice.name).is_none()
-                        && ui.selectable_value(collection, choice.name.clone(), &choice.name).changed()
+                        && ui
+                            .selectable_value(collection, choice.name.clone(), &choice.name)
+                            .changed()
                         && let Some(suggested) = suggested_id(&project, choice)
                     {
                         *id = suggested;
@@ -137,7 +147,8 @@ impl Dialog for NewRecord {
             *edit_error = None;
         }
         let address = Address::new(&*collection, id.trim());
-        let error = new_id_error(&project, collection, address.id()).or_else(|| key_error(&project, collection, address.id()));
+        let error = new_id_error(&project, collection, address.id())
+            .or_else(|| key_error(&project, collection, address.id()));
         match (
             edit_error.as_ref().or(error.as_ref()),
             file_for_new(&project, collection, address.id()),
@@ -200,8 +211,9 @@ impl Dialog for Rename {
         let id = self.id.trim();
         let is_new = self.id.trim() != old;
         if is_changed {
-            self.error =
-                rename_error(&project, &self.address, id).or_else(|| key_error(&project, collection, id)).filter(|_| is_new);
+            self.error = rename_error(&project, &self.address, id)
+                .or_else(|| key_error(&project, collection, id))
+                .filter(|_| is_new);
         }
         let uses = if self.uses.is_empty() {
             "Nothing refers to it.".to_owned()
@@ -276,7 +288,8 @@ impl Dialog for Delete {
 /// Offers to put a picture or sound that was just copied in to use in the open record.
 pub(crate) struct UseAsset {
     path: ProjectPath,
-    fields: Vec<Address>,
+    /// Each with what it would hold.
+    fields: Vec<(Address, String)>,
     chosen: usize,
 }
 
@@ -284,10 +297,13 @@ impl UseAsset {
     /// There is no offer if the record has no field for it.
     pub(crate) fn offer(project: &Project, record: &Address, path: &ProjectPath) -> Option<Self> {
         let table = Table::of(project, record.collection()).ok()?;
-        let fitting = table.columns.iter().filter(
-            |column| matches!(table.form(column), Form::String { role, .. } if role.admits(path)),
-        );
-        let fields: Vec<Address> = fitting.map(|column| column.address(record)).collect();
+        let fitting = |column| match table.form(column) {
+            Form::String { role, .. } if role.admits(path) => {
+                Some((column.address(record), role.text_of(path)))
+            }
+            _ => None,
+        };
+        let fields = Vec::from_iter(table.columns.iter().filter_map(fitting));
         (!fields.is_empty()).then(|| Self {
             path: path.clone(),
             fields,
@@ -309,14 +325,14 @@ impl Dialog for UseAsset {
             ui.heading(format!("Use {} here?", self.path.name()));
         });
         list(ui, |ui| {
-            for (index, field) in self.fields.iter().enumerate() {
+            for (index, (field, _)) in self.fields.iter().enumerate() {
                 ui.radio_value(&mut self.chosen, index, field.short());
             }
         });
         if choice(ui, true, &["Use it", "Only copy it"])? == 0 {
-            let field = &self.fields[self.chosen];
+            let (field, text) = &self.fields[self.chosen];
             context.edit(&format!("Set {}", field.short()), None, |edit| {
-                edit.set(field, &self.path.as_str().into())
+                edit.set(field, &text.as_str().into())
             });
         }
         Some(())

@@ -44,15 +44,28 @@ impl RecordForm<'_> {
             && let Some(value) = slot.value.get(name)
         {
             with_payload(ui, Some(value), |ui| {
-                self.name(ui, slot, name, |name| Json::from_iter([(name, value.clone())]));
+                self.name(ui, slot, name, |name| {
+                    Json::from_iter([(name, value.clone())])
+                });
                 let (address, shape) = (&slot.address.field(name), ShapeId::ANY);
-                ui.push_id("payload", |ui| self.value(ui, FormValue { address, shape, value }));
+                ui.push_id("payload", |ui| {
+                    self.value(
+                        ui,
+                        FormValue {
+                            address,
+                            shape,
+                            value,
+                        },
+                    );
+                });
             });
             return true;
         }
         match (place.map(|place| place.node.kind()), slot.value) {
             (Some(NodeKind::Range | NodeKind::Bytes | NodeKind::Error), _) => self.as_ron(ui, slot),
-            (Some(NodeKind::Name), Json::String(name)) => self.name(ui, slot, name, |name| name.into()),
+            (Some(NodeKind::Name), Json::String(name)) => {
+                self.name(ui, slot, name, |name| name.into());
+            }
             (Some(NodeKind::Char), Json::String(text)) => self.character(ui, slot, text),
             (_, Json::String(text)) => self.text(ui, slot, text),
             (_, Json::Null) => {
@@ -84,9 +97,16 @@ impl RecordForm<'_> {
     }
 
     /// The field for the name of a variant. `value_of` gives the value that has another name.
-    fn name(&mut self, ui: &mut Ui, slot: FormValue<'_>, name: &str, value_of: impl Fn(&str) -> Json) {
+    fn name(
+        &mut self,
+        ui: &mut Ui,
+        slot: FormValue<'_>,
+        name: &str,
+        value_of: impl Fn(&str) -> Json,
+    ) {
         self.entry(ui, slot, name, PICKER_WIDTH, |text| {
-            let is_name = is_variant_name(text.trim()) && !matches!(text.trim(), "None" | "Some" | "true" | "false");
+            let is_name = is_variant_name(text.trim())
+                && !matches!(text.trim(), "None" | "Some" | "true" | "false");
             is_name.then(|| value_of(text.trim())).ok_or(NAME_RULE)
         });
     }

@@ -32,7 +32,11 @@ pub(super) fn boxed(ui: &mut Ui, add_rows: impl FnOnce(&mut Ui)) {
 }
 
 /// Runs `add_value` in the room that `buttons` icon buttons leave at the right.
-pub(super) fn beside_buttons<T>(ui: &mut Ui, buttons: u8, add_value: impl FnOnce(&mut Ui) -> T) -> T {
+pub(super) fn beside_buttons<T>(
+    ui: &mut Ui,
+    buttons: u8,
+    add_value: impl FnOnce(&mut Ui) -> T,
+) -> T {
     ui.allocate_ui_with_layout(
         vec2(
             (ui.available_width() - 32.0 * f32::from(buttons)).max(120.0),
@@ -40,7 +44,8 @@ pub(super) fn beside_buttons<T>(ui: &mut Ui, buttons: u8, add_value: impl FnOnce
         ),
         Layout::top_down(Align::Min),
         add_value,
-    ).inner
+    )
+    .inner
 }
 
 impl RecordForm<'_> {
@@ -49,7 +54,8 @@ impl RecordForm<'_> {
         let shape = &self.schema[slot.shape];
         match (&shape.form, slot.value) {
             (Form::Struct { fields, .. }, Json::Object(values))
-                if (self.written(slot.address)).is_none_or(|place| place.required().has_parts()) =>
+                if (self.written(slot.address))
+                    .is_none_or(|place| place.required().has_parts()) =>
             {
                 match &fields[..] {
                     [start, end]
@@ -94,9 +100,10 @@ impl RecordForm<'_> {
         let Form::Struct { fields, others, .. } = &self.schema[slot.shape].form else {
             return;
         };
-        let shown = Vec::from_iter(fields.iter().filter(|field| {
-            Some(field.name.as_str()) != tag && !self.is_id(slot.address, field)
-        }));
+        let shown =
+            Vec::from_iter(fields.iter().filter(|field| {
+                Some(field.name.as_str()) != tag && !self.is_id(slot.address, field)
+            }));
         if !shown.is_empty() || others.is_some() {
             boxed(ui, |ui| {
                 self.fields(ui, slot.address, &shown, slot.value);
@@ -112,7 +119,13 @@ impl RecordForm<'_> {
     }
 
     /// Parts that have no labels, with a word `between` them. Numbers share a line if they fit on one.
-    fn line(&mut self, ui: &mut Ui, whole: FormValue<'_>, parts: Vec<(Step, &Json)>, between: &str) {
+    fn line(
+        &mut self,
+        ui: &mut Ui,
+        whole: FormValue<'_>,
+        parts: Vec<(Step, &Json)>,
+        between: &str,
+    ) {
         let words = if between.is_empty() { 0.0 } else { 24.0 };
         let room = (ui.available_width() - words) / parts.len().max(1) as f32;
         let is_one_line =
@@ -132,7 +145,16 @@ impl RecordForm<'_> {
                     ui.horizontal(|ui| ui.weak(between));
                 }
                 let address = &whole.address.then([step]);
-                ui.push_id(index, |ui| self.value(ui, FormValue { address, shape, value }));
+                ui.push_id(index, |ui| {
+                    self.value(
+                        ui,
+                        FormValue {
+                            address,
+                            shape,
+                            value,
+                        },
+                    );
+                });
             }
         });
         self.is_compact = false;
@@ -141,7 +163,12 @@ impl RecordForm<'_> {
     /// The fields that the schema welcomes without naming them, but for the one that is a grid.
     pub(super) fn other_fields(&mut self, ui: &mut Ui, whole: FormValue<'_>, grid: Option<&str>) {
         let shape = &self.schema[whole.shape];
-        let Form::Struct { fields, others: Some(_), .. } = &shape.form else {
+        let Form::Struct {
+            fields,
+            others: Some(_),
+            ..
+        } = &shape.form
+        else {
             return;
         };
         let others = whole

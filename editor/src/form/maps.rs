@@ -49,7 +49,11 @@ impl RecordForm<'_> {
                 continue;
             };
             let address = &whole.address.field(name);
-            let slot = FormValue { address, shape, value };
+            let slot = FormValue {
+                address,
+                shape,
+                value,
+            };
             let draft = ui.scope_id().with((address, "key"));
             let mut renamed = key.and_then(|key| self.key_row(ui, draft, whole, key, Some(name)));
             let row = |ui: &mut Ui| {
@@ -72,7 +76,9 @@ impl RecordForm<'_> {
                 let map = Json::from_iter(
                     all.map(|(own, value)| (if own == name { &new } else { own }, value.clone())),
                 );
-                self.edit("Change the key of", address, |edit| edit.set(whole.address, &map));
+                self.edit("Change the key of", address, |edit| {
+                    edit.set(whole.address, &map)
+                });
             }
         }
     }
@@ -90,9 +96,20 @@ impl RecordForm<'_> {
         if let Some(name) = name
             && let Some(shape) = self.schema.part(map.shape, &Step::Name(name.clone()))
         {
-            let last = map.value.as_object().and_then(|all| all.values().next_back());
+            let last = map
+                .value
+                .as_object()
+                .and_then(|all| all.values().next_back());
             let (address, value) = (&map.address.field(name), &self.starting_part(shape, last));
-            self.set(FormValue { address, shape, value }, value, None);
+            self.set(
+                FormValue {
+                    address,
+                    shape,
+                    value,
+                },
+                value,
+                None,
+            );
         }
     }
 
@@ -110,7 +127,8 @@ impl RecordForm<'_> {
         if let Role::Reference(collection) = schema[key].role() {
             let id = pick_record(project, button, collection)?;
             if let Some(error) = self.key_error(map, key, &id, old) {
-                self.context.show_error(format!("Nothing is changed: {error}"));
+                self.context
+                    .show_error(format!("Nothing is changed: {error}"));
                 return None;
             }
             return Some(id);
@@ -126,11 +144,20 @@ impl RecordForm<'_> {
         None
     }
 
-    fn key_error(&self, map: FormValue<'_>, key: ShapeId, name: &str, old: Option<&str>) -> Option<String> {
+    fn key_error(
+        &self,
+        map: FormValue<'_>,
+        key: ShapeId,
+        name: &str,
+        old: Option<&str>,
+    ) -> Option<String> {
         if map.value.get(name).is_some() && old != Some(name) {
             return Some(format!("there is an entry for `{}` already", label(name)));
         }
-        self.schema.key_value(key, name).err().map(|error| error.to_string())
+        self.schema
+            .key_value(key, name)
+            .err()
+            .map(|error| error.to_string())
     }
 
     /// The controls of the key that is being built under `draft`, if one is. Returns it once it is confirmed.
@@ -145,7 +172,9 @@ impl RecordForm<'_> {
         let (project, schema) = (self.project, self.schema);
         let mut value = ui.data_mut(|data| data.remove_temp::<Json>(draft))?;
         let row = |ui: &mut Ui| {
-            ui.weak(old.map_or("New key".to_owned(), |old| format!("{} becomes", label(old))));
+            ui.weak(old.map_or("New key".to_owned(), |old| {
+                format!("{} becomes", label(old))
+            }));
             let controls = KeyControls { project, schema };
             controls.show(ui, &format!("New key of {}", map.name()), key, &mut value);
             let name = match schema[key].form {
@@ -153,8 +182,14 @@ impl RecordForm<'_> {
                 _ => schema.key_name(key, &value),
             };
             let error = self.key_error(map, key, &name, old);
-            let verb = if old.is_some() { "Change key" } else { "Add entry" };
-            let is_confirmed = ui.add_enabled(error.is_none(), Button::new(verb).selected(true)).clicked();
+            let verb = if old.is_some() {
+                "Change key"
+            } else {
+                "Add entry"
+            };
+            let is_confirmed = ui
+                .add_enabled(error.is_none(), Button::new(verb).selected(true))
+                .clicked();
             let is_cancelled = ui.button("Cancel").clicked();
             // A field that has just been left by one of these keys has given up the keyboard.
             let is_pressed = |key| {
@@ -172,6 +207,7 @@ impl RecordForm<'_> {
             }
             None
         };
-        ui.push_id(draft, |ui| ui.horizontal_wrapped(row).inner).inner
+        ui.push_id(draft, |ui| ui.horizontal_wrapped(row).inner)
+            .inner
     }
 }

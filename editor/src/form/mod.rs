@@ -220,7 +220,7 @@ impl<'a> RecordForm<'a> {
                             shape: field.shape,
                             value: &Json::Null,
                         },
-field,
+                        field,
                     );
                     self.notes(ui, &address, true);
                 }
@@ -272,10 +272,14 @@ field,
         let shape = &self.schema[slot.shape];
         match (&shape.form, shape.role(), slot.value) {
             _ if !shape.choices.is_empty() => self.choice(ui, slot),
-            (&Form::Optional(shape), ..) => return self.optional(ui, FormValue { shape, ..slot }, 0),
+            (&Form::Optional(shape), ..) => {
+                return self.optional(ui, FormValue { shape, ..slot }, 0);
+            }
             (Form::String { .. }, Role::Reference(collection), Json::String(_))
             | (Form::Integer(_), Role::Reference(collection), Json::Number(_))
-            | (Form::Enum(_), Role::Reference(collection), _) => self.reference(ui, slot, collection),
+            | (Form::Enum(_), Role::Reference(collection), _) => {
+                self.reference(ui, slot, collection);
+            }
             (Form::Unit, _, Json::Null) => {}
             (Form::Bool, _, &Json::Bool(is_on)) => self.switch(ui, slot, is_on),
             (Form::Integer(bounds), _, Json::Number(_)) => self.integer(ui, slot, *bounds),

@@ -42,7 +42,11 @@ impl RecordForm<'_> {
             return false;
         }
         if !is_set {
-            let words = if depth == 0 { "Not set" } else { "Set to nothing" };
+            let words = if depth == 0 {
+                "Not set"
+            } else {
+                "Set to nothing"
+            };
             self.absent(ui, slot, words, depth + 1);
             return false;
         }

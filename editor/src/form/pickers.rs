@@ -1,8 +1,8 @@
 //! The widgets for values that are chosen: records, pictures and sounds.
 
-use egui::{
-    Button, Key, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui,
-};
+use std::sync::Arc;
+
+use egui::{Button, Key, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui};
 use playbench_core::project::Record;
 use playbench_core::schema::Role;
 use playbench_core::{Address, Project};
@@ -108,15 +108,21 @@ fn with_art<'a>(ui: &Ui, project: &Project, art: Option<&str>, words: &'a str) -
     .truncate()
 }
 
-/// A list of the project's pictures and all emoji, or of its sounds, under `button`. Returns the one that was picked.
+/// A list of the project's pictures and all emoji, or of its other files in a role, under `button`. Returns the one that was picked.
 pub(crate) fn pick_asset(project: &Project, button: &Response, role: &Role) -> Option<String> {
     let is_art = *role == Role::Art;
     let candidates = || {
-        let files = project
-            .files()
-            .paths()
-            .filter(|path| role.admits(path))
-            .map(|path| (path.as_str(), path.as_str()));
+        // A folder of the disk is listed once, when the list opens.
+        let id = button.id.with("files");
+        let listed = button.ctx.data(|data| data.get_temp::<Arc<[String]>>(id));
+        let listed = listed.filter(|_| !button.clicked()).unwrap_or_else(|| {
+            let files = project.files_for(role);
+            files.iter().map(|path| role.text_of(path)).collect()
+        });
+        button
+            .ctx
+            .data_mut(|data| data.insert_temp(id, listed.clone()));
+        let files = listed.iter().map(|path| (path.as_str(), path.as_str()));
         let emoji = emojis::iter()
             .filter(|emoji| is_art && emoji.unicode_version() <= emojis::UnicodeVersion::new(17, 0))
             .map(|emoji| (emoji.as_str(), emoji.name()));
@@ -133,12 +139,7 @@ pub(crate) fn pick_asset(project: &Project, button: &Response, role: &Role) -> O
 }
 
 impl RecordForm<'_> {
-    pub(super) fn reference(
-        &mut self,
-        ui: &mut Ui,
-        slot: FormValue<'_>,
-        collection: &str,
-    ) {
+    pub(super) fn reference(&mut self, ui: &mut Ui, slot: FormValue<'_>, collection: &str) {
         let id = &self.schema.key_name(slot.shape, slot.value);
         ui.horizontal(|ui| {
             let target = self.project.record(&Address::new(collection, id));
@@ -167,12 +168,11 @@ impl RecordForm<'_> {
     pub(super) fn asset(&mut self, ui: &mut Ui, slot: FormValue<'_>, role: &Role, path: &str) {
         let project = self.project;
         let schema = self.schema;
-        let is_art = *role == Role::Art;
         ui.horizontal(|ui| {
-            let button = if is_art {
-                Button::image(Picture::of(ui.ctx(), project, path, 32.0).image(32.0))
-            } else {
-                Button::new(Icon::Music.unicode().to_string())
+            let button = match role {
+                Role::Art => Button::image(Picture::of(ui.ctx(), project, path, 32.0).image(32.0)),
+                Role::Sound => Button::new(Icon::Music.unicode().to_string()),
+                _ => Button::new(Icon::FolderSearch.unicode().to_string()),
             };
             let button = ui
                 .add(button)
@@ -181,7 +181,7 @@ impl RecordForm<'_> {
             if let Some(picked) = pick_asset(project, &button, role) {
                 self.set(slot, &picked.into(), None);
             }
-            if !is_art
+            if *role == Role::Sound
                 && icon_button(ui, Icon::Volume2, &format!("Listen to {}", slot.name())).clicked()
             {
                 match self.context.sound_preview.play(project, path) {

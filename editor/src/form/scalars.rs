@@ -18,7 +18,9 @@ pub(super) const TEXT_WIDTH: f32 = 320.0;
 
 /// As much of `width` as there is room for. A field that has none is scrolled to, rather than squeezed out of sight.
 fn fitted(ui: &Ui, width: f32) -> f32 {
-    width.min(ui.available_width() - 12.0).max(NUMBER_WIDTH.min(width))
+    width
+        .min(ui.available_width() - 12.0)
+        .max(NUMBER_WIDTH.min(width))
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -93,12 +95,20 @@ impl RecordForm<'_> {
         ui.horizontal(|ui| {
             ui.spacing_mut().item_spacing.x = 2.0;
             let schema = self.schema;
-            let has_focus = self.entry(ui, slot, &slot.value.to_string(), NUMBER_WIDTH, |text| {
-                match schema.parse(slot.shape, text)? {
-                    number @ Json::Number(_) => Ok(number),
-                    _ => Err(ValueError::WrongType { expected: "a number", found: text.to_owned() }),
-                }
-            });
+            let has_focus =
+                self.entry(
+                    ui,
+                    slot,
+                    &slot.value.to_string(),
+                    NUMBER_WIDTH,
+                    |text| match schema.parse(slot.shape, text)? {
+                        number @ Json::Number(_) => Ok(number),
+                        _ => Err(ValueError::WrongType {
+                            expected: "a number",
+                            found: text.to_owned(),
+                        }),
+                    },
+                );
             for (sign, icon, verb, key) in [
                 (-1, Icon::Minus, "Decrease", Key::ArrowDown),
                 (1, Icon::Plus, "Increase", Key::ArrowUp),
@@ -174,7 +184,9 @@ impl RecordForm<'_> {
 
     pub(super) fn character(&mut self, ui: &mut Ui, slot: FormValue<'_>, text: &str) {
         self.entry(ui, slot, text, 32.0, |text| {
-            text.parse::<char>().map(|_| text.into()).or(Err("it is one character"))
+            text.parse::<char>()
+                .map(|_| text.into())
+                .or(Err("it is one character"))
         });
     }
 
@@ -188,7 +200,9 @@ impl RecordForm<'_> {
                 self.set(slot, &String::from(Color(channels)).into(), Some(button.id));
             }
             self.entry(ui, slot, text, NUMBER_WIDTH, |text| {
-                parse_color(text.trim()).map(|_| text.trim().into()).ok_or(NotAColor)
+                parse_color(text.trim())
+                    .map(|_| text.trim().into())
+                    .ok_or(NotAColor)
             });
         });
     }

@@ -166,7 +166,14 @@ impl RecordForm<'_> {
             .map(|(_, value)| value)
             .or(is_bare_other.then_some(slot.value));
         with_payload(ui, beside, |ui| {
-            let chosen = choose_variant(ui, &slot.name(), self.project, schema, slot.shape, slot.value);
+            let chosen = choose_variant(
+                ui,
+                &slot.name(),
+                self.project,
+                schema,
+                slot.shape,
+                slot.value,
+            );
             if let Some(chosen) = chosen {
                 self.set(slot, &self.with_lists_kept(slot, chosen), None);
             }
@@ -175,7 +182,16 @@ impl RecordForm<'_> {
             }
             if let Some((shape, value)) = payload {
                 let address = &slot.address.field(name);
-                ui.push_id(name, |ui| self.value(ui, FormValue { address, shape, value }));
+                ui.push_id(name, |ui| {
+                    self.value(
+                        ui,
+                        FormValue {
+                            address,
+                            shape,
+                            value,
+                        },
+                    );
+                });
             }
         });
         payload.is_some()

@@ -189,7 +189,7 @@ impl Listing {
             listed.insert(name.clone(), cache);
             let size = addresses.len();
             if is_named || size > 0 {
-rows.push((TreeRow::Branch(name.clone(), size), count));
+                rows.push((TreeRow::Branch(name.clone(), size), count));
             }
             if is_open(name) && size > 0 {
                 rows.push((TreeRow::Records(addresses), None));

@@ -177,7 +177,10 @@ impl ProjectWindow {
             (Command::Duplicate | Command::Rename, _, Some(address))
                 if !command.is_possible(context, &target) =>
             {
-                context.show_error(format!("{} is one file with a fixed name", address.collection()));
+                context.show_error(format!(
+                    "{} is one file with a fixed name",
+                    address.collection()
+                ));
             }
             (Command::Duplicate, _, Some(address)) => {
                 context.open_dialog(NewRecord::copy_of(&project, address));

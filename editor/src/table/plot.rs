@@ -112,7 +112,7 @@ impl ColumnPlot {
             move |project, (_, _, RowIds(ids))| {
                 let value = |id: &String| {
                     column
-                        .value(&project.record(&Address::new(&collection, id))?.json())
+                        .value(&project.record(&Address::new(&collection, id))?.row())
                         .as_f64()
                 };
                 ColumnStatistics::of(

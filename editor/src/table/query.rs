@@ -162,7 +162,7 @@ impl Query {
             let json = if terms.is_empty() && sort.is_none() {
                 Json::Null
             } else {
-                record.json()
+                record.row()
             };
             if is_wanted(&json) {
                 let key = sort.map(|(column, _)| {

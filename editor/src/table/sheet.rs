@@ -6,7 +6,7 @@ use egui::{Color32, Popup, PopupCloseBehavior, Ui};
 use playbench_authoring::sheets::{CellChange, Column, DecimalMark, Table};
 use playbench_core::grid::Cell;
 use playbench_core::project::Record;
-use playbench_core::schema::{Form, Role, parse_color};
+use playbench_core::schema::{Form, Role, ShapeId, parse_color};
 use playbench_core::{Address, Project};
 use playbench_ui::Icon;
 use playbench_ui::widgets::small_icon_toggle;
@@ -15,7 +15,9 @@ use serde_json::Value as Json;
 use super::TableOptions;
 use super::bulk::Operation;
 use crate::cache::MAX_RECORDS_PER_FRAME;
-use crate::cells::{CellDisplay, CellEditError, CellSource, Choices, ColumnWidth, Selection, TextOrigin};
+use crate::cells::{
+    CellDisplay, CellEditError, CellSource, Choices, ColumnWidth, Selection, TextOrigin,
+};
 use crate::context::{Edits, PendingValues};
 
 /// A header's menu offers to filter by so many values.
@@ -37,8 +39,26 @@ impl TableSheet<'_> {
         Address::new(&self.table.collection.name, &self.rows[row])
     }
 
-    fn json(&self, record: Record<'_>) -> Json {
-        self.pending_values.over(&record.address(), record.json())
+    /// The record's row, as it is about to be.
+    fn row(&self, record: Record<'_>) -> Json {
+        let value = self.pending_values.over(&record.address(), record.json());
+        self.table.collection.row_of(record.id(), value).into()
+    }
+
+    fn role(&self, column: &Column) -> &Role {
+        let schema = &self.table.collection.schema;
+        schema[schema.required(column.shape.unwrap_or(ShapeId::ANY))].role()
+    }
+
+    /// The record that a cell's value refers to, if it is a reference.
+    fn target(&self, column: &Column, value: &Json) -> Option<Address> {
+        let (schema, Role::Reference(collection)) =
+            (&self.table.collection.schema, self.role(column))
+        else {
+            return None;
+        };
+        let shape = schema.required(column.shape.filter(|_| !value.is_null())?);
+        Some(Address::new(collection, schema.key_name(shape, value)))
     }
 
     /// Checks that a reference can name `target`. Among many ids, a suggestion takes too long to find on every key.
@@ -66,7 +86,7 @@ impl TableSheet<'_> {
         let mut known = (usize::MAX, Json::Null);
         for (cell @ [column, row], given) in cells {
             if known.0 != row {
-                known = (row, self.json(self.project.find(&self.record(row))?));
+                known = (row, self.row(self.project.find(&self.record(row))?));
             }
             let result = read(cell, self.columns[column].value(&known.1), given);
             results.extend(result.map_err(|error| CellEditError::InCell {
@@ -196,25 +216,24 @@ impl CellSource for TableSheet<'_> {
         // Of two records with one id, neither's values are shown: there is no telling which row is which.
         let record = self.project.find(&self.record(row)).ok();
         let json = record.map_or_else(
-            || serde_json::json!({"id": self.rows[row]}),
-            |record| self.json(record),
+            || {
+                let (collection, id) = (&self.table.collection, &self.rows[row]);
+                let fields = collection.id_values(id).unwrap_or_default();
+                let mut row = collection.row_of(id, fields.into());
+                row.retain(|name, _| collection.id_columns().contains(&name.as_str()));
+                row.into()
+            },
+            |record| self.row(record),
         );
         let display = |(index, column): (usize, &&Column)| {
             let value = column.value(&json);
             let form = self.table.form(column);
-            let role = if let Form::String { role, .. } = form {
-                Some(role)
-            } else {
-                None
-            };
-            let art = match (role, value.as_str()) {
-                _ if column.is_id() => record.and_then(|record| record.art()),
-                (Some(Role::Art), art) => art.map(str::to_owned),
-                (Some(Role::Reference(collection)), Some(id)) => self
-                    .project
-                    .record(&Address::new(collection, id))
-                    .and_then(|target| target.art()),
-                _ => None,
+            let role = self.role(column);
+            let art = match role {
+                _ if index == 0 => record.and_then(|record| record.art()),
+                Role::Art => value.as_str().map(str::to_owned),
+                _ => (self.target(column, value))
+                    .and_then(|target| self.project.record(&target)?.art()),
             };
             let preview = self
                 .preview
@@ -236,7 +255,7 @@ impl CellSource for TableSheet<'_> {
                 art,
                 swatch: value
                     .as_str()
-                    .filter(|_| role == Some(&Role::Color))
+                    .filter(|_| *role == Role::Color)
                     .and_then(parse_color)
                     .map(|[red, green, blue, opacity]| {
                         Color32::from_rgba_unmultiplied(red, green, blue, opacity)
@@ -260,19 +279,16 @@ impl CellSource for TableSheet<'_> {
     fn choices(&self, column: usize) -> Choices<'_> {
         let column = self.columns[column];
         let schema = &self.table.collection.schema;
-        match self.table.form(column) {
-            Form::Enum(variants) => {
-                let bare = variants.iter().filter(|variant| variant.payload.is_none());
-                Box::new(bare.map(|variant| variant.name.as_str().into()))
-            }
-            Form::String {
-                role: Role::Reference(collection),
-                ..
-            } => Box::new(
+        match (self.table.form(column), self.role(column)) {
+            (_, Role::Reference(collection)) => Box::new(
                 self.project
                     .records(collection)
                     .map(|record| record.id().into()),
             ),
+            (Form::Enum(variants), _) => {
+                let bare = variants.iter().filter(|variant| variant.payload.is_none());
+                Box::new(bare.map(|variant| variant.name.as_str().into()))
+            }
             _ => {
                 let listed = column
                     .shape
@@ -303,13 +319,8 @@ impl CellSource for TableSheet<'_> {
             if column.is_id() {
                 return Err(CellEditError::OtherId(text));
             }
-            if let Some(Json::String(id)) = &value
-                && let Form::String {
-                    role: Role::Reference(collection),
-                    ..
-                } = self.table.form(column)
-            {
-                self.check_reference(Address::new(collection, id))?;
+            if let Some(target) = value.as_ref().and_then(|new| self.target(column, new)) {
+                self.check_reference(target)?;
             }
             Ok(Some((self.address(cell), value)))
         })
