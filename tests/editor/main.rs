@@ -11,6 +11,7 @@ mod designing;
 mod driver;
 mod duel;
 mod exchange;
+mod existing_games;
 mod finding_the_way;
 mod forms;
 mod fruit;

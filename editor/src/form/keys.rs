@@ -97,7 +97,10 @@ impl KeyControls<'_> {
                     .desired_width(140.0)
                     .margin(FIELD_MARGIN);
                 let field = ui.add(field).accessible_name(name);
-                if ui.memory(|memory| memory.focused().is_none()) && !field.lost_focus() {
+                if ui.memory(|memory| {
+                    memory.focused().is_none() && memory.top_modal_layer().is_none()
+                }) && !field.lost_focus()
+                {
                     field.request_focus();
                 }
             }

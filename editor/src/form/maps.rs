@@ -193,7 +193,7 @@ impl RecordForm<'_> {
             let is_cancelled = ui.button("Cancel").clicked();
             // A field that has just been left by one of these keys has given up the keyboard.
             let is_pressed = |key| {
-                ui.memory(|memory| memory.focused().is_none())
+                ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none())
                     && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
             };
             if is_confirmed || error.is_none() && is_pressed(Key::Enter) {
