@@ -36,13 +36,6 @@ pub fn collection_name_error(project: &Project, name: &str) -> Option<String> {
 impl Transaction {
     /// Adds a collection of the project's own, with a schema that has only the fields that Playbench reads.
     pub fn create_collection(&mut self, name: &str, has_grid: bool) -> Result<(), EditError> {
-        if let Some(error) = collection_name_error(&self.after, name) {
-            return Err(error.into());
-        }
-        let path = ProjectPath::root()
-            .join("schemas")
-            .join(&format!("{name}.schema.json"));
-        self.refuse_taken([&path], &[])?;
         let schema = json!({
             "$schema": "https://json-schema.org/draft/2020-12/schema",
             "type": "object",
@@ -57,12 +50,30 @@ impl Transaction {
         let palette =
             json!([{"code": 0, "name": "empty"}, {"code": 1, "name": "wall", "color": "#8a8f9c"}]);
         let entry = if has_grid {
-            json!({"schema": path, "grid": {"files": format!("{name}/*.csv"), "field": "tiles", "palette": palette}})
+            json!({"grid": {"files": format!("{name}/*.csv"), "field": "tiles", "palette": palette}})
         } else {
-            json!({"files": format!("{name}/*.ron"), "schema": path})
+            json!({"files": format!("{name}/*.ron")})
         };
+        self.add_collection(name, &schema, entry)
+    }
+
+    /// Adds a collection with this `entry` in the manifest, and a new file for its schema.
+    pub(crate) fn add_collection(
+        &mut self,
+        name: &str,
+        schema: &Json,
+        mut entry: Json,
+    ) -> Result<(), EditError> {
+        if let Some(error) = collection_name_error(&self.after, name) {
+            return Err(error.into());
+        }
+        let path = ProjectPath::root()
+            .join("schemas")
+            .join(&format!("{name}.schema.json"));
+        self.refuse_taken([&path], &[])?;
+        entry["schema"] = json!(path);
         self.edit_manifest(
-            vec![Patch::Whole(path, json_text::fresh(&schema).into())],
+            vec![Patch::Whole(path, json_text::fresh(schema).into())],
             |manifest| manifest["collections"][name] = entry,
         )
     }
