@@ -177,6 +177,17 @@ pub(crate) struct Import {
     /// A sheet (.csv, .xlsx) or .json
     #[arg(id = "imported", value_name = "FILE")]
     pub(crate) file: PathBuf,
+    /// Make the collection and its type from the sheet
+    #[arg(long, conflicts_with = "prefer")]
+    pub(crate) new: bool,
+    /// With --new, the columns that make a record's id [default: `id`, else the first]
+    #[arg(
+        long = "id",
+        value_name = "COLUMN",
+        value_delimiter = ',',
+        requires = "new"
+    )]
+    pub(crate) id_columns: Vec<String>,
     /// Say what would change, and write nothing
     #[arg(long)]
     pub(crate) dry_run: bool,

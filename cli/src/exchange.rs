@@ -7,7 +7,8 @@ use std::path::Path;
 use playbench_authoring::Workspace;
 use playbench_authoring::design::is_words_collection;
 use playbench_authoring::sheets::{
-    FileExportError, ImportError, ImportOptions, ImportPlan, write_export,
+    FileExportError, ImportError, ImportOptions, ImportPlan, plan_import, plan_new_collection,
+    write_export,
 };
 use playbench_core::project::Change;
 use playbench_core::{Project, counted};
@@ -72,7 +73,11 @@ pub(crate) fn import(
 ) -> Result<(), Failure> {
     let (collection, file) = (&arguments.collection, &arguments.file);
     let project = workspace.project();
-    let format = level_format(app, project, collection)?;
+    let format = if arguments.new {
+        None
+    } else {
+        level_format(app, project, collection)?
+    };
     let contents = inputs::contents_of(file)?;
     let levels = format.map_or(Ok(None), |format| {
         format.read(project, file, &contents, arguments.encoding)
@@ -84,16 +89,13 @@ pub(crate) fn import(
     };
     let plan = |project: &Project| match &levels {
         Some(plan) => plan(project, arguments.prefer).map_err(|errors| errors.to_string()),
-        None => {
-            playbench_authoring::sheets::plan_import(project, collection, file, &contents, &options)
-                .map_err(|error| {
-                    let mut lines = Vec::from_iter(error.lines().iter().map(output::escape));
-                    if matches!(error, ImportError::Conflicts(_)) {
-                        lines.push(DECIDE_CONFLICTS.to_owned());
-                    }
-                    lines.join("\n")
-                })
+        None if arguments.new => {
+            let (ids, encoding) = (&arguments.id_columns, arguments.encoding);
+            plan_new_collection(project, collection, file, &contents, ids, encoding)
+                .map_err(|error| explained(&error))
         }
+        None => plan_import(project, collection, file, &contents, &options)
+            .map_err(|error| explained(&error)),
     };
     let import = if arguments.dry_run {
         plan(project)
@@ -111,6 +113,14 @@ pub(crate) fn import(
         Failure::Refused(lines + "Nothing is imported")
     })?;
     Ok(announce(&import, format, arguments.dry_run)?)
+}
+
+fn explained(error: &ImportError) -> String {
+    let mut lines = Vec::from_iter(error.lines().iter().map(output::escape));
+    if matches!(error, ImportError::Conflicts(_)) {
+        lines.push(DECIDE_CONFLICTS.to_owned());
+    }
+    lines.join("\n")
 }
 
 fn announce(

@@ -2,6 +2,7 @@
 
 mod asset_paths;
 mod folder;
+mod grid;
 mod hashes;
 mod scalars;
 mod standard;
@@ -191,7 +192,7 @@ impl Bundle {
             } else {
                 normalized?;
                 included.extend(named);
-                records.push(json);
+                records.push(collection.row_of(record.id(), json));
             }
         }
         let defaults = schema.default_targets.iter();
@@ -204,7 +205,7 @@ impl Bundle {
 
         let records = Json::from(records);
         for (extension, json) in [
-            ("schema.json", &standard::schema_of(collection)),
+            ("schema.json", &standard::schema_of(project, collection)),
             ("json", &records),
         ] {
             let path = ProjectPath::root().join(&format!("{}.{extension}", collection.name));

@@ -3,18 +3,22 @@
 use std::collections::{HashMap, HashSet, VecDeque};
 
 use percent_encoding::{NON_ALPHANUMERIC, utf8_percent_encode};
-use playbench_core::limits::MAX_GRID_SIDE;
-use playbench_core::project::{Collection, CollectionGrid};
-use playbench_core::schema::{Branch, Field, Form, Role, Schema, Shape, ShapeId, Variant};
+use playbench_core::Project;
+use playbench_core::project::{Collection, IdSource, VALUE_COLUMN};
+use playbench_core::schema::{
+    Branch, Field, Form, Notation, Role, Schema, Shape, ShapeId, Variant,
+};
 use serde_json::{Map, Value as Json, json};
 
 use super::asset_paths::normalize_asset_paths;
+use super::grid::rows;
 use super::scalars::{self, StringKind, add_length};
 
-/// The schema of the list of a collection's records.
-pub(super) fn schema_of(collection: &Collection) -> Json {
+/// The schema of the list of a collection's rows.
+pub(super) fn schema_of(project: &Project, collection: &Collection) -> Json {
     let schema = &collection.schema;
     let mut translator = SchemaTranslator {
+        project,
         schema,
         definitions: Map::new(),
         names: HashMap::new(),
@@ -22,8 +26,12 @@ pub(super) fn schema_of(collection: &Collection) -> Json {
     };
     let root = &schema[schema.root()];
     let fallback = format!("{} record", collection.name);
-    let name = translator.reserve(root.name.as_deref().unwrap_or(&fallback));
-    let record = translator.record(collection, &name);
+    let own_name = root
+        .name
+        .as_deref()
+        .filter(|_| collection.has_struct_records());
+    let name = translator.reserve(own_name.unwrap_or(&fallback));
+    let record = translator.row(collection, &name);
     translator.define(&name, described(record, root.help.as_deref()));
     translator.define_pending();
     for (name, shape) in &schema.unused_types {
@@ -39,6 +47,7 @@ pub(super) fn schema_of(collection: &Collection) -> Json {
 }
 
 struct SchemaTranslator<'a> {
+    project: &'a Project,
     schema: &'a Schema,
     definitions: Map<String, Json>,
     /// The name of the definition of each type that has one.
@@ -96,21 +105,39 @@ impl SchemaTranslator<'_> {
         self.definitions[&name] = annotated(self.definitions[&name].take(), self.schema, id);
     }
 
-    /// A record has rules that its shape does not tell: those of its id, and of its grid.
-    fn record(&mut self, collection: &Collection, name: &str) -> Json {
+    /// A row has rules that its record's shape does not tell: those of its id, and of its grid.
+    fn row(&mut self, collection: &Collection, name: &str) -> Json {
         let schema = self.schema;
-        let mut record = self.form(schema.root(), name);
-        let id = &mut record["properties"]["id"];
-        let rules = self.kind(scalars::id());
-        *id = match id.get("$ref") {
-            Some(_) => json!({"allOf": [rules, id.take()]}),
-            None => merged(rules, id.take()),
+        let mut record = if collection.has_struct_records() {
+            self.form(schema.root(), name)
+        } else {
+            json!({
+                "type": "object",
+                "properties": {VALUE_COLUMN: self.value(schema.root(), &format!("{name} value"))},
+                "required": [VALUE_COLUMN],
+                "additionalProperties": false,
+            })
         };
+        if let Some(column) = collection.added_id_column() {
+            add_id(&mut record, column);
+        }
+        let is_name = |field: &Field| is_always_string(&schema[field.shape]);
+        if collection.ids == IdSource::Field && schema.field("id").is_none_or(is_name) {
+            let id = &mut record["properties"]["id"];
+            let rules = self.kind(scalars::id());
+            *id = match id.get("$ref") {
+                Some(_) => json!({"allOf": [rules, id.take()]}),
+                None => merged(rules, id.take()),
+            };
+        }
         if let Some(grid) = &collection.grid {
             let help = schema
                 .field(&grid.field)
                 .and_then(|field| field.help.as_deref());
-            record["properties"][&grid.field] = rows(grid, help);
+            record["properties"][&grid.field] = described(
+                rows(grid),
+                help.or(Some("The tile codes, row by row from the top.")),
+            );
             if let Some(required) = record["required"].as_array_mut()
                 && !required.iter().any(|name| *name == grid.field)
             {
@@ -127,18 +154,33 @@ impl SchemaTranslator<'_> {
 
     /// The same without annotations: a reference for a type that a generator will want to name.
     fn bare(&mut self, id: ShapeId, place: &str) -> Json {
-        if has_definition(&self.schema[id]) {
+        let shape = &self.schema[id];
+        let mut schema = if has_definition(shape) {
             reference(&self.name_of(id, place))
         } else {
             self.form(id, place)
+        };
+        if let (Role::Reference(collection), Form::Integer(_) | Form::Enum(_)) =
+            (shape.role(), &shape.form)
+        {
+            schema["x-ref"] = collection.as_str().into();
         }
+        schema
     }
 
     /// The name of a type's definition, which is made later if it is new.
     fn name_of(&mut self, id: ShapeId, place: &str) -> String {
         let shape = &self.schema[id];
         // Each use of a type is a shape of its own, but all of them hold the very same parts.
-        let identity = format!("{:?}", (&shape.name, &shape.form, &shape.choices));
+        let identity = format!(
+            "{:?}",
+            (
+                &shape.name,
+                &shape.form,
+                &shape.choices,
+                shape.spelling.is_open
+            )
+        );
         if !self.names.contains_key(&identity) {
             let name = self.reserve(shape.name.as_deref().unwrap_or(place));
             self.pending.push_back((id, name.clone()));
@@ -172,7 +214,12 @@ impl SchemaTranslator<'_> {
                 ..
             } => {
                 let mut schema = self.string(role);
-                add_length(&mut schema, "Length", length);
+                let is_char = shape.spelling.notation == Notation::Char;
+                add_length(
+                    &mut schema,
+                    "Length",
+                    if is_char { &(1..=1) } else { length },
+                );
                 if let Some(pattern) = pattern {
                     schema["pattern"] = pattern.as_str().into();
                 }
@@ -230,6 +277,11 @@ impl SchemaTranslator<'_> {
                 }
                 schema
             }
+            Form::Enum(variants) if shape.spelling.is_open => json!({"anyOf": [
+                self.variants(variants, place),
+                {"type": "string"},
+                {"type": "object", "minProperties": 1, "maxProperties": 1},
+            ]}),
             Form::Enum(variants) => self.variants(variants, place),
             Form::Union { branches, .. } => {
                 let branch = |Branch { name, shape }: &Branch| {
@@ -267,10 +319,13 @@ impl SchemaTranslator<'_> {
                 }
                 merged(self.kind(kind), own)
             }
-            (Role::Reference(collection), _) => merged(
-                self.kind(scalars::id()),
-                json!({"type": "string", "x-ref": collection}),
-            ),
+            (Role::Reference(collection), _) => {
+                let schema = json!({"type": "string", "x-ref": collection});
+                match self.project.collection(collection) {
+                    Ok(target) if target.ids != IdSource::Field => schema,
+                    _ => merged(self.kind(scalars::id()), schema),
+                }
+            }
             _ => json!({"type": "string"}),
         }
     }
@@ -302,7 +357,7 @@ impl SchemaTranslator<'_> {
             }
             Form::Integer(bounds) if bounds.low < 0 => Some(json!({"pattern": "^-?[0-9]+$"})),
             Form::Integer(_) => Some(json!({"pattern": "^[0-9]+$"})),
-            Form::String { .. } | Form::Enum(_) => Some(self.bare(key, &format!("{place} key")))
+            _ if is_always_string(shape) => Some(self.bare(key, &format!("{place} key")))
                 .filter(|names| *names != json!({"type": "string"})),
             _ => None,
         }
@@ -363,40 +418,28 @@ impl SchemaTranslator<'_> {
     }
 }
 
-/// The schema of the field that a grid fills.
-fn rows(grid: &CollectionGrid, help: Option<&str>) -> Json {
-    let palette = &grid.palette;
-    let codes = |single: Option<&str>| -> Json {
-        let tiles = palette.tiles.iter();
-        tiles
-            .filter(|tile| single.is_none() || tile.exactly_one.as_deref() == single)
-            .map(|tile| tile.code)
-            .collect()
-    };
-    let line_of = |item: Json| {
-        let mut line = json!({"type": "array", "items": item});
-        add_length(&mut line, "Items", &(1..=MAX_GRID_SIDE));
-        line
-    };
-    let tile = json!({"type": "integer", "enum": codes(None), "description": palette.legend()});
-    let mut rows = line_of(line_of(tile));
-    // Generators lose the type of the rows under an `allOf`, and pass over a `not`.
-    let errors = palette.unique_kinds().into_iter().flat_map(|single| {
-        let tile = json!({"enum": codes(Some(single))});
-        [
-            json!({"$comment": format!("no {single}"), "items": {"not": {"contains": tile}}}),
-            json!({"$comment": "one in each of two rows", "contains": {"contains": tile}, "minContains": 2}),
-            json!({"$comment": "two in one row", "contains": {"contains": tile, "minContains": 2}}),
-        ]
-    });
-    let errors: Vec<Json> = errors.collect();
-    if !errors.is_empty() {
-        rows["not"] = json!({"anyOf": errors});
+/// Gives the schema of an object the id that its row has before its fields.
+fn add_id(row: &mut Json, column: &str) {
+    if let Some(properties) = row["properties"].as_object_mut() {
+        properties.shift_insert(0, column.to_owned(), json!({"type": "string"}));
     }
-    described(
-        rows,
-        help.or(Some("The tile codes, row by row from the top.")),
-    )
+    if let Some(required) = row["required"].as_array_mut() {
+        required.insert(0, column.into());
+    }
+    // The choices for a whole record have no id, so no row is one of them.
+    if let Some(keywords) = row.as_object_mut() {
+        keywords.shift_remove("enum");
+    }
+}
+
+/// Whether a value's JSON is a string, and so the same as its name as a key or an id.
+fn is_always_string(shape: &Shape) -> bool {
+    match &shape.form {
+        Form::Enum(variants) => {
+            !shape.spelling.is_open && variants.iter().all(|variant| variant.payload.is_none())
+        }
+        form => matches!(form, Form::String { .. }),
+    }
 }
 
 fn has_definition(shape: &Shape) -> bool {

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 
 use super::base::{BASE_COLUMN, Base};
 use super::columns::Table;
-use super::header::{ColumnNames, Header};
+use super::header::{FIRST_ROWS, HeaderSearch};
 use super::rows::{RawCell, SheetRow, SheetRows};
 
 pub(super) const UNPAIRED_QUOTES: &str =
@@ -109,7 +109,11 @@ fn unescape_cell(text: &str, quotes: Quotes) -> &str {
 }
 
 /// The rows that are not empty. `trim` takes the padding off a cell that is not in quotes.
-fn rows(text: &str, dialect: Dialect, trim: fn(&str) -> &str) -> impl Iterator<Item = SheetRow> {
+pub(super) fn rows(
+    text: &str,
+    dialect: Dialect,
+    trim: fn(&str) -> &str,
+) -> impl Iterator<Item = SheetRow> {
     let mut fields = dialect.fields(text);
     let next_row = move || {
         let mut cells = Vec::new();
@@ -140,14 +144,12 @@ fn rows(text: &str, dialect: Dialect, trim: fn(&str) -> &str) -> impl Iterator<I
 }
 
 /// Reads a CSV file. Spaces around text are part of it, unless the header is padded with them too.
-pub(super) fn read(table: &Table, text: &str) -> SheetRows {
+pub(super) fn read(search: &impl HeaderSearch, text: &str) -> SheetRows {
     // DOS marked the end of a file, and some programs still do.
     let text = text.trim_end_matches('\u{1a}');
-    let names = ColumnNames::of(table);
-    let dialect = Dialect::of(text, |cell| names.find(cell).is_some());
-    let as_written = || rows(text, dialect, |text| text);
-    let header =
-        Header::best_fit(table, as_written()).and_then(|(position, _)| as_written().nth(position));
+    let dialect = search.dialect(text);
+    let first = Vec::from_iter(rows(text, dialect, |text| text).take(FIRST_ROWS));
+    let header = search.position(&first).map(|position| &first[position]);
     let names = header
         .iter()
         .flat_map(|row| &row.cells)

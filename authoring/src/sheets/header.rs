@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use playbench_core::delimited::Dialect;
 use playbench_core::suggestion;
 use playbench_core::wording::quoted;
 
@@ -41,11 +42,50 @@ pub(super) struct UnknownColumn {
     pub(super) error: String,
 }
 
+/// What tells a reader of files where a sheet's header is.
+pub(super) trait HeaderSearch {
+    /// The name of the collection that the sheet is for.
+    fn collection(&self) -> &str;
+
+    /// What a sheet with a header has, for a message.
+    fn sign(&self) -> String;
+
+    /// How a CSV file is cut into cells.
+    fn dialect(&self, text: &str) -> Dialect;
+
+    /// The position of the header among the rows that are not empty.
+    fn position(&self, rows: &[SheetRow]) -> Option<usize>;
+
+    /// Of the sheets of a workbook, the one of the highest rank is read.
+    fn rank(&self, rows: &[SheetRow]) -> Option<usize> {
+        self.position(rows).map(|_| 0)
+    }
+}
+
+impl HeaderSearch for Table {
+    fn collection(&self) -> &str {
+        &self.collection.name
+    }
+
+    fn sign(&self) -> String {
+        format!("a column {}", self.id_names())
+    }
+
+    fn dialect(&self, text: &str) -> Dialect {
+        let names = ColumnNames::of(self);
+        Dialect::of(text, |cell| names.find(cell).is_some())
+    }
+
+    fn position(&self, rows: &[SheetRow]) -> Option<usize> {
+        Some(Header::best_fit(self, rows)?.0)
+    }
+}
+
 /// The names of a table's columns, as a header may spell them.
-pub(super) struct ColumnNames<'a>(HashMap<String, Vec<&'a Column>>);
+struct ColumnNames<'a>(HashMap<String, Vec<&'a Column>>);
 
 impl<'a> ColumnNames<'a> {
-    pub(super) fn of(table: &'a Table) -> Self {
+    fn of(table: &'a Table) -> Self {
         let mut names = HashMap::<_, Vec<_>>::new();
         for column in table.columns.iter() {
             names
@@ -74,7 +114,7 @@ impl<'a> ColumnNames<'a> {
         Self(names)
     }
 
-    pub(super) fn find(&self, name: &str) -> Option<&'a Column> {
+    fn find(&self, name: &str) -> Option<&'a Column> {
         let alike = self
             .0
             .get(&loose_form(name))
@@ -94,10 +134,7 @@ pub(super) fn is_left_out(name: &str) -> bool {
 
 impl<'a> Header<'a> {
     /// The position of the row that names the id and the most other columns, with how many it names.
-    pub(super) fn best_fit(
-        table: &Table,
-        rows: impl Iterator<Item = impl std::borrow::Borrow<SheetRow>>,
-    ) -> Option<(usize, usize)> {
+    pub(super) fn best_fit(table: &Table, rows: &[SheetRow]) -> Option<(usize, usize)> {
         let names = ColumnNames::of(table);
         let fit = |row: &SheetRow| {
             let named: Vec<&Column> = row
@@ -111,9 +148,10 @@ impl<'a> Header<'a> {
                 .then_some(named.len())
         };
         let fits = rows
+            .iter()
             .take(FIRST_ROWS)
             .enumerate()
-            .filter_map(|(position, row)| Some((position, fit(row.borrow())?)));
+            .filter_map(|(position, row)| Some((position, fit(row)?)));
         fits.min_by_key(|&(position, fit)| (std::cmp::Reverse(fit), position))
     }
 
@@ -121,7 +159,7 @@ impl<'a> Header<'a> {
     pub(super) fn find(table: &'a Table, rows: &[SheetRow]) -> Result<Self, InvalidHeader> {
         let all = || table.columns.iter().map(|column| column.name.as_str());
         let names = ColumnNames::of(table);
-        let Some((position, _)) = Self::best_fit(table, rows.iter()) else {
+        let Some((position, _)) = Self::best_fit(table, rows) else {
             let some: Vec<&str> = all().take(4).collect();
             let is_known =
                 |cell: &RawCell| cell.text().is_ok_and(|name| names.find(name).is_some());

@@ -5,21 +5,22 @@ use std::fmt;
 use std::path::Path;
 
 use playbench_core::files::Contents;
-use playbench_core::project::{Change, Collection, ID_SEPARATOR, VALUE_COLUMN};
+use playbench_core::project::Change;
 use playbench_core::schema::same_value;
 use playbench_core::text::{Encoding, MalformedText};
-use playbench_core::wording::quoted;
 use playbench_core::{Address, Finding, Project, codes, id};
 use serde_json::Map;
 
 use super::columns::Table;
 use super::format::FileFormat;
-use super::header::{Header, InvalidHeader};
+use super::header::{Header, HeaderSearch, InvalidHeader};
+use super::id_errors::id_errors;
 use super::merge::{ImportConflict, ImportOptions};
-use super::parsed::{IncomingRecord, ParsedRecords, renamed_from};
-use super::{autoconversion, delimited, json, sheet};
+use super::parsed::{IncomingRecord, ParsedRecords};
+use super::rows::SheetRows;
+use super::{delimited, json, sheet, workbook};
 use crate::design::{is_words_collection, with_default_words};
-use crate::edit::{Transaction, new_id_error};
+use crate::edit::Transaction;
 
 /// So many errors are told. The rest are counted.
 const MAX_REPORTED_ERRORS: usize = 200;
@@ -87,7 +88,7 @@ pub fn is_table(
 ) -> bool {
     Table::of(project, collection).is_ok_and(|table| {
         let sheet = delimited::read(&table, &encoding.decode_lossily(contents.bytes()));
-        Header::best_fit(&table, sheet.rows.iter()).is_some()
+        table.position(&sheet.rows).is_some()
     })
 }
 
@@ -127,48 +128,26 @@ fn plan_file(
         return Err(format!("the project must be mended first: {damage}").into());
     }
     let encoding = options.encoding.unwrap_or(project.encoding());
-    let text = |encoding: Encoding| {
-        encoding
-            .decode(contents.bytes())
-            .map_err(ImportError::Malformed)
-    };
-    let rows = match FileFormat::of(file).map_err(|error| error.to_string())? {
-        FileFormat::Json => {
-            return plan_records(
-                project,
-                &table,
-                file,
-                json::read(&table, text(options.encoding.unwrap_or_default())?),
-            );
+    match FileFormat::of(file) {
+        Ok(FileFormat::Json) => {
+            let text = options
+                .encoding
+                .unwrap_or_default()
+                .decode(contents.bytes());
+            let records = json::read(&table, text.map_err(ImportError::Malformed)?);
+            return plan_records(project, &table, file, records);
         }
-        FileFormat::Delimited(_) if contents.bytes().starts_with(b"PK\x03\x04") => {
-            return Err("it is a workbook, not text: let its name end in .xlsx"
-                .to_owned()
-                .into());
-        }
-        FileFormat::Delimited(_)
+        Ok(FileFormat::Delimited(_))
             if table.collection.grid.is_some()
+                && !is_workbook(contents)
                 && !is_table(project, collection, contents, encoding) =>
         {
-            return plan_records(
-                project,
-                &table,
-                file,
-                lone_grid(&table, file, contents, encoding),
-            );
+            let records = lone_grid(&table, file, contents, encoding);
+            return plan_records(project, &table, file, records);
         }
-        FileFormat::Delimited(_) => {
-            if options.encoding.is_none() {
-                encoding
-                    .refuse_ambiguous(contents)
-                    .map_err(ImportError::Malformed)?;
-            }
-            delimited::read(&table, &text(encoding)?)
-        }
-        FileFormat::Workbook => {
-            super::workbook::read(&table, contents.bytes()).map_err(|error| error.to_string())?
-        }
-    };
+        _ => {}
+    }
+    let rows = read_sheet(project, &table, file, contents, options.encoding)?;
     let header = Header::find(&table, &rows.rows)
         .map_err(|InvalidHeader(errors)| ImportError::Invalid(errors))?;
     plan_records(
@@ -179,7 +158,39 @@ fn plan_file(
     )
 }
 
-fn plan_records(
+fn is_workbook(contents: &Contents) -> bool {
+    contents.bytes().starts_with(b"PK\x03\x04")
+}
+
+/// The rows of a CSV file or a workbook. `given` is the encoding that a person has named.
+pub(super) fn read_sheet(
+    project: &Project,
+    search: &impl HeaderSearch,
+    file: &Path,
+    contents: &Contents,
+    given: Option<Encoding>,
+) -> Result<SheetRows, ImportError> {
+    if FileFormat::of(file).map_err(|error| error.to_string())? == FileFormat::Workbook {
+        return Ok(workbook::read(search, contents.bytes()).map_err(|error| error.to_string())?);
+    }
+    if is_workbook(contents) {
+        return Err("it is a workbook, not text: let its name end in .xlsx"
+            .to_owned()
+            .into());
+    }
+    let encoding = given.unwrap_or(project.encoding());
+    if given.is_none() {
+        encoding
+            .refuse_ambiguous(contents)
+            .map_err(ImportError::Malformed)?;
+    }
+    let text = encoding
+        .decode(contents.bytes())
+        .map_err(ImportError::Malformed)?;
+    Ok(delimited::read(search, &text))
+}
+
+pub(super) fn plan_records(
     project: &Project,
     table: &Table,
     file: &Path,
@@ -280,74 +291,6 @@ fn plan_records(
             errors.iter().map(|finding| placed(finding)).collect(),
         )),
     }
-}
-
-/// The ids that stand twice, that cannot be ids, or that are a known record's in disguise.
-fn id_errors(project: &Project, own: &Collection, records: &[IncomingRecord<'_>]) -> Vec<String> {
-    let (collection, parts) = (&own.name, own.id_columns().len());
-    let given: HashSet<&str> = records.iter().map(|record| record.id.as_str()).collect();
-    let missing_parts = |part| {
-        let ids = project.records(collection).map(|record| record.id());
-        let missing = ids.filter(|id| !given.contains(id));
-        autoconversion::MissingIds::among(
-            missing.filter_map(|id| id.splitn(parts, ID_SEPARATOR).nth(part)),
-        )
-    };
-    let missing = Vec::from_iter((0..parts).map(missing_parts));
-    let mut seen = HashMap::new();
-    let mut error = |position: usize, id: &str| {
-        let address = Address::new(collection, id);
-        if let Some(first) = seen.insert(own.ids.comparable(id).into_owned(), position) {
-            let first: &IncomingRecord<'_> = &records[first];
-            return Some(format!(
-                "the id {} is in {} too",
-                quoted(id),
-                (first.place)(None)
-            ));
-        }
-        if let Some(error) = inner_id_error(own, &records[position]) {
-            return Some(error);
-        }
-        if project.record(&address).is_some() {
-            return project.find(&address).err().map(|error| error.to_string());
-        }
-        let as_former = || {
-            renamed_from(project, collection, id).map(|now| {
-                format!(
-                    "{} has been renamed to `{}`: change it here too",
-                    quoted(id),
-                    now.id()
-                )
-            })
-        };
-        (id.splitn(parts, ID_SEPARATOR).zip(&missing))
-            .find_map(|(part, missing)| missing.corruption(part))
-            .or_else(as_former)
-            .or_else(|| new_id_error(project, collection, id))
-    };
-    (records.iter().enumerate())
-        .filter_map(|(position, record)| {
-            Some(format!(
-                "{}: {}",
-                (record.place)(None),
-                error(position, &record.id).as_ref()?
-            ))
-        })
-        .collect()
-}
-
-/// A record that stands whole in one column may have its id in there too, and the two must agree.
-fn inner_id_error(collection: &Collection, record: &IncomingRecord<'_>) -> Option<String> {
-    let whole = record
-        .fields
-        .iter()
-        .find(|(name, _)| name == VALUE_COLUMN && !collection.has_struct_records());
-    let (whole, values) = (whole?.1.as_ref()?, collection.id_values(&record.id).ok()?);
-    let (name, _) = values.iter().find(|(name, value)| whole[name] != **value)?;
-    Some(format!(
-        "the `{name}` in its `{VALUE_COLUMN}` does not agree with the id {}: an import renames no record",
-        quoted(&record.id)
-    ))
 }
 
 /// A CSV file of tiles is the record that is named for it.

@@ -5,7 +5,7 @@ use playbench_core::schema::Form;
 use playbench_core::wording::quoted;
 use serde_json::Value as Json;
 
-use super::cell::CellChange;
+use super::cell::{CellChange, loose_form};
 use super::columns::{Column, Table};
 use super::error::CellError;
 use super::numbers::DecimalMark;
@@ -34,6 +34,10 @@ impl RawCell {
             Self::Text(text) | Self::Number { text, .. } => Ok(text),
             Self::Invalid(reason) => Err(reason),
         }
+    }
+
+    pub(super) fn is_blank(&self) -> bool {
+        self.text().is_ok_and(|text| text.trim().is_empty())
     }
 }
 
@@ -65,7 +69,18 @@ impl SheetRow {
     /// The cells that hold more than spaces, each with its column.
     pub(super) fn filled(&self) -> impl Iterator<Item = (usize, &RawCell)> {
         let cells = self.cells.iter().map(|(column, cell)| (*column, cell));
-        cells.filter(|(_, cell)| !cell.text().is_ok_and(|text| text.trim().is_empty()))
+        cells.filter(|(_, cell)| !cell.is_blank())
+    }
+
+    /// A long sheet may repeat its header.
+    pub(super) fn repeats(&self, header: &Self) -> bool {
+        let loose = |(index, cell): (usize, &RawCell)| (index, cell.text().map(loose_form).ok());
+        self.filled().map(loose).eq(header.filled().map(loose))
+    }
+
+    /// A sheet that was copied from a page may still have the fence of its code block.
+    pub(super) fn is_fence(&self) -> bool {
+        matches!(&self.cells[..], [(0, RawCell::Text(text))] if text.trim() == "```")
     }
 
     pub(super) fn starts_with_number_sign(&self) -> bool {

@@ -172,7 +172,7 @@ impl<'a> RowReader<'a> {
     }
 
     fn is_header(&self, row: &SheetRow) -> bool {
-        Header::best_fit(self.table, std::iter::once(row)).is_some_and(|(_, fit)| fit > 1)
+        Header::best_fit(self.table, std::slice::from_ref(row)).is_some_and(|(_, fit)| fit > 1)
     }
 
     /// Whether a row starts with a `#` that is not the start of a value. It is an error if it may be either.
@@ -220,17 +220,11 @@ impl<'a> RowReader<'a> {
         }
     }
 
-    /// A long sheet may repeat its header, and a row may have nothing but cells for people.
+    /// Whether a row holds no values, as one that has nothing but cells for people.
     fn is_ignored(&self, row: &SheetRow) -> bool {
-        fn cell_values(row: &SheetRow) -> impl Iterator<Item = (usize, Result<String, &str>)> {
-            row.filled()
-                .map(|(index, cell)| (index, cell.text().map(loose_form)))
-        }
         let is_left_out = |index| !self.header.reads(index) && self.names.get(index).is_some();
-        // A sheet that was copied from a page may still have the fence of its code block.
-        let is_fence = matches!(&row.cells[..], [(0, RawCell::Text(text))] if text.trim() == "```");
-        is_fence
-            || cell_values(row).eq(cell_values(self.names))
+        row.is_fence()
+            || row.repeats(self.names)
             || row.filled().all(|(index, _)| is_left_out(index))
     }
 

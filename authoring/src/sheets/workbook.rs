@@ -14,7 +14,7 @@ use super::autoconversion::formula_error;
 use super::base::{BASE_COLUMN, Base};
 use super::columns::{Column, Table};
 use super::delimited::{escape_formula, unescape_formula};
-use super::header::Header;
+use super::header::HeaderSearch;
 use super::numbers::to_spreadsheets_digits;
 use super::rows::{RawCell, SheetRow, SheetRows};
 
@@ -42,15 +42,19 @@ pub(super) enum WorkbookError {
     #[error("unpacked, it is larger than {} MB, which is the limit", MAX_FILE_BYTES >> 20)]
     TooLarge,
     #[error(
-        "the sheets `{first}` and `{second}` both have a column `id`: name the one that is meant `{collection}`"
+        "the sheets `{first}` and `{second}` both have {sign}: name the one that is meant `{collection}`"
     )]
     AmbiguousSheet {
         first: String,
         second: String,
+        sign: String,
         collection: String,
     },
-    #[error("no visible sheet has a column `id`: if the hidden sheet {} is meant, unhide it", quoted(.0))]
-    HiddenSheet(String),
+    #[error(
+        "no visible sheet has {sign}: if the hidden sheet {} is meant, unhide it",
+        quoted(name)
+    )]
+    HiddenSheet { name: String, sign: String },
 }
 
 pub(super) fn write(table: &Table, records: &[Json]) -> Result<Vec<u8>, WorkbookError> {
@@ -153,7 +157,7 @@ fn write_column(
 }
 
 /// Of the visible sheets, the one that is named for the collection, or else the only one with a header for it.
-pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<SheetRows, WorkbookError> {
+pub(super) fn read(search: &impl HeaderSearch, bytes: &[u8]) -> Result<SheetRows, WorkbookError> {
     let unreadable = |reason: &dyn std::fmt::Display| WorkbookError::Unreadable(reason.to_string());
     if bytes.starts_with(&[0xd0, 0xcf, 0x11, 0xe0]) {
         return Err(unreadable(
@@ -173,34 +177,38 @@ pub(super) fn read(table: &Table, bytes: &[u8]) -> Result<SheetRows, WorkbookErr
     }
     if let Some(own) = names
         .iter()
-        .find(|name| name.eq_ignore_ascii_case(&table.collection.name))
+        .find(|name| name.eq_ignore_ascii_case(search.collection()))
     {
         names = vec![own.clone()];
     }
-    let mut fitting: Vec<(String, Vec<SheetRow>)> = Vec::new();
+    let (mut best, mut first, mut second) = (None, None, None);
     for name in names {
         let rows = match rows(&mut workbook, &name) {
             Err(XlsxError::NotAWorksheet(_)) => continue,
             rows => rows.map_err(|error| unreadable(&error))?,
         };
-        if Header::best_fit(table, rows.iter()).is_some() {
-            if let Some((first, _)) = fitting.first() {
-                return Err(WorkbookError::AmbiguousSheet {
-                    first: first.clone(),
-                    second: name,
-                    collection: table.collection.name.clone(),
-                });
-            }
-            fitting.push((name, rows));
+        let rank = search.rank(&rows);
+        if rank > best {
+            (best, second) = (rank, None);
+            first = Some((name, rows));
+        } else if rank == best && rank.is_some() {
+            second.get_or_insert(name);
         }
     }
-    if let ([], [name, ..]) = (&fitting[..], &hidden[..]) {
-        return Err(WorkbookError::HiddenSheet(name.clone()));
+    let sign = search.sign();
+    match (first, second, hidden.into_iter().next()) {
+        (Some((first, _)), Some(second), _) => Err(WorkbookError::AmbiguousSheet {
+            first,
+            second,
+            sign,
+            collection: search.collection().to_owned(),
+        }),
+        (None, _, Some(name)) => Err(WorkbookError::HiddenSheet { name, sign }),
+        (first, ..) => Ok(SheetRows {
+            rows: first.map(|(_, rows)| rows).unwrap_or_default(),
+            default_mark: '.',
+        }),
     }
-    Ok(SheetRows {
-        rows: fitting.pop().map(|(_, rows)| rows).unwrap_or_default(),
-        default_mark: '.',
-    })
 }
 
 /// Unpacks to nowhere, since the sizes that an archive states may be false.

@@ -130,7 +130,7 @@ fn each_error_names_its_cell_and_its_cause() {
     ]
     .map(|sheet| imported(&project, "items", "a.csv", sheet).unwrap_err());
     insta::assert_snapshot!(refusals.join("\n\n"), @r"
-    it has no header: a row must name the columns, `id` among them, as in `id,name.en,art,price`
+    its header, row 1, lacks the id: it must name the columns, `id` among them, as in `id,name.en,art,price`
 
     cell B1: `items` has no column `pirce`: did you mean `price`? (to leave a column out, start its name with #)
     cell D1: the column `price` is in cell C1 too
