@@ -58,7 +58,8 @@ impl Folder {
         }
     }
 
-    pub(crate) fn read(root: &Path) -> Self {
+    /// Reads the folder at the absolute path `root`, which need not be a project yet.
+    pub fn read(root: &Path) -> Self {
         let mut folder = Self::unread(root);
         folder.rescan(&[ProjectPath::root()]);
         folder

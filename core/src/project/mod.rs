@@ -47,6 +47,7 @@ pub use output::OutputError;
 pub use parsed_file::{ParsedFile, SourcePaths};
 pub use record::{LocatedValue, Record};
 pub use rows::VALUE_COLUMN;
+pub use source::read_document;
 pub use usages::Usage;
 
 use crate::codes;

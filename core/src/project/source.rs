@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use crate::codes;
-use crate::files::{Contents, File};
+use crate::files::{Contents, File, Files};
 use crate::finding::{Finding, RawFinding};
 use crate::path::ProjectPath;
+use crate::ron::Document;
 use crate::text::Span;
 
 pub(super) fn contents<'a>(
@@ -49,4 +50,13 @@ pub(super) fn text(path: &ProjectPath, file: Option<&File>) -> Result<Arc<String
                 .in_file(path, valid)
                 .into()
         })
+}
+
+/// The RON file at `path`, or the first error in it that no schema could mend.
+pub fn read_document(path: &ProjectPath, files: &Files) -> Result<Document, Box<Finding>> {
+    let document = Document::parse(text(path, files.get(path))?);
+    match document.findings.iter().find(|raw| raw.is_error()) {
+        Some(raw) => Err(raw.clone().in_file(path, document.text()).into()),
+        None => Ok(document),
+    }
 }
