@@ -7,6 +7,7 @@
 
 #![warn(missing_docs)]
 
+pub mod adopt;
 mod delta;
 pub mod design;
 mod edit;

@@ -27,6 +27,12 @@ pub(crate) enum CliCommand {
     Edit,
     /// Write a new project from the sample
     New(New),
+    /// Make a project of the RON files that a game has already, and change none of them
+    Init {
+        /// The game's folder [default: that of -C, else this one]
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
     /// Play a game, reloading its content as it is saved
     Play(Play),
     /// Play a recording again
@@ -35,6 +41,11 @@ pub(crate) enum CliCommand {
     Playtest(crate::playtest::PlaytestArguments),
     /// Report every finding, and exit with 1 on any error
     Check(Check),
+    /// Print the names of the collections, or the addresses of one's records
+    List {
+        /// The collection, such as furniture
+        collection: Option<String>,
+    },
     /// Print a value as JSON, with defaults filled in
     Get {
         /// A record or a value in it: furniture/desk, furniture/desk.price

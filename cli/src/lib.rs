@@ -13,6 +13,7 @@ mod exchange;
 mod export;
 mod extension;
 mod failure;
+mod init;
 pub mod inputs;
 #[cfg(feature = "network")]
 mod lobby;

@@ -8,10 +8,12 @@ use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches};
 
 use crate::arguments::{Arguments, CliCommand};
 use crate::inputs::nearest_project;
-use crate::{App, Failure, check, exchange, export, new, output, play, playtest, replay, values};
+use crate::{
+    App, Failure, check, exchange, export, init, new, output, play, playtest, replay, values,
+};
 
 /// The place of the games' commands in the help: after `rename`.
-const GAME_COMMANDS_AT: usize = 10;
+const GAME_COMMANDS_AT: usize = 12;
 
 impl App {
     /// Runs the command that the program's arguments name. With none, that is the editor.
@@ -76,10 +78,14 @@ impl App {
         match arguments.command.unwrap_or(CliCommand::Edit) {
             CliCommand::Edit => play::edit(self, found())?,
             CliCommand::New(arguments) => new::run(games, self.sample, &arguments)?,
+            CliCommand::Init { folder } => {
+                init::run(&folder.or(arguments.project).unwrap_or(".".into()))?;
+            }
             CliCommand::Play(arguments) => play::run(self, open()?, arguments)?,
             CliCommand::Replay(arguments) => return replay::run(self, open()?, &arguments),
             CliCommand::Playtest(arguments) => return playtest::run(games, &arguments, open),
             CliCommand::Check(arguments) => return check::run(games, &open()?, &arguments),
+            CliCommand::List { collection } => values::list(&open()?, collection.as_deref())?,
             CliCommand::Get { address } => values::get(&open()?, &address)?,
             CliCommand::Set { address, value } => values::set(workspace()?, &address, &value)?,
             CliCommand::Refs { address } => values::refs(&open()?, &address)?,

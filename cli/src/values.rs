@@ -1,4 +1,4 @@
-//! The commands that take an address: `get`, `set`, `refs` and `rename`.
+//! The commands that print or take an address: `list`, `get`, `set`, `refs` and `rename`.
 
 use playbench_authoring::design::with_default_words;
 use playbench_authoring::{EditError, Transaction, Workspace};
@@ -12,10 +12,37 @@ fn refused(reason: playbench_core::project::LookupError) -> Failure {
     Failure::Refused(output::escape(reason))
 }
 
+/// Fails after what it prints if an error may hide more.
+pub(crate) fn list(project: &Project, collection: Option<&str>) -> Result<(), Failure> {
+    let mut hiding = project
+        .layout_error()
+        .filter(|_| !project.has_valid_manifest());
+    match collection {
+        None => {
+            for collection in project.collections() {
+                output::line(&collection.name)?;
+            }
+        }
+        Some(name) => {
+            project.collection(name).map_err(refused)?;
+            for record in project.records(name) {
+                output::line(record.address())?;
+            }
+            let mut files = project.parsed_files_of(name).iter();
+            hiding = files.find_map(|file| file.syntax_error());
+        }
+    }
+    hiding.map_or(Ok(()), |cause| {
+        Err(Failure::Refused(format!(
+            "there may be more, in a file that cannot be read: {cause}"
+        )))
+    })
+}
+
 pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {
     let project = with_default_words(project, address.collection()).map_err(Failure::refused)?;
     let record = project.find(address).map_err(refused)?;
-    let located = record.locate(address.steps()).map_err(refused)?;
+    let located = record.locate_known(address.steps()).map_err(refused)?;
     let affects_it = |finding: &&Finding| match &finding.address {
         Some(reported) => {
             // An unknown field may be this one misspelt, and then its default is not what was meant.

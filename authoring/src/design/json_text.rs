@@ -20,7 +20,7 @@ struct Printer<'a> {
 }
 
 /// The text of a new file.
-pub(super) fn fresh(json: &Json) -> String {
+pub(crate) fn fresh(json: &Json) -> String {
     Printer {
         line_break: "\n",
         indent: "  ",

@@ -1,7 +1,7 @@
 //! Changes to a project's own types. Each edits a schema, and migrates every record along with it.
 
 mod defaults;
-mod json_text;
+pub(crate) mod json_text;
 mod kind;
 mod manifest;
 mod migration;
