@@ -1,4 +1,4 @@
-//! What `check` costs on large projects and on the sample, and what one changed file costs after that.
+//! What `check` and `init` cost on large projects and on the sample, and what one changed file costs after that.
 
 use std::fs;
 use std::path::Path;
@@ -103,6 +103,30 @@ pub(crate) fn check(report: &mut Report) {
     row("`check` on the sample");
     forget_solutions(sample.path());
     row("the same with no stored solution, so that every stage is solved");
+}
+
+pub(crate) fn init(report: &mut Report) {
+    let run = |_| {
+        let folder = tempfile::tempdir().expect("there is room for a folder");
+        for index in 0..500 {
+            let (kind, next) = (index % 10, (index + 10) % 500);
+            let drop = format!("(item: \"n{next}\", chance: 0.5, effect: Some(Heal({index}))), ");
+            let text = format!("(size_{kind}: (1, 2.5), drops: [{}])", drop.repeat(30));
+            let place = folder.path().join(format!("kind-{kind}"));
+            fs::create_dir_all(&place).expect("the folder is made");
+            fs::write(place.join(format!("n{index}.ron")), text).expect("the file is written");
+        }
+        let cost = Cost::of(process::playbench(folder.path()).arg("init"));
+        assert!(cost.output.contains("500 records"), "{}", cost.output);
+        cost.seconds
+    };
+    let seconds = median((0..RUNS).map(run));
+    report.row(
+        "`init` on 500 files",
+        seconds <= 2.0,
+        format_args!("{seconds:.3} s"),
+        "2 s",
+    );
 }
 
 fn forget_solutions(folder: &Path) {

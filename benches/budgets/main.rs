@@ -27,8 +27,9 @@ use report::Report;
 
 type Group = (&'static str, fn(&mut Report));
 
-const GROUPS: [Group; 15] = [
+const GROUPS: [Group; 16] = [
     ("check", loading::check),
+    ("init", loading::init),
     ("change", loading::one_change),
     ("growth", growth::tenfold),
     ("limits", limits::under_caps),

@@ -12,6 +12,7 @@ mod engines;
 mod format_1;
 mod fruit;
 mod headless;
+mod init;
 mod kept;
 mod levels;
 mod manual;

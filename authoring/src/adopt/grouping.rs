@@ -80,10 +80,10 @@ impl<'a> Grouper<'a, '_> {
     fn folder(&mut self, folder: &ProjectPath, mut sources: Vec<&'a Source>) {
         let is_direct = |source: &&Source| source.path.folder() == *folder;
         if !is_general(folder.name()) {
-            let mut found = clusters(&sources, false);
+            let found = clusters(&sources, false);
             let is_uniform = found.len() == 1;
             sources.clear();
-            for cluster in found.drain(..) {
+            for cluster in found {
                 if is_uniform || cluster.iter().any(is_direct) {
                     self.add(cluster);
                 } else {

@@ -12,7 +12,7 @@ use super::names::echoes;
 use super::sample::{Class, Sample, common};
 use super::shared::{SharedKind, SharedTypes};
 use super::structs::struct_name;
-use super::types::{Kind, Place, PlaceId, RecordPlaces, Types, Variant};
+use super::types::{KEY_LABEL, Kind, Place, PlaceId, RecordPlaces, Types, Variant};
 
 /// Joining two types joins their parts, which takes another pass. Real data needs three or four.
 const MAX_PASSES: usize = 12;
@@ -76,7 +76,7 @@ impl<'a> Inferrer<'a> {
             is_record: true,
             is_buffered: false,
         };
-        let key_label = format!("{} key", group.name);
+        let key_label = format!("{}{KEY_LABEL}", group.name);
         RecordPlaces {
             key: (group.ids == IdSource::MapKey)
                 .then(|| self.place(keys, context.inner(&key_label))),

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use playbench_core::id;
 
 use super::container::container;
-use super::sample::{Class, Sample, Source};
+use super::sample::{Class, Sample, Source, are_alike};
 
 /// So many items of a list or a map show what they are.
 const MAX_ITEMS: usize = 50;
@@ -36,7 +36,7 @@ impl<'a> Outline<'a> {
         outline.classes.push(value.unnamed_class());
         outline.parts.extend(outline.name.map(Cow::from));
         let is_record = value.unnamed_class() == Class::Struct
-            || !super::sample::are_alike(value.entries().map(|(_, value)| value));
+            || !are_alike(value.entries().map(|(_, value)| value));
         if is_record {
             outline.parts.extend(value.fields().map(|(name, _)| name));
         } else if let Some(container) = container(source) {

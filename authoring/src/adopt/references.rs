@@ -17,6 +17,12 @@ use super::types::{Kind, Meaning, Place, PlaceId, RecordPlaces, Types};
 /// Words that make a number an amount of what its field names, and no id of one.
 const AMOUNTS: [&str; 7] = ["max", "min", "num", "number", "total", "count", "n"];
 
+/// So many different ids of one collection in a place are no coincidence.
+const ENOUGH_IDS: usize = 2;
+
+/// Keys need more, since a reference there limits which records can be added.
+const ENOUGH_KEYS: usize = 3;
+
 /// A collection that may be referred to.
 struct Target<'a> {
     name: &'a str,
@@ -41,7 +47,9 @@ pub(super) fn find_references(types: &mut Types<'_>, groups: &[Group<'_>], all: 
     let keys: HashSet<_> = all.iter().filter_map(|places| places.key).collect();
     for index in 0..targets.len() {
         let key = targets[index].place.filter(|place| keys.contains(place));
-        let owner = key.and_then(|key| referred(&types.places[key], &targets[..index], 3));
+        let owner = (key.map(|key| &types.places[key]))
+            .filter(|keys| keys.values.len() >= ENOUGH_KEYS)
+            .and_then(|keys| referred(keys, &targets[..index], ENOUGH_KEYS));
         targets[index].owner = owner.unwrap_or(index);
         found.extend(key.zip(owner));
     }
@@ -50,7 +58,7 @@ pub(super) fn find_references(types: &mut Types<'_>, groups: &[Group<'_>], all: 
         (id_places.filter_map(|(group, places)| id_place(types, group, *places))).collect();
     for (id, place) in types.places.iter().enumerate() {
         if !id_places.contains(&id) {
-            found.extend(referred(place, &targets, 2).map(|target| (id, target)));
+            found.extend(referred(place, &targets, ENOUGH_IDS).map(|target| (id, target)));
         }
     }
     let found = Vec::from_iter(

@@ -1,5 +1,7 @@
 //! The values that types are inferred from.
 
+use std::borrow::Cow;
+
 use playbench_core::ProjectPath;
 use playbench_core::ron::{Document, Extensions, Node, NodeKind};
 use playbench_core::schema::to_json;
@@ -156,7 +158,7 @@ impl<'a> Sample<'a> {
     }
 
     /// The fields of a struct, the bounds of a range, or the entries of a map.
-    pub(super) fn fields(self) -> impl Iterator<Item = (std::borrow::Cow<'a, str>, Self)> {
+    pub(super) fn fields(self) -> impl Iterator<Item = (Cow<'a, str>, Self)> {
         let is_range = self.node.kind() == NodeKind::Range;
         let bounds = ["start", "end"].into_iter().filter(move |_| is_range);
         let bounds = bounds.filter_map(move |name| Some((name.into(), self.field(name)?)));

@@ -7,8 +7,9 @@ use std::mem::take;
 use indexmap::{IndexMap, IndexSet};
 use playbench_core::ProjectPath;
 
-use super::names::echoes;
+use super::names::{echoes, words};
 use super::sample::{Class, Sample};
+use super::types::KEY_LABEL;
 
 /// An enum is compared with so many others that have a variant of the same name.
 const MAX_COMPARISONS: usize = 32;
@@ -92,6 +93,10 @@ impl<'a> SharedTypes<'a> {
     }
 
     fn merge(&mut self, index: usize, other: usize) {
+        // A field's name says more of a type than that of a collection's keys.
+        if self.all[index].label.ends_with(KEY_LABEL) {
+            self.all[index].label = self.all[other].label.clone();
+        }
         for value in take(&mut self.all[other].values) {
             self.add(index, value);
         }
@@ -102,24 +107,34 @@ impl<'a> SharedTypes<'a> {
     pub(super) fn settle(&mut self) -> bool {
         let mut outlines = HashMap::<usize, Variants<'a>>::new();
         let mut by_variant = HashMap::<&str, IndexSet<usize>>::new();
+        let mut by_label = HashMap::<Vec<String>, usize>::new();
         for index in 0..self.all.len() {
             let own = &self.all[index];
-            if own.kind != SharedKind::Enum {
+            if own.kind != SharedKind::Enum || own.values.is_empty() {
                 continue;
             }
             let variants = Variants::of(&own.values);
             let others = variants.0.keys().filter_map(|name| by_variant.get(name));
-            let others: IndexSet<_> = others
-                .flat_map(|others| others.iter().rev().take(MAX_COMPARISONS).copied())
-                .collect();
-            let same = others.into_iter().find(|other| {
-                let is_named_alike = echoes(&own.label, &self.all[*other].label);
-                variants.are_of_one_enum(&outlines[other], is_named_alike)
+            let others = others.flat_map(|others| others.iter().rev().take(MAX_COMPARISONS));
+            // A name of several words, such as `mob_behaviors`, is that of one type.
+            let label = words(&own.label);
+            let namesake = by_label.get(&label).filter(|_| label.len() > 1);
+            let others: IndexSet<_> = others.chain(namesake).collect();
+            let same = others.into_iter().copied().find(|other| {
+                let needed = if namesake == Some(other) {
+                    Evidence::NoConflict
+                } else if echoes(&own.label, &self.all[*other].label) {
+                    Evidence::OneVariant
+                } else {
+                    Evidence::ManyVariants
+                };
+                variants.compared_with(&outlines[other]) >= needed
             });
             if let Some(same) = same {
                 self.merge(same, index);
             }
             let index = same.unwrap_or(index);
+            by_label.entry(label).or_insert(index);
             for (name, payload) in variants.0 {
                 by_variant.entry(name).or_default().insert(index);
                 let merged = outlines.entry(index).or_default();
@@ -128,6 +143,17 @@ impl<'a> SharedTypes<'a> {
         }
         !take(&mut self.has_changed)
     }
+}
+
+/// How well two enums agree, from the least to the most.
+#[derive(PartialEq, PartialOrd)]
+enum Evidence {
+    /// A variant holds different things in them.
+    Conflict,
+    NoConflict,
+    OneVariant,
+    /// They share half of the smaller one, which is more than a bare name.
+    ManyVariants,
 }
 
 /// What a variant holds.
@@ -162,7 +188,7 @@ impl<'a> Variants<'a> {
         variants
     }
 
-    fn are_of_one_enum(&self, other: &Self, is_named_alike: bool) -> bool {
+    fn compared_with(&self, other: &Self) -> Evidence {
         let is_variant = |payload: &Payload<'_>| matches!(payload, Payload::Variant(_));
         let (mut shared, mut has_payload) = (0, false);
         for (name, own) in &self.0 {
@@ -173,11 +199,15 @@ impl<'a> Variants<'a> {
                 }
                 // Two different variants inside it say nothing either way.
                 Some(theirs) if own.iter().chain(theirs).all(is_variant) => {}
-                Some(theirs) if own.is_disjoint(theirs) => return false,
+                Some(theirs) if own.is_disjoint(theirs) => return Evidence::Conflict,
                 _ => {}
             }
         }
         let covers_half = 2 * shared >= self.0.len().min(other.0.len());
-        shared > 0 && (is_named_alike || covers_half && (shared > 1 || has_payload))
+        match shared {
+            0 => Evidence::NoConflict,
+            _ if covers_half && (shared > 1 || has_payload) => Evidence::ManyVariants,
+            _ => Evidence::OneVariant,
+        }
     }
 }

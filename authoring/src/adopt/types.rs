@@ -6,6 +6,9 @@ use playbench_core::ProjectPath;
 
 use super::sample::Sample;
 
+/// What follows the name of a collection in the label of its keys.
+pub(super) const KEY_LABEL: &str = " key";
+
 /// The position of a place in [`Types::places`].
 pub(super) type PlaceId = usize;
 

@@ -4,6 +4,7 @@
 #[path = "../../../core/tests/core/fixture.rs"]
 mod fixture;
 
+mod adopting;
 mod edits;
 mod free_form;
 mod json_import;

@@ -57,6 +57,7 @@ impl Shell {
         let sandbox = Sandbox::empty();
         let folder = sandbox.path("sample");
         copy_folder(&source("content"), &folder);
+        copy_folder(&source("tests/fixtures/your-game"), &sandbox.path("your-game"));
         Self { sandbox, folder }
     }
 
@@ -138,7 +139,7 @@ impl Shell {
         let mut arguments = arguments.to_vec();
         take(&mut arguments, "-C");
         let needs_no_project = arguments.contains(&"--merge")
-            || ["completions", "lobby", "new", "solve"].contains(&command_of(&arguments));
+            || ["completions", "init", "lobby", "new", "solve"].contains(&command_of(&arguments));
         arguments.extend(if needs_no_project {
             &["--help"][..]
         } else {
