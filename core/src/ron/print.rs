@@ -234,7 +234,7 @@ impl Style {
     }
 
     /// The shortest style that [`Document::lenient`] reads.
-    pub(crate) fn lenient() -> Self {
+    pub fn lenient() -> Self {
         let mut style = Self::new_file();
         style.extensions.unwrap_newtypes = true;
         style

@@ -13,7 +13,7 @@ use crate::wording::{quoted, suggestion};
 #[derive(Clone, Debug, Default)]
 pub struct Spelling {
     /// The newtypes around a value, from the outside in. One whose name is not known has an empty one.
-    pub(super) newtypes: Vec<String>,
+    pub newtypes: Vec<String>,
     /// The only name that may stand before its brackets. If it is empty, none may.
     pub(super) struct_name: Option<String>,
     /// Its brackets or quotes.
@@ -24,7 +24,7 @@ pub struct Spelling {
     /// Whether an enum may have more variants than the schema knows.
     pub is_open: bool,
     /// Each other name of a field or a variant, with the one that it stands for.
-    pub(super) aliases: Vec<(String, String)>,
+    pub aliases: Vec<(String, String)>,
     /// The Rust type of a number, which is the only suffix that it may have.
     pub(super) number_type: Option<String>,
 }
@@ -196,7 +196,7 @@ impl Schema {
 
     /// Whether, under `unwrap_variant_newtypes`, a value has no brackets but those of the variant or
     /// `Some` that holds it. Where both ways are valid, the text of the `holder` decides.
-    pub(super) fn shares_brackets(&self, shape: ShapeId, holder: Option<Node<'_>>) -> bool {
+    pub fn shares_brackets(&self, shape: ShapeId, holder: Option<Node<'_>>) -> bool {
         let Shape { form, spelling, .. } = &self[shape];
         let only = holder.and_then(Node::only_child);
         let has_several = holder.is_some() && only.is_none();

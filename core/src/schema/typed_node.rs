@@ -162,7 +162,7 @@ impl<'a> TypedNode<'a> {
     }
 
     /// The variant of this enum that it names, and the node that has the name.
-    pub(super) fn variant_name(self) -> Option<(Cow<'a, str>, Node<'a>)> {
+    pub fn variant_name(self) -> Option<(Cow<'a, str>, Node<'a>)> {
         let spelling = self.spelling();
         let (name, node) = match self.node.name() {
             Some(name) if !self.is_inline_payload => (name.into(), self.node),
