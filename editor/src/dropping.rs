@@ -41,13 +41,10 @@ pub(crate) fn take_dropped(ctx: &Context, context: &mut EditorContext, target: &
                 .any(|sheet| own.eq_ignore_ascii_case(sheet))
         })
     };
-    match (&files[..], &target.collection) {
-        ([], _) => {}
-        ([file], Some(collection)) if is_sheet(file) => {
-            context.open_dialog(ImportDialog::new(collection.clone(), Some(file)));
-        }
-        ([file], None) if is_sheet(file) => {
-            context.show_error("Open the collection that it is for, then drop it again".to_owned());
+    match &files[..] {
+        [] => {}
+        [file] if is_sheet(file) => {
+            context.open_dialog(ImportDialog::new(target.collection.clone(), Some(file)));
         }
         _ => copy_in(context, &files, target),
     }

@@ -1,5 +1,7 @@
 //! A game whose files were not written for Playbench.
 
+use std::fs;
+
 use egui::Key;
 
 use crate::driver::*;
@@ -128,4 +130,37 @@ fn a_table_has_the_ids_and_values_of_records_that_are_no_structs() {
     let (mut driver, _) = crypt();
     driver.click("objects");
     assert!(driver.shows(r#"["core.wall"]: core.wall"#) && driver.shows("Strength(3)"));
+}
+
+#[test]
+fn the_welcome_screen_makes_a_project_of_a_folder_of_ron_files() {
+    let mut driver = Driver::start(None, tempfile::tempdir().unwrap());
+    let items = r#"{"potion": (price: 10), "bomb": (price: 40)}"#;
+    fs::create_dir(driver.path("game")).unwrap();
+    fs::write(driver.path("game/items.ron"), items).unwrap();
+    fs::write(driver.path("game/broken.ron"), "(price: ").unwrap();
+    let folder = driver.path("game").display().to_string();
+    driver.fill("Project folder", &folder).click("Open");
+    driver.wait_until(|driver| driver.shows("2 records in 1 collection"));
+    assert!(driver.shows("`broken.ron` is left out"));
+    assert!(!driver.path("game/playbench.ron").exists());
+    driver.click("Make it a project");
+    driver.wait_until(|driver| driver.shows("items/potion"));
+    assert_eq!(
+        driver.fill("price", "15").saved("game/items.ron"),
+        items.replace("10", "15")
+    );
+}
+
+#[test]
+fn a_dropped_sheet_becomes_a_new_collection() {
+    let (mut driver, _) = crypt();
+    let folder = tempfile::tempdir().unwrap();
+    let sheet = folder.path().join("Spells.csv");
+    fs::write(&sheet, "cost,name\n3,spark\n3,frost\n").unwrap();
+    driver.drop_file(&sheet).click("A new collection");
+    driver.fill("Id columns", "name");
+    driver.wait_until(|driver| driver.shows("Its 2 records"));
+    driver.click("Import");
+    assert!(driver.shows("spells/frost") && driver.saved("spells.ron").contains("cost: 3"));
 }

@@ -62,7 +62,7 @@ impl Command {
             Self::Duplicate | Self::Rename => (target.record.as_ref())
                 .is_some_and(|record| lone_record(project, record.collection()).is_none()),
             Self::Delete | Self::Source | Self::UsedBy => target.record.is_some(),
-            Self::Import | Self::Export | Self::Table => collection.is_some(),
+            Self::Export | Self::Table => collection.is_some(),
             Self::Type => collection.is_some_and(|collection| collection.game.is_none()),
             Self::Play | Self::Balance => project.games().next().is_some(),
             _ => true,

@@ -1,11 +1,13 @@
-//! Brings a file into a collection, after showing what it changes and asking what only a person can say.
+//! Brings a file into a collection, or makes one of it, after showing what it changes and asking what only a person can say.
 
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use egui::{Label, RichText, Ui};
+use heck::ToSnakeCase;
 use playbench_authoring::sheets::{
     ImportConflict, ImportError, ImportOptions, ImportPlan, Prefer, plan_import,
+    plan_new_collection,
 };
 use playbench_core::files::{Contents, read_file};
 use playbench_core::text::Encoding;
@@ -13,16 +15,28 @@ use playbench_core::{Project, counted};
 use playbench_ui::theme::colors;
 
 use super::file_field::FileField;
-use super::{MAX_LISTED, WIDE, choice, list, row, validation_note};
+use super::{MAX_LISTED, WIDE, choice, field, list, row, validation_note};
 use crate::cache::{ChangeTracker, ProjectVersion};
-use crate::context::{Dialog, EditorContext};
+use crate::context::{Dialog, EditorContext, Request};
 use crate::job::Job;
+use crate::tab::Tab;
 use crate::widgets::{combo_box, prose};
 
 /// How much of a file is shown in the chosen encoding.
 const PREVIEW_LINES: usize = 3;
 /// How much of a line or a cell is shown.
 const MAX_SHOWN_CHARACTERS: usize = 200;
+
+/// The collection that a file's records go in.
+#[derive(Clone, PartialEq)]
+enum Destination {
+    Existing(String),
+    /// With no `id_columns`, the id is found in the file.
+    New {
+        name: String,
+        id_columns: Vec<String>,
+    },
+}
 
 /// What came of reading the file.
 struct ImportPreview {
@@ -34,7 +48,12 @@ struct ImportPreview {
 }
 
 impl ImportPreview {
-    fn of(project: &Project, collection: &str, file: &Path, options: &ImportOptions) -> Self {
+    fn of(
+        project: &Project,
+        destination: &Destination,
+        file: &Path,
+        options: &ImportOptions,
+    ) -> Self {
         let contents = match read_file(file) {
             Ok(bytes) => Contents::from(bytes),
             Err(error) => {
@@ -50,11 +69,17 @@ impl ImportPreview {
             encoding: options.encoding,
             ..ImportOptions::default()
         };
-        let mut import = plan_import(project, collection, file, &contents, &undecided);
+        let plan = |options: &ImportOptions| match destination {
+            Destination::Existing(name) => plan_import(project, name, file, &contents, options),
+            Destination::New { name, id_columns } => {
+                plan_new_collection(project, name, file, &contents, id_columns, options.encoding)
+            }
+        };
+        let mut import = plan(&undecided);
         let mut conflicts = Vec::new();
         if let Err(ImportError::Conflicts(all)) = &import {
             conflicts.clone_from(all);
-            import = plan_import(project, collection, file, &contents, options);
+            import = plan(options);
         }
         let encoding = options.encoding.unwrap_or(project.encoding());
         let is_malformed = matches!(import, Err(ImportError::Malformed(_)));
@@ -88,26 +113,34 @@ fn shortened(text: &str) -> String {
 }
 
 pub(crate) struct ImportDialog {
-    collection: String,
+    /// The collection that it was opened for.
+    collection: Option<String>,
+    makes_new: bool,
+    new_name: String,
+    /// Their names, with commas between.
+    id_columns: String,
     file: FileField,
     options: ImportOptions,
     path_tracker: ChangeTracker<PathBuf>,
     /// When the file was last modified, and the project.
     contents_tracker: ChangeTracker<(Option<SystemTime>, ProjectVersion)>,
-    options_tracker: ChangeTracker<ImportOptions>,
+    options_tracker: ChangeTracker<(Destination, ImportOptions)>,
     job: Option<Job<ImportPreview>>,
     /// It stays on show while the next is computed.
     outcome: Option<ImportPreview>,
 }
 
 impl ImportDialog {
-    pub(crate) fn new(collection: String, file: Option<&Path>) -> Self {
+    pub(crate) fn new(collection: Option<String>, file: Option<&Path>) -> Self {
         let text = file.map_or_else(
-            || format!("{collection}.xlsx"),
+            || String::from_iter(collection.as_ref().map(|name| format!("{name}.xlsx"))),
             |file| file.display().to_string(),
         );
         Self {
+            makes_new: collection.is_none(),
             collection,
+            new_name: String::new(),
+            id_columns: String::new(),
             file: FileField::new(text),
             options: ImportOptions::default(),
             path_tracker: ChangeTracker::default(),
@@ -118,8 +151,45 @@ impl ImportDialog {
         }
     }
 
+    /// Asks where the records go. A new collection is named for its file, unless a name is typed.
+    fn destination(&mut self, ui: &mut Ui, project: &Project) -> Destination {
+        if let Some(collection) = &self.collection {
+            row(ui, "Into", |ui| {
+                ui.radio_value(&mut self.makes_new, false, collection);
+                ui.radio_value(&mut self.makes_new, true, "A new collection");
+            });
+            if !self.makes_new {
+                return Destination::Existing(collection.clone());
+            }
+        }
+        let file = self.file.path(project);
+        let stem = file
+            .file_stem()
+            .filter(|_| file.is_file())
+            .unwrap_or_default();
+        let stem = stem.to_string_lossy().to_snake_case();
+        field(ui, "Name", &mut self.new_name, &stem);
+        field(
+            ui,
+            "Id columns",
+            &mut self.id_columns,
+            "id, or else the first. Several take commas",
+        );
+        let columns = self.id_columns.split(',').map(str::trim);
+        Destination::New {
+            name: match self.new_name.trim() {
+                "" => stem,
+                name => name.to_owned(),
+            },
+            id_columns: columns
+                .filter(|name| !name.is_empty())
+                .map(str::to_owned)
+                .collect(),
+        }
+    }
+
     /// Reads the file again whenever it has changed, as it does while its errors are fixed in a spreadsheet.
-    fn update(&mut self, ui: &Ui, project: Project) {
+    fn update(&mut self, ui: &Ui, project: Project, destination: Destination) {
         let file = self.file.path(&project);
         let modified = file.metadata().and_then(|file| file.modified()).ok();
         let version = ProjectVersion::from(&project);
@@ -135,10 +205,12 @@ impl ImportDialog {
                 ..ImportOptions::default()
             };
         }
-        let options_have_changed = self.options_tracker.has_changed(self.options.clone());
+        let options_have_changed = self
+            .options_tracker
+            .has_changed((destination.clone(), self.options.clone()));
         if path_has_changed || contents_have_changed || options_have_changed {
-            let (collection, options) = (self.collection.clone(), self.options.clone());
-            let work = move || ImportPreview::of(&project, &collection, &file, &options);
+            let options = self.options.clone();
+            let work = move || ImportPreview::of(&project, &destination, &file, &options);
             self.job = Some(Job::start(ui.ctx(), work));
         }
         if let Some(outcome) = Job::finish(&mut self.job) {
@@ -249,10 +321,14 @@ fn changes(ui: &mut Ui, import: &ImportPlan) {
 
 impl Dialog for ImportDialog {
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
-        ui.heading(format!("Import into {}", self.collection));
+        ui.heading(match self.collection.as_ref().filter(|_| !self.makes_new) {
+            Some(collection) => format!("Import into {collection}"),
+            None => "Import as a new collection".to_owned(),
+        });
         self.file.show(ui, rfd::FileDialog::pick_file);
         let project = context.project();
-        self.update(ui, project.clone());
+        let destination = self.destination(ui, &project);
+        self.update(ui, project.clone(), destination.clone());
         // The widgets below may change the options, and the outcome is then out of date.
         let previewed_options = self.options.clone();
         match &self.outcome {
@@ -306,6 +382,9 @@ impl Dialog for ImportDialog {
                 "Imported {}",
                 counted(import.changes.len(), "change")
             ));
+            if let Destination::New { name, .. } = destination {
+                context.requests.push(Request::Pin(Tab::Table(name)));
+            }
         }
         Some(())
     }

@@ -157,7 +157,7 @@ impl ProjectWindow {
             (Command::Save, ..) => {
                 context.save();
             }
-            (Command::Import, Some(collection), _) => {
+            (Command::Import, collection, _) => {
                 context.open_dialog(ImportDialog::new(collection, None));
             }
             (Command::Export, Some(collection), _) => {

@@ -57,7 +57,10 @@ impl Shell {
         let sandbox = Sandbox::empty();
         let folder = sandbox.path("sample");
         copy_folder(&source("content"), &folder);
-        copy_folder(&source("tests/fixtures/your-game"), &sandbox.path("your-game"));
+        copy_folder(
+            &source("tests/fixtures/your-game"),
+            &sandbox.path("your-game"),
+        );
         Self { sandbox, folder }
     }
 
