@@ -21,7 +21,9 @@ fn value() -> impl Strategy<Value = String> {
         let name = || select(&["", "", "", "A", "B", "Id"][..]);
         let entries = |keys: &'static [&'static str]| {
             btree_map(select(keys), inner.clone(), 1..4).prop_map(|entries| {
-                let entries = entries.iter().map(|(key, value)| format!("{key}: {value},"));
+                let entries = entries
+                    .iter()
+                    .map(|(key, value)| format!("{key}: {value},"));
                 String::from_iter(entries)
             })
         };
@@ -42,7 +44,9 @@ fn value() -> impl Strategy<Value = String> {
 
 fn file() -> impl Strategy<Value = String> {
     (subsequence(&EXTENSIONS, 0..3), value()).prop_map(|(extensions, value)| {
-        let lines = extensions.iter().map(|name| format!("#![enable({name})]\n"));
+        let lines = extensions
+            .iter()
+            .map(|name| format!("#![enable({name})]\n"));
         String::from_iter(lines) + &value
     })
 }

@@ -100,7 +100,10 @@ fn a_faulty_file_is_left_out_with_its_place() {
     ];
     assert_eq!(adopted.adoption.left_out.len(), expected.len());
     for (own, (path, reason)) in adopted.adoption.left_out.iter().zip(expected) {
-        assert!(own.path.as_str() == path && own.reason.starts_with(reason), "{own:?}");
+        assert!(
+            own.path.as_str() == path && own.reason.starts_with(reason),
+            "{own:?}"
+        );
     }
 }
 

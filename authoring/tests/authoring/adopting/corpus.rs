@@ -77,7 +77,8 @@ fn raise_each_number(project: &Project, collection: &Collection) {
 
 fn add_and_rename(project: &Project, collection: &Collection) {
     let (name, schema) = (&collection.name, &collection.schema);
-    let is_lone = collection.ids == IdSource::FileName && !collection.files.as_str().contains('*');
+    let is_lone =
+        collection.ids == IdSource::FileName && !collection.main_files().as_str().contains('*');
     if is_lone {
         return;
     }

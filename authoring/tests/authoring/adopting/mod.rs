@@ -61,7 +61,10 @@ impl Adopted {
 
     /// The text of the record's file after the edit, unless that is refused or makes an error.
     fn set(&self, address: &str, ron: &str) -> Option<String> {
-        let (address, mut edit) = (address.parse().unwrap(), Transaction::new(&self.project, ""));
+        let (address, mut edit) = (
+            address.parse().unwrap(),
+            Transaction::new(&self.project, ""),
+        );
         edit.set_ron(&address, ron).ok()?;
         let file = self.project.find(&address).unwrap().file();
         let text = edit.project().text(file).unwrap().to_string();
@@ -83,7 +86,10 @@ fn a_plan_writes_nothing_and_a_project_is_refused() {
     let [first, second] = [0, 1].map(|_| adopt::plan(folder.path()).unwrap());
     assert_eq!(names_in(folder.path()), ["a.ron"]);
     first.write().unwrap();
-    assert_eq!(names_in(folder.path()), ["a.ron", "playbench.ron", "schemas"]);
+    assert_eq!(
+        names_in(folder.path()),
+        ["a.ron", "playbench.ron", "schemas"]
+    );
     assert!(matches!(second.write(), Err(AdoptError::AlreadyProject(_))));
     let again = adopt::plan(folder.path());
     assert!(matches!(again, Err(AdoptError::AlreadyProject(_))));
@@ -97,7 +103,10 @@ fn no_file_is_replaced() {
     assert_eq!(adopted.schema("a"), 7);
     assert_eq!(adopted.schema("a-2")["required"][0], "hp");
     let adopted = Adopted::of(&[("a.ron", "(hp: 1)"), ("schemas", "a file")]);
-    assert_eq!(names_in(&adopted.folder.path().join("schemas-2")), ["a.schema.json"]);
+    assert_eq!(
+        names_in(&adopted.folder.path().join("schemas-2")),
+        ["a.schema.json"]
+    );
 }
 
 #[test]
@@ -106,7 +115,10 @@ fn a_name_that_is_taken_meanwhile_stops_all_of_it() {
     let (adoption, schemas) = (adopt::plan(folder.path()), folder.path().join("schemas"));
     fs::create_dir(&schemas).unwrap();
     fs::write(schemas.join("b.schema.json"), "mine").unwrap();
-    assert!(matches!(adoption.unwrap().write(), Err(AdoptError::Save(_))));
+    assert!(matches!(
+        adoption.unwrap().write(),
+        Err(AdoptError::Save(_))
+    ));
     assert_eq!(names_in(folder.path()), ["a.ron", "b.ron", "schemas"]);
     assert_eq!(names_in(&schemas), ["b.schema.json"]);
     assert_eq!(fs::read(schemas.join("b.schema.json")).unwrap(), b"mine");

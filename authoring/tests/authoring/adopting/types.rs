@@ -21,25 +21,48 @@ fn inferred(extension: &str, field: &str, values: &[&str]) -> (Json, Json) {
 #[test]
 fn each_form_has_its_schema() {
     let (integer, number) = (json!({"type": "integer"}), json!({"type": "number"}));
-    let null = json!({"type": "null"});
     let pair = |a: &Json, b: &Json| json!({"type": "array", "prefixItems": [a, b]});
     let wrapped = |name| json!({"type": "integer", "x-wrappers": [name]});
     let cases: [(&str, &[&str], Json); 17] = [
         ("", &["1", "0x10"], integer.clone()),
         ("", &["1", "2.0"], number.clone()),
         ("", &["(0, 2.5)"], pair(&number, &number)),
-        ("", &["(1, 0.5)", "(2, 1.0)", "(3, 0.1)"], pair(&integer, &number)),
+        (
+            "",
+            &["(1, 0.5)", "(2, 1.0)", "(3, 0.1)"],
+            pair(&integer, &number),
+        ),
         ("", &["\"a\"", "\"a\""], json!({"type": "string"})),
-        ("", &["\"#ff8800\""], json!({"type": "string", "x-kind": "color"})),
+        (
+            "",
+            &["\"#ff8800\""],
+            json!({"type": "string", "x-kind": "color"}),
+        ),
         ("", &["None", "Some(1)"], json!({"anyOf": [integer, null]})),
-        ("implicit_some", &["None", "1"], json!({"anyOf": [integer, null]})),
+        (
+            "implicit_some",
+            &["None", "1"],
+            json!({"anyOf": [integer, null]}),
+        ),
         ("", &["None"], json!({})),
         ("", &["(1)"], wrapped("")),
         ("", &["Hp(1)"], wrapped("Hp")),
         ("", &["Life(1)", "(2)"], wrapped("Life")),
-        ("unwrap_newtypes", &["(1)"], json!({"type": "array", "prefixItems": [integer]})),
-        ("", &["{}"], json!({"type": "object", "additionalProperties": {}, "x-key": {}})),
-        ("", &["{1: 2}"], json!({"type": "object", "additionalProperties": integer, "x-key": integer})),
+        (
+            "unwrap_newtypes",
+            &["(1)"],
+            json!({"type": "array", "prefixItems": [integer]}),
+        ),
+        (
+            "",
+            &["{}"],
+            json!({"type": "object", "additionalProperties": {}, "x-key": {}}),
+        ),
+        (
+            "",
+            &["{1: 2}"],
+            json!({"type": "object", "additionalProperties": integer, "x-key": integer}),
+        ),
         (
             "",
             &["1", "(1, 2)"],
@@ -48,7 +71,11 @@ fn each_form_has_its_schema() {
         ("", &["1", "Full"], json!({})),
     ];
     for (extension, values, expected) in cases {
-        assert_eq!(inferred(extension, "max_hp", values).0, expected, "{values:?}");
+        assert_eq!(
+            inferred(extension, "max_hp", values).0,
+            expected,
+            "{values:?}"
+        );
     }
 }
 
@@ -71,9 +98,21 @@ fn an_edit_is_written_as_its_neighbours_are() {
         ("", "1..3", "2..9"),
         ("", "1..=3", "2..=9"),
         ("", r#"{"a": 1, "b": "x"}"#, r#"{"a": 2, "b": "y"}"#),
-        ("#![enable(unwrap_variant_newtypes)]", "Some(a: 1)", "Some(a: 2)"),
-        ("#![enable(unwrap_variant_newtypes)]", "Hit((a: 1))", "Hit((a: 2))"),
-        ("#![enable(explicit_struct_names)]", "Some(Size(a: 1))", "Some(Size(a: 2))"),
+        (
+            "#![enable(unwrap_variant_newtypes)]",
+            "Some(a: 1)",
+            "Some(a: 2)",
+        ),
+        (
+            "#![enable(unwrap_variant_newtypes)]",
+            "Hit((a: 1))",
+            "Hit((a: 2))",
+        ),
+        (
+            "#![enable(explicit_struct_names)]",
+            "Some(Size(a: 1))",
+            "Some(Size(a: 2))",
+        ),
     ] {
         let text = |last| format!("{head}Root(x: [{old}, {last}], y: 0)");
         let adopted = Adopted::of(&[("a.ron", &text(old))]);
@@ -86,7 +125,10 @@ fn an_edit_is_written_as_its_neighbours_are() {
 fn files_with_different_extensions_share_a_type() {
     let adopted = Adopted::of(&[
         ("mobs/a.ron", "Mob(life: Hp(1), pet: Some(2), size: (1, 2))"),
-        ("mobs/b.ron", "#![enable(unwrap_newtypes, implicit_some)] Mob(life: 3, pet: 4)"),
+        (
+            "mobs/b.ron",
+            "#![enable(unwrap_newtypes, implicit_some)] Mob(life: 3, pet: 4)",
+        ),
     ]);
     let schema = adopted.schema("mobs");
     assert_eq!(schema["x-struct"], "Mob");
@@ -98,7 +140,10 @@ fn files_with_different_extensions_share_a_type() {
 
 #[test]
 fn a_tag_decides_the_other_fields() {
-    let values = [r#"(type: "Melee", reach: 1)"#, r#"(type: "Ranged", range: 2)"#];
+    let values = [
+        r#"(type: "Melee", reach: 1)"#,
+        r#"(type: "Ranged", range: 2)"#,
+    ];
     let (schema, _) = inferred("", "ai", &values);
     assert_eq!(schema["oneOf"][1]["required"], json!(["type", "range"]));
     let values = [r#"(type: "fire", power: 1)"#, r#"(type: "ice", power: 2)"#];
@@ -130,14 +175,22 @@ fn recursive_data_has_a_small_schema() {
         assert_eq!(types.as_object().unwrap().len(), 1, "{types}");
     }
     let deep = format!("{}1{}", "[".repeat(60), "]".repeat(60));
-    assert!(inferred("", "x", &[&deep]).1.to_string().contains("integer"));
+    assert!(
+        inferred("", "x", &[&deep])
+            .1
+            .to_string()
+            .contains("integer")
+    );
 }
 
 #[test]
 fn references_need_evidence() {
     let adopted = Adopted::of(&[
         ("foes.ron", "{Enemy(Pawn): (hp: 1), Enemy(King): (hp: 2)}"),
-        ("items.ron", r#"{"axe": (name: "axe"), "bow": (name: "bow"), "cap": (name: "cap")}"#),
+        (
+            "items.ron",
+            r#"{"axe": (name: "axe"), "bow": (name: "bow"), "cap": (name: "cap")}"#,
+        ),
         ("prices.ron", r#"{"axe": 1, "bow": 2, "cap": 3}"#),
         ("quests.ron", "[(id: 1), (id: 2)]"),
         (
