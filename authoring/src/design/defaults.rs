@@ -83,6 +83,6 @@ fn migrated(
         .or_else(|| new.shape_defined_at(pointer));
     Ok(shape.zip(text).map_or_else(
         || default.clone(),
-        |(shape, text)| new.read(shape, Document::parse(text).root()),
+        |(shape, text)| new.read(shape, Document::lenient(text).root()),
     ))
 }

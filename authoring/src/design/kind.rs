@@ -1,8 +1,10 @@
 //! The kinds of value that a designer chooses from, and the keywords that each is written as.
 
+use playbench_core::project::IdSource;
+use playbench_core::ron::NodeKind;
 use playbench_core::schema::{Field, Form, Role, Schema, ShapeId, is_variant_name};
 use playbench_core::wording::quoted;
-use playbench_core::{ProjectPath, ron};
+use playbench_core::{Project, ProjectPath, ron};
 use serde_json::{Map, Value as Json, json};
 
 use crate::edit::EditError;
@@ -72,7 +74,11 @@ impl FieldKind {
         // A list may be one of itself.
         let inner =
             |shape| (depth < 4).then(|| Self::within(schema, shape, depth + 1).map(Box::new))?;
-        Some(match &schema[schema.required(shape)].form {
+        let shape = &schema[schema.required(shape)];
+        Some(match &shape.form {
+            Form::Integer(_) if let Role::Reference(collection) = shape.role() => {
+                Self::Reference(collection.clone())
+            }
             Form::Bool => Self::YesNo,
             Form::Integer(_) => Self::Whole,
             Form::Float(_) => Self::Number,
@@ -105,7 +111,7 @@ impl FieldKind {
     }
 
     /// The schema of a value of this kind.
-    pub(super) fn keywords(&self) -> Result<Map<String, Json>, EditError> {
+    pub(super) fn keywords(&self, project: &Project) -> Result<Map<String, Json>, EditError> {
         let schema = match self {
             Self::Text => json!({"type": "string"}),
             Self::Translated => {
@@ -114,7 +120,7 @@ impl FieldKind {
             Self::Whole => json!({"type": "integer", "format": "int32"}),
             Self::Number => json!({"type": "number"}),
             Self::YesNo => json!({"type": "boolean"}),
-            Self::Reference(collection) => json!({"type": "string", "x-ref": collection}),
+            Self::Reference(collection) => reference(project, collection),
             Self::Color => json!({"type": "string", "x-kind": "color"}),
             Self::Art => json!({"type": "string", "x-kind": "art"}),
             Self::Sound => json!({"type": "string", "x-kind": "sound"}),
@@ -134,15 +140,41 @@ impl FieldKind {
             Self::Group => {
                 json!({"type": "object", "additionalProperties": false, "properties": {}})
             }
-            Self::List(item) => json!({"type": "array", "items": item.keywords()?}),
+            Self::List(item) => json!({"type": "array", "items": item.keywords(project)?}),
             Self::Map(None, value) => {
-                json!({"type": "object", "additionalProperties": value.keywords()?})
+                json!({"type": "object", "additionalProperties": value.keywords(project)?})
             }
             Self::Map(Some(collection), value) => {
-                json!({"type": "object", "propertyNames": {"type": "string", "x-ref": collection}, "additionalProperties": value.keywords()?})
+                let key = reference(project, collection);
+                let is_text = key["type"] == "string" && key.get("x-ron").is_none();
+                let keyword = if is_text { "propertyNames" } else { "x-key" };
+                json!({"type": "object", keyword: key, "additionalProperties": value.keywords(project)?})
             }
         };
         Ok(schema.as_object().cloned().unwrap_or_default())
+    }
+}
+
+/// The schema of a reference, which is written as the collection's own ids are.
+fn reference(project: &Project, name: &str) -> Json {
+    let written = project.collection(name).ok().and_then(|collection| {
+        let schema = &collection.schema;
+        let shape = match collection.ids.fields()[..] {
+            [field] => schema.field(field)?.shape,
+            _ if collection.ids == IdSource::MapKey => schema.key,
+            _ => return None,
+        };
+        Some(match schema[shape].form {
+            Form::Integer(_) => NodeKind::Number,
+            Form::Enum(_) => NodeKind::Name,
+            Form::Any => project.records(name).next()?.key()?.kind(),
+            _ => NodeKind::String,
+        })
+    });
+    match written {
+        None | Some(NodeKind::String | NodeKind::Char) => json!({"type": "string", "x-ref": name}),
+        Some(NodeKind::Number) => json!({"type": "integer", "x-ref": name}),
+        Some(_) => json!({"type": "string", "x-ron": "unquoted", "x-ref": name}),
     }
 }
 

@@ -6,6 +6,7 @@ mod kind;
 mod manifest;
 mod migration;
 mod schema_json;
+mod value_json;
 mod words;
 
 use std::sync::Arc;
@@ -16,7 +17,7 @@ pub use manifest::collection_name_error;
 use migration::Migration;
 use playbench_core::project::{Collection, IdSource};
 use playbench_core::schema::{self, Form, Role, Schema, ShapeId, TypedNode};
-use playbench_core::{Project, ProjectPath};
+use playbench_core::{Finding, Project, ProjectPath, codes};
 use serde_json::{Value as Json, json};
 pub use words::{is_game_word, is_words_collection, with_default_words};
 
@@ -108,12 +109,12 @@ pub fn plan_migration(
     let (old, text) = (&collection.schema, project.text(path).unwrap_or_default());
     let mut json = schema::parse_json(&text).map_err(|finding| finding.to_string())?;
     let defaults = Defaults::set_aside(old, &mut json);
-    schema_json::apply(change, collection, &mut json)?;
+    schema_json::apply(project, change, collection, &sharing, &mut json)?;
     let new = compile_schema(project, &collection.ids, &json)?;
 
     let migration = Migration::new(project, old, &new, change);
     let (mut patches, mut records) = (Vec::new(), 0);
-    for collection in sharing {
+    for collection in &sharing {
         records += migrate(project, collection, &migration, &mut patches)?;
     }
     let lost_values = migration.lost_values.get();
@@ -125,11 +126,62 @@ pub fn plan_migration(
     ));
     let mut transaction = Transaction::new(project, name);
     transaction.patch(patches)?;
+    refuse_other_ids(project, transaction.project(), &sharing)?;
+    // Bounds, and the type of a field that records have already, are there to show what does not fit.
+    if !matches!(change, SchemaChange::SetKeywords { .. })
+        && !migration.declares_written_field.get()
+    {
+        refuse_unreadable_records(&transaction)?;
+    }
     Ok(MigrationPlan {
         transaction,
         records,
         lost_values,
     })
+}
+
+const CHANGES_IDS: &str = "it would change the ids of records, which only renaming them may";
+
+fn refuse_other_ids(
+    before: &Project,
+    after: &Project,
+    collections: &[&Collection],
+) -> Result<(), EditError> {
+    if let Some(error) = after.layout_error() {
+        return Err(error.message_with_help().into());
+    }
+    for Collection { name, .. } in collections {
+        let [old, new] =
+            [before, after].map(|project| project.records(name).map(|record| record.id()));
+        // A record may get an id that it lacked.
+        let new = std::collections::HashSet::<_>::from_iter(new);
+        if old.into_iter().any(|id| !new.contains(id)) {
+            return Err(CHANGES_IDS.into());
+        }
+    }
+    Ok(())
+}
+
+/// Refuses a migration after which more values than before are not of their types.
+fn refuse_unreadable_records(transaction: &Transaction) -> Result<(), EditError> {
+    let codes = [
+        codes::SYNTAX,
+        codes::TOO_DEEP,
+        codes::DUPLICATE_KEY,
+        codes::WRONG_TYPE,
+        codes::UNKNOWN_FIELD,
+        codes::MISSING_FIELD,
+        codes::UNKNOWN_VARIANT,
+    ];
+    let is_unreadable = |finding: &&Finding| codes.iter().any(|code| code.name() == finding.code);
+    let [before, after] = [&transaction.before, &transaction.after]
+        .map(|project| project.findings().iter().filter(is_unreadable).count());
+    match transaction.new_errors().into_iter().find(is_unreadable) {
+        Some(error) if after > before => {
+            Err(format!("a record would no longer load: {error}").into())
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Reads the default of a value as a cell would have it. No text stands for zero, no or empty.
@@ -165,7 +217,7 @@ pub fn default_of_kind(project: &Project, kind: &FieldKind, text: &str) -> Resul
     let schema = compile_schema(
         project,
         &IdSource::Field,
-        &json!({"properties": {"value": kind.keywords()?}}),
+        &json!({"properties": {"value": kind.keywords(project)?}}),
     )?;
     match schema.field("value") {
         Some(field) => default_from_text(project, &schema, field.shape, text),
@@ -194,7 +246,13 @@ fn migrate(
     let before = patches.len();
     for parsed in project.parsed_files_of(&collection.name) {
         let document = parsed.document.as_ref().unwrap_or(&BLANK_RECORD);
-        for (_, node) in collection.record_nodes(document) {
+        for (key, node) in collection.record_nodes(document) {
+            if let Some(key) = key {
+                let place = TypedNode::new(migration.old, migration.old.key, key);
+                if migration.migrated(parsed.style(), place)? != key.source() {
+                    return Err(CHANGES_IDS.into());
+                }
+            }
             let text = migration.migrated(parsed.style(), TypedNode::root(migration.old, node))?;
             let own_file = |grid: &ProjectPath| collection.ron_beside(grid);
             match (&parsed.paths.ron, &parsed.paths.grid) {

@@ -1,34 +1,27 @@
 //! Makes a schema change in the JSON of a schema, however that spells its types.
 
+use playbench_core::Project;
 use playbench_core::project::Collection;
-use playbench_core::schema::{Form, Schema, ShapeId, Variant};
-use serde_json::{Map, Value as Json, json};
+use playbench_core::schema::{Form, Schema, Variant};
+use serde_json::{Value as Json, json};
 
 use super::SchemaChange;
 use super::defaults::SET_ASIDE;
-use super::kind::{FieldKind, Presence, refuse_name};
+use super::kind::{Presence, refuse_name};
+use super::value_json::{Object, allow_null, forbid_null, retype, take_form, wrappers};
 use crate::edit::EditError;
 
-type Object = Map<String, Json>;
-
-/// The keywords that are about a value, and say nothing of its form.
-const ANNOTATIONS: [&str; 7] = [
-    "title",
-    "description",
-    "$comment",
-    "$defs",
-    "deprecated",
-    "default",
-    SET_ASIDE,
-];
 /// The fields that Playbench reads stay at the end.
 const LAST_FIELDS: [&str; 3] = ["draft", "was", "allow"];
 
 const MISSING_PART: &str = "that part of the type is no longer there";
 
+/// `sharing` are all the collections that have the schema of `collection`.
 pub(super) fn apply(
+    project: &Project,
     change: &SchemaChange,
     collection: &Collection,
+    sharing: &[&Collection],
     json: &mut Json,
 ) -> Result<(), EditError> {
     let schema = &collection.schema;
@@ -46,15 +39,21 @@ pub(super) fn apply(
             .last()
             .unwrap_or_default()
             .to_owned();
-        if std::ptr::eq(neighbours, schema.fields())
-            && (field.name == "id" || Some(field.name.as_str()) == grid_field(&owner))
+        let name = field.name.as_str();
+        if Some(name) == grid_field(&owner)
+            || sharing.iter().any(|own| is_id_field(own, &owner, name))
         {
             return Err(EditError::from(format!(
-                "every record needs its `{}` as it is",
-                field.name
+                "every record needs its `{name}` as it is"
             )));
         }
-        Ok((field.name.as_str(), neighbours, owner))
+        if is_tag(schema, &owner, name) {
+            return Err(format!(
+                "`{name}` says which variant a value is, so it must stay as it is"
+            )
+            .into());
+        }
+        Ok((name, neighbours, owner))
     };
     let variant_of = |owner: &str, name: &str| {
         schema
@@ -63,11 +62,18 @@ pub(super) fn apply(
             .find(|variant| variant.name == name)
             .ok_or(MISSING_PART)
     };
+    let aliases = |owner: &str| {
+        let shape = schema.shape_defined_at(owner).into_iter();
+        shape
+            .flat_map(|shape| &schema[shape].spelling.aliases)
+            .map(|(alias, _)| alias.as_str())
+    };
     let variant_names = |owner: &str| {
         schema
             .variants_defined_at(owner)
             .iter()
             .map(|variant| variant.name.as_str())
+            .chain(aliases(owner))
     };
     match change {
         SchemaChange::AddField {
@@ -87,7 +93,8 @@ pub(super) fn apply(
                 fields
                     .iter()
                     .map(|field| field.name.as_str())
-                    .chain(grid_field(owner)),
+                    .chain(grid_field(owner))
+                    .chain(aliases(owner)),
             )?;
             let owner = object_at(json, owner)?;
             let properties = properties(owner)?;
@@ -97,7 +104,7 @@ pub(super) fn apply(
                     .rev()
                     .take_while(|key| LAST_FIELDS.contains(&key.as_str()))
                     .count();
-            properties.shift_insert(index, name.clone(), kind.keywords()?.into());
+            properties.shift_insert(index, name.clone(), kind.keywords(project)?.into());
             set_presence(owner, name, presence)?;
         }
         SchemaChange::RenameField { field, name } => {
@@ -107,15 +114,19 @@ pub(super) fn apply(
                 neighbours
                     .iter()
                     .map(|field| field.name.as_str())
-                    .chain(grid_field(&owner)),
+                    .chain(grid_field(&owner))
+                    .chain(aliases(&owner)),
             )?;
-            rename_property(object_at(json, &owner)?, old, name)?;
+            let owner = object_at(json, &owner)?;
+            rename_property(owner, old, name)?;
+            retarget_aliases(owner, old, Some(name));
         }
         SchemaChange::RemoveField { field } => {
             let (name, _, owner) = field_at(field)?;
             let owner = object_at(json, &owner)?;
             properties(owner)?.shift_remove(name);
             set_required(owner, name, false);
+            retarget_aliases(owner, name, None);
         }
         SchemaChange::MoveField { field, is_up } => {
             let (name, _, owner) = field_at(field)?;
@@ -134,6 +145,12 @@ pub(super) fn apply(
         }
         SchemaChange::SetPresence { field, presence } => {
             let (name, _, owner) = field_at(field)?;
+            let around = wrappers(schema, schema.shape_at(field).ok_or(MISSING_PART)?);
+            if around.iter().skip(1).any(|name| *name == "Some") {
+                return Err(format!(
+                    "`{name}` has an option inside a newtype or another option, so change its `x-wrappers` in the schema's file"
+                ).into());
+            }
             set_presence(object_at(json, &owner)?, name, presence)?;
         }
         SchemaChange::Retype { shape, kind } => {
@@ -142,6 +159,7 @@ pub(super) fn apply(
                 .map(|_| field_at(shape))
                 .transpose()?;
             retype(
+                project,
                 schema,
                 schema.shape_at(shape).ok_or(MISSING_PART)?,
                 kind,
@@ -164,7 +182,11 @@ pub(super) fn apply(
         } => {
             variant_names(owner).next().ok_or(MISSING_PART)?;
             refuse_name(name, variant_names(owner))?;
-            add_variant(object_at(json, owner)?, name, payload.as_ref())?;
+            let payload = payload
+                .as_ref()
+                .map(|kind| kind.keywords(project))
+                .transpose()?;
+            add_variant(object_at(json, owner)?, name, payload.as_ref());
         }
         SchemaChange::RenameVariant {
             owner,
@@ -180,15 +202,48 @@ pub(super) fn apply(
                     replace_name(holder.get_mut(keyword), variant, name);
                 }
             }
+            retarget_aliases(object_at(json, owner)?, variant, Some(name));
         }
         SchemaChange::RemoveVariant { owner, variant, .. } => {
             if schema.variants_defined_at(owner).len() < 2 {
                 return Err("a choice needs at least one option".into());
             }
             remove_variant(json, owner, variant_of(owner, variant)?)?;
+            retarget_aliases(object_at(json, owner)?, variant, None);
         }
     }
     Ok(())
+}
+
+/// Whether the field `name` of the struct that is defined at `owner` is part of a record's id.
+fn is_id_field(collection: &Collection, owner: &str, name: &str) -> bool {
+    let schema = &collection.schema;
+    let structs = match &schema[schema.root()].form {
+        Form::Union { branches, .. } => branches.iter().map(|branch| branch.shape).collect(),
+        _ => vec![schema.root()],
+    };
+    collection.ids.fields().contains(&name)
+        && structs
+            .iter()
+            .any(|shape| schema[*shape].definition.as_deref() == Some(owner))
+}
+
+/// Whether the field `name` of the struct that is defined at `owner` names the branch of a union.
+fn is_tag(schema: &Schema, owner: &str, name: &str) -> bool {
+    schema.all_shapes().any(|(_, shape)| {
+        matches!(&shape.form, Form::Union { tag: Some(tag), branches } if tag == name
+            && branches.iter().any(|branch| schema[branch.shape].definition.as_deref() == Some(owner)))
+    })
+}
+
+/// Has the aliases of `old` stand for `new`, or else takes them away.
+fn retarget_aliases(owner: &mut Object, old: &str, new: Option<&str>) {
+    if let Some(Json::Object(aliases)) = owner.get_mut("x-aliases") {
+        for own in aliases.values_mut().filter(|own| *own == old) {
+            *own = new.into();
+        }
+        aliases.retain(|_, own| !own.is_null());
+    }
 }
 
 fn object_at<'a>(json: &'a mut Json, pointer: &str) -> Result<&'a mut Object, EditError> {
@@ -249,7 +304,9 @@ fn set_required(owner: &mut Object, name: &str, is_required: bool) {
 fn set_presence(owner: &mut Object, name: &str, presence: &Presence) -> Result<(), EditError> {
     set_required(owner, name, *presence == Presence::Required);
     let field = object_at(properties(owner)?.get_mut(name).ok_or(MISSING_PART)?, "")?;
-    field.retain(|keyword, _| keyword != "default" && keyword != SET_ASIDE);
+    field.retain(|keyword, _| {
+        !["default", SET_ASIDE, "x-unknown-default"].contains(&keyword.as_str())
+    });
     forbid_null(field);
     match presence {
         Presence::Required => {}
@@ -261,93 +318,11 @@ fn set_presence(owner: &mut Object, name: &str, presence: &Presence) -> Result<(
     Ok(())
 }
 
-/// Takes out the keywords of a schema's form, and returns them.
-fn take_form(schema: &mut Object) -> Object {
-    let (about, form) = std::mem::take(schema)
-        .into_iter()
-        .partition(|(keyword, _)| ANNOTATIONS.contains(&keyword.as_str()));
-    *schema = about;
-    form
-}
-
-fn allow_null(schema: &mut Object) {
-    let lists_values = ["enum", "const", "oneOf", "anyOf", "allOf", "$ref"]
-        .iter()
-        .any(|keyword| schema.contains_key(*keyword));
-    match schema.get_mut("type") {
-        Some(name @ Json::String(_)) if !lists_values => *name = json!([name, "null"]),
-        _ => {
-            let form = take_form(schema);
-            schema.insert("anyOf".to_owned(), json!([form, {"type": "null"}]));
-        }
-    }
-}
-
-fn forbid_null(schema: &mut Object) {
-    if let Some(Json::Array(names)) = schema.get_mut("type") {
-        names.retain(|name| name != "null");
-        if let [only] = &names[..] {
-            schema["type"] = only.clone();
-        }
-    }
-    if let Some(Json::Array(choices)) = schema.get_mut("enum") {
-        choices.retain(|choice| !choice.is_null());
-    }
-    for keyword in ["anyOf", "oneOf"] {
-        let Some(Json::Array(branches)) = schema.get_mut(keyword) else {
-            continue;
-        };
-        branches.retain(|branch| !playbench_core::schema::is_null(branch));
-        if let ("anyOf", [Json::Object(only)]) = (keyword, &branches[..]) {
-            let only = only.clone();
-            schema.shift_remove(keyword);
-            schema.extend(only);
-        }
-    }
-}
-
-/// A value that is put in a list, or taken out of one, keeps all that its schema says.
-fn retype(
-    schema: &Schema,
-    shape: ShapeId,
-    kind: &FieldKind,
-    object: &mut Object,
-) -> Result<(), EditError> {
-    forbid_null(object);
-    let (old, mut form) = (FieldKind::of(schema, shape), take_form(object));
-    object.extend(match (old, kind) {
-        (Some(old), _) if old == *kind => return Err("it is of that kind already".into()),
-        (Some(old), FieldKind::List(item)) if old == **item => Object::from_iter([
-            ("type".to_owned(), "array".into()),
-            ("items".to_owned(), form.into()),
-        ]),
-        (Some(FieldKind::List(item)), _)
-            if *item == *kind
-                && let Some(Json::Object(mut item)) = form.shift_remove("items") =>
-        {
-            take_form(&mut item)
-        }
-        (Some(FieldKind::Whole | FieldKind::Number), FieldKind::Whole | FieldKind::Number) => {
-            form.retain(|keyword, _| ["minimum", "maximum"].contains(&keyword.as_str()));
-            kind.keywords()?.into_iter().chain(form).collect()
-        }
-        _ => kind.keywords()?,
-    });
-    if schema.required(shape) != shape {
-        allow_null(object);
-    }
-    Ok(())
-}
-
-fn add_variant(
-    owner: &mut Object,
-    name: &str,
-    payload: Option<&FieldKind>,
-) -> Result<(), EditError> {
+fn add_variant(owner: &mut Object, name: &str, payload: Option<&Object>) {
     let branch = match payload {
         None => json!({"const": name}),
-        Some(kind) => {
-            json!({"type": "object", "additionalProperties": false, "required": [name], "properties": {name: kind.keywords()?}})
+        Some(payload) => {
+            json!({"type": "object", "additionalProperties": false, "required": [name], "properties": {name: payload}})
         }
     };
     let listing = ["enum", "oneOf", "anyOf"]
@@ -357,7 +332,11 @@ fn add_variant(
         Some(("enum", Json::Array(names))) if payload.is_none() => names.push(name.into()),
         Some(("oneOf" | "anyOf", Json::Array(branches))) => branches.push(branch),
         _ => {
-            let mut names = take_form(owner);
+            // How the enum is written is said of all its variants.
+            let (spelling, mut names): (Object, Object) = take_form(owner)
+                .into_iter()
+                .partition(|(keyword, _)| keyword.starts_with("x-"));
+            owner.extend(spelling);
             let is_nullable = names
                 .get("enum")
                 .and_then(Json::as_array)
@@ -370,7 +349,6 @@ fn add_variant(
             );
         }
     }
-    Ok(())
 }
 
 fn remove_variant(json: &mut Json, owner: &str, variant: &Variant) -> Result<(), EditError> {

@@ -14,6 +14,7 @@ mod record_ids;
 mod recovery;
 mod renaming;
 mod schema_changes;
+mod schema_changes_of_games;
 mod sheet_kinds;
 mod sheet_merging;
 mod sheets;

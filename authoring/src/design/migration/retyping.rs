@@ -1,45 +1,104 @@
 //! Turns a value into one of another kind, keeping all of it that the new kind can hold.
 
 use playbench_core::ron::{Items, NodeKind};
-use playbench_core::schema::{Form, ShapeId, TypedNode, Writer, same_value};
+use playbench_core::schema::{Form, Notation, ShapeId, TypedNode, Writer, same_value};
 use serde_json::Value as Json;
 
-use super::Migration;
+use super::{Migration, renamed, without_holder};
+use crate::design::SchemaChange;
 use crate::design::kind::FieldKind;
 use crate::edit::EditError;
+use crate::edit::rewrite::with_part;
 use crate::sheets::{DecimalMark, read_cell};
 
 impl<'a> Migration<'a> {
+    /// The kind that the value at `place` gets. Any `Some` around it stays.
+    pub(super) fn new_kind(&self, place: TypedNode<'_>) -> Option<&'a FieldKind> {
+        let SchemaChange::Retype { shape, kind } = self.change else {
+            return None;
+        };
+        let is_value = !matches!(place.form(), Form::Optional(_)) && !place.lacks_newtype();
+        (is_value && self.is_at(place.shape, shape)).then_some(kind)
+    }
+
+    /// The text of `holder`, which is a variant or a `Some`, with its `payload` migrated.
+    /// A new kind may change whether the two share their brackets.
+    pub(super) fn enclosed(
+        &self,
+        writer: Writer<'_>,
+        holder: TypedNode<'_>,
+        payload: TypedNode<'_>,
+    ) -> Result<String, EditError> {
+        let (node, text) = (holder.node, self.migrated(writer.style, payload)?);
+        if self.new_kind(payload).is_none() || node.name().is_none() {
+            return Ok(with_part(node, payload.node, &text));
+        }
+        let mut shape = self.successor(payload.shape)?;
+        if let Form::Optional(_) = holder.form() {
+            shape = self.new.required(shape);
+        }
+        let definition = self.old[holder.shape].definition.as_deref();
+        let variants = self.new.variants_defined_at(definition.unwrap_or_default());
+        let shares_brackets = variants
+            .iter()
+            .any(|own| own.payload == Some(shape) && own.is_inline)
+            || writer.style.extensions.unwrap_variant_newtypes
+                && !holder.spelling().is_buffered
+                && self.new.shares_brackets(shape, None);
+        let name = &node.source()[..node.head().range().len()];
+        Ok(match renamed(name, &text).filter(|_| shares_brackets) {
+            Some(text) => text,
+            None if payload.is_inline_payload => format!("{name}({text})"),
+            None => with_part(node, payload.node, &text),
+        })
+    }
+
+    /// The text of the value at `place` as one of `kind`, in its newtypes and with brackets of its own.
     pub(super) fn retyped(
         &self,
         writer: Writer<'_>,
         place: TypedNode<'_>,
         kind: &FieldKind,
     ) -> Result<String, EditError> {
-        let shape = self.new.required(self.successor(place.shape)?);
+        let (shape, inner) = (
+            self.new.required(self.successor(place.shape)?),
+            place.unwrapped(),
+        );
+        let in_newtypes = |text: String| {
+            if inner.node.span() == place.node.span() {
+                return text;
+            }
+            without_holder(place, &with_part(place.node, inner.node, &text)).to_owned()
+        };
         match (FieldKind::of(self.old, place.shape), kind, place.form()) {
             (Some(old), FieldKind::List(item), _) if old == **item => {
-                return Ok(format!("[{}]", self.with_parts_migrated(writer, place)?));
+                let text = self.with_parts_migrated(writer, inner)?;
+                return Ok(format!(
+                    "[{}]",
+                    in_newtypes(without_holder(inner, &text).to_owned())
+                ));
             }
             (Some(FieldKind::List(old)), _, Form::List { item, .. })
                 if *old == *kind
-                    && let Some(first) = place.node.children().next() =>
+                    && let Some(first) = inner.node.children().next() =>
             {
-                for _ in place.node.children().skip(1) {
+                for _ in inner.node.children().skip(1) {
                     self.lose();
                 }
-                return self.migrated(writer.style, place.at(*item, first));
+                return Ok(in_newtypes(
+                    self.migrated(writer.style, place.at(*item, first))?,
+                ));
             }
             _ => {}
         }
-        self.written_as(writer, place, shape)
+        Ok(in_newtypes(self.written_as(writer, inner, shape)?))
     }
 
     /// The text of the value at `place` as one of the new `shape`. A list keeps its layout and its comments.
     pub(super) fn written_as(
         &self,
         writer: Writer<'_>,
-        place: TypedNode<'_>,
+        mut place: TypedNode<'_>,
         shape: ShapeId,
     ) -> Result<String, EditError> {
         if let (Form::List { item: old, .. }, Form::List { item: new, .. }, NodeKind::List) =
@@ -51,16 +110,19 @@ impl<'a> Migration<'a> {
             }
             return Ok(items.join());
         }
-        let value = self.converted(&self.old.read(place.shape, place.node), shape);
-        let is_as_written = self
-            .new
-            .parse(shape, place.node.source())
-            .is_ok_and(|written| same_value(&written, &value));
-        Ok(if is_as_written {
-            place.node.source().to_owned()
-        } else {
-            writer.value(shape, &value)?.inline()
-        })
+        let value = self.converted(&place.json(), shape);
+        // Parsing by itself is more lenient than a file is.
+        let is_as_written = !place.is_inline_payload
+            && self.new[shape].spelling.notation == Notation::Usual
+            && self
+                .new
+                .parse(shape, place.node.source())
+                .is_ok_and(|written| same_value(&written, &value));
+        if is_as_written {
+            return Ok(place.node.source().to_owned());
+        }
+        (place.shape, place.is_inline_payload) = (shape, false);
+        Ok(writer.replacement(place, &value)?.inline())
     }
 
     /// The value of the new `shape` that is nearest to `value`.
