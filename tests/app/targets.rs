@@ -32,12 +32,12 @@ fn a_record_s_own_target_takes_the_place_of_the_general_one() {
         "battles/meadow,battles/orchard,battles/marsh",
         10,
     );
-    let verdicts = Vec::from_iter(
-        report
-            .targets
-            .iter()
-            .map(|judged| (judged.target.address.id(), judged.verdict.word())),
-    );
+    let verdicts = Vec::from_iter(report.targets.iter().map(|judged| {
+        (
+            judged.target.address.as_ref().unwrap().id(),
+            judged.verdict.word(),
+        )
+    }));
     assert_eq!(
         verdicts[..4],
         [

@@ -22,6 +22,7 @@ pub struct ExportFolder {
     folder: PathBuf,
     /// Whether files are replaced that no export wrote, or that were changed since.
     force: bool,
+    has_drafts: bool,
     /// The assets that need not be read again while neither they nor their copies change.
     copied: HashMap<ProjectPath, Copied>,
 }
@@ -44,6 +45,8 @@ pub struct ExportSummary {
     pub written: usize,
     /// How many files of an earlier export were deleted.
     pub removed: usize,
+    /// A hash of its records and assets.
+    pub content_hash: u64,
 }
 
 /// One file of an export.
@@ -63,6 +66,7 @@ impl ExportFolder {
         let destination = Self {
             folder: resolved(folder),
             force,
+            has_drafts: false,
             copied: HashMap::new(),
         };
         if same_file::is_same_file(&destination.folder, project.root()).unwrap_or(false) {
@@ -75,10 +79,32 @@ impl ExportFolder {
         Ok(destination)
     }
 
+    /// The same, exporting drafts too.
+    #[must_use]
+    pub fn with_drafts(self) -> Self {
+        Self {
+            has_drafts: true,
+            ..self
+        }
+    }
+
+    /// Where it is.
+    pub fn path(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Moves it, with all that was exported to it.
+    pub fn move_to(&mut self, folder: &Path) -> Result<(), ExportError> {
+        fs::rename(&self.folder, folder)
+            .map_err(|error| ExportError::Unwritable(folder.to_owned(), error))?;
+        self.folder = resolved(folder);
+        Ok(())
+    }
+
     /// Writes the files that differ, each in one step, and deletes those that are no longer part of
     /// the export. Unless the error is [`ExportError::Unwritable`], nothing was changed.
     pub fn export(&mut self, project: &Project) -> Result<ExportSummary, ExportError> {
-        let bundle = Bundle::of(project)?;
+        let bundle = Bundle::of(project, self.has_drafts)?;
         let old = ExportHashes::read(&self.folder);
         let used = used_files(project, &bundle);
         let used_file = |path: &ProjectPath| used.get(&self.real_place(path)?);
@@ -119,6 +145,7 @@ impl ExportFolder {
         for output in &outputs {
             self.write(output)?;
         }
+        let content_hash = xxhash_rust::xxh3::xxh3_64(snapshot.as_bytes());
         self.update(SNAPSHOT, snapshot)?;
         let stale = old
             .paths()
@@ -130,6 +157,7 @@ impl ExportFolder {
             files: outputs.len(),
             written: changed().count(),
             removed,
+            content_hash,
         };
         self.copied = (outputs.into_iter().zip(bundle.assets.values()))
             .filter_map(|(Output { path, hash, .. }, stored)| {

@@ -126,7 +126,7 @@ struct Bundle {
 }
 
 impl Bundle {
-    fn of(project: &Project) -> Result<Self, ExportError> {
+    fn of(project: &Project, has_drafts: bool) -> Result<Self, ExportError> {
         let findings = project.findings().iter();
         let errors = findings.filter(|finding| finding.is_error()).count();
         if errors > 0 {
@@ -135,7 +135,7 @@ impl Bundle {
         refuse_unclaimed_files(project, None)?;
         let (mut bundle, mut included) = (Self::default(), BTreeSet::new());
         for collection in project.collections() {
-            bundle.add(project, collection, &mut included)?;
+            bundle.add(project, collection, has_drafts, &mut included)?;
         }
 
         let mut by_folded_path = HashMap::new();
@@ -169,9 +169,12 @@ impl Bundle {
         &mut self,
         project: &Project,
         collection: &Collection,
+        has_drafts: bool,
         included: &mut BTreeSet<ProjectPath>,
     ) -> Result<(), ExportError> {
-        if let Some(finding) = project.draft_by_default(&collection.name) {
+        if let Some(finding) = project.draft_by_default(&collection.name)
+            && !has_drafts
+        {
             return Err(ExportError::DraftByDefault(finding.into()));
         }
         let schema = &collection.schema;
@@ -187,7 +190,7 @@ impl Bundle {
             } else {
                 Ok(())
             };
-            if record.is_draft() {
+            if record.is_draft() && !has_drafts {
                 excluded.extend(named);
             } else {
                 normalized?;

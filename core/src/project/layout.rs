@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use super::collection::{Collection, CollectionGrid, FilePattern, GlobError, compile_glob};
 use super::manifest::{CollectionEntry, Manifest, Word};
-use super::{IdSource, source};
+use super::{ExternalGame, IdSource, source};
 use crate::definition::{GameDefinition, GridDefinition};
 use crate::files::{File, Files};
 use crate::finding::{Finding, RawFinding};
@@ -45,6 +45,7 @@ pub(super) struct ProjectLayout {
     pub(super) languages: Vec<String>,
     pub(super) encoding: Encoding,
     pub(super) games: Vec<&'static str>,
+    pub(super) external_games: Vec<ExternalGame>,
     pub(super) collections: Vec<Arc<Collection>>,
     pub(super) default_words: Arc<Words>,
     /// See [`super::Project::words_collection`].
@@ -184,6 +185,16 @@ impl LayoutReader<'_> {
             }
         }
         self.layout.games = games.iter().map(|(game, _)| game.name).collect();
+        let entries = root
+            .get("external_games")
+            .into_iter()
+            .flat_map(Node::entries);
+        for ((name, game), entry) in manifest.external_games.into_iter().zip(entries) {
+            match game.declared(name, entry, &self.layout.games) {
+                Ok(game) => self.layout.external_games.push(game),
+                Err(raw) => self.findings.push(raw),
+            }
+        }
         let word_files: IndexSet<&str> = games
             .iter()
             .flat_map(|(game, _)| game.words)

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::IdSource;
+use super::{ExternalGame, IdSource};
 use crate::codes;
 use crate::definition::GridDefinition;
 use crate::finding::RawFinding;
@@ -33,6 +33,8 @@ pub(super) struct Manifest {
     pub(super) games: Vec<String>,
     #[serde(default)]
     pub(super) collections: IndexMap<String, CollectionEntry>,
+    #[serde(default)]
+    pub(super) external_games: IndexMap<String, ExternalGame>,
     /// Globs of the files and folders that no collection claims, and that are no content.
     #[serde(default)]
     pub(super) ignore: Vec<String>,

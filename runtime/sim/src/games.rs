@@ -58,6 +58,7 @@ impl Games {
         for rules in project.games().filter_map(|game| self.get(game.name)) {
             findings.extend(rules.check(project, memo));
         }
+        findings.extend(playtest::check_external(project));
         findings.extend(replay_tests::check(project, memo, |game| {
             self.in_project(project, game)
         }));
@@ -87,7 +88,7 @@ impl Games {
         let playtest = rules
             .playtest
             .ok_or(GameError::NoPlaytest(definition.name))?;
-        Playtester::new(
+        Playtester::built_in(
             &definition,
             playtest,
             project,

@@ -42,7 +42,8 @@ impl Rules {
     pub(crate) fn check(&self, project: &Project, memo: &Memo) -> Vec<Finding> {
         let mut findings = (self.check)(project, memo);
         if let Some(playtest) = &self.playtest {
-            findings.extend(crate::playtest::check_targets(project, playtest));
+            let game = (self.definition)().name;
+            findings.extend(crate::playtest::check_built_in(project, game, playtest));
         }
         findings
     }

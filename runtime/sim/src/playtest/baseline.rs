@@ -16,8 +16,7 @@ impl Baseline {
     ) -> Self {
         let collections = Vec::from_iter(
             now.project
-                .collections()
-                .filter(|collection| collection.game == Some(now.game))
+                .collections_of(&now.game)
                 .map(|collection| collection.name.as_str()),
         );
         let renames = renames(&now.project, &collections);

@@ -30,11 +30,12 @@ impl<'a> Section<'a> {
         let marks = if metric.unit == Unit::Share {
             vec![0.0, 0.25, 0.5, 0.75, 1.0]
         } else {
-            let step = round_step(((max - min) / 4.0).max(if metric.unit == Unit::Gain {
-                0.01
-            } else {
-                1.0
-            }));
+            let min_step = match metric.unit {
+                Unit::Gain => 0.01,
+                Unit::Number if max > min => 0.0001,
+                _ => 1.0,
+            };
+            let step = round_step(((max - min) / 4.0).max(min_step));
             ((min / step).floor() as i32..=((max / step).ceil() as i32).max(1))
                 .map(|count| f64::from(count) * step)
                 .collect()

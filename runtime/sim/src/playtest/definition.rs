@@ -19,10 +19,26 @@ pub trait Playtest: Game {
     fn experiment(content: &Self::Content, run: &mut Run<'_>) -> Result<(), PlaytestError>;
 }
 
-pub(super) type Experiments = Box<dyn Fn(&mut Run<'_>) -> Result<(), PlaytestError> + Send + Sync>;
+/// The rules of a game on one version of its content, in this program or in another. It is all that a playtest plays.
+pub trait Experiments: Send + Sync {
+    /// The records that are measured, those of each collection in the order of play.
+    fn subjects(&self) -> Vec<Address>;
 
-/// The subjects of some content, and the experiments on it.
-type Loaded = (Vec<Address>, Experiments);
+    /// Plays each experiment that `run` wants once.
+    fn play(&self, run: &mut Run<'_>) -> Result<(), PlaytestError>;
+}
+
+struct BuiltIn<G: Playtest>(G::Content);
+
+impl<G: Playtest> Experiments for BuiltIn<G> {
+    fn subjects(&self) -> Vec<Address> {
+        G::subjects(&self.0)
+    }
+
+    fn play(&self, run: &mut Run<'_>) -> Result<(), PlaytestError> {
+        G::experiment(&self.0, run)
+    }
+}
 
 /// A [`Playtest`], with its types erased.
 #[derive(Clone, Copy)]
@@ -30,7 +46,7 @@ pub(crate) struct PlaytestRules {
     pub(super) metrics: &'static [Metric],
     pub(super) settings: &'static str,
     /// Loads the content.
-    pub(super) load: fn(&Project) -> Result<Loaded, GameError>,
+    pub(super) load: fn(&Project) -> Result<Box<dyn Experiments>, GameError>,
 }
 
 impl PlaytestRules {
@@ -40,10 +56,7 @@ impl PlaytestRules {
             settings: G::SETTINGS,
             load: |project| {
                 let content = G::load(project).map_err(GameError::Content)?;
-                Ok((
-                    G::subjects(&content),
-                    Box::new(move |run| G::experiment(&content, run)),
-                ))
+                Ok(Box::new(BuiltIn::<G>(content)))
             },
         }
     }

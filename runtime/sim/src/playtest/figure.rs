@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::comparison::Pairing;
 use super::histogram::histogram;
-use super::{Bin, Interval, Metric, Statistic, TargetResult, statistics};
+use super::{Bin, Interval, Metric, Statistic, TargetResult};
 
 /// The estimate of one metric of one subject, from all the runs.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -38,16 +38,6 @@ fn name_of<S: Serializer>(metric: &Metric, serializer: S) -> Result<S::Ok, S::Er
     serializer.serialize_str(metric.name)
 }
 
-fn estimate(metric: &Metric, samples: &[f64]) -> Option<Interval> {
-    let first = *samples.first()?;
-    match metric.statistic {
-        Statistic::Rate => Some(statistics::rate(samples)),
-        Statistic::Mean => Some(statistics::mean(samples, metric.unit.bounds())),
-        Statistic::Quantile(share) => statistics::quantile(samples, share),
-        Statistic::Exact => Some(Interval::new(first, first, first)),
-    }
-}
-
 impl Figure {
     pub(super) fn new(
         subject: &Address,
@@ -60,10 +50,10 @@ impl Figure {
         Some(Self {
             subject: subject.clone(),
             metric,
-            interval: estimate(metric, &samples)?,
+            interval: metric.estimate(&samples)?,
             samples: samples.len(),
             histogram: metric.has_histogram.then(|| histogram(&samples)),
-            before: estimate(metric, &before),
+            before: metric.estimate(&before),
             moved: false,
             target: None,
             extreme_runs: [

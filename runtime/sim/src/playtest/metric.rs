@@ -1,6 +1,10 @@
 //! What can be measured, and how its numbers are written.
 
-use super::Interval;
+use super::{Interval, statistics};
+use crate::round_to;
+
+/// No sample is larger than this, so that sums of them stay finite.
+const MAX_SAMPLE: f64 = 1e20;
 
 /// What a metric's values are, which decides their bounds and how they are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +17,8 @@ pub enum Unit {
     Seconds,
     /// A plain number, from 0 up.
     Count,
+    /// Any number.
+    Number,
 }
 
 /// How the samples of a series become a figure.
@@ -130,15 +136,33 @@ impl Metric {
             ..self
         }
     }
+
+    /// The least and the most that one sample of it can be.
+    pub fn sample_range(&self) -> std::ops::RangeInclusive<f64> {
+        let [min, max] = self.unit.bounds();
+        min.max(-MAX_SAMPLE)..=max.min(MAX_SAMPLE)
+    }
+
+    /// Its figure from these samples, unless they are too few.
+    pub fn estimate(&self, samples: &[f64]) -> Option<Interval> {
+        let first = *samples.first()?;
+        match self.statistic {
+            Statistic::Rate => Some(statistics::rate(samples)),
+            Statistic::Mean => Some(statistics::mean(samples, self.unit.bounds())),
+            Statistic::Quantile(share) => statistics::quantile(samples, share),
+            Statistic::Exact => Some(Interval::new(first, first, first)),
+        }
+    }
 }
 
 impl Unit {
     /// The minimum and the maximum of a value.
-    pub(crate) fn bounds(self) -> [f64; 2] {
+    pub fn bounds(self) -> [f64; 2] {
         match self {
             Self::Share => [0.0, 1.0],
             Self::Gain => [-1.0, 1.0],
             Self::Seconds | Self::Count => [0.0, f64::INFINITY],
+            Self::Number => [f64::NEG_INFINITY, f64::INFINITY],
         }
     }
 
@@ -154,6 +178,11 @@ impl Unit {
             Self::Seconds => format!("{value:.1}"),
             Self::Count if value < 100.0 => ((value * 10.0).round() / 10.0).to_string(),
             Self::Count => format!("{value:.0}"),
+            // Three significant digits, and all of a whole part.
+            Self::Number => {
+                let decimals = (2.0 - libm::log10(value.abs()).floor()).clamp(0.0, 4.0);
+                (round_to(value, libm::pow(10.0, decimals)) + 0.0).to_string()
+            }
         }
     }
 
@@ -163,7 +192,7 @@ impl Unit {
             Self::Share => "%",
             Self::Gain => " pt",
             Self::Seconds => " s",
-            Self::Count => "",
+            Self::Count | Self::Number => "",
         };
         self.digits(value) + sign
     }

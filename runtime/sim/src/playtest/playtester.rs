@@ -5,11 +5,18 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use playbench_core::{Address, Finding, GameDefinition, Project, suggestion};
 
-use super::definition::Experiments;
+use super::declared::intern;
 use super::run::RunConfig;
 use super::series::{Row, Series};
-use super::{Figure, Metric, PlaytestError, PlaytestRules, Run, Samples, Study, Target, targets};
+use super::stated_targets::TargetScope;
+use super::{
+    DeclaredMetric, Experiments, Figure, Metric, PlaytestError, PlaytestRules, Run, Samples, Study,
+    Target,
+};
 use crate::{GameError, Recording};
+
+/// More jobs than this start no more threads.
+pub const MAX_THREADS: usize = 256;
 
 /// A name that stands for nothing that is measured.
 #[derive(Debug, thiserror::Error)]
@@ -17,6 +24,29 @@ use crate::{GameError, Recording};
 pub struct UnknownSubject {
     name: String,
     suggestion: String,
+}
+
+/// Those of `all` that `name` stands for: a record by its address or its id, or a whole collection.
+pub fn subjects_named(all: &[Address], name: &str) -> Result<Vec<Address>, UnknownSubject> {
+    let named = Vec::from_iter(
+        all.iter()
+            .filter(|subject| {
+                subject.collection() == name || subject.id() == name || subject.to_string() == name
+            })
+            .cloned(),
+    );
+    if named.is_empty() {
+        let names = Vec::from_iter(all.iter().map(Address::to_string));
+        let known = names
+            .iter()
+            .map(String::as_str)
+            .chain(all.iter().map(Address::collection));
+        return Err(UnknownSubject {
+            name: name.to_owned(),
+            suggestion: suggestion(name, known),
+        });
+    }
+    Ok(named)
 }
 
 /// How runs are played, watched and cancelled.
@@ -43,9 +73,13 @@ impl RunOptions<'_> {
 
 /// Plays the runs of a playtest, on one version of one game's content. Their samples go into a [`Study`].
 pub struct Playtester {
-    pub(super) game: &'static str,
-    title: &'static str,
-    rules: PlaytestRules,
+    pub(super) game: String,
+    title: String,
+    metrics: &'static [Metric],
+    /// Those of an external game.
+    declared: Vec<DeclaredMetric>,
+    /// The collection of a built-in game's settings.
+    settings: Option<&'static str>,
     pub(super) project: Project,
     seed: u64,
     /// A play that has no result after so many minutes of game time is a stalemate.
@@ -55,50 +89,106 @@ pub struct Playtester {
     positions: HashMap<(Address, &'static str), usize>,
     targets: Vec<Target>,
     content_hash: String,
-    experiments: Experiments,
+    experiments: Box<dyn Experiments>,
 }
 
 impl Playtester {
-    pub(crate) fn new(
+    pub(crate) fn built_in(
         definition: &GameDefinition,
         rules: PlaytestRules,
         project: &Project,
         content_hash: String,
         seed: u64,
     ) -> Result<Self, GameError> {
-        let (subjects, experiments) = (rules.load)(project)?;
-        let of_metric = |metric: &'static Metric| {
-            let own = subjects
-                .iter()
-                .filter(|subject| subject.collection() == metric.collection);
-            own.map(|subject| Series {
-                subject: subject.clone(),
-                metric: metric.name.to_owned(),
-            })
+        let experiments = (rules.load)(project)?;
+        let playtester = Self {
+            title: definition.title.to_owned(),
+            metrics: rules.metrics,
+            settings: Some(rules.settings),
+            ..Self::without_metrics(definition.name, experiments, project, content_hash, seed)
         };
-        let series = Vec::from_iter(rules.metrics.iter().flat_map(of_metric));
-        let mut playtester = Self {
-            game: definition.name,
-            title: definition.title,
-            rules,
+        Ok(playtester.with_all_series())
+    }
+
+    /// One for the external game of this name, which has declared these metrics.
+    pub fn external(
+        game: &str,
+        declared: Vec<DeclaredMetric>,
+        experiments: Box<dyn Experiments>,
+        project: &Project,
+        content_hash: String,
+        seed: u64,
+    ) -> Self {
+        let playtester = Self {
+            metrics: intern(&declared),
+            declared,
+            ..Self::without_metrics(game, experiments, project, content_hash, seed)
+        };
+        playtester.with_all_series()
+    }
+
+    fn without_metrics(
+        game: &str,
+        experiments: Box<dyn Experiments>,
+        project: &Project,
+        content_hash: String,
+        seed: u64,
+    ) -> Self {
+        Self {
+            game: game.to_owned(),
+            title: game.to_owned(),
+            metrics: &[],
+            declared: Vec::new(),
+            settings: None,
             project: project.clone(),
             seed,
             minutes: super::DEFAULT_MINUTES,
-            targets: targets::on(project, &rules, &series),
-            series,
+            series: Vec::new(),
             positions: HashMap::new(),
+            targets: Vec::new(),
             content_hash,
             experiments,
-        };
-        playtester.index();
-        Ok(playtester)
+        }
+    }
+
+    fn with_all_series(mut self) -> Self {
+        let subjects = self.experiments.subjects();
+        for metric in self.metrics {
+            let own = (subjects.iter()).filter(|subject| subject.collection() == metric.collection);
+            self.series.extend(own.map(|subject| Series {
+                subject: subject.clone(),
+                metric: metric.name.to_owned(),
+            }));
+        }
+        self.targets = self.target_scope().targets_of(&self.series);
+        self.index();
+        self
+    }
+
+    fn target_scope(&self) -> TargetScope<'_> {
+        TargetScope {
+            project: &self.project,
+            game: &self.game,
+            metrics: self.metrics,
+            settings: self.settings,
+        }
+    }
+
+    /// All that the game measures.
+    pub fn metrics(&self) -> &'static [Metric] {
+        self.metrics
+    }
+
+    /// The target of each series that has one.
+    pub fn targets(&self) -> &[Target] {
+        &self.targets
     }
 
     fn index(&mut self) {
         let key = |series: &Series| {
             Some((
                 series.subject.clone(),
-                series.metric_among(self.rules.metrics)?.name,
+                series.metric_among(self.metrics)?.name,
             ))
         };
         self.positions = self
@@ -111,7 +201,8 @@ impl Playtester {
 
     fn run_config(&self) -> RunConfig<'_> {
         RunConfig {
-            game: self.game,
+            game: &self.game,
+            metrics: self.metrics,
             project: &self.project,
             seed: self.seed,
             minutes: self.minutes,
@@ -140,35 +231,15 @@ impl Playtester {
         self
     }
 
-    /// The subjects that `name` stands for: a record by its address or its id, or a whole collection.
+    /// Those of its subjects that `name` stands for: see [`subjects_named`].
     pub fn subjects_named(&self, name: &str) -> Result<Vec<Address>, UnknownSubject> {
-        let all = self.subjects();
-        let named = Vec::from_iter(
-            all.iter()
-                .filter(|subject| {
-                    subject.collection() == name
-                        || subject.id() == name
-                        || subject.to_string() == name
-                })
-                .cloned(),
-        );
-        if named.is_empty() {
-            let names = Vec::from_iter(all.iter().map(Address::to_string));
-            let known = names
-                .iter()
-                .map(String::as_str)
-                .chain(all.iter().map(Address::collection));
-            return Err(UnknownSubject {
-                name: name.to_owned(),
-                suggestion: suggestion(name, known),
-            });
-        }
-        Ok(named)
+        subjects_named(&self.subjects(), name)
     }
 
     /// The errors in the game's targets.
     pub fn unusable_targets(&self) -> Vec<Finding> {
-        targets::check(&self.project, &self.rules)
+        self.target_scope()
+            .check()
             .into_iter()
             .filter(Finding::is_error)
             .collect()
@@ -181,9 +252,10 @@ impl Playtester {
             record.is_some_and(|record| record.is_draft())
         };
         Study {
-            game: self.game.to_owned(),
-            title: self.title,
-            metrics: self.rules.metrics,
+            game: self.game.clone(),
+            title: self.title.clone(),
+            declared: self.declared.clone(),
+            metrics: self.metrics,
             runs,
             seed: self.seed,
             targets: self.targets.clone(),
@@ -242,7 +314,6 @@ impl Playtester {
         samples: &mut Samples,
         options: RunOptions<'_>,
     ) -> Result<(), PlaytestError> {
-        const MAX_THREADS: usize = 256;
         let subjects = HashSet::from_iter(subjects);
         let next = AtomicUsize::new(0);
         let first_failed = AtomicUsize::new(usize::MAX);
@@ -257,7 +328,7 @@ impl Playtester {
                 None,
                 &should_stop,
             );
-            let row = (self.experiments)(&mut run).map(|()| run.into_row());
+            let row = self.experiments.play(&mut run).map(|()| run.into_row());
             match row {
                 Ok(_) => (options.on_run)(),
                 Err(_) => {
@@ -300,7 +371,7 @@ impl Playtester {
             Some(series),
             &|| false,
         );
-        (self.experiments)(&mut run).ok()?;
+        self.experiments.play(&mut run).ok()?;
         run.recordings.sort_by(|(a, _), (b, _)| a.total_cmp(b));
         let mut plays = run.recordings.into_iter().map(|(_, play)| play);
         if is_highest {

@@ -30,7 +30,7 @@ pub struct Report {
     pub game: String,
     /// The game's name as players see it.
     #[serde(skip)]
-    pub title: &'static str,
+    pub title: String,
     /// How many runs were asked for.
     pub runs: u32,
     /// What each run's seed is derived from.
@@ -137,7 +137,7 @@ impl Report {
         let texts = |own: &[Notice]| own.iter().map(|notice| notice.text.clone()).collect();
         Self {
             game: study.game.clone(),
-            title: study.title,
+            title: study.title.clone(),
             runs: study.runs,
             seed: study.seed,
             targets,

@@ -28,7 +28,7 @@ pub enum PlaytestError {
     )]
     Stalemate {
         /// The name of the game.
-        game: &'static str,
+        game: String,
         /// The record that was being measured.
         subject: Box<Address>,
         /// How the play began.
@@ -39,6 +39,9 @@ pub enum PlaytestError {
     /// The rules refused to set an experiment up.
     #[error(transparent)]
     Refused(#[from] RuleError),
+    /// An external game has failed. The text says where and how, with its last log lines.
+    #[error("{0}")]
+    External(String),
 }
 
 /// A game that bots are playing for an experiment.
@@ -86,7 +89,8 @@ impl<G: Game> BotPlay<'_, G> {
 /// What all runs of a playtest share.
 #[derive(Clone, Copy)]
 pub(super) struct RunConfig<'a> {
-    pub(super) game: &'static str,
+    pub(super) game: &'a str,
+    pub(super) metrics: &'static [Metric],
     pub(super) project: &'a Project,
     pub(super) seed: u64,
     pub(super) minutes: u32,
@@ -160,6 +164,11 @@ impl<'a> Run<'a> {
         self.subjects.contains(subject)
     }
 
+    /// The game's metrics.
+    pub fn metrics(&self) -> &'static [Metric] {
+        self.config.metrics
+    }
+
     /// A random number for a record in this run, to sort or choose by. Each `purpose` gives other numbers.
     ///
     /// It goes by the record's oldest id, so a rename changes no draw, and a new record few.
@@ -211,7 +220,7 @@ impl<'a> Run<'a> {
                 >= u64::from(self.config.minutes) * u64::from(60 * TICKS_PER_SECOND)
             {
                 return Err(PlaytestError::Stalemate {
-                    game: self.config.game,
+                    game: self.config.game.to_owned(),
                     subject: Box::new(subject.clone()),
                     start: play.start.clone(),
                     minutes: self.config.minutes,

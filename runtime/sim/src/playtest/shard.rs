@@ -1,16 +1,16 @@
 //! A slice of a playtest as a file, and joining the slices again.
 
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Value as Json, json};
 
+use super::declared::intern;
 use super::{MAX_RUNS, PlaytestRules, Report, Samples, Study};
 
 const VERSION: u64 = 1;
-/// No game's sample comes near this, and sums of such numbers stay finite.
-const MAX_SAMPLE: f64 = 1e20;
 
 /// Every `count`th run, from run `number`. Both count from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -166,8 +166,12 @@ impl Shard {
             return Err(ShardError::NewerVersion(version));
         }
         let mut shard: Self = serde_json::from_value(shard)?;
-        let (title, PlaytestRules { metrics, .. }) =
-            playtest_of(&shard.study.game).ok_or(ShardError::UnknownGame)?;
+        let (title, metrics) = if shard.study.declared.is_empty() {
+            let (title, rules) = playtest_of(&shard.study.game).ok_or(ShardError::UnknownGame)?;
+            (title.to_owned(), rules.metrics)
+        } else {
+            (shard.study.game.clone(), intern(&shard.study.declared))
+        };
         shard.study.title = title;
         shard.study.metrics = metrics;
         let Self { slice, study, .. } = &shard;
@@ -175,10 +179,10 @@ impl Shard {
             let bounds: Option<Vec<_>> = samples
                 .series
                 .iter()
-                .map(|series| Some(series.metric_among(metrics)?.unit.bounds()))
+                .map(|series| Some(series.metric_among(metrics)?.sample_range()))
                 .collect();
-            let fits = |(sample, [min, max]): (&Option<f64>, &[f64; 2])| {
-                sample.is_none_or(|sample| (*min..=max.min(MAX_SAMPLE)).contains(&sample))
+            let fits = |(sample, range): (&Option<f64>, &RangeInclusive<f64>)| {
+                sample.is_none_or(|sample| range.contains(&sample))
             };
             samples.rows.keys().eq(&slice.of(study.runs))
                 && bounds.is_some_and(|bounds| {
@@ -226,6 +230,7 @@ impl Shard {
         };
         let series = |Self { study, .. }: &Self| {
             (
+                study.declared.clone(),
                 study.samples.series.clone(),
                 study
                     .baseline

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::series::{Row, Series};
-use super::{Metric, Target};
+use super::{DeclaredMetric, Metric, Target};
 
 /// How many runs a playtest has unless it is told otherwise.
 pub const DEFAULT_RUNS: u32 = 200;
@@ -31,6 +31,13 @@ impl Samples {
         self.rows
             .iter()
             .filter_map(move |(run, row)| Some((*run, row[series]?)))
+    }
+
+    /// The samples of one metric of one subject.
+    pub fn values(&self, subject: &Address, metric: &str) -> Vec<f64> {
+        let is_it = |series: &Series| series.subject == *subject && series.metric == metric;
+        let series = self.series.iter().position(is_it).into_iter();
+        Vec::from_iter(series.flat_map(|series| self.of(series).map(|(_, sample)| sample)))
     }
 
     /// Whether the run of this number, from 0, has been played.
@@ -109,9 +116,12 @@ pub struct Study {
     /// The game's name in the manifest.
     pub game: String,
     #[serde(skip)]
-    pub(super) title: &'static str,
+    pub(super) title: String,
     #[serde(skip)]
     pub(super) metrics: &'static [Metric],
+    /// The same metrics, if they are those of an external game, which is not there when shards are merged.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) declared: Vec<DeclaredMetric>,
     /// How many runs are asked for.
     pub runs: u32,
     /// What each run's seed is derived from.
