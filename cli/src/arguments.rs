@@ -39,6 +39,10 @@ pub(crate) enum CliCommand {
     Replay(Replay),
     /// Have bots play a game many times, and report its balance
     Playtest(crate::playtest::PlaytestArguments),
+    /// Search each level of a turn-based external game for a win
+    Prove(crate::prove::ProveArguments),
+    /// Look for values of some numbers with which a game meets its targets
+    Tune(crate::tune::TuneArguments),
     /// Report every finding, and exit with 1 on any error
     Check(Check),
     /// Print the names of the collections, or the addresses of one's records
@@ -268,4 +272,12 @@ pub(crate) enum CheckFormat {
     Github,
     /// SARIF 2.1.0, for code scanning
     Sarif,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum TextOrJson {
+    /// For people
+    Text,
+    /// For scripts
+    Json,
 }

@@ -4,6 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use playbench_core::OpenError;
+use playbench_lab::LabError;
 use playbench_player::HeadlessError;
 
 use crate::output;
@@ -71,6 +72,17 @@ impl From<HeadlessError> for Failure {
         match error {
             HeadlessError::Output(error) => Self::Output(error),
             error => Self::refused(error),
+        }
+    }
+}
+
+impl From<LabError> for Failure {
+    fn from(error: LabError) -> Self {
+        match error {
+            LabError::UnknownGame { .. } | LabError::NotTurnBased(_) => {
+                Self::Usage(error.to_string())
+            }
+            _ => Self::refused(error),
         }
     }
 }

@@ -22,9 +22,11 @@ pub mod output;
 mod play;
 mod playtest;
 mod plugin;
+mod prove;
 mod replay;
 mod report;
 mod run;
+mod tune;
 mod values;
 pub mod workers;
 

@@ -9,11 +9,12 @@ use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches};
 use crate::arguments::{Arguments, CliCommand};
 use crate::inputs::nearest_project;
 use crate::{
-    App, Failure, check, exchange, export, init, new, output, play, playtest, replay, values,
+    App, Failure, check, exchange, export, init, new, output, play, playtest, prove, replay, tune,
+    values,
 };
 
 /// The place of the games' commands in the help: after `rename`.
-const GAME_COMMANDS_AT: usize = 12;
+const GAME_COMMANDS_AT: usize = 14;
 
 impl App {
     /// Runs the command that the program's arguments name. With none, that is the editor.
@@ -84,6 +85,8 @@ impl App {
             CliCommand::Play(arguments) => play::run(self, open()?, arguments)?,
             CliCommand::Replay(arguments) => return replay::run(self, open()?, &arguments),
             CliCommand::Playtest(arguments) => return playtest::run(games, &arguments, open),
+            CliCommand::Prove(arguments) => prove::run(games, &open()?, &arguments)?,
+            CliCommand::Tune(arguments) => tune::run(games, workspace()?, &arguments)?,
             CliCommand::Check(arguments) => return check::run(games, &open()?, &arguments),
             CliCommand::List { collection } => values::list(&open()?, collection.as_deref())?,
             CliCommand::Get { address } => values::get(&open()?, &address)?,

@@ -23,3 +23,10 @@ pub fn progress_bar(steps: usize) -> ProgressBar {
         .with_style(style)
         .with_finish(ProgressFinish::AndClear)
 }
+
+/// Like [`progress_bar`], for runs whose number is not known ahead.
+pub(crate) fn run_counter() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {pos} runs {elapsed}")
+        .unwrap_or_else(|_| ProgressStyle::default_spinner());
+    progress_bar(0).with_style(style)
+}

@@ -7,6 +7,7 @@ use std::process::{Command, Stdio};
 use playbench_core::files::real_path;
 use playbench_core::{OpenError, Project, ProjectPath};
 use playbench_sim::Games;
+use tempfile::TempDir;
 
 /// Why that version cannot be opened. Each names the revision first.
 #[derive(Debug, thiserror::Error)]
@@ -40,7 +41,21 @@ pub(super) enum GitError {
     Checkout(#[from] io::Error),
 }
 
-pub(super) fn open(games: &Games, project: &Project, name: &str) -> Result<Project, BaselineError> {
+/// Another version of the project.
+pub(super) struct PastProject {
+    pub(super) project: Project,
+    /// Its assets can be read for as long as this is kept.
+    _checkout: Option<TempDir>,
+}
+
+/// With `needs_assets`, a revision's large files are fetched too.
+pub(super) fn open(
+    games: &Games,
+    project: &Project,
+    name: &str,
+    needs_assets: bool,
+) -> Result<PastProject, BaselineError> {
+    let revision = || revision(games, project, name, needs_assets);
     let folders = [Path::new(name).to_owned(), Path::new(name).join("content")];
     match folders
         .iter()
@@ -48,18 +63,30 @@ pub(super) fn open(games: &Games, project: &Project, name: &str) -> Result<Proje
     {
         // A branch may have the name of the project's own folder, and is then the likelier to be meant.
         Some(folder) if real_path(folder) == real_path(project.root()) => {
-            revision(games, project, name).or_else(|_| in_folder(games, folder))
+            revision().or_else(|_| in_folder(games, folder, None))
         }
-        Some(folder) => in_folder(games, folder),
-        None => revision(games, project, name),
+        Some(folder) => in_folder(games, folder, None),
+        None => revision(),
     }
 }
 
-fn in_folder(games: &Games, folder: &Path) -> Result<Project, BaselineError> {
-    Ok(Project::open(folder, games.definitions())?.with_unchecked_assets())
+fn in_folder(
+    games: &Games,
+    folder: &Path,
+    checkout: Option<TempDir>,
+) -> Result<PastProject, BaselineError> {
+    Ok(PastProject {
+        project: Project::open(folder, games.definitions())?.with_unchecked_assets(),
+        _checkout: checkout,
+    })
 }
 
-fn revision(games: &Games, project: &Project, name: &str) -> Result<Project, BaselineError> {
+fn revision(
+    games: &Games,
+    project: &Project,
+    name: &str,
+    needs_assets: bool,
+) -> Result<PastProject, BaselineError> {
     let unknown = |error| BaselineError::Unknown(name.to_owned(), error);
     let in_project = |arguments: &[&str]| output_of(git(project.root()).args(arguments));
     let repository = in_project(&["rev-parse", "--absolute-git-dir"]).map_err(unknown)?;
@@ -104,13 +131,10 @@ fn revision(games: &Games, project: &Project, name: &str) -> Result<Project, Bas
         git.env("GIT_DIR", &repository)
             .env("GIT_WORK_TREE", &folder)
             .env("GIT_INDEX_FILE", scratch.path().join("index"));
-        // Pictures and sounds need only be there, so large files are not fetched.
-        git.env("GIT_LFS_SKIP_SMUDGE", "1").args([
-            "-c",
-            "core.splitIndex=false",
-            "-c",
-            "core.fsmonitor=false",
-        ]);
+        if !needs_assets {
+            git.env("GIT_LFS_SKIP_SMUDGE", "1");
+        }
+        git.args(["-c", "core.splitIndex=false", "-c", "core.fsmonitor=false"]);
         output_of(git.args([
             "read-tree",
             "--reset",
@@ -132,7 +156,7 @@ fn revision(games: &Games, project: &Project, name: &str) -> Result<Project, Bas
                 .map_err(|error| unreadable(error.into()))?;
         }
     }
-    in_folder(games, &folder)
+    in_folder(games, &folder, Some(scratch))
 }
 
 /// The symbolic links that the project has in a commit, by their paths in it.

@@ -8,7 +8,7 @@ use super::wording::{heading, listed_changes, moves, notices, remarks};
 const STYLE: &str = include_str!("page.css");
 
 /// All that comes from content or from the command line goes through this.
-fn escaped(text: &str) -> String {
+pub(super) fn escaped(text: &str) -> String {
     Finding::escape(text)
         .replace('&', "&amp;")
         .replace('<', "&lt;")
@@ -105,7 +105,7 @@ fn section(section: &Section<'_>) -> String {
     };
     format!(
         "<h2>{}</h2>\n<table>\n<tr><th></th><td class=\"plot\"><svg aria-hidden=\"true\">{}</svg></td><td></td><td></td></tr>\n{}</table>\n{}",
-        section.title,
+        escaped(section.title),
         String::from_iter(section.marks.iter().map(mark)),
         String::from_iter(section.figures.iter().copied().map(row)),
         String::from_iter(section.figures.iter().copied().filter_map(histogram)),

@@ -3,6 +3,7 @@
 use playbench_core::Finding;
 use playbench_sim::playtest::Report;
 
+use super::html::escaped;
 use super::wording::{heading, listed_changes, moves, notices, remarks};
 
 pub(super) fn render(report: &Report) -> String {
@@ -32,7 +33,7 @@ pub(super) fn render(report: &Report) -> String {
         });
         blocks.push(format!(
             "<details><summary>{}</summary>\n\n{}\n\n</details>",
-            section.title,
+            escaped(section.title),
             table(["Subject", "Figure", "Notes"], rows)
         ));
     }

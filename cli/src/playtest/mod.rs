@@ -14,19 +14,25 @@ use std::process::ExitCode;
 use clap::{Args, ValueEnum};
 use playbench_core::Project;
 use playbench_core::text::Encoding;
+use playbench_lab::Lab;
 use playbench_sim::Games;
 use playbench_sim::playtest::{
     Baseline, DEFAULT_MINUTES, DEFAULT_RUNS, Extension, MAX_MINUTES, MAX_RUNS, Report, RunOptions,
     Shard, Slice, Study,
 };
 
+pub(crate) use self::text::figure_lines;
 use crate::failure::{Failure, unless_closed};
 use crate::{inputs, output, workers};
 
 #[derive(Args)]
 pub(crate) struct PlaytestArguments {
-    /// The game
-    #[arg(required_unless_present = "merge")]
+    /// The game: a built-in one, or one of the manifest's external_games
+    #[arg(
+        id = "any_game",
+        value_name = "GAME",
+        required_unless_present = "merge"
+    )]
     game: Option<String>,
     /// How many times each thing is measured [default: 200, and up to 1600 while its target is undecided]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_RUNS)))]
@@ -130,15 +136,9 @@ fn play(
         arguments.seed.unwrap_or(1),
         arguments.runs.unwrap_or(DEFAULT_RUNS),
     );
-    let open = |project: &Project| {
-        let mut playtester = games.playtester(project, game, seed)?;
-        playtester.minutes = arguments.minutes;
-        Ok::<_, playbench_sim::GameError>(playtester)
-    };
-    let playtester = open(project).map_err(Failure::refused)?;
-    if let Some(finding) = playtester.unusable_targets().first() {
-        return Err(Failure::refused(finding));
-    }
+    let mut lab = Lab::new(games, project, game)?;
+    lab.minutes = arguments.minutes;
+    let playtester = lab.playtester_with_targets(project, seed, &|| false)?;
     let only: Vec<_> = arguments
         .only
         .iter()
@@ -152,7 +152,9 @@ fn play(
     let playtester = playtester.only(&only);
     let in_past = |name: &str, reason: String| Failure::Refused(format!("in `{name}`, {reason}"));
     let open_past = |name: &String| {
-        let past = open(&baseline::open(games, project, name).map_err(Failure::refused)?)
+        let past =
+            baseline::open(games, project, name, lab.is_external()).map_err(Failure::refused)?;
+        let past = (lab.playtester(&past.project, seed, &|| false))
             .map_err(|error| in_past(name, error.to_string()))?;
         Ok::<_, Failure>((
             name.clone(),

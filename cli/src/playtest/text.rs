@@ -86,3 +86,8 @@ fn columns<const COUNT: usize>(rows: impl Iterator<Item = [String; COUNT]>) -> V
     };
     rows.iter().map(line).collect()
 }
+
+/// Figures by their full names, with their targets.
+pub(crate) fn figure_lines<'a>(figures: impl Iterator<Item = &'a Figure>) -> Vec<String> {
+    columns(figures.map(|figure| [figure.name(), figure.show(figure.interval), remarks(figure)]))
+}
