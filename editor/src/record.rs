@@ -13,7 +13,7 @@ use crate::new_ids::lone_record;
 use crate::painter::Painter;
 use crate::tab::Tab;
 use crate::used_by;
-use crate::widgets::{finding_note, placeholder, text_width};
+use crate::widgets::{finding_note, placeholder, text_width, verdict_label};
 
 /// What a record's tab shows of it.
 #[derive(Clone, Copy, PartialEq)]
@@ -89,7 +89,12 @@ impl RecordView {
         Frame::new()
             .inner_margin(Margin::symmetric(10, 6))
             .show(ui, |ui| {
-                ui.horizontal(|ui| self.header(ui, context, record, &tabs))
+                ui.horizontal(|ui| self.header(ui, context, record, &tabs));
+                if let Some((level, proof)) = &context.verdict
+                    && level == address
+                {
+                    verdict_label(ui, proof.as_deref());
+                }
             });
         let tab = self.tab.unwrap_or(tabs[0]);
         if let RecordTab::Plugin(name) = tab {

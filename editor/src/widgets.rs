@@ -7,6 +7,7 @@ use egui::{
 };
 use egui_plot::Plot;
 use playbench_core::{Finding, Project};
+use playbench_lab::turns::{Proof, Solvability};
 use playbench_ui::Icon;
 use playbench_ui::art::Picture;
 use playbench_ui::theme::colors;
@@ -144,6 +145,20 @@ pub fn paint_knob(ui: &Ui, response: &Response, centre: Pos2, radius: f32, is_sq
         (1.5, Color32::from_gray(30)),
         egui::StrokeKind::Middle,
     );
+}
+
+/// Says whether a level can be won, or that this is being worked out.
+pub(crate) fn verdict_label(ui: &mut Ui, proof: Option<&Proof>) {
+    let theme = colors(ui);
+    let (icon, color) = match proof.map(|proof| proof.verdict) {
+        Some(Solvability::Solved) => (Icon::CircleCheck, theme.good),
+        Some(Solvability::Unsolvable) => (Icon::CircleX, theme.error),
+        Some(Solvability::Undecided) => (Icon::TriangleAlert, theme.warning),
+        None => (Icon::Hourglass, theme.faint),
+    };
+    let mut words = proof.map_or("searching…".to_owned(), Proof::to_string);
+    words[..1].make_ascii_uppercase();
+    ui.colored_label(color, with_icon(icon, &words));
 }
 
 /// Draws a finding as it is shown beside what it is about.

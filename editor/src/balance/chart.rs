@@ -37,7 +37,11 @@ fn axis_of(row: Rect) -> Rangef {
     )
 }
 
-pub(super) fn section<'a>(ui: &mut Ui, section: &Section<'a>) -> Option<(&'a Figure, Click)> {
+pub(super) fn section<'a>(
+    ui: &mut Ui,
+    section: &Section<'a>,
+    can_replay: bool,
+) -> Option<(&'a Figure, Click)> {
     let body = |ui: &mut Ui| {
         ui.spacing_mut().item_spacing.y = 0.0;
         let (_, head) = ui.allocate_space(vec2(ui.available_width(), 16.0));
@@ -56,7 +60,7 @@ pub(super) fn section<'a>(ui: &mut Ui, section: &Section<'a>) -> Option<(&'a Fig
         }
         let mut click = None;
         for &figure in &section.figures {
-            if let Some(clicked) = row(ui, section, figure) {
+            if let Some(clicked) = row(ui, section, figure, can_replay) {
                 click = Some((figure, clicked));
             }
         }
@@ -96,7 +100,7 @@ fn color_of(ui: &Ui, figure: &Figure) -> Color32 {
     }
 }
 
-fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
+fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure, can_replay: bool) -> Option<Click> {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
     if !ui.is_rect_visible(rect) {
         return None;
@@ -183,6 +187,9 @@ fn row(ui: &mut Ui, section: &Section<'_>, figure: &Figure) -> Option<Click> {
             ui.weak("Click to open it");
         })
         .clicked();
+    if !can_replay {
+        return is_clicked.then_some(Click::Record);
+    }
     let mut ui = ui.new_child(
         UiBuilder::new()
             .id_salt(&name)

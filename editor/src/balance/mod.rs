@@ -1,24 +1,27 @@
 //! The Balance tab: bots playtest the unsaved content in the background, and replay tests are listed.
 
 mod chart;
+mod numbers;
 mod playtest;
 mod recordings;
+mod subjects;
 mod sweep;
+mod tune;
 mod work;
 
 use egui::{Button, DragValue, Frame, Ui};
 use playbench_core::{Address, Project};
-use playbench_sim::GameError;
-use playbench_sim::playtest::{DEFAULT_MINUTES, MAX_MINUTES, MAX_RUNS, Playtester};
+use playbench_lab::Lab;
+use playbench_sim::playtest::{DEFAULT_MINUTES, MAX_MINUTES, MAX_RUNS};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playtest::PlaytestPage;
 use recordings::RecordingsPage;
+use subjects::Subjects;
 use sweep::SweepPage;
-use work::BalanceError;
+use tune::TunePage;
 
-use crate::cache::Cache;
-use crate::context::{BalanceRequest, EditorContext, Plugins};
+use crate::context::{BalanceRequest, EditorContext};
 use crate::form::pick_among;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,6 +29,7 @@ enum BalancePage {
     #[default]
     Figures,
     Sweep,
+    Tune,
     Recordings,
 }
 
@@ -49,12 +53,16 @@ impl Default for PlaytestSettings {
 }
 
 impl PlaytestSettings {
-    fn fields(&mut self, ui: &mut Ui) {
+    fn fields(&mut self, ui: &mut Ui, project: &Project, game: &str) {
         let label = ui.label("Runs").on_hover_text(
             "How many times each thing is measured. Four times as many halve the intervals",
         );
         ui.add(DragValue::new(&mut self.runs).range(1..=MAX_RUNS))
             .labelled_by(label.id);
+        self.seed_and_minutes(ui, project, game);
+    }
+
+    fn seed_and_minutes(&mut self, ui: &mut Ui, project: &Project, game: &str) {
         let label = ui.label("Seed");
         ui.add(
             DragValue::new(&mut self.seed)
@@ -62,6 +70,9 @@ impl PlaytestSettings {
                 .speed(0.1),
         )
         .labelled_by(label.id);
+        if project.external_game(game).is_some() {
+            return;
+        }
         let label = ui
             .label("Minutes")
             .on_hover_text("A play that has no result after this much game time is a stalemate");
@@ -69,21 +80,16 @@ impl PlaytestSettings {
             .labelled_by(label.id);
     }
 
-    fn playtester(
-        self,
-        plugins: &Plugins,
-        project: &Project,
-        game: &str,
-    ) -> Result<Playtester, BalanceError> {
-        let mut playtester = plugins.games.playtester(project, game, self.seed)?;
-        playtester.minutes = self.minutes;
-        Ok(playtester)
+    fn lab(self, context: &EditorContext, game: &str) -> Option<Lab> {
+        let mut lab = context.lab(game)?;
+        lab.minutes = self.minutes;
+        Some(lab)
     }
 }
 
 /// Whether any record of `game` differs, other than at `except`.
 fn records_differ(now: &Project, then: &Project, game: &str, except: Option<&Address>) -> bool {
-    let own = now.collections().filter(|own| own.game == Some(game));
+    let own = now.collections_of(game);
     own.flat_map(|own| now.changes_since(then, &own.name))
         .any(|change| Some(change.address()) != except)
 }
@@ -100,10 +106,10 @@ fn warn_of_change(ui: &mut Ui) {
 pub(crate) struct BalanceView {
     page: BalancePage,
     settings: PlaytestSettings,
-    /// What is measured of the game, or why nothing can be.
-    subjects: Cache<Result<Vec<Address>, GameError>>,
+    subjects: Subjects,
     playtest: PlaytestPage,
     sweep: SweepPage,
+    tune: TunePage,
     recordings: RecordingsPage,
 }
 
@@ -115,57 +121,81 @@ impl BalanceView {
                 self.sweep.choose(address);
                 BalancePage::Sweep
             }
+            BalanceRequest::Tune(subject) => {
+                self.tune.choose(subject);
+                BalancePage::Tune
+            }
         };
     }
 
     pub(crate) fn cancel(&mut self) {
         self.playtest.cancel();
         self.sweep.cancel();
+        self.tune.cancel();
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext, game: &str) {
         Frame::new().inner_margin(8).show(ui, |ui| {
-            if !context.plugins.games.has_playtest(game) {
+            let is_external = context.workspace.project().external_game(game).is_some();
+            if !is_external && !context.plugins.games.has_playtest(game) {
                 return self.recordings.show(ui, context, game);
             }
+            if !context.ask_to_start(ui, game) {
+                return self.cancel();
+            }
             ui.horizontal(|ui| {
-                for page in [
-                    BalancePage::Figures,
-                    BalancePage::Sweep,
-                    BalancePage::Recordings,
-                ] {
+                let pages = [BalancePage::Figures, BalancePage::Sweep, BalancePage::Tune];
+                let recordings = Some(BalancePage::Recordings).filter(|_| !is_external);
+                for page in pages.into_iter().chain(recordings) {
                     ui.selectable_value(&mut self.page, page, format!("{page:?}"));
                 }
             });
             ui.separator();
-            let project = context.project();
-            match (
-                self.page,
-                self.subjects.get(&project, || {
-                    context
-                        .plugins
-                        .games
-                        .playtester(&project, game, 0)
-                        .map(|playtester| playtester.subjects())
-                }),
-            ) {
-                (BalancePage::Recordings, _) => self.recordings.show(ui, context, game),
-                (_, Err(error)) => {
-                    ui.colored_label(
-                        colors(ui).error,
-                        format!("The bots cannot play, since {error}"),
-                    );
-                }
-                (BalancePage::Figures, Ok(subjects)) => {
-                    self.playtest
-                        .show(ui, context, game, subjects, &mut self.settings);
-                }
-                (BalancePage::Sweep, Ok(subjects)) => {
-                    self.sweep
-                        .show(ui, context, game, subjects, &mut self.settings);
-                }
+            if self.page == BalancePage::Recordings {
+                return self.recordings.show(ui, context, game);
+            }
+            let Some(subjects) = self.subjects.show(ui, context, game) else {
+                return;
+            };
+            let settings = &mut self.settings;
+            match self.page {
+                BalancePage::Sweep => self.sweep.show(ui, context, game, subjects, settings),
+                BalancePage::Tune => self.tune.show(ui, context, game, subjects, settings),
+                _ => self.playtest.show(ui, context, game, subjects, settings),
             }
         });
+    }
+}
+
+/// A picker of one subject, of a collection of them, or of all, which is `None`.
+fn pick_subjects(
+    ui: &mut Ui,
+    project: &Project,
+    label: &str,
+    subjects: &[Address],
+    only: &mut Option<String>,
+) {
+    const EVERYTHING: &str = "everything";
+    let names = || {
+        let collections = subjects
+            .chunk_by(|a, b| a.collection() == b.collection())
+            .map(|own| own[0].collection());
+        let groups = [EVERYTHING]
+            .into_iter()
+            .chain(collections)
+            .map(str::to_owned);
+        groups
+            .chain(subjects.iter().map(Address::to_string))
+            .collect()
+    };
+    if let Some(picked) = picker(
+        ui,
+        project,
+        label,
+        only.as_deref().unwrap_or(EVERYTHING),
+        names,
+    ) {
+        *only = Some(picked).filter(|picked| picked != EVERYTHING);
     }
 }
 

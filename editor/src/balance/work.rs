@@ -7,7 +7,8 @@ use std::time::Duration;
 use egui::{Context, ProgressBar, Ui};
 use playbench_authoring::EditError;
 use playbench_core::counted;
-use playbench_sim::GameError;
+use playbench_lab::LabError;
+use playbench_lab::tune::TuneError;
 use playbench_sim::playtest::{PlaytestError, RunOptions, UnknownSubject};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
@@ -26,8 +27,10 @@ pub(super) enum BalanceError {
     /// The swept number cannot be set to a value.
     #[error(transparent)]
     Edit(#[from] EditError),
+    #[error("{0}")]
+    Lab(LabError),
     #[error(transparent)]
-    Game(#[from] GameError),
+    Tune(#[from] TuneError),
     #[error(
     "the bot has neither won nor lost in {subject} after {}. If the game is meant to last so long, raise Minutes.",
     counted(*.minutes as usize, "minute")
@@ -48,6 +51,15 @@ impl BalanceError {
         Self::InBaseline {
             name,
             error: Box::new(error.into()),
+        }
+    }
+}
+
+impl From<LabError> for BalanceError {
+    fn from(error: LabError) -> Self {
+        match error {
+            LabError::Playtest(error) => error.into(),
+            other => Self::Lab(other),
         }
     }
 }
@@ -170,8 +182,12 @@ impl<T: Send + 'static> PlaytestJob<T> {
         if let Some((_, progress)) = &self.running {
             let [played, to_play] =
                 [&progress.played, &progress.to_play].map(|count| count.load(Ordering::Relaxed));
-            let bar = ProgressBar::new(played as f32 / to_play.max(1) as f32).show_percentage();
-            ui.add(bar.corner_radius(4)).accessible_name("Progress");
+            if to_play == 0 {
+                ui.weak(format!("{} so far…", counted(played, "run")));
+            } else {
+                let bar = ProgressBar::new(played as f32 / to_play as f32).show_percentage();
+                ui.add(bar.corner_radius(4)).accessible_name("Progress");
+            }
         }
         if let Some(error) = &self.error {
             ui.colored_label(

@@ -7,7 +7,7 @@ use egui::ThemePreference;
 pub(crate) use menus::{menu, menu_bar};
 pub(crate) use shortcuts::Shortcuts;
 
-use crate::context::{Command, CommandTarget, EditorContext, Exit};
+use crate::context::{Command, CommandTarget, EditorContext, Exit, game_names};
 use crate::new_ids::lone_record;
 
 impl Command {
@@ -64,7 +64,7 @@ impl Command {
             Self::Delete | Self::Source | Self::UsedBy => target.record.is_some(),
             Self::Export | Self::Table => collection.is_some(),
             Self::Type => collection.is_some_and(|collection| collection.game.is_none()),
-            Self::Play | Self::Balance => project.games().next().is_some(),
+            Self::Play | Self::Balance => game_names(project).next().is_some(),
             _ => true,
         }
     }

@@ -1,13 +1,16 @@
 //! What every view works on: the project, its findings, and a way to ask for things.
 
+mod approval;
 mod pending_edits;
 mod plugin;
 mod request;
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
+pub(crate) use approval::game_names;
 use egui::{Context, Id};
 use pending_edits::PendingEdits;
 pub(crate) use pending_edits::PendingValues;
@@ -15,6 +18,7 @@ use playbench_authoring::{EditError, Transaction, UnsavedWork, Workspace};
 use playbench_core::save::SaveError;
 use playbench_core::watch::Watcher;
 use playbench_core::{Address, Finding, Project, ProjectPath, Watching, counted};
+use playbench_lab::turns::Proof;
 use playbench_player::window::{SoundPreview, TryRequest};
 use playbench_sim::{Memo, with_load_findings};
 pub(crate) use plugin::PluginViews;
@@ -59,11 +63,15 @@ pub struct EditorContext {
     pub(crate) content_field: Option<Id>,
     /// The state of the game in the play panel once it has ended, as headless play prints it.
     pub(crate) game_state: Option<serde_json::Value>,
+    /// The level of an external game that the play panel has, and its verdict once that is known.
+    pub(crate) verdict: Option<(Address, Option<Arc<Proof>>)>,
     /// The cells of the table that was last drawn.
     pub(crate) cells: Option<Id>,
     pub(crate) sound_preview: SoundPreview,
     /// Whether the view that is being drawn is the one that commands apply to.
     pub(crate) is_in_front: bool,
+    /// The command that the user has allowed for each external game.
+    approved: HashMap<String, Vec<String>>,
     /// Background work redraws the window through this.
     egui: Context,
     pending: PendingEdits,
@@ -106,6 +114,8 @@ impl EditorContext {
             requests: Vec::new(),
             content_field: None,
             game_state: None,
+            verdict: None,
+            approved: HashMap::new(),
             cells: None,
             sound_preview: SoundPreview::default(),
             is_in_front: false,

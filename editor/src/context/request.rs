@@ -47,6 +47,8 @@ pub(crate) enum BalanceRequest {
     Recordings,
     /// To sweep this number.
     Sweep(Address),
+    /// To tune for the targets of this subject.
+    Tune(Address),
 }
 
 /// What a menu, a shortcut or the command palette can do.

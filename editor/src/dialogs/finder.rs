@@ -71,14 +71,17 @@ impl Finder {
             name: "Translations".to_owned(),
             detail: String::new(),
         }];
+        let balance = |game: &str, detail: String| SearchEntry {
+            destination: SearchTarget::Tab(Tab::Balance(game.to_owned())),
+            icon: Icon::Scale,
+            name: "Balance".to_owned(),
+            detail,
+        };
+        let external = context.workspace.project().external_games().iter();
+        pages.extend(external.map(|game| balance(&game.name, game.name.clone())));
         for game in context.workspace.project().games() {
             let detail = format!("{} · {}", game.title, game.name);
-            pages.push(SearchEntry {
-                destination: SearchTarget::Tab(Tab::Balance(game.name.to_owned())),
-                icon: Icon::Scale,
-                name: "Balance".to_owned(),
-                detail: detail.clone(),
-            });
+            pages.push(balance(game.name, detail.clone()));
             pages.extend(
                 plugin_views
                     .pages_of(Some(game.name))

@@ -233,9 +233,15 @@ impl<'a> RecordForm<'a> {
             ui.label(RichText::new(&field.name).monospace().weak());
         });
         let can_reset = !field.is_required && self.record.source(address.steps()).is_some();
-        let game = self.record.collection().game.filter(|game| {
-            fields[&field.name].is_number() && self.context.plugins.games.has_playtest(game)
-        });
+        let external = self
+            .project
+            .external_games()
+            .first()
+            .map(|game| &*game.name);
+        let built_in = self.record.collection().game;
+        let game = (built_in.filter(|game| self.context.plugins.games.has_playtest(game)))
+            .or(external)
+            .filter(|_| fields[&field.name].is_number());
         if can_reset || game.is_some() {
             label.context_menu(|ui| {
                 if can_reset && ui.button("Reset to default").clicked() {

@@ -1,5 +1,6 @@
 //! The panels around the documents: the project tree, the problems, the game and the status line.
 
+mod external_play;
 mod line;
 mod listing;
 mod play;

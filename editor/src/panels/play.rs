@@ -1,16 +1,17 @@
 //! The play panel: the real runtime, on the unsaved content.
 
-use egui::Ui;
+use egui::{Context, Ui};
 use playbench_core::Project;
 use playbench_player::window::{GameView, TryRequest};
 use playbench_player::{Setup, StartError};
 use playbench_sim::Recording;
 use thiserror::Error;
 
+use super::external_play::ExternalPlay;
 use crate::cache::ChangeTracker;
-use crate::context::{EditorContext, Plugins};
+use crate::context::{EditorContext, Plugins, game_names};
 use crate::dialogs::ReplayTestDialog;
-use crate::widgets::placeholder;
+use crate::widgets::{combo_box, placeholder};
 
 fn setup(playback: Option<Recording>) -> Setup {
     Setup {
@@ -40,6 +41,8 @@ pub(crate) struct PlayPanel {
     /// Why none is running, if a game has refused to start.
     start_error: Option<StartError>,
     offered: ChangeTracker,
+    /// The external game that is shown in place of the one that is running.
+    external: Option<ExternalPlay>,
 }
 
 impl PlayPanel {
@@ -49,6 +52,7 @@ impl PlayPanel {
             running: None,
             start_error: None,
             offered: ChangeTracker::default(),
+            external: None,
         }
     }
 
@@ -62,6 +66,22 @@ impl PlayPanel {
         } else if let Some(game) = project.games().next() {
             self.start(project, game.name);
         }
+        // While the manifest is being typed, it may list no game for a moment.
+        let is_gone = |own: &mut ExternalPlay| project.external_game(&own.game).is_none();
+        self.external
+            .take_if(|own| project.has_valid_manifest() && is_gone(own));
+        if self.running.is_none() && self.external.is_none() {
+            let first = project.external_games().first();
+            self.external = first.map(|game| ExternalPlay::new(&game.name));
+        }
+    }
+
+    /// Collects what an external game has answered, and asks it about what has changed.
+    pub(crate) fn poll_external(&mut self, ctx: &Context, context: &mut EditorContext) {
+        context.verdict = self.external.as_mut().and_then(|own| {
+            own.poll(ctx, context);
+            own.verdict()
+        });
     }
 
     fn start(&mut self, project: &Project, name: &'static str) {
@@ -83,6 +103,13 @@ impl PlayPanel {
             .ok()
             .and_then(|collection| collection.game)
         else {
+            if self.external.is_none() && request.is_fresh {
+                let first = project.external_games().first();
+                self.external = first.map(|game| ExternalPlay::new(&game.name));
+            }
+            if let Some(external) = &mut self.external {
+                external.choose(&request.address, request.is_fresh);
+            }
             return;
         };
         if self.switch_to(project, game, request.is_fresh)
@@ -105,6 +132,7 @@ impl PlayPanel {
         if !is_explicit && running.is_some_and(|(_, view)| view.is_in_past()) {
             return false;
         }
+        self.external = None;
         if running.is_none_or(|(name, view)| *name != game && !view.is_online()) {
             self.start(project, game);
         }
@@ -130,6 +158,7 @@ impl PlayPanel {
             .runners
             .get(&recording.game)
             .ok_or_else(|| PlaybackError::UnknownGame(recording.game.clone()))?;
+        self.external = None;
         self.running = Some((
             game.definition().name,
             game.view(project, setup(Some(recording)))
@@ -138,9 +167,10 @@ impl PlayPanel {
         Ok(())
     }
 
-    /// The name of the game that is running.
-    pub(crate) fn game(&self) -> Option<&'static str> {
-        self.running.as_ref().map(|(name, _)| *name)
+    /// The name of the game that is shown.
+    pub(crate) fn game(&self) -> Option<&str> {
+        let external = self.external.as_ref().map(|own| &*own.game);
+        external.or(self.running.as_ref().map(|(name, _)| *name))
     }
 
     pub(crate) fn focus(&mut self) {
@@ -160,6 +190,13 @@ impl PlayPanel {
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) {
+        let project = context.project();
+        if !project.external_games().is_empty() && game_names(&project).count() > 1 {
+            self.choose_game(ui, &project);
+        }
+        if let Some(external) = &mut self.external {
+            return external.show(ui, context);
+        }
         match &mut self.running {
             Some((_, view)) => {
                 view.show(ui);
@@ -175,7 +212,23 @@ impl PlayPanel {
             None if let Some(error) = &self.start_error => {
                 placeholder(ui, format!("The game cannot start: {error}"));
             }
-            None => placeholder(ui, "This project has none of Playbench's games."),
+            None => placeholder(ui, "This project has no game to play."),
         }
+    }
+
+    /// No collection tells which external game a record belongs to, so those are chosen by name.
+    fn choose_game(&mut self, ui: &mut Ui, project: &Project) {
+        let shown = self.game().unwrap_or_default().to_owned();
+        let list = combo_box("game", &shown).show_ui(ui, |ui| {
+            for name in game_names(project) {
+                if ui.selectable_label(name == shown, name).clicked() && name != shown {
+                    match project.games().find(|game| game.name == name) {
+                        Some(game) => _ = self.switch_to(project, game.name, true),
+                        None => self.external = Some(ExternalPlay::new(name)),
+                    }
+                }
+            }
+        });
+        list.response.accessible_name("Game");
     }
 }

@@ -12,7 +12,7 @@ use playbench_ui::missing_font_advice;
 use crate::autosave::orphans;
 use crate::cache::ChangeTracker;
 use crate::commands::{self, Shortcuts};
-use crate::context::{CommandTarget, Dialog, EditorContext, Exit, Plugins, Request};
+use crate::context::{CommandTarget, Dialog, EditorContext, Exit, Plugins, Request, game_names};
 use crate::dialogs::{self, RecoveryDialog, UnsavedChanges};
 use crate::dock::{self, Dock, Views};
 use crate::dropping;
@@ -46,7 +46,7 @@ impl ProjectWindow {
         layout: Option<dock::DockLayout>,
         autosaves: Option<&Path>,
     ) -> Self {
-        let dock = Dock::new(layout, workspace.project().games().next().is_some());
+        let dock = Dock::new(layout, game_names(workspace.project()).next().is_some());
         let mut context = EditorContext::new(ctx, workspace, plugins.clone(), autosaves);
         for orphan in autosaves.into_iter().flat_map(orphans) {
             RecoveryDialog::offer(&mut context, orphan);
@@ -158,6 +158,7 @@ impl ProjectWindow {
         let before = self.context.project();
         let target = self.target();
         self.views.play.update(&before);
+        self.views.play.poll_external(ui.ctx(), &mut self.context);
         self.retarget_renamed_tabs();
         self.context.game_state = self.views.play.ending();
         let is_asking =

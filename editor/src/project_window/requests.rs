@@ -5,7 +5,7 @@ use playbench_core::Address;
 use playbench_player::window::TryRequest;
 
 use super::ProjectWindow;
-use crate::context::{Command, CommandTarget, Dialog, PartCommand, Request};
+use crate::context::{Command, CommandTarget, Dialog, PartCommand, Request, game_names};
 use crate::dialogs::{
     Delete, ExportDialog, FailedSave, Finder, ImportDialog, InterruptedSave, NameCollection,
     NewRecord, Rename,
@@ -226,17 +226,18 @@ impl ProjectWindow {
                 let own = collection.and_then(|name| project.collection(&name).ok()?.game);
                 let game = own
                     .or(self.views.play.game())
-                    .or_else(|| Some(project.games().next()?.name));
+                    .or_else(|| game_names(&project).next())
+                    .map(str::to_owned);
                 self.dock.pin_current();
                 if let Some(game) = game {
-                    self.open(Tab::Balance(game.to_owned()));
+                    self.open(Tab::Balance(game));
                 }
             }
             (Command::Translations, ..) => self.dock.open(Tab::Translations),
             (Command::ResetLayout, ..) => {
                 let current = std::mem::replace(
                     &mut self.dock,
-                    Dock::new(None, project.games().next().is_some()),
+                    Dock::new(None, game_names(&project).next().is_some()),
                 )
                 .current;
                 self.open_initial_tab(current);

@@ -7,19 +7,18 @@ use std::sync::Arc;
 use egui::{CollapsingHeader, RichText, ScrollArea, Ui};
 use playbench_core::{Address, Project, counted};
 use playbench_sim::Recording;
-use playbench_sim::playtest::Figure;
+use playbench_sim::playtest::{Figure, TargetResult};
 use playbench_ui::theme::colors;
 use request::{CompareWith, PlaytestRequest, PlaytestResult};
 
 use super::chart::{self, Click};
 use super::work::PlaytestJob;
-use super::{PlaytestSettings, picker, records_differ, warn_of_change};
+use super::{PlaytestSettings, pick_subjects, records_differ, warn_of_change};
 use crate::cache::Cache;
-use crate::context::{EditorContext, Request};
+use crate::context::{BalanceRequest, EditorContext, Request};
 use crate::job::Job;
 use crate::widgets::combo_box;
 
-const EVERYTHING: &str = "everything";
 const MAX_LISTED_CHANGES: usize = 8;
 
 #[derive(Default)]
@@ -50,7 +49,7 @@ impl PlaytestPage {
         let is_started = ui
             .horizontal_wrapped(|ui| {
                 let is_started = self.work.button(ui, "Run the playtest");
-                settings.fields(ui);
+                settings.fields(ui, context.workspace.project(), game);
                 is_started
             })
             .inner;
@@ -75,7 +74,7 @@ impl PlaytestPage {
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             self.summary(ui, context, &measured);
             for section in measured.report.sections() {
-                match chart::section(ui, &section) {
+                match chart::section(ui, &section, measured.playtester.is_some()) {
                     Some((figure, Click::Record)) => {
                         context.requests.push(Request::Show(figure.subject.clone()));
                     }
@@ -83,7 +82,7 @@ impl PlaytestPage {
                         let playtester = measured.playtester.clone();
                         let figure = figure.clone();
                         self.finding_replay = Some(Job::start(ui.ctx(), move || {
-                            playtester.replay_of(&figure, is_highest)
+                            playtester?.replay_of(&figure, is_highest)
                         }));
                     }
                     None => {}
@@ -93,26 +92,7 @@ impl PlaytestPage {
     }
 
     fn choices(&mut self, ui: &mut Ui, project: &Project, subjects: &[Address]) {
-        let names = || {
-            let collections = subjects
-                .chunk_by(|a, b| a.collection() == b.collection())
-                .map(|own| own[0].collection());
-            [EVERYTHING]
-                .into_iter()
-                .chain(collections)
-                .map(str::to_owned)
-                .chain(subjects.iter().map(Address::to_string))
-                .collect()
-        };
-        if let Some(picked) = picker(
-            ui,
-            project,
-            "Measure",
-            self.only.as_deref().unwrap_or(EVERYTHING),
-            names,
-        ) {
-            self.only = Some(picked).filter(|picked| picked != EVERYTHING);
-        }
+        pick_subjects(ui, project, "Measure", subjects, &mut self.only);
         ui.label("Compare with");
         let choices = combo_box("against", self.against.words()).show_ui(ui, |ui| {
             for against in [CompareWith::Saved, CompareWith::Last, CompareWith::Nothing] {
@@ -130,6 +110,9 @@ impl PlaytestPage {
         settings: PlaytestSettings,
     ) {
         context.write_typed();
+        let Some(lab) = settings.lab(context, game) else {
+            return;
+        };
         let last = self.work.latest.clone();
         let compared = match self.against {
             CompareWith::Nothing => None,
@@ -145,8 +128,7 @@ impl PlaytestPage {
         };
         let compared = compared.map(|compared| (self.against, compared));
         let request = PlaytestRequest {
-            plugins: context.plugins.clone(),
-            game: game.to_owned(),
+            lab,
             settings,
             only: self.only.clone(),
             project: context.project(),
@@ -199,6 +181,7 @@ impl PlaytestPage {
                 context.requests.push(Request::Show(address.clone()));
             }
         };
+        let mut to_tune = None;
         for notice in report.notices.iter().take(MAX_LISTED_CHANGES) {
             let theme = colors(ui);
             let color = if notice.fails {
@@ -206,11 +189,23 @@ impl PlaytestPage {
             } else {
                 theme.faint
             };
-            link(
-                ui,
-                RichText::new(&notice.text).color(color),
-                &notice.subject,
-            );
+            ui.horizontal(|ui| {
+                let has_missed =
+                    |own: &TargetResult| own.fails && own.target.subject == notice.subject;
+                if notice.fails && report.targets.iter().any(has_missed) {
+                    let button = ui
+                        .small_button("Tune")
+                        .accessible_name(format!("Tune {}", notice.subject));
+                    if button.clicked() {
+                        to_tune = Some(notice.subject.clone());
+                    }
+                }
+                link(
+                    ui,
+                    RichText::new(&notice.text).color(color),
+                    &notice.subject,
+                );
+            });
         }
         if report.notices.len() > MAX_LISTED_CHANGES {
             ui.weak("and more");
@@ -250,6 +245,12 @@ impl PlaytestPage {
                         );
                     }
                 });
+        }
+        if let Some(subject) = to_tune {
+            context.requests.push(Request::Balance(
+                study.game.clone(),
+                BalanceRequest::Tune(subject),
+            ));
         }
     }
 }

@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use playbench_core::Project;
+use playbench_lab::Lab;
 use playbench_sim::playtest::{Baseline, Playtester, Report, RunOptions, Samples, Study};
 
 use crate::balance::PlaytestSettings;
 use crate::balance::work::{BalanceError, Progress};
-use crate::context::Plugins;
 
 /// Which content a playtest takes as its baseline.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -33,15 +33,15 @@ pub(super) struct PlaytestResult {
     pub(super) project: Project,
     /// What it was to be compared with.
     pub(super) compared: Option<Project>,
-    pub(super) playtester: Arc<Playtester>,
+    /// That of a built-in game, whose runs can be watched. An external game's would keep its processes running.
+    pub(super) playtester: Option<Arc<Playtester>>,
     pub(super) study: Study,
     pub(super) report: Report,
 }
 
 /// The inputs of a playtest.
 pub(super) struct PlaytestRequest {
-    pub(super) plugins: Plugins,
-    pub(super) game: String,
+    pub(super) lab: Lab,
     pub(super) settings: PlaytestSettings,
     pub(super) only: Option<String>,
     pub(super) project: Project,
@@ -61,9 +61,9 @@ impl PlaytestRequest {
             seed,
             minutes,
         } = self.settings;
-        let playtester = self
-            .settings
-            .playtester(&self.plugins, &self.project, &self.game)?;
+        let playtester =
+            self.lab
+                .playtester_with_targets(&self.project, seed, options.should_stop)?;
         let only = self
             .only
             .map(|name| playtester.subjects_named(&name))
@@ -72,8 +72,8 @@ impl PlaytestRequest {
         let playtester = Arc::new(playtester.only(&only));
         let open = |(against, project): (CompareWith, Project)| {
             let compared = self
-                .settings
-                .playtester(&self.plugins, &project, &self.game)
+                .lab
+                .playtester(&project, seed, options.should_stop)
                 .map_err(|error| BalanceError::in_baseline(against.words(), error))?;
             Ok::<_, BalanceError>((
                 against.words(),
@@ -86,11 +86,15 @@ impl PlaytestRequest {
             .map(open)
             .transpose()?
             .filter(|(_, compared)| !compared.has_content_of(&playtester));
-        // A run that ended within more minutes might not within these.
+        // A run that ended within more minutes might not within these. An external game's code may have changed.
         let last = self
             .last
             .as_ref()
-            .filter(|last| last.playtester.minutes <= minutes)
+            .filter(|last| {
+                last.playtester
+                    .as_ref()
+                    .is_some_and(|own| own.minutes <= minutes)
+            })
             .map(|last| &last.study)
             .filter(|last| last.seed == seed);
         let known = || {
@@ -140,7 +144,7 @@ impl PlaytestRequest {
             progress.publish(Arc::new(PlaytestResult {
                 project: self.project.clone(),
                 compared: self.compared.clone().map(|(_, compared)| compared),
-                playtester: playtester.clone(),
+                playtester: Some(playtester.clone()).filter(|_| !self.lab.is_external()),
                 report: Report::of(&study),
                 study: study.clone(),
             }));

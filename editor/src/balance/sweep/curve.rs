@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use playbench_authoring::Transaction;
 use playbench_core::{Address, Project};
+use playbench_lab::Lab;
 use playbench_sim::playtest::{Figure, Report, RunOptions};
 use serde_json::Value as Json;
 
 use crate::balance::PlaytestSettings;
 use crate::balance::work::{BalanceError, Progress};
-use crate::context::Plugins;
 
 type PointResult = Result<Vec<Figure>, Arc<BalanceError>>;
 
@@ -26,8 +26,7 @@ pub(super) struct Curve {
 impl Curve {
     pub(super) fn measure(
         mut self,
-        plugins: &Plugins,
-        game: &str,
+        lab: &Lab,
         values: Vec<(f64, Json)>,
         settings: PlaytestSettings,
         progress: &Progress<Self>,
@@ -38,8 +37,8 @@ impl Curve {
             let figures = || {
                 let mut edit = Transaction::new(&self.project, "Sweep");
                 edit.set(&self.address, &json)?;
-                let playtester = settings
-                    .playtester(plugins, edit.project(), game)?
+                let playtester = lab
+                    .playtester(edit.project(), settings.seed, options.should_stop)?
                     .only(std::slice::from_ref(&self.subject));
                 let mut study = playtester.study(settings.runs);
                 playtester.play(

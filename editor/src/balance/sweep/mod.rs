@@ -1,20 +1,19 @@
 //! The page that plays the same seeds with one number set to each value of a range.
 
 mod curve;
-mod number;
 mod results;
 
 use curve::Curve;
 use egui::{DragValue, ScrollArea, Ui};
-use number::{SweptNumber, numbers_in};
-use playbench_core::{Address, Project};
+use playbench_core::Address;
+use playbench_lab::tune::Number;
 use playbench_sim::playtest::Metric;
 
+use super::numbers::{pick_number, range_fields};
 use super::work::PlaytestJob;
 use super::{PlaytestSettings, picker, records_differ, warn_of_change};
 use crate::cache::Cache;
 use crate::context::EditorContext;
-use crate::form::path_of;
 
 const MAX_STEPS: u8 = 41;
 const HELP: &str = "Pick a number here, or right-click its label in a form. \
@@ -51,15 +50,13 @@ impl SweepPage {
         settings: &mut PlaytestSettings,
     ) {
         let project = context.project();
-        ui.horizontal(|ui| self.pick_number(ui, &project, game));
-        let chosen = self
-            .address
-            .clone()
-            .and_then(|address| Some((SweptNumber::at(&project, &address)?, address)));
-        match chosen {
-            Some((number, address)) => {
-                self.set_up(ui, context, game, subjects, settings, (address, number));
-            }
+        let picked = ui.horizontal(|ui| pick_number(ui, &project, game, self.address.as_ref()));
+        if let Some(address) = picked.inner {
+            self.choose(address);
+        }
+        let chosen = self.address.as_ref();
+        match chosen.and_then(|address| Number::at(&project, address).ok()) {
+            Some(number) => self.set_up(ui, context, game, subjects, settings, &number),
             None if self.work.is_running() => {
                 self.work.button(ui, "");
             }
@@ -80,42 +77,6 @@ impl SweepPage {
         }
     }
 
-    fn pick_number(&mut self, ui: &mut Ui, project: &Project, game: &str) {
-        let record = self
-            .address
-            .as_ref()
-            .and_then(|address| project.record(address));
-        let records = || {
-            let collections = project
-                .collections()
-                .filter(|collection| collection.game == Some(game));
-            collections
-                .flat_map(|collection| project.records(&collection.name))
-                .map(|record| record.address().to_string())
-                .collect()
-        };
-        let shown = record.map_or_else(|| "none".to_owned(), |record| record.address().to_string());
-        let other = picker(ui, project, "Record", &shown, records);
-        let number = record.and_then(|record| {
-            let path = self
-                .address
-                .as_ref()
-                .map(path_of)
-                .filter(|path| !path.is_empty());
-            let path = picker(
-                ui,
-                project,
-                "Number",
-                path.as_deref().unwrap_or("none"),
-                || numbers_in(project, record),
-            )?;
-            Some(format!("{}.{path}", record.address()))
-        });
-        if let Some(Ok(address)) = other.or(number).map(|address| address.parse()) {
-            self.choose(address);
-        }
-    }
-
     fn set_up(
         &mut self,
         ui: &mut Ui,
@@ -123,8 +84,9 @@ impl SweepPage {
         game: &str,
         subjects: &[Address],
         settings: &mut PlaytestSettings,
-        (address, number): (Address, SweptNumber),
+        number: &Number,
     ) {
+        let address = number.address.clone();
         let project = context.workspace.project();
         if self.range.is_none() {
             // The record itself if it is measured, or else the first that is and that uses it.
@@ -152,14 +114,7 @@ impl SweepPage {
             7,
         ));
         ui.horizontal(|ui| {
-            for (name, end) in ["From", "to"].into_iter().zip(ends.iter_mut()) {
-                let label = ui.label(name);
-                let field = DragValue::new(end)
-                    .range(number.bounds[0]..=number.bounds[1])
-                    .speed(reach / 50.0);
-                ui.add(field.max_decimals(if number.is_whole { 0 } else { 3 }))
-                    .labelled_by(label.id);
-            }
+            range_fields(ui, number, ends);
             let label = ui.label("Values");
             ui.add(DragValue::new(steps).range(2..=MAX_STEPS).speed(0.1))
                 .labelled_by(label.id);
@@ -182,10 +137,12 @@ impl SweepPage {
         });
         let is_started = ui.horizontal(|ui| {
             let is_started = self.work.button(ui, "Run the sweep");
-            settings.fields(ui);
+            settings.fields(ui, project, game);
             is_started
         });
-        if let Some(subject) = self.subject.clone().filter(|_| is_started.inner) {
+        if let Some(subject) = self.subject.clone().filter(|_| is_started.inner)
+            && let Some(lab) = settings.lab(context, game)
+        {
             let mut values = Vec::from_iter((0..*steps).map(|step| {
                 number.fitted(egui::lerp(
                     ends[0]..=ends[1],
@@ -201,13 +158,11 @@ impl SweepPage {
                 subject,
                 points: Vec::new(),
             };
-            let game = game.to_owned();
             let settings = *settings;
             self.work.latest = None;
             self.is_stale = Cache::default();
-            let plugins = context.plugins.clone();
             self.work.start(ui.ctx(), move |progress, options| {
-                curve.measure(&plugins, &game, values, settings, progress, options);
+                curve.measure(&lab, values, settings, progress, options);
                 Ok(())
             });
             ui.request_repaint();

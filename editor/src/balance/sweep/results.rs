@@ -2,11 +2,11 @@
 
 use egui::{Button, Grid, Ui};
 use egui_plot::{GridMark, Line, Points, VLine};
+use playbench_lab::tune::{MAX_MAGNITUDE, Number};
 use playbench_sim::playtest::{Metric, round_step};
 use playbench_ui::theme::colors;
 
 use super::curve::Curve;
-use super::number::{MAX_MAGNITUDE, SweptNumber};
 use super::{MAX_STEPS, SweepPage};
 use crate::context::EditorContext;
 use crate::form::humanize;
@@ -30,7 +30,8 @@ impl SweepPage {
                 ui.selectable_value(&mut self.metric, Some(*metric), humanize(metric.name));
             }
         });
-        let now = SweptNumber::at(context.workspace.project(), &curve.address);
+        let now = Number::at(context.workspace.project(), &curve.address).ok();
+        let now = now.as_ref();
         if let Some(metric) = self.metric {
             plot(ui, curve, metric, now);
         }
@@ -67,7 +68,7 @@ impl SweepPage {
 }
 
 /// The figure against the number, with its intervals. An upright line marks the number's value now.
-fn plot(ui: &mut Ui, curve: &Curve, metric: &'static Metric, now: Option<SweptNumber>) {
+fn plot(ui: &mut Ui, curve: &Curve, metric: &'static Metric, now: Option<&Number>) {
     let figures = Vec::from_iter(
         curve
             .figures()
