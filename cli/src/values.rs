@@ -2,6 +2,7 @@
 
 use playbench_authoring::design::with_default_words;
 use playbench_authoring::{EditError, Transaction, Workspace};
+use playbench_core::project::Collection;
 use playbench_core::{Address, Finding, Project, counted};
 
 use crate::failure::Failure;
@@ -72,23 +73,31 @@ pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {
 }
 
 pub(crate) fn set(workspace: Workspace, address: &Address, value: &str) -> Result<(), Failure> {
-    let edit = |transaction: &mut Transaction| {
+    let is_id = |collection: &Collection| {
+        let mut fields = collection.ids.fields().into_iter();
+        fields.any(|field| *address == address.record().field(field))
+    };
+    let sets_id = (workspace.project().collection(address.collection())).is_ok_and(is_id);
+    let edit = |transaction: &mut Transaction| -> Result<Vec<Finding>, EditError> {
         transaction
             .set_ron(address, value)
             .map_err(output::escape)?;
-        transaction
-            .new_errors()
-            .first()
-            .map_or(Ok(()), |finding| Err(finding.to_string().into()))
+        match transaction.new_errors().first() {
+            Some(finding) => Err(finding.to_string().into()),
+            None => Ok(transaction.new_warnings().into_iter().cloned().collect()),
+        }
     };
-    let set = edit_and_save(workspace, &format!("`{address}` is not set"), edit);
-    if *address == address.record().field("id") {
+    let warnings = edit_and_save(workspace, &format!("`{address}` is not set"), edit);
+    if sets_id {
         output::message(format_args!(
             "note: with `playbench rename {} NEW_ID`, uses and players' saves follow an id. With `set` they do not",
             address.record()
         ))?;
     }
-    set
+    for warning in warnings? {
+        output::message(format_args!("warning: {warning}"))?;
+    }
+    Ok(())
 }
 
 pub(crate) fn refs(project: &Project, address: &Address) -> Result<(), Failure> {

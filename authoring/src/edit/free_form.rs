@@ -16,6 +16,9 @@ pub(super) fn rewritten_free_form(
     if same_value(&place.json(), new) {
         return Ok(node.source().to_owned());
     }
+    if node.is_none() && !writer.style.extensions.implicit_some {
+        return Ok(format!("Some({})", written_anew(writer, place, new)?));
+    }
     let only_entry = new
         .as_object()
         .filter(|entries| entries.len() == 1)

@@ -8,7 +8,10 @@ mod record_text;
 mod records;
 mod rename;
 pub(crate) mod rewrite;
+mod set_ron;
 pub(crate) mod values;
+
+use std::collections::HashSet;
 
 use playbench_core::files::{Contents, File};
 use playbench_core::grid::{GridError, GridText};
@@ -147,5 +150,12 @@ impl Transaction {
     /// The load errors that the project has with the transaction and did not have without it.
     pub fn new_errors(&self) -> Vec<&Finding> {
         Finding::new_errors(self.after.findings(), self.before.findings())
+    }
+
+    /// Like [`Self::new_errors`], for warnings.
+    pub fn new_warnings(&self) -> Vec<&Finding> {
+        let old = HashSet::<_>::from_iter(self.before.findings().iter().map(Finding::identity));
+        let is_new = |finding: &&Finding| !finding.is_error() && !old.contains(&finding.identity());
+        self.after.findings().iter().filter(is_new).collect()
     }
 }

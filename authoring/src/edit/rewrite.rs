@@ -120,6 +120,8 @@ fn can_stay_around(
         // `Some(None)` is null too.
         Form::Optional(_) | Form::Any if new.is_null() => inner.json().is_null(),
         Form::Optional(_) => place.is_explicit_some() || place.is_valid(),
+        // Of a new variant, only a payload has text to keep.
+        Form::Enum(_) if !(new.is_object() && inner.node.is_container()) => false,
         Form::Union { .. } | Form::Enum(_) => {
             writer.schema.resolve(place.shape, new)
                 == writer.schema.resolve(inner.shape, &inner.json())

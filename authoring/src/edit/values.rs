@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use playbench_core::files::Contents;
 use playbench_core::grid::Grid;
 use playbench_core::limits::MAX_GRID_SIDE;
-use playbench_core::project::{CollectionGrid, LocatedValue, Record};
+use playbench_core::project::{CollectionGrid, Record};
 use playbench_core::ron::{Document, Items, Node, NodeKind, Style};
-use playbench_core::schema::{Form, Schema, ShapeId, TypedNode, Writer, to_json};
-use playbench_core::{Address, Project, Step, codes};
+use playbench_core::schema::{Form, ShapeId, TypedNode, Writer, to_json};
+use playbench_core::{Address, Project, Step};
 use serde_json::Value as Json;
 
 use super::patch::Patch;
@@ -27,76 +27,6 @@ impl Transaction {
     pub fn set(&mut self, address: &Address, value: &Json) -> Result<(), EditError> {
         self.add_words([address])?;
         self.patch(plan_set(&self.after, address, value)?)
-    }
-
-    /// Like [`Self::set`], with the value given as RON text, which must fit its type.
-    pub fn set_ron(&mut self, address: &Address, ron: &str) -> Result<(), EditError> {
-        self.add_words([address])?;
-        let record = self.after.find(address)?;
-        let LocatedValue { address, shape, .. } = record.locate(address.steps())?;
-        let schema = &record.collection().schema;
-        let value = match shape {
-            Some(shape) => schema.parse(shape, ron)?,
-            None => {
-                let document = Document::parse(ron.to_owned());
-                document.findings.first().map_or_else(
-                    || Ok(to_json(document.root())),
-                    |finding| Err(finding.to_string()),
-                )?
-            }
-        };
-        let is_exact = shape.is_none_or(|shape| says_all(schema, shape, &value));
-        self.set(&address, &value)?;
-        self.remove_unknown_fields(&address)?;
-        if is_exact {
-            Ok(())
-        } else {
-            self.set_as_typed(&address, ron)
-        }
-    }
-
-    /// Puts the text in as it is, if it is valid where it goes.
-    fn set_as_typed(&mut self, address: &Address, ron: &str) -> Result<(), EditError> {
-        let project = self.after.clone();
-        let found = project.find(address).ok();
-        let Some(record) = found.filter(|record| record.source(address.steps()).is_some()) else {
-            return Ok(());
-        };
-        let (given, mut typed) = (Document::parse(ron.to_owned()), Self::new(&project, ""));
-        let given = given.root();
-        let patch = rewrite(record, |_, root| {
-            let place = root.follow(address.steps()).0;
-            let text = match place.node.name().filter(|_| place.is_inline_payload) {
-                Some(_) if given.name().is_none() && given.source().starts_with('(') => [
-                    &place.node.source()[..place.node.head().range().len()],
-                    given.source(),
-                ]
-                .concat(),
-                Some(_) => place.node.source().to_owned(),
-                None => given.source().to_owned(),
-            };
-            Ok((place.node, text))
-        })?;
-        typed.patch(patch)?;
-        if typed.new_errors().is_empty() {
-            self.reach(typed.after);
-        }
-        Ok(())
-    }
-
-    /// Takes away the fields in the value at `address` that its type does not have.
-    fn remove_unknown_fields(&mut self, address: &Address) -> Result<(), EditError> {
-        let project = self.after.clone();
-        for finding in project.findings() {
-            if let Some(holder) = &finding.address
-                && finding.code == codes::UNKNOWN_FIELD.name()
-                && holder.is_within(address)
-            {
-                let text = project.text(&finding.file).unwrap_or_default();
-                self.remove(&holder.field(text[finding.span.range()].trim_start_matches("r#")))?;
-            }
-        }
-        Ok(())
     }
 
     /// Adds an item to the list at `address`, so that it stands at `index`.
@@ -184,17 +114,6 @@ impl Transaction {
     pub fn set_grid(&mut self, address: &Address, grid: &Grid) -> Result<(), EditError> {
         self.patch(plan_set_grid(&self.after, address, grid)?)
     }
-}
-
-/// Whether JSON says all that RON does of a value. It cannot where there is no type, nor tell `Some(None)` or `Some(())` from `None`.
-fn says_all(schema: &Schema, shape: ShapeId, value: &Json) -> bool {
-    let holds_null = matches!(schema[shape].form, Form::Optional(inner)
-        if matches!(schema[inner].form, Form::Optional(_) | Form::Unit));
-    let mut says_all = !(value.is_null() && holds_null);
-    schema.walk(shape, value, &mut |part| {
-        says_all &= part.is_key || !matches!(part.form, Form::Any);
-    });
-    says_all
 }
 
 /// The text of `old`, indented for the place of `new`, unless that would change a string that has several lines.

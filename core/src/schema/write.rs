@@ -22,17 +22,68 @@ pub struct Writer<'a> {
 impl Writer<'_> {
     /// Fails, with the reason, on a value of the wrong kind. Bounds are the checker's concern.
     pub fn value(self, shape: ShapeId, value: &Json) -> Result<Ron, ValueError> {
-        let newtypes = &self.schema[shape].spelling.newtypes;
-        Ok(self.in_newtypes(newtypes, self.unwrapped(shape, value)?))
+        Ok(self.wrapped(shape, self.unwrapped(shape, value)?))
     }
 
     /// The value that takes the place of one that is written.
     pub fn replacement(self, place: TypedNode<'_>, value: &Json) -> Result<Ron, ValueError> {
+        Ok(self.in_place(place, self.unwrapped(place.shape, value)?))
+    }
+
+    /// Like [`Self::replacement`], for RON that is kept as it is `given`, in the newtypes and `Some`s
+    /// that its place needs. Unless it is a `Some` or `None` itself, it gets at least `somes` of them.
+    pub fn verbatim(
+        self,
+        place: TypedNode<'_>,
+        given: TypedNode<'_>,
+        somes: usize,
+    ) -> Result<Ron, ValueError> {
+        Ok(self.in_place(place, self.unwrapped_verbatim(given, somes)?))
+    }
+
+    fn unwrapped_verbatim(self, given: TypedNode<'_>, somes: usize) -> Result<Ron, ValueError> {
+        let given = given.unwrapped();
+        let is_some = given.is_explicit_some();
+        let somes = if is_some || given.node.is_none() {
+            0
+        } else {
+            somes
+        };
+        let source = Ron::Atom(given.node.source().to_owned());
+        Ok(match (given.form(), given.inner()) {
+            (Form::Any, _) => (0..somes).fold(source, |inner, _| {
+                self.enclosed("Some", ShapeId::ANY, inner)
+            }),
+            (_, Some(inner)) if inner.is_inline_payload => source,
+            (Form::Optional(_), Some(inner)) => {
+                let written = self.unwrapped_verbatim(inner, somes.saturating_sub(1))?;
+                if is_some || somes > 0 {
+                    self.enclosed("Some", inner.shape, written)
+                } else {
+                    self.optional(given.own(), inner.shape, written)
+                }
+            }
+            (Form::Union { .. }, Some(branch)) => {
+                self.wrapped(branch.shape, self.unwrapped_verbatim(branch, somes)?)
+            }
+            (Form::Optional(_) | Form::Unit, _) => self.unwrapped(given.shape, &Json::Null)?,
+            _ => source,
+        })
+    }
+
+    /// An `unwrapped` value, with what it needs around it to stand at `place`.
+    fn in_place(self, place: TypedNode<'_>, unwrapped: Ron) -> Ron {
         match place.node.name() {
-            Some(name) if place.is_inline_payload => self.inline_payload(name, place.shape, value),
-            _ if place.is_unwrapped => self.unwrapped(place.shape, value),
-            _ => self.value(place.shape, value),
+            Some(name) if place.is_inline_payload => {
+                self.inline_payload(name, place.shape, unwrapped)
+            }
+            _ if place.is_unwrapped => unwrapped,
+            _ => self.wrapped(place.shape, unwrapped),
         }
+    }
+
+    fn wrapped(self, shape: ShapeId, unwrapped: Ron) -> Ron {
+        self.in_newtypes(&self.schema[shape].spelling.newtypes, unwrapped)
     }
 
     fn in_newtypes(self, newtypes: &[String], mut value: Ron) -> Ron {
@@ -62,12 +113,7 @@ impl Writer<'_> {
             },
             (Form::Optional(_), Json::Null) => Ron::Atom("None".to_owned()),
             (Form::Optional(inner), _) => {
-                let written = self.value(*inner, value)?;
-                if is_buffered || self.leaves_out_some(&written) {
-                    written
-                } else {
-                    self.enclosed("Some", *inner, value, written)?
-                }
+                self.optional(shape, *inner, self.unwrapped(*inner, value)?)
             }
             (Form::String { .. }, Json::String(text)) => match notation {
                 Notation::Char => Ron::character(text).ok_or_else(wrong_type)?,
@@ -194,29 +240,37 @@ impl Writer<'_> {
         }
     }
 
-    /// The one value of a variant or a `Some`, with that around it. `written` is the value by itself.
-    fn enclosed(
-        self,
-        name: &str,
-        shape: ShapeId,
-        value: &Json,
-        written: Ron,
-    ) -> Result<Ron, ValueError> {
-        if self.style.extensions.unwrap_variant_newtypes && self.schema.shares_brackets(shape, None)
-        {
-            self.inline_payload(name, shape, value)
+    /// An `unwrapped` value of shape `inner`, as one of the optional `shape`.
+    fn optional(self, shape: &Shape, inner: ShapeId, unwrapped: Ron) -> Ron {
+        let bare = self.wrapped(inner, unwrapped.clone());
+        if shape.spelling.is_buffered || self.leaves_out_some(&bare) {
+            bare
         } else {
-            Ok(Ron::tuple(vec![written]).named(name))
+            self.enclosed("Some", inner, unwrapped)
         }
     }
 
-    /// A value whose outermost brackets are those of the variant `name`.
-    fn inline_payload(self, name: &str, shape: ShapeId, value: &Json) -> Result<Ron, ValueError> {
-        let written = self.unwrapped(shape, value)?;
+    /// The variant or the `Some` whose one value is `unwrapped`.
+    fn enclosed(self, name: &str, shape: ShapeId, unwrapped: Ron) -> Ron {
+        if self.style.extensions.unwrap_variant_newtypes
+            && (self.schema.shares_brackets(shape, None)
+                || matches!(self.schema[shape].form, Form::Any))
+        {
+            self.inline_payload(name, shape, unwrapped)
+        } else {
+            Ron::tuple(vec![self.wrapped(shape, unwrapped)]).named(name)
+        }
+    }
+
+    /// The variant `name`, whose brackets are the outermost ones of the `unwrapped` value too.
+    fn inline_payload(self, name: &str, shape: ShapeId, unwrapped: Ron) -> Ron {
         let own = &self.schema[shape];
-        let payload = match (own.spelling.newtypes.split_first(), &own.form, written) {
+        let payload = match (own.spelling.newtypes.split_first(), &own.form, unwrapped) {
             (Some((_, inner)), _, written) => Ron::tuple(vec![self.in_newtypes(inner, written)]),
             (_, Form::Unit, _) => Ron::tuple(Vec::new()),
+            (_, Form::Any, Ron::Atom(text)) if text.starts_with('(') => {
+                return Ron::Atom(Ron::name(name).inline() + &text);
+            }
             (
                 _,
                 Form::Struct { .. } | Form::Tuple(_) | Form::List { .. } | Form::Union { .. },
@@ -224,7 +278,7 @@ impl Writer<'_> {
             ) => group,
             (.., written) => Ron::tuple(vec![written]),
         };
-        Ok(payload.named(name))
+        payload.named(name)
     }
 
     /// A key of a map, which JSON keeps as a string. One that has no type is written as its `neighbour` is.
@@ -304,11 +358,12 @@ impl Writer<'_> {
                 Ron::name(&variant.name)
             });
         };
-        if variant.is_inline {
+        let payload = self.unwrapped(shape, payload)?;
+        Ok(if variant.is_inline {
             self.inline_payload(name, shape, payload)
         } else {
-            self.enclosed(name, shape, payload, self.value(shape, payload)?)
-        }
+            self.enclosed(name, shape, payload)
+        })
     }
 }
 

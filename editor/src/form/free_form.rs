@@ -121,7 +121,7 @@ impl RecordForm<'_> {
             for (kind, ron) in KINDS {
                 if ui.button(kind).clicked() {
                     let ron = variant.map_or(ron.to_owned(), |name| format!("{name}({ron})"));
-                    self.set_within(slot, self.somes(slot), &ron);
+                    self.set_within(slot, 0, &ron);
                 }
             }
         });

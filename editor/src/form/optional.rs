@@ -12,7 +12,7 @@ use super::{FormValue, RecordForm};
 
 impl RecordForm<'_> {
     /// How many `Some`s stand around a value, be they written or implied.
-    pub(super) fn somes(&self, slot: FormValue<'_>) -> usize {
+    fn somes(&self, slot: FormValue<'_>) -> usize {
         let layers = std::iter::successors(self.written(slot.address), |place| place.inner());
         let somes = layers.filter(|place| match place.form() {
             Form::Optional(inner) => place.inner().is_some_and(|own| own.shape == *inner),
