@@ -150,6 +150,7 @@ impl Workspace {
             };
             divergence.conflicts = merge(
                 path,
+                &self.project.id_fields_in(path),
                 Versions {
                     base: divergence.base.as_ref(),
                     ours: self.project.files().contents(path),
@@ -183,6 +184,7 @@ impl Workspace {
         let before = self.project.files().clone();
         let (merged, _) = merge(
             path,
+            &self.project.id_fields_in(path),
             Versions {
                 base: base.as_ref(),
                 ours: before.contents(path),
@@ -254,6 +256,7 @@ impl Workspace {
         let with_change = |ours: Option<&Contents>, side| {
             merge(
                 path,
+                &self.project.id_fields_in(path),
                 Versions {
                     base: last_seen,
                     ours,

@@ -346,3 +346,33 @@ proptest! {
         prop_assert_eq!(workspace.project().files(), other.project().files());
     }
 }
+
+#[test]
+fn an_edit_is_not_merged_onto_a_record_with_another_id() {
+    for (ids, field) in [("Field", "id"), (r#"Fields(["n"])"#, "n")] {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| {
+            fs::write(folder.path().join(name), text.replace('@', field)).unwrap()
+        };
+        write(
+            "playbench.ron",
+            &format!(
+                r#"(format: 1, collections: {{"r": (files: "r.ron", schema: "r.json", id: {ids})}})"#
+            ),
+        );
+        write(
+            "r.json",
+            r#"{"properties": {"@": {"type": "integer"}, "hp": {}, "mp": {}}}"#,
+        );
+        write("r.ron", "[(@: 1), (@: 2, hp: 5, mp: 2)]");
+        let mut workspace = Workspace::open(folder.path(), Vec::new()).unwrap();
+        workspace
+            .edit("Hp", |edit| edit.set_ron(&at("r/2.hp"), "9"))
+            .unwrap();
+        write("r.ron", "[(@: 1), (@: 3, hp: 5, mp: 7)]");
+        workspace.refresh(&[path("r.ron")]);
+        assert_eq!(places(&workspace), ["2"]);
+        assert_eq!(get(workspace.project(), "r/2.hp"), 9);
+        assert_eq!(get(workspace.project(), "r/3.hp"), 5);
+    }
+}

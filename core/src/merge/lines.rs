@@ -41,7 +41,7 @@ fn text_for(range: &Range<usize>, hunks: &[Hunk], base: &[&str], own: &[&str]) -
     }
 }
 
-impl Merger {
+impl Merger<'_> {
     /// `place` is what a conflict is said to be in. Without one, it is named by its line.
     pub(super) fn lines(&mut self, texts: Versions<&str>, place: Option<&str>) -> String {
         if let Some(agreed) = texts.agreed() {

@@ -91,12 +91,13 @@ impl<T> Versions<Option<T>> {
 }
 
 /// Merges one file, and gathers the conflicts.
-struct Merger {
+struct Merger<'m> {
+    id_fields: &'m [&'m str],
     side: MergeSide,
     conflicts: Vec<MergeConflict>,
 }
 
-impl Merger {
+impl Merger<'_> {
     fn conflict(&mut self, place: impl Into<String>, ours: Option<&str>, theirs: Option<&str>) {
         let shown = |text: &str| text.trim().to_owned();
         self.conflicts.push(MergeConflict {
@@ -196,8 +197,11 @@ fn onto_resized(base: &Grid, painted: &Grid, resized: &Grid) -> Option<Grid> {
 }
 
 /// Merges two changed versions of a file, of which any may be absent. Where they conflict, `side` wins.
+///
+/// A list's items are told apart by their `id_fields`, or else by a field `id`.
 pub fn merge(
     path: &ProjectPath,
+    id_fields: &[&str],
     versions: Versions<Option<&Contents>>,
     side: MergeSide,
 ) -> (Option<Contents>, Vec<MergeConflict>) {
@@ -205,6 +209,7 @@ pub fn merge(
         return (agreed.cloned(), Vec::new());
     }
     let mut merger = Merger {
+        id_fields,
         side,
         conflicts: Vec::new(),
     };

@@ -16,7 +16,7 @@ enum Identity {
     New(String, usize),
 }
 
-impl Merger {
+impl Merger<'_> {
     pub(super) fn documents(&mut self, documents: Versions<&Document>) -> String {
         let roots = documents.map(Document::root);
         let before = self.trivia(
@@ -92,7 +92,7 @@ impl Merger {
     fn container(&mut self, versions: Versions<Items<'_>>, place: &str) -> String {
         let identities = versions
             .as_ref()
-            .map(|items| identities(items, &versions.base));
+            .map(|items| identities(items, &versions.base, self.id_fields));
         let positions = identities
             .as_ref()
             .map(|identities| identities.iter().zip(0..).collect::<HashMap<_, usize>>());
@@ -173,55 +173,62 @@ impl Merger {
     }
 }
 
-fn id_of(item: &Item<'_>) -> Option<String> {
-    item.node
-        .filter(|node| node.kind() == NodeKind::Struct)?
-        .get("id")?
-        .as_str()
-        .map(Into::into)
+/// The value of an item, inside any newtypes.
+fn record_of<'a>(item: &Item<'a>) -> Option<Node<'a>> {
+    let inner = |node: &Node<'a>| node.only_child().filter(|_| node.kind() == NodeKind::Tuple);
+    std::iter::successors(item.node, inner).last()
+}
+
+/// The id of an item, and the fields that it is made of.
+fn id_of<'f>(item: &Item<'_>, id_fields: &'f [&'f str]) -> Option<(String, &'f [&'f str])> {
+    let record = record_of(item).filter(|_| item.name.is_none())?;
+    [id_fields, &["id"]].into_iter().find_map(|fields| {
+        let parts: Option<Vec<_>> = fields
+            .iter()
+            .map(|field| Some(record.get(field)?.key()))
+            .collect();
+        Some((parts.filter(|parts| !parts.is_empty())?.join("+"), fields))
+    })
 }
 
 /// The id in the base of each record that has been renamed. Its `was` says so, or else that nothing else has changed in its place.
-fn former_ids(own: &Items<'_>, base: &Items<'_>) -> HashMap<String, String> {
+fn former_ids(own: &Items<'_>, base: &Items<'_>, id_fields: &[&str]) -> HashMap<String, String> {
+    let id = |item: &Item<'_>| Some(id_of(item, id_fields)?.0);
     let [own_ids, base_ids] =
-        [own, base].map(|items| items.items.iter().filter_map(id_of).collect::<HashSet<_>>());
+        [own, base].map(|items| items.items.iter().filter_map(id).collect::<HashSet<_>>());
     let mut gone: HashSet<&String> = base_ids.difference(&own_ids).collect();
-    let rest = |item: &Item<'_>| -> Vec<String> {
-        let fields = item
-            .node
-            .into_iter()
-            .flat_map(Node::entries)
-            .filter(|(key, _)| key.key() != "id");
-        fields
-            .map(|(key, value)| format!("{}{}", key.key(), value.source()))
-            .collect()
-    };
     let renamed = |(position, item): (usize, &Item<'_>)| {
-        let id = id_of(item).filter(|id| !base_ids.contains(id))?;
-        let was = item
-            .node?
+        let (new, fields) = id_of(item, id_fields).filter(|(new, _)| !base_ids.contains(new))?;
+        let rest = |item: &Item<'_>| -> Vec<String> {
+            let entries = record_of(item).into_iter().flat_map(Node::entries);
+            entries
+                .filter(|(key, _)| !fields.contains(&&*key.key()))
+                .map(|(key, value)| format!("{}{}", key.key(), value.source()))
+                .collect()
+        };
+        let was = record_of(item)?
             .get("was")
             .into_iter()
             .flat_map(|was| was.as_some().unwrap_or(was).children())
-            .filter_map(|id| id.as_str().map(String::from));
+            .map(|id| id.key().into_owned());
         let in_its_place = base
             .items
             .get(position)
             .filter(|old| rest(old) == rest(item))
-            .and_then(id_of);
-        Some((id, was.chain(in_its_place).find(|old| gone.remove(old))?))
+            .and_then(id);
+        Some((new, was.chain(in_its_place).find(|old| gone.remove(old))?))
     };
     own.items.iter().enumerate().filter_map(renamed).collect()
 }
 
 /// The identity of each item. Those with no name are matched with the base by their text, and
 /// failing that by their likeness.
-fn identities(own: &Items<'_>, base: &Items<'_>) -> Vec<Identity> {
-    let former = former_ids(own, base);
+fn identities(own: &Items<'_>, base: &Items<'_>, id_fields: &[&str]) -> Vec<Identity> {
+    let former = former_ids(own, base, id_fields);
     let name = |item: &Item<'_>| {
-        item.name
-            .clone()
-            .or_else(|| id_of(item).map(|id| former.get(&id).cloned().unwrap_or(id)))
+        item.name.clone().or_else(|| {
+            id_of(item, id_fields).map(|(id, _)| former.get(&id).cloned().unwrap_or(id))
+        })
     };
     let is_tuple = own.items.len() == base.items.len() && base.is_tuple();
     let mut unmatched: HashMap<&str, VecDeque<usize>> = HashMap::new();

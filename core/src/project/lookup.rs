@@ -82,6 +82,12 @@ impl Project {
             .ok_or_else(|| self.no_such_collection(name))
     }
 
+    /// The fields that the records in the file at `path` have their ids in.
+    pub fn id_fields_in(&self, path: &ProjectPath) -> Vec<&str> {
+        let owner = self.collections().find(|own| own.claims(path));
+        owner.map_or_else(Vec::new, |owner| owner.ids.fields())
+    }
+
     fn no_such_collection(&self, name: &str) -> LookupError {
         match self.layout_error() {
             Some(cause) if !self.has_valid_manifest() => {
