@@ -46,11 +46,20 @@ impl TypedNode<'_> {
                 .map(|(key, child)| (place.name_of(key), read(*value, child)))
                 .collect(),
             Form::Struct { fields, others, .. } => {
+                let mut entries = Vec::from_iter(
+                    node.entries()
+                        .map(|(key, child)| (place.name_of(key), child)),
+                );
+                entries.sort_by(|(a, _), (b, _)| a.cmp(b));
                 let mut object = Map::new();
                 for field in fields {
-                    let written = place
-                        .entry(&field.name)
-                        .map(|child| read(field.shape, child));
+                    let first = entries.partition_point(|(name, _)| **name < *field.name);
+                    let written = match entries.get(first) {
+                        _ if node.kind() == NodeKind::Range => node.get(&field.name),
+                        Some((name, child)) if *name == field.name => Some(*child),
+                        _ => None,
+                    };
+                    let written = written.map(|child| read(field.shape, child));
                     if let Some(value) = written.or_else(|| self.schema.default_of(field)) {
                         object.insert(field.name.clone(), value);
                     }
