@@ -78,10 +78,15 @@ impl<'a> Migration<'a> {
                     in_newtypes(without_holder(inner, &text).to_owned())
                 ));
             }
-            (Some(FieldKind::List(old)), _, Form::List { item, .. })
-                if *old == *kind
-                    && let Some(first) = inner.node.children().next() =>
-            {
+            (Some(FieldKind::List(old)), _, Form::List { item, .. }) if *old == *kind => {
+                let Some(first) = inner.node.children().next() else {
+                    let writer = Writer {
+                        schema: self.old,
+                        ..writer
+                    };
+                    let start = self.project.initial_value(self.old, *item);
+                    return Ok(in_newtypes(writer.value(*item, &start)?.inline()));
+                };
                 for _ in inner.node.children().skip(1) {
                     self.lose();
                 }
