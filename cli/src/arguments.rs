@@ -97,9 +97,11 @@ fn record(text: &str) -> Result<Address, Failure> {
     if address == address.record() {
         Ok(address)
     } else {
+        let id = text.split_once('/').map_or(text, |(_, id)| id);
         Err(Failure::Usage(format!(
-            "it names a value, and a record is needed: `{}`",
-            address.record()
+            "it names a value, and a record is needed: `{}`, or `{}` if all of that is the id",
+            address.record(),
+            Address::new(address.collection(), id)
         )))
     }
 }

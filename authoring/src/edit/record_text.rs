@@ -43,10 +43,11 @@ pub(super) fn new_file(
         .iter()
         .map(|record| written(collection, style, None, record));
     let (keys, mut values): (Vec<_>, Vec<_>) = all.collect::<Result<_, _>>()?;
+    let has_file_for_each = collection.main_files().as_str().contains('*');
     let whole = match (&collection.ids, records) {
         (IdSource::MapKey, _) => Ron::map(keys.into_iter().flatten().zip(values).collect()),
         (IdSource::FileName, _) => values.remove(0),
-        (_, [(id, _)]) if id == path.stem() => values.remove(0),
+        (_, [(id, _)]) if has_file_for_each && id == path.stem() => values.remove(0),
         _ => Ron::list(values),
     };
     Ok(style.file(&whole).into())
@@ -106,7 +107,7 @@ pub(super) fn id_splices(record: Record<'_>, id: &str) -> Result<Vec<(Span, Stri
     if let Some(key) = record.key() {
         splices.push((key.span(), writer.key(schema.key, id, Some(key))?.inline()));
     }
-    for (field, value) in collection.id_values(id)? {
+    for (field, value) in record.new_id_values(id)? {
         if let Some(place) = record
             .node()
             .and_then(|node| collection.id_node(node, &field))

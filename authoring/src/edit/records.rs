@@ -185,9 +185,8 @@ impl Transaction {
             .map(|node| with_id(record, node, id))
             .transpose()?
             .unwrap_or_default();
-        let has_own_files = record.node().is_none_or(|node| node.index() == 0);
         match (
-            files_named(record, id).filter(|_| has_own_files),
+            files_named(record, id).filter(|_| record.has_own_files()),
             record.node(),
         ) {
             (Some(paths), _) => {

@@ -1,13 +1,14 @@
 //! Gives a record another id, in its own text, in the names of its files and in every use.
 
-use std::collections::BTreeSet;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
 
 use playbench_core::project::{IdSource, Record};
-use playbench_core::ron::Document;
-use playbench_core::schema::{Form, like, same_value};
+use playbench_core::ron::{Document, Ron};
+use playbench_core::schema::{Form, Role, Schema, ShapeId, like};
 use playbench_core::text::Span;
 use playbench_core::wording::quoted;
-use playbench_core::{Address, Project, ProjectPath, id};
+use playbench_core::{Address, Project, ProjectPath, Step, codes, id, limits};
 use serde_json::Value as Json;
 
 use super::patch::Patch;
@@ -16,6 +17,9 @@ use super::records::{files_named, new_id_error, no_file_for};
 use super::values::require_valid_syntax;
 use super::{EditError, Transaction};
 use crate::design::is_game_word;
+
+/// New text for places in files.
+type Splices = BTreeMap<ProjectPath, Vec<(Span, String)>>;
 
 /// Why the record at `address` cannot be renamed to `id`, if it cannot.
 pub fn rename_error(project: &Project, address: &Address, id: &str) -> Option<String> {
@@ -45,6 +49,7 @@ pub fn rename_error(project: &Project, address: &Address, id: &str) -> Option<St
         ))
     };
     as_id
+        .or_else(|| Some(record.new_id_values(id).err()?.to_string()))
         .or_else(|| {
             require_valid_syntax(record)
                 .err()
@@ -55,6 +60,8 @@ pub fn rename_error(project: &Project, address: &Address, id: &str) -> Option<St
 
 impl Transaction {
     /// Renames a record and every use of it. If its type has `was`, the old id is added to that.
+    ///
+    /// A record whose id holds one of those uses is renamed with it.
     pub fn rename(&mut self, address: &Address, id: &str) -> Result<(), EditError> {
         let project = self.after.clone();
         if let Some(error) = rename_error(&project, address, id) {
@@ -62,37 +69,17 @@ impl Transaction {
         }
         let record = project.find(address)?;
         let mut renamed = Self::new(&project, "");
-        let mut patches = Vec::new();
-        for used in project.uses_of(address) {
-            let text = project.text(&used.file).unwrap_or_default();
-            let old = Document::parse(text[used.span.range()].to_owned());
-            let new = like(Some(old.root()), id).map_err(|expected| {
-                format!(
-                    "{} must be {expected}, as it is in {}",
-                    quoted(id),
-                    used.holder()
-                )
-            })?;
-            patches.push(Patch::Splice(used.file, used.span, new.inline()));
-        }
+        let mut splices = Splices::new();
         if let Some(path) = &record.parsed_file().paths.ron {
-            // An id may be a use of itself too.
-            let is_free = |span: &Span| {
-                !patches.iter().any(|patch| matches!(patch, Patch::Splice(file, used, _) if file == path && span.range().contains(&used.start())))
-            };
-            let own = Vec::from_iter(
-                id_splices(record, id)?
-                    .into_iter()
-                    .filter(|(span, _)| is_free(span)),
-            );
-            patches.extend(
-                own.into_iter()
-                    .map(|(span, text)| Patch::Splice(path.clone(), span, text)),
-            );
+            splices.insert(path.clone(), id_splices(record, id)?);
         }
-        renamed.patch(patches)?;
-        renamed.move_files(record, id)?;
-        renamed.note_former_id(&Address::new(address.collection(), id), record.id())?;
+        renamed.rewrite_references(address, id, splices)?;
+        let mut all = changed_ids(&project, &renamed.after);
+        all.retain(|(other, _)| other.address() != record.address());
+        for (record, id) in [(record, id.to_owned())].into_iter().chain(all) {
+            renamed.move_files(record, &id)?;
+            renamed.note_former_id(record, &id)?;
+        }
 
         // Errors that the record had go with it under its new name, so only their number tells of a new one.
         let count = |project: &Project, code| {
@@ -111,17 +98,78 @@ impl Transaction {
             .iter()
             .find(|finding| Some(finding.code) == grown)
         {
-            return Err(finding.to_string().into());
+            let target = target_to_rename(&project, record, id)
+                .filter(|_| finding.code == codes::UNKNOWN_REFERENCE.name());
+            return Err(match target {
+                Some(target) => {
+                    format!("its id refers to `{target}`: rename that, and this record follows")
+                }
+                None => finding.to_string(),
+            }
+            .into());
         }
         self.reach(renamed.after);
         Ok(())
     }
 
-    /// Moves the files that are named for `record`. They must move if their name is its id.
+    /// Makes `splices`, and rewrites the references to `address` and to each record whose id changes with that.
+    fn rewrite_references(
+        &mut self,
+        address: &Address,
+        id: &str,
+        mut splices: Splices,
+    ) -> Result<(), EditError> {
+        let mut renames = vec![(address.record(), id.to_owned())];
+        for _ in 0..limits::MAX_NESTING {
+            let project = self.after.clone();
+            for (address, id) in &renames {
+                for used in project.references_to(address) {
+                    let text = project.text(&used.file).unwrap_or_default();
+                    let old = Document::parse(text[used.span.range()].to_owned());
+                    let new = like(Some(old.root()), id).map_err(|expected| {
+                        format!(
+                            "{} must be {expected}, as it is in {}",
+                            quoted(id),
+                            used.holder()
+                        )
+                    })?;
+                    splices
+                        .entry(used.file)
+                        .or_default()
+                        .push((used.span, new.inline()));
+                }
+            }
+            if splices.is_empty() {
+                break;
+            }
+            self.splice_outermost(std::mem::take(&mut splices))?;
+            let changed = changed_ids(&project, &self.after).into_iter();
+            renames = changed.map(|(record, id)| (record.address(), id)).collect();
+            renames.retain(|(other, _)| *other != address.record());
+        }
+        Ok(())
+    }
+
+    /// Makes each splice that lies in no other. An id may be a use too, or hold one.
+    fn splice_outermost(&mut self, splices: Splices) -> Result<(), EditError> {
+        let mut patches = Vec::new();
+        for (file, mut splices) in splices {
+            splices.sort_by_key(|(span, _)| (span.start(), Reverse(span.end())));
+            splices.dedup_by(|(later, _), (kept, _)| later.start() < kept.end());
+            patches.extend(
+                splices
+                    .into_iter()
+                    .map(|(span, text)| Patch::Splice(file.clone(), span, text)),
+            );
+        }
+        self.patch(patches)
+    }
+
+    /// Moves the files that are named for `record`, and rewrites the paths that name them. They must move if their name is its id.
     fn move_files(&mut self, record: Record<'_>, id: &str) -> Result<(), EditError> {
         let collection = record.collection();
         let must_move = collection.grid.is_some() || collection.ids == IdSource::FileName;
-        let is_named_for_it = record.node().is_none_or(|node| node.index() == 0)
+        let is_named_for_it = record.has_own_files()
             && id::composed(record.file().stem()) == id::composed(record.id());
         let moves = files_named(record, id)
             .filter(|_| must_move || is_named_for_it)
@@ -135,6 +183,23 @@ impl Transaction {
             Err(reason) if must_move => return Err(reason),
             Err(_) => return Ok(()),
         };
+        let (project, mut splices) = (self.after.clone(), Splices::new());
+        for (old, new) in record.files().zip(&paths) {
+            for used in project.uses_of_file(old) {
+                let text = project.text(&used.file).unwrap_or_default();
+                let written = Document::parse(text[used.span.range()].to_owned());
+                let name = written.root().key();
+                let label = project
+                    .named_file(&used.role, &name)
+                    .map_or("", |(_, label)| label);
+                let path = Ron::string(&(used.role.text_of(new) + label)).inline();
+                splices
+                    .entry(used.file)
+                    .or_default()
+                    .push((used.span, path));
+            }
+        }
+        self.splice_outermost(splices)?;
         let files = self.after.files().clone();
         self.put(
             record
@@ -144,20 +209,88 @@ impl Transaction {
         )
     }
 
-    fn note_former_id(&mut self, address: &Address, former: &str) -> Result<(), EditError> {
-        let project = self.after.clone();
-        let record = project.find(address)?;
-        let schema = &record.collection().schema;
-        if !schema
+    /// Adds the id that `record` had to its `was`, now that it has `id`.
+    fn note_former_id(&mut self, record: Record<'_>, id: &str) -> Result<(), EditError> {
+        let (collection, schema) = (record.collection(), &record.collection().schema);
+        let form = schema
             .field("was")
-            .is_some_and(|was| matches!(schema[schema.required(was.shape)].form, Form::List { .. }))
-        {
+            .map(|was| &schema[schema.required(was.shape)].form);
+        let Some(&Form::List { item, .. }) = form else {
             return Ok(());
-        }
-        let (was, former) = (address.field("was"), Json::from(former));
-        let mut ids = record.json()["was"].as_array().cloned().unwrap_or_default();
-        ids.retain(|id| id != address.id() && !same_value(id, &former));
-        ids.push(former);
-        self.set(&was, &ids.into())
+        };
+        let former = match (&schema[item].form, &collection.ids.fields()[..]) {
+            (Form::Any, [field]) => record.field(field).filter(Json::is_number),
+            (Form::Any | Form::String { .. }, _) => None,
+            _ => Some(schema.key_value(item, record.id())?),
+        };
+        let address = Address::new(&collection.name, id);
+        let was = self.after.find(&address)?.field("was").unwrap_or_default();
+        let mut ids = was.as_array().cloned().unwrap_or_default();
+        ids.retain(|own| ![id, record.id()].contains(&&*schema.key_name(item, own)));
+        ids.push(former.unwrap_or_else(|| record.id().into()));
+        self.set(&address.field("was"), &ids.into())
     }
+}
+
+/// The records of `old` that have another id in `new`, each with that. No record may have moved.
+fn changed_ids<'a>(old: &'a Project, new: &Project) -> Vec<(Record<'a>, String)> {
+    let (files, mut changed) = (old.files().differences(new.files()), Vec::new());
+    for collection in old
+        .collections()
+        .filter(|own| files.iter().any(|file| own.claims(file)))
+    {
+        let [before, after] = [old, new].map(|project| project.records(&collection.name).count());
+        // One that has lost its id has an error, which refuses the rename.
+        if before == after {
+            let pairs = old
+                .records(&collection.name)
+                .zip(new.records(&collection.name));
+            let pairs = pairs.filter(|(old, new)| old.id() != new.id());
+            changed.extend(pairs.map(|(old, new)| (old, new.id().to_owned())));
+        }
+    }
+    changed
+}
+
+/// The record that the id of `record` refers to, where `id` refers to one that does not exist.
+fn target_to_rename(project: &Project, record: Record<'_>, id: &str) -> Option<Address> {
+    let schema = &record.collection().schema;
+    let targets = |id: &str| {
+        let mut targets = Vec::new();
+        if record.key().is_some() {
+            collect_targets(
+                schema,
+                schema.key,
+                &schema.key_value(schema.key, id).ok()?,
+                &mut targets,
+            );
+        }
+        let whole = schema.resolve(schema.root(), &record.json());
+        for (field, value) in record.new_id_values(id).ok()? {
+            collect_targets(
+                schema,
+                schema.part(whole, &Step::Name(field))?,
+                &value,
+                &mut targets,
+            );
+        }
+        Some(targets)
+    };
+    let mut pairs = targets(record.id())?.into_iter().zip(targets(id)?);
+    let (old, _) = pairs.find(|(old, new)| {
+        *old != record.address() && project.record(old).is_some() && project.record(new).is_none()
+    })?;
+    Some(old)
+}
+
+/// Collects the records that `value` refers to.
+fn collect_targets(schema: &Schema, shape: ShapeId, value: &Json, targets: &mut Vec<Address>) {
+    schema.walk(shape, value, &mut |part| {
+        if let Role::Reference(collection) = schema[part.shape].role() {
+            targets.push(Address::new(
+                collection,
+                schema.key_name(part.shape, part.value),
+            ));
+        }
+    });
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use playbench_core::Project;
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
 use crate::fixture::*;
 
@@ -200,4 +200,199 @@ fn faults_are_found_and_placed() {
     error[unknown-reference] mobs/rat.mob.ron:1:52: there is no `Smal` in `drops` (did you mean `Small`?)
     error[wrong-type] names.ron:1:1: this file must be a map from ids to records, `{id: …}`, since its collection has `id: MapKey`
     "#);
+}
+
+/// A project of these collections, each with its glob, its source of ids and its schema.
+fn project_of(collections: &[(&str, &str, &str, Json)], files: &[(&str, &str)]) -> Project {
+    let mut all = Vec::from_iter(
+        files
+            .iter()
+            .map(|(name, text)| (path(name), (*text).into())),
+    );
+    let mut listed = String::new();
+    for (name, glob, ids, schema) in collections {
+        listed += &format!(r#""{name}": (files: "{glob}", schema: "{name}.json", id: {ids}),"#);
+        all.push((path(&format!("{name}.json")), schema.to_string().into()));
+    }
+    all.push((
+        path("playbench.ron"),
+        format!("(format: 1, collections: {{{listed}}})").into(),
+    ));
+    let project = Project::from_files(Path::new(""), Vec::new(), all.into_iter().collect());
+    assert!(!report(&project).contains("error["), "{}", report(&project));
+    project
+}
+
+fn renamed(project: &Project, address: &str, id: &str) -> Result<Project, String> {
+    let project = edited(project, |edit| edit.rename(&at(address), id))?;
+    assert_eq!(report(&project), "");
+    Ok(project)
+}
+
+#[test]
+fn a_rename_follows_through_ids_that_hold_references() {
+    let id_of = |target: &str| json!({"x-ron": "unquoted", "x-ref": target});
+    let keyed = |variant: &str, target: &str| json!({"x-record-key": {"oneOf": [{"properties": {variant: id_of(target)}}]}});
+    let project = project_of(
+        &[
+            ("c", "c.ron", "MapKey", json!({})),
+            ("t", "t.ron", "MapKey", keyed("Got", "c")),
+            ("e", "e.ron", "MapKey", keyed("Text", "t")),
+            (
+                "same",
+                "same.ron",
+                "MapKey",
+                json!({"x-record-key": id_of("c")}),
+            ),
+            (
+                "pair",
+                "pair.ron",
+                r#"Fields(["c", "t"])"#,
+                json!({"properties": {
+                    "c": id_of("c"), "t": id_of("t"), "was": {"items": {"type": "string"}, "default": []},
+                }}),
+            ),
+            (
+                "u",
+                "u.ron",
+                "FileName",
+                json!({"properties": {"e": id_of("e"), "pair": {"x-ref": "pair"}}}),
+            ),
+        ],
+        &[
+            ("c.ron", "{Coin: 1, Gem: 2}"),
+            ("t.ron", "{Got(Coin): 1, Got(Gem): 2}"),
+            ("e.ron", "{Text(Got(Coin)): 1}"),
+            ("same.ron", "{Coin: 1}"),
+            ("pair.ron", "[(c: Coin, t: Got(Coin))]"),
+            ("u.ron", r#"(e: Text(Got(Coin)), pair: "Coin+Got(Coin)")"#),
+        ],
+    );
+    let after = renamed(&project, "c/Coin", "Cent").unwrap();
+    for file in ["c.ron", "t.ron", "e.ron", "same.ron", "u.ron"] {
+        assert_eq!(
+            text(&after, file),
+            text(&project, file).replace("Coin", "Cent")
+        );
+    }
+    assert_eq!(
+        text(&after, "pair.ron"),
+        r#"[(c: Cent, t: Got(Cent), was: ["Coin+Got(Coin)"])]"#
+    );
+    for (address, id) in [
+        ("same/Coin", "Cent"),
+        ("t/Got(Coin)", "Got(Cent)"),
+        ("pair/Coin+Got(Coin)", "Cent+Got(Coin)"),
+    ] {
+        assert_eq!(
+            renamed(&project, address, id).unwrap_err(),
+            "its id refers to `c/Coin`: rename that, and this record follows"
+        );
+    }
+}
+
+#[test]
+fn the_path_of_its_file_is_a_use_of_a_record() {
+    let file = json!({"x-kind": "file", "x-folder": "assets"});
+    let hero = r#"(holds: ["arms/sword.ron", "arms/sword.ron#Blade", "arms/axe.ron"])"#;
+    let project = project_of(
+        &[
+            (
+                "arms",
+                "assets/arms/*.ron",
+                "FileName",
+                json!({"properties": {"next": file}}),
+            ),
+            (
+                "heroes",
+                "hero.ron",
+                "FileName",
+                json!({"properties": {"holds": {"items": file, "default": ["arms/sword.ron"]}}}),
+            ),
+        ],
+        &[
+            ("assets/arms/sword.ron", r#"(next: "arms/sword.ron")"#),
+            ("assets/arms/axe.ron", "()"),
+            ("hero.ron", hero),
+        ],
+    );
+    let holders = Vec::from_iter(
+        project
+            .uses_of(&at("arms/sword"))
+            .iter()
+            .map(|used| used.holder()),
+    );
+    assert_eq!(
+        holders,
+        [
+            "arms/sword.next",
+            "heroes/hero.holds[0]",
+            "heroes/hero.holds[1]",
+            "a default in heroes.json"
+        ]
+    );
+    let after = renamed(&project, "arms/sword", "sabre").unwrap();
+    assert_eq!(text(&after, "hero.ron"), hero.replace("sword", "sabre"));
+    assert_eq!(get(&after, "arms/sabre.next"), "arms/sabre.ron");
+    let broken = edited(&project, |edit| {
+        edit.replace_text(&path("hero.ron"), "(holds: [".into())
+    });
+    assert!(
+        renamed(&broken.unwrap(), "arms/sword", "sabre")
+            .unwrap_err()
+            .contains("must be mended first")
+    );
+}
+
+#[test]
+fn an_id_is_split_so_that_the_fewest_fields_change() {
+    let schema = json!({"properties": {"a": {"type": "string"}, "b": {"type": "string"}}});
+    let project = project_of(
+        &[("r", "r.ron", r#"Fields(["a", "b"])"#, schema)],
+        &[("r.ron", r#"[(a: "x+y", b: "z")]"#)],
+    );
+    let unclear = |id| {
+        format!(
+            "it is not clear which `+` in `{id}` stands between fields: change one field at a time"
+        )
+    };
+    for (id, outcome) in [
+        ("x+y+w", Ok(r#"[(a: "x+y", b: "w")]"#)),
+        ("p+q+z", Ok(r#"[(a: "p+q", b: "z")]"#)),
+        ("p+q", Ok(r#"[(a: "p", b: "q")]"#)),
+        ("p+q+r", Err(unclear("p+q+r"))),
+        ("x+y+q+z", Err(unclear("x+y+q+z"))),
+    ] {
+        let found = renamed(&project, "r/x+y+z", id).map(|after| text(&after, "r.ron"));
+        assert_eq!(found, outcome.map(str::to_owned));
+    }
+}
+
+#[test]
+fn former_ids_may_be_numbers() {
+    for item in [json!({"type": "integer"}), json!({})] {
+        let schema = json!({"properties": {"id": {"type": "integer"}, "was": {"type": "array", "items": item, "default": []}}});
+        let project = project_of(
+            &[("r", "r.ron", "Field", schema)],
+            &[("r.ron", "[(id: 1, was: [7]), (id: 2)]")],
+        );
+        for (id, was) in [("3", json!([7, 1])), ("7", json!([1]))] {
+            let after = renamed(&project, "r/1", id).unwrap();
+            assert_eq!(get(&after, &format!("r/{id}.was")), was);
+        }
+        assert!(
+            renamed(&project, "r/2", "7")
+                .unwrap_err()
+                .starts_with("`7` was the id of `1`")
+        );
+    }
+}
+
+#[test]
+fn a_collection_of_one_file_starts_as_a_list() {
+    for (glob, is_list) in [("d/rat.ron", true), ("d/*.ron", false)] {
+        let empty = project_of(&[("r", glob, "Field", json!({}))], &[]);
+        let project = edited(&empty, |edit| edit.create(&at("r/rat"))).unwrap();
+        assert_eq!(text(&project, "d/rat.ron").ends_with("]\n"), is_list);
+    }
 }

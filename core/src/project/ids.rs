@@ -6,13 +6,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value as Json};
 
-use super::Collection;
+use super::{Collection, Record};
 use crate::id;
 use crate::ron::{Document, Node, NodeKind};
 use crate::schema::{Form, RecordSchemaError, Schema, TypedNode, ValueError};
 
 /// What stands between the parts of an id that is made of several fields.
 pub const ID_SEPARATOR: &str = "+";
+
+/// How many ways of splitting an id into its fields are tried.
+const MAX_SPLITS: usize = 1000;
 
 /// Where the records of a collection get their ids.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, JsonSchema)]
@@ -124,8 +127,15 @@ impl Collection {
         }
     }
 
-    /// The values that the fields of a record's id have, if the id is `id`.
+    /// The values that the fields of a record's id have, if the id is `id`. Of several ways to split it, this is the first.
     pub fn id_values(&self, id: &str) -> Result<Map<String, Json>, ValueError> {
+        let splits = splits(id, self.ids.fields().len());
+        let mut all = splits.iter().map(|parts| self.values_of(id, parts));
+        let first = all.next().unwrap_or_else(|| self.values_of(id, &[]));
+        first.or_else(|error| all.find_map(Result::ok).ok_or(error))
+    }
+
+    fn values_of(&self, id: &str, parts: &[&str]) -> Result<Map<String, Json>, ValueError> {
         let (schema, fields) = (&self.schema, self.ids.fields());
         let invalid = |expected| ValueError::InvalidKey {
             name: id.to_owned(),
@@ -135,7 +145,7 @@ impl Collection {
         if let Form::Union { branches, .. } = &schema[whole].form {
             whole = branches[0].shape;
         }
-        let (mut parts, mut values) = (id.splitn(fields.len(), ID_SEPARATOR), Map::new());
+        let (mut parts, mut values) = (parts.iter().copied(), Map::new());
         for field in fields {
             let part = parts
                 .next()
@@ -155,4 +165,51 @@ impl Collection {
         }
         Ok(values)
     }
+}
+
+impl Record<'_> {
+    /// The values that the fields of its id get, if that becomes `id`. Of several ways to split it,
+    /// this is the one that changes the fewest fields, and it fails if there are two such.
+    pub fn new_id_values(self, id: &str) -> Result<Map<String, Json>, ValueError> {
+        let (collection, old) = (self.collection(), self.json());
+        let splits = splits(id, collection.ids.fields().len());
+        let changes = |values: &Map<String, Json>| {
+            values
+                .iter()
+                .filter(|(field, value)| old[field] != **value)
+                .count()
+        };
+        let mut valid = Vec::from_iter(
+            splits
+                .iter()
+                .filter_map(|parts| collection.values_of(id, parts).ok()),
+        );
+        valid.sort_by_key(changes);
+        match &valid[..] {
+            [] => collection.id_values(id),
+            [best, next, ..] if changes(best) == changes(next) || splits.len() == MAX_SPLITS => {
+                Err(ValueError::AmbiguousId(id.to_owned()))
+            }
+            [best, ..] => Ok(best.clone()),
+        }
+    }
+}
+
+/// The ways to cut `id` into `count` parts at its separators, up to [`MAX_SPLITS`].
+fn splits(id: &str, count: usize) -> Vec<Vec<&str>> {
+    let mut splits = vec![vec![id]];
+    for cuts_left in (1..count).rev() {
+        let longer = splits
+            .iter()
+            .filter_map(|parts| parts.split_last())
+            .flat_map(|(rest, done)| {
+                let choices = (rest.matches(ID_SEPARATOR).count() + 1).saturating_sub(cuts_left);
+                let cuts = rest.match_indices(ID_SEPARATOR).take(choices);
+                cuts.map(move |(at, _)| {
+                    [done, &[&rest[..at], &rest[at + ID_SEPARATOR.len()..]]].concat()
+                })
+            });
+        splits = longer.take(MAX_SPLITS).collect();
+    }
+    splits
 }

@@ -454,20 +454,17 @@ impl ParsedFile {
         })
     }
 
-    /// The values that are `name` in `role`, each with its address if its record has an id.
-    pub(super) fn uses_of(&self, role: &Role, name: &str) -> Vec<(Span, Option<Address>)> {
+    /// The uses that are wanted by their role and their node, each with its address if its record has an id.
+    pub(super) fn uses_where(
+        &self,
+        is_wanted: impl Fn(&Role, Node<'_>) -> bool,
+    ) -> Vec<(Span, Option<Address>, &Role)> {
         let mut finder = StepFinder::default();
-        let spans = self
-            .named()
-            .filter(|(own, node)| *own == role && node.key() == name)
-            .map(|(_, node)| node.span());
-        spans
-            .map(|span| {
-                (
-                    span,
-                    self.address_at(span.start(), &mut finder)
-                        .map(|(_, address)| address),
-                )
+        let wanted = self.named().filter(|(role, node)| is_wanted(role, *node));
+        wanted
+            .map(|(role, node)| {
+                let holder = self.address_at(node.span().start(), &mut finder);
+                (node.span(), holder.map(|(_, address)| address), role)
             })
             .collect()
     }

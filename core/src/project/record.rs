@@ -60,6 +60,11 @@ impl<'a> Record<'a> {
         self.parsed.paths.iter()
     }
 
+    /// Whether its files hold nothing but it.
+    pub fn has_own_files(self) -> bool {
+        self.node().is_none_or(|node| node.index() == 0)
+    }
+
     /// The file that makes it a record.
     pub fn file(self) -> &'a ProjectPath {
         self.files().next().expect("a unit has at least one file")
@@ -143,7 +148,7 @@ impl<'a> Record<'a> {
             .or_else(|| schema.default_of(field))
     }
 
-    fn written_field(self, field: &Field) -> Option<TypedNode<'a>> {
+    pub(super) fn written_field(self, field: &Field) -> Option<TypedNode<'a>> {
         let whole = self.typed_node()?.unwrapped();
         Some(whole.at(field.shape, whole.entry(&field.name)?))
     }
@@ -350,18 +355,21 @@ impl<'a> Record<'a> {
             .unwrap_or_default()
     }
 
-    /// Where its id is written.
-    pub(super) fn id_place(self) -> (&'a ProjectPath, Span) {
+    /// Its key, or the first field of its id.
+    pub(super) fn id_node(self) -> Option<Node<'a>> {
         let collection = self.collection();
-        let field = || {
+        self.key().or_else(|| {
             let node = self.node().filter(|_| collection.grid.is_none())?;
             Some(
                 collection
                     .id_node(node, collection.ids.fields().first()?)?
                     .node,
             )
-        };
-        let written = self.key().or_else(field);
-        (self.file(), written.map_or(Span::at(0), Node::span))
+        })
+    }
+
+    /// Where its id is written.
+    pub(super) fn id_place(self) -> (&'a ProjectPath, Span) {
+        (self.file(), self.id_node().map_or(Span::at(0), Node::span))
     }
 }

@@ -1,14 +1,14 @@
 //! Finds where a record is named: in other records, and in the defaults of schemas.
 
-use super::{Project, Record};
+use super::{Collection, Project, Record};
 use crate::address::Address;
 use crate::finding::Finding;
 use crate::path::ProjectPath;
-use crate::ron::{Node, NodeKind};
-use crate::schema::{Role, unwrap_some};
+use crate::ron::NodeKind;
+use crate::schema::{Role, TypedNode};
 use crate::text::{Positions, Span};
 
-/// A string that refers to a record.
+/// A value that refers to a record, by its id or by the path of its file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Usage {
     /// The file that it is in.
@@ -21,6 +21,8 @@ pub struct Usage {
     pub span: Span,
     /// The value that it is, or is the key of. A schema's default has none, nor has a record with no id.
     pub address: Option<Address>,
+    /// What it stands for: a reference, or a file.
+    pub role: Role,
 }
 
 impl Usage {
@@ -35,11 +37,15 @@ impl Usage {
 }
 
 /// The usages at these places of one file.
-fn in_file(file: &ProjectPath, text: &str, mut places: Vec<(Span, Option<Address>)>) -> Vec<Usage> {
-    places.sort();
+fn in_file(
+    file: &ProjectPath,
+    text: &str,
+    mut places: Vec<(Span, Option<Address>, &Role)>,
+) -> Vec<Usage> {
+    places.sort_by_key(|(span, ..)| *span);
     places.dedup();
     let mut positions = Positions::new(text);
-    let usage = |(span, address): (Span, _)| {
+    let usage = |(span, address, role): (Span, _, &Role)| {
         let (line, column) = positions.of(span.start());
         Usage {
             file: file.clone(),
@@ -47,38 +53,61 @@ fn in_file(file: &ProjectPath, text: &str, mut places: Vec<(Span, Option<Address
             column,
             span,
             address,
+            role: role.clone(),
         }
     };
     places.into_iter().map(usage).collect()
 }
 
 impl Project {
-    /// Every reference to the record at `address`, by file and place.
+    /// Every use of the record at `address`, by its id or by the path of a file of its own, by file and place.
     pub fn uses_of(&self, address: &Address) -> Vec<Usage> {
+        let mut usages = self.references_to(address);
+        let record = self.record(address).filter(|record| record.has_own_files());
+        for path in record.into_iter().flat_map(Record::files) {
+            usages.extend(self.uses_of_file(path));
+        }
+        usages.sort_by(|a, b| (&a.file, a.span).cmp(&(&b.file, b.span)));
+        usages
+    }
+
+    /// Every use of the id at `address`.
+    pub fn references_to(&self, address: &Address) -> Vec<Usage> {
         let role = Role::Reference(address.collection().to_owned());
+        self.uses_where(|own| *own == role, |_, name| name == address.id())
+    }
+
+    /// Every string of the kind `file` that names `path`.
+    pub fn uses_of_file(&self, path: &ProjectPath) -> Vec<Usage> {
+        let path = path.composed();
+        self.uses_where(
+            |role| matches!(role, Role::File(_)),
+            |role, name| {
+                self.named_file(role, name)
+                    .is_some_and(|(own, _)| own.composed() == path)
+            },
+        )
+    }
+
+    fn uses_where(
+        &self,
+        is_role: impl Fn(&Role) -> bool,
+        is_name: impl Fn(&Role, &str) -> bool,
+    ) -> Vec<Usage> {
         let mut usages = Vec::new();
-        for collection_index in self
-            .indexes
-            .iter()
-            .filter(|collection_index| collection_index.collection.schema.has_role(&role))
-        {
-            for parsed in &collection_index.parsed_files {
+        for collection in self.collections_using(&is_role) {
+            for parsed in self.parsed_files_of(&collection.name) {
                 if let (Some(path), Some(document)) = (&parsed.paths.ron, &parsed.document) {
-                    usages.extend(in_file(
-                        path,
-                        document.text(),
-                        parsed.uses_of(&role, address.id()),
-                    ));
+                    let places =
+                        parsed.uses_where(|role, node| is_role(role) && is_name(role, &node.key()));
+                    usages.extend(in_file(path, document.text(), places));
                 }
             }
-            if let Some(path) = &collection_index.collection.schema_file {
-                let defaults = collection_index
-                    .collection
-                    .schema
-                    .default_targets
-                    .iter()
-                    .filter(|target| target.role == role && target.name == address.id());
-                let places = defaults.map(|target| (target.span, None)).collect();
+            if let Some(path) = &collection.schema_file {
+                let places = (collection.schema.default_targets.iter())
+                    .filter(|target| is_role(&target.role) && is_name(&target.role, &target.name))
+                    .map(|target| (target.span, None, &target.role))
+                    .collect();
                 usages.extend(in_file(path, &self.text(path).unwrap_or_default(), places));
             }
         }
@@ -88,12 +117,24 @@ impl Project {
         usages
     }
 
+    fn collections_using(
+        &self,
+        is_role: impl Fn(&Role) -> bool,
+    ) -> impl Iterator<Item = &Collection> {
+        self.collections().filter(move |user| {
+            user.schema
+                .all_shapes()
+                .any(|(_, shape)| is_role(shape.role()))
+        })
+    }
+
     /// The finding that says why [`Self::uses_of`] may miss a use of a record of `collection`, if it may.
     pub fn error_hiding_uses(&self, collection: &str) -> Option<&Finding> {
-        let role = Role::Reference(collection.to_owned());
-        let mut users = self
-            .collections()
-            .filter(|user| user.schema.has_role(&role));
+        let mut users = self.collections_using(|role| match role {
+            Role::Reference(target) => target == collection,
+            Role::File(_) => self.records(collection).any(Record::has_own_files),
+            _ => false,
+        });
         self.layout_error()
             .or_else(|| users.find_map(|user| self.syntax_error_in(&user.name)))
     }
@@ -112,18 +153,21 @@ impl Project {
 }
 
 impl<'a> Record<'a> {
-    /// The ids in its `was`.
+    /// The ids in its `was`: the strings, and the values that are written as its own id is.
     pub fn former_ids(self) -> impl Iterator<Item = std::borrow::Cow<'a, str>> {
-        let was = self
-            .collection()
-            .schema
-            .field("was")
-            .and(self.node())
-            .and_then(|node| node.get("was"));
-        was.map(unwrap_some)
-            .filter(|list| list.kind() == NodeKind::List)
+        let was = self.collection().schema.field("was");
+        let list = was
+            .and_then(|was| self.written_field(was))
+            .map(TypedNode::required);
+        let is_id = move |item: &TypedNode<'_>| {
+            let kind = item.unwrapped().node.kind();
+            kind == NodeKind::String || self.id_node().is_some_and(|own| own.kind() == kind)
+        };
+        list.filter(|list| list.node.kind() == NodeKind::List)
             .into_iter()
-            .flat_map(Node::children)
-            .filter_map(|id| id.as_str())
+            .flat_map(TypedNode::parts)
+            .map(|(_, item)| item)
+            .filter(is_id)
+            .map(TypedNode::key_name)
     }
 }

@@ -28,6 +28,9 @@ pub enum ValueError {
         name: String,
         expected: &'static str,
     },
+    /// An id can be split into its fields in several ways.
+    #[error("it is not clear which `+` in {} stands between fields: change one field at a time", quoted(.0))]
+    AmbiguousId(String),
     /// The struct has no such field.
     #[error("there is no field {}: {help}", quoted(name))]
     UnknownField { name: String, help: String },
