@@ -352,7 +352,7 @@ fn an_edit_is_not_merged_onto_a_record_with_another_id() {
     for (ids, field) in [("Field", "id"), (r#"Fields(["n"])"#, "n")] {
         let folder = tempfile::tempdir().unwrap();
         let write = |name: &str, text: &str| {
-            fs::write(folder.path().join(name), text.replace('@', field)).unwrap()
+            fs::write(folder.path().join(name), text.replace('@', field)).unwrap();
         };
         write(
             "playbench.ron",
