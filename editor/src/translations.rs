@@ -342,7 +342,7 @@ impl CellSource for TextSheet<'_> {
                     if column > 0 && text[language].as_str().unwrap_or_default() != new =>
                 {
                     if !new.is_empty() {
-                        edits.push((address, Some(new.into())));
+                        edits.push((address, Some(Json::from(new).into())));
                     } else if !self.own_text(row)[language].is_null() {
                         edits.push((address, None));
                     }

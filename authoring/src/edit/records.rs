@@ -124,7 +124,13 @@ impl Transaction {
             let row = Json::from(row);
             let id = collection.id_in_row(&row).unwrap_or_default();
             self.refuse_id(&Address::new(&collection.name, &id))?;
-            let (path, Json::Object(mut row)) = (file_for(collection, &id, container)?, row) else {
+            // The first record of a collection of maps makes the map that the others go in.
+            let new_map = by_file
+                .keys()
+                .next()
+                .filter(|_| collection.ids == IdSource::MapKey);
+            let path = file_for(collection, &id, container.or(new_map))?;
+            let Json::Object(mut row) = row else {
                 continue;
             };
             let Some(grid) = &collection.grid else {

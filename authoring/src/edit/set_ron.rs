@@ -54,10 +54,32 @@ impl Transaction {
             edit.remove_unknown_fields(&owner.then(address.steps().iter().cloned()))?;
         }
         if !parts.is_empty() {
-            edit.put_verbatim(&owner.ok_or("the record would have no id")?, &parts)?;
+            edit.put_verbatim(&[(owner.ok_or("the record would have no id")?, parts)])?;
         }
         self.reach(edit.after);
         Ok(())
+    }
+
+    /// Gives values that are already set as JSON the form of their RON, whatever form they had before.
+    ///
+    /// A file is parsed again once, however many of its values change.
+    pub(crate) fn put_all_verbatim(
+        &mut self,
+        values: &[(Address, String)],
+    ) -> Result<(), EditError> {
+        let documents =
+            Vec::from_iter(values.iter().map(|(_, ron)| Document::lenient(ron.clone())));
+        let (project, mut records) = (self.after.clone(), Vec::new());
+        for ((address, _), document) in values.iter().zip(&documents) {
+            let record = project.find(address)?;
+            let (schema, mut parts) = (&record.collection().schema, Vec::new());
+            if let Some(shape) = record.locate(address.steps())?.shape {
+                let given = TypedNode::new(schema, shape, document.root());
+                collect_verbatim(address.steps().to_vec(), given, None, &mut parts);
+            }
+            records.push((record.address(), parts));
+        }
+        self.put_verbatim(&records)
     }
 
     /// Takes away the fields in the value at `address` that its type does not have.
@@ -76,26 +98,30 @@ impl Transaction {
         Ok(())
     }
 
-    /// Writes these parts of the record at `owner`, or fails if one cannot stand in its place.
-    fn put_verbatim(&mut self, owner: &Address, parts: &[Verbatim<'_>]) -> Result<(), EditError> {
+    /// Writes these parts of the records at these addresses, or fails if one cannot stand in its place.
+    fn put_verbatim(&mut self, records: &[(Address, Vec<Verbatim<'_>>)]) -> Result<(), EditError> {
+        let parts = || {
+            records
+                .iter()
+                .flat_map(|(owner, parts)| parts.iter().map(move |part| (owner, part)))
+        };
         // A part is left out if it, or a value around it, has its default as far as JSON can tell.
-        for steps in parts
-            .iter()
-            .flat_map(|part| (1..=part.steps.len()).map(|depth| &part.steps[..depth]))
-        {
-            let record = self.after.find(owner)?;
-            if written(record, steps).is_none() {
-                let located = record.locate(steps)?;
-                self.set(&located.address, &located.value.unwrap_or_default())?;
+        for (owner, part) in parts() {
+            for steps in (1..=part.steps.len()).map(|depth| &part.steps[..depth]) {
+                let record = self.after.find(owner)?;
+                if written(record, steps).is_none() {
+                    let located = record.locate(steps)?;
+                    self.set(&located.address, &located.value.unwrap_or_default())?;
+                }
             }
         }
         let (project, mut patches) = (self.after.clone(), Vec::new());
-        let record = project.find(owner)?;
-        let writer = Writer {
-            schema: &record.collection().schema,
-            style: record.parsed_file().style(),
-        };
-        for part in parts {
+        for (owner, part) in parts() {
+            let record = project.find(owner)?;
+            let writer = Writer {
+                schema: &record.collection().schema,
+                style: record.parsed_file().style(),
+            };
             let place = part.place(record).ok_or_else(|| part.misfit())?;
             let file = record.source_location().0.clone();
             patches.push(Patch::Splice(
@@ -105,12 +131,12 @@ impl Transaction {
             ));
         }
         self.patch(patches)?;
-        let record = self.after.record(owner);
-        for part in parts {
-            if !record
-                .and_then(|record| part.place(record))
-                .is_some_and(TypedNode::is_valid)
-            {
+        for (owner, part) in parts() {
+            let place = self
+                .after
+                .record(owner)
+                .and_then(|record| part.place(record));
+            if !place.is_some_and(TypedNode::is_valid) {
                 return Err(part.misfit());
             }
         }

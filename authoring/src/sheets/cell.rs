@@ -8,6 +8,8 @@ use playbench_core::suggestion;
 use serde_json::Value as Json;
 use unicode_normalization::UnicodeNormalization;
 
+use super::base::comparable;
+use super::cell_value::{CellValue, has_free_form_part};
 use super::columns::{Column, Table};
 use super::error::CellError;
 use super::numbers::{self, DecimalMark};
@@ -19,12 +21,18 @@ pub enum CellChange {
     /// Nothing: it says what the value is already.
     Same,
     /// It gives it this value, or with none takes it away.
-    Changed(Option<Json>),
+    Changed(Option<CellValue>),
 }
 
 impl Table {
     /// A value of a column as the text of a cell.
-    pub fn text(&self, column: &Column, value: &Json) -> String {
+    pub fn text(&self, column: &Column, value: &CellValue) -> String {
+        let own = value.ron.clone();
+        own.unwrap_or_else(|| self.json_text(column, &value.json))
+    }
+
+    /// Like [`Self::text`], with any free-form part as JSON. Older sheets have that.
+    pub(super) fn json_text(&self, column: &Column, value: &Json) -> String {
         column.shape.map_or_else(
             || {
                 if value.is_null() {
@@ -41,26 +49,31 @@ impl Table {
     pub fn read(
         &self,
         column: &Column,
-        old: &Json,
+        old: &CellValue,
         text: &str,
         mark: DecimalMark,
     ) -> Result<CellChange, CellError> {
-        if self.alike(column, text, &self.text(column, old)) {
+        let shown = self.text(column, old);
+        if self.alike(column, text, &shown) {
             return Ok(CellChange::Same);
         }
         let schema = &self.collection.schema;
         let new = match column.shape {
             None if text.trim().is_empty() => return Ok(CellChange::Same),
-            None => Some(
-                serde_json::from_str::<Vec<Vec<i32>>>(text)
-                    .map_err(|_| CellError::NotAGrid)?
-                    .into(),
-            ),
+            None => {
+                let rows = serde_json::from_str::<Vec<Vec<i32>>>(text);
+                Some(Json::from(rows.map_err(|_| CellError::NotAGrid)?).into())
+            }
             Some(shape) if self.is_blank(column, text) => self.blank(column, shape)?,
-            Some(shape) => Some(read_cell(schema, shape, text, mark)?),
+            Some(shape) if column.is_id() => Some(read_cell(schema, shape, text, mark)?.into()),
+            Some(shape) => Some(read_value(schema, shape, text, mark)?),
         };
         let is_same = new.as_ref().is_some_and(|new| {
-            same_value(new, old) || numbers::differ_past_spreadsheets_digits(new, old)
+            if new.ron.is_some() || old.ron.is_some() {
+                return self.text(column, new) == shown;
+            }
+            same_value(&new.json, &old.json)
+                || numbers::differ_past_spreadsheets_digits(&new.json, &old.json)
         });
         Ok(if is_same {
             CellChange::Same
@@ -73,7 +86,7 @@ impl Table {
     pub fn read_imported(
         &self,
         column: &Column,
-        old: &Json,
+        old: &CellValue,
         text: &str,
         mark: DecimalMark,
     ) -> Result<CellChange, CellError> {
@@ -90,11 +103,19 @@ impl Table {
             Form::Integer(_) if autoconversion::has_lost_last_digits(&shown, text) => {
                 autoconversion::corruption(&shown, text)
             }
-            Form::Float(_) if numbers::is_shortened_to_fit(old, text) => {
+            Form::Float(_) if numbers::is_shortened_to_fit(&old.json, text) => {
                 return Ok(CellChange::Same);
             }
             Form::Integer(_) | Form::Float(_) | Form::Bool | Form::Enum(_) => None,
-            Form::Any | Form::Union { .. } if old.is_boolean() || old.is_number() => None,
+            // A spreadsheet saves `1.0` as `1`.
+            Form::Any | Form::Union { .. }
+                if old.is_number()
+                    && old.json.is_f64()
+                    && comparable(self, column, old) == text.trim() =>
+            {
+                return Ok(CellChange::Same);
+            }
+            Form::Any | Form::Union { .. } if old.json.is_boolean() || old.is_number() => None,
             _ => mojibake::corruption(&shown, text, language)
                 .or_else(|| autoconversion::corruption(&shown, text)),
         };
@@ -119,19 +140,23 @@ impl Table {
     }
 
     /// Whether two cells differ only as a trip through a spreadsheet makes them.
-    fn alike(&self, column: &Column, a: &str, b: &str) -> bool {
+    pub(super) fn alike(&self, column: &Column, a: &str, b: &str) -> bool {
         a == b || normalized(self.significant(column, a)) == normalized(self.significant(column, b))
     }
 
     /// What an empty cell stands for.
-    pub(super) fn blank(&self, column: &Column, shape: ShapeId) -> Result<Option<Json>, CellError> {
+    pub(super) fn blank(
+        &self,
+        column: &Column,
+        shape: ShapeId,
+    ) -> Result<Option<CellValue>, CellError> {
         let schema = &self.collection.schema;
         let own = &schema[shape];
         let can_leave_out = column.can_be_absent && column.default.is_none();
         let empty = match &own.form {
             // A default that only the game knows need not be empty.
             _ if can_leave_out && !own.has_unknown_default => return Ok(None),
-            Form::Optional(_) | Form::Unit => return Ok(Some(Json::Null)),
+            Form::Optional(_) | Form::Unit => return Ok(Some(Json::Null.into())),
             Form::String {
                 role: Role::Plain, ..
             } if !matches!(own.spelling.notation, Notation::Char | Notation::Unquoted) => "".into(),
@@ -142,12 +167,13 @@ impl Table {
             Form::Union { .. } if schema.branch_of(shape, &Json::Null).is_some() => Json::Null,
             _ if can_leave_out => return Ok(None),
             _ => {
-                return column.default.clone().map(Some).ok_or(CellError::Empty);
+                let default = column.default.clone().ok_or(CellError::Empty)?;
+                return Ok(Some(default.into()));
             }
         };
         schema
             .validate(shape, &empty)
-            .map(Some)
+            .map(|empty| Some(empty.into()))
             .map_err(|_| CellError::Empty)
     }
 }
@@ -184,11 +210,31 @@ fn list_brackets(schema: &Schema, shape: ShapeId) -> [char; 2] {
 }
 
 /// Whether values of this shape can stand in a list with only commas between them.
-fn is_name(schema: &Schema, shape: ShapeId) -> bool {
+pub(super) fn is_name(schema: &Schema, shape: ShapeId) -> bool {
     match &schema[shape].form {
         Form::Enum(variants) => variants.iter().all(|variant| variant.payload.is_none()),
         form => matches!(form, Form::String { .. }),
     }
+}
+
+/// Like [`read_cell`], and keeps the RON of a value that has a free-form part.
+fn read_value(
+    schema: &Schema,
+    shape: ShapeId,
+    text: &str,
+    mark: DecimalMark,
+) -> Result<CellValue, CellError> {
+    let json = read_cell(schema, shape, text, mark)?;
+    if !has_free_form_part(schema, shape, &json) {
+        return Ok(json.into());
+    }
+    let [opener, closer] = list_brackets(schema, schema.required(shape));
+    let typed = [text.to_owned(), format!("{opener}{text}\n{closer}")]
+        .into_iter()
+        .find(|ron| schema.parse(shape, ron).is_ok_and(|own| own == json));
+    // `TRUE`, and words without their quotes, are not the RON of their value.
+    let ron = typed.unwrap_or_else(|| schema.print(shape, &json));
+    Ok(CellValue::typed(schema, shape, ron))
 }
 
 /// Reads what [`cell_text`] gives, and the other ways in which people write the same.
@@ -237,7 +283,11 @@ pub fn read_cell(
                 )),
             };
         }
-        Form::List { item, .. } if is_name(schema, *item) && !has_brackets => {
+        Form::List { item, .. }
+            if is_name(schema, *item)
+                && !has_brackets
+                && !(schema[*item].spelling.is_open && word.contains('(')) =>
+        {
             let names = word
                 .split([',', '\n'])
                 .map(str::trim)
@@ -273,7 +323,8 @@ pub fn read_cell(
         }
         Form::Any
             if word.starts_with(char::is_alphabetic)
-                && !matches!(word, "true" | "false" | "None") =>
+                && !word.contains(['(', '"'])
+                && schema.parse(shape, word).is_err() =>
         {
             word.into()
         }

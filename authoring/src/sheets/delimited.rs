@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use playbench_core::delimited::{DELIMITERS, Dialect, Quotes, write_row};
 use playbench_core::text::BYTE_ORDER_MARK;
-use serde_json::Value as Json;
 
 use super::base::{BASE_COLUMN, Base};
+use super::cell_value::Row;
 use super::columns::Table;
 use super::header::{FIRST_ROWS, HeaderSearch};
 use super::rows::{RawCell, SheetRow, SheetRows};
@@ -37,7 +37,7 @@ pub(super) fn unescape_formula(text: &str) -> &str {
 }
 
 /// A CSV file as Excel wants it: without the byte-order mark it would not know the text for UTF-8.
-pub(super) fn write(table: &Table, records: &[Json], delimiter: u8) -> String {
+pub(super) fn write(table: &Table, records: &[Row<'_>], delimiter: u8) -> String {
     let line = |cells: Vec<String>| {
         // A spreadsheet may be set to cut at any of the usual delimiters, or to trim what is not quoted.
         let is_fragile = |text: &String| {
@@ -56,7 +56,7 @@ pub(super) fn write(table: &Table, records: &[Json], delimiter: u8) -> String {
         BYTE_ORDER_MARK.to_owned() + &line(names.chain([BASE_COLUMN.to_owned()]).collect());
     for record in records {
         let cells = table.columns.iter().map(|column| {
-            let value = column.value(record);
+            let value = &record.cell(column);
             let text = table.text(column, value);
             if value.is_number() {
                 text

@@ -9,6 +9,7 @@ use playbench_core::save::write_atomically;
 use playbench_core::{Project, ProjectPath};
 use serde_json::Value as Json;
 
+use super::cell_value::Row;
 use super::columns::Table;
 use super::delimited;
 use super::format::FileFormat;
@@ -67,13 +68,13 @@ pub fn export_collection(
         )
         .into());
     }
-    let records: Vec<Json> = project
-        .records(collection)
-        .map(|record| record.row())
-        .collect();
+    let records = Vec::from_iter(project.records(collection).map(Row::from));
     let count = records.len();
     let bytes = match format {
-        FileFormat::Json => format!("{:#}\n", Json::from(records)).into_bytes(),
+        FileFormat::Json => {
+            let rows = Json::from_iter(records.into_iter().map(|row| row.json));
+            format!("{rows:#}\n").into_bytes()
+        }
         FileFormat::Delimited(delimiter) => {
             delimited::write(&table, &records, delimiter).into_bytes()
         }

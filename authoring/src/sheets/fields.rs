@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde_json::{Map, Value as Json};
 
+use super::base::Base;
 use super::cell::CellChange;
+use super::cell_value::{CellValue, Row};
 use super::columns::{Column, Table};
 use super::error::CellError;
 use super::header::Header;
@@ -30,14 +32,14 @@ fn groups<'a>(
     table: &'a Table,
     header: &Header<'a>,
     row: &SheetRow,
-    old: &Json,
+    old: &Row<'_>,
 ) -> HashMap<&'a [String], OptionalGroupState> {
     let mut groups = HashMap::<_, OptionalGroupState>::new();
     for column in &table.columns {
         if let Some(path) = group_path(column) {
             let group = groups.entry(path).or_default();
             group.parts += 1;
-            group.was_filled |= !table.text(column, column.value(old)).is_empty();
+            group.was_filled |= !table.text(column, &old.cell(column)).is_empty();
         }
     }
     for &(index, column) in header.columns_of(row) {
@@ -51,19 +53,30 @@ fn groups<'a>(
     groups
 }
 
-/// The fields that a row changes. A record that is new has no old value.
+/// What a row changes in its record.
+pub(super) struct ChangedFields<'a> {
+    /// Each field with its new value. One with none is taken away.
+    pub(super) fields: Vec<(String, Option<Json>)>,
+    /// The RON of each changed cell that has a free-form part.
+    pub(super) typed: Vec<(&'a Column, String)>,
+}
+
+/// A record that is new has no old value, and a row that was not exported has no base.
 pub(super) fn changed<'a>(
     table: &'a Table,
     header: &Header<'a>,
     row: &SheetRow,
     mark: DecimalMark,
-    (id, old): (&str, Option<Json>),
+    (id, old, base): (&str, Option<Row<'_>>, Option<&Base>),
     errors: &mut Vec<String>,
-) -> Vec<(String, Option<Json>)> {
+) -> ChangedFields<'a> {
     let (schema, is_new_record) = (&table.collection.schema, old.is_none());
-    let old = old.unwrap_or_else(|| schema.defaults_of(schema.fields()).into());
+    let old = old.unwrap_or_else(|| Row {
+        record: None,
+        json: schema.defaults_of(schema.fields()).into(),
+    });
     let groups = groups(table, header, row, &old);
-    let (mut new, mut changed) = (old.clone(), BTreeSet::new());
+    let (mut new, mut changed, mut typed) = (old.json.clone(), BTreeSet::new(), Vec::new());
     let indices: HashMap<&str, usize> = header
         .columns_of(row)
         .map(|(index, column)| (column.name.as_str(), *index))
@@ -75,8 +88,11 @@ pub(super) fn changed<'a>(
             continue;
         };
         let group = group_path(column).and_then(|path| groups.get_key_value(path));
-        let lacks_group = group
-            .is_some_and(|(path, _)| path.iter().fold(&old, |json, name| &json[name]).is_null());
+        let lacks_group = group.is_some_and(|(path, _)| {
+            path.iter()
+                .fold(&old.json, |json, name| &json[name])
+                .is_null()
+        });
         let is_blank = row
             .text(index)
             .is_ok_and(|text| table.is_blank(column, text));
@@ -88,7 +104,7 @@ pub(super) fn changed<'a>(
                 && !is_new_record
                 && path
                     .iter()
-                    .try_fold(&old, |json, name| json.get(name))
+                    .try_fold(&old.json, |json, name| json.get(name))
                     .is_none()
         };
         let reading = match (group, column.shape) {
@@ -99,7 +115,7 @@ pub(super) fn changed<'a>(
                 path = group_path;
                 let is_nullable = column.optional_group.is_some_and(|group| group.is_nullable);
                 Ok(if group.was_filled {
-                    CellChange::Changed(is_nullable.then_some(Json::Null))
+                    CellChange::Changed(is_nullable.then_some(Json::Null.into()))
                 } else {
                     CellChange::Same
                 })
@@ -119,13 +135,15 @@ pub(super) fn changed<'a>(
                 table.blank(column, shape).map(CellChange::Changed)
             }
             _ if is_new && is_blank => Ok(CellChange::Same),
-            _ if is_new => row.read(table, index, column, &Json::Null, mark),
-            _ => row.read(table, index, column, column.value(&old), mark),
+            _ if is_new => row.read(table, index, column, &CellValue::default(), mark),
+            _ => read_known(table, row, (index, column), &old.cell(column), base, mark),
         };
         match reading {
             Ok(CellChange::Same) => {}
             Ok(CellChange::Changed(value)) => {
-                put(&mut new, path, value);
+                let (json, ron) = value.map(|value| (value.json, value.ron)).unzip();
+                put(&mut new, path, json);
+                typed.extend(ron.flatten().map(|ron| (column, ron)));
                 changed.insert(&path[0]);
             }
             Err(reason) => {
@@ -135,10 +153,45 @@ pub(super) fn changed<'a>(
         }
     }
     errors.extend(by_cell.into_values());
-    changed
-        .into_iter()
-        .map(|name| (name.clone(), new.get(name).cloned()))
-        .collect()
+    let field = |name: &String| (name.clone(), new.get(name).cloned());
+    ChangedFields {
+        fields: changed.into_iter().map(field).collect(),
+        typed,
+    }
+}
+
+/// What a cell does to a value that the project has. An older sheet shows a free-form one as JSON, which says nothing of its form.
+fn read_known(
+    table: &Table,
+    row: &SheetRow,
+    (index, column): (usize, &Column),
+    old: &CellValue,
+    base: Option<&Base>,
+    mark: DecimalMark,
+) -> Result<CellChange, CellError> {
+    let Some(ron) = old
+        .ron
+        .as_ref()
+        .filter(|_| base.is_none_or(|base| base.is_json))
+    else {
+        return row.read(table, index, column, old, mark);
+    };
+    let as_json = table.json_text(column, &old.json);
+    if row
+        .text(index)
+        .is_ok_and(|text| table.alike(column, text, &as_json))
+    {
+        return Ok(CellChange::Same);
+    }
+    let mut change = row.read(table, index, column, old, mark)?;
+    if let CellChange::Changed(Some(new)) = &mut change
+        && base.is_some()
+        && *ron != as_json
+    {
+        new.ron
+            .take_if(|ron| *ron == table.json_text(column, &new.json));
+    }
+    Ok(change)
 }
 
 /// Sets or takes away the value at `path`, making the wholes that lead to it.

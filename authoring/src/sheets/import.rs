@@ -11,6 +11,7 @@ use playbench_core::text::{Encoding, MalformedText};
 use playbench_core::{Address, Finding, Project, codes, id};
 use serde_json::Map;
 
+use super::cell_value::ron_at;
 use super::columns::Table;
 use super::format::FileFormat;
 use super::header::{Header, HeaderSearch, InvalidHeader};
@@ -216,9 +217,12 @@ pub(super) fn plan_records(
             record.clone()
         }
     };
-    let (mut edits, mut new) = (Vec::new(), Vec::new());
+    let (mut edits, mut new, mut typed) = (Vec::new(), Vec::new(), Vec::new());
     for record in &records {
         let address = Address::new(collection, &record.id);
+        for (column, ron) in &record.typed {
+            typed.push((column.address(&address), ron.clone()));
+        }
         let fields = record.fields.iter().cloned();
         match project.record(&address).map(|known| known.row()) {
             Some(old) => edits.extend(
@@ -243,6 +247,7 @@ pub(super) fn plan_records(
     transaction
         .set_all(edits)
         .and_then(|()| transaction.create_all(collection, new))
+        .and_then(|()| transaction.write_as_typed(typed.clone()))
         .map_err(|error| error.to_string())?;
 
     let by_id: HashMap<&str, &IncomingRecord<'_>> = records
@@ -282,7 +287,7 @@ pub(super) fn plan_records(
     );
     match &transaction.new_errors()[..] {
         [] => Ok(ImportPlan {
-            changes: transaction.project().changes_since(project, collection),
+            changes: changes(project, transaction.project(), collection, typed),
             records: records.len(),
             transaction,
             notes,
@@ -291,6 +296,29 @@ pub(super) fn plan_records(
             errors.iter().map(|finding| placed(finding)).collect(),
         )),
     }
+}
+
+/// What differs between two projects, with the `typed` values that differ only in their form.
+fn changes(
+    old: &Project,
+    new: &Project,
+    collection: &str,
+    typed: Vec<(Address, String)>,
+) -> Vec<Change> {
+    let mut changes = new.changes_since(old, collection);
+    for (address, ron) in typed {
+        let json = |project: &Project| {
+            project
+                .record(&address)?
+                .locate(address.steps())
+                .ok()?
+                .value
+        };
+        if let Some(old_ron) = ron_at(old, &address).filter(|_| json(old) == json(new)) {
+            changes.push(Change::Ron(address, old_ron, ron));
+        }
+    }
+    changes
 }
 
 /// A CSV file of tiles is the record that is named for it.
@@ -310,6 +338,7 @@ fn lone_grid(
                 id_values: Map::from_iter([("id".to_owned(), id.as_str().into())]),
                 id,
                 fields: vec![(grid.field.clone(), Some(tiles.rows().collect()))],
+                typed: Vec::new(),
                 place: Box::new(|_| "the grid".to_owned()),
             };
             ParsedRecords {

@@ -1,5 +1,7 @@
 //! Infers the type of a column from its cells. What may be a code, and not a number, stays text.
 
+use std::collections::{HashMap, HashSet};
+
 use super::numbers::{DecimalMark, plain};
 use super::rows::{RawCell, SheetRow};
 
@@ -90,7 +92,12 @@ impl<'a> Records<'a> {
             _ => false,
         };
         let odd = (self.cells(column).zip(&types))
-            .find(|((_, cell), own)| **own == CellType::Text || is_rounded(cell));
+            .find(|((_, cell), own)| **own == CellType::Text || is_rounded(cell))
+            .map(|(odd, _)| odd)
+            .or_else(|| {
+                self.same_number_twice(column)
+                    .filter(|_| cells == CellType::Number)
+            });
         if odd.is_some() {
             cells = CellType::Text;
         }
@@ -109,13 +116,49 @@ impl<'a> Records<'a> {
             has_blanks: types.len() < self.rows.len(),
             odd_cell: odd
                 .filter(|_| 2 * like_numbers() >= types.len())
-                .map(|((row, cell), _)| {
+                .map(|(row, cell)| {
                     (
                         row.cell_name(column),
                         cell.text().unwrap_or_default().to_owned(),
                     )
                 }),
         }
+    }
+
+    /// A cell that is the same number as another with fewer digits, as the versions `1.10` and `1.1` are.
+    ///
+    /// It does not count where the other numbers are all padded to one length, as prices are.
+    fn same_number_twice(&self, column: usize) -> Option<(&'a SheetRow, &'a RawCell)> {
+        let mut by_number = HashMap::<_, Vec<_>>::new();
+        for (row, cell) in self.cells(column) {
+            let (number, mark) = match (cell, self.mark) {
+                (RawCell::Text(text), DecimalMark::Known(mark) | DecimalMark::Usual(mark)) => {
+                    (self.number(text.trim())?, mark)
+                }
+                _ => (cell.text().ok()?.to_owned(), '.'),
+            };
+            let (_, decimals) = cell
+                .text()
+                .ok()?
+                .trim()
+                .rsplit_once(mark)
+                .unwrap_or_default();
+            let bits = number.parse::<f64>().ok()?.to_bits();
+            by_number
+                .entry(bits)
+                .or_default()
+                .push((decimals, row, cell));
+        }
+        let (twice, others): (Vec<_>, Vec<_>) = by_number
+            .values()
+            .partition(|cells| cells.iter().any(|(own, ..)| own.len() != cells[0].0.len()));
+        let lengths: HashSet<_> = others.iter().map(|cells| cells[0].0.len()).collect();
+        let is_padded = lengths.len() == 1 && others.iter().any(|cells| cells[0].0.ends_with('0'));
+        let longest = twice
+            .iter()
+            .filter_map(|cells| cells.iter().max_by_key(|(decimals, ..)| decimals.len()));
+        let &(_, row, cell) = longest.min_by_key(|(_, row, _)| row.index)?;
+        (!is_padded).then_some((row, cell))
     }
 
     fn cell_type(&self, cell: &RawCell) -> CellType {

@@ -83,6 +83,7 @@ pub(super) fn read(table: &Table, text: String) -> ParsedRecords<'static> {
             id,
             id_values,
             fields,
+            typed: Vec::new(),
             place: Box::new(move |_| format!("record {number}")),
         });
     }

@@ -6,10 +6,10 @@ use std::fmt;
 use playbench_core::text::Encoding;
 use playbench_core::wording::{listed, quoted};
 use playbench_core::{Address, counted};
-use serde_json::Value as Json;
 
-use super::base::{BASE_COLUMN, Base, Digest, comparable, id_digest};
+use super::base::{BASE_COLUMN, Base, Digest, id_digest};
 use super::cell::CellChange;
+use super::cell_value::{CellValue, Row};
 use super::columns::{Column, Table};
 use super::header::Header;
 use super::numbers::{DecimalMark, to_spreadsheets_digits};
@@ -136,7 +136,7 @@ impl<'a> SheetMerge<'a> {
         })
     }
 
-    fn base(&self, id: &str) -> Option<&Base> {
+    pub(super) fn base(&self, id: &str) -> Option<&Base> {
         self.bases.get(&id_digest(id))
     }
 
@@ -166,13 +166,13 @@ impl<'a> SheetMerge<'a> {
         if base.had(&column.name, text) || column.shape.is_none() && text.trim().is_empty() {
             return false;
         }
-        match self
-            .table
-            .read(column, &Json::Null, text, row.mark(index, self.mark))
-        {
-            Ok(CellChange::Changed(Some(value))) => {
-                !base.had(&column.name, &comparable(self.table, column, &value))
-            }
+        match self.table.read(
+            column,
+            &CellValue::default(),
+            text,
+            row.mark(index, self.mark),
+        ) {
+            Ok(CellChange::Changed(Some(value))) => !base.had_value(self.table, column, &value),
             _ => true,
         }
     }
@@ -207,18 +207,18 @@ impl<'a> SheetMerge<'a> {
         row: &SheetRow,
         id: &str,
         address: &Address,
-        record: &Json,
+        record: &Row<'_>,
     ) -> SheetRow {
         let (table, mut cells) = (self.table, Vec::new());
         for &(index, column) in self.header.columns_of(row) {
-            let (value, name) = (column.value(record), &column.name);
+            let (value, name) = (&record.cell(column), &column.name);
             let in_project = table.text(column, value);
             let is_changed = match self.base(id).filter(|base| base.has_column(name)) {
-                Some(base) => !base.had(name, &comparable(table, column, value)),
+                Some(base) => !base.had_value(table, column, value),
                 // Only a column that the export lacked is known to have been empty, or at its default.
                 None => {
                     !self.was_exported(id)
-                        || !in_project.is_empty() && column.default.as_ref() != Some(value)
+                        || !in_project.is_empty() && column.default.as_ref() != Some(&value.json)
                 }
             };
             let takes_cell = match (self.is_edited(row, id, index, column), is_changed) {

@@ -3,6 +3,7 @@
 mod autoconversion;
 mod base;
 mod cell;
+mod cell_value;
 mod columns;
 mod delimited;
 mod error;
@@ -28,6 +29,7 @@ mod sheet;
 mod workbook;
 
 pub use cell::{CellChange, cell_text, read_cell};
+pub use cell_value::{CellValue, Row};
 pub use columns::{Column, Table};
 pub use delimited::{block_from_text, text_from_block};
 pub use error::CellError;

@@ -13,13 +13,12 @@ use super::base::BASE_COLUMN;
 use super::cell::{loose_form, only};
 use super::columns::Table;
 use super::format::FileFormat;
-use super::header::{Header, HeaderSearch, InvalidHeader, KEY_NAMES, is_left_out};
+use super::header::{Header, HeaderSearch, InvalidHeader, is_left_out};
 use super::header_guess::HeaderGuess;
 use super::import::{ImportError, ImportPlan, plan_records, read_sheet};
 use super::inference::{CellType, Records};
-use super::languages::is_language;
 use super::merge::ImportOptions;
-use super::new_fields::{NewColumn, NewType};
+use super::new_fields::{NewColumn, NewType, is_translation_sheet};
 use super::rows::{SheetRow, SheetRows};
 use super::{autoconversion, sheet};
 use crate::design::collection_name_error;
@@ -31,7 +30,7 @@ const FIRST_COLUMNS: usize = 8;
 /// Works out a new collection `name`, with a type that is inferred from the sheet in `contents`.
 ///
 /// `id_columns` are the headers of the columns that make a record's id. With none, that is the
-/// column `id`, or else the first. The `encoding` is the file's, where it is not the project's.
+/// column `id`, `keys` or `key`, or else the first. The `encoding` is the file's, where it is not the project's.
 pub fn plan_new_collection(
     project: &Project,
     name: &str,
@@ -60,7 +59,7 @@ pub fn plan_new_collection(
     };
     let (records, mut columns) = read_columns(&sheet, position)?;
     let ids = match id_columns {
-        [] => vec![default_id(&records, &columns)?],
+        [] => vec![default_id(project, &records, &columns)?],
         names => named_ids(names, &columns)?,
     };
     for &id in &ids {
@@ -179,15 +178,18 @@ fn named_ids(names: &[String], columns: &[NewColumn<'_>]) -> Result<Vec<usize>, 
     Ok(ids)
 }
 
-/// The position of the column `id`, or else of the first if it tells the records apart.
-fn default_id(records: &Records<'_>, columns: &[NewColumn<'_>]) -> Result<usize, String> {
-    // In a translation sheet, `id` is Indonesian.
-    let is_translated =
-        |column: &NewColumn<'_>| loose_form(column.header) != "id" && is_language(column.header);
-    let is_translation =
-        KEY_NAMES.contains(&&*loose_form(columns[0].header)) && columns.iter().any(is_translated);
-    let named = named_ids(&["id".to_owned()], columns).ok();
-    if let Some(ids) = named.filter(|_| !is_translation) {
+/// The position of the column `id`, or else of `keys` or the first if it tells the records apart.
+fn default_id(
+    project: &Project,
+    records: &Records<'_>,
+    columns: &[NewColumn<'_>],
+) -> Result<usize, String> {
+    let key = columns.iter().position(NewColumn::is_named_key);
+    // There `id` is Indonesian, and the import names the keys that are missing or repeated.
+    if let Some(key) = key.filter(|&key| is_translation_sheet(project, columns, &columns[key])) {
+        return Ok(key);
+    }
+    if let Ok(ids) = named_ids(&["id".to_owned()], columns) {
         return Ok(ids[0]);
     }
     let tells_apart = |ids: &Vec<&NewColumn<'_>>| {
@@ -200,9 +202,12 @@ fn default_id(records: &Records<'_>, columns: &[NewColumn<'_>]) -> Result<usize,
                 ))
             })
     };
-    // The import then names the keys that are missing or repeated.
-    if is_translation || tells_apart(&vec![&columns[0]]) {
-        return Ok(0);
+    if let Some(id) = key
+        .into_iter()
+        .chain([0])
+        .find(|&id| tells_apart(&vec![&columns[id]]))
+    {
+        return Ok(id);
     }
     let first = &columns[..columns.len().min(FIRST_COLUMNS)];
     let singles = columns.iter().map(|column| vec![column]);

@@ -8,11 +8,21 @@ use playbench_core::{Project, id};
 use serde_json::{Map, Value as Json, json};
 
 use super::cell::loose_form;
+use super::header::KEY_NAMES;
 use super::inference::{CellType, ColumnType};
 use super::languages::is_language;
 
 /// The field that the columns of a translation sheet become.
 const TEXT_FIELD: &str = "text";
+/// The columns that a translation sheet may have for its translators.
+const COMMENT_NAMES: [&str; 6] = [
+    "comment",
+    "comments",
+    "context",
+    "description",
+    "note",
+    "notes",
+];
 
 pub(super) struct NewColumn<'a> {
     /// Its position in the sheet.
@@ -37,6 +47,40 @@ impl NewColumn<'_> {
         let known = known.find(|own| loose_form(own) == loose_form(language));
         let language = known.or(is_language(language).then_some(language))?;
         (!self.is_id && self.inferred.cells == CellType::Text).then(|| (text, language.to_owned()))
+    }
+
+    /// Whether it has the name that a translation sheet gives its ids.
+    pub(super) fn is_named_key(&self) -> bool {
+        KEY_NAMES.contains(&&*loose_form(self.header))
+    }
+
+    /// Godot's comment columns start with `_`.
+    fn is_comment(&self) -> bool {
+        self.header.starts_with('_') || COMMENT_NAMES.contains(&&*loose_form(self.header))
+    }
+}
+
+/// Whether all columns but the `id` and the comments are named for a language, and hold text.
+pub(super) fn is_translation_sheet(
+    project: &Project,
+    columns: &[NewColumn<'_>],
+    id: &NewColumn<'_>,
+) -> bool {
+    let mut languages = Vec::new();
+    for column in columns.iter().filter(|column| column.index != id.index) {
+        match column.translation(project) {
+            Some(("", language)) => languages.push(language),
+            _ if column.is_id || column.is_comment() => {}
+            _ => return false,
+        }
+    }
+    match &languages[..] {
+        [] => false,
+        // A lone `to` or `id` is hardly a language.
+        [only] => {
+            only != "id" && (id.is_named_key() || project.languages().contains(&only.as_str()))
+        }
+        _ => true,
     }
 }
 
@@ -67,16 +111,13 @@ fn translations(project: &Project, columns: &[NewColumn<'_>]) -> HashMap<usize, 
                 .push((column.index, language));
         }
     }
-    // A lone `to` or `item.id` among other columns is hardly a language.
-    let values = columns.iter().filter(|column| !column.is_id).count();
+    let id = columns.iter().find(|column| column.is_id);
     by_text.retain(|text, languages| match &languages[..] {
-        [(_, only)] if text.is_empty() => values == 1 && only != "id",
+        _ if text.is_empty() => id.is_some_and(|id| is_translation_sheet(project, columns, id)),
+        // A lone `item.id` is hardly a language.
         [(_, only)] => project.languages().contains(&only.as_str()),
         _ => true,
     });
-    if by_text.len() > 1 {
-        by_text.remove("");
-    }
     let mut translations = HashMap::new();
     for (text, languages) in by_text {
         let name = field_name(if text.is_empty() { TEXT_FIELD } else { text });

@@ -4,6 +4,7 @@ use playbench_core::project::Record;
 use playbench_core::{Project, Step};
 use serde_json::{Map, Value as Json};
 
+use super::columns::Column;
 use super::merge::ImportConflict;
 
 /// Says where a file has the value at these steps of a record, or else the record. With none, it says where the id is.
@@ -16,6 +17,8 @@ pub(super) struct IncomingRecord<'a> {
     pub(super) id_values: Map<String, Json>,
     /// The other parts of its row that the file speaks of. One with no value is taken away.
     pub(super) fields: Vec<(String, Option<Json>)>,
+    /// The RON of each changed cell that has a free-form part.
+    pub(super) typed: Vec<(&'a Column, String)>,
     pub(super) place: Locator<'a>,
 }
 

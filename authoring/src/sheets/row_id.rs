@@ -45,10 +45,15 @@ pub(super) fn read(
         let value = match form {
             _ if text.is_empty() && !is_exact => return Err(at_cell(CellError::NoId)),
             Form::String { .. } | Form::Any => text.into(),
+            Form::Optional(_) => schema
+                .parse(shape, text)
+                .map_err(|error| at_cell(error.into()))?,
             _ => read_cell(schema, shape, text, row.mark(index, mark)).map_err(at_cell)?,
         };
         let part = if is_exact {
             text.to_owned()
+        } else if matches!(form, Form::Optional(_)) {
+            schema.print(shape, &value)
         } else {
             schema.key_name(shape, &value)
         };

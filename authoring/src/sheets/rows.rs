@@ -3,9 +3,9 @@
 use playbench_core::delimited::cell_name;
 use playbench_core::schema::Form;
 use playbench_core::wording::quoted;
-use serde_json::Value as Json;
 
 use super::cell::{CellChange, loose_form};
+use super::cell_value::CellValue;
 use super::columns::{Column, Table};
 use super::error::CellError;
 use super::numbers::DecimalMark;
@@ -126,7 +126,7 @@ impl SheetRow {
         table: &Table,
         index: usize,
         column: &Column,
-        old: &Json,
+        old: &CellValue,
         mark: DecimalMark,
     ) -> Result<CellChange, CellError> {
         let text = self.text_for(index, table.form(column))?;

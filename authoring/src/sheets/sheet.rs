@@ -10,9 +10,11 @@ use playbench_core::{Address, Project, Step, counted, id};
 
 use super::base::{BASE_COLUMN, Digest, id_digest};
 use super::cell::loose_form;
+use super::cell_value::Row;
 use super::columns::Table;
 use super::delimited::UNPAIRED_QUOTES;
 use super::error::CellError;
+use super::fields::ChangedFields;
 use super::header::Header;
 use super::merge::{ImportOptions, SheetMerge};
 use super::numbers::DecimalMark;
@@ -202,7 +204,7 @@ impl<'a> RowReader<'a> {
             }
         );
         let is_own =
-            |record: Record<'_>| self.table.text(column, column.value(&record.row())) == text;
+            |record: Record<'_>| self.table.text(column, &Row::from(record).cell(column)) == text;
         if index > self.header.first_id()
             || is_color && parse_color(text.trim()).is_some()
             || self.record(id).is_some_and(is_own)
@@ -293,7 +295,7 @@ impl<'a> RowReader<'a> {
             id.map_err(|(index, reason)| at_id(index, reason.to_string()))?;
         let (id, known) = (text.as_str(), self.record(&text));
         let address = known.map_or_else(|| Address::new(collection, id), Record::address);
-        let (old, mut cells) = (known.map(Record::row), Cow::Borrowed(row));
+        let (old, mut cells, mut base) = (known.map(Row::from), Cow::Borrowed(row), None);
         if let Some(merge) = &mut self.merge {
             // The row may have been given the record's new id by hand.
             let former = known
@@ -337,12 +339,22 @@ impl<'a> RowReader<'a> {
                 None if merge.restores(row, &address) => {}
                 None => return Ok(()),
             }
+            base = merge.base(id);
         }
         let (id, errors) = (address.id(), &mut self.parsed.errors);
+        let ChangedFields { fields, typed } = fields::changed(
+            self.table,
+            header,
+            &cells,
+            self.mark,
+            (id, old, base),
+            errors,
+        );
         self.parsed.records.push(IncomingRecord {
             id: id.to_owned(),
             id_values: values,
-            fields: fields::changed(self.table, header, &cells, self.mark, (id, old), errors),
+            fields,
+            typed,
             place: Box::new(move |steps| place(header, row, steps)),
         });
         Ok(())

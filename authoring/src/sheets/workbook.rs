@@ -12,6 +12,7 @@ use serde_json::Value as Json;
 
 use super::autoconversion::formula_error;
 use super::base::{BASE_COLUMN, Base};
+use super::cell_value::Row;
 use super::columns::{Column, Table};
 use super::delimited::{escape_formula, unescape_formula};
 use super::header::HeaderSearch;
@@ -57,7 +58,7 @@ pub(super) enum WorkbookError {
     HiddenSheet { name: String, sign: String },
 }
 
-pub(super) fn write(table: &Table, records: &[Json]) -> Result<Vec<u8>, WorkbookError> {
+pub(super) fn write(table: &Table, records: &[Row<'_>]) -> Result<Vec<u8>, WorkbookError> {
     if records.len() >= MAX_ROWS {
         return Err(WorkbookError::TooManyRecords);
     }
@@ -83,7 +84,7 @@ pub(super) fn write(table: &Table, records: &[Json]) -> Result<Vec<u8>, Workbook
 fn write_bases(
     sheet: &mut Worksheet,
     table: &Table,
-    records: &[Json],
+    records: &[Row<'_>],
 ) -> Result<(), rust_xlsxwriter::XlsxError> {
     let index = table.columns.len() as u16;
     let cells = records.iter().map(|record| Base::cell(table, record));
@@ -99,7 +100,7 @@ fn write_column(
     index: u16,
     table: &Table,
     column: &Column,
-    records: &[Json],
+    records: &[Row<'_>],
 ) -> Result<(), WorkbookError> {
     // In a column that is formatted as text, what is typed later stays text too.
     let as_text = Format::new().set_num_format("@");
@@ -109,24 +110,30 @@ fn write_column(
     sheet.write_string_with_format(0, index, &column.name, &Format::new().set_bold())?;
     let mut width = column.name.chars().count() + 2;
     for (row, record) in (1..).zip(records) {
-        let (value, text) = (
-            column.value(record),
-            table.text(column, column.value(record)),
-        );
+        let value = record.cell(column);
+        let text = table.text(column, &value);
         width = width.max(text.len());
         let is_too_long = text.encode_utf16().count() > MAX_CELL_CHARACTERS;
-        match (value, value.as_f64()) {
+        // A workbook's number or boolean would lose the form of `1.0` or `Some(true)`.
+        let keeps_form = |shown: String| value.ron.as_ref().is_none_or(|ron| *ron == shown);
+        let number = value
+            .json
+            .as_f64()
+            .filter(|number| keeps_form(number.to_string()));
+        match (&value.json, number) {
             (_, Some(number))
                 if matches!(table.form(column), Form::Float(_)) || number.abs() < LONG_NUMBER =>
             {
                 sheet.write_number(row, index, number)?
             }
-            (Json::Bool(is_on), _) => sheet.write_boolean(row, index, *is_on)?,
+            (Json::Bool(is_on), _) if keeps_form(is_on.to_string()) => {
+                sheet.write_boolean(row, index, *is_on)?
+            }
             // An empty cell leaves a grid as it is.
             _ if text.is_empty() || is_too_long && column.shape.is_none() => continue,
             _ if is_too_long => {
                 return Err(WorkbookError::CellTooLong {
-                    id: Json::from(table.collection.id_in_row(record)).to_string(),
+                    id: Json::from(table.collection.id_in_row(&record.json)).to_string(),
                 });
             }
             // A workbook needs no guard, but text that seems to have one would lose it on its way back.

@@ -7,6 +7,7 @@ mod fixture;
 mod adopting;
 mod edits;
 mod free_form;
+mod free_form_cells;
 mod json_import;
 mod merging;
 mod new_from_sheet;

@@ -121,7 +121,18 @@ fn any_columns_may_be_the_id() {
         ("", &[]),
     ];
     let refusals = refusals.map(|(sheet, ids)| plan("a.csv", sheet, ids).unwrap_err());
-    insta::assert_snapshot!(refusals.join("\n"), @"");
+    insta::assert_snapshot!(refusals.join("\n"), @r"
+    it has no column `id`, and the first, `kind`, has blank or repeated cells: name the id with `--id`, for which any of these would do: `kind,level`
+    it has no column `id`, and the first, `a`, has blank or repeated cells: name the id with `--id`, for which any of these would do: `b`
+    it has no column `knid` for the id: did you mean `kind`?
+    cell C3: the id `5` is in cell C2 too
+    cell C4: the id `5` is in cell C3 too
+    cell C1: `a_b` would be the field `a_b`, as would cell B1: give one of them another name
+    cell D1: `%` cannot be the name of a field: give the column a name with a letter in it
+    it has no header: row 1 must name the columns
+    it has no records under its header, row 1, to infer a type from
+    it is empty
+    ");
 }
 
 #[test]
@@ -149,6 +160,53 @@ fn a_translation_sheet_becomes_a_text_and_imports_again() {
 }
 
 #[test]
+fn a_header_is_a_language_only_in_a_translation_sheet() {
+    for sheet in [
+        "id,from,to,is\na,b,c,d",
+        "name,hp,mp,xp,to,is,it,lv\na,1,2,3,b,c,d,e",
+        "id,to,is,ms\na,b,c,5",
+        "id,to\na,b",
+    ] {
+        let made = made(sheet, &[]);
+        assert_eq!(made.languages(), project(&[]).languages(), "{sheet}");
+        assert_eq!(lines(&made, "c"), Vec::from_iter(sheet.lines()));
+    }
+    assert_eq!(
+        rows(&made("de,en,Context,keys\nJa,Yes,A button,YES", &[])),
+        json!([{"text": {"de": "Ja", "en": "Yes"}, "Context": "A button", "keys": "YES"}])
+    );
+    for sheet in ["de,en,keys\nJa,Yes,YES", "de,key,id\nJa,YES,Ya"] {
+        assert_eq!(get(&made(sheet, &[]), "c/YES.text.de"), "Ja");
+    }
+}
+
+#[test]
+fn two_texts_do_not_become_one_number() {
+    for (cells, expected) in [
+        ("1.10 1.1", json!(["1.10", "1.1"])),
+        ("1.1 1.9 1.10", json!(["1.1", "1.9", "1.10"])),
+        ("1,1 1,10", json!(["1,1", "1,10"])),
+        ("1.10 2.50 1.10", json!([1.1, 2.5, 1.1])),
+        ("1.10 2.50 3.25 1.1", json!([1.1, 2.5, 3.25, 1.1])),
+    ] {
+        let lines = (0..)
+            .zip(cells.split(' '))
+            .map(|(id, cell)| format!("{id};{cell}\n"));
+        let plan = plan("a.csv", format!("id;a\n{}", String::from_iter(lines)), &[]).unwrap();
+        let records = plan.transaction.project().records("c");
+        assert_eq!(
+            Json::from_iter(records.map(|record| record.row()["a"].take())),
+            expected
+        );
+        let has_note = plan
+            .notes
+            .iter()
+            .any(|note| note.starts_with("`a` is text, to keep `1"));
+        assert_eq!(has_note, expected[0].is_string(), "{cells}");
+    }
+}
+
+#[test]
 #[ignore = "needs PLAYBENCH_CORPUS"]
 fn each_public_table_goes_back_out_as_it_came() {
     let folder = Path::new(&std::env::var("PLAYBENCH_CORPUS").unwrap()).join("../tables");
@@ -160,8 +218,10 @@ fn each_public_table_goes_back_out_as_it_came() {
         ("type_names", &["type_id", "local_language_id"]),
     ] {
         let sheet = std::fs::read_to_string(folder.join(name).with_extension("csv")).unwrap();
+        // An export quotes text that starts with a space.
+        let exported = lines(&made(&sheet, ids), "c").join("\n").replace('"', "");
         assert_eq!(
-            lines(&made(&sheet, ids), "c"),
+            Vec::from_iter(exported.lines()),
             Vec::from_iter(sheet.lines()),
             "{name}"
         );

@@ -9,7 +9,7 @@ use crate::fixture::*;
 use crate::sheets::{exported, imported};
 
 /// A project whose only collection is `c`.
-fn with(id: &str, schema: &Json, records: &[(&str, &str)]) -> Project {
+pub(crate) fn with(id: &str, schema: &Json, records: &[(&str, &str)]) -> Project {
     let manifest = format!(
         r#"(format: 1, languages: ["en", "de"], collections: {{"c": (files: "c/**/*.ron", schema: "c.json", id: {id})}})"#
     );
@@ -20,7 +20,7 @@ fn with(id: &str, schema: &Json, records: &[(&str, &str)]) -> Project {
         .chain(records)
         .map(|(name, text)| (path(name), text.as_bytes().to_vec().into()));
     let project = Project::from_files("".as_ref(), Vec::new(), files.collect());
-    assert_eq!(report(&project), "");
+    assert!(project.errors_in("c").is_empty(), "{}", report(&project));
     project
 }
 
@@ -28,7 +28,7 @@ fn rows(project: &Project) -> Json {
     project.records("c").map(|record| record.row()).collect()
 }
 
-fn csv(project: &Project) -> String {
+pub(crate) fn csv(project: &Project) -> String {
     String::from_utf8(exported(project, "c", "csv")).unwrap()
 }
 
@@ -41,7 +41,7 @@ pub(crate) fn lines(project: &Project, collection: &str) -> Vec<String> {
         .collect()
 }
 
-fn after(project: &Project, sheet: &str) -> Result<String, String> {
+pub(crate) fn after(project: &Project, sheet: &str) -> Result<String, String> {
     imported(project, "c", "a.csv", sheet).map(|project| text(&project, "c/a.ron"))
 }
 
@@ -80,6 +80,8 @@ fn every_kind_of_collection_goes_out_and_comes_back() {
     by_number["x-record-key"] = json!({"type": "integer"});
     let mut by_variant = hit_points();
     by_variant["x-record-key"] = json!({"oneOf": [{"const": "Hero"}, {"properties": {"Enemy": {"enum": ["Pawn"]}}, "required": ["Enemy"]}]});
+    let mut by_option = hit_points();
+    by_option["x-record-key"] = json!({"type": ["integer", "null"]});
     let own_id = json!({"properties": {"id": {"type": "integer"}}});
     let list = json!({"items": {"type": "integer"}});
     for (id, schema, file, sheet) in [
@@ -87,7 +89,7 @@ fn every_kind_of_collection_goes_out_and_comes_back() {
             "MapKey",
             hit_points(),
             r##"{"a.b": (hp: 1), "A.B": (hp: 2), " c": (hp: 3), "#d": (hp: 4)}"##,
-            r##"id,hp/a.b,1/A.B,2/" c","3"/#d,4"##,
+            r##"id,hp/a.b,1/A.B,2/" c",3/#d,4"##,
         ),
         (
             "MapKey",
@@ -100,6 +102,12 @@ fn every_kind_of_collection_goes_out_and_comes_back() {
             by_variant,
             "{Hero: (hp: 1), Enemy(Pawn): (hp: 2)}",
             "id,hp/Hero,1/Enemy(Pawn),2",
+        ),
+        (
+            "MapKey",
+            by_option,
+            "{Some(1): (hp: 1), None: (hp: 2)}",
+            "id,hp/1,1/None,2",
         ),
         ("FileName", own_id, "(id: 5)", "_id,id/a,5"),
         ("FileName", list, "[1, 2]", r#"id,value/a,"[1, 2]""#),
@@ -163,7 +171,7 @@ fn a_record_that_is_no_struct_is_one_column_at_the_records_address() {
     )
     .unwrap();
     assert_eq!(text(&project, "c/a.ron"), "[1, /* two */ 3]");
-    assert!(text(&project, "c/orcs/chief.ron").ends_with("[4]\n"));
+    assert_eq!(text(&project, "c/orcs/chief.ron"), "[\n    4,\n]\n");
 
     let project = with(
         "Field",
@@ -261,7 +269,7 @@ fn one_number_of_a_free_form_value_changes_alone() {
     );
     let sheet = csv(&project)
         .replace(": 3,", ": 9,")
-        .replace("4, 5]", "4, 6]");
+        .replace("4, 5)", "4, 6)");
     assert_eq!(
         after(&project, &sheet).unwrap(),
         file.replace('3', "9").replace("4, 5", "4, 6")

@@ -18,6 +18,8 @@ pub enum Change {
     Removed(Address),
     /// A value was one thing and is another.
     Value(Address, Json, Json),
+    /// A free-form value was written one way and is written another, though its JSON is the same.
+    Ron(Address, String, String),
     /// This many cells of a grid have changed, or else its size has.
     Grid(Address, Option<usize>),
 }
@@ -28,6 +30,7 @@ impl Change {
         let (Self::Added(address)
         | Self::Removed(address)
         | Self::Value(address, ..)
+        | Self::Ron(address, ..)
         | Self::Grid(address, _)) = self;
         address
     }
@@ -58,6 +61,13 @@ impl fmt::Display for Change {
                 address.short(),
                 excerpt(&old.to_string()),
                 excerpt(&new.to_string())
+            ),
+            Self::Ron(address, old, new) => write!(
+                formatter,
+                "{} {} → {}",
+                address.short(),
+                excerpt(old),
+                excerpt(new)
             ),
             Self::Grid(address, Some(cells)) => write!(
                 formatter,

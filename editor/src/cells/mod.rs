@@ -234,7 +234,7 @@ pub(crate) fn write(
         _ => format!("{verb} {}", counted(edits.len(), "cell")),
     };
     let message = format!("Changed {}", counted(edits.len(), "cell"));
-    let is_made = context.edit(&name, None, |edit| edit.set_all(edits));
+    let is_made = context.edit(&name, None, |edit| edit.set_cells(edits));
     if is_made {
         context.show_status(message);
     }

@@ -14,6 +14,7 @@ pub(crate) use approval::game_names;
 use egui::{Context, Id};
 use pending_edits::PendingEdits;
 pub(crate) use pending_edits::PendingValues;
+use playbench_authoring::sheets::CellValue;
 use playbench_authoring::{EditError, Transaction, UnsavedWork, Workspace};
 use playbench_core::save::SaveError;
 use playbench_core::watch::Watcher;
@@ -35,7 +36,7 @@ use crate::job::Job;
 use crate::tab::Tab;
 
 /// Values to set. `None` removes one.
-pub(crate) type Edits = Vec<(Address, Option<serde_json::Value>)>;
+pub(crate) type Edits = Vec<(Address, Option<CellValue>)>;
 
 /// What the status line says.
 #[derive(Default)]

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use egui::Id;
+use playbench_authoring::sheets::CellValue;
 use playbench_authoring::{EditError, Transaction};
 use playbench_core::{Address, Project, Step};
 use serde_json::Value as Json;
@@ -28,7 +29,7 @@ struct TypedEdit {
 impl TypedEdit {
     fn transaction(self, project: &Project) -> Result<Transaction, EditError> {
         let mut transaction = Transaction::new(project, self.name);
-        transaction.set_all(self.edits).map(|()| transaction)
+        transaction.set_cells(self.edits).map(|()| transaction)
     }
 
     /// Removing a value is never deferred, since [`PendingValues`] could not tell what comes in its place.
@@ -50,8 +51,8 @@ impl TypedEdit {
     fn reversed(&self, project: &Project) -> Edits {
         let old = |(address, _): &(Address, _)| {
             let record = project.record(address)?;
-            let value = record.locate(address.steps()).ok()?.value;
-            Some((address.clone(), record.source(address.steps()).and(value)))
+            record.locate(address.steps()).ok()?;
+            Some((address.clone(), CellValue::written(record, address.steps())))
         };
         self.edits.iter().filter_map(old).collect()
     }
@@ -113,7 +114,7 @@ impl EditorContext {
         });
         PendingValues(
             edits
-                .filter_map(|(address, value)| Some((address.clone(), value.clone()?)))
+                .filter_map(|(address, value)| Some((address.clone(), value.clone()?.json)))
                 .collect(),
         )
     }
@@ -158,7 +159,7 @@ impl EditorContext {
         let is_cancelled = self.with_workspace(|workspace| workspace.cancel_gesture(field.value()));
         // A save, or a change on disk, has ended the gesture, so it takes an edit to go back.
         if let Some(edits) = self.pending.undo_edits.take().filter(|_| !is_cancelled) {
-            self.edit("Take back the typing", None, |edit| edit.set_all(edits));
+            self.edit("Take back the typing", None, |edit| edit.set_cells(edits));
         }
     }
 

@@ -1,11 +1,10 @@
 //! The bar that sets, adds to or multiplies every selected cell. The cells show the outcome first.
 
 use egui::{Button, Key, TextEdit, Ui};
-use playbench_authoring::sheets::{CellError, Column, Table, typed_number};
+use playbench_authoring::sheets::{CellError, CellValue, Column, Table, typed_number};
 use playbench_core::counted;
 use playbench_core::schema::Form;
 use playbench_ui::theme::colors;
-use serde_json::Value as Json;
 
 use super::sheet::TableSheet;
 use crate::cells::{CellEditError, CellGrid, TextOrigin, write};
@@ -33,8 +32,9 @@ impl Operation {
         &self,
         table: &Table,
         column: &Column,
-        old: &Json,
+        cell: &CellValue,
     ) -> Result<Option<String>, CellEditError> {
+        let old = &cell.json;
         let result = match (self, old.as_f64()) {
             (Self::Set(text), _) => return Ok(Some(text.clone())),
             _ if old.is_null() => return Ok(None),
@@ -44,21 +44,17 @@ impl Operation {
                 if more.fract() == 0.0
                     && let Some(whole) = old.as_number().and_then(serde_json::Number::as_i128) =>
             {
-                return Ok(Some(whole.saturating_add(*more as i128).to_string()));
+                let sum = whole.saturating_add(*more as i128);
+                return Ok(Some(cell.with_number(sum.to_string())));
             }
             (Self::Add(more), Some(old)) => old + more,
             (Self::Multiply(factor), Some(old)) => old * factor,
         };
         // Without its last digits, 15 × 0.9 is 13.5 as it is on paper.
         let result: f64 = format!("{result:.13e}").parse().unwrap_or(result);
-        Ok(Some(
-            (if matches!(table.form(column), Form::Integer(_)) {
-                result.round()
-            } else {
-                result
-            } + 0.0)
-                .to_string(),
-        ))
+        let is_whole = matches!(table.form(column), Form::Integer(_));
+        let result = if is_whole { result.round() } else { result } + 0.0;
+        Ok(Some(cell.with_number(result.to_string())))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use playbench_authoring::sheets::{Column, Table};
+use playbench_authoring::sheets::{Column, Row, Table};
 use playbench_core::schema::Form;
 use playbench_core::{Project, suggestion};
 use serde_json::Value as Json;
@@ -85,8 +85,8 @@ impl<'a> Term<'a> {
         Ok(Self::Relation(column, relation, value))
     }
 
-    fn matches(&self, table: &Table, record: &Json) -> bool {
-        let text = |column: &Column| table.text(column, column.value(record)).to_lowercase();
+    fn matches(&self, table: &Table, row: &Row<'_>) -> bool {
+        let text = |column: &Column| table.text(column, &row.cell(column)).to_lowercase();
         match self {
             Self::Word(word) => table
                 .columns
@@ -94,7 +94,7 @@ impl<'a> Term<'a> {
                 .filter(|column| column.shape.is_some())
                 .any(|column| text(column).contains(word)),
             Self::Relation(column, relation, wanted) => {
-                let value = column.value(record);
+                let value = column.value(&row.json);
                 let text = text(column);
                 let order = value
                     .as_f64()
@@ -145,17 +145,17 @@ impl Query {
             ))
         });
         let records = records_in_order(project, &table.collection);
-        let is_wanted = |json: &Json| {
+        let is_wanted = |row: &Row<'_>| {
             let alternatives = |term: &Term<'_>| {
                 term.equality_column().is_some()
                     && terms.iter().any(|other| {
                         other.equality_column() == term.equality_column()
-                            && other.matches(table, json)
+                            && other.matches(table, row)
                     })
             };
             terms
                 .iter()
-                .all(|term| term.matches(table, json) || alternatives(term))
+                .all(|term| term.matches(table, row) || alternatives(term))
         };
         let mut rows = Vec::new();
         for record in &records {
@@ -164,11 +164,15 @@ impl Query {
             } else {
                 record.row()
             };
-            if is_wanted(&json) {
+            let row = Row {
+                record: Some(*record),
+                json,
+            };
+            if is_wanted(&row) {
                 let key = sort.map(|(column, _)| {
                     (
-                        column.value(&json).as_f64(),
-                        table.text(column, column.value(&json)).to_lowercase(),
+                        column.value(&row.json).as_f64(),
+                        table.text(column, &row.cell(column)).to_lowercase(),
                     )
                 });
                 rows.push((record.id(), key.unwrap_or_default()));

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use egui::{Color32, Popup, PopupCloseBehavior, Ui};
-use playbench_authoring::sheets::{CellChange, Column, DecimalMark, Table};
+use playbench_authoring::sheets::{CellChange, CellValue, Column, DecimalMark, Row, Table};
 use playbench_core::grid::Cell;
 use playbench_core::project::Record;
 use playbench_core::schema::{Form, Role, ShapeId, parse_color};
@@ -40,9 +40,12 @@ impl TableSheet<'_> {
     }
 
     /// The record's row, as it is about to be.
-    fn row(&self, record: Record<'_>) -> Json {
+    fn row<'a>(&self, record: Record<'a>) -> Row<'a> {
         let value = self.pending_values.over(&record.address(), record.json());
-        self.table.collection.row_of(record.id(), value).into()
+        Row {
+            record: Some(record),
+            json: self.table.collection.row_of(record.id(), value).into(),
+        }
     }
 
     fn role(&self, column: &Column) -> &Role {
@@ -80,15 +83,21 @@ impl TableSheet<'_> {
     pub(super) fn with_values<T, U>(
         &self,
         cells: Vec<(Cell, T)>,
-        mut read: impl FnMut(Cell, &Json, T) -> Result<Option<U>, CellEditError>,
+        mut read: impl FnMut(Cell, &CellValue, T) -> Result<Option<U>, CellEditError>,
     ) -> Result<Vec<U>, CellEditError> {
         let mut results = Vec::new();
-        let mut known = (usize::MAX, Json::Null);
+        let mut known = (
+            usize::MAX,
+            Row {
+                record: None,
+                json: Json::Null,
+            },
+        );
         for (cell @ [column, row], given) in cells {
             if known.0 != row {
                 known = (row, self.row(self.project.find(&self.record(row))?));
             }
-            let result = read(cell, self.columns[column].value(&known.1), given);
+            let result = read(cell, &known.1.cell(self.columns[column]), given);
             results.extend(result.map_err(|error| CellEditError::InCell {
                 address: self.address(cell),
                 error: Box::new(error),
@@ -215,18 +224,22 @@ impl CellSource for TableSheet<'_> {
     fn displays(&self, row: usize) -> Vec<CellDisplay> {
         // Of two records with one id, neither's values are shown: there is no telling which row is which.
         let record = self.project.find(&self.record(row)).ok();
-        let json = record.map_or_else(
+        let values = record.map_or_else(
             || {
                 let (collection, id) = (&self.table.collection, &self.rows[row]);
                 let fields = collection.id_values(id).unwrap_or_default();
                 let mut row = collection.row_of(id, fields.into());
                 row.retain(|name, _| collection.id_columns().contains(&name.as_str()));
-                row.into()
+                Row {
+                    record: None,
+                    json: row.into(),
+                }
             },
             |record| self.row(record),
         );
         let display = |(index, column): (usize, &&Column)| {
-            let value = column.value(&json);
+            let cell = &values.cell(column);
+            let value = &cell.json;
             let form = self.table.form(column);
             let role = self.role(column);
             let art = match role {
@@ -240,18 +253,18 @@ impl CellSource for TableSheet<'_> {
                 .as_ref()
                 .filter(|(selection, _)| index > 0 && selection.contains([index, row]))
                 .map(|(_, operation)| {
-                    let text = operation.text_for(self.table, column, value)?;
+                    let text = operation.text_for(self.table, column, cell)?;
                     Ok::<_, CellEditError>(text.map(|text| {
                         (
                             self.table
-                                .read(column, value, &text, DecimalMark::Usual('.'))
+                                .read(column, cell, &text, DecimalMark::Usual('.'))
                                 .is_ok(),
                             text,
                         )
                     }))
                 });
             CellDisplay {
-                text: self.table.text(column, value),
+                text: self.table.text(column, cell),
                 art,
                 swatch: value
                     .as_str()
@@ -267,7 +280,7 @@ impl CellSource for TableSheet<'_> {
                         record.source(self.address([index, row]).steps()).is_none()
                     }),
                 preview: preview.and_then(|preview| {
-                    preview.map_or(Some((self.table.text(column, value), false)), |new| {
+                    preview.map_or(Some((self.table.text(column, cell), false)), |new| {
                         new.map(|(fits, text)| (text, fits))
                     })
                 }),
@@ -294,7 +307,9 @@ impl CellSource for TableSheet<'_> {
                     .shape
                     .iter()
                     .flat_map(|shape| &schema[schema.required(*shape)].choices);
-                Box::new(listed.map(|choice| self.table.text(column, choice).into()))
+                Box::new(
+                    listed.map(|choice| self.table.text(column, &choice.clone().into()).into()),
+                )
             }
         }
     }
@@ -319,7 +334,10 @@ impl CellSource for TableSheet<'_> {
             if column.is_id() {
                 return Err(CellEditError::OtherId(text));
             }
-            if let Some(target) = value.as_ref().and_then(|new| self.target(column, new)) {
+            if let Some(target) = value
+                .as_ref()
+                .and_then(|new| self.target(column, &new.json))
+            {
                 self.check_reference(target)?;
             }
             Ok(Some((self.address(cell), value)))

@@ -71,7 +71,9 @@ impl From<Change> for FieldChange {
         // A change's own text leaves the collection out, and a report has room for it.
         let text = match change {
             Change::Added(_) | Change::Removed(_) => words,
-            Change::Value(..) | Change::Grid(..) => format!("{}/{words}", address.collection()),
+            Change::Value(..) | Change::Ron(..) | Change::Grid(..) => {
+                format!("{}/{words}", address.collection())
+            }
         };
         // Bidirectional controls would reverse the rest of a line.
         let text = text.replace(
