@@ -10,10 +10,10 @@ const BAR_WIDTHS: [f32; 2] = [34.0, 64.0];
 const BARS_HEIGHT: f32 = 74.0;
 const CAPTION_WIDTH: f32 = 60.0;
 
-fn hit_points(content: &Content, group: &Group) -> f64 {
+fn hit_points(content: &Content, battle: &Battle, group: &Group) -> f64 {
     content
         .monster(group.monster.id())
-        .map_or(0.0, |monster| monster.hp.into())
+        .map_or(0.0, |monster| battle.hp_of(monster).into())
 }
 
 /// A number in at most five characters: `950`, `12k`, `1.2M`.
@@ -36,7 +36,7 @@ pub(super) fn by_wave(
     let total = |wave: &Wave| {
         wave.groups
             .iter()
-            .map(|group| hit_points(content, group) * f64::from(group.count))
+            .map(|group| hit_points(content, battle, group) * f64::from(group.count))
             .sum::<f64>()
     };
     let totals = Vec::from_iter(battle.waves.iter().map(total));
@@ -119,7 +119,14 @@ pub(super) fn by_wave(
 }
 
 /// Plots in `rect`, which is `seconds` wide, the hit points that have come so far.
-pub(super) fn by_second(ui: &Ui, rect: Rect, seconds: f64, content: &Content, wave: &Wave) {
+pub(super) fn by_second(
+    ui: &Ui,
+    rect: Rect,
+    seconds: f64,
+    content: &Content,
+    battle: &Battle,
+    wave: &Wave,
+) {
     let so_far = |time: f64| {
         let spawned = |group: &Group| {
             if time < group.delay {
@@ -131,7 +138,7 @@ pub(super) fn by_second(ui: &Ui, rect: Rect, seconds: f64, content: &Content, wa
         };
         wave.groups
             .iter()
-            .map(|group| spawned(group) * hit_points(content, group))
+            .map(|group| spawned(group) * hit_points(content, battle, group))
             .sum::<f64>()
     };
     let colors = colors(ui);

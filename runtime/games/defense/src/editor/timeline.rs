@@ -89,6 +89,7 @@ impl WaveTimeline {
             Rect::from_min_size(pos2(scale.left, top.top()), vec2(scale.width, PLOT_HEIGHT)),
             seconds,
             content,
+            battle,
             wave,
         );
         let step = (0..)

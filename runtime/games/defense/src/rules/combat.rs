@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::route::{Coords, Route, cell_centre, distance};
 use super::{Content, Event, Fight, scale_hp};
-use crate::schema::{Monster, ShotEffect, Targeting, Unit};
+use crate::schema::{Battle, Monster, ShotEffect, Targeting, Unit};
 
 /// How many shots splash in one tick, since each splash looks at every monster.
 const MAX_SPLASHES: usize = 64;
@@ -28,11 +28,11 @@ pub struct Enemy {
 }
 
 impl Enemy {
-    pub(super) fn new(serial: u32, monster: &Monster, route: &Route) -> Self {
+    pub(super) fn new(serial: u32, monster: &Monster, battle: &Battle, route: &Route) -> Self {
         Self {
             serial,
             id: monster.id.clone(),
-            hp: monster.hp,
+            hp: battle.hp_of(monster),
             along: 0.0,
             at: route.at(0.0),
             slow: None,
@@ -232,10 +232,10 @@ impl Fight {
     pub(super) fn reload_enemies(
         &mut self,
         old: &Content,
-        old_route: &Route,
+        (old_battle, old_route): (&Battle, &Route),
         new: &Content,
     ) -> Option<String> {
-        let route = new.battle_and_route(&self.battle).1;
+        let (battle, route) = new.battle_and_route(&self.battle);
         let count = self.enemies.len();
         self.enemies.retain_mut(|enemy| {
             let Some((before, after)) = old
@@ -245,7 +245,7 @@ impl Fight {
                 return false;
             };
             enemy.id.clone_from(&after.id);
-            enemy.hp = scale_hp(enemy.hp, before.hp, after.hp);
+            enemy.hp = scale_hp(enemy.hp, old_battle.hp_of(before), battle.hp_of(after));
             if route.length() != old_route.length() {
                 enemy.along *= route.length() / old_route.length().max(f64::EPSILON);
             }

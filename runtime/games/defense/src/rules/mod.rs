@@ -251,7 +251,7 @@ impl Game for Defense {
         fight.reload_augments(new, &mut self.random.offers);
         let is_resized =
             new.settings.board != old.settings.board && new.settings.board != fight.board.size();
-        let mut notes = Vec::from_iter(fight.reload_enemies(old, old_route, new));
+        let mut notes = Vec::from_iter(fight.reload_enemies(old, (old_battle, old_route), new));
         notes.extend(fight.reload_wave(old_battle, new));
         if is_resized {
             notes.push("The new size of the board waits for the next battle".to_owned());

@@ -146,7 +146,7 @@ impl Fight {
                     && let Some(monster) = content.monster(group.monster.id())
                 {
                     self.enemies
-                        .push(Enemy::new(self.next_serial, monster, route));
+                        .push(Enemy::new(self.next_serial, monster, battle, route));
                 }
                 self.next_serial = self.next_serial.wrapping_add(1);
             }

@@ -41,6 +41,10 @@ pub struct Battle {
     pub ground: Option<Color>,
     /// The battle that must be won to unlock it.
     pub after: Option<Ref<Battle>>,
+    /// What the hit points of its monsters are multiplied by.
+    #[serde(default = "default_difficulty")]
+    #[schemars(range(min = 0.01, max = 40))]
+    pub difficulty: f64,
     /// The gold that the player starts with.
     #[schemars(range(max = MAX_GOLD))]
     pub gold: u32,
@@ -61,6 +65,17 @@ pub struct Battle {
 }
 
 record_type!(Battle, "battles");
+
+fn default_difficulty() -> f64 {
+    1.0
+}
+
+impl Battle {
+    /// The hit points that a monster comes with here.
+    pub fn hp_of(&self, monster: &Monster) -> u32 {
+        ((f64::from(monster.hp) * self.difficulty).round() as u32).max(1)
+    }
+}
 
 /// It ends when all of its monsters have come, and none is left.
 #[derive(Clone, Debug, PartialEq, Deserialize, JsonSchema)]

@@ -236,9 +236,10 @@ fn details(
         canvas.fill(rect, 6.0, canvas.palette.text.gamma_multiply(0.6));
         canvas.art(&monster.art, rect.shrink(2.0 * canvas.unit), Color32::WHITE);
         let name = canvas.text_of(&monster.name, &monster.id);
-        canvas.name(rect, name).on_hover_text(
-            canvas.format_word("defense-monster", &[("name", &name), ("hp", &monster.hp)]),
-        );
+        canvas.name(rect, name).on_hover_text(canvas.format_word(
+            "defense-monster",
+            &[("name", &name), ("hp", &battle.hp_of(monster))],
+        ));
     }
     let before = battle
         .after

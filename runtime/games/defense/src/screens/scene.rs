@@ -141,13 +141,20 @@ impl Scene {
         }
         // The one that came first is drawn last, over the others.
         for enemy in fight.enemies.iter().take(MAX_DRAWN).rev() {
-            self.paint_foe(canvas, field, content, enemy);
+            self.paint_foe(canvas, field, content, fight, enemy);
         }
         self.particles
             .paint(canvas, |at: Pos2| field.screen_from_board(at));
     }
 
-    fn paint_foe(&self, canvas: &Canvas<'_>, field: &FieldView, content: &Content, enemy: &Enemy) {
+    fn paint_foe(
+        &self,
+        canvas: &Canvas<'_>,
+        field: &FieldView,
+        content: &Content,
+        fight: &Fight,
+        enemy: &Enemy,
+    ) {
         let Some(monster) = content.monster(&enemy.id) else {
             return;
         };
@@ -172,8 +179,9 @@ impl Scene {
             rect,
             Color32::WHITE.lerp_to_gamma(DAMAGE, 0.6 * flash),
         );
-        if enemy.hp < monster.hp {
-            let fraction = enemy.hp as f32 / monster.hp as f32;
+        let full_hp = fight.battle(content).hp_of(monster);
+        if enemy.hp < full_hp {
+            let fraction = enemy.hp as f32 / full_hp as f32;
             let bar = Rect::from_center_size(
                 rect.center_top() - vec2(0.0, 3.0 * canvas.unit),
                 vec2(rect.width(), 4.0 * canvas.unit),

@@ -39,6 +39,18 @@ fn living_monsters_keep_their_share_and_later_waves_follow_the_change() {
 }
 
 #[test]
+fn difficulty_multiplies_hit_points_and_living_monsters_keep_their_share() {
+    let [easy, hard] = ["difficulty: 0.5,", "difficulty: 2.0,"]
+        .map(|field| battle("first", field, &["boar 2 10 0"]));
+    let mut play = play(&["ant"], &[("battles.ron", &easy)]);
+    play.apply("step 1");
+    assert_eq!(hit_points(&play), [200]);
+    play.game.fight.enemies[0].hp = 100;
+    play.reload(&project(&["ant"], &[("battles.ron", &hard)]));
+    assert_eq!(hit_points(&play), [400]);
+}
+
+#[test]
 fn what_has_come_does_not_come_again_when_groups_move() {
     let mut play = play(&["ant 3 1 0, boar 2 1 0"], &[]);
     play.apply("step 70");
