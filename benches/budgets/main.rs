@@ -8,6 +8,7 @@
 mod binary;
 mod bots;
 mod editor;
+mod external;
 mod growth;
 mod large;
 mod limits;
@@ -27,7 +28,7 @@ use report::Report;
 
 type Group = (&'static str, fn(&mut Report));
 
-const GROUPS: [Group; 16] = [
+const GROUPS: [Group; 18] = [
     ("check", loading::check),
     ("init", loading::init),
     ("change", loading::one_change),
@@ -43,6 +44,8 @@ const GROUPS: [Group; 16] = [
     ("solver-memory", solver::memory),
     ("bots", bots::speeds),
     ("playtest", playtest::costs),
+    ("protocol", external::protocol),
+    ("tune", external::tune),
     ("lobby", lobby::crowd),
 ];
 
@@ -75,6 +78,7 @@ fn main() -> ExitCode {
         ["--group", name] => return ExitCode::from(u8::from(!measure(name))),
         ["--generate", folder] => drop(large::WHOLE.write(folder.as_ref())),
         [loading::AS_RON, folder] => loading::deserialise(folder.as_ref()),
+        [external::SERVE] => external::serve(),
         [lobby::SERVE] => lobby::serve(),
         _ => return measure_chosen(&words),
     }

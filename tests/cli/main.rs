@@ -9,6 +9,7 @@ mod corpus;
 mod crashes;
 mod duel;
 mod engines;
+mod external;
 mod format_1;
 mod fruit;
 mod headless;

@@ -12,6 +12,7 @@ mod driver;
 mod duel;
 mod exchange;
 mod existing_games;
+mod external_games;
 mod finding_the_way;
 mod forms;
 mod fruit;

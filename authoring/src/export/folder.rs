@@ -113,7 +113,7 @@ impl ExportFolder {
         for (path, stored) in &bundle.assets {
             outputs.push(self.asset(project, path, stored)?);
         }
-        let snapshot = snapshot(bundle.collections, &outputs);
+        let snapshot = snapshot(bundle.collections, bundle.ids, &outputs);
         for (path, text) in bundle.documents {
             outputs.push(self.output(path, text.into())?);
         }
@@ -317,12 +317,13 @@ fn used_files(project: &Project, bundle: &Bundle) -> HashMap<PathBuf, ProjectPat
 }
 
 /// The text of [`SNAPSHOT`]. The hashes make it change when only an asset does.
-fn snapshot(collections: Map<String, Json>, assets: &[Output]) -> String {
+fn snapshot(collections: Map<String, Json>, ids: Map<String, Json>, assets: &[Output]) -> String {
     let hashes = assets
         .iter()
         .map(|asset| (asset.path.as_str(), asset.hash.as_str()));
     let parts = [
         ("collections", Json::from(collections)),
+        ("ids", Json::from(ids)),
         ("assets", Json::from_iter(hashes)),
     ];
     format!("{}\n", Json::from_iter(parts))

@@ -119,6 +119,8 @@ struct Bundle {
     documents: Vec<(ProjectPath, String)>,
     /// Each collection's records, under its name.
     collections: Map<String, Json>,
+    /// The ids of those records, in the same order.
+    ids: Map<String, Json>,
     /// The path of each asset in the export, with its path in the project.
     assets: BTreeMap<ProjectPath, ProjectPath>,
     /// The paths in the project of all assets that are named, also by drafts and palettes alone.
@@ -182,7 +184,7 @@ impl Bundle {
             .all_shapes()
             .any(|(_, shape)| shape.role().names_files());
         let asset_path = |role: &Role, text: &str| Some(project.named_file(role, text)?.0);
-        let (mut records, mut excluded) = (Vec::new(), Vec::new());
+        let (mut records, mut ids, mut excluded) = (Vec::new(), Vec::new(), Vec::new());
         for record in project.records(&collection.name) {
             let (mut json, mut named) = (record.json(), Vec::new());
             let normalized = if has_assets {
@@ -196,6 +198,7 @@ impl Bundle {
                 normalized?;
                 included.extend(named);
                 records.push(collection.row_of(record.id(), json));
+                ids.push(record.id());
             }
         }
         let defaults = schema.default_targets.iter();
@@ -214,6 +217,7 @@ impl Bundle {
             let path = ProjectPath::root().join(&format!("{}.{extension}", collection.name));
             self.documents.push((path, format!("{json:#}\n")));
         }
+        self.ids.insert(collection.name.clone(), ids.into());
         self.collections.insert(collection.name.clone(), records);
         Ok(())
     }

@@ -2,7 +2,7 @@
 //!
 //! An `sh` block has a command a line. In a `console` block a command follows `$ `, and under it is all that it
 //! prints, with `…` for any text and spaces and line ends as the page likes. A command must succeed, unless it ends
-//! with `# exits with N`. A block under "Save this as `FILE`:" is saved.
+//! with `# exits with N`. A block under "Save this as `FILE`:" is saved, and one under "Add this to `FILE`:" is added.
 
 use super::page::{Block, Page};
 use super::shell::Shell;
@@ -55,6 +55,10 @@ fn follow(page: &Page) -> Result<(), String> {
         let file = block.introduction.strip_prefix("Save this as `");
         if let Some(file) = file.and_then(|rest| rest.strip_suffix("`:")) {
             shell.save(file, &block.text);
+        }
+        let file = block.introduction.strip_prefix("Add this to `");
+        if let Some(file) = file.and_then(|rest| rest.strip_suffix("`:")) {
+            shell.add_to(file, &block.text);
         }
         for (line, shown) in commands_of(block)? {
             let printed = shell

@@ -74,6 +74,13 @@ impl Shell {
         fs::write(self.folder.join(file), text).unwrap();
     }
 
+    /// Adds fields to the struct that a RON file holds.
+    pub(super) fn add_to(&self, file: &str, fields: &str) {
+        let mut text = fs::read_to_string(self.folder.join(file)).unwrap();
+        text.insert_str(text.rfind(')').unwrap(), fields);
+        self.save(file, &text);
+    }
+
     /// Gives what a line prints, if it exits as it says. Where that is not shown, a brief form of it may run instead.
     pub(super) fn run(&mut self, line: &str, is_shown: bool) -> Result<String, String> {
         let status = line
@@ -95,6 +102,15 @@ impl Shell {
                 }
                 ["cd", folder] => {
                     self.folder.push(folder);
+                    continue;
+                }
+                ["mkdir", folder] => {
+                    fs::create_dir(self.folder.join(folder)).unwrap();
+                    continue;
+                }
+                ["cp", file, "."] if let Some(file) = file.strip_prefix("../playbench/") => {
+                    let name = file.rsplit('/').next().unwrap();
+                    self.save(name, &fs::read_to_string(source(file)).unwrap());
                     continue;
                 }
                 ["printf", input, "|", "playbench", arguments @ ..] => {

@@ -11,7 +11,7 @@ const WIDENING: f64 = 1.3;
 pub(super) struct Goal {
     pub(super) metric: &'static Metric,
     pub(super) range: [f64; 2],
-    /// Whether the figure is under the range, and not over it.
+    /// Whether the figure is to go up.
     pub(super) is_too_low: bool,
     /// The most runs that the answer will be confirmed with.
     pub(super) confirming_runs: u32,

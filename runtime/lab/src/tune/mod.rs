@@ -16,8 +16,8 @@ pub use number::{MAX_MAGNITUDE, Number, NumberError};
 use playbench_authoring::{EditError, Transaction};
 use playbench_core::{Address, Project};
 use playbench_sim::playtest::{
-    DEFAULT_RUNS, Extension, Figure, MAX_EXTENDED_RUNS, PlaytestError, Playtester, Report,
-    RunOptions, Study, Unit,
+    DEFAULT_RUNS, Extension, Figure, Interval, MAX_EXTENDED_RUNS, PlaytestError, Playtester,
+    Report, RunOptions, Study, Unit,
 };
 use search::{Found, Search};
 
@@ -70,6 +70,17 @@ pub struct Tuner {
     pub runs: Option<u32>,
     /// The seed of the first round. Each later one has the next.
     pub seed: u64,
+}
+
+/// What earlier rounds have done. Figures go by their names.
+#[derive(Default)]
+struct History {
+    /// How often each figure has been searched for.
+    searches: HashMap<String, usize>,
+    /// For each number, the figure that it was last changed for.
+    changed_for: Vec<Option<String>>,
+    /// The number of the first run that no search has played.
+    next_run: u32,
 }
 
 /// The values that came nearest to the targets.
@@ -143,61 +154,76 @@ impl Tuner {
         let subjects = self.subjects(options)?;
         let clamped = |own: &Number| own.value.clamp(own.range[0], own.range[1]);
         let mut values = Vec::from_iter(self.numbers.iter().map(clamped));
-        let mut searches = HashMap::<String, usize>::new();
-        // For each number, the figure that it was last changed for.
-        let mut changed_for = vec![None; values.len()];
-        let (mut best, mut next_run) = (None::<Tuning>, 0);
+        let mut history = History {
+            changed_for: vec![None; values.len()],
+            ..History::default()
+        };
+        let mut best = None::<Tuning>;
         let mut round = 0;
         loop {
-            let study =
-                self.playtest(&values, &subjects, self.seed.wrapping_add(round), options)?;
+            let seed = self.seed.wrapping_add(round as u64);
+            let study = self.playtest(&values, &subjects, seed, options)?;
             let tuning = Tuning {
                 values: self.numbers.iter().cloned().zip(values.clone()).collect(),
                 report: Report::of(&study),
             };
-            let mut missed = tuning.report.results.clone();
-            missed.retain(Figure::fails);
-            missed.sort_by_key(|figure| searches.get(&figure.name()).copied());
-            let better =
-                best.filter(|best| !tuning.is_met() && best.shortfall() <= tuning.shortfall());
-            let nearest = better.unwrap_or(tuning);
-            round += 1;
-            let mut found = None;
-            for figure in missed
-                .iter()
-                .filter(|_| round as usize <= MAX_SEARCHES * (values.len() + 1))
-            {
-                let name = Some(figure.name());
-                let count = searches.entry(figure.name()).or_default();
-                if *count >= MAX_SEARCHES {
-                    continue;
-                }
-                // Another target's number comes last, since changing it may undo that.
-                let is_free =
-                    Vec::from_iter(changed_for.iter().map(|own| own.is_none() || *own == name));
-                let start = (
-                    &values[..],
-                    study.samples.values(&figure.subject, figure.metric.name),
-                );
-                let new;
-                (new, *count) =
-                    match self.search(figure, start, &is_free, &mut next_run, options)? {
-                        Found::Crossing(new) => (new, *count + 1),
-                        Found::Nearest(new) => (new, MAX_SEARCHES),
-                    };
-                for number in (0..new.len()).filter(|own| new[*own] != values[*own]) {
-                    changed_for[number] = name.clone();
-                }
-                if new != values {
-                    found = Some(new);
-                    break;
-                }
+            let mut next = None;
+            if round < MAX_SEARCHES * (values.len() + 1) {
+                next = self.next_values(&values, &study, &tuning.report, &mut history, options)?;
             }
-            match found {
-                Some(new) => (values, best) = (new, Some(nearest)),
+            let better = best.filter(|best| best.shortfall() < tuning.shortfall());
+            let nearest = better.unwrap_or(tuning);
+            match next {
+                Some(next) => (values, best) = (next, Some(nearest)),
                 None => return Ok(nearest),
             }
+            round += 1;
         }
+    }
+
+    /// Searches for each target that needs it, until one search changes a value.
+    fn next_values(
+        &self,
+        values: &[f64],
+        study: &Study,
+        report: &Report,
+        history: &mut History,
+        options: RunOptions<'_>,
+    ) -> Result<Option<Vec<f64>>, TuneError> {
+        let searches = |figure: &Figure| history.searches.get(&figure.name()).copied().unwrap_or(0);
+        // An answer at the edge of its range might fail the next playtest.
+        let is_marginal = |figure: &Figure| {
+            let ([min, max], Interval { low, high, .. }) = (range_of(figure), figure.interval);
+            searches(figure) > 0 && (low < min || high > max) && 1.5 * (high - low) < max - min
+        };
+        let mut open = Vec::from_iter(
+            report
+                .results
+                .iter()
+                .filter(|own| own.fails() || is_marginal(own)),
+        );
+        open.retain(|figure| searches(figure) < MAX_SEARCHES);
+        open.sort_by_key(|figure| (!figure.fails(), searches(figure)));
+        for figure in open {
+            let start = (
+                values,
+                study.samples.values(&figure.subject, figure.metric.name),
+            );
+            let found = self.search(figure, start, history, options)?;
+            let count = history.searches.entry(figure.name()).or_default();
+            let new;
+            (new, *count) = match found {
+                Found::Crossing(new) => (new, *count + 1),
+                Found::Nearest(new) => (new, MAX_SEARCHES),
+            };
+            for number in (0..new.len()).filter(|own| new[*own] != values[*own]) {
+                history.changed_for[number] = Some(figure.name());
+            }
+            if new != values {
+                return Ok(Some(new));
+            }
+        }
+        Ok(None)
     }
 
     /// Those that count and have a target.
@@ -280,14 +306,18 @@ impl Tuner {
         &self,
         figure: &Figure,
         start: (&[f64], Vec<f64>),
-        preferred: &[bool],
-        next_run: &mut u32,
+        history: &mut History,
         options: RunOptions<'_>,
     ) -> Result<Found, TuneError> {
+        let ([min, max], value) = (range_of(figure), figure.interval.value);
+        // Another target's number comes last, since changing it may undo that.
+        let is_free = |own: &Option<String>| own.as_ref().is_none_or(|name| *name == figure.name());
+        let preferred = Vec::from_iter(history.changed_for.iter().map(is_free));
+        let next_run = &mut history.next_run;
         let goal = Goal {
             metric: figure.metric,
-            range: range_of(figure),
-            is_too_low: figure.interval.value < range_of(figure)[0],
+            range: [min, max],
+            is_too_low: value < min || value - min < max - value,
             confirming_runs: self.runs.unwrap_or(MAX_EXTENDED_RUNS),
         };
         let effort = self
@@ -324,6 +354,6 @@ impl Tuner {
             }
             other => other.map_err(|error| self.error_with(values, error)),
         };
-        Search::new(&self.numbers, &goal, start, effort as usize, &mut sampler).run(preferred)
+        Search::new(&self.numbers, &goal, start, effort as usize, &mut sampler).run(&preferred)
     }
 }

@@ -15,6 +15,8 @@ const SCAN: [f64; 9] = [
 ];
 /// A point has this many runs at first.
 const MIN_RUNS: usize = 16;
+/// The ends of a bracket get this many, before an answer rests on them.
+const TRUSTED_RUNS: usize = 64;
 /// A bracket is narrowed at most so many times.
 const MAX_STEPS: usize = 60;
 /// Up to so many numbers, every combination of their ends is tried.
@@ -91,8 +93,12 @@ impl<'a, E> Search<'a, E> {
                 }
                 None => self.corners(),
             };
-            if let Some(ray) = self.scan(ends)? {
-                return self.narrow(ray).map(Found::Crossing);
+            let first = self.rays.len();
+            self.rays.extend(ends);
+            while let Some(ray) = self.scan(first)? {
+                if let Some(values) = self.narrow(ray)? {
+                    return Ok(Found::Crossing(values));
+                }
             }
         }
         self.nearest().map(Found::Nearest)
@@ -108,7 +114,9 @@ impl<'a, E> Search<'a, E> {
             for bound in self.numbers[number].range {
                 let mut end = self.start().to_vec();
                 end[number] = bound;
-                ends.push(end);
+                if end != self.start() {
+                    ends.push(end);
+                }
             }
         }
         ends
@@ -225,11 +233,8 @@ impl<'a, E> Search<'a, E> {
         points
     }
 
-    /// Adds rays, and returns the first that is found to cross the aim.
-    fn scan(&mut self, mut ends: Vec<Vec<f64>>) -> Result<Option<usize>, E> {
-        let first = self.rays.len();
-        ends.retain(|end| end != self.start());
-        self.rays.extend(ends);
+    /// The first ray, from `first` on, that is found to cross the aim.
+    fn scan(&mut self, first: usize) -> Result<Option<usize>, E> {
         for distance in SCAN {
             for ray in first..self.rays.len() {
                 let point = self.point_at(ray, distance / self.distance(&self.rays[ray]));
@@ -304,12 +309,20 @@ impl<'a, E> Search<'a, E> {
                 }
     }
 
-    fn narrow(&mut self, ray: usize) -> Result<Vec<f64>, E> {
+    /// Gives nothing if the ray only seemed to cross.
+    fn narrow(&mut self, ray: usize) -> Result<Option<Vec<f64>>, E> {
         let mut answer = self.rays[ray].clone();
         for _ in 0..MAX_STEPS {
             let (short, between, past) = self.bracket(ray);
+            if past == short {
+                return Ok(None);
+            }
             let root = self.root(short, &between, past);
             let pooled: usize = between.iter().map(|own| self.points[*own].runs).sum();
+            // An end that was decided by a lucky few runs would draw the answer to itself.
+            if pooled >= TRUSTED_RUNS && self.confirm([short, past])? {
+                continue;
+            }
             answer = self.values_at(ray, root);
             if pooled >= self.effort {
                 break;
@@ -324,7 +337,10 @@ impl<'a, E> Search<'a, E> {
                 known.is_none_or(|point| between.contains(&point))
             };
             let Some(next) = choices.into_iter().find(is_inside) else {
-                return self.better_neighbour(short, past);
+                if self.confirm([short, past])? {
+                    continue;
+                }
+                return self.better_neighbour(short, past).map(Some);
             };
             let point = self.point_at(ray, next);
             let mut runs = self.points[point].runs;
@@ -334,7 +350,20 @@ impl<'a, E> Search<'a, E> {
                 self.play(point, runs)?;
             }
         }
-        Ok(answer)
+        Ok(Some(answer))
+    }
+
+    /// Brings the ends of a bracket to [`TRUSTED_RUNS`]. Returns whether either had fewer.
+    fn confirm(&mut self, ends: [usize; 2]) -> Result<bool, E> {
+        let mut has_played = false;
+        for end in ends {
+            let runs = self.points[end].runs;
+            if self.points[end].gap.is_some() {
+                self.play(end, TRUSTED_RUNS)?;
+            }
+            has_played |= self.points[end].runs > runs;
+        }
+        Ok(has_played)
     }
 
     /// Chooses between two points that have the aim between them, and no other values.
