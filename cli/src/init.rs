@@ -50,6 +50,11 @@ fn report(
             output::line(format_args!("  {:width$}    {note}", ""))?;
         }
     }
+    if collections.iter().any(|own| own.has_guesses) {
+        output::line(
+            "References are guesses: add or remove an `x-ref` in a schema, as \"Adopting a game\" shows",
+        )?;
+    }
     if !left_out.is_empty() {
         output::line(format_args!("Left out {}", counted(left_out.len(), "file")))?;
     }

@@ -26,7 +26,7 @@ fn a_folder_is_made_a_project_once() {
         .run(&["init", "nowhere"])
         .failed_with(1, "cannot be read");
     sandbox.write("mobs.ron", r#"{"rat": (hp: 5"#);
-    sandbox
-        .run(&["list", "mobs"])
-        .failed_with(1, "there may be more");
+    let partial = sandbox.run(&["list", "mobs"]);
+    assert_eq!((partial.status, &*partial.output), (Some(1), "mobs/rat\n"));
+    assert!(partial.errors.contains("there may be more"), "{partial:?}");
 }

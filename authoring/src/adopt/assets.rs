@@ -10,6 +10,7 @@ use playbench_core::ProjectPath;
 use playbench_core::files::is_ignored_name;
 use playbench_core::schema::{Role, parse_color};
 
+use super::copies::is_build_folder;
 use super::sample::common;
 use super::types::{Kind, Meaning, Place, Types};
 
@@ -75,7 +76,8 @@ fn list(root: &Path) -> Vec<ProjectPath> {
         let names = inner.filter_map(|entry| entry.file_name().into_string().ok());
         let mut names = Vec::from_iter(names.filter(|name| !is_ignored_name(name)));
         names.sort();
-        folders.extend(names.iter().map(|name| folder.join(name)));
+        let inner = names.iter().map(|name| folder.join(name));
+        folders.extend(inner.filter(|inner| !is_build_folder(root, inner)));
         next += 1;
     }
     folders.truncate(MAX_FOLDERS);

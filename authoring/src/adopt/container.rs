@@ -6,19 +6,24 @@ use playbench_core::id;
 use playbench_core::project::IdSource;
 use playbench_core::ron::NodeKind;
 
+use super::names::is_identifier;
 use super::sample::{Class, Sample, Source, are_alike, common};
 
 /// The fields that may name a record, the likeliest first. So may one with the ending `_id` or `_name`.
-const NAMING_FIELDS: [&str; 8] = [
+const NAMING_FIELDS: [&str; 9] = [
     "id",
     "key",
     "name",
     "identifier",
     "code",
     "slug",
+    "tag",
     "label",
     "title",
 ];
+
+/// Those that are for nothing else.
+pub(super) const ID_FIELDS: [&str; 2] = ["id", "key"];
 
 /// The list or map that is all of a file, but for newtypes and structs of one field around it.
 pub(super) fn container(source: &Source) -> Option<Sample<'_>> {
@@ -84,7 +89,18 @@ fn id_field(lists: &[Sample<'_>]) -> Option<IdSource> {
     }
     let own = items.first()?.fields().map(|(name, _)| name);
     let own = own.filter(|name| name.ends_with("_id") || name.ends_with("_name"));
-    let mut fields = NAMING_FIELDS.map(Into::into).into_iter().chain(own);
+    let has_identifiers = |field: &str| {
+        let mut values = items.iter().map(|item| id_value(*item, field));
+        values.all(|value| {
+            value.is_some_and(|own| own.class() != Class::String || is_identifier(&own.node.key()))
+        })
+    };
+    // A name that players read is the id only where there is no other.
+    let (likely, others): (Vec<_>, Vec<_>) = (NAMING_FIELDS.into_iter())
+        .partition(|field| ID_FIELDS.contains(field) || has_identifiers(field));
+    // A `tag` such as "Melee" names a variant.
+    let others = others.into_iter().filter(|field| *field != "tag");
+    let mut fields = likely.into_iter().chain(others).map(Into::into).chain(own);
     fields.find_map(|field| {
         let values: Option<Vec<_>> = items.iter().map(|item| id_value(*item, &field)).collect();
         let values = values?;

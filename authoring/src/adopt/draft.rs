@@ -14,7 +14,7 @@ use super::globs::escaped;
 use super::grouping::{Group, groups};
 use super::infer::infer;
 use super::names::distinct;
-use super::numbers::widen_tuples;
+use super::numbers::{widen_fields, widen_tuples};
 use super::references::find_references;
 use super::sample::Source;
 use super::schema_json::schema;
@@ -52,9 +52,11 @@ pub(super) fn reason(finding: &Finding) -> String {
 impl<'a> Draft<'a> {
     pub(super) fn new(folder: &'a Folder, sources: &'a [Source], left_out: Vec<LeftOut>) -> Self {
         let all = folder.files.paths().filter(|own| own.has_extension("ron"));
-        let groups = groups(sources, &Vec::from_iter(all));
+        let unused = left_out.iter().map(|own| &own.path).collect();
+        let groups = groups(sources, &Vec::from_iter(all), &unused);
         let (mut types, places) = infer(&groups);
         widen_tuples(&mut types);
+        widen_fields(&mut types);
         find_references(&mut types, &groups, &places);
         find_assets(&mut types, &folder.root);
         let schemas = schema_folder(folder);
@@ -121,8 +123,14 @@ impl<'a> Draft<'a> {
                 IdSource::Fields(fields) => format!("Fields([{}])", string(&fields[0])),
                 ids => format!("{ids:?}"),
             };
+            let except = own.group.glob.except.iter();
+            let except = Vec::from_iter(except.map(|path| string(&escaped(path.as_str()))));
+            let except = match except[..] {
+                [] => String::new(),
+                _ => format!("            except: [{}],\n", except.join(", ")),
+            };
             text += &format!(
-                "        {name}: (\n            files: {files},\n            schema: {schema},\n            id: {ids},\n        ),\n"
+                "        {name}: (\n            files: {files},\n{except}            schema: {schema},\n            id: {ids},\n        ),\n"
             );
         }
         text += "    },\n";
@@ -207,6 +215,10 @@ impl<'a> Draft<'a> {
             ids: own.group.ids.clone(),
             records: project.records(&own.group.name).count(),
             notes: notes(&self.types, own),
+            has_guesses: own.described.iter().any(|&id| {
+                let place = &self.types.places[id];
+                matches!(place.meaning, Some(Meaning::Reference(_))) || !place.candidates.is_empty()
+            }),
         };
         Adoption {
             collections: self.collections.iter().map(adopted).collect(),
@@ -269,6 +281,12 @@ fn notes(types: &Types<'_>, own: &DraftCollection<'_>) -> Vec<String> {
             Some(Meaning::File(folder)) => format!("files in {folder}"),
             Some(Meaning::Art) => "pictures".to_owned(),
             Some(Meaning::Sound) => "sounds".to_owned(),
+            None if !place.candidates.is_empty() => {
+                format!(
+                    "ids of {}, so left unchecked",
+                    place.candidates.join(" or ")
+                )
+            }
             Some(Meaning::Color) | None => continue,
         };
         if Some(id) == own.places.key {
@@ -279,6 +297,10 @@ fn notes(types: &Types<'_>, own: &DraftCollection<'_>) -> Vec<String> {
     }
     for (what, labels) in labels {
         notes.push(format!("{what}: {}", listed(Vec::from_iter(labels))));
+    }
+    let except = Vec::from_iter(own.group.glob.except.iter().map(ProjectPath::as_str));
+    if !except.is_empty() {
+        notes.push(format!("except {}", listed(except)));
     }
     if own.group.sources.len() > 1 && !own.group.glob.is_open {
         notes.push("it shares a folder, so `files` must list any new file".to_owned());

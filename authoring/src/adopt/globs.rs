@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use playbench_core::ProjectPath;
 
 use super::sample::common;
@@ -15,6 +15,8 @@ pub(super) struct Glob {
     pub(super) ending: String,
     /// Whether a file of a new name can match.
     pub(super) is_open: bool,
+    /// The files and folders that it matches, and that are not its collection's.
+    pub(super) except: IndexSet<ProjectPath>,
 }
 
 impl Glob {
@@ -25,11 +27,17 @@ impl Glob {
             folder: path.folder(),
             ending: ".ron".to_owned(),
             is_open: false,
+            except: IndexSet::new(),
         }
     }
 
     /// A glob with a wildcard that matches `own` and no other of `all`, if there is one.
-    pub(super) fn wildcard(own: &[&ProjectPath], all: &[&ProjectPath]) -> Option<Self> {
+    /// It may match a file that is one of the `exceptions`, or lies in one.
+    pub(super) fn wildcard(
+        own: &[&ProjectPath],
+        all: &[&ProjectPath],
+        exceptions: &HashSet<&ProjectPath>,
+    ) -> Option<Self> {
         let folder = common_folder(own);
         let is_nested = own.iter().any(|path| path.folder() != folder);
         let ending = common(own.iter().map(|path| double_ending(path))).flatten();
@@ -40,9 +48,14 @@ impl Glob {
                 && path.is_within(&folder)
                 && (is_nested || path.folder() == folder)
         };
-        let is_exact =
-            |prefix: &&str| all.iter().filter(|path| matches(path, prefix)).count() == own.len();
-        let prefix = ["", common_prefix(own)].into_iter().find(is_exact)?;
+        let members = HashSet::<_>::from_iter(own);
+        let (prefix, except) = ["", common_prefix(own)].into_iter().find_map(|prefix| {
+            let others = all
+                .iter()
+                .filter(|path| matches(path, prefix) && !members.contains(path));
+            let except: Option<IndexSet<_>> = others.map(|path| around(path, exceptions)).collect();
+            Some((prefix, except?))
+        })?;
         let folders = if is_nested { "**/" } else { "" };
         let name = format!("{folders}{}*{ending}.ron", escaped(prefix));
         Some(Self {
@@ -50,6 +63,7 @@ impl Glob {
             folder,
             ending: ending + ".ron",
             is_open: true,
+            except,
         })
     }
 
@@ -74,6 +88,7 @@ impl Glob {
             folder,
             ending: ".ron".to_owned(),
             is_open: choices.values().all(|is_open| *is_open),
+            except: IndexSet::new(),
         }
     }
 
@@ -83,6 +98,18 @@ impl Glob {
         let inner = &path[self.folder.as_str().len()..path.len() - self.ending.len()];
         playbench_core::id::composed(inner.trim_start_matches('/'))
     }
+}
+
+/// The one of `places` that is `path`, or a folder around it.
+fn around(path: &ProjectPath, places: &HashSet<&ProjectPath>) -> Option<ProjectPath> {
+    let mut place = path.clone();
+    while !places.contains(&place) {
+        if place == ProjectPath::root() {
+            return None;
+        }
+        place = place.folder();
+    }
+    Some(place)
 }
 
 fn within(folder: &ProjectPath, glob: &str) -> String {

@@ -39,14 +39,27 @@ pub(super) struct Group<'a> {
     pub(super) ids: IdSource,
 }
 
+impl Group<'_> {
+    /// Whether it is one file, and can have no other.
+    pub(super) fn is_lone(&self) -> bool {
+        self.sources.len() == 1 && !self.glob.is_open
+    }
+}
+
 struct Grouper<'a, 'b> {
     /// Every RON file, sound or not.
     all: &'b [&'b ProjectPath],
+    /// The files and folders that are in no collection.
+    left_out: &'b HashSet<&'b ProjectPath>,
     groups: Vec<Group<'a>>,
 }
 
 /// The collections of `sources`, in the order of their first files. Each matches no other file of `all`.
-pub(super) fn groups<'a>(sources: &'a [Source], all: &[&ProjectPath]) -> Vec<Group<'a>> {
+pub(super) fn groups<'a>(
+    sources: &'a [Source],
+    all: &[&ProjectPath],
+    left_out: &HashSet<&ProjectPath>,
+) -> Vec<Group<'a>> {
     let mut by_ending = IndexMap::<_, Vec<_>>::new();
     for source in sources {
         let ending = double_ending(&source.path);
@@ -54,6 +67,7 @@ pub(super) fn groups<'a>(sources: &'a [Source], all: &[&ProjectPath]) -> Vec<Gro
     }
     let mut grouper = Grouper {
         all,
+        left_out,
         groups: Vec::new(),
     };
     let mut rest = by_ending.shift_remove(&None).unwrap_or_default();
@@ -67,8 +81,32 @@ pub(super) fn groups<'a>(sources: &'a [Source], all: &[&ProjectPath]) -> Vec<Gro
     grouper.folder(&ProjectPath::root(), rest);
     let mut groups = grouper.groups;
     groups.sort_by_key(|group| &group.sources[0].path);
+    open_lists(&mut groups, all, left_out);
     name_apart(&mut groups);
     groups
+}
+
+/// Replaces a list of files with a wildcard, if all else that it matches is a smaller number of lone files.
+fn open_lists(groups: &mut [Group<'_>], all: &[&ProjectPath], left_out: &HashSet<&ProjectPath>) {
+    let lone = groups.iter().filter(|group| group.is_lone());
+    let mut exceptions = HashSet::from_iter(lone.map(|group| &group.sources[0].path));
+    exceptions.extend(left_out);
+    for group in groups
+        .iter_mut()
+        .filter(|group| !group.glob.is_open && !group.is_lone())
+    {
+        let paths = Vec::from_iter(group.sources.iter().map(|source| &source.path));
+        if let Some(glob) = Glob::wildcard(&paths, all, &exceptions)
+            && glob
+                .except
+                .iter()
+                .filter(|path| !left_out.contains(path))
+                .count()
+                < paths.len()
+        {
+            group.glob = glob;
+        }
+    }
 }
 
 fn is_general(name: &str) -> bool {
@@ -113,7 +151,7 @@ impl<'a> Grouper<'a, '_> {
         if let [only] = sources[..] {
             return self.add_one(only);
         }
-        let wildcard = Glob::wildcard(&paths, self.all);
+        let wildcard = Glob::wildcard(&paths, self.all, self.left_out);
         let is_series = wildcard.as_ref().is_some_and(|glob| {
             glob.ending != ".ron" || sources.len() > 2 && !is_general(glob.folder.name())
         });
@@ -143,7 +181,7 @@ impl<'a> Grouper<'a, '_> {
             && !is_general(folder.name())
             && !is_general(path.stem())
             && id_source(&[source]) == IdSource::FileName;
-        let glob = is_first.then(|| Glob::wildcard(&[path], self.all));
+        let glob = is_first.then(|| Glob::wildcard(&[path], self.all, self.left_out));
         let glob = glob.flatten().unwrap_or_else(|| Glob::of_one(path));
         self.push(vec![source], glob);
     }

@@ -29,6 +29,8 @@ pub(super) struct Context<'b> {
     /// See [`Place::label`].
     pub(super) label: &'b str,
     pub(super) is_record: bool,
+    /// The field that has a record's id.
+    pub(super) id_field: Option<&'b str>,
     /// Whether serde reads it before it knows its type, so that it has no newtypes and no struct names.
     pub(super) is_buffered: bool,
 }
@@ -39,6 +41,7 @@ impl Context<'_> {
         Context {
             label,
             is_record: false,
+            id_field: None,
             is_buffered: self.is_buffered,
         }
     }
@@ -74,6 +77,7 @@ impl<'a> Inferrer<'a> {
         let context = Context {
             label: &group.name,
             is_record: true,
+            id_field: group.ids.fields().first().copied(),
             is_buffered: false,
         };
         let key_label = format!("{}{KEY_LABEL}", group.name);
@@ -116,13 +120,20 @@ impl<'a> Inferrer<'a> {
             wrappers.push(wrapper);
             values = inner;
         }
+        let kind = self.kind(&values, context);
+        if matches!(kind, Kind::Any)
+            && common(values.iter().map(|value| value.node.is_none())) == Some(true)
+        {
+            wrappers.push("Some");
+            values.clear();
+        }
         self.types.places[id] = Place {
             label: context.label.to_owned(),
-            kind: self.kind(&values, context),
+            kind,
             written,
             wrappers,
             values,
-            meaning: None,
+            ..Place::default()
         };
         id
     }

@@ -6,6 +6,7 @@
 
 mod assets;
 mod container;
+mod copies;
 mod draft;
 mod globs;
 mod grouping;
@@ -20,12 +21,13 @@ mod shared;
 mod structs;
 mod types;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use draft::Draft;
 use playbench_core::ProjectPath;
-use playbench_core::files::{Contents, File};
+use playbench_core::files::{Contents, File, is_document};
 use playbench_core::project::{Folder, IdSource, read_document};
 use playbench_core::save::{self, Lock, SaveError, Write};
 use sample::Source;
@@ -55,12 +57,14 @@ pub struct AdoptedCollection {
     pub records: usize,
     /// Short phrases on its references and asset paths, such as ``ids of items: `drops` ``.
     pub notes: Vec<String>,
+    /// Whether a note is on references, which are guesses.
+    pub has_guesses: bool,
 }
 
-/// A file that is in no collection.
+/// A file or a folder that is in no collection.
 #[derive(Clone, Debug)]
 pub struct LeftOut {
-    /// The file.
+    /// The file or folder.
     pub path: ProjectPath,
     /// Why, with the line and column if the fault has a place.
     pub reason: String,
@@ -118,7 +122,15 @@ fn is_taken(root: &Path, path: &ProjectPath) -> bool {
 /// The sound RON files, and the files that cannot be in a collection.
 fn read_sources(folder: &Folder) -> (Vec<Source>, Vec<LeftOut>) {
     let (mut sources, mut left_out) = (Vec::new(), Vec::new());
+    let (copies, mut met) = (copies::copies(folder), HashSet::new());
     for path in folder.files.paths() {
+        if let Some((copy, reason)) = copies.iter().find(|(copy, _)| path.is_within(copy)) {
+            if is_document(path) && met.insert(copy) {
+                let (path, reason) = (copy.clone(), reason.clone());
+                left_out.push(LeftOut { path, reason });
+            }
+            continue;
+        }
         let reason = match folder.files.get(path) {
             Some(File::UnreadableFolder(reason)) => reason.clone(),
             _ if path.has_extension("csv") => {

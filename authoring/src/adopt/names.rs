@@ -93,3 +93,9 @@ pub(super) fn echoes(one: &str, other: &str) -> bool {
             .is_some_and(|word| words(other).last() == Some(word)),
     }
 }
+
+/// Whether a text is written for a program to read, as `fire_axe` is and `Fire Axe` is not.
+pub(super) fn is_identifier(text: &str) -> bool {
+    text.starts_with(|first: char| !first.is_ascii_uppercase())
+        && (text.bytes()).all(|byte| byte.is_ascii_alphanumeric() || b"_-./:".contains(&byte))
+}

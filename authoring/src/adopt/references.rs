@@ -2,26 +2,23 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use playbench_core::ProjectPath;
 use playbench_core::project::IdSource;
 use playbench_core::text::Span;
 
-use super::container::records;
+use super::container::{ID_FIELDS, records};
 use super::grouping::Group;
-use super::names::{echoes, words};
+use super::names::{echoes, is_identifier, subject, words};
 use super::sample::{Class, Sample, common};
 use super::types::{Kind, Meaning, Place, PlaceId, RecordPlaces, Types};
 
-/// Words that make a number an amount of what its field names, and no id of one.
-const AMOUNTS: [&str; 7] = ["max", "min", "num", "number", "total", "count", "n"];
+/// Words that make a number a limit of ids, and no id of a record.
+const LIMITS: [&str; 2] = ["max", "min"];
 
-/// So many different ids of one collection in a place are no coincidence.
-const ENOUGH_IDS: usize = 2;
-
-/// Keys need more, since a reference there limits which records can be added.
-const ENOUGH_KEYS: usize = 3;
+/// So many different ids of one collection are no coincidence. Each step of [`Naming`] is worth one.
+const ENOUGH_IDS: usize = 3;
 
 /// A collection that may be referred to.
 struct Target<'a> {
@@ -29,45 +26,74 @@ struct Target<'a> {
     class: Class,
     /// Each id, with the file and the text of its record.
     ids: HashMap<Cow<'a, str>, (&'a ProjectPath, Span)>,
-    /// The place of its ids, unless they are the names of files.
-    place: Option<PlaceId>,
+    places: RecordPlaces,
+    has_id_field: bool,
     /// The collection whose ids its own keys are, or else itself.
     owner: usize,
 }
 
+/// How well the name of a place says that it refers to a collection.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Naming {
+    Unrelated,
+    /// As `loot` does for `loot_tables`.
+    OneWord,
+    /// As `drop_item` does for `items`.
+    Subject,
+}
+
+impl Target<'_> {
+    fn includes(&self, other: &Self) -> bool {
+        self.class == other.class && other.ids.keys().all(|id| self.ids.contains_key(id))
+    }
+
+    /// Whether a value is the id of the record that it stands in.
+    fn is_own_id(&self, value: &Sample<'_>) -> bool {
+        self.ids
+            .get(&value.node.key())
+            .is_some_and(|(path, record)| {
+                **path == value.source.path && record.range().contains(&value.node.span().start())
+            })
+    }
+}
+
 pub(super) fn find_references(types: &mut Types<'_>, groups: &[Group<'_>], all: &[RecordPlaces]) {
-    let mut found = Vec::new();
     let targets = groups.iter().zip(all);
     let mut targets = Vec::from_iter(targets.filter_map(|(own, at)| target(types, own, *at)));
     // Keys refer only to a collection that comes earlier, so never in a circle.
     targets.sort_by_cached_key(|target| {
         let bytes = target.ids.values().map(|(_, span)| span.range().len());
-        Reverse((target.ids.len(), bytes.sum::<usize>()))
+        Reverse((
+            target.ids.len(),
+            target.places.key.is_none(),
+            bytes.sum::<usize>(),
+        ))
     });
-    let keys: HashSet<_> = all.iter().filter_map(|places| places.key).collect();
+    let mut found = HashMap::new();
     for index in 0..targets.len() {
-        let key = targets[index].place.filter(|place| keys.contains(place));
-        let owner = (key.map(|key| &types.places[key]))
-            .filter(|keys| keys.values.len() >= ENOUGH_KEYS)
-            .and_then(|keys| referred(keys, &targets[..index], ENOUGH_KEYS));
-        targets[index].owner = owner.unwrap_or(index);
-        found.extend(key.zip(owner));
+        let owner = key_owner(&targets[index], &targets[..index]);
+        let target = &mut targets[index];
+        target.owner = owner.unwrap_or(index);
+        found.extend(target.places.key.zip(owner.map(|owner| vec![owner])));
+        for place in fields_repeating_id(types, target) {
+            found.insert(place, vec![target.owner]);
+        }
     }
     let id_places = groups.iter().zip(all);
     let id_places: HashSet<_> =
         (id_places.filter_map(|(group, places)| id_place(types, group, *places))).collect();
     for (id, place) in types.places.iter().enumerate() {
         if !id_places.contains(&id) {
-            found.extend(referred(place, &targets, ENOUGH_IDS).map(|target| (id, target)));
+            found.entry(id).or_insert_with(|| referred(place, &targets));
         }
     }
-    let found = Vec::from_iter(
-        found
-            .iter()
-            .map(|&(id, to)| (id, targets[to].name.to_owned())),
-    );
-    for (id, name) in found {
-        types.places[id].meaning = Some(Meaning::Reference(name));
+    let names = Vec::from_iter(targets.iter().map(|target| target.name.to_owned()));
+    for (id, owners) in found {
+        let place = &mut types.places[id];
+        match owners[..] {
+            [only] => place.meaning = Some(Meaning::Reference(names[only].clone())),
+            _ => place.candidates = owners.iter().map(|own| names[*own].clone()).collect(),
+        }
     }
 }
 
@@ -89,9 +115,7 @@ fn target<'a>(types: &Types<'a>, group: &'a Group<'a>, places: RecordPlaces) -> 
             let ids = place.values.iter().map(|id| id.node.key());
             (class_of(place)?, ids.zip(texts).collect())
         }
-        None if group.ids == IdSource::FileName
-            && (group.glob.is_open || group.sources.len() > 1) =>
-        {
+        None if group.ids == IdSource::FileName && !group.is_lone() => {
             let ids = texts.map(|text| (group.glob.id_of(text.0).into(), text));
             (Class::String, ids.collect())
         }
@@ -101,7 +125,8 @@ fn target<'a>(types: &Types<'a>, group: &'a Group<'a>, places: RecordPlaces) -> 
         name: &group.name,
         class,
         ids,
-        place,
+        places,
+        has_id_field: !group.ids.fields().is_empty(),
         owner: 0,
     })
 }
@@ -115,41 +140,140 @@ fn class_of(place: &Place<'_>) -> Option<Class> {
     }
 }
 
-/// The target that a place refers to. Unless its name says so, that takes `enough` different ids.
-fn referred(place: &Place<'_>, targets: &[Target<'_>], enough: usize) -> Option<usize> {
-    let class = class_of(place)?;
-    let first = place.values.first()?.node.key();
-    let has_all = |target: &&Target<'_>| {
-        target.class == class
-            && target.ids.contains_key(&first)
-            && (place.values.iter()).all(|value| target.ids.contains_key(&value.node.key()))
+/// How many of the ids count as evidence. Numbers and single letters are ids of something by chance too often.
+fn count_words<'a>(ids: impl Iterator<Item = &'a Cow<'a, str>>) -> usize {
+    ids.filter(|id| id.len() > 1 && id.contains(char::is_alphabetic))
+        .count()
+}
+
+/// The collection whose ids a map's keys are. That limits which records can be added, so being among them is too little.
+fn key_owner(own: &Target<'_>, earlier: &[Target<'_>]) -> Option<usize> {
+    if own.places.key.is_none()
+        || count_words(own.ids.keys()) < ENOUGH_IDS
+        || own.ids.contains_key("")
+    {
+        return None;
+    }
+    let larger = Vec::from_iter(earlier.iter().filter(|other| other.includes(own)));
+    let has_twin = |other: &Target<'_>| {
+        let twins = larger
+            .iter()
+            .filter(|twin| twin.owner == other.owner && twin.ids.len() == other.ids.len());
+        twins.count() > 1
     };
-    let is_named = |target: &Target<'_>| {
-        let mut names = place.wrappers.iter().copied().chain([&*place.label]);
-        names.any(|name| echoes(name, target.name))
+    let same = larger.iter().find(|other| other.ids.len() == own.ids.len());
+    // So many variants in common are of one enum, and keys that two tables repeat are a game's ids.
+    let wider = larger
+        .iter()
+        .find(|other| own.class == Class::Variant || has_twin(other));
+    Some(same.or(wider)?.owner)
+}
+
+/// The fields that say a record's key or file name again, in every record.
+fn fields_repeating_id(types: &Types<'_>, target: &Target<'_>) -> Vec<PlaceId> {
+    let Kind::Struct(record) = &types.places[target.places.record].kind else {
+        return Vec::new();
     };
-    let is_evident = |target: &&Target<'_>| {
-        let is_own_id = |value: &Sample<'_>| {
-            let (path, record) = target.ids[&value.node.key()];
-            *path == value.source.path && record.range().contains(&value.node.span().start())
-        };
-        let ids: HashSet<_> = place.values.iter().map(|value| value.node.key()).collect();
-        // Numbers and single letters are ids of something by chance too often.
-        let is_word = |id: &&Cow<'_, str>| id.len() > 1 && id.contains(char::is_alphabetic);
-        let are_many = ids.iter().filter(is_word).count() >= enough;
-        let are_own_ids = place.values.iter().all(is_own_id);
-        match class {
-            // A variant that repeats its record's key must follow it. A name need not.
-            Class::Variant => are_own_ids || are_many || is_named(target) || first.contains('('),
-            _ if are_own_ids => false,
-            Class::String => are_many || is_named(target),
-            _ => {
-                let is_amount = |word: &String| AMOUNTS.contains(&word.as_str());
-                is_named(target) && !words(&place.label).iter().any(is_amount)
+    let has_id = record
+        .fields
+        .iter()
+        .any(|field| ID_FIELDS.contains(&field.name.as_str()));
+    let mut places = Vec::new();
+    for field in &record.fields {
+        let place = &types.places[field.place];
+        let is_id = match class_of(place) {
+            None => false,
+            // A variant has the type of the key. A string may be a name or a picture that is like it.
+            Some(Class::Variant) if target.class == Class::Variant => true,
+            Some(_) if field.name == "name" => {
+                !has_id
+                    && place
+                        .values
+                        .iter()
+                        .all(|value| is_identifier(&value.node.key()))
             }
+            Some(_) => ID_FIELDS.contains(&field.name.as_str()),
+        };
+        if is_id
+            && !target.has_id_field
+            && place.values.len() == target.ids.len()
+            && place.values.iter().all(|value| target.is_own_id(value))
+        {
+            places.push(field.place);
         }
+    }
+    places
+}
+
+fn naming(place: &Place<'_>, collection: &str) -> Naming {
+    let mut names = place.wrappers.iter().copied().chain([&*place.label]);
+    if names.clone().any(|name| echoes(name, collection)) {
+        Naming::Subject
+    } else if names.any(|name| subject(name).is_some_and(|word| words(collection).contains(&word)))
+    {
+        Naming::OneWord
+    } else {
+        Naming::Unrelated
+    }
+}
+
+/// Whether a whole number is named as an id is. `level` and `items` are amounts as often.
+fn is_named_id(place: &Place<'_>) -> bool {
+    let mut names = place.wrappers.iter().copied().chain([&*place.label]);
+    names.any(|name| words(name).last().is_some_and(|word| word == "id"))
+        && !words(&place.label)
+            .iter()
+            .any(|word| LIMITS.contains(&word.as_str()))
+}
+
+/// The collection that a place refers to, or several if nothing decides between them.
+fn referred(place: &Place<'_>, targets: &[Target<'_>]) -> Vec<usize> {
+    let Some(class) = class_of(place) else {
+        return Vec::new();
     };
-    let mut evident = targets.iter().filter(has_all).filter(is_evident);
-    let named = evident.clone().find(|target| is_named(target));
-    Some(named.or_else(|| evident.next())?.owner)
+    // An empty string stands for no record.
+    let values = Vec::from_iter(
+        place
+            .values
+            .iter()
+            .filter(|value| !value.node.key().is_empty()),
+    );
+    let ids: HashSet<_> = values.iter().map(|value| value.node.key()).collect();
+    let has_all = |target: &&Target<'_>| {
+        target.class == class && !ids.is_empty() && ids.iter().all(|id| target.ids.contains_key(id))
+    };
+    // Such values are pictures or texts that are named after their record.
+    let are_own_ids = |target: &&Target<'_>| {
+        2 * values
+            .iter()
+            .filter(|value| target.is_own_id(value))
+            .count()
+            >= values.len()
+    };
+    let (own, mut fitting): (Vec<_>, Vec<_>) =
+        targets.iter().filter(has_all).partition(are_own_ids);
+    let best = fitting
+        .iter()
+        .map(|target| naming(place, target.name))
+        .max();
+    let is_evident = match (best, class) {
+        (None, _) => false,
+        (Some(best), Class::Number) => best == Naming::Subject && is_named_id(place),
+        (Some(Naming::Subject), _) => true,
+        _ if !own.is_empty() => false,
+        // `Enemy(Pawn)` is no key by chance.
+        (_, Class::Variant) if ids.iter().any(|id| id.contains('(')) => true,
+        (Some(best), _) => count_words(ids.iter()) + best as usize >= ENOUGH_IDS,
+    };
+    fitting.retain(|target| is_evident && Some(naming(place, target.name)) == best);
+    // A collection that lies within all the others is the closest fit.
+    let is_within_all = |own: &&&Target<'_>| {
+        fitting.iter().all(|other| {
+            other.owner == own.owner || other.ids.len() > own.ids.len() && other.includes(own)
+        })
+    };
+    match fitting.iter().find(is_within_all) {
+        Some(closest) => vec![closest.owner],
+        None => Vec::from_iter(BTreeSet::from_iter(fitting.iter().map(|own| own.owner))),
+    }
 }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use playbench_core::ProjectPath;
 use playbench_core::ron::{Document, Extensions, Node, NodeKind};
-use playbench_core::schema::to_json;
 
 /// A sound RON file.
 pub(super) struct Source {
@@ -90,8 +89,12 @@ impl<'a> Sample<'a> {
         self.node.is_container() && self.name() == Some("Some")
     }
 
+    /// Whether it is spelled as a float. Hexadecimal digits and bytes may have an `e` or an `f` too.
     pub(super) fn is_float(self) -> bool {
-        self.node.kind() == NodeKind::Number && to_json(self.node).is_f64()
+        let text = self.node.source();
+        self.node.kind() == NodeKind::Number
+            && text.contains(['.', 'e', 'E', 'f'])
+            && !text.contains(['x', '\''])
     }
 
     /// Its class, if any name that it has is a variant's.

@@ -75,6 +75,13 @@ impl SchemaWriter<'_> {
         let has_parts = !matches!(place.kind, Kind::Any | Kind::Defined(_))
             && (place.values.iter()).any(|value| value.node.is_container() && !value.is_inline);
         let mut schema = match &place.meaning {
+            Some(meaning @ Meaning::Reference(name))
+                if place.values.iter().any(|value| value.node.key().is_empty()) =>
+            {
+                let id = joined(json!({"title": name}), meaning_schema(meaning, &place.kind));
+                let none = json!({"title": "none", "type": "string", "const": ""});
+                json!({"x-union": true, "anyOf": [none, id]})
+            }
             Some(meaning) => meaning_schema(meaning, &place.kind),
             None if depth > MAX_DEPTH && has_parts => {
                 self.reference(Definition::Deep(id), &place.label)

@@ -29,7 +29,10 @@ fn by_field<'a>(structs: &[Sample<'a>]) -> Fields<'a> {
 
 impl<'a> Inferrer<'a> {
     pub(super) fn structure(&mut self, values: &[Sample<'a>], context: Context<'_>) -> Kind {
-        if let Some((tag, branches)) = TAGS.into_iter().find_map(|tag| tagged(values, tag)) {
+        let mut tags = TAGS
+            .into_iter()
+            .filter(|tag| context.id_field != Some(*tag));
+        if let Some((tag, branches)) = tags.find_map(|tag| tagged(values, tag)) {
             let context = Context {
                 is_buffered: true,
                 ..context

@@ -32,6 +32,8 @@ pub(super) struct Place<'a> {
     pub(super) values: Vec<Sample<'a>>,
     pub(super) kind: Kind,
     pub(super) meaning: Option<Meaning>,
+    /// The collections whose ids its values may be, if nothing decides between them.
+    pub(super) candidates: Vec<String>,
 }
 
 #[derive(Default)]
@@ -117,6 +119,9 @@ impl Place<'_> {
                 self.meaning = Some(Meaning::File(ProjectPath::root()));
             }
             Some(_) => {}
+            None if self.wrappers == ["Some"] && !matches!(self.kind, Kind::Any) => {
+                self.kind = Kind::Any;
+            }
             None => self.allow_anything(),
         }
     }

@@ -92,6 +92,8 @@ pub struct FilePattern {
     extension: &'static str,
     /// The folders that it starts in.
     folders: Vec<ProjectPath>,
+    /// The files and folders that it does not match after all.
+    except: Vec<GlobMatcher>,
 }
 
 impl FilePattern {
@@ -102,7 +104,12 @@ impl FilePattern {
             glob: compile_glob(&glob)?,
             extension,
             folders: folders_of(&glob),
+            except: Vec::new(),
         })
+    }
+
+    pub(super) fn exclude(&mut self, globs: &[GlobMatcher]) {
+        self.except.extend_from_slice(globs);
     }
 
     /// The glob.
@@ -112,7 +119,9 @@ impl FilePattern {
 
     /// The extension may be in any case.
     pub(crate) fn matches(&self, path: &ProjectPath) -> bool {
-        path.has_extension(self.extension) && self.glob.is_match(normalized(path, self.extension))
+        path.has_extension(self.extension)
+            && self.glob.is_match(normalized(path, self.extension))
+            && !covers(&self.except, path)
     }
 
     /// What stands before and after the part of a path that the glob leaves open.
@@ -170,6 +179,16 @@ pub(super) fn compile_glob(glob: &str) -> Result<GlobMatcher, GlobError> {
     // A set says when a glob is too large to compile, where a lone matcher would panic.
     globset::GlobSet::new([&glob])?;
     Ok(glob.compile_matcher())
+}
+
+/// Whether one of the globs matches `path`, or a folder that it is in.
+pub(super) fn covers(globs: &[GlobMatcher], path: &ProjectPath) -> bool {
+    let path = path.composed();
+    let path = path.as_str();
+    let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
+    folders
+        .chain([path])
+        .any(|path| globs.iter().any(|glob| glob.is_match(path)))
 }
 
 /// The folder that comes before a glob's first wildcard, for each choice in its first braces.

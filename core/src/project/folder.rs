@@ -65,6 +65,11 @@ impl Folder {
         folder
     }
 
+    /// The files and folders that are symbolic links.
+    pub fn links(&self) -> impl Iterator<Item = &ProjectPath> {
+        self.links.keys()
+    }
+
     /// Reads again the files and folders in `hints`, and returns the paths that have changed.
     pub fn rescan(&mut self, hints: &[ProjectPath]) -> Vec<ProjectPath> {
         let before = self.files.clone();

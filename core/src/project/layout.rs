@@ -5,7 +5,7 @@ use std::sync::Arc;
 use globset::GlobMatcher;
 use indexmap::IndexSet;
 
-use super::collection::{Collection, CollectionGrid, FilePattern, GlobError, compile_glob};
+use super::collection::{Collection, CollectionGrid, FilePattern, GlobError, compile_glob, covers};
 use super::manifest::{CollectionEntry, Manifest, Word};
 use super::{ExternalGame, IdSource, source};
 use crate::definition::{GameDefinition, GridDefinition};
@@ -122,12 +122,7 @@ impl ProjectLayout {
 
     /// Whether the manifest's `ignore` matches `path`, or a folder that it is in.
     pub(super) fn ignores(&self, path: &ProjectPath) -> bool {
-        let path = path.composed();
-        let path = path.as_str();
-        let folders = path.match_indices('/').map(|(end, _)| &path[..end]);
-        folders
-            .chain([path])
-            .any(|path| self.ignored.iter().any(|glob| glob.is_match(path)))
+        covers(&self.ignored, path)
     }
 
     /// Whether every collection that the manifest means to declare is known.
@@ -161,7 +156,7 @@ impl LayoutReader<'_> {
             }
         }
         let encoding = self.layout.encoding;
-        self.ignore(&manifest.ignore, root);
+        self.layout.ignored = self.globs(&manifest.ignore, root.get("ignore"));
         let mut games: Vec<(&GameDefinition, Span)> = Vec::new();
         let mut has_unknown_game = false;
         for (name, node) in manifest
@@ -256,12 +251,13 @@ impl LayoutReader<'_> {
         }
     }
 
-    fn ignore(&mut self, globs: &[String], root: Node<'_>) {
-        let nodes = root.get("ignore").into_iter().flat_map(Node::children);
+    /// The valid ones of the globs that are written in `list`. The others are reported.
+    fn globs(&mut self, globs: &[String], list: Option<Node<'_>>) -> Vec<GlobMatcher> {
+        let (nodes, mut valid) = (list.into_iter().flat_map(Node::children), Vec::new());
         for (glob, node) in globs.iter().zip(nodes) {
             let glob = ProjectPath::new(glob).map_err(GlobError::from);
             match glob.and_then(|glob| compile_glob(glob.composed().as_str())) {
-                Ok(glob) => self.layout.ignored.push(glob),
+                Ok(glob) => valid.push(glob),
                 Err(error) => {
                     self.findings.push(RawFinding::new(
                         codes::INVALID_VALUE,
@@ -271,6 +267,7 @@ impl LayoutReader<'_> {
                 }
             }
         }
+        valid
     }
 
     fn add(&mut self, collection: Result<Collection, RawFinding>) {
@@ -313,7 +310,7 @@ impl LayoutReader<'_> {
             )
             .with_help("give this one another name"));
         }
-        let grid = entry
+        let mut grid = entry
             .grid
             .as_ref()
             .map(|grid| collection_grid(grid, self.layout.encoding))
@@ -330,8 +327,13 @@ impl LayoutReader<'_> {
                 .with_help("add `files: \"folder/*.ron\"`"));
             }
         };
-        let files =
+        let mut files =
             FilePattern::new(&files, "ron").map_err(|error| invalid("files", error.to_string()))?;
+        let except = self.globs(&entry.except, node.get("except"));
+        files.exclude(&except);
+        if let Some(grid) = &mut grid {
+            grid.files.exclude(&except);
+        }
         let ids = match (&entry.id, &grid) {
             (None | Some(IdSource::Field), _) | (Some(IdSource::FileName), Some(_)) => {
                 IdSource::Field

@@ -44,6 +44,9 @@ pub(super) struct Manifest {
 #[serde(deny_unknown_fields)]
 pub(super) struct CollectionEntry {
     pub(super) files: Option<String>,
+    /// Globs of the files and folders that are not its own, though its globs match them.
+    #[serde(default)]
+    pub(super) except: Vec<String>,
     pub(super) schema: Option<String>,
     pub(super) id: Option<IdSource>,
     pub(super) grid: Option<GridDefinition>,

@@ -1,5 +1,9 @@
 use std::fs;
 
+use playbench_authoring::Transaction;
+use playbench_core::Address;
+use serde_json::json;
+
 use super::{Adopted, folder_of};
 
 #[test]
@@ -12,6 +16,10 @@ fn a_map_or_a_list_with_ids_is_a_collection() {
         ("e.ron", r#"[(hp: 1), (hp: 1)]"#),
         ("f.ron", r#"{"title": "x", "lives": 3}"#),
         ("g.ron", r#"{"window": (width: 1), "sound": (volume: 2)}"#),
+        (
+            "h.ron",
+            r#"[(name: "Hat", tag: "hat", size: 1), (name: "Cap", tag: "cap", hue: 2)]"#,
+        ),
     ]);
     assert_eq!(
         adopted.collections(),
@@ -23,8 +31,10 @@ fn a_map_or_a_list_with_ids_is_a_collection() {
             "e e.ron FileName 1",
             "f f.ron FileName 1",
             "g g.ron FileName 1",
+            r#"h h.ron Fields(["tag"]) 2"#,
         ]
     );
+    assert_eq!(adopted.schema("h")["required"], json!(["name", "tag"]));
 }
 
 #[test]
@@ -90,7 +100,10 @@ fn a_faulty_file_is_left_out_with_its_place() {
     ]);
     fs::write(folder.path().join("mobs/latin.ron"), b"(a: \"\xe9\")").unwrap();
     let adopted = Adopted::in_folder(folder);
-    assert_eq!(adopted.collections(), ["mobs mobs/{a,b}.ron FileName 2"]);
+    assert_eq!(adopted.collections(), ["mobs mobs/*.ron FileName 2"]);
+    let mut edit = Transaction::new(&adopted.project, "");
+    edit.rename(&Address::new("mobs", "a"), "c").unwrap();
+    assert!(edit.create(&Address::new("mobs", "nan")).is_err());
     let expected = [
         ("mobs/cut [1].ron", "line 2, column"),
         ("mobs/latin.ron", "line 1, column 6: this file is not UTF-8"),
@@ -116,4 +129,64 @@ fn a_field_that_playbench_gives_a_meaning_keeps_no_file_out() {
     ]);
     assert!(adopted.adoption.left_out.is_empty());
     assert_eq!(adopted.project.record_count(), 5);
+}
+
+#[test]
+fn an_unlike_file_is_an_exception_to_the_glob_of_its_folder() {
+    let adopted = Adopted::of(&[
+        ("mobs/elf.ron", "(hp: 1)"),
+        ("mobs/orc.ron", "(hp: 2)"),
+        ("mobs/spawning.ron", "(rate: 2)"),
+    ]);
+    assert_eq!(
+        adopted.collections(),
+        [
+            "mobs mobs/*.ron FileName 2",
+            "spawning mobs/spawning.ron FileName 1"
+        ]
+    );
+    assert_eq!(
+        adopted.adoption.collections[0].notes,
+        ["except `mobs/spawning.ron`"]
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn no_file_is_adopted_twice() {
+    let outside = folder_of(&[("a.ron", "(size: 1)"), ("b.ron", "(size: 2)")]);
+    let folder = folder_of(&[
+        ("Cargo.toml", ""),
+        ("mobs/elf.ron", "(hp: 1)"),
+        ("mobs/orc.ron", "(hp: 2)"),
+        ("rules/target/a.ron", "(range: 2)"),
+        ("target/debug/mobs/orc.ron", "(hp: 2)"),
+    ]);
+    for (target, link) in [
+        (folder.path().join("mobs"), "alias"),
+        ("orc.ron".into(), "mobs/boss.ron"),
+        (outside.path().to_owned(), "rooms"),
+        (outside.path().to_owned(), "spaces"),
+    ] {
+        std::os::unix::fs::symlink(target, folder.path().join(link)).unwrap();
+    }
+    let adopted = Adopted::in_folder(folder);
+    assert_eq!(
+        adopted.collections(),
+        [
+            "mobs mobs/*.ron FileName 2",
+            "rooms rooms/*.ron FileName 2",
+            "a rules/target/a.ron FileName 1"
+        ]
+    );
+    let left_out = adopted.adoption.left_out.iter();
+    assert_eq!(
+        Vec::from_iter(left_out.map(|own| format!("{}: {}", own.path, own.reason))),
+        [
+            "alias: it is a link to `mobs`",
+            "mobs/boss.ron: it is a link to `mobs/orc.ron`",
+            "spaces: it is a link to `rooms`",
+            "target: it is Cargo's build folder",
+        ]
+    );
 }

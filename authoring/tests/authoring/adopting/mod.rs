@@ -3,6 +3,7 @@
 mod any_value;
 mod collections;
 mod corpus;
+mod references;
 mod types;
 
 use std::fs;

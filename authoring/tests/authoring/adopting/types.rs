@@ -23,8 +23,12 @@ fn each_form_has_its_schema() {
     let (integer, number) = (json!({"type": "integer"}), json!({"type": "number"}));
     let pair = |a: &Json, b: &Json| json!({"type": "array", "prefixItems": [a, b]});
     let wrapped = |name| json!({"type": "integer", "x-wrappers": [name]});
-    let cases: [(&str, &[&str], Json); 17] = [
-        ("", &["1", "0x10"], integer.clone()),
+    let optional = |inner: &Json| json!({"anyOf": [inner, {"type": "null"}]});
+    let cases: [(&str, &[&str], Json); 20] = [
+        ("", &["1", "0xfe"], integer.clone()),
+        ("", &["1e3", "2f32"], number.clone()),
+        ("", &["1", "18446744073709551616"], json!({})),
+        ("", &["Some(18446744073709551616)"], optional(&json!({}))),
         ("", &["1", "2.0"], number.clone()),
         ("", &["(0, 2.5)"], pair(&number, &number)),
         (
@@ -38,13 +42,9 @@ fn each_form_has_its_schema() {
             &["\"#ff8800\""],
             json!({"type": "string", "x-kind": "color"}),
         ),
-        ("", &["None", "Some(1)"], json!({"anyOf": [integer, null]})),
-        (
-            "implicit_some",
-            &["None", "1"],
-            json!({"anyOf": [integer, null]}),
-        ),
-        ("", &["None"], json!({})),
+        ("", &["None", "Some(1)"], optional(&integer)),
+        ("implicit_some", &["None", "1"], optional(&integer)),
+        ("", &["None"], optional(&json!({}))),
         ("", &["(1)"], wrapped("")),
         ("", &["Hp(1)"], wrapped("Hp")),
         ("", &["Life(1)", "(2)"], wrapped("Life")),
@@ -170,9 +170,10 @@ fn recursive_data_has_a_small_schema() {
         sum = format!("Add(Neg({sum}), Lit(2))");
         tree = format!("(size: 1, parts: [{tree}])");
     }
-    for value in [sum, tree] {
+    // Nothing shows that `Neg`, which stands only in one place, is of the same enum as the others.
+    for (value, count) in [(sum, 2), (tree, 1)] {
         let (_, types) = inferred("", "x", &[&value]);
-        assert_eq!(types.as_object().unwrap().len(), 1, "{types}");
+        assert_eq!(types.as_object().unwrap().len(), count, "{types}");
     }
     let deep = format!("{}1{}", "[".repeat(60), "]".repeat(60));
     assert!(
@@ -184,34 +185,31 @@ fn recursive_data_has_a_small_schema() {
 }
 
 #[test]
-fn references_need_evidence() {
-    let adopted = Adopted::of(&[
-        ("foes.ron", "{Enemy(Pawn): (hp: 1), Enemy(King): (hp: 2)}"),
+fn a_value_set_where_there_was_only_none_is_in_some() {
+    let adopted = Adopted::of(&[("a.ron", "(max: None, hp: 1)")]);
+    for value in ["(800, 600)", "Some((800, 600))"] {
+        let text = adopted.set("a/a.max", value).unwrap();
+        assert!(text.starts_with("(max: Some("), "{text}");
+    }
+}
+
+#[test]
+fn a_whole_number_beside_a_float_sibling_is_a_float() {
+    for (value, expected) in [
+        ("(x: 0, y: 1.5, count: 1)", "number number integer"),
         (
-            "items.ron",
-            r#"{"axe": (name: "axe"), "bow": (name: "bow"), "cap": (name: "cap")}"#,
+            "(min_hp: 1, max_hp: 2.5, max_size: 2)",
+            "number number integer",
         ),
-        ("prices.ron", r#"{"axe": 1, "bow": 2, "cap": 3}"#),
-        ("quests.ron", "[(id: 1), (id: 2)]"),
-        (
-            "start.ron",
-            r#"(gear: ["axe", "bow"], item: "cap", icon: "cap", words: ["axe", "no"],
-                boss: Enemy(King), quest_id: 2, lives: 2, max_quests: 2)"#,
-        ),
-    ]);
-    let notes = adopted.adoption.collections.iter();
-    assert_eq!(
-        Vec::from_iter(notes.map(|own| own.notes.join("; "))),
-        [
-            "",
-            "",
-            "its keys are ids of items",
-            "",
-            "ids of items: `gear` and `item`; ids of foes: `boss`; ids of quests: `quest_id`",
-        ]
-    );
-    assert!(adopted.set("start/start.boss", "Enemy(Pawn)").is_some());
-    assert_eq!(adopted.set("start/start.boss", "Enemy(Rook)"), None);
+        ("(r: 1, g: 0, a: 0.5)", "number number number"),
+        ("(r: 255, g: 0, a: 0.5)", "integer integer number"),
+        ("(width: 1, height: 2, x: 0.5)", "integer integer number"),
+    ] {
+        let (schema, _) = inferred("", "own", &[value]);
+        let fields = schema["properties"].as_object().unwrap().values();
+        let types = Vec::from_iter(fields.map(|field| field["type"].as_str().unwrap()));
+        assert_eq!(types.join(" "), expected, "{value}");
+    }
 }
 
 #[test]
