@@ -1,6 +1,5 @@
 //! Tests of editing, saving and sheets on a project that uses none of Playbench's games.
 
-#[expect(dead_code, reason = "only core's tests use the picture")]
 #[path = "../../../core/tests/core/fixture.rs"]
 mod fixture;
 

@@ -1,5 +1,5 @@
 use playbench_authoring::Transaction;
-use playbench_core::Address;
+use playbench_core::{Address, ProjectPath};
 
 use super::Adopted;
 
@@ -170,4 +170,22 @@ fn an_empty_string_among_ids_stands_for_none() {
         record.node().unwrap().source(),
         start.replace("gem", "ruby")
     );
+}
+
+#[test]
+fn a_rename_reaches_the_uses_of_ids_that_hold_it() {
+    let files = [
+        ("items.ron", "{Gem: 1, Axe: 2}"),
+        ("start.ron", "(text: Item(Gem), lives: 1)"),
+        ("texts.ron", "{Item(Gem): [1], Item(Axe): [2], Hit: [3]}"),
+    ];
+    let mut edit = Transaction::new(&Adopted::of(&files).project, "");
+    edit.rename(&Address::new("items", "Gem"), "Ruby").unwrap();
+    for (path, text) in files {
+        let new = edit
+            .project()
+            .text(&ProjectPath::root().join(path))
+            .unwrap();
+        assert_eq!(new.to_string(), text.replace("Gem", "Ruby"));
+    }
 }
