@@ -57,6 +57,11 @@ pub(crate) fn run(
     let content =
         Lab::new(games, project, &arguments.external_game)?.turn_based(project, &|| false)?;
     let mut subjects = content.levels();
+    if let (Some(collection), []) = (content.turns(), &subjects[..]) {
+        return Err(Failure::Refused(format!(
+            "there is nothing to prove: `{collection}` has no records"
+        )));
+    }
     if !arguments.only.is_empty() {
         let mut only = Vec::new();
         for name in &arguments.only {

@@ -3,6 +3,8 @@
 use std::fs;
 
 use egui::Key;
+use egui::accesskit::Role;
+use egui_kittest::kittest::Queryable;
 
 use crate::driver::*;
 
@@ -59,7 +61,12 @@ fn plain_values_keep_the_way_that_they_are_written() {
 fn a_changed_key_keeps_its_place_and_its_comment_and_replaces_no_other() {
     let (mut driver, before) = crypt();
     driver.click("Change the key of resist.Fire");
-    driver.click("New key of resist").click("Ice");
+    driver.click("New key of resist");
+    driver
+        .harness
+        .get_by_role_and_label(Role::Button, "Ice")
+        .click();
+    driver.settle();
     assert!(driver.shows("there is an entry for `Ice` already"));
     driver.click("New key of resist").click("Poison");
     driver.click("Change key").click("Add to resist");

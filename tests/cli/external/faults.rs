@@ -13,13 +13,18 @@ fn assert_all_end(sandbox: &Sandbox) {
         let status = fs::read_to_string(format!("/proc/{id}/stat"));
         status.is_ok_and(|status| !status.contains(") Z "))
     };
+    eventually(|| !started(sandbox).iter().any(is_running));
+}
+
+#[track_caller]
+fn eventually(holds: impl Fn() -> bool) {
     for _ in 0..2000 {
-        if !started(sandbox).iter().any(is_running) {
+        if holds() {
             return;
         }
         std::thread::sleep(std::time::Duration::from_millis(10));
     }
-    panic!("a process is left");
+    panic!("something is left");
 }
 
 #[test]
@@ -152,7 +157,7 @@ fn a_game_that_does_not_start_or_greet_says_why() {
 }
 
 #[test]
-fn killing_playbench_ends_a_game_that_hangs() {
+fn killing_playbench_ends_a_game_that_hangs_and_removes_its_content() {
     let sandbox = project();
     inject(
         &sandbox,
@@ -160,7 +165,8 @@ fn killing_playbench_ends_a_game_that_hangs() {
         &format!("{CHILD}\nimport time; time.sleep(600)"),
     );
     let mut command = sandbox.command(&["playtest", "coin", "--jobs", "1"]);
-    let mut playbench = command.env("TMPDIR", sandbox.path("")).spawn().unwrap();
+    let temporary = tempfile::tempdir().unwrap();
+    let mut playbench = command.env("TMPDIR", temporary.path()).spawn().unwrap();
     while started(&sandbox).len() < 2 {
         assert!(playbench.try_wait().unwrap().is_none());
         std::thread::sleep(std::time::Duration::from_millis(10));
@@ -168,4 +174,64 @@ fn killing_playbench_ends_a_game_that_hangs() {
     playbench.kill().unwrap();
     playbench.wait().unwrap();
     assert_all_end(&sandbox);
+    eventually(|| fs::read_dir(temporary.path()).unwrap().next().is_none());
+}
+
+#[test]
+fn a_game_that_keeps_its_first_content_is_reported() {
+    let (sandbox, old) = (project(), project());
+    replace(
+        &sandbox,
+        "game.py",
+        "levels = {",
+        "levels = locals().get(\"levels\") or {",
+    );
+    replace(&sandbox, "levels.ron", "luck: 90", "luck: 10");
+    let against = old.path("").display().to_string();
+    let outcome = sandbox.run(&[
+        "playtest",
+        "coin",
+        "--runs",
+        "10",
+        "--jobs",
+        "1",
+        "--against",
+        &against,
+    ]);
+    outcome.failed_with(1, "It must load the content anew at each `hello`");
+}
+
+#[test]
+fn harmless_habits_change_no_result() {
+    let verdicts = |sandbox: &Sandbox| {
+        [
+            "prove boxes --jobs 1",
+            "playtest coin --runs 20",
+            "playtest boxes --runs 3 --jobs 1",
+        ]
+        .map(|line| run(sandbox, line).output)
+    };
+    let sandbox = project();
+    let expected = verdicts(&sandbox);
+    assert!(expected.iter().all(|output| output.contains("fair")));
+    inject(
+        &sandbox,
+        "coin",
+        "reply['error'] = False; reply['samples']['ms'] = random.random()",
+    );
+    // It remembers the level of the last `start`, and is started by a launcher that ends.
+    replace(
+        &sandbox,
+        "game.py",
+        "level = levels[state[\"id\"]]",
+        "level = levels[name] if name else level",
+    );
+    sandbox.write("launch", "python3 game.py boxes &");
+    replace(
+        &sandbox,
+        "playbench.ron",
+        r#"command: ["python3", "game.py", "boxes"]"#,
+        r#"transport: Tcp, command: ["sh", "launch"]"#,
+    );
+    assert_eq!(verdicts(&sandbox), expected);
 }

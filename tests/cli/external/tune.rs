@@ -115,3 +115,18 @@ fn a_bad_request_names_its_cause() {
         run(&sandbox, &format!("tune {arguments}")).failed_with(status, words);
     }
 }
+
+#[test]
+fn values_that_give_no_figure_or_that_the_game_refuses_are_passed_over() {
+    let sandbox = project();
+    let python = "if level['luck'] > 90: reply['error'] = 'no'\nif level['luck'] > 80: reply['samples']['win_rate'] = None";
+    inject(&sandbox, "coin", python);
+    let tuned = run(
+        &sandbox,
+        "tune coin --vary levels/easy.luck=0..100 --only easy --format json",
+    );
+    let luck = tuned.succeeded().json()["values"]["levels/easy.luck"]
+        .as_u64()
+        .unwrap();
+    assert!((55..=65).contains(&luck), "{luck}");
+}

@@ -39,6 +39,8 @@ pub(super) struct Connection {
     timeout_seconds: u32,
     /// The number of the content that the game has last been given.
     pub(super) content: Option<u64>,
+    /// How many versions it has been given.
+    pub(super) greetings: usize,
 }
 
 /// The sending half of a socket, which closes when it is dropped, as a pipe does.
@@ -75,6 +77,7 @@ impl Connection {
             readers: Vec::new(),
             timeout_seconds: game.timeout_seconds,
             content: None,
+            greetings: 0,
         };
         match connection.start(game, folder, should_stop) {
             Ok(()) => Ok(connection),
@@ -211,7 +214,11 @@ impl Connection {
             Some(Fault::TimedOut(self.timeout_seconds))
         } else {
             let status = self.process.as_mut()?.status_within(Duration::ZERO);
-            status.map(Fault::Exited)
+            // A launcher may end well, and leave its streams to the game.
+            let is_closed = || self.readers.iter().all(JoinHandle::is_finished);
+            status
+                .filter(|status| !status.success() || is_closed())
+                .map(Fault::Exited)
         }
     }
 

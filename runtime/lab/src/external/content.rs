@@ -1,13 +1,14 @@
 //! One version of the content, exported for an external game.
 
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use playbench_authoring::export::ExportError;
 use playbench_core::{Address, Finding, Project};
 use playbench_sim::playtest::DeclaredMetric;
 
 use super::connection::{Connection, LoggedFault};
+use super::determinism::Checks;
 use super::error::{ExternalError, Failure, Fault};
 use super::pool::{Export, Pool};
 use super::protocol::{self, Declaration, invalid};
@@ -20,25 +21,17 @@ pub(crate) enum LoadError {
     External(ExternalError),
 }
 
-/// Requests that a game has answered, with the lines of its replies.
-pub(super) struct Exchange {
-    pub(super) playing: (Address, u32),
-    pub(super) requests: String,
-    pub(super) replies: Vec<String>,
-}
-
 /// One version of the content, which an external game has loaded.
 pub struct Content {
     pub(super) pool: Arc<Pool>,
     project: Project,
-    number: u64,
+    pub(super) number: u64,
     /// It goes back to the pool in the end.
     export: Option<Export>,
     folder: PathBuf,
     pub(super) hash: u64,
     declaration: Declaration,
-    /// What is to be asked again, most often of another process.
-    pub(super) to_repeat: Mutex<Option<Exchange>>,
+    pub(super) checks: Checks,
 }
 
 impl Content {
@@ -61,7 +54,7 @@ impl Content {
             export: Some(export),
             hash: summary.content_hash,
             declaration: Declaration::default(),
-            to_repeat: Mutex::default(),
+            checks: Checks::default(),
         };
         let greeted = (pool.take(should_stop)).and_then(|own| content.greet(own, should_stop));
         let (connection, declaration) =
@@ -71,7 +64,7 @@ impl Content {
         Ok(content)
     }
 
-    fn greet(
+    pub(super) fn greet(
         &self,
         mut connection: Connection,
         should_stop: ShouldStop<'_>,
@@ -84,6 +77,7 @@ impl Content {
         match hello() {
             Ok(declaration) => {
                 connection.content = Some(self.number);
+                connection.greetings += 1;
                 Ok((connection, declaration))
             }
             Err(fault) => Err((fault, connection.kill())),

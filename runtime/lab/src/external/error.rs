@@ -32,7 +32,8 @@ pub(super) enum Fault {
     )]
     NotConnected(u32),
     #[error(
-        "has not replied within {}. It must flush its output after each reply. If it needs longer, \
+        "has not replied within {}. A reply is a JSON object with the protocol's keys, and must be flushed. \
+         If it needs longer, \
          raise its `timeout_seconds` in playbench.ron",
         counted(*.0 as usize, "second")
     )]
@@ -45,17 +46,18 @@ pub(super) enum Fault {
     Reported(String),
     #[error("has sent an invalid reply: {reason}\n  {line}")]
     Invalid { reason: String, line: String },
-    #[error("has sent a reply that was not asked for. Its log cannot be JSON objects\n  {0}")]
+    #[error("has sent a reply that was not asked for\n  {0}")]
     Unasked(String),
     #[error(
-        "has given two answers to one request, so it is not deterministic. All its chance must come \
-         from the seed, or be in the state\n  Asked:  {request}\n  First:  {first}\n  Second: {second}"
+        "has given two answers to one request, so it is not deterministic, or has replied twice to an \
+         earlier one. All its chance must come from the seed, or be in the state{0}"
     )]
-    TwoAnswers {
-        request: String,
-        first: String,
-        second: String,
-    },
+    TwoAnswers(String),
+    #[error(
+        "has given two answers to one request: the first after a later `hello`, and the second in a new \
+         process. It must load the content anew at each `hello`, and be deterministic{0}"
+    )]
+    NotReloaded(String),
     #[error(
         "has given two answers to one series of actions, so it is not deterministic. All that it \
          needs must be in the state"
@@ -108,6 +110,7 @@ impl From<ExternalError> for PlaytestError {
     fn from(error: ExternalError) -> Self {
         match error.0.fault {
             Fault::Cancelled => Self::Cancelled,
+            Fault::Reported(_) => Self::Reported(error.to_string()),
             _ => Self::External(error.to_string()),
         }
     }

@@ -5,6 +5,7 @@
 
 mod connection;
 mod content;
+mod determinism;
 mod error;
 mod experiments;
 mod log;

@@ -5,9 +5,9 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value as Json};
 
 use super::connection::Connection;
-use super::content::{Content, Exchange};
-use super::error::{ExternalError, Fault, shown};
-use super::pool::lock;
+use super::content::Content;
+use super::determinism::Exchange;
+use super::error::{ExternalError, Fault};
 use super::protocol::{self, Reason, Reply, invalid};
 use crate::ShouldStop;
 use crate::turns::{Action, Turn, TurnBased};
@@ -19,6 +19,8 @@ pub struct Play<'a> {
     seed: u32,
     should_stop: ShouldStop<'a>,
     connection: Option<Connection>,
+    /// The `start` that its process has had.
+    start: Option<String>,
 }
 
 impl Content {
@@ -35,6 +37,7 @@ impl Content {
             seed,
             should_stop,
             connection: None,
+            start: None,
         }
     }
 }
@@ -56,6 +59,23 @@ impl Play<'_> {
         (self.subject.clone(), self.seed)
     }
 
+    /// A process that has the content. No other play's requests come between this play's, so a game may keep what `start` names.
+    fn connect(&self) -> Result<Connection, ExternalError> {
+        let connected = self.content.connect(self.should_stop);
+        let mut connection =
+            connected.map_err(|fault| self.content.error(Some(self.playing()), fault))?;
+        if let Some(earlier) = self.content.take_earlier()
+            && let Err(fault) = self
+                .content
+                .repeat(&mut connection, &earlier, self.should_stop)
+        {
+            return Err(self
+                .content
+                .error(Some(earlier.playing), (fault, connection.kill())));
+        }
+        Ok(connection)
+    }
+
     /// Sends `count` lines, and reads each reply with `read`.
     fn ask<T>(
         &mut self,
@@ -63,74 +83,47 @@ impl Play<'_> {
         count: usize,
         read: fn(Reply) -> Result<T, Reason>,
     ) -> Result<Vec<T>, ExternalError> {
-        let should_stop = self.should_stop;
+        let (content, should_stop) = (self.content, self.should_stop);
         if should_stop() {
-            return Err(self.content.error(None, (Fault::Cancelled, Vec::new())));
+            return Err(content.error(None, (Fault::Cancelled, Vec::new())));
         }
-        let connection = match self.connection.take() {
-            Some(connection) => Ok(connection),
-            None => self.content.connect(should_stop),
-        };
-        let connection =
-            connection.map_err(|fault| self.content.error(Some(self.playing()), fault))?;
-        let connection = self.connection.insert(connection);
-        let repeated = self.content.pool.should_repeat().then(|| requests.clone());
-        let (mut answers, mut replies) = (Vec::with_capacity(count), Vec::new());
+        let mut connection = self.connection.take().map_or_else(|| self.connect(), Ok)?;
+        let is_turn = content.turns() == Some(self.subject.collection());
+        let repeats = content.repeats(&connection, is_turn);
+        let mut noted = repeats.map(|_| Exchange {
+            playing: self.playing(),
+            start: self.start.clone(),
+            requests: requests.clone(),
+            replies: Vec::new(),
+        });
+        let mut answers = Vec::with_capacity(count);
         let exchange = || {
             connection.send(requests)?;
             for _ in 0..count {
                 let (reply, line) = connection.receive(should_stop)?;
                 answers.push(read(reply).map_err(|reason| invalid(&reason, &line))?);
-                if repeated.is_some() {
-                    replies.push(line);
+                if let Some(noted) = &mut noted {
+                    noted.replies.push(line);
                 }
             }
             Ok(())
         };
-        exchange().map_err(|fault| self.fail(fault))?;
-        if let Some(requests) = repeated {
-            self.repeat_earlier(Exchange {
-                playing: self.playing(),
-                requests,
-                replies,
-            })?;
+        let mut outcome = exchange().map_err(|fault| (fault, Vec::new()));
+        if let (Ok(()), Some((noted, repeats))) = (&outcome, noted.zip(repeats)) {
+            outcome = content.check(&mut connection, noted, repeats, should_stop);
         }
+        if let Err((fault, other_log)) = outcome {
+            let own_log = connection.kill();
+            let log = if other_log.is_empty() {
+                own_log
+            } else {
+                other_log
+            };
+            return Err(content.error(Some(self.playing()), (fault, log)));
+        }
+        self.connection = Some(connection);
         Ok(answers)
     }
-
-    /// Asks again what was last noted, by this play or by another, and notes `latest` in its place.
-    fn repeat_earlier(&mut self, latest: Exchange) -> Result<(), ExternalError> {
-        let earlier = lock(&self.content.to_repeat).take();
-        let exchange = earlier.as_ref().unwrap_or(&latest);
-        if let Some(mut connection) = self.connection.take() {
-            if let Err(fault) = repeat(&mut connection, exchange, self.should_stop) {
-                let playing = Some(exchange.playing.clone());
-                return Err(self.content.error(playing, (fault, connection.kill())));
-            }
-            self.connection = Some(connection);
-        }
-        *lock(&self.content.to_repeat) = Some(latest);
-        Ok(())
-    }
-}
-
-fn repeat(
-    connection: &mut Connection,
-    exchange: &Exchange,
-    should_stop: ShouldStop<'_>,
-) -> Result<(), Fault> {
-    connection.send(exchange.requests.clone())?;
-    for (request, first) in exchange.requests.lines().zip(&exchange.replies) {
-        let (reply, second) = connection.receive(should_stop)?;
-        if *first != second && !Reply::parse(first)?.is_some_and(|own| own.agrees_with(&reply)) {
-            return Err(Fault::TwoAnswers {
-                request: shown(request),
-                first: shown(first),
-                second: shown(&second),
-            });
-        }
-    }
-    Ok(())
 }
 
 impl TurnBased for Play<'_> {
@@ -138,10 +131,15 @@ impl TurnBased for Play<'_> {
 
     fn start(&mut self) -> Result<Turn, ExternalError> {
         let request = protocol::begin("start", &self.subject, self.seed);
-        Ok(self.ask(request, 1, Reply::into_turn)?.remove(0))
+        let turn = self.ask(request.clone(), 1, Reply::into_turn)?.remove(0);
+        self.start = Some(request);
+        Ok(turn)
     }
 
     fn act(&mut self, moves: &[(&RawValue, &Action)]) -> Result<Vec<Turn>, ExternalError> {
+        if self.start.is_none() {
+            self.start()?;
+        }
         let mut requests = String::new();
         for (state, action) in moves {
             protocol::add_act(&mut requests, state, action);

@@ -12,14 +12,13 @@ use tempfile::TempDir;
 use super::connection::{Connection, LoggedFault};
 use crate::ShouldStop;
 
-/// So many of a game's first exchanges are repeated, and then one in so many. It is a prime, so that
-/// the turn comes to every subject.
-const REPEAT_PERIOD: u64 = 31;
-
 /// An export, in a temporary folder of its own.
 pub(super) struct Export {
     pub(super) folder: ExportFolder,
     parent: TempDir,
+    /// It removes the folder if Playbench is killed.
+    #[cfg(unix)]
+    _watchdog: Option<super::process::Watchdog>,
 }
 
 pub(crate) struct Pool {
@@ -29,7 +28,8 @@ pub(crate) struct Pool {
     /// Those of content that is no longer played. Reusing one saves copying its assets again.
     spare_exports: Mutex<Vec<Export>>,
     contents: AtomicU64,
-    exchanges: AtomicU64,
+    /// How many times it has been asked something.
+    pub(super) exchanges: AtomicU64,
 }
 
 pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
@@ -51,7 +51,11 @@ impl Pool {
     /// An idle process, or else a new one.
     pub(super) fn take(&self, should_stop: ShouldStop<'_>) -> Result<Connection, LoggedFault> {
         let idle = lock(&self.idle).pop();
-        idle.map_or_else(|| Connection::open(&self.game, &self.root, should_stop), Ok)
+        idle.map_or_else(|| self.start(should_stop), Ok)
+    }
+
+    pub(super) fn start(&self, should_stop: ShouldStop<'_>) -> Result<Connection, LoggedFault> {
+        Connection::open(&self.game, &self.root, should_stop)
     }
 
     pub(super) fn put_back(&self, connection: Connection) {
@@ -74,17 +78,18 @@ impl Pool {
         let parent = TempDir::with_prefix("playbench-")
             .map_err(|error| ExportError::Unwritable(std::env::temp_dir(), error))?;
         let folder = ExportFolder::new(&parent.path().join(name), project, true)?.with_drafts();
-        Ok((number, Export { folder, parent }))
+        let export = Export {
+            #[cfg(unix)]
+            _watchdog: super::process::Watchdog::start(r#"rm -rf -- "$1""#, Some(parent.path()))
+                .ok(),
+            folder,
+            parent,
+        };
+        Ok((number, export))
     }
 
     pub(super) fn put_back_export(&self, export: Export) {
         lock(&self.spare_exports).push(export);
-    }
-
-    /// Counts an exchange, and says whether it is one that is made twice to see that the answers agree.
-    pub(super) fn should_repeat(&self) -> bool {
-        let count = self.exchanges.fetch_add(1, Ordering::Relaxed);
-        count < REPEAT_PERIOD || count.is_multiple_of(REPEAT_PERIOD)
     }
 }
 

@@ -1,6 +1,8 @@
 //! Starts a game's command, and ends it with all that it has started.
 
 use std::io;
+#[cfg(unix)]
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::thread::sleep;
@@ -9,9 +11,40 @@ use std::time::{Duration, Instant};
 /// A running command. Dropping it kills it, and its descendants.
 pub(super) struct Process {
     pub(super) child: Child,
-    /// The leader of its process group. It kills the group when its input closes, as that does however Playbench ends.
+    /// The leader of its process group, which kills that.
     #[cfg(unix)]
-    leader: Child,
+    leader: Watchdog,
+}
+
+/// A shell that cleans up when its input closes: when this is dropped, or however Playbench ends.
+#[cfg(unix)]
+pub(super) struct Watchdog(Child);
+
+#[cfg(unix)]
+impl Watchdog {
+    /// `script` gets `path` as `$1`. The shell has a process group of its own, so Ctrl+C does not reach it.
+    pub(super) fn start(script: &str, path: Option<&Path>) -> io::Result<Self> {
+        let mut shell = Command::new("/bin/sh");
+        shell
+            .args(["-c", &format!("read line; {script}"), "sh"])
+            .args(path);
+        shell
+            .stdin(Stdio::piped())
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        shell.process_group(0).spawn().map(Self)
+    }
+
+    fn finish(&mut self) {
+        let _ = self.0.wait();
+    }
+}
+
+#[cfg(unix)]
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        self.finish();
+    }
 }
 
 /// The command for a program and its arguments, with its three streams piped.
@@ -35,19 +68,9 @@ pub(super) fn command(words: &[String], folder: &Path) -> io::Result<Command> {
 impl Process {
     #[cfg(unix)]
     pub(super) fn start(mut command: Command) -> io::Result<Self> {
-        use std::os::unix::process::CommandExt;
-
-        let mut leader = Command::new("/bin/sh")
-            .args(["-c", "read line; kill -KILL 0"])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()?;
-        match command.process_group(leader.id().cast_signed()).spawn() {
-            Ok(child) => Ok(Self { child, leader }),
-            Err(error) => leader.wait().and(Err(error)),
-        }
+        let leader = Watchdog::start("kill -KILL 0", None)?;
+        let child = command.process_group(leader.0.id().cast_signed()).spawn()?;
+        Ok(Self { child, leader })
     }
 
     #[cfg(not(unix))]
@@ -72,7 +95,7 @@ impl Drop for Process {
     /// Each step fails only if what it ends has ended already.
     fn drop(&mut self) {
         #[cfg(unix)]
-        let _ = self.leader.wait();
+        self.leader.finish();
         #[cfg(not(unix))]
         let _ = Command::new("taskkill")
             .args(["/T", "/F", "/PID", &self.child.id().to_string()])

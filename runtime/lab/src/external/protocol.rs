@@ -92,17 +92,25 @@ pub(super) struct Declaration {
 }
 
 impl Reply {
-    /// There is none in a line of the game's log.
+    /// There is none in a line of the game's log, which may be JSON with other keys.
     pub(super) fn parse(line: &str) -> Result<Option<Self>, Fault> {
         match serde_json::from_str::<Self>(line) {
             Ok(Self {
                 error: Some(error), ..
-            }) => {
+            }) if error != false && error != "" => {
                 let text = error
                     .as_str()
                     .map_or_else(|| error.to_string(), str::to_owned);
                 Err(Fault::Reported(shown(&text)))
             }
+            Ok(Self {
+                metrics: None,
+                turns: None,
+                samples: None,
+                state: None,
+                actions: None,
+                ..
+            }) if line.trim() != "{}" => Ok(None),
             Ok(reply) => Ok(Some(reply)),
             Err(error) if error.is_data() || REPLY_KEYS.iter().any(|key| line.contains(key)) => {
                 Err(invalid(
@@ -115,7 +123,8 @@ impl Reply {
     }
 
     /// Whether a playtest would make the same of both.
-    pub(super) fn agrees_with(&self, other: &Self) -> bool {
+    pub(super) fn agrees_with(&self, other: &Self, metrics: &[DeclaredMetric]) -> bool {
+        let sample = |reply: &Self, name: &str| reply.samples.as_ref()?.get(name).cloned();
         let hashes = |reply: &Self| {
             let actions = reply.actions.iter().flatten().map(Action::json);
             Vec::from_iter(
@@ -127,7 +136,10 @@ impl Reply {
                     .map(hash_json),
             )
         };
-        (&self.samples, self.result, self.score) == (&other.samples, other.result, other.score)
+        (self.result, self.score) == (other.result, other.score)
+            && metrics
+                .iter()
+                .all(|own| sample(self, &own.name) == sample(other, &own.name))
             && hashes(self) == hashes(other)
     }
 

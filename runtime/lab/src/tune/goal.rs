@@ -1,6 +1,6 @@
 //! Where a figure should be brought, and how far samples are from there.
 
-use playbench_sim::playtest::{Interval, Metric, Statistic};
+use playbench_sim::playtest::{Interval, MAX_EXTENDED_RUNS, Metric, Statistic, Study, Target};
 
 /// The aim lies inside the target by so many half-widths of the interval that will confirm it.
 const MARGIN: f64 = 1.75;
@@ -18,6 +18,22 @@ pub(super) struct Goal {
 }
 
 impl Goal {
+    /// For a target whose figure is `found`. With no figure there is no direction, so the goal is to get any.
+    pub(super) fn new(
+        study: &Study,
+        target: &Target,
+        found: Option<Interval>,
+        runs: Option<u32>,
+    ) -> Option<Self> {
+        let [min, max] = found.map_or([f64::NEG_INFINITY, f64::INFINITY], |_| target.ends());
+        Some(Self {
+            metric: study.metric_of(target)?,
+            range: [min, max],
+            is_too_low: found.is_none_or(|own| own.value - min < max - own.value),
+            confirming_runs: runs.unwrap_or(MAX_EXTENDED_RUNS),
+        })
+    }
+
     /// How far the figure has still to go to the aim, with the interval of that. It is negative once past it.
     pub(super) fn gap(&self, samples: &[f64]) -> Option<Interval> {
         let Interval { value, low, high } = self.metric.estimate(samples)?;

@@ -16,8 +16,8 @@ pub use number::{MAX_MAGNITUDE, Number, NumberError};
 use playbench_authoring::{EditError, Transaction};
 use playbench_core::{Address, Project};
 use playbench_sim::playtest::{
-    DEFAULT_RUNS, Extension, Figure, Interval, MAX_EXTENDED_RUNS, PlaytestError, Playtester,
-    Report, RunOptions, Study, Unit,
+    DEFAULT_RUNS, Extension, Figure, Interval, PlaytestError, Playtester, Report, RunOptions,
+    Study, Target, TargetResult, Unit,
 };
 use search::{Found, Search};
 
@@ -29,6 +29,8 @@ pub const MAX_NUMBERS: usize = 16;
 const EFFORT: u32 = 1000;
 /// One target is searched for at most so many times.
 const MAX_SEARCHES: usize = 3;
+/// The most that a figure can lie outside its target, as `Tuning::shortfall` measures it.
+const MAX_DISTANCE: f64 = 2.0;
 /// Sets the seeds of a search apart from those of any round.
 const SEARCH_SEED: u64 = 0x5ea2_c400_0000_0000;
 
@@ -72,15 +74,19 @@ pub struct Tuner {
     pub seed: u64,
 }
 
-/// What earlier rounds have done. Figures go by their names.
+/// What earlier rounds have done. Targets go by their [`key`]s.
 #[derive(Default)]
 struct History {
-    /// How often each figure has been searched for.
+    /// How often each target has been searched for.
     searches: HashMap<String, usize>,
-    /// For each number, the figure that it was last changed for.
+    /// For each number, the target that it was last changed for.
     changed_for: Vec<Option<String>>,
     /// The number of the first run that no search has played.
     next_run: u32,
+}
+
+fn key(target: &Target) -> String {
+    format!("{} {}", target.subject, target.metric)
 }
 
 /// The values that came nearest to the targets.
@@ -122,24 +128,23 @@ impl Tuning {
         Ok(())
     }
 
-    /// How many targets fail, and by how much together.
+    /// How many targets fail, and by how much together. One that has no figure is further off than any other.
     fn shortfall(&self) -> (usize, f64) {
-        let mut distance = 0.0;
+        let failing = self.report.targets.iter().filter(|own| own.fails).count();
+        let mut distance = MAX_DISTANCE * failing as f64;
         for figure in self.report.results.iter().filter(|figure| figure.fails()) {
             let [min, max] = range_of(figure);
             let (value, nearest) = (
                 figure.interval.value,
                 figure.interval.value.max(min).min(max),
             );
+            distance -= MAX_DISTANCE;
             distance += match figure.metric.unit {
                 Unit::Share | Unit::Gain => (value - nearest).abs(),
                 _ => (value - nearest).abs() / value.abs().max(nearest.abs()),
             };
         }
-        (
-            self.report.targets.iter().filter(|own| own.fails).count(),
-            distance,
-        )
+        (failing, distance)
     }
 }
 
@@ -190,34 +195,39 @@ impl Tuner {
         history: &mut History,
         options: RunOptions<'_>,
     ) -> Result<Option<Vec<f64>>, TuneError> {
-        let searches = |figure: &Figure| history.searches.get(&figure.name()).copied().unwrap_or(0);
-        // An answer at the edge of its range might fail the next playtest.
-        let is_marginal = |figure: &Figure| {
-            let ([min, max], Interval { low, high, .. }) = (range_of(figure), figure.interval);
-            searches(figure) > 0 && (low < min || high > max) && 1.5 * (high - low) < max - min
-        };
-        let mut open = Vec::from_iter(
-            report
-                .results
-                .iter()
-                .filter(|own| own.fails() || is_marginal(own)),
-        );
-        open.retain(|figure| searches(figure) < MAX_SEARCHES);
-        open.sort_by_key(|figure| (!figure.fails(), searches(figure)));
-        for figure in open {
+        let searches = |target: &Target| history.searches.get(&key(target)).copied().unwrap_or(0);
+        let mut open = Vec::new();
+        for TargetResult { target, fails, .. } in &report.targets {
+            let is_its =
+                |own: &&Figure| own.subject == target.subject && own.metric.name == target.metric;
+            let found = report.results.iter().find(is_its).map(|own| own.interval);
+            // An answer at the edge of its range might fail the next playtest.
+            let is_marginal = |Interval { low, high, .. }| {
+                let [min, max] = target.ends();
+                searches(target) > 0 && (low < min || high > max) && 1.5 * (high - low) < max - min
+            };
+            if searches(target) < MAX_SEARCHES && (*fails || found.is_some_and(is_marginal)) {
+                open.push(((!fails, searches(target)), target, found));
+            }
+        }
+        open.sort_by_key(|(priority, ..)| *priority);
+        for (_, target, found) in open {
+            let Some(goal) = Goal::new(study, target, found, self.runs) else {
+                continue;
+            };
             let start = (
                 values,
-                study.samples.values(&figure.subject, figure.metric.name),
+                study.samples.values(&target.subject, &target.metric),
             );
-            let found = self.search(figure, start, history, options)?;
-            let count = history.searches.entry(figure.name()).or_default();
+            let found = self.search(target, &goal, start, history, options)?;
+            let count = history.searches.entry(key(target)).or_default();
             let new;
             (new, *count) = match found {
                 Found::Crossing(new) => (new, *count + 1),
                 Found::Nearest(new) => (new, MAX_SEARCHES),
             };
             for number in (0..new.len()).filter(|own| new[*own] != values[*own]) {
-                history.changed_for[number] = Some(figure.name());
+                history.changed_for[number] = Some(key(target));
             }
             if new != values {
                 return Ok(Some(new));
@@ -304,22 +314,16 @@ impl Tuner {
 
     fn search(
         &self,
-        figure: &Figure,
+        target: &Target,
+        goal: &Goal,
         start: (&[f64], Vec<f64>),
         history: &mut History,
         options: RunOptions<'_>,
     ) -> Result<Found, TuneError> {
-        let ([min, max], value) = (range_of(figure), figure.interval.value);
         // Another target's number comes last, since changing it may undo that.
-        let is_free = |own: &Option<String>| own.as_ref().is_none_or(|name| *name == figure.name());
+        let is_free = |own: &Option<String>| own.as_ref().is_none_or(|name| *name == key(target));
         let preferred = Vec::from_iter(history.changed_for.iter().map(is_free));
         let next_run = &mut history.next_run;
-        let goal = Goal {
-            metric: figure.metric,
-            range: [min, max],
-            is_too_low: value < min || value - min < max - value,
-            confirming_runs: self.runs.unwrap_or(MAX_EXTENDED_RUNS),
-        };
         let effort = self
             .runs
             .map_or(EFFORT, |runs| runs.max(EFFORT).min(4 * runs));
@@ -340,20 +344,28 @@ impl Tuner {
                     };
                     let seed = self.seed ^ SEARCH_SEED;
                     let playtester = self.lab.playtester(&project, seed, options.should_stop)?;
-                    playtester.only(std::slice::from_ref(&figure.subject))
+                    playtester.only(std::slice::from_ref(&target.subject))
                 }
             };
             let mut samples = playtester.study(0).samples;
             playtester.play(&Vec::from_iter(numbers), &mut samples, options)?;
             loaded = Some((values.to_vec(), playtester));
-            Ok(Some(samples.values(&figure.subject, figure.metric.name)))
+            Ok(Some(samples.values(&target.subject, &target.metric)))
         };
-        let mut sampler = |values: &[f64], runs: usize| match sample(values, runs) {
-            Err(LabError::Game(_) | LabError::Playtest(PlaytestError::Stalemate { .. })) => {
-                Ok(None)
+        let mut sampler = |values: &[f64], runs: usize| {
+            let error = match sample(values, runs) {
+                Ok(samples) => return Ok(samples),
+                Err(LabError::External(error)) => LabError::Playtest(error.into()),
+                Err(error) => error,
+            };
+            match error {
+                LabError::Game(_)
+                | LabError::Playtest(
+                    PlaytestError::Stalemate { .. } | PlaytestError::Reported(_),
+                ) => Ok(None),
+                error => Err(self.error_with(values, error)),
             }
-            other => other.map_err(|error| self.error_with(values, error)),
         };
-        Search::new(&self.numbers, &goal, start, effort as usize, &mut sampler).run(&preferred)
+        Search::new(&self.numbers, goal, start, effort as usize, &mut sampler).run(&preferred)
     }
 }

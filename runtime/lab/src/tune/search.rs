@@ -55,6 +55,8 @@ pub(super) struct Search<'a, E> {
     /// Where each ray ends. All begin at the first of `points`.
     rays: Vec<Vec<f64>>,
     points: Vec<Point>,
+    /// The rays on which one step jumps over the target, each with its better side of that step.
+    jumps: Vec<(usize, Vec<f64>)>,
 }
 
 impl<'a, E> Search<'a, E> {
@@ -81,6 +83,7 @@ impl<'a, E> Search<'a, E> {
             effort,
             rays: Vec::new(),
             points: vec![start],
+            jumps: Vec::new(),
         }
     }
 
@@ -101,7 +104,11 @@ impl<'a, E> Search<'a, E> {
                 }
             }
         }
-        self.nearest().map(Found::Nearest)
+        // From there, a finer number may do the rest.
+        match self.jumps.first() {
+            Some((_, values)) => Ok(Found::Crossing(values.clone())),
+            None => self.nearest().map(Found::Nearest),
+        }
     }
 
     fn start(&self) -> &[f64] {
@@ -235,8 +242,10 @@ impl<'a, E> Search<'a, E> {
 
     /// The first ray, from `first` on, that is found to cross the aim.
     fn scan(&mut self, first: usize) -> Result<Option<usize>, E> {
+        let mut rays = Vec::from_iter(first..self.rays.len());
+        rays.retain(|ray| self.jumps.iter().all(|(own, _)| own != ray));
         for distance in SCAN {
-            for ray in first..self.rays.len() {
+            for &ray in &rays {
                 let point = self.point_at(ray, distance / self.distance(&self.rays[ray]));
                 self.play(point, MIN_RUNS)?;
                 if point > 0 && self.is_past(point) == Some(true) {
@@ -247,7 +256,7 @@ impl<'a, E> Search<'a, E> {
         // No point is clearly past, but some may be.
         let mut spent = 0;
         while spent < 2 * self.effort {
-            let mut open = self.by_gap(|point| point.ray >= first).into_iter();
+            let mut open = self.by_gap(|point| rays.contains(&point.ray)).into_iter();
             let Some(point) = open.find(|point| self.is_past(*point).is_none()) else {
                 break;
             };
@@ -309,7 +318,7 @@ impl<'a, E> Search<'a, E> {
                 }
     }
 
-    /// Gives nothing if the ray only seemed to cross.
+    /// Gives nothing if the ray only seemed to cross, or jumps over the target.
     fn narrow(&mut self, ray: usize) -> Result<Option<Vec<f64>>, E> {
         let mut answer = self.rays[ray].clone();
         for _ in 0..MAX_STEPS {
@@ -340,7 +349,11 @@ impl<'a, E> Search<'a, E> {
                 if self.confirm([short, past])? {
                     continue;
                 }
-                return self.better_neighbour(short, past).map(Some);
+                let (values, is_inside) = self.better_neighbour(short, past)?;
+                if !is_inside {
+                    self.jumps.push((ray, values.clone()));
+                }
+                return Ok(is_inside.then_some(values));
             };
             let point = self.point_at(ray, next);
             let mut runs = self.points[point].runs;
@@ -366,8 +379,8 @@ impl<'a, E> Search<'a, E> {
         Ok(has_played)
     }
 
-    /// Chooses between two points that have the aim between them, and no other values.
-    fn better_neighbour(&mut self, short: usize, past: usize) -> Result<Vec<f64>, E> {
+    /// Chooses between two points that have the aim between them, and no other values. Says too whether that meets the target.
+    fn better_neighbour(&mut self, short: usize, past: usize) -> Result<(Vec<f64>, bool), E> {
         let depth = |search: &Self, point: usize| {
             let own = &search.points[point];
             let depth = own.gap.and_then(|_| search.goal.depth(&own.samples));
@@ -381,9 +394,11 @@ impl<'a, E> Search<'a, E> {
         }
         let [short_depth, past_depth] = [short, past].map(|point| depth(self, point));
         let is_short_better = short_depth[1] >= 0.0 || short_depth[0] >= past_depth[0];
-        Ok(self.points[if is_short_better { short } else { past }]
-            .values
-            .clone())
+        let better = if is_short_better { short } else { past };
+        Ok((
+            self.points[better].values.clone(),
+            depth(self, better)[0] >= 0.0,
+        ))
     }
 
     /// The end of a ray, unless a point before one is clearly better or just as good, or nothing is clearly better than the start.

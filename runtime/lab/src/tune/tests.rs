@@ -177,6 +177,22 @@ fn of_two_whole_numbers_the_one_inside_is_taken() {
 }
 
 #[test]
+fn a_number_that_jumps_over_the_target_leaves_it_to_a_finer_one() {
+    let numbers = [
+        number(10.0, [0.0, 100.0], true),
+        number(10.0, [0.0, 60.0], true),
+    ];
+    let found = search(
+        &EXACT,
+        &numbers,
+        [153.0, 157.0],
+        |x| Some(10.0 * x[0] + x[1]),
+        0,
+    );
+    assert_eq!(found.0, Found::Crossing(vec![10.0, 53.0]));
+}
+
+#[test]
 fn with_no_answer_the_nearest_is_found() {
     let numbers = [number(5.0, [0.0, 10.0], false)];
     let nearest =

@@ -1,6 +1,6 @@
 //! One version of a game's content, ready for bots to play on many threads.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use playbench_core::{Address, Finding, GameDefinition, Project, suggestion};
@@ -31,7 +31,10 @@ pub fn subjects_named(all: &[Address], name: &str) -> Result<Vec<Address>, Unkno
     let named = Vec::from_iter(
         all.iter()
             .filter(|subject| {
-                subject.collection() == name || subject.id() == name || subject.to_string() == name
+                subject.collection() == name
+                    || subject.id() == name
+                    || subject.to_string() == name
+                    || name.split_once('/') == Some((subject.collection(), subject.id()))
             })
             .cloned(),
     );
@@ -40,7 +43,7 @@ pub fn subjects_named(all: &[Address], name: &str) -> Result<Vec<Address>, Unkno
         let known = names
             .iter()
             .map(String::as_str)
-            .chain(all.iter().map(Address::collection));
+            .chain(BTreeSet::from_iter(all.iter().map(Address::collection)));
         return Err(UnknownSubject {
             name: name.to_owned(),
             suggestion: suggestion(name, known),

@@ -42,6 +42,9 @@ pub enum PlaytestError {
     /// An external game has failed. The text says where and how, with its last log lines.
     #[error("{0}")]
     External(String),
+    /// An external game has replied with an error of its own, as it may to content that it cannot play.
+    #[error("{0}")]
+    Reported(String),
 }
 
 /// A game that bots are playing for an experiment.

@@ -140,3 +140,14 @@ pub struct Study {
     /// What it is compared with, if anything.
     pub baseline: Option<Baseline>,
 }
+
+impl Study {
+    /// The metric that a target is for.
+    pub fn metric_of(&self, target: &Target) -> Option<&'static Metric> {
+        let series = Series {
+            subject: target.subject.clone(),
+            metric: target.metric.clone(),
+        };
+        series.metric_among(self.metrics)
+    }
+}
