@@ -52,11 +52,13 @@ fn follow(page: &Page) -> Result<(), String> {
         shell.commit();
     }
     for block in &page.blocks {
-        let file = block.introduction.strip_prefix("Save this as `");
+        let is_listing = LISTINGS.contains(&block.language.as_str());
+        let introduction = if is_listing { &*block.introduction } else { "" };
+        let file = introduction.strip_prefix("Save this as `");
         if let Some(file) = file.and_then(|rest| rest.strip_suffix("`:")) {
             shell.save(file, &block.text);
         }
-        let file = block.introduction.strip_prefix("Add this to `");
+        let file = introduction.strip_prefix("Add this to `");
         if let Some(file) = file.and_then(|rest| rest.strip_suffix("`:")) {
             shell.add_to(file, &block.text);
         }
