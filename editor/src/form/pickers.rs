@@ -228,6 +228,8 @@ pub(super) fn drop_down<'a, T>(
             }
             if row.clicked() {
                 picked = Some(choice);
+                // A click closes the list by itself, and Enter does not.
+                ui.close();
             }
         }
         picked

@@ -1,6 +1,6 @@
 //! The play panel: the real runtime, on the unsaved content.
 
-use egui::{Context, Ui};
+use egui::{Context, Frame, Margin, Ui};
 use playbench_core::Project;
 use playbench_player::window::{GameView, TryRequest};
 use playbench_player::{Setup, StartError};
@@ -192,7 +192,12 @@ impl PlayPanel {
     pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) {
         let project = context.project();
         if !project.external_games().is_empty() && game_names(&project).count() > 1 {
-            self.choose_game(ui, &project);
+            Frame::new()
+                .inner_margin(Margin {
+                    bottom: 0,
+                    ..Margin::same(8)
+                })
+                .show(ui, |ui| self.choose_game(ui, &project));
         }
         if let Some(external) = &mut self.external {
             return external.show(ui, context);

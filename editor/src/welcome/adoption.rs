@@ -21,12 +21,15 @@ pub(super) fn ask(ui: &mut Ui, folder: &Path, adoption: &Adoption) -> Option<boo
     let (collections, left_out) = (&adoption.collections, &adoption.left_out);
     ui.heading("Make this folder a project?");
     ui.weak(folder.display().to_string());
-    ui.label(format!(
-        "It has {} in {}, and {} will be left out.",
-        counted(collections.iter().map(|own| own.records).sum(), "record"),
-        counted(collections.len(), "collection"),
-        counted(left_out.len(), "file"),
-    ));
+    let records = counted(collections.iter().map(|own| own.records).sum(), "record");
+    let mut summary = format!(
+        "It has {records} in {}",
+        counted(collections.len(), "collection")
+    );
+    if !left_out.is_empty() {
+        summary += &format!(", and {} will be left out", counted(left_out.len(), "file"));
+    }
+    ui.label(summary + ".");
     ui.separator();
     let list = |ui: &mut Ui| {
         for file in left_out.iter().take(MAX_LISTED) {

@@ -45,18 +45,15 @@ impl ExternalPlay {
 
     fn contents(&mut self, ui: &mut Ui, has_keys: bool) {
         ui.horizontal_wrapped(|ui| {
-            ui.strong(
-                self.line
-                    .as_ref()
-                    .map_or(&*self.game, |line| line.level.id()),
-            );
-            let label = ui.label("Seed");
-            if ui
-                .add(DragValue::new(&mut self.seed).speed(0.1))
-                .labelled_by(label.id)
-                .changed()
-            {
-                self.follow(Vec::new());
+            let name = self.line.as_ref().map(|line| line.level.id());
+            ui.heading(name.unwrap_or(&self.game));
+            if self.line.is_some() {
+                ui.add_space(8.0);
+                let label = ui.label("Seed");
+                let field = ui.add(DragValue::new(&mut self.seed).speed(0.1));
+                if field.labelled_by(label.id).changed() {
+                    self.follow(Vec::new());
+                }
             }
             if icon_button(ui, Icon::RefreshCw, "Restart the game's program").clicked() {
                 self.restart();
