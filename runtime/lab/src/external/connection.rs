@@ -1,10 +1,9 @@
 //! Lines to and from one process of a game. Threads do the reading and the writing, so no game can block a caller.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::{Shutdown, TcpStream};
+use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -15,6 +14,7 @@ use super::log::{Log, read_line};
 use super::process::{self, Process};
 use super::protocol::Reply;
 use super::tcp::Listener;
+use super::writer::Writer;
 use crate::ShouldStop;
 
 /// How often a wait looks for an exit, a flood or a cancellation.
@@ -31,7 +31,7 @@ pub(super) struct Connection {
     /// It is there until the connection fails.
     process: Option<Process>,
     /// Closing it closes the game's input.
-    requests: Option<Sender<String>>,
+    requests: Option<Writer>,
     /// The lines that may be replies.
     lines: Option<Receiver<String>>,
     log: Arc<Log>,
@@ -41,25 +41,6 @@ pub(super) struct Connection {
     pub(super) content: Option<u64>,
     /// How many versions it has been given.
     pub(super) greetings: usize,
-}
-
-/// The sending half of a socket, which closes when it is dropped, as a pipe does.
-struct SocketWriter(TcpStream);
-
-impl Write for SocketWriter {
-    fn write(&mut self, bytes: &[u8]) -> std::io::Result<usize> {
-        self.0.write(bytes)
-    }
-
-    fn flush(&mut self) -> std::io::Result<()> {
-        self.0.flush()
-    }
-}
-
-impl Drop for SocketWriter {
-    fn drop(&mut self) {
-        let _ = self.0.shutdown(Shutdown::Write);
-    }
 }
 
 impl Connection {
@@ -108,6 +89,7 @@ impl Connection {
         };
         self.log_from(errors).map_err(not_started)?;
         let Some(mut listener) = listener else {
+            let input = Writer::of_pipe(input).map_err(not_started)?;
             return self
                 .attach(input, BufReader::new(output))
                 .map_err(not_started);
@@ -116,10 +98,8 @@ impl Connection {
         let since = Instant::now();
         loop {
             if let Some(stream) = listener.poll().map_err(Fault::NoListener)? {
-                let input = stream.get_ref().try_clone().map_err(Fault::NoListener)?;
-                return self
-                    .attach(SocketWriter(input), stream)
-                    .map_err(not_started);
+                let input = Writer::of_socket(stream.get_ref()).map_err(Fault::NoListener)?;
+                return self.attach(input, stream).map_err(not_started);
             }
             match self.fault_in_wait(since, should_stop) {
                 Some(Fault::TimedOut(seconds)) => return Err(Fault::NotConnected(seconds)),
@@ -138,21 +118,14 @@ impl Connection {
 
     fn attach(
         &mut self,
-        mut input: impl Write + Send + 'static,
+        input: Writer,
         output: impl BufRead + Send + 'static,
     ) -> std::io::Result<()> {
-        let (requests, to_write) = mpsc::channel::<String>();
-        // A game that takes no input gives no reply either, and is reported for that.
-        thread::Builder::new().spawn(move || {
-            while let Ok(text) = to_write.recv()
-                && input.write_all(text.as_bytes()).is_ok()
-            {}
-        })?;
         let (sender, lines) = mpsc::sync_channel(MAX_QUEUED_LINES);
         let log = self.log.clone();
         self.readers
             .push(thread::Builder::new().spawn(move || read_output(output, &sender, &log))?);
-        (self.requests, self.lines) = (Some(requests), Some(lines));
+        (self.requests, self.lines) = (Some(input), Some(lines));
         Ok(())
     }
 
@@ -164,8 +137,8 @@ impl Connection {
                 _ => return Err(Fault::Unasked(shown(&line))),
             }
         }
-        if let Some(sender) = &self.requests {
-            let _ = sender.send(requests);
+        if let Some(writer) = &self.requests {
+            writer.write(requests);
         }
         Ok(())
     }

@@ -14,6 +14,7 @@ mod pool;
 mod process;
 mod protocol;
 mod tcp;
+mod writer;
 
 pub use content::Content;
 pub(crate) use content::LoadError;
