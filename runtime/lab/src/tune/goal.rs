@@ -3,7 +3,7 @@
 use playbench_sim::playtest::{Interval, MAX_EXTENDED_RUNS, Metric, Statistic, Study, Target};
 
 /// The aim lies inside the target by so many half-widths of the interval that will confirm it.
-const MARGIN: f64 = 1.75;
+const MARGIN: f64 = 2.25;
 /// A search looks at many intervals, so it widens each from 95% to about 99%.
 const WIDENING: f64 = 1.3;
 

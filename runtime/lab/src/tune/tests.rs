@@ -118,7 +118,7 @@ fn the_change_stops_just_inside_an_open_range() {
             seed,
         );
         let rate = truth(&values(found));
-        assert!((0.49..0.6).contains(&rate), "{seed}: {rate}");
+        assert!((0.5..0.61).contains(&rate), "{seed}: {rate}");
     }
 }
 
