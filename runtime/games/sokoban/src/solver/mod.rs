@@ -69,7 +69,8 @@ impl Default for Budget {
     fn default() -> Self {
         Self {
             states: u64::MAX,
-            memory_bytes: 1 << 30,
+            // With the program itself, that is 1 GB.
+            memory_bytes: (1 << 30) - (32 << 20),
         }
     }
 }
