@@ -74,7 +74,8 @@ fn a_missed_target_is_tuned_in_one_step_to_undo() {
     driver
         .click(ALLOW)
         .fill("luck", "95")
-        .press(&[Key::Enter, Key::F6]);
+        .press(&[Key::Enter])
+        .click("Balance of coin");
     wait_for(&mut driver, "Run the playtest").click("Run the playtest");
     wait_for(&mut driver, "100 runs from seed 1");
     assert!(driver.shows("levels/easy.luck 90 → 95"));

@@ -134,6 +134,13 @@ impl Listing {
         let mut rows = Vec::new();
         let mut listed = HashMap::new();
         let mut heading = None;
+        if !project.external_games().is_empty() {
+            rows.push((TreeRow::Heading("Your games"), None));
+        }
+        for game in project.external_games() {
+            let name = format!("Balance of {}", game.name);
+            rows.extend(page(Tab::Balance(game.name.clone()), Icon::Scale, &name));
+        }
         for collection in project.collections() {
             let game = project
                 .games()
