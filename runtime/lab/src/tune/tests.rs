@@ -12,7 +12,7 @@ use super::search::{Found, Search};
 
 const RATE: Metric = Metric::new("levels", "win_rate", "", Unit::Share, Statistic::Rate);
 const EXACT: Metric = Metric::new("levels", "pushes", "", Unit::Count, Statistic::Exact);
-const SEEDS: u64 = 100;
+const SEEDS: u64 = 400;
 
 fn number(value: f64, range: [f64; 2], is_whole: bool) -> Number {
     Number {
@@ -99,7 +99,7 @@ fn a_rate_is_brought_into_its_range_on_curves_of_every_kind() {
         }
         let runs = runs / SEEDS as usize;
         assert!(
-            inside >= 93 && runs < 3200,
+            inside * 100 >= 93 * SEEDS && runs < 3200,
             "{name}: {inside} inside, in {runs} runs each"
         );
     }
