@@ -8,12 +8,15 @@
 #![warn(missing_docs)]
 
 pub mod adopt;
+pub mod comparison;
 mod delta;
 pub mod design;
 mod edit;
 pub mod export;
+pub mod revision;
+pub mod search;
 pub mod sheets;
 mod workspace;
 
-pub use edit::{EditError, PreviewLine, Transaction, file_for_new, new_id_error, rename_error};
-pub use workspace::{UndoDirection, UnsavedWork, Workspace};
+pub use edit::{EditError, Transaction, file_for_new, new_id_error, rename_error};
+pub use workspace::{PendingSave, SaveOutcome, UndoDirection, UnsavedWork, Workspace};

@@ -1,6 +1,7 @@
 //! The program: its games, and its sample project.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use clap::Subcommand;
 use include_dir::Dir;
@@ -21,7 +22,7 @@ pub struct App {
     #[cfg(feature = "window")]
     editors: Vec<fn() -> Box<dyn playbench_editor::EditorPlugin>>,
     pub(crate) commands: Vec<ErasedCommand>,
-    pub(crate) level_formats: Vec<Box<dyn LevelFormat>>,
+    pub(crate) level_formats: Vec<Arc<dyn LevelFormat>>,
     pub(crate) sample: Option<&'static Dir<'static>>,
 }
 
@@ -74,9 +75,12 @@ impl App {
     /// What the editor is started with.
     #[cfg(feature = "window")]
     pub fn editor_plugins(&self) -> playbench_editor::Plugins {
-        let (sample, games) = (self.sample, self.games());
+        let (sample, games, formats) = (self.sample, self.games(), self.level_formats.clone());
         playbench_editor::Plugins {
-            write_sample: std::sync::Arc::new(move |folder| {
+            read_levels: Arc::new(move |project, file, contents, options| {
+                crate::exchange::read_levels(&formats, project, file, contents, options)
+            }),
+            write_sample: Arc::new(move |folder| {
                 Ok(crate::new::write(folder, &games, &games.names(), sample)?)
             }),
             games: self.games(),

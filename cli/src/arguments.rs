@@ -63,6 +63,12 @@ pub(crate) enum CliCommand {
         #[arg(allow_hyphen_values = true)]
         value: String,
     },
+    /// List the values that contain some text, in any case
+    Search {
+        /// Part of a text, an id, a number or the name of a variant
+        #[arg(allow_hyphen_values = true, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+        text: String,
+    },
     /// List every use of a record
     Refs {
         /// The record: furniture/desk

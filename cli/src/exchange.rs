@@ -32,8 +32,29 @@ fn level_format<'a>(
         return Ok(None);
     }
     let collection = project.collection(collection).map_err(Failure::refused)?;
-    let mut formats = app.level_formats.iter().map(Box::as_ref);
+    let mut formats = app.level_formats.iter().map(AsRef::as_ref);
     Ok(formats.find(|format| collection.game.is_some() && format.collection() == collection.name))
+}
+
+/// The import of a file that is in the format of one of the project's games, for the editor.
+#[cfg(feature = "window")]
+pub(crate) fn read_levels(
+    formats: &[std::sync::Arc<dyn LevelFormat>],
+    project: &Project,
+    file: &Path,
+    contents: &playbench_core::files::Contents,
+    options: &ImportOptions,
+) -> Option<(&'static str, Result<ImportPlan, ImportError>)> {
+    formats.iter().find_map(|format| {
+        project.collection(format.collection()).ok()?.game?;
+        let plan = match format.read(project, file, contents, options.encoding) {
+            Ok(importer) => {
+                importer?(project, options.prefer).map_err(|errors| ImportError::Invalid(errors.0))
+            }
+            Err(failure) => Err(failure.to_string().into()),
+        };
+        Some((format.collection(), plan))
+    })
 }
 
 fn records(count: usize, format: Option<&dyn LevelFormat>) -> String {

@@ -50,7 +50,7 @@ pub struct LevelErrors(pub Vec<String>);
 pub type Importer = Box<dyn Fn(&Project, Option<Prefer>) -> Result<ImportPlan, LevelErrors>>;
 
 /// Files other than sheets, in which a game's players share the records of one collection.
-pub trait LevelFormat {
+pub trait LevelFormat: Send + Sync {
     /// The name of that collection.
     fn collection(&self) -> &'static str;
 

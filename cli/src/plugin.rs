@@ -1,5 +1,7 @@
 //! What one game hands to an [`crate::App`].
 
+use std::sync::Arc;
+
 #[cfg(feature = "window")]
 use playbench_editor::EditorPlugin;
 use playbench_player::TypedRunner;
@@ -18,7 +20,7 @@ pub struct GamePlugin<G: Game> {
     #[cfg(feature = "window")]
     pub(crate) editor: Option<fn() -> Box<dyn EditorPlugin>>,
     pub(crate) commands: Vec<ErasedCommand>,
-    pub(crate) level_formats: Vec<Box<dyn LevelFormat>>,
+    pub(crate) level_formats: Vec<Arc<dyn LevelFormat>>,
 }
 
 impl<G: Game> Default for GamePlugin<G> {
@@ -81,7 +83,7 @@ impl<G: Game> GamePlugin<G> {
 
     /// Adds a format of files to `import` and `export`.
     pub fn level_format(mut self, format: impl LevelFormat + 'static) -> Self {
-        self.level_formats.push(Box::new(format));
+        self.level_formats.push(Arc::new(format));
         self
     }
 }

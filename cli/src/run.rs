@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The place of the games' commands in the help: after `rename`.
-const GAME_COMMANDS_AT: usize = 14;
+const GAME_COMMANDS_AT: usize = 15;
 
 impl App {
     /// Runs the command that the program's arguments name. With none, that is the editor.
@@ -91,6 +91,7 @@ impl App {
             CliCommand::List { collection } => values::list(&open()?, collection.as_deref())?,
             CliCommand::Get { address } => values::get(&open()?, &address)?,
             CliCommand::Set { address, value } => values::set(workspace()?, &address, &value)?,
+            CliCommand::Search { text } => values::search(&open()?, text)?,
             CliCommand::Refs { address } => values::refs(&open()?, &address)?,
             CliCommand::Rename { address, id } => values::rename(workspace()?, &address, &id)?,
             CliCommand::Import(arguments) => exchange::import(self, workspace()?, &arguments)?,

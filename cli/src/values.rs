@@ -1,15 +1,17 @@
-//! The commands that print or take an address: `list`, `get`, `set`, `refs` and `rename`.
+//! The commands that print or take an address: `list`, `get`, `set`, `search`, `refs` and `rename`.
 
 use playbench_authoring::design::with_default_words;
+use playbench_authoring::search::Search;
 use playbench_authoring::{EditError, Transaction, Workspace};
-use playbench_core::project::Collection;
-use playbench_core::{Address, Finding, Project, counted};
+use playbench_core::project::{Collection, LookupError};
+use playbench_core::{Address, Finding, Project, Step, counted};
+use playbench_formulas::Evaluation;
 
 use crate::failure::Failure;
 use crate::output;
 
 /// A refusal of one line, whatever the names in it hold.
-fn refused(reason: playbench_core::project::LookupError) -> Failure {
+fn refused(reason: LookupError) -> Failure {
     Failure::Refused(output::escape(reason))
 }
 
@@ -43,6 +45,26 @@ pub(crate) fn list(project: &Project, collection: Option<&str>) -> Result<(), Fa
 pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {
     let project = with_default_words(project, address.collection()).map_err(Failure::refused)?;
     let record = project.find(address).map_err(refused)?;
+    if let Some((name, _)) = project.computed_field_at(address) {
+        let value = Evaluation::of_computed_fields(&project)
+            .computed(record, name)
+            .transpose();
+        let mut value = value
+            .map_err(|error| Failure::Refused(output::escape(error)))?
+            .unwrap_or_default();
+        for step in &address.steps()[1..] {
+            let part = match step {
+                Step::Index(index) => value.get(index),
+                Step::Name(name) => value.get(name),
+            };
+            let missing = || LookupError::UnknownPart {
+                owner: address.record().field(name).into(),
+                step: step.clone(),
+            };
+            value = part.ok_or_else(missing).map_err(refused)?.clone();
+        }
+        return Ok(output::line(value)?);
+    }
     let located = record.locate_known(address.steps()).map_err(refused)?;
     let affects_it = |finding: &&Finding| match &finding.address {
         Some(reported) => {
@@ -98,6 +120,33 @@ pub(crate) fn set(workspace: Workspace, address: &Address, value: &str) -> Resul
         output::message(format_args!("warning: {warning}"))?;
     }
     Ok(())
+}
+
+pub(crate) fn search(project: &Project, text: String) -> Result<(), Failure> {
+    let mut matches = Search {
+        text,
+        ..Search::default()
+    }
+    .run(project);
+    // An entry may have the text in its key and in its value.
+    matches.dedup_by(|a, b| a.address == b.address);
+    for found in matches {
+        output::line(format_args!(
+            "{}:{}:{}: {}",
+            found.file, found.line, found.column, found.address
+        ))?;
+    }
+    let mut broken = project
+        .collections()
+        .filter_map(|own| project.syntax_error_in(&own.name));
+    let hiding = project
+        .layout_error()
+        .filter(|_| !project.has_valid_manifest());
+    hiding.or_else(|| broken.next()).map_or(Ok(()), |cause| {
+        Err(Failure::Refused(format!(
+            "there may be more, in a file that cannot be read: {cause}"
+        )))
+    })
 }
 
 pub(crate) fn refs(project: &Project, address: &Address) -> Result<(), Failure> {

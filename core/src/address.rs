@@ -94,6 +94,12 @@ impl Address {
             && self.steps.starts_with(&other.steps)
     }
 
+    /// What follows the record's id: `footprint.width`.
+    pub fn path(&self) -> String {
+        let path = String::from_iter(self.steps.iter().map(Step::to_string));
+        path.trim_start_matches('.').to_owned()
+    }
+
     /// The address without its collection: `desk.price`.
     pub fn short(&self) -> String {
         let id = match Step::Name(self.id.clone()).to_string() {

@@ -23,7 +23,7 @@ impl ProjectPath {
     }
 
     /// Reads a path that starts in this folder.
-    pub(crate) fn resolve(&self, written: &str) -> Result<Self, OutsideProject> {
+    pub fn resolve(&self, written: &str) -> Result<Self, OutsideProject> {
         let outside = || OutsideProject(written.to_owned());
         let has_drive = written.as_bytes().get(1) == Some(&b':');
         if written.starts_with(['/', '\\']) || has_drive {
@@ -43,7 +43,7 @@ impl ProjectPath {
     }
 
     /// The path as it is written from `folder`.
-    pub(crate) fn relative_to(&self, folder: &Self) -> String {
+    pub fn relative_to(&self, folder: &Self) -> String {
         let (mut text, mut shared) = (String::new(), folder.clone());
         while !self.is_within(&shared) {
             text.push_str("../");

@@ -49,6 +49,11 @@ impl Editor {
         self.window.as_ref()?.game_state()
     }
 
+    /// Whether a save is under way.
+    pub fn is_saving(&self) -> bool {
+        self.window.as_ref().is_some_and(ProjectWindow::is_saving)
+    }
+
     fn open(&mut self, ctx: &Context, workspace: Workspace) {
         let layout = self.preferences.layout_of(workspace.project().root());
         let autosaves = self

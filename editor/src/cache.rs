@@ -120,8 +120,11 @@ impl<Key: Clone + PartialEq + Send + 'static, T: Send + 'static> BackgroundCache
         }
         self.is_current = self.job.is_none() && self.key == Some(key);
         let is_new = new.is_some();
-        if is_new {
-            self.result = new;
+        if let Some(old) = new.and_then(|new| self.result.replace(new))
+            && project.record_count() > MAX_RECORDS_PER_FRAME
+        {
+            // Freeing it may take longer than a frame.
+            std::thread::spawn(move || drop(old));
         }
         is_new
     }

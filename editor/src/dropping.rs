@@ -3,21 +3,21 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Align2, Context, FontId, Id, LayerId, Order};
+use playbench_authoring::sheets::ImportOptions;
 use playbench_core::ProjectPath;
 use playbench_core::files::read_file;
 use playbench_core::schema::Role;
 use playbench_ui::art::is_picture;
 
 use crate::context::{CommandTarget, EditorContext};
-use crate::dialogs::{ImportDialog, UseAsset};
+use crate::dialogs::{ImportDialog, UseAsset, is_sheet};
 
 pub(crate) fn take_dropped(ctx: &Context, context: &mut EditorContext, target: &CommandTarget) {
     if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
         let painter = ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("dropping")));
         let window = ctx.content_rect();
         painter.rect_filled(window, 0, egui::Color32::from_black_alpha(170));
-        let words =
-            "Drop a picture or a sound to copy it into the project,\nor a sheet to import it";
+        let words = "Drop a picture or a sound to copy it into the project,\nor a sheet or levels to import them";
         painter.text(
             window.center(),
             Align2::CENTER_CENTER,
@@ -34,20 +34,24 @@ pub(crate) fn take_dropped(ctx: &Context, context: &mut EditorContext, target: &
             .map(|file| file.path().to_owned())
             .collect()
     });
-    let is_sheet = |file: &Path| {
-        file.extension().is_some_and(|own| {
-            ["csv", "tsv", "xlsx", "json"]
-                .iter()
-                .any(|sheet| own.eq_ignore_ascii_case(sheet))
-        })
-    };
     match &files[..] {
         [] => {}
-        [file] if is_sheet(file) => {
+        [file] if is_sheet(file) || is_levels(context, file) => {
             context.open_dialog(ImportDialog::new(target.collection.clone(), Some(file)));
         }
         _ => copy_in(context, &files, target),
     }
+}
+
+fn is_levels(context: &EditorContext, file: &Path) -> bool {
+    let contents = read_file(file).unwrap_or_default().into();
+    (context.plugins.read_levels)(
+        &context.project(),
+        file,
+        &contents,
+        &ImportOptions::default(),
+    )
+    .is_some()
 }
 
 /// Copies all of the files as one step, or none.

@@ -1,12 +1,14 @@
 //! Lists of findings, in which a click goes to what each is about.
 
 use egui::{AtomExt, Frame, RichText, ScrollArea, Ui};
-use playbench_core::{Address, Finding, Project, ProjectPath};
+use playbench_core::{Address, Finding, Project, ProjectPath, codes};
+use playbench_formulas::{FormulaPlace, INVALID_FORMULA, Program};
 use playbench_sim::replay_tests;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::severity_style;
 
 use crate::context::{BalanceRequest, EditorContext, Request};
+use crate::tab::Tab;
 use crate::widgets::{list_row, prose};
 
 const ROW_HEIGHT: f32 = 24.0;
@@ -67,13 +69,12 @@ fn row(ui: &mut Ui, finding: &Finding) -> bool {
 
 /// A finding leads to its field or cell, unless only the text can fix it.
 fn request_for(project: &Project, finding: &Finding) -> Request {
-    const FIXED_IN_SOURCE: [&str; 7] = [
+    const FIXED_IN_SOURCE: [&str; 6] = [
         "unknown-field",
         "duplicate-key",
         "duplicate-id",
         "invalid-id",
         "malformed-grid",
-        "empty-row",
         "merge-conflict",
     ];
     let is_of_recording = [
@@ -84,6 +85,16 @@ fn request_for(project: &Project, finding: &Finding) -> Request {
     .any(|code| code.name() == finding.code);
     if is_of_recording && let Some(game) = game_of_recording(project, &finding.file) {
         return Request::Balance(game.to_owned(), BalanceRequest::Recordings);
+    }
+    if finding.code == INVALID_FORMULA.name()
+        && let Some(collection) = collection_of_broken_formula(project, finding)
+    {
+        return Request::Open(Tab::Type(collection));
+    }
+    if finding.code == codes::EMPTY_COLLECTION.name()
+        && let Some(name) = finding.message.split('`').nth(1)
+    {
+        return Request::Open(Tab::Table(name.to_owned()));
     }
     let has_form = |address: &&Address| {
         project
@@ -99,6 +110,25 @@ fn request_for(project: &Project, finding: &Finding) -> Request {
         Some(address) => Request::Show(address.clone()),
         None => Request::ShowSource(finding.file.clone(), Some(finding.span.start())),
     }
+}
+
+fn collection_of_broken_formula(project: &Project, finding: &Finding) -> Option<String> {
+    let program = Program::of(project);
+    let mut formulas = program.formulas();
+    let formula = formulas.find(|own| {
+        own.error()
+            .is_some_and(|error| finding.message.ends_with(&error.message))
+    })?;
+    let collection = match &formula.place {
+        FormulaPlace::Computed { collection, .. } => collection,
+        FormulaPlace::Check(rule) | FormulaPlace::Message(rule) => {
+            &project.formulas().rules[*rule].collection
+        }
+    };
+    project
+        .collection(collection)
+        .is_ok()
+        .then(|| collection.clone())
 }
 
 /// The game that a recording belongs to: the one that it says, or else the one whose folder it is in.

@@ -15,6 +15,7 @@ mod autosave;
 mod balance;
 mod cache;
 mod cells;
+mod collection_graph;
 mod commands;
 mod context;
 mod designer;
@@ -23,6 +24,9 @@ mod dock;
 mod dropping;
 mod findings;
 mod form;
+mod formulas;
+pub mod graph;
+mod help;
 mod job;
 mod new_ids;
 mod painter;
@@ -43,7 +47,8 @@ pub mod widgets;
 pub use app::Editor;
 pub use cache::{Cache, ChangeTracker, ProjectVersion};
 pub use context::{
-    EditorContext, EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage, Plugins, WriteSample,
+    Amendment, EditorContext, EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage, Plugins,
+    ReadLevels, WriteSample,
 };
 pub use findings::show_load_errors;
 pub use form::{RecordForm, humanize, pick_record};

@@ -1,5 +1,7 @@
 //! Whether a collection can have another record, and which ids and keys to suggest.
 
+use std::collections::HashSet;
+
 use playbench_authoring::new_id_error;
 use playbench_core::Project;
 use playbench_core::project::{Collection, IdSource, Record};
@@ -38,6 +40,32 @@ pub(crate) fn suggested_id(project: &Project, collection: &Collection) -> Option
     let next = numbers.max().map(|last| last.saturating_add(1).to_string());
     next.filter(|id| matches!(schema[shape].form, Form::Integer(_)) && is_free(id))
         .or_else(|| Some(schema.key_name(shape, &free_key(project, schema, shape, is_free)?)))
+}
+
+/// The ids of new records: each that is `given`, and a free one such as `items_7` for each that is not.
+/// There are none if the collection's ids cannot be made up.
+pub(crate) fn new_ids(
+    project: &Project,
+    collection: &Collection,
+    given: Vec<Option<String>>,
+) -> Option<Vec<String>> {
+    let shape = id_shape(collection).map(|shape| &collection.schema[shape]);
+    let prefix = match shape.map(|shape| (&shape.form, shape.role())) {
+        Some((Form::Integer(_), Role::Plain)) => Some(String::new()),
+        Some((Form::String { .. }, Role::Plain)) => Some(format!("{}_", collection.name)),
+        None if collection.ids == IdSource::FileName => Some(format!("{}_", collection.name)),
+        _ => None,
+    };
+    let taken = HashSet::<_>::from_iter(given.iter().flatten().cloned());
+    let numbers =
+        (project.records(&collection.name).count() + 1..).take(given.len() + MAX_CANDIDATES);
+    let mut free = numbers
+        .map_while(|number| Some(format!("{}{number}", prefix.as_ref()?)))
+        .filter(|id| !taken.contains(id) && new_id_error(project, &collection.name, id).is_none());
+    given
+        .into_iter()
+        .map(|id| id.or_else(|| free.next()))
+        .collect()
 }
 
 /// A free id for a copy: `desk_2`, or `Enemy(Pawn2)` if the game may have more variants.

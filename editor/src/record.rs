@@ -11,9 +11,8 @@ use crate::context::{Command, CommandTarget, EditorContext, EditorPlugin, Plugin
 use crate::form::RecordForm;
 use crate::new_ids::lone_record;
 use crate::painter::Painter;
-use crate::tab::Tab;
 use crate::used_by;
-use crate::widgets::{finding_note, placeholder, text_width, verdict_label};
+use crate::widgets::{collection_color, finding_note, placeholder, text_width, verdict_label};
 
 /// What a record's tab shows of it.
 #[derive(Clone, Copy, PartialEq)]
@@ -192,8 +191,15 @@ impl RecordView {
                 }
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(egui::Label::new(RichText::new(record.id()).heading()).truncate())
-                    .on_hover_text(record.file().as_str());
+                ui.add(
+                    egui::Label::new(RichText::new(record.id()).heading().color(collection_color(
+                        ui,
+                        &project,
+                        &record.collection().name,
+                    )))
+                    .truncate(),
+                )
+                .on_hover_text(record.file().as_str());
                 let collection = &record.collection().name;
                 let words = format!("in {collection}");
                 if text_width(ui, &words) < ui.available_width()
@@ -203,7 +209,7 @@ impl RecordView {
                     if link.clicked() {
                         context
                             .requests
-                            .push(Request::Pin(Tab::Table(collection.clone())));
+                            .push(Request::Run(Command::Table, record.address().into()));
                     }
                 }
             });

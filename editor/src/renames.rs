@@ -36,6 +36,7 @@ impl Renames {
         };
         match tab {
             Tab::Table(name) => collection(name).map(Tab::Table),
+            Tab::Graph(name) => collection(name).map(Tab::Graph),
             Tab::Type(name) => collection(name).map(Tab::Type),
             Tab::Record(address) if project.record(address).is_none() => {
                 let here = counterpart(&self.records, address, |address| {

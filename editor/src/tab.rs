@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 pub(crate) enum Tab {
     Project,
     Problems,
+    Search,
+    Changes,
     Play,
     /// Holds the middle of the window while no document is open.
     Start,
@@ -17,7 +19,10 @@ pub(crate) enum Tab {
     Table(String),
     /// The type of a collection.
     Type(String),
+    /// The records of a collection that refer to each other.
+    Graph(String),
     Translations,
+    Manual,
     /// The playtests and replay tests of a game.
     Balance(String),
     /// A view that a game has of its own.
@@ -28,10 +33,23 @@ pub(crate) enum Tab {
 }
 
 impl Tab {
+    /// The collection that it shows as a whole, if it shows one.
+    pub(crate) fn collection(&self) -> Option<&str> {
+        match self {
+            Self::Table(name) | Self::Type(name) | Self::Graph(name) => Some(name),
+            _ => None,
+        }
+    }
+
     pub(crate) fn is_document(&self) -> bool {
         !matches!(
             self,
-            Self::Project | Self::Problems | Self::Play | Self::Start
+            Self::Project
+                | Self::Problems
+                | Self::Search
+                | Self::Changes
+                | Self::Play
+                | Self::Start
         )
     }
 }

@@ -3,20 +3,45 @@
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
     Align2, AsIdSalt, Atom, Button, Color32, ComboBox, FontId, IntoAtoms, Pos2, Rect, Response,
-    TextFormat, Ui, Vec2, WidgetText,
+    RichText, Sense, TextFormat, Ui, Vec2, WidgetText,
 };
 use egui_plot::Plot;
 use playbench_core::{Finding, Project};
 use playbench_lab::turns::{Proof, Solvability};
 use playbench_ui::Icon;
 use playbench_ui::art::Picture;
-use playbench_ui::theme::colors;
+use playbench_ui::theme::{colors, hue};
 use playbench_ui::widgets::{icon_button, severity_style, with_icon};
 
 /// The side of a record's picture in a list or on a button.
 pub(crate) const SMALL_ART: f32 = 18.0;
 /// The margin inside a text field.
 pub const FIELD_MARGIN: egui::Margin = egui::Margin::symmetric(6, 4);
+
+/// The colour by which a collection is known in every view.
+pub(crate) fn collection_color(ui: &Ui, project: &Project, name: &str) -> Color32 {
+    hue(
+        ui,
+        project
+            .collections()
+            .position(|own| own.name == name)
+            .unwrap_or(0),
+    )
+}
+
+/// What an empty field shows, set so that it is not taken for what has been typed.
+pub(crate) fn hint(words: &str) -> RichText {
+    RichText::new(words).italics()
+}
+
+/// An icon button that Tab passes over, for what a field's own keys or a menu can do too.
+pub(crate) fn pointer_button(ui: &mut Ui, icon: Icon, name: &str) -> bool {
+    let button = Button::selectable(false, RichText::new(icon.unicode()).size(15.0));
+    let padding = std::mem::replace(&mut ui.spacing_mut().button_padding.x, 5.0);
+    let response = ui.add(button.min_size(Vec2::new(26.0, 24.0)).sense(Sense::CLICK));
+    ui.spacing_mut().button_padding.x = padding;
+    response.accessible_name(name).on_hover_text(name).clicked()
+}
 
 /// Fills a view that has nothing else to show.
 pub(crate) fn placeholder(ui: &mut Ui, words: impl Into<String>) {

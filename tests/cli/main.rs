@@ -11,6 +11,7 @@ mod duel;
 mod engines;
 mod external;
 mod format_1;
+mod formulas;
 mod fruit;
 mod headless;
 mod init;

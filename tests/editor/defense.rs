@@ -128,6 +128,7 @@ fn a_monster_an_augment_and_a_battle_with_its_waves_are_made_in_the_editor_alone
             .press(&[Key::Enter]);
     }
     driver
+        .click("Remove group 1")
         .click("Add group")
         .write("slug")
         .press(&[Key::Enter])
@@ -202,4 +203,23 @@ fn a_wave_is_moved_and_removed() {
     assert!(text.find("\"bat\"") < text.find("\"snail\""));
     let text = driver.click("Remove wave").saved(ORCHARD);
     assert!(!text.contains("\"bat\"") && text.contains("\"snail\""));
+}
+
+#[test]
+fn a_new_battle_can_be_played_and_its_waves_are_laid_out_on_short_lines() {
+    let mut driver = on_the_orchard();
+    driver.control(Key::N).write("ford").press(&[Key::Enter]);
+    for _ in 0..8 {
+        driver.click_containing("Add wave");
+    }
+    let text = driver.saved("defense/battles/ford.ron");
+    assert!(
+        text.matches("monster").count() == 9 && text.lines().all(|line| line.len() <= 120),
+        "{text}"
+    );
+    let findings = driver.checked();
+    assert!(
+        !findings.iter().any(|finding| finding.is_error()),
+        "{findings:?}"
+    );
 }

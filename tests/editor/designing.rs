@@ -6,7 +6,7 @@ use serde_json::json;
 use crate::driver::*;
 
 impl Driver {
-    fn collection(&mut self, name: &str, kind: &str) -> &mut Self {
+    pub(crate) fn collection(&mut self, name: &str, kind: &str) -> &mut Self {
         self.click("New collection")
             .write(name)
             .click(kind)
@@ -14,7 +14,7 @@ impl Driver {
     }
 
     /// `choices` are the drop-downs to open and the entries and buttons to click, in turn.
-    fn field(&mut self, owner: &str, name: &str, choices: &[&str]) -> &mut Self {
+    pub(crate) fn field(&mut self, owner: &str, name: &str, choices: &[&str]) -> &mut Self {
         self.click(&format!("Add field to {owner}")).write(name);
         choices
             .iter()
@@ -86,11 +86,7 @@ fn an_empty_project_gets_its_own_types_and_records_and_passes_the_check() {
         .click("Type of items")
         .click("Rename price")
         .write("cost");
-    assert!(
-        driver.shows("It rewrites 2 records")
-            && driver.shows("- price: 5,")
-            && driver.shows("+ cost: 5,")
-    );
+    assert!(driver.shows("It rewrites 2 records") && !driver.shows("price: 5"));
     driver.press(&[Key::Enter]).control(Key::S);
 
     let project = Project::read(driver.path("")).unwrap();
@@ -115,7 +111,11 @@ fn a_migration_says_what_it_loses_changes_nothing_until_applied_and_is_one_step(
     let mut driver = Driver::on(GARDEN, |_| ());
     let before = driver.files();
     driver.click("Type of plants").click("Remove days");
-    assert!(driver.shows("2 values cannot be kept") && driver.click("Cancel").shows("All saved"));
+    assert!(
+        driver.shows("2 values cannot be kept")
+            && driver.shows("→ nothing")
+            && driver.click("Cancel").shows("All saved")
+    );
     driver.click("Rename Summer").write("Spring");
     assert!(driver.shows("the name `Spring` is taken"));
     let plants = driver

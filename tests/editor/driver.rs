@@ -251,6 +251,10 @@ impl Driver {
         } else {
             self.harness.run();
         }
+        while self.harness.state().is_saving() {
+            std::thread::sleep(Duration::from_millis(2));
+            self.harness.run_steps(2);
+        }
         // Every widget has a name, but for the dock's dividers, to which we can give none.
         let unnamed = self.harness.unnamed_widgets();
         assert!(

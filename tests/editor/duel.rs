@@ -424,3 +424,19 @@ fn no_field_of_a_deeply_nested_card_is_squeezed_or_out_of_view_in_a_small_window
         );
     }
 }
+
+#[test]
+fn the_placeholders_of_a_text_follow_a_part_that_is_moved() {
+    let mut driver = at("skills/mood_swing");
+    driver
+        .harness
+        .get_all_by_label("Status seconds 3")
+        .next()
+        .unwrap()
+        .click();
+    driver.settle().click("Move down");
+    assert_eq!(
+        driver.stored("skills/mood_swing.text.en"),
+        "Every {every} s, roll for {+change.percent#2}% speed, {+change.percent}% damage or {+change.percent#3}% damage taken."
+    );
+}

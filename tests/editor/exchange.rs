@@ -25,7 +25,7 @@ fn an_import_offers_the_encodings_with_a_preview() {
         .wait_until(|driver| driver.shows("line 2 is not UTF-8 text"))
         .click("Encoding")
         .click("Korean (EUC-KR)")
-        .wait_until(|driver| driver.shows("desk,의자") && driver.shows("→ \"의자\""))
+        .wait_until(|driver| driver.shows("desk,의자") && driver.shows("→ 의자"))
         .click("Import");
     assert_eq!(
         driver.saved(FURNITURE).matches("\"ko\": \"의자\"").count(),
@@ -61,7 +61,7 @@ fn an_import_asks_where_both_sides_have_changed_a_value() {
         .click("21")
         .wait_until(|driver| driver.shows("1 choice left"))
         .click("88")
-        .wait_until(|driver| driver.shows("desk.price 77 → 21"))
+        .wait_until(|driver| driver.shows("desk price 77 → 21"))
         .click("Import");
     assert_eq!(
         changed_lines(&before, &driver.saved(FURNITURE)),

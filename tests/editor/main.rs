@@ -19,8 +19,10 @@ mod fruit;
 #[cfg(feature = "network")]
 mod online;
 mod painting;
+mod panels;
 mod records;
 mod rewind;
+mod rpg;
 mod sokoban;
 mod tables;
 mod trust;

@@ -115,7 +115,7 @@ fn each_tool_is_one_step() {
                     .stroke(7, &[[1, 2], [3, 2]])
                     .stroke(7, &[[1, 2], [2, 1]])
             },
-            "0000000/0151310/0141120/0111110/0000000",
+            "0000000/0151310/0111120/0111110/0000000",
         ),
         (
             |driver| {
@@ -194,4 +194,24 @@ fn a_problem_leads_to_its_cell_and_painting_fixes_it() {
         .stroke(5, &[[2, 1]]);
     driver.wait_until(|driver| driver.shows("No problems"));
     assert_eq!(driver.game()["stage"], "typo");
+}
+
+#[test]
+fn erasing_leaves_floor_a_box_goes_on_a_goal_and_the_cat_follows_its_start() {
+    let mut driver = Driver::sample();
+    driver.press(&[Key::Num0]).stroke(7, &[[2, 1]]);
+    for cell in [[2, 1], [0, 0]] {
+        let place = driver.cell(7, cell);
+        driver.drag(PointerButton::Secondary, &[place]);
+    }
+    driver
+        .press(&[Key::Num3])
+        .stroke(7, &[[5, 2]])
+        .press(&[Key::Num5])
+        .stroke(7, &[[1, 3]]);
+    assert_eq!(
+        driver.saved(DOORSTEP),
+        csv("4000000/0111110/0113160/0511110/0000000")
+    );
+    assert_eq!(driver.game()["player"], json!([1, 3]));
 }

@@ -66,12 +66,12 @@ fn renaming_a_stage_moves_its_files_and_its_tab_and_one_undo_reverts_all() {
 fn the_uses_of_a_record_are_listed_and_shown_before_it_is_deleted() {
     let mut driver = Driver::sample();
     driver
-        .click("furniture/goldfish")
+        .go_to("furniture/goldfish")
         .click("Used by 1")
         .click("quests/fish_supper.rewards[0].Item");
     assert!(driver.shows("Go to goldfish"));
     let quests = driver.read(QUESTS);
-    driver.click("furniture/goldfish").press(&[Key::Delete]);
+    driver.click("Go to goldfish").press(&[Key::Delete]);
     assert!(
         driver.shows("That leaves 1 use") && driver.shows("quests/fish_supper.rewards[0].Item")
     );

@@ -165,7 +165,7 @@ fn a_sheet_is_exported_changed_and_imported_as_one_step() {
     std::fs::write(&file, sheet.replacen(",20,", ",21,", 2)).unwrap();
     driver
         .drop_file(&file)
-        .wait_until(|driver| driver.shows("desk.price 20 → 21"))
+        .wait_until(|driver| driver.shows("desk price 20 → 21"))
         .click("Import");
     assert_eq!(
         changed_lines(&before, &driver.saved(FURNITURE)),

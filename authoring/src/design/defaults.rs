@@ -30,12 +30,15 @@ impl Defaults {
         Self(defaults)
     }
 
+    /// Returns the pointer to each default that is no longer what it was, with its new value.
     pub(super) fn put_back(
         &self,
         migration: &Migration<'_>,
         json: &mut Json,
-    ) -> Result<(), EditError> {
-        self.put_back_under(migration, json, "")
+    ) -> Result<Vec<(String, Json)>, EditError> {
+        let mut changed = Vec::new();
+        self.put_back_under(migration, json, "", &mut changed)?;
+        Ok(changed)
     }
 
     fn put_back_under(
@@ -43,30 +46,34 @@ impl Defaults {
         migration: &Migration<'_>,
         json: &mut Json,
         pointer: &str,
+        changed: &mut Vec<(String, Json)>,
     ) -> Result<(), EditError> {
         match json {
             Json::Array(items) => {
                 for (index, item) in items.iter_mut().enumerate() {
-                    self.put_back_under(migration, item, &format!("{pointer}/{index}"))?;
+                    self.put_back_under(migration, item, &format!("{pointer}/{index}"), changed)?;
                 }
-                Ok(())
             }
             Json::Object(holder) => {
                 for (key, part) in holder.iter_mut() {
-                    self.put_back_under(migration, part, &pointer_to(pointer, key))?;
+                    self.put_back_under(migration, part, &pointer_to(pointer, key), changed)?;
                 }
                 if let Some((shape, default)) = holder
                     .get(SET_ASIDE)
                     .and_then(Json::as_u64)
                     .and_then(|index| self.0.get(index as usize))
                 {
-                    holder[SET_ASIDE] = migrated(migration, *shape, default, pointer)?;
+                    let new = migrated(migration, *shape, default, pointer)?;
+                    if new != *default {
+                        changed.push((pointer_to(pointer, "default"), new.clone()));
+                    }
+                    holder[SET_ASIDE] = new;
                     rename_key(holder, SET_ASIDE, "default");
                 }
-                Ok(())
             }
-            _ => Ok(()),
+            _ => {}
         }
+        Ok(())
     }
 }
 

@@ -7,6 +7,7 @@ use playbench_core::wording::quoted;
 use playbench_core::{Project, ProjectPath, ron};
 use serde_json::{Map, Value as Json, json};
 
+use super::shared::SharedType;
 use crate::edit::EditError;
 
 /// What a field holds.
@@ -36,6 +37,8 @@ pub enum FieldKind {
     Choice(Vec<String>),
     /// Fields of its own.
     Group,
+    /// A type that other collections may have too.
+    Shared(SharedType),
     /// Any number of values.
     List(Box<Self>),
     /// Values under the ids of this collection, or else under any text.
@@ -74,6 +77,9 @@ impl FieldKind {
         // A list may be one of itself.
         let inner =
             |shape| (depth < 4).then(|| Self::within(schema, shape, depth + 1).map(Box::new))?;
+        if let Some(shared) = SharedType::of(schema, shape) {
+            return Some(Self::Shared(shared));
+        }
         let shape = &schema[schema.required(shape)];
         Some(match &shape.form {
             Form::Integer(_) if let Role::Reference(collection) = shape.role() => {
@@ -110,8 +116,12 @@ impl FieldKind {
         })
     }
 
-    /// The schema of a value of this kind.
-    pub(super) fn keywords(&self, project: &Project) -> Result<Map<String, Json>, EditError> {
+    /// The schema of a value of this kind, for the schema file at `file`.
+    pub(super) fn keywords(
+        &self,
+        project: &Project,
+        file: &ProjectPath,
+    ) -> Result<Map<String, Json>, EditError> {
         let schema = match self {
             Self::Text => json!({"type": "string"}),
             Self::Translated => {
@@ -140,15 +150,16 @@ impl FieldKind {
             Self::Group => {
                 json!({"type": "object", "additionalProperties": false, "properties": {}})
             }
-            Self::List(item) => json!({"type": "array", "items": item.keywords(project)?}),
+            Self::Shared(shared) => json!({"$ref": shared.reference(file)}),
+            Self::List(item) => json!({"type": "array", "items": item.keywords(project, file)?}),
             Self::Map(None, value) => {
-                json!({"type": "object", "additionalProperties": value.keywords(project)?})
+                json!({"type": "object", "additionalProperties": value.keywords(project, file)?})
             }
             Self::Map(Some(collection), value) => {
                 let key = reference(project, collection);
                 let is_text = key["type"] == "string" && key.get("x-ron").is_none();
                 let keyword = if is_text { "propertyNames" } else { "x-key" };
-                json!({"type": "object", keyword: key, "additionalProperties": value.keywords(project)?})
+                json!({"type": "object", keyword: key, "additionalProperties": value.keywords(project, file)?})
             }
         };
         Ok(schema.as_object().cloned().unwrap_or_default())

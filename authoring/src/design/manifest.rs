@@ -1,15 +1,18 @@
 //! The edits that go into `playbench.ron`: collections, their tiles, and languages.
 
 use playbench_core::grid::Grid;
-use playbench_core::project::MANIFEST_SCHEMA;
+use playbench_core::project::{Collection, MANIFEST_SCHEMA};
 use playbench_core::ron::{Document, Style};
 use playbench_core::schema::{Role, TypedNode, Writer, parse_json};
 use playbench_core::wording::quoted;
 use playbench_core::{Project, ProjectPath, codes, id};
+use playbench_formulas::Target;
 use serde_json::{Value as Json, json};
 
+use super::formulas::renamed;
 use super::json_text;
 use super::schema_json::rename_key;
+use super::shared::schema_files;
 use crate::edit::patch::Patch;
 use crate::edit::rewrite::rewritten;
 use crate::edit::values::plan_set_grid;
@@ -33,9 +36,36 @@ pub fn collection_name_error(project: &Project, name: &str) -> Option<String> {
     }
 }
 
+/// Whether a collection is as it was made, with no records and no fields of its own, so that a sheet can give it both.
+pub fn is_blank_collection(project: &Project, name: &str) -> bool {
+    project.collection(name).is_ok_and(|own| {
+        let is_shared =
+            |other: &Collection| other.name != name && other.schema_file == own.schema_file;
+        own.schema_file == Some(schema_path(name))
+            && own.grid.is_none()
+            && project.parsed_files_of(name).is_empty()
+            && !project.collections().any(is_shared)
+            && own
+                .schema
+                .fields()
+                .iter()
+                .map(|field| &field.name)
+                .eq(["id", "draft", "was"])
+    })
+}
+
+fn schema_path(collection: &str) -> ProjectPath {
+    ProjectPath::root()
+        .join("schemas")
+        .join(&format!("{collection}.schema.json"))
+}
+
 impl Transaction {
     /// Adds a collection of the project's own, with a schema that has only the fields that Playbench reads.
     pub fn create_collection(&mut self, name: &str, has_grid: bool) -> Result<(), EditError> {
+        if let Some(error) = collection_name_error(&self.after, name) {
+            return Err(error.into());
+        }
         let schema = json!({
             "$schema": "https://json-schema.org/draft/2020-12/schema",
             "type": "object",
@@ -57,20 +87,20 @@ impl Transaction {
         self.add_collection(name, &schema, entry)
     }
 
-    /// Adds a collection with this `entry` in the manifest, and a new file for its schema.
+    /// Adds a collection with this `entry` in the manifest, and a new file for its schema. It may take the place of a blank one.
     pub(crate) fn add_collection(
         &mut self,
         name: &str,
         schema: &Json,
         mut entry: Json,
     ) -> Result<(), EditError> {
-        if let Some(error) = collection_name_error(&self.after, name) {
-            return Err(error.into());
+        let path = schema_path(name);
+        if !is_blank_collection(&self.after, name) {
+            if let Some(error) = collection_name_error(&self.after, name) {
+                return Err(error.into());
+            }
+            self.refuse_taken([&path], &[])?;
         }
-        let path = ProjectPath::root()
-            .join("schemas")
-            .join(&format!("{name}.schema.json"));
-        self.refuse_taken([&path], &[])?;
         entry["schema"] = json!(path);
         self.edit_manifest(
             vec![Patch::Whole(path, json_text::fresh(schema).into())],
@@ -78,17 +108,14 @@ impl Transaction {
         )
     }
 
-    /// Renames a collection of the project's own, in every schema too. Its files stay where they are.
+    /// Renames a collection of the project's own, in every schema and formula too. Its files stay where they are.
     pub fn rename_collection(&mut self, old: &str, name: &str) -> Result<(), EditError> {
         let project = self.own_collection(old)?;
         if let Some(error) = collection_name_error(&project, name) {
             return Err(error.into());
         }
         let mut patches = Vec::new();
-        for path in project
-            .collections()
-            .filter_map(|collection| collection.schema_file.as_ref())
-        {
+        for path in &schema_files(&project) {
             let text = project.text(path).unwrap_or_default();
             let mut schema = parse_json(&text).map_err(|finding| finding.to_string())?;
             retarget(&mut schema, old, name);
@@ -101,10 +128,29 @@ impl Transaction {
             if let Some(all) = manifest["collections"].as_object_mut() {
                 rename_key(all, old, name);
             }
-        })
+        })?;
+        let target = Target::Collection(old.to_owned());
+        let mut formulas = renamed(&project, |own| (*own == target).then_some(name));
+        if let Some((position, _, fields)) = formulas.computed.shift_remove_full(old) {
+            formulas.computed.shift_remove(name);
+            formulas.computed.shift_insert(
+                position.min(formulas.computed.len()),
+                name.to_owned(),
+                fields,
+            );
+        }
+        for rule in formulas
+            .rules
+            .iter_mut()
+            .filter(|rule| rule.collection == old)
+        {
+            name.clone_into(&mut rule.collection);
+        }
+        self.set_formulas(formulas)?;
+        self.refuse_other_meanings(&project)
     }
 
-    /// Deletes a collection of the project's own, with its records, and its schema unless another has that too.
+    /// Deletes a collection of the project's own, with its records, its formulas, and its schema unless another has that too.
     pub fn delete_collection(&mut self, name: &str) -> Result<(), EditError> {
         let project = self.own_collection(name)?;
         let (collection, role) = (project.collection(name)?, Role::Reference(name.to_owned()));
@@ -116,15 +162,20 @@ impl Transaction {
             )
             .into());
         }
+        let mut formulas = project.formulas().clone();
+        formulas.computed.shift_remove(name);
+        formulas.rules.retain(|rule| rule.collection != name);
+        self.set_formulas(formulas)?;
         self.edit_manifest(Vec::new(), |manifest| {
             if let Some(all) = manifest["collections"].as_object_mut() {
                 all.shift_remove(name);
             }
         })?;
-        let schema = collection
-            .schema_file
-            .iter()
-            .filter(|path| others().all(|other| other.schema_file.as_ref() != Some(path)));
+        let schema = collection.schema_file.iter().filter(|path| {
+            others().all(|other| {
+                other.schema_file.as_ref() != Some(path) && !other.schema.other_files.contains(path)
+            })
+        });
         let records = project
             .parsed_files_of(name)
             .iter()

@@ -1,76 +1,39 @@
 //! Changes to a project's own types. Each edits a schema, and migrates every record along with it.
 
+mod change;
 mod defaults;
+mod formulas;
 pub(crate) mod json_text;
 mod kind;
 mod manifest;
 mod migration;
 mod schema_json;
+mod shared;
 mod value_json;
 mod words;
 
 use std::sync::Arc;
 
+pub use change::SchemaChange;
 use defaults::Defaults;
+use indexmap::IndexMap;
 pub use kind::{FieldKind, Presence};
-pub use manifest::collection_name_error;
+pub use manifest::{collection_name_error, is_blank_collection};
 use migration::Migration;
 use playbench_core::project::{Collection, IdSource};
-use playbench_core::schema::{self, Form, Role, Schema, ShapeId, TypedNode};
+use playbench_core::schema::{
+    Form, Role, Schema, SchemaBundle, ShapeId, TypedNode, join_pointer, split_pointer,
+};
 use playbench_core::{Finding, Project, ProjectPath, codes};
 use serde_json::{Value as Json, json};
+pub use shared::{SharedType, schema_bundle};
+use shared::{add_referred, schema_patches};
 pub use words::{is_game_word, is_words_collection, with_default_words};
 
 use crate::edit::patch::Patch;
 use crate::edit::values::{BLANK_RECORD, spliced};
 use crate::edit::{EditError, Transaction};
 use crate::sheets::{DecimalMark, read_cell};
-
-/// A change to a type. It names the part that it is about by the JSON pointer that the part's shape has.
-#[derive(Clone, Debug, PartialEq)]
-#[expect(missing_docs, reason = "each variant's line says what its fields are")]
-pub enum SchemaChange {
-    /// Adds a field to the struct that is defined at `owner`.
-    AddField {
-        owner: String,
-        name: String,
-        kind: FieldKind,
-        presence: Presence,
-    },
-    /// Gives a field another name.
-    RenameField { field: String, name: String },
-    /// Takes a field away, with its values.
-    RemoveField { field: String },
-    /// Moves a field up or down among its neighbours. Records stay as they are.
-    MoveField { field: String, is_up: bool },
-    /// Says whether a field may be left out. Records keep their values, but for those that had the old default.
-    SetPresence { field: String, presence: Presence },
-    /// Gives a value another kind, and converts what can be converted.
-    Retype { shape: String, kind: FieldKind },
-    /// Sets or takes away keywords that need no migration, such as `description` or `maximum`.
-    SetKeywords {
-        shape: String,
-        keywords: Vec<(&'static str, Option<Json>)>,
-    },
-    /// Adds a variant to the enum that is defined at `owner`.
-    AddVariant {
-        owner: String,
-        name: String,
-        payload: Option<FieldKind>,
-    },
-    /// Gives a variant of the enum that is defined at `owner` another name.
-    RenameVariant {
-        owner: String,
-        variant: String,
-        name: String,
-    },
-    /// Takes a variant away. Its values become `replacement`; with none, they are dropped wherever they can be.
-    RemoveVariant {
-        owner: String,
-        variant: String,
-        replacement: Option<String>,
-    },
-}
 
 /// A schema change that is ready to be applied.
 #[derive(Clone, Debug)]
@@ -84,6 +47,7 @@ pub struct MigrationPlan {
 }
 
 /// Works out a change to the type of a collection, as a transaction of this name.
+/// It migrates every collection whose schema has the part that changes, and rewrites the formulas that name it.
 pub fn plan_migration(
     project: &Project,
     collection: &str,
@@ -91,53 +55,113 @@ pub fn plan_migration(
     name: &str,
 ) -> Result<MigrationPlan, EditError> {
     let collection = project.collection(collection)?;
-    let path = collection
-        .schema_file
-        .as_ref()
+    let own_file = (collection.schema_file.as_ref())
         .ok_or_else(|| format!("`{}` has no schema file to change", collection.name))?;
-    let sharing: Vec<&Collection> = project
-        .collections()
-        .filter(|other| other.schema_file.as_ref() == Some(path))
-        .collect();
-    if let Some(damage) = project.layout_error().or_else(|| {
-        sharing
-            .iter()
+    let pointer = change.clone().pointer_mut().clone();
+    let (file, inner) = split_pointer(&pointer);
+    let file = file.as_ref().unwrap_or(own_file);
+    let mut users = IndexMap::from([(own_file, (change.clone(), Vec::new()))]);
+    for other in project.collections() {
+        let Some(path) = &other.schema_file else {
+            continue;
+        };
+        let change = change.in_schema(&other.schema, join_pointer(path, file, inner));
+        if let Some(change) = change.or_else(|| Some(users.get(path)?.0.clone())) {
+            users
+                .entry(path)
+                .or_insert((change, Vec::new()))
+                .1
+                .push(other);
+        }
+    }
+    let all = Vec::from_iter(users.values().flat_map(|(_, sharing)| sharing).copied());
+    let broken_file = || {
+        all.iter()
             .find_map(|other| project.syntax_error_in(&other.name))
-    }) {
+    };
+    if let Some(damage) = project.layout_error().or_else(broken_file) {
         return Err(format!("a file must be mended first: {damage}").into());
     }
-    let (old, text) = (&collection.schema, project.text(path).unwrap_or_default());
-    let mut json = schema::parse_json(&text).map_err(|finding| finding.to_string())?;
-    let defaults = Defaults::set_aside(old, &mut json);
-    schema_json::apply(project, change, collection, &sharing, &mut json)?;
-    let new = compile_schema(project, &collection.ids, &json)?;
 
-    let migration = Migration::new(project, old, &new, change);
-    let (mut patches, mut records) = (Vec::new(), 0);
-    for collection in &sharing {
-        records += migrate(project, collection, &migration, &mut patches)?;
+    let mut edits = MigrationEdits::default();
+    for (path, (change, sharing)) in &users {
+        edits.add(project, path, sharing, change, file)?;
     }
-    let lost_values = migration.lost_values.get();
-    defaults.put_back(&migration, &mut json)?;
-    compile_schema(project, &collection.ids, &json)?;
-    patches.push(Patch::Whole(
-        path.clone(),
-        json_text::rewritten(&text, &json).into(),
-    ));
     let mut transaction = Transaction::new(project, name);
-    transaction.patch(patches)?;
-    refuse_other_ids(project, transaction.project(), &sharing)?;
+    transaction.patch(
+        edits
+            .patches
+            .into_iter()
+            .chain(schema_patches(project, edits.schemas)),
+    )?;
+    refuse_other_ids(project, transaction.project(), &all)?;
     // Bounds, and the type of a field that records have already, are there to show what does not fit.
-    if !matches!(change, SchemaChange::SetKeywords { .. })
-        && !migration.declares_written_field.get()
-    {
+    if !matches!(change, SchemaChange::SetKeywords { .. }) && !edits.declares_written_field {
         refuse_unreadable_records(&transaction)?;
+    }
+    if change.may_break_formulas() {
+        transaction.refuse_rebinding(project)?;
+    } else {
+        transaction.rename_in_formulas(project, |target| {
+            let mut changes = users
+                .values()
+                .flat_map(|(change, sharing)| sharing.iter().map(move |own| (change, &own.name)));
+            changes.find_map(|(change, collection)| change.new_name(collection, target))
+        })?;
     }
     Ok(MigrationPlan {
         transaction,
-        records,
-        lost_values,
+        records: edits.records,
+        lost_values: edits.lost_values,
     })
+}
+
+/// What a change comes to in the collections that have been gone through so far.
+#[derive(Default)]
+struct MigrationEdits {
+    patches: Vec<Patch>,
+    /// What each schema file is to hold.
+    schemas: IndexMap<ProjectPath, Json>,
+    records: usize,
+    lost_values: usize,
+    declares_written_field: bool,
+}
+
+impl MigrationEdits {
+    /// Makes a change, whose part is in `file`, for the collections `sharing` the schema at `path`.
+    fn add(
+        &mut self,
+        project: &Project,
+        path: &ProjectPath,
+        sharing: &[&Collection],
+        change: &SchemaChange,
+        file: &ProjectPath,
+    ) -> Result<(), EditError> {
+        let (old, ids) = (&sharing[0].schema, &sharing[0].ids);
+        let mut bundle = schema_bundle(project, path)?;
+        let defaults = Defaults::set_aside(old, &mut bundle.json);
+        schema_json::apply(project, change, sharing, file, &mut bundle.json)?;
+        let new = compile_schema(project, ids, &mut bundle)?;
+        let migration = Migration::new(project, old, &new, change);
+        for collection in sharing {
+            self.records += migrate(project, collection, &migration, &mut self.patches)?;
+        }
+        self.lost_values += migration.lost_values.get();
+        self.declares_written_field |= migration.declares_written_field.get();
+        let changed_defaults = defaults.put_back(&migration, &mut bundle.json)?;
+        compile_schema(project, ids, &mut bundle)?;
+        for (path, json) in bundle.into_files() {
+            self.schemas.entry(path).or_insert(json);
+        }
+        // An earlier schema may have had the file, and not reached this default in it.
+        for (pointer, default) in changed_defaults {
+            let (file, inner) = split_pointer(&pointer);
+            if let Some(own) = self.schemas[file.as_ref().unwrap_or(path)].pointer_mut(inner) {
+                *own = default;
+            }
+        }
+        Ok(())
+    }
 }
 
 const CHANGES_IDS: &str = "it would change the ids of records, which only renaming them may";
@@ -214,10 +238,13 @@ pub fn default_from_text(
 
 /// Like [`default_from_text`], for a field that is yet to be added.
 pub fn default_of_kind(project: &Project, kind: &FieldKind, text: &str) -> Result<Json, EditError> {
+    let file = ProjectPath::manifest();
+    let json = json!({"properties": {"value": kind.keywords(project, &file)?}});
+    let bundle = SchemaBundle::new(&file, &Arc::new(json.to_string()));
     let schema = compile_schema(
         project,
         &IdSource::Field,
-        &json!({"properties": {"value": kind.keywords(project)?}}),
+        &mut bundle.map_err(|(_, finding)| finding.to_string())?,
     )?;
     match schema.field("value") {
         Some(field) => default_from_text(project, &schema, field.shape, text),
@@ -225,13 +252,18 @@ pub fn default_of_kind(project: &Project, kind: &FieldKind, text: &str) -> Resul
     }
 }
 
-fn compile_schema(project: &Project, ids: &IdSource, json: &Json) -> Result<Schema, EditError> {
+fn compile_schema(
+    project: &Project,
+    ids: &IdSource,
+    bundle: &mut SchemaBundle,
+) -> Result<Schema, EditError> {
+    add_referred(project, bundle)?;
     let names: Vec<&str> = project
         .collections()
         .map(|collection| collection.name.as_str())
         .collect();
-    let (schema, findings) = schema::compile(&Arc::new(json.to_string()), &names);
-    let error = findings.iter().find(|finding| finding.is_error());
+    let (schema, findings) = bundle.compile(&names);
+    let error = (findings.iter().map(|(_, finding)| finding)).find(|finding| finding.is_error());
     let schema = schema.ok_or_else(|| error.map(ToString::to_string).unwrap_or_default())?;
     Ok(ids.record_schema(schema)?)
 }

@@ -1,8 +1,8 @@
 //! Makes a schema change in the JSON of a schema, however that spells its types.
 
-use playbench_core::Project;
 use playbench_core::project::Collection;
-use playbench_core::schema::{Form, Schema, Variant};
+use playbench_core::schema::{Form, Schema, Variant, split_pointer};
+use playbench_core::{Project, ProjectPath};
 use serde_json::{Value as Json, json};
 
 use super::SchemaChange;
@@ -16,14 +16,15 @@ const LAST_FIELDS: [&str; 3] = ["draft", "was", "allow"];
 
 const MISSING_PART: &str = "that part of the type is no longer there";
 
-/// `sharing` are all the collections that have the schema of `collection`.
+/// `json` is the bundle of the schema that the collections `sharing` have, and `file` is the file of the part that changes.
 pub(super) fn apply(
     project: &Project,
     change: &SchemaChange,
-    collection: &Collection,
     sharing: &[&Collection],
+    file: &ProjectPath,
     json: &mut Json,
 ) -> Result<(), EditError> {
+    let collection = sharing[0];
     let schema = &collection.schema;
     let grid_field = |owner: &str| {
         collection
@@ -104,7 +105,7 @@ pub(super) fn apply(
                     .rev()
                     .take_while(|key| LAST_FIELDS.contains(&key.as_str()))
                     .count();
-            properties.shift_insert(index, name.clone(), kind.keywords(project)?.into());
+            properties.shift_insert(index, name.clone(), kind.keywords(project, file)?.into());
             set_presence(owner, name, presence)?;
         }
         SchemaChange::RenameField { field, name } => {
@@ -163,7 +164,7 @@ pub(super) fn apply(
                 schema,
                 schema.shape_at(shape).ok_or(MISSING_PART)?,
                 kind,
-                object_at(json, shape)?,
+                (file, object_at(json, shape)?),
             )?;
         }
         SchemaChange::SetKeywords { shape, keywords } => {
@@ -184,7 +185,7 @@ pub(super) fn apply(
             refuse_name(name, variant_names(owner))?;
             let payload = payload
                 .as_ref()
-                .map(|kind| kind.keywords(project))
+                .map(|kind| kind.keywords(project, file))
                 .transpose()?;
             add_variant(object_at(json, owner)?, name, payload.as_ref());
         }
@@ -367,7 +368,7 @@ fn remove_variant(json: &mut Json, owner: &str, variant: &Variant) -> Result<(),
     };
     let is_its = |index: usize, branch: &Json| {
         variant.pointer == format!("{owner}/{keyword}/{index}")
-            || branch["$ref"] == format!("#{}", variant.pointer)
+            || branch["$ref"] == format!("#{}", split_pointer(&variant.pointer).1)
     };
     let index = branches
         .iter()

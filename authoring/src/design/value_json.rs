@@ -1,7 +1,7 @@
 //! Changes the kind of one value, or whether it may be `None`, in the JSON of its schema.
 
-use playbench_core::Project;
 use playbench_core::schema::{Form, Schema, ShapeId};
+use playbench_core::{Project, ProjectPath};
 use serde_json::{Map, Value as Json, json};
 
 use super::defaults::SET_ASIDE;
@@ -10,7 +10,7 @@ use crate::edit::EditError;
 
 pub(super) type Object = Map<String, Json>;
 
-const WRAPPERS: &str = "x-wrappers";
+pub(super) const WRAPPERS: &str = "x-wrappers";
 
 /// The keywords that are about a value, and say nothing of its form.
 const ANNOTATIONS: [&str; 12] = [
@@ -102,14 +102,14 @@ pub(super) fn retype(
     schema: &Schema,
     shape: ShapeId,
     kind: &FieldKind,
-    object: &mut Object,
+    (file, object): (&ProjectPath, &mut Object),
 ) -> Result<(), EditError> {
     forbid_null(object);
     let (old, mut form) = (FieldKind::of(schema, shape), take_form(object));
     form.shift_remove(WRAPPERS);
     let (own, mut around) = (&schema[schema.required(shape)], wrappers(schema, shape));
-    let mut keywords = kind.keywords(project)?;
-    let is_whole = keywords["type"] == "integer";
+    let mut keywords = kind.keywords(project, file)?;
+    let is_whole = keywords.get("type").is_some_and(|name| name == "integer");
     match (old, kind, &own.form) {
         (Some(old), ..) if old == *kind => return Err("it is of that kind already".into()),
         (Some(old), FieldKind::List(item), _) if old == **item => {
@@ -128,7 +128,7 @@ pub(super) fn retype(
         }
         // A string or a whole number that becomes a reference is still what the game reads.
         (_, FieldKind::Reference(collection), Form::String { .. }) if is_whole => {
-            keywords = FieldKind::Text.keywords(project)?;
+            keywords = FieldKind::Text.keywords(project, file)?;
             keywords.insert("x-ref".to_owned(), collection.as_str().into());
         }
         (_, _, Form::Integer(_)) if is_whole => {

@@ -3,13 +3,13 @@
 mod assets;
 mod free_form;
 pub(crate) mod patch;
-mod preview;
 mod record_text;
 mod records;
 mod rename;
 pub(crate) mod rewrite;
 mod set_ron;
 pub(crate) mod values;
+mod wrapping;
 
 use std::collections::HashSet;
 
@@ -18,7 +18,6 @@ use playbench_core::grid::{GridError, GridText};
 use playbench_core::project::{LookupError, NoMatchingFile};
 use playbench_core::schema::{RecordSchemaError, ValueError};
 use playbench_core::{Finding, Project, ProjectPath, limits};
-pub use preview::PreviewLine;
 pub use records::{file_for_new, new_id_error};
 pub use rename::rename_error;
 
@@ -88,6 +87,11 @@ impl Transaction {
     pub(crate) fn reach(&mut self, after: Project) {
         self.inverse = Delta::between(after.files(), self.before.files());
         self.after = after;
+    }
+
+    /// The project as the transaction finds it.
+    pub fn before(&self) -> &Project {
+        &self.before
     }
 
     /// The project as the transaction leaves it.

@@ -1,6 +1,6 @@
 //! Creates, duplicates and deletes whole records.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
 use playbench_core::grid::GridFile;
@@ -99,10 +99,24 @@ pub(crate) fn files_named(record: Record<'_>, id: &str) -> Option<Vec<ProjectPat
 impl Transaction {
     /// Adds a record with valid starting values.
     pub fn create(&mut self, address: &Address) -> Result<(), EditError> {
-        let collection = self.after.collection(address.collection())?;
-        self.refuse_id(address)?;
-        let row = starting_row(&self.after, collection, address.id())?;
-        self.create_all(address.collection(), vec![row])
+        self.create_each(address.collection(), &[address.id()])
+    }
+
+    /// Like [`Self::create`], for several records at once.
+    pub fn create_each(&mut self, collection: &str, ids: &[&str]) -> Result<(), EditError> {
+        let (own, mut rows, mut seen) = (
+            self.after.collection(collection)?,
+            Vec::new(),
+            HashSet::new(),
+        );
+        for id in ids {
+            self.refuse_id(&Address::new(collection, *id))?;
+            if !seen.insert(own.ids.comparable(id)) {
+                return Err(format!("two new records have the id {}", quoted(id)).into());
+            }
+            rows.push(starting_row(&self.after, own, id)?);
+        }
+        self.create_all(collection, rows)
     }
 
     /// Adds records, all in one go, each given as [its row](Record::row). One that lacks its grid gets the starting one.

@@ -9,6 +9,7 @@ use playbench_core::schema::{Form, Role, Schema, ShapeId, like};
 use playbench_core::text::Span;
 use playbench_core::wording::quoted;
 use playbench_core::{Address, Project, ProjectPath, Step, codes, id, limits};
+use playbench_formulas::Target;
 use serde_json::Value as Json;
 
 use super::patch::Patch;
@@ -76,10 +77,16 @@ impl Transaction {
         renamed.rewrite_references(address, id, splices)?;
         let mut all = changed_ids(&project, &renamed.after);
         all.retain(|(other, _)| other.address() != record.address());
-        for (record, id) in [(record, id.to_owned())].into_iter().chain(all) {
-            renamed.move_files(record, &id)?;
-            renamed.note_former_id(record, &id)?;
+        all.insert(0, (record, id.to_owned()));
+        for (record, id) in &all {
+            renamed.move_files(*record, id)?;
+            renamed.note_former_id(*record, id)?;
         }
+        renamed.rename_in_formulas(&project, |target| {
+            let is_it =
+                |(record, _): &&(Record<'_>, String)| *target == Target::Record(record.address());
+            all.iter().find(is_it).map(|(_, id)| id.as_str())
+        })?;
 
         // Errors that the record had go with it under its new name, so only their number tells of a new one.
         let count = |project: &Project, code| {

@@ -30,7 +30,8 @@ impl Transaction {
         edit.add_words([address])?;
         let project = edit.after.clone();
         let record = project.find(address)?;
-        let LocatedValue { address, shape, .. } = record.locate(address.steps())?;
+        let LocatedValue { address, shape, .. } =
+            super::values::locate_stored(&project, record, address)?;
         let document = Document::lenient(ron.to_owned());
         let Some(shape) = shape else {
             return match document.findings.first() {

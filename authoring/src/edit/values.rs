@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use playbench_core::files::Contents;
 use playbench_core::grid::Grid;
 use playbench_core::limits::MAX_GRID_SIDE;
-use playbench_core::project::{CollectionGrid, Record};
+use playbench_core::project::{CollectionGrid, LocatedValue, Record};
 use playbench_core::ron::{Document, Items, Node, NodeKind, Style};
 use playbench_core::schema::{Form, ShapeId, TypedNode, Writer, to_json};
 use playbench_core::{Address, Project, Step};
@@ -13,6 +13,7 @@ use serde_json::Value as Json;
 
 use super::patch::Patch;
 use super::rewrite::{new_part, put_entry, rewritten, written_anew};
+use super::wrapping::wrapped;
 use super::{EditError, Transaction};
 
 /// What the RON file of a grid starts as, once it needs one.
@@ -132,9 +133,23 @@ fn moved_source(old: Node<'_>, new: Node<'_>) -> String {
     }
 }
 
+/// Like [`Record::locate`], and refuses a computed field.
+pub(super) fn locate_stored(
+    project: &Project,
+    record: Record<'_>,
+    address: &Address,
+) -> Result<LocatedValue, EditError> {
+    match project.computed_field_at(address) {
+        Some((name, formula)) => {
+            Err(format!("`{name}` is computed as `{formula}`, so it cannot be set").into())
+        }
+        None => Ok(record.locate(address.steps())?),
+    }
+}
+
 pub(crate) fn plan_set(project: &Project, address: &Address, value: &Json) -> PlannedPatch {
     let record = project.find(address)?;
-    let located = record.locate(address.steps())?;
+    let located = locate_stored(project, record, address)?;
     let steps = located.address.steps();
     if let Some(grid) = record
         .collection()
@@ -308,6 +323,7 @@ fn rewrite(
         },
         TypedNode::root(schema, root),
     )?;
+    let (node, text) = wrapped(record.parsed_file().style(), root, node, text);
     Ok(match &record.parsed_file().paths.ron {
         _ if text == node.source() => None,
         Some(path) => Some(Patch::Splice(path.clone(), node.span(), text)),

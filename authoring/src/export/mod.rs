@@ -16,6 +16,7 @@ pub use folder::{ExportFolder, ExportSummary};
 use playbench_core::project::Collection;
 use playbench_core::schema::Role;
 use playbench_core::{Finding, Project, ProjectPath, codes, counted, id};
+use playbench_formulas::{ComputedError, Evaluation};
 use serde_json::{Map, Value as Json};
 
 /// How many files a refusal lists.
@@ -37,6 +38,9 @@ pub enum ExportError {
     /// A schema's default would name a record that is left out.
     #[error("nothing is exported: {0}")]
     DraftByDefault(Box<Finding>),
+    /// A computed field has no value for a record.
+    #[error("nothing is exported: {0}")]
+    Computed(#[from] ComputedError),
     /// Windows allows no file at the path of this asset.
     #[error("nothing is exported: Windows allows no file `{0}`, so give it another name")]
     UnportablePath(ProjectPath),
@@ -136,8 +140,9 @@ impl Bundle {
         }
         refuse_unclaimed_files(project, None)?;
         let (mut bundle, mut included) = (Self::default(), BTreeSet::new());
+        let evaluation = Evaluation::of_computed_fields(project);
         for collection in project.collections() {
-            bundle.add(project, collection, has_drafts, &mut included)?;
+            bundle.add(&evaluation, collection, has_drafts, &mut included)?;
         }
 
         let mut by_folded_path = HashMap::new();
@@ -169,11 +174,12 @@ impl Bundle {
     /// Adds a collection's documents, and notes in `included` the assets that they name.
     fn add(
         &mut self,
-        project: &Project,
+        evaluation: &Evaluation,
         collection: &Collection,
         has_drafts: bool,
         included: &mut BTreeSet<ProjectPath>,
     ) -> Result<(), ExportError> {
+        let project = evaluation.project();
         if let Some(finding) = project.draft_by_default(&collection.name)
             && !has_drafts
         {
@@ -197,7 +203,9 @@ impl Bundle {
             } else {
                 normalized?;
                 included.extend(named);
-                records.push(collection.row_of(record.id(), json));
+                let mut row = collection.row_of(record.id(), json);
+                evaluation.complete_row(record, &mut row)?;
+                records.push(row);
                 ids.push(record.id());
             }
         }
@@ -211,7 +219,10 @@ impl Bundle {
 
         let records = Json::from(records);
         for (extension, json) in [
-            ("schema.json", &standard::schema_of(project, collection)),
+            (
+                "schema.json",
+                &standard::schema_of(project, collection, evaluation.program()),
+            ),
             ("json", &records),
         ] {
             let path = ProjectPath::root().join(&format!("{}.{extension}", collection.name));

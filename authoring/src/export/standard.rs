@@ -8,6 +8,7 @@ use playbench_core::project::{Collection, IdSource, VALUE_COLUMN};
 use playbench_core::schema::{
     Branch, Field, Form, Notation, Role, Schema, Shape, ShapeId, Variant,
 };
+use playbench_formulas::{FormulaPlace, Program, ValueKind};
 use serde_json::{Map, Value as Json, json};
 
 use super::asset_paths::normalize_asset_paths;
@@ -15,7 +16,7 @@ use super::grid::rows;
 use super::scalars::{self, StringKind, add_length};
 
 /// The schema of the list of a collection's rows.
-pub(super) fn schema_of(project: &Project, collection: &Collection) -> Json {
+pub(super) fn schema_of(project: &Project, collection: &Collection, program: &Program) -> Json {
     let schema = &collection.schema;
     let mut translator = SchemaTranslator {
         project,
@@ -31,7 +32,22 @@ pub(super) fn schema_of(project: &Project, collection: &Collection) -> Json {
         .as_deref()
         .filter(|_| collection.has_struct_records());
     let name = translator.reserve(own_name.unwrap_or(&fallback));
-    let record = translator.row(collection, &name);
+    let mut record = translator.row(collection, &name);
+    for formula in program.formulas() {
+        if let FormulaPlace::Computed {
+            collection: owner,
+            name,
+        } = &formula.place
+            && *owner == collection.name
+            && record["properties"].get(name).is_none()
+        {
+            let about = json!({"description": format!("Computed as `{}`.", formula.text), "readOnly": true});
+            record["properties"][name] = merged(computed(formula.kind()), about);
+            if let Some(required) = record["required"].as_array_mut() {
+                required.push(name.as_str().into());
+            }
+        }
+    }
     translator.define(&name, described(record, root.help.as_deref()));
     translator.define_pending();
     for (name, shape) in &schema.unused_types {
@@ -44,6 +60,18 @@ pub(super) fn schema_of(project: &Project, collection: &Collection) -> Json {
         "items": reference(&name),
         "$defs": translator.definitions,
     })
+}
+
+/// The schema of a computed value. It is null where what it reads is `None`.
+fn computed(kind: &ValueKind) -> Json {
+    match kind {
+        ValueKind::Any => json!({}),
+        ValueKind::Bool => json!({"type": ["boolean", "null"]}),
+        ValueKind::Whole => json!({"type": ["integer", "null"]}),
+        ValueKind::Number => json!({"type": ["number", "null"]}),
+        ValueKind::Text => json!({"type": ["string", "null"]}),
+        ValueKind::List(item) => json!({"type": ["array", "null"], "items": computed(item)}),
+    }
 }
 
 struct SchemaTranslator<'a> {

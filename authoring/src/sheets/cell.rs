@@ -33,16 +33,15 @@ impl Table {
 
     /// Like [`Self::text`], with any free-form part as JSON. Older sheets have that.
     pub(super) fn json_text(&self, column: &Column, value: &Json) -> String {
-        column.shape.map_or_else(
-            || {
-                if value.is_null() {
-                    String::new()
-                } else {
-                    value.to_string()
-                }
-            },
-            |shape| cell_text(&self.collection.schema, shape, value),
-        )
+        match (column.shape, value) {
+            (Some(shape), _) => cell_text(&self.collection.schema, shape, value),
+            (None, Json::Null) => String::new(),
+            (None, Json::String(text)) => text.clone(),
+            (None, Json::Array(items)) if column.is_computed() => {
+                Vec::from_iter(items.iter().map(|item| self.json_text(column, item))).join(", ")
+            }
+            (None, other) => other.to_string(),
+        }
     }
 
     /// Reads the text of a cell whose value was `old`, or says why it is no value of its column.
@@ -345,7 +344,7 @@ pub(super) fn normalized(text: &str) -> Cow<'_, str> {
 }
 
 /// A name without its case, spaces and punctuation.
-pub(super) fn loose_form(name: &str) -> String {
+pub fn loose_form(name: &str) -> String {
     name.nfkc()
         .filter(|c| c.is_alphanumeric())
         .flat_map(char::to_lowercase)

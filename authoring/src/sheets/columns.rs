@@ -6,6 +6,7 @@ use indexmap::IndexSet;
 use playbench_core::project::{Collection, LookupError, VALUE_COLUMN};
 use playbench_core::schema::{Field, Form, Schema, ShapeId};
 use playbench_core::{Address, Project, Step};
+use playbench_formulas::{FormulaPlace, Program, ValueKind};
 use serde_json::Value as Json;
 
 /// Fields that lie deeper than this share a cell.
@@ -20,6 +21,8 @@ pub struct Table {
     pub collection: Arc<Collection>,
     /// Those of the id come first, and a grid last.
     pub columns: Vec<Column>,
+    /// Those of its computed fields, which are shown and exported but never read.
+    pub computed: Vec<Column>,
 }
 
 /// One value of every record.
@@ -29,7 +32,7 @@ pub struct Column {
     pub name: String,
     /// What it is for.
     pub help: Option<String>,
-    /// Its type. A grid has none.
+    /// Its type. A grid has none, nor has a computed field.
     pub shape: Option<ShapeId>,
     /// The names that lead to it in a row.
     pub(super) path: Vec<String>,
@@ -52,6 +55,9 @@ enum Origin {
     WholeRecord,
     /// An id that is not among the record's fields.
     AddedId,
+    Computed {
+        is_number: bool,
+    },
 }
 
 /// A value that a record can do without, and that several columns are parts of.
@@ -68,7 +74,7 @@ pub(super) struct OptionalGroup {
 impl Column {
     /// The names that lead to it in a record.
     fn path_in_record(&self) -> &[String] {
-        &self.path[usize::from(self.origin != Origin::Field)..]
+        &self.path[usize::from(matches!(self.origin, Origin::WholeRecord | Origin::AddedId))..]
     }
 
     /// Its address in the record at `record`. That of an id which is no field is the record's.
@@ -84,6 +90,16 @@ impl Column {
     /// Whether it holds the records' ids, or a part of them.
     pub fn is_id(&self) -> bool {
         self.is_id
+    }
+
+    /// Whether its values can be shown in cells, as all but a grid can.
+    pub fn has_cells(&self) -> bool {
+        self.shape.is_some() || self.is_computed()
+    }
+
+    /// Whether a formula gives its values.
+    pub fn is_computed(&self) -> bool {
+        matches!(self.origin, Origin::Computed { .. })
     }
 
     /// Whether the value at `steps` is its value, a part of it, or a whole that it is part of.
@@ -204,10 +220,33 @@ impl Table {
         }
         columns.extend(grid.map(|field| record.part(field, None)));
         columns.sort_by_key(|column| !column.is_id());
+        let mut computed = Vec::new();
+        for formula in Program::of(project).formulas() {
+            if let FormulaPlace::Computed {
+                collection: owner,
+                name,
+            } = &formula.place
+                && *owner == collection.name
+                && columns.iter().all(|column| column.path[0] != *name)
+            {
+                let is_number = matches!(formula.kind(), ValueKind::Whole | ValueKind::Number);
+                computed.push(Column {
+                    help: Some(format!("= {}", formula.text)),
+                    origin: Origin::Computed { is_number },
+                    ..record.part(name, None)
+                });
+            }
+        }
         Ok(Self {
             collection,
             columns,
+            computed,
         })
+    }
+
+    /// The stored columns, and then the computed ones.
+    pub fn all_columns(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().chain(&self.computed)
     }
 
     /// The columns of the id, in the order of its parts.
@@ -236,6 +275,7 @@ impl Table {
     /// Whether a column holds numbers.
     pub fn is_numeric(&self, column: &Column) -> bool {
         matches!(self.form(column), Form::Integer(_) | Form::Float(_))
+            || column.origin == Origin::Computed { is_number: true }
     }
 }
 

@@ -49,13 +49,12 @@ pub(super) fn write(table: &Table, records: &[Row<'_>], delimiter: u8) -> String
         write_row(&cells, delimiter, cells.iter().any(is_fragile))
     };
     let names = table
-        .columns
-        .iter()
+        .all_columns()
         .map(|column| escape_formula(&column.name).into());
     let mut text =
         BYTE_ORDER_MARK.to_owned() + &line(names.chain([BASE_COLUMN.to_owned()]).collect());
     for record in records {
-        let cells = table.columns.iter().map(|column| {
+        let cells = table.all_columns().map(|column| {
             let value = &record.cell(column);
             let text = table.text(column, value);
             if value.is_number() {

@@ -30,6 +30,9 @@ pub enum CellError {
     /// It is one of these two numbers, depending on the decimal mark.
     #[error("{} may be {} or {}: write it as one of those", quoted(.0), .1, .2)]
     AmbiguousNumber(String, String, String),
+    /// It is a percentage, which a field may hold as the first number or as the second.
+    #[error("{} may be {} or {}: write it as one of those", quoted(.0), .1, .2)]
+    Percentage(String, String, String),
     /// It is a whole number that a spreadsheet has rounded.
     #[error("{} has lost its last digits: show the column as whole numbers, and save it again", quoted(.0))]
     RoundedNumber(String),

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use playbench_core::files::{read_file, real_path};
 use playbench_core::save::write_atomically;
 use playbench_core::{Project, ProjectPath};
+use playbench_formulas::Evaluation;
 use serde_json::Value as Json;
 
 use super::cell_value::Row;
@@ -68,7 +69,15 @@ pub fn export_collection(
         )
         .into());
     }
-    let records = Vec::from_iter(project.records(collection).map(Row::from));
+    let (evaluation, mut records) = (Evaluation::of_computed_fields(project), Vec::new());
+    for record in project.records(collection) {
+        let mut row = table.collection.row_of(record.id(), record.json());
+        (evaluation.complete_row(record, &mut row)).map_err(|error| refused(error.to_string()))?;
+        records.push(Row {
+            record: Some(record),
+            json: row.into(),
+        });
+    }
     let count = records.len();
     let bytes = match format {
         FileFormat::Json => {

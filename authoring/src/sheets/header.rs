@@ -81,6 +81,20 @@ impl HeaderSearch for Table {
     }
 }
 
+impl Table {
+    /// Whether these cells are a header: several of them, and at least half, name a column.
+    pub fn is_header(&self, cells: &[String]) -> bool {
+        let names = ColumnNames::of(self);
+        let named = Vec::from_iter(cells.iter().filter_map(|cell| names.find(cell)));
+        named.len() > 1 && 2 * named.len() >= cells.len()
+    }
+
+    /// Whether a header's name is that of a computed field.
+    pub(super) fn is_computed(&self, name: &str) -> bool {
+        (self.computed.iter()).any(|column| loose_form(&column.name) == loose_form(name))
+    }
+}
+
 /// The names of a table's columns, as a header may spell them.
 struct ColumnNames<'a>(HashMap<String, Vec<&'a Column>>);
 
@@ -208,7 +222,7 @@ impl<'a> Header<'a> {
                     }
                     continue;
                 }
-                None if is_left_out(name) => continue,
+                None if is_left_out(name) || table.is_computed(name) => continue,
                 None if let Some(language) = other_language(table, name) => format!(
                     "{place}: {} is not one of the project's languages: add it to `languages` in \
                      playbench.ron first",

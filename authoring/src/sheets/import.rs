@@ -14,7 +14,7 @@ use serde_json::Map;
 use super::cell_value::ron_at;
 use super::columns::Table;
 use super::format::FileFormat;
-use super::header::{Header, HeaderSearch, InvalidHeader};
+use super::header::{Header, HeaderSearch, InvalidHeader, is_left_out};
 use super::id_errors::id_errors;
 use super::merge::{ImportConflict, ImportOptions};
 use super::parsed::{IncomingRecord, ParsedRecords};
@@ -151,12 +151,20 @@ fn plan_file(
     let rows = read_sheet(project, &table, file, contents, options.encoding)?;
     let header = Header::find(&table, &rows.rows)
         .map_err(|InvalidHeader(errors)| ImportError::Invalid(errors))?;
-    plan_records(
-        project,
-        &table,
-        file,
-        sheet::read(project, &table, &header, &rows, options),
-    )
+    let mut records = sheet::read(project, &table, &header, &rows, options);
+    let names = rows.rows[header.position]
+        .filled()
+        .filter(|(index, _)| !header.reads(*index));
+    for name in names
+        .filter_map(|(_, cell)| cell.text().ok())
+        .filter(|name| table.is_computed(name) && !is_left_out(name))
+    {
+        records.notes.push(format!(
+            "`{}` is computed, so its column is not read",
+            name.trim()
+        ));
+    }
+    plan_records(project, &table, file, records)
 }
 
 fn is_workbook(contents: &Contents) -> bool {

@@ -51,6 +51,9 @@ pub(super) fn read(table: &Table, text: String) -> ParsedRecords<'static> {
                 id_values.insert(name.clone(), value.clone());
                 continue;
             }
+            if table.computed.iter().any(|column| column.name == *name) {
+                continue;
+            }
             let shape = if collection.has_struct_records() {
                 schema.part(schema.root(), &Step::Name(name.clone()))
             } else {

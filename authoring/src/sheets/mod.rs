@@ -28,7 +28,7 @@ mod rows;
 mod sheet;
 mod workbook;
 
-pub use cell::{CellChange, cell_text, read_cell};
+pub use cell::{CellChange, cell_text, loose_form, read_cell};
 pub use cell_value::{CellValue, Row};
 pub use columns::{Column, Table};
 pub use delimited::{block_from_text, text_from_block};

@@ -1,12 +1,12 @@
 //! Makes a collection, its type and its records from a sheet.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use playbench_core::files::Contents;
 use playbench_core::text::Encoding;
 use playbench_core::wording::{listed, quoted};
-use playbench_core::{Project, ProjectPath, id, suggestion};
+use playbench_core::{Address, Project, ProjectPath, id, suggestion};
 use serde_json::json;
 
 use super::base::BASE_COLUMN;
@@ -21,7 +21,7 @@ use super::merge::ImportOptions;
 use super::new_fields::{NewColumn, NewType, is_translation_sheet};
 use super::rows::{SheetRow, SheetRows};
 use super::{autoconversion, sheet};
-use crate::design::collection_name_error;
+use crate::design::{collection_name_error, is_blank_collection};
 use crate::edit::{EditError, Transaction};
 
 /// Ids of several columns are looked for among this many.
@@ -39,7 +39,9 @@ pub fn plan_new_collection(
     id_columns: &[String],
     encoding: Option<Encoding>,
 ) -> Result<ImportPlan, ImportError> {
-    if let Some(error) = collection_name_error(project, name) {
+    if let Some(error) =
+        collection_name_error(project, name).filter(|_| !is_blank_collection(project, name))
+    {
         return Err(format!("there can be no new collection {}: {error}", quoted(name)).into());
     }
     if FileFormat::of(file).is_ok_and(|format| format == FileFormat::Json) {
@@ -64,6 +66,16 @@ pub fn plan_new_collection(
     };
     for &id in &ids {
         columns[id].is_id = true;
+    }
+    let own_ids = match ids[..] {
+        [id] if columns[id].inferred.cells == CellType::Text => Some((name, columns[id].index)),
+        _ => None,
+    };
+    for column in columns
+        .iter_mut()
+        .filter(|own| !own.is_id && own.inferred.cells == CellType::Text)
+    {
+        column.target = target_of(project, &records, column.index, own_ids);
     }
     let new = NewType::of(project, &columns).map_err(ImportError::Invalid)?;
     let id_fields = Vec::from_iter(ids.iter().map(|&id| columns[id].field_name()));
@@ -95,6 +107,46 @@ pub fn plan_new_collection(
     plan.transaction = transaction;
     plan.notes.splice(..0, notes);
     Ok(plan)
+}
+
+/// The one collection that has a record for each cell of a column, in which several differ.
+/// `own_ids` are the new collection's name and its column of ids.
+fn target_of(
+    project: &Project,
+    records: &Records<'_>,
+    column: usize,
+    own_ids: Option<(&str, usize)>,
+) -> Option<String> {
+    let texts = |column| {
+        let cells = records.cells(column);
+        Vec::from_iter(cells.filter_map(|(row, cell)| Some((row.index, cell.text().ok()?))))
+    };
+    let cells = texts(column);
+    let names = HashSet::<_>::from_iter(cells.iter().map(|(_, text)| *text));
+    let is_own = |(_, ids): &(&str, usize)| {
+        let ids = HashMap::<_, _>::from_iter(texts(*ids).into_iter().map(|(row, id)| (id, row)));
+        // A column of names may only repeat each row's id.
+        names.iter().all(|name| ids.contains_key(name))
+            && cells.iter().any(|(row, name)| ids[name] != *row)
+    };
+    let has_all = |collection: &&str| {
+        let record = |name: &&str| project.record(&Address::new(*collection, *name));
+        names
+            .iter()
+            .all(|name| record(name).is_some_and(|own| !own.is_draft()))
+    };
+    let others = project
+        .collections()
+        .map(|own| own.name.as_str())
+        .filter(has_all);
+    let target = only(
+        own_ids
+            .filter(is_own)
+            .map(|(name, _)| name)
+            .into_iter()
+            .chain(others),
+    );
+    target.filter(|_| names.len() > 1).map(str::to_owned)
 }
 
 /// The records under the header at `position`, and its columns. There is at least one of each.
@@ -148,6 +200,7 @@ fn read_columns(
         header: name,
         inferred: records.column_type(index),
         is_id: false,
+        target: None,
     });
     let columns = columns.collect();
     Ok((records, columns))

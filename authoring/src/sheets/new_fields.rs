@@ -32,6 +32,8 @@ pub(super) struct NewColumn<'a> {
     pub(super) header: &'a str,
     pub(super) inferred: ColumnType,
     pub(super) is_id: bool,
+    /// The collection whose ids it holds.
+    pub(super) target: Option<String>,
 }
 
 impl NewColumn<'_> {
@@ -177,7 +179,11 @@ impl NewType {
         };
         let is_optional = column.inferred.has_blanks && !column.is_id;
         let (keyword, noun) = cells.names();
-        let mut field = json!({"type": keyword});
+        let (mut field, mut noun) = (json!({"type": keyword}), noun.to_owned());
+        if let Some(target) = &column.target {
+            field["x-ref"] = target.as_str().into();
+            noun = format!("one of {target}");
+        }
         if is_optional {
             field["type"] = json!([keyword, "null"]);
         } else {

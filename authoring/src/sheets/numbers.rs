@@ -110,6 +110,18 @@ impl NumberParts {
 /// The number in `text` as RON writes it. One that `is_whole` is written without a point if it can be.
 pub(super) fn plain(text: &str, mark: DecimalMark, is_whole: bool) -> Result<String, CellError> {
     let no_number = || CellError::NotANumber(text.to_owned());
+    if let Some(digits) = text
+        .strip_suffix('%')
+        .filter(|digits| !digits.contains('%'))
+    {
+        let number = plain(digits.trim_end(), mark, false).map_err(|_| no_number())?;
+        let share = to_spreadsheets_digits(number.parse::<f64>().map_err(|_| no_number())? / 100.0);
+        return Err(CellError::Percentage(
+            text.to_owned(),
+            share.to_string(),
+            number,
+        ));
+    }
     let spelling = NumberParts::of(text).ok_or_else(no_number)?;
     let number = match (spelling.with('.'), spelling.with(','), mark) {
         (Some(by_point), Some(by_comma), _) if by_point != by_comma => {
@@ -218,7 +230,7 @@ mod tests {
             ("1.23457E+11", true, "lost its last digits"),
             ("1,23,4", false, "not a number"),
             ("1 2", true, "not a number"),
-            ("50%", false, "not a number"),
+            ("50%", false, "may be 0.5 or 50"),
             ("2²", true, "not a number"),
             ("-", false, "not a number"),
         ] {

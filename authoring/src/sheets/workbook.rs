@@ -70,13 +70,18 @@ pub(super) fn write(table: &Table, records: &[Row<'_>]) -> Result<Vec<u8>, Workb
     let sheet = workbook.add_worksheet();
     // A sheet keeps its usual name if the collection's is not one that it may have.
     let _ = sheet.set_name(&table.collection.name);
-    for (index, column) in (0..).zip(&table.columns) {
+    for (index, column) in (0..).zip(table.all_columns()) {
         write_column(sheet, index, table, column, records)
             .map_err(|error| WorkbookError::InColumn(column.name.clone(), error.into()))?;
     }
     write_bases(sheet, table, records)?;
     sheet.set_freeze_panes(1, table.id_columns().count() as u16)?;
-    sheet.autofilter(0, 0, records.len() as u32, table.columns.len() as u16)?;
+    sheet.autofilter(
+        0,
+        0,
+        records.len() as u32,
+        table.all_columns().count() as u16,
+    )?;
     Ok(workbook.save_to_buffer()?)
 }
 
@@ -86,7 +91,7 @@ fn write_bases(
     table: &Table,
     records: &[Row<'_>],
 ) -> Result<(), rust_xlsxwriter::XlsxError> {
-    let index = table.columns.len() as u16;
+    let index = table.all_columns().count() as u16;
     let cells = records.iter().map(|record| Base::cell(table, record));
     sheet
         .write_string(0, index, BASE_COLUMN)?
@@ -122,7 +127,9 @@ fn write_column(
             .filter(|number| keeps_form(number.to_string()));
         match (&value.json, number) {
             (_, Some(number))
-                if matches!(table.form(column), Form::Float(_)) || number.abs() < LONG_NUMBER =>
+                if matches!(table.form(column), Form::Float(_))
+                    || column.is_computed()
+                    || number.abs() < LONG_NUMBER =>
             {
                 sheet.write_number(row, index, number)?
             }
@@ -130,7 +137,11 @@ fn write_column(
                 sheet.write_boolean(row, index, *is_on)?
             }
             // An empty cell leaves a grid as it is.
-            _ if text.is_empty() || is_too_long && column.shape.is_none() => continue,
+            _ if text.is_empty()
+                || is_too_long && column.shape.is_none() && !column.is_computed() =>
+            {
+                continue;
+            }
             _ if is_too_long => {
                 return Err(WorkbookError::CellTooLong {
                     id: Json::from(table.collection.id_in_row(&record.json)).to_string(),

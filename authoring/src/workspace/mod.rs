@@ -13,6 +13,7 @@ use playbench_core::files::{Contents, File, Files};
 use playbench_core::merge::{MergeConflict, MergeSide, Versions, merge};
 use playbench_core::project::{self, Folder};
 use playbench_core::{Finding, GameDefinition, OpenError, Project, ProjectPath, save};
+pub use saving::{PendingSave, SaveOutcome};
 pub use unsaved::UnsavedWork;
 
 use crate::edit::{EditError, Transaction};
@@ -38,6 +39,8 @@ pub struct Workspace {
     merge_errors: Vec<Finding>,
     /// What was done about a save that was cut off, until it is taken.
     recovery: Option<String>,
+    /// How often the save that is under way has had to begin again.
+    save_attempts: usize,
 }
 
 impl Workspace {
@@ -53,6 +56,7 @@ impl Workspace {
             divergences: BTreeMap::new(),
             merge_errors: Vec::new(),
             recovery,
+            save_attempts: 0,
         })
     }
 
@@ -64,6 +68,11 @@ impl Workspace {
     /// The project with its unsaved edits.
     pub fn project(&self) -> &Project {
         &self.project
+    }
+
+    /// The files as they are on disk.
+    pub fn saved_files(&self) -> &Files {
+        &self.disk.files
     }
 
     /// The project as it is on disk.

@@ -4,25 +4,93 @@
 use std::collections::HashSet;
 
 use playbench_core::files::Files;
+use playbench_core::project::Folder;
 use playbench_core::save::{self, Lock, SaveError, Write};
 use playbench_core::{Finding, Project, ProjectPath};
 
 use super::Workspace;
 use crate::edit::{EditError, Transaction};
 
-/// How often an edit is made anew under the lock, which only programs other than Playbench can cause twice.
+/// How often a save begins again because the disk has changed.
 const MAX_ATTEMPTS: usize = 20;
+
+/// The part of a save that waits for the disk. Any thread can run it, while the workspace is edited further.
+#[derive(Debug)]
+pub struct PendingSave {
+    disk: Folder,
+    files: Files,
+    schemas: Vec<ProjectPath>,
+}
+
+/// What came of a [`PendingSave`].
+#[derive(Debug)]
+pub struct SaveOutcome {
+    recovery: Option<String>,
+    result: Result<Attempt, SaveError>,
+}
+
+#[derive(Debug)]
+enum Attempt {
+    /// The disk now has these files.
+    Written(Files),
+    /// Nothing is written, since these paths have changed on disk.
+    Outdated(Vec<ProjectPath>),
+}
+
+impl PendingSave {
+    /// Writes every file, or none.
+    pub fn run(mut self) -> SaveOutcome {
+        let mut recovery = None;
+        let attempt = || {
+            let lock = Lock::acquire(&self.disk.root)?;
+            recovery = save::recover_locked(&self.disk.root, &lock)?;
+            let known = self.disk.files.clone();
+            self.disk.rescan(&[ProjectPath::root()]);
+            // JSON that is not about to be replaced may be an export or a recording under way.
+            let mut changed = known.differences(&self.disk.files);
+            changed.retain(|path| {
+                !path.has_extension("json")
+                    || self.schemas.contains(path)
+                    || known.get(path) != self.files.get(path)
+            });
+            if !changed.is_empty() {
+                return Ok(Attempt::Outdated(changed));
+            }
+            save::save(&self.disk.root, &lock, writes(&known, &self.files))?;
+            Ok(Attempt::Written(self.files))
+        };
+        let result = attempt();
+        SaveOutcome { recovery, result }
+    }
+}
 
 impl Workspace {
     /// Writes every unsaved file, or none. Returns their paths.
     ///
     /// Changes on disk are merged in first. After a failure the edits are still here.
     pub fn save(&mut self) -> Result<Vec<ProjectPath>, SaveError> {
-        if self.unsaved().is_empty() {
-            return Ok(Vec::new());
+        while let Some(pending) = self.begin_save()? {
+            if let Some(paths) = self.finish_save(pending.run())? {
+                return Ok(paths);
+            }
         }
-        let lock = Lock::acquire(&self.disk.root)?;
-        self.catch_up(&lock)?;
+        Ok(Vec::new())
+    }
+
+    /// The first step of [`Self::save`]. There is no other if nothing is unsaved.
+    /// [`Self::refresh`] must not be called until [`Self::finish_save`] has been.
+    pub fn begin_save(&mut self) -> Result<Option<PendingSave>, SaveError> {
+        // The disk may have been put right since.
+        if self.conflicts().next().is_some()
+            || !self.merge_errors.is_empty()
+            || self.project.newer_format().is_some()
+        {
+            self.refresh(&[ProjectPath::root()]);
+        }
+        let unsaved = self.unsaved();
+        if unsaved.is_empty() {
+            return Ok(None);
+        }
         if let Some((path, _)) = self.conflicts().next() {
             return Err(SaveError::Conflict(path.clone()));
         }
@@ -32,11 +100,46 @@ impl Workspace {
         if let Some(error) = findings.find(|finding| merge_errors.contains(&finding.identity())) {
             return Err(SaveError::InvalidMerge(error.to_string()));
         }
-        let paths = self.write(&lock, self.project.files())?;
-        self.disk.files = self.project.files().clone();
-        self.divergences.clear();
+        // Unsaved text in the manifest may claim any format. It is the one on disk that counts.
+        if let Some(newer) = self
+            .project
+            .newer_format()
+            .filter(|newer| !unsaved.contains(&newer.file))
+        {
+            return Err(SaveError::NewerFormat(newer.to_string()));
+        }
         self.history.end_gesture();
-        Ok(paths)
+        Ok(Some(PendingSave {
+            disk: self.disk.clone(),
+            files: self.project.files().clone(),
+            schemas: self.project.layout_files().cloned().collect(),
+        }))
+    }
+
+    /// The last step of [`Self::save`]. Returns the paths that were written, or nothing if changes
+    /// on disk have been merged in instead, and the save must begin again.
+    pub fn finish_save(
+        &mut self,
+        outcome: SaveOutcome,
+    ) -> Result<Option<Vec<ProjectPath>>, SaveError> {
+        self.recovery = outcome.recovery.or(self.recovery.take());
+        let attempts = std::mem::take(&mut self.save_attempts) + 1;
+        match outcome.result? {
+            Attempt::Written(files) => {
+                let paths = self.disk.files.differences(&files);
+                self.disk.files = files;
+                self.divergences.clear();
+                Ok(Some(paths))
+            }
+            Attempt::Outdated(mut paths) if attempts == MAX_ATTEMPTS => {
+                Err(SaveError::ChangedOnDisk(paths.swap_remove(0)))
+            }
+            Attempt::Outdated(paths) => {
+                self.refresh(&paths);
+                self.save_attempts = attempts;
+                Ok(None)
+            }
+        }
     }
 
     /// Makes an edit and writes it, as if no other writer ran meanwhile.
@@ -104,18 +207,6 @@ impl Workspace {
             let saved = self.saved_project();
             let errors = Finding::new_errors(new, saved.findings());
             self.merge_errors.extend(errors.into_iter().cloned());
-        }
-    }
-
-    fn write(&self, lock: &Lock, files: &Files) -> Result<Vec<ProjectPath>, SaveError> {
-        let writes = writes(&self.disk.files, files);
-        let paths = Vec::from_iter(writes.iter().map(|write| write.path.clone()));
-        // Unsaved text in the manifest may claim any format. It is the one on disk that counts.
-        match self.project.newer_format() {
-            Some(newer) if !paths.contains(&newer.file) => {
-                Err(SaveError::NewerFormat(newer.to_string()))
-            }
-            _ => save::save(&self.disk.root, lock, writes).map(|()| paths),
         }
     }
 }

@@ -2,9 +2,13 @@
 
 #[path = "../../../core/tests/core/fixture.rs"]
 mod fixture;
+#[path = "../../../formulas/tests/formulas/rpg.rs"]
+mod rpg;
 
 mod adopting;
+mod comparing;
 mod edits;
+mod formulas;
 mod free_form;
 mod free_form_cells;
 mod json_import;
@@ -15,6 +19,8 @@ mod recovery;
 mod renaming;
 mod schema_changes;
 mod schema_changes_of_games;
+mod searching;
+mod shared_types;
 mod sheet_kinds;
 mod sheet_merging;
 mod sheets;

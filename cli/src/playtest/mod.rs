@@ -1,6 +1,5 @@
 //! `playtest`.
 
-mod baseline;
 mod html;
 mod markdown;
 mod text;
@@ -12,6 +11,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
+use playbench_authoring::revision;
 use playbench_core::Project;
 use playbench_core::text::Encoding;
 use playbench_lab::Lab;
@@ -152,8 +152,8 @@ fn play(
     let playtester = playtester.only(&only);
     let in_past = |name: &str, reason: String| Failure::Refused(format!("in `{name}`, {reason}"));
     let open_past = |name: &String| {
-        let past =
-            baseline::open(games, project, name, lab.is_external()).map_err(Failure::refused)?;
+        let past = revision::open(&games.definitions(), project, name, lab.is_external())
+            .map_err(Failure::refused)?;
         let past = (lab.playtester(&past.project, seed, &|| false))
             .map_err(|error| in_past(name, error.to_string()))?;
         Ok::<_, Failure>((

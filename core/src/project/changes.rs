@@ -1,5 +1,7 @@
 //! Says what differs between two versions of a project, value by value.
 
+use std::cell::LazyCell;
+use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -83,60 +85,102 @@ impl fmt::Display for Change {
 impl Project {
     /// What has changed in a collection since `old`. Only files that differ are looked at.
     pub fn changes_since(&self, old: &Self, collection: &str) -> Vec<Change> {
-        let (mut changes, mut removed, mut renamed) =
-            (Vec::new(), Vec::new(), std::collections::HashMap::new());
-        for gone in old
-            .records_not_in(self, collection)
-            .filter(|record| self.record(&record.address()).is_none())
-        {
-            let successor = self
-                .record_by_former_id(collection, gone.id())
-                .map(Record::address);
-            match successor.filter(|successor| {
-                old.record(successor).is_none() && !renamed.contains_key(successor)
-            }) {
-                Some(successor) => {
-                    renamed.insert(successor, gone);
-                }
-                None => removed.push(Change::Removed(gone.address())),
-            }
-        }
+        let (mut changes, renamed) = (Vec::new(), self.renamed_since(old, collection));
         for record in self.records_not_in(old, collection) {
             match old
                 .record(&record.address())
-                .or(renamed.get(&record.address()).copied())
+                .or(renamed.get(record.id()).copied())
             {
                 Some(before) => compare_records(before, record, &mut changes),
                 None => changes.push(Change::Added(record.address())),
             }
         }
-        [changes, removed].concat()
+        let former_ids = HashSet::<_>::from_iter(renamed.values().map(|record| record.id()));
+        let gone = self
+            .gone_since(old, collection)
+            .filter(|record| !former_ids.contains(record.id()));
+        changes.extend(gone.map(|record| Change::Removed(record.address())));
+        changes
     }
 
-    /// The records of the files that `other` does not share.
-    fn records_not_in<'a>(
+    fn gone_since<'a>(
         &'a self,
-        other: &Self,
-        collection: &str,
-    ) -> impl Iterator<Item = Record<'a>> + use<'a> {
-        let shared: std::collections::HashSet<_> = other
-            .collection_index(collection)
-            .into_iter()
-            .flat_map(|collection_index| &collection_index.parsed_files)
-            .map(Arc::as_ptr)
-            .collect();
-        let parsed_files = self
-            .collection_index(collection)
-            .into_iter()
-            .flat_map(|collection_index| &collection_index.parsed_files)
-            .filter(move |parsed| !shared.contains(&Arc::as_ptr(parsed)));
-        parsed_files.flat_map(|parsed| {
-            parsed
-                .entries
-                .iter()
-                .map(move |entry| Record { parsed, entry })
-        })
+        old: &'a Self,
+        collection: &'a str,
+    ) -> impl Iterator<Item = Record<'a>> {
+        let records = old.records_not_in(self, collection);
+        records.filter(|record| self.record(&record.address()).is_none())
     }
+
+    /// The records of `old` that now have another id, under that. A record is known by its former ids, or else
+    /// by standing in the same place and having most of the same values.
+    pub fn renamed_since<'a>(
+        &'a self,
+        old: &'a Self,
+        collection: &'a str,
+    ) -> HashMap<&'a str, Record<'a>> {
+        let mut renamed = HashMap::new();
+        let in_order = LazyCell::new(|| Vec::from_iter(self.records(collection)));
+        for gone in self.gone_since(old, collection) {
+            let in_its_place = || {
+                let record = *in_order.get(old.position_of(collection, gone.id())?)?;
+                (record.file() == gone.file() && has_mostly_same_values(gone, record))
+                    .then_some(record)
+            };
+            let successor = self
+                .record_by_former_id(collection, gone.id())
+                .or_else(in_its_place);
+            if let Some(successor) = successor.filter(|own| old.record(&own.address()).is_none()) {
+                renamed.entry(successor.id()).or_insert(gone);
+            }
+        }
+        renamed
+    }
+
+    /// The records of a collection that `other` lacks, or has in other text. Only files that differ are looked at.
+    pub fn records_not_in<'a>(
+        &'a self,
+        other: &'a Self,
+        collection: &'a str,
+    ) -> impl Iterator<Item = Record<'a>> + use<'a> {
+        let shared =
+            HashSet::<_>::from_iter(other.parsed_files_of(collection).iter().map(Arc::as_ptr));
+        let theirs = other.collection_index(collection);
+        (self.parsed_files_of(collection).iter())
+            .filter(move |parsed| !shared.contains(&Arc::as_ptr(parsed)))
+            .flat_map(|parsed| parsed.records())
+            .filter(move |record| {
+                let twin = theirs.and_then(|theirs| theirs.find(record.id()));
+                twin.is_none_or(|twin| !reads_alike(*record, twin))
+            })
+    }
+}
+
+/// Whether two records with an id in a field agree in more than half of the other fields that either writes.
+fn has_mostly_same_values(a: Record<'_>, b: Record<'_>) -> bool {
+    let collection = b.collection();
+    let ids = collection.ids.fields();
+    let mut fields = Vec::from_iter(collection.schema.fields());
+    fields.retain(|field| {
+        !ids.contains(&field.name.as_str())
+            && [a, b].iter().any(|own| own.written_field(field).is_some())
+    });
+    let same = fields
+        .iter()
+        .filter(|field| a.field(&field.name) == b.field(&field.name));
+    ids.len() == 1 && 2 * same.count() > fields.len()
+}
+
+/// Whether two records are sure to have one value, without reading it.
+fn reads_alike(a: Record<'_>, b: Record<'_>) -> bool {
+    let [a_text, b_text] = [a, b].map(|record| {
+        let node = record.node();
+        node.map(|node| (node.source(), node.document().extensions))
+    });
+    std::ptr::eq(a.collection(), b.collection())
+        && a_text == b_text
+        && a.grid() == b.grid()
+        && a.syntax_error().is_some() == b.syntax_error().is_some()
 }
 
 fn compare_records(old: Record<'_>, new: Record<'_>, changes: &mut Vec<Change>) {

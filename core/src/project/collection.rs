@@ -7,7 +7,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use super::IdSource;
 use crate::grid::{Grid, GridFormat, Palette};
 use crate::path::{OutsideProject, ProjectPath};
-use crate::schema::Schema;
+use crate::schema::{Role, Schema};
 use crate::text::Span;
 use crate::words::Words;
 
@@ -77,6 +77,11 @@ impl Collection {
                 grid: grid.clone(),
                 glob: self.files.as_str().to_owned(),
             })
+    }
+
+    /// Whether its records can refer to each other.
+    pub fn refers_to_itself(&self) -> bool {
+        self.schema.has_role(&Role::Reference(self.name.clone()))
     }
 
     /// The files of which each holds a record, or a list of them.

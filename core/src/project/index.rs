@@ -29,6 +29,8 @@ struct IdIndex {
     /// The first of those for each spelling.
     repeats_by_id: HashMap<Box<str>, RecordPosition>,
     former_ids: FormerIds,
+    /// How many records come before each file.
+    starts: Vec<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -109,26 +111,35 @@ impl CollectionIndex {
     }
 
     pub(super) fn records(&self) -> impl Iterator<Item = Record<'_>> {
-        self.parsed_files.iter().flat_map(|parsed| {
-            parsed
-                .entries
-                .iter()
-                .map(move |entry| Record { parsed, entry })
-        })
+        self.parsed_files.iter().flat_map(|parsed| parsed.records())
     }
 
     /// The first record whose id is `id`, in some case or Unicode form if its ids may name files.
     pub(super) fn find_ignoring_case(&self, id: &str) -> Option<Record<'_>> {
+        Some(self.at(self.position_ignoring_case(id)?))
+    }
+
+    fn position_ignoring_case(&self, id: &str) -> Option<RecordPosition> {
         let is_it =
             |position: &RecordPosition| is_alike(&self.collection, self.at(*position).id(), id);
-        Some(self.at(*self.index.by_id.find(id::hash(id), is_it)?))
+        self.index.by_id.find(id::hash(id), is_it).copied()
+    }
+
+    fn position(&self, id: &str) -> Option<RecordPosition> {
+        Some(self.position_ignoring_case(id)?)
+            .filter(|first| self.at(*first).id() == id)
+            .or_else(|| self.index.repeats_by_id.get(id).copied())
+    }
+
+    /// How many records come before the one that [`Self::find`] gives.
+    pub(super) fn index_of(&self, id: &str) -> Option<usize> {
+        let (file, entry) = self.position(id)?;
+        Some(self.index.starts[file as usize] + entry as usize)
     }
 
     /// The first record whose id is exactly `id`.
     pub(super) fn find(&self, id: &str) -> Option<Record<'_>> {
-        Some(self.find_ignoring_case(id)?)
-            .filter(|first| first.id() == id)
-            .or_else(|| self.find_repeat(id))
+        Some(self.at(self.position(id)?))
     }
 
     /// The first record whose id is exactly `id`, of those whose id was taken already.
@@ -234,7 +245,10 @@ fn index(parsed_files: &[Arc<ParsedFile>]) -> IdIndex {
         ..IdIndex::default()
     };
     let entry_at = |position: &RecordPosition| record_at(parsed_files, *position).entry;
+    let mut start = 0;
     for (file_position, parsed) in (0..).zip(parsed_files) {
+        index.starts.push(start);
+        start += parsed.entries.len();
         for (entry_position, entry) in (0..).zip(&parsed.entries) {
             let position = (file_position, entry_position);
             let is_it = |other: &RecordPosition| {

@@ -7,14 +7,16 @@ use indexmap::IndexSet;
 
 use super::collection::{Collection, CollectionGrid, FilePattern, GlobError, compile_glob, covers};
 use super::manifest::{CollectionEntry, Manifest, Word};
-use super::{ExternalGame, IdSource, source};
+use super::{ExternalGame, Formulas, IdSource, source};
 use crate::definition::{GameDefinition, GridDefinition};
 use crate::files::{File, Files};
 use crate::finding::{Finding, RawFinding};
 use crate::grid::{Grid, Palette};
 use crate::path::ProjectPath;
 use crate::ron::{Document, Node};
-use crate::schema::{self, RecordSchemaError, Schema, json_schema, unwrap_some};
+use crate::schema::{
+    self, RecordSchemaError, Schema, SchemaBundle, SchemaFinding, json_schema, unwrap_some,
+};
 use crate::text::{Encoding, Span};
 use crate::wording::{quoted, suggestion};
 use crate::words::Words;
@@ -47,6 +49,7 @@ pub(super) struct ProjectLayout {
     pub(super) games: Vec<&'static str>,
     pub(super) external_games: Vec<ExternalGame>,
     pub(super) collections: Vec<Arc<Collection>>,
+    pub(super) formulas: Formulas,
     pub(super) default_words: Arc<Words>,
     /// See [`super::Project::words_collection`].
     pub(super) words_collection: String,
@@ -145,6 +148,10 @@ struct LayoutReader<'a> {
 impl LayoutReader<'_> {
     fn manifest(&mut self, manifest: Manifest, root: Node<'_>, known: &[GameDefinition]) {
         self.layout.languages = manifest.languages;
+        self.layout.formulas = Formulas {
+            computed: manifest.computed,
+            rules: manifest.rules,
+        };
         if let Some((label, node)) = manifest.encoding.zip(root.get("encoding")) {
             match label.parse::<Encoding>() {
                 Ok(encoding) => self.layout.encoding = encoding,
@@ -391,6 +398,32 @@ impl LayoutReader<'_> {
         })
     }
 
+    fn compile_with_referred(
+        &mut self,
+        path: &ProjectPath,
+        text: &Arc<String>,
+        names: &[&str],
+    ) -> (Option<Schema>, Vec<SchemaFinding>) {
+        let mut bundle = match SchemaBundle::new(path, text) {
+            Ok(bundle) => bundle,
+            Err(finding) => return (None, vec![finding]),
+        };
+        let read = |other: &ProjectPath| {
+            source::text(other, self.files.get(other))
+                .ok()
+                .filter(|_| other.has_extension("json"))
+        };
+        let added = bundle.add_referred(read);
+        let inputs = bundle
+            .other_files()
+            .map(|other| (other.clone(), self.files.get(other).cloned()));
+        self.layout.inputs.extend(inputs);
+        match added {
+            Ok(()) => bundle.compile(names),
+            Err(finding) => (None, vec![finding]),
+        }
+    }
+
     /// Reads a schema file and reports its errors. `in_manifest` places an error at the file's mention.
     fn schema_file(
         &mut self,
@@ -420,7 +453,16 @@ impl LayoutReader<'_> {
                 return None;
             }
         };
-        let (schema, mut raw_findings) = schema::compile(&text, names);
+        let (schema, findings) = self.compile_with_referred(path, &text, names);
+        let mut raw_findings = Vec::new();
+        for (file, finding) in findings {
+            if file == *path {
+                raw_findings.push(finding);
+            } else {
+                let text = source::text(&file, self.files.get(&file)).unwrap_or_default();
+                self.layout.findings.push(finding.in_file(&file, &text));
+            }
+        }
         if *ids == IdSource::Field
             && schema
                 .as_ref()

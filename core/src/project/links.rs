@@ -147,33 +147,26 @@ impl<'a> BrokenUseReporter<'a> {
     pub(super) fn broken_defaults(&mut self) -> Vec<Finding> {
         let project = self.project;
         let mut findings = Vec::new();
-        for collection in project.collections() {
-            let Some(path) = &collection.schema_file else {
-                continue;
+        let own = project
+            .collections()
+            .filter(|collection| collection.schema_file.is_some());
+        for target in own.flat_map(|collection| &collection.schema.default_targets) {
+            let (name, span) = (&target.name, target.span);
+            let raw = match &target.role {
+                Role::Reference(collection) => (project.collection_index(collection))
+                    .filter(|collection_index| collection_index.find(name).is_none())
+                    .and_then(|collection_index| {
+                        self.unknown_reference(collection_index, name, span)
+                    }),
+                role => self.asset(role, name, span),
             };
-            let raw_findings = collection
-                .schema
-                .default_targets
-                .iter()
-                .filter_map(|target| {
-                    let (name, span) = (&target.name, target.span);
-                    let mut raw = match &target.role {
-                        Role::Reference(collection) => {
-                            let collection_index = project
-                                .collection_index(collection)
-                                .filter(|collection_index| collection_index.find(name).is_none())?;
-                            self.unknown_reference(collection_index, name, span)
-                        }
-                        role => self.asset(role, name, span),
-                    }?;
-                    raw.message.insert_str(0, "this default cannot be used: ");
-                    Some(raw)
-                });
-            findings.extend(RawFinding::all_in_file(
-                raw_findings.collect(),
-                path,
-                &project.text(path).unwrap_or_default(),
-            ));
+            if let Some(mut raw) = raw {
+                raw.message.insert_str(0, "this default cannot be used: ");
+                findings.push(raw.in_file(
+                    &target.file,
+                    &project.text(&target.file).unwrap_or_default(),
+                ));
+            }
         }
         findings
     }
@@ -191,6 +184,14 @@ impl<'a> BrokenUseReporter<'a> {
             .contains(name)
         {
             return None;
+        }
+        if name.is_empty() {
+            let help = match collection_index.records().next() {
+                Some(_) => "choose one",
+                None => "it has no records yet, so make one first",
+            };
+            let message = format!("this needs a record of `{collection}`");
+            return Some(RawFinding::new(codes::UNKNOWN_REFERENCE, span, message).with_help(help));
         }
         let help = match collection_index.record_by_former_id(name) {
             Some(record) => Some(renamed_to(record)),

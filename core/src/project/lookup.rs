@@ -113,6 +113,11 @@ impl Project {
             .find(address.id())
     }
 
+    /// The position among [`Self::records`] of the record that has this id.
+    pub fn position_of(&self, collection: &str, id: &str) -> Option<usize> {
+        self.collection_index(collection)?.index_of(id)
+    }
+
     /// The record that has taken `id`, in whatever case or Unicode form.
     pub fn record_ignoring_case(&self, collection: &str, id: &str) -> Option<Record<'_>> {
         self.collection_index(collection)?.find_ignoring_case(id)

@@ -6,7 +6,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{ExternalGame, IdSource};
+use super::{ExternalGame, IdSource, Rule};
 use crate::codes;
 use crate::definition::GridDefinition;
 use crate::finding::RawFinding;
@@ -33,6 +33,11 @@ pub(super) struct Manifest {
     pub(super) games: Vec<String>,
     #[serde(default)]
     pub(super) collections: IndexMap<String, CollectionEntry>,
+    /// The formula of each computed field, by its collection and then by its name.
+    #[serde(default)]
+    pub(super) computed: IndexMap<String, IndexMap<String, String>>,
+    #[serde(default)]
+    pub(super) rules: Vec<Rule>,
     #[serde(default)]
     pub(super) external_games: IndexMap<String, ExternalGame>,
     /// Globs of the files and folders that no collection claims, and that are no content.

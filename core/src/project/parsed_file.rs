@@ -154,17 +154,21 @@ impl ParsedFile {
 
     fn read_former_ids(&self) -> Vec<FormerId> {
         let mut former_ids = Vec::new();
-        for (position, entry) in (0..).zip(&self.entries) {
-            let record = Record {
-                parsed: self,
-                entry,
-            };
+        for (position, record) in (0..).zip(self.records()) {
             former_ids.extend(record.former_ids().map(|id| FormerId {
                 entry: position,
                 id: id.into(),
             }));
         }
         former_ids
+    }
+
+    /// Its records, in order.
+    pub fn records(&self) -> impl Iterator<Item = Record<'_>> {
+        self.entries.iter().map(|entry| Record {
+            parsed: self,
+            entry,
+        })
     }
 
     /// Whether it was read from the same files for the same collection.

@@ -311,6 +311,23 @@ impl<'a> Record<'a> {
         }
     }
 
+    /// The line and the column of a byte of its RON file, from 1.
+    pub fn line_and_column(self, offset: usize) -> (u32, u32) {
+        let Some(text) = self
+            .parsed
+            .document
+            .as_ref()
+            .map(|document| document.text())
+        else {
+            return (1, 1);
+        };
+        let positions = self
+            .parsed
+            .positions
+            .get_or_init(|| PositionIndex::new(text));
+        positions.of(text, offset)
+    }
+
     /// A finding at a value of this record, or as near to it as anything is written.
     pub(super) fn finding(self, code: Code, address: &Address, message: String) -> Finding {
         let cell = self.cell_at(address.steps());
@@ -318,12 +335,7 @@ impl<'a> Record<'a> {
         match self.typed_node().zip(self.parsed.paths.ron.as_ref()) {
             Some((place, path)) if cell.is_none() => {
                 let node = place.follow(address.steps()).0.node;
-                let text = node.document().text();
-                let positions = self
-                    .parsed
-                    .positions
-                    .get_or_init(|| PositionIndex::new(text));
-                let (line, column) = positions.of(text, node.head().start());
+                let (line, column) = self.line_and_column(node.head().start());
                 Finding {
                     line,
                     column,

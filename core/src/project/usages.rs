@@ -103,12 +103,16 @@ impl Project {
                     usages.extend(in_file(path, document.text(), places));
                 }
             }
-            if let Some(path) = &collection.schema_file {
-                let places = (collection.schema.default_targets.iter())
-                    .filter(|target| is_role(&target.role) && is_name(&target.role, &target.name))
-                    .map(|target| (target.span, None, &target.role))
-                    .collect();
-                usages.extend(in_file(path, &self.text(path).unwrap_or_default(), places));
+            let targets = collection.schema.default_targets.iter();
+            for target in targets.filter(|_| collection.schema_file.is_some()) {
+                if is_role(&target.role) && is_name(&target.role, &target.name) {
+                    let text = self.text(&target.file).unwrap_or_default();
+                    usages.extend(in_file(
+                        &target.file,
+                        &text,
+                        vec![(target.span, None, &target.role)],
+                    ));
+                }
             }
         }
         usages.sort_by(|a, b| (&a.file, a.span).cmp(&(&b.file, b.span)));

@@ -50,7 +50,7 @@ pub(super) struct NodeData {
 }
 
 /// The extensions that a file enables and that change how it is read or written.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Extensions {
     /// Whether `Some(…)` may be left out.
     pub implicit_some: bool,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde_json::Value as Json;
 
+use super::bundle::{SchemaBundle, SchemaFinding, split_pointer};
 use super::floats::shorten_f32s;
 use super::keywords::{
     Checked, ENFORCED, KeywordError, Keywords, STANDARD, parent_of, pointer_to, type_needed_by,
@@ -16,74 +17,70 @@ use super::spelling::Spelling;
 use crate::codes::{self, Code};
 use crate::finding::RawFinding;
 use crate::limits;
+use crate::path::ProjectPath;
 use crate::ron::{Document, Node};
 use crate::text::{BYTE_ORDER_MARK, Span};
 use crate::wording::{nearest, quoted};
 
-/// Reads the schema in `text`. It gives no schema if any finding is an error.
+/// Reads the schema in `text`, which refers to no other file. It gives no schema if any finding is an error.
 /// `collections` are the names that `x-ref` may hold.
 pub fn compile(text: &Arc<String>, collections: &[&str]) -> (Option<Schema>, Vec<RawFinding>) {
-    // JSON is nearly RON, so our parser can tell where things stand in it.
-    let document = Document::parse(text.clone());
-    if let Some(too_deep) = document
-        .findings
-        .iter()
-        .find(|finding| finding.code == codes::TOO_DEEP)
-    {
-        return (None, vec![too_deep.clone()]);
-    }
-    let mut json = match parse_json(text) {
-        Ok(json) => json,
-        Err(finding) => return (None, vec![finding]),
+    let (schema, findings) = match SchemaBundle::new(&ProjectPath::root(), text) {
+        Ok(bundle) => bundle.compile(collections),
+        Err(finding) => (None, vec![finding]),
     };
-    shorten_f32s(&mut json);
-    let mut compiler = Compiler {
-        references: References::of(&json),
-        collections,
-        schema: Schema::new(),
-        known: HashMap::new(),
-        referred: HashSet::new(),
-        pending: Vec::new(),
-        defaults: Vec::new(),
-        notes: Vec::new(),
-        is_in_unused_type: false,
-        is_buffered: false,
-    };
-    compiler.schema.root = compiler.shape(&json, "");
-    if let Some(key) = json.get("x-record-key") {
-        compiler.schema.key = compiler.shape(key, "/x-record-key");
-    }
-    compiler.define_pending();
-    compiler.add_unused_types();
-    if !compiler.schema.has_only_finite_unions() {
-        let message = "a union here is a branch of itself, or of too many others";
-        return (
-            None,
-            vec![RawFinding::new(codes::INVALID_SCHEMA, Span::at(0), message)],
-        );
-    }
-    compiler.schema.resolve_fields();
-    compiler.schema.fill_defaults();
-    compiler.check_defaults(&document);
-    let Compiler { schema, notes, .. } = compiler;
-    let mut findings: Vec<RawFinding> = notes
-        .into_iter()
-        .take(limits::MAX_SYNTAX_ERRORS_PER_FILE)
-        .map(|(code, error, help)| {
-            RawFinding::new(
-                code,
-                entry_at(&document, &error.pointer).0.head(),
-                error.message,
-            )
-            .with_any_help(help)
-        })
-        .collect();
-    findings.sort_by_key(|finding| finding.span);
-    findings.dedup();
     (
-        Some(schema).filter(|_| !findings.iter().any(RawFinding::is_error)),
-        findings,
+        schema,
+        findings.into_iter().map(|(_, finding)| finding).collect(),
     )
+}
+
+impl SchemaBundle {
+    /// Like [`compile`], for a schema with the files that it refers to.
+    pub fn compile(&self, collections: &[&str]) -> (Option<Schema>, Vec<SchemaFinding>) {
+        let mut json = self.json.clone();
+        shorten_f32s(&mut json);
+        let mut compiler = Compiler {
+            references: References::of(&json),
+            collections,
+            schema: Schema::new(),
+            known: HashMap::new(),
+            referred: HashSet::new(),
+            pending: Vec::new(),
+            defaults: Vec::new(),
+            notes: Vec::new(),
+            is_in_unused_type: false,
+            is_buffered: false,
+        };
+        compiler.schema.other_files = self.other_files().cloned().collect();
+        compiler.schema.root = compiler.shape(&json, "");
+        if let Some(key) = json.get("x-record-key") {
+            compiler.schema.key = compiler.shape(key, "/x-record-key");
+        }
+        compiler.define_pending();
+        compiler.add_unused_types();
+        if !compiler.schema.has_only_finite_unions() {
+            let message = "a union here is a branch of itself, or of too many others";
+            let finding = RawFinding::new(codes::INVALID_SCHEMA, Span::at(0), message);
+            return (None, vec![(self.own_file().clone(), finding)]);
+        }
+        compiler.schema.resolve_fields();
+        compiler.schema.fill_defaults();
+        compiler.check_defaults(self);
+        let Compiler { schema, notes, .. } = compiler;
+        let mut findings = Vec::new();
+        for (code, error, help) in notes.into_iter().take(limits::MAX_SYNTAX_ERRORS_PER_FILE) {
+            let (file, [key, _]) = self.locate(&error.pointer);
+            findings.push((
+                file,
+                RawFinding::new(code, key, error.message).with_any_help(help),
+            ));
+        }
+        findings.sort_by(|(a_file, a), (b_file, b)| (a_file, a.span).cmp(&(b_file, b.span)));
+        findings.dedup();
+        let is_valid = !findings.iter().any(|(_, finding)| finding.is_error());
+        (is_valid.then_some(schema), findings)
+    }
 }
 
 /// Parses JSON, or says where it is not valid.
@@ -232,7 +229,9 @@ impl<'a> Compiler<'a> {
         self.is_in_unused_type = true;
         let first = self.schema.shapes.len();
         let mut unused = self.references.definitions.clone();
-        unused.retain(|(_, (_, pointer))| !self.referred.contains(pointer));
+        unused.retain(|(_, (_, pointer))| {
+            !self.referred.contains(pointer) && split_pointer(pointer).0.is_none()
+        });
         for (name, (schema, pointer)) in unused {
             let shape = self.shape(schema, &pointer);
             self.define_pending();
@@ -246,14 +245,14 @@ impl<'a> Compiler<'a> {
         self.schema.unused_shapes = first..self.schema.shapes.len();
     }
 
-    fn check_defaults(&mut self, document: &Document) {
+    fn check_defaults(&mut self, bundle: &SchemaBundle) {
         for (shape, default, pointer) in std::mem::take(&mut self.defaults) {
             self.is_in_unused_type = self.schema.unused_shapes.contains(&shape.0);
             if let Err(reason) = self.schema.check_default(shape, default) {
                 let message = format!("this default is not valid: {reason}");
                 self.error(KeywordError { pointer, message });
             } else if !self.is_in_unused_type {
-                let targets = self.schema.targets_of(shape, default, document, &pointer);
+                let targets = self.schema.targets_of(shape, default, bundle, &pointer);
                 self.schema.default_targets.extend(targets);
             }
         }
@@ -361,7 +360,10 @@ impl<'a> Compiler<'a> {
                 if let Some((reference, own)) = keywords.string("$ref")? {
                     let (target, place) = self.references.target(reference, &own)?;
                     self.referred.insert(place.clone());
-                    name = place.rsplit_once('/').map(|(_, name)| name.to_owned());
+                    name = match split_pointer(&place) {
+                        (Some(file), "") => file.name().split('.').next().map(str::to_owned),
+                        _ => place.rsplit_once('/').map(|(_, name)| name.to_owned()),
+                    };
                     (parent_of(&own).to_owned(), target, place)
                 } else if let Some((wrapped, place, allows_null)) =
                     super::variants::take_wrapper(keywords)

@@ -2,13 +2,12 @@
 
 use serde_json::Value as Json;
 
-use super::compile::entry_at;
+use super::bundle::SchemaBundle;
 use super::keywords::pointer_to;
 use super::role::{Role, is_emoji};
 use super::shape::{DefaultTarget, Form, Schema, Shape, ShapeId};
 use super::spelling::Notation;
 use crate::address::Step;
-use crate::ron::Document;
 
 impl Schema {
     /// The records and files that the default at `pointer` names. An empty string stands for "nothing yet".
@@ -16,7 +15,7 @@ impl Schema {
         &self,
         shape: ShapeId,
         default: &Json,
-        document: &Document,
+        bundle: &SchemaBundle,
         pointer: &str,
     ) -> Vec<DefaultTarget> {
         let mut targets = Vec::new();
@@ -37,11 +36,12 @@ impl Schema {
                             Step::Name(name) => pointer_to(&pointer, name),
                             Step::Index(index) => format!("{pointer}/{index}"),
                         });
-                let (key, value) = entry_at(document, &pointer);
+                let (file, [key, value]) = bundle.locate(&pointer);
                 targets.push(DefaultTarget {
                     role: role.clone(),
                     name,
-                    span: if part.is_key { key } else { value }.span(),
+                    file,
+                    span: if part.is_key { key } else { value },
                 });
             }
         });

@@ -338,7 +338,7 @@ impl<'a> Keywords<'a> {
     pub(super) fn unenforced(&self) -> impl Iterator<Item = (&'a str, &str)> {
         self.unread
             .iter()
-            .filter(|(key, ..)| !ANNOTATIONS.contains(key))
+            .filter(|(key, ..)| !ANNOTATIONS.contains(key) && *key != super::bundle::FILES_KEY)
             .map(|(key, _, pointer)| (*key, pointer.as_str()))
     }
 }

@@ -2,6 +2,7 @@
 //! RON value, reading it as JSON, and writing JSON as RON.
 
 mod bound;
+mod bundle;
 mod check;
 mod compile;
 mod decimal;
@@ -33,6 +34,7 @@ mod variants;
 mod walk;
 mod write;
 
+pub use bundle::{SchemaBundle, SchemaFinding, join_pointer, split_pointer};
 pub(crate) use check::{Checker, Use};
 pub use compile::{compile, parse_json};
 pub(crate) use generate::schema_for;

@@ -1,10 +1,12 @@
-//! Finds the subschemas of a schema, and the one that a `$ref` names by pointer, `$anchor` or `$id`.
+//! Finds the subschemas of a schema, and the one that a `$ref` names by pointer, `$anchor`, `$id` or file.
 
 use std::collections::{HashMap, HashSet};
 
 use serde_json::Value as Json;
 
+use super::bundle::{FILES_KEY, join_pointer, split_pointer};
 use super::keywords::{Checked, KeywordError, parent_of, pointer_to};
+use crate::path::ProjectPath;
 use crate::wording::quoted;
 
 /// A schema with the JSON pointer to it.
@@ -43,7 +45,73 @@ impl<'a> References<'a> {
             pointers: HashMap::from([("/".to_owned(), String::new())]),
         };
         references.add(root, String::new(), "/");
+        let files = root[FILES_KEY].as_object().into_iter().flatten();
+        for (position, (path, schema)) in files.enumerate() {
+            // Copies of a file may have one `$id`, so each file is known by its path alone.
+            let (pointer, base) = (
+                pointer_to(&pointer_to("", FILES_KEY), path),
+                format!("/{FILES_KEY}/{position}"),
+            );
+            references.pointers.insert(base.clone(), pointer.clone());
+            references.bases.insert(pointer.clone(), base.clone());
+            references.add(schema, pointer, &base);
+        }
         references
+    }
+
+    /// The URI of the schema that `uri` names, where it stands at `pointer`.
+    fn resource(&self, uri: &str, pointer: &str) -> String {
+        let mut holder = pointer;
+        while !self.bases.contains_key(holder) {
+            holder = parent_of(holder);
+        }
+        resolve(&self.bases[holder], uri)
+    }
+
+    /// The file of the project that `uri` names, where it stands at `pointer` in the bundle of `own`.
+    fn file_named(uri: &str, pointer: &str, own: &ProjectPath) -> Option<ProjectPath> {
+        let holder = split_pointer(pointer).0.unwrap_or_else(|| own.clone());
+        let path = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+        holder
+            .folder()
+            .resolve(&path)
+            .ok()
+            .filter(|_| !uri.contains(':'))
+    }
+
+    /// The files that its references name, if it is the bundle of `own`.
+    pub(super) fn referred_files(&self, own: &ProjectPath) -> Vec<ProjectPath> {
+        let mut files = Vec::new();
+        for (schema, pointer) in &self.schemas {
+            let (uri, _) = split_fragment(schema["$ref"].as_str().unwrap_or_default());
+            if !self.pointers.contains_key(&self.resource(uri, pointer)) {
+                files.extend(Self::file_named(uri, pointer, own));
+            }
+        }
+        files.sort();
+        files.dedup();
+        files
+    }
+
+    /// The pointer to the root of the file that `uri` names, or why there is none.
+    fn file_root(&self, uri: &str, pointer: &str) -> Result<String, String> {
+        let mut files = self.root[FILES_KEY].as_object().into_iter().flatten();
+        let own = files.next().and_then(|(own, _)| ProjectPath::new(own).ok());
+        let Some((file, own)) =
+            own.and_then(|own| Some((Self::file_named(uri, pointer, &own)?, own)))
+        else {
+            return Err(format!(
+                "{} is outside the project or on the network, and nothing is fetched: copy it under `$defs`",
+                quoted(uri)
+            ));
+        };
+        let root = join_pointer(&own, &file, "");
+        match self.root.pointer(&root) {
+            Some(_) => Ok(root),
+            None => Err(format!(
+                "the project has no JSON file `{file}`: the path starts in this schema's folder"
+            )),
+        }
     }
 
     fn add(&mut self, schema: &'a Json, pointer: String, base: &str) {
@@ -52,7 +120,8 @@ impl<'a> References<'a> {
         };
         let text = |keyword| keywords.get(keyword).and_then(Json::as_str);
         let (id, _) = split_fragment(text("$id").unwrap_or_default());
-        let base = resolve(base, id);
+        let is_other_file = matches!(split_pointer(&pointer), (Some(_), ""));
+        let base = resolve(base, if is_other_file { "" } else { id });
         if !self.pointers.contains_key(&base) {
             self.pointers.insert(base.clone(), pointer.clone());
             self.bases.insert(pointer.clone(), base.clone());
@@ -81,23 +150,19 @@ impl<'a> References<'a> {
             pointer: pointer.to_owned(),
             message,
         };
-        let mut holder = pointer;
-        while !self.bases.contains_key(holder) {
-            holder = parent_of(holder);
-        }
         let (uri, fragment) = split_fragment(reference);
-        let resource = resolve(&self.bases[holder], uri);
-        let Some(start) = self.pointers.get(&resource) else {
-            return Err(error(format!(
-                "{} is in another file or on the network, and nothing is fetched: copy it under `$defs`",
-                quoted(reference)
-            )));
+        let start = match self.pointers.get(&self.resource(uri, pointer)) {
+            Some(start) => start.clone(),
+            None => self.file_root(uri, pointer).map_err(error)?,
         };
+        let resource = self.resource("", &start);
         let fragment = percent_encoding::percent_decode_str(fragment).decode_utf8_lossy();
         let at = |place: String| Some((self.root.pointer(&place)?, place));
         let target = if fragment.is_empty() || fragment.starts_with('/') {
             // Projects in format 1 may have a pointer from the root of the file under an `$id`.
-            at(format!("{start}{fragment}")).or_else(|| at(fragment.into_owned()))
+            let is_own = split_pointer(&start).0.is_none();
+            at(format!("{start}{fragment}"))
+                .or_else(|| at(fragment.into_owned()).filter(|_| is_own))
         } else {
             let anchor = self.pointers.get(&format!("{resource}#{fragment}"));
             anchor.cloned().and_then(at)

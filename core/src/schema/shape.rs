@@ -7,6 +7,7 @@ use serde_json::Value as Json;
 use super::pattern::Pattern;
 use super::role::Role;
 use super::spelling::{Notation, Spelling};
+use crate::path::ProjectPath;
 use crate::text::Span;
 
 /// Names a shape in its schema.
@@ -32,6 +33,8 @@ pub struct Schema {
     pub default_targets: Vec<DefaultTarget>,
     /// The types under `$defs` that no record can hold, with their names.
     pub unused_types: Vec<(String, ShapeId)>,
+    /// The other schema files of the project that it refers to.
+    pub other_files: Vec<ProjectPath>,
     /// The shapes that only those types have.
     pub(super) unused_shapes: Range<usize>,
 }
@@ -57,7 +60,9 @@ pub struct DefaultTarget {
     pub role: Role,
     /// Its id or path.
     pub name: String,
-    /// Where the name stands in the schema's text.
+    /// The schema file that has the default.
+    pub(crate) file: ProjectPath,
+    /// Where the name stands in that.
     pub(crate) span: Span,
 }
 
@@ -78,6 +83,7 @@ impl Schema {
             key: ShapeId::ANY,
             default_targets: Vec::new(),
             unused_types: Vec::new(),
+            other_files: Vec::new(),
             unused_shapes: 0..0,
         }
     }

@@ -152,7 +152,7 @@ fn a_broken_schema_is_one_error_at_its_place() {
         &deep,
     ];
     assert_snapshot!(schemas.map(|schema| report(&with_field(schema, "1"))).concat(), @r#"
-    error[invalid-schema] item.schema.json:1:23: `https://example.com/item.json` is in another file or on the network, and nothing is fetched: copy it under `$defs`
+    error[invalid-schema] item.schema.json:1:23: `https://example.com/item.json` is outside the project or on the network, and nothing is fetched: copy it under `$defs`
     error[invalid-schema] item.schema.json:1:23: this schema has nothing at `#/$defs/Missing`
     error[invalid-schema] item.schema.json:1:17: this `$ref` leads back to itself, or through more than 64 others
     error[invalid-schema] item.schema.json:1:23: `integr` is not a type: did you mean `integer`?

@@ -105,6 +105,8 @@ fn warn_of_change(ui: &mut Ui) {
 #[derive(Default)]
 pub(crate) struct BalanceView {
     page: BalancePage,
+    /// The record that the tab was opened for, until the subjects are known.
+    wanted: Option<Address>,
     settings: PlaytestSettings,
     subjects: Subjects,
     playtest: PlaytestPage,
@@ -117,6 +119,10 @@ impl BalanceView {
     pub(crate) fn handle(&mut self, request: BalanceRequest) {
         self.page = match request {
             BalanceRequest::Recordings => BalancePage::Recordings,
+            BalanceRequest::Figures(record) => {
+                self.wanted = Some(record);
+                BalancePage::Figures
+            }
             BalanceRequest::Sweep(address) => {
                 self.sweep.choose(address);
                 BalancePage::Sweep
@@ -157,6 +163,15 @@ impl BalanceView {
             let Some(subjects) = self.subjects.show(ui, context, game) else {
                 return;
             };
+            if let Some(record) = self
+                .wanted
+                .take()
+                .filter(|record| subjects.contains(record))
+            {
+                self.playtest.choose(&record);
+                self.sweep.choose(record.clone());
+                self.tune.choose(record);
+            }
             let settings = &mut self.settings;
             match self.page {
                 BalancePage::Sweep => self.sweep.show(ui, context, game, subjects, settings),

@@ -5,7 +5,6 @@ use playbench_core::{Address, Project};
 use playbench_lab::tune::Number;
 
 use super::picker;
-use crate::form::path_of;
 
 /// A picker of one of a game's records, and one of a number in it. `chosen` is either, and so is what is picked.
 pub(super) fn pick_number(
@@ -31,7 +30,7 @@ pub(super) fn pick_number(
             .flat_map(|own| Number::all_in(project, own))
     };
     // A record may be a number itself.
-    let name = |address: &Address| match path_of(address) {
+    let name = |address: &Address| match address.path() {
         path if path.is_empty() => address.id().to_owned(),
         path => path,
     };

@@ -8,6 +8,8 @@ use playbench_ui::art::Picture;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::severity_style;
 
+use crate::widgets::text_width;
+
 pub(super) const PADDING: f32 = 7.0;
 const PICTURE: f32 = 18.0;
 /// No cell is wide enough for more characters.
@@ -18,6 +20,8 @@ const MAX_SHOWN_CHARACTERS: usize = 200;
 pub(crate) struct CellDisplay {
     /// What is copied, and typed over.
     pub(crate) text: String,
+    /// What is shown in its place, where that is too much for a cell.
+    pub(crate) summary: Option<String>,
     pub(crate) art: Option<String>,
     pub(crate) swatch: Option<Color32>,
     /// For a yes or a no, which it is.
@@ -25,15 +29,23 @@ pub(crate) struct CellDisplay {
     pub(crate) is_number: bool,
     /// Whether it is only a default.
     pub(crate) is_faint: bool,
+    /// Whether a formula gives it.
+    pub(crate) is_computed: bool,
+    /// Whether a rule that its record breaks reads it.
+    pub(crate) is_in_broken_rule: bool,
     /// The text that it is about to get, and whether that fits it.
     pub(crate) preview: Option<(String, bool)>,
 }
 
 impl CellDisplay {
+    pub(super) fn shown(&self) -> &str {
+        self.summary.as_ref().unwrap_or(&self.text)
+    }
+
     /// About how wide it is.
     pub(super) fn width(&self) -> f32 {
         let letters: f32 = self
-            .text
+            .shown()
             .chars()
             .take(MAX_SHOWN_CHARACTERS)
             .map(|c| if c.len_utf8() > 2 { 14.0 } else { 7.4 })
@@ -91,14 +103,21 @@ impl CellDisplay {
                 TextFormat::simple(FontId::proportional(14.0), color),
             );
         };
-        let own = if self.is_faint {
+        let own = if self.is_in_broken_rule {
+            colors.warning
+        } else if self.is_faint {
             colors.faint
+        } else if self.is_computed {
+            colors.accent
         } else {
             colors.text
         };
         match (&self.preview, self.switch) {
             (Some((new, fits)), _) => {
-                if self.is_number {
+                // Where there is no room for both, it is the new value that matters.
+                if self.is_number
+                    && text_width(ui, &format!("{} __ {new}", self.text)) < rect.width()
+                {
                     add(
                         &format!("{} {} ", self.text, Icon::ArrowRight.unicode()),
                         colors.faint,
@@ -118,7 +137,7 @@ impl CellDisplay {
             ),
             // An emoji is its own picture.
             (None, None) if self.art.as_ref() == Some(&self.text) && !self.text.contains('.') => {}
-            (None, None) => add(&self.text, own),
+            (None, None) => add(self.shown(), own),
         }
         let galley = ui.painter().layout_job(job);
         let left = if self.is_number {

@@ -1,11 +1,10 @@
 //! What the keyboard does to cells while none is being typed into.
 
 use egui::{Event, EventFilter, FocusDirection, Id, Key, Modifiers, Ui};
-use playbench_authoring::sheets::block_from_text;
 use playbench_core::grid::Cell;
 
 use super::layout::ROW_HEIGHT;
-use super::{CellGrid, CellSource, Selection, TextOrigin, write};
+use super::{CellEvent, CellGrid, CellSource, Selection, TextOrigin};
 use crate::context::{Command, EditorContext, Request};
 
 /// Keeps these keys from moving the focus to another widget.
@@ -38,7 +37,7 @@ impl CellGrid {
             // The filter holds only from the second frame with the focus on.
             memory.move_focus(FocusDirection::None);
         });
-        if sheet.size()[1] == 0 {
+        if sheet.extent()[1] == 0 {
             return;
         }
         let mut events = ui
@@ -47,6 +46,7 @@ impl CellGrid {
         let mut unused = Vec::new();
         // What follows the key that begins the typing is for the field.
         while self.typing.is_none()
+            && self.events.is_empty()
             && let Some(event) = events.next()
         {
             let cursor = self.selection.get_or_insert(Selection::of([0, 0])).anchor;
@@ -56,9 +56,12 @@ impl CellGrid {
                     self.copy(ui, sheet);
                     self.clear(context, sheet, "Cut");
                 }
-                Event::Paste(text) => self.paste(context, sheet, &block_from_text(text)),
+                Event::Paste(text) => self.paste(context, sheet, text),
                 Event::Text(text) if text == " " => self.open(context, sheet, cursor),
-                Event::Text(text) if cursor[0] > 0 => {
+                Event::Text(_) if sheet.is_edited_elsewhere(cursor[0]) => {
+                    self.open(context, sheet, cursor);
+                }
+                Event::Text(text) if cursor[0] > 0 || cursor[1] == sheet.size()[1] => {
                     self.start_typing(sheet, cursor, Some(text.clone()));
                 }
                 Event::Key {
@@ -99,8 +102,10 @@ impl CellGrid {
             Key::Home => [isize::MIN, if modifiers.command { isize::MIN } else { 0 }],
             Key::End => [isize::MAX, if modifiers.command { isize::MAX } else { 0 }],
             _ => {
-                let is_on_record =
-                    sheet.has_records() && selection.size() == [1, 1] && cursor[0] == 0;
+                let is_on_record = sheet.has_records()
+                    && selection.size() == [1, 1]
+                    && cursor[0] == 0
+                    && cursor[1] < size[1];
                 let mut run = |command| {
                     context
                         .requests
@@ -108,8 +113,11 @@ impl CellGrid {
                 };
                 match key {
                     Key::A if modifiers.command => {
-                        self.selection = Some(Selection::of([0, 0]).resized(size));
+                        self.earlier.clear();
+                        self.selection =
+                            Some(Selection::of([0, 0]).resized([size[0], size[1].max(1)]));
                     }
+                    Key::D if modifiers.command => self.fill_down(context, sheet),
                     Key::F2 if is_on_record => run(Command::Rename),
                     Key::Delete if is_on_record => run(Command::Delete),
                     Key::Enter | Key::F2 => self.open(context, sheet, cursor),
@@ -126,17 +134,30 @@ impl CellGrid {
             });
             self.has_moved = true;
         } else {
-            self.select(stepped(cursor, step, size));
+            // Only a single step leads on to the empty row.
+            let is_single = step[1].unsigned_abs() <= 1;
+            self.select(stepped(
+                cursor,
+                step,
+                if is_single { sheet.extent() } else { size },
+            ));
         }
         true
     }
 
     /// Goes to the record of a row's name, flips a switch, and begins to type into any other cell.
     pub(super) fn open(&mut self, context: &mut EditorContext, sheet: &dyn CellSource, cell: Cell) {
+        if cell[1] == sheet.size()[1] {
+            if !sheet.is_edited_elsewhere(cell[0]) {
+                self.start_typing(sheet, cell, Some(String::new()));
+            }
+            return;
+        }
         match sheet.displays(cell[1])[cell[0]].switch {
             _ if cell[0] == 0 => context.requests.push(Request::Show(sheet.address(cell))),
+            _ if sheet.is_edited_elsewhere(cell[0]) => self.events.push(CellEvent::Opened(cell[0])),
             Some(is_on) => {
-                write(
+                self.write(
                     context,
                     sheet,
                     "Set",
@@ -148,13 +169,11 @@ impl CellGrid {
         }
     }
 
-    fn clear(&self, context: &mut EditorContext, sheet: &dyn CellSource, verb: &str) {
-        write(
-            context,
-            sheet,
-            verb,
-            self.editable().map(|cell| (cell, String::new())).collect(),
-            TextOrigin::Typed,
-        );
+    fn clear(&mut self, context: &mut EditorContext, sheet: &dyn CellSource, verb: &str) {
+        let texts = self
+            .editable(sheet)
+            .into_iter()
+            .map(|cell| (cell, String::new()));
+        self.write(context, sheet, verb, texts.collect(), TextOrigin::Typed);
     }
 }

@@ -4,14 +4,16 @@ use std::cell::LazyCell;
 use std::ops::Range;
 
 use egui::{
-    Align, CursorIcon, Id, Label, Layout, Pos2, Rect, Role, ScrollArea, Sense, StrokeKind, Ui,
-    UiBuilder, WidgetInfo, pos2, vec2,
+    Align, CursorIcon, Event, Id, Label, Layout, Pos2, Rect, Role, ScrollArea, Sense, StrokeKind,
+    Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 use playbench_core::grid::Cell;
+use playbench_ui::Icon;
 use playbench_ui::theme::colors;
+use playbench_ui::widgets::with_icon;
 
 use super::display::PADDING;
-use super::{CellGrid, CellSource, ColumnWidth, Selection};
+use super::{CellDisplay, CellGrid, CellSource, ColumnWidth, Selection};
 use crate::context::EditorContext;
 
 pub(super) const ROW_HEIGHT: f32 = 26.0;
@@ -86,6 +88,14 @@ impl CellLayout {
     }
 }
 
+/// How the empty row looks.
+fn spare_row(columns: usize) -> Vec<CellDisplay> {
+    let mut displays = Vec::from_iter((0..columns).map(|_| CellDisplay::default()));
+    displays[0].text = with_icon(Icon::Plus, "New id");
+    displays[0].is_faint = true;
+    displays
+}
+
 impl CellGrid {
     fn edges(&mut self, sheet: &dyn CellSource, room: f32) -> Vec<f32> {
         let [columns, rows] = sheet.size();
@@ -101,7 +111,7 @@ impl CellGrid {
                     (room / columns as f32).floor().max(MIN_SHARED_WIDTH)
                 }
                 (None, ColumnWidth::Measured { spare }) => {
-                    let header = super::CellDisplay {
+                    let header = CellDisplay {
                         text: name.to_owned(),
                         ..Default::default()
                     };
@@ -113,7 +123,10 @@ impl CellGrid {
                         .max(header.width() + spare)
                         .clamp(DEFAULT_WIDTHS[0], DEFAULT_WIDTHS[1])
                         .round();
-                    self.widths.insert(name.to_owned(), width);
+                    // An empty table has nothing to measure yet.
+                    if rows > 0 {
+                        self.widths.insert(name.to_owned(), width);
+                    }
                     width
                 }
             };
@@ -131,7 +144,7 @@ impl CellGrid {
     ) {
         let room = ui.available_width() - ui.spacing().scroll.allocated_width();
         let edges = self.edges(sheet, room);
-        let [columns, rows] = sheet.size();
+        let [columns, rows] = sheet.extent();
         ui.painter()
             .rect_filled(ui.available_rect_before_wrap(), 0, colors(ui).deep);
         ScrollArea::both()
@@ -187,14 +200,32 @@ impl CellGrid {
             return;
         };
         let cell = layout.cell_from_screen(pointer);
-        let (is_pressed, is_extending) =
-            ui.input(|input| (input.pointer.any_pressed(), input.modifiers.shift));
+        let (is_pressed, modifiers) = ui.input(|input| {
+            let press = input.events.iter().find_map(|event| match event {
+                Event::PointerButton {
+                    pressed: true,
+                    modifiers,
+                    ..
+                } => Some(*modifiers),
+                _ => None,
+            });
+            (press.is_some(), press.unwrap_or(input.modifiers))
+        });
+        let is_extending = modifiers.shift || modifiers.command;
         match &mut self.selection {
-            Some(selection) if is_extending || !is_pressed && response.dragged() => {
-                selection.head = cell;
+            Some(selection) if modifiers.shift || !is_pressed && response.dragged() => {
+                // The empty row is selected only by itself.
+                selection.head = [
+                    cell[0],
+                    cell[1].min(sheet.size()[1].saturating_sub(1).max(selection.anchor[1])),
+                ];
                 self.has_moved = true;
             }
-            _ if is_pressed => self.selection = Some(Selection::of(cell)),
+            Some(_) if is_pressed && modifiers.command => self.toggle(cell),
+            _ if is_pressed => {
+                self.earlier.clear();
+                self.selection = Some(Selection::of(cell));
+            }
             _ => {}
         }
         if is_pressed {
@@ -202,13 +233,25 @@ impl CellGrid {
         }
         let tick = layout.screen_from_cell(cell).left() + 3.5 * PADDING;
         let is_on_switch = || {
-            !is_extending && pointer.x < tick && sheet.displays(cell[1])[cell[0]].switch.is_some()
+            !is_extending
+                && pointer.x < tick
+                && cell[1] < sheet.size()[1]
+                && sheet.displays(cell[1])[cell[0]].switch.is_some()
         };
         if layout.screen_from_cell(cell).contains(pointer)
-            && (response.double_clicked() || response.clicked() && is_on_switch())
+            && (response.double_clicked() && !is_extending || response.clicked() && is_on_switch())
         {
             self.open(context, sheet, cell);
         }
+    }
+
+    /// Adds a cell to the selection, or takes it out if it was added by itself.
+    fn toggle(&mut self, cell: Cell) {
+        let alone = Selection::of(cell);
+        let was_selected = self.ranges().any(|range| range == alone);
+        self.earlier.extend(self.selection);
+        self.earlier.retain(|range| *range != alone);
+        self.selection = self.earlier.pop_if(|_| was_selected).or(Some(alone));
     }
 
     fn draw_rows(
@@ -223,17 +266,19 @@ impl CellGrid {
         let clip = ui.clip_rect();
         let columns = Vec::from_iter(layout.shown_columns());
         for row in layout.shown_rows() {
-            let displays = sheet.displays(row);
+            let is_spare = row == sheet.size()[1];
+            let displays = if is_spare {
+                spare_row(sheet.size()[0])
+            } else {
+                sheet.displays(row)
+            };
             for &column in &columns {
                 let cell = [column, row];
                 let display = &displays[column];
                 let rect = layout.screen_from_cell(cell);
-                let address = sheet.address(cell);
+                let address = (!is_spare).then(|| sheet.address(cell));
                 ui.set_clip_rect(clip.intersect(layout.clip(column)).intersect(layout.body()));
-                let is_selected = self
-                    .selection
-                    .is_some_and(|selection| selection.contains(cell));
-                let fill = if is_selected {
+                let fill = if self.is_selected(cell) {
                     colors.selected.gamma_multiply(0.7)
                 } else if column == 0 {
                     colors.panel
@@ -249,9 +294,17 @@ impl CellGrid {
                     ],
                     (1.0, colors.line),
                 );
-                let finding = context
-                    .findings_in(&address)
-                    .min_by_key(|finding| finding.severity);
+                let findings = address
+                    .iter()
+                    .flat_map(|address| context.findings_in(address));
+                let finding = findings.min_by_key(|finding| finding.severity);
+                if address
+                    .as_ref()
+                    .is_some_and(|address| context.is_unsaved(address))
+                {
+                    ui.painter()
+                        .rect_filled(rect.with_max_x(rect.left() + 3.0), 0, colors.accent);
+                }
                 display.paint(ui, context.workspace.project(), rect, finding);
                 if self
                     .selection
@@ -275,15 +328,19 @@ impl CellGrid {
                 let shown = display
                     .preview
                     .as_ref()
-                    .map_or(&display.text, |(new, _)| new);
+                    .map_or(display.shown(), |(new, _)| new);
                 response.widget_info(|| {
-                    WidgetInfo::labeled(Role::Cell, true, format!("{}: {shown}", address.short()))
+                    let name = address.as_ref().map_or_else(
+                        || format!("New row, {}", sheet.column_name(column)),
+                        |address| format!("{}: {shown}", address.short()),
+                    );
+                    WidgetInfo::labeled(Role::Cell, true, name)
                 });
                 let hint = finding
                     .map(|finding| finding.message_with_help())
                     .or_else(|| {
                         (display.width() > rect.width())
-                            .then(|| display.text.chars().take(1000).collect())
+                            .then(|| display.shown().chars().take(1000).collect())
                     });
                 if let Some(hint) = hint {
                     response.clone().on_hover_text(hint);
@@ -325,14 +382,19 @@ impl CellGrid {
         whole.widget_info(|| {
             WidgetInfo::labeled(Role::ColumnHeader, true, format!("Column {name}"))
         });
-        if whole.clicked() && layout.rows > 0 {
+        if whole.clicked() && sheet.size()[1] > 0 {
+            if ui.input(|input| input.modifiers.command) {
+                self.earlier.extend(self.selection);
+            } else {
+                self.earlier.clear();
+            }
             let from = self
                 .selection
                 .filter(|_| ui.input(|input| input.modifiers.shift))
                 .map_or(column, |selection| selection.anchor[0]);
             self.selection = Some(Selection {
                 anchor: [from, 0],
-                head: [column, layout.rows - 1],
+                head: [column, sheet.size()[1] - 1],
             });
             ui.memory_mut(|memory| memory.request_focus(id));
         }

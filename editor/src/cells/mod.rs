@@ -1,18 +1,22 @@
 //! Cells in rows and columns, used as in a spreadsheet. The table and the translations are both made of them.
 
+mod clipboard;
 mod display;
 mod error;
 mod keys;
 mod layout;
+mod paste_questions;
 mod selection;
 mod typing;
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 pub(crate) use display::CellDisplay;
 use egui::{Id, Ui};
 pub(crate) use error::CellEditError;
-use playbench_authoring::sheets::{DecimalMark, text_from_block};
+use playbench_authoring::Transaction;
+use playbench_authoring::sheets::DecimalMark;
 use playbench_core::grid::Cell;
 use playbench_core::{Address, counted};
 pub(crate) use selection::Selection;
@@ -57,12 +61,71 @@ pub(crate) trait CellSource {
     /// The edits that put each text in its cell, or why one of them does not fit there.
     fn edits(&self, texts: Vec<(Cell, String)>, origin: TextOrigin)
     -> Result<Edits, CellEditError>;
+
+    /// Whether an empty row follows the last, in which another is added.
+    fn can_grow(&self) -> bool {
+        false
+    }
+
+    /// Adds the rows that some of `texts` are in, and puts each text in its cell. Returns the names of the new rows.
+    fn grow(
+        &self,
+        _: &mut Transaction,
+        _texts: Vec<(Cell, String)>,
+        _: TextOrigin,
+    ) -> Result<Vec<String>, CellEditError> {
+        Err(CellEditError::CannotGrow)
+    }
+
+    /// Whether a column's values are edited somewhere other than in their cells.
+    fn is_edited_elsewhere(&self, _column: usize) -> bool {
+        false
+    }
+
+    /// The rows that one cell is copied as, if it holds rows.
+    fn copied_rows(&self, _: Cell) -> Option<Vec<Vec<String>>> {
+        None
+    }
+
+    /// The edits that a block makes, if it is meant for cells that hold rows.
+    fn pasted_rows(
+        &self,
+        _block: &[Vec<String>],
+        _selected: &[Cell],
+        _: DecimalMark,
+    ) -> Option<Result<Edits, CellEditError>> {
+        None
+    }
+
+    /// Whether a pasted block starts with the names of its columns.
+    fn has_header(&self, _block: &[Vec<String>]) -> bool {
+        false
+    }
+
+    /// The size with the empty row, if there is one.
+    fn extent(&self) -> [usize; 2] {
+        let [columns, rows] = self.size();
+        [columns, rows + usize::from(self.can_grow())]
+    }
+}
+
+/// What the view around the cells has to act on.
+pub(crate) enum CellEvent {
+    /// Rows of these names have been added.
+    Grown(Vec<String>),
+    /// A cell of this column, which is edited elsewhere, has been opened.
+    Opened(usize),
+    /// This text has been pasted, and starts with a header.
+    PastedSheet(String),
 }
 
 /// A spreadsheet widget over a [`CellSource`]: its selection, its column widths and the cell that is typed into.
 #[derive(Default)]
 pub(crate) struct CellGrid {
     pub(crate) selection: Option<Selection>,
+    /// What has been selected before that, and has stayed so since Ctrl was held.
+    earlier: Vec<Selection>,
+    pub(crate) events: Vec<CellEvent>,
     typing: Option<Typing>,
     /// Those that have been measured or dragged, by the names of their columns.
     widths: std::collections::HashMap<String, f32>,
@@ -77,12 +140,14 @@ pub(crate) struct CellGrid {
 impl CellGrid {
     pub(crate) fn select(&mut self, cell: Cell) {
         self.selection = Some(Selection::of(cell));
+        self.earlier.clear();
         self.has_moved = true;
     }
 
     /// Moves the cursor to where its value is now that rows or columns have moved. The rest of the selection is dropped.
     pub(crate) fn move_cursor(&mut self, context: &mut EditorContext, cursor: Option<Cell>) {
         self.selection = cursor.map(Selection::of);
+        self.earlier.clear();
         match (&mut self.typing, cursor) {
             (Some(typing), Some(cell)) => typing.cell = cell,
             (Some(_), None) => self.stop_typing(context),
@@ -117,8 +182,8 @@ impl CellGrid {
             self.stop_typing(context);
         }
         if self
-            .selection
-            .is_some_and(|selection| !selection.fits(sheet.size()))
+            .ranges()
+            .any(|selection| !selection.fits(sheet.extent()))
         {
             self.move_cursor(context, None);
         }
@@ -140,105 +205,109 @@ impl CellGrid {
         if is_uncovered && self.typing.is_none() && has_keyboard {
             self.read_keys(ui, context, sheet, id);
         }
+        if let Some(text) = context.repeated_paste.take_if(|_| context.is_in_front) {
+            self.paste(context, sheet, &text);
+        }
         self.draw(ui, context, sheet, id);
+        context.selects_rows = self.ranges().any(|range| range.size()[1] > 1);
     }
 
-    /// The selected cells that can be edited.
-    pub(crate) fn editable(&self) -> impl Iterator<Item = Cell> + use<> {
-        self.selection
-            .into_iter()
-            .flat_map(Selection::cells)
-            .filter(|[column, _]| *column > 0)
+    /// The selected rectangles.
+    pub(crate) fn ranges(&self) -> impl Iterator<Item = Selection> + Clone {
+        self.earlier.iter().copied().chain(self.selection)
     }
 
-    fn copy(&self, ui: &Ui, sheet: &dyn CellSource) {
-        let Some(selection) = self.selection else {
-            return;
-        };
-        let row = |row| {
-            sheet
-                .displays(row)
-                .drain(selection.columns())
-                .map(|display| display.text)
-                .collect()
-        };
-        ui.copy_text(text_from_block(
-            &selection.rows().map(row).collect::<Vec<_>>(),
-        ));
+    fn is_selected(&self, cell: Cell) -> bool {
+        self.ranges().any(|range| range.contains(cell))
     }
 
-    /// A block goes where the selection starts, and is repeated if the selection is a whole number of it.
-    fn paste(
+    /// The selected cells that can be edited, row by row.
+    pub(crate) fn editable(&self, sheet: &dyn CellSource) -> Vec<Cell> {
+        editable_cells(self.ranges(), sheet.size()[1])
+    }
+
+    /// Gives the cells of each selected rectangle the text of the one at their top.
+    pub(crate) fn fill_down(&mut self, context: &mut EditorContext, sheet: &dyn CellSource) {
+        let (mut texts, rows) = (Vec::new(), sheet.size()[1]);
+        for range in self.ranges().filter(|range| range.first()[1] < rows) {
+            let top = sheet.displays(range.first()[1]);
+            let below = range
+                .cells()
+                .filter(|&[column, row]| column > 0 && row > range.first()[1] && row < rows);
+            texts.extend(below.map(|cell| (cell, top[cell[0]].text.clone())));
+        }
+        self.write(context, sheet, "Fill", texts, TextOrigin::Typed);
+    }
+
+    /// Puts texts in cells as one step, all of them or none. Rows are added for those past the last. Returns whether it did.
+    pub(crate) fn write(
         &mut self,
         context: &mut EditorContext,
         sheet: &dyn CellSource,
-        block: &[Vec<String>],
-    ) {
-        let Some(selection) = self.selection else {
-            return;
+        verb: &str,
+        texts: Vec<(Cell, String)>,
+        origin: TextOrigin,
+    ) -> bool {
+        let result = self.try_write(context, sheet, verb, texts, origin);
+        if let Err(error) = &result {
+            context.show_error(format!("Nothing is changed: {error}"));
+        }
+        result.unwrap_or(false)
+    }
+
+    fn try_write(
+        &mut self,
+        context: &mut EditorContext,
+        sheet: &dyn CellSource,
+        verb: &str,
+        texts: Vec<(Cell, String)>,
+        origin: TextOrigin,
+    ) -> Result<bool, CellEditError> {
+        let last_row = texts.iter().map(|([_, row], _)| row + 1).max().unwrap_or(0);
+        let new_rows = last_row.saturating_sub(sheet.size()[1]);
+        let (is_made, message) = if new_rows > 0 {
+            context.write_typed();
+            let records = counted(new_rows, "record");
+            let mut transaction =
+                Transaction::new(context.workspace.project(), format!("Add {records}"));
+            self.events.push(CellEvent::Grown(sheet.grow(
+                &mut transaction,
+                texts,
+                origin,
+            )?));
+            (
+                context.apply_amended(transaction),
+                format!("Added {records}"),
+            )
+        } else {
+            let edits = sheet.edits(texts, origin)?;
+            let cells = counted(edits.len(), "cell");
+            let name = match &edits[..] {
+                [(only, _)] => format!("{verb} {}", only.short()),
+                _ => format!("{verb} {cells}"),
+            };
+            (
+                context.edit(&name, None, |edit| edit.set_cells(edits)),
+                format!("Changed {cells}"),
+            )
         };
-        let size = [block.iter().map(Vec::len).max().unwrap_or(1), block.len()];
-        let target = selection.resized([0, 1].map(|axis| {
-            if selection.size()[axis] % size[axis] == 0 {
-                selection.size()[axis]
-            } else {
-                size[axis]
-            }
-        }));
-        if !target.fits(sheet.size()) {
-            return context.show_error(format!(
-                "Nothing is pasted: {} by {} do not fit from here",
-                counted(size[1], "row"),
-                counted(size[0], "column")
-            ));
+        if is_made {
+            context.show_status(message);
         }
-        let [left, top] = target.first();
-        let texts = target.cells().filter_map(|[x, y]| {
-            Some((
-                [x, y],
-                block[(y - top) % size[1]]
-                    .get((x - left) % size[0])?
-                    .clone(),
-            ))
-        });
-        let mark = DecimalMark::shown_by(block.iter().flatten().map(String::as_str), '.');
-        if write(
-            context,
-            sheet,
-            "Paste",
-            texts.collect(),
-            TextOrigin::Pasted(mark),
-        ) {
-            self.selection = Some(target);
-        }
+        Ok(is_made)
     }
 }
 
-/// Puts texts in cells as one step, all of them or none. Returns whether it did.
-pub(crate) fn write(
-    context: &mut EditorContext,
-    sheet: &dyn CellSource,
-    verb: &str,
-    texts: Vec<(Cell, String)>,
-    origin: TextOrigin,
-) -> bool {
-    let edits = match sheet.edits(texts, origin) {
-        Ok(edits) => edits,
-        Err(error) => {
-            context.show_error(format!("Nothing is changed: {error}"));
-            return false;
-        }
-    };
-    let name = match &edits[..] {
-        [(only, _)] => format!("{verb} {}", only.short()),
-        _ => format!("{verb} {}", counted(edits.len(), "cell")),
-    };
-    let message = format!("Changed {}", counted(edits.len(), "cell"));
-    let is_made = context.edit(&name, None, |edit| edit.set_cells(edits));
-    if is_made {
-        context.show_status(message);
-    }
-    is_made
+/// The cells of some rectangles that lie past the first column and within so many rows, row by row.
+pub(crate) fn editable_cells(ranges: impl Iterator<Item = Selection>, rows: usize) -> Vec<Cell> {
+    let cells = ranges
+        .flat_map(Selection::cells)
+        .filter(|&[column, row]| column > 0 && row < rows);
+    let sorted = BTreeSet::from_iter(cells.map(|[column, row]| [row, column]));
+    sorted
+        .into_iter()
+        .map(|[row, column]| [column, row])
+        .collect()
 }
 
 /// The field that a cell is typed into.

@@ -40,9 +40,9 @@ impl Selection {
         [0, 1].map(|axis| self.anchor[axis].abs_diff(self.head[axis]) + 1)
     }
 
-    /// How many of its cells can be edited.
-    pub(crate) fn editable_count(self) -> usize {
-        (self.size()[0] - usize::from(self.first()[0] == 0)) * self.size()[1]
+    /// Whether it has a cell past the first column, in one of so many rows.
+    pub(crate) fn has_editable_cell(self, rows: usize) -> bool {
+        *self.columns().end() > 0 && self.first()[1] < rows
     }
 
     pub(super) fn resized(self, size: [usize; 2]) -> Self {
@@ -61,7 +61,7 @@ impl Selection {
     }
 
     /// Row by row.
-    pub(super) fn cells(self) -> impl Iterator<Item = Cell> {
+    pub(crate) fn cells(self) -> impl Iterator<Item = Cell> {
         self.rows()
             .flat_map(move |row| self.columns().map(move |column| [column, row]))
     }

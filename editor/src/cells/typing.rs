@@ -5,8 +5,12 @@ use egui::{
     Area, Button, Event, EventFilter, Frame, Id, Key, KeyboardShortcut, Modifiers, Order, Rect,
     TextEdit, Ui, UiBuilder,
 };
+use playbench_authoring::new_id_error;
+use playbench_core::Address;
 use playbench_core::grid::Cell;
+use playbench_ui::Icon;
 use playbench_ui::theme::colors;
+use playbench_ui::widgets::labelled_button;
 
 use super::keys::{OWN_KEYS, stepped};
 use super::{CellEditError, CellGrid, CellSource, Choices, TextOrigin, field_id};
@@ -71,6 +75,8 @@ pub(super) struct Typing {
     /// The words that fit what was typed. They stay while the arrows move among them.
     suggestions: Vec<String>,
     error: Option<CellEditError>,
+    /// Whether the record that the text names was made in the last frame, so that the text now stands.
+    has_created: bool,
 }
 
 /// The first choices that start with `typed`, then those that only contain it.
@@ -110,7 +116,8 @@ impl Typing {
     }
 
     fn send_edit(&mut self, context: &mut EditorContext, sheet: &dyn CellSource, field: Id) {
-        if std::mem::take(&mut self.is_changed) {
+        // The empty row becomes a record only once its cell is left.
+        if std::mem::take(&mut self.is_changed) && self.cell[1] < sheet.size()[1] {
             // What was typed so far may have been a value, but not the one that is meant.
             self.error = match sheet.edits(vec![(self.cell, self.text.clone())], TextOrigin::Typed)
             {
@@ -132,8 +139,9 @@ impl Typing {
 
     /// Returns the word that was clicked, and whether the pointer is on the list.
     fn show_suggestions(
-        &self,
+        &mut self,
         ui: &Ui,
+        context: &mut EditorContext,
         field: Rect,
         suggestions: &[String],
     ) -> (Option<String>, bool) {
@@ -158,6 +166,21 @@ impl Typing {
                 if ui.add(button(word)).clicked() {
                     clicked = Some(word.clone());
                 }
+            }
+            let missing = self.error.as_ref().and_then(CellEditError::missing_record);
+            let is_valid = |new: &Address| {
+                new_id_error(context.workspace.project(), new.collection(), new.id()).is_none()
+            };
+            if let Some(new) = missing.filter(is_valid)
+                && labelled_button(
+                    ui,
+                    Icon::Plus,
+                    &format!("Create {} in {}", new.id(), new.collection()),
+                )
+                .clicked()
+            {
+                context.edit(&format!("New {}", new.id()), None, |edit| edit.create(&new));
+                self.has_created = true;
             }
             clicked
         };
@@ -192,6 +215,7 @@ impl CellGrid {
             ),
             text: typed.unwrap_or_else(|| sheet.displays(cell[1]).swap_remove(cell[0]).text),
             error: None,
+            has_created: false,
         });
     }
 
@@ -243,6 +267,9 @@ impl CellGrid {
             Some(NavigationKey::Leave(step)) => Some(step),
             Some(NavigationKey::Cancel) | None => None,
         };
+        if std::mem::take(&mut typing.has_created) {
+            (typing.is_changed, typing.error, step) = (true, None, Some([0, 0]));
+        }
         let is_cancelled = matches!(key, Some(NavigationKey::Cancel));
 
         if !std::mem::replace(&mut typing.has_begun, true) {
@@ -283,12 +310,13 @@ impl CellGrid {
             );
         });
         if response.changed() {
-            typing.is_changed = true;
+            (typing.is_changed, typing.error) = (true, None);
             typing.suggestions = suggestions_for(sheet.choices(typing.cell[0]), &typing.text);
         }
         typing.send_edit(context, sheet, field);
 
-        let (mut chosen, is_on_list) = typing.show_suggestions(ui, response.rect, &suggestions);
+        let (mut chosen, is_on_list) =
+            typing.show_suggestions(ui, context, response.rect, &suggestions);
         step = step.or(chosen.as_ref().map(|_| [0, 0]));
         // The start of a word stands for the first that is offered.
         chosen = chosen.or_else(|| {
@@ -303,9 +331,23 @@ impl CellGrid {
 
         let cell = typing.cell;
         let is_left = !response.has_focus() && !is_on_list;
-        match (&typing.error, step) {
+        let adds_row =
+            cell[1] == sheet.size()[1] && !typing.text.trim().is_empty() && !is_cancelled;
+        let (texts, mut extent) = (vec![(cell, typing.text.clone())], sheet.extent());
+        if adds_row && (step.is_some() || is_left) {
+            let result = self.try_write(context, sheet, "Set", texts, TextOrigin::Typed);
+            extent[1] += usize::from(matches!(result, Ok(true)));
+            if let Some(typing) = &mut self.typing {
+                typing.error = result.err();
+            }
+        }
+        let error = self
+            .typing
+            .as_ref()
+            .and_then(|typing| typing.error.as_ref());
+        match (error, step) {
             _ if is_cancelled => context.cancel_typing(field),
-            (None, Some(step)) => self.select(stepped(cell, step, sheet.size())),
+            (None, Some(step)) => self.select(stepped(cell, step, extent)),
             (Some(error), _) if is_left => {
                 context.show_error(format!("Nothing is changed: {error}"));
             }

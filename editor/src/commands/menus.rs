@@ -3,10 +3,11 @@
 use egui::{Button, MenuBar, ThemePreference, Ui};
 use playbench_authoring::UndoDirection;
 
+use super::toolbar::{BUTTON_HEIGHT, toolbar};
 use crate::context::{Command, CommandTarget, EditorContext, Exit};
 
 /// Each menu, with its commands in groups.
-const MENUS: [(&str, &[&[Command]]); 3] = {
+const MENUS: [(&str, &[&[Command]]); 4] = {
     use Command::*;
     [
         (
@@ -14,6 +15,7 @@ const MENUS: [(&str, &[&[Command]]); 3] = {
             &[
                 &[New, NewCollection, Save],
                 &[Import, Export],
+                &[CloseTab, CloseOtherTabs],
                 &[Leave(Exit::Welcome), Leave(Exit::Quit)],
             ],
         ),
@@ -25,6 +27,7 @@ const MENUS: [(&str, &[&[Command]]); 3] = {
                     UndoOrRedo(UndoDirection::Redo),
                 ],
                 &[Copy, Paste],
+                &[Find, FindInProject],
                 &[Duplicate, Rename, Delete],
             ],
         ),
@@ -33,7 +36,8 @@ const MENUS: [(&str, &[&[Command]]); 3] = {
             &[
                 &[GoTo, Commands],
                 &[Play, Balance],
-                &[Source, UsedBy, Table, Type, Translations],
+                &[Source, UsedBy, Table, Graph, Type],
+                &[Changes, Translations],
                 &[
                     ResetLayout,
                     Theme(ThemePreference::Dark),
@@ -42,6 +46,7 @@ const MENUS: [(&str, &[&[Command]]); 3] = {
                 ],
             ],
         ),
+        ("Help", &[&[Manual, Keys]]),
     ]
 };
 
@@ -94,6 +99,8 @@ pub(crate) fn menu_bar(
     let mut chosen = None;
     MenuBar::new().ui(ui, |ui| {
         ui.spacing_mut().button_padding.x = 8.0;
+        ui.set_min_height(BUTTON_HEIGHT);
+        ui.spacing_mut().interact_size.y = BUTTON_HEIGHT;
         for (name, groups) in MENUS {
             ui.menu_button(name, |ui| {
                 chosen = menu(ui, context, target, groups);
@@ -103,6 +110,8 @@ pub(crate) fn menu_bar(
                 }
             });
         }
+        ui.add_space(16.0);
+        chosen = chosen.or(toolbar(ui, context, target));
     });
     chosen
 }

@@ -2,9 +2,11 @@
 
 mod menus;
 mod shortcuts;
+mod toolbar;
 
 use egui::ThemePreference;
 pub(crate) use menus::{menu, menu_bar};
+use playbench_core::project::Collection;
 pub(crate) use shortcuts::Shortcuts;
 
 use crate::context::{Command, CommandTarget, EditorContext, Exit, game_names};
@@ -30,6 +32,14 @@ impl Command {
             }
             Self::Copy => "Copy",
             Self::Paste => "Paste",
+            Self::Find => "Find and replace here",
+            Self::FindInProject => "Find and replace in the project",
+            Self::Graph => "Show graph",
+            Self::Changes => "Show changes",
+            Self::CloseTab => "Close tab",
+            Self::CloseOtherTabs => "Close other tabs",
+            Self::Manual => "Manual",
+            Self::Keys => "Keys",
             Self::Duplicate => "Duplicate…",
             Self::Rename => "Rename…",
             Self::Delete => "Delete…",
@@ -40,7 +50,7 @@ impl Command {
             Self::Source => "Show source",
             Self::UsedBy => "Show uses",
             Self::Table => "Show table",
-            Self::Type => "Edit type",
+            Self::Type => "Edit fields and rules",
             Self::Translations => "Show translations",
             Self::ResetLayout => "Reset layout",
             Self::Theme(ThemePreference::Dark) => "Dark theme",
@@ -62,8 +72,8 @@ impl Command {
             Self::Duplicate | Self::Rename => (target.record.as_ref())
                 .is_some_and(|record| lone_record(project, record.collection()).is_none()),
             Self::Delete | Self::Source | Self::UsedBy => target.record.is_some(),
-            Self::Export | Self::Table => collection.is_some(),
-            Self::Type => collection.is_some_and(|collection| collection.game.is_none()),
+            Self::Export | Self::Table | Self::Type => collection.is_some(),
+            Self::Graph => collection.is_some_and(Collection::refers_to_itself),
             Self::Play | Self::Balance => game_names(project).next().is_some(),
             _ => true,
         }

@@ -19,7 +19,13 @@ const fn control_shift(key: Key) -> KeyboardShortcut {
 
 /// A shortcut with Shift comes before the same without, which would match it too.
 /// The menus show the first that a command has.
-const SHORTCUTS: [(KeyboardShortcut, Command); 18] = [
+const SHORTCUTS: [(KeyboardShortcut, Command); 24] = [
+    (control_shift(Key::F), Command::FindInProject),
+    (control(Key::F), Command::Find),
+    (control(Key::H), Command::Find),
+    (control(Key::G), Command::Graph),
+    (control(Key::W), Command::CloseTab),
+    (alone(Key::F1), Command::Manual),
     (control(Key::N), Command::New),
     (control(Key::S), Command::Save),
     (control(Key::O), Command::Leave(Exit::Welcome)),
@@ -89,12 +95,22 @@ impl Shortcuts {
             Command::Save
             | Command::Play
             | Command::Balance
+            | Command::Find
+            | Command::FindInProject
+            | Command::CloseTab
+            | Command::Manual
             | Command::GoTo
             | Command::Commands => true,
             // Typing into content is in the project's history. Any other field has its own.
             Command::UndoOrRedo(_) => !is_typing || focused == context.content_field,
             // Where something has the keyboard, such as a selection in the painter, the key is meant for that.
             Command::Delete => focused.is_none(),
+            // Over several rows of a table, the keys fill down.
+            Command::Duplicate
+                if focused.is_some() && focused == context.cells && context.selects_rows =>
+            {
+                false
+            }
             Command::Rename if focused.is_some() && focused == context.cells => false,
             Command::Rename => !is_typing || focused == context.content_field,
             _ => !is_typing,

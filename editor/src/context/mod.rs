@@ -1,9 +1,11 @@
 //! What every view works on: the project, its findings, and a way to ask for things.
 
 mod approval;
+mod changes;
 mod pending_edits;
 mod plugin;
 mod request;
+mod saving;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -11,27 +13,30 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 
 pub(crate) use approval::game_names;
+pub(crate) use changes::Changes;
 use egui::{Context, Id};
 use pending_edits::PendingEdits;
 pub(crate) use pending_edits::PendingValues;
 use playbench_authoring::sheets::CellValue;
 use playbench_authoring::{EditError, Transaction, UnsavedWork, Workspace};
-use playbench_core::save::SaveError;
 use playbench_core::watch::Watcher;
 use playbench_core::{Address, Finding, Project, ProjectPath, Watching, counted};
+use playbench_formulas::Evaluation;
 use playbench_lab::turns::Proof;
 use playbench_player::window::{SoundPreview, TryRequest};
 use playbench_sim::{Memo, with_load_findings};
 pub(crate) use plugin::PluginViews;
 pub use plugin::{
-    EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage, Plugins, WriteSample,
+    Amendment, EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage, Plugins, ReadLevels,
+    WriteSample,
 };
 pub(crate) use request::{
     BalanceRequest, Command, CommandTarget, DEFAULT_DIALOG_WIDTH, Dialog, Exit, Request,
 };
+use saving::Saving;
 
 use crate::autosave::{AutosaveFile, Autosaver};
-use crate::cache::ChangeTracker;
+use crate::cache::{BackgroundCache, ChangeTracker, ProjectVersion};
 use crate::job::Job;
 use crate::tab::Tab;
 
@@ -68,6 +73,12 @@ pub struct EditorContext {
     pub(crate) verdict: Option<(Address, Option<Arc<Proof>>)>,
     /// The cells of the table that was last drawn.
     pub(crate) cells: Option<Id>,
+    /// Whether several rows of those are selected.
+    pub(crate) selects_rows: bool,
+    /// What that table is to be pasted into once more, now that a question about it is answered.
+    pub(crate) repeated_paste: Option<String>,
+    /// A new record or row. The first field of it that is drawn and typed in takes the keyboard.
+    pub(crate) wants_keyboard: Option<Address>,
     pub(crate) sound_preview: SoundPreview,
     /// Whether the view that is being drawn is the one that commands apply to.
     pub(crate) is_in_front: bool,
@@ -80,7 +91,13 @@ pub struct EditorContext {
     /// The positions of each record's findings.
     findings_by_record: HashMap<Address, Vec<usize>>,
     play_findings: Vec<Finding>,
-    memo: Memo,
+    pub(crate) memo: Memo,
+    evaluation: BackgroundCache<ProjectVersion, Arc<Evaluation>>,
+    /// The key is the project, and how many saves and changes on disk there have been.
+    changes: BackgroundCache<(ProjectVersion, u64), Arc<Changes>>,
+    disk_version: u64,
+    amendments: Vec<Amendment>,
+    saving: Saving,
     checking: Option<Job<Vec<Finding>>>,
     /// The version that the latest check was started on.
     checked: ChangeTracker,
@@ -105,7 +122,19 @@ impl EditorContext {
             }
         });
         let mut context = Self {
+            amendments: plugins
+                .editors
+                .iter()
+                .filter_map(|make| make().amendment())
+                .collect(),
             plugins,
+            selects_rows: false,
+            repeated_paste: None,
+            wants_keyboard: None,
+            evaluation: BackgroundCache::default(),
+            changes: BackgroundCache::default(),
+            disk_version: 0,
+            saving: Saving::default(),
             egui: ctx.clone(),
             workspace,
             findings: Vec::new(),
@@ -182,7 +211,12 @@ impl EditorContext {
 
     /// Collects the results of background work. One check runs at a time, on the newest version.
     pub(crate) fn poll(&mut self) {
-        let hints: Vec<ProjectPath> = self.changes_on_disk.try_iter().flatten().collect();
+        self.poll_save();
+        // What a save is writing must not be taken for another program's change.
+        let mut hints = Vec::new();
+        if !self.is_saving() {
+            hints.extend(self.changes_on_disk.try_iter().flatten());
+        }
         self.poll_pending();
         if let Some(error) = self
             .autosaver
@@ -206,12 +240,55 @@ impl EditorContext {
             self.refresh_findings();
         }
         let project = self.project();
+        let memo = self.memo.clone();
+        self.evaluation.update(
+            &self.egui,
+            &project,
+            (&project).into(),
+            move |project, _| memo.evaluation(project),
+        );
+        self.update_changes(&project);
         if self.checking.is_none() && self.checked.has_changed(&project) {
             let (plugins, memo) = (self.plugins.clone(), self.memo.clone());
             self.checking = Some(Job::start(&self.egui, move || {
                 plugins.games.play_findings(&project, &memo)
             }));
         }
+    }
+
+    fn update_changes(&mut self, project: &Project) {
+        let saved = self.workspace.saved_files().clone();
+        let known = self.changes.latest().map(|changes| changes.old.clone());
+        self.changes.update(
+            &self.egui,
+            project,
+            (project.into(), self.disk_version),
+            move |project, _| {
+                let known =
+                    known.filter(|known| *known.files() == saved && *project.files() != saved);
+                Changes::between(known.unwrap_or_else(|| project.with_files(saved)), project).into()
+            },
+        );
+    }
+
+    /// The latest values of the formulas. In a large project they may be those from before the last edit.
+    pub(crate) fn evaluation(&self) -> Option<Arc<Evaluation>> {
+        self.evaluation.latest().cloned()
+    }
+
+    /// What is not saved, and whether that is known for this very version.
+    pub(crate) fn unsaved_changes(&self) -> Option<(Arc<Changes>, bool)> {
+        Some((
+            self.changes.latest()?.clone(),
+            self.changes.current().is_some(),
+        ))
+    }
+
+    /// Whether the record or the value at `address` has an edit that is not saved.
+    pub(crate) fn is_unsaved(&self, address: &Address) -> bool {
+        self.changes
+            .latest()
+            .is_some_and(|changes| changes.touch(address))
     }
 
     /// Does something to the workspace that may change the project. What has been typed comes first.
@@ -222,7 +299,9 @@ impl EditorContext {
 
     fn change_workspace<T>(&mut self, act: impl FnOnce(&mut Workspace) -> T) -> T {
         let before = self.project();
+        let saved = self.workspace.saved_files().clone();
         let result = act(&mut self.workspace);
+        self.disk_version += u64::from(saved != *self.workspace.saved_files());
         let unsaved = self.workspace.unsaved();
         if !before.is_same(self.workspace.project()) || unsaved != self.unsaved {
             self.refresh_findings();
@@ -260,7 +339,7 @@ impl EditorContext {
     ) -> bool {
         self.write_typed();
         let mut transaction = Transaction::new(self.workspace.project(), name);
-        match build(&mut transaction) {
+        match build(&mut transaction).and_then(|()| self.amend(&mut transaction)) {
             Ok(()) => self.apply(transaction, gesture),
             Err(error) => {
                 self.show_error(format!("{name}: {error}"));
@@ -269,7 +348,23 @@ impl EditorContext {
         }
     }
 
-    /// Like [`Self::edit`], for a transaction that is built already.
+    fn amend(&self, transaction: &mut Transaction) -> Result<(), EditError> {
+        for amend in &self.amendments {
+            amend(transaction)?;
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::apply`], with what the games add to an edit.
+    pub(crate) fn apply_amended(&mut self, mut transaction: Transaction) -> bool {
+        if let Err(error) = self.amend(&mut transaction) {
+            self.show_error(error.to_string());
+            return false;
+        }
+        self.apply(transaction, None)
+    }
+
+    /// Like [`Self::edit`], for a transaction that is built already, and is applied as it is.
     pub(crate) fn apply(&mut self, transaction: Transaction, gesture: Option<Id>) -> bool {
         self.write_typed();
         self.apply_at_once(transaction, gesture)
@@ -284,19 +379,6 @@ impl EditorContext {
             self.show_error(error.to_string());
         }
         result.is_ok()
-    }
-
-    /// Returns whether all is now on disk.
-    pub(crate) fn save(&mut self) -> bool {
-        match self.with_workspace(Workspace::save) {
-            Ok(saved) if saved.is_empty() => self.show_status("Nothing to save".to_owned()),
-            Ok(saved) => self.show_status(format!("Saved {}", counted(saved.len(), "file"))),
-            // A conflict has a dialog of its own.
-            Err(error @ SaveError::Conflict(_)) => self.show_error(format!("Not saved: {error}")),
-            Err(error) => self.requests.push(Request::ReportFailedSave(error)),
-        }
-        self.report_recovery();
-        self.unsaved.is_empty()
     }
 
     fn report_recovery(&mut self) {

@@ -77,6 +77,7 @@ pub(super) struct PendingEdits {
 }
 
 /// Values that are on their way into the project. Cells show them as if they had arrived.
+#[derive(Default)]
 pub(crate) struct PendingValues(Vec<(Address, Json)>);
 
 impl PendingValues {

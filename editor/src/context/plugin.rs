@@ -5,7 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use egui::Ui;
-use playbench_core::grid::{Cell, Grid};
+use playbench_authoring::sheets::{ImportError, ImportOptions, ImportPlan};
+use playbench_authoring::{EditError, Transaction};
+use playbench_core::Project;
+use playbench_core::files::Contents;
+use playbench_core::grid::{Cell, Grid, Palette};
 use playbench_core::project::Record;
 use playbench_player::GameRunners;
 use playbench_sim::Games;
@@ -15,6 +19,22 @@ use super::EditorContext;
 
 /// Writes the sample project into a folder.
 pub type WriteSample = Arc<dyn Fn(&Path) -> Result<(), Box<dyn Error + Send + Sync>> + Send + Sync>;
+
+/// Works out the import of a file of levels, if a game has a format for it. Gives the collection that they go in.
+/// The arguments are the project, the file, what it holds, and the options that the user has chosen.
+pub type ReadLevels = Arc<
+    dyn Fn(
+            &Project,
+            &Path,
+            &Contents,
+            &ImportOptions,
+        ) -> Option<(&'static str, Result<ImportPlan, ImportError>)>
+        + Send
+        + Sync,
+>;
+
+/// Adds to an edit what must go with it, such as text that quotes a part which has moved.
+pub type Amendment = fn(&mut Transaction) -> Result<(), EditError>;
 
 /// All that the editor knows of games.
 #[derive(Clone)]
@@ -27,6 +47,8 @@ pub struct Plugins {
     pub editors: Vec<fn() -> Box<dyn EditorPlugin>>,
     /// What the welcome screen makes a new project with.
     pub write_sample: WriteSample,
+    /// What File › Import reads level files with.
+    pub read_levels: ReadLevels,
 }
 
 /// A game's own views. Only [`Self::game`] is required.
@@ -44,6 +66,16 @@ pub trait EditorPlugin {
 
     /// Draws one of [`Self::pages`]. A stored layout may ask for a name that is no longer among them.
     fn show_page(&mut self, _name: &str, _: &mut Ui, _: &mut EditorContext) {}
+
+    /// The collection that one of [`Self::pages`] is about. Ctrl+N there makes a record of it.
+    fn page_collection(&self, _name: &str) -> Option<&'static str> {
+        None
+    }
+
+    /// What the game adds to each edit that is made in a view, within the same undo step.
+    fn amendment(&self) -> Option<Amendment> {
+        None
+    }
 
     /// The names of the tabs that a record of this collection has before its form.
     fn record_tabs(&self, _collection: &str) -> &'static [&'static str] {
@@ -74,6 +106,12 @@ pub trait GridPlugin {
         context: &mut EditorContext,
         record: Record<'_>,
     ) -> Overlay;
+
+    /// Gives the tiles the pictures and the colours that they have in the project's game.
+    fn restyle(&mut self, _: &Project, _: &mut Palette) {}
+
+    /// Changes what a stroke has made of `before`, where the game knows better. With no `brush`, it has erased.
+    fn adjust_stroke(&self, _before: &Grid, _after: &mut Grid, _brush: Option<i32>) {}
 
     /// Tiles in the game's own text format, for the clipboard.
     fn block_to_text(&self, block: &Grid) -> String;

@@ -16,6 +16,8 @@ pub(crate) const DEFAULT_DIALOG_WIDTH: f32 = 420.0;
 pub(crate) enum Request {
     /// Open the record, and bring this value in it into view.
     Show(Address),
+    /// Bring this value into view in the tab that is open, if that has it, and else as [`Self::Show`] does.
+    Reveal(Address),
     /// Open the file's text, at this offset if there is one.
     ShowSource(ProjectPath, Option<usize>),
     Open(Tab),
@@ -45,6 +47,8 @@ pub(crate) enum Request {
 /// What the Balance tab is opened for.
 pub(crate) enum BalanceRequest {
     Recordings,
+    /// To measure this record, or else its collection, if the game measures either.
+    Figures(Address),
     /// To sweep this number.
     Sweep(Address),
     /// To tune for the targets of this subject.
@@ -63,6 +67,8 @@ pub(crate) enum Command {
     UndoOrRedo(UndoDirection),
     Copy,
     Paste,
+    Find,
+    FindInProject,
     Duplicate,
     Rename,
     Delete,
@@ -74,7 +80,13 @@ pub(crate) enum Command {
     UsedBy,
     Table,
     Type,
+    Graph,
+    Changes,
     Translations,
+    CloseTab,
+    CloseOtherTabs,
+    Manual,
+    Keys,
     ResetLayout,
     Theme(ThemePreference),
 }

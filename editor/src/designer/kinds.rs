@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use playbench_authoring::EditError;
-use playbench_authoring::design::{FieldKind, Presence};
+use playbench_authoring::design::{FieldKind, Presence, SharedType};
 use playbench_authoring::sheets::cell_text;
 use playbench_core::Project;
 use playbench_core::schema::{Field, Schema, ShapeId};
@@ -26,7 +26,12 @@ fn words(kind: &FieldKind) -> String {
         FieldKind::File(_) => "Any file".to_owned(),
         FieldKind::Choice(_) => "Choice".to_owned(),
         FieldKind::Group => "Group of fields".to_owned(),
-        FieldKind::List(item) => format!("List: {}", words(item).to_lowercase()),
+        FieldKind::Shared(shared) => format!("Shared {}", shared.name),
+        FieldKind::List(item) => {
+            let mut each = words(item);
+            each[..1].make_ascii_lowercase();
+            format!("List: {each}")
+        }
         FieldKind::Map(keys, value) => {
             format!("{} by {}", words(value), keys.as_deref().unwrap_or("name"))
         }
@@ -66,7 +71,7 @@ impl Cardinality {
             Self::One => "Just one".to_owned(),
             Self::List => "A list".to_owned(),
             Self::Map(None) => "One for each name".to_owned(),
-            Self::Map(Some(collection)) => format!("One for each of some {collection}"),
+            Self::Map(Some(collection)) => format!("One for each id of {collection}"),
         }
     }
 }
@@ -87,6 +92,7 @@ fn drop_down<T: PartialEq>(
 ) {
     let shown = words(chosen);
     let list = |ui: &mut Ui| {
+        ui.spacing_mut().item_spacing.y = 0.0;
         for (name, choice) in choices.map(|choice| (words(&choice), choice)) {
             ui.selectable_value(chosen, choice, name);
         }
@@ -142,11 +148,17 @@ impl KindChoice {
             Group,
         ]
         .into_iter()
-        .chain(names().map(Reference));
+        .chain(names().map(Reference))
+        .chain(SharedType::all(project).into_iter().map(Shared));
         drop_down(ui, "Kind", &mut self.each, kinds, words);
         let each = match &self.each {
             Choice(_) => {
-                field(ui, "Options", &mut self.options, "Common, Rare, Epic");
+                field(
+                    ui,
+                    "Options",
+                    &mut self.options,
+                    "such as Common, Rare, Epic",
+                );
                 Choice(
                     self.options
                         .split(',')
@@ -183,6 +195,11 @@ impl PresenceChoice {
             chosen: Presence::Required,
             default: String::new(),
         }
+    }
+
+    /// Makes it optional, as a reference must be where it may have nothing to refer to.
+    pub(super) fn make_optional(&mut self) {
+        self.chosen = Presence::Optional;
     }
 
     pub(super) fn of(schema: &Schema, field: &Field) -> Self {

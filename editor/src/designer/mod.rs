@@ -2,6 +2,7 @@
 
 mod kinds;
 mod plan;
+mod share;
 mod tiles;
 
 use std::collections::HashSet;
@@ -9,7 +10,7 @@ use std::collections::HashSet;
 use egui::{Align, Button, Frame, Layout, Margin, RichText, ScrollArea, Ui};
 use kinds::{kind_in_words, presence_in_words};
 use plan::Plan;
-use playbench_authoring::design::{SchemaChange, plan_migration};
+use playbench_authoring::design::{SchemaChange, SharedType, is_blank_collection, plan_migration};
 use playbench_core::counted;
 use playbench_core::project::Collection;
 use playbench_core::schema::{Field, Form, ShapeId, Variant};
@@ -17,8 +18,9 @@ use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::{icon_button, labelled_button, with_icon};
 
-use crate::context::{EditorContext, Request};
-use crate::dialogs::{Confirm, NameCollection};
+use crate::context::{Dialog, EditorContext, Request};
+use crate::dialogs::{Confirm, ImportDialog, NameCollection};
+use crate::formulas;
 use crate::tab::Tab;
 use crate::widgets::{finding_note, placeholder};
 
@@ -31,6 +33,15 @@ const INDENT: f32 = 18.0;
 /// Types that lie deeper than this are edited in the schema's text.
 const MAX_DEPTH: u8 = 6;
 
+/// The dialog that adds a field to a collection's records, if their type can be changed.
+pub(crate) fn add_field_dialog(collection: &Collection) -> Option<impl Dialog + use<>> {
+    let definition = collection.schema[collection.schema.root()]
+        .definition
+        .as_ref();
+    let is_changeable = collection.schema_file.is_some() && collection.has_struct_records();
+    Some(Plan::add_field(definition.filter(|_| is_changeable)?).dialog(&collection.name))
+}
+
 pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
     let project = context.project();
     let collection = match project.collection(name) {
@@ -40,6 +51,9 @@ pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
     Frame::new()
         .inner_margin(Margin::symmetric(10, 6))
         .show(ui, |ui| ui.horizontal(|ui| header(ui, context, collection)));
+    if is_blank_collection(&project, name) {
+        ImportDialog::take_paste(ui, context, Some(name));
+    }
     let body = |ui: &mut Ui| {
         let own = context
             .findings
@@ -55,7 +69,9 @@ pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
                  changed here. Change the type in the same way.",
             );
         }
-        if collection.schema[collection.schema.root()]
+        if let Some(game) = collection.game {
+            ui.weak(format!("Its fields come with the game {game}."));
+        } else if collection.schema[collection.schema.root()]
             .definition
             .is_some()
         {
@@ -71,9 +87,14 @@ pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
                  `properties`.",
             );
         }
-        if let Some(grid) = &collection.grid {
+        if let Some(grid) = collection
+            .grid
+            .as_ref()
+            .filter(|_| collection.game.is_none())
+        {
             tiles::show(ui, context, name, &grid.palette);
         }
+        formulas::list(ui, context, name);
     };
     ScrollArea::both().auto_shrink(false).show(ui, |ui| {
         Frame::new()
@@ -90,14 +111,15 @@ fn header(ui: &mut Ui, context: &mut EditorContext, collection: &Collection) {
                 .requests
                 .push(Request::Open(Tab::Table(name.clone())));
         }
-        if icon_button(ui, Icon::Trash2, "Delete collection").clicked() {
+        let is_own = collection.game.is_none();
+        if is_own && icon_button(ui, Icon::Trash2, "Delete collection").clicked() {
             let records = counted(context.workspace.project().records(name).count(), "record");
             context.open_dialog(Confirm::of(context, format!("Delete {name}"), |edit| {
                 edit.delete_collection(name)
                     .map(|()| format!("Its type and its {records} go. Undo brings them back."))
             }));
         }
-        if icon_button(ui, Icon::Pencil, "Rename collection").clicked() {
+        if is_own && icon_button(ui, Icon::Pencil, "Rename collection").clicked() {
             context.open_dialog(NameCollection::renaming(name));
         }
         if let Some(file) = &collection.schema_file
@@ -148,10 +170,11 @@ impl<'a> TypeOutline<'a> {
             | Form::Map { value: inner, .. } => Some(inner),
             _ => None,
         };
-        let shape = &schema[std::iter::successors(Some(shape), inner)
+        let innermost = std::iter::successors(Some(shape), inner)
             .take(8)
             .last()
-            .unwrap_or(shape)];
+            .unwrap_or(shape);
+        let (shape, shared) = (&schema[innermost], SharedType::of(schema, innermost));
         let Some(definition) = shape.definition.as_deref().filter(|_| {
             depth < MAX_DEPTH && matches!(shape.form, Form::Struct { .. } | Form::Enum(_))
         }) else {
@@ -176,17 +199,45 @@ impl<'a> TypeOutline<'a> {
         }
         let add = |ui: &mut Ui, noun: &str| {
             let button = || {
-                Button::new(with_icon(Icon::Plus, &format!("Add {noun}")))
-                    .frame_when_inactive(depth == 0)
+                let words = if depth == 0 {
+                    format!("Add {noun}")
+                } else {
+                    format!("Add {noun} to {name}")
+                };
+                Button::new(with_icon(Icon::Plus, &words)).frame_when_inactive(depth == 0)
             };
-            indented(ui, &mut |ui| {
-                ui.add(button())
+            let mut shares = false;
+            let adds = indented(ui, &mut |ui| {
+                let adds = ui
+                    .add(button())
                     .accessible_name(format!("Add {noun} to {name}"))
-                    .clicked()
-            })
+                    .clicked();
+                if depth > 0 && shared.is_none() {
+                    let button =
+                        Button::new(with_icon(Icon::Share2, "Share")).frame_when_inactive(false);
+                    let button = ui
+                        .add(button)
+                        .accessible_name(format!("Share the type of {name}"));
+                    shares = button
+                        .on_hover_text("Lets other collections have this type too")
+                        .clicked();
+                }
+                adds
+            });
+            (adds, shares)
         };
         ui.spacing_mut().item_spacing = [2.0, 2.0].into();
-        match &shape.form {
+        if let Some(shared) = &shared {
+            let users = shared.users(self.context.workspace.project()).join(", ");
+            indented(ui, &mut |ui| {
+                ui.weak(format!(
+                    "{} is shared. A change applies to {users}",
+                    shared.name
+                ))
+                .clicked()
+            });
+        }
+        let shares = match &shape.form {
             Form::Struct { fields, .. } => {
                 let grid = self
                     .collection
@@ -197,15 +248,26 @@ impl<'a> TypeOutline<'a> {
                 for field in fields.iter().filter(|field| Some(&field.name) != grid) {
                     self.field(ui, field, depth);
                 }
-                self.ask(add(ui, "field"), |_| Plan::add_field(definition));
+                let (adds, shares) = add(ui, "field");
+                self.ask(adds, |_| Plan::add_field(definition));
+                shares
             }
             Form::Enum(variants) => {
                 for variant in variants {
                     self.variant(ui, definition, variant, depth);
                 }
-                self.ask(add(ui, "option"), |_| Plan::add_variant(definition));
+                let (adds, shares) = add(ui, "option");
+                self.ask(adds, |_| Plan::add_variant(definition));
+                shares
             }
-            _ => {}
+            _ => false,
+        };
+        if shares {
+            self.context.open_dialog(share::ShareDialog::new(
+                &self.collection.name,
+                definition,
+                name,
+            ));
         }
     }
 

@@ -3,7 +3,7 @@
 use egui::Ui;
 use playbench_authoring::EditError;
 use playbench_authoring::design::{
-    FieldKind, SchemaChange, default_from_text, default_of_kind, plan_migration,
+    FieldKind, SchemaChange, default_from_text, default_of_kind, plan_migration, schema_bundle,
 };
 use playbench_core::project::Collection;
 use playbench_core::schema::{Field, Form, Schema, ShapeId};
@@ -12,9 +12,10 @@ use playbench_ui::theme::colors;
 use serde_json::Value as Json;
 
 use super::kinds::{KindChoice, PresenceChoice};
-use crate::cache::{BackgroundCache, ProjectVersion};
-use crate::context::{Dialog, EditorContext};
+use crate::cache::{BackgroundCache, ChangeTracker, ProjectVersion};
+use crate::context::{Dialog, EditorContext, Request};
 use crate::dialogs::{ChangePreview, WIDE, choice, field, row, validation_note};
+use crate::tab::Tab;
 use crate::widgets::combo_box;
 
 /// Why the fields of a dialog make no change.
@@ -63,9 +64,21 @@ impl Plan {
         let mut name = String::new();
         let mut kind = KindChoice::of(None);
         let mut presence = PresenceChoice::required();
-        Self::new("Add a field".to_owned(), move |ui, project, _| {
+        let mut chosen = ChangeTracker::<FieldKind>::default();
+        Self::new("Add a field".to_owned(), move |ui, project, schema| {
             field(ui, "Name", &mut name, "a name such as max_health");
             let kind = kind.show(ui, project);
+            // The last line of a dialogue leads nowhere, and the first record has no other to refer to.
+            let is_own = |name: &String| {
+                project
+                    .collection(name)
+                    .is_ok_and(|own| std::ptr::eq(&own.schema, schema))
+            };
+            if chosen.has_changed(kind.clone())
+                && matches!(&kind, FieldKind::Reference(name) if is_own(name))
+            {
+                presence.make_optional();
+            }
             let presence = presence.show(ui, |text| default_of_kind(project, &kind, text));
             let name = Some(name.trim().to_owned()).filter(|name| !name.is_empty())?;
             Some(
@@ -151,13 +164,11 @@ impl Plan {
             Form::String { .. } => &[("minLength", "Shortest"), ("maxLength", "Longest")],
             _ => &[],
         };
-        let text = collection
+        let bundle = collection
             .schema_file
             .as_ref()
-            .and_then(|file| project.text(file))
-            .unwrap_or_default();
-        let json: Json =
-            serde_json::from_str(text.trim_start_matches('\u{feff}')).unwrap_or_default();
+            .and_then(|file| schema_bundle(project, file).ok());
+        let json = bundle.map(|bundle| bundle.json).unwrap_or_default();
         let written = |keyword: &str| {
             json.pointer(&shape)
                 .and_then(|keywords| keywords.get(keyword))
@@ -295,11 +306,14 @@ impl Dialog for PlanDialog {
             return Some(());
         };
         ui.heading(&self.plan.title);
-        let mut ready = None;
+        // A group gets its own fields next.
+        let (mut ready, mut adds_group) = (None, false);
         match (self.plan.fields)(ui, &project, &collection.schema) {
             None => {}
             Some(Err(error)) => validation_note(ui, Err(&error.to_string())),
             Some(Ok(change)) => {
+                adds_group = matches!(&change, SchemaChange::AddField { kind, .. }
+                    if *kind == FieldKind::Group || *kind == FieldKind::List(FieldKind::Group.into()));
                 let collection = self.collection.clone();
                 let name = format!("{} in {}", self.plan.title, self.collection);
                 self.outcome.update(
@@ -308,8 +322,15 @@ impl Dialog for PlanDialog {
                     (change, ProjectVersion::from(&project)),
                     move |project, (change, _)| {
                         let migration = plan_migration(project, &collection, &change, &name)?;
+                        // A new name changes no value.
+                        let is_rename = matches!(
+                            change,
+                            SchemaChange::RenameField { .. } | SchemaChange::RenameVariant { .. }
+                        );
                         Ok((
-                            ChangePreview::of(migration.transaction),
+                            ChangePreview::listing(migration.transaction, |own| {
+                                !is_rename || own.address().is_none()
+                            }),
                             migration.records,
                             migration.lost_values,
                         ))
@@ -339,8 +360,13 @@ impl Dialog for PlanDialog {
             }
         }
         let verb = self.plan.title.split(' ').next().unwrap_or_default();
-        if let (0, Some(preview)) = (choice(ui, ready.is_some(), &[verb, "Cancel"])?, ready) {
-            context.apply(preview.transaction.clone(), None);
+        if let (0, Some(preview)) = (choice(ui, ready.is_some(), &[verb, "Cancel"])?, ready)
+            && context.apply(preview.transaction.clone(), None)
+            && adds_group
+        {
+            context
+                .requests
+                .push(Request::Open(Tab::Type(self.collection.clone())));
         }
         Some(())
     }

@@ -48,7 +48,7 @@ impl Dialog for NameCollection {
         let hint = if self.old.is_some() {
             "References to it follow. Its files stay where they are."
         } else {
-            "You give it its fields next."
+            "You give it its fields next, or paste rows from a spreadsheet."
         };
         let is_begun = !name.is_empty() && self.old.as_deref() != Some(name);
         validation_note(
@@ -97,7 +97,7 @@ impl Dialog for NameCollection {
 /// Shows an edit that takes something away, and asks whether to make it.
 pub(crate) struct Confirm {
     name: String,
-    /// What it does in words, and in lines.
+    /// What it does in a sentence, and record by record.
     outcome: Result<(String, ChangePreview), EditError>,
 }
 

@@ -34,7 +34,11 @@ impl FileField {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if labelled_button(ui, Icon::FolderSearch, "Browse…").clicked() {
                     self.browsing = Some(Job::start(ui.ctx(), move || {
-                        browse(rfd::FileDialog::new().add_filter("Sheets and JSON", &EXTENSIONS))
+                        browse(
+                            rfd::FileDialog::new()
+                                .add_filter("Sheets and JSON", &EXTENSIONS)
+                                .add_filter("Level files, or any other", &["*"]),
+                        )
                     }));
                 }
                 bare_field(

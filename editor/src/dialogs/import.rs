@@ -3,8 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use egui::{Label, RichText, Ui};
+use egui::{Label, Ui};
 use heck::ToSnakeCase;
+use playbench_authoring::comparison::Difference;
+use playbench_authoring::design::is_blank_collection;
 use playbench_authoring::sheets::{
     ImportConflict, ImportError, ImportOptions, ImportPlan, Prefer, plan_import,
     plan_new_collection,
@@ -12,12 +14,11 @@ use playbench_authoring::sheets::{
 use playbench_core::files::{Contents, read_file};
 use playbench_core::text::Encoding;
 use playbench_core::{Project, counted};
-use playbench_ui::theme::colors;
 
 use super::file_field::FileField;
-use super::{MAX_LISTED, WIDE, choice, field, list, row, validation_note};
+use super::{MAX_LISTED, WIDE, choice, difference_line, field, list, row, validation_note};
 use crate::cache::{ChangeTracker, ProjectVersion};
-use crate::context::{Dialog, EditorContext, Request};
+use crate::context::{Dialog, EditorContext, ReadLevels, Request};
 use crate::job::Job;
 use crate::tab::Tab;
 use crate::widgets::{combo_box, prose};
@@ -38,6 +39,9 @@ enum Destination {
     },
 }
 
+/// The name under which pasted cells are read, which says that tabs part them.
+const CLIPBOARD: &str = "clipboard.tsv";
+
 /// What came of reading the file.
 struct ImportPreview {
     /// Its first lines that the encoding matters to. There are none if it cannot matter.
@@ -45,16 +49,22 @@ struct ImportPreview {
     /// Those that are decided too.
     conflicts: Vec<ImportConflict>,
     import: Result<ImportPlan, ImportError>,
+    /// The collection that it goes in, if it is a file of levels.
+    levels_of: Option<&'static str>,
 }
 
 impl ImportPreview {
     fn of(
         project: &Project,
         destination: &Destination,
-        file: &Path,
+        (file, pasted): (&Path, Option<String>),
         options: &ImportOptions,
+        read_levels: &ReadLevels,
     ) -> Self {
-        let contents = match read_file(file) {
+        let contents = match pasted.map_or_else(
+            || read_file(file),
+            |text| Ok(format!("\u{feff}{text}").into_bytes()),
+        ) {
             Ok(bytes) => Contents::from(bytes),
             Err(error) => {
                 let import = Err(format!("{} cannot be read: {error}", file.display()).into());
@@ -62,6 +72,7 @@ impl ImportPreview {
                     preview: Vec::new(),
                     conflicts: Vec::new(),
                     import,
+                    levels_of: None,
                 };
             }
         };
@@ -75,7 +86,14 @@ impl ImportPreview {
                 plan_new_collection(project, name, file, &contents, id_columns, options.encoding)
             }
         };
-        let mut import = plan(&undecided);
+        // A sheet may be a grid too, but not where it is meant for another collection.
+        let is_meant = |collection: &str| {
+            !is_sheet(file) || *destination == Destination::Existing(collection.to_owned())
+        };
+        let levels = read_levels(project, file, &contents, options)
+            .filter(|(collection, _)| is_meant(collection));
+        let (levels_of, levels) = levels.unzip();
+        let mut import = levels.unwrap_or_else(|| plan(&undecided));
         let mut conflicts = Vec::new();
         if let Err(ImportError::Conflicts(all)) = &import {
             conflicts.clone_from(all);
@@ -104,8 +122,16 @@ impl ImportPreview {
             preview,
             conflicts,
             import,
+            levels_of,
         }
     }
+}
+
+pub(crate) fn is_sheet(file: &Path) -> bool {
+    let extension = file.extension().unwrap_or_default();
+    ["csv", "tsv", "xlsx", "json"]
+        .iter()
+        .any(|sheet| extension.eq_ignore_ascii_case(sheet))
 }
 
 fn shortened(text: &str) -> String {
@@ -120,6 +146,8 @@ pub(crate) struct ImportDialog {
     /// Their names, with commas between.
     id_columns: String,
     file: FileField,
+    /// Cells from the clipboard, which are read in place of a file.
+    pasted: Option<String>,
     options: ImportOptions,
     path_tracker: ChangeTracker<PathBuf>,
     /// When the file was last modified, and the project.
@@ -142,6 +170,7 @@ impl ImportDialog {
             new_name: String::new(),
             id_columns: String::new(),
             file: FileField::new(text),
+            pasted: None,
             options: ImportOptions::default(),
             path_tracker: ChangeTracker::default(),
             contents_tracker: ChangeTracker::default(),
@@ -151,8 +180,42 @@ impl ImportDialog {
         }
     }
 
+    /// For rows that are pasted with their header.
+    pub(crate) fn pasted(collection: Option<String>, text: String) -> Self {
+        Self {
+            pasted: Some(text),
+            ..Self::new(collection, Some(Path::new(CLIPBOARD)))
+        }
+    }
+
+    /// Opens the dialog for what is pasted while the view is in front and nothing has the keyboard.
+    pub(crate) fn take_paste(ui: &Ui, context: &mut EditorContext, collection: Option<&str>) {
+        let is_free =
+            ui.memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none());
+        for event in ui.input(|input| input.events.clone()) {
+            if let egui::Event::Paste(text) = event
+                && is_free
+                && (context.is_in_front || collection.is_none())
+            {
+                context.open_dialog(Self::pasted(collection.map(str::to_owned), text));
+            }
+        }
+    }
+
     /// Asks where the records go. A new collection is named for its file, unless a name is typed.
     fn destination(&mut self, ui: &mut Ui, project: &Project) -> Destination {
+        if let Some(collection) = self.outcome.as_ref().and_then(|outcome| outcome.levels_of) {
+            row(ui, "Into", |ui| ui.label(collection));
+            return Destination::Existing(collection.to_owned());
+        }
+        if let Some(name) = self
+            .collection
+            .clone()
+            .filter(|name| is_blank_collection(project, name))
+        {
+            let id_columns = self.id_columns(ui);
+            return Destination::New { name, id_columns };
+        }
         if let Some(collection) = &self.collection {
             row(ui, "Into", |ui| {
                 ui.radio_value(&mut self.makes_new, false, collection);
@@ -168,28 +231,42 @@ impl ImportDialog {
             .filter(|_| file.is_file())
             .unwrap_or_default();
         let stem = stem.to_string_lossy().to_snake_case();
-        field(ui, "Name", &mut self.new_name, &stem);
         field(
             ui,
-            "Id columns",
-            &mut self.id_columns,
-            "id, or else the first. Several take commas",
+            "Name",
+            &mut self.new_name,
+            if stem.is_empty() {
+                "such as items"
+            } else {
+                &stem
+            },
         );
-        let columns = self.id_columns.split(',').map(str::trim);
         Destination::New {
             name: match self.new_name.trim() {
                 "" => stem,
                 name => name.to_owned(),
             },
-            id_columns: columns
-                .filter(|name| !name.is_empty())
-                .map(str::to_owned)
-                .collect(),
+            id_columns: self.id_columns(ui),
         }
     }
 
+    fn id_columns(&mut self, ui: &mut Ui) -> Vec<String> {
+        field(
+            ui,
+            "Id columns",
+            &mut self.id_columns,
+            "the column that names each row; usually the first",
+        );
+        let columns = self.id_columns.split(',').map(str::trim);
+        columns
+            .filter(|name| !name.is_empty())
+            .map(str::to_owned)
+            .collect()
+    }
+
     /// Reads the file again whenever it has changed, as it does while its errors are fixed in a spreadsheet.
-    fn update(&mut self, ui: &Ui, project: Project, destination: Destination) {
+    fn update(&mut self, ui: &Ui, context: &EditorContext, destination: Destination) {
+        let project = context.project();
         let file = self.file.path(&project);
         let modified = file.metadata().and_then(|file| file.modified()).ok();
         let version = ProjectVersion::from(&project);
@@ -210,7 +287,16 @@ impl ImportDialog {
             .has_changed((destination.clone(), self.options.clone()));
         if path_has_changed || contents_have_changed || options_have_changed {
             let options = self.options.clone();
-            let work = move || ImportPreview::of(&project, &destination, &file, &options);
+            let (pasted, read_levels) = (self.pasted.clone(), context.plugins.read_levels.clone());
+            let work = move || {
+                ImportPreview::of(
+                    &project,
+                    &destination,
+                    (&file, pasted),
+                    &options,
+                    &read_levels,
+                )
+            };
             self.job = Some(Job::start(ui.ctx(), work));
         }
         if let Some(outcome) = Job::finish(&mut self.job) {
@@ -307,7 +393,20 @@ fn changes(ui: &mut Ui, import: &ImportPlan) {
     validation_note(ui, Ok(&summary));
     list(ui, |ui| {
         for change in import.changes.iter().take(MAX_LISTED) {
-            ui.add(Label::new(RichText::new(change.to_string()).color(colors(ui).good)).truncate());
+            let change = Difference::of_change(
+                import.transaction.before(),
+                import.transaction.project(),
+                change.clone(),
+            );
+            ui.add(
+                Label::new(difference_line(
+                    ui,
+                    &change.owner,
+                    &change.part,
+                    &change.words,
+                ))
+                .truncate(),
+            );
         }
     });
     for note in &import.notes {
@@ -321,21 +420,34 @@ fn changes(ui: &mut Ui, import: &ImportPlan) {
 
 impl Dialog for ImportDialog {
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
-        ui.heading(match self.collection.as_ref().filter(|_| !self.makes_new) {
-            Some(collection) => format!("Import into {collection}"),
-            None => "Import as a new collection".to_owned(),
-        });
-        self.file.show(ui, rfd::FileDialog::pick_file);
+        let verb = if self.pasted.is_some() {
+            "Paste"
+        } else {
+            "Import"
+        };
+        let levels_of = self.outcome.as_ref().and_then(|outcome| outcome.levels_of);
+        ui.heading(
+            match levels_of.or(self.collection.as_deref().filter(|_| !self.makes_new)) {
+                Some(collection) => format!("{verb} into {collection}"),
+                None => format!("{verb} as a new collection"),
+            },
+        );
+        if self.pasted.is_none() {
+            self.file.show(ui, rfd::FileDialog::pick_file);
+        }
         let project = context.project();
         let destination = self.destination(ui, &project);
-        self.update(ui, project.clone(), destination.clone());
+        self.update(ui, context, destination.clone());
         // The widgets below may change the options, and the outcome is then out of date.
         let previewed_options = self.options.clone();
         match &self.outcome {
-            _ if !self.file.path(&project).is_file() => validation_note(
+            _ if self.pasted.is_none() && !self.file.path(&project).is_file() => validation_note(
                 ui,
                 Ok("No file is there. Type its path, browse for it, or drop it on the window."),
             ),
+            _ if matches!(&destination, Destination::New { name, .. } if name.is_empty()) => {
+                validation_note(ui, Ok("Give the collection a name."));
+            }
             None => validation_note(ui, Ok("Reading…")),
             Some(outcome) => {
                 if !outcome.preview.is_empty() {
@@ -375,15 +487,21 @@ impl Dialog for ImportDialog {
         let ready = (self.outcome.as_ref())
             .and_then(|outcome| outcome.import.as_ref().ok())
             .filter(|import| is_current && !import.changes.is_empty());
-        if let (0, Some(import)) = (choice(ui, ready.is_some(), &["Import", "Cancel"])?, ready)
+        if let (0, Some(import)) = (choice(ui, ready.is_some(), &[verb, "Cancel"])?, ready)
             && context.apply(import.transaction.clone(), None)
         {
             context.show_status(format!(
                 "Imported {}",
                 counted(import.changes.len(), "change")
             ));
-            if let Destination::New { name, .. } = destination {
-                context.requests.push(Request::Pin(Tab::Table(name)));
+            match destination {
+                Destination::New { name, .. } => {
+                    context.requests.push(Request::Pin(Tab::Table(name)));
+                }
+                Destination::Existing(name) if levels_of.is_some() => {
+                    context.requests.push(Request::Pin(Tab::Table(name)));
+                }
+                Destination::Existing(_) => {}
             }
         }
         Some(())

@@ -14,9 +14,9 @@ pub(crate) use collections::{Confirm, NameCollection};
 use egui::{Button, Context, Id, Key, Modal, Response, ScrollArea, TextEdit, Ui};
 pub(crate) use export::ExportDialog;
 pub(crate) use finder::Finder;
-pub(crate) use import::ImportDialog;
+pub(crate) use import::{ImportDialog, is_sheet};
 use playbench_ui::theme::colors;
-pub(crate) use preview::ChangePreview;
+pub(crate) use preview::{ChangePreview, difference_line};
 pub(crate) use records::{Delete, NewRecord, Rename, UseAsset};
 pub(crate) use replay_test::ReplayTestDialog;
 pub(crate) use unsaved_work::{
@@ -30,7 +30,7 @@ use crate::widgets::{FIELD_MARGIN, prose};
 pub(crate) const WIDE: f32 = 560.0;
 const LIST_HEIGHT: f32 = 220.0;
 /// How many files or conflicts are listed.
-const MAX_LISTED: usize = 200;
+pub(crate) const MAX_LISTED: usize = 200;
 
 /// Returns whether the dialog is over.
 pub(crate) fn show(ctx: &Context, context: &mut EditorContext, dialog: &mut dyn Dialog) -> bool {
@@ -52,7 +52,10 @@ pub(crate) fn show(ctx: &Context, context: &mut EditorContext, dialog: &mut dyn 
 fn modal(ctx: &Context, name: &str) -> Modal {
     let id = Id::unique(name);
     let top = (ctx.content_rect().height() * 0.1).min(80.0);
-    let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, top]);
+    // Menus are in the foreground. A dialog there would come before its own menu when a tap is within one frame.
+    let area = Modal::default_area(id)
+        .order(egui::Order::Middle)
+        .anchor(egui::Align2::CENTER_TOP, [0.0, top]);
     Modal::new(id)
         .area(area)
         .frame(egui::Frame::popup(&ctx.global_style()).inner_margin(16))
@@ -68,7 +71,7 @@ pub(crate) fn choice(ui: &mut Ui, is_main_possible: bool, names: &[&str]) -> Opt
                     index > 0 || is_main_possible,
                     Button::new(name)
                         .selected(index == 0)
-                        .min_size([80.0, 26.0].into()),
+                        .min_size([96.0, 32.0].into()),
                 )
                 .clicked()
             })
@@ -83,7 +86,7 @@ pub(crate) fn choice(ui: &mut Ui, is_main_possible: bool, names: &[&str]) -> Opt
         .or((is_main_possible && is_entered).then_some(0))
 }
 
-fn list(ui: &mut Ui, add_rows: impl FnOnce(&mut Ui)) {
+pub(crate) fn list(ui: &mut Ui, add_rows: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical()
         .id_salt("list")
         .max_height(LIST_HEIGHT)
@@ -130,7 +133,7 @@ fn bare_field(ui: &mut Ui, name: &str, text: &mut String, hint: &str) -> Respons
     }
     let edit = TextEdit::singleline(text)
         .id(id)
-        .hint_text(hint)
+        .hint_text(crate::widgets::hint(hint))
         .desired_width(f32::INFINITY)
         .margin(FIELD_MARGIN)
         .return_key(None);

@@ -29,12 +29,10 @@ impl Dialog for UnsavedChanges {
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         ui.heading("Save your work first?");
         files(ui, &context.unsaved);
-        let is_leaving = match choice(ui, true, &["Save", "Discard changes", "Cancel"])? {
-            0 => context.save(),
-            answer => answer == 1,
-        };
-        if is_leaving {
-            context.requests.push(Request::Leave(self.0));
+        match choice(ui, true, &["Save", "Discard changes", "Cancel"])? {
+            0 => context.save(Some(self.0)),
+            1 => context.requests.push(Request::Leave(self.0)),
+            _ => {}
         }
         Some(())
     }

@@ -3,11 +3,14 @@
 mod style;
 mod views;
 
-use egui_dock::{DockState, NodeIndex};
+use egui_dock::{DockState, Node, NodeIndex};
 use playbench_core::Address;
 pub(crate) use views::Views;
 
 use crate::tab::Tab;
+
+/// How much of the height is left to the documents once Search or Changes is asked for.
+const MAX_SHARE_ABOVE_PANEL: f32 = 0.6;
 
 pub(crate) type DockLayout = DockState<Tab>;
 
@@ -18,7 +21,7 @@ fn default_layout(has_games: bool) -> DockLayout {
     if has_games {
         [middle, _] = tree.split_right(middle, 0.6, vec![Tab::Play]);
     }
-    tree.split_below(middle, 0.84, vec![Tab::Problems]);
+    tree.split_below(middle, 0.84, vec![Tab::Problems, Tab::Changes, Tab::Search]);
     layout
 }
 
@@ -73,6 +76,32 @@ impl Dock {
         }
     }
 
+    /// Brings a panel that stands beside Problems to the front, with room for a list.
+    pub(crate) fn open_panel(&mut self, tab: Tab) {
+        if self.layout.find_tab(&tab).is_none() {
+            if let Some(path) = self.layout.find_tab(&Tab::Problems) {
+                self.layout.set_focused_node_and_surface(path.node_path());
+            }
+            self.layout.push_to_focused_leaf(tab.clone());
+        }
+        if let Some(path) = self
+            .layout
+            .find_tab(&tab)
+            .filter(|path| path.node.is_right())
+            && let Some(parent) = path.node.parent()
+            && let Node::Vertical(split) = &mut self.layout[path.surface][parent]
+        {
+            split.fraction = split.fraction.min(MAX_SHARE_ABOVE_PANEL);
+        }
+        self.open(tab);
+    }
+
+    /// The open documents.
+    pub(crate) fn documents(&self) -> Vec<Tab> {
+        let tabs = self.layout.iter_all_tabs().map(|(_, tab)| tab);
+        tabs.filter(|tab| tab.is_document()).cloned().collect()
+    }
+
     fn add(&mut self, tab: Tab) {
         let is_spare = |own: &Tab| *own == Tab::Start || Some(own) == self.preview_tab.as_ref();
         if tab.is_document()
@@ -97,7 +126,12 @@ impl Dock {
             tab.is_document()
                 && !matches!(
                     tab,
-                    Tab::Table(_) | Tab::Type(_) | Tab::Translations | Tab::Balance(_)
+                    Tab::Table(_)
+                        | Tab::Type(_)
+                        | Tab::Graph(_)
+                        | Tab::Manual
+                        | Tab::Translations
+                        | Tab::Balance(_)
                 )
         });
     }

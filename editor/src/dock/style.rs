@@ -14,7 +14,7 @@ pub(super) fn style(ui: &Ui) -> egui_dock::Style {
     };
     style.tab_bar.bg_fill = bar;
     style.tab_bar.hline_color = colors.line;
-    style.tab_bar.height = 28.0;
+    style.tab_bar.height = 30.0;
     style.tab_bar.corner_radius = 0.into();
     style.main_surface_border_rounding = 0.into();
     style.separator.color_idle = colors.line;

@@ -6,15 +6,18 @@ use egui::{Id, Rangef, Response, Ui, WidgetText};
 use egui_dock::{DockArea, TabViewer};
 use playbench_core::{Address, Project, ProjectPath};
 use playbench_ui::Icon;
+use playbench_ui::theme::hue_in;
 use playbench_ui::widgets::{labelled_button, with_icon};
 
 use super::Dock;
 use super::style::style;
 use crate::balance::BalanceView;
-use crate::context::{EditorContext, PluginViews, Plugins};
+use crate::collection_graph::CollectionGraph;
+use crate::context::{Command, CommandTarget, EditorContext, PluginViews, Plugins, Request};
 use crate::designer;
-use crate::dialogs::NameCollection;
-use crate::panels::{self, PlayPanel, ProjectTree};
+use crate::dialogs::{ImportDialog, NameCollection};
+use crate::help::Manual;
+use crate::panels::{ChangesPanel, PlayPanel, ProblemsPanel, ProjectTree, SearchPanel};
 use crate::record::RecordView;
 use crate::source::SourceView;
 use crate::tab::Tab;
@@ -28,6 +31,11 @@ pub(crate) struct Views {
     pub(crate) play: PlayPanel,
     pub(crate) plugin_views: PluginViews,
     pub(crate) tables: HashMap<String, TableView>,
+    pub(crate) graphs: HashMap<String, CollectionGraph>,
+    pub(crate) search: SearchPanel,
+    changes: ChangesPanel,
+    problems: ProblemsPanel,
+    manual: Manual,
     translations: Translations,
     pub(crate) balances: HashMap<String, BalanceView>,
     pub(crate) records: HashMap<Address, RecordView>,
@@ -41,6 +49,11 @@ impl Views {
             play: PlayPanel::new(plugins.clone()),
             plugin_views: PluginViews::new(plugins),
             tables: HashMap::new(),
+            graphs: HashMap::new(),
+            search: SearchPanel::default(),
+            changes: ChangesPanel::default(),
+            problems: ProblemsPanel::default(),
+            manual: Manual::default(),
             translations: Translations::default(),
             balances: HashMap::new(),
             records: HashMap::new(),
@@ -56,7 +69,6 @@ impl Dock {
             views,
             current: self.current.clone(),
             current_button: None,
-            closed: None,
         };
         let area = DockArea::new(&mut self.layout)
             .style(style(ui))
@@ -70,15 +82,6 @@ impl Dock {
         {
             self.reveal(button);
             ui.request_repaint();
-        }
-        if let Some(tab) = viewer.closed {
-            // Bots must not play on for a tab that is gone.
-            if let Tab::Balance(game) = &tab
-                && let Some(view) = views.balances.get_mut(game)
-            {
-                view.cancel();
-            }
-            self.close(&tab);
         }
         self.find_current();
     }
@@ -96,6 +99,7 @@ impl Dock {
 }
 
 fn start(ui: &mut Ui, context: &mut EditorContext) {
+    ImportDialog::take_paste(ui, context, None);
     if context.workspace.project().collections().next().is_some() {
         return placeholder(
             ui,
@@ -107,9 +111,14 @@ fn start(ui: &mut Ui, context: &mut EditorContext) {
         ui.heading("What is your game made of?");
         ui.weak("A collection holds records of one type: items, recipes, levels.");
         ui.add_space(8.0);
+        ui.spacing_mut().button_padding = [18.0, 10.0].into();
         if labelled_button(ui, Icon::Plus, "Make a collection").clicked() {
             context.open_dialog(NameCollection::default());
         }
+        if labelled_button(ui, Icon::Download, "Import a sheet").clicked() {
+            context.open_dialog(ImportDialog::new(None, None));
+        }
+        ui.weak("Or copy rows with their header in a spreadsheet, and press Ctrl+V here.");
     });
 }
 
@@ -130,7 +139,6 @@ struct Viewer<'a> {
     views: &'a mut Views,
     current: Option<Tab>,
     current_button: Option<Rangef>,
-    closed: Option<Tab>,
 }
 
 impl TabViewer for Viewer<'_> {
@@ -150,13 +158,27 @@ impl TabViewer for Viewer<'_> {
                 Icon::ListChecks,
                 &format!("Problems ({})", self.context.findings.len()),
             ),
+            Tab::Search => with_icon(Icon::Search, "Search"),
+            Tab::Changes => match self
+                .context
+                .unsaved_changes()
+                .map_or(0, |(changes, _)| changes.differences.len())
+            {
+                0 => with_icon(Icon::GitCompare, "Changes"),
+                count => with_icon(Icon::GitCompare, &format!("Changes ({count})")),
+            },
+            Tab::Manual => with_icon(Icon::BookOpen, "Manual"),
+            Tab::Graph(name) => with_icon(Icon::Workflow, &format!("{name}: graph")),
+            Tab::Record(address) if self.context.is_unsaved(address) => {
+                format!("{} •", title_of(self.context.workspace.project(), address))
+            }
             Tab::Play => with_icon(Icon::Gamepad2, "Game"),
             Tab::Start => "Start".to_owned(),
             Tab::Record(address) => title_of(self.context.workspace.project(), address),
             Tab::Page { name, .. } => name.clone(),
             Tab::Source(path) => with_icon(Icon::Code, path.name()),
             Tab::Table(name) => with_icon(Icon::Table, name),
-            Tab::Type(name) => with_icon(Icon::Shapes, name),
+            Tab::Type(name) => with_icon(Icon::Shapes, &format!("{name}: fields")),
             Tab::Balance(game) => with_icon(Icon::Scale, &format!("Balance: {game}")),
             Tab::Translations => with_icon(Icon::Languages, "Translations"),
         }
@@ -175,7 +197,15 @@ impl TabViewer for Viewer<'_> {
             Tab::Project => views
                 .tree
                 .show(ui, context, &views.plugin_views, current.as_ref()),
-            Tab::Problems => panels::problems(ui, context),
+            Tab::Problems => views.problems.show(ui, context, current.as_ref()),
+            Tab::Search => views.search.show(ui, context),
+            Tab::Changes => views.changes.show(ui, context),
+            Tab::Manual => views.manual.show(ui, context),
+            Tab::Graph(name) => views
+                .graphs
+                .entry(name.clone())
+                .or_default()
+                .show(ui, context, name),
             Tab::Play => views.play.show(ui, context),
             Tab::Start => start(ui, context),
             Tab::Table(name) => views
@@ -213,6 +243,50 @@ impl TabViewer for Viewer<'_> {
         if self.current.as_ref() == Some(tab) {
             self.current_button = Some(response.rect.x_range());
         }
+        let project = self.context.workspace.project();
+        let collection = match &*tab {
+            Tab::Record(address) => Some(address.collection()),
+            other => other.collection(),
+        };
+        if let Some(position) = project
+            .collections()
+            .position(|own| Some(own.name.as_str()) == collection)
+        {
+            let color = hue_in(response.ctx.theme(), position);
+            let stripe = response
+                .rect
+                .with_max_y(response.rect.top() + 3.0)
+                .shrink2([2.0, 0.0].into());
+            response
+                .ctx
+                .layer_painter(response.layer_id)
+                .with_clip_rect(response.interact_rect)
+                .rect_filled(stripe, 1, color);
+        }
+        // These panels get room for a list.
+        let command = match tab {
+            Tab::Search => Some(Command::FindInProject),
+            Tab::Changes => Some(Command::Changes),
+            _ => None,
+        };
+        if let Some(command) = command.filter(|_| response.clicked()) {
+            self.context
+                .requests
+                .push(Request::Run(command, CommandTarget::default()));
+        }
+        if tab.is_document() {
+            response.context_menu(|ui| {
+                if ui.button("Close").clicked() {
+                    self.context.requests.push(Request::Close(tab.clone()));
+                }
+                if ui.button("Close the others").clicked() {
+                    let close = Request::Run(Command::CloseOtherTabs, CommandTarget::default());
+                    self.context
+                        .requests
+                        .extend([Request::Open(tab.clone()), close]);
+                }
+            });
+        }
     }
 
     fn is_closeable(&self, tab: &Tab) -> bool {
@@ -220,7 +294,7 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn on_close(&mut self, tab: &mut Tab) -> egui_dock::tab_viewer::OnCloseResponse {
-        self.closed = Some(tab.clone());
+        self.context.requests.push(Request::Close(tab.clone()));
         egui_dock::tab_viewer::OnCloseResponse::Ignore
     }
 

@@ -8,8 +8,9 @@ use playbench_ui::theme::colors;
 use playbench_ui::widgets::{icon_button, with_icon};
 use serde_json::{Map, Value as Json};
 
+use super::list_table::TableColumns;
 use super::scalars::NUMBER_WIDTH;
-use super::{FormValue, RecordForm, pick_record};
+use super::{FormValue, RecordForm};
 
 /// A form shows this many items of a list or map. The source view has the rest.
 pub(super) const MAX_SHOWN_ITEMS: usize = 300;
@@ -135,7 +136,8 @@ impl RecordForm<'_> {
         } else {
             Layout::top_down(Align::Min)
         };
-        self.is_compact = is_one_line && room < NUMBER_ROOM;
+        let was_compact =
+            std::mem::replace(&mut self.is_compact, is_one_line && room < NUMBER_ROOM);
         ui.allocate_ui_with_layout(vec2(ui.available_width(), 0.0), layout, |ui| {
             for (index, (step, value)) in parts.into_iter().enumerate() {
                 let Some(shape) = self.schema.part(whole.shape, &step) else {
@@ -157,7 +159,7 @@ impl RecordForm<'_> {
                 });
             }
         });
-        self.is_compact = false;
+        self.is_compact = was_compact;
     }
 
     /// The fields that the schema welcomes without naming them, but for the one that is a grid.
@@ -232,6 +234,10 @@ impl RecordForm<'_> {
         length: &Length,
         items: &[Json],
     ) {
+        let columns = self.table_columns(ui, shape, items);
+        if let Some(columns) = &columns {
+            columns.header(ui);
+        }
         for (index, value) in items.iter().enumerate().take(MAX_SHOWN_ITEMS) {
             let address = list.address.item(index);
             let row = ui
@@ -245,8 +251,8 @@ impl RecordForm<'_> {
                                 shape,
                                 value,
                             },
-                            index,
-                            items.len() > *length.start(),
+                            (index, items.len() > *length.start()),
+                            columns.as_ref(),
                         );
                     })
                 })
@@ -283,14 +289,35 @@ impl RecordForm<'_> {
                 egui::Button::new(with_icon(Icon::Plus, "Add")),
             )
             .accessible_name(format!("Add to {}", list.name()));
-        let added = match self.schema[shape].role() {
-            Role::Reference(collection) => pick_record(self.project, &add, collection)
-                .map(|id| self.schema.key_value(shape, &id)),
-            _ => (add.clicked()).then(|| Ok(self.starting_part(shape, items.last()))),
-        };
-        if let Some(value) = added {
+        if let Role::Reference(collection) = self.schema[shape].role() {
+            self.pick_or_create(
+                &add,
+                "Add to",
+                list.address,
+                collection,
+                |edit, schema, id| {
+                    edit.insert(list.address, items.len(), &schema.key_value(shape, id)?)
+                },
+            );
+        } else if let Form::Struct { fields, .. } = &self.schema[shape].form
+            && let Some(first) = fields.first()
+            && let Form::String {
+                role: Role::Reference(collection),
+                ..
+            } = &self.schema[first.shape].form
+        {
+            let (mut value, mut is_added) = (self.initial_value(shape), false);
+            self.pick_or_create(&add, "Add to", list.address, collection, |edit, _, id| {
+                (value[&first.name], is_added) = (id.into(), true);
+                edit.insert(list.address, items.len(), &value)
+            });
+            if is_added {
+                self.context.wants_keyboard = Some(list.address.item(items.len()));
+            }
+        } else if add.clicked() {
+            let value = self.starting_part(shape, items.last());
             self.edit("Add to", list.address, |edit| {
-                edit.insert(list.address, items.len(), &value?)
+                edit.insert(list.address, items.len(), &value)
             });
         }
     }
@@ -300,20 +327,20 @@ impl RecordForm<'_> {
         ui: &mut Ui,
         list: FormValue<'_>,
         item: FormValue<'_>,
-        index: usize,
-        is_removable: bool,
+        (index, is_removable): (usize, bool),
+        columns: Option<&TableColumns<'_>>,
     ) {
         let grip = egui::Button::new(RichText::new(Icon::GripVertical.unicode()).weak())
             .frame(false)
             .min_size(vec2(14.0, ui.spacing().interact_size.y))
-            .sense(Sense::click_and_drag());
+            .sense(Sense::CLICK | Sense::DRAG);
         let grip = ui
             .add(grip)
             .accessible_name(format!("Move {}", item.name()))
             .on_hover_text("Drag to reorder")
             .on_hover_cursor(egui::CursorIcon::Grab);
         // Groups of the same fields look alike, so they are counted.
-        if matches!(self.schema[item.shape].form, Form::Struct { .. }) {
+        if columns.is_none() && matches!(self.schema[item.shape].form, Form::Struct { .. }) {
             ui.painter().text(
                 grip.rect.center_bottom(),
                 egui::Align2::CENTER_TOP,
@@ -343,7 +370,10 @@ impl RecordForm<'_> {
                 }
             }
         });
-        beside_buttons(ui, 1, |ui| self.value(ui, item));
+        match columns {
+            Some(columns) => self.table_row(ui, columns, item),
+            None => beside_buttons(ui, 1, |ui| self.value(ui, item)),
+        }
         if is_removable && icon_button(ui, Icon::X, &format!("Remove {}", item.name())).clicked() {
             self.edit("Remove", item.address, |edit| edit.remove(item.address));
         }

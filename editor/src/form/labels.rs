@@ -80,6 +80,13 @@ fn width_for(value: &Json) -> f32 {
             .fold(SCALAR_WIDTH, f32::max)
     };
     match value {
+        // A list of groups is a table, where that fits.
+        Json::Array(items)
+            if let Some(Json::Object(fields)) = items.first()
+                && fields.len() > 1 =>
+        {
+            ITEM_WIDTH + SCALAR_WIDTH * fields.len() as f32
+        }
         Json::Array(items) if !items.is_empty() => ITEM_WIDTH + widest(&mut items.iter()),
         // What a variant holds stands under its name.
         Json::Object(fields)

@@ -4,7 +4,9 @@ mod free_form;
 mod groups;
 mod keys;
 mod labels;
+mod list_table;
 mod maps;
+mod notes;
 mod optional;
 mod pickers;
 mod scalars;
@@ -15,6 +17,7 @@ pub(crate) use keys::KeyControls;
 use labels::Labels;
 pub use pickers::pick_record;
 pub(crate) use pickers::{pick_among, pick_asset};
+use playbench_authoring::comparison::value_in_words;
 use playbench_authoring::{EditError, Transaction};
 use playbench_core::project::{LocatedValue, Record, VALUE_COLUMN};
 use playbench_core::schema::{Field, Form, Notation, Role, Schema, ShapeId, TypedNode};
@@ -23,7 +26,7 @@ use playbench_ui::theme::colors;
 use serde_json::Value as Json;
 
 use crate::context::{BalanceRequest, EditorContext, Request};
-use crate::widgets::{finding_note, prose};
+use crate::widgets::prose;
 
 /// The fields that Playbench itself reads and that few records need. They are folded away at the end.
 pub(crate) const ADVANCED_FIELDS: [&str; 2] = ["was", "allow"];
@@ -42,16 +45,9 @@ impl FormValue<'_> {
         if self.address.steps().is_empty() {
             VALUE_COLUMN.to_owned()
         } else {
-            path_of(self.address)
+            self.address.path()
         }
     }
-}
-
-/// What follows a record's id in an address: `footprint.width`.
-pub(crate) fn path_of(address: &Address) -> String {
-    String::from_iter(address.steps().iter().map(ToString::to_string))
-        .trim_start_matches('.')
-        .to_owned()
 }
 
 /// The form of a record, or of a part of one, made from its schema. It is built anew for each frame.
@@ -128,7 +124,6 @@ impl<'a> RecordForm<'a> {
             ui.add_space(4.0);
             return self.value(ui, whole);
         }
-        self.notes(ui, &address, false);
         ui.add_space(4.0);
         let grid = self
             .record
@@ -145,6 +140,8 @@ impl<'a> RecordForm<'a> {
             fields.partition(|field| ADVANCED_FIELDS.contains(&field.name.as_str()));
         self.fields(ui, &address, &basic, &value);
         self.other_fields(ui, whole, grid);
+        self.computed_fields(ui);
+        self.notes(ui, &address, false);
         if !advanced.is_empty() {
             let is_wanted = self.reveal.as_ref().is_some_and(|wanted| {
                 advanced
@@ -155,6 +152,38 @@ impl<'a> RecordForm<'a> {
                 egui::CollapsingHeader::new(RichText::new("Former ids and waived warnings").weak())
                     .open(is_wanted.then_some(true));
             header.show_unindented(ui, |ui| self.fields(ui, &address, &advanced, &value));
+        }
+    }
+
+    fn computed_fields(&mut self, ui: &mut Ui) {
+        let (project, evaluation) = (self.project, self.context.evaluation());
+        let collection = &self.record.collection().name;
+        let stored = self.schema.fields().iter().map(|field| field.name.as_str());
+        let names = stored
+            .filter(|name| !ADVANCED_FIELDS.contains(name))
+            .chain(project.formulas().computed_names(collection));
+        let labels = Labels::fitting(ui, names.map(humanize));
+        for (name, formula) in project
+            .formulas()
+            .computed
+            .get(collection)
+            .into_iter()
+            .flatten()
+        {
+            let value = evaluation
+                .as_ref()
+                .and_then(|own| own.value(self.record, name))
+                .unwrap_or_default();
+            let address = self.record.address().field(name);
+            labels.row(ui, &address, &humanize(name), &Json::Null, |ui| {
+                let line = ui.horizontal(|ui| {
+                    ui.colored_label(colors(ui).accent, value_in_words(None, &value));
+                    ui.add(
+                        egui::Label::new(RichText::new(format!("= {formula}")).weak()).truncate(),
+                    );
+                });
+                self.mark(ui, line.response.rect, &address, true);
+            });
         }
     }
 
@@ -222,7 +251,7 @@ impl<'a> RecordForm<'a> {
                         },
                         field,
                     );
-                    self.notes(ui, &address, true);
+                    self.mark(ui, ui.min_rect(), &address, true);
                 }
             },
         );
@@ -259,10 +288,8 @@ impl<'a> RecordForm<'a> {
 
     /// Shows a value with its findings, and brings it into view if that was asked for.
     fn value(&mut self, ui: &mut Ui, slot: FormValue<'_>) {
-        let shown = ui.vertical(|ui| {
-            let has_parts = self.widget(ui, slot);
-            self.notes(ui, slot.address, !has_parts);
-        });
+        let shown = ui.vertical(|ui| self.widget(ui, slot));
+        self.mark(ui, shown.response.rect, slot.address, !shown.inner);
         // Parts are drawn first, so the innermost value that holds the wanted one takes it.
         if self
             .reveal
@@ -305,17 +332,6 @@ impl<'a> RecordForm<'a> {
         false
     }
 
-    /// The findings at `address`, and with `is_deep` those in its parts.
-    fn notes(&self, ui: &mut Ui, address: &Address, is_deep: bool) {
-        let findings = self
-            .context
-            .findings_in(address)
-            .filter(|finding| is_deep || finding.address.as_ref() == Some(address));
-        for finding in findings {
-            finding_note(ui, finding);
-        }
-    }
-
     fn initial_value(&self, shape: ShapeId) -> Json {
         self.project.initial_value(self.schema, shape)
     }
@@ -340,6 +356,12 @@ impl<'a> RecordForm<'a> {
 
 /// A name from a schema as a designer would write it: `two_stars` and `TwoStars` are "Two stars".
 pub fn humanize(name: &str) -> String {
+    // `DPS` and `Choice_A` are as someone has headed a column.
+    if name.starts_with(char::is_uppercase)
+        && (name.contains('_') || !name.contains(char::is_lowercase))
+    {
+        return name.replace('_', " ");
+    }
     let words = capitalised(heck::ToSnakeCase::to_snake_case(name).replace('_', " "));
     if words.is_empty() {
         name.to_owned()

@@ -1,7 +1,7 @@
 //! The widgets for values that may be absent: options, however nested, and fields that are left out.
 
 use egui::{Checkbox, Ui};
-use playbench_core::schema::{Field, Form, ShapeId};
+use playbench_core::schema::{Field, Form, Role, ShapeId};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::icon_button;
@@ -9,6 +9,7 @@ use serde_json::Value as Json;
 
 use super::groups::beside_buttons;
 use super::{FormValue, RecordForm};
+use crate::widgets::pointer_button;
 
 impl RecordForm<'_> {
     /// How many `Some`s stand around a value, be they written or implied.
@@ -41,6 +42,14 @@ impl RecordForm<'_> {
             }
             return false;
         }
+        // A reference is set by picking its record, which no starting value could stand for.
+        if !is_set
+            && depth == 0
+            && let Role::Reference(collection) = self.schema[slot.shape].role()
+        {
+            self.reference(ui, slot, collection);
+            return false;
+        }
         if !is_set {
             let words = if depth == 0 {
                 "Not set"
@@ -56,7 +65,13 @@ impl RecordForm<'_> {
                 _ => self.widget(ui, slot),
             });
             let verb = if depth == 0 { "Clear" } else { "Empty" };
-            if icon_button(ui, Icon::X, &format!("{verb} {}", slot.name())).clicked() {
+            // In a row of a list, the × is that of the row.
+            let icon = if self.is_compact {
+                Icon::Eraser
+            } else {
+                Icon::X
+            };
+            if pointer_button(ui, icon, &format!("{verb} {}", slot.name())) {
                 self.clear(slot, depth);
             }
             has_parts

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use egui::{Button, Key, Popup, PopupCloseBehavior, Response, ScrollArea, TextEdit, Ui};
+use playbench_authoring::{EditError, Transaction, new_id_error};
 use playbench_core::project::Record;
-use playbench_core::schema::Role;
+use playbench_core::schema::{Role, Schema};
 use playbench_core::{Address, Project};
 use playbench_ui::Icon;
 use playbench_ui::art::Picture;
@@ -14,7 +15,8 @@ use serde_json::Value as Json;
 use super::scalars::TEXT_WIDTH;
 use super::{FormValue, RecordForm};
 use crate::context::Request;
-use crate::widgets::{combo_box, small_art};
+use crate::new_ids::lone_record;
+use crate::widgets::{combo_box, hint, pointer_button, small_art, text_width};
 
 const ROW_HEIGHT: f32 = 26.0;
 pub(super) const PICKER_WIDTH: f32 = 170.0;
@@ -32,6 +34,16 @@ fn search(
     button: &Response,
     candidates: impl FnOnce() -> Vec<Candidate>,
 ) -> Option<String> {
+    search_or_create(project, button, None, candidates)
+}
+
+/// Like [`search`]. With a collection, what is typed can be picked too, as the id of a new record of that.
+fn search_or_create(
+    project: &Project,
+    button: &Response,
+    collection: Option<&str>,
+    candidates: impl FnOnce() -> Vec<Candidate>,
+) -> Option<String> {
     let popup = Popup::from_toggle_button_response(button)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
         .width(260.0);
@@ -42,18 +54,40 @@ fn search(
             .unwrap_or_default();
         ui.add(
             TextEdit::singleline(&mut query)
-                .hint_text("Search")
+                .hint_text(hint(if collection.is_some() {
+                    "Search, or type a new id"
+                } else {
+                    "Search"
+                }))
                 .desired_width(f32::INFINITY)
                 .return_key(None),
         )
         .accessible_name("Search")
         .request_focus();
         let wanted = query.to_lowercase();
+        let mut found = candidates();
+        let longest = found.iter().max_by_key(|candidate| candidate.name.len());
+        let width = longest.map_or(0.0, |longest| text_width(ui, &longest.name) + 60.0);
+        ui.set_min_width(width.min(0.8 * ui.content_rect().width()));
+        found.retain(|candidate| candidate.name.to_lowercase().contains(&wanted));
+        // Enter takes the first, which must be the very one that is typed if there is such.
+        if let Some(exact) = found
+            .iter()
+            .position(|candidate| candidate.name.to_lowercase() == wanted)
+        {
+            found[..=exact].rotate_right(1);
+        }
+        let id = query.trim();
+        if let Some(collection) = collection.filter(|name| {
+            lone_record(project, name).is_none() && new_id_error(project, name, id).is_none()
+        }) {
+            found.push(Candidate {
+                value: id.to_owned(),
+                name: format!("Create {id} in {collection}"),
+                art: None,
+            });
+        }
         ui.data_mut(|data| data.insert_temp(button.id, query));
-        let found: Vec<Candidate> = candidates()
-            .into_iter()
-            .filter(|candidate| candidate.name.to_lowercase().contains(&wanted))
-            .collect();
         let mut picked = found
             .first()
             .filter(|_| !button.clicked() && ui.input(|input| input.key_pressed(Key::Enter)));
@@ -139,26 +173,72 @@ pub(crate) fn pick_asset(project: &Project, button: &Response, role: &Role) -> O
 }
 
 impl RecordForm<'_> {
+    /// Has `put` use the id that is picked from the list under `button`. One that is new gets its record in the same step.
+    pub(super) fn pick_or_create(
+        &mut self,
+        button: &Response,
+        verb: &str,
+        address: &Address,
+        collection: &str,
+        put: impl FnOnce(&mut Transaction, &Schema, &str) -> Result<(), EditError>,
+    ) {
+        let (project, schema) = (self.project, self.schema);
+        if let Some(id) = search_or_create(project, button, Some(collection), || {
+            records(project, collection)
+        }) {
+            let target = Address::new(collection, &id);
+            self.edit(verb, address, |edit| {
+                if project.record(&target).is_none() {
+                    edit.create(&target)?;
+                }
+                put(edit, schema, &id)
+            });
+        }
+    }
+
     pub(super) fn reference(&mut self, ui: &mut Ui, slot: FormValue<'_>, collection: &str) {
-        let id = &self.schema.key_name(slot.shape, slot.value);
+        let id = Some(self.schema.key_name(slot.shape, slot.value))
+            .filter(|id| !id.is_empty() && !slot.value.is_null());
         ui.horizontal(|ui| {
-            let target = self.project.record(&Address::new(collection, id));
+            let target = id
+                .as_ref()
+                .and_then(|id| self.project.record(&Address::new(collection, id)));
+            let shown = id.as_deref().unwrap_or(if slot.value.is_null() {
+                "Not set"
+            } else {
+                "Choose…"
+            });
             let button = with_art(
                 ui,
                 self.project,
                 target.and_then(|record| record.art()).as_deref(),
-                id,
+                shown,
             )
             .right_text(Icon::ChevronDown.unicode().to_string());
+            let room = (ui.available_width() - 34.0).max(60.0);
+            let size = [
+                if self.is_compact {
+                    room
+                } else {
+                    PICKER_WIDTH.min(room)
+                },
+                0.0,
+            ];
             let button = ui
-                .add(button.min_size([PICKER_WIDTH.min(ui.available_width() - 34.0), 0.0].into()))
+                .allocate_ui([room, ui.spacing().interact_size.y].into(), |ui| {
+                    ui.add(button.min_size(size.into()))
+                })
+                .inner
                 .accessible_name(slot.name());
-            if let Some(id) = pick_record(self.project, &button, collection) {
-                let value = self.schema.key_value(slot.shape, &id);
-                self.edit("Set", slot.address, |edit| edit.set(slot.address, &value?));
-            }
+            self.pick_or_create(
+                &button,
+                "Set",
+                slot.address,
+                collection,
+                |edit, schema, id| edit.set(slot.address, &schema.key_value(slot.shape, id)?),
+            );
             if let Some(target) = target
-                && icon_button(ui, Icon::ArrowUpRight, &format!("Go to {id}")).clicked()
+                && pointer_button(ui, Icon::ArrowUpRight, &format!("Go to {shown}"))
             {
                 self.context.requests.push(Request::Show(target.address()));
             }
@@ -244,12 +324,14 @@ pub(super) fn drop_down<'a, T>(
 
 /// The id that is picked from the list that `button` opens.
 pub fn pick_record(project: &Project, button: &Response, collection: &str) -> Option<String> {
+    search(project, button, || records(project, collection))
+}
+
+fn records(project: &Project, collection: &str) -> Vec<Candidate> {
     let candidate = |record: Record<'_>| Candidate {
         value: record.id().to_owned(),
         name: record.id().to_owned(),
         art: record.art(),
     };
-    search(project, button, || {
-        project.records(collection).map(candidate).collect()
-    })
+    project.records(collection).map(candidate).collect()
 }

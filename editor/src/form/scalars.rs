@@ -2,24 +2,29 @@
 
 use std::fmt::Display;
 
-use egui::{Key, Modifiers, RichText, TextEdit, Ui};
+use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditState;
+use egui::{Key, Modifiers, Response, RichText, TextEdit, Ui};
+use playbench_authoring::sheets::{DecimalMark, read_cell};
 use playbench_core::Color;
-use playbench_core::schema::{Bounds, ValueError, parse_color};
+use playbench_core::schema::{Bounds, parse_color};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::icon_button;
 use serde_json::{Number, Value as Json};
 
+use super::notes::MARK_WIDTH;
 use super::{FormValue, RecordForm};
-use crate::widgets::FIELD_MARGIN;
+use crate::widgets::{FIELD_MARGIN, pointer_button};
 
 pub(super) const NUMBER_WIDTH: f32 = 84.0;
-pub(super) const TEXT_WIDTH: f32 = 320.0;
+/// Longer lines are hard to read.
+pub(super) const TEXT_WIDTH: f32 = 760.0;
 
 /// As much of `width` as there is room for. A field that has none is scrolled to, rather than squeezed out of sight.
 fn fitted(ui: &Ui, width: f32) -> f32 {
     width
-        .min(ui.available_width() - 12.0)
+        .min(ui.available_width() - MARK_WIDTH)
         .max(NUMBER_WIDTH.min(width))
 }
 
@@ -33,9 +38,23 @@ struct TypedText {
     text: String,
     /// The value that the field last read or wrote. If the value is another, someone else has changed it.
     value: Json,
+    /// Whether the click that gave the field the keyboard is over.
+    is_entered: bool,
 }
 
 impl RecordForm<'_> {
+    fn typing_in(&mut self, field: &Response, slot: FormValue<'_>) {
+        if self
+            .context
+            .wants_keyboard
+            .take_if(|new| slot.address.is_within(new))
+            .is_some()
+        {
+            field.request_focus();
+        }
+        self.context.typing_in(field);
+    }
+
     /// A field that writes each time its text is a value. While it is not, it says why, and the value
     /// is what it was before the typing began.
     /// Returns whether it has the keyboard.
@@ -54,6 +73,7 @@ impl RecordForm<'_> {
         let mut draft = draft.unwrap_or_else(|| TypedText {
             text: shown.to_owned(),
             value: slot.value.clone(),
+            is_entered: false,
         });
         let field = ui
             .add(
@@ -63,7 +83,20 @@ impl RecordForm<'_> {
                     .margin(FIELD_MARGIN),
             )
             .accessible_name(slot.name());
-        self.context.typing_in(&field);
+        self.typing_in(&field, slot);
+        // As in a spreadsheet, what is typed after Tab, or after a first click on a number, replaces the value.
+        let was_entered = draft.is_entered;
+        draft.is_entered = field.has_focus() && !field.is_pointer_button_down_on() || was_entered;
+        if field.gained_focus() && !field.hovered()
+            || field.clicked() && !was_entered && slot.value.is_number()
+        {
+            let mut state = TextEditState::default();
+            let [start, end] = [0, draft.text.chars().count()].map(CCursor::new);
+            state
+                .cursor
+                .set_char_range(Some(CCursorRange::two(start, end)));
+            state.store(ui.ctx(), id);
+        }
         match parse(&draft.text) {
             Ok(value) if field.changed() => {
                 self.set(slot, &value, Some(id));
@@ -101,12 +134,9 @@ impl RecordForm<'_> {
                     slot,
                     &slot.value.to_string(),
                     NUMBER_WIDTH,
-                    |text| match schema.parse(slot.shape, text)? {
-                        number @ Json::Number(_) => Ok(number),
-                        _ => Err(ValueError::WrongType {
-                            expected: "a number",
-                            found: text.to_owned(),
-                        }),
+                    |text| match schema.parse(slot.shape, text) {
+                        Ok(number @ Json::Number(_)) => Ok(number),
+                        _ => read_cell(schema, slot.shape, text, DecimalMark::Usual('.')),
                     },
                 );
             for (sign, icon, verb, key) in [
@@ -116,7 +146,7 @@ impl RecordForm<'_> {
                 let by_key =
                     has_focus && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
                 let name = format!("{verb} {}", slot.name());
-                if !self.is_compact && icon_button(ui, icon, &name).clicked() || by_key {
+                if !self.is_compact && pointer_button(ui, icon, &name) || by_key {
                     self.set(slot, &stepped(sign), Some(ui.scope_id()));
                 }
             }
@@ -176,7 +206,7 @@ impl RecordForm<'_> {
             .desired_width(fitted(ui, TEXT_WIDTH))
             .margin(FIELD_MARGIN);
         let field = ui.add(field).accessible_name(slot.name());
-        self.context.typing_in(&field);
+        self.typing_in(&field, slot);
         if field.changed() {
             self.set(slot, &text.into(), Some(field.id));
         }
@@ -221,9 +251,13 @@ impl RecordForm<'_> {
                         .monospace(),
                 );
             } else {
-                self.entry(ui, slot, &source, TEXT_WIDTH - 40.0, |text| {
-                    schema.parse(slot.shape, text)
-                });
+                self.entry(
+                    ui,
+                    slot,
+                    &source,
+                    TEXT_WIDTH.min(ui.available_width() - 60.0),
+                    |text| schema.parse(slot.shape, text),
+                );
             }
             if schema.parse(slot.shape, &source).is_err()
                 && icon_button(

@@ -25,13 +25,10 @@ impl Painter {
         let painter = ui.painter();
         let colors = colors(ui);
         let view = ui.clip_rect();
-        let preview = self.stroke.as_ref().map(|stroke| {
-            stroke.applied(
-                target.grid,
-                target.palette,
-                ui.input(|input| input.modifiers.shift),
-            )
-        });
+        let preview = self
+            .stroke
+            .as_ref()
+            .map(|stroke| target.stroked(stroke, ui.input(|input| input.modifiers.shift)));
         let grid = preview
             .as_ref()
             .or(overlay.shown.as_ref())

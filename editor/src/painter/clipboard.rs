@@ -13,16 +13,11 @@ use crate::context::GridPlugin;
 impl Painter {
     /// Copy, cut, paste, delete and select all. Tiles are copied as their game writes them, or else as
     /// a spreadsheet does. Both can be pasted.
-    pub(super) fn read_editing_keys(
-        &mut self,
-        ui: &Ui,
-        target: &mut PaintTarget<'_>,
-        plugin: Option<&dyn GridPlugin>,
-    ) {
+    pub(super) fn read_editing_keys(&mut self, ui: &Ui, target: &mut PaintTarget<'_>) {
         let whole = Area::at([0, 0], target.grid.size());
         let palette = target.palette;
         for event in ui.input(|input| input.events.clone()) {
-            let mut grid = target.grid.clone();
+            let (mut grid, plugin) = (target.grid.clone(), target.plugin.as_deref());
             if matches!(event, Event::Copy | Event::Cut) {
                 let block = shapes::copy(&grid, self.selection.unwrap_or(whole), palette);
                 ui.copy_text(plugin.map_or_else(
@@ -41,7 +36,7 @@ impl Painter {
                     Some(area),
                 ) => {
                     shapes::erase(&mut grid, area, palette);
-                    target.commit("Erase in", &grid);
+                    target.commit("Erase in", &target.adjusted(grid, None));
                 }
                 (
                     Event::Key {

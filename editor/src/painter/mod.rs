@@ -29,9 +29,23 @@ struct PaintTarget<'a> {
     record: Record<'a>,
     grid: &'a Grid,
     palette: &'a Palette,
+    plugin: Option<&'a mut dyn GridPlugin>,
 }
 
 impl PaintTarget<'_> {
+    /// What the game makes of `grid`, in which cells have been painted with `brush` or else erased.
+    fn adjusted(&self, mut grid: Grid, brush: Option<i32>) -> Grid {
+        if let Some(plugin) = &self.plugin {
+            plugin.adjust_stroke(self.grid, &mut grid, brush);
+        }
+        grid
+    }
+
+    fn stroked(&self, stroke: &Stroke, is_filled: bool) -> Grid {
+        let brush = stroke.code.filter(|_| stroke.tool != Tool::Select);
+        self.adjusted(stroke.applied(self.grid, self.palette, is_filled), brush)
+    }
+
     fn commit(&mut self, verb: &str, grid: &Grid) {
         if grid != self.grid {
             self.context
@@ -100,11 +114,16 @@ impl Painter {
             });
             return;
         };
+        let mut palette = definition.palette.clone();
+        if let Some(plugin) = &mut plugin {
+            plugin.restyle(context.workspace.project(), &mut palette);
+        }
         let mut target = PaintTarget {
             context,
             record,
             grid,
-            palette: &definition.palette,
+            palette: &palette,
+            plugin: plugin.map(|plugin| plugin as &mut dyn GridPlugin),
         };
         if self
             .selection
@@ -118,7 +137,7 @@ impl Painter {
                 ui.horizontal_wrapped(|ui| self.toolbar(ui, &mut target));
                 ui.horizontal_wrapped(|ui| self.palette(ui, &target));
             });
-        let overlay = plugin.as_mut().map(|plugin| {
+        let overlay = target.plugin.as_mut().map(|plugin| {
             Panel::bottom("game bar")
                 .show(ui, |ui| plugin.painter_bar(ui, target.context, record))
                 .inner
@@ -144,7 +163,7 @@ impl Painter {
                 .memory(|memory| memory.focused().is_none() && memory.top_modal_layer().is_none()))
         {
             self.read_tool_keys(ui, target.palette);
-            self.read_editing_keys(ui, &mut target, plugin.as_deref());
+            self.read_editing_keys(ui, &mut target);
         }
         self.paint(ui, &target, &overlay, placement, bounds);
     }
@@ -239,10 +258,7 @@ impl Painter {
                     if let Some(stroke) = self.stroke.take() =>
                 {
                     self.selection = stroke.selection(target.grid);
-                    target.commit(
-                        stroke.name(),
-                        &stroke.applied(target.grid, target.palette, is_filled),
-                    );
+                    target.commit(stroke.name(), &target.stroked(&stroke, is_filled));
                 }
                 Event::Key {
                     key: Key::Escape,

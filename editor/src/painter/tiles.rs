@@ -57,7 +57,14 @@ pub(crate) fn color_of(tile: &Tile, palette: &Palette) -> Color32 {
 }
 
 /// A palette's tiles, ready to be drawn at one size.
-pub(super) struct TileSet(HashMap<i32, (Color32, Option<Picture>)>);
+pub(super) struct TileSet(HashMap<i32, TileLook>);
+
+struct TileLook {
+    color: Color32,
+    picture: Option<Picture>,
+    /// Whether it stands on another tile, and so does not fill its cell.
+    is_inset: bool,
+}
 
 impl TileSet {
     pub(super) fn new(ui: &Ui, project: &Project, palette: &Palette, side: f32) -> Self {
@@ -71,7 +78,16 @@ impl TileSet {
             palette
                 .tiles
                 .iter()
-                .map(|tile| (tile.code, (color_of(tile, palette), picture(tile))))
+                .map(|tile| {
+                    (
+                        tile.code,
+                        TileLook {
+                            color: color_of(tile, palette),
+                            picture: picture(tile),
+                            is_inset: tile.over.is_some(),
+                        },
+                    )
+                })
                 .collect(),
         )
     }
@@ -79,14 +95,22 @@ impl TileSet {
     /// A shade darkens the ground, and not what stands on it.
     pub(super) fn paint(&self, ui: &Ui, code: i32, rect: Rect, is_shaded: bool) {
         match self.0.get(&code) {
-            Some((color, picture)) => {
+            Some(TileLook {
+                color,
+                picture,
+                is_inset,
+            }) => {
                 ui.painter().rect_filled(rect, 0, *color);
                 if is_shaded {
                     ui.painter()
                         .rect_filled(rect, 0, Color32::from_black_alpha(55));
                 }
                 if let Some(picture) = picture {
-                    picture.paint(ui, rect.shrink(rect.width() * 0.12), Color32::WHITE);
+                    picture.paint(
+                        ui,
+                        rect.shrink(if *is_inset { rect.width() * 0.1 } else { 0.0 }),
+                        Color32::WHITE,
+                    );
                 }
             }
             None => {

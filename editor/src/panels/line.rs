@@ -37,6 +37,17 @@ impl TreeLine<'_> {
         response
     }
 
+    /// Gives the row the colour of its collection.
+    pub(super) fn tint(&self, color: Color32) {
+        let band = self.rect.shrink2(vec2(0.0, 1.0));
+        self.ui
+            .painter()
+            .rect_filled(band, 5, color.gamma_multiply(0.16));
+        self.ui
+            .painter()
+            .rect_filled(band.with_max_x(band.left() + 3.0), 2, color);
+    }
+
     pub(super) fn icon(&self, left: f32, icon: Icon) {
         self.words(
             left,

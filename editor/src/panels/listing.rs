@@ -42,7 +42,7 @@ impl TreeRow {
             (Self::Records(own), Tab::Record(address)) => own[line] == *address,
             (Self::File(own), Tab::Source(path)) => own == path,
             (Self::Page(own, ..), tab) => own == tab,
-            (Self::Branch(own, _), Tab::Table(name)) => own == name,
+            (Self::Branch(own, _), Tab::Table(name) | Tab::Type(name)) => own == name,
             _ => false,
         }
     }
@@ -197,6 +197,13 @@ impl Listing {
             let size = addresses.len();
             if is_named || size > 0 {
                 rows.push((TreeRow::Branch(name.clone(), size), count));
+            }
+            if is_open(name) && collection.game.is_none() && collection.refers_to_itself() {
+                rows.extend(page(
+                    Tab::Graph(name.clone()),
+                    Icon::Workflow,
+                    &format!("Graph of {name}"),
+                ));
             }
             if is_open(name) && size > 0 {
                 rows.push((TreeRow::Records(addresses), None));

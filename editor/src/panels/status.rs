@@ -10,7 +10,7 @@ use crate::context::{Command, EditorContext};
 
 pub(crate) fn status_line(ui: &mut Ui, context: &EditorContext) -> Option<Command> {
     let line = |ui: &mut Ui| {
-        let wants_save = !context.unsaved.is_empty() && {
+        let wants_save = !context.unsaved.is_empty() && !context.is_saving() && {
             let files: Vec<String> = context
                 .unsaved
                 .iter()
@@ -25,7 +25,9 @@ pub(crate) fn status_line(ui: &mut Ui, context: &EditorContext) -> Option<Comman
             .on_hover_text(files.join("\n"))
             .clicked()
         };
-        if context.unsaved.is_empty() {
+        if context.is_saving() {
+            ui.weak("Saving…");
+        } else if context.unsaved.is_empty() {
             ui.weak("All saved");
         }
         let color = if context.status.is_error {

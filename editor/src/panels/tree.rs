@@ -15,8 +15,11 @@ use crate::commands;
 use crate::context::{Command, CommandTarget, EditorContext, PluginViews, Request};
 use crate::painter::thumbnail;
 use crate::tab::Tab;
+use crate::widgets::collection_color;
 
-const ROW_HEIGHT: f32 = 24.0;
+const ROW_HEIGHT: f32 = 26.0;
+const MAX_OPEN_RECORDS: usize = 20;
+
 /// The panel that lists collections, records and files.
 #[derive(Default)]
 pub(crate) struct ProjectTree {
@@ -33,14 +36,16 @@ pub(crate) struct ProjectTree {
 }
 
 impl ProjectTree {
-    /// With several games, collections start closed, so that all of them are in view.
+    /// So that all collections are in view, they start closed if there are several games, and so does a long one among others.
     fn is_open(&self, project: &Project, branch: &str) -> bool {
-        !self.filter.is_empty()
-            || self
-                .folds
-                .get(branch)
-                .copied()
-                .unwrap_or_else(|| branch != FILES && project.games().count() < 2)
+        let hides_others = || {
+            let mut later = project.collections().skip_while(|own| own.name != branch);
+            later.next().is_some_and(|own| own.game.is_none())
+                && later.next().is_some()
+                && project.records(branch).nth(MAX_OPEN_RECORDS).is_some()
+        };
+        let starts_open = || branch != FILES && project.games().count() < 2 && !hides_others();
+        !self.filter.is_empty() || self.folds.get(branch).copied().unwrap_or_else(starts_open)
     }
 
     fn rebuild(&mut self, context: &EditorContext, plugin_views: &PluginViews) {
@@ -161,6 +166,9 @@ impl ProjectTree {
                 } else {
                     (project.collection(name).ok(), name.as_str())
                 };
+                if collection.is_some() {
+                    line.tint(collection_color(line.ui, &project, name));
+                }
                 let response = line.button(shown);
                 let is_folded = line.leading_button(
                     if self.is_open(&project, name) {
@@ -195,7 +203,7 @@ impl ProjectTree {
                         command = Some(Command::Type);
                     }
                     let groups: [&[Command]; 2] = [
-                        &[Command::New, Command::Table, Command::Type],
+                        &[Command::New, Command::Table, Command::Graph, Command::Type],
                         &[Command::Import, Command::Export],
                     ];
                     response
@@ -229,12 +237,28 @@ impl ProjectTree {
                         picture,
                         Color32::WHITE,
                     ),
-                    None => line.icon(26.0, Icon::Box),
+                    None => line.words(
+                        26.0,
+                        &Icon::Box.unicode().to_string(),
+                        14.0,
+                        collection_color(line.ui, &project, address.collection()),
+                    ),
+                }
+                if context.is_unsaved(address) {
+                    line.trailing_text("•", colors.accent);
                 }
                 if record.is_draft() {
                     line.trailing_text("draft", colors.faint);
                 }
-                line.name(48.0, address.id(), colors.text);
+                line.name(
+                    48.0,
+                    address.id(),
+                    if context.is_unsaved(address) {
+                        colors.accent
+                    } else {
+                        colors.text
+                    },
+                );
                 if response.clicked() {
                     context.requests.push(Request::Show(address.clone()));
                 }

@@ -1,6 +1,7 @@
 //! An open project: the menu bar, the docked views and the status line, drawn once a frame.
 
 mod requests;
+mod undo;
 
 use std::collections::VecDeque;
 use std::path::Path;
@@ -114,6 +115,10 @@ impl ProjectWindow {
         )
     }
 
+    pub(crate) fn is_saving(&self) -> bool {
+        self.context.is_saving()
+    }
+
     pub(crate) fn game_state(&self) -> Option<serde_json::Value> {
         self.views.play.report()
     }
@@ -122,27 +127,45 @@ impl ProjectWindow {
     pub(crate) fn leave(&mut self, exit: Exit) {
         self.context.finish_typing();
         self.context.write_typed();
-        if self.context.unsaved.is_empty() {
+        if self.context.is_saving() {
+            self.context.save(Some(exit));
+        } else if self.context.unsaved.is_empty() {
             self.exit = Some(exit);
         } else if !std::mem::replace(&mut self.is_leaving, true) {
             self.dialogs.push_front(Box::new(UnsavedChanges(exit)));
         }
     }
 
-    /// The record that is open, or else the row of a table that the cursor is in.
-    fn target(&self) -> CommandTarget {
-        match &self.dock.current {
-            Some(Tab::Record(address)) => address.clone().into(),
-            Some(tab @ (Tab::Table(name) | Tab::Type(name))) => CommandTarget {
-                collection: Some(name.clone()),
-                record: self
-                    .views
-                    .tables
+    /// The record that is open, or else the one that is selected in a table or a graph.
+    fn target(&mut self) -> CommandTarget {
+        let views = &mut self.views;
+        let (collection, record) = match &self.dock.current {
+            Some(Tab::Record(address)) => return address.clone().into(),
+            Some(Tab::Table(name)) => (
+                Some(name.as_str()),
+                views.tables.get(name).and_then(|table| table.current(name)),
+            ),
+            Some(Tab::Graph(name)) => (
+                Some(name.as_str()),
+                views
+                    .graphs
                     .get(name)
-                    .filter(|_| matches!(tab, Tab::Table(_)))
-                    .and_then(|table| table.current(name)),
-            },
-            _ => CommandTarget::default(),
+                    .and_then(|graph| graph.selected.clone()),
+            ),
+            Some(Tab::Type(name)) => (Some(name.as_str()), None),
+            Some(Tab::Page { game, name }) => (
+                views
+                    .plugin_views
+                    .of(Some(game))
+                    .and_then(|own| own.page_collection(name)),
+                None,
+            ),
+            _ => (None, None),
+        };
+        CommandTarget {
+            collection: collection.map(str::to_owned),
+            record: record
+                .filter(|record| self.context.workspace.project().record(record).is_some()),
         }
     }
 

@@ -5,13 +5,17 @@ use playbench_core::Address;
 use playbench_player::window::TryRequest;
 
 use super::ProjectWindow;
-use crate::context::{Command, CommandTarget, Dialog, PartCommand, Request, game_names};
+use crate::context::{
+    BalanceRequest, Command, CommandTarget, Dialog, PartCommand, Request, game_names,
+};
 use crate::dialogs::{
     Delete, ExportDialog, FailedSave, Finder, ImportDialog, InterruptedSave, NameCollection,
     NewRecord, Rename,
 };
 use crate::dock::Dock;
+use crate::help::Keys;
 use crate::new_ids::lone_record;
+use crate::panels::SearchScope;
 use crate::record::{RecordTab, RecordView};
 use crate::tab::Tab;
 
@@ -19,16 +23,23 @@ impl ProjectWindow {
     pub(super) fn handle(&mut self, ctx: &Context, request: Request) {
         match request {
             Request::Show(address) => self.show_value(&address),
+            Request::Reveal(address) => self.reveal(&address),
             Request::ShowSource(path, offset) => {
                 self.views.sources.entry(path.clone()).or_default().reveal = offset;
                 self.dock.open(Tab::Source(path));
             }
             Request::Open(tab) => self.open(tab),
+            // A record that is made in a graph is edited there.
+            Request::Pin(Tab::Record(address))
+                if self.dock.current == Some(Tab::Graph(address.collection().to_owned())) =>
+            {
+                self.reveal(&address);
+            }
             Request::Pin(tab) => {
                 self.open(tab);
                 self.dock.pin_current();
             }
-            Request::Close(tab) => self.dock.close(&tab),
+            Request::Close(tab) => self.close(&tab),
             Request::Run(command, target) => self.run(ctx, command, target),
             Request::Play(request) => self.play(Some(request)),
             Request::Watch(recording) => {
@@ -79,6 +90,37 @@ impl ProjectWindow {
         self.open(Tab::Record(address.record()));
     }
 
+    /// Brings a value into view in the table or the graph that is open, or else in its record.
+    pub(super) fn reveal(&mut self, address: &Address) {
+        match &self.dock.current {
+            Some(Tab::Table(name)) if name == address.collection() => {
+                self.views
+                    .tables
+                    .entry(name.clone())
+                    .or_default()
+                    .reveal(address.clone());
+            }
+            Some(Tab::Graph(name)) if name == address.collection() => {
+                self.views
+                    .graphs
+                    .entry(name.clone())
+                    .or_default()
+                    .select(address.record());
+            }
+            _ => self.show_value(address),
+        }
+    }
+
+    fn close(&mut self, tab: &Tab) {
+        // Bots must not play on for a tab that is gone.
+        if let Tab::Balance(game) = tab
+            && let Some(view) = self.views.balances.get_mut(game)
+        {
+            view.cancel();
+        }
+        self.dock.close(tab);
+    }
+
     pub(super) fn open(&mut self, tab: Tab) {
         self.dock.open(tab);
         self.show_in_game();
@@ -98,7 +140,9 @@ impl ProjectWindow {
                 return play.try_out(project, &request);
             }
             Some(Tab::Page { game, .. } | Tab::Balance(game)) => Some(game.as_str()),
-            Some(Tab::Table(name)) => project.collection(name).ok().and_then(|own| own.game),
+            Some(Tab::Table(name) | Tab::Graph(name)) => {
+                project.collection(name).ok().and_then(|own| own.game)
+            }
             _ => None,
         };
         if let Some(game) = project.games().find(|own| Some(own.name) == game) {
@@ -154,9 +198,7 @@ impl ProjectWindow {
                 }
             }
             (Command::NewCollection, ..) => context.open_dialog(NameCollection::default()),
-            (Command::Save, ..) => {
-                context.save();
-            }
+            (Command::Save, ..) => context.save(None),
             (Command::Import, collection, _) => {
                 context.open_dialog(ImportDialog::new(collection, None));
             }
@@ -164,14 +206,28 @@ impl ProjectWindow {
                 context.open_dialog(ExportDialog::new(collection));
             }
             (Command::Leave(exit), ..) => self.leave(exit),
-            (Command::UndoOrRedo(direction), ..) => {
-                let name = context
-                    .workspace
-                    .next_step(direction)
-                    .map(|name| format!("{direction:?}: {name}"));
-                context.with_workspace(|workspace| workspace.undo_or_redo(direction));
-                context.show_status(name.unwrap_or_default());
+            (Command::UndoOrRedo(direction), ..) => self.undo_or_redo(direction),
+            (Command::Find | Command::FindInProject, collection, _) => {
+                let scope = match &self.dock.current {
+                    _ if command == Command::FindInProject => None,
+                    Some(Tab::Record(address)) => Some(SearchScope::Record(address.clone())),
+                    Some(Tab::Source(path)) => Some(SearchScope::File(path.clone())),
+                    _ => collection.map(SearchScope::Collection),
+                };
+                self.views.search.open(scope);
+                self.dock.open_panel(Tab::Search);
             }
+            (Command::Changes, ..) => self.dock.open_panel(Tab::Changes),
+            (Command::CloseTab | Command::CloseOtherTabs, ..) => {
+                let current = self.dock.current.clone();
+                for tab in self.dock.documents() {
+                    if (Some(&tab) == current.as_ref()) == (command == Command::CloseTab) {
+                        self.close(&tab);
+                    }
+                }
+            }
+            (Command::Manual, ..) => self.dock.open(Tab::Manual),
+            (Command::Keys, ..) => context.open_dialog(Keys),
             (Command::Copy, ..) => ctx.send_viewport_cmd(ViewportCommand::RequestCopy),
             (Command::Paste, ..) => ctx.send_viewport_cmd(ViewportCommand::RequestPaste),
             (Command::Duplicate | Command::Rename, _, Some(address))
@@ -220,9 +276,20 @@ impl ProjectWindow {
                 self.show_value(&address);
                 self.views.records.entry(address).or_default().tab = Some(RecordTab::Uses);
             }
-            (Command::Table, Some(collection), _) => self.open(Tab::Table(collection)),
+            (Command::Table | Command::Graph, Some(collection), record)
+                if command.is_possible(context, &target) =>
+            {
+                self.open(if command == Command::Table {
+                    Tab::Table(collection)
+                } else {
+                    Tab::Graph(collection)
+                });
+                if let Some(record) = record {
+                    self.reveal(&record);
+                }
+            }
             (Command::Type, Some(collection), _) => self.dock.open(Tab::Type(collection)),
-            (Command::Balance, collection, _) => {
+            (Command::Balance, collection, record) => {
                 let own = collection.and_then(|name| project.collection(&name).ok()?.game);
                 let game = own
                     .or(self.views.play.game())
@@ -230,6 +297,13 @@ impl ProjectWindow {
                     .map(str::to_owned);
                 self.dock.pin_current();
                 if let Some(game) = game {
+                    if let Some(record) = record {
+                        self.views
+                            .balances
+                            .entry(game.clone())
+                            .or_default()
+                            .handle(BalanceRequest::Figures(record));
+                    }
                     self.open(Tab::Balance(game));
                 }
             }

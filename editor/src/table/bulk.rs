@@ -2,12 +2,13 @@
 
 use egui::{Button, Key, TextEdit, Ui};
 use playbench_authoring::sheets::{CellError, CellValue, Column, Table, typed_number};
-use playbench_core::counted;
 use playbench_core::schema::Form;
+use playbench_ui::Icon;
 use playbench_ui::theme::colors;
+use playbench_ui::widgets::icon_button;
 
 use super::sheet::TableSheet;
-use crate::cells::{CellEditError, CellGrid, TextOrigin, write};
+use crate::cells::{CellEditError, CellGrid, TextOrigin};
 use crate::context::EditorContext;
 use crate::widgets::FIELD_MARGIN;
 
@@ -36,6 +37,7 @@ impl Operation {
     ) -> Result<Option<String>, CellEditError> {
         let old = &cell.json;
         let result = match (self, old.as_f64()) {
+            _ if column.is_computed() => return Ok(None),
             (Self::Set(text), _) => return Ok(Some(text.clone())),
             _ if old.is_null() => return Ok(None),
             (_, None) => return Err(CellEditError::NotANumber),
@@ -81,14 +83,15 @@ impl Bulk {
         ui: &mut Ui,
         context: &mut EditorContext,
         sheet: &TableSheet<'_>,
-        cells: &CellGrid,
+        cells: &mut CellGrid,
     ) {
-        ui.weak(counted(
-            cells
-                .selection
-                .map_or(0, |selection| selection.editable_count()),
-            "cell",
-        ));
+        if context.selects_rows
+            && icon_button(ui, Icon::ArrowDownToLine, "Fill down")
+                .on_hover_text("Ctrl+D")
+                .clicked()
+        {
+            cells.fill_down(context, sheet);
+        }
         let mut is_chosen = false;
         for verb in [
             OperationKind::Set,
@@ -104,7 +107,7 @@ impl Bulk {
             .add(
                 TextEdit::singleline(&mut self.operand)
                     .hint_text(hint)
-                    .desired_width(110.0)
+                    .desired_width(80.0)
                     .margin(FIELD_MARGIN),
             )
             .accessible_name("Value for the selected cells");
@@ -128,7 +131,11 @@ impl Bulk {
             }
             Some(Ok(operation)) if is_applied => {
                 let texts = sheet.with_values(
-                    cells.editable().map(|cell| (cell, ())).collect(),
+                    cells
+                        .editable(sheet)
+                        .into_iter()
+                        .map(|cell| (cell, ()))
+                        .collect(),
                     |cell, old, ()| {
                         Ok(operation
                             .text_for(sheet.table, sheet.columns[cell[0]], old)?
@@ -138,7 +145,7 @@ impl Bulk {
                 let verb = ["Set", "Add to", "Multiply"][self.verb as usize];
                 match texts {
                     Ok(texts) => {
-                        if write(context, sheet, verb, texts, TextOrigin::Typed) {
+                        if cells.write(context, sheet, verb, texts, TextOrigin::Typed) {
                             self.operand.clear();
                         }
                     }

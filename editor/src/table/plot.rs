@@ -1,15 +1,15 @@
 //! The plot of a numeric column, under the table.
 
-use std::sync::Arc;
-
 use egui::{Align, Layout, Panel, Ui};
 use egui_plot::{Bar, BarChart, Plot};
 use playbench_core::grid::Cell;
 use playbench_core::{Address, counted};
+use playbench_sim::Memo;
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::icon_button;
 
+use super::rows::{RowIds, evaluation_for, row_of};
 use super::sheet::TableSheet;
 use crate::cache::{BackgroundCache, ProjectVersion};
 
@@ -18,16 +18,6 @@ const MAX_BARS: usize = 200;
 const BINS: usize = 40;
 /// The plot's arithmetic overflows on numbers near the largest.
 const MAX_MAGNITUDE: f64 = 1e100;
-
-/// Rows, equal only to themselves.
-#[derive(Clone)]
-struct RowIds(Arc<[String]>);
-
-impl PartialEq for RowIds {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
 
 struct ColumnStatistics {
     summary: String,
@@ -92,13 +82,18 @@ pub(super) struct ColumnPlot(BackgroundCache<(ProjectVersion, String, RowIds), C
 
 impl ColumnPlot {
     /// Returns the cell whose bar was clicked.
-    pub(super) fn show(&mut self, ui: &mut Ui, sheet: &mut TableSheet<'_>) -> Option<Cell> {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        memo: &Memo,
+        sheet: &mut TableSheet<'_>,
+    ) -> Option<Cell> {
         let index = sheet
             .columns
             .iter()
             .position(|column| Some(&column.name) == sheet.options.plotted.as_ref())?;
         let column = sheet.columns[index].clone();
-        let collection = sheet.table.collection.name.clone();
+        let (table, memo) = (sheet.table.clone(), memo.clone());
         let name = column.name.clone();
         let key = (
             ProjectVersion::from(sheet.project),
@@ -110,9 +105,11 @@ impl ColumnPlot {
             sheet.project,
             key,
             move |project, (_, _, RowIds(ids))| {
+                let evaluation = evaluation_for(&table, &memo, project);
                 let value = |id: &String| {
+                    let record = project.record(&Address::new(&table.collection.name, id))?;
                     column
-                        .value(&project.record(&Address::new(&collection, id))?.row())
+                        .value(&row_of(&table, evaluation.as_deref(), record, record.json()).json)
                         .as_f64()
                 };
                 ColumnStatistics::of(

@@ -5,10 +5,12 @@ use std::cmp::Ordering;
 use playbench_authoring::sheets::{Column, Row, Table};
 use playbench_core::schema::Form;
 use playbench_core::{Project, suggestion};
+use playbench_sim::Memo;
 use serde_json::Value as Json;
 use thiserror::Error;
 
 use super::QueryResult;
+use super::rows::{evaluation_for, row_of};
 use crate::record_order::records_in_order;
 
 #[derive(Clone, Default, PartialEq)]
@@ -63,21 +65,16 @@ impl<'a> Term<'a> {
         let name = &word[..at];
         let value = bare(&word[at + relation.len()..]);
         let column = table
-            .columns
-            .iter()
+            .all_columns()
             .find(|column| column.name == name)
             .or_else(|| {
                 table
-                    .columns
-                    .iter()
+                    .all_columns()
                     .find(|column| column.name.eq_ignore_ascii_case(name))
             });
         let column = column.ok_or_else(|| FilterError::UnknownColumn {
             name: name.to_owned(),
-            suggestion: suggestion(
-                name,
-                table.columns.iter().map(|column| column.name.as_str()),
-            ),
+            suggestion: suggestion(name, table.all_columns().map(|column| column.name.as_str())),
         })?;
         if relation.contains(['<', '>']) && value.parse::<f64>().is_err() {
             return Err(FilterError::NotANumber(relation));
@@ -89,9 +86,8 @@ impl<'a> Term<'a> {
         let text = |column: &Column| table.text(column, &row.cell(column)).to_lowercase();
         match self {
             Self::Word(word) => table
-                .columns
-                .iter()
-                .filter(|column| column.shape.is_some())
+                .all_columns()
+                .filter(|column| column.has_cells())
                 .any(|column| text(column).contains(word)),
             Self::Relation(column, relation, wanted) => {
                 let value = column.value(&row.json);
@@ -133,14 +129,14 @@ impl<'a> Term<'a> {
 }
 
 impl Query {
-    pub(super) fn rows(&self, project: &Project, table: &Table) -> QueryResult {
+    pub(super) fn rows(&self, project: &Project, table: &Table, memo: &Memo) -> QueryResult {
         let terms: Vec<Term<'_>> = words(&self.filter)
             .into_iter()
             .map(|word| Term::read(word, table))
             .collect::<Result<_, _>>()?;
         let sort = self.sort.as_ref().and_then(|(name, is_descending)| {
             Some((
-                table.columns.iter().find(|column| column.name == *name)?,
+                table.all_columns().find(|column| column.name == *name)?,
                 *is_descending,
             ))
         });
@@ -157,16 +153,19 @@ impl Query {
                 .iter()
                 .all(|term| term.matches(table, row) || alternatives(term))
         };
+        let reads_values = !terms.is_empty() || sort.is_some();
+        let evaluation = reads_values
+            .then(|| evaluation_for(table, memo, project))
+            .flatten();
         let mut rows = Vec::new();
-        for record in &records {
-            let json = if terms.is_empty() && sort.is_none() {
-                Json::Null
+        for &record in &records {
+            let row = if reads_values {
+                row_of(table, evaluation.as_deref(), record, record.json())
             } else {
-                record.row()
-            };
-            let row = Row {
-                record: Some(*record),
-                json,
+                Row {
+                    record: None,
+                    json: Json::Null,
+                }
             };
             if is_wanted(&row) {
                 let key = sort.map(|(column, _)| {

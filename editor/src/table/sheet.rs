@@ -1,24 +1,31 @@
 //! What the cells of a collection's table hold.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use egui::{Color32, Popup, PopupCloseBehavior, Ui};
+use playbench_authoring::Transaction;
+use playbench_authoring::design::is_blank_collection;
 use playbench_authoring::sheets::{CellChange, CellValue, Column, DecimalMark, Row, Table};
 use playbench_core::grid::Cell;
 use playbench_core::project::Record;
 use playbench_core::schema::{Form, Role, ShapeId, parse_color};
 use playbench_core::{Address, Project};
+use playbench_formulas::Evaluation;
 use playbench_ui::Icon;
 use playbench_ui::widgets::small_icon_toggle;
 use serde_json::Value as Json;
 
 use super::TableOptions;
 use super::bulk::Operation;
+use super::list_cells::rows_in_words;
+use super::rows::row_of;
 use crate::cache::MAX_RECORDS_PER_FRAME;
 use crate::cells::{
     CellDisplay, CellEditError, CellSource, Choices, ColumnWidth, Selection, TextOrigin,
 };
 use crate::context::{Edits, PendingValues};
+use crate::new_ids::{lone_record, new_ids};
 
 /// A header's menu offers to filter by so many values.
 const MAX_FILTER_VALUES: usize = 30;
@@ -26,12 +33,13 @@ const MAX_FILTER_VALUES: usize = 30;
 pub(super) struct TableSheet<'a> {
     pub(super) project: &'a Project,
     pub(super) pending_values: PendingValues,
+    pub(super) evaluation: Option<Arc<Evaluation>>,
     pub(super) table: &'a Table,
     pub(super) columns: Vec<&'a Column>,
-    pub(super) rows: &'a std::sync::Arc<[String]>,
+    pub(super) rows: &'a Arc<[String]>,
     pub(super) options: &'a mut TableOptions,
     /// What is about to be done to some cells.
-    pub(super) preview: Option<(Selection, Operation)>,
+    pub(super) preview: Option<(Vec<Selection>, Operation)>,
 }
 
 impl TableSheet<'_> {
@@ -42,10 +50,7 @@ impl TableSheet<'_> {
     /// The record's row, as it is about to be.
     fn row<'a>(&self, record: Record<'a>) -> Row<'a> {
         let value = self.pending_values.over(&record.address(), record.json());
-        Row {
-            record: Some(record),
-            json: self.table.collection.row_of(record.id(), value).into(),
-        }
+        row_of(self.table, self.evaluation.as_deref(), record, value)
     }
 
     fn role(&self, column: &Column) -> &Role {
@@ -65,7 +70,7 @@ impl TableSheet<'_> {
     }
 
     /// Checks that a reference can name `target`. Among many ids, a suggestion takes too long to find on every key.
-    fn check_reference(&self, target: Address) -> Result<(), CellEditError> {
+    pub(super) fn check_reference(&self, target: Address) -> Result<(), CellEditError> {
         if self.project.record(&target).is_none()
             && self
                 .project
@@ -110,6 +115,17 @@ impl TableSheet<'_> {
         let column = self.columns[index];
         if let Some(help) = &column.help {
             ui.add(egui::Label::new(egui::RichText::new(help).weak()).wrap());
+        }
+        if column.is_computed() && ui.button("Change the formula…").clicked() {
+            self.options.opened = Some(column.name.clone());
+            ui.close();
+        }
+        if self.table.collection.schema_file.is_some()
+            && !column.is_computed()
+            && ui.button("Rename, or change the kind…").clicked()
+        {
+            self.options.wants_type = true;
+            ui.close();
         }
         for (name, is_descending) in [("Sort rising", false), ("Sort falling", true)] {
             let sort = Some((column.name.clone(), is_descending));
@@ -173,6 +189,7 @@ impl CellSource for TableSheet<'_> {
                 role: Role::Art, ..
             } => 20.0,
             _ if column == 0 => 100.0,
+            _ if self.group_of(column).is_some() => 260.0,
             _ => 56.0,
         };
         ColumnWidth::Measured { spare }
@@ -224,6 +241,10 @@ impl CellSource for TableSheet<'_> {
     fn displays(&self, row: usize) -> Vec<CellDisplay> {
         // Of two records with one id, neither's values are shown: there is no telling which row is which.
         let record = self.project.find(&self.record(row)).ok();
+        let evaluated = self.evaluation.as_deref().zip(record);
+        let in_broken_rules = evaluated
+            .map(|(own, record)| own.fields_in_broken_rules(record))
+            .unwrap_or_default();
         let values = record.map_or_else(
             || {
                 let (collection, id) = (&self.table.collection, &self.rows[row]);
@@ -251,7 +272,9 @@ impl CellSource for TableSheet<'_> {
             let preview = self
                 .preview
                 .as_ref()
-                .filter(|(selection, _)| index > 0 && selection.contains([index, row]))
+                .filter(|(ranges, _)| {
+                    index > 0 && ranges.iter().any(|range| range.contains([index, row]))
+                })
                 .map(|(_, operation)| {
                     let text = operation.text_for(self.table, column, cell)?;
                     Ok::<_, CellEditError>(text.map(|text| {
@@ -265,6 +288,18 @@ impl CellSource for TableSheet<'_> {
                 });
             CellDisplay {
                 text: self.table.text(column, cell),
+                summary: match value {
+                    Json::Number(number) if column.is_computed() => {
+                        number.as_f64().map(short_number)
+                    }
+                    Json::Array(items) if self.group_of(index).is_some() => {
+                        Some(rows_in_words(items))
+                    }
+                    _ => None,
+                },
+                is_computed: column.is_computed(),
+                is_in_broken_rule: in_broken_rules
+                    .contains(&column.name.split('.').next().unwrap_or_default()),
                 art,
                 swatch: value
                     .as_str()
@@ -273,11 +308,15 @@ impl CellSource for TableSheet<'_> {
                     .map(|[red, green, blue, opacity]| {
                         Color32::from_rgba_unmultiplied(red, green, blue, opacity)
                     }),
-                switch: value.as_bool().filter(|_| matches!(form, Form::Bool)),
+                switch: value
+                    .as_bool()
+                    .filter(|_| matches!(form, Form::Bool) || column.is_computed()),
                 is_number: value.is_number(),
                 is_faint: index > 0
+                    && !column.is_computed()
                     && record.is_none_or(|record| {
-                        record.source(self.address([index, row]).steps()).is_none()
+                        value.as_array().is_some_and(Vec::is_empty)
+                            || record.source(self.address([index, row]).steps()).is_none()
                     }),
                 preview: preview.and_then(|preview| {
                     preview.map_or(Some((self.table.text(column, cell), false)), |new| {
@@ -322,6 +361,8 @@ impl CellSource for TableSheet<'_> {
         self.with_values(texts, |cell, old, text| {
             let column = self.columns[cell[0]];
             let change = match origin {
+                // A block that is copied from a table has them, and they follow by themselves.
+                _ if column.is_computed() => CellChange::Same,
                 TextOrigin::Typed => {
                     self.table
                         .read(column, old, &text, DecimalMark::Usual('.'))?
@@ -343,4 +384,85 @@ impl CellSource for TableSheet<'_> {
             Ok(Some((self.address(cell), value)))
         })
     }
+
+    fn can_grow(&self) -> bool {
+        lone_record(self.project, &self.table.collection.name).is_none()
+    }
+
+    fn grow(
+        &self,
+        edit: &mut Transaction,
+        mut texts: Vec<(Cell, String)>,
+        origin: TextOrigin,
+    ) -> Result<Vec<String>, CellEditError> {
+        let (collection, first) = (&self.table.collection, self.rows.len());
+        let count = texts
+            .iter()
+            .map(|([_, row], _)| row + 1 - first.min(row + 1))
+            .max()
+            .unwrap_or(0);
+        let mut given = vec![serde_json::Map::new(); count];
+        for ([column, row], text) in texts.extract_if(.., |([column, row], _)| {
+            *row >= first && self.columns[*column].is_id()
+        }) {
+            if !text.trim().is_empty() {
+                given[row - first].insert(self.columns[column].name.clone(), text.trim().into());
+            }
+        }
+        let given = given
+            .into_iter()
+            .map(|parts| collection.id_in_row(&parts.into()));
+        let ids =
+            new_ids(edit.project(), collection, given.collect()).ok_or(CellEditError::NoId)?;
+        edit.create_each(
+            &collection.name,
+            &Vec::from_iter(ids.iter().map(String::as_str)),
+        )?;
+        let project = edit.project().clone();
+        let grown = TableSheet {
+            project: &project,
+            pending_values: PendingValues::default(),
+            evaluation: None,
+            table: self.table,
+            columns: self.columns.clone(),
+            rows: &self.rows.iter().chain(&ids).cloned().collect(),
+            options: &mut TableOptions::default(),
+            preview: None,
+        };
+        edit.set_cells(grown.edits(texts, origin)?)?;
+        Ok(ids)
+    }
+
+    fn is_edited_elsewhere(&self, column: usize) -> bool {
+        self.columns[column].is_computed() || self.group_of(column).is_some()
+    }
+
+    fn copied_rows(&self, cell: Cell) -> Option<Vec<Vec<String>>> {
+        self.list_as_block(cell)
+    }
+
+    fn pasted_rows(
+        &self,
+        block: &[Vec<String>],
+        selected: &[Cell],
+        mark: DecimalMark,
+    ) -> Option<Result<Edits, CellEditError>> {
+        self.lists_from_block(block, selected, mark)
+    }
+
+    fn has_header(&self, block: &[Vec<String>]) -> bool {
+        let is_blank =
+            || block[0].len() > 1 && is_blank_collection(self.project, &self.table.collection.name);
+        block.len() > 1 && (self.table.is_header(&block[0]) || is_blank())
+    }
+}
+
+/// A number with no more decimals than a cell has room for.
+fn short_number(number: f64) -> String {
+    let rounded = if number.abs() < 1.0 {
+        format!("{number:.2e}")
+    } else {
+        format!("{number:.2}")
+    };
+    rounded.parse().unwrap_or(number).to_string()
 }

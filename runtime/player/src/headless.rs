@@ -160,8 +160,17 @@ fn load_project<G: Game>(
     Ok(print(&match outcome {
         ReloadOutcome::Unrelated => return Ok(()),
         ReloadOutcome::Ready => json!({"event": "ready", "state": state()}),
-        ReloadOutcome::Reloaded { files, notes } => {
-            json!({"event": "reloaded", "files": files, "notes": notes, "state": state()})
+        ReloadOutcome::Reloaded {
+            files,
+            changes,
+            notes,
+        } => {
+            let mut lines = Vec::from_iter(changes.iter().map(ToString::to_string));
+            if lines.is_empty() {
+                lines.extend(files.iter().map(|file| format!("{} reloaded", file.name())));
+            }
+            lines.extend(notes);
+            json!({"event": "reloaded", "files": files, "notes": lines, "state": state()})
         }
         ReloadOutcome::Rejected => json!({"event": "rejected", "findings": host.findings}),
     })?)

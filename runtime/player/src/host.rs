@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use playbench_core::files::read_file;
+use playbench_core::project::Change;
 use playbench_core::{Finding, Project, ProjectPath};
 use playbench_sim::{Game, Recording, ReplayError, Session};
 use serde_json::Value as Json;
@@ -51,9 +52,10 @@ pub(crate) enum ReloadOutcome {
     Unrelated,
     /// It is the first that loads, and the game has started.
     Ready,
-    /// The game goes on with it. The notes say what changed, and what that did to the play.
+    /// The game goes on with it. The notes say what the changes did to the play.
     Reloaded {
         files: Vec<ProjectPath>,
+        changes: Vec<Change>,
         notes: Vec<String>,
     },
     /// It does not load. [`GameHost::findings`] say why.
@@ -281,17 +283,18 @@ impl<G: Game> GameHost<G> {
             .collections
             .iter()
             .flat_map(|collection| project.changes_since(&old_project, collection));
-        let mut notes: Vec<String> = changes.map(|change| change.to_string()).collect();
-        if notes.is_empty() {
-            notes.extend(files.iter().map(|file| format!("{} reloaded", file.name())));
-        }
-        notes.extend(session.reload(&old_content, &content));
+        let changes = changes.collect();
+        let notes = session.reload(&old_content, &content);
         self.play = Some(RunningGame {
             project: project.clone(),
             content,
             session,
         });
-        Ok(ReloadOutcome::Reloaded { files, notes })
+        Ok(ReloadOutcome::Reloaded {
+            files,
+            changes,
+            notes,
+        })
     }
 
     /// The files that differ and that the game reads, in either version.

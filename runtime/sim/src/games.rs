@@ -44,6 +44,7 @@ impl Games {
             .chain(replay_tests::CODES)
             .chain(playtest::CODES)
             .chain(waivers::CODES)
+            .chain(playbench_formulas::CODES)
             .copied()
     }
 
@@ -54,7 +55,7 @@ impl Games {
 
     /// The slow half of [`Self::check`].
     pub fn play_findings(&self, project: &Project, memo: &Memo) -> Vec<Finding> {
-        let mut findings = Vec::new();
+        let mut findings = memo.evaluation(project).findings();
         for rules in project.games().filter_map(|game| self.get(game.name)) {
             findings.extend(rules.check(project, memo));
         }

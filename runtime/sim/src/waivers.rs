@@ -3,6 +3,7 @@
 use playbench_core::codes::LOAD_CODES;
 use playbench_core::project::Record;
 use playbench_core::{Code, Finding, Project, Step, suggestion};
+use playbench_formulas::rule_code;
 use serde_json::Map;
 
 use crate::PlayFinding;
@@ -21,10 +22,18 @@ fn warnings(codes: &[Code]) -> impl Iterator<Item = &'static str> {
     codes.iter().copied().filter(is_warning).map(Code::name)
 }
 
-fn check_waiver(record: Record<'_>, name: &str, codes: &[Code]) -> Option<PlayFinding> {
+fn check_waiver(
+    project: &Project,
+    record: Record<'_>,
+    name: &str,
+    codes: &[Code],
+) -> Option<PlayFinding> {
     // A game of someone's own may have codes of its own, so there only a typo in one of ours is reported.
     let is_foreign = record.collection().game.is_none();
-    let codes = if is_foreign { LOAD_CODES } else { codes };
+    let rules = project.formulas().rules.iter();
+    let own_rules = rules.filter(|rule| rule.collection == record.collection().name);
+    let built_in = if is_foreign { LOAD_CODES } else { codes };
+    let codes = &Vec::from_iter(own_rules.map(rule_code).chain(built_in.iter().copied()));
     let is_near = |code: &str| {
         code.len().abs_diff(name.len()) <= MAX_TYPO_DISTANCE
             && strsim::osa_distance(code, name) <= MAX_TYPO_DISTANCE
@@ -59,7 +68,7 @@ pub(crate) fn check(project: &Project, codes: &[Code]) -> Vec<Finding> {
     for record in records.filter(|record| record.source(&steps).is_some()) {
         let waived = record.field(FIELD).unwrap_or_default();
         let names = waived.as_object().into_iter().flat_map(Map::keys);
-        findings.extend(names.filter_map(|name| check_waiver(record, name, codes)));
+        findings.extend(names.filter_map(|name| check_waiver(project, record, name, codes)));
     }
     PlayFinding::findings(findings, project)
 }

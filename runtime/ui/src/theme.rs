@@ -38,15 +38,15 @@ const fn rgb(code: u32) -> Color32 {
 }
 
 const DARK: ThemeColors = ThemeColors {
-    deep: rgb(0x15171c),
-    panel: rgb(0x1f2229),
-    raised: rgb(0x2c303a),
-    hovered: rgb(0x3a404d),
-    line: rgb(0x353a46),
+    deep: rgb(0x161923),
+    panel: rgb(0x202533),
+    raised: rgb(0x2e3547),
+    hovered: rgb(0x3d465e),
+    line: rgb(0x363e53),
     text: rgb(0xe4e7ee),
     faint: rgb(0x99a1b3),
     accent: rgb(0x74b2ff),
-    selected: rgb(0x2b4a75),
+    selected: rgb(0x2d5294),
     good: rgb(0x7dd495),
     warning: rgb(0xf0c05a),
     error: rgb(0xff8080),
@@ -74,6 +74,28 @@ pub fn colors(ui: &Ui) -> &'static ThemeColors {
     } else {
         &LIGHT
     }
+}
+
+/// Hues that are easy to tell apart, for the dark theme and for the light one.
+const HUES: [[Color32; 2]; 8] = [
+    [rgb(0xffc933), rgb(0xa86a00)],
+    [rgb(0x5cc8ff), rgb(0x0a6fb0)],
+    [rgb(0xc79bff), rgb(0x7a3fd0)],
+    [rgb(0xff9a62), rgb(0xc2520e)],
+    [rgb(0x4fd8c4), rgb(0x087f70)],
+    [rgb(0xff8fbf), rgb(0xc02c72)],
+    [rgb(0x9fb0ff), rgb(0x4152c9)],
+    [rgb(0x8fdc6a), rgb(0x3a7d12)],
+];
+
+/// One of a cycle of hues, each of which can be read as text.
+pub fn hue(ui: &Ui, position: usize) -> Color32 {
+    hue_in(Theme::from_dark_mode(ui.visuals().dark_mode), position)
+}
+
+/// Like [`hue`], where there is no `Ui`.
+pub fn hue_in(theme: Theme, position: usize) -> Color32 {
+    HUES[position % HUES.len()][usize::from(theme == Theme::Light)]
 }
 
 /// Gives a context the fonts and both themes.

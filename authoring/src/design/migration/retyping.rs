@@ -9,7 +9,7 @@ use crate::design::SchemaChange;
 use crate::design::kind::FieldKind;
 use crate::edit::EditError;
 use crate::edit::rewrite::with_part;
-use crate::sheets::{DecimalMark, read_cell};
+use crate::sheets::{CellError, DecimalMark, read_cell};
 
 impl<'a> Migration<'a> {
     /// The kind that the value at `place` gets. Any `Some` around it stays.
@@ -188,15 +188,21 @@ impl<'a> Migration<'a> {
             (Form::Integer(_) | Form::Float(_), Json::Bool(is_on)) => {
                 new.validate(shape, &u8::from(*is_on).into()).ok()
             }
-            _ => read_cell(
-                new,
-                shape,
-                &value
-                    .as_str()
-                    .map_or_else(|| value.to_string(), str::to_owned),
-                DecimalMark::Usual('.'),
-            )
-            .ok(),
+            (form, _) => {
+                let read = |text: &str| read_cell(new, shape, text, DecimalMark::Usual('.'));
+                match (
+                    read(
+                        &value
+                            .as_str()
+                            .map_or_else(|| value.to_string(), str::to_owned),
+                    ),
+                    form,
+                ) {
+                    (Err(CellError::Percentage(_, share, _)), Form::Float(_)) => read(&share).ok(),
+                    (Err(CellError::Percentage(.., number)), _) => read(&number).ok(),
+                    (result, _) => result.ok(),
+                }
+            }
         };
         found.unwrap_or_else(|| {
             if !is_empty(value) {

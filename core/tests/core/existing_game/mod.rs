@@ -127,7 +127,10 @@ fn new_text_is_written_as_its_neighbours_are() {
     "rope": (name: "", price: 0, effects: []),
     hp: Hp(20),
     ai: (type: "Idle"),
-    drops: Some([(item: ItemId("bomb"), count: (start: 1, end: 2), chance: 0.1), (item: ItemId("bomb"), count: (start: 1, end: 2), chance: 0.1)]),
+    drops: Some([
+    (item: ItemId("bomb"), count: (start: 1, end: 2), chance: 0.1),
+    (item: ItemId("bomb"), count: (start: 1, end: 2), chance: 0.1),
+    ]),
     glyph: 'G',
     hp: 31, // two sword hits
     resist: { Fire: 0.5, Poison: 1.0, Ice: 2.0 },

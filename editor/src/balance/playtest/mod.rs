@@ -33,6 +33,11 @@ pub(super) struct PlaytestPage {
 }
 
 impl PlaytestPage {
+    /// Has the next playtest measure only this record.
+    pub(super) fn choose(&mut self, subject: &Address) {
+        self.only = Some(subject.to_string());
+    }
+
     pub(super) fn cancel(&mut self) {
         self.work.cancel();
     }

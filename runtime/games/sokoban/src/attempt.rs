@@ -38,6 +38,8 @@ pub struct Attempt {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum GridChange {
     PositionsKept,
+    /// No move has been made, and the player follows the start to its new cell.
+    StartMoved,
     BoxesReset,
     Restarted,
 }
@@ -193,6 +195,10 @@ impl Attempt {
 
     /// Continues on a changed grid, keeping as much as still fits.
     pub(crate) fn change_grid(&mut self, old: Level<'_>, new: Level<'_>) -> GridChange {
+        if self.moves == 0 && self.player == old.player() && old.player() != new.player() {
+            *self = Self::new(new);
+            return GridChange::StartMoved;
+        }
         let do_boxes_stay =
             old.boxes() == new.boxes() && self.boxes.iter().all(|&cell| new.is_open(cell));
         if !do_boxes_stay {

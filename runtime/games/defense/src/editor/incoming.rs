@@ -37,7 +37,8 @@ pub(super) fn by_wave(
         wave.groups
             .iter()
             .map(|group| hit_points(content, battle, group) * f64::from(group.count))
-            .sum::<f64>()
+            // A sum of no floats is negative zero.
+            .fold(0.0, |sum, points| sum + points)
     };
     let totals = Vec::from_iter(battle.waves.iter().map(total));
     let colors = colors(ui);
@@ -163,7 +164,10 @@ pub(super) fn by_second(
     }
     ui.painter().add(mesh);
     ui.painter().line(points, (1.5, colors.accent));
-    let words = format!("{} hit points\ncome in this wave", short(total));
+    let words = format!(
+        "{} hit points\ncome in this wave",
+        short(so_far(f64::MAX) + 0.0)
+    );
     ui.painter().text(
         rect.left_top() - vec2(8.0, 0.0),
         Align2::RIGHT_TOP,

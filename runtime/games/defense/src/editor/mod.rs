@@ -1,6 +1,7 @@
 //! The views of a battle of Merge Defense: its waves on a timeline, and its path over the board.
 
 mod incoming;
+mod new_battles;
 mod path;
 mod play_bar;
 mod timeline;
@@ -10,7 +11,7 @@ use std::collections::HashMap;
 use egui::{Frame, Panel, Ui};
 use playbench_core::project::Record;
 use playbench_core::{Finding, RecordType};
-use playbench_editor::{Cache, EditorContext, EditorPlugin, show_load_errors};
+use playbench_editor::{Amendment, Cache, EditorContext, EditorPlugin, show_load_errors};
 use playbench_sim::Game;
 
 use crate::rules::{Content, Defense};
@@ -37,6 +38,10 @@ pub(crate) struct DefenseEditor {
 impl EditorPlugin for DefenseEditor {
     fn game(&self) -> &'static str {
         NAME
+    }
+
+    fn amendment(&self) -> Option<Amendment> {
+        Some(new_battles::make_playable)
     }
 
     fn record_tabs(&self, collection: &str) -> &'static [&'static str] {

@@ -5,6 +5,7 @@ mod designer;
 mod gallery;
 mod loaded;
 mod outline;
+mod placeholders;
 mod preview;
 mod timeline;
 
@@ -13,7 +14,9 @@ use std::collections::HashMap;
 use egui::Ui;
 use playbench_core::project::Record;
 use playbench_core::{Address, Finding, Project, RecordType};
-use playbench_editor::{EditorContext, EditorPlugin, PartCommand, PluginPage, show_load_errors};
+use playbench_editor::{
+    Amendment, EditorContext, EditorPlugin, PartCommand, PluginPage, show_load_errors,
+};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 
@@ -73,6 +76,14 @@ impl EditorPlugin for DuelEditor {
             "Cards may be missing or out of date",
         );
         self.gallery.show(ui, context, content, &mut self.language);
+    }
+
+    fn page_collection(&self, _: &str) -> Option<&'static str> {
+        Some(Skill::COLLECTION)
+    }
+
+    fn amendment(&self) -> Option<Amendment> {
+        Some(placeholders::follow_parts)
     }
 
     fn record_tabs(&self, collection: &str) -> &'static [&'static str] {

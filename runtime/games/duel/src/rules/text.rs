@@ -1,6 +1,7 @@
 //! The placeholders with which a card's text quotes its numbers.
 
 use heck::ToSnakeCase;
+use playbench_core::Step;
 use serde::Serialize;
 use serde_json::Value as Json;
 
@@ -34,8 +35,13 @@ impl Numbers {
     pub(super) const NONE: &Self = &Self(Vec::new());
 
     pub fn of(record: &impl Serialize) -> Self {
-        let mut numbers = Self::default();
         let record = serde_json::to_value(record).expect("a record has only string keys");
+        Self::with_places(&record).0
+    }
+
+    /// The numbers of a record, and the steps from it to each of them.
+    pub fn with_places(record: &Json) -> (Self, Vec<Vec<Step>>) {
+        let (mut numbers, mut places) = (Self::default(), Vec::new());
         // The other fields are texts, whose keys could be mistaken for parts.
         let fields = record
             .as_object()
@@ -43,12 +49,23 @@ impl Numbers {
             .flatten()
             .filter(|(_, value)| !value.is_object());
         for (name, value) in fields {
-            numbers.gather(name, value);
+            numbers.gather(
+                name,
+                value,
+                &mut vec![Step::Name(name.clone())],
+                &mut places,
+            );
         }
-        numbers
+        (numbers, places)
     }
 
-    fn gather(&mut self, name: &str, value: &Json) {
+    fn gather(
+        &mut self,
+        name: &str,
+        value: &Json,
+        steps: &mut Vec<Step>,
+        places: &mut Vec<Vec<Step>>,
+    ) {
         match value {
             Json::Number(number) => {
                 let earlier = self
@@ -63,16 +80,20 @@ impl Numbers {
                 };
                 if let Some(number) = number.as_f64() {
                     self.0.push((name, number as f32));
+                    places.push(steps.clone());
                 }
             }
             Json::Array(items) => {
-                for item in items {
-                    self.gather(name, item);
+                for (index, item) in items.iter().enumerate() {
+                    steps.push(Step::Index(index));
+                    self.gather(name, item, steps, places);
+                    steps.pop();
                 }
             }
             Json::Object(fields) => {
                 for (key, value) in fields {
                     let is_part = key.starts_with(char::is_uppercase);
+                    steps.push(Step::Name(key.clone()));
                     self.gather(
                         &if is_part {
                             key.to_snake_case()
@@ -80,7 +101,10 @@ impl Numbers {
                             format!("{name}.{key}")
                         },
                         value,
+                        steps,
+                        places,
                     );
+                    steps.pop();
                 }
             }
             _ => {}

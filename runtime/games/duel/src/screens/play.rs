@@ -1,7 +1,7 @@
 //! The screen that a match is played on, with its pause and its end.
 
 use egui::{Color32, Rect, Ui};
-use playbench_player::window::{Canvas, FadeIn, Keyboard, PauseChoice};
+use playbench_player::window::{Canvas, CanvasPalette, FadeIn, Keyboard, PauseChoice};
 use playbench_sim::Seat;
 
 use super::announcements::{self, STRIP};
@@ -84,12 +84,16 @@ impl PlayScreen {
         let area = top
             .body
             .with_max_y(top.body.bottom() - slots::HEIGHT * canvas.unit);
-        // In a tall panel the arena stays by the hit points, and the slots by the arena.
-        let area = area.with_max_y(
-            area.top()
-                + ArenaView::fit(area, duel.fight.arena(content))
-                    .rect
-                    .height(),
+        // In a tall panel the arena stays by the slots, and its sky goes on above it.
+        let fitted = ArenaView::fit(area, duel.fight.arena(content)).rect;
+        let (above, area) = area.split_top_bottom_at_y(area.bottom() - fitted.height());
+        let sky = CanvasPalette::color(content.theme_of(duel.fight.arena(content)).sky);
+        canvas.ui.painter().rect_filled(
+            above
+                .with_max_y(above.bottom() + 1.0)
+                .shrink2([fitted.left() - area.left(), 0.0].into()),
+            0,
+            sky,
         );
         let arena = self
             .arena_view

@@ -1,5 +1,6 @@
 //! The views of Parcel Cat: the solver under the painter, the stage list, the room and the quest graph.
 
+mod painting;
 mod quest_graph;
 mod room;
 mod solver_cache;
@@ -10,13 +11,14 @@ use std::collections::HashMap;
 use std::error::Error;
 
 use egui::Ui;
-use playbench_core::grid::Grid;
+use playbench_core::grid::{Grid, Palette};
 use playbench_core::project::Record;
-use playbench_editor::{EditorContext, EditorPlugin, GridPlugin, Overlay, PluginPage};
+use playbench_core::{Project, RecordType};
+use playbench_editor::{Cache, EditorContext, EditorPlugin, GridPlugin, Overlay, PluginPage};
 use playbench_ui::Icon;
 
 use crate::formats;
-use crate::schema::{NAME, Tile};
+use crate::schema::{Furniture, NAME, Quest, Settings, Stage, Tile};
 
 const STAGE_LIST: &str = "Stage list";
 const ROOM: &str = "Room and coins";
@@ -27,6 +29,7 @@ const QUEST_GRAPH: &str = "Quest graph";
 pub(crate) struct SokobanEditor {
     /// By the id of their stage.
     verdicts: HashMap<String, verdict::VerdictBar>,
+    settings: Cache<Settings>,
     stage_list: stage_list::StageList,
     room: room::RoomPage,
     quest_graph: quest_graph::QuestGraph,
@@ -62,6 +65,14 @@ impl EditorPlugin for SokobanEditor {
         }
     }
 
+    fn page_collection(&self, name: &str) -> Option<&'static str> {
+        Some(match name {
+            STAGE_LIST => Stage::COLLECTION,
+            ROOM => Furniture::COLLECTION,
+            _ => Quest::COLLECTION,
+        })
+    }
+
     fn grids(&mut self) -> Option<&mut dyn GridPlugin> {
         Some(self)
     }
@@ -78,6 +89,18 @@ impl GridPlugin for SokobanEditor {
             .entry(record.id().to_owned())
             .or_default()
             .show(ui, context, record)
+    }
+
+    fn restyle(&mut self, project: &Project, palette: &mut Palette) {
+        painting::restyle(
+            self.settings
+                .get(project, || painting::settings_of(project)),
+            palette,
+        );
+    }
+
+    fn adjust_stroke(&self, before: &Grid, after: &mut Grid, brush: Option<i32>) {
+        painting::adjust(before, after, brush);
     }
 
     fn block_to_text(&self, block: &Grid) -> String {

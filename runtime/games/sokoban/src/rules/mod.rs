@@ -343,6 +343,7 @@ impl Game for Sokoban {
         }
         let note = match self.attempt.change_grid(before, Level(&stage.grid)) {
             GridChange::PositionsKept => "The cat and the parcels stay where they were",
+            GridChange::StartMoved => "The cat goes to its new start",
             GridChange::BoxesReset => "The cat stays, and the parcels go back to the start",
             GridChange::Restarted => "The cat's cell is taken, so the stage restarts",
         };

@@ -52,6 +52,8 @@ pub(crate) struct SokobanScreens {
     stage: StageScreen,
     room: RoomScreen,
     quest_kind: QuestKind,
+    /// The id of the item or the quest to scroll to.
+    revealed: Option<String>,
     toasts: Toasts,
     is_all_unlocked: bool,
 }
@@ -107,9 +109,15 @@ impl Screens for SokobanScreens {
                 menus::stage_select(canvas, context, &mut self.stage, self.is_all_unlocked)
             }
             Screen::Stage => self.stage.show(canvas, context),
-            Screen::Shop => shop::show(canvas, context, self.back_screen),
+            Screen::Shop => shop::show(canvas, context, self.back_screen, self.revealed.take()),
             Screen::Room => self.room.show(canvas, context, self.back_screen),
-            Screen::Quests => quests::show(canvas, context, &mut self.quest_kind, self.back_screen),
+            Screen::Quests => quests::show(
+                canvas,
+                context,
+                &mut self.quest_kind,
+                self.back_screen,
+                self.revealed.take(),
+            ),
             Screen::Options => options::show(canvas, context.options).then_some(self.back_screen),
         };
         self.toasts.paint(canvas, context.content);
@@ -166,6 +174,13 @@ impl Screens for SokobanScreens {
             self.stage
                 .apply(context, &Input::Stage(address.id().to_owned()));
         }
+        let is_listed = [
+            Furniture::COLLECTION,
+            Quest::COLLECTION,
+            Achievement::COLLECTION,
+        ]
+        .contains(&address.collection());
+        self.revealed = is_listed.then(|| address.id().to_owned());
         self.transition.cut_to(match address.collection() {
             Furniture::COLLECTION => Screen::Shop,
             Quest::COLLECTION | Achievement::COLLECTION => Screen::Quests,

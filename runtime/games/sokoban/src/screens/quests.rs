@@ -18,6 +18,7 @@ pub(super) fn show(
     context: &mut PlayContext<'_>,
     quest_kind: &mut QuestKind,
     back: Screen,
+    revealed: Option<String>,
 ) -> Option<Screen> {
     let names = [
         canvas.word("sokoban-quests"),
@@ -52,9 +53,18 @@ pub(super) fn show(
             _ => 0,
         },
     );
-    canvas.cards(area, quests.len(), [372.0, 92.0], |canvas, index, rect| {
-        card(canvas, context, rect, quest_kind, quests[index]);
-    });
+    let revealed = quests
+        .iter()
+        .position(|quest| Some(&quest.id) == revealed.as_ref());
+    canvas.cards_revealing(
+        area,
+        quests.len(),
+        [372.0, 92.0],
+        revealed,
+        |canvas, index, rect| {
+            card(canvas, context, rect, quest_kind, quests[index]);
+        },
+    );
     next
 }
 

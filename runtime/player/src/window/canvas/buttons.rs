@@ -129,6 +129,18 @@ impl Canvas<'_> {
         rect: Rect,
         count: usize,
         size: [f32; 2],
+        show: impl FnMut(&Canvas<'_>, usize, Rect),
+    ) {
+        self.cards_revealing(rect, count, size, None, show);
+    }
+
+    /// Like [`Self::cards`], and scrolls to the card at the position `revealed`.
+    pub fn cards_revealing(
+        &mut self,
+        rect: Rect,
+        count: usize,
+        size: [f32; 2],
+        revealed: Option<usize>,
         mut show: impl FnMut(&Canvas<'_>, usize, Rect),
     ) {
         let (gap, size) = (8.0 * self.unit, Vec2::from(size) * self.unit);
@@ -138,37 +150,42 @@ impl Canvas<'_> {
         let left = rect.center().x - (columns as f32 * (size.x + gap) - gap) / 2.0;
         let mut ui = self.ui.new_child(egui::UiBuilder::new().max_rect(rect));
         ui.spacing_mut().item_spacing.y = gap;
-        egui::ScrollArea::vertical().auto_shrink(false).show_rows(
-            &mut ui,
-            size.y,
-            count.div_ceil(columns),
-            |ui, rows| {
-                for row in rows {
-                    let top = ui.allocate_space(vec2(rect.width(), size.y)).1.top();
-                    let canvas = Canvas {
-                        ui,
-                        rect,
-                        unit: self.unit,
-                        palette: self.palette,
-                        keys: &[],
-                        held: &[],
-                        edits: &[],
-                        language: self.language,
-                        project: self.project,
-                        online: self.online,
-                    };
-                    for (column, index) in (row * columns..count).take(columns).enumerate() {
-                        show(
-                            &canvas,
-                            index,
-                            Rect::from_min_size(
-                                egui::pos2(left + column as f32 * (size.x + gap), top),
-                                size - vec2(0.0, 2.5 * self.unit),
-                            ),
-                        );
-                    }
+        let mut area = egui::ScrollArea::vertical().auto_shrink(false);
+        if let Some(card) = revealed {
+            let [top, end] =
+                [card / columns, count.div_ceil(columns)].map(|row| row as f32 * (size.y + gap));
+            area = area.vertical_scroll_offset(
+                (top - (rect.height() - size.y) / 2.0)
+                    .min(end - rect.height())
+                    .max(0.0),
+            );
+        }
+        area.show_rows(&mut ui, size.y, count.div_ceil(columns), |ui, rows| {
+            for row in rows {
+                let top = ui.allocate_space(vec2(rect.width(), size.y)).1.top();
+                let canvas = Canvas {
+                    ui,
+                    rect,
+                    unit: self.unit,
+                    palette: self.palette,
+                    keys: &[],
+                    held: &[],
+                    edits: &[],
+                    language: self.language,
+                    project: self.project,
+                    online: self.online,
+                };
+                for (column, index) in (row * columns..count).take(columns).enumerate() {
+                    show(
+                        &canvas,
+                        index,
+                        Rect::from_min_size(
+                            egui::pos2(left + column as f32 * (size.x + gap), top),
+                            size - vec2(0.0, 2.5 * self.unit),
+                        ),
+                    );
                 }
-            },
-        );
+            }
+        });
     }
 }

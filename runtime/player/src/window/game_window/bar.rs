@@ -32,6 +32,7 @@ impl<G: Game> GameWindow<G> {
                 return;
             }
             ui.spacing_mut().item_spacing.y = 0.0;
+            self.reload_note.show(ui);
             self.timeline(ui);
             ui.horizontal(|ui| self.controls(ui));
         });

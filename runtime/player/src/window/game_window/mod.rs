@@ -5,6 +5,7 @@ mod clock;
 mod notices;
 #[cfg_attr(not(feature = "network"), path = "offline.rs")]
 mod online;
+mod reload_note;
 mod rewind;
 
 use std::collections::VecDeque;
@@ -16,6 +17,7 @@ use online::OnlineState;
 use playbench_core::Project;
 use playbench_sim::{BotSeats, Game, Recording};
 use playbench_ui::theme::colors;
+use reload_note::ReloadNote;
 use rewind::Rewind;
 use serde_json::Value as Json;
 
@@ -42,6 +44,7 @@ pub(crate) fn view<G: Game>(
         clock: Clock::default(),
         log: VecDeque::new(),
         notice: NoticeBanner::default(),
+        reload_note: ReloadNote::default(),
         rewind: Rewind::default(),
         online_state: None,
         wants_focus: false,
@@ -74,6 +77,7 @@ struct GameWindow<G: Game> {
     clock: Clock,
     log: VecDeque<String>,
     notice: NoticeBanner,
+    reload_note: ReloadNote,
     rewind: Rewind,
     online_state: Option<OnlineState<G>>,
     wants_focus: bool,
@@ -145,7 +149,14 @@ impl<G: Game> GameWindow<G> {
 
     fn load_content(&mut self, project: &Project) {
         let lines = match self.host.load_project(project) {
-            Ok(ReloadOutcome::Reloaded { notes, .. }) => notes,
+            Ok(ReloadOutcome::Reloaded {
+                files,
+                changes,
+                notes,
+            }) => {
+                self.reload_note.set(&files, &changes, notes);
+                Vec::new()
+            }
             Ok(ReloadOutcome::Unrelated | ReloadOutcome::Ready | ReloadOutcome::Rejected) => {
                 Vec::new()
             }

@@ -1,4 +1,4 @@
-//! The notice that is shown over a game for a while: the content that has arrived, and why any was rejected.
+//! The notice that is shown over a game for a while: what has become of the play, and why content was rejected.
 
 use std::time::Duration;
 
@@ -33,14 +33,7 @@ impl NoticeBanner {
     }
 
     fn replace(&mut self, mut lines: Vec<String>, is_warning: bool) {
-        // The last line says what became of the play, so it is the lines before it that are cut.
-        if lines.len() > MAX_NOTICE_LINES {
-            let cut = MAX_NOTICE_LINES - 2..lines.len() - 1;
-            lines.splice(
-                cut.clone(),
-                [format!("and {}", counted(cut.len(), "other change"))],
-            );
-        }
+        lines.truncate(MAX_NOTICE_LINES);
         if !lines.is_empty() {
             *self = Self {
                 lines,
@@ -50,7 +43,7 @@ impl NoticeBanner {
         }
     }
 
-    /// Shows, over the top of the game, why content was rejected or else what has arrived.
+    /// Shows, over the top of the game, why content was rejected or else the last notice.
     pub(super) fn show(&mut self, ui: &mut Ui, rect: Rect, findings: &[Finding], is_started: bool) {
         let now = ui.input(|input| input.time);
         let left = *self

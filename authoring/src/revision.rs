@@ -1,17 +1,17 @@
-//! Finds the version of the project that `--against` names: a folder, or a Git revision.
+//! Opens another version of a project: one in a folder, or in a Git revision.
 
 use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use playbench_core::files::real_path;
-use playbench_core::{OpenError, Project, ProjectPath};
-use playbench_sim::Games;
+use playbench_core::{GameDefinition, OpenError, Project, ProjectPath};
 use tempfile::TempDir;
 
 /// Why that version cannot be opened. Each names the revision first.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum BaselineError {
+#[expect(missing_docs, reason = "each variant's message says what it is")]
+pub enum RevisionError {
     #[error("`{0}` is neither a folder with a playbench.ron nor a Git revision: {1}")]
     Unknown(String, GitError),
     #[error("the revision `{0}` has no project at this place: it has no playbench.ron there")]
@@ -24,8 +24,10 @@ pub(super) enum BaselineError {
     Open(#[from] OpenError),
 }
 
+/// Why Git gives no answer.
 #[derive(Debug, thiserror::Error)]
-pub(super) enum GitError {
+#[expect(missing_docs, reason = "each variant's message says what it is")]
+pub enum GitError {
     #[error("`git` cannot be run: {0}")]
     NotRun(io::Error),
     /// The first line of what it printed.
@@ -42,19 +44,21 @@ pub(super) enum GitError {
 }
 
 /// Another version of the project.
-pub(super) struct PastProject {
-    pub(super) project: Project,
+pub struct PastProject {
+    /// Its content.
+    pub project: Project,
     /// Its assets can be read for as long as this is kept.
     _checkout: Option<TempDir>,
 }
 
+/// The version in the folder `name`, or else in the revision of that name.
 /// With `needs_assets`, a revision's large files are fetched too.
-pub(super) fn open(
-    games: &Games,
+pub fn open(
+    games: &[GameDefinition],
     project: &Project,
     name: &str,
     needs_assets: bool,
-) -> Result<PastProject, BaselineError> {
+) -> Result<PastProject, RevisionError> {
     let revision = || revision(games, project, name, needs_assets);
     let folders = [Path::new(name).to_owned(), Path::new(name).join("content")];
     match folders
@@ -71,23 +75,24 @@ pub(super) fn open(
 }
 
 fn in_folder(
-    games: &Games,
+    games: &[GameDefinition],
     folder: &Path,
     checkout: Option<TempDir>,
-) -> Result<PastProject, BaselineError> {
+) -> Result<PastProject, RevisionError> {
     Ok(PastProject {
-        project: Project::open(folder, games.definitions())?.with_unchecked_assets(),
+        project: Project::open(folder, games.to_vec())?.with_unchecked_assets(),
         _checkout: checkout,
     })
 }
 
-fn revision(
-    games: &Games,
+/// The version in a revision of the repository that the project is in.
+pub fn revision(
+    games: &[GameDefinition],
     project: &Project,
     name: &str,
     needs_assets: bool,
-) -> Result<PastProject, BaselineError> {
-    let unknown = |error| BaselineError::Unknown(name.to_owned(), error);
+) -> Result<PastProject, RevisionError> {
+    let unknown = |error| RevisionError::Unknown(name.to_owned(), error);
     let in_project = |arguments: &[&str]| output_of(git(project.root()).args(arguments));
     let repository = in_project(&["rev-parse", "--absolute-git-dir"]).map_err(unknown)?;
     let commit = in_project(&["rev-parse", "--quiet", "--verify", "--end-of-options", name])
@@ -108,9 +113,9 @@ fn revision(
                 GitError::NoCommit
             })
         })?;
-    let absent = |_| BaselineError::NoProject(name.to_owned());
+    let absent = |_| RevisionError::NoProject(name.to_owned());
     in_project(&["cat-file", "-e", &format!("{commit}:./playbench.ron")]).map_err(absent)?;
-    let unreadable = |error| BaselineError::Unreadable(name.to_owned(), error);
+    let unreadable = |error| RevisionError::Unreadable(name.to_owned(), error);
     // A symbolic link may lead anywhere in the repository.
     let links = links_in(project, &commit).map_err(unreadable)?;
     let (tree, prefix) = if links.is_empty() {
@@ -123,7 +128,7 @@ fn revision(
 
     // With an index and a folder of its own, the checkout touches nothing of the user's.
     let scratch = tempfile::tempdir()
-        .map_err(|error| BaselineError::NoTemporaryFolder(name.to_owned(), error))?;
+        .map_err(|error| RevisionError::NoTemporaryFolder(name.to_owned(), error))?;
     let folder = scratch.path().join("project");
     let check_out = || {
         std::fs::create_dir(&folder)?;

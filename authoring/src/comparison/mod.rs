@@ -1,0 +1,223 @@
+//! All that differs between two versions of a project, in a designer's words, and how each difference is reverted.
+
+mod revert;
+mod words;
+
+use std::collections::HashSet;
+
+use playbench_core::project::{Change, Formulas, Record, Rule};
+use playbench_core::{Address, Project, ProjectPath, counted};
+pub use words::value_in_words;
+
+/// What a difference is in.
+#[derive(Clone, Debug, PartialEq)]
+#[expect(missing_docs, reason = "each variant's line says what its fields are")]
+pub enum Subject {
+    /// A record, or a value of one.
+    Record(Change),
+    /// A computed field of a collection.
+    Computed { collection: String, name: String },
+    /// The rules of a collection that have this code.
+    Rule { collection: String, code: String },
+    /// A file, where no other difference accounts for its change.
+    File(ProjectPath),
+}
+
+/// One thing that differs.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    /// What it is in.
+    pub subject: Subject,
+    /// What it belongs to: a record's address, a collection's name or a file's path.
+    pub owner: String,
+    /// The part of that: `price`, `loot[0].chance`. It is empty for the whole.
+    pub part: String,
+    /// What has become of it: `10 → 12`, `added`.
+    pub words: String,
+}
+
+impl Difference {
+    /// The record or the value that it is in, if it is in one.
+    pub fn address(&self) -> Option<&Address> {
+        match &self.subject {
+            Subject::Record(change) => Some(change.address()),
+            _ => None,
+        }
+    }
+
+    /// A change of a record, in words.
+    pub fn of_change(old: &Project, new: &Project, change: Change) -> Self {
+        Self::of_versions(
+            [old, new].map(|project| project.record(change.address())),
+            change,
+        )
+    }
+
+    fn of_versions([old, new]: [Option<Record<'_>>; 2], change: Change) -> Self {
+        let address = change.address();
+        let shown = |record: Option<Record<'_>>, value| {
+            let located = record
+                .and_then(|record| Some((record, record.locate(address.steps()).ok()?.shape?)));
+            value_in_words(
+                located.map(|(record, shape)| (&record.collection().schema, shape)),
+                value,
+            )
+        };
+        let words = match &change {
+            Change::Added(_) => "added".to_owned(),
+            Change::Removed(_) => "deleted".to_owned(),
+            Change::Value(_, before, after) => {
+                format!("{} → {}", shown(old, before), shown(new, after))
+            }
+            Change::Ron(_, before, after) => format!("{before} → {after}"),
+            Change::Grid(_, Some(cells)) => format!("{} painted", counted(*cells, "tile")),
+            Change::Grid(_, None) => "resized".to_owned(),
+        };
+        Self {
+            owner: address.record().to_string(),
+            part: address.path(),
+            words,
+            subject: Subject::Record(change),
+        }
+    }
+}
+
+fn rules_of<'a>(formulas: &'a Formulas, collection: &str, code: &str) -> Vec<&'a Rule> {
+    let rules = formulas.rules.iter();
+    rules
+        .filter(|rule| rule.collection == collection && rule.code == code)
+        .collect()
+}
+
+/// What has become of something that has this text in each version that has it.
+fn change_in_words(before: Option<&str>, after: Option<&str>) -> String {
+    match (before, after) {
+        (None, after) => format!("added: {}", after.unwrap_or_default()),
+        (Some(_), None) => "deleted".to_owned(),
+        (Some(before), Some(after)) if before == after => {
+            "has another message or severity".to_owned()
+        }
+        (Some(before), Some(after)) => format!("{before} → {after}"),
+    }
+}
+
+fn formula_differences(old: &Formulas, new: &Formulas) -> Vec<Difference> {
+    let mut differences = Vec::<Difference>::new();
+    let mut add = |subject, owner: &str, part, words| {
+        if differences.iter().all(|known| known.subject != subject) {
+            let owner = owner.to_owned();
+            differences.push(Difference {
+                subject,
+                owner,
+                part,
+                words,
+            });
+        }
+    };
+    for (collection, fields) in new.computed.iter().chain(&old.computed) {
+        for name in fields.keys() {
+            let [before, after] =
+                [old, new].map(|own| Some(own.computed.get(collection)?.get(name)?.as_str()));
+            if before != after {
+                let subject = Subject::Computed {
+                    collection: collection.clone(),
+                    name: name.clone(),
+                };
+                add(
+                    subject,
+                    collection,
+                    format!("computed field {name}"),
+                    change_in_words(before, after),
+                );
+            }
+        }
+    }
+    for Rule {
+        collection, code, ..
+    } in new.rules.iter().chain(&old.rules)
+    {
+        let [before, after] = [old, new].map(|own| rules_of(own, collection, code));
+        if before != after {
+            let [before, after] =
+                [before, after].map(|rules| rules.first().map(|rule| rule.check.as_str()));
+            let subject = Subject::Rule {
+                collection: collection.clone(),
+                code: code.clone(),
+            };
+            add(
+                subject,
+                collection,
+                format!("rule {code}"),
+                change_in_words(before, after),
+            );
+        }
+    }
+    differences
+}
+
+/// What has become of a file whose records and formulas are as they were.
+fn file_in_words(old: &Project, new: &Project, path: &ProjectPath) -> String {
+    let of_type = |project: &Project| {
+        let own = project
+            .collections()
+            .find(|own| own.schema_file.as_ref() == Some(path));
+        own.map(|own| own.name.clone())
+    };
+    match (
+        old.files().contains(path),
+        new.files().contains(path),
+        of_type(new).or(of_type(old)),
+    ) {
+        (false, _, Some(collection)) => format!("the type of {collection} is new"),
+        (false, ..) => "added".to_owned(),
+        (_, false, _) => "deleted".to_owned(),
+        (.., Some(collection)) => format!("the type of {collection} has changed"),
+        _ if *path == ProjectPath::manifest() => {
+            "the project's collections or settings have changed".to_owned()
+        }
+        _ if new.collections().any(|own| own.claims(path)) => {
+            "its comments, order or layout have changed".to_owned()
+        }
+        _ => "changed".to_owned(),
+    }
+}
+
+/// Every difference between two versions of a project: those of formulas, then of records, then of other files.
+pub fn differences(old: &Project, new: &Project) -> Vec<Difference> {
+    let mut differences = formula_differences(old.formulas(), new.formulas());
+    let mut explained = HashSet::new();
+    let manifest = ProjectPath::manifest();
+    if !differences.is_empty() && !revert::has_other_settings(old, new) {
+        explained.insert(&manifest);
+    }
+    let gone = old
+        .collections()
+        .filter(|own| new.collection(&own.name).is_err());
+    for collection in new.collections().chain(gone) {
+        let renamed = new.renamed_since(old, &collection.name);
+        for change in new.changes_since(old, &collection.name) {
+            let address = change.address();
+            let versions = [
+                old.record(address).or(renamed.get(address.id()).copied()),
+                new.record(address),
+            ];
+            explained.extend(versions.into_iter().flatten().flat_map(Record::files));
+            // A rename is one change, though it also notes the former id.
+            let is_renamed = old.record(change.address()).is_none();
+            if !(is_renamed && change.address().path() == "was") {
+                differences.push(Difference::of_versions(versions, change));
+            }
+        }
+    }
+    for path in old.files().differences(new.files()) {
+        if !explained.contains(&path) {
+            differences.push(Difference {
+                owner: path.to_string(),
+                part: String::new(),
+                words: file_in_words(old, new, &path),
+                subject: Subject::File(path),
+            });
+        }
+    }
+    differences
+}
