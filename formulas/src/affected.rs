@@ -123,15 +123,23 @@ pub(crate) fn unaffected(
     while count.replace(edit.records.len()) != Some(edit.records.len()) {
         for (position, (collection, own)) in new.collections().zip(&program.collections).enumerate()
         {
-            let changes_fields = (0..own.computed.len())
-                .any(|field| edit.fields.contains(&(position, FieldId::Computed(field))));
-            if !changes_fields
+            let mut changed = Vec::from_iter(
+                (0..own.computed.len()).map(|field| (position, FieldId::Computed(field))),
+            );
+            changed.retain(|field| edit.fields.contains(field));
+            if changed.is_empty()
                 && !own
                     .formulas()
                     .any(|formula| edit.touches(position, formula))
             {
                 continue;
             }
+            let is_read_by_others = |field: &(usize, FieldId)| {
+                program
+                    .formulas()
+                    .any(|formula| formula.dependencies.other_fields.contains(field))
+            };
+            let affects_readers = changed.iter().any(is_read_by_others);
             for (record, outcome) in new.records(&collection.name).zip(&mut outcomes[position]) {
                 let hash = record_hash(position, record.id());
                 outcome.take_if(|known| {
@@ -141,7 +149,7 @@ pub(crate) fn unaffected(
                         .chain([&hash])
                         .any(|read| edit.records.contains(read))
                 });
-                if outcome.is_none() && changes_fields {
+                if outcome.is_none() && affects_readers {
                     edit.records.insert(hash);
                 }
             }

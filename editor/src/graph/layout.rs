@@ -44,7 +44,11 @@ fn columns(nodes: &[GraphNode], successors: &[Vec<usize>], starts: &[usize]) -> 
     let (mut columns, mut is_done) = (vec![0_usize; nodes.len()], vec![false; nodes.len()]);
     for node in depth_first_order(successors, starts) {
         is_done[node] = true;
-        for &next in successors[node].iter().filter(|&&next| !is_done[next]) {
+        // What cannot be reached does not move what can.
+        let follows = |&&next: &&usize| {
+            !is_done[next] && (nodes[next].is_unreachable || !nodes[node].is_unreachable)
+        };
+        for &next in successors[node].iter().filter(follows) {
             columns[next] = columns[next].max(columns[node] + 1);
         }
     }

@@ -13,6 +13,9 @@ const LOCAL: &str = r#"computed: {
     rules: [
         (collection: "items", code: "profit", check: "sell <= buy", message: "{id} after {upgrade_of.name}"),
         (collection: "enemies", code: "fair", check: "weapon.dps < hp"),"#;
+/// No formula reads a computed field of another record.
+const SHALLOW: &str = r#"computed: {"items": {"step": "buy - upgrade_of.buy", "twice": "step * 2"}, "enemies": {"worth": "sum(loot.item.sell)"}},
+    rules: [(collection: "items", code: "steep", check: "twice < upgrade_of.upgrade_of.sell")],"#;
 const ACROSS: &str = r#"
         (collection: "items", code: "unique", check: "count(items, name == this.name) == 1"),
         (collection: "items", code: "dropped", check: "any(enemies, this in loot.item and worth > 1)"),
@@ -58,6 +61,22 @@ fn an_edit_evaluates_only_the_records_that_it_affects() {
     }
 }
 
+#[test]
+fn an_edit_goes_no_further_than_the_records_that_read_the_edited_one() {
+    let project = rpg(r#"computed: {"items": {"step": "buy - upgrade_of.buy"}},"#);
+    let edited = with_text(
+        &project,
+        "items.ron",
+        &ITEMS.replace("buy: 10,", "buy: 11,"),
+    );
+    assert_eq!(
+        Evaluation::of(&project)
+            .updated(&edited)
+            .evaluated_records(),
+        2
+    );
+}
+
 /// It may be missing, refer to what is missing, be a draft, divide by zero or have an error.
 fn random_item(random: &mut fastrand::Rng, number: usize) -> String {
     let [buy, sell, damage, cooldown, name] = [9, 9, 9, 6, 6].map(|most| random.u8(..most));
@@ -84,9 +103,14 @@ fn random_enemy(random: &mut fastrand::Rng, number: usize) -> String {
 #[test]
 fn after_any_edits_an_updated_evaluation_is_a_fresh_one() {
     let (mut random, mut spared) = (fastrand::Rng::with_seed(1), 0);
-    for rules in ["", ACROSS].repeat(10) {
+    let sets = [
+        format!("{LOCAL}],"),
+        format!("{LOCAL}{ACROSS}],"),
+        SHALLOW.to_owned(),
+    ];
+    for formulas in sets.iter().cycle().take(15) {
         let mut records = [vec![String::new(); 8], vec![String::new(); 4]];
-        let mut evaluation = Evaluation::of(&rpg(&format!("{LOCAL}{rules}],")));
+        let mut evaluation = Evaluation::of(&rpg(formulas));
         for _ in 0..100 {
             let which = usize::from(random.u8(..3) == 0);
             let number = random.usize(..records[which].len());
