@@ -10,7 +10,7 @@ use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, 
 use playbench_authoring::Workspace;
 use playbench_editor::{Editor, EditorPaths};
 
-use crate::large::{IN_ONE_FILE, Size, TENTH, WHOLE};
+use crate::large::{IN_ONE_FILE, OF_OTHERS, Size, TENTH, WHOLE, add_formulas};
 use crate::process;
 use crate::report::{Report, median, milliseconds, quantile};
 
@@ -132,8 +132,13 @@ impl Screen {
     }
 }
 
-fn table_of(report: &mut Report, size: Size) {
+fn table_of(report: &mut Report, size: Size, has_formulas: bool) {
     let (folder, _) = size.generate();
+    let mut title = format!("A frame of scrolling {size}");
+    if has_formulas {
+        add_formulas(folder.path(), OF_OTHERS);
+        title += ", with three computed columns and ten rules";
+    }
     let mut screen = Screen::open(folder.path());
     let collection = screen.find("items");
     screen.click(collection);
@@ -141,7 +146,7 @@ fn table_of(report: &mut Report, size: Size) {
     let cell = pos2(screen.find("price").x, 400.0);
     screen.send(Event::PointerMoved(cell));
 
-    screen.measure(report, format!("A frame of scrolling {size}"), |screen| {
+    screen.measure(report, title, |screen| {
         let turn = Event::MouseWheel {
             unit: egui::MouseWheelUnit::Page,
             delta: vec2(0.0, -1.0),
@@ -181,8 +186,9 @@ fn table_of(report: &mut Report, size: Size) {
 
 pub(crate) fn table(report: &mut Report) {
     for size in [TENTH, WHOLE, IN_ONE_FILE] {
-        table_of(report, size);
+        table_of(report, size, false);
     }
+    table_of(report, WHOLE, true);
 }
 
 /// The window is shown once its first frame is painted. The editor has no preferences yet.

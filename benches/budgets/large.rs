@@ -69,6 +69,48 @@ pub(crate) fn file_name(number: usize) -> String {
     format!("items/{number:04}.ron")
 }
 
+/// The formulas that both sets have. They read the record and its lists.
+const FORMULAS: &str = r#"
+    computed: {"items": {"density": "price / weight", "damage": "sum(effects.Damage.amount)", "cost": "$0"}},
+    rules: [
+        (collection: "items", code: "priced", check: "price > 0"),
+        (collection: "items", code: "light", check: "0 < weight < 1000"),
+        (collection: "items", code: "named", check: "length(name) < 40", message: "{id} has a long name"),
+        (collection: "items", code: "dense", check: "density <= 100000"),
+        (collection: "items", code: "epic", check: "rarity != Epic or damage >= 1"),
+        (collection: "items", code: "needs", check: "count(needs) <= 4"),
+        (collection: "items", code: "costly", check: "cost >= price"),
+        (collection: "items", code: "first", check: "$1"),
+        (collection: "items", code: "second", check: "$2"),
+        (collection: "items", code: "third", check: "$3"),
+    ],
+"#;
+
+/// The other four of a set that reads nothing but the record.
+pub(crate) const OF_THE_RECORD: [&str; 4] = [
+    "price + weight * 2",
+    "upgrade != none",
+    "damage < 100",
+    "cost < 20000",
+];
+/// Those of one that follows all three references, and looks across the collection.
+pub(crate) const OF_OTHERS: [&str; 4] = [
+    "price + sum(needs.price)",
+    "upgrade.price + price < 20000",
+    "all(needs, weight > 0)",
+    "weight < 10 * average(items.weight)",
+];
+
+/// Gives a generated project ten rules that hold, and three computed fields.
+pub(crate) fn add_formulas(folder: &Path, set: [&str; 4]) {
+    let (path, mut formulas) = (folder.join("playbench.ron"), format!("({FORMULAS}"));
+    for (position, formula) in set.iter().enumerate() {
+        formulas = formulas.replace(&format!("${position}"), formula);
+    }
+    let manifest = fs::read_to_string(&path).expect("it is a project");
+    fs::write(path, manifest.replacen('(', &formulas, 1)).expect("the file can be written");
+}
+
 impl Size {
     /// A project in a folder of its own, and how many bytes its records take.
     pub(crate) fn generate(self) -> (TempDir, u64) {

@@ -81,7 +81,35 @@ fn packed_zeros(folder: &Path) -> io::Result<()> {
     Ok(archive.finish().map(drop)?)
 }
 
-const CASES: [Case; 15] = [
+/// A project of 1,000 items, with one rule.
+fn with_rule(folder: &Path, check: &str) -> io::Result<()> {
+    let rule = format!("(rules: [(collection: \"items\", code: \"long\", check: {check:?})], ");
+    fs::write(
+        folder.join("playbench.ron"),
+        MANIFEST.replacen('(', &rule, 1),
+    )?;
+    let items = (0..1000).map(|number| format!("(id: \"item_{number}\"),"));
+    fs::write(
+        folder.join(ITEMS),
+        format!("[{}]", String::from_iter(items)),
+    )
+}
+
+const CASES: [Case; 17] = [
+    Case {
+        what: "A formula of a megabyte",
+        cap: AT_ONCE,
+        prepare: |folder| with_rule(folder, &"1 + ".repeat(250_000)),
+        command: "check",
+        expected: "more than 2000 characters",
+    },
+    Case {
+        what: "A formula that would take a million steps for each record",
+        cap: SMALL,
+        prepare: |folder| with_rule(folder, "all(items, count(items, it != this) > 0)"),
+        command: "check",
+        expected: "more than 20000 steps",
+    },
     Case {
         what: "A file of a million records, near 256 MB",
         cap: LARGEST,

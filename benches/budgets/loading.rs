@@ -11,7 +11,7 @@ use crate::process::{self, Cost, MEGABYTE};
 use crate::report::{Report, median, milliseconds};
 
 pub(crate) const AS_RON: &str = "--as-ron";
-const RUNS: usize = 11;
+pub(crate) const RUNS: usize = 11;
 
 /// The peer: all that a game does which reads its content with `ron` alone.
 pub(crate) fn deserialise(folder: &Path) {
@@ -28,7 +28,7 @@ pub(crate) fn deserialise(folder: &Path) {
     std::mem::forget(items);
 }
 
-fn checked(folder: &Path) -> Cost {
+pub(crate) fn checked(folder: &Path) -> Cost {
     let cost = Cost::of(process::playbench(folder).arg("check"));
     assert!(
         cost.output.contains(": 0 errors, 0 warnings"),

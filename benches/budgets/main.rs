@@ -9,6 +9,7 @@ mod binary;
 mod bots;
 mod editor;
 mod external;
+mod formulas;
 mod growth;
 mod large;
 mod limits;
@@ -28,10 +29,12 @@ use report::Report;
 
 type Group = (&'static str, fn(&mut Report));
 
-const GROUPS: [Group; 18] = [
+const GROUPS: [Group; 20] = [
     ("check", loading::check),
     ("init", loading::init),
     ("change", loading::one_change),
+    ("formulas", formulas::rules),
+    ("search", formulas::search),
     ("growth", growth::tenfold),
     ("limits", limits::under_caps),
     ("reload", reload::latency),
