@@ -162,7 +162,7 @@ impl GraphView {
                 let (canvas, background) =
                     ui.allocate_exact_size(size.max(view.size() - Vec2::splat(16.0)), Sense::DRAG);
                 background.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Graph"));
-                if background.dragged() {
+                if background.dragged() && !background.drag_started() {
                     ui.scroll_with_delta_animation(
                         background.drag_delta(),
                         egui::style::ScrollAnimation::none(),
