@@ -165,7 +165,7 @@ impl<'a> Finder<'a> {
                 .key()
                 .or(record.node())
                 .map_or(0, |node| node.span().start());
-            self.consider(record.id(), start, Origin::Id);
+            self.consider(record.id(), false, start, Origin::Id);
         }
         let Some(whole) = whole else { return };
         // Most values do not have the text, unless an escape hides it.
@@ -200,11 +200,12 @@ impl<'a> Finder<'a> {
         })
     }
 
-    fn consider(&mut self, text: &str, offset: usize, origin: Origin) {
+    fn consider(&mut self, text: &str, is_number: bool, offset: usize, origin: Origin) {
         let own = self.search.comparable(text);
         let is_same_number = || {
             text.parse::<f64>()
                 .is_ok_and(|number| self.wanted.parse() == Ok(number))
+                && is_number
                 && text.contains('.')
         };
         let is_match = if self.search.is_whole {
@@ -231,7 +232,12 @@ impl<'a> Finder<'a> {
     }
 
     fn consider_node(&mut self, text: &str, node: Node<'_>) {
-        self.consider(text, node.span().start(), Origin::Written(node.head()));
+        self.consider(
+            text,
+            node.kind() == NodeKind::Number,
+            node.span().start(),
+            Origin::Written(node.head()),
+        );
     }
 
     fn in_part(&mut self, step: Step, key: Option<TypedNode<'a>>, part: TypedNode<'a>) {
@@ -302,7 +308,13 @@ impl<'a> Finder<'a> {
         {
             if let Some(default) = default_text(schema, field) {
                 self.steps.push(Step::Name(field.name.clone()));
-                self.consider(&default, place.node.span().start(), Origin::Default);
+                let is_number = matches!(schema[schema.required(field.shape)].form, Form::Float(_));
+                self.consider(
+                    &default,
+                    is_number,
+                    place.node.span().start(),
+                    Origin::Default,
+                );
                 self.steps.pop();
             }
         }
@@ -336,6 +348,15 @@ impl Transaction {
                 )
             };
             match found.origin {
+                // References that are replaced first would follow that record's own rename.
+                Origin::Id
+                    if new != record.id()
+                        && project
+                            .position_of(&record.collection().name, &new)
+                            .is_some() =>
+                {
+                    return Err(refusal("another record has that id".to_owned()).into());
+                }
                 Origin::Id if found.text == record.id() => renames.push((record.address(), new)),
                 Origin::Id => {
                     return Err(

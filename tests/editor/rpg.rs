@@ -222,6 +222,12 @@ fn enemies_are_typed_below_the_last_row_and_get_loot_tables_that_chests_share() 
         driver.click_containing("orc_3.loot: ").copied(),
         "item\tchance\nitem_2\t0.25\ntail\t0.0"
     );
+    assert!(
+        driver
+            .paste("item\tchnce\nitem_5\t1\n")
+            .shows("looks like a header")
+    );
+    assert!(driver.paste("chance\n1\n").shows("need a column `item`"));
     driver
         .paste("item_5\t50%\n")
         .click("0.5")
@@ -393,5 +399,38 @@ fn a_pasted_dialogue_is_a_graph_at_once_and_a_link_replaces_another_only_when_to
         rects("Cut ")
             .iter()
             .all(|cut| rects("Node ").iter().all(|node| !node.intersects(*cut)))
+    );
+}
+
+#[test]
+fn rows_are_typed_one_after_another_in_a_project_whose_rows_are_listed_in_the_background() {
+    let mut driver = Driver::empty();
+    let rows = String::from_iter((1..=1100).map(|n| format!("r{n}\tn{n}\n")));
+    driver
+        .paste(&format!("id\tnote\n{rows}"))
+        .fill("Name", "notes")
+        .wait_for("1100 changes")
+        .click("Paste");
+    driver
+        .wait_for("r1.note: n1")
+        .click("r1.note: n1")
+        .control(Key::End)
+        .press(&[Key::Home, Key::ArrowDown]);
+    driver
+        .harness
+        .key_press_modifiers(egui::Modifiers::SHIFT, Key::ArrowRight);
+    driver
+        .settle()
+        .press(&[Key::Delete, Key::Home])
+        .write("first")
+        .press(&[Key::Enter]);
+    driver
+        .write("second")
+        .press(&[Key::Tab])
+        .write("hello")
+        .press(&[Key::Enter]);
+    assert_eq!(
+        ["r1", "r1100", "first", "second"].map(|id| driver.stored(&format!("notes/{id}.note"))),
+        ["n1", "n1100", "", "hello"]
     );
 }

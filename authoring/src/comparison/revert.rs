@@ -159,7 +159,10 @@ impl Transaction {
     /// Gives the value at `address` the text that it has in `earlier`, or leaves it out as that does.
     fn restore_value(&mut self, earlier: Record<'_>, address: &Address) -> Result<(), EditError> {
         let Some(source) = earlier.source(address.steps()) else {
-            self.remove(address)?;
+            // An item of a default cannot be left out: the rest would move up.
+            if !matches!(address.steps().last(), Some(Step::Index(_))) {
+                self.remove(address)?;
+            }
             // It may lie in a default that is no longer left out, or whose schema has changed.
             let value = |record: Record<'_>| record.locate(address.steps()).ok()?.value;
             return match value(earlier).filter(|old| {

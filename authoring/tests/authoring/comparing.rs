@@ -143,3 +143,33 @@ fn a_record_with_no_former_ids_is_known_by_its_place_and_its_values() {
         ["items/gem : added", "items/stone : deleted"]
     );
 }
+
+#[test]
+fn an_item_of_a_default_is_reverted_in_its_place_and_a_former_id_counts_before_a_guess() {
+    let schema = r#"{"properties": {
+        "id": {"type": "string"},
+        "hp": {"type": "integer"},
+        "costs": {"type": "array", "items": {"type": "integer"}, "default": [1, 2, 3]},
+        "was": {"type": "array", "items": {"type": "string"}, "default": []}
+    }}"#;
+    let with = |items: &str| {
+        project(&[
+            ("item.schema.json", schema.as_bytes()),
+            ("items/all.ron", items.as_bytes()),
+        ])
+    };
+    let old =
+        with(r#"[(id: "rat", hp: 1, costs: [5]), (id: "bat", hp: 1, costs: [5]), (id: "cat")]"#);
+    let new =
+        with(r#"[(id: "owl", hp: 1, costs: [5], was: ["bat"]), (id: "cat", costs: [2, 2, 3])]"#);
+    assert_eq!(
+        listed(&old, &new),
+        [
+            "items/owl id: bat → owl",
+            "items/cat costs[0]: 1 → 2",
+            "items/rat : deleted"
+        ]
+    );
+    let reverted = edited(&new, |edit| edit.revert(&old, &differences(&old, &new)[1])).unwrap();
+    assert_eq!(get(&reverted, "items/cat.costs"), json!([1, 2, 3]));
+}

@@ -46,6 +46,8 @@ fn values_variants_and_keys_are_found_but_not_the_names_of_fields() {
     assert_eq!(found(&part("fire")), "orc.resists.fire");
     assert_eq!(found(&part("cooldown")), "");
     assert_eq!(found(&whole("2")), "dagger.cooldown");
+    let versions = rpg_with("", &[("items.ron", &ITEMS.replace("Dagger", "1.50"))]);
+    assert_eq!(whole("1.5").run(&versions).len(), 1);
     assert_eq!(found(&whole("common")), "dagger.rarity sketch.rarity");
     let [only] = <[_; 1]>::try_from(part("epic").run(&rpg(""))).unwrap();
     assert_eq!(
@@ -81,7 +83,7 @@ fn a_replacement_that_does_not_fit_is_refused_at_its_place() {
         ("Epic", "Mythic", "blade.rarity"),
         ("80", "eighty", "blade.buy"),
         ("80", "1), (id: \"x\"", "blade.buy"),
-        ("blade", "dagger", "blade cannot be renamed"),
+        ("blade", "dagger", "another record has that id"),
     ] {
         let error = replaced(&rpg(""), &whole(old), new).unwrap_err();
         assert!(error.contains(words), "{error}");

@@ -119,19 +119,26 @@ impl Project {
         old: &'a Self,
         collection: &'a str,
     ) -> HashMap<&'a str, Record<'a>> {
-        let mut renamed = HashMap::new();
-        let in_order = LazyCell::new(|| Vec::from_iter(self.records(collection)));
+        let (mut renamed, mut others) = (HashMap::new(), Vec::new());
+        let is_new = |record: &Record<'_>| old.record(&record.address()).is_none();
         for gone in self.gone_since(old, collection) {
-            let in_its_place = || {
-                let record = *in_order.get(old.position_of(collection, gone.id())?)?;
-                (record.file() == gone.file() && has_mostly_same_values(gone, record))
-                    .then_some(record)
-            };
-            let successor = self
+            match self
                 .record_by_former_id(collection, gone.id())
-                .or_else(in_its_place);
-            if let Some(successor) = successor.filter(|own| old.record(&own.address()).is_none()) {
-                renamed.entry(successor.id()).or_insert(gone);
+                .filter(is_new)
+            {
+                Some(successor) => _ = renamed.entry(successor.id()).or_insert(gone),
+                None => others.push(gone),
+            }
+        }
+        let in_order = LazyCell::new(|| Vec::from_iter(self.records(collection)));
+        for gone in others {
+            let position = old.position_of(collection, gone.id());
+            if let Some(&record) = position.and_then(|position| in_order.get(position))
+                && is_new(&record)
+                && record.file() == gone.file()
+                && has_mostly_same_values(gone, record)
+            {
+                renamed.entry(record.id()).or_insert(gone);
             }
         }
         renamed

@@ -47,11 +47,11 @@ impl CellGrid {
         let Err(error) = self.try_paste(context, sheet, text) else {
             return;
         };
-        match error.percentage() {
-            Some(example) => context.open_dialog(PastedPercentages {
-                text: text.to_owned(),
-                example,
-            }),
+        match error
+            .percentage()
+            .and_then(|example| PastedPercentages::of(text, example))
+        {
+            Some(question) => context.open_dialog(question),
             None => context.show_error(format!("Nothing is changed: {error}")),
         }
     }

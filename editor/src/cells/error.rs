@@ -24,6 +24,10 @@ pub(crate) enum CellEditError {
     NoId,
     #[error("a row has more cells than the {0} that the list takes")]
     TooManyCells(usize),
+    #[error("the rows need a column `{0}`")]
+    MissingColumn(String),
+    #[error("the first row looks like a header, so each of its cells must name another of {0}")]
+    DoubtfulHeader(String),
     #[error("it is not a number")]
     NotANumber,
     #[error("its row has the id `{0}` in what is pasted, so the rows do not match")]

@@ -128,10 +128,12 @@ impl CellGrid {
             }
         };
         if modifiers.shift && key != Key::Tab {
-            self.selection = Some(Selection {
-                head: stepped(selection.head, step, size),
-                ..selection
-            });
+            let mut head = stepped(selection.head, step, size);
+            // The empty row is selected only by itself.
+            if cursor[1] == size[1] {
+                head[1] = cursor[1];
+            }
+            self.selection = Some(Selection { head, ..selection });
             self.has_moved = true;
         } else {
             // Only a single step leads on to the empty row.

@@ -61,9 +61,29 @@ impl Dialog for PastedRows {
 
 /// Asks what the percentages of a pasted column stand for, and has the block pasted again with numbers there.
 pub(super) struct PastedPercentages {
-    pub(super) text: String,
+    block: Vec<Vec<String>>,
+    column: usize,
     /// The first that was met, and the two numbers that it may be.
-    pub(super) example: [String; 3],
+    example: [String; 3],
+}
+
+impl PastedPercentages {
+    /// There is none if several columns have the example, since one of them may be text.
+    pub(super) fn of(text: &str, example: [String; 3]) -> Option<Self> {
+        let block = block_from_text(text);
+        let cells = block.iter().flat_map(|row| row.iter().enumerate());
+        let mut columns = cells
+            .filter(|(_, cell)| cell.trim() == example[0])
+            .map(|(column, _)| column);
+        let column = columns
+            .next()
+            .filter(|first| columns.all(|other| other == *first))?;
+        Some(Self {
+            block,
+            column,
+            example,
+        })
+    }
 }
 
 impl Dialog for PastedPercentages {
@@ -72,19 +92,19 @@ impl Dialog for PastedPercentages {
         ui.heading(format!("What does your game take for {written}?"));
         validation_note(ui, Ok("The rest of that column is read in the same way."));
         let chosen = choice(ui, true, &[share, number, "Cancel"])?;
-        let mut block = block_from_text(&self.text);
-        let column = block
-            .iter()
-            .find_map(|row| row.iter().position(|cell| cell.trim() == written));
-        let Some(column) = column.filter(|_| chosen < 2) else {
+        if chosen == 2 {
             return Some(());
-        };
-        for cell in block.iter_mut().filter_map(|row| row.get_mut(column)) {
+        }
+        for cell in self
+            .block
+            .iter_mut()
+            .filter_map(|row| row.get_mut(self.column))
+        {
             if let Err(CellError::Percentage(_, share, number)) = typed_number(cell.trim()) {
                 *cell = if chosen == 0 { share } else { number };
             }
         }
-        context.repeated_paste = Some(text_from_block(&block));
+        context.repeated_paste = Some(text_from_block(&self.block));
         Some(())
     }
 }

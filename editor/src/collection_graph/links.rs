@@ -95,6 +95,9 @@ impl LinkField {
     pub(super) fn is_free(&self, mut value: &Json) -> bool {
         for (step, _) in &self.steps {
             match step {
+                TypeStep::Variant(name) if !value.is_null() && value.get(name).is_none() => {
+                    return false;
+                }
                 TypeStep::Field(name) | TypeStep::Variant(name) => value = &value[name],
                 TypeStep::Item | TypeStep::Key(_) => return true,
             }

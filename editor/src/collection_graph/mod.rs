@@ -230,7 +230,7 @@ impl CollectionGraph {
                     free.unwrap_or(first).link(edit, holder, target.id())
                 };
                 if free.is_none() {
-                    let words = "It takes the place of another link.".to_owned();
+                    let words = "It takes the place of another link or choice.".to_owned();
                     context.open_dialog(Confirm::of(context, name, |edit| {
                         link(edit).map(|()| words)
                     }));

@@ -1,6 +1,6 @@
 //! A cell that holds a list of groups, such as a loot table, is copied and pasted as rows.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use playbench_authoring::comparison::value_in_words;
 use playbench_authoring::sheets::{CellError, DecimalMark, cell_text, loose_form, read_cell};
@@ -32,14 +32,16 @@ pub(super) fn rows_in_words(groups: &[Json]) -> String {
     Vec::from_iter(groups.iter().take(MAX_SUMMARY_ROWS).map(row)).join(";  ")
 }
 
-/// The field that each cell of a header names, if each names one.
+/// The field that each cell of a header names, if each names another.
 fn named<'a>(fields: &'a [Field], header: &[String]) -> Option<Vec<&'a Field>> {
     let field = |name: &String| {
         fields
             .iter()
             .find(|own| loose_form(&own.name) == loose_form(name))
     };
-    header.iter().map(field).collect()
+    let named: Vec<_> = header.iter().map(field).collect::<Option<_>>()?;
+    let names = BTreeSet::from_iter(named.iter().map(|field| &field.name));
+    (names.len() == named.len()).then_some(named)
 }
 
 /// How the cells of pasted rows become the groups of one column's lists.
@@ -91,10 +93,18 @@ impl GroupReader<'_> {
         {
             return Err(CellEditError::TooManyCells(self.fields.len()));
         }
-        let mut group = self
-            .sheet
-            .project
-            .initial_value(&self.sheet.table.collection.schema, self.group);
+        let schema = &self.sheet.table.collection.schema;
+        // Its starting value would be some record that nobody has chosen.
+        if let Form::Struct { fields, .. } = &schema[self.group].form
+            && let Some(missing) = fields.iter().find(|own| {
+                own.is_required
+                    && matches!(schema[own.shape].role(), Role::Reference(_))
+                    && self.fields.iter().all(|read| read.name != own.name)
+            })
+        {
+            return Err(CellEditError::MissingColumn(missing.name.clone()));
+        }
+        let mut group = self.sheet.project.initial_value(schema, self.group);
         for (position, field) in self.fields.iter().enumerate() {
             let value = self.value(field, row.get(position).map_or("", String::as_str));
             group[&field.name] = value.map_err(|error| CellEditError::InCell {
@@ -146,7 +156,10 @@ impl TableSheet<'_> {
                     .map(|field| cell_text(schema, field.shape, &group[&field.name])),
             ));
         }
-        Some(block)
+        let read_back = self
+            .lists_from_block(&block, &[cell], DecimalMark::Usual('.'))?
+            .ok()?;
+        matches!(&read_back[..], [(_, Some(value))] if value.json == list).then_some(block)
     }
 
     /// The edits that give lists the rows of a block, if it is meant for lists. Those are the `selected` ones, unless
@@ -168,11 +181,19 @@ impl TableSheet<'_> {
             fields,
             mark,
         };
-        for column in (0..self.columns.len()).filter(|_| block.len() > 1 && !others.is_empty()) {
-            if let Some((group, fields)) = self.group_of(column)
-                && named(fields, &header[..1]).is_none()
-                && let Some(fields) = named(fields, others)
-            {
+        let columns = selected
+            .first()
+            .map(|cell| cell[0])
+            .into_iter()
+            .chain(0..self.columns.len());
+        let lists = columns.filter_map(|column| Some((column, self.group_of(column)?)));
+        let names_records = lists
+            .clone()
+            .all(|(_, (_, fields))| named(fields, &header[..1]).is_none());
+        for (column, (group, fields)) in
+            lists.filter(|_| names_records && block.len() > 1 && !others.is_empty())
+        {
+            if let Some(fields) = named(fields, others) {
                 return Some(self.lists_by_record(column, &reader(group, fields), &block[1..]));
             }
         }
@@ -187,6 +208,10 @@ impl TableSheet<'_> {
         }
         let (reader, rows) = match named(fields, header) {
             Some(fields) => (reader(group, fields), &block[1..]),
+            None if header.chunks(1).any(|cell| named(fields, cell).is_some()) => {
+                let names = Vec::from_iter(fields.iter().map(|field| field.name.as_str()));
+                return Some(Err(CellEditError::DoubtfulHeader(names.join(", "))));
+            }
             None => (
                 reader(group, fields.iter().take(header.len()).collect()),
                 block,

@@ -95,6 +95,8 @@ pub(crate) struct TableView {
     rows: BackgroundCache<(Query, u64), QueryResult>,
     /// The records that were added below the last row. They stay there while the query does.
     added: Vec<String>,
+    /// The rows with those that have just been added, until the rows are worked out again.
+    grown: Option<Arc<[String]>>,
     query: ChangeTracker<Query>,
     /// The value to put the cursor on, once its row is there.
     wanted: Option<Address>,
@@ -172,6 +174,8 @@ impl TableView {
             .latest()
             .and_then(|rows| rows.clone().ok())
             .unwrap_or_default();
+        self.grown.take_if(|_| self.rows.current().is_some());
+        let rows = self.grown.clone().unwrap_or(rows);
         self.keep_cursor(context, &columns, &rows);
         self.go_to_wanted(ui, &columns, &rows);
         self.show_opened(ui, context, &table);
@@ -230,7 +234,10 @@ impl TableView {
         }
         for event in std::mem::take(&mut self.cells.events) {
             match event {
-                CellEvent::Grown(ids) => self.added.extend(ids),
+                CellEvent::Grown(ids) => {
+                    self.grown = Some(rows.iter().chain(&ids).cloned().collect());
+                    self.added.extend(ids);
+                }
                 CellEvent::Opened(column) => {
                     sheet.options.opened = Some(sheet.columns[column].name.clone());
                 }
