@@ -13,9 +13,11 @@ mod delta;
 pub mod design;
 mod edit;
 pub mod export;
+pub mod picture;
 pub mod revision;
 pub mod search;
 pub mod sheets;
+pub mod tiled;
 mod workspace;
 
 pub use edit::{EditError, Transaction, file_for_new, new_id_error, rename_error};

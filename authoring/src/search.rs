@@ -160,7 +160,7 @@ impl<'a> Finder<'a> {
     /// `is_always_spelled` says that a value matches only where the text is written in it.
     fn in_record(&mut self, is_always_spelled: bool) {
         let (record, whole) = (self.record, self.record.typed_node());
-        if record.collection().ids.fields().is_empty() || record.collection().grid.is_some() {
+        if record.collection().ids.fields().is_empty() || record.collection().has_layers() {
             let start = record
                 .key()
                 .or(record.node())

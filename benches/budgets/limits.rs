@@ -6,6 +6,7 @@ use std::path::Path;
 use std::process::Command;
 
 use playbench_core::limits::{MAX_FILE_BYTES, MAX_GRID_SIDE, MAX_NESTING};
+use playbench_sokoban::schema::MAX_STAGE_SIDE;
 
 use crate::large::Size;
 use crate::process::Cost;
@@ -58,6 +59,24 @@ fn filled(folder: &Path, head: &str, item: &str, tail: &str) -> io::Result<()> {
     )
 }
 
+fn largest_level(folder: &Path) -> io::Result<()> {
+    fs::create_dir(folder.join("dungeon"))?;
+    crate::painting::write_level(&folder.join("dungeon"), MAX_GRID_SIDE);
+    Ok(())
+}
+
+/// Its data is a Zstandard frame whose blocks each say: 128 KB of zeros. Both are in base64.
+fn packed_map(folder: &Path) -> io::Result<()> {
+    let data = "KLUv/QBY".to_owned() + &"AgAQAAIAEAACABAA".repeat(44_000);
+    let layer = format!(
+        r#"<layer width="1024" height="1024"><data encoding="base64" compression="zstd">{data}</data></layer>"#
+    );
+    let map = format!(
+        r#"<map orientation="orthogonal" width="1024" height="1024" tilewidth="8" tileheight="8">{layer}</map>"#
+    );
+    fs::write(folder.join("bomb.tmx"), map)
+}
+
 /// A walled room, with a box that is far from its goal.
 fn room(folder: &Path, side: usize) -> io::Result<()> {
     let tile = |x: usize, y: usize| match [x, y] {
@@ -95,7 +114,7 @@ fn with_rule(folder: &Path, check: &str) -> io::Result<()> {
     )
 }
 
-const CASES: [Case; 17] = [
+const CASES: [Case; 20] = [
     Case {
         what: "A formula of a megabyte",
         cap: AT_ONCE,
@@ -201,23 +220,47 @@ const CASES: [Case; 17] = [
     Case {
         what: "A stage of 256 × 256, checked",
         cap: SMALL,
-        prepare: |folder| room(folder, MAX_GRID_SIDE),
+        prepare: |folder| room(folder, MAX_STAGE_SIDE),
         command: "check",
         expected: ": 0 errors",
     },
     Case {
         what: "The same, solved",
         cap: SMALL,
-        prepare: |folder| room(folder, MAX_GRID_SIDE),
+        prepare: |folder| room(folder, MAX_STAGE_SIDE),
         command: "solve sokoban/stages/room.csv --format json",
         expected: r#""solved""#,
     },
     Case {
         what: "A stage of 257 × 257",
         cap: AT_ONCE,
-        prepare: |folder| room(folder, MAX_GRID_SIDE + 1),
+        prepare: |folder| room(folder, MAX_STAGE_SIDE + 1),
         command: "check",
         expected: "the limit is 256 × 256",
+    },
+    Case {
+        what: "A level of 1,024 × 1,024 with four layers, checked",
+        cap: SMALL,
+        prepare: largest_level,
+        command: "-C dungeon check",
+        expected: ": 0 errors",
+    },
+    Case {
+        what: "The same, as a picture",
+        cap: Cap {
+            gigabytes: 2,
+            seconds: 60,
+        },
+        prepare: largest_level,
+        command: "-C dungeon export levels/big big.png",
+        expected: "Exported",
+    },
+    Case {
+        what: "A Tiled layer that unpacks to 16 GB",
+        cap: AT_ONCE,
+        prepare: packed_map,
+        command: "import maps bomb.tmx --new",
+        expected: "its data has more than",
     },
     Case {
         what: "A level whose run lengths come to 10^18 cells",

@@ -15,10 +15,12 @@ mod large;
 mod limits;
 mod loading;
 mod lobby;
+mod painting;
 mod playtest;
 mod process;
 mod reload;
 mod report;
+mod screen;
 mod solver;
 
 use std::path::{Path, PathBuf};
@@ -29,7 +31,7 @@ use report::Report;
 
 type Group = (&'static str, fn(&mut Report));
 
-const GROUPS: [Group; 20] = [
+const GROUPS: [Group; 21] = [
     ("check", loading::check),
     ("init", loading::init),
     ("change", loading::one_change),
@@ -39,6 +41,7 @@ const GROUPS: [Group; 20] = [
     ("limits", limits::under_caps),
     ("reload", reload::latency),
     ("editor-table", editor::table),
+    ("editor-painting", painting::frames),
     ("editor-start", editor::start),
     ("solver-microban-quick", solver::microban_quick),
     ("solver-microban-fewest", solver::microban_fewest),

@@ -130,6 +130,15 @@ pub(crate) struct New {
     /// Leave out the sample's content
     #[arg(long)]
     pub(crate) empty: bool,
+    /// Start from a small project of this kind, which has none of the games
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["games", "empty"])]
+    pub(crate) template: Option<Template>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub(crate) enum Template {
+    /// Three linked levels with a tileset, auto-tiled walls, enemies and doors
+    Dungeon,
 }
 
 #[derive(Args)]
@@ -197,10 +206,10 @@ pub(crate) struct Check {
 pub(crate) struct Import {
     /// The collection, such as furniture
     pub(crate) collection: String,
-    /// A sheet (.csv, .xlsx) or .json
+    /// A sheet (.csv, .xlsx), a Tiled map (.tmx) or .json
     #[arg(id = "imported", value_name = "FILE")]
     pub(crate) file: PathBuf,
-    /// Make the collection and its type from the sheet
+    /// Make the collection and its type from the sheet or the map
     #[arg(long, conflicts_with = "prefer")]
     pub(crate) new: bool,
     /// With --new, the columns that make a record's id [default: `id`, else the first]
@@ -234,7 +243,7 @@ fn side() -> impl TypedValueParser<Value = Prefer> {
     override_usage = "playbench export <COLLECTION> <FILE> [--force]\n       playbench export --all <DIR> [--force] [--watch] [--poll]"
 )]
 pub(crate) struct Export {
-    /// The collection, such as furniture
+    /// The collection, such as furniture; or one level, such as levels/hall, for a .tmx or .png
     #[arg(required_unless_present = "all", conflicts_with_all = ["all", "watch", "poll"])]
     pub(crate) collection: Option<String>,
     /// The file to write

@@ -1,4 +1,4 @@
-//! `import` and `export` of one collection.
+//! `import` and `export` of one collection, or of one level.
 
 use std::collections::HashSet;
 use std::io;
@@ -7,9 +7,10 @@ use std::path::Path;
 use playbench_authoring::Workspace;
 use playbench_authoring::design::is_words_collection;
 use playbench_authoring::sheets::{
-    FileExportError, ImportError, ImportOptions, ImportPlan, plan_import, plan_new_collection,
-    write_export,
+    FileExportError, ImportError, ImportOptions, ImportPlan, export_level, plan_import,
+    plan_new_collection, write_export,
 };
+use playbench_authoring::tiled::is_map;
 use playbench_core::project::Change;
 use playbench_core::{Project, counted};
 
@@ -74,17 +75,35 @@ pub(crate) fn export(
         Some((text, count)) => write_export(project, file, text.as_bytes(), force).map(|()| count),
         None => playbench_authoring::sheets::export_collection(project, collection, file, force),
     };
-    let count = count.map_err(|error| match error {
-        FileExportError::WouldOverwrite(_) => Failure::Refused(format!(
-            "{error}. Export to another file, or replace it with `--force`"
-        )),
-        FileExportError::Refused(reason) => Failure::Refused(reason),
-    })?;
-    let exported = records(count, format);
+    let exported = records(count.map_err(not_exported)?, format);
     Ok(output::line(format_args!(
         "Exported {exported} to {}",
         file.display()
     ))?)
+}
+
+pub(crate) fn export_one(
+    project: &Project,
+    level: &str,
+    file: &Path,
+    force: bool,
+) -> Result<(), Failure> {
+    let level = level.parse().map_err(Failure::refused)?;
+    export_level(project, &level, file, force).map_err(not_exported)?;
+    Ok(output::line(format_args!(
+        "Exported {} to {}",
+        output::escape(level),
+        file.display()
+    ))?)
+}
+
+fn not_exported(error: FileExportError) -> Failure {
+    Failure::Refused(match error {
+        FileExportError::WouldOverwrite(_) => {
+            format!("{error}. Export to another file, or replace it with `--force`")
+        }
+        FileExportError::Refused(reason) => reason,
+    })
 }
 
 pub(crate) fn import(
@@ -94,7 +113,7 @@ pub(crate) fn import(
 ) -> Result<(), Failure> {
     let (collection, file) = (&arguments.collection, &arguments.file);
     let project = workspace.project();
-    let format = if arguments.new {
+    let format = if arguments.new || is_map(file) {
         None
     } else {
         level_format(app, project, collection)?

@@ -37,6 +37,9 @@ pub(crate) fn run(app: &App, project: &Project, arguments: &Export) -> Result<()
                 folder,
             )?)
         }
+        (None, Some(level), Some(file)) if level.contains('/') => {
+            exchange::export_one(project, level, file, arguments.force)
+        }
         (None, Some(collection), Some(file)) => {
             report()?;
             refuse_unclaimed_files(project, Some(collection)).map_err(refused)?;

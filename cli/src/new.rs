@@ -1,17 +1,18 @@
-//! `new`: writes a project from the sample that is embedded in the binary.
+//! `new`: writes a project from the sample or a template, which are embedded in the binary.
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use include_dir::{Dir, DirEntry};
+use include_dir::{Dir, DirEntry, include_dir};
 use playbench_core::project::FORMAT_VERSION;
 use playbench_core::{Project, ProjectPath};
 use playbench_sim::Games;
 
-use crate::arguments::New;
+use crate::arguments::{New, Template};
 use crate::failure::Failure;
 use crate::output;
 
+static DUNGEON: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates/dungeon");
 const WORKFLOW: &str = include_str!("workflow.yml");
 const PLAYTEST_JOBS: &str = include_str!("workflow_playtest.yml");
 const IGNORED: &str = "# What Playbench keeps here while it saves.\n.playbench-*\n\
@@ -25,6 +26,7 @@ pub(crate) fn run(
         folder,
         games,
         empty,
+        template,
     }: &New,
 ) -> Result<(), Failure> {
     let mut chosen = all.names();
@@ -32,7 +34,10 @@ pub(crate) fn run(
         Some(games) => games.iter().any(|game| game == name),
         None => !empty,
     });
-    write(folder, all, &chosen, sample.filter(|_| !empty))?;
+    match template {
+        Some(Template::Dungeon) => write_files(folder, files_of(&DUNGEON), "")?,
+        None => write(folder, all, &chosen, sample.filter(|_| !empty))?,
+    }
     Ok(output::line(format_args!(
         "Made a project in {0}. Open it with `playbench -C {0}`",
         folder.display()
@@ -61,6 +66,27 @@ pub(crate) fn write(
     games: &[&str],
     sample: Option<&'static Dir<'static>>,
 ) -> Result<(), Failure> {
+    let languages = sample
+        .and_then(languages_of)
+        .unwrap_or_else(|| vec!["en".to_owned()]);
+    let manifest = format!(
+        "(\n    format: {FORMAT_VERSION},\n    languages: {languages:?},\n    games: {games:?},\n    collections: {{}},\n)\n"
+    );
+    // Bots need content to play.
+    let playtested = Vec::from_iter(games.iter().filter(|game| all.has_playtest(game)));
+    let playtest = (sample.is_some() && !playtested.is_empty())
+        .then(|| PLAYTEST_JOBS.replace("GAMES", &format!("{playtested:?}")));
+    let mut files: Vec<(PathBuf, &[u8])> = games
+        .iter()
+        .filter_map(|game| sample?.get_dir(game))
+        .flat_map(files_of)
+        .collect();
+    files.push(("playbench.ron".into(), manifest.as_bytes()));
+    write_files(folder, files, &playtest.unwrap_or_default())
+}
+
+/// Writes a project's files into an empty folder, with a workflow that also has these `jobs`.
+fn write_files(folder: &Path, files: Vec<(PathBuf, &[u8])>, jobs: &str) -> Result<(), Failure> {
     let cannot = |path: &Path, error: io::Error| {
         Failure::Refused(format!("`{}` cannot be written: {error}", path.display()))
     };
@@ -72,32 +98,17 @@ pub(crate) fn write(
             folder.display()
         )));
     }
-    let languages = sample
-        .and_then(languages_of)
-        .unwrap_or_else(|| vec!["en".to_owned()]);
-    let manifest = format!(
-        "(\n    format: {FORMAT_VERSION},\n    languages: {languages:?},\n    games: {games:?},\n    collections: {{}},\n)\n"
-    );
-    // Bots need content to play.
-    let playtested = Vec::from_iter(games.iter().filter(|game| all.has_playtest(game)));
-    let playtest = (sample.is_some() && !playtested.is_empty())
-        .then(|| PLAYTEST_JOBS.replace("GAMES", &format!("{playtested:?}")));
-    let workflow = (WORKFLOW.to_owned() + &playtest.unwrap_or_default())
-        .replace("VERSION", env!("CARGO_PKG_VERSION"));
-    let mut files: Vec<(PathBuf, &[u8])> = games
-        .iter()
-        .filter_map(|game| sample?.get_dir(game))
-        .flat_map(files_of)
-        .collect();
-    // The manifest comes last, so that a folder that could not be filled is not taken for a project.
+    let workflow = (WORKFLOW.to_owned() + jobs).replace("VERSION", env!("CARGO_PKG_VERSION"));
+    let mut files: Vec<(PathBuf, &[u8])> = files;
     files.extend([
         (
             ".github/workflows/playbench.yml".into(),
             workflow.as_bytes(),
         ),
         (".gitignore".into(), IGNORED.as_bytes()),
-        ("playbench.ron".into(), manifest.as_bytes()),
     ]);
+    // The manifest comes last, so that a folder that could not be filled is not taken for a project.
+    files.sort_by_key(|(path, _)| path == Path::new("playbench.ron"));
     for (path, bytes) in files {
         let path = folder.join(path);
         path.parent()

@@ -78,8 +78,7 @@ pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {
         }
         None => {
             record.files().any(|file| *file == finding.file)
-                && record.grid().is_none()
-                && record.collection().grid.is_some()
+                && record.layers().any(|grid| grid.is_none())
         }
     };
     match record.syntax_error().or_else(|| {

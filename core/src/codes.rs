@@ -101,6 +101,8 @@ codes! {
     UNKNOWN_TILE = error "unknown-tile",
     TILE_COUNT = error "tile-count",
     MISSING_GRID = error "missing-grid",
+    LAYER_SIZE = error "layer-size",
+    INVALID_TILESET = error "invalid-tileset",
     DOUBTFUL_ROW = warning "doubtful-row",
     SHORT_ROW = warning "short-row",
 

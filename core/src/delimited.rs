@@ -42,7 +42,7 @@ pub struct Dialect {
     /// The byte between two cells.
     pub delimiter: u8,
     /// The offset of the first row.
-    start: usize,
+    pub(crate) start: usize,
 }
 
 impl Dialect {

@@ -62,6 +62,7 @@ mod address;
 pub mod codes;
 mod definition;
 pub mod delimited;
+pub mod entities;
 pub mod files;
 mod finding;
 pub mod grid;
@@ -78,6 +79,7 @@ mod round_trip;
 pub mod save;
 pub mod schema;
 pub mod text;
+pub mod tileset;
 mod trace;
 mod values;
 #[cfg(feature = "watch")]
@@ -87,7 +89,7 @@ mod words;
 
 pub use address::{Address, InvalidAddress, Step};
 pub use codes::{Code, Severity};
-pub use definition::{CollectionDefinition, GameDefinition, GridDefinition};
+pub use definition::{CollectionDefinition, GameDefinition, GridDefinition, LayerStyle};
 pub use finding::{Finding, RawFinding};
 pub use grid::Tile;
 #[cfg(feature = "watch")]

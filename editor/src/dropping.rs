@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align2, Context, FontId, Id, LayerId, Order};
 use playbench_authoring::sheets::ImportOptions;
+use playbench_authoring::tiled::is_map;
 use playbench_core::ProjectPath;
 use playbench_core::files::read_file;
 use playbench_core::schema::Role;
@@ -17,7 +18,7 @@ pub(crate) fn take_dropped(ctx: &Context, context: &mut EditorContext, target: &
         let painter = ctx.layer_painter(LayerId::new(Order::Foreground, Id::unique("dropping")));
         let window = ctx.content_rect();
         painter.rect_filled(window, 0, egui::Color32::from_black_alpha(170));
-        let words = "Drop a picture or a sound to copy it into the project,\nor a sheet or levels to import them";
+        let words = "Drop a picture or a sound to copy it into the project,\nor a sheet, a Tiled map or levels to import them";
         painter.text(
             window.center(),
             Align2::CENTER_CENTER,
@@ -36,7 +37,7 @@ pub(crate) fn take_dropped(ctx: &Context, context: &mut EditorContext, target: &
     });
     match &files[..] {
         [] => {}
-        [file] if is_sheet(file) || is_levels(context, file) => {
+        [file] if is_sheet(file) || is_map(file) || is_levels(context, file) => {
             context.open_dialog(ImportDialog::new(target.collection.clone(), Some(file)));
         }
         _ => copy_in(context, &files, target),

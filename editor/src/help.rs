@@ -7,12 +7,14 @@ use crate::context::{Command, Dialog, EditorContext};
 use crate::dialogs::choice;
 
 /// Each page with its title and the name that links have for it.
-const PAGES: [(&str, &str, &str); 7] = [
+const PAGES: [(&str, &str, &str); 9] = [
     (
         "For designers",
         "designers.md",
         include_str!("../../docs/designers.md"),
     ),
+    ("Levels", "levels.md", include_str!("../../docs/levels.md")),
+    ("Tiled", "tiled.md", include_str!("../../docs/tiled.md")),
     (
         "Formulas",
         "formulas.md",

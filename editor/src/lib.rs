@@ -5,7 +5,7 @@
 //!
 //! - read and edit the project through [`EditorContext`];
 //! - keep what they compute from it in a [`Cache`], and do long work in a [`Job`];
-//! - draw with egui, [`RecordForm`] and [`widgets`].
+//! - draw with egui, [`RecordForm`], [`widgets`] and the handles of a [`canvas`].
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
@@ -14,6 +14,7 @@ mod app;
 mod autosave;
 mod balance;
 mod cache;
+pub mod canvas;
 mod cells;
 mod collection_graph;
 mod commands;
@@ -37,8 +38,10 @@ mod record;
 mod record_order;
 mod renames;
 mod source;
+mod sprite_sheets;
 mod tab;
 mod table;
+mod tileset_view;
 mod translations;
 mod used_by;
 mod welcome;

@@ -2,15 +2,18 @@
 
 use egui::{Align, Frame, Layout, Margin, RichText, ScrollArea, Ui};
 use playbench_core::project::{Record, Usage};
-use playbench_core::{Address, Project};
+use playbench_core::{Address, Project, Step};
 use playbench_ui::Icon;
 use playbench_ui::widgets::{icon_button, labelled_button};
 
 use crate::cache::Cache;
-use crate::context::{Command, CommandTarget, EditorContext, EditorPlugin, PluginViews, Request};
+use crate::context::{
+    Command, CommandTarget, EditorContext, EditorPlugin, PartCommand, PluginViews, Request,
+};
 use crate::form::RecordForm;
 use crate::new_ids::lone_record;
 use crate::painter::Painter;
+use crate::tileset_view::TilesetView;
 use crate::used_by;
 use crate::widgets::{collection_color, finding_note, placeholder, text_width, verdict_label};
 
@@ -18,6 +21,7 @@ use crate::widgets::{collection_color, finding_note, placeholder, text_width, ve
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum RecordTab {
     Paint,
+    Tileset,
     /// A view that the record's game has for it.
     Plugin(&'static str),
     Fields,
@@ -31,6 +35,7 @@ pub(crate) struct RecordView {
     pub(crate) tab: Option<RecordTab>,
     uses: Cache<Vec<Usage>>,
     painter: Painter,
+    tileset: TilesetView,
     /// The value to bring into view.
     reveal: Option<Address>,
 }
@@ -41,17 +46,28 @@ impl RecordView {
         matches!(self.tab, None | Some(RecordTab::Plugin(_)))
     }
 
-    /// Brings a field or a cell into view.
+    /// Has the painter carry a command out on its selected entities. Returns whether it has any.
+    pub(crate) fn run_on_part(&mut self, command: PartCommand) -> bool {
+        matches!(self.tab, None | Some(RecordTab::Paint)) && self.painter.run_on_part(command)
+    }
+
+    /// Brings a field, a cell or an entity into view.
     pub(crate) fn reveal(&mut self, project: &Project, address: &Address) {
         if let Some(record) = project
             .record(address)
             .filter(|_| !address.steps().is_empty())
         {
-            let cell = record.cell_at(address.steps());
-            self.tab = cell.is_none().then_some(RecordTab::Fields);
-            self.reveal = cell.is_none().then(|| address.clone());
-            if let Some(cell) = cell.filter(|_| address.steps().len() > 1) {
-                self.painter.reveal(cell);
+            // An entity's fields are in the form too, so whoever is there stays there.
+            let is_painted = (self.tab != Some(RecordTab::Fields)
+                || record.cell_at(address.steps()).is_some())
+                && self.painter.reveal(record, address);
+            let is_in_tileset = record.collection().has_tilesets
+                && self.tab.is_none_or(|tab| tab == RecordTab::Tileset);
+            if !is_in_tileset
+                || !matches!(address.steps(), [Step::Name(name), ..] if name == "tiles" || name == "terrain_sets")
+            {
+                self.tab = (!is_painted).then_some(RecordTab::Fields);
+                self.reveal = (!is_painted).then(|| address.clone());
             }
         }
     }
@@ -77,11 +93,12 @@ impl RecordView {
             .iter()
             .flat_map(|plugin| plugin.record_tabs(address.collection()))
             .map(|name| RecordTab::Plugin(name));
-        let tabs: Vec<RecordTab> = record
-            .collection()
-            .grid
-            .iter()
-            .map(|_| RecordTab::Paint)
+        let (has_layers, has_tilesets) = (
+            record.collection().has_layers(),
+            record.collection().has_tilesets,
+        );
+        let tabs: Vec<RecordTab> = (has_layers.then_some(RecordTab::Paint).into_iter())
+            .chain(has_tilesets.then_some(RecordTab::Tileset))
             .chain(own)
             .chain([RecordTab::Fields, RecordTab::Uses])
             .collect();
@@ -113,6 +130,9 @@ impl RecordView {
                     used_by::list(ui, context, address, uses, f32::INFINITY);
                 });
             return;
+        }
+        if tab == RecordTab::Tileset {
+            return self.tileset.show(ui, context, record);
         }
         if tab == RecordTab::Paint {
             return self
@@ -179,6 +199,7 @@ impl RecordView {
             for &tab in tabs.iter().rev() {
                 let name = match tab {
                     RecordTab::Paint => "Paint",
+                    RecordTab::Tileset => "Sheet",
                     RecordTab::Plugin(name) => name,
                     RecordTab::Fields => "Fields",
                     RecordTab::Uses => &uses,

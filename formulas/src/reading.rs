@@ -16,12 +16,8 @@ impl Value {
         if record.syntax_error().is_some() {
             return Err(Failure::BrokenInput);
         }
-        if collection
-            .grid
-            .as_ref()
-            .is_some_and(|grid| grid.field == name)
-        {
-            let cells = record.grid().ok_or(Failure::BrokenInput)?.cells();
+        if let Some(layer) = collection.layer_index(name) {
+            let cells = record.layer(layer).ok_or(Failure::BrokenInput)?.cells();
             return Ok(Self::List(
                 cells.map(|(_, code)| Self::Number(code.into())).collect(),
             ));
@@ -34,7 +30,7 @@ impl Value {
                 None => Ok(Self::None),
             };
         }
-        let whole = Self::of(schema, schema.root(), &record.json())?;
+        let whole = Self::of(schema, schema.root(), &record.json_without_layers())?;
         let part = whole.part(name).cloned();
         Ok(part
             .or((name == VALUE_COLUMN).then_some(whole))

@@ -37,20 +37,15 @@ impl<'a> Records<'a> {
         collection: &'a Collection,
         names: &'a IndexSet<String>,
     ) -> Self {
-        let is_grid = |name: &String| {
-            collection
-                .grid
-                .as_ref()
-                .is_some_and(|grid| grid.field == *name)
-        };
         Self {
             collection,
             all: project.records(&collection.name).collect(),
-            fields: Vec::from_iter(
-                names
-                    .iter()
-                    .map(|name| collection.schema.field(name).filter(|_| !is_grid(name))),
-            ),
+            fields: Vec::from_iter(names.iter().map(|name| {
+                collection
+                    .schema
+                    .field(name)
+                    .filter(|_| !collection.is_layer(name))
+            })),
             names,
             positions: None,
             numbers: vec![Vec::new(); names.len()],

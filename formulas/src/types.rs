@@ -118,7 +118,7 @@ impl<'a> Types<'a> {
     /// The type of what a record has under `name`, beside the fields of its schema.
     pub(crate) fn implied_field(&self, collection: usize, name: &str) -> Option<Type> {
         let (own, root) = (self.0[collection], self.schema(collection).root());
-        if own.grid.as_ref().is_some_and(|grid| grid.field == name) {
+        if own.is_layer(name) {
             Some(Type::Whole.flat_list())
         } else if name == VALUE_COLUMN && self.fields(collection, root).is_empty() {
             Some(self.of_shape(collection, root))

@@ -143,7 +143,13 @@ impl Transaction {
         match change {
             Change::Removed(_) => self.restore_record(old, earlier),
             Change::Grid(..) => {
-                self.set_grid(address, earlier.grid().ok_or("its tiles cannot be read")?)
+                for (layer, grid) in earlier.collection().layers.iter().zip(earlier.layers()) {
+                    let own = address.record().field(&layer.field);
+                    if own.is_within(address) {
+                        self.set_grid(&own, grid.ok_or("its tiles cannot be read")?)?;
+                    }
+                }
+                Ok(())
             }
             _ if earlier.collection().ids.fields().into_iter().any(is_id) => {
                 self.rename(&address.record(), earlier.id())?;

@@ -25,6 +25,10 @@ pub enum FieldKind {
     YesNo,
     /// The id of a record of this collection.
     Reference(String),
+    /// The id of an entity of the same level.
+    Link,
+    /// A cell of the level, as `x` and `y`. A value that has one is an entity.
+    Position,
     /// A colour.
     Color,
     /// An emoji or a picture.
@@ -91,6 +95,7 @@ impl FieldKind {
             Form::String { role, .. } => match role {
                 Role::Plain => Self::Text,
                 Role::Reference(collection) => Self::Reference(collection.clone()),
+                Role::Link => Self::Link,
                 Role::Color => Self::Color,
                 Role::Art => Self::Art,
                 Role::Sound => Self::Sound,
@@ -102,6 +107,14 @@ impl FieldKind {
                     .map(|variant| variant.name.clone())
                     .collect(),
             ),
+            Form::Struct { fields, .. }
+                if fields.iter().map(|field| &field.name).eq(["x", "y"])
+                    && fields
+                        .iter()
+                        .all(|field| matches!(schema[field.shape].form, Form::Integer(_))) =>
+            {
+                Self::Position
+            }
             Form::Struct { .. } => Self::Group,
             Form::List { item, .. } => Self::List(inner(*item)?),
             Form::Map { is_text: true, .. } => Self::Translated,
@@ -131,6 +144,11 @@ impl FieldKind {
             Self::Number => json!({"type": "number"}),
             Self::YesNo => json!({"type": "boolean"}),
             Self::Reference(collection) => reference(project, collection),
+            Self::Link => json!({"type": "string", "x-kind": "link"}),
+            Self::Position => {
+                let whole = Self::Whole.keywords(project, file)?;
+                json!({"type": "object", "additionalProperties": false, "required": ["x", "y"], "properties": {"x": whole, "y": whole}})
+            }
             Self::Color => json!({"type": "string", "x-kind": "color"}),
             Self::Art => json!({"type": "string", "x-kind": "art"}),
             Self::Sound => json!({"type": "string", "x-kind": "sound"}),
@@ -190,7 +208,7 @@ fn reference(project: &Project, name: &str) -> Json {
 }
 
 /// Refuses a name for a field or a variant that is `taken`, or that a program could not use.
-pub(super) fn refuse_name<'a>(
+pub(crate) fn refuse_name<'a>(
     name: &str,
     mut taken: impl Iterator<Item = &'a str>,
 ) -> Result<(), EditError> {

@@ -1,6 +1,5 @@
-//! The edits that go into `playbench.ron`: collections, their tiles, and languages.
+//! The edits that go into `playbench.ron`: collections and languages.
 
-use playbench_core::grid::Grid;
 use playbench_core::project::{Collection, MANIFEST_SCHEMA};
 use playbench_core::ron::{Document, Style};
 use playbench_core::schema::{Role, TypedNode, Writer, parse_json};
@@ -11,11 +10,11 @@ use serde_json::{Value as Json, json};
 
 use super::formulas::renamed;
 use super::json_text;
+use super::layers::new_palette;
 use super::schema_json::rename_key;
 use super::shared::schema_files;
 use crate::edit::patch::Patch;
 use crate::edit::rewrite::rewritten;
-use crate::edit::values::plan_set_grid;
 use crate::edit::{EditError, Transaction};
 
 /// Why a collection cannot be given this name, if it cannot. The name is also that of a folder in a glob.
@@ -42,7 +41,7 @@ pub fn is_blank_collection(project: &Project, name: &str) -> bool {
         let is_shared =
             |other: &Collection| other.name != name && other.schema_file == own.schema_file;
         own.schema_file == Some(schema_path(name))
-            && own.grid.is_none()
+            && !own.has_layers()
             && project.parsed_files_of(name).is_empty()
             && !project.collections().any(is_shared)
             && own
@@ -60,31 +59,50 @@ fn schema_path(collection: &str) -> ProjectPath {
         .join(&format!("{collection}.schema.json"))
 }
 
+/// What each record of a new collection is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum CollectionKind {
+    /// A set of fields.
+    #[default]
+    Fields,
+    /// One grid of named tiles, with fields.
+    Grid,
+    /// Layers of the tilesets' tiles, with fields and entities.
+    Level,
+}
+
+/// The schema of a record that has only the fields that Playbench reads.
+pub(crate) fn blank_schema() -> Json {
+    json!({
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "type": "object",
+        "additionalProperties": false,
+        "required": ["id"],
+        "properties": {
+            "id": {"type": "string"},
+            "draft": {"description": "Marks unfinished work, which exports leave out.", "type": "boolean", "default": false},
+            "was": {"description": "Former ids, so that saves can follow a rename.", "type": "array", "items": {"type": "string"}, "default": []},
+        },
+    })
+}
+
 impl Transaction {
     /// Adds a collection of the project's own, with a schema that has only the fields that Playbench reads.
-    pub fn create_collection(&mut self, name: &str, has_grid: bool) -> Result<(), EditError> {
+    pub fn create_collection(&mut self, name: &str, kind: CollectionKind) -> Result<(), EditError> {
         if let Some(error) = collection_name_error(&self.after, name) {
             return Err(error.into());
         }
-        let schema = json!({
-            "$schema": "https://json-schema.org/draft/2020-12/schema",
-            "type": "object",
-            "additionalProperties": false,
-            "required": ["id"],
-            "properties": {
-                "id": {"type": "string"},
-                "draft": {"description": "Marks unfinished work, which exports leave out.", "type": "boolean", "default": false},
-                "was": {"description": "Former ids, so that saves can follow a rename.", "type": "array", "items": {"type": "string"}, "default": []},
-            },
-        });
-        let palette =
-            json!([{"code": 0, "name": "empty"}, {"code": 1, "name": "wall", "color": "#8a8f9c"}]);
-        let entry = if has_grid {
-            json!({"grid": {"files": format!("{name}/*.csv"), "field": "tiles", "palette": palette}})
-        } else {
-            json!({"files": format!("{name}/*.ron")})
+        let files = format!("{name}/*.ron");
+        let entry = match kind {
+            CollectionKind::Fields => json!({"files": files}),
+            CollectionKind::Grid => {
+                json!({"grid": {"files": format!("{name}/*.csv"), "field": "tiles", "palette": new_palette()}})
+            }
+            CollectionKind::Level => {
+                json!({"files": files, "layers": [{"field": "floor"}, {"field": "walls"}]})
+            }
         };
-        self.add_collection(name, &schema, entry)
+        self.add_collection(name, &blank_schema(), entry)
     }
 
     /// Adds a collection with this `entry` in the manifest, and a new file for its schema. It may take the place of a blank one.
@@ -162,6 +180,10 @@ impl Transaction {
             )
             .into());
         }
+        if let Some(user) = others().find(|other| collection.has_tilesets && other.uses_tilesets())
+        {
+            return Err(format!("the layers of `{}` are made of its tiles", user.name).into());
+        }
         let mut formulas = project.formulas().clone();
         formulas.computed.shift_remove(name);
         formulas.rules.retain(|rule| rule.collection != name);
@@ -210,108 +232,8 @@ impl Transaction {
         })
     }
 
-    /// Adds a tile to a collection's palette, with the next code.
-    pub fn add_tile(&mut self, collection: &str) -> Result<(), EditError> {
-        self.edit_grid(collection, |grid| {
-            if let Some(tiles) = grid["palette"].as_array_mut() {
-                let code = tiles
-                    .iter()
-                    .filter_map(|tile| tile["code"].as_i64())
-                    .max()
-                    .map_or(0, |last| last + 1);
-                tiles.push(json!({"code": code, "name": format!("tile {code}")}));
-            }
-        })
-    }
-
-    /// Sets a field of the tile that has this code.
-    pub fn set_tile(
-        &mut self,
-        collection: &str,
-        code: i32,
-        field: &str,
-        value: Json,
-    ) -> Result<(), EditError> {
-        self.edit_grid(collection, |grid| {
-            let tile = grid["palette"]
-                .as_array_mut()
-                .into_iter()
-                .flatten()
-                .find(|tile| tile["code"] == code);
-            if let Some(tile) = tile {
-                tile[field] = value;
-            }
-        })
-    }
-
-    /// Takes a tile out of a palette, and out of every grid, where it leaves what it stood on. Returns how many cells had it.
-    pub fn remove_tile(&mut self, collection: &str, code: i32) -> Result<usize, EditError> {
-        let project = self.own_collection(collection)?;
-        let palette = &project
-            .collection(collection)?
-            .grid
-            .as_ref()
-            .ok_or_else(|| format!("`{collection}` has no grid"))?
-            .palette;
-        if code == palette.empty {
-            return Err("that is the tile of an empty cell, which a grid cannot do without".into());
-        }
-        let left = Some(palette.under(code))
-            .filter(|under| *under != code)
-            .unwrap_or(palette.empty);
-        let (mut patches, mut cells) = (Vec::new(), 0);
-        for (record, grid) in project
-            .records(collection)
-            .filter_map(|record| Some((record, record.grid()?)))
-        {
-            let count = grid.cells().filter(|(_, own)| *own == code).count();
-            if count > 0 {
-                let without = Grid::from_fn(grid.width(), grid.height(), |cell| {
-                    grid.get(cell).filter(|own| *own != code).unwrap_or(left)
-                });
-                patches.extend(plan_set_grid(&project, &record.address(), &without)?);
-                cells += count;
-            }
-        }
-        self.patch(patches)?;
-        self.edit_grid(collection, |grid| {
-            let rows = grid["starter"].as_array_mut().into_iter().flatten();
-            for own in rows
-                .flat_map(|row| row.as_array_mut().into_iter().flatten())
-                .filter(|own| **own == code)
-            {
-                *own = left.into();
-            }
-            if let Some(tiles) = grid["palette"].as_array_mut() {
-                tiles.retain(|tile| tile["code"] != code);
-                for tile in tiles.iter_mut().filter(|tile| tile["over"] == code) {
-                    tile["over"] = left.into();
-                }
-            }
-        })?;
-        Ok(cells)
-    }
-
-    fn edit_grid(
-        &mut self,
-        collection: &str,
-        edit: impl FnOnce(&mut Json),
-    ) -> Result<(), EditError> {
-        if self
-            .own_collection(collection)?
-            .collection(collection)?
-            .grid
-            .is_none()
-        {
-            return Err(format!("`{collection}` has no grid").into());
-        }
-        self.edit_manifest(Vec::new(), |manifest| {
-            edit(&mut manifest["collections"][collection]["grid"]);
-        })
-    }
-
     /// The project, if it has a collection of its own by this name.
-    fn own_collection(&self, name: &str) -> Result<Project, EditError> {
+    pub(super) fn own_collection(&self, name: &str) -> Result<Project, EditError> {
         match self.after.collection(name)?.game {
             Some(game) => {
                 Err(format!("`{name}` comes with the game {game}, so it cannot be changed").into())
@@ -321,7 +243,7 @@ impl Transaction {
     }
 
     /// Changes the manifest as JSON, together with `patches`. It refuses to leave the project's layout broken.
-    pub(super) fn edit_manifest(
+    pub(crate) fn edit_manifest(
         &mut self,
         mut patches: Vec<Patch>,
         edit: impl FnOnce(&mut Json),

@@ -5,10 +5,13 @@ mod defaults;
 mod formulas;
 pub(crate) mod json_text;
 mod kind;
+mod layers;
 mod manifest;
 mod migration;
+mod new_fields;
 mod schema_json;
 mod shared;
+mod tilesets;
 mod value_json;
 mod words;
 
@@ -17,9 +20,12 @@ use std::sync::Arc;
 pub use change::SchemaChange;
 use defaults::Defaults;
 use indexmap::IndexMap;
+pub(crate) use kind::refuse_name;
 pub use kind::{FieldKind, Presence};
-pub use manifest::{collection_name_error, is_blank_collection};
+pub(crate) use manifest::blank_schema;
+pub use manifest::{CollectionKind, collection_name_error, is_blank_collection};
 use migration::Migration;
+pub(crate) use new_fields::NewField;
 use playbench_core::project::{Collection, IdSource};
 use playbench_core::schema::{
     Form, Role, Schema, SchemaBundle, ShapeId, TypedNode, join_pointer, split_pointer,
@@ -28,6 +34,7 @@ use playbench_core::{Finding, Project, ProjectPath, codes};
 use serde_json::{Value as Json, json};
 pub use shared::{SharedType, schema_bundle};
 use shared::{add_referred, schema_patches};
+pub use tilesets::TileCut;
 pub use words::{is_game_word, is_words_collection, with_default_words};
 
 use crate::edit::patch::Patch;
@@ -287,12 +294,11 @@ fn migrate(
             }
             let text = migration.migrated(parsed.style(), TypedNode::root(migration.old, node))?;
             let own_file = |grid: &ProjectPath| collection.ron_beside(grid);
-            match (&parsed.paths.ron, &parsed.paths.grid) {
+            match (&parsed.paths.ron, parsed.paths.iter().next()) {
                 _ if text == node.source() => {}
                 (Some(path), _) => patches.push(Patch::Splice(path.clone(), node.span(), text)),
                 (None, grid) => patches.extend(
-                    grid.as_ref()
-                        .map(own_file)
+                    grid.map(own_file)
                         .transpose()?
                         .map(|path| Patch::Whole(path, spliced(node, &text))),
                 ),

@@ -26,12 +26,12 @@ pub(super) fn apply(
 ) -> Result<(), EditError> {
     let collection = sharing[0];
     let schema = &collection.schema;
-    let grid_field = |owner: &str| {
-        collection
-            .grid
-            .as_ref()
-            .filter(|_| schema[schema.root()].definition.as_deref() == Some(owner))
-            .map(|grid| grid.field.as_str())
+    let layer_fields = |owner: &str| {
+        let is_record = schema[schema.root()].definition.as_deref() == Some(owner);
+        let layers = sharing.iter().flat_map(|own| &own.layers);
+        layers
+            .filter(move |_| is_record)
+            .map(|layer| layer.field.as_str())
     };
     let field_at = |pointer: &str| {
         let (field, neighbours) = schema.field_at(pointer).ok_or(MISSING_PART)?;
@@ -41,7 +41,7 @@ pub(super) fn apply(
             .unwrap_or_default()
             .to_owned();
         let name = field.name.as_str();
-        if Some(name) == grid_field(&owner)
+        if layer_fields(&owner).any(|field| field == name)
             || sharing.iter().any(|own| is_id_field(own, &owner, name))
         {
             return Err(EditError::from(format!(
@@ -94,19 +94,16 @@ pub(super) fn apply(
                 fields
                     .iter()
                     .map(|field| field.name.as_str())
-                    .chain(grid_field(owner))
+                    .chain(layer_fields(owner))
                     .chain(aliases(owner)),
             )?;
-            let owner = object_at(json, owner)?;
-            let properties = properties(owner)?;
-            let index = properties.len()
-                - properties
-                    .keys()
-                    .rev()
-                    .take_while(|key| LAST_FIELDS.contains(&key.as_str()))
-                    .count();
-            properties.shift_insert(index, name.clone(), kind.keywords(project, file)?.into());
-            set_presence(owner, name, presence)?;
+            add_field(
+                json,
+                owner,
+                name,
+                kind.keywords(project, file)?.into(),
+                presence,
+            )?;
         }
         SchemaChange::RenameField { field, name } => {
             let (old, neighbours, owner) = field_at(field)?;
@@ -115,7 +112,7 @@ pub(super) fn apply(
                 neighbours
                     .iter()
                     .map(|field| field.name.as_str())
-                    .chain(grid_field(&owner))
+                    .chain(layer_fields(&owner))
                     .chain(aliases(&owner)),
             )?;
             let owner = object_at(json, &owner)?;
@@ -377,4 +374,23 @@ fn remove_variant(json: &mut Json, owner: &str, variant: &Variant) -> Result<(),
         .ok_or(MISSING_PART)?;
     branches.remove(index);
     Ok(())
+}
+
+/// Adds a field to the struct that is defined at `owner`, before those that Playbench reads.
+pub(super) fn add_field(
+    json: &mut Json,
+    owner: &str,
+    name: &str,
+    schema: Json,
+    presence: &Presence,
+) -> Result<(), EditError> {
+    let owner = object_at(json, owner)?;
+    let properties = properties(owner)?;
+    let last = properties
+        .keys()
+        .rev()
+        .take_while(|key| LAST_FIELDS.contains(&key.as_str()));
+    let index = properties.len() - last.count();
+    properties.shift_insert(index, name.to_owned(), schema);
+    set_presence(owner, name, presence)
 }

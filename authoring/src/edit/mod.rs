@@ -2,6 +2,7 @@
 
 mod assets;
 mod free_form;
+pub(crate) mod layers;
 pub(crate) mod patch;
 mod record_text;
 mod records;

@@ -3,17 +3,18 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexMap;
-use playbench_core::grid::GridFile;
-use playbench_core::project::{Collection, IdSource, Record};
+use playbench_core::grid::{Grid, GridFile};
+use playbench_core::project::{Collection, IdSource, Layer, Record};
 use playbench_core::ron::{Document, Items, Style};
 use playbench_core::schema::{Field, Form, Role};
 use playbench_core::wording::quoted;
 use playbench_core::{Address, Project, ProjectPath, id};
 use serde_json::{Map, Value as Json};
 
+use super::layers::grid_from_json;
 use super::patch::Patch;
 use super::record_text::{in_container, new_file, with_copy, with_id, with_records, written};
-use super::values::{grid_from_json, require_valid_syntax, spliced};
+use super::values::{require_valid_syntax, spliced};
 use super::{EditError, Transaction};
 
 /// Why `id` cannot be that of a new record of the collection, if it cannot.
@@ -87,10 +88,10 @@ pub(crate) fn files_named(record: Record<'_>, id: &str) -> Option<Vec<ProjectPat
         return None;
     }
     let beside = |path: &ProjectPath| {
-        Some(
-            path.folder()
-                .join(&format!("{id}{}", &path.name()[path.stem().len()..])),
-        )
+        Some(path.folder().join(&format!(
+            "{id}{}",
+            &path.name()[record.collection().stem_of(path).len()..]
+        )))
         .filter(|path| record.collection().claims(path))
     };
     record.files().map(beside).collect()
@@ -119,7 +120,7 @@ impl Transaction {
         self.create_all(collection, rows)
     }
 
-    /// Adds records, all in one go, each given as [its row](Record::row). One that lacks its grid gets the starting one.
+    /// Adds records, all in one go, each given as [its row](Record::row). A layer that one lacks is the starting one, or else empty.
     pub fn create_all(
         &mut self,
         collection: &str,
@@ -131,7 +132,7 @@ impl Transaction {
         let (container, plain) = (last_container(&project, collection), Style::new_file());
         let neighbour = all_parsed
             .last()
-            .filter(|parsed| parsed.syntax_error().is_none() && collection.grid.is_none());
+            .filter(|parsed| parsed.syntax_error().is_none() && !collection.has_layers());
         let style = neighbour.map_or(&plain, |parsed| parsed.style());
         let (mut by_file, mut new_files) = (IndexMap::<_, Vec<_>>::new(), Vec::new());
         for row in rows {
@@ -147,26 +148,27 @@ impl Transaction {
             let Json::Object(mut row) = row else {
                 continue;
             };
-            let Some(grid) = &collection.grid else {
+            if !collection.has_layers() {
                 by_file
                     .entry(path)
                     .or_default()
                     .push((id, collection.record_in_row(row)));
                 continue;
-            };
-            let tiles = row.shift_remove(&grid.field).map_or_else(
-                || Ok(grid.initial.clone()),
-                |rows| grid_from_json(rows, grid),
-            );
+            }
+            let grids = starting_layers(collection, &mut row)
+                .map_err(|reason| format!("{id}: {reason}"))?;
+            for (layer, grid) in collection.layers.iter().zip(&grids) {
+                let path = layer.path_for(&id, Some(&path.folder()));
+                new_files.push((
+                    path.ok_or_else(|| no_file_for(collection, &id))?,
+                    GridFile::fresh(grid),
+                ));
+            }
             row.shift_remove("id");
             let (_, written) = written(collection, style, None, &(id.clone(), row.into()))?;
             if written.inline() != "()" {
                 new_files.push((collection.ron_beside(&path)?, style.file(&written).into()));
             }
-            new_files.push((
-                path,
-                GridFile::fresh(&tiles.map_err(|reason| format!("{id}: {reason}"))?),
-            ));
         }
         let parsed_files: HashMap<_, _> = all_parsed
             .iter()
@@ -220,7 +222,7 @@ impl Transaction {
                 self.put(paths.into_iter().zip(contents))?;
             }
             (None, Some(node))
-                if record.collection().grid.is_none()
+                if !record.collection().has_layers()
                     && record.collection().ids != IdSource::FileName =>
             {
                 self.put([(
@@ -251,7 +253,7 @@ impl Transaction {
     pub fn delete(&mut self, address: &Address) -> Result<(), EditError> {
         let project = self.after.clone();
         let record = project.find(address)?;
-        if record.collection().grid.is_none() {
+        if !record.collection().has_layers() {
             require_valid_syntax(record)?;
         }
         match in_container(record) {
@@ -303,6 +305,29 @@ impl Transaction {
     }
 }
 
+/// Takes the layers out of the row of a new record.
+fn starting_layers(
+    collection: &Collection,
+    row: &mut Map<String, Json>,
+) -> Result<Vec<Grid>, EditError> {
+    let mut given = Vec::new();
+    for layer in &collection.layers {
+        let rows = row.shift_remove(&layer.field);
+        given.push(rows.map(|rows| grid_from_json(rows, layer)).transpose()?);
+    }
+    let size = given.iter().flatten().next().map(Grid::size);
+    let complete = |(grid, layer): (Option<Grid>, &Layer)| match (grid, size) {
+        (Some(grid), _) => grid,
+        (None, Some(size)) => Grid::filled(size, layer.palette.empty),
+        (None, None) => layer.initial.clone(),
+    };
+    Ok(given
+        .into_iter()
+        .zip(&collection.layers)
+        .map(complete)
+        .collect())
+}
+
 /// The references that every record of a collection has to itself, as a field that repeats its key has.
 fn fields_naming_their_record<'a>(project: &Project, collection: &'a Collection) -> Vec<&'a Field> {
     let (schema, role) = (&collection.schema, Role::Reference(collection.name.clone()));
@@ -332,11 +357,11 @@ fn starting_row(
         }
         return Ok(collection.row_of(id, record));
     }
-    let (mut fields, grid) = (Map::new(), collection.grid.as_ref().map(|grid| &grid.field));
+    let mut fields = Map::new();
     for field in schema
         .fields()
         .iter()
-        .filter(|field| field.is_required && Some(&field.name) != grid)
+        .filter(|field| field.is_required && !collection.is_layer(&field.name))
     {
         let value = match schema[field.shape].form {
             Form::Map { is_text: true, .. } => Json::from_iter([(project.languages()[0], id)]),

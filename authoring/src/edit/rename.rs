@@ -175,7 +175,7 @@ impl Transaction {
     /// Moves the files that are named for `record`, and rewrites the paths that name them. They must move if their name is its id.
     fn move_files(&mut self, record: Record<'_>, id: &str) -> Result<(), EditError> {
         let collection = record.collection();
-        let must_move = collection.grid.is_some() || collection.ids == IdSource::FileName;
+        let must_move = collection.has_layers() || collection.ids == IdSource::FileName;
         let is_named_for_it = record.has_own_files()
             && id::composed(record.file().stem()) == id::composed(record.id());
         let moves = files_named(record, id)
@@ -272,7 +272,7 @@ fn target_to_rename(project: &Project, record: Record<'_>, id: &str) -> Option<A
                 &mut targets,
             );
         }
-        let whole = schema.resolve(schema.root(), &record.json());
+        let whole = schema.resolve(schema.root(), &record.json_without_layers());
         for (field, value) in record.new_id_values(id).ok()? {
             collect_targets(
                 schema,

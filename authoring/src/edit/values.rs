@@ -3,14 +3,13 @@
 use std::sync::LazyLock;
 
 use playbench_core::files::Contents;
-use playbench_core::grid::Grid;
-use playbench_core::limits::MAX_GRID_SIDE;
-use playbench_core::project::{CollectionGrid, LocatedValue, Record};
+use playbench_core::project::{LocatedValue, Record};
 use playbench_core::ron::{Document, Items, Node, NodeKind, Style};
 use playbench_core::schema::{Form, ShapeId, TypedNode, Writer, to_json};
 use playbench_core::{Address, Project, Step};
 use serde_json::Value as Json;
 
+use super::layers::{grid_from_json, links_to_rename, plan_set_grid};
 use super::patch::Patch;
 use super::rewrite::{new_part, put_entry, rewritten, written_anew};
 use super::wrapping::wrapped;
@@ -25,9 +24,15 @@ type PlannedPatch = Result<Option<Patch>, EditError>;
 
 impl Transaction {
     /// Gives the value at `address` a new value, adding the field or key if it is left out.
+    /// If it is the id of an entity, the links to that follow.
     pub fn set(&mut self, address: &Address, value: &Json) -> Result<(), EditError> {
         self.add_words([address])?;
-        self.patch(plan_set(&self.after, address, value)?)
+        let links = links_to_rename(&self.after, address, value)?;
+        self.patch(plan_set(&self.after, address, value)?)?;
+        for link in links {
+            self.patch(plan_set(&self.after, &link, value)?)?;
+        }
+        Ok(())
     }
 
     /// Adds an item to the list at `address`, so that it stands at `index`.
@@ -110,11 +115,6 @@ impl Transaction {
         self.patch(plan_remove(&self.after, address)?)?;
         self.delete_emptied_word(address)
     }
-
-    /// Replaces the tiles of the record at `address`.
-    pub fn set_grid(&mut self, address: &Address, grid: &Grid) -> Result<(), EditError> {
-        self.patch(plan_set_grid(&self.after, address, grid)?)
-    }
 }
 
 /// The text of `old`, indented for the place of `new`, unless that would change a string that has several lines.
@@ -151,22 +151,22 @@ pub(crate) fn plan_set(project: &Project, address: &Address, value: &Json) -> Pl
     let record = project.find(address)?;
     let located = locate_stored(project, record, address)?;
     let steps = located.address.steps();
-    if let Some(grid) = record
-        .collection()
-        .grid
-        .as_ref()
-        .filter(|_| record.cell_at(steps).is_some())
-    {
-        let mut rows = record.json()[&grid.field].take();
+    let layers = &record.collection().layers;
+    if let Some((layer, _)) = record.cell_at(steps) {
+        let mut rows = record
+            .layer(layer)
+            .into_iter()
+            .flat_map(|grid| grid.rows())
+            .collect();
         put(&mut rows, &steps[1..], value.clone(), &mut |_| Json::Null);
-        return plan_set_grid(project, address, &grid_from_json(rows, grid)?);
+        return plan_set_grid(record, layer, &grid_from_json(rows, &layers[layer])?).map(Some);
     }
-    if let Some(grid) = &record.collection().grid
+    if let Some(layer) = layers.first()
         && (steps.is_empty() || steps == [Step::Name("id".to_owned())])
     {
         return Err(format!(
                 "the id and the `{}` of this record are the name and the cells of its CSV file: set its fields one by one",
-                grid.field
+                layer.field
             ).into());
     }
     rewrite(record, |writer, root| {
@@ -256,21 +256,6 @@ pub(crate) fn plan_remove(project: &Project, address: &Address) -> PlannedPatch 
     }
 }
 
-pub(crate) fn plan_set_grid(project: &Project, address: &Address, grid: &Grid) -> PlannedPatch {
-    let record = project.find(address)?;
-    let (path, grid_file) = record
-        .parsed_file()
-        .paths
-        .grid
-        .as_ref()
-        .zip(record.parsed_file().grid_file.as_ref())
-        .ok_or_else(|| format!("`{}` has no grid that can be read", record.address()))?;
-    let contents = grid_file
-        .with_grid(grid)
-        .map_err(|error| EditError::Grid(path.clone(), error))?;
-    Ok(Some(Patch::Whole(path.clone(), contents)))
-}
-
 /// Edits a list in its text if it is written, and else in its default. `indices` must be items of it.
 fn edit_list(
     project: &Project,
@@ -332,31 +317,6 @@ fn rewrite(
             spliced(node, &text),
         )),
     })
-}
-
-/// The grid whose rows these are.
-pub(crate) fn grid_from_json(rows: Json, grid: &CollectionGrid) -> Result<Grid, EditError> {
-    let rows: Vec<Vec<i32>> = serde_json::from_value(rows)
-        .ok()
-        .filter(|rows: &Vec<Vec<i32>>| !rows.iter().flatten().any(|&code| code == Grid::BLANK))
-        .ok_or("a grid is a list of rows, each a list of tile codes")?;
-    if rows.len() > MAX_GRID_SIDE || rows.iter().any(|row| row.len() > MAX_GRID_SIDE) {
-        return Err(format!(
-            "a grid can be at most {MAX_GRID_SIDE} × {MAX_GRID_SIDE}, which is the limit"
-        )
-        .into());
-    }
-    let width = rows.iter().map(Vec::len).max().unwrap_or(0);
-    if !grid.palette.drops_margins
-        && let Some(short) = rows.iter().position(|row| row.len() < width)
-    {
-        return Err(format!(
-            "row {} of the grid is shorter than another, which has {width} tiles",
-            short + 1
-        )
-        .into());
-    }
-    Ok(Grid::from_rows(&rows, grid.palette.empty))
 }
 
 pub(crate) fn require_valid_syntax(record: Record<'_>) -> Result<(), EditError> {

@@ -1,14 +1,13 @@
 //! The rules for a grid, in the standard keywords of JSON Schema.
 
-use playbench_core::limits::MAX_GRID_SIDE;
-use playbench_core::project::CollectionGrid;
+use playbench_core::grid::Palette;
+use playbench_core::tileset::Orientation;
 use serde_json::{Value as Json, json};
 
 use super::scalars::add_length;
 
 /// The schema of the field that a grid fills.
-pub(super) fn rows(grid: &CollectionGrid) -> Json {
-    let palette = &grid.palette;
+pub(super) fn rows(palette: &Palette) -> Json {
     let codes = |single: Option<&str>| -> Json {
         let tiles = palette.tiles.iter();
         tiles
@@ -18,10 +17,19 @@ pub(super) fn rows(grid: &CollectionGrid) -> Json {
     };
     let line_of = |item: Json| {
         let mut line = json!({"type": "array", "items": item});
-        add_length(&mut line, "Items", &(1..=MAX_GRID_SIDE));
+        add_length(&mut line, "Items", &(1..=palette.max_side));
         line
     };
-    let tile = json!({"type": "integer", "enum": codes(None), "description": palette.legend()});
+    let tile = if palette.uses_tilesets() {
+        let help = format!(
+            "0 is an empty cell. Any other is a tileset's `first_code` plus a tile's number, and {} times \
+             its flips: 1 across, 2 down, 4 diagonally.",
+            Orientation::STEP
+        );
+        json!({"type": "integer", "minimum": 0, "maximum": 8 * Orientation::STEP - 1, "description": help})
+    } else {
+        json!({"type": "integer", "enum": codes(None), "description": palette.legend()})
+    };
     let mut rows = line_of(line_of(tile));
     // Generators lose the type of the rows under an `allOf`, and pass over a `not`.
     let errors = palette.unique_kinds().into_iter().flat_map(|single| {

@@ -192,7 +192,7 @@ impl Bundle {
         let asset_path = |role: &Role, text: &str| Some(project.named_file(role, text)?.0);
         let (mut records, mut ids, mut excluded) = (Vec::new(), Vec::new(), Vec::new());
         for record in project.records(&collection.name) {
-            let (mut json, mut named) = (record.json(), Vec::new());
+            let (mut json, mut named) = (record.json_without_layers(), Vec::new());
             let normalized = if has_assets {
                 normalize_asset_paths(Some(project), schema, schema.root(), &mut json, &mut named)
             } else {
@@ -203,6 +203,12 @@ impl Bundle {
             } else {
                 normalized?;
                 included.extend(named);
+                for (index, layer) in collection.layers.iter().enumerate() {
+                    let tiles = record
+                        .final_tiles(index, project.tilesets())
+                        .unwrap_or_default();
+                    json[&layer.field] = tiles.rows().collect();
+                }
                 let mut row = collection.row_of(record.id(), json);
                 evaluation.complete_row(record, &mut row)?;
                 records.push(row);
@@ -211,7 +217,10 @@ impl Bundle {
         }
         let defaults = schema.default_targets.iter();
         included.extend(defaults.filter_map(|target| asset_path(&target.role, &target.name)));
-        let tiles = collection.grid.iter().flat_map(|grid| &grid.palette.tiles);
+        let tiles = collection
+            .layers
+            .iter()
+            .flat_map(|layer| &layer.palette.tiles);
         excluded
             .extend(tiles.filter_map(|tile| asset_path(&Role::Art, tile.art.as_ref()?.as_str())));
         self.used_assets

@@ -89,7 +89,7 @@ pub(super) fn kind_of(role: &Role) -> Option<(&'static str, StringKind)> {
     let file = format!(r"\.{}$", any_case(role.extensions()));
     let outside = r"^([/\\]|\.\.[/\\]|[\x00-\x7f]:)";
     let (kind, name, schema) = match role {
-        Role::Plain | Role::Reference(_) => return None,
+        Role::Plain | Role::Link | Role::Reference(_) => return None,
         Role::Color => (
             "color",
             "Color",
@@ -101,7 +101,7 @@ pub(super) fn kind_of(role: &Role) -> Option<(&'static str, StringKind)> {
             json!({
                 "type": "string",
                 // Generators copy a plain `pattern` into their code, and C++ cannot compile this one.
-                "if": {"pattern": file},
+                "if": {"pattern": format!(r"{file}|\.{}#xywh=[0-9]+(,[0-9]+){{3}}$", any_case(&["png"]))},
                 "then": {"not": {"pattern": outside}},
                 "else": {"pattern": format!("^{}+$", *EMOJI), "not": {"pattern": "^[#*0-9]+$"}},
             }),

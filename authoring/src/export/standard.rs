@@ -158,12 +158,12 @@ impl SchemaTranslator<'_> {
                 None => merged(rules, id.take()),
             };
         }
-        if let Some(grid) = &collection.grid {
+        for grid in &collection.layers {
             let help = schema
                 .field(&grid.field)
                 .and_then(|field| field.help.as_deref());
             record["properties"][&grid.field] = described(
-                rows(grid),
+                rows(&grid.palette),
                 help.or(Some("The tile codes, row by row from the top.")),
             );
             if let Some(required) = record["required"].as_array_mut()

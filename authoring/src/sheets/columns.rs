@@ -148,10 +148,7 @@ impl Table {
     /// The table of a collection, or why the project has no such collection.
     pub fn of(project: &Project, collection: &str) -> Result<Self, LookupError> {
         let collection = project.shared_collection(collection)?;
-        let (schema, grid) = (
-            &collection.schema,
-            collection.grid.as_ref().map(|grid| grid.field.as_str()),
-        );
+        let schema = &collection.schema;
         let record = Column {
             name: String::new(),
             help: None,
@@ -189,7 +186,7 @@ impl Table {
         for field in schema
             .fields()
             .iter()
-            .filter(|field| Some(field.name.as_str()) != grid)
+            .filter(|field| !collection.is_layer(&field.name))
         {
             builder.add(Column {
                 is_id: id_fields.contains(&field.name.as_str()),
@@ -208,7 +205,8 @@ impl Table {
                 .flat_map(|whole| whole.node.entries().map(move |(key, _)| whole.name_of(key)));
             let is_taken = |name: &str| {
                 schema.field(name).is_some()
-                    || [grid, collection.added_id_column()].contains(&Some(name))
+                    || collection.is_layer(name)
+                    || collection.added_id_column() == Some(name)
             };
             let names: IndexSet<_> = written.filter(|name| !is_taken(name)).collect();
             columns.extend(
@@ -218,7 +216,12 @@ impl Table {
                     .map(|name| record.part(name, Some(shape))),
             );
         }
-        columns.extend(grid.map(|field| record.part(field, None)));
+        columns.extend(
+            collection
+                .layers
+                .iter()
+                .map(|layer| record.part(&layer.field, None)),
+        );
         columns.sort_by_key(|column| !column.is_id());
         let mut computed = Vec::new();
         for formula in Program::of(project).formulas() {

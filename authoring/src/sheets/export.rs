@@ -1,4 +1,4 @@
-//! Writes a collection to a file, and never over the user's changes.
+//! Writes a collection or a level to a file, and never over the user's changes.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use playbench_core::files::{read_file, real_path};
 use playbench_core::save::write_atomically;
-use playbench_core::{Project, ProjectPath};
+use playbench_core::{Address, Finding, Project, ProjectPath};
 use playbench_formulas::Evaluation;
 use serde_json::Value as Json;
 
@@ -16,6 +16,8 @@ use super::delimited;
 use super::format::FileFormat;
 use crate::design::with_default_words;
 use crate::export::refuse_unclaimed_files;
+use crate::picture::level_png;
+use crate::tiled::map_files;
 
 /// The hash of each file that was exported to a folder, by its name.
 const HASHES: &str = ".playbench-exported";
@@ -92,6 +94,49 @@ pub fn export_collection(
         }
     };
     write_export(project, file, &bytes, force).map(|()| count)
+}
+
+/// Writes one level as a Tiled map or as a picture, as the name of `file` says.
+pub fn export_level(
+    project: &Project,
+    level: &Address,
+    file: &Path,
+    force: bool,
+) -> Result<(), FileExportError> {
+    let refused =
+        |reason: &dyn std::fmt::Display| format!("`{}` is not written: {reason}", file.display());
+    let record = project.find(level).map_err(|error| error.to_string())?;
+    if !record.collection().has_layers() || !level.steps().is_empty() {
+        return Err(refused(&format_args!(
+            "`{level}` is no level, and only a level is exported by itself"
+        ))
+        .into());
+    }
+    // The errors of other levels do not matter.
+    let is_relevant = |error: &Finding| {
+        !record.collection().claims(&error.file) || record.files().any(|own| *own == error.file)
+    };
+    if let Some(error) = project
+        .errors_in(level.collection())
+        .into_iter()
+        .find(is_relevant)
+    {
+        return Err(refused(&format_args!("`{level}` must be mended first: {error}")).into());
+    }
+    let files = match file
+        .extension()
+        .unwrap_or_default()
+        .to_ascii_lowercase()
+        .to_str()
+    {
+        Some("tmx") => map_files(project, record, file),
+        Some("png") => level_png(project, record).map(|bytes| vec![(file.to_owned(), bytes)]),
+        _ => Err("a level is written as .tmx or .png".to_owned()),
+    };
+    for (file, bytes) in files.map_err(|reason| refused(&reason))? {
+        write_export(project, &file, &bytes, force)?;
+    }
+    Ok(())
 }
 
 /// Writes an export. Without `force`, it replaces only a file that is as an earlier export left it.

@@ -9,7 +9,7 @@ use playbench_core::project::Change;
 use playbench_core::schema::same_value;
 use playbench_core::text::{Encoding, MalformedText};
 use playbench_core::{Address, Finding, Project, codes, id};
-use serde_json::Map;
+use serde_json::{Map, Value as Json};
 
 use super::cell_value::ron_at;
 use super::columns::Table;
@@ -22,6 +22,8 @@ use super::rows::SheetRows;
 use super::{delimited, json, sheet, workbook};
 use crate::design::{is_words_collection, with_default_words};
 use crate::edit::Transaction;
+use crate::edit::layers::grid_from_json;
+use crate::tiled::{is_map, plan_map_import};
 
 /// So many errors are told. The rest are counted.
 const MAX_REPORTED_ERRORS: usize = 200;
@@ -101,6 +103,15 @@ pub fn plan_import(
     contents: &Contents,
     options: &ImportOptions,
 ) -> Result<ImportPlan, ImportError> {
+    if is_map(file) {
+        return plan_map_import(
+            project,
+            collection,
+            false,
+            (file, contents.bytes()),
+            options,
+        );
+    }
     // An export of the games' words has a row for each, also where the project has no record.
     let exported = with_default_words(project, collection).map_err(|error| error.to_string())?;
     let mut plan = plan_file(&exported, collection, file, contents, options)?;
@@ -139,7 +150,7 @@ fn plan_file(
             return plan_records(project, &table, file, records);
         }
         Ok(FileFormat::Delimited(_))
-            if table.collection.grid.is_some()
+            if table.collection.layers.len() == 1
                 && !is_workbook(contents)
                 && !is_table(project, collection, contents, encoding) =>
         {
@@ -231,7 +242,10 @@ pub(super) fn plan_records(
         for (column, ron) in &record.typed {
             typed.push((column.address(&address), ron.clone()));
         }
-        let fields = record.fields.iter().cloned();
+        let fields = record.fields.iter().cloned().map(|(name, value)| {
+            let value = value.map(|value| keeping_terrains(project, &address.field(&name), value));
+            (name, value)
+        });
         match project.record(&address).map(|known| known.row()) {
             Some(old) => edits.extend(
                 fields
@@ -306,6 +320,28 @@ pub(super) fn plan_records(
     }
 }
 
+/// A file may have a layer's final tiles, as `export --all` writes them. They must not replace the terrains that give them.
+fn keeping_terrains(project: &Project, address: &Address, value: Json) -> Json {
+    let kept = || {
+        let record = project.record(address)?;
+        let (index, _) = record.cell_at(address.steps())?;
+        let layer =
+            Some(&record.collection().layers[index]).filter(|own| own.palette.uses_tilesets())?;
+        let tiles = grid_from_json(value.clone(), layer).ok()?;
+        let stored = record
+            .layer(index)
+            .filter(|_| tiles.cells().all(|(_, code)| code >= 0))?;
+        Some(
+            project
+                .tilesets()
+                .keeping_terrains(stored, &tiles)
+                .rows()
+                .collect(),
+        )
+    };
+    kept().unwrap_or(value)
+}
+
 /// What differs between two projects, with the `typed` values that differ only in their form.
 fn changes(
     old: &Project,
@@ -336,7 +372,7 @@ fn lone_grid(
     contents: &Contents,
     encoding: Encoding,
 ) -> ParsedRecords<'static> {
-    let Some(grid) = &table.collection.grid else {
+    let [grid] = &table.collection.layers[..] else {
         return Default::default();
     };
     match grid.palette.read_file(contents, encoding) {

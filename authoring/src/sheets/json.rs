@@ -60,14 +60,7 @@ pub(super) fn read(table: &Table, text: String) -> ParsedRecords<'static> {
                 (name == VALUE_COLUMN).then_some(schema.root())
             };
             let value = match shape {
-                _ if table
-                    .collection
-                    .grid
-                    .as_ref()
-                    .is_some_and(|grid| grid.field == *name) =>
-                {
-                    Ok(value.clone())
-                }
+                _ if collection.is_layer(name) => Ok(value.clone()),
                 Some(shape) => schema
                     .validate(shape, value)
                     .map_err(|error| error.to_string()),

@@ -33,7 +33,7 @@ pub use cell_value::{CellValue, Row};
 pub use columns::{Column, Table};
 pub use delimited::{block_from_text, text_from_block};
 pub use error::CellError;
-pub use export::{FileExportError, export_collection, write_export};
+pub use export::{FileExportError, export_collection, export_level, write_export};
 pub use import::{ImportError, ImportPlan, is_table, plan_import};
 pub use merge::{ImportConflict, ImportOptions, Prefer};
 pub use new_collection::plan_new_collection;

@@ -23,6 +23,7 @@ use super::rows::{SheetRow, SheetRows};
 use super::{autoconversion, sheet};
 use crate::design::{collection_name_error, is_blank_collection};
 use crate::edit::{EditError, Transaction};
+use crate::tiled::{is_map, plan_map_import};
 
 /// Ids of several columns are looked for among this many.
 const FIRST_COLUMNS: usize = 8;
@@ -44,9 +45,18 @@ pub fn plan_new_collection(
     {
         return Err(format!("there can be no new collection {}: {error}", quoted(name)).into());
     }
+    if is_map(file) {
+        return plan_map_import(
+            project,
+            name,
+            true,
+            (file, contents.bytes()),
+            &Default::default(),
+        );
+    }
     if FileFormat::of(file).is_ok_and(|format| format == FileFormat::Json) {
         return Err(
-            "a new collection is made from a sheet: a .csv or .xlsx file"
+            "a new collection is made from a sheet or a Tiled map: a .csv, .xlsx or .tmx file"
                 .to_owned()
                 .into(),
         );

@@ -202,11 +202,15 @@ impl Workspace {
             side,
         );
         let mut after = before.clone();
-        // A grid and its RON file are one record, so if one is not deleted after all, nor is the other.
+        // A level's files are one record, so if one is not deleted after all, nor are the others.
         if merged.is_some() && !before.contains(path) {
+            let owner = self.project.collections().find(|own| own.claims(path));
+            let record_of = |path: &ProjectPath| {
+                let stem = owner.map_or(path.stem(), |owner| owner.stem_of(path));
+                path.folder().join(stem)
+            };
             let is_twin = |other: &&ProjectPath| {
-                (other.folder(), other.stem()) == (path.folder(), path.stem())
-                    && !before.contains(other)
+                record_of(other) == record_of(path) && !before.contains(other)
             };
             for twin in self.disk.files.paths().filter(is_twin) {
                 after.put(twin, self.disk.files.get(twin).cloned());

@@ -48,7 +48,7 @@ const EDITS: [(Edit, &str); 8] = [
 #[test]
 fn each_kind_of_change_is_said_in_words_and_reverted_to_the_byte() {
     let old = edited(&project(&[]), |edit| {
-        edit.create_collection("notes", false)?;
+        edit.create_collection("notes", Default::default())?;
         edit.create(&at("notes/old"))
     })
     .unwrap();

@@ -1,4 +1,6 @@
-use playbench_authoring::design::{FieldKind as Kind, Presence, SchemaChange, plan_migration};
+use playbench_authoring::design::{
+    CollectionKind, FieldKind as Kind, Presence, SchemaChange, plan_migration,
+};
 use playbench_core::Project;
 use playbench_core::schema::Form;
 use proptest::prelude::*;
@@ -243,10 +245,10 @@ fn collections_and_tiles_are_made_and_unmade_in_the_manifest() {
         .collect(),
     );
     let made = edited(&empty, |edit| {
-        edit.create_collection("keys", false)?;
-        edit.create_collection("levels", true)?;
-        edit.add_tile("levels")?;
-        edit.set_tile("levels", 2, "name", json!("lava"))?;
+        edit.create_collection("keys", CollectionKind::Fields)?;
+        edit.create_collection("levels", CollectionKind::Grid)?;
+        edit.add_tile("levels", "tiles")?;
+        edit.set_tile("levels", "tiles", 2, "name", json!("lava"))?;
         edit.create(&at("levels/one"))?;
         edit.set(&at("levels/one.tiles"), &json!([[1, 2], [2, 1]]))?;
         edit.add_language("ko")
@@ -267,7 +269,7 @@ fn collections_and_tiles_are_made_and_unmade_in_the_manifest() {
     .unwrap();
     let made = edited(made.transaction.project(), |edit| {
         edit.rename_collection("keys", "tools").and_then(|()| {
-            edit.remove_tile("levels", 1)
+            edit.remove_tile("levels", "tiles", 1)
                 .map(|cells| assert_eq!(cells, 2))
         })
     })
@@ -320,9 +322,10 @@ fn collections_and_tiles_are_made_and_unmade_in_the_manifest() {
             .contains("`levels` has a field that refers to it")
     );
     assert!(
-        edited(&made, |edit| edit.create_collection("Levels", false))
-            .unwrap_err()
-            .contains("already has")
+        edited(&made, |edit| edit
+            .create_collection("Levels", CollectionKind::Fields))
+        .unwrap_err()
+        .contains("already has")
     );
     let unmade = edited(&made, |edit| {
         edit.delete_collection("levels")

@@ -1,6 +1,7 @@
 //! Says what is wrong with a grid that has been read.
 
-use super::cells::CellContent;
+use std::collections::HashSet;
+
 use super::file::GridFile;
 use super::palette::Palette;
 use super::tiles::{Cell, Grid};
@@ -20,8 +21,10 @@ impl GridFile {
             && (codes.windows(2)).all(|pair| pair[0].checked_add(1) == Some(pair[1]));
         let (what, help) = match &first.filled[..] {
             [] if self.has_title => ("a gap under the title", "write its tiles' codes in it"),
-            [(cell, CellContent::Code(..))]
-                if cell.place[0] == self.margin && second.filled.len() > 2 =>
+            &[(column, code)]
+                if column as usize == self.margin
+                    && code != Grid::UNREADABLE
+                    && second.filled.len() > 2 =>
             {
                 ("a title", "write all its tiles' codes in it")
             }
@@ -48,18 +51,17 @@ impl GridFile {
             .iter()
             .take_while(|row| !row.filled.is_empty())
             .count();
-        let is_padded = self
-            .grid
-            .cells()
-            .all(|(cell @ [x, y], _)| self.field(cell).is_some() == (x < columns && y < rows));
-        let writes_empty = self
-            .grid
-            .cells()
-            .any(|(cell, code)| code == self.format.empty && self.field(cell).is_some());
+        let is_padded = self.rows.iter().enumerate().all(|(y, row)| {
+            row.filled_columns() == (y < rows).then_some(self.margin..self.margin + columns)
+                && (y >= rows || row.filled.len() == columns)
+        });
+        let writes_empty = || {
+            let mut cells = self.rows.iter().flat_map(|row| &row.filled);
+            cells.any(|&(_, code)| code == self.format.empty)
+        };
         let first = match [columns < width, rows < height] {
-            _ if !is_padded || !writes_empty => return None,
-            [true, false] => [columns, 0],
-            [false, true] => [0, rows],
+            [true, false] if is_padded && writes_empty() => [columns, 0],
+            [false, true] if is_padded && writes_empty() => [0, rows],
             _ => return None,
         };
         let what = if first[0] > 0 { "columns" } else { "rows" };
@@ -92,6 +94,33 @@ impl GridFile {
         })
     }
 
+    /// A finding for each cell whose code is unknown. For such a code, `why` gives what it is and some help.
+    pub(crate) fn unknown_tiles(
+        &self,
+        why: impl Fn(i32) -> Option<(String, String)>,
+    ) -> Vec<(RawFinding, Cell)> {
+        let codes = self.codes().iter();
+        let unknown = HashSet::<_>::from_iter(codes.filter(|code| why(**code).is_some()));
+        if unknown.is_empty() {
+            return Vec::new();
+        }
+        let cells = self.grid.cells().filter(|(_, code)| unknown.contains(code));
+        let finding = |(cell, code)| {
+            let ((what, help), field) = (why(code)?, self.field(cell));
+            let message = format!(
+                "cell {} holds {}, which is {what}",
+                self.name_of(cell),
+                quoted(field.as_ref().map_or("", |field| field.text.trim()))
+            );
+            let finding = RawFinding::new(codes::UNKNOWN_TILE, self.span_of(cell), message);
+            Some((finding.with_help(help), cell))
+        };
+        cells
+            .take(limits::MAX_SYNTAX_ERRORS_PER_FILE)
+            .filter_map(finding)
+            .collect()
+    }
+
     /// The errors of the grid under `palette`, each with its cell if it has one.
     pub(crate) fn check(&self, palette: &Palette) -> Vec<(RawFinding, Option<Cell>)> {
         let mut findings: Vec<_> = self
@@ -105,28 +134,15 @@ impl GridFile {
             .or_else(|| self.doubtful_edge().filter(|_| is_rectangle));
         let is_explained =
             |short: &RawFinding| doubtful.as_ref().is_some_and(|row| row.span == short.span);
-        let has_unreadable = self.grid.cells().any(|(_, code)| code == Grid::UNREADABLE);
+        let has_unreadable = self.codes().contains(&Grid::UNREADABLE);
         let short = self
             .short_rows()
             .filter(|row| !has_unreadable && !is_explained(row));
         findings.extend(short.chain(doubtful.clone()).map(|finding| (finding, None)));
-        let unknown = self
-            .grid
-            .cells()
-            .filter(|(_, code)| palette.tile(*code).is_none())
-            .take(limits::MAX_SYNTAX_ERRORS_PER_FILE);
-        findings.extend(unknown.map(|(cell, _)| {
-            let span = self.span_of(cell);
-            let message = format!(
-                "cell {} holds {}, which is no tile code",
-                self.name_of(cell),
-                quoted(self.field(cell).map_or("", |field| field.text.trim()))
-            );
-            (
-                RawFinding::new(codes::UNKNOWN_TILE, span, message).with_help(palette.legend()),
-                Some(cell),
-            )
-        }));
+        let why_unknown =
+            |code| (!palette.admits(code)).then(|| ("no tile code".to_owned(), palette.legend()));
+        let unknown = self.unknown_tiles(why_unknown).into_iter();
+        findings.extend(unknown.map(|(finding, cell)| (finding, Some(cell))));
         // A cell that cannot be read may be the very one that is missing.
         let is_whole = !findings.iter().any(|(finding, _)| finding.is_error());
         for single in palette.unique_kinds() {

@@ -1,7 +1,5 @@
 //! Why a grid cannot be read or written.
 
-use crate::limits::MAX_GRID_SIDE;
-
 /// Why a grid cannot be read or written.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -9,9 +7,9 @@ pub enum GridError {
     /// The text holds no valid grid. This is the message of its first finding.
     #[error("{0}")]
     Malformed(String),
-    /// The grid is empty, or past the limit.
-    #[error("a grid is between 1 × 1 and {MAX_GRID_SIDE} × {MAX_GRID_SIDE}")]
-    Size,
+    /// The grid is empty, or has a side longer than this.
+    #[error("a grid is between 1 × 1 and {0} × {0}")]
+    Size(usize),
     /// The text of a cell that holds no tile code would be lost.
     #[error("a cell that is no tile code cannot be moved: paint over it first")]
     UnreadableCell,

@@ -1,11 +1,12 @@
 //! Finds the grid in a CSV file.
 
-use std::sync::Arc;
+use std::ops::Range;
+use std::sync::{Arc, OnceLock};
 
 use super::cells::{self, CellContent};
 use super::text::GridText;
 use super::tiles::{Cell, Grid};
-use crate::delimited::{CsvField, Dialect, cell_name};
+use crate::delimited::{CsvField, Dialect, break_length, cell_name};
 use crate::files::Contents;
 use crate::finding::RawFinding;
 use crate::text::{Encoding, Span};
@@ -19,6 +20,7 @@ pub(crate) struct GridFormat {
     pub(crate) empty: i32,
     /// Whether blank rows and columns around the tiles are no part of the grid.
     pub(crate) drops_margins: bool,
+    pub(crate) max_side: usize,
     pub(crate) encoding: Encoding,
 }
 
@@ -28,6 +30,7 @@ impl Default for GridFormat {
         Self {
             empty: Grid::BLANK,
             drops_margins: false,
+            max_side: limits::MAX_GRID_SIDE,
             encoding: Encoding::default(),
         }
     }
@@ -49,6 +52,7 @@ pub struct GridFile {
     pub(crate) grid: Grid,
     /// The syntax errors. Whether the codes are tiles is for [`Self::check`] to say.
     pub(crate) findings: Vec<RawFinding>,
+    codes: OnceLock<Vec<i32>>,
 }
 
 #[derive(Debug, Default)]
@@ -58,34 +62,26 @@ pub(super) struct GridRow {
     pub(super) number: usize,
     /// How many cells it has, blank ones too.
     pub(super) width: usize,
-    /// Its cells that are not blank.
-    pub(super) filled: Vec<(CsvField, CellContent)>,
+    /// The column and the code of each cell that is not blank.
+    pub(super) filled: Vec<(u32, i32)>,
+    /// Whether a cell of it is a number.
+    has_number: bool,
+    /// Whether it is nothing but codes as a program writes them.
+    pub(super) is_plain: bool,
 }
 
 impl GridRow {
     fn is_words(&self) -> bool {
-        let is_words = |(_, reading): &(CsvField, CellContent)| *reading == CellContent::Words;
-        !self.filled.is_empty() && self.filled.iter().all(is_words)
+        !self.filled.is_empty() && !self.has_number
     }
 
     fn is_blank_line(&self) -> bool {
         self.filled.is_empty() && self.width == 1
     }
 
-    /// Words as wide as the grid are a row in the wrong symbols, or a header. They must not vanish as a title.
-    fn is_like_tiles(&self, grid_width: usize) -> bool {
-        let mut texts = self.filled.iter().map(|(field, _)| field.text.trim());
-        let is_symbols = texts.clone().all(|text| text.chars().count() == 1);
-        // A whole row in one cell was written with another delimiter than the rest.
-        let is_unsplit = texts.any(|text| {
-            text.split([' ', ',', ';', '\t', '|', '"']).all(|part| {
-                part.trim_start_matches('-')
-                    .bytes()
-                    .all(|byte| byte.is_ascii_digit())
-                    && !part.ends_with('-')
-            })
-        });
-        is_unsplit || self.filled.len() > 1 && (self.filled.len() >= grid_width || is_symbols)
+    /// The columns from its first cell that is not blank to its last.
+    pub(super) fn filled_columns(&self) -> Option<Range<usize>> {
+        Some(self.filled.first()?.0 as usize..self.filled.last()?.0 as usize + 1)
     }
 }
 
@@ -104,6 +100,7 @@ impl GridFile {
             margin: 0,
             grid: Grid::default(),
             findings: Vec::new(),
+            codes: OnceLock::new(),
         };
         if let Err(finding) = sheet
             .refuse_other_files(contents.bytes())
@@ -142,39 +139,76 @@ impl GridFile {
         }
     }
 
-    /// Gathers the rows under any title. It stops at the first cell past the limit.
-    fn find_rows(&mut self, dialect: Dialect) -> Result<(), RawFinding> {
-        let text = self.text.clone();
-        let (mut row, mut titles, mut blank) = (GridRow::default(), Vec::new(), Vec::new());
-        for field in dialect.fields(&text) {
-            let start = if field.place[0] == 0 {
-                field.span
-            } else {
-                row.span
+    /// The row that starts at `start`, if it is nothing but codes as a program writes them.
+    fn plain_row(&self, start: usize) -> Option<GridRow> {
+        let rest = &self.text.as_bytes()[start..];
+        let (length, filled) = cells::read_plain_row(rest, self.delimiter, self.format.max_side)?;
+        Some(GridRow {
+            span: Span::new(start, start + length),
+            number: 0,
+            width: filled.len(),
+            filled,
+            has_number: true,
+            is_plain: true,
+        })
+    }
+
+    /// Takes the cells of any row, which starts at `start`. It stops at the first past the limit.
+    fn read_row(
+        &self,
+        start: usize,
+        fields: impl Iterator<Item = CsvField>,
+    ) -> Result<GridRow, RawFinding> {
+        let mut row = GridRow::default();
+        for field in fields {
+            (row.span, row.width) = (Span::new(start, field.span.end()), field.place[0] + 1);
+            let content = cells::read(&field.text, &self.text[field.span.range()]);
+            row.has_number |= !matches!(content, CellContent::Empty | CellContent::Words);
+            match content {
+                CellContent::Empty => {}
+                CellContent::Code(code, _) if code != Grid::BLANK => {
+                    row.filled.push((field.place[0] as u32, code));
+                }
+                _ => row.filled.push((field.place[0] as u32, Grid::UNREADABLE)),
             }
-            .start();
-            row.span = Span::new(start, field.span.end());
-            (row.number, row.width) = (field.place[1], field.place[0] + 1);
-            let (span, ends_row) = (field.span, field.ends_row);
-            let reading = cells::read(&field.text, &text[span.range()]);
-            if reading != CellContent::Empty {
-                row.filled.push((field, reading));
+            if row.filled.len() > self.format.max_side {
+                return Err(self.too_large(field.span, "columns"));
             }
-            if row.filled.len() > limits::MAX_GRID_SIDE {
-                return Err(too_large(span, "columns"));
+            if field.ends_row {
+                break;
             }
-            if !ends_row {
-                continue;
+        }
+        Ok(row)
+    }
+
+    /// Gathers the rows under any title.
+    fn find_rows(&mut self, mut dialect: Dialect) -> Result<(), RawFinding> {
+        let (mut titles, mut blank, mut start) = (Vec::new(), Vec::new(), dialect.start);
+        let (text, mut fields) = (self.text.clone(), None);
+        for number in 0.. {
+            if start >= text.len() {
+                break;
             }
-            let row = std::mem::take(&mut row);
+            dialect.start = start;
+            let mut row = match self.plain_row(start) {
+                Some(row) => {
+                    fields = None;
+                    row
+                }
+                None => {
+                    self.read_row(start, fields.get_or_insert_with(|| dialect.fields(&text)))?
+                }
+            };
+            row.number = number;
+            start = row.span.end() + break_length(&self.text.as_bytes()[row.span.end()..]);
             if row.filled.is_empty() {
                 // Past twice the limit, more of them change nothing: they are a margin, or too many.
-                if blank.len() <= 2 * limits::MAX_GRID_SIDE {
+                if blank.len() <= 2 * self.format.max_side {
                     blank.push(row);
                 }
             } else if self.rows.is_empty() && row.is_words() {
-                if titles.len() == limits::MAX_GRID_SIDE {
-                    return Err(too_large(row.span, "rows"));
+                if titles.len() == self.format.max_side {
+                    return Err(self.too_large(row.span, "rows"));
                 }
                 titles.push(row);
                 blank.clear();
@@ -196,55 +230,70 @@ impl GridFile {
                 .extend(blank.into_iter().filter(|row| !row.is_blank_line()));
         }
         let Some(width) = self.rows.iter().map(|row| row.filled.len()).max() else {
-            return Err(no_tiles(titles.first()));
+            return Err(self.no_tiles(titles.first()));
         };
-        while let Some(row) = titles.pop_if(|row| row.is_like_tiles(width)) {
+        while let Some(row) = titles.pop_if(|row| self.is_like_tiles(row, width)) {
             self.rows.insert(0, row);
         }
         self.has_title = !titles.is_empty();
         self.refuse_many_rows()
     }
 
+    /// Words as wide as the grid are a row in the wrong symbols, or a header. They must not vanish as a title.
+    fn is_like_tiles(&self, row: &GridRow, grid_width: usize) -> bool {
+        let fields = Vec::from_iter(self.filled_fields(row));
+        let mut texts = fields.iter().map(|field| field.text.trim());
+        let is_symbols = texts.clone().all(|text| text.chars().count() == 1);
+        // A whole row in one cell was written with another delimiter than the rest.
+        let is_unsplit = texts.any(|text| {
+            text.split([' ', ',', ';', '\t', '|', '"']).all(|part| {
+                part.trim_start_matches('-')
+                    .bytes()
+                    .all(|byte| byte.is_ascii_digit())
+                    && !part.ends_with('-')
+            })
+        });
+        is_unsplit || fields.len() > 1 && (fields.len() >= grid_width || is_symbols)
+    }
+
     fn refuse_many_rows(&self) -> Result<(), RawFinding> {
-        match self.rows.get(limits::MAX_GRID_SIDE) {
-            Some(row) => Err(too_large(row.span, "rows")),
+        match self.rows.get(self.format.max_side) {
+            Some(row) => Err(self.too_large(row.span, "rows")),
             None => Ok(()),
         }
     }
 
     fn fill(&mut self) -> Result<(), RawFinding> {
         let drops_margins = self.format.drops_margins;
-        let first_column = |row: &GridRow| Some(row.filled.first()?.0.place[0]);
         if drops_margins {
-            self.margin = self.rows.iter().filter_map(first_column).min().unwrap_or(0);
+            let columns = self.rows.iter().filter_map(GridRow::filled_columns);
+            self.margin = columns.map(|columns| columns.start).min().unwrap_or(0);
         }
         let mut width = 0;
         for row in &self.rows {
-            let last = row.filled.last().map(|(field, _)| field);
-            let own = match last {
+            let own = match row.filled_columns() {
                 _ if !drops_margins => row.width,
-                Some(field) => field.place[0] + 1 - self.margin,
+                Some(columns) => columns.end - self.margin,
                 None => 0,
             };
-            if own > limits::MAX_GRID_SIDE {
-                return Err(too_large(
-                    last.map_or(row.span, |field| field.span),
-                    "columns",
-                ));
+            if own > self.format.max_side {
+                let last = self.filled_fields(row).last();
+                return Err(self.too_large(last.map_or(row.span, |field| field.span), "columns"));
             }
             width = width.max(own);
         }
-        self.grid = Grid::from_fn(width, self.rows.len(), |_| self.format.empty);
+        self.grid = Grid::filled([width, self.rows.len()], self.format.empty);
         for (y, row) in self.rows.iter().enumerate() {
-            for (field, reading) in &row.filled {
-                let code = match *reading {
-                    CellContent::Code(code, _) if code != Grid::BLANK => code,
-                    _ => Grid::UNREADABLE,
-                };
-                self.grid.set([field.place[0] - self.margin, y], code);
+            for &(column, code) in &row.filled {
+                self.grid.set([column as usize - self.margin, y], code);
             }
         }
         Ok(())
+    }
+
+    /// The codes that the grid has, each once and in order.
+    pub(crate) fn codes(&self) -> &[i32] {
+        self.codes.get_or_init(|| self.grid.distinct_codes())
     }
 
     /// Whether nothing suggests that the file was cut off. Any start of a grid is a grid too.
@@ -258,16 +307,23 @@ impl GridFile {
         ends_well && before.is_none_or(|before| before.rows.len() <= self.rows.len())
     }
 
+    /// The cells of a row that are not blank.
+    fn filled_fields(&self, row: &GridRow) -> impl Iterator<Item = CsvField> {
+        let mut dialect = Dialect::new(self.delimiter);
+        dialect.start = row.span.start();
+        let fields = dialect.fields(&self.text[..row.span.end()]);
+        fields.filter(|field| !field.text.trim().is_empty())
+    }
+
     /// A cell of the grid, unless it is blank.
-    pub(super) fn field(&self, [x, y]: Cell) -> Option<&CsvField> {
-        let filled = &self.rows.get(y)?.filled;
-        let found = filled.binary_search_by_key(&(x + self.margin), |(field, _)| field.place[0]);
-        Some(&filled[found.ok()?].0)
+    pub(super) fn field(&self, [x, y]: Cell) -> Option<CsvField> {
+        self.filled_fields(self.rows.get(y)?)
+            .find(|field| field.place[0] == x + self.margin)
     }
 
     /// The text of a cell. For one that is blank, it is the start of the row.
     pub(crate) fn span_of(&self, cell: Cell) -> Span {
-        let Some(&CsvField { span, .. }) = self.field(cell) else {
+        let Some(CsvField { span, .. }) = self.field(cell) else {
             return Span::at(self.rows.get(cell[1]).map_or(0, |row| row.span.start()));
         };
         let text = &self.text[span.range()];
@@ -277,15 +333,26 @@ impl GridFile {
         )
     }
 
+    /// What a cell says.
+    pub(crate) fn text_of(&self, cell: Cell) -> String {
+        match self.grid.get(cell) {
+            None | Some(Grid::BLANK | Grid::UNREADABLE) => {
+                self.text[self.span_of(cell).range()].to_owned()
+            }
+            Some(code) => code.to_string(),
+        }
+    }
+
     /// The text of the first cell that holds a code, and where its digits are in it.
     pub(super) fn first_code(&self) -> Option<(&str, Span)> {
-        self.rows
-            .iter()
-            .flat_map(|row| &row.filled)
-            .find_map(|(cell, reading)| match reading {
-                CellContent::Code(_, digits) => Some((&self.text[cell.span.range()], *digits)),
+        let mut fields = self.rows.iter().flat_map(|row| self.filled_fields(row));
+        fields.find_map(|field| {
+            let written = &self.text[field.span.range()];
+            match cells::read(&field.text, written) {
+                CellContent::Code(_, digits) => Some((written, digits)),
                 _ => None,
-            })
+            }
+        })
     }
 
     /// A cell as a spreadsheet that has opened the file names it.
@@ -295,31 +362,26 @@ impl GridFile {
             self.rows.get(y).map_or(y, |row| row.number),
         ])
     }
-}
 
-fn no_tiles(first_row: Option<&GridRow>) -> RawFinding {
-    let first = first_row
-        .and_then(|row| row.filled.first())
-        .map(|(field, _)| field);
-    let found = first.map_or_else(String::new, |field| {
-        format!(
-            ": cell {} holds {}",
-            cell_name(field.place),
-            quoted(field.text.trim())
+    fn no_tiles(&self, first_row: Option<&GridRow>) -> RawFinding {
+        let first = first_row.and_then(|row| Some((row.number, self.filled_fields(row).next()?)));
+        let found = first.as_ref().map_or_else(String::new, |(row, field)| {
+            let name = cell_name([field.place[0], *row]);
+            format!(": cell {name} holds {}", quoted(field.text.trim()))
+        });
+        RawFinding::new(
+            codes::MALFORMED_GRID,
+            first.map_or(Span::at(0), |(_, field)| field.span),
+            format!("this file holds no tile codes{found}"),
         )
-    });
-    RawFinding::new(
-        codes::MALFORMED_GRID,
-        first.map_or(Span::at(0), |field| field.span),
-        format!("this file holds no tile codes{found}"),
-    )
-    .with_help("a grid is rows of numbers, separated by commas, semicolons or tabs")
-}
+        .with_help("a grid is rows of numbers, separated by commas, semicolons or tabs")
+    }
 
-fn too_large(span: Span, what: &str) -> RawFinding {
-    let message = format!(
-        "the grid has more than {0} {what}: the limit is {0} × {0}",
-        limits::MAX_GRID_SIDE
-    );
-    RawFinding::new(codes::TOO_LARGE, Span::at(span.start()), message)
+    fn too_large(&self, span: Span, what: &str) -> RawFinding {
+        let message = format!(
+            "the grid has more than {0} {what}: the limit is {0} × {0}",
+            self.format.max_side
+        );
+        RawFinding::new(codes::TOO_LARGE, Span::at(span.start()), message)
+    }
 }

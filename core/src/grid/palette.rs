@@ -27,9 +27,12 @@ pub struct Tile {
     pub over: Option<i32>,
     /// What it is one of, if a grid must have exactly one of those: `"player"`.
     pub exactly_one: Option<String>,
+    /// Whether nothing can stand in it, or walk through it.
+    #[serde(default)]
+    pub solid: bool,
 }
 
-/// The tiles of a collection's grids.
+/// The tiles of a layer. With none, they are those of the project's tilesets.
 #[derive(Clone, Debug)]
 pub struct Palette {
     /// The tiles, in the order in which the painter shows them.
@@ -38,16 +41,41 @@ pub struct Palette {
     pub empty: i32,
     /// Whether an empty cell is outside the level, so that blank rows and columns around it are dropped.
     pub drops_margins: bool,
+    /// The most rows, and the most columns, of a grid.
+    pub max_side: usize,
 }
 
 impl Palette {
+    /// Whether its codes are those of the project's tilesets.
+    pub fn uses_tilesets(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
+    /// Whether a cell may hold `code`, as far as can be told without the tilesets.
+    pub(super) fn admits(&self, code: i32) -> bool {
+        self.tile(code).is_some() || self.uses_tilesets() && code != Grid::UNREADABLE
+    }
+
     /// The tile that has this code.
     pub fn tile(&self, code: i32) -> Option<&Tile> {
         self.tiles.iter().find(|tile| tile.code == code)
     }
 
+    /// The colour under a tile. One that names none gets its own, unless it is the empty one.
+    pub fn color_of(&self, tile: &Tile) -> Color {
+        const COLORS: [u32; 8] = [
+            0xb37d7d, 0x7d8fb3, 0x9fb37d, 0xb37daf, 0x7db3a8, 0xb39a7d, 0x887db3, 0x7db381,
+        ];
+        let own = COLORS[tile.code.rem_euclid(COLORS.len() as i32) as usize] << 8 | 0xff;
+        let own = if tile.code == self.empty { 0 } else { own };
+        tile.color.unwrap_or(Color(own.to_be_bytes()))
+    }
+
     /// The legal codes, for a message.
     pub fn legend(&self) -> String {
+        if self.uses_tilesets() {
+            return "a cell is 0, or the code of a tile or a terrain of a tileset".to_owned();
+        }
         let tiles: Vec<String> = self
             .tiles
             .iter()
@@ -99,6 +127,7 @@ impl Palette {
         GridFormat {
             empty: self.empty,
             drops_margins: self.drops_margins,
+            max_side: self.max_side,
             encoding,
         }
     }

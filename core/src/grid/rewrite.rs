@@ -1,19 +1,24 @@
 //! Writes a changed grid into its CSV file, in the file's own dialect.
 
+use std::fmt::Write;
+
 use super::cells::{self, CellContent};
 use super::error::GridError;
 use super::file::{GridFile, GridRow};
 use super::tiles::Grid;
 use crate::delimited::{Dialect, break_length};
 use crate::files::Contents;
-use crate::limits;
+use crate::text::Span;
 
 impl GridFile {
     /// The text of a new file that holds `grid`.
     pub fn fresh(grid: &Grid) -> Contents {
-        let line =
-            |row: &[i32]| row.iter().map(i32::to_string).collect::<Vec<_>>().join(",") + "\n";
-        grid.rows().map(line).collect::<String>().into()
+        let mut text = String::new();
+        for row in grid.rows() {
+            push_plain_row(&mut text, row, b',');
+            text.push('\n');
+        }
+        text.into()
     }
 
     /// The file with `grid` in place of its own, or why that cannot be written.
@@ -24,9 +29,9 @@ impl GridFile {
         if !grid
             .size()
             .iter()
-            .all(|side| (1..=limits::MAX_GRID_SIDE).contains(side))
+            .all(|side| (1..=self.format.max_side).contains(side))
         {
-            return Err(GridError::Size);
+            return Err(GridError::Size(self.format.max_side));
         }
         let (Some(first), Some(last)) = (self.rows.first(), self.rows.last()) else {
             return Err(GridError::Malformed(
@@ -40,7 +45,7 @@ impl GridFile {
         let loses_text = |(cell, code)| {
             code == Grid::UNREADABLE && !(is_same_size && self.grid.get(cell) == Some(code))
         };
-        if grid.cells().any(loses_text) {
+        if grid.has(Grid::UNREADABLE) && grid.cells().any(loses_text) {
             return Err(GridError::UnreadableCell);
         }
         let mut text = self.title().to_owned();
@@ -48,17 +53,32 @@ impl GridFile {
             let mut at = first.span.start();
             for ((row, old), new) in self.rows.iter().zip(self.grid.rows()).zip(grid.rows()) {
                 text += &self.text[at..row.span.start()];
-                text += &self.changed_row(row, old, new);
+                if old == new {
+                    text += &self.text[row.span.range()];
+                } else if row.is_plain && row.width == new.len() && !new.contains(&Grid::BLANK) {
+                    push_plain_row(&mut text, new, self.delimiter);
+                } else {
+                    text += &self.changed_row(row, old, new);
+                }
                 at = row.span.end();
             }
         } else {
-            let rows: Vec<String> = grid.rows().map(|codes| self.new_row(codes)).collect();
+            let model = self.first_code();
+            let rows = Vec::from_iter(grid.rows().map(|codes| self.new_row(model, codes)));
             text += &rows.join(self.line_break(first));
         }
         text += &self.text[last.span.end()..];
         let contents = self.source.encode(&text)?;
         // The delimiter and the title are told from the bytes, and other bytes may tell otherwise.
-        if Self::parse(&contents, self.format).grid != *grid {
+        let stays_plain = is_same_size
+            && self.delimiter == b','
+            && first.span.start() == 0
+            && self
+                .rows
+                .iter()
+                .all(|row| row.is_plain && row.width == grid.width())
+            && !grid.has(Grid::BLANK);
+        if !stays_plain && Self::parse(&contents, self.format).grid != *grid {
             return Err(GridError::Ambiguous);
         }
         Ok(contents)
@@ -81,7 +101,7 @@ impl GridFile {
     }
 
     fn changed_row(&self, row: &GridRow, old: &[i32], new: &[i32]) -> String {
-        let line = &self.text[row.span.range()];
+        let (line, model) = (&self.text[row.span.range()], self.first_code());
         let fields: Vec<_> = Dialect::new(self.delimiter).fields(line).collect();
         let mut cells: Vec<String> = fields
             .iter()
@@ -100,35 +120,40 @@ impl GridFile {
                 CellContent::Code(_, digits) if code != Grid::BLANK => {
                     cell.replace_range(digits.range(), &code.to_string());
                 }
-                _ => *cell = self.new_cell(code),
+                _ => *cell = new_cell(model, code),
             }
         }
         self.joined(&cells)
     }
 
-    fn new_row(&self, codes: &[i32]) -> String {
+    fn new_row(&self, model: Option<(&str, Span)>, codes: &[i32]) -> String {
         let cells: Vec<String> = std::iter::repeat_n(String::new(), self.margin)
-            .chain(codes.iter().map(|&code| self.new_cell(code)))
+            .chain(codes.iter().map(|&code| new_cell(model, code)))
             .collect();
         self.joined(&cells)
     }
+}
 
-    /// A cell that is quoted, padded and spelled like the file's first.
-    fn new_cell(&self, code: i32) -> String {
-        if code == Grid::BLANK {
-            return String::new();
-        }
-        self.first_code().map_or_else(
-            || code.to_string(),
-            |(model, digits)| {
-                format!(
-                    "{}{code}{}",
-                    &model[..digits.start()],
-                    &model[digits.end()..]
-                )
-                // An indent in every cell would be taken for the delimiter.
-                .replace('\t', "")
-            },
+/// A cell that is quoted, padded and spelled like `model`, whose digits are at the span.
+fn new_cell(model: Option<(&str, Span)>, code: i32) -> String {
+    match model {
+        _ if code == Grid::BLANK => String::new(),
+        // An indent in every cell would be taken for the delimiter.
+        Some((model, digits)) => format!(
+            "{}{code}{}",
+            &model[..digits.start()],
+            &model[digits.end()..]
         )
+        .replace('\t', ""),
+        None => code.to_string(),
+    }
+}
+
+fn push_plain_row(text: &mut String, codes: &[i32], delimiter: u8) {
+    for (column, code) in codes.iter().enumerate() {
+        if column > 0 {
+            text.push(delimiter.into());
+        }
+        write!(text, "{code}").expect("writing to a string cannot fail");
     }
 }

@@ -27,6 +27,15 @@ impl Grid {
         }
     }
 
+    /// A grid with one code in every cell.
+    pub fn filled([width, height]: [usize; 2], code: i32) -> Self {
+        Self {
+            width,
+            height,
+            codes: vec![code; width * height],
+        }
+    }
+
     /// A grid of these rows. Short ones are filled up with `empty`.
     pub fn from_rows(rows: &[Vec<i32>], empty: i32) -> Self {
         let width = rows.iter().map(Vec::len).max().unwrap_or(0);
@@ -59,6 +68,45 @@ impl Grid {
     pub fn set(&mut self, [x, y]: Cell, code: i32) {
         if x < self.width && y < self.height {
             self.codes[y * self.width + x] = code;
+        }
+    }
+
+    /// Whether a cell has this code.
+    pub fn has(&self, code: i32) -> bool {
+        self.codes.contains(&code)
+    }
+
+    /// The codes that it has, each once and in order.
+    pub fn distinct_codes(&self) -> Vec<i32> {
+        // Most repeats are dropped by this table of recent codes, which is quicker than a set.
+        let (mut recent, mut codes) = ([None; 1024], Vec::new());
+        for &code in &self.codes {
+            let slot = &mut recent[code as usize % 1024];
+            if slot.replace(code) != Some(code) {
+                codes.push(code);
+            }
+        }
+        codes.sort_unstable();
+        codes.dedup();
+        codes
+    }
+
+    /// The grid at another size, with its tiles moved by `shift` and `empty` in the new cells.
+    pub fn resized(&self, size: [usize; 2], shift: [isize; 2], empty: i32) -> Self {
+        if size == self.size() && shift == [0, 0] {
+            return self.clone();
+        }
+        Self::from_fn(size[0], size[1], |cell| {
+            self.get([0, 1].map(|axis| cell[axis].wrapping_add_signed(-shift[axis])))
+                .unwrap_or(empty)
+        })
+    }
+
+    /// The grid with each code replaced.
+    pub fn map(&self, convert: impl FnMut(i32) -> i32) -> Self {
+        Self {
+            codes: self.codes.iter().copied().map(convert).collect(),
+            ..*self
         }
     }
 

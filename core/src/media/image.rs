@@ -7,13 +7,14 @@ use quick_xml::events::Event;
 
 use super::MediaError;
 
-/// Reads every chunk up to the last, and compares its checksum.
-pub(super) fn png(bytes: impl BufRead + Seek) -> Result<(), MediaError> {
+/// Reads every chunk up to the last, and compares its checksum. Gives the picture's size.
+pub(super) fn png(bytes: impl BufRead + Seek) -> Result<[u32; 2], MediaError> {
     let mut decoder = png::Decoder::new_with_limits(bytes, png::Limits { bytes: 1 << 28 });
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
-    match decoder.read_info().and_then(|mut reader| reader.finish()) {
-        Ok(()) => Ok(()),
+    let read = decoder.read_info();
+    match read.and_then(|mut reader| reader.finish().map(|()| reader.info().size())) {
+        Ok(size) => Ok(size.into()),
         Err(png::DecodingError::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
             Err(MediaError::CutOff)
         }

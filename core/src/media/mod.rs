@@ -73,7 +73,11 @@ const SIGNATURES: [(&str, usize, &[u8]); 9] = [
 const LFS_POINTER: &[u8] = b"version https://git-lfs";
 
 /// Checks the bytes of the file at `path`. One that is no picture or sound need only be there whole.
-pub(crate) fn check(path: &ProjectPath, bytes: impl BufRead + Seek) -> Result<(), MediaError> {
+/// Gives the size of a PNG.
+pub(crate) fn check(
+    path: &ProjectPath,
+    bytes: impl BufRead + Seek,
+) -> Result<Option<[u32; 2]>, MediaError> {
     let mut input = MediaReader::new(bytes)?;
     let head = input.read_at(0, LFS_POINTER.len())?;
     if head.is_empty() {
@@ -86,15 +90,15 @@ pub(crate) fn check(path: &ProjectPath, bytes: impl BufRead + Seek) -> Result<()
         .into_iter()
         .find(|format| path.has_extension(format));
     let Some(named) = named else {
-        return Ok(());
+        return Ok(None);
     };
     let found = SIGNATURES
         .into_iter()
         .find(|(_, at, signature)| head.get(*at..at + signature.len()) == Some(signature))
         .map(|(format, ..)| format);
-    match (named, found) {
+    let checked = match (named, found) {
         (_, Some(found)) if found != named => Err(MediaError::OtherFormat { named, found }),
-        ("PNG", Some(_)) => image::png(input.rewound()?),
+        ("PNG", Some(_)) => return image::png(input.rewound()?).map(Some),
         ("WAV", Some(_)) => audio::wav(&mut input),
         ("Ogg", Some(_)) => audio::ogg(&mut input),
         // These have no signature, or may have a tag before it.
@@ -102,7 +106,8 @@ pub(crate) fn check(path: &ProjectPath, bytes: impl BufRead + Seek) -> Result<()
         ("MP3", _) => audio::mp3(&mut input),
         ("FLAC", _) => audio::flac(&mut input),
         _ => Err(MediaError::NotOfFormat(named)),
-    }
+    };
+    checked.map(|()| None)
 }
 
 /// A file that is read in pieces, so that most of a long sound is never read.

@@ -145,13 +145,11 @@ impl Merger<'_> {
                     Grid::from_fn(grids.base.width(), grids.base.height(), |cell| {
                         let codes = grids.map(|grid| grid.get(cell).unwrap_or(Grid::BLANK));
                         codes.agreed().unwrap_or_else(|| {
-                            let texts = sheets
-                                .as_ref()
-                                .map(|sheet| &sheet.text[sheet.span_of(cell).range()]);
+                            let texts = sheets.as_ref().map(|sheet| sheet.text_of(cell));
                             self.conflict(
                                 format!("cell {}", sheets.theirs.name_of(cell)),
-                                Some(texts.ours),
-                                Some(texts.theirs),
+                                Some(&texts.ours),
+                                Some(&texts.theirs),
                             );
                             self.side.of(codes.ours, codes.theirs)
                         })

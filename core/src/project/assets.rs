@@ -11,6 +11,7 @@ use crate::id;
 use crate::media::{self, MediaError};
 use crate::path::ProjectPath;
 use crate::schema::Role;
+use crate::tileset::Region;
 
 /// One version of a file that content may name.
 #[derive(Debug)]
@@ -18,7 +19,7 @@ pub(super) struct Asset {
     pub(super) path: ProjectPath,
     pub(super) file: File,
     /// Only a file that content names is checked, and only once.
-    validity: OnceLock<Result<(), MediaError>>,
+    validity: OnceLock<Result<Option<[u32; 2]>, MediaError>>,
 }
 
 impl Asset {
@@ -30,8 +31,8 @@ impl Asset {
         }
     }
 
-    /// What is wrong with the file, in the project at `root`.
-    fn error(&self, root: &Path) -> Option<&MediaError> {
+    /// What is wrong with the file, in the project at `root`, or else its size if it is a PNG.
+    fn checked(&self, root: &Path) -> &Result<Option<[u32; 2]>, MediaError> {
         let check = || match self.file.contents() {
             Some(contents) => media::check(&self.path, Cursor::new(contents.bytes())),
             None => {
@@ -39,7 +40,7 @@ impl Asset {
                 media::check(&self.path, BufReader::new(file))
             }
         };
-        self.validity.get_or_init(check).as_ref().err()
+        self.validity.get_or_init(check)
     }
 
     /// Whether a check of `file` would find the same.
@@ -144,8 +145,24 @@ impl Project {
     }
 
     pub(super) fn asset_error<'a>(&self, role: &Role, asset: &'a Asset) -> Option<&'a MediaError> {
-        let error = self.checks_assets.then(|| asset.error(&self.root))??;
+        let error = self
+            .checks_assets
+            .then(|| asset.checked(&self.root).as_ref().err())??;
         (!matches!(role, Role::File(_)) || error.is_about_any_file()).then_some(error)
+    }
+
+    /// The pixels of the valid PNG file at `path`, across and down.
+    pub fn picture_size(&self, path: &str) -> Option<[u32; 2]> {
+        let asset = self.find_asset(&ProjectPath::new(path).ok()?)?;
+        *asset.checked(&self.root).as_ref().ok()?
+    }
+
+    /// Why the part of a picture that `text` names is not there, if it is art that names one.
+    pub(super) fn region_error(&self, role: &Role, text: &str) -> Option<String> {
+        let (path, region) = Region::in_art(text).filter(|_| *role == Role::Art)?;
+        let size @ [width, height] = self.picture_size(path)?;
+        (!region.fits(size))
+            .then(|| format!("this part lies outside `{path}`, which is {width} × {height} pixels"))
     }
 
     pub(super) fn has_valid_asset(&self, role: &Role, path: &ProjectPath) -> bool {

@@ -64,9 +64,16 @@ impl Project {
             indexes,
             broken_uses: Arc::default(),
             findings: Arc::default(),
+            tilesets: previous
+                .map(|project| project.tilesets.clone())
+                .unwrap_or_default(),
             own_words: Arc::default(),
         };
         project.link(previous);
+        if previous.is_none_or(|previous| !project.has_same_tilesets(previous)) {
+            project.tilesets = Arc::new(project.read_tilesets());
+        }
+        findings.extend(project.tile_findings());
         findings.extend(project.layout.findings.iter().cloned());
         let mut reporter = BrokenUseReporter::new(&project);
         for (parsed, broken) in project.parsed_files().zip(project.broken_uses.iter()) {

@@ -8,7 +8,8 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::{Project, Record};
-use crate::address::Address;
+use crate::address::{Address, Step};
+use crate::grid::Grid;
 use crate::wording::{counted, excerpt};
 
 /// One difference in the content.
@@ -22,7 +23,7 @@ pub enum Change {
     Value(Address, Json, Json),
     /// A free-form value was written one way and is written another, though its JSON is the same.
     Ron(Address, String, String),
-    /// This many cells of a grid have changed, or else its size has.
+    /// This many cells of a record's grid, or of one of its layers, have changed. With none, its size has.
     Grid(Address, Option<usize>),
 }
 
@@ -74,7 +75,7 @@ impl fmt::Display for Change {
             Self::Grid(address, Some(cells)) => write!(
                 formatter,
                 "{}: {} changed",
-                address.id(),
+                address.short(),
                 counted(*cells, "cell")
             ),
             Self::Grid(address, None) => write!(formatter, "{}: resized", address.id()),
@@ -186,27 +187,47 @@ fn reads_alike(a: Record<'_>, b: Record<'_>) -> bool {
     });
     std::ptr::eq(a.collection(), b.collection())
         && a_text == b_text
-        && a.grid() == b.grid()
+        && a.layers().eq(b.layers())
         && a.syntax_error().is_some() == b.syntax_error().is_some()
 }
 
 fn compare_records(old: Record<'_>, new: Record<'_>, changes: &mut Vec<Change>) {
-    let (mut old_json, mut new_json) = (old.json(), new.json());
-    if let (Some(grid), Some(before), Some(after)) =
-        (&new.collection().grid, old.grid(), new.grid())
+    let layers = &new.collection().layers;
+    if old
+        .size()
+        .zip(new.size())
+        .is_some_and(|(old, new)| old != new)
     {
-        (old_json[&grid.field], new_json[&grid.field]) = (Json::Null, Json::Null);
-        if before != after {
-            let cells = (before.size() == after.size()).then(|| {
-                before
-                    .cells()
-                    .zip(after.cells())
-                    .filter(|(old, new)| old != new)
-                    .count()
-            });
-            changes.push(Change::Grid(new.address(), cells));
+        changes.push(Change::Grid(new.address(), None));
+    }
+    for (index, layer) in layers
+        .iter()
+        .enumerate()
+        .filter(|_| old.size() == new.size())
+    {
+        let before = old.collection().layer_index(&layer.field);
+        let versions = [before.and_then(|own| old.layer(own)), new.layer(index)];
+        let Some(size) = new.size().filter(|_| versions[0] != versions[1]) else {
+            continue;
+        };
+        let [before, after] = versions.map(|grid| {
+            grid.unwrap_or(&Grid::default())
+                .resized(size, [0, 0], layer.palette.empty)
+        });
+        let mut cells = 0;
+        for (old, new) in before
+            .rows()
+            .zip(after.rows())
+            .filter(|(old, new)| old != new)
+        {
+            cells += old.iter().zip(new).filter(|(old, new)| old != new).count();
+        }
+        let field = (layers.len() > 1).then(|| Step::Name(layer.field.clone()));
+        if cells > 0 {
+            changes.push(Change::Grid(new.address().then(field), Some(cells)));
         }
     }
+    let [old_json, new_json] = [old, new].map(Record::json_without_layers);
     compare(new.address(), &old_json, &new_json, changes);
 }
 

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::IdSource;
-use crate::grid::{Grid, GridFormat, Palette};
+use super::{IdSource, Layer};
 use crate::path::{OutsideProject, ProjectPath};
 use crate::schema::{Role, Schema};
 use crate::text::Span;
@@ -28,51 +27,75 @@ pub struct Collection {
     pub(super) languages: Vec<String>,
     /// The games' default words, if its records stand in for those.
     pub(super) default_words: Option<Arc<Words>>,
-    /// Its grid, if its records have one.
-    pub grid: Option<CollectionGrid>,
+    /// The layers of its records, from the bottom up. A collection with a `grid` has one.
+    pub layers: Vec<Layer>,
+    /// The pixels of a cell, if the manifest gives them.
+    pub(super) cell_size: Option<[u32; 2]>,
+    /// Whether its records are the project's tilesets.
+    pub has_tilesets: bool,
     pub(crate) files: FilePattern,
     /// Where the manifest declares it.
     pub(super) span: Span,
 }
 
-/// The part of each record of a collection that is a CSV file.
-#[derive(Debug)]
-pub struct CollectionGrid {
-    /// The field that the rows fill.
-    pub field: String,
-    /// The tiles.
-    pub palette: Palette,
-    pub(crate) format: GridFormat,
-    pub(crate) files: FilePattern,
-    /// The grid that a new record starts with.
-    pub initial: Grid,
-}
-
 impl Collection {
+    /// Whether its records have tiles.
+    pub fn has_layers(&self) -> bool {
+        !self.layers.is_empty()
+    }
+
+    /// The position of the layer that fills this field.
+    pub fn layer_index(&self, field: &str) -> Option<usize> {
+        self.layers.iter().position(|layer| layer.field == field)
+    }
+
+    /// Whether a layer fills this field.
+    pub fn is_layer(&self, field: &str) -> bool {
+        self.layer_index(field).is_some()
+    }
+
+    /// Whether a layer has the tiles of the project's tilesets.
+    pub fn uses_tilesets(&self) -> bool {
+        (self.layers.iter()).any(|layer| layer.palette.uses_tilesets())
+    }
+
+    /// The position of the layer that the file at `path` is of. A named one comes before a glob that fits any name.
+    pub(super) fn layer_of(&self, path: &ProjectPath) -> Option<usize> {
+        let fitting = (0..self.layers.len()).filter(|&own| self.layers[own].files.matches(path));
+        fitting.min_by_key(|&own| !self.layers[own].is_named())
+    }
+
+    /// The name of one of its files, without the extension and any layer's name.
+    pub fn stem_of<'a>(&self, path: &'a ProjectPath) -> &'a str {
+        match self.layer_of(path) {
+            Some(layer) if self.layers[layer].is_named() => {
+                path.stem().rsplit_once('.').unwrap_or_default().0
+            }
+            _ => path.stem(),
+        }
+    }
+
     /// Whether the file at `path` is one of the collection's.
     pub fn claims(&self, path: &ProjectPath) -> bool {
         *path != ProjectPath::manifest()
-            && (self.files.matches(path)
-                || self
-                    .grid
-                    .as_ref()
-                    .is_some_and(|grid| grid.files.matches(path)))
+            && (self.files.matches(path) || self.layer_of(path).is_some())
     }
 
     /// Whether `path` lies in a folder that the collection keeps files in, or holds such a folder.
     pub fn has_folder_at(&self, path: &ProjectPath) -> bool {
         let path = path.composed();
-        let grid_folders = self.grid.iter().flat_map(|grid| &grid.files.folders);
+        let grid_folders = self.layers.iter().flat_map(|layer| &layer.files.folders);
         let mut folders = self.files.folders.iter().chain(grid_folders);
         folders.any(|folder| path.is_within(folder) || folder.is_within(&path))
     }
 
     /// The RON file for a grid that has none yet: beside it, where the glob allows.
     pub fn ron_beside(&self, grid: &ProjectPath) -> Result<ProjectPath, NoMatchingFile> {
-        let beside = Some(grid.folder().join(&format!("{}.ron", grid.stem())))
+        let stem = self.stem_of(grid);
+        let beside = Some(grid.folder().join(&format!("{stem}.ron")))
             .filter(|path| self.files.matches(path));
         beside
-            .or_else(|| self.files.path_for(grid.stem()))
+            .or_else(|| self.files.path_for(stem))
             .ok_or_else(|| NoMatchingFile {
                 grid: grid.clone(),
                 glob: self.files.as_str().to_owned(),
@@ -84,9 +107,16 @@ impl Collection {
         self.schema.has_role(&Role::Reference(self.name.clone()))
     }
 
+    /// Its RON files.
+    pub fn ron_files(&self) -> &FilePattern {
+        &self.files
+    }
+
     /// The files of which each holds a record, or a list of them.
     pub fn main_files(&self) -> &FilePattern {
-        self.grid.as_ref().map_or(&self.files, |grid| &grid.files)
+        self.layers
+            .first()
+            .map_or(&self.files, |layer| &layer.files)
     }
 }
 

@@ -12,15 +12,20 @@ use crate::finding::Finding;
 use crate::ron::{Node, Ron};
 use crate::schema::{Form, TypedNode};
 use crate::text::Span;
+use crate::tileset::Tilesets;
 
 impl Record<'_> {
     /// The record as a `T`.
-    pub(super) fn deserialize<T: DeserializeOwned>(self) -> Result<T, Box<Finding>> {
+    pub(super) fn deserialize<T: DeserializeOwned>(
+        self,
+        tilesets: &Tilesets,
+    ) -> Result<T, Box<Finding>> {
         let source = self.node().map_or("()", Node::source);
-        self.read(&self.with_grid(source)).or_else(|error| {
-            self.read(&self.with_grid(&self.without_ignored_names()))
-                .or(Err(error))
-        })
+        self.read(&self.with_layers(source, tilesets))
+            .or_else(|error| {
+                self.read(&self.with_layers(&self.without_ignored_names(), tilesets))
+                    .or(Err(error))
+            })
     }
 
     /// Its key as a `K`. An id that is no key of a map is read as a string, or else as it stands.
@@ -58,12 +63,17 @@ impl Record<'_> {
             .without_recursion_limit()
     }
 
-    /// The text of a struct, with the fields that a grid's file supplies.
-    fn with_grid(self, source: &str) -> Cow<'_, str> {
-        let Some(grid) = &self.collection().grid else {
+    /// The text of a struct, with the fields that its CSV files supply.
+    fn with_layers<'s>(self, source: &'s str, tilesets: &Tilesets) -> Cow<'s, str> {
+        if !self.collection().has_layers() {
             return source.into();
-        };
-        let mut supplied = format!("{}: {},", Ron::name(&grid.field).inline(), self.grid_rows());
+        }
+        let mut supplied = String::new();
+        for (index, layer) in self.collection().layers.iter().enumerate() {
+            let tiles = self.final_tiles(index, tilesets).unwrap_or_default();
+            let rows = serde_json::Value::from_iter(tiles.rows());
+            supplied += &format!("{}: {rows},", Ron::name(&layer.field).inline());
+        }
         if self.node().is_none_or(|node| node.get("id").is_none()) {
             supplied += &format!("id: {},", Ron::string(self.id()).inline());
         }

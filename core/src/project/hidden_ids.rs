@@ -33,7 +33,7 @@ impl<'a> HiddenIds<'a> {
         let mut ids = HashSet::new();
         // The name of a file is never hidden.
         for parsed in parsed_files.into_iter().filter(|parsed| {
-            parsed.collection.grid.is_none() && parsed.collection.ids != IdSource::FileName
+            !parsed.collection.has_layers() && parsed.collection.ids != IdSource::FileName
         }) {
             let Some(document) = parsed.document.as_ref().filter(|own| !is_cut_off(own)) else {
                 return Self::Any;

@@ -67,7 +67,7 @@ impl Collection {
     pub fn container<'a>(&self, document: &'a Document) -> Option<Node<'a>> {
         let wanted = match self.ids {
             IdSource::MapKey => NodeKind::Map,
-            IdSource::Field | IdSource::Fields(_) if self.grid.is_none() => NodeKind::List,
+            IdSource::Field | IdSource::Fields(_) if !self.has_layers() => NodeKind::List,
             _ => return None,
         };
         let mut node = document.root();
@@ -171,7 +171,7 @@ impl Record<'_> {
     /// The values that the fields of its id get, if that becomes `id`. Of several ways to split it,
     /// this is the one that changes the fewest fields, and it fails if there are two such.
     pub fn new_id_values(self, id: &str) -> Result<Map<String, Json>, ValueError> {
-        let (collection, old) = (self.collection(), self.json());
+        let (collection, old) = (self.collection(), self.json_without_layers());
         let splits = splits(id, collection.ids.fields().len());
         let changes = |values: &Map<String, Json>| {
             values

@@ -59,7 +59,12 @@ impl CollectionIndex {
             .into_par_iter()
             .map(|paths| match known.get(&paths) {
                 Some(&parsed) if parsed.is_current(collection, files) => parsed.clone(),
-                _ => Arc::new(ParsedFile::check(collection, paths, files)),
+                old => Arc::new(ParsedFile::check(
+                    collection,
+                    paths,
+                    files,
+                    old.map(|old| &***old),
+                )),
             })
             .collect();
         let index = previous
@@ -165,45 +170,41 @@ impl CollectionIndex {
     }
 }
 
-/// Puts each grid together with the RON file of its stem, preferring one in the same folder.
+/// Puts the layers and the RON file of each stem together, preferring those in the same folder.
 fn group(collection: &Collection, paths: &[&ProjectPath]) -> Vec<SourcePaths> {
-    if collection.grid.is_none() {
-        return paths
-            .iter()
-            .map(|&path| SourcePaths {
-                grid: None,
-                ron: Some(path.clone()),
-            })
-            .collect();
-    }
-    let mut by_stem: BTreeMap<String, Vec<SourcePaths>> = BTreeMap::new();
-    let (grids, rons): (Vec<&ProjectPath>, Vec<_>) =
-        paths.iter().partition(|path| path.has_extension("csv"));
-    for grid in grids {
-        by_stem
-            .entry(id::composed(grid.stem()))
-            .or_default()
-            .push(SourcePaths {
-                grid: Some(grid.clone()),
-                ron: None,
-            });
-    }
-    for ron in rons {
-        let parsed_files = by_stem.entry(id::composed(ron.stem())).or_default();
-        let is_elsewhere = |parsed: &&mut SourcePaths| {
-            parsed.grid.as_ref().map(ProjectPath::folder) != Some(ron.folder())
+    if !collection.has_layers() {
+        let alone = |path: &&ProjectPath| SourcePaths {
+            layers: Vec::new(),
+            ron: Some((*path).clone()),
         };
-        match parsed_files
-            .iter_mut()
-            .filter(|parsed| parsed.ron.is_none())
+        return paths.iter().map(alone).collect();
+    }
+    fn slot(paths: &mut SourcePaths, layer: Option<usize>) -> &mut Option<ProjectPath> {
+        layer.map_or(&mut paths.ron, |layer| &mut paths.layers[layer])
+    }
+    let mut paths = Vec::from_iter(paths.iter().map(|&path| (collection.layer_of(path), path)));
+    paths.sort_by_key(|(layer, _)| layer.unwrap_or(usize::MAX));
+    let mut by_stem: BTreeMap<String, Vec<SourcePaths>> = BTreeMap::new();
+    for (layer, path) in paths {
+        let records = by_stem
+            .entry(id::composed(collection.stem_of(path)))
+            .or_default();
+        let mut free = Vec::from_iter(0..records.len());
+        free.retain(|&record| slot(&mut records[record], layer).is_none());
+        let is_elsewhere = |&record: &usize| {
+            records[record].iter().next().map(ProjectPath::folder) != Some(path.folder())
+        };
+        let record = free
+            .into_iter()
             .min_by_key(is_elsewhere)
-        {
-            Some(parsed) => parsed.ron = Some(ron.clone()),
-            None => parsed_files.push(SourcePaths {
-                grid: None,
-                ron: Some(ron.clone()),
-            }),
-        }
+            .unwrap_or_else(|| {
+                records.push(SourcePaths {
+                    layers: vec![None; collection.layers.len()],
+                    ron: None,
+                });
+                records.len() - 1
+            });
+        *slot(&mut records[record], layer) = Some(path.clone());
     }
     by_stem.into_values().flatten().collect()
 }

@@ -5,25 +5,21 @@ use std::sync::Arc;
 use globset::GlobMatcher;
 use indexmap::IndexSet;
 
-use super::collection::{Collection, CollectionGrid, FilePattern, GlobError, compile_glob, covers};
+use super::collection::{Collection, FilePattern, GlobError, compile_glob, covers};
+use super::layer::{Layer, LayerError};
 use super::manifest::{CollectionEntry, Manifest, Word};
 use super::{ExternalGame, Formulas, IdSource, source};
-use crate::definition::{GameDefinition, GridDefinition};
+use crate::definition::GameDefinition;
 use crate::files::{File, Files};
 use crate::finding::{Finding, RawFinding};
-use crate::grid::{Grid, Palette};
 use crate::path::ProjectPath;
 use crate::ron::{Document, Node};
-use crate::schema::{
-    self, RecordSchemaError, Schema, SchemaBundle, SchemaFinding, json_schema, unwrap_some,
-};
+use crate::schema::{self, RecordSchemaError, Schema, json_schema, unwrap_some};
 use crate::text::{Encoding, Span};
+use crate::tileset::Tileset;
 use crate::wording::{quoted, suggestion};
 use crate::words::Words;
 use crate::{codes, id};
-
-/// The size of a new grid where the collection gives no `starter`.
-const NEW_GRID_SIDE: usize = 8;
 
 /// Why a collection cannot be set up as it is declared.
 #[derive(Debug, thiserror::Error)]
@@ -34,12 +30,8 @@ enum CollectionError {
     RecordSchema(#[from] RecordSchemaError),
     #[error("the game's schema is at fault: {0}")]
     GameSchema(String),
-    #[error("two tiles have the code {0}")]
-    DuplicateTile(i32),
-    #[error("the palette has no tile with the code {0}")]
-    UnknownTile(i32),
-    #[error("a grid cannot fill the field `id`")]
-    GridFillsId,
+    #[error(transparent)]
+    Layer(#[from] LayerError),
 }
 
 #[derive(Debug, Default)]
@@ -138,11 +130,11 @@ impl ProjectLayout {
     }
 }
 
-struct LayoutReader<'a> {
-    layout: &'a mut ProjectLayout,
-    files: &'a Files,
+pub(super) struct LayoutReader<'a> {
+    pub(super) layout: &'a mut ProjectLayout,
+    pub(super) files: &'a Files,
     /// The errors of the manifest.
-    findings: Vec<RawFinding>,
+    pub(super) findings: Vec<RawFinding>,
 }
 
 impl LayoutReader<'_> {
@@ -225,11 +217,8 @@ impl LayoutReader<'_> {
             for definition in &game.collections {
                 let collection =
                     built_in_schema((definition.schema)(), &names).and_then(|schema| {
-                        let grid = definition
-                            .grid
-                            .as_ref()
-                            .map(|grid| collection_grid(grid, encoding))
-                            .transpose()?;
+                        let layers =
+                            Layer::all(definition.grid.as_slice(), definition.files, encoding)?;
                         Ok(Collection {
                             name: definition.name.to_owned(),
                             game: Some(game.name),
@@ -238,7 +227,9 @@ impl LayoutReader<'_> {
                             schema_file: None,
                             default_words: None,
                             languages: self.layout.languages.clone(),
-                            grid,
+                            layers,
+                            cell_size: None,
+                            has_tilesets: false,
                             files: FilePattern::new(definition.files, "ron")?,
                             span,
                         })
@@ -317,15 +308,25 @@ impl LayoutReader<'_> {
             )
             .with_help("give this one another name"));
         }
-        let mut grid = entry
-            .grid
-            .as_ref()
-            .map(|grid| collection_grid(grid, self.layout.encoding))
-            .transpose()
-            .map_err(|error| invalid("grid", error.to_string()))?;
-        let files = match (&entry.files, &grid) {
+        let (key, definitions) = match (&entry.grid, &entry.layers[..]) {
+            (None, layers) => ("layers", layers),
+            (grid, []) => ("grid", grid.as_slice()),
+            _ => {
+                return Err(invalid(
+                    "grid",
+                    "a collection has a `grid` or `layers`, not both".to_owned(),
+                )
+                .with_help("move the grid into the list of layers"));
+            }
+        };
+        let grid_files = definitions.iter().find_map(|own| own.files.as_ref());
+        let files = match (&entry.files, grid_files) {
             (Some(files), _) => files.clone(),
-            (None, Some(grid)) => format!("{}.ron", grid.files.as_str().trim_end_matches(".csv")),
+            (None, Some(glob)) => {
+                let glob = FilePattern::new(glob, "csv")
+                    .map_err(|error| invalid(key, error.to_string()))?;
+                format!("{}.ron", glob.as_str().trim_end_matches(".csv"))
+            }
             (None, None) => {
                 return Err(invalid(
                     "",
@@ -336,27 +337,31 @@ impl LayoutReader<'_> {
         };
         let mut files =
             FilePattern::new(&files, "ron").map_err(|error| invalid("files", error.to_string()))?;
+        let mut layers = Layer::all(definitions, files.as_str(), self.layout.encoding)
+            .map_err(|error| invalid(key, error.to_string()))?;
         let except = self.globs(&entry.except, node.get("except"));
         files.exclude(&except);
-        if let Some(grid) = &mut grid {
-            grid.files.exclude(&except);
+        for layer in &mut layers {
+            layer.files.exclude(&except);
         }
-        let ids = match (&entry.id, &grid) {
-            (None | Some(IdSource::Field), _) | (Some(IdSource::FileName), Some(_)) => {
-                IdSource::Field
-            }
-            (Some(ids), None) if !entry.game_words => ids.clone(),
+        let has_layers = !layers.is_empty();
+        let ids = match (&entry.id, has_layers) {
+            (None | Some(IdSource::Field), _) | (Some(IdSource::FileName), true) => IdSource::Field,
+            (Some(ids), false) if !entry.game_words && !entry.tilesets => ids.clone(),
             _ => {
-                let message =
-                    "a collection that has a `grid` or `game_words` cannot choose its ids";
+                let message = "a collection that has a `grid`, `layers`, `tilesets` or `game_words` cannot choose its ids";
                 return Err(invalid("id", message.to_owned()));
             }
         };
+        let is_second = (self.layout.collections.iter()).any(|other| other.has_tilesets);
+        if entry.tilesets && (is_second || has_layers || entry.game_words) {
+            let message = "one collection can have the tilesets, and it has no layers";
+            return Err(invalid("tilesets", message.to_owned()));
+        }
         let mut schema_file = None;
-        let schema = match (&entry.schema, &grid) {
+        let schema = match (&entry.schema, has_layers) {
             _ if entry.game_words => {
-                if entry.schema.is_some() || grid.is_some() || name != self.layout.words_collection
-                {
+                if entry.schema.is_some() || has_layers || name != self.layout.words_collection {
                     let message = "one collection can have the games' words, and it has no `schema` and no `grid`";
                     return Err(invalid("game_words", message.to_owned()));
                 }
@@ -378,8 +383,10 @@ impl LayoutReader<'_> {
                         Schema::of_any_record(&ids.fields())
                     })
             }
-            (None, Some(_)) => Schema::of_any_record(&ids.fields()),
-            (None, None) => {
+            (None, _) if entry.tilesets => built_in_schema(json_schema::<Tileset>(), names)
+                .map_err(|error| invalid("tilesets", error.to_string()))?,
+            (None, true) => Schema::of_any_record(&ids.fields()),
+            (None, false) => {
                 return Err(invalid("", "the collection has no schema".to_owned())
                     .with_help("add `schema: \"schemas/name.schema.json\"`"));
             }
@@ -392,105 +399,12 @@ impl LayoutReader<'_> {
             schema_file,
             default_words: entry.game_words.then(|| self.layout.default_words.clone()),
             languages: self.layout.languages.clone(),
-            grid,
+            layers,
+            cell_size: entry.cell_size.map(|(across, down)| [across.0, down.0]),
+            has_tilesets: entry.tilesets,
             files,
             span,
         })
-    }
-
-    fn compile_with_referred(
-        &mut self,
-        path: &ProjectPath,
-        text: &Arc<String>,
-        names: &[&str],
-    ) -> (Option<Schema>, Vec<SchemaFinding>) {
-        let mut bundle = match SchemaBundle::new(path, text) {
-            Ok(bundle) => bundle,
-            Err(finding) => return (None, vec![finding]),
-        };
-        let read = |other: &ProjectPath| {
-            source::text(other, self.files.get(other))
-                .ok()
-                .filter(|_| other.has_extension("json"))
-        };
-        let added = bundle.add_referred(read);
-        let inputs = bundle
-            .other_files()
-            .map(|other| (other.clone(), self.files.get(other).cloned()));
-        self.layout.inputs.extend(inputs);
-        match added {
-            Ok(()) => bundle.compile(names),
-            Err(finding) => (None, vec![finding]),
-        }
-    }
-
-    /// Reads a schema file and reports its errors. `in_manifest` places an error at the file's mention.
-    fn schema_file(
-        &mut self,
-        path: &ProjectPath,
-        ids: &IdSource,
-        names: &[&str],
-        in_manifest: impl Fn(String) -> RawFinding,
-    ) -> Option<Schema> {
-        let file = self.files.get(path);
-        self.layout.inputs.push((path.clone(), file.cloned()));
-        if file.is_none() {
-            let others = self
-                .files
-                .paths()
-                .filter(|other| other.has_extension("json"))
-                .map(ProjectPath::as_str);
-            self.findings.push(
-                in_manifest(format!("the project has no JSON file `{path}`"))
-                    .with_help(suggestion(path.as_str(), others)),
-            );
-            return None;
-        }
-        let text = match source::text(path, file) {
-            Ok(text) => text,
-            Err(finding) => {
-                self.layout.findings.push(*finding);
-                return None;
-            }
-        };
-        let (schema, findings) = self.compile_with_referred(path, &text, names);
-        let mut raw_findings = Vec::new();
-        for (file, finding) in findings {
-            if file == *path {
-                raw_findings.push(finding);
-            } else {
-                let text = source::text(&file, self.files.get(&file)).unwrap_or_default();
-                self.layout.findings.push(finding.in_file(&file, &text));
-            }
-        }
-        if *ids == IdSource::Field
-            && schema
-                .as_ref()
-                .is_some_and(Schema::has_rules_for_whole_record)
-        {
-            let message = "this schema's rules for a record as a whole are not enforced";
-            let raw = RawFinding::new(
-                codes::UNENFORCED_KEYWORD,
-                Span::new(0, text.ceil_char_boundary(1)),
-                message,
-            );
-            raw_findings.push(raw.with_help("describe each field under `properties`"));
-        }
-        let schema = match schema.map(|schema| ids.record_schema(schema)).transpose() {
-            Ok(schema) => schema,
-            Err(error) => {
-                raw_findings.push(RawFinding::new(
-                    codes::INVALID_SCHEMA,
-                    Span::at(0),
-                    error.to_string(),
-                ));
-                None
-            }
-        };
-        self.layout
-            .findings
-            .extend(RawFinding::all_in_file(raw_findings, path, &text));
-        schema
     }
 }
 
@@ -518,62 +432,4 @@ fn built_in_schema(text: String, names: &[&str]) -> Result<Schema, CollectionErr
                 .join("; "),
         )),
     }
-}
-
-fn collection_grid(
-    definition: &GridDefinition,
-    encoding: Encoding,
-) -> Result<CollectionGrid, CollectionError> {
-    let tiles = definition.palette.clone();
-    let palette = Palette {
-        empty: definition
-            .empty
-            .or(tiles.first().map(|tile| tile.code))
-            .unwrap_or(0),
-        tiles,
-        drops_margins: definition.drops_margins,
-    };
-    if let Some(tile) = palette.tiles.iter().find(|tile| {
-        palette
-            .tiles
-            .iter()
-            .filter(|other| other.code == tile.code)
-            .count()
-            > 1
-    }) {
-        return Err(CollectionError::DuplicateTile(tile.code));
-    }
-    let mut named = palette
-        .tiles
-        .iter()
-        .filter_map(|tile| tile.over)
-        .chain([palette.empty])
-        .chain(definition.starter.iter().flatten().copied());
-    if let Some(code) = named.find(|&code| palette.tile(code).is_none()) {
-        return Err(CollectionError::UnknownTile(code));
-    }
-    if definition.field == "id" {
-        return Err(CollectionError::GridFillsId);
-    }
-    let mut starter = Grid::from_rows(&definition.starter, palette.empty);
-    if starter.width() == 0 {
-        starter = Grid::from_fn(
-            NEW_GRID_SIDE.max(palette.unique_kinds().len()),
-            NEW_GRID_SIDE,
-            |_| palette.empty,
-        );
-        for (x, single) in palette.unique_kinds().into_iter().enumerate() {
-            let mut tiles = palette.tiles.iter();
-            if let Some(tile) = tiles.find(|tile| tile.exactly_one.as_deref() == Some(single)) {
-                starter.set([x, 0], tile.code);
-            }
-        }
-    }
-    Ok(CollectionGrid {
-        field: definition.field.clone(),
-        format: palette.format(encoding),
-        palette,
-        files: FilePattern::new(&definition.files, "csv")?,
-        initial: starter,
-    })
 }

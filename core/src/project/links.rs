@@ -50,9 +50,9 @@ impl Project {
                                 .is_none_or(|target| target.is_draft() && !may_be_in_draft())
                         })
                 }
-                role => self
-                    .named_file(role, &name)
-                    .is_some_and(|(path, _)| !self.has_valid_asset(role, &path)),
+                role => self.named_file(role, &name).is_some_and(|(path, _)| {
+                    !self.has_valid_asset(role, &path) || self.region_error(role, &name).is_some()
+                }),
             }
         };
         let broken: Vec<Use> = parsed
@@ -82,7 +82,7 @@ impl Project {
         let mut finished = self.records(collection).filter(|record| !record.is_draft());
         finished.find_map(|record| {
             let mut draft = None;
-            schema.walk(schema.root(), &record.json(), &mut |part| {
+            schema.walk(schema.root(), &record.json_without_layers(), &mut |part| {
                 let role = schema[part.shape].role();
                 if *role != Role::Plain
                     && let id = schema.key_name(part.shape, part.value)
@@ -222,7 +222,10 @@ impl<'a> BrokenUseReporter<'a> {
         let project = self.project;
         let (path, label) = project.named_file(role, name)?;
         if let Some(asset) = project.find_asset(&path) {
-            let error = project.asset_error(role, &asset)?;
+            let Some(error) = project.asset_error(role, &asset) else {
+                let message = project.region_error(role, name)?;
+                return Some(RawFinding::new(codes::INVALID_ASSET, span, message));
+            };
             let message = format!("the file `{path}` {error}");
             let help = error.help().map(str::to_owned);
             return Some(RawFinding::new(codes::INVALID_ASSET, span, message).with_any_help(help));

@@ -17,7 +17,7 @@ impl Project {
     ///
     /// Each is what the `ron` crate makes of its text. Drafts are left out, unless they are asked for with [`Self::with_drafts`].
     pub fn load<T: RecordType>(&self) -> Result<Vec<T>, Vec<Finding>> {
-        self.load_each(T::COLLECTION, Record::deserialize)
+        self.load_each(T::COLLECTION, |record| record.deserialize(&self.tilesets))
     }
 
     /// Like [`Self::load`], with each record's key: that in its map, or else its id, such as its file's name.
@@ -25,14 +25,17 @@ impl Project {
         &self,
     ) -> Result<Vec<(K, T)>, Vec<Finding>> {
         self.load_each(T::COLLECTION, |record| {
-            Ok((record.deserialize_key()?, record.deserialize()?))
+            Ok((
+                record.deserialize_key()?,
+                record.deserialize(&self.tilesets)?,
+            ))
         })
     }
 
     fn load_each<'a, T>(
         &'a self,
         collection: &str,
-        load: fn(Record<'a>) -> Result<T, Box<Finding>>,
+        load: impl Fn(Record<'a>) -> Result<T, Box<Finding>>,
     ) -> Result<Vec<T>, Vec<Finding>> {
         let mut errors = self.errors_in(collection);
         if errors.is_empty() && !self.loads_drafts {
@@ -84,7 +87,7 @@ impl Project {
             record.syntax_error().is_none() && !invalid.contains(&record.address())
         });
         valid
-            .filter_map(|record| record.deserialize().ok())
+            .filter_map(|record| record.deserialize(&self.tilesets).ok())
             .collect()
     }
 
@@ -109,6 +112,11 @@ impl Project {
             .filter(|finding| finding.is_error() && is_about_it(&finding.file))
             .cloned()
             .collect();
+        if let Some(tilesets) = self.tilesets_collection()
+            && collection_index.is_some_and(|own| own.collection.uses_tilesets())
+        {
+            errors.extend(self.errors_in(&tilesets.name));
+        }
         if collection_index.is_none() && errors.is_empty() {
             let raw = RawFinding::new(
                 codes::INVALID_COLLECTION,

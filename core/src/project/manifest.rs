@@ -10,6 +10,7 @@ use super::{ExternalGame, IdSource, Rule};
 use crate::codes;
 use crate::definition::GridDefinition;
 use crate::finding::RawFinding;
+use crate::limits::{MAX_LAYERS, MAX_TILE_SIDE};
 use crate::ron::{Document, Number};
 use crate::schema::{self, Checker, Schema, json_schema};
 
@@ -55,10 +56,23 @@ pub(super) struct CollectionEntry {
     pub(super) schema: Option<String>,
     pub(super) id: Option<IdSource>,
     pub(super) grid: Option<GridDefinition>,
+    /// The layers of each record, from the bottom up.
+    #[serde(default)]
+    #[schemars(length(max = MAX_LAYERS), extend("default" = []))]
+    pub(super) layers: Vec<GridDefinition>,
+    /// The pixels of a cell of its layers, across and down. By default they are those of the first tileset's tiles.
+    pub(super) cell_size: Option<(CellSide, CellSide)>,
+    /// Whether its records are the project's tilesets.
+    #[serde(default)]
+    pub(super) tilesets: bool,
     /// Whether its records are the project's text for the words of its games' screens.
     #[serde(default)]
     pub(super) game_words: bool,
 }
+
+#[derive(Clone, Copy, Debug, Deserialize, JsonSchema)]
+#[serde(transparent)]
+pub(super) struct CellSide(#[schemars(range(min = 1, max = MAX_TILE_SIDE))] pub(super) u32);
 
 /// The type of `playbench.ron`.
 pub static MANIFEST_SCHEMA: LazyLock<Schema> = LazyLock::new(|| {

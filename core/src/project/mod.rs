@@ -15,6 +15,8 @@ mod hidden_ids;
 mod ids;
 mod index;
 mod initial_values;
+mod layer;
+mod layers_check;
 mod layout;
 mod links;
 mod load;
@@ -25,8 +27,10 @@ mod output;
 mod parsed_file;
 mod record;
 mod rows;
+mod schema_files;
 mod source;
 mod step_finder;
+mod tilesets;
 mod usages;
 mod words;
 
@@ -36,13 +40,14 @@ use std::sync::{Arc, OnceLock};
 
 use assets::Assets;
 pub use changes::Change;
-pub use collection::{Collection, CollectionGrid, FilePattern, NoMatchingFile};
+pub use collection::{Collection, FilePattern, NoMatchingFile};
 pub use external_games::{ExternalGame, ManifestTarget, Transport};
 pub use folder::{Folder, OpenError, read_folder};
 pub use formulas::{Formulas, Rule, RuleSeverity};
 pub use ids::{ID_SEPARATOR, IdSource};
 use index::CollectionIndex;
 use indexmap::IndexSet;
+pub use layer::Layer;
 use layout::ProjectLayout;
 pub use lookup::LookupError;
 pub use manifest::{FORMAT_VERSION, MANIFEST_SCHEMA};
@@ -62,6 +67,7 @@ use crate::path::ProjectPath;
 use crate::round_trip::WRITTEN_FROM_RUST;
 use crate::schema::Use;
 use crate::text::Encoding;
+use crate::tileset::Tilesets;
 use crate::words::Words;
 
 /// The content of a project, checked. It never changes, and clones share all of it.
@@ -80,6 +86,7 @@ pub struct Project {
     /// For each parsed file in turn, its uses of what is not there.
     broken_uses: Arc<[Arc<[Use]>]>,
     findings: Arc<[Finding]>,
+    tilesets: Arc<Tilesets>,
     /// The records of the words collection, once one is asked for.
     own_words: Arc<OnceLock<Words>>,
 }

@@ -1,4 +1,4 @@
-//! The smallest part of a project that is checked by itself: a RON file, or a grid with its RON.
+//! The smallest part of a project that is checked by itself: a RON file, or a level's layers with its RON.
 
 use std::collections::{BTreeSet, HashSet};
 use std::mem::take;
@@ -21,21 +21,20 @@ use crate::path::ProjectPath;
 use crate::ron::{Document, Node, NodeKind, Style};
 use crate::schema::{Checker, Role, TypedNode, Use, unwrap_some};
 use crate::text::{PositionIndex, Span};
-use crate::wording::quoted;
 
 /// The paths of a [`ParsedFile`]. It has at least one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct SourcePaths {
-    /// The CSV file.
-    pub grid: Option<ProjectPath>,
+    /// The CSV file of each layer, if it is there.
+    pub layers: Vec<Option<ProjectPath>>,
     /// The RON file.
     pub ron: Option<ProjectPath>,
 }
 
 impl SourcePaths {
-    /// The paths, the CSV file's first.
+    /// The paths, the CSV files' first.
     pub fn iter(&self) -> impl Iterator<Item = &ProjectPath> {
-        self.grid.iter().chain(&self.ron)
+        self.layers.iter().flatten().chain(&self.ron)
     }
 }
 
@@ -53,7 +52,7 @@ pub(crate) struct RecordEntry {
 }
 
 impl RecordEntry {
-    fn new(id: &str, node: Option<Node<'_>>, is_draft: bool) -> Self {
+    pub(super) fn new(id: &str, node: Option<Node<'_>>, is_draft: bool) -> Self {
         Self {
             id: id.into(),
             hash: id::hash(id),
@@ -64,7 +63,7 @@ impl RecordEntry {
     }
 }
 
-/// A RON file, or a grid's CSV file with its RON file, parsed and checked.
+/// A RON file, or a level's CSV files with its RON file, parsed and checked.
 #[derive(Debug)]
 pub struct ParsedFile {
     pub(crate) collection: Arc<Collection>,
@@ -73,8 +72,8 @@ pub struct ParsedFile {
     inputs: Vec<Option<File>>,
     /// The RON file, if there is one and it is text.
     pub document: Option<Document>,
-    /// The CSV file, if there is one and it could be read.
-    pub grid_file: Option<GridFile>,
+    /// The CSV file of each layer, if it is there and could be read.
+    pub grid_files: Vec<Option<Arc<GridFile>>>,
     pub(crate) entries: Vec<RecordEntry>,
     pub(super) former_ids: Vec<FormerId>,
     /// The words in the records whose id is missing or is no text. One of them may be meant as an id.
@@ -108,20 +107,32 @@ impl Drop for ParsedFile {
 }
 
 impl ParsedFile {
-    pub(super) fn check(collection: &Arc<Collection>, paths: SourcePaths, files: &Files) -> Self {
+    /// The layers that are as they were in `old`, which has the same paths, are not parsed again.
+    pub(super) fn check(
+        collection: &Arc<Collection>,
+        paths: SourcePaths,
+        files: &Files,
+        old: Option<&Self>,
+    ) -> Self {
         let inputs = paths.iter().map(|path| files.get(path).cloned()).collect();
         let mut findings = Vec::new();
-        let (mut document, mut grid_file) = (None, None);
+        let (mut document, mut grid_files) = (None, vec![None; paths.layers.len()]);
         if let Some(path) = &paths.ron {
             match source::text(path, files.get(path)) {
                 Ok(text) => document = Some(Document::parse(text)),
                 Err(finding) => findings.push(*finding),
             }
         }
-        if let (Some(path), Some(grid)) = (&paths.grid, &collection.grid) {
-            match source::contents(path, files.get(path)) {
-                Ok(contents) => grid_file = Some(GridFile::parse(contents, grid.format)),
-                Err(finding) => findings.push(*finding),
+        let old = old.filter(|old| Arc::ptr_eq(&old.collection, collection));
+        let layers = (0..).zip(&paths.layers);
+        let layers = layers.filter_map(|(layer, path)| Some((layer, path.as_ref()?)));
+        for (input, (layer, path)) in layers.enumerate() {
+            let known = old.filter(|old| old.inputs[input].as_ref() == files.get(path));
+            let parse = |contents| GridFile::parse(contents, collection.layers[layer].format);
+            match (source::contents(path, files.get(path)), known) {
+                (Ok(_), Some(old)) => grid_files[layer].clone_from(&old.grid_files[layer]),
+                (Ok(contents), None) => grid_files[layer] = Some(Arc::new(parse(contents))),
+                (Err(finding), _) => findings.push(*finding),
             }
         }
         let mut parsed = Self {
@@ -129,7 +140,7 @@ impl ParsedFile {
             paths,
             inputs,
             document,
-            grid_file,
+            grid_files,
             entries: Vec::new(),
             former_ids: Vec::new(),
             unnamed: HashSet::new(),
@@ -139,15 +150,15 @@ impl ParsedFile {
             other_languages: BTreeSet::new(),
             findings,
         };
-        let raw_findings = if collection.grid.is_some() {
-            parsed.check_grid_record()
+        let raw_findings = if collection.has_layers() {
+            parsed.check_level()
         } else {
             parsed.check_records()
         };
         parsed
             .findings
             .extend(parsed.findings_in_document(raw_findings));
-        parsed.findings.extend(parsed.findings_in_grid());
+        parsed.findings.extend(parsed.findings_in_layers());
         parsed.former_ids = parsed.read_former_ids();
         parsed
     }
@@ -211,7 +222,7 @@ impl ParsedFile {
         })
     }
 
-    fn checker<'a>(collection: &'a Collection, document: &'a Document) -> Checker<'a> {
+    pub(super) fn checker<'a>(collection: &'a Collection, document: &'a Document) -> Checker<'a> {
         let mut checker = Checker::new(&collection.schema, document);
         // A word that lacks a language has the game's default, so its text has a check of its own.
         if collection.default_words.is_none() {
@@ -293,120 +304,11 @@ impl ParsedFile {
         raw_findings
     }
 
-    fn check_grid_record(&mut self) -> Vec<RawFinding> {
-        let Some(path) = self.paths.iter().next() else {
-            return Vec::new();
-        };
-        let id = id::composed(path.stem());
-        let root = self.document.as_ref().map(Document::root);
-        let is_draft = root.is_some_and(|root| self.is_draft(root));
-        self.entries.push(RecordEntry::new(&id, root, is_draft));
-        let (Some(document), Some(grid)) = (&self.document, &self.collection.grid) else {
-            return Vec::new();
-        };
-        let root = document.root();
-        let mut checker = Self::checker(&self.collection, document);
-        checker.is_in_draft = self.is_draft(root);
-        checker.partial_record(root, &["id", &grid.field]);
-        let mut raw_findings = [document.findings.clone(), checker.findings].concat();
-        if let Some(node) = root.get("id")
-            && node
-                .as_str()
-                .is_some_and(|written| id::composed(&written) != id)
-        {
-            let raw = RawFinding::new(
-                codes::INVALID_ID,
-                node.span(),
-                format!("this record's id is the name of its file, {}", quoted(&id)),
-            );
-            raw_findings.push(raw.with_help("take this field away, or rename the files"));
-        }
-        if self.paths.grid.is_none() {
-            let help = grid
-                .files
-                .path_for(&id)
-                .map(|path| format!("add `{path}`, or delete this file"));
-            raw_findings = vec![
-                RawFinding::new(
-                    codes::MISSING_GRID,
-                    root.head(),
-                    "this file has no CSV file of the same name",
-                )
-                .with_any_help(help),
-            ];
-        } else if let Some(node) = root.get(&grid.field) {
-            raw_findings.retain(|raw| !(node.span().holds(raw.span.start())));
-            let raw = RawFinding::new(
-                codes::INVALID_VALUE,
-                node.head(),
-                format!(
-                    "`{}` comes from the CSV file, and cannot be given here",
-                    grid.field
-                ),
-            );
-            raw_findings.push(raw.with_help("take this field away"));
-        }
-        (self.uses, self.other_languages) = (checker.uses, checker.other_languages);
-        raw_findings
-    }
-
-    fn is_draft(&self, record: Node<'_>) -> bool {
+    pub(super) fn is_draft(&self, record: Node<'_>) -> bool {
         self.collection.schema.field("draft").is_some()
             && record
                 .get("draft")
                 .is_some_and(|draft| unwrap_some(draft).as_bool() == Some(true))
-    }
-
-    fn findings_in_grid(&self) -> Vec<Finding> {
-        let (Some(path), Some(grid_file), Some(grid), [entry]) = (
-            &self.paths.grid,
-            &self.grid_file,
-            &self.collection.grid,
-            &self.entries[..],
-        ) else {
-            return Vec::new();
-        };
-        let record = self.address(entry);
-        let rows = record.field(&grid.field);
-        let mut raw_findings: Vec<RawFinding> = grid_file
-            .check(&grid.palette)
-            .into_iter()
-            .map(|(raw, cell)| {
-                raw.about(cell.map_or_else(|| rows.clone(), |[x, y]| rows.item(y).item(x)))
-            })
-            .collect();
-        if let Some(error) = id::id_error(&entry.id) {
-            raw_findings.push(
-                RawFinding::new(
-                    codes::INVALID_ID,
-                    Span::at(0),
-                    format!("the name of this file is its id, and {error}"),
-                )
-                .with_help("rename the file")
-                .about(record.clone()),
-            );
-        }
-        let missing = self.collection.schema.fields().iter().filter(|field| {
-            field.is_required
-                && field.name != "id"
-                && field.name != grid.field
-                && self.paths.ron.is_none()
-        });
-        raw_findings.extend(missing.map(|field| {
-            let raw = RawFinding::new(
-                codes::MISSING_FIELD,
-                Span::at(0),
-                format!("the field `{}` is missing", field.name),
-            );
-            let help = self
-                .collection
-                .files
-                .path_for(path.stem())
-                .map(|ron| format!("give it in `{ron}`"));
-            raw.with_any_help(help).about(record.field(&field.name))
-        }));
-        raw_findings.retain(|raw| !self.waives(entry, raw.code.name(), raw.severity()));
-        RawFinding::all_in_file(raw_findings, path, &grid_file.text)
     }
 
     /// Places findings of the document: each gets its line, and the address of the value that it is in.

@@ -9,8 +9,9 @@ use super::collection::Collection;
 use super::parsed_file::{ParsedFile, RecordEntry};
 use crate::address::{Address, Step};
 use crate::codes::Code;
+use crate::delimited::cell_name;
 use crate::finding::{Finding, RawFinding};
-use crate::grid::{Cell, Grid};
+use crate::grid::{Cell, Grid, GridFile};
 use crate::path::ProjectPath;
 use crate::ron::Node;
 use crate::schema::{Field, Form, Role, ShapeId, TypedNode};
@@ -83,20 +84,43 @@ impl<'a> Record<'a> {
         self.parsed
     }
 
-    /// Its tiles, if its collection has a grid.
+    /// The tiles of its first layer, which is the only one if its collection has a `grid`.
     pub fn grid(self) -> Option<&'a Grid> {
-        self.parsed
-            .grid_file
-            .as_ref()
-            .map(|grid_file| &grid_file.grid)
+        self.layer(0)
     }
 
-    /// A cell of its grid as a spreadsheet names it.
-    pub fn cell_name(self, cell: Cell) -> Option<String> {
-        self.parsed
-            .grid_file
-            .as_ref()
-            .map(|grid_file| grid_file.name_of(cell))
+    /// The tiles of a layer as they are stored, if its file is there and holds a grid.
+    pub fn layer(self, index: usize) -> Option<&'a Grid> {
+        Some(&self.grid_file(index)?.grid).filter(|grid| grid.width() > 0)
+    }
+
+    /// Each of its layers, from the bottom up.
+    pub fn layers(self) -> impl Iterator<Item = Option<&'a Grid>> {
+        (0..self.collection().layers.len()).map(move |index| self.layer(index))
+    }
+
+    /// The columns of its widest layer and the rows of its highest, if it has a layer that can be read.
+    pub fn size(self) -> Option<[usize; 2]> {
+        let sizes = self.layers().flatten().map(Grid::size);
+        sizes.reduce(|a, b| [a[0].max(b[0]), a[1].max(b[1])])
+    }
+
+    fn grid_file(self, layer: usize) -> Option<&'a GridFile> {
+        self.parsed.grid_files.get(layer)?.as_deref()
+    }
+
+    /// The file of a layer, or the one that it would have.
+    pub fn layer_path(self, index: usize) -> Option<ProjectPath> {
+        let (collection, beside) = (self.collection(), self.source_location().0);
+        self.parsed.paths.layers.get(index)?.clone().or_else(|| {
+            collection.layers[index].path_for(collection.stem_of(beside), Some(&beside.folder()))
+        })
+    }
+
+    /// A cell of a layer as a spreadsheet names it.
+    pub fn cell_name(self, layer: usize, cell: Cell) -> String {
+        self.grid_file(layer)
+            .map_or_else(|| cell_name(cell), |file| file.name_of(cell))
     }
 
     /// Its syntax. A grid that has no RON file has none.
@@ -122,21 +146,25 @@ impl<'a> Record<'a> {
 
     /// The record as JSON, with defaults filled in.
     pub fn json(self) -> Json {
+        let mut json = self.json_without_layers();
+        for (layer, grid) in self.collection().layers.iter().zip(self.layers()) {
+            json[&layer.field] = grid.into_iter().flat_map(Grid::rows).collect();
+        }
+        json
+    }
+
+    /// Like [`Self::json`], without the cost of the tiles.
+    pub fn json_without_layers(self) -> Json {
         let schema = &self.collection().schema;
         let mut fields = match self.typed_node().map(TypedNode::json) {
             Some(Json::Object(fields)) => fields,
             other if !self.collection().has_struct_records() => return other.unwrap_or_default(),
             _ => schema.defaults_of(schema.fields()),
         };
-        if let Some(grid) = &self.collection().grid {
+        if self.collection().has_layers() {
             fields.shift_insert(0, "id".to_owned(), self.id().into());
-            fields.insert(grid.field.clone(), self.grid_rows());
         }
         fields.into()
-    }
-
-    pub(super) fn grid_rows(self) -> Json {
-        self.grid().into_iter().flat_map(Grid::rows).collect()
     }
 
     /// One field as JSON, without the cost of reading the others.
@@ -186,7 +214,7 @@ impl<'a> Record<'a> {
     /// The address of each text by language in it, with its value.
     pub fn texts(self) -> Vec<(Address, Json)> {
         let (schema, mut texts) = (&self.collection().schema, Vec::new());
-        schema.walk(schema.root(), &self.json(), &mut |part| {
+        schema.walk(schema.root(), &self.json_without_layers(), &mut |part| {
             if matches!(part.form, Form::Map { is_text: true, .. }) && part.value.is_object() {
                 texts.push((
                     self.address().then(part.steps.iter().cloned()),
@@ -209,7 +237,11 @@ impl<'a> Record<'a> {
         let mut located = LocatedValue {
             address: self.address(),
             shape: Some(schema.root()),
-            value: Some(self.json()),
+            value: Some(if steps.is_empty() || self.cell_at(steps).is_some() {
+                self.json()
+            } else {
+                self.json_without_layers()
+            }),
         };
         let mut steps = steps.iter().peekable();
         while let Some(&step) = steps.peek() {
@@ -237,11 +269,7 @@ impl<'a> Record<'a> {
                 _ => steps.next().unwrap_or(step).clone(),
             };
             let is_grid = address.steps().is_empty()
-                && self
-                    .collection()
-                    .grid
-                    .as_ref()
-                    .is_some_and(|grid| step == Step::Name(grid.field.clone()));
+                && matches!(&step, Step::Name(name) if self.collection().is_layer(name));
             let part_shape = shape
                 .filter(|_| !is_grid)
                 .and_then(|shape| schema.part(shape, &step));
@@ -302,13 +330,16 @@ impl<'a> Record<'a> {
         Ok(located)
     }
 
-    /// The cell that `steps` name, if they lead into the grid: the top left one if they name no cell.
-    pub fn cell_at(self, steps: &[Step]) -> Option<Cell> {
-        let field = Step::Name(self.collection().grid.as_ref()?.field.clone());
-        match steps.strip_prefix(&[field])? {
-            [Step::Index(y), Step::Index(x)] => Some([*x, *y]),
-            _ => Some([0, 0]),
-        }
+    /// The layer that `steps` lead into, and the cell that they name: the top left one if they name none.
+    pub fn cell_at(self, steps: &[Step]) -> Option<(usize, Cell)> {
+        let [Step::Name(field), rest @ ..] = steps else {
+            return None;
+        };
+        let cell = match rest {
+            [Step::Index(y), Step::Index(x)] => [*x, *y],
+            _ => [0, 0],
+        };
+        Some((self.collection().layer_index(field)?, cell))
     }
 
     /// The line and the column of a byte of its RON file, from 1.
@@ -343,22 +374,19 @@ impl<'a> Record<'a> {
                 }
             }
             _ => {
-                let grid_file = self.parsed.grid_file.as_ref();
-                at(grid_file.map_or(Span::at(0), |grid_file| {
-                    grid_file.span_of(cell.unwrap_or_default())
-                }))
-                .in_file(self.file(), self.main_text())
+                let (layer, cell) = cell.unwrap_or_default();
+                match self.grid_file(layer).zip(self.layer_path(layer)) {
+                    Some((file, path)) => at(file.span_of(cell)).in_file(&path, &file.text),
+                    None => at(Span::at(0)).in_file(self.file(), self.main_text()),
+                }
             }
         }
     }
 
     /// The text of [`Self::file`].
     pub(super) fn main_text(self) -> &'a str {
-        let grid = self
-            .parsed
-            .grid_file
-            .as_ref()
-            .map(|grid_file| grid_file.text.as_str());
+        let grid = self.parsed.grid_files.iter().flatten().next();
+        let grid = grid.map(|grid_file| grid_file.text.as_str());
         grid.or(self
             .parsed
             .document
@@ -371,7 +399,7 @@ impl<'a> Record<'a> {
     pub(super) fn id_node(self) -> Option<Node<'a>> {
         let collection = self.collection();
         self.key().or_else(|| {
-            let node = self.node().filter(|_| collection.grid.is_none())?;
+            let node = self.node().filter(|_| !collection.has_layers())?;
             Some(
                 collection
                     .id_node(node, collection.ids.fields().first()?)?

@@ -61,13 +61,62 @@ fn in_file(
 
 impl Project {
     /// Every use of the record at `address`, by its id or by the path of a file of its own, by file and place.
+    /// A tileset is also used by each layer that has one of its tiles or terrains.
     pub fn uses_of(&self, address: &Address) -> Vec<Usage> {
         let mut usages = self.references_to(address);
+        usages.extend(self.layers_using(address));
         let record = self.record(address).filter(|record| record.has_own_files());
         for path in record.into_iter().flat_map(Record::files) {
             usages.extend(self.uses_of_file(path));
         }
         usages.sort_by(|a, b| (&a.file, a.span).cmp(&(&b.file, b.span)));
+        usages
+    }
+
+    /// The first cell of each layer that has something of the tileset at `address`.
+    fn layers_using(&self, address: &Address) -> Vec<Usage> {
+        let is_tileset = self
+            .tilesets_collection()
+            .is_some_and(|own| own.name == address.collection());
+        let Some(tileset) = self.tilesets.get(address.id()).filter(|_| is_tileset) else {
+            return Vec::new();
+        };
+        let is_its = |code: i32| {
+            let mut terrains = tileset.terrain_sets.iter().flat_map(|set| &set.terrains);
+            terrains.any(|own| own.code == code)
+                || self
+                    .tilesets
+                    .tile(code)
+                    .is_some_and(|tile| tile.tileset.id == tileset.id)
+        };
+        let (role, mut usages) = (Role::Reference(address.collection().to_owned()), Vec::new());
+        for record in self
+            .collections()
+            .filter(|own| own.uses_tilesets())
+            .flat_map(|own| self.records(&own.name))
+        {
+            let files = record
+                .parsed
+                .paths
+                .layers
+                .iter()
+                .zip(&record.parsed.grid_files);
+            for (layer, (path, file)) in record.collection().layers.iter().zip(files) {
+                if let Some((path, file)) = path.as_ref().zip(file.as_ref())
+                    && layer.palette.uses_tilesets()
+                    && file.codes().iter().any(|code| is_its(*code))
+                    && let Some((cell @ [x, y], _)) =
+                        file.grid.cells().find(|(_, code)| is_its(*code))
+                {
+                    let address = record.address().field(&layer.field).item(y).item(x);
+                    usages.extend(in_file(
+                        path,
+                        &file.text,
+                        vec![(file.span_of(cell), Some(address), &role)],
+                    ));
+                }
+            }
+        }
         usages
     }
 

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 
 use super::bundle::{SchemaBundle, SchemaFinding, split_pointer};
+use super::entity_options::EntityOptions;
 use super::floats::shorten_f32s;
 use super::keywords::{
     Checked, ENFORCED, KeywordError, Keywords, STANDARD, parent_of, pointer_to, type_needed_by,
@@ -263,6 +264,7 @@ impl<'a> Compiler<'a> {
         let spelling = Spelling::read(&mut keywords, self.is_buffered)?;
         let mut wrappers = Spelling::read_wrappers(&mut keywords)?;
         let has_unknown_default = keywords.flag("x-unknown-default")?;
+        let entities = EntityOptions::read(&mut keywords)?;
         // Where `x-buffered` has wrappers beside it, buffering starts inside them.
         let has_buffered_wrappers = self.is_buffered || spelling.is_buffered && wrappers.is_empty();
         self.is_buffered = spelling.is_buffered;
@@ -280,6 +282,9 @@ impl<'a> Compiler<'a> {
             definition: Some(definition),
             spelling,
             has_unknown_default,
+            entities,
+            art: text("x-art"),
+            tiled: keywords.peek("x-tiled").cloned(),
             ..Shape::default()
         };
         let (keyword_rejecting_null, has_type) = (

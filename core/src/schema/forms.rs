@@ -144,6 +144,7 @@ impl<'a> Compiler<'a> {
         let role = match (self.reference(keywords)?, keywords.string("x-kind")?) {
             (Some(reference), _) => reference,
             (None, None) => Role::Plain,
+            (None, Some(("link", _))) => Role::Link,
             (None, Some(("color", _))) => Role::Color,
             (None, Some(("art", _))) => Role::Art,
             (None, Some(("sound", _))) => Role::Sound,
@@ -158,7 +159,7 @@ impl<'a> Compiler<'a> {
                 let message = format!(
                     "{} is not a kind of string: {}",
                     quoted(kind),
-                    suggestion(kind, ["color", "art", "sound", "file"])
+                    suggestion(kind, ["color", "art", "sound", "file", "link"])
                 );
                 return Err(KeywordError { pointer, message });
             }

@@ -5,7 +5,9 @@ use serde_json::{Map, Value as Json};
 use super::shape::{Bounds, Length};
 
 /// Keywords that say nothing about which values are valid.
-const ANNOTATIONS: [&str; 20] = [
+const ANNOTATIONS: [&str; 22] = [
+    "x-art",
+    "x-tiled",
     "x-record-key",
     "$schema",
     "$id",

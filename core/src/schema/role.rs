@@ -3,6 +3,7 @@
 use unicode_properties::UnicodeEmoji;
 
 use crate::path::{OutsideProject, ProjectPath};
+use crate::tileset::Region;
 
 /// What a string stands for, as `x-ref` or `x-kind` says.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -12,9 +13,11 @@ pub enum Role {
     Plain,
     /// The id of a record of this collection.
     Reference(String),
+    /// The id of an entity of the same level, or nothing if it is empty.
+    Link,
     /// A colour.
     Color,
-    /// An emoji, or the path of a picture.
+    /// An emoji, the path of a picture, or that of a PNG with a [`Region`] of it.
     Art,
     /// The path of a sound.
     Sound,
@@ -65,8 +68,9 @@ impl Role {
         let folder = match self {
             Self::File(folder) => folder,
             Self::Art | Self::Sound => {
-                let path = ProjectPath::new(text)?;
-                return Ok(self.admits(&path).then_some((path, "")));
+                let written = Region::in_art(text).map_or(text, |(path, _)| path);
+                let path = ProjectPath::new(written)?;
+                return Ok(self.admits(&path).then_some((path, &text[written.len()..])));
             }
             _ => return Ok(None),
         };

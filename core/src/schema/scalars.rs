@@ -151,7 +151,7 @@ impl<'a> Checker<'a> {
             );
         }
         let (noun, help) = match role {
-            Role::Plain => return,
+            Role::Plain | Role::Link => return,
             Role::Color if parse_color(&text).is_some() => return,
             Role::Color => ("a colour", "a colour looks like `\"#ff8800\"`"),
             Role::Art if is_emoji(&text) => return,

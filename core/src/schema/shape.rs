@@ -4,6 +4,7 @@ use std::ops::{Index, Range};
 
 use serde_json::Value as Json;
 
+use super::entity_options::EntityOptions;
 use super::pattern::Pattern;
 use super::role::Role;
 use super::spelling::{Notation, Spelling};
@@ -260,6 +261,12 @@ pub struct Shape {
     pub spelling: Spelling,
     /// Whether a field of this shape that is left out has a value that only the game knows.
     pub has_unknown_default: bool,
+    /// How the entities that it holds are placed.
+    pub entities: EntityOptions,
+    /// The picture of those entities that have none of their own, as the keyword `x-art` says.
+    pub art: Option<String>,
+    /// What a Tiled map calls it, as the keyword `x-tiled` says.
+    pub tiled: Option<Json>,
     /// What a value that is no string stands for.
     pub(super) role: Role,
 }

@@ -219,7 +219,7 @@ impl CollectionGraph {
                     .workspace
                     .project()
                     .record(holder)
-                    .map(|own| own.json());
+                    .map(|own| own.json_without_layers());
                 let free = fields
                     .iter()
                     .find(|own| value.as_ref().is_none_or(|value| own.is_free(value)));

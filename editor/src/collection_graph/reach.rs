@@ -45,13 +45,15 @@ fn entry_points(project: &Project, collection: &str) -> Vec<String> {
         .filter(|other| other.name != collection && other.schema.has_role(&role))
     {
         for record in project.records(&other.name) {
-            other
-                .schema
-                .walk(other.schema.root(), &record.json(), &mut |part| {
+            other.schema.walk(
+                other.schema.root(),
+                &record.json_without_layers(),
+                &mut |part| {
                     if *other.schema[part.shape].role() == role && !part.value.is_null() {
                         ids.push(other.schema.key_name(part.shape, part.value));
                     }
-                });
+                },
+            );
         }
     }
     ids
@@ -77,7 +79,7 @@ pub(super) fn graph_of(project: &Project, collection: &str, reading: &Reading) -
     let (mut nodes, mut edges) = (Vec::new(), Vec::new());
     let (mut successors, mut incoming) = (vec![Vec::new(); records.len()], vec![0; records.len()]);
     for (own, &record) in records.iter().enumerate() {
-        let value = record.json();
+        let value = record.json_without_layers();
         nodes.push(GraphNode {
             name: record.id().to_owned(),
             caption: main_text(project, record, record.collection().schema.root(), &value),

@@ -20,6 +20,8 @@ fn words(kind: &FieldKind) -> String {
         FieldKind::Number => "Number".to_owned(),
         FieldKind::YesNo => "Yes or no".to_owned(),
         FieldKind::Reference(collection) => format!("One of {collection}"),
+        FieldKind::Link => "Link to an entity".to_owned(),
+        FieldKind::Position => "Position in the level".to_owned(),
         FieldKind::Color => "Colour".to_owned(),
         FieldKind::Art => "Picture".to_owned(),
         FieldKind::Sound => "Sound".to_owned(),
@@ -148,6 +150,11 @@ impl KindChoice {
             Group,
         ]
         .into_iter()
+        .chain([Link, Position].into_iter().filter(|_| {
+            project
+                .collections()
+                .any(|own| own.has_layers() && own.game.is_none())
+        }))
         .chain(names().map(Reference))
         .chain(SharedType::all(project).into_iter().map(Shared));
         drop_down(ui, "Kind", &mut self.each, kinds, words);

@@ -1,6 +1,7 @@
 //! The type designer: the fields of one of the project's own collections, each a way to change it.
 
 mod kinds;
+mod levels;
 mod plan;
 mod share;
 mod tiles;
@@ -69,6 +70,11 @@ pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
                  changed here. Change the type in the same way.",
             );
         }
+        let has_layers = collection.has_layers() && collection.game.is_none();
+        if has_layers && collection.uses_tilesets() {
+            levels::show(ui, context, collection);
+            levels::section(ui, "Fields", "Those of a level, and those of its entities.");
+        }
         if let Some(game) = collection.game {
             ui.weak(format!("Its fields come with the game {game}."));
         } else if collection.schema[collection.schema.root()]
@@ -87,12 +93,8 @@ pub(crate) fn show(ui: &mut Ui, context: &mut EditorContext, name: &str) {
                  `properties`.",
             );
         }
-        if let Some(grid) = collection
-            .grid
-            .as_ref()
-            .filter(|_| collection.game.is_none())
-        {
-            tiles::show(ui, context, name, &grid.palette);
+        if has_layers && !collection.uses_tilesets() {
+            levels::show(ui, context, collection);
         }
         formulas::list(ui, context, name);
     };
@@ -239,13 +241,11 @@ impl<'a> TypeOutline<'a> {
         }
         let shares = match &shape.form {
             Form::Struct { fields, .. } => {
-                let grid = self
-                    .collection
-                    .grid
-                    .as_ref()
-                    .filter(|_| depth == 0)
-                    .map(|grid| &grid.field);
-                for field in fields.iter().filter(|field| Some(&field.name) != grid) {
+                let collection = self.collection;
+                for field in fields
+                    .iter()
+                    .filter(|field| depth > 0 || !collection.is_layer(&field.name))
+                {
                     self.field(ui, field, depth);
                 }
                 let (adds, shares) = add(ui, "field");

@@ -1,7 +1,7 @@
-//! The palette of a collection's grids, in the type designer.
+//! The palette of a layer, in the type designer.
 
 use egui::{Button, Id, TextEdit, Ui};
-use playbench_core::grid::Palette;
+use playbench_core::project::Layer;
 use playbench_core::schema::Role;
 use playbench_core::{Color, Tile, counted};
 use playbench_ui::Icon;
@@ -12,30 +12,36 @@ use serde_json::Value as Json;
 use crate::context::EditorContext;
 use crate::dialogs::Confirm;
 use crate::form::pick_asset;
-use crate::painter::color_of;
 use crate::widgets::FIELD_MARGIN;
 
-pub(super) fn show(ui: &mut Ui, context: &mut EditorContext, collection: &str, palette: &Palette) {
+pub(super) fn show(ui: &mut Ui, context: &mut EditorContext, collection: &str, layer: &Layer) {
+    let palette = &layer.palette;
     ui.spacing_mut().item_spacing = [6.0, 4.0].into();
     ui.add_space(12.0);
-    ui.heading("Tiles");
+    ui.heading(if layer.is_named() {
+        format!("Tiles of {}", layer.field)
+    } else {
+        "Tiles".to_owned()
+    });
     ui.weak("The number is what stands for a tile in the CSV files.");
     for tile in &palette.tiles {
-        ui.push_id(tile.code, |ui| {
-            ui.horizontal(|ui| row(ui, context, collection, palette, tile))
+        ui.push_id((&layer.field, tile.code), |ui| {
+            ui.horizontal(|ui| row(ui, context, collection, layer, tile))
         });
     }
     if labelled_button(ui, Icon::Plus, "Add tile").clicked() {
-        context.edit("Add a tile", None, |edit| edit.add_tile(collection));
+        context.edit("Add a tile", None, |edit| {
+            edit.add_tile(collection, &layer.field)
+        });
     }
 }
 
-fn row(ui: &mut Ui, context: &mut EditorContext, collection: &str, palette: &Palette, tile: &Tile) {
-    let project = context.project();
+fn row(ui: &mut Ui, context: &mut EditorContext, collection: &str, layer: &Layer, tile: &Tile) {
+    let (project, palette) = (context.project(), &layer.palette);
     let code = tile.code;
     let set = |context: &mut EditorContext, field: &str, value: Json, gesture: Option<Id>| {
         context.edit(&format!("Change tile {code}"), gesture, |edit| {
-            edit.set_tile(collection, code, field, value)
+            edit.set_tile(collection, &layer.field, code, field, value)
         });
     };
     ui.add_sized(
@@ -43,7 +49,7 @@ fn row(ui: &mut Ui, context: &mut EditorContext, collection: &str, palette: &Pal
         egui::Label::new(egui::RichText::new(code.to_string()).monospace()),
     );
 
-    let [red, green, blue, _] = color_of(tile, palette).to_srgba_unmultiplied();
+    let Color([red, green, blue, _]) = palette.color_of(tile);
     let mut channels = [red, green, blue];
     let button = ui
         .color_edit_button_srgb(&mut channels)
@@ -88,6 +94,14 @@ fn row(ui: &mut Ui, context: &mut EditorContext, collection: &str, palette: &Pal
         set(context, "name", name.into(), Some(field.id));
     }
 
+    let mut is_solid = tile.solid;
+    if ui
+        .checkbox(&mut is_solid, "Solid")
+        .accessible_name(format!("Tile {code} is solid"))
+        .changed()
+    {
+        set(context, "solid", is_solid.into(), None);
+    }
     if code == palette.empty {
         ui.weak("What an empty cell is");
         return;
@@ -115,7 +129,10 @@ fn row(ui: &mut Ui, context: &mut EditorContext, collection: &str, palette: &Pal
         context.open_dialog(Confirm::of(
             context,
             format!("Remove the tile {}", tile.name),
-            |edit| edit.remove_tile(collection, code).map(outcome),
+            |edit| {
+                edit.remove_tile(collection, &layer.field, code)
+                    .map(outcome)
+            },
         ));
     }
 }

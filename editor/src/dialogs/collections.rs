@@ -1,7 +1,7 @@
 //! The dialogs about a collection of the project's own as a whole.
 
 use egui::Ui;
-use playbench_authoring::design::collection_name_error;
+use playbench_authoring::design::{CollectionKind, collection_name_error};
 use playbench_authoring::{EditError, Transaction};
 
 use super::{ChangePreview, WIDE, choice, field, row, validation_note};
@@ -13,7 +13,7 @@ use crate::tab::Tab;
 pub(crate) struct NameCollection {
     old: Option<String>,
     name: String,
-    has_grid: bool,
+    kind: CollectionKind,
     edit_error: Option<String>,
 }
 
@@ -39,8 +39,19 @@ impl Dialog for NameCollection {
         }
         if self.old.is_none() {
             row(ui, "Each is", |ui| {
-                ui.radio_value(&mut self.has_grid, false, "A set of fields");
-                ui.radio_value(&mut self.has_grid, true, "A grid of tiles, with fields");
+                ui.vertical(|ui| {
+                    ui.radio_value(&mut self.kind, CollectionKind::Fields, "A set of fields");
+                    ui.radio_value(
+                        &mut self.kind,
+                        CollectionKind::Grid,
+                        "A grid of tiles, with fields",
+                    );
+                    ui.radio_value(
+                        &mut self.kind,
+                        CollectionKind::Level,
+                        "A level, with tilesets, layers and entities",
+                    );
+                })
             });
         }
         let name = self.name.trim();
@@ -79,7 +90,7 @@ impl Dialog for NameCollection {
                 edit.rename_collection(old, name)
             }),
             None => context.edit(&format!("New collection {name}"), None, |edit| {
-                edit.create_collection(name, self.has_grid)
+                edit.create_collection(name, self.kind)
             }),
         };
         if !is_made {

@@ -144,7 +144,7 @@ fn places(project: &Project) -> impl Iterator<Item = SearchEntry> {
                 .join(" · ");
             entry(
                 Tab::Record(record.address()),
-                if record.grid().is_some() {
+                if record.collection().has_layers() {
                     Icon::Grid3x3
                 } else {
                     Icon::Box

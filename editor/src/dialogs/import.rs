@@ -7,136 +7,22 @@ use egui::{Label, Ui};
 use heck::ToSnakeCase;
 use playbench_authoring::comparison::Difference;
 use playbench_authoring::design::is_blank_collection;
-use playbench_authoring::sheets::{
-    ImportConflict, ImportError, ImportOptions, ImportPlan, Prefer, plan_import,
-    plan_new_collection,
-};
-use playbench_core::files::{Contents, read_file};
+use playbench_authoring::sheets::{ImportConflict, ImportError, ImportOptions, ImportPlan, Prefer};
+use playbench_authoring::tiled::is_map;
 use playbench_core::text::Encoding;
 use playbench_core::{Project, counted};
 
-use super::file_field::FileField;
+use super::file_field::{CONTENT, FileField};
+use super::import_preview::{Destination, ImportPreview, shortened};
 use super::{MAX_LISTED, WIDE, choice, difference_line, field, list, row, validation_note};
 use crate::cache::{ChangeTracker, ProjectVersion};
-use crate::context::{Dialog, EditorContext, ReadLevels, Request};
+use crate::context::{Dialog, EditorContext, Request};
 use crate::job::Job;
 use crate::tab::Tab;
 use crate::widgets::{combo_box, prose};
 
-/// How much of a file is shown in the chosen encoding.
-const PREVIEW_LINES: usize = 3;
-/// How much of a line or a cell is shown.
-const MAX_SHOWN_CHARACTERS: usize = 200;
-
-/// The collection that a file's records go in.
-#[derive(Clone, PartialEq)]
-enum Destination {
-    Existing(String),
-    /// With no `id_columns`, the id is found in the file.
-    New {
-        name: String,
-        id_columns: Vec<String>,
-    },
-}
-
 /// The name under which pasted cells are read, which says that tabs part them.
 const CLIPBOARD: &str = "clipboard.tsv";
-
-/// What came of reading the file.
-struct ImportPreview {
-    /// Its first lines that the encoding matters to. There are none if it cannot matter.
-    preview: Vec<String>,
-    /// Those that are decided too.
-    conflicts: Vec<ImportConflict>,
-    import: Result<ImportPlan, ImportError>,
-    /// The collection that it goes in, if it is a file of levels.
-    levels_of: Option<&'static str>,
-}
-
-impl ImportPreview {
-    fn of(
-        project: &Project,
-        destination: &Destination,
-        (file, pasted): (&Path, Option<String>),
-        options: &ImportOptions,
-        read_levels: &ReadLevels,
-    ) -> Self {
-        let contents = match pasted.map_or_else(
-            || read_file(file),
-            |text| Ok(format!("\u{feff}{text}").into_bytes()),
-        ) {
-            Ok(bytes) => Contents::from(bytes),
-            Err(error) => {
-                let import = Err(format!("{} cannot be read: {error}", file.display()).into());
-                return Self {
-                    preview: Vec::new(),
-                    conflicts: Vec::new(),
-                    import,
-                    levels_of: None,
-                };
-            }
-        };
-        let undecided = ImportOptions {
-            encoding: options.encoding,
-            ..ImportOptions::default()
-        };
-        let plan = |options: &ImportOptions| match destination {
-            Destination::Existing(name) => plan_import(project, name, file, &contents, options),
-            Destination::New { name, id_columns } => {
-                plan_new_collection(project, name, file, &contents, id_columns, options.encoding)
-            }
-        };
-        // A sheet may be a grid too, but not where it is meant for another collection.
-        let is_meant = |collection: &str| {
-            !is_sheet(file) || *destination == Destination::Existing(collection.to_owned())
-        };
-        let levels = read_levels(project, file, &contents, options)
-            .filter(|(collection, _)| is_meant(collection));
-        let (levels_of, levels) = levels.unzip();
-        let mut import = levels.unwrap_or_else(|| plan(&undecided));
-        let mut conflicts = Vec::new();
-        if let Err(ImportError::Conflicts(all)) = &import {
-            conflicts.clone_from(all);
-            import = plan(options);
-        }
-        let encoding = options.encoding.unwrap_or(project.encoding());
-        let is_malformed = matches!(import, Err(ImportError::Malformed(_)));
-        let is_marked = [
-            &b"\xef\xbb\xbf"[..],
-            b"\xff\xfe",
-            b"\xfe\xff",
-            b"PK\x03\x04",
-        ]
-        .iter()
-        .any(|mark| contents.bytes().starts_with(mark));
-        let mut preview = Vec::new();
-        if !is_marked {
-            let text = encoding.decode_lossily(contents.bytes());
-            let shows_all = text.is_ascii() && (is_malformed || options.encoding.is_some());
-            let lines = text
-                .split(['\r', '\n'])
-                .filter(|line| !line.is_ascii() || shows_all && !line.is_empty());
-            preview.extend(lines.take(PREVIEW_LINES).map(shortened));
-        }
-        Self {
-            preview,
-            conflicts,
-            import,
-            levels_of,
-        }
-    }
-}
-
-pub(crate) fn is_sheet(file: &Path) -> bool {
-    let extension = file.extension().unwrap_or_default();
-    ["csv", "tsv", "xlsx", "json"]
-        .iter()
-        .any(|sheet| extension.eq_ignore_ascii_case(sheet))
-}
-
-fn shortened(text: &str) -> String {
-    text.chars().take(MAX_SHOWN_CHARACTERS).collect()
-}
 
 pub(crate) struct ImportDialog {
     /// The collection that it was opened for.
@@ -169,7 +55,7 @@ impl ImportDialog {
             collection,
             new_name: String::new(),
             id_columns: String::new(),
-            file: FileField::new(text),
+            file: FileField::new(text, CONTENT),
             pasted: None,
             options: ImportOptions::default(),
             path_tracker: ChangeTracker::default(),
@@ -246,7 +132,11 @@ impl ImportDialog {
                 "" => stem,
                 name => name.to_owned(),
             },
-            id_columns: self.id_columns(ui),
+            id_columns: if is_map(&file) {
+                Vec::new()
+            } else {
+                self.id_columns(ui)
+            },
         }
     }
 
@@ -335,11 +225,11 @@ fn encodings(ui: &mut Ui, chosen: &mut Option<Encoding>, declared: Encoding, pre
 }
 
 fn conflicts(ui: &mut Ui, options: &mut ImportOptions, conflicts: &[ImportConflict]) {
-    ui.label("These were changed both in the sheet and in the project. Choose which to keep.");
+    ui.label("These were changed both in the file and in the project. Choose which to keep.");
     let rows = |ui: &mut Ui| {
         ui.weak("Where");
         for (side, heading) in [
-            (Prefer::File, "All from the sheet"),
+            (Prefer::File, "All from the file"),
             (Prefer::Project, "All from the project"),
         ] {
             if ui.button(heading).clicked() {
@@ -386,9 +276,9 @@ fn conflicts(ui: &mut Ui, options: &mut ImportOptions, conflicts: &[ImportConfli
 
 fn changes(ui: &mut Ui, import: &ImportPlan) {
     let summary = format!(
-        "Its {} make {}. Nothing is deleted.",
-        counted(import.records, "record"),
-        counted(import.changes.len(), "change")
+        "{} from {}. No record is deleted.",
+        counted(import.changes.len(), "change"),
+        counted(import.records, "record")
     );
     validation_note(ui, Ok(&summary));
     list(ui, |ui| {
@@ -494,7 +384,12 @@ impl Dialog for ImportDialog {
                 "Imported {}",
                 counted(import.changes.len(), "change")
             ));
+            let level = import
+                .changes
+                .last()
+                .filter(|_| is_map(&self.file.path(&project)));
             match destination {
+                _ if let Some(change) = level => context.pin_record(change.address().record()),
                 Destination::New { name, .. } => {
                     context.requests.push(Request::Pin(Tab::Table(name)));
                 }

@@ -5,20 +5,24 @@ mod export;
 mod file_field;
 mod finder;
 mod import;
+mod import_preview;
 mod preview;
 mod records;
 mod replay_test;
+mod tileset;
 mod unsaved_work;
 
 pub(crate) use collections::{Confirm, NameCollection};
 use egui::{Button, Context, Id, Key, Modal, Response, ScrollArea, TextEdit, Ui};
 pub(crate) use export::ExportDialog;
 pub(crate) use finder::Finder;
-pub(crate) use import::{ImportDialog, is_sheet};
+pub(crate) use import::ImportDialog;
+pub(crate) use import_preview::is_sheet;
 use playbench_ui::theme::colors;
 pub(crate) use preview::{ChangePreview, difference_line};
 pub(crate) use records::{Delete, NewRecord, Rename, UseAsset};
 pub(crate) use replay_test::ReplayTestDialog;
+pub(crate) use tileset::{AddTileset, cut_fields};
 pub(crate) use unsaved_work::{
     FailedSave, InterruptedSave, RecoveryDialog, UnsavedChanges, conflict,
 };

@@ -108,7 +108,7 @@ impl RecordForm<'_> {
         if !shown.is_empty() || others.is_some() {
             boxed(ui, |ui| {
                 self.fields(ui, slot.address, &shown, slot.value);
-                self.other_fields(ui, slot, None);
+                self.other_fields(ui, slot);
             });
         }
     }
@@ -162,8 +162,8 @@ impl RecordForm<'_> {
         self.is_compact = was_compact;
     }
 
-    /// The fields that the schema welcomes without naming them, but for the one that is a grid.
-    pub(super) fn other_fields(&mut self, ui: &mut Ui, whole: FormValue<'_>, grid: Option<&str>) {
+    /// The fields that the schema welcomes without naming them.
+    pub(super) fn other_fields(&mut self, ui: &mut Ui, whole: FormValue<'_>) {
         let shape = &self.schema[whole.shape];
         let Form::Struct {
             fields,
@@ -178,9 +178,7 @@ impl RecordForm<'_> {
             .as_object()
             .into_iter()
             .flatten()
-            .filter(|(name, _)| {
-                Some(name.as_str()) != grid && fields.iter().all(|field| field.name != **name)
-            });
+            .filter(|(name, _)| fields.iter().all(|field| field.name != **name));
         let key = (shape.spelling.notation == Notation::Braces).then_some(ShapeId::ANY);
         self.entries(ui, whole, key, others);
         if let Some(key) = key {

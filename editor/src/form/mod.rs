@@ -4,6 +4,7 @@ mod free_form;
 mod groups;
 mod keys;
 mod labels;
+mod level_pickers;
 mod list_table;
 mod maps;
 mod notes;
@@ -15,9 +16,11 @@ mod variants;
 use egui::{Align, RichText, Ui};
 pub(crate) use keys::KeyControls;
 use labels::Labels;
+pub(crate) use level_pickers::pick_tile;
 pub use pickers::pick_record;
 pub(crate) use pickers::{pick_among, pick_asset};
 use playbench_authoring::comparison::value_in_words;
+use playbench_authoring::tiled::KEPT_FIELD;
 use playbench_authoring::{EditError, Transaction};
 use playbench_core::project::{LocatedValue, Record, VALUE_COLUMN};
 use playbench_core::schema::{Field, Form, Notation, Role, Schema, ShapeId, TypedNode};
@@ -29,7 +32,7 @@ use crate::context::{BalanceRequest, EditorContext, Request};
 use crate::widgets::prose;
 
 /// The fields that Playbench itself reads and that few records need. They are folded away at the end.
-pub(crate) const ADVANCED_FIELDS: [&str; 2] = ["was", "allow"];
+pub(crate) const ADVANCED_FIELDS: [&str; 3] = ["was", "allow", KEPT_FIELD];
 
 /// One value of the record, with all that is needed to show it.
 #[derive(Clone, Copy)]
@@ -109,9 +112,9 @@ impl<'a> RecordForm<'a> {
         }
     }
 
-    /// Shows the whole record, but for its id and its grid.
+    /// Shows the whole record, but for its id and its layers.
     pub fn show(mut self, ui: &mut Ui) {
-        let (address, value) = (self.record.address(), self.record.json());
+        let (address, value) = (self.record.address(), self.record.json_without_layers());
         if let Some(help) = &self.schema[self.schema.root()].help {
             ui.label(prose(help, 14.0, colors(ui).faint));
         }
@@ -125,21 +128,16 @@ impl<'a> RecordForm<'a> {
             return self.value(ui, whole);
         }
         ui.add_space(4.0);
-        let grid = self
-            .record
-            .collection()
-            .grid
-            .as_ref()
-            .map(|grid| grid.field.as_str());
+        let collection = self.record.collection();
         let fields = self
             .schema
             .fields()
             .iter()
-            .filter(|field| !self.is_id(&address, field) && Some(field.name.as_str()) != grid);
+            .filter(|field| !self.is_id(&address, field) && !collection.is_layer(&field.name));
         let (advanced, basic): (Vec<&Field>, Vec<&Field>) =
             fields.partition(|field| ADVANCED_FIELDS.contains(&field.name.as_str()));
         self.fields(ui, &address, &basic, &value);
-        self.other_fields(ui, whole, grid);
+        self.other_fields(ui, whole);
         self.computed_fields(ui);
         self.notes(ui, &address, false);
         if !advanced.is_empty() {
@@ -148,9 +146,14 @@ impl<'a> RecordForm<'a> {
                     .iter()
                     .any(|field| wanted.is_within(&address.field(&field.name)))
             });
-            let header =
-                egui::CollapsingHeader::new(RichText::new("Former ids and waived warnings").weak())
-                    .open(is_wanted.then_some(true));
+            let has_kept = advanced.iter().any(|field| field.name == KEPT_FIELD);
+            let title = if has_kept {
+                "Former ids, and what is kept for Tiled"
+            } else {
+                "Former ids and waived warnings"
+            };
+            let header = egui::CollapsingHeader::new(RichText::new(title).weak())
+                .open(is_wanted.then_some(true));
             header.show_unindented(ui, |ui| self.fields(ui, &address, &advanced, &value));
         }
     }
@@ -320,6 +323,7 @@ impl<'a> RecordForm<'a> {
             (Form::String { .. }, role, Json::String(text)) => match role {
                 _ if shape.spelling.notation == Notation::Char => self.character(ui, slot, text),
                 Role::Plain => self.text(ui, slot, text),
+                Role::Link => self.link(ui, slot, text),
                 Role::Color => self.color(ui, slot, text),
                 _ => self.asset(ui, slot, role, text),
             },

@@ -13,7 +13,7 @@ use playbench_ui::widgets::icon_button;
 use serde_json::Value as Json;
 
 use super::scalars::TEXT_WIDTH;
-use super::{FormValue, RecordForm};
+use super::{FormValue, RecordForm, pick_tile};
 use crate::context::Request;
 use crate::new_ids::lone_record;
 use crate::widgets::{combo_box, hint, pointer_button, small_art, text_width};
@@ -260,6 +260,11 @@ impl RecordForm<'_> {
                 .on_hover_text("Pick");
             if let Some(picked) = pick_asset(project, &button, role) {
                 self.set(slot, &picked.into(), None);
+            }
+            if *role == Role::Art
+                && let Some(art) = pick_tile(ui, project, &slot.name())
+            {
+                self.set(slot, &art.into(), None);
             }
             if *role == Role::Sound
                 && icon_button(ui, Icon::Volume2, &format!("Listen to {}", slot.name())).clicked()

@@ -1,8 +1,10 @@
 //! The keys that copy, paste and erase blocks of tiles.
 
+use std::borrow::Cow;
 use std::error::Error;
 
 use egui::{Event, Key, Ui};
+use playbench_core::Tile;
 use playbench_core::grid::{Grid, Palette};
 
 use super::shapes::{self, Area};
@@ -11,15 +13,18 @@ use super::{PaintTarget, Painter};
 use crate::context::GridPlugin;
 
 impl Painter {
-    /// Copy, cut, paste, delete and select all. Tiles are copied as their game writes them, or else as
-    /// a spreadsheet does. Both can be pasted.
+    /// Copy, cut, paste, delete and select all, in the layer that is painted in. Tiles are copied as their
+    /// game writes them, or else as a spreadsheet does. Both can be pasted.
     pub(super) fn read_editing_keys(&mut self, ui: &Ui, target: &mut PaintTarget<'_>) {
-        let whole = Area::at([0, 0], target.grid.size());
-        let palette = target.palette;
+        let (index, palette) = (target.layer_index(), &target.layer().palette);
         for event in ui.input(|input| input.events.clone()) {
-            let (mut grid, plugin) = (target.grid.clone(), target.plugin.as_deref());
+            let (grid, plugin) = (&target.level.layers[index], target.plugin.as_deref());
             if matches!(event, Event::Copy | Event::Cut) {
-                let block = shapes::copy(&grid, self.selection.unwrap_or(whole), palette);
+                let block = shapes::copy(
+                    grid,
+                    self.selection.unwrap_or(target.level.whole()),
+                    palette,
+                );
                 ui.copy_text(plugin.map_or_else(
                     || shapes::to_text(&block),
                     |plugin| plugin.block_to_text(&block),
@@ -35,8 +40,11 @@ impl Painter {
                     },
                     Some(area),
                 ) => {
+                    let mut grid = grid.clone().into_owned();
                     shapes::erase(&mut grid, area, palette);
-                    target.commit("Erase in", &target.adjusted(grid, None));
+                    if target.may_paint() {
+                        target.commit("Erase in", &target.with_layer(grid, None));
+                    }
                 }
                 (
                     Event::Key {
@@ -47,31 +55,12 @@ impl Painter {
                     },
                     _,
                 ) if modifiers.command => {
-                    self.tool = Tool::Select;
-                    self.selection = Some(whole);
+                    target.choices.use_tool(Tool::Select);
+                    self.selection = Some(target.level.whole());
                 }
-                (Event::Paste(text), selection) => match read_block(&text, palette, plugin) {
-                    Ok(block) => {
-                        let at = self
-                            .hovered
-                            .or(selection.map(|area| area.first))
-                            .unwrap_or_default();
-                        // A block with an `exactly_one` tile is a whole grid, and replaces this one.
-                        let is_whole = selection.is_none()
-                            && block.cells().any(|(_, code)| {
-                                palette
-                                    .tile(code)
-                                    .is_some_and(|tile| tile.exactly_one.is_some())
-                            });
-                        let at = if is_whole { [0, 0] } else { at };
-                        if is_whole {
-                            grid = block.clone();
-                        }
-                        shapes::paste(&mut grid, &block, at, palette);
-                        self.tool = Tool::Select;
-                        self.selection = Some(Area::at(at, block.size()));
-                        target.commit("Paste into", &grid);
-                    }
+                (Event::Paste(text), _) => match read_block(&text, palette, plugin) {
+                    Ok(block) if target.may_paint() => self.paste(target, block),
+                    Ok(_) => {}
                     Err(error) => target
                         .context
                         .show_error(format!("The clipboard holds no tiles: {error}")),
@@ -79,6 +68,33 @@ impl Painter {
                 _ => {}
             }
         }
+    }
+
+    fn paste(&mut self, target: &mut PaintTarget<'_>, block: Grid) {
+        let (mut level, index, palette) = (
+            target.level.clone(),
+            target.layer_index(),
+            &target.layer().palette,
+        );
+        // A block with an `exactly_one` tile is a whole grid, and replaces this one.
+        let is_single = |tile: &Tile| tile.exactly_one.is_some() && block.has(tile.code);
+        let is_whole = self.selection.is_none()
+            && level.layers.len() == 1
+            && palette.tiles.iter().any(is_single);
+        let at = self
+            .hovered
+            .or(self.selection.map(|area| area.first))
+            .filter(|_| !is_whole);
+        let area = Area::at(at.unwrap_or_default(), block.size());
+        if is_whole {
+            level.layers[index] = Cow::Owned(block.clone());
+        } else {
+            level.grow_to(area);
+        }
+        shapes::paste(level.layers[index].to_mut(), &block, area.first, palette);
+        target.choices.use_tool(Tool::Select);
+        self.selection = Some(area);
+        target.commit("Paste into", &level);
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the painter's tools do to a grid. Nothing here draws.
 
 use playbench_core::grid::{Cell, Grid, Palette};
-use playbench_core::limits::MAX_GRID_SIDE;
+use playbench_core::tileset::Transform;
 
 /// A rectangle of cells, both corners included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -76,19 +76,26 @@ pub(super) fn line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
 
 /// The cells that hold the same tile as `start` and are joined to it.
 pub(super) fn flood_fill(grid: &Grid, start: Cell) -> Vec<Cell> {
-    let (mut rest, code) = (grid.clone(), grid.get(start));
-    let mut cells = Vec::new();
-    let mut frontier = vec![start];
-    while let Some(cell @ [x, y]) = frontier.pop() {
-        if let Some(own) = rest.get(cell).filter(|&own| Some(own) == code) {
-            rest.set(cell, !own);
-            cells.push(cell);
-            frontier.extend([
-                [x + 1, y],
-                [x, y + 1],
-                [x.wrapping_sub(1), y],
-                [x, y.wrapping_sub(1)],
-            ]);
+    let (mut rest, mut cells, mut frontier) = (grid.clone(), Vec::new(), vec![start]);
+    let Some(code) = grid.get(start) else {
+        return cells;
+    };
+    while let Some([x, y]) = frontier.pop() {
+        let is_open = |x: &usize| rest.get([*x, y]) == Some(code);
+        let Some(left) = (0..=x).rev().take_while(is_open).last() else {
+            continue;
+        };
+        let run = left..(x..).take_while(is_open).count() + x;
+        for x in run.clone() {
+            rest.set([x, y], !code);
+            cells.push([x, y]);
+        }
+        for y in [y.wrapping_sub(1), y + 1] {
+            let is_open = |x: usize| rest.get([x, y]) == Some(code);
+            let starts = run
+                .clone()
+                .filter(|&x| is_open(x) && (x == left || !is_open(x - 1)));
+            frontier.extend(starts.map(|x| [x, y]));
         }
     }
     cells
@@ -109,56 +116,24 @@ pub(super) fn erase(grid: &mut Grid, area: Area, palette: &Palette) {
     }
 }
 
-/// Puts `block` with its top left at `at`. The grid grows if the block does not fit.
+/// Puts `block` with its top left at `at`, as far as it fits.
 pub(super) fn paste(grid: &mut Grid, block: &Grid, at: Cell, palette: &Palette) {
-    *grid = resized(
-        grid,
-        [0, 1].map(|axis| {
-            grid.size()[axis]
-                .max(at[axis] + block.size()[axis])
-                .min(MAX_GRID_SIDE)
-        }),
-        [0, 0],
-        palette,
-    );
     for ([x, y], code) in block.cells() {
         palette.paint(grid, [at[0] + x, at[1] + y], code);
     }
 }
 
-/// The grid at another size. Each part of `anchor` is 0, 1 or 2: the start, the middle or the end stays.
-pub(super) fn resized(
-    grid: &Grid,
-    size: [usize; 2],
-    anchor: [usize; 2],
-    palette: &Palette,
-) -> Grid {
-    let shift = [0, 1]
-        .map(|axis| (grid.size()[axis] as isize - size[axis] as isize) * anchor[axis] as isize / 2);
-    Grid::from_fn(size[0], size[1], |cell| {
-        grid.get([0, 1].map(|axis| cell[axis].wrapping_add_signed(shift[axis])))
-            .unwrap_or(palette.empty)
-    })
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum GridTransform {
-    FlipAcross,
-    FlipDown,
-    Clockwise,
-}
-
-pub(super) fn turned(grid: &Grid, turn: GridTransform) -> Grid {
+/// The grid flipped or turned. The tiles of a tileset turn with it.
+pub(super) fn turned(grid: &Grid, transform: Transform, palette: &Palette) -> Grid {
     let [width, height] = grid.size();
-    let code = |cell| grid.get(cell).unwrap_or_default();
-    match turn {
-        GridTransform::FlipAcross => {
-            Grid::from_fn(width, height, |[x, y]| code([width - 1 - x, y]))
-        }
-        GridTransform::FlipDown => Grid::from_fn(width, height, |[x, y]| code([x, height - 1 - y])),
-        GridTransform::Clockwise => {
-            Grid::from_fn(height, width, |[x, y]| code([y, height - 1 - x]))
-        }
+    let code = |cell| match grid.get(cell).unwrap_or_default() {
+        code if palette.uses_tilesets() => transform.of_code(code),
+        code => code,
+    };
+    match transform {
+        Transform::FlipAcross => Grid::from_fn(width, height, |[x, y]| code([width - 1 - x, y])),
+        Transform::FlipDown => Grid::from_fn(width, height, |[x, y]| code([x, height - 1 - y])),
+        Transform::Turn => Grid::from_fn(height, width, |[x, y]| code([y, height - 1 - x])),
     }
 }
 
@@ -184,15 +159,8 @@ mod tests {
         grid.rows().collect()
     }
 
-    fn sample() -> (Grid, Palette) {
-        (
-            Grid::from_rows(&[vec![1, 2, 3], vec![1, 1, 2]], 0),
-            Palette {
-                drops_margins: false,
-                tiles: Vec::new(),
-                empty: 0,
-            },
-        )
+    fn sample() -> Grid {
+        Grid::from_rows(&[vec![1, 2, 3], vec![1, 1, 2]], 0)
     }
 
     #[test]
@@ -207,39 +175,24 @@ mod tests {
     #[test]
     fn a_region_does_not_leak_through_corners() {
         assert_eq!(
-            [[0, 0], [1, 0], [9, 9]].map(|start| flood_fill(&sample().0, start).len()),
+            [[0, 0], [1, 0], [9, 9]].map(|start| flood_fill(&sample(), start).len()),
             [3, 1, 0]
         );
     }
 
     #[test]
-    fn turns_and_flips() {
-        let (grid, _) = sample();
-        assert_eq!(
-            rows(&turned(&grid, GridTransform::Clockwise)),
-            [[1, 1], [1, 2], [2, 3]]
-        );
-        assert_eq!(
-            rows(&turned(&grid, GridTransform::FlipAcross)),
-            [[3, 2, 1], [2, 1, 1]]
-        );
-        assert_eq!(
-            rows(&turned(&grid, GridTransform::FlipDown)),
-            [[1, 1, 2], [1, 2, 3]]
-        );
-    }
-
-    #[test]
-    fn resizing_keeps_the_anchor() {
-        let (grid, palette) = sample();
-        assert_eq!(
-            rows(&resized(&grid, [2, 3], [2, 2], &palette)),
-            [[0, 0], [2, 3], [1, 2]]
-        );
-        assert_eq!(
-            rows(&resized(&grid, [5, 1], [1, 0], &palette)),
-            [[0, 1, 2, 3, 0]]
-        );
+    fn tiles_turn_with_their_grid() {
+        let palette = Palette {
+            drops_margins: false,
+            tiles: Vec::new(),
+            empty: 0,
+            max_side: 9,
+        };
+        let grid = Grid::from_rows(&[vec![1, 0, -1]], 0);
+        let after = |transform| turned(&grid, transform, &palette);
+        assert_eq!(rows(&after(Transform::Turn)), [[50_000_001], [0], [-1]]);
+        assert_eq!(rows(&after(Transform::FlipAcross)), [[-1, 0, 10_000_001]]);
+        assert_eq!(rows(&after(Transform::FlipDown)), [[20_000_001, 0, -1]]);
     }
 
     #[test]

@@ -1,22 +1,38 @@
 //! The painter's tools and palette, and the keys that choose them.
 
 use egui::{
-    Align2, DragValue, FontId, Key, Modifiers, Popup, PopupCloseBehavior, Role, Sense, StrokeKind,
-    Ui, WidgetInfo, vec2,
+    Align2, Color32, DragValue, FontId, Key, Modifiers, Popup, PopupCloseBehavior, Rect, Role,
+    Sense, StrokeKind, Ui, WidgetInfo, vec2,
 };
 use playbench_core::grid::Palette;
-use playbench_core::limits::MAX_GRID_SIDE;
+use playbench_core::tileset::Transform;
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::{icon_button, icon_toggle};
 
-use super::camera::Camera;
-use super::shapes::{self, GridTransform};
+use super::choices::Brush;
 use super::stroke::Tool;
-use super::tiles::TileSet;
+use super::tiles::PaletteTiles;
 use super::{PaintTarget, Painter};
 
 const SWATCH: f32 = 34.0;
+
+/// Each with its icon, which is named for its axis, its name and the key that does it to a brush.
+pub(super) const TRANSFORMS: [(Transform, Icon, &str, Key); 3] = [
+    (
+        Transform::FlipAcross,
+        Icon::FlipVertical2,
+        "Flip left to right",
+        Key::X,
+    ),
+    (
+        Transform::FlipDown,
+        Icon::FlipHorizontal2,
+        "Flip top to bottom",
+        Key::Y,
+    ),
+    (Transform::Turn, Icon::RotateCw, "Turn clockwise", Key::Z),
+];
 
 /// Each tile's code with its digit: the code itself if all fit on the keys, and else its position.
 fn digits(palette: &Palette) -> impl Iterator<Item = (i32, Option<i32>)> {
@@ -45,74 +61,48 @@ impl Painter {
                 ui,
                 icon,
                 &format!("{tool:?} ({})", key.name()),
-                self.tool == tool,
+                target.choices.tool == tool && target.choices.entities.is_none(),
             )
             .clicked()
             {
-                self.tool = tool;
+                target.choices.use_tool(tool);
             }
         }
         ui.separator();
-        // These icons are named for their axes.
-        let turns = [
-            (
-                GridTransform::FlipAcross,
-                Icon::FlipVertical2,
-                "Flip left to right",
-            ),
-            (
-                GridTransform::FlipDown,
-                Icon::FlipHorizontal2,
-                "Flip top to bottom",
-            ),
-            (GridTransform::Clockwise, Icon::RotateCw, "Turn clockwise"),
-        ];
-        for (turn, icon, name) in turns {
+        for (turn, icon, name, _) in TRANSFORMS {
             if icon_button(ui, icon, name).clicked() {
                 self.turn(target, turn);
             }
         }
         let resize = icon_button(ui, Icon::Scaling, "Resize");
         if resize.clicked() {
-            self.new_size = target.grid.size();
+            self.new_size = target.level.size;
         }
         Popup::from_toggle_button_response(&resize)
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| self.resize_menu(ui, target));
         ui.separator();
-        for (icon, name, factor) in [
-            (Icon::ZoomOut, "Zoom out", 0.8),
-            (Icon::ZoomIn, "Zoom in", 1.25),
-        ] {
-            if icon_button(ui, icon, name).clicked() {
-                self.camera.zoom_by(factor, egui::Vec2::ZERO);
-            }
-        }
-        if icon_button(ui, Icon::Scan, "Fit to view").clicked() {
-            self.camera = Camera::default();
-        }
+        self.camera.buttons(ui);
     }
 
-    /// Turns the selection, or else the whole grid.
-    fn turn(&mut self, target: &mut PaintTarget<'_>, turn: GridTransform) {
-        let mut grid = target.grid.clone();
-        let palette = target.palette;
-        match self.selection {
+    /// Turns the selection, or else the whole level.
+    fn turn(&mut self, target: &mut PaintTarget<'_>, transform: Transform) {
+        let mut level = target.level.clone();
+        match &mut self.selection {
             Some(area) => {
-                let block = shapes::turned(&shapes::copy(&grid, area, palette), turn);
-                shapes::erase(&mut grid, area, palette);
-                shapes::paste(&mut grid, &block, area.first, palette);
-                self.selection = Some(shapes::Area::at(area.first, block.size()));
+                *area = level.move_area(*area, area.first, Some(transform), &|field| {
+                    target.is_free(field)
+                });
             }
-            None => grid = shapes::turned(&grid, turn),
+            None => level.turn(transform),
         }
         target.commit(
-            if turn == GridTransform::Clockwise {
+            if transform == Transform::Turn {
                 "Turn"
             } else {
                 "Flip"
             },
-            &grid,
+            &level,
         );
     }
 
@@ -120,8 +110,12 @@ impl Painter {
         egui::Grid::new("size").show(ui, |ui| {
             for (side, name) in self.new_size.iter_mut().zip(["Columns", "Rows"]) {
                 let label = ui.label(name);
-                ui.add(DragValue::new(side).range(1..=MAX_GRID_SIDE).speed(0.1))
-                    .labelled_by(label.id);
+                ui.add(
+                    DragValue::new(side)
+                        .range(1..=target.layer().palette.max_side)
+                        .speed(0.1),
+                )
+                .labelled_by(label.id);
                 ui.end_row();
             }
         });
@@ -143,81 +137,97 @@ impl Painter {
             });
         }
         if ui.button("Apply size").clicked() {
-            target.commit(
-                "Resize",
-                &shapes::resized(target.grid, self.new_size, self.anchor, target.palette),
+            let (before, mut level) = (&target.level, target.level.clone());
+            let growth = |axis: usize| self.new_size[axis] as isize - before.size[axis] as isize;
+            level.resize(
+                self.new_size,
+                [0, 1].map(|axis| growth(axis) * self.anchor[axis] as isize / 2),
             );
+            let name = format!("Resize {}", before.record.id());
+            target
+                .context
+                .edit(&name, None, |edit| level.store(before, true, edit));
             self.selection = None;
             ui.close();
         }
     }
+}
 
-    pub(super) fn palette(&mut self, ui: &mut Ui, target: &PaintTarget<'_>) {
-        let tiles = TileSet::new(ui, &target.context.project(), target.palette, SWATCH);
-        let colors = colors(ui);
-        ui.spacing_mut().item_spacing.x = 2.0;
-        for (tile, (code, digit)) in target.palette.tiles.iter().zip(digits(target.palette)) {
-            let (rect, response) =
-                ui.allocate_exact_size(vec2(SWATCH + 6.0, SWATCH + 6.0), Sense::CLICK);
-            let is_chosen = self.code(target.palette) == code;
-            response
-                .widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, &tile.name));
-            if is_chosen || response.hovered() {
-                ui.painter().rect_filled(
-                    rect,
-                    5,
-                    if is_chosen {
-                        colors.accent
-                    } else {
-                        colors.hovered
-                    },
-                );
-            }
-            let swatch = rect.shrink(3.0);
-            ui.painter().rect(
-                swatch,
-                0,
-                colors.deep,
-                (1.0, colors.line),
-                StrokeKind::Outside,
+/// A square to click, which is lit while it is chosen. Gives the part of it that is to be drawn in.
+pub(super) fn swatch(ui: &mut Ui, name: &str, is_chosen: bool) -> (Rect, bool) {
+    let colors = colors(ui);
+    let (rect, response) = ui.allocate_exact_size(vec2(SWATCH + 6.0, SWATCH + 6.0), Sense::CLICK);
+    response.widget_info(|| WidgetInfo::selected(Role::Button, true, is_chosen, name));
+    if is_chosen || response.hovered() {
+        ui.painter().rect_filled(
+            rect,
+            5,
+            if is_chosen {
+                colors.accent
+            } else {
+                colors.hovered
+            },
+        );
+    }
+    let inner = rect.shrink(3.0);
+    ui.painter().rect(
+        inner,
+        0,
+        colors.deep,
+        (1.0, colors.line),
+        StrokeKind::Outside,
+    );
+    (inner, response.on_hover_text(name).clicked())
+}
+
+/// The tiles of a layer that has a palette of its own.
+pub(super) fn palette(ui: &mut Ui, target: &mut PaintTarget<'_>) {
+    let (layer, palette) = (target.layer(), target.palette(target.layer_index()).clone());
+    let tiles = PaletteTiles::new(ui, &target.context.project(), &palette, SWATCH);
+    let chosen = target.choices.brush(layer).and_then(|brush| brush.only());
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for (tile, (code, digit)) in palette.tiles.iter().zip(digits(&palette)) {
+        let (rect, is_clicked) = swatch(ui, &tile.name, chosen == Some(code));
+        tiles.paint(ui, code, rect, Color32::WHITE, false);
+        if let Some(digit) = digit {
+            let key = Align2::RIGHT_BOTTOM.anchor_size(rect.right_bottom(), vec2(11.0, 13.0));
+            ui.painter().rect_filled(key, 0, colors(ui).panel);
+            ui.painter().text(
+                key.center(),
+                Align2::CENTER_CENTER,
+                digit,
+                FontId::proportional(11.0),
+                colors(ui).text,
             );
-            tiles.paint(ui, code, swatch, false);
-            if let Some(digit) = digit {
-                let key = Align2::RIGHT_BOTTOM.anchor_size(swatch.right_bottom(), vec2(11.0, 13.0));
-                ui.painter().rect_filled(key, 0, colors.panel);
-                ui.painter().text(
-                    key.center(),
-                    Align2::CENTER_CENTER,
-                    digit,
-                    FontId::proportional(11.0),
-                    colors.text,
-                );
-            }
-            if response.on_hover_text(&tile.name).clicked() {
-                self.choose(code);
-            }
         }
-        ui.add_space(6.0);
-        if let Some(tile) = target.palette.tile(self.code(target.palette)) {
-            ui.label(&tile.name);
+        if is_clicked {
+            target.choices.choose(layer, Brush::single(code));
         }
     }
+    ui.add_space(6.0);
+    if let Some(tile) = chosen.and_then(|code| palette.tile(code)) {
+        ui.label(&tile.name);
+    }
+}
 
-    /// Takes the keys that choose a tool or a tile.
-    pub(super) fn read_tool_keys(&mut self, ui: &Ui, palette: &Palette) {
-        let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-        for (tool, ..) in Tool::ALL
-            .into_iter()
-            .filter(|(_, _, key, _)| is_pressed(*key))
+/// Takes the keys that choose a tool or a tile, and those that flip the brush.
+pub(super) fn read_tool_keys(ui: &Ui, target: &mut PaintTarget<'_>) {
+    let is_pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    for (tool, ..) in Tool::ALL
+        .into_iter()
+        .filter(|(_, _, key, _)| is_pressed(*key))
+    {
+        target.choices.use_tool(tool);
+    }
+    for (code, digit) in digits(&target.layer().palette) {
+        if digit
+            .and_then(|digit| Key::from_name(&digit.to_string()))
+            .is_some_and(is_pressed)
         {
-            self.tool = tool;
+            target.choices.choose(target.layer(), Brush::single(code));
         }
-        for (code, _) in digits(palette).filter(|(_, digit)| {
-            digit
-                .and_then(|digit| Key::from_name(&digit.to_string()))
-                .is_some_and(is_pressed)
-        }) {
-            self.choose(code);
-        }
+    }
+    for (transform, ..) in TRANSFORMS.into_iter().filter(|(.., key)| is_pressed(*key)) {
+        target.turn_brush(transform);
     }
 }

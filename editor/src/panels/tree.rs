@@ -231,7 +231,9 @@ impl ProjectTree {
                 let picture =
                     Rect::from_center_size(rect.left_center() + vec2(33.0, 0.0), vec2(18.0, 18.0));
                 match record.art() {
-                    _ if record.grid().is_some() => thumbnail(line.ui, record, picture),
+                    _ if record.collection().has_layers() => {
+                        thumbnail(line.ui, &project, record, picture);
+                    }
                     Some(art) => Picture::of(line.ui.ctx(), &project, &art, picture.width()).paint(
                         line.ui,
                         picture,

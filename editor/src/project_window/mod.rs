@@ -215,7 +215,10 @@ impl ProjectWindow {
             self.context.requests.push(Request::Run(command, target));
         }
         // Views that were drawn before a change have yet to show it.
-        if !self.context.requests.is_empty() || self.context.version != version {
+        if by_key.or(by_menu).is_some()
+            || !self.context.requests.is_empty()
+            || self.context.version != version
+        {
             ui.request_repaint();
         }
         while !self.context.requests.is_empty() {

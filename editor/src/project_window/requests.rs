@@ -9,14 +9,14 @@ use crate::context::{
     BalanceRequest, Command, CommandTarget, Dialog, PartCommand, Request, game_names,
 };
 use crate::dialogs::{
-    Delete, ExportDialog, FailedSave, Finder, ImportDialog, InterruptedSave, NameCollection,
-    NewRecord, Rename,
+    AddTileset, Delete, ExportDialog, FailedSave, Finder, ImportDialog, InterruptedSave,
+    NameCollection, NewRecord, Rename,
 };
 use crate::dock::Dock;
 use crate::help::Keys;
 use crate::new_ids::lone_record;
 use crate::panels::SearchScope;
-use crate::record::{RecordTab, RecordView};
+use crate::record::RecordTab;
 use crate::tab::Tab;
 
 impl ProjectWindow {
@@ -165,11 +165,13 @@ impl ProjectWindow {
         else {
             return false;
         };
-        let is_in_view = self
-            .views
-            .records
-            .get(&record.address())
-            .is_some_and(RecordView::shows_plugin_tab);
+        let Some(view) = self.views.records.get_mut(&record.address()) else {
+            return false;
+        };
+        if view.run_on_part(command) {
+            return true;
+        }
+        let is_in_view = view.shows_plugin_tab();
         let plugin = self.views.plugin_views.of(record.collection().game);
         is_in_view && plugin.is_some_and(|own| own.run_on_part(command, &mut self.context, record))
     }
@@ -193,6 +195,9 @@ impl ProjectWindow {
                 let all = project.collections().map(|own| own.name.clone());
                 let mut names = collection.into_iter().chain(all);
                 match names.find(|name| lone_record(&project, name).is_none()) {
+                    Some(name) if project.collection(&name).is_ok_and(|own| own.has_tilesets) => {
+                        context.open_dialog(AddTileset::new(&project));
+                    }
                     Some(collection) => context.open_dialog(NewRecord::of(&project, collection)),
                     None => context.open_dialog(NameCollection::default()),
                 }
@@ -202,8 +207,11 @@ impl ProjectWindow {
             (Command::Import, collection, _) => {
                 context.open_dialog(ImportDialog::new(collection, None));
             }
-            (Command::Export, Some(collection), _) => {
-                context.open_dialog(ExportDialog::new(collection));
+            (Command::Export, Some(collection), record) => {
+                let own = project.collection(&collection).ok();
+                let level = record.filter(|_| own.is_some_and(|own| own.has_layers()));
+                let is_tiled = own.is_some_and(|own| own.uses_tilesets());
+                context.open_dialog(ExportDialog::new(collection, level, is_tiled));
             }
             (Command::Leave(exit), ..) => self.leave(exit),
             (Command::UndoOrRedo(direction), ..) => self.undo_or_redo(direction),

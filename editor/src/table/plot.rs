@@ -109,7 +109,15 @@ impl ColumnPlot {
                 let value = |id: &String| {
                     let record = project.record(&Address::new(&table.collection.name, id))?;
                     column
-                        .value(&row_of(&table, evaluation.as_deref(), record, record.json()).json)
+                        .value(
+                            &row_of(
+                                &table,
+                                evaluation.as_deref(),
+                                record,
+                                record.json_without_layers(),
+                            )
+                            .json,
+                        )
                         .as_f64()
                 };
                 ColumnStatistics::of(

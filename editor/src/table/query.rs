@@ -160,7 +160,12 @@ impl Query {
         let mut rows = Vec::new();
         for &record in &records {
             let row = if reads_values {
-                row_of(table, evaluation.as_deref(), record, record.json())
+                row_of(
+                    table,
+                    evaluation.as_deref(),
+                    record,
+                    record.json_without_layers(),
+                )
             } else {
                 Row {
                     record: None,

@@ -49,7 +49,9 @@ impl TableSheet<'_> {
 
     /// The record's row, as it is about to be.
     fn row<'a>(&self, record: Record<'a>) -> Row<'a> {
-        let value = self.pending_values.over(&record.address(), record.json());
+        let value = self
+            .pending_values
+            .over(&record.address(), record.json_without_layers());
         row_of(self.table, self.evaluation.as_deref(), record, value)
     }
 

@@ -60,7 +60,12 @@ impl Totals {
                     if let Some(record) =
                         project.record(&Address::new(&table.collection.name, &ids[in_row[0][1]]))
                     {
-                        let row = row_of(&table, evaluation.as_deref(), record, record.json());
+                        let row = row_of(
+                            &table,
+                            evaluation.as_deref(),
+                            record,
+                            record.json_without_layers(),
+                        );
                         numbers.extend(
                             in_row.iter().filter_map(|[column, _]| {
                                 columns[*column].value(&row.json).as_f64()

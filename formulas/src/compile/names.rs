@@ -240,8 +240,8 @@ impl Compiler<'_, '_> {
                 let mut members = Vec::from_iter(fields(collection, own.schema.root()));
                 let computed = self.whole.declared.computed_names(&own.name);
                 members.extend(computed.map(|name| Completion::new(name, "computed")));
-                let grid = own.grid.iter().map(|grid| grid.field.as_str());
-                for name in grid.chain(["value"]) {
+                let layers = own.layers.iter().map(|layer| layer.field.as_str());
+                for name in layers.chain(["value"]) {
                     members.extend(
                         types
                             .implied_field(collection, name)

@@ -7,7 +7,8 @@ use playbench_core::{Code, Finding, GameDefinition, Project};
 
 use crate::playtest::{Playtester, Shard, ShardError};
 use crate::{
-    GameError, Memo, Recording, ReplayError, Replayed, Rules, playtest, replay_tests, waivers,
+    GameError, Memo, Recording, ReplayError, Replayed, Rules, entity_checks, playtest,
+    replay_tests, waivers,
 };
 
 /// The rules of every game that a program has. Clones share them.
@@ -41,6 +42,7 @@ impl Games {
         LOAD_CODES
             .iter()
             .chain(self.0.iter().flat_map(|rules| rules.codes))
+            .chain(entity_checks::CODES)
             .chain(replay_tests::CODES)
             .chain(playtest::CODES)
             .chain(waivers::CODES)
@@ -59,6 +61,7 @@ impl Games {
         for rules in project.games().filter_map(|game| self.get(game.name)) {
             findings.extend(rules.check(project, memo));
         }
+        findings.extend(entity_checks::check(project));
         findings.extend(playtest::check_external(project));
         findings.extend(replay_tests::check(project, memo, |game| {
             self.in_project(project, game)

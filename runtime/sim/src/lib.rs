@@ -12,6 +12,7 @@ pub mod board;
 pub mod bounds;
 pub mod commands;
 mod direction;
+mod entity_checks;
 mod error;
 mod game;
 mod games;

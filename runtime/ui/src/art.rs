@@ -9,6 +9,7 @@ use egui::{
     TextureHandle, TextureOptions, Ui, Vec2,
 };
 use playbench_core::schema::is_emoji;
+use playbench_core::tileset::Region;
 use playbench_core::{Project, ProjectPath};
 
 use crate::twemoji;
@@ -30,12 +31,12 @@ type Cache = Arc<Mutex<HashMap<(String, u32), (Option<u64>, TextureHandle)>>>;
 pub struct Picture(TextureHandle);
 
 impl Picture {
-    /// The picture of `art`, an emoji or a path, to be drawn `side` points large.
+    /// The picture of `art`, an emoji or a path with any region, to be drawn `side` points large.
     pub fn of(context: &Context, project: &Project, art: &str, side: f32) -> Self {
         let side = ((side * context.pixels_per_point()) as u32)
             .clamp(*SIDES.start(), *SIDES.end())
             .next_power_of_two();
-        let version = ProjectPath::new(art)
+        let version = ProjectPath::new(Region::in_art(art).map_or(art, |(path, _)| path))
             .ok()
             .and_then(|path| project.version_of(&path));
         let cache =
@@ -101,10 +102,19 @@ fn load(project: &Project, art: &str, side: u32) -> Option<ColorImage> {
     if is_emoji(art) {
         return emoji(art, side);
     }
-    let bytes = project.asset(art).ok()?;
-    let Ok(image) = image::load_from_memory(&bytes) else {
+    let (path, region) = Region::in_art(art).unzip();
+    let bytes = project.asset(path.unwrap_or(art)).ok()?;
+    let Ok(mut image) = image::load_from_memory(&bytes) else {
         return svg(&bytes, side);
     };
+    if let Some(region) = region {
+        let fitting = Some(region).filter(|region| region.fits([image.width(), image.height()]));
+        let Region {
+            origin: [x, y],
+            size: [width, height],
+        } = fitting?;
+        image = image.crop_imm(x, y, width, height);
+    }
     let image = if image.width().max(image.height()) > side {
         image.thumbnail(side, side)
     } else {

@@ -110,7 +110,7 @@ fn agree(make: impl Fn() -> Sandbox, count: usize) {
     for collection in project.collections() {
         let (validator, records) = validated(&original, &collection.name);
         let first = project.records(&collection.name).next().unwrap();
-        let (file, is_grid) = (first.file().as_str(), collection.grid.is_some());
+        let (file, is_grid) = (first.file().as_str(), collection.has_layers());
         // Each grid is two files, and a game may go on to solve it.
         let count = if is_grid { count / 4 } else { count };
         let choices = || any::<[Index; 4]>().new_tree(&mut runner).unwrap().current();

@@ -141,7 +141,7 @@ pub(super) fn has_its_id(mutant: &Json) -> bool {
 
 /// A grid's id is the name of its file, and its CSV can only hold rows of numbers.
 pub(super) fn can_be_written(collection: &Collection, record: &Json) -> bool {
-    collection.grid.as_ref().is_none_or(|grid| {
+    collection.layers.first().is_none_or(|grid| {
         let rows = serde_json::from_value::<Vec<Vec<f64>>>(record[&grid.field].clone());
         has_its_id(record) && rows.is_ok_and(|rows| rows.iter().all(|row| !row.is_empty()))
     })
@@ -176,7 +176,7 @@ pub(super) fn write_grids(
         let stem = format!("{folder}/{}", mutant["id"].as_str().unwrap());
         let mut fields = mutant.as_object().unwrap().clone();
         let rows = fields
-            .remove(&collection.grid.as_ref().unwrap().field)
+            .remove(&collection.layers.first().unwrap().field)
             .unwrap();
         let csv = rows.to_string().replace("],", "\n").replace(['[', ']'], "");
         sandbox.write(&format!("{stem}.csv"), csv);

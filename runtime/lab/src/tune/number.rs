@@ -72,10 +72,7 @@ impl Number {
 
     /// The numbers of a record, in its order.
     pub fn all_in(project: &Project, record: Record<'_>) -> Vec<Self> {
-        let mut json = record.json();
-        if let Some(grid) = &record.collection().grid {
-            json[&grid.field] = Json::Null;
-        }
+        let json = record.json_without_layers();
         let mut found = Vec::new();
         gather(record.address(), &json, &mut found);
         Vec::from_iter(

@@ -1,10 +1,12 @@
 //! A battle's path over the board, with its points to drag, and how much of it each rank can reach.
 
+use egui::emath::RectTransform;
 use egui::{
-    Align2, Button, Color32, CursorIcon, FontId, Pos2, Role, Sense, Shape, Ui, Vec2, WidgetInfo,
+    Align2, Button, Color32, FontId, Pos2, Rect, Response, Role, Sense, Shape, Ui, Vec2, WidgetInfo,
 };
 use playbench_core::RecordType;
 use playbench_editor::EditorContext;
+use playbench_editor::canvas::{Camera, Handle, Handles, Surface};
 use playbench_editor::widgets::paint_knob;
 use playbench_sim::round_to;
 use playbench_ui::art::Picture;
@@ -28,16 +30,12 @@ pub(super) struct PathEditor {
     unit: usize,
     /// While a point is dragged the view must not move under the pointer.
     frozen: Option<FieldView>,
+    camera: Camera,
+    handles: Handles,
 }
 
-fn point_json(field: &FieldView, position: Pos2) -> Json {
-    let at = field.board_from_screen(field.rect.clamp(position));
-    let [x, y] = [at.x, at.y].map(|along| {
-        round_to(
-            f64::from(along).clamp(-MAX_COORDINATE, MAX_COORDINATE),
-            STEPS,
-        )
-    });
+fn point_json(at: [f64; 2]) -> Json {
+    let [x, y] = at.map(|along| round_to(along.clamp(-MAX_COORDINATE, MAX_COORDINATE), STEPS));
     json!({"x": x, "y": y})
 }
 
@@ -67,26 +65,35 @@ impl PathEditor {
                     self.unit = index;
                 }
             }
+            ui.separator();
+            self.camera.buttons(ui);
         });
         let unit = &content.units[self.unit];
         let reached = route.length_where(|spot| content.reaches(unit.range, spot));
         ui.weak(format!(
             "Rank {} reaches {reached:.1} of the path's {:.1} cells, and not the red. Drag a \
-             point; double-click to add one, right-click to remove one.",
+             point, or over several; double-click to add one, right-click to remove one.",
             unit.rank,
             route.length()
         ));
 
-        let (rect, response) =
-            ui.allocate_exact_size(ui.available_size().max(Vec2::splat(80.0)), Sense::CLICK);
+        let (rect, response) = ui.allocate_exact_size(
+            ui.available_size().max(Vec2::splat(80.0)),
+            Sense::click_and_drag(),
+        );
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The field"));
         ui.shrink_clip_rect(rect);
-        if !ui.input(|input| input.pointer.any_down()) && self.frozen.take().is_some() {
-            context.end_gesture();
-        }
-        let field = self
-            .frozen
-            .unwrap_or_else(|| FieldView::fit(rect, content.settings.board, route, SPARE));
+        self.camera.handle_pointer(ui, &response);
+        let fitted = || {
+            FieldView::fit(
+                self.camera.frame(rect),
+                content.settings.board,
+                route,
+                SPARE,
+            )
+        };
+        let mut field = self.frozen.unwrap_or_else(fitted);
+        field.rect = rect;
         field.paint(ui, &project, content, battle, route);
         paint_reach(ui, &field, content, unit, route);
 
@@ -108,23 +115,53 @@ impl PathEditor {
                 edit.insert(
                     &path,
                     index.min(battle.path.len()),
-                    &point_json(&field, pointer),
+                    &point_json(<[f32; 2]>::from(field.board_from_screen(pointer)).map(f64::from)),
                 )
             });
         }
-        for (index, own) in battle.path.iter().enumerate() {
-            let centre = field.screen_from_board(point([own.x, own.y]));
-            let handle = ui
-                .interact(
-                    egui::Rect::from_center_size(centre, Vec2::splat(2.6 * HANDLE)),
-                    ui.scope_id().with(index),
-                    Sense::CLICK | Sense::DRAG,
-                )
-                .on_hover_cursor(CursorIcon::Grab);
-            handle.widget_info(|| {
-                WidgetInfo::labeled(Role::Slider, true, format!("Point {}", index + 1))
-            });
-            paint_knob(ui, &handle, centre, HANDLE, false);
+        self.points(ui, context, &response, field, battle);
+    }
+
+    fn points(
+        &mut self,
+        ui: &Ui,
+        context: &mut EditorContext,
+        canvas: &Response,
+        field: FieldView,
+        battle: &Battle,
+    ) {
+        let path = Battle::address(&battle.id).field("path");
+        let handles = Vec::from_iter(battle.path.iter().enumerate().map(|(index, own)| Handle {
+            address: path.item(index),
+            name: format!("Point {}", index + 1),
+            position: [own.x, own.y],
+            rect: Rect::from_center_size(
+                field.screen_from_board(point([own.x, own.y])),
+                Vec2::splat(2.6 * HANDLE),
+            ),
+        }));
+        let cell = Rect::from_center_size(Pos2::ZERO, Vec2::splat(1.0));
+        let to_screen = RectTransform::from_to(cell, field.square(Pos2::ZERO, 1.0));
+        let surface = Surface {
+            canvas,
+            to_screen,
+            step: [1.0 / STEPS; 2],
+            reach: field.rect,
+            selects_by_drag: true,
+        };
+        let events = self.handles.show(ui, context, &surface, &handles);
+        self.frozen = self.handles.is_dragging().then_some(field);
+        let mut removed = Vec::new();
+        for (index, (handle, response)) in handles.iter().zip(&events.responses).enumerate() {
+            let (centre, is_selected) = (
+                handle.rect.center(),
+                self.handles.selected.contains(&handle.address),
+            );
+            if is_selected {
+                ui.painter()
+                    .circle_filled(centre, HANDLE + 4.0, colors(ui).accent);
+            }
+            paint_knob(ui, response, centre, HANDLE, false);
             ui.painter().text(
                 centre,
                 Align2::CENTER_CENTER,
@@ -132,18 +169,22 @@ impl PathEditor {
                 FontId::proportional(11.0),
                 Color32::BLACK,
             );
-            if let Some(pointer) = handle.interact_pointer_pos().filter(|_| handle.dragged()) {
-                self.frozen = Some(field);
-                context.edit(
-                    &format!("Move point {}", index + 1),
-                    Some(handle.id),
-                    |edit| edit.set(&path.item(index), &point_json(&field, pointer)),
-                );
-            } else if handle.secondary_clicked() && battle.path.len() > 2 {
-                context.edit(&format!("Remove point {}", index + 1), None, |edit| {
-                    edit.remove(&path.item(index))
-                });
+            if response.secondary_clicked() || events.deletes && is_selected {
+                removed.insert(0, (handle.address.clone(), None));
             }
+        }
+        if !events.moves.is_empty() {
+            let moves = events
+                .moves
+                .iter()
+                .map(|&(index, to)| (path.item(index), Some(point_json(to))));
+            context.edit("Move points", events.gesture, |edit| edit.set_all(moves));
+        } else if !removed.is_empty() && handles.len() < removed.len() + 2 {
+            context.show_error("A path needs two points".to_owned());
+        } else if !removed.is_empty()
+            && context.edit("Remove points", None, |edit| edit.set_all(removed))
+        {
+            self.handles.selected.clear();
         }
     }
 }

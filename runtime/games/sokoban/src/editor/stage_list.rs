@@ -94,7 +94,7 @@ fn card(
     );
     let picture = Rect::from_min_size(rect.min + vec2(8.0, 6.0), CARD - vec2(16.0, 30.0));
     if let Some(record) = project.record(&Stage::address(&stage.id)) {
-        thumbnail(ui, record, picture);
+        thumbnail(ui, &context.project(), record, picture);
     }
     let caption = rect.shrink(5.0).with_min_y(picture.bottom());
     paint_truncated(ui, caption, &name, 12.0, colors.text);

@@ -1,13 +1,13 @@
 //! A board's rows of text as a grid of tiles, and back.
 
-use playbench_core::limits::MAX_GRID_SIDE;
+use crate::schema::MAX_STAGE_SIDE;
 
 use super::run_length::{self, RunLengthError};
 use crate::level::{Cell, Direction, Level};
 use crate::schema::Tile;
 
 /// The largest board, with a `|` after each row.
-pub(super) const MAX_SYMBOLS: usize = (MAX_GRID_SIDE + 1) * MAX_GRID_SIDE;
+pub(super) const MAX_SYMBOLS: usize = (MAX_STAGE_SIDE + 1) * MAX_STAGE_SIDE;
 
 /// A line's number and its text, which with `|` can be several rows.
 pub(super) type NumberedLine = (usize, String);
@@ -15,7 +15,7 @@ pub(super) type NumberedLine = (usize, String);
 /// Why rows of text are no board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BoardError {
-    #[error("the board is larger than {MAX_GRID_SIDE} × {MAX_GRID_SIDE}")]
+    #[error("the board is larger than {MAX_STAGE_SIDE} × {MAX_STAGE_SIDE}")]
     TooLarge,
     #[error(transparent)]
     RunLength(RunLengthError),
@@ -101,7 +101,7 @@ impl BoardReader {
             malformed => BoardError::RunLength(malformed),
         })?;
         for row in expanded.strip_suffix('|').unwrap_or(&expanded).split('|') {
-            if self.grid.len() == MAX_GRID_SIDE || row.chars().count() > MAX_GRID_SIDE {
+            if self.grid.len() == MAX_STAGE_SIDE || row.chars().count() > MAX_STAGE_SIDE {
                 return Err(BoardError::TooLarge);
             }
             let tiles = row.chars().map(|symbol| self.read_tile(symbol, notation));

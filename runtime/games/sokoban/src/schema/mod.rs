@@ -11,7 +11,7 @@ pub use metric::SokobanMetric;
 use playbench_core::{CollectionDefinition, GameDefinition};
 pub use quest::{Achievement, Condition, Counted, Quest, Reward, Task, TaskGroup};
 pub use settings::{Pictures, Room, Settings, Sounds};
-pub use stage::{Stage, Tile, UnknownTileCode};
+pub use stage::{MAX_STAGE_SIDE, Stage, Tile, UnknownTileCode};
 
 /// The game's name in `playbench.ron` and on the command line.
 pub const NAME: &str = "sokoban";

@@ -134,6 +134,7 @@ impl Tile {
             color: color.map(Color),
             over: (self.ground() != self).then_some(self.ground() as i32),
             exactly_one: self.has_player().then(|| "player".to_owned()),
+            solid: self == Self::Wall,
         }
     }
 }
@@ -160,6 +161,9 @@ impl From<Tile> for u8 {
     }
 }
 
+/// The most rows, and the most columns, of a stage.
+pub const MAX_STAGE_SIDE: usize = 256;
+
 pub(super) fn grid(files: &str) -> GridDefinition {
     let room = [
         [0, 0, 0, 0, 0, 0, 0],
@@ -171,11 +175,13 @@ pub(super) fn grid(files: &str) -> GridDefinition {
         [0, 0, 0, 0, 0, 0, 0],
     ];
     GridDefinition {
-        files: files.to_owned(),
+        files: Some(files.to_owned()),
         field: "grid".to_owned(),
         palette: Tile::ALL.map(Tile::in_palette).into(),
         empty: Some(Tile::Outside as i32),
         drops_margins: true,
+        max_side: Some(MAX_STAGE_SIDE),
         starter: room.map(Vec::from).into(),
+        ..GridDefinition::default()
     }
 }

@@ -23,6 +23,7 @@ mod tests;
 mod transposition;
 mod tree;
 
+use crate::schema::MAX_STAGE_SIDE;
 use board::{SearchBoard, SearchDirection};
 use box_states::BoxStates;
 use budget::{BudgetTracker, SearchResult, Stopped};
@@ -30,7 +31,6 @@ use distances::DistanceTable;
 use layout::Layout;
 use matching::Matching;
 use optimal::OptimalSearch;
-use playbench_core::limits::MAX_GRID_SIDE;
 use quick::QuickSearch;
 pub use replay::{SolutionError, replay};
 use tree::{Path, SearchStep};
@@ -239,7 +239,7 @@ impl Solver<'_> {
     fn run(&mut self, mode: Mode) -> SearchResult<()> {
         let level = self.level;
         let [width, height] = level.size();
-        if width.max(height) > MAX_GRID_SIDE {
+        if width.max(height) > MAX_STAGE_SIDE {
             return Err(Stopped);
         }
         if let Ok(solution) = replay(level, "") {

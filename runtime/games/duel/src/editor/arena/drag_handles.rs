@@ -1,4 +1,4 @@
-//! A platform's handles, and what dragging each does to it.
+//! A platform's knobs, and what dragging each does to it.
 
 use super::handles::Snap;
 use crate::rules::Collider;
@@ -7,7 +7,6 @@ use crate::schema::{MAX_LENGTH, MIN_THICKNESS, Platform, Travel};
 
 #[derive(Clone, Copy)]
 pub(super) enum PlatformHandle {
-    Body,
     /// The side that faces this way when the platform is not turned.
     Side(Vector),
     Turn,
@@ -52,7 +51,6 @@ impl PlatformHandle {
 
     pub(super) fn verb(self) -> &'static str {
         match self {
-            Self::Body => "Move",
             Self::Side(_) => "Resize",
             Self::Turn => "Turn",
             Self::Travel => "Reroute",
@@ -79,11 +77,6 @@ impl PlatformHandle {
             }
         };
         match self {
-            // It is the upper left corner that snaps, so that floors come out level with each other.
-            Self::Body => {
-                let corner = size * Vector::new(-0.5, 0.5);
-                placed(snap.place(centre + corner + to - from) - corner, size)
-            }
             Self::Side(direction) => {
                 let outward = direction_of(platform.angle).rotate(direction);
                 let length = size.dot(direction.abs());

@@ -1,7 +1,6 @@
 //! What the arena editor's handles share: the grid that they snap to, and following a drag.
 
 use egui::{Color32, PointerButton, Pos2, Rect, Response, Role, Sense, Ui, WidgetInfo};
-use playbench_core::Address;
 use playbench_editor::EditorContext;
 use playbench_sim::round_to;
 use serde::Serialize;
@@ -19,11 +18,13 @@ pub(super) struct Snap {
 }
 
 impl Snap {
+    /// The steps in a metre.
+    pub(super) fn steps(self) -> f64 {
+        if self.is_on { 4.0 } else { 100.0 }
+    }
+
     pub(super) fn length(self, length: f32) -> f32 {
-        round_to(
-            length.clamp(-MAX_LENGTH, MAX_LENGTH).into(),
-            if self.is_on { 4.0 } else { 100.0 },
-        ) as f32
+        round_to(length.clamp(-MAX_LENGTH, MAX_LENGTH).into(), self.steps()) as f32
     }
 
     pub(super) fn place(self, place: Vector) -> Vector {
@@ -49,17 +50,16 @@ pub(super) fn rounded_json(value: impl Serialize) -> Json {
 }
 
 /// What the handles of one frame work with.
-pub(super) struct Handles<'a> {
+pub(super) struct ArenaCanvas<'a> {
     pub(super) ui: &'a Ui,
     pub(super) context: &'a mut EditorContext,
     pub(super) arena_view: ArenaView,
     pub(super) snap: Snap,
-    pub(super) platforms: Address,
     /// Where the last press was.
     pub(super) origin: Option<Pos2>,
 }
 
-impl Handles<'_> {
+impl ArenaCanvas<'_> {
     pub(super) fn handle(&self, rect: Rect, name: &str) -> Response {
         let response = self.ui.interact(
             rect,

@@ -4,16 +4,17 @@ mod arc;
 mod drag_handles;
 mod handles;
 mod platforms;
-mod spawns;
+mod selection;
 mod toolbar;
 
 use egui::{Frame, Label, Panel, Pos2, RichText, Role, ScrollArea, Sense, Ui, Vec2, WidgetInfo};
-use playbench_core::RecordType;
 use playbench_core::project::Record;
+use playbench_core::{Address, RecordType};
+use playbench_editor::canvas::{Camera, Handles};
 use playbench_editor::widgets::finding_note;
 use playbench_editor::{EditorContext, PartCommand, RecordForm};
 
-use self::handles::{Handles, Snap, paint_grid};
+use self::handles::{ArenaCanvas, Snap, paint_grid};
 use crate::rules::Content;
 use crate::schema::{Arena, Platform, PlatformKind};
 use crate::screens::arena_view::ArenaView;
@@ -21,7 +22,7 @@ use crate::screens::arena_view::ArenaView;
 /// From this width the fields of a platform stand beside the arena, and below it under the arena.
 const WIDE: f32 = 820.0;
 const HELP: &str = "Drag on the sky to draw a platform. Click one to choose it, and drag it or its knobs. \
-    Drag a cat to move its spawn. Point at a floor to see the jumps from there.";
+    Drag a cat to move its spawn. Shift selects several, and the arrow keys nudge them. Point at a floor to see the jumps from there.";
 
 #[derive(Default)]
 pub(super) struct ArenaEditor {
@@ -29,9 +30,10 @@ pub(super) struct ArenaEditor {
     kind: PlatformKind,
     is_free: bool,
     hides_arc: bool,
-    /// The position of the chosen platform.
-    chosen: Option<usize>,
-    /// The platform that is being dragged, as it was when the drag began.
+    camera: Camera,
+    /// The platforms and the spawns that are selected.
+    handles: Handles,
+    /// The platform whose knob is being dragged, as it was when the drag began.
     held: Option<Platform>,
     /// Where the last press was, which egui forgets in the frame of the release.
     origin: Option<Pos2>,
@@ -50,9 +52,8 @@ impl ArenaEditor {
         let address = Arena::address(&arena.id);
         let margin = Frame::new().inner_margin(8);
         let platforms = address.field("platforms");
-        self.chosen = self.chosen.filter(|&chosen| chosen < arena.platforms.len());
         margin.show(ui, |ui| {
-            ui.horizontal(|ui| self.toolbar(ui, context, arena, &platforms))
+            ui.horizontal(|ui| self.toolbar(ui, context, arena))
         });
         let panel = if ui.available_width() > WIDE {
             Panel::right("fields").default_size(300.0)
@@ -65,7 +66,7 @@ impl ArenaEditor {
         panel.resizable(true).frame(margin).show(ui, |ui| {
             ScrollArea::both()
                 .auto_shrink(false)
-                .show(ui, |ui| match self.chosen {
+                .show(ui, |ui| match self.chosen(arena) {
                     Some(index) => RecordForm::new(context, &project, record)
                         .show_part(ui, &platforms.item(index)),
                     None => {
@@ -80,10 +81,11 @@ impl ArenaEditor {
             ui.available_size().max(Vec2::splat(60.0)),
             Sense::click_and_drag(),
         );
-        let arena_view = ArenaView::fit(rect.shrink(10.0), arena);
+        self.camera.handle_pointer(ui, &background);
+        let arena_view = ArenaView::fit(self.camera.frame(rect.shrink(10.0)), arena);
         let clip = ui.clip_rect();
         background.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "The arena"));
-        ui.shrink_clip_rect(arena_view.rect);
+        ui.shrink_clip_rect(arena_view.rect.intersect(rect));
         arena_view.paint(ui, &project, arena, content.theme_of(arena), 0);
         let snap = Snap {
             is_on: self.is_free == ui.input(|input| input.modifiers.alt),
@@ -108,32 +110,51 @@ impl ArenaEditor {
         self.origin = ui
             .input(|input| input.pointer.press_origin())
             .or(self.origin);
-        let mut handles = Handles {
+        let mut canvas = ArenaCanvas {
             origin: self.origin,
             ui,
             context,
             arena_view,
             snap,
-            platforms,
         };
-        self.draw(&mut handles, &background, arena);
-        self.platforms(&mut handles, arena);
-        spawns::show(&mut handles, content, arena);
+        self.move_selection(&mut canvas, &background, content, arena);
+        self.draw(&mut canvas, &background, arena);
+        self.knobs(&mut canvas, arena);
     }
 
-    /// Returns false if no platform is chosen.
+    /// The positions of the selected platforms, in order.
+    fn selected(&self, arena: &Arena) -> Vec<usize> {
+        let is_selected = |index: &usize| {
+            self.handles
+                .selected
+                .contains(&platform_address(arena, *index))
+        };
+        (0..arena.platforms.len()).filter(is_selected).collect()
+    }
+
+    /// The position of the platform that is selected by itself.
+    fn chosen(&self, arena: &Arena) -> Option<usize> {
+        self.selected(arena)
+            .pop()
+            .filter(|_| self.handles.selected.len() == 1)
+    }
+
+    /// Returns false if no platform is selected.
     pub(super) fn run_on_part(
         &mut self,
         command: PartCommand,
         context: &mut EditorContext,
         arena: &Arena,
     ) -> bool {
-        let platforms = Arena::address(&arena.id).field("platforms");
-        let is_chosen = self.chosen.is_some();
+        let is_any = !self.selected(arena).is_empty();
         match command {
-            PartCommand::Duplicate => self.duplicate(context, arena, &platforms),
-            PartCommand::Remove => self.remove(context, &platforms),
+            PartCommand::Duplicate => self.duplicate(context, arena),
+            PartCommand::Remove => self.remove(context, arena),
         }
-        is_chosen
+        is_any
     }
+}
+
+fn platform_address(arena: &Arena, index: usize) -> Address {
+    Arena::address(&arena.id).field("platforms").item(index)
 }

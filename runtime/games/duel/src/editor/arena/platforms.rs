@@ -1,14 +1,14 @@
-//! Drawing, choosing, dragging and removing platforms.
+//! Drawing, copying and removing platforms, and dragging their knobs.
 
 use egui::{Color32, Rect, Response, Shape, Vec2};
-use playbench_core::Address;
+use playbench_core::{Address, RecordType};
 use playbench_editor::EditorContext;
+use playbench_editor::canvas::Camera;
 use playbench_editor::widgets::paint_knob;
 
-use super::ArenaEditor;
 use super::drag_handles::{self, PlatformHandle};
-use super::handles::{Handles, rounded_json};
-use crate::rules::Collider;
+use super::handles::{ArenaCanvas, rounded_json};
+use super::{ArenaEditor, platform_address};
 use crate::rules::space::Vector;
 use crate::schema::{Arena, MAX_LENGTH, MAX_PLATFORMS, MIN_THICKNESS, Platform};
 
@@ -16,26 +16,33 @@ use crate::schema::{Arena, MAX_LENGTH, MAX_PLATFORMS, MIN_THICKNESS, Platform};
 const COPY_OFFSET: f32 = 1.0;
 
 impl ArenaEditor {
-    /// Adds a copy of the chosen one a little aside, where it can be seen and taken hold of.
-    pub(super) fn duplicate(
-        &mut self,
-        context: &mut EditorContext,
-        arena: &Arena,
-        platforms: &Address,
-    ) {
-        if let Some(&platform) = self.chosen.and_then(|index| arena.platforms.get(index)) {
-            let aside = |along: f32, middle: f32| along + COPY_OFFSET.copysign(middle - along);
-            let x = aside(platform.x, 0.0);
-            let y = aside(platform.y, arena.height / 2.0);
-            self.add(context, arena, platforms, &Platform { x, y, ..platform });
+    /// Adds copies of the selected ones a little aside, where they can be seen and taken hold of.
+    pub(super) fn duplicate(&mut self, context: &mut EditorContext, arena: &Arena) {
+        let mut copies = Vec::from_iter(
+            self.selected(arena)
+                .into_iter()
+                .map(|index| arena.platforms[index]),
+        );
+        let Some(&first) = copies.first() else {
+            return;
+        };
+        for copy in &mut copies {
+            copy.x += COPY_OFFSET.copysign(0.0 - first.x);
+            copy.y += COPY_OFFSET.copysign(arena.height / 2.0 - first.y);
         }
+        self.add(context, arena, &copies);
     }
 
-    pub(super) fn remove(&mut self, context: &mut EditorContext, platforms: &Address) {
-        if let Some(index) = self.chosen.take() {
-            context.edit("Remove a platform", None, |edit| {
-                edit.remove(&platforms.item(index))
-            });
+    pub(super) fn remove(&mut self, context: &mut EditorContext, arena: &Arena) {
+        let selected = self.selected(arena);
+        let removals = selected
+            .iter()
+            .rev()
+            .map(|index| (platform_address(arena, *index), None));
+        if !selected.is_empty()
+            && context.edit("Remove platforms", None, |edit| edit.set_all(removals))
+        {
+            self.handles.selected.clear();
         }
     }
 
@@ -43,25 +50,41 @@ impl ArenaEditor {
         &mut self,
         context: &mut EditorContext,
         arena: &Arena,
-        platforms: &Address,
-        platform: &Platform,
+        platforms: &[Platform],
     ) {
-        if arena.platforms.len() >= MAX_PLATFORMS {
-            context.show_error(format!("An arena has at most {MAX_PLATFORMS} platforms"));
-        } else if context.edit("Add a platform", None, |edit| {
-            edit.insert(platforms, arena.platforms.len(), &rounded_json(platform))
-        }) {
-            self.chosen = Some(arena.platforms.len());
+        let (list, added) = (
+            Arena::address(&arena.id).field("platforms"),
+            arena.platforms.len()..,
+        );
+        if added.start + platforms.len() > MAX_PLATFORMS {
+            return context.show_error(format!("An arena has at most {MAX_PLATFORMS} platforms"));
+        }
+        let is_made = context.edit("Add platforms", None, |edit| {
+            for (index, platform) in added.clone().zip(platforms) {
+                edit.insert(&list, index, &rounded_json(platform))?;
+            }
+            Ok(())
+        });
+        if is_made {
+            self.handles.selected = added
+                .take(platforms.len())
+                .map(|index| list.item(index))
+                .collect();
         }
     }
 
-    pub(super) fn draw(&mut self, handles: &mut Handles<'_>, background: &Response, arena: &Arena) {
-        if background.clicked() || background.drag_started() {
-            self.chosen = None;
+    pub(super) fn draw(
+        &mut self,
+        canvas: &mut ArenaCanvas<'_>,
+        background: &Response,
+        arena: &Arena,
+    ) {
+        if self.handles.is_dragging() || Camera::is_panning(canvas.ui) {
+            return;
         }
-        let Some([from, to]) = handles
+        let Some([from, to]) = canvas
             .drag(background)
-            .map(|ends| ends.map(|end| handles.snap.place(end)))
+            .map(|ends| ends.map(|end| canvas.snap.place(end)))
         else {
             return;
         };
@@ -79,123 +102,79 @@ impl ArenaEditor {
             spin: 0.0,
             travel: None,
         };
-        handles.ui.painter().add(Shape::closed_line(
-            handles.outline(&platform),
+        canvas.ui.painter().add(Shape::closed_line(
+            canvas.outline(&platform),
             (2.0, Color32::WHITE),
         ));
         if background.drag_stopped() {
-            self.add(handles.context, arena, &handles.platforms, &platform);
+            self.add(canvas.context, arena, &[platform]);
         }
     }
 
-    pub(super) fn platforms(&mut self, handles: &mut Handles<'_>, arena: &Arena) {
-        let pointer = handles
-            .ui
-            .input(|input| input.pointer.press_origin().or(input.pointer.hover_pos()));
-        // The smallest are on top, so that each can be reached.
-        let mut order = Vec::from_iter(arena.platforms.iter().enumerate());
-        order.sort_by(|a, b| (b.1.width * b.1.height).total_cmp(&(a.1.width * a.1.height)));
-        for (index, platform) in order {
-            let outline = handles.outline(platform);
-            let own = pointer.map(|pointer| {
-                Collider::of(platform, 0)
-                    .own_from_world(handles.arena_view.arena_from_screen(pointer))
-                    .abs()
-            });
-            let is_held = self.held.is_some() && self.chosen == Some(index);
-            // A turned one does not fill the box round it.
-            let is_beside = platform.angle != 0.0
-                && !is_held
-                && own.is_some_and(|own| {
-                    own.x > platform.width / 2.0 + 0.2 || own.y > platform.height / 2.0 + 0.2
-                });
-            let bounds = Rect::from_points(&outline);
-            let response = handles.handle(
-                if is_beside {
-                    Rect::from_center_size(bounds.center(), Vec2::ZERO)
-                } else {
-                    bounds.expand(2.0)
-                },
-                &format!("Platform {}", index + 1),
-            );
-            if response.clicked() || response.drag_started() {
-                self.chosen = Some(index);
-            }
-            if response.hovered() || self.chosen == Some(index) {
-                handles.ui.painter().add(Shape::closed_line(
-                    outline,
-                    (
-                        if self.chosen == Some(index) { 2.0 } else { 1.0 },
-                        Color32::WHITE,
-                    ),
-                ));
-            }
-            self.apply_drag(
-                handles,
-                &response.on_hover_cursor(egui::CursorIcon::Grab),
-                PlatformHandle::Body,
-                index,
-                platform,
-            );
-        }
+    /// Those of the platform that is selected by itself.
+    pub(super) fn knobs(&mut self, canvas: &mut ArenaCanvas<'_>, arena: &Arena) {
         let Some((index, platform)) = self
-            .chosen
+            .chosen(arena)
             .and_then(|index| Some((index, arena.platforms.get(index)?)))
         else {
             return;
         };
         if let Some(travel) = platform.travel {
-            let far = handles.outline(&Platform {
+            let far = canvas.outline(&Platform {
                 x: platform.x + travel.x,
                 y: platform.y + travel.y,
                 ..*platform
             });
-            handles.ui.painter().add(Shape::closed_line(
+            canvas.ui.painter().add(Shape::closed_line(
                 far,
                 (1.0, Color32::from_white_alpha(140)),
             ));
         }
-        for (handle, name, at) in PlatformHandle::knobs(platform, 22.0 / handles.arena_view.scale) {
-            let centre = handles.arena_view.screen_from_arena(at);
-            let response = handles
+        for (handle, name, at) in PlatformHandle::knobs(platform, 22.0 / canvas.arena_view.scale) {
+            let centre = canvas.arena_view.screen_from_arena(at);
+            let response = canvas
                 .handle(Rect::from_center_size(centre, Vec2::splat(13.0)), name)
                 .on_hover_text(name);
             paint_knob(
-                handles.ui,
+                canvas.ui,
                 &response,
                 centre,
                 4.5,
                 matches!(handle, PlatformHandle::Side(_)),
             );
-            self.apply_drag(handles, &response, handle, index, platform);
+            self.apply_drag(
+                canvas,
+                &response,
+                handle,
+                &platform_address(arena, index),
+                platform,
+            );
         }
     }
 
     /// Writes what a drag has done to a platform so far, as one step.
     fn apply_drag(
         &mut self,
-        handles: &mut Handles<'_>,
+        canvas: &mut ArenaCanvas<'_>,
         response: &Response,
         handle: PlatformHandle,
-        index: usize,
+        address: &Address,
         platform: &Platform,
     ) {
-        if let Some(drag) = handles.drag(response) {
-            let drag = drag.map(|end| handles.inside(end));
-            let changed = handle.dragged(*self.held.get_or_insert(*platform), drag, handles.snap);
+        if let Some(drag) = canvas.drag(response) {
+            let drag = drag.map(|end| canvas.inside(end));
+            let changed = handle.dragged(*self.held.get_or_insert(*platform), drag, canvas.snap);
             let edits = Vec::from_iter(drag_handles::differences(platform, &changed).map(
                 |(path, number)| {
                     (
                         path.iter()
-                            .fold(handles.platforms.item(index), |address, name| {
-                                address.field(*name)
-                            }),
+                            .fold(address.clone(), |address, name| address.field(*name)),
                         Some(rounded_json(number)),
                     )
                 },
             ));
             if !edits.is_empty() {
-                handles.context.edit(
+                canvas.context.edit(
                     &format!("{} a platform", handle.verb()),
                     Some(response.id),
                     |edit| edit.set_all(edits),
@@ -204,7 +183,7 @@ impl ArenaEditor {
         }
         if response.drag_stopped() {
             self.held = None;
-            handles.context.end_gesture();
+            canvas.context.end_gesture();
         }
     }
 }

@@ -1,14 +1,13 @@
 //! The arena editor's tools, and the buttons that act on the chosen platform.
 
 use egui::Ui;
-use playbench_core::Address;
 use playbench_editor::EditorContext;
 use playbench_editor::widgets::icon_button_if;
 use playbench_ui::Icon;
 use playbench_ui::widgets::{icon_button, icon_toggle};
 use serde_json::json;
 
-use super::ArenaEditor;
+use super::{ArenaEditor, platform_address};
 use crate::schema::{Arena, MAX_PLATFORMS, Platform, PlatformKind, Travel};
 
 const KINDS: [(PlatformKind, Icon, &str); 3] = [
@@ -25,13 +24,7 @@ const DEFAULT_TRAVEL: f64 = 4.0;
 const DEFAULT_SPIN: f64 = 30.0;
 
 impl ArenaEditor {
-    pub(super) fn toolbar(
-        &mut self,
-        ui: &mut Ui,
-        context: &mut EditorContext,
-        arena: &Arena,
-        platforms: &Address,
-    ) {
+    pub(super) fn toolbar(&mut self, ui: &mut Ui, context: &mut EditorContext, arena: &Arena) {
         ui.spacing_mut().item_spacing.x = 2.0;
         for (kind, icon, name) in KINDS {
             if icon_toggle(ui, icon, name, self.kind == kind).clicked() {
@@ -48,7 +41,11 @@ impl ArenaEditor {
         .clicked();
         self.hides_arc ^=
             icon_toggle(ui, Icon::Spline, "Show the jump arc", !self.hides_arc).clicked();
-        let Some((index, platform)) = self.chosen.map(|index| (index, arena.platforms[index]))
+        ui.separator();
+        self.camera.buttons(ui);
+        let Some((index, platform)) = self
+            .chosen(arena)
+            .map(|index| (index, arena.platforms[index]))
         else {
             return;
         };
@@ -69,7 +66,7 @@ impl ArenaEditor {
                 json!(DEFAULT_SPIN),
             ),
         ] {
-            let address = platforms.item(index).field(field);
+            let address = platform_address(arena, index).field(field);
             if icon_toggle(ui, icon, name, is_on).clicked() {
                 context.edit(name, None, |edit| {
                     if is_on {
@@ -89,21 +86,20 @@ impl ArenaEditor {
             self.add(
                 context,
                 arena,
-                platforms,
-                &Platform {
+                &[Platform {
                     x: -platform.x,
                     angle: -platform.angle,
                     spin: -platform.spin,
                     travel,
                     ..platform
-                },
+                }],
             );
         }
         if icon_button_if(ui, has_room, Icon::Copy, "Duplicate the platform") {
-            self.duplicate(context, arena, platforms);
+            self.duplicate(context, arena);
         }
         if icon_button(ui, Icon::Trash2, "Remove the platform").clicked() {
-            self.remove(context, platforms);
+            self.remove(context, arena);
         }
     }
 }
