@@ -90,13 +90,10 @@ pub(crate) fn frames(report: &mut Report) {
     let folder = tempfile::tempdir().expect("there is a folder for temporary files");
     write_level(folder.path(), SIDE);
     let mut screen = Screen::open(folder.path());
-    for name in ["big", "walls"] {
+    for name in ["big", "walls", "wall"] {
         let place = screen.find(name);
         screen.click(place);
     }
-    let first_terrain = screen.find("Choose tiles") - vec2(105.0, 0.0);
-    screen.click(first_terrain);
-    screen.find("wall");
     let mut total = 1.0;
     // At the second zoom the most tiles are drawn one by one.
     for (what, zoom) in [

@@ -74,6 +74,15 @@ fn has_position(schema: &Schema, shape: ShapeId) -> bool {
 }
 
 impl Collection {
+    /// Whether its entities' positions are known to be places in the level. An x and a y beside a plain grid may be anything.
+    pub fn has_placed_entities(&self) -> bool {
+        let mut tiles = self.layers.iter().flat_map(|layer| &layer.palette.tiles);
+        self.layers.len() > 1
+            || self.uses_tilesets()
+            || tiles.any(|tile| tile.solid)
+            || (self.entity_fields().iter()).any(|own| own.options != EntityOptions::default())
+    }
+
     /// The fields that hold entities. Only a collection that has layers has any.
     pub fn entity_fields(&self) -> Vec<EntityField<'_>> {
         let (schema, mut fields) = (&self.schema, Vec::new());
@@ -112,6 +121,11 @@ pub struct Entity<'a> {
     /// The step to its fields, if it is a variant of an enum.
     variant: Option<Step>,
     coordinates: [Vec<Step>; 2],
+}
+
+/// A length without what is left of a binary fraction.
+pub fn rounded_length(length: f64) -> f64 {
+    (length * 1e6).round() / 1e6 + 0.0
 }
 
 fn part<'a>(value: &'a Json, step: &Step) -> &'a Json {
@@ -189,12 +203,12 @@ impl<'a> Entity<'a> {
         [0, 1].map(|axis| self.coordinate(axis).as_f64().unwrap_or_default())
     }
 
-    /// A length in its own unit, as its type holds it. What is left of a binary fraction is rounded away.
+    /// A length in its own unit, as its type holds it.
     pub fn number(&self, length: f64) -> Json {
         if self.is_whole {
             (length.round() as i64).into()
         } else {
-            ((length * 1e6).round() / 1e6 + 0.0).into()
+            rounded_length(length).into()
         }
     }
 
@@ -263,9 +277,43 @@ impl<'a> Entity<'a> {
         [[0.0; 2], size].map(|offset| [0, 1].map(|axis| (start[axis] + offset[axis]) / units[axis]))
     }
 
+    /// By how many degrees it is turned clockwise about its position.
+    pub fn rotation(&self) -> f64 {
+        let degrees = self.fields()["rotation"].as_f64();
+        degrees
+            .filter(|_| self.holder.options.is_in_pixels)
+            .unwrap_or(0.0)
+    }
+
+    /// Like [`Self::bounds`], around its shape as it is turned.
+    pub fn turned_bounds(&self, cell_size: [u32; 2]) -> [[f64; 2]; 2] {
+        let (bounds, points) = (self.bounds(cell_size), self.points());
+        if self.rotation() == 0.0 && points.is_none() {
+            return bounds;
+        }
+        let (position, units) = (self.position(), self.units_per_cell(cell_size));
+        let corner = |ends: [usize; 2]| {
+            [0, 1].map(|axis| bounds[ends[axis]][axis] * units[axis] - position[axis])
+        };
+        let points =
+            points.unwrap_or_else(|| [[0, 0], [0, 1], [1, 0], [1, 1]].map(corner).to_vec());
+        let (sin, cos) = self.rotation().to_radians().sin_cos();
+        let (mut start, mut end) = ([f64::MAX; 2], [f64::MIN; 2]);
+        for [x, y] in points {
+            for (axis, along) in [x * cos - y * sin, x * sin + y * cos]
+                .into_iter()
+                .enumerate()
+            {
+                let cells = rounded_length((position[axis] + along) / units[axis]);
+                (start[axis], end[axis]) = (start[axis].min(cells), end[axis].max(cells));
+            }
+        }
+        [start, end]
+    }
+
     /// Whether it lies outside a level of this `size`. One that is placed by points may reach over the edge.
     pub fn is_outside(&self, size: [usize; 2], cell_size: [u32; 2]) -> bool {
-        let [start, end] = self.bounds(cell_size);
+        let [start, end] = self.turned_bounds(cell_size);
         let [first, last] = if self.is_in_cell() {
             [start, end]
         } else {

@@ -139,7 +139,10 @@ impl TilesetView {
             }
             return;
         };
-        let set = &tileset.terrain_sets[position];
+        // One that was added in this frame is not there yet.
+        let Some(set) = tileset.terrain_sets.get(position) else {
+            return;
+        };
         let tiles = set.all_tiles(tileset.columns);
         for tile in &tiles {
             let marks = WANG_PLACES

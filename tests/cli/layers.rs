@@ -288,3 +288,21 @@ fn the_positions_beside_a_plain_grid_are_not_checked_until_a_tile_is_solid() {
         ]
     );
 }
+
+#[test]
+fn a_terrain_that_is_painted_needs_a_tile() {
+    let sandbox = Sandbox::dungeon();
+    sandbox.replace(
+        TILESET,
+        "terrain_sets: [",
+        r#"terrain_sets: [(name: "moss", terrains: [(name: "moss", code: -3)]),"#,
+    );
+    assert_eq!(sandbox.findings(), [""; 0]);
+    sandbox.replace(WALLS, "-1,", "-3,");
+    assert_eq!(
+        sandbox.findings(),
+        [
+            "unknown-tile levels/hall.walls.csv:1: cell A1 holds `-3`, which is a terrain that has no tiles"
+        ]
+    );
+}

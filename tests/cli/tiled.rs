@@ -171,6 +171,258 @@ fn a_level_that_is_changed_in_tiled_keeps_its_terrains_and_reverts_nobody() {
         .failed_with(1, "snap it to the grid");
 }
 
+/// Exports the hall, changes the map, and imports it.
+fn edited_in_tiled(sandbox: &Sandbox, changes: &[(&str, &str)]) -> Outcome {
+    let _ = std::fs::remove_file(sandbox.path("hall.tmx"));
+    sandbox
+        .run(&["export", "levels/hall", "hall.tmx"])
+        .succeeded();
+    for (old, new) in changes {
+        sandbox.replace("hall.tmx", old, new);
+    }
+    sandbox.run(&["import", "levels", "hall.tmx"]).succeeded()
+}
+
+#[test]
+fn a_tileset_that_is_changed_in_tiled_is_changed_in_place() {
+    let sandbox = Sandbox::dungeon();
+    let (walls, tileset) = (
+        sandbox.read("levels/hall.walls.csv"),
+        sandbox.read("tilesets/dungeon.ron"),
+    );
+    edited_in_tiled(
+        &sandbox,
+        &[(
+            r#""damage" type="int" value="2""#,
+            r#""damage" type="int" value="3""#,
+        )],
+    );
+    assert_eq!(
+        sandbox.read("tilesets/dungeon.ron"),
+        tileset.replace("damage: 2", "damage: 3")
+    );
+    assert_eq!(sandbox.read("levels/hall.walls.csv"), walls);
+
+    let solid = || {
+        sandbox
+            .read("tilesets/dungeon.ron")
+            .matches("solid: true")
+            .count()
+    };
+    let before = solid();
+    edited_in_tiled(
+        &sandbox,
+        &[
+            (r#"<property name="solid" type="bool" value="true"/>"#, ""),
+            (
+                r#"<wangcolor name="carpet""#,
+                r#"<wangcolor name="moss"/><wangcolor name="carpet""#,
+            ),
+        ],
+    );
+    assert_eq!(solid(), before - 1);
+    assert_eq!(
+        sandbox.get("tilesets/dungeon.terrain_sets[1].terrains"),
+        json!([{"name": "moss", "code": -3}, {"name": "carpet", "code": -2}])
+    );
+}
+
+#[test]
+fn layers_that_are_moved_or_respelled_in_tiled_stay_the_same_and_a_missing_one_is_named() {
+    let sandbox = Sandbox::dungeon();
+    let (floor, enemies) = (
+        sandbox.get("levels/hall.floor"),
+        sandbox.get("levels/hall.enemies"),
+    );
+    let swapped = [
+        (r#"name="walls""#, r#"name="Floor""#),
+        (r#"name="floor""#, r#"name="walls""#),
+        (r#"name="enemies""#, r#"name="Enemies""#),
+    ];
+    let imported = edited_in_tiled(&sandbox, &swapped);
+    assert!(
+        imported
+            .errors
+            .contains("`floor` keeps the place in the order")
+            && imported
+                .errors
+                .contains("a plain tile takes the place of a terrain"),
+        "{imported:?}"
+    );
+    assert_eq!(
+        [
+            sandbox.get("levels/hall.walls"),
+            sandbox.get("levels/hall.enemies")
+        ],
+        [floor, enemies]
+    );
+    let imported = edited_in_tiled(
+        &sandbox,
+        &[
+            (r#"name="decoration""#, r#"name="danger""#),
+            (r#"name="doors""#, r#"name="exits""#),
+        ],
+    );
+    assert!(
+        imported.errors.contains("no layer for `decoration`")
+            && imported.errors.contains("no layer for `doors`"),
+        "{imported:?}"
+    );
+    // `danger` is a computed field.
+    assert!(sandbox.path("levels/hall.danger_2.csv").exists());
+}
+
+#[test]
+fn variants_and_unset_fields_come_back_from_tiled() {
+    let sandbox = Sandbox::dungeon();
+    let chest = json!({"type": "object", "required": ["x", "y"], "additionalProperties": false, "properties": {
+        "x": {"type": "integer"}, "y": {"type": "integer"}, "loot": {"type": ["string", "null"], "default": "gold"}}});
+    let thing = json!({"oneOf": [{"const": "Rain"}, {"type": "object", "required": ["Chest"], "additionalProperties": false, "properties": {"Chest": chest}}]});
+    let fields = format!(
+        r#""things": {}, "music": {{"type": ["string", "null"], "default": "theme"}}, "enemies": {{"#,
+        json!({"type": "array", "items": thing, "default": []})
+    );
+    sandbox.replace("schemas/levels.schema.json", r#""enemies": {"#, &fields);
+    sandbox.replace(
+        "levels/hall.ron",
+        "start:",
+        "music: None, things: [Chest(x: 3, y: 5, loot: None), Rain, Chest(x: 4, y: 5)], start:",
+    );
+    assert!(
+        edited_in_tiled(&sandbox, &[])
+            .output
+            .ends_with("0 new, 0 changed\n")
+    );
+    edited_in_tiled(
+        &sandbox,
+        &[(r#"type="Chest" x="48""#, r#"type="Chest" x="80""#)],
+    );
+    assert_eq!(
+        sandbox.get("levels/hall.things"),
+        json!([{"Chest": {"x": 5, "y": 5, "loot": null}}, "Rain", {"Chest": {"x": 4, "y": 5, "loot": "gold"}}])
+    );
+}
+
+#[test]
+fn an_object_that_is_copied_in_tiled_leaves_its_id_and_its_links_to_the_first() {
+    let sandbox = Sandbox::dungeon();
+    let copy = r#"name="gates"><object id="90" x="48" y="80"><properties><property name="playbench-id" value="treasury"/></properties></object>"#;
+    edited_in_tiled(&sandbox, &[(r#"name="gates">"#, copy)]);
+    assert_eq!(sandbox.get("levels/hall.gates[1].id"), "treasury");
+    assert_ne!(sandbox.get("levels/hall.gates[0].id"), "treasury");
+}
+
+/// A map of one cell, with these layers.
+fn small_map(sandbox: &Sandbox, name: &str, layers: &str) -> String {
+    let tileset = r#"<tileset firstgid="1" name="dungeon" tilewidth="16" tileheight="16"><image source="dungeon.png"/></tileset>"#;
+    let file = format!(".maps/{name}.tmx");
+    sandbox.write(&file, format!(r#"<map orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16">{tileset}{layers}</map>"#));
+    file
+}
+
+#[test]
+fn maps_that_share_a_collection_keep_their_own_layers_order_and_colours() {
+    let sandbox = beside_map();
+    let layer = |attributes: &str, gid: u8| {
+        format!(
+            r#"<layer {attributes} width="1" height="1"><data encoding="csv">{gid}</data></layer>"#
+        )
+    };
+    let glowing = |id: u8, color: &str| {
+        format!(
+            r#"<object id="{id}" name="twin"><properties><property name="glow" type="color" value="{color}"/><property name="to" type="object" value="1"/></properties></object>"#
+        )
+    };
+    let first = [
+        layer(r#"name="Ground 2""#, 1),
+        layer(r#"name="far" offsetx="5""#, 2),
+        format!(
+            r#"<objectgroup name="a">{}{}</objectgroup><objectgroup name="b"/>"#,
+            glowing(1, ""),
+            glowing(2, "#ff010203")
+        ),
+    ];
+    sandbox
+        .run(&[
+            "import",
+            "maps",
+            &small_map(&sandbox, "first", &first.concat()),
+            "--new",
+        ])
+        .succeeded();
+    let second = [
+        layer(r#"name="Ground""#, 3),
+        layer(r#"name="Ground 2""#, 4),
+        r#"<objectgroup name="b"/><objectgroup name="a"/>"#.to_owned(),
+    ];
+    sandbox
+        .run(&[
+            "import",
+            "maps",
+            &small_map(&sandbox, "second", &second.concat()),
+        ])
+        .succeeded();
+    assert_eq!(
+        ["ground", "ground_2"].map(|name| sandbox.get(&format!("maps/second.{name}[0][0]"))),
+        [3, 4]
+    );
+    for file in ["first.tmx", "second.tmx", "second.png"] {
+        sandbox
+            .run(&["export", &format!("maps/{}", &file[..file.len() - 4]), file])
+            .succeeded();
+    }
+    assert!(sandbox.read("first.tmx").contains(r##"value="#ff010203""##));
+    let second = sandbox.read("second.tmx");
+    assert!(second.find(r#"name="b""#).unwrap() < second.find(r#"name="a""#).unwrap());
+    assert_eq!(sandbox.picture("second.png").size, [16, 16]);
+}
+
+#[test]
+fn an_object_is_where_its_turned_shape_is() {
+    let sandbox = beside_map();
+    let layers = r#"<objectgroup name="a"><object id="1" x="40" y="8"><polyline points="0,0 -32,0"/></object><object id="2" x="40" y="8" width="32" height="4" rotation="180"/></objectgroup>"#;
+    let imported = sandbox
+        .run(&[
+            "import",
+            "maps",
+            &small_map(&sandbox, "turned", layers),
+            "--new",
+        ])
+        .succeeded();
+    assert!(!imported.errors.contains("outside"), "{imported:?}");
+    sandbox.run(&["check"]).succeeded();
+    sandbox
+        .run(&["set", "maps/turned.a[1].rotation", "90"])
+        .succeeded();
+    assert!(
+        sandbox
+            .run(&["check"])
+            .output
+            .contains("`a[1]` at 40, 8 is outside")
+    );
+}
+
+#[test]
+#[ignore = "needs Tiled"]
+fn an_export_that_tiled_saves_again_changes_nothing() {
+    let sandbox = Sandbox::dungeon();
+    sandbox
+        .run(&["export", "levels/hall", "ours.tmx"])
+        .succeeded();
+    let mut tiled = Command::new("tiled");
+    tiled
+        .args(["--export-map", "tmx"])
+        .args(["ours.tmx", "hall.tmx"].map(|name| sandbox.path(name)));
+    Outcome::of(
+        tiled
+            .env("QT_QPA_PLATFORM", "offscreen")
+            .env("XDG_CONFIG_HOME", sandbox.path(".config")),
+    )
+    .succeeded();
+    let imported = sandbox.run(&["import", "levels", "hall.tmx"]).succeeded();
+    assert_eq!(imported.output, "Imported 1 record: 0 new, 0 changed\n");
+}
+
 #[test]
 fn a_stage_goes_to_tiled_in_its_colours_and_comes_back() {
     let sandbox = Sandbox::sample();

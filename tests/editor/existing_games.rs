@@ -167,7 +167,7 @@ fn a_dropped_sheet_becomes_a_new_collection() {
     fs::write(&sheet, "cost,name\n3,spark\n3,frost\n").unwrap();
     driver.drop_file(&sheet).click("A new collection");
     driver.fill("Id columns", "name");
-    driver.wait_until(|driver| driver.shows("Its 2 records"));
+    driver.wait_until(|driver| driver.shows("from 2 records"));
     driver.click("Import");
     assert!(driver.shows("spells/frost") && driver.saved("spells.ron").contains("cost: 3"));
 }

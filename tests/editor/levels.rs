@@ -79,10 +79,10 @@ fn linked_levels_are_made_from_an_empty_project_and_a_sheet() {
         "art/dungeon.png#xywh=80,96,16,16"
     );
 
-    driver.click("Fields of levels");
+    driver.click("Type of levels");
     for (name, choices) in [
-        ("enemies", &["Each names", "One of enemies"][..]),
-        ("doors", &["Each names", "One of levels"]),
+        ("enemies", &["Each refers to", "One of enemies"][..]),
+        ("doors", &["Each refers to", "One of levels"]),
         ("start", &["Just one"]),
     ] {
         driver.click("Add entities").write(name);
@@ -91,7 +91,7 @@ fn linked_levels_are_made_from_an_empty_project_and_a_sheet() {
         }
         driver.click("Add");
     }
-    driver.click("Where doors may stand").click("Also in walls");
+    driver.click("Where start may stand").click("Also in walls");
     for id in ["cellar", "hall"] {
         driver.control(Key::N).write(id).press(&[Key::Enter]);
     }
@@ -220,7 +220,7 @@ fn a_hidden_or_locked_layer_stays_as_it_is_and_layers_are_reordered() {
         .click("Terrain wall")
         .click("Lock walls")
         .paint(&[[5, 4]]);
-    assert!(driver.shows("The layer walls is hidden or locked"));
+    assert!(driver.shows("The layer walls is locked"));
     driver
         .click("Unlock walls")
         .click("Hide walls")
@@ -341,7 +341,7 @@ fn entities_are_dragged_selected_nudged_copied_and_linked() {
         .paint(&[[9, 1]])
         .click("Entity levers[0]")
         .click("levers[0].opens")
-        .click("gates[2] at 9, 1");
+        .click_containing("gates[2] at 9, 1");
     assert_eq!(driver.stored("levels/hall.levers[0].opens"), "gates_1");
     driver.click("Entity gates[2]").fill("gates[2].id", "north");
     assert_eq!(driver.stored("levels/hall.levers[0].opens"), "north");
@@ -392,4 +392,25 @@ fn a_map_is_dropped_on_the_window_and_a_level_is_exported() {
         driver.stored("levels/hall.levers")
     );
     assert_eq!(driver.stored("levels/copy.walls[0][0]"), 31);
+}
+
+#[test]
+fn the_kind_to_place_follows_a_rename_and_empty_cells_that_are_moved_erase_nothing() {
+    let mut driver = Driver::hall();
+    driver
+        .click("Layer enemies")
+        .click("Place slime")
+        .paint(&[[5, 9]]);
+    driver
+        .click("enemies/slime")
+        .press(&[Key::F2])
+        .write("ooze")
+        .press(&[Key::Enter]);
+    driver.click("levels/hall").paint(&[[6, 9]]);
+    assert_eq!(driver.stored("levels/hall.enemies[3].kind"), "ooze");
+    driver
+        .press(&[Key::M])
+        .paint(&[[9, 8], [11, 8]])
+        .paint(&[[10, 8], [10, 11]]);
+    assert_eq!(driver.block("walls", [9, 11], [3, 1]), [-1; 3]);
 }

@@ -35,6 +35,7 @@ use serde_json::{Value as Json, json};
 pub use shared::{SharedType, schema_bundle};
 use shared::{add_referred, schema_patches};
 pub use tilesets::TileCut;
+pub(crate) use tilesets::free_name;
 pub use words::{is_game_word, is_words_collection, with_default_words};
 
 use crate::edit::patch::Patch;

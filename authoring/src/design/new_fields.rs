@@ -80,7 +80,7 @@ impl Transaction {
             item["required"] = json!(["x", "y", field]);
         }
         item["properties"]["id"] = json!({"description": "The name by which other entities of the level link to it.", "type": "string", "default": ""});
-        let (schema, presence) = if is_list {
+        let (mut schema, presence) = if is_list {
             (
                 json!({"type": "array", "items": item}),
                 Presence::Default(json!([])),
@@ -88,6 +88,13 @@ impl Transaction {
         } else {
             (item, Presence::Optional)
         };
+        if target.is_some_and(|target| project.collection(target).is_ok_and(|own| own.has_layers()))
+        {
+            schema["x-placement"] = "wall".into();
+        }
+        if !own.has_placed_entities() {
+            schema["x-unit"] = "cell".into();
+        }
         let owner = own.schema[own.schema.root()]
             .definition
             .clone()

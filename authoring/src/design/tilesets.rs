@@ -8,6 +8,7 @@ use serde_json::{Map, Value as Json, json};
 use super::manifest::collection_name_error;
 use crate::edit::layers::plan_set_grid;
 use crate::edit::{EditError, Transaction};
+use crate::tiled::renumber_kept_tiles;
 
 /// How a sheet is cut into tiles, in pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,17 +62,22 @@ fn tileset_at<'a>(project: &'a Project, address: &Address) -> Result<&'a LoadedT
     project.tilesets().get(address.id()).ok_or_else(missing)
 }
 
+/// `stem`, or else that with the first number from 2 on with which it is not taken.
+pub(crate) fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let numbered = (2..).map(|number| format!("{stem}_{number}"));
+    let mut names = std::iter::once(stem.to_owned()).chain(numbered);
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
 impl Transaction {
     /// The name of the collection of tilesets, which is made if the project has none.
     pub(crate) fn ensure_tilesets(&mut self) -> Result<String, EditError> {
         if let Some(collection) = self.after.tilesets_collection() {
             return Ok(collection.name.clone());
         }
-        let numbered = (2..).map(|number| format!("tilesets_{number}"));
-        let mut names = std::iter::once("tilesets".to_owned()).chain(numbered);
-        let name = names
-            .find(|name| collection_name_error(&self.after, name).is_none())
-            .unwrap_or_default();
+        let name = free_name("tilesets", |name| {
+            collection_name_error(&self.after, name).is_some()
+        });
         let schema: Json =
             serde_json::from_str(&json_schema::<Tileset>()).map_err(|error| error.to_string())?;
         self.add_collection(
@@ -90,8 +96,20 @@ impl Transaction {
         cut: TileCut,
     ) -> Result<Address, EditError> {
         let collection = self.ensure_tilesets()?;
+        self.create_tileset(&Address::new(&collection, id), image, cut, Map::new())?;
+        Ok(Address::new(collection, id))
+    }
+
+    /// Makes the record of a tileset, which also gets `details`.
+    pub(crate) fn create_tileset(
+        &mut self,
+        address: &Address,
+        image: &ProjectPath,
+        cut: TileCut,
+        details: Map<String, Json>,
+    ) -> Result<(), EditError> {
         let mut row = Map::from_iter([
-            ("id".to_owned(), id.into()),
+            ("id".to_owned(), address.id().into()),
             ("image".to_owned(), image.as_str().into()),
         ]);
         row.extend(cut.fields(&self.after, image.as_str())?);
@@ -99,12 +117,12 @@ impl Transaction {
             "first_code".to_owned(),
             self.after.tilesets().free_first_code().into(),
         );
-        self.create_all(&collection, vec![row])?;
-        self.refuse_errors_in(&Address::new(&collection, id))?;
-        Ok(Address::new(collection, id))
+        row.extend(details);
+        self.create_all(address.collection(), vec![row])?;
+        self.refuse_errors_in(address)
     }
 
-    fn refuse_errors_in(&self, record: &Address) -> Result<(), EditError> {
+    pub(crate) fn refuse_errors_in(&self, record: &Address) -> Result<(), EditError> {
         let is_its = |own: &Address| own.collection() == record.collection();
         let mut errors = self.new_errors().into_iter();
         match errors.find(|finding| finding.address.as_ref().is_some_and(is_its)) {
@@ -131,6 +149,7 @@ impl Transaction {
             lost = lost.or(Some(tile).filter(|tile| tile % old >= new));
             (tile / old).saturating_mul(new).saturating_add(tile % old)
         };
+        renumber_kept_tiles(&mut record, &mut moved);
         let mut renumber = |id: &mut Json| *id = moved(id.as_u64().unwrap_or(0) as u32).into();
         for tile in record["tiles"].as_array_mut().into_iter().flatten() {
             renumber(&mut tile["id"]);

@@ -12,6 +12,8 @@ use playbench_core::{Color, LayerStyle, Project};
 pub(crate) use sheet::encode;
 pub use sheet::{Pixel, Sheet};
 
+use crate::tiled::has_tile_layer;
+
 /// The most pixels of a picture, which are those of the largest level in tiles of 32.
 const MAX_PIXELS: u64 = 1 << 30;
 /// The most pixels that are drawn at once.
@@ -115,12 +117,11 @@ impl Scene {
                 sprites,
             });
         }
-        let offsets = |axis: usize| {
-            collection
-                .layers
-                .iter()
-                .map(move |layer| i64::from(<[i16; 2]>::from(layer.style.offset)[axis]))
-        };
+        let exported = (0..collection.layers.len()).filter(|index| has_tile_layer(record, *index));
+        let offsets = Vec::from_iter(
+            exported.map(|index| <[i16; 2]>::from(collection.layers[index].style.offset)),
+        );
+        let offsets = |axis: usize| offsets.iter().map(move |offset| i64::from(offset[axis]));
         let origin = [0, 1].map(|axis| -offsets(axis).fold(0, i64::min));
         let cell_size = cell_size.map(i64::from);
         let size = [0, 1].map(|axis| {

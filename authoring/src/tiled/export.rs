@@ -17,9 +17,7 @@ use super::objects::{Frame, object_id, object_of};
 use super::properties::{kept_element, properties_of, tiled_name};
 use super::tilesets::tileset_element;
 use super::xml::{Checked, Element};
-use super::{
-    BASE_PROPERTY, FIELD_ATTRIBUTE, KEPT_FIELD, PALETTE_PROPERTY, is_property, version_of,
-};
+use super::{FIELD_ATTRIBUTE, KEPT_FIELD, PALETTE_PROPERTY, base_property, is_property};
 use crate::picture::{Sheet, encode};
 
 /// The version of Tiled's format that is written.
@@ -61,6 +59,18 @@ pub(crate) fn map_files(
         .files
         .push((file.to_owned(), map.to_file().into_bytes()));
     Ok(writer.files)
+}
+
+/// Whether a level's map has a layer. One that came from Tiled lacks the empty layers that other maps brought.
+pub(crate) fn has_tile_layer(record: Record<'_>, index: usize) -> bool {
+    let layer = &record.collection().layers[index];
+    let mut rest = kept_element(&record.json_without_layers(), "map").unwrap_or_default();
+    rest.children.is_empty()
+        || (layers_in(&mut rest, "layer").iter())
+            .any(|own| own.get(FIELD_ATTRIBUTE) == Some(&layer.field))
+        || record
+            .layer(index)
+            .is_some_and(|grid| grid.distinct_codes() != [layer.palette.empty])
 }
 
 struct MapWriter<'a> {
@@ -106,11 +116,7 @@ impl MapWriter<'_> {
             &object_ids,
             &is_wanted,
         );
-        properties.push(
-            Element::new("property")
-                .with("name", BASE_PROPERTY)
-                .with("value", version_of(self.record)),
-        );
+        properties.push(base_property(self.record));
         map.add_list("properties", properties);
         map.children.extend(self.tilesets()?);
         self.add_tile_layers(&mut rest)?;
@@ -220,12 +226,7 @@ impl MapWriter<'_> {
                 .find(&Address::new(name, &tileset.id))
                 .map_err(|error| error.to_string())?;
             let source = self.source_of(tileset.image.as_str())?;
-            let mut element = tileset_element(
-                &record.collection().schema,
-                tileset,
-                &record.json(),
-                &source,
-            )?;
+            let mut element = tileset_element(record, tileset, &source)?;
             element
                 .attributes
                 .shift_insert(0, "firstgid".to_owned(), next.to_string());
@@ -254,11 +255,6 @@ impl MapWriter<'_> {
         let path = self
             .file
             .with_extension(format!("{}.png", layer.field.replace(['/', '\\'], "_")));
-        let property = |name: &str, value: &dyn ToString| {
-            Element::new("property")
-                .with("name", name)
-                .with("value", value.to_string())
-        };
         let mut element = Element::new("tileset")
             .with("firstgid", first_gid)
             .with("name", &layer.field);
@@ -270,9 +266,9 @@ impl MapWriter<'_> {
             .with("columns", tiles.len());
         element.add_list(
             "properties",
-            vec![property(
+            vec![Element::property(
                 PALETTE_PROPERTY,
-                &Json::from_iter(tiles.iter().map(|tile| tile.code)),
+                Json::from_iter(tiles.iter().map(|tile| tile.code)),
             )],
         );
         let image =
@@ -287,8 +283,8 @@ impl MapWriter<'_> {
             own.add_list(
                 "properties",
                 vec![
-                    property("name", &tile.name),
-                    property("solid", &tile.solid).with("type", "bool"),
+                    Element::property("name", &tile.name),
+                    Element::property("solid", tile.solid).with("type", "bool"),
                 ],
             );
             element.children.push(own);
@@ -314,12 +310,12 @@ impl MapWriter<'_> {
 
     /// Fills the layers that `rest` has, and adds those that it lacks. They get the order that the collection has.
     fn add_tile_layers(&self, rest: &mut Element) -> Checked<()> {
-        let (collection, is_imported) = (self.record.collection(), !rest.children.is_empty());
-        for (layer, grid) in collection.layers.iter().zip(&self.layers) {
+        let collection = self.record.collection();
+        for (index, layer) in collection.layers.iter().enumerate() {
             let is_known = layers_in(rest, "layer")
                 .iter()
                 .any(|own| own.get(FIELD_ATTRIBUTE) == Some(&layer.field));
-            if !is_known && (!is_imported || grid.distinct_codes() != [layer.palette.empty]) {
+            if !is_known && has_tile_layer(self.record, index) {
                 let after = rest
                     .children
                     .iter()

@@ -3,26 +3,24 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use playbench_core::entities::EntityField;
+use playbench_core::entities::{Entity, EntityField};
 use playbench_core::grid::Grid;
 use playbench_core::limits::MAX_NESTING;
-use playbench_core::project::{Collection, Layer};
+use playbench_core::project::{Collection, Record};
+use playbench_core::schema::{Placement, Schema};
 use playbench_core::wording::quoted;
 use playbench_core::{Address, LayerStyle, Project};
 use serde_json::{Value as Json, json};
 
 use super::import_tilesets::{GidRange, add_picture, code_of, id_like, import_tileset};
-use super::map::{ObjectLayer, TileLayer, TiledMap, layers_in};
-use super::objects::{Frame, ObjectReader, entity_id, list_schema};
-use super::properties::{FieldReader, Fields, KEPT_FIELD, field_stem, free_field_name, tiled_name};
+use super::map::{ObjectLayer, TiledMap, layers_in};
+use super::objects::{Frame, ObjectReader, drop_copied_ids, entity_id, list_schema};
+use super::properties::{FieldReader, Fields, KEPT_FIELD, field_stem, tiled_name};
 use super::xml::{Checked, Element};
-use super::{BASE_PROPERTY, FIELD_ATTRIBUTE, is_property, version_of};
-use crate::design::{Presence, SchemaChange, blank_schema, plan_migration};
+use super::{BASE_PROPERTY, FIELD_ATTRIBUTE, RECORD_FIELDS, is_property, is_taken, version_of};
+use crate::design::{Presence, SchemaChange, blank_schema, free_name, plan_migration};
 use crate::edit::{EditError, Transaction};
 use crate::sheets::{ImportConflict, ImportError, ImportOptions, ImportPlan, Prefer};
-
-/// The names that no layer, list or property gets.
-const RESERVED: [&str; 5] = ["id", "draft", "was", "allow", KEPT_FIELD];
 
 /// Works out the import of a map as the level that is named for its file. With `is_new`, the collection is made too.
 pub(crate) fn plan_map_import(
@@ -115,17 +113,15 @@ pub(crate) fn plan_map_import(
 pub(super) fn with_needed_fields<T>(
     edit: &mut Transaction,
     collection: &str,
-    read: impl for<'a> Fn(&'a Project, &mut FieldReader<'a>) -> Checked<T>,
+    read: impl Fn(&mut FieldReader<'_>) -> Checked<T>,
 ) -> Checked<T> {
     for _ in 0..MAX_NESTING {
         let project = edit.project().clone();
-        let mut reader = FieldReader::new(
-            &project
-                .collection(collection)
-                .map_err(|error| error.to_string())?
-                .schema,
-        );
-        let value = read(&project, &mut reader)?;
+        let own = project
+            .collection(collection)
+            .map_err(|error| error.to_string())?;
+        let mut reader = FieldReader::new(&project, own);
+        let value = read(&mut reader)?;
         if reader.missing.is_empty() {
             return Ok(value);
         }
@@ -137,25 +133,15 @@ pub(super) fn with_needed_fields<T>(
     ))
 }
 
-/// Whether `field` is the name that a layer gets for `name`, with or without a number.
-fn is_named_for(field: &str, name: &str) -> bool {
-    let is_number = |rest: &str| {
-        rest.strip_prefix('_')
-            .is_some_and(|own| own.parse::<u8>().is_ok())
-    };
-    let rest = field.strip_prefix(&field_stem(name, "layer"));
-    field == name || rest.is_some_and(|rest| rest.is_empty() || is_number(rest))
-}
-
-struct MapImport {
-    edit: Transaction,
-    address: Address,
-    map: TiledMap,
-    ranges: Vec<GidRange>,
+pub(super) struct MapImport {
+    pub(super) edit: Transaction,
+    pub(super) address: Address,
+    pub(super) map: TiledMap,
+    pub(super) ranges: Vec<GidRange>,
 }
 
 impl MapImport {
-    fn collection<'a>(&self, project: &'a Project) -> Checked<&'a Collection> {
+    pub(super) fn collection<'a>(&self, project: &'a Project) -> Checked<&'a Collection> {
         project
             .collection(self.address.collection())
             .map_err(|error| error.to_string())
@@ -189,21 +175,26 @@ impl MapImport {
                 }
             }
         }
+        drop_copied_ids(Vec::from_iter(
+            self.map
+                .object_layers
+                .iter_mut()
+                .flat_map(|layer| &mut layer.objects),
+        ));
         let grids = self.import_layers()?;
         let (collection, mut edit) = (self.address.collection(), self.edit.clone());
-        let fields = with_needed_fields(&mut edit, collection, |project, reader| {
-            self.read_fields(project, reader)
-        })?;
+        let fields = with_needed_fields(&mut edit, collection, |reader| self.read_fields(reader))?;
         self.edit = edit;
-        self.store(fields, grids)
+        self.store(fields, &grids)
             .map_err(|error| error.to_string())?;
         self.allow_objects_outside()
     }
 
     fn add_collection(&mut self) -> Checked<()> {
         let (name, first) = (self.address.collection(), self.map.layers.first());
-        let field = free_field_name(first.map_or("tiles", |layer| &layer.name), "layer", |own| {
-            RESERVED.contains(&own)
+        let stem = field_stem(first.map_or("tiles", |layer| &layer.name), "layer");
+        let field = free_name(&stem, |own| {
+            own == KEPT_FIELD || RECORD_FIELDS.contains(&own)
         });
         let layers = json!([{"field": field, "style": first.map_or_else(LayerStyle::default, |layer| layer.style)}]);
         let entry = json!({"files": format!("{name}/*.ron"), "layers": layers, "cell_size": self.map.cell_size});
@@ -236,78 +227,6 @@ impl MapImport {
         Ok(())
     }
 
-    /// Finds or adds a layer of the collection for each of the map's, in the same order. Gives their tiles.
-    fn import_layers(&mut self) -> Checked<Vec<(String, Grid)>> {
-        let (name, mut grids, mut next) = (self.address.collection(), Vec::new(), 0);
-        let is_replaced = self.edit.project().record(&self.address).is_some();
-        for layer in &self.map.layers {
-            let project = self.edit.project().clone();
-            let collection = self.collection(&project)?;
-            let later = || {
-                (next..)
-                    .zip(&collection.layers[next..])
-                    .filter(|(_, own)| is_named_for(&own.field, &layer.name))
-            };
-            let is_for_another = |own: &Layer| {
-                own.field != layer.name
-                    && self.map.layers.iter().any(|other| other.name == own.field)
-            };
-            let alike = later().find(|(_, own)| own.style == layer.style && !is_for_another(own));
-            // Whoever works on an export in Tiled hides layers there, and means nothing by it.
-            let index = match alike.or(later().next().filter(|_| is_replaced)) {
-                Some((index, own)) => {
-                    if own.style != layer.style {
-                        self.map.notes.push(format!("the layer `{}` keeps the visibility, opacity, tint and offset that it has in all levels", own.field));
-                    }
-                    index
-                }
-                None => {
-                    let is_taken = |own: &str| {
-                        RESERVED.contains(&own)
-                            || collection.is_layer(own)
-                            || collection.schema.field(own).is_some()
-                    };
-                    let field = free_field_name(&layer.name, "layer", is_taken);
-                    (self.edit.add_layer(name, &field, false))
-                        .and_then(|()| self.edit.move_layer(name, &field, next))
-                        .and_then(|()| self.edit.set_layer_style(name, &field, layer.style))
-                        .map_err(|error| format!("the layer {}: {error}", quoted(&layer.name)))?;
-                    next
-                }
-            };
-            let own = &self.collection(self.edit.project())?.layers[index];
-            grids.push((own.field.clone(), self.tiles_of(layer, own)?));
-            next = index + 1;
-        }
-        for (element, (field, _)) in layers_in(&mut self.map.rest, "layer")
-            .into_iter()
-            .zip(&grids)
-        {
-            element.set(FIELD_ATTRIBUTE, field);
-        }
-        Ok(grids)
-    }
-
-    fn tiles_of(&self, layer: &TileLayer, own: &Layer) -> Checked<Grid> {
-        let mut grid = Grid::filled(self.map.size, own.palette.empty);
-        for (place, gid) in layer.chunks.iter().flat_map(|chunk| chunk.cells()) {
-            let code = code_of(&self.ranges, gid, !own.palette.uses_tilesets());
-            let code = code.map_err(|reason| {
-                format!(
-                    "the layer {}, at {}, {}: {reason}",
-                    quoted(&layer.name),
-                    place[0],
-                    place[1]
-                )
-            })?;
-            grid.set(
-                [0, 1].map(|axis| (place[axis] - self.map.origin[axis]) as usize),
-                code,
-            );
-        }
-        Ok(grid)
-    }
-
     /// The field that each object layer goes in, or none while the type lacks one.
     fn holders<'a>(
         &self,
@@ -316,17 +235,23 @@ impl MapImport {
     ) -> Option<Vec<EntityField<'a>>> {
         let (schema, mut free, mut holders) =
             (&collection.schema, collection.entity_fields(), Vec::new());
+        let is_replaced = reader.project.record(&self.address).is_some();
         for ObjectLayer { name, .. } in &self.map.object_layers {
-            match free
-                .iter()
-                .position(|own| tiled_name(schema, own.field) == name)
-            {
+            let is_named =
+                |own: &EntityField<'_>, name: &str| tiled_name(schema, own.field) == name;
+            let is_respelled = |own: &EntityField<'_>| {
+                is_replaced
+                    && own.field.name == field_stem(name, "objects")
+                    && !(self.map.object_layers.iter()).any(|other| is_named(own, &other.name))
+            };
+            let named = free.iter().position(|own| is_named(own, name));
+            match named.or_else(|| free.iter().position(is_respelled)) {
                 Some(position) => holders.push(free.remove(position)),
                 None => {
                     // One that is called `start` would be taken for the player's.
-                    let is_reserved = |own: &str| {
-                        RESERVED.contains(&own) || own == "start" || collection.is_layer(own)
-                    };
+                    let project = reader.project;
+                    let is_reserved =
+                        |own: &str| own == "start" || is_taken(project, collection, own);
                     let presence = Presence::Default(json!([]));
                     reader.need_named(
                         schema.root(),
@@ -342,12 +267,8 @@ impl MapImport {
     }
 
     /// The level's fields: its entities, its properties, and what is only kept.
-    fn read_fields<'a>(
-        &self,
-        project: &'a Project,
-        reader: &mut FieldReader<'a>,
-    ) -> Checked<Fields> {
-        let (collection, mut fields) = (self.collection(project)?, Fields::new());
+    fn read_fields(&self, reader: &mut FieldReader<'_>) -> Checked<Fields> {
+        let (collection, mut fields) = (self.collection(reader.project)?, Fields::new());
         let Some(holders) = self.holders(collection, reader) else {
             return Ok(fields);
         };
@@ -378,14 +299,13 @@ impl MapImport {
                 },
                 |gid| code_of(&self.ranges, gid, false),
             );
-            let mut objects = ObjectReader {
-                project,
-                fields: reader,
-                holder,
-                frame,
-                code_of: &code_of,
-            };
             let read = |object: &Element| {
+                let objects = ObjectReader {
+                    fields: reader,
+                    holder,
+                    frame,
+                    code_of: &code_of,
+                };
                 objects.read(
                     object.clone(),
                     object.get("id").is_some_and(|id| linked.contains(id)),
@@ -415,29 +335,22 @@ impl MapImport {
         {
             element.set(FIELD_ATTRIBUTE, &holder.field.name);
         }
-        if !is_implied(&rest) {
+        let all = collection.entity_fields();
+        let place = |holder: &EntityField<'_>| {
+            all.iter()
+                .position(|own| own.field.name == holder.field.name)
+        };
+        if !is_implied(&rest) || !holders.is_sorted_by_key(place) {
             reader.keep(schema.root(), &rest, &mut fields);
         }
         Ok(fields)
     }
 
-    fn store(&mut self, mut fields: Fields, grids: Vec<(String, Grid)>) -> Result<(), EditError> {
+    fn store(&mut self, mut fields: Fields, grids: &[(String, Grid)]) -> Result<(), EditError> {
         let project = self.edit.project().clone();
         let collection = project.collection(self.address.collection())?;
         let old = project.record(&self.address);
-        let mut tiles = Vec::new();
-        for (index, layer) in collection.layers.iter().enumerate() {
-            let own = grids
-                .iter()
-                .find(|(field, _)| *field == layer.field)
-                .map(|(_, grid)| grid.clone());
-            let grid = own.unwrap_or_else(|| Grid::filled(self.map.size, layer.palette.empty));
-            let stored = old
-                .and_then(|old| old.layer(index))
-                .filter(|_| layer.palette.uses_tilesets());
-            let kept = stored.map(|stored| project.tilesets().keeping_terrains(stored, &grid));
-            tiles.push((layer.field.clone(), kept.unwrap_or(grid)));
-        }
+        let tiles = self.tiles_to_store(&project, collection, grids);
         if old.is_none() {
             fields.insert("id".to_owned(), self.address.id().into());
             fields.extend(
@@ -451,13 +364,23 @@ impl MapImport {
             self.edit.set_grid(&self.address.field(field), grid)?;
         }
         let stored = old.map(|old| old.json_without_layers()).unwrap_or_default();
+        let entities = old.map(Record::entities).unwrap_or_default();
+        for holder in collection.entity_fields() {
+            let name = &holder.field.name;
+            if !fields.contains_key(name)
+                && entities.iter().any(|own| own.holder.field.name == *name)
+            {
+                self.map.notes.push(format!(
+                    "the map has no layer for `{name}`, whose entities are deleted"
+                ));
+            }
+            keep_unplaced(&collection.schema, holder, &stored[name], &mut fields);
+        }
         for field in collection.schema.fields() {
             let (name, address) = (field.name.as_str(), self.address.field(&field.name));
             match fields.get(name) {
                 Some(value) if stored[name] != *value => self.edit.set(&address, value)?,
-                None if !["id", "draft", "was", "allow"].contains(&name)
-                    && !collection.is_layer(name) =>
-                {
+                None if !RECORD_FIELDS.contains(&name) && !collection.is_layer(name) => {
                     self.edit.remove(&address)?;
                 }
                 _ => {}
@@ -473,20 +396,23 @@ impl MapImport {
             return Ok(());
         };
         let (name, schema) = (self.address.collection(), &record.collection().schema);
-        let known = self
-            .edit
-            .before()
-            .collection(name)
-            .ok()
-            .map(|own| &own.schema);
+        let before = self.edit.before().clone();
+        let known = before.collection(name).ok().map(|own| &own.schema);
         let mut outside = record.entities();
         outside.retain(|entity| {
             entity.is_outside(self.map.size, self.map.cell_size)
-                && known.is_none_or(|known| known.field(&entity.holder.field.name).is_none())
+                && entity.holder.options.placement != Placement::Anywhere
         });
         outside.dedup_by_key(|entity| entity.holder.field.shape);
         for entity in outside {
             let field = entity.holder.field;
+            if known.is_some_and(|known| known.field(&field.name).is_some()) {
+                self.map.notes.push(format!(
+                    "`{}` is outside the map, which `check` reports",
+                    entity.address.path()
+                ));
+                continue;
+            }
             let shape = schema[field.shape].pointer.clone().unwrap_or_default();
             let change = SchemaChange::SetKeywords {
                 shape,
@@ -501,6 +427,28 @@ impl MapImport {
             ));
         }
         Ok(())
+    }
+}
+
+/// Puts back what a field holds that has no position, and so is in no map.
+fn keep_unplaced(schema: &Schema, holder: EntityField<'_>, stored: &Json, fields: &mut Fields) {
+    let is_unplaced = |value: &Json| {
+        !value.is_null()
+            && Entity::new(schema, holder, Address::new("", ""), value.clone()).is_none()
+    };
+    let name = &holder.field.name;
+    if !holder.is_list {
+        if is_unplaced(stored) && fields.get(name).is_none_or(Json::is_null) {
+            fields.insert(name.clone(), stored.clone());
+        }
+        return;
+    }
+    for (index, item) in stored.as_array().into_iter().flatten().enumerate() {
+        if is_unplaced(item)
+            && let Json::Array(items) = fields.entry(name).or_insert_with(|| json!([]))
+        {
+            items.insert(index.min(items.len()), item.clone());
+        }
     }
 }
 

@@ -1,19 +1,21 @@
-//! Finds a map's tilesets among the project's, and adds those that are new.
+//! Finds a map's tilesets among the project's, and adds or updates them.
 
 use playbench_core::files::read_file;
-use playbench_core::schema::same_value;
-use playbench_core::tileset::{LoadedTileset, Tileset};
+use playbench_core::project::Record;
+use playbench_core::schema::{Field, same_value};
+use playbench_core::tileset::Tilesets;
 use playbench_core::wording::quoted;
-use playbench_core::{Address, Project, ProjectPath, id};
+use playbench_core::{Address, ProjectPath, id};
 use serde_json::Value as Json;
 
 use super::data::split_gid;
+use super::import::with_needed_fields;
 use super::map::{TiledTileset, beside};
-use super::properties::{FieldReader, Fields, take_properties};
-use super::tilesets::{sheet_source, tileset_element, tileset_fields};
+use super::tilesets::{has_old_terrains, sheet_source, tileset_element, tileset_fields};
 use super::xml::{Checked, Element};
-use super::{PALETTE_PROPERTY, import::with_needed_fields};
-use crate::edit::{Transaction, new_id_error};
+use super::{BASE_PROPERTY, PALETTE_PROPERTY};
+use crate::design::{TileCut, free_name};
+use crate::edit::{EditError, Transaction, new_id_error};
 
 /// What the global ids from `first_gid` on stand for.
 pub(super) struct GidRange {
@@ -112,42 +114,152 @@ pub(super) fn import_tileset(
         name: name.clone(),
         tiles,
     };
-    let properties = take_properties(&mut element.clone());
-    if let Some(codes) = properties
-        .iter()
-        .find(|own| own.get("name") == Some(PALETTE_PROPERTY))
-    {
-        let read = serde_json::from_str(codes.get("value").unwrap_or_default());
+    if let Some(codes) = element.value_of(PALETTE_PROPERTY) {
+        let invalid =
+            |_| element.error(format_args!("its `{PALETTE_PROPERTY}` is no list of codes"));
         return Ok(range(Tiles::Palette(
-            read.map_err(|_| codes.error("it is no list of codes"))?,
+            serde_json::from_str(codes).map_err(invalid)?,
         )));
     }
     let image = add_picture(edit, &tileset.file, sheet_source(element)?)
         .map_err(|reason| element.error(reason))?;
     let collection = edit.ensure_tilesets().map_err(|error| error.to_string())?;
-    let project = edit.project().clone();
-    let is_it = |known: &&LoadedTileset| {
-        known.image.as_str() == image.as_str() && holds(&project, &collection, known, element)
-    };
-    let id = match project.tilesets().all().iter().find(is_it) {
-        Some(known) => known.id.clone(),
+    let id = match find_tileset(edit, &collection, element, &image, notes)? {
+        Some(id) => id,
         None => add_tileset(edit, &collection, element, &image, notes)?,
     };
-    let new_errors = edit.new_errors();
-    let is_its = |address: &Address| address.collection() == collection;
-    let error = new_errors
+    let own = edit
+        .project()
+        .tilesets()
+        .get(&id)
+        .ok_or_else(|| element.error("it is not valid"))?;
+    Ok(range(Tiles::Sheet {
+        first_code: own.first_code,
+        count: own.tile_count(),
+    }))
+}
+
+/// The project's tileset that a map's is. An export of one that has changed only in Tiled brings those changes.
+fn find_tileset(
+    edit: &mut Transaction,
+    collection: &str,
+    element: &Element,
+    image: &ProjectPath,
+    notes: &mut Vec<String>,
+) -> Checked<Option<String>> {
+    let project = edit.project().clone();
+    let mut candidates = Vec::new();
+    for known in project
+        .tilesets()
+        .all()
         .iter()
-        .find(|finding| finding.address.as_ref().is_some_and(is_its));
-    match (edit.project().tilesets().get(&id), error) {
-        (Some(own), None) => Ok(range(Tiles::Sheet {
-            first_code: own.first_code,
-            count: own.tile_count(),
-        })),
-        (_, error) => Err(
-            element.error(error.map_or("it is not valid".to_owned(), |error| {
-                error.message_with_help()
-            })),
-        ),
+        .filter(|own| own.image.as_str() == image.as_str())
+    {
+        let record = project.record(&Address::new(collection, &known.id));
+        candidates.extend(record.map(|record| (known, record)));
+    }
+    candidates.sort_by_key(|(known, _)| element.get("name") != Some(&known.id));
+    for (known, record) in candidates {
+        let Ok(exported) = tileset_element(record, known, "") else {
+            continue;
+        };
+        let mut changed = edit.clone();
+        let [own, incoming] = with_needed_fields(&mut changed, collection, |reader| {
+            Ok([
+                tileset_fields(reader, exported.clone(), &known.id)?,
+                tileset_fields(reader, element.clone(), &known.id)?,
+            ]
+            .map(Json::from))
+        })?;
+        if cut_of(&own) != cut_of(&incoming) {
+            continue;
+        }
+        if element.value_of(BASE_PROPERTY) == exported.value_of(BASE_PROPERTY) {
+            *edit = changed;
+            update_tileset(edit, record, &own, &incoming).map_err(|error| element.error(error))?;
+            return Ok(Some(known.id.clone()));
+        }
+        if own["offset"] == incoming["offset"] && has_all(&own, &incoming) {
+            if !has_all(&incoming, &own) {
+                notes.push(format!(
+                    "the tileset `{}` has details that the map's lacks, and keeps them",
+                    known.id
+                ));
+            }
+            return Ok(Some(known.id.clone()));
+        }
+    }
+    Ok(None)
+}
+
+fn cut_of(fields: &Json) -> TileCut {
+    let number = |name: &str| fields[name].as_u64().unwrap_or_default() as u16;
+    TileCut {
+        size: ["tile_width", "tile_height"].map(|side| number(side).into()),
+        margin: number("margin"),
+        spacing: number("spacing"),
+    }
+}
+
+/// Stores how `incoming` differs from `own`, which is what the tileset's export says.
+fn update_tileset(
+    edit: &mut Transaction,
+    record: Record<'_>,
+    own: &Json,
+    incoming: &Json,
+) -> Result<(), EditError> {
+    let (address, stored) = (record.address(), record.json());
+    let mut changed = incoming.clone();
+    for (list, key) in [("tiles", "id"), ("terrain_sets", "name")] {
+        let position = |all: &Json, item: &Json| {
+            all[list]
+                .as_array()?
+                .iter()
+                .position(|own| own[key] == item[key])
+        };
+        let Some(items) = changed[list].as_array_mut() else {
+            continue;
+        };
+        items.sort_by_key(|item| position(&stored, item).unwrap_or(usize::MAX));
+        for item in items {
+            if let Some((before, place)) = position(own, item).zip(position(&stored, item))
+                && same_value(&own[list][before], item)
+            {
+                *item = stored[list][place].clone();
+            }
+        }
+    }
+    give_terrain_codes(&mut changed, &stored, edit.project().tilesets());
+    let project = edit.project().clone();
+    for Field { name, .. } in project.collection(address.collection())?.schema.fields() {
+        match changed.get(name) {
+            _ if same_value(&own[name], &incoming[name]) => {}
+            Some(value) => edit.set(&address.field(name), value)?,
+            None => edit.remove(&address.field(name))?,
+        }
+    }
+    edit.refuse_errors_in(&address)
+}
+
+/// Gives each terrain that has no code that of its namesake in `stored`, or else a free one.
+fn give_terrain_codes(tileset: &mut Json, stored: &Json, tilesets: &Tilesets) {
+    let mut free = tilesets.free_terrain_code();
+    for set in tileset["terrain_sets"].as_array_mut().into_iter().flatten() {
+        let mut sets = stored["terrain_sets"].as_array().into_iter().flatten();
+        let known = sets
+            .find(|own| own["name"] == set["name"])
+            .and_then(|own| own["terrains"].as_array());
+        for terrain in set["terrains"].as_array_mut().into_iter().flatten() {
+            match known
+                .into_iter()
+                .flatten()
+                .find(|own| own["name"] == terrain["name"])
+            {
+                _ if !terrain["code"].is_null() => {}
+                Some(own) => terrain["code"] = own["code"].clone(),
+                None => (terrain["code"], free) = (free.into(), free.saturating_sub(1)),
+            }
+        }
     }
 }
 
@@ -160,68 +272,31 @@ fn add_tileset(
 ) -> Checked<String> {
     let name = element.get("name").unwrap_or_default();
     let stem = id_like(name, "tileset");
-    let mut ids =
-        std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
-    let id = ids
-        .find(|id| new_id_error(edit.project(), collection, id).is_none())
-        .unwrap_or_default();
+    let id = free_name(&stem, |id| {
+        new_id_error(edit.project(), collection, id).is_some()
+    });
     if id != stem {
         notes.push(format!(
             "the tileset {} differs from the project's, and becomes `{id}`",
             quoted(name)
         ));
     }
-    let fields = with_needed_fields(edit, collection, |_, reader| {
-        tileset_fields(reader, element.clone(), &id)
-    })?;
-    let (tilesets, number) = (edit.project().tilesets().clone(), |name: &str| {
-        fields[name].as_u64().unwrap_or_default() as u16
-    });
-    let (sheet, size) = (
-        edit.project().picture_size(image.as_str()),
-        ["tile_width", "tile_height"].map(|side| number(side).into()),
-    );
-    let [columns, _] = Tileset::room(
-        sheet.unwrap_or_default(),
-        size,
-        number("margin"),
-        number("spacing"),
-    );
-    let mut row = Fields::from_iter([
-        ("id".to_owned(), id.as_str().into()),
-        ("image".to_owned(), image.as_str().into()),
-    ]);
-    row.extend(fields);
-    row.insert("columns".to_owned(), columns.max(1).into());
-    row.insert("first_code".to_owned(), tilesets.free_first_code().into());
-    let sets = row["terrain_sets"].as_array_mut().into_iter().flatten();
-    let terrains = sets.flat_map(|set| set["terrains"].as_array_mut().into_iter().flatten());
-    for (terrain, count) in terrains.zip(0..) {
-        terrain["code"] = tilesets.free_terrain_code().saturating_sub(count).into();
+    if has_old_terrains(element) {
+        notes.push(format!("the terrains of `{id}` are from before Tiled 1.5, and are only kept for Tiled: save the map in a later one to paint with them"));
     }
-    edit.create_all(collection, vec![row])
-        .map_err(|error| element.error(error))?;
+    let mut fields = Json::from(with_needed_fields(edit, collection, |reader| {
+        tileset_fields(reader, element.clone(), &id)
+    })?);
+    give_terrain_codes(&mut fields, &Json::Null, edit.project().tilesets());
+    let details = fields.as_object().cloned().unwrap_or_default();
+    edit.create_tileset(
+        &Address::new(collection, &id),
+        image,
+        cut_of(&fields),
+        details,
+    )
+    .map_err(|error| element.error(error))?;
     Ok(id)
-}
-
-/// Whether a tileset of the project says all that a map's says. It may have been given more since it was imported.
-fn holds(project: &Project, collection: &str, known: &LoadedTileset, incoming: &Element) -> bool {
-    let Some(record) = project.record(&Address::new(collection, &known.id)) else {
-        return false;
-    };
-    let schema = &record.collection().schema;
-    let read = |element| {
-        let mut reader = FieldReader::new(schema);
-        let fields = tileset_fields(&mut reader, element, &known.id).ok()?;
-        Some(Json::from(fields)).filter(|_| reader.missing.is_empty())
-    };
-    let own = tileset_element(schema, known, &record.json(), "")
-        .ok()
-        .and_then(read);
-    own.zip(read(incoming.clone()))
-        .is_some_and(|(own, incoming)| {
-            own["offset"] == incoming["offset"] && has_all(&own, &incoming)
-        })
 }
 
 /// Whether `whole` has each field and each item that `part` has.

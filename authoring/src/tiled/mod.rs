@@ -6,6 +6,7 @@
 mod data;
 mod export;
 mod import;
+mod import_layers;
 mod import_tilesets;
 mod map;
 mod objects;
@@ -15,19 +16,23 @@ mod xml;
 
 use std::path::Path;
 
-pub(crate) use export::map_files;
+pub(crate) use export::{has_tile_layer, map_files};
 pub(crate) use import::plan_map_import;
-use playbench_core::Address;
 use playbench_core::project::{Collection, Record};
+use playbench_core::{Address, Project};
 pub use properties::KEPT_FIELD;
 use serde_json::Value as Json;
+pub(crate) use tilesets::renumber_kept_tiles;
 
 /// The attribute by which a layer in what is kept of a map names the field that has its tiles or its objects.
 const FIELD_ATTRIBUTE: &str = "field";
-/// The property in which an export says which version of its level it was made from.
+/// The property in which an export says which version of a level or a tileset it was made from.
 const BASE_PROPERTY: &str = "playbench-base";
 /// The property of a tileset that an export has drawn from a palette. It lists the tiles' codes.
 const PALETTE_PROPERTY: &str = "playbench-palette";
+
+/// The fields that say how a record is kept, and nothing that a map could.
+const RECORD_FIELDS: [&str; 4] = ["id", "draft", "was", "allow"];
 
 /// Whether a file's name says that it is a Tiled map.
 pub fn is_map(file: &Path) -> bool {
@@ -39,7 +44,7 @@ pub fn is_map(file: &Path) -> bool {
 
 /// Whether a field of a level is a property of its map.
 fn is_property(collection: &Collection, name: &str) -> bool {
-    !["id", "draft", "was", "allow"].contains(&name)
+    !RECORD_FIELDS.contains(&name)
         && !collection.is_layer(name)
         && collection
             .entity_fields()
@@ -47,7 +52,21 @@ fn is_property(collection: &Collection, name: &str) -> bool {
             .all(|own| own.field.name != name)
 }
 
-/// A text that changes with any value of a level.
+/// Whether a new field or layer of a collection cannot have this name.
+fn is_taken(project: &Project, collection: &Collection, name: &str) -> bool {
+    RECORD_FIELDS.contains(&name)
+        || name == KEPT_FIELD
+        || collection.is_layer(name)
+        || collection.schema.field(name).is_some()
+        || (project.formulas().computed_names(&collection.name)).any(|own| own == name)
+}
+
+/// The property by which an export says which version of `record` it has.
+fn base_property(record: Record<'_>) -> xml::Element {
+    xml::Element::property(BASE_PROPERTY, version_of(record))
+}
+
+/// A text that changes with any value of a record.
 fn version_of(record: Record<'_>) -> String {
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
     hasher.update(record.json_without_layers().to_string().as_bytes());

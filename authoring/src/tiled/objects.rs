@@ -1,11 +1,11 @@
 //! Tiled's objects as entities, both ways.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use playbench_core::entities::{Entity, EntityField};
+use playbench_core::Address;
+use playbench_core::entities::{Entity, EntityField, rounded_length};
 use playbench_core::schema::{Field, Form, Role, Schema};
 use playbench_core::wording::quoted;
-use playbench_core::{Address, Project};
 use serde_json::{Value as Json, json};
 
 use super::properties::{
@@ -114,7 +114,6 @@ pub(super) fn object_of(
             .find(|field| field.name == name && is_own(schema, entity.holder, field));
         field.map_or(&Json::Null, |_| &value[name])
     };
-    let rounded = |number: f64| (number * 1e6).round() / 1e6 + 0.0;
     let (mut object, rest) = (
         Element::new("object").with("id", id),
         kept_element(value, "object")?,
@@ -135,12 +134,12 @@ pub(super) fn object_of(
     for (axis, name) in ["x", "y"].into_iter().enumerate() {
         object.set(
             name,
-            rounded(entity.position()[axis] * scale[axis] + frame.origin[axis]),
+            rounded_length(entity.position()[axis] * scale[axis] + frame.origin[axis]),
         );
     }
     for (axis, name) in ["width", "height"].into_iter().enumerate() {
         let length = own(name).as_f64().unwrap_or(f64::from(entity.is_in_cell()));
-        object.set_unless(name, rounded(length * scale[axis]), 0.0);
+        object.set_unless(name, rounded_length(length * scale[axis]), 0.0);
     }
     object.set_unless(
         "rotation",
@@ -156,11 +155,7 @@ pub(super) fn object_of(
         .as_str()
         .filter(|own| !own.is_empty() && object_id(own) != Some(id))
     {
-        properties.push(
-            Element::new("property")
-                .with("name", ID_PROPERTY)
-                .with("value", own),
-        );
+        properties.push(Element::property(ID_PROPERTY, own));
     }
     object.add_list("properties", properties);
     if let Some(shape) = own("shape").as_str().filter(|shape| *shape != SHAPES[0]) {
@@ -187,11 +182,34 @@ fn own_named<'a>(schema: &'a Schema, holder: EntityField<'_>, name: &str) -> Opt
     fields.find(|field| field.name == name && is_own(schema, holder, field))
 }
 
-fn stated_id(object: &Element) -> Option<&str> {
-    let mut properties = object.children.iter().flat_map(|list| &list.children);
-    properties
-        .find(|own| own.get("name") == Some(ID_PROPERTY))?
-        .get("value")
+/// An object that is copied in Tiled takes the id of the first along, which it cannot keep.
+pub(super) fn drop_copied_ids(mut objects: Vec<&mut Element>) {
+    objects.sort_by_key(|object| object.get("id").and_then(object_id));
+    let mut seen = HashSet::new();
+    for object in objects {
+        if object
+            .value_of(ID_PROPERTY)
+            .is_some_and(|id| !seen.insert(id.to_owned()))
+        {
+            object.take_property(ID_PROPERTY);
+        }
+    }
+}
+
+/// The field as it is for one object. If it holds an enum, its item is the variant that the object's class names.
+fn holder_for<'a>(
+    schema: &'a Schema,
+    holder: EntityField<'a>,
+    object: &Element,
+) -> (EntityField<'a>, Option<&'a str>) {
+    let class = object.get("class").or(object.get("type"));
+    if let Form::Enum(variants) = &schema[holder.item].form
+        && let Some(variant) = variants.iter().find(|own| Some(&*own.name) == class)
+        && let Some(item) = variant.payload
+    {
+        return (EntityField { item, ..holder }, Some(&variant.name));
+    }
+    (holder, None)
 }
 
 /// Whether links know the entities of a list by their names.
@@ -202,21 +220,25 @@ fn is_linked_by_name(schema: &Schema, holder: EntityField<'_>) -> bool {
 }
 
 /// The id by which links name the entity that an object becomes.
-pub(super) fn entity_id(schema: &Schema, holder: EntityField<'_>, object: &Element) -> String {
-    let attribute = if is_linked_by_name(schema, holder) {
+pub(super) fn entity_id<'a>(
+    schema: &'a Schema,
+    holder: EntityField<'a>,
+    object: &Element,
+) -> String {
+    let attribute = if is_linked_by_name(schema, holder_for(schema, holder, object).0) {
         "name"
     } else {
         "id"
     };
-    stated_id(object)
+    object
+        .value_of(ID_PROPERTY)
         .or(object.get(attribute))
         .unwrap_or_default()
         .to_owned()
 }
 
-/// What is needed to read the objects of one layer.
+/// What is needed to read an object.
 pub(super) struct ObjectReader<'a, 'b> {
-    pub(super) project: &'a Project,
     pub(super) fields: &'b mut FieldReader<'a>,
     pub(super) holder: EntityField<'a>,
     pub(super) frame: Frame,
@@ -225,13 +247,23 @@ pub(super) struct ObjectReader<'a, 'b> {
 
 impl ObjectReader<'_, '_> {
     /// The value of the entity that an object is. With `is_linked`, it gets an id in any case.
-    pub(super) fn read(&mut self, mut object: Element, is_linked: bool) -> Checked<Json> {
+    pub(super) fn read(mut self, mut object: Element, is_linked: bool) -> Checked<Json> {
+        let (holder, variant) = holder_for(self.fields.schema, self.holder, &object);
+        let Some(variant) = variant else {
+            return self.read_struct(object, is_linked);
+        };
+        self.holder = holder;
+        object.drop_usual(&[("class", variant), ("type", variant)]);
+        Ok(json!({variant: self.read_struct(object, is_linked)?}))
+    }
+
+    fn read_struct(&mut self, mut object: Element, is_linked: bool) -> Checked<Json> {
         let (schema, holder) = (self.fields.schema, self.holder);
-        let initial = self.project.initial_value(schema, holder.item);
+        let initial = self.fields.project.initial_value(schema, holder.item);
         let entity = Entity::new(schema, holder, Address::new("", ""), initial);
         let Some(mut entity) = entity.filter(|entity| entity.shape == holder.item) else {
             return Err(object.error(format_args!(
-                "`{}` holds variants, which objects cannot become",
+                "its class must name a variant of `{}` that has a position",
                 holder.field.name
             )));
         };
@@ -271,7 +303,7 @@ impl ObjectReader<'_, '_> {
             || schema[holder.field.shape].tiled.is_some()
             || own_named(schema, holder, "id").is_some_and(|field| field.is_required);
         let number = object.take("id").filter(|_| needs_id);
-        if let Some(id) = stated_id(&whole).or(number.as_deref()) {
+        if let Some(id) = whole.value_of(ID_PROPERTY).or(number.as_deref()) {
             own.shift_insert(0, "id".to_owned(), id.into());
         }
         let fields = fields_of(schema, holder.item);

@@ -3,16 +3,20 @@
 use std::collections::HashMap;
 
 use heck::ToSnakeCase;
-use playbench_core::Color;
+use playbench_core::project::Collection;
 use playbench_core::schema::{Field, Form, Role, Schema, ShapeId, parse_color};
 use playbench_core::wording::quoted;
+use playbench_core::{Color, Project};
 use serde_json::{Map, Value as Json, json};
 
 use super::xml::{Checked, Element};
-use crate::design::{NewField, Presence, refuse_name};
+use crate::design::{NewField, Presence, free_name, refuse_name};
 
 /// The field that holds, as XML, whatever Playbench does not read of a map, a tileset, a tile or an object.
 pub const KEPT_FIELD: &str = "tiled";
+
+/// The property that lists the fields which have no value, although their default is one.
+const UNSET_PROPERTY: &str = "playbench-unset";
 
 pub(super) type Fields = Map<String, Json>;
 
@@ -38,18 +42,6 @@ pub(super) fn fields_of(schema: &Schema, shape: ShapeId) -> &[Field] {
         Form::Struct { fields, .. } => fields,
         _ => &[],
     }
-}
-
-/// A name for a field that is like `name`, and that is not `taken`.
-pub(super) fn free_field_name(
-    name: &str,
-    fallback: &str,
-    is_taken: impl Fn(&str) -> bool,
-) -> String {
-    let stem = field_stem(name, fallback);
-    let numbered = (2..).map(|number| format!("{stem}_{number}"));
-    let mut names = std::iter::once(stem.clone()).chain(numbered);
-    names.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 /// The name that a field gets for something in a map, if that is free.
@@ -108,7 +100,7 @@ pub(super) fn properties_of(
     object_ids: &HashMap<String, u32>,
     is_wanted: &dyn Fn(&Field) -> bool,
 ) -> Vec<Element> {
-    let mut properties = Vec::new();
+    let (mut properties, mut unset) = (Vec::new(), Vec::new());
     for field in fields_of(schema, shape)
         .iter()
         .filter(|field| field.name != KEPT_FIELD && is_wanted(field))
@@ -118,13 +110,21 @@ pub(super) fn properties_of(
         property.set_unless("type", kind, "string");
         property.set_unless("propertytype", custom, "");
         match (value, kind) {
-            (Json::Null, _) => continue,
+            (Json::Null, _) => {
+                if schema.default_of(field).is_some_and(|own| !own.is_null()) {
+                    unset.push(field.name.as_str());
+                }
+                continue;
+            }
             (_, "class") => property.add_list(
                 "properties",
                 properties_of(schema, field.shape, value, object_ids, &|_| true),
             ),
             (Json::String(id), "object") => property.set("value", object_ids.get(id).unwrap_or(&0)),
-            (Json::String(text), "color") if let Some(color) = parse_color(text) => {
+            (Json::String(text), "color")
+                if *schema[schema.required(field.shape)].role() == Role::Color
+                    && let Some(color) = parse_color(text) =>
+            {
                 property.set("value", color_to_tiled(Color(color)));
             }
             (Json::String(text), _) if is_text(schema, field.shape) => property.set("value", text),
@@ -135,6 +135,9 @@ pub(super) fn properties_of(
             _ => property.set("value", value),
         }
         properties.push(property);
+    }
+    if !unset.is_empty() {
+        properties.push(Element::property(UNSET_PROPERTY, unset.join(",")));
     }
     properties
 }
@@ -150,6 +153,8 @@ pub(super) fn kept_element(value: &Json, name: &str) -> Checked<Element> {
 
 /// Turns what a map says into the values of a type, and notes the fields that the type lacks for that.
 pub(super) struct FieldReader<'a> {
+    pub(super) project: &'a Project,
+    collection: &'a str,
     pub(super) schema: &'a Schema,
     /// The id of the entity that each object's number stands for.
     pub(super) entity_ids: HashMap<String, String>,
@@ -157,9 +162,11 @@ pub(super) struct FieldReader<'a> {
 }
 
 impl<'a> FieldReader<'a> {
-    pub(super) fn new(schema: &'a Schema) -> Self {
+    pub(super) fn new(project: &'a Project, collection: &'a Collection) -> Self {
         Self {
-            schema,
+            project,
+            collection: &collection.name,
+            schema: &collection.schema,
             entity_ids: HashMap::new(),
             missing: Vec::new(),
         }
@@ -201,8 +208,11 @@ impl<'a> FieldReader<'a> {
         let (owner, fields) = (self.owner(shape), fields_of(self.schema, shape));
         let pending = || self.missing.iter().filter(|own| own.owner == owner);
         if pending().all(|own| own.schema != schema) {
-            let name = free_field_name(name, fallback, |own| {
+            let name = free_name(&field_stem(name, fallback), |own| {
                 own == KEPT_FIELD
+                    || shape == self.schema.root()
+                        && (self.project.formulas().computed_names(self.collection))
+                            .any(|name| name == own)
                     || is_reserved(own)
                     || fields.iter().any(|field| field.name == own)
                     || pending().any(|field| field.name == own)
@@ -240,8 +250,13 @@ impl<'a> FieldReader<'a> {
         is_reserved: &dyn Fn(&str) -> bool,
     ) -> Checked<Fields> {
         let (schema, mut fields) = (self.schema, Fields::new());
+        let mut unset = "";
         for property in properties {
             let name = property.get("name").unwrap_or_default();
+            if name == UNSET_PROPERTY {
+                unset = property.get("value").unwrap_or_default();
+                continue;
+            }
             let kind = [
                 property.get("type").unwrap_or("string"),
                 property.get("propertytype").unwrap_or_default(),
@@ -278,6 +293,11 @@ impl<'a> FieldReader<'a> {
                         Presence::Optional,
                     );
                 }
+            }
+        }
+        for field in fields_of(schema, shape) {
+            if unset.split(',').any(|name| name == field.name) {
+                fields.entry(&field.name).or_insert(Json::Null);
             }
         }
         Ok(fields)

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use playbench_core::project::Record;
 use playbench_core::schema::{Field, Schema, ShapeId};
 use playbench_core::tileset::{LoadedTileset, TerrainSet, Transform, Wang, WangTile};
 use playbench_core::wording::quoted;
@@ -12,6 +13,7 @@ use super::properties::{
     FieldReader, Fields, color_from_tiled, kept_element, properties_of, take_properties,
 };
 use super::xml::{Checked, Element};
+use super::{BASE_PROPERTY, KEPT_FIELD, RECORD_FIELDS, base_property};
 
 /// The fields of a tileset that are not its properties.
 const OWN_FIELDS: [&str; 12] = [
@@ -40,6 +42,10 @@ const TRANSFORMS: [(Transform, &str); 3] = [
 /// What Tiled needs a Wang set and a Wang colour to say, and what means nothing more.
 const USUAL: [(&str, &str); 3] = [("color", "#ff0000"), ("tile", "-1"), ("probability", "1")];
 
+fn is_own(field: &str) -> bool {
+    OWN_FIELDS.contains(&field) || RECORD_FIELDS.contains(&field)
+}
+
 fn tile_shape(schema: &Schema) -> Checked<ShapeId> {
     let tiles = schema
         .field("tiles")
@@ -61,13 +67,13 @@ fn wang_type(tiles: &[WangTile]) -> &'static str {
     }
 }
 
-/// The element for a tileset whose record has this `value`. `source` leads to its sheet.
+/// The element for a tileset, which has this record. `source` leads to its sheet.
 pub(super) fn tileset_element(
-    schema: &Schema,
+    record: Record<'_>,
     tileset: &LoadedTileset,
-    value: &Json,
     source: &str,
 ) -> Checked<Element> {
+    let (schema, value) = (&record.collection().schema, &record.json());
     let sheet = tileset
         .sheet_size
         .ok_or_else(|| format!("the sheet of {} cannot be read", quoted(&tileset.id)))?;
@@ -95,11 +101,10 @@ pub(super) fn tileset_element(
                 .with("y", tileset.offset.1),
         );
     }
-    let is_property = |field: &Field| !OWN_FIELDS.contains(&field.name.as_str());
-    element.add_list(
-        "properties",
-        properties_of(schema, schema.root(), value, &no_ids, &is_property),
-    );
+    let is_property = |field: &Field| !is_own(&field.name);
+    let mut properties = properties_of(schema, schema.root(), value, &no_ids, &is_property);
+    properties.push(base_property(record));
+    element.add_list("properties", properties);
     let mut image = Element::new("image").with("source", source);
     if let Some(Color([red, green, blue, _])) = tileset.transparent {
         image.set("trans", format_args!("{red:02x}{green:02x}{blue:02x}"));
@@ -124,11 +129,14 @@ pub(super) fn tileset_element(
             .push(transformations.with("preferuntransformed", 1));
     }
     element.children.extend(rest.children);
-    for (tile, value) in tileset
-        .tiles
-        .iter()
-        .zip(value["tiles"].as_array().into_iter().flatten())
-    {
+    let mut tiles = Vec::from_iter(
+        tileset
+            .tiles
+            .iter()
+            .zip(value["tiles"].as_array().into_iter().flatten()),
+    );
+    tiles.sort_by_key(|(tile, _)| tile.id);
+    for (tile, value) in tiles {
         let (mut own, rest) = (
             Element::new("tile").with("id", tile.id),
             kept_element(value, "tile")?,
@@ -168,6 +176,37 @@ fn is_old_wang_set(set: &Element) -> bool {
         .any(|own| matches!(&*own.name, "wangedgecolor" | "wangcornercolor"))
 }
 
+/// Whether a tileset has terrains as Tiled had them before 1.5.
+pub(super) fn has_old_terrains(tileset: &Element) -> bool {
+    let is_old =
+        |own: &Element| own.name == "terraintypes" || own.children.iter().any(is_old_wang_set);
+    tileset.children.iter().any(is_old)
+}
+
+/// Renumbers the tiles that are named in what a tileset, or one of its tiles, keeps as XML.
+pub(crate) fn renumber_kept_tiles(tileset: &mut Json, moved: &mut dyn FnMut(u32) -> u32) {
+    fn renumber(element: &mut Element, moved: &mut dyn FnMut(u32) -> u32) {
+        for attribute in ["tile", "tileid"] {
+            if let Some(tile) = element.get(attribute).and_then(|own| own.parse().ok()) {
+                element.set(attribute, moved(tile));
+            }
+        }
+        for child in &mut element.children {
+            renumber(child, moved);
+        }
+    }
+    let mut rewrite = |owner: &mut Json, name: &str| {
+        if let Some(mut kept) = kept_element(owner, name).ok().filter(|own| !own.is_bare()) {
+            renumber(&mut kept, moved);
+            owner[KEPT_FIELD] = kept.to_string().into();
+        }
+    };
+    rewrite(tileset, "tileset");
+    for tile in tileset["tiles"].as_array_mut().into_iter().flatten() {
+        rewrite(tile, "tile");
+    }
+}
+
 fn wang_set(set: &TerrainSet, columns: u16, kept: Option<Element>) -> Element {
     let (mut kept, mut tiles) = (kept.unwrap_or_default(), set.all_tiles(columns));
     let mut element = Element::new("wangset")
@@ -202,7 +241,7 @@ fn wang_set(set: &TerrainSet, columns: u16, kept: Option<Element>) -> Element {
     element
 }
 
-/// Takes the path of a tileset's sheet out of it.
+/// The path of a tileset's sheet.
 pub(super) fn sheet_source(tileset: &Element) -> Checked<&str> {
     let image = tileset.children.iter().find(|own| own.name == "image");
     let image = image.ok_or_else(|| {
@@ -249,12 +288,15 @@ pub(super) fn tileset_fields(
             "its tiles are scaled to the map's grid, and a level draws them at their own size",
         ));
     }
+    element.take_property(BASE_PROPERTY);
     let properties = take_properties(&mut element);
-    fields.extend(reader.read(schema.root(), &properties, &|name| {
-        OWN_FIELDS.contains(&name)
-    })?);
+    fields.extend(reader.read(schema.root(), &properties, &is_own)?);
     let mut tiles = Vec::new();
     for mut tile in element.take_children("tile") {
+        // Tiled lists all tiles once they have been given in another order.
+        if tile.attributes.len() == 1 && tile.children.is_empty() {
+            continue;
+        }
         let mut own =
             Fields::from_iter([("id".to_owned(), tile.take_number::<u32>("id", None)?.into())]);
         own.insert(
@@ -333,4 +375,25 @@ fn take_terrain_sets(tileset: &mut Element) -> Checked<Vec<Json>> {
     }
     tileset.add_list("wangsets", kept);
     Ok(sets)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_and_the_pictures_of_wang_sets_are_renumbered() {
+        let tileset = |frame: u32, picture: u32| {
+            let tile = format!(
+                "<tile><animation><frame tileid='{frame}' duration='9'/></animation></tile>"
+            );
+            let sets = format!(
+                "<tileset><wangsets><wangset tile='{picture}'><wangcolor tile='-1'/></wangset></wangsets></tileset>"
+            );
+            json!({"tiled": sets, "tiles": [{"tiled": tile}, {"id": 1}]})
+        };
+        let mut value = tileset(3, 4);
+        renumber_kept_tiles(&mut value, &mut |tile| 2 * tile);
+        assert_eq!(value, tileset(6, 8));
+    }
 }

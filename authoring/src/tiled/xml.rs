@@ -32,6 +32,12 @@ impl Element {
         }
     }
 
+    pub(super) fn property(name: &str, value: impl ToString) -> Self {
+        Self::new("property")
+            .with("name", name)
+            .with("value", value)
+    }
+
     /// Reads a file whose outermost element has this name.
     pub(super) fn parse(text: &str, root: &str) -> Checked<Self> {
         let mut reader = quick_xml::Reader::from_str(text);
@@ -200,6 +206,26 @@ impl Element {
     pub(super) fn take_child(&mut self, name: &str) -> Option<Self> {
         let position = self.children.iter().position(|child| child.name == name)?;
         Some(self.children.remove(position))
+    }
+
+    /// The value of one of its properties.
+    pub(super) fn value_of(&self, property: &str) -> Option<&str> {
+        let mut properties = self.children.iter().flat_map(|list| &list.children);
+        properties
+            .find(|own| own.name == "property" && own.get("name") == Some(property))?
+            .get("value")
+    }
+
+    /// Takes one of its properties away, and gives the value.
+    pub(super) fn take_property(&mut self, property: &str) -> Option<String> {
+        let list = self
+            .children
+            .iter_mut()
+            .find(|own| own.name == "properties")?;
+        let taken = list
+            .children
+            .extract_if(.., |own| own.get("name") == Some(property));
+        taken.last()?.take("value")
     }
 
     pub(super) fn around(self, children: Vec<Self>) -> Self {

@@ -233,7 +233,7 @@ fn a_refused_edit_says_why() {
     the value is `1000`, which is too large (the allowed range is 0 to 999)
     more follows the value (a number looks like `12` or `-0.5`, and text goes between double quotes)
     `items/sword.needs` has 1 item, counted from 0
-    rooms/hall.csv: a grid is between 1 × 1 and 256 × 256
+    rooms/hall.csv: a grid is between 1 × 1 and 1024 × 1024
     `items` already has `sword`
     `aux` cannot be an id, since Windows allows no file of that name
     the file must be mended first: items/all.ron:1:10: a comma is missing here

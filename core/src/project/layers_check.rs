@@ -1,6 +1,6 @@
 //! Checks a record that has layers, as far as its own files tell.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::parsed_file::{ParsedFile, RecordEntry};
 use super::record::Record;
@@ -176,7 +176,7 @@ fn errors_of_files(record: Record<'_>) -> Vec<RawFinding> {
     raw_findings
 }
 
-/// The links that lead to no entity, and the ids that two entities have.
+/// The links that lead to no entity, and the ids that two entities have. They may share a name that no link uses.
 fn broken_links(record: Record<'_>) -> Vec<Finding> {
     /// Past so many, a finding has no "did you mean", which looks at every id.
     const MAX_SUGGESTIONS: usize = 100;
@@ -184,21 +184,24 @@ fn broken_links(record: Record<'_>) -> Vec<Finding> {
         return Vec::new();
     }
     let (entities, mut ids, mut findings) = (record.entities(), HashMap::new(), Vec::new());
+    let links = record.links();
+    let linked = HashSet::<_>::from_iter(links.iter().map(|(_, id)| id.as_str()));
     for entity in &entities {
         if let Some((address, id)) = entity.id()
             && let Some(first) = ids.insert(id, &entity.address)
+            && (entity.id_field() == Some("id") || linked.contains(id))
         {
             let message = format!("`{}` has the id {} too", first.path(), quoted(id));
             findings.push(record.finding(codes::DUPLICATE_ID, &address, message));
         }
     }
-    for (address, id) in record.links() {
+    for (address, id) in &links {
         if !ids.contains_key(id.as_str()) {
-            let message = format!("this level has no entity {}", quoted(&id));
-            let mut finding = record.finding(codes::UNKNOWN_REFERENCE, &address, message);
+            let message = format!("this level has no entity {}", quoted(id));
+            let mut finding = record.finding(codes::UNKNOWN_REFERENCE, address, message);
             if findings.len() < MAX_SUGGESTIONS && !ids.is_empty() {
                 let known = entities.iter().filter_map(|entity| Some(entity.id()?.1));
-                finding = finding.with_help(suggestion(&id, known));
+                finding = finding.with_help(suggestion(id, known));
             }
             findings.push(finding);
         }

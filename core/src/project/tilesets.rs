@@ -174,6 +174,10 @@ impl Record<'_> {
 fn why_unknown(tilesets: &Tilesets, code: i32) -> Option<(String, String)> {
     let (what, help) = match tilesets.nearest_tile(code) {
         _ if code == 0 || code == Grid::UNREADABLE => return None,
+        _ if code < 0 && tilesets.lacks_tiles(code) => (
+            "a terrain that has no tiles".to_owned(),
+            "mark its tiles in its tileset".to_owned(),
+        ),
         _ if code < 0 && tilesets.terrains().any(|own| own.code == code) => return None,
         _ if code < 0 => (
             "no terrain's code".to_owned(),

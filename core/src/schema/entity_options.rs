@@ -9,6 +9,8 @@ use super::keywords::{Checked, Keywords};
 pub struct EntityOptions {
     /// Whether positions and sizes are in pixels, and not in cells.
     pub is_in_pixels: bool,
+    /// Whether the schema says which.
+    pub has_unit: bool,
     /// Whether the player starts there, if the schema says.
     pub is_start: Option<bool>,
     /// Where they may stand.
@@ -48,6 +50,7 @@ impl EntityOptions {
             Placement::ALL.into_iter().find(|(_, name)| written == name)
         })?;
         Ok(Self {
+            has_unit: unit.is_some(),
             is_in_pixels: unit.is_some_and(|(unit, _)| unit == "pixel"),
             is_start: start.map(|(is_start, _)| is_start),
             placement: placement

@@ -186,6 +186,12 @@ pub fn choose_variant(
 }
 
 impl Tilesets {
+    /// Whether the terrain with this code has no tile to be shown as.
+    pub(crate) fn lacks_tiles(&self, code: i32) -> bool {
+        self.rules_of(code)
+            .is_some_and(|rules| rules.candidates.is_empty())
+    }
+
     /// The tiles that a layer shows, with a tile in place of each terrain.
     pub fn final_tiles(&self, stored: &Grid) -> Grid {
         let mut tiles = stored.clone();

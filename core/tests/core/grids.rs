@@ -17,8 +17,8 @@ fn grid(project: &Project) -> Grid {
         .record(&at("rooms/hall"))
         .unwrap()
         .grid()
-        .unwrap()
-        .clone()
+        .cloned()
+        .unwrap_or_default()
 }
 
 fn saved(project: &Project, grid: &Grid) -> Vec<u8> {
@@ -325,8 +325,8 @@ fn a_title_is_shown_in_the_declared_encoding() {
 
 #[test]
 fn anything_else_is_named_with_its_cell() {
-    let wide = "0,".repeat(256) + "5";
-    let tall = "0\n".repeat(256) + "5";
+    let wide = "0,".repeat(1024) + "5";
+    let tall = "0\n".repeat(1024) + "5";
     let files: [&[u8]; 13] = [
         b"Title\n\n0,0,0\n0,5,x\n",
         b"sep=;\n;0;9\n;5;-1\n;2.5;0",
@@ -368,16 +368,17 @@ fn anything_else_is_named_with_its_cell() {
 
     error[merge-conflict] rooms/hall.csv:2:1: these are Git conflict markers: a merge was left unfinished (keep the lines that you want, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines)
 
-    error[too-large] rooms/hall.csv:1:513: the grid has more than 256 columns: the limit is 256 × 256
+    error[too-large] rooms/hall.csv:1:2049: the grid has more than 1024 columns: the limit is 1024 × 1024
 
-    error[too-large] rooms/hall.csv:257:1: the grid has more than 256 rows: the limit is 256 × 256
+    error[too-large] rooms/hall.csv:1025:1: the grid has more than 1024 rows: the limit is 1024 × 1024
     ");
 }
 
 #[test]
 fn the_largest_grid_loads() {
-    let rows = format!("{}5\n", "0,".repeat(255)) + &format!("{}0\n", "0,".repeat(255)).repeat(255);
-    assert_eq!(grid(&room(rows.as_bytes())).size(), [256, 256]);
+    let rows =
+        format!("{}5\n", "0,".repeat(1023)) + &format!("{}0\n", "0,".repeat(1023)).repeat(1023);
+    assert_eq!(grid(&room(rows.as_bytes())).size(), [1024, 1024]);
 }
 
 #[test]

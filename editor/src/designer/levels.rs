@@ -30,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, context: &mut EditorContext, collection: &Collec
     section(
         ui,
         "Entities",
-        "A field whose values have a position is placed in the painter.",
+        "Enemies, doors and all else that you place on a level.",
     );
     for holder in collection.entity_fields() {
         ui.push_id(&holder.field.name, |ui| {
@@ -148,6 +148,16 @@ fn entity_row(
             .truncate()
             .sense(egui::Sense::hover()),
     );
+    if !collection.has_placed_entities() {
+        let button = ui.button("Positions are cells");
+        if button
+            .on_hover_text("Entities are then checked, and move with the tiles")
+            .clicked()
+        {
+            set("x-unit", Some("cell".into()));
+        }
+        return;
+    }
     let picture = shape
         .art
         .as_ref()
@@ -324,7 +334,7 @@ impl Dialog for NameDialog {
                     ui.radio_value(is_list, true, "Any number");
                     ui.radio_value(is_list, false, "Just one");
                 });
-                row(ui, "Each names", |ui| pick_target(ui, context, target));
+                row(ui, "Each refers to", |ui| pick_target(ui, context, target));
             }
         }
         if let Some(error) = &self.error {
@@ -344,7 +354,7 @@ impl Dialog for NameDialog {
 fn pick_target(ui: &mut Ui, context: &EditorContext, target: &mut Option<String>) {
     let words = |name: &Option<String>| {
         name.as_ref()
-            .map_or("No record".to_owned(), |name| format!("One of {name}"))
+            .map_or("Nothing".to_owned(), |name| format!("One of {name}"))
     };
     let (project, shown) = (context.project(), words(target));
     let entries = |ui: &mut Ui| {
@@ -361,5 +371,5 @@ fn pick_target(ui: &mut Ui, context: &EditorContext, target: &mut Option<String>
         .width(240.0)
         .show_ui(ui, entries)
         .response
-        .accessible_name("Each names");
+        .accessible_name("Each refers to");
 }

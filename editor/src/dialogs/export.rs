@@ -75,6 +75,7 @@ impl Dialog for ExportDialog {
                     "That file may hold someone's work: it is no earlier export, or has been changed since. Choose another name to keep it.",
                 ),
             ),
+            _ if self.job.is_some() => validation_note(ui, Ok("Exporting…")),
             _ if level.is_some() => {
                 let words = "A .tmx is a Tiled map of this level, and a .png a picture of its tiles. It goes to";
                 validation_note(ui, Ok(&format!("{words} {}", file.display())));

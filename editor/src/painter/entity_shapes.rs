@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use egui::emath::Rot2;
-use egui::{Align2, Color32, FontId, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2};
+use egui::{Align2, Color32, FontId, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2};
 use playbench_core::entities::Entity;
 use playbench_core::schema::{Role, Schema};
 use playbench_core::{Address, Project};
@@ -87,11 +87,8 @@ fn outline(entity: &Entity<'_>, level: &Level<'_>, placement: GridPlacement) -> 
             ]
         }
     };
-    let degrees = entity.fields()["rotation"]
-        .as_f64()
-        .filter(|_| entity.holder.options.is_in_pixels);
     let (turn, pivot) = (
-        Rot2::from_angle(degrees.unwrap_or(0.0).to_radians() as f32),
+        Rot2::from_angle(entity.rotation().to_radians() as f32),
         at([0.0; 2]),
     );
     (
@@ -227,13 +224,15 @@ pub(super) fn paint_entities(
             .is_some_and(|code| target.sheets.paint(ui, code, rect, Color32::WHITE))
         {
             if is_area {
-                let line = if is_closed {
-                    Shape::closed_line
-                } else {
-                    Shape::line
-                };
-                ui.painter()
-                    .add(line(corners, Stroke::new(2.0, hue(ui, position))));
+                // Side by side, since a path draws a spike at a sharp corner.
+                let ends = corners
+                    .iter()
+                    .skip(1)
+                    .chain(corners.first().filter(|_| is_closed));
+                for (start, end) in corners.iter().zip(ends) {
+                    ui.painter()
+                        .line_segment([*start, *end], (2.0, hue(ui, position)));
+                }
             }
             if !is_area || art.is_some() {
                 paint_symbol(ui, &project, art.as_deref(), (position, name), rect);

@@ -62,6 +62,15 @@ impl<'a> Level<'a> {
         Area::at([0, 0], self.size)
     }
 
+    /// The entities that move with the tiles.
+    fn placed_entities(&mut self) -> &mut [Entity<'a>] {
+        if self.record.collection().has_placed_entities() {
+            self.entities.to_mut()
+        } else {
+            &mut []
+        }
+    }
+
     /// Stores how it differs from `before`. With `mends`, a layer that was stored at another size is stored anew too.
     pub(super) fn store(
         &self,
@@ -96,8 +105,9 @@ impl<'a> Level<'a> {
                 Cow::Owned(self.layers[index].resized(size, shift, self.palette(index).empty));
         }
         self.size = size;
-        for entity in self.entities.to_mut() {
-            shift_entity(entity, shift.map(|cells| cells as f64), self.cell_size);
+        let cell_size = self.cell_size;
+        for entity in self.placed_entities() {
+            shift_entity(entity, shift.map(|cells| cells as f64), cell_size);
         }
     }
 
@@ -144,8 +154,7 @@ impl<'a> Level<'a> {
         }
         let cell_size = self.cell_size;
         for entity in self
-            .entities
-            .to_mut()
+            .placed_entities()
             .iter_mut()
             .filter(|entity| is_free(&entity.holder.field.name))
         {
@@ -178,7 +187,7 @@ impl<'a> Level<'a> {
             ));
         }
         self.size = self.layers[0].size();
-        for entity in self.entities.to_mut() {
+        for entity in self.placed_entities() {
             turn_entity(entity, whole, transform, cell_size);
         }
     }

@@ -4,6 +4,7 @@ mod canvas;
 mod choices;
 mod clipboard;
 mod entities;
+mod entity_panel;
 mod entity_shapes;
 mod layer_view;
 mod level;
@@ -67,14 +68,22 @@ impl<'a> PaintTarget<'a> {
         self.choices.is_free(self.level.record.collection(), field)
     }
 
-    /// Whether the layer may be painted in. If not, the status line says why.
-    fn may_paint(&mut self) -> bool {
-        let field = &self.layer().field;
+    /// Whether a layer or a list of entities may be changed. If not, the status line says why.
+    fn may_change(&mut self, field: &str) -> bool {
         if !self.is_free(field) {
+            let state = if self.choices.locked.contains(field) {
+                "locked"
+            } else {
+                "hidden"
+            };
             self.context
-                .show_error(format!("The layer {field} is hidden or locked"));
+                .show_error(format!("The layer {field} is {state}"));
         }
         self.is_free(field)
+    }
+
+    fn may_paint(&mut self) -> bool {
+        self.may_change(&self.layer().field)
     }
 
     /// The level with what its game makes of `grid`, in which cells have been painted with `brush` or else erased.
@@ -303,11 +312,13 @@ impl Painter {
                 } else {
                     String::new()
                 };
-                format!(
-                    "{}: {}{meaning}",
-                    target.level.record.cell_name(index, cell),
-                    tile_name(target, code)
-                )
+                // Entities and their findings count from 0, and those of a plain grid name a sheet's cells.
+                let place = if target.level.record.collection().has_placed_entities() {
+                    format!("{}, {}", cell[0], cell[1])
+                } else {
+                    target.level.record.cell_name(index, cell)
+                };
+                format!("{place}: {}{meaning}", tile_name(target, code))
             }
         };
         ui.add(egui::Label::new(egui::RichText::new(words).weak()).truncate());

@@ -117,9 +117,12 @@ pub(super) fn erase(grid: &mut Grid, area: Area, palette: &Palette) {
 }
 
 /// Puts `block` with its top left at `at`, as far as it fits.
+/// Among a tileset's tiles, an empty cell of the block leaves what is there.
 pub(super) fn paste(grid: &mut Grid, block: &Grid, at: Cell, palette: &Palette) {
     for ([x, y], code) in block.cells() {
-        palette.paint(grid, [at[0] + x, at[1] + y], code);
+        if code != 0 || !palette.uses_tilesets() {
+            palette.paint(grid, [at[0] + x, at[1] + y], code);
+        }
     }
 }
 

@@ -1,15 +1,15 @@
 //! The panel beside a level: its layers and its lists of entities, and the tiles to paint with.
 
-use egui::{Button, Color32, RichText, ScrollArea, Ui};
+use egui::{Atom, Button, Color32, IdSalt, RichText, ScrollArea, Ui, Vec2};
+use playbench_core::Address;
 use playbench_core::tileset::LoadedTileset;
-use playbench_core::{Address, counted};
 use playbench_ui::Icon;
 use playbench_ui::widgets::{
     icon_button, icon_toggle, labelled_button, small_icon_toggle, with_icon,
 };
 
 use super::choices::Brush;
-use super::toolbar::{TRANSFORMS, swatch};
+use super::toolbar::TRANSFORMS;
 use super::{PaintTarget, Painter};
 use crate::context::Request;
 use crate::dialogs::AddTileset;
@@ -18,6 +18,7 @@ use crate::tab::Tab;
 use crate::widgets::{combo_box, icon_button_if};
 
 const ROW_HEIGHT: f32 = 22.0;
+const TERRAIN_SIDE: f32 = 24.0;
 
 impl Painter {
     pub(super) fn side_panel(&mut self, ui: &mut Ui, target: &mut PaintTarget<'_>) {
@@ -148,6 +149,17 @@ fn row(
 /// The terrains and the tiles of the tilesets.
 fn tiles(ui: &mut Ui, target: &mut PaintTarget<'_>) {
     let (sheets, layer) = (target.sheets.clone(), target.layer());
+    if target.choices.tileset.is_empty() {
+        let mut codes = target
+            .level
+            .layers
+            .iter()
+            .flat_map(|grid| grid.rows().flatten());
+        let used = codes.find_map(|code| Some(sheets.tilesets.tile(*code)?.tileset));
+        if let Some(tileset) = used.or(sheets.tilesets.all().first()) {
+            target.choices.tileset.clone_from(&tileset.id);
+        }
+    }
     let Some(tileset) = sheets
         .tilesets
         .get(&target.choices.tileset)
@@ -164,24 +176,30 @@ fn tiles(ui: &mut Ui, target: &mut PaintTarget<'_>) {
     let brush = target.choices.brush(layer);
     ui.horizontal(|ui| brush_bar(ui, target, tileset, brush.as_ref()));
     ui.horizontal_wrapped(|ui| {
-        ui.spacing_mut().item_spacing.x = 2.0;
         for terrain in tileset.terrain_sets.iter().flat_map(|set| &set.terrains) {
             let is_chosen = brush.as_ref().and_then(Brush::only) == Some(terrain.code);
-            let (rect, is_clicked) = swatch(ui, &format!("Terrain {}", terrain.name), is_chosen);
-            sheets.paint(ui, sheets.sample(terrain.code), rect, Color32::WHITE);
-            if is_clicked {
+            let picture = IdSalt::new("terrain");
+            let button = Button::selectable(
+                is_chosen,
+                (
+                    Atom::custom(picture, Vec2::splat(TERRAIN_SIDE)),
+                    &terrain.name,
+                ),
+            );
+            let shown = button.frame_when_inactive(true).truncate().atom_ui(ui);
+            if let Some(rect) = shown.rect(picture) {
+                sheets.paint(ui, sheets.sample(terrain.code), rect, Color32::WHITE);
+            }
+            let button = shown
+                .response
+                .accessible_name(format!("Terrain {}", terrain.name));
+            if button
+                .on_hover_text("A terrain: its edges and corners choose themselves")
+                .clicked()
+            {
                 target.choices.choose(layer, Brush::single(terrain.code));
             }
         }
-        let chosen = sheets
-            .tilesets
-            .terrains()
-            .find(|own| brush.as_ref().and_then(Brush::only) == Some(own.code));
-        match (chosen, brush.as_ref().map(|brush| brush.stamp.size())) {
-            (Some(terrain), _) => ui.label(&terrain.name),
-            (None, None) => ui.weak("Choose tiles"),
-            (None, Some([width, height])) => ui.weak(counted(width * height, "tile")),
-        };
     });
     if tileset.sheet_size.is_none() {
         ui.weak("Its sheet cannot be used: see the problems.");

@@ -70,7 +70,12 @@ impl Painter {
         }
         ui.separator();
         for (turn, icon, name, _) in TRANSFORMS {
-            if icon_button(ui, icon, name).clicked() {
+            let what = if self.selection.is_some() {
+                "The selection"
+            } else {
+                "The whole level"
+            };
+            if icon_button(ui, icon, name).on_hover_text(what).clicked() {
                 self.turn(target, turn);
             }
         }
@@ -119,7 +124,7 @@ impl Painter {
                 ui.end_row();
             }
         });
-        ui.weak("What is there stays at");
+        ui.weak("Anchor");
         for (y, down) in ["top", "middle", "bottom"].into_iter().enumerate() {
             ui.horizontal(|ui| {
                 for (x, across) in ["left", "centre", "right"].into_iter().enumerate() {

@@ -2,8 +2,8 @@
 
 use playbench_core::entities::Entity;
 use playbench_core::grid::{Cell, Grid};
-use playbench_core::project::{Collection, Record};
-use playbench_core::schema::{EntityOptions, Placement};
+use playbench_core::project::Record;
+use playbench_core::schema::Placement;
 use playbench_core::{Code, Finding, Project};
 
 const ENTITY_OUTSIDE: Code = Code::error("entity-outside");
@@ -18,7 +18,10 @@ const REACHED: i32 = 2;
 
 pub(crate) fn check(project: &Project) -> Vec<Finding> {
     let mut findings = Vec::new();
-    for collection in project.collections().filter(|own| is_checked(own)) {
+    for collection in project
+        .collections()
+        .filter(|own| own.has_placed_entities())
+    {
         for record in project
             .records(&collection.name)
             .filter(|record| record.syntax_error().is_none())
@@ -27,18 +30,6 @@ pub(crate) fn check(project: &Project) -> Vec<Finding> {
         }
     }
     findings
-}
-
-/// The x and y beside a plain grid may be in any unit, so they are checked only once something says that they are entities.
-fn is_checked(collection: &Collection) -> bool {
-    let mut tiles = collection
-        .layers
-        .iter()
-        .flat_map(|layer| &layer.palette.tiles);
-    collection.layers.len() > 1
-        || collection.uses_tilesets()
-        || tiles.any(|tile| tile.solid)
-        || (collection.entity_fields().iter()).any(|own| own.options != EntityOptions::default())
 }
 
 fn check_level(project: &Project, record: Record<'_>) -> Vec<Finding> {
@@ -72,11 +63,11 @@ fn check_level(project: &Project, record: Record<'_>) -> Vec<Finding> {
             let what = format!("is outside the level, which is {width} × {height} cells");
             (ENTITY_OUTSIDE, what, "move it in, or make the level larger")
         } else if !has(OPEN) && !has(REACHED) {
-            (
-                ENTITY_IN_SOLID,
-                "is inside a solid tile".to_owned(),
-                "move it, or let its field's entities stand in walls",
-            )
+            let help = match entity.holder.options.placement {
+                Placement::Wall => "move it next to an open cell",
+                _ => "move it, or let these entities stand in walls: see the collection's Fields",
+            };
+            (ENTITY_IN_SOLID, "is inside a solid tile".to_owned(), help)
         } else if is_walked && !has(REACHED) {
             (
                 UNREACHABLE_ENTITY,
@@ -123,7 +114,7 @@ fn solid_cells(project: &Project, record: Record<'_>, size: [usize; 2]) -> Grid 
 
 /// The cells from which an entity can be touched: those that it covers, and for one in a wall those beside them.
 fn standing_cells(entity: &Entity<'_>, size: [usize; 2], cell_size: [u32; 2]) -> Vec<Cell> {
-    let [start, end] = entity.bounds(cell_size);
+    let [start, end] = entity.turned_bounds(cell_size);
     let [columns, rows] = [0, 1].map(|axis| {
         let first = (start[axis] as usize).min(size[axis] - 1);
         first..(end[axis].ceil() as usize).clamp(first + 1, size[axis])
