@@ -19,6 +19,7 @@ const MIDDLE: Pos2 = pos2(980.0, 480.0);
 pub(crate) fn write_level(folder: &Path, side: usize) {
     assert!(
         process::playbench(folder)
+            .current_dir(folder)
             .args(["new", ".", "--template", "dungeon"])
             .output()
             .is_ok_and(|own| own.status.success())

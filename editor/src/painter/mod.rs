@@ -312,11 +312,11 @@ impl Painter {
                 } else {
                     String::new()
                 };
-                // Entities and their findings count from 0, and those of a plain grid name a sheet's cells.
-                let place = if target.level.record.collection().has_placed_entities() {
-                    format!("{}, {}", cell[0], cell[1])
-                } else {
+                // Entities count from 0, and the findings of a grid name a spreadsheet's cells.
+                let place = if target.level.record.collection().entity_fields().is_empty() {
                     target.level.record.cell_name(index, cell)
+                } else {
+                    format!("{}, {}", cell[0], cell[1])
                 };
                 format!("{place}: {}{meaning}", tile_name(target, code))
             }
