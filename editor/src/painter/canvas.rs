@@ -1,5 +1,6 @@
 //! Draws the layers, with the stroke that is under way, the findings and the selection.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use egui::{Color32, Rect, StrokeKind, Ui, vec2};
@@ -61,8 +62,10 @@ impl Painter {
                 .shown
                 .as_ref()
                 .filter(|_| index == 0 && self.stroke.is_none());
+            let is_stored = grid.is_none() && matches!(level.layers[index], Cow::Borrowed(_));
             self.views[index].update(
                 grid.unwrap_or(&level.layers[index]),
+                is_stored.then_some(target.context.version),
                 palette,
                 &target.sheets.tilesets,
             );

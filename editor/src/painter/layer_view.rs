@@ -19,6 +19,8 @@ const OVERVIEW: TextureOptions = TextureOptions {
 #[derive(Default)]
 pub(super) struct LayerView {
     stored: Grid,
+    /// The project's version, and the address of the grid in it that `stored` is a copy of.
+    source: Option<(u64, usize)>,
     /// Those of `stored`, with a tile in place of each terrain.
     pub(super) tiles: Grid,
     /// Those that it was made with.
@@ -36,7 +38,14 @@ fn union(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
 }
 
 impl LayerView {
-    pub(super) fn update(&mut self, grid: &Grid, palette: &Palette, tilesets: &Arc<Tilesets>) {
+    /// With a `version`, the grid is that project's own, and so is compared only once.
+    pub(super) fn update(
+        &mut self,
+        grid: &Grid,
+        version: Option<u64>,
+        palette: &Palette,
+        tilesets: &Arc<Tilesets>,
+    ) {
         let colors = Vec::from_iter(
             palette
                 .tiles
@@ -61,6 +70,10 @@ impl LayerView {
             };
             return;
         }
+        let source = version.map(|version| (version, std::ptr::from_ref(grid).addr()));
+        if std::mem::replace(&mut self.source, source) == source && source.is_some() {
+            return;
+        }
         let mut changed: Option<[Range<usize>; 2]> = None;
         for (y, (old, new)) in self
             .stored
@@ -83,7 +96,16 @@ impl LayerView {
         let Some(changed) = changed else {
             return;
         };
-        self.stored.clone_from(grid);
+        for (y, row) in grid
+            .rows()
+            .enumerate()
+            .take(changed[1].end)
+            .skip(changed[1].start)
+        {
+            for x in changed[0].clone() {
+                self.stored.set([x, y], row[x]);
+            }
+        }
         if palette.uses_tilesets() {
             tilesets.update_final_tiles(grid, &mut self.tiles, changed.clone());
         } else {
