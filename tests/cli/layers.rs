@@ -306,3 +306,25 @@ fn a_terrain_that_is_painted_needs_a_tile() {
         ]
     );
 }
+
+#[test]
+fn entities_may_share_a_name_until_a_link_uses_it() {
+    let sandbox = Sandbox::dungeon();
+    let guard = json!({"type": "object", "properties": {"x": {"type": "integer"}, "y": {"type": "integer"}, "name": {"type": "string"}}});
+    let fields = format!(
+        r#""guards": {}, "enemies": {{"#,
+        json!({"type": "array", "items": guard, "default": []})
+    );
+    sandbox.replace("schemas/levels.schema.json", r#""enemies": {"#, &fields);
+    sandbox.replace(
+        "levels/hall.ron",
+        "start:",
+        r#"guards: [(x: 3, y: 5, name: "Bo"), (x: 4, y: 5, name: "Bo")], start:"#,
+    );
+    assert_eq!(sandbox.findings(), [""; 0]);
+    sandbox.replace("levels/hall.ron", r#"opens: "treasury""#, r#"opens: "Bo""#);
+    assert_eq!(
+        sandbox.findings(),
+        ["duplicate-id levels/hall.ron:3: `guards[0]` has the id `Bo` too"]
+    );
+}

@@ -414,3 +414,41 @@ fn the_kind_to_place_follows_a_rename_and_empty_cells_that_are_moved_erase_nothi
         .paint(&[[10, 8], [10, 11]]);
     assert_eq!(driver.block("walls", [9, 11], [3, 1]), [-1; 3]);
 }
+
+#[test]
+fn a_position_beside_a_plain_grid_moves_with_it_only_once_it_is_said_to_be_a_cell() {
+    let folder = tempfile::tempdir().unwrap();
+    let rooms = r#"(schema: "room.json", grid: (files: "rooms/*.csv", field: "tiles", palette: [(code: 0, name: "air"), (code: 1, name: "rock")]))"#;
+    let camera = json!({"type": "object", "properties": {"x": {"type": "integer"}, "y": {"type": "integer"}}});
+    std::fs::create_dir(folder.path().join("rooms")).unwrap();
+    for (name, text) in [
+        (
+            "playbench.ron",
+            format!(r#"(format: 1, collections: {{"rooms": {rooms}}})"#),
+        ),
+        (
+            "room.json",
+            json!({"type": "object", "properties": {"id": {"type": "string"}, "camera": camera}})
+                .to_string(),
+        ),
+        ("rooms/cave.csv", "1,0,0\n".to_owned()),
+        ("rooms/cave.ron", "(camera: (x: 0, y: 0))".to_owned()),
+    ] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let mut driver = Driver::start(
+        Some(Workspace::open(folder.path(), Vec::new()).unwrap()),
+        folder,
+    );
+    driver.click("rooms/cave").click("Flip left to right");
+    assert_eq!(
+        [
+            driver.stored("rooms/cave.tiles[0][2]"),
+            driver.stored("rooms/cave.camera.x")
+        ],
+        [1, 0]
+    );
+    driver.click("Type of rooms").click("Positions are cells");
+    driver.click("rooms/cave").click("Flip left to right");
+    assert_eq!(driver.stored("rooms/cave.camera.x"), 2);
+}

@@ -2,14 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{DragValue, Ui};
+use egui::{DragValue, Rect, StrokeKind, Ui, vec2};
 use playbench_authoring::design::TileCut;
 use playbench_authoring::{EditError, Transaction};
 use playbench_core::files::read_file;
 use playbench_core::limits::MAX_TILE_SIDE;
 use playbench_core::schema::Role;
+use playbench_core::tileset::LoadedTileset;
 use playbench_core::{Address, Project};
 use playbench_ui::art::Picture;
+use playbench_ui::theme::colors;
 
 use super::file_field::{FileField, PICTURES};
 use super::{WIDE, choice, field, row, validation_note};
@@ -96,6 +98,25 @@ fn plan(project: &Project, file: &Path, name: &str, cut: TileCut) -> Plan {
     Ok((edit, address))
 }
 
+/// Shows where a sheet that is drawn in `rect` is cut, unless the tiles are too small for that.
+fn outline_tiles(ui: &Ui, tileset: &LoadedTileset, rect: Rect) {
+    let vector = |[x, y]: [u32; 2]| vec2(x as f32, y as f32);
+    let sheet = vector(tileset.sheet_size.unwrap_or([1, 1]));
+    let scale = (rect.size() / sheet).min_elem();
+    let (origin, size) = (
+        rect.center() - sheet * scale / 2.0,
+        vector(tileset.tile_size()) * scale,
+    );
+    if size.min_elem() < 4.0 {
+        return;
+    }
+    for tile in 0..tileset.tile_count() {
+        let cut = Rect::from_min_size(origin + vector(tileset.region(tile).origin) * scale, size);
+        ui.painter()
+            .rect_stroke(cut, 0, (1.0, colors(ui).accent), StrokeKind::Middle);
+    }
+}
+
 impl Dialog for AddTileset {
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         ui.heading("Add a tileset");
@@ -126,7 +147,7 @@ impl Dialog for AddTileset {
             {
                 let (columns, count) = (u32::from(tileset.columns), tileset.tile_count());
                 validation_note(ui, Ok(&format!("{columns} × {} tiles", count / columns)));
-                ui.add(
+                let preview = ui.add(
                     Picture::of(
                         ui.ctx(),
                         edit.project(),
@@ -136,6 +157,7 @@ impl Dialog for AddTileset {
                     .image(PREVIEW_SIDE)
                     .alt_text("The sheet"),
                 );
+                outline_tiles(ui, tileset, preview.rect);
             }
             Ok(_) => {}
             Err(error) => validation_note(ui, Err(&error.to_string())),

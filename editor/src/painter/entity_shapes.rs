@@ -145,16 +145,17 @@ pub(super) fn paint_symbol(
     );
 }
 
-/// Under `owner`, or else above it, and within the view.
+/// On the side of `owner` that is away from the middle, if the view has room there.
 fn paint_label(ui: &Ui, owner: Rect, words: String) {
     let galley = ui
         .painter()
         .layout_no_wrap(words, FontId::proportional(12.0), colors(ui).text);
     let (view, owner) = (ui.clip_rect().shrink(4.0), owner.expand(3.0));
-    let mut rect = Align2::CENTER_TOP.anchor_size(owner.center_bottom(), galley.size());
-    if rect.bottom() > view.bottom() {
-        rect = Align2::CENTER_BOTTOM.anchor_size(owner.center_top(), galley.size());
-    }
+    let under = Align2::CENTER_TOP.anchor_size(owner.center_bottom(), galley.size());
+    let above = Align2::CENTER_BOTTOM.anchor_size(owner.center_top(), galley.size());
+    let is_above = under.bottom() > view.bottom()
+        || owner.center().y < view.center().y && above.top() >= view.top();
+    let mut rect = if is_above { above } else { under };
     rect = rect.translate(
         Vec2::X * ((view.left() - rect.left()).max(0.0) + (view.right() - rect.right()).min(0.0)),
     );
