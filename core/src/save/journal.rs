@@ -8,8 +8,10 @@ use super::{SaveError, Write, failed, replace};
 use crate::files::folder_id;
 use crate::path::ProjectPath;
 
+pub(crate) const JOURNAL: &str = ".playbench-journal";
+
 pub(super) fn path() -> ProjectPath {
-    ProjectPath::root().join(".playbench-journal")
+    ProjectPath::root().join(JOURNAL)
 }
 
 /// Whether a save of several files is under way, or was cut off.

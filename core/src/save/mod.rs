@@ -11,6 +11,8 @@ mod tests;
 use std::io;
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "watch")]
+pub(crate) use journal::JOURNAL;
 pub(crate) use journal::is_saving;
 pub use lock::Lock;
 pub use recovery::{recover, recover_locked};

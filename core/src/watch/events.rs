@@ -10,6 +10,7 @@ use super::debounce::Hint;
 use crate::files::is_ignored_name;
 use crate::path::ProjectPath;
 use crate::project::Folder;
+use crate::save::JOURNAL;
 
 /// Whether the system reports that a file was closed after a write.
 const REPORTS_CLOSE: bool = cfg!(any(target_os = "linux", target_os = "android"));
@@ -142,6 +143,16 @@ impl Watches {
             }
         }
         hints
+    }
+}
+
+/// Whether the event says that a save of several files has begun, or that it has ended.
+pub(super) fn save_begun(event: &Event) -> Option<bool> {
+    event.paths.iter().find(|place| place.ends_with(JOURNAL))?;
+    match event.kind {
+        EventKind::Create(_) | EventKind::Modify(ModifyKind::Name(RenameMode::To)) => Some(true),
+        EventKind::Remove(_) => Some(false),
+        _ => None,
     }
 }
 

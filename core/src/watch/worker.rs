@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
 use std::time::{Duration, Instant};
 
 use super::debounce::{Completeness, Debouncer, Hint};
-use super::events::Watches;
+use super::events::{Watches, save_begun};
 use super::{Handler, Watching};
 use crate::files::Files;
 use crate::grid::{GridFile, GridFormat};
@@ -44,6 +44,8 @@ pub(super) struct Worker {
     watching: Watching,
     source: EventSource,
     debouncer: Debouncer,
+    /// Whether events of a save of several files are still to come. They may lag behind the disk.
+    is_amid_save: bool,
     sender: Sender<WorkerMessage>,
     handler: Handler,
 }
@@ -65,6 +67,7 @@ impl Worker {
             watching,
             source,
             debouncer: Debouncer::default(),
+            is_amid_save: false,
             sender,
             handler,
         };
@@ -128,6 +131,7 @@ impl Worker {
         };
         match event {
             Ok(event) if !watches.is_invalidated_by(&event) => {
+                self.is_amid_save = save_begun(&event).unwrap_or(self.is_amid_save);
                 for (path, hint) in watches.hints(&event) {
                     self.debouncer.record(path, hint, Instant::now());
                 }
@@ -145,8 +149,10 @@ impl Worker {
         if let EventSource::Polls { seen, next } = &mut self.source
             && *next <= start
         {
-            for path in seen.rescan(&[ProjectPath::root()]) {
-                self.debouncer.record(path, Hint::Touched, Instant::now());
+            // It may have seen only a part of a save, so all is read again.
+            if !seen.rescan(&[ProjectPath::root()]).is_empty() {
+                self.debouncer
+                    .record(ProjectPath::root(), Hint::Touched, Instant::now());
             }
             *next = start + MIN_POLL_INTERVAL.max(start.elapsed() * POLL_IDLE_RATIO);
         }
@@ -195,7 +201,10 @@ impl Worker {
     }
 
     fn waits_for_save(&mut self, now: Instant) -> bool {
-        save::is_saving(&self.folder.root) && self.debouncer.postpone(now)
+        let waits = (self.is_amid_save || save::is_saving(&self.folder.root))
+            && self.debouncer.postpone(now);
+        self.is_amid_save &= waits;
+        waits
     }
 
     fn sync(&mut self) {
@@ -242,5 +251,50 @@ fn completeness_of(path: &ProjectPath, before: &Files, folder: &Folder) -> Compl
         Completeness::Whole
     } else {
         Completeness::Broken
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::channel;
+
+    use notify::event::{CreateKind, ModifyKind, RemoveKind, RenameMode};
+    use notify::{Event, EventKind};
+
+    use super::*;
+    use crate::project::Project;
+
+    #[test]
+    fn a_save_of_several_files_is_published_whole_although_its_events_are_late() {
+        let folder = tempfile::tempdir().unwrap();
+        let root = dunce::canonicalize(folder.path()).unwrap();
+        std::fs::write(root.join("playbench.ron"), "(format: 1)").unwrap();
+        let project = Project::open(&root, Vec::new()).unwrap();
+        let (sender, published) = channel();
+        let handler = move |_: &Files, changed: &[ProjectPath]| sender.send(changed.len()).unwrap();
+        let mut worker = Worker::new(
+            Folder::of(&project),
+            Watching::Events,
+            channel().0,
+            Box::new(handler),
+        );
+        worker.debouncer = Debouncer::default();
+        for name in ["a.ron", "b.ron"] {
+            std::fs::write(root.join(name), "()").unwrap();
+        }
+        let renamed = EventKind::Modify(ModifyKind::Name(RenameMode::To));
+        for (kind, name) in [
+            (EventKind::Create(CreateKind::File), save::JOURNAL),
+            (renamed, "a.ron"),
+            (renamed, "b.ron"),
+            (EventKind::Remove(RemoveKind::File), save::JOURNAL),
+        ] {
+            worker.handle_event(Ok(Event::new(kind).add_path(root.join(name))));
+            if let Some(deadline) = worker.debouncer.deadline() {
+                std::thread::sleep(deadline.saturating_duration_since(Instant::now()));
+            }
+            worker.read_due();
+        }
+        assert_eq!(Vec::from_iter(published.try_iter()), [2]);
     }
 }
