@@ -47,6 +47,8 @@ const GROUPS: [Group; 21] = [
     ("solver-microban-fewest", solver::microban_fewest),
     ("solver-boxoban", solver::boxoban),
     ("solver-sasquatch", solver::sasquatch),
+    ("solver-xsokoban", solver::xsokoban),
+    ("generate", solver::generate),
     ("solver-memory", solver::memory),
     ("bots", bots::speeds),
     ("playtest", playtest::costs),

@@ -3,6 +3,7 @@
 #[path = "../../runtime/games/sokoban/tests/corpus/files.rs"]
 mod files;
 
+use std::path::Path;
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
@@ -57,8 +58,12 @@ impl Set {
         budget: &str,
         is_met: fn(&Total, &Total) -> bool,
     ) {
-        if std::env::var_os("PLAYBENCH_CORPUS").is_none() {
-            return report.skip(what, "PLAYBENCH_CORPUS names no folder of public levels");
+        let folder = std::env::var_os("PLAYBENCH_CORPUS");
+        if !folder.is_some_and(|folder| Path::new(&folder).join(self.file).exists()) {
+            return report.skip(
+                what,
+                &format!("PLAYBENCH_CORPUS names no folder with {}", self.file),
+            );
         }
         let key = self.key.map(files::fewest_pushes).unwrap_or_default();
         let (mut ours, mut theirs) = (Total::default(), Total::default());
@@ -130,6 +135,37 @@ pub(crate) fn sasquatch(report: &mut Report) {
     set.measure(report, "Sasquatch, 5 s each", "26", |ours, _| {
         ours.solved >= 26
     });
+}
+
+pub(crate) fn xsokoban(report: &mut Report) {
+    let set = Set {
+        file: "xsokoban.xsb",
+        key: None,
+        mode: Mode::Quick,
+        seconds: 5,
+    };
+    set.measure(report, "XSokoban, 5 s each", "85", |ours, _| {
+        ours.solved >= 85
+    });
+}
+
+pub(crate) fn generate(report: &mut Report) {
+    let folder = tempfile::tempdir().expect("there is a folder for temporary files");
+    let arguments = "generate stages --count 30 --boxes 3 --size 9x9 --pushes 20..40 --out";
+    let cost = Cost::of(
+        process::playbench(folder.path())
+            .args(arguments.split(' '))
+            .arg(folder.path().join("stages.xsb")),
+    );
+    report.row(
+        "`generate`, 30 stages",
+        cost.is_success && cost.seconds <= 30.0,
+        format_args!(
+            "{:.1} s, and {:.1} s of CPU",
+            cost.seconds, cost.cpu_seconds
+        ),
+        "30 s",
+    );
 }
 
 /// A hall with far more positions than fit the memory, and more time than it takes to fill that. The room below it cannot

@@ -4,27 +4,46 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::{ArgMatches, Args, Command};
+use playbench_authoring::Workspace;
 use playbench_authoring::sheets::{ImportPlan, Prefer};
 use playbench_core::Project;
 use playbench_core::files::Contents;
 use playbench_core::text::Encoding;
 
-use crate::Failure;
+use crate::{App, Failure};
 
 /// A command of one game. Its fields are its arguments, and its doc comment is its help.
 pub trait GameCommand: Args {
     /// What is typed.
     const NAME: &'static str;
 
-    /// `root` is the project's folder, if there is one.
-    fn run(self, root: Option<&Path>) -> Result<ExitCode, Failure>;
+    /// Does the work, and gives the exit status.
+    fn run(self, project: &ProjectFolder<'_>) -> Result<ExitCode, Failure>;
+}
+
+/// The project that a command was started in or given, if there is one.
+pub struct ProjectFolder<'a> {
+    pub(crate) app: &'a App,
+    pub(crate) root: Option<&'a Path>,
+}
+
+impl ProjectFolder<'_> {
+    /// The folder, of which nothing has been read.
+    pub fn root(&self) -> Option<&Path> {
+        self.root
+    }
+
+    /// Opens the project, to read it or change it.
+    pub fn open(&self) -> Result<Workspace, Failure> {
+        self.app.workspace(self.root.ok_or(Failure::NoProject)?)
+    }
 }
 
 /// A [`GameCommand`], whichever it is.
 pub(crate) struct ErasedCommand {
     pub(crate) name: &'static str,
     pub(crate) arguments: fn(Command) -> Command,
-    pub(crate) run: fn(&ArgMatches, Option<&Path>) -> Result<ExitCode, Failure>,
+    pub(crate) run: fn(&ArgMatches, &ProjectFolder<'_>) -> Result<ExitCode, Failure>,
 }
 
 impl ErasedCommand {
@@ -32,10 +51,10 @@ impl ErasedCommand {
         Self {
             name: C::NAME,
             arguments: C::augment_args,
-            run: |matches, root| {
+            run: |matches, project| {
                 let command = C::from_arg_matches(matches)
                     .map_err(|error| Failure::Usage(error.to_string()))?;
-                command.run(root)
+                command.run(project)
             },
         }
     }

@@ -31,7 +31,7 @@ mod values;
 pub mod workers;
 
 pub use app::App;
-pub use extension::{GameCommand, Importer, LevelErrors, LevelFormat};
+pub use extension::{GameCommand, Importer, LevelErrors, LevelFormat, ProjectFolder};
 pub use failure::Failure;
 pub use playbench_core as core;
 #[cfg(feature = "window")]

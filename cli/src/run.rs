@@ -69,7 +69,9 @@ impl App {
         if let Some((name, arguments)) = matches.subcommand()
             && let Some(own) = self.commands.iter().find(|own| own.name == name)
         {
-            return (own.run)(arguments, found().as_deref());
+            let root = found();
+            let root = root.as_deref();
+            return (own.run)(arguments, &crate::ProjectFolder { app: self, root });
         }
         let root = || found().ok_or(Failure::NoProject);
         let open = || self.open(&root()?);

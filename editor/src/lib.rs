@@ -50,13 +50,13 @@ pub mod widgets;
 pub use app::Editor;
 pub use cache::{Cache, ChangeTracker, ProjectVersion};
 pub use context::{
-    Amendment, EditorContext, EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage, Plugins,
-    ReadLevels, WriteSample,
+    Amendment, Dialog, EditorContext, EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage,
+    Plugins, ReadLevels, WriteSample,
 };
 pub use findings::show_load_errors;
 pub use form::{RecordForm, humanize, pick_record};
 pub use job::Job;
-pub use painter::thumbnail;
+pub use painter::{paint_grid, thumbnail};
 use playbench_authoring::Workspace;
 use playbench_ui::{WindowError, launch};
 pub use preferences::EditorPaths;

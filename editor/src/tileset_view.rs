@@ -14,7 +14,7 @@ use crate::context::EditorContext;
 use crate::dialogs::{Confirm, cut_fields};
 use crate::form::RecordForm;
 use crate::sprite_sheets::{SheetPicker, SheetTextures, TileBlock};
-use crate::widgets::{FIELD_MARGIN, combo_box, finding_note, hint};
+use crate::widgets::{FIELD_MARGIN, combo_box, finding_note, hint, labelled_button_if};
 
 #[derive(Default)]
 pub(crate) struct TilesetView {
@@ -290,11 +290,7 @@ impl TilesetView {
             self.selection.map(|block| block.tiles(tileset)[0]),
         );
         let is_possible = !name.is_empty() && (first.is_some() || self.layout.is_none());
-        let button = ui
-            .add_enabled_ui(is_possible, |ui| {
-                labelled_button(ui, Icon::Plus, "Add terrain")
-            })
-            .inner;
+        let button = labelled_button_if(ui, is_possible, Icon::Plus, "Add terrain");
         if button
             .on_disabled_hover_text("Select its tiles in the sheet, and give it a name")
             .clicked()

@@ -11,7 +11,7 @@ use playbench_lab::turns::{Proof, Solvability};
 use playbench_ui::Icon;
 use playbench_ui::art::Picture;
 use playbench_ui::theme::{colors, hue};
-use playbench_ui::widgets::{icon_button, severity_style, with_icon};
+use playbench_ui::widgets::{icon_button, labelled_button, severity_style, with_icon};
 
 /// The side of a record's picture in a list or on a button.
 pub(crate) const SMALL_ART: f32 = 18.0;
@@ -128,6 +128,12 @@ pub fn icon_button_if(ui: &mut Ui, is_possible: bool, icon: Icon, name: &str) ->
     ui.add_enabled_ui(is_possible, |ui| icon_button(ui, icon, name))
         .inner
         .clicked()
+}
+
+/// A button with an icon and a name, which is greyed out unless `is_possible`.
+pub fn labelled_button_if(ui: &mut Ui, is_possible: bool, icon: Icon, name: &str) -> Response {
+    ui.add_enabled_ui(is_possible, |ui| labelled_button(ui, icon, name))
+        .inner
 }
 
 /// A drop-down list that shows `chosen`, with the arrow that the lists to search have.

@@ -262,6 +262,11 @@ fn the_novice_finds_late_stages_harder_and_an_unsolvable_one_is_a_move() {
             .filter(|figure| figure.metric.name == "effort"),
     );
     assert!(efforts[0].interval.high < 5.0 && efforts[efforts.len() - 1].interval.low > 200.0);
+    // The painter shows the same.
+    assert_eq!(
+        figure(&report, "stages/doorstep difficulty").interval.value,
+        6.0
+    );
     for effort in efforts {
         assert!(
             effort.interval.value

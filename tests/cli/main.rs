@@ -13,6 +13,7 @@ mod external;
 mod format_1;
 mod formulas;
 mod fruit;
+mod generate;
 mod headless;
 mod init;
 mod kept;

@@ -88,6 +88,79 @@ fn a_stage_is_dragged_into_order_by_changing_one_file() {
     );
 }
 
+fn choose_last_version(driver: &mut Driver) {
+    driver.wait_until(|driver| driver.shows("Version. Difficulty"));
+    let cards = driver
+        .harness
+        .query_all_by_label_contains("Version. Difficulty");
+    cards.last().unwrap().click();
+    driver.wait_until(|driver| {
+        !driver.shows("Click or drag to lock") && driver.shows("Fewest pushes")
+    });
+}
+
+#[test]
+fn a_suggestion_keeps_the_locked_cells_and_is_undone_in_one_step() {
+    let mut driver = Driver::sample();
+    let (grid, record) = (
+        driver.read(DOORSTEP),
+        driver.read("sokoban/stages/doorstep.ron"),
+    );
+    driver
+        .wait_until(|driver| driver.shows("Difficulty 6"))
+        .click("Suggest");
+    let picture = driver.harness.get_by_label("Cells to lock").rect();
+    let row = [0.2, 0.35, 0.5].map(|part| picture.lerp_inside([part, 0.5]));
+    choose_last_version(driver.drag(PointerButton::Primary, &row));
+    driver.wait_until(|driver| driver.shows("No problems"));
+    assert!(!driver.shows("Store solution") && driver.saved(DOORSTEP) != grid);
+    assert!(
+        driver
+            .saved(DOORSTEP)
+            .lines()
+            .nth(2)
+            .unwrap()
+            .starts_with("0,5,1,3,")
+    );
+    assert_eq!(driver.control(Key::Z).saved(DOORSTEP), grid);
+    assert_eq!(driver.read("sokoban/stages/doorstep.ron"), record);
+}
+
+#[test]
+fn an_unsolvable_stage_is_mended_and_its_room_is_filled() {
+    let mut driver = Driver::sample();
+    driver
+        .stroke(7, &[[4, 2], [4, 3]])
+        .wait_until(|driver| driver.shows("Unsolvable"));
+    choose_last_version(driver.click("Mend"));
+    choose_last_version(driver.click("Place boxes").fill("Boxes", "2"));
+    driver.wait_until(|driver| driver.shows("No problems"));
+    assert_eq!(driver.saved(DOORSTEP).matches('3').count(), 2);
+}
+
+#[test]
+fn the_stage_list_sorts_by_difficulty_and_fills_a_gap() {
+    let mut driver = Driver::sample();
+    driver
+        .click("Stage list")
+        .wait_until(|driver| driver.shows("24 of 24 stages solved"))
+        .click("Sort by difficulty");
+    assert!(driver.shows("4. pantry") && driver.shows("5. hallway"));
+    driver
+        .click("Fill the largest gap")
+        .wait_until(|driver| driver.shows("25 of 25 stages solved") && driver.shows("No problems"));
+    assert!(
+        driver.shows("9. stairs")
+            && driver.shows("10. generated_001")
+            && driver.shows("11. garage")
+    );
+    assert!(
+        driver
+            .saved("sokoban/stages/generated_001.ron")
+            .contains("order: 95,")
+    );
+}
+
 #[test]
 fn the_room_page_follows_the_prices() {
     let mut driver = Driver::sample();

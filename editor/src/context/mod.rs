@@ -30,8 +30,9 @@ pub use plugin::{
     Amendment, EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage, Plugins, ReadLevels,
     WriteSample,
 };
+pub use request::Dialog;
 pub(crate) use request::{
-    BalanceRequest, Command, CommandTarget, DEFAULT_DIALOG_WIDTH, Dialog, Exit, Request,
+    BalanceRequest, Command, CommandTarget, DEFAULT_DIALOG_WIDTH, Exit, Request,
 };
 use saving::Saving;
 
@@ -403,7 +404,8 @@ impl EditorContext {
         }
     }
 
-    pub(crate) fn open_dialog(&mut self, dialog: impl Dialog + 'static) {
+    /// Shows a dialog until it is answered or closed.
+    pub fn open_dialog(&mut self, dialog: impl Dialog + 'static) {
         self.requests.push(Request::OpenDialog(Box::new(dialog)));
     }
 

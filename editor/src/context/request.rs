@@ -115,7 +115,7 @@ impl From<Address> for CommandTarget {
 }
 
 /// A modal dialog. The window shows one at a time.
-pub(crate) trait Dialog {
+pub trait Dialog {
     /// Returns something once it is answered, having done what the answer calls for.
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()>;
 
@@ -124,6 +124,7 @@ pub(crate) trait Dialog {
         false
     }
 
+    /// In points. A narrow window gives it less.
     fn width(&self) -> f32 {
         DEFAULT_DIALOG_WIDTH
     }

@@ -29,7 +29,7 @@ use playbench_core::project::{Layer, Record};
 use playbench_core::tileset::Transform;
 use shapes::Area;
 use stroke::{Stroke, Tool};
-pub use tiles::thumbnail;
+pub use tiles::{paint_grid, thumbnail};
 
 use crate::canvas::{Camera, Handles};
 use crate::context::{EditorContext, GridPlugin, Overlay, PartCommand};

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
+use egui::emath::{GuiRounding, RectTransform};
 use egui::{Align2, Color32, FontId, Rect, Ui, Vec2};
-use playbench_core::grid::Palette;
+use playbench_core::grid::{Grid, Palette};
 use playbench_core::project::Record;
 use playbench_core::{Color, Project, Tile};
 use playbench_ui::art::Picture;
@@ -91,6 +92,35 @@ impl PaletteTiles {
             None => paint_unknown(ui, rect),
         }
     }
+}
+
+/// A grid of a palette's tiles, as large as fits in `rect`. Gives the transform from its cells to the screen.
+pub fn paint_grid(
+    ui: &Ui,
+    project: &Project,
+    palette: &Palette,
+    grid: &Grid,
+    rect: Rect,
+) -> RectTransform {
+    let extent = Vec2::from(grid.size().map(|cells| cells.max(1) as f32));
+    let fitted = (rect.size() / extent).min_elem();
+    let side = if fitted < 2.0 { fitted } else { fitted.floor() };
+    let placement = GridPlacement {
+        origin: (rect.center() - extent * side / 2.0).round_to_pixels(ui.pixels_per_point()),
+        cell: Vec2::splat(side),
+        size: grid.size(),
+    };
+    let tiles = PaletteTiles::new(ui, project, palette, side);
+    for (cell, code) in grid.cells() {
+        tiles.paint(
+            ui,
+            code,
+            placement.screen_from_cell(cell),
+            Color32::WHITE,
+            false,
+        );
+    }
+    placement.to_screen()
 }
 
 /// A record's layers in their colours, as large as fits in `rect`.

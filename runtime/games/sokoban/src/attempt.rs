@@ -85,7 +85,7 @@ impl Attempt {
             && self.boxes.iter().all(|&cell| level.is_goal(cell))
     }
 
-    fn box_at(&self, cell: Cell) -> Option<usize> {
+    pub(crate) fn box_at(&self, cell: Cell) -> Option<usize> {
         self.positions.get(&cell).copied()
     }
 

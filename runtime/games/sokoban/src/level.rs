@@ -1,8 +1,13 @@
 //! The geometry of a stage: cells, directions and what stands where at the start.
 
+use std::collections::BTreeSet;
+
 pub use playbench_sim::{Cell, Direction};
 
 use crate::schema::Tile;
+
+/// A grid that is owned.
+pub(crate) type TileRows = Vec<Vec<Tile>>;
 
 /// A stage's grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -54,7 +59,61 @@ impl<'a> Level<'a> {
             .collect()
     }
 
+    pub(crate) fn boxes_off_goals(self) -> usize {
+        let is_off_goal = |&cell: &Cell| self.tile(cell) == Tile::Box;
+        self.cells().filter(is_off_goal).count()
+    }
+
     pub fn goals(self) -> Vec<Cell> {
         self.cells().filter(|&cell| self.is_goal(cell)).collect()
+    }
+
+    /// The cells that the cat can get to from `start`, if it can pass through those of which `is_free` holds.
+    pub(crate) fn area(self, start: Cell, is_free: impl Fn(Cell) -> bool) -> BTreeSet<Cell> {
+        let (mut reached, mut frontier) = (BTreeSet::new(), vec![start]);
+        while let Some(cell) = frontier.pop() {
+            if self.is_open(cell) && is_free(cell) && reached.insert(cell) {
+                frontier.extend(Direction::ALL.map(|direction| direction.from(cell)));
+            }
+        }
+        reached
+    }
+
+    /// The puzzle in a form that is the same however it is turned or mirrored, whatever lies beyond
+    /// its floor, and wherever in its first area the cat stands.
+    pub(crate) fn canonical_form(self) -> Vec<([isize; 2], Tile, bool)> {
+        let walkable = self.area(self.player(), |cell| !self.tile(cell).has_box());
+        let cells: Vec<Cell> = self.cells().filter(|&cell| self.is_open(cell)).collect();
+        let transform = |symmetry: u8| {
+            let mut transformed: Vec<_> = (cells.iter())
+                .map(|&cell| {
+                    let mut place = [0, 1].map(|axis| {
+                        if symmetry & (1 << axis) == 0 {
+                            cell[axis] as isize
+                        } else {
+                            -(cell[axis] as isize)
+                        }
+                    });
+                    place.rotate_left(usize::from(symmetry / 4));
+                    let tile = self.tile(cell);
+                    (
+                        place,
+                        if tile.has_player() {
+                            tile.ground()
+                        } else {
+                            tile
+                        },
+                        walkable.contains(&cell),
+                    )
+                })
+                .collect();
+            transformed.sort_unstable();
+            let origin = transformed.first().map_or([0, 0], |(place, ..)| *place);
+            for (place, ..) in &mut transformed {
+                *place = [0, 1].map(|axis| place[axis] - origin[axis]);
+            }
+            transformed
+        };
+        (0..8).map(transform).min().unwrap_or_default()
     }
 }

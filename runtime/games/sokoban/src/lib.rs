@@ -4,9 +4,11 @@
 
 mod attempt;
 mod commands;
+pub mod difficulty;
 #[cfg(feature = "window")]
 mod editor;
 pub mod formats;
+pub mod generator;
 mod level;
 pub mod rules;
 pub mod schema;
@@ -15,6 +17,7 @@ mod screens;
 pub mod solver;
 #[cfg(test)]
 mod testing;
+mod trace;
 
 use playbench::GamePlugin;
 
@@ -26,6 +29,7 @@ pub fn plugin() -> GamePlugin<rules::Sokoban> {
     let plugin = GamePlugin::new()
         .playtest()
         .command::<commands::Solve>()
+        .command::<commands::Generate>()
         .level_format(commands::StageFiles);
     #[cfg(feature = "window")]
     let plugin = plugin

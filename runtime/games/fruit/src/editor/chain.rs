@@ -3,7 +3,7 @@
 use egui::{Panel, ScrollArea, Ui};
 use playbench_authoring::new_id_error;
 use playbench_core::{Address, Finding, Project, RecordType};
-use playbench_editor::widgets::finding_note;
+use playbench_editor::widgets::{finding_note, labelled_button_if};
 use playbench_editor::{Cache, EditorContext, show_load_errors};
 use playbench_player::window::TryRequest;
 use playbench_sim::Game;
@@ -43,11 +43,7 @@ impl ChainPage {
 
 fn tools(ui: &mut Ui, context: &mut EditorContext, content: &Content) {
     let can_grow = content.chain.iter().all(|fruit| fruit.level < MAX_LEVEL);
-    let add = ui
-        .add_enabled_ui(can_grow, |ui| {
-            labelled_button(ui, Icon::Plus, "Add a fruit")
-        })
-        .inner;
+    let add = labelled_button_if(ui, can_grow, Icon::Plus, "Add a fruit");
     if add
         .on_hover_text("A new top level, which continues the sizes and the scores")
         .clicked()

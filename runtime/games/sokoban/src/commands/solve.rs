@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use clap::{Args, ValueEnum};
 use indicatif::ProgressBar;
-use playbench::{Failure, GameCommand, inputs, output, workers};
+use playbench::{Failure, GameCommand, ProjectFolder, inputs, output, workers};
 use playbench_core::text::Encoding;
 use playbench_core::{Project, ProjectPath};
 use serde::Serialize;
@@ -39,7 +39,7 @@ pub(crate) struct Solve {
     /// How long each level may take
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = seconds)]
     time_limit: Duration,
-    /// How many levels are solved at once [default: one for each core]
+    /// How many cores to use. If levels are fewer, each gets several [default: all]
     #[arg(long, value_name = "N", value_parser = workers::from_one)]
     jobs: Option<NonZeroUsize>,
     #[arg(long, value_enum, default_value_t = LineFormat::Text)]
@@ -69,8 +69,8 @@ enum LineFormat {
 impl GameCommand for Solve {
     const NAME: &'static str = "solve";
 
-    fn run(self, root: Option<&Path>) -> Result<ExitCode, Failure> {
-        run(&self, root)
+    fn run(self, project: &ProjectFolder<'_>) -> Result<ExitCode, Failure> {
+        run(&self, project.root())
     }
 }
 
@@ -133,7 +133,9 @@ fn run(arguments: &Solve, root: Option<&Path>) -> Result<ExitCode, Failure> {
         )));
     }
     let bar = workers::progress_bar(chosen.len());
-    let jobs = workers::count(arguments.jobs).min(chosen.len());
+    let cores = workers::count(arguments.jobs);
+    let jobs = cores.min(chosen.len());
+    let threads = cores.min(workers::count(None)) / jobs;
     let (queue, is_cancelled) = (Mutex::new(chosen.iter()), AtomicBool::new(false));
     let solved = std::thread::scope(|scope| {
         let (sender, lines) = mpsc::channel();
@@ -143,7 +145,7 @@ fn run(arguments: &Solve, root: Option<&Path>) -> Result<ExitCode, Failure> {
                 let work = std::iter::from_fn(|| queue.lock().ok()?.next());
                 for (number, level) in work {
                     if sender
-                        .send(solve(*number, level, arguments, is_cancelled))
+                        .send(solve(*number, level, arguments, threads, is_cancelled))
                         .is_err()
                     {
                         break;
@@ -198,6 +200,7 @@ fn solve(
     number: usize,
     level: &Result<Entry, BadLevel>,
     arguments: &Solve,
+    threads: usize,
     is_cancelled: &AtomicBool,
 ) -> LevelResult {
     let invalid = |reason| LevelResult {
@@ -221,7 +224,13 @@ fn solve(
     };
     let should_stop =
         || start.elapsed() >= arguments.time_limit || is_cancelled.load(Ordering::Relaxed);
-    let verdict = solver::solve(Level(&entry.grid), mode, Budget::default(), &should_stop).verdict;
+    let verdict = solver::solve_in_parallel(
+        Level(&entry.grid),
+        mode,
+        Budget::default(),
+        threads,
+        &should_stop,
+    );
     let line = LevelResult {
         level: number,
         title: entry.title.clone(),

@@ -1,5 +1,7 @@
 //! The views of Parcel Cat: the solver under the painter, the stage list, the room and the quest graph.
 
+mod curve;
+mod gallery;
 mod painting;
 mod quest_graph;
 mod room;

@@ -49,10 +49,8 @@ pub(super) fn adjust(before: &Grid, after: &mut Grid, brush: Option<i32>) {
                 Tile::Floor
             }
             _ if brush != Some(code) => continue,
-            Tile::Box if old.ground() == Tile::Goal => Tile::BoxOnGoal,
-            Tile::Player if old.ground() == Tile::Goal => Tile::PlayerOnGoal,
-            Tile::Goal if old.has_box() => Tile::BoxOnGoal,
-            Tile::Goal if old.has_player() => Tile::PlayerOnGoal,
+            Tile::Box | Tile::Player => new.on(old.ground()),
+            Tile::Goal => old.on(new),
             _ => continue,
         };
         after.set(cell, tile as i32);

@@ -1,11 +1,11 @@
-//! Solves grids on another thread: first any way at all, then in the fewest pushes.
+//! Solves grids on another thread: first any way at all, then in the fewest pushes and for their difficulty.
 
 use std::collections::HashMap;
 
 use playbench_editor::Job;
 
-use crate::rules::{Cell, Level};
-use crate::schema::Tile;
+use crate::difficulty::Difficulty;
+use crate::level::{Cell, Level, TileRows};
 use crate::solver;
 use crate::solver::{Budget, Mode, Solvability};
 
@@ -17,12 +17,11 @@ const BUDGET: Budget = Budget {
 /// Past this many grids, those that are no longer wanted are forgotten.
 const MAX_CACHED: usize = 256;
 
-type TileRows = Vec<Vec<Tile>>;
-
 /// What is known of a grid.
 pub(super) struct SolverResult {
     pub(super) verdict: Solvability,
     pub(super) dead_squares: Vec<Cell>,
+    pub(super) difficulty: Option<Difficulty>,
     /// Whether no further search will be made.
     pub(super) is_final: bool,
 }
@@ -73,18 +72,24 @@ fn search(
     so_far: Option<Solvability>,
     should_stop: &dyn Fn() -> bool,
 ) -> SolverResult {
-    let mode = if so_far.is_some() {
-        Mode::FewestPushes
-    } else {
-        Mode::Quick
+    let solve = |mode| solver::solve(level, mode, BUDGET, should_stop).verdict;
+    let is_proved =
+        |found: &_| matches!(found, Solvability::Solved(solution) if solution.is_optimal);
+    let difficulty = so_far
+        .as_ref()
+        .and_then(|_| Difficulty::of(level, should_stop));
+    let is_second_pass = so_far.is_some();
+    let verdict = match so_far {
+        None => solve(Mode::Quick),
+        Some(known) if is_proved(&known) => known,
+        Some(known) => Some(solve(Mode::FewestPushes))
+            .filter(is_proved)
+            .unwrap_or(known),
     };
-    let found = solver::solve(level, mode, BUDGET, should_stop).verdict;
-    let is_final = so_far.is_some()
-        || !matches!(&found, Solvability::Solved(solution) if !solution.is_optimal);
-    let is_better = matches!(&found, Solvability::Solved(solution) if solution.is_optimal);
     SolverResult {
-        verdict: so_far.filter(|_| !is_better).unwrap_or(found),
+        is_final: is_second_pass || !matches!(verdict, Solvability::Solved(_)),
+        verdict,
         dead_squares: solver::dead_squares(level),
-        is_final,
+        difficulty,
     }
 }

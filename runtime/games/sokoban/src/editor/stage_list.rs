@@ -1,18 +1,17 @@
 //! The stages in the order of play, to be dragged into another, over a plot of their difficulty.
 
 use egui::{Align2, FontId, Frame, Panel, Rect, Role, ScrollArea, Sense, Ui, WidgetInfo, vec2};
-use egui_plot::{Bar, BarChart};
 use playbench_authoring::{EditError, Transaction};
 use playbench_core::RecordType;
-use playbench_editor::widgets::{fixed_plot, paint_truncated};
+use playbench_editor::widgets::paint_truncated;
 use playbench_editor::{Cache, EditorContext, thumbnail};
 use playbench_ui::theme::colors;
 
+use super::curve::Curve;
 use super::solver_cache::SolverCache;
 use super::verdict::verdict_look;
 use crate::rules::sort_stages;
 use crate::schema::Stage;
-use crate::solver::Solvability;
 
 const CARD: egui::Vec2 = vec2(92.0, 92.0);
 /// The gap that is left between the orders of stages, so that most moves change one file.
@@ -25,6 +24,7 @@ struct DraggedStage(usize);
 pub(super) struct StageList {
     stages: Cache<Vec<Stage>>,
     solver_cache: SolverCache,
+    curve: Curve,
 }
 
 impl StageList {
@@ -45,7 +45,9 @@ impl StageList {
         );
         Panel::bottom("difficulty")
             .exact_size((ui.available_height() * 0.36).max(90.0))
-            .show(ui, |ui| plot(ui, stages, &self.solver_cache));
+            .show(ui, |ui| {
+                self.curve.show(ui, context, stages, &self.solver_cache)
+            });
         Frame::new().inner_margin(8).show(ui, |ui| {
             ui.weak("Drag a stage to another place, or click it to paint it. Drafts are left out.");
             let columns =
@@ -92,13 +94,28 @@ fn card(
             colors.raised
         },
     );
-    let picture = Rect::from_min_size(rect.min + vec2(8.0, 6.0), CARD - vec2(16.0, 30.0));
+    let picture = Rect::from_min_size(rect.min + vec2(5.0, 6.0), CARD - vec2(26.0, 30.0));
     if let Some(record) = project.record(&Stage::address(&stage.id)) {
         thumbnail(ui, &context.project(), record, picture);
     }
     let caption = rect.shrink(5.0).with_min_y(picture.bottom());
     paint_truncated(ui, caption, &name, 12.0, colors.text);
-    let (icon, verdict, color) = verdict_look(ui, solver_cache.result_for(&stage.grid));
+    let result = solver_cache.result_for(&stage.grid);
+    let (icon, mut verdict, color) = verdict_look(ui, result);
+    if let Some(difficulty) = result.and_then(|result| result.difficulty) {
+        verdict += &format!("\nDifficulty {difficulty}");
+        let (corner, font) = (
+            rect.right_top() + vec2(-4.0, 3.0),
+            FontId::proportional(12.0),
+        );
+        ui.painter().text(
+            corner,
+            Align2::RIGHT_TOP,
+            difficulty.figure,
+            font,
+            colors.text,
+        );
+    }
     if color != colors.good {
         ui.painter().text(
             rect.right_top() + vec2(-3.0, 3.0),
@@ -125,7 +142,9 @@ fn card(
         );
         if response.dnd_release_payload::<DraggedStage>().is_some() {
             context.edit(&format!("Move {}", stages[from].id), None, |edit| {
-                reorder(edit, stages, from, index)
+                let mut others = Vec::from_iter(stages);
+                let moved = others.remove(from);
+                insert_at(edit, &others, &moved.id, index)
             });
         }
     }
@@ -137,15 +156,13 @@ fn card(
     }
 }
 
-/// Gives the moved stage an order between its new neighbours', or numbers all anew if there is none.
-fn reorder(
+/// Gives a stage an order between its new neighbours', or numbers all anew if there is none. `order` lacks it.
+pub(super) fn insert_at(
     edit: &mut Transaction,
-    stages: &[Stage],
-    from: usize,
+    order: &[&Stage],
+    id: &str,
     to: usize,
 ) -> Result<(), EditError> {
-    let mut order: Vec<&Stage> = stages.iter().collect();
-    let moved = order.remove(from);
     let low = to
         .checked_sub(1)
         .map_or(Some(0), |before| order[before].order);
@@ -160,51 +177,20 @@ fn reorder(
         )
         .filter(|&middle| middle > low)
     });
-    let mut set = |stage: &Stage, order: u32| {
-        edit.set(&Stage::address(&stage.id).field("order"), &order.into())
-    };
     if let Some(between) = between {
-        return set(moved, between);
+        return edit.set(&Stage::address(id).field("order"), &between.into());
     }
-    order.insert(to, moved);
-    for (stage, position) in order.into_iter().zip(1..) {
-        set(stage, position * ORDER_STEP)?;
-    }
-    Ok(())
+    let mut ids = Vec::from_iter(order.iter().map(|stage| stage.id.as_str()));
+    ids.insert(to, id);
+    number_anew(edit, &ids)
 }
 
-fn plot(ui: &mut Ui, stages: &[Stage], solver_cache: &SolverCache) {
-    let colors = colors(ui);
-    let bar = |(position, stage): (u32, &Stage)| {
-        let Solvability::Solved(solution) = &solver_cache.result_for(&stage.grid)?.verdict else {
-            return None;
-        };
-        Some(
-            Bar::new(position.into(), solution.pushes.into())
-                .name(&stage.id)
-                .width(0.7)
-                .fill(if solution.is_optimal {
-                    colors.accent
-                } else {
-                    colors.warning
-                }),
+pub(super) fn number_anew(edit: &mut Transaction, ids: &[&str]) -> Result<(), EditError> {
+    let order = |(id, position): (&&str, u32)| {
+        (
+            Stage::address(id).field("order"),
+            Some((position * ORDER_STEP).into()),
         )
     };
-    let bars: Vec<Bar> = (1..).zip(stages).filter_map(bar).collect();
-    ui.horizontal_wrapped(|ui| {
-        ui.weak(format!(
-            "Difficulty, as the fewest pushes: {} of {} stages solved",
-            bars.len(),
-            stages.len()
-        ));
-        if bars.iter().any(|bar| bar.fill == colors.warning) {
-            ui.colored_label(colors.warning, "■ not proved the fewest");
-        }
-    });
-    fixed_plot("difficulty")
-        .include_x(0.5)
-        .include_x(stages.len() as f64 + 0.5)
-        .show(ui, |plot| plot.bar_chart(BarChart::new("pushes", bars)))
-        .response
-        .accessible_name("Plot of difficulty");
+    edit.set_all(ids.iter().zip(1..).map(order))
 }

@@ -1,15 +1,19 @@
-//! The bar under a stage in the painter: whether it can be solved, and how.
+//! The bar under a stage in the painter: whether it can be solved, how, and how hard it is.
 
 use egui::{Color32, Label, RichText, Slider, Ui};
+use playbench_core::counted;
 use playbench_core::project::Record;
+use playbench_editor::widgets::labelled_button_if;
 use playbench_editor::{EditorContext, Overlay};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::{icon_toggle, labelled_button, with_icon};
 use serde_json::Value as Json;
 
+use super::gallery::{Gallery, Tool};
 use super::grid_of;
 use super::solver_cache::{SolverCache, SolverResult};
+use crate::difficulty::Difficulty;
 use crate::rules::{Attempt, Direction, Level};
 use crate::schema::Tile;
 use crate::solver;
@@ -132,6 +136,7 @@ impl VerdictBar {
             .accessible_name("Step through the solution");
             ui.weak(format!("move {} of {}", self.stepped.1, lurd.len()));
         });
+        ui.horizontal(|ui| tools(ui, context, record.id(), result));
         Overlay {
             shaded: result
                 .filter(|_| !self.hides_dead_squares)
@@ -142,6 +147,44 @@ impl VerdictBar {
                 .then(|| grid_of(&after(level, &lurd[..self.stepped.1.min(lurd.len())]))),
         }
     }
+}
+
+/// The difficulty, and the buttons that open a gallery.
+fn tools(ui: &mut Ui, context: &mut EditorContext, id: &str, result: Option<&SolverResult>) {
+    let verdict = result.map(|result| &result.verdict);
+    let first = match verdict {
+        Some(Solvability::Unsolvable) => (Tool::Mend, true),
+        _ => (
+            Tool::Suggest,
+            matches!(verdict, Some(Solvability::Solved(_))),
+        ),
+    };
+    for (tool, is_possible) in [first, (Tool::PlaceBoxes, true)] {
+        let (icon, name, help) = tool.look();
+        let button = labelled_button_if(ui, is_possible, icon, name).on_hover_text(help);
+        if (button.on_disabled_hover_text("It needs a stage that is solved")).clicked() {
+            context.open_dialog(Gallery::new(id, tool));
+        }
+    }
+    if let Some(difficulty) = result.and_then(|result| result.difficulty) {
+        let words = with_icon(Icon::Gauge, &format!("Difficulty {difficulty}"));
+        ui.add(Label::new(words).truncate())
+            .on_hover_text(explanation(difficulty));
+    }
+}
+
+/// What a difficulty is made of.
+pub(super) fn explanation(difficulty: Difficulty) -> String {
+    let solution = if difficulty.is_exact {
+        "A solution needs"
+    } else {
+        "The solution that was found has"
+    };
+    format!(
+        "Pushes that a novice bot tries: about {}\n{solution} {} to a box",
+        difficulty.effort,
+        counted(difficulty.returns as usize, "return")
+    )
 }
 
 /// Offers to store the solution that was just played in the game, or else the solver's, if that is an improvement.
@@ -209,14 +252,10 @@ fn after(level: Level<'_>, lurd: &str) -> Vec<Vec<Tile>> {
         .iter()
         .map(|row| row.iter().map(|tile| tile.ground()).collect())
         .collect();
-    let boxes = attempt
-        .boxes
-        .iter()
-        .map(|&cell| (cell, [Tile::Box, Tile::BoxOnGoal]));
-    for (cell @ [x, y], kinds) in
-        boxes.chain([(attempt.player, [Tile::Player, Tile::PlayerOnGoal])])
-    {
-        tiles[y][x] = kinds[usize::from(level.is_goal(cell))];
+    for &[x, y] in &attempt.boxes {
+        tiles[y][x] = tiles[y][x].with_box();
     }
+    let [x, y] = attempt.player;
+    tiles[y][x] = tiles[y][x].with_player();
     tiles
 }

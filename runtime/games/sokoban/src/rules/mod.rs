@@ -4,7 +4,6 @@ mod bot;
 mod checks;
 mod commands;
 mod content;
-mod novice;
 mod playtest;
 mod progress;
 mod quests;

@@ -4,19 +4,17 @@ use playbench_core::{Address, RecordType};
 use playbench_sim::Random;
 use playbench_sim::playtest::{Playtest, PlaytestError, Run};
 
-use super::novice::Novice;
 use super::{Content, Level, Sokoban};
-use crate::schema::metric::{EFFORT, PUSHES, SOLVED, SokobanMetrics, WIN_RATE};
+use crate::difficulty::Difficulty;
+use crate::difficulty::novice::Novice;
+use crate::schema::metric::{DIFFICULTY, EFFORT, PUSHES, SOLVED, SokobanMetrics, WIN_RATE};
 use crate::schema::{Settings, Stage};
 use crate::solver::{self, Budget, Mode, QUICK_STATES, Solvability};
 
 /// The pushes of the stored solution or the solver's, whichever has fewer.
 fn best_pushes(stage: &Stage, should_stop: &dyn Fn() -> bool) -> Option<u32> {
     let level = Level(&stage.grid);
-    let budget = Budget {
-        states: 2 * QUICK_STATES,
-        ..Budget::default()
-    };
+    let budget = Budget::of_states(QUICK_STATES);
     let search = |mode| match solver::solve(level, mode, budget, should_stop).verdict {
         Solvability::Solved(solution) => Some(solution.pushes),
         Solvability::Unsolvable | Solvability::Undecided => None,
@@ -51,6 +49,9 @@ fn measure(
         run.note(&SOLVED, subject, pushes.is_some());
         if let Some(pushes) = pushes {
             run.note(&PUSHES, subject, pushes);
+        }
+        if let Some(difficulty) = Difficulty::of(Level(&stage.grid), run.should_stop) {
+            run.note(&DIFFICULTY, subject, difficulty.figure);
         }
     }
     if (run.should_stop)() {

@@ -15,9 +15,17 @@ pub struct SokobanMetrics;
 impl MetricSet for SokobanMetrics {
     const NAME: &'static str = "SokobanMetric";
     const HELP: &'static str = "What the bots measure in Parcel Cat.";
-    const ALL: &'static [Metric] = &[EFFORT, WIN_RATE, PUSHES, SOLVED];
+    const ALL: &'static [Metric] = &[DIFFICULTY, EFFORT, WIN_RATE, PUSHES, SOLVED];
 }
 
+pub(crate) const DIFFICULTY: Metric = Metric::new(
+    Stage::COLLECTION,
+    "difficulty",
+    "Stages: difficulty",
+    Unit::Count,
+    Statistic::Exact,
+)
+.described("A stage's difficulty, as the painter shows it.");
 pub(crate) const EFFORT: Metric = Metric::new(
     Stage::COLLECTION,
     "effort",

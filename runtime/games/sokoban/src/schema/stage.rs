@@ -101,6 +101,35 @@ impl Tile {
         }
     }
 
+    /// This tile's ground with a box on it.
+    pub(crate) fn with_box(self) -> Self {
+        if self.ground() == Self::Goal {
+            Self::BoxOnGoal
+        } else {
+            Self::Box
+        }
+    }
+
+    /// This tile's ground with the player on it.
+    pub(crate) fn with_player(self) -> Self {
+        if self.ground() == Self::Goal {
+            Self::PlayerOnGoal
+        } else {
+            Self::Player
+        }
+    }
+
+    /// What stands on this tile, if anything, on other ground: floor or a goal.
+    pub(crate) fn on(self, ground: Self) -> Self {
+        if self.has_box() {
+            ground.with_box()
+        } else if self.has_player() {
+            ground.with_player()
+        } else {
+            ground
+        }
+    }
+
     pub fn has_box(self) -> bool {
         matches!(self, Self::Box | Self::BoxOnGoal)
     }

@@ -107,6 +107,12 @@ impl DistanceTable {
         &self.matrix[box_state as usize * self.width..][..self.width]
     }
 
+    /// How many targets a box on a square can reach, with the player on its best side.
+    pub(super) fn targets_in_reach(&self, square: Square) -> usize {
+        let count = |at| self.row(at).iter().filter(|&&to| to != UNREACHABLE).count();
+        self.box_states.all_at(square).map(count).max().unwrap_or(0)
+    }
+
     /// The box state of a dummy box that takes any spare target at no cost.
     pub(super) fn dummy_state(&self) -> BoxState {
         self.box_states.count() as BoxState

@@ -1,6 +1,7 @@
 //! One arrangement of boxes, and the regions that it cuts the floor into.
 
 use super::board::{SearchBoard, Square, WALL};
+use super::square_set::squares_of;
 
 /// A region's number, or one of the marks below.
 pub(super) type Label = u16;
@@ -13,15 +14,7 @@ pub(super) const BLOCKED: Label = Label::MAX;
 
 /// The boxes of a position's key, which is a bit for each square and then a word for the player.
 pub(super) fn boxes_of(key: &[u64]) -> impl Iterator<Item = Square> {
-    let words = key[..key.len() - 1].iter().zip(0..);
-    words.flat_map(|(&word, index): (_, Square)| {
-        let mut left = word;
-        std::iter::from_fn(move || {
-            let bit = (left != 0).then(|| left.trailing_zeros())?;
-            left &= left - 1;
-            Some(index * 64 + bit)
-        })
-    })
+    squares_of(key[..key.len() - 1].iter().copied())
 }
 
 pub(super) fn player_of(key: &[u64]) -> Square {

@@ -4,34 +4,48 @@
 //! nodes may be wrong, but every rule that prunes one is sound.
 
 mod board;
+mod box_changes;
 mod box_states;
 mod budget;
 mod corral;
 mod corral_deadlock;
 mod distances;
+mod feature_space;
+mod features;
+mod fess;
 mod freeze;
+mod greedy;
+mod hotspots;
 mod layout;
+mod macro_moves;
 mod matching;
 mod open_list;
 mod optimal;
-mod packing;
+mod parallel;
+mod plan;
+mod plan_search;
 mod quick;
 mod replay;
 mod route;
+mod square_set;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod transposition;
 mod tree;
 
+use std::rc::Rc;
+
 use crate::schema::MAX_STAGE_SIDE;
 use board::{SearchBoard, SearchDirection};
+pub(crate) use box_changes::fewest_box_changes;
 use box_states::BoxStates;
 use budget::{BudgetTracker, SearchResult, Stopped};
 use distances::DistanceTable;
 use layout::Layout;
 use matching::Matching;
 use optimal::OptimalSearch;
-use quick::QuickSearch;
+pub use parallel::solve_in_parallel;
+use quick::{QuickSearch, Searches};
 pub use replay::{SolutionError, replay};
 use tree::{Path, SearchStep};
 
@@ -71,6 +85,16 @@ impl Default for Budget {
             states: u64::MAX,
             // With the program itself, that is 1 GB.
             memory_bytes: (1 << 30) - (32 << 20),
+        }
+    }
+}
+
+impl Budget {
+    /// So many states, and the default memory.
+    pub fn of_states(states: u64) -> Self {
+        Self {
+            states,
+            ..Self::default()
         }
     }
 }
@@ -115,8 +139,19 @@ pub fn solve(
     budget: Budget,
     should_stop: &dyn Fn() -> bool,
 ) -> Outcome {
+    solve_with(level, mode, Searches::All, budget, should_stop)
+}
+
+fn solve_with(
+    level: Level<'_>,
+    mode: Mode,
+    searches: Searches,
+    budget: Budget,
+    should_stop: &dyn Fn() -> bool,
+) -> Outcome {
     let mut solver = Solver {
         level,
+        searches,
         tracker: BudgetTracker::new(budget, should_stop),
         best: None,
     };
@@ -132,23 +167,17 @@ pub fn solve(
 }
 
 /// How many states [`quick_verdict`] searches. It is not a time limit, so a busy machine changes no verdict.
-pub(crate) const QUICK_STATES: u64 = 500_000;
+pub(crate) const QUICK_STATES: u64 = 1_000_000;
 
 /// The search that `check` and the bot share, so the bot clears whatever `check` has solved.
 pub(crate) fn quick_verdict(level: Level<'_>) -> Solvability {
-    let budget = Budget {
-        states: QUICK_STATES,
-        ..Budget::default()
-    };
+    let budget = Budget::of_states(QUICK_STATES);
     solve(level, Mode::Quick, budget, &|| false).verdict
 }
 
 /// A number of pushes that no solution goes below. It takes no search.
 pub(crate) fn lower_bound(level: Level<'_>) -> u32 {
-    let budget = Budget {
-        states: QUICK_STATES,
-        ..Budget::default()
-    };
+    let budget = Budget::of_states(QUICK_STATES);
     match Puzzle::new(level, &mut BudgetTracker::new(budget, &|| false)) {
         Ok(Some(puzzle)) => puzzle.bound,
         Ok(None) | Err(Stopped) => 0,
@@ -189,9 +218,9 @@ fn live_squares(board: &SearchBoard, tracker: &mut BudgetTracker<'_>) -> SearchR
 /// What every search of a level shares.
 struct Puzzle {
     board: SearchBoard,
-    push_distances: DistanceTable,
+    push_distances: Rc<DistanceTable>,
     /// None with spare goals, which leave no single end to pull from.
-    pull_distances: Option<DistanceTable>,
+    pull_distances: Option<Rc<DistanceTable>>,
     /// No solution has fewer pushes.
     bound: u32,
 }
@@ -220,8 +249,8 @@ impl Puzzle {
         };
         Ok(Some(Self {
             board,
-            push_distances,
-            pull_distances,
+            push_distances: Rc::new(push_distances),
+            pull_distances: pull_distances.map(Rc::new),
             bound,
         }))
     }
@@ -230,6 +259,7 @@ impl Puzzle {
 /// One call of [`solve`].
 struct Solver<'a> {
     level: Level<'a>,
+    searches: Searches,
     tracker: BudgetTracker<'a>,
     best: Option<Solution>,
 }
@@ -263,7 +293,7 @@ impl Solver<'_> {
     }
 
     fn find_any(&mut self, puzzle: &Puzzle) -> SearchResult<()> {
-        let mut search = QuickSearch::new(puzzle, &mut self.tracker)?;
+        let mut search = QuickSearch::new(puzzle, self.searches, &mut self.tracker)?;
         loop {
             match search.step(&mut self.tracker)? {
                 SearchStep::Continue => {}
@@ -283,7 +313,7 @@ impl Solver<'_> {
             return Ok(());
         }
         let bytes_before = self.tracker.bytes();
-        let mut quick = QuickSearch::new(puzzle, &mut self.tracker)?;
+        let mut quick = QuickSearch::new(puzzle, self.searches, &mut self.tracker)?;
         let mut quick_bytes = self.tracker.bytes() - bytes_before;
         while self.best.is_none() {
             let (states_before, bytes_before) = (self.tracker.states(), self.tracker.bytes());

@@ -1,4 +1,4 @@
-//! The open list of the quick search.
+//! The open list of the searches for any solution.
 //!
 //! A greedy search wastes its time on the variations of one promising position that is in fact a
 //! deadlock. So nodes go into buckets by their features, and the bucket with the fewest expansions
@@ -8,39 +8,36 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 use super::budget::{BudgetTracker, SearchResult};
-use super::layout::Label;
 use super::transposition::{NodeId, PriorityQueue};
 
 const BYTES_PER_BUCKET: usize = 256;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Features {
-    /// How many targets are filled, in an order that leaves the others open.
-    pub(super) packed: u32,
-    /// How many regions the boxes cut the floor into.
-    pub(super) regions: Label,
-}
-
-struct Bucket {
-    queue: PriorityQueue<u32>,
+struct Bucket<R> {
+    queue: PriorityQueue<R>,
     expansions: u64,
 }
 
-/// The nodes that wait to be expanded, in buckets by their features.
-#[derive(Default)]
-pub(super) struct OpenList {
-    buckets: BTreeMap<Features, Bucket>,
+/// The nodes that wait to be expanded, in buckets by their features `F`, and ranked by `R` in each.
+pub(super) struct OpenList<F, R> {
+    buckets: BTreeMap<F, Bucket<R>>,
     /// The buckets that are not empty, the least expanded first.
-    non_empty: BinaryHeap<Reverse<(u64, Features)>>,
+    non_empty: BinaryHeap<Reverse<(u64, F)>>,
 }
 
-impl OpenList {
+impl<F: Copy + Ord, R: Copy + Ord> OpenList<F, R> {
+    pub(super) fn new() -> Self {
+        Self {
+            buckets: BTreeMap::new(),
+            non_empty: BinaryHeap::new(),
+        }
+    }
+
     /// Within a bucket, the node with the lowest rank goes first.
     pub(super) fn push(
         &mut self,
         id: NodeId,
-        features: Features,
-        rank: u32,
+        features: F,
+        rank: R,
         tracker: &mut BudgetTracker<'_>,
     ) -> SearchResult<()> {
         let bucket = self.buckets.entry(features).or_insert_with(|| Bucket {

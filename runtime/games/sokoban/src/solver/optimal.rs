@@ -7,6 +7,8 @@
 //!
 //! With spare goals there is no single end to search from, and this is plain A*.
 
+use std::rc::Rc;
+
 use super::Puzzle;
 use super::board::{BoxMove, SearchDirection};
 use super::budget::{BudgetTracker, SearchResult};
@@ -44,7 +46,7 @@ struct HalfSearch<'a> {
     tree: SearchTree<'a>,
     open_list: PriorityQueue<Rank>,
     ahead: Matching,
-    behind: Option<(&'a DistanceTable, Matching)>,
+    behind: Option<(&'a Rc<DistanceTable>, Matching)>,
     box_moves: Vec<BoxMove>,
 }
 
@@ -101,7 +103,7 @@ impl<'a> OptimalSearch<'a> {
 impl<'a> HalfSearch<'a> {
     fn new(
         tree: SearchTree<'a>,
-        behind: Option<&'a DistanceTable>,
+        behind: Option<&'a Rc<DistanceTable>>,
         tracker: &mut BudgetTracker<'_>,
     ) -> SearchResult<Self> {
         let mut end = Self {

@@ -1,12 +1,15 @@
 //! The nodes reached from one end of the level, and the moves worth trying from each.
 
-use super::board::{BoxMove, SearchBoard, SearchDirection};
+use std::rc::Rc;
+
+use super::board::{BoxMove, SearchBoard, SearchDirection, Square};
 use super::budget::{BudgetTracker, SearchResult};
 use super::corral::{Corral, PositionView};
 use super::corral_deadlock::CorralDeadlocks;
-use super::distances::DistanceTable;
+use super::distances::{DistanceCache, DistanceTable};
 use super::freeze::FreezeDetector;
 use super::layout::{Layout, REACHABLE_AREA, Regions, extra_box};
+use super::matching::Matching;
 use super::transposition::{NodeId, TranspositionTable};
 
 /// Positions from the start to the end, each one box away from the last.
@@ -32,7 +35,7 @@ pub(super) struct SearchNode {
 pub(super) struct SearchTree<'a> {
     pub(super) board: &'a SearchBoard,
     pub(super) direction: SearchDirection,
-    pub(super) distances: &'a DistanceTable,
+    pub(super) distances: &'a Rc<DistanceTable>,
     pub(super) nodes: TranspositionTable<SearchNode>,
     /// The current position.
     pub(super) layout: Layout,
@@ -47,10 +50,22 @@ impl<'a> SearchTree<'a> {
     pub(super) fn new(
         board: &'a SearchBoard,
         direction: SearchDirection,
-        distances: &'a DistanceTable,
+        distances: &'a Rc<DistanceTable>,
         tracker: &mut BudgetTracker<'_>,
     ) -> SearchResult<Self> {
-        let mut layout = Layout::new(board, board.targets(direction.reversed()), board.player);
+        let boxes = board.targets(direction.reversed());
+        Self::with_boxes(board, direction, distances, boxes, tracker)
+    }
+
+    /// Likewise, with the boxes elsewhere.
+    pub(super) fn with_boxes(
+        board: &'a SearchBoard,
+        direction: SearchDirection,
+        distances: &'a Rc<DistanceTable>,
+        boxes: &[Square],
+        tracker: &mut BudgetTracker<'_>,
+    ) -> SearchResult<Self> {
+        let mut layout = Layout::new(board, boxes, board.player);
         let (mut nodes, mut regions) = (
             TranspositionTable::new(layout.key().len()),
             Regions::new(board),
@@ -87,11 +102,31 @@ impl<'a> SearchTree<'a> {
 
     /// Makes a node the current position, with all its regions labelled.
     pub(super) fn load(&mut self, id: NodeId, tracker: &mut BudgetTracker<'_>) -> SearchResult<()> {
-        tracker.count_steps(64 + 2 * self.board.size())?;
         self.layout.load(self.nodes.key(id));
+        self.label_regions(tracker)
+    }
+
+    pub(super) fn label_regions(&mut self, tracker: &mut BudgetTracker<'_>) -> SearchResult<()> {
+        tracker.count_steps(64 + 2 * self.board.size())?;
         self.regions.normalize_player(self.board, &mut self.layout);
         self.regions.label_corrals(self.board);
         Ok(())
+    }
+
+    /// The moves of a box by one square that the player can make, except those to a dead square.
+    #[inline]
+    fn moves_of(&self, square: Square) -> impl Iterator<Item = BoxMove> {
+        (self.board.box_moves(self.direction, square)).filter(|&box_move| {
+            self.regions.is_reachable(box_move.player_before)
+                && self.layout.is_free(box_move.to)
+                && (self.direction == SearchDirection::Forward
+                    || self.layout.is_free(box_move.player_after))
+                && self.distances.allows(box_move)
+        })
+    }
+
+    pub(super) fn can_move(&self, square: Square) -> bool {
+        self.moves_of(square).next().is_some()
     }
 
     /// Lists moves from the current position. If it can be solved, one of them starts a shortest solution.
@@ -102,16 +137,10 @@ impl<'a> SearchTree<'a> {
         tracker: &mut BudgetTracker<'_>,
     ) -> SearchResult<()> {
         let (board, distances, layout, regions) =
-            (self.board, self.distances, &self.layout, &self.regions);
+            (self.board, &**self.distances, &self.layout, &self.regions);
         box_moves.clear();
         for square in layout.boxes() {
-            box_moves.extend(board.box_moves(self.direction, square).filter(|&box_move| {
-                regions.is_reachable(box_move.player_before)
-                    && layout.is_free(box_move.to)
-                    && (self.direction == SearchDirection::Forward
-                        || layout.is_free(box_move.player_after))
-                    && distances.allows(box_move)
-            }));
+            box_moves.extend(self.moves_of(square));
         }
         if self.direction == SearchDirection::Backward || regions.count() == 1 {
             return Ok(());
@@ -131,6 +160,61 @@ impl<'a> SearchTree<'a> {
             box_moves.clear();
         }
         Ok(())
+    }
+
+    /// Loads a node, lists its moves and solves its matching, with frozen boxes as walls.
+    ///
+    /// None if it is a deadlock. Otherwise the distances around those boxes.
+    pub(super) fn prepare(
+        &mut self,
+        id: NodeId,
+        box_moves: &mut Vec<BoxMove>,
+        matching: &mut Matching,
+        cache: &mut DistanceCache,
+        tracker: &mut BudgetTracker<'_>,
+    ) -> SearchResult<Option<Rc<DistanceTable>>> {
+        self.load(id, tracker)?;
+        self.list_moves(id, box_moves, tracker)?;
+        if box_moves.is_empty() {
+            return Ok(None);
+        }
+        let frozen = match self.direction {
+            SearchDirection::Forward => {
+                (self.freeze_detector)
+                    .all_frozen(self.board, &self.layout, |at| self.distances.is_live(at))
+            }
+            SearchDirection::Backward => &[],
+        };
+        if frozen.iter().any(|&square| !self.board.is_goal(square)) {
+            return Ok(None);
+        }
+        let distances = if frozen.is_empty() {
+            Rc::clone(self.distances)
+        } else {
+            cache.get_or_compute(self.board, frozen, tracker)?
+        };
+        box_moves.retain(|box_move| !frozen.contains(&box_move.from));
+        let bound = matching.solve(&distances, &self.layout, tracker)?;
+        Ok(bound.map(|_| distances))
+    }
+
+    /// Adds the current position as a child of `parent`, in a search that does not count depths.
+    pub(super) fn add_child(
+        &mut self,
+        parent: NodeId,
+        tracker: &mut BudgetTracker<'_>,
+    ) -> SearchResult<NodeId> {
+        let node = SearchNode { parent, depth: 0 };
+        self.nodes.add(self.layout.key(), node, tracker)
+    }
+
+    /// The first of these trees that has the current position, and its node there.
+    pub(super) fn meeting<'b>(
+        &self,
+        others: impl IntoIterator<Item = &'b Self>,
+    ) -> Option<(&'b Self, NodeId)> {
+        let key = self.layout.key();
+        (others.into_iter()).find_map(|other| Some((other, other.nodes.find(key)?)))
     }
 
     /// Makes a move, to be taken back by [`Self::undo_move`]. False if it freezes a box off the goals.
@@ -177,7 +261,11 @@ impl<'a> SearchTree<'a> {
         Ok(path)
     }
 
-    fn path_to_root(&self, mut id: NodeId, tracker: &mut BudgetTracker<'_>) -> SearchResult<Path> {
+    pub(super) fn path_to_root(
+        &self,
+        mut id: NodeId,
+        tracker: &mut BudgetTracker<'_>,
+    ) -> SearchResult<Path> {
         let mut path = Vec::new();
         loop {
             let key = self.nodes.key(id);

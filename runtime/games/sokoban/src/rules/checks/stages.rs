@@ -1,6 +1,6 @@
 //! Whether each stage is a stage at all, can be solved, and is not another one again.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use playbench_core::{Address, RecordType, counted};
 use playbench_sim::Memo;
@@ -34,7 +34,7 @@ pub(super) fn check(mut stages: Vec<Stage>, memo: &Memo) -> Vec<PlayFinding> {
     for stage in &stages {
         let first = *first_by_form
             .entry(memo.get(&("shape", &stage.grid), || {
-                canonical_form(Level(&stage.grid))
+                Level(&stage.grid).canonical_form()
             }))
             .or_insert(&stage.id);
         if *first != stage.id {
@@ -55,17 +55,6 @@ fn grid_of(stage: &Stage) -> Address {
     Stage::address(&stage.id).field("grid")
 }
 
-/// The cells that the cat can get to, if it can pass through those of which `is_free` holds.
-fn reachable_cells(level: Level<'_>, is_free: impl Fn(Cell) -> bool) -> BTreeSet<Cell> {
-    let (mut reached, mut frontier) = (BTreeSet::new(), vec![level.player()]);
-    while let Some(cell) = frontier.pop() {
-        if level.is_open(cell) && is_free(cell) && reached.insert(cell) {
-            frontier.extend(Direction::ALL.map(|direction| direction.from(cell)));
-        }
-    }
-    reached
-}
-
 fn open_stage_finding(stage: &Stage) -> Option<PlayFinding> {
     let level = Level(&stage.grid);
     let is_gap = |cell: &Cell| {
@@ -73,7 +62,10 @@ fn open_stage_finding(stage: &Stage) -> Option<PlayFinding> {
             .iter()
             .any(|direction| level.tile(direction.from(*cell)) == Tile::Outside)
     };
-    let [x, y] = reachable_cells(level, |_| true).into_iter().find(is_gap)?;
+    let [x, y] = level
+        .area(level.player(), |_| true)
+        .into_iter()
+        .find(is_gap)?;
     let message = "the wall has a gap here: the cat can walk up to the outside";
     Some(PlayFinding::new(
         OPEN_STAGE,
@@ -162,42 +154,4 @@ fn unsolvable(stage: &Stage) -> PlayFinding {
             "give the cat more room, or move a box or a goal",
         ),
     }
-}
-
-/// The puzzle in a form that is the same however it is turned or mirrored, whatever lies beyond
-/// its floor, and wherever in its first area the cat stands.
-fn canonical_form(level: Level<'_>) -> Vec<([isize; 2], Tile, bool)> {
-    let walkable = reachable_cells(level, |cell| !level.tile(cell).has_box());
-    let cells: Vec<Cell> = level.cells().filter(|&cell| level.is_open(cell)).collect();
-    let transform = |symmetry: u8| {
-        let mut transformed: Vec<_> = (cells.iter())
-            .map(|&cell| {
-                let mut place = [0, 1].map(|axis| {
-                    if symmetry & (1 << axis) == 0 {
-                        cell[axis] as isize
-                    } else {
-                        -(cell[axis] as isize)
-                    }
-                });
-                place.rotate_left(usize::from(symmetry / 4));
-                let tile = level.tile(cell);
-                (
-                    place,
-                    if tile.has_player() {
-                        tile.ground()
-                    } else {
-                        tile
-                    },
-                    walkable.contains(&cell),
-                )
-            })
-            .collect();
-        transformed.sort_unstable();
-        let origin = transformed.first().map_or([0, 0], |(place, ..)| *place);
-        for (place, ..) in &mut transformed {
-            *place = [0, 1].map(|axis| place[axis] - origin[axis]);
-        }
-        transformed
-    };
-    (0..8).map(transform).min().unwrap_or_default()
 }

@@ -11,9 +11,6 @@ use crate::schema::{Settings, Stage};
 use crate::solver;
 use crate::solver::{Budget, Mode, QUICK_STATES, Solvability};
 
-/// How many positions the search for a solution within par looks at.
-const PAR_STATES: u64 = 2 * QUICK_STATES;
-
 /// The fewest pushes are searched for only if no solution at hand is within par.
 pub(super) fn par_finding(stage: &Stage, memo: &Memo) -> Option<PlayFinding> {
     let (par, level) = (stage.par?, Level(&stage.grid));
@@ -48,7 +45,7 @@ pub(super) fn par_finding(stage: &Stage, memo: &Memo) -> Option<PlayFinding> {
         UNDECIDED_PAR,
         address,
         format!(
-            "no solution within the par of {par} was found in {PAR_STATES} positions: the best takes {best} pushes"
+            "no solution within the par of {par} was found in {QUICK_STATES} positions: the best takes {best} pushes"
         ),
         "raise the par, or store a solution that meets it",
     ))
@@ -56,10 +53,7 @@ pub(super) fn par_finding(stage: &Stage, memo: &Memo) -> Option<PlayFinding> {
 
 /// A lower bound on the pushes, and those of the best solution found.
 fn fewest_pushes(level: Level<'_>) -> (u32, Option<u32>) {
-    let budget = Budget {
-        states: PAR_STATES,
-        ..Budget::default()
-    };
+    let budget = Budget::of_states(QUICK_STATES);
     match solver::solve(level, Mode::FewestPushes, budget, &|| false).verdict {
         Solvability::Solved(best) if best.is_optimal => (best.pushes, Some(best.pushes)),
         Solvability::Solved(best) => (solver::lower_bound(level), Some(best.pushes)),

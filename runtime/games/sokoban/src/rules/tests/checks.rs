@@ -73,7 +73,7 @@ fn hard_stage() -> String {
 #[test]
 fn a_stage_too_hard_to_search_needs_its_solution_stored() {
     let hard = hard_stage();
-    assert_snapshot!(findings(&[("stages/hard.csv", &hard)]), @r"warning[undecided] sokoban/stages/hard.csv:1:1: no solution was found in 500000 positions, and there may be none (play the stage in the editor, and store your solution)");
+    assert_snapshot!(findings(&[("stages/hard.csv", &hard)]), @r"warning[undecided] sokoban/stages/hard.csv:1:1: no solution was found in 1000000 positions, and there may be none (play the stage in the editor, and store your solution)");
 }
 
 #[test]

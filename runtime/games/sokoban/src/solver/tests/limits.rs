@@ -17,19 +17,12 @@ fn open_room(side: usize, spacing: usize) -> Vec<Vec<Tile>> {
     grid
 }
 
-fn states(states: u64) -> Budget {
-    Budget {
-        states,
-        ..Budget::default()
-    }
-}
-
 #[test]
 fn a_budget_in_states_ends_the_search_at_any_size() {
     for spacing in [2, 3, 21, 60] {
         let grid = open_room(256, spacing);
         for mode in MODES {
-            let outcome = solve(Level(&grid), mode, states(30_000), &|| false);
+            let outcome = solve(Level(&grid), mode, Budget::of_states(30_000), &|| false);
             assert_eq!(
                 (outcome.verdict, outcome.states),
                 (Solvability::Undecided, 30_000)
@@ -72,8 +65,8 @@ fn a_smaller_budget_can_only_withhold_the_answer() {
         for mode in MODES {
             let run = |budget| solve(Level(&grid), mode, budget, &|| false);
             let full = run(Budget::default());
-            assert_eq!(run(states(full.states + 1)), full, "seed {seed}");
-            match run(states(full.states * (seed % 10) / 10)).verdict {
+            assert_eq!(run(Budget::of_states(full.states + 1)), full, "seed {seed}");
+            match run(Budget::of_states(full.states * (seed % 10) / 10)).verdict {
                 Solvability::Solved(solution) if !solution.is_optimal => {
                     assert!(replay(Level(&grid), &solution.lurd).is_ok());
                 }

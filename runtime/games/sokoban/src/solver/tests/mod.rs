@@ -1,8 +1,9 @@
 //! The solver against a plain breadth-first search, and on levels chosen for their edges.
 
+mod features;
 mod limits;
 mod pruning;
-mod reference;
+pub(crate) mod reference;
 
 use reference::{StateGraph, generate};
 
@@ -12,7 +13,7 @@ use crate::schema::Tile;
 const MODES: [Mode; 2] = [Mode::Quick, Mode::FewestPushes];
 
 /// A grid from XSB rows split by `/`, with `_` for the outside.
-fn grid(rows: &str) -> Vec<Vec<Tile>> {
+pub(crate) fn grid(rows: &str) -> Vec<Vec<Tile>> {
     let tile = |symbol| Tile::ALL["# .$_@*+".find(symbol).unwrap()];
     rows.split('/')
         .map(|row| row.chars().map(tile).collect())
@@ -66,8 +67,8 @@ fn macro_moves_agree_with_breadth_first_search() {
         let Some(puzzle) = Puzzle::new(level, tracker)? else {
             return Ok(false);
         };
-        let mut search = QuickSearch::new(&puzzle, tracker)?;
-        search.start(quick::MoveLength::Macro, tracker)?;
+        let mut search = QuickSearch::new(&puzzle, Searches::All, tracker)?;
+        search.start_macro_moves(tracker)?;
         loop {
             match search.step(tracker)? {
                 SearchStep::Continue => {}

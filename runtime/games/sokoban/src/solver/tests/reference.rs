@@ -1,6 +1,6 @@
 //! Generated levels, and a breadth-first search that shares no code with the solver and prunes nothing.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use fastrand::Rng;
 
@@ -9,7 +9,7 @@ use crate::schema::Tile;
 
 /// A level of up to 7 × 7 with no wall around it. Its boxes are pulled off goals, so that it can be
 /// solved, and then one of them, or the player, may be put anywhere.
-pub(super) fn generate(seed: u64) -> Vec<Vec<Tile>> {
+pub(crate) fn generate(seed: u64) -> Vec<Vec<Tile>> {
     let mut random = Rng::with_seed(seed);
     let (width, height) = (random.u8(4..=7), random.u8(4..=7));
     let wall_percent = random.u8(8..35);
@@ -158,4 +158,45 @@ fn count_back(
         }
     }
     pushes_left
+}
+
+/// The fewest pushes of a level of any size, by a search of single steps.
+pub(crate) fn fewest_pushes(level: Level<'_>) -> Option<u32> {
+    cheapest(level, false)
+}
+
+/// Likewise the fewest pushes that are of another box than the push before.
+pub(super) fn fewest_changes(level: Level<'_>) -> Option<u32> {
+    cheapest(level, true)
+}
+
+fn cheapest(level: Level<'_>, is_same_box_free: bool) -> Option<u32> {
+    let start = (BTreeSet::from_iter(level.boxes()), level.player(), None);
+    let (mut queue, mut seen) = (VecDeque::from([(0, start)]), HashSet::new());
+    while let Some((cost, state)) = queue.pop_front() {
+        let (boxes, player, last) = state.clone();
+        if boxes.iter().all(|&cell| level.is_goal(cell)) {
+            return Some(cost);
+        }
+        if !seen.insert(state) {
+            continue;
+        }
+        for direction in Direction::ALL {
+            let (ahead, mut boxes) = (direction.from(player), boxes.clone());
+            let behind = direction.from(ahead);
+            if !boxes.remove(&ahead) {
+                if level.is_open(ahead) {
+                    queue.push_front((cost, (boxes, ahead, last)));
+                }
+            } else if level.is_open(behind) && boxes.insert(behind) {
+                let next = (boxes, ahead, is_same_box_free.then_some(behind));
+                if last == Some(ahead) {
+                    queue.push_front((cost, next));
+                } else {
+                    queue.push_back((cost + 1, next));
+                }
+            }
+        }
+    }
+    None
 }

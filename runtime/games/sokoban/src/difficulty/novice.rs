@@ -8,7 +8,7 @@ use std::collections::{BinaryHeap, HashSet, VecDeque};
 
 use playbench_sim::Random;
 
-use super::{Direction, Level};
+use crate::level::{Direction, Level};
 use crate::solver::dead_squares;
 
 /// It gives up after trying this many pushes.
@@ -24,7 +24,7 @@ const SCORE_SCALE: f64 = 64.0;
 type CellIndex = u32;
 
 /// The novice, with what it knows of one stage.
-pub(super) struct Novice {
+pub(crate) struct Novice {
     /// For each square, its open neighbours.
     neighbours: Vec<[Option<CellIndex>; 4]>,
     /// For each square, the steps to the nearest goal. A dead square has none.
@@ -42,13 +42,13 @@ struct NovicePosition {
 /// A push that is not yet tried: its score (the lowest first), its position, its box and its direction.
 type CandidatePush = Reverse<(u64, usize, usize, usize)>;
 
-pub(super) struct Effort {
-    pub(super) pushes: u32,
-    pub(super) is_cleared: bool,
+pub(crate) struct Effort {
+    pub(crate) pushes: u32,
+    pub(crate) is_cleared: bool,
 }
 
 impl Novice {
-    pub(super) fn of(level: Level<'_>) -> Self {
+    pub(crate) fn of(level: Level<'_>) -> Self {
         let cells = Vec::from_iter(level.cells().filter(|cell| level.is_open(*cell)));
         let square = |[x, y]: [usize; 2]| {
             cells
@@ -116,7 +116,7 @@ impl Novice {
         self.distances[square as usize].map(u64::from)
     }
 
-    pub(super) fn attempt(&self, random: &mut Random) -> Effort {
+    pub(crate) fn attempt(&self, random: &mut Random) -> Effort {
         let max_pushes =
             MAX_PUSHES.min((MAX_SQUARES_VISITED / self.neighbours.len().max(1)) as u32);
         let (mut tried, mut known, mut candidates) = (

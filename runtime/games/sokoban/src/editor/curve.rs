@@ -1,0 +1,233 @@
+//! The plot of the stages' difficulty, and the buttons that sort by it and add to it.
+
+use std::ops::RangeInclusive;
+
+use egui::Ui;
+use egui_plot::{Bar, BarChart, uniform_grid_spacer};
+use playbench_core::RecordType;
+use playbench_editor::widgets::{fixed_plot, labelled_button_if};
+use playbench_editor::{EditorContext, Job};
+use playbench_ui::Icon;
+use playbench_ui::theme::colors;
+
+use super::solver_cache::SolverCache;
+use super::stage_list::{insert_at, number_anew};
+use crate::difficulty::Difficulty;
+use crate::generator::{self, Invention, Request, ShouldStop};
+use crate::level::TileRows;
+use crate::schema::Stage;
+
+/// A rise of less than this from one stage to the next is no gap.
+const MIN_GAP: u32 = 4;
+
+/// How much harder than the hardest a stage that is added at the end is.
+const HARDER_BY: RangeInclusive<u32> = 2..=5;
+
+/// By the highest difficulty that they are used for: the boxes and the size of a new stage.
+const SHAPES: [(u32, usize, [usize; 2]); 5] = [
+    (12, 1, [7, 6]),
+    (32, 2, [7, 7]),
+    (44, 2, [8, 8]),
+    (62, 3, [9, 8]),
+    (u32::MAX, 4, [9, 9]),
+];
+
+/// A place for a new stage.
+#[derive(Clone)]
+struct Gap {
+    /// The id of the stage that it follows. With none, it is the first.
+    after: Option<String>,
+    difficulty: RangeInclusive<u32>,
+}
+
+#[derive(Default)]
+pub(super) struct Curve {
+    job: Option<Job<(Gap, Option<Invention>)>>,
+}
+
+/// The middle half of the largest rise from one stage to the next.
+fn largest_gap(curve: &[(&Stage, Option<Difficulty>)]) -> Option<Gap> {
+    let rises = curve.windows(2).filter_map(|pair| {
+        let (low, high) = (pair[0].1?.figure, pair[1].1?.figure);
+        (high >= low + MIN_GAP).then_some((pair[0].0, low, high))
+    });
+    let (before, low, high) = rises.rev().max_by_key(|(_, low, high)| high - low)?;
+    let margin = (high - low).div_ceil(4);
+    Some(Gap {
+        after: Some(before.id.clone()),
+        difficulty: low + margin..=high - margin,
+    })
+}
+
+fn after_the_hardest(curve: &[(&Stage, Option<Difficulty>)]) -> Gap {
+    let figures = curve.iter().filter_map(|(_, own)| Some((*own)?.figure));
+    let hardest = figures.max().unwrap_or(4);
+    Gap {
+        after: curve.last().map(|(stage, _)| stage.id.clone()),
+        difficulty: hardest + HARDER_BY.start()..=hardest + HARDER_BY.end(),
+    }
+}
+
+fn invent(
+    difficulty: RangeInclusive<u32>,
+    existing: &[TileRows],
+    should_stop: ShouldStop<'_>,
+) -> Option<Invention> {
+    let &(_, boxes, size) = SHAPES.iter().find(|shape| *difficulty.end() <= shape.0)?;
+    let request = Request {
+        count: 1,
+        boxes,
+        size,
+        pushes: 2.max(difficulty.start() / 4)..=*difficulty.end(),
+        difficulty,
+        seed: 0,
+    };
+    let existing = Vec::from_iter(existing);
+    generator::generate(&request, &existing, &|| (), should_stop)
+        .ok()?
+        .pop()
+}
+
+impl Curve {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        stages: &[Stage],
+        solver_cache: &SolverCache,
+    ) {
+        if let Some((gap, stage)) = Job::finish(&mut self.job) {
+            add_stage(context, stages, &gap, stage);
+        }
+        let result = |stage: &Stage| solver_cache.result_for(&stage.grid);
+        let curve = Vec::from_iter(
+            stages
+                .iter()
+                .map(|stage| (stage, result(stage).and_then(|own| own.difficulty))),
+        );
+        let is_measured =
+            (stages.iter()).all(|stage| result(stage).is_some_and(|own| own.is_final));
+        ui.add_space(4.0);
+        ui.horizontal_wrapped(|ui| self.buttons(ui, context, &curve, is_measured));
+        plot(ui, &curve);
+    }
+
+    fn buttons(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        curve: &[(&Stage, Option<Difficulty>)],
+        is_measured: bool,
+    ) {
+        let is_ready = is_measured && self.job.is_none();
+        // A stage with no figure is one that the solver could not solve.
+        let rank = |(_, own): &(&Stage, Option<Difficulty>)| own.map_or(u32::MAX, |own| own.figure);
+        let can_sort = is_ready && !curve.is_sorted_by_key(rank);
+        if labelled_button_if(ui, can_sort, Icon::ArrowUpNarrowWide, "Sort by difficulty").clicked()
+        {
+            let mut sorted = curve.to_vec();
+            sorted.sort_by_key(rank);
+            let ids = Vec::from_iter(sorted.iter().map(|(stage, _)| stage.id.as_str()));
+            context.edit("Sort the stages", None, |edit| number_anew(edit, &ids));
+        }
+        let choices = [
+            (
+                Icon::BetweenHorizontalStart,
+                "Fill the largest gap",
+                largest_gap(curve),
+            ),
+            (
+                Icon::TrendingUp,
+                "Add a harder stage",
+                Some(after_the_hardest(curve)),
+            ),
+        ];
+        for (icon, name, gap) in choices {
+            let button = labelled_button_if(ui, is_ready && gap.is_some(), icon, name);
+            let Some(gap) = gap else { continue };
+            let (low, high) = gap.difficulty.clone().into_inner();
+            let place = gap
+                .after
+                .as_ref()
+                .map_or(String::new(), |id| format!(", after {id}"));
+            if button
+                .on_hover_text(format!(
+                    "Invents a stage of difficulty {low} to {high}{place}"
+                ))
+                .clicked()
+            {
+                let existing = Vec::from_iter(
+                    context
+                        .project()
+                        .load_valid::<Stage>()
+                        .into_iter()
+                        .map(|stage| stage.grid),
+                );
+                self.job = Some(Job::start_stoppable(ui.ctx(), move |should_stop| {
+                    let stage = invent(gap.difficulty.clone(), &existing, should_stop);
+                    (gap, stage)
+                }));
+            }
+        }
+        if self.job.is_some() {
+            ui.spinner();
+            ui.weak("Inventing…");
+        }
+    }
+}
+
+fn add_stage(context: &mut EditorContext, stages: &[Stage], gap: &Gap, stage: Option<Invention>) {
+    let Some((stage, id)) = stage.zip(generator::free_ids(&context.project()).next()) else {
+        let (low, high) = gap.difficulty.clone().into_inner();
+        return context.show_error(format!(
+            "No stage of difficulty {low} to {high} was found. Try Suggest on a stage that is near it"
+        ));
+    };
+    let before = stages
+        .iter()
+        .position(|own| Some(&own.id) == gap.after.as_ref());
+    let position = before.map_or(stages.len(), |before| before + 1);
+    let is_added = context.edit(&format!("Add {id}"), None, |edit| {
+        edit.create_all(Stage::COLLECTION, vec![stage.fields(&id)])?;
+        insert_at(edit, &Vec::from_iter(stages), &id, position)
+    });
+    if is_added {
+        context.show_status(format!(
+            "Added {id} as stage {}, with difficulty {}",
+            position + 1,
+            stage.difficulty
+        ));
+    }
+}
+
+fn plot(ui: &mut Ui, curve: &[(&Stage, Option<Difficulty>)]) {
+    let (colors, mut bars) = (colors(ui), Vec::new());
+    for (position, (stage, difficulty)) in (1_u32..).zip(curve) {
+        if let Some(difficulty) = difficulty {
+            let bar = Bar::new(position.into(), difficulty.figure.into());
+            let color = if difficulty.is_exact {
+                colors.accent
+            } else {
+                colors.warning
+            };
+            bars.push(bar.name(&stage.id).width(0.7).fill(color));
+        }
+    }
+    ui.horizontal_wrapped(|ui| {
+        ui.weak(format!(
+            "Difficulty: {} of {} stages solved",
+            bars.len(),
+            curve.len()
+        ));
+        if bars.iter().any(|bar| bar.fill == colors.warning) {
+            ui.colored_label(colors.warning, "■ at most");
+        }
+    });
+    fixed_plot("difficulty")
+        .y_grid_spacer(uniform_grid_spacer(|_| [20.0, 40.0, 80.0]))
+        .include_x(0.5)
+        .include_x(curve.len() as f64 + 0.5)
+        .show(ui, |plot| plot.bar_chart(BarChart::new("difficulty", bars)))
+        .response
+        .accessible_name("Plot of difficulty");
+}

@@ -1,0 +1,67 @@
+//! Invents stages, and versions of a stage. `docs/inventing.md` describes the method.
+//!
+//! All work is counted in the solver's states and all chance is seeded, so every machine gets the same stages.
+
+mod edits;
+mod local_search;
+mod mending;
+mod rooms;
+mod stages;
+#[cfg(test)]
+mod tests;
+mod versions;
+
+use std::collections::BTreeSet;
+
+pub use mending::mend;
+use playbench_authoring::new_id_error;
+use playbench_core::{Project, RecordType};
+use serde_json::{Map, Value as Json, json};
+pub use stages::{MAX_BOXES, Request, SIDES, Unmet, generate};
+pub use versions::{place_boxes, suggest};
+
+use crate::difficulty::Difficulty;
+use crate::level::{Cell, Level, TileRows};
+use crate::schema::Stage;
+use crate::solver::Solution;
+
+/// The cells that must stay as they are.
+pub type Locked = BTreeSet<Cell>;
+
+/// Asked now and then, from any thread, whether the work is still wanted.
+pub type ShouldStop<'a> = &'a (dyn Fn() -> bool + Sync);
+
+/// A stage that is known to be solvable.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Invention {
+    pub grid: TileRows,
+    pub solution: Solution,
+    pub difficulty: Difficulty,
+}
+
+impl Invention {
+    fn new(grid: TileRows, solution: Solution, should_stop: ShouldStop<'_>) -> Option<Self> {
+        Some(Self {
+            difficulty: Difficulty::of(Level(&grid), should_stop)?,
+            grid,
+            solution,
+        })
+    }
+
+    /// The fields of a new stage.
+    pub(crate) fn fields(&self, id: &str) -> Map<String, Json> {
+        let fields = [
+            ("id", id.into()),
+            ("grid", json!(self.grid)),
+            ("par", self.solution.pushes.into()),
+            ("solution", self.solution.lurd.as_str().into()),
+        ];
+        Map::from_iter(fields.map(|(name, value)| (name.to_owned(), value)))
+    }
+}
+
+/// The ids `generated_001` and so on that no stage has, or had.
+pub(crate) fn free_ids(project: &Project) -> impl Iterator<Item = String> {
+    let ids = (1..=u32::from(u16::MAX)).map(|number| format!("generated_{number:03}"));
+    ids.filter(|id| new_id_error(project, Stage::COLLECTION, id).is_none())
+}
