@@ -31,7 +31,7 @@ use report::Report;
 
 type Group = (&'static str, fn(&mut Report));
 
-const GROUPS: [Group; 21] = [
+const GROUPS: [Group; 23] = [
     ("check", loading::check),
     ("init", loading::init),
     ("change", loading::one_change),

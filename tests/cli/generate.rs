@@ -30,13 +30,13 @@ fn stages_are_written_to_a_file_with_no_project_and_replace_nothing_else() {
 #[test]
 fn stages_become_drafts_that_pass_check_and_repeat_no_other() {
     let sandbox = Sandbox::sample();
-    for first in ["stages/generated_001: ", "stages/generated_003: "] {
+    for first in ["stages/stage_001: ", "stages/stage_003: "] {
         let outcome = generate(&sandbox, "--count 2 --boxes 2 --size 7x7").succeeded();
-        assert!(outcome.output.starts_with(first) && outcome.output.ends_with("Added 2 drafts\n"));
+        assert!(outcome.output.starts_with(first) && outcome.output.contains("\nAdded 2 drafts."));
     }
-    assert_eq!(sandbox.get("stages/generated_004.draft"), true);
+    assert_eq!(sandbox.get("stages/stage_004.draft"), true);
     let findings = sandbox.run(&["check"]).succeeded().output;
-    assert!(!findings.contains("generated"), "{findings}");
+    assert!(!findings.contains("stage_0"), "{findings}");
 }
 
 #[test]
@@ -62,6 +62,7 @@ fn a_request_that_is_not_met_names_the_nearest_and_writes_nothing() {
     ] {
         generate(&sandbox, &format!("{flags} --out new.xsb")).failed_with(status, words);
     }
+    generate(&sandbox, "--count 1 --out new.csv").failed_with(2, "Name an .xsb file");
     assert!(!sandbox.path("new.xsb").exists());
     generate(&sandbox, "--count 1").failed_with(2, "there is no playbench.ron");
     sandbox.write("playbench.ron", "(format: 1, name: \"Empty\")");

@@ -94,7 +94,9 @@ fn choose_last_version(driver: &mut Driver) {
         .harness
         .query_all_by_label_contains("Version. Difficulty");
     cards.last().unwrap().click();
-    driver.wait_until(|driver| {
+    driver.harness.step();
+    driver.harness.step();
+    driver.click("Replace the stage").wait_until(|driver| {
         !driver.shows("Click or drag to lock") && driver.shows("Fewest pushes")
     });
 }
@@ -133,9 +135,9 @@ fn an_unsolvable_stage_is_mended_and_its_room_is_filled() {
         .stroke(7, &[[4, 2], [4, 3]])
         .wait_until(|driver| driver.shows("Unsolvable"));
     choose_last_version(driver.click("Mend"));
-    choose_last_version(driver.click("Place boxes").fill("Boxes", "2"));
+    choose_last_version(driver.click("Place boxes"));
     driver.wait_until(|driver| driver.shows("No problems"));
-    assert_eq!(driver.saved(DOORSTEP).matches('3').count(), 2);
+    assert!(!driver.shows("Store solution") && driver.saved(DOORSTEP).matches('3').count() == 1);
 }
 
 #[test]
@@ -150,13 +152,11 @@ fn the_stage_list_sorts_by_difficulty_and_fills_a_gap() {
         .click("Fill the largest gap")
         .wait_until(|driver| driver.shows("25 of 25 stages solved") && driver.shows("No problems"));
     assert!(
-        driver.shows("9. stairs")
-            && driver.shows("10. generated_001")
-            && driver.shows("11. garage")
+        driver.shows("9. stairs") && driver.shows("10. stage_001") && driver.shows("11. garage")
     );
     assert!(
         driver
-            .saved("sokoban/stages/generated_001.ron")
+            .saved("sokoban/stages/stage_001.ron")
             .contains("order: 95,")
     );
 }

@@ -8,9 +8,11 @@ use std::process::ExitCode;
 use clap::{Args, ValueEnum};
 use playbench::{Failure, GameCommand, ProjectFolder, inputs, output, workers};
 use playbench_authoring::{EditError, Transaction};
+use playbench_core::files::Contents;
 use playbench_core::save::write_atomically;
 use playbench_core::{RecordType, counted};
 
+use super::levels;
 use crate::formats::{self, Entry};
 use crate::generator::{self, Invention, MAX_BOXES, Request, SIDES, Unmet};
 use crate::level::TileRows;
@@ -38,7 +40,7 @@ pub(crate) struct Generate {
     /// The difficulty of each, as the painter shows it
     #[arg(long, value_name = "LOW..HIGH", value_parser = range)]
     difficulty: Option<RangeInclusive<u32>>,
-    /// The same seed gives the same stages
+    /// The same seed gives the same stages, less any that the project has
     #[arg(long, value_name = "N", default_value = "1")]
     seed: u64,
     /// Write the stages to this file as XSB. No project is read or changed
@@ -107,6 +109,27 @@ impl Generate {
     }
 
     fn write_file(&self, file: &Path) -> Result<(), Failure> {
+        let name = output::escape(file.display());
+        if levels::is_grid(file) {
+            return Err(Failure::Usage(format!(
+                "`{name}` would be read as one grid, and `--out` writes XSB. Name an .xsb file"
+            )));
+        }
+        let old = (file.is_file() && !self.force)
+            .then(|| inputs::contents_of(file))
+            .transpose()?;
+        let old = old
+            .as_ref()
+            .map(Contents::bytes)
+            .filter(|old| !old.is_empty());
+        let refusal = Failure::Refused(format!(
+            "`{name}` holds something else. Name another file, or replace it with `--force`"
+        ));
+        // The same stages may be written again. A file with another number of them is refused without the wait.
+        let count = |old| Some(formats::read(str::from_utf8(old).ok()?).ok()?.len());
+        if old.is_some_and(|old| count(old) != Some(self.count)) {
+            return Err(refusal);
+        }
         let stages = self.invent(&[])?;
         let entry = |(number, stage): (usize, &Invention)| Entry {
             grid: stage.grid.clone(),
@@ -118,14 +141,9 @@ impl Generate {
             line: 0,
         };
         let entries = Vec::from_iter((1..).zip(&stages).map(entry));
-        let (text, name) = (formats::write_xsb(&entries), output::escape(file.display()));
-        if file.is_file() && !self.force {
-            let old = inputs::contents_of(file)?;
-            if !old.bytes().is_empty() && old.bytes() != text.as_bytes() {
-                return Err(Failure::Refused(format!(
-                    "`{name}` holds something else. Name another file, or replace it with `--force`"
-                )));
-            }
+        let text = formats::write_xsb(&entries);
+        if old.is_some_and(|old| old != text.as_bytes()) {
+            return Err(refusal);
         }
         write_atomically(file, text.as_bytes())
             .map_err(|error| Failure::Refused(format!("`{name}` cannot be written: {error}")))?;
@@ -162,7 +180,7 @@ impl Generate {
             .map_err(|error| Failure::Refused(format!("no stage is added: {error}")))?;
         print_list(ids.iter().map(|id| Stage::address(id).to_string()), &stages)?;
         Ok(output::line(format_args!(
-            "Added {}",
+            "Added {}. Set `draft` to false to put one in the game",
             counted(ids.len(), "draft")
         ))?)
     }
@@ -190,8 +208,7 @@ fn describe_unmet(request: &Request, unmet: &Unmet) -> String {
         made => format!("only {made} of {} stages", request.count),
     };
     let nearest = match &unmet.nearest {
-        None => "No stage with that many boxes was found at all: make it larger, or use fewer"
-            .to_owned(),
+        None => "The boxes found no room to move: make it larger, or use fewer".to_owned(),
         Some(stage) if request.miss(stage) == [0, 0] => {
             "The others had the room of an earlier stage: ask for fewer, or for larger ones"
                 .to_owned()
@@ -206,8 +223,12 @@ fn describe_unmet(request: &Request, unmet: &Unmet) -> String {
         (_, u32::MAX) => String::new(),
         (low, high) => format!(" and a difficulty of {low} to {high}"),
     };
+    let fewer = match unmet.made {
+        0 => String::new(),
+        made => format!(". `--count {made}` gives those"),
+    };
     format!(
-        "found {found} of {width}x{height} with {} {boxes}, {} to {} pushes{difficulty}, so nothing is written\n{nearest}",
+        "found {found} of {width}x{height} with {} {boxes}, {} to {} pushes{difficulty}, so nothing is written{fewer}\n{nearest}",
         request.boxes,
         pushes.start(),
         pushes.end()

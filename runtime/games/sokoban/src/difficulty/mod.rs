@@ -9,10 +9,10 @@ use playbench_sim::Random;
 use crate::level::Level;
 use crate::solver::{self, Budget, Mode, QUICK_STATES, Solvability};
 use crate::trace::Trace;
-use novice::Novice;
+use novice::{MAX_PUSHES, Novice};
 
 /// How often the novice tries the stage.
-const NOVICE_ATTEMPTS: u64 = 16;
+pub(crate) const NOVICE_ATTEMPTS: u32 = 16;
 
 /// The points for each doubling of the novice's pushes, and of the returns to a box.
 const POINTS_FOR_EFFORT: u32 = 4;
@@ -24,6 +24,8 @@ pub struct Difficulty {
     pub figure: u32,
     /// The pushes that the novice tries: their geometric mean.
     pub effort: u32,
+    /// How many of its attempts clear the stage.
+    pub clears: u32,
     /// How often the player must leave a box and come back to it, or move one that starts on a goal.
     pub returns: u32,
     /// Whether `returns` are the fewest. Otherwise they are those of one solution, and the figure may be too high.
@@ -48,20 +50,28 @@ impl Difficulty {
         let changes = fewest.unwrap_or_else(|| Trace::of(level, &solution.lurd).box_changes);
         let returns = changes.saturating_sub(level.boxes_off_goals() as u32);
 
-        let (novice, mut sum) = (Novice::of(level), 0);
+        let (novice, mut sum, mut clears) = (Novice::of(level), 0, 0);
         for seed in 0..NOVICE_ATTEMPTS {
             if should_stop() {
                 return None;
             }
-            let effort = novice.attempt(&mut Random::new(seed, 0));
-            sum += points(effort.pushes, 2 * POINTS_FOR_EFFORT);
+            let effort = novice.attempt(&mut Random::new(seed.into(), 0));
+            clears += u32::from(effort.is_cleared);
+            // It gives up sooner on a large stage, which does not make that easier.
+            let pushes = if effort.is_cleared {
+                effort.pushes
+            } else {
+                MAX_PUSHES
+            };
+            sum += points(pushes, 2 * POINTS_FOR_EFFORT);
         }
-        let doubled_points = sum / NOVICE_ATTEMPTS as u32;
+        let doubled_points = sum / NOVICE_ATTEMPTS;
         let effort =
             (1..).find(|&pushes| points(pushes, 2 * POINTS_FOR_EFFORT) >= doubled_points)?;
         Some(Self {
             figure: points(effort, POINTS_FOR_EFFORT) + points(1 + returns, POINTS_FOR_RETURNS),
             effort,
+            clears,
             returns,
             is_exact: fewest.is_some(),
         })

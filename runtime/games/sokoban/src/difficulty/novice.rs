@@ -9,10 +9,11 @@ use std::collections::{BinaryHeap, HashSet, VecDeque};
 use playbench_sim::Random;
 
 use crate::level::{Direction, Level};
+use crate::schema::Tile;
 use crate::solver::dead_squares;
 
 /// It gives up after trying this many pushes.
-const MAX_PUSHES: u32 = 2000;
+pub(super) const MAX_PUSHES: u32 = 2000;
 /// On a large stage it gives up sooner, having looked at this many squares.
 const MAX_SQUARES_VISITED: usize = 2_000_000;
 /// It misjudges a push by up to this many squares of distance.
@@ -49,7 +50,9 @@ pub(crate) struct Effort {
 
 impl Novice {
     pub(crate) fn of(level: Level<'_>) -> Self {
-        let cells = Vec::from_iter(level.cells().filter(|cell| level.is_open(*cell)));
+        let area = level.area(level.player(), |_| true);
+        let matters = |cell: &_| area.contains(cell) || level.tile(*cell) == Tile::Box;
+        let cells = Vec::from_iter(level.cells().filter(matters));
         let square = |[x, y]: [usize; 2]| {
             cells
                 .binary_search_by_key(&[y, x], |&[x, y]| [y, x])

@@ -10,39 +10,47 @@ use playbench_editor::{EditorContext, Job};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 
-use super::solver_cache::SolverCache;
+use super::solver_cache::{SolverCache, SolverResult};
 use super::stage_list::{insert_at, number_anew};
 use crate::difficulty::Difficulty;
-use crate::generator::{self, Invention, Request, ShouldStop};
+use crate::generator::{self, Invention, Locked, Request, ShouldStop};
 use crate::level::TileRows;
 use crate::schema::Stage;
+use crate::solver::Solvability;
 
 /// A rise of less than this from one stage to the next is no gap.
 const MIN_GAP: u32 = 4;
 
 /// How much harder than the hardest a stage that is added at the end is.
-const HARDER_BY: RangeInclusive<u32> = 2..=5;
+const HARDER_BY: RangeInclusive<u32> = 1..=5;
 
-/// By the highest difficulty that they are used for: the boxes and the size of a new stage.
+/// By the highest difficulty that they are used for: the boxes and the size of a new stage. None is harder.
 const SHAPES: [(u32, usize, [usize; 2]); 5] = [
     (12, 1, [7, 6]),
     (32, 2, [7, 7]),
     (44, 2, [8, 8]),
     (62, 3, [9, 8]),
-    (u32::MAX, 4, [9, 9]),
+    (75, 4, [9, 9]),
 ];
 
 /// A place for a new stage.
 #[derive(Clone)]
 struct Gap {
-    /// The id of the stage that it follows. With none, it is the first.
+    /// The id of the stage that it follows. There is none in an empty list.
     after: Option<String>,
     difficulty: RangeInclusive<u32>,
+    /// The stage just below it in difficulty.
+    easier: Option<Stage>,
 }
+
+/// A stage for a gap, and whether it is a version of the easier one.
+type Filling = (Invention, bool);
 
 #[derive(Default)]
 pub(super) struct Curve {
-    job: Option<Job<(Gap, Option<Invention>)>>,
+    job: Option<Job<(Gap, Option<Filling>)>>,
+    /// Each click has its own, so that one after an undo gives another stage.
+    seed: u64,
 }
 
 /// The middle half of the largest rise from one stage to the next.
@@ -56,21 +64,27 @@ fn largest_gap(curve: &[(&Stage, Option<Difficulty>)]) -> Option<Gap> {
     Some(Gap {
         after: Some(before.id.clone()),
         difficulty: low + margin..=high - margin,
+        easier: Some(before.clone()),
     })
 }
 
 fn after_the_hardest(curve: &[(&Stage, Option<Difficulty>)]) -> Gap {
-    let figures = curve.iter().filter_map(|(_, own)| Some((*own)?.figure));
-    let hardest = figures.max().unwrap_or(4);
+    let rated = curve
+        .iter()
+        .filter_map(|&(stage, own)| Some((stage, own?.figure)));
+    let (easier, hardest) = rated.max_by_key(|&(_, figure)| figure).unzip();
+    let hardest = hardest.unwrap_or(4);
     Gap {
         after: curve.last().map(|(stage, _)| stage.id.clone()),
         difficulty: hardest + HARDER_BY.start()..=hardest + HARDER_BY.end(),
+        easier: easier.cloned(),
     }
 }
 
 fn invent(
     difficulty: RangeInclusive<u32>,
     existing: &[TileRows],
+    seed: u64,
     should_stop: ShouldStop<'_>,
 ) -> Option<Invention> {
     let &(_, boxes, size) = SHAPES.iter().find(|shape| *difficulty.end() <= shape.0)?;
@@ -80,12 +94,32 @@ fn invent(
         size,
         pushes: 2.max(difficulty.start() / 4)..=*difficulty.end(),
         difficulty,
-        seed: 0,
+        seed,
     };
     let existing = Vec::from_iter(existing);
     generator::generate(&request, &existing, &|| (), should_stop)
         .ok()?
         .pop()
+}
+
+/// A stage in a new room or, where none is found, a version of the easier stage.
+fn fill(
+    gap: &Gap,
+    existing: &[TileRows],
+    seed: u64,
+    should_stop: ShouldStop<'_>,
+) -> Option<Filling> {
+    if let Some(stage) = invent(gap.difficulty.clone(), existing, seed, should_stop) {
+        return Some((stage, false));
+    }
+    let versions = generator::suggest(
+        &gap.easier.as_ref()?.grid,
+        &Locked::new(),
+        seed,
+        should_stop,
+    );
+    let fits = |version: &Invention| gap.difficulty.contains(&version.difficulty.figure);
+    Some((versions.into_iter().rfind(fits)?, true))
 }
 
 impl Curve {
@@ -109,7 +143,13 @@ impl Curve {
             (stages.iter()).all(|stage| result(stage).is_some_and(|own| own.is_final));
         ui.add_space(4.0);
         ui.horizontal_wrapped(|ui| self.buttons(ui, context, &curve, is_measured));
-        plot(ui, &curve);
+        let is_solved =
+            |own: &&SolverResult| matches!(own.verdict, Solvability::Solved(_)) && own.is_final;
+        plot(
+            ui,
+            &curve,
+            stages.iter().filter_map(result).filter(is_solved).count(),
+        );
     }
 
     fn buttons(
@@ -120,7 +160,7 @@ impl Curve {
         is_measured: bool,
     ) {
         let is_ready = is_measured && self.job.is_none();
-        // A stage with no figure is one that the solver could not solve.
+        // A stage with no figure is unsolvable, or too hard to be solved quickly.
         let rank = |(_, own): &(&Stage, Option<Difficulty>)| own.map_or(u32::MAX, |own| own.figure);
         let can_sort = is_ready && !curve.is_sorted_by_key(rank);
         if labelled_button_if(ui, can_sort, Icon::ArrowUpNarrowWide, "Sort by difficulty").clicked()
@@ -163,8 +203,10 @@ impl Curve {
                         .into_iter()
                         .map(|stage| stage.grid),
                 );
+                self.seed += 1;
+                let seed = self.seed;
                 self.job = Some(Job::start_stoppable(ui.ctx(), move |should_stop| {
-                    let stage = invent(gap.difficulty.clone(), &existing, should_stop);
+                    let stage = fill(&gap, &existing, seed, should_stop);
                     (gap, stage)
                 }));
             }
@@ -172,15 +214,20 @@ impl Curve {
         if self.job.is_some() {
             ui.spinner();
             ui.weak("Inventing…");
+            self.job.take_if(|_| ui.button("Cancel").clicked());
+        } else if !is_measured {
+            ui.spinner();
+            ui.weak("Measuring…");
         }
     }
 }
 
-fn add_stage(context: &mut EditorContext, stages: &[Stage], gap: &Gap, stage: Option<Invention>) {
-    let Some((stage, id)) = stage.zip(generator::free_ids(&context.project()).next()) else {
+fn add_stage(context: &mut EditorContext, stages: &[Stage], gap: &Gap, stage: Option<Filling>) {
+    let Some(((stage, is_version), id)) = stage.zip(generator::free_ids(&context.project()).next())
+    else {
         let (low, high) = gap.difficulty.clone().into_inner();
         return context.show_error(format!(
-            "No stage of difficulty {low} to {high} was found. Try Suggest on a stage that is near it"
+            "No stage of difficulty {low} to {high} was found. Another try may find one"
         ));
     };
     let before = stages
@@ -192,15 +239,19 @@ fn add_stage(context: &mut EditorContext, stages: &[Stage], gap: &Gap, stage: Op
         insert_at(edit, &Vec::from_iter(stages), &id, position)
     });
     if is_added {
+        let base = gap.easier.as_ref().filter(|_| is_version);
+        let base = base.map_or(String::new(), |base| {
+            format!(". It is a version of {}", base.id)
+        });
         context.show_status(format!(
-            "Added {id} as stage {}, with difficulty {}",
+            "Added {id} as stage {}, with difficulty {}{base}",
             position + 1,
             stage.difficulty
         ));
     }
 }
 
-fn plot(ui: &mut Ui, curve: &[(&Stage, Option<Difficulty>)]) {
+fn plot(ui: &mut Ui, curve: &[(&Stage, Option<Difficulty>)], solved: usize) {
     let (colors, mut bars) = (colors(ui), Vec::new());
     for (position, (stage, difficulty)) in (1_u32..).zip(curve) {
         if let Some(difficulty) = difficulty {
@@ -215,8 +266,7 @@ fn plot(ui: &mut Ui, curve: &[(&Stage, Option<Difficulty>)]) {
     }
     ui.horizontal_wrapped(|ui| {
         ui.weak(format!(
-            "Difficulty: {} of {} stages solved",
-            bars.len(),
+            "Difficulty: {solved} of {} stages solved",
             curve.len()
         ));
         if bars.iter().any(|bar| bar.fill == colors.warning) {

@@ -1,27 +1,29 @@
-//! The dialog of Suggest, Place boxes and Mend: versions of a stage to choose from, and the cells that they must keep.
+//! The dialog of Suggest, Place boxes and Mend: versions of a stage to choose from.
 
-use egui::emath::RectTransform;
 use egui::{
-    Align2, Color32, DragValue, FontId, Id, Rect, Role, Sense, StrokeKind, Ui, Vec2, WidgetInfo,
-    pos2, vec2,
+    Align2, Button, FontId, Response, Role, Sense, Slider, StrokeKind, Ui, Vec2, WidgetInfo, pos2,
+    vec2,
 };
+use playbench_authoring::{EditError, Transaction};
 use playbench_core::grid::Palette;
+use playbench_core::project::Record;
 use playbench_core::{Project, RecordType};
-use playbench_editor::widgets::labelled_button_if;
 use playbench_editor::{Dialog, EditorContext, Job, paint_grid};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::labelled_button;
 
+use super::locks::{LockPicker, PICTURE_SIDE, cell_rect};
 use super::verdict::explanation;
 use super::{grid_of, painting};
 use crate::difficulty::Difficulty;
 use crate::generator::{self, Invention, Locked, MAX_BOXES, ShouldStop};
-use crate::level::{Cell, Level, TileRows};
+use crate::level::{Level, TileRows};
 use crate::schema::{Stage, Tile};
 
-const STAGE_SIDE: f32 = 240.0;
-const CARD: Vec2 = vec2(164.0, 200.0);
+/// In a narrow window the cards are smaller, so that a row still has four.
+const MAX_CARD_WIDTH: f32 = 164.0;
+const MIN_CARD_WIDTH: f32 = 112.0;
 const CAPTION_HEIGHT: f32 = 40.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +40,7 @@ impl Tool {
             Self::Suggest => (
                 Icon::Sparkles,
                 "Suggest",
-                "Easier and harder versions of this stage",
+                "Easier and harder versions of this stage, with the changed cells outlined",
             ),
             Self::PlaceBoxes => (
                 Icon::PackagePlus,
@@ -87,8 +89,8 @@ struct Offer {
 impl Query {
     fn answer(&self, should_stop: ShouldStop<'_>) -> Offer {
         let Self { grid, locked, .. } = self;
-        let difficulty =
-            Difficulty::of(Level(grid), should_stop).filter(|_| self.tool == Tool::Suggest);
+        let own = || Difficulty::of(Level(grid), should_stop);
+        let difficulty = (self.tool == Tool::Suggest).then(own).flatten();
         let mut versions = match self.tool {
             Tool::Suggest => generator::suggest(grid, locked, self.seed, should_stop),
             Tool::PlaceBoxes => {
@@ -105,6 +107,13 @@ impl Query {
     }
 }
 
+/// What ends the dialog.
+enum Answer {
+    Replace,
+    AddNew,
+    Cancel,
+}
+
 pub(super) struct Gallery {
     stage: String,
     query: Query,
@@ -112,17 +121,13 @@ pub(super) struct Gallery {
     asked: Option<Query>,
     job: Option<Job<Offer>>,
     offer: Option<Offer>,
-    /// Whether the drag that is under way locks cells, or frees them.
-    is_locking: bool,
+    selected: Option<Invention>,
+    locks: LockPicker,
 }
 
 impl Dialog for Gallery {
     fn width(&self) -> f32 {
-        STAGE_SIDE + 4.0 * (CARD.x + 8.0) + 24.0
-    }
-
-    fn closes_on_click_outside(&self) -> bool {
-        true
+        PICTURE_SIDE + 4.0 * (MAX_CARD_WIDTH + 8.0) + 16.0
     }
 
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
@@ -142,26 +147,38 @@ impl Dialog for Gallery {
         ui.heading(format!("{name}: {}", self.stage));
         ui.weak(help);
         ui.add_space(8.0);
-        let (mut chosen, mut is_cancelled) = (None, false);
+        let mut answer = None;
         ui.horizontal_top(|ui| {
             ui.vertical(|ui| {
-                ui.set_width(STAGE_SIDE);
-                self.show_stage(ui, &project, &palette);
-                is_cancelled = self.show_controls(ui);
+                ui.set_width(PICTURE_SIDE);
+                self.query.locked = (self.locks).show(ui, &project, &palette, &self.query.grid);
+                answer = self.show_controls(ui);
             });
             ui.add_space(8.0);
             self.ask(ui);
-            ui.vertical(|ui| chosen = self.show_offer(ui, &project, &palette));
+            if ui
+                .vertical(|ui| self.show_offer(ui, &project, &palette))
+                .inner
+            {
+                answer = Some(Answer::Replace);
+            }
         });
-        let Some(version) = chosen else {
-            return is_cancelled.then_some(());
-        };
-        let address = record.address();
-        context.edit(&format!("{name} for {}", self.stage), None, |edit| {
-            edit.set_grid(&address, &grid_of(&version.grid))?;
-            edit.set(&address.field("solution"), &version.solution.lurd.into())?;
-            edit.set(&address.field("par"), &version.solution.pushes.into())
-        });
+        match (answer?, &self.selected) {
+            (Answer::Replace, Some(version)) => {
+                let name = format!("{name} for {}", self.stage);
+                context.edit(&name, None, |edit| replace_stage(edit, record, version));
+            }
+            (Answer::AddNew, Some(version)) => {
+                let id = generator::free_ids(&project).next()?;
+                let add = |edit: &mut Transaction| {
+                    edit.create_all(Stage::COLLECTION, vec![version.fields(&id)])
+                };
+                if context.edit(&format!("Add {id}"), None, add) {
+                    context.open_record(Stage::address(&id));
+                }
+            }
+            _ => {}
+        }
         Some(())
     }
 }
@@ -180,7 +197,8 @@ impl Gallery {
             asked: None,
             job: None,
             offer: None,
-            is_locking: true,
+            selected: None,
+            locks: LockPicker::new(stage),
         }
     }
 
@@ -188,7 +206,7 @@ impl Gallery {
     fn ask(&mut self, ui: &Ui) {
         if self.asked.as_ref() != Some(&self.query) {
             let query = self.asked.insert(self.query.clone()).clone();
-            self.offer = None;
+            (self.offer, self.selected) = (None, None);
             self.job = Some(Job::start_stoppable(ui.ctx(), move |should_stop| {
                 query.answer(should_stop)
             }));
@@ -196,83 +214,66 @@ impl Gallery {
         self.offer = Job::finish(&mut self.job).or(self.offer.take());
     }
 
-    /// The stage, in which cells are locked and freed by clicking and dragging. A stage keeps its locks while the window is open.
-    fn show_stage(&mut self, ui: &mut Ui, project: &Project, palette: &Palette) {
-        let Query { grid, locked, .. } = &mut self.query;
-        let id = Id::unique(("locked cells", &self.stage, Level(grid).size()));
-        *locked = ui.data(|data| data.get_temp(id)).unwrap_or_default();
-        let (rect, response) =
-            ui.allocate_exact_size(Vec2::splat(STAGE_SIDE), Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Cells to lock"));
-        let to_screen = paint_grid(ui, project, palette, &grid_of(grid), rect);
-        if let Some(pointer) = response.interact_pointer_pos() {
-            let point = to_screen.inverse() * pointer;
-            let cell = [point.x as usize, point.y as usize];
-            if ui.input(|input| input.pointer.any_pressed()) {
-                self.is_locking = !locked.contains(&cell);
-            }
-            let is_inside = point.x.min(point.y) >= 0.0 && Level(grid).tile(cell) != Tile::Outside;
-            if is_inside && self.is_locking {
-                locked.insert(cell);
-            } else if is_inside {
-                locked.remove(&cell);
-            }
-        }
-        for &cell in &*locked {
-            let rect = cell_rect(to_screen, cell);
-            ui.painter()
-                .rect_filled(rect, 0, Color32::from_black_alpha(110));
-            let font = FontId::proportional((rect.height() * 0.5).round().max(1.0));
-            ui.painter().text(
-                rect.right_bottom(),
-                Align2::RIGHT_BOTTOM,
-                Icon::Lock.unicode(),
-                font,
-                Color32::WHITE,
-            );
-        }
-        ui.weak("Click or drag to lock cells. No version changes a locked cell.");
-        if labelled_button_if(ui, !locked.is_empty(), Icon::LockOpen, "Unlock all").clicked() {
-            locked.clear();
-        }
-        ui.data_mut(|data| data.insert_temp(id, locked.clone()));
-    }
-
-    /// Returns whether the dialog is cancelled.
-    fn show_controls(&mut self, ui: &mut Ui) -> bool {
+    fn show_controls(&mut self, ui: &mut Ui) -> Option<Answer> {
         ui.add_space(8.0);
         if self.query.tool == Tool::PlaceBoxes {
             ui.horizontal(|ui| {
                 ui.label("Boxes");
-                let boxes = DragValue::new(&mut self.query.boxes).range(1..=MAX_BOXES);
-                ui.add(boxes.speed(0.05)).accessible_name("Boxes");
+                ui.add(Slider::new(&mut self.query.boxes, 1..=MAX_BOXES))
+                    .accessible_name("Boxes");
             });
         }
-        ui.horizontal(|ui| {
-            if self.query.tool != Tool::Mend
-                && labelled_button(ui, Icon::Dices, "Show others").clicked()
+        if self.query.tool != Tool::Mend
+            && labelled_button(ui, Icon::Dices, "Show others").clicked()
+        {
+            self.query.seed += 1;
+        }
+        ui.separator();
+        let mut answer = None;
+        let mut button = |ui: &mut Ui, is_possible, words, own| {
+            let response = ui.add_enabled(is_possible, Button::new(words));
+            if response
+                .on_disabled_hover_text("Select a version first")
+                .clicked()
             {
-                self.query.seed += 1;
+                answer = Some(own);
             }
-            ui.button("Cancel").clicked()
-        })
-        .inner
+        };
+        ui.horizontal_wrapped(|ui| {
+            button(
+                ui,
+                self.selected.is_some(),
+                "Replace the stage",
+                Answer::Replace,
+            );
+            button(
+                ui,
+                self.selected.is_some(),
+                "Add as a new stage",
+                Answer::AddNew,
+            );
+            button(ui, true, "Cancel", Answer::Cancel);
+        });
+        answer
     }
 
-    /// Returns the version that is clicked.
-    fn show_offer(&self, ui: &mut Ui, project: &Project, palette: &Palette) -> Option<Invention> {
-        ui.set_min_height(2.0 * (CARD.y + 32.0));
+    /// Returns whether a version is double-clicked.
+    fn show_offer(&mut self, ui: &mut Ui, project: &Project, palette: &Palette) -> bool {
+        let width = (ui.available_width() / 4.0 - ui.spacing().item_spacing.x)
+            .clamp(MIN_CARD_WIDTH, MAX_CARD_WIDTH);
+        let size = vec2(width, width + CAPTION_HEIGHT).floor();
+        ui.set_min_height(2.0 * (size.y + 32.0));
         let Some(Offer {
             difficulty,
             versions,
         }) = &self.offer
         else {
             ui.horizontal(|ui| (ui.spinner(), ui.weak("Searching…")));
-            return None;
+            return false;
         };
         if versions.is_empty() {
             ui.label(self.query.tool.why_none());
-            return None;
+            return false;
         }
         let rows = match difficulty {
             Some(own) => {
@@ -284,9 +285,9 @@ impl Gallery {
                     (format!("Harder than {}", own.figure), harder),
                 ]
             }
-            None => vec![("Click one to use it".to_owned(), &versions[..])],
+            None => vec![("Easiest first".to_owned(), &versions[..])],
         };
-        let mut chosen = None;
+        let mut clicked = None;
         for (title, versions) in rows {
             ui.strong(title);
             if versions.is_empty() {
@@ -294,19 +295,30 @@ impl Gallery {
             }
             ui.horizontal_wrapped(|ui| {
                 for version in versions {
-                    if self.card(ui, project, palette, version) {
-                        chosen = Some(version.clone());
+                    let response = self.card(ui, project, palette, version, size);
+                    if response.clicked() {
+                        clicked = Some((version.clone(), response.double_clicked()));
                     }
                 }
             });
         }
-        chosen
+        let Some((version, is_double)) = clicked else {
+            return false;
+        };
+        self.selected.replace(version) == self.selected && is_double
     }
 
-    /// A version, with the cells that it changes outlined. Returns whether it is clicked.
-    fn card(&self, ui: &mut Ui, project: &Project, palette: &Palette, version: &Invention) -> bool {
+    /// A version, with the cells that it changes outlined.
+    fn card(
+        &self,
+        ui: &mut Ui,
+        project: &Project,
+        palette: &Palette,
+        version: &Invention,
+        size: Vec2,
+    ) -> Response {
         let (colors, solution) = (colors(ui), &version.solution);
-        let (rect, response) = ui.allocate_exact_size(CARD, Sense::click());
+        let (rect, response) = ui.allocate_exact_size(size, Sense::click());
         let bound = if solution.is_optimal { "" } else { "at most " };
         let caption = format!(
             "Difficulty {}\nPushes: {bound}{}",
@@ -324,6 +336,10 @@ impl Gallery {
                 colors.raised
             },
         );
+        if self.selected.as_ref() == Some(version) {
+            ui.painter()
+                .rect_stroke(rect, 6, (2.0, colors.accent), StrokeKind::Inside);
+        }
         let picture = rect.with_max_y(rect.bottom() - CAPTION_HEIGHT).shrink(6.0);
         let to_screen = paint_grid(ui, project, palette, &grid_of(&version.grid), picture);
         let (old, new) = (Level(&self.query.grid), Level(&version.grid));
@@ -345,15 +361,30 @@ impl Gallery {
             FontId::proportional(13.0),
             colors.text,
         );
-        response
-            .on_hover_text(explanation(version.difficulty))
-            .clicked()
+        response.on_hover_text(explanation(version.difficulty))
     }
 }
 
-fn cell_rect(to_screen: RectTransform, [x, y]: Cell) -> Rect {
-    to_screen.transform_rect(Rect::from_min_size(
-        pos2(x as f32, y as f32),
-        Vec2::splat(1.0),
-    ))
+/// The par stays as far above the solution's pushes as it was. A stage with none gets one only if they are the fewest.
+fn replace_stage(
+    edit: &mut Transaction,
+    record: Record<'_>,
+    version: &Invention,
+) -> Result<(), EditError> {
+    let (address, solution) = (record.address(), &version.solution);
+    let [stored, par] = ["solution", "par"].map(|field| record.field(field).unwrap_or_default());
+    let pushes = stored
+        .as_str()
+        .map(|lurd| lurd.chars().filter(char::is_ascii_uppercase).count());
+    let slack =
+        (par.as_u64().zip(pushes)).map_or(0, |(par, pushes)| par.saturating_sub(pushes as u64));
+    edit.set_grid(&address, &grid_of(&version.grid))?;
+    edit.set(&address.field("solution"), &solution.lurd.as_str().into())?;
+    if solution.is_optimal || !par.is_null() {
+        edit.set(
+            &address.field("par"),
+            &(u64::from(solution.pushes) + slack).into(),
+        )?;
+    }
+    Ok(())
 }

@@ -2,6 +2,7 @@
 
 mod curve;
 mod gallery;
+mod locks;
 mod painting;
 mod quest_graph;
 mod room;

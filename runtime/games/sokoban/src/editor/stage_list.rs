@@ -46,7 +46,7 @@ impl StageList {
         Panel::bottom("difficulty")
             .exact_size((ui.available_height() * 0.36).max(90.0))
             .show(ui, |ui| {
-                self.curve.show(ui, context, stages, &self.solver_cache)
+                self.curve.show(ui, context, stages, &self.solver_cache);
             });
         Frame::new().inner_margin(8).show(ui, |ui| {
             ui.weak("Drag a stage to another place, or click it to paint it. Drafts are left out.");
@@ -108,13 +108,13 @@ fn card(
             rect.right_top() + vec2(-4.0, 3.0),
             FontId::proportional(12.0),
         );
-        ui.painter().text(
-            corner,
-            Align2::RIGHT_TOP,
-            difficulty.figure,
-            font,
-            colors.text,
-        );
+        let color = if difficulty.is_exact {
+            colors.text
+        } else {
+            colors.warning
+        };
+        ui.painter()
+            .text(corner, Align2::RIGHT_TOP, difficulty.figure, font, color);
     }
     if color != colors.good {
         ui.painter().text(

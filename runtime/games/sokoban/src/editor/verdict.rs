@@ -13,7 +13,7 @@ use serde_json::Value as Json;
 use super::gallery::{Gallery, Tool};
 use super::grid_of;
 use super::solver_cache::{SolverCache, SolverResult};
-use crate::difficulty::Difficulty;
+use crate::difficulty::{Difficulty, NOVICE_ATTEMPTS};
 use crate::rules::{Attempt, Direction, Level};
 use crate::schema::Tile;
 use crate::solver;
@@ -69,8 +69,11 @@ fn missing_tile_hint(level: Level<'_>) -> Option<&'static str> {
         .filter(|&cell| level.tile(cell).has_player())
         .count()
     {
-        1 => level.boxes().is_empty().then_some("Paint a box"),
-        _ => Some("Paint one player"),
+        1 => level
+            .boxes()
+            .is_empty()
+            .then_some("Paint a box, or use Place boxes"),
+        _ => Some("Paint one player, or use Place boxes"),
     }
 }
 
@@ -136,7 +139,7 @@ impl VerdictBar {
             .accessible_name("Step through the solution");
             ui.weak(format!("move {} of {}", self.stepped.1, lurd.len()));
         });
-        ui.horizontal(|ui| tools(ui, context, record.id(), result));
+        ui.horizontal(|ui| tools(ui, context, record, result));
         Overlay {
             shaded: result
                 .filter(|_| !self.hides_dead_squares)
@@ -149,8 +152,14 @@ impl VerdictBar {
     }
 }
 
-/// The difficulty, and the buttons that open a gallery.
-fn tools(ui: &mut Ui, context: &mut EditorContext, id: &str, result: Option<&SolverResult>) {
+/// The buttons that open a gallery or finish a draft, and the difficulty.
+fn tools(
+    ui: &mut Ui,
+    context: &mut EditorContext,
+    record: Record<'_>,
+    result: Option<&SolverResult>,
+) {
+    let id = record.id();
     let verdict = result.map(|result| &result.verdict);
     let first = match verdict {
         Some(Solvability::Unsolvable) => (Tool::Mend, true),
@@ -164,6 +173,15 @@ fn tools(ui: &mut Ui, context: &mut EditorContext, id: &str, result: Option<&Sol
         let button = labelled_button_if(ui, is_possible, icon, name).on_hover_text(help);
         if (button.on_disabled_hover_text("It needs a stage that is solved")).clicked() {
             context.open_dialog(Gallery::new(id, tool));
+        }
+    }
+    if record.field("draft") == Some(true.into()) {
+        let button = labelled_button(ui, Icon::Check, "Finish draft");
+        if button.on_hover_text("Puts the stage in the game").clicked() {
+            let draft = record.address().field("draft");
+            context.edit(&format!("Finish {id}"), None, |edit| {
+                edit.set_all([(draft, None)])
+            });
         }
     }
     if let Some(difficulty) = result.and_then(|result| result.difficulty) {
@@ -180,11 +198,15 @@ pub(super) fn explanation(difficulty: Difficulty) -> String {
     } else {
         "The solution that was found has"
     };
-    format!(
-        "Pushes that a novice bot tries: about {}\n{solution} {} to a box",
-        difficulty.effort,
-        counted(difficulty.returns as usize, "return")
-    )
+    let novice = match difficulty.clears {
+        0 => "A novice bot always gives up".to_owned(),
+        clears => format!(
+            "A novice bot tries about {} pushes, and clears it {clears} times in {NOVICE_ATTEMPTS}",
+            difficulty.effort
+        ),
+    };
+    let returns = counted(difficulty.returns as usize, "return");
+    format!("{novice}\n{solution} {returns} to a box that was left")
 }
 
 /// Offers to store the solution that was just played in the game, or else the solver's, if that is an improvement.

@@ -83,7 +83,7 @@ impl LocalSearch<'_> {
     }
 
     /// Whether a random edit was possible.
-    fn edit(&self, grid: &mut TileRows, random: &mut Random) -> bool {
+    pub(super) fn edit(&self, grid: &mut TileRows, random: &mut Random) -> bool {
         Edit::random(Level(grid), self.changes_walls, random)
             .is_some_and(|edit| edit.apply(grid, self.locked))
     }

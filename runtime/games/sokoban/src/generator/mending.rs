@@ -24,7 +24,10 @@ fn edits(level: Level<'_>) -> Vec<Edit> {
         let floor = level
             .cells()
             .filter(|&cell| level.tile(cell) == Tile::Floor);
-        edits.extend(floor.map(|cell| Edit::Add(Piece::Goal, cell)));
+        // The ways to add more goals than two are too many to try.
+        if boxes.len() - goals.len() <= 2 {
+            edits.extend(floor.map(|cell| Edit::Add(Piece::Goal, cell)));
+        }
         return edits;
     }
     let walls = level.cells().filter(|&cell| level.tile(cell) == Tile::Wall);
@@ -73,7 +76,7 @@ pub fn mend(grid: &TileRows, locked: &Locked, should_stop: ShouldStop<'_>) -> Ve
                 spent += cost_of_edit + outcome.states;
                 match outcome.verdict {
                     Solvability::Solved(solution) if solution.pushes > 0 => {
-                        found.push((edit, child, solution))
+                        found.push((edit, child, solution));
                     }
                     _ => layer.push(all),
                 }

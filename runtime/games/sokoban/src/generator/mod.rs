@@ -60,8 +60,8 @@ impl Invention {
     }
 }
 
-/// The ids `generated_001` and so on that no stage has, or had.
+/// The ids `stage_001` and so on that no stage has, or had.
 pub(crate) fn free_ids(project: &Project) -> impl Iterator<Item = String> {
-    let ids = (1..=u32::from(u16::MAX)).map(|number| format!("generated_{number:03}"));
+    let ids = (1..=u32::from(u16::MAX)).map(|number| format!("stage_{number:03}"));
     ids.filter(|id| new_id_error(project, Stage::COLLECTION, id).is_none())
 }

@@ -67,6 +67,29 @@ pub(super) fn with_pieces(
     Some(grid)
 }
 
+/// Makes outside of the solid wall around a room. Where the room stops short of an edge, its wall thickens to keep the size.
+pub(super) fn cut_away_walls(grid: &mut TileRows) {
+    let level = Level(grid);
+    let floor = BTreeSet::from_iter(level.cells().filter(|&cell| level.is_open(cell)));
+    let [width, height] = level.size();
+    let is_kept = |cell: Cell| {
+        let within_reach = [0, 1].map(|axis| {
+            let lines = floor.iter().map(|own| own[axis]);
+            let (first, last) = (lines.clone().min(), lines.max());
+            cell[axis].clamp(first.unwrap_or(1) - 1, last.unwrap_or(0) + 1)
+        });
+        around(within_reach).iter().any(|at| floor.contains(at))
+    };
+    let is_on_edge = |&[x, y]: &Cell| x == 0 || y == 0 || x == width - 1 || y == height - 1;
+    let mut frontier = Vec::from_iter(level.cells().filter(is_on_edge));
+    while let Some(cell @ [x, y]) = frontier.pop() {
+        if Level(grid).tile(cell) == Tile::Wall && !is_kept(cell) {
+            grid[y][x] = Tile::Outside;
+            frontier.extend(&around(cell)[..4]);
+        }
+    }
+}
+
 /// The player's area, or with no player the largest area.
 pub(super) fn main_room(level: Level<'_>) -> Vec<Cell> {
     let (mut seen, mut largest) = (BTreeSet::<Cell>::new(), BTreeSet::new());

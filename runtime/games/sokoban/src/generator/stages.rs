@@ -7,10 +7,11 @@ use playbench_sim::Random;
 use rayon::prelude::*;
 
 use super::local_search::{LocalSearch, Solved};
-use super::rooms::{main_room, random_room, with_pieces};
+use super::rooms::{cut_away_walls, main_room, random_room, with_pieces};
 use super::{Invention, Locked, ShouldStop};
 use crate::level::{Cell, Level, TileRows};
 use crate::schema::Tile;
+use crate::trace::Trace;
 
 /// The widths and heights that can be asked for, walls included.
 pub const SIDES: RangeInclusive<usize> = 3..=24;
@@ -18,6 +19,9 @@ pub const MAX_BOXES: usize = 10;
 
 /// The budget of one attempt is this many states, times the square of the boxes.
 const STATES_PER_ATTEMPT: u64 = 120_000;
+
+/// A stage that is too easy or too hard is edited at most so many times to bring it nearer.
+const MAX_ADJUSTMENTS: usize = 150;
 
 /// After so many attempts in a row have made no new stage, the request cannot be met.
 const MAX_FAILURES: usize = 16;
@@ -83,25 +87,47 @@ impl Request {
         found.retain(|solved| solved.idle_boxes() == 0);
         let pushes_miss = |solved: &Solved| distance(&self.pushes, solved.solution.pushes);
         let least = found.iter().map(pushes_miss).min()?;
-        let mut nearest: Option<Invention> = None;
-        for solved in found
-            .into_iter()
-            .rev()
-            .filter(|own| pushes_miss(own) == least)
+        found.retain(|solved| pushes_miss(solved) == least);
+        // The stages that were found before one are easier, as a rule.
+        let mut stage = without_unused_floor(found.pop()?, should_stop)?;
+        while stage.difficulty.figure > *self.difficulty.end()
+            && let Some(earlier) = found.pop()
         {
-            let stage =
-                Invention::new(without_unused_floor(&solved), solved.solution, should_stop)?;
-            // The stages before one that is too easy are easier still, as a rule.
-            let is_last = stage.difficulty.figure <= *self.difficulty.end();
-            nearest = nearest
-                .into_iter()
-                .chain([stage])
-                .min_by_key(|own| self.miss(own));
-            if is_last {
-                break;
+            stage = without_unused_floor(earlier, should_stop)?;
+        }
+        let mut stage = self.adjust(stage, &search, random);
+        cut_away_walls(&mut stage.grid);
+        Some(stage)
+    }
+
+    /// Keeps each edit that brings a stage of the right length no farther from the difficulty, until it is met.
+    fn adjust(
+        &self,
+        mut stage: Invention,
+        search: &LocalSearch<'_>,
+        random: &mut Random,
+    ) -> Invention {
+        let least_shape = shape_score(
+            &Trace::of(Level(&stage.grid), &stage.solution.lurd).used,
+            self.size,
+        ) - 10;
+        let is_good = |solved: &Solved| {
+            self.pushes.contains(&solved.solution.pushes)
+                && solved.idle_boxes() == 0
+                && shape_score(&solved.trace.used, self.size) >= least_shape
+        };
+        for _ in 0..MAX_ADJUSTMENTS {
+            let mut grid = stage.grid.clone();
+            if matches!(self.miss(&stage), [0, miss] if miss > 0)
+                && search.edit(&mut grid, random)
+                && let Some(solved) = search.solve(&grid, is_good, &mut 0)
+                && let Some(edited) = without_unused_floor(solved, search.should_stop)
+                && self.miss(&edited) <= self.miss(&stage)
+            {
+                stage = edited;
             }
         }
-        nearest
+        stage
     }
 }
 
@@ -123,14 +149,14 @@ fn shape_score(floor: &BTreeSet<Cell>, size: [usize; 2]) -> i64 {
 }
 
 /// Walls take only options away, so the solution still has the fewest pushes.
-fn without_unused_floor(solved: &Solved) -> TileRows {
+fn without_unused_floor(solved: Solved, should_stop: ShouldStop<'_>) -> Option<Invention> {
     let mut grid = solved.grid.clone();
     for cell @ [x, y] in Level(&solved.grid).cells() {
         if !solved.trace.used.contains(&cell) {
             grid[y][x] = Tile::Wall;
         }
     }
-    grid
+    Invention::new(grid, solved.solution, should_stop)
 }
 
 /// The same for two stages whose floors have one shape, however it is turned or mirrored.
@@ -153,10 +179,9 @@ pub fn generate(
     on_stage: &dyn Fn(),
     should_stop: ShouldStop<'_>,
 ) -> Result<Vec<Invention>, Unmet> {
-    let mut shapes = BTreeSet::from_iter(existing.iter().map(|grid| room_shape(grid)));
-    let (mut stages, mut nearest) = (Vec::new(), None::<Invention>);
-    // A second request with the same seed does not go through the first one's stages again.
-    let (mut next, mut failures) = (existing.len() * MAX_FAILURES, 0);
+    let mut existing = BTreeSet::from_iter(existing.iter().map(|grid| room_shape(grid)));
+    let (mut stages, mut shapes, mut nearest) = (Vec::new(), BTreeSet::new(), None::<Invention>);
+    let (mut next, mut failures) = (0, 0);
     let threads = rayon::current_num_threads();
     while stages.len() < request.count {
         let batch = next..next + (request.count - stages.len()).clamp(threads, 4 * threads);
@@ -172,6 +197,10 @@ pub fn generate(
                 Some(stage)
                     if request.miss(&stage) == [0, 0] && shapes.insert(room_shape(&stage.grid)) =>
                 {
+                    // An earlier request with this seed has made it, which is no failure.
+                    if existing.remove(&room_shape(&stage.grid)) {
+                        continue;
+                    }
                     stages.push(stage);
                     (nearest, failures) = (None, 0);
                     on_stage();

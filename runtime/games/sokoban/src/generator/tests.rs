@@ -55,11 +55,10 @@ fn stages_are_enclosed_puzzles_with_no_idle_box_and_no_unused_floor() {
         );
         let floor = BTreeSet::from_iter(level.cells().filter(|&cell| level.is_open(cell)));
         assert_eq!(Trace::of(level, &stage.solution.lurd).used, floor);
-        assert!(
-            floor
-                .iter()
-                .all(|[x, y]| (1..7).contains(x) && (1..6).contains(y))
-        );
+        let mut beside = floor.iter().flat_map(|&cell| edits::around(cell));
+        assert!(beside.all(|cell| level.tile(cell) != Tile::Outside));
+        let written = crate::formats::board_to_xsb(&stage.grid);
+        assert_eq!(crate::formats::read_block(&written).unwrap(), stage.grid);
     }
 }
 
@@ -202,7 +201,9 @@ fn an_unsolvable_stage_is_mended_by_the_fewest_edits() {
     let mended = |rows, locked: &[Cell]| {
         let (stage, locked) = (grid(rows), Locked::from_iter(locked.iter().copied()));
         let versions = mend(&stage, &locked, GO_ON);
-        versions.iter().for_each(assert_proved);
+        for version in &versions {
+            assert_proved(version);
+        }
         BTreeSet::from_iter(
             versions
                 .iter()
@@ -225,7 +226,7 @@ fn an_unsolvable_stage_is_mended_by_the_fewest_edits() {
 
 #[test]
 fn the_difficulty_tells_apart_stages_of_equal_pushes() {
-    let of = |rows| Difficulty::of(Level(&grid(rows)), GO_ON);
+    let of = |rows: &str| Difficulty::of(Level(&grid(rows)), GO_ON);
     let corridor = of("@$            .").unwrap();
     assert_eq!(
         (corridor.effort, corridor.returns, corridor.figure),
@@ -237,6 +238,9 @@ fn the_difficulty_tells_apart_stages_of_equal_pushes() {
         ..request()
     };
     assert!(stages(&request, &[]).unwrap()[0].difficulty.figure > 2 * corridor.figure);
+    // Floor that is sealed off changes nothing, however much there is.
+    let sealed = format!("{STAGE}{}", format!("/{}", " ".repeat(200)).repeat(200));
+    assert_eq!(of(&sealed), of(STAGE));
     assert_eq!(of("@*").unwrap().figure, 0);
     assert_eq!([of("$@."), of("@."), of("")], [None; 3]);
 }

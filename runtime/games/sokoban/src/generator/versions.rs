@@ -115,8 +115,9 @@ pub fn place_boxes(
             let used = solved.trace.used.len() as i64;
             solved.interest() - 20 * excess + used - 100 * solved.idle_boxes()
         });
-        let is_fit =
-            |best: &Solved| best.idle_boxes() == locked_idle_boxes && best.solution.pushes > 0;
+        let is_fit = |best: &Solved| {
+            best.grid != *grid && best.idle_boxes() == locked_idle_boxes && best.solution.pushes > 0
+        };
         Vec::from_iter(found.pop().filter(is_fit))
     })
 }

@@ -81,15 +81,25 @@ pub(super) struct FeatureSearch<'a> {
 }
 
 impl<'a> FeatureSearch<'a> {
-    /// None for a level that has spare goals, or is too large.
+    /// Whether the level has no spare goals, and is not too large.
+    pub(super) fn suits(puzzle: &Puzzle) -> bool {
+        puzzle.pull_distances.is_some()
+            && puzzle.board.size() <= MAX_SQUARES
+            && puzzle.push_distances.width > 0
+    }
+
+    /// None for a level that it does not suit.
     pub(super) fn new(
         puzzle: &'a Puzzle,
         runs: Runs,
         tracker: &mut BudgetTracker<'_>,
     ) -> SearchResult<Option<Self>> {
         let (board, pushes) = (&puzzle.board, &puzzle.push_distances);
-        let is_small_enough = board.size() <= MAX_SQUARES && pushes.width > 0;
-        let Some(pulls) = puzzle.pull_distances.as_ref().filter(|_| is_small_enough) else {
+        let Some(pulls) = puzzle
+            .pull_distances
+            .as_ref()
+            .filter(|_| Self::suits(puzzle))
+        else {
             return Ok(None);
         };
         let hotspots = Hotspots::new(board, pushes, tracker)?;

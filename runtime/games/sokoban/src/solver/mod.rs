@@ -309,7 +309,11 @@ impl Solver<'_> {
     /// On a hard level the quick search runs alongside until it has a solution to fall back on.
     fn find_optimal(&mut self, puzzle: &Puzzle) -> SearchResult<()> {
         let mut search = OptimalSearch::new(puzzle, &mut self.tracker)?;
-        if self.improve(puzzle, &mut search, STATES_BEFORE_QUICK_SEARCH)? {
+        let states_alone = match self.searches {
+            Searches::None => u64::MAX,
+            _ => STATES_BEFORE_QUICK_SEARCH,
+        };
+        if self.improve(puzzle, &mut search, states_alone)? {
             return Ok(());
         }
         let bytes_before = self.tracker.bytes();

@@ -25,6 +25,8 @@ pub(super) enum Searches {
     All,
     Greedy,
     Features(Runs),
+    /// Other threads run them, while this one seeks the fewest pushes.
+    None,
 }
 
 pub(super) struct QuickSearch<'a> {
@@ -54,6 +56,7 @@ impl<'a> QuickSearch<'a> {
             feature_steps: 0,
         };
         match searches {
+            Searches::None => {}
             Searches::All | Searches::Greedy => quick.start_greedy(None, tracker)?,
             Searches::Features(runs) => quick.features = FeatureSearch::new(puzzle, runs, tracker)?,
         }

@@ -155,7 +155,7 @@ fn several_threads_give_the_verdicts_of_one() {
     }
     // No rule sees that the room below is lost, so the proof goes through all positions of the one above.
     let lost = grid(
-        "#########/#@   . .#/# $  $  #/#       #/# #######/#   $ .##/# # ##$ #/# .  .$ #/#  #    #/#########",
+        "#########/#@ . . .#/# $  $  #/#  $  $ #/#  .    #/# #######/#   $ .##/# # ##$ #/# .  .$ #/#  #    #/#########",
     );
     let alone = solve(Level(&lost), Mode::Quick, Budget::default(), &|| false);
     assert!(
