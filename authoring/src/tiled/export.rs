@@ -12,6 +12,7 @@ use playbench_core::{Address, Project, ProjectPath};
 use serde_json::Value as Json;
 
 use super::data::{data_element, join_gid};
+use super::import_layers::has_tiles;
 use super::map::{ORIGIN, layers_in, set_style};
 use super::objects::{Frame, object_id, object_of};
 use super::properties::{kept_element, properties_of, tiled_name};
@@ -68,9 +69,7 @@ pub(crate) fn has_tile_layer(record: Record<'_>, index: usize) -> bool {
     rest.children.is_empty()
         || (layers_in(&mut rest, "layer").iter())
             .any(|own| own.get(FIELD_ATTRIBUTE) == Some(&layer.field))
-        || record
-            .layer(index)
-            .is_some_and(|grid| grid.distinct_codes() != [layer.palette.empty])
+        || has_tiles(record, index)
 }
 
 struct MapWriter<'a> {

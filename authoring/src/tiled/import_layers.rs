@@ -25,7 +25,7 @@ fn is_numbered_name(field: &str, name: &str) -> bool {
         .is_some_and(|(stem, number)| number.parse::<u8>().is_ok() && is_plain_name(stem, name))
 }
 
-fn has_tiles(record: Record<'_>, layer: usize) -> bool {
+pub(super) fn has_tiles(record: Record<'_>, layer: usize) -> bool {
     let empty = record.collection().layers[layer].palette.empty;
     record
         .layer(layer)

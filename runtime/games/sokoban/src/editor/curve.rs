@@ -1,7 +1,5 @@
 //! The plot of the stages' difficulty, and the buttons that sort by it and add to it.
 
-use std::ops::RangeInclusive;
-
 use egui::Ui;
 use egui_plot::{Bar, BarChart, uniform_grid_spacer};
 use playbench_core::RecordType;
@@ -10,116 +8,19 @@ use playbench_editor::{EditorContext, Job};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 
+use super::gaps::{Filling, Gap, after_the_hardest, fill, largest_gap};
 use super::solver_cache::{SolverCache, SolverResult};
 use super::stage_list::{insert_at, number_anew};
 use crate::difficulty::Difficulty;
-use crate::generator::{self, Invention, Locked, Request, ShouldStop};
-use crate::level::TileRows;
+use crate::generator;
 use crate::schema::Stage;
 use crate::solver::Solvability;
-
-/// A rise of less than this from one stage to the next is no gap.
-const MIN_GAP: u32 = 4;
-
-/// How much harder than the hardest a stage that is added at the end is.
-const HARDER_BY: RangeInclusive<u32> = 1..=5;
-
-/// By the highest difficulty that they are used for: the boxes and the size of a new stage. None is harder.
-const SHAPES: [(u32, usize, [usize; 2]); 5] = [
-    (12, 1, [7, 6]),
-    (32, 2, [7, 7]),
-    (44, 2, [8, 8]),
-    (62, 3, [9, 8]),
-    (75, 4, [9, 9]),
-];
-
-/// A place for a new stage.
-#[derive(Clone)]
-struct Gap {
-    /// The id of the stage that it follows. There is none in an empty list.
-    after: Option<String>,
-    difficulty: RangeInclusive<u32>,
-    /// The stage just below it in difficulty.
-    easier: Option<Stage>,
-}
-
-/// A stage for a gap, and whether it is a version of the easier one.
-type Filling = (Invention, bool);
 
 #[derive(Default)]
 pub(super) struct Curve {
     job: Option<Job<(Gap, Option<Filling>)>>,
     /// Each click has its own, so that one after an undo gives another stage.
     seed: u64,
-}
-
-/// The middle half of the largest rise from one stage to the next.
-fn largest_gap(curve: &[(&Stage, Option<Difficulty>)]) -> Option<Gap> {
-    let rises = curve.windows(2).filter_map(|pair| {
-        let (low, high) = (pair[0].1?.figure, pair[1].1?.figure);
-        (high >= low + MIN_GAP).then_some((pair[0].0, low, high))
-    });
-    let (before, low, high) = rises.rev().max_by_key(|(_, low, high)| high - low)?;
-    let margin = (high - low).div_ceil(4);
-    Some(Gap {
-        after: Some(before.id.clone()),
-        difficulty: low + margin..=high - margin,
-        easier: Some(before.clone()),
-    })
-}
-
-fn after_the_hardest(curve: &[(&Stage, Option<Difficulty>)]) -> Gap {
-    let rated = curve
-        .iter()
-        .filter_map(|&(stage, own)| Some((stage, own?.figure)));
-    let (easier, hardest) = rated.max_by_key(|&(_, figure)| figure).unzip();
-    let hardest = hardest.unwrap_or(4);
-    Gap {
-        after: curve.last().map(|(stage, _)| stage.id.clone()),
-        difficulty: hardest + HARDER_BY.start()..=hardest + HARDER_BY.end(),
-        easier: easier.cloned(),
-    }
-}
-
-fn invent(
-    difficulty: RangeInclusive<u32>,
-    existing: &[TileRows],
-    seed: u64,
-    should_stop: ShouldStop<'_>,
-) -> Option<Invention> {
-    let &(_, boxes, size) = SHAPES.iter().find(|shape| *difficulty.end() <= shape.0)?;
-    let request = Request {
-        count: 1,
-        boxes,
-        size,
-        pushes: 2.max(difficulty.start() / 4)..=*difficulty.end(),
-        difficulty,
-        seed,
-    };
-    let existing = Vec::from_iter(existing);
-    generator::generate(&request, &existing, &|| (), should_stop)
-        .ok()?
-        .pop()
-}
-
-/// A stage in a new room or, where none is found, a version of the easier stage.
-fn fill(
-    gap: &Gap,
-    existing: &[TileRows],
-    seed: u64,
-    should_stop: ShouldStop<'_>,
-) -> Option<Filling> {
-    if let Some(stage) = invent(gap.difficulty.clone(), existing, seed, should_stop) {
-        return Some((stage, false));
-    }
-    let versions = generator::suggest(
-        &gap.easier.as_ref()?.grid,
-        &Locked::new(),
-        seed,
-        should_stop,
-    );
-    let fits = |version: &Invention| gap.difficulty.contains(&version.difficulty.figure);
-    Some((versions.into_iter().rfind(fits)?, true))
 }
 
 impl Curve {
@@ -186,23 +87,11 @@ impl Curve {
             let button = labelled_button_if(ui, is_ready && gap.is_some(), icon, name);
             let Some(gap) = gap else { continue };
             let (low, high) = gap.difficulty.clone().into_inner();
-            let place = gap
-                .after
-                .as_ref()
-                .map_or(String::new(), |id| format!(", after {id}"));
-            if button
-                .on_hover_text(format!(
-                    "Invents a stage of difficulty {low} to {high}{place}"
-                ))
-                .clicked()
-            {
-                let existing = Vec::from_iter(
-                    context
-                        .project()
-                        .load_valid::<Stage>()
-                        .into_iter()
-                        .map(|stage| stage.grid),
-                );
+            let place = (gap.after.as_ref()).map_or(String::new(), |id| format!(", after {id}"));
+            let help = format!("Invents a stage of difficulty {low} to {high}{place}");
+            if button.on_hover_text(help).clicked() {
+                let stages = context.project().load_valid::<Stage>();
+                let existing = Vec::from_iter(stages.into_iter().map(|stage| stage.grid));
                 self.seed += 1;
                 let seed = self.seed;
                 self.job = Some(Job::start_stoppable(ui.ctx(), move |should_stop| {

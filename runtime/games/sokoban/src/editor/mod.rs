@@ -2,6 +2,7 @@
 
 mod curve;
 mod gallery;
+mod gaps;
 mod locks;
 mod painting;
 mod quest_graph;

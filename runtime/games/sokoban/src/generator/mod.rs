@@ -16,6 +16,7 @@ use std::collections::BTreeSet;
 pub use mending::mend;
 use playbench_authoring::new_id_error;
 use playbench_core::{Project, RecordType};
+use rayon::prelude::*;
 use serde_json::{Map, Value as Json, json};
 pub use stages::{MAX_BOXES, Request, SIDES, Unmet, generate};
 pub use versions::{place_boxes, suggest};
@@ -57,6 +58,15 @@ impl Invention {
             ("solution", self.solution.lurd.as_str().into()),
         ];
         Map::from_iter(fields.map(|(name, value)| (name.to_owned(), value)))
+    }
+}
+
+/// Maps items on all cores, in order. It has threads of its own, so that loading and checking never wait behind a search.
+fn map_in_parallel<T: Send, U: Send>(items: Vec<T>, map: impl Fn(T) -> U + Send + Sync) -> Vec<U> {
+    let threads = rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads());
+    match threads.build() {
+        Ok(pool) => pool.install(|| items.into_par_iter().with_max_len(1).map(map).collect()),
+        Err(_) => items.into_iter().map(map).collect(),
     }
 }
 

@@ -4,11 +4,10 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use playbench_sim::Random;
-use rayon::prelude::*;
 
 use super::local_search::{LocalSearch, Solved};
 use super::rooms::{cut_away_walls, main_room, random_room, with_pieces};
-use super::{Invention, Locked, ShouldStop};
+use super::{Invention, Locked, ShouldStop, map_in_parallel};
 use crate::level::{Cell, Level, TileRows};
 use crate::schema::Tile;
 use crate::trace::Trace;
@@ -107,10 +106,8 @@ impl Request {
         search: &LocalSearch<'_>,
         random: &mut Random,
     ) -> Invention {
-        let least_shape = shape_score(
-            &Trace::of(Level(&stage.grid), &stage.solution.lurd).used,
-            self.size,
-        ) - 10;
+        let used = Trace::of(Level(&stage.grid), &stage.solution.lurd).used;
+        let least_shape = shape_score(&used, self.size) - 10;
         let is_good = |solved: &Solved| {
             self.pushes.contains(&solved.solution.pushes)
                 && solved.idle_boxes() == 0
@@ -186,10 +183,8 @@ pub fn generate(
     while stages.len() < request.count {
         let batch = next..next + (request.count - stages.len()).clamp(threads, 4 * threads);
         next = batch.end;
-        let attempts: Vec<_> = (batch.into_par_iter().with_max_len(1))
-            .map(|number| request.attempt(number, should_stop))
-            .collect();
-        for attempt in attempts {
+        let attempt = |number| request.attempt(number, should_stop);
+        for attempt in map_in_parallel(batch.collect(), attempt) {
             if stages.len() == request.count {
                 break;
             }

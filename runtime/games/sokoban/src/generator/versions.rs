@@ -3,11 +3,10 @@
 use std::collections::BTreeSet;
 
 use playbench_sim::Random;
-use rayon::prelude::*;
 
 use super::local_search::{LocalSearch, Solved};
 use super::rooms::{main_room, with_pieces};
-use super::{Invention, Locked, ShouldStop};
+use super::{Invention, Locked, ShouldStop, map_in_parallel};
 use crate::level::{Level, TileRows};
 use crate::schema::Tile;
 
@@ -35,16 +34,20 @@ const SUGGESTIONS: [(i64, Option<i64>); SEARCHES as usize] = [
 fn gallery(
     seed: u64,
     should_stop: ShouldStop<'_>,
-    search: impl Fn(u64, &mut Random) -> Vec<Solved> + Sync,
+    search: impl Fn(u64, &mut Random) -> Option<Solved> + Sync,
 ) -> Vec<Invention> {
-    let found: Vec<Vec<Solved>> = ((0..SEARCHES).into_par_iter())
-        .map(|number| search(number, &mut Random::new(seed, number)))
-        .collect();
-    let (mut found, mut forms) = (Vec::from_iter(found.into_iter().flatten()), BTreeSet::new());
-    found.retain(|solved| forms.insert(Level(&solved.grid).canonical_form()));
-    let mut stages: Vec<Invention> = (found.into_par_iter())
-        .filter_map(|solved| Invention::new(solved.grid, solved.solution, should_stop))
-        .collect();
+    let seeded = |number| search(number, &mut Random::new(seed, number));
+    let found = map_in_parallel((0..SEARCHES).collect(), seeded)
+        .into_iter()
+        .flatten();
+    let mut forms = BTreeSet::new();
+    let distinct = found.filter(|solved| forms.insert(Level(&solved.grid).canonical_form()));
+    let rated = |solved: Solved| Invention::new(solved.grid, solved.solution, should_stop);
+    let mut stages = Vec::from_iter(
+        map_in_parallel(distinct.collect(), rated)
+            .into_iter()
+            .flatten(),
+    );
     stages.sort_by_key(|stage| stage.difficulty.figure);
     stages
 }
@@ -78,7 +81,7 @@ pub fn suggest(
             let nearness = |percent: i64| -2 * (merit(solved) - merit(&own) * percent / 100).abs();
             percent.map_or(2 * merit(solved), nearness) - changes - 1000 * excess
         });
-        Vec::from_iter(found.pop().filter(|best| best.grid != *grid))
+        found.pop().filter(|best| best.grid != *grid)
     })
 }
 
@@ -99,9 +102,7 @@ pub fn place_boxes(
     let boxes = boxes.max(Level(&bare).boxes().len());
     let locked_idle_boxes = (Level(&bare).boxes().len() - Level(&bare).boxes_off_goals()) as i64;
     gallery(seed, should_stop, |number, random| {
-        let Some(start) = with_pieces(bare.clone(), &room, boxes, locked, random) else {
-            return Vec::new();
-        };
+        let start = with_pieces(bare.clone(), &room, boxes, locked, random)?;
         let search = LocalSearch {
             locked,
             changes_walls: false,
@@ -118,6 +119,6 @@ pub fn place_boxes(
         let is_fit = |best: &Solved| {
             best.grid != *grid && best.idle_boxes() == locked_idle_boxes && best.solution.pushes > 0
         };
-        Vec::from_iter(found.pop().filter(is_fit))
+        found.pop().filter(is_fit)
     })
 }
