@@ -88,7 +88,7 @@ fn a_stage_is_dragged_into_order_by_changing_one_file() {
     );
 }
 
-fn choose_last_version(driver: &mut Driver) {
+fn choose_last_version(driver: &mut Driver, button: &str) {
     driver.wait_until(|driver| driver.shows("Version. Difficulty"));
     let cards = driver
         .harness
@@ -96,7 +96,7 @@ fn choose_last_version(driver: &mut Driver) {
     cards.last().unwrap().click();
     driver.harness.step();
     driver.harness.step();
-    driver.click("Replace the stage").wait_until(|driver| {
+    driver.click(button).wait_until(|driver| {
         !driver.shows("Click or drag to lock") && driver.shows("Fewest pushes")
     });
 }
@@ -113,7 +113,10 @@ fn a_suggestion_keeps_the_locked_cells_and_is_undone_in_one_step() {
         .click("Suggest");
     let picture = driver.harness.get_by_label("Cells to lock").rect();
     let row = [0.2, 0.35, 0.5].map(|part| picture.lerp_inside([part, 0.5]));
-    choose_last_version(driver.drag(PointerButton::Primary, &row));
+    choose_last_version(
+        driver.drag(PointerButton::Primary, &row),
+        "Replace the stage",
+    );
     driver.wait_until(|driver| driver.shows("No problems"));
     assert!(!driver.shows("Store solution") && driver.saved(DOORSTEP) != grid);
     assert!(
@@ -134,10 +137,19 @@ fn an_unsolvable_stage_is_mended_and_its_room_is_filled() {
     driver
         .stroke(7, &[[4, 2], [4, 3]])
         .wait_until(|driver| driver.shows("Unsolvable"));
-    choose_last_version(driver.click("Mend"));
-    choose_last_version(driver.click("Place boxes"));
+    choose_last_version(driver.click("Mend"), "Replace the stage");
+    choose_last_version(driver.click("Place boxes"), "Replace the stage");
     driver.wait_until(|driver| driver.shows("No problems"));
     assert!(!driver.shows("Store solution") && driver.saved(DOORSTEP).matches('3').count() == 1);
+}
+
+#[test]
+fn a_version_of_a_draft_is_a_draft_until_it_is_finished() {
+    let (mut driver, file) = (Driver::sample(), "sokoban/stages/stage_001.ron");
+    driver.click("Fields").click("draft").click("Paint");
+    choose_last_version(driver.click("Place boxes"), "Add as a new stage");
+    assert!(driver.saved(file).contains("draft: true"));
+    assert!(!driver.click("Finish draft").saved(file).contains("draft"));
 }
 
 #[test]

@@ -164,13 +164,8 @@ impl Generate {
         let stages = self.invent(&Vec::from_iter(existing.iter().map(|stage| &stage.grid)))?;
         let add = |transaction: &mut Transaction| -> Result<Vec<String>, EditError> {
             let ids = Vec::from_iter(generator::free_ids(transaction.project()).take(stages.len()));
-            let mut rows = Vec::new();
-            for (id, stage) in ids.iter().zip(&stages) {
-                let mut fields = stage.fields(id);
-                fields.insert("draft".to_owned(), true.into());
-                rows.push(fields);
-            }
-            transaction.create_all(Stage::COLLECTION, rows)?;
+            let rows = (ids.iter().zip(&stages)).map(|(id, stage)| stage.fields(id, true));
+            transaction.create_all(Stage::COLLECTION, rows.collect())?;
             match transaction.new_errors().first() {
                 Some(finding) => Err(finding.to_string().into()),
                 None => Ok(ids),

@@ -124,7 +124,7 @@ fn add_stage(context: &mut EditorContext, stages: &[Stage], gap: &Gap, stage: Op
         .position(|own| Some(&own.id) == gap.after.as_ref());
     let position = before.map_or(stages.len(), |before| before + 1);
     let is_added = context.edit(&format!("Add {id}"), None, |edit| {
-        edit.create_all(Stage::COLLECTION, vec![stage.fields(&id)])?;
+        edit.create_all(Stage::COLLECTION, vec![stage.fields(&id, false)])?;
         insert_at(edit, &Vec::from_iter(stages), &id, position)
     });
     if is_added {

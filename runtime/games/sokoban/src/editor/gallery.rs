@@ -170,9 +170,9 @@ impl Dialog for Gallery {
             }
             (Answer::AddNew, Some(version)) => {
                 let id = generator::free_ids(&project).next()?;
-                let add = |edit: &mut Transaction| {
-                    edit.create_all(Stage::COLLECTION, vec![version.fields(&id)])
-                };
+                let is_draft = record.field("draft") == Some(true.into());
+                let fields = vec![version.fields(&id, is_draft)];
+                let add = |edit: &mut Transaction| edit.create_all(Stage::COLLECTION, fields);
                 if context.edit(&format!("Add {id}"), None, add) {
                     context.open_record(Stage::address(&id));
                 }

@@ -50,14 +50,17 @@ impl Invention {
     }
 
     /// The fields of a new stage.
-    pub(crate) fn fields(&self, id: &str) -> Map<String, Json> {
+    pub(crate) fn fields(&self, id: &str, is_draft: bool) -> Map<String, Json> {
         let fields = [
             ("id", id.into()),
             ("grid", json!(self.grid)),
             ("par", self.solution.pushes.into()),
             ("solution", self.solution.lurd.as_str().into()),
         ];
-        Map::from_iter(fields.map(|(name, value)| (name.to_owned(), value)))
+        let all = fields
+            .into_iter()
+            .chain(is_draft.then(|| ("draft", true.into())));
+        all.map(|(name, value)| (name.to_owned(), value)).collect()
     }
 }
 
