@@ -9,6 +9,26 @@ use crate::schema::Tile;
 /// A grid that is owned.
 pub(crate) type TileRows = Vec<Vec<Tile>>;
 
+/// The eight cells around one, clockwise from the left. Those at even places are its four sides.
+pub(crate) fn ring([x, y]: Cell) -> [Cell; 8] {
+    let [left, right, up, down] = [
+        x.wrapping_sub(1),
+        x.wrapping_add(1),
+        y.wrapping_sub(1),
+        y.wrapping_add(1),
+    ];
+    [
+        [left, y],
+        [left, up],
+        [x, up],
+        [right, up],
+        [right, y],
+        [right, down],
+        [x, down],
+        [left, down],
+    ]
+}
+
 /// A stage's grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Level<'a>(pub &'a [Vec<Tile>]);
@@ -57,6 +77,10 @@ impl<'a> Level<'a> {
         self.cells()
             .filter(|&cell| self.tile(cell).has_box())
             .collect()
+    }
+
+    pub(crate) fn boxes_on_goals(self) -> usize {
+        self.boxes().len() - self.boxes_off_goals()
     }
 
     pub(crate) fn boxes_off_goals(self) -> usize {

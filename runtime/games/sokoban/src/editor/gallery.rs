@@ -8,7 +8,7 @@ use playbench_authoring::{EditError, Transaction};
 use playbench_core::grid::Palette;
 use playbench_core::project::Record;
 use playbench_core::{Project, RecordType};
-use playbench_editor::{Dialog, EditorContext, Job, paint_grid};
+use playbench_editor::{Cache, Dialog, EditorContext, Job, paint_grid};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::labelled_button;
@@ -19,7 +19,7 @@ use super::{grid_of, painting};
 use crate::difficulty::Difficulty;
 use crate::generator::{self, Invention, Locked, MAX_BOXES, ShouldStop};
 use crate::level::{Level, TileRows};
-use crate::schema::{Stage, Tile};
+use crate::schema::{Settings, Stage, Tile};
 
 /// In a narrow window the cards are smaller, so that a row still has four.
 const MAX_CARD_WIDTH: f32 = 164.0;
@@ -123,6 +123,7 @@ pub(super) struct Gallery {
     offer: Option<Offer>,
     selected: Option<Invention>,
     locks: LockPicker,
+    settings: Cache<Settings>,
 }
 
 impl Dialog for Gallery {
@@ -137,7 +138,10 @@ impl Dialog for Gallery {
             return Some(());
         };
         let mut palette = record.collection().layers[0].palette.clone();
-        painting::restyle(&painting::settings_of(&project), &mut palette);
+        let settings = self
+            .settings
+            .get(&project, || painting::settings_of(&project));
+        painting::restyle(settings, &mut palette);
         self.query.grid = Tile::rows_of(grid.rows());
         if self.query.boxes == 0 {
             let boxes = Level(&self.query.grid).boxes().len();
@@ -199,6 +203,7 @@ impl Gallery {
             offer: None,
             selected: None,
             locks: LockPicker::new(stage),
+            settings: Cache::default(),
         }
     }
 

@@ -73,18 +73,16 @@ fn search(
     should_stop: &dyn Fn() -> bool,
 ) -> SolverResult {
     let solve = |mode| solver::solve(level, mode, BUDGET, should_stop).verdict;
-    let is_proved =
-        |found: &_| matches!(found, Solvability::Solved(solution) if solution.is_optimal);
     let difficulty = so_far
         .as_ref()
         .and_then(|_| Difficulty::of(level, should_stop));
     let is_second_pass = so_far.is_some();
     let verdict = match so_far {
         None => solve(Mode::Quick),
-        Some(known) if is_proved(&known) => known,
-        Some(known) => Some(solve(Mode::FewestPushes))
-            .filter(is_proved)
-            .unwrap_or(known),
+        Some(Solvability::Solved(known)) if !known.is_optimal => {
+            Solvability::Solved(solve(Mode::FewestPushes).into_optimal().unwrap_or(known))
+        }
+        Some(known) => known,
     };
     SolverResult {
         is_final: is_second_pass || !matches!(verdict, Solvability::Solved(_)),

@@ -3,7 +3,7 @@
 use playbench_sim::Random;
 
 use super::Locked;
-use crate::level::{Cell, Direction, Level, TileRows};
+use crate::level::{Cell, Level, TileRows, ring};
 use crate::schema::Tile;
 
 /// What can be moved to another cell.
@@ -50,13 +50,10 @@ pub(super) enum Edit {
     Move(Piece, Cell, Cell),
 }
 
-/// The eight cells around one.
+/// The four sides of a cell, and then its four corners.
 pub(super) fn around(cell: Cell) -> [Cell; 8] {
-    let [left, up, right, down] = Direction::ALL.map(|side| side.from(cell));
-    let corner = |[x, _]: Cell, [_, y]: Cell| [x, y];
-    let [a, b, c, d] =
-        [(left, up), (right, up), (right, down), (left, down)].map(|(x, y)| corner(x, y));
-    [left, up, right, down, a, b, c, d]
+    let cells = ring(cell);
+    [0, 2, 4, 6, 1, 3, 5, 7].map(|place| cells[place])
 }
 
 impl Edit {

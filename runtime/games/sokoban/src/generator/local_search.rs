@@ -5,7 +5,7 @@ use playbench_sim::Random;
 use super::edits::Edit;
 use super::{Locked, ShouldStop};
 use crate::level::{Level, TileRows};
-use crate::solver::{self, Budget, Mode, Solution, Solvability};
+use crate::solver::{self, Budget, Mode, Solution};
 use crate::trace::Trace;
 
 /// What an edit costs apart from its searches, in states.
@@ -34,8 +34,7 @@ impl Solved {
 
     /// How many boxes start on a goal.
     pub(super) fn idle_boxes(&self) -> i64 {
-        let level = Level(&self.grid);
-        (level.boxes().len() - level.boxes_off_goals()) as i64
+        Level(&self.grid).boxes_on_goals() as i64
     }
 }
 
@@ -101,10 +100,7 @@ impl LocalSearch<'_> {
         );
         let outcome = solver::solve(level, Mode::FewestPushes, budget, self.should_stop);
         *spent += STATES_PER_EDIT + outcome.states;
-        let solution = match outcome.verdict {
-            Solvability::Solved(solution) if solution.is_optimal => solution,
-            _ => return None,
-        };
+        let solution = outcome.verdict.into_optimal()?;
         let mut solved = Solved {
             grid: grid.clone(),
             trace: Trace::of(level, &solution.lurd),

@@ -108,17 +108,8 @@ fn offered(
         let firsts = found.extract_if(.., |(edit, ..)| kinds.insert(kind(*edit)));
         for (_, grid, quick) in firsts.take(MAX_OFFERED - stages.len()) {
             let budget = Budget::of_states(STATES_PER_GRID);
-            let solution = match solver::solve(
-                Level(&grid),
-                Mode::FewestPushes,
-                budget,
-                should_stop,
-            )
-            .verdict
-            {
-                Solvability::Solved(fewest) if fewest.is_optimal => fewest,
-                _ => quick,
-            };
+            let fewest = solver::solve(Level(&grid), Mode::FewestPushes, budget, should_stop);
+            let solution = fewest.verdict.into_optimal().unwrap_or(quick);
             stages.extend(Invention::new(grid, solution, should_stop));
         }
     }

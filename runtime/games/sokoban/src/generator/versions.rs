@@ -100,7 +100,7 @@ pub fn place_boxes(
         }
     }
     let boxes = boxes.max(Level(&bare).boxes().len());
-    let locked_idle_boxes = (Level(&bare).boxes().len() - Level(&bare).boxes_off_goals()) as i64;
+    let locked_idle_boxes = Level(&bare).boxes_on_goals() as i64;
     gallery(seed, should_stop, |number, random| {
         let start = with_pieces(bare.clone(), &room, boxes, locked, random)?;
         let search = LocalSearch {

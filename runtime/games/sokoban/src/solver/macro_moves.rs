@@ -9,19 +9,7 @@ use super::board::{BoxMove, SearchBoard, SearchDirection, Square};
 use super::budget::{BudgetTracker, SearchResult};
 use super::layout::Layout;
 use super::tree::SearchTree;
-use crate::level::Cell;
-
-/// The cells around a cell, clockwise from the left. Those at even places are its four sides.
-const RING: [[isize; 2]; 8] = [
-    [-1, 0],
-    [-1, -1],
-    [0, -1],
-    [1, -1],
-    [1, 0],
-    [1, 1],
-    [0, 1],
-    [-1, 1],
-];
+use crate::level::{Cell, ring};
 
 /// A square, or a group of touching walls. The groups are numbered after the squares.
 type Piece = u32;
@@ -59,10 +47,6 @@ pub(super) struct MacroMover {
     parents: Vec<Piece>,
     surroundings: Vec<Option<Surroundings>>,
     moves: Vec<MacroMove>,
-}
-
-fn ring([x, y]: Cell) -> [Cell; 8] {
-    RING.map(|[dx, dy]| [x.wrapping_add_signed(dx), y.wrapping_add_signed(dy)])
 }
 
 impl MacroMover {

@@ -110,6 +110,16 @@ pub enum Solvability {
     Undecided,
 }
 
+impl Solvability {
+    /// The solution, if it is proved to have the fewest pushes.
+    pub(crate) fn into_optimal(self) -> Option<Solution> {
+        match self {
+            Self::Solved(solution) if solution.is_optimal => Some(solution),
+            _ => None,
+        }
+    }
+}
+
 /// Moves that solve a level.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Solution {

@@ -150,8 +150,7 @@ impl<'a> HalfSearch<'a> {
             if self.tree.make_move(box_move, tracker)?
                 && let Some((child, ahead)) = self.add_child(box_move, node, *best, tracker)?
             {
-                let met = other
-                    .and_then(|other| Some((other, other.nodes.find(self.tree.layout.key())?)));
+                let met = self.tree.meeting(other);
                 let left = match met {
                     Some((other, id)) => Some(other.nodes.value(id).depth),
                     None => (other.is_none() && ahead == 0).then_some(0),
