@@ -16,7 +16,7 @@ from typing import TypedDict
 # The README has the credits for the art.
 OWN_FILES = ["README.md", "ARCHITECTURE.md", "LICENSE-APACHE", "LICENSE-MIT"]
 # The manual, and what it links to.
-OWN_FOLDERS = ["docs", "clients", "schemas/json", "examples/caravan", ".github/workflows"]
+OWN_FOLDERS = ["docs", "clients", "editors", "schemas/json", "examples/caravan", ".github/workflows"]
 LICENCE_FILE = re.compile(r"(^|/)(licen[cs]e|copying|copyright|notice|unlicense)[^/]*$|^fonts/.*\.txt$", re.IGNORECASE)
 
 

@@ -12,6 +12,7 @@ static SAMPLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/content");
 pub(crate) fn app() -> App {
     App::new()
         .sample(&SAMPLE)
+        .source(option_env!("PLAYBENCH_GIT"), option_env!("PLAYBENCH_REV"))
         .game(playbench_sokoban::plugin())
         .game(playbench_2048::plugin())
         .game(playbench_defense::plugin())

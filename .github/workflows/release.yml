@@ -38,7 +38,7 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
 
       - name: Install Rust
         run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
@@ -58,6 +58,8 @@ jobs:
         run: cargo build --locked --release --features sound
         env:
           RUSTFLAGS: ${{ matrix.rustflags }}
+          PLAYBENCH_GIT: ${{ github.server_url }}/${{ github.repository }}
+          PLAYBENCH_REV: ${{ github.ref_type == 'tag' && github.ref_name || github.sha }}
 
       - name: Make and check a project
         run: |
@@ -67,7 +69,7 @@ jobs:
       - name: Pack
         run: ${{ matrix.python }} .github/pack.py target/release ${{ matrix.name }} target/archives
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.name }}
           path: target/archives/*
@@ -83,7 +85,7 @@ jobs:
       GH_TOKEN: ${{ github.token }}
       GH_REPO: ${{ github.repository }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
 

@@ -31,12 +31,18 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
 
       - name: Install Rust
         run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
 
       - uses: Swatinem/rust-cache@v2
+
+      # `.ci/run` installs Neovim and actionlint with it.
+      - uses: mamba-org/setup-micromamba@v2
+        if: runner.os == 'Linux'
+        with:
+          micromamba-binary-path: /usr/local/bin/micromamba
 
       - name: Lint, test, and drive the real windows
         if: runner.os == 'Linux'

@@ -13,6 +13,7 @@ mod delta;
 pub mod design;
 mod edit;
 pub mod export;
+pub mod git;
 pub mod picture;
 pub mod revision;
 pub mod search;

@@ -1,12 +1,28 @@
 //! Opens another version of a project: one in a folder, or in a Git revision.
 
-use std::io;
+use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::{fs, io};
 
-use playbench_core::files::real_path;
-use playbench_core::{GameDefinition, OpenError, Project, ProjectPath};
+use playbench_core::files::{File, real_path};
+use playbench_core::project::read_folder;
+use playbench_core::text::{line_break, with_line_break};
+use playbench_core::{Address, GameDefinition, OpenError, Project, ProjectPath};
+use sha2::{Digest, Sha256};
 use tempfile::TempDir;
+
+use crate::git::{GitError, bytes_of, git, output_of};
+
+/// The revisions that may have what a merge or a rebase started from, whether that is under way or just done.
+const RECENT: [&str; 6] = [
+    "HEAD",
+    "MERGE_HEAD",
+    "REBASE_HEAD",
+    "HEAD^1",
+    "HEAD^2",
+    "ORIG_HEAD",
+];
 
 /// Why that version cannot be opened. Each names the revision first.
 #[derive(Debug, thiserror::Error)]
@@ -22,25 +38,6 @@ pub enum RevisionError {
     NoTemporaryFolder(String, io::Error),
     #[error(transparent)]
     Open(#[from] OpenError),
-}
-
-/// Why Git gives no answer.
-#[derive(Debug, thiserror::Error)]
-#[expect(missing_docs, reason = "each variant's message says what it is")]
-pub enum GitError {
-    #[error("`git` cannot be run: {0}")]
-    NotRun(io::Error),
-    /// The first line of what it printed.
-    #[error("{0}")]
-    Failed(String),
-    #[error("the project's repository has no such commit")]
-    NoCommit,
-    #[error(
-        "the project's repository has no such commit\nThis is a shallow clone, so it may have to be fetched"
-    )]
-    NoCommitInShallowClone,
-    #[error(transparent)]
-    Checkout(#[from] io::Error),
 }
 
 /// Another version of the project.
@@ -67,22 +64,98 @@ pub fn open(
     {
         // A branch may have the name of the project's own folder, and is then the likelier to be meant.
         Some(folder) if real_path(folder) == real_path(project.root()) => {
-            revision().or_else(|_| in_folder(games, folder, None))
+            revision().or_else(|_| in_folder(games, project, folder, None))
         }
-        Some(folder) => in_folder(games, folder, None),
+        Some(folder) => in_folder(games, project, folder, None),
         None => revision(),
     }
 }
 
+/// Its files get the line breaks that they have in `project`, since Git and other programs change those unasked.
 fn in_folder(
     games: &[GameDefinition],
+    project: &Project,
     folder: &Path,
     checkout: Option<TempDir>,
 ) -> Result<PastProject, RevisionError> {
+    let folder = read_folder(folder)?;
+    let mut files = folder.files.clone();
+    for path in folder.files.paths() {
+        if let [Some(old), Some(now)] =
+            [&folder.files, project.files()].map(|own| own.contents(path)?.text())
+            && let Cow::Owned(text) = with_line_break(old, line_break(now))
+        {
+            files.put(path, Some(File::Read(text.into())));
+        }
+    }
     Ok(PastProject {
-        project: Project::open(folder, games.to_vec())?.with_unchecked_assets(),
+        project: Project::from_files(&folder.root, games.to_vec(), files).with_unchecked_assets(),
         _checkout: checkout,
     })
+}
+
+impl PastProject {
+    /// Whether the file at `path` has the same bytes as in `project`, whatever its date. A pointer of Git LFS stands for its file.
+    pub fn has_same_bytes(&self, project: &Project, path: &ProjectPath) -> bool {
+        let [Ok(old), Ok(new)] = [&self.project, project].map(|own| own.asset(path.as_str()))
+        else {
+            return false;
+        };
+        let points_to = |pointer: &str, bytes: &[u8]| {
+            let digest = || {
+                String::from_iter(
+                    Sha256::digest(bytes)
+                        .iter()
+                        .map(|byte| format!("{byte:02x}")),
+                )
+            };
+            pointer.starts_with("version https://git-lfs")
+                && pointer.contains(&format!("oid sha256:{}", digest()))
+        };
+        old == new
+            || match [&old, &new].map(|bytes| std::str::from_utf8(bytes)) {
+                [Ok(old), Ok(new)] if old.lines().eq(new.lines()) => true,
+                [old_text, new_text] => {
+                    old_text.is_ok_and(|text| points_to(text, &new))
+                        || new_text.is_ok_and(|text| points_to(text, &old))
+                }
+            }
+    }
+}
+
+/// The records that are referred to under an id that they no longer have, each with its id now.
+/// Where no record's `was` says so, the commits around the last merge do.
+pub fn renamed_records(games: &[GameDefinition], project: &Project) -> Vec<(Address, String)> {
+    let (mut missing, mut renamed) = (project.missing_records(), Vec::new());
+    for address in missing.clone() {
+        if let Some(record) = project.record_by_former_id(address.collection(), address.id()) {
+            missing.remove(&address);
+            renamed.push((address, record.id().to_owned()));
+        }
+    }
+    for name in RECENT {
+        let collections = BTreeSet::from_iter(
+            missing
+                .iter()
+                .map(|address| address.collection().to_owned()),
+        );
+        if !collections.is_empty()
+            && let Ok(past) = revision(games, project, name, false)
+        {
+            for (id, old) in collections
+                .iter()
+                .flat_map(|own| project.renamed_since(&past.project, own))
+            {
+                renamed.extend(
+                    missing
+                        .take(&old.address())
+                        .map(|address| (address, id.to_owned())),
+                );
+            }
+        }
+    }
+    renamed.sort();
+    renamed
 }
 
 /// The version in a revision of the repository that the project is in.
@@ -94,7 +167,7 @@ pub fn revision(
 ) -> Result<PastProject, RevisionError> {
     let unknown = |error| RevisionError::Unknown(name.to_owned(), error);
     let in_project = |arguments: &[&str]| output_of(git(project.root()).args(arguments));
-    let repository = in_project(&["rev-parse", "--absolute-git-dir"]).map_err(unknown)?;
+    let top = in_project(&["rev-parse", "--show-toplevel"]).map_err(unknown)?;
     let commit = in_project(&["rev-parse", "--quiet", "--verify", "--end-of-options", name])
         .and_then(|object| {
             in_project(&[
@@ -118,50 +191,90 @@ pub fn revision(
     let unreadable = |error| RevisionError::Unreadable(name.to_owned(), error);
     // A symbolic link may lead anywhere in the repository.
     let links = links_in(project, &commit).map_err(unreadable)?;
-    let (tree, prefix) = if links.is_empty() {
-        (format!("{commit}:./"), String::new())
-    } else {
-        let prefix = in_project(&["rev-parse", "--show-prefix"]).map_err(unreadable)?;
-        (format!("{commit}:"), prefix)
-    };
-    let tree = in_project(&["rev-parse", &tree]).map_err(absent)?;
-
-    // With an index and a folder of its own, the checkout touches nothing of the user's.
+    let prefix = in_project(&["rev-parse", "--show-prefix"]).map_err(unreadable)?;
+    let wanted = if links.is_empty() { &*prefix } else { "" };
     let scratch = tempfile::tempdir()
         .map_err(|error| RevisionError::NoTemporaryFolder(name.to_owned(), error))?;
     let folder = scratch.path().join("project");
-    let check_out = || {
-        std::fs::create_dir(&folder)?;
-        let mut git = git(&folder);
-        git.env("GIT_DIR", &repository)
-            .env("GIT_WORK_TREE", &folder)
-            .env("GIT_INDEX_FILE", scratch.path().join("index"));
-        if !needs_assets {
-            git.env("GIT_LFS_SKIP_SMUDGE", "1");
-        }
-        git.args(["-c", "core.splitIndex=false", "-c", "core.fsmonitor=false"]);
-        output_of(git.args([
-            "read-tree",
-            "--reset",
-            "-u",
-            "--no-sparse-checkout",
-            "--no-recurse-submodules",
-            &tree,
-        ]))
-    };
-    check_out().map_err(unreadable)?;
+    check_out(top.as_ref(), &commit, wanted, &folder, needs_assets).map_err(unreadable)?;
     let folder = folder.join(prefix);
     #[cfg(unix)]
     for link in links {
         // What the revision does not hold has only the one version, which is today's.
         let (link, today) = (folder.join(&link), real_path(&project.root().join(&link)));
         if let Some(today) = today.filter(|today| today.exists() && !link.exists()) {
-            std::fs::remove_file(&link)
+            fs::remove_file(&link)
                 .and_then(|()| std::os::unix::fs::symlink(today, &link))
                 .map_err(|error| unreadable(error.into()))?;
         }
     }
-    in_folder(games, &folder, Some(scratch))
+    in_folder(games, project, &folder, Some(scratch))
+}
+
+/// Writes to `folder` what a commit of the work tree at `top` has under `prefix`, submodules too.
+///
+/// With an index of its own, it touches nothing of the user's. That holds the whole commit, whose `.gitattributes` may lie anywhere.
+fn check_out(
+    top: &Path,
+    commit: &str,
+    prefix: &str,
+    folder: &Path,
+    needs_assets: bool,
+) -> Result<(), GitError> {
+    let repository = output_of(git(top).args(["rev-parse", "--absolute-git-dir"]))?;
+    let scratch = tempfile::tempdir()?;
+    fs::create_dir_all(folder)?;
+    let in_folder = |arguments: &[&str]| {
+        let mut git = git(folder);
+        git.env("GIT_DIR", &repository)
+            .env("GIT_WORK_TREE", folder)
+            .env("GIT_INDEX_FILE", scratch.path().join("index"))
+            .env_remove("GIT_LFS_SKIP_SMUDGE");
+        let large_files = if needs_assets {
+            "lfs.fetchinclude="
+        } else {
+            "lfs.fetchinclude=*.ron,*.csv,*.json"
+        };
+        for setting in [
+            "core.splitIndex=false",
+            "core.fsmonitor=false",
+            "core.sparseCheckout=false",
+            large_files,
+        ] {
+            git.args(["-c", setting]);
+        }
+        git.arg("--literal-pathspecs").args(arguments);
+        git
+    };
+    bytes_of(&mut in_folder(&[
+        "read-tree",
+        "--no-recurse-submodules",
+        commit,
+    ]))?;
+    let wanted = format!("./{prefix}");
+    let paths = scratch.path().join("paths");
+    fs::write(
+        &paths,
+        bytes_of(&mut in_folder(&["ls-files", "-z", "--", &wanted]))?,
+    )?;
+    bytes_of(in_folder(&["checkout-index", "-z", "--stdin"]).stdin(fs::File::open(paths)?))?;
+    let listing = bytes_of(&mut in_folder(&[
+        "ls-files", "-z", "--stage", "--", &wanted,
+    ]))?;
+    for entry in String::from_utf8_lossy(&listing).split('\0') {
+        // A submodule that is not checked out has no files today either.
+        if let Some((commit, path)) = entry
+            .strip_prefix("160000 ")
+            .and_then(|rest| rest.split_once(" 0\t"))
+            && let submodule = top.join(path)
+            && submodule.join(".git").exists()
+        {
+            output_of(git(&submodule).args(["cat-file", "-e", commit]))
+                .map_err(|_| GitError::NoCommitInSubmodule(path.to_owned(), commit.to_owned()))?;
+            check_out(&submodule, commit, "", &folder.join(path), needs_assets)?;
+        }
+    }
+    Ok(())
 }
 
 /// The symbolic links that the project has in a commit, by their paths in it.
@@ -173,37 +286,4 @@ fn links_in(project: &Project, commit: &str) -> Result<Vec<String>, GitError> {
     };
     let listing = String::from_utf8_lossy(&listing);
     Ok(listing.split('\0').filter_map(path_of_link).collect())
-}
-
-fn git(folder: &Path) -> Command {
-    let mut git = Command::new("git");
-    git.current_dir(folder).stdin(Stdio::null());
-    // A hook is run with these set for the top of the work tree, which the project need not be.
-    git.env_remove("GIT_DIR")
-        .env_remove("GIT_WORK_TREE")
-        .env_remove("GIT_INDEX_FILE");
-    git
-}
-
-/// The first line that Git printed.
-fn output_of(git: &mut Command) -> Result<String, GitError> {
-    bytes_of(git).map(|bytes| first_line(&bytes))
-}
-
-fn bytes_of(git: &mut Command) -> Result<Vec<u8>, GitError> {
-    let output = git.output().map_err(GitError::NotRun)?;
-    if output.status.success() {
-        Ok(output.stdout)
-    } else {
-        Err(GitError::Failed(first_line(&output.stderr)))
-    }
-}
-
-fn first_line(bytes: &[u8]) -> String {
-    String::from_utf8_lossy(bytes)
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .trim_start_matches("fatal: ")
-        .to_owned()
 }

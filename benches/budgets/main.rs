@@ -11,6 +11,7 @@ mod editor;
 mod external;
 mod formulas;
 mod growth;
+mod language_server;
 mod large;
 mod limits;
 mod loading;
@@ -31,12 +32,13 @@ use report::Report;
 
 type Group = (&'static str, fn(&mut Report));
 
-const GROUPS: [Group; 23] = [
+const GROUPS: [Group; 24] = [
     ("check", loading::check),
     ("init", loading::init),
     ("change", loading::one_change),
     ("formulas", formulas::rules),
     ("search", formulas::search),
+    ("lsp", language_server::keys),
     ("growth", growth::tenfold),
     ("limits", limits::under_caps),
     ("reload", reload::latency),

@@ -12,6 +12,7 @@ use playbench_sim::{Game, Games, Rules};
 
 use crate::arguments::CliCommand;
 use crate::extension::ErasedCommand;
+use crate::workflow::Source;
 use crate::{Failure, GamePlugin, LevelFormat};
 
 /// The editor and every command, for the games that it is given.
@@ -24,6 +25,7 @@ pub struct App {
     pub(crate) commands: Vec<ErasedCommand>,
     pub(crate) level_formats: Vec<Arc<dyn LevelFormat>>,
     pub(crate) sample: Option<&'static Dir<'static>>,
+    pub(crate) source: Source,
 }
 
 impl App {
@@ -62,6 +64,15 @@ impl App {
         self
     }
 
+    /// Sets the repository, and the tag or commit of it, that the workflow of a new project installs the program from.
+    pub fn source(mut self, url: Option<&str>, revision: Option<&str>) -> Self {
+        self.source = Source {
+            url: url.map(str::to_owned),
+            revision: revision.map(str::to_owned),
+        };
+        self
+    }
+
     /// The rules of its games.
     pub fn games(&self) -> Games {
         self.rules.iter().copied().collect()
@@ -76,12 +87,19 @@ impl App {
     #[cfg(feature = "window")]
     pub fn editor_plugins(&self) -> playbench_editor::Plugins {
         let (sample, games, formats) = (self.sample, self.games(), self.level_formats.clone());
+        let source = self.source.clone();
         playbench_editor::Plugins {
             read_levels: Arc::new(move |project, file, contents, options| {
                 crate::exchange::read_levels(&formats, project, file, contents, options)
             }),
             write_sample: Arc::new(move |folder| {
-                Ok(crate::new::write(folder, &games, &games.names(), sample)?)
+                crate::new::write(folder, &games.names(), sample)?;
+                // The editor does not say what it writes, so it writes nothing outside the folder.
+                let workflow = crate::workflow::Workflow::of(folder);
+                if !workflow.is_in_repository {
+                    workflow.write(&source)?;
+                }
+                Ok(())
             }),
             games: self.games(),
             runners: self.runners.clone(),

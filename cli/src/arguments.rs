@@ -49,6 +49,9 @@ pub(crate) enum CliCommand {
     List {
         /// The collection, such as furniture
         collection: Option<String>,
+        /// Print the games that can be playtested instead
+        #[arg(long = "games", conflicts_with = "collection")]
+        lists_games: bool,
     },
     /// Print a value as JSON, with defaults filled in
     Get {
@@ -88,6 +91,22 @@ pub(crate) enum CliCommand {
     Import(Import),
     /// Write a collection to a file
     Export(Export),
+    /// Say what has changed, by record and field
+    Diff(crate::diff::DiffArguments),
+    /// Have Git merge the project's files by record, field and cell, in this clone
+    SetupGit,
+    /// Merge one file, for Git. A conflict is left between markers, and exits with 1
+    MergeDriver(crate::merging::MergeArguments),
+    /// Write a GitHub workflow that checks and playtests the project
+    SetupCi {
+        #[command(flatten)]
+        source: crate::workflow::Source,
+        /// Replace the project's workflow, if it has one
+        #[arg(long)]
+        force: bool,
+    },
+    /// Run a language server on standard input and output, for a text editor
+    Lsp,
     /// Run the server through which players find each other
     Lobby {
         /// HOST:PORT. Port 0 picks a free one [default: 127.0.0.1:7440]
@@ -297,4 +316,16 @@ pub(crate) enum TextOrJson {
     Text,
     /// For scripts
     Json,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(crate) enum ReportFormat {
+    /// For people
+    Text,
+    /// One object, for scripts
+    Json,
+    /// For a pull request
+    Markdown,
+    /// One page with pictures, which needs no other file
+    Html,
 }

@@ -10,20 +10,28 @@ use playbench_core::wording::excerpt;
 
 use crate::failure::Failure;
 use crate::output;
+use crate::workflow::{Source, Workflow};
 
-pub(crate) fn run(folder: &Path) -> Result<(), Failure> {
+pub(crate) fn run(folder: &Path, source: &Source) -> Result<(), Failure> {
     let refused = |error| Failure::Refused(output::escape(error));
     let adoption = adopt::plan(folder).map_err(refused)?;
     let (collections, left_out) = (adoption.collections.clone(), adoption.left_out.clone());
     adoption.write().map_err(refused)?;
-    Ok(report(folder, &collections, &left_out)?)
+    report(&collections, &left_out)?;
+    let workflow = Workflow::of(folder);
+    if workflow.is_in_repository {
+        workflow.add(source)?;
+    }
+    let program = match folder.to_str() {
+        Some(".") => "playbench".to_owned(),
+        _ => format!("playbench -C {}", folder.display()),
+    };
+    Ok(output::line(format_args!(
+        "Next, `{program}` opens the editor, and `{program} check` checks every record"
+    ))?)
 }
 
-fn report(
-    folder: &Path,
-    collections: &[AdoptedCollection],
-    left_out: &[LeftOut],
-) -> io::Result<()> {
+fn report(collections: &[AdoptedCollection], left_out: &[LeftOut]) -> io::Result<()> {
     output::line(format_args!(
         "Found {} in {}",
         counted(collections.iter().map(|own| own.records).sum(), "record"),
@@ -64,12 +72,5 @@ fn report(
     output::line(format_args!(
         "Added playbench.ron and {}, and changed no file",
         counted(collections.len(), "schema")
-    ))?;
-    let program = match folder.to_str() {
-        Some(".") => "playbench".to_owned(),
-        _ => format!("playbench -C {}", folder.display()),
-    };
-    output::line(format_args!(
-        "Next, `{program}` opens the editor, and `{program} check` checks every record"
     ))
 }

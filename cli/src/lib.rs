@@ -9,6 +9,7 @@
 mod app;
 mod arguments;
 mod check;
+mod diff;
 mod exchange;
 mod export;
 mod extension;
@@ -17,6 +18,8 @@ mod init;
 pub mod inputs;
 #[cfg(feature = "network")]
 mod lobby;
+mod markup;
+mod merging;
 mod new;
 pub mod output;
 mod play;
@@ -29,6 +32,7 @@ mod run;
 mod tune;
 mod values;
 pub mod workers;
+mod workflow;
 
 pub use app::App;
 pub use extension::{GameCommand, Importer, LevelErrors, LevelFormat, ProjectFolder};

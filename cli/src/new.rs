@@ -4,24 +4,22 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use include_dir::{Dir, DirEntry, include_dir};
+use playbench_authoring::git;
 use playbench_core::project::FORMAT_VERSION;
 use playbench_core::{Project, ProjectPath};
-use playbench_sim::Games;
 
 use crate::arguments::{New, Template};
 use crate::failure::Failure;
-use crate::output;
+use crate::workflow::Workflow;
+use crate::{App, output};
 
 static DUNGEON: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/templates/dungeon");
-const WORKFLOW: &str = include_str!("workflow.yml");
-const PLAYTEST_JOBS: &str = include_str!("workflow_playtest.yml");
 const IGNORED: &str = "# What Playbench keeps here while it saves.\n.playbench-*\n\
                        # By this file, an export knows its own files from a person's.\n\
                        !.playbench-export.json\n";
 
 pub(crate) fn run(
-    all: &Games,
-    sample: Option<&'static Dir<'static>>,
+    app: &App,
     New {
         folder,
         games,
@@ -29,15 +27,16 @@ pub(crate) fn run(
         template,
     }: &New,
 ) -> Result<(), Failure> {
-    let mut chosen = all.names();
+    let mut chosen = app.games().names();
     chosen.retain(|name| match games {
         Some(games) => games.iter().any(|game| game == name),
         None => !empty,
     });
     match template {
-        Some(Template::Dungeon) => write_files(folder, files_of(&DUNGEON), "")?,
-        None => write(folder, all, &chosen, sample.filter(|_| !empty))?,
+        Some(Template::Dungeon) => write_files(folder, files_of(&DUNGEON))?,
+        None => write(folder, &chosen, app.sample.filter(|_| !empty))?,
     }
+    Workflow::of(folder).add(&app.source)?;
     Ok(output::line(format_args!(
         "Made a project in {0}. Open it with `playbench -C {0}`",
         folder.display()
@@ -62,7 +61,6 @@ fn languages_of(sample: &Dir<'_>) -> Option<Vec<String>> {
 /// Writes a project of these games, with their content from `sample`.
 pub(crate) fn write(
     folder: &Path,
-    all: &Games,
     games: &[&str],
     sample: Option<&'static Dir<'static>>,
 ) -> Result<(), Failure> {
@@ -72,21 +70,17 @@ pub(crate) fn write(
     let manifest = format!(
         "(\n    format: {FORMAT_VERSION},\n    languages: {languages:?},\n    games: {games:?},\n    collections: {{}},\n)\n"
     );
-    // Bots need content to play.
-    let playtested = Vec::from_iter(games.iter().filter(|game| all.has_playtest(game)));
-    let playtest = (sample.is_some() && !playtested.is_empty())
-        .then(|| PLAYTEST_JOBS.replace("GAMES", &format!("{playtested:?}")));
     let mut files: Vec<(PathBuf, &[u8])> = games
         .iter()
         .filter_map(|game| sample?.get_dir(game))
         .flat_map(files_of)
         .collect();
     files.push(("playbench.ron".into(), manifest.as_bytes()));
-    write_files(folder, files, &playtest.unwrap_or_default())
+    write_files(folder, files)
 }
 
-/// Writes a project's files into an empty folder, with a workflow that also has these `jobs`.
-fn write_files(folder: &Path, files: Vec<(PathBuf, &[u8])>, jobs: &str) -> Result<(), Failure> {
+/// Writes a project's files into an empty folder.
+fn write_files(folder: &Path, files: Vec<(PathBuf, &[u8])>) -> Result<(), Failure> {
     let cannot = |path: &Path, error: io::Error| {
         Failure::Refused(format!("`{}` cannot be written: {error}", path.display()))
     };
@@ -98,13 +92,10 @@ fn write_files(folder: &Path, files: Vec<(PathBuf, &[u8])>, jobs: &str) -> Resul
             folder.display()
         )));
     }
-    let workflow = (WORKFLOW.to_owned() + jobs).replace("VERSION", env!("CARGO_PKG_VERSION"));
+    let attributes = git::ATTRIBUTES.join("\n") + "\n";
     let mut files: Vec<(PathBuf, &[u8])> = files;
     files.extend([
-        (
-            ".github/workflows/playbench.yml".into(),
-            workflow.as_bytes(),
-        ),
+        (".gitattributes".into(), attributes.as_bytes()),
         (".gitignore".into(), IGNORED.as_bytes()),
     ]);
     // The manifest comes last, so that a folder that could not be filled is not taken for a project.

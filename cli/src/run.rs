@@ -9,8 +9,8 @@ use clap::{Arg, ArgMatches, CommandFactory, FromArgMatches};
 use crate::arguments::{Arguments, CliCommand};
 use crate::inputs::nearest_project;
 use crate::{
-    App, Failure, check, exchange, export, init, new, output, play, playtest, prove, replay, tune,
-    values,
+    App, Failure, check, diff, exchange, export, init, merging, new, output, play, playtest, prove,
+    replay, tune, values, workflow,
 };
 
 /// The place of the games' commands in the help: after `rename`.
@@ -80,9 +80,12 @@ impl App {
         let games = &self.games();
         match arguments.command.unwrap_or(CliCommand::Edit) {
             CliCommand::Edit => play::edit(self, found())?,
-            CliCommand::New(arguments) => new::run(games, self.sample, &arguments)?,
+            CliCommand::New(arguments) => new::run(self, &arguments)?,
             CliCommand::Init { folder } => {
-                init::run(&folder.or(arguments.project).unwrap_or(".".into()))?;
+                init::run(
+                    &folder.or(arguments.project).unwrap_or(".".into()),
+                    &self.source,
+                )?;
             }
             CliCommand::Play(arguments) => play::run(self, open()?, arguments)?,
             CliCommand::Replay(arguments) => return replay::run(self, open()?, &arguments),
@@ -90,7 +93,10 @@ impl App {
             CliCommand::Prove(arguments) => prove::run(games, &open()?, &arguments)?,
             CliCommand::Tune(arguments) => tune::run(games, workspace()?, &arguments)?,
             CliCommand::Check(arguments) => return check::run(games, &open()?, &arguments),
-            CliCommand::List { collection } => values::list(&open()?, collection.as_deref())?,
+            CliCommand::List {
+                lists_games: true, ..
+            } => values::list_games(games, &open()?)?,
+            CliCommand::List { collection, .. } => values::list(&open()?, collection.as_deref())?,
             CliCommand::Get { address } => values::get(&open()?, &address)?,
             CliCommand::Set { address, value } => values::set(workspace()?, &address, &value)?,
             CliCommand::Search { text } => values::search(&open()?, text)?,
@@ -98,6 +104,19 @@ impl App {
             CliCommand::Rename { address, id } => values::rename(workspace()?, &address, &id)?,
             CliCommand::Import(arguments) => exchange::import(self, workspace()?, &arguments)?,
             CliCommand::Export(arguments) => export::run(self, &open()?, &arguments)?,
+            CliCommand::Diff(arguments) => diff::run(games, &open()?, &arguments)?,
+            CliCommand::SetupGit => merging::set_up(open()?.root())?,
+            CliCommand::MergeDriver(arguments) => return merging::merge(games, &arguments),
+            CliCommand::SetupCi { source, force } => {
+                workflow::set_up(open()?.root(), &self.source, source, force)?;
+            }
+            CliCommand::Lsp => {
+                return Ok(playbench_lsp::serve(
+                    games,
+                    io::BufReader::new(io::stdin()),
+                    io::stdout(),
+                )?);
+            }
             #[cfg(feature = "network")]
             CliCommand::Lobby { listen } => crate::lobby::run(listen.as_deref())?,
             #[cfg(not(feature = "network"))]

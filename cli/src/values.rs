@@ -6,6 +6,7 @@ use playbench_authoring::{EditError, Transaction, Workspace};
 use playbench_core::project::{Collection, LookupError};
 use playbench_core::{Address, Finding, Project, Step, counted};
 use playbench_formulas::Evaluation;
+use playbench_sim::Games;
 
 use crate::failure::Failure;
 use crate::output;
@@ -40,6 +41,29 @@ pub(crate) fn list(project: &Project, collection: Option<&str>) -> Result<(), Fa
             "there may be more, in a file that cannot be read: {cause}"
         )))
     })
+}
+
+/// The built-in games that have a playtest and content to play, and the external ones.
+pub(crate) fn list_games(games: &Games, project: &Project) -> Result<(), Failure> {
+    if let Some(error) = project
+        .layout_error()
+        .filter(|_| !project.has_valid_manifest())
+    {
+        return Err(Failure::refused(error));
+    }
+    let has_content = |game: &str| {
+        project
+            .collections_of(game)
+            .any(|own| project.records(&own.name).next().is_some())
+    };
+    let built_in = project
+        .games()
+        .map(|game| game.name)
+        .filter(|game| games.has_playtest(game) && has_content(game));
+    for game in built_in.chain(project.external_games().iter().map(|game| &*game.name)) {
+        output::line(game)?;
+    }
+    Ok(())
 }
 
 pub(crate) fn get(project: &Project, address: &Address) -> Result<(), Failure> {

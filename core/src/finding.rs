@@ -37,6 +37,46 @@ pub struct Finding {
     /// The bytes at fault, in the file's text.
     #[serde(skip)]
     pub span: Span,
+    /// What to write in place of those bytes to fix it, where that is plain.
+    #[serde(skip)]
+    pub replacement: Option<String>,
+}
+
+/// How a finding might be fixed.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Help {
+    pub(crate) text: String,
+    /// See [`Finding::replacement`].
+    pub(crate) replacement: Option<String>,
+}
+
+impl Help {
+    pub(crate) fn replacing(text: impl Into<String>, replacement: impl Into<String>) -> Self {
+        Self {
+            text: text.into(),
+            replacement: Some(replacement.into()),
+        }
+    }
+
+    /// Asks whether `meant` was meant, which is written as `replacement`.
+    pub(crate) fn meant(meant: &str, replacement: impl Into<String>) -> Self {
+        Self::replacing(format!("did you mean `{meant}`?"), replacement)
+    }
+}
+
+impl From<String> for Help {
+    fn from(text: String) -> Self {
+        Self {
+            text,
+            replacement: None,
+        }
+    }
+}
+
+impl From<&str> for Help {
+    fn from(text: &str) -> Self {
+        text.to_owned().into()
+    }
 }
 
 impl Finding {
@@ -112,6 +152,7 @@ pub struct RawFinding {
     /// What is wrong.
     pub message: String,
     pub(crate) help: Option<String>,
+    replacement: Option<Box<str>>,
     address: Option<Box<Address>>,
 }
 
@@ -122,16 +163,32 @@ impl RawFinding {
             span,
             message: message.into(),
             help: None,
+            replacement: None,
             address: None,
         }
     }
 
-    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+    pub(crate) fn with_help(self, help: impl Into<Help>) -> Self {
         self.with_any_help(Some(help.into()))
     }
 
-    pub(crate) fn with_any_help(self, help: Option<String>) -> Self {
-        Self { help, ..self }
+    pub(crate) fn with_any_help(self, help: Option<impl Into<Help>>) -> Self {
+        let Some(Help { text, replacement }) = help.map(Into::into) else {
+            return self;
+        };
+        Self {
+            help: Some(text),
+            replacement: replacement.map(Into::into),
+            ..self
+        }
+    }
+
+    /// For a message that needs no help to say what to write.
+    pub(crate) fn with_replacement(self, replacement: &str) -> Self {
+        Self {
+            replacement: Some(replacement.into()),
+            ..self
+        }
     }
 
     /// Says which value the finding is in.
@@ -202,6 +259,7 @@ impl RawFinding {
             span,
             message,
             help,
+            replacement,
             address,
         } = self;
         let (line, column) = positions.of(span.start());
@@ -213,6 +271,7 @@ impl RawFinding {
             column,
             message,
             help,
+            replacement: replacement.map(String::from),
             address: address.map(|address| *address),
             span,
         }

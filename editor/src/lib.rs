@@ -18,6 +18,7 @@ pub mod canvas;
 mod cells;
 mod collection_graph;
 mod commands;
+mod conflicts;
 mod context;
 mod designer;
 mod dialogs;

@@ -2,7 +2,7 @@
 
 use egui::{Align, Frame, Layout, Margin, RichText, ScrollArea, Ui};
 use playbench_core::project::{Record, Usage};
-use playbench_core::{Address, Project, Step};
+use playbench_core::{Address, Project, Step, codes};
 use playbench_ui::Icon;
 use playbench_ui::widgets::{icon_button, labelled_button};
 
@@ -145,7 +145,13 @@ impl RecordView {
                 .show(ui, |ui| {
                     if let Some(error) = record.syntax_error() {
                         finding_note(ui, error);
-                        if labelled_button(ui, Icon::Code, "Mend it in the source").clicked() {
+                        let is_conflict = error.code == codes::MERGE_CONFLICT.name();
+                        let name = if is_conflict {
+                            "Choose between the two sides"
+                        } else {
+                            "Mend it in the source"
+                        };
+                        if labelled_button(ui, Icon::Code, name).clicked() {
                             context.requests.push(Request::ShowSource(
                                 error.file.clone(),
                                 Some(error.span.start()),

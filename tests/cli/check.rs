@@ -122,8 +122,73 @@ fn sarif_gives_paths_from_the_repository() {
         (&log["version"], &result["ruleId"], &result["level"]),
         (&json!("2.1.0"), &json!("unknown-tile"), &json!("error"))
     );
-    let place = json!({"artifactLocation": {"uri": "game/data/sokoban/stages/first%2C%20draft.csv"}, "region": {"startLine": 2, "startColumn": 7}});
+    let place = json!({"artifactLocation": {"uri": "game/data/sokoban/stages/first%2C%20draft.csv"}, "region": {"startLine": 2, "startColumn": 7, "endLine": 2, "endColumn": 8}});
     assert_eq!(result["locations"][0]["physicalLocation"], place);
+}
+
+/// A project whose own rule fails on twelve records, with a message that has braces and a link.
+fn with_a_broken_rule() -> Sandbox {
+    let sandbox = Sandbox::empty();
+    sandbox.write(
+        "playbench.ron",
+        r#"(format: 1, collections: {"a": (files: "a.ron", schema: "a.json")},
+        rules: [(collection: "a", code: "unnamed", check: "name == 'x'", message: "{name}")])"#,
+    );
+    sandbox.write("a.json", r#"{"properties": {"name": {"type": "string"}}}"#);
+    let records = (0..12).map(|id| format!("(id: \"r{id}\", name: \"{{0}} [a](b)\"),\n"));
+    sandbox.write("a.ron", format!("[\n{}]", String::from_iter(records)));
+    sandbox
+}
+
+#[test]
+fn github_logs_the_place_of_each_finding_that_it_does_not_show() {
+    let output = with_a_broken_rule()
+        .run(&["check", "--format", "github"])
+        .output;
+    let have_places = Vec::from_iter(
+        output
+            .lines()
+            .take(12)
+            .map(|line| line.contains("::a.ron:")),
+    );
+    assert_eq!(
+        have_places,
+        [[false; 10].as_slice(), &[true; 2]].concat(),
+        "{output}"
+    );
+}
+
+#[test]
+fn sarif_describes_each_rule_and_has_no_placeholder_or_link() {
+    let run = with_a_broken_rule()
+        .run(&["check", "--format", "sarif"])
+        .json()["runs"][0]
+        .take();
+    assert_eq!(run["results"][0]["message"]["text"], r"{{0}} \[a\](b)");
+    assert_eq!(
+        run["tool"]["driver"]["rules"][0]["fullDescription"]["text"],
+        "A record of `a` breaks the project's rule `name == 'x'`"
+    );
+    let rules = check_broken("sarif").json()["runs"][0]["tool"]["driver"]["rules"].take();
+    assert_eq!(
+        rules[2]["shortDescription"]["text"],
+        "The type has no such field, and its schema does not allow others"
+    );
+}
+
+#[test]
+#[ignore = "needs the file that SARIF_SCHEMA names"]
+fn with_tools_sarif_passes_its_schema() {
+    let schema = std::fs::read_to_string(std::env::var("SARIF_SCHEMA").unwrap()).unwrap();
+    // Its pattern for a language has a stray bracket, which makes it no regular expression.
+    let schema = serde_json::from_str(&schema.replace("{2}]?$", "{2}$")).unwrap();
+    let validator = jsonschema::validator_for(&schema).unwrap();
+    assert!(!validator.is_valid(&json!({"version": "2.1.0", "runs": [{}]})));
+    let [own, clean] = [with_a_broken_rule(), Sandbox::sample()]
+        .map(|own| own.run(&["check", "--format", "sarif"]));
+    for log in [check_broken("sarif"), own, clean] {
+        validator.validate(&log.json()).unwrap();
+    }
 }
 
 #[test]

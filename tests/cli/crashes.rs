@@ -182,18 +182,6 @@ impl FoldingDisk {
     }
 }
 
-fn git(sandbox: &Sandbox, arguments: &[&str]) -> String {
-    let mut git = Command::new("git");
-    git.args([
-        "-c",
-        "user.name=Test",
-        "-c",
-        "user.email=test@example.invalid",
-    ]);
-    let git = git.args(arguments).current_dir(sandbox.path(""));
-    Outcome::of(git).succeeded().output
-}
-
 #[test]
 fn a_rename_of_case_alone_works_where_case_is_ignored_and_no_crash_loses_anything() {
     let (disk, rename) = (FoldingDisk::new(), ["rename", "stages/porch", "Porch"]);
@@ -226,27 +214,21 @@ fn after_a_kill_and_a_reset_the_rename_is_not_made_again_and_recovery_says_so() 
     let (disk, mut recoveries) = (FoldingDisk::new(), 0);
     for kill_at in 1.. {
         let sandbox = project();
-        git(&sandbox, &["init", "-q"]);
-        git(&sandbox, &["add", "."]);
-        git(&sandbox, &["commit", "-qm", "First"]);
+        sandbox.commit();
         if disk.run(&sandbox, &RENAME, kill_at).status.is_some() {
             break;
         }
         if !sandbox.path(".playbench-journal").exists() {
             continue;
         }
-        git(&sandbox, &["reset", "--hard"]);
+        sandbox.git("reset --hard");
         let errors = sandbox.run(&["check"]).succeeded().errors;
         assert!(
             errors.starts_with("note: a save of `doors/back.ron`, ")
                 && errors.contains("is now undone"),
             "{errors}"
         );
-        assert_eq!(
-            git(&sandbox, &["status", "--porcelain"]),
-            "",
-            "at {kill_at}"
-        );
+        assert_eq!(sandbox.git("status --porcelain"), "", "at {kill_at}");
         recoveries += 1;
     }
     assert!(recoveries >= 7, "{recoveries}");

@@ -7,6 +7,7 @@ mod check;
 mod corpus;
 #[cfg(target_os = "linux")]
 mod crashes;
+mod diff;
 mod duel;
 mod engines;
 mod external;
@@ -14,11 +15,13 @@ mod format_1;
 mod formulas;
 mod fruit;
 mod generate;
+mod git;
 mod headless;
 mod init;
 mod kept;
 mod layers;
 mod levels;
+mod lsp;
 mod manual;
 mod messages;
 mod new;
@@ -39,6 +42,7 @@ mod tiled;
 mod usage;
 mod values;
 mod words;
+mod workflow;
 mod writers;
 
 fn games() -> playbench_sim::Games {

@@ -141,8 +141,6 @@ fn a_battle_that_no_shard_wins_fails_when_they_are_merged() {
 #[cfg(unix)]
 #[test]
 fn a_revision_has_what_its_symbolic_links_lead_to() {
-    use crate::playtest::git;
-
     let (sandbox, outside) = (Sandbox::empty(), Sandbox::empty());
     copy_folder(&source("content"), &sandbox.path("content"));
     let link = |name: &str, moved_to: std::path::PathBuf, target: &str| {
@@ -154,7 +152,7 @@ fn a_revision_has_what_its_symbolic_links_lead_to() {
     let unversioned = format!("../../{}/sounds", from_beside(&outside));
     link("sounds", outside.path("sounds"), &unversioned);
     for command in ["init -q", "add .", "commit -q -m Sample"] {
-        git(&sandbox, command);
+        sandbox.git(command);
     }
     let gold = sandbox.get("battles/meadow.gold");
     set(&sandbox, "battles/meadow.gold", "777");

@@ -1,5 +1,3 @@
-use std::process::Command;
-
 use serde_json::{Value as Json, json};
 
 use crate::sandbox::*;
@@ -19,21 +17,6 @@ pub(crate) fn from_beside(sandbox: &Sandbox) -> String {
 
 pub(crate) fn set(sandbox: &Sandbox, address: &str, value: &str) {
     sandbox.run(&["set", address, value]).succeeded();
-}
-
-pub(crate) fn git(sandbox: &Sandbox, arguments: &str) -> String {
-    let mut git = Command::new("git");
-    git.current_dir(sandbox.path("")).args([
-        "-c",
-        "user.name=Test",
-        "-c",
-        "user.email=test@example.com",
-        "-c",
-        "commit.gpgsign=false",
-    ]);
-    Outcome::of(git.args(arguments.split(' ')))
-        .succeeded()
-        .output
 }
 
 #[test]
@@ -189,11 +172,11 @@ fn a_git_revision_is_compared_with_and_left_as_it_is() {
         "add .",
         "commit -q -m Sample",
     ] {
-        git(&sandbox, command);
+        sandbox.git(command);
     }
     against("no-such-branch").failed_with(1, "the project's repository has no such commit");
     against("HEAD~1").failed_with(1, "has no project at this place");
-    git(&sandbox, "branch content");
+    sandbox.git("branch content");
     let same = against("HEAD").succeeded().json();
     assert_eq!(
         json!([same["against"], same["changes"], same["moved"]]),
@@ -201,8 +184,8 @@ fn a_git_revision_is_compared_with_and_left_as_it_is() {
     );
 
     set(&sandbox, "monsters/grub.hp", "4000");
-    let (status, worse) = (git(&sandbox, "status --porcelain"), against("HEAD"));
-    assert_eq!(git(&sandbox, "status --porcelain"), status);
+    let (status, worse) = (sandbox.git("status --porcelain"), against("HEAD"));
+    assert_eq!(sandbox.git("status --porcelain"), status);
     assert_eq!(
         worse.json()["changes"],
         json!([{"address": "monsters/grub.hp", "before": 40, "after": 4000, "text": "monsters/grub.hp 40 → 4000"}])

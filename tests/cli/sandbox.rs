@@ -81,6 +81,14 @@ impl Sandbox {
         Self::of("content")
     }
 
+    /// The sample, in this folder of a repository that has it in its one commit.
+    pub(crate) fn sample_in(folder: &str) -> Self {
+        let sandbox = Self::empty();
+        copy_folder(&source("content"), &sandbox.path(folder));
+        sandbox.commit();
+        sandbox
+    }
+
     pub(crate) fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -95,12 +103,49 @@ impl Sandbox {
     }
 
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_playbench"));
+        let mut command = self.program(env!("CARGO_BIN_EXE_playbench"));
+        command.args(arguments);
         command
-            .args(arguments)
+    }
+
+    /// A program that is run in the folder, with none of the user's settings for Git.
+    pub(crate) fn program(&self, name: &str) -> Command {
+        let mut command = Command::new(name);
+        let settings = [
+            ("user.name", "Test"),
+            ("user.email", "test@example.com"),
+            ("init.defaultBranch", "main"),
+            ("protocol.file.allow", "always"),
+        ];
+        for (index, (key, value)) in settings.iter().enumerate() {
+            command
+                .env(format!("GIT_CONFIG_KEY_{index}"), key)
+                .env(format!("GIT_CONFIG_VALUE_{index}"), value);
+        }
+        command
             .current_dir(self.0.path())
+            .env("GIT_CONFIG_COUNT", settings.len().to_string())
+            .env("GIT_CONFIG_GLOBAL", self.path("no-such-file"))
+            .env("GIT_CONFIG_NOSYSTEM", "1")
             .env("NO_COLOR", "1");
         command
+    }
+
+    /// Runs Git with these arguments, which are separated by spaces.
+    pub(crate) fn try_git(&self, arguments: &str) -> Outcome {
+        Outcome::of(self.program("git").args(arguments.split(' ')))
+    }
+
+    #[track_caller]
+    pub(crate) fn git(&self, arguments: &str) -> String {
+        self.try_git(arguments).succeeded().output
+    }
+
+    /// Commits all that is in the folder, which becomes a repository if it is none.
+    pub(crate) fn commit(&self) {
+        for arguments in ["init", "add --all", "commit --message Work"] {
+            self.git(arguments);
+        }
     }
 
     pub(crate) fn run(&self, arguments: &[&str]) -> Outcome {

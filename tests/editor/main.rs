@@ -16,6 +16,7 @@ mod external_games;
 mod finding_the_way;
 mod forms;
 mod fruit;
+mod git;
 mod levels;
 #[cfg(feature = "network")]
 mod online;

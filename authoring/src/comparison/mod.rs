@@ -1,12 +1,15 @@
 //! All that differs between two versions of a project, in a designer's words, and how each difference is reverted.
 
+mod layers;
 mod revert;
 mod words;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
+pub use layers::{LayerDifference, LayerVersion};
 use playbench_core::project::{Change, Formulas, Record, Rule};
-use playbench_core::{Address, Project, ProjectPath, counted};
+use playbench_core::{Address, Finding, Project, ProjectPath, counted};
+use serde_json::Value as Json;
 pub use words::value_in_words;
 
 /// What a difference is in.
@@ -34,6 +37,8 @@ pub struct Difference {
     pub part: String,
     /// What has become of it: `10 → 12`, `added`.
     pub words: String,
+    /// What a record or a value was and is, in words. A side that has none is empty.
+    pub sides: Option<[String; 2]>,
 }
 
 impl Difference {
@@ -55,7 +60,7 @@ impl Difference {
 
     fn of_versions([old, new]: [Option<Record<'_>>; 2], change: Change) -> Self {
         let address = change.address();
-        let shown = |record: Option<Record<'_>>, value| {
+        let shown = |record: Option<Record<'_>>, value: &Json| {
             let located = record
                 .and_then(|record| Some((record, record.locate(address.steps()).ok()?.shape?)));
             value_in_words(
@@ -63,23 +68,87 @@ impl Difference {
                 value,
             )
         };
-        let words = match &change {
-            Change::Added(_) => "added".to_owned(),
-            Change::Removed(_) => "deleted".to_owned(),
-            Change::Value(_, before, after) => {
-                format!("{} → {}", shown(old, before), shown(new, after))
+        let whole = |record: Option<Record<'_>>| {
+            let words = record.map(|own| shown(record, &own.json_without_ids()));
+            words
+                .filter(|words| words != words::EMPTY)
+                .unwrap_or_default()
+        };
+        let arrow = |sides: [String; 2]| (sides.join(" → "), Some(sides));
+        let (words, sides) = match &change {
+            Change::Added(_) => ("added".to_owned(), Some([String::new(), whole(new)])),
+            Change::Removed(_) => ("deleted".to_owned(), Some([whole(old), String::new()])),
+            Change::Renamed(_, id) => (
+                format!("renamed from {id}"),
+                Some([id.clone(), address.id().to_owned()]),
+            ),
+            Change::Value(_, before, after) => match items_gone_and_come(before, after) {
+                Some([gone, come]) => {
+                    let items = |record, items: Vec<Json>| {
+                        if items.is_empty() {
+                            String::new()
+                        } else {
+                            shown(record, &items.into())
+                        }
+                    };
+                    let sides = [items(old, gone), items(new, come)];
+                    let phrases = ["loses", "gains"]
+                        .into_iter()
+                        .zip(&sides)
+                        .filter(|(_, items)| !items.is_empty());
+                    let phrases =
+                        Vec::from_iter(phrases.map(|(verb, items)| format!("{verb} {items}")));
+                    (phrases.join(", and "), None)
+                }
+                // Words can be the same for different values, such as 5 and "5".
+                None => match [shown(old, before), shown(new, after)] {
+                    [old, new] if old == new => arrow([before, after].map(Json::to_string)),
+                    sides => arrow(sides),
+                },
+            },
+            Change::Ron(_, before, after) => arrow([before.clone(), after.clone()]),
+            Change::Grid(_, Some(cells)) => (format!("{} painted", counted(*cells, "tile")), None),
+            Change::Grid(_, None) => {
+                let size =
+                    |record: Option<Record<'_>>| record.and_then(Record::size).unwrap_or_default();
+                let [before, after] = [old, new]
+                    .map(size)
+                    .map(|[width, height]| format!("{width} × {height}"));
+                (format!("resized from {before} to {after}"), None)
             }
-            Change::Ron(_, before, after) => format!("{before} → {after}"),
-            Change::Grid(_, Some(cells)) => format!("{} painted", counted(*cells, "tile")),
-            Change::Grid(_, None) => "resized".to_owned(),
         };
         Self {
             owner: address.record().to_string(),
             part: address.path(),
             words,
+            sides,
             subject: Subject::Record(change),
         }
     }
+}
+
+/// The items that only the old list has and those that only the new one has, where that says more than both lists would.
+fn items_gone_and_come(before: &Json, after: &Json) -> Option<[Vec<Json>; 2]> {
+    let (before, after) = (before.as_array()?, after.as_array()?);
+    let only_in = |own: &[Json], other: &[Json]| {
+        let mut counts = HashMap::<&Json, usize>::new();
+        for item in other {
+            *counts.entry(item).or_default() += 1;
+        }
+        let mut only = Vec::new();
+        for item in own {
+            match counts.get_mut(item) {
+                Some(count @ 1..) => *count -= 1,
+                _ => only.push(item.clone()),
+            }
+        }
+        only
+    };
+    let is_long = before.len().max(after.len()) > words::MAX_ITEMS
+        || before
+            .iter()
+            .any(|item| item.is_object() || item.is_array());
+    is_long.then(|| [only_in(before, after), only_in(after, before)])
 }
 
 fn rules_of<'a>(formulas: &'a Formulas, collection: &str, code: &str) -> Vec<&'a Rule> {
@@ -111,6 +180,7 @@ fn formula_differences(old: &Formulas, new: &Formulas) -> Vec<Difference> {
                 owner,
                 part,
                 words,
+                sides: None,
             });
         }
     };
@@ -175,17 +245,39 @@ fn file_in_words(old: &Project, new: &Project, path: &ProjectPath) -> String {
         _ if *path == ProjectPath::manifest() => {
             "the project's collections or settings have changed".to_owned()
         }
-        _ if new.collections().any(|own| own.claims(path)) => {
+        _ if new.collection_of(path).is_some() => {
             "its comments, order or layout have changed".to_owned()
         }
         _ => "changed".to_owned(),
     }
 }
 
+/// The syntax errors of the files that differ, which keep their records from being compared.
+pub fn syntax_errors<'a>(
+    old: &'a Project,
+    new: &'a Project,
+) -> HashMap<&'a ProjectPath, &'a Finding> {
+    let mut errors = HashMap::new();
+    for project in [old, new] {
+        for parsed in project
+            .collections()
+            .flat_map(|own| project.parsed_files_of(&own.name))
+        {
+            if let Some(error) = parsed
+                .syntax_error()
+                .filter(|error| old.files().get(&error.file) != new.files().get(&error.file))
+            {
+                errors.insert(&error.file, error);
+            }
+        }
+    }
+    errors
+}
+
 /// Every difference between two versions of a project: those of formulas, then of records, then of other files.
 pub fn differences(old: &Project, new: &Project) -> Vec<Difference> {
     let mut differences = formula_differences(old.formulas(), new.formulas());
-    let mut explained = HashSet::new();
+    let (mut explained, errors) = (HashSet::new(), syntax_errors(old, new));
     let manifest = ProjectPath::manifest();
     if !differences.is_empty() && !revert::has_other_settings(old, new) {
         explained.insert(&manifest);
@@ -201,10 +293,9 @@ pub fn differences(old: &Project, new: &Project) -> Vec<Difference> {
                 old.record(address).or(renamed.get(address.id()).copied()),
                 new.record(address),
             ];
-            explained.extend(versions.into_iter().flatten().flat_map(Record::files));
-            // A rename is one change, though it also notes the former id.
-            let is_renamed = old.record(change.address()).is_none();
-            if !(is_renamed && change.address().path() == "was") {
+            let files = Vec::from_iter(versions.into_iter().flatten().flat_map(Record::files));
+            if !files.iter().any(|path| errors.contains_key(path)) {
+                explained.extend(files);
                 differences.push(Difference::of_versions(versions, change));
             }
         }
@@ -214,7 +305,11 @@ pub fn differences(old: &Project, new: &Project) -> Vec<Difference> {
             differences.push(Difference {
                 owner: path.to_string(),
                 part: String::new(),
-                words: file_in_words(old, new, &path),
+                words: match errors.get(&path) {
+                    Some(error) => format!("cannot be compared: {}", error.message),
+                    None => file_in_words(old, new, &path),
+                },
+                sides: None,
                 subject: Subject::File(path),
             });
         }

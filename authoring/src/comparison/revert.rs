@@ -139,7 +139,7 @@ impl Transaction {
         let Some(earlier) = old.record(address).or_else(renamed) else {
             return self.delete(address);
         };
-        let is_id = |field: &str| address.steps() == [Step::Name(field.to_owned())];
+
         match change {
             Change::Removed(_) => self.restore_record(old, earlier),
             Change::Grid(..) => {
@@ -151,7 +151,7 @@ impl Transaction {
                 }
                 Ok(())
             }
-            _ if earlier.collection().ids.fields().into_iter().any(is_id) => {
+            Change::Renamed(..) => {
                 self.rename(&address.record(), earlier.id())?;
                 match earlier.collection().schema.field("was") {
                     Some(_) => self.restore_value(earlier, &earlier.address().field("was")),

@@ -5,7 +5,10 @@ use playbench_core::schema::{Form, Schema, ShapeId};
 use serde_json::Value as Json;
 
 /// So many items of a list are spelled out.
-const MAX_ITEMS: usize = 12;
+pub(super) const MAX_ITEMS: usize = 12;
+
+/// The words for text, a list or a struct that has nothing to show.
+pub(super) const EMPTY: &str = "empty";
 
 /// A value in words. With its type, the fields that have their defaults are left out.
 pub fn value_in_words(of: Option<(&Schema, ShapeId)>, value: &Json) -> String {
@@ -21,7 +24,7 @@ pub fn value_in_words(of: Option<(&Schema, ShapeId)>, value: &Json) -> String {
         Json::Null => return "nothing".to_owned(),
         Json::Bool(is_true) => return if *is_true { "yes" } else { "no" }.to_owned(),
         Json::Number(number) => return number.to_string(),
-        Json::String(text) if text.is_empty() => return "empty".to_owned(),
+        Json::String(text) if text.is_empty() => return EMPTY.to_owned(),
         Json::String(text) => return text.clone(),
         Json::Array(items) => {
             let shown = items.iter().take(MAX_ITEMS + 1).enumerate();
@@ -61,7 +64,7 @@ pub fn value_in_words(of: Option<(&Schema, ShapeId)>, value: &Json) -> String {
         parts[MAX_ITEMS] = "…".to_owned();
     }
     if parts.is_empty() {
-        "empty".to_owned()
+        EMPTY.to_owned()
     } else {
         parts.join(separator)
     }

@@ -142,7 +142,7 @@ fn free_file(project: &Project, name: &str) -> Option<ProjectPath> {
     let is_free = |path: &ProjectPath| {
         let mut files = project.files().paths();
         !files.any(|other| id::folded(other.as_str()) == path.as_str())
-            && !project.collections().any(|other| other.claims(path))
+            && project.collection_of(path).is_none()
             && !project.ignores(path)
     };
     [

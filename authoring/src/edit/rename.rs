@@ -119,6 +119,12 @@ impl Transaction {
         Ok(())
     }
 
+    /// Makes every reference to `missing`, which is no record, one to the record of that collection that has `id`.
+    pub fn redirect_references(&mut self, missing: &Address, id: &str) -> Result<(), EditError> {
+        self.after.find(&Address::new(missing.collection(), id))?;
+        self.rewrite_references(missing, id, Splices::new())
+    }
+
     /// Makes `splices`, and rewrites the references to `address` and to each record whose id changes with that.
     fn rewrite_references(
         &mut self,

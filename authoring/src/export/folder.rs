@@ -31,6 +31,7 @@ pub struct ExportFolder {
 struct Copied {
     stamp: Stamp,
     hash: String,
+    content_hash: u128,
 }
 
 /// An asset's version, and the size and the time of its copy.
@@ -53,6 +54,7 @@ pub struct ExportSummary {
 struct Output {
     path: ProjectPath,
     hash: String,
+    content_hash: u128,
     /// The hash of the file that is there now.
     old_hash: Option<String>,
     /// What to write, unless the folder has it already.
@@ -130,6 +132,7 @@ impl ExportFolder {
                 hash,
                 old_hash,
                 bytes,
+                ..
             } = output;
             // An asset that happened to be there with the right bytes is still its owner's.
             if bytes.is_none() && bundle.assets.contains_key(path) && !old.lists(path) {
@@ -145,7 +148,11 @@ impl ExportFolder {
         for output in &outputs {
             self.write(output)?;
         }
-        let content_hash = xxhash_rust::xxh3::xxh3_64(snapshot.as_bytes());
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        for output in &outputs {
+            hasher.update(output.path.as_str().as_bytes());
+            hasher.update(&output.content_hash.to_le_bytes());
+        }
         self.update(SNAPSHOT, snapshot)?;
         let stale = old
             .paths()
@@ -157,13 +164,30 @@ impl ExportFolder {
             files: outputs.len(),
             written: changed().count(),
             removed,
-            content_hash,
+            content_hash: hasher.digest(),
         };
         self.copied = (outputs.into_iter().zip(bundle.assets.values()))
-            .filter_map(|(Output { path, hash, .. }, stored)| {
-                let stamp = self.stamp(project, &path, stored)?;
-                Some((path, Copied { stamp, hash }))
-            })
+            .filter_map(
+                |(
+                    Output {
+                        path,
+                        hash,
+                        content_hash,
+                        ..
+                    },
+                    stored,
+                )| {
+                    let stamp = self.stamp(project, &path, stored)?;
+                    Some((
+                        path,
+                        Copied {
+                            stamp,
+                            hash,
+                            content_hash,
+                        },
+                    ))
+                },
+            )
             .collect();
         Ok(exported)
     }
@@ -232,6 +256,7 @@ impl ExportFolder {
             Some(copied) if Some(copied.stamp) == self.stamp(project, path, stored) => Ok(Output {
                 path: path.clone(),
                 hash: copied.hash.clone(),
+                content_hash: copied.content_hash,
                 old_hash: Some(copied.hash.clone()),
                 bytes: None,
             }),
@@ -247,6 +272,7 @@ impl ExportFolder {
         let old_hash =
             hash_of_file(&place).map_err(|error| ExportError::Unwritable(place, error))?;
         Ok(Output {
+            content_hash: hashes::content_hash(&bytes),
             bytes: (old_hash.as_ref() != Some(&hash)).then_some(bytes),
             path,
             hash,

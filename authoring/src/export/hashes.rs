@@ -51,6 +51,18 @@ pub(super) fn hash(bytes: &[u8]) -> String {
     format!("{:032x}", xxh3_128(bytes))
 }
 
+/// A hash that is the same whichever line breaks Git has given a text, or the strings in its JSON.
+pub(super) fn content_hash(bytes: &[u8]) -> u128 {
+    match std::str::from_utf8(bytes) {
+        Ok(text) => xxh3_128(
+            text.replace("\r\n", "\n")
+                .replace("\\r\\n", "\\n")
+                .as_bytes(),
+        ),
+        Err(_) => xxh3_128(bytes),
+    }
+}
+
 /// The hash of a file of any size, if there is one at `place`.
 pub(super) fn hash_of_file(place: &Path) -> io::Result<Option<String>> {
     match fs::metadata(place) {

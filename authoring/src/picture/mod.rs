@@ -46,19 +46,19 @@ struct Scene {
 
 /// The PNG file of a level that has no errors, or why there is none.
 pub fn level_png(project: &Project, record: Record<'_>) -> Result<Vec<u8>, String> {
-    let scene = Scene::of(project, record)?;
-    let [width, height] = scene.size;
-    if width.unsigned_abs() * height.unsigned_abs() > MAX_PIXELS {
-        let side = MAX_PIXELS.isqrt();
-        return Err(format!(
-            "it would be {width} × {height} pixels, and the limit is as many as {side} × {side}"
-        ));
-    }
-    let rows = (BAND_PIXELS / width).max(1);
-    let bands = (0..height)
-        .step_by(rows as usize)
-        .map(|top| scene.band(top..height.min(top + rows)));
-    encode(scene.size.map(|side| side as u32), bands).map_err(|error| error.to_string())
+    Scene::of(project, record)?.png()
+}
+
+/// The PNG file of these columns and rows of a level.
+pub fn part_png(
+    project: &Project,
+    record: Record<'_>,
+    cells: &[Range<usize>; 2],
+) -> Result<Vec<u8>, String> {
+    let mut scene = Scene::of(project, record)?;
+    scene.origin = [0, 1].map(|axis| -(cells[axis].start as i64) * scene.cell_size[axis]);
+    scene.size = [0, 1].map(|axis| cells[axis].len() as i64 * scene.cell_size[axis]);
+    scene.png()
 }
 
 impl Scene {
@@ -134,6 +134,21 @@ impl Scene {
             origin,
             size,
         })
+    }
+
+    fn png(&self) -> Result<Vec<u8>, String> {
+        let [width, height] = self.size;
+        if width.unsigned_abs() * height.unsigned_abs() > MAX_PIXELS {
+            let side = MAX_PIXELS.isqrt();
+            return Err(format!(
+                "it would be {width} × {height} pixels, and the limit is as many as {side} × {side}"
+            ));
+        }
+        let rows = (BAND_PIXELS / width).max(1);
+        let bands = (0..height)
+            .step_by(rows as usize)
+            .map(|top| self.band(top..height.min(top + rows)));
+        encode(self.size.map(|side| side as u32), bands).map_err(|error| error.to_string())
     }
 
     /// The pixels of these rows.

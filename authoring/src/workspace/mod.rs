@@ -159,7 +159,7 @@ impl Workspace {
             };
             divergence.conflicts = merge(
                 path,
-                &self.project.id_fields_in(path),
+                self.project.collection_of(path),
                 Versions {
                     base: divergence.base.as_ref(),
                     ours: self.project.files().contents(path),
@@ -193,7 +193,7 @@ impl Workspace {
         let before = self.project.files().clone();
         let (merged, _) = merge(
             path,
-            &self.project.id_fields_in(path),
+            self.project.collection_of(path),
             Versions {
                 base: base.as_ref(),
                 ours: before.contents(path),
@@ -204,7 +204,7 @@ impl Workspace {
         let mut after = before.clone();
         // A level's files are one record, so if one is not deleted after all, nor are the others.
         if merged.is_some() && !before.contains(path) {
-            let owner = self.project.collections().find(|own| own.claims(path));
+            let owner = self.project.collection_of(path);
             let record_of = |path: &ProjectPath| {
                 let stem = owner.map_or(path.stem(), |owner| owner.stem_of(path));
                 path.folder().join(stem)
@@ -269,7 +269,7 @@ impl Workspace {
         let with_change = |ours: Option<&Contents>, side| {
             merge(
                 path,
-                &self.project.id_fields_in(path),
+                self.project.collection_of(path),
                 Versions {
                     base: last_seen,
                     ours,

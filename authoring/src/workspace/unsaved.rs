@@ -80,7 +80,7 @@ impl Workspace {
         }
         let (merged, conflicts) = merge(
             &write.path,
-            &self.project.id_fields_in(&write.path),
+            self.project.collection_of(&write.path),
             Versions {
                 base: write.old.as_ref(),
                 ours: write.new.as_ref(),

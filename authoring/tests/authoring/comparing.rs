@@ -24,7 +24,7 @@ const EDITS: [(Edit, &str); 8] = [
     ),
     (
         |edit| edit.remove(&at("items/sword.effects[0]")),
-        "items/sword effects: Damage (amount 3); Gold 5 → Gold 5",
+        "items/sword effects: loses Damage (amount 3)",
     ),
     (|edit| edit.create(&at("items/axe")), "items/axe : added"),
     (
@@ -33,7 +33,7 @@ const EDITS: [(Edit, &str); 8] = [
     ),
     (
         |edit| edit.rename(&at("notes/old"), "new"),
-        "notes/new id: old → new",
+        "notes/new : renamed from old",
     ),
     (
         |edit| edit.set(&at("rooms/hall.tiles[1][2]"), &json!(0)),
@@ -118,7 +118,7 @@ fn a_record_with_no_former_ids_is_known_by_its_place_and_its_values() {
         listed(&old, &new),
         [
             "items/sword needs[0]: stone → rock",
-            "items/rock id: stone → rock"
+            "items/rock : renamed from stone"
         ]
     );
     let revert = |position: usize| {
@@ -165,7 +165,7 @@ fn an_item_of_a_default_is_reverted_in_its_place_and_a_former_id_counts_before_a
     assert_eq!(
         listed(&old, &new),
         [
-            "items/owl id: bat → owl",
+            "items/owl : renamed from bat",
             "items/cat costs[0]: 1 → 2",
             "items/rat : deleted"
         ]

@@ -14,6 +14,7 @@ mod free_form_cells;
 mod json_import;
 mod levels;
 mod merging;
+mod merging_branches;
 mod new_from_sheet;
 mod record_ids;
 mod recovery;

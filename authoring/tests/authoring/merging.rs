@@ -155,7 +155,7 @@ fn grids_are_merged_by_cell() {
         ["cell C2"]
     );
     assert_eq!(
-        places(&diverged(HALL, "0,0,0\n0,5,0\n0,0,0\n", "0,0,0\n0,5,4\n").1),
+        places(&diverged(HALL, "0,0,0\n0,5,0\n0,0,0\n", "0,0\n0,4\n").1),
         ["the whole file"]
     );
 }

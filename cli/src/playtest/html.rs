@@ -1,24 +1,12 @@
-//! A playtest's report as one page. It has no script, and fetches nothing.
+//! A playtest's report as one page.
 
-use playbench_core::Finding;
 use playbench_sim::playtest::{Bin, Figure, Report, Section};
 
 use super::wording::{heading, listed_changes, moves, notices, remarks};
-
-const STYLE: &str = include_str!("page.css");
-
-/// All that comes from content or from the command line goes through this.
-pub(super) fn escaped(text: &str) -> String {
-    Finding::escape(text)
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
-        .replace('\'', "&#39;")
-}
+use crate::markup::{escaped, page};
 
 pub(super) fn render(report: &Report) -> String {
-    let [title, method] = heading(report);
+    let [title, method] = heading(report).map(|text| escaped(&text));
     let mut body = vec![format!("<h1>{title}</h1>\n<p class=\"faint\">{method}</p>")];
     if let Some((name, comparison)) = report.against.as_ref().zip(report.comparison()) {
         body.push(format!(
@@ -51,13 +39,7 @@ pub(super) fn render(report: &Report) -> String {
     body.push(list("faint", notices(report, false)));
     body.extend(report.sections().map(|own| section(&own)));
     body.push("<p class=\"faint\">A dot is a figure, and its bar the interval. A ring is the figure before, and a green band its target.</p>".to_owned());
-    format!(
-        "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
-         <meta name=\"viewport\" content=\"width=device-width\">\n\
-         <meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">\n\
-         <title>{title}</title>\n<style>\n{STYLE}</style>\n</head>\n<body>\n{}\n</body>\n</html>\n",
-        body.join("\n")
-    )
+    page(&title, &body)
 }
 
 fn list(class: &str, items: impl Iterator<Item = String>) -> String {

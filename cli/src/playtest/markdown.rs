@@ -1,10 +1,9 @@
 //! A playtest's report for a pull request: what has changed first, and all the figures folded away.
 
-use playbench_core::Finding;
 use playbench_sim::playtest::Report;
 
-use super::html::escaped;
 use super::wording::{heading, listed_changes, moves, notices, remarks};
+use crate::markup::{code, code_in_table, escaped};
 
 pub(super) fn render(report: &Report) -> String {
     let [title, method] = heading(report);
@@ -44,23 +43,11 @@ pub(super) fn render(report: &Report) -> String {
 /// A table whose first column is the user's text. With no rows it is nothing.
 fn table(header: [&str; 3], rows: impl Iterator<Item = [String; 3]>) -> String {
     let rows = String::from_iter(rows.map(|[name, second, third]| {
-        format!(
-            "\n| {} | {second} | {third} |",
-            code(&name).replace('|', "\\|")
-        )
+        format!("\n| {} | {second} | {third} |", code_in_table(&name))
     }));
     if rows.is_empty() {
         rows
     } else {
         format!("| {} |\n|---|---|---|{rows}", header.join(" | "))
-    }
-}
-
-/// Text as a code span, in which nothing is markup, a link or a mention.
-fn code(text: &str) -> String {
-    let text = Finding::escape(text);
-    match text.split(|character| character != '`').map(str::len).max() {
-        None | Some(0) => format!("`{text}`"),
-        Some(longest) => format!("{0} {text} {0}", "`".repeat(longest + 1)),
     }
 }

@@ -10,7 +10,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use playbench_authoring::revision;
 use playbench_core::Project;
 use playbench_core::text::Encoding;
@@ -22,6 +22,7 @@ use playbench_sim::playtest::{
 };
 
 pub(crate) use self::text::figure_lines;
+use crate::arguments::ReportFormat;
 use crate::failure::{Failure, unless_closed};
 use crate::{inputs, output, workers};
 
@@ -60,19 +61,7 @@ pub(crate) struct PlaytestArguments {
     merge: Vec<PathBuf>,
     /// [default: text]
     #[arg(long, value_enum)]
-    format: Option<PlaytestFormat>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-enum PlaytestFormat {
-    /// For people
-    Text,
-    /// One object, for scripts
-    Json,
-    /// For a pull request
-    Markdown,
-    /// One page with plots, which needs no other file
-    Html,
+    format: Option<ReportFormat>,
 }
 
 pub(crate) fn run(
@@ -83,7 +72,7 @@ pub(crate) fn run(
     if arguments.shard.is_some()
         && arguments
             .format
-            .is_some_and(|format| format != PlaytestFormat::Json)
+            .is_some_and(|format| format != ReportFormat::Json)
     {
         return Err(Failure::Usage(
             "a shard is always JSON: give --format to --merge".to_owned(),
@@ -99,18 +88,18 @@ pub(crate) fn run(
         return Ok(ExitCode::SUCCESS);
     }
     let report = Report::of(&study);
-    let printed = match arguments.format.unwrap_or(PlaytestFormat::Text) {
-        PlaytestFormat::Text => text::render(&report),
-        PlaytestFormat::Json => output::escape(serde_json::json!(report)) + "\n",
-        PlaytestFormat::Markdown => markdown::render(&report),
-        PlaytestFormat::Html => html::render(&report),
+    let printed = match arguments.format.unwrap_or(ReportFormat::Text) {
+        ReportFormat::Text => text::render(&report),
+        ReportFormat::Json => output::escape(serde_json::json!(report)) + "\n",
+        ReportFormat::Markdown => markdown::render(&report),
+        ReportFormat::Html => html::render(&report),
     };
     unless_closed(io::stdout().write_all(printed.as_bytes()))?;
     report.failure().map_or(Ok(ExitCode::SUCCESS), |failure| {
         // The text has just listed them.
         let max_listed = if arguments
             .format
-            .is_none_or(|format| format == PlaytestFormat::Text)
+            .is_none_or(|format| format == ReportFormat::Text)
         {
             0
         } else {

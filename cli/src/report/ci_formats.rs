@@ -1,14 +1,23 @@
 //! Findings for a code host, which knows files by their path from the repository's root.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
-use playbench_core::{Finding, Severity};
+use playbench_authoring::git;
+use playbench_core::files::real_path;
+use playbench_core::text::Positions;
+use playbench_core::{Finding, Project, Severity};
 use serde_json::{Value as Json, json};
 
 use super::CheckReport;
 use crate::output::escape;
+
+/// How many annotations of each level GitHub shows for a step. It logs the rest without their places.
+const SHOWN_ANNOTATIONS: usize = 10;
+
+/// Its tables say what each code means.
+const FINDINGS_PAGE: &str = include_str!("../../../docs/findings.md");
 
 /// What is escaped in the path of a URI.
 const IN_URI: &AsciiSet = &NON_ALPHANUMERIC
@@ -21,14 +30,8 @@ const IN_URI: &AsciiSet = &NON_ALPHANUMERIC
 /// The way to the project from its repository's root, with a last `/`.
 /// Outside a repository it starts at the working folder, if that holds the project.
 fn prefix(root: &Path) -> String {
-    let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
-    let here = std::env::current_dir()
-        .and_then(|here| here.canonicalize())
-        .ok();
-    let top = root
-        .ancestors()
-        .find(|folder| folder.join(".git").exists())
-        .or(here.as_deref());
+    let root = real_path(root).unwrap_or_else(|| root.to_owned());
+    let top = git::superproject_of(&root).or_else(|| real_path(".".as_ref()));
     let names = top
         .and_then(|top| root.strip_prefix(top).ok())
         .into_iter()
@@ -49,7 +52,19 @@ fn message(finding: &Finding) -> String {
 pub(super) fn github(report: &CheckReport<'_>) -> String {
     let prefix = prefix(report.project.root());
     let data = |text: &str| escape(text).replace('%', "%25");
+    let mut counts = BTreeMap::<Severity, usize>::new();
     let command = |finding: &Finding| {
+        let count = counts.entry(finding.severity).or_default();
+        *count += 1;
+        let place = if *count > SHOWN_ANNOTATIONS {
+            data(&format!(
+                "{prefix}{}:{}:{}: ",
+                finding.file, finding.line, finding.column
+            ))
+        } else {
+            String::new()
+        };
+
         let level = if finding.severity == Severity::Note {
             "notice".to_owned()
         } else {
@@ -63,7 +78,7 @@ pub(super) fn github(report: &CheckReport<'_>) -> String {
             .iter()
             .map(|help| format!("%0Ahelp: {}", data(help)));
         format!(
-            "::{level} file={file},line={},col={},title={}::{}{}\n",
+            "::{level} file={file},line={},col={},title={}::{place}{}{}\n",
             finding.line,
             finding.column,
             finding.code,
@@ -74,20 +89,79 @@ pub(super) fn github(report: &CheckReport<'_>) -> String {
     report.findings.iter().map(command).collect::<String>() + &report.summary()
 }
 
-pub(super) fn sarif(report: &CheckReport<'_>) -> Json {
-    let prefix = prefix(report.project.root());
-    let result = |finding: &Finding| {
-        json!({
-            "ruleId": finding.code,
-            "level": finding.severity,
-            "message": {"text": message(finding)},
-            "locations": [{"physicalLocation": {
-                "artifactLocation": {"uri": utf8_percent_encode(&format!("{prefix}{}", finding.file), IN_URI).to_string()},
-                "region": {"startLine": finding.line, "startColumn": finding.column},
-            }}],
-        })
+/// A message in which nothing is a placeholder or a link.
+fn sarif_text(text: &str) -> Json {
+    let mut text = text.replace('{', "{{").replace('}', "}}");
+    if text.contains("](") {
+        text = text
+            .replace('\\', "\\\\")
+            .replace('[', "\\[")
+            .replace(']', "\\]");
+    }
+    json!({"text": text})
+}
+
+/// What a code means: as the project's rule says, or else as the manual does.
+fn meaning(project: &Project, code: &str) -> String {
+    if let Some(rule) = project
+        .formulas()
+        .rules
+        .iter()
+        .find(|rule| rule.code == code)
+    {
+        return format!(
+            "A record of `{}` breaks the project's rule `{}`",
+            rule.collection, rule.check
+        );
+    }
+    let start = format!("| `{code}` | ");
+    let row = FINDINGS_PAGE
+        .lines()
+        .find_map(|line| line.strip_prefix(&start)?.split_once(" | "));
+    let Some((_, cell)) = row else {
+        return code.replace('-', " ");
     };
-    let codes: BTreeSet<&str> = report.findings.iter().map(|finding| finding.code).collect();
+    // Of a link to another page, the words stay.
+    let mut parts = cell.trim_end_matches([' ', '|']).split("](");
+    let first = parts.next().unwrap_or_default().to_owned();
+    let text = parts.fold(first, |text, part| {
+        text + part.split_once(')').map_or(part, |(_, rest)| rest)
+    });
+    text.replace('[', "")
+}
+
+pub(super) fn sarif(report: &CheckReport<'_>) -> Json {
+    let (project, prefix) = (report.project, prefix(report.project.root()));
+    let (mut rules, mut results) = (BTreeMap::new(), Vec::new());
+    for in_one_file in report.findings.chunk_by(|a, b| a.file == b.file) {
+        let file = &in_one_file[0].file;
+        let uri = utf8_percent_encode(&format!("{prefix}{file}"), IN_URI).to_string();
+        let text = project.text(file).unwrap_or_default();
+        let mut positions = Positions::new(&text);
+        for finding in in_one_file {
+            let start = (finding.line, finding.column);
+            positions.of(finding.span.start());
+            let (end_line, end_column) = positions.clone().of(finding.span.end()).max(start);
+            results.push(json!({
+                "ruleId": finding.code,
+                "level": finding.severity,
+                "message": sarif_text(&message(finding)),
+                "locations": [{"physicalLocation": {
+                    "artifactLocation": {"uri": uri},
+                    "region": {"startLine": start.0, "startColumn": start.1, "endLine": end_line, "endColumn": end_column},
+                }}],
+            }));
+            rules.entry(finding.code).or_insert_with(|| {
+                let meaning = meaning(project, finding.code);
+                json!({
+                    "id": finding.code,
+                    "shortDescription": sarif_text(meaning.split(". ").next().unwrap_or_default()),
+                    "fullDescription": sarif_text(&meaning),
+                    "help": sarif_text(&format!("{meaning}. `playbench check` shows each place, and how to mend it.")),
+                })
+            });
+        }
+    }
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
@@ -95,10 +169,10 @@ pub(super) fn sarif(report: &CheckReport<'_>) -> Json {
             "tool": {"driver": {
                 "name": "playbench",
                 "version": env!("CARGO_PKG_VERSION"),
-                "rules": codes.iter().map(|code| json!({"id": code})).collect::<Json>(),
+                "rules": Json::from_iter(rules.into_values()),
             }},
             "columnKind": "unicodeCodePoints",
-            "results": report.findings.iter().map(result).collect::<Json>(),
+            "results": results,
         }],
     })
 }

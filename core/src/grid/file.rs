@@ -333,14 +333,9 @@ impl GridFile {
         )
     }
 
-    /// What a cell says.
-    pub(crate) fn text_of(&self, cell: Cell) -> String {
-        match self.grid.get(cell) {
-            None | Some(Grid::BLANK | Grid::UNREADABLE) => {
-                self.text[self.span_of(cell).range()].to_owned()
-            }
-            Some(code) => code.to_string(),
-        }
+    /// The text of a row of the grid, without its line break.
+    pub(crate) fn span_of_row(&self, y: usize) -> Span {
+        self.rows[y].span
     }
 
     /// The text of the first cell that holds a code, and where its digits are in it.

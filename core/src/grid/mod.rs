@@ -15,4 +15,4 @@ pub use file::GridFile;
 pub(crate) use file::GridFormat;
 pub use palette::{Palette, Tile};
 pub use text::{GridText, read_cells};
-pub use tiles::{Cell, Grid};
+pub use tiles::{Cell, Grid, shifted};

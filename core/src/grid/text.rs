@@ -15,7 +15,7 @@ const BYTES: Encoding = Encoding::WINDOWS_1252;
 pub struct GridText {
     /// A byte-order mark stays in it.
     pub(crate) text: Arc<String>,
-    encoding: Encoding,
+    pub(crate) encoding: Encoding,
 }
 
 impl GridText {

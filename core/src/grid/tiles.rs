@@ -11,6 +11,11 @@ pub struct Grid {
     codes: Vec<i32>,
 }
 
+/// The cell that is so far to the right of `cell` and below it. One left of a grid or above it is in no grid.
+pub fn shifted([x, y]: Cell, [right, down]: [isize; 2]) -> Cell {
+    [x.wrapping_add_signed(right), y.wrapping_add_signed(down)]
+}
+
 impl Grid {
     /// The code of a cell whose text is not a whole number.
     pub const UNREADABLE: i32 = i32::MAX;
@@ -100,6 +105,19 @@ impl Grid {
             self.get([0, 1].map(|axis| cell[axis].wrapping_add_signed(-shift[axis])))
                 .unwrap_or(empty)
         })
+    }
+
+    /// How far its cells may move to the right and down in a resizing to `size`, which holds an edge or the middle in place.
+    pub fn shifts_to(&self, size: [usize; 2]) -> Vec<[isize; 2]> {
+        let [across, down] = [0, 1].map(|axis| size[axis] as isize - self.size()[axis] as isize);
+        let mut shifts = Vec::from_iter(
+            [0, across / 2, across]
+                .into_iter()
+                .flat_map(|x| [0, down / 2, down].map(|y| [x, y])),
+        );
+        shifts.sort_unstable_by_key(|shift| shift.map(isize::abs));
+        shifts.dedup();
+        shifts
     }
 
     /// The grid with each code replaced.

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag};
 
-use super::{Merger, Versions};
+use super::{MergedText, Versions};
 
 /// Lines of the base, and the lines that one side has in their place.
 struct Hunk {
@@ -41,61 +41,61 @@ fn text_for(range: &Range<usize>, hunks: &[Hunk], base: &[&str], own: &[&str]) -
     }
 }
 
-impl Merger<'_> {
-    /// `place` is what a conflict is said to be in. Without one, it is named by its line.
-    pub(super) fn lines(&mut self, texts: Versions<&str>, place: Option<&str>) -> String {
-        if let Some(agreed) = texts.agreed() {
-            return agreed.to_owned();
+/// `place` is what a conflict is said to be in. Without one, it is named by its line.
+pub(super) fn merge(texts: Versions<&str>, place: Option<&str>) -> MergedText {
+    let lines = texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
+    let sides = [
+        hunks(&lines.base, &lines.ours),
+        hunks(&lines.base, &lines.theirs),
+    ];
+    let (mut merged, mut at, mut next) = (MergedText::default(), 0, [0, 0]);
+    while let Some(start) = (0..2)
+        .filter_map(|side| sides[side].get(next[side]))
+        .map(|hunk| hunk.base.start)
+        .min()
+    {
+        let (mut range, first) = (start..start, next);
+        while let Some(side) = (0..2).find(|&side| {
+            sides[side]
+                .get(next[side])
+                .is_some_and(|hunk| hunk.base.start < range.end || hunk.base.start == start)
+        }) {
+            range.end = range.end.max(sides[side][next[side]].base.end);
+            next[side] += 1;
         }
-        let lines = texts.map(|text| text.split_inclusive('\n').collect::<Vec<_>>());
-        let sides = [
-            hunks(&lines.base, &lines.ours),
-            hunks(&lines.base, &lines.theirs),
-        ];
-        let (mut merged, mut at, mut next) = (String::new(), 0, [0, 0]);
-        while let Some(start) = (0..2)
-            .filter_map(|side| sides[side].get(next[side]))
-            .map(|hunk| hunk.base.start)
-            .min()
+        let ours = text_for(
+            &range,
+            &sides[0][first[0]..next[0]],
+            &lines.base,
+            &lines.ours,
+        );
+        let theirs = text_for(
+            &range,
+            &sides[1][first[1]..next[1]],
+            &lines.base,
+            &lines.theirs,
+        );
+        merged.push_str(&lines.base[at..range.start].concat());
+        let base = lines.base[range.clone()].concat();
+        match (Versions {
+            base: &base,
+            ours: &ours,
+            theirs: &theirs,
+        })
+        .agreed()
         {
-            let (mut range, first) = (start..start, next);
-            while let Some(side) = (0..2).find(|&side| {
-                sides[side]
-                    .get(next[side])
-                    .is_some_and(|hunk| hunk.base.start < range.end || hunk.base.start == start)
-            }) {
-                range.end = range.end.max(sides[side][next[side]].base.end);
-                next[side] += 1;
+            Some(agreed) => merged.push_str(agreed),
+            None => {
+                let line = format!("line {}", range.start + 1);
+                merged.append(MergedText::conflict_of_lines(
+                    place.unwrap_or(&line),
+                    &ours,
+                    &theirs,
+                ));
             }
-            let ours = text_for(
-                &range,
-                &sides[0][first[0]..next[0]],
-                &lines.base,
-                &lines.ours,
-            );
-            let theirs = text_for(
-                &range,
-                &sides[1][first[1]..next[1]],
-                &lines.base,
-                &lines.theirs,
-            );
-            merged += &lines.base[at..range.start].concat();
-            merged += Versions {
-                base: &lines.base[range.clone()].concat(),
-                ours: &ours,
-                theirs: &theirs,
-            }
-            .agreed()
-            .unwrap_or_else(|| {
-                self.conflict(
-                    place.map_or_else(|| format!("line {}", range.start + 1), str::to_owned),
-                    Some(&ours),
-                    Some(&theirs),
-                );
-                self.side.of(&ours, &theirs)
-            });
-            at = range.end;
         }
-        merged + &lines.base[at..].concat()
+        at = range.end;
     }
+    merged.push_str(&lines.base[at..].concat());
+    merged
 }

@@ -1,25 +1,39 @@
-//! Three-way merging of a file that was changed both here and on disk.
+//! Three-way merging of a file: of unsaved edits with a change on disk, or of two branches.
 
+mod grid;
+mod identity;
 mod lines;
+mod markers;
 mod structure;
+mod text;
+
+pub use markers::MarkedConflict;
+use structure::RonMerger;
+use text::MergedText;
 
 use crate::files::Contents;
-use crate::grid::{Cell, Grid, GridFile, GridFormat};
 use crate::path::ProjectPath;
+use crate::project::Collection;
 use crate::ron::Document;
-use crate::text::Encoding;
+use crate::text::{BYTE_ORDER_MARK, Encoding, line_break, with_line_break};
+
+const WHOLE_FILE: &str = "the whole file";
 
 /// Whose change is kept where two changes conflict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MergeSide {
-    /// The unsaved edit.
+    /// The unsaved edit, or the branch that is merged into.
     Ours,
-    /// The change on disk.
+    /// The change on disk, or the branch that is merged in.
     Theirs,
 }
 
 impl MergeSide {
-    fn of<T>(self, ours: T, theirs: T) -> T {
+    /// Ours, then theirs.
+    pub const BOTH: [Self; 2] = [Self::Ours, Self::Theirs];
+
+    /// The one of the two that is this side's.
+    pub fn of<T>(self, ours: T, theirs: T) -> T {
         if self == Self::Ours { ours } else { theirs }
     }
 }
@@ -29,10 +43,10 @@ impl MergeSide {
 pub struct MergeConflict {
     /// Where, for a designer: `desk.price`, `cell C4`, `line 3`.
     pub place: String,
-    /// What the unsaved edit has there. There is nothing if it deleted it.
-    pub ours: Option<String>,
-    /// What the disk has there.
-    pub theirs: Option<String>,
+    /// Our text there. It is empty if we deleted it.
+    pub ours: String,
+    /// Theirs.
+    pub theirs: String,
 }
 
 /// The three versions of something that is merged.
@@ -40,9 +54,9 @@ pub struct MergeConflict {
 pub struct Versions<T> {
     /// What both sides started from.
     pub base: T,
-    /// The version with the unsaved edits.
+    /// See [`MergeSide::Ours`].
     pub ours: T,
-    /// The version on disk.
+    /// See [`MergeSide::Theirs`].
     pub theirs: T,
 }
 
@@ -90,141 +104,114 @@ impl<T> Versions<Option<T>> {
     }
 }
 
-/// Merges one file, and gathers the conflicts.
-struct Merger<'m> {
-    id_fields: &'m [&'m str],
-    side: MergeSide,
-    conflicts: Vec<MergeConflict>,
+/// A file that is merged but for its conflicts.
+struct MergedFile {
+    text: MergedText,
+    encoding: Encoding,
 }
 
-impl Merger<'_> {
-    fn conflict(&mut self, place: impl Into<String>, ours: Option<&str>, theirs: Option<&str>) {
-        let shown = |text: &str| text.trim().to_owned();
-        self.conflicts.push(MergeConflict {
-            place: place.into(),
-            ours: ours.map(shown),
-            theirs: theirs.map(shown),
-        });
-    }
-
-    fn contents(&mut self, path: &ProjectPath, versions: Versions<&Contents>) -> Option<Contents> {
-        if path.has_extension("csv") {
-            return self
-                .grid(versions.map(|contents| GridFile::parse(contents, GridFormat::default())));
+impl MergedFile {
+    /// There is none if a version is no text.
+    fn of(
+        path: &ProjectPath,
+        collection: Option<&Collection>,
+        versions: Versions<&Contents>,
+    ) -> Option<Self> {
+        if path.has_extension("csv")
+            && let Some(merged) = grid::merge(versions)
+        {
+            return Some(merged);
         }
-        let texts = versions.map(Contents::text).transpose()?;
-        let documents = texts.map(|text| Document::parse(text.clone()));
-        let is_whole =
-            path.has_extension("ron") && documents.all(|document| !document.has_syntax_error());
-        Some(
-            if is_whole {
-                self.documents(documents.as_ref())
+        if !versions.all(|contents| !contents.bytes().contains(&0)) {
+            return None;
+        }
+        let Some(texts) = versions.map(Contents::text).transpose() else {
+            // It has a character for every byte, so lines in any encoding pass through it unchanged.
+            let encoding = Encoding::WINDOWS_1252;
+            let texts =
+                versions.map(|contents| encoding.0.decode_without_bom_handling(contents.bytes()).0);
+            let text = lines::merge(texts.as_ref().map(|text| &**text), None);
+            return Some(Self { text, encoding });
+        };
+        // A program that saved one side with its own line breaks or byte-order mark has changed no line.
+        let ending = texts.map(|text| line_break(text)).agreed()?;
+        let has_mark = texts
+            .map(|text| text.starts_with(BYTE_ORDER_MARK))
+            .agreed()?;
+        let texts = texts.map(|text| {
+            with_line_break(text.strip_prefix(BYTE_ORDER_MARK).unwrap_or(text), ending)
+        });
+        let documents = texts.as_ref().map(|text| Document::parse(text.to_string()));
+        let mut text = MergedText::from(if has_mark { BYTE_ORDER_MARK } else { "" });
+        text.append(
+            if path.has_extension("ron") && documents.all(|document| !document.has_syntax_error()) {
+                RonMerger { collection }.documents(documents.as_ref())
             } else {
-                self.lines(texts.map(|text| text.as_str()), None)
-            }
-            .into(),
-        )
+                lines::merge(texts.as_ref().map(|text| &**text), None)
+            },
+        );
+        Some(Self {
+            text,
+            encoding: Encoding::default(),
+        })
     }
 
-    /// Cell by cell, in the dialect on disk.
-    fn grid(&mut self, sheets: Versions<GridFile>) -> Option<Contents> {
-        let grids = sheets.as_ref().map(|sheet| &sheet.grid);
-        let titles = sheets.as_ref().map(GridFile::title);
-        let frame = if titles.ours != titles.base {
-            titles.agreed().map(|_| &sheets.ours)?
-        } else {
-            &sheets.theirs
-        };
-        let merged = grids
-            .agreed()
-            .cloned()
-            .or_else(|| onto_resized(grids.base, grids.ours, grids.theirs))
-            .or_else(|| onto_resized(grids.base, grids.theirs, grids.ours))
-            .or_else(|| {
-                grids.all(|grid| grid.size() == grids.base.size()).then(|| {
-                    Grid::from_fn(grids.base.width(), grids.base.height(), |cell| {
-                        let codes = grids.map(|grid| grid.get(cell).unwrap_or(Grid::BLANK));
-                        codes.agreed().unwrap_or_else(|| {
-                            let texts = sheets.as_ref().map(|sheet| sheet.text_of(cell));
-                            self.conflict(
-                                format!("cell {}", sheets.theirs.name_of(cell)),
-                                Some(&texts.ours),
-                                Some(&texts.theirs),
-                            );
-                            self.side.of(codes.ours, codes.theirs)
-                        })
-                    })
-                })
-            })?;
-        frame.with_grid(&merged).ok()
+    fn encode(&self, text: &str) -> Option<Contents> {
+        Some(self.encoding.encode(text)?.into())
+    }
+
+    fn conflicts(&self) -> Vec<MergeConflict> {
+        self.text.conflicts().cloned().collect()
     }
 }
 
-/// The cells that were `painted`, put on a grid that was only `resized`, if it is plain where they go.
-fn onto_resized(base: &Grid, painted: &Grid, resized: &Grid) -> Option<Grid> {
-    if painted.size() != base.size() || resized.size() == base.size() {
-        return None;
-    }
-    let [across, down] =
-        [0, 1].map(|axis| resized.size()[axis] as isize - base.size()[axis] as isize);
-    let moved = |[x, y]: Cell, [right, down]: [isize; 2]| {
-        [x.wrapping_add_signed(right), y.wrapping_add_signed(down)]
-    };
-    let mut shifts: Vec<_> = [0, across / 2, across]
-        .into_iter()
-        .flat_map(|x| [0, down / 2, down].map(|y| [x, y]))
-        .collect();
-    shifts.sort_unstable();
-    shifts.dedup();
-    shifts.retain(|&shift| {
-        base.cells().all(|(cell, code)| {
-            resized
-                .get(moved(cell, shift))
-                .is_none_or(|own| own == code)
-        })
-    });
-    let ([shift], mut merged) = (<[_; 1]>::try_from(shifts).ok()?, resized.clone());
-    for (cell, code) in painted
-        .cells()
-        .filter(|&(cell, code)| base.get(cell) != Some(code))
-    {
-        merged.get(moved(cell, shift))?;
-        merged.set(moved(cell, shift), code);
-    }
-    Some(merged)
+fn conflict_of_whole(versions: Versions<Option<&Contents>>) -> Vec<MergeConflict> {
+    let shown = versions
+        .map(|contents| Encoding::default().decode_lossily(contents.map_or(&[], Contents::bytes)));
+    vec![MergeConflict {
+        place: WHOLE_FILE.to_owned(),
+        ours: shown.ours,
+        theirs: shown.theirs,
+    }]
 }
 
 /// Merges two changed versions of a file, of which any may be absent. Where they conflict, `side` wins.
 ///
-/// A list's items are told apart by their `id_fields`, or else by a field `id`.
+/// The file's `collection` says which fields are a record's id, and what a field is that is left out.
+/// Without one, a list's items are told apart by a field `id`.
 pub fn merge(
     path: &ProjectPath,
-    id_fields: &[&str],
+    collection: Option<&Collection>,
     versions: Versions<Option<&Contents>>,
     side: MergeSide,
 ) -> (Option<Contents>, Vec<MergeConflict>) {
     if let Some(agreed) = versions.agreed() {
         return (agreed.cloned(), Vec::new());
     }
-    let mut merger = Merger {
-        id_fields,
-        side,
-        conflicts: Vec::new(),
-    };
-    if let Some(merged) = versions
-        .transpose()
-        .and_then(|versions| merger.contents(path, versions))
+    if let Some(versions) = versions.transpose()
+        && let Some(merged) = MergedFile::of(path, collection, versions)
+        && let Some(contents) = merged.encode(&merged.text.resolved(side))
     {
-        return (Some(merged), merger.conflicts);
+        return (Some(contents), merged.conflicts());
     }
-    let shown = |contents: &Contents| Encoding::default().decode_lossily(contents.bytes());
-    let whole = MergeConflict {
-        place: "the whole file".to_owned(),
-        ours: versions.ours.map(shown),
-        theirs: versions.theirs.map(shown),
-    };
     (
         side.of(versions.ours, versions.theirs).cloned(),
-        vec![whole],
+        conflict_of_whole(versions),
     )
+}
+
+/// Like [`merge`], with both sides of each conflict between Git's markers. A file that is no text cannot have those, and gives nothing.
+pub fn merge_with_markers(
+    path: &ProjectPath,
+    collection: Option<&Collection>,
+    versions: Versions<&Contents>,
+) -> Option<(Contents, Vec<MergeConflict>)> {
+    if let Some(agreed) = versions.agreed() {
+        return Some((agreed.clone(), Vec::new()));
+    }
+    let merged = MergedFile::of(path, collection, versions)?;
+    Some((
+        merged.encode(&markers::write(&merged.text))?,
+        merged.conflicts(),
+    ))
 }

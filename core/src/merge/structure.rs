@@ -1,383 +1,374 @@
 //! Merges RON field by field and record by record, comments included.
 
-use std::collections::{HashMap, HashSet, VecDeque};
+use std::collections::HashMap;
 
-use super::{Merger, Versions};
-use crate::ron::{Document, Item, Items, Node, NodeKind, Token, tokens};
+use super::identity::{Identity, have_both_replaced, identify, leading_side, meaning, order};
+use super::{MergeSide, MergedText, Versions, lines};
+use crate::project::Collection;
+use crate::ron::{Document, Item, Items, Node, NodeKind, Token, ends_in_line_comment, tokens};
 
-/// What makes an item the same item in another version.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum Identity {
-    /// Its field's name, its key, or its id, and how many of that name stand before it.
-    Named(String, usize),
-    /// Its position in the base.
-    Position(usize),
-    /// The text of an item that is not in the base, and how many like it stand before it.
-    New(String, usize),
+pub(super) struct RonMerger<'m> {
+    pub(super) collection: Option<&'m Collection>,
 }
 
-impl Merger<'_> {
-    pub(super) fn documents(&mut self, documents: Versions<&Document>) -> String {
+/// An item of a merged container.
+struct MergedItem {
+    text: MergedText,
+    /// Whether it may end in a line comment.
+    ends_in_comment: bool,
+}
+
+impl RonMerger<'_> {
+    pub(super) fn documents(&self, documents: Versions<&Document>) -> MergedText {
         let roots = documents.map(Document::root);
-        let before = self.trivia(
-            roots.map(|root| &root.document().text()[..root.span().start()]),
-            "the top of the file",
-        );
-        let value = self.value(roots, "");
-        before
-            + &value
-            + &self.trivia(
-                roots.map(|root| &root.document().text()[root.span().end()..]),
-                "the end of the file",
-            )
+        let before = roots.map(|root| &root.document().text()[..root.span().start()]);
+        let after = roots.map(|root| &root.document().text()[root.span().end()..]);
+        let mut text = trivia(before, "the top of the file");
+        text.append(self.value(roots, ""));
+        text.append(trivia(after, "the end of the file"));
+        text
     }
 
-    fn value(&mut self, nodes: Versions<Node<'_>>, place: &str) -> String {
+    fn value(&self, nodes: Versions<Node<'_>>, place: &str) -> MergedText {
         let sources = nodes.map(Node::source);
-        if let Some(agreed) = sources.agreed() {
-            return agreed.to_owned();
+        if sources.agreed().is_none() && have_like_parts(nodes) {
+            self.container(nodes, place)
+        } else {
+            whole(sources, place)
         }
-        let is_alike = |node: &Node<'_>| node.is_container() && node.name() == nodes.base.name();
-        if nodes.all(is_alike)
-            && (nodes.all(|node| node.kind() == nodes.base.kind())
-                || nodes.all(|node| node.is_struct()))
-        {
-            return self.container(nodes.map(Items::of), place);
-        }
-        self.conflict(
-            if place.is_empty() {
-                "the whole file"
-            } else {
-                place
-            },
-            Some(sources.ours),
-            Some(sources.theirs),
-        );
-        self.side.of(sources.ours, sources.theirs).to_owned()
     }
 
-    /// White space and comments. A change of spacing alone gives way to any other change.
-    fn trivia(&mut self, texts: Versions<&str>, place: &str) -> String {
-        if let Some(agreed) = texts.agreed() {
-            return agreed.to_owned();
+    fn container(&self, nodes: Versions<Node<'_>>, place: &str) -> MergedText {
+        let versions = nodes.map(Items::of);
+        let id_fields = self
+            .collection
+            .map_or_else(Vec::new, |own| own.ids.fields());
+        let identities = identify(versions.as_ref(), &id_fields);
+        if have_both_replaced(identities.as_ref()) {
+            return MergedText::conflict_of_lines(
+                place,
+                nodes.ours.source(),
+                nodes.theirs.source(),
+            );
         }
-        let words = texts.map(|text| text.split_whitespace().collect::<Vec<_>>());
-        if words.ours == words.base || words.theirs == words.base {
-            return if words.ours == words.base {
-                texts.theirs
-            } else {
-                texts.ours
+        let in_order_of = |side| self.items(versions.as_ref(), identities.as_ref(), side, place);
+        match leading_side(identities.as_ref()) {
+            Some(side) => in_order_of(side),
+            // The order of fields means nothing.
+            None if nodes.base.is_struct() => in_order_of(MergeSide::Ours),
+            None => {
+                let [ours, theirs] = MergeSide::BOTH.map(|side| in_order_of(side).resolved(side));
+                let place = format!(
+                    "the order of {}",
+                    if place.is_empty() {
+                        "the records"
+                    } else {
+                        place
+                    }
+                );
+                MergedText::conflict_of_lines(&place, &ours, &theirs)
             }
-            .to_owned();
         }
-        let place = format!(
-            "a comment at {}",
-            if place.is_empty() {
-                "the top of the file"
-            } else {
-                place
-            }
-        );
-        // Lines of two versions could open or close a block comment, or a bracket, between them.
-        if texts.all(|text| {
-            !text.contains("/*")
-                && tokens(text).all(|(token, _)| matches!(token, Token::Blank | Token::Comment))
-        }) {
-            return self.lines(texts, Some(&place));
-        }
-        self.conflict(place, Some(texts.ours), Some(texts.theirs));
-        self.side.of(texts.ours, texts.theirs).to_owned()
     }
 
-    fn container(&mut self, versions: Versions<Items<'_>>, place: &str) -> String {
-        let identities = versions
-            .as_ref()
-            .map(|items| identities(items, &versions.base, self.id_fields));
-        let positions = identities
-            .as_ref()
-            .map(|identities| identities.iter().zip(0..).collect::<HashMap<_, usize>>());
-        let mut merged = versions.theirs.clone();
-        merged.head = self.trivia(versions.as_ref().map(|items| items.head.as_str()), place);
-        merged.foot = self.trivia(versions.as_ref().map(|items| items.foot.as_str()), place);
-        merged.has_last_comma = versions
-            .as_ref()
+    /// The whole container, with its items in the order of `side`.
+    fn items(
+        &self,
+        versions: Versions<&Items<'_>>,
+        identities: Versions<&Vec<Identity>>,
+        side: MergeSide,
+        place: &str,
+    ) -> MergedText {
+        let positions = identities.map(|own| HashMap::<_, usize>::from_iter(own.iter().zip(0..)));
+        let items_of = |identity| Versions {
+            base: positions
+                .base
+                .get(identity)
+                .map(|&at| &versions.base.items[at]),
+            ours: positions
+                .ours
+                .get(identity)
+                .map(|&at| &versions.ours.items[at]),
+            theirs: positions
+                .theirs
+                .get(identity)
+                .map(|&at| &versions.theirs.items[at]),
+        };
+        let all = Vec::from_iter(
+            order(identities, side)
+                .into_iter()
+                .map(|identity| (identity, items_of(identity))),
+        );
+        let stays = |(_, items): &(_, _)| comment_left_by(*items).is_none();
+        let (first, last) = (all.iter().position(stays), all.iter().rposition(stays));
+        let has_last_comma = versions
             .map(|items| items.has_last_comma)
             .agreed()
             .unwrap_or(true);
-        merged.items = order(identities.as_ref())
-            .into_iter()
-            .filter_map(|identity| {
-                let [base, ours, theirs] = [
-                    (&versions.base, &positions.base),
-                    (&versions.ours, &positions.ours),
-                    (&versions.theirs, &positions.theirs),
-                ]
-                .map(|(items, positions)| {
-                    positions
-                        .get(identity)
-                        .map(|&position| &items.items[position])
-                });
-                let inner = match identity {
-                    Identity::Named(name, _) if place.is_empty() => name.clone(),
-                    Identity::Named(name, _) => format!("{place}.{name}"),
-                    Identity::Position(index) => format!("{place}[{index}]"),
-                    Identity::New(..) => place.to_owned(),
-                };
-                self.item(Versions { base, ours, theirs }, &inner)
-            })
-            .collect();
-        merged.join()
-    }
 
-    fn item<'a>(&mut self, versions: Versions<Option<&Item<'a>>>, place: &str) -> Option<Item<'a>> {
-        let Some(items) = versions.transpose() else {
-            // One side added or removed it. Spacing is no reason to ask.
-            let meaning = versions.map(|item| {
-                item.map(|item| {
-                    [&item.comment, &item.value, &item.tail]
-                        .map(|text| text.split_whitespace().collect::<String>())
-                })
-            });
-            let kept = match meaning.as_ref().agreed() {
-                Some(_) if meaning.ours == meaning.base => versions.theirs,
-                Some(_) => versions.ours,
-                None => {
-                    self.conflict(
-                        place,
-                        versions.ours.map(|item| item.value.as_str()),
-                        versions.theirs.map(|item| item.value.as_str()),
-                    );
-                    self.side.of(versions.ours, versions.theirs)
-                }
-            };
-            return kept.cloned();
-        };
-        let mut part =
-            |text: for<'b> fn(&'b Item<'a>) -> &'b str| self.trivia(items.map(text), place);
-        let (space, comment, key) = (
-            part(|item| &item.space),
-            part(|item| &item.comment),
-            part(|item| &item.key),
-        );
-        let (gap, tail) = (part(|item| &item.gap), part(|item| &item.tail));
-        let value = self.value(items.map(|item| item.node).transpose()?, place);
-        Some(Item {
-            space,
-            comment,
-            key,
-            value,
-            gap,
-            tail,
-            ..Item::default()
-        })
-    }
-}
-
-/// The value of an item, inside any newtypes.
-fn record_of<'a>(item: &Item<'a>) -> Option<Node<'a>> {
-    let inner = |node: &Node<'a>| node.only_child().filter(|_| node.kind() == NodeKind::Tuple);
-    std::iter::successors(item.node, inner).last()
-}
-
-/// The id of an item, and the fields that it is made of.
-fn id_of<'f>(item: &Item<'_>, id_fields: &'f [&'f str]) -> Option<(String, &'f [&'f str])> {
-    let record = record_of(item).filter(|_| item.name.is_none())?;
-    [id_fields, &["id"]].into_iter().find_map(|fields| {
-        let parts: Option<Vec<_>> = fields
-            .iter()
-            .map(|field| Some(record.get(field)?.key()))
-            .collect();
-        Some((parts.filter(|parts| !parts.is_empty())?.join("+"), fields))
-    })
-}
-
-/// The id in the base of each record that has been renamed. Its `was` says so, or else that nothing else has changed in its place.
-fn former_ids(own: &Items<'_>, base: &Items<'_>, id_fields: &[&str]) -> HashMap<String, String> {
-    let id = |item: &Item<'_>| Some(id_of(item, id_fields)?.0);
-    let [own_ids, base_ids] =
-        [own, base].map(|items| items.items.iter().filter_map(id).collect::<HashSet<_>>());
-    let mut gone: HashSet<&String> = base_ids.difference(&own_ids).collect();
-    let renamed = |(position, item): (usize, &Item<'_>)| {
-        let (new, fields) = id_of(item, id_fields).filter(|(new, _)| !base_ids.contains(new))?;
-        let rest = |item: &Item<'_>| -> Vec<String> {
-            let entries = record_of(item).into_iter().flat_map(Node::entries);
-            entries
-                .filter(|(key, _)| !fields.contains(&&*key.key()))
-                .map(|(key, value)| format!("{}{}", key.key(), value.source()))
-                .collect()
-        };
-        let was = record_of(item)?
-            .get("was")
-            .into_iter()
-            .flat_map(|was| was.as_some().unwrap_or(was).children())
-            .map(|id| id.key().into_owned());
-        let in_its_place = base
-            .items
-            .get(position)
-            .filter(|old| rest(old) == rest(item))
-            .and_then(id);
-        Some((new, was.chain(in_its_place).find(|old| gone.remove(old))?))
-    };
-    own.items.iter().enumerate().filter_map(renamed).collect()
-}
-
-/// The identity of each item. Those with no name are matched with the base by their text, and
-/// failing that by their likeness.
-fn identities(own: &Items<'_>, base: &Items<'_>, id_fields: &[&str]) -> Vec<Identity> {
-    let former = former_ids(own, base, id_fields);
-    let name = |item: &Item<'_>| {
-        item.name.clone().or_else(|| {
-            id_of(item, id_fields).map(|(id, _)| former.get(&id).cloned().unwrap_or(id))
-        })
-    };
-    let is_tuple = own.items.len() == base.items.len() && base.is_tuple();
-    let mut unmatched: HashMap<&str, VecDeque<usize>> = HashMap::new();
-    for (position, item) in base
-        .items
-        .iter()
-        .enumerate()
-        .filter(|(_, item)| name(item).is_none())
-    {
-        unmatched
-            .entry(&item.value)
-            .or_default()
-            .push_back(position);
-    }
-    let is_in_place = |position: usize| {
-        is_tuple
-            || base
-                .items
-                .get(position)
-                .zip(own.items.get(position))
-                .is_some_and(|(old, new)| old.value == new.value)
-    };
-    for positions in unmatched.values_mut() {
-        positions.retain(|&position| !is_in_place(position));
-    }
-    let mut matches: Vec<Option<usize>> = own
-        .items
-        .iter()
-        .enumerate()
-        .map(|(position, item)| {
-            if is_in_place(position) {
-                Some(position)
-            } else {
-                unmatched.get_mut(item.value.as_str())?.pop_front()
+        let mut text = trivia(versions.map(|items| items.head.as_str()), place);
+        let mut is_in_comment = may_end_in_comment(&text);
+        let mut add = |part: MergedText, ends_in_comment: bool, may_be_absent: bool| {
+            if is_in_comment && !part.starts_with_line_break() {
+                text.push_str(&versions.theirs.new_line());
             }
-        })
-        .collect();
-    let mut left_over: Vec<usize> = unmatched.into_values().flatten().collect();
-    left_over.sort_unstable();
-    let changed: Vec<usize> = (0..matches.len())
-        .filter(|&position| matches[position].is_none() && name(&own.items[position]).is_none())
-        .collect();
-    for (new, old) in pairs(own, &changed, base, &left_over) {
-        matches[new] = Some(old);
+            text.append(part);
+            is_in_comment = ends_in_comment || is_in_comment && may_be_absent;
+        };
+        for (position, &(identity, items)) in all.iter().enumerate() {
+            if let Some(comment) = comment_left_by(items) {
+                add(
+                    comment.as_str().into(),
+                    ends_in_line_comment(&comment),
+                    true,
+                );
+                continue;
+            }
+            let inner = match identity {
+                Identity::Named(name, _) if place.is_empty() => name.clone(),
+                Identity::Named(name, _) => format!("{place}.{name}"),
+                Identity::Position(index) => format!("{place}[{index}]"),
+                Identity::New(..) => place.to_owned(),
+            };
+            let space = space_before(items, versions, Some(position) == first);
+            let comma = if has_last_comma || Some(position) != last {
+                ","
+            } else {
+                ""
+            };
+            let item = self.item(items, &space, comma, &inner);
+            add(
+                item.text,
+                item.ends_in_comment,
+                items.ours.is_none() || items.theirs.is_none(),
+            );
+        }
+        add(
+            trivia(versions.map(|items| items.foot.as_str()), place),
+            false,
+            false,
+        );
+        text
     }
-    let mut counts = HashMap::new();
-    let mut count = |text: &str| {
-        let seen = counts.entry(text.to_owned()).or_insert(0);
-        *seen += 1;
-        *seen - 1
-    };
-    let identity = |(item, matched): (&Item<'_>, Option<usize>)| match (name(item), matched) {
-        (Some(name), _) => Identity::Named(name.clone(), count(&name)),
-        (None, Some(position)) => Identity::Position(position),
-        (None, None) => Identity::New(item.value.clone(), count(&item.value)),
-    };
-    own.items.iter().zip(matches).map(identity).collect()
-}
 
-/// Which of the `changed` items are which of the base's that are `gone`. A wrong pair would put an edit
-/// on another item, where a missed one only asks a question, so each must be the other's clear best.
-fn pairs(
-    own: &Items<'_>,
-    changed: &[usize],
-    base: &Items<'_>,
-    gone: &[usize],
-) -> Vec<(usize, usize)> {
-    /// With more pairs than this to weigh, only those in the same position are.
-    const MAX_PAIRS: usize = 10_000;
-    let parts = |items: &Items<'_>, position: usize| -> Vec<String> {
-        let node = items.items[position].node;
-        node.into_iter()
-            .flat_map(Node::children)
-            .map(|part| part.source().split_whitespace().collect())
-            .collect()
-    };
-    let likeness = |new: usize, old: usize| {
-        let shared = parts(own, new)
-            .iter()
-            .zip(parts(base, old))
-            .filter(|(new, old)| *new == old)
-            .count();
-        (shared, new == old && own.items.len() == base.items.len())
-    };
-    if changed.len().saturating_mul(gone.len()) > MAX_PAIRS {
-        return changed
-            .iter()
-            .filter(|&&new| own.items.len() == base.items.len() && gone.binary_search(&new).is_ok())
-            .map(|&new| (new, new))
-            .collect();
-    }
-    let is_best = |&(new, old): &(usize, usize)| {
-        let rivals = changed
-            .iter()
-            .filter(|&&other| other != new)
-            .map(|&other| (other, old));
-        rivals
-            .chain(
-                gone.iter()
-                    .filter(|&&other| other != old)
-                    .map(|&other| (new, other)),
-            )
-            .all(|(a, b)| likeness(a, b) < likeness(new, old))
-    };
-    let best_for = |&new: &usize| {
-        gone.iter()
-            .map(|&old| (new, old))
-            .max_by_key(|&(new, old)| likeness(new, old))
-    };
-    changed
-        .iter()
-        .filter_map(best_for)
-        .filter(is_best)
-        .collect()
-}
-
-/// Every identity of either side: in our order if we have reordered, and else in theirs.
-fn order(versions: Versions<&Vec<Identity>>) -> Vec<&Identity> {
-    let sets = versions.map(|identities| identities.iter().collect::<HashSet<_>>());
-    let have_reordered = !versions
-        .ours
-        .iter()
-        .filter(|identity| sets.base.contains(identity))
-        .eq(versions
-            .base
-            .iter()
-            .filter(|identity| sets.ours.contains(identity)));
-    let (leading, leading_set, other) = if have_reordered {
-        (versions.ours, &sets.ours, versions.theirs)
-    } else {
-        (versions.theirs, &sets.theirs, versions.ours)
-    };
-    // What only the other side has goes after the shared item that it follows there.
-    let mut followers: HashMap<Option<&Identity>, Vec<&Identity>> = HashMap::new();
-    let mut anchor = None;
-    for identity in other {
-        if leading_set.contains(identity) {
-            anchor = Some(identity);
-        } else {
-            followers.entry(anchor).or_default().push(identity);
+    /// An item that at least one side keeps.
+    fn item(
+        &self,
+        versions: Versions<Option<&Item<'_>>>,
+        space: &str,
+        comma: &str,
+        place: &str,
+    ) -> MergedItem {
+        if let Some(items) = versions.transpose() {
+            return self.item_of_all(items, space, comma, place);
+        }
+        // Both have written out a field that was left out, perhaps to set different parts of it.
+        if let (Some(ours), Some(theirs)) = (versions.ours, versions.theirs)
+            && let Some(default) = ours
+                .node
+                .and_then(|node| self.collection?.default_in_place_of(node))
+        {
+            let base = Item {
+                key: ours.key.clone(),
+                node: Some(default.root()),
+                ..Item::default()
+            };
+            let items = Versions {
+                base: &base,
+                ours,
+                theirs,
+            };
+            if default.root().kind() != NodeKind::List
+                && items
+                    .map(|item| item.node)
+                    .transpose()
+                    .is_some_and(have_like_parts)
+            {
+                return self.item_of_all(items, space, comma, place);
+            }
+        }
+        let written = |item: Option<&Item<'_>>| {
+            item.map_or_else(String::new, |item| {
+                [
+                    space,
+                    &item.comment,
+                    &item.key,
+                    &item.value,
+                    &item.gap,
+                    comma,
+                    &item.tail,
+                ]
+                .concat()
+            })
+        };
+        let is_agreed = versions.map(|item| item.map(meaning_of)).agreed().is_some();
+        let sides = [versions.ours, versions.theirs];
+        MergedItem {
+            text: match versions.ours.or(versions.theirs) {
+                kept if is_agreed => written(kept).as_str().into(),
+                _ => {
+                    MergedText::conflict(place, &written(versions.ours), &written(versions.theirs))
+                }
+            },
+            ends_in_comment: sides
+                .into_iter()
+                .flatten()
+                .any(|item| ends_in_line_comment(&item.tail)),
         }
     }
-    let mut after = |anchor| followers.remove(&anchor).unwrap_or_default();
-    after(None)
-        .into_iter()
-        .chain(
-            leading
-                .iter()
-                .flat_map(|identity| [vec![identity], after(Some(identity))].concat()),
-        )
-        .collect()
+
+    /// An item that all three versions have.
+    fn item_of_all(
+        &self,
+        items: Versions<&Item<'_>>,
+        space: &str,
+        comma: &str,
+        place: &str,
+    ) -> MergedItem {
+        let nodes = items.map(|item| item.node.expect("it was read from a document"));
+        let comment = trivia(items.map(|item| item.comment.as_str()), place);
+        let mut rest = whole(items.map(|item| item.key.as_str()), place);
+        rest.append(self.value(nodes, place));
+        rest.append(trivia(items.map(|item| item.gap.as_str()), place));
+        rest.push_str(comma);
+        let tail = trivia(items.map(|item| item.tail.as_str()), place);
+        let ends_in_comment = may_end_in_comment(&tail);
+        rest.append(tail);
+        let mut text = MergedText::from(space);
+        text.append(comment);
+        // A conflict in a single value takes in its name, its comma and the comment after it.
+        let place = rest.conflicts().next().map(|first| first.place.clone());
+        match place.filter(|_| !have_like_parts(nodes)) {
+            Some(place) => {
+                let [ours, theirs] = MergeSide::BOTH.map(|side| rest.resolved(side));
+                text.append(MergedText::conflict(&place, &ours, &theirs));
+            }
+            None => text.append(rest),
+        }
+        MergedItem {
+            text,
+            ends_in_comment,
+        }
+    }
+}
+
+/// Text that is not merged in parts. A change of spacing alone gives way to any other change.
+fn whole(texts: Versions<&str>, place: &str) -> MergedText {
+    if let Some(agreed) = texts.agreed() {
+        return agreed.into();
+    }
+    let meanings = texts.map(meaning);
+    match meanings.as_ref().agreed() {
+        Some(agreed) if *agreed == meanings.theirs => texts.theirs.into(),
+        Some(_) => texts.ours.into(),
+        None => MergedText::conflict(place, texts.ours, texts.theirs),
+    }
+}
+
+/// Whether the values are containers of one kind, which are merged part by part.
+fn have_like_parts(nodes: Versions<Node<'_>>) -> bool {
+    let base = nodes.base;
+    let is_like = |node: &Node<'_>| {
+        node.kind() == base.kind()
+            && (base.kind() != NodeKind::Tuple
+                || node.children().count() == base.children().count())
+    };
+    nodes.all(|node| node.is_container() && node.name() == base.name())
+        && (nodes.all(is_like) || nodes.all(|node| node.is_struct()))
+}
+
+fn meaning_of<'a>(item: &'a Item<'_>) -> [Vec<&'a str>; 5] {
+    [&item.comment, &item.key, &item.value, &item.gap, &item.tail].map(|text| meaning(text))
+}
+
+/// If one side has removed the item and the other has not changed it, the comments that the other has put above it.
+/// They stay, since they may head a section.
+fn comment_left_by(items: Versions<Option<&Item<'_>>>) -> Option<String> {
+    let (Some(base), (Some(kept), None) | (None, Some(kept))) =
+        (items.base, (items.ours, items.theirs))
+    else {
+        return None;
+    };
+    let [old, new] = [base, kept].map(meaning_of);
+    if old == new {
+        return Some(String::new());
+    }
+    let added = kept
+        .comment
+        .strip_suffix(&base.comment)
+        .filter(|_| old[1..] == new[1..])?;
+    Some(kept.space.clone() + added.trim_end())
+}
+
+/// The white space before an item. On one line, the first item has less than the others.
+fn space_before(
+    items: Versions<Option<&Item<'_>>>,
+    versions: Versions<&Items<'_>>,
+    is_first: bool,
+) -> String {
+    let spaces = items.map(|item| item.map(|item| item.space.as_str()));
+    let own = spaces
+        .agreed()
+        .flatten()
+        .or(spaces.theirs)
+        .or(spaces.ours)
+        .unwrap_or_default();
+    let firsts = [versions.theirs, versions.ours].map(|own| own.items.first());
+    let was_first = |item: &Item<'_>| {
+        firsts
+            .iter()
+            .flatten()
+            .any(|first| std::ptr::eq(*first, item))
+    };
+    match firsts.iter().flatten().next() {
+        Some(first) if is_first && !own.contains('\n') && !first.space.contains('\n') => {
+            first.space.clone()
+        }
+        _ if own.is_empty()
+            && !is_first
+            && items.base.is_none()
+            && items.ours.or(items.theirs).is_some_and(was_first) =>
+        {
+            " ".to_owned()
+        }
+        _ => own.to_owned(),
+    }
+}
+
+fn may_end_in_comment(text: &MergedText) -> bool {
+    MergeSide::BOTH
+        .iter()
+        .any(|side| ends_in_line_comment(&text.resolved(*side)))
+}
+
+/// White space and comments, with any bracket. A change of spacing alone gives way to any other change.
+fn trivia(texts: Versions<&str>, place: &str) -> MergedText {
+    if let Some(agreed) = texts.agreed() {
+        return agreed.into();
+    }
+    let words = texts.map(|text| Vec::from_iter(text.split_whitespace()));
+    if words.ours == words.base {
+        return texts.theirs.into();
+    }
+    if words.theirs == words.base || words.theirs == words.ours {
+        return texts.ours.into();
+    }
+    let place = format!(
+        "a comment at {}",
+        if place.is_empty() {
+            "the top of the file"
+        } else {
+            place
+        }
+    );
+    // Lines of two versions could open or close a block comment, or a bracket, between them.
+    let is_line_comments = |text: &&str| {
+        !text.contains("/*")
+            && tokens(text).all(|(token, _)| matches!(token, Token::Blank | Token::Comment))
+    };
+    if texts.all(is_line_comments) {
+        lines::merge(texts, Some(&place))
+    } else {
+        MergedText::conflict_of_lines(&place, texts.ours, texts.theirs)
+    }
 }

@@ -19,6 +19,8 @@ pub enum Change {
     Added(Address),
     /// A record is gone.
     Removed(Address),
+    /// The record at this address had that id.
+    Renamed(Address, String),
     /// A value was one thing and is another.
     Value(Address, Json, Json),
     /// A free-form value was written one way and is written another, though its JSON is the same.
@@ -32,6 +34,7 @@ impl Change {
     pub fn address(&self) -> &Address {
         let (Self::Added(address)
         | Self::Removed(address)
+        | Self::Renamed(address, _)
         | Self::Value(address, ..)
         | Self::Ron(address, ..)
         | Self::Grid(address, _)) = self;
@@ -44,6 +47,9 @@ impl fmt::Display for Change {
         match self {
             Self::Added(address) => write!(formatter, "{address} added"),
             Self::Removed(address) => write!(formatter, "{address} removed"),
+            Self::Renamed(address, old) => {
+                write!(formatter, "{address} renamed from {}", excerpt(old))
+            }
             Self::Value(address, Json::Array(old), Json::Array(new))
                 if old
                     .iter()
@@ -113,8 +119,8 @@ impl Project {
         records.filter(|record| self.record(&record.address()).is_none())
     }
 
-    /// The records of `old` that now have another id, under that. A record is known by its former ids, or else
-    /// by standing in the same place and having most of the same values.
+    /// The records of `old` that now have another id, under that. A record is known by its former ids, by being the only one
+    /// with its values, or else by standing in the same place and having most of them.
     pub fn renamed_since<'a>(
         &'a self,
         old: &'a Self,
@@ -130,6 +136,27 @@ impl Project {
                 Some(successor) => _ = renamed.entry(successor.id()).or_insert(gone),
                 None => others.push(gone),
             }
+        }
+        if !others.is_empty() {
+            let mut by_values = HashMap::<_, [Vec<Record<'_>>; 2]>::new();
+            let come = self
+                .records_not_in(old, collection)
+                .filter(|record| is_new(record) && !renamed.contains_key(record.id()));
+            for (side, record) in others
+                .iter()
+                .map(|gone| (0, *gone))
+                .chain(come.map(|record| (1, record)))
+            {
+                by_values.entry(values_of(record)).or_default()[side].push(record);
+            }
+            let mut known = HashSet::new();
+            for (values, [gone, come]) in by_values {
+                if let (Some(_), [gone], [come]) = (values, &gone[..], &come[..]) {
+                    renamed.insert(come.id(), *gone);
+                    known.insert(gone.id());
+                }
+            }
+            others.retain(|gone| !known.contains(gone.id()));
         }
         let in_order = LazyCell::new(|| Vec::from_iter(self.records(collection)));
         for gone in others {
@@ -164,7 +191,22 @@ impl Project {
     }
 }
 
-/// Whether two records with an id in a field agree in more than half of the other fields that either writes.
+/// What a record is known by under any id. One that writes nothing but its id is known by nothing.
+fn values_of(record: Record<'_>) -> Option<(String, Vec<Vec<&[i32]>>)> {
+    let layers = Vec::from_iter(
+        record
+            .layers()
+            .flatten()
+            .map(|grid| Vec::from_iter(grid.rows())),
+    );
+    let written = record
+        .typed_node()
+        .map_or(0, |whole| whole.required().parts().count());
+    (!layers.is_empty() || written > record.collection().ids.fields().len())
+        .then(|| (record.json_without_ids().to_string(), layers))
+}
+
+/// Whether two records agree in more than half of the fields that either writes besides its id.
 fn has_mostly_same_values(a: Record<'_>, b: Record<'_>) -> bool {
     let collection = b.collection();
     let ids = collection.ids.fields();
@@ -176,7 +218,7 @@ fn has_mostly_same_values(a: Record<'_>, b: Record<'_>) -> bool {
     let same = fields
         .iter()
         .filter(|field| a.field(&field.name) == b.field(&field.name));
-    ids.len() == 1 && 2 * same.count() > fields.len()
+    ids.len() <= 1 && 2 * same.count() > fields.len()
 }
 
 /// Whether two records are sure to have one value, without reading it.
@@ -192,7 +234,10 @@ fn reads_alike(a: Record<'_>, b: Record<'_>) -> bool {
 }
 
 fn compare_records(old: Record<'_>, new: Record<'_>, changes: &mut Vec<Change>) {
-    let layers = &new.collection().layers;
+    let (layers, is_renamed) = (&new.collection().layers, old.id() != new.id());
+    if is_renamed {
+        changes.push(Change::Renamed(new.address(), old.id().to_owned()));
+    }
     if old
         .size()
         .zip(new.size())
@@ -227,7 +272,13 @@ fn compare_records(old: Record<'_>, new: Record<'_>, changes: &mut Vec<Change>) 
             changes.push(Change::Grid(new.address().then(field), Some(cells)));
         }
     }
-    let [old_json, new_json] = [old, new].map(Record::json_without_layers);
+    let [old_json, new_json] = [old, new].map(|record| {
+        if is_renamed {
+            record.json_without_ids()
+        } else {
+            record.json_without_layers()
+        }
+    });
     compare(new.address(), &old_json, &new_json, changes);
 }
 

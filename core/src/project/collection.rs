@@ -65,12 +65,15 @@ impl Collection {
         fitting.min_by_key(|&own| !self.layers[own].is_named())
     }
 
+    /// The layer that the file at `path` is of.
+    pub fn layer_at(&self, path: &ProjectPath) -> Option<&Layer> {
+        Some(&self.layers[self.layer_of(path)?])
+    }
+
     /// The name of one of its files, without the extension and any layer's name.
     pub fn stem_of<'a>(&self, path: &'a ProjectPath) -> &'a str {
-        match self.layer_of(path) {
-            Some(layer) if self.layers[layer].is_named() => {
-                path.stem().rsplit_once('.').unwrap_or_default().0
-            }
+        match self.layer_at(path) {
+            Some(layer) if layer.is_named() => path.stem().rsplit_once('.').unwrap_or_default().0,
             _ => path.stem(),
         }
     }

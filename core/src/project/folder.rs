@@ -265,6 +265,21 @@ pub enum OpenError {
     Interrupted(#[from] SaveError),
 }
 
+/// The folder of the nearest project that holds the file at the absolute path `file`, and its path in that. It need not exist.
+pub fn place_in_project(file: &Path) -> Option<(PathBuf, ProjectPath)> {
+    let root = file
+        .ancestors()
+        .skip(1)
+        .find(|folder| ProjectPath::manifest().under(folder).is_file())?;
+    let names = Vec::from_iter(
+        file.strip_prefix(root)
+            .ok()?
+            .iter()
+            .map(|name| name.to_string_lossy()),
+    );
+    Some((root.to_owned(), ProjectPath::new(&names.join("/")).ok()?))
+}
+
 /// Reads the project at `root`, having first completed any save that was cut off.
 pub fn read_folder(root: &Path) -> Result<Folder, OpenError> {
     let no_project = || OpenError::NoProject(root.to_owned());
@@ -280,6 +295,26 @@ impl Project {
     /// Reads and checks the project in the folder `root`, once. `LiveContent` also follows it.
     pub fn read(root: impl AsRef<Path>) -> Result<Self, OpenError> {
         Self::open(root.as_ref(), Vec::new()).map(Self::without_drafts)
+    }
+
+    /// The collections of the project in the folder `root`, with no records. Only its manifest and its schemas are read.
+    pub fn open_without_records(root: &Path, games: Vec<GameDefinition>) -> Self {
+        let mut project = Self::from_files(root, games, Files::default());
+        loop {
+            let mut files = project.files.clone();
+            for (path, _) in project
+                .layout
+                .inputs
+                .iter()
+                .filter(|(_, file)| file.is_none())
+            {
+                files.put(path, read(root, path, false));
+            }
+            if files == project.files {
+                return project;
+            }
+            project = project.with_files(files);
+        }
     }
 
     /// Reads and checks the project in the folder `root`. `games` are those that it may name.

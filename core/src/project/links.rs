@@ -1,6 +1,6 @@
 //! The errors that lie between files: repeated ids, and names of records or assets that cannot be used.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -10,11 +10,12 @@ use super::hidden_ids::HiddenIds;
 use super::index::CollectionIndex;
 use super::parsed_file::ParsedFile;
 use super::{Project, Record};
-use crate::finding::{Finding, RawFinding};
+use crate::finding::{Finding, Help, RawFinding};
 use crate::path::ProjectPath;
-use crate::schema::{Role, Use};
+use crate::ron::{Node, Ron};
+use crate::schema::{Role, Use, like};
 use crate::text::Span;
-use crate::wording::{nearest, quoted, suggestion};
+use crate::wording::{choices, nearest, quoted};
 use crate::{Address, Step, codes, id};
 
 /// How many names are compared in all for "did you mean", so that many errors in a large project
@@ -65,6 +66,22 @@ impl Project {
         broken.into()
     }
 
+    /// The records that are referred to, and are not there.
+    pub fn missing_records(&self) -> BTreeSet<Address> {
+        let mut missing = BTreeSet::new();
+        for (parsed, broken) in self.parsed_files().zip(self.broken_uses.iter()) {
+            for used in broken.iter() {
+                if let Role::Reference(collection) = used.role(&parsed.collection.schema)
+                    && let Some(document) = &parsed.document
+                {
+                    missing.insert(Address::new(collection, document.node(used.node).key()));
+                }
+            }
+        }
+        missing.retain(|address| !address.id().is_empty() && self.record(address).is_none());
+        missing
+    }
+
     /// The first reference to a draft that a finished record gets from a default of its schema.
     /// It is no load finding, since the record is whole as long as drafts are loaded too.
     pub fn draft_by_default(&self, collection: &str) -> Option<Finding> {
@@ -105,7 +122,8 @@ impl Project {
 pub(super) struct BrokenUseReporter<'a> {
     project: &'a Project,
     comparisons_left: usize,
-    helps: HashMap<(&'a str, String), String>,
+    /// The id that was meant in a collection, or else help that lists its ids.
+    nearest_ids: HashMap<(&'a str, String), Result<&'a str, String>>,
     hidden_ids: HashMap<&'a str, HiddenIds<'a>>,
 }
 
@@ -114,7 +132,7 @@ impl<'a> BrokenUseReporter<'a> {
         Self {
             project,
             comparisons_left: MAX_COMPARISONS,
-            helps: HashMap::new(),
+            nearest_ids: HashMap::new(),
             hidden_ids: HashMap::new(),
         }
     }
@@ -134,7 +152,9 @@ impl<'a> BrokenUseReporter<'a> {
                         let collection_index = self.project.collection_index(collection)?;
                         match collection_index.find(&name) {
                             Some(_) => Some(draft_reference(&name, span)),
-                            None => self.unknown_reference(collection_index, &name, span),
+                            None => {
+                                self.unknown_reference(collection_index, &name, span, Some(node))
+                            }
                         }
                     }
                     role => self.asset(role, &name, span),
@@ -156,7 +176,7 @@ impl<'a> BrokenUseReporter<'a> {
                 Role::Reference(collection) => (project.collection_index(collection))
                     .filter(|collection_index| collection_index.find(name).is_none())
                     .and_then(|collection_index| {
-                        self.unknown_reference(collection_index, name, span)
+                        self.unknown_reference(collection_index, name, span, None)
                     }),
                 role => self.asset(role, name, span),
             };
@@ -176,6 +196,7 @@ impl<'a> BrokenUseReporter<'a> {
         collection_index: &'a CollectionIndex,
         name: &str,
         span: Span,
+        node: Option<Node<'_>>,
     ) -> Option<RawFinding> {
         let collection = collection_index.collection.name.as_str();
         let hidden = self.hidden_ids.entry(collection);
@@ -193,17 +214,30 @@ impl<'a> BrokenUseReporter<'a> {
             let message = format!("this needs a record of `{collection}`");
             return Some(RawFinding::new(codes::UNKNOWN_REFERENCE, span, message).with_help(help));
         }
+        let replacing = |text, id: &str| Help {
+            text,
+            replacement: like(node, id).ok().map(|written| written.inline()),
+        };
         let help = match collection_index.record_by_former_id(name) {
-            Some(record) => Some(renamed_to(record)),
-            None => self.nearest_id(collection_index, name),
+            Some(record) => Some(replacing(renamed_to(record), record.id())),
+            None => self
+                .nearest_id(collection_index, name)
+                .map(|nearest| match nearest {
+                    Ok(id) => replacing(format!("did you mean `{id}`?"), id),
+                    Err(choices) => choices.into(),
+                }),
         };
         let message = format!("there is no {} in `{collection}`", quoted(name));
         Some(RawFinding::new(codes::UNKNOWN_REFERENCE, span, message).with_any_help(help))
     }
 
-    fn nearest_id(&mut self, collection_index: &'a CollectionIndex, name: &str) -> Option<String> {
+    fn nearest_id(
+        &mut self,
+        collection_index: &'a CollectionIndex,
+        name: &str,
+    ) -> Option<Result<&'a str, String>> {
         let key = (collection_index.collection.name.as_str(), name.to_owned());
-        if !self.helps.contains_key(&key) && self.comparisons_left > 0 {
+        if !self.nearest_ids.contains_key(&key) && self.comparisons_left > 0 {
             self.spend(
                 collection_index
                     .parsed_files
@@ -211,10 +245,11 @@ impl<'a> BrokenUseReporter<'a> {
                     .map(|parsed| parsed.entries.len().max(1))
                     .sum(),
             );
-            let help = suggestion(name, collection_index.records().map(Record::id));
-            self.helps.insert(key.clone(), help);
+            let ids = Vec::from_iter(collection_index.records().map(Record::id));
+            let help = nearest(name, ids.iter().copied()).ok_or_else(|| choices(&ids));
+            self.nearest_ids.insert(key.clone(), help);
         }
-        self.helps.get(&key).cloned()
+        self.nearest_ids.get(&key).cloned()
     }
 
     /// What is wrong with the asset that `name` names, if anything is.
@@ -242,11 +277,15 @@ impl<'a> BrokenUseReporter<'a> {
             ),
         };
         let help = match self.nearest_file(role, &path, written) {
-            Some(near) if id::folded(&near) == id::folded(written) => {
-                format!("did you mean `{near}{label}`? Capitals count")
+            Some(near) => {
+                let meant = format!("{near}{label}");
+                let mut help = Help::meant(&meant, Ron::string(&meant).inline());
+                if id::folded(&near) == id::folded(written) {
+                    help.text += " Capitals count";
+                }
+                help
             }
-            Some(near) => format!("did you mean `{near}{label}`?"),
-            None => help,
+            None => help.into(),
         };
         let message = format!("the project has no file {place}");
         Some(RawFinding::new(codes::MISSING_ASSET, span, message).with_help(help))

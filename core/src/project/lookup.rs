@@ -82,10 +82,9 @@ impl Project {
             .ok_or_else(|| self.no_such_collection(name))
     }
 
-    /// The fields that the records in the file at `path` have their ids in.
-    pub fn id_fields_in(&self, path: &ProjectPath) -> Vec<&str> {
-        let owner = self.collections().find(|own| own.claims(path));
-        owner.map_or_else(Vec::new, |owner| owner.ids.fields())
+    /// The collection that the file at `path` belongs to.
+    pub fn collection_of(&self, path: &ProjectPath) -> Option<&Collection> {
+        self.collections().find(|own| own.claims(path))
     }
 
     fn no_such_collection(&self, name: &str) -> LookupError {

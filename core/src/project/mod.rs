@@ -42,7 +42,7 @@ use assets::Assets;
 pub use changes::Change;
 pub use collection::{Collection, FilePattern, NoMatchingFile};
 pub use external_games::{ExternalGame, ManifestTarget, Transport};
-pub use folder::{Folder, OpenError, read_folder};
+pub use folder::{Folder, OpenError, place_in_project, read_folder};
 pub use formulas::{Formulas, Rule, RuleSeverity};
 pub use ids::{ID_SEPARATOR, IdSource};
 use index::CollectionIndex;

@@ -167,6 +167,17 @@ impl<'a> Record<'a> {
         fields.into()
     }
 
+    /// Like [`Self::json_without_layers`], without what a rename changes.
+    pub fn json_without_ids(self) -> Json {
+        let mut json = self.json_without_layers();
+        if let Json::Object(fields) = &mut json {
+            for name in self.collection().ids.fields().into_iter().chain(["was"]) {
+                fields.shift_remove(name);
+            }
+        }
+        json
+    }
+
     /// One field as JSON, without the cost of reading the others.
     pub fn field(self, name: &str) -> Option<Json> {
         let schema = &self.collection().schema;
@@ -396,7 +407,7 @@ impl<'a> Record<'a> {
     }
 
     /// Its key, or the first field of its id.
-    pub(super) fn id_node(self) -> Option<Node<'a>> {
+    pub fn id_node(self) -> Option<Node<'a>> {
         let collection = self.collection();
         self.key().or_else(|| {
             let node = self.node().filter(|_| !collection.has_layers())?;
@@ -409,7 +420,7 @@ impl<'a> Record<'a> {
     }
 
     /// Where its id is written.
-    pub(super) fn id_place(self) -> (&'a ProjectPath, Span) {
+    pub fn id_place(self) -> (&'a ProjectPath, Span) {
         (self.file(), self.id_node().map_or(Span::at(0), Node::span))
     }
 }

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::Collection;
 use crate::address::Step;
-use crate::ron::{Node, NodeKind};
-use crate::schema::TypedNode;
+use crate::ron::{Document, Node, NodeKind, Style};
+use crate::schema::{Form, TypedNode, Writer};
 
 /// Asked in rising order, it passes each item of a container once, however many offsets lie in it.
 #[derive(Default)]
@@ -65,5 +66,41 @@ impl<'a> StepFinder<'a> {
             .at_step(&step, value)
             .filter(|_| first.span().start() <= offset)?;
         Some((step, part))
+    }
+}
+
+impl Collection {
+    /// What the field whose value is `node` would be if it were left out, written as in the node's file.
+    pub(crate) fn default_in_place_of(&self, node: Node<'_>) -> Option<Document> {
+        let (document, offset) = (node.document(), node.span().start());
+        let (_, record) = self
+            .record_nodes(document)
+            .find(|(_, record)| record.span().holds(offset))?;
+        let record = TypedNode::root(&self.schema, record);
+        let steps = StepFinder::default().steps(record, offset);
+        let (Step::Name(name), to_owner) = steps.split_last()? else {
+            return None;
+        };
+        let owner = record.follow(to_owner).0.required();
+        let Form::Struct { fields, .. } = owner.form() else {
+            return None;
+        };
+        let field = fields
+            .iter()
+            .find(|field| field.name == *name)
+            .filter(|_| {
+                owner
+                    .entry(name)
+                    .is_some_and(|own| own.index() == node.index())
+            })?;
+        let style = Style::of(document).with_habits_of([record].into_iter());
+        let writer = Writer {
+            schema: &self.schema,
+            style: &style,
+        };
+        let written = writer
+            .value(field.shape, &self.schema.default_of(field)?)
+            .ok()?;
+        Some(Document::parse(written.inline()))
     }
 }

@@ -165,7 +165,8 @@ impl<'a> Node<'a> {
         self.slot().span
     }
 
-    pub(crate) fn has_syntax_error(self) -> bool {
+    /// Whether a syntax error lies in it.
+    pub fn has_syntax_error(self) -> bool {
         self.slot().has_syntax_error
     }
 

@@ -93,8 +93,8 @@ impl<'a> Items<'a> {
         }
     }
 
-    pub(crate) fn is_tuple(&self) -> bool {
-        self.node.kind() == NodeKind::Tuple
+    pub(crate) fn kind(&self) -> NodeKind {
+        self.node.kind()
     }
 
     /// The text of the container.
@@ -126,9 +126,13 @@ impl<'a> Items<'a> {
     /// Keeps a line comment at the end of `before` from swallowing `next`.
     fn end_comment(&self, text: &mut String, before: &str, next: &str) {
         if ends_in_line_comment(before) && !next.starts_with(['\r', '\n']) {
-            text.push_str(crate::text::line_break(self.node.document().text()));
-            text.push_str(self.own_indentation());
+            text.push_str(&self.new_line());
         }
+    }
+
+    /// A line break, and the indentation of the container's own line.
+    pub(crate) fn new_line(&self) -> String {
+        crate::text::line_break(self.node.document().text()).to_owned() + self.own_indentation()
     }
 
     fn own_indentation(&self) -> &'a str {
@@ -286,7 +290,7 @@ fn tail_end(text: &str, start: usize) -> usize {
     }
 }
 
-fn ends_in_line_comment(text: &str) -> bool {
+pub(crate) fn ends_in_line_comment(text: &str) -> bool {
     text.contains("//")
         && tokens(text)
             .last()

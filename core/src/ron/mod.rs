@@ -16,6 +16,7 @@ mod tests;
 mod unreadable;
 
 pub use document::{Document, Extensions, Node, NodeKind};
+pub(crate) use items::ends_in_line_comment;
 pub use items::{Item, Items};
 pub use literal::is_name;
 pub(crate) use literal::{Number, number_suffix};

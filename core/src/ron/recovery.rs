@@ -158,7 +158,14 @@ impl<'a> Parser<'a> {
         let starts_item = self.text[self.at..]
             .starts_with(|c: char| c.is_alphanumeric() || "_\"'([{+-.".contains(c));
         if !follows_error && starts_item {
-            self.syntax(Span::at(previous_end), "a comma is missing here");
+            self.syntax_error(
+                RawFinding::new(
+                    codes::SYNTAX,
+                    Span::at(previous_end),
+                    "a comma is missing here",
+                )
+                .with_replacement(","),
+            );
         }
     }
 

@@ -158,7 +158,7 @@ fn is_listed(root: &Path, path: &ProjectPath) -> bool {
 fn includes_write(write: &Write, current: Option<&Contents>) -> bool {
     let (merged, _) = merge(
         &write.path,
-        &[],
+        None,
         Versions {
             base: write.old.as_ref(),
             ours: write.new.as_ref(),

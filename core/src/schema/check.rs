@@ -13,7 +13,7 @@ use super::spelling::Notation;
 use super::typed_node::{MissingNewtype, TypedNode};
 use super::values::same_value;
 use crate::codes::{self, Code};
-use crate::finding::RawFinding;
+use crate::finding::{Help, RawFinding};
 use crate::ron::{Document, Node, NodeKind};
 use crate::wording::{counted, quoted, suggestion};
 use crate::{id, limits};
@@ -130,6 +130,23 @@ impl<'a> Checker<'a> {
         message: String,
         help: Option<String>,
     ) {
+        self.report_with(code, node, message, help.map(Help::from));
+    }
+
+    /// A replacement in the `help` is for the node's [head](Node::head), and is dropped if that is a bracket.
+    pub(super) fn report_with(
+        &mut self,
+        code: Code,
+        node: Node<'_>,
+        message: String,
+        mut help: Option<Help>,
+    ) {
+        if let Some(help) = help
+            .as_mut()
+            .filter(|_| node.is_container() && node.name().is_none())
+        {
+            help.replacement = None;
+        }
         if !self.document.is_guess(node.span()) {
             RawFinding::new(code, node.head(), message)
                 .with_any_help(help)
@@ -293,7 +310,7 @@ impl<'a> Checker<'a> {
             shape.noun(),
             quoted(node.source())
         );
-        self.report(codes::WRONG_TYPE, node, message, self.hint(shape, node));
+        self.report_with(codes::WRONG_TYPE, node, message, self.hint(shape, node));
     }
 
     pub(super) fn length(
@@ -373,7 +390,7 @@ impl<'a> Checker<'a> {
         let is_bare = value.node.index() == node.index() && !value.is_inline_payload;
         let help = if is_invalid && hints::is_foreign_none(node) {
             self.findings.truncate(findings_before);
-            "for no value, write `None`".to_owned()
+            Help::replacing("for no value, write `None`", "None")
         } else if is_invalid || !is_bare || node.has_syntax_error() {
             return;
         } else if place.is_explicit_some()
@@ -383,7 +400,7 @@ impl<'a> Checker<'a> {
         } else {
             return;
         };
-        self.report(
+        self.report_with(
             codes::WRONG_TYPE,
             node,
             format!("{subject} is optional, so it must be `None` or `Some(…)`"),
@@ -410,10 +427,10 @@ impl<'a> Checker<'a> {
                     "the variant {} is new: make sure that the game has it, and add it to the type",
                     quoted(name)
                 );
-                self.report(codes::NEW_VARIANT, node, message, help);
+                self.report_with(codes::NEW_VARIANT, node, message, help);
             } else {
                 let message = format!("there is no variant {}", quoted(name));
-                self.report(codes::UNKNOWN_VARIANT, node, message, help);
+                self.report_with(codes::UNKNOWN_VARIANT, node, message, help);
             };
         };
         let needs = match (place.payload(variant), variant.payload) {

@@ -7,7 +7,8 @@ use super::shape::{Field, Form, ShapeId};
 use super::spelling::Notation;
 use super::typed_node::TypedNode;
 use crate::codes;
-use crate::ron::{Node, NodeKind};
+use crate::finding::Help;
+use crate::ron::{Node, NodeKind, Ron};
 use crate::wording::{choices, nearest, quoted};
 
 impl<'a> Checker<'a> {
@@ -119,12 +120,18 @@ impl<'a> Checker<'a> {
         let help = match meant {
             Some(index) => {
                 self.seen[first + index] = true;
-                format!("did you mean `{}`?", spelled(&fields[index].name))
+                let name = &fields[index].name;
+                let written = if key.kind() == NodeKind::String {
+                    Ron::string(name)
+                } else {
+                    Ron::name(name)
+                };
+                Help::meant(&spelled(name), written.inline())
             }
-            None if unseen.is_empty() => "take it away".to_owned(),
-            None => format!("take it away, or {}", choices(&unseen)),
+            None if unseen.is_empty() => "take it away".into(),
+            None => format!("take it away, or {}", choices(&unseen)).into(),
         };
-        self.report(
+        self.report_with(
             codes::UNKNOWN_FIELD,
             key,
             format!("there is no field {}", quoted(&name)),

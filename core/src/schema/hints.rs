@@ -3,6 +3,7 @@
 use super::check::Checker;
 use super::shape::{Form, Shape, Variant};
 use super::spelling::Notation;
+use crate::finding::Help;
 use crate::ron::{Document, Node, NodeKind, Number, Ron};
 use crate::wording::{choices, excerpt, nearest};
 
@@ -20,15 +21,16 @@ pub(super) fn is_foreign_none(node: Node<'_>) -> bool {
 }
 
 /// How to make an optional value of `node`.
-pub(super) fn for_missing_some(node: Node<'_>) -> String {
+pub(super) fn for_missing_some(node: Node<'_>) -> Help {
     if node.name() == Some("Some") {
         return "`Some` needs brackets of its own around those of its value: `Some((…))`".into();
     }
-    let help = write(&format!("Some({})", node.source()));
-    format!(
-        "{}, or start the file with `#![enable(implicit_some)]`",
-        help.unwrap_or_else(|| "put `Some(…)` around it".to_owned())
-    )
+    let some = format!("Some({})", node.source());
+    let help = write(&some).unwrap_or_else(|| "put `Some(…)` around it".to_owned());
+    Help {
+        text: format!("{help}, or start the file with `#![enable(implicit_some)]`"),
+        replacement: (!node.is_container()).then_some(some),
+    }
 }
 
 /// Says to write `text`, if it can be shown whole.
@@ -37,10 +39,10 @@ fn write(text: &str) -> Option<String> {
 }
 
 impl Checker<'_> {
-    pub(super) fn hint(&self, shape: &Shape, node: Node<'_>) -> Option<String> {
+    pub(super) fn hint(&self, shape: &Shape, node: Node<'_>) -> Option<Help> {
         let form = &shape.form;
         if node.as_some().is_some() {
-            return Some("it is not optional, so take away the `Some(…)` around it".to_owned());
+            return Some("it is not optional, so take away the `Some(…)` around it".into());
         }
         let text = node.as_str();
         match (form, node.kind()) {
@@ -52,20 +54,22 @@ impl Checker<'_> {
             (Form::String { .. }, NodeKind::Bool | NodeKind::Number | NodeKind::Name)
                 if !node.is_none() =>
             {
-                write(&Ron::string(node.name().unwrap_or(node.source())).inline())
+                let string = Ron::string(node.name().unwrap_or(node.source())).inline();
+                Some(Help::replacing(write(&string)?, string))
             }
             (Form::String { .. }, NodeKind::Char) => Some(
                 "use double quotes, or if it is a `char`, give its schema `\"x-ron\": \"char\"`"
-                    .to_owned(),
+                    .into(),
             ),
             (Form::Integer(_) | Form::Float(_), NodeKind::String) => {
                 let unquoted = Document::parse(text?.into_owned());
                 let number = unquoted.root().as_number()?;
                 let fits = matches!(form, Form::Float(_)) || matches!(number, Number::Integer(_));
-                (fits && unquoted.findings.is_empty()).then(|| "take away the quotes".to_owned())
+                (fits && unquoted.findings.is_empty())
+                    .then(|| Help::replacing("take away the quotes", unquoted.root().source()))
             }
             (Form::Integer(_), NodeKind::Number) => {
-                Some("a whole number has no point and no exponent".to_owned())
+                Some("a whole number has no point and no exponent".into())
             }
             (
                 Form::Bool | Form::Integer(_) | Form::Float(_) | Form::String { .. },
@@ -74,24 +78,27 @@ impl Checker<'_> {
                 let name = node.name().unwrap_or_default();
                 Some(format!(
                     "take away the brackets, or if it is a newtype, give its schema `\"x-wrappers\": [\"{name}\"]`"
-                ))
+                ).into())
             }
-            (Form::Bool, _) => nearest(&node.key(), ["true", "false"])
-                .map(|near| format!("did you mean `{near}`?")),
-            (Form::Enum(variants), NodeKind::String) => self
-                .suggest_variant(&text?, variants)
-                .map(|help| format!("a variant has no quotes; {help}")),
+            (Form::Bool, _) if !node.is_container() => {
+                nearest(&node.key(), ["true", "false"]).map(|near| Help::meant(near, near))
+            }
+            (Form::Enum(variants), NodeKind::String) => {
+                let mut help = self.suggest_variant(&text?, variants)?;
+                help.text.insert_str(0, "a variant has no quotes; ");
+                Some(help)
+            }
             (Form::Enum(variants), _) => self.suggest_variant("", variants),
             (Form::Struct { .. }, NodeKind::Tuple)
                 if node.only_child()?.kind() == NodeKind::Struct =>
             {
-                Some("there is one pair of brackets too many".to_owned())
+                Some("there is one pair of brackets too many".into())
             }
             _ => None,
         }
     }
 
-    pub(super) fn suggest_variant(&self, name: &str, variants: &[Variant]) -> Option<String> {
+    pub(super) fn suggest_variant(&self, name: &str, variants: &[Variant]) -> Option<Help> {
         if !self.has_suggestions_left() {
             return None;
         }
@@ -99,9 +106,9 @@ impl Checker<'_> {
             .map(|variant| spelled(&variant.name))
             .collect();
         let meant = nearest(name, variants.iter().map(|variant| variant.name.as_str()));
-        Some(match meant {
-            Some(meant) => format!("did you mean `{}`?", spelled(meant)),
-            None => choices(&Vec::from_iter(names.iter().map(String::as_str))),
+        Some(match meant.map(spelled) {
+            Some(meant) => Help::meant(&meant, &meant),
+            None => choices(&Vec::from_iter(names.iter().map(String::as_str))).into(),
         })
     }
 }

@@ -8,7 +8,9 @@ use super::mismatch::Mismatch;
 use super::placeholders::FormatString;
 use super::shape::ShapeId;
 use crate::codes;
+use crate::finding::Help;
 use crate::ron::Node;
+use crate::ron::Ron;
 use crate::wording::{listed, quoted, suggestion};
 use crate::words::Words;
 
@@ -117,14 +119,15 @@ impl<'a> Checker<'a> {
                 initial(language) == initial(&key.key()) && text.get(language).is_none()
             });
             let help = match meant.map(|index| missing.remove(index)) {
-                Some(meant) => {
+                Some(meant) => Help::replacing(
                     format!(
                         "did you mean `{meant}`? If not, add it to `languages` in playbench.ron"
-                    )
-                }
-                None => "add it to `languages` in playbench.ron".to_owned(),
+                    ),
+                    Ron::string(meant).inline(),
+                ),
+                None => "add it to `languages` in playbench.ron".into(),
             };
-            self.report(
+            self.report_with(
                 codes::UNKNOWN_LANGUAGE,
                 *key,
                 format!(

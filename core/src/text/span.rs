@@ -1,5 +1,6 @@
 //! Places in a text: byte spans, and the lines and columns that people use for them.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 /// The byte-order mark, which takes up no column.
@@ -46,6 +47,7 @@ impl Span {
 }
 
 /// Turns offsets into lines and columns. Asked in rising order, it reads the text only once.
+#[derive(Clone)]
 pub struct Positions<'a> {
     text: &'a str,
     offset: usize,
@@ -145,6 +147,15 @@ pub fn line_break(text: &str) -> &'static str {
     match text.find('\n') {
         Some(newline) if text[..newline].ends_with('\r') => "\r\n",
         _ => "\n",
+    }
+}
+
+/// The text with `ending` for every line break, unless that is the one it uses.
+pub fn with_line_break<'a>(text: &'a str, ending: &str) -> Cow<'a, str> {
+    if line_break(text) == ending {
+        text.into()
+    } else {
+        text.replace("\r\n", "\n").replace('\n', ending).into()
     }
 }
 

@@ -20,6 +20,7 @@ impl Command {
             Self::Save => "Save",
             Self::Import => "Import…",
             Self::Export => "Export…",
+            Self::SetUpGit => "Set up merging in Git",
             Self::Leave(Exit::Welcome) => "Open another project…",
             Self::Leave(Exit::Quit) => "Quit",
             Self::UndoOrRedo(direction) => {

@@ -63,6 +63,7 @@ pub(crate) enum Command {
     Save,
     Import,
     Export,
+    SetUpGit,
     Leave(Exit),
     UndoOrRedo(UndoDirection),
     Copy,

@@ -8,6 +8,7 @@ mod import;
 mod import_preview;
 mod preview;
 mod records;
+mod renamed;
 mod replay_test;
 mod tileset;
 mod unsaved_work;
@@ -21,6 +22,7 @@ pub(crate) use import_preview::is_sheet;
 use playbench_ui::theme::colors;
 pub(crate) use preview::{ChangePreview, difference_line};
 pub(crate) use records::{Delete, NewRecord, Rename, UseAsset};
+pub(crate) use renamed::MendRenamed;
 pub(crate) use replay_test::ReplayTestDialog;
 pub(crate) use tileset::{AddTileset, cut_fields};
 pub(crate) use unsaved_work::{

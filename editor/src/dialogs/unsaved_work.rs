@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Context, RichText, Ui};
+use egui::{Context, Ui};
 use playbench_authoring::UnsavedWork;
 use playbench_core::merge::MergeSide;
 use playbench_core::save::SaveError;
@@ -11,6 +11,7 @@ use playbench_ui::theme::colors;
 
 use super::{MAX_LISTED, choice, list, modal};
 use crate::autosave::{AutosaveFile, OrphanedAutosave};
+use crate::conflicts::side_text;
 use crate::context::{DEFAULT_DIALOG_WIDTH, Dialog, EditorContext, Exit, Request};
 use crate::widgets::prose;
 
@@ -134,8 +135,6 @@ impl Dialog for RecoveryDialog {
 /// Asks about the first file in which an unsaved edit and a change on disk meet, if there is one.
 /// It can come up in the middle of typing, so no key answers it.
 pub(crate) fn conflict(ctx: &Context, context: &mut EditorContext) {
-    /// How many lines of each side of a conflict are shown.
-    const MAX_SHOWN_LINES: usize = 12;
     let Some((path, clashes)) = context
         .workspace
         .conflicts()
@@ -152,17 +151,6 @@ pub(crate) fn conflict(ctx: &Context, context: &mut EditorContext) {
             "Your unsaved edits and the changes on disk cannot both be kept in the places below. \
              Your choice is for those places only.",
         );
-        let shown = |side: &Option<String>| {
-            side.as_ref().map_or_else(
-                || "(deleted)".to_owned(),
-                |text| {
-                    text.lines()
-                        .take(MAX_SHOWN_LINES)
-                        .collect::<Vec<_>>()
-                        .join("\n")
-                },
-            )
-        };
         let rows = |ui: &mut Ui| {
             for heading in ["Where", "Yours", "On disk"] {
                 ui.weak(heading);
@@ -170,9 +158,8 @@ pub(crate) fn conflict(ctx: &Context, context: &mut EditorContext) {
             ui.end_row();
             for clash in clashes.iter().take(MAX_LISTED) {
                 ui.label(&clash.place);
-                for side in [&clash.ours, &clash.theirs] {
-                    ui.label(RichText::new(shown(side)).monospace());
-                }
+                ui.label(side_text(ui, &clash.ours, &clash.theirs));
+                ui.label(side_text(ui, &clash.theirs, &clash.ours));
                 ui.end_row();
             }
         };

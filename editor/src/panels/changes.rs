@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use egui::{Align, AtomExt, Button, Frame, Layout, ScrollArea, Ui, vec2};
 use playbench_authoring::comparison::{Difference, Subject};
-use playbench_authoring::revision::{GitError, PastProject, RevisionError, revision};
+use playbench_authoring::git::GitError;
+use playbench_authoring::revision::{PastProject, RevisionError, revision};
 use playbench_core::counted;
 use playbench_ui::Icon;
 use playbench_ui::widgets::{icon_button, labelled_button, with_icon};

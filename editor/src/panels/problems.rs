@@ -1,13 +1,14 @@
 //! The list of findings.
 
 use egui::{Frame, Ui};
-use playbench_core::{Finding, Severity};
+use playbench_core::{Finding, Severity, codes};
 use playbench_ui::Icon;
 use playbench_ui::theme::colors;
-use playbench_ui::widgets::with_icon;
+use playbench_ui::widgets::{labelled_button, with_icon};
 
 use crate::cache::Cache;
 use crate::context::EditorContext;
+use crate::dialogs::MendRenamed;
 use crate::findings::finding_list;
 use crate::tab::Tab;
 
@@ -45,6 +46,18 @@ impl ProblemsPanel {
             if findings.is_empty() {
                 ui.colored_label(colors(ui).good, with_icon(Icon::CircleCheck, "No problems"))
                     .accessible_name("No problems");
+            }
+            if findings
+                .iter()
+                .any(|finding| finding.code == codes::UNKNOWN_REFERENCE.name())
+            {
+                let button = labelled_button(ui, Icon::GitMerge, "Mend renamed ids…");
+                if button
+                    .on_hover_text("After a merge, finds the new ids of records that are missing")
+                    .clicked()
+                {
+                    context.open_dialog(MendRenamed::new(ui, context));
+                }
             }
             let request = finding_list(ui, context.workspace.project(), findings);
             context.requests.extend(request);

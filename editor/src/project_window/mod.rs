@@ -8,11 +8,13 @@ use std::path::Path;
 
 use egui::{CentralPanel, Context, Frame, Panel, Ui};
 use playbench_authoring::Workspace;
+use playbench_core::ProjectPath;
 use playbench_ui::missing_font_advice;
 
 use crate::autosave::orphans;
 use crate::cache::ChangeTracker;
 use crate::commands::{self, Shortcuts};
+use crate::conflicts::marked_files;
 use crate::context::{CommandTarget, Dialog, EditorContext, Exit, Plugins, Request, game_names};
 use crate::dialogs::{self, RecoveryDialog, UnsavedChanges};
 use crate::dock::{self, Dock, Views};
@@ -35,6 +37,8 @@ pub(crate) struct ProjectWindow {
     renames: Renames,
     /// The version of the context whose renames the tabs have followed.
     renames_tracker: ChangeTracker<u64>,
+    /// The files that had conflict markers in the last frame.
+    marked_files: Vec<ProjectPath>,
     exit: Option<Exit>,
     has_checked_fonts: bool,
 }
@@ -61,6 +65,7 @@ impl ProjectWindow {
             is_leaving: false,
             renames: Renames::default(),
             renames_tracker: ChangeTracker::default(),
+            marked_files: Vec::new(),
             exit: None,
             has_checked_fonts: false,
         };
@@ -183,6 +188,7 @@ impl ProjectWindow {
         self.views.play.update(&before);
         self.views.play.poll_external(ui.ctx(), &mut self.context);
         self.retarget_renamed_tabs();
+        self.open_new_conflicts();
         self.context.game_state = self.views.play.ending();
         let is_asking =
             !self.dialogs.is_empty() || self.context.workspace.conflicts().next().is_some();
@@ -259,5 +265,19 @@ impl ProjectWindow {
                     .successor(self.context.workspace.project(), tab)
             });
         }
+    }
+
+    /// Opens the first file in which a merge has left conflicts since the last call.
+    fn open_new_conflicts(&mut self) {
+        let marked = marked_files(self.context.workspace.project());
+        let is_news = |path: &&ProjectPath| {
+            !self.marked_files.contains(path) && !self.context.unsaved.contains(path)
+        };
+        if let Some(path) = marked.iter().find(is_news) {
+            self.context
+                .requests
+                .push(Request::Pin(Tab::Source(path.clone())));
+        }
+        self.marked_files = marked;
     }
 }

@@ -213,6 +213,10 @@ impl ProjectWindow {
                 let is_tiled = own.is_some_and(|own| own.uses_tilesets());
                 context.open_dialog(ExportDialog::new(collection, level, is_tiled));
             }
+            (Command::SetUpGit, ..) => match playbench_authoring::git::set_up_merging(project.root()) {
+                Ok(_) => context.show_status("Git now merges by record, field and cell in this clone. Commit .gitattributes if it has changed".to_owned()),
+                Err(error) => context.show_error(format!("Merging cannot be set up: {error}")),
+            },
             (Command::Leave(exit), ..) => self.leave(exit),
             (Command::UndoOrRedo(direction), ..) => self.undo_or_redo(direction),
             (Command::Find | Command::FindInProject, collection, _) => {

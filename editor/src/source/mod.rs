@@ -15,6 +15,7 @@ use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::{icon_button, severity_style};
 
+use crate::conflicts::ConflictView;
 use crate::context::EditorContext;
 use crate::widgets::{finding_note, placeholder};
 
@@ -27,6 +28,9 @@ pub(crate) struct SourceView {
     page: usize,
     /// The offset to put the cursor at.
     pub(crate) reveal: Option<usize>,
+    conflicts: ConflictView,
+    /// Whether a file with conflict markers is shown as text all the same.
+    shows_markers: bool,
 }
 
 impl SourceView {
@@ -56,11 +60,17 @@ impl SourceView {
         };
         let last_page = page_of(text.len());
         self.page = self.reveal.map_or(self.page, page_of).min(last_page);
+        let has_conflicts = self
+            .conflicts
+            .has_conflicts(context.workspace.project(), path);
         Frame::new()
             .inner_margin(Margin::symmetric(10, 4))
             .show(ui, |ui| {
-                ui.horizontal(|ui| self.header(ui, path, last_page))
+                ui.horizontal(|ui| self.header(ui, path, last_page, has_conflicts))
             });
+        if has_conflicts && !self.shows_markers {
+            return self.conflicts.show(ui, context, path);
+        }
         let page = SourcePage::of(&text, self.page);
         if page.shown.len() > MAX_PAGE_BYTES {
             return placeholder(
@@ -75,9 +85,13 @@ impl SourceView {
             .show(ui, |ui| self.editor(ui, context, path, &page, &findings));
     }
 
-    fn header(&mut self, ui: &mut Ui, path: &ProjectPath, last_page: usize) {
+    fn header(&mut self, ui: &mut Ui, path: &ProjectPath, last_page: usize, has_conflicts: bool) {
         ui.weak(path.as_str());
-        if last_page > 0 {
+        if has_conflicts {
+            ui.selectable_value(&mut self.shows_markers, false, "Conflicts");
+            ui.selectable_value(&mut self.shows_markers, true, "Text");
+        }
+        if last_page > 0 && (self.shows_markers || !has_conflicts) {
             if icon_button(ui, Icon::ChevronLeft, "Earlier lines").clicked() && self.page > 0 {
                 self.page -= 1;
             }

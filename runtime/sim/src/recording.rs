@@ -48,12 +48,18 @@ pub(crate) enum Line<Input> {
 /// A recording's inputs, each with its number from 1.
 pub(crate) type Lines<Input> = VecDeque<(usize, Line<Input>)>;
 
-/// A hash of the records of a game's collections. Comments and layout do not count.
+/// A hash of the records of a game's collections. Comments, layout and the kind of line break do not count.
 pub fn content_hash<G: Game>(project: &Project) -> String {
     let mut hasher = xxhash_rust::xxh3::Xxh3::new();
     for collection in G::definition().collections {
         for record in project.records(collection.name) {
-            hasher.update(record.json().to_string().as_bytes());
+            hasher.update(
+                record
+                    .json()
+                    .to_string()
+                    .replace("\\r\\n", "\\n")
+                    .as_bytes(),
+            );
         }
     }
     format!("{:016x}", hasher.digest())

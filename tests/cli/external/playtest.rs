@@ -3,7 +3,6 @@
 use serde_json::{Value as Json, json};
 
 use super::*;
-use crate::playtest::git;
 
 fn figure<'a>(report: &'a Json, subject: &str, metric: &str) -> &'a Json {
     let mut figures = report["results"].as_array().unwrap().iter();
@@ -145,7 +144,7 @@ fn against_runs_today_s_command_on_the_old_content_and_its_assets() {
     );
     sandbox.write("map.bin", "a map");
     for arguments in ["init", "add .", "commit -m Old"] {
-        git(&sandbox, arguments);
+        sandbox.git(arguments);
     }
     sandbox.write("playbench.ron", today);
     run(&sandbox, "set levels/easy.luck 60").succeeded();

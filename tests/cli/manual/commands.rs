@@ -8,8 +8,8 @@ use super::page::{Block, Page};
 use super::shell::Shell;
 
 /// The languages of blocks that hold no commands.
-const LISTINGS: [&str; 9] = [
-    "cpp", "csharp", "gdscript", "json", "python", "ron", "rust", "text", "toml",
+const LISTINGS: [&str; 11] = [
+    "cpp", "csharp", "gdscript", "json", "lua", "python", "ron", "rust", "text", "toml", "yaml",
 ];
 
 /// Each command, with the output that is shown for it.
@@ -44,11 +44,11 @@ fn is_as_shown(printed: &str, shown: &str) -> bool {
 
 fn follow(page: &Page) -> Result<(), String> {
     let mut shell = Shell::in_sample();
-    if page
-        .blocks
-        .iter()
-        .any(|block| block.text.contains("--against HEAD"))
-    {
+    if page.blocks.iter().any(|block| {
+        ["--against HEAD", "playbench diff"]
+            .iter()
+            .any(|words| block.text.contains(words))
+    }) {
         shell.commit();
     }
     for block in &page.blocks {

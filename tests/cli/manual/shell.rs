@@ -3,7 +3,6 @@
 use std::fs;
 use std::path::PathBuf;
 
-use crate::playtest::git;
 use crate::sandbox::*;
 
 /// Programs that the manual may show, and that are not run.
@@ -65,9 +64,7 @@ impl Shell {
     }
 
     pub(super) fn commit(&self) {
-        for arguments in ["init", "add .", "commit -m Sample"] {
-            git(&self.sandbox, arguments);
-        }
+        self.sandbox.commit();
     }
 
     pub(super) fn save(&self, file: &str, text: &str) {
@@ -158,7 +155,8 @@ impl Shell {
         let mut arguments = arguments.to_vec();
         take(&mut arguments, "-C");
         let needs_no_project = arguments.contains(&"--merge")
-            || ["completions", "init", "lobby", "new", "solve"].contains(&command_of(&arguments));
+            || ["completions", "init", "lobby", "lsp", "new", "solve"]
+                .contains(&command_of(&arguments));
         arguments.extend(if needs_no_project {
             &["--help"][..]
         } else {

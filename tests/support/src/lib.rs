@@ -1,6 +1,7 @@
 //! What the games' tests share: projects in memory, a game that is given commands, and what holds for every game.
 
 mod extremes;
+pub mod language_client;
 mod rewinding;
 
 use std::path::Path;

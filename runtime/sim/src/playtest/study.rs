@@ -56,7 +56,7 @@ impl Samples {
 pub struct FieldChange {
     /// The value or the record that differs.
     pub address: Address,
-    /// The old value. Both values are null for a record that has come or gone, and for a grid.
+    /// The old value, or the old id of a record that is renamed. Both values are null for a record that has come or gone, and for a grid.
     pub before: Json,
     /// The new value.
     pub after: Json,
@@ -70,7 +70,7 @@ impl From<Change> for FieldChange {
         let words = change.to_string();
         // A change's own text leaves the collection out, and a report has room for it.
         let text = match change {
-            Change::Added(_) | Change::Removed(_) => words,
+            Change::Added(_) | Change::Removed(_) | Change::Renamed(..) => words,
             Change::Value(..) | Change::Ron(..) | Change::Grid(..) => {
                 format!("{}/{words}", address.collection())
             }
@@ -80,10 +80,10 @@ impl From<Change> for FieldChange {
             |character| matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}'),
             "\u{fffd}",
         );
-        let [before, after] = if let Change::Value(_, before, after) = change {
-            [before, after]
-        } else {
-            Default::default()
+        let [before, after] = match change {
+            Change::Value(_, before, after) => [before, after],
+            Change::Renamed(address, old) => [old.into(), address.id().into()],
+            _ => Default::default(),
         };
         Self {
             address,

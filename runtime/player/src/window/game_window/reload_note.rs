@@ -42,6 +42,7 @@ fn in_words(files: &[ProjectPath], changes: &[Change]) -> String {
     match changes {
         [Change::Added(_)] => format!("{id} is new"),
         [Change::Removed(_)] => format!("{id} is gone"),
+        [Change::Renamed(_, old)] => format!("{old} is now {id}"),
         [grid @ Change::Grid(..)] => grid.to_string(),
         [Change::Value(address, old, new)]
             if let (Some(Step::Name(field)), Some(old), Some(new)) =
