@@ -65,10 +65,16 @@ pub(crate) fn merge(games: &Games, arguments: &MergeArguments) -> Result<ExitCod
         Failure::Refused(format!("the merged `{name}` cannot be written: {error}"))
     })?;
     for conflict in conflicts.iter().take(MAX_LISTED) {
-        output::message(output::escape(format_args!(
-            "{name}: both sides changed {}",
-            conflict.place
-        )))?;
+        let (place, is_deleted) = (
+            &conflict.place,
+            conflict.ours.is_empty() || conflict.theirs.is_empty(),
+        );
+        let words = if is_deleted {
+            format!("one side deleted {place}, and the other changed it")
+        } else {
+            format!("both sides changed {place}")
+        };
+        output::message(output::escape(format_args!("{name}: {words}")))?;
     }
     Ok(ExitCode::from(u8::from(!conflicts.is_empty())))
 }

@@ -2,11 +2,14 @@
 
 use std::ops::Range;
 
+use egui::emath::RectTransform;
 use egui::text::LayoutJob;
 use egui::{
-    Frame, Margin, RichText, ScrollArea, Sense, Stroke, StrokeKind, TextFormat, TextStyle, Ui,
-    Vec2, pos2, vec2,
+    ColorImage, Context, Frame, Margin, Pos2, Rect, RichText, ScrollArea, Sense, Stroke,
+    StrokeKind, TextFormat, TextStyle, TextureHandle, TextureOptions, Ui, Vec2, pos2, vec2,
 };
+use playbench_authoring::Transaction;
+use playbench_authoring::picture::level_pixels;
 use playbench_core::grid::Grid;
 use playbench_core::merge::{MarkedConflict, MergeSide};
 use playbench_core::text::Positions;
@@ -15,8 +18,8 @@ use playbench_ui::Icon;
 use playbench_ui::theme::colors;
 use playbench_ui::widgets::labelled_button;
 
-use crate::cache::Cache;
-use crate::context::EditorContext;
+use crate::cache::{Cache, ProjectVersion};
+use crate::context::{EditorContext, Request};
 use crate::painter::paint_grid;
 
 /// How many conflicts are shown at once, and how much of each side.
@@ -25,7 +28,7 @@ const MAX_SHOWN_LINES: usize = 14;
 const MAX_SHOWN_CHARACTERS: usize = 900;
 /// How much of a long line is shown before the first difference.
 const LEAD_CHARACTERS: usize = 120;
-const PICTURE_HEIGHT: f32 = 180.0;
+const PICTURE_HEIGHT: f32 = 200.0;
 
 /// The part of `own` in which it differs from `other`, in whole words.
 fn differing(own: &str, other: &str) -> Range<usize> {
@@ -108,12 +111,45 @@ pub(crate) fn marked_files(project: &Project) -> Vec<ProjectPath> {
 struct Conflicts {
     text: String,
     marked: Vec<MarkedConflict>,
-    /// For a layer with a palette: its tiles if ours are kept in each conflict, and if theirs are.
-    grids: Option<[Grid; 2]>,
+    /// For a layer: how it looks if ours are kept in each conflict, and if theirs are.
+    layers: Option<[ResolvedLayer; 2]>,
+}
+
+struct ResolvedLayer {
+    grid: Grid,
+    /// Its whole level, if it has a tileset's tiles.
+    level: Option<TextureHandle>,
+}
+
+impl ResolvedLayer {
+    fn of(ctx: &Context, project: &Project, path: &ProjectPath, text: String) -> Option<Self> {
+        let collection = project.collection_of(path)?;
+        let palette = &collection.layer_at(path)?.palette;
+        let grid = palette.read(&text).ok()?;
+        if !palette.uses_tilesets() {
+            return Some(Self { grid, level: None });
+        }
+        let mut resolved = Transaction::new(project, "");
+        resolved.replace_text(path, text).ok()?;
+        let record = resolved
+            .project()
+            .records(&collection.name)
+            .find(|own| own.files().any(|own| own == path))?;
+        let (size, pixels) = level_pixels(
+            resolved.project(),
+            record,
+            ctx.input(|input| input.max_texture_side) as i64,
+        )?;
+        let image = ColorImage::from_rgba_unmultiplied(size, pixels.as_flattened());
+        Some(Self {
+            grid,
+            level: Some(ctx.load_texture(path.as_str(), image, TextureOptions::NEAREST)),
+        })
+    }
 }
 
 impl Conflicts {
-    fn of(project: &Project, path: &ProjectPath) -> Self {
+    fn of(ctx: &Context, project: &Project, path: &ProjectPath) -> Self {
         let Some(text) = project
             .text(path)
             .filter(|_| marked_files(project).contains(path))
@@ -123,18 +159,11 @@ impl Conflicts {
         let mut conflicts = Self {
             marked: MarkedConflict::all_in(&text),
             text: text.to_string(),
-            grids: None,
+            layers: None,
         };
-        let grid = |side| {
-            let palette = &project.collection_of(path)?.layer_at(path)?.palette;
-            palette
-                .read(&conflicts.all_resolved(side))
-                .ok()
-                .filter(|_| !palette.uses_tilesets())
-        };
-        conflicts.grids = grid(MergeSide::Ours)
-            .zip(grid(MergeSide::Theirs))
-            .map(Into::into);
+        let [ours, theirs] = MergeSide::BOTH
+            .map(|side| ResolvedLayer::of(ctx, project, path, conflicts.all_resolved(side)));
+        conflicts.layers = ours.zip(theirs).map(Into::into);
         conflicts
     }
 
@@ -150,7 +179,7 @@ impl Conflicts {
 /// The choice between the sides of each conflict in a file.
 #[derive(Default)]
 pub(crate) struct ConflictView {
-    conflicts: Cache<Conflicts>,
+    conflicts: Cache<Conflicts, (ProjectVersion, ProjectPath)>,
 }
 
 fn name_of(side: MergeSide) -> &'static str {
@@ -158,19 +187,24 @@ fn name_of(side: MergeSide) -> &'static str {
 }
 
 impl ConflictView {
-    pub(crate) fn has_conflicts(&mut self, project: &Project, path: &ProjectPath) -> bool {
-        !self
-            .conflicts
-            .get(project, || Conflicts::of(project, path))
-            .marked
-            .is_empty()
+    fn of(&mut self, ctx: &Context, project: &Project, path: &ProjectPath) -> &Conflicts {
+        self.conflicts.get((project.into(), path.clone()), || {
+            Conflicts::of(ctx, project, path)
+        })
+    }
+
+    pub(crate) fn has_conflicts(
+        &mut self,
+        ctx: &Context,
+        project: &Project,
+        path: &ProjectPath,
+    ) -> bool {
+        !self.of(ctx, project, path).marked.is_empty()
     }
 
     pub(crate) fn show(&mut self, ui: &mut Ui, context: &mut EditorContext, path: &ProjectPath) {
         let project = context.project();
-        let conflicts = self
-            .conflicts
-            .get(&project, || Conflicts::of(&project, path));
+        let conflicts = self.of(ui.ctx(), &project, path);
         let mut chosen = None;
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             Frame::new().inner_margin(Margin::symmetric(14, 8)).show(ui, |ui| {
@@ -183,7 +217,7 @@ impl ConflictView {
                 ui.columns(2, |columns| {
                     for (ui, side) in columns.iter_mut().zip(MergeSide::BOTH) {
                         picture(ui, &project, path, conflicts, side);
-                        if conflicts.marked.len() > 1 && labelled_button(ui, Icon::CheckCheck, &format!("Keep all of {}", name_of(side))).clicked() {
+                        if labelled_button(ui, Icon::CheckCheck, &format!("Keep all of {}", name_of(side))).clicked() {
                             chosen = Some((name_of(side), conflicts.all_resolved(side)));
                         }
                     }
@@ -199,10 +233,20 @@ impl ConflictView {
                 }
             });
         });
-        if let Some((name, text)) = chosen {
-            context.edit(&format!("Keep {name} in {}", path.name()), None, |edit| {
+        if let Some((name, text)) = chosen
+            && context.edit(&format!("Keep {name} in {}", path.name()), None, |edit| {
                 edit.replace_text(path, text)
-            });
+            })
+        {
+            match &marked_files(&context.project())[..] {
+                [] => context.show_status(
+                    "No conflict is left. Save, and then finish the merge in Git".to_owned(),
+                ),
+                marked if marked.contains(path) => {}
+                [next, ..] => context
+                    .requests
+                    .push(Request::ShowSource(next.clone(), None)),
+            }
         }
     }
 }
@@ -216,21 +260,32 @@ fn picture(
     side: MergeSide,
 ) -> Option<()> {
     let ([ours, theirs], layer) = (
-        conflicts.grids.as_ref()?,
+        conflicts.layers.as_ref()?,
         project.collection_of(path)?.layer_at(path)?,
     );
     let (own, other) = side.of((ours, theirs), (theirs, ours));
     let (rect, _) =
         ui.allocate_exact_size(vec2(ui.available_width(), PICTURE_HEIGHT), Sense::hover());
-    let to_screen = paint_grid(ui, project, &layer.palette, own, rect);
+    let cells = Rect::from_min_size(
+        Pos2::ZERO,
+        Vec2::from(own.grid.size().map(|side| side as f32)),
+    );
+    let to_screen = match &own.level {
+        Some(texture) => {
+            let size = texture.size_vec2() * (rect.size() / texture.size_vec2()).min_elem();
+            let fitted = Rect::from_center_size(rect.center(), size);
+            egui::Image::new(texture).paint_at(ui, fitted);
+            RectTransform::from_to(cells, fitted)
+        }
+        None => paint_grid(ui, project, &layer.palette, &own.grid, rect),
+    };
+    let (own, other) = (&own.grid, &other.grid);
     for ([x, y], _) in own
         .cells()
         .filter(|&(cell, code)| own.size() == other.size() && other.get(cell) != Some(code))
     {
-        let cell = to_screen.transform_rect(egui::Rect::from_min_size(
-            pos2(x as f32, y as f32),
-            Vec2::ONE,
-        ));
+        let cell =
+            to_screen.transform_rect(Rect::from_min_size(pos2(x as f32, y as f32), Vec2::ONE));
         ui.painter().rect_stroke(
             cell,
             0,

@@ -2,11 +2,12 @@
 
 use egui::{Align, Frame, Layout, Margin, RichText, ScrollArea, Ui};
 use playbench_core::project::{Record, Usage};
-use playbench_core::{Address, Project, Step, codes};
+use playbench_core::{Address, Project, Step};
 use playbench_ui::Icon;
 use playbench_ui::widgets::{icon_button, labelled_button};
 
 use crate::cache::Cache;
+use crate::conflicts::{ConflictView, marked_files};
 use crate::context::{
     Command, CommandTarget, EditorContext, EditorPlugin, PartCommand, PluginViews, Request,
 };
@@ -36,6 +37,7 @@ pub(crate) struct RecordView {
     uses: Cache<Vec<Usage>>,
     painter: Painter,
     tileset: TilesetView,
+    conflicts: ConflictView,
     /// The value to bring into view.
     reveal: Option<Address>,
 }
@@ -88,6 +90,13 @@ impl RecordView {
                 .unwrap_or_default();
             return placeholder(ui, format!("This record is not there now.\n{error}"));
         };
+        if let Some(path) = marked_files(&project)
+            .iter()
+            .find(|path| record.files().any(|own| own == *path))
+            && self.conflicts.has_conflicts(ui.ctx(), &project, path)
+        {
+            return self.conflicts.show(ui, context, path);
+        }
         let plugin = plugin_views.of(record.collection().game);
         let own = plugin
             .iter()
@@ -145,13 +154,7 @@ impl RecordView {
                 .show(ui, |ui| {
                     if let Some(error) = record.syntax_error() {
                         finding_note(ui, error);
-                        let is_conflict = error.code == codes::MERGE_CONFLICT.name();
-                        let name = if is_conflict {
-                            "Choose between the two sides"
-                        } else {
-                            "Mend it in the source"
-                        };
-                        if labelled_button(ui, Icon::Code, name).clicked() {
+                        if labelled_button(ui, Icon::Code, "Mend it in the source").clicked() {
                             context.requests.push(Request::ShowSource(
                                 error.file.clone(),
                                 Some(error.span.start()),

@@ -18,6 +18,7 @@ use serde_json::Value as Json;
 use crate::client::File;
 use crate::cursor::{Cursor, Target, parse};
 use crate::hover::type_in_words;
+use crate::navigation::referred_record;
 
 /// With more ids or paths than this, the client asks again as more is typed.
 const MAX_NAMES: usize = 200;
@@ -97,6 +98,31 @@ struct Choice {
     help: Option<String>,
 }
 
+impl Choice {
+    /// What is left to write after the part of it that stands `before` the word, as in the id `Enemy(Pawn)`, and up to the `next` token.
+    fn between(self, before: &str, next: &str) -> Option<Self> {
+        let mut text = self.text.strip_prefix(before)?;
+        for _ in before.matches('(') {
+            text = text.strip_suffix(')')?;
+        }
+        if next == "(" && !text.starts_with('"') {
+            text = text.split('(').next()?;
+        }
+        let label = if before.is_empty() {
+            self.label
+        } else {
+            text.to_owned()
+        };
+        (!text.is_empty()).then(|| Self {
+            label,
+            text: text.to_owned(),
+            kind: self.kind,
+            detail: self.detail,
+            help: self.help,
+        })
+    }
+}
+
 struct Completer<'a> {
     project: &'a Project,
     typed: &'a str,
@@ -158,12 +184,20 @@ pub(crate) fn at(file: &File<'_>, offset: usize) -> Option<CompletionList> {
                     schema: cursor.schema,
                     style: &Style::of(&document),
                 };
-                let is_word = |target: &&Target<'_>| {
-                    target.node().span().start() == start
-                        && ending.is_empty() == matches!(target, Target::Value { .. })
-                };
-                for target in cursor.targets.iter().filter(is_word) {
-                    completer.complete(writer, *target);
+                for target in cursor
+                    .targets
+                    .iter()
+                    .filter(|target| ending.is_empty() == matches!(target, Target::Value { .. }))
+                {
+                    let before = &document.text()[target.node().span().start().min(start)..start];
+                    if before.is_empty() || referred_record(cursor.schema, *target).is_some() {
+                        let first = completer.choices.len();
+                        completer.complete(writer, *target);
+                        let own = completer.choices.split_off(first).into_iter();
+                        completer
+                            .choices
+                            .extend(own.filter_map(|choice| choice.between(before, next)));
+                    }
                 }
                 break;
             }

@@ -19,19 +19,25 @@ const MAX_FINDINGS: usize = 10;
 
 /// The fixes for the findings on these lines of the file. The first of a finding is its preferred one.
 pub(crate) fn within(file: &File<'_>, findings: &[Finding], range: Range) -> Vec<CodeAction> {
-    let is_within = |finding: &&Finding| {
-        finding.file == file.path
-            && (range.start.line..=range.end.line).contains(&(finding.line - 1))
-    };
+    let is_within =
+        |finding: &&Finding| (range.start.line..=range.end.line).contains(&(finding.line - 1));
+    let own = findings.iter().filter(|finding| finding.file == file.path);
+    // A conflict's fixes are offered anywhere between its markers.
+    let conflict = own
+        .clone()
+        .find(|finding| finding.code == codes::MERGE_CONFLICT.name());
+    let others = own
+        .filter(is_within)
+        .filter(|finding| finding.code != codes::MERGE_CONFLICT.name());
     let mut actions = Vec::new();
-    for finding in findings.iter().filter(is_within).take(MAX_FINDINGS) {
+    for finding in conflict.into_iter().chain(others).take(MAX_FINDINGS) {
         let mut fixer = Fixer {
             file,
             finding,
             fixes: Vec::new(),
         };
         fixer.replace();
-        fixer.resolve_conflict();
+        fixer.resolve_conflict(file.lines.offset(range.start));
         fixer.mend_at_cursor();
         for (position, (title, transaction)) in fixer.fixes.into_iter().enumerate() {
             actions.extend(
@@ -92,13 +98,12 @@ impl Fixer<'_> {
         }
     }
 
-    fn resolve_conflict(&mut self) {
+    fn resolve_conflict(&mut self, offset: usize) {
         if self.finding.code != codes::MERGE_CONFLICT.name() {
             return;
         }
         let mut conflicts = MarkedConflict::all_in(&self.file.lines.text).into_iter();
-        if let Some(conflict) = conflicts.find(|own| own.range.contains(&self.finding.span.start()))
-        {
+        if let Some(conflict) = conflicts.find(|own| own.range.contains(&offset)) {
             for side in MergeSide::BOTH {
                 let kept = side.of(&conflict.ours, &conflict.theirs);
                 self.offer_text(side.of("Keep ours", "Keep theirs").to_owned(), |text| {

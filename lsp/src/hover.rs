@@ -37,6 +37,11 @@ pub(crate) fn type_in_words(schema: &Schema, outer: ShapeId) -> String {
                 playbench_core::wording::listed(variants.iter().map(|own| &*own.name).collect())
             )
         }
+        (_, Form::List { item, .. })
+            if !matches!(schema[schema.required(*item)].form, Form::List { .. }) =>
+        {
+            format!("a list, each item {}", type_in_words(schema, *item))
+        }
         _ => shape.noun().to_owned(),
     };
     if schema.required(outer) == outer {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
+use std::sync::Arc;
 use std::thread;
 
 use lsp_types::{Diagnostic, DiagnosticSeverity, NumberOrString, PublishDiagnosticsParams};
@@ -10,6 +11,7 @@ use playbench_core::project::{Folder, read_folder};
 use playbench_core::watch::Watcher;
 use playbench_core::{Finding, OpenError, Project, ProjectPath, Severity, Watching};
 use playbench_sim::{Games, Memo, with_load_findings};
+use rayon::ThreadPool;
 
 use crate::client::{Client, File};
 
@@ -90,12 +92,14 @@ impl OpenProject {
     pub(crate) fn start_check(
         &mut self,
         games: &Games,
+        workers: &Arc<ThreadPool>,
         on_end: impl FnOnce(Project, Vec<Finding>) + Send + 'static,
     ) {
         if !self.is_checked() && !std::mem::replace(&mut self.is_checking, true) {
             let (games, project, memo) = (games.clone(), self.project.clone(), self.memo.clone());
+            let workers = workers.clone();
             thread::spawn(move || {
-                let findings = games.play_findings(&project, &memo);
+                let findings = workers.install(|| games.play_findings(&project, &memo));
                 on_end(project, findings);
             });
         }

@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, Write};
 use std::path::Path;
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -24,6 +25,7 @@ use lsp_types::{
 use playbench_core::project::place_in_project;
 use playbench_core::{Finding, Project, ProjectPath};
 use playbench_sim::Games;
+use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value as Json, json};
@@ -60,6 +62,8 @@ struct Server<'a> {
     games: &'a Games,
     output: &'a mut dyn Write,
     events: Sender<Event>,
+    /// Play findings have threads of their own, so that parsing what is typed does not queue behind them.
+    workers: Arc<ThreadPool>,
     client: Client,
     projects: Vec<OpenProject>,
     is_initialized: bool,
@@ -77,6 +81,7 @@ pub fn serve(
         games,
         output: &mut output,
         events: sender.clone(),
+        workers: Arc::new(ThreadPoolBuilder::new().build().map_err(io::Error::other)?),
         client: Client::default(),
         projects: Vec::new(),
         is_initialized: false,
@@ -165,7 +170,7 @@ impl Server<'_> {
     fn start_checks(&mut self) {
         for (position, open) in self.projects.iter_mut().enumerate() {
             let events = self.events.clone();
-            open.start_check(self.games, move |project, findings| {
+            open.start_check(self.games, &self.workers, move |project, findings| {
                 events
                     .send(Event::Checked(position, project, findings))
                     .unwrap_or_default();

@@ -123,6 +123,27 @@ fn a_level_is_drawn_with_its_tiles_and_only_assets_with_other_bytes_differ() {
         ["data:image/png;base64,", "<rect "].map(|part| page.matches(part).count()),
         [2, 2]
     );
+    let floor = sandbox.read("levels/hall.floor.csv");
+    sandbox.write("levels/hall.floor.csv", floor.split_once('\n').unwrap().1);
+    assert!(
+        sandbox
+            .run(&["diff"])
+            .output
+            .contains("hall.walls.csv: cannot be compared: hall.")
+    );
+    sandbox.write("levels/hall.floor.csv", floor);
+    sandbox.write(
+        "enemies.ron",
+        sandbox
+            .read("enemies.ron")
+            .replacen("hp:", "speed: 9, hp:", 1),
+    );
+    assert!(
+        sandbox
+            .run(&["diff"])
+            .output
+            .ends_with("enemies.ron: changed\n2 changes and 1 new error since HEAD\n")
+    );
     fs::copy(
         source("core/tests/core/media/dot.png"),
         sandbox.path("art/dungeon.png"),

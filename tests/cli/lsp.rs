@@ -180,6 +180,12 @@ fn completion_works_in_text_that_does_not_parse() {
             "(id: \"a\", effect: Damage(amount: 0))",
         ),
         (
+            "(id: \"a\", effect: Da|(amount: 2))",
+            "Damage",
+            "Rare",
+            "(id: \"a\", effect: Damage(amount: 2))",
+        ),
+        (
             "(id: \"a\", effect: Damage(|))",
             "amount",
             "price",
@@ -243,6 +249,31 @@ fn completion_works_in_text_that_does_not_parse() {
             .at("completion", "(format: 1, collections: {\"a\": (id: |")
             .to_string()
             .contains("MapKey")
+    );
+}
+
+#[test]
+fn an_id_with_brackets_is_completed_within_them() {
+    let mut session = Session::start();
+    session.sandbox.write("mobs/playbench.ron", r#"(format: 1, collections: {"mobs": (files: "mobs.ron", schema: "mob.json", id: MapKey)})"#);
+    session.sandbox.write(
+        "mobs/mob.json",
+        r#"{"properties": {"foe": {"type": "string", "x-ref": "mobs", "x-ron": "unquoted"}}}"#,
+    );
+    session.file = session.sandbox.path("mobs/mobs.ron");
+    let list = session.at(
+        "completion",
+        "{Ally(Hauler): (), Enemy(Pawn): (foe: Enemy(|))}",
+    );
+    assert_eq!(
+        Vec::from_iter(
+            list["items"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|item| &item["textEdit"]["newText"])
+        ),
+        ["Pawn"]
     );
 }
 
@@ -348,7 +379,7 @@ fn quick_fixes_mend_findings() {
             "price: 1, needs: [\"gem\", \"gem\"]",
         ),
         (
-            "\n<<<<<<< a|\nprice: 1\n=======\nprice: 2\n>>>>>>> b\n",
+            "\n<<<<<<< a\nprice: |1\n=======\nprice: 2\n>>>>>>> b\n",
             "Keep theirs",
             "\nprice: 2\n",
         ),

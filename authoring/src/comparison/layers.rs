@@ -153,6 +153,8 @@ impl<'a> LayerVersion<'a> {
         let (palette, tilesets) = (&self.layer().palette, self.project.tilesets());
         if let Some(tile) = palette.tile(code) {
             tile.name.clone()
+        } else if code == Grid::UNREADABLE {
+            "no tile code".to_owned()
         } else if code == palette.empty {
             "empty".to_owned()
         } else if let Some(terrain) = tilesets

@@ -8,7 +8,7 @@ use std::collections::{HashMap, HashSet};
 
 pub use layers::{LayerDifference, LayerVersion};
 use playbench_core::project::{Change, Formulas, Record, Rule};
-use playbench_core::{Address, Finding, Project, ProjectPath, counted};
+use playbench_core::{Address, Code, Finding, Project, ProjectPath, codes, counted};
 use serde_json::Value as Json;
 pub use words::value_in_words;
 
@@ -245,6 +245,14 @@ fn file_in_words(old: &Project, new: &Project, path: &ProjectPath) -> String {
         _ if *path == ProjectPath::manifest() => {
             "the project's collections or settings have changed".to_owned()
         }
+        _ if [old, new].iter().any(|own| {
+            own.findings()
+                .iter()
+                .any(|finding| finding.is_error() && finding.file == *path)
+        }) =>
+        {
+            "changed".to_owned()
+        }
         _ if new.collection_of(path).is_some() => {
             "its comments, order or layout have changed".to_owned()
         }
@@ -252,22 +260,36 @@ fn file_in_words(old: &Project, new: &Project, path: &ProjectPath) -> String {
     }
 }
 
-/// The syntax errors of the files that differ, which keep their records from being compared.
-pub fn syntax_errors<'a>(
+/// The files of the records that cannot be read whole in one of the versions, each with the error that says why.
+pub fn unreadable_files<'a>(
     old: &'a Project,
     new: &'a Project,
 ) -> HashMap<&'a ProjectPath, &'a Finding> {
+    let codes = [
+        codes::MERGE_CONFLICT,
+        codes::MALFORMED_GRID,
+        codes::MISSING_GRID,
+        codes::LAYER_SIZE,
+    ]
+    .map(Code::name);
     let mut errors = HashMap::new();
     for project in [old, new] {
+        let of_layers = project
+            .findings()
+            .iter()
+            .filter(|finding| codes.contains(&finding.code));
+        let of_layers =
+            HashMap::<_, _>::from_iter(of_layers.map(|finding| (&finding.file, finding)));
         for parsed in project
             .collections()
             .flat_map(|own| project.parsed_files_of(&own.name))
         {
-            if let Some(error) = parsed
-                .syntax_error()
-                .filter(|error| old.files().get(&error.file) != new.files().get(&error.file))
+            if let Some(error) = parsed.syntax_error().or(parsed
+                .paths
+                .iter()
+                .find_map(|path| of_layers.get(path).copied()))
             {
-                errors.insert(&error.file, error);
+                errors.extend(parsed.paths.iter().map(|path| (path, error)));
             }
         }
     }
@@ -277,7 +299,7 @@ pub fn syntax_errors<'a>(
 /// Every difference between two versions of a project: those of formulas, then of records, then of other files.
 pub fn differences(old: &Project, new: &Project) -> Vec<Difference> {
     let mut differences = formula_differences(old.formulas(), new.formulas());
-    let (mut explained, errors) = (HashSet::new(), syntax_errors(old, new));
+    let (mut explained, errors) = (HashSet::new(), unreadable_files(old, new));
     let manifest = ProjectPath::manifest();
     if !differences.is_empty() && !revert::has_other_settings(old, new) {
         explained.insert(&manifest);
@@ -306,7 +328,12 @@ pub fn differences(old: &Project, new: &Project) -> Vec<Difference> {
                 owner: path.to_string(),
                 part: String::new(),
                 words: match errors.get(&path) {
-                    Some(error) => format!("cannot be compared: {}", error.message),
+                    Some(error) => format!(
+                        "cannot be compared: {}:{}: {}",
+                        error.file.name(),
+                        error.line,
+                        error.message
+                    ),
                     None => file_in_words(old, new, &path),
                 },
                 sides: None,

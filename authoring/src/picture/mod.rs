@@ -61,6 +61,21 @@ pub fn part_png(
     scene.png()
 }
 
+/// The size and the pixels of a whole level, unless it is wider or higher than `max_side` pixels.
+pub fn level_pixels(
+    project: &Project,
+    record: Record<'_>,
+    max_side: i64,
+) -> Option<([usize; 2], Vec<Pixel>)> {
+    let scene = Scene::of(project, record)
+        .ok()
+        .filter(|scene| scene.size.iter().all(|side| *side <= max_side))?;
+    Some((
+        scene.size.map(|side| side as usize),
+        scene.band(0..scene.size[1]),
+    ))
+}
+
 impl Scene {
     fn of(project: &Project, record: Record<'_>) -> Result<Self, String> {
         let (collection, tilesets) = (record.collection(), project.tilesets());

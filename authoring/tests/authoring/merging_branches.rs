@@ -100,6 +100,7 @@ fn these_merge_in_either_order() {
             "(a: [2, 7, 1])",
         ],
         ["[1, 2, 3]", "[2, 3]", "[1, 3]", "[3]"],
+        ["[A, B]", "[B, C]", "[Z, A, B]", "[Z, B, C]"],
         [
             r#"{"a": (x: 1)}"#,
             r#"{"b": (x: 1)}"#,
@@ -136,6 +137,7 @@ fn these_merge_in_either_order() {
         }
     }
     assert_eq!(merged(ALL, ["[]", "[1]", "[2]"]).0, "[1, 2]");
+    assert_eq!(merged(ALL, ["[]", "[(a:1)]", "[(a: 1)]"]).0, "[(a:1)]");
 }
 
 #[test]
@@ -150,6 +152,25 @@ fn these_conflict_and_each_side_can_be_had_whole() {
             ALL,
             "a",
             ["(id: 1)", r#"(id: 1, a: "x y")"#, r#"(id: 1, a: "xy")"#],
+        ),
+        (
+            ALL,
+            "a",
+            ["(a: [A, B, C])", "(a: [B, C, D])", "(a: [A, B, D])"],
+        ),
+        (
+            ALL,
+            "a",
+            ["(a: [1, 2, 3])", "(a: [2, 3, 4])", "(a: [1, 2, 9])"],
+        ),
+        (
+            ALL,
+            "a comment at [0]",
+            [
+                "[\n(a: 1),\n]",
+                "[\n/* x */ (a: 1),\n]",
+                "[\n// y\n(a: 1),\n]",
+            ],
         ),
         (ALL, "a", ["(a: [1])", "(a: [2, 3])", "(a: [4, 5])"]),
         (
@@ -200,6 +221,12 @@ fn these_conflict_and_each_side_can_be_had_whole() {
             "{marked}"
         );
     }
+    let replaced_and_changed = [
+        "[(k: A, hp: 1), (k: B)]",
+        "[(k: B), (k: C, hp: 1)]",
+        "[(k: A, hp: 1, boss: true), (k: B)]",
+    ];
+    assert_eq!(merged(ALL, replaced_and_changed).1, ["[0]"]);
     let renamed_and_added = [
         r#"[(id: 1, a: 5)]"#,
         r#"[(id: 2, a: 5)]"#,
@@ -284,6 +311,7 @@ const SHOP: &str = r#"#![enable(implicit_some)]
     (id: "stone", name: {"en": "Stone"}, price: 1, size: (width: 2, height: 2)),
     // Gems
     (id: "gem", price: 7, weight: 2.0),
+    (id: "orb", price: 0),
     (id: "dust", price: 0),
     (id: "ash", price: 0)
 ]
@@ -311,8 +339,8 @@ fn places() -> Vec<(Address, [Json; 2])> {
             [json!(8), json!(9)],
         );
     }
-    add("items/sword.needs[0]", [json!("gem"), json!("sword")]);
-    add("items/sword.needs[1]", [json!("stone"), json!("sword")]);
+    add("items/sword.needs[0]", [json!("orb"), json!("sword")]);
+    add("items/sword.needs[1]", [json!("orb"), json!("sword")]);
     for id in ["dust", "ash"] {
         add(&format!("items/{id}"), [Json::Null, json!(3)]);
     }

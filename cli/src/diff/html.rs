@@ -58,7 +58,7 @@ fn row(diff: &Diff<'_>, difference: &Difference) -> String {
             figures.filter_map(|(caption, version)| Some(figure(caption, version.as_ref()?)));
         let notes = escaped(&text::notes(&layer, MAX_SIDE).join(". "));
         cell += &format!(
-            "<div>{}</div><div class=\"faint\">{notes}</div>",
+            "<div class=\"layers\">{}</div><div class=\"faint\">{notes}</div>",
             String::from_iter(figures)
         );
     }

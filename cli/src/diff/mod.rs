@@ -8,11 +8,11 @@ use std::io::{self, Write};
 
 use clap::Args;
 use playbench_authoring::comparison::{
-    Difference, LayerDifference, Subject, differences, syntax_errors,
+    Difference, LayerDifference, Subject, differences, unreadable_files,
 };
 use playbench_authoring::revision::{self, RevisionError};
 use playbench_core::files::Files;
-use playbench_core::{Project, counted};
+use playbench_core::{Finding, Project, counted};
 use playbench_sim::Games;
 use playbench_sim::playtest::FieldChange;
 use serde_json::{Value as Json, json};
@@ -44,11 +44,19 @@ impl Diff<'_> {
         LayerDifference::all_of(self.old, self.new, difference)
     }
 
-    /// Such as `3 changes`.
+    /// Such as `3 changes`. What an error hides, such as an unknown field, is no change, so those are counted too.
     fn count(&self) -> String {
-        match self.differences.len() {
-            0 => "No changes".to_owned(),
-            count => counted(count, "change"),
+        match (
+            self.differences.len(),
+            Finding::new_errors(self.new.findings(), self.old.findings()).len(),
+        ) {
+            (0, _) => "No changes".to_owned(),
+            (changes, 0) => counted(changes, "change"),
+            (changes, errors) => format!(
+                "{} and {}",
+                counted(changes, "change"),
+                counted(errors, "new error")
+            ),
         }
     }
 
@@ -123,10 +131,12 @@ pub(crate) fn run(
         ReportFormat::Html => html::render(&diff),
     };
     unless_closed(io::stdout().write_all(printed.as_bytes()))?;
-    match syntax_errors(old, project)
-        .into_values()
-        .min_by_key(|error| &error.file)
-    {
+    let errors = unreadable_files(old, project);
+    let error_of = |difference: &Difference| match &difference.subject {
+        Subject::File(path) => errors.get(path),
+        _ => None,
+    };
+    match diff.differences.iter().find_map(error_of) {
         Some(error) => {
             let is_of_today = project.findings().contains(error);
             let place = if is_of_today {

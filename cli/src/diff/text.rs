@@ -123,6 +123,7 @@ fn symbols(versions: &[&LayerVersion<'_>]) -> BTreeMap<i32, char> {
             _ if newest.is_solid(code) => Some(WALL),
             _ if code == palette.empty => Some(' '),
             Some(tile) if tile.art.is_some() || tile.over.is_some() => None,
+            None if 4 * counts[&code] < counts.values().sum() => None,
             _ => Some('·'),
         };
         let name = tile.map_or("", |tile| &tile.name);

@@ -7,8 +7,9 @@ on: [push, pull_request]
 permissions:
   contents: read
 
+# A push to a pull request cancels its earlier run.
 concurrency:
-  group: ${{ github.workflow_ref }}
+  group: ${{ github.workflow_ref }}-${{ github.event.pull_request.number || github.sha }}
   cancel-in-progress: true
 
 env:

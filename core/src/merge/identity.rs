@@ -26,10 +26,11 @@ pub(super) fn meaning(text: &str) -> Vec<&str> {
     )
 }
 
-/// The identity of each item of each version.
+/// The identity of each item of each version. If they are `by_position`, a side that has as many as the base has moved none.
 pub(super) fn identify(
     versions: Versions<&Items<'_>>,
     id_fields: &[&str],
+    by_position: bool,
 ) -> Versions<Vec<Identity>> {
     let [ours, theirs] =
         [versions.ours, versions.theirs].map(|own| former_ids(own, versions.base, id_fields));
@@ -47,7 +48,7 @@ pub(super) fn identify(
         }
         former
     };
-    let of = |own, former| identities(own, versions.base, id_fields, &former);
+    let of = |own, former| identities(own, versions.base, id_fields, &former, by_position);
     Versions {
         base: of(versions.base, FormerIds::new()),
         ours: of(versions.ours, undisputed(&ours, &theirs, versions.theirs)),
@@ -141,14 +142,12 @@ fn identities(
     base: &Items<'_>,
     id_fields: &[&str],
     former: &FormerIds,
+    by_position: bool,
 ) -> Vec<Identity> {
     let name =
         |item: &Item<'_>| name_of(item, id_fields).map(|id| former.get(&id).cloned().unwrap_or(id));
-    // A plain value has nothing to be known by but its position.
-    let is_plain = |item: &Item<'_>| item.node.is_some_and(|node| !node.is_container());
-    let is_by_position = own.items.len() == base.items.len()
-        && (base.kind() == NodeKind::Tuple || base.items.iter().all(is_plain));
-    let mut unmatched: HashMap<&str, VecDeque<usize>> = HashMap::new();
+    let is_by_position = by_position && own.items.len() == base.items.len();
+    let mut unmatched: HashMap<Vec<&str>, VecDeque<usize>> = HashMap::new();
     for (position, item) in base
         .items
         .iter()
@@ -156,7 +155,7 @@ fn identities(
         .filter(|(_, item)| name(item).is_none())
     {
         unmatched
-            .entry(&item.value)
+            .entry(meaning(&item.value))
             .or_default()
             .push_back(position);
     }
@@ -166,7 +165,9 @@ fn identities(
                 .items
                 .get(position)
                 .zip(own.items.get(position))
-                .is_some_and(|(old, new)| old.value == new.value)
+                .is_some_and(|(old, new)| {
+                    old.value == new.value || meaning(&old.value) == meaning(&new.value)
+                })
     };
     for positions in unmatched.values_mut() {
         positions.retain(|&position| !is_in_place(position));
@@ -179,17 +180,32 @@ fn identities(
             if is_in_place(position) {
                 Some(position)
             } else {
-                unmatched.get_mut(item.value.as_str())?.pop_front()
+                unmatched.get_mut(&meaning(&item.value))?.pop_front()
             }
         })
         .collect();
     let mut left_over: Vec<usize> = unmatched.into_values().flatten().collect();
     left_over.sort_unstable();
-    let changed: Vec<usize> = (0..matches.len())
-        .filter(|&position| matches[position].is_none() && name(&own.items[position]).is_none())
-        .collect();
-    for (new, old) in pairs(own, &changed, base, &left_over) {
-        matches[new] = Some(old);
+    // An item can have been changed only where it stands: after the same unchanged one.
+    let mut slots = HashMap::<Option<usize>, [Vec<usize>; 2]>::new();
+    let mut previous = None;
+    for (position, matched) in matches.iter().enumerate() {
+        previous = matched.or(previous);
+        if matched.is_none() && name(&own.items[position]).is_none() {
+            slots.entry(previous).or_default()[0].push(position);
+        }
+    }
+    let kept = BTreeSet::from_iter(matches.iter().flatten().copied());
+    for position in left_over {
+        slots
+            .entry(kept.range(..position).next_back().copied())
+            .or_default()[1]
+            .push(position);
+    }
+    for [changed, gone] in slots.values() {
+        for (new, old) in pairs(own, changed, base, gone) {
+            matches[new] = Some(old);
+        }
     }
     let mut counts = HashMap::new();
     let mut count = |text: &str| {
@@ -200,7 +216,10 @@ fn identities(
     let identity = |(item, matched): (&Item<'_>, Option<usize>)| match (name(item), matched) {
         (Some(name), _) => Identity::Named(name.clone(), count(&name)),
         (None, Some(position)) => Identity::Position(position),
-        (None, None) => Identity::New(item.value.clone(), count(&item.value)),
+        (None, None) => {
+            let text = meaning(&item.value).join(" ");
+            Identity::New(text.clone(), count(&text))
+        }
     };
     own.items.iter().zip(matches).map(identity).collect()
 }
@@ -266,13 +285,15 @@ fn pairs(
             .iter()
             .filter(|&&other| other != new)
             .map(|&other| (other, old));
-        rivals
-            .chain(
-                gone.iter()
-                    .filter(|&&other| other != old)
-                    .map(|&other| (new, other)),
-            )
-            .all(|(a, b)| likeness(a, b) < likeness(new, old))
+        let has_likeness = likeness(new, old).0 > 0 || base_parts[&old].len() <= 1;
+        has_likeness
+            && rivals
+                .chain(
+                    gone.iter()
+                        .filter(|&&other| other != old)
+                        .map(|&other| (new, other)),
+                )
+                .all(|(a, b)| likeness(a, b) < likeness(new, old))
     };
     let best_for = |&new: &usize| {
         gone.iter()

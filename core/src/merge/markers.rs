@@ -8,6 +8,7 @@ use std::ops::Range;
 use super::MergeConflict;
 use super::text::{MergedText, Piece};
 use crate::finding::Finding;
+use crate::ron::ends_in_line_comment;
 use crate::text::{BYTE_ORDER_MARK, indentation, line_break, line_start, starts_line};
 
 const OPENER: &str = "<<<<<<<";
@@ -250,13 +251,15 @@ impl MarkedConflict {
     }
 }
 
-/// Joins the line that starts at `start` to the one before, unless either is a marker.
+/// Joins the line that starts at `start` to the one before, unless either is a marker or a comment would swallow it.
 fn join(text: &mut String, start: usize) {
     let (before, after) = text.split_at(start);
     let before = before
         .strip_suffix('\n')
         .map_or(before, |line| line.trim_end_matches('\r'));
-    if after.starts_with(OPENER) || before[line_start(before, before.len())..].starts_with(CLOSER) {
+    let last_line = &before[line_start(before, before.len())..];
+    if after.starts_with(OPENER) || last_line.starts_with(CLOSER) || ends_in_line_comment(last_line)
+    {
         return;
     }
     let after = after.trim_start_matches(BLANKS);

@@ -50,7 +50,7 @@ pub struct MergeConflict {
 }
 
 /// The three versions of something that is merged.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Versions<T> {
     /// What both sides started from.
     pub base: T,

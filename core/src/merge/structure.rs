@@ -43,19 +43,48 @@ impl RonMerger<'_> {
         let id_fields = self
             .collection
             .map_or_else(Vec::new, |own| own.ids.fields());
-        let identities = identify(versions.as_ref(), &id_fields);
-        if have_both_replaced(identities.as_ref()) {
-            return MergedText::conflict_of_lines(
-                place,
-                nodes.ours.source(),
-                nodes.theirs.source(),
-            );
+        let identities = |by_position| identify(versions.as_ref(), &id_fields, by_position);
+        let kind = nodes.base.kind();
+        let usual = identities(kind == NodeKind::Tuple);
+        let merged =
+            |identities: &Versions<_>| self.in_order(versions.as_ref(), identities.as_ref(), place);
+        let is_plain =
+            kind == NodeKind::List && nodes.base.children().all(|item| !item.is_container());
+        let text = match is_plain
+            .then(|| identities(true))
+            .filter(|by_position| *by_position != usual)
+        {
+            // Plain values that seem to have moved may have been set one by one. Both readings must come to the same.
+            Some(by_position) => merged(&usual).filter(|text| {
+                let is_same = |other: MergedText| {
+                    MergeSide::BOTH.iter().all(|side| {
+                        meaning(&other.resolved(*side)) == meaning(&text.resolved(*side))
+                    })
+                };
+                merged(&by_position).is_some_and(is_same)
+            }),
+            None => merged(&usual),
+        };
+        text.unwrap_or_else(|| {
+            MergedText::conflict_of_lines(place, nodes.ours.source(), nodes.theirs.source())
+        })
+    }
+
+    /// There is nothing if the sides conflict over the container as a whole.
+    fn in_order(
+        &self,
+        versions: Versions<&Items<'_>>,
+        identities: Versions<&Vec<Identity>>,
+        place: &str,
+    ) -> Option<MergedText> {
+        if have_both_replaced(identities) {
+            return None;
         }
-        let in_order_of = |side| self.items(versions.as_ref(), identities.as_ref(), side, place);
-        match leading_side(identities.as_ref()) {
+        let in_order_of = |side| self.items(versions, identities, side, place);
+        Some(match leading_side(identities) {
             Some(side) => in_order_of(side),
             // The order of fields means nothing.
-            None if nodes.base.is_struct() => in_order_of(MergeSide::Ours),
+            None if versions.base.kind() == NodeKind::Struct => in_order_of(MergeSide::Ours),
             None => {
                 let [ours, theirs] = MergeSide::BOTH.map(|side| in_order_of(side).resolved(side));
                 let place = format!(
@@ -68,7 +97,7 @@ impl RonMerger<'_> {
                 );
                 MergedText::conflict_of_lines(&place, &ours, &theirs)
             }
-        }
+        })
     }
 
     /// The whole container, with its items in the order of `side`.

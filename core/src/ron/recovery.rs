@@ -392,6 +392,6 @@ pub(crate) fn conflict_markers(span: Span) -> RawFinding {
         "these are Git conflict markers: a merge was left unfinished",
     )
     .with_help(
-        "keep the lines that you want, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines",
+        "choose a side in the editor, or keep the lines that you want and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines",
     )
 }

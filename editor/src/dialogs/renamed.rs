@@ -4,7 +4,7 @@ use egui::Ui;
 use playbench_authoring::revision::renamed_records;
 use playbench_core::{Address, counted};
 
-use super::{Confirm, WIDE, choice, validation_note};
+use super::{Confirm, MAX_LISTED, WIDE, choice, validation_note};
 use crate::context::{Dialog, EditorContext};
 use crate::job::Job;
 
@@ -37,7 +37,11 @@ impl Dialog for MendRenamed {
                 for (missing, id) in &renames {
                     edit.redirect_references(missing, id)?;
                 }
-                Ok("Each use gets the id that its record has now.".to_owned())
+                let renames = renames
+                    .iter()
+                    .take(MAX_LISTED)
+                    .map(|(missing, id)| format!("{missing} is now {id}."));
+                Ok(Vec::from_iter(renames).join(" "))
             }));
         }
         if let Some(question) = &mut self.question {

@@ -60,9 +60,9 @@ impl SourceView {
         };
         let last_page = page_of(text.len());
         self.page = self.reveal.map_or(self.page, page_of).min(last_page);
-        let has_conflicts = self
-            .conflicts
-            .has_conflicts(context.workspace.project(), path);
+        let has_conflicts =
+            self.conflicts
+                .has_conflicts(ui.ctx(), context.workspace.project(), path);
         Frame::new()
             .inner_margin(Margin::symmetric(10, 4))
             .show(ui, |ui| {
