@@ -2,6 +2,8 @@
 //!
 //! The variables `PLAYBENCH_GIT` and `PLAYBENCH_REV` say so where they are set. Otherwise the checkout does.
 
+mod windows_icon;
+
 use std::env;
 use std::path::Path;
 use std::process::Command;
@@ -33,7 +35,10 @@ fn web_url(remote: &str) -> Option<String> {
     ))
 }
 
-fn main() {
+fn main() -> std::io::Result<()> {
+    if env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|toolchain| toolchain == "msvc") {
+        windows_icon::link()?;
+    }
     // The sample project is embedded in the binary.
     println!("cargo::rerun-if-changed=content");
     if env::var_os("PLAYBENCH_GIT").is_none()
@@ -57,4 +62,5 @@ fn main() {
     for name in ["PLAYBENCH_GIT", "PLAYBENCH_REV"] {
         println!("cargo::rerun-if-env-changed={name}");
     }
+    Ok(())
 }

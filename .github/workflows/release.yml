@@ -11,9 +11,30 @@ permissions:
 
 env:
   RUSTUP_TOOLCHAIN: "1.95"
+  PLAYBENCH_GIT: ${{ github.server_url }}/${{ github.repository }}
+  PLAYBENCH_REV: ${{ github.ref_type == 'tag' && github.ref_name || github.sha }}
 
 jobs:
+  web-player:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v7
+
+      - name: Install Rust
+        run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --target wasm32-unknown-unknown
+
+      - name: Build
+        run: cargo web-player
+
+      - uses: actions/upload-artifact@v7
+        with:
+          name: web-player
+          path: target/playbench-web
+          if-no-files-found: error
+
   build:
+    needs: web-player
     strategy:
       fail-fast: false
       matrix:
@@ -58,20 +79,24 @@ jobs:
         run: cargo build --locked --release --features sound
         env:
           RUSTFLAGS: ${{ matrix.rustflags }}
-          PLAYBENCH_GIT: ${{ github.server_url }}/${{ github.repository }}
-          PLAYBENCH_REV: ${{ github.ref_type == 'tag' && github.ref_name || github.sha }}
 
-      - name: Make and check a project
+      - uses: actions/download-artifact@v8
+        with:
+          name: web-player
+          path: target/playbench-web
+
+      - name: Make, check and export a project
         run: |
           target/release/playbench new "$RUNNER_TEMP/sample"
           target/release/playbench -C "$RUNNER_TEMP/sample" check --deny-warnings
+          target/release/playbench -C "$RUNNER_TEMP/sample" export --web "$RUNNER_TEMP/site"
 
       - name: Pack
-        run: ${{ matrix.python }} .github/pack.py target/release ${{ matrix.name }} target/archives
+        run: ${{ matrix.python }} .github/pack.py target/release target/playbench-web ${{ matrix.name }} target/archives
 
       - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.name }}
+          name: archive-${{ matrix.name }}
           path: target/archives/*
           if-no-files-found: error
 
@@ -87,6 +112,7 @@ jobs:
     steps:
       - uses: actions/download-artifact@v8
         with:
+          pattern: archive-*
           merge-multiple: true
 
       - name: Attach the archives to the release, which is made if there is none

@@ -60,7 +60,9 @@ impl App {
 
     /// Sets the project that `new` copies from. It has each game's content in a folder of that game's name.
     pub fn sample(mut self, project: &'static Dir<'static>) -> Self {
-        self.sample = Some(project);
+        if crate::HAS_COMMANDS {
+            self.sample = Some(project);
+        }
         self
     }
 
@@ -88,7 +90,11 @@ impl App {
     pub fn editor_plugins(&self) -> playbench_editor::Plugins {
         let (sample, games, formats) = (self.sample, self.games(), self.level_formats.clone());
         let source = self.source.clone();
+        let site = crate::web_site::SiteWriter::of(self);
         playbench_editor::Plugins {
+            write_site: Arc::new(move |project, games, folder| {
+                Ok(site.write(project, games, folder, false)?)
+            }),
             read_levels: Arc::new(move |project, file, contents, options| {
                 crate::exchange::read_levels(&formats, project, file, contents, options)
             }),

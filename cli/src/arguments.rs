@@ -259,18 +259,24 @@ fn side() -> impl TypedValueParser<Value = Prefer> {
 
 #[derive(Args)]
 #[command(
-    override_usage = "playbench export <COLLECTION> <FILE> [--force]\n       playbench export --all <DIR> [--force] [--watch] [--poll]"
+    override_usage = "playbench export <COLLECTION> <FILE> [--force]\n       playbench export --all <DIR> [--force] [--watch] [--poll]\n       playbench export --web <DIR> [--games <GAMES>] [--force]"
 )]
 pub(crate) struct Export {
     /// The collection, such as furniture; or one level, such as levels/hall, for a .tmx or .png
-    #[arg(required_unless_present = "all", conflicts_with_all = ["all", "watch", "poll"])]
+    #[arg(required_unless_present_any = ["all", "web"], conflicts_with_all = ["all", "watch", "poll", "web", "games"])]
     pub(crate) collection: Option<String>,
     /// The file to write
-    #[arg(required_unless_present = "all")]
+    #[arg(required_unless_present_any = ["all", "web"])]
     pub(crate) file: Option<PathBuf>,
     /// Write every collection as JSON, with its JSON Schema and its assets, to this folder
     #[arg(long, value_name = "DIR")]
     pub(crate) all: Option<PathBuf>,
+    /// Write a web site that plays the games to this folder, and a zip of it beside that
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["all", "watch", "poll"])]
+    pub(crate) web: Option<PathBuf>,
+    /// With --web, only these games, separated by commas. The site opens on the first
+    #[arg(long, value_delimiter = ',', conflicts_with = "all")]
+    pub(crate) games: Vec<String>,
     /// Replace a file even if it holds someone's work
     #[arg(long)]
     pub(crate) force: bool,

@@ -12,12 +12,23 @@ use playbench_sim::{Games, Memo};
 
 use crate::arguments::Export;
 use crate::failure::{Failure, unless_closed};
+use crate::web_site::SiteWriter;
 use crate::{App, exchange, output};
 
 pub(crate) fn run(app: &App, project: &Project, arguments: &Export) -> Result<(), Failure> {
     let refused = |error| Failure::Refused(message(&error));
     let games = &app.games();
     let report = || print_findings(&games.check(project, &Memo::default()));
+    if let Some(folder) = &arguments.web {
+        report()?;
+        let site = SiteWriter::of(app).write(project, &arguments.games, folder, arguments.force);
+        let zip = site.map_err(|error| Failure::Refused(output::escape(error)))?;
+        return Ok(output::line(format_args!(
+            "exported the site to {}, and the same as {}",
+            folder.display(),
+            zip.display()
+        ))?);
+    }
     match (&arguments.all, &arguments.collection, &arguments.file) {
         (Some(folder), ..) => {
             let mut destination =
@@ -45,7 +56,9 @@ pub(crate) fn run(app: &App, project: &Project, arguments: &Export) -> Result<()
             refuse_unclaimed_files(project, Some(collection)).map_err(refused)?;
             exchange::export(app, project, collection, file, arguments.force)
         }
-        _ => unreachable!("clap asks for a collection and a file, unless there is `--all`"),
+        _ => unreachable!(
+            "clap asks for a collection and a file, unless there is `--all` or `--web`"
+        ),
     }
 }
 

@@ -9,6 +9,8 @@
 mod app;
 mod arguments;
 mod check;
+#[cfg(all(windows, feature = "window"))]
+mod detached;
 mod diff;
 mod exchange;
 mod export;
@@ -31,6 +33,9 @@ mod report;
 mod run;
 mod tune;
 mod values;
+#[cfg(all(feature = "screens", target_family = "wasm"))]
+mod web_player;
+mod web_site;
 pub mod workers;
 mod workflow;
 
@@ -46,3 +51,6 @@ pub use playbench_player as player;
 pub use playbench_schemas as schemas;
 pub use playbench_sim as sim;
 pub use plugin::GamePlugin;
+
+/// The web player has no commands, so what only they need is left out of it.
+const HAS_COMMANDS: bool = !cfg!(target_family = "wasm");

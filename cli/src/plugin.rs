@@ -9,7 +9,7 @@ use playbench_sim::playtest::Playtest;
 use playbench_sim::{Game, Rules};
 
 use crate::extension::ErasedCommand;
-use crate::{GameCommand, LevelFormat};
+use crate::{GameCommand, HAS_COMMANDS, LevelFormat};
 
 /// The game `G`, and each of the optional parts that it has.
 ///
@@ -47,12 +47,14 @@ impl<G: Game> GamePlugin<G> {
     where
         G: Playtest,
     {
-        self.rules = Rules::with_playtest::<G>();
+        if HAS_COMMANDS {
+            self.rules = Rules::with_playtest::<G>();
+        }
         self
     }
 
     /// Adds screens of its own, for `play` and the editor's play panel.
-    #[cfg(feature = "window")]
+    #[cfg(feature = "screens")]
     pub fn screens<S: playbench_player::window::Screens<Game = G> + Default>(mut self) -> Self {
         self.runner.set_screens::<S>();
         self
@@ -77,13 +79,17 @@ impl<G: Game> GamePlugin<G> {
 
     /// Adds a command.
     pub fn command<C: GameCommand>(mut self) -> Self {
-        self.commands.push(ErasedCommand::of::<C>());
+        if HAS_COMMANDS {
+            self.commands.push(ErasedCommand::of::<C>());
+        }
         self
     }
 
     /// Adds a format of files to `import` and `export`.
     pub fn level_format(mut self, format: impl LevelFormat + 'static) -> Self {
-        self.level_formats.push(Arc::new(format));
+        if HAS_COMMANDS {
+            self.level_formats.push(Arc::new(format));
+        }
         self
     }
 }

@@ -18,10 +18,24 @@ const GAME_COMMANDS_AT: usize = 15;
 
 impl App {
     /// Runs the command that the program's arguments name. With none, that is the editor.
+    ///
+    /// In a browser it hands its games to the web player instead.
     pub fn run(&self) -> ExitCode {
+        if !crate::HAS_COMMANDS {
+            #[cfg(all(feature = "screens", target_family = "wasm"))]
+            crate::web_player::install(self);
+            return ExitCode::SUCCESS;
+        }
+        #[cfg(all(windows, feature = "window"))]
+        if crate::detached::start_editor() {
+            return ExitCode::SUCCESS;
+        }
         let matches = self.parser().try_get_matches();
         let matches = matches.unwrap_or_else(|error| self.exit_with(&error));
-        self.dispatch(&matches).unwrap_or_else(Failure::report)
+        let result = self.dispatch(&matches);
+        #[cfg(all(windows, feature = "window"))]
+        let result = result.inspect_err(crate::detached::show_failure);
+        result.unwrap_or_else(Failure::report)
     }
 
     /// The arguments, with what the games add to them.
@@ -110,6 +124,9 @@ impl App {
             CliCommand::SetupCi { source, force } => {
                 workflow::set_up(open()?.root(), &self.source, source, force)?;
             }
+            #[cfg(target_family = "wasm")]
+            CliCommand::Lsp => unreachable!("a browser runs no command"),
+            #[cfg(not(target_family = "wasm"))]
             CliCommand::Lsp => {
                 return Ok(playbench_lsp::serve(
                     games,

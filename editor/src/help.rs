@@ -7,7 +7,7 @@ use crate::context::{Command, Dialog, EditorContext};
 use crate::dialogs::choice;
 
 /// Each page with its title and the name that links have for it.
-const PAGES: [(&str, &str, &str); 10] = [
+const PAGES: [(&str, &str, &str); 11] = [
     (
         "For designers",
         "designers.md",
@@ -31,6 +31,7 @@ const PAGES: [(&str, &str, &str); 10] = [
         include_str!("../../docs/playtest.md"),
     ),
     ("Tuning", "tuning.md", include_str!("../../docs/tuning.md")),
+    ("Sharing", "sharing.md", include_str!("../../docs/sharing.md")),
     ("Git", "git.md", include_str!("../../docs/git.md")),
     ("Limits", "limits.md", include_str!("../../docs/limits.md")),
     (

@@ -52,7 +52,7 @@ pub use app::Editor;
 pub use cache::{Cache, ChangeTracker, ProjectVersion};
 pub use context::{
     Amendment, Dialog, EditorContext, EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage,
-    Plugins, ReadLevels, WriteSample,
+    Plugins, ReadLevels, WriteSample, WriteSite,
 };
 pub use findings::show_load_errors;
 pub use form::{RecordForm, humanize, pick_record};
@@ -67,4 +67,13 @@ pub fn run(workspace: Option<Workspace>, plugins: Plugins) -> Result<(), WindowE
     launch("Playbench", [1280.0, 720.0], |ctx| {
         Editor::new(ctx, workspace, plugins, EditorPaths::of_user())
     })
+}
+
+/// Shows an error in a dialog of the system, for a program that has no terminal.
+pub fn show_error(message: &str) {
+    rfd::MessageDialog::new()
+        .set_level(rfd::MessageLevel::Error)
+        .set_title("Playbench")
+        .set_description(message)
+        .show();
 }

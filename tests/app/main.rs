@@ -5,6 +5,7 @@
 mod binary;
 #[cfg(feature = "window")]
 mod game_menu;
+mod people;
 mod playtest;
 mod schemas;
 mod targets;

@@ -83,6 +83,14 @@ fn the_keys_in_the_code_are_those_of_the_defaults_in_english_and_korean() {
             }
         }
     }
+    for file in ["web/page/index.html", "web/page/page.js"] {
+        let code = fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(file)).unwrap();
+        used.extend(
+            code.split('"')
+                .filter(|text| text.starts_with("web-"))
+                .map(str::to_owned),
+        );
+    }
     let defaults = project.default_words();
     assert_eq!(used, defaults.keys().map(str::to_owned).collect());
     for key in defaults.keys() {

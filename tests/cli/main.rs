@@ -41,6 +41,7 @@ mod storm;
 mod tiled;
 mod usage;
 mod values;
+mod web;
 mod words;
 mod workflow;
 mod writers;

@@ -22,6 +22,7 @@ mod levels;
 mod online;
 mod painting;
 mod panels;
+mod people;
 mod records;
 mod rewind;
 mod rpg;

@@ -18,11 +18,8 @@ impl Transaction {
         bytes: Vec<u8>,
         game: Option<&str>,
     ) -> Result<ProjectPath, EditError> {
-        // Some systems allow characters in a name that others, or a path in content, do not.
-        let name =
-            id::composed(name).replace(|c: char| c.is_control() || "/\\:*?\"<>|".contains(c), "_");
-        let plain = ProjectPath::root().join(&name);
-        let role = Role::of_asset(&plain)
+        let name = portable_name(name);
+        let role = Role::of_asset(&ProjectPath::root().join(&name))
             .filter(|_| !is_ignored_name(&name))
             .ok_or_else(|| {
                 let kinds = [Role::Art.extensions(), Role::Sound.extensions()]
@@ -33,9 +30,26 @@ impl Transaction {
                     quoted(&name)
                 )
             })?;
-        let folder = default_folder(&self.after, &role, game);
-        let (stem, extension) = name.split_at(plain.stem().len());
+        self.copy_in(&default_folder(&self.after, &role, game), &name, bytes)
+    }
+
+    /// Adds a file to `folder`, with a number after its name if another has that. One with the same bytes is not added again.
+    pub fn copy_in(
+        &mut self,
+        folder: &ProjectPath,
+        name: &str,
+        bytes: Vec<u8>,
+    ) -> Result<ProjectPath, EditError> {
+        let name = portable_name(name);
+        if is_ignored_name(&name) {
+            return Err(format!(
+                "{} is the name of a hidden or temporary file, which would not be read",
+                quoted(&name)
+            )
+            .into());
+        }
         let mut path = folder.join(&name);
+        let (stem, extension) = name.split_at(path.stem().len());
         for number in 2.. {
             if self
                 .after
@@ -75,4 +89,9 @@ fn default_folder(project: &Project, role: &Role, game: Option<&str>) -> Project
         || home.join(if *role == Role::Art { "art" } else { "sounds" }),
         |(folder, _)| folder,
     )
+}
+
+/// Some systems allow characters in a name that others, or a path in content, do not.
+fn portable_name(name: &str) -> String {
+    id::composed(name).replace(|c: char| c.is_control() || "/\\:*?\"<>|".contains(c), "_")
 }

@@ -1,6 +1,6 @@
 //! Keeps a folder in step with a project's export, and touches nothing else in it.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -107,9 +107,7 @@ impl ExportFolder {
     /// the export. Unless the error is [`ExportError::Unwritable`], nothing was changed.
     pub fn export(&mut self, project: &Project) -> Result<ExportSummary, ExportError> {
         let bundle = Bundle::of(project, self.has_drafts)?;
-        let old = ExportHashes::read(&self.folder);
-        let used = used_files(project, &bundle);
-        let used_file = |path: &ProjectPath| used.get(&self.real_place(path)?);
+        let used = used_files(project, &bundle.used_assets);
         // Assets come first, so that a game that follows the JSON finds all that it names.
         let mut outputs = Vec::new();
         for (path, stored) in &bundle.assets {
@@ -119,53 +117,8 @@ impl ExportFolder {
         for (path, text) in bundle.documents {
             outputs.push(self.output(path, text.into())?);
         }
-        let changed = || outputs.iter().filter(|output| output.bytes.is_some());
-        if let Some(path) = changed().find_map(|output| used_file(&output.path)) {
-            return Err(ExportError::OwnFile(path.clone()));
-        }
-        self.refuse_overwrite(&old, changed())?;
-
-        let (mut during, mut new) = (old.clone(), ExportHashes::default());
-        for output in &outputs {
-            let Output {
-                path,
-                hash,
-                old_hash,
-                bytes,
-                ..
-            } = output;
-            // An asset that happened to be there with the right bytes is still its owner's.
-            if bytes.is_none() && bundle.assets.contains_key(path) && !old.lists(path) {
-                continue;
-            }
-            new.set(path, &[hash]);
-            match old_hash {
-                Some(old_hash) if old_hash != hash => during.set(path, &[old_hash, hash]),
-                _ => during.set(path, &[hash]),
-            }
-        }
-        self.update(hashes::FILE, during.text())?;
-        for output in &outputs {
-            self.write(output)?;
-        }
-        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
-        for output in &outputs {
-            hasher.update(output.path.as_str().as_bytes());
-            hasher.update(&output.content_hash.to_le_bytes());
-        }
-        self.update(SNAPSHOT, snapshot)?;
-        let stale = old
-            .paths()
-            .filter(|path| !new.lists(path) && used_file(path).is_none());
-        let removed = self.remove(stale, &old, &outputs)?;
-        self.update(hashes::FILE, new.text())?;
-
-        let exported = ExportSummary {
-            files: outputs.len(),
-            written: changed().count(),
-            removed,
-            content_hash: hasher.digest(),
-        };
+        let is_asset = |path: &ProjectPath| bundle.assets.contains_key(path);
+        let exported = self.replace_all(&outputs, &used, is_asset, Some(snapshot))?;
         self.copied = (outputs.into_iter().zip(bundle.assets.values()))
             .filter_map(
                 |(
@@ -190,6 +143,81 @@ impl ExportFolder {
             )
             .collect();
         Ok(exported)
+    }
+
+    /// Like [`Self::export`], for other files that are made from `project`.
+    pub fn export_files(
+        &self,
+        project: &Project,
+        files: &BTreeMap<ProjectPath, Vec<u8>>,
+    ) -> Result<ExportSummary, ExportError> {
+        let mut outputs = Vec::new();
+        for (path, bytes) in files {
+            outputs.push(self.output(path.clone(), bytes.clone())?);
+        }
+        let used = used_files(project, &BTreeSet::new());
+        self.replace_all(&outputs, &used, |_| false, None)
+    }
+
+    /// Puts `outputs` in the place of the last export, unless one of them would replace a `used` file.
+    fn replace_all(
+        &self,
+        outputs: &[Output],
+        used: &HashMap<PathBuf, ProjectPath>,
+        is_asset: impl Fn(&ProjectPath) -> bool,
+        snapshot: Option<String>,
+    ) -> Result<ExportSummary, ExportError> {
+        let old = ExportHashes::read(&self.folder);
+        let used_file = |path: &ProjectPath| used.get(&self.real_place(path)?);
+        let changed = || outputs.iter().filter(|output| output.bytes.is_some());
+        if let Some(path) = changed().find_map(|output| used_file(&output.path)) {
+            return Err(ExportError::OwnFile(path.clone()));
+        }
+        self.refuse_overwrite(&old, changed())?;
+
+        let (mut during, mut new) = (old.clone(), ExportHashes::default());
+        for output in outputs {
+            let Output {
+                path,
+                hash,
+                old_hash,
+                bytes,
+                ..
+            } = output;
+            // An asset that happened to be there with the right bytes is still its owner's.
+            if bytes.is_none() && is_asset(path) && !old.lists(path) {
+                continue;
+            }
+            new.set(path, &[hash]);
+            match old_hash {
+                Some(old_hash) if old_hash != hash => during.set(path, &[old_hash, hash]),
+                _ => during.set(path, &[hash]),
+            }
+        }
+        self.update(hashes::FILE, during.text())?;
+        for output in outputs {
+            self.write(output)?;
+        }
+        let mut hasher = xxhash_rust::xxh3::Xxh3Default::new();
+        for output in outputs {
+            hasher.update(output.path.as_str().as_bytes());
+            hasher.update(&output.content_hash.to_le_bytes());
+        }
+        if let Some(snapshot) = snapshot {
+            self.update(SNAPSHOT, snapshot)?;
+        }
+        let stale = old
+            .paths()
+            .filter(|path| !new.lists(path) && used_file(path).is_none());
+        let removed = self.remove(stale, &old, outputs)?;
+        self.update(hashes::FILE, new.text())?;
+
+        Ok(ExportSummary {
+            files: outputs.len(),
+            written: changed().count(),
+            removed,
+            content_hash: hasher.digest(),
+        })
     }
 
     fn refuse_overwrite<'a>(
@@ -328,10 +356,10 @@ impl ExportFolder {
 }
 
 /// The files that the project uses, by where they really are.
-fn used_files(project: &Project, bundle: &Bundle) -> HashMap<PathBuf, ProjectPath> {
+fn used_files(project: &Project, assets: &BTreeSet<ProjectPath>) -> HashMap<PathBuf, ProjectPath> {
     let content = project.files().paths().filter(|path| is_document(path));
     content
-        .chain(&bundle.used_assets)
+        .chain(assets)
         .chain(project.layout_files())
         .filter_map(|path| {
             Some((

@@ -2,6 +2,7 @@
 
 mod asset_paths;
 mod folder;
+mod game_pack;
 mod grid;
 mod hashes;
 mod scalars;
@@ -13,6 +14,7 @@ use std::path::PathBuf;
 
 use asset_paths::normalize_asset_paths;
 pub use folder::{ExportFolder, ExportSummary};
+pub use game_pack::{GamePack, zip_of};
 use playbench_core::project::Collection;
 use playbench_core::schema::Role;
 use playbench_core::{Finding, Project, ProjectPath, codes, counted, id};
@@ -41,6 +43,9 @@ pub enum ExportError {
     /// A computed field has no value for a record.
     #[error("nothing is exported: {0}")]
     Computed(#[from] ComputedError),
+    /// A draft cannot be taken out of its file.
+    #[error("nothing is exported: {0}")]
+    Draft(#[from] crate::EditError),
     /// Windows allows no file at the path of this asset.
     #[error("nothing is exported: Windows allows no file `{0}`, so give it another name")]
     UnportablePath(ProjectPath),

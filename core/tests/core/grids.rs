@@ -366,7 +366,7 @@ fn anything_else_is_named_with_its_cell() {
 
     error[malformed-grid] rooms/hall.csv:1:1: this is a workbook with the name of a CSV file (open it in a spreadsheet program and save it as CSV)
 
-    error[merge-conflict] rooms/hall.csv:2:1: these are Git conflict markers: a merge was left unfinished (keep the lines that you want, and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines)
+    error[merge-conflict] rooms/hall.csv:2:1: these are Git conflict markers: a merge was left unfinished (choose a side in the editor, or keep the lines that you want and delete the `<<<<<<<`, `=======` and `>>>>>>>` lines)
 
     error[too-large] rooms/hall.csv:1:2049: the grid has more than 1024 columns: the limit is 1024 × 1024
 

@@ -2,6 +2,7 @@
 
 mod chart;
 mod numbers;
+mod people;
 mod playtest;
 mod recordings;
 mod subjects;
@@ -10,6 +11,7 @@ mod tune;
 mod work;
 
 use egui::{Button, DragValue, Frame, Ui};
+use people::PeoplePage;
 use playbench_core::{Address, Project};
 use playbench_lab::Lab;
 use playbench_sim::playtest::{DEFAULT_MINUTES, MAX_MINUTES, MAX_RUNS};
@@ -30,6 +32,7 @@ enum BalancePage {
     Figures,
     Sweep,
     Tune,
+    People,
     Recordings,
 }
 
@@ -112,6 +115,7 @@ pub(crate) struct BalanceView {
     playtest: PlaytestPage,
     sweep: SweepPage,
     tune: TunePage,
+    people: PeoplePage,
     recordings: RecordingsPage,
 }
 
@@ -119,6 +123,7 @@ impl BalanceView {
     pub(crate) fn handle(&mut self, request: BalanceRequest) {
         self.page = match request {
             BalanceRequest::Recordings => BalancePage::Recordings,
+            BalanceRequest::People => BalancePage::People,
             BalanceRequest::Figures(record) => {
                 self.wanted = Some(record);
                 BalancePage::Figures
@@ -151,8 +156,11 @@ impl BalanceView {
             }
             ui.horizontal(|ui| {
                 let pages = [BalancePage::Figures, BalancePage::Sweep, BalancePage::Tune];
-                let recordings = Some(BalancePage::Recordings).filter(|_| !is_external);
-                for page in pages.into_iter().chain(recordings) {
+                let replayed = [BalancePage::People, BalancePage::Recordings];
+                for page in pages
+                    .into_iter()
+                    .chain(replayed.into_iter().filter(|_| !is_external))
+                {
                     ui.selectable_value(&mut self.page, page, format!("{page:?}"));
                 }
             });
@@ -176,6 +184,10 @@ impl BalanceView {
             match self.page {
                 BalancePage::Sweep => self.sweep.show(ui, context, game, subjects, settings),
                 BalancePage::Tune => self.tune.show(ui, context, game, subjects, settings),
+                BalancePage::People => {
+                    let bots = self.playtest.run_button(ui, context, game, settings);
+                    self.people.show(ui, context, game, bots.as_deref());
+                }
                 _ => self.playtest.show(ui, context, game, subjects, settings),
             }
         });

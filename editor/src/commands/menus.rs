@@ -14,7 +14,7 @@ const MENUS: [(&str, &[&[Command]]); 4] = {
             "File",
             &[
                 &[New, NewCollection, Save],
-                &[Import, Export, SetUpGit],
+                &[Import, Export, Share, SetUpGit],
                 &[CloseTab, CloseOtherTabs],
                 &[Leave(Exit::Welcome), Leave(Exit::Quit)],
             ],

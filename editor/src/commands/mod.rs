@@ -20,6 +20,7 @@ impl Command {
             Self::Save => "Save",
             Self::Import => "Import…",
             Self::Export => "Export…",
+            Self::Share => "Share on the web…",
             Self::SetUpGit => "Set up merging in Git",
             Self::Leave(Exit::Welcome) => "Open another project…",
             Self::Leave(Exit::Quit) => "Quit",
@@ -75,6 +76,7 @@ impl Command {
             Self::Delete | Self::Source | Self::UsedBy => target.record.is_some(),
             Self::Export | Self::Table | Self::Type => collection.is_some(),
             Self::Graph => collection.is_some_and(Collection::refers_to_itself),
+            Self::Share => project.games().next().is_some(),
             Self::Play | Self::Balance => game_names(project).next().is_some(),
             _ => true,
         }

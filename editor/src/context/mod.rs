@@ -28,7 +28,7 @@ use playbench_sim::{Memo, with_load_findings};
 pub(crate) use plugin::PluginViews;
 pub use plugin::{
     Amendment, EditorPlugin, GridPlugin, Overlay, PartCommand, PluginPage, Plugins, ReadLevels,
-    WriteSample,
+    WriteSample, WriteSite,
 };
 pub use request::Dialog;
 pub(crate) use request::{

@@ -1,7 +1,7 @@
 //! The plugin API: how a game adds views of its own to those that every collection gets.
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::Ui;
@@ -19,6 +19,13 @@ use super::EditorContext;
 
 /// Writes the sample project into a folder.
 pub type WriteSample = Arc<dyn Fn(&Path) -> Result<(), Box<dyn Error + Send + Sync>> + Send + Sync>;
+
+/// Writes a web site that plays the games of these names into a folder. Gives the path of its zip.
+pub type WriteSite = Arc<
+    dyn Fn(&Project, &[String], &Path) -> Result<PathBuf, Box<dyn Error + Send + Sync>>
+        + Send
+        + Sync,
+>;
 
 /// Works out the import of a file of levels, if a game has a format for it. Gives the collection that they go in.
 /// The arguments are the project, the file, what it holds, and the options that the user has chosen.
@@ -47,6 +54,8 @@ pub struct Plugins {
     pub editors: Vec<fn() -> Box<dyn EditorPlugin>>,
     /// What the welcome screen makes a new project with.
     pub write_sample: WriteSample,
+    /// What File › Share writes with.
+    pub write_site: WriteSite,
     /// What File › Import reads level files with.
     pub read_levels: ReadLevels,
 }

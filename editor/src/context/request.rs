@@ -47,6 +47,7 @@ pub(crate) enum Request {
 /// What the Balance tab is opened for.
 pub(crate) enum BalanceRequest {
     Recordings,
+    People,
     /// To measure this record, or else its collection, if the game measures either.
     Figures(Address),
     /// To sweep this number.
@@ -63,6 +64,7 @@ pub(crate) enum Command {
     Save,
     Import,
     Export,
+    Share,
     SetUpGit,
     Leave(Exit),
     UndoOrRedo(UndoDirection),

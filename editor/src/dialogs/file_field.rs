@@ -19,6 +19,7 @@ pub(super) const CONTENT: FileKind = (
     "the path of an .xlsx, .csv, .json or .tmx file",
 );
 pub(super) const PICTURES: FileKind = ("Pictures", &["png"], "the path of a .png file");
+pub(super) const FOLDER: FileKind = ("Folders", &[], "the path of a folder");
 
 /// A path that can be typed as well as browsed for, since some desktops have no dialog to offer.
 pub(super) struct FileField {
@@ -41,7 +42,12 @@ impl FileField {
             self.text = file.display().to_string();
         }
         let (name, extensions, hint) = self.kind;
-        row(ui, "File", |ui| {
+        let label = if extensions.is_empty() {
+            "Folder"
+        } else {
+            "File"
+        };
+        row(ui, label, |ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if labelled_button(ui, Icon::FolderSearch, "Browse…").clicked() {
                     self.browsing = Some(Job::start(ui.ctx(), move || {
@@ -52,7 +58,7 @@ impl FileField {
                         )
                     }));
                 }
-                bare_field(ui, "File", &mut self.text, hint);
+                bare_field(ui, label, &mut self.text, hint);
             })
         });
     }

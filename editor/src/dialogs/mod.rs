@@ -10,6 +10,7 @@ mod preview;
 mod records;
 mod renamed;
 mod replay_test;
+mod share;
 mod tileset;
 mod unsaved_work;
 
@@ -24,6 +25,7 @@ pub(crate) use preview::{ChangePreview, difference_line};
 pub(crate) use records::{Delete, NewRecord, Rename, UseAsset};
 pub(crate) use renamed::MendRenamed;
 pub(crate) use replay_test::ReplayTestDialog;
+pub(crate) use share::ShareDialog;
 pub(crate) use tileset::{AddTileset, cut_fields};
 pub(crate) use unsaved_work::{
     FailedSave, InterruptedSave, RecoveryDialog, UnsavedChanges, conflict,

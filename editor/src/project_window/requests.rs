@@ -10,7 +10,7 @@ use crate::context::{
 };
 use crate::dialogs::{
     AddTileset, Delete, ExportDialog, FailedSave, Finder, ImportDialog, InterruptedSave,
-    NameCollection, NewRecord, Rename,
+    NameCollection, NewRecord, Rename, ShareDialog,
 };
 use crate::dock::Dock;
 use crate::help::Keys;
@@ -213,6 +213,7 @@ impl ProjectWindow {
                 let is_tiled = own.is_some_and(|own| own.uses_tilesets());
                 context.open_dialog(ExportDialog::new(collection, level, is_tiled));
             }
+            (Command::Share, ..) => context.open_dialog(ShareDialog::new(&project)),
             (Command::SetUpGit, ..) => match playbench_authoring::git::set_up_merging(project.root()) {
                 Ok(_) => context.show_status("Git now merges by record, field and cell in this clone. Commit .gitattributes if it has changed".to_owned()),
                 Err(error) => context.show_error(format!("Merging cannot be set up: {error}")),

@@ -105,6 +105,8 @@ impl<G: Game> GameHost<G> {
             .flatten()
             .map(|save| (save.options, save.progress))
             .unzip();
+        let mut options: Options = options.unwrap_or_default();
+        options.language = options.language.or_else(|| setup.language.clone());
         let collections = G::definition()
             .collections
             .iter()
@@ -114,7 +116,7 @@ impl<G: Game> GameHost<G> {
             setup,
             unrecorded_since: None,
             was_recording_full: false,
-            options: options.unwrap_or_default(),
+            options,
             save,
             saved,
             unknown_ids: Vec::new(),
@@ -166,16 +168,17 @@ impl<G: Game> GameHost<G> {
     ) -> Result<Session<G>, ReplayError> {
         // Going back would take back what a save or a recording's file holds already.
         let is_rewindable = setup.is_rewindable && setup.save.is_none();
-        Ok(match (&setup.playback, &setup.record) {
+        let is_recorded = setup.record.is_some() || setup.is_for_tester;
+        Ok(match (&setup.playback, is_recorded) {
             (Some(recording), _) if is_rewindable => {
                 Session::rewindable_replay(content, recording)?
             }
             (Some(recording), _) => Session::replay(content, recording)?,
-            (None, Some(_)) => Session::record(project, content, &setup.start, saved, setup.bots)?,
-            (None, None) if is_rewindable => {
+            (None, true) => Session::record(project, content, &setup.start, saved, setup.bots)?,
+            (None, false) if is_rewindable => {
                 Session::rewindable(content, &setup.start, saved, setup.bots)?
             }
-            (None, None) => Session::start(content, &setup.start, saved, setup.bots)?,
+            (None, false) => Session::start(content, &setup.start, saved, setup.bots)?,
         })
     }
 

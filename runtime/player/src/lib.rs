@@ -9,13 +9,17 @@
 mod data_folder;
 mod headless;
 mod host;
-#[cfg(feature = "window")]
+#[cfg(all(feature = "window", not(target_family = "wasm")))]
 pub mod launcher;
 #[cfg(feature = "network")]
 mod online_bot;
 mod runners;
 mod save;
 mod setup;
+#[cfg_attr(target_family = "wasm", path = "browser_storage.rs")]
+mod storage;
+#[cfg(all(feature = "window", target_family = "wasm"))]
+pub mod web;
 #[cfg(feature = "window")]
 pub mod window;
 

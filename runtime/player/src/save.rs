@@ -1,15 +1,15 @@
 //! A player's save: one versioned JSON file for each project and game, which every game shares the code of.
 
+use std::io;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use playbench_core::Project;
-use playbench_core::files::read_file;
-use playbench_core::save::write_atomically;
 use playbench_sim::Recording;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
+
+use crate::storage;
 
 /// The version of the save format that this program reads and writes.
 const VERSION: u64 = 1;
@@ -101,7 +101,7 @@ impl SaveFile {
         game: &'static str,
     ) -> Result<(Self, Option<Save<T>>), SaveFileError> {
         let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let known = read(&path).map_err(SaveFileError::Unreadable)?;
+        let known = storage::read(&path).map_err(SaveFileError::Unreadable)?;
         let mut file = Self {
             path,
             game,
@@ -156,9 +156,9 @@ impl SaveFile {
         };
         let aside = (1..)
             .map(named)
-            .find(|path| path.symlink_metadata().is_err())
+            .find(|path| !storage::exists(path))
             .ok_or(io::ErrorKind::AlreadyExists)?;
-        fs::rename(&self.path, &aside)?;
+        storage::rename(&self.path, &aside)?;
         self.known = None;
         Ok(aside)
     }
@@ -203,25 +203,15 @@ impl SaveFile {
         if self.known.as_ref() == Some(&bytes) {
             return Ok(());
         }
-        if read(&self.path)?.is_some_and(|current| Some(&current) != self.known.as_ref()) {
+        if storage::read(&self.path)?.is_some_and(|current| Some(&current) != self.known.as_ref()) {
             let aside = self.set_aside("replaced")?;
             self.warnings.push(format!(
                 "Another program has changed the save. What it wrote is kept as {}",
                 aside.display()
             ));
         }
-        write_atomically(&self.path, &bytes)?;
+        storage::write(&self.path, &bytes)?;
         self.known = Some(bytes);
         Ok(())
     }
-}
-
-fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    read_file(path).map(Some).or_else(|error| {
-        if error.kind() == io::ErrorKind::NotFound {
-            Ok(None)
-        } else {
-            Err(error)
-        }
-    })
 }

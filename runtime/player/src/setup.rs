@@ -56,6 +56,10 @@ pub struct Setup {
     pub can_save_replay_test: bool,
     /// Whether the playtest bar has a way back to the menu of games.
     pub is_from_menu: bool,
+    /// Whether a tester plays it, who has no playtest bar. The play is then recorded in memory.
+    pub is_for_tester: bool,
+    /// The language of a player who has not chosen one.
+    pub language: Option<String>,
     /// With one, a game that can be played online goes straight there.
     pub online: Option<OnlineSetup>,
 }

@@ -4,6 +4,8 @@ use std::fmt::Write;
 
 use playbench_core::Finding;
 
+use crate::tester_plays::{MAX_BYTES, MAX_PLAYS};
+
 /// Why the rules cannot start a play, or take an input.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RuleError {
@@ -69,6 +71,12 @@ pub enum RecordingError {
     /// It has more than [`crate::MAX_TICKS`].
     #[error("it is longer than a day of play, which is the limit")]
     TooLong,
+    /// It is a [`crate::tester_plays::TesterPlays`], where one recording is expected.
+    #[error("it is a tester's file of plays. Drop it on the editor, which shows each of them")]
+    IsTesterPlays,
+    /// A tester's file is past its limits.
+    #[error("it has more than {MAX_PLAYS} plays or {} MB, which are the limits", MAX_BYTES >> 20)]
+    TooManyPlays,
     /// The input of this number, from 1, and of this text cannot be parsed.
     #[error("its input {0}, `{1}`, is no command of this game")]
     UnknownCommand(usize, String),

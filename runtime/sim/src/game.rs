@@ -1,8 +1,11 @@
 //! What every game is: `state + content + input → state + events`.
 
+use std::io::{self, Write};
+
 use playbench_core::{Code, Finding, GameDefinition, Project};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::ser::{CompactFormatter, Formatter};
 use serde_json::{Map, Value as Json};
 
 use crate::{Memo, RuleError};
@@ -152,6 +155,22 @@ pub trait Game: Clone + Serialize + 'static {
 
     /// XXH3 of the state as JSON, which is the same on every platform.
     fn hash(&self) -> u64 {
-        xxhash_rust::xxh3::xxh3_64(&serde_json::to_vec(self).expect("a state has only string keys"))
+        let mut json = serde_json::Serializer::with_formatter(Vec::new(), UnsignedZeros);
+        self.serialize(&mut json)
+            .expect("a state has only string keys");
+        xxhash_rust::xxh3::xxh3_64(&json.into_inner())
+    }
+}
+
+/// Writes -0.0 as 0.0. Which of the two `min` and `max` return depends on the processor.
+struct UnsignedZeros;
+
+impl Formatter for UnsignedZeros {
+    fn write_f32<W: Write + ?Sized>(&mut self, writer: &mut W, value: f32) -> io::Result<()> {
+        CompactFormatter.write_f32(writer, value + 0.0)
+    }
+
+    fn write_f64<W: Write + ?Sized>(&mut self, writer: &mut W, value: f64) -> io::Result<()> {
+        CompactFormatter.write_f64(writer, value + 0.0)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use playbench_core::codes::LOAD_CODES;
 use playbench_core::{Code, Finding, GameDefinition, Project};
 
-use crate::playtest::{Playtester, Shard, ShardError};
+use crate::playtest::{PeopleReport, Playtester, Shard, ShardError};
 use crate::{
     GameError, Memo, Recording, ReplayError, Replayed, Rules, entity_checks, playtest,
     replay_tests, waivers,
@@ -80,6 +80,11 @@ impl Games {
         (rules.replayer)(project)?.replay(recording)
     }
 
+    /// Fails unless the game of this name can be played on the project's content.
+    pub fn require_playable(&self, project: &Project, game: &str) -> Result<(), GameError> {
+        (self.in_project(project, game)?.replayer)(project).map(drop)
+    }
+
     /// Loads the content of the game of this name, for a playtest. Each run's seed is derived from `seed`.
     pub fn playtester(
         &self,
@@ -99,6 +104,21 @@ impl Games {
             (rules.content_hash)(project),
             seed,
         )
+    }
+
+    /// Measures people's recordings of the game of this name as a playtest measures the bots.
+    pub fn report_people(
+        &self,
+        project: &Project,
+        game: &str,
+        recordings: &[&Recording],
+        should_stop: &dyn Fn() -> bool,
+    ) -> Result<PeopleReport, GameError> {
+        let rules = self.in_project(project, game)?;
+        let playtest = rules
+            .playtest
+            .ok_or(GameError::NoPlaytest((rules.definition)().name))?;
+        (playtest.report_people)(project, recordings, should_stop)
     }
 
     /// Reads the text of a shard's file.

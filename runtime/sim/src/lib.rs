@@ -28,6 +28,7 @@ mod rules;
 mod seat;
 mod session;
 mod snapshot;
+pub mod tester_plays;
 #[cfg(any(test, feature = "testing"))]
 pub mod testing;
 mod timeline;

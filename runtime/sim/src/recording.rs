@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 use std::fmt;
 
 use playbench_core::{Project, counted};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use crate::RecordingError;
 use crate::game::{Game, MAX_TICKS, Start};
 use crate::snapshot::PlayStep;
+use crate::tester_plays::TesterPlays;
 
 /// The version of the format that this program reads and writes.
 const VERSION: u64 = 1;
@@ -88,6 +90,16 @@ pub fn changes_in_words(before: &Json, after: &Json) -> String {
     .join(", ")
 }
 
+/// Reads a recording, or a file that holds recordings and has their version.
+pub(crate) fn parse_versioned<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, RecordingError> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let damaged = |error: serde_json::Error| RecordingError::Damaged(error.to_string());
+    match serde_json::from_slice::<Json>(bytes).map_err(damaged)?["version"].as_u64() {
+        Some(version) if version > VERSION => Err(RecordingError::NewerVersion(version, VERSION)),
+        _ => serde_json::from_slice(bytes).map_err(damaged),
+    }
+}
+
 impl Recording {
     pub(crate) fn begin<G: Game>(
         project: &Project,
@@ -127,6 +139,16 @@ impl Recording {
             .push(format!("step {}", so_far.unwrap_or(0).saturating_add(1)));
     }
 
+    /// How many lines of input it has. That only grows as its play goes on.
+    pub(crate) fn line_count(&self) -> usize {
+        self.inputs.len()
+    }
+
+    /// Whether anything has happened in it but time passing.
+    pub fn has_input(&self) -> bool {
+        self.inputs.iter().any(|line| !line.starts_with("step "))
+    }
+
     /// The contents of its file.
     pub fn to_bytes(&self) -> Vec<u8> {
         format!(
@@ -138,14 +160,10 @@ impl Recording {
 
     /// Reads a file's bytes, or says what is wrong with them.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, RecordingError> {
-        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-        let damaged = |error: serde_json::Error| RecordingError::Damaged(error.to_string());
-        match serde_json::from_slice::<Json>(bytes).map_err(damaged)?["version"].as_u64() {
-            Some(version) if version > VERSION => {
-                Err(RecordingError::NewerVersion(version, VERSION))
-            }
-            _ => serde_json::from_slice(bytes).map_err(damaged),
+        if TesterPlays::is_start_of_one(bytes) {
+            return Err(RecordingError::IsTesterPlays);
         }
+        parse_versioned(bytes)
     }
 
     /// The first way in which a replay with these endings and this outcome differs from it.

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use egui::emath::Rot2;
 use egui::{
-    Color32, ColorImage, Context, IconData, Id, Image, Mesh, Pos2, Rect, Shape, SizeHint,
-    TextureHandle, TextureOptions, Ui, Vec2,
+    Color32, ColorImage, Context, Id, Image, Mesh, Pos2, Rect, Shape, SizeHint, TextureHandle,
+    TextureOptions, Ui, Vec2,
 };
 use playbench_core::schema::is_emoji;
 use playbench_core::tileset::Region;
@@ -140,17 +140,4 @@ fn svg(bytes: &[u8], side: u32) -> Option<ColorImage> {
     egui_extras::image::load_svg_bytes_with_size(bytes, size, &Default::default())
         .ok()
         .filter(|image| !image.pixels.is_empty())
-}
-
-pub(super) fn window_icon() -> Option<IconData> {
-    let image = emoji("🧩", 64)?;
-    Some(IconData {
-        rgba: image
-            .pixels
-            .iter()
-            .flat_map(Color32::to_srgba_unmultiplied)
-            .collect(),
-        width: image.width() as u32,
-        height: image.height() as u32,
-    })
 }

@@ -31,7 +31,7 @@ pub fn launch<A: App + 'static>(
         .with_inner_size(size)
         .with_min_inner_size([360.0, 300.0])
         .with_app_id("playbench");
-    if let Some(icon) = super::art::window_icon() {
+    if let Ok(icon) = eframe::icon_data::from_png_bytes(include_bytes!("../icon.png")) {
         viewport = viewport.with_icon(icon);
     }
     let create = |creation: &CreationContext<'_>| {
@@ -42,6 +42,11 @@ pub fn launch<A: App + 'static>(
         title,
         eframe::NativeOptions {
             viewport,
+            // The default menu's Quit ends the program at once. Without it, Cmd+Q asks the window to close.
+            #[cfg(target_os = "macos")]
+            event_loop_builder: Some(Box::new(|builder| {
+                winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+            })),
             ..Default::default()
         },
         Box::new(create),

@@ -50,14 +50,7 @@ impl PlaytestPage {
         subjects: &[Address],
         settings: &mut PlaytestSettings,
     ) {
-        let shown = self.work.latest.clone();
-        let is_started = ui
-            .horizontal_wrapped(|ui| {
-                let is_started = self.work.button(ui, "Run the playtest");
-                settings.fields(ui, context.workspace.project(), game);
-                is_started
-            })
-            .inner;
+        let is_started = self.controls(ui, context, game, settings);
         ui.horizontal_wrapped(|ui| self.choices(ui, &context.project(), subjects));
         if is_started {
             self.start(ui, context, game, *settings);
@@ -73,9 +66,6 @@ impl PlaytestPage {
             ui.weak("Bots play the content as it is now, saved or not. Each figure comes with its 95% confidence interval.");
             return;
         };
-        if shown.is_none_or(|shown| !Arc::ptr_eq(&shown, &measured)) {
-            self.is_stale = Cache::default();
-        }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             self.summary(ui, context, &measured);
             for section in measured.report.sections() {
@@ -94,6 +84,46 @@ impl PlaytestPage {
                 }
             }
         });
+    }
+
+    /// Only the controls that start a playtest, for another page. Returns the last figures, unless the content has changed since.
+    pub(super) fn run_button(
+        &mut self,
+        ui: &mut Ui,
+        context: &mut EditorContext,
+        game: &str,
+        settings: &mut PlaytestSettings,
+    ) -> Option<Vec<Figure>> {
+        if self.controls(ui, context, game, settings) {
+            self.only = None;
+            self.start(ui, context, game, *settings);
+        }
+        self.work.status(ui);
+        let (measured, now) = (self.work.latest.as_ref()?, context.project());
+        let is_stale = self
+            .is_stale
+            .get(&now, || records_differ(&now, &measured.project, game, None));
+        (!is_stale).then(|| measured.report.results.clone())
+    }
+
+    /// Returns whether a playtest is to start.
+    fn controls(
+        &mut self,
+        ui: &mut Ui,
+        context: &EditorContext,
+        game: &str,
+        settings: &mut PlaytestSettings,
+    ) -> bool {
+        let shown = self.work.latest.as_ref().map(Arc::as_ptr);
+        let row = ui.horizontal_wrapped(|ui| {
+            let is_started = self.work.button(ui, "Run the playtest");
+            settings.fields(ui, context.workspace.project(), game);
+            is_started
+        });
+        if shown != self.work.latest.as_ref().map(Arc::as_ptr) {
+            self.is_stale = Cache::default();
+        }
+        row.inner
     }
 
     fn choices(&mut self, ui: &mut Ui, project: &Project, subjects: &[Address]) {

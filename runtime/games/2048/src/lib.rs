@@ -4,7 +4,7 @@
 
 pub mod rules;
 pub mod schema;
-#[cfg(feature = "window")]
+#[cfg(feature = "screens")]
 mod screens;
 #[cfg(test)]
 mod testing;
@@ -17,7 +17,7 @@ const WORDS: &[&str] = &[include_str!("../words.ron"), playbench::player::WORDS]
 /// The game, with all that this build's features give it.
 pub fn plugin() -> GamePlugin<rules::Twenty48> {
     let plugin = GamePlugin::new().playtest();
-    #[cfg(feature = "window")]
+    #[cfg(feature = "screens")]
     let plugin = plugin.screens::<screens::Twenty48Screens>();
     plugin
 }

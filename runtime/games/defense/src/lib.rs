@@ -6,7 +6,7 @@
 mod editor;
 pub mod rules;
 pub mod schema;
-#[cfg(feature = "window")]
+#[cfg(feature = "screens")]
 mod screens;
 #[cfg(test)]
 mod testing;
@@ -19,9 +19,9 @@ const WORDS: &[&str] = &[include_str!("../words.ron"), playbench::player::WORDS]
 /// The game, with all that this build's features give it.
 pub fn plugin() -> GamePlugin<rules::Defense> {
     let plugin = GamePlugin::new().playtest();
+    #[cfg(feature = "screens")]
+    let plugin = plugin.screens::<screens::DefenseScreens>();
     #[cfg(feature = "window")]
-    let plugin = plugin
-        .screens::<screens::DefenseScreens>()
-        .editor::<editor::DefenseEditor>();
+    let plugin = plugin.editor::<editor::DefenseEditor>();
     plugin
 }

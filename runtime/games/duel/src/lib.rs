@@ -8,7 +8,7 @@ mod editor;
 pub mod netcode;
 pub mod rules;
 pub mod schema;
-#[cfg(feature = "window")]
+#[cfg(feature = "screens")]
 mod screens;
 #[cfg(test)]
 mod testing;
@@ -21,10 +21,10 @@ const WORDS: &[&str] = &[include_str!("../words.ron"), playbench::player::WORDS]
 /// The game, with all that this build's features give it.
 pub fn plugin() -> GamePlugin<rules::Duel> {
     let plugin = GamePlugin::new().playtest();
+    #[cfg(feature = "screens")]
+    let plugin = plugin.screens::<screens::DuelScreens>();
     #[cfg(feature = "window")]
-    let plugin = plugin
-        .screens::<screens::DuelScreens>()
-        .editor::<editor::DuelEditor>();
+    let plugin = plugin.editor::<editor::DuelEditor>();
     #[cfg(feature = "network")]
     let plugin = plugin.netcode::<netcode::Rollback>();
     plugin

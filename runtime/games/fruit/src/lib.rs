@@ -8,7 +8,7 @@ mod editor;
 pub mod netcode;
 pub mod rules;
 pub mod schema;
-#[cfg(feature = "window")]
+#[cfg(feature = "screens")]
 mod screens;
 #[cfg(test)]
 mod testing;
@@ -21,10 +21,10 @@ const WORDS: &[&str] = &[include_str!("../words.ron"), playbench::player::WORDS]
 /// The game, with all that this build's features give it.
 pub fn plugin() -> GamePlugin<rules::FruitMerge> {
     let plugin = GamePlugin::new().playtest();
+    #[cfg(feature = "screens")]
+    let plugin = plugin.screens::<screens::FruitScreens>();
     #[cfg(feature = "window")]
-    let plugin = plugin
-        .screens::<screens::FruitScreens>()
-        .editor::<editor::FruitEditor>();
+    let plugin = plugin.editor::<editor::FruitEditor>();
     #[cfg(feature = "network")]
     let plugin = plugin.netcode::<netcode::StateSync>();
     plugin

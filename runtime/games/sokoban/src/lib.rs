@@ -12,7 +12,7 @@ pub mod generator;
 mod level;
 pub mod rules;
 pub mod schema;
-#[cfg(feature = "window")]
+#[cfg(feature = "screens")]
 mod screens;
 pub mod solver;
 #[cfg(test)]
@@ -31,9 +31,9 @@ pub fn plugin() -> GamePlugin<rules::Sokoban> {
         .command::<commands::Solve>()
         .command::<commands::Generate>()
         .level_format(commands::StageFiles);
+    #[cfg(feature = "screens")]
+    let plugin = plugin.screens::<screens::SokobanScreens>();
     #[cfg(feature = "window")]
-    let plugin = plugin
-        .screens::<screens::SokobanScreens>()
-        .editor::<editor::SokobanEditor>();
+    let plugin = plugin.editor::<editor::SokobanEditor>();
     plugin
 }

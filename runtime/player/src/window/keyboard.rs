@@ -72,6 +72,8 @@ pub struct Keyboard {
     pub pressed: Vec<Key>,
     /// The keys that are down.
     pub held: Vec<Key>,
+    /// The positions in [`super::Screens::touch_buttons`] of those that a finger is on, or has tapped in this frame.
+    pub touched: Vec<usize>,
     /// In the order in which they were made.
     pub(super) edits: Vec<TextInput>,
 }
@@ -112,6 +114,7 @@ impl Keyboard {
                 .copied()
                 .filter(|_| !input.modifiers.command)
                 .collect(),
+            touched: Vec::new(),
             edits: input.events.iter().filter_map(TextInput::of).collect(),
         };
         (

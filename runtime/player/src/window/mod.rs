@@ -13,6 +13,7 @@ pub mod options;
 mod particles;
 mod screens;
 pub mod sliding;
+mod touch_pad;
 mod transition;
 mod view;
 
@@ -28,5 +29,6 @@ pub use keyboard::{CONFIRM, Keyboard, TextInput, direction_of_key, keys_of};
 pub use particles::{Particle, Particles};
 pub use playbench_ui::Icon;
 pub use screens::{OnlinePlayers, PlayContext, Screens, TitleCard};
+pub use touch_pad::TouchButton;
 pub use transition::ScreenTransition;
 pub use view::{GameView, TryRequest};

@@ -8,7 +8,7 @@ use playbench_schemas::Colors;
 use playbench_sim::{Game, RuleError, Seat, Session};
 use playbench_ui::Icon;
 
-use super::{Canvas, Keyboard, TryRequest};
+use super::{Canvas, Keyboard, TouchButton, TryRequest};
 use crate::Options;
 
 /// How a game presents itself, in the menu of games and on its title screen.
@@ -170,6 +170,11 @@ pub trait Screens: 'static {
 
     /// Gives the rules what is held down, before this frame's ticks. A game of reflexes cannot wait for the next frame's.
     fn read_input(&mut self, _: &Ui, _: &Keyboard, _: &mut PlayContext<'_, Self::Game>) {}
+
+    /// The buttons that stand beside the game on a touch screen. [`Keyboard::touched`] says which are held.
+    fn touch_buttons(&self) -> &'static [TouchButton] {
+        &[]
+    }
 
     /// Moves what is animated on by one tick.
     fn tick(&mut self, _: &mut PlayContext<'_, Self::Game>) {}

@@ -45,6 +45,12 @@ pub trait GameView {
     /// Whether the player has asked to go back to the menu of games.
     fn has_left(&self) -> bool;
 
+    /// The play so far, if it is recorded.
+    fn recording(&self) -> Option<Recording>;
+
+    /// The language that the player reads, once the game has started.
+    fn language(&self) -> Option<&str>;
+
     /// The play so far, once after a designer has asked to keep it.
     fn take_replay_test(&mut self) -> Option<Recording>;
 }

@@ -2,8 +2,8 @@
 
 use playbench_core::{Address, Project};
 
-use super::{Metric, MetricSet, PlaytestError, Run};
-use crate::{Game, GameError};
+use super::{Metric, MetricSet, PeopleReport, PersonPlay, PlaytestError, Run, people};
+use crate::{Game, GameError, Recording};
 
 /// How a game is playtested: what is measured, of which records, and what the bots play to measure it.
 pub trait Playtest: Game {
@@ -17,6 +17,9 @@ pub trait Playtest: Game {
 
     /// Plays each experiment that `run` wants once.
     fn experiment(content: &Self::Content, run: &mut Run<'_>) -> Result<(), PlaytestError>;
+
+    /// Notes those of the metrics that a person's play shows too.
+    fn observe(_: &Self::Content, _: &mut PersonPlay<'_, Self>) {}
 }
 
 /// The rules of a game on one version of its content, in this program or in another. It is all that a playtest plays.
@@ -40,6 +43,9 @@ impl<G: Playtest> Experiments for BuiltIn<G> {
     }
 }
 
+type ReportPeople =
+    fn(&Project, &[&Recording], &dyn Fn() -> bool) -> Result<PeopleReport, GameError>;
+
 /// A [`Playtest`], with its types erased.
 #[derive(Clone, Copy)]
 pub(crate) struct PlaytestRules {
@@ -47,6 +53,7 @@ pub(crate) struct PlaytestRules {
     pub(super) settings: &'static str,
     /// Loads the content.
     pub(super) load: fn(&Project) -> Result<Box<dyn Experiments>, GameError>,
+    pub(crate) report_people: ReportPeople,
 }
 
 impl PlaytestRules {
@@ -54,6 +61,7 @@ impl PlaytestRules {
         Self {
             metrics: G::Metrics::ALL,
             settings: G::SETTINGS,
+            report_people: people::report::<G>,
             load: |project| {
                 let content = G::load(project).map_err(GameError::Content)?;
                 Ok(Box::new(BuiltIn::<G>(content)))

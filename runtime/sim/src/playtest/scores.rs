@@ -4,7 +4,9 @@ use std::marker::PhantomData;
 
 use playbench_core::{Address, RecordType};
 
-use super::{Degenerate, Metric, MetricSet, Playtest, PlaytestError, Run, Statistic, Unit};
+use super::{
+    Degenerate, Metric, MetricSet, PersonPlay, Playtest, PlaytestError, Run, Statistic, Unit,
+};
 
 /// The mean and three quantiles of the score, in a game whose settings are of the type `S`.
 #[derive(Clone, Debug, PartialEq)]
@@ -52,4 +54,19 @@ pub fn experiment<G: Playtest>(
         run.note(metric, settings, score(play.state()));
     }
     Ok(())
+}
+
+/// Notes the `score` of each game that a person has played to its end, unless that game has none to compare.
+pub fn observe<G: Playtest>(
+    play: &mut PersonPlay<'_, G>,
+    settings: &Address,
+    score: fn(&G) -> Option<f64>,
+) {
+    while play.reach_next_ending() {
+        if let Some(score) = score(play.state()) {
+            for metric in G::Metrics::ALL {
+                play.note(metric, settings, score);
+            }
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! What a playtest measures: the spread of the bot's scores.
 
 use playbench_core::{Address, RecordType};
-use playbench_sim::playtest::{Playtest, PlaytestError, Run, scores};
+use playbench_sim::playtest::{PersonPlay, Playtest, PlaytestError, Run, scores};
 
 use super::Twenty48;
 use crate::schema::Settings;
@@ -21,5 +21,11 @@ impl Playtest for Twenty48 {
             &Settings::address(&settings.id),
             |game: &Self| game.score as f64,
         )
+    }
+
+    fn observe(settings: &Settings, play: &mut PersonPlay<'_, Self>) {
+        scores::observe(play, &Settings::address(&settings.id), |game| {
+            Some(game.score as f64)
+        });
     }
 }

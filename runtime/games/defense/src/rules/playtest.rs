@@ -1,7 +1,7 @@
 //! What a playtest measures: how the competent bot fares in each battle, and what each augment adds to that.
 
 use playbench_core::{Address, RecordType};
-use playbench_sim::playtest::{Playtest, PlaytestError, Run};
+use playbench_sim::playtest::{Metric, PersonPlay, Playtest, PlaytestError, Run};
 
 use super::{Content, Defense, Ending, Input};
 use crate::schema::metric::{
@@ -17,6 +17,16 @@ fn result(Defense { fight, .. }: &Defense, content: &Content) -> [f64; 2] {
     ]
 }
 
+/// What is measured of a battle that has ended.
+fn battle_samples(game: &Defense, content: &Content) -> Vec<(&'static Metric, f64)> {
+    let [won, gate] = result(game, content);
+    let mut samples = vec![(&WIN_RATE, won), (&GATE_LEFT, gate)];
+    if game.fight.ending == Some(Ending::Lost) {
+        samples.push((&KILLING_WAVE, game.fight.wave.number() as f64));
+    }
+    samples
+}
+
 fn measure_battle(
     content: &Content,
     run: &mut Run<'_>,
@@ -25,12 +35,8 @@ fn measure_battle(
     let subject = Battle::address(&battle.id);
     let mut play = run.begin::<Defense>(content, Some(&battle.id))?;
     run.play_out(&mut play, &subject)?;
-    let [won, gate] = result(play.state(), content);
-    let fight = &play.state().fight;
-    run.note(&WIN_RATE, &subject, won);
-    run.note(&GATE_LEFT, &subject, gate);
-    if fight.ending == Some(Ending::Lost) {
-        run.note(&KILLING_WAVE, &subject, fight.wave.number() as f64);
+    for (metric, value) in battle_samples(play.state(), content) {
+        run.note(metric, &subject, value);
     }
     Ok(())
 }
@@ -101,5 +107,14 @@ impl Playtest for Defense {
             }
         }
         measure_augments(content, run)
+    }
+
+    fn observe(content: &Content, play: &mut PersonPlay<'_, Self>) {
+        while play.reach_next_ending() {
+            let subject = Battle::address(&play.state().fight.battle);
+            for (metric, value) in battle_samples(play.state(), content) {
+                play.note(metric, &subject, value);
+            }
+        }
     }
 }

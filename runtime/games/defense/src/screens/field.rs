@@ -52,6 +52,7 @@ impl FieldView {
         self.origin + at.to_vec2() * self.side
     }
 
+    #[cfg(feature = "window")]
     pub(crate) fn board_from_screen(&self, position: Pos2) -> Pos2 {
         ((position - self.origin) / self.side).to_pos2()
     }

@@ -1,10 +1,10 @@
 //! What a playtest measures: single rounds between two bots, for each card, arena and gimmick.
 
 use playbench_core::{Address, RecordType};
-use playbench_sim::playtest::{Playtest, PlaytestError, Run};
+use playbench_sim::playtest::{PersonPlay, Playtest, PlaytestError, Run};
 
 use super::space::{seconds_of, ticks_of};
-use super::{Bot, Content, Duel, Input, Phase, Reason, Seat};
+use super::{Bot, Content, Duel, Event, Input, Phase, Reason, Seat};
 use crate::schema::metric::{
     ARENA_SECONDS, DuelMetrics, FALL_BIAS, FIRST_SEAT_WIN_RATE, GIMMICK_SECONDS, PLAIN_SECONDS,
     STALEMATE_RATE, WIN_RATE,
@@ -195,5 +195,22 @@ impl Playtest for Duel {
         measure_cards(content, run)?;
         measure_arenas(content, run)?;
         measure_gimmicks(content, run)
+    }
+
+    /// Each round against the bot, in which the person has the first seat.
+    fn observe(_: &Content, play: &mut PersonPlay<'_, Self>) {
+        while let Some(events) = play.next_step() {
+            for event in events {
+                let duel = play.state();
+                if let Event::Point(winner, _) = event
+                    && duel.has_bot
+                {
+                    let subject = Arena::address(&duel.fight.arena);
+                    let seconds = seconds_of(duel.fight.clock);
+                    play.note(&FIRST_SEAT_WIN_RATE, &subject, winner == Seat::One);
+                    play.note(&ARENA_SECONDS, &subject, seconds);
+                }
+            }
+        }
     }
 }

@@ -102,6 +102,7 @@ impl<'a> CardView<'a> {
     }
 
     /// The same card with another reveal than its own.
+    #[cfg(feature = "window")]
     pub(crate) fn with_reveal(self, reveal: &'a Reveal) -> Self {
         Self {
             keyframes: &reveal.keyframes,

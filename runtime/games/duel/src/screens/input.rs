@@ -1,14 +1,33 @@
-//! Turns the keyboard and the mouse into what each player holds, by the bindings in content.
+//! Turns the keyboard and the mouse into what each player holds, by the bindings in content. Touch needs none.
 
 use egui::{PointerButton, Ui, Vec2};
-use playbench_player::window::Keyboard;
+use playbench_player::window::{Keyboard, TouchButton};
 use playbench_sim::Seat;
+use playbench_ui::Icon;
 
 use super::PlayContext;
 use super::arena_view::ArenaView;
 use crate::rules::space::degrees_of;
 use crate::rules::{Button, Duel, Input, PressedButtons};
 use crate::schema::{Key, Player};
+
+const fn touch_button(name: &'static str, icon: Icon, cell: [u8; 2]) -> TouchButton {
+    TouchButton { name, icon, cell }
+}
+
+/// In the order of [`Button::ALL`].
+pub(super) const TOUCH_BUTTONS: [TouchButton; Button::ALL.len()] = [
+    touch_button("Left", Icon::ArrowLeft, [0, 1]),
+    touch_button("Right", Icon::ArrowRight, [2, 1]),
+    touch_button("Up", Icon::ArrowUp, [1, 0]),
+    touch_button("Down", Icon::ArrowDown, [1, 2]),
+    touch_button("Jump", Icon::ChevronsUp, [5, 2]),
+    touch_button("Melee", Icon::Sword, [4, 2]),
+    touch_button("Ranged", Icon::Crosshair, [4, 1]),
+    touch_button("Dash", Icon::Wind, [5, 1]),
+    touch_button("Card 1", Icon::Dice1, [4, 0]),
+    touch_button("Card 2", Icon::Dice2, [5, 0]),
+];
 
 fn mouse_button(key: Key) -> Option<PointerButton> {
     match key {
@@ -29,17 +48,14 @@ pub(super) fn key_label(player: &Player, button: Button) -> String {
         return String::new();
     };
     match (key, keyboard_key(key)) {
-        (Key::Left | Key::Right | Key::Up | Key::Down, _) => {
-            use playbench_ui::Icon;
-            [
-                Icon::ArrowLeft,
-                Icon::ArrowRight,
-                Icon::ArrowUp,
-                Icon::ArrowDown,
-            ][key as usize - Key::Left as usize]
-                .unicode()
-                .to_string()
-        }
+        (Key::Left | Key::Right | Key::Up | Key::Down, _) => [
+            Icon::ArrowLeft,
+            Icon::ArrowRight,
+            Icon::ArrowUp,
+            Icon::ArrowDown,
+        ][key as usize - Key::Left as usize]
+            .unicode()
+            .to_string(),
         (_, Some(key)) => key.symbol_or_name().to_owned(),
         (_, None) => format!("{}MB", &format!("{key:?}")["Mouse".len()..][..1]),
     }
@@ -80,14 +96,15 @@ impl PlayerInput {
         let is_pointing = keyboard.has_focus
             && arena_view.is_some_and(|arena_view| ui.rect_contains_pointer(arena_view.rect));
         for seat in Seat::BOTH {
-            let players = players_of(
-                &context.content.settings.players,
-                only_local_seat(context.state(), context.online_seat()),
-                seat,
-            );
+            let only_local = only_local_seat(context.state(), context.online_seat());
+            let players = players_of(&context.content.settings.players, only_local, seat);
             if players.is_empty() || context.is_autoplay() {
                 continue;
             }
+            let is_touched = |button: Button| {
+                seat == only_local.unwrap_or(Seat::One)
+                    && keyboard.touched.contains(&(button as usize))
+            };
             let among =
                 |keys: &[egui::Key], clicks: &dyn Fn(PointerButton) -> bool| -> PressedButtons {
                     let is_down = |key: &Key| {
@@ -99,11 +116,12 @@ impl PlayerInput {
                     Button::ALL
                         .into_iter()
                         .filter(|button| {
-                            players.iter().any(|player| {
-                                player.keys.by_action()[*button as usize]
-                                    .iter()
-                                    .any(is_down)
-                            })
+                            is_touched(*button)
+                                || players.iter().any(|player| {
+                                    player.keys.by_action()[*button as usize]
+                                        .iter()
+                                        .any(is_down)
+                                })
                         })
                         .collect()
                 };
@@ -116,6 +134,7 @@ impl PlayerInput {
             self.uses_mouse[seat] |=
                 is_pointing && (pointer.delta() != Vec2::ZERO || pointer.any_pressed());
             self.uses_mouse[seat] &= players.iter().any(|player| player.aims_with_mouse)
+                && keyboard.touched.is_empty()
                 && !by_key.has(Button::Melee)
                 && !by_key.has(Button::Ranged);
 

@@ -18,7 +18,7 @@ use egui::Ui;
 use play::PlayScreen;
 use playbench_core::{RecordType, Sound};
 use playbench_player::window::{
-    Canvas, Keyboard, ScreenTransition, Screens, TitleCard, TryRequest, options,
+    Canvas, Keyboard, ScreenTransition, Screens, TitleCard, TouchButton, TryRequest, options,
 };
 use playbench_schemas::Colors;
 use playbench_sim::Seat;
@@ -94,6 +94,13 @@ impl Screens for DuelScreens {
         self.is_waiting &= !keyboard.has_focus;
         if self.is_playing() && !self.is_waiting {
             self.play.read_input(ui, keyboard, context);
+        }
+    }
+
+    fn touch_buttons(&self) -> &'static [TouchButton] {
+        match self.transition.screen {
+            Screen::Play => &input::TOUCH_BUTTONS,
+            Screen::Title | Screen::Options => &[],
         }
     }
 

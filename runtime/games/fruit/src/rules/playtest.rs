@@ -1,7 +1,7 @@
 //! What a playtest measures: the spread of the bot's scores in single play.
 
 use playbench_core::{Address, RecordType};
-use playbench_sim::playtest::{Playtest, PlaytestError, Run, scores};
+use playbench_sim::playtest::{PersonPlay, Playtest, PlaytestError, Run, scores};
 
 use super::{Content, FruitMerge};
 use crate::schema::Settings;
@@ -21,5 +21,11 @@ impl Playtest for FruitMerge {
             &Settings::address(&content.settings.id),
             |game: &Self| game.player.score as f64,
         )
+    }
+
+    fn observe(content: &Content, play: &mut PersonPlay<'_, Self>) {
+        scores::observe(play, &Settings::address(&content.settings.id), |game| {
+            game.rival.is_none().then_some(game.player.score as f64)
+        });
     }
 }

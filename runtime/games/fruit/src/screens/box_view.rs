@@ -64,6 +64,7 @@ impl BoxView {
     }
 
     /// The walls, the floor and what is between them. They end a little over the line.
+    #[cfg(feature = "window")]
     pub(crate) fn paint_box(&self, ui: &Ui, content: &Content) {
         self.paint_greyed_box(ui, content, 0.0);
     }

@@ -1,10 +1,12 @@
 //! What a playtest measures: the difficulty of each stage, in the order of play.
 
+use std::collections::BTreeMap;
+
 use playbench_core::{Address, RecordType};
 use playbench_sim::Random;
-use playbench_sim::playtest::{Playtest, PlaytestError, Run};
+use playbench_sim::playtest::{PersonPlay, Playtest, PlaytestError, Run};
 
-use super::{Content, Level, Sokoban};
+use super::{Content, Event, Level, Sokoban};
 use crate::difficulty::Difficulty;
 use crate::difficulty::novice::Novice;
 use crate::schema::metric::{DIFFICULTY, EFFORT, PUSHES, SOLVED, SokobanMetrics, WIN_RATE};
@@ -81,6 +83,28 @@ impl Playtest for Sokoban {
             }
         }
         Ok(())
+    }
+
+    /// Each stage that is new to the person, from their first move in it until they clear it or their play ends.
+    fn observe(content: &Content, play: &mut PersonPlay<'_, Self>) {
+        let progress = play.state().progress.clone();
+        let mut efforts: BTreeMap<&str, (u32, bool)> = BTreeMap::new();
+        while let Some(events) = play.next_step() {
+            let stage = play.state().stage(content);
+            for event in events {
+                if let Event::Moved(made) = event
+                    && progress.best(content, stage).is_none()
+                    && let (pushes, is_cleared @ false) = efforts.entry(&stage.id).or_default()
+                {
+                    *pushes += u32::from(made.is_push);
+                    *is_cleared = play.state().is_solved(content);
+                }
+            }
+        }
+        for (id, (pushes, is_cleared)) in efforts {
+            play.note(&EFFORT, &Stage::address(id), pushes);
+            play.note(&WIN_RATE, &Stage::address(id), is_cleared);
+        }
     }
 }
 

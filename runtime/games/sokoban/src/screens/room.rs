@@ -53,7 +53,9 @@ impl RoomScreen {
         view.paint(canvas.ui, &room);
         let name = canvas.word("sokoban-cats-room");
         let floor = canvas.area(view.rect, Role::Canvas, name, Sense::CLICK);
-        let aimed = held.zip(floor.hover_pos()).map(|(item, pointer)| Placed {
+        // A finger that has been lifted hovers nowhere.
+        let pointer = floor.interact_pointer_pos().or(floor.hover_pos());
+        let aimed = held.zip(pointer).map(|(item, pointer)| Placed {
             item,
             at: view.cell_from_screen(pointer, Placed { item, at: [0, 0] }.size()),
         });

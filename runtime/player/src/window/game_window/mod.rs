@@ -22,6 +22,7 @@ use rewind::Rewind;
 use serde_json::Value as Json;
 
 use super::audio::AudioPlayer;
+use super::touch_pad::TouchPad;
 use super::{Canvas, CanvasPalette, GameView, Keyboard, PlayContext, Screens, TryRequest};
 use crate::host::{GameHost, ReloadOutcome};
 use crate::setup::Connect;
@@ -46,6 +47,7 @@ pub(crate) fn view<G: Game>(
         notice: NoticeBanner::default(),
         reload_note: ReloadNote::default(),
         rewind: Rewind::default(),
+        touch_pad: TouchPad::default(),
         online_state: None,
         wants_focus: false,
         pending_try: None,
@@ -54,7 +56,7 @@ pub(crate) fn view<G: Game>(
     game_window.host.load_project(project)?;
     game_window.warn();
     let setup = &game_window.host.setup;
-    if setup.save.is_none() {
+    if setup.save.is_none() && !setup.is_for_tester {
         game_window.host.options.music = 0;
     }
     if setup.start.at.is_some() || setup.bots == BotSeats::All || setup.playback.is_some() {
@@ -79,6 +81,7 @@ struct GameWindow<G: Game> {
     notice: NoticeBanner,
     reload_note: ReloadNote,
     rewind: Rewind,
+    touch_pad: TouchPad,
     online_state: Option<OnlineState<G>>,
     wants_focus: bool,
     /// A record to try out once the content that holds it has loaded.
@@ -187,6 +190,16 @@ impl<G: Game> GameWindow<G> {
         self.notice.warn(warnings);
     }
 
+    /// Returns the part of `whole` that is left for the game.
+    fn show_touch_pad(&mut self, ui: &Ui, whole: Rect, keys: &mut Keyboard) -> Rect {
+        let Some(play) = &self.host.play else {
+            return whole;
+        };
+        let palette = CanvasPalette::of(self.screens.colors(&play.content));
+        let buttons = self.screens.touch_buttons();
+        self.touch_pad.show(ui, whole, buttons, palette, keys)
+    }
+
     /// Draws the game, unless the lobby screen is in its place.
     fn show_game(&mut self, ui: &mut Ui, keys: &Keyboard, is_in_lobby: bool) {
         let Some(play) = &self.host.play else { return };
@@ -235,15 +248,22 @@ impl<G: Game> GameView for GameWindow<G> {
 
     fn show(&mut self, ui: &mut Ui) {
         self.poll_online(ui.ctx());
-        self.playtest_bar(ui);
+        if !self.host.setup.is_for_tester {
+            self.playtest_bar(ui);
+        }
         self.seek(ui);
-        let rect = ui.available_rect_before_wrap();
+        let whole = ui.available_rect_before_wrap();
         let is_in_lobby = self
             .online_state
             .as_ref()
             .is_some_and(|online_state| !online_state.is_in_match());
-        let (keys, has_focus) =
-            Keyboard::read(ui, rect, std::mem::take(&mut self.wants_focus), is_in_lobby);
+        let (mut keys, has_focus) = Keyboard::read(
+            ui,
+            whole,
+            std::mem::take(&mut self.wants_focus),
+            is_in_lobby,
+        );
+        let rect = self.show_touch_pad(ui, whole, &mut keys);
         // The keys go to what lies over an online match, or else to the game.
         let is_covered = is_in_lobby
             || self
@@ -276,7 +296,7 @@ impl<G: Game> GameView for GameWindow<G> {
             self.host.play.is_some(),
         );
         if has_focus {
-            outline_focus(ui, rect);
+            outline_focus(ui, whole);
         }
         if self.is_running() {
             ui.request_repaint();
@@ -329,6 +349,16 @@ impl<G: Game> GameView for GameWindow<G> {
 
     fn take_replay_test(&mut self) -> Option<Recording> {
         self.rewind.replay_test.take()
+    }
+
+    fn recording(&self) -> Option<Recording> {
+        let play = self.host.play.as_ref()?;
+        play.session.recording(&play.content)
+    }
+
+    fn language(&self) -> Option<&str> {
+        let play = self.host.play.as_ref()?;
+        Some(super::language::chosen(&play.project, &self.host.options))
     }
 
     fn has_ended(&self) -> bool {
