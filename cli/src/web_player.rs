@@ -81,6 +81,12 @@ impl Player {
         web::play(canvas, self.view.clone()).await
     }
 
+    /// Stops the game's time, or lets that pass again.
+    #[wasm_bindgen(js_name = setPaused)]
+    pub fn set_paused(&self, is_paused: bool) {
+        self.view.borrow_mut().set_paused(is_paused);
+    }
+
     /// The commit that it is built from. `export --web` looks for this text in the module.
     pub fn revision(&self) -> Option<String> {
         self.program.revision.clone()

@@ -31,7 +31,11 @@ const PAGES: [(&str, &str, &str); 11] = [
         include_str!("../../docs/playtest.md"),
     ),
     ("Tuning", "tuning.md", include_str!("../../docs/tuning.md")),
-    ("Sharing", "sharing.md", include_str!("../../docs/sharing.md")),
+    (
+        "Sharing",
+        "sharing.md",
+        include_str!("../../docs/sharing.md"),
+    ),
     ("Git", "git.md", include_str!("../../docs/git.md")),
     ("Limits", "limits.md", include_str!("../../docs/limits.md")),
     (

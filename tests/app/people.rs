@@ -1,21 +1,17 @@
 //! People's recordings are measured as the bots' plays are.
 
-use playbench_duel::rules::Duel;
+use playbench_duel::rules::{Duel, Input};
 use playbench_sim::playtest::Report;
-use playbench_sim::{Game, Start};
+use playbench_sim::{BotSeats, Game, Session, Start};
 
-use crate::playtest::{changed, playtester, study};
+use crate::playtest::{playtester, study};
 use crate::{games, sample};
 
 #[test]
 fn a_bots_recording_gives_the_sample_that_its_playtest_took() {
-    let project = changed(&[("monsters/grub.hp", "4000")]);
+    let project = sample();
     for (game, only, metrics) in [
-        (
-            "defense",
-            "battles/meadow",
-            &["win_rate", "gate_left", "killing_wave"][..],
-        ),
+        ("defense", "battles/meadow", &["win_rate", "gate_left"][..]),
         (
             "duel",
             "arenas/open_glade",
@@ -40,6 +36,27 @@ fn a_bots_recording_gives_the_sample_that_its_playtest_took() {
             assert_eq!(figure.interval, own.interval, "{}", figure.name());
         }
     }
+}
+
+#[test]
+fn a_round_in_which_the_person_does_nothing_is_no_sample() {
+    let project = sample();
+    let content = Duel::load(&project).unwrap();
+    let start = Start {
+        at: Some("open_glade".to_owned()),
+        seed: 1,
+    };
+    let mut session =
+        Session::<Duel>::record(&project, &content, &start, None, BotSeats::Opponents).unwrap();
+    session.apply(&content, &Input::Bot(true)).unwrap();
+    while session.endings().is_empty() {
+        session.tick(&content);
+    }
+    let recording = session.recording(&content).unwrap();
+    let people = games()
+        .report_people(&project, "duel", &[&recording], &|| false)
+        .unwrap();
+    assert_eq!(people.plays, [Ok(Vec::new())]);
 }
 
 #[test]

@@ -7,7 +7,7 @@ use playbench_authoring::export::GamePack;
 use playbench_core::Project;
 
 use crate::engines::snapshot;
-use crate::sandbox::{Outcome, Sandbox};
+use crate::sandbox::{Outcome, Sandbox, source};
 
 /// The sample in `game`, with a stand-in for the player beside it.
 fn with_player() -> Sandbox {
@@ -63,7 +63,8 @@ fn the_site_has_the_chosen_games_records_and_nothing_private() {
     );
     sandbox.write(
         "game/say.ron",
-        r#"[(id: "web-send", /* SECRET */ text: {"en": "</script>{version}"})]"#,
+        r#"[(id: "web-send", /* SECRET */ text: {"en": "</script>{version}"}),
+        (id: "defense-title", text: {"en": "SECRET"})]"#,
     );
     sandbox.write(
         "game/sokoban/art/SECRET.svg",
@@ -73,13 +74,12 @@ fn the_site_has_the_chosen_games_records_and_nothing_private() {
         &sandbox,
         "game/sokoban/furniture.ron",
         "\n    (",
-        "\n    // SECRET\n    (",
+        r#" // SECRET
+        (id: "lamp_to_be", draft: true, name: {"en": "SECRET"}, art: "sokoban/art/SECRET.svg", price: 1), ("#,
     );
     for (address, value) in [
         ("stages/attic.title.en", r#""SECRET""#),
         ("stages/attic.draft", "true"),
-        ("furniture/goldfish.art", r#""sokoban/art/SECRET.svg""#),
-        ("furniture/goldfish.draft", "true"),
     ] {
         sandbox
             .run(&["-C", "game", "set", address, value])
@@ -99,7 +99,7 @@ fn the_site_has_the_chosen_games_records_and_nothing_private() {
     for collection in public.collections() {
         let finished = own
             .records(&collection.name)
-            .filter(|record| !record.is_draft());
+            .filter(|record| !record.is_draft() && record.id() != "defense-title");
         let records = public.records(&collection.name).map(|record| record.json());
         assert!(
             records.eq(finished.map(|record| record.json())),
@@ -151,6 +151,28 @@ fn someones_work_is_replaced_only_with_force() {
         export(&sandbox, &["--force"]).succeeded();
         export(&sandbox, &[]).succeeded();
     }
+}
+
+#[test]
+fn not_even_force_replaces_a_picture_in_use_or_publishes_an_export_for_an_engine() {
+    let sandbox = with_player();
+    sandbox
+        .run(&["-C", "game", "export", "--all", "site"])
+        .succeeded();
+    refused(&sandbox, &["--force"], "holds an export of all content");
+
+    let icon = fs::read(source("docs/editor.png")).unwrap();
+    sandbox.write("game/art/icon.png", &icon);
+    edit(
+        &sandbox,
+        "game/sokoban/furniture.ron",
+        "sokoban/art/desk.svg",
+        "art/icon.png",
+    );
+    let mut command = sandbox.command(&["-C", "game", "export", "--web", "game/art", "--force"]);
+    Outcome::of(command.env("PLAYBENCH_WEB_PLAYER", sandbox.path("player")))
+        .failed_with(1, "own `art/icon.png`");
+    assert!(fs::read(sandbox.path("game/art/icon.png")).unwrap() == icon);
 }
 
 #[test]

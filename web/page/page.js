@@ -12,6 +12,7 @@
  *
  * @typedef {object} Player See `cli/src/web_player.rs`.
  * @property {(canvas: HTMLCanvasElement) => Promise<void>} show
+ * @property {(isPaused: boolean) => void} setPaused
  * @property {() => string | undefined} language
  * @property {() => string | undefined} recording
  */
@@ -155,6 +156,7 @@ function resultOf(request) {
 /** The recording of each visit to the site. They are kept apart from the saves, whose storage is small. */
 class Plays {
   #began = new Date().toISOString();
+  #head = `{"began":"${this.#began}","recording":`;
   /** @type {string | undefined} */
   #current;
   /** @type {IDBDatabase | undefined} */
@@ -173,7 +175,7 @@ class Plays {
   /** @param {string | undefined} recording This visit's, so far. */
   keep(recording) {
     // It stays text, since a number of JavaScript cannot hold every seed.
-    const visit = `{"began":"${this.#began}","recording":${recording}}`;
+    const visit = `${this.#head}${recording}}`;
     if (!recording || visit === this.#current) return;
     this.#current = visit;
     const transaction = this.#database?.transaction("plays", "readwrite");
@@ -186,8 +188,9 @@ class Plays {
   async newest() {
     const store = this.#database?.transaction("plays").objectStore("plays");
     /** @type {string[]} */
-    const plays = store ? await resultOf(store.getAll()) : [];
-    if (this.#current && !plays.includes(this.#current)) plays.push(this.#current);
+    const stored = store ? await resultOf(store.getAll()) : [];
+    const plays = stored.filter((visit) => !visit.startsWith(this.#head));
+    if (this.#current) plays.push(this.#current);
     let length = 0;
     const tooOld = plays.findLastIndex((play) => (length += play.length) > MAX_PLAYS_LENGTH);
     return plays.slice(tooOld + 1).slice(-MAX_PLAYS);
@@ -206,7 +209,7 @@ async function offerPlays(plays) {
     const text = `{"version":1,"note":${note},"plays":[\n${recordings.join(",\n")}\n]}\n`;
     const anchor = document.createElement("a");
     anchor.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-    anchor.download = `plays-${new Date().toISOString().slice(0, 10)}.json`;
+    anchor.download = `plays-${new Date().toISOString().replace(/T(..):(..):(..).*/, "-$1$2$3")}.json`;
     anchor.click();
     dialog.close();
   };
@@ -236,12 +239,16 @@ async function followPlay(player) {
   document.addEventListener("visibilitychange", update);
   addEventListener("beforeunload", update);
   part("send").onclick = () => {
+    if (!hasCrashed) player.setPaused(true);
     update();
     offerPlays(plays);
   };
   part("send").hidden = false;
   part("close").onclick = () => dialog.close();
-  dialog.onclose = () => canvas.focus();
+  dialog.onclose = () => {
+    if (!hasCrashed) player.setPaused(false);
+    canvas.focus();
+  };
 }
 
 function seed() {
@@ -268,6 +275,8 @@ async function main() {
   await glue.default({ module_or_path: module });
   if (!site.games.includes(game)) throw new Error(`there is no game \`${game}\` here, only ${site.games.join(", ")}`);
   const save = canSave ? `${storageName}${game}.json` : undefined;
+  // Another tab has played on. This one starts again from that progress, or its next save would undo it.
+  addEventListener("storage", (event) => event.key === save && location.reload());
   /** @type {Player} */
   const player = new glue.Player(content, game, link.get("start") ?? undefined, seed(), save, language);
   await player.show(canvas);

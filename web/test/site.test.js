@@ -53,7 +53,9 @@ async function clearByKeys(page) {
 
 async function downloadPlays(page, note) {
   await page.click("#send");
-  await page.fill("#note", note);
+  const { tick } = await state(page);
+  await page.locator("#note").pressSequentially(note, { delay: 20 });
+  assert.equal((await state(page)).tick, tick, "the game waits for the note");
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
   return JSON.parse(fs.readFileSync(await download.path(), "utf8"));
 }
@@ -90,9 +92,19 @@ test("a stage is cleared by touch, and stays so after a reload", async (t) => {
   assert.notEqual((await state(page)).stage, "doorstep");
 });
 
+test("a second tab takes up the progress of the first", async (t) => {
+  const first = await newPage(t);
+  const second = await first.context().newPage();
+  await site.open(second, "site/");
+  await site.open(first, "site/?start=doorstep");
+  await clearByKeys(first);
+  await second.waitForFunction(() => window.playbench && JSON.parse(window.playbench.state()).stage !== "doorstep");
+});
+
 test("two fingers hold two of the duel's buttons", async (t) => {
   const page = await newPage(t, PHONE);
   await site.open(page, "site/?game=duel&start=open_glade");
+  assert.match(await page.evaluate(() => window.playbench.recording()), /"bot on"/);
   const device = await page.context().newCDPSession(page);
   const touchPoints = [{ id: 1, x: 160, y: 660 }, { id: 2, x: 350, y: 720 }];
   await device.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
@@ -113,9 +125,9 @@ for (const [game, [start, keys]] of Object.entries(PLAYS)) {
   test(`${game}: a recording has the same hash in the browser and natively`, async (t) => {
     const page = await newPage(t, { viewport: { width: 500, height: 500 } });
     await site.open(page, `site/?game=${game}&seed=7${start}`);
-    await press(page, [...keys, ...keys, ...keys, ...keys]);
+    const inputs = async () => JSON.parse(await page.evaluate(() => window.playbench.recording() ?? '{"inputs":[]}')).inputs;
+    while ((await inputs()).length < 20) await press(page, keys);
     const [recording, last] = await page.evaluate(() => [window.playbench.recording(), window.playbench.state()]);
-    assert(JSON.parse(recording).inputs.length > 10, recording);
     fs.writeFileSync(path.join(site.folder, "web.json"), recording);
     assert.equal(JSON.parse(site.run(["replay", "web.json", "--headless"])).state.hash, JSON.parse(last).hash);
 
@@ -123,7 +135,7 @@ for (const [game, [start, keys]] of Object.entries(PLAYS)) {
     const native = fs.readFileSync(path.join(site.folder, `${game}.json`), "utf8");
     assert(JSON.parse(native).inputs.length > 5, native);
     const replayed = JSON.parse(await page.evaluate((text) => window.playbench.replay(text), native));
-    assert.equal(replayed.hash, JSON.parse(lines.trim().split("\n").at(-1)).hash);
+    assert.equal(replayed.hash, JSON.parse(lines.trim().split("\n").at(-1)).state.hash);
   });
 }
 
@@ -137,6 +149,8 @@ test("one file has the note and the plays of every visit", async (t) => {
   const note = 'wasd "어려워요"\n</textarea>';
   const file = await downloadPlays(page, note);
   assert.equal(file.note, note);
+  const { tick } = await state(page);
+  await until(page, (now) => now.tick > tick);
   assert.deepEqual(file.plays.map((visit) => visit.recording.game), ["sokoban", "defense"]);
   assert.deepEqual(file.plays[0].recording.endings, [{ solved: true, pushes: 2 }]);
 });

@@ -151,11 +151,16 @@ impl ExportFolder {
         project: &Project,
         files: &BTreeMap<ProjectPath, Vec<u8>>,
     ) -> Result<ExportSummary, ExportError> {
-        let mut outputs = Vec::new();
+        if self.folder.join(SNAPSHOT).exists() {
+            return Err(ExportError::HoldsAllContent(self.folder.clone()));
+        }
+        let (mut outputs, mut used_assets) = (Vec::new(), BTreeSet::new());
         for (path, bytes) in files {
+            let own = project.path_within(&self.place(path));
+            used_assets.extend(own.filter(|own| !project.uses_of_file(own).is_empty()));
             outputs.push(self.output(path.clone(), bytes.clone())?);
         }
-        let used = used_files(project, &BTreeSet::new());
+        let used = used_files(project, &used_assets);
         self.replace_all(&outputs, &used, |_| false, None)
     }
 

@@ -10,7 +10,7 @@ use playbench_core::files::{Contents, Files};
 use playbench_core::grid::GridFile;
 use playbench_core::project::{Collection, FORMAT_VERSION};
 use playbench_core::ron::{Token, tokens};
-use playbench_core::{GameDefinition, Project, ProjectPath};
+use playbench_core::{GameDefinition, Project, ProjectPath, Words};
 use serde_json::json;
 use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
@@ -99,8 +99,13 @@ impl GamePack {
 
     /// With it goes the project's text for the words of the games' screens.
     fn add_manifest(&mut self, project: &Project, games: &[&str]) {
+        let chosen = project.games().filter(|game| games.contains(&game.name));
+        let defaults = Words::parse(chosen.flat_map(|game| game.words).copied());
         let mut words = Vec::new();
-        for record in project.records(project.words_collection()) {
+        for record in project
+            .records(project.words_collection())
+            .filter(|own| defaults.contains(own.id()))
+        {
             words.extend(record.node().map(|node| without_comments(node.source())));
         }
         let manifest = format!(

@@ -66,6 +66,9 @@ pub enum ExportError {
     /// The folder is the project's own.
     #[error("nothing is exported: `{}` is the project's own folder, so choose another", .0.display())]
     OwnFolder(PathBuf),
+    /// The folder has an export for an engine, which other files must not be mixed with.
+    #[error("nothing is exported: `{}` holds an export of all content, so choose another folder", .0.display())]
+    HoldsAllContent(PathBuf),
     /// A file that the project uses is in the way.
     #[error(
         "nothing is exported: it would overwrite the project's own `{0}`, so choose another folder or move that file"

@@ -128,10 +128,7 @@ impl Recording {
     }
 
     fn push_tick(&mut self) {
-        let so_far = self
-            .inputs
-            .last()
-            .and_then(|last| last.strip_prefix("step ")?.parse::<u32>().ok());
+        let so_far = self.last_ticks();
         if so_far.is_some() {
             self.inputs.pop();
         }
@@ -139,9 +136,13 @@ impl Recording {
             .push(format!("step {}", so_far.unwrap_or(0).saturating_add(1)));
     }
 
-    /// How many lines of input it has. That only grows as its play goes on.
-    pub(crate) fn line_count(&self) -> usize {
-        self.inputs.len()
+    /// Its lines of input, and the ticks of the last. That only grows as its play goes on.
+    pub(crate) fn length(&self) -> (usize, u32) {
+        (self.inputs.len(), self.last_ticks().unwrap_or(0))
+    }
+
+    fn last_ticks(&self) -> Option<u32> {
+        self.inputs.last()?.strip_prefix("step ")?.parse().ok()
     }
 
     /// Whether anything has happened in it but time passing.

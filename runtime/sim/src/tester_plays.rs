@@ -72,17 +72,17 @@ impl TesterPlays {
                 ));
             }
         }
-        let mut lines_by_visit = HashMap::new();
+        let mut lengths = HashMap::new();
         for file in all.iter().filter_map(|(_, file)| file.as_ref().ok()) {
             for visit in &file.plays {
-                let lines = lines_by_visit.entry(visit.key()).or_default();
-                *lines = visit.recording.line_count().max(*lines);
+                let longest = lengths.entry(visit.key()).or_default();
+                *longest = visit.recording.length().max(*longest);
             }
         }
         for file in all.iter_mut().filter_map(|(_, file)| file.as_mut().ok()) {
             file.plays.retain(|visit| {
-                lines_by_visit.get(&visit.key()) == Some(&visit.recording.line_count())
-                    && lines_by_visit.remove(&visit.key()).is_some()
+                lengths.get(&visit.key()) == Some(&visit.recording.length())
+                    && lengths.remove(&visit.key()).is_some()
             });
         }
         all

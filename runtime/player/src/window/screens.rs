@@ -192,6 +192,9 @@ pub trait Screens: 'static {
     /// Goes past the menus, into the play that the state is in.
     fn skip_menus(&mut self) {}
 
+    /// Makes the level that a link has led to ready for one person, who has no playtest bar to do that with.
+    fn set_up_for_tester(&mut self, _: &mut PlayContext<'_, Self::Game>) {}
+
     /// Drops whatever was moving, since the state has jumped to another point in time.
     fn jump(&mut self) {}
 

@@ -30,6 +30,9 @@ pub trait GameView {
     /// Takes the keyboard in the next frame.
     fn focus(&mut self);
 
+    /// Stops its time, or lets that pass again.
+    fn set_paused(&mut self, is_paused: bool);
+
     /// The state as headless play prints it, once the game has started.
     fn report(&self) -> Option<Json>;
 

@@ -4,7 +4,7 @@ use playbench_core::{Address, RecordType};
 use playbench_sim::playtest::{PersonPlay, Playtest, PlaytestError, Run};
 
 use super::space::{seconds_of, ticks_of};
-use super::{Bot, Content, Duel, Event, Input, Phase, Reason, Seat};
+use super::{Bot, Content, Duel, Event, Input, Phase, PressedButtons, Reason, Seat};
 use crate::schema::metric::{
     ARENA_SECONDS, DuelMetrics, FALL_BIAS, FIRST_SEAT_WIN_RATE, GIMMICK_SECONDS, PLAIN_SECONDS,
     STALEMATE_RATE, WIN_RATE,
@@ -197,12 +197,17 @@ impl Playtest for Duel {
         measure_gimmicks(content, run)
     }
 
-    /// Each round against the bot, in which the person has the first seat.
+    /// Each round against the bot, in which the person, who has the first seat, has pressed something.
     fn observe(_: &Content, play: &mut PersonPlay<'_, Self>) {
+        let mut has_acted = false;
         while let Some(events) = play.next_step() {
+            let duel = play.state();
+            has_acted |= matches!(duel.phase, Phase::Fight)
+                && duel.fight.controls[Seat::One].held != PressedButtons::default();
             for event in events {
                 let duel = play.state();
                 if let Event::Point(winner, _) = event
+                    && std::mem::take(&mut has_acted)
                     && duel.has_bot
                 {
                     let subject = Arena::address(&duel.fight.arena);

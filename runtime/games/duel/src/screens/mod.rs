@@ -136,6 +136,10 @@ impl Screens for DuelScreens {
         self.transition.cut_to(Screen::Play);
     }
 
+    fn set_up_for_tester(&mut self, context: &mut PlayContext<'_>) {
+        context.apply(&Input::Bot(true));
+    }
+
     fn jump(&mut self) {
         let (old, new) = (std::mem::take(&mut self.play).scene, &mut self.play.scene);
         new.shows_colliders = old.shows_colliders;

@@ -93,7 +93,10 @@ pub(super) fn show(
         + usize::from(is_pressed(Button::Left)) * (offer.len() - 1))
         % offer.len();
     // The other player may still be attacking with it.
-    let has_mouse = players.iter().any(|player| player.aims_with_mouse);
+    let is_touch_screen = canvas.ui.input(egui::InputState::has_touch_screen);
+    let has_mouse = players
+        .iter()
+        .any(|player| player.aims_with_mouse || is_touch_screen);
     let mut taken = (is_pressed(Button::Melee) || canvas.is_pressed(&[Key::Enter]))
         .then_some(*chosen)
         .or(canvas

@@ -62,6 +62,9 @@ pub(crate) fn view<G: Game>(
     if setup.start.at.is_some() || setup.bots == BotSeats::All || setup.playback.is_some() {
         game_window.screens.skip_menus();
     }
+    if setup.start.at.is_some() && setup.is_for_tester {
+        game_window.with_context(|screens, context, _| screens.set_up_for_tester(context));
+    }
     game_window.look_ahead();
     if game_window.host.setup.online.is_some() && connect.is_some() {
         game_window.go_online();
@@ -333,6 +336,10 @@ impl<G: Game> GameView for GameWindow<G> {
 
     fn focus(&mut self) {
         self.wants_focus = true;
+    }
+
+    fn set_paused(&mut self, is_paused: bool) {
+        self.clock.is_paused = is_paused;
     }
 
     fn is_online(&self) -> bool {
