@@ -209,7 +209,9 @@ async function offerPlays(plays) {
     const text = `{"version":1,"note":${note},"plays":[\n${recordings.join(",\n")}\n]}\n`;
     const anchor = document.createElement("a");
     anchor.href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-    anchor.download = `plays-${new Date().toISOString().replace(/T(..):(..):(..).*/, "-$1$2$3")}.json`;
+    const name = element("name", HTMLInputElement).value.match(/[\p{L}\p{N}]+/gu) ?? [];
+    const time = new Date().toISOString().replace(/T(..):(..):(..).*/, "-$1$2$3");
+    anchor.download = `${["plays", ...name, time].join("-")}.json`;
     anchor.click();
     dialog.close();
   };

@@ -82,7 +82,14 @@ test("a stage is cleared by keys, and stays so after a reload and a newer export
 test("a stage is cleared by touch, and stays so after a reload", async (t) => {
   const page = await newPage(t, PHONE);
   await site.open(page, "site/?start=doorstep");
-  for (let moves = 1; moves <= 3; moves++) {
+  const device = await page.context().newCDPSession(page);
+  for (const [type, x] of [["touchStart", 100], ["touchMove", 150], ["touchMove", 220]]) {
+    await device.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x, y: 380 }] });
+    await page.waitForTimeout(100);
+  }
+  await until(page, (now) => now.moves === 1);
+  await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  for (let moves = 2; moves <= 3; moves++) {
     // The arrow to the right, under the board.
     await page.touchscreen.tap(360, 732);
     await until(page, (now) => now.moves === moves);

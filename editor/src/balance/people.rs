@@ -116,7 +116,7 @@ fn figures(ui: &mut Ui, context: &mut EditorContext, people: &[Figure], bots: Op
             .striped(true)
             .min_col_width(70.0)
             .show(ui, |ui| {
-                for heading in ["", "People", "Samples", "Bots"] {
+                for heading in ["", "By people", "Samples", "By bots"] {
                     ui.weak(heading);
                 }
                 ui.end_row();

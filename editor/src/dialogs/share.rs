@@ -54,7 +54,8 @@ impl Dialog for ShareDialog {
             ui.heading("The site is ready");
             ui.label(format!("{}\n{}", folder.display(), zip.display()));
             ui.weak(
-                "Put the folder or the zip on any web host, and send its link. Testers answer with \
+                "It does not run from a file: put the folder or the zip on any web host, and send its link. \
+                 Testers answer with \
                  a file of their plays: drop that on this window.",
             );
             return choice(ui, true, &["Close"]).map(drop);
@@ -73,8 +74,8 @@ impl Dialog for ShareDialog {
             _ if chosen.is_empty() => validation_note(ui, Err("Choose a game.")),
             Some(Err(error)) => validation_note(ui, Err(&error.to_string())),
             _ => {
-                let words =
-                    "A site with your unsaved edits, and with no drafts or comments, goes to";
+                let words = "Anyone with the link can read these games' records, with your unsaved edits and stored \
+                     solutions, but no drafts or comments. The site goes to";
                 validation_note(ui, Ok(&format!("{words} {}", folder.display())));
             }
         }

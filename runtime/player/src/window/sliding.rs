@@ -110,6 +110,16 @@ pub struct Swipe {
 impl Swipe {
     /// Watches `rect`. Returns the moves by keys and by drag, and where it was only clicked.
     pub fn read(&mut self, canvas: &Canvas<'_>, rect: Rect) -> (Vec<Direction>, Option<Pos2>) {
+        let (dragged, click) = self.read_pointer(canvas, rect);
+        (canvas.directions().chain(dragged).collect(), click)
+    }
+
+    /// Like [`Self::read`], without the keys.
+    pub fn read_pointer(
+        &mut self,
+        canvas: &Canvas<'_>,
+        rect: Rect,
+    ) -> (Option<Direction>, Option<Pos2>) {
         let response = canvas.area(
             rect,
             Role::Canvas,
@@ -123,7 +133,7 @@ impl Swipe {
             .and_then(|drag| direction_of(drag / canvas.unit));
         self.has_moved |= dragged.is_some();
         (
-            canvas.directions().chain(dragged).collect(),
+            dragged,
             response
                 .interact_pointer_pos()
                 .filter(|_| response.clicked()),

@@ -22,7 +22,7 @@ pub(super) const TOUCH_BUTTONS: [TouchButton; Button::ALL.len()] = [
     touch_button("Up", Icon::ArrowUp, [1, 0]),
     touch_button("Down", Icon::ArrowDown, [1, 2]),
     touch_button("Jump", Icon::ChevronsUp, [5, 2]),
-    touch_button("Melee", Icon::Sword, [4, 2]),
+    touch_button("Melee", Icon::HandFist, [4, 2]),
     touch_button("Ranged", Icon::Crosshair, [4, 1]),
     touch_button("Dash", Icon::Wind, [5, 1]),
     touch_button("Card 1", Icon::Dice1, [4, 0]),

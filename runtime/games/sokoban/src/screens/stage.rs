@@ -2,8 +2,9 @@
 
 use std::collections::VecDeque;
 
-use egui::{Role, Sense, Vec2, vec2};
+use egui::{Vec2, vec2};
 use playbench_player::window::cells::{step_of, vec_of};
+use playbench_player::window::sliding::Swipe;
 use playbench_player::window::{Canvas, FadeIn};
 
 use super::board::BoardView;
@@ -22,6 +23,7 @@ pub(super) struct StageScreen {
     /// Where the cat, then each parcel, is drawn. They trail the state.
     positions: Vec<Vec2>,
     /// The rest of a walk that a click asked for.
+    swipe: Swipe,
     walk: VecDeque<Direction>,
     ticks: u32,
     pub(super) is_paused: bool,
@@ -125,13 +127,11 @@ impl StageScreen {
             &content.settings,
             area.shrink2(vec2(10.0, 2.0) * canvas.unit),
         );
-        let clicks = canvas.area(
-            board.rect,
-            Role::Canvas,
-            canvas.word("common-board"),
-            Sense::CLICK,
-        );
-        if let Some(position) = clicks.interact_pointer_pos().filter(|_| clicks.clicked()) {
+        let (swiped, click) = self.swipe.read_pointer(canvas, board.rect);
+        if let Some(direction) = swiped.filter(|_| !self.is_paused) {
+            self.apply(context, &Input::Move(direction));
+        }
+        if let Some(position) = click {
             self.go_towards(context, board.cell_from_screen(position));
         }
         if let Some(input) = controls::show(canvas, context, footer) {
