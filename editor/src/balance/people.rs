@@ -75,13 +75,13 @@ impl PeoplePage {
         }
         let testers = match &self.testers {
             None => return placeholder(ui, "Replaying the testers' plays…"),
-            Some(Err(error)) => return placeholder(ui, &error.to_string()),
+            Some(Err(error)) => return placeholder(ui, error.to_string()),
             Some(Ok(testers)) if testers.files.is_empty() => {
                 let words = format!(
                     "No tester has played this game yet. File › Share writes a site for them. \
                      Drop the files that they send on this window, or put them in {FOLDER}."
                 );
-                return placeholder(ui, &words);
+                return placeholder(ui, words);
             }
             Some(Ok(testers)) => testers,
         };
