@@ -12,7 +12,7 @@ use playbench_sim::{Games, Memo};
 
 use crate::arguments::Export;
 use crate::failure::{Failure, unless_closed};
-use crate::web_site::SiteWriter;
+use crate::web_site::{SiteError, SiteWriter};
 use crate::{App, exchange, output};
 
 pub(crate) fn run(app: &App, project: &Project, arguments: &Export) -> Result<(), Failure> {
@@ -22,7 +22,11 @@ pub(crate) fn run(app: &App, project: &Project, arguments: &Export) -> Result<()
     if let Some(folder) = &arguments.web {
         report()?;
         let site = SiteWriter::of(app).write(project, &arguments.games, folder, arguments.force);
-        let zip = site.map_err(|error| Failure::Refused(output::escape(error)))?;
+        let zip = site.map_err(|error| match error {
+            // It lists findings, which are escaped already, one on each line.
+            SiteError::Game(_) => Failure::refused(error),
+            _ => Failure::Refused(output::escape(error)),
+        })?;
         return Ok(output::line(format_args!(
             "exported the site to {}, and the same as {}",
             folder.display(),

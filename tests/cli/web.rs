@@ -180,7 +180,7 @@ fn an_error_stops_only_the_export_of_its_own_game() {
     let sandbox = with_player();
     sandbox.write("game/defense/monsters.ron", "[(");
     refused(&sandbox, &[], "nothing is exported");
-    refused(&sandbox, &["--games", "defense"], "defense/monsters.ron");
+    refused(&sandbox, &["--games", "defense"], "\ndefense/monsters.ron");
     export(&sandbox, &["--games", "sokoban,2048"]).succeeded();
 }
 
