@@ -156,8 +156,10 @@ impl ExportFolder {
         }
         let (mut outputs, mut used_assets) = (Vec::new(), BTreeSet::new());
         for (path, bytes) in files {
-            let own = project.path_within(&self.place(path));
-            used_assets.extend(own.filter(|own| !project.uses_of_file(own).is_empty()));
+            let place = self.place(path);
+            if project.keeps_content_at(&place) {
+                used_assets.extend(project.path_within(&place));
+            }
             outputs.push(self.output(path.clone(), bytes.clone())?);
         }
         let used = used_files(project, &used_assets);
