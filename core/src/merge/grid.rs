@@ -36,7 +36,7 @@ pub(super) fn merge(versions: Versions<&Contents>) -> Option<MergedFile> {
     let [ours, theirs] = match MergeSide::BOTH.map(|side| cells(grids, side)) {
         [Some(ours), Some(theirs)] => [ours, theirs],
         _ if has_other_rows_within(grids) => return None,
-        _ => return Some(conflict_of_whole(versions)),
+        _ => return Some(as_one_conflict(versions)),
     };
     let written = [frame.with_grid(&ours).ok()?, frame.with_grid(&theirs).ok()?];
     let [our_file, their_file] = written
@@ -66,7 +66,7 @@ pub(super) fn merge(versions: Versions<&Contents>) -> Option<MergedFile> {
     Some(MergedFile { text, encoding })
 }
 
-fn conflict_of_whole(versions: Versions<&Contents>) -> MergedFile {
+fn as_one_conflict(versions: Versions<&Contents>) -> MergedFile {
     let texts = versions.map(|contents| GridText::of(contents, Encoding::default()));
     MergedFile {
         text: MergedText::conflict("", &texts.ours.text, &texts.theirs.text),

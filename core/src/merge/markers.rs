@@ -140,7 +140,7 @@ impl MarkerWriter {
                 self.indentation = Some(indentation);
             }
             for side in sides.iter_mut().filter(|side| !side.is_empty()) {
-                if !side.ends_with('\n') || rest_of_line.ends_with('\n') && ends_line {
+                if continues || !side.ends_with('\n') || rest_of_line.ends_with('\n') {
                     *side += ending;
                 }
             }

@@ -335,33 +335,22 @@ fn space_before(
     versions: Versions<&Items<'_>>,
     is_first: bool,
 ) -> String {
-    let spaces = items.map(|item| item.map(|item| item.space.as_str()));
-    let own = spaces
-        .agreed()
-        .flatten()
-        .or(spaces.theirs)
-        .or(spaces.ours)
-        .unwrap_or_default();
-    let firsts = [versions.theirs, versions.ours].map(|own| own.items.first());
-    let was_first = |item: &Item<'_>| {
-        firsts
-            .iter()
-            .flatten()
-            .any(|first| std::ptr::eq(*first, item))
+    let fitting = |item: Option<&Item<'_>>, all: &Items<'_>| {
+        let item = item?;
+        let was_first = std::ptr::eq(item, &all.items[0]);
+        (was_first == is_first || item.space.contains('\n')).then(|| item.space.clone())
     };
-    match firsts.iter().flatten().next() {
-        Some(first) if is_first && !own.contains('\n') && !first.space.contains('\n') => {
-            first.space.clone()
-        }
-        _ if own.is_empty()
-            && !is_first
-            && items.base.is_none()
-            && items.ours.or(items.theirs).is_some_and(was_first) =>
-        {
-            " ".to_owned()
-        }
-        _ => own.to_owned(),
-    }
+    let spaces = Versions {
+        base: fitting(items.base, versions.base),
+        ours: fitting(items.ours, versions.ours),
+        theirs: fitting(items.theirs, versions.theirs),
+    };
+    let spaces = spaces.as_ref().map(Option::as_deref);
+    let own = spaces.agreed().flatten().or(spaces.theirs).or(spaces.ours);
+    let usual = [versions.theirs, versions.ours, versions.base]
+        .into_iter()
+        .find_map(|all| Some(all.items.get(usize::from(!is_first))?.space.as_str()));
+    own.or(usual).unwrap_or(" ").to_owned()
 }
 
 fn may_end_in_comment(text: &MergedText) -> bool {
