@@ -90,16 +90,16 @@ impl SiteWriter {
         if games.is_empty() {
             games.extend(project.games().map(|game| game.name));
         }
-        let content = GamePack::of(project, &games)?.to_zip()?;
-        let public = GamePack::open(&content, self.games.definitions())?;
         if games.is_empty() {
             return Err(SiteError::NoGames);
         }
+        let content = GamePack::of(project, &games)?.to_zip()?;
+        let public = GamePack::open(&content, self.games.definitions())?;
         for game in &games {
             self.games.require_playable(&public, game)?;
         }
 
-        let mut files = self.player()?;
+        let mut files = player(&player_folder()?, self.revision.as_deref())?;
         files.insert(path_of(CONTENT), content);
         files.extend(PAGE.map(|(name, bytes)| (path_of(name), bytes.to_vec())));
         let index = index(&public, &games, &files);
@@ -118,28 +118,25 @@ impl SiteWriter {
             .map_err(|error| ExportError::Unwritable(zip.clone(), error))?;
         Ok(zip)
     }
+}
 
-    fn player(&self) -> Result<SiteFiles, SiteError> {
-        let folder = player_folder()?;
-        let mut files = SiteFiles::new();
-        for name in [MODULE, "player.js"] {
-            let bytes = fs::read(folder.join(name));
-            files.insert(
-                path_of(name),
-                bytes.map_err(|_| SiteError::NoPlayer(folder.clone()))?,
-            );
-        }
-        if let Some(revision) = &self.revision
-            && !String::from_utf8_lossy(&files[&path_of(MODULE)]).contains(revision)
-        {
-            return Err(SiteError::OtherPlayer(folder, revision.clone()));
-        }
-        // A release's player has the licences of the crates that it is built from.
-        if let Ok(licences) = fs::read(folder.join("THIRD-PARTY.txt")) {
-            files.insert(path_of("THIRD-PARTY.txt"), licences);
-        }
-        Ok(files)
+/// The files of the player in `folder`, which must be built from `revision` if that is known.
+fn player(folder: &Path, revision: Option<&str>) -> Result<SiteFiles, SiteError> {
+    let mut files = SiteFiles::new();
+    for name in [MODULE, "player.js"] {
+        let bytes = fs::read(folder.join(name)).map_err(|_| SiteError::NoPlayer(folder.into()))?;
+        files.insert(path_of(name), bytes);
     }
+    if let Some(revision) = revision
+        && !String::from_utf8_lossy(&files[&path_of(MODULE)]).contains(revision)
+    {
+        return Err(SiteError::OtherPlayer(folder.into(), revision.into()));
+    }
+    // A release's player has the licences of the crates that it is built from.
+    if let Ok(licences) = fs::read(folder.join("THIRD-PARTY.txt")) {
+        files.insert(path_of("THIRD-PARTY.txt"), licences);
+    }
+    Ok(files)
 }
 
 fn path_of(name: &str) -> ProjectPath {
@@ -193,4 +190,19 @@ fn index(project: &Project, games: &[&str], files: &SiteFiles) -> String {
     String::from_utf8_lossy(&files[&path_of(INDEX)])
         .replace("{version}", &version)
         .replace("{site}", &site.to_string().replace('<', "\\u003c"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_player_from_another_commit_is_refused() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join(MODULE), b"\0asm\xff1a2b3c\xfe").unwrap();
+        fs::write(folder.path().join("player.js"), "").unwrap();
+        assert_eq!(player(folder.path(), Some("1a2b3c")).unwrap().len(), 2);
+        let error = player(folder.path(), Some("4d5e6f")).unwrap_err();
+        assert!(error.to_string().contains("built from 4d5e6f"), "{error}");
+    }
 }

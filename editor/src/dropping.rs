@@ -7,7 +7,7 @@ use egui::{Align2, Context, FontId, Id, LayerId, Order};
 use playbench_authoring::sheets::ImportOptions;
 use playbench_authoring::tiled::is_map;
 use playbench_core::ProjectPath;
-use playbench_core::files::read_file;
+use playbench_core::files::{Contents, read_file};
 use playbench_core::schema::Role;
 use playbench_sim::Recording;
 use playbench_sim::tester_plays::{self, TesterPlays, Visit};
@@ -15,6 +15,12 @@ use playbench_ui::art::is_picture;
 
 use crate::context::{BalanceRequest, CommandTarget, EditorContext, Request};
 use crate::dialogs::{ImportDialog, UseAsset, is_sheet};
+
+struct DroppedFile {
+    path: PathBuf,
+    name: String,
+    contents: Contents,
+}
 
 pub(crate) fn take_dropped(ctx: &Context, context: &mut EditorContext, target: &CommandTarget) {
     if ctx.input(|input| !input.raw.hovered_files.is_empty()) {
@@ -30,47 +36,51 @@ pub(crate) fn take_dropped(ctx: &Context, context: &mut EditorContext, target: &
             egui::Color32::WHITE,
         );
     }
-    let files: Vec<PathBuf> = ctx.input(|input| {
-        input
-            .raw
-            .dropped_files
-            .iter()
-            .map(|file| file.path().to_owned())
-            .collect()
-    });
+    let mut files = Vec::new();
+    for dropped in ctx.input(|input| input.raw.dropped_files.clone()) {
+        let path = dropped.path().to_owned();
+        let name = path.file_name().unwrap_or_default().display().to_string();
+        let contents = match read_file(&path) {
+            Ok(bytes) => bytes.into(),
+            Err(error) => return context.show_error(format!("`{name}` cannot be read: {error}")),
+        };
+        files.push(DroppedFile {
+            path,
+            name,
+            contents,
+        });
+    }
     match &files[..] {
         [] => {}
-        _ if files.iter().all(|file| is_tester_plays(file)) => {
+        _ if files
+            .iter()
+            .all(|file| TesterPlays::is_one(file.contents.bytes())) =>
+        {
             for file in &files {
                 take_plays(context, file);
             }
         }
-        [file] if let Some(recording) = recording_in(file) => {
+        [file] if let Ok(recording) = Recording::from_bytes(file.contents.bytes()) => {
             context.requests.push(Request::Watch(recording.into()));
         }
-        [file] if is_sheet(file) || is_map(file) || is_levels(context, file) => {
-            context.open_dialog(ImportDialog::new(target.collection.clone(), Some(file)));
+        [file] if is_sheet(&file.path) || is_map(&file.path) || is_levels(context, file) => {
+            context.open_dialog(ImportDialog::new(
+                target.collection.clone(),
+                Some(&file.path),
+            ));
         }
         _ => copy_in(context, &files, target),
     }
 }
 
-fn is_tester_plays(file: &Path) -> bool {
-    read_file(file).is_ok_and(|bytes| TesterPlays::is_start_of_one(&bytes))
-}
-
-fn recording_in(file: &Path) -> Option<Recording> {
-    Recording::from_bytes(&read_file(file).ok()?).ok()
-}
-
 /// Copies a tester's file into the project, and shows its last play with the results of that game's people.
-fn take_plays(context: &mut EditorContext, file: &Path) {
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
+fn take_plays(context: &mut EditorContext, file: &DroppedFile) {
+    let (name, bytes) = (&file.name, file.contents.bytes());
     let mut last = None;
     let is_taken = context.edit(&format!("Add {name}"), None, |edit| {
         let refused = |reason: &dyn Display| format!("`{name}` is not taken: {reason}");
-        let bytes = read_file(file).map_err(|error| refused(&error))?;
-        let plays = TesterPlays::from_bytes(&bytes)
+
+        let plays = TesterPlays::from_bytes(bytes)
             .map_err(|error| refused(&error))?
             .plays;
         let is_listed = |visit: &Visit| {
@@ -82,9 +92,9 @@ fn take_plays(context: &mut EditorContext, file: &Path) {
         if last.is_none() {
             return Err(refused(&"it has no play of this project's games").into());
         }
-        let name = Path::new(&*name).with_extension("json");
+        let name = Path::new(name).with_extension("json");
         let folder = ProjectPath::root().join(tester_plays::FOLDER);
-        edit.copy_in(&folder, &name.to_string_lossy(), bytes)
+        edit.copy_in(&folder, &name.to_string_lossy(), bytes.to_vec())
             .map(drop)
     });
     if let Some(Visit { recording, .. }) = last.filter(|_| is_taken) {
@@ -95,19 +105,13 @@ fn take_plays(context: &mut EditorContext, file: &Path) {
     }
 }
 
-fn is_levels(context: &EditorContext, file: &Path) -> bool {
-    let contents = read_file(file).unwrap_or_default().into();
-    (context.plugins.read_levels)(
-        &context.project(),
-        file,
-        &contents,
-        &ImportOptions::default(),
-    )
-    .is_some()
+fn is_levels(context: &EditorContext, file: &DroppedFile) -> bool {
+    let (read, options) = (&context.plugins.read_levels, ImportOptions::default());
+    read(&context.project(), &file.path, &file.contents, &options).is_some()
 }
 
 /// Copies all of the files as one step, or none.
-fn copy_in(context: &mut EditorContext, files: &[PathBuf], target: &CommandTarget) {
+fn copy_in(context: &mut EditorContext, files: &[DroppedFile], target: &CommandTarget) {
     let project = context.project();
     let game = target
         .collection
@@ -116,8 +120,9 @@ fn copy_in(context: &mut EditorContext, files: &[PathBuf], target: &CommandTarge
     let mut paths = Vec::new();
     let is_copied = context.edit("Copy into the project", None, |edit| {
         for file in files {
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
+            let (name, bytes) = (&file.name, file.contents.bytes());
             let inside = file
+                .path
                 .strip_prefix(project.root())
                 .ok()
                 .and_then(|path| ProjectPath::new(path.to_str()?).ok());
@@ -127,17 +132,15 @@ fn copy_in(context: &mut EditorContext, files: &[PathBuf], target: &CommandTarge
                 paths.push(path);
                 continue;
             }
-            let bytes =
-                read_file(file).map_err(|error| format!("`{name}` cannot be read: {error}"))?;
-            if ProjectPath::new(&name).is_ok_and(|name| Role::Art.admits(&name))
-                && !is_picture(&bytes)
+            if ProjectPath::new(name).is_ok_and(|name| Role::Art.admits(&name))
+                && !is_picture(bytes)
             {
                 return Err(format!(
                     "`{name}` is damaged, or is not the kind of picture that its name says"
                 )
                 .into());
             }
-            paths.push(edit.add_asset(&name, bytes, game)?);
+            paths.push(edit.add_asset(name, bytes.to_vec(), game)?);
         }
         Ok(())
     });

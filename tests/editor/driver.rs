@@ -130,12 +130,14 @@ impl Driver {
 
     /// The editor as it starts in a program that has only these rules.
     pub(crate) fn with_games(self, games: Games) -> Self {
+        self.with_plugins(|plugins| plugins.games = games)
+    }
+
+    pub(crate) fn with_plugins(self, change: impl FnOnce(&mut Plugins)) -> Self {
         drop(self.harness);
-        let workspace = Workspace::open(self.folder.path(), games.definitions()).unwrap();
-        let plugins = Plugins {
-            games,
-            ..crate::binary::app().editor_plugins()
-        };
+        let mut plugins = crate::binary::app().editor_plugins();
+        change(&mut plugins);
+        let workspace = Workspace::open(self.folder.path(), plugins.games.definitions()).unwrap();
         Self::start_with(plugins, Some(workspace), self.folder)
     }
 

@@ -1,4 +1,6 @@
-//! Testers' plays: dropped on the window, watched, and measured beside the bots.
+//! Share, and testers' plays: dropped on the window, watched, and measured beside the bots.
+
+use std::sync::{Arc, mpsc};
 
 use playbench_core::Project;
 use playbench_sim::{BotSeats, Game, Session, Start};
@@ -19,7 +21,7 @@ fn visit(driver: &Driver, minute: u8, moves: &[&str]) -> Json {
         let input = Sokoban::parse_line(line).or(Sokoban::parse("move", line));
         session.apply(&content, &input.unwrap()).unwrap();
     }
-    json!({"began": format!("2027-01-31T09:{minute:02}:00.000Z"), "recording": session.recording(&content)})
+    json!({"began": format!("2027-01-31T09:{minute:02}:00.000Z"), "seconds": 65, "recording": session.recording(&content)})
 }
 
 fn drop_text(driver: &mut Driver, text: &str) {
@@ -32,7 +34,7 @@ fn drop_text(driver: &mut Driver, text: &str) {
 fn drop_plays(driver: &mut Driver, note: &str, visits: &[&Json]) {
     drop_text(
         driver,
-        &json!({"version": 1, "note": note, "plays": visits}).to_string(),
+        &json!({"note": note, "plays": visits, "version": 1}).to_string(),
     );
 }
 
@@ -40,6 +42,32 @@ fn sokoban() -> Driver {
     let mut driver = Driver::on_game("sokoban", |_| ());
     driver.is_live = true;
     driver
+}
+
+#[test]
+fn share_passes_on_the_chosen_games_and_shows_a_refusal_and_then_the_site() {
+    let (sender, calls) = mpsc::channel();
+    let mut driver = Driver::on("content", |_| ()).with_plugins(|plugins| {
+        plugins.write_site = Arc::new(move |_, games, folder| {
+            sender.send(games.to_vec())?;
+            if folder.ends_with("taken") {
+                return Err("it is taken".into());
+            }
+            Ok(folder.with_added_extension("zip"))
+        });
+    });
+    driver
+        .click("File")
+        .click_containing("Share on the web")
+        .click("Zodiac Duel");
+    driver.fill("Folder", "taken").click("Write the site");
+    driver.wait_until(|driver| driver.shows("it is taken"));
+    driver.fill("Folder", "free").click("Write the site");
+    driver.wait_until(|driver| driver.shows("free.zip"));
+    assert_eq!(
+        Vec::from_iter(calls.try_iter()),
+        [["sokoban", "2048", "defense", "fruit"]; 2]
+    );
 }
 
 #[test]
@@ -53,11 +81,16 @@ fn dropped_plays_are_watched_and_counted_once_beside_the_bots() {
     // The same visit has gone on, and another has followed.
     let first = visit(&driver, 1, &["right", "right", "undo", "right", "right"]);
     let second = visit(&driver, 2, &CLEAR);
-    drop_plays(&mut driver, "Got it", &[&first, &second]);
+    let mut other = visit(&driver, 3, &CLEAR);
+    other["recording"]["game"] = "2048".into();
+    drop_plays(&mut driver, "Got it", &[&first, &second, &other]);
     driver.wait_until(|driver| driver.shows("From 2 of 2 plays"));
     for words in [
         "Too hard",
         "Got it",
+        "2 plays of this game, and 1 of others",
+        "09:02 UTC, 1:05 long",
+        "doorstep (solved: yes, pushes: 2)",
         "100% (34 to 100%)",
         "2.5 (",
         "run the playtest",
@@ -94,7 +127,7 @@ fn a_file_that_cannot_be_used_is_refused_with_its_cause() {
     let many = json!({"version": 1, "note": "", "plays": vec![&visit; 1001]}).to_string();
     for (text, words) in [
         (r#"{"version": 1, "note": "", "plays": [{"#, "damaged"),
-        (r#"{"version": 2, "note": ""}"#, "newer Playbench"),
+        (r#"{"version": 2, "by": "", "plays": 0}"#, "newer Playbench"),
         (
             r#"{"version": 1, "note": "", "plays": []}"#,
             "no play of this project's games",

@@ -17,7 +17,6 @@
  * @property {() => string | undefined} recording
  */
 
-const KEEP_PLAY_MILLISECONDS = 1000;
 /** The limits of a tester's file, in `runtime/sim/src/tester_plays.rs`, with room for the note. */
 const MAX_PLAYS = 1000;
 const MAX_PLAYS_LENGTH = 30e6;
@@ -156,7 +155,9 @@ function resultOf(request) {
 /** The recording of each visit to the site. They are kept apart from the saves, whose storage is small. */
 class Plays {
   #began = new Date().toISOString();
-  #head = `{"began":"${this.#began}","recording":`;
+  #head = `{"began":"${this.#began}",`;
+  #seconds = 0;
+  #recording = "";
   /** @type {string | undefined} */
   #current;
   /** @type {IDBDatabase | undefined} */
@@ -172,11 +173,16 @@ class Plays {
     }
   }
 
+  countSecond() {
+    if (!document.hidden && !dialog.open) this.#seconds += 1;
+  }
+
   /** @param {string | undefined} recording This visit's, so far. */
   keep(recording) {
+    if (!recording || recording === this.#recording) return;
+    this.#recording = recording;
     // It stays text, since a number of JavaScript cannot hold every seed.
-    const visit = `${this.#head}${recording}}`;
-    if (!recording || visit === this.#current) return;
+    const visit = `${this.#head}"seconds":${this.#seconds},"recording":${recording}}`;
     this.#current = visit;
     const transaction = this.#database?.transaction("plays", "readwrite");
     transaction?.addEventListener("abort", warnOfStorage);
@@ -213,8 +219,9 @@ async function offerPlays(plays) {
     const time = new Date().toISOString().replace(/T(..):(..):(..).*/, "-$1$2$3");
     anchor.download = `${["plays", ...name, time].join("-")}.json`;
     anchor.click();
-    dialog.close();
+    part("saved").textContent = word("web-saved").replace("{file}", anchor.download);
   };
+  part("saved").textContent = "";
   dialog.showModal();
 }
 
@@ -237,7 +244,10 @@ async function followPlay(player) {
     fail(word("web-crashed"), event.error);
   });
   await plays.open();
-  setInterval(update, KEEP_PLAY_MILLISECONDS);
+  setInterval(() => {
+    plays.countSecond();
+    update();
+  }, 1000);
   document.addEventListener("visibilitychange", update);
   addEventListener("beforeunload", update);
   part("send").onclick = () => {

@@ -57,6 +57,8 @@ async function downloadPlays(page, note) {
   await page.locator("#note").pressSequentially(note, { delay: 20 });
   assert.equal((await state(page)).tick, tick, "the game waits for the note");
   const [download] = await Promise.all([page.waitForEvent("download"), page.click("#download")]);
+  assert((await page.innerText("#saved")).includes(download.suggestedFilename()));
+  await page.click("#close");
   return JSON.parse(fs.readFileSync(await download.path(), "utf8"));
 }
 
@@ -120,6 +122,17 @@ test("two fingers hold two of the duel's buttons", async (t) => {
   await page.waitForFunction(() => /jump",.*"hold 1"/.test(window.playbench.recording()));
 });
 
+test("a link to a battle or an arena waits for the tester", async (t) => {
+  const page = await newPage(t, PHONE);
+  for (const link of ["defense&start=meadow", "duel&start=open_glade"]) {
+    await site.open(page, `site/?game=${link}`);
+    await page.waitForTimeout(500);
+    assert.equal((await state(page)).tick, 0);
+    await page.touchscreen.tap(200, 250);
+    await until(page, (now) => now.tick > 0);
+  }
+});
+
 const PLAYS = {
   sokoban: ["&start=attic", ["ArrowDown", "ArrowRight", "ArrowDown", "z", "ArrowLeft"]],
   2048: ["", ["Enter", "Enter", "ArrowLeft", "ArrowDown", "ArrowRight", "ArrowUp", "ArrowLeft", "ArrowDown"]],
@@ -159,6 +172,7 @@ test("one file has the note and the plays of every visit", async (t) => {
   const { tick } = await state(page);
   await until(page, (now) => now.tick > tick);
   assert.deepEqual(file.plays.map((visit) => visit.recording.game), ["sokoban", "defense"]);
+  assert(file.plays.every((visit) => Number.isInteger(visit.seconds)));
   assert.deepEqual(file.plays[0].recording.endings, [{ solved: true, pushes: 2 }]);
 });
 

@@ -2,7 +2,7 @@
 //!
 //! It has no drafts, no comments, none of the project's own collections and no file that the games do not name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Cursor, Read, Write};
 use std::path::Path;
 
@@ -88,7 +88,7 @@ impl GamePack {
             let mut json = record.json_without_layers();
             normalize_asset_paths(Some(project), schema, schema.root(), &mut json, &mut assets)?;
         }
-        for path in assets {
+        for path in BTreeSet::from_iter(assets) {
             match project.asset(path.as_str()) {
                 Ok(bytes) => self.files.insert(project.stored_path(&path), bytes),
                 Err(error) => return Err(ExportError::Unreadable(path, error)),

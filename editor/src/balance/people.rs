@@ -18,9 +18,16 @@ use crate::widgets::placeholder;
 const MAX_NOTE_CHARACTERS: usize = 5000;
 const MAX_NAMED_SUBJECTS: usize = 8;
 
-/// The files that have plays of one game, with those plays alone, and the files that cannot be read.
+/// A tester's file, with its plays of one game alone.
+struct TesterFile {
+    path: ProjectPath,
+    read: Result<TesterPlays, RecordingError>,
+    plays_of_other_games: usize,
+}
+
+/// The files that have plays of one game, and those that cannot be read.
 struct Testers {
-    files: Vec<(ProjectPath, Result<TesterPlays, RecordingError>)>,
+    files: Vec<TesterFile>,
     report: PeopleReport,
 }
 
@@ -31,16 +38,26 @@ impl Testers {
         game: &str,
         should_stop: &dyn Fn() -> bool,
     ) -> Result<Self, GameError> {
-        let mut files = TesterPlays::all(project);
-        files.retain_mut(|(_, file)| {
-            let Ok(file) = file else { return true };
-            // A file whose plays are all in another still has its note.
-            let has_no_plays = file.plays.is_empty();
-            file.plays.retain(|visit| visit.recording.game == game);
-            has_no_plays || !file.plays.is_empty()
-        });
+        let mut files = Vec::new();
+        for (path, mut read) in TesterPlays::all(project) {
+            let mut plays_of_other_games = 0;
+            if let Ok(TesterPlays { plays, .. }) = &mut read {
+                plays_of_other_games = plays
+                    .extract_if(.., |visit| visit.recording.game != game)
+                    .count();
+                // A file whose plays are all in another file stays, for its note.
+                if plays.is_empty() && plays_of_other_games > 0 {
+                    continue;
+                }
+            }
+            files.push(TesterFile {
+                path,
+                read,
+                plays_of_other_games,
+            });
+        }
         let mut recordings = Vec::new();
-        for file in files.iter().filter_map(|(_, file)| file.as_ref().ok()) {
+        for file in files.iter().filter_map(|file| file.read.as_ref().ok()) {
             recordings.extend(file.plays.iter().map(|visit| &visit.recording));
         }
         let report = games.report_people(project, game, &recordings, should_stop)?;
@@ -97,11 +114,11 @@ impl PeoplePage {
             });
             figures(ui, context, &testers.report.figures, bots);
             let mut results = &plays[..];
-            for (path, file) in &testers.files {
-                let count = file.as_ref().map_or(0, |file| file.plays.len());
+            for file in &testers.files {
+                let count = file.read.as_ref().map_or(0, |file| file.plays.len());
                 let own = results.split_off(..count).unwrap_or_default();
                 ui.separator();
-                tester(ui, context, path, file, own);
+                tester(ui, context, file, own);
             }
         });
     }
@@ -147,8 +164,11 @@ fn figures(ui: &mut Ui, context: &mut EditorContext, people: &[Figure], bots: Op
 fn tester(
     ui: &mut Ui,
     context: &mut EditorContext,
-    path: &ProjectPath,
-    file: &Result<TesterPlays, RecordingError>,
+    TesterFile {
+        path,
+        read,
+        plays_of_other_games,
+    }: &TesterFile,
     results: &[Result<Vec<Address>, LeftOut>],
 ) {
     let name = path.stem();
@@ -160,7 +180,7 @@ fn tester(
             });
         }
     });
-    let file = match file {
+    let file = match read {
         Ok(file) => file,
         Err(error) => {
             ui.add(Label::new(RichText::new(error.to_string()).color(colors(ui).error)).wrap());
@@ -171,7 +191,11 @@ fn tester(
         let note = String::from_iter(file.note.trim().chars().take(MAX_NOTE_CHARACTERS));
         ui.add(Label::new(RichText::new(note).italics()).wrap());
     }
-    CollapsingHeader::new(counted(file.plays.len(), "play"))
+    let mut heading = counted(file.plays.len(), "play");
+    if *plays_of_other_games > 0 {
+        heading += &format!(" of this game, and {plays_of_other_games} of others");
+    }
+    CollapsingHeader::new(heading)
         .id_salt(path.as_str())
         .default_open(file.plays.len() < 10)
         .show(ui, |ui| {
@@ -196,14 +220,19 @@ fn tester(
 
 fn summary(ui: &mut Ui, visit: &Visit, result: &Result<Vec<Address>, LeftOut>) {
     let minute = String::from_iter(visit.began.chars().take("2027-01-31T09:30".len()));
-    ui.weak(format!("{} UTC", minute.replace('T', " ")));
+    let (minutes, seconds) = (visit.seconds / 60, visit.seconds % 60);
+    ui.weak(format!(
+        "{} UTC, {minutes}:{seconds:02} long",
+        minute.replace('T', " ")
+    ));
     let words = match result {
         Ok(subjects) if subjects.is_empty() => RichText::new("nothing to measure").weak(),
         Ok(subjects) => {
             let mut names =
                 Vec::from_iter(subjects.iter().take(MAX_NAMED_SUBJECTS).map(Address::id));
             names.extend((subjects.len() > MAX_NAMED_SUBJECTS).then_some("…"));
-            RichText::new(names.join(", "))
+            let outcome = visit.recording.outcome_in_words();
+            RichText::new(format!("{} ({outcome})", names.join(", ")))
         }
         Err(reason) => {
             RichText::new(format!("Not counted, since {reason}")).color(colors(ui).warning)

@@ -263,7 +263,7 @@ impl<'a> TypeOutline<'a> {
             _ => false,
         };
         if shares {
-            self.context.open_dialog(share::ShareDialog::new(
+            self.context.open_dialog(share::ShareTypeDialog::new(
                 &self.collection.name,
                 definition,
                 name,

@@ -6,14 +6,14 @@ use heck::ToUpperCamelCase;
 use crate::context::{Dialog, EditorContext};
 use crate::dialogs::{choice, field, validation_note};
 
-pub(super) struct ShareDialog {
+pub(super) struct ShareTypeDialog {
     collection: String,
     definition: String,
     name: String,
     edit_error: Option<String>,
 }
 
-impl ShareDialog {
+impl ShareTypeDialog {
     /// `field` has the type that is defined at `definition`.
     pub(super) fn new(collection: &str, definition: &str, field: &str) -> Self {
         Self {
@@ -25,7 +25,7 @@ impl ShareDialog {
     }
 }
 
-impl Dialog for ShareDialog {
+impl Dialog for ShareTypeDialog {
     fn show(&mut self, ui: &mut Ui, context: &mut EditorContext) -> Option<()> {
         ui.heading("Share a type");
         if field(ui, "Name", &mut self.name, "such as Loot").changed() {

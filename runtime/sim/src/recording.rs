@@ -40,15 +40,27 @@ pub struct Recording {
     pub outcome: Json,
 }
 
-/// One line of a recording's inputs.
+/// What is left to play of a recording.
 #[derive(Clone)]
-pub(crate) enum Line<Input> {
-    Input(Input),
-    Ticks(u32),
+pub(crate) struct RecordedSteps<Input> {
+    /// Each line's number from 1, its step, and how often that is still to be played, which is never 0.
+    lines: VecDeque<(usize, PlayStep<Input>, u32)>,
 }
 
-/// A recording's inputs, each with its number from 1.
-pub(crate) type Lines<Input> = VecDeque<(usize, Line<Input>)>;
+impl<Input: Clone> RecordedSteps<Input> {
+    pub(crate) fn is_empty(&self) -> bool {
+        self.lines.is_empty()
+    }
+
+    /// Takes the next step, with the number of its line.
+    pub(crate) fn pop(&mut self) -> Option<(usize, PlayStep<Input>)> {
+        let (number, step, times) = self.lines.pop_front()?;
+        if times > 1 {
+            self.lines.push_front((number, step.clone(), times - 1));
+        }
+        Some((number, step))
+    }
+}
 
 /// A hash of the records of a game's collections. Comments, layout and the kind of line break do not count.
 pub fn content_hash<G: Game>(project: &Project) -> String {
@@ -90,9 +102,13 @@ pub fn changes_in_words(before: &Json, after: &Json) -> String {
     .join(", ")
 }
 
+pub(crate) fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
 /// Reads a recording, or a file that holds recordings and has their version.
 pub(crate) fn parse_versioned<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, RecordingError> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let bytes = without_byte_order_mark(bytes);
     let damaged = |error: serde_json::Error| RecordingError::Damaged(error.to_string());
     match serde_json::from_slice::<Json>(bytes).map_err(damaged)?["version"].as_u64() {
         Some(version) if version > VERSION => Err(RecordingError::NewerVersion(version, VERSION)),
@@ -161,7 +177,7 @@ impl Recording {
 
     /// Reads a file's bytes, or says what is wrong with them.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, RecordingError> {
-        if TesterPlays::is_start_of_one(bytes) {
+        if TesterPlays::is_one(bytes) {
             return Err(RecordingError::IsTesterPlays);
         }
         parse_versioned(bytes)
@@ -218,22 +234,25 @@ impl Recording {
         self.progress.as_ref().map(read).transpose()
     }
 
-    pub(crate) fn lines<G: Game>(&self) -> Result<Lines<G::Input>, RecordingError> {
-        let mut ticks_left = MAX_TICKS;
-        let read = |(number, text): (usize, &String)| {
-            let line = match text.split_once(' ').unwrap_or((text, "")) {
-                ("step", ticks) => ticks.parse().ok().map(Line::Ticks),
-                (command, argument) => G::parse(command, argument).map(Line::Input),
-            };
-            if let Some(Line::Ticks(ticks)) = line {
+    pub(crate) fn steps<G: Game>(&self) -> Result<RecordedSteps<G::Input>, RecordingError> {
+        let (mut lines, mut ticks_left) = (VecDeque::new(), MAX_TICKS);
+        for (number, text) in (1..).zip(&self.inputs) {
+            let unknown =
+                || RecordingError::UnknownCommand(number, text.chars().take(40).collect());
+            let (command, argument) = text.split_once(' ').unwrap_or((text, ""));
+            if command == "step" {
+                let ticks = argument.parse().map_err(|_| unknown())?;
                 ticks_left = ticks_left
                     .checked_sub(ticks)
                     .ok_or(RecordingError::TooLong)?;
+                if ticks > 0 {
+                    lines.push_back((number, PlayStep::Tick, ticks));
+                }
+            } else {
+                let input = G::parse(command, argument).ok_or_else(unknown)?;
+                lines.push_back((number, PlayStep::Input(input), 1));
             }
-            line.map(|line| (number, line)).ok_or_else(|| {
-                RecordingError::UnknownCommand(number, text.chars().take(40).collect())
-            })
-        };
-        (1..).zip(&self.inputs).map(read).collect()
+        }
+        Ok(RecordedSteps { lines })
     }
 }

@@ -1,11 +1,13 @@
 //! The file that a tester sends back from the web player, and where a project keeps such files.
 
 use std::collections::HashMap;
+use std::fmt;
 
 use playbench_core::{Project, ProjectPath};
-use serde::Deserialize;
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
-use crate::recording::parse_versioned;
+use crate::recording::{parse_versioned, without_byte_order_mark};
 use crate::{Recording, RecordingError};
 
 /// The project's folder of them.
@@ -32,6 +34,8 @@ pub struct TesterPlays {
 pub struct Visit {
     /// In UTC, to the millisecond: `2027-01-31T09:30:00.000Z`.
     pub began: String,
+    /// How long the page had been in view when the last thing happened. It is as the file states it.
+    pub seconds: u32,
     /// What was done, up to when the file was saved.
     pub recording: Recording,
 }
@@ -49,11 +53,13 @@ impl TesterPlays {
         Ok(file)
     }
 
-    /// Whether these bytes begin as such a file does, even if it is damaged further on.
-    pub fn is_start_of_one(bytes: &[u8]) -> bool {
-        let start = String::from_utf8_lossy(&bytes[..bytes.len().min(100)]);
-        let mut strings = start.split('"').skip(1).step_by(2);
-        (strings.next(), strings.next()) == (Some("version"), Some("note"))
+    /// Whether these bytes have the keys of such a file, even if it is damaged after them.
+    pub fn is_one(bytes: &[u8]) -> bool {
+        let mut keys = TopKeys::default();
+        let mut json = serde_json::Deserializer::from_slice(without_byte_order_mark(bytes));
+        let _ = json.deserialize_map(&mut keys);
+        let has = |key: &str| keys.0.iter().any(|own| own == key);
+        has("plays") && (has("version") || has("note"))
     }
 
     /// Each such file of a project, in the order of their paths.
@@ -92,5 +98,25 @@ impl TesterPlays {
 impl Visit {
     fn key(&self) -> (String, u64) {
         (self.began.clone(), self.recording.start().seed)
+    }
+}
+
+/// The keys of a JSON object, as far as it can be read.
+#[derive(Default)]
+struct TopKeys(Vec<String>);
+
+impl<'de> Visitor<'de> for &mut TopKeys {
+    type Value = ();
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("an object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key()? {
+            self.0.push(key);
+            map.next_value::<IgnoredAny>()?;
+        }
+        Ok(())
     }
 }

@@ -111,7 +111,10 @@ impl Twenty48Screens {
         let (area, footer) = top
             .body
             .split_top_bottom_at_y(top.body.bottom() - 30.0 * canvas.unit);
-        canvas.hint(footer, canvas.word("2048-controls-hint"));
+        canvas.hint(
+            footer,
+            canvas.word_or_touch("2048-controls-hint", "2048-controls-hint-touch"),
+        );
         self.paint_board(
             canvas,
             context.content,

@@ -74,6 +74,10 @@ pub struct Keyboard {
     pub held: Vec<Key>,
     /// The positions in [`super::Screens::touch_buttons`] of those that a finger is on, or has tapped in this frame.
     pub touched: Vec<usize>,
+    /// Whether the player uses a touch screen: they have touched it since the last key, or it is a phone's.
+    pub uses_touch: bool,
+    /// Whether a key was pressed in this frame, or the game was clicked or tapped.
+    pub has_any_press: bool,
     /// In the order in which they were made.
     pub(super) edits: Vec<TextInput>,
 }
@@ -114,16 +118,16 @@ impl Keyboard {
                 .copied()
                 .filter(|_| !input.modifiers.command)
                 .collect(),
-            touched: Vec::new(),
             edits: input.events.iter().filter_map(TextInput::of).collect(),
+            ..Self::default()
         };
-        (
-            if had_focus {
-                ui.input(read)
-            } else {
-                Self::default()
-            },
-            ui.memory(|memory| memory.has_focus(response.id)),
-        )
+        let mut keys = if had_focus {
+            ui.input(read)
+        } else {
+            Self::default()
+        };
+        keys.has_any_press = !keys.pressed.is_empty()
+            || ui.rect_contains_pointer(rect) && ui.input(|input| input.pointer.any_pressed());
+        (keys, ui.memory(|memory| memory.has_focus(response.id)))
     }
 }

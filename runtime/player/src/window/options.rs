@@ -43,7 +43,7 @@ pub fn show(canvas: &Canvas<'_>, options: &mut Options) -> bool {
             f32::from(*volume) / f32::from(FULL_VOLUME),
         );
     }
-    canvas.hint(
+    canvas.key_hint(
         canvas.centred([0.0, 90.0], [370.0, 16.0]),
         canvas.word("common-options-hint"),
     );

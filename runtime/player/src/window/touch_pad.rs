@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use egui::{
-    Align2, Event, FontId, Pos2, Rect, Role, Sense, TouchId, TouchPhase, Ui, Vec2, WidgetInfo,
-};
+use egui::os::OperatingSystem;
+use egui::{Align2, Event, Pos2, Rect, Role, Sense, TouchId, TouchPhase, Ui, Vec2};
 use playbench_ui::Icon;
 
-use super::{CanvasPalette, Keyboard, text_color_on};
+use super::{Canvas, Keyboard, text_color_on};
 
 /// Each thumb has a square of so many cells across and down.
 const CELLS: u8 = 3;
@@ -16,7 +15,7 @@ const MAX_CELL_SIDE: f32 = 60.0;
 
 /// One of [`super::Screens::touch_buttons`].
 pub struct TouchButton {
-    /// What a screen reader calls it.
+    /// The key of the word under its icon.
     pub name: &'static str,
     /// What it shows.
     pub icon: Icon,
@@ -27,6 +26,8 @@ pub struct TouchButton {
 #[derive(Default)]
 pub(super) struct TouchPad {
     fingers: BTreeMap<TouchId, Pos2>,
+    /// Whether a touch has come later than any key. There is nothing before the first of either.
+    was_touched_last: Option<bool>,
 }
 
 /// The game's part of `whole`, and the square of each thumb: under the game on an upright screen, and else beside it.
@@ -45,14 +46,28 @@ fn layout(whole: Rect) -> (Rect, [Rect; 2]) {
     (game, squares)
 }
 
+impl TouchButton {
+    fn rect(&self, squares: [Rect; 2]) -> Rect {
+        let [column, row] = self.cell;
+        let square = squares[usize::from(column >= CELLS)];
+        let side = square.width() / f32::from(CELLS);
+        let offset = side * Vec2::new((column % CELLS).into(), row.into());
+        Rect::from_min_size(square.min + offset, Vec2::splat(side))
+    }
+}
+
 impl TouchPad {
     /// Follows the fingers. Returns where they are, and where any came down in this frame.
     fn touches(&mut self, events: &[Event]) -> Vec<Pos2> {
         let mut touches = Vec::new();
         for event in events {
+            if matches!(event, Event::Key { .. }) {
+                self.was_touched_last = Some(false);
+            }
             let &Event::Touch { id, phase, pos, .. } = event else {
                 continue;
             };
+            self.was_touched_last = Some(true);
             match phase {
                 TouchPhase::Start | TouchPhase::Move => self.fingers.insert(id, pos),
                 TouchPhase::End | TouchPhase::Cancel => self.fingers.remove(&id),
@@ -65,44 +80,63 @@ impl TouchPad {
         touches
     }
 
-    /// Draws the buttons, once the screen has been touched. Returns the part of `whole` that is left for the game.
-    pub(super) fn show(
+    /// Notes in `keys` whether the player uses touch, and which of the `buttons` are held.
+    pub(super) fn read(
         &mut self,
         ui: &Ui,
         whole: Rect,
         buttons: &[TouchButton],
-        palette: CanvasPalette,
         keys: &mut Keyboard,
-    ) -> Rect {
+    ) {
         let touches = ui.input(|input| self.touches(&input.events));
-        if buttons.is_empty() || !ui.input(egui::InputState::has_touch_screen) {
-            return whole;
-        }
-        let (game, squares) = layout(whole);
-        ui.painter().rect_filled(whole, 0, palette.background);
+        let is_phone = matches!(
+            ui.ctx().os(),
+            OperatingSystem::Android | OperatingSystem::IOS
+        );
+        keys.uses_touch = self.was_touched_last.unwrap_or(is_phone);
+        let (_, squares) = layout(whole);
         for (index, button) in buttons.iter().enumerate() {
-            let [column, row] = button.cell;
-            let square = squares[usize::from(column >= CELLS)];
-            let side = square.width() / f32::from(CELLS);
-            let offset = side * Vec2::new((column % CELLS).into(), row.into());
-            let rect = Rect::from_min_size(square.min + offset, Vec2::splat(side));
-            let mut color = palette.card;
-            if touches.iter().any(|touch| rect.contains(*touch)) {
+            if touches
+                .iter()
+                .any(|touch| button.rect(squares).contains(*touch))
+            {
                 keys.touched.push(index);
-                color = palette.accent;
             }
-            let painter = ui.painter();
-            painter.rect_filled(rect.shrink(2.0), side / 4.0, color);
-            painter.text(
-                rect.center(),
-                Align2::CENTER_CENTER,
-                button.icon.unicode(),
-                FontId::proportional(side / 2.0),
-                text_color_on(color),
-            );
-            ui.interact(rect, ui.scope_id().with(button.name), Sense::hover())
-                .widget_info(|| WidgetInfo::labeled(Role::Button, true, button.name));
         }
-        game
     }
+}
+
+/// Draws the buttons, of which those at the positions `held` are down. Returns the part of `whole` that is left for the game.
+pub(super) fn paint(
+    canvas: &Canvas<'_>,
+    whole: Rect,
+    buttons: &[TouchButton],
+    held: &[usize],
+) -> Rect {
+    if buttons.is_empty() {
+        return whole;
+    }
+    let ((game, squares), palette) = (layout(whole), canvas.palette);
+    canvas.fill(whole, 0.0, palette.background);
+    for (index, button) in buttons.iter().enumerate() {
+        let (rect, name) = (button.rect(squares).shrink(2.0), canvas.word(button.name));
+        let side = rect.width() / canvas.unit;
+        let fill = if held.contains(&index) {
+            palette.accent
+        } else {
+            palette.card
+        };
+        canvas.fill(rect, side / 4.0, fill);
+        let (above, below) = rect.split_top_bottom_at_fraction(0.66);
+        canvas.icon(above, button.icon, 0.44 * side, text_color_on(fill));
+        canvas.text(
+            below,
+            Align2::CENTER_TOP,
+            name,
+            0.2 * side,
+            text_color_on(fill),
+        );
+        canvas.area(rect, Role::Button, name, Sense::hover());
+    }
+    game
 }

@@ -8,7 +8,7 @@ use playbench_core::{Address, Project};
 
 use super::comparison::Pairing;
 use super::{Figure, Metric, MetricSet, Playtest};
-use crate::recording::{Line, Lines};
+use crate::recording::RecordedSteps;
 use crate::snapshot::{PlayStep, Snapshot};
 use crate::{Game, GameError, Recording, ReplayError};
 
@@ -41,7 +41,7 @@ type Sample = (&'static str, Address, f64);
 pub struct PersonPlay<'a, G: Game> {
     content: &'a G::Content,
     now: Snapshot<G>,
-    lines: Lines<G::Input>,
+    steps: RecordedSteps<G::Input>,
     should_stop: &'a dyn Fn() -> bool,
     failure: Option<LeftOut>,
     samples: Vec<Sample>,
@@ -58,19 +58,13 @@ impl<G: Game> PersonPlay<'_, G> {
         if (self.should_stop)() {
             self.failure = Some(LeftOut::Cancelled);
         }
-        let (number, line) = self.lines.pop_front().filter(|_| self.failure.is_none())?;
-        match line {
-            Line::Ticks(0) => Some(Vec::new()),
-            Line::Ticks(left) => {
-                self.lines.push_front((number, Line::Ticks(left - 1)));
-                self.now.step(self.content, &PlayStep::Tick).ok()
+        let (number, step) = self.steps.pop().filter(|_| self.failure.is_none())?;
+        match (self.now.step(self.content, &step), step) {
+            (Err(reason), PlayStep::Input(input)) => {
+                self.failure = Some(ReplayError::Input(number, input.to_string(), reason).into());
+                None
             }
-            Line::Input(input) => {
-                let events = self.now.step(self.content, &PlayStep::Input(input.clone()));
-                let refused = |reason| ReplayError::Input(number, input.to_string(), reason);
-                self.failure = events.clone().err().map(|reason| refused(reason).into());
-                events.ok()
-            }
+            (events, _) => events.ok(),
         }
     }
 
@@ -103,7 +97,7 @@ fn samples_of<G: Playtest>(
     let mut play = PersonPlay {
         content,
         now: Snapshot::<G>::start(content, &recording.start(), saved).map_err(ReplayError::from)?,
-        lines: recording.lines::<G>().map_err(ReplayError::from)?,
+        steps: recording.steps::<G>().map_err(ReplayError::from)?,
         should_stop,
         failure: None,
         samples: Vec::new(),

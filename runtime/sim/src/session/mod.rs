@@ -6,7 +6,7 @@ use playbench_core::Project;
 use serde_json::Value as Json;
 
 use crate::game::{BotSeats, Game, MAX_TICKS, Start};
-use crate::recording::{Line, Lines, Recording};
+use crate::recording::{RecordedSteps, Recording};
 use crate::snapshot::{PlayStep, Snapshot};
 use crate::timeline::Timeline;
 use crate::{ReplayError, RuleError};
@@ -15,7 +15,7 @@ use crate::{ReplayError, RuleError};
 enum Driver<G: Game> {
     Bots(G::Bot, BotSeats),
     /// What is left of a recording, and the first of its inputs that named what the content does not have.
-    Playback(Lines<G::Input>, Option<ReplayError>),
+    Playback(RecordedSteps<G::Input>, Option<ReplayError>),
 }
 
 /// A game being played. Play, replay, rewind and bot runs all go through this, so they all run the same step.
@@ -101,7 +101,7 @@ impl<G: Game> Session<G> {
 
     fn playing_back(self, recording: &Recording) -> Result<Self, ReplayError> {
         Ok(Self {
-            driver: Driver::Playback(recording.lines::<G>()?, None),
+            driver: Driver::Playback(recording.steps::<G>()?, None),
             ..self
         })
     }
@@ -147,7 +147,7 @@ impl<G: Game> Session<G> {
         self.is_rewound()
             || match &self.driver {
                 Driver::Bots(_, seats) => *seats == BotSeats::All,
-                Driver::Playback(lines, _) => !lines.is_empty(),
+                Driver::Playback(steps, _) => !steps.is_empty(),
             }
     }
 
@@ -211,26 +211,20 @@ impl<G: Game> Session<G> {
                 );
             }
         }
-        while let Driver::Playback(lines, _) = &mut self.driver {
-            match lines.pop_front() {
-                None => return events,
-                Some((_, Line::Ticks(0))) => {}
-                Some((number, Line::Ticks(left))) => {
-                    lines.push_front((number, Line::Ticks(left - 1)));
-                    self.end_set_up();
-                    break;
+        while let Driver::Playback(steps, _) = &mut self.driver {
+            let Some((number, step)) = steps.pop() else {
+                return events;
+            };
+            let PlayStep::Input(input) = &step else {
+                self.end_set_up();
+                break;
+            };
+            match (self.step(content, step.clone()), &mut self.driver) {
+                (Ok(more), _) => events.extend(more),
+                (Err(reason), Driver::Playback(_, playback_error @ None)) => {
+                    *playback_error = Some(ReplayError::Input(number, input.to_string(), reason));
                 }
-                Some((number, Line::Input(input))) => match (
-                    self.step(content, PlayStep::Input(input.clone())),
-                    &mut self.driver,
-                ) {
-                    (Ok(more), _) => events.extend(more),
-                    (Err(reason), Driver::Playback(_, playback_error @ None)) => {
-                        *playback_error =
-                            Some(ReplayError::Input(number, input.to_string(), reason));
-                    }
-                    (Err(_), _) => {}
-                },
+                (Err(_), _) => {}
             }
         }
         events.extend(self.step(content, PlayStep::Tick).unwrap_or_default());

@@ -135,7 +135,9 @@ impl BattleScreen {
         let wave = fight.wave.number();
         let seconds = fight.wave.pause.div_ceil(TICKS_PER_SECOND);
         let text = match seconds {
-            _ if self.is_waiting => canvas.word("defense-click-to-start").to_owned(),
+            _ if self.is_waiting => canvas
+                .word_or_touch("defense-click-to-start", "defense-click-to-start-touch")
+                .to_owned(),
             1.. if fight.is_running() => canvas.format_word(
                 "defense-wave-countdown",
                 &[("wave", &wave), ("seconds", &seconds)],

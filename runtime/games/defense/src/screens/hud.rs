@@ -133,8 +133,14 @@ pub(super) fn footer(
             );
         }
         None => {
-            canvas.hint(line(48.0), canvas.word("defense-controls-hint"));
-            canvas.hint(line(64.0), canvas.word("defense-unit-hint"));
+            canvas.hint(
+                line(48.0),
+                canvas.word_or_touch("defense-controls-hint", "defense-controls-hint-touch"),
+            );
+            canvas.hint(
+                line(64.0),
+                canvas.word_or_touch("defense-unit-hint", "defense-unit-hint-touch"),
+            );
         }
     }
     let name = canvas.word("defense-summon");

@@ -263,7 +263,7 @@ fn details(
     );
     canvas.hint(
         canvas.place(footer, Align2::CENTER_BOTTOM, [0.0, -5.0], [380.0, 16.0]),
-        canvas.word("defense-map-hint"),
+        canvas.word_or_touch("defense-map-hint", "defense-map-hint-touch"),
     );
     let button = canvas.place(card, Align2::RIGHT_BOTTOM, [-12.0, -16.0], [120.0, 40.0]);
     canvas.button(

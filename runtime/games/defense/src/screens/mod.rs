@@ -142,6 +142,10 @@ impl Screens for DefenseScreens {
         self.transition.cut_to(Screen::Battle);
     }
 
+    fn set_up_for_tester(&mut self, _: &mut PlayContext<'_>) {
+        self.battle.is_waiting = true;
+    }
+
     fn jump(&mut self) {
         let old = std::mem::take(&mut self.battle);
         self.battle.shows_ranges = old.shows_ranges;

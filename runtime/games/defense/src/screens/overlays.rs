@@ -74,7 +74,7 @@ fn offer(canvas: &Canvas<'_>, context: &PlayContext<'_>, fraction: f32) -> Optio
         23.0,
         canvas.palette.text.gamma_multiply(fraction),
     );
-    canvas.hint(
+    canvas.key_hint(
         canvas.centred([0.0, top - 52.0], [360.0, 16.0]),
         canvas.word("defense-augment-hint"),
     );

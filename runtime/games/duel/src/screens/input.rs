@@ -17,16 +17,16 @@ const fn touch_button(name: &'static str, icon: Icon, cell: [u8; 2]) -> TouchBut
 
 /// In the order of [`Button::ALL`].
 pub(super) const TOUCH_BUTTONS: [TouchButton; Button::ALL.len()] = [
-    touch_button("Left", Icon::ArrowLeft, [0, 1]),
-    touch_button("Right", Icon::ArrowRight, [2, 1]),
-    touch_button("Up", Icon::ArrowUp, [1, 0]),
-    touch_button("Down", Icon::ArrowDown, [1, 2]),
-    touch_button("Jump", Icon::ChevronsUp, [5, 2]),
-    touch_button("Melee", Icon::HandFist, [4, 2]),
-    touch_button("Ranged", Icon::Crosshair, [4, 1]),
-    touch_button("Dash", Icon::Wind, [5, 1]),
-    touch_button("Card 1", Icon::Dice1, [4, 0]),
-    touch_button("Card 2", Icon::Dice2, [5, 0]),
+    touch_button("duel-button-left", Icon::ArrowLeft, [0, 1]),
+    touch_button("duel-button-right", Icon::ArrowRight, [2, 1]),
+    touch_button("duel-button-up", Icon::ArrowUp, [1, 0]),
+    touch_button("duel-button-down", Icon::ArrowDown, [1, 2]),
+    touch_button("duel-button-jump", Icon::ChevronsUp, [5, 2]),
+    touch_button("duel-button-melee", Icon::HandFist, [4, 2]),
+    touch_button("duel-button-ranged", Icon::Crosshair, [4, 1]),
+    touch_button("duel-button-dash", Icon::Wind, [5, 1]),
+    touch_button("duel-button-card-1", Icon::Dice1, [4, 0]),
+    touch_button("duel-button-card-2", Icon::Dice2, [5, 0]),
 ];
 
 fn mouse_button(key: Key) -> Option<PointerButton> {

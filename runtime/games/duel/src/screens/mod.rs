@@ -47,7 +47,7 @@ enum Screen {
 pub(crate) struct DuelScreens {
     transition: ScreenTransition<Screen>,
     play: PlayScreen,
-    /// Whether a designer has only looked at a record, and has yet to take up the play that shows it.
+    /// Whether the play waits for a first press, since a designer has only looked at a record or a tester has followed a link.
     is_waiting: bool,
 }
 
@@ -91,7 +91,7 @@ impl Screens for DuelScreens {
     }
 
     fn read_input(&mut self, ui: &Ui, keyboard: &Keyboard, context: &mut PlayContext<'_>) {
-        self.is_waiting &= !keyboard.has_focus;
+        self.is_waiting &= !keyboard.has_any_press;
         if self.is_playing() && !self.is_waiting {
             self.play.read_input(ui, keyboard, context);
         }
@@ -138,6 +138,7 @@ impl Screens for DuelScreens {
 
     fn set_up_for_tester(&mut self, context: &mut PlayContext<'_>) {
         context.apply(&Input::Bot(true));
+        self.is_waiting = true;
     }
 
     fn jump(&mut self) {

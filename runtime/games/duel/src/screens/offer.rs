@@ -93,10 +93,10 @@ pub(super) fn show(
         + usize::from(is_pressed(Button::Left)) * (offer.len() - 1))
         % offer.len();
     // The other player may still be attacking with it.
-    let is_touch_screen = canvas.ui.input(egui::InputState::has_touch_screen);
+
     let has_mouse = players
         .iter()
-        .any(|player| player.aims_with_mouse || is_touch_screen);
+        .any(|player| player.aims_with_mouse || canvas.uses_touch);
     let mut taken = (is_pressed(Button::Melee) || canvas.is_pressed(&[Key::Enter]))
         .then_some(*chosen)
         .or(canvas
@@ -160,7 +160,7 @@ pub(super) fn show(
             "duel-pick-hint"
         };
         let text = canvas.format_word(key, &[("left", &left), ("right", &right), ("take", &take)]);
-        canvas.hint(line(Align2::CENTER_BOTTOM, -4.0, 16.0), &text);
+        canvas.key_hint(line(Align2::CENTER_BOTTOM, -4.0, 16.0), &text);
     }
     if let Some(index) = taken.filter(|_| is_open) {
         context.apply(&Input::Pick(index + 1));

@@ -128,10 +128,10 @@ impl PlayScreen {
             return self.pause_menu(canvas, context);
         }
         match duel.phase.clone() {
-            Phase::Fight if is_waiting => announcements::banner(
+            Phase::Ready | Phase::Fight if is_waiting => announcements::banner(
                 canvas,
                 arena,
-                canvas.word("duel-click-to-play"),
+                canvas.word_or_touch("duel-click-to-play", "duel-click-to-play-touch"),
                 canvas.palette.text,
                 "",
             ),

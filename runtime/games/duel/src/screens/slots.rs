@@ -6,7 +6,7 @@ use playbench_sim::Seat;
 
 use super::card_view::CardView;
 use super::hud::{color_of, side_of};
-use super::input::{key_label, only_local_seat, players_of};
+use super::input::{TOUCH_BUTTONS, key_label, only_local_seat, players_of};
 use crate::rules::space::seconds_of;
 use crate::rules::{Button, Content, Duel, Slot, Source};
 
@@ -16,12 +16,8 @@ const SLOT: f32 = 33.0;
 
 pub(super) fn paint(canvas: &Canvas<'_>, area: Rect, content: &Content, duel: &Duel, seat: Seat) {
     let ((align, sign), palette, hand) = (side_of(seat), canvas.palette, &duel.fight.hands[seat]);
-    let player = players_of(
-        &content.settings.players,
-        only_local_seat(duel, canvas.online.map(|online| online.seat)),
-        seat,
-    )
-    .first();
+    let only_local = only_local_seat(duel, canvas.online.map(|online| online.seat));
+    let player = players_of(&content.settings.players, only_local, seat).first();
     let row = canvas.place(
         area,
         align,
@@ -36,10 +32,17 @@ pub(super) fn paint(canvas: &Canvas<'_>, area: Rect, content: &Content, duel: &D
             [SLOT; 2],
         );
         paint_slot(canvas, rect, content, duel, seat, slot);
-        if let Some(cap) = player
-            .map(|player| key_label(player, slot.button()))
-            .filter(|cap| !cap.is_empty())
-        {
+        let cap = if canvas.uses_touch && seat == only_local.unwrap_or(Seat::One) {
+            Some(
+                TOUCH_BUTTONS[slot.button() as usize]
+                    .icon
+                    .unicode()
+                    .to_string(),
+            )
+        } else {
+            player.map(|player| key_label(player, slot.button()))
+        };
+        if let Some(cap) = cap.filter(|cap| !cap.is_empty()) {
             let tag = canvas.place(
                 rect,
                 Align2::LEFT_TOP,
@@ -83,7 +86,9 @@ pub(super) fn paint(canvas: &Canvas<'_>, area: Rect, content: &Content, duel: &D
             .name(rect, card_view.name)
             .on_hover_text(format!("{}\n{}", card_view.name, card_view.text));
     }
-    if let Some(player) = player.filter(|_| is_wide || hand.passives.is_empty()) {
+    if let Some(player) =
+        player.filter(|_| !canvas.uses_touch && (is_wide || hand.passives.is_empty()))
+    {
         let [left, right, up, down, jump] = [
             Button::Left,
             Button::Right,

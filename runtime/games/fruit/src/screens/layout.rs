@@ -20,14 +20,14 @@ pub(super) fn show(
     let (area, footer) = canvas
         .rect
         .split_top_bottom_at_y(canvas.rect.bottom() - 24.0 * canvas.unit);
-    let controls = if game.is_over() {
-        ""
-    } else if game.player.is_out {
-        canvas.word("fruit-menu-hint")
-    } else {
-        canvas.word("fruit-controls-hint")
-    };
-    canvas.hint(footer, controls);
+    if !game.is_over() && !game.player.is_out {
+        canvas.hint(
+            footer,
+            canvas.word_or_touch("fruit-controls-hint", "fruit-controls-hint-touch"),
+        );
+    } else if !game.is_over() {
+        canvas.key_hint(footer, canvas.word("fruit-menu-hint"));
+    }
     let area = area.shrink2(vec2(8.0, 2.0) * canvas.unit);
     match &game.rival {
         Some(rival) => versus(canvas, area, bar, content, [&game.player, rival]).map(Some),

@@ -23,7 +23,7 @@ fn placement_hint<'a>(
     placement_error: Option<PlacementError>,
 ) -> &'a str {
     match (placement_error, item.place) {
-        (None, _) => canvas.word("sokoban-put-down-hint"),
+        (None, _) => canvas.word_or_touch("sokoban-put-down-hint", "sokoban-put-down-hint-touch"),
         (Some(PlacementError::Overlaps), _) => canvas.word("sokoban-item-in-the-way"),
         (_, Place::OnTop) => canvas.word("sokoban-goes-on-top"),
         (_, Place::Wall) => canvas.word("sokoban-goes-on-wall"),

@@ -171,6 +171,7 @@ impl Canvas<'_> {
                     keys: &[],
                     held: &[],
                     edits: &[],
+                    uses_touch: self.uses_touch,
                     language: self.language,
                     project: self.project,
                     online: self.online,

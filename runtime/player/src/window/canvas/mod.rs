@@ -43,6 +43,8 @@ pub struct Canvas<'a> {
     pub keys: &'a [Key],
     held: &'a [Key],
     edits: &'a [TextInput],
+    /// Whether the player uses a touch screen, rather than keys and a mouse.
+    pub uses_touch: bool,
     /// The language that the player reads.
     pub language: &'a str,
     /// The project that art and words come from.
@@ -68,6 +70,7 @@ impl<'a> Canvas<'a> {
             keys: &keyboard.pressed,
             held: &keyboard.held,
             edits: &keyboard.edits,
+            uses_touch: keyboard.uses_touch,
             language: language::chosen(project, options),
             project,
             online: None,
@@ -82,6 +85,11 @@ impl<'a> Canvas<'a> {
     /// The word with this key, in the player's language. See [`playbench_core::GameDefinition::words`].
     pub fn word(&self, key: &'a str) -> &'a str {
         language::word(self.project, self.language, key)
+    }
+
+    /// Like [`Self::word`], for an instruction that is another on a touch screen.
+    pub fn word_or_touch(&self, key: &'a str, touch_key: &'a str) -> &'a str {
+        self.word(if self.uses_touch { touch_key } else { key })
     }
 
     /// Like [`Self::word`], with each `{name}` in it replaced by the value of that name.

@@ -62,6 +62,13 @@ impl Canvas<'_> {
         );
     }
 
+    /// A [`Self::hint`] about keys, which a touch screen does without.
+    pub fn key_hint(&self, rect: Rect, text: &str) {
+        if !self.uses_touch {
+            self.hint(rect, text);
+        }
+    }
+
     /// An icon in the middle of `rect`.
     pub fn icon(&self, rect: Rect, icon: Icon, size: f32, color: Color32) {
         self.text(

@@ -22,7 +22,7 @@ use rewind::Rewind;
 use serde_json::Value as Json;
 
 use super::audio::AudioPlayer;
-use super::touch_pad::TouchPad;
+use super::touch_pad::{self, TouchPad};
 use super::{Canvas, CanvasPalette, GameView, Keyboard, PlayContext, Screens, TryRequest};
 use crate::host::{GameHost, ReloadOutcome};
 use crate::setup::Connect;
@@ -194,13 +194,15 @@ impl<G: Game> GameWindow<G> {
     }
 
     /// Returns the part of `whole` that is left for the game.
-    fn show_touch_pad(&mut self, ui: &Ui, whole: Rect, keys: &mut Keyboard) -> Rect {
-        let Some(play) = &self.host.play else {
+    fn show_touch_pad(&mut self, ui: &mut Ui, whole: Rect, keys: &mut Keyboard) -> Rect {
+        let buttons = self.screens.touch_buttons();
+        self.touch_pad.read(ui, whole, buttons, keys);
+        let Some(play) = self.host.play.as_ref().filter(|_| keys.uses_touch) else {
             return whole;
         };
         let palette = CanvasPalette::of(self.screens.colors(&play.content));
-        let buttons = self.screens.touch_buttons();
-        self.touch_pad.show(ui, whole, buttons, palette, keys)
+        let canvas = Canvas::new(ui, &play.project, &self.host.options, palette, keys);
+        touch_pad::paint(&canvas, whole, buttons, &keys.touched)
     }
 
     /// Draws the game, unless the lobby screen is in its place.
@@ -278,9 +280,7 @@ impl<G: Game> GameView for GameWindow<G> {
         } else {
             (keys, Keyboard::default())
         };
-        if !keys.pressed.is_empty()
-            || ui.rect_contains_pointer(rect) && ui.input(|input| input.pointer.any_pressed())
-        {
+        if keys.has_any_press {
             self.on_player_input();
         }
         self.with_context(|screens, context, _| screens.read_input(ui, &keys, context));
