@@ -1,6 +1,7 @@
 //! Finds values in records, and replaces them.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 
 use playbench_core::project::Record;
 use playbench_core::ron::{Document, Node, NodeKind};
@@ -134,6 +135,45 @@ impl Search {
         }
         new
     }
+}
+
+/// The values that spell the id of `record` but are no references, so that a rename leaves them.
+///
+/// Only a project's own types can lack a reference. A number equals some id by chance, so it has none.
+pub fn unlinked_mentions(project: &Project, record: &Address) -> Vec<Address> {
+    if !record.id().contains(char::is_alphabetic) {
+        return Vec::new();
+    }
+    let search = Search {
+        text: record.id().to_owned(),
+        is_whole: true,
+        matches_case: true,
+    };
+    let (ids, values): (Vec<_>, Vec<_>) = search.run(project).into_iter().partition(Match::is_id);
+    // Another collection may have that id too.
+    let mut uses = HashSet::new();
+    for namesake in ids
+        .iter()
+        .map(|own| Address::new(own.address.collection(), own.address.id()))
+    {
+        uses.extend(
+            project
+                .uses_of(&namesake)
+                .into_iter()
+                .filter_map(|used| used.address),
+        );
+    }
+    let is_unlinked = |address: &Address| {
+        let collection = project.collection(address.collection());
+        collection.is_ok_and(|own| own.game.is_none())
+            && !uses.contains(address)
+            && !address.is_within(record)
+    };
+    values
+        .into_iter()
+        .map(|own| own.address)
+        .filter(is_unlinked)
+        .collect()
 }
 
 /// The default of a field, if it is a single value.

@@ -1,9 +1,10 @@
 //! The commands that print or take an address: `list`, `get`, `set`, `search`, `refs` and `rename`.
 
 use playbench_authoring::design::with_default_words;
-use playbench_authoring::search::Search;
+use playbench_authoring::search::{Search, unlinked_mentions};
 use playbench_authoring::{EditError, Transaction, Workspace};
 use playbench_core::project::{Collection, LookupError};
+use playbench_core::wording::listed;
 use playbench_core::{Address, Finding, Project, Step, counted};
 use playbench_formulas::Evaluation;
 use playbench_sim::Games;
@@ -195,10 +196,22 @@ pub(crate) fn refs(project: &Project, address: &Address) -> Result<(), Failure> 
 pub(crate) fn rename(workspace: Workspace, address: &Address, id: &str) -> Result<(), Failure> {
     let edit = |transaction: &mut Transaction| {
         let uses = transaction.project().uses_of(address).len();
+        let mentions = unlinked_mentions(transaction.project(), address);
         transaction.rename(address, id).map_err(output::escape)?;
-        Ok(uses)
+        Ok((
+            uses,
+            Vec::from_iter(mentions.iter().map(Address::to_string)),
+        ))
     };
-    let uses = edit_and_save(workspace, &format!("`{address}` is not renamed"), edit)?;
+    let (uses, mentions) = edit_and_save(workspace, &format!("`{address}` is not renamed"), edit)?;
+    if !mentions.is_empty() {
+        output::message(output::escape(format_args!(
+            "warning: the old id stays in {}, which no schema makes a reference. \
+             `search {}` finds each, and an `x-ref` makes one follow a rename",
+            listed(mentions.iter().map(String::as_str).collect()),
+            address.id(),
+        )))?;
+    }
     Ok(output::line(format_args!(
         "Renamed {address} to {id}, and {}",
         counted(uses, "use")

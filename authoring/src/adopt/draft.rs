@@ -283,9 +283,12 @@ fn notes(types: &Types<'_>, own: &DraftCollection<'_>) -> Vec<String> {
             Some(Meaning::Sound) => "sounds".to_owned(),
             None if !place.candidates.is_empty() => {
                 format!(
-                    "ids of {}, so left unchecked",
+                    "perhaps ids of {}, left unchecked",
                     place.candidates.join(" or ")
                 )
+            }
+            None if place.has_unusable_file => {
+                "files of which one cannot be used, left unchecked".to_owned()
             }
             Some(Meaning::Color) | None => continue,
         };

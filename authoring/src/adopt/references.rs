@@ -17,7 +17,7 @@ use super::types::{Kind, Meaning, Place, PlaceId, RecordPlaces, Types};
 /// Words that make a number a limit of ids, and no id of a record.
 const LIMITS: [&str; 2] = ["max", "min"];
 
-/// So many different ids of one collection are no coincidence. Each step of [`Naming`] is worth one.
+/// So many different ids of one collection are no coincidence. Being most of its ids is worth one, as is a step of [`Naming`].
 const ENOUGH_IDS: usize = 3;
 
 /// A collection that may be referred to.
@@ -40,6 +40,13 @@ enum Naming {
     OneWord,
     /// As `drop_item` does for `items`.
     Subject,
+}
+
+/// What the values of a place are the ids of. A collection is known by its position among the targets.
+enum Referred {
+    Collection(usize),
+    /// These have all of the values as ids, but the evidence is too little or does not decide between them.
+    Perhaps(BTreeSet<usize>),
 }
 
 impl Target<'_> {
@@ -74,9 +81,9 @@ pub(super) fn find_references(types: &mut Types<'_>, groups: &[Group<'_>], all: 
         let owner = key_owner(&targets[index], &targets[..index]);
         let target = &mut targets[index];
         target.owner = owner.unwrap_or(index);
-        found.extend(target.places.key.zip(owner.map(|owner| vec![owner])));
+        found.extend(target.places.key.zip(owner.map(Referred::Collection)));
         for place in fields_repeating_id(types, target) {
-            found.insert(place, vec![target.owner]);
+            found.insert(place, Referred::Collection(target.owner));
         }
     }
     let id_places = groups.iter().zip(all);
@@ -88,11 +95,15 @@ pub(super) fn find_references(types: &mut Types<'_>, groups: &[Group<'_>], all: 
         }
     }
     let names = Vec::from_iter(targets.iter().map(|target| target.name.to_owned()));
-    for (id, owners) in found {
+    for (id, referred) in found {
         let place = &mut types.places[id];
-        match owners[..] {
-            [only] => place.meaning = Some(Meaning::Reference(names[only].clone())),
-            _ => place.candidates = owners.iter().map(|own| names[*own].clone()).collect(),
+        match referred {
+            Referred::Collection(owner) => {
+                place.meaning = Some(Meaning::Reference(names[owner].clone()));
+            }
+            Referred::Perhaps(owners) => {
+                place.candidates = owners.iter().map(|own| names[*own].clone()).collect();
+            }
         }
     }
 }
@@ -226,10 +237,9 @@ fn is_named_id(place: &Place<'_>) -> bool {
             .any(|word| LIMITS.contains(&word.as_str()))
 }
 
-/// The collection that a place refers to, or several if nothing decides between them.
-fn referred(place: &Place<'_>, targets: &[Target<'_>]) -> Vec<usize> {
+fn referred(place: &Place<'_>, targets: &[Target<'_>]) -> Referred {
     let Some(class) = class_of(place) else {
-        return Vec::new();
+        return Referred::Perhaps(BTreeSet::new());
     };
     // An empty string stands for no record.
     let values = Vec::from_iter(
@@ -263,9 +273,16 @@ fn referred(place: &Place<'_>, targets: &[Target<'_>]) -> Vec<usize> {
         _ if !own.is_empty() => false,
         // `Enemy(Pawn)` is no key by chance.
         (_, Class::Variant) if ids.iter().any(|id| id.contains('(')) => true,
-        (Some(best), _) => count_words(ids.iter()) + best as usize >= ENOUGH_IDS,
+        // Nor is `lamp_oil`.
+        _ if ids.iter().any(|id| is_identifier(id) && id.contains('_')) => true,
+        (Some(best), _) => {
+            let count = count_words(ids.iter());
+            let is_most = fitting.iter().any(|target| 2 * count > target.ids.len());
+            count + (best as usize).max(is_most.into()) >= ENOUGH_IDS
+        }
     };
-    fitting.retain(|target| is_evident && Some(naming(place, target.name)) == best);
+    let is_possible = is_evident || own.is_empty() && count_words(ids.iter()) > 0;
+    fitting.retain(|target| is_possible && Some(naming(place, target.name)) == best);
     // A collection that lies within all the others is the closest fit.
     let is_within_all = |own: &&&Target<'_>| {
         fitting.iter().all(|other| {
@@ -273,7 +290,7 @@ fn referred(place: &Place<'_>, targets: &[Target<'_>]) -> Vec<usize> {
         })
     };
     match fitting.iter().find(is_within_all) {
-        Some(closest) => vec![closest.owner],
-        None => Vec::from_iter(BTreeSet::from_iter(fitting.iter().map(|own| own.owner))),
+        Some(closest) if is_evident => Referred::Collection(closest.owner),
+        _ => Referred::Perhaps(fitting.iter().map(|own| own.owner).collect()),
     }
 }

@@ -32,8 +32,10 @@ pub(super) struct Place<'a> {
     pub(super) values: Vec<Sample<'a>>,
     pub(super) kind: Kind,
     pub(super) meaning: Option<Meaning>,
-    /// The collections whose ids its values may be, if nothing decides between them.
+    /// The collections whose ids its values may be, if there are too few to tell or nothing decides between them.
     pub(super) candidates: Vec<String>,
+    /// Whether it has paths that are not checked, since a file would fail the check, as an empty one does.
+    pub(super) has_unusable_file: bool,
 }
 
 #[derive(Default)]
@@ -118,6 +120,7 @@ impl Place<'_> {
             Some(Meaning::Art | Meaning::Sound) => {
                 self.meaning = Some(Meaning::File(ProjectPath::root()));
             }
+            Some(Meaning::File(_)) => self.has_unusable_file = true,
             Some(_) => {}
             None if self.wrappers == ["Some"] && !matches!(self.kind, Kind::Any) => {
                 self.kind = Kind::Any;

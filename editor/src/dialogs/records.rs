@@ -1,10 +1,12 @@
 //! The dialogs about one record: its id, its deletion, and a picture for it.
 
 use egui::Ui;
+use playbench_authoring::search::unlinked_mentions;
 use playbench_authoring::sheets::Table;
 use playbench_authoring::{file_for_new, new_id_error, rename_error};
 use playbench_core::project::{ID_SEPARATOR, IdSource, Usage};
 use playbench_core::schema::{Form, Role, ShapeId};
+use playbench_core::wording::listed;
 use playbench_core::{Address, Project, ProjectPath, counted};
 use playbench_ui::art::Picture;
 use playbench_ui::theme::colors;
@@ -183,6 +185,8 @@ impl Dialog for NewRecord {
 pub(crate) struct Rename {
     address: Address,
     uses: Vec<Usage>,
+    /// The addresses of values that spell its id, and are no references.
+    mentions: Vec<String>,
     id: String,
     error: Option<String>,
 }
@@ -191,6 +195,10 @@ impl Rename {
     pub(crate) fn of(project: &Project, address: Address) -> Self {
         Self {
             uses: project.uses_of(&address),
+            mentions: unlinked_mentions(project, &address)
+                .iter()
+                .map(Address::to_string)
+                .collect(),
             id: address.id().to_owned(),
             address,
             error: None,
@@ -221,6 +229,12 @@ impl Dialog for Rename {
             format!("{} will follow:", counted(self.uses.len(), "use"))
         };
         validation_note(ui, self.error.as_deref().map_or(Ok(&uses), Err));
+        if !self.mentions.is_empty() {
+            let places = listed(self.mentions.iter().map(String::as_str).collect());
+            let words =
+                format!("The old id will stay in {places}, which no schema makes a reference.");
+            ui.colored_label(colors(ui).warning, words);
+        }
         if used_by::list(ui, context, &self.address, &self.uses, LIST_HEIGHT)
             || choice(ui, is_new && self.error.is_none(), &["Rename", "Cancel"])? == 1
         {

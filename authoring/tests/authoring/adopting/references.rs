@@ -22,19 +22,24 @@ fn notes(files: &[(&str, &str)]) -> Vec<String> {
 fn references_need_evidence() {
     let start = r#"(gear: ["axe", "key", "gem"], two: ["axe", "key"], item: "gem", icon: "gem",
         words: ["axe", "key", "gem", "no"], boss: Enemy(King), loot: ["few", "all"],
-        elements: [Fire, Ice], casts: [Fire, Ice, Heal], none_item: "")"#;
+        elements: [Fire, Ice], casts: [Fire, Ice, Heal], prize: "the_end", none_item: "")"#;
     assert_eq!(
         notes(&[
             ("foes.ron", "{Enemy(Pawn): (hp: 1), Enemy(King): (hp: 2)}"),
             ITEMS,
-            ("loot_tables.ron", r#"{"few": [1], "all": [2]}"#),
+            (
+                "loot_tables.ron",
+                r#"{"few": [1], "all": [2], "the_end": [3], "some": [4]}"#
+            ),
             ("spells.ron", "{Fire: 1, Ice: 2, Heal: 3, Haste: 4}"),
             ("start.ron", start),
         ]),
         [
-            "start: ids of items: `gear` and `item`",
+            "start: ids of items: `gear`, `two` and `item`",
+            "start: perhaps ids of items, left unchecked: `icon`",
             "start: ids of foes: `boss`",
-            "start: ids of loot_tables: `loot`",
+            "start: ids of loot_tables: `loot` and `prize`",
+            "start: perhaps ids of spells, left unchecked: `elements`",
             "start: ids of spells: `casts`",
         ]
     );
@@ -88,7 +93,7 @@ fn the_name_or_the_closest_fit_decides_between_collections() {
     assert_eq!(
         notes(&[icons, sounds, start]),
         [
-            "start: ids of icons or sounds, so left unchecked: `drop`",
+            "start: perhaps ids of icons or sounds, left unchecked: `drop` and `drop_item`",
             "start: ids of icons: `icon`"
         ]
     );
