@@ -79,7 +79,6 @@ fn take_plays(context: &mut EditorContext, file: &DroppedFile) {
     let mut last = None;
     let is_taken = context.edit(&format!("Add {name}"), None, |edit| {
         let refused = |reason: &dyn Display| format!("`{name}` is not taken: {reason}");
-
         let plays = TesterPlays::from_bytes(bytes)
             .map_err(|error| refused(&error))?
             .plays;

@@ -90,7 +90,6 @@ fn dropped_plays_are_watched_and_counted_once_beside_the_bots() {
         "Got it",
         "2 plays of this game, and 1 of others",
         "09:02 UTC, 1:05 long",
-        "doorstep (solved: yes, pushes: 2)",
         "100% (34 to 100%)",
         "2.5 (",
         "run the playtest",
@@ -127,6 +126,7 @@ fn a_file_that_cannot_be_used_is_refused_with_its_cause() {
     let many = json!({"version": 1, "note": "", "plays": vec![&visit; 1001]}).to_string();
     for (text, words) in [
         (r#"{"version": 1, "note": "", "plays": [{"#, "damaged"),
+        (r#"{"version": 1, "note": "abc"#, "damaged"),
         (r#"{"version": 2, "by": "", "plays": 0}"#, "newer Playbench"),
         (
             r#"{"version": 1, "note": "", "plays": []}"#,

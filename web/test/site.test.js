@@ -122,6 +122,19 @@ test("two fingers hold two of the duel's buttons", async (t) => {
   await page.waitForFunction(() => /jump",.*"hold 1"/.test(window.playbench.recording()));
 });
 
+test("a finger that rests before it lets go drops a fruit where it is", async (t) => {
+  const page = await newPage(t, PHONE);
+  await site.open(page, "site/?game=fruit");
+  // "Play", on the title screen.
+  await page.touchscreen.tap(195, 441);
+  await page.waitForTimeout(1500);
+  const device = await page.context().newCDPSession(page);
+  await device.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [{ x: 90, y: 400 }] });
+  await page.waitForTimeout(1500);
+  await device.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await page.waitForFunction(() => /"drop -[1-9]/.test(window.playbench.recording()));
+});
+
 test("a link to a battle or an arena waits for the tester", async (t) => {
   const page = await newPage(t, PHONE);
   for (const link of ["defense&start=meadow", "duel&start=open_glade"]) {

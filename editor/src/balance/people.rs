@@ -231,8 +231,7 @@ fn summary(ui: &mut Ui, visit: &Visit, result: &Result<Vec<Address>, LeftOut>) {
             let mut names =
                 Vec::from_iter(subjects.iter().take(MAX_NAMED_SUBJECTS).map(Address::id));
             names.extend((subjects.len() > MAX_NAMED_SUBJECTS).then_some("…"));
-            let outcome = visit.recording.outcome_in_words();
-            RichText::new(format!("{} ({outcome})", names.join(", ")))
+            RichText::new(names.join(", "))
         }
         Err(reason) => {
             RichText::new(format!("Not counted, since {reason}")).color(colors(ui).warning)

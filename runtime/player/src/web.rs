@@ -8,7 +8,7 @@ use eframe::{CreationContext, WebOptions, WebRunner};
 use egui::{CentralPanel, Frame, Ui};
 use web_sys::HtmlCanvasElement;
 
-use crate::window::GameView;
+use crate::window::{GameView, allow_long_presses};
 
 /// A game that the page can ask about between frames.
 pub type SharedView = Rc<RefCell<Box<dyn GameView>>>;
@@ -31,6 +31,7 @@ impl eframe::App for WebApp {
 pub async fn play(canvas: HtmlCanvasElement, view: SharedView) -> Result<(), JsValue> {
     let create = |creation: &CreationContext<'_>| {
         playbench_ui::theme::install(&creation.egui_ctx);
+        allow_long_presses(&creation.egui_ctx);
         Ok(Box::new(WebApp(view)) as Box<dyn eframe::App>)
     };
     WebRunner::new()

@@ -58,8 +58,9 @@ impl TesterPlays {
         let mut keys = TopKeys::default();
         let mut json = serde_json::Deserializer::from_slice(without_byte_order_mark(bytes));
         let _ = json.deserialize_map(&mut keys);
-        let has = |key: &str| keys.0.iter().any(|own| own == key);
-        has("plays") && (has("version") || has("note"))
+        let is_own = |key: &&String| ["version", "note", "plays"].contains(&key.as_str());
+        // A recording has a version too.
+        keys.0.iter().filter(is_own).count() > 1
     }
 
     /// Each such file of a project, in the order of their paths.

@@ -8,7 +8,7 @@ use playbench_core::{Project, ProjectWatcher, Watching};
 use playbench_ui::theme::colors;
 use playbench_ui::{WindowError, launch, missing_font_advice};
 
-use crate::window::GameView;
+use crate::window::{GameView, allow_long_presses};
 use crate::{GameRunners, Setup};
 
 struct PlayApp {
@@ -27,6 +27,7 @@ pub fn play(
     watching: Watching,
 ) -> Result<(), WindowError> {
     launch(title, [960.0, 720.0], |context| {
+        allow_long_presses(context);
         let context = context.clone();
         PlayApp {
             live: ProjectWatcher::start(&project, watching, move || context.request_repaint()),

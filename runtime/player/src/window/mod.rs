@@ -30,5 +30,6 @@ pub use particles::{Particle, Particles};
 pub use playbench_ui::Icon;
 pub use screens::{OnlinePlayers, PlayContext, Screens, TitleCard};
 pub use touch_pad::TouchButton;
+pub(crate) use touch_pad::allow_long_presses;
 pub use transition::ScreenTransition;
 pub use view::{GameView, TryRequest};

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::os::OperatingSystem;
-use egui::{Align2, Event, Pos2, Rect, Role, Sense, TouchId, TouchPhase, Ui, Vec2};
+use egui::{Align2, Context, Event, Pos2, Rect, Role, Sense, TouchId, TouchPhase, Ui, Vec2};
 use playbench_ui::Icon;
 
 use super::{Canvas, Keyboard, text_color_on};
@@ -28,6 +28,11 @@ pub(super) struct TouchPad {
     fingers: BTreeMap<TouchId, Pos2>,
     /// Whether a touch has come later than any key. There is nothing before the first of either.
     was_touched_last: Option<bool>,
+}
+
+/// Keeps a finger that rests from becoming a right click, which would end its press. Only for a window with no context menu.
+pub(crate) fn allow_long_presses(context: &Context) {
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
 }
 
 /// The game's part of `whole`, and the square of each thumb: under the game on an upright screen, and else beside it.

@@ -93,7 +93,6 @@ pub(super) fn show(
         + usize::from(is_pressed(Button::Left)) * (offer.len() - 1))
         % offer.len();
     // The other player may still be attacking with it.
-
     let has_mouse = players
         .iter()
         .any(|player| player.aims_with_mouse || canvas.uses_touch);

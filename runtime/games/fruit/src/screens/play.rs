@@ -167,6 +167,7 @@ impl PlayScreen {
         let is_let_go = response.clicked() || response.drag_stopped();
         // A pointer at rest must not take the aim back from the keys.
         let is_pointing = is_let_go
+            || response.is_pointer_button_down_on()
             || canvas
                 .ui
                 .input(|input| input.pointer.delta() != egui::Vec2::ZERO);

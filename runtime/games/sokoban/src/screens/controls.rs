@@ -60,7 +60,7 @@ pub(super) fn show(canvas: &Canvas<'_>, context: &PlayContext<'_>, footer: Rect)
     let mut clicked = None;
     for (left, (key, icon, name, is_enabled)) in [0.0, 50.0, 100.0].into_iter().zip(history) {
         let button = canvas.place(rect, Align2::LEFT_TOP, [left, 27.0], [44.0, 32.0]);
-        canvas.hint(canvas.row(button, 36.0, [44.0, 14.0]), key.name());
+        canvas.key_hint(canvas.row(button, 36.0, [44.0, 14.0]), key.name());
         if canvas.icon_button(button, icon, name, ButtonStyle::Plain.only_if(is_enabled)) {
             clicked = input_of(key);
         }
