@@ -149,31 +149,27 @@ pub fn unlinked_mentions(project: &Project, record: &Address) -> Vec<Address> {
         is_whole: true,
         matches_case: true,
     };
-    let (ids, values): (Vec<_>, Vec<_>) = search.run(project).into_iter().partition(Match::is_id);
     // Another collection may have that id too.
-    let mut uses = HashSet::new();
-    for namesake in ids
-        .iter()
-        .map(|own| Address::new(own.address.collection(), own.address.id()))
-    {
-        uses.extend(
-            project
-                .uses_of(&namesake)
-                .into_iter()
-                .filter_map(|used| used.address),
-        );
+    let mut references = HashSet::new();
+    for collection in project.collections() {
+        let namesake = Address::new(&collection.name, record.id());
+        if project.record(&namesake).is_some() {
+            let uses = project.uses_of(&namesake);
+            references.extend(uses.into_iter().filter_map(|used| used.address));
+        }
     }
-    let is_unlinked = |address: &Address| {
-        let collection = project.collection(address.collection());
-        collection.is_ok_and(|own| own.game.is_none())
-            && !uses.contains(address)
-            && !address.is_within(record)
-    };
-    values
-        .into_iter()
-        .map(|own| own.address)
-        .filter(is_unlinked)
-        .collect()
+    let mut mentions = Vec::new();
+    for found in search.run(project) {
+        let collection = project.collection(found.address.collection());
+        if collection.is_ok_and(|own| own.game.is_none())
+            && !found.is_id()
+            && !references.contains(&found.address)
+            && !found.address.is_within(record)
+        {
+            mentions.push(found.address);
+        }
+    }
+    mentions
 }
 
 /// The default of a field, if it is a single value.
