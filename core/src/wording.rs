@@ -38,6 +38,11 @@ pub fn listed(names: Vec<&str>) -> String {
     }
 }
 
+/// A length of time as a clock shows it: `1:05`.
+pub fn minutes_and_seconds(seconds: u64) -> String {
+    format!("{}:{:02}", seconds / 60, seconds % 60)
+}
+
 /// A count with its noun: `1 file`, `2 files`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -6,6 +6,13 @@ use std::ops::Range;
 /// The byte-order mark, which takes up no column.
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+/// The bytes after any UTF-8 byte-order mark, which a JSON parser refuses.
+pub fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
+    bytes
+        .strip_prefix(BYTE_ORDER_MARK.as_bytes())
+        .unwrap_or(bytes)
+}
+
 /// A range of bytes in a text.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Span {

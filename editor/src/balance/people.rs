@@ -1,6 +1,7 @@
 //! The page of testers' plays: their results beside the bots', their notes, and each play to watch.
 
 use egui::{CollapsingHeader, Grid, Label, RichText, ScrollArea, Ui};
+use playbench_core::wording::minutes_and_seconds;
 use playbench_core::{Address, Project, ProjectPath, counted};
 use playbench_sim::playtest::{Figure, LeftOut, PeopleReport};
 use playbench_sim::tester_plays::{FOLDER, TesterPlays, Visit};
@@ -220,11 +221,8 @@ fn tester(
 
 fn summary(ui: &mut Ui, visit: &Visit, result: &Result<Vec<Address>, LeftOut>) {
     let minute = String::from_iter(visit.began.chars().take("2027-01-31T09:30".len()));
-    let (minutes, seconds) = (visit.seconds / 60, visit.seconds % 60);
-    ui.weak(format!(
-        "{} UTC, {minutes}:{seconds:02} long",
-        minute.replace('T', " ")
-    ));
+    let length = minutes_and_seconds(visit.seconds.into());
+    ui.weak(format!("{} UTC, {length} long", minute.replace('T', " ")));
     let words = match result {
         Ok(subjects) if subjects.is_empty() => RichText::new("nothing to measure").weak(),
         Ok(subjects) => {

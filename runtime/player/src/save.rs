@@ -4,6 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use playbench_core::Project;
+use playbench_core::text::without_byte_order_mark;
 use playbench_sim::Recording;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -112,9 +113,7 @@ impl SaveFile {
         let Some(bytes) = &file.known else {
             return Ok((file, None));
         };
-        let json = serde_json::from_slice::<Json>(
-            bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes),
-        );
+        let json = serde_json::from_slice::<Json>(without_byte_order_mark(bytes));
         if let Ok(json) = &json {
             if let Some(version) = json["version"]
                 .as_u64()

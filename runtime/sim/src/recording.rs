@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::fmt;
 
+use playbench_core::text::without_byte_order_mark;
 use playbench_core::{Project, counted};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -100,10 +101,6 @@ pub fn changes_in_words(before: &Json, after: &Json) -> String {
             .map(|(key, value)| format!("{key} {} → {}", in_words(&before[key]), in_words(value))),
     )
     .join(", ")
-}
-
-pub(crate) fn without_byte_order_mark(bytes: &[u8]) -> &[u8] {
-    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
 }
 
 /// Reads a recording, or a file that holds recordings and has their version.

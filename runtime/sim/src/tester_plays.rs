@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::fmt;
 
+use playbench_core::text::without_byte_order_mark;
 use playbench_core::{Project, ProjectPath};
 use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use crate::recording::{parse_versioned, without_byte_order_mark};
+use crate::recording::parse_versioned;
 use crate::{Recording, RecordingError};
 
 /// The project's folder of them.

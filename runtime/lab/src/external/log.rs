@@ -62,6 +62,6 @@ pub(super) fn read_line(stream: &mut impl BufRead) -> Option<String> {
         .strip_suffix(b"\n")
         .map(|own| own.strip_suffix(b"\r").unwrap_or(own));
     let line = line.unwrap_or(&bytes);
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
+    let line = playbench_core::text::without_byte_order_mark(line);
     Some(String::from_utf8_lossy(line).into_owned())
 }

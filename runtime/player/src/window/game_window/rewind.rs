@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use egui::{Align, Button, Layout, RichText, Slider, Ui};
+use playbench_core::wording::minutes_and_seconds;
 use playbench_sim::{BotSeats, Game, Position, Recording, TICKS_PER_SECOND, changes_in_words};
 use playbench_ui::Icon;
 use playbench_ui::widgets::icon_button;
@@ -28,8 +29,7 @@ pub(super) struct Rewind {
 }
 
 fn clock_time(ticks: u64) -> String {
-    let seconds = ticks / u64::from(TICKS_PER_SECOND);
-    format!("{}:{:02}", seconds / 60, seconds % 60)
+    minutes_and_seconds(ticks / u64::from(TICKS_PER_SECOND))
 }
 
 impl<G: Game> GameWindow<G> {
